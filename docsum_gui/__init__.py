@@ -1,0 +1,1 @@
+"""Summarize scanned documents from their page images, without OCR."""

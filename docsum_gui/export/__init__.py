@@ -1,0 +1,1 @@
+"""A summary becomes a sheet, a highlighted copy, Markdown, CSV or JSON."""

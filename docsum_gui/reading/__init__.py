@@ -1,0 +1,1 @@
+"""An open document with its marks, and the folder queue. No Qt."""

@@ -1,0 +1,1 @@
+"""Cached analyses, the reader's marks, settings and trained models."""

@@ -1,0 +1,1 @@
+"""A text layer, Markdown or plain text becomes words."""

@@ -1,0 +1,1 @@
+"""Labelled pairs become a model, and a measure of it."""

@@ -1,0 +1,132 @@
+"""Words, held in arrays, with the little that is known of each without reading it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from enum import IntEnum, auto
+from itertools import chain
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+NO_TERM = -1  # a stray mark or symbol, with no letter or digit
+
+
+class Opening(IntEnum):
+    """How a word begins, after any opening quote."""
+
+    LOWER = 0
+    CAPITAL = auto()  # Word, A, pH is not
+    CAPITALS = auto()  # WORD: two letters or more, none small
+    DIGIT = auto()
+    BRACKET = auto()
+    SYMBOL = auto()  # a bullet, dash or operator
+
+
+class Ending(IntEnum):
+    """How a word ends, before any closing quote or raised citation."""
+
+    NONE = 0
+    PERIOD = auto()  # also "word)." and "word.)"
+    QUESTION = auto()  # or exclamation
+    COMMA = auto()  # or semicolon
+    COLON = auto()
+    HYPHEN = auto()
+    BRACKET = auto()
+
+
+class Cue(IntEnum):
+    """The small fixed vocabulary that is spotted by shape. resources/cues.txt lists the spellings of each."""
+
+    NONE = 0
+    # Parts of an article
+    ABSTRACT = auto()
+    KEYWORDS = auto()
+    INTRODUCTION = auto()
+    BACKGROUND = auto()
+    METHODS = auto()
+    RESULTS = auto()
+    DISCUSSION = auto()
+    CONCLUSION = auto()
+    SUMMARY = auto()
+    ACKNOWLEDGEMENTS = auto()
+    REFERENCES = auto()
+    APPENDIX = auto()
+    DECLARATION = auto()  # Funding, Competing, Availability and their kin
+    AUTHOR = auto()
+    IMPRINT = auto()  # Received, Copyright, Correspondence
+    AFFILIATION = auto()  # University, Department
+    FIGURE = auto()
+    TABLE = auto()
+    # Periods that end no sentence, or seldom
+    ET_AL = auto()
+    ABBREVIATION = auto()
+    INITIAL = auto()
+    # Signs of a summary sentence
+    WE = auto()
+    OUR = auto()
+    HERE = auto()
+    THIS = auto()
+    THESE = auto()
+    STUDY = auto()
+    PRESENT = auto()
+    AIM = auto()
+    SHOW = auto()
+    SUGGEST = auto()
+    FOUND = auto()
+    SIGNIFICANT = auto()
+    OVERALL = auto()
+    # Openers that lean on the sentence before
+    HOWEVER = auto()
+    THEREFORE = auto()
+    MOREOVER = auto()
+    THEY = auto()
+    # The commonest function words, which tell prose from tables and references
+    THE = auto()
+    WAS = auto()
+    FUNCTION = auto()
+
+
+@dataclass(frozen=True)
+class Words:
+    """One row to a word. Lengths are in leaf coordinates.
+
+    Rows go leaf by leaf. The words of a line are consecutive, left to right; lines are in no particular order.
+    A line is a run of words on one baseline that crosses no gutter, so a table row may be several lines.
+    """
+
+    leaf: Ints
+    line: Ints  # counts up through the document
+    box: Floats  # (n, 4): x0, y0, x1, y1 of the ink, punctuation included
+    core: Floats  # (n, 2): x0 and x1 without leading and trailing punctuation
+    baseline: Floats
+    size: Floats  # the font's x-height, also where the word is all capitals
+    bold: Floats  # 0 to 1
+    italic: Floats  # 0 to 1
+    opening: Floats  # (n, len(Opening)) probabilities; 0 or 1 where there is text
+    ending: Floats  # (n, len(Ending)) likewise
+    cue: Ints
+    term: Ints  # the word's class, from 0, or NO_TERM
+    continues: Bools  # the second half of a word broken at a line's end; both halves have one term
+    text: tuple[str, ...] | None = None
+
+    def __len__(self) -> int:
+        return len(self.leaf)
+
+    def take(self, rows: Ints) -> Self:
+        """Just those rows."""
+        text = None if self.text is None else tuple(self.text[row] for row in rows.tolist())
+        return type(self)(**{name: getattr(self, name)[rows] for name in _ARRAYS}, text=text)
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        """The rows of one or more parts, one after another. Nothing is renumbered."""
+        text = None if parts[0].text is None else tuple(chain.from_iterable(part.text or () for part in parts))
+        return cls(**{name: np.concatenate([getattr(part, name) for part in parts]) for name in _ARRAYS}, text=text)
+
+
+_ARRAYS = tuple(field.name for field in fields(Words) if field.name != "text")

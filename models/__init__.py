@@ -1,0 +1,1 @@
+"""Trained parameters. docs/method.md gives the command that rebuilds each file."""

@@ -1,0 +1,1 @@
+"""What builds the models, the sample and the test pages. Not installed with docsum."""
