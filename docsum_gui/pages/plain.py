@@ -1,0 +1,147 @@
+"""A Markdown or plain text file becomes a title, headings and paragraphs."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from docsum_gui.errors import TooLarge, UnreadableFile
+
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+SUFFIXES = (*MARKDOWN_SUFFIXES, ".txt")
+MAX_TEXT_BYTES = 16 << 20  # some 5,000 pages
+MAX_WRAP = 132  # characters; no editor wraps at more
+MAX_HEADING_WORDS = 12
+
+BLANK_LINES = re.compile(r"\n\s*\n")
+FRONT_MATTER = re.compile(r"\A---\n(?=\w+:).*?\n(?:---|\.\.\.)\n", re.DOTALL)
+BLOCK_MARK = re.compile(r"\s*(?:[-+*>|#]+\s|\d+[.)]\s|```|~~~|<)|    |\t")
+INLINE_MARK = re.compile(r"[*_`<&\\]|\][(\[]")
+SENTENCE_END = re.compile(r"""[.?!:]["”’')\]]*$""")
+SUSPENDED = ("and ", "or ", "to ")  # "pre- and postnatal" keeps its space
+
+
+class Passage(NamedTuple):
+    text: str
+    level: int | None = None  # 0 for the title, 1 and up for a heading
+    verbatim: bool = False  # a line of code or a table's row: shown, but never summarized
+
+
+def read_text(path: Path) -> str:
+    """The file's text, whatever its encoding and line ends."""
+    from charset_normalizer import from_bytes
+
+    try:
+        if path.stat().st_size > MAX_TEXT_BYTES:
+            raise TooLarge(f"{path.name} is too large: the limit for text is {MAX_TEXT_BYTES >> 20} MiB")
+        decoded = from_bytes(path.read_bytes()).best()
+    except OSError as error:
+        raise UnreadableFile(f"{path.name} cannot be read: {error.strerror}") from error
+    if decoded is None:
+        raise UnreadableFile(f"{path.name} is not text: save it as UTF-8")
+    text = "\n".join(line.rstrip() for line in str(decoded).replace("\ufeff", "").splitlines()).strip("\n")
+    if not text:
+        raise UnreadableFile(f"{path.name} is empty")
+    return unicodedata.normalize("NFC", text)
+
+
+def read_passages(path: Path) -> list[Passage]:
+    text = read_text(path)
+    return list(_markdown(text) if path.suffix.lower() in MARKDOWN_SUFFIXES else _plain(text))
+
+
+def paragraphs(text: str) -> list[str]:
+    """Plain text's paragraphs, whether they are wrapped or not, and whether blank lines part them or not."""
+    width = _wrap_width(text)
+    spaced = len(BLANK_LINES.findall(text)) > 1
+    found = []
+    for block in BLANK_LINES.split(text):
+        lines = block.split("\n")
+        runs = [[lines[0]]]
+        for line, after in pairwise(lines):
+            if (spaced and width) or _runs_on(line, after, width):
+                runs[-1].append(after)
+            else:
+                runs.append([after])
+        found += map(_unwrapped, runs)
+    return found
+
+
+def _plain(text: str) -> Iterator[Passage]:
+    first, _, rest = text.partition("\n")
+    opening = BLANK_LINES.split(text, maxsplit=1)[0].split("\n")
+    if len(opening) in (2, 3) and _is_full(first, opening[1], _wrap_width(text)):  # a title that was itself wrapped
+        first, rest = _unwrapped(opening), text.split("\n", len(opening))[-1]
+    yield Passage(first, 0)
+    for paragraph in filter(None, paragraphs(rest)):
+        short = len(paragraph.split()) <= MAX_HEADING_WORDS and "," not in paragraph
+        is_heading = short and paragraph[0].isalnum() and not paragraph[0].islower()
+        yield Passage(paragraph, 1 if is_heading and not SENTENCE_END.search(paragraph) else None)
+
+
+def _markdown(text: str) -> Iterator[Passage]:
+    from markdown_it import MarkdownIt
+
+    text = _mend_wrapping(FRONT_MATTER.sub("", text))
+    inlines, links = MarkdownIt("commonmark"), dict[str, object]()
+    # Most paragraphs hold no inline markup, and looking for it is most of the parser's cost.
+    tokens = MarkdownIt("commonmark").enable("table").disable("inline").parse(text, links)
+    titles = sum(token.type == "heading_open" and token.tag == "h1" for token in tokens)
+    titled, lines = False, text.split("\n")
+    for token, following in pairwise([*tokens, *tokens[:1]]):
+        if token.type in ("fence", "code_block", "table_open") and token.map:
+            yield from (Passage(line, verbatim=True) for line in lines[slice(*token.map)])
+        elif token.type in ("paragraph_open", "heading_open"):
+            content = _unwrapped(following.content.split("\n"))
+            if INLINE_MARK.search(content):
+                pieces = inlines.parseInline(content, links)[0].children or ()
+                content = "".join(piece.content for piece in pieces if piece.type in ("text", "code_inline"))
+            if token.type == "paragraph_open":
+                yield Passage(content)
+            elif token.tag == "h1" and not titled:
+                titled = True
+                yield Passage(content, 0)
+            else:
+                yield Passage(content, int(token.tag[1]) - (titles <= 1))
+
+
+def _mend_wrapping(text: str) -> str:
+    """Join wrapped paragraphs and headings, or a line that happens to open with "- " would be taken for a list."""
+    width = _wrap_width(text)
+    if not width:
+        return text
+
+    def mended(block: str) -> str:
+        lines = block.split("\n")
+        wrapped = all(_is_full(line, after, width) for line, after in pairwise(lines))
+        return _unwrapped(lines) if wrapped and lines[1:] and not BLOCK_MARK.match(block.lstrip("#")) else block
+
+    return "\n\n".join(map(mended, BLANK_LINES.split(text)))
+
+
+def _wrap_width(text: str) -> int:
+    """The width that the text was wrapped at, or 0. Titles and addresses may stick out."""
+    lengths = sorted(map(len, filter(None, text.split("\n"))))
+    width = lengths[len(lengths) * 19 // 20] if lengths else 0
+    return width if width <= MAX_WRAP else 0
+
+
+def _is_full(line: str, after: str, width: int) -> bool:
+    """Whether the next word would not have fitted on the line."""
+    return 0 < width < len(line) + 1 + len(after.split()[0] if after.strip() else "")
+
+
+def _runs_on(line: str, after: str, width: int) -> bool:
+    if after[:1].isspace() and not line[:1].isspace():  # an indent opens a paragraph
+        return False
+    return _is_full(line, after, width) or (after[:1].islower() and not SENTENCE_END.search(line))
+
+
+def _unwrapped(lines: list[str]) -> str:
+    pieces = [lines[0].strip()]
+    for line in map(str.strip, lines[1:]):
+        hyphenated = pieces[-1].endswith("-") and pieces[-1][-2:-1].isalnum() and not line.startswith(SUSPENDED)
+        pieces.append(line if hyphenated else " " + line)
+    return "".join(pieces)

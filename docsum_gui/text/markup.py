@@ -1,0 +1,68 @@
+"""A Markdown or text file becomes a Layout whose blocks are declared, and so need not be found."""
+
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from docsum_gui.layout import Layout, Leaf, Markup
+from docsum_gui.pages.galley import BODY, Galley, ems, set_text
+from docsum_gui.text.spelling import spell
+from docsum_gui.text.terms import spelled_columns
+from docsum_gui.words import Words
+
+ASCENT, X_HEIGHT, DESCENT = 0.70, 0.45, 0.22  # ems, in Times
+
+
+def read_layout(path: Path) -> Layout:
+    galley = set_text(path)
+    leaves = tuple(Leaf(page, *size, np.eye(2, 3)) for page, size in enumerate(galley.sizes))
+    return Layout("text", galley.sizes, leaves, _words(galley), markup=_markup(galley))
+
+
+def _words(galley: Galley) -> Words:
+    lines = galley.lines
+    texts = tuple(chain.from_iterable(line.words for line in lines))
+    line = np.repeat(np.arange(len(lines), dtype=np.int32), [len(line.words) for line in lines])
+    by_line = np.array([(line.page, line.baseline, line.face.size, line.face.bold) for line in lines], np.float32)
+    page, baseline, em, bold = by_line.reshape(-1, 4)[line].T
+    left = np.fromiter(chain.from_iterable(line.starts for line in lines), np.float32)
+    right = left + np.fromiter(chain.from_iterable(line.widths for line in lines), np.float32)
+    core = np.fromiter(chain.from_iterable(map(_core_shares, texts)), np.float32).reshape(-1, 2)
+    continues = np.zeros(len(texts), bool)
+    return Words(
+        leaf=page.astype(np.int32),
+        line=line,
+        box=np.column_stack([left, baseline - ASCENT * em, right, baseline + DESCENT * em]),
+        core=left[:, None] + core * (right - left)[:, None],
+        baseline=baseline,
+        size=X_HEIGHT * em,
+        bold=bold,
+        italic=np.zeros_like(bold),
+        continues=continues,
+        text=texts,
+        **spelled_columns(texts, continues)._asdict(),
+    )
+
+
+@lru_cache(maxsize=1 << 17)
+def _core_shares(text: str) -> tuple[float, float]:
+    """Where the word's core starts and stops, in shares of its width."""
+    core, whole = spell(text).core, ems(text, BODY.font)
+    if not core or not whole:
+        return 0, 1
+    before = ems(text[: text.find(core)], BODY.font)
+    return before / whole, (before + ems(core, BODY.font)) / whole
+
+
+def _markup(galley: Galley) -> tuple[Markup, ...]:
+    counts = [0] * len(galley.passages)
+    for line in galley.lines:
+        counts[line.passage] += len(line.words)
+    stops = np.cumsum(counts).tolist()
+    return tuple(
+        Markup(stop - count, stop, passage.level)
+        for passage, count, stop in zip(galley.passages, counts, stops, strict=True)
+        if not passage.verbatim
+    )
