@@ -1,0 +1,186 @@
+"""A PDF's text layer becomes the same words that vision finds in pixels."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pymupdf
+
+from docsum_gui.layout import Box, Graphic, Layout, Leaf, PageSize
+from docsum_gui.text.drawings import BACKDROP, read_painted
+from docsum_gui.text.faces import Face, measure_faces
+from docsum_gui.text.terms import HYPHENS, spelled_columns
+from docsum_gui.words import Bools, Floats, Ints, Words
+
+ASCENT, DESCENT = 0.74, 0.22  # ems of ink above and below the baseline
+MAX_WORD_GAP = 1.0  # ems; a gutter may be this narrow, and structure/ mends the lines that stretch further
+MARGIN = 0.08  # of the page; stamps and download notices lie within it
+FEWEST_WORDS = 25  # inside the margins, for a pictured page to count as having a text layer
+OUTLINED_TEXT = 500  # paths on a page without words: its letters have been turned into curves
+SOUND_SHARE = 0.75  # of the tokens with letters must look like words; sound articles have over 0.9
+WORD = re.compile(r"\W*+(?:[^\W\d_]++[-‐–—/'’.\u00ad]*+)++[\W\d]*")
+VOWEL = re.compile(r"[aeiouy]|[^\x00-\x7f]", re.IGNORECASE)
+UNMAPPED = re.compile(r"[\ufffd\x00-\x1f\ue000-\uf8ff]")
+
+
+@dataclass(frozen=True)
+class PageText:
+    """One page's words in the order of the file, in the coordinates of `leaf`."""
+
+    leaf: Leaf
+    texts: tuple[str, ...]
+    extent: Floats  # (n, 2): x0 and x1
+    baseline: Floats
+    em: Floats
+    font: Ints  # index into `faces`
+    faces: dict[str, Face]
+    graphics: Floats  # (n, 4)
+    unread: bool  # it shows matter that its text layer lacks
+
+
+def read_page(page: pymupdf.Page) -> PageText:
+    drawing = page.get_displaylist(annots=False)
+    layer = pymupdf.TextPage(drawing.get_textpage(pymupdf.TEXT_MEDIABOX_CLIP))
+    lines = {
+        (block["number"], number): line
+        for block in layer.extractDICT()["blocks"]
+        for number, line in enumerate(block["lines"])
+    }
+    leaf = _upright_leaf(page, list(lines.values()))
+    lines = {key: line for key, line in lines.items() if np.dot(line["dir"], leaf.matrix[:, 0]) > 0.98}
+    found = [word for word in layer.extractWORDS() if word[5:7] in lines]
+    spans = [_span_of(word, lines[word[5:7]]["spans"]) for word in found]
+    painted = read_painted(page)
+    scanned = painted.hidden_text or painted.pictured > BACKDROP
+    faces = measure_faces({id(span): span for span in spans}.values(), None if scanned else drawing)
+    fonts = {name: number for number, name in enumerate(faces)}
+    boxes = _on_leaf(leaf, np.array([word[:4] for word in found]))
+    baseline = leaf.from_page(np.array([span["origin"] for span in spans]).reshape(-1, 2))[:, 1]
+    inner = (np.abs(baseline / leaf.height - 0.5) < 0.5 - MARGIN).sum()
+    return PageText(
+        leaf=leaf,
+        texts=tuple(word[4] for word in found),
+        extent=boxes[:, [0, 2]],
+        baseline=baseline,
+        em=np.array([span["size"] for span in spans]).clip(1),
+        font=np.array([fonts[span["font"]] for span in spans], np.intp),
+        faces=faces,
+        graphics=_on_leaf(leaf, painted.boxes),
+        unread=(inner < FEWEST_WORDS and painted.pictured > BACKDROP and not _is_blank(drawing))
+        or (not inner and painted.paths > OUTLINED_TEXT),
+    )
+
+
+def is_sound(texts: Sequence[PageText]) -> bool:
+    """Whether the layer covers every page and reads as language."""
+    pages = [page.texts for page in texts if page.texts]
+    return bool(pages) and not any(page.unread for page in texts) and _reads_as_language(pages)
+
+
+def gather(texts: Sequence[PageText], pages: Sequence[PageSize]) -> Layout:
+    """The words of one or more pages, in the order given."""
+    spelled = tuple(text for page in texts for text in page.texts)
+    leaf = np.repeat(np.arange(len(texts), dtype=np.int32), [len(page.texts) for page in texts])
+    x0, x1 = np.concatenate([page.extent for page in texts]).T
+    baseline, em = np.concatenate([page.baseline for page in texts]), np.concatenate([page.em for page in texts])
+    x_height, bold, italic = _styles(texts).T
+    opens = np.ones(len(leaf), bool)
+    gap, larger = x0[1:] - x1[:-1], np.maximum(em[1:], em[:-1])
+    opens[1:] = (np.diff(leaf) != 0) | (np.abs(np.diff(baseline)) > 0.55 * larger) | (x0[1:] < x0[:-1])
+    opens[1:] |= (gap > MAX_WORD_GAP * larger) | (larger > 2 * np.minimum(em[1:], em[:-1]))
+    continues = _second_halves(spelled, opens)
+    words = Words(
+        leaf=leaf,
+        line=(np.cumsum(opens) - 1).astype(np.int32),
+        box=np.column_stack([x0, baseline - ASCENT * em, x1, baseline + DESCENT * em]).astype(np.float32),
+        core=np.column_stack([x0, x1]).astype(np.float32),
+        baseline=baseline.astype(np.float32),
+        size=(x_height * em).astype(np.float32),
+        bold=bold,
+        italic=italic,
+        continues=continues,
+        text=spelled,
+        **spelled_columns(spelled, continues)._asdict(),
+    )
+    graphics = (Graphic(number, Box(*box)) for number, page in enumerate(texts) for box in page.graphics.tolist())
+    return Layout("text", tuple(pages), tuple(page.leaf for page in texts), words, tuple(graphics))
+
+
+def _upright_leaf(page: pymupdf.Page, lines: list[dict[str, Any]]) -> Leaf:
+    """The page, turned so that most of its text runs from left to right."""
+    angles = np.array([np.arctan2(line["dir"][1], line["dir"][0]) for line in lines] or [0])
+    lengths = [sum(len(span["text"]) for span in line["spans"]) for line in lines] or [1]
+    turns = np.round(angles / (np.pi / 2)).astype(int) % 4
+    # Upright text counts for more, so that a sideways table does not cost the column beside it.
+    most = (np.bincount(turns, np.add(lengths, 1), 4) * [5, 1, 1, 1]).argmax()
+    angle = np.quantile(angles[turns == most], 0.5, method="nearest")
+    turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+    corners = np.array([[0, 0], [1, 0], [0, 1], [1, 1]]) * [page.rect.width, page.rect.height] @ turn
+    width, height = np.ptp(corners, axis=0).tolist()
+    return Leaf(page.number, width, height, np.column_stack([turn, turn @ corners.min(axis=0)]))
+
+
+def _on_leaf(leaf: Leaf, boxes: Floats) -> Floats:
+    return np.sort(leaf.from_page(boxes.reshape(-1, 2, 2)), axis=1).reshape(-1, 4)
+
+
+def _span_of(word: tuple[Any, ...], spans: list[dict[str, Any]]) -> dict[str, Any]:
+    """The span that sets most of a word. A raised citation is smaller, and so never the one."""
+    if len(spans) == 1:
+        return spans[0]
+
+    def claim(span: dict[str, Any]) -> float:
+        x0, y0, x1, y1 = span["bbox"]
+        shared = max(min(x1, word[2]) - max(x0, word[0]), 0) * max(min(y1, word[3]) - max(y0, word[1]), 0)
+        return float(shared * span["size"] ** 6)
+
+    return max(spans, key=claim)
+
+
+def _is_blank(drawing: pymupdf.DisplayList) -> bool:
+    """Whether nothing but paper shows inside the margins, as on the back of a scanned sheet."""
+    zoom = 200 / max(drawing.rect.width, drawing.rect.height)
+    pixmap = drawing.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), colorspace=pymupdf.csGRAY, alpha=False)
+    grey = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width)
+    top, left = (int(MARGIN * side) for side in grey.shape)
+    inner = grey[top : len(grey) - top, left : grey.shape[1] - left]
+    return bool((np.abs(inner - np.median(inner)) > 25).mean() < 0.003)
+
+
+def _reads_as_language(pages: list[tuple[str, ...]]) -> bool:
+    counts = Counter(token for page in pages for token in page)
+    lettered = {token: n for token, n in counts.items() if UNMAPPED.search(token) or any(map(str.isalpha, token))}
+    total = sum(lettered.values())
+    sound = sum(n for token, n in lettered.items() if _looks_like_a_word(token))
+    # Every language repeats its function words; random letters do not.
+    repeats = total < 200 or len(lettered) < 0.9 * total
+    return total > 0.25 * counts.total() and sound > SOUND_SHARE * total and repeats
+
+
+def _looks_like_a_word(token: str) -> bool:
+    cased = token[1:].islower() or token.istitle() or token.upper() == token or token.islower()
+    return bool(cased and VOWEL.search(token) and not UNMAPPED.search(token) and WORD.fullmatch(token))
+
+
+def _styles(texts: Sequence[PageText]) -> Floats:
+    """(n, 3): the x-height in ems, boldness and slant of each word, by the best sample of its font on any page."""
+    samples = sorted((item for page in texts for item in page.faces.items()), key=lambda item: item[1].letters)
+    faces = dict(samples)
+    uses: Counter[str] = Counter()
+    for page in texts:
+        uses.update(dict(zip(page.faces, np.bincount(page.font).tolist(), strict=True)))
+    body = faces[uses.most_common(1)[0][0]] if uses else Face(0, False, False)
+    styles = {name: (face.x_height_beside(body), face.boldness(body), face.italic) for name, face in faces.items()}
+    tables = (np.array([styles[name] for name in page.faces], np.float32).reshape(-1, 3) for page in texts)
+    return np.concatenate([table[page.font] for table, page in zip(tables, texts, strict=True)])
+
+
+def _second_halves(texts: Sequence[str], opens_line: Bools) -> Bools:
+    continues = np.zeros(len(texts), bool)
+    for row in np.flatnonzero(opens_line)[1:].tolist():
+        before = texts[row - 1]
+        continues[row] = before[-1] in HYPHENS and before.rstrip(HYPHENS)[-1:].isalpha() and texts[row][0].islower()
+    return continues
