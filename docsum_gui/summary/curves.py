@@ -1,0 +1,65 @@
+"""Additive models. Each feature has a curve that turns its value into log odds, and the score is their sum."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from json import loads
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from docsum_gui.words import Bools, Floats, Ints
+
+Features = dict[str, Floats | Ints | Bools]  # by name, one value to an item
+
+LARGEST = 1e9  # no fitted knot or weight comes near it, and sums of such stay finite
+
+
+class Curve(NamedTuple):
+    """Straight between its knots and level beyond them. A discrete feature has a knot at each value."""
+
+    knots: tuple[float, ...]
+    weights: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Curves:
+    bias: float
+    curves: Mapping[str, Curve]
+
+    def parts(self, features: Features) -> dict[str, Floats]:
+        """What each feature adds. One that has no curve adds nothing, so older files outlive new features."""
+        return {name: np.interp(features[name], *curve) for name, curve in self.curves.items() if name in features}
+
+    def __call__(self, features: Features) -> Floats:
+        count = len(next(iter(features.values())))
+        return sum(self.parts(features).values(), np.full(count, self.bias))
+
+    def to_json(self) -> dict[str, Any]:
+        return {"bias": self.bias, "features": {name: curve._asdict() for name, curve in self.curves.items()}}
+
+    @classmethod
+    def from_json(cls, stored: Any) -> Self:
+        """Raises ValueError, with the reason, on anything that `to_json` could not have written."""
+        match stored:
+            case {"bias": bias, "features": dict(features)} if _is_number(bias):
+                return cls(bias, {name: _curve(name, curve) for name, curve in features.items()})
+        raise ValueError("a set of curves lacks its bias or its features")
+
+
+@cache
+def shipped_curves(name: str) -> Curves:
+    return Curves.from_json(loads(files("docsum_gui.models").joinpath(f"{name}.json").read_bytes()))
+
+
+def _curve(name: str, stored: Any) -> Curve:
+    match stored:
+        case {"knots": [_, *_] as knots, "weights": list(weights)} if len(knots) == len(weights):
+            if all(map(_is_number, [*knots, *weights])) and sorted(set(knots)) == knots:
+                return Curve(tuple(knots), tuple(weights))
+    raise ValueError(f"the feature {name!r} needs ascending knots and as many weights, all of them ordinary numbers")
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) <= LARGEST

@@ -1,0 +1,110 @@
+"""A trained summarizer and its file: versioned JSON, checked on loading."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from docsum_gui.atomic import replacing
+from docsum_gui.errors import ExportError, InvalidModel
+from docsum_gui.layout import Route
+from docsum_gui.summary.curves import Curves
+
+FORMAT = 1
+KINDS = ("sections", "chen-bloomberg", "kupiec")
+DEFAULT_KIND = "sections"
+ROUTES: tuple[Route, ...] = ("text", "image")
+MAX_FILE_BYTES = 4 << 20  # fifty times a trained model
+LIST_OF_NUMBERS = re.compile(r"\[\n[-+\d.e,\s]+\]")
+
+
+@dataclass(frozen=True)
+class Parameters:
+    """What a model learned for one route."""
+
+    sentences: Curves
+    terms: Curves = field(default_factory=lambda: Curves(0, {}))  # sections only: is a term in the summary?
+
+
+@dataclass(frozen=True)
+class Model:
+    kind: str
+    documents: int  # that it was trained on
+    routes: Mapping[Route, Parameters]
+
+    def to_json(self) -> str:
+        routes = {
+            route: {"sentences": parameters.sentences.to_json(), "terms": parameters.terms.to_json()}
+            for route, parameters in self.routes.items()
+        }
+        return readable_json({"format": FORMAT, "kind": self.kind, "documents": self.documents, "routes": routes})
+
+
+def load_model(kind_or_path: str | Path = DEFAULT_KIND) -> Model:
+    """A shipped model by its kind, or one that `train` wrote."""
+    if kind_or_path in KINDS:
+        return _shipped(kind_or_path)
+    path = Path(kind_or_path)
+    try:
+        with path.open("rb") as stream:
+            return parse_model(stream.read(MAX_FILE_BYTES + 1), path.name)
+    except FileNotFoundError as error:
+        raise InvalidModel(f"There is no model {path}: give a model file, or one of {', '.join(KINDS)}") from error
+    except OSError as error:
+        raise InvalidModel(f"The model {path} cannot be read: {error.strerror}") from error
+
+
+def save_model(model: Model, path: Path) -> None:
+    try:
+        with replacing(path) as draft:
+            draft.write_text(model.to_json(), "utf-8")
+    except OSError as error:
+        raise ExportError(f"The model cannot be written to {path}: {error.strerror}") from error
+
+
+def parse_model(content: bytes, name: str) -> Model:
+    if len(content) > MAX_FILE_BYTES:
+        raise InvalidModel(f"{name} is not a docsum model: it is larger than {MAX_FILE_BYTES >> 20} MiB")
+    try:
+        stored = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise InvalidModel(f"{name} is not a docsum model: it is not JSON, or is cut short") from error
+    try:
+        return _model(stored)
+    except ValueError as error:
+        raise InvalidModel(f"{name} is not a usable model: {error}") from error
+
+
+def readable_json(stored: Any) -> str:
+    """Indented, but with each list of numbers on one line."""
+    text = json.dumps(stored, indent=1, allow_nan=False)
+    return LIST_OF_NUMBERS.sub(lambda numbers: f"[{' '.join(numbers[0][1:-1].split())}]", text) + "\n"
+
+
+@cache
+def _shipped(kind: str) -> Model:
+    return parse_model(files("docsum_gui.models").joinpath(f"{kind}.json").read_bytes(), kind)
+
+
+def _model(stored: Any) -> Model:
+    match stored:
+        case {"format": int(version)} if version > FORMAT:
+            raise ValueError(f"it has format {version}, from a newer docsum. Upgrade docsum to use it")
+        case {"format": 1, "kind": kind, "documents": int(documents), "routes": dict(routes)}:
+            if kind not in KINDS:
+                raise ValueError(f"its kind is none of {', '.join(KINDS)}")
+            return Model(kind, documents, {route: _parameters(route, routes.get(route)) for route in ROUTES})
+    raise ValueError("it lacks the format, kind, documents or routes that `docsum train` writes")
+
+
+def _parameters(route: Route, stored: Any) -> Parameters:
+    match stored:
+        case {"sentences": sentences, "terms": terms}:
+            parameters = Parameters(Curves.from_json(sentences), Curves.from_json(terms))
+            if parameters.sentences.curves:
+                return parameters
+    raise ValueError(f"it has no parameters for the {route} route")

@@ -1,0 +1,96 @@
+"""Keywords (Chen and Bloomberg) and key phrases (Kupiec, Pedersen and Chen)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from docsum_gui.document import Span
+from docsum_gui.summary.prose import Prose, places_in
+from docsum_gui.summary.stopwords import FUNCTION_CUES
+from docsum_gui.words import Bools, Cue, Ints, Opening
+
+KEYWORDS = 10
+KEYPHRASES = 10
+MAX_PHRASE_WORDS = 4
+MIN_WIDTH = 1.7  # x-heights; what is narrower is a single letter
+MIN_STANDING_ALONE = 0.2  # of a phrase's occurrences; with fewer it is a piece of longer phrases
+# Words that every article uses about itself, and that so name no subject.
+NO_SUBJECT = (
+    *FUNCTION_CUES,
+    *(Cue.FIGURE, Cue.TABLE, Cue.ABBREVIATION, Cue.INITIAL, Cue.APPENDIX, Cue.RESULTS),
+    *(Cue.STUDY, Cue.SHOW, Cue.SUGGEST, Cue.FOUND, Cue.SIGNIFICANT),
+)
+
+
+@dataclass(frozen=True)
+class Phrase:
+    words: Span  # the occurrence that is best to show
+    occurrences: tuple[Span, ...]  # in reading order
+
+    @property
+    def count(self) -> int:
+        return len(self.occurrences)
+
+
+def subject_terms(prose: Prose, stop: Bools) -> Bools:
+    """The terms that could name a subject."""
+    return ~stop & ~prose.is_number & (prose.width >= MIN_WIDTH) & (prose.by_term(prose.has_cue(*NO_SUBJECT)) < 0.5)
+
+
+def keyword_terms(prose: Prose, subject: Bools) -> Ints:
+    """The most frequent, and the wider on a tie."""
+    terms = np.flatnonzero(subject & (prose.frequency > 1))
+    return terms[np.lexsort((-prose.width[terms], -prose.frequency[terms]))[:KEYWORDS]]
+
+
+def find_keywords(prose: Prose, subject: Bools) -> tuple[Phrase, ...]:
+    return tuple(_phrase(prose, np.flatnonzero(prose.term == term), 1) for term in keyword_terms(prose, subject))
+
+
+def find_keyphrases(prose: Prose, subject: Bools) -> tuple[Phrase, ...]:
+    """Runs of two or more content words between stop words or punctuation, the most frequent first.
+
+    A run is also counted where it is part of a longer one. One that mostly overlaps a better phrase is left out.
+    """
+    taken = np.zeros(len(prose.term), bool)
+    phrases = []
+    for starts, size in sorted(_candidates(prose, subject), key=lambda run: (-len(run[0]), -run[1], run[0][0])):
+        places = starts[:, None] + np.arange(size)
+        if len(phrases) < KEYPHRASES and np.mean(taken[places].sum(axis=1) > size // 3) <= 0.5:
+            taken[places] = True
+            phrases.append(_phrase(prose, starts, size))
+    return tuple(phrases)
+
+
+def _candidates(prose: Prose, subject: Bools) -> list[tuple[Ints, int]]:
+    """The commonest runs of each size: where each starts, and its size."""
+    content = subject[prose.term]
+    linked = content & np.roll(content, -1) & prose.unpunctuated
+    before, after = places_in(np.cumsum(~np.roll(linked, 1)))
+    starts, kinds, found = np.arange(len(content)), prose.term, []
+    for size in range(2, MAX_PHRASE_WORDS + 1):
+        fits = after[starts] >= size - 1
+        starts = starts[fits]
+        _, kinds = np.unique(kinds[fits] * prose.term_count + prose.term[starts + size - 1], return_inverse=True)
+        counts = np.bincount(kinds)
+        alone = np.bincount(kinds, (before[starts] == 0) & (after[starts] == size - 1))
+        counts[alone < MIN_STANDING_ALONE * counts] = 0
+        commonest = np.argsort(-counts, kind="stable")[: 2 * KEYPHRASES]
+        found += [(starts[kinds == kind], size) for kind in commonest if counts[kind] > 1]
+    return found
+
+
+def _phrase(prose: Prose, starts: Ints, size: int) -> Phrase:
+    """It is shown where it is unbroken, and has no punctuation or sentence's capital if that can be had."""
+    places = starts[:, None] + np.arange(size)
+    rows, tails = prose.rows[places], prose.tails[places]
+    blemishes = (
+        2 * (rows != tails).sum(axis=1)
+        + ~prose.unpunctuated[places[:, -1]]
+        + (prose.opening[starts] == Opening.BRACKET)
+        + (prose.place[starts] == 0)
+    )
+    halves = np.stack([rows, tails], axis=2).reshape(len(starts), -1).astype(np.int32)
+    distinct = np.diff(halves, prepend=-1) != 0
+    occurrences = tuple(both[kept] for both, kept in zip(halves, distinct, strict=True))
+    return Phrase(occurrences[blemishes.argmin()], occurrences)

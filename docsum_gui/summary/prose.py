@@ -1,0 +1,118 @@
+"""A document's body as flat arrays of words, which is all that ranking reads."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from docsum_gui.document import Document, Span
+from docsum_gui.words import NO_TERM, Bools, Cue, Ending, Floats, Ints, Opening, Words
+
+
+@dataclass(frozen=True)
+class Prose:
+    """One entry to a word of the body, in reading order. A broken word counts once, and a stray symbol not at all."""
+
+    document: Document
+    rows: Ints  # of the document's Words
+    tails: Ints  # the same, but the second half of a broken word
+    sentence: Ints
+    term: Ints
+    cue: Ints
+    opening: Ints  # the likeliest Opening
+    ending: Ints  # the likeliest Ending
+
+    @classmethod
+    def of(cls, document: Document) -> "Prose":
+        words = document.words
+        rows, sentence = flattened([sentence.words for sentence in document.sentences])
+        tails = np.where(words.continues[np.roll(rows, -1)], np.roll(rows, -1), rows)
+        whole = (words.term[rows] != NO_TERM) & ~words.continues[rows]
+        rows, tails = rows[whole], tails[whole]
+        opening, ending = words.opening[rows].argmax(axis=1), words.ending[tails].argmax(axis=1)
+        term = words.term[rows].astype(np.intp)
+        return cls(document, rows, tails, sentence[whole], term, words.cue[rows], opening, ending)
+
+    @property
+    def words(self) -> Words:
+        return self.document.words
+
+    @property
+    def sentence_count(self) -> int:
+        return len(self.document.sentences)
+
+    @cached_property
+    def term_count(self) -> int:
+        return int(self.words.term.max(initial=NO_TERM)) + 1
+
+    @cached_property
+    def frequency(self) -> Ints:
+        """Of each term, in the body."""
+        return np.bincount(self.term, minlength=self.term_count)
+
+    @cached_property
+    def width(self) -> Floats:
+        """Of each term, in x-heights."""
+        spans = np.diff(self.words.core).ravel() / np.maximum(self.words.size, 1e-3)
+        return self.by_term(spans[self.rows] + (self.tails != self.rows) * spans[self.tails])
+
+    @cached_property
+    def length(self) -> Ints:
+        """Of each sentence, in words."""
+        return np.bincount(self.sentence, minlength=self.sentence_count)
+
+    @cached_property
+    def place(self) -> Ints:
+        """Of each word in its sentence, from 0."""
+        return np.arange(len(self.rows)) - (np.cumsum(self.length) - self.length)[self.sentence]
+
+    @cached_property
+    def paragraph(self) -> Ints:
+        """Of each sentence, from 0 and with none skipped."""
+        return renumbered(np.array([sentence.paragraph for sentence in self.document.sentences], np.intp))
+
+    @cached_property
+    def heading(self) -> Ints:
+        """The last one before each sentence, or -1."""
+        return np.array([sentence.heading for sentence in self.document.sentences], np.intp)
+
+    @cached_property
+    def is_number(self) -> Bools:
+        """Of each term."""
+        return self.by_term((self.opening == Opening.DIGIT) | (self.opening == Opening.SYMBOL)) > 0.5
+
+    @cached_property
+    def unpunctuated(self) -> Bools:
+        """Whether each word runs straight on into the next."""
+        adjacent = (np.diff(self.sentence, append=-1) == 0) & (np.roll(self.opening, -1) != Opening.BRACKET)
+        return adjacent & (self.ending == Ending.NONE)
+
+    def has_cue(self, *cues: Cue) -> Bools:
+        wanted = np.zeros(len(Cue), bool)
+        wanted[list(cues)] = True
+        return wanted[self.cue]
+
+    def by_sentence(self, values: Floats | Bools) -> Floats:
+        """The sum over each sentence's words."""
+        return np.bincount(self.sentence, values, self.sentence_count).astype(float)
+
+    def by_term(self, values: Floats | Bools) -> Floats:
+        """The mean over each term's words."""
+        return np.bincount(self.term, values, self.term_count) / np.maximum(self.frequency, 1)
+
+
+def flattened(spans: list[Span]) -> tuple[Ints, Ints]:
+    """The rows of all the spans, and the index of the span that each came from."""
+    rows = np.concatenate([np.zeros(0, np.intp), *spans])
+    return rows, np.repeat(np.arange(len(spans)), np.array([len(span) for span in spans], np.intp))
+
+
+def renumbered(runs: Ints) -> Ints:
+    """Number the runs of equal values from 0."""
+    return np.cumsum(np.diff(runs, prepend=runs[:1]) != 0)
+
+
+def places_in(runs: Ints) -> tuple[Ints, Ints]:
+    """How many of its run come before each item, and how many after. The runs' numbers ascend."""
+    index = np.arange(len(runs))
+    return index - np.searchsorted(runs, runs), np.searchsorted(runs, runs, "right") - 1 - index

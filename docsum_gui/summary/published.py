@@ -1,0 +1,98 @@
+"""The discrete features of the two published models."""
+
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from docsum_gui.summary.curves import Features
+from docsum_gui.summary.phrases import keyword_terms
+from docsum_gui.summary.prose import Prose, places_in
+from docsum_gui.text.spelling import spell
+from docsum_gui.words import Bools, Cue, Floats, Ints, Opening
+
+FIRST_PARAGRAPHS, LAST_PARAGRAPHS = 10, 5
+PLACES = ("first", "inner", "last")  # in a paragraph
+HIGHEST = 10  # sentences that a score marks as thematic or as uppercase
+SUMMING_UP = (Cue.RESULTS, Cue.DISCUSSION, Cue.SUMMARY, Cue.CONCLUSION)
+UNITS = frozenset(("C", "F", "K", "M", "L", "V", "W", "Hz", "Da", "Pa", "Kg", "MHz", "GHz", "MPa", "Mb", "MB", "GB"))
+
+
+def chen_bloomberg_features(prose: Prose, subject: Bools) -> Features:
+    """A keyword counts 1 + its frequency relative to the other keywords, each time it occurs."""
+    frequency = _keyword_frequency(prose, subject)
+    worth = (frequency > 0) + frequency / max(frequency.sum(), 1)
+    return {
+        "length": (prose.length >= 5) & (prose.length <= 40),
+        "location": _location(prose),
+        "thematic": _highest(prose.by_sentence(worth[prose.term])),
+    }
+
+
+def kupiec_features(prose: Prose, subject: Bools) -> Features:
+    """Fixed phrases and uppercase words need the text, and are left out without it."""
+    features: Features = {
+        "length": prose.length > 5,
+        "location": _location(prose),
+        "thematic": _highest(prose.by_sentence(_keyword_frequency(prose, subject)[prose.term])),
+    }
+    if (texts := prose.words.text) is not None:
+        cores = [spell(texts[row]).core for row in prose.rows.tolist()]
+        features["fixed phrase"] = _holds_fixed_phrase(prose, cores) | _opens_summing_up(prose)
+        features["uppercase"] = _highest(_uppercase_score(prose, cores))
+    return features
+
+
+@cache
+def fixed_phrases() -> frozenset[tuple[str, ...]]:
+    lines = files("docsum_gui.resources").joinpath("fixed-phrases.txt").read_text("utf-8").splitlines()
+    return frozenset(tuple(line.split()) for line in lines if not line.startswith("#"))
+
+
+def _location(prose: Prose) -> Ints:
+    """0 in the middle of the document; else by the paragraph (the first ten, then the last five) and the place in it."""
+    paragraph = prose.paragraph
+    from_end = paragraph.max(initial=0) - paragraph
+    before, after = places_in(paragraph)
+    place = np.where(before == 0, 0, np.where(after == 0, 2, 1))
+    early, late = paragraph < FIRST_PARAGRAPHS, from_end < LAST_PARAGRAPHS
+    # Where a short document's paragraph is both, the nearer end claims it.
+    slot = np.where(late & (from_end < paragraph), FIRST_PARAGRAPHS + from_end, paragraph)
+    return np.where(early | late, 1 + len(PLACES) * slot + place, 0)
+
+
+def _keyword_frequency(prose: Prose, subject: Bools) -> Floats:
+    frequency, keywords = np.zeros(prose.term_count), keyword_terms(prose, subject)
+    frequency[keywords] = prose.frequency[keywords]
+    return frequency
+
+
+def _highest(scores: Floats) -> Bools:
+    marked = np.zeros(len(scores), bool)
+    marked[np.argsort(-scores, kind="stable")[:HIGHEST]] = True
+    return marked & (scores > 0)
+
+
+def _holds_fixed_phrase(prose: Prose, cores: list[str]) -> Bools:
+    words, phrases = [core.lower() for core in cores], fixed_phrases()
+    opens = np.array([pair in phrases for pair in zip(words, [*words[1:], ""], strict=False)], bool)
+    return prose.by_sentence(opens & (np.diff(prose.sentence, append=-1) == 0)) > 0
+
+
+def _opens_summing_up(prose: Prose) -> Bools:
+    sums_up = [np.isin(prose.words.cue[heading.words], SUMMING_UP).any() for heading in prose.document.headings]
+    # Headings that follow one another, as "Results" and its first subheading do, all stand before the sentence.
+    so_far = np.cumsum([0, *sums_up])[prose.heading + 1]
+    return np.diff(so_far, prepend=0) > 0
+
+
+def _uppercase_score(prose: Prose, cores: list[str]) -> Floats:
+    """Capitalised words that recur, open no sentence and are no units. A first occurrence counts double."""
+    capital = np.isin(prose.opening, (Opening.CAPITAL, Opening.CAPITALS)) & (prose.place > 0)
+    capital &= ~prose.has_cue(Cue.FIGURE, Cue.TABLE, Cue.INITIAL) & np.array([c not in UNITS for c in cores], bool)
+    places = np.flatnonzero(capital)
+    _, firsts, kinds, counts = np.unique(prose.term[places], True, True, True)
+    worth = np.zeros(len(cores))
+    worth[places] = np.where(counts > 1, counts, 0)[kinds]
+    worth[places[firsts]] *= 2
+    return prose.by_sentence(worth)

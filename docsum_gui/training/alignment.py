@@ -1,0 +1,80 @@
+"""Which sentences of a document a human summary matches (Kupiec, Pedersen and Chen, section 3)."""
+
+from collections.abc import Sequence
+from enum import Enum
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from docsum_gui.pages.plain import paragraphs
+from docsum_gui.summary.stopwords import is_listed
+from docsum_gui.text.spelling import cue_spellings, spell
+from docsum_gui.text.terms import stems
+from docsum_gui.words import Floats
+
+MATCH = 0.5  # Dice overlap
+INCOMPLETE_MATCH = 0.3
+MIN_CONTENT_WORDS = 2  # with fewer it is a label, such as "Methods", and no sentence
+
+Content = frozenset[str]  # a sentence's stemmed content words
+
+
+class Kind(Enum):
+    DIRECT = "direct"
+    JOIN = "join"
+    INCOMPLETE = "incomplete"
+    UNMATCHABLE = "unmatchable"
+
+
+class Match(NamedTuple):
+    """What became of one sentence of the summary."""
+
+    kind: Kind
+    sentences: tuple[int, ...] = ()  # one if direct, two if a join
+
+
+def align(summary: Sequence[Content], document: Sequence[Content]) -> tuple[tuple[Match, ...], Floats]:
+    """A match for each sentence of the summary, and the best overlap of each sentence of the document."""
+    neighbours = [first | second for first, second in zip(document, document[1:], strict=False)]
+    singly, jointly = _dice(summary, document), _dice(summary, neighbours)
+    return tuple(map(_match, singly, jointly)), singly.max(axis=0, initial=0)
+
+
+def summary_sentences(text: str) -> list[Content]:
+    sentences = [sentence for paragraph in paragraphs(text) for sentence in _splitter().tokenize(paragraph)]
+    return [content for sentence in sentences if len(content := content_of(sentence)) >= MIN_CONTENT_WORDS]
+
+
+def content_of(text: str) -> Content:
+    return frozenset(filter(None, map(content_stem, text.split())))
+
+
+@lru_cache(maxsize=1 << 17)
+def content_stem(word: str) -> str:
+    """Empty for a stop word or a symbol."""
+    return "" if is_listed(word) else stems([spell(word).core])[0]
+
+
+def _dice(summary: Sequence[Content], document: Sequence[Content]) -> Floats:
+    overlaps = [2 * len(one & other) / max(len(one) + len(other), 1) for one in summary for other in document]
+    return np.array(overlaps).reshape(len(summary), len(document))
+
+
+def _match(singly: Floats, jointly: Floats) -> Match:
+    if singly.max(initial=0) >= MATCH:
+        return Match(Kind.DIRECT, (int(singly.argmax()),))
+    if jointly.max(initial=0) >= MATCH:
+        first = int(jointly.argmax())
+        return Match(Kind.JOIN, (first, first + 1))
+    return Match(Kind.INCOMPLETE if singly.max(initial=0) >= INCOMPLETE_MATCH else Kind.UNMATCHABLE)
+
+
+@cache
+def _splitter() -> Any:
+    """Punkt, with our own abbreviations in place of trained data."""
+    from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
+
+    parameters = PunktParameters()
+    parameters.abbrev_types = {word[:-1] for word in cue_spellings() if word.endswith(".")} | {"al", "fig", "u.s"}
+    return PunktSentenceTokenizer(parameters)

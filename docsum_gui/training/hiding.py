@@ -1,0 +1,43 @@
+"""A document with text, as it would be known from its pixels."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from docsum_gui.document import Document
+from docsum_gui.summary.prose import flattened
+from docsum_gui.text.spelling import spell
+from docsum_gui.text.terms import mended
+from docsum_gui.words import NO_TERM, Cue
+
+# Shares of words, set to what vision achieves on simulated scans of journal pages.
+STRAYS = 0.09  # fall out of their class
+MISSED_CUES = 0.15
+FALSE_CUES = 0.005
+
+
+def hide_spellings(document: Document) -> Document:
+    """Terms become classes of look-alikes: unstemmed, parted by case and font, and imperfect. So are the cues.
+
+    The faults are random, but the same for the same document.
+    """
+    words = document.words
+    if words.text is None:
+        return document
+    count = len(words)
+    font = np.zeros(count, np.intp)
+    font[flattened([heading.words for heading in document.headings])[0]] = 1
+    if document.title is not None:
+        font[document.title] = 2
+    looks: dict[str, int] = {}
+    wholes = mended(words.text, words.continues)
+    look = np.array([looks.setdefault(spell(text).core, len(looks)) for text in wholes], np.intp)
+
+    chance = np.random.default_rng(count)
+    classes = np.where(chance.random(count) < STRAYS, -1 - np.arange(count), 3 * look + font)
+    term = np.where(words.term == NO_TERM, NO_TERM, np.unique(classes, return_inverse=True)[1])
+    cue = np.where(chance.random(count) < MISSED_CUES, Cue.NONE, words.cue)
+    cue = np.where(chance.random(count) < FALSE_CUES, chance.integers(1, len(Cue), count), cue)
+    heads = np.arange(count) - words.continues
+    hidden = replace(words, term=term[heads], cue=cue[heads], text=None)
+    return replace(document, layout=replace(document.layout, route="image", words=hidden))
