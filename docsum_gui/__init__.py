@@ -1,1 +1,3 @@
 """Summarize scanned documents from their page images, without OCR."""
+
+__version__ = "0.1.0"

@@ -1,47 +1,83 @@
-"""A source's files as one run of pages."""
+"""A source's files as one run of pages. A file's kind is told by its content, and only its own decoder is loaded."""
 
-from typing import TYPE_CHECKING, Any, Self
+import dataclasses
+import stat
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, TypeVar
 
-from docsum_gui.errors import UnreadableFile
+from docsum_gui.errors import LockedFile, TooLarge, UnreadableFile
 from docsum_gui.layout import Box, PageSize
-from docsum_gui.pages.pdf import PdfPages
-from docsum_gui.pages.pictures import PicturePages
-from docsum_gui.pages.raster import Pixels, Raster
-from docsum_gui.pages.source import Source
+from docsum_gui.pages.limits import check_bytes, check_pages
+from docsum_gui.pages.plain import SUFFIXES as TEXT_SUFFIXES
+from docsum_gui.pages.raster import LOST_PAGE, Pixels, Raster
+from docsum_gui.pages.source import Source, Stamp, reading
 
 if TYPE_CHECKING:
     import pymupdf
 
+    from docsum_gui.pages.pdf import PdfPages
+    from docsum_gui.pages.pictures import PicturePages
+
+T = TypeVar("T")
+
+HEAD_BYTES = 1024  # viewers let a PDF's header begin this late
+# TIFF and BigTIFF in both byte orders, PNG, JPEG, JPEG 2000 with and without its wrapper, GIF.
+PICTURE_HEADS = (
+    b"II*\0",
+    b"MM\0*",
+    b"II+\0",
+    b"MM\0+",
+    b"\x89PNG",
+    b"\xff\xd8\xff",
+    b"\0\0\0\x0cjP",
+    b"\xffO\xffQ",
+    b"GIF8",
+)
+WEAK_PICTURE_HEADS = (b"BM", b"RIFF", b"P1", b"P2", b"P3", b"P4", b"P5", b"P6")  # a text may begin so too
+
 
 class PageFile:
+    """Pages count from 0 through all the files. Of several files, one that cannot be read is a lost page."""
+
     def __init__(self, source: Source) -> None:
         self.source = source
-        self._parts: list[Any] = []
-        for path in source.paths:
-            try:
-                with path.open("rb") as stream:
-                    is_pdf = b"%PDF-" in stream.read(1024)
-            except OSError as error:
-                raise UnreadableFile(f"{path.name} cannot be read: {error.strerror}") from error
-            self._parts.append(PdfPages(path, source.password) if is_pdf else PicturePages(path))
-        self._pages = [(part, page) for part in self._parts for page in range(len(part))]
-        self.sizes: tuple[PageSize, ...] = tuple(part.size(page) for part, page in self._pages)
+        self.places: list[tuple[Path, int]] = []  # each page's file, and its number there
+        self.kinds: set[str] = set()
+        self.warnings: tuple[str, ...] = ()
+        self.locked = False
+        self._open: tuple[Path, PdfPages | PicturePages] | None = None  # a book may be thousands of files
+        self.sizes: tuple[PageSize, ...] = tuple(size for path in source.paths for size in self._add(path))
 
     def raster(self, page: int) -> Raster:
-        part, index = self._pages[page]
-        return Raster(page, self.sizes[page], *part.grey(index))
+        """Grey pixels for analysis. Like `render`, it raises `DamagedPage` if nothing can be decoded."""
+        path, index = self.places[page]
+        return dataclasses.replace(self._part(path).raster(index), page=page)
 
     def render(self, page: int, scale: float, clip: Box | None = None) -> Pixels:
-        part, index = self._pages[page]
-        return part.render(index, scale, clip or Box(0, 0, *self.sizes[page]))
+        """(height, width, 3), as a viewer shows it. `scale` is in pixels a point; the clip grows to whole pixels."""
+        path, index = self.places[page]
+        return self._part(path).render(index, scale, Box(*clip) if clip else Box(0, 0, *self.sizes[page]))
 
     def pdf_page(self, page: int) -> "pymupdf.Page | None":
-        part, index = self._pages[page]
-        return part.document[index] if isinstance(part, PdfPages) else None
+        """None for a picture. The page is good until one of another file is asked for."""
+        path, index = self.places[page]
+        document = getattr(self._part(path), "document", None)
+        return None if document is None else document[index]
+
+    def read_pdf_page(self, page: int, reader: "Callable[[pymupdf.Page], T]") -> tuple[T, bool]:
+        """What the reader makes of a PDF's page, and whether the page is damaged."""
+        from docsum_gui.pages.pdf import PdfPages
+
+        path, index = self.places[page]
+        part = self._part(path)
+        assert isinstance(part, PdfPages)
+        return part.read(index, reader)
 
     def close(self) -> None:
-        for part in self._parts:
-            part.close()
+        if self._open:
+            self._open[1].close()
+        self._open = None
 
     def __enter__(self) -> Self:
         return self
@@ -49,6 +85,87 @@ class PageFile:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _add(self, path: Path) -> tuple[PageSize, ...]:
+        several = len(self.source.paths) > 1
+        try:
+            self.kinds.add(kind_of(path))
+            part = self._part(path)
+            part.check_limits()
+        except UnreadableFile as error:
+            self.close()
+            if not several or isinstance(error, LockedFile | TooLarge):
+                raise
+            sizes: tuple[PageSize, ...] = (LOST_PAGE,)
+            self.warnings += (f"{error}.",)
+        else:
+            sizes = part.sizes
+            self.warnings += tuple(f"{path.name}: {warning}" if several else warning for warning in part.warnings)
+            self.locked |= part.locked
+        self.places += [(path, index) for index in range(len(sizes))]
+        check_pages(self.source.name, len(self.places))
+        return sizes
+
+    def _part(self, path: Path) -> "PdfPages | PicturePages":
+        if not self._open or self._open[0] != path:
+            self.close()
+            with reading(path):
+                self._open = path, _open_part(path, self.source.password)
+        return self._open[1]
+
 
 def open_source(source: Source) -> PageFile:
+    """Read the headers, and refuse with an `UnreadableFile` what cannot be opened or is past a limit."""
     return PageFile(source)
+
+
+_kept: dict[tuple[Source, Stamp], PageFile] = {}
+
+
+def keep_open(source: Source, stamp: Stamp) -> PageFile:
+    """The same, but left open for this worker's next task, which is likely to be the next page."""
+    if (source, stamp) not in _kept:
+        while _kept:
+            _kept.popitem()[1].close()
+        _kept[source, stamp] = PageFile(source)
+    return _kept[source, stamp]
+
+
+def kind_of(path: Path) -> str:
+    """One of "pdf", "picture" and "text"."""
+    with reading(path):
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            next(path.iterdir(), None)  # if it cannot be listed, that is the cause
+            raise UnreadableFile(f"{path.name or path} is a folder with no documents in it")
+        if not stat.S_ISREG(status.st_mode):
+            raise UnreadableFile(f"{path.name} is not a file: save it as one first")
+        check_bytes(path.name, status.st_size)
+        with path.open("rb") as stream:
+            head = stream.read(HEAD_BYTES)
+    if not head:
+        raise UnreadableFile(f"{path.name} is empty")
+    if head.startswith(PICTURE_HEADS):
+        return "picture"
+    if path.suffix.lower() in TEXT_SUFFIXES and not head.startswith(b"%PDF-"):
+        return "text"
+    if b"%PDF-" in head:
+        return "pdf"
+    if head.startswith(WEAK_PICTURE_HEADS):
+        return "picture"
+    what = "a web page, not a document" if b"<html" in head.lower() else "not a document that docsum opens"
+    raise UnreadableFile(f"{path.name} is {what}: give a PDF, TIFF, PNG, JPEG, Markdown or text file")
+
+
+def _open_part(path: Path, password: str | None) -> "PdfPages | PicturePages":
+    kind = kind_of(path)
+    if kind == "picture":
+        from docsum_gui.pages.pictures import PicturePages
+
+        return PicturePages(path)
+    from docsum_gui.pages.pdf import PdfPages
+
+    if kind == "pdf":
+        return PdfPages.open(path, password)
+    from docsum_gui.pages.galley import set_text, to_pdf
+
+    return PdfPages(path.name, to_pdf(set_text(path)))

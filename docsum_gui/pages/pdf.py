@@ -1,42 +1,184 @@
 """The pages of a PDF."""
 
+import dataclasses
+import math
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
+from typing import Self, TypeVar
 
 import numpy as np
 import pymupdf
+from pymupdf import mupdf
 
 from docsum_gui.errors import LockedFile, UnreadableFile
 from docsum_gui.layout import Box, PageSize
-from docsum_gui.pages.raster import Pixels
+from docsum_gui.pages.limits import check_pages, check_pixels
+from docsum_gui.pages.paint import Paint, Placed
+from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster, reduction
+
+T = TypeVar("T")
+
+TYPE_ZOOM = 300 / 72  # pixels a point, for type that is not scanned
+TYPE_SIDES = (2400, 7000)  # pixels; the longer side is kept between these, in case the page's size is nonsense
+TELLING_SHARE = 0.1  # of the area of all images; a logo's resolution is not the page's
+DENSE_PAGE = 64_000_000  # pixels; the most that an image smaller than the page may ask for
+TAIL_BYTES = 2048  # %%EOF lies within these, unless the file was cut short
+# MuPDF goes on after all of these, and only says so.
+DAMAGE = re.compile(
+    r"truncated|premature|faxd|jbig2.* error|jpe?[gx].* error|corrupt jpeg|zlib error: (?!incorrect data check)"
+    r"|cannot (load object|find xobject|find object)|non-page object|not a stream|page may not be correct",
+    re.IGNORECASE,
+)
+MUPDF_ERRORS = (mupdf.FzErrorBase, RuntimeError, ValueError, IndexError)
 
 pymupdf.TOOLS.mupdf_display_errors(False)
 
 
 class PdfPages:
-    def __init__(self, path: Path, password: str | None) -> None:
+    def __init__(self, name: str, document: pymupdf.Document, cut_short: bool = False) -> None:
+        self.name = name
+        self.document = document
+        check_pages(name, len(document))
+        self.sizes = tuple(map(self._size, range(len(document))))
+        self.warnings = ("The file is cut short: pages or parts of them may be missing.",) * cut_short
+        self.locked = False
+        self._drawing = lru_cache(maxsize=4)(self._draw)  # a viewer asks for a page tile by tile
+
+    @classmethod
+    def open(cls, path: Path, password: str | None) -> Self:
+        with path.open("rb") as stream:
+            stream.seek(max(path.stat().st_size - TAIL_BYTES, 0))
+            ended = b"%%EOF" in stream.read()
+        trouble = "is damaged: no page can be found in it" if ended else "is cut short: no page can be found in it"
         try:
-            self.document = pymupdf.open(path, filetype="pdf")
-        except Exception as error:
-            raise UnreadableFile(f"{path.name} is damaged or cut short") from error
-        if self.document.needs_pass and not self.document.authenticate(password or ""):
-            raise LockedFile(f"{path.name} is locked: give its password with --password")
+            document = _open_document(path)
+            locked = bool(document.needs_pass)
+            if locked and not document.authenticate(password or ""):
+                advice = "that password is wrong" if password else "give its password with --password"
+                raise LockedFile(f"{path.name} is locked: {advice}")
+            pages = cls(path.name, document, cut_short=not ended and document.is_repaired)
+        except MUPDF_ERRORS as error:
+            if re.search("encryption|crypt", f"{error} {error.__cause__}"):
+                trouble = "is protected in a way that docsum cannot open, such as by a certificate"
+            raise UnreadableFile(f"{path.name} {trouble}") from error
+        if not pages.sizes:
+            raise UnreadableFile(f"{path.name} {trouble if document.is_repaired else 'has no pages'}")
+        pages.locked = locked
+        return pages
 
-    def __len__(self) -> int:
-        return len(self.document)
+    def check_limits(self) -> None:
+        """From the images' dictionaries. Those that hide elsewhere are refused when their page is reached."""
+        seen = set()
+        for page in range(len(self.sizes)):
+            try:
+                resources = self.document.xref_get_key(self.document.page_xref(page), "Resources/XObject")
+                images = [] if resources in seen else self.document.get_page_images(page)
+            except MUPDF_ERRORS:
+                continue
+            seen.add(resources)  # all the pages of a book may share one long list
+            for _, _, width, height, *_ in images:
+                check_pixels(self.name, width, height)
 
-    def size(self, page: int) -> PageSize:
-        rect = self.document[page].rect
-        return PageSize(rect.width, rect.height)
+    def raster(self, page: int) -> Raster:
+        from docsum_gui.pages.embedded import embedded_raster
 
-    def grey(self, page: int) -> tuple[Pixels, bool]:
-        shown = self.document[page]
-        zoom = min(300 / 72, 3600 / max(shown.rect.width, shown.rect.height))
-        pixmap = shown.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), colorspace=pymupdf.csGRAY)
-        return np.array(pixmap.samples_mv).reshape(pixmap.h, pixmap.w), False
+        size = self.sizes[page]
+        with self._reading(page) as was_damaged:
+            shown = self.document[page]
+            paint = self._paint(shown)
+            raster = embedded_raster(paint, page, size) or Raster(page, size, _grey(shown, paint), False)
+            damaged = was_damaged() or paint.errors > 0
+        if damaged and raster.pixels.min() == raster.pixels.max():
+            raise self._lost(page)
+        return dataclasses.replace(raster, damaged=damaged)
+
+    def read(self, page: int, reader: Callable[[pymupdf.Page], T]) -> tuple[T, bool]:
+        """What the reader makes of a page, and whether MuPDF met damage on the way."""
+        with self._reading(page) as was_damaged:
+            return reader(self.document[page]), was_damaged()
 
     def render(self, page: int, scale: float, clip: Box) -> Pixels:
-        pixmap = self.document[page].get_pixmap(matrix=pymupdf.Matrix(scale, scale), clip=tuple(clip))
-        return np.array(pixmap.samples_mv).reshape(pixmap.h, pixmap.w, 3)
+        with self._reading(page):
+            pixmap = self._drawing(page).get_pixmap(matrix=pymupdf.Matrix(scale, scale), clip=tuple(clip), alpha=False)
+        return np.array(pixmap.samples_mv, np.uint8).reshape(pixmap.h, pixmap.w, 3)
 
     def close(self) -> None:
+        self._drawing.cache_clear()
         self.document.close()
+
+    def _size(self, page: int) -> PageSize:
+        try:
+            rect = self.document[page].rect
+        except MUPDF_ERRORS:
+            return LOST_PAGE
+        return PageSize(rect.width, rect.height)
+
+    def _paint(self, page: pymupdf.Page) -> Paint:
+        paint = Paint(page)
+        for placed in paint.images:
+            check_pixels(self.name, *placed.pixels)
+        return paint
+
+    def _draw(self, page: int) -> pymupdf.DisplayList:
+        self._paint(self.document[page])
+        return self.document[page].get_displaylist()
+
+    @contextmanager
+    def _reading(self, page: int) -> Iterator[Callable[[], bool]]:
+        pymupdf.TOOLS.mupdf_warnings()  # forget the earlier ones
+        try:
+            yield lambda: bool(DAMAGE.search(pymupdf.TOOLS.mupdf_warnings()))
+        except mupdf.FzErrorBase as error:
+            if "alloc" in str(error):
+                raise MemoryError from error
+            raise self._lost(page) from error
+
+    def _lost(self, page: int) -> DamagedPage:
+        return DamagedPage(f"Page {page + 1} of {self.name} is damaged")
+
+
+def _open_document(path: Path) -> pymupdf.Document:
+    try:
+        str(path).encode()
+    except UnicodeEncodeError:  # a name in an old encoding, which MuPDF cannot be given
+        return pymupdf.open(stream=path.read_bytes(), filetype="pdf")
+    return pymupdf.open(path, filetype="pdf")
+
+
+def _grey(page: pymupdf.Page, paint: Paint) -> Pixels:
+    """Render at the scan's own resolution. Annotations are a reader's, and no part of the document."""
+    width, height = page.rect.width, page.rect.height
+    zoom = _zoom(paint, width, height)
+    zoom /= reduction(width * zoom, height * zoom)
+    exact = pymupdf.Matrix(max(round(width * zoom), 1) / width, max(round(height * zoom), 1) / height)
+    mupdf.fz_disable_icc()  # colour management doubles the cost, and ink stays ink without it
+    try:
+        pixmap = page.get_pixmap(matrix=exact, colorspace=pymupdf.csGRAY, annots=False)
+    finally:
+        mupdf.fz_enable_icc()
+    if paint.images:
+        mupdf.fz_empty_store()  # the decoded images will not be needed again
+    return np.array(pixmap.samples_mv, np.uint8).reshape(pixmap.h, pixmap.w)
+
+
+def _zoom(paint: Paint, width: float, height: float) -> float:
+    side, area = max(width, height), width * height
+    for_type = min(max(TYPE_ZOOM, TYPE_SIDES[0] / side), TYPE_SIDES[1] / side)
+    images = sorted((placed for placed in paint.images if abs(placed.visible)), key=_density, reverse=True)
+    areas = np.cumsum([abs(placed.visible) for placed in images])
+    if not images or (paint.marks and areas[-1] < area / 2):
+        return for_type
+    zoom = _density(images[int(np.searchsorted(areas, TELLING_SHARE * areas[-1]))])
+    if areas[-1] < area / 2:
+        zoom = min(zoom, math.sqrt(DENSE_PAGE / area))
+    return max(zoom, for_type) if paint.marks else zoom
+
+
+def _density(placed: Placed) -> float:
+    """Pixels a point, in the finer direction."""
+    a, b, c, d, _, _ = placed.matrix
+    width, height = placed.pixels
+    return max(width / max(math.hypot(a, b), 1e-3), height / max(math.hypot(c, d), 1e-3))

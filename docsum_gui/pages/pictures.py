@@ -1,42 +1,195 @@
-"""The pages of a TIFF, PNG or JPEG."""
+"""The pages of a TIFF, PNG, JPEG or other picture."""
 
 import math
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, TiffImagePlugin
 
-from docsum_gui.errors import UnreadableFile
+from docsum_gui.errors import DocsumError, UnreadableFile
 from docsum_gui.layout import Box, PageSize
-from docsum_gui.pages.raster import Pixels
+from docsum_gui.pages.complaints import Complaints
+from docsum_gui.pages.limits import check_pages, check_pixels
+from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster, reduction
+
+FORMATS = ("TIFF", "JPEG", "PNG", "BMP", "GIF", "PPM", "JPEG2000", "WEBP")
+CREDIBLE_DPI = (100, 10_000)  # below lie the 1, 72 and 96 that programs write when they do not know
+GUESSED_SIDE = 792  # points; with no credible dpi, the page is taken to be as long as a sheet of Letter
+BAND_ROWS = 600  # a huge image is converted in bands, not copied whole; divisible by every reduction
+ORIENTATION, SUBFILE_TYPE = 274, 254  # tags
+NOT_A_PAGE = 0b101  # subfile types: a thumbnail, or a transparency mask
+
+Image.MAX_IMAGE_PIXELS = None  # limits.py has ours
 
 
 class PicturePages:
+    locked = False
+
     def __init__(self, path: Path) -> None:
+        self.name = path.name
+        self.warnings: tuple[str, ...] = ()
+        self._stream = path.open("rb")  # given a path, Pillow maps the file, and crashes if it then shrinks
+        self._frames: list[int] = []
+        self._shown = lru_cache(maxsize=2)(self._for_viewer)  # a viewer asks for two pages, tile by tile
         try:
-            self.image = Image.open(path)
+            with _quietly():
+                self._image = Image.open(self._stream, formats=FORMATS)
+                self.sizes = tuple(self._measure())
         except Exception as error:
-            raise UnreadableFile(f"{path.name} is not a document") from error
+            self._stream.close()
+            if isinstance(error, DocsumError):
+                raise
+            raise UnreadableFile(f"{self.name} is damaged or cut short: its header cannot be read") from error
 
-    def __len__(self) -> int:
-        return int(getattr(self.image, "n_frames", 1))
+    def check_limits(self) -> None:
+        """They were checked on opening."""
 
-    def size(self, page: int) -> PageSize:
-        self.image.seek(page)
-        x, y = self.image.info.get("dpi", (300, 300))
-        width, height = self.image.width * 72 / float(x), self.image.height * 72 / float(y)
-        turned = self.image.format != "TIFF" and self.image.getexif().get(274, 1) > 4
-        return PageSize(height, width) if turned else PageSize(width, height)
-
-    def grey(self, page: int) -> tuple[Pixels, bool]:
-        self.image.seek(page)
-        return np.asarray(ImageOps.exif_transpose(self.image).convert("L")), self.image.mode == "1"
+    def raster(self, page: int) -> Raster:
+        with self._decoding(page), Complaints() as complaints:
+            image = self._frame(page, "L")
+            bilevel = image.mode == "1" and reduction(*image.size) == 1
+            pixels = np.frombuffer(image.tobytes("raw", "L"), np.uint8) if bilevel else np.asarray(_plain(image, "L"))
+        pixels = pixels.reshape(image.height, image.width) if bilevel else pixels
+        return Raster(page, self.sizes[page], pixels, bilevel, complaints.of_damage)
 
     def render(self, page: int, scale: float, clip: Box) -> Pixels:
-        size = [math.ceil(side * scale) for side in self.size(page)]
-        shown = ImageOps.exif_transpose(self.image).convert("RGB").resize((size[0], size[1]))
-        x0, y0, x1, y1 = (side * scale for side in clip)
-        return np.array(shown)[int(y0) : math.ceil(y1), int(x0) : math.ceil(x1)].copy()
+        image, (width, height) = self._shown(page), self.sizes[page]
+        slack = 1e-3  # pixels; as MuPDF rounds, so that the tiles of either kind of file meet
+        left, top = (math.floor(max(side, 0) * scale + slack) for side in clip[:2])
+        right, bottom = (math.ceil(side * scale - slack) for side in (min(clip.x1, width), min(clip.y1, height)))
+        if right <= left or bottom <= top:
+            return np.zeros((0, 0, 3), np.uint8)
+        x, y = image.width / width / scale, image.height / height / scale
+        box = (left * x, top * y, min(right * x, image.width), min(bottom * y, image.height))
+        tile = image.resize((right - left, bottom - top), Image.Resampling.BICUBIC, box, reducing_gap=2)
+        return np.array(tile.convert("RGB"))
 
     def close(self) -> None:
-        self.image.close()
+        self._shown.cache_clear()
+        self._image.close()
+        self._stream.close()
+
+    def _measure(self) -> Iterator[PageSize]:
+        """Walk the chain of a TIFF's headers for as long as it holds. Other formats have one page."""
+        image, frame = self._image, 0
+        while True:
+            is_page = not isinstance(image, TiffImagePlugin.TiffImageFile) or not _subfile_type(image) & NOT_A_PAGE
+            if is_page or not getattr(image, "is_animated", False):
+                check_pixels(self.name, *image.size)
+                self._frames.append(frame)
+                check_pages(self.name, len(self._frames))
+                yield _page_size(image)
+            if image.format != "TIFF":
+                return
+            frame += 1
+            try:
+                image.seek(frame)
+            except EOFError:
+                return
+            except Exception:
+                self._frames.append(frame)
+                self.warnings = (f"The file is damaged or cut short: pages from {len(self._frames)} on are missing.",)
+                yield LOST_PAGE
+                return
+
+    def _frame(self, page: int, mode: Literal["L", "RGB"]) -> Image.Image:
+        """Decoded and turned by its tag. A JPEG is decoded straight to the mode and size that are wanted."""
+        if self._image.format == "TIFF":
+            self._image.seek(self._frames[page])
+            self._image.load()
+            return self._image
+        image = Image.open(self._stream, formats=FORMATS)
+        factor = reduction(*image.size)
+        image.draft(mode, (max(image.width // factor, 1), max(image.height // factor, 1)))
+        image.load()
+        if _orientation(image) > 1:
+            ImageOps.exif_transpose(image, in_place=True)
+        return image
+
+    def _for_viewer(self, page: int) -> Image.Image:
+        with self._decoding(page):
+            image = self._frame(page, "RGB")
+            return _plain(image, "L" if Image.getmodebase(image.mode) == "L" else "RGB")
+
+    @contextmanager
+    def _decoding(self, page: int) -> Iterator[None]:
+        try:
+            with _quietly():
+                yield
+        except MemoryError:
+            raise
+        except Exception as error:  # Pillow's errors for bad data are of every kind
+            self._image = Image.open(self._stream, formats=FORMATS)  # one that has failed is in no state to go on
+            raise DamagedPage(f"Page {page + 1} of {self.name} is damaged") from error
+
+
+def _quietly() -> warnings.catch_warnings:
+    """Pillow warns of every odd tag."""
+    return warnings.catch_warnings(action="ignore")
+
+
+def _subfile_type(image: TiffImagePlugin.TiffImageFile) -> int:
+    return int(image.tag_v2.get(SUBFILE_TYPE, 0))
+
+
+def _orientation(image: Image.Image) -> int:
+    """The tag of a picture that is not a TIFF, which Pillow turns itself. Only the header is read."""
+    exif = Image.Exif()
+    try:
+        exif.load(image.info.get("exif", b""))
+        tag = int(exif.get(ORIENTATION, 1))
+    except Exception:  # broken metadata does not make a broken picture
+        return 1
+    return tag if tag <= 8 else 1
+
+
+def _page_size(image: Image.Image) -> PageSize:
+    if isinstance(image, TiffImagePlugin.TiffImageFile):
+        # `info` keeps the dpi of an earlier frame, and `size` is turned already.
+        tags, turned = image.tag_v2, image.tag_v2.get(ORIENTATION) in (5, 6, 7, 8)
+        dpi = [float(tags.get(tag, 0)) * (2.54 if tags.get(296) == 3 else 1) for tag in (282, 283)]
+        width, height = image.size[::-1] if turned else image.size
+    else:
+        dpi, turned = [float(value) for value in image.info.get("dpi", (0, 0))], _orientation(image) > 4
+        width, height = image.size
+    x, y = dpi if all(0 < value < math.inf for value in dpi) and max(dpi) < 5 * min(dpi) else (1, 1)
+    scale = 72 if CREDIBLE_DPI[0] <= round(max(x, y)) <= CREDIBLE_DPI[1] else GUESSED_SIDE / max(width / x, height / y)
+    size = PageSize(width / x * scale, height / y * scale)
+    return PageSize(*size[::-1]) if turned else size
+
+
+def _plain(image: Image.Image, mode: Literal["L", "RGB"]) -> Image.Image:
+    """A new image of eight bits, opaque, and within MAX_RASTER."""
+    white = _white_level(image)
+    factor = reduction(*image.size)
+    if factor == 1:
+        return _converted(image, mode, white)
+    whole = Image.new(mode, (math.ceil(image.width / factor), math.ceil(image.height / factor)))
+    for top in range(0, image.height, BAND_ROWS):
+        band = image.crop((0, top, image.width, min(top + BAND_ROWS, image.height)))
+        whole.paste(_converted(band, mode, white).reduce(factor), (0, top // factor))
+    return whole
+
+
+def _white_level(image: Image.Image) -> float:
+    """What white is in an image deeper than eight bits, where 12 bits are often stored as 16; otherwise 0."""
+    if image.mode[0] not in "IF":
+        return 0
+    sample = np.asarray(image.resize((256, 256), Image.Resampling.NEAREST))
+    return float(2 ** max(math.ceil(math.log2(max(float(sample.max()), 1))), 0))
+
+
+def _converted(image: Image.Image, mode: Literal["L", "RGB"], white: float) -> Image.Image:
+    if white:
+        levels = np.multiply(np.asarray(image), 255.9 / white, dtype=np.float32)
+        return Image.fromarray(levels.clip(0, 255, out=levels).astype(np.uint8)).convert(mode)
+    if image.has_transparency_data:
+        image, paper = image.convert("RGBA"), Image.new(mode, image.size, "white")
+        paper.paste(image.convert(mode), mask=image.getchannel("A"))
+        return paper
+    return (image.getchannel("L") if image.mode == "LAB" else image).convert(mode)

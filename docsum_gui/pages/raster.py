@@ -1,13 +1,22 @@
 """A page as grey pixels."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from docsum_gui.errors import UnreadableFile
 from docsum_gui.layout import PageSize
 
 Pixels = NDArray[np.uint8]
+
+MAX_RASTER = 100_000_000  # pixels; a larger scan is reduced, which leaves a broadsheet 300 dpi
+LOST_PAGE = PageSize(612, 792)  # stands in for a page whose size cannot be read
+
+
+class DamagedPage(UnreadableFile):
+    """One page cannot be decoded, though others may be."""
 
 
 @dataclass(frozen=True)
@@ -18,3 +27,9 @@ class Raster:
     size: PageSize
     pixels: Pixels  # 0 is black, 255 white
     bilevel: bool  # known to hold only 0 and 255
+    damaged: bool = False  # part of it could not be decoded
+
+
+def reduction(width: float, height: float) -> int:
+    """The whole factor that brings an image within MAX_RASTER."""
+    return max(math.ceil(math.sqrt(width * height / MAX_RASTER)), 1)

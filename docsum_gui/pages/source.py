@@ -1,7 +1,15 @@
 """Which files make up a document. Light to import: no decoder is loaded here."""
 
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
+
+from docsum_gui.errors import UnreadableFile
+
+Stamp = tuple[tuple[int, int, int], ...]  # each file's identity, size and time of change
 
 
 @dataclass(frozen=True)
@@ -15,3 +23,41 @@ class Source:
     def name(self) -> str:
         """What to call the document in a message: the name of its first file."""
         return self.paths[0].name
+
+    def stamp(self) -> Stamp:
+        """Cheap to take, and different once a file has changed."""
+        stamps = []
+        for path in self.paths:
+            with reading(path):
+                status = path.stat()
+            stamps.append((status.st_ino, status.st_size, status.st_mtime_ns))
+        return tuple(stamps)
+
+    def check_unchanged(self, stamp: Stamp) -> None:
+        if self.stamp() != stamp:
+            raise UnreadableFile(f"{self.name} changed while it was being read: open it again")
+
+
+def content_hash(source: Source) -> str:
+    """SHA-256 of the file, or of the hashes of several. Marks are stored under it, so it can never change."""
+    return _content_hash(source.paths, source.stamp())
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Put the system's refusals into words."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise UnreadableFile(f"{path.name} was not found: there is no file {path}") from None
+    except OSError as error:
+        raise UnreadableFile(f"{path.name} cannot be read: {(error.strerror or str(error)).lower()}") from None
+
+
+@lru_cache(maxsize=8)
+def _content_hash(paths: tuple[Path, ...], stamp: Stamp) -> str:
+    hashes = []
+    for path in paths:
+        with reading(path), path.open("rb") as stream:
+            hashes.append(hashlib.file_digest(stream, "sha256").hexdigest())
+    return hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(hashes).encode()).hexdigest()

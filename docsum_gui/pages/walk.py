@@ -1,0 +1,67 @@
+"""Files and folders, as a user names them, become documents."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from docsum_gui.pages.source import Source
+
+PICTURE_SUFFIXES = (".tif", ".tiff", ".png", ".jpg", ".jpeg", ".jp2", ".bmp", ".gif", ".webp", ".pbm", ".pgm", ".ppm")
+PAGE_SUFFIXES = (".pdf", *PICTURE_SUFFIXES, ".pnm")
+TEXT_SUFFIXES = (".md", ".markdown", ".txt")
+# What docsum itself writes, and the labels of training pairs.
+OUTPUT_ENDINGS = (".summary.pdf", ".highlighted.pdf", ".summary.md", ".summary.images", ".summary.txt")
+
+
+@dataclass(frozen=True)
+class Listed:
+    source: Source
+    given: str  # the path as the user gave it, or its folder's with the rest added
+    relative: Path  # below the folder that was given; for a file that was given, its name
+
+
+def find_documents(paths: Iterable[str | Path], *, join: bool = False, password: str | None = None) -> list[Listed]:
+    """Each file given, and those that each folder holds at any depth, in natural order. Nothing is opened.
+
+    A folder that holds no documents, or cannot be listed, stands for itself, and opening it says what is wrong.
+    """
+    suffixes = PAGE_SUFFIXES if join else PAGE_SUFFIXES + TEXT_SUFFIXES
+    found = []
+    for given in map(os.fspath, paths):
+        path = Path(given)
+        if os.path.isdir(path) and (inside := list(_walk(path, suffixes))):  # noqa: PTH112, which may raise
+            for file in sorted(inside, key=natural_order()):
+                relative = file.relative_to(path)
+                found.append(Listed(Source((file,), password), os.path.join(given, relative), relative))  # noqa: PTH118
+        else:
+            found.append(Listed(Source((path,), password), given, Path(path.name)))
+    if not join or not found:
+        return found
+    key = natural_order()
+    found.sort(key=lambda listed: key(listed.source.paths[0]))
+    files = tuple(dict.fromkeys(listed.source.paths[0] for listed in found))
+    return [Listed(Source(files, password), found[0].given, Path(found[0].relative.name))]
+
+
+def natural_order() -> Callable[[Path], object]:
+    """A sort key by which 2 comes before 10."""
+    from natsort import natsort_keygen, ns
+
+    return natsort_keygen(alg=ns.PATH | ns.IGNORECASE)
+
+
+def is_output(path: Path) -> bool:
+    return path.name.lower().endswith(OUTPUT_ENDINGS)
+
+
+def _walk(folder: Path, suffixes: tuple[str, ...]) -> Iterator[Path]:
+    unlisted: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=unlisted.append):
+        folders[:] = [name for name in folders if _is_wanted(name)]
+        yield from (Path(parent, name) for name in names if _is_wanted(name) and name.lower().endswith(suffixes))
+    yield from (Path(error.filename) for error in unlisted if Path(error.filename) != folder)
+
+
+def _is_wanted(name: str) -> bool:
+    return not name.startswith(".") and not is_output(Path(name))

@@ -1,0 +1,56 @@
+"""The inside of a worker process: read a call from standard input, make it, write the outcome to standard output."""
+
+import faulthandler
+import os
+import pickle
+import queue
+import signal
+import threading
+import traceback
+from typing import BinaryIO, NoReturn
+
+FLAG = "--docsum-worker"  # a frozen build has no interpreter to start, so it starts itself with this
+GRACE_SECONDS = 5  # the parent keeps the time; this much later a hung worker concludes that it has no parent
+
+
+def serve() -> NoReturn:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1, 2):  # decoders chatter about damaged files
+        os.dup2(nowhere, descriptor)
+    calls: queue.SimpleQueue[tuple[float, bytes]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, calls), daemon=True).start()
+    while True:
+        seconds, call = calls.get()
+        # Unlike a thread, this timer fires even while a decoder holds the interpreter's lock.
+        faulthandler.dump_traceback_later(seconds + GRACE_SECONDS, file=nowhere, exit=True)
+        try:
+            function, arguments = pickle.loads(call)
+            del call  # it may hold a whole book
+            outcome = pickle.dumps((True, function(*arguments)), pickle.HIGHEST_PROTOCOL)
+        except Exception as error:
+            outcome = _failure(error)
+        function = arguments = None
+        faulthandler.cancel_dump_traceback_later()
+        pickle.dump(outcome, replies, pickle.HIGHEST_PROTOCOL)
+        replies.flush()
+
+
+def _listen(requests: BinaryIO, calls: "queue.SimpleQueue[tuple[float, bytes]]") -> NoReturn:
+    """The pipe closes however the parent ends, and the worker goes with it."""
+    try:
+        while True:
+            calls.put(pickle.load(requests))
+    finally:
+        os._exit(0)
+
+
+def _failure(error: Exception) -> bytes:
+    error.add_note("In the worker:\n" + "".join(traceback.format_exception(error)))
+    try:
+        outcome = pickle.dumps((False, error))
+        pickle.loads(outcome)
+    except Exception:  # the errors of C libraries often cannot travel
+        outcome = pickle.dumps((False, RuntimeError(f"{type(error).__name__}: {error}")))
+    return outcome
