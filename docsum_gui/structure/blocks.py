@@ -1,0 +1,113 @@
+"""Lines are stacked into blocks, and the blocks put in reading order."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from docsum_gui.layout import Layout
+from docsum_gui.structure.lines import NONE, BodyFont, Lines, body_font
+from docsum_gui.structure.mending import ADJACENT, chains, mend
+from docsum_gui.structure.order import bands, reading_order
+from docsum_gui.structure.runs import Runs, ranges, shifted
+from docsum_gui.words import Bools, Ending, Floats, Ints
+
+OTHER_FONT = 0.16  # log of the ratio of x-heights; those of one font differ less, even on a fax
+INDENT = 1.2  # x-heights, at the least
+
+
+@dataclass(frozen=True)
+class Galley:
+    """All the lines of a document, in reading order."""
+
+    layout: Layout
+    font: BodyFont
+    lines: Lines
+    blocks: Runs  # over the lines
+    band: Ints  # of each block
+    graphics: list[Floats]  # (n, 4) for each leaf
+
+    @cached_property
+    def indent(self) -> Floats:
+        """Of each line, in x-heights, from the further left of its neighbours in the block."""
+        return (self.lines.x0 - self._edge(self.lines.x0, 1)) / self.font.size
+
+    @cached_property
+    def shortfall(self) -> Floats:
+        """By how many x-heights each line ends before its neighbours in the block."""
+        return (-self._edge(-self.lines.x1, 2) - self.lines.x1) / self.font.size
+
+    @cached_property
+    def passages(self) -> Runs:
+        """Blocks, cut wherever a paragraph or a heading seems to start."""
+        lines = self.lines
+        closed = shifted(lines.words.ending[lines.last, Ending.PERIOD : Ending.COMMA].sum(axis=1), -1) > 0.5
+        first_width = (lines.words.box[lines.first, 2] - lines.x0) / self.font.size
+        room = shifted(self.shortfall, -1) - first_width
+        steps_in = (lines.x0 - shifted(lines.x0, -1) > INDENT * self.font.size) & (self.indent > INDENT)
+        restyled = np.maximum(*(np.abs(style - shifted(style, -1)) for style in (lines.bold, lines.italic))) > 0.7
+        return Runs(self.blocks.opens | (closed & (steps_in | (room > 2))) | (room > 12) | restyled)
+
+    def reordered(self, kept: Bools) -> Ints:
+        """Those lines in the order that they have alone, with no pull quote or caption to cut their columns."""
+        lines = np.flatnonzero(kept)
+        blocks = Runs.of(self.blocks.index[lines])
+        boxes, band = blocks.bounds(self.lines.box[lines]), self.band[self.blocks.index[lines[blocks.first]]]
+        leaves = Runs.of(self.lines.leaf[lines[blocks.first]]).split(np.arange(len(blocks)))
+        order = np.concatenate([own[reading_order(boxes[own], band[own], 2 * self.font.size)] for own in leaves])
+        return lines[ranges(blocks.first[order], blocks.lengths[order])]
+
+    def _edge(self, x: Floats, reach: int) -> Floats:
+        places, block = np.arange(len(x)), self.blocks.index
+        near = places + np.arange(-reach, reach + 1)[:, None]
+        return x[near.clip(self.blocks.first[block], self.blocks.last[block])].min(axis=0)
+
+
+def set_galley(layout: Layout) -> Galley:
+    """The layout must hold a word."""
+    fragments = Lines(layout.words, np.arange(len(layout.words)), Runs.of(layout.words.line))
+    lines = mend(fragments, body_font(fragments))
+    font = body_font(lines)
+    head = chains(_line_before(lines, font))
+    stacked = np.lexsort((lines.baseline, head, lines.leaf))
+    blocks = Runs.of(head[stacked])
+    counts = lines.runs.lengths[stacked]
+    boxes, sizes, weights = (
+        blocks.bounds(lines.box[stacked]),
+        blocks.mean(lines.size[stacked], counts),
+        blocks.sum(counts),
+    )
+    leaf, graphics = lines.leaf[stacked[blocks.first]], _graphics_by_leaf(layout)
+    band, orders = np.zeros(len(blocks), int), []
+    for own in Runs.of(leaf).split(np.arange(len(blocks))):
+        band[own] = bands(boxes[own], sizes[own], weights[own].astype(float), graphics[leaf[own[0]]], font)
+        orders.append(own[reading_order(boxes[own], band[own], 2 * font.size)])
+    order = np.concatenate(orders)
+    places = ranges(blocks.first[order], blocks.lengths[order])
+    return Galley(layout, font, lines.take(stacked[places]), Runs(blocks.opens[places]), band[order], graphics)
+
+
+def _line_before(lines: Lines, font: BodyFont) -> Ints:
+    """The line above, where the two are alike, evenly spaced, and neither has a second such neighbour."""
+    above, space = lines.above, lines.space_above
+    mutual = (above != NONE) & (lines.below[above] == np.arange(len(lines)))
+    sure = np.minimum(lines.runs.lengths, lines.runs.lengths[above]) > 2
+    alike = np.abs(np.log(lines.size / lines.size[above])) < np.where(sure, OTHER_FONT, 2 * OTHER_FONT)
+    scale = (np.minimum(lines.size, lines.size[above]) / font.size).clip(1)
+    beside = np.minimum(space[above], lines.space_below).clip(0.75 * font.pitch)
+    loose = (np.abs(np.minimum(space[above], 1e4) - space) < 0.05 * font.pitch) | (
+        np.abs(np.minimum(lines.space_below, 1e4) - space) < 0.05 * font.pitch
+    )
+    close = (space < np.where(loose, 1.6, ADJACENT) * font.pitch * scale) & (space < ADJACENT * beside)
+    upper, lower = lines.stacked
+    drop = lines.baseline[lower] - lines.baseline[upper] - font.size
+    forks = np.bincount(upper[drop < lines.space_below[upper]], minlength=len(lines))[above] > 1
+    joins = np.bincount(lower[drop < space[lower]], minlength=len(lines)) > 1
+    return np.where(mutual & alike & close & ~forks & ~joins, above, NONE)
+
+
+def _graphics_by_leaf(layout: Layout) -> list[Floats]:
+    boxes: list[list[tuple[float, ...]]] = [[] for _ in layout.leaves]
+    for graphic in layout.graphics:
+        boxes[graphic.leaf].append(graphic.box)
+    return [np.array(own, np.float32).reshape(-1, 4) for own in boxes]

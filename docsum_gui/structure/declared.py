@@ -1,0 +1,109 @@
+"""The structure of a file that declares its blocks, as Markdown does. Only spellings remain to be read."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from docsum_gui.document import Block, Bounds, Document, Heading, Role, Sentence
+from docsum_gui.layout import Box, Layout, Markup
+from docsum_gui.structure.runs import Runs, shifted
+from docsum_gui.words import Bools, Cue, Ending, Opening, Words
+
+NUMBERING = r"(?:[\dIVX]+[.)]? )?"
+ABSTRACT = re.compile(NUMBERING + r"abstract\W*", re.IGNORECASE)
+BACK_MATTER = re.compile(
+    NUMBERING + r"(?:references?(?: cited| and notes)?|bibliography|(?:literature|works) cited|acknowledge?ments?"
+    r"|funding|(?:competing|conflicts? of) interests?|author\S* contributions?|data availability|declarations?"
+    r"|footnotes|keywords|(?:supplementary|supporting) (?:information|materials?))(?: statement)?\W*",
+    re.IGNORECASE,
+)
+KEYWORDS = re.compile(r"key ?words\W", re.IGNORECASE)
+
+
+def declared_document(layout: Layout, bounds: Bounds) -> Document:
+    words, markup = layout.words, layout.markup or ()
+    roles = _roles(words, markup, bounds)
+    first, last = bounds.first or 0, len(words) if bounds.last is None else bounds.last
+    ends = _sentence_ends(words)
+    title, headings = None, []
+    sentences: dict[Role, list[Sentence]] = {Role.BODY: [], Role.ABSTRACT: []}
+    for block, role in zip(markup, roles, strict=True):
+        rows = np.arange(block.start, block.stop)
+        if role is Role.TITLE:
+            title = rows
+        elif role is Role.HEADING:
+            headings.append(Heading(rows, block.level or 1))
+        elif role in sentences:
+            found, in_body = sentences[role], role is Role.BODY
+            rows = rows[(first <= rows) & (rows <= last)] if in_body else rows
+            paragraph = found[-1].paragraph + 1 if found else 0
+            spans = Runs(np.concatenate([[True], ends[rows[:-1]]])).split(rows)
+            found += [Sentence(span, paragraph, len(headings) - 1 if in_body else -1) for span in spans]
+    blocks, abstract, body = _blocks(words, markup, roles), sentences[Role.ABSTRACT], sentences[Role.BODY]
+    return Document(layout, blocks, title, tuple(abstract), tuple(headings), tuple(body))
+
+
+def _roles(words: Words, markup: Sequence[Markup], bounds: Bounds) -> list[Role]:
+    roles: list[Role] = []
+    section, depth, started = Role.BODY, 0, False
+    for block in markup:
+        text = " ".join((words.text or ())[block.start : min(block.stop, block.start + 8)])
+        if block.level is not None and (section is Role.BODY or block.level <= depth):
+            section = (
+                Role.ABSTRACT if ABSTRACT.fullmatch(text) else Role.ASIDE if BACK_MATTER.fullmatch(text) else Role.BODY
+            )
+            depth = block.level
+        ended = bounds.last is not None and block.start > bounds.last
+        early = bounds.first is not None and block.stop <= bounds.first
+        started |= bounds.first is not None and not early
+        if block.level == 0 and Role.TITLE not in roles:
+            role = Role.TITLE
+        elif ended or block.start == block.stop or KEYWORDS.match(text) or (early and section is Role.BODY):
+            role = Role.ASIDE
+        elif section is not Role.BODY and not (started and bounds.last is not None):
+            role = section if block.level is None else Role.ASIDE
+        elif block.level is not None or ABSTRACT.fullmatch(text):
+            role, started = Role.HEADING, True
+        else:
+            started |= _is_prose(words, block)
+            role = Role.BODY if started else Role.ASIDE
+        roles.append(role)
+    return roles
+
+
+def _is_prose(words: Words, block: Markup) -> bool:
+    """Unlike the names, addresses and dates under a title."""
+    small = words.opening[block.start : block.stop, Opening.LOWER].mean()
+    return bool(small > 0.5 or (small > 0.3 and words.ending[block.stop - 1, Ending.PERIOD]))
+
+
+def _sentence_ends(words: Words) -> Bools:
+    """A stop before anything but a small letter. After a short form, only a word that usually opens a sentence."""
+    stop = words.ending[:, Ending.PERIOD] + words.ending[:, Ending.QUESTION] > 0
+    capital = words.opening[:, Opening.CAPITAL] + words.opening[:, Opening.CAPITALS] > 0
+    opener = capital & (words.cue >= Cue.WE)
+    short = np.isin(words.cue, (Cue.ET_AL, Cue.INITIAL, Cue.ABBREVIATION))
+    numbered = np.isin(words.cue, (Cue.FIGURE, Cue.TABLE)) & ~shifted(opener, 1)
+    follows = np.where(
+        short, shifted(opener, 1) & (words.cue != Cue.ABBREVIATION), shifted(words.opening[:, Opening.LOWER] == 0, 1)
+    )
+    citation = (
+        (words.opening[:, Opening.BRACKET] + words.opening[:, Opening.SYMBOL] > 0)
+        & shifted(capital, 1)
+        & (words.ending[:, Ending.BRACKET] > 0)
+    )
+    ends = stop & follows & ~numbered
+    late = ends & shifted(citation, 1)  # "as shown. [4] Then" ends after the bracket
+    return (ends & ~late) | shifted(late, -1)
+
+
+def _blocks(words: Words, markup: Sequence[Markup], roles: Sequence[Role]) -> tuple[Block, ...]:
+    owner = np.full(len(words), -1)
+    for number, block in enumerate(markup):
+        owner[block.start : block.stop] = number
+    runs = Runs(Runs.of(owner).opens | Runs.of(words.leaf).opens)
+    found = zip(
+        words.leaf[runs.first].tolist(), runs.bounds(words.box).tolist(), owner[runs.first].tolist(), strict=True
+    )
+    return tuple(Block(leaf, Box(*box), roles[own] if own >= 0 else Role.ASIDE) for leaf, box, own in found)

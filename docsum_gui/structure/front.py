@@ -1,0 +1,45 @@
+"""The title and the author's abstract, among the lines before the body."""
+
+import numpy as np
+
+from docsum_gui.structure.blocks import Galley
+from docsum_gui.structure.runs import Runs, shifted
+from docsum_gui.words import Bools, Cue, Ending, Floats, Ints, Words
+
+LEAST_TITLE = 0.1  # probability of the best line
+SHORTEST_ABSTRACT = 20  # words
+
+
+def title_lines(galley: Galley, likelihood: Floats) -> Ints:
+    """The likeliest run of lines that lie together in one font."""
+    lines = galley.lines
+    drop = (lines.baseline - shifted(lines.baseline, -1)) / lines.size
+    unlike = np.abs(np.log(lines.size / shifted(lines.size, -1).clip(0.1)))
+    both = np.minimum(likelihood, shifted(likelihood, -1))
+    alike = (unlike < 0.12) & (np.abs(lines.bold - shifted(lines.bold, -1)) < 0.5) & ~galley.blocks.opens
+    together = (drop > -1) & (drop < 7) & ((both > 0.4) | ((unlike < 0.2) & (both > 0.12)) | (alike & (both > 0.02)))
+    runs = Runs(~together | Runs.of(lines.leaf).opens)
+    peak = runs.max(likelihood)
+    best = (peak * np.sqrt(runs.sum(likelihood * lines.runs.lengths).clip(0, 8))).argmax()
+    return np.flatnonzero((runs.index == best) & (peak[best] > LEAST_TITLE))
+
+
+def abstract_lines(galley: Galley, likelihood: Floats) -> Ints:
+    """The likely passages within the stretch of them that has the greatest sum of evidence."""
+    passages, counts = galley.passages, galley.lines.runs.lengths
+    pooled = (likelihood + 2 * passages.mean(likelihood, counts)[passages.index]) / 3
+    # Side columns and running heads interrupt an abstract, so a line that is surely none says little.
+    gains = np.where(pooled < 0.05, -0.1, pooled - 0.4) * counts
+    total = np.concatenate([[0], np.cumsum(gains)])
+    stop = int((total - np.minimum.accumulate(total)).argmax())
+    start = int(total[: stop + 1].argmin())
+    chosen = start + np.flatnonzero(pooled[start:stop] > 0.25)
+    return chosen if counts[chosen].sum() >= SHORTEST_ABSTRACT else chosen[:0]
+
+
+def is_label(words: Words, rows: Ints) -> Bools:
+    """The word "Abstract" or "Summary" that opens an abstract is no part of it."""
+    label = np.zeros(len(rows), bool)
+    label[:1] = np.isin(words.cue[rows[:1]], (Cue.ABSTRACT, Cue.SUMMARY))
+    label[:1] &= (words.ending[rows[:1], Ending.NONE] < 0.5) | (words.opening[rows[1:2], 0].sum() < 0.5)
+    return label

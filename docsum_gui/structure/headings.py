@@ -1,0 +1,93 @@
+"""Heading words are cut into headings, and each is given its level."""
+
+import re
+
+import numpy as np
+
+from docsum_gui.document import Heading
+from docsum_gui.structure.flow import Flow
+from docsum_gui.structure.runs import Runs, shifted
+from docsum_gui.words import Bools, Cue, Floats, Ints, Opening
+
+DEEPEST = 3
+NUMBER = re.compile(r"\d{1,2}(\.\d{1,2})*\.?")
+NUMBER_WIDTHS = (2.0, 3.7)  # x-heights that part "2" from "2.1", and that from "2.1.1"
+# How far apart two headings may be, and still have one style: in log size, bold, italic, capitals, run-in, centred.
+TOLERANCES = np.array([0.09, 0.55, 0.55, 0.6, 0.5, 1.5])
+PROMINENCE = np.array([8, 0.8, -0.3, 1, -1.5, 0.5])
+
+
+def heading_runs(flow: Flow, headed: Bools) -> tuple[Ints, Runs]:
+    """The places of the heading words in the flow, and the headings that they make."""
+    lines, breaks = flow.lines, flow.line_breaks
+    places = np.flatnonzero(headed)
+    parts = Runs.of(lines.runs.index[places])
+    line = lines.runs.index[places[parts.first]]
+    style = _styles(flow, places, parts)[:, :4]
+    restyled = (np.abs(style - shifted(style, -1)) > TOLERANCES[:4] * [1.2, 1, 1.3, 1.2]).any(axis=1)
+    width = lines.x1 - lines.x0
+    next_width = shifted(lines.words.box[lines.first, 2] - lines.x0, 1)
+    had_room = (width + next_width < 0.7 * flow.galley.font.measure) & (np.abs(breaks["step in"]) < 0.5)
+    spaced = (shifted(lines.baseline, 1) - lines.baseline) > 1.3 * flow.galley.font.pitch * (
+        lines.size / flow.galley.font.size
+    ).clip(1)
+    opening = flow.opening[places[parts.first]]
+    fresh = restyled | (had_room | spaced)[line - 1] | (opening[:, Opening.DIGIT] > 0.5)
+    opens = np.diff(places, prepend=-2) > 1
+    opens[parts.first] |= fresh & (opening[:, Opening.LOWER] < 0.5)
+    return places, Runs(opens)
+
+
+def levelled(flow: Flow, places: Ints, runs: Runs) -> tuple[Heading, ...]:
+    """Levels come from numbers where there are any, and else from the prominence of each style."""
+    if not len(runs):
+        return ()
+    styles, depths = _styles(flow, places, runs), _number_depths(flow, places[runs.first])
+    cue = flow.lines.words.cue[flow.rows[places]]
+    named = (runs.sum((cue >= Cue.INTRODUCTION) & (cue <= Cue.CONCLUSION)) > 0) & (runs.lengths <= 4)
+    group = _groups(styles)
+    counts = np.bincount(group)
+    prominence = np.bincount(group, styles @ PROMINENCE + named) / counts
+    # A style that is used once makes no level of its own.
+    ladder = prominence[(counts > 1) | (counts.max() == 1)]
+    levels = 1 + (ladder > prominence[:, None] + 0.2).sum(axis=1)[group]
+    if (depths > 0).mean() > 0.5:
+        levels = np.where(depths > 0, depths, levels)
+    tree = [0]
+    for level in levels.clip(1, DEEPEST).tolist():
+        tree.append(min(level, tree[-1] + 1))
+    return tuple(map(Heading, runs.split(flow.rows[places]), tree[1:]))
+
+
+def _styles(flow: Flow, places: Ints, runs: Runs) -> Floats:
+    words, rows, lines = flow.lines.words, flow.rows[places], flow.lines
+    lettered = flow.width[places].clip(0.1) * (flow.opening[places, : Opening.DIGIT].sum(axis=1) + 0.01)
+    looks = [
+        np.log(words.size[rows].clip(0.1)),
+        words.bold[rows],
+        words.italic[rows],
+        flow.opening[places, Opening.CAPITALS],
+    ]
+    line = lines.runs.index[places[runs.last]]
+    run_in = places[runs.last] != lines.runs.last[line]
+    centred = (lines.x0 - shifted(lines.x0, 1))[line] > 6 * flow.galley.font.size
+    return np.column_stack([runs.mean(np.column_stack(looks), lettered), run_in, centred])
+
+
+def _groups(styles: Floats) -> Ints:
+    """Gather the headings round the most typical of those that are left."""
+    scaled, group = styles / TOLERANCES, np.full(len(styles), -1)
+    while len(left := np.flatnonzero(group < 0)):
+        sample = left[:: 1 + len(left) // 50]
+        near = np.abs(scaled[sample, None] - scaled[left]).max(axis=2) < 1
+        group[left[near[near.sum(axis=1).argmax()]]] = group.max() + 1
+    return group
+
+
+def _number_depths(flow: Flow, firsts: Ints) -> Ints:
+    """2 for "3.1", and 0 for a heading without a number."""
+    text = flow.lines.words.text
+    if text is None:
+        return (flow.opening[firsts, Opening.DIGIT] > 0.5) * (1 + np.searchsorted(NUMBER_WIDTHS, flow.width[firsts]))
+    numbers = (NUMBER.fullmatch(text[row]) for row in flow.rows[firsts].tolist())
+    return np.array([number[0].rstrip(".").count(".") + 1 if number else 0 for number in numbers])

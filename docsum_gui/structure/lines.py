@@ -1,0 +1,184 @@
+"""Lines of words, their nearest neighbours, and the font of the running text."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from docsum_gui.structure.runs import Runs, mode, ranges
+from docsum_gui.words import Cue, Floats, Ints, Opening, Words
+
+NONE = -1  # in place of a neighbour
+REACH = 14  # x-heights between baselines; past this, lines have no bearing on each other
+SAME_BASELINE = 0.9  # x-heights; a superscript is raised less
+USUAL_PITCH = 2.6  # x-heights from baseline to baseline
+
+
+class BodyFont(NamedTuple):
+    """The predominant font, which is the unit of all that follows."""
+
+    size: float  # x-height
+    pitch: float  # from baseline to baseline
+    measure: float  # the width of a full line
+    bold: float
+    italic: float
+
+
+@dataclass(frozen=True)
+class Lines:
+    words: Words
+    rows: Ints  # of `words`, line after line
+    runs: Runs  # over `rows`
+
+    def __len__(self) -> int:
+        return len(self.runs)
+
+    def take(self, chosen: Ints) -> "Lines":
+        """Just those lines, in that order."""
+        places = ranges(self.runs.first[chosen], self.runs.lengths[chosen])
+        return Lines(self.words, self.rows[places], Runs(self.runs.opens[places]))
+
+    def mean(self, of_words: Floats) -> Floats:
+        """For each line, the mean of a column of `words`."""
+        return self.runs.mean(of_words[self.rows])
+
+    def mean_by_width(self, of_words: Floats) -> Floats:
+        """The same, but that long words count for more: their font is surer."""
+        return self.runs.mean(of_words[self.rows], self._widths)
+
+    @cached_property
+    def _widths(self) -> Floats:
+        return (self.words.box[:, 2] - self.words.box[:, 0])[self.rows].clip(0.1)
+
+    @cached_property
+    def first(self) -> Ints:
+        return self.rows[self.runs.first]
+
+    @cached_property
+    def last(self) -> Ints:
+        return self.rows[self.runs.last]
+
+    @cached_property
+    def leaf(self) -> Ints:
+        return self.words.leaf[self.first]
+
+    @cached_property
+    def box(self) -> Floats:
+        return self.runs.bounds(self.words.box[self.rows])
+
+    @property
+    def x0(self) -> Floats:
+        return self.box[:, 0]
+
+    @property
+    def x1(self) -> Floats:
+        return self.box[:, 2]
+
+    @cached_property
+    def baseline(self) -> Floats:
+        return self.mean_by_width(self.words.baseline)
+
+    @cached_property
+    def size(self) -> Floats:
+        return self.mean_by_width(self.words.size).clip(0.1)
+
+    @cached_property
+    def bold(self) -> Floats:
+        return self.mean_by_width(self.words.bold)
+
+    @cached_property
+    def italic(self) -> Floats:
+        return self.mean_by_width(self.words.italic)
+
+    @cached_property
+    def prose(self) -> Floats:
+        """A weight that is high for running text, and low for tables and references."""
+        lower, common = self.mean(self.words.opening[:, Opening.LOWER]), self.mean(self.words.cue >= Cue.WE)
+        return lower**3 * (0.2 + common) * (self.runs.lengths - 2).clip(0.01)
+
+    @cached_property
+    def pairs(self) -> tuple[Ints, Ints]:
+        """Every two lines within reach of each other, the upper one first."""
+        height = self.leaf * 1e5 + self.baseline
+        order = np.argsort(height, kind="stable")
+        nexts = np.arange(1, len(self) + 1)
+        counts = np.searchsorted(height[order], (height + REACH * self.size)[order], "right") - nexts
+        return np.repeat(order, counts), order[ranges(nexts, counts)]
+
+    @cached_property
+    def stacked(self) -> tuple[Ints, Ints]:
+        """The pairs of which one lies over the other."""
+        upper, lower = self.pairs
+        overlap = np.minimum(self.x1[upper], self.x1[lower]) > np.maximum(self.x0[upper], self.x0[lower])
+        kept = overlap & ~self._level
+        return upper[kept], lower[kept]
+
+    @cached_property
+    def abreast(self) -> tuple[Ints, Ints]:
+        """The pairs on one baseline, the left one first."""
+        one, other = (side[self._level] for side in self.pairs)
+        ordered = self.x0[one] <= self.x0[other]
+        return np.where(ordered, one, other), np.where(ordered, other, one)
+
+    @cached_property
+    def _level(self) -> np.ndarray:
+        upper, lower = self.pairs
+        drop = self.baseline[lower] - self.baseline[upper]
+        return drop < SAME_BASELINE * np.sqrt(self.size[upper] * self.size[lower])
+
+    @cached_property
+    def above(self) -> Ints:
+        upper, lower = self.stacked
+        return self._nearest(lower, upper, -self.baseline[upper])
+
+    @cached_property
+    def below(self) -> Ints:
+        upper, lower = self.stacked
+        return self._nearest(upper, lower, self.baseline[lower])
+
+    @cached_property
+    def left(self) -> Ints:
+        left, right = self.abreast
+        return self._nearest(right, left, -self.x0[left])
+
+    @cached_property
+    def right(self) -> Ints:
+        left, right = self.abreast
+        return self._nearest(left, right, self.x0[right])
+
+    @cached_property
+    def space_above(self) -> Floats:
+        """From the baseline above; infinite if there is none within reach."""
+        return np.where(self.above == NONE, np.inf, self.baseline - self.baseline[self.above])
+
+    @cached_property
+    def space_below(self) -> Floats:
+        return np.where(self.below == NONE, np.inf, self.baseline[self.below] - self.baseline)
+
+    @cached_property
+    def space_left(self) -> Floats:
+        return np.where(self.left == NONE, np.inf, self.x0 - self.x1[self.left])
+
+    @cached_property
+    def space_right(self) -> Floats:
+        return np.where(self.right == NONE, np.inf, self.x0[self.right] - self.x1)
+
+    def _nearest(self, lines: Ints, others: Ints, distances: Floats) -> Ints:
+        least = np.full(len(self), np.inf)
+        np.minimum.at(least, lines, distances.astype(float))
+        nearest, best = np.full(len(self), NONE), distances == least[lines]
+        nearest[lines[best]] = others[best]
+        return nearest
+
+
+def body_font(lines: Lines) -> BodyFont:
+    # Later pages count for less, since a long list of references may outweigh a short article.
+    weights = lines.prose * (1 - 0.5 * lines.leaf / (lines.leaf.max() + 1))
+    size = mode(lines.size, weights, 0.06)
+    weights = weights * np.exp(-((np.log(lines.size / size) / 0.06) ** 2)) + 1e-6
+    spaced = lines.space_below < 7 * size
+    pitch = mode(lines.space_below[spaced], weights[spaced], 0.08) if spaced.any() else USUAL_PITCH * size
+    measure = mode((lines.x1 - lines.x0).clip(size), weights, 0.08)
+    bold, italic = (float(np.average(style, weights=weights)) for style in (lines.bold, lines.italic))
+    return BodyFont(size, pitch, measure, bold, italic)

@@ -1,0 +1,83 @@
+"""Arithmetic on runs of consecutive items: the words of a line, the lines of a block."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from docsum_gui.words import Bools, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Runs:
+    opens: Bools  # for each item, whether a run starts there; true of the first
+
+    @classmethod
+    def of(cls, labels: Ints) -> "Runs":
+        """A run for each stretch of equal labels."""
+        return cls(np.concatenate([[True], labels[1:] != labels[:-1]])[: len(labels)])
+
+    @cached_property
+    def first(self) -> Ints:
+        return np.flatnonzero(self.opens)
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.diff(self.first, append=len(self.opens))
+
+    @cached_property
+    def last(self) -> Ints:
+        return self.first + self.lengths - 1
+
+    @cached_property
+    def index(self) -> Ints:
+        """The run of each item."""
+        return np.cumsum(self.opens) - 1
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    def sum(self, values: Floats | Ints | Bools) -> Floats:
+        return np.add.reduceat(values, self.first, dtype=np.float32)
+
+    def mean(self, values: Floats | Ints | Bools, weights: Floats | Ints | None = None) -> Floats:
+        if weights is None:
+            return (self.sum(values).T / self.lengths).T
+        return (self.sum((values.T * weights).T).T / self.sum(weights)).T
+
+    def min(self, values: Floats) -> Floats:
+        return np.minimum.reduceat(values, self.first)
+
+    def max(self, values: Floats) -> Floats:
+        return np.maximum.reduceat(values, self.first)
+
+    def bounds(self, boxes: Floats) -> Floats:
+        return np.hstack([self.min(boxes[:, :2]), self.max(boxes[:, 2:])])
+
+    def split(self, values: Ints) -> list[Ints]:
+        return [values[first : last + 1] for first, last in zip(self.first.tolist(), self.last.tolist(), strict=True)]
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The ranges that begin at `starts`, one after another."""
+    return np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+
+
+def shifted(values: Floats, by: int) -> Floats:
+    """Each item's successor (by = 1) or predecessor (by = -1); zero past either end."""
+    result = np.zeros_like(values)
+    if by > 0:
+        result[:-by] = values[by:]
+    else:
+        result[-by:] = values[:by]
+    return result
+
+
+def mode(values: Floats, weights: Floats, tolerance: float) -> float:
+    """The mean of the heaviest cluster of positive values that lie within a ratio of each other."""
+    order = np.argsort(values)
+    values, weights = values[order].astype(float), weights[order] + 1e-6
+    total = np.concatenate([[0], np.cumsum(weights, dtype=float)])
+    stops = np.searchsorted(values, values * (1 + tolerance), "right")
+    start = int((total[stops] - total[:-1]).argmax())
+    return float(np.average(values[start : stops[start]], weights=weights[start : stops[start]]))

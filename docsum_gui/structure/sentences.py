@@ -1,0 +1,109 @@
+"""Where sentences and paragraphs end."""
+
+from enum import IntEnum, auto
+
+import numpy as np
+
+from docsum_gui.structure.classifiers import Features, classifier
+from docsum_gui.structure.flow import Flow
+from docsum_gui.structure.runs import shifted
+from docsum_gui.words import NO_TERM, Bools, Cue, Ending, Floats, Ints, Opening
+
+
+class Break(IntEnum):
+    """What follows a word."""
+
+    NONE = 0
+    SENTENCE = auto()
+    PARAGRAPH = auto()
+
+
+OPENERS = (
+    Cue.WE,
+    Cue.OUR,
+    Cue.HERE,
+    Cue.THIS,
+    Cue.THESE,
+    Cue.THE,
+    Cue.OVERALL,
+    Cue.HOWEVER,
+    Cue.THEREFORE,
+    Cue.MOREOVER,
+    Cue.THEY,
+)
+SHORT_FORMS = {
+    "et al.": (Cue.ET_AL,),
+    "abbreviation": (Cue.ABBREVIATION,),
+    "initial": (Cue.INITIAL,),
+    "Fig.": (Cue.FIGURE, Cue.TABLE),
+}
+
+
+def find_breaks(flow: Flow) -> Ints:
+    """The Break after each word."""
+    places = candidates(flow)
+    chances = classifier("breaks")(break_features(flow, places))
+    breaks = np.zeros(len(flow.rows), int)
+    breaks[places] = (chances[:, Break.NONE] < 0.5) * (1 + (chances[:, Break.PARAGRAPH] > chances[:, Break.SENTENCE]))
+    return breaks
+
+
+def candidates(flow: Flow) -> Ints:
+    """The words after which a sentence could end at all."""
+    near_stop = np.maximum(flow.stop, shifted(flow.stop, -1) * (1 - flow.opening[:, Opening.LOWER])) > 0.03
+    possible = near_stop | (shifted(flow.capital, 1) > 0.25)
+    breaks = flow.line_breaks
+    possible[flow.lines.runs.last] |= breaks["new block"] | (breaks["room for the next word"] > 0.5)
+    return np.flatnonzero(possible[:-1])
+
+
+def break_features(flow: Flow, places: Ints) -> Features:
+    words, rows, runs = flow.lines.words, flow.rows, flow.lines.runs
+    before, after, second = (places - 1).clip(0), places + 1, (places + 2).clip(0, len(rows) - 1)
+    term, cue = words.term[rows] - NO_TERM, words.cue[rows]
+    ends_line: Bools = runs.opens[after]
+    stops = flow.stop > 0.5
+    latest = np.maximum.accumulate(np.where(stops, np.arange(len(rows)), -9))
+    soonest = np.minimum.accumulate(np.where(stops, np.arange(len(rows)), len(rows))[::-1])[::-1]
+    opened = np.maximum.accumulate(np.where(flow.opening[:, Opening.BRACKET] > 0.5, np.arange(len(rows)), -99))
+    closed = np.maximum.accumulate(np.where(flow.ending[:, Ending.BRACKET] > 0.5, np.arange(len(rows)), -99))
+    habits = {
+        "carries a stop": _habit(term, flow.stop),
+        "follows a stop": _habit(term, shifted(flow.stop, -1)),
+        "is small": _habit(term, flow.opening[:, Opening.LOWER]),
+        "has a stop before a small letter": _habit(term, flow.stop * shifted(flow.opening[:, Opening.LOWER], 1)),
+        "frequency": np.tanh(np.log(np.bincount(term)[term]) / 3),
+        "width": np.tanh(flow.width / 8),
+        "narrow": np.exp(-((flow.width / 2) ** 2)),
+        "italic": words.italic[rows],
+        "bold": words.bold[rows],
+        "raised": np.tanh(2 * (flow.lines.baseline[runs.index] - words.baseline[rows]) / flow.galley.font.size),
+        "stray": term == 0,
+    }
+    features: Features = {}
+    for name, at in (("previous", before), ("this", places), ("next", after), ("second", second)):
+        opening, ending = flow.opening[at], flow.ending[at]
+        features |= {f"{name} opens {kind.name}": opening[:, kind] for kind in Opening}
+        features |= {f"{name} ends {kind.name}": ending[:, kind] for kind in Ending}
+        if name in ("this", "next"):
+            features |= {f"{name} {habit}": column[at] for habit, column in habits.items()}
+        if name != "second":
+            features |= {f"{name} is {form}": np.isin(cue[at], kinds) for form, kinds in SHORT_FORMS.items()}
+    features |= {name: column[runs.index[places]] * ends_line for name, column in flow.line_breaks.items()}
+    return features | {
+        "this is a function word": cue[places] >= Cue.THE,
+        "previous is narrow": np.exp(-((flow.width[before] / 2.5) ** 2)),
+        "next is an opener": np.isin(cue[after], OPENERS),
+        "next is a function word": cue[after] == Cue.FUNCTION,
+        "next continues": words.continues[rows[after]],
+        "space": np.tanh(2 * flow.space[places]),
+        "since a stop": np.tanh((places - latest[before]) / 5),
+        "until a stop": np.tanh((soonest[after] - places) / 5),
+        "in brackets": (opened > np.maximum(closed, shifted(latest, -1)))[places] * 0.85 ** (places - opened[places]),
+        "spelled": np.full(len(places), words.text is not None),
+    }
+
+
+def _habit(term: Ints, values: Floats) -> Floats:
+    """The mean over each word's other occurrences, drawn towards zero where there are few."""
+    return (np.bincount(term, values)[term] - values) / np.bincount(term)[term] * (term > 0)

@@ -1,0 +1,59 @@
+"""Where the front matter ends, and where the back matter starts."""
+
+from enum import IntEnum, auto
+
+import numpy as np
+
+from docsum_gui.document import Bounds
+from docsum_gui.structure.blocks import Galley
+from docsum_gui.words import Bools, Floats, Ints
+
+
+class Zone(IntEnum):
+    """The part of the document that a line lies in. The first three are the front matter."""
+
+    FRONT = 0
+    TITLE = auto()
+    ABSTRACT = auto()
+    MAIN = auto()
+    BACK = auto()
+
+
+DOUBT = 0.02  # added to each probability, so that no one line decides
+RESUMING = 25.0  # the cost of going back from the back matter to the body: about ten sure lines
+
+
+def main_zone(galley: Galley, zones: Floats, bounds: Bounds) -> Bools:
+    """Whether each line lies between the front and the back matter, by the likeliest path through the passages."""
+    lines, passages = galley.lines, galley.passages
+    stages = np.column_stack([zones[:, : Zone.MAIN].sum(axis=1), zones[:, Zone.MAIN], zones[:, Zone.BACK]])
+    weights = np.where(np.isfinite(lines.space_left + lines.space_right), 0.2, 1) * (lines.runs.lengths / 6).clip(
+        0.3, 1
+    )
+    evidence = passages.sum(np.log(stages + DOUBT) * weights[:, None])
+    first, last = (line_of(galley, row) for row in (bounds.first, bounds.last))
+    if first is not None:
+        evidence[: passages.index[first], 1:] = evidence[passages.index[first] :, 0] = -1e9
+        evidence[passages.index[first], 2] = -1e9
+    stage = _likeliest_stages(evidence)[passages.index]
+    place = np.arange(len(lines))
+    after_start = stage > 0 if first is None else place >= first
+    return after_start & (stage < 2 if last is None else place <= last)
+
+
+def line_of(galley: Galley, row: int | None) -> int | None:
+    return None if row is None else int(galley.lines.runs.index[(galley.lines.rows == row).argmax()])
+
+
+def _likeliest_stages(evidence: Floats) -> Ints:
+    """Viterbi over front, main and back. The body may resume, as after the references of a chapter."""
+    front, main, back = 0.0, 0.0, -np.inf
+    sources = []
+    for in_front, in_main, in_back in evidence.tolist():
+        to_main, to_back = max((main, 1), (front, 0), (back - RESUMING, 2)), max((back, 2), (main, 1))
+        sources.append((0, to_main[1], to_back[1]))
+        front, main, back = front + in_front, to_main[0] + in_main, to_back[0] + in_back
+    stages = [int(np.argmax([front, main, back]))]
+    for source in reversed(sources[1:]):
+        stages.append(source[stages[-1]])
+    return np.array(stages[::-1])

@@ -1,0 +1,1 @@
+"""Fits models/structure-*.json: `python -m workshop.fit_structure --help`."""

@@ -1,0 +1,54 @@
+"""The truth of a document, carried over to the words that we found in it."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from docsum_gui.layout import Layout
+from docsum_gui.words import Ints
+
+LABELS = np.dtype(
+    [("sentence", int), ("paragraph", int), ("sure", bool), ("heading", int), ("title", bool), ("abstract", bool)]
+)
+UNLABELLED = np.array((-1, -1, False, -1, False, False), LABELS)
+
+
+@dataclass(frozen=True)
+class Example:
+    layout: Layout
+    labels: np.ndarray  # of LABELS, one for each word
+
+    def take(self, rows: Ints) -> "Example":
+        return Example(replace(self.layout, words=self.layout.words.take(rows)), self.labels[rows])
+
+
+def labelled(layout: Layout, truth: dict[str, Any]) -> Example:
+    """`truth` is the content of a NAME.truth.json.gz."""
+    labels = np.full(len(truth["words"]) + 1, UNLABELLED)  # the last is for words that match none
+    paragraph = 0
+    for number, sentence in enumerate(truth["sentences"]):
+        paragraph += sentence["opens_paragraph"]
+        labels[sentence["words"]] = (number, paragraph, sentence["sure"], -1, False, False)
+    for number, heading in enumerate(truth["headings"]):
+        labels["heading"][heading["words"]] = number
+    labels["title"][truth["title"]] = True
+    labels["abstract"][truth["abstract"]] = True
+    return Example(layout, labels[_true_words(layout, truth)])
+
+
+def _true_words(layout: Layout, truth: dict[str, Any]) -> Ints:
+    """For each word, the true one that it overlaps most, or -1."""
+    true = np.array([word[:5] for word in truth["words"]], np.float32)
+    rows = np.arange(len(layout.words))
+    pages, matches = layout.pages_of(rows), np.full(len(rows), -1)
+    boxes = (layout.page_boxes(rows) / np.tile(layout.pages, 2)[pages]).astype(np.float32)
+    for page in np.intersect1d(pages, true[:, 0]):
+        ours, theirs = np.flatnonzero(pages == page), np.flatnonzero(true[:, 0] == page)
+        (x0, y0, x1, y1), (left, top, right, bottom) = boxes[ours].T[:, :, None], true[theirs, 1:].T
+        shared = (np.minimum(x1, right) - np.maximum(x0, left)).clip(0) * (
+            np.minimum(y1, bottom) - np.maximum(y0, top)
+        ).clip(0)
+        enough = shared.max(axis=1) > 0.15 * ((x1 - x0) * (y1 - y0))[:, 0]
+        matches[ours] = np.where(enough, theirs[shared.argmax(axis=1)], -1)
+    return matches

@@ -1,0 +1,97 @@
+"""What each classifier is to learn from one example."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from docsum_gui.structure import run_in, sentences
+from docsum_gui.structure.blocks import Galley, set_galley
+from docsum_gui.structure.build import Kind
+from docsum_gui.structure.classifiers import Features
+from docsum_gui.structure.features import line_features, place_features
+from docsum_gui.structure.flow import Flow
+from docsum_gui.structure.runs import Runs, shifted
+from docsum_gui.structure.zones import Zone
+from docsum_gui.words import NO_TERM, Bools, Floats, Ints
+from workshop.fit_structure.labels import Example
+
+
+class Lesson(NamedTuple):
+    names: tuple[str, ...]
+    inputs: Floats
+    answers: Ints
+    weights: Floats  # how often each row is to be drawn
+
+
+def lessons_of(example: Example) -> dict[str, Lesson]:
+    galley, labels = set_galley(example.layout), example.labels
+    kinds = true_kinds(galley, labels)
+    if not (kinds == Kind.PROSE).any():
+        return {}
+    zones, features = true_zones(galley, labels, kinds), line_features(galley)
+    long = (galley.lines.runs.lengths / 5).clip(0.15, 1)
+    # Abstracts and back matter in the body's font are told by their place, and would only confuse the kinds.
+    plain = (
+        (zones == Zone.MAIN)
+        | (np.abs(features["block size, closely"]) > 0.5)
+        | (galley.blocks.lengths == 1)[galley.blocks.index] & (zones == Zone.FRONT)
+    )
+    plain &= (zones != Zone.ABSTRACT) & ((zones != Zone.BACK) | (features["size"] < -0.1))
+    near_edge = np.convolve(np.diff(zones, prepend=zones[0]) != 0, np.ones(31))[15 : 15 + len(zones)] > 0
+    flow = Flow(galley, galley.reordered(kinds != Kind.ASIDE))
+    return {
+        "zones": _lesson(
+            features | place_features(galley, features),
+            zones,
+            long * np.array([2, 6, 3, 0.7, 1])[zones] * (1 + near_edge),
+        ),
+        "kinds": _lesson(
+            features, kinds, np.where(kinds == Kind.HEADING, 2, long) * plain * np.where(zones == Zone.MAIN, 1, 0.2)
+        ),
+        "run-in": _run_in_lesson(flow, labels[flow.rows], kinds[flow.places] == Kind.HEADING),
+        "breaks": _break_lesson(flow, labels[flow.rows]),
+    }
+
+
+def true_kinds(galley: Galley, labels: np.ndarray) -> Ints:
+    lines = galley.lines
+    body, heading = lines.mean(labels["sentence"] >= 0), lines.mean(labels["heading"] >= 0)
+    number = lines.runs.max(labels["heading"][lines.rows])
+    is_heading = (heading > 0.3) & ~np.isin(number, number[(body > 0) & (number >= 0)])  # not run in
+    prose = (body + heading > 0.3) & ~is_heading
+    # The publishers' markup misses some lines of a paragraph, mostly those with formulas.
+    inside = ~galley.passages.opens & shifted(prose, -1) & ~shifted(galley.passages.opens, 1) & shifted(prose, 1)
+    return np.where(is_heading, Kind.HEADING, np.where(prose | inside, Kind.PROSE, Kind.ASIDE))
+
+
+def true_zones(galley: Galley, labels: np.ndarray, kinds: Ints) -> Ints:
+    first, last = np.flatnonzero(kinds != Kind.ASIDE)[[0, -1]]
+    place = np.arange(len(kinds))
+    zones = np.select([place < first, place > last], [Zone.FRONT, Zone.BACK], Zone.MAIN)
+    zones[galley.lines.mean(labels["abstract"]) > 0.4] = Zone.ABSTRACT
+    zones[galley.lines.mean(labels["title"]) > 0.4] = Zone.TITLE
+    return zones
+
+
+def _run_in_lesson(flow: Flow, labels: np.ndarray, headed: Bools) -> Lesson:
+    first, last = run_in.candidates(flow, headed)
+    heading = labels["heading"]
+    opens = (heading[first] >= 0) | (heading[np.minimum(first + 1, last)] >= 0)  # the truth may leave its number out
+    right = opens & (heading[last] >= 0) & (heading[last + 1] != heading[last])
+    return _lesson(run_in.run_in_features(flow, first, last), right.astype(int), 1 + 2.0 * opens)
+
+
+def _break_lesson(flow: Flow, labels: np.ndarray) -> Lesson:
+    stray = (labels["sentence"] < 0) & (labels["heading"] < 0) & (flow.lines.words.term[flow.rows] == NO_TERM)
+    runs = Runs(~stray | (np.arange(len(stray)) == 0))
+    labels = labels[runs.first][runs.index]
+    places = sentences.candidates(flow)
+    this, following = labels[places], labels[places + 1]
+    answers = (this["sentence"] != following["sentence"]) * (1 + (this["paragraph"] != following["paragraph"]))
+    known = this["sure"] & following["sure"] & np.isin(following["sentence"] - this["sentence"], (0, 1))
+    return _lesson(sentences.break_features(flow, places), answers, known.astype(float))
+
+
+def _lesson(features: Features, answers: Ints, weights: Floats) -> Lesson:
+    kept = weights > 0
+    return Lesson(tuple(features), np.array(list(features.values()), np.float16).T[kept], answers[kept], weights[kept])
