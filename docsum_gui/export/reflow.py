@@ -5,7 +5,7 @@ Lengths are in points from the passage's top left. No pixel is touched until som
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from docsum_gui.export.breaking import break_lines
 from docsum_gui.export.clippings import RESOLUTION, X_HEIGHTS, Clipping, Cutout
@@ -57,6 +57,17 @@ def set_passage(passage: Passage, clipping: Clipping | None, width: float) -> Se
             return _stack(_entry(words, passage, width, size), width, after=1.5)
         case Kind.FIGURES:
             return _stack([_figures(spans, clipping, width, size)], width, before=2, after=2)
+
+
+def set_words(passage: Passage, clipping: Clipping, width: float) -> Setting:
+    """Just the words, with no label, indent or spare room: a picture to stand in for their text."""
+    spans = [[(word, rows) for word in span] for span, rows in zip(clipping.spans, passage.spans, strict=True)]
+    size = X_HEIGHTS[passage.kind]
+    if passage.kind is Kind.PHRASES:
+        lines = _phrases(spans, width, size)
+    else:
+        lines = _lines([word for span in spans for word in span], 0, width, size)
+    return _stack(lines, max(line.right for line in lines))
 
 
 def _stack(lines: Sequence[Line], width: float, before: float = 0, after: float = 0) -> Setting:

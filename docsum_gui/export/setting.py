@@ -96,7 +96,7 @@ class Setting:
         return [word for line in self.lines for word in line.words]
 
     def render(self, scale: float) -> Pixels:
-        """All the words, black on white, at `scale` pixels a point. Figures, labels and rules are left to the caller."""
+        """All the words, black on white, at `scale` pixels a point. The caller draws figures, labels and rules."""
         across, down = max(ceil(self.width * scale), 1), max(ceil(self.height * scale), 1)
         pixels = paste(self.words, Box(0, 0, across / scale, down / scale))
         return np.asarray(Image.fromarray(pixels).resize((across, down), Image.Resampling.HAMMING))

@@ -1,0 +1,140 @@
+"""Cuts the words and figures of passages from the original pages. This decodes, so it runs on a worker."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+
+from docsum_gui.export.clippings import RESOLUTION, X_HEIGHTS, Clipping, Cutout, Thumbnail
+from docsum_gui.export.ink import straighten, warp, whiten, without_neighbours
+from docsum_gui.export.mending import mend
+from docsum_gui.export.options import Options
+from docsum_gui.export.passages import Kind, Passage, Rows
+from docsum_gui.export.tesseract import with_text
+from docsum_gui.layout import Box, Graphic, Layout
+from docsum_gui.pages.files import PageFile, open_source
+from docsum_gui.pages.raster import Pixels, Raster
+from docsum_gui.pages.source import Source
+from docsum_gui.words import Floats, Ints, Words
+
+THUMBNAIL_PIXELS = 640  # on the longer side: about 300 dpi on the sheet
+SAME_SIZE = 1.15  # x-heights within this ratio differ only by the noise of measuring
+DROP_CAP = 1.8  # times the size of the words that follow
+
+# In x-heights
+CAPITAL = 1.48
+MARGIN = 0.6  # around a line: room to see that a stroke belongs to the next
+SLACK = 0.12  # around a word's box, for soft edges
+
+
+@dataclass(frozen=True)
+class _Run:
+    """Words of one line, cut at one scale."""
+
+    rows: Rows
+    size: float  # their x-height on the leaf
+    scale: float  # our pixels to the leaf's unit
+    bare: tuple[tuple[bool, bool], ...]  # whether to leave out each word's leading and trailing punctuation
+    drop_cap: bool
+
+
+def cut(source: Source, layout: Layout, passages: Sequence[Passage], options: Options) -> dict[Passage, Clipping]:
+    clippings = _cut(source, layout, passages)
+    if options.read_text and layout.words.text is None:
+        return with_text(clippings, options.tesseract_language)
+    return clippings
+
+
+def _cut(source: Source, layout: Layout, passages: Sequence[Passage]) -> dict[Passage, Clipping]:
+    """Each page is decoded once, and only if a word on it is needed."""
+    words = layout.words
+    usual = float(np.median(words.size)) if len(words) else 1
+    plans = {passage: [list(_runs(words, span, passage.kind, usual)) for span in passage.spans] for passage in passages}
+    by_page = defaultdict(set)
+    for run in (run for spans in plans.values() for span in spans for run in span):
+        by_page[layout.leaves[words.leaf[run.rows[0]]].page].add(run)
+    cutouts: dict[_Run, list[Cutout]] = {}
+    with open_source(source) as file:
+        for page, runs in sorted(by_page.items()):
+            raster = file.raster(page)
+            cutouts.update((run, _cut_run(raster, layout, run)) for run in runs)
+        return {
+            passage: Clipping(
+                tuple(
+                    mend(words, rows, [word for run in runs for word in cutouts[run]], X_HEIGHTS[passage.kind])
+                    for rows, runs in zip(passage.spans, spans, strict=True)
+                ),
+                tuple(_thumbnail(file, layout, figure) for figure in passage.figures),
+            )
+            for passage, spans in plans.items()
+        }
+
+
+def _runs(words: Words, span: Rows, kind: Kind, usual: float) -> Iterator[_Run]:
+    if not span:
+        return
+    rows = np.array(span)
+    size = float(np.median(words.size[rows]))
+    size = usual if 1 / SAME_SIZE < size / usual < SAME_SIZE else size
+    leading, trailing = np.zeros(len(rows), bool), np.append(words.continues[rows[1:]], False)
+    if kind is Kind.PHRASES:
+        leading[0] = trailing[-1] = True
+    for run in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(words.line[rows])) + 1):
+        drop_cap = kind is not Kind.TITLE and len(run) == 1 and words.size[rows[run[0]]] > DROP_CAP * size
+        own = float(np.ptp(words.box[rows[run[0]], 1::2])) / CAPITAL if drop_cap else size
+        bare = tuple(zip(leading[run].tolist(), trailing[run].tolist(), strict=True))
+        yield _Run(tuple(rows[run].tolist()), own, X_HEIGHTS[kind] * RESOLUTION / own, bare, bool(drop_cap))
+
+
+def _cut_run(raster: Raster, layout: Layout, run: _Run) -> list[Cutout]:
+    words, rows = layout.words, np.array(run.rows)
+    boxes, margin, x_height = words.box[rows].astype(float), MARGIN * run.size, run.size * run.scale
+    area = Box(*(boxes[:, :2].min(axis=0) - margin), *(boxes[:, 2:].max(axis=0) + margin))
+    strip = straighten(raster, layout.leaves[words.leaf[rows[0]]], area, run.scale)
+    if layout.route == "text" and 2 * np.median(strip) < int(strip.min()) + int(strip.max()):
+        strip = 255 - strip  # white type on a coloured band
+    strip = whiten(strip, x_height, raster.bilevel)
+    baselines = boxes[:, 3] if run.drop_cap else words.baseline[rows]
+    spread = (_columns(words, rows, run) - area.x0) * run.scale
+    heights = (boxes[:, 1::2] + [-SLACK * run.size, SLACK * run.size] - area.y0) * run.scale
+    cutouts = []
+    for row, (x0, x1), (y0, y1), y in zip(rows, spread, heights, (baselines - area.y0) * run.scale, strict=True):
+        left = max(round(x0), 0)
+        piece, extent = strip[:, left : max(round(x1), left + 1)], slice(int(y0), ceil(y1))
+        piece = without_neighbours(piece, slice(max(round(y - 0.9 * x_height), 0), round(y - 0.1 * x_height)), extent)
+        cutouts.append(_trimmed(piece[extent], round(y) - extent.start, words.text[row] if words.text else ""))
+    return cutouts
+
+
+def _columns(words: Words, rows: Ints, run: _Run) -> Floats:
+    """Where to cut each word, left and right: a little outside it, but never past halfway to its neighbour."""
+    sides = words.box[rows, 0::2].astype(float)
+    wide = sides + np.array([-2, 2]) * SLACK * run.size
+    between = (sides[:-1, 1] + sides[1:, 0]) / 2
+    wide[:-1, 1] = np.minimum(wide[:-1, 1], np.maximum(between, sides[:-1, 1]))
+    wide[1:, 0] = np.maximum(wide[1:, 0], np.minimum(between, sides[1:, 0]))
+    punctuated = np.abs(words.core[rows] - sides) > SLACK * run.size
+    return np.where(np.array(run.bare) & punctuated, words.core[rows], wide)
+
+
+def _trimmed(pixels: Pixels, baseline: int, text: str) -> Cutout:
+    inked = pixels < 230
+    across, down = np.flatnonzero(inked.any(axis=0)), np.flatnonzero(inked.any(axis=1))
+    if not len(across):
+        return Cutout(np.full((1, 1), 255, np.uint8), 1, text)
+    return Cutout(pixels[down[0] : down[-1] + 1, across[0] : across[-1] + 1].copy(), baseline - int(down[0]), text)
+
+
+def _thumbnail(file: PageFile, layout: Layout, figure: Graphic) -> Thumbnail:
+    """In colour, and upright."""
+    leaf, box = layout.leaves[figure.leaf], figure.box
+    scale = THUMBNAIL_PIXELS / max(box.x1 - box.x0, box.y1 - box.y0, 72)
+    zoom = scale / np.sqrt(abs(np.linalg.det(leaf.matrix[:, :2])))
+    quad = leaf.quads(np.array([box]))[0]
+    low = np.clip(quad.min(axis=0), 0, np.array(layout.pages[leaf.page]) - 1)
+    high = np.clip(quad.max(axis=0), low + 1, layout.pages[leaf.page])
+    shown = file.render(leaf.page, float(zoom), Box(*low.tolist(), *high.tolist()))
+    pixels = warp(shown, leaf.matrix[:, :2] * zoom / scale, (quad[0] - low) * zoom, box, scale)
+    return Thumbnail(255 - pixels if leaf.negative else pixels, leaf.page)

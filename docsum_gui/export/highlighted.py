@@ -1,0 +1,146 @@
+"""A copy of a document with standard highlight annotations, and its headings as bookmarks."""
+
+import io
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pymupdf
+from PIL import Image
+
+from docsum_gui.document import Span
+from docsum_gui.errors import ExportError, UnreadableFile
+from docsum_gui.export.extract import Extract
+from docsum_gui.export.options import Options
+from docsum_gui.export.output import writing
+from docsum_gui.export.passages import heading_depths, heading_passage, printable, sentence_passage
+from docsum_gui.export.texts import texts_of
+from docsum_gui.pages.files import PageFile, open_source
+from docsum_gui.words import Floats
+
+YELLOW = (1.0, 0.85, 0.0)
+OPACITY = 0.4  # the colour multiplies, and the words show through even where a printer ignores that
+JPEG_QUALITY = 90
+BLEED = 1.0  # points of colour around the ink
+
+
+@dataclass(frozen=True)
+class Marked:
+    extract: Extract
+    sentences: list[str]  # the text of the chosen ones, or "" where nothing has read it
+    headings: list[str]
+
+
+def prepare(extract: Extract, options: Options) -> Marked:
+    document = extract.document
+    sentences = [sentence_passage(document, index) for index in extract.chosen]
+    wanted = sentences + [heading_passage(document, index) for index in range(len(document.headings))]
+    read = texts_of(extract, wanted, options)
+    texts = [read[passage][0] for passage in wanted]
+    return Marked(extract, texts[: len(sentences)], texts[len(sentences) :])
+
+
+def bind(parts: Sequence[Marked], path: Path, inputs: Sequence[Path]) -> None:
+    with writing(path, inputs) as draft:
+        try:
+            if len(parts) > 1 or not _amend(parts[0], draft):
+                _rebuild(parts, draft)
+        except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:
+            raise ExportError(f"{path.name} cannot be written: {error}") from error
+
+
+def _amend(part: Marked, draft: Path) -> bool:
+    """Append to a copy of a PDF, if that is what the source is: its links, password and signatures stay."""
+    source = part.extract.source
+    with open_source(source) as file:
+        page = file.pdf_page(0)
+        if len(source.paths) > 1 or page is None or not page.parent.name or page.parent.is_repaired:
+            return False
+    shutil.copyfile(source.paths[0], draft)
+    with pymupdf.open(draft, filetype="pdf") as pdf:
+        if pdf.needs_pass:
+            pdf.authenticate(source.password)
+        own, ours = pdf.get_toc(simple=False), _annotate(pdf, part, 0)
+        if ours:
+            pdf.set_toc([*own, [1, "Headings found by docsum", ours[0][2]], *_nested(ours)] if own else ours)
+        if not pdf.can_save_incrementally():
+            return False
+        pdf.save(pdf.name, incremental=True, encryption=pymupdf.PDF_ENCRYPT_KEEP)
+    return True
+
+
+def _rebuild(parts: Sequence[Marked], draft: Path) -> None:
+    with pymupdf.open() as pdf:
+        outline = []
+        for part in parts:
+            first = len(pdf)
+            with open_source(part.extract.source) as file:
+                _copy_pages(file, pdf)
+            headings = _annotate(pdf, part, first)
+            name = printable(part.extract.source.name)
+            outline += [[1, name, first + 1], *_nested(headings)] if len(parts) > 1 else headings
+        pdf.set_toc(outline)
+        with draft.open("wb") as stream:
+            pdf.save(stream, deflate=True)
+
+
+def _copy_pages(file: PageFile, pdf: pymupdf.Document) -> None:
+    """A page of a PDF goes as it is. A picture goes at its own resolution, as a viewer shows it."""
+    for number, size in enumerate(file.sizes):
+        if original := file.pdf_page(number):
+            pdf.insert_pdf(original.parent, original.number, original.number, final=False)
+            continue
+        page = pdf.new_page(width=size.width, height=size.height)
+        try:
+            raster, encoded = file.raster(number), io.BytesIO()
+        except UnreadableFile:  # a lost page, of which the analysis has warned, keeps its place
+            continue
+        if raster.bilevel:
+            Image.fromarray(raster.pixels > 127).save(encoded, "PNG", compress_level=1)
+        else:
+            colour = file.render(number, raster.pixels.shape[1] / size.width)
+            Image.fromarray(colour).save(encoded, "JPEG", quality=JPEG_QUALITY)
+        page.insert_image(page.rect, stream=encoded.getvalue(), keep_proportion=False)
+
+
+def _annotate(pdf: pymupdf.Document, part: Marked, first: int) -> list[list[Any]]:
+    """Highlight the document that starts at page `first`, and return its bookmarks."""
+    document = part.extract.document
+    for index, text in zip(part.extract.chosen, part.sentences, strict=True):
+        for page, quads in _quads(pdf, part, first, document.sentences[index].words):
+            highlight = page.add_highlight_annot(quads)
+            highlight.set_colors(stroke=YELLOW)
+            highlight.set_info(title="docsum", subject="Key sentence", content=printable(text))
+            highlight.set_flags(pymupdf.PDF_ANNOT_IS_PRINT)
+            highlight.update(opacity=OPACITY, blend_mode=pymupdf.PDF_BM_Multiply)
+    bookmarks = []
+    numbers: list[int] = []
+    for heading, depth, text in zip(document.headings, heading_depths(document), part.headings, strict=True):
+        numbers = [*numbers[:depth], numbers[depth] + 1 if depth < len(numbers) else 1]
+        page, quads = _quads(pdf, part, first, heading.words)[0]
+        title = printable(text) or f"Heading {'.'.join(map(str, numbers))}, page {page.number - first + 1}"
+        bookmarks.append([depth + 1, title, page.number + 1, {"kind": pymupdf.LINK_GOTO, "to": quads[0].ul}])
+    return bookmarks
+
+
+def _quads(pdf: pymupdf.Document, part: Marked, first: int, span: Span) -> list[tuple[pymupdf.Page, list[Any]]]:
+    """A span's lines page by page, in PyMuPDF's coordinates, which are those before /Rotate."""
+    layout, found = part.extract.document.layout, []
+    for number, lines in groupby(layout.line_quads(span), lambda line: line[0]):
+        page, size = pdf[first + number], layout.pages[number]
+        matrix = pymupdf.Matrix(page.rect.width / size.width, page.rect.height / size.height) * page.derotation_matrix
+        found.append((page, [pymupdf.Quad(*_bled(corners)[[0, 1, 3, 2]].tolist()) * matrix for _, corners in lines]))
+    return found
+
+
+def _bled(corners: Floats) -> Floats:
+    down = corners[3] - corners[0]
+    return corners + np.array([[-1], [-1], [1], [1]]) * BLEED * down / max(np.hypot(*down), 1e-6)
+
+
+def _nested(bookmarks: Sequence[list[Any]]) -> list[list[Any]]:
+    return [[level + 1, *rest] for level, *rest in bookmarks]

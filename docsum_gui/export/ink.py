@@ -1,0 +1,70 @@
+"""A piece of a page, straightened and cleaned: black ink on white, whatever the paper and the light."""
+
+from math import ceil
+
+import cv2
+import numpy as np
+
+from docsum_gui.layout import Box, Leaf
+from docsum_gui.pages.raster import Pixels, Raster
+from docsum_gui.words import Floats
+
+PAPER, INK = 0.2, 0.85  # shares of full darkness: lighter is white, darker is black
+STAIRS = 0.62  # source pixels of blur, which turn the stairs of a bilevel edge into a slope
+SHARPNESS = 0.18  # darkness either side of the middle over which that slope is made an edge again
+
+
+def straighten(raster: Raster, leaf: Leaf, area: Box, scale: float) -> Pixels:
+    """An area of a leaf, upright, at `scale` pixels to its unit."""
+    density = np.array(raster.pixels.shape[::-1]) / raster.size
+    quad = leaf.quads(np.array([area]))[0] * density
+    # Only the surroundings are blurred, and a margin keeps the blur from meeting their edge.
+    low = np.clip(quad.min(axis=0).astype(int) - 8, 0, np.array(raster.pixels.shape[::-1]) - 1)
+    high = np.maximum(quad.max(axis=0).astype(int) + 9, low + 1)
+    pixels = raster.pixels[low[1] : high[1], low[0] : high[0]]
+    steps = density[:, None] * leaf.matrix[:, :2] / scale  # source pixels for one of ours
+    blur = np.maximum(0.4 * np.hypot(*steps.T), STAIRS if raster.bilevel else 0)
+    pixels = cv2.GaussianBlur(pixels, (0, 0), sigmaX=blur[0], sigmaY=blur[1]).astype(np.uint8, copy=False)
+    pixels = warp(pixels, steps, quad[0] - low, area, scale)
+    return 255 - pixels if leaf.negative else pixels
+
+
+def warp(pixels: Pixels, steps: Floats, corner: Floats, area: Box, scale: float) -> Pixels:
+    """Sample an area from its top left `corner` in `pixels`, moving by the columns of `steps` across and down."""
+    matrix = np.column_stack([steps, corner + steps.sum(axis=1) / 2 - 0.5])  # OpenCV counts from pixel centres
+    size = (max(ceil((area.x1 - area.x0) * scale), 1), max(ceil((area.y1 - area.y0) * scale), 1))
+    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    return np.asarray(cv2.warpAffine(pixels, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE), np.uint8)
+
+
+def whiten(strip: Pixels, x_height: float, bilevel: bool) -> Pixels:
+    """Stretch the greys between the paper around each stroke and the ink's own colour."""
+    if bilevel:
+        return _stretch(strip, 255 * (0.45 - SHARPNESS), 255 * (0.45 + SHARPNESS))
+    reach = max(int(1.2 * x_height), 3)  # wider than any stroke
+    paper = cv2.blur(cv2.morphologyEx(strip, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8)), (reach, reach))
+    even = np.asarray(cv2.divide(strip, paper, scale=255), np.uint8)
+    threshold, _ = cv2.threshold(even, 0, 255, cv2.THRESH_OTSU)
+    strokes = even[even <= threshold]
+    darkness = max(255 - float(np.quantile(strokes, 0.2)), 40) if strokes.size else 255  # below 40 it is only grain
+    return _stretch(even, PAPER * darkness, INK * darkness)
+
+
+def without_neighbours(strip: Pixels, band: slice, extent: slice) -> Pixels:
+    """Erase what reaches in from the lines above and below.
+
+    A mark stays if it touches the `band` of rows between the baseline and the x-height, or lies inside `extent`.
+    """
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((strip < 150).view(np.uint8))
+    top, bottom = stats[:, cv2.CC_STAT_TOP], stats[:, cv2.CC_STAT_TOP] + stats[:, cv2.CC_STAT_HEIGHT]
+    ours = ((top < band.stop) & (bottom > band.start)) | ((top >= extent.start) & (bottom <= extent.stop))
+    ours[0] = False
+    near = cv2.dilate(ours.view(np.uint8)[labels], np.ones((5, 5), np.uint8))  # with soft edges and faint hairlines
+    near[band] |= strip[band] < 200
+    return np.where(near, strip, np.uint8(255))
+
+
+def _stretch(pixels: Pixels, white: float, black: float) -> Pixels:
+    """`white` and `black` are darknesses, from 0 to 255."""
+    shades = np.interp(255 - np.arange(256), [white, black], [255, 0]).round().astype(np.uint8)
+    return np.asarray(cv2.LUT(pixels, shades), np.uint8)

@@ -1,0 +1,52 @@
+"""The kinds of export. Light to import: a kind loads its code when it is first used.
+
+Each kind is a module with two steps. `prepare` does the work for one document, so that many can run in parallel
+and fail alone; `bind` writes the parts as one file.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from docsum_gui.export.options import Options
+from docsum_gui.export.output import refuse_inputs
+
+if TYPE_CHECKING:
+    from docsum_gui.export.extract import Extract
+
+IMAGES_SUFFIX = ".images"  # of the folder beside a Markdown file
+
+
+@dataclass(frozen=True)
+class ExportKind:
+    module: str
+    suffix: str
+
+    def prepare(self, extract: Extract, options: Options) -> Any:
+        return import_module(f"docsum_gui.export.{self.module}").prepare(extract, options)
+
+    def bind(self, parts: Sequence[Any], path: Path, inputs: Sequence[Path]) -> None:
+        """Several parts make a digest. `path` is refused if it is one of `inputs`."""
+        import_module(f"docsum_gui.export.{self.module}").bind(parts, path, inputs)
+
+    def write(self, extracts: Sequence[Extract], path: Path, options: Options) -> None:
+        inputs = [file for extract in extracts for file in extract.source.paths]
+        refuse_inputs(path, inputs)
+        self.bind([self.prepare(extract, options) for extract in extracts], path, inputs)
+
+
+SHEET = ExportKind("sheet", ".summary.pdf")
+HIGHLIGHTED = ExportKind("highlighted", ".highlighted.pdf")
+MARKDOWN = ExportKind("markdown", ".summary.md")
+
+
+def is_export(path: Path) -> bool:
+    """Whether a file or folder bears the name of one of our outputs."""
+    ours = (SHEET.suffix, HIGHLIGHTED.suffix, MARKDOWN.suffix)
+    return path.name.lower().endswith(ours) or any(
+        folder.suffix == IMAGES_SUFFIX and folder.with_suffix(".md").exists() for folder in (path, path.parent)
+    )

@@ -1,0 +1,112 @@
+"""A summary as Markdown with page references. Words that have no text are linked as images."""
+
+import contextlib
+import hashlib
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import quote
+
+from PIL import Image
+
+from docsum_gui.export.clippings import Clipping
+from docsum_gui.export.cutting import cut
+from docsum_gui.export.extract import Extract
+from docsum_gui.export.kinds import IMAGES_SUFFIX
+from docsum_gui.export.options import Options
+from docsum_gui.export.output import writing
+from docsum_gui.export.passages import Kind, Passage, passages, printable
+from docsum_gui.export.reflow import set_words
+from docsum_gui.export.texts import own_texts
+from docsum_gui.pages.raster import Pixels
+
+MEASURE = 400.0  # points
+SCALE = 2.0  # pixels a point: as wide as the text of most Markdown viewers
+# Anywhere, what could start emphasis, code, a link, HTML, an entity, a table or a formula; at the start, a list.
+MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$]|^[-+=]|(?:(?<=^\d)|(?<=^\d\d)|(?<=^\d{3})|(?<=^\d{4}))[.)](?= |$)")
+OUR_IMAGE = re.compile(r"[0-9a-f]{16}\.(png|jpg)")
+FOLDER = "\0"  # stands for the images' folder until its name is known; no escaped text holds it
+
+
+@dataclass
+class Chapter:
+    text: str = ""
+    images: dict[str, bytes] = field(default_factory=dict)
+
+    def link(self, pixels: Pixels, description: str) -> str:
+        """An image is named by its content, so a new export never alters what an earlier one links to."""
+        encoded, suffix = io.BytesIO(), "jpg" if pixels.ndim == 3 else "png"
+        Image.fromarray(pixels).save(encoded, "JPEG" if suffix == "jpg" else "PNG")
+        name = f"{hashlib.sha256(encoded.getvalue()).hexdigest()[:16]}.{suffix}"
+        self.images[name] = encoded.getvalue()
+        return f"![{description}]({FOLDER}/{name})"
+
+
+def prepare(extract: Extract, options: Options) -> Chapter:
+    document, chapter = extract.document, Chapter()
+    sheet = passages(extract, options.figures)
+    pictured = [passage for passage in sheet if passage.figures or document.words.text is None]
+    clippings = cut(extract.source, document.layout, pictured, options)
+    for passage in sheet:
+        clipping = clippings.get(passage, Clipping())
+        texts = clipping.texts if document.words.text is None else own_texts(document, passage)
+        chapter.text += _block(passage, clipping, texts, chapter, escaped(extract.source.name))
+    return chapter
+
+
+def bind(chapters: Sequence[Chapter], path: Path, inputs: Sequence[Path]) -> None:
+    folder = path.with_suffix(IMAGES_SUFFIX)
+    images = {folder / name: image for chapter in chapters for name, image in chapter.images.items()}
+    text = "\n\n---\n\n".join(chapter.text.rstrip() for chapter in chapters).replace("\n\n\n", "\n\n") + "\n"
+    wanted = set(_images_in(folder))
+    try:
+        with writing(path, inputs) as draft:
+            for file, image in images.items():
+                with writing(file, inputs) as image_draft:
+                    image_draft.write_bytes(image)
+            draft.write_bytes(text.replace(FOLDER, quote(folder.name, errors="surrogateescape")).encode())
+        wanted = set(images)
+    finally:  # the images of whichever export now stands, and no others
+        with contextlib.suppress(OSError):
+            for file in set(_images_in(folder)) - wanted:
+                if not any(file.samefile(other) for other in inputs):
+                    file.unlink()
+            folder.rmdir()
+
+
+def escaped(text: str) -> str:
+    return MARKUP.sub(r"\\\g<0>", " ".join(printable(text).split()))
+
+
+def _images_in(folder: Path) -> list[Path]:
+    return [file for file in folder.glob("*") if OUR_IMAGE.fullmatch(file.name)]
+
+
+def _block(passage: Passage, clipping: Clipping, texts: Sequence[str], chapter: Chapter, name: str) -> str:
+    def words(description: str, between: str = " ") -> str:
+        if all(texts):
+            return escaped(between.join(texts))
+        return chapter.link(set_words(passage, clipping, MEASURE).render(SCALE), description)
+
+    match passage.kind:
+        case Kind.TITLE:
+            return f"# {words(name) if passage.spans else name}\n"
+        case Kind.NAME:
+            return f"\n{escaped(passage.label)}\n"
+        case Kind.NOTE:
+            return f"\n> {escaped(passage.label)}\n"
+        case Kind.SECTION:
+            return f"\n## {passage.label}\n\n"
+        case Kind.ABSTRACT:
+            return f"{words('Abstract')}\n\n"
+        case Kind.PHRASES:
+            return f"{words('Key phrases', ' · ')}\n"
+        case Kind.SENTENCE:
+            return f"- {words(f'Sentence on {passage.label}')} ({passage.label})\n"
+        case Kind.CONTENTS:
+            return f"{'  ' * passage.level}- {words('Heading')} (p. {passage.label})\n"
+        case Kind.FIGURES:
+            pictures = ((thumbnail.pixels, f"p. {thumbnail.page + 1}") for thumbnail in clipping.thumbnails)
+            return "".join(f"{chapter.link(pixels, f'Figure on {page}')} ({page})\n\n" for pixels, page in pictures)

@@ -1,0 +1,87 @@
+"""The summary sheet as a PDF, and a digest of many."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from textwrap import shorten
+
+import pymupdf
+
+from docsum_gui.export.clippings import Clipping
+from docsum_gui.export.cutting import cut
+from docsum_gui.export.extract import DEFAULT_LENGTH, Extract
+from docsum_gui.export.options import PAPERS, Options
+from docsum_gui.export.output import writing
+from docsum_gui.export.paging import paginate
+from docsum_gui.export.painting import Painter
+from docsum_gui.export.passages import MAX_HEADINGS, Passage, passages, printable
+from docsum_gui.export.setting import Label, Line, Tone
+
+SIDE, HEAD, FOOT = 66.0, 58.0, 62.0  # points of margin
+FOOTER_DROP = 26.0  # points from the type area to the footer's baseline
+FOOTER_LETTERS = 90
+# Zooms and limits of headings to try, until a sheet fits. The type may shrink a little to save a second page;
+# to save a third, it may shrink more, and the table of contents may lose its lower levels.
+ONE_PAGE = [(1.0, MAX_HEADINGS), (0.96, MAX_HEADINGS), (0.92, MAX_HEADINGS)]
+TWO_PAGES = [*ONE_PAGE, (0.92, 50), (0.86, 30), (0.8, 20), (0.72, 12), (0.64, 12)]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    pdf: bytes
+    title: str
+
+
+def prepare(extract: Extract, options: Options) -> Sheet:
+    everything = passages(extract, options.figures)
+    clippings = cut(extract.source, extract.document.layout, everything, options)
+    zoom, pages = _fitted(extract, clippings, options)
+    width, height = PAPERS[options.paper]
+    name = printable(extract.source.name)
+    with pymupdf.open() as pdf:
+        for number, lines in enumerate(pages, 1):
+            page = pdf.new_page(width=width, height=height)
+            Painter(page, (SIDE, HEAD), zoom).draw(lines)
+            if len(pages) > 1:
+                footer = Painter(page, (SIDE, height - FOOT + FOOTER_DROP), 1)
+                footer.label(Label(name[:FOOTER_LETTERS], 0, 0, 7, Tone.QUIET))
+                footer.label(Label(f"{number} of {len(pages)}", width - 2 * SIDE, 0, 7, Tone.QUIET, align="right"))
+        pdf.subset_fonts()
+        title = shorten(printable(clippings[everything[0]].text), 200, placeholder="…")
+        return Sheet(pdf.tobytes(garbage=1, deflate=True), title or name)
+
+
+def bind(sheets: Sequence[Sheet], path: Path, inputs: Sequence[Path]) -> None:
+    """Each sheet starts a page, and in a digest has a bookmark."""
+    with writing(path, inputs) as draft, pymupdf.open() as digest:
+        bookmarks = []
+        for sheet in sheets:
+            bookmarks.append([1, sheet.title, len(digest) + 1])
+            with pymupdf.open("pdf", sheet.pdf) as pdf:
+                digest.insert_pdf(pdf)
+        if len(sheets) > 1:
+            digest.set_toc(bookmarks)
+            digest.set_pagemode("UseOutlines")
+        title = f"Summary of {sheets[0].title}" if len(sheets) == 1 else f"Digest of {len(sheets)} documents"
+        digest.set_metadata({"title": title, "creator": "docsum"})
+        draft.write_bytes(digest.tobytes(deflate=True, use_objstms=True))
+
+
+def _fitted(
+    extract: Extract, clippings: Mapping[Passage, Clipping], options: Options
+) -> tuple[float, list[list[Line]]]:
+    width, height = PAPERS[options.paper]
+
+    def pages(zoom: float, headings: int) -> list[list[Line]]:
+        shown = passages(extract, options.figures, headings)
+        return paginate(shown, clippings, (width - 2 * SIDE) / zoom, (height - HEAD - FOOT) / zoom)
+
+    natural = pages(*ONE_PAGE[0])
+    if len(natural) == 2:
+        goal, trials = 1, ONE_PAGE[1:]
+    else:
+        goal, trials = 2, TWO_PAGES[1:] if len(natural) > 2 and len(extract.chosen) <= DEFAULT_LENGTH else []
+    for zoom, headings in trials:
+        if len(tighter := pages(zoom, headings)) <= goal:
+            return zoom, tighter
+    return 1, natural

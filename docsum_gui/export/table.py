@@ -1,0 +1,75 @@
+"""A folder as CSV, one row to a document, with the reader's verdicts."""
+
+import csv
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from docsum_gui.export.extract import Extract
+from docsum_gui.export.options import Options
+from docsum_gui.export.output import writing
+from docsum_gui.export.passages import Kind, page_number, passages, printable
+from docsum_gui.export.texts import texts_of
+from docsum_gui.pages.source import Source
+
+COLUMNS = ("file", "verdict", "pages", "title", "key_phrases", "summary", "summary_pages", "route", "warnings", "error")
+FORMULA_OPENERS = tuple("=+-@＝＋－＠")
+MAX_CELL = 32_000  # characters; spreadsheets hold 32,767
+
+
+@dataclass(frozen=True)
+class Row:
+    source: Source
+    cells: dict[str, str]
+
+    @classmethod
+    def of(
+        cls,
+        source: Source,
+        extract: Extract | None = None,
+        verdict: str | None = "",
+        error: str = "",
+        options: Options | None = None,
+    ) -> Self:
+        """With `options.read_text` this decodes pages and runs Tesseract, so it belongs on a worker."""
+        cells = {"file": str(source.paths[0]), "verdict": verdict or "", "error": error}
+        return cls(source, cells | (_findings(extract, options or Options()) if extract else {}))
+
+
+def write_csv(rows: Sequence[Row], path: Path, inputs: Sequence[Path] = ()) -> None:
+    """UTF-8 with a byte order mark, without which Excel misreads accents."""
+    inputs = [*inputs, *(file for row in rows for file in row.source.paths)]
+    with writing(path, inputs) as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:
+        writer = csv.writer(stream, quoting=csv.QUOTE_ALL)  # so that no ";" starts a cell where it is the separator
+        writer.writerow(COLUMNS)
+        writer.writerows([_inert(row.cells.get(column, "")) for column in COLUMNS] for row in rows)
+
+
+def _findings(extract: Extract, options: Options) -> dict[str, str]:
+    document = extract.document
+    texts = _texts(extract, options)
+    pages = dict.fromkeys(page_number(document, document.sentences[index].words) for index in extract.chosen)
+    return {
+        "pages": str(len(document.layout.pages)),
+        "title": " ".join(texts[Kind.TITLE]),
+        "key_phrases": "; ".join(texts[Kind.PHRASES]),
+        "summary": " ".join(texts[Kind.SENTENCE]),
+        "summary_pages": " ".join(map(str, pages)),
+        "route": document.layout.route,
+        "warnings": " ".join(document.warnings),
+    }
+
+
+def _texts(extract: Extract, options: Options) -> dict[Kind, list[str]]:
+    texts: dict[Kind, list[str]] = {Kind.TITLE: [], Kind.PHRASES: [], Kind.SENTENCE: []}
+    wanted = [passage for passage in passages(extract) if passage.kind in texts]
+    for passage, spans in texts_of(extract, wanted, options).items():
+        texts[passage.kind] += filter(None, spans)
+    return texts
+
+
+def _inert(text: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
+    text = printable(text)[:MAX_CELL]
+    return f"'{text}" if text.lstrip().startswith(FORMULA_OPENERS) else text

@@ -1,0 +1,28 @@
+"""The text of passages, for the exports that need no pictures of them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from docsum_gui.document import Document
+from docsum_gui.export.extract import Extract
+from docsum_gui.export.options import Options
+from docsum_gui.export.passages import Kind, Passage
+
+AROUND_PHRASES = "\"'“”‘’()[],.;:"
+
+
+def texts_of(extract: Extract, passages: Sequence[Passage], options: Options) -> dict[Passage, list[str]]:
+    """The text of each span: the document's own, or Tesseract's if that is asked for, or else empty."""
+    document = extract.document
+    if options.read_text and document.words.text is None:
+        from docsum_gui.export.cutting import cut  # loads the decoders
+
+        clippings = cut(extract.source, document.layout, passages, options)
+        return {passage: clipping.texts for passage, clipping in clippings.items()}
+    return {passage: own_texts(document, passage) for passage in passages}
+
+
+def own_texts(document: Document, passage: Passage) -> list[str]:
+    texts = [document.text_of(np.array(span, int)) or "" for span in passage.spans]
+    return [text.strip(AROUND_PHRASES) for text in texts] if passage.kind is Kind.PHRASES else texts
