@@ -1,0 +1,159 @@
+"""What an article says, before any design.
+
+Its strings may hold *italic*, **bold**, ^{raised} and _{lowered} text.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from workshop.typeset.design import Style
+from workshop.typeset.faces import TIMES
+from workshop.typeset.strips import Strip
+from workshop.typeset.truth import Role
+
+SENTENCE_GAP = re.compile(r"[.?!][\"”’)*]*(?:\[[\d,– ]+\]|(?<=[a-z)]\.)\d[\d,–]*)? (?=[\"“‘(*]*[A-Z])")
+ABBREVIATION = re.compile(r"\b(?:al|Figs?|Eqs?|Refs?|vs|cf|e\.g|i\.e|Dr|Mrs?|Ms|Prof|St|No|ca|spp?|var|v|[A-Z])\. $")
+SURE_OPENER = re.compile(r"(?:The|This|These|In|We|It|A|An|For|After|However|To|All|As),? ")
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int = 1
+    role: Role = Role.HEADING
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    sentences: tuple[str, ...]
+    role: Role = Role.BODY
+    label: str = ""  # a list item's bullet, or a reference's number
+    quoted: bool = False
+    resumes: Literal["", "paragraph", "sentence"] = ""  # what it carries on, after a formula
+    footnote: str = ""
+
+
+@dataclass(frozen=True)
+class Formula:
+    text: str
+    number: str = ""
+    denominator: str = ""
+
+
+@dataclass(frozen=True)
+class Figure:
+    label: str
+    caption: str
+    draw: Callable[[float, Style], Strip]  # given its width and the style of its lettering
+    wide: bool = False  # across all columns
+    wrapped: bool = False  # the next paragraph flows round it
+
+
+@dataclass(frozen=True)
+class Table:
+    label: str
+    caption: str
+    rows: tuple[tuple[str, ...], ...]
+    wide: bool = False
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class SideBox:
+    title: str
+    paragraphs: tuple[str, ...]
+    wide: bool = False
+
+
+@dataclass(frozen=True)
+class PullQuote:
+    text: str
+
+
+Part = Heading | Paragraph | Formula | Figure | Table | SideBox | PullQuote
+
+
+@dataclass(frozen=True)
+class Article:
+    title: str
+    body: tuple[Part, ...]
+    authors: str = ""
+    abstract: tuple[Paragraph, ...] = ()
+    back: tuple[Heading | Paragraph, ...] = ()
+    keywords: str = ""
+    addresses: tuple[str, ...] = ()
+    journal: str = ""  # for the banner and the running heads
+    kicker: str = ""  # "Research Article"
+    imprint: tuple[str, ...] = ()  # dates, correspondence, copyright
+
+    @property
+    def sentences(self) -> list[str]:
+        return [sentence for part in self.body if isinstance(part, Paragraph) for sentence in part.sentences]
+
+
+def read_article(path: Path) -> Article:
+    """A Markdown file with a paragraph to a line, and its abstract from NAME.summary.txt if that is there."""
+    title, *lines = filter(None, map(_printable, path.read_text("utf-8").splitlines()))
+    authors = lines.pop(0) if not lines[0].startswith("#") and not lines[0].endswith(".") else ""
+    body: list[Part] = []
+    back: list[Heading | Paragraph] = []
+    for line in lines:
+        marks, _, text = line.partition(" ")
+        if line == "## References":
+            back.append(Heading(text, role=Role.BACK_HEADING))
+        elif back:
+            back.append(Paragraph((line,), Role.REFERENCE))
+        elif set(marks) == {"#"}:
+            body += [Heading(text, max(len(marks) - 1, 1))] if text else []
+        else:
+            body.append(Paragraph(split_sentences(line)))
+    summary = path.with_suffix(".summary.txt")
+    abstract = split_sentences(_printable(summary.read_text("utf-8"))) if summary.exists() else ()
+    paragraphs = (Paragraph(abstract, Role.ABSTRACT),) if abstract else ()
+    return Article(title.lstrip("# "), tuple(body), authors, paragraphs, tuple(back))
+
+
+def split_sentences(text: str) -> tuple[str, ...]:
+    starts = [0]
+    for gap in SENTENCE_GAP.finditer(text):
+        if not ABBREVIATION.search(text[starts[-1] : gap.end()][-8:]) or SURE_OPENER.match(text, gap.end()):
+            starts.append(gap.end())
+    return tuple(text[start:stop].strip() for start, stop in zip(starts, [*starts[1:], None], strict=True) if text)
+
+
+def shortened(article: Article, words: int) -> Article:
+    """About that many words of the body, in runs from all through it, so that it keeps its start and its end."""
+    lengths = [sum(map(_length, part.sentences)) if isinstance(part, Paragraph) else 0 for part in article.body]
+    share = words / max(sum(lengths), 1)
+    kept: list[Part] = []
+    headings: list[Heading] = []
+    credit = 0.0
+    for part, length in zip(article.body, lengths, strict=True):
+        credit += share * length
+        if isinstance(part, Heading):
+            headings = [*(above for above in headings if above.level < part.level), part]
+        elif credit >= length / 2 or not kept or part is article.body[-1]:
+            if isinstance(part, Paragraph) and length > words / 3:
+                part = replace(part, sentences=part.sentences[: max(1, len(part.sentences) * words // (3 * length))])
+            kept += [*headings, part]
+            headings, credit = [], credit - min(length, words / 3)
+    return replace(article, body=tuple(kept))
+
+
+def _length(sentence: str) -> int:
+    return sentence.count(" ") + 1
+
+
+def _printable(text: str) -> str:
+    """Without the characters that the face of last resort lacks."""
+    text = unicodedata.normalize("NFKC", text).replace("\u2010", "-").replace("\u00ad", "")
+    lacking = {ord(character): None for character in set(text) if not (character.isspace() or _prints(character))}
+    return " ".join(text.translate(lacking).split())
+
+
+def _prints(character: str) -> bool:
+    return unicodedata.category(character)[0] not in "MC" and TIMES.face().has(character)

@@ -1,0 +1,102 @@
+"""Setting what stands apart from the running text: figures, tables, formulas, boxes and pull quotes."""
+
+from itertools import accumulate
+
+from workshop.typeset.article import Figure, Formula, PullQuote, SideBox, Table
+from workshop.typeset.design import Design, Style
+from workshop.typeset.lines import label_tokens, set_labelled, set_text, set_tokens
+from workshop.typeset.strips import SHADE, FigureArea, Strip, framed, inner_width, rule, spaced, stack
+from workshop.typeset.tokens import Tag, tokenize
+from workshop.typeset.truth import Role
+
+CAPTION_GAP = 6  # points
+CELL_PADDING = 4
+TALLEST = 0.6  # of the text's height: a table or a box is cut short there
+
+
+def set_display(part: Figure | Table | SideBox | PullQuote, design: Design, width: float) -> Strip:
+    match part:
+        case Figure():
+            strip = _figure(part, design, width)
+        case Table():
+            strip = _table(part, design, width)
+        case SideBox():
+            strip = _side_box(part, design, width)
+        case PullQuote():
+            quote = stack(set_text(part.text, design.pull_quote, width, Role.PULL_QUOTE))
+            strip = framed(quote, width, "rules" if design.footnote_rule else "none")
+    strip.before = strip.after = 1.3 * design.body.size
+    return strip
+
+
+def set_formula(formula: Formula, design: Design, width: float) -> Strip:
+    style, tag = design.body.but(align="centre", indent=0, before=0, after=0, hyphenated=False), Tag(Role.FORMULA)
+    measure = width - 3 * style.size
+    parts = set_tokens(tokenize(formula.text, style, tag), style, measure)
+    if formula.denominator:
+        length = min(measure, sum(token.width + token.space for token in tokenize(formula.text, style, tag)))
+        parts.append(Strip().put(rule(length), (measure - length) / 2, 1))
+        parts += set_tokens(tokenize(formula.denominator, style, tag), style, measure)
+    strip = stack(parts)
+    for number in set_tokens(tokenize(formula.number, style, tag), style.but(align="right"), width):
+        strip.put(number, y=(strip.height - number.height) / 2)
+    strip.before = strip.after = 0.7 * style.size
+    return strip
+
+
+def _caption(part: Figure | Table, design: Design, width: float) -> list[Strip]:
+    tag = Tag(Role.CAPTION)
+    label = label_tokens(part.label, design.caption_label, tag) if part.label else []
+    lines = set_labelled(
+        label, design.caption_label, tokenize(part.caption, design.caption, tag), design.caption, width
+    )
+    return spaced(lines, CAPTION_GAP, CAPTION_GAP)
+
+
+def _figure(figure: Figure, design: Design, width: float) -> Strip:
+    inner = inner_width(width, design.figure_frame)
+    drawn = min(inner, 0.6 * design.height)
+    picture = figure.draw(drawn, design.table.but(size=min(design.table.size, 8), leading=1.1))
+    picture.marks.append((0, 0, FigureArea(drawn, picture.height)))
+    centred = Strip().put(picture, (inner - drawn) / 2)
+    return framed(stack([centred, *_caption(figure, design, inner)]), width, design.figure_frame)
+
+
+def _table(table: Table, design: Design, width: float) -> Strip:
+    style, tag, rules = design.table, Tag(Role.TABLE), design.table_rules
+    rows = [row[: max(2, int(width / (6.5 * style.size)))] for row in table.rows]
+    shares = [min(max(map(len, column)), 30) + 6 for column in zip(*rows, strict=True)]
+    edges = [width * share / sum(shares) for share in accumulate(shares, initial=0)]
+    parts = [] if rules == "none" else [rule(width, 0.8, 0)]
+    for number, row in enumerate(rows):
+        strip = _row(row, edges, style.but(bold=not number and design.caption_label.bold), tag)
+        if rules == "grid":
+            strip.draw(" ".join(f"{x:.2f} 0 0.4 {strip.height:.2f} re f" for x in edges))
+        if rules == "stripes" and number % 2:
+            strip.draw(f"{SHADE} g 0 0 {width:.2f} {strip.height:.2f} re f")
+        parts.append(strip)
+        is_last = number == len(rows) - 1 or sum(part.height for part in parts) > TALLEST * design.height - 60
+        if rules in ("rows", "grid") or (rules != "none" and (is_last or not number)):
+            parts.append(rule(width, 0.4, 0))
+        if is_last:
+            break
+    note = spaced(set_text(table.note, design.footnote, width, Role.TABLE), 3)
+    return stack([*_caption(table, design, width), *parts, *note])
+
+
+def _row(cells: tuple[str, ...], edges: list[float], style: Style, tag: Tag) -> Strip:
+    strip = Strip()
+    for cell, left, right in zip(cells, edges, edges[1:], strict=False):
+        own = style if left else style.but(align="left")
+        lines = set_tokens(tokenize(cell, own, tag), own, right - left - 2 * CELL_PADDING)
+        strip.put(stack(lines), left + CELL_PADDING, 1)
+    strip.height += 1
+    return strip
+
+
+def _side_box(box: SideBox, design: Design, width: float) -> Strip:
+    style, inner = design.side_box, inner_width(width, design.side_box_frame)
+    lines = set_text(box.title, style.but(bold=True, align="left", indent=0, after=0.4), inner, Role.SIDE_BOX)
+    for paragraph in box.paragraphs:
+        lines += set_text(paragraph, style, inner, Role.SIDE_BOX)
+    return framed(stack(lines[: int(TALLEST * design.height / style.pitch)]), width, design.side_box_frame)

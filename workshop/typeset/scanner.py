@@ -1,0 +1,143 @@
+"""A simulated scanner: a printed article becomes page images, and its truth moves with them."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pymupdf
+from PIL import Image
+
+from docsum_gui.layout import Box
+from docsum_gui.pages.raster import Pixels
+from docsum_gui.words import Floats
+from workshop.typeset.printing import Printed
+from workshop.typeset.truth import FigurePlace, Truth
+
+GRAIN_TILE = (509, 499)  # pixels; repeating one tile is ten times as fast as drawing noise for a page
+MISPLACEMENT = 2.5  # points that the paper may lie off centre, for each degree of greatest skew
+
+
+@dataclass(frozen=True)
+class Scanner:
+    dpi: tuple[int, int] = (300, 300)
+    skew: float = 0  # degrees at most, drawn anew for each page
+    blur: float = 0  # pixels
+    noise: float = 0  # grey levels
+    threshold: int | None = None  # the higher, the fatter the ink; None keeps the greys
+    drift: float = 0  # grey levels by which the exposure varies between pages and across each
+    dust: int = 0  # specks on a page
+    lid: int = 255  # the grey that shows round a skewed page
+    paper: int = 255  # its grey
+    shadow: float = 0  # share of the light that is lost at the binding
+    show_through: float = 0  # share of the darkness of the print on the back
+    jpeg: int | None = None  # quality
+
+
+SCANNERS = {
+    "clean": Scanner(threshold=128),
+    "office": Scanner(skew=1, blur=0.7, noise=9, threshold=142, drift=7, dust=80),
+    "photocopy": Scanner(skew=2.5, blur=1.1, noise=21, threshold=160, drift=8, dust=200, lid=0),
+    "grey": Scanner((200, 200), skew=1.5, blur=0.6, noise=5, paper=240, shadow=0.3, show_through=0.04, jpeg=60),
+    "fax": Scanner((204, 196), skew=1, blur=0.5, noise=11, threshold=150, drift=7, dust=100),
+}
+
+
+@dataclass(frozen=True)
+class Scanned:
+    images: tuple[Pixels, ...]
+    truth: Truth
+    scanner: Scanner
+
+    def save(self, path: Path) -> Path:
+        """In the format that the suffix names. PNG and JPEG take the first page only."""
+        first, *others = (Image.fromarray(image > 127 if self.scanner.threshold else image) for image in self.images)
+        suffix, dpi = path.suffix.lower(), self.scanner.dpi
+        if suffix == ".pdf":
+            options = {} if self.scanner.threshold else {"quality": self.scanner.jpeg or 90}
+            undated = {"title": None, "creationDate": None, "modDate": None}
+            first.save(path, save_all=True, append_images=others, dpi=dpi, **options, **undated)
+        elif suffix in (".tif", ".tiff"):
+            compression = "group4" if self.scanner.threshold else "tiff_lzw"
+            first.save(path, save_all=True, append_images=others, dpi=dpi, compression=compression)
+        else:
+            first.save(path, dpi=dpi)
+        return path
+
+
+def random_scanner(seed: int) -> Scanner:
+    """One of the named scanners, off its usual settings: from thin, broken print to fat, touching print."""
+    rng = np.random.default_rng([seed, 1])
+    usual = SCANNERS[rng.choice(["office", "photocopy", "grey", "fax"], p=[0.35, 0.25, 0.22, 0.18])]
+    blur, noise = usual.blur * rng.uniform(0.6, 1.25), usual.noise * rng.uniform(0.3, 1.2)
+    if usual.threshold is None:
+        dpi = int(rng.choice([150, 200, 200, 300]))
+        return replace(usual, dpi=(dpi, dpi), blur=blur, noise=noise, paper=int(rng.integers(200, 256)))
+    threshold = min(usual.threshold + int(rng.integers(-22, 30)), int(240 - 3.4 * noise))
+    return replace(usual, blur=blur, noise=noise, threshold=threshold)
+
+
+def scan(
+    printed: Printed, scanner: Scanner | str = "office", seed: int = 0, pages: Sequence[int] | None = None
+) -> Scanned:
+    """Scan all pages, or those given, which are then numbered from 0."""
+    scanner = SCANNERS[scanner] if isinstance(scanner, str) else scanner
+    truth = printed.truth
+    pages = range(len(truth.pages)) if pages is None else pages
+    images, words, figures = [], [], []
+    with pymupdf.open(stream=printed.pdf) as document:
+        for index, page in enumerate(pages):
+            rng = np.random.default_rng([seed, page])
+            width, height = truth.pages[page]
+            placement = cv2.getRotationMatrix2D((width / 2, height / 2), rng.uniform(-1, 1) * scanner.skew, 1)
+            placement[:, 2] += rng.uniform(-1, 1, 2) * MISPLACEMENT * min(scanner.skew, 2)
+            images.append(_sense(_expose(document[page], placement, scanner), scanner, rng))
+            for word in (word for word in truth.words if word.page == page):
+                baseline = float(placement[1] @ ((word.box.x0 + word.box.x1) / 2, word.baseline, 1))
+                words.append(word._replace(page=index, box=_moved(word.box, placement), baseline=baseline))
+            figures += [FigurePlace(index, _moved(box, placement)) for its, box in truth.figures if its == page]
+    sizes = tuple(truth.pages[page] for page in pages)
+    return Scanned(tuple(images), replace(truth, pages=sizes, words=tuple(words), figures=tuple(figures)), scanner)
+
+
+def _moved(box: Box, placement: Floats) -> Box:
+    (a, b, c), (d, e, f) = placement.tolist()
+    x, y, across, down = (box.x0 + box.x1) / 2, (box.y0 + box.y1) / 2, (box.x1 - box.x0) / 2, (box.y1 - box.y0) / 2
+    x, y, across, down = a * x + b * y + c, d * x + e * y + f, a * across + abs(b) * down, abs(d) * across + e * down
+    return Box(x - across, y - down, x + across, y + down)
+
+
+def _expose(page: pymupdf.Page, placement: Floats, scanner: Scanner) -> Pixels:
+    """The page as it lies on the glass."""
+    scale = np.array(scanner.dpi) / 72
+    pixmap = page.get_pixmap(matrix=pymupdf.Matrix(*scale), colorspace=pymupdf.csGRAY)
+    image = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width)
+    if scanner.show_through:
+        back = cv2.blur(np.roll(cv2.flip(image, 1), 17, axis=0), (5, 5))
+        image = cv2.addWeighted(image, 1, back, scanner.show_through, -255 * scanner.show_through)
+    in_pixels = np.diag(scale) @ placement @ np.diag([*1 / scale, 1])
+    return cv2.warpAffine(image, in_pixels, image.shape[::-1], borderValue=scanner.lid) if scanner.skew else image
+
+
+def _sense(image: Pixels, scanner: Scanner, rng: np.random.Generator) -> Pixels:
+    height, width = image.shape
+    if scanner.blur:
+        image = cv2.GaussianBlur(image, (0, 0), scanner.blur)
+    if scanner.shadow or scanner.paper < 255:
+        light = scanner.paper / 255 * (1 - scanner.shadow * np.exp(np.linspace(0, -14, width, dtype=np.float32)))
+        image = (image * light[:: rng.choice([1, -1])]).astype(np.uint8)
+    grain = rng.normal(0, scanner.noise, GRAIN_TILE).astype(np.int16)
+    sensed = np.tile(grain, (height // GRAIN_TILE[0] + 1, width // GRAIN_TILE[1] + 1))[:height, :width] + image
+    if scanner.threshold is None:
+        image = sensed.clip(0, 255).astype(np.uint8)
+    else:
+        levels = scanner.threshold + np.linspace(*rng.uniform(-1, 1, 2) * scanner.drift, width)
+        image = (sensed > levels.astype(np.int16)).view(np.uint8) * np.uint8(255)
+    for x, y, across, down in rng.integers(0, (width, height, 3, 3), (scanner.dust, 4)).tolist():
+        cv2.ellipse(image, (x, y), (across, down), 0, 0, 360, 0, cv2.FILLED)
+    if scanner.jpeg:
+        Image.fromarray(image).save(encoded := io.BytesIO(), "JPEG", quality=scanner.jpeg)
+        image = np.array(Image.open(encoded))
+    return image
