@@ -1,1 +1,48 @@
-"""The command line."""
+"""The command line. Exit status: 0 if all went well, 1 if anything failed, 2 for a wrong call."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from docsum_gui.errors import DocsumError, InvalidModel
+from docsum_gui.workers import serve
+
+FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if list(arguments) == [serve.FLAG]:
+        serve.serve()
+    try:
+        return _run(arguments)
+    except DocsumError as error:
+        print(f"docsum: {error}", file=sys.stderr)
+        return WRONG_CALL if isinstance(error, InvalidModel) else FAILED
+    except KeyboardInterrupt:
+        print("docsum: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except OSError as error:  # on standard output: a full disk, or a reader such as `head` that has had enough
+        if not isinstance(error, BrokenPipeError):
+            print(f"docsum: {error}", file=sys.stderr)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try again on leaving
+        return FAILED
+
+
+def _run(arguments: Sequence[str]) -> int:
+    """Each command loads only what it needs, and only the window loads Qt."""
+    from docsum_gui.cli.arguments import parse
+
+    options = parse(arguments)
+    match options.command:
+        case "analyze":
+            from docsum_gui.cli.analyze import analyze as run
+        case "summarize":
+            from docsum_gui.cli.summarize import summarize as run
+        case "train":
+            from docsum_gui.cli.learn import train as run
+        case "evaluate":
+            from docsum_gui.cli.learn import evaluate as run
+        case _:
+            from docsum_gui.cli.window import open_window as run
+    return run(options)

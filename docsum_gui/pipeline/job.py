@@ -40,9 +40,10 @@ class Job(Outcome[T]):
         super().__init__()
         self.lane = lane  # its priority may be changed
         self.survey: steps.Survey | None = None  # known from the first report of progress
+        self.share_done = 0.0
         paths = tuple(path.absolute() for path in request.source.paths)  # a worker may have another working folder
         self._request = dataclasses.replace(request, source=dataclasses.replace(request.source, paths=paths))
-        self._progress = progress or (lambda done, total: None)
+        self._listener = progress
         self._lock = threading.RLock()
         self._tasks: list[Future[Any]] = []
         self._finished = 0
@@ -79,6 +80,11 @@ class Job(Outcome[T]):
         [result] = yield [self.lane.submit(steps.finish, step, survey, then, *found, seconds=seconds)]
         self._progress(survey.pages, survey.pages)
         return result
+
+    def _progress(self, done: int, total: int) -> None:
+        self.share_done = done / total
+        if self._listener:
+            self._listener(done, total)
 
     def _advance(self, resume: Callable[[Any], list[Future[Any]]], value: Any) -> None:
         """Go on to the next stage, with the results of the last or with its error."""

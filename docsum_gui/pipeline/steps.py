@@ -167,11 +167,13 @@ def gather_sights(survey: Survey, found: Sequence[Found]) -> "Layout":
     return _with_warnings(gather(_unsealed(survey, found), _sizes(survey)), survey, found)
 
 
-def warm_up() -> None:
-    """Load ahead of need what every analysis needs."""
+def warm_up(route: RouteChoice = "auto") -> None:
+    """Load ahead of need what the steps on a page will."""
     import docsum_gui.pages.files
-    import docsum_gui.structure.build
-    import docsum_gui.vision.page  # noqa: F401
+    import docsum_gui.pages.pdf
+
+    if route != "text":
+        import docsum_gui.vision.page  # noqa: F401
 
 
 def describe(error: BaseException) -> str:

@@ -16,7 +16,6 @@ from docsum_gui.workers.process import Worker
 T = TypeVar("T")
 
 TASK_SECONDS = 600  # by default, a task that takes longer is taken to hang
-CANCEL_SECONDS = 0.5  # a cancelled task may run this long, which is about what a new worker costs
 
 
 def core_count() -> int:
@@ -94,7 +93,7 @@ class Pool:
         for task in tasks:
             task.outcome.cancel()
         for worker in busy:
-            worker.kill()
+            worker.stop()
         for thread in self._threads:
             if thread is not threading.current_thread():
                 thread.join()
@@ -155,16 +154,5 @@ class Pool:
             if self._closed:
                 return False, None
             self._running[task] = worker
-        task.outcome.add_done_callback(lambda _: self._stop_soon(worker, task))
-        return pickle.loads(worker.call(pickle.dumps(task.call, pickle.HIGHEST_PROTOCOL), task.seconds))
-
-    def _stop_soon(self, worker: Worker, task: _Task) -> None:
-        def stop() -> None:
-            with self._changed:
-                if task in self._running:
-                    worker.kill()
-
-        if task.outcome.cancelled():
-            timer = threading.Timer(CANCEL_SECONDS, stop)
-            timer.daemon = True
-            timer.start()
+        call = pickle.dumps(task.call, pickle.HIGHEST_PROTOCOL)
+        return pickle.loads(worker.call(call, task.seconds, task.outcome.cancelled))

@@ -4,15 +4,18 @@ It is a plain subprocess and not one of multiprocessing's, which import the call
 """
 
 import contextlib
+import math
 import os
 import pickle
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 
 from docsum_gui.errors import WorkerFailed
-from docsum_gui.workers.serve import FLAG
+from docsum_gui.workers.serve import FLAG, LEAVING_SECONDS
 
+TICK_SECONDS = 0.5  # a cancelled task may run this long, which is about what a new worker costs
 KEPT_BYTES = 128 << 20  # of freed memory, so that the next page's buffers need no fresh pages from the system
 ENVIRONMENT = {
     # The pool has a process for each core already.
@@ -52,12 +55,12 @@ class Worker:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def call(self, call: bytes, seconds: float) -> bytes:
+    def call(self, call: bytes, seconds: float, cancelled: Callable[[], bool]) -> bytes:
         """Send a pickled call and wait for its pickled outcome. After `WorkerFailed` the process is gone."""
         assert self._process.stdin and self._process.stdout
-        timer = threading.Timer(seconds, self._give_up)
-        timer.daemon = True
-        timer.start()
+        answered = threading.Event()
+        watch = threading.Thread(target=self._watch, args=(answered, seconds, cancelled), daemon=True)
+        watch.start()
         try:
             pickle.dump((seconds, call), self._process.stdin, pickle.HIGHEST_PROTOCOL)
             self._process.stdin.flush()
@@ -67,19 +70,32 @@ class Worker:
             cause = f"hung, and was stopped after {seconds:.0f} s" if self._overdue else "crashed or was killed"
             raise WorkerFailed(f"a worker process {cause}") from None
         finally:
-            timer.cancel()
+            answered.set()
+            watch.join()
 
-    def kill(self) -> None:
-        """From any thread."""
-        self._process.kill()
-        self._process.wait()
+    def stop(self) -> None:
+        """End the task under way and the process, from any thread."""
+        self._process.terminate()
+        try:
+            self._process.wait(LEAVING_SECONDS)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
 
     def close(self) -> None:
-        self.kill()
+        self._process.kill()
+        self._process.wait()
         for pipe in filter(None, (self._process.stdin, self._process.stdout)):
             with contextlib.suppress(OSError):  # what is unsent has nowhere to go
                 pipe.close()
 
-    def _give_up(self) -> None:
-        self._overdue = True
-        self.kill()
+    def _watch(self, answered: threading.Event, seconds: float, cancelled: Callable[[], bool]) -> None:
+        """Counts ticks and not the clock, so that time spent suspended is no hang."""
+        for _ in range(math.ceil(seconds / TICK_SECONDS)):
+            if answered.wait(TICK_SECONDS):
+                return
+            if cancelled():
+                break
+        else:
+            self._overdue = True
+        self.stop()

@@ -1,16 +1,22 @@
 """The inside of a worker process: read a call from standard input, make it, write the outcome to standard output."""
 
+import _thread
 import faulthandler
 import os
 import pickle
 import queue
 import signal
+import sys
 import threading
+import time
 import traceback
 from typing import BinaryIO, NoReturn
 
 FLAG = "--docsum-worker"  # a frozen build has no interpreter to start, so it starts itself with this
 GRACE_SECONDS = 5  # the parent keeps the time; this much later a hung worker concludes that it has no parent
+LEAVING_SECONDS = 0.5  # for a task that is stopped to remove its half-written files
+
+Calls = queue.SimpleQueue[tuple[float, bytes] | None]  # a time limit and a pickled call; None when the parent is gone
 
 
 def serve() -> NoReturn:
@@ -19,30 +25,42 @@ def serve() -> NoReturn:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):  # decoders chatter about damaged files
         os.dup2(nowhere, descriptor)
-    calls: queue.SimpleQueue[tuple[float, bytes]] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(requests, calls), daemon=True).start()
-    while True:
-        seconds, call = calls.get()
-        # Unlike a thread, this timer fires even while a decoder holds the interpreter's lock.
-        faulthandler.dump_traceback_later(seconds + GRACE_SECONDS, file=nowhere, exit=True)
-        try:
-            function, arguments = pickle.loads(call)
-            del call  # it may hold a whole book
-            outcome = pickle.dumps((True, function(*arguments)), pickle.HIGHEST_PROTOCOL)
-        except Exception as error:
-            outcome = _failure(error)
-        function = arguments = None
-        faulthandler.cancel_dump_traceback_later()
-        pickle.dump(outcome, replies, pickle.HIGHEST_PROTOCOL)
-        replies.flush()
+    calls = Calls()
+    try:
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        threading.Thread(target=_listen, args=(requests, calls), daemon=True).start()
+        while _answer(calls, replies, nowhere):
+            pass
+    finally:
+        os._exit(0)
 
 
-def _listen(requests: BinaryIO, calls: "queue.SimpleQueue[tuple[float, bytes]]") -> NoReturn:
+def _answer(calls: Calls, replies: BinaryIO, nowhere: int) -> bool:
+    if (request := calls.get()) is None:
+        return False
+    # Unlike a thread, this timer fires even while a decoder holds the interpreter's lock.
+    faulthandler.dump_traceback_later(request[0] + GRACE_SECONDS, file=nowhere, exit=True)
+    try:
+        function, arguments = pickle.loads(request[1])
+        del request  # it may hold a whole book
+        outcome = pickle.dumps((True, function(*arguments)), pickle.HIGHEST_PROTOCOL)
+    except Exception as error:
+        outcome = _failure(error)
+    faulthandler.cancel_dump_traceback_later()
+    pickle.dump(outcome, replies, pickle.HIGHEST_PROTOCOL)
+    replies.flush()
+    return True
+
+
+def _listen(requests: BinaryIO, calls: Calls) -> NoReturn:
     """The pipe closes however the parent ends, and the worker goes with it."""
     try:
         while True:
             calls.put(pickle.load(requests))
     finally:
+        calls.put(None)
+        _thread.interrupt_main(signal.SIGTERM)
+        time.sleep(LEAVING_SECONDS)
         os._exit(0)
 
 

@@ -1,0 +1,125 @@
+"""The commands and their options. Scripts rely on these: add to them, and change none."""
+
+import os
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import get_args
+
+from docsum_gui import __version__
+from docsum_gui.export.extract import DEFAULT_LENGTH
+from docsum_gui.export.options import PAPERS, Options
+from docsum_gui.pipeline.analysis import RouteChoice
+
+KINDS = "sections (the default), chen-bloomberg or kupiec"
+COMMANDS = {
+    "summarize": "write summary sheets, highlighted copies, Markdown or a table",
+    "analyze": "print everything that is found, as JSON Lines",
+    "train": "learn a model from documents and their summaries",
+    "evaluate": "cross-validate every kind of model on documents and their summaries",
+}
+
+
+def parse(arguments: Sequence[str]) -> Namespace:
+    """The options, with `command`, and `refuse` to end a wrong call that is found out later."""
+    command = arguments[0] if arguments and arguments[0] in COMMANDS else None
+    parser = _command_parser(command) if command else _window_parser()
+    parser.set_defaults(command=command, refuse=parser.error)
+    rest = arguments[1:] if command else arguments
+    options = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
+    if not command and options.paths and not os.path.lexists(options.paths[0]):
+        from difflib import get_close_matches
+
+        for meant in get_close_matches(options.paths[0], COMMANDS, n=1, cutoff=0.75):
+            parser.error(f"there is no command or file {options.paths[0]}: did you mean {meant}?")
+    return options
+
+
+def _window_parser() -> ArgumentParser:
+    listed = "".join(f"  {name:11}{purpose}\n" for name, purpose in COMMANDS.items())
+    parser = ArgumentParser(
+        prog="docsum",
+        usage="docsum [PATH...] [--join]\n       docsum COMMAND ...",
+        description="Find the key sentences of scanned documents, without OCR. With no command, open the window.",
+        epilog=f"commands:\n{listed}\nSee docsum COMMAND --help for each.",
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="files, or a folder")
+    _add_join(parser)
+    parser.add_argument("--version", action="version", version=f"docsum {__version__}")
+    return parser
+
+
+def _command_parser(command: str) -> ArgumentParser:
+    purpose = COMMANDS[command]
+    parser = ArgumentParser(f"docsum {command}", description=f"{purpose[0].upper()}{purpose[1:]}.", allow_abbrev=False)
+    if command in ("summarize", "analyze"):
+        _add_reading(parser)
+    else:
+        parser.add_argument("folder", type=Path, metavar="FOLDER", help="documents, each with a label file beside it")
+    if command == "summarize":
+        _add_outputs(parser)
+    elif command == "train":
+        parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="the model file to write")
+        parser.add_argument("--kind", help=KINDS)
+    elif command == "evaluate":
+        parser.add_argument("--json", action="store_true", help="print the main figures as JSON")
+        parser.add_argument(
+            "--route",
+            choices=get_args(RouteChoice),
+            default="auto",
+            help="image hides the spellings of text documents, leaving layout and term identity",
+        )
+    parser.add_argument("--jobs", type=_positive, metavar="N", help="cores to use (default: all)")
+    return parser
+
+
+def _add_reading(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="files or folders")
+    parser.add_argument(
+        "--route",
+        choices=get_args(RouteChoice),
+        default="auto",
+        help="read pixels only, or the text layer only; auto, the default, takes the layer if all of it is sound",
+    )
+    parser.add_argument("--model", metavar="KIND|FILE", help=f"{KINDS}, or a file written by train")
+    _add_join(parser)
+    parser.add_argument("--no-cache", dest="cache", action="store_false", help="neither read nor write stored results")
+    parser.add_argument("--password", metavar="WORD", help="for locked PDFs")
+
+
+def _add_join(parser: ArgumentParser) -> None:
+    parser.add_argument("--join", action="store_true", help="the files are the pages of one document, in natural order")
+
+
+def _add_outputs(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group(
+        "outputs",
+        "If OUT is a folder, it gets a file for each input. If it is a file, several inputs make one digest. "
+        "With no output named, the sheets go to the current folder.",
+    )
+    group.add_argument(
+        "-n",
+        dest="length",
+        type=_positive,
+        default=DEFAULT_LENGTH,
+        metavar="N",
+        help="sentences (default: %(default)s)",
+    )
+    group.add_argument("--sheet", metavar="OUT", help="the summary sheet, as a PDF")
+    group.add_argument("--annotated", metavar="OUT", help="a copy of the document with highlights and bookmarks")
+    group.add_argument("--markdown", metavar="OUT", help="the summary with page references")
+    group.add_argument("--csv", type=Path, metavar="FILE", help="a table of the documents and their verdicts")
+    group.add_argument("--paper", choices=PAPERS, default=Options.paper, help="of the sheet (default: %(default)s)")
+    group.add_argument("--no-figures", dest="figures", action="store_false", help="leave figures off the sheet")
+    group.add_argument("--ocr", action="store_true", help="have Tesseract read the chosen sentences and the headings")
+    group.add_argument(
+        "--language", default=Options.tesseract_language, metavar="CODE", help="for --ocr (default: %(default)s)"
+    )
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"{text} is not a whole number above 0")
+    return int(text)

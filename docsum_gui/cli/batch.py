@@ -1,0 +1,58 @@
+"""Many documents through the workers, with their results in the order given."""
+
+from argparse import Namespace
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import wait
+from typing import TypeVar
+
+from docsum_gui.cli.terminal import Terminal
+from docsum_gui.errors import DocsumError
+from docsum_gui.pages.walk import Listed
+from docsum_gui.pipeline import steps
+from docsum_gui.pipeline.analysis import Analysis, Request, check_model
+from docsum_gui.pipeline.job import Job, start
+from docsum_gui.workers.pool import Pool
+
+T = TypeVar("T")
+
+AHEAD = 4  # documents under way for each worker, so that none idles while another finishes a long one
+EAGER_WORKERS = 4  # loaded while the first file is opened; more start when there are pages for them
+TICK_SECONDS = 0.2  # between drawings of the bar
+
+
+def run_batch(
+    pool: Pool,
+    terminal: Terminal,
+    options: Namespace,
+    documents: Sequence[Listed],
+    thens: Sequence[Callable[[Analysis], T]],
+) -> Iterator[tuple[Listed, T | DocsumError]]:
+    """What each document's `then` made of it on a worker, or its error, which has been reported."""
+    if options.model:
+        pool.submit(check_model, options.model).result()
+    waiting = deque(zip(documents, thens, strict=True))
+    running: deque[tuple[Listed, Job[T]]] = deque()
+    for finished in range(len(documents)):
+        while waiting and len(running) < AHEAD * pool.jobs:
+            listed, then = waiting.popleft()
+            running.append((listed, start(pool, Request(listed.source, options.route, options.cache), then)))
+        for _ in range(0 if finished else min(pool.jobs, EAGER_WORKERS) - len(documents)):
+            pool.submit(steps.warm_up, options.route)
+        listed, job = running[0]
+        while not wait([job], TICK_SECONDS).done:
+            terminal.show(finished + sum(other.share_done for _, other in running))
+        running.popleft()
+        try:
+            outcome: T | DocsumError = job.result()
+        except DocsumError as error:
+            outcome = _by_given_name(error, listed)
+            terminal.say(f"docsum: {outcome}")
+        terminal.show(finished + 1 + sum(other.share_done for _, other in running))
+        yield listed, outcome
+
+
+def _by_given_name(error: DocsumError, listed: Listed) -> DocsumError:
+    """Among subfolders a bare name may mean several files."""
+    name, message = listed.source.name, str(error)
+    return type(error)(listed.given + message.removeprefix(name)) if name and message.startswith(name) else error

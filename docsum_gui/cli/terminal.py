@@ -1,0 +1,42 @@
+"""Messages and progress, both on standard error."""
+
+import sys
+from typing import Any, Self
+
+# A file's name must not be able to move the cursor, or to pass for a line of its own.
+ESCAPED = {code: repr(chr(code))[1:-1] for code in (*range(0x20), *range(0x7F, 0xA0))}
+
+
+class Terminal:
+    """The bar is drawn only for a person to see, so a script's log holds nothing but messages."""
+
+    def __init__(self, total: int, unit: str) -> None:
+        self._bar: Any = None
+        if sys.stderr.isatty():
+            from tqdm import tqdm
+
+            shape = "{percentage:3.0f}%|{bar}| {n:.0f} of {total} " + unit + ", {remaining} left"
+            self._bar = tqdm(total=total, leave=False, bar_format=shape, miniters=0, smoothing=0)
+
+    def show(self, done: float) -> None:
+        if self._bar is not None:
+            self._bar.update(min(done, self._bar.total) - self._bar.n)
+
+    def say(self, message: str) -> None:
+        self._clear()
+        print(message.translate(ESCAPED), file=sys.stderr)
+
+    def output(self, line: str) -> None:
+        self._clear()
+        print(line, flush=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def _clear(self) -> None:
+        if self._bar is not None:
+            self._bar.clear()
