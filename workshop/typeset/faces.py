@@ -27,7 +27,7 @@ class Shaped(NamedTuple):
 class Face:
     def __init__(self, name: str) -> None:
         """`name` is that of a font built into MuPDF, or of an installed font file."""
-        self.font = pymupdf.Font(fontfile=str(_installed()[name])) if "." in name else pymupdf.Font(name)
+        self.font = _open_file(_installed()[name]) if "." in name else pymupdf.Font(name)
         self.glyph = cache(self._glyph)
         self.shape = lru_cache(maxsize=1 << 14)(self._shape)
         self.x_height = -self.glyph("x")[2].y0
@@ -89,6 +89,13 @@ def all_families() -> tuple[Family, ...]:
 
 
 _face = cache(Face)
+
+
+def _open_file(path: Path) -> pymupdf.Font:
+    """PyMuPDF's own way to open one gives every glyph the bounding box of the whole font."""
+    font, use_glyph_boxes = pymupdf.Font(), 1
+    font.this = pymupdf.mupdf.fz_new_font_from_file(None, str(path), 0, use_glyph_boxes)
+    return font
 
 
 @cache
