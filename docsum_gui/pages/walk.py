@@ -12,6 +12,8 @@ PAGE_SUFFIXES = (".pdf", *PICTURE_SUFFIXES, ".pnm")
 TEXT_SUFFIXES = (".md", ".markdown", ".txt")
 # What docsum itself writes, and the labels of training pairs.
 OUTPUT_ENDINGS = (".summary.pdf", ".highlighted.pdf", ".summary.md", ".summary.images", ".summary.txt")
+OUTPUT_MARK = b"written by docsum"  # a comment that ends a sheet or a digest, which may have any name
+MARK_BYTES = 96  # from the end
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Listed:
 
 
 def find_documents(paths: Iterable[str | Path], *, join: bool = False, password: str | None = None) -> list[Listed]:
-    """Each file given, and those that each folder holds at any depth, in natural order. Nothing is opened.
+    """Each file given, and those that each folder holds at any depth, in natural order.
 
     A folder that holds no documents, or cannot be listed, stands for itself, and opening it says what is wrong.
     """
@@ -52,16 +54,28 @@ def natural_order() -> Callable[[Path], object]:
 
 
 def is_output(path: Path) -> bool:
-    return path.name.lower().endswith(OUTPUT_ENDINGS)
+    name = path.name.lower()
+    if name.endswith(OUTPUT_ENDINGS):
+        return True
+    try:
+        if name.endswith(".images"):  # beside a Markdown digest
+            return is_output(path.with_suffix(".md"))
+        if not name.endswith((".pdf", ".md")) or not path.is_file():
+            return False
+        with path.open("rb") as stream:
+            stream.seek(max(path.stat().st_size - MARK_BYTES, 0))
+            return OUTPUT_MARK in stream.read()
+    except OSError:
+        return False
 
 
 def _walk(folder: Path, suffixes: tuple[str, ...]) -> Iterator[Path]:
     unlisted: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=unlisted.append):
-        folders[:] = [name for name in folders if _is_wanted(name)]
-        yield from (Path(parent, name) for name in names if _is_wanted(name) and name.lower().endswith(suffixes))
+        folders[:] = [name for name in folders if _is_wanted(Path(parent, name))]
+        yield from filter(_is_wanted, (Path(parent, name) for name in names if name.lower().endswith(suffixes)))
     yield from (Path(error.filename) for error in unlisted if Path(error.filename) != folder)
 
 
-def _is_wanted(name: str) -> bool:
-    return not name.startswith(".") and not is_output(Path(name))
+def _is_wanted(path: Path) -> bool:
+    return not path.name.startswith(".") and not is_output(path)

@@ -1,0 +1,66 @@
+"""Where the outputs of `docsum summarize` go."""
+
+import os
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from docsum_gui.errors import ExportError
+from docsum_gui.export.kinds import HIGHLIGHTED, MARKDOWN, SHEET, ExportKind
+from docsum_gui.export.output import refuse_inputs
+from docsum_gui.pages.walk import Listed
+
+
+@dataclass(frozen=True)
+class Targets:
+    each: list[dict[ExportKind, Path]]  # for each document, the files of its own
+    digests: dict[ExportKind, Path]  # the files that all documents share
+    inputs: tuple[Path, ...]  # those that an output might otherwise replace
+
+
+def plan_targets(options: Namespace, documents: Sequence[Listed]) -> Targets:
+    named = {SHEET: options.sheet, HIGHLIGHTED: options.annotated, MARKDOWN: options.markdown}
+    outs = {kind: out for kind, out in named.items() if out is not None} or ({} if options.csv else {SHEET: "."})
+    folders = {kind: Path(out) for kind, out in outs.items() if _is_folder(out)}
+    digests = {kind: Path(out) for kind, out in outs.items() if kind not in folders}
+    inputs = [path.absolute() for listed in documents for path in listed.source.paths]
+    files = [*digests.values(), *filter(None, [options.csv])]
+    if len({os.path.realpath(file) for file in files}) < len(files):
+        options.refuse("two outputs are given the same file")
+    try:
+        for file in files:
+            refuse_inputs(file, [*inputs, Path(options.model)] if options.model else inputs)
+    except ExportError as error:
+        options.refuse(str(error))
+    each = [{kind: folder / f"{name}{kind.suffix}" for kind, folder in folders.items()} for name in _names(documents)]
+    # Thousands of inputs should not travel with every task, so only those go that are also targets.
+    taken = {_identity(path) for own in each for path in own.values()} - {None}
+    return Targets(each, digests, tuple(path for path in inputs if _identity(path) in taken))
+
+
+def _is_folder(out: str) -> bool:
+    """One that exists, or a name that reads as one: `sheets/` or `sheets`, but not `sheets.pdf`."""
+    if os.path.lexists(out):
+        return Path(out).is_dir()
+    return out.endswith(("/", os.sep)) or not Path(out).suffix
+
+
+def _names(documents: Sequence[Listed]) -> Iterator[Path]:
+    """Each input's subfolders and name. Where a.pdf and a.tif would collide, the second is "a (2)"."""
+    used = set()
+    for listed in documents:
+        folder, stem = listed.relative.parent, listed.relative.stem
+        trials = (folder / (stem if number == 1 else f"{stem} ({number})") for number in count(1))
+        name = next(trial for trial in trials if str(trial).casefold() not in used)
+        used.add(str(name).casefold())
+        yield name
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
