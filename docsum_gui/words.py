@@ -123,6 +123,15 @@ class Words:
         return type(self)(**{name: getattr(self, name)[rows] for name in _ARRAYS}, text=text)
 
     @classmethod
+    def none(cls) -> Self:
+        """The words of a document that has none."""
+        widths = {"box": (4,), "core": (2,), "opening": (len(Opening),), "ending": (len(Ending),)}
+        kinds = {"leaf": np.int32, "line": np.int32, "cue": np.int32, "term": np.int32, "continues": np.bool_}
+        return cls(
+            **{name: np.empty((0, *widths.get(name, ())), kinds.get(name, np.float32)) for name in _ARRAYS}, text=None
+        )
+
+    @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
         """The rows of one or more parts, one after another. Nothing is renumbered."""
         text = None if parts[0].text is None else tuple(chain.from_iterable(part.text or () for part in parts))

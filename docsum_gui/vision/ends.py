@@ -1,0 +1,93 @@
+"""What the two ends of a word show: capitals, punctuation, weight and slant."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from docsum_gui.network import Network, sigmoid, softmax
+from docsum_gui.vision.spaces import Runs
+from docsum_gui.vision.strip import BASELINE, X_LINE, Strip
+from docsum_gui.words import Bools, Ending, Floats, Ints, Opening
+
+# Each end is looked at from the outermost ink near the baseline, which passes over quotes and raised citations.
+FOOT_ROWS = (BASELINE - 4, BASELINE)
+HEAD_COLUMNS, TAIL_COLUMNS = np.arange(-7, 17), np.arange(-19, 9)
+SEEN_ROWS = slice(1, 27)
+TRIMS = 14  # where the letters begin or end: at the word's own end, or at every second column that is looked at
+# After the kind of end and the trim, each network gives these three log odds.
+BOLD, ITALIC, SPELLED = -3, -2, -1
+# A word's core is its ink in these rows, where periods, commas and quotes have none.
+CORE_ROWS = (X_LINE + 2, BASELINE - 4)
+
+
+@dataclass(frozen=True)
+class Ends:
+    opening: Floats
+    ending: Floats
+    bold: Floats
+    italic: Floats
+    spelled: Bools  # holds a letter or digit
+    letters: Runs  # the word without its punctuation
+
+
+def read_ends(strip: Strip, words: Runs, head: Network, tail: Network) -> Ends:
+    first, last = feet(strip, words)
+    weight = stroke_weight(strip, words)
+    front = head(end_features(strip, words, first[:, None] + HEAD_COLUMNS, weight))
+    back = tail(end_features(strip, words, last[:, None] + TAIL_COLUMNS, weight))
+    start = _trimmed(strip, front[:, len(Opening) : BOLD], first + HEAD_COLUMNS[0], words.start)
+    stop = _trimmed(strip, back[:, len(Ending) : BOLD], last + TAIL_COLUMNS[0], words.stop)
+    start, stop = np.maximum(start, words.start), np.minimum(stop, words.stop)
+    sound = stop - start > 2
+    both = (front[:, BOLD:] + back[:, BOLD:]) / 2
+    return Ends(
+        opening=softmax(front[:, : len(Opening)]),
+        ending=softmax(back[:, : len(Ending)]),
+        bold=sigmoid(both[:, BOLD]),
+        italic=sigmoid(both[:, ITALIC]),
+        spelled=both[:, SPELLED] > 0,
+        letters=Runs(np.where(sound, start, words.start), np.where(sound, stop, words.stop)),
+    )
+
+
+def feet(strip: Strip, words: Runs) -> tuple[Ints, Ints]:
+    """The first and last column of each word with ink near the baseline."""
+    footing = narrowed(strip, words, FOOT_ROWS)
+    return footing.start, footing.stop - 1
+
+
+def narrowed(strip: Strip, runs: Runs, rows: tuple[int, int]) -> Runs:
+    """Each run from its first to its last ink in those rows; as it was if it has none there."""
+    inked = strip.inked(*rows)
+    start, stop = inked[np.searchsorted(inked, runs.start)], inked[np.searchsorted(inked, runs.stop) - 1] + 1
+    return Runs(np.where(stop > start, start, runs.start), np.where(stop > start, stop, runs.stop))
+
+
+def stroke_weight(strip: Strip, words: Runs) -> Floats:
+    """(n, 2) logarithms: each word's stroke width over the page's usual one, and that usual one."""
+    core = np.ascontiguousarray(strip.pixels[:, X_LINE + 2 : BASELINE - 2])
+    edges = np.column_stack([words.start, words.stop]).ravel()
+    ones = np.ones(core.shape[1], np.float32)
+    area, outline = (np.add.reduceat(part @ ones, edges)[::2] for part in (core, cv2.absdiff(core[1:], core[:-1])))
+    stroke = np.log((2 * area + 500) / (outline + 250))
+    usual = np.median(np.repeat(stroke, words.width // 12 + 1))
+    return np.column_stack([5 * (stroke - usual), np.full(len(words), 3 * (usual - 1))])
+
+
+def end_features(strip: Strip, words: Runs, columns: Ints, weight: Floats) -> Floats:
+    own = (columns >= words.start[:, None] - 1) & (columns <= words.stop[:, None])
+    ink = strip.pixels.take(columns * own, axis=0)[..., SEEN_ROWS]  # the strip's first column is blank
+    overhang = np.column_stack([columns[:, 0] - words.start, words.stop - columns[:, -1]])
+    features = np.empty((len(words), ink[0].size + 4), np.float32)
+    np.multiply(ink.reshape(len(words), -1), np.float32(1 / 255), out=features[:, 4:])
+    features[:, :2], features[:, 2:4] = weight, np.arcsinh(overhang / 12)
+    return features
+
+
+def _trimmed(strip: Strip, logits: Floats, origin: Ints, whole: Ints) -> Ints:
+    """Where the letters give way to punctuation: the emptiest column near the one that the network points to."""
+    trim = logits.argmax(axis=1)
+    near = (origin + 2 * trim)[:, None] + np.array([0, -1, 1, -2, 2])
+    ink = np.bitwise_count(strip.bits.take(near, mode="clip"))
+    return np.where(trim > 0, near[np.arange(len(near)), ink.argmin(axis=1)], whole)

@@ -1,0 +1,85 @@
+"""The size of each line's font, from how its ink is spread in height."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from docsum_gui.vision.groups import spread
+from docsum_gui.vision.lines import Lines
+from docsum_gui.vision.sampling import Sampler
+from docsum_gui.words import Floats
+
+HEIGHTS = np.linspace(1.55, -0.6, 44)  # ascents above the baseline, from the top down
+STEPS = (HEIGHTS[1:] + HEIGHTS[:-1]) / 2
+X_TO_CAPITAL = 0.7  # the x-height of a line that has only capitals or digits
+UPSIDE_DOWN_MARGIN = 1.2
+
+
+@dataclass(frozen=True)
+class Profiles:
+    lines: Lines
+    ink: Floats  # (lines, HEIGHTS)
+
+    def between(self, low: float, high: float) -> Floats:
+        return self.ink[:, (low <= HEIGHTS) & (high >= HEIGHTS)].mean(axis=1)
+
+    def edge(self, low: float, high: float, sign: int) -> Floats:
+        """The height between those limits at which, going down, ink begins (1) or ends (-1) most sharply."""
+        change = np.maximum(sign * np.diff(self.ink, axis=1), 1e-6)
+        smooth = change + 0.7 * (np.roll(change, 1, axis=1) + np.roll(change, -1, axis=1))
+        peak = np.argmax(smooth * ((low <= STEPS) & (high >= STEPS)), axis=1)
+        around = peak[:, None] + np.arange(-2, 3)
+        return np.average(STEPS[around], axis=1, weights=np.take_along_axis(change, around, axis=1))
+
+
+def find_profiles(sampler: Sampler, lines: Lines) -> Profiles:
+    width = lines.right - lines.left
+    counts = np.clip(6 * width / lines.ascent, 8, 128).astype(int)
+    line, step = spread(counts)
+    x = lines.left[line] + (step + 0.5) * (width / counts)[line]
+    columns = sampler.columns(lines, line, x, lines.ascent, -HEIGHTS)
+    return Profiles(lines, np.add.reduceat(columns, np.cumsum(counts) - counts, dtype=np.uint16) / counts[:, None])
+
+
+def is_upside_down(profiles: Profiles) -> bool:
+    """Latin script has more ascenders than descenders."""
+    top, foot = profiles.edge(0.5, 1.15, 1)[:, None], profiles.edge(-0.2, 0.3, -1)[:, None]
+    rise, drop = (HEIGHTS - top) / (top - foot), (foot - HEIGHTS) / (top - foot)
+    lines = profiles.lines
+    weight = np.where(lines.right - lines.left > 6 * lines.ascent, (lines.right - lines.left) / lines.ascent, 0)
+
+    def ink_in(reach: Floats, near: float, far: float) -> float:
+        band = (reach > near) & (reach < far)
+        return float(weight @ ((profiles.ink * band).sum(axis=1) / np.maximum(band.sum(axis=1), 1)))
+
+    # Capitals and digits have neither, and must not be turned over on account of a few commas.
+    doubt = 0.012 * ink_in(rise, -1, 0)
+    return ink_in(drop, 0.15, 0.35) > UPSIDE_DOWN_MARGIN * ink_in(rise, 0.15, 0.35) + doubt
+
+
+def measure_fonts(profiles: Profiles) -> tuple[Lines, Floats]:
+    """The lines with their baselines set exactly, and the x-height of each."""
+    lines = profiles.lines
+    foot = profiles.edge(-0.15, 0.15, -1)
+    core = profiles.between(0.15, 0.55)
+    has_small_letters = profiles.between(0.84, 0.92) < 0.6 * core
+    top = np.where(has_small_letters, profiles.edge(0.55, 0.88, 1), profiles.edge(0.8, 1.15, 1))
+    height = (top - foot) * lines.ascent
+    letters = (lines.right - lines.left) / np.maximum(height, 1)
+    usual = predominant(height, letters * np.where(has_small_letters, 1, 0.01))
+
+    # A line of even height is all capitals, unless ascenders rise from it or it is as low as the usual "x".
+    rises = profiles.between(1.15, 1.3) > 0.03 * core
+    height = np.where(has_small_letters | rises | (height < 1.12 * usual), height, X_TO_CAPITAL * height)
+    uncertainty = 0.03 + 0.6 / np.maximum(letters, 4)
+    height = np.where(np.abs(height / usual - 1) < uncertainty, usual, height)
+    return lines.lowered(-foot * lines.ascent), np.maximum(height, 0.4 * usual)
+
+
+def predominant(sizes: Floats, weights: Floats) -> float:
+    """The size of the font that most of the text is set in."""
+    logs = np.log(np.maximum(sizes, 1e-3))
+    bins = ((logs - logs.min()) / 0.02).astype(int)
+    crowding = np.convolve(np.bincount(bins, weights), (1, 2, 3, 2, 1))[2:-2]
+    near = np.abs(bins - np.argmax(crowding)) <= 2
+    return float(np.exp(np.average(logs[near], weights=weights[near] + 1e-9)))

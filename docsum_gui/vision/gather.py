@@ -1,0 +1,102 @@
+"""The pages' words become one Layout, with classes that hold across the whole document."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from docsum_gui.layout import Box, Graphic, Layout, Leaf, PageSize
+from docsum_gui.vision.classes import DOCUMENT_LIKENESS, Classes, merge
+from docsum_gui.vision.groups import connected, sums
+from docsum_gui.vision.page import LeafSight, PageSight, Reading
+from docsum_gui.words import NO_TERM, Cue, Ending, Floats, Ints, Words
+
+BATCH = 8000  # classes of single pages that are merged at a time
+MEMORY = 5000  # classes carried to the next batch, so that a page costs the same in a long document
+USUAL_X_HEIGHT = 4.6  # points; that of ten-point type
+PLAUSIBLE_X_HEIGHT = (2.5, 9.0)  # points; outside this the file's dpi is wrong
+MIN_CUE = 0.55  # probability
+DOTTED_CUES = (Cue.ABBREVIATION, Cue.INITIAL)  # these count only with their period
+
+
+def gather(sights: Sequence[PageSight], pages: Sequence[PageSize]) -> Layout:
+    seen = [leaf for sight in sights for leaf in sight]
+    factors = _scale_factors(seen)
+    leaves = tuple(_scaled(sight.leaf, factor) for sight, factor in zip(seen, factors, strict=True))
+    graphics = tuple(
+        Graphic(leaf, Box(*box)) for leaf, sight in enumerate(seen) for box in (sight.graphics * factors[leaf]).tolist()
+    )
+    readings = {leaf: sight.reading for leaf, sight in enumerate(seen) if sight.reading}
+    words = _joined(readings, factors) if readings else Words.none()
+    return Layout("image", tuple(pages), leaves, words, graphics)
+
+
+def _scale_factors(seen: list[LeafSight]) -> Floats:
+    """What each leaf's lengths must be multiplied by to undo a wrong dpi, be it the whole file's or its own."""
+    size = np.array([np.median(sight.reading.words.size) if sight.reading else np.nan for sight in seen])
+    if np.isnan(size).all():
+        return np.ones(len(seen))
+    side = np.array([max(sight.leaf.width, sight.leaf.height) for sight in seen])
+    usual_size, usual_side = np.nanmedian(size), np.quantile(side, 0.5, method="lower")
+    usual_size = np.nanmedian(size[np.abs(np.log(side / usual_side)) < 0.2].tolist() + [usual_size])
+    # A larger sheet has type of the usual size; a wrong dpi changes both alike.
+    odd_side, odd_size = np.log(side / usual_side), np.log(size / usual_size)
+    mistagged = (np.abs(odd_side) > 0.2) & (np.abs(odd_size - odd_side) < np.abs(odd_size))
+    whole = 1 if PLAUSIBLE_X_HEIGHT[0] < usual_size < PLAUSIBLE_X_HEIGHT[1] else USUAL_X_HEIGHT / usual_size
+    return whole * np.where(mistagged, usual_side / side, 1)
+
+
+def _scaled(leaf: Leaf, factor: float) -> Leaf:
+    matrix = leaf.matrix / (factor, factor, 1)
+    return replace(leaf, width=float(leaf.width * factor), height=float(leaf.height * factor), matrix=matrix)
+
+
+def _joined(readings: dict[int, Reading], factors: Floats) -> Words:
+    parts = list(readings.values())
+    words = Words.join([part.words for part in parts])
+    owner = np.repeat(np.arange(len(parts)), [len(part.words) for part in parts])
+    leaf = np.array(list(readings), np.int32)[owner]
+    factor = factors[leaf].astype(np.float32)
+
+    def offsets(counts: list[int]) -> Ints:
+        return (np.cumsum(counts) - counts)[owner]
+
+    term_of_class = _merged_terms([part.classes for part in parts])
+    own_class = words.term + offsets([len(part.classes) for part in parts])
+    term = np.where(words.term == NO_TERM, NO_TERM, term_of_class[own_class])
+    return replace(
+        words,
+        leaf=leaf,
+        line=(words.line + offsets([int(part.words.line[-1]) + 1 for part in parts])).astype(np.int32),
+        box=words.box * factor[:, None],
+        core=words.core * factor[:, None],
+        baseline=words.baseline * factor,
+        size=words.size * factor,
+        term=term.astype(np.int32),
+        cue=_cues(parts, term_of_class, term, words.ending),
+    )
+
+
+def _merged_terms(pages: list[Classes]) -> Ints:
+    """The term of every class of every page, one page after another."""
+    ends = np.cumsum([len(page) for page in pages])
+    known, names = pages[0].take(np.empty(0, int)), np.empty(0, int)  # a class is named after one of its members
+    links = []
+    for batch in np.split(np.arange(len(pages)), np.flatnonzero(np.diff(ends // BATCH)) + 1):
+        members = np.append(names, np.arange(ends[batch[0]] - len(pages[batch[0]]), ends[batch[-1]]))
+        known, numbers = merge(Classes.join([known, *(pages[page] for page in batch)]), DOCUMENT_LIKENESS)
+        names = np.zeros(len(known), int)
+        np.maximum.at(names, numbers, members)
+        links.append((members, names[numbers]))
+        age = (ends[batch[-1]] - names) / BATCH
+        kept = np.sort(np.argsort(age - np.log2(known.count), kind="stable")[:MEMORY])
+        known, names = known.take(kept), names[kept]
+    return connected(int(ends[-1]), *np.hstack(links))
+
+
+def _cues(parts: list[Reading], term_of_class: Ints, term: Ints, ending: Floats) -> Ints:
+    """All the prints of a term vote on its cue."""
+    votes = sums(np.concatenate([part.cues * part.classes.count[:, None] for part in parts]), term_of_class)
+    cue_of_term = np.where(votes.max(axis=1) > MIN_CUE * votes.sum(axis=1), votes.argmax(axis=1), Cue.NONE)
+    cue = np.where(term == NO_TERM, Cue.NONE, cue_of_term[term])
+    return np.where(np.isin(cue, DOTTED_CUES) & (ending[:, Ending.PERIOD] < 0.3), Cue.NONE, cue).astype(np.int32)

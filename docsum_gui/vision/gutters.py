@@ -1,0 +1,75 @@
+"""Gutters: white channels that run down beside the aligned ends of many lines."""
+
+import cv2
+import numpy as np
+
+from docsum_gui.pages.raster import Pixels
+from docsum_gui.words import Bools, Floats, Ints
+
+CELL = np.array([0.2, 0.7])  # letters across and down; only the horizontal needs to be fine
+CHANNEL = 3  # cells; the narrowest gutter
+REACH = 30  # cells up and down, about nine lines
+NARROW_GAP, NARROW_SUPPORT = 0.75, 7  # letters, and aligned line ends; spaces seldom line up this often by chance
+MIN_SUPPORT = 3  # aligned line ends that make a channel
+WIDE_GAPS = ((1.7, 8), (2.5, 5), (3.5, 3))  # letters, and the ends along its channels that make such a gap a gutter
+MAX_SPACE, MAX_ENCLOSED_SPACE = 5, 14  # letters; the second for a loose line with text above and below
+
+
+def crosses_gutter(boxes: Floats, left: Ints, right: Ints, letter: float, rules: Floats) -> Bools:
+    """Whether the gap between each pair of neighbouring marks is more than a space. Upright rules count as gutters."""
+    gap = boxes[right, 0] - boxes[left, 2]
+    height = boxes[:, 3] - boxes[:, 1]
+    size = np.maximum(np.minimum(height[left], height[right]), 0.8 * letter)
+    origin = boxes[:, :2].min(axis=0) - (2 * CHANNEL, REACH) * CELL * letter
+    cells = ((boxes - np.tile(origin, 2)) / np.tile(CELL * letter, 2)).astype(int)
+    shape = (cells[:, 3].max() + REACH + 1, cells[:, 2].max() + 2 * CHANNEL + 2)
+    blocked = cv2.dilate(_painted(cells, shape), np.ones((1, CHANNEL), np.uint8)) > 0
+    row = (cells[:, 1] + cells[:, 3]) // 2
+
+    channels = 100 * _painted(((rules - np.tile(origin, 2)) / np.tile(CELL * letter, 2)).astype(int), shape).astype(
+        np.int16
+    )
+    support = np.zeros((2, len(boxes)), int)
+    tight = gap < NARROW_GAP * size
+    for side, (joined, column) in enumerate(((right, cells[:, 0] - CHANNEL), (left, cells[:, 2] + CHANNEL))):
+        ends = height > 0.6 * letter
+        ends[joined[tight]] = False
+        support[side, ends] = _trace_channels(row[ends], column[ends], blocked, channels)
+
+    cut = (np.maximum(support[0, right], support[1, left]) >= NARROW_SUPPORT) & ~tight
+    wide = np.flatnonzero(~tight)
+    level, start, stop = row[left[wide]], cells[left[wide], 2], cells[right[wide], 0]
+    passed = np.cumsum(channels, axis=1, dtype=np.int16)
+    above, bordering, below = (passed[level + by, stop] - passed[level + by, start] for by in (-7, 0, 7))
+    width = gap[wide] / size[wide]
+    cut[wide] |= np.minimum.reduce([above, bordering, below]) >= 2 * NARROW_SUPPORT  # in the midst of a long gutter
+    nearby = blocked[level[:, None, None] + np.outer((-1, 1), (2, 3, 4, 5)), ((start + stop) // 2)[:, None, None]]
+    cut[wide] |= width > np.where(nearby.any(axis=2).all(axis=1), MAX_ENCLOSED_SPACE, MAX_SPACE)
+    for least_width, least_ends in WIDE_GAPS:
+        cut[wide] |= (width > least_width) & (bordering >= least_ends)
+    return cut
+
+
+def _trace_channels(row: Ints, column: Ints, blocked: Bools, channels: Ints) -> Ints:
+    """How many line ends border the white channel beside each one. Those with enough are counted in `channels`."""
+    ends = np.zeros(blocked.shape, bool)
+    ends[row, column - 1] = ends[row, column] = ends[row, column + 1] = True
+    rows = row[:, None, None] + np.outer((-1, 1), np.arange(1, REACH + 1))
+    columns = np.broadcast_to(column[:, None, None], rows.shape)
+    is_open = np.logical_and.accumulate(~blocked[rows, columns], axis=2)
+    support = 1 + (ends[rows, columns] & is_open).sum(axis=(1, 2))
+    sound = support >= MIN_SUPPORT
+    drawn = is_open & sound[:, None, None]
+    for places in ((rows[drawn], columns[drawn]), (row[sound], column[sound])):
+        np.add.at(channels.ravel(), np.ravel_multi_index(places, channels.shape), np.int16(1))
+    return support
+
+
+def _painted(cells: Ints, shape: tuple[int, int]) -> Pixels:
+    """A grid with 1 under the boxes, made by summing their corners."""
+    height, width = shape
+    x0, y0, x1, y1 = np.clip(cells + np.array([0, 0, 1, 1]), 0, [width, height] * 2).T
+    corners = np.zeros((height + 1, width + 1), np.float32)
+    for y, x, sign in ((y0, x0, 1), (y1, x1, 1), (y0, x1, -1), (y1, x0, -1)):
+        np.add.at(corners.ravel(), y * (width + 1) + x, np.float32(sign))
+    return (cv2.integral(corners, sdepth=cv2.CV_32F)[1:-1, 1:-1] > 0).view(np.uint8)

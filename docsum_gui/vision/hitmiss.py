@@ -1,0 +1,46 @@
+"""The two-test rank blur hit-miss transform (Chen and Bloomberg, 1997), on packed columns."""
+
+import numpy as np
+
+from docsum_gui.vision.groups import spread
+from docsum_gui.vision.prints import Prints
+from docsum_gui.vision.strip import ROWS, rows
+from docsum_gui.words import Bools, Ints
+
+COMPARED = rows(3, ROWS - 2)  # the outermost rows may hold the neighbouring lines' strokes
+NEAR_OUTLIERS = 0.012  # of the box's area, outside the small dilation: keeps the prints of a short word together
+FAR_OUTLIERS = 9  # pixels outside the large dilation: keeps apart long words that differ in one letter
+
+
+def matches(prints: Prints, first: Ints, second: Ints) -> Bools:
+    """Whether, in each pair, the ink of either print lies inside the dilated ink of the other."""
+    near, far, width = outliers(prints, first, second)
+    return (near <= NEAR_OUTLIERS * width * ROWS) & (far <= FAR_OUTLIERS)
+
+
+def outliers(prints: Prints, first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
+    """The pixels outside the small and the large dilation, and the width to which each pair was stretched."""
+    width = np.maximum(prints.width[first], prints.width[second])
+    pair, column = spread(width)
+    share = (column + 0.5) / width[pair]
+    one, other = (
+        prints.bits[prints.start[side][pair] + (share * prints.width[side][pair]).astype(int)]
+        for side in (first, second)
+    )
+
+    def outside(ink: Ints, cover: Ints) -> Ints:
+        return np.add.reduceat(np.bitwise_count(ink & ~cover & COMPARED), np.cumsum(width) - width, dtype=int)
+
+    counts, round_one, round_other = [], one, other
+    for _ in range(2):
+        round_one, round_other = _dilated(round_one), _dilated(round_other)
+        counts.append(np.maximum(outside(one, round_other), outside(other, round_one)))
+    return counts[0], counts[1], width
+
+
+def _dilated(columns: Ints) -> Ints:
+    tall = columns | columns << 1 | columns >> 1
+    wide = tall.copy()
+    wide[1:] |= tall[:-1]
+    wide[:-1] |= tall[1:]
+    return wide

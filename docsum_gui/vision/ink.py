@@ -1,0 +1,84 @@
+"""From a scan's grey values to ink on clean paper, in square pixels."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from docsum_gui.pages.raster import Pixels, Raster
+from docsum_gui.vision.marks import find_marks, rough_letter_size
+
+MAX_SIDE = 32_000  # pixels; OpenCV samples no larger image
+LARGE_PAGE = 20e6  # pixels; above A3 at 300 dpi it pays to ask whether half the resolution will do
+SMALL_PAGE = 1400  # pixels along it; its letters run together unless they are enlarged while still grey
+AMPLE_LETTER = 26  # pixels; letters this tall lose nothing by halving
+PROBE = 2000  # pixels; the side of the central square that is asked
+PAPER_CELLS = 300  # along the page's longer side, to estimate the paper's brightness
+PAPER_REACH = 9  # cells; wider than any stroke, narrower than a shadow
+DARKEST_PAPER = 0.35  # of the usual brightness; what is darker is a picture or a border
+INK_LEVEL = 110  # of 255; a little under half, so that hairlines hold together
+
+
+@dataclass(frozen=True)
+class Ink:
+    shade: Pixels  # 0 is paper and 255 full ink
+    mask: Pixels  # not 0 where there is ink
+    negative: bool
+
+
+def find_ink(raster: Raster) -> Ink:
+    negative = _is_negative(raster.pixels)
+    grey = _squared(cv2.bitwise_not(raster.pixels) if negative else raster.pixels, raster)
+    while max(grey.shape) > MAX_SIDE or (grey.size > LARGE_PAGE and _has_ample_letters(grey)):
+        grey = halved(grey)
+    if max(grey.shape) < SMALL_PAGE and not raster.bilevel:
+        grey = cv2.resize(grey, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
+    if raster.bilevel and grey.shape == raster.pixels.shape:
+        shade = cv2.bitwise_not(grey)
+        return Ink(shade, shade, negative)
+    shade = cv2.bitwise_not(grey) if raster.bilevel else _lifted_from_paper(grey)
+    return Ink(shade, cv2.threshold(shade, INK_LEVEL, 255, cv2.THRESH_BINARY)[1], negative)
+
+
+def halved(pixels: Pixels) -> Pixels:
+    height, width = (max(side // 2, 1) for side in pixels.shape)
+    return cv2.resize(pixels[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+
+
+def _is_negative(grey: Pixels) -> bool:
+    """Print covers the lesser part of the patches that hold any, so borders and solid pictures have no vote."""
+    tiles, side = 24, 10
+    sample = cv2.resize(grey, (tiles * side, tiles * side), interpolation=cv2.INTER_NEAREST)
+    low, high = np.percentile(sample, (0.5, 99.5))
+    dark = (sample < (low + high) / 2).reshape(tiles, side, tiles, side).mean(axis=(1, 3))
+    printed = dark[(dark > 0.03) & (dark < 0.97)]
+    return bool(dark.mean() > 0.5 and len(printed) and np.mean(printed > 0.55) > 0.7)
+
+
+def _squared(grey: Pixels, raster: Raster) -> Pixels:
+    """Stretch the coarser direction, as a fax needs."""
+    height, width = grey.shape
+    stretch = (width / raster.size.width) / (height / raster.size.height)
+    if abs(stretch - 1) < 0.02:
+        return grey
+    shape = (width, round(height * stretch)) if stretch > 1 else (round(width / stretch), height)
+    return cv2.resize(grey, shape, interpolation=cv2.INTER_LINEAR)
+
+
+def _has_ample_letters(grey: Pixels) -> bool:
+    top, left = (max(side - PROBE, 0) // 2 for side in grey.shape)
+    _, mask = cv2.threshold(grey[top : top + PROBE, left : left + PROBE], 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
+    return rough_letter_size(find_marks(mask).boxes) >= AMPLE_LETTER
+
+
+def _lifted_from_paper(grey: Pixels) -> Pixels:
+    """Divide by the paper's brightness, which evens out tint and shadow, then stretch faint print to full ink."""
+    cell = max(max(grey.shape) // PAPER_CELLS, 1)
+    coarse = np.ascontiguousarray(grey[::cell, ::cell])
+    paper = cv2.morphologyEx(cv2.medianBlur(coarse, 3), cv2.MORPH_CLOSE, np.ones((PAPER_REACH, PAPER_REACH), np.uint8))
+    paper = np.maximum(cv2.blur(paper, (3, 3)), np.uint8(max(DARKEST_PAPER * np.percentile(paper, 75), 1)))
+    darkness = 255 - cv2.divide(coarse, paper, scale=255)
+    inked = darkness[darkness > 50]  # fainter than this is grain, or print showing through
+    full = max(float(np.percentile(inked, 85)), 90) if len(inked) > 100 else 255
+    evened = cv2.divide(grey, cv2.resize(paper, grey.shape[::-1]), scale=255)
+    return cv2.LUT(evened, np.clip((255 - np.arange(256)) * 255 / full, 0, 255).astype(np.uint8))

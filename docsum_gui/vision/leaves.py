@@ -1,0 +1,113 @@
+"""From a page's pixels to its leaves, each upright and straight, with its text cut into a strip."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from docsum_gui.layout import Leaf
+from docsum_gui.pages.raster import Raster
+from docsum_gui.vision.fonts import Profiles, find_profiles, is_upside_down, measure_fonts
+from docsum_gui.vision.ink import Ink, find_ink, halved
+from docsum_gui.vision.lines import find_lines
+from docsum_gui.vision.marks import Marks, find_marks, letter_size, rough_letter_size
+from docsum_gui.vision.pictures import find_pictures, is_border, is_drawn, is_upright_rule
+from docsum_gui.vision.pose import Pose, fold, lies_sideways, skew
+from docsum_gui.vision.sampling import Sampler
+from docsum_gui.vision.strip import X_HEIGHT, Strip, cut_strip
+from docsum_gui.words import Bools, Floats
+
+MIN_MARK = 0.12  # letters; a period is twice this
+
+
+@dataclass(frozen=True)
+class CutLeaf:
+    leaf: Leaf
+    scale: float  # leaf units to a pixel
+    strip: Strip | None  # None if it holds no text
+    graphics: Floats  # boxes, in leaf units
+
+
+@dataclass(frozen=True)
+class _Scan:
+    """What is known of a page before it is known which way up it lies."""
+
+    ink: Ink
+    marks: Marks
+    letter: float
+    pictures: Floats
+    usable: Bools  # the marks that are neither dust nor part of a picture
+
+
+@dataclass(frozen=True)
+class _Side:
+    pose: Pose
+    sampler: Sampler
+    profiles: Profiles | None
+    graphics: Floats
+
+
+def cut_leaves(raster: Raster) -> list[CutLeaf]:
+    """One leaf, or two for a spread. A blank page has one without a strip."""
+    ink = find_ink(raster)
+    pose = Pose(np.eye(2, 3), *ink.shade.shape[::-1])
+    scan = _survey(ink)
+    if scan is None:
+        return [_cut(_Side(pose, Sampler(ink.shade, pose.matrix), None, np.empty((0, 4))), raster, ink)]
+    if lies_sideways(scan.marks.boxes[scan.usable], scan.letter):
+        pose = pose.turned(90)
+    sides = _sides(scan, pose)
+    fullest = max(sides, key=lambda side: side.profiles.lines.marks.sum() if side.profiles else 0)
+    if fullest.profiles and is_upside_down(fullest.profiles):
+        sides = _sides(scan, pose.turned(180))
+    return [_cut(side, raster, ink) for side in sides]
+
+
+def _survey(ink: Ink) -> _Scan | None:
+    marks = find_marks(ink.mask)
+    letter = rough_letter_size(marks.boxes)
+    if not letter:
+        return None
+    pictures, pictured = find_pictures(ink.shade, marks.boxes, letter)
+    letter = rough_letter_size(marks.boxes[~pictured]) or letter
+    extent = np.maximum(*(marks.boxes[:, 2:] - marks.boxes[:, :2]).T)
+    return _Scan(ink, marks, letter, pictures, ~pictured & (extent > MIN_MARK * letter))
+
+
+def _sides(scan: _Scan, pose: Pose) -> list[_Side]:
+    boxes = pose.carry(scan.marks.boxes)
+    parting = fold(boxes[scan.usable], scan.letter, pose)
+    if parting is None:
+        return [_side(scan, pose, boxes, scan.usable)]
+    on_left = boxes[:, 0] + boxes[:, 2] < 2 * parting
+    return [
+        _side(scan, pose.between(0, parting), boxes, scan.usable & on_left),
+        _side(scan, pose.between(parting, pose.width), boxes, scan.usable & ~on_left),
+    ]
+
+
+def _side(scan: _Scan, pose: Pose, askew: Floats, own: Bools) -> _Side:
+    letter = letter_size(askew[own]) or scan.letter
+    pose = pose.turned(-skew(askew[own], letter))
+    boxes = scan.marks.boxes_under(pose.matrix)[own]
+    drawn = is_drawn(boxes, letter)
+    lines = find_lines(boxes[~drawn], letter, boxes[is_upright_rule(boxes, letter)])
+
+    shade, matrix = scan.ink.shade, pose.inverse
+    while letter * abs(np.linalg.det(matrix[:, :2])) ** 0.5 > 2.3 * X_HEIGHT:  # or sampling would skip pixels
+        shade, matrix = halved(shade), matrix / 2
+    sampler = Sampler(shade, matrix)
+
+    pictures = pose.carry(scan.pictures)
+    middles = (pictures[:, 0] + pictures[:, 2]) / 2
+    graphics = np.vstack([boxes[drawn], pictures[(middles > 0) & (middles < pose.width)]])
+    graphics = graphics[~is_border(graphics, pose.width, pose.height)]
+    return _Side(pose, sampler, find_profiles(sampler, lines) if len(lines) else None, graphics)
+
+
+def _cut(side: _Side, raster: Raster, ink: Ink) -> CutLeaf:
+    points = np.array(raster.size) / ink.shade.shape[::-1]  # to a pixel, across and down
+    scale = float(points.mean())
+    matrix = points[:, None] * side.pose.inverse / (scale, scale, 1)
+    leaf = Leaf(raster.page, side.pose.width * scale, side.pose.height * scale, matrix, ink.negative)
+    strip = cut_strip(side.sampler, *measure_fonts(side.profiles)) if side.profiles else None
+    return CutLeaf(leaf, scale, strip, side.graphics * scale)

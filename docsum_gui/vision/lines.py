@@ -1,0 +1,119 @@
+"""Marks become lines of text, each with its own gently curved baseline."""
+
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+
+from docsum_gui.vision.groups import bounds, connected, quantiles, spread
+from docsum_gui.vision.gutters import crosses_gutter
+from docsum_gui.vision.neighbours import neighbours
+from docsum_gui.words import Bools, Floats, Ints
+
+MIN_HEIGHT, MAX_HEIGHT = 0.5, 9.0  # letters; from a footnote's "a" to a headline's capital
+SPAN = 25  # letters; the unit of distance along a baseline, about half a column
+# What each power of that distance costs a baseline's fit, so that only long lines slope and the longest bend.
+FLAT, CURLED = (1e-8, 0.05, 0.3, 1e6, 1e6), (1e-8, 0.01, 0.01, 0.01, 0.01)
+MIN_SAG = 0.12  # letters, from the middle of a line to its ends; a page whose long lines sag more is curled
+
+
+@dataclass(frozen=True)
+class Lines:
+    """In the leaf's pixels."""
+
+    left: Floats
+    right: Floats
+    middle: Floats
+    curve: Floats  # (n, 5): the baseline's y, as a polynomial in the distance from the middle
+    ascent: Floats  # from the baseline to the top of the tall letters
+    marks: Ints  # how many it is made of
+
+    def __len__(self) -> int:
+        return len(self.left)
+
+    def take(self, rows: Ints | Bools) -> "Lines":
+        return Lines(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    def baseline(self, line: Ints, x: Floats) -> Floats:
+        offset = x - self.middle[line]
+        y = self.curve[:, -1][line]
+        for factor in self.curve.T[-2::-1]:
+            y = y * offset + factor[line]
+        return y
+
+    def lowered(self, by: Floats) -> "Lines":
+        return replace(self, curve=self.curve + np.outer(by, np.eye(len(FLAT))[0]))
+
+
+def find_lines(boxes: Floats, letter: float, rules: Floats) -> Lines:
+    """`boxes` are those of the marks that may be text."""
+    height = boxes[:, 3] - boxes[:, 1]
+    tall = np.flatnonzero((height >= MIN_HEIGHT * letter) & (height <= MAX_HEIGHT * letter))
+    if not len(tall):
+        return Lines(np.empty(0), np.empty(0), np.empty(0), np.empty((0, len(FLAT))), np.empty(0), np.empty(0, int))
+    left, right = neighbours(boxes[tall], letter)
+    joined = ~crosses_gutter(boxes, tall[left], tall[right], letter, rules)
+    line = connected(len(tall), left[joined], right[joined])
+    lines = _fitted(boxes[tall], line, letter, FLAT)
+    if _is_curled(lines, letter):
+        lines = _fitted(boxes[tall], line, letter, CURLED)
+    return _without_satellites(lines)
+
+
+def _is_curled(lines: Lines, letter: float) -> bool:
+    reach = (lines.right - lines.left) / 2
+    sag = np.abs(lines.curve[:, 2] * reach**2)[reach > 0.6 * SPAN * letter]
+    return len(sag) > 3 and bool(np.percentile(sag, 70) > MIN_SAG * letter)
+
+
+def _fitted(boxes: Floats, line: Ints, letter: float, stiffness: tuple[float, ...]) -> Lines:
+    order = np.argsort(line)
+    boxes, line, count = boxes[order], line[order], int(line.max()) + 1
+    left, _, right, _ = bounds(boxes, line, count).T
+    x = ((boxes[:, 0] + boxes[:, 2]) - (left + right)[line]) / (2 * SPAN * letter)
+    top, bottom = boxes[:, 1], boxes[:, 3]
+    terms = np.arange(len(stiffness))
+    powers = np.vander(x, 2 * len(terms) - 1, increasing=True)
+    starts = np.flatnonzero(np.diff(line, prepend=-1))
+
+    def fit(y: Floats, weight: Floats | Bools) -> tuple[Floats, Floats]:
+        weighed = powers * weight[:, None]
+        normal = np.add.reduceat(weighed, starts)[:, np.add.outer(terms, terms)] + np.diag(stiffness)
+        targets = np.add.reduceat(weighed[:, terms] * y[:, None], starts)
+        curve = np.linalg.solve(normal, targets[..., None])[..., 0]
+        return curve, np.einsum("ij,ij->i", curve[line], powers[:, terms])
+
+    # The middles give the trend; the marks that reach least far below it stand on the baseline.
+    _, trend = fit((top + bottom) / 2, np.full(len(x), 0.2))
+    baseline = trend + quantiles(bottom - trend, line, count, 0.35)[line]
+    slack = 0.12 * quantiles(bottom - top, line, count, 0.5)[line] + 0.5
+    for tolerance in (1.6, 1, 1):
+        curve, baseline = fit(bottom, (np.abs(bottom - baseline) <= tolerance * slack) + 1e-3)
+    ascent = quantiles(baseline - top, line, count, 0.85)
+    return Lines(
+        left, right, (left + right) / 2, curve / (SPAN * letter) ** terms, np.maximum(ascent, 2), np.bincount(line)
+    )
+
+
+def _without_satellites(lines: Lines) -> Lines:
+    """Superscripts, commas and broken letters make short lines within longer ones, which take them in."""
+    width = lines.right - lines.left
+    centre = lines.curve[:, 0] - lines.ascent / 2
+    order = np.argsort(centre)
+    first, last = np.searchsorted(centre[order], centre + np.outer((-2, 2), lines.ascent))
+    host, step = spread(last - first)
+    guest = order[first[host] + step]
+    reach = 0.5 * lines.ascent[host]
+    near = (lines.left[guest] < lines.right[host] + reach) & (lines.right[guest] > lines.left[host] - reach)
+    near &= (width[guest] < width[host]) & (lines.marks[guest] <= lines.marks[host] + 2)
+    host, guest = host[near], guest[near]
+    rise = (lines.baseline(host, lines.middle[guest]) - centre[guest]) / lines.ascent[host]
+    inside = lines.left[guest] > lines.left[host]
+    fits = inside | (lines.ascent[guest] < 1.6 * lines.ascent[host])  # a drop cap keeps to itself
+    taken = (rise > -0.35) & (rise < 1.15) & fits
+    # Letters that touch the next line's make a tall mark between the two.
+    taken |= inside & (lines.marks[guest] <= 3) & (rise > -0.7) & (rise < 1.6)
+    host, guest = host[taken], guest[taken]
+    left, right = lines.left.copy(), lines.right.copy()
+    np.minimum.at(left, host, lines.left[guest])
+    np.maximum.at(right, host, lines.right[guest])
+    return replace(lines, left=left, right=right).take(np.setdiff1d(np.arange(len(lines)), guest))

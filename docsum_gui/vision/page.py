@@ -1,0 +1,97 @@
+"""One page's pixels become its words, classed among themselves."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from docsum_gui.layout import Leaf
+from docsum_gui.network import softmax
+from docsum_gui.pages.raster import Raster
+from docsum_gui.vision.classes import PAGE_LIKENESS, Classes, merge, unit
+from docsum_gui.vision.ends import CORE_ROWS, Ends, narrowed, read_ends
+from docsum_gui.vision.groups import sums
+from docsum_gui.vision.leaves import CutLeaf, cut_leaves
+from docsum_gui.vision.prints import cut_prints, sequels
+from docsum_gui.vision.shapes import Shapes, shipped_shapes
+from docsum_gui.vision.spaces import Runs, find_words
+from docsum_gui.vision.strip import BASELINE, ROWS, X_HEIGHT, Strip, rows
+from docsum_gui.words import NO_TERM, Ending, Floats, Ints, Words
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A leaf's words. Their terms are rows of `classes`, and their cues wait for the whole document."""
+
+    words: Words
+    classes: Classes
+    cues: Floats  # (classes, len(Cue)) probabilities
+
+
+@dataclass(frozen=True)
+class LeafSight:
+    leaf: Leaf
+    graphics: Floats  # boxes
+    reading: Reading | None  # None if it has no words
+
+
+PageSight = tuple[LeafSight, ...]
+
+
+def see_page(raster: Raster) -> PageSight:
+    return tuple(LeafSight(cut.leaf, cut.graphics, _read(cut, shipped_shapes())) for cut in cut_leaves(raster))
+
+
+def _read(cut: CutLeaf, shapes: Shapes) -> Reading | None:
+    strip = cut.strip
+    if strip is None or not len(runs := find_words(strip, shapes.space)):
+        return None
+    ends = read_ends(strip, runs, shapes.head, shapes.tail)
+    broken, rest = sequels(strip, runs, ends.ending.argmax(axis=1) == Ending.HYPHEN)
+    continues = np.isin(np.arange(len(runs)), rest)
+    term = np.full(len(runs), NO_TERM)
+    whole = np.flatnonzero(~continues)
+
+    cores = narrowed(strip, ends.letters, CORE_ROWS)
+    tails = Runs(np.zeros(len(runs), int), np.zeros(len(runs), int))
+    tails.start[broken], tails.stop[broken] = cores.start[rest], cores.stop[rest]
+    prints, canvases = cut_prints(strip, cores.take(whole), tails.take(whole))
+    singles = Classes(np.ones(len(whole), int), unit(shapes.signature(canvases)), prints)
+    classes, term[whole] = merge(singles, PAGE_LIKENESS)
+    cues = softmax(shapes.cue(sums(canvases, term[whole]) / classes.count[:, None].astype(np.float32)))
+    term[~ends.spelled] = NO_TERM
+    term[rest] = term[broken]
+    return Reading(_words(strip, runs, ends, cut.scale, term, continues), classes, cues)
+
+
+def _words(strip: Strip, runs: Runs, ends: Ends, scale: float, term: Ints, continues: np.ndarray) -> Words:
+    line = strip.line[runs.start]
+    box, baseline = word_boxes(strip, runs)
+    return Words(
+        leaf=np.zeros(len(runs), np.int32),
+        line=np.cumsum(np.diff(line, prepend=line[0]) > 0, dtype=np.int32),
+        box=(box * scale).astype(np.float32),
+        core=(np.column_stack([strip.x[ends.letters.start], strip.x[ends.letters.stop]]) * scale).astype(np.float32),
+        baseline=(baseline * scale).astype(np.float32),
+        size=(strip.x_height[line] * scale).astype(np.float32),
+        bold=ends.bold,
+        italic=ends.italic,
+        opening=ends.opening,
+        ending=ends.ending,
+        cue=np.zeros(len(runs), np.int32),
+        term=term,
+        continues=continues,
+    )
+
+
+def word_boxes(strip: Strip, runs: Runs) -> tuple[Floats, Floats]:
+    """Each word's box and baseline, in the leaf's pixels."""
+    line = strip.line[runs.start]
+    left, right = strip.x[runs.start], strip.x[runs.stop]
+    baseline = strip.lines.baseline(line, (left + right) / 2)
+    filled = np.bitwise_or.reduceat(strip.bits, np.column_stack([runs.start, runs.stop]).ravel())[::2]
+    # Ink at the strip's edge belongs to the next line, unless it joins ink further in.
+    filled &= np.where(filled & rows(2, 3), rows(0, ROWS), rows(3, ROWS))
+    top = np.bitwise_count((filled ^ (filled - 1)) >> 1).clip(max=BASELINE - 1)
+    bottom = np.maximum(np.frexp(filled)[1], top + 1)
+    y0, y1 = (baseline + (row.astype(int) - BASELINE) * strip.x_height[line] / X_HEIGHT for row in (top, bottom))
+    return np.column_stack([left, y0, right, y1]), baseline

@@ -1,0 +1,60 @@
+"""A leaf's lines, straightened, brought to one size and laid end to end."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from docsum_gui.pages.raster import Pixels
+from docsum_gui.vision.groups import spread
+from docsum_gui.vision.ink import INK_LEVEL
+from docsum_gui.vision.lines import Lines
+from docsum_gui.vision.sampling import Sampler
+from docsum_gui.words import Floats, Ints
+
+X_HEIGHT = 12  # rows; enough to tell a period from a comma
+X_LINE, BASELINE, ROWS = 9, 21, 28  # the first row of an "x", the first below it, and all
+MARGINS = (20, 38)  # columns before and after a line, for the punctuation that its marks leave out
+BREAK = 5  # of those, the outermost that are left blank
+
+
+def rows(start: int, stop: int) -> np.uint32:
+    """The bits of those rows in a packed column."""
+    return np.uint32((1 << stop) - (1 << start))
+
+
+@dataclass(frozen=True)
+class Strip:
+    pixels: Pixels  # (columns, ROWS), so that a word is one run of memory
+    line: Ints  # of each column
+    x: Floats  # of each column's left edge, in the leaf's pixels
+    lines: Lines
+    x_height: Floats  # of each line, in the leaf's pixels
+
+    @cached_property
+    def bits(self) -> Ints:
+        """Each column packed into one number, the top row in its lowest bit."""
+        padded = cv2.copyMakeBorder(self.pixels, 0, 0, 0, 32 - ROWS, cv2.BORDER_CONSTANT, value=0)
+        return np.packbits(padded > INK_LEVEL, bitorder="little").view("<u4")
+
+    @cached_property
+    def soft(self) -> Pixels:
+        """Half the rows, and blurred to match, so that any column stands for its neighbours."""
+        shape = (ROWS // 2, len(self.pixels))
+        squat = cv2.resize(self.pixels.reshape(1, -1), (shape[0] * shape[1], 1), interpolation=cv2.INTER_LINEAR)
+        return cv2.GaussianBlur(squat.reshape(shape[::-1]), (1, 3), 0)
+
+    def inked(self, start: int, stop: int) -> Ints:
+        """The columns with ink in those rows, between sentinels for the strip's ends."""
+        return np.concatenate([[-1], np.flatnonzero(self.bits & rows(start, stop)), [len(self.pixels)]])
+
+
+def cut_strip(sampler: Sampler, lines: Lines, x_height: Floats) -> Strip:
+    unit = x_height / X_HEIGHT
+    lengths = np.ceil((lines.right - lines.left) / unit).astype(int) + sum(MARGINS)
+    line, step = spread(lengths)
+    x = lines.left[line] + (step - MARGINS[0]) * unit[line]
+    pixels = sampler.columns(lines, line, x + unit[line] / 2, unit, np.arange(ROWS) + 0.5 - BASELINE)
+    pixels[(step < BREAK) | (step >= lengths[line] - BREAK)] = 0  # so that no ink runs from one line into the next
+    return Strip(pixels, line, x, lines, x_height)
