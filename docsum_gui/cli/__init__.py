@@ -36,13 +36,18 @@ def _run(arguments: Sequence[str]) -> int:
     options = parse(arguments)
     match options.command:
         case "analyze":
-            from docsum_gui.cli.analyze import analyze as run
+            from docsum_gui.cli.analyze import analyze
+
+            return analyze(options)
         case "summarize":
-            from docsum_gui.cli.summarize import summarize as run
-        case "train":
-            from docsum_gui.cli.learn import train as run
-        case "evaluate":
-            from docsum_gui.cli.learn import evaluate as run
+            from docsum_gui.cli.summarize import summarize
+
+            return summarize(options)
+        case "train" | "evaluate":
+            from docsum_gui.cli.learn import evaluate, train
+
+            return train(options) if options.command == "train" else evaluate(options)
         case _:
-            from docsum_gui.cli.window import open_window as run
-    return run(options)
+            from docsum_gui.cli.window import open_window
+
+            return open_window(options)

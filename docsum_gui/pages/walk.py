@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from docsum_gui.pages.source import Source
 
@@ -30,7 +31,7 @@ def find_documents(paths: Iterable[str | Path], *, join: bool = False, password:
     """
     suffixes = PAGE_SUFFIXES if join else PAGE_SUFFIXES + TEXT_SUFFIXES
     found = []
-    for given in map(os.fspath, paths):
+    for given in map(str, paths):
         path = Path(given)
         if os.path.isdir(path) and (inside := list(_walk(path, suffixes))):  # noqa: PTH112, which may raise
             for file in sorted(inside, key=natural_order()):
@@ -46,7 +47,7 @@ def find_documents(paths: Iterable[str | Path], *, join: bool = False, password:
     return [Listed(Source(files, password), found[0].given, Path(found[0].relative.name))]
 
 
-def natural_order() -> Callable[[Path], object]:
+def natural_order() -> Callable[[Path], Any]:
     """A sort key by which 2 comes before 10."""
     from natsort import natsort_keygen, ns
 

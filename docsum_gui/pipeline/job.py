@@ -4,17 +4,19 @@ import dataclasses
 import threading
 from collections.abc import Callable, Generator
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from docsum_gui.errors import DocsumError, TooLarge, WorkerFailed
 from docsum_gui.pipeline import steps
 from docsum_gui.pipeline.analysis import Analysis, Request
+from docsum_gui.store.cache import Cache
 from docsum_gui.workers.pool import Lane, Outcome, Pool
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]  # pages done, and pages in all
 Stages = Generator[list[Future[Any]], list[Any], T]  # yields tasks, and is sent their results when all are done
 
+SURVEY_SECONDS = 60  # to read the headers and hash the largest file
 PAGE_SECONDS = 60  # a step on one page that takes longer hangs; the largest pages need about ten
 SECONDS_A_PAGE = 2  # more, for the steps on a whole document
 
@@ -48,12 +50,13 @@ class Job(Outcome[T]):
         self._tasks: list[Future[Any]] = []
         self._finished = 0
         self._stages = self._analyze(then)
-        self.add_done_callback(Job._drop_tasks)
+        self.add_done_callback(lambda job: cast(Job[T], job)._drop_tasks())
         with self._lock:
             self._advance(self._stages.send, None)
 
     def _analyze(self, then: Callable[[Analysis], T] | None) -> Stages[T]:
-        [survey] = yield [self.lane.submit(steps.survey, self._request, seconds=steps.SURVEY_SECONDS)]
+        cache = Cache() if self._request.cache else None  # where this process says it is
+        [survey] = yield [self.lane.submit(steps.survey, self._request, cache, seconds=SURVEY_SECONDS)]
         self.survey = survey
         self._progress(0, survey.pages)
         if survey.stored:

@@ -15,11 +15,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from docsum_gui.errors import DocsumError, TooLarge, UnreadableFile
 from docsum_gui.pages.source import Source, Stamp, content_hash
 from docsum_gui.pipeline.analysis import Analysis, Request, RouteChoice
+from docsum_gui.store.cache import Cache, key_of
 
 if TYPE_CHECKING:
     from docsum_gui.layout import Layout, PageSize
-
-SURVEY_SECONDS = 120  # to read the headers and hash the largest file
 
 
 class Detour(Exception):
@@ -47,7 +46,8 @@ class Survey:
     plain: bool  # Markdown or plain text
     layered: bool  # the text layer is to be tried
     content_hash: str | None  # only taken for the cache
-    key: str | None  # in the cache; None if the result is not to be kept
+    cache: Cache | None  # None if the result is not to be kept
+    key: str
     stored: bool
 
     @property
@@ -69,7 +69,7 @@ class Found(NamedTuple):
     fault: str | None = None  # a fault of ours, as opposed to the file's
 
 
-def survey(request: Request) -> Survey:
+def survey(request: Request, cache: Cache | None) -> Survey:
     """Check the files, and choose how to read them."""
     from docsum_gui.pages.files import keep_open
 
@@ -79,15 +79,13 @@ def survey(request: Request) -> Survey:
     layered = request.route != "image" and not plain and "picture" not in pages.kinds
     if request.route == "text" and not (plain or layered):
         raise UnreadableFile(f"{source.name} has no text layer: read it with --route image")
-    digest, key, stored = content_hash(source) if request.cache else None, None, False
-    if digest and not pages.locked:  # what a password guards is not left lying in the cache
-        from docsum_gui.store.cache import Cache, key_of
-
-        # A text file's suffix decides how it is read.
-        key = key_of(digest, request.route + (source.paths[0].suffix.lower() if "text" in pages.kinds else ""))
-        stored = key in Cache()
+    digest = content_hash(source) if cache else None
+    suffix = source.paths[0].suffix.lower() if "text" in pages.kinds else ""  # which decides how text is read
+    key = key_of(digest, request.route + suffix) if digest else ""
+    cache = None if pages.locked else cache  # what a password guards is not left lying about
     sizes = [(width, height) for width, height in pages.sizes]
-    return Survey(request, stamp, pages.places, sizes, pages.warnings, plain, layered, digest, key, stored)
+    stored = cache is not None and key in cache
+    return Survey(request, stamp, pages.places, sizes, pages.warnings, plain, layered, digest, cache, key, stored)
 
 
 def see(order: PageOrder) -> Found:
@@ -126,18 +124,14 @@ def finish(
     source = survey.request.source
     source.check_unchanged(survey.stamp)
     layout = step(survey, *found)
-    if survey.key and step is not recall and not any(page.fault for pages in found for page in pages):
-        from docsum_gui.store.cache import Cache
-
-        Cache().save(survey.key, layout)
+    if survey.cache and step is not recall and not any(page.fault for pages in found for page in pages):
+        survey.cache.save(survey.key, layout)
     analysis = Analysis(source, survey.content_hash, layout)
     return then(analysis) if then else analysis
 
 
 def recall(survey: Survey) -> "Layout":
-    from docsum_gui.store.cache import Cache
-
-    if not survey.key or (layout := Cache().load(survey.key)) is None:
+    if not survey.cache or (layout := survey.cache.load(survey.key)) is None:
         raise Detour
     return layout
 

@@ -46,7 +46,7 @@ class Cache:
     """Safe to share between processes. A full disk or a read-only folder only means that nothing is kept."""
 
     def __init__(self, max_bytes: int = MAX_BYTES) -> None:
-        self.folder = cache_folder() / "layouts"
+        self.folder = cache_folder().absolute() / "layouts"
         self.max_bytes = max_bytes
 
     def __contains__(self, key: str) -> bool:

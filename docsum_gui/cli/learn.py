@@ -1,0 +1,48 @@
+"""`docsum train` and `docsum evaluate`."""
+
+from argparse import Namespace
+
+from docsum_gui.cli.terminal import Terminal
+from docsum_gui.errors import ExportError
+from docsum_gui.export.output import refuse_inputs
+from docsum_gui.summary.models import DEFAULT_KIND, KINDS, save_model
+from docsum_gui.training import evaluation, fit
+from docsum_gui.training.lessons import Course, read_lessons
+from docsum_gui.training.pairs import Survey, find_pairs
+from docsum_gui.training.tables import tables
+from docsum_gui.workers.pool import Pool
+
+
+def train(options: Namespace) -> int:
+    kind = options.kind or DEFAULT_KIND
+    if kind not in KINDS:
+        options.refuse(f"--kind must be one of {', '.join(KINDS)}")
+    if options.output.is_dir() or not options.output.parent.is_dir():  # found out now, and not after the training
+        options.refuse(f"-o needs the name of a file in a folder that exists, which {options.output} is not")
+    survey = find_pairs(options.folder)
+    try:
+        refuse_inputs(options.output, (path for pair in survey.pairs for path in (pair.document, pair.label)))
+    except ExportError as error:
+        options.refuse(str(error))
+    with Terminal(len(survey.pairs), "pairs") as terminal:
+        course = _read(survey, options, terminal)
+        save_model(fit.train(course, kind), options.output)
+        terminal.say(f"Wrote {options.output}: a {kind} model, trained on {len(course.lessons)} documents")
+    return int(bool(course.problems))
+
+
+def evaluate(options: Namespace) -> int:
+    survey = find_pairs(options.folder)
+    with Terminal(len(survey.pairs), "pairs") as terminal:
+        course = _read(survey, options, terminal)
+        found = evaluation.evaluate(course, "image" if options.route == "image" else "text")
+        terminal.output(found.to_json() if options.json else tables(found))
+    return int(bool(course.problems))
+
+
+def _read(survey: Survey, options: Namespace, terminal: Terminal) -> Course:
+    with Pool(options.jobs) as pool:
+        course = read_lessons(survey, pool, lambda done, total: terminal.show(done))
+    for problem in course.problems:
+        terminal.say(f"docsum: {problem.path}: {problem.cause}")
+    return course
