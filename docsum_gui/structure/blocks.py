@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from docsum_gui.layout import Layout
+from docsum_gui.structure.broken import with_drop_caps
 from docsum_gui.structure.lines import NONE, BodyFont, Lines, body_font
 from docsum_gui.structure.mending import ADJACENT, chains, mend
 from docsum_gui.structure.order import bands, reading_order
@@ -51,6 +52,8 @@ class Galley:
     def reordered(self, kept: Bools) -> Ints:
         """Those lines in the order that they have alone, with no pull quote or caption to cut their columns."""
         lines = np.flatnonzero(kept)
+        if not len(lines):
+            return lines
         blocks = Runs.of(self.blocks.index[lines])
         boxes, band = blocks.bounds(self.lines.box[lines]), self.band[self.blocks.index[lines[blocks.first]]]
         leaves = Runs.of(self.lines.leaf[lines[blocks.first]]).split(np.arange(len(blocks)))
@@ -66,7 +69,8 @@ class Galley:
 def set_galley(layout: Layout) -> Galley:
     """The layout must hold a word."""
     fragments = Lines(layout.words, np.arange(len(layout.words)), Runs.of(layout.words.line))
-    lines = mend(fragments, body_font(fragments))
+    font = body_font(fragments)
+    lines = mend(with_drop_caps(fragments, font), font)
     font = body_font(lines)
     head = chains(_line_before(lines, font))
     stacked = np.lexsort((lines.baseline, head, lines.leaf))

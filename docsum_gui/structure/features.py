@@ -3,8 +3,8 @@
 import numpy as np
 
 from docsum_gui.structure.blocks import Galley
-from docsum_gui.structure.lines import NONE, Lines
 from docsum_gui.structure.classifiers import Features, prefixed
+from docsum_gui.structure.lines import NONE, Lines
 from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.structure.surroundings import column_features, graphic_features, margin_features
 from docsum_gui.words import NO_TERM, Cue, Ending, Floats, Opening, Words
@@ -49,49 +49,7 @@ def line_features(galley: Galley) -> Features:
     return features
 
 
-def place_features(galley: Galley, features: Features) -> Features:
-    """Where a line stands in the whole document: among the pages, the prose, and the headings that were spotted."""
-    lines, passages = galley.lines, galley.passages
-    prose = lines.prose * np.exp(-4 * features["block size, closely"] ** 2) + 1e-6
-    before = np.cumsum(prose) - prose
-    opening = lines.leaf <= lines.leaf[0] + 1
-    worded = lines.runs.lengths > 2
-    largest = np.maximum.reduceat(lines.size * worded, Runs.of(lines.leaf).first)[Runs.of(lines.leaf).index]
-    place = {
-        "first leaf": lines.leaf == lines.leaf[0],
-        "first two leaves": opening,
-        "share of prose before": before / prose.sum(),
-        "prose before": np.tanh(before[passages.first][passages.index] / 100),
-        "prose after": np.tanh((prose.sum() - before)[passages.last][passages.index] / 100),
-        "beside the largest on the leaf": np.tanh(4 * np.log(lines.size / largest.clip(0.1))),
-        "beside the largest at the start": np.tanh(
-            4 * np.log(lines.size / lines.size[opening & worded].max(initial=1))
-        ),
-    }
-    set_off = (
-        (features["width"] < 0.7) | (features["first word stands out"] > 0.4) | (features["first ends COLON"] > 0.5)
-    )
-    heads = passages.opens & set_off & (features["opens LOWER"] < 0.5)
-    late = place["share of prose before"] > 0.4
-    for name in ("abstract", "keywords", "introduction", "conclusion", "thanks", "declaration", "references"):
-        early = name in ("abstract", "keywords", "introduction")
-        spotted = (passages.opens if name in ("abstract", "keywords", "thanks") else heads) & (late != early)
-        spotted &= features[f"leads {name}"] > 0
-        last = np.maximum.accumulate(np.where(spotted, np.arange(len(lines)), NONE))
-        place[f"just after {name}"] = (last != NONE) * 0.75 ** (passages.index - passages.index[last]).clip(0, 99)
-        place[f"after {name}"] = last != NONE
-        if early:
-            place[f"before {name}"] = (last != last[-1]) & (last == NONE)
-    titled = passages.opens & (features["passage lines"] < 0.35) & (features["passage width"] < 0.8)
-    titled &= (features["bold"] > 0.4) | (features["size"] > 0.2) | (features["CAPITALS words"] > 0.5)
-    count = np.cumsum(titled & (shifted(features["passage lines"], 1) > 0.4))
-    place["headed passages before"] = np.tanh(count / 2)
-    for name in ("size, closely", "LOWER words", "common words", "initials"):
-        place[f"{name} ahead"], place[f"{name} behind"] = _either_side(features[name], lines.runs.lengths**2.0)
-    return place
-
-
-def commonest(words: Words) -> Floats:
+def _commonest(words: Words) -> Floats:
     """Whether each word is one of the document's most frequent terms."""
     counts = np.bincount(words.term - NO_TERM, words.opening[:, Opening.LOWER])
     counts[0] = 0
@@ -123,7 +81,7 @@ def _looks(galley: Galley) -> Features:
         **{f"{kind.name} words": openings[:, kind] for kind in Opening},
         "periods": np.tanh(3 * endings[:, Ending.PERIOD]),
         "commas": np.tanh(3 * endings[:, Ending.COMMA]),
-        "common words": np.tanh(2 * lines.mean(np.maximum(commonest(words), words.cue >= Cue.WE))),
+        "common words": np.tanh(2 * lines.mean(np.maximum(_commonest(words), words.cue >= Cue.WE))),
         "familiar words": lines.runs.mean(familiar > 1),
         "initials": np.tanh(5 * lines.mean(words.cue == Cue.INITIAL)),
         "addresses": np.tanh(lines.runs.sum(np.isin(words.cue, (Cue.AFFILIATION, Cue.IMPRINT))[lines.rows])),
@@ -181,14 +139,3 @@ def _pooled(looks: Features, runs: Runs, galley: Galley) -> Features:
         "pitch": np.where(runs.lengths > 1, np.tanh(6 * (pitch - 1)), 0),
         "indented lines": runs.mean(galley.indent > 1),
     }
-
-
-def _either_side(values: Floats, weights: Floats, reach: int = 40) -> tuple[Floats, Floats]:
-    """The weighted means over so many lines from each line on, and up to it."""
-    total, weight = (np.concatenate([[0], np.cumsum(part)]) for part in (values * weights, weights))
-    here = np.arange(len(values))
-    ahead, behind = np.minimum(here + reach, len(values)), np.maximum(here - reach, 0)
-    return (
-        (total[ahead] - total[here]) / (weight[ahead] - weight[here]),
-        (total[here + 1] - total[behind]) / (weight[here + 1] - weight[behind]),
-    )

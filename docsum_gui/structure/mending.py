@@ -3,17 +3,29 @@
 import numpy as np
 
 from docsum_gui.structure.lines import NONE, BodyFont, Lines
-from docsum_gui.structure.runs import Runs
+from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.words import Bools, Ending, Ints, Opening
 
 TOUCHING = 1.3  # x-heights; no gutter is this narrow
+LOOSE = 2.6  # x-heights; a gap this narrow is a space unless a column starts after it
 WIDEST_SPACE = 9  # x-heights, in a loose justified line or after a heading's number
 WIDEST_LABEL = 7  # x-heights: "3.2.1." or "(iii)"
+FEWEST_NUMBERS = 5  # in a row down one leaf
+ROUNDS = 3  # a mended line may bridge a gap in the next
 ADJACENT = 1.35  # pitches between the baselines of one paragraph
 
 
 def mend(lines: Lines, font: BodyFont) -> Lines:
-    return _without_line_numbers(_joined(lines, font), font)
+    numbers = _line_numbers(lines, font)
+    lines = _parted(lines, numbers)
+    for _ in range(ROUNDS):
+        joins = _joins(lines, font) & ~numbers[lines.first] & ~numbers[lines.last[lines.left]]
+        if not joins.any():
+            break
+        line = chains(np.where(joins, lines.left, NONE))[lines.runs.index]
+        order = np.lexsort((lines.words.box[lines.rows, 0], line))
+        lines = Lines(lines.words, lines.rows[order], Runs.of(line[order]))
+    return lines
 
 
 def chains(previous: Ints) -> Ints:
@@ -24,26 +36,28 @@ def chains(previous: Ints) -> Ints:
     return head
 
 
-def _joined(lines: Lines, font: BodyFont) -> Lines:
+def _joins(lines: Lines, font: BodyFont) -> Bools:
+    """Whether each line is the rest of the one on its left."""
     left, gap = lines.left, lines.space_left / lines.size
     mutual = (left != NONE) & (lines.right[left] == np.arange(len(lines))) & (gap < WIDEST_SPACE)
     unlike = np.abs(np.log(lines.size / lines.size[left]))
-    spaced = (_is_bridged(lines, font) | _is_label(lines)[left]) & (unlike < 0.4)
-    head = chains(np.where(mutual & (((gap < TOUCHING) & (unlike < 0.65)) | spaced), left, NONE))
-    order = np.lexsort((lines.x0, head))
-    parts = lines.take(order)
-    return Lines(lines.words, parts.rows, Runs.of(head[order][parts.runs.index]))
+    bridges, edges = _beside_the_gap(lines, font)
+    space = (bridges > 1) | ((edges == 0) & ((bridges > 0) | (gap < LOOSE)))
+    spaced = (space | _is_label(lines)[left]) & (unlike < 0.4)
+    return mutual & (spaced | ((gap < TOUCHING) & (edges < 2) & (unlike < 0.65)))
 
 
-def _is_bridged(lines: Lines, font: BodyFont) -> Bools:
-    """Whether the gap on a line's left is only a space: the next line runs across it, and no column starts there."""
-    upper, lower = lines.stacked
+def _beside_the_gap(lines: Lines, font: BodyFont) -> tuple[Ints, Ints]:
+    """How many of the next lines run across the gap on each line's left, and how many start a column there."""
+    upper, lower = lines.pairs
     line, other = np.concatenate([upper, lower]), np.concatenate([lower, upper])
-    distance = np.abs(lines.baseline[line] - lines.baseline[other]) / (font.pitch * lines.size[line] / font.size)
-    across = (distance < ADJACENT) & (lines.x0[other] < lines.x1[lines.left[line]])
-    aligned = (distance < 2 * ADJACENT) & (np.abs(lines.x0[other] - lines.x0[line]) < 0.3 * lines.size[line])
-    bridges, edges = (np.bincount(line[kind], minlength=len(lines)) for kind in (across, aligned))
-    return (bridges > 1) | ((bridges > 0) & (edges == 0))
+    scale = (lines.size[line] / font.size).clip(1)
+    distance = np.abs(lines.baseline[line] - lines.baseline[other]) / (font.pitch * scale)
+    start, stop, slack = lines.x1[lines.left[line]], lines.x0[line], 0.4 * lines.size[line]
+    across = (distance < ADJACENT) & (lines.x0[other] < start + slack) & (lines.x1[other] > stop - slack)
+    aligned = (distance < 3.5) & (np.abs(lines.x0[other] - stop) < slack)
+    bridges, edges = (np.bincount(line[kind & (distance > 0.5)], minlength=len(lines)) for kind in (across, aligned))
+    return bridges, edges
 
 
 def _is_label(lines: Lines) -> Bools:
@@ -57,19 +71,25 @@ def _is_label(lines: Lines) -> Bools:
     )
 
 
-def _without_line_numbers(lines: Lines, font: BodyFont) -> Lines:
-    """Numbers beside every line, or beside every fifth, become lines of their own."""
-    words, long = lines.words, lines.runs.lengths > 1
-    number = (words.opening[:, Opening.DIGIT] > 0.5) & (words.ending[:, Ending.NONE] > 0.5)
-    second = np.minimum(lines.runs.first + 1, lines.runs.last)
-    apart = words.box[lines.rows[second], 0] - words.box[lines.first, 2] > TOUCHING * font.size
-    numbered = long & number[lines.first] & apart
-    most = np.bincount(lines.leaf, numbered) > np.maximum(0.6 * np.bincount(lines.leaf, long), 8)
-    inner = long & (np.maximum(lines.space_above, lines.space_below) < ADJACENT * font.pitch)
-    sticks_left = words.box[lines.first, 2] < np.minimum(lines.x0[lines.above], lines.x0[lines.below])
-    sticks_right = words.box[lines.last, 0] > np.maximum(lines.x1[lines.above], lines.x1[lines.below])
-    flush = np.abs(lines.x1[lines.above] - lines.x1[lines.below]) < 0.5 * font.size
-    opens = lines.runs.opens.copy()
-    opens[second[(numbered & most[lines.leaf]) | (inner & number[lines.first] & sticks_left)]] = True
-    opens[lines.runs.last[inner & number[lines.last] & sticks_right & flush]] = True
-    return Lines(words, lines.rows, Runs(opens))
+def _line_numbers(lines: Lines, font: BodyFont) -> Bools:
+    """Which words are bare numbers that stand in a row down a margin or a gutter, beside the lines of a paragraph."""
+    words = lines.words
+    bare = (words.opening[:, Opening.DIGIT] > 0.5) & (words.ending[:, Ending.NONE] > 0.5)
+    bare &= words.box[:, 2] - words.box[:, 0] < 5 * font.size
+    apart = _parted(lines, bare)
+    worded = ~bare[apart.first]
+    near_above, near_below = (space < ADJACENT * font.pitch for space in (apart.space_above, apart.space_below))
+    in_text = worded & (near_above | near_below) & (apart.x1 - apart.x0 > 0.5 * font.measure)
+    free = ~(near_above & worded[apart.above]) & ~(near_below & worded[apart.below])
+    beside = (in_text[apart.left] & (apart.left != NONE)) | (in_text[apart.right] & (apart.right != NONE))
+    found = np.flatnonzero(~worded & free & beside)
+    place = apart.leaf[found] * 1e5 + (apart.x0 + apart.x1)[found] / 2
+    low, high = (np.searchsorted(np.sort(place), place + side * font.size) for side in (-1.2, 1.2))
+    numbers = np.zeros(len(words), bool)
+    numbers[apart.first[found[high - low >= FEWEST_NUMBERS]]] = True
+    return numbers
+
+
+def _parted(lines: Lines, alone: Bools) -> Lines:
+    """Each of those words becomes a line of its own."""
+    return Lines(lines.words, lines.rows, Runs(lines.runs.opens | alone[lines.rows] | shifted(alone[lines.rows], -1)))

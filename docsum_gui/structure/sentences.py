@@ -51,7 +51,7 @@ def find_breaks(flow: Flow) -> Ints:
 def candidates(flow: Flow) -> Ints:
     """The words after which a sentence could end at all."""
     near_stop = np.maximum(flow.stop, shifted(flow.stop, -1) * (1 - flow.opening[:, Opening.LOWER])) > 0.03
-    possible = near_stop | (shifted(flow.capital, 1) > 0.25)
+    possible = near_stop | (shifted(flow.capital, 1) > 0.1)
     breaks = flow.line_breaks
     possible[flow.lines.runs.last] |= breaks["new block"] | (breaks["room for the next word"] > 0.5)
     return np.flatnonzero(possible[:-1])
@@ -67,11 +67,15 @@ def break_features(flow: Flow, places: Ints) -> Features:
     soonest = np.minimum.accumulate(np.where(stops, np.arange(len(rows)), len(rows))[::-1])[::-1]
     opened = np.maximum.accumulate(np.where(flow.opening[:, Opening.BRACKET] > 0.5, np.arange(len(rows)), -99))
     closed = np.maximum.accumulate(np.where(flow.ending[:, Ending.BRACKET] > 0.5, np.arange(len(rows)), -99))
+    space = np.tanh(2 * flow.space)
+    spaced = np.average(space, weights=flow.stop * shifted(flow.capital * ~runs.opens, 1) + 1e-6)
     habits = {
         "carries a stop": _habit(term, flow.stop),
         "follows a stop": _habit(term, shifted(flow.stop, -1)),
         "is small": _habit(term, flow.opening[:, Opening.LOWER]),
         "has a stop before a small letter": _habit(term, flow.stop * shifted(flow.opening[:, Opening.LOWER], 1)),
+        "is a capital after a stop": _habit(term, flow.capital * shifted(flow.stop, -1)),
+        "is a capital elsewhere": _habit(term, flow.capital * (1 - shifted(flow.stop, -1))),
         "frequency": np.tanh(np.log(np.bincount(term)[term]) / 3),
         "width": np.tanh(flow.width / 8),
         "narrow": np.exp(-((flow.width / 2) ** 2)),
@@ -96,7 +100,11 @@ def break_features(flow: Flow, places: Ints) -> Features:
         "next is an opener": np.isin(cue[after], OPENERS),
         "next is a function word": cue[after] == Cue.FUNCTION,
         "next continues": words.continues[rows[after]],
-        "space": np.tanh(2 * flow.space[places]),
+        "space": space[places],
+        "sentences are spaced": np.full(len(places), spaced),
+        "space, where they are": space[places] * spaced,
+        "stop and capital": flow.stop[places] * flow.capital[after],
+        "comma and capital": flow.ending[places, Ending.COMMA] * flow.capital[after],
         "since a stop": np.tanh((places - latest[before]) / 5),
         "until a stop": np.tanh((soonest[after] - places) / 5),
         "in brackets": (opened > np.maximum(closed, shifted(latest, -1)))[places] * 0.85 ** (places - opened[places]),

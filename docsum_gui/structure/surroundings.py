@@ -3,8 +3,8 @@
 import numpy as np
 
 from docsum_gui.structure.blocks import Galley
-from docsum_gui.structure.lines import NONE
 from docsum_gui.structure.classifiers import Features
+from docsum_gui.structure.lines import NONE
 from docsum_gui.structure.runs import Runs
 from docsum_gui.words import NO_TERM, Cue, Floats, Ints
 

@@ -28,10 +28,11 @@ UNMAPPED = re.compile(r"[\ufffd\x00-\x1f\ue000-\uf8ff]")
 
 @dataclass(frozen=True)
 class PageText:
-    """One page's words in the order of the file, in the coordinates of `leaf`."""
+    """One page's words, line by line, in the coordinates of `leaf`."""
 
     leaf: Leaf
     texts: tuple[str, ...]
+    opens_line: Bools
     extent: Floats  # (n, 2): x0 and x1
     baseline: Floats
     em: Floats
@@ -59,14 +60,17 @@ def read_page(page: pymupdf.Page) -> PageText:
     fonts = {name: number for number, name in enumerate(faces)}
     boxes = _on_leaf(leaf, np.array([word[:4] for word in found]))
     baseline = leaf.from_page(np.array([span["origin"] for span in spans]).reshape(-1, 2))[:, 1]
+    em = np.array([span["size"] for span in spans]).clip(1)
+    order, opens_line = _lines(boxes[:, 0], boxes[:, 2], baseline, em)
     inner = (np.abs(baseline / leaf.height - 0.5) < 0.5 - MARGIN).sum()
     return PageText(
         leaf=leaf,
-        texts=tuple(word[4] for word in found),
-        extent=boxes[:, [0, 2]],
-        baseline=baseline,
-        em=np.array([span["size"] for span in spans]).clip(1),
-        font=np.array([fonts[span["font"]] for span in spans], np.intp),
+        texts=tuple(found[row][4] for row in order.tolist()),
+        opens_line=opens_line,
+        extent=boxes[order, ::2],
+        baseline=baseline[order],
+        em=em[order],
+        font=np.array([fonts[span["font"]] for span in spans], np.intp)[order],
         faces=faces,
         graphics=_on_leaf(leaf, painted.boxes),
         unread=(inner < FEWEST_WORDS and painted.pictured > BACKDROP and not _is_blank(drawing))
@@ -87,11 +91,8 @@ def gather(texts: Sequence[PageText], pages: Sequence[PageSize]) -> Layout:
     x0, x1 = np.concatenate([page.extent for page in texts]).T
     baseline, em = np.concatenate([page.baseline for page in texts]), np.concatenate([page.em for page in texts])
     x_height, bold, italic = _styles(texts).T
-    opens = np.ones(len(leaf), bool)
-    gap, larger = x0[1:] - x1[:-1], np.maximum(em[1:], em[:-1])
-    opens[1:] = (np.diff(leaf) != 0) | (np.abs(np.diff(baseline)) > 0.55 * larger) | (x0[1:] < x0[:-1])
-    opens[1:] |= (gap > MAX_WORD_GAP * larger) | (larger > 2 * np.minimum(em[1:], em[:-1]))
-    continues = _second_halves(spelled, opens)
+    opens = np.concatenate([page.opens_line for page in texts])
+    continues = _second_halves(spelled, opens & (np.abs(np.diff(baseline, prepend=0) - 2 * em) < 1.3 * em))
     words = Words(
         leaf=leaf,
         line=(np.cumsum(opens) - 1).astype(np.int32),
@@ -121,6 +122,16 @@ def _upright_leaf(page: pymupdf.Page, lines: list[dict[str, Any]]) -> Leaf:
     corners = np.array([[0, 0], [1, 0], [0, 1], [1, 1]]) * [page.rect.width, page.rect.height] @ turn
     width, height = np.ptp(corners, axis=0).tolist()
     return Leaf(page.number, width, height, np.column_stack([turn, turn @ corners.min(axis=0)]))
+
+
+def _lines(x0: Floats, x1: Floats, baseline: Floats, em: Floats) -> tuple[Ints, Bools]:
+    """The order of the words, and which of them then open a line. OCR may write those of a line in any order."""
+    level = np.abs(np.diff(baseline)) < 0.55 * np.maximum(em[1:], em[:-1])
+    order = np.lexsort((x0, np.cumsum(np.append(True, ~level))[: len(x0)]))
+    gaps, (smaller, larger) = x0[order[1:]] - x1[order[:-1]], np.sort([em[order[1:]], em[order[:-1]]], axis=0)
+    usual = np.median(gaps[level & (gaps < 2 * larger)]) if (level & (gaps < 2 * larger)).any() else 0
+    joined = level & (gaps < np.maximum(MAX_WORD_GAP * larger, 1.7 * usual)) & (larger < 2 * smaller)
+    return order, np.append(True, ~joined)[: len(x0)]
 
 
 def _on_leaf(leaf: Leaf, boxes: Floats) -> Floats:
@@ -178,9 +189,9 @@ def _styles(texts: Sequence[PageText]) -> Floats:
     return np.concatenate([table[page.font] for table, page in zip(tables, texts, strict=True)])
 
 
-def _second_halves(texts: Sequence[str], opens_line: Bools) -> Bools:
+def _second_halves(texts: Sequence[str], opens_next_line: Bools) -> Bools:
     continues = np.zeros(len(texts), bool)
-    for row in np.flatnonzero(opens_line)[1:].tolist():
+    for row in (np.flatnonzero(opens_next_line[1:]) + 1).tolist():
         before = texts[row - 1]
         continues[row] = before[-1] in HYPHENS and before.rstrip(HYPHENS)[-1:].isalpha() and texts[row][0].islower()
     return continues

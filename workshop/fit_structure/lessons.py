@@ -6,10 +6,11 @@ import numpy as np
 
 from docsum_gui.structure import run_in, sentences
 from docsum_gui.structure.blocks import Galley, set_galley
-from docsum_gui.structure.build import Kind
 from docsum_gui.structure.classifiers import Features
-from docsum_gui.structure.features import line_features, place_features
+from docsum_gui.structure.features import line_features
 from docsum_gui.structure.flow import Flow
+from docsum_gui.structure.landmarks import place_features
+from docsum_gui.structure.roles import Kind
 from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.structure.zones import Zone
 from docsum_gui.words import NO_TERM, Bools, Floats, Ints
@@ -65,11 +66,16 @@ def true_kinds(galley: Galley, labels: np.ndarray) -> Ints:
 
 
 def true_zones(galley: Galley, labels: np.ndarray, kinds: Ints) -> Ints:
+    lines, place = galley.lines, np.arange(len(kinds))
     first, last = np.flatnonzero(kinds != Kind.ASIDE)[[0, -1]]
-    place = np.arange(len(kinds))
     zones = np.select([place < first, place > last], [Zone.FRONT, Zone.BACK], Zone.MAIN)
-    zones[galley.lines.mean(labels["abstract"]) > 0.4] = Zone.ABSTRACT
-    zones[galley.lines.mean(labels["title"]) > 0.4] = Zone.TITLE
+    zones[lines.mean(labels["abstract"]) > 0.4] = Zone.ABSTRACT
+    title = lines.mean(labels["title"]) > 0.4
+    if title.any() and np.median(lines.size[title]) < 0.9 * galley.font.size:
+        # The truth has found the title in the small print that says how to cite the article.
+        worded = (lines.leaf == lines.leaf[title][0]) & (lines.runs.lengths > 2)
+        title = (lines.leaf == lines.leaf[title][0]) & (np.abs(lines.size / lines.size[worded].max() - 1) < 0.1)
+    zones[title] = Zone.TITLE
     return zones
 
 

@@ -1,0 +1,60 @@
+"""Rebuild models/structure-*.json from published and typeset documents."""
+
+import argparse
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from workshop.fit_structure.examples import published, typeset
+from workshop.fit_structure.fitting import RECIPES, fit, to_json
+from workshop.fit_structure.labels import Example
+from workshop.fit_structure.lessons import Lesson, lessons_of
+from workshop.fit_structure.variants import varied
+from workshop.holdout import is_held_out
+
+MODELS = Path(__file__).parents[2] / "models"
+PUBLISHED_VARIANTS = 2  # of each real article; a typeset one gets one
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("journals", type=Path, help="born-digital articles beside their *.truth.json.gz")
+    parser.add_argument("pairs", type=Path, help="Markdown articles to typeset")
+    parser.add_argument("--scans", type=Path, help="scans of the journals, beside their truth")
+    parser.add_argument("--printed", type=int, default=300, help="typeset documents to read by their text layer")
+    parser.add_argument("--scanned", type=int, default=150, help="typeset documents to scan")
+    parser.add_argument("--jobs", type=int)
+    parser.add_argument("-o", "--output", type=Path, default=MODELS)
+    options = parser.parse_args()
+
+    articles = sorted(options.pairs.rglob("*.md"))
+    real = [partial(published, path, route) for path in _documents(options.journals) for route in ("text", "image")]
+    real += [partial(published, path, "image") for path in (_documents(options.scans) if options.scans else ())]
+    routes = ["text"] * options.printed + ["image"] * options.scanned
+    made = [partial(typeset, articles, seed, route) for seed, route in enumerate(routes)]
+    sources, variants = real + made, [PUBLISHED_VARIANTS] * len(real) + [1] * len(made)
+    with ProcessPoolExecutor(options.jobs) as pool:
+        studied = tqdm(pool.map(_study, sources, variants, range(len(sources))), total=len(sources))
+        lessons = [lesson for own in studied for lesson in own if lesson]
+    for name, recipe in RECIPES.items():
+        classifier = fit([lesson[name] for lesson in lessons], recipe)
+        (options.output / f"structure-{name}.json").write_text(to_json(classifier), "utf-8")
+
+
+def _documents(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if path.suffix in (".pdf", ".tif") and not is_held_out(path))
+
+
+def _study(source: Callable[[], Example], variants: int, seed: int) -> list[dict[str, Lesson]]:
+    example, rng = source(), np.random.default_rng(seed)
+    if not (example.labels["sentence"] >= 0).any():
+        return []
+    return [lessons_of(example), *(lessons_of(varied(example, rng)) for _ in range(variants))]
+
+
+if __name__ == "__main__":
+    main()

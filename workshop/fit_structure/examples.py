@@ -1,0 +1,44 @@
+"""Documents with known truth, read by either route."""
+
+import gzip
+import json
+import tempfile
+from pathlib import Path
+from random import Random
+
+import pymupdf
+
+from docsum_gui.layout import Layout, Route
+from docsum_gui.pages.files import open_source
+from docsum_gui.pages.source import Source
+from docsum_gui.text import layer
+from docsum_gui.vision.gather import gather
+from docsum_gui.vision.page import see_page
+from workshop.fit_structure.labels import Example, labelled
+from workshop.typeset import all_families, random_article, random_scanner, scan
+
+
+def published(document: Path, route: Route) -> Example:
+    """A document that has a NAME.truth.json.gz beside it."""
+    truth = json.loads(gzip.decompress(document.with_suffix(".truth.json.gz").read_bytes()))
+    return labelled(read_layout(document, route), truth)
+
+
+def typeset(articles: list[Path], seed: int, route: Route) -> Example:
+    """One of the articles in a random design, scanned if the route is by image."""
+    dice = Random(seed)
+    made = random_article(dice.choice(articles), seed, dice.choice([2, 3, 3, 4, 5]), all_families())
+    if route == "image":
+        made = scan(made, random_scanner(seed), seed)
+    with tempfile.TemporaryDirectory() as folder:
+        document = made.save(Path(folder) / ("article.pdf" if route == "text" else "article.tif"))
+        made.truth.save(document)
+        return published(document, route)
+
+
+def read_layout(document: Path, route: Route) -> Layout:
+    with open_source(Source((document,))) as pages:
+        if route == "image":
+            return gather([see_page(pages.raster(page)) for page in range(len(pages.sizes))], pages.sizes)
+        with pymupdf.open(document) as pdf:
+            return layer.gather([layer.read_page(page) for page in pdf], pages.sizes)
