@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docsum_gui.vision.groups import spread
 from docsum_gui.vision.lines import Lines
-from docsum_gui.vision.sampling import Sampler
+from docsum_gui.vision.sampling import Grid, Sampler
 from docsum_gui.words import Floats
 
 HEIGHTS = np.linspace(1.55, -0.6, 44)  # ascents above the baseline, from the top down
@@ -35,10 +34,10 @@ class Profiles:
 def find_profiles(sampler: Sampler, lines: Lines) -> Profiles:
     width = lines.right - lines.left
     counts = np.clip(6 * width / lines.ascent, 8, 128).astype(int)
-    line, step = spread(counts)
-    x = lines.left[line] + (step + 0.5) * (width / counts)[line]
-    columns = sampler.columns(lines, line, x, lines.ascent, -HEIGHTS)
-    return Profiles(lines, np.add.reduceat(columns, np.cumsum(counts) - counts, dtype=np.uint16) / counts[:, None])
+    rise = HEIGHTS[0] - HEIGHTS[1]
+    grid = Grid(lines.left, width / counts, counts, rise * lines.ascent, HEIGHTS[0] / rise, len(HEIGHTS))
+    ink = np.add.reduceat(sampler.read(lines, grid), np.cumsum(counts) - counts, axis=1, dtype=np.uint16)
+    return Profiles(lines, (ink / counts).T)
 
 
 def is_upside_down(profiles: Profiles) -> bool:

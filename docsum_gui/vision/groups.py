@@ -4,6 +4,8 @@ import numpy as np
 
 from docsum_gui.words import Floats, Ints
 
+SMALL_GROUP = 6  # rows
+
 
 def spread(counts: Ints) -> tuple[Ints, Ints]:
     """For groups of those sizes laid end to end: each row's group, and its place in it."""
@@ -14,7 +16,8 @@ def spread(counts: Ints) -> tuple[Ints, Ints]:
 def quantiles(values: Floats, group: Ints, groups: int, share: float) -> Floats:
     """Each group's value at that share of the way from its least to its greatest; 0 for an empty group."""
     counts = np.bincount(group, minlength=groups)
-    ordered = np.append(values[np.lexsort((values, group))], 0)
+    span = 2 * float(np.abs(values).max(initial=0)) + 1
+    ordered = np.append(np.sort(values + span * group) - span * np.repeat(np.arange(groups), counts), 0)
     picks = np.cumsum(counts) - counts + np.rint((counts - 1) * share).astype(int)
     return ordered[np.where(counts > 0, picks, -1)]
 
@@ -51,12 +54,12 @@ def connected(count: int, first: Ints, second: Ints) -> Ints:
 
 def sums(rows: Floats, group: Ints) -> Floats:
     """The sum of each group's rows. No group may be empty."""
-    first = least_of_each(np.arange(len(group), dtype=float), group)
-    total = rows[first]
-    # Most groups have one row, and the rest are added as runs.
-    rest = np.setdiff1d(np.arange(len(group)), first, assume_unique=True)
-    if len(rest):
-        rest = rest[np.argsort(group[rest], kind="stable")]
-        runs = np.flatnonzero(np.diff(group[rest], prepend=-1))
-        total[group[rest[runs]]] += np.add.reduceat(rows[rest], runs)
+    order, counts = np.argsort(group, kind="stable"), np.bincount(group)
+    starts = np.cumsum(counts) - counts
+    total = rows[order[starts]]
+    # Most groups are small, and adding their second rows at once, then their third, is faster than reduceat.
+    for place in range(1, SMALL_GROUP):
+        total[counts > place] += rows[order[starts[counts > place] + place]]
+    for large in np.flatnonzero(counts > SMALL_GROUP).tolist():
+        total[large] += rows[order[starts[large] + SMALL_GROUP : starts[large] + counts[large]]].sum(axis=0)
     return total

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from docsum_gui.pages.raster import Pixels, Raster
-from docsum_gui.vision.marks import find_marks, rough_letter_size
+from docsum_gui.vision.marks import find_marks, halved, rough_letter_size
 
 MAX_SIDE = 32_000  # pixels; OpenCV samples no larger image
 LARGE_PAGE = 20e6  # pixels; above A3 at 300 dpi it pays to ask whether half the resolution will do
@@ -16,13 +16,11 @@ PROBE = 2000  # pixels; the side of the central square that is asked
 PAPER_CELLS = 300  # along the page's longer side, to estimate the paper's brightness
 PAPER_REACH = 9  # cells; wider than any stroke, narrower than a shadow
 DARKEST_PAPER = 0.35  # of the usual brightness; what is darker is a picture or a border
-INK_LEVEL = 110  # of 255; a little under half, so that hairlines hold together
 
 
 @dataclass(frozen=True)
 class Ink:
     shade: Pixels  # 0 is paper and 255 full ink
-    mask: Pixels  # not 0 where there is ink
     negative: bool
 
 
@@ -33,16 +31,7 @@ def find_ink(raster: Raster) -> Ink:
         grey = halved(grey)
     if max(grey.shape) < SMALL_PAGE and not raster.bilevel:
         grey = cv2.resize(grey, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
-    if raster.bilevel and grey.shape == raster.pixels.shape:
-        shade = cv2.bitwise_not(grey)
-        return Ink(shade, shade, negative)
-    shade = cv2.bitwise_not(grey) if raster.bilevel else _lifted_from_paper(grey)
-    return Ink(shade, cv2.threshold(shade, INK_LEVEL, 255, cv2.THRESH_BINARY)[1], negative)
-
-
-def halved(pixels: Pixels) -> Pixels:
-    height, width = (max(side // 2, 1) for side in pixels.shape)
-    return cv2.resize(pixels[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+    return Ink(cv2.bitwise_not(grey) if raster.bilevel else _lifted_from_paper(grey), negative)
 
 
 def _is_negative(grey: Pixels) -> bool:
@@ -67,8 +56,8 @@ def _squared(grey: Pixels, raster: Raster) -> Pixels:
 
 def _has_ample_letters(grey: Pixels) -> bool:
     top, left = (max(side - PROBE, 0) // 2 for side in grey.shape)
-    _, mask = cv2.threshold(grey[top : top + PROBE, left : left + PROBE], 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
-    return rough_letter_size(find_marks(mask).boxes) >= AMPLE_LETTER
+    probe = _lifted_from_paper(grey[top : top + PROBE, left : left + PROBE])
+    return rough_letter_size(find_marks(probe).boxes) >= AMPLE_LETTER
 
 
 def _lifted_from_paper(grey: Pixels) -> Pixels:

@@ -7,9 +7,9 @@ import numpy as np
 from docsum_gui.layout import Leaf
 from docsum_gui.pages.raster import Raster
 from docsum_gui.vision.fonts import Profiles, find_profiles, is_upside_down, measure_fonts
-from docsum_gui.vision.ink import Ink, find_ink, halved
+from docsum_gui.vision.ink import Ink, find_ink
 from docsum_gui.vision.lines import find_lines
-from docsum_gui.vision.marks import Marks, find_marks, letter_size, rough_letter_size
+from docsum_gui.vision.marks import Marks, find_marks, halved, letter_size, rough_letter_size
 from docsum_gui.vision.pictures import find_pictures, is_border, is_drawn, is_upright_rule
 from docsum_gui.vision.pose import Pose, fold, lies_sideways, skew
 from docsum_gui.vision.sampling import Sampler
@@ -63,7 +63,7 @@ def cut_leaves(raster: Raster) -> list[CutLeaf]:
 
 
 def _survey(ink: Ink) -> _Scan | None:
-    marks = find_marks(ink.mask)
+    marks = find_marks(ink.shade)
     letter = rough_letter_size(marks.boxes)
     if not letter:
         return None

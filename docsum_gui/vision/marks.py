@@ -9,6 +9,8 @@ import numpy as np
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.words import Floats, Ints
 
+INK_LEVEL = 110  # of 255; a little under half, so that hairlines hold together
+FINE_PAGE, FINE_LETTER = 2800, 14  # pixels; a letter page at 255 dpi, and eight-point type at 300
 MIN_LETTER, MAX_LETTER = 5, 200  # pixels; nothing smaller can be read, and nothing larger is running text
 
 
@@ -19,6 +21,7 @@ class Marks:
     points: Floats  # (2, n): the x and y of every outline's corners, one outline after another
     starts: Ints
     outer: Ints  # the outlines that are not those of holes
+    pixel: int  # the side of the pixels that were traced
 
     @cached_property
     def boxes(self) -> Floats:
@@ -28,18 +31,33 @@ class Marks:
         """Each mark's box after an affine map that keeps lengths."""
         moved = matrix[:, :2].astype(np.float32) @ self.points
         low, high = (edge.reduceat(moved, self.starts, axis=1)[:, self.outer].T for edge in (np.minimum, np.maximum))
-        return np.hstack([low + matrix[:, 2] - 0.5, high + matrix[:, 2] + 0.5])
+        return np.hstack([low + matrix[:, 2] - self.pixel / 2, high + matrix[:, 2] + self.pixel / 2])
 
 
-def find_marks(mask: Pixels) -> Marks:
+def find_marks(shade: Pixels) -> Marks:
+    """Tracing is the dearest step, and half the resolution serves where that leaves the letters large enough."""
+    if max(shade.shape) > FINE_PAGE:
+        marks = _traced(halved(shade), 2)
+        if rough_letter_size(marks.boxes) >= FINE_LETTER:
+            return marks
+    return _traced(shade, 1)
+
+
+def halved(pixels: Pixels) -> Pixels:
+    height, width = (max(side // 2, 1) for side in pixels.shape)
+    return cv2.resize(pixels[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+
+
+def _traced(shade: Pixels, pixel: int) -> Marks:
+    mask = cv2.threshold(shade, INK_LEVEL, 255, cv2.THRESH_BINARY)[1]
     outlines = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
     lengths = np.fromiter(map(len, outlines), int, len(outlines))
     starts = np.cumsum(lengths) - lengths
     corners = np.concatenate(outlines) if outlines else np.empty((0, 2))
-    points = corners.reshape(-1, 2).T.astype(np.float32, order="C") + 0.5
+    points = corners.reshape(-1, 2).T.astype(np.float32, order="C")
     # Tracing starts at the top of an outer outline, but beside a hole.
     outer = np.flatnonzero(points[1, starts] == np.minimum.reduceat(points[1], starts))
-    return Marks(points, starts, outer)
+    return Marks((points + 0.5) * pixel, starts, outer, pixel)
 
 
 def rough_letter_size(boxes: Floats) -> float:

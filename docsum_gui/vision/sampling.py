@@ -6,10 +6,23 @@ import cv2
 import numpy as np
 
 from docsum_gui.pages.raster import Pixels
+from docsum_gui.vision.groups import spread
 from docsum_gui.vision.lines import Lines
 from docsum_gui.words import Floats, Ints
 
-FOLD = 64  # columns to a row of OpenCV's map, whose sides must stay under 32,767
+MAX_SAG = 0.3  # pixels; a curved line is read in straight pieces that miss it by no more
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Where to read each line, in the leaf's pixels."""
+
+    left: Floats
+    pitch: Floats  # from one column to the next
+    columns: Ints
+    unit: Floats  # from one row to the next
+    top: float  # rows from the first row's middle down to the baseline
+    rows: int
 
 
 @dataclass(frozen=True)
@@ -17,16 +30,24 @@ class Sampler:
     shade: Pixels
     matrix: Floats  # (2, 3), from the leaf's pixels to those of `shade`
 
-    def columns(self, lines: Lines, line: Ints, x: Floats, unit: Floats, depths: Floats) -> Pixels:
-        """(len(x), len(depths)): the ink at each `x`, at those depths below the baseline, in each line's `unit`."""
-        (a, b, c), (d, e, f) = self.matrix
-        factors = np.zeros((-(-len(x) // FOLD) * FOLD, 4), np.float32)
-        factors[: len(x)] = np.column_stack([x, lines.baseline(line, x), unit[line], np.ones(len(x))])
-        terms = np.empty((4, len(depths), 2), np.float32)
-        terms[0], terms[1], terms[2], terms[3] = (a, d), (b, e), np.outer(depths, (b, e)), (c - 0.5, f - 0.5)
-        sampled = np.empty((len(factors), len(depths)), np.uint8)
-        for start in range(0, len(factors), 64 * FOLD):  # in pieces that stay in the processor's cache
-            piece = slice(start, start + 64 * FOLD)
-            places = (factors[piece] @ terms.reshape(4, -1)).reshape(-1, FOLD * len(depths), 2)
-            cv2.remap(self.shade, places, None, cv2.INTER_LINEAR, sampled[piece].reshape(places.shape[:2]))  # type: ignore[call-overload]
-        return sampled[: len(x)]
+    def read(self, lines: Lines, grid: Grid) -> Pixels:
+        """(rows, all the columns): the lines side by side."""
+        reach = (grid.pitch * grid.columns / 2)[:, None]
+        sag = (np.abs(lines.curve) * reach ** np.arange(lines.curve.shape[1]))[:, 2:].sum(axis=1)
+        pieces = np.clip(np.ceil(np.sqrt(sag / MAX_SAG)), 1, np.maximum(grid.columns // 8, 1)).astype(int)
+        line, piece = spread(pieces)
+        first, last = ((piece + by) * grid.columns[line] // pieces[line] for by in (0, 1))
+        pitch, unit = grid.pitch[line], grid.unit[line]
+        x0, x1 = (grid.left[line] + (column + 0.5) * pitch for column in (first, last))
+        y0, y1 = lines.baseline(line, x0), lines.baseline(line, x1)
+
+        to_leaf = np.zeros((len(line), 3, 3))
+        to_leaf[:, 0, 0], to_leaf[:, 0, 2], to_leaf[:, 2, 2] = pitch, x0, 1
+        to_leaf[:, 1] = np.column_stack([(y1 - y0) / (last - first), unit, y0 - grid.top * unit])
+        to_shade = (self.matrix - [[0, 0, 0.5]]) @ to_leaf  # OpenCV counts from a pixel's middle
+        ends = np.cumsum(last - first).tolist()
+        pixels = np.empty((grid.rows, ends[-1]), np.uint8)
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        for matrix, start, stop in zip(to_shade, [0, *ends], ends, strict=False):
+            cv2.warpAffine(self.shade, matrix, (stop - start, grid.rows), pixels[:, start:stop], flags)
+        return pixels

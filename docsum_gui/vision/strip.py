@@ -8,9 +8,9 @@ import numpy as np
 
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.vision.groups import spread
-from docsum_gui.vision.ink import INK_LEVEL
 from docsum_gui.vision.lines import Lines
-from docsum_gui.vision.sampling import Sampler
+from docsum_gui.vision.marks import INK_LEVEL
+from docsum_gui.vision.sampling import Grid, Sampler
 from docsum_gui.words import Floats, Ints
 
 X_HEIGHT = 12  # rows; enough to tell a period from a comma
@@ -41,9 +41,8 @@ class Strip:
     @cached_property
     def soft(self) -> Pixels:
         """Half the rows, and blurred to match, so that any column stands for its neighbours."""
-        shape = (ROWS // 2, len(self.pixels))
-        squat = cv2.resize(self.pixels.reshape(1, -1), (shape[0] * shape[1], 1), interpolation=cv2.INTER_LINEAR)
-        return cv2.GaussianBlur(squat.reshape(shape[::-1]), (1, 3), 0)
+        pairs = self.pixels.view(np.uint16)
+        return cv2.GaussianBlur(((pairs >> 9) + ((pairs & 255) >> 1)).astype(np.uint8), (1, 3), 0)
 
     def inked(self, start: int, stop: int) -> Ints:
         """The columns with ink in those rows, between sentinels for the strip's ends."""
@@ -53,8 +52,8 @@ class Strip:
 def cut_strip(sampler: Sampler, lines: Lines, x_height: Floats) -> Strip:
     unit = x_height / X_HEIGHT
     lengths = np.ceil((lines.right - lines.left) / unit).astype(int) + sum(MARGINS)
+    grid = Grid(lines.left - MARGINS[0] * unit, unit, lengths, unit, BASELINE - 0.5, ROWS)
+    pixels = cv2.transpose(sampler.read(lines, grid))
     line, step = spread(lengths)
-    x = lines.left[line] + (step - MARGINS[0]) * unit[line]
-    pixels = sampler.columns(lines, line, x + unit[line] / 2, unit, np.arange(ROWS) + 0.5 - BASELINE)
     pixels[(step < BREAK) | (step >= lengths[line] - BREAK)] = 0  # so that no ink runs from one line into the next
-    return Strip(pixels, line, x, lines, x_height)
+    return Strip(pixels, line, grid.left[line] + step * unit[line], lines, x_height)
