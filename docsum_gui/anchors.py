@@ -38,8 +38,8 @@ def anchor_from_json(spots: Any) -> Anchor:
 
 def find_words(layout: Layout, anchor: Anchor) -> Ints:
     """The rows of the words at that place, however they have since been split or joined."""
-    every = np.arange(len(layout.words))
-    rows = every[np.isin(layout.pages_of(every), [spot.page for spot in anchor])]
+    pages = {spot.page for spot in anchor}
+    rows = np.flatnonzero(np.array([leaf.page in pages for leaf in layout.leaves], bool)[layout.words.leaf])
     spots, boxes = np.array(anchor, float), _fractions(layout, rows)
     meet = _centres_inside(boxes, spots[:, 1:]) | _centres_inside(spots[:, 1:], boxes).T
     return rows[(meet & (layout.pages_of(rows)[:, None] == spots[:, 0])).any(axis=1)]

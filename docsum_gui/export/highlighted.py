@@ -1,6 +1,5 @@
 """A copy of a document with standard highlight annotations, and its headings as bookmarks."""
 
-import io
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,21 +9,20 @@ from typing import Any
 
 import numpy as np
 import pymupdf
-from PIL import Image
 
 from docsum_gui.document import Span
-from docsum_gui.errors import ExportError, UnreadableFile
+from docsum_gui.errors import ExportError
+from docsum_gui.export.copying import append_pages
 from docsum_gui.export.extract import Extract
 from docsum_gui.export.options import Options
 from docsum_gui.export.output import writing
 from docsum_gui.export.passages import heading_depths, heading_passage, printable, sentence_passage
 from docsum_gui.export.texts import texts_of
-from docsum_gui.pages.files import PageFile, open_source
+from docsum_gui.pages.files import open_source
 from docsum_gui.words import Floats
 
 YELLOW = (1.0, 0.85, 0.0)
 OPACITY = 0.4  # the colour multiplies, and the words show through even where a printer ignores that
-JPEG_QUALITY = 90
 BLEED = 1.0  # points of colour around the ink
 
 
@@ -78,33 +76,13 @@ def _rebuild(parts: Sequence[Marked], draft: Path) -> None:
         outline = []
         for part in parts:
             first = len(pdf)
-            with open_source(part.extract.source) as file:
-                _copy_pages(file, pdf)
+            append_pages(part.extract.source, pdf)
             headings = _annotate(pdf, part, first)
             name = printable(part.extract.source.name)
             outline += [[1, name, first + 1], *_nested(headings)] if len(parts) > 1 else headings
         pdf.set_toc(outline)
         with draft.open("wb") as stream:
             pdf.save(stream, deflate=True)
-
-
-def _copy_pages(file: PageFile, pdf: pymupdf.Document) -> None:
-    """A page of a PDF goes as it is. A picture goes at its own resolution, as a viewer shows it."""
-    for number, size in enumerate(file.sizes):
-        if original := file.pdf_page(number):
-            pdf.insert_pdf(original.parent, original.number, original.number, final=False)
-            continue
-        page = pdf.new_page(width=size.width, height=size.height)
-        try:
-            raster, encoded = file.raster(number), io.BytesIO()
-        except UnreadableFile:  # a lost page, of which the analysis has warned, keeps its place
-            continue
-        if raster.bilevel:
-            Image.fromarray(raster.pixels > 127).save(encoded, "PNG", compress_level=1)
-        else:
-            colour = file.render(number, raster.pixels.shape[1] / size.width)
-            Image.fromarray(colour).save(encoded, "JPEG", quality=JPEG_QUALITY)
-        page.insert_image(page.rect, stream=encoded.getvalue(), keep_proportion=False)
 
 
 def _annotate(pdf: pymupdf.Document, part: Marked, first: int) -> list[list[Any]]:

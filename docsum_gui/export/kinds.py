@@ -18,8 +18,6 @@ from docsum_gui.export.output import refuse_inputs
 if TYPE_CHECKING:
     from docsum_gui.export.extract import Extract
 
-IMAGES_SUFFIX = ".images"  # of the folder beside a Markdown file
-
 
 @dataclass(frozen=True)
 class ExportKind:
@@ -42,11 +40,4 @@ class ExportKind:
 SHEET = ExportKind("sheet", ".summary.pdf")
 HIGHLIGHTED = ExportKind("highlighted", ".highlighted.pdf")
 MARKDOWN = ExportKind("markdown", ".summary.md")
-
-
-def is_export(path: Path) -> bool:
-    """Whether a file or folder bears the name of one of our outputs."""
-    ours = (SHEET.suffix, HIGHLIGHTED.suffix, MARKDOWN.suffix)
-    return path.name.lower().endswith(ours) or any(
-        folder.suffix == IMAGES_SUFFIX and folder.with_suffix(".md").exists() for folder in (path, path.parent)
-    )
+CSV = ExportKind("table", ".csv")

@@ -14,7 +14,6 @@ from PIL import Image
 from docsum_gui.export.clippings import Clipping
 from docsum_gui.export.cutting import cut
 from docsum_gui.export.extract import Extract
-from docsum_gui.export.kinds import IMAGES_SUFFIX
 from docsum_gui.export.options import Options
 from docsum_gui.export.output import writing
 from docsum_gui.export.passages import Kind, Passage, passages, printable
@@ -22,6 +21,7 @@ from docsum_gui.export.reflow import set_words
 from docsum_gui.export.texts import own_texts
 from docsum_gui.pages.raster import Pixels
 
+IMAGES_SUFFIX = ".images"  # of the folder beside the Markdown file
 MEASURE = 400.0  # points
 SCALE = 2.0  # pixels a point: as wide as the text of most Markdown viewers
 # Anywhere, what could start emphasis, code, a link, HTML, an entity, a table or a formula; at the start, a list.

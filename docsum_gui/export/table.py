@@ -37,7 +37,11 @@ class Row:
         return cls(source, cells | (_findings(extract, options or Options()) if extract else {}))
 
 
-def write_csv(rows: Sequence[Row], path: Path, inputs: Sequence[Path] = ()) -> None:
+def prepare(extract: Extract, options: Options) -> Row:
+    return Row.of(extract.source, extract, options=options)
+
+
+def bind(rows: Sequence[Row], path: Path, inputs: Sequence[Path]) -> None:
     """UTF-8 with a byte order mark, without which Excel misreads accents."""
     inputs = [*inputs, *(file for row in rows for file in row.source.paths)]
     with writing(path, inputs) as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:

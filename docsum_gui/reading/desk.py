@@ -1,0 +1,162 @@
+"""The model under the window. Call it from the window's thread only; it never blocks, and answers on that thread."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from docsum_gui.errors import StoreError
+from docsum_gui.export.kinds import ExportKind
+from docsum_gui.export.options import Options
+from docsum_gui.export.tesseract import is_installed
+from docsum_gui.pages.source import Source
+from docsum_gui.reading import tasks
+from docsum_gui.reading.analyses import Analyses
+from docsum_gui.reading.background import Background, Done, Failed, Post, Priority
+from docsum_gui.reading.events import Change, Signal, State
+from docsum_gui.reading.exporting import Commission, Export
+from docsum_gui.reading.ledger import Ledger
+from docsum_gui.reading.opening import Office
+from docsum_gui.reading.pile import Entry, Pile
+from docsum_gui.reading.reading import Reading
+from docsum_gui.store import trained
+from docsum_gui.store.cache import Cache
+from docsum_gui.store.records import Settings
+from docsum_gui.store.shelf import MAX_RECENT
+from docsum_gui.summary.models import DEFAULT_KIND, Model
+from docsum_gui.workers.pool import Pool
+
+
+class Desk:
+    def __init__(self, post: Post, pool: Pool | None = None) -> None:
+        self.pool = pool or Pool()
+        self._background = background = Background(post, self.pool)
+        self._ledger = Ledger(background)
+        self.run = background.run
+        self.problems = background.problems
+        self.changed: Signal[[]] = Signal()  # the settings, the recent files or the models
+        self.model_names = trained.model_names()
+        self.has_tesseract = is_installed()
+        self.recent: list[Source] = []  # the latest first; a folder is a source of one path
+        self._readings: list[Reading] = []
+        self._piles: list[Pile] = []
+        self._office = Office(background, Analyses(background), self._ledger, self._restore())
+        for _ in range(self.pool.jobs):
+            background.run(tasks.warm_up, priority=Priority.IDLE)
+
+    @property
+    def settings(self) -> Settings:
+        return self._office.settings
+
+    def change_settings(self, **changes: Any) -> None:
+        before, self._office.settings = self.settings, replace(self.settings, **changes)
+        if self.settings != before:
+            self._ledger.write(lambda: self._ledger.shelf.change_settings(changes))
+            for reading in self._open_readings() if set(changes) != {"window"} else ():
+                reading.refresh()
+            self.changed.emit()
+
+    def open(self, source: Source) -> Reading:
+        reading = Reading(self._office, replace(source, paths=tuple(path.absolute() for path in source.paths)))
+        reading.changed.connect(lambda change: self._on_reading(reading, change))
+        self._readings = [*self._open_readings(), reading]
+        return reading
+
+    def open_folder(self, paths: Path | Sequence[Path]) -> Pile:
+        """A folder, or several files and folders. The pile's `listed` says when its entries are there."""
+        pile = Pile(self._office, [path.absolute() for path in ([paths] if isinstance(paths, Path) else paths)])
+        self._piles = [*(other for other in self._piles if not other.closed), pile]
+        if len(pile.paths) == 1:
+            self._remember(pile.paths)
+        return pile
+
+    def forget_recent(self) -> None:
+        self.recent = []
+        self._ledger.write(self._ledger.shelf.forget_recent)
+        self.changed.emit()
+
+    def export(
+        self,
+        kind: ExportKind,
+        items: Sequence[Reading | Entry],
+        path: Path,
+        options: Options | None = None,
+        done: Callable[[Path], object] = lambda path: None,
+        failed: Failed = None,
+        progress: Callable[[int, int], object] = lambda done, total: None,
+    ) -> Export:
+        opened = {reading.source.paths: reading for reading in self._open_readings() if not reading.stale}
+        wanted = [item if isinstance(item, Reading) else opened.get(item.source.paths, item.source) for item in items]
+        listed = [entry for pile in self._piles for entry in pile.entries]
+        inputs = [file for item in (*items, *self._readings, *listed) for file in item.source.paths]
+        commission = Commission(kind, wanted, path.absolute(), options or self.settings.options, inputs)
+        return Export(self._office, commission, done, failed or self._background.report, progress)
+
+    @property
+    def model_name(self) -> str:
+        return self.settings.model or DEFAULT_KIND
+
+    def use_model(self, name: str) -> None:
+        self.change_settings(model="" if name == DEFAULT_KIND else name)
+
+    def save_model(self, model: Model, name: str, done: Done[str] = None, failed: Failed = None) -> None:
+        """`done` is given the name as it was kept, which is numbered if it was taken."""
+        self._change_models(lambda: trained.keep_model(model, name), done, failed)
+
+    def import_model(self, path: Path, done: Done[str] = None, failed: Failed = None) -> None:
+        self._change_models(lambda: trained.import_model(path), done, failed)
+
+    def export_model(self, name: str, path: Path, done: Done[None] = None, failed: Failed = None) -> None:
+        self._background.on_disk(trained.export_model, name, path, done=done, failed=failed)
+
+    def delete_model(self, name: str, done: Done[None] = None, failed: Failed = None) -> None:
+        self._change_models(lambda: trained.delete_model(name), done, failed)
+
+    def clear_cache(self, done: Done[None] = None) -> None:
+        self._background.on_disk(Cache().clear, done=done)
+
+    def close(self) -> None:
+        """Ends the workers, and waits for the last marks to be written."""
+        if not self._background.closed:
+            for each in (*self._readings, *self._piles):
+                each.close()
+            self._background.close()
+            self._ledger.close()
+
+    def _restore(self) -> Settings:
+        """Read before there is a window to keep waiting."""
+        try:
+            settings = self._ledger.shelf.settings()
+            self.recent = [Source(paths) for paths in self._ledger.shelf.recent()]
+        except StoreError as error:
+            self._ledger.report(error)
+            return Settings()
+        model = settings.model if settings.model in self.model_names else ""
+        return replace(settings, model=model, read_text=settings.read_text and self.has_tesseract)
+
+    def _open_readings(self) -> list[Reading]:
+        return [reading for reading in self._readings if not reading.closed]
+
+    def _on_reading(self, reading: Reading, change: Change) -> None:
+        piles = [pile for pile in self._piles if not pile.closed and pile.holds(reading.source)]
+        if change is Change.PLACE and not piles:  # it opens; a folder's files would crowd out all others
+            self._remember(reading.source.paths)
+        elif change is Change.STATE and reading.state is State.READY:
+            for pile in piles:
+                pile.revive(reading.source)
+
+    def _remember(self, paths: tuple[Path, ...]) -> None:
+        self.recent = [Source(paths), *(source for source in self.recent if source.paths != paths)][:MAX_RECENT]
+        self._ledger.write(lambda: self._ledger.shelf.remember(paths))
+        self.changed.emit()
+
+    def _change_models(self, change: Callable[[], Any], done: Done[Any], failed: Failed) -> None:
+        def changed(outcome: tuple[Any, list[str]]) -> None:
+            result, self.model_names = outcome
+            if self.model_name not in self.model_names:
+                self.use_model(DEFAULT_KIND)
+            self.changed.emit()
+            if done:
+                done(result)
+
+        self._background.on_disk(lambda: (change(), trained.model_names()), done=changed, failed=failed)

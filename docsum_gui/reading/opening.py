@@ -1,0 +1,150 @@
+"""A file on its way to being read: its analysis, its stored record, and whether it is still the same file."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from docsum_gui.errors import DocsumError
+from docsum_gui.pages.source import Source, Stamp
+from docsum_gui.pipeline.steps import Survey
+from docsum_gui.reading.analyses import Analyses, Ticket
+from docsum_gui.reading.background import Background, Priority
+from docsum_gui.reading.events import Change, Signal, State
+from docsum_gui.reading.ledger import Ledger, Paths
+from docsum_gui.reading.study import Study
+from docsum_gui.reading.tasks import first_study, staleness
+from docsum_gui.store.records import Place, Record, Settings, Verdict
+from docsum_gui.store.trained import model_location
+
+
+@dataclass
+class Office:
+    """What all open documents and folders share."""
+
+    background: Background
+    analyses: Analyses
+    ledger: Ledger
+    settings: Settings
+
+    @property
+    def model(self) -> str | Path:
+        return model_location(self.settings.model)
+
+
+class OpenFile:
+    """The half of a `Reading` that needs no sentences."""
+
+    def __init__(self, office: Office, source: Source) -> None:
+        self.source = source
+        self.changed: Signal[Change] = Signal()
+        self.state = State.WAITING
+        self.progress = (0, 0)  # pages done, and pages in all
+        self.error: DocsumError | None = None
+        self.stale: str | None = None  # says how, once the file has changed or vanished
+        self.stamp: Stamp = ()
+        self.closed = False
+        self._office = office
+        self._ticket: Ticket | None = None
+        self._hash: str | None = None
+        self._record: Record | None = None  # None until it has been read
+        self._waiting_study: Study | None = None
+        office.ledger.judged.connect(self._on_verdict)
+
+    @property
+    def place(self) -> Place:
+        return (self._record and self._record.place) or Place()
+
+    def set_place(self, place: Place) -> None:
+        """Ignored until the stored place is known, so that the first view of a page does not replace it."""
+        self._update(place=place)
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self._office.ledger.verdict(self.source)
+
+    def set_verdict(self, verdict: Verdict | None) -> None:
+        self._office.ledger.judge(self.source, verdict)
+
+    def reload(self) -> None:
+        """Analyze the file as it now is: at first, after a failure or Cancel, or once it is stale."""
+        self._forget()
+        self.error = self.stale = self._hash = self._record = self._waiting_study = None
+        self.stamp, self.progress = (), (0, 0)
+        then = partial(first_study, self._office.model)
+        ticket = Ticket(self.source, then, Priority.WATCHED, self._on_study, self._fail, self._on_progress)
+        self._ticket = self._office.analyses.add(ticket)
+        self._set_state(State.ANALYZING)
+
+    def unlock(self, password: str) -> None:
+        """The password lives in this object's source and nowhere else."""
+        self.source = replace(self.source, password=password)
+        self.reload()
+
+    def cancel(self) -> None:
+        if self.state is State.ANALYZING:
+            self._forget()
+            self._set_state(State.CANCELLED)
+
+    def check_file(self) -> None:
+        """`Change.STALE` follows if the file has changed or vanished."""
+        if self.stamp and not self.stale:
+            self._office.background.on_disk(
+                staleness, self.source, self.stamp, done=partial(self._on_check, self.stamp)
+            )
+
+    def close(self) -> None:
+        self.closed = True
+        self.changed.clear()
+        self._office.ledger.judged.disconnect(self._on_verdict)
+        self._forget()
+
+    def _take(self, study: Study) -> None:
+        """Both the analysis and the record are there."""
+        raise NotImplementedError
+
+    def _forget(self) -> None:
+        """Drop the work under way."""
+        self._office.analyses.drop(self._ticket)
+        self._waiting_study = None
+
+    def _update(self, **changes: object) -> None:
+        if self._hash and self._record:
+            before, self._record = self._record, replace(self._record, **changes)  # type: ignore[arg-type]
+            self._office.ledger.update(self._hash, before, self._record)
+
+    def _set_state(self, state: State) -> None:
+        self.state = state
+        self.changed.emit(Change.STATE)
+
+    def _fail(self, error: DocsumError) -> None:
+        self.error = error
+        self._set_state(State.FAILED)
+
+    def _on_progress(self, survey: Survey, pages_done: int) -> None:
+        self.stamp = survey.stamp
+        if survey.content_hash and survey.content_hash != self._hash:
+            self._hash, self._record = survey.content_hash, None
+            self._office.ledger.fetch(self.source, self._hash, partial(self._on_record, self._hash))
+        self.progress = (max(pages_done, self.progress[0]), survey.pages)
+        self.changed.emit(Change.PROGRESS)
+
+    def _on_record(self, content_hash: str, record: Record) -> None:
+        if content_hash == self._hash and not self._record:
+            self._record = record
+            self.changed.emit(Change.PLACE)
+            if self._waiting_study:
+                self._on_study(self._waiting_study)
+
+    def _on_study(self, study: Study) -> None:
+        self._waiting_study = None if self._record else study
+        if self._record:
+            self._take(study)
+
+    def _on_verdict(self, paths: Paths) -> None:
+        if paths == self.source.paths:
+            self.changed.emit(Change.VERDICT)
+
+    def _on_check(self, stamp: Stamp, how: str | None) -> None:
+        if how and stamp == self.stamp and not self.stale:
+            self.stale = how
+            self.changed.emit(Change.STALE)

@@ -1,0 +1,85 @@
+"""What the window has its workers do. Imports stand inside, so that the window's process loads no decoder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from docsum_gui.errors import UnreadableFile
+from docsum_gui.export.clippings import Clipping
+from docsum_gui.export.extract import Extract
+from docsum_gui.export.kinds import ExportKind
+from docsum_gui.export.options import Options
+from docsum_gui.export.passages import Passage, title_passage
+from docsum_gui.export.reflow import set_words
+from docsum_gui.layout import Layout
+from docsum_gui.pages.raster import Pixels
+from docsum_gui.pages.source import Source, Stamp
+from docsum_gui.pipeline import steps
+from docsum_gui.pipeline.analysis import Analysis
+from docsum_gui.reading.study import Study, make_study
+from docsum_gui.store.records import Marks
+
+TITLE_MEASURE = 440.0  # points, about 55 letters
+TITLE_SCALE = 1.6  # pixels a point: sharp in a list on a dense screen
+TITLE_WORDS = 30
+
+
+@dataclass(frozen=True)
+class Glance:
+    """What a folder's list shows of a document."""
+
+    title_picture: Pixels | None
+    title: str  # empty on the image route
+    warnings: tuple[str, ...]
+
+
+def warm_up() -> None:
+    steps.warm_up()
+    import docsum_gui.export.cutting  # noqa: F401
+
+
+def first_study(model: str | Path, analysis: Analysis) -> Study:
+    return make_study(analysis.layout, frozenset(), model)
+
+
+def cut_unchanged(source: Source, stamp: Stamp, layout: Layout, passages: Sequence[Passage]) -> dict[Passage, Clipping]:
+    """Boxes found in one file must never be cut from another that has taken its name."""
+    from docsum_gui.export.cutting import cut
+
+    source.check_unchanged(stamp)
+    return cut(source, layout, passages, Options())
+
+
+def glance(analysis: Analysis) -> Glance:
+    from docsum_gui.export.cutting import cut
+
+    document = analysis.document
+    if document.title is None:
+        return Glance(None, "", document.warnings)
+    whole = title_passage(analysis.source.name, document)
+    passage = Passage(whole.kind, (whole.spans[0][:TITLE_WORDS],))
+    clipping = cut(analysis.source, document.layout, [passage], Options())[passage]
+    return Glance(set_words(passage, clipping, TITLE_MEASURE).render(TITLE_SCALE), clipping.text, document.warnings)
+
+
+def prepare_open(kind: ExportKind, options: Options, extract: Extract, stamp: Stamp) -> Any:
+    extract.source.check_unchanged(stamp)
+    return kind.prepare(extract, options)
+
+
+def prepare_closed(
+    kind: ExportKind, options: Options, marks: Marks, length: int, model: str | Path, analysis: Analysis
+) -> Any:
+    """A document as it would look if it were opened."""
+    study = make_study(analysis.layout, marks, model)
+    return kind.prepare(
+        Extract.of(analysis.source, study.document, study.ranking, study.choose(marks, length)), options
+    )
+
+
+def staleness(source: Source, stamp: Stamp) -> str | None:
+    try:
+        return None if source.stamp() == stamp else f"{source.name} has changed since it was opened."
+    except UnreadableFile:
+        return f"{source.name} has been moved or deleted since it was opened."

@@ -1,0 +1,63 @@
+"""What is kept for the reader."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from docsum_gui.anchors import Anchor
+from docsum_gui.export.extract import DEFAULT_LENGTH
+from docsum_gui.export.options import Options
+
+
+class Verdict(StrEnum):
+    KEEP = auto()
+    MAYBE = auto()
+    SKIP = auto()
+
+
+class MarkKind(StrEnum):
+    PIN = auto()
+    REJECT = auto()
+    START = auto()
+    END = auto()
+
+
+class Mark(NamedTuple):
+    kind: MarkKind
+    anchor: Anchor
+
+
+Marks = frozenset[Mark]
+
+
+class Place(NamedTuple):
+    """Where the reader was. The viewer gives `offset` and `zoom` their meaning."""
+
+    page: int = 0
+    offset: float = 0.0
+    zoom: float = 0.0
+
+
+@dataclass(frozen=True)
+class Record:
+    """All that is kept of one document."""
+
+    marks: Marks = frozenset()
+    length: int | None = None
+    place: Place | None = None
+    verdict: Verdict | None = None
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: str = ""  # empty for the best one shipped, whichever that is in a later release
+    length: int = DEFAULT_LENGTH  # for a document that has none of its own
+    paper: str = Options.paper
+    figures: bool = Options.figures
+    read_text: bool = Options.read_text
+    tesseract_language: str = Options.tesseract_language
+    window: dict[str, str | int | float | bool] = field(default_factory=dict)  # the window's own
+
+    @property
+    def options(self) -> Options:
+        return Options(self.paper, self.figures, self.read_text, self.tesseract_language)

@@ -1,0 +1,62 @@
+"""The models that the reader has trained or imported: one file each, named as the reader named it."""
+
+import contextlib
+import re
+from pathlib import Path
+
+from docsum_gui.errors import StoreError
+from docsum_gui.store.folders import data_folder
+from docsum_gui.summary.models import DEFAULT_KIND, KINDS, Model, load_model, save_model
+
+SUFFIX = ".json"
+MAX_NAME = 60  # characters, which at four bytes each still make a legal file name
+UNFIT_FOR_A_NAME = re.compile(r'[<>:"/\\|?*\x00-\x1f]')  # on one system or another
+
+
+def model_names() -> list[str]:
+    """The shipped ones, which are always there, and then the reader's."""
+    with contextlib.suppress(OSError):
+        own = {path.stem for path in _folder().glob(f"*{SUFFIX}")} - set(KINDS)
+        return [*KINDS, *sorted(own, key=str.casefold)]
+    return list(KINDS)
+
+
+def model_location(name: str) -> str | Path:
+    """What `load_model` takes."""
+    return name if name in KINDS else _folder() / f"{name}{SUFFIX}" if name else DEFAULT_KIND
+
+
+def keep_model(model: Model, name: str) -> str:
+    """Returns the name as it was kept: fit for a file, and numbered if it was taken, since no model is replaced."""
+    wanted = UNFIT_FOR_A_NAME.sub("-", name)[:MAX_NAME].strip(" .") or "model"
+    taken = {other.casefold() for other in model_names()}
+    names = (wanted, *(f"{wanted} {number}" for number in range(2, len(taken) + 2)))
+    free = next(candidate for candidate in names if candidate.casefold() not in taken)
+    try:
+        _folder().mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StoreError(f"The model cannot be saved in {_folder()}: {error.strerror}") from error
+    save_model(model, Path(model_location(free)))
+    return free
+
+
+def import_model(path: Path) -> str:
+    return keep_model(load_model(path), path.stem)
+
+
+def export_model(name: str, path: Path) -> None:
+    save_model(load_model(model_location(name)), path)
+
+
+def delete_model(name: str) -> None:
+    location = model_location(name)
+    if not isinstance(location, Path):
+        raise StoreError(f"The model {location} comes with docsum and cannot be deleted")
+    try:
+        location.unlink(missing_ok=True)
+    except OSError as error:
+        raise StoreError(f"The model {name} cannot be deleted: {error.strerror}") from error
+
+
+def _folder() -> Path:
+    return data_folder() / "models"
