@@ -11,7 +11,7 @@ from pymupdf import mupdf
 from docsum_gui.layout import PageSize
 from docsum_gui.pages.complaints import Complaints
 from docsum_gui.pages.paint import Paint, Placed
-from docsum_gui.pages.raster import MAX_RASTER, Pixels, Raster
+from docsum_gui.pages.raster import Pixels, Raster, reduction
 
 SCAN_SHARE = 0.5  # of the page; a smaller image is a figure
 STRAIGHT = 0.5  # pixels; an edge that strays less is taken to be level
@@ -32,7 +32,7 @@ def embedded_raster(paint: Paint, page: int, size: PageSize) -> Raster | None:
     [placed] = paint.images
     width, height = placed.pixels
     share = abs(placed.visible) / (size.width * size.height)
-    if not placed.direct or share < SCAN_SHARE or width * height > MAX_RASTER * share or not _is_level(placed):
+    if not placed.direct or share < SCAN_SHARE or reduction(width / share, height) > 1 or not _is_level(placed):
         return None
     image = placed.image.m_internal
     stored = mupdf.ll_fz_compressed_image_buffer(image)
@@ -40,13 +40,17 @@ def embedded_raster(paint: Paint, page: int, size: PageSize) -> Raster | None:
         return None
     kind = mupdf.ll_fz_compressed_image_type(image)
     grey = image.imagemask or mupdf.ll_fz_colorspace_is_gray(image.colorspace)
+    pixels, complaints = None, Complaints()
     if grey and image.bpc == 1 and kind in BIT_FORMATS:
         pixels = _from_bits(placed.image, stored)
-    elif kind == mupdf.FZ_IMAGE_JPEG and not image.use_decode and not image.imagemask:
-        pixels = _from_jpeg(placed.image, stored) if grey or mupdf.ll_fz_colorspace_is_rgb(image.colorspace) else None
-    else:
+    elif kind == mupdf.FZ_IMAGE_JPEG and not (image.use_decode or image.imagemask):
+        with complaints:
+            pixels = (
+                _from_jpeg(placed.image, stored) if grey or mupdf.ll_fz_colorspace_is_rgb(image.colorspace) else None
+            )
+    if pixels is None:
         return None
-    return None if pixels is None else Raster(page, size, _on_page(pixels, placed, size), image.bpc == 1)
+    return Raster(page, size, _on_page(pixels, placed, size), image.bpc == 1, complaints.of_damage)
 
 
 def _is_level(placed: Placed) -> bool:
@@ -76,9 +80,8 @@ def _from_jpeg(image: mupdf.FzImage, stored: mupdf.fz_compressed_buffer) -> Pixe
     data = mupdf.FzBuffer(mupdf.ll_fz_keep_buffer(stored.buffer)).fz_buffer_extract_copy()
     if b"\xff\xd9" not in data[-32:]:  # cut short; MuPDF says so and OpenCV does not
         return None
-    with Complaints() as complaints:
-        pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_GRAYSCALE | cv2.IMREAD_IGNORE_ORIENTATION)
-    if pixels is None or complaints.of_damage or pixels.shape != (image.h(), image.w()):
+    pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_GRAYSCALE | cv2.IMREAD_IGNORE_ORIENTATION)
+    if pixels is None or pixels.shape != (image.h(), image.w()):
         return None
     return pixels.astype(np.uint8, copy=False)
 

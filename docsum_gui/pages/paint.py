@@ -34,7 +34,7 @@ class Paint(mupdf.FzDevice2):
         super().__init__()
         self.images: list[Placed] = []
         self.marks = 0  # visible paths and runs of text
-        self.stamps = 0  # runs of text that are no part of a scan: in the margin, aslant or translucent
+        self.has_text = False  # visible, and more than a stamp on a scan
         self._page = page.rect
         self._clips: list[pymupdf.Rect | None] = [self._page]  # None for any effect but a rectangle
         for name in vars(Paint):
@@ -48,7 +48,7 @@ class Paint(mupdf.FzDevice2):
     def fill_image(self, _: Any, image: Any, ctm: Any, alpha: float, *rest: Any) -> None:
         placed = self._place(image, ctm, alpha == 1 and not image.mask and not image.use_colorkey)
         if placed.direct and abs(placed.visible) > COVERING * abs(self._page):
-            self.images, self.marks = [], 0
+            self.images, self.marks, self.has_text = [], 0, False
         self.images.append(placed)
 
     def fill_image_mask(self, _: Any, image: Any, ctm: Any, space: Any, colour: Any, alpha: float, *rest: Any) -> None:
@@ -62,10 +62,8 @@ class Paint(mupdf.FzDevice2):
         self.marks += bool(self.marks or self.images or _lightness(space, colour) < LIGHT)
 
     def fill_text(self, _: Any, text: Any, ctm: Any, space: Any, colour: Any, alpha: float, *rest: Any) -> None:
-        if not self.marks and self.images and (alpha < 1 or self._is_stamp(text, ctm)):
-            self.stamps += 1
-        else:
-            self.marks += 1
+        if self.has_text or not self.images or (alpha == 1 and not self._is_stamp(text, ctm)):
+            self.marks, self.has_text = self.marks + 1, True
 
     def stroke_path(self, *_: Any) -> None:
         self.marks += 1
@@ -102,6 +100,7 @@ class Paint(mupdf.FzDevice2):
         return Placed(mupdf.FzImage(mupdf.ll_fz_keep_image(image)), matrix, visible, direct and clip is not None)
 
     def _is_stamp(self, text: Any, ctm: Any) -> bool:
+        """Aslant, or in the margin."""
         turn = mupdf.ll_fz_concat(text.head.trm, ctm)
         aslant = min(abs(turn.a), abs(turn.b)) > 0.3 * max(abs(turn.a), abs(turn.b))
         x, y = STAMP_MARGIN * self._page.width, STAMP_MARGIN * self._page.height

@@ -25,6 +25,7 @@ TYPE_ZOOM = 300 / 72  # pixels a point, for type that is not scanned
 TYPE_SIDES = (2400, 7000)  # pixels; the longer side is kept between these, in case the page's size is nonsense
 TELLING_SHARE = 0.1  # of the area of all images; a logo's resolution is not the page's
 DENSE_PAGE = 64_000_000  # pixels; the most that an image smaller than the page may ask for
+OUTLINED_TYPE = 200  # paths; more than rules and redactions, so letters that were turned into curves
 TAIL_BYTES = 2048  # %%EOF lies within these, unless the file was cut short
 # MuPDF goes on after all of these, and only says so.
 DAMAGE = re.compile(
@@ -90,7 +91,7 @@ class PdfPages:
             shown = self.document[page]
             paint = self._paint(shown)
             raster = embedded_raster(paint, page, size) or Raster(page, size, _grey(shown, paint), False)
-            damaged = was_damaged() or paint.errors > 0
+            damaged = raster.damaged or paint.errors > 0 or was_damaged()
         if damaged and raster.pixels.min() == raster.pixels.max():
             raise self._lost(page)
         return dataclasses.replace(raster, damaged=damaged)
@@ -174,7 +175,7 @@ def _zoom(paint: Paint, width: float, height: float) -> float:
     zoom = _density(images[int(np.searchsorted(areas, TELLING_SHARE * areas[-1]))])
     if areas[-1] < area / 2:
         zoom = min(zoom, math.sqrt(DENSE_PAGE / area))
-    return max(zoom, for_type) if paint.marks else zoom
+    return max(zoom, for_type) if paint.has_text or paint.marks > OUTLINED_TYPE else zoom
 
 
 def _density(placed: Placed) -> float:

@@ -1,12 +1,13 @@
 """The pages of a TIFF, PNG, JPEG or other picture."""
 
+import itertools
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from PIL import Image, ImageOps, TiffImagePlugin
@@ -21,7 +22,10 @@ FORMATS = ("TIFF", "JPEG", "PNG", "BMP", "GIF", "PPM", "JPEG2000", "WEBP")
 CREDIBLE_DPI = (100, 10_000)  # below lie the 1, 72 and 96 that programs write when they do not know
 GUESSED_SIDE = 792  # points; with no credible dpi, the page is taken to be as long as a sheet of Letter
 BAND_ROWS = 600  # a huge image is converted in bands, not copied whole; divisible by every reduction
-ORIENTATION, SUBFILE_TYPE = 274, 254  # tags
+SUBFILE_TYPE, PHOTOMETRIC, ORIENTATION, RESOLUTIONS, RESOLUTION_UNIT = 254, 262, 274, (282, 283), 296  # tags
+STRIP_OFFSETS, STRIP_LENGTHS = 273, 279
+MAX_STRIP = 1 << 26  # bytes; a damaged header may claim any length
+WHITE_IS_ZERO, CENTIMETRE = 0, 3
 NOT_A_PAGE = 0b101  # subfile types: a thumbnail, or a transparency mask
 
 Image.MAX_IMAGE_PIXELS = None  # limits.py has ours
@@ -34,7 +38,7 @@ class PicturePages:
         self.name = path.name
         self.warnings: tuple[str, ...] = ()
         self._stream = path.open("rb")  # given a path, Pillow maps the file, and crashes if it then shrinks
-        self._frames: list[int] = []
+        self._frames: list[int | None] = []  # of each page; None if its header is broken
         self._shown = lru_cache(maxsize=2)(self._for_viewer)  # a viewer asks for two pages, tile by tile
         try:
             with _quietly():
@@ -55,7 +59,7 @@ class PicturePages:
             bilevel = image.mode == "1" and reduction(*image.size) == 1
             pixels = np.frombuffer(image.tobytes("raw", "L"), np.uint8) if bilevel else np.asarray(_plain(image, "L"))
         pixels = pixels.reshape(image.height, image.width) if bilevel else pixels
-        return Raster(page, self.sizes[page], pixels, bilevel, complaints.of_damage)
+        return Raster(page, self.sizes[page], pixels, bilevel, complaints.of_damage or self._has_holes())
 
     def render(self, page: int, scale: float, clip: Box) -> Pixels:
         image, (width, height) = self._shown(page), self.sizes[page]
@@ -76,31 +80,43 @@ class PicturePages:
 
     def _measure(self) -> Iterator[PageSize]:
         """Walk the chain of a TIFF's headers for as long as it holds. Other formats have one page."""
-        image, frame = self._image, 0
-        while True:
-            is_page = not isinstance(image, TiffImagePlugin.TiffImageFile) or not _subfile_type(image) & NOT_A_PAGE
-            if is_page or not getattr(image, "is_animated", False):
-                check_pixels(self.name, *image.size)
-                self._frames.append(frame)
-                check_pages(self.name, len(self._frames))
-                yield _page_size(image)
-            if image.format != "TIFF":
-                return
-            frame += 1
+        image, broken = self._image, False
+        for frame in itertools.count() if image.format == "TIFF" else [0]:
             try:
                 image.seek(frame)
             except EOFError:
-                return
+                break
             except Exception:
-                self._frames.append(frame)
-                self.warnings = (f"The file is damaged or cut short: pages from {len(self._frames)} on are missing.",)
-                yield LOST_PAGE
-                return
+                if broken:
+                    break
+                broken = True
+            else:
+                broken = False
+                if _tags(image).get(SUBFILE_TYPE, 0) & NOT_A_PAGE and getattr(image, "is_animated", False):
+                    continue
+                check_pixels(self.name, *image.size)
+            self._frames.append(None if broken else frame)
+            check_pages(self.name, len(self._frames))
+            yield LOST_PAGE if broken else _page_size(image)
+        if broken:
+            self.warnings = (f"The file is damaged or cut short: any pages after {len(self._frames)} are missing.",)
+
+    def _has_holes(self) -> bool:
+        """Zeros where a disk or a download lost data. Group 4 never holds so many, and libtiff just stops there."""
+        tags = _tags(self._image)
+        if self._image.info.get("compression") == "group4":
+            for start, length in zip(tags.get(STRIP_OFFSETS, ()), tags.get(STRIP_LENGTHS, ()), strict=False):
+                self._stream.seek(start)
+                if bytes(8) in self._stream.read(min(length, MAX_STRIP)).rstrip(b"\0"):
+                    return True
+        return False
 
     def _frame(self, page: int, mode: Literal["L", "RGB"]) -> Image.Image:
         """Decoded and turned by its tag. A JPEG is decoded straight to the mode and size that are wanted."""
+        if (frame := self._frames[page]) is None:
+            raise ValueError("broken header")
         if self._image.format == "TIFF":
-            self._image.seek(self._frames[page])
+            self._image.seek(frame)
             self._image.load()
             return self._image
         image = Image.open(self._stream, formats=FORMATS)
@@ -133,8 +149,8 @@ def _quietly() -> warnings.catch_warnings:
     return warnings.catch_warnings(action="ignore")
 
 
-def _subfile_type(image: TiffImagePlugin.TiffImageFile) -> int:
-    return int(image.tag_v2.get(SUBFILE_TYPE, 0))
+def _tags(image: Image.Image) -> Mapping[int, Any]:
+    return getattr(image, "tag_v2", {})
 
 
 def _orientation(image: Image.Image) -> int:
@@ -152,7 +168,9 @@ def _page_size(image: Image.Image) -> PageSize:
     if isinstance(image, TiffImagePlugin.TiffImageFile):
         # `info` keeps the dpi of an earlier frame, and `size` is turned already.
         tags, turned = image.tag_v2, image.tag_v2.get(ORIENTATION) in (5, 6, 7, 8)
-        dpi = [float(tags.get(tag, 0)) * (2.54 if tags.get(296) == 3 else 1) for tag in (282, 283)]
+        dpi = [
+            float(tags.get(tag, 0)) * (2.54 if tags.get(RESOLUTION_UNIT) == CENTIMETRE else 1) for tag in RESOLUTIONS
+        ]
         width, height = image.size[::-1] if turned else image.size
     else:
         dpi, turned = [float(value) for value in image.info.get("dpi", (0, 0))], _orientation(image) > 4
@@ -165,29 +183,32 @@ def _page_size(image: Image.Image) -> PageSize:
 
 def _plain(image: Image.Image, mode: Literal["L", "RGB"]) -> Image.Image:
     """A new image of eight bits, opaque, and within MAX_RASTER."""
-    white = _white_level(image)
+    levels = _levels(image)
     factor = reduction(*image.size)
     if factor == 1:
-        return _converted(image, mode, white)
+        return _converted(image, mode, levels)
     whole = Image.new(mode, (math.ceil(image.width / factor), math.ceil(image.height / factor)))
     for top in range(0, image.height, BAND_ROWS):
         band = image.crop((0, top, image.width, min(top + BAND_ROWS, image.height)))
-        whole.paste(_converted(band, mode, white).reduce(factor), (0, top // factor))
+        whole.paste(_converted(band, mode, levels).reduce(factor), (0, top // factor))
     return whole
 
 
-def _white_level(image: Image.Image) -> float:
-    """What white is in an image deeper than eight bits, where 12 bits are often stored as 16; otherwise 0."""
+def _levels(image: Image.Image) -> tuple[float, float] | None:
+    """Black and white in an image deeper than eight bits, where 12 bits are often stored as 16."""
     if image.mode[0] not in "IF":
-        return 0
+        return None
     sample = np.asarray(image.resize((256, 256), Image.Resampling.NEAREST))
-    return float(2 ** max(math.ceil(math.log2(max(float(sample.max()), 1))), 0))
+    top = 2 ** math.ceil(math.log2(max(float(sample.max()), 1)))
+    return (top, 0) if _tags(image).get(PHOTOMETRIC) == WHITE_IS_ZERO else (0, top)
 
 
-def _converted(image: Image.Image, mode: Literal["L", "RGB"], white: float) -> Image.Image:
-    if white:
-        levels = np.multiply(np.asarray(image), 255.9 / white, dtype=np.float32)
-        return Image.fromarray(levels.clip(0, 255, out=levels).astype(np.uint8)).convert(mode)
+def _converted(image: Image.Image, mode: Literal["L", "RGB"], levels: tuple[float, float] | None) -> Image.Image:
+    if levels:
+        black, white = levels
+        grey = np.subtract(np.asarray(image), black, dtype=np.float32)
+        grey *= 255.9 / (white - black)
+        return Image.fromarray(grey.clip(0, 255, out=grey).astype(np.uint8)).convert(mode)
     if image.has_transparency_data:
         image, paper = image.convert("RGBA"), Image.new(mode, image.size, "white")
         paper.paste(image.convert(mode), mask=image.getchannel("A"))
