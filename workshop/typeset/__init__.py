@@ -5,8 +5,9 @@
     scanned = scan(printed, "photocopy")
     scanned.truth.save(scanned.save(Path("article.tif")))
 
-An article (article, prose, furnishing) and a design (design, genres) become words (tokens), lines (lines, displays),
-one long column (galley), pages (front, paging), a PDF (printing) and at last page images (scanner).
+An article and a design become words (tokens), lines (lines, displays), one long column (galley), pages (front, paging),
+a PDF (printing) and at last page images (scanner). Random designs come from genres and styles, and the random dress of
+an article from furnishing, editing, interleaving, filler and pictures.
 """
 
 from workshop.typeset.article import (

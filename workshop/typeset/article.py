@@ -33,6 +33,7 @@ class Paragraph:
     role: Role = Role.BODY
     label: str = ""  # a list item's bullet, or a reference's number
     quoted: bool = False
+    small: bool = False  # as some journals set their methods
     resumes: Literal["", "paragraph", "sentence"] = ""  # what it carries on, after a formula
     footnote: str = ""
 
@@ -86,6 +87,7 @@ class Article:
     back: tuple[Heading | Paragraph, ...] = ()
     keywords: str = ""
     addresses: tuple[str, ...] = ()
+    highlights: SideBox | None = None  # above the text: key points, or a magazine's standfirst
     journal: str = ""  # for the banner and the running heads
     kicker: str = ""  # "Research Article"
     imprint: tuple[str, ...] = ()  # dates, correspondence, copyright

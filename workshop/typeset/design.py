@@ -76,14 +76,17 @@ class Design:
         _HEADING.but(size=10, after=0.3),
         _HEADING.but(size=10, bold=False, italic=True, after=0.2),
     )
-    heading_rule: bool = False  # under those of the first level
+    heading_mark: Literal["none", "rule", "shade"] = "none"  # under those of the first level
     chapters: bool = False  # headings of the first level open a page
     quotation: Style = _TEXT.but(size=9, before=0.6, after=0.6)
 
     cover: bool = False  # a library's page before the article
     banner: Style | None = None  # the journal's name above the title
+    dark_banner: bool = False  # white on black
+    title_page: bool = False  # the abstract or the text starts on the next
     title: Style = Style(size=18, bold=True, align="centre", after=0.6)
     authors: Style = Style(size=11, align="centre", after=0.6)
+    author_grid: bool = False  # side by side, each over an address
     addresses: Style = Style(size=8, italic=True, align="centre")
     addresses_at: Literal["head", "foot", "side"] = "head"
     imprint: Style = Style(size=8)
@@ -96,10 +99,12 @@ class Design:
     abstract_in_column: bool = False
     abstract_inset: float = 36
     abstract_frame: Frame = "none"
+    keywords_beside: bool = False  # in the side column, if there is one
     blank_abstract: bool = False  # its place is left empty, so that it cannot leak into a summary
 
     caption: Style = _TEXT.but(size=8.5)
     caption_label: Style = Style(size=8.5, bold=True, run_in=".")
+    caption_beside: bool = False  # at the left of a wide figure
     table: Style = Style(size=8, leading=1.35)
     table_rules: Literal["three", "rows", "grid", "stripes", "none"] = "three"
     floats_at: Literal["top", "bottom", "here"] = "top"
@@ -120,6 +125,7 @@ class Design:
     foot: tuple[str, str, str] = ("", "{page}", "")
     running_rule: bool = False
     first_page_number: int = 1
+    stamp: bool = False  # a library's, up the margin of every page
 
     def set_in(self, family: Family) -> Self:
         """The same design, all in one family."""

@@ -55,11 +55,16 @@ def _caption(part: Figure | Table, design: Design, width: float) -> list[Strip]:
 
 def _figure(figure: Figure, design: Design, width: float) -> Strip:
     inner = inner_width(width, design.figure_frame)
-    drawn = min(inner, 0.6 * design.height)
+    beside = 0.27 * inner if design.caption_beside and figure.wide and len(figure.caption) < 300 else 0
+    drawn = min(inner - beside, 0.6 * design.height)
     picture = figure.draw(drawn, design.table.but(size=min(design.table.size, 8), leading=1.1))
     picture.marks.append((0, 0, FigureArea(drawn, picture.height)))
-    centred = Strip().put(picture, (inner - drawn) / 2)
-    return framed(stack([centred, *_caption(figure, design, inner)]), width, design.figure_frame)
+    whole = Strip().put(picture, (inner + beside - drawn) / 2)
+    if beside:
+        whole.put(stack(_caption(figure, design, beside - 2 * CAPTION_GAP)))
+    else:
+        whole = stack([whole, *_caption(figure, design, inner)])
+    return framed(whole, width, design.figure_frame)
 
 
 def _table(table: Table, design: Design, width: float) -> Strip:

@@ -2,9 +2,9 @@
 
 import re
 from functools import partial
-from random import Random
 
 from workshop.typeset.article import Article, Figure, Formula, SideBox, Table
+from workshop.typeset.dice import Dice
 from workshop.typeset.pictures import PICTURES, draw_picture
 
 SYLLABLES = "al ber chen dor en fel gar han is jo ka lin mar nov os per qui ros son ta ul ver wang ya zel"
@@ -20,7 +20,7 @@ IMPRINTS = (
     "Manuscript received {date}; revised {date}.",
     "**Correspondence:** {Name} {Name}, {term}@{term}.example",
     "Corresponding author. Tel.: +{n} {year} {year}. E-mail address: {term}@{term}.example",
-    "**Citation:** {person}, {person} ({year}) {Phrase}. {Term} {n}: e{year}. doi:10.{year}/{term}.{year}",
+    "**Citation:** {person}, {person} ({year}) {title}. {Term} {n}: e{year}. doi:10.{year}/{term}.{year}",
     "**Copyright:** © {year} {Name} et al. This article is open to all readers under a license that permits use, "
     "sharing and reproduction in any medium, provided that the original author and source are credited.",
     "© {year} The Authors. Published by {Name} Press. All rights reserved.",
@@ -50,6 +50,11 @@ DECLARATIONS = {
     "Abbreviations": "{AB}: {Phrase}; {AB}: {Phrase}; {AB}: {Phrase}.",
     "Supplementary Material": "Additional information may be found in the online version of this article.",
     "Disclosure": "The views expressed here are those of the authors, and not those of their institutions.",
+    "Open Access": "This article may be used, shared and adapted in any medium, as long as credit is given to "
+    "the authors and the source. The pictures in it come under the same terms, unless their captions say otherwise. "
+    "For any other use, permission must be obtained from the holder of the copyright.",
+    "Consent for publication": "Not applicable.",
+    "Author details": "{Name} {Name} teaches {term} at the University of {Name}. Her research is on {phrase}.",
     "Publisher's note": "The publisher takes no position on the claims that are made in this article.",
 }
 REFERENCES = (
@@ -80,8 +85,8 @@ TERMS_OF_FORMULAS = (
 
 
 class Filler:
-    def __init__(self, article: Article, rng: Random) -> None:
-        self.rng = rng
+    def __init__(self, article: Article, rng: Dice) -> None:
+        self.rng, self.title = rng, article.title
         self.sentences = [text for text in article.sentences if 30 < len(text) < 260] or [article.title + "."]
         self.terms = re.findall(r"\b[a-z]{5,11}\b", " ".join(self.sentences)) or ["matter"]
 
@@ -100,13 +105,13 @@ class Filler:
     def figure(self, label: str, wide: bool, kind: str = "") -> Figure:
         rng = self.rng
         draw = partial(draw_picture, rng.getrandbits(32), kind or rng.choice(list(PICTURES)), self.terms)
-        extra = [self.prose(1, 2 + wide), *self.some_of(CAPTION_ENDS, 0, 2)] if rng.random() < 0.45 else []
+        extra = [self.prose(1, 2 + wide), *self.some_of(CAPTION_ENDS, 0, 2)] if rng.chance(0.45) else []
         return Figure(label, " ".join([self.one_of("{Phrase} {phrase}.", "{Phrase}", "{Phrase}."), *extra]), draw, wide)
 
     def table(self, label: str, wide: bool) -> Table:
         rng = self.rng
         columns = [rng.choice(("{Term}", "{Phrase}", "{Term} {term}")), *rng.choices(CELLS, k=rng.randint(2, 7))]
-        if wide and rng.random() < 0.25:
+        if wide and rng.chance(0.25):
             columns = [columns[0], "{Phrase} {phrase} {phrase}.", "{Phrase} {phrase}"]
         header = tuple(self.one_of("{Term}", "{Term} (%)", "{AB}", "*p*", "Mean") for _ in columns)
         rows = [tuple(map(self.fill, columns)) for _ in range(rng.randint(3, 14))]
@@ -121,7 +126,7 @@ class Filler:
     def formula(self, number: str) -> Formula:
         rng = self.rng
         left, *terms = rng.choices(TERMS_OF_FORMULAS, k=rng.randint(3, 6))
-        if rng.random() < 0.2:
+        if rng.chance(0.2):
             left, terms = self.fill("{Term} (%)"), [*rng.choices(self.terms, k=2), "100"]
         text = f"{left} = " + "".join(f"{term} {rng.choice('+−×/')} " for term in terms)[:-3]
         return Formula(text, number, rng.choice(["", "", f"1 + {terms[0]}"]))
@@ -135,6 +140,8 @@ class Filler:
                 words = re.findall(r"[A-Za-z]{2,}", rng.choice(self.sentences)) or self.terms
                 start = rng.randrange(max(1, len(words) - 6))
                 text = " ".join(words[start : start + rng.randint(3, 6)])
+            case "title":
+                text = self.title
             case "name":
                 text = "".join(rng.choices(SYLLABLES.split(), k=rng.randint(2, 3)))
             case "person":

@@ -1,9 +1,11 @@
 """The first page's matter: banner, title, authors, addresses, abstract, keywords and imprint."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import cycle
 
 from workshop.typeset.article import Article
 from workshop.typeset.design import Design
+from workshop.typeset.displays import set_display
 from workshop.typeset.galley import Galley
 from workshop.typeset.lines import label_tokens, set_labelled, set_text, set_tokens
 from workshop.typeset.strips import SHADE, Strip, framed, inner_width, rule, shifted, spaced, stack
@@ -30,19 +32,16 @@ def set_front(article: Article, galley: Galley) -> Front:
     design = galley.design
     inset = design.side_width if design.side != "abstract" else 0
     width, gap = design.width - inset, 1.5 * design.body.size
-    side = stack(notes(article, design, "side", design.side_width - SIDE_GUTTER))
-    banner = _banner(article, design)
-    head = [
-        *set_text(
-            article.kicker, design.imprint.but(size=design.body.size, case="capitals", after=1), width, Role.IMPRINT
-        ),
-        *set_text(article.title, design.title, width, Role.TITLE),
-        *set_text(article.authors, design.authors, width, Role.AUTHOR),
-        *notes(article, design, "head", width),
-    ]
+    side_lines = notes(article, design, "side", design.side_width - SIDE_GUTTER)
+    if design.side_width and design.keywords_beside:
+        keywords = set_text(article.keywords, design.imprint, design.side_width - SIDE_GUTTER, Role.KEYWORDS)
+        side_lines += spaced(keywords, gap)
+        article = replace(article, keywords="")
+    banner, head, side = _banner(article, design), _byline(article, design, width), stack(side_lines)
+    if design.title_page:
+        head = [Strip(design.height / 5), *head, Strip(opens_page=True)]
     if design.side_width and not inset:
-        abstract = stack(_abstract(article, galley, width - design.side_width))
-        head += spaced([side.put(abstract, design.side_width)], gap)
+        head += spaced([side.put(stack(_abstract(article, galley, width - design.side_width)), design.side_width)], gap)
         side = Strip()
     elif design.abstract_in_column and not inset:
         galley.add(spaced(_abstract(article, galley, galley.width), after=gap))
@@ -50,15 +49,13 @@ def set_front(article: Article, galley: Galley) -> Front:
         margin = 0 if inset else design.abstract_inset
         head += spaced(shifted(_abstract(article, galley, width - 2 * margin), margin), gap)
     head = [*banner, *spaced(shifted(head, inset), after=gap)]
-    foot = notes(article, design, "foot", width if design.wide_foot or inset else design.column_width)
-    if foot and design.footnote_rule:
-        foot.insert(0, rule(design.column_width / 2))
-    front = Front(
-        head, Strip().put(side, y=stack(banner).height + 3 * gap) if side.marks else side, stack(shifted(foot, inset))
-    )
+    foot_lines = notes(article, design, "foot", width if design.wide_foot or inset else design.column_width)
+    if foot_lines and design.footnote_rule:
+        foot_lines.insert(0, rule(design.column_width / 2))
+    foot = stack(shifted(foot_lines, inset))
     if inset and design.side == "first page":
-        galley.open_with(width, design.height - stack(head).height - front.foot.height - 2 * gap)
-    return front
+        galley.open_with(width, design.height - stack(head).height - foot.height - 2 * gap)
+    return Front(head, Strip().put(side, y=min(stack(banner).height + 3 * gap, design.height - side.height)), foot)
 
 
 def set_cover(article: Article, design: Design) -> Strip:
@@ -80,15 +77,38 @@ def notes(article: Article, design: Design, place: str, width: float) -> list[St
     return strips
 
 
+def _byline(article: Article, design: Design, width: float) -> list[Strip]:
+    """The title, and what stands between it and the abstract."""
+    kicker = design.imprint.but(size=design.body.size, case="capitals", after=1)
+    lines = set_text(article.kicker, kicker, width, Role.IMPRINT) + set_text(
+        article.title, design.title, width, Role.TITLE
+    )
+    if not design.author_grid:
+        return (
+            lines
+            + set_text(article.authors, design.authors, width, Role.AUTHOR)
+            + notes(article, design, "head", width)
+        )
+    names, grid = article.authors.split(", ")[:3], Strip()
+    for place, (name, address) in enumerate(zip(names, cycle(article.addresses))):
+        cell = set_text(name, design.authors.but(after=0.2), width / len(names) - SIDE_GUTTER, Role.AUTHOR)
+        for text in address.split(", "):
+            cell += set_text(text, design.addresses, width / len(names) - SIDE_GUTTER, Role.ADDRESS)
+        grid.put(stack(cell), place * width / len(names))
+    return [*lines, grid]
+
+
 def _banner(article: Article, design: Design) -> list[Strip]:
     style = design.banner
     if not style or not article.journal:
         return []
-    banner = stack(set_text(article.journal, style, design.width - 50, Role.IMPRINT))
-    if style.align == "left":
+    banner = stack(set_text(article.journal, style.but(grey=design.dark_banner), design.width - 50, Role.IMPRINT))
+    if style.align == "left" and not design.dark_banner:
         banner.put(_emblem(28), design.width - 28)
-    if design.abstract_frame == "shade":
-        banner.draw(f"{SHADE} g -3 -3 {design.width + 6:.2f} {banner.height + 6:.2f} re f")
+    if design.dark_banner or design.abstract_frame == "shade":
+        banner.draw(
+            f"{0.15 if design.dark_banner else SHADE} g -3 -3 {design.width + 6:.2f} {banner.height + 6:.2f} re f"
+        )
     return spaced([banner, *([rule(design.width, 1.5)] if design.running_rule else [])], after=style.after * style.size)
 
 
@@ -115,4 +135,6 @@ def _abstract(article: Article, galley: Galley, width: float) -> list[Strip]:
     lines += spaced(set_text(article.keywords, style.but(align="left", indent=0), inner, Role.KEYWORDS), style.size)
     if frame != "none" and stack(lines).height < design.height / 2:
         lines = [framed(stack(lines), width, frame)]
+    if article.highlights:
+        lines.append(set_display(article.highlights, design, width))
     return lines + notes(article, design, "after abstract", width)

@@ -8,11 +8,13 @@ from workshop.typeset.article import Figure, Formula, Heading, Paragraph, Part, 
 from workshop.typeset.design import Design, Style
 from workshop.typeset.displays import set_display, set_formula
 from workshop.typeset.lines import break_lines, indent_of, kept, label_tokens, set_text, set_tokens
-from workshop.typeset.strips import Line, Strip, rule, spaced, stack
+from workshop.typeset.strips import SHADE, Line, Strip, rule, spaced, stack
 from workshop.typeset.tokens import Tag, Token, tokenize
 from workshop.typeset.truth import Role
 
 HANG = 1.8  # ems: the room for a bullet, and the inset of a quotation
+HEADING_ROOM = 8  # lines: enough for a heading, a formula or a footnote with the text that it keeps
+SMALL_TEXT = 0.87  # of the body's size
 WRAPPED_SHARE = 0.45  # of the column, for a picture that the text flows round
 
 
@@ -35,9 +37,12 @@ class Galley:
     def open_with(self, width: float, height: float) -> None:
         """Set the first page's text in one column of its own measure."""
         self._opening = (width, height)
+        self._close_opening(HEADING_ROOM)
 
     def add_parts(self, parts: Iterable[Part]) -> None:
         for part in parts:
+            if isinstance(part, Heading | Formula) or (isinstance(part, Paragraph) and part.footnote):
+                self._close_opening(HEADING_ROOM)
             match part:
                 case Heading():
                     self._heading(part)
@@ -58,11 +63,15 @@ class Galley:
             self.strips.append(strip)
             if self._opening:
                 width, room = self._opening
-                room -= strip.height + strip.before + strip.after
-                self._opening = (width, room)
-                if room < 2 * self.design.body.pitch:
-                    self._opening = None
-                    self.strips.append(Strip(opens_page=True))
+                footnote = strip.footnote.height + 2 * self.design.body.size if strip.footnote else 0
+                self._opening = (width, room - strip.height - strip.before - strip.after - footnote)
+                self._close_opening(2)
+
+    def _close_opening(self, lines: int) -> None:
+        """End the first page unless it has room for that many lines."""
+        if self._opening and self._opening[1] < lines * self.design.body.pitch:
+            self._opening = None
+            self.strips.append(Strip(opens_page=True))
 
     def sentence_tokens(self, paragraph: Paragraph, style: Style) -> list[Token]:
         """The paragraph's words, tagged with the next numbers."""
@@ -87,9 +96,12 @@ class Galley:
             self._run_in = tokens
             return
         lines = set_tokens(tokens, style, self.width)
-        if in_body and heading.level == 1 and design.heading_rule:
+        if in_body and heading.level == 1 and design.heading_mark == "rule":
             lines[-1].after = 0
             lines += spaced([rule(self.width, space=1)], after=style.size / 2)
+        if in_body and heading.level == 1 and design.heading_mark == "shade":
+            for line in lines:
+                line.draw(f"{SHADE} g -2 -1 {self.width + 4:.2f} {line.height + 2:.2f} re f")
         if in_body and heading.level == 1 and design.chapters and self.strips:
             lines.insert(0, Strip(design.height / 6, opens_page=True))
             self._drop_cap = design.drop_cap
@@ -132,6 +144,8 @@ class Galley:
         if paragraph.role is Role.REFERENCE:
             return design.reference
         style = design.quotation if paragraph.quoted else design.body if paragraph.role is Role.BODY else design.back
+        if paragraph.small:
+            style = style.but(size=SMALL_TEXT * style.size)
         if paragraph.resumes or self._run_in or (self._after_heading and not design.indent_after_heading):
             return style.but(indent=0, before=0)
         return style

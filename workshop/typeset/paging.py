@@ -1,18 +1,21 @@
 """Filling pages: columns, floats, footnotes, line numbers and running heads."""
 
+import re
 import textwrap
 from collections import deque
 from collections.abc import Iterator
 from itertools import count, islice, pairwise
 
 from workshop.typeset.article import Article
-from workshop.typeset.design import Design
+from workshop.typeset.design import Design, Style
+from workshop.typeset.faces import HELVETICA
 from workshop.typeset.front import Front
 from workshop.typeset.lines import set_text
-from workshop.typeset.strips import Strip, rule, stack
+from workshop.typeset.strips import Strip, rule, stack, turned
 from workshop.typeset.truth import Role
 
 FLOAT_SHARE = 0.7  # of a page or column; further floats wait for the next
+STAMP = "Downloaded from the archive on 3 March 2011. For personal use only."
 FEWEST_LINES = 3  # a column with less room stays empty
 
 
@@ -55,7 +58,9 @@ class Pager:
 
     def _put_head(self, page: Strip, bottom: float) -> float:
         strips: list[Strip] = []
-        while self.head and (not strips or _height([*strips, self.head[0]]) <= bottom):
+        while self.head and (
+            not strips or (not self.head[0].opens_page and _height([*strips, self.head[0]]) <= bottom)
+        ):
             strips.append(self.head.popleft())
         return page.put(stack(strips)).height + self.gap if strips else 0
 
@@ -77,12 +82,14 @@ class Pager:
 
     def _fill_column(self, page: Strip, x: float, top: float, bottom: float) -> None:
         top, bottom = self._put_floats(page, x, top, bottom, wide=False)
-        y, space, footnotes = top, 0.0, []
+        y, space = top, 0.0
+        footnotes: list[Strip] = []
         while self.waiting and not self.waiting[0].opens_page:
             strip = self.waiting[0]
             start = y + max(space, strip.before) if y > top else y
-            notes = [*footnotes, strip.footnote] if strip.footnote else footnotes
-            fits = start + self._unbroken_height() + (_height(notes) + self.gap if notes else 0) <= bottom
+            group = self._unbroken()
+            notes = footnotes + [member.footnote for member in group if member.footnote]
+            fits = start + _height(group) + (_height(notes) + self.gap if notes else 0) <= bottom
             if strip.floats and (strip.wide or self.design.floats_at != "here" or not fits):
                 self.floats.append(self.waiting.popleft())
                 continue
@@ -90,20 +97,21 @@ class Pager:
                 break
             page.put(self.waiting.popleft(), x, start)
             self._number_line(page, strip, x, start)
-            y, space, footnotes = start + strip.height, strip.after, notes
+            y, space = start + strip.height, strip.after
+            footnotes += [strip.footnote] if strip.footnote else []
         if footnotes:
             notes_strip = stack([*([rule(self.design.column_width / 3)] * self.design.footnote_rule), *footnotes])
             page.put(notes_strip, x, bottom - notes_strip.height)
 
-    def _unbroken_height(self) -> float:
-        """Of the next strip and those that it keeps with."""
+    def _unbroken(self) -> list[Strip]:
+        """The next strip and those that it keeps with."""
         group = [self.waiting[0]]
         for strip in islice(self.waiting, 1, None):
             if not group[-1].keeps or strip.opens_page:
                 break
             if not strip.floats:
                 group.append(strip)
-        return _height(group)
+        return group
 
     def _number_line(self, page: Strip, line: Strip, x: float, y: float) -> None:
         design = self.design
@@ -121,7 +129,9 @@ def add_running_heads(page: Strip, index: int, article: Article, design: Design)
     number = design.first_page_number + index
     names = {"journal": article.journal, "title": article.title, "authors": article.authors}
     most = int(0.75 * design.width / design.running.size)  # characters that leave room for the other two places
-    values = {name: textwrap.shorten(text.replace("*", ""), most, placeholder="") for name, text in names.items()}
+    values = {
+        name: textwrap.shorten(re.sub(r"\*|\^\{.*?\}", "", text), most, placeholder="") for name, text in names.items()
+    }
     rows = [(design.foot, design.height + 20, -5), (design.head, -32, design.running.pitch + 2)]
     for texts, y, rule_offset in rows[: 2 if index else 1]:
         for text, align in zip(texts[:: 1 if number % 2 else -1], ("left", "centre", "right"), strict=True):
@@ -129,6 +139,11 @@ def add_running_heads(page: Strip, index: int, article: Article, design: Design)
             page.put(stack(set_text(text.format(page=number, **values), style, design.width, Role.RUNNING_HEAD)), y=y)
         if design.running_rule and any(texts):
             page.put(rule(design.width), y=y + rule_offset)
+
+
+def add_stamp(page: Strip, design: Design) -> None:
+    line = stack(set_text(STAMP, Style(HELVETICA, 8, align="centre"), design.height, Role.RUNNING_HEAD))
+    page.put(turned(line), design.width + design.margins.right - 22, design.height)
 
 
 def _height(strips: list[Strip]) -> float:

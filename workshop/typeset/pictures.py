@@ -1,4 +1,4 @@
-"""Pictures for figures: plots, bar charts, diagrams and photographs."""
+"""Pictures for figures: plots, bar charts, diagrams, listings and photographs."""
 
 from collections.abc import Sequence
 from random import Random
@@ -7,12 +7,14 @@ import cv2
 import numpy as np
 
 from workshop.typeset.design import Style
+from workshop.typeset.faces import COURIER
 from workshop.typeset.lines import set_text
-from workshop.typeset.strips import Photograph, Strip, stack
+from workshop.typeset.strips import Photograph, Strip, stack, turned
 from workshop.typeset.truth import Role
 
 AXIS_ROOM = 26  # points, for the ticks' numbers
 NARROWEST_PANEL = 130
+LISTING_LINES = ("for each {} in {} do", "{} = {}({})", "if {} is {} then", "end", "({row}) The {} of the {}.")
 
 
 def draw_picture(seed: int, kind: str, terms: Sequence[str], width: float, style: Style) -> Strip:
@@ -47,6 +49,7 @@ def _axes(rng: Random, terms: Sequence[str], width: float, height: float, style:
 
 def _plot(rng: Random, terms: Sequence[str], width: float, height: float, style: Style) -> Strip:
     strip, floor = _axes(rng, terms, width, height, style)
+    strip.put(turned(lettering(f"{rng.choice(terms).capitalize()} (%)", style, 200)), -2, floor / 2 + 100)
     xs = np.linspace(AXIS_ROOM + 6, width - 6, rng.randint(6, 30))
     for series in range(rng.randint(1, 3)):
         ys = np.cumsum([rng.uniform(-0.5, 1) for _ in xs])
@@ -92,4 +95,14 @@ def _photograph(rng: Random, _terms: Sequence[str], width: float, height: float,
     return Strip(height, [(0, 0, Photograph(width, height, pixels))])
 
 
-PICTURES = {"plot": _plot, "bars": _bars, "diagram": _diagram, "photograph": _photograph}
+def _listing(rng: Random, terms: Sequence[str], width: float, height: float, style: Style) -> Strip:
+    """An algorithm, or a linguist's examples: a figure that is all text."""
+    style, strip = style.but(family=rng.choice([style.family, COURIER]), size=style.size * 1.1), Strip(height)
+    for row in range(int(height / style.pitch)):
+        words = rng.choice(LISTING_LINES).format(*rng.choices(terms, k=3), row=row + 1)
+        line, *_ = set_text(words, style.but(align="left", indent=rng.randrange(3)), width, Role.FIGURE)
+        strip.put(line, y=row * style.pitch)
+    return strip
+
+
+PICTURES = {"listing": _listing, "plot": _plot, "bars": _bars, "diagram": _diagram, "photograph": _photograph}

@@ -14,8 +14,8 @@ from workshop.typeset.design import Design
 from workshop.typeset.faces import Face
 from workshop.typeset.front import notes, set_cover, set_front
 from workshop.typeset.galley import Galley
-from workshop.typeset.paging import Pager, add_running_heads
-from workshop.typeset.strips import Drawing, FigureArea, Line, Photograph, Strip
+from workshop.typeset.paging import Pager, add_running_heads, add_stamp
+from workshop.typeset.strips import Drawing, FigureArea, Line, Photograph, Strip, TurnedLine
 from workshop.typeset.truth import FigurePlace, Truth, Word
 
 
@@ -44,6 +44,8 @@ def make_pages(article: Article, design: Design) -> list[Strip]:
     pages = list(Pager(design, front, galley.strips).pages())
     for index, page in enumerate(pages):
         add_running_heads(page, index, article, design)
+        if design.stamp:
+            add_stamp(page, design)
     return [set_cover(article, design), *pages] if design.cover else pages
 
 
@@ -62,7 +64,7 @@ def print_pages(pages: Sequence[Strip], article: Article, design: Design) -> Pri
 def _words(sheets: Sequence[Strip]) -> Iterator[Word]:
     blocks, sentences, paragraphs = _renumbering(), _renumbering(), _renumbering()
     lines = (
-        (page, *placed) for page, sheet in enumerate(sheets) for placed in sheet.marks if isinstance(placed[2], Line)
+        (page, x, y, mark) for page, sheet in enumerate(sheets) for x, y, mark in sheet.marks if isinstance(mark, Line)
     )
     for number, (page, left, y, line) in enumerate(lines):
         for x, token in line.words:
@@ -92,7 +94,7 @@ def _renumbering() -> dict[int, int]:
 
 
 def _pdf(sheets: Sequence[Strip], design: Design) -> bytes:
-    """The content streams are written directly: PyMuPDF's calls for placing text take a hundred times as long."""
+    """The content streams are written directly: PyMuPDF's calls for placing text cost too much for each word."""
     with pymupdf.open() as document:
         fonts: dict[Face, int] = {}
         for sheet in sheets:
@@ -101,8 +103,9 @@ def _pdf(sheets: Sequence[Strip], design: Design) -> bytes:
             for x, y, mark in sheet.marks:
                 if isinstance(mark, Drawing):
                     stream.append(f"q 1 0 0 1 {x:.2f} {y:.2f} cm {mark.operators} Q")
-                elif isinstance(mark, Line):
-                    stream += _text_operators(mark, x, y, document, fonts)
+                elif isinstance(mark, Line | TurnedLine):
+                    axes = "1 0 0 -1" if isinstance(mark, Line) else "0 -1 -1 0"
+                    stream += [f"q {axes} {x:.2f} {y:.2f} cm BT", *_text_operators(mark, document, fonts), "ET Q"]
             contents = document.get_new_xref()
             document.update_object(contents, "<<>>")
             document.update_stream(contents, "\n".join([*stream, "Q"]).encode(), compress=False)
@@ -116,17 +119,13 @@ def _pdf(sheets: Sequence[Strip], design: Design) -> bytes:
         return document.tobytes(no_new_id=True)
 
 
-def _text_operators(
-    line: Line, left: float, y: float, document: pymupdf.Document, fonts: dict[Face, int]
-) -> Iterator[str]:
-    yield "q BT"
+def _text_operators(line: Line | TurnedLine, document: pymupdf.Document, fonts: dict[Face, int]) -> Iterator[str]:
     for x, token in line.words:
         for run in token.runs:
             if run.face not in fonts:
                 fonts[run.face] = _embed(run.face, document)
-            place = f"1 0 0 -1 {left + x + run.x:.2f} {y - run.rise:.2f} Tm"
+            place = f"1 0 0 1 {x + run.x:.2f} {run.rise:.2f} Tm"
             yield f"{token.style.grey:.2f} g /F{fonts[run.face]} {run.size:.2f} Tf {place} [{run.shaped.glyphs}]TJ"
-    yield "ET Q"
 
 
 def _embed(face: Face, document: pymupdf.Document) -> int:

@@ -72,7 +72,8 @@ def invent_article(seed: int = 0, paragraphs: int = 16, displays: bool = True) -
         section[-1] += (aim,) * (name == "Introduction")
         section[0] = {"Results": (finding,), "Conclusions": (conclusion,)}.get(name, ()) + section[0]
         body += [Heading(name), *map(Paragraph, section)]
-        body += {"Introduction": [figure], "Results": [table]}.get(name, []) if displays else []
+        if displays and name in ("Introduction", "Results"):
+            body.append(figure if name == "Introduction" else table)
     reference = (
         "Survey of the {noun} (19{number}). The {measure} of {adjective} {noun}. *Field Notes*, {number}, 1–{number}."
     )

@@ -4,10 +4,12 @@ import io
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
 import pymupdf
+from cv2.typing import MatLike
 from PIL import Image
 
 from docsum_gui.layout import Box
@@ -28,6 +30,7 @@ class Scanner:
     noise: float = 0  # grey levels
     threshold: int | None = None  # the higher, the fatter the ink; None keeps the greys
     drift: float = 0  # grey levels by which the exposure varies between pages and across each
+    mottle: float = 0  # grey levels by which it varies from letter to letter, as with worn type or a tired ribbon
     dust: int = 0  # specks on a page
     lid: int = 255  # the grey that shows round a skewed page
     paper: int = 255  # its grey
@@ -56,9 +59,10 @@ class Scanned:
         first, *others = (Image.fromarray(image > 127 if self.scanner.threshold else image) for image in self.images)
         suffix, dpi = path.suffix.lower(), self.scanner.dpi
         if suffix == ".pdf":
-            options = {} if self.scanner.threshold else {"quality": self.scanner.jpeg or 90}
-            undated = {"title": None, "creationDate": None, "modDate": None}
-            first.save(path, save_all=True, append_images=others, dpi=dpi, **options, **undated)
+            options: dict[str, Any] = {"title": None, "creationDate": None, "modDate": None}  # the same bytes each time
+            if self.scanner.threshold is None:
+                options["quality"] = self.scanner.jpeg or 90
+            first.save(path, save_all=True, append_images=others, dpi=dpi, **options)
         elif suffix in (".tif", ".tiff"):
             compression = "group4" if self.scanner.threshold else "tiff_lzw"
             first.save(path, save_all=True, append_images=others, dpi=dpi, compression=compression)
@@ -75,8 +79,9 @@ def random_scanner(seed: int) -> Scanner:
     if usual.threshold is None:
         dpi = int(rng.choice([150, 200, 200, 300]))
         return replace(usual, dpi=(dpi, dpi), blur=blur, noise=noise, paper=int(rng.integers(200, 256)))
-    threshold = min(usual.threshold + int(rng.integers(-22, 30)), int(240 - 3.4 * noise))
-    return replace(usual, blur=blur, noise=noise, threshold=threshold)
+    threshold, mottle = usual.threshold + rng.integers(-22, 30), rng.choice([0, 0, 0, 12, 22])
+    lightest = 240 - 3.4 * np.hypot(noise, 0.7 * mottle)  # or bare paper would come out speckled
+    return replace(usual, blur=blur, noise=noise, threshold=int(min(threshold, lightest)), mottle=float(mottle))
 
 
 def scan(
@@ -91,9 +96,10 @@ def scan(
         for index, page in enumerate(pages):
             rng = np.random.default_rng([seed, page])
             width, height = truth.pages[page]
-            placement = cv2.getRotationMatrix2D((width / 2, height / 2), rng.uniform(-1, 1) * scanner.skew, 1)
+            angle = rng.uniform(-1, 1) * scanner.skew
+            placement = np.asarray(cv2.getRotationMatrix2D((width / 2, height / 2), angle, 1), float)
             placement[:, 2] += rng.uniform(-1, 1, 2) * MISPLACEMENT * min(scanner.skew, 2)
-            images.append(_sense(_expose(document[page], placement, scanner), scanner, rng))
+            images.append(sense(expose(document[page], placement, scanner), scanner, rng))
             for word in (word for word in truth.words if word.page == page):
                 baseline = float(placement[1] @ ((word.box.x0 + word.box.x1) / 2, word.baseline, 1))
                 words.append(word._replace(page=index, box=_moved(word.box, placement), baseline=baseline))
@@ -109,31 +115,37 @@ def _moved(box: Box, placement: Floats) -> Box:
     return Box(x - across, y - down, x + across, y + down)
 
 
-def _expose(page: pymupdf.Page, placement: Floats, scanner: Scanner) -> Pixels:
+def expose(page: pymupdf.Page, placement: Floats, scanner: Scanner) -> Pixels:
     """The page as it lies on the glass."""
     scale = np.array(scanner.dpi) / 72
     pixmap = page.get_pixmap(matrix=pymupdf.Matrix(*scale), colorspace=pymupdf.csGRAY)
-    image = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width)
+    image: MatLike = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width)
     if scanner.show_through:
         back = cv2.blur(np.roll(cv2.flip(image, 1), 17, axis=0), (5, 5))
         image = cv2.addWeighted(image, 1, back, scanner.show_through, -255 * scanner.show_through)
     in_pixels = np.diag(scale) @ placement @ np.diag([*1 / scale, 1])
-    return cv2.warpAffine(image, in_pixels, image.shape[::-1], borderValue=scanner.lid) if scanner.skew else image
+    if scanner.skew:
+        image = cv2.warpAffine(image, in_pixels, image.shape[::-1], borderValue=scanner.lid)
+    return np.asarray(image, np.uint8)
 
 
-def _sense(image: Pixels, scanner: Scanner, rng: np.random.Generator) -> Pixels:
+def sense(image: Pixels, scanner: Scanner, rng: np.random.Generator) -> Pixels:
+    """What the scanner makes of it."""
     height, width = image.shape
     if scanner.blur:
-        image = cv2.GaussianBlur(image, (0, 0), scanner.blur)
+        image = np.asarray(cv2.GaussianBlur(image, (0, 0), scanner.blur), np.uint8)
     if scanner.shadow or scanner.paper < 255:
         light = scanner.paper / 255 * (1 - scanner.shadow * np.exp(np.linspace(0, -14, width, dtype=np.float32)))
         image = (image * light[:: rng.choice([1, -1])]).astype(np.uint8)
     grain = rng.normal(0, scanner.noise, GRAIN_TILE).astype(np.int16)
+    if scanner.mottle:
+        grain += cv2.resize(rng.normal(0, scanner.mottle, (24, 24)), GRAIN_TILE[::-1]).astype(np.int16)
     sensed = np.tile(grain, (height // GRAIN_TILE[0] + 1, width // GRAIN_TILE[1] + 1))[:height, :width] + image
     if scanner.threshold is None:
         image = sensed.clip(0, 255).astype(np.uint8)
     else:
-        levels = scanner.threshold + np.linspace(*rng.uniform(-1, 1, 2) * scanner.drift, width)
+        left, right = rng.uniform(-1, 1, 2) * scanner.drift
+        levels = scanner.threshold + np.linspace(left, right, width)
         image = (sensed > levels.astype(np.int16)).view(np.uint8) * np.uint8(255)
     for x, y, across, down in rng.integers(0, (width, height, 3, 3), (scanner.dust, 4)).tolist():
         cv2.ellipse(image, (x, y), (across, down), 0, 0, 360, 0, cv2.FILLED)
@@ -141,3 +153,6 @@ def _sense(image: Pixels, scanner: Scanner, rng: np.random.Generator) -> Pixels:
         Image.fromarray(image).save(encoded := io.BytesIO(), "JPEG", quality=scanner.jpeg)
         image = np.array(Image.open(encoded))
     return image
+
+
+_expose, _sense = expose, sense

@@ -16,6 +16,12 @@ class Line(NamedTuple):
     words: Sequence[tuple[float, Token]]  # each with its x
 
 
+class TurnedLine(NamedTuple):
+    """Reads upwards. Its words are not in the truth."""
+
+    words: Sequence[tuple[float, Token]]
+
+
 class Drawing(NamedTuple):
     operators: str  # of PDF
 
@@ -33,7 +39,7 @@ class FigureArea(NamedTuple):
     height: float
 
 
-Mark = Line | Drawing | Photograph | FigureArea
+Mark = Line | TurnedLine | Drawing | Photograph | FigureArea
 
 
 @dataclass
@@ -80,6 +86,11 @@ def shifted(strips: list[Strip], x: float) -> list[Strip]:
     for strip in strips:
         strip.marks = [(x + left, top, mark) for left, top, mark in strip.marks]
     return strips
+
+
+def turned(line: Strip) -> Strip:
+    """One line of text, running up from the origin."""
+    return Strip(marks=[(y, 0, TurnedLine(mark.words)) for _, y, mark in line.marks if isinstance(mark, Line)])
 
 
 def rule(width: float, weight: float = 0.5, space: float = 3) -> Strip:

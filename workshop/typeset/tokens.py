@@ -15,6 +15,7 @@ MARKUP = re.compile(
     r"\*\*(?P<bold>[^*]+)\*\*|\*(?P<italic>\w[^*]*)(?<! )\*"
     r"|\^\{(?P<up>[^} ]+)\}|_\{(?P<down>[^} ]+)\}|(?P<plain>.[^*^_]*)"
 )
+SMALL_LETTERS = re.compile("[a-zà-öø-þ]+")  # Greek ones are symbols, and keep their case
 SCRIPT_SIZE = 0.68  # of the text's
 SMALL_CAPITAL_SIZE = 0.78
 RISES = {"up": 0.36, "down": -0.16}  # ems
@@ -55,7 +56,7 @@ class Token(NamedTuple):
     @property
     def text(self) -> str:
         text = "".join(text for text, _ in self.pieces)
-        return text.upper() if self.style.case == "capitals" else text
+        return _capitals(text) if self.style.case == "capitals" else text
 
     @property
     def ink(self) -> Box:
@@ -102,14 +103,17 @@ def _in_faces(text: str, kind: str, style: Style) -> Iterator[tuple[Face, float,
         yield face, size, text
         return
 
-    def look(character: str) -> tuple[bool, bool, bool]:
-        cased = bool(style.case) and character.isascii()
-        return face.has(character), cased, cased and style.case == "small capitals" and character.islower()
+    def look(character: str) -> tuple[bool, bool]:
+        return face.has(character), style.case == "small capitals" and bool(SMALL_LETTERS.match(character))
 
-    for (present, cased, small), characters in groupby(text, look):
+    for (present, small), characters in groupby(text, look):
         letters = "".join(characters)
         own = face if present else TIMES.face(bold, italic)
-        yield own, size * (SMALL_CAPITAL_SIZE if small else 1), letters.upper() if cased else letters
+        yield own, size * (SMALL_CAPITAL_SIZE if small else 1), _capitals(letters) if style.case else letters
+
+
+def _capitals(text: str) -> str:
+    return SMALL_LETTERS.sub(lambda letters: letters[0].upper(), text)
 
 
 def _ink(run: Run) -> tuple[float, float, float, float]:

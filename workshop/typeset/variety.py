@@ -8,9 +8,10 @@ from typing import Any
 
 from workshop.typeset.article import Article, read_article, shortened
 from workshop.typeset.design import Design
+from workshop.typeset.dice import Genre, random_genre
 from workshop.typeset.faces import BUILT_IN, Family
-from workshop.typeset.furnishing import Genre, furnish
-from workshop.typeset.genres import random_design, random_genre
+from workshop.typeset.furnishing import furnish
+from workshop.typeset.genres import random_design
 from workshop.typeset.printing import Printed, make_pages, print_pages, typeset
 from workshop.typeset.prose import invent_article
 
