@@ -17,7 +17,7 @@ from workshop.typeset.truth import Role
 
 SENTENCE_GAP = re.compile(r"[.?!][\"”’)*]*(?:\[[\d,– ]+\]|(?<=[a-z)]\.)\d[\d,–]*)? (?=[\"“‘(*]*[A-Z])")
 ABBREVIATION = re.compile(r"\b(?:al|Figs?|Eqs?|Refs?|vs|cf|e\.g|i\.e|Dr|Mrs?|Ms|Prof|St|No|ca|spp?|var|v|[A-Z])\. $")
-SURE_OPENER = re.compile(r"(?:The|This|These|In|We|It|A|An|For|After|However|To|All|As),? ")
+SURE_OPENER = re.compile(r"(?:The|This|These|In|We|It|An|For|After|However|To|All|As),? ")
 
 
 @dataclass(frozen=True)
