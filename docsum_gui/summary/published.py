@@ -12,7 +12,7 @@ from docsum_gui.text.spelling import spell
 from docsum_gui.words import Bools, Cue, Floats, Ints, Opening
 
 FIRST_PARAGRAPHS, LAST_PARAGRAPHS = 10, 5
-PLACES = ("first", "inner", "last")  # in a paragraph
+PLACES = ("opens", "is inside", "closes")  # what a sentence does to its paragraph
 HIGHEST = 10  # sentences that a score marks as thematic or as uppercase
 SUMMING_UP = (Cue.RESULTS, Cue.DISCUSSION, Cue.SUMMARY, Cue.CONCLUSION)
 UNITS = frozenset(("C", "F", "K", "M", "L", "V", "W", "Hz", "Da", "Pa", "Kg", "MHz", "GHz", "MPa", "Mb", "MB", "GB"))

@@ -21,15 +21,16 @@ def stacked(parts: Sequence[Features]) -> Features:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def count_curves(features: Features, picked: Bools) -> Curves:
-    """Naive Bayes: a value's weight is log P(picked | value) / P(picked)."""
-    prior = picked.mean()
+def count_curves(documents: Sequence[Features], picked: Sequence[Bools]) -> Curves:
+    """Naive Bayes: a value's weight is log P(picked | value) / P(picked), among the documents that have the feature."""
     curves = {}
-    for name, values in features.items():
-        knots = np.arange(int(values.max()) + 1)
-        picks, seen = np.bincount(values, picked), np.bincount(values)
-        curves[name] = _curve(knots, np.log((picks + PRIOR_PICKS) / (seen * prior + PRIOR_PICKS)))
-    return Curves(round(float(np.log(prior)), DECIMALS), curves)
+    for name in dict.fromkeys(name for features in documents for name in features):
+        having = [index for index, features in enumerate(documents) if name in features]
+        values = np.concatenate([documents[index][name] for index in having])
+        chosen = np.concatenate([picked[index] for index in having])
+        picks, expected = np.bincount(values, chosen, 2), np.bincount(values, None, 2) * chosen.mean()
+        curves[name] = _curve(np.arange(len(picks)), np.log((picks + PRIOR_PICKS) / (expected + PRIOR_PICKS)))
+    return Curves(0, curves)
 
 
 def fit_curves(features: Features, targets: Floats, stiffness: float, counts: Floats | None = None) -> Curves:

@@ -1,0 +1,65 @@
+"""Which sentences mention which content terms: a sparse matrix of ones."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from docsum_gui.summary.prose import Prose
+from docsum_gui.words import Bools, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """One entry to a mention, by sentence. A term counts once in a sentence."""
+
+    sentence: Ints
+    term: Ints  # an index into `terms`
+    terms: Ints  # the document's numbers for them
+    paragraph: Ints  # of each sentence
+
+    @classmethod
+    def of(cls, prose: Prose, stop: Bools) -> "Mentions":
+        base = max(prose.term_count, 1)
+        sentence, term = np.divmod(np.unique((prose.sentence * base + prose.term)[~stop[prose.term]]), base)
+        terms, term = np.unique(term, return_inverse=True)
+        return cls(sentence.astype(np.int32), term.astype(np.int32), terms.astype(np.int32), prose.paragraph)
+
+    @cached_property
+    def size(self) -> Floats:
+        """Of each sentence, in terms; at least 1."""
+        return np.maximum(self.by_sentence(None), 1)
+
+    @cached_property
+    def reach(self) -> Floats:
+        """Of each term, in sentences."""
+        return self.by_term(None)
+
+    @cached_property
+    def is_first(self) -> Bools:
+        first = np.zeros(len(self.term), bool)
+        first[np.unique(self.term, return_index=True)[1]] = True
+        return first
+
+    def by_sentence(self, values: Floats | Bools | None) -> Floats:
+        return np.bincount(self.sentence, values, len(self.paragraph)).astype(float)
+
+    def by_term(self, values: Floats | Bools | None) -> Floats:
+        return np.bincount(self.term, values, len(self.terms)).astype(float)
+
+    def likeness(self, these: Ints, those: Ints) -> Floats:
+        """The Dice overlap of each of these sentences with each of those; 0 with itself. Give a few hundred at most."""
+        (row, term), (other_row, other_term) = self._rows(these), self._rows(those)
+        shared = np.intersect1d(term[self.reach[term] > 1], other_term)
+        column = np.full(len(self.terms), len(shared))  # the rest fall into a last column, which is dropped
+        column[shared] = np.arange(len(shared))
+        one, other = (np.zeros((len(part), len(shared) + 1), np.float32) for part in (these, those))
+        one[row, column[term]] = other[other_row, column[other_term]] = 1
+        overlap = 2 * (one[:, :-1] @ other[:, :-1].T) / (self.size[these, None] + self.size[those])
+        return overlap * (these[:, None] != those)
+
+    def _rows(self, sentences: Ints) -> tuple[Ints, Ints]:
+        """Their mentions: the index among `sentences`, and the term."""
+        starts, stops = np.searchsorted(self.sentence, np.array([sentences, sentences + 1], self.sentence.dtype))
+        row = np.repeat(np.arange(len(sentences)), stops - starts)
+        return row, self.term[np.arange(len(row)) + (stops - np.cumsum(stops - starts))[row]]

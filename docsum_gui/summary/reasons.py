@@ -1,0 +1,169 @@
+"""Why a sentence scored as it did, in plain words.
+
+Features that tell of one thing are summed into one reason. Its text states a fact about the sentence, and its weight
+what the model made of that fact, so both stay true whatever a model has learned.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from docsum_gui.summary.published import FIRST_PARAGRAPHS, HIGHEST, PLACES
+from docsum_gui.summary.scoring import Scores
+
+NEGLIGIBLE = 0.03  # log odds
+
+
+class Reason(NamedTuple):
+    text: str
+    weight: float  # log odds, against the document's average sentence; above 0 it raised the score
+
+
+class Facts(NamedTuple):
+    """The features of one sentence."""
+
+    scores: Scores
+    sentence: int
+
+    def value(self, name: str) -> float:
+        return float(self.scores.features[name][self.sentence])
+
+    def is_high(self, name: str) -> bool:
+        values = self.scores.features[name]
+        return bool(values[self.sentence] > values.mean())
+
+
+class Factor(NamedTuple):
+    features: tuple[str, ...]
+    describe: Callable[[Facts], str]
+    family: str  # a row of the evaluation's tables
+
+
+def explain(scores: Scores, sentence: int, kind: str) -> tuple[Reason, ...]:
+    facts, reasons = Facts(scores, sentence), []
+    for factor in FACTORS[kind]:
+        parts = [scores.parts[name] for name in factor.features if name in scores.parts]
+        weight = float(sum(part[sentence] - part.mean() for part in parts))
+        if abs(weight) >= NEGLIGIBLE and (text := factor.describe(facts)):
+            reasons.append(Reason(text, weight))
+    return tuple(sorted(reasons, key=lambda reason: -abs(reason.weight)))
+
+
+def _either(family: str, high: str, low: str, *features: str) -> Factor:
+    """The first feature decides the wording. An empty one leaves the reason unsaid."""
+    return Factor(features, lambda facts: high if facts.is_high(features[0]) else low, family)
+
+
+def _handicap(text: str, name: str) -> Factor:
+    def describe(facts: Facts) -> str:
+        part = facts.scores.parts[name]
+        return text if part[facts.sentence] < min(part.mean(), -0.2) else ""
+
+    return Factor((name,), describe, "handicaps")
+
+
+def _location(facts: Facts) -> str:
+    slot, place = divmod(int(facts.value("location")) - 1, len(PLACES))
+    if slot < 0:
+        return "It is in the middle of the document"
+    from_end = slot - FIRST_PARAGRAPHS
+    late = f"paragraph {from_end + 1} from the end" if from_end else "the last paragraph"
+    return f"It {PLACES[place]} {f'paragraph {slot + 1}' if from_end < 0 else late}"
+
+
+def _section(facts: Facts) -> str:
+    if facts.value("conclusion") or facts.value("methods"):
+        return "It is in the conclusions" if facts.value("conclusion") else "It is in the section on methods"
+    if facts.value("sentences before") == 0:
+        return "It opens the document"
+    first, last = facts.value("sections before") == 0, facts.value("sections after") == 0
+    if first != last:
+        return "It is in the first section" if first else "It is in the last section"
+    return f"It is {facts.value('position'):.0%} of the way through the document"
+
+
+def _paragraph(facts: Facts) -> str:
+    first, last = facts.value("paragraphs before in section") == 0, facts.value("paragraphs after in section") == 0
+    if facts.value("ends introduction"):
+        return "It is in the last paragraph of the opening section"
+    return f"It is in {('a middle', 'the first', 'the last', 'the only')[first + 2 * last]} paragraph of its section"
+
+
+def _sentence(facts: Facts) -> str:
+    if facts.value("before in paragraph") == 0:
+        return "It opens its section" if facts.value("before in subsection") == 0 else "It opens its paragraph"
+    return "It closes its paragraph" if facts.value("after in paragraph") == 0 else "It is inside its paragraph"
+
+
+def _length(facts: Facts) -> str:
+    words = round(np.exp(facts.value("length")))
+    return f"It is {words} words long" if words > 1 else "It is one word long"
+
+
+_LOCATION = Factor(("location",), _location, "location")
+_THEMATIC = _either(
+    "thematic", f"It is among the {HIGHEST} richest in keywords", "Others are richer in keywords", "thematic"
+)
+# fmt: off
+FACTORS: dict[str, tuple[Factor, ...]] = {
+    "chen-bloomberg": (
+        _LOCATION,
+        _THEMATIC,
+        _either("length", "It has 5 to 40 words", "It has under 5 words or over 40", "length"),
+    ),
+    "kupiec": (
+        _LOCATION,
+        _THEMATIC,
+        _either("length", "It has more than 5 words", "It has 5 words or fewer", "length"),
+        _either("fixed phrase", "It has a phrase such as “in conclusion”, or opens the results or conclusions",
+                "It has no phrase such as “in conclusion”", "fixed phrase"),
+        _either("uppercase", f"It is among the {HIGHEST} richest in recurring names and acronyms",
+                "Others are richer in recurring names and acronyms", "uppercase"),
+    ),
+    "sections": (
+        Factor(("position", "sentences before", "paragraphs after", "sections before", "sections after",
+                "size of section", "subdivided", "methods", "conclusion"), _section, "place"),
+        Factor(("paragraphs before in section", "paragraphs after in section", "ends introduction"),
+               _paragraph, "place"),
+        Factor(("before in subsection", "after in subsection", "before in paragraph", "after in paragraph"),
+               _sentence, "place"),
+        _either("key terms", "It is rich in the document's key terms", "It has few of the document's key terms",
+                "salience", "mean salience", "rare salient terms", "common terms", "unrepeated terms", "stop words"),
+        _either("key terms", "Its paragraph is close to the main subject", "Its paragraph is far from the main subject",
+                "paragraph salience"),
+        _either("key terms", "It brings in terms that recur later", "It brings in few new terms",
+                "first mentions", "new salient terms"),
+        _either("key terms", "It shares words with the title", "It shares little with the title", "title"),
+        _either("key terms", "It shares words with the headings", "It shares little with the headings", "headings"),
+        _either("echoes", "Another section says something like it", "No other section takes it up",
+                "echo in other section", "phrases in other sections", "echo earlier", "echo later"),
+        _either("echoes", "It resembles the conclusion", "It does not resemble the conclusion", "echo of conclusion"),
+        _either("echoes", "It resembles the aims at the end of the opening section", "", "echo of introduction"),
+        _either("echoes", "It carries on from the sentence before", "It differs from the sentence before",
+                "like previous"),
+        _either("echoes", "The next sentence carries on from it", "It differs from the next sentence", "like next"),
+        Factor(("length",), _length, "form"),
+        _either("form", "It holds numbers", "It holds few numbers or none", "numbers"),
+        _either("form", "It has words in brackets", "It has little or nothing in brackets", "brackets"),
+        _either("form", "It ends in a number or a citation", "", "ends in a reference"),
+        _either("form", "It is a question or an exclamation", "", "question"),
+        _either("form", "The text around it is full of numbers", "The text around it has few numbers", "numbers nearby"),
+        _either("cue words", "It cites other work", "It cites no “et al.”", "cites"),
+        _either("cue words", "It points to a figure or a table", "It points to no figure or table", "points to a figure"),
+        _either("cue words", "The authors speak of their own work (“we”, “this study”)",
+                "It does not say “we” or “this study”", "speaks of itself", "announces", "this study"),
+        _either("cue words", "It states an aim or a proposal", "", "presents"),
+        _either("cue words", "It states a finding (“show”, “suggest”)", "", "claims"),
+        _either("cue words", "It sums up (“in conclusion”, “overall”)", "", "sums up"),
+        _either("cue words", "It draws a consequence (“therefore”)", "", "infers"),
+        _either("cue words", "It tells what was done or found", "", "past tense"),
+        _either("cue words", "The text around it discusses figures", "The text around it names few figures",
+                "figures nearby"),
+        _either("cue words", "The text around it says “we”", "The text around it seldom says “we”", "authors nearby"),
+        _handicap("It leans on the sentence before", "leans"),
+        _handicap("It may be cut short, run together or not part of the body", "broken"),
+        _handicap("It repeats a better sentence", "repeats"),
+    ),
+}
+# fmt: on

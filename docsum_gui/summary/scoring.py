@@ -1,0 +1,87 @@
+"""Evidence is gathered from a document once, and any parameters of a kind can then score it."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from docsum_gui.network import sigmoid
+from docsum_gui.summary.curves import Curves, Features
+from docsum_gui.summary.mentions import Mentions
+from docsum_gui.summary.models import Parameters
+from docsum_gui.summary.outline import Outline
+from docsum_gui.summary.phrases import subject_terms
+from docsum_gui.summary.prose import Prose
+from docsum_gui.summary.published import chen_bloomberg_features, kupiec_features
+from docsum_gui.summary.salience import salience_features, term_features
+from docsum_gui.summary.sections import place_features, topic_features
+from docsum_gui.summary.wholeness import log_wholeness
+from docsum_gui.summary.wording import leaning, wording_features
+from docsum_gui.words import Bools, Floats, Ints
+
+# A match with an abstract does not show how a pick reads among the others, so these two are set and not learned.
+LEANING_COST = 0.7  # log odds: half as likely
+REPEAT_COST = ((0.45, 0.7, 1.0), (0.0, 1.5, 8.0))  # Dice overlaps with a better sentence, and their log odds
+CONTENDERS = 300  # the best sentences, among which repeats are looked for
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The published kinds have features of sentences only."""
+
+    sentences: Features
+    terms: Features = field(default_factory=dict)
+    mentions: Mentions | None = None
+    handicaps: dict[str, Floats] = field(default_factory=dict)  # log odds, at most 0, that no training changes
+
+    def features(self, salience: Curves) -> Features:
+        if self.mentions is None:
+            return self.sentences
+        return self.sentences | salience_features(self.mentions, sigmoid(salience(self.terms)))
+
+
+@dataclass(frozen=True)
+class Scores:
+    features: Features
+    parts: dict[str, Floats]  # what each feature and handicap adds to each sentence
+    order: Ints
+
+
+def gather_evidence(prose: Prose, stop: Bools, kind: str) -> Evidence:
+    """The document must have a sentence."""
+    if kind != "sections":
+        published = kupiec_features if kind == "kupiec" else chen_bloomberg_features
+        return Evidence(published(prose, subject_terms(prose, stop)))
+    outline, mentions = Outline.of(prose), Mentions.of(prose, stop)
+    sentences = (
+        place_features(prose, outline)
+        | topic_features(prose, outline, mentions, stop)
+        | wording_features(prose, stop, outline.section == 0)
+    )
+    handicaps = {"leans": -LEANING_COST * leaning(prose), "broken": log_wholeness(prose, stop)}
+    return Evidence(_compact(sentences), _compact(term_features(prose, outline, mentions)), mentions, handicaps)
+
+
+def score(evidence: Evidence, parameters: Parameters) -> Scores:
+    features = evidence.features(parameters.terms)
+    parts = parameters.sentences.parts(features) | evidence.handicaps
+    total = sum(parts.values(), np.zeros(len(features["length"])))
+    if evidence.mentions is not None:
+        parts["repeats"] = _repeat_handicap(evidence.mentions, best_first(total))
+        total = total + parts["repeats"]
+    return Scores(features, parts, best_first(total))
+
+
+def best_first(scores: Floats) -> Ints:
+    """Ties go to the earlier sentence."""
+    return np.argsort(-scores, kind="stable")
+
+
+def _repeat_handicap(mentions: Mentions, order: Ints) -> Floats:
+    contenders, handicap = order[:CONTENDERS], np.zeros(len(order))
+    handicap[contenders] = -np.interp(np.tril(mentions.likeness(contenders, contenders)).max(axis=1), *REPEAT_COST)
+    return handicap
+
+
+def _compact(features: Features) -> Features:
+    """Training holds the evidence of every document at once."""
+    return {name: values.astype(np.float32) for name, values in features.items()}

@@ -1,0 +1,107 @@
+"""Cross-validation: every document is ranked by a model that saw nothing of its group."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from docsum_gui.errors import TrainingError
+from docsum_gui.layout import Route
+from docsum_gui.summary.reasons import FACTORS
+from docsum_gui.summary.scoring import Scores, best_first, score
+from docsum_gui.training.alignment import Kind
+from docsum_gui.training.fit import fit, require_matches
+from docsum_gui.training.lessons import Course
+from docsum_gui.training.measures import Score, lead, measure
+from docsum_gui.training.teaching import Lesson
+
+FORMAT = 1
+MAX_FOLDS = 10  # with more groups than this, a fold leaves out several
+REPORTED = ("chen-bloomberg", "kupiec", "sections")
+
+
+@dataclass(frozen=True)
+class Contribution:
+    feature: str
+    alone: float  # the `summary` figure by this feature only
+    added: float  # by it and all that are better alone
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    route: Route
+    documents: int
+    groups: int
+    folds: int
+    matches: Counter[Kind]  # of the human sentences
+    scores: tuple[Score, ...]  # the lead baseline first
+    contributions: dict[str, list[Contribution]]  # by kind, the best alone first
+
+    def to_json(self) -> str:
+        models = {
+            one.name: {name: round(getattr(one, name), 4) for name in ("summary", "summary_at_quarter", "strict")}
+            for one in self.scores
+        }
+        matchable = self.matches[Kind.DIRECT] + self.matches[Kind.JOIN]
+        return json.dumps({"format": FORMAT, "documents": self.documents, "matchable": matchable, "models": models})
+
+
+def evaluate(course: Course, route: Route) -> Evaluation:
+    require_matches(course)
+    lessons = course.lessons
+    scores, contributions = [lead(lessons)], {}
+    for kind in REPORTED:
+        held_out = cross_validate(lessons, kind, route)
+        scores.append(measure(kind, lessons, [one.order for one in held_out]))
+        contributions[kind] = _contributions(lessons, held_out, kind)
+    matches = Counter(match.kind for lesson in lessons for match in lesson.matches)
+    groups, folds = len({lesson.group for lesson in lessons}), len(set(folds_of(lessons)))
+    return Evaluation(route, len(lessons), groups, folds, matches, tuple(scores), contributions)
+
+
+def cross_validate(lessons: Sequence[Lesson], kind: str, route: Route) -> list[Scores]:
+    folds = folds_of(lessons)
+    if len({fold for fold, lesson in zip(folds, lessons, strict=True) if lesson.direct}) < 2:
+        raise TrainingError("Too few matches to cross-validate: at least two groups, or documents, must have some")
+    fitted = {
+        left_out: fit([lesson for fold, lesson in zip(folds, lessons, strict=True) if fold != left_out], kind, route)
+        for left_out in set(folds)
+    }
+    return [
+        score(lesson.views[route].evidence[kind], fitted[fold]) for fold, lesson in zip(folds, lessons, strict=True)
+    ]
+
+
+def folds_of(lessons: Sequence[Lesson]) -> list[int]:
+    """Whole groups, the largest first, each to the fold that is smallest so far. A single group is split by document."""
+    sizes = Counter(lesson.group for lesson in lessons)
+    if len(sizes) == 1:
+        return [index % MAX_FOLDS for index in range(len(lessons))]
+    filled, fold_of = [0] * MAX_FOLDS, {}
+    for group, size in sizes.most_common():
+        fold_of[group] = filled.index(min(filled))
+        filled[fold_of[group]] += size
+    return [fold_of[lesson.group] for lesson in lessons]
+
+
+def _contributions(lessons: Sequence[Lesson], held_out: Sequence[Scores], kind: str) -> list[Contribution]:
+    """Nothing is refitted. That is exact for naive Bayes, whose features are counted apart."""
+    known = {name for scores in held_out for name in scores.parts}
+    families: dict[str, list[str]] = {}
+    for factor in FACTORS[kind]:
+        if names := [name for name in factor.features if name in known]:
+            families.setdefault(factor.family, []).extend(names)
+
+    def right(names: list[str]) -> float:
+        totals = (sum((one.parts.get(name, 0) for name in names), np.zeros(len(one.order))) for one in held_out)
+        return measure(kind, lessons, list(map(best_first, totals))).summary
+
+    alone = {family: right(names) for family, names in families.items()}
+    so_far: list[str] = []
+    contributions = []
+    for family in sorted(alone, key=lambda family: -alone[family]):
+        so_far += families[family]
+        contributions.append(Contribution(family, alone[family], right(so_far)))
+    return contributions

@@ -1,0 +1,77 @@
+"""Lessons become a model."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from docsum_gui.errors import TrainingError
+from docsum_gui.layout import Route
+from docsum_gui.summary.curves import Curves, Features
+from docsum_gui.summary.models import ROUTES, Model, Parameters
+from docsum_gui.training.lessons import Course
+from docsum_gui.training.regression import count_curves, fit_curves, stacked
+from docsum_gui.training.teaching import Lesson
+from docsum_gui.words import Floats
+
+MIN_MATCHES = 12  # sentences; about three abstracts' worth
+MAX_ROWS = 60_000  # of a regression, roughly: beyond it, the plentiful rows are thinned
+NEAR_MISS = (0.25, 0.6)  # overlaps between which a sentence goes from no credit to full
+STIFFNESS = 1.5  # times the square root of the picks; found by cross-validation
+TERM_STIFFNESS = 10.0
+DOCUMENT_RATE = "rate of picks in the document"
+
+
+def train(course: Course, kind: str) -> Model:
+    require_matches(course)
+    return Model(kind, len(course.lessons), {route: fit(course.lessons, kind, route) for route in ROUTES})
+
+
+def require_matches(course: Course) -> None:
+    if not course.lessons:
+        raise TrainingError(
+            "There are no usable pairs. Each document needs NAME.summary.txt or NAME.labels.json beside it"
+        )
+    matches = sum(int(lesson.picked.sum()) for lesson in course.lessons)
+    if matches < MIN_MATCHES:
+        raise TrainingError(
+            f"Too few matches to learn from: the documents' sentences that match a summary or a mark number {matches}, "
+            f"and at least {MIN_MATCHES} are needed. Add pairs, or use summaries that keep closer to their documents"
+        )
+
+
+def fit(lessons: Sequence[Lesson], kind: str, route: Route) -> Parameters:
+    if kind == "sections":
+        return _fit_sections(lessons, route)
+    features = [lesson.views[route].evidence[kind].sentences for lesson in lessons]
+    return Parameters(count_curves(features, [lesson.picked for lesson in lessons]))
+
+
+def _fit_sections(lessons: Sequence[Lesson], route: Route) -> Parameters:
+    views = [lesson.views[route] for lesson in lessons]
+    evidence = [view.evidence["sections"] for view in views]
+    wanted = np.concatenate([view.summary_terms for view in views]).astype(float)
+    terms = _thinned_fit(stacked([one.terms for one in evidence]), wanted, TERM_STIFFNESS)
+
+    credits = list(map(_credit, lessons))
+    # Given each document's own rate of picks, the other curves learn only what tells its sentences apart.
+    rates = [{DOCUMENT_RATE: np.full(len(credit), np.log((credit.sum() + 0.5) / len(credit)))} for credit in credits]
+    features = stacked([one.features(terms) | rate for one, rate in zip(evidence, rates, strict=True)])
+    stiffness = STIFFNESS * np.sqrt(1 + sum(lesson.picked.sum() for lesson in lessons))
+    fitted = _thinned_fit(features, np.concatenate(credits), stiffness)
+    curves = {name: curve for name, curve in fitted.curves.items() if name != DOCUMENT_RATE}
+    return Parameters(Curves(fitted.bias, curves), terms)
+
+
+def _credit(lesson: Lesson) -> Floats:
+    """Half for being picked, and half for coming close: near misses are many, and teach much the same."""
+    return (lesson.picked + np.interp(lesson.overlap, NEAR_MISS, (0, 1)) ** 1.5) / 2
+
+
+def _thinned_fit(features: Features, targets: Floats, stiffness: float) -> Curves:
+    """Of the rows with a target and of those with none, every nth stands for n."""
+    counts = np.zeros(len(targets))
+    for rows in np.flatnonzero(targets > 0), np.flatnonzero(targets == 0):
+        step = 1 + len(rows) // MAX_ROWS
+        counts[rows[::step]] = step
+    kept = counts > 0
+    return fit_curves({name: values[kept] for name, values in features.items()}, targets[kept], stiffness, counts[kept])
