@@ -8,7 +8,7 @@ from math import ceil
 import numpy as np
 
 from docsum_gui.export.clippings import RESOLUTION, X_HEIGHTS, Clipping, Cutout, Thumbnail
-from docsum_gui.export.ink import straighten, warp, whiten, without_neighbours
+from docsum_gui.export.ink import on_white, straighten, warp, whiten, without_neighbours
 from docsum_gui.export.mending import mend
 from docsum_gui.export.options import Options
 from docsum_gui.export.passages import Kind, Passage, Rows
@@ -20,11 +20,13 @@ from docsum_gui.pages.source import Source
 from docsum_gui.words import Floats, Ints, Words
 
 THUMBNAIL_PIXELS = 640  # on the longer side: about 300 dpi on the sheet
+FIGURE_MARGIN = 2.0  # points
 SAME_SIZE = 1.15  # x-heights within this ratio differ only by the noise of measuring
 DROP_CAP = 1.8  # times the size of the words that follow
 
 # In x-heights
 CAPITAL = 1.48
+LONGEST_HYPHEN = 1.35  # what is longer is a dash, and stays
 MARGIN = 0.6  # around a line: room to see that a stroke belongs to the next
 SLACK = 0.12  # around a word's box, for soft edges
 
@@ -76,9 +78,9 @@ def _runs(words: Words, span: Rows, kind: Kind, usual: float) -> Iterator[_Run]:
     if not span:
         return
     rows = np.array(span)
-    size = float(np.median(words.size[rows]))
-    size = usual if 1 / SAME_SIZE < size / usual < SAME_SIZE else size
-    leading, trailing = np.zeros(len(rows), bool), np.append(words.continues[rows[1:]], False)
+    size = _x_height(words, rows, kind, usual)
+    dashed = words.box[rows, 2] - words.core[rows, 1] > LONGEST_HYPHEN * size
+    leading, trailing = np.zeros(len(rows), bool), np.append(words.continues[rows[1:]], False) & ~dashed
     if kind is Kind.PHRASES:
         leading[0] = trailing[-1] = True
     for run in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(words.line[rows])) + 1):
@@ -86,6 +88,17 @@ def _runs(words: Words, span: Rows, kind: Kind, usual: float) -> Iterator[_Run]:
         own = float(np.ptp(words.box[rows[run[0]], 1::2])) / CAPITAL if drop_cap else size
         bare = tuple(zip(leading[run].tolist(), trailing[run].tolist(), strict=True))
         yield _Run(tuple(rows[run].tolist()), own, X_HEIGHTS[kind] * RESOLUTION / own, bare, bool(drop_cap))
+
+
+def _x_height(words: Words, rows: Ints, kind: Kind, usual: float) -> float:
+    """One for a whole span, and the same for all spans in the body's font, so that the sheet looks even."""
+    if kind in (Kind.TITLE, Kind.CONTENTS) and words.text is None:
+        # A few words tell their x-height poorly, but a heading has capitals, and their height is plain.
+        ascents = words.baseline[rows] - words.box[rows, 1]
+        tall = ascents[ascents > ascents.max() / CAPITAL * SAME_SIZE]
+        return float(np.median(tall)) / CAPITAL if len(tall) else usual
+    size = float(np.median(words.size[rows]))
+    return usual if kind in (Kind.SENTENCE, Kind.PHRASES) and 1 / SAME_SIZE < size / usual < SAME_SIZE else size
 
 
 def _cut_run(raster: Raster, layout: Layout, run: _Run) -> list[Cutout]:
@@ -129,7 +142,7 @@ def _trimmed(pixels: Pixels, baseline: int, text: str) -> Cutout:
 
 def _thumbnail(file: PageFile, layout: Layout, figure: Graphic) -> Thumbnail:
     """In colour, and upright."""
-    leaf, box = layout.leaves[figure.leaf], figure.box
+    leaf, box = layout.leaves[figure.leaf], Box(*(np.array(figure.box) + np.array([-1, -1, 1, 1]) * FIGURE_MARGIN))
     scale = THUMBNAIL_PIXELS / max(box.x1 - box.x0, box.y1 - box.y0, 72)
     zoom = scale / np.sqrt(abs(np.linalg.det(leaf.matrix[:, :2])))
     quad = leaf.quads(np.array([box]))[0]
@@ -137,4 +150,4 @@ def _thumbnail(file: PageFile, layout: Layout, figure: Graphic) -> Thumbnail:
     high = np.clip(quad.max(axis=0), low + 1, layout.pages[leaf.page])
     shown = file.render(leaf.page, float(zoom), Box(*low.tolist(), *high.tolist()))
     pixels = warp(shown, leaf.matrix[:, :2] * zoom / scale, (quad[0] - low) * zoom, box, scale)
-    return Thumbnail(255 - pixels if leaf.negative else pixels, leaf.page)
+    return Thumbnail(on_white(255 - pixels if leaf.negative else pixels), leaf.page)

@@ -15,7 +15,7 @@ from docsum_gui.errors import ExportError
 from docsum_gui.export.copying import append_pages
 from docsum_gui.export.extract import Extract
 from docsum_gui.export.options import Options
-from docsum_gui.export.output import writing
+from docsum_gui.export.output import sign_pdf, writing
 from docsum_gui.export.passages import heading_depths, heading_passage, printable, sentence_passage
 from docsum_gui.export.texts import texts_of
 from docsum_gui.pages.files import open_source
@@ -49,6 +49,7 @@ def bind(parts: Sequence[Marked], path: Path, inputs: Sequence[Path]) -> None:
                 _rebuild(parts, draft)
         except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:
             raise ExportError(f"{path.name} cannot be written: {error}") from error
+        sign_pdf(draft)
 
 
 def _amend(part: Marked, draft: Path) -> bool:

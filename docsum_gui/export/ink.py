@@ -10,8 +10,12 @@ from docsum_gui.pages.raster import Pixels, Raster
 from docsum_gui.words import Floats
 
 PAPER, INK = 0.2, 0.85  # shares of full darkness: lighter is white, darker is black
+DARKEST_PAPER = 140
+GRAIN = 0.04  # of the paper's brightness
 STAIRS = 0.62  # source pixels of blur, which turn the stairs of a bilevel edge into a slope
 SHARPNESS = 0.18  # darkness either side of the middle over which that slope is made an edge again
+# Stroke widths in x-heights, and the darkness at which to put their edge: faint type gains, and smudged type loses.
+WEIGHTS = ([0.10, 0.24], [0.32, 0.66])
 
 
 def straighten(raster: Raster, leaf: Leaf, area: Box, scale: float) -> Pixels:
@@ -40,7 +44,8 @@ def warp(pixels: Pixels, steps: Floats, corner: Floats, area: Box, scale: float)
 def whiten(strip: Pixels, x_height: float, bilevel: bool) -> Pixels:
     """Stretch the greys between the paper around each stroke and the ink's own colour."""
     if bilevel:
-        return _stretch(strip, 255 * (0.45 - SHARPNESS), 255 * (0.45 + SHARPNESS))
+        edge = np.interp(_stroke_width(strip) / x_height, *WEIGHTS)
+        return _stretch(strip, 255 * (edge - SHARPNESS), 255 * (edge + SHARPNESS))
     reach = max(int(1.2 * x_height), 3)  # wider than any stroke
     paper = cv2.blur(cv2.morphologyEx(strip, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8)), (reach, reach))
     even = np.asarray(cv2.divide(strip, paper, scale=255), np.uint8)
@@ -50,18 +55,38 @@ def whiten(strip: Pixels, x_height: float, bilevel: bool) -> Pixels:
     return _stretch(even, PAPER * darkness, INK * darkness)
 
 
+def on_white(figure: Pixels) -> Pixels:
+    """Bleach the paper, taken to be the colour around the edge. A picture that fills its box is left as it is."""
+    edge = np.concatenate([figure[0], figure[-1], figure[:, 0], figure[:, -1]])
+    paper = np.quantile(edge, 0.4, axis=0)
+    if paper.min() < DARKEST_PAPER:
+        return figure
+    return np.asarray(cv2.multiply(figure, (*(255 / paper / (1 - GRAIN)).tolist(), 0)), np.uint8)
+
+
 def without_neighbours(strip: Pixels, band: slice, extent: slice) -> Pixels:
     """Erase what reaches in from the lines above and below.
 
-    A mark stays if it touches the `band` of rows between the baseline and the x-height, or lies inside `extent`.
+    A mark stays if it touches the `band` of rows between the baseline and the x-height, or lies inside `extent`
+    and as near to the band as an accent does.
     """
     _, labels, stats, _ = cv2.connectedComponentsWithStats((strip < 150).view(np.uint8))
     top, bottom = stats[:, cv2.CC_STAT_TOP], stats[:, cv2.CC_STAT_TOP] + stats[:, cv2.CC_STAT_HEIGHT]
-    ours = ((top < band.stop) & (bottom > band.start)) | ((top >= extent.start) & (bottom <= extent.stop))
+    inside, reach = (top >= extent.start) & (bottom <= extent.stop), band.stop - band.start
+    ours = ((top < band.stop) & (bottom > band.start)) | (
+        inside & (bottom > band.start - reach) & (top < band.stop + reach)
+    )
     ours[0] = False
     near = cv2.dilate(ours.view(np.uint8)[labels], np.ones((5, 5), np.uint8))  # with soft edges and faint hairlines
     near[band] |= strip[band] < 200
     return np.where(near, strip, np.uint8(255))
+
+
+def _stroke_width(strip: Pixels) -> float:
+    """Twice the ink's area over the length of its outline."""
+    ink = strip < 128
+    outline = np.count_nonzero(ink[1:] != ink[:-1]) + np.count_nonzero(ink[:, 1:] != ink[:, :-1])
+    return 2 * np.count_nonzero(ink) / max(outline * np.pi / 4, 1)  # a staircase is longer than its slope
 
 
 def _stretch(pixels: Pixels, white: float, black: float) -> Pixels:

@@ -20,6 +20,7 @@ from docsum_gui.export.passages import Kind, Passage, passages, printable
 from docsum_gui.export.reflow import set_words
 from docsum_gui.export.texts import own_texts
 from docsum_gui.pages.raster import Pixels
+from docsum_gui.pages.walk import OUTPUT_MARK
 
 IMAGES_SUFFIX = ".images"  # of the folder beside the Markdown file
 MEASURE = 400.0  # points
@@ -59,7 +60,8 @@ def prepare(extract: Extract, options: Options) -> Chapter:
 def bind(chapters: Sequence[Chapter], path: Path, inputs: Sequence[Path]) -> None:
     folder = path.with_suffix(IMAGES_SUFFIX)
     images = {folder / name: image for chapter in chapters for name, image in chapter.images.items()}
-    text = "\n\n---\n\n".join(chapter.text.rstrip() for chapter in chapters).replace("\n\n\n", "\n\n") + "\n"
+    text = "\n\n---\n\n".join(chapter.text.rstrip() for chapter in chapters).replace("\n\n\n", "\n\n")
+    text += f"\n\n<!-- {OUTPUT_MARK.decode()} -->\n"
     wanted = set(_images_in(folder))
     try:
         with writing(path, inputs) as draft:

@@ -11,6 +11,7 @@ from docsum_gui.words import Ending, Words
 # In x-heights
 LETTER_GAP = 0.07
 TOUCHING = 0.2  # boxes as close as this were not parted by a space
+AFTER_HYPHEN = 0.5
 
 HYPHENS = "-\u00ad\u2010"
 
@@ -32,10 +33,11 @@ def _inner_gap(words: Words, before: int, row: int) -> float | None:
     """The gap between two rows that belong together, or None if a space parts them."""
     if words.continues[row]:
         return LETTER_GAP
+    hyphen = words.ending[before].argmax() == Ending.HYPHEN
     if words.line[before] != words.line[row]:
-        return LETTER_GAP if words.ending[before].argmax() == Ending.HYPHEN else None  # as in anti-|Semitic
+        return LETTER_GAP if hyphen else None  # as in Anglo-|Saxon
     gap = float(words.box[row, 0] - words.box[before, 2]) / float(words.size[row])
-    return max(gap, LETTER_GAP) if words.text is None and gap < TOUCHING else None
+    return max(gap, LETTER_GAP) if words.text is None and gap < (AFTER_HYPHEN if hyphen else TOUCHING) else None
 
 
 def _joined(left: Cutout, right: Cutout, gap: int, text: str) -> Cutout:

@@ -1,11 +1,13 @@
 """The one way by which an export reaches the disk."""
 
 import contextlib
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from docsum_gui.atomic import replacing
 from docsum_gui.errors import ExportError
+from docsum_gui.pages.walk import MARK_BYTES, OUTPUT_MARK
 
 
 @contextlib.contextmanager
@@ -20,6 +22,15 @@ def writing(path: Path, inputs: Iterable[Path]) -> Iterator[Path]:
             yield draft
     except OSError as error:
         raise ExportError(f"{path.name} cannot be written: {(error.strerror or str(error)).lower()}") from error
+
+
+def sign_pdf(draft: Path) -> None:
+    """Add the comment by which a walk of the folder knows our output. Before `startxref`, it moves no object."""
+    with draft.open("rb+") as stream:
+        start = stream.seek(-MARK_BYTES, os.SEEK_END)
+        before, keyword, after = stream.read().rpartition(b"startxref")
+        stream.seek(start)
+        stream.write(before + b"% " + OUTPUT_MARK + b"\n" + keyword + after)
 
 
 def refuse_inputs(path: Path, inputs: Iterable[Path]) -> None:

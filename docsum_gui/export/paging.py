@@ -10,6 +10,7 @@ from docsum_gui.export.reflow import set_passage
 from docsum_gui.export.setting import Line, Setting
 
 COLUMN_GAP = 24.0  # points
+MID_SECTION = 28.0  # points of height that it is worth to keep a section in one column
 MIN_TWO_COLUMNS = 6  # headings
 MAX_COLUMN_ROWS = 26  # of headings: half a page, so that a pair of columns always fits on one
 UNBROKEN_LINES = 5  # a passage this short moves to the next page whole
@@ -63,14 +64,16 @@ def _paragraph(setting: Setting, keeps_next: bool) -> Iterator[_Slab]:
 
 
 def _two_columns(entries: Sequence[Passage], clippings: Mapping[Passage, Clipping], width: float) -> _Slab:
-    """Balanced, the first no shorter than the second."""
+    """Balanced, and if it costs little, parted between two sections."""
     measure = (width - COLUMN_GAP) / 2
     settings = [set_passage(entry, clippings.get(entry), measure) for entry in entries]
     tops = [0.0, *accumulate(setting.height for setting in settings)]
-    first = next(top for top in tops if 2 * top >= tops[-1] - 1)
+    breaks = zip(tops[1:], entries[1:], strict=False)
+    costs = {top: max(top, tops[-1] - top + 1) + MID_SECTION * min(entry.level, 1) for top, entry in breaks}
+    first = min(costs, key=costs.__getitem__, default=tops[-1])
     lines = [
         line.moved(0, top) if top < first else line.moved(measure + COLUMN_GAP, top - first)
         for setting, top in zip(settings, tops, strict=False)
         for line in setting.lines
     ]
-    return _Slab(lines, first + 1)
+    return _Slab(lines, max(first, tops[-1] - first) + 1)

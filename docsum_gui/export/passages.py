@@ -48,7 +48,8 @@ def passages(extract: Extract, figures: bool = True, max_headings: int = MAX_HEA
         "Contents": _contents(document, max_headings),
         "Figures": _figures(document) if figures else [],
     }
-    sheet = [title_passage(extract.source.name, document), Passage(Kind.NAME, label=_byline(extract))]
+    title = title_passage(extract.source.name, document)
+    sheet = [title, Passage(Kind.NAME, label=_byline(extract, titled=bool(title.spans)))]
     sheet += [Passage(Kind.NOTE, label=warning) for warning in document.warnings]
     for name, body in sections.items():
         sheet += [Passage(Kind.SECTION, label=name), *body] if body else []
@@ -56,7 +57,8 @@ def passages(extract: Extract, figures: bool = True, max_headings: int = MAX_HEA
 
 
 def title_passage(name: str, document: Document) -> Passage:
-    if document.title is None:
+    """What passes for the title of a page without prose is seldom one."""
+    if document.title is None or not (document.sentences or document.abstract):
         return Passage(Kind.TITLE, label=printable(name))
     return Passage(Kind.TITLE, (_rows(document.title),))
 
@@ -96,10 +98,10 @@ def _rows(span: Span) -> Rows:
     return tuple(span.tolist())
 
 
-def _byline(extract: Extract) -> str:
+def _byline(extract: Extract, titled: bool) -> str:
     count = len(extract.document.layout.pages)
     size = "1 page" if count == 1 else f"{count:,} pages"
-    return size if extract.document.title is None else f"{printable(extract.source.name)}  ·  {size}"
+    return f"{printable(extract.source.name)}  ·  {size}" if titled else size
 
 
 def _abstract(document: Document) -> list[Passage]:

@@ -15,7 +15,8 @@ from docsum_gui.layout import Box
 
 GUTTER = 30.0  # points for the page number beside a sentence
 INDENT = 11.0  # points for each level of the table of contents
-NUMBER_WIDTH = 22.0  # points for the page number after a heading
+HANG = 6.0  # points by which the further lines of a heading are set in
+NUMBER_WIDTH = 26.0  # points for the page number after a heading
 FIGURE_GAP = 14.0  # points
 FIGURE_HEIGHT = 105.0  # points
 CAPTION_LINES = 2
@@ -104,7 +105,7 @@ def _lines(
     for run in break_lines(widths, space, measure, balance):
         spread = (measure - sum(widths[run])) / max(run.stop - run.start - 1, 1)
         stretches = justify and run.stop < len(words) and measure >= MIN_JUSTIFIED * size
-        gap = spread if stretches and spread <= WIDEST_SPACE * size else space
+        gap = spread if stretches and spread <= WIDEST_SPACE * size else min(space, spread)
         lines.append(_line(words[run], widths[run], gap, size * leading).moved(left, 0))
     return lines
 
@@ -130,8 +131,10 @@ def _sentence(words: Sequence[Word], page: str, width: float, size: float) -> li
 def _phrases(phrases: Sequence[Sequence[Word]], width: float, size: float) -> list[Line]:
     """Phrases with a dot between them, each kept on one line if it fits."""
     pieces = [line for phrase in phrases for line in _lines(phrase, 0, width, size)]
-    gap, dot, lines = PHRASE_GAP * size, size / 3, []
-    for run in break_lines([piece.right for piece in pieces], gap, width, balance=False):
+    widest, dot, lines = PHRASE_GAP * size, size / 3, []
+    for run in break_lines([piece.right for piece in pieces], widest, width, balance=True):
+        spread = (width - sum(piece.right for piece in pieces[run])) / max(run.stop - run.start - 1, 1)
+        gap = min(widest, spread)
         baseline = max(piece.baseline for piece in pieces[run])
         stamps, dots, x = [], [], 0.0
         for piece in pieces[run]:
@@ -144,8 +147,9 @@ def _phrases(phrases: Sequence[Sequence[Word]], width: float, size: float) -> li
 
 def _entry(words: Sequence[Word], passage: Passage, width: float, size: float) -> list[Line]:
     """A heading, with a leader to its page number."""
-    lines = _lines(words, passage.level * INDENT, width - NUMBER_WIDTH, size, leading=0.93)
+    lines = _lines(words, passage.level * INDENT + HANG, width - NUMBER_WIDTH + HANG, size, leading=0.93)
     if lines:
+        lines[0] = lines[0].moved(-HANG, 0)
         last = lines[-1]
         start, stop = last.right + size, width - 5 - 4.2 * len(passage.label)
         leader = (Box(start, last.baseline - HAIRLINE, stop, last.baseline),) if stop - start > 2 * size else ()
@@ -155,7 +159,7 @@ def _entry(words: Sequence[Word], passage: Passage, width: float, size: float) -
 
 
 def _figures(captions: Sequence[Sequence[Word]], clipping: Clipping, width: float, size: float) -> Line:
-    """Thumbnails side by side, each standing on its page number and the start of its caption."""
+    """Thumbnails side by side, each standing on the start of its caption and its page number."""
     count = max(len(clipping.thumbnails), MAX_FIGURES - 1)
     cell = max((width - FIGURE_GAP * (count - 1)) / count, GUTTER)
     shapes = [thumbnail.pixels.shape for thumbnail in clipping.thumbnails]
@@ -166,9 +170,9 @@ def _figures(captions: Sequence[Sequence[Word]], clipping: Clipping, width: floa
         x, (down, across, _) = place * (cell + FIGURE_GAP), thumbnail.pixels.shape
         box = Box(x, floor - down * scale, x + across * scale, floor)
         stamps.append(Stamp(box, thumbnail.pixels, caption[0][1] if caption else (), page=thumbnail.page))
-        labels.append(Label(f"p. {thumbnail.page + 1}", x, floor + 11, 7.5, Tone.QUIET))
         lines = _lines(caption, x, x + cell - 3 * size, size, leading=0.93)
-        shown = _stack(lines[:CAPTION_LINES], cell, before=floor + 14)
+        shown = _stack(lines[:CAPTION_LINES], cell, before=floor + 5, after=11)
+        labels.append(Label(f"p. {thumbnail.page + 1}", x, shown.height - 3, 7, Tone.QUIET))
         stamps += [stamp for line in shown.lines for stamp in line.stamps]
         if len(lines) > CAPTION_LINES:
             labels.append(Label("…", shown.lines[-1].right + size / 2, shown.lines[-1].baseline, 7, Tone.QUIET))

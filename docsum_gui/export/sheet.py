@@ -11,7 +11,7 @@ from docsum_gui.export.clippings import Clipping
 from docsum_gui.export.cutting import cut
 from docsum_gui.export.extract import DEFAULT_LENGTH, Extract
 from docsum_gui.export.options import PAPERS, Options
-from docsum_gui.export.output import writing
+from docsum_gui.export.output import sign_pdf, writing
 from docsum_gui.export.paging import paginate
 from docsum_gui.export.painting import Painter
 from docsum_gui.export.passages import MAX_HEADINGS, Passage, passages, printable
@@ -22,8 +22,8 @@ FOOTER_DROP = 26.0  # points from the type area to the footer's baseline
 FOOTER_LETTERS = 90
 # Zooms and limits of headings to try, until a sheet fits. The type may shrink a little to save a second page;
 # to save a third, it may shrink more, and the table of contents may lose its lower levels.
-ONE_PAGE = [(1.0, MAX_HEADINGS), (0.96, MAX_HEADINGS), (0.92, MAX_HEADINGS)]
-TWO_PAGES = [*ONE_PAGE, (0.92, 50), (0.86, 30), (0.8, 20), (0.72, 12), (0.64, 12)]
+ONE_PAGE = [(1.0, MAX_HEADINGS), (0.96, MAX_HEADINGS), (0.92, MAX_HEADINGS), (0.88, MAX_HEADINGS)]
+TWO_PAGES = [*ONE_PAGE, (0.88, 50), (0.86, 30), (0.8, 20), (0.72, 12), (0.64, 12)]
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,7 @@ def bind(sheets: Sequence[Sheet], path: Path, inputs: Sequence[Path]) -> None:
         title = f"Summary of {sheets[0].title}" if len(sheets) == 1 else f"Digest of {len(sheets)} documents"
         digest.set_metadata({"title": title, "creator": "docsum"})
         draft.write_bytes(digest.tobytes(deflate=True, use_objstms=True))
+        sign_pdf(draft)
 
 
 def _fitted(

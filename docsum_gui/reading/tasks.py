@@ -55,9 +55,9 @@ def glance(analysis: Analysis) -> Glance:
     from docsum_gui.export.cutting import cut
 
     document = analysis.document
-    if document.title is None:
-        return Glance(None, "", document.warnings)
     whole = title_passage(analysis.source.name, document)
+    if not whole.spans:
+        return Glance(None, "", document.warnings)
     passage = Passage(whole.kind, (whole.spans[0][:TITLE_WORDS],))
     clipping = cut(analysis.source, document.layout, [passage], Options())[passage]
     return Glance(set_words(passage, clipping, TITLE_MEASURE).render(TITLE_SCALE), clipping.text, document.warnings)
