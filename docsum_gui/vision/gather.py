@@ -28,7 +28,13 @@ def gather(sights: Sequence[PageSight], pages: Sequence[PageSize]) -> Layout:
     )
     readings = {leaf: sight.reading for leaf, sight in enumerate(seen) if sight.reading}
     words = _joined(readings, factors) if readings else Words.none()
-    return Layout("image", tuple(pages), leaves, words, graphics)
+    curled = sorted({leaves[leaf].page + 1 for leaf, reading in readings.items() if reading.curled})
+    return Layout("image", tuple(pages), leaves, words, graphics, warnings=_curl_warnings(curled))
+
+
+def _curl_warnings(pages: list[int]) -> tuple[str, ...]:
+    where = f"page {pages[0]}" if len(pages) == 1 else f"{len(pages)} pages, from page {min(pages, default=0)}"
+    return (f"The lines are curved on {where}, so sentences there may be broken.",) if pages else ()
 
 
 def _scale_factors(seen: list[LeafSight]) -> Floats:

@@ -8,8 +8,9 @@ from docsum_gui.words import Bools, Floats, Ints
 
 CELL = np.array([0.2, 0.7])  # letters across and down; only the horizontal needs to be fine
 CHANNEL = 3  # cells; the narrowest gutter
-REACH = 30  # cells up and down, about nine lines
+REACH = 70  # cells up and down, about twenty lines
 NARROW_GAP, NARROW_SUPPORT = 0.75, 7  # letters, and aligned line ends; spaces seldom line up this often by chance
+MIN_OBSTACLE = 0.4  # letters; dust does not close a channel
 MIN_SUPPORT = 3  # aligned line ends that make a channel
 WIDE_GAPS = ((1.7, 8), (2.5, 5), (3.5, 3))  # letters, and the ends along its channels that make such a gap a gutter
 MAX_SPACE, MAX_ENCLOSED_SPACE = 5, 14  # letters; the second for a loose line with text above and below
@@ -23,7 +24,7 @@ def crosses_gutter(boxes: Floats, left: Ints, right: Ints, letter: float, rules:
     origin = boxes[:, :2].min(axis=0) - (2 * CHANNEL, REACH) * CELL * letter
     cells = ((boxes - np.tile(origin, 2)) / np.tile(CELL * letter, 2)).astype(int)
     shape = (cells[:, 3].max() + REACH + 1, cells[:, 2].max() + 2 * CHANNEL + 2)
-    blocked = cv2.dilate(_painted(cells, shape), np.ones((1, CHANNEL), np.uint8)) > 0
+    blocked = cv2.dilate(_painted(cells[height > MIN_OBSTACLE * letter], shape), np.ones((1, CHANNEL), np.uint8)) > 0
     row = (cells[:, 1] + cells[:, 3]) // 2
 
     channels = 100 * _painted(((rules - np.tile(origin, 2)) / np.tile(CELL * letter, 2)).astype(int), shape).astype(

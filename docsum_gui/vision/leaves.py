@@ -10,7 +10,7 @@ from docsum_gui.vision.fonts import Profiles, find_profiles, is_upside_down, mea
 from docsum_gui.vision.ink import Ink, find_ink
 from docsum_gui.vision.lines import find_lines
 from docsum_gui.vision.marks import Marks, find_marks, halved, letter_size, rough_letter_size
-from docsum_gui.vision.pictures import find_pictures, is_border, is_drawn, is_upright_rule
+from docsum_gui.vision.pictures import find_patches, is_border, is_drawn, is_upright_rule, wipe_tint
 from docsum_gui.vision.pose import Pose, fold, lies_sideways, skew
 from docsum_gui.vision.sampling import Sampler
 from docsum_gui.vision.strip import X_HEIGHT, Strip, cut_strip
@@ -67,10 +67,15 @@ def _survey(ink: Ink) -> _Scan | None:
     letter = rough_letter_size(marks.boxes)
     if not letter:
         return None
-    pictures, pictured = find_pictures(ink.shade, marks.boxes, letter)
-    letter = rough_letter_size(marks.boxes[~pictured]) or letter
+    patches = find_patches(ink.shade, marks.boxes, letter)
+    if len(patches.tints):
+        for tint in patches.tints:
+            wipe_tint(ink.shade, tint, letter)
+        marks = find_marks(ink.shade)
+        patches = find_patches(ink.shade, marks.boxes, letter)
+    letter = rough_letter_size(marks.boxes[~patches.pictured]) or letter
     extent = np.maximum(*(marks.boxes[:, 2:] - marks.boxes[:, :2]).T)
-    return _Scan(ink, marks, letter, pictures, ~pictured & (extent > MIN_MARK * letter))
+    return _Scan(ink, marks, letter, patches.pictures, ~patches.pictured & (extent > MIN_MARK * letter))
 
 
 def _sides(scan: _Scan, pose: Pose) -> list[_Side]:

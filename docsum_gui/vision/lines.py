@@ -13,7 +13,7 @@ MIN_HEIGHT, MAX_HEIGHT = 0.5, 9.0  # letters; from a footnote's "a" to a headlin
 SPAN = 25  # letters; the unit of distance along a baseline, about half a column
 # What each power of that distance costs a baseline's fit, so that only long lines slope and the longest bend.
 FLAT, CURLED = (1e-8, 0.05, 0.3, 1e6, 1e6), (1e-8, 0.01, 0.01, 0.01, 0.01)
-MIN_SAG = 0.12  # letters, from the middle of a line to its ends; a page whose long lines sag more is curled
+MIN_SAG = 0.1  # ascents, from the middle of a line to its ends; a page whose long lines sag more is curled
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,12 @@ class Lines:
             y = y * offset + factor[line]
         return y
 
+    @property
+    def are_curled(self) -> bool:
+        reach = (self.right - self.left) / 2
+        sag = (np.abs(self.curve[:, 2]) * reach**2 / self.ascent)[reach > 10 * self.ascent]
+        return len(sag) > 3 and bool(np.percentile(sag, 70) > MIN_SAG)
+
     def lowered(self, by: Floats) -> "Lines":
         return replace(self, curve=self.curve + np.outer(by, np.eye(len(FLAT))[0]))
 
@@ -54,15 +60,9 @@ def find_lines(boxes: Floats, letter: float, rules: Floats) -> Lines:
     joined = ~crosses_gutter(boxes, tall[left], tall[right], letter, rules)
     line = connected(len(tall), left[joined], right[joined])
     lines = _fitted(boxes[tall], line, letter, FLAT)
-    if _is_curled(lines, letter):
+    if lines.are_curled:
         lines = _fitted(boxes[tall], line, letter, CURLED)
     return _without_satellites(lines)
-
-
-def _is_curled(lines: Lines, letter: float) -> bool:
-    reach = (lines.right - lines.left) / 2
-    sag = np.abs(lines.curve[:, 2] * reach**2)[reach > 0.6 * SPAN * letter]
-    return len(sag) > 3 and bool(np.percentile(sag, 70) > MIN_SAG * letter)
 
 
 def _fitted(boxes: Floats, line: Ints, letter: float, stiffness: tuple[float, ...]) -> Lines:

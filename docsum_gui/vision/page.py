@@ -24,6 +24,7 @@ class Reading:
 
     words: Words
     classes: Classes
+    curled: bool
     cues: Floats  # (classes, len(Cue)) probabilities
 
 
@@ -60,7 +61,7 @@ def _read(cut: CutLeaf, shapes: Shapes) -> Reading | None:
     cues = softmax(shapes.cue(sums(canvases, term[whole]) / classes.count[:, None].astype(np.float32)))
     term[~ends.spelled] = NO_TERM
     term[rest] = term[broken]
-    return Reading(_words(strip, runs, ends, cut.scale, term, continues), classes, cues)
+    return Reading(_words(strip, runs, ends, cut.scale, term, continues), classes, strip.lines.are_curled, cues)
 
 
 def _words(strip: Strip, runs: Runs, ends: Ends, scale: float, term: Ints, continues: np.ndarray) -> Words:

@@ -1,38 +1,77 @@
 """Ink that is not text: photographs, halftones, drawings and rules."""
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 
 from docsum_gui.pages.raster import Pixels
+from docsum_gui.vision.marks import INK_LEVEL
 from docsum_gui.words import Bools, Floats
 
 CELL = 1.5  # letters
 SAMPLES = 6  # along a cell's side
 SOLID = 0.5  # of full ink; the boldest text stays below it
-SPECKLED = 5  # specks to a cell, beyond the page's usual dirt
+SPECKLED = 5  # specks to a cell
+GRAIN_ROWS = 8  # lone pixels are counted in one row of so many
+MAX_SPECK = 0.17  # letters; the side of a square with a speck's area
+MIN_DARK = 0.08  # share of a picture's cells that are solid
 MIN_PICTURE = 4  # cells across and down
 MAX_GLYPH = 9  # letters; a taller mark is a drawing
 MIN_RULE = 6  # letters; a longer stroke is no dash
 EDGE = 0.015  # of the page; what reaches this close to its edge is the scanner's border
 
 
-def find_pictures(shade: Pixels, boxes: Floats, letter: float) -> tuple[Floats, Bools]:
-    """The boxes of areas that are solid or speckled, and which marks lie in them."""
-    columns, rows = (max(round(side / (CELL * letter)), 1) for side in shade.shape[::-1])
-    cell = np.array(shade.shape[::-1]) / (columns, rows)
-    sample = cv2.resize(shade, (columns * SAMPLES, rows * SAMPLES), interpolation=cv2.INTER_NEAREST)
-    solid = cv2.resize(sample, (columns, rows), interpolation=cv2.INTER_AREA) > 255 * SOLID
+@dataclass(frozen=True)
+class Patches:
+    """The areas that are solid or speckled. Boxes are in the scan's pixels."""
+
+    pictures: Floats
+    tints: Floats  # speckled but nowhere dark: a shaded box or a watermark, which may lie under text
+    pictured: Bools  # for each mark
+
+
+def find_patches(shade: Pixels, boxes: Floats, letter: float) -> Patches:
+    shape = tuple(max(round(side / (CELL * letter)), 1) for side in shade.shape)
+    cell = np.array(shade.shape[::-1]) / shape[::-1]
+    sample = cv2.resize(shade, (shape[1] * SAMPLES, shape[0] * SAMPLES), interpolation=cv2.INTER_NEAREST)
+    solid = cv2.resize(sample, shape[::-1], interpolation=cv2.INTER_AREA) > 255 * SOLID
     x, y = ((boxes[:, :2] + boxes[:, 2:]) / 2 / cell).astype(int).T
     is_speck = np.maximum(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]) < 0.4 * letter
-    specks = np.bincount((y * columns + x)[is_speck], minlength=rows * columns).reshape(rows, columns)
-    covered = (solid | (specks >= SPECKLED + 3 * np.percentile(specks, 30))).view(np.uint8)
-    covered = cv2.medianBlur(covered, 3)
+    specks = np.bincount((y * shape[1] + x)[is_speck], minlength=solid.size).reshape(shape) + _grains(shade, shape)
+    covered = cv2.medianBlur((solid | (specks >= SPECKLED)).view(np.uint8), 3)
     covered = cv2.morphologyEx(covered, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     cores = cv2.erode(covered, np.ones((MIN_PICTURE, MIN_PICTURE), np.uint8), borderValue=0)
     covered &= cv2.dilate(cores, np.ones((2 * MIN_PICTURE + 1,) * 2, np.uint8))
-    areas = cv2.connectedComponentsWithStats(covered)[2][1:, :4].astype(float)
-    areas[:, 2:] += areas[:, :2]
-    return areas * np.tile(cell, 2), covered[y, x] > 0
+
+    count, patch, stats, _ = cv2.connectedComponentsWithStats(covered)
+    areas = np.hstack([stats[:, :2], stats[:, :2] + stats[:, 2:4]]) * np.tile(cell, 2)
+    is_dark = np.bincount(patch[solid], minlength=count) > MIN_DARK * stats[:, cv2.CC_STAT_AREA]
+    is_dark[0] = False  # the paper
+    return Patches(areas[is_dark], areas[1:][~is_dark[1:]], is_dark[patch[y, x]])
+
+
+def _grains(shade: Pixels, shape: tuple[int, ...]) -> Floats:
+    """About how many lone pixels each cell holds. Dithering leaves them, and tracing at half size misses them."""
+    above, level, below = (shade[row : len(shade) - 2 + row : GRAIN_ROWS] for row in range(3))
+    if min(level.shape) < 3:
+        return np.zeros(shape)
+    around = cv2.max(cv2.max(above, below)[:, 1:-1], cv2.max(level[:, :-2], level[:, 2:]))
+    lone = np.flatnonzero(cv2.subtract(level[:, 1:-1], around) > 200)
+    row, column = (
+        at * cells // side
+        for at, cells, side in zip(np.divmod(lone, around.shape[1]), shape, around.shape, strict=True)
+    )
+    counts = np.bincount(row * shape[1] + column, minlength=shape[0] * shape[1]).reshape(shape)
+    return GRAIN_ROWS * cv2.blur(counts.astype(np.float32), (3, 3))
+
+
+def wipe_tint(shade: Pixels, box: Floats, letter: float) -> None:
+    """Erase the specks in that box and round it, in place. Periods are larger, and stay."""
+    x0, y0, x1, y1 = np.maximum(box + np.array([-2, -2, 2, 2]) * CELL * letter, 0).astype(int)
+    area = shade[y0:y1, x0:x1]
+    _, speck, stats, _ = cv2.connectedComponentsWithStats((area > INK_LEVEL).view(np.uint8), connectivity=4)
+    area[(stats[:, cv2.CC_STAT_AREA] < (MAX_SPECK * letter) ** 2)[speck]] = 0
 
 
 def is_drawn(boxes: Floats, letter: float) -> Bools:

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from docsum_gui.vision.neighbours import neighbours
 from docsum_gui.words import Bools, Floats, Ints
 
 MAX_SKEW = 12  # degrees
-PLAINLY_LINED = 2.3  # edges pile up this much more sharply only along lines; a typewriter's columns stay below
+PLAIN_CROWDING = 0.35  # share of the letters
 MIN_MARKS = 20  # fewer tell no direction
 SIDEWAYS_MARGIN = 1.15  # times the evidence for upright; pages are seldom sideways
 MIN_SPREAD_ASPECT = 1.1  # width over height
-MIN_FOLD = 3  # letters; the clear space between the texts of two leaves
+MIN_FOLD = 7  # letters; the clear space between the texts of two leaves, wider than a gutter
 SAMPLE = 1200  # marks; enough to tell a direction
 
 
@@ -54,9 +55,22 @@ def letter_like(boxes: Floats, letter: float) -> Bools:
 
 
 def lies_sideways(boxes: Floats, letter: float) -> bool:
-    """The edges of letters pile up along lines, and hardly across them."""
-    along = _sweep(boxes, letter)[1]
-    return along < PLAINLY_LINED and _sweep(boxes[:, [1, 0, 3, 2]], letter)[1] > SIDEWAYS_MARGIN * along
+    """Letters crowd along their line. Where they have run together or apart, their edges still pile up along it."""
+    turned = boxes[:, [1, 0, 3, 2]]
+    along, across = _crowding(boxes, letter), _crowding(turned, letter)
+    if abs(along - across) > PLAIN_CROWDING:
+        return across > along
+    return _sweep(turned, letter)[1] > SIDEWAYS_MARGIN * _sweep(boxes, letter)[1]
+
+
+def _crowding(boxes: Floats, letter: float) -> float:
+    """The share of letters that have another close on their right, in a sample from the middle of the page."""
+    sample = boxes[max(len(boxes) - SAMPLE, 0) // 2 :][:SAMPLE]
+    letters = sample[letter_like(sample, letter)]
+    if len(letters) < MIN_MARKS:
+        return 0.0
+    left, right = neighbours(letters, letter)
+    return np.count_nonzero(letters[right, 0] - letters[left, 2] < 0.4 * letter) / len(letters)
 
 
 def skew(boxes: Floats, letter: float) -> float:
