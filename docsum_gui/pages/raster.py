@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from docsum_gui.errors import UnreadableFile
 from docsum_gui.layout import PageSize
 
-Pixels = NDArray[np.uint8]
+Pixels = NDArray[Any]  # bytes; OpenCV's annotations promise no dtype
 
 MAX_RASTER = 100_000_000  # pixels; a larger scan is reduced, which leaves a broadsheet 300 dpi
 LOST_PAGE = PageSize(612, 792)  # stands in for a page whose size cannot be read

@@ -44,7 +44,7 @@ def unit(vectors: Floats) -> Floats:
 
 def merge(classes: Classes, likenesses: tuple[float, ...]) -> tuple[Classes, Ints]:
     """The classes after those that match are joined, and the new number of each old one."""
-    numbers = np.arange(len(classes))
+    numbers: Ints = np.arange(len(classes))
     for least in likenesses if len(classes) else ():
         signatures = unit(classes.signature)
         partner, likeness = _most_alike(signatures, classes.prints.width)

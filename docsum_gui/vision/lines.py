@@ -84,7 +84,7 @@ def _fitted(boxes: Floats, line: Ints, letter: float, stiffness: tuple[float, ..
 
     # The middles give the trend; the marks that reach least far below it stand on the baseline.
     _, trend = fit((top + bottom) / 2, np.full(len(x), 0.2))
-    baseline = trend + quantiles(bottom - trend, line, count, 0.35)[line]
+    baseline: Floats = trend + quantiles(bottom - trend, line, count, 0.35)[line]
     slack = 0.12 * quantiles(bottom - top, line, count, 0.5)[line] + 0.5
     for tolerance in (1.6, 1, 1):
         curve, baseline = fit(bottom, (np.abs(bottom - baseline) <= tolerance * slack) + 1e-3)

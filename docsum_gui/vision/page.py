@@ -15,7 +15,7 @@ from docsum_gui.vision.prints import cut_prints, sequels
 from docsum_gui.vision.shapes import Shapes, shipped_shapes
 from docsum_gui.vision.spaces import Runs, find_words
 from docsum_gui.vision.strip import BASELINE, ROWS, X_HEIGHT, Strip, rows
-from docsum_gui.words import NO_TERM, Ending, Floats, Ints, Words
+from docsum_gui.words import NO_TERM, Bools, Ending, Floats, Ints, Words
 
 
 @dataclass(frozen=True)
@@ -58,13 +58,13 @@ def _read(cut: CutLeaf, shapes: Shapes) -> Reading | None:
     prints, canvases = cut_prints(strip, cores.take(whole), tails.take(whole))
     singles = Classes(np.ones(len(whole), int), unit(shapes.signature(canvases)), prints)
     classes, term[whole] = merge(singles, PAGE_LIKENESS)
-    cues = softmax(shapes.cue(sums(canvases, term[whole]) / classes.count[:, None].astype(np.float32)))
+    cues = softmax(shapes.cue(np.divide(sums(canvases, term[whole]), classes.count[:, None], dtype=np.float32)))
     term[~ends.spelled] = NO_TERM
     term[rest] = term[broken]
     return Reading(_words(strip, runs, ends, cut.scale, term, continues), classes, strip.lines.are_curled, cues)
 
 
-def _words(strip: Strip, runs: Runs, ends: Ends, scale: float, term: Ints, continues: np.ndarray) -> Words:
+def _words(strip: Strip, runs: Runs, ends: Ends, scale: float, term: Ints, continues: Bools) -> Words:
     line = strip.line[runs.start]
     box, baseline = word_boxes(strip, runs)
     return Words(

@@ -42,7 +42,7 @@ def find_patches(shade: Pixels, boxes: Floats, letter: float) -> Patches:
     covered = cv2.medianBlur((solid | (specks >= SPECKLED)).view(np.uint8), 3)
     covered = cv2.morphologyEx(covered, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     cores = cv2.erode(covered, np.ones((MIN_PICTURE, MIN_PICTURE), np.uint8), borderValue=0)
-    covered &= cv2.dilate(cores, np.ones((2 * MIN_PICTURE + 1,) * 2, np.uint8))
+    covered = cv2.bitwise_and(covered, cv2.dilate(cores, np.ones((2 * MIN_PICTURE + 1,) * 2, np.uint8)))
 
     count, patch, stats, _ = cv2.connectedComponentsWithStats(covered)
     areas = np.hstack([stats[:, :2], stats[:, :2] + stats[:, 2:4]]) * np.tile(cell, 2)
@@ -51,7 +51,7 @@ def find_patches(shade: Pixels, boxes: Floats, letter: float) -> Patches:
     return Patches(areas[is_dark], areas[1:][~is_dark[1:]], is_dark[patch[y, x]])
 
 
-def _grains(shade: Pixels, shape: tuple[int, ...]) -> Floats:
+def _grains(shade: Pixels, shape: tuple[int, ...]) -> Pixels:
     """About how many lone pixels each cell holds. Dithering leaves them, and tracing at half size misses them."""
     above, level, below = (shade[row : len(shade) - 2 + row : GRAIN_ROWS] for row in range(3))
     if min(level.shape) < 3:
@@ -71,7 +71,8 @@ def wipe_tint(shade: Pixels, box: Floats, letter: float) -> None:
     x0, y0, x1, y1 = np.maximum(box + np.array([-2, -2, 2, 2]) * CELL * letter, 0).astype(int)
     area = shade[y0:y1, x0:x1]
     _, speck, stats, _ = cv2.connectedComponentsWithStats((area > INK_LEVEL).view(np.uint8), connectivity=4)
-    area[(stats[:, cv2.CC_STAT_AREA] < (MAX_SPECK * letter) ** 2)[speck]] = 0
+    is_small = stats[:, cv2.CC_STAT_AREA] < (MAX_SPECK * letter) ** 2
+    area[is_small[speck.astype(int)]] = 0
 
 
 def is_drawn(boxes: Floats, letter: float) -> Bools:

@@ -1,0 +1,1 @@
+"""Fits the networks in models/shapes.json."""

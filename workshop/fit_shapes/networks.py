@@ -1,0 +1,79 @@
+"""The shape and the loss of each network."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from docsum_gui.network import Network, sigmoid
+from docsum_gui.vision.classes import unit
+from docsum_gui.vision.ends import BOLD, TRIMS
+from docsum_gui.words import Cue, Floats, Ints
+from workshop.descent import Batch, choice_gradient, descend, odds_gradient
+from workshop.fit_shapes.lessons import Lesson
+
+BATCH = 512
+SIGNATURE = 64  # numbers
+THRESHOLD, SHARPNESS = 0.8, 25  # the cosine at which two prints are as likely one word as two, and how fast that turns
+
+
+def fit_space(lesson: Lesson) -> Network:
+    return _fit(lesson, (32, 16, 1), odds_gradient, 16_000)
+
+
+def fit_end(lesson: Lesson, kinds: int) -> Network:
+    def gradient(outputs: Floats, answers: Ints) -> Floats:
+        kind = choice_gradient(outputs[:, :kinds], answers[:, 0])
+        trim = choice_gradient(outputs[:, kinds:BOLD], answers[:, 1])
+        return np.hstack([kind, 0.4 * trim, 0.3 * odds_gradient(outputs[:, BOLD:], answers[:, 2:])])
+
+    return _fit(lesson, (80, 64, kinds + TRIMS + 3), gradient, 16_000)
+
+
+def fit_cue(lesson: Lesson) -> Network:
+    return _fit(lesson, (144, 96, len(Cue)), lambda out, answers: choice_gradient(out, answers[:, 4]), 16_000)
+
+
+def fit_signature(lesson: Lesson) -> Network:
+    """Prints of a word are drawn together, and other words of the same document and about its width pushed apart."""
+    rng = np.random.default_rng(0)
+    document, spelling, font, width, _ = lesson.answers.T
+    order = np.lexsort((width, document))
+
+    def batches() -> Iterator[Batch]:
+        while True:
+            start = rng.integers(len(order) - BATCH)
+            rows = order[start : start + BATCH]
+            same = spelling[rows, None] == spelling[rows]
+            # Each word has the same say, however often it recurs. One word in two fonts may go either way.
+            count = same.sum(axis=1)
+            weight = np.where(same, 2 * (font[rows, None] == font[rows]) / count, 1 / np.sqrt(np.outer(count, count)))
+            weight = (weight * (document[rows, None] == document[rows])).astype(np.float32)
+            yield _inputs(lesson, rows), lambda outputs, s=same, w=weight: _pairs_gradient(outputs, s, w)
+
+    return descend((lesson.inputs.shape[1], 128, SIGNATURE), batches(), 8000, _centre(lesson))
+
+
+def _pairs_gradient(outputs: Floats, same: Floats, weight: Floats) -> Floats:
+    signatures = unit(outputs)
+    pull = (weight * (sigmoid(SHARPNESS * (signatures @ signatures.T - THRESHOLD)) - same)) @ signatures
+    along = np.einsum("ij,ij->i", pull, signatures)[:, None]
+    return (pull - along * signatures) / np.linalg.norm(outputs, axis=1, keepdims=True)
+
+
+def _fit(lesson: Lesson, sizes: tuple[int, ...], gradient: Callable[[Floats, Ints], Floats], steps: int) -> Network:
+    rng = np.random.default_rng(0)
+
+    def batches() -> Iterator[Batch]:
+        while True:
+            rows = rng.integers(len(lesson.inputs), size=BATCH)
+            yield _inputs(lesson, rows), lambda outputs, rows=rows: gradient(outputs, lesson.answers[rows])
+
+    return descend((lesson.inputs.shape[1], *sizes), batches(), steps, _centre(lesson))
+
+
+def _inputs(lesson: Lesson, rows: Ints) -> Floats:
+    return lesson.inputs[rows].astype(np.float32)
+
+
+def _centre(lesson: Lesson) -> Floats:
+    return lesson.inputs[::50].mean(axis=0, dtype=np.float32)

@@ -1,0 +1,67 @@
+"""The pages that are fitted on: journals and type specimens, through scanners of every quality."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pymupdf
+
+from docsum_gui.layout import PageSize
+from docsum_gui.pages.raster import Pixels, Raster
+from workshop.fit_shapes.proofs import Proof, take_proof
+from workshop.fit_shapes.specimens import specimen
+from workshop.fit_shapes.truth import TrueWord, read_truth
+from workshop.holdout import is_held_out
+from workshop.typeset.faces import BUILT_IN, all_families
+from workshop.typeset.scanner import Scanner, expose, random_scanner, sense
+
+SPECIMEN_PAGES = 3  # to a document, so that a word meets itself on darker and paler pages
+COARSE_FAX = (204, 98)  # dpi
+
+
+def journal_proofs(folder: Path, scans: int) -> Iterator[Proof]:
+    """Each article that is not held out, through that many scanners."""
+    articles = [article for article in sorted(folder.glob("*.pdf")) if not is_held_out(article)]
+    for seed, article in enumerate(articles * scans):
+        pages = [(page, list(read_truth(page))) for page in pymupdf.open(article)]
+        yield from _proofs(pages, seed, complete=False)
+
+
+def specimen_proofs(pairs: Path, documents: int) -> Iterator[Proof]:
+    texts = sorted(pairs.rglob("*.md"))
+    families = [*all_families(), *BUILT_IN, *BUILT_IN]  # most real pages are in Times, Helvetica or Courier
+    for seed in range(1000, 1000 + documents):
+        rng = random.Random(seed)
+        prose = rng.choice(texts).read_text("utf-8").translate(str.maketrans("#_^", "   ")).split()
+        family, size = families[seed % len(families)], rng.uniform(8.5, 12)
+        pages = [specimen(family, size, prose, rng) for _ in range(SPECIMEN_PAGES)]
+        yield from _proofs(pages, seed, complete=True)
+
+
+def _proofs(pages: list[tuple[pymupdf.Page, list[TrueWord]]], seed: int, complete: bool) -> Iterator[Proof]:
+    rng = np.random.default_rng(seed)
+    scanner = random_scanner(seed)
+    scanner = replace(scanner, skew=0.5, drift=12)
+    if rng.random() < 0.06:
+        scanner = Scanner(COARSE_FAX, skew=0.5, blur=0.4, noise=8, threshold=int(rng.integers(135, 185)))
+    # Narrower and wider cuts of each face stand in for the faces that we do not have.
+    stretch, wear = rng.uniform(0.88, 1.1), rng.choice([0, 0, 0.15, 0.3])
+    for page, truth in pages:
+        placement = cv2.getRotationMatrix2D((page.rect.width / 2, page.rect.height / 2), rng.uniform(-1, 1), 1)
+        placement[0] = stretch * placement[0] + (0, 0, (1 - stretch) * page.rect.width / 2)
+        pixels = sense(_worn(expose(page, placement, scanner), wear, rng), scanner, rng)
+        raster = Raster(0, PageSize(page.rect.width, page.rect.height), pixels, scanner.threshold is not None)
+        if proof := take_proof(raster, placement, truth, str(seed), complete):
+            yield proof
+
+
+def _worn(image: Pixels, wear: float, rng: np.random.Generator) -> Pixels:
+    """The blotchy inking of letterpress and of typewriter ribbons."""
+    if not wear:
+        return image
+    blotches = np.clip(128 * (1.1 + wear * rng.standard_normal(np.array(image.shape) // 4, np.float32)), 0, 255)
+    inking = cv2.resize(blotches.astype(np.uint8), image.shape[::-1])
+    return 255 - cv2.multiply(cv2.blur(255 - image, (2, 2)), inking, scale=1 / 128)
