@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Literal, TypeVar, get_args
 
@@ -22,6 +22,10 @@ from docsum_gui.workers.pool import Pool
 
 T = TypeVar("T")
 PathLike = str | os.PathLike[str]
+
+_pools: dict[int | None, Pool] = {}  # by the number of jobs
+if hasattr(os, "register_at_fork"):  # a forked child has none of the threads that drive them
+    os.register_at_fork(after_in_child=_pools.clear)
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,7 @@ class Summary:
             raise ValueError(f"paper must be one of {', '.join(PAPERS)}")
         self._source.check_unchanged(self._stamp)
         extract = Extract.of(self._source, self._document, self._ranking, self._chosen(n))
-        _result(_pool(os.getpid(), self._jobs).submit(SHEET.write, [extract], Path(path).absolute(), Options(paper)))
+        _result(_pool(self._jobs).submit(SHEET.write, [extract], Path(path).absolute(), Options(paper)))
 
     def __repr__(self) -> str:
         return f"<Summary of {self._source.name}: {len(self._document.sentences)} sentences>"
@@ -101,19 +105,21 @@ def analyze(
         raise ValueError("jobs must be 1 or more")
     source = Source(paths, password)
     then = partial(_summarize, source.stamp(), jobs, load_model(os.fspath(model or DEFAULT_KIND)))
-    return _result(start(_pool(os.getpid(), jobs), Request(source, route, cache), then))
+    return _result(start(_pool(jobs), Request(source, route, cache), then))
 
 
 def _summarize(stamp: Stamp, jobs: int | None, model: Model, analysis: Analysis) -> Summary:
     return Summary(analysis.source, stamp, jobs, analysis.document, rank(analysis.document, model))
 
 
-@cache
-def _pool(process: int, jobs: int | None) -> Pool:
-    """By process, since a forked child has none of its parent's threads."""
-    pool = Pool(jobs)
-    atexit.register(lambda: pool.close() if os.getpid() == process else None)
-    return pool
+def _pool(jobs: int | None) -> Pool:
+    return _pools.setdefault(jobs, Pool(jobs))
+
+
+@atexit.register
+def _close_pools() -> None:
+    while _pools:
+        _pools.popitem()[1].close()
 
 
 def _result(future: Future[T]) -> T:

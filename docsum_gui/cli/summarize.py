@@ -11,12 +11,13 @@ from pathlib import Path
 from docsum_gui.cli.batch import run_batch
 from docsum_gui.cli.targets import Targets, plan_targets
 from docsum_gui.cli.terminal import Terminal
-from docsum_gui.errors import DocsumError, ExportError, WorkerFailed
-from docsum_gui.export.kinds import ExportKind
+from docsum_gui.errors import DocsumError, ExportError, StoreError, UnreadableFile
+from docsum_gui.export.kinds import CSV, ExportKind
 from docsum_gui.export.options import Options
 from docsum_gui.pages.source import content_hash
 from docsum_gui.pages.walk import Listed, find_documents
 from docsum_gui.pipeline.analysis import Analysis
+from docsum_gui.pipeline.steps import describe
 from docsum_gui.workers.pool import Pool
 
 
@@ -83,15 +84,20 @@ def _tell(terminal: Terminal, listed: Listed, made: Made) -> None:
         terminal.say(f"Wrote {path}")
 
 
-def _write(pool: Pool, terminal: Terminal, path: Path, writer: Callable[[Path], None]) -> bool:
+def _write(pool: Pool, terminal: Terminal, path: Path, writer: Callable[[Path], Sequence[str] | None]) -> bool:
+    """The writer may return notes for the user."""
     try:
-        pool.submit(writer, path).result()
-    except DocsumError as error:
+        notes = pool.submit(writer, path).result()
+    except ExportError as error:
+        terminal.say(f"docsum: {error}")
+        return False
+    except Exception as error:
         terminal.say(
-            f"docsum: {path} cannot be written: {error}" if type(error) is WorkerFailed else f"docsum: {error}"
+            f"docsum: {path} cannot be written: {error if isinstance(error, DocsumError) else describe(error)}"
         )
         return False
-    terminal.say(f"Wrote {path}")
+    for message in (*(notes or ()), f"Wrote {path}"):
+        terminal.say(message)
     return True
 
 
@@ -115,9 +121,7 @@ def _make(order: Order, analysis: Analysis) -> Made:
         except ExportError as error:
             made.errors.append(str(error))
     if order.row:
-        from docsum_gui.export.table import Row
-
-        made.row = pickle.dumps(Row.of(analysis.source, extract, options=order.options))
+        made.row = pickle.dumps(CSV.prepare(extract, order.options))
     return made
 
 
@@ -125,17 +129,22 @@ def _bind(kind: ExportKind, parts: Sequence[bytes], path: Path) -> None:
     kind.bind([pickle.loads(part) for part in parts], path, ())
 
 
-def _tabulate(found: Sequence[tuple[Listed, bytes | str | None]], path: Path) -> None:
-    """From each document's pickled row, or its error."""
-    from docsum_gui.export.table import Row, write_csv
+def _tabulate(found: Sequence[tuple[Listed, bytes | str | None]], path: Path) -> list[str]:
+    """From each document's pickled row, or its error, and the verdict that the reader gave it in the window."""
+    from docsum_gui.export.table import Row
     from docsum_gui.store.shelf import Shelf
 
-    shelf, rows = Shelf(), []
+    notes: list[str] = []
+    shelf, rows = Shelf(notes.append), []
     for listed, one in found:
         row = pickle.loads(one) if isinstance(one, bytes) else Row.of(listed.source, error=one or "")
+        verdict = None
         try:
             verdict = shelf.verdict(content_hash(listed.source))
-        except DocsumError:
-            verdict = None
+        except StoreError as error:
+            notes.append(f"The verdicts are left out. {error}")
+        except UnreadableFile:  # its row says so
+            pass
         rows.append(dataclasses.replace(row, cells=row.cells | {"file": listed.given, "verdict": verdict or ""}))
-    write_csv(rows, path)
+    CSV.bind(rows, path, ())
+    return list(dict.fromkeys(notes))

@@ -1,6 +1,5 @@
 """The inside of a worker process: read a call from standard input, make it, write the outcome to standard output."""
 
-import _thread
 import faulthandler
 import os
 import pickle
@@ -16,7 +15,7 @@ FLAG = "--docsum-worker"  # a frozen build has no interpreter to start, so it st
 GRACE_SECONDS = 5  # the parent keeps the time; this much later a hung worker concludes that it has no parent
 LEAVING_SECONDS = 0.5  # for a task that is stopped to remove its half-written files
 
-Calls = queue.SimpleQueue[tuple[float, bytes] | None]  # a time limit and a pickled call; None when the parent is gone
+Calls = queue.SimpleQueue[tuple[float, bytes]]  # a time limit and a pickled call
 
 
 def serve() -> NoReturn:
@@ -29,27 +28,25 @@ def serve() -> NoReturn:
     try:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         threading.Thread(target=_listen, args=(requests, calls), daemon=True).start()
-        while _answer(calls, replies, nowhere):
-            pass
+        while True:
+            _answer(calls, replies, nowhere)
     finally:
         os._exit(0)
 
 
-def _answer(calls: Calls, replies: BinaryIO, nowhere: int) -> bool:
-    if (request := calls.get()) is None:
-        return False
+def _answer(calls: Calls, replies: BinaryIO, nowhere: int) -> None:
+    seconds, call = calls.get()
     # Unlike a thread, this timer fires even while a decoder holds the interpreter's lock.
-    faulthandler.dump_traceback_later(request[0] + GRACE_SECONDS, file=nowhere, exit=True)
+    faulthandler.dump_traceback_later(seconds + GRACE_SECONDS, file=nowhere, exit=True)
     try:
-        function, arguments = pickle.loads(request[1])
-        del request  # it may hold a whole book
+        function, arguments = pickle.loads(call)
+        del call  # it may hold a whole book
         outcome = pickle.dumps((True, function(*arguments)), pickle.HIGHEST_PROTOCOL)
     except Exception as error:
         outcome = _failure(error)
     faulthandler.cancel_dump_traceback_later()
     pickle.dump(outcome, replies, pickle.HIGHEST_PROTOCOL)
     replies.flush()
-    return True
 
 
 def _listen(requests: BinaryIO, calls: Calls) -> NoReturn:
@@ -58,8 +55,7 @@ def _listen(requests: BinaryIO, calls: Calls) -> NoReturn:
         while True:
             calls.put(pickle.load(requests))
     finally:
-        calls.put(None)
-        _thread.interrupt_main(signal.SIGTERM)
+        os.kill(os.getpid(), signal.SIGTERM)
         time.sleep(LEAVING_SECONDS)
         os._exit(0)
 

@@ -1,0 +1,171 @@
+"""The command line, as scripts see it."""
+
+import csv
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pymupdf
+import pytest
+
+from docsum_gui.cli import main
+from docsum_gui.pages.source import Source, content_hash
+from docsum_gui.store.records import Verdict
+from docsum_gui.store.shelf import Shelf
+from docsum_gui.summary.models import load_model
+from tests.workers.worker_tasks import is_gone
+from workshop.typeset import invent_article, typeset
+
+DOCSUM = [sys.executable, "-m", "docsum_gui"]
+
+
+@pytest.fixture(autouse=True)
+def pile(tmp_path, monkeypatch, printed_pdf):
+    monkeypatch.chdir(tmp_path)
+    Path("in/sub").mkdir(parents=True)
+    shutil.copy(printed_pdf, "in/a.pdf")
+    shutil.copy(printed_pdf, "in/sub/a.pdf")
+
+
+def docsum(capsys, *arguments):
+    try:
+        status = main(list(map(str, arguments)))
+    except SystemExit as refusal:
+        status = refusal.code
+    return status, *capsys.readouterr()
+
+
+def files_in(folder):
+    return sorted(
+        path.relative_to(folder).as_posix() for path in Path(folder).rglob("*.*") if ".images" not in str(path)
+    )
+
+
+def test_analyze_prints_a_line_for_each_document_whatever_the_jobs(capsys, scanned, scanned_pdf, home):
+    Path("empty.pdf").touch()
+    call = ["analyze", "./in/a.pdf", "--no-cache", "empty.pdf", scanned_pdf, "--password", "unneeded"]
+    status, out, err = docsum(capsys, *call, "--jobs", 1)
+    assert (status, out, err) == docsum(capsys, *call, "--jobs", 2)
+    assert (status, err) == (1, "docsum: empty.pdf is empty\n")
+    assert not list(home.iterdir())
+    text, failed, image = map(json.loads, out.splitlines())
+    assert failed == {"format": 1, "file": "empty.pdf", "error": "empty.pdf is empty"}
+    assert (text["file"], text["route"], image["route"]) == ("./in/a.pdf", "text", "image")
+    assert " ".join(word["text"] for word in text["title"]["words"]) == scanned.truth.text_of(scanned.truth.title)
+    for found in (text, image):
+        assert set(found) == set(text) >= {"format", "warnings", "pages", "abstract", "headings", "stop_terms"}
+        assert sorted(sentence["rank"] for sentence in found["sentences"]) == list(
+            range(1, len(found["sentences"]) + 1)
+        )
+        assert found["keyphrases"][0]["count"] > 1
+        assert found["headings"][0]["level"] == 1
+    word, truth = image["sentences"][0]["words"][0], scanned.truth.words[scanned.truth.sentences[0][0]]
+    assert word == {"page": truth.page, "box": pytest.approx(truth.box, abs=2), "term": word["term"]}
+    assert image["pages"][0] == pytest.approx(scanned.truth.pages[0]._asdict(), abs=0.3)
+
+
+def test_folders_get_a_file_for_each_input_under_its_subfolders(capsys):
+    Path("in/a.txt").write_text("A title\n\nSome text that is here.")
+    Path("in/bad.tif").write_text("junk")
+    status, out, err = docsum(
+        capsys, "summarize", "in", "--sheet", "out/", "--annotated", "out", "--markdown", "out", "-n", 2, "--jobs", 1
+    )
+    assert (status, out) == (1, "")
+    assert f"{Path('in/bad.tif')} is not a document" in err
+    endings = ("highlighted.pdf", "summary.md", "summary.pdf")
+    assert files_in("out") == [f"{name}.{ending}" for name in ("a (2)", "a", "sub/a") for ending in endings]
+    with pymupdf.open("out/sub/a.highlighted.pdf") as pdf:
+        assert len({note.info["content"] for page in pdf for note in page.annots()}) == 2
+
+
+def test_a_file_gets_a_digest_which_the_next_walk_skips_and_the_table_has_verdicts(capsys):
+    Shelf().set_verdict(content_hash(Source((Path("in/a.pdf"),))), Verdict.KEEP)
+    assert docsum(capsys, "summarize", "in", "--sheet", "in/all.pdf", "--paper", "letter", "--jobs", 1)[0] == 0
+    with pymupdf.open("in/all.pdf") as digest:
+        assert (len(digest.get_toc()), digest[0].rect.width) == (2, 612)
+    assert docsum(capsys, "summarize", "in", "gone.pdf", "--csv", "table.csv", "--jobs", 1)[0] == 1
+    rows = list(csv.DictReader(Path("table.csv").read_text("utf-8-sig").splitlines()))
+    assert [(Path(row["file"]).name, row["verdict"], bool(row["error"])) for row in rows] == [
+        ("a.pdf", "keep", False),
+        ("a.pdf", "keep", False),
+        ("gone.pdf", "", True),
+    ]
+    assert files_in(".") == ["in/a.pdf", "in/all.pdf", "in/sub/a.pdf", "table.csv"]
+
+
+def test_sheets_go_to_the_current_folder_but_never_over_an_input(capsys):
+    before = Path(shutil.copy("in/a.pdf", "a.summary.pdf")).read_bytes()
+    status, _, err = docsum(capsys, "summarize", "in/a.pdf", "a.summary.pdf", "--jobs", 1)
+    assert status == 1
+    assert "a.summary.pdf is one of the documents being read" in err
+    assert Path("a.summary.pdf").read_bytes() == before
+    assert Path("a.summary.summary.pdf").exists()
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        ("analyze", "required: PATH"),
+        ("analyze in --jobs 0", "above 0"),
+        ("analyze in --route ocr", "invalid choice"),
+        ("analyze in --model kupeic", "no model kupeic"),
+        ("summarize in -n -3", "above 0"),
+        ("summarize in --sheet in/sub/../a.pdf", "one of the documents"),
+        ("summarize in --sheet x.pdf --annotated ./x.pdf", "the same file"),
+        ("sumarize in", "did you mean summarize?"),
+        ("train in -o m.json --kind lead", "must be one of"),
+        ("train in -o nowhere/m.json", "a folder that exists"),
+    ],
+)
+def test_a_wrong_call_exits_with_2_and_writes_nothing(call, message, capsys):
+    status, out, err = docsum(capsys, *call.split())
+    assert (status, out) == (2, "")
+    assert message in err
+    assert files_in(".") == ["in/a.pdf", "in/sub/a.pdf"]
+
+
+def test_train_writes_a_model_and_evaluate_scores_it_past_an_unpaired_file(capsys):
+    Path("pairs").mkdir()
+    for seed in range(8):
+        truth = typeset(invent_article(seed)).truth
+        Path(f"pairs/{seed}.txt").write_text("\n\n".join(["Title", *map(truth.text_of, truth.paragraphs)]), "utf-8")
+        Path(f"pairs/{seed}.summary.txt").write_text(" ".join(map(truth.text_of, truth.sentences[:8])), "utf-8")
+    assert docsum(capsys, "train", "pairs", "-o", "m.json", "--kind", "kupiec", "--jobs", 1)[:2] == (0, "")
+    assert (load_model("m.json").kind, load_model("m.json").documents) == ("kupiec", 8)
+    Path("pairs/lonely.txt").write_text("Nothing summarizes this.")
+    status, out, err = docsum(capsys, "evaluate", "pairs", "--json", "--jobs", 1)
+    assert (status, json.loads(out)["documents"]) == (1, 8)
+    assert json.loads(out)["models"]["lead"]["summary"] > 0.9
+    assert "lonely.txt" in err
+
+
+def test_the_parent_of_an_analysis_loads_nothing_heavy():
+    code = "import sys, docsum_gui.cli as cli; cli.main(['analyze', 'in/a.pdf']); sys.exit(' '.join(sys.modules))"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert json.loads(done.stdout)["sentences"]
+    assert not {"numpy", "cv2", "pymupdf", "PySide6"} & set(done.stderr.split())
+
+
+@pytest.mark.skipif(os.name != "posix", reason="signals")
+@pytest.mark.parametrize("fault", ["Ctrl-C", "closed pipe"])
+def test_an_interrupted_run_ends_quietly_and_leaves_no_worker(fault):
+    call = [*DOCSUM, "analyze", "--no-cache", "--jobs=1", *["in/a.pdf"] * 999]
+    restore = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731
+    with subprocess.Popen(call, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=restore) as run:
+        run.stdout.readline()
+        [worker] = psutil.Process(run.pid).children()
+        if fault == "Ctrl-C":
+            run.send_signal(signal.SIGINT)
+            run.stdout.read()
+        run.stdout.close()
+        assert (run.stderr.read(), run.wait()) == (("docsum: interrupted\n", 130) if fault == "Ctrl-C" else ("", 1))
+    assert is_gone(worker.pid)
+
+
+def test_a_name_cannot_steer_the_terminal(capsys):
+    assert docsum(capsys, "analyze", "a\x1b[2J\nb.pdf")[2].startswith("docsum: a\\x1b[2J\\nb.pdf was not found")

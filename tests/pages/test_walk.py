@@ -1,0 +1,50 @@
+import hashlib
+import os
+from pathlib import Path
+
+import pytest
+
+from docsum_gui.pages.source import Source, content_hash
+from docsum_gui.pages.walk import OUTPUT_MARK, find_documents
+
+
+@pytest.fixture
+def make(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def files(*names, content=b""):
+        for path in map(Path, names):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+
+    return files
+
+
+def test_a_folder_gives_its_documents_at_any_depth_in_natural_order(make):
+    make("in/p10.PDF", "in/p2.tif", "in/P1.JPG", "in/sub/notes.md", "in/data.json", "in/._p2.tif", "in/.git/x.png")
+    found = find_documents(["./in/"])
+    assert [listed.relative.as_posix() for listed in found] == ["P1.JPG", "p2.tif", "p10.PDF", "sub/notes.md"]
+    assert found[0].given == "./in/P1.JPG"
+
+
+def test_a_walk_skips_what_docsum_wrote_but_a_named_file_is_always_taken(make):
+    make("a.pdf", "a.summary.pdf", "a.highlighted.pdf", "a.summary.md", "a.summary.images/1.png", "a.summary.txt")
+    make("all.pdf", "all.md", "all.images/1.png", content=b"%" + OUTPUT_MARK + b"\nstartxref\n123456\n%%EOF\n")
+    assert [listed.source.name for listed in find_documents([".", "all.pdf"])] == ["a.pdf", "all.pdf"]
+
+
+def test_joined_pages_go_in_natural_order_however_they_are_given(make):
+    make("in/10.png", "in/2.png", "in/1.png", "in/readme.txt")
+    for given in (["in"], ["in/1.png", "in/10.png", "in/2.png"]):
+        [listed] = find_documents(given, join=True, password="word")
+        assert listed.source == Source(tuple(Path("in", f"{number}.png") for number in (1, 2, 10)), "word")
+
+
+def test_the_content_hash_is_that_of_the_bytes_and_follows_a_change(make):
+    make("a", "b", content=b"one")
+    one, two = (hashlib.sha256(content).hexdigest() for content in (b"one", b"two"))
+    assert content_hash(Source((Path("a"),))) == one
+    make("a", content=b"two")
+    os.utime("a", (1, 1))
+    assert content_hash(Source((Path("a"),))) == two
+    assert content_hash(Source((Path("a"), Path("b")))) == hashlib.sha256((two + one).encode()).hexdigest()

@@ -1,0 +1,47 @@
+"""Tasks for the tests, in a module that a worker can import quickly, and a way to wait for their effects."""
+
+import os
+import re
+import threading
+import time
+
+import psutil
+
+from docsum_gui.atomic import replacing
+
+PATIENCE = 30  # seconds; only a failing test waits this long
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return result
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def write_for_ever(path, *_):
+    with replacing(path) as draft:
+        draft.write_text("half")
+        time.sleep(600)
+
+
+def hang_in_c(signal_file):
+    """Holds the interpreter's lock, as a decoder would."""
+    signal_file.touch()
+    re.match("(a*)*b", "a" * 99)
+
+
+def crash(*_):
+    os._exit(9)
+
+
+def fail_unpicklably():
+    raise ValueError("odd", threading.Lock())
