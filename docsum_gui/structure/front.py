@@ -7,6 +7,7 @@ from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.words import Bools, Cue, Ending, Floats, Ints, Words
 
 LEAST_TITLE = 0.1  # probability of the best line
+LONGEST_TITLE = 50  # words
 SHORTEST_ABSTRACT = 20  # words
 
 
@@ -16,12 +17,14 @@ def title_lines(galley: Galley, likelihood: Floats) -> Ints:
     drop = (lines.baseline - shifted(lines.baseline, -1)) / lines.size
     unlike = np.abs(np.log(lines.size / shifted(lines.size, -1).clip(0.1)))
     both = np.minimum(likelihood, shifted(likelihood, -1))
-    alike = (unlike < 0.12) & (np.abs(lines.bold - shifted(lines.bold, -1)) < 0.5) & ~galley.blocks.opens
-    together = (drop > -1) & (drop < 7) & ((both > 0.4) | ((unlike < 0.2) & (both > 0.12)) | (alike & (both > 0.02)))
+    alike = (unlike < 0.07) & (np.abs(lines.bold - shifted(lines.bold, -1)) < 0.4) & ~galley.blocks.opens
+    ratio = both / np.maximum(likelihood, shifted(likelihood, -1)).clip(1e-6)
+    together = (alike & (ratio > 0.1)) | ((unlike < 0.2) & (ratio > 0.5)) | ((unlike < 0.4) & (both > 0.6))
+    together &= (drop > 0) & (drop < 7)
     runs = Runs(~together | Runs.of(lines.leaf).opens)
-    peak = runs.max(likelihood)
-    best = (peak * np.sqrt(runs.sum(likelihood * lines.runs.lengths).clip(0, 8))).argmax()
-    return np.flatnonzero((runs.index == best) & (peak[best] > LEAST_TITLE))
+    count, peak = runs.sum(lines.runs.lengths), runs.max(likelihood)
+    merit = peak * np.sqrt(count.clip(0, 8)) * (count <= LONGEST_TITLE) * (peak > LEAST_TITLE)
+    return np.flatnonzero((runs.index == merit.argmax()) & (merit.max() > 0))
 
 
 def abstract_lines(galley: Galley, likelihood: Floats) -> Ints:
@@ -33,6 +36,11 @@ def abstract_lines(galley: Galley, likelihood: Floats) -> Ints:
     total = np.concatenate([[0], np.cumsum(gains)])
     stop = int((total - np.minimum.accumulate(total)).argmax())
     start = int(total[: stop + 1].argmin())
+    lines, stretch = galley.lines, np.arange(start, stop)
+    keywords = (lines.words.cue[lines.first[stretch]] == Cue.KEYWORDS) & (
+        total[stretch] - total[start] > SHORTEST_ABSTRACT
+    )
+    stop = stretch[keywords].min(initial=stop)  # what follows them is a box of highlights or the like
     chosen = start + np.flatnonzero(pooled[start:stop] > 0.25)
     return chosen if counts[chosen].sum() >= SHORTEST_ABSTRACT else chosen[:0]
 

@@ -18,6 +18,7 @@ def place_features(galley: Galley, features: Features) -> Features:
     lines, passages, leaves = galley.lines, galley.passages, Runs.of(galley.lines.leaf)
     prose = lines.prose * np.exp(-4 * features["block size, closely"] ** 2) + 1e-6
     before = np.cumsum(prose, dtype=float) - prose
+    other = (lines.prose - prose) * (features["passage lines"] > 0.6) * (features["block width"] > 0.7)
     worded = lines.size * (lines.runs.lengths > 2)
     opening = before[leaves.first][leaves.index] < 20
     titled = passages.opens & (features["passage lines"] < 0.35) & (features["passage width"] < 0.8)
@@ -28,6 +29,7 @@ def place_features(galley: Galley, features: Features) -> Features:
         "no prose on earlier leaves": opening,
         "share of prose before": before / prose.sum(),
         "prose before": np.tanh(before[passages.first][passages.index] / 100),
+        "other prose before": np.tanh((np.cumsum(other) - other)[galley.blocks.first][galley.blocks.index] / 40),
         "much prose before": np.tanh(before / OPENING_PROSE),
         "prose after": np.tanh((prose.sum() - before)[passages.last][passages.index] / 100),
         "beside the largest on the leaf": np.tanh(4 * np.log(lines.size / leaves.max(worded).clip(1)[leaves.index])),

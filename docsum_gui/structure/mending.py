@@ -48,7 +48,7 @@ def _joins(lines: Lines, font: BodyFont) -> Bools:
 
 
 def _beside_the_gap(lines: Lines, font: BodyFont) -> tuple[Ints, Ints]:
-    """How many of the next lines run across the gap on each line's left, and how many start a column there."""
+    """How many of the next lines run across the gap on each line's left, and how many show a column's edge there."""
     upper, lower = lines.pairs
     line, other = np.concatenate([upper, lower]), np.concatenate([lower, upper])
     scale = (lines.size[line] / font.size).clip(1)
@@ -56,19 +56,25 @@ def _beside_the_gap(lines: Lines, font: BodyFont) -> tuple[Ints, Ints]:
     start, stop, slack = lines.x1[lines.left[line]], lines.x0[line], 0.4 * lines.size[line]
     across = (distance < ADJACENT) & (lines.x0[other] < start + slack) & (lines.x1[other] > stop - slack)
     aligned = (distance < 3.5) & (np.abs(lines.x0[other] - stop) < slack)
-    bridges, edges = (np.bincount(line[kind & (distance > 0.5)], minlength=len(lines)) for kind in (across, aligned))
-    return bridges, edges
+    flush = (distance < 3.5) & (np.abs(lines.x1[other] - start) < slack)
+    bridges, starts, ends = (
+        np.bincount(line[kind & (distance > 0.5)], minlength=len(lines)) for kind in (across, aligned, flush)
+    )
+    return bridges, starts + ends // 2
 
 
 def _is_label(lines: Lines) -> Bools:
-    """A bullet, or the number of a heading or an item."""
-    words = lines.words
-    narrow = (lines.x1 - lines.x0 < WIDEST_LABEL * lines.size) & (lines.runs.lengths <= 2)
-    marker = (words.opening[lines.first, Opening.DIGIT :].sum(axis=1) > 0.5) | (lines.x1 - lines.x0 < 3.5 * lines.size)
+    """A bullet, or the number of a heading or an item. A formula's number at the edge of the next column is none."""
+    words, width = lines.words, (lines.x1 - lines.x0) / lines.size
+    marker = (words.opening[lines.first, Opening.DIGIT :].sum(axis=1) > 0.5) | (width < WIDEST_LABEL / 2)
     before_words = words.opening[lines.first[lines.right], : Opening.DIGIT].sum(axis=1) > 0.5
-    return (
-        narrow & marker & (before_words | (lines.runs.lengths[lines.right] > 2)) & (lines.space_left > 2 * lines.size)
+    before_words |= lines.runs.lengths[lines.right] > 2
+    line, other = np.concatenate(lines.stacked), np.concatenate(lines.stacked[::-1])
+    in_left_column = (lines.x0[other] < lines.x0[line] - WIDEST_SPACE * lines.size[line]) & (
+        lines.x1[other] < lines.x0[lines.right[line]]
     )
+    alone = (lines.space_left > 2 * lines.size) & (np.bincount(line[in_left_column], minlength=len(lines)) == 0)
+    return (width < WIDEST_LABEL) & (lines.runs.lengths <= 2) & marker & before_words & alone
 
 
 def _line_numbers(lines: Lines, font: BodyFont) -> Bools:

@@ -2,12 +2,74 @@
 
 from dataclasses import replace
 
-from docsum_gui.document import Document
+import numpy as np
+
+from docsum_gui.document import Document, Role
+from docsum_gui.structure.runs import Runs
+from docsum_gui.words import NO_TERM, Ending, Ints, Opening
 
 NO_RUNNING_TEXT = "No running text was found, so there are no sentences to choose from."
 
+FEWEST_WORDS = 10
+SCRAP = 60  # words; so few are the instructions on a form, if they are also a small share of the whole
+SCRAP_SHARE = 0.2
+FEWEST_REPEATS = 0.1  # of the words, in print of any language; no two handwritten words are alike
+JUDGED_WORDS = 60  # on a page, or in the body, for a share of them to mean anything
+LONGEST_SENTENCE = 90  # words
+MOST_BROKEN = 0.6  # of a page's words, in sentences that have no proper start or end
+MOST_DOUBT = 0.07  # of how words begin; a clean scan has 0.02
+MOST_BEND = 0.8  # x-heights that a baseline rises or falls along a line
+PAGES_NAMED = 8
+
 
 def judged(document: Document) -> Document:
-    """The document with its warnings."""
-    warnings = () if document.sentences else (NO_RUNNING_TEXT,)
-    return replace(document, warnings=document.layout.warnings + warnings)
+    """The document with its warnings, and without its sentences if they are nonsense."""
+    if not document.sentences or (document.layout.markup is None and not _is_running_text(document)):
+        blocks = tuple(
+            replace(block, role=Role.ASIDE) if block.role in (Role.BODY, Role.HEADING) else block
+            for block in document.blocks
+        )
+        warnings = (*document.layout.warnings, NO_RUNNING_TEXT)
+        return replace(document, blocks=blocks, headings=(), sentences=(), warnings=warnings)
+    poor = _poor_pages(document) if document.layout.route == "image" else []
+    return replace(document, warnings=document.layout.warnings + ((_warning(poor),) if poor else ()))
+
+
+def _is_running_text(document: Document) -> bool:
+    words, (rows, _) = document.words, _body(document)
+    rows = rows[words.term[rows] != NO_TERM]
+    if len(rows) < FEWEST_WORDS or len(rows) < min(SCRAP, SCRAP_SHARE * len(words)):
+        return False
+    # Mere strokes match each other by chance.
+    wide = rows[(words.core[rows, 1] - words.core[rows, 0] > 1.8 * words.size[rows]) & ~words.continues[rows]]
+    repeats = (np.bincount(words.term[wide]) - 1).clip(0).sum()
+    return bool(words.text is not None or repeats >= FEWEST_REPEATS * (len(rows) - JUDGED_WORDS / 2))
+
+
+def _poor_pages(document: Document) -> list[int]:
+    words, (rows, sentences) = document.words, _body(document)
+    opens = words.opening[rows[sentences.first], Opening.LOWER] < 0.5
+    closes = words.ending[rows[sentences.last], Ending.PERIOD : Ending.COMMA].sum(axis=1) > 0.5
+    broken = ~(opens | closes) | (sentences.lengths > LONGEST_SENTENCE)
+    lines = Runs.of(words.line[rows])
+    bent = lines.max(words.baseline[rows]) - lines.min(words.baseline[rows]) > MOST_BEND * lines.mean(words.size[rows])
+    page = document.layout.pages_of(rows)
+    count = np.bincount(page)
+    faults = (
+        broken[sentences.index] / MOST_BROKEN,
+        (1 - words.opening[rows].max(axis=1)) / MOST_DOUBT,
+        bent[lines.index] / 0.4,
+    )
+    worst = np.max([np.bincount(page, fault) for fault in faults], axis=0)
+    return np.flatnonzero((worst > count) & (count >= JUDGED_WORDS)).tolist()
+
+
+def _body(document: Document) -> tuple[Ints, Runs]:
+    spans = [sentence.words for sentence in document.sentences]
+    return np.concatenate(spans), Runs.of(np.repeat(np.arange(len(spans)), list(map(len, spans))))
+
+
+def _warning(pages: list[int]) -> str:
+    named = ", ".join(str(page + 1) for page in pages[:PAGES_NAMED])
+    named += f" and {len(pages) - PAGES_NAMED} more" if len(pages) > PAGES_NAMED else ""
+    return f"The print is poor or curved on page{'s' * (len(pages) > 1)} {named}, so sentences there may be broken."

@@ -83,22 +83,24 @@ def graphic_features(galley: Galley) -> Features:
     """Captions touch pictures, footnotes and tables hang from rules, and side boxes are framed."""
     lines, font, blocks = galley.lines, galley.font, galley.blocks
     boxes, leaf = blocks.bounds(lines.box), lines.leaf[blocks.first]
+    prose = blocks.sum(lines.prose * (np.abs(np.log(lines.size / font.size)) < 0.07))
     found = np.zeros((5, len(blocks)), np.float32)
     for own in _by_leaf(leaf):
         if len(graphics := galley.graphics[leaf[own[0]]]):
             widest = np.argsort(graphics[:, 0] - graphics[:, 2])[:MOST_GRAPHICS]
-            found[:, own] = _beside_graphics(boxes[own], graphics[widest], font.pitch)
+            found[:, own] = _beside_graphics(boxes[own], prose[own], graphics[widest], font.pitch)
     names = ("framed", "picture above", "picture below", "rule above", "rule below")
     return dict(zip(names, found[:, blocks.index], strict=True))
 
 
-def _beside_graphics(boxes: Floats, graphics: Floats, pitch: float) -> Floats:
+def _beside_graphics(boxes: Floats, prose: Floats, graphics: Floats, pitch: float) -> Floats:
     (x0, y0, x1, y1), (left, top, right, bottom) = boxes.T[:, :, None], graphics.T
     shared = (np.minimum(x1, right) - np.maximum(x0, left) > 0) & (right - left > 3 * pitch)
     thin, middle = bottom - top < pitch, (y0 + y1) / 2
     above = np.exp(-(y0 - bottom).clip(0) / (3 * pitch)) * (shared & (bottom < middle))
     below = np.exp(-(top - y1).clip(0) / (3 * pitch)) * (shared & (top > middle))
-    framed = shared & (top < middle) & (middle < bottom) & (left < x0 + pitch) & (right > x1 - pitch) & ~thin
+    framed = shared & (top < y0 + pitch) & (y1 - pitch < bottom) & (left < x0 + pitch) & (right > x1 - pitch) & ~thin
+    framed &= prose @ framed < 0.8 * prose.sum() + 1  # a border round all the text sets nothing apart
     return np.array([framed, above * ~thin, below * ~thin, above * thin, below * thin]).max(axis=2)
 
 

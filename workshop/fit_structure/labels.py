@@ -1,6 +1,7 @@
 """The truth of a document, carried over to the words that we found in it."""
 
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -32,9 +33,24 @@ def labelled(layout: Layout, truth: dict[str, Any]) -> Example:
         labels[sentence["words"]] = (number, paragraph, sentence["sure"], -1, False, False)
     for number, heading in enumerate(truth["headings"]):
         labels["heading"][heading["words"]] = number
-    labels["title"][truth["title"]] = True
+    labels["title"][_largest_copy(truth["title"], truth["words"])] = True
     labels["abstract"][truth["abstract"]] = True
     return Example(layout, labels[_true_words(layout, truth)])
+
+
+def _largest_copy(span: list[int], words: list[list[Any]]) -> list[int]:
+    """The truth may place the title in the small print that says how to cite the article."""
+    if not span:
+        return span
+    spelled = [word[5].lower().strip(".,") for word in words]
+    wanted = {spelled[index] for index in span}
+    runs = (list(run) for inside, run in groupby(range(len(words)), lambda i: spelled[i] in wanted) if inside)
+    copies = [run for run in runs if len(run) > 0.7 * len(span) and words[run[0]][0] == words[span[0]][0]]
+
+    def height(run: list[int]) -> float:
+        return float(np.median([words[index][4] - words[index][2] for index in run]))
+
+    return max((run for run in copies if height(run) > 1.3 * height(span)), key=height, default=span)
 
 
 def _true_words(layout: Layout, truth: dict[str, Any]) -> Ints:

@@ -70,12 +70,7 @@ def true_zones(galley: Galley, labels: np.ndarray, kinds: Ints) -> Ints:
     first, last = np.flatnonzero(kinds != Kind.ASIDE)[[0, -1]]
     zones = np.select([place < first, place > last], [Zone.FRONT, Zone.BACK], Zone.MAIN)
     zones[lines.mean(labels["abstract"]) > 0.4] = Zone.ABSTRACT
-    title = lines.mean(labels["title"]) > 0.4
-    if title.any() and np.median(lines.size[title]) < 0.9 * galley.font.size:
-        # The truth has found the title in the small print that says how to cite the article.
-        worded = (lines.leaf == lines.leaf[title][0]) & (lines.runs.lengths > 2)
-        title = (lines.leaf == lines.leaf[title][0]) & (np.abs(lines.size / lines.size[worded].max() - 1) < 0.1)
-    zones[title] = Zone.TITLE
+    zones[lines.mean(labels["title"]) > 0.4] = Zone.TITLE
     return zones
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from docsum_gui.layout import Box, Graphic, Layout
 from docsum_gui.words import Cue, Ending, Floats, Opening, Words
 from workshop.fit_structure.labels import Example
 
@@ -28,40 +29,58 @@ ENDING_MISTAKES = (
 def varied(example: Example, rng: np.random.Generator) -> Example:
     leaf, labels = example.layout.words.leaf, example.labels
     body = leaf[labels["sentence"] >= 0]
-    kept = np.ones(len(leaf), bool)
+    kept, cut = np.ones(len(leaf), bool), rng.random()
     if rng.random() < 0.35:
         kept &= ~labels["abstract"]
-    if np.ptp(body) > 1 and rng.random() < 0.2:
-        kept &= leaf > body.min()
-    if np.ptp(body) > 1 and rng.random() < 0.2:
-        kept &= leaf < rng.integers(body.min() + 1, body.max()) + 1
-    return _roughened(example.take(np.flatnonzero(kept)), rng)
+    if cut < 0.12:
+        kept &= leaf == rng.choice(body)
+    elif cut < 0.2:
+        kept &= leaf == body.min()
+    elif cut < 0.3:
+        kept &= leaf >= rng.choice(body)
+    elif cut < 0.4:
+        kept &= leaf <= rng.choice(body)
+    example = example.take(np.flatnonzero(kept))
+    words = example.layout.words
+    words = _roughened(_foreign(words, rng) if rng.random() < 0.2 else words, rng)
+    graphics = tuple(graphic for graphic in example.layout.graphics if rng.random() > 0.3)
+    graphics += tuple(_blot(example.layout, leaf, rng) for leaf in range(leaf.max() + 1) if rng.random() < 0.3)
+    return Example(replace(example.layout, words=words, graphics=graphics), example.labels)
 
 
-def _roughened(example: Example, rng: np.random.Generator) -> Example:
-    layout, words = example.layout, example.layout.words
-    count, lines, roughness = len(words), words.line.max() + 1, rng.uniform(0.2, 1)
+def _blot(layout: Layout, leaf: int, rng: np.random.Generator) -> Graphic:
+    """The box of a stain, a shadow or an irregular picture, which may take in any text."""
+    corners = np.sort(rng.uniform(-0.3, 1.3, (2, 2)), axis=0).clip(0, 1)
+    return Graphic(leaf, Box(*(corners * (layout.leaves[leaf].width, layout.leaves[leaf].height)).ravel()))
+
+
+def _foreign(words: Words, rng: np.random.Generator) -> Words:
+    """In another language, cues are spotted only by mistake. German gives its nouns a capital."""
+    opening, dice = words.opening.copy(), rng.random(words.term.max() + 2)[words.term]
+    nouns = (dice < rng.choice([0, 0.55])) & (words.cue < Cue.WE)
+    opening[nouns, Opening.CAPITAL] += opening[nouns, Opening.LOWER]
+    opening[nouns, Opening.LOWER] = 0
+    mistaken = (dice > 0.96) * rng.choice(words.cue, words.term.max() + 2)[words.term]
+    return replace(words, opening=opening, cue=np.where(words.cue == Cue.INITIAL, Cue.INITIAL, mistaken))
+
+
+def _roughened(words: Words, rng: np.random.Generator) -> Words:
     spelled = words.text is not None and rng.random() < 0.25
-    if spelled:
-        roughness /= 3
+    roughness = rng.uniform(0.2, 1) / (3 if spelled else 1)
 
-    def noise(of_word: float, of_line: float) -> Floats:
-        return roughness * (rng.normal(0, of_word, count) + rng.normal(0, of_line, lines)[words.line])
+    def noise(of_word: float, of_line: float, of_leaf: float = 0) -> Floats:
+        spreads = ((of_word, np.arange(len(words))), (of_line, words.line), (of_leaf, words.leaf))
+        return roughness * sum(rng.normal(0, spread, index.max() + 1)[index] for spread, index in spreads)
 
-    missed = 1 if rng.random() < 0.12 else 0.4 * roughness  # all of them in another language
     weight = 0 if rng.random() < 0.1 else rng.uniform(0.6, 1)  # an OCR layer tells no bold or italic
     words = replace(
         words,
-        size=words.size * np.exp(noise(0.04, 0.025) + roughness * rng.normal(0, 0.02, len(layout.leaves))[words.leaf]),
-        bold=(weight * words.bold + noise(0.12, 0.08)).clip(0, 1),
+        size=words.size * np.exp(noise(0.04, 0.025, 0.02)),
+        bold=(weight * words.bold + noise(0.12, 0.08, 0.05)).clip(0, 1),
         italic=(weight * words.italic + noise(0.12, 0.04)).clip(0, 1),
-        cue=np.where(rng.random(count) < missed, Cue.NONE, words.cue),
-        text=words.text if spelled else None,
+        cue=np.where(rng.random(len(words)) < 0.4 * roughness, Cue.NONE, words.cue),
     )
-    graphics = tuple(graphic for graphic in layout.graphics if rng.random() > 0.3)
-    return Example(
-        replace(layout, words=words if spelled else _misread(words, roughness, rng), graphics=graphics), example.labels
-    )
+    return words if spelled else _misread(replace(words, text=None), roughness, rng)
 
 
 def _misread(words: Words, roughness: float, rng: np.random.Generator) -> Words:
