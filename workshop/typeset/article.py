@@ -61,6 +61,7 @@ class Table:
     rows: tuple[tuple[str, ...], ...]
     wide: bool = False
     note: str = ""
+    sideways: bool = False  # on a page of its own
 
 
 @dataclass(frozen=True)

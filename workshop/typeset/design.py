@@ -107,6 +107,7 @@ class Design:
     caption_beside: bool = False  # at the left of a wide figure
     table: Style = Style(size=8, leading=1.35)
     table_rules: Literal["three", "rows", "grid", "stripes", "none"] = "three"
+    dark_table_head: bool = False  # white on grey
     floats_at: Literal["top", "bottom", "here"] = "top"
     figure_frame: Frame = "none"
     side_box: Style = _TEXT.but(size=9, before=0.4)

@@ -5,21 +5,24 @@ from itertools import accumulate
 from workshop.typeset.article import Figure, Formula, PullQuote, SideBox, Table
 from workshop.typeset.design import Design, Style
 from workshop.typeset.lines import label_tokens, set_labelled, set_text, set_tokens
-from workshop.typeset.strips import SHADE, FigureArea, Strip, framed, inner_width, rule, spaced, stack
+from workshop.typeset.strips import SHADE, FigureArea, Strip, framed, inner_width, rule, spaced, stack, turned
 from workshop.typeset.tokens import Tag, tokenize
 from workshop.typeset.truth import Role
 
 CAPTION_GAP = 6  # points
 CELL_PADDING = 4
-TALLEST = 0.6  # of the text's height: a table or a box is cut short there
+TABLE_TRIMMINGS = 110  # points, for the caption, the last row and the note
+TALLEST = 0.75  # of the text's height: a table or a box is cut short there
 
 
 def set_display(part: Figure | Table | SideBox | PullQuote, design: Design, width: float) -> Strip:
     match part:
         case Figure():
             strip = _figure(part, design, width)
+        case Table(sideways=True):
+            strip = Strip(design.height).put(turned(_table(part, design, design.height, width)), y=design.height)
         case Table():
-            strip = _table(part, design, width)
+            strip = _table(part, design, width, TALLEST * design.height)
         case SideBox():
             strip = _side_box(part, design, width)
         case PullQuote():
@@ -67,20 +70,23 @@ def _figure(figure: Figure, design: Design, width: float) -> Strip:
     return framed(whole, width, design.figure_frame)
 
 
-def _table(table: Table, design: Design, width: float) -> Strip:
+def _table(table: Table, design: Design, width: float, height: float) -> Strip:
     style, tag, rules = design.table, Tag(Role.TABLE), design.table_rules
     rows = [row[: max(2, int(width / (6.5 * style.size)))] for row in table.rows]
     shares = [min(max(map(len, column)), 30) + 6 for column in zip(*rows, strict=True)]
     edges = [width * share / sum(shares) for share in accumulate(shares, initial=0)]
     parts = [] if rules == "none" else [rule(width, 0.8, 0)]
     for number, row in enumerate(rows):
-        strip = _row(row, edges, style.but(bold=not number and design.caption_label.bold), tag)
+        dark = design.dark_table_head and not number
+        strip = _row(row, edges, style.but(bold=not number and design.caption_label.bold, grey=dark), tag)
+        if dark:
+            strip.draw(f"0.3 g 0 0 {width:.2f} {strip.height:.2f} re f")
         if rules == "grid":
             strip.draw(" ".join(f"{x:.2f} 0 0.4 {strip.height:.2f} re f" for x in edges))
         if rules == "stripes" and number % 2:
             strip.draw(f"{SHADE} g 0 0 {width:.2f} {strip.height:.2f} re f")
         parts.append(strip)
-        is_last = number == len(rows) - 1 or sum(part.height for part in parts) > TALLEST * design.height - 60
+        is_last = number == len(rows) - 1 or sum(part.height for part in parts) > height - TABLE_TRIMMINGS
         if rules in ("rows", "grid") or (rules != "none" and (is_last or not number)):
             parts.append(rule(width, 0.4, 0))
         if is_last:

@@ -105,7 +105,7 @@ class Filler:
     def figure(self, label: str, wide: bool, kind: str = "") -> Figure:
         rng = self.rng
         draw = partial(draw_picture, rng.getrandbits(32), kind or rng.choice(list(PICTURES)), self.terms)
-        extra = [self.prose(1, 2 + wide), *self.some_of(CAPTION_ENDS, 0, 2)] if rng.chance(0.45) else []
+        extra = [self.prose(1, 3 + 4 * wide), *self.some_of(CAPTION_ENDS, 0, 2)] if rng.chance(0.45) else []
         return Figure(label, " ".join([self.one_of("{Phrase} {phrase}.", "{Phrase}", "{Phrase}."), *extra]), draw, wide)
 
     def table(self, label: str, wide: bool) -> Table:
@@ -114,9 +114,16 @@ class Filler:
         if wide and rng.chance(0.25):
             columns = [columns[0], "{Phrase} {phrase} {phrase}.", "{Phrase} {phrase}"]
         header = tuple(self.one_of("{Term}", "{Term} (%)", "{AB}", "*p*", "Mean") for _ in columns)
-        rows = [tuple(map(self.fill, columns)) for _ in range(rng.randint(3, 14))]
+        rows = [tuple(map(self.fill, columns)) for _ in range(rng.randint(3, rng.pick(10, 14, 36)))]
         note = self.one_of("", "", "^{a}" + "{Phrase}; {AB}, {phrase}.", "*Note:* {Phrase} {phrase} {phrase}.")
-        return Table(label, self.one_of("{Phrase} {phrase}.", "{Phrase}"), (header, *rows), wide, note)
+        return Table(
+            label,
+            self.one_of("{Phrase} {phrase}.", "{Phrase}"),
+            (header, *rows),
+            wide,
+            note,
+            sideways=wide and rng.chance(0.12),
+        )
 
     def side_box(self, wide: bool) -> SideBox:
         title = self.one_of("Box 1. {Phrase}", "Key points", "What this study adds", "{Phrase}", "Highlights")

@@ -17,7 +17,7 @@ RUNNING = (
     ("{title}", "", "{page}"),
     ("", "{title}", "{page}"),
     ("{authors}", "", "{journal}"),
-    ("{journal}", "", "Page {page} of 12"),
+    ("{journal}", "", "Page {page}"),
 )
 TIMES_X_HEIGHT = 0.45  # ems
 

@@ -14,7 +14,7 @@ from workshop.typeset.lines import set_text
 from workshop.typeset.strips import Strip, rule, stack, turned
 from workshop.typeset.truth import Role
 
-FLOAT_SHARE = 0.7  # of a page or column; further floats wait for the next
+FLOAT_SHARE = 0.88  # of a page or column; further floats wait for the next
 STAMP = "Downloaded from the archive on 3 March 2011. For personal use only."
 FEWEST_LINES = 3  # a column with less room stays empty
 

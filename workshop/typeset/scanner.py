@@ -153,6 +153,3 @@ def sense(image: Pixels, scanner: Scanner, rng: np.random.Generator) -> Pixels:
         Image.fromarray(image).save(encoded := io.BytesIO(), "JPEG", quality=scanner.jpeg)
         image = np.array(Image.open(encoded))
     return image
-
-
-_expose, _sense = expose, sense

@@ -88,9 +88,15 @@ def shifted(strips: list[Strip], x: float) -> list[Strip]:
     return strips
 
 
-def turned(line: Strip) -> Strip:
-    """One line of text, running up from the origin."""
-    return Strip(marks=[(y, 0, TurnedLine(mark.words)) for _, y, mark in line.marks if isinstance(mark, Line)])
+def turned(strip: Strip) -> Strip:
+    """Its text and drawings, running up from the origin."""
+    marks: list[tuple[float, float, Mark]] = []
+    for x, y, mark in strip.marks:
+        if isinstance(mark, Line):
+            marks.append((y, -x, TurnedLine(mark.words)))
+        elif isinstance(mark, Drawing):
+            marks.append((y, -x, Drawing(f"0 -1 1 0 0 0 cm {mark.operators}")))
+    return Strip(marks=marks)
 
 
 def rule(width: float, weight: float = 0.5, space: float = 3) -> Strip:

@@ -118,6 +118,7 @@ def display_styles(dice: Dice, text: Style, caption: Style, table: Style, box: S
         "caption_label": label.but(run_in=dice.pick(".", ".", ":", "", " |", None)),
         "table": table.but(align=dice.pick("left", "centre"), leading=dice.uniform(1.15, 1.6), hyphenated=False),
         "table_rules": dice.pick("three", "three", "three", "rows", "grid", "stripes", "none"),
+        "dark_table_head": dice.chance(0.1),
         "figure_frame": dice.pick("none", "none", "none", "none", "box", "rules"),
         "side_box": box.but(before=0.5),
         "side_box_frame": dice.pick("box", "shade", "rules"),
