@@ -88,17 +88,18 @@ def _write(pool: Pool, terminal: Terminal, path: Path, writer: Callable[[Path], 
     """The writer may return notes for the user."""
     try:
         notes = pool.submit(writer, path).result()
-    except ExportError as error:
-        terminal.say(f"docsum: {error}")
-        return False
     except Exception as error:
-        terminal.say(
-            f"docsum: {path} cannot be written: {error if isinstance(error, DocsumError) else describe(error)}"
-        )
+        terminal.say(f"docsum: {_cause(error, path)}")
         return False
     for message in (*(notes or ()), f"Wrote {path}"):
         terminal.say(message)
     return True
+
+
+def _cause(error: Exception, output: object) -> str:
+    if isinstance(error, ExportError):
+        return str(error)
+    return f"{output} cannot be written: {error if isinstance(error, DocsumError) else describe(error)}"
 
 
 # The rest runs on the workers.
@@ -118,8 +119,8 @@ def _make(order: Order, analysis: Analysis) -> Made:
                 made.written.append(path)
             else:
                 made.parts[kind] = pickle.dumps(part)
-        except ExportError as error:
-            made.errors.append(str(error))
+        except Exception as error:  # the other kinds may still succeed
+            made.errors.append(_cause(error, f"its {kind.suffix[1:]}"))
     if order.row:
         made.row = pickle.dumps(CSV.prepare(extract, order.options))
     return made

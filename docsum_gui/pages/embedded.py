@@ -6,51 +6,28 @@ Whatever is not certainly the picture that a viewer shows gives None, and the pa
 import cv2
 import numpy as np
 import pymupdf
-from pymupdf import mupdf
 
 from docsum_gui.layout import PageSize
-from docsum_gui.pages.complaints import Complaints
 from docsum_gui.pages.paint import Paint, Placed
 from docsum_gui.pages.raster import Pixels, Raster, reduction
+from docsum_gui.pages.samples import Samples, read_samples
 
 SCAN_SHARE = 0.5  # of the page; a smaller image is a figure
 STRAIGHT = 0.5  # pixels; an edge that strays less is taken to be level
-SHORT = 0.01  # of the rows; many scanners write a few too few
-BIT_FORMATS = (
-    mupdf.FZ_IMAGE_RAW,
-    mupdf.FZ_IMAGE_FAX,
-    mupdf.FZ_IMAGE_FLATE,
-    mupdf.FZ_IMAGE_LZW,
-    mupdf.FZ_IMAGE_RLD,
-    mupdf.FZ_IMAGE_JBIG2,
-)
 
 
 def embedded_raster(paint: Paint, page: int, size: PageSize) -> Raster | None:
     if paint.marks or len(paint.images) != 1:
         return None
     [placed] = paint.images
-    width, height = placed.pixels
-    share = abs(placed.visible) / (size.width * size.height)
-    if not placed.direct or share < SCAN_SHARE or reduction(width / share, height) > 1 or not _is_level(placed):
+    if not placed.direct or abs(placed.visible) < SCAN_SHARE * size.width * size.height:
         return None
-    image = placed.image.m_internal
-    stored = mupdf.ll_fz_compressed_image_buffer(image)
-    if not stored:
+    if reduction(size.width * placed.density, size.height * placed.density) > 1:
         return None
-    kind = mupdf.ll_fz_compressed_image_type(image)
-    grey = image.imagemask or mupdf.ll_fz_colorspace_is_gray(image.colorspace)
-    pixels, complaints = None, Complaints()
-    if grey and image.bpc == 1 and kind in BIT_FORMATS:
-        pixels = _from_bits(placed.image, stored)
-    elif kind == mupdf.FZ_IMAGE_JPEG and not (image.use_decode or image.imagemask):
-        with complaints:
-            pixels = (
-                _from_jpeg(placed.image, stored) if grey or mupdf.ll_fz_colorspace_is_rgb(image.colorspace) else None
-            )
-    if pixels is None:
+    if (samples := read_samples(placed.image.m_internal)) is None:
         return None
-    return Raster(page, size, _on_page(pixels, placed, size), image.bpc == 1, complaints.of_damage)
+    pixels = _laid(samples.pixels, placed, size) if _is_level(placed) else _warped(samples, placed, size)
+    return Raster(page, size, pixels, samples.bilevel, samples.damaged)
 
 
 def _is_level(placed: Placed) -> bool:
@@ -59,34 +36,7 @@ def _is_level(placed: Placed) -> bool:
     return min(a, b) * width < STRAIGHT * max(a, b) and min(c, d) * height < STRAIGHT * max(c, d) and (a > b) == (d > c)
 
 
-def _from_bits(image: mupdf.FzImage, stored: mupdf.fz_compressed_buffer) -> Pixels | None:
-    width, height = image.w(), image.h()
-    rows = np.empty((height, (width + 7) // 8), np.uint8)
-    try:
-        stream = mupdf.FzStream(mupdf.ll_fz_open_compressed_buffer(stored))
-        count = mupdf.fz_read(stream, mupdf.python_mutable_buffer_data(rows.data), rows.size)
-    except mupdf.FzErrorBase:
-        return None
-    if count < (1 - SHORT) * rows.size:
-        return None
-    if mupdf.floats_getitem(image.m_internal.decode, 0) > 0.5:
-        np.invert(rows, out=rows)
-    rows.reshape(-1)[count:] = 255
-    bits = np.unpackbits(rows, axis=1, count=width)
-    return np.negative(bits, out=bits)  # 1 wraps round to 255
-
-
-def _from_jpeg(image: mupdf.FzImage, stored: mupdf.fz_compressed_buffer) -> Pixels | None:
-    data = mupdf.FzBuffer(mupdf.ll_fz_keep_buffer(stored.buffer)).fz_buffer_extract_copy()
-    if b"\xff\xd9" not in data[-32:]:  # cut short; MuPDF says so and OpenCV does not
-        return None
-    pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_GRAYSCALE | cv2.IMREAD_IGNORE_ORIENTATION)
-    if pixels is None or pixels.shape != (image.h(), image.w()):
-        return None
-    return pixels.astype(np.uint8, copy=False)
-
-
-def _on_page(pixels: Pixels, placed: Placed, size: PageSize) -> Pixels:
+def _laid(pixels: Pixels, placed: Placed, size: PageSize) -> Pixels:
     """Turn and flip the image as it is placed, then crop or pad it to the page."""
     a, b, c, d, _, _ = placed.matrix
     if abs(b) > abs(a):
@@ -103,3 +53,18 @@ def _on_page(pixels: Pixels, placed: Placed, size: PageSize) -> Pixels:
     room = page[y0 : y0 + shown.shape[0], x0 : x0 + shown.shape[1]]
     room[:] = shown[: room.shape[0], : room.shape[1]]
     return page
+
+
+def _warped(samples: Samples, placed: Placed, size: PageSize) -> Pixels:
+    """An image that is placed aslant, which is how OCR programs straighten a scan."""
+    rows, columns = samples.pixels.shape
+    width, height = round(size.width * placed.density), round(size.height * placed.density)
+    scale = pymupdf.Matrix(width / size.width, height / size.height)
+    # OpenCV's coordinates are those of pixels' centres.
+    to_unit = pymupdf.Matrix(1 / columns, 0, 0, 1 / rows, 0.5 / columns, 0.5 / rows)
+    matrix = np.reshape(to_unit * placed.matrix * scale * pymupdf.Matrix(1, 0, 0, 1, -0.5, -0.5), (3, 2)).T
+    smoothing = cv2.INTER_NEAREST if samples.bilevel else cv2.INTER_LINEAR
+    page = cv2.warpAffine(samples.pixels, matrix, (width, height), flags=smoothing, borderValue=(255,))
+    x0, y0, x1, y1 = map(round, placed.visible * scale)
+    page[:y0] = page[y1:] = page[:, :x0] = page[:, x1:] = 255
+    return page.astype(np.uint8, copy=False)

@@ -1,5 +1,6 @@
 """What a PDF page paints, recorded without decoding or drawing any of it."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +26,12 @@ class Placed:
         """The width and height of the image, or of its mask where that is finer."""
         image = self.image.m_internal
         return max(((part.w, part.h) for part in (image, image.mask) if part), key=lambda size: size[0] * size[1])
+
+    @property
+    def density(self) -> float:
+        """Pixels a point, in the finer direction."""
+        (a, b, c, d, _, _), (width, height) = self.matrix, self.pixels
+        return max(width / max(math.hypot(a, b), 1e-3), height / max(math.hypot(c, d), 1e-3))
 
 
 class Paint(mupdf.FzDevice2):

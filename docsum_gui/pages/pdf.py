@@ -16,7 +16,7 @@ from pymupdf import mupdf
 from docsum_gui.errors import LockedFile, UnreadableFile
 from docsum_gui.layout import Box, PageSize
 from docsum_gui.pages.limits import check_pages, check_pixels
-from docsum_gui.pages.paint import Paint, Placed
+from docsum_gui.pages.paint import Paint
 from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster, reduction
 
 T = TypeVar("T")
@@ -168,18 +168,11 @@ def _grey(page: pymupdf.Page, paint: Paint) -> Pixels:
 def _zoom(paint: Paint, width: float, height: float) -> float:
     side, area = max(width, height), width * height
     for_type = min(max(TYPE_ZOOM, TYPE_SIDES[0] / side), TYPE_SIDES[1] / side)
-    images = sorted((placed for placed in paint.images if abs(placed.visible)), key=_density, reverse=True)
+    images = sorted((placed for placed in paint.images if abs(placed.visible)), key=lambda placed: -placed.density)
     areas = np.cumsum([abs(placed.visible) for placed in images])
     if not images or (paint.marks and areas[-1] < area / 2):
         return for_type
-    zoom = _density(images[int(np.searchsorted(areas, TELLING_SHARE * areas[-1]))])
+    zoom = images[int(np.searchsorted(areas, TELLING_SHARE * areas[-1]))].density
     if areas[-1] < area / 2:
         zoom = min(zoom, math.sqrt(DENSE_PAGE / area))
     return max(zoom, for_type) if paint.has_text or paint.marks > OUTLINED_TYPE else zoom
-
-
-def _density(placed: Placed) -> float:
-    """Pixels a point, in the finer direction."""
-    a, b, c, d, _, _ = placed.matrix
-    width, height = placed.pixels
-    return max(width / max(math.hypot(a, b), 1e-3), height / max(math.hypot(c, d), 1e-3))

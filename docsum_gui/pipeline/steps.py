@@ -6,6 +6,7 @@ its route needs. What a page gives stays pickled until the last step, so that th
 
 import dataclasses
 import pickle
+import re
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -172,8 +173,9 @@ def warm_up(route: RouteChoice = "auto") -> None:
 
 def describe(error: BaseException) -> str:
     """An unforeseen error in one line, with its place, for a bug report."""
-    frames = traceback.extract_tb(error.__traceback__)
-    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    trace = "".join([*traceback.format_tb(error.__traceback__), *getattr(error, "__notes__", ())])  # a worker's too
+    places = re.findall(r'docsum_gui[/\\]([\w/\\]+\.py)", (line \d+)', trace)
+    place = f" ({', '.join(places[-1])})" if places else ""
     return f"{type(error).__name__}: {' '.join(str(error).split())}{place}"
 
 

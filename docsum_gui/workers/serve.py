@@ -61,10 +61,14 @@ def _listen(requests: BinaryIO, calls: Calls) -> NoReturn:
 
 
 def _failure(error: Exception) -> bytes:
-    error.add_note("In the worker:\n" + "".join(traceback.format_exception(error)))
+    """A traceback cannot be pickled, so it travels as a note."""
+    note = "In the worker:\n" + "".join(traceback.format_tb(error.__traceback__))
     try:
+        error.add_note(note)
         outcome = pickle.dumps((False, error))
         pickle.loads(outcome)
     except Exception:  # the errors of C libraries often cannot travel
-        outcome = pickle.dumps((False, RuntimeError(f"{type(error).__name__}: {error}")))
+        error = RuntimeError(f"{type(error).__name__}: {error}")
+        error.add_note(note)
+        outcome = pickle.dumps((False, error))
     return outcome

@@ -147,6 +147,7 @@ NOISE, HOLE = Random(1).randbytes(1500), bytes(1500)
 DAMAGED = {
     "PDF cut short": (lambda page: pdf_of(page, pages=4), None, "wwll"),
     "noise in Group 4": (lambda page: pdf_of(page, pages=4), NOISE, "wwdw"),
+    "a hole in Group 4": (lambda page: pdf_of(page, pages=4), HOLE, "wwdw"),
     "noise in a JPEG": (lambda page: pdf_of(page, "grey JPEG", 4), NOISE, "wwdw"),
     "a hole in Flate": (lambda page: pdf_of(page, "flate bits", 4), HOLE, "wwdw"),
     "TIFF cut short": (tiff_of, None, "wwl"),

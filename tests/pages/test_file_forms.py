@@ -1,6 +1,7 @@
 """However a page is stored, analysis and the viewer get the same picture of it."""
 
 import os
+import sys
 
 import cv2
 import numpy as np
@@ -9,10 +10,10 @@ import pytest
 from PIL import Image
 
 from docsum_gui.layout import Box
-from docsum_gui.pages import raster
+from docsum_gui.pages import group4, raster
 from docsum_gui.pages.files import open_source
 from docsum_gui.pages.source import Source
-from tests.pages.scanner_forms import DPI, EXACT_PDFS, PDFS, PICTURES, Pdf, encoded, fill
+from tests.pages.scanner_forms import DPI, EXACT_PDFS, PDFS, PICTURES, Pdf, encoded, fax_data, fill
 
 SIZE = (700, 900)  # pixels; a width that fills no whole byte
 POINTS = (168, 216)
@@ -86,6 +87,22 @@ def test_a_clipped_or_inset_scan_has_white_around_it(page, opened):
     expected = np.full((1000, 800), 255, np.uint8)
     expected[90:990, 40:500] = np.asarray(page.convert("L"))[:, :460]
     assert np.array_equal(pixels, expected)
+
+
+@pytest.mark.parametrize("store", [Pdf.fax, lambda pdf, page: pdf.jpeg(page.convert("L"))])
+def test_a_scan_placed_aslant_is_where_a_viewer_shows_it(store, page, opened):
+    pdf = Pdf()
+    content = "0 0 650 2000 re W n .9986 .0523 -.0523 .9986 30 -20 cm " + fill(SIZE)
+    file = opened(pdf.page(SIZE, store(pdf, page), content=content).data())
+    assert unlikeness(file.raster(0).pixels, Image.fromarray(file.render(0, DPI / 72))) < 0.1
+
+
+def test_either_decoder_of_group_4_gives_the_same_page(page, opened, monkeypatch):
+    rows = group4.decode_group4(fax_data(page), *SIZE)
+    if sys.platform == "linux":  # or every scan has silently become slower
+        assert np.array_equal(np.unpackbits(rows, axis=1, count=SIZE[0]), ~np.asarray(page))
+    monkeypatch.setattr(group4, "_libtiff", lambda: None)
+    assert np.array_equal(opened(PDFS["black is 1"](Pdf(), page).data()).raster(0).pixels, page.convert("L"))
 
 
 def test_type_over_a_background_picture_is_read_at_300_dpi(opened):

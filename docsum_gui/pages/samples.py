@@ -1,0 +1,97 @@
+"""The grey values of an image in a PDF, for the two codings that can be decoded faster than MuPDF draws them."""
+
+import ctypes
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from pymupdf import mupdf
+
+from docsum_gui.pages.complaints import Complaints
+from docsum_gui.pages.group4 import decode_group4
+from docsum_gui.pages.raster import Pixels
+
+SHORT = 0.01  # of the rows; many scanners write a few too few
+BIT_FORMATS = (
+    mupdf.FZ_IMAGE_RAW,
+    mupdf.FZ_IMAGE_FAX,
+    mupdf.FZ_IMAGE_FLATE,
+    mupdf.FZ_IMAGE_LZW,
+    mupdf.FZ_IMAGE_RLD,
+    mupdf.FZ_IMAGE_JBIG2,
+)
+
+
+class Samples(NamedTuple):
+    pixels: Pixels
+    bilevel: bool
+    damaged: bool = False
+
+
+class FaxParameters(ctypes.Structure):
+    """MuPDF's fz_compression_params for a fax, whose union its Python binding leaves out."""
+
+    _fields_ = (
+        ("type", ctypes.c_void_p),  # an int, padded to the union's alignment
+        *((name, ctypes.c_int) for name in ("columns", "rows", "k", "eol", "byte_aligned", "eob", "black_is_1")),
+    )
+
+
+def read_samples(image: mupdf.fz_image) -> Samples | None:
+    """None for any other coding or colour space, and for what cannot be decoded whole."""
+    if not (stored := mupdf.ll_fz_compressed_image_buffer(image)):
+        return None
+    grey = image.imagemask or mupdf.ll_fz_colorspace_is_gray(image.colorspace)
+    if grey and image.bpc == 1 and stored.params.type in BIT_FORMATS:
+        return _from_bits(image, stored)
+    if stored.params.type == mupdf.FZ_IMAGE_JPEG and not (image.use_decode or image.imagemask):
+        return _from_jpeg(image, stored) if grey or mupdf.ll_fz_colorspace_is_rgb(image.colorspace) else None
+    return None
+
+
+def _from_bits(image: mupdf.fz_image, stored: mupdf.fz_compressed_buffer) -> Samples | None:
+    inverted = mupdf.floats_getitem(image.decode, 0) > 0.5
+    rows = _from_group4(image, stored, inverted)
+    if rows is None and (rows := _from_stream(image, stored, inverted)) is None:
+        return None
+    bits = np.unpackbits(rows, axis=1, count=image.w)
+    return Samples(np.negative(bits, out=bits), bilevel=True)  # 1 wraps round to 255
+
+
+def _from_group4(image: mupdf.fz_image, stored: mupdf.fz_compressed_buffer, inverted: bool) -> Pixels | None:
+    if stored.params.type != mupdf.FZ_IMAGE_FAX:
+        return None
+    fax = FaxParameters.from_address(int(stored.params.this))
+    if fax.columns != image.w or fax.k >= 0 or fax.eol or fax.byte_aligned:
+        return None
+    rows = decode_group4(_bytes(stored), image.w, image.h)
+    return np.invert(rows, out=rows) if rows is not None and bool(fax.black_is_1) == inverted else rows
+
+
+def _from_stream(image: mupdf.fz_image, stored: mupdf.fz_compressed_buffer, inverted: bool) -> Pixels | None:
+    rows = np.empty((image.h, (image.w + 7) // 8), np.uint8)
+    try:
+        stream = mupdf.FzStream(mupdf.ll_fz_open_compressed_buffer(stored))
+        count = mupdf.fz_read(stream, mupdf.python_mutable_buffer_data(rows.data), rows.size)
+    except mupdf.FzErrorBase:
+        return None
+    if inverted:
+        np.invert(rows, out=rows)
+    rows.reshape(-1)[count:] = 255
+    return rows if count >= (1 - SHORT) * rows.size else None
+
+
+def _from_jpeg(image: mupdf.fz_image, stored: mupdf.fz_compressed_buffer) -> Samples | None:
+    """OpenCV decodes only the brightness."""
+    data = _bytes(stored)
+    if b"\xff\xd9" not in data[-32:]:  # cut short; MuPDF says so and OpenCV does not
+        return None
+    with Complaints() as complaints:
+        pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_GRAYSCALE | cv2.IMREAD_IGNORE_ORIENTATION)
+    if pixels is None or pixels.shape != (image.h, image.w):
+        return None
+    return Samples(pixels.astype(np.uint8, copy=False), False, complaints.of_damage)
+
+
+def _bytes(stored: mupdf.fz_compressed_buffer) -> bytes:
+    return mupdf.FzBuffer(mupdf.ll_fz_keep_buffer(stored.buffer)).fz_buffer_extract_copy()
