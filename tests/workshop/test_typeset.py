@@ -15,6 +15,8 @@ from workshop.typeset import (
     Paragraph,
     Role,
     Scanner,
+    faces,
+    furnish,
     invent_article,
     random_article,
     read_article,
@@ -119,3 +121,19 @@ def test_the_saved_truth_is_in_fractions_and_marks_fragments_unsure(tmp_path):
     assert flags == [(True, True, True), (False, False, False)]
     page, x0, _, x1, _, text = saved["words"][saved["title"][0]]
     assert (page, text, (x0 + x1) / 2) == (0, "Title", pytest.approx(0.5, abs=0.002))
+
+
+def test_a_font_file_gives_the_x_height_and_box_of_its_glyphs(tmp_path, monkeypatch):
+    (path := tmp_path / "Roman.otf").write_bytes(pymupdf.Font("tiro").buffer)
+    monkeypatch.setattr(faces, "_installed", lambda: {path.name: path})
+    truth = typeset(Article("", (Paragraph(("xxx",)),)), Design().set_in(faces.Family("serif", *[path.name] * 4))).truth
+    word = truth.words[truth.sentences[0][0]]
+    assert (word.x_height, word.baseline - word.box.y0) == pytest.approx((4.5, 4.5), abs=0.01)  # Times at 10 points
+
+
+def test_a_sentence_that_lost_its_formula_is_one_sentence_round_a_new_one():
+    body = (Paragraph(("The area is",)), Paragraph(("where r is the radius.", "It is small.")))
+    truth = typeset(furnish(Article("Circles", body), genre="book")).truth
+    first, second = truth.sentences
+    assert (truth.text_of(first), truth.text_of(second)) == ("The area is where r is the radius.", "It is small.")
+    assert first[2] < truth.having(Role.FORMULA)[0] < first[3]
