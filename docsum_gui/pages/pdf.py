@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 TYPE_ZOOM = 300 / 72  # pixels a point, for type that is not scanned
 TYPE_SIDES = (2400, 7000)  # pixels; the longer side is kept between these, in case the page's size is nonsense
-TELLING_SHARE = 0.1  # of the area of all images; a logo's resolution is not the page's
+TELLING_SHARE = 0.05  # of the area of all images; a logo's resolution is not the page's
 DENSE_PAGE = 64_000_000  # pixels; the most that an image smaller than the page may ask for
 OUTLINED_TYPE = 200  # paths; more than rules and redactions, so letters that were turned into curves
 TAIL_BYTES = 2048  # %%EOF lies within these, unless the file was cut short
@@ -172,7 +172,8 @@ def _zoom(paint: Paint, width: float, height: float) -> float:
     areas = np.cumsum([abs(placed.visible) for placed in images])
     if not images or (paint.marks and areas[-1] < area / 2):
         return for_type
-    zoom = images[int(np.searchsorted(areas, TELLING_SHARE * areas[-1]))].density
-    if areas[-1] < area / 2:
+    telling = int(np.searchsorted(areas, TELLING_SHARE * areas[-1]))
+    zoom = images[telling].density
+    if areas[telling] < area / 2:
         zoom = min(zoom, math.sqrt(DENSE_PAGE / area))
     return max(zoom, for_type) if paint.has_text or paint.marks > OUTLINED_TYPE else zoom

@@ -3,30 +3,27 @@
 import itertools
 import math
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
-from PIL import Image, ImageOps, TiffImagePlugin
+from PIL import Image, TiffImagePlugin  # noqa: F401 (or Pillow loads all its plugins to find this one)
+from PIL.ExifTags import Base as Tag
 
 from docsum_gui.errors import DocsumError, UnreadableFile
 from docsum_gui.layout import Box, PageSize
 from docsum_gui.pages.complaints import Complaints
 from docsum_gui.pages.limits import check_pages, check_pixels
 from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster, reduction
+from docsum_gui.pages.tags import TURNS, is_page, orientation, page_size, tiff_tags
 
 FORMATS = ("TIFF", "JPEG", "PNG", "BMP", "GIF", "PPM", "JPEG2000", "WEBP")
-CREDIBLE_DPI = (100, 10_000)  # below lie the 1, 72 and 96 that programs write when they do not know
-GUESSED_SIDE = 792  # points; with no credible dpi, the page is taken to be as long as a sheet of Letter
 BAND_ROWS = 600  # a huge image is converted in bands, not copied whole; divisible by every reduction
-SUBFILE_TYPE, PHOTOMETRIC, ORIENTATION, RESOLUTIONS, RESOLUTION_UNIT = 254, 262, 274, (282, 283), 296  # tags
-STRIP_OFFSETS, STRIP_LENGTHS = 273, 279
+WHITE_IS_ZERO = 0  # a photometric interpretation
 MAX_STRIP = 1 << 26  # bytes; a damaged header may claim any length
-WHITE_IS_ZERO, CENTIMETRE = 0, 3
-NOT_A_PAGE = 0b101  # subfile types: a thumbnail, or a transparency mask
 
 Image.MAX_IMAGE_PIXELS = None  # limits.py has ours
 
@@ -48,7 +45,9 @@ class PicturePages:
             self._stream.close()
             if isinstance(error, DocsumError):
                 raise
-            raise UnreadableFile(f"{self.name} is damaged or cut short: its header cannot be read") from error
+            raise UnreadableFile(
+                f"{self.name} is damaged or cut short, or its coding is one that docsum lacks"
+            ) from error
 
     def check_limits(self) -> None:
         """They were checked on opening."""
@@ -92,20 +91,20 @@ class PicturePages:
                 broken = True
             else:
                 broken = False
-                if _tags(image).get(SUBFILE_TYPE, 0) & NOT_A_PAGE and getattr(image, "is_animated", False):
+                if not is_page(image):
                     continue
                 check_pixels(self.name, *image.size)
             self._frames.append(None if broken else frame)
             check_pages(self.name, len(self._frames))
-            yield LOST_PAGE if broken else _page_size(image)
+            yield LOST_PAGE if broken else page_size(image)
         if broken:
             self.warnings = (f"The file is damaged or cut short: any pages after {len(self._frames)} are missing.",)
 
     def _has_holes(self) -> bool:
         """Zeros where a disk or a download lost data. Group 4 never holds so many, and libtiff just stops there."""
-        tags = _tags(self._image)
+        tags = tiff_tags(self._image)
         if self._image.info.get("compression") == "group4":
-            for start, length in zip(tags.get(STRIP_OFFSETS, ()), tags.get(STRIP_LENGTHS, ()), strict=False):
+            for start, length in zip(tags.get(Tag.StripOffsets, ()), tags.get(Tag.StripByteCounts, ()), strict=False):
                 self._stream.seek(start)
                 if bytes(8) in self._stream.read(min(length, MAX_STRIP)).rstrip(b"\0"):
                     return True
@@ -122,10 +121,9 @@ class PicturePages:
         image = Image.open(self._stream, formats=FORMATS)
         factor = reduction(*image.size)
         image.draft(mode, (max(image.width // factor, 1), max(image.height // factor, 1)))
+        turn = TURNS.get(orientation(image))
         image.load()
-        if _orientation(image) > 1:
-            ImageOps.exif_transpose(image, in_place=True)
-        return image
+        return image if turn is None else image.transpose(turn)
 
     def _for_viewer(self, page: int) -> Image.Image:
         with self._decoding(page):
@@ -149,38 +147,6 @@ def _quietly() -> warnings.catch_warnings:
     return warnings.catch_warnings(action="ignore")
 
 
-def _tags(image: Image.Image) -> Mapping[int, Any]:
-    return getattr(image, "tag_v2", {})
-
-
-def _orientation(image: Image.Image) -> int:
-    """The tag of a picture that is not a TIFF, which Pillow turns itself. Only the header is read."""
-    exif = Image.Exif()
-    try:
-        exif.load(image.info.get("exif", b""))
-        tag = int(exif.get(ORIENTATION, 1))
-    except Exception:  # broken metadata does not make a broken picture
-        return 1
-    return tag if tag <= 8 else 1
-
-
-def _page_size(image: Image.Image) -> PageSize:
-    if isinstance(image, TiffImagePlugin.TiffImageFile):
-        # `info` keeps the dpi of an earlier frame, and `size` is turned already.
-        tags, turned = image.tag_v2, image.tag_v2.get(ORIENTATION) in (5, 6, 7, 8)
-        dpi = [
-            float(tags.get(tag, 0)) * (2.54 if tags.get(RESOLUTION_UNIT) == CENTIMETRE else 1) for tag in RESOLUTIONS
-        ]
-        width, height = image.size[::-1] if turned else image.size
-    else:
-        dpi, turned = [float(value) for value in image.info.get("dpi", (0, 0))], _orientation(image) > 4
-        width, height = image.size
-    x, y = dpi if all(0 < value < math.inf for value in dpi) and max(dpi) < 5 * min(dpi) else (1, 1)
-    scale = 72 if CREDIBLE_DPI[0] <= round(max(x, y)) <= CREDIBLE_DPI[1] else GUESSED_SIDE / max(width / x, height / y)
-    size = PageSize(width / x * scale, height / y * scale)
-    return PageSize(*size[::-1]) if turned else size
-
-
 def _plain(image: Image.Image, mode: Literal["L", "RGB"]) -> Image.Image:
     """A new image of eight bits, opaque, and within MAX_RASTER."""
     levels = _levels(image)
@@ -200,7 +166,7 @@ def _levels(image: Image.Image) -> tuple[float, float] | None:
         return None
     sample = np.asarray(image.resize((256, 256), Image.Resampling.NEAREST))
     top = 2 ** math.ceil(math.log2(max(float(sample.max()), 1)))
-    return (top, 0) if _tags(image).get(PHOTOMETRIC) == WHITE_IS_ZERO else (0, top)
+    return (top, 0) if tiff_tags(image).get(Tag.PhotometricInterpretation) == WHITE_IS_ZERO else (0, top)
 
 
 def _converted(image: Image.Image, mode: Literal["L", "RGB"], levels: tuple[float, float] | None) -> Image.Image:

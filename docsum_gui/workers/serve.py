@@ -1,6 +1,7 @@
 """The inside of a worker process: read a call from standard input, make it, write the outcome to standard output."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import queue
@@ -13,6 +14,7 @@ from typing import BinaryIO, NoReturn
 
 FLAG = "--docsum-worker"  # a frozen build has no interpreter to start, so it starts itself with this
 GRACE_SECONDS = 5  # the parent keeps the time; this much later a hung worker concludes that it has no parent
+YOUNG_OBJECTS = 20_000  # between collections; at the usual 700 they take a fifth of the time of the imports
 LEAVING_SECONDS = 0.5  # for a task that is stopped to remove its half-written files
 
 Calls = queue.SimpleQueue[tuple[float, bytes]]  # a time limit and a pickled call
@@ -24,6 +26,7 @@ def serve() -> NoReturn:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):  # decoders chatter about damaged files
         os.dup2(nowhere, descriptor)
+    gc.set_threshold(YOUNG_OBJECTS)
     calls = Calls()
     try:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())

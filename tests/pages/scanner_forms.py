@@ -261,6 +261,6 @@ PICTURES = {
     "BMP": picture("BMP"),
     **{f"TIFF orientation {tag}": tagged("TIFF", tag, compression="group4") for tag in range(10)},
     "raw TIFF orientation 6": tagged("TIFF", 6),
-    **{f"JPEG orientation {tag}": tagged("JPEG", tag) for tag in (0, 3, 6, 8)},
+    **{f"JPEG orientation {tag}": tagged("JPEG", tag) for tag in range(10)},
     "PNG orientation 6": tagged("PNG", 6),
 }

@@ -150,6 +150,10 @@ def test_a_page_has_the_shape_that_its_dpi_gives_and_a_credible_size(dpi, size, 
     assert opened(encoded(page, "TIFF", dpi=dpi)).sizes == (pytest.approx(size, abs=0.01),)
 
 
+def test_a_fax_without_its_dpi_is_known_by_its_shape(opened):
+    assert opened(encoded(Image.new("1", (1728, 1078)), "PNG")).sizes == (pytest.approx((609.9, 792), abs=0.1),)
+
+
 def test_the_frames_of_a_tiff_keep_their_own_tags_and_a_thumbnail_is_no_page(page, opened):
     thumbnail, sideways, plain = page.convert("L").reduce(10), page.rotate(90, expand=True), page.convert("RGB")
     thumbnail.encoderinfo = {"tiffinfo": {254: 1}}

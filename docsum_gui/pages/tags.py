@@ -1,0 +1,68 @@
+"""What a picture's header says of it: how large a page it is, and which way up. Nothing is decoded."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from PIL import Image
+from PIL.ExifTags import Base as Tag
+
+from docsum_gui.layout import PageSize
+
+CREDIBLE_DPI = (100, 10_000)  # below lie the 1, 72 and 96 that programs write when they do not know
+GUESSED_SIDE = 792  # points; with no credible dpi, the page is taken to be as long as a sheet of Letter
+TURNS = {  # by orientation tag
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+SIDEWAYS = (5, 6, 7, 8)
+CENTIMETRE = 3  # as a TIFF's unit of resolution
+NOT_A_PAGE = 0b101  # subfile types: a thumbnail, or a transparency mask
+# A fax of standard quality is known by its shape if it lacks its dpi: the fixed width, and too few rows for a sheet.
+FAX_WIDTH, FAX_ROWS, FAX_DPI = 1728, range(1000, 1200), (204, 98)
+
+
+def tiff_tags(image: Image.Image) -> Mapping[int, Any]:
+    """Those of the current frame; none for any other format."""
+    return getattr(image, "tag_v2", {})
+
+
+def is_page(image: Image.Image) -> bool:
+    return not (tiff_tags(image).get(Tag.NewSubfileType, 0) & NOT_A_PAGE and getattr(image, "is_animated", False))
+
+
+def orientation(image: Image.Image) -> int:
+    if image.format == "TIFF":
+        return tiff_tags(image).get(Tag.Orientation, 1)
+    exif = Image.Exif()  # the image's own getexif would decode a PNG
+    try:
+        exif.load(image.info.get("exif", b""))
+        return int(exif.get(Tag.Orientation, 1))
+    except Exception:  # broken metadata does not make a broken picture
+        return 1
+
+
+def page_size(image: Image.Image) -> PageSize:
+    turned = orientation(image) in SIDEWAYS
+    width, height = image.size[::-1] if turned and image.format == "TIFF" else image.size  # as they are stored
+    x, y = _dpi(image)
+    if max(x, y) < CREDIBLE_DPI[0] and image.mode == "1" and width == FAX_WIDTH and height in FAX_ROWS:
+        x, y = FAX_DPI
+    scale = 72 if CREDIBLE_DPI[0] <= round(max(x, y)) <= CREDIBLE_DPI[1] else GUESSED_SIDE / max(width / x, height / y)
+    size = PageSize(width / x * scale, height / y * scale)
+    return PageSize(*size[::-1]) if turned else size
+
+
+def _dpi(image: Image.Image) -> tuple[float, float]:
+    """(1, 1) if it is missing or absurd."""
+    if tags := tiff_tags(image):  # `info` keeps the dpi of an earlier frame
+        unit = 2.54 if tags.get(Tag.ResolutionUnit) == CENTIMETRE else 1
+        x, y = (float(tags.get(tag, 0)) * unit for tag in (Tag.XResolution, Tag.YResolution))
+    else:
+        x, y = map(float, image.info.get("dpi", (0, 0)))
+    return (x, y) if 0 < x < math.inf and x / 5 < y < x * 5 else (1, 1)
