@@ -18,11 +18,11 @@ def append_pages(source: Source, pdf: pymupdf.Document) -> None:
         for number, size in enumerate(file.sizes):
             try:
                 if original := file.pdf_page(number):
-                    pdf.insert_pdf(original.parent, original.number, original.number, final=False)
+                    pdf.insert_pdf(original.parent, from_page=original.number, to_page=original.number, final=False)
                     continue
                 picture = _encoded(file, number)
-            except UnreadableFile:  # a lost page, of which the analysis has warned, keeps its place
-                picture = None
+            except (UnreadableFile, RuntimeError, pymupdf.mupdf.FzErrorBase):
+                picture = None  # a lost page, of which the analysis has warned, keeps its place
             page = pdf.new_page(width=size.width, height=size.height)
             if picture:
                 page.insert_image(page.rect, stream=picture, keep_proportion=False)

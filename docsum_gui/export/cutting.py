@@ -12,12 +12,13 @@ from docsum_gui.export.ink import on_white, straighten, warp, whiten, without_ne
 from docsum_gui.export.mending import mend
 from docsum_gui.export.options import Options
 from docsum_gui.export.passages import Kind, Passage, Rows
+from docsum_gui.export.sides import columns, cores
 from docsum_gui.export.tesseract import with_text
 from docsum_gui.layout import Box, Graphic, Layout
 from docsum_gui.pages.files import PageFile, open_source
 from docsum_gui.pages.raster import Pixels, Raster
 from docsum_gui.pages.source import Source
-from docsum_gui.words import Floats, Ints, Words
+from docsum_gui.words import Ints, Words
 
 THUMBNAIL_PIXELS = 640  # on the longer side: about 300 dpi on the sheet
 FIGURE_MARGIN = 2.0  # points
@@ -110,26 +111,15 @@ def _cut_run(raster: Raster, layout: Layout, run: _Run) -> list[Cutout]:
         strip = 255 - strip  # white type on a coloured band
     strip = whiten(strip, x_height, raster.bilevel)
     baselines = boxes[:, 3] if run.drop_cap else words.baseline[rows]
-    spread = (_columns(words, rows, run) - area.x0) * run.scale
+    sides, core = (boxes[:, 0::2] - area.x0) * run.scale, (cores(words, rows) - area.x0) * run.scale
+    spread = columns(strip, sides, core, np.array(run.bare), x_height)
     heights = (boxes[:, 1::2] + [-SLACK * run.size, SLACK * run.size] - area.y0) * run.scale
     cutouts = []
     for row, (x0, x1), (y0, y1), y in zip(rows, spread, heights, (baselines - area.y0) * run.scale, strict=True):
-        left = max(round(x0), 0)
-        piece, extent = strip[:, left : max(round(x1), left + 1)], slice(int(y0), ceil(y1))
-        piece = without_neighbours(piece, slice(max(round(y - 0.9 * x_height), 0), round(y - 0.1 * x_height)), extent)
+        band, extent = slice(max(round(y - 0.9 * x_height), 0), round(y - 0.1 * x_height)), slice(int(y0), ceil(y1))
+        piece = without_neighbours(strip[:, x0:x1], band, extent)
         cutouts.append(_trimmed(piece[extent], round(y) - extent.start, words.text[row] if words.text else ""))
     return cutouts
-
-
-def _columns(words: Words, rows: Ints, run: _Run) -> Floats:
-    """Where to cut each word, left and right: a little outside it, but never past halfway to its neighbour."""
-    sides = words.box[rows, 0::2].astype(float)
-    wide = sides + np.array([-2, 2]) * SLACK * run.size
-    between = (sides[:-1, 1] + sides[1:, 0]) / 2
-    wide[:-1, 1] = np.minimum(wide[:-1, 1], np.maximum(between, sides[:-1, 1]))
-    wide[1:, 0] = np.maximum(wide[1:, 0], np.minimum(between, sides[1:, 0]))
-    punctuated = np.abs(words.core[rows] - sides) > SLACK * run.size
-    return np.where(np.array(run.bare) & punctuated, words.core[rows], wide)
 
 
 def _trimmed(pixels: Pixels, baseline: int, text: str) -> Cutout:

@@ -26,7 +26,8 @@ IMAGES_SUFFIX = ".images"  # of the folder beside the Markdown file
 MEASURE = 400.0  # points
 SCALE = 2.0  # pixels a point: as wide as the text of most Markdown viewers
 # Anywhere, what could start emphasis, code, a link, HTML, an entity, a table or a formula; at the start, a list.
-MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$]|^[-+=]|(?:(?<=^\d)|(?<=^\d\d)|(?<=^\d{3})|(?<=^\d{4}))[.)](?= |$)")
+MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$]|^[-+=]")
+LIST_NUMBER = re.compile(r"^(\d+)([.)](?: |$))")
 OUR_IMAGE = re.compile(r"[0-9a-f]{16}\.(png|jpg)")
 FOLDER = "\0"  # stands for the images' folder until its name is known; no escaped text holds it
 
@@ -79,7 +80,7 @@ def bind(chapters: Sequence[Chapter], path: Path, inputs: Sequence[Path]) -> Non
 
 
 def escaped(text: str) -> str:
-    return MARKUP.sub(r"\\\g<0>", " ".join(printable(text).split()))
+    return LIST_NUMBER.sub(r"\1\\\2", MARKUP.sub(r"\\\g<0>", " ".join(printable(text).split())))
 
 
 def _images_in(folder: Path) -> list[Path]:

@@ -73,7 +73,6 @@ class Background:
     def close(self) -> None:
         self.closed = True
         self._disk.shutdown(wait=False, cancel_futures=True)
-        self.pool.close()
 
 
 def _explained(error: BaseException) -> DocsumError:

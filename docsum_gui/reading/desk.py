@@ -29,7 +29,9 @@ from docsum_gui.workers.pool import Pool
 
 class Desk:
     def __init__(self, post: Post, pool: Pool | None = None) -> None:
+        """A pool that is given stays open when the desk closes."""
         self.pool = pool or Pool()
+        self._owns_pool = pool is None
         self._background = background = Background(post, self.pool)
         self._ledger = Ledger(background)
         self.run = background.run
@@ -121,6 +123,8 @@ class Desk:
             for each in (*self._readings, *self._piles):
                 each.close()
             self._background.close()
+            if self._owns_pool:
+                self.pool.close()
             self._ledger.close()
 
     def _restore(self) -> Settings:

@@ -1,0 +1,80 @@
+"""Extracts whose structure is the typesetter's truth, so that these tests fail only for faults of the exports."""
+
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+from docsum_gui.document import Document, Figure, Heading, Sentence
+from docsum_gui.export.extract import Extract
+from docsum_gui.layout import Layout, Leaf
+from docsum_gui.pages.source import Source
+from docsum_gui.text.terms import spelled_columns
+from docsum_gui.words import Words
+from workshop.typeset import Role, Scanner, scan
+
+CHOSEN = (0, 7, 15, 30, 44, -1)
+UPRIGHT = np.eye(2, 3)
+
+
+def true_document(truth, *, text, matrix=UPRIGHT, pages=None):
+    """The leaves are the truth's pages, and `matrix` says where they lie on the file's."""
+    column = lambda name: np.array([getattr(word, name) for word in truth.words])  # noqa: E731
+    texts, box = tuple(word.text for word in truth.words), column("box")
+    core = box[:, 0::2].copy()
+    core[:, 1] -= [0 if text else 0.7 * word.x_height * word.text.endswith("-") for word in truth.words]
+    words = Words(
+        *(column("page"), column("line"), box, core, column("baseline"), column("x_height")),
+        *(column("bold"), column("italic")),
+        **spelled_columns(texts, column("continues"))._asdict(),
+        continues=column("continues"),
+        text=texts if text else None,
+    )
+    leaves = tuple(Leaf(page, *size, np.array(matrix, float)) for page, size in enumerate(truth.pages))
+    caption = np.array(truth.having(Role.CAPTION)[:8])
+    return Document(
+        Layout("text" if text else "image", pages or truth.pages, leaves, words),
+        blocks=(),
+        title=np.array(truth.title),
+        abstract=tuple(Sentence(np.array(rows), 0) for rows in truth.abstract),
+        headings=tuple(Heading(np.array(rows), truth.words[rows[0]].level) for rows in truth.headings),
+        sentences=tuple(Sentence(np.array(rows), truth.words[rows[0]].paragraph) for rows in truth.sentences),
+        figures=tuple(Figure(figure.page, figure.box, caption) for figure in truth.figures),
+    )
+
+
+@pytest.fixture(scope="session")
+def extract_of():
+    def make(path, truth, *, text=False, chosen=CHOSEN, password=None, **placement):
+        document = true_document(truth, text=text, **placement)
+        phrases = tuple(document.sentences[index].words[-2:] for index in (1, 2))
+        chosen = tuple(sorted(index % len(document.sentences) for index in chosen))
+        return Extract(Source((path,), password), document, chosen, phrases)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def straight_scan(printed):
+    return scan(printed, Scanner(blur=0.7, noise=9, threshold=142))
+
+
+@pytest.fixture(scope="session")
+def of_scan(extract_of, straight_scan, tmp_path_factory):
+    return extract_of(straight_scan.save(tmp_path_factory.mktemp("scan") / "scan.tif"), straight_scan.truth)
+
+
+@pytest.fixture(scope="session")
+def of_text(extract_of, printed, printed_pdf):
+    return extract_of(printed_pdf, printed.truth, text=True)
+
+
+@pytest.fixture(scope="session")
+def run_tool():
+    def run(name, *arguments, stdin=None):
+        if not shutil.which(name):
+            pytest.skip(f"{name} is not installed")
+        return subprocess.run([name, *map(str, arguments)], input=stdin, capture_output=True, check=True).stdout
+
+    return run

@@ -1,0 +1,113 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from docsum_gui.export.clippings import RESOLUTION, X_HEIGHTS
+from docsum_gui.export.cutting import cut
+from docsum_gui.export.ink import without_neighbours
+from docsum_gui.export.options import Options
+from docsum_gui.export.passages import Kind, Passage, passages, sentence_passage
+from docsum_gui.layout import PageSize
+from workshop.typeset import Scanner, scan
+
+
+def cut_one(extract, passage):
+    return cut(extract.source, extract.document.layout, [passage], Options())[passage]
+
+
+def first_sentence(extract):
+    return cut_one(extract, sentence_passage(extract.document, 0)).spans[0]
+
+
+def likeness(one, other):
+    """The correlation of two word images, at their best overlap."""
+    padded = np.pad(one.pixels, 8, constant_values=255)
+    return cv2.matchTemplate(padded, other.pixels, cv2.TM_CCOEFF_NORMED).max()
+
+
+def test_words_stand_on_their_baseline_at_the_sheets_size(of_scan, straight_scan):
+    rows = of_scan.document.sentences[0].words
+    rows = rows[~of_scan.document.words.continues[rows]]
+    checked = 0
+    for row, cutout in zip(rows, first_sentence(of_scan), strict=True):
+        word = straight_scan.truth.words[row]
+        if word.text.isalpha():
+            scale = X_HEIGHTS[Kind.SENTENCE] * RESOLUTION / word.x_height
+            assert cutout.baseline == pytest.approx((word.baseline - word.box.y0) * scale, abs=2)
+            assert cutout.pixels.shape[1] == pytest.approx((word.box.x1 - word.box.x0) * scale, abs=4)
+            checked += 1
+    assert checked > 5
+
+
+@pytest.mark.parametrize(("degrees", "negative"), [(4, False), (93, False), (180, True)])
+def test_a_turned_page_gives_the_same_upright_words(degrees, negative, of_scan, straight_scan, extract_of, tmp_path):
+    side, angle = 1000, np.radians(degrees)
+    turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+    matrix = np.column_stack([turn, side / 2 - turn @ np.array(straight_scan.truth.pages[0]) / 2])
+    dots = 300 / 72
+    pixels = cv2.warpAffine(straight_scan.images[0], matrix * [1, 1, dots], (round(side * dots),) * 2, borderValue=255)
+    Image.fromarray((pixels > 127) ^ negative).save(tmp_path / "turned.tif", dpi=(300, 300))
+    turned = extract_of(tmp_path / "turned.tif", straight_scan.truth, matrix=matrix, pages=(PageSize(side, side),) * 2)
+    layout = turned.document.layout
+    layout = replace(layout, leaves=tuple(replace(leaf, negative=negative) for leaf in layout.leaves))
+    turned = replace(turned, document=replace(turned.document, layout=layout))
+    assert min(map(likeness, first_sentence(turned), first_sentence(of_scan))) > 0.85
+
+
+def test_dim_uneven_paper_becomes_white_and_its_ink_black(printed, extract_of, of_scan, tmp_path):
+    dim = scan(printed, Scanner((200, 200), blur=0.6, noise=4, paper=170, shadow=0.4), pages=[0])
+    words = first_sentence(extract_of(dim.save(tmp_path / "dim.png"), printed.truth))
+    pixels = np.concatenate([word.pixels.ravel() for word in words])
+    assert (pixels == 255).mean() > 0.5
+    assert (pixels < 40).mean() > 0.08
+    assert min(map(likeness, words, first_sentence(of_scan))) > 0.75
+
+
+@pytest.mark.parametrize("route", ["of_scan", "of_text"])
+def test_a_broken_word_is_mended_without_its_hyphen(route, request, printed):
+    extract = request.getfixturevalue(route)
+    truth, words = printed.truth, extract.document.words
+    whole = {word.text: row for row, word in enumerate(truth.words) if word.sentence >= 0 and not word.continues}
+    broken = [row for row in np.flatnonzero(words.continues) if truth.text_of([row - 1, row]) in whole]
+    assert broken
+    for row in broken[:3]:
+        rows = (row - 1, row), (whole[truth.text_of([row - 1, row])],)
+        [mended], [unbroken] = cut_one(extract, Passage(Kind.SENTENCE, rows)).spans
+        assert mended.width == pytest.approx(unbroken.width, abs=1)
+        assert mended.text == unbroken.text
+
+
+def test_a_dash_at_a_lines_end_is_no_hyphen_and_stays(of_scan):
+    words = of_scan.document.words
+    row = int(np.flatnonzero(words.continues)[0])
+    passage, core = Passage(Kind.SENTENCE, ((row - 1, row),)), words.core.copy()
+    core[row - 1, 1] = words.box[row - 1, 2] - 2 * words.size[row - 1]
+    layout = replace(of_scan.document.layout, words=replace(words, core=core))
+    [[dashed]] = cut(of_scan.source, layout, [passage], Options())[passage].spans
+    assert dashed.width > cut_one(of_scan, passage).spans[0][0].width + 2
+
+
+def test_a_key_phrase_loses_its_period(of_text):
+    rows = (tuple(of_text.keyphrases[0].tolist()),)
+    bare, full = (cut_one(of_text, Passage(kind, rows)).spans[0][-1] for kind in (Kind.PHRASES, Kind.SENTENCE))
+    assert 1 < full.width - bare.width < 3
+
+
+def test_descenders_of_the_line_above_are_erased_but_the_dot_of_an_i_stays():
+    strip = np.full((70, 40), 255, np.uint8)
+    strip[30:54, 5:9] = strip[20:24, 5:9] = 0
+    letter = strip.copy()
+    strip[0:20, 25:29] = 0
+    assert np.array_equal(without_neighbours(strip, slice(32, 52), slice(14, 66)), letter)
+
+
+def test_a_figure_keeps_its_proportions_and_its_page(of_text, printed):
+    [figure] = printed.truth.figures
+    [thumbnail] = cut_one(of_text, passages(of_text)[-1]).thumbnails
+    down, across, _ = thumbnail.pixels.shape
+    assert across / down == pytest.approx((figure.box.x1 - figure.box.x0) / (figure.box.y1 - figure.box.y0), rel=0.05)
+    assert thumbnail.page == figure.page
+    assert thumbnail.pixels.min() < 100 < np.median(thumbnail.pixels)

@@ -1,0 +1,74 @@
+import errno
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from docsum_gui.errors import ExportError
+from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, SHEET
+from docsum_gui.export.options import Options
+from docsum_gui.pages.source import Source
+from docsum_gui.pages.walk import find_documents
+
+each_kind = pytest.mark.parametrize("kind", [SHEET, HIGHLIGHTED, MARKDOWN, CSV], ids=lambda kind: kind.module)
+
+
+@pytest.fixture
+def brief(of_scan, tmp_path):
+    source = Source((shutil.copy(of_scan.source.paths[0], tmp_path / "input.tif"),))
+    document = replace(of_scan.document, abstract=(), headings=(), figures=())
+    return replace(of_scan, source=source, document=document, chosen=(0,), keyphrases=())
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+@each_kind
+@pytest.mark.parametrize("name", ["input.tif", "link.pdf"])
+def test_an_input_is_never_overwritten(kind, name, brief, tmp_path):
+    os.link(tmp_path / "input.tif", tmp_path / "link.pdf")
+    before = contents(tmp_path)
+    with pytest.raises(ExportError, match="one of the documents being read"):
+        kind.bind([kind.prepare(brief, Options())], tmp_path / name, brief.source.paths)
+    assert contents(tmp_path) == before
+
+
+@each_kind
+def test_a_full_disk_leaves_the_earlier_export_and_nothing_else(kind, brief, tmp_path, monkeypatch):
+    def fill(descriptor):
+        if next(room, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    kind.write([brief], tmp_path / "out.md", Options())
+    before, room = contents(tmp_path), iter(range(3 if kind is MARKDOWN else 0))  # room for its images only
+    monkeypatch.setattr(os, "fsync", fill)
+    with pytest.raises(ExportError, match=r"out\.md cannot be written: no space left"):
+        kind.write([replace(brief, chosen=(1, 2))], tmp_path / "out.md", Options())
+    assert contents(tmp_path) == before
+
+
+def test_a_kill_in_the_middle_of_a_write_leaves_the_earlier_export(tmp_path):
+    (tmp_path / "out.pdf").write_text("earlier")
+    script = (
+        "import os, pathlib; from docsum_gui.export.output import writing\n"
+        "with writing(pathlib.Path('out.pdf'), []) as draft: draft.write_text('half'); os._exit(9)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == 9
+    assert (tmp_path / "out.pdf").read_text() == "earlier"
+    assert [listed.source.name for listed in find_documents([tmp_path])] == ["out.pdf"]
+
+
+@pytest.mark.parametrize("name", ["input.tif/out.pdf", "."])
+def test_a_place_that_cannot_be_written_is_named(name, brief, tmp_path):
+    with pytest.raises(ExportError, match="cannot be written"):
+        CSV.write([brief], tmp_path / name, Options())
+
+
+def test_a_walk_skips_exports_whatever_their_names(brief, tmp_path):
+    for kind, name in ((SHEET, "all.pdf"), (HIGHLIGHTED, "marked.pdf"), (MARKDOWN, "notes.md")):
+        kind.write([brief], tmp_path / name, Options())
+    assert [listed.source.name for listed in find_documents([tmp_path])] == ["input.tif"]

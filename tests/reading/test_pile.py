@@ -1,0 +1,89 @@
+import csv
+from functools import partial
+
+import pymupdf
+import pytest
+
+from docsum_gui.errors import ExportError
+from docsum_gui.export.kinds import CSV, MARKDOWN, SHEET
+from docsum_gui.reading.events import State
+from docsum_gui.reading.pile import Order
+from docsum_gui.store.records import Verdict
+
+
+@pytest.fixture
+def folder(printed, tmp_path):
+    (tmp_path / "pile").mkdir()
+    for number in (1, 2, 10):
+        (tmp_path / "pile" / f"{number}.pdf").write_bytes(printed.pdf + b"\n" * number)
+    (tmp_path / "pile" / "3.pdf").write_text("no document")
+    return tmp_path / "pile"
+
+
+def listed(session, folder):
+    pile = session.desk.open_folder(folder)
+    session.until(lambda: pile.entries)
+    return pile
+
+
+def names(entries):
+    return [entry.name for entry in entries]
+
+
+def test_the_selected_one_goes_first_and_a_failure_stays_on_its_row(session, folder, printed):
+    pile, finished = listed(session, folder), []
+    assert names(pile.entries) == ["1.pdf", "2.pdf", "3.pdf", "10.pdf"]
+    pile.changed.connect(lambda entry: entry.state in (State.READY, State.FAILED) and finished.append(entry))
+    pile.select(pile.entries[3])
+    session.until(lambda: len(finished) == 4)
+    assert finished[0] is pile.entries[3]
+    assert "3.pdf is not a document" in str(pile.entries[2].error)
+    for entry in pile.view(order=Order.PAGES)[:3]:
+        assert (entry.pages, entry.title) == (2, printed.truth.text_of(printed.truth.title))
+        assert entry.title_picture.min() < 60
+
+
+def test_verdicts_filter_sort_and_survive_a_restart_even_if_given_at_once(session, folder):
+    pile = listed(session, folder)
+    for entry, verdict in zip(pile.entries, (Verdict.SKIP, None, Verdict.MAYBE, Verdict.KEEP), strict=True):
+        pile.judge(entry, verdict)
+    assert names(pile.view([Verdict.KEEP, None])) == ["2.pdf", "10.pdf"]
+    session.restart()
+    pile = listed(session, folder)
+    session.until(lambda: pile.entries[3].verdict)
+    assert names(pile.view(order=Order.VERDICT)) == ["10.pdf", "3.pdf", "2.pdf", "1.pdf"]
+
+
+def test_a_digest_honours_each_documents_marks_and_names_what_was_left_out(session, folder, tmp_path):
+    pile = listed(session, folder)
+    reading = session.open(folder / "2.pdf")
+    worst = reading.ranking.order[-1]
+    text = reading.text_of(reading.document.sentences[worst].words)
+    reading.pin(worst)
+    reading.set_length(1)
+    reading.close()
+    path = session.outcome(partial(session.desk.export, MARKDOWN, pile.entries[:3], tmp_path / "all.md"))
+    first, second = path.read_text("utf-8").split("\n---\n")
+    assert f"## Key sentences\n\n- {text} (p. " in second
+    assert first.count("\n- ") == second.count("\n- ") + 5
+    session.until(lambda: session.problems)
+    assert "Left out of all.md:\n3.pdf is not a document" in session.problems[0]
+
+
+def test_the_csv_has_a_row_for_every_file_with_its_verdict(session, folder, tmp_path):
+    pile = listed(session, folder)
+    pile.judge(pile.entries[1], Verdict.KEEP)
+    path = session.outcome(partial(session.desk.export, CSV, pile.entries[1:3], tmp_path / "all.csv"))
+    good, bad = csv.DictReader(path.read_text("utf-8-sig").splitlines())
+    assert (good["verdict"], good["pages"], good["error"]) == ("keep", "2", "")
+    assert "not a document" in bad["error"]
+
+
+def test_an_export_overwrites_no_file_of_the_folder_and_cuts_from_no_changed_file(session, folder, tmp_path):
+    listed(session, folder)
+    reading = session.open(folder / "1.pdf")
+    export = partial(session.desk.export, SHEET, [reading])
+    assert isinstance(session.outcome(partial(export, folder / "10.pdf")), ExportError)
+    assert len(pymupdf.open(folder / "10.pdf")) == 2
+    (folder / "2.pdf").replace(folder / "1.pdf")
+    assert "changed" in str(session.outcome(partial(export, tmp_path / "sheet.pdf")))
