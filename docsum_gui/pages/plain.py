@@ -56,7 +56,7 @@ def paragraphs(text: str) -> list[str]:
     """Plain text's paragraphs, whether they are wrapped or not, and whether blank lines part them or not."""
     width = _wrap_width(text)
     spaced = len(BLANK_LINES.findall(text)) > 1
-    found = []
+    found: list[str] = []
     for block in BLANK_LINES.split(text):
         lines = block.split("\n")
         runs = [[lines[0]]]

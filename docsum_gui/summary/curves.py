@@ -8,10 +8,12 @@ from json import loads
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from docsum_gui.words import Bools, Floats, Ints
+from docsum_gui.words import Floats, Ints
 
-Features = dict[str, Floats | Ints | Bools]  # by name, one value to an item
+Values = NDArray[Any]  # numbers or booleans, one to an item
+Features = dict[str, Values]  # by name
 
 LARGEST = 1e9  # no fitted knot or weight comes near it, and sums of such stay finite
 
@@ -51,6 +53,15 @@ class Curves:
 @cache
 def shipped_curves(name: str) -> Curves:
     return Curves.from_json(loads(files("docsum_gui.models").joinpath(f"{name}.json").read_bytes()))
+
+
+def best_first(scores: Values) -> Ints:
+    """Ties go to the earlier item."""
+    return np.argsort(-scores, kind="stable")
+
+
+def standardized(values: Floats) -> Floats:
+    return (values - values.mean()) / (values.std() + 1e-6)
 
 
 def _curve(name: str, stored: Any) -> Curve:

@@ -5,8 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from docsum_gui.summary.prose import Prose
+from docsum_gui.summary.curves import Values
+from docsum_gui.summary.prose import Prose, firsts
 from docsum_gui.words import Bools, Floats, Ints
+
+CONTENDERS = 300  # the best sentences, among which repeats are looked for
 
 
 @dataclass(frozen=True)
@@ -37,15 +40,19 @@ class Mentions:
 
     @cached_property
     def is_first(self) -> Bools:
-        first = np.zeros(len(self.term), bool)
-        first[np.unique(self.term, return_index=True)[1]] = True
-        return first
+        return firsts(self.term, np.ones(len(self.term), bool))
 
-    def by_sentence(self, values: Floats | Bools | None) -> Floats:
+    def by_sentence(self, values: Values | None) -> Floats:
         return np.bincount(self.sentence, values, len(self.paragraph)).astype(float)
 
-    def by_term(self, values: Floats | Bools | None) -> Floats:
+    def by_term(self, values: Values | None) -> Floats:
         return np.bincount(self.term, values, len(self.terms)).astype(float)
+
+    def outdone(self, order: Ints) -> Floats:
+        """Each sentence's greatest overlap with one before it in that order; 0 for those far down."""
+        contenders, overlap = order[:CONTENDERS], np.zeros(len(order))
+        overlap[contenders] = np.tril(self.likeness(contenders, contenders)).max(axis=1)
+        return overlap
 
     def likeness(self, these: Ints, those: Ints) -> Floats:
         """The Dice overlap of each of these sentences with each of those; 0 with itself. Give a few hundred at most."""

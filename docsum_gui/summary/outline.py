@@ -36,7 +36,6 @@ class Outline:
     """One entry to a sentence. A section runs from one heading of the top level to the next."""
 
     section: Ints  # from 0
-    subsection: Ints  # from 0; every heading opens one
     part: Ints
     paragraphs_before: Ints  # in its section
     paragraphs_after: Ints
@@ -56,7 +55,7 @@ class Outline:
         section, paragraph, index = renumbered(top), prose.paragraph, np.arange(prose.sentence_count)
         before, after = places_in(section)
         paragraphs = paragraph - paragraph[index - before], paragraph[index + after] - paragraph
-        return cls(section, renumbered(prose.heading), part, *paragraphs)
+        return cls(section, part, *paragraphs)
 
     @property
     def sections_after(self) -> Ints:

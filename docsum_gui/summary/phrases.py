@@ -37,10 +37,10 @@ def subject_terms(prose: Prose, stop: Bools) -> Bools:
     return ~stop & ~prose.is_number & (prose.width >= MIN_WIDTH) & (prose.by_term(prose.has_cue(*NO_SUBJECT)) < 0.5)
 
 
-def keyword_terms(prose: Prose, subject: Bools) -> Ints:
+def keyword_terms(prose: Prose, subject: Bools, count: int = KEYWORDS) -> Ints:
     """The most frequent, and the wider on a tie."""
     terms = np.flatnonzero(subject & (prose.frequency > 1))
-    return terms[np.lexsort((-prose.width[terms], -prose.frequency[terms]))[:KEYWORDS]]
+    return terms[np.lexsort((-prose.width[terms], -prose.frequency[terms]))[:count]]
 
 
 def find_keywords(prose: Prose, subject: Bools) -> tuple[Phrase, ...]:
@@ -53,7 +53,7 @@ def find_keyphrases(prose: Prose, subject: Bools) -> tuple[Phrase, ...]:
     A run is also counted where it is part of a longer one. One that mostly overlaps a better phrase is left out.
     """
     taken = np.zeros(len(prose.term), bool)
-    phrases = []
+    phrases: list[Phrase] = []
     for starts, size in sorted(_candidates(prose, subject), key=lambda run: (-len(run[0]), -run[1], run[0][0])):
         places = starts[:, None] + np.arange(size)
         if len(phrases) < KEYPHRASES and np.mean(taken[places].sum(axis=1) > size // 3) <= 0.5:

@@ -116,3 +116,10 @@ def places_in(runs: Ints) -> tuple[Ints, Ints]:
     """How many of its run come before each item, and how many after. The runs' numbers ascend."""
     index = np.arange(len(runs))
     return index - np.searchsorted(runs, runs), np.searchsorted(runs, runs, "right") - 1 - index
+
+
+def firsts(keys: Ints, among: Bools) -> Bools:
+    """Which items are the first with their key, of those `among`."""
+    first = np.zeros(len(keys), bool)
+    first[np.flatnonzero(among)[np.unique(keys[among], return_index=True)[1]]] = True
+    return first

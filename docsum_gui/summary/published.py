@@ -5,41 +5,46 @@ from importlib.resources import files
 
 import numpy as np
 
-from docsum_gui.summary.curves import Features
-from docsum_gui.summary.phrases import keyword_terms
-from docsum_gui.summary.prose import Prose, places_in
+from docsum_gui.summary.curves import Features, best_first
+from docsum_gui.summary.phrases import KEYWORDS, keyword_terms
+from docsum_gui.summary.prose import Prose, firsts, places_in
 from docsum_gui.text.spelling import spell
 from docsum_gui.words import Bools, Cue, Floats, Ints, Opening
 
 FIRST_PARAGRAPHS, LAST_PARAGRAPHS = 10, 5
 PLACES = ("opens", "is inside", "closes")  # what a sentence does to its paragraph
-HIGHEST = 10  # sentences that a score marks as thematic or as uppercase
+THEMATIC_SENTENCES = 10  # Chen and Bloomberg's
+# Kupiec, Pedersen and Chen leave these open. They are the best found by cross-validation.
+KUPIEC_THEMATIC_WORDS, KUPIEC_THEMATIC_SENTENCES, KUPIEC_UPPERCASE_SENTENCES = 25, 20, 5
+SEVERAL_TIMES = 3  # that an uppercase word must occur
 SUMMING_UP = (Cue.RESULTS, Cue.DISCUSSION, Cue.SUMMARY, Cue.CONCLUSION)
 UNITS = frozenset(("C", "F", "K", "M", "L", "V", "W", "Hz", "Da", "Pa", "Kg", "MHz", "GHz", "MPa", "Mb", "MB", "GB"))
 
 
 def chen_bloomberg_features(prose: Prose, subject: Bools) -> Features:
     """A keyword counts 1 + its frequency relative to the other keywords, each time it occurs."""
-    frequency = _keyword_frequency(prose, subject)
+    frequency = _keyword_frequency(prose, subject, KEYWORDS)
     worth = (frequency > 0) + frequency / max(frequency.sum(), 1)
     return {
         "length": (prose.length >= 5) & (prose.length <= 40),
         "location": _location(prose),
-        "thematic": _highest(prose.by_sentence(worth[prose.term])),
+        "thematic": _highest(prose.by_sentence(worth[prose.term]), THEMATIC_SENTENCES),
     }
 
 
 def kupiec_features(prose: Prose, subject: Bools) -> Features:
     """Fixed phrases and uppercase words need the text, and are left out without it."""
+    frequency = _keyword_frequency(prose, subject, KUPIEC_THEMATIC_WORDS)[prose.term]
+    thematic = prose.by_sentence(frequency * firsts(prose.sentence * prose.term_count + prose.term, frequency > 0))
     features: Features = {
         "length": prose.length > 5,
         "location": _location(prose),
-        "thematic": _highest(prose.by_sentence(_keyword_frequency(prose, subject)[prose.term])),
+        "thematic": _highest(thematic, KUPIEC_THEMATIC_SENTENCES),
     }
     if (texts := prose.words.text) is not None:
         cores = [spell(texts[row]).core for row in prose.rows.tolist()]
         features["fixed phrase"] = _holds_fixed_phrase(prose, cores) | _opens_summing_up(prose)
-        features["uppercase"] = _highest(_uppercase_score(prose, cores))
+        features["uppercase"] = _highest(_uppercase_score(prose, cores), KUPIEC_UPPERCASE_SENTENCES)
     return features
 
 
@@ -50,7 +55,7 @@ def fixed_phrases() -> frozenset[tuple[str, ...]]:
 
 
 def _location(prose: Prose) -> Ints:
-    """0 in the middle of the document; else by the paragraph (the first ten, then the last five) and the place in it."""
+    """0 in the middle of the document; else by the paragraph (the first ten, then the last five) and place in it."""
     paragraph = prose.paragraph
     from_end = paragraph.max(initial=0) - paragraph
     before, after = places_in(paragraph)
@@ -61,15 +66,15 @@ def _location(prose: Prose) -> Ints:
     return np.where(early | late, 1 + len(PLACES) * slot + place, 0)
 
 
-def _keyword_frequency(prose: Prose, subject: Bools) -> Floats:
-    frequency, keywords = np.zeros(prose.term_count), keyword_terms(prose, subject)
+def _keyword_frequency(prose: Prose, subject: Bools, count: int) -> Floats:
+    frequency, keywords = np.zeros(prose.term_count), keyword_terms(prose, subject, count)
     frequency[keywords] = prose.frequency[keywords]
     return frequency
 
 
-def _highest(scores: Floats) -> Bools:
+def _highest(scores: Floats, count: int) -> Bools:
     marked = np.zeros(len(scores), bool)
-    marked[np.argsort(-scores, kind="stable")[:HIGHEST]] = True
+    marked[best_first(scores)[:count]] = True
     return marked & (scores > 0)
 
 
@@ -90,9 +95,6 @@ def _uppercase_score(prose: Prose, cores: list[str]) -> Floats:
     """Capitalised words that recur, open no sentence and are no units. A first occurrence counts double."""
     capital = np.isin(prose.opening, (Opening.CAPITAL, Opening.CAPITALS)) & (prose.place > 0)
     capital &= ~prose.has_cue(Cue.FIGURE, Cue.TABLE, Cue.INITIAL) & np.array([c not in UNITS for c in cores], bool)
-    places = np.flatnonzero(capital)
-    _, firsts, kinds, counts = np.unique(prose.term[places], True, True, True)
-    worth = np.zeros(len(cores))
-    worth[places] = np.where(counts > 1, counts, 0)[kinds]
-    worth[places[firsts]] *= 2
-    return prose.by_sentence(worth)
+    capital &= np.bincount(prose.term, capital)[prose.term] >= SEVERAL_TIMES
+    in_sentence = firsts(prose.sentence * prose.term_count + prose.term, capital)
+    return prose.by_sentence(in_sentence) + prose.by_sentence(firsts(prose.term, capital))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.summary.published import FIRST_PARAGRAPHS, HIGHEST, PLACES
+from docsum_gui.summary.published import FIRST_PARAGRAPHS, PLACES
 from docsum_gui.summary.scoring import Scores
 
 NEGLIGIBLE = 0.03  # log odds
@@ -73,8 +73,9 @@ def _location(facts: Facts) -> str:
 
 
 def _section(facts: Facts) -> str:
-    if facts.value("conclusion") or facts.value("methods"):
-        return "It is in the conclusions" if facts.value("conclusion") else "It is in the section on methods"
+    for part in ("methods", "results", "discussion", "conclusion"):
+        if facts.value(part):
+            return f"It is in the {part}"
     if facts.value("sentences before") == 0:
         return "It opens the document"
     first, last = facts.value("sections before") == 0, facts.value("sections after") == 0
@@ -102,9 +103,7 @@ def _length(facts: Facts) -> str:
 
 
 _LOCATION = Factor(("location",), _location, "location")
-_THEMATIC = _either(
-    "thematic", f"It is among the {HIGHEST} richest in keywords", "Others are richer in keywords", "thematic"
-)
+_THEMATIC = _either("thematic", "It is among the richest in keywords", "Others are richer in keywords", "thematic")
 # fmt: off
 FACTORS: dict[str, tuple[Factor, ...]] = {
     "chen-bloomberg": (
@@ -118,39 +117,46 @@ FACTORS: dict[str, tuple[Factor, ...]] = {
         _either("length", "It has more than 5 words", "It has 5 words or fewer", "length"),
         _either("fixed phrase", "It has a phrase such as “in conclusion”, or opens the results or conclusions",
                 "It has no phrase such as “in conclusion”", "fixed phrase"),
-        _either("uppercase", f"It is among the {HIGHEST} richest in recurring names and acronyms",
+        _either("uppercase", "It is among the richest in recurring names and acronyms",
                 "Others are richer in recurring names and acronyms", "uppercase"),
     ),
     "sections": (
         Factor(("position", "sentences before", "paragraphs after", "sections before", "sections after",
-                "size of section", "subdivided", "methods", "conclusion"), _section, "place"),
+                "size of section", "methods", "results", "discussion", "conclusion"), _section, "place"),
         Factor(("paragraphs before in section", "paragraphs after in section", "ends introduction"),
                _paragraph, "place"),
-        Factor(("before in subsection", "after in subsection", "before in paragraph", "after in paragraph"),
+        Factor(("before in subsection", "before in paragraph", "after in paragraph"),
                _sentence, "place"),
         _either("key terms", "It is rich in the document's key terms", "It has few of the document's key terms",
-                "salience", "mean salience", "rare salient terms", "common terms", "unrepeated terms", "stop words"),
-        _either("key terms", "Its paragraph is close to the main subject", "Its paragraph is far from the main subject",
-                "paragraph salience"),
+                "salience", "rank by salience", "mean salience", "even salience", "share of salient terms",
+                "behind in paragraph", "common terms", "stop words"),
+        _either("key terms", "A sentence richer in key terms says much the same", "No richer sentence says the same",
+                "outdone"),
+        _either("key terms", "The text around it is close to the main subject",
+                "The text around it is far from the main subject", "paragraph salience", "neighbours' salience"),
         _either("key terms", "It brings in terms that recur later", "It brings in few new terms",
-                "first mentions", "new salient terms"),
-        _either("key terms", "It shares words with the title", "It shares little with the title", "title"),
+                "first mentions"),
+        _either("key terms", "It brings in an abbreviation or a name in brackets", "", "defines"),
+        _either("key terms", "It shares words with the title", "It shares little with the title",
+                "title", "like title"),
         _either("key terms", "It shares words with the headings", "It shares little with the headings", "headings"),
         _either("echoes", "Another section says something like it", "No other section takes it up",
-                "echo in other section", "phrases in other sections", "echo earlier", "echo later"),
+                "relative echo", "echo in other section", "phrases in other sections", "echo earlier", "echo later"),
         _either("echoes", "It resembles the conclusion", "It does not resemble the conclusion", "echo of conclusion"),
         _either("echoes", "It resembles the aims at the end of the opening section", "", "echo of introduction"),
         _either("echoes", "It carries on from the sentence before", "It differs from the sentence before",
                 "like previous"),
         _either("echoes", "The next sentence carries on from it", "It differs from the next sentence", "like next"),
-        Factor(("length",), _length, "form"),
+        Factor(("length", "content words"), _length, "form"),
         _either("form", "It holds numbers", "It holds few numbers or none", "numbers"),
         _either("form", "It has words in brackets", "It has little or nothing in brackets", "brackets"),
         _either("form", "It ends in a number or a citation", "", "ends in a reference"),
         _either("form", "It is a question or an exclamation", "", "question"),
-        _either("form", "The text around it is full of numbers", "The text around it has few numbers", "numbers nearby"),
+        _either("form", "The text around it is full of numbers", "The text around it has few numbers",
+                "numbers nearby"),
         _either("cue words", "It cites other work", "It cites no “et al.”", "cites"),
-        _either("cue words", "It points to a figure or a table", "It points to no figure or table", "points to a figure"),
+        _either("cue words", "It points to a figure or a table", "It points to no figure or table",
+                "points to a figure"),
         _either("cue words", "The authors speak of their own work (“we”, “this study”)",
                 "It does not say “we” or “this study”", "speaks of itself", "announces", "this study"),
         _either("cue words", "It states an aim or a proposal", "", "presents"),
@@ -158,8 +164,6 @@ FACTORS: dict[str, tuple[Factor, ...]] = {
         _either("cue words", "It sums up (“in conclusion”, “overall”)", "", "sums up"),
         _either("cue words", "It draws a consequence (“therefore”)", "", "infers"),
         _either("cue words", "It tells what was done or found", "", "past tense"),
-        _either("cue words", "The text around it discusses figures", "The text around it names few figures",
-                "figures nearby"),
         _either("cue words", "The text around it says “we”", "The text around it seldom says “we”", "authors nearby"),
         _handicap("It leans on the sentence before", "leans"),
         _handicap("It may be cut short, run together or not part of the body", "broken"),

@@ -2,31 +2,35 @@
 
 import numpy as np
 
-from docsum_gui.summary.curves import Features
+from docsum_gui.summary.curves import Features, best_first, standardized
 from docsum_gui.summary.mentions import Mentions
 from docsum_gui.summary.outline import Outline, Part
-from docsum_gui.summary.prose import Prose, flattened, places_in
-from docsum_gui.summary.wording import CLAIMS, speaks_of_itself
-from docsum_gui.words import Bools, Cue, Ending, Floats, Ints, Opening
+from docsum_gui.summary.prose import Prose, flattened
+from docsum_gui.words import Bools, Ending, Floats, Opening
 
-SUMMARY_TERMS = (
-    8  # added to a sentence's size, as the other sentence is in a Dice overlap, so that short ones gain little
-)
+SUMMARY_TERMS = 8  # added to a sentence's size, as in a Dice overlap, so that being short gains little
 ENOUGH = 4  # mentions in one kind of place; more say nothing more
+LIKELY = 0.4  # a term's chance; capped at this, two or three keywords cannot carry a sentence
+# A term is known by the company it keeps: the mean of these features over its sentences.
+COMPANY = (
+    *("echo in other section", "phrases in other sections", "title"),
+    *("length", "numbers", "brackets", "cites", "points to a figure"),
+)
 
 
-def term_features(prose: Prose, outline: Outline, mentions: Mentions) -> Features:
-    """One value to each of `mentions.terms`."""
+def term_features(prose: Prose, outline: Outline, mentions: Mentions, sentences: Features) -> Features:
+    """One value to each of `mentions.terms`. `sentences` are the features of the sentences."""
     terms, reach, count = mentions.terms, mentions.reach, max(prose.sentence_count, 1)
 
     def within(sentences: Bools) -> Floats:
         return np.minimum(mentions.by_term(sentences[mentions.sentence]), ENOUGH)
 
-    def spread(groups: Ints) -> Floats:
-        size = int(groups.max(initial=0)) + 1
-        met = np.unique(mentions.term.astype(np.int64) * size + groups[mentions.sentence]) // size
-        return np.bincount(met, minlength=len(terms)) / size
+    def among_words(words: Bools) -> Floats:
+        return prose.by_term(words)[terms]
 
+    section_count = int(outline.section.max()) + 1
+    visits = np.unique(mentions.term.astype(np.int64) * section_count + outline.section[mentions.sentence])
+    titled = np.isin(prose.term, terms[in_title(prose, mentions)])
     first, last = mentions.by_term(mentions.sentence * mentions.is_first), np.zeros(len(terms), np.int32)
     np.maximum.at(last, mentions.term, mentions.sentence)
     return {
@@ -35,43 +39,51 @@ def term_features(prose: Prose, outline: Outline, mentions: Mentions) -> Feature
         "document length": np.full(len(terms), np.log(count)),
         "first mention": np.log1p(first),
         "span": (last - first) / count,
-        "sections": spread(outline.section),
-        "subsections": spread(outline.subsection),
+        "sections": np.bincount(visits // section_count, minlength=len(terms)) / section_count,
         "in first section": within(outline.section == 0),
         "at end of introduction": within(outline.ends_introduction),
         "in methods": within(outline.part == Part.METHODS),
         "in results": within(outline.part == Part.RESULTS),
         "in discussion": within(outline.part == Part.DISCUSSION),
         "at start of discussion": within((outline.part == Part.DISCUSSION) & (outline.paragraphs_before == 0)),
-        "in conclusion": within(outline.concludes),
-        "opens paragraphs": within(places_in(prose.paragraph)[0] == 0),
-        "in claims": within(prose.by_sentence(prose.has_cue(*CLAIMS)) > 0),
-        "in self-reference": within(speaks_of_itself(prose)),
-        "beside citations": mentions.by_term((prose.by_sentence(prose.cue == Cue.ET_AL) > 0)[mentions.sentence])
-        / reach,
+        "in conclusion": within(outline.part == Part.CONCLUSION),
+        "at end": within(outline.concludes),
+        "size of end": np.full(len(terms), np.log1p(outline.concludes.sum())),
+        "opens paragraphs": within(sentences["before in paragraph"] == 0),
+        "in claims": within(sentences["claims"]),
+        "in self-reference": within(sentences["speaks of itself"]),
         "width": prose.width[terms],
-        "number": prose.is_number[terms],
-        "capital": prose.by_term((prose.opening == Opening.CAPITAL) & (prose.place > 0))[terms],
-        "bracketed": prose.by_term((prose.opening == Opening.BRACKET) | (prose.ending == Ending.BRACKET))[terms],
+        "repeated number": prose.is_number[terms] * np.minimum(reach, ENOUGH),
+        "capital": among_words((prose.opening == Opening.CAPITAL) & (prose.place > 0)),
+        "bracketed": among_words((prose.opening == Opening.BRACKET) | (prose.ending == Ending.BRACKET)),
         "in title": in_title(prose, mentions),
+        "beside title word": among_words(np.roll(titled, 1) | np.roll(titled, -1)),
         "in heading": in_headings(prose, mentions),
+        **{f"company: {name}": mentions.by_term(sentences[name][mentions.sentence]) / reach for name in COMPANY},
     }
 
 
 def salience_features(mentions: Mentions, chances: Floats) -> Features:
-    """One value to a sentence, from each term's chance of being in the summary."""
-    chance = chances[mentions.term]
-    total = mentions.by_sentence(chance)
-    richness = total / (mentions.size + SUMMARY_TERMS)
-    excess = richness - richness.mean()
-    paragraph = mentions.paragraph
+    """One value to a sentence, from each term's chance of being in the summary.
+
+    A summary sentence matches only one of the document's, so it also counts whether another says it better.
+    """
+    chance, paragraph, size = chances[mentions.term], mentions.paragraph, mentions.size
+    salience = standardized(mentions.by_sentence(chance) / (size + SUMMARY_TERMS))
+    order = best_first(salience)
+    claim = np.exp(np.clip(salience, -3, 3))[mentions.sentence]  # sentences share a term out by this
+    owned = mentions.by_sentence(chance * claim / mentions.by_term(claim)[mentions.term])
+    best_in_paragraph = np.maximum.reduceat(salience, np.flatnonzero(np.diff(paragraph, prepend=-1)))
     return {
-        "salience": excess / (richness.std() + 1e-6),
-        "mean salience": total / mentions.size,
-        "rare salient terms": mentions.by_sentence(chance / mentions.reach[mentions.term])
-        / (mentions.size + SUMMARY_TERMS),
-        "new salient terms": mentions.by_sentence(chance * mentions.is_first),
-        "paragraph salience": (np.bincount(paragraph, excess) / np.bincount(paragraph))[paragraph],
+        "salience": salience,
+        "rank by salience": np.log1p(np.argsort(order)),
+        "mean salience": mentions.by_sentence(chance) / size,
+        "even salience": mentions.by_sentence(np.minimum(chance, LIKELY)) / (size + SUMMARY_TERMS / 2),
+        "share of salient terms": standardized(owned / (size + SUMMARY_TERMS)),
+        "outdone": mentions.outdone(order),
+        "behind in paragraph": best_in_paragraph[paragraph] - salience,
+        "paragraph salience": (np.bincount(paragraph, salience) / np.bincount(paragraph))[paragraph],
+        "neighbours' salience": np.convolve(salience, (1, 0, 1))[1:-1],
     }
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from docsum_gui.network import sigmoid
-from docsum_gui.summary.curves import Curves, Features
+from docsum_gui.summary.curves import Curves, Features, best_first
 from docsum_gui.summary.mentions import Mentions
 from docsum_gui.summary.models import Parameters
 from docsum_gui.summary.outline import Outline
@@ -19,9 +19,8 @@ from docsum_gui.summary.wording import leaning, wording_features
 from docsum_gui.words import Bools, Floats, Ints
 
 # A match with an abstract does not show how a pick reads among the others, so these two are set and not learned.
-LEANING_COST = 0.7  # log odds: half as likely
-REPEAT_COST = ((0.45, 0.7, 1.0), (0.0, 1.5, 8.0))  # Dice overlaps with a better sentence, and their log odds
-CONTENDERS = 300  # the best sentences, among which repeats are looked for
+LEANING_COST = 0.5  # log odds
+REPEAT_COST = ((0.4, 0.7, 0.9, 1.0), (0.0, 0.5, 2.0, 8.0))  # Dice overlaps with a better sentence, and their log odds
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,8 @@ def gather_evidence(prose: Prose, stop: Bools, kind: str) -> Evidence:
         | wording_features(prose, stop, outline.section == 0)
     )
     handicaps = {"leans": -LEANING_COST * leaning(prose), "broken": log_wholeness(prose, stop)}
-    return Evidence(_compact(sentences), _compact(term_features(prose, outline, mentions)), mentions, handicaps)
+    terms = term_features(prose, outline, mentions, sentences)
+    return Evidence(_compact(sentences), _compact(terms), mentions, handicaps)
 
 
 def score(evidence: Evidence, parameters: Parameters) -> Scores:
@@ -66,20 +66,9 @@ def score(evidence: Evidence, parameters: Parameters) -> Scores:
     parts = parameters.sentences.parts(features) | evidence.handicaps
     total = sum(parts.values(), np.zeros(len(features["length"])))
     if evidence.mentions is not None:
-        parts["repeats"] = _repeat_handicap(evidence.mentions, best_first(total))
+        parts["repeats"] = -np.interp(evidence.mentions.outdone(best_first(total)), *REPEAT_COST)
         total = total + parts["repeats"]
     return Scores(features, parts, best_first(total))
-
-
-def best_first(scores: Floats) -> Ints:
-    """Ties go to the earlier sentence."""
-    return np.argsort(-scores, kind="stable")
-
-
-def _repeat_handicap(mentions: Mentions, order: Ints) -> Floats:
-    contenders, handicap = order[:CONTENDERS], np.zeros(len(order))
-    handicap[contenders] = -np.interp(np.tril(mentions.likeness(contenders, contenders)).max(axis=1), *REPEAT_COST)
-    return handicap
 
 
 def _compact(features: Features) -> Features:

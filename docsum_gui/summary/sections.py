@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from docsum_gui.summary.curves import Features
+from docsum_gui.summary.curves import Features, standardized
 from docsum_gui.summary.mentions import Mentions
 from docsum_gui.summary.outline import Outline, Part
-from docsum_gui.summary.prose import Prose, places_in
+from docsum_gui.summary.prose import Prose, firsts, places_in
 from docsum_gui.summary.salience import in_headings, in_title
-from docsum_gui.words import Bools, Floats
+from docsum_gui.words import Bools, Ending, Floats, Opening
 
 STRETCH = 500  # sentences compared with each other at a time: a long article, or a chapter. It keeps the cost linear
 ZONE = 40  # sentences of the introduction's end, or of the conclusion, that all others are compared with
@@ -18,7 +18,6 @@ def place_features(prose: Prose, outline: Outline) -> Features:
     count = prose.sentence_count
     index = np.arange(count)
     before, after = places_in(prose.paragraph)
-    in_subsection, left_in_subsection = places_in(outline.subsection)
     return {
         "position": index / count,
         "sentences before": np.log1p(np.minimum(index, 20)),
@@ -26,14 +25,14 @@ def place_features(prose: Prose, outline: Outline) -> Features:
         "sections before": np.minimum(outline.section, 5),
         "sections after": np.minimum(outline.sections_after, 4),
         "size of section": np.bincount(outline.section)[outline.section] / count,
-        "subdivided": places_in(outline.section)[0] > in_subsection,
         "methods": outline.part == Part.METHODS,
+        "results": outline.part == Part.RESULTS,
+        "discussion": outline.part == Part.DISCUSSION,
         "conclusion": outline.part == Part.CONCLUSION,
         "paragraphs before in section": np.minimum(outline.paragraphs_before, 3),
         "paragraphs after in section": np.minimum(outline.paragraphs_after, 3),
         "ends introduction": outline.ends_introduction,
-        "before in subsection": np.minimum(in_subsection, 5),
-        "after in subsection": np.minimum(left_in_subsection, 4),
+        "before in subsection": np.minimum(places_in(prose.heading)[0], 5),
         "before in paragraph": np.minimum(before, 4),
         "after in paragraph": np.minimum(after, 4),
     }
@@ -43,15 +42,21 @@ def topic_features(prose: Prose, outline: Outline, mentions: Mentions, stop: Boo
     reach, size = mentions.reach[mentions.term], mentions.size
     commonness = np.log(reach)
     rarity = np.log1p(prose.sentence_count / mentions.reach)
-    titled = in_title(prose, mentions) * rarity
+    titled = in_title(prose, mentions)
+    echoes = _echoes(outline, mentions)
+    bracketed = (prose.opening == Opening.BRACKET) & (prose.ending != Ending.NONE)
+    defined = bracketed & firsts(prose.term, prose.frequency[prose.term] > 3)
     return {
         "common terms": mentions.by_sentence(commonness - commonness.sum() / max(len(reach), 1)) / size,
-        "unrepeated terms": mentions.by_sentence(reach == 1) / size,
+        "content words": np.log(size),
+        "defines": np.minimum(prose.by_sentence(defined), 2),
         "first mentions": mentions.by_sentence(commonness * mentions.is_first) / np.sqrt(size),
-        "title": mentions.by_sentence(titled[mentions.term]) / max(titled.sum(), 1),
+        "title": mentions.by_sentence((titled * rarity)[mentions.term]) / max(titled @ rarity, 1),
+        "like title": mentions.by_sentence(titled[mentions.term]) / (size + titled.sum()),
         "headings": mentions.by_sentence(in_headings(prose, mentions)[mentions.term]) / size,
         "phrases in other sections": _travelling_pairs(prose, outline, stop),
-        **_echoes(outline, mentions),
+        "relative echo": standardized(echoes["echo in other section"]),
+        **echoes,
     }
 
 

@@ -6,7 +6,6 @@ from docsum_gui.summary.curves import Features
 from docsum_gui.summary.prose import Prose
 from docsum_gui.words import Bools, Cue, Ending, Floats, Opening
 
-CLAIMS = (Cue.SHOW, Cue.SUGGEST, Cue.FOUND, Cue.SIGNIFICANT)
 NEARBY = 7  # sentences on either side
 
 
@@ -21,7 +20,7 @@ def wording_features(prose: Prose, stop: Bools, in_first_section: Bools) -> Feat
     def nearby(words: Bools) -> Floats:
         return _window_sums(prose.by_sentence(words)) / _window_sums(length.astype(float))
 
-    of_itself = speaks_of_itself(prose)
+    of_itself = _speaks_of_itself(prose)
     return {
         "length": np.log(length),
         "stop words": prose.by_sentence(stop[prose.term]) / length,
@@ -35,17 +34,16 @@ def wording_features(prose: Prose, stop: Bools, in_first_section: Bools) -> Feat
         "announces": of_itself & in_first_section,
         "this study": _names_the_study(prose),
         "presents": holds(Cue.PRESENT, Cue.AIM),
-        "claims": holds(*CLAIMS),
+        "claims": holds(Cue.SHOW, Cue.SUGGEST, Cue.FOUND, Cue.SIGNIFICANT),
         "sums up": holds(Cue.CONCLUSION, Cue.SUMMARY, Cue.OVERALL),
         "infers": prose.by_sentence((prose.cue == Cue.THEREFORE) & (prose.place == 0)) > 0,
         "past tense": holds(Cue.WAS),
         "numbers nearby": nearby(digits),
-        "figures nearby": nearby(prose.has_cue(Cue.FIGURE, Cue.TABLE)),
         "authors nearby": nearby(prose.has_cue(Cue.WE, Cue.OUR, Cue.HERE)),
     }
 
 
-def speaks_of_itself(prose: Prose) -> Bools:
+def _speaks_of_itself(prose: Prose) -> Bools:
     """We, here, the aim, this paper."""
     return _names_the_study(prose) | (prose.by_sentence(prose.has_cue(Cue.WE, Cue.HERE, Cue.AIM)) > 0)
 

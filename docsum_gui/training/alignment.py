@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from enum import Enum
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,7 +37,7 @@ class Match(NamedTuple):
 
 def align(summary: Sequence[Content], document: Sequence[Content]) -> tuple[tuple[Match, ...], Floats]:
     """A match for each sentence of the summary, and the best overlap of each sentence of the document."""
-    neighbours = [first | second for first, second in zip(document, document[1:], strict=False)]
+    neighbours = [first | second for first, second in pairwise(document)]
     singly, jointly = _dice(summary, document), _dice(summary, neighbours)
     return tuple(map(_match, singly, jointly)), singly.max(axis=0, initial=0)
 

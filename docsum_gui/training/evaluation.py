@@ -9,8 +9,9 @@ import numpy as np
 
 from docsum_gui.errors import TrainingError
 from docsum_gui.layout import Route
+from docsum_gui.summary.curves import best_first
 from docsum_gui.summary.reasons import FACTORS
-from docsum_gui.summary.scoring import Scores, best_first, score
+from docsum_gui.summary.scoring import Scores, score
 from docsum_gui.training.alignment import Kind
 from docsum_gui.training.fit import fit, require_matches
 from docsum_gui.training.lessons import Course
@@ -75,7 +76,7 @@ def cross_validate(lessons: Sequence[Lesson], kind: str, route: Route) -> list[S
 
 
 def folds_of(lessons: Sequence[Lesson]) -> list[int]:
-    """Whole groups, the largest first, each to the fold that is smallest so far. A single group is split by document."""
+    """Whole groups, the largest first, each to the fold that is smallest so far. One group is split by document."""
     sizes = Counter(lesson.group for lesson in lessons)
     if len(sizes) == 1:
         return [index % MAX_FOLDS for index in range(len(lessons))]
@@ -95,7 +96,7 @@ def _contributions(lessons: Sequence[Lesson], held_out: Sequence[Scores], kind: 
             families.setdefault(factor.family, []).extend(names)
 
     def right(names: list[str]) -> float:
-        totals = (sum((one.parts.get(name, 0) for name in names), np.zeros(len(one.order))) for one in held_out)
+        totals = (sum((one.parts[n] for n in names if n in one.parts), np.zeros(len(one.order))) for one in held_out)
         return measure(kind, lessons, list(map(best_first, totals))).summary
 
     alone = {family: right(names) for family, names in families.items()}

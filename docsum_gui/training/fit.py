@@ -15,8 +15,9 @@ from docsum_gui.words import Floats
 
 MIN_MATCHES = 12  # sentences; about three abstracts' worth
 MAX_ROWS = 60_000  # of a regression, roughly: beyond it, the plentiful rows are thinned
-NEAR_MISS = (0.25, 0.6)  # overlaps between which a sentence goes from no credit to full
-STIFFNESS = 1.5  # times the square root of the picks; found by cross-validation
+NEAR_CREDIT = 0.15
+NEAR_MISS = (0.28, 0.6)  # overlaps between which a sentence goes from none of that credit to all
+STIFFNESS = 1.0  # times the square root of the picks; found by cross-validation
 TERM_STIFFNESS = 10.0
 DOCUMENT_RATE = "rate of picks in the document"
 
@@ -63,8 +64,8 @@ def _fit_sections(lessons: Sequence[Lesson], route: Route) -> Parameters:
 
 
 def _credit(lesson: Lesson) -> Floats:
-    """Half for being picked, and half for coming close: near misses are many, and teach much the same."""
-    return (lesson.picked + np.interp(lesson.overlap, NEAR_MISS, (0, 1)) ** 1.5) / 2
+    """Most for being picked, and some for coming close: near misses are many, and teach much the same."""
+    return (1 - NEAR_CREDIT) * lesson.picked + NEAR_CREDIT * np.interp(lesson.overlap, NEAR_MISS, (0, 1))
 
 
 def _thinned_fit(features: Features, targets: Floats, stiffness: float) -> Curves:

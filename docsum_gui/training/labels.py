@@ -27,8 +27,7 @@ class Labels:
     last: Anchor | None = None
 
     def bounds(self, layout: Layout) -> Bounds:
-        found = (find_words(layout, anchor).tolist() if anchor else [] for anchor in (self.first, self.last))
-        return Bounds(*(rows[0] if rows else None for rows in found))
+        return Bounds(_row(layout, self.first), _row(layout, self.last))
 
 
 def write_labels(path: Path, document: Document, sentences: Iterable[int], bounds: Bounds = WHOLE) -> None:
@@ -63,6 +62,10 @@ def parse_labels(content: bytes, name: str) -> Labels:
         return _labels(stored)
     except ValueError as error:
         raise TrainingError(f"{name} holds no usable labels: {error}") from error
+
+
+def _row(layout: Layout, anchor: Anchor | None) -> int | None:
+    return next(iter(find_words(layout, anchor).tolist()), None) if anchor else None
 
 
 def _labels(stored: Any) -> Labels:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from docsum_gui.network import sigmoid
-from docsum_gui.summary.curves import Curve, Curves, Features
+from docsum_gui.summary.curves import Curve, Curves, Features, Values
 from docsum_gui.words import Bools, Floats
 
 PRIOR_PICKS = 3  # a value's count is drawn towards the average as if by this many picks more
@@ -50,7 +50,7 @@ def fit_curves(features: Features, targets: Floats, stiffness: float, counts: Fl
     return Curves(round(float(steps[0]), DECIMALS), curves)
 
 
-def _knots(values: Floats) -> Floats:
+def _knots(values: Values) -> Floats:
     values = np.sort(values.astype(np.float32))
     distinct = values[np.diff(values, prepend=-np.inf) > 0]
     if len(distinct) > MAX_DISCRETE:
@@ -100,5 +100,5 @@ def _newton(design: Floats, targets: Floats, counts: Floats, stiffness: float) -
     return weights
 
 
-def _curve(knots: Floats, weights: Floats) -> Curve:
+def _curve(knots: Values, weights: Floats) -> Curve:
     return Curve(tuple(knots.tolist()), tuple(weights.round(DECIMALS).tolist()))

@@ -6,6 +6,8 @@ from docsum_gui.training.alignment import Kind
 from docsum_gui.training.evaluation import Evaluation
 from docsum_gui.training.measures import SIZES
 
+Row = Sequence[str | float]  # a float is a share
+
 LEGEND = """summary: direct matches that are picked, when just that many sentences are picked.
 at a quarter: the same, when a quarter of the document is picked.
 strict: all the human sentences, matchable or not, when that many are picked; a join counts only if all of it is."""
@@ -15,7 +17,7 @@ def tables(evaluation: Evaluation) -> str:
     scores, human = evaluation.scores, evaluation.matches.total()
     kinds = [(kind.value, f"{evaluation.matches[kind]:,}", evaluation.matches[kind] / human) for kind in Kind]
     models = [(one.name, one.summary, one.summary_at_quarter, one.strict) for one in scores]
-    curve = [(f"{size:.0%}", *(dict(one.curve)[size] for one in scores)) for size in SIZES]
+    curve: list[Row] = [(f"{size:.0%}", *(dict(one.curve)[size] for one in scores)) for size in SIZES]
     parts = [
         _scope(evaluation),
         _table("Kinds of match", ("kind", "sentences", "share"), [*kinds, ("all", f"{human:,}", 1.0)]),
@@ -40,7 +42,7 @@ def _scope(evaluation: Evaluation) -> str:
     return scope + (hidden if evaluation.route == "image" else "")
 
 
-def _table(title: str, header: Sequence[str], rows: Sequence[Sequence[str | float]]) -> str:
+def _table(title: str, header: Sequence[str], rows: Sequence[Row]) -> str:
     cells = [header, *([cell if isinstance(cell, str) else f"{cell:.1%}" for cell in row] for row in rows)]
     first, *rest = (max(map(len, column)) for column in zip(*cells, strict=True))
     lines = ("   ".join([row[0].ljust(first), *map(str.rjust, row[1:], rest)]) for row in cells)
