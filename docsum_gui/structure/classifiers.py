@@ -4,13 +4,17 @@ import json
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from docsum_gui.network import Network, softmax
 from docsum_gui.words import Floats
 
-Features = dict[str, Floats]  # named columns of one length, each within a unit or two of zero
+CHUNK = 4096  # rows at a time, so that a long book needs no second copy of its features
+
+Features = dict[str, NDArray[Any]]  # named columns of one length, each within a unit or two of zero
 
 
 @dataclass(frozen=True)
@@ -20,7 +24,10 @@ class Classifier:
 
     def __call__(self, features: Features) -> Floats:
         """(n, classes) probabilities."""
-        return softmax(self.network(np.array([features[name] for name in self.inputs], np.float32).T))
+        columns = [features[name] for name in self.inputs]
+        starts = range(0, max(len(columns[0]), 1), CHUNK)
+        chunks = (np.array([column[start : start + CHUNK] for column in columns], np.float32).T for start in starts)
+        return np.concatenate([softmax(self.network(chunk)) for chunk in chunks])
 
 
 @cache

@@ -90,7 +90,7 @@ def _sentence_ends(words: Words) -> Bools:
     )
     citation = (
         (words.opening[:, Opening.BRACKET] + words.opening[:, Opening.SYMBOL] > 0)
-        & shifted(capital, 1)
+        & shifted(words.opening[:, Opening.LOWER] == 0, 1)
         & (words.ending[:, Ending.BRACKET] > 0)
     )
     ends = stop & follows & ~numbered

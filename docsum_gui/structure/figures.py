@@ -27,7 +27,8 @@ def caption_lines(galley: Galley, aside: Bools) -> Ints:
 
 def find_figures(galley: Galley, captions: Ints, running: Bools) -> tuple[Figure, ...]:
     """Each figure's caption takes the nearest picture, and then the panels and lettering that lie near that."""
-    lines, font, figures = galley.lines, galley.font, []
+    lines, font = galley.lines, galley.font
+    figures: list[Figure] = []
     heads = np.flatnonzero((captions == np.arange(len(lines))) & (lines.words.cue[lines.first] == Cue.FIGURE))
     # Running heads lie above the first line of text on any leaf.
     ceiling = lines.box[running, 1].min() - font.pitch if running.any() else 0

@@ -4,16 +4,17 @@ import numpy as np
 
 from docsum_gui.structure.blocks import Galley
 from docsum_gui.structure.runs import Runs, shifted
-from docsum_gui.words import Bools, Cue, Ending, Floats, Ints, Words
+from docsum_gui.words import NO_TERM, Bools, Cue, Ending, Floats, Ints, Opening, Words
 
 LEAST_TITLE = 0.1  # probability of the best line
+UNSURE = 0.3
 LONGEST_TITLE = 50  # words
 SHORTEST_ABSTRACT = 20  # words
 
 
-def title_lines(galley: Galley, likelihood: Floats) -> Ints:
-    """The likeliest run of lines that lie together in one font."""
-    lines = galley.lines
+def title_lines(galley: Galley, likelihood: Floats, first: int | None) -> Ints:
+    """The likeliest run of lines that lie together in one font. `first` is where the reader says the body starts."""
+    lines, likelihood = galley.lines, _or_large_type(galley, likelihood, first)
     drop = (lines.baseline - shifted(lines.baseline, -1)) / lines.size
     unlike = np.abs(np.log(lines.size / shifted(lines.size, -1).clip(0.1)))
     both = np.minimum(likelihood, shifted(likelihood, -1))
@@ -25,6 +26,20 @@ def title_lines(galley: Galley, likelihood: Floats) -> Ints:
     count, peak = runs.sum(lines.runs.lengths), runs.max(likelihood)
     merit = peak * np.sqrt(count.clip(0, 8)) * (count <= LONGEST_TITLE) * (peak > LEAST_TITLE)
     return np.flatnonzero((runs.index == merit.argmax()) & (merit.max() > 0))
+
+
+def _or_large_type(galley: Galley, likelihood: Floats, first: int | None) -> Floats:
+    """Where the classifier has no opinion, or the article starts among other matter, size alone must tell."""
+    lines = galley.lines
+    spelled = lines.runs.sum(lines.words.term[lines.rows] != NO_TERM) > 1
+    large = (lines.size / galley.font.size - 1.2).clip(0, 1) * spelled
+    if first is None:
+        return np.maximum(likelihood, UNSURE * large * (lines.leaf == lines.leaf[0]) * (likelihood.max() < UNSURE))
+    likelihood = likelihood * (np.arange(len(lines)) < first)
+    near = (np.arange(len(lines)) < first) & (lines.leaf >= lines.leaf[first] - 1)
+    if likelihood[near].max(initial=0) > UNSURE:
+        return likelihood * near
+    return np.where(near, large, UNSURE * likelihood)
 
 
 def abstract_lines(galley: Galley, likelihood: Floats) -> Ints:
@@ -49,5 +64,5 @@ def is_label(words: Words, rows: Ints) -> Bools:
     """The word "Abstract" or "Summary" that opens an abstract is no part of it."""
     label = np.zeros(len(rows), bool)
     label[:1] = np.isin(words.cue[rows[:1]], (Cue.ABSTRACT, Cue.SUMMARY))
-    label[:1] &= (words.ending[rows[:1], Ending.NONE] < 0.5) | (words.opening[rows[1:2], 0].sum() < 0.5)
+    label[:1] &= (words.ending[rows[:1], Ending.NONE] < 0.5) | (words.opening[rows[1:2], Opening.LOWER].sum() < 0.5)
     return label

@@ -13,7 +13,8 @@ DEEPEST = 3
 NUMBER = re.compile(r"\d{1,2}(\.\d{1,2})*\.?")
 NUMBER_WIDTHS = (2.0, 3.7)  # x-heights that part "2" from "2.1", and that from "2.1.1"
 # How far apart two headings may be, and still have one style: in log size, bold, italic, capitals, run-in, centred.
-TOLERANCES = np.array([0.09, 0.55, 0.55, 0.6, 0.5, 1.5])
+TOLERANCES = np.array([0.08, 0.55, 0.55, 0.6, 0.5, 1.5])
+EXACTLY = np.array([0.4, 1, 1, 1, 1, 1])  # a text layer gives sizes without noise
 PROMINENCE = np.array([8, 0.8, -0.3, 1, -1.5, 0.5])
 
 
@@ -42,21 +43,33 @@ def levelled(flow: Flow, places: Ints, runs: Runs) -> tuple[Heading, ...]:
     """Levels come from numbers where there are any, and else from the prominence of each style."""
     if not len(runs):
         return ()
-    styles, depths = _styles(flow, places, runs), _number_depths(flow, places[runs.first])
-    cue = flow.lines.words.cue[flow.rows[places]]
-    named = (runs.sum((cue >= Cue.INTRODUCTION) & (cue <= Cue.CONCLUSION)) > 0) & (runs.lengths <= 4)
-    group = _groups(styles)
-    counts = np.bincount(group)
-    prominence = np.bincount(group, styles @ PROMINENCE + named) / counts
-    # A style that is used once makes no level of its own.
-    ladder = prominence[(counts > 1) | (counts.max() == 1)]
-    levels = 1 + (ladder > prominence[:, None] + 0.2).sum(axis=1)[group]
+    levels, depths = _levels_by_style(flow, places, runs), _number_depths(flow, places[runs.first])
     if (depths > 0).mean() > 0.5:
         levels = np.where(depths > 0, depths, levels)
     tree = [0]
     for level in levels.clip(1, DEEPEST).tolist():
         tree.append(min(level, tree[-1] + 1))
     return tuple(map(Heading, runs.split(flow.rows[places]), tree[1:]))
+
+
+def _levels_by_style(flow: Flow, places: Ints, runs: Runs) -> Ints:
+    words, styles = flow.lines.words, _styles(flow, places, runs)
+    group = _groups(styles / (TOLERANCES if words.text is None else TOLERANCES * EXACTLY))
+    counts, cue = np.bincount(group), words.cue[flow.rows[places]]
+    named = (runs.sum((cue >= Cue.INTRODUCTION) & (cue <= Cue.CONCLUSION)) > 0) & (runs.lengths <= 4)
+    prominence = np.bincount(group, styles @ PROMINENCE + named) / counts
+    # A style that is used once makes no level of its own.
+    ladder = prominence[(counts > 1) | (counts.max() == 1)]
+    level = 1 + (ladder > prominence[:, None] + (0.5 if words.text is None else 0.2)).sum(axis=1)
+    level[np.bincount(group, named) > counts / 2] = 1
+    # A heading straight after another is its first part, and so are all in its style.
+    over = np.flatnonzero(places[runs.first[1:]] == places[runs.last[:-1]] + 1)
+    for upper, lower in zip(group[over], group[over + 1], strict=True):
+        if prominence[upper] > prominence[lower]:
+            level[lower] = max(level[lower], level[upper] + 1)
+    if ((group[over] == group[over + 1]) & named[over] & ~named[over + 1]).sum() > 1:
+        return level[group] + (~named & (level[group] == 1))  # the two styles differ in a way that was not seen
+    return level[group]
 
 
 def _styles(flow: Flow, places: Ints, runs: Runs) -> Floats:
@@ -74,9 +87,9 @@ def _styles(flow: Flow, places: Ints, runs: Runs) -> Floats:
     return np.column_stack([runs.mean(np.column_stack(looks), lettered), run_in, centred])
 
 
-def _groups(styles: Floats) -> Ints:
+def _groups(scaled: Floats) -> Ints:
     """Gather the headings round the most typical of those that are left."""
-    scaled, group = styles / TOLERANCES, np.full(len(styles), -1)
+    group = np.full(len(scaled), -1)
     while len(left := np.flatnonzero(group < 0)):
         sample = left[:: 1 + len(left) // 50]
         near = np.abs(scaled[sample, None] - scaled[left]).max(axis=2) < 1

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from docsum_gui.structure.runs import Runs, mode, ranges
-from docsum_gui.words import Cue, Floats, Ints, Opening, Words
+from docsum_gui.words import Bools, Cue, Floats, Ints, Opening, Words
 
 NONE = -1  # in place of a neighbour
+LEAF_APART = 1e5  # points; more than any leaf measures, so that one number can tell both leaf and place
 REACH = 14  # x-heights between baselines; past this, lines have no bearing on each other
 SAME_BASELINE = 0.9  # x-heights; a superscript is raised less
 USUAL_PITCH = 2.6  # x-heights from baseline to baseline
@@ -39,7 +40,7 @@ class Lines:
         places = ranges(self.runs.first[chosen], self.runs.lengths[chosen])
         return Lines(self.words, self.rows[places], Runs(self.runs.opens[places]))
 
-    def mean(self, of_words: Floats) -> Floats:
+    def mean(self, of_words: Floats | Bools) -> Floats:
         """For each line, the mean of a column of `words`."""
         return self.runs.mean(of_words[self.rows])
 
@@ -100,7 +101,7 @@ class Lines:
     @cached_property
     def pairs(self) -> tuple[Ints, Ints]:
         """Every two lines within reach of each other, the upper one first."""
-        height = self.leaf * 1e5 + self.baseline
+        height = self.leaf * LEAF_APART + self.baseline
         order = np.argsort(height, kind="stable")
         nexts = np.arange(1, len(self) + 1)
         counts = np.searchsorted(height[order], (height + REACH * self.size)[order], "right") - nexts
@@ -122,7 +123,7 @@ class Lines:
         return np.where(ordered, one, other), np.where(ordered, other, one)
 
     @cached_property
-    def _level(self) -> np.ndarray:
+    def _level(self) -> Bools:
         upper, lower = self.pairs
         drop = self.baseline[lower] - self.baseline[upper]
         return drop < SAME_BASELINE * np.sqrt(self.size[upper] * self.size[lower])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from docsum_gui.structure.lines import NONE, BodyFont, Lines
+from docsum_gui.structure.lines import LEAF_APART, NONE, BodyFont, Lines
 from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.words import Bools, Ending, Ints, Opening
 
@@ -10,16 +10,17 @@ TOUCHING = 1.3  # x-heights; no gutter is this narrow
 LOOSE = 2.6  # x-heights; a gap this narrow is a space unless a column starts after it
 WIDEST_SPACE = 9  # x-heights, in a loose justified line or after a heading's number
 WIDEST_LABEL = 7  # x-heights: "3.2.1." or "(iii)"
-FEWEST_NUMBERS = 5  # in a row down one leaf
+FEWEST_NUMBERS = 6  # in a row, down a leaf and those around it
 ROUNDS = 3  # a mended line may bridge a gap in the next
 ADJACENT = 1.35  # pitches between the baselines of one paragraph
 
 
 def mend(lines: Lines, font: BodyFont) -> Lines:
-    numbers = _line_numbers(lines, font)
-    lines = _parted(lines, numbers)
+    if (numbers := _line_numbers(lines, font)).any():
+        lines = _parted(lines, numbers)
+        lines = lines.take(np.flatnonzero(~numbers[lines.first]))
     for _ in range(ROUNDS):
-        joins = _joins(lines, font) & ~numbers[lines.first] & ~numbers[lines.last[lines.left]]
+        joins = _joins(lines, font)
         if not joins.any():
             break
         line = chains(np.where(joins, lines.left, NONE))[lines.runs.index]
@@ -87,12 +88,14 @@ def _line_numbers(lines: Lines, font: BodyFont) -> Bools:
     near_above, near_below = (space < ADJACENT * font.pitch for space in (apart.space_above, apart.space_below))
     in_text = worded & (near_above | near_below) & (apart.x1 - apart.x0 > 0.5 * font.measure)
     free = ~(near_above & worded[apart.above]) & ~(near_below & worded[apart.below])
+    free &= ~worded & (np.minimum(apart.space_left, apart.space_right) > font.size)
     beside = (in_text[apart.left] & (apart.left != NONE)) | (in_text[apart.right] & (apart.right != NONE))
-    found = np.flatnonzero(~worded & free & beside)
-    place = apart.leaf[found] * 1e5 + (apart.x0 + apart.x1)[found] / 2
-    low, high = (np.searchsorted(np.sort(place), place + side * font.size) for side in (-1.2, 1.2))
+    place = apart.leaf * LEAF_APART + (apart.x0 + apart.x1) / 2
+    rows = np.sort(place[free & beside])
+    nearby = place[free] + LEAF_APART * np.arange(-2, 3)[:, None]
+    low, high = (np.searchsorted(rows, nearby + side * font.size).sum(axis=0) for side in (-1.2, 1.2))
     numbers = np.zeros(len(words), bool)
-    numbers[apart.first[found[high - low >= FEWEST_NUMBERS]]] = True
+    numbers[apart.first[free]] = high - low >= FEWEST_NUMBERS
     return numbers
 
 

@@ -18,7 +18,6 @@ JUDGED_WORDS = 60  # on a page, or in the body, for a share of them to mean anyt
 LONGEST_SENTENCE = 90  # words
 MOST_BROKEN = 0.6  # of a page's words, in sentences that have no proper start or end
 MOST_DOUBT = 0.07  # of how words begin; a clean scan has 0.02
-MOST_BEND = 0.8  # x-heights that a baseline rises or falls along a line
 PAGES_NAMED = 8
 
 
@@ -51,14 +50,11 @@ def _poor_pages(document: Document) -> list[int]:
     opens = words.opening[rows[sentences.first], Opening.LOWER] < 0.5
     closes = words.ending[rows[sentences.last], Ending.PERIOD : Ending.COMMA].sum(axis=1) > 0.5
     broken = ~(opens | closes) | (sentences.lengths > LONGEST_SENTENCE)
-    lines = Runs.of(words.line[rows])
-    bent = lines.max(words.baseline[rows]) - lines.min(words.baseline[rows]) > MOST_BEND * lines.mean(words.size[rows])
     page = document.layout.pages_of(rows)
     count = np.bincount(page)
     faults = (
         broken[sentences.index] / MOST_BROKEN,
         (1 - words.opening[rows].max(axis=1)) / MOST_DOUBT,
-        bent[lines.index] / 0.4,
     )
     worst = np.max([np.bincount(page, fault) for fault in faults], axis=0)
     return np.flatnonzero((worst > count) & (count >= JUDGED_WORDS)).tolist()
@@ -72,4 +68,4 @@ def _body(document: Document) -> tuple[Ints, Runs]:
 def _warning(pages: list[int]) -> str:
     named = ", ".join(str(page + 1) for page in pages[:PAGES_NAMED])
     named += f" and {len(pages) - PAGES_NAMED} more" if len(pages) > PAGES_NAMED else ""
-    return f"The print is poor or curved on page{'s' * (len(pages) > 1)} {named}, so sentences there may be broken."
+    return f"The print is poor on page{'s' * (len(pages) > 1)} {named}, so sentences there may be broken."

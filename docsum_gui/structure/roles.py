@@ -23,6 +23,8 @@ class Kind(IntEnum):
     ASIDE = auto()
 
 
+LONGEST_NOTE = 100  # words
+FARTHEST_TEXT = 30  # lines from a heading to its first paragraph; a small table may come between
 ROLES_OF_KINDS = np.array([Role.BODY.value, Role.HEADING.value, Role.ASIDE.value])
 
 
@@ -30,19 +32,32 @@ def find_roles(galley: Galley, bounds: Bounds) -> Ints:
     """The value of each line's Role. Captions are still among the asides."""
     features = line_features(galley)
     zones = classifier("zones")(features | place_features(galley, features))
-    kinds = _likeliest_kinds(galley, classifier("kinds")(features))
-    roles = ROLES_OF_KINDS[np.where(main_zone(galley, zones, bounds), kinds, Kind.ASIDE)]
-    roles[(roles == Role.HEADING.value) & ~_may_head(galley, roles == Role.BODY.value)] = Role.ASIDE.value
-    front = np.cumsum(roles == Role.BODY.value) == 0
+    roles = _running_roles(galley, zones, _likeliest_kinds(galley, classifier("kinds")(features)), bounds)
+    body = roles == Role.BODY.value
+    roles[(roles == Role.HEADING.value) & ~_may_head(galley, body)] = Role.ASIDE.value
+    front = np.cumsum(body) == 0
     abstract = zones[:, Zone.ABSTRACT] / (1 - zones[:, Zone.MAIN]).clip(0.1)
     roles[abstract_lines(galley, abstract * front)] = Role.ABSTRACT.value
-    title = zones[:, Zone.TITLE] * np.where(front, 1, 0.5)
-    if title.max() < 0.3:
-        title = np.maximum(title, 0.3 * _large(galley) * (galley.lines.leaf == galley.lines.leaf[0]))
-    if (first := line_of(galley, bounds.first)) is not None:
-        title = _just_before(galley, first, title)
-    roles[title_lines(galley, title)] = Role.TITLE.value
+    plain = body & (galley.lines.size < 1.1 * galley.font.size)
+    title = zones[:, Zone.TITLE] * np.where(front, 1, 0.5) * ~plain
+    roles[title_lines(galley, title, line_of(galley, bounds.first))] = Role.TITLE.value
     return roles
+
+
+def _running_roles(galley: Galley, zones: Floats, kinds: Ints, bounds: Bounds) -> Ints:
+    """Body, heading or aside."""
+    main, block = main_zone(galley, zones, bounds), galley.blocks.index
+    if bounds != Bounds():
+        # What the reader points at is body, however it looks, and so is an abstract that comes after it.
+        pointed = np.isin(
+            block, [block[line_of(galley, row)] for row in (bounds.first, bounds.last) if row is not None]
+        )
+        kinds = np.where((pointed | (zones[:, Zone.ABSTRACT] > 0.5)) & (kinds == Kind.ASIDE), Kind.PROSE, kinds)
+    elif (note := _is_note(galley)).any():
+        main, kinds = main | note, np.where(note, Kind.PROSE, kinds)
+    elif not (kinds[main] == Kind.PROSE).any():
+        main = zones[:, Zone.BACK] < 0.9  # prose with no body after it is no front matter
+    return ROLES_OF_KINDS[np.where(main, kinds, Kind.ASIDE)]
 
 
 def _likeliest_kinds(galley: Galley, chances: Floats) -> Ints:
@@ -59,27 +74,21 @@ def _likeliest_kinds(galley: Galley, chances: Floats) -> Ints:
     return chances.argmax(axis=1)
 
 
+def _is_note(galley: Galley) -> Bools:
+    """A document of a few lines has no layout to go by. Its body is what reads as sentences, if most of it does."""
+    lines, passages = galley.lines, galley.passages
+    small = passages.mean(lines.mean(lines.words.opening[:, Opening.LOWER]), lines.runs.lengths) > 0.55
+    closed = lines.words.ending[lines.last[passages.last], Ending.PERIOD : Ending.COMMA].sum(axis=1) > 0.5
+    prose = (small & closed)[passages.index]
+    return prose & (len(lines.rows) <= LONGEST_NOTE) & (np.average(prose, weights=lines.runs.lengths) > 0.5)
+
+
 def _may_head(galley: Galley, body: Bools) -> Bools:
     """A heading has a word in it, and text after it that starts afresh. A displayed formula has not."""
     lines, words = galley.lines, galley.lines.words
-    wide = words.core[:, 1] - words.core[:, 0] > 2.5 * words.size
+    wide = words.core[:, 1] - words.core[:, 0] > 2.2 * words.size
     worded = lines.mean(wide * (words.term != NO_TERM) * words.opening[:, : Opening.DIGIT].sum(axis=1)) > 0.1
     following = np.minimum.accumulate(np.where(body, np.arange(len(lines)), len(lines))[::-1])[::-1]
     afresh = np.append(words.opening[lines.first, Opening.LOWER] < 0.9, False)[following]
-    return worded & (afresh | ((lines.bold > 0.5) & (following < len(lines))))
-
-
-def _just_before(galley: Galley, first: int, title: Floats) -> Floats:
-    """Where the reader says that the article starts, its title is large type on that leaf or the one before."""
-    lines = galley.lines
-    before = np.arange(len(lines)) < first
-
-    near = before & (lines.leaf >= lines.leaf[first] - 1)
-    return np.where(near, np.maximum(title, _large(galley)), 0.3 * title * before)
-
-
-def _large(galley: Galley) -> Floats:
-    """From 0 to 1: how much a line looks like a title by its size alone."""
-    lines = galley.lines
-    spelled = lines.runs.sum(lines.words.term[lines.rows] != NO_TERM) > 1
-    return (lines.size / galley.font.size - 1.2).clip(0, 1) * spelled
+    soon = following < np.minimum(np.arange(len(lines)) + FARTHEST_TEXT, len(lines))
+    return worded & soon & (afresh | (lines.bold > 0.5) | (lines.size > 1.1 * galley.font.size))

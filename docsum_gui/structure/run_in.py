@@ -8,6 +8,9 @@ from docsum_gui.structure.runs import Runs, ranges, shifted
 from docsum_gui.words import Bools, Cue, Ending, Floats, Ints, Opening
 
 LONGEST = 28  # words
+LONGEST_PLAIN = 4  # words, if it looks like the text after it: an underline is not seen
+LEAST_CONTRAST = 0.35
+STYLES = ("bold", "italic", "size", "capitals", "capital")
 AFTER = 5  # words that show the font of the text
 
 
@@ -16,7 +19,9 @@ def run_in_words(flow: Flow, headed: Bools) -> Bools:
     first, last = candidates(flow, headed)
     found = np.zeros(len(flow.rows), bool)
     if len(first):
-        chances, starts = classifier("run-in")(run_in_features(flow, first, last))[:, 1], Runs.of(first)
+        features, starts = run_in_features(flow, first, last), Runs.of(first)
+        contrast = np.max([features[f"{name} within"] - features[f"{name} after"] for name in STYLES], axis=0)
+        chances = classifier("run-in")(features)[:, 1] * ((contrast > LEAST_CONTRAST) | (last - first < LONGEST_PLAIN))
         best = (chances == starts.max(chances)[starts.index]) & (starts.sum(chances)[starts.index] > 0.5)
         found[ranges(first[best], (last - first + 1)[best])] = True
     return found
@@ -41,7 +46,7 @@ def run_in_features(flow: Flow, first: Ints, last: Ints) -> Features:
     width, line = flow.width.clip(0.5), lines.runs.index[first]
     end = np.minimum(last + 1 + AFTER, len(rows))
 
-    def mean(values: Floats, start: Ints, stop: Ints) -> Floats:
+    def mean(values: Floats | Bools, start: Ints, stop: Ints) -> Floats:
         total, weight = (np.concatenate([[0], np.cumsum(part, dtype=float)]) for part in (values * width, width))
         return (total[stop] - total[start]) / (weight[stop] - weight[start])
 

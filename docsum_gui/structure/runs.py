@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from docsum_gui.words import Bools, Floats, Ints
 
@@ -13,7 +15,7 @@ class Runs:
     opens: Bools  # for each item, whether a run starts there; true of the first
 
     @classmethod
-    def of(cls, labels: Ints) -> "Runs":
+    def of(cls, labels: Ints | Bools) -> "Runs":
         """A run for each stretch of equal labels."""
         return cls(np.concatenate([[True], labels[1:] != labels[:-1]])[: len(labels)])
 
@@ -42,7 +44,7 @@ class Runs:
 
     def mean(self, values: Floats | Ints | Bools, weights: Floats | Ints | None = None) -> Floats:
         if weights is None:
-            return (self.sum(values).T / self.lengths).T
+            return np.divide(self.sum(values).T, self.lengths, dtype=np.float32).T
         return (self.sum((values.T * weights).T).T / self.sum(weights)).T
 
     def min(self, values: Floats) -> Floats:
@@ -63,7 +65,7 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
 
 
-def shifted(values: Floats, by: int) -> Floats:
+def shifted(values: NDArray[Any], by: int) -> NDArray[Any]:
     """Each item's successor (by = 1) or predecessor (by = -1); zero past either end."""
     result = np.zeros_like(values)
     if by > 0:

@@ -20,7 +20,7 @@ class Zone(IntEnum):
 
 
 DOUBT = 0.02  # added to each probability, so that no one line decides
-RESUMING = 25.0  # the cost of going back from the back matter to the body: about ten sure lines
+RESUMING = 60.0  # the cost of going back from the back matter to the body: about twenty sure lines
 
 
 def main_zone(galley: Galley, zones: Floats, bounds: Bounds) -> Bools:
@@ -42,7 +42,7 @@ def main_zone(galley: Galley, zones: Floats, bounds: Bounds) -> Bools:
 
 
 def line_of(galley: Galley, row: int | None) -> int | None:
-    return None if row is None else int(galley.lines.runs.index[(galley.lines.rows == row).argmax()])
+    return None if row is None else int(galley.lines.runs.index[np.abs(galley.lines.rows - row).argmin()])
 
 
 def _likeliest_stages(evidence: Floats) -> Ints:

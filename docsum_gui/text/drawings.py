@@ -29,7 +29,7 @@ def read_painted(page: pymupdf.Page) -> Painted:
     shares = ((boxes[:, 2:] - boxes[:, :2]) / size).prod(axis=1)
     images, paths = np.isin(kinds, ["fill-image", "fill-imgmask"]), np.isin(kinds, ["fill-path", "stroke-path"])
     drawn = boxes[(images | paths) & (shares > 0) & (shares < BACKDROP)]
-    merged = np.empty((0, 4))
+    merged: Floats = np.empty((0, 4))
     for start in range(0, len(drawn), BATCH):
         merged = _merged(np.vstack([merged[-4 * BATCH :], drawn[start : start + BATCH]]))
     return Painted(merged, float(shares[images].sum()), int(paths.sum()), "ignore-text" in kinds)

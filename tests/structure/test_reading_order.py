@@ -1,0 +1,37 @@
+import numpy as np
+
+from docsum_gui.structure.lines import BodyFont
+from docsum_gui.structure.order import MOST_BLOCKS, bands, reading_order
+
+FONT = BodyFont(size=4.5, pitch=12, measure=240, bold=0, italic=0)
+# Two columns, and two more under a gap across both: upper left, upper right, lower left, lower right.
+STOREYS = np.array([[50, 50, 290, 300], [310, 50, 550, 300], [50, 330, 290, 700], [310, 330, 550, 700]], float)
+
+
+def order_of(boxes, sizes=None, graphics=()):
+    sizes = np.array(sizes or [FONT.size] * len(boxes))
+    band = bands(boxes, sizes, np.ones(len(boxes)), np.reshape(graphics, (-1, 4)), FONT)
+    return reading_order(boxes, band, slack=9).tolist()
+
+
+def test_a_column_runs_past_a_gap_that_its_neighbour_happens_to_share():
+    assert order_of(STOREYS) == [0, 2, 1, 3]
+
+
+def test_columns_end_at_a_spanning_block():
+    assert order_of(np.vstack([STOREYS, [50, 310, 550, 320]])) == [0, 1, 4, 2, 3]
+
+
+def test_columns_end_where_smaller_type_starts_under_both():
+    assert order_of(STOREYS, sizes=[4.5, 4.5, 3.8, 3.8]) == [0, 1, 2, 3]
+
+
+def test_columns_end_at_a_rule_across_both():
+    assert order_of(STOREYS, graphics=[50, 315, 550, 316]) == [0, 1, 2, 3]
+
+
+def test_the_cells_of_a_huge_table_are_all_kept_and_leave_the_text_in_order():
+    cells = [[50 + 10 * x, 710 + 4 * y, 55 + 10 * x, 712 + 4 * y] for x in range(50) for y in range(MOST_BLOCKS // 25)]
+    order = order_of(np.vstack([STOREYS, cells]))
+    assert sorted(order) == list(range(4 + len(cells)))
+    assert [block for block in order if block < 4] == [0, 2, 1, 3]

@@ -1,0 +1,178 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from docsum_gui.document import Bounds, Role
+from docsum_gui.structure.build import build_document
+from workshop.fit_structure.examples import read_layout
+from workshop.typeset import (
+    COURIER,
+    Article,
+    Design,
+    Figure,
+    Formula,
+    Heading,
+    Paragraph,
+    PullQuote,
+    SideBox,
+    invent_article,
+)
+from workshop.typeset import Role as Part
+
+PLAIN = Design()
+ARTICLE = invent_article(seed=3)
+SECTIONS = [(1, part.text) for part in ARTICLE.body if isinstance(part, Heading)]
+DESIGNS = {
+    "one column": Design(columns=1),
+    "two columns": PLAIN,
+    "three columns": Design(columns=3, gutter=13),
+    "ragged, with spaced paragraphs": Design(body=PLAIN.body.but(align="left", indent=0, before=0.8)),
+    "typewritten": Design(columns=1, body=PLAIN.body.but(align="left", leading=2, indent=3)).set_in(COURIER),
+    "every line numbered": Design(columns=1, line_numbers=1),
+    "every fifth line numbered": Design(columns=1, line_numbers=5),
+    "drop cap": Design(drop_cap=3),
+    "captions and references in the body's font": Design(caption=PLAIN.back, reference=PLAIN.back.but(indent=-1.5)),
+}
+
+
+def with_parts(*parts, at=3):
+    return replace(ARTICLE, body=(*ARTICLE.body[:at], *parts, *ARTICLE.body[at:]))
+
+
+@pytest.mark.parametrize("design", DESIGNS.values(), ids=DESIGNS)
+def test_the_body_is_found_whole_and_in_order(read, design):
+    found = read(ARTICLE, design)
+    assert found.sentences == found.wanted
+    assert found.headings == SECTIONS
+    assert found.document.text_of(found.document.title) == ARTICLE.title
+    assert found.document.warnings == ()
+
+
+def test_a_scan_gives_the_same_structure(printed, scanned_pdf):
+    document, truth = build_document(read_layout(scanned_pdf, "image")), printed.truth
+    lengths = [len(sentence.words) for sentence in document.sentences]
+    assert len(lengths) == len(truth.sentences)
+    assert np.abs(np.subtract(lengths, list(map(len, truth.sentences)))).max() <= 2
+    assert (len(document.title), len(document.abstract)) == (len(truth.title), len(truth.abstract))
+    assert len(document.headings) == len(truth.headings)
+    assert document.warnings == ()
+
+
+def test_sentences_know_their_paragraph_and_heading(read):
+    wanted, heading, paragraph = [], -1, -1
+    for part in ARTICLE.body:
+        heading += isinstance(part, Heading)
+        if isinstance(part, Paragraph):
+            paragraph += 1
+            wanted += [(paragraph, heading)] * len(part.sentences)
+    assert [(sentence.paragraph, sentence.heading) for sentence in read(ARTICLE).document.sentences] == wanted
+
+
+@pytest.mark.parametrize("label", [PLAIN.abstract_label, PLAIN.abstract.but(bold=True, run_in=":"), None])
+def test_the_abstract_is_apart_from_its_label_and_the_keywords(read, label):
+    document = read(replace(ARTICLE, keywords="**Keywords:** rivers, banks, surveys"), abstract_label=label).document
+    assert tuple(document.text_of(sentence.words) for sentence in document.abstract) == ARTICLE.abstract[0].sentences
+
+
+def test_only_real_stops_end_a_sentence(read):
+    hard = (
+        "As Moss et al. (1990) show in Fig. 2, the mean was 3.5 m, i.e. well above the mark.",
+        "Why did the count by J. R. Reed fall so sharply?",
+        "The warden called it “a very bad year for the *whole* **river**.”",
+        "The same was seen on the coast.^{12,13}",
+        "Nothing else was changed in that season.",
+    )
+    found = read(with_parts(Paragraph(hard)))
+    assert found.sentences == found.wanted
+
+
+def test_matter_beside_the_body_stays_out_of_it(read):
+    thanks = Paragraph(("We thank the wardens of the estate for their help with the survey.",), Part.ACKNOWLEDGEMENT)
+    article = with_parts(
+        Paragraph(("The rate at each of the sites is given by",)),
+        Formula("*r* = *a* + *b* log *n*", "(1)"),
+        Paragraph(
+            ("where the terms have their usual meaning.",), resumes="sentence", footnote="^{1}See the old survey."
+        ),
+        SideBox("Box 1", ("The boxed text explains how the nets were set, and it is no part of the argument.",)),
+        PullQuote("“The nets were empty.”"),
+    )
+    found = read(replace(article, back=(Heading("Acknowledgements", role=Part.BACK_HEADING), thanks, *article.back)))
+    assert found.sentences == found.wanted
+    assert found.headings == SECTIONS
+
+
+def test_a_formulas_number_does_not_join_the_next_column(read):
+    prose = [part for part in ARTICLE.body if isinstance(part, Paragraph)]
+    body = [part for n, text in enumerate(prose[:-1]) for part in (text, Formula("*y* = *a* + *b*", f"({n + 1})"))]
+    found = read(replace(ARTICLE, body=(Heading("Introduction"), *body, prose[-1])), gutter=13)
+    assert found.sentences == found.wanted
+
+
+@pytest.mark.parametrize("numbers", [("", "", "", ""), ("1 ", "1.1 ", "1.2 ", "2 ")], ids=["styled", "numbered"])
+@pytest.mark.parametrize("run_in", [None, "."], ids=["displayed", "run in"])
+def test_headings_make_a_tree(read, numbers, run_in):
+    names, levels = ("The Valley", "Soils of the upper slopes", "Water in the lower fields", "The Coast"), (1, 2, 2, 1)
+    headings = [Heading(number + name, level) for number, name, level in zip(numbers, names, levels, strict=True)]
+    prose = [part for part in ARTICLE.body if isinstance(part, Paragraph)]
+    body = [part for n, heading in enumerate(headings) for part in (heading, *prose[3 * n : 3 * n + 3])]
+    first, second, third = PLAIN.headings
+    found = read(replace(ARTICLE, body=tuple(body)), headings=(first, second.but(run_in=run_in), third))
+    assert [(level, text.rstrip(".")) for level, text in found.headings] == [(h.level, h.text) for h in headings]
+    assert found.sentences == found.wanted
+
+
+def test_an_excerpt_with_no_front_or_back_matter_is_all_body(read):
+    prose = tuple(part for part in ARTICLE.body if isinstance(part, Paragraph))
+    found = read(Article("", prose), columns=1, head=("", "A History of the Valley", "{page}"), foot=("", "", ""))
+    assert found.sentences == found.wanted
+    assert found.document.abstract == ()
+
+
+def test_a_note_of_a_few_lines_has_its_sentences(read):
+    note = ("The meeting is moved to the large room.", "Please bring the plans with you.")
+    assert tuple(read(Article("", tuple(Paragraph((text,)) for text in note)), columns=1).sentences) == note
+
+
+@pytest.mark.parametrize("seen", [True, False], ids=["drawn", "under an OCR layer"])
+def test_a_figure_is_found_with_its_caption(read, seen):
+    found = read(ARTICLE)
+    document = found.document if seen else build_document(replace(found.layout, graphics=()))
+    (figure,), (true,) = document.figures, found.truth.figures
+    caption = next(part.caption for part in ARTICLE.body if isinstance(part, Figure))
+    assert document.text_of(figure.caption).endswith(caption)
+    assert figure.leaf == true.page
+    assert figure.box == pytest.approx(true.box, abs=25)
+    assert sum(block.role is Role.CAPTION for block in document.blocks) == 2
+
+
+def test_the_reader_may_narrow_the_body(read):
+    found = read(ARTICLE)
+    sentences = found.document.sentences
+    document = build_document(found.layout, Bounds(int(sentences[6].words[0]), int(sentences[30].words[-1])))
+    assert [s.words.tolist() for s in document.sentences] == [s.words.tolist() for s in sentences[6:31]]
+    assert document.sentences[0].paragraph == 0
+
+
+def test_the_reader_may_widen_the_body(read):
+    thanks = Paragraph(("We thank the wardens of the estate for their help with the nets.",), Part.ACKNOWLEDGEMENT)
+    article = replace(ARTICLE, back=(Heading("Acknowledgements", role=Part.BACK_HEADING), thanks, *ARTICLE.back))
+    found = read(article)
+    document = build_document(found.layout, Bounds(int(found.document.abstract[0].words[0]), found.row_of("nets.")))
+    assert document.text_of(document.sentences[0].words) == ARTICLE.abstract[0].sentences[0]
+    assert document.text_of(document.sentences[-1].words) == thanks.sentences[0]
+    assert document.abstract == ()
+
+
+def test_a_word_broken_across_columns_is_one_term(read):
+    found = read(ARTICLE)
+    words, rows = found.layout.words, np.concatenate([sentence.words for sentence in found.document.sentences])
+    tails = rows[words.continues[rows]]
+    term = words.term.copy()
+    term[tails] = 0
+    unjoined = replace(words, term=term, continues=np.zeros(len(words), bool))
+    mended = build_document(replace(found.layout, words=unjoined)).words
+    assert len(tails) > 3
+    assert mended.continues[tails].all()
+    assert (mended.term[tails] == mended.term[tails - 1]).all()

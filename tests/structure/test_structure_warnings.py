@@ -1,0 +1,46 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from docsum_gui.structure.build import build_document
+from docsum_gui.structure.quality import NO_RUNNING_TEXT
+from docsum_gui.words import Ending, Opening
+from workshop.typeset import Article, Paragraph, Table, invent_article
+
+
+@pytest.fixture(scope="module")
+def layout(read):
+    """As if seen in pixels, without a fault."""
+    layout = read(invent_article(seed=3, paragraphs=30)).layout
+    return replace(layout, route="image", words=replace(layout.words, text=None), warnings=("Page 9 is lost.",))
+
+
+@pytest.mark.parametrize("count", [0, 1, 2, 5])
+def test_a_few_stray_words_are_no_running_text(layout, count):
+    document = build_document(replace(layout, words=layout.words.take(np.arange(count) * 300)))
+    assert document.sentences == ()
+    assert document.warnings == ("Page 9 is lost.", NO_RUNNING_TEXT)
+
+
+def test_a_form_is_no_running_text(read):
+    rows = tuple((f"Item {n}", "Yes", "No", f"{n * 37}", "Date") for n in range(30))
+    request = Paragraph(("Please fill in this form with a pen and return it to the office.",))
+    document = read(Article("Order Form", (request, Table("", "", rows))), columns=1, floats_at="here").document
+    assert (document.sentences, document.warnings) == ((), (NO_RUNNING_TEXT,))
+
+
+def test_words_that_never_repeat_are_not_print(layout):
+    document = build_document(replace(layout, words=replace(layout.words, term=np.arange(len(layout.words)))))
+    assert (document.sentences, document.headings) == ((), ())
+    assert NO_RUNNING_TEXT in document.warnings
+
+
+def test_a_poor_page_keeps_its_sentences_and_is_named(layout):
+    words = layout.words
+    poor = (words.leaf == 1)[:, None]
+    opening = np.where(poor, 0.8 * words.opening + 0.2 / len(Opening), words.opening)
+    ending = np.where(poor, 0.9 * words.ending + 0.1 / len(Ending), words.ending)
+    document = build_document(replace(layout, words=replace(words, opening=opening, ending=ending)))
+    assert len(document.sentences) == pytest.approx(len(build_document(layout).sentences), abs=5)
+    assert document.warnings == ("Page 9 is lost.", "The print is poor on page 2, so sentences there may be broken.")
