@@ -1,0 +1,46 @@
+"""Starts the window."""
+
+import gc
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from docsum_gui.ui.window import Window
+
+SWITCH_SECONDS = 0.001  # how long a background thread may keep the interpreter; Python's own 5 ms add up to stalls
+PLAIN_FAMILIES = ["Inter", "Noto Sans", "Roboto", "Open Sans", "Sans Serif"]
+
+
+def prepare(application: QApplication) -> None:
+    application.setApplicationName("docsum")
+    application.setDesktopFileName("docsum")
+    application.setStyle("Fusion")  # the one style that takes our colours on every system
+    font = application.font()
+    if font.family() == "Sans Serif":  # the desktop has named no face of its own
+        font.setFamilies(PLAIN_FAMILIES)
+        font.setPointSize(max(font.pointSize(), 10))
+        application.setFont(font)
+
+
+def start(paths: Sequence[Path], join: bool = False) -> Window:
+    sys.setswitchinterval(SWITCH_SECONDS)
+    window = Window()
+    window.opening.open(paths, join)
+    window.show()
+    gc.freeze()  # a full collection would otherwise walk all of Qt's bindings, and drop a frame or two
+    return window
+
+
+def run(paths: Sequence[Path], join: bool) -> int:
+    application = QApplication(sys.argv[:1])
+    prepare(application)
+    window = start(paths, join)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda number, frame: application.exit(128 + number))
+    try:
+        return application.exec()
+    finally:
+        window.close()

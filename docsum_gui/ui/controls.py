@@ -1,0 +1,114 @@
+"""Small widgets, made alike everywhere. A `look` names a rule in resources/window.qss."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QFont
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QProgressBar,
+    QPushButton,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+STRETCH = None  # in a row or column: the room that is left over
+Part = QWidget | QLayout | int | None  # a number is a gap in pixels
+Margins = tuple[int, int, int, int]
+
+
+def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
+    """A label that never takes its text for markup, as Qt's own does with a file named <b>.pdf."""
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("look", look)
+    return made
+
+
+def plain_tip(text: str) -> str:
+    """Text for a tool tip, which has no plain mode."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
+
+
+def plain_caption(text: str) -> str:
+    """Text for a menu or a button, where an ampersand would mark a key and a tab would start the shortcut."""
+    return " ".join(text.replace("&", "&&").split())
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def smaller(font: QFont) -> QFont:
+    small = QFont(font)
+    small.setPointSizeF(font.pointSizeF() * 0.9)
+    return small
+
+
+def button(text: str, clicked: Callable[[], object], look: str = "") -> QPushButton:
+    made = QPushButton(text, autoDefault=False)
+    made.setProperty("look", look)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def action_button(action: QAction, look: str = "") -> QToolButton:
+    """A button for a command: its icon alone, or with its short name if it has a look."""
+    made = QToolButton(focusPolicy=Qt.FocusPolicy.TabFocus)
+    made.setDefaultAction(action)
+    made.setAccessibleName(action.text().replace("&", ""))
+    made.setProperty("look", look)
+    if look:
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made
+
+
+def menu_button(name: str, menu: QMenu) -> QToolButton:
+    made = QToolButton(text=name, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    made.setMenu(menu)
+    made.setAccessibleName(name)
+    made.setToolTip(name)
+    made.setProperty("look", "menu")
+    return made
+
+
+def progress_bar(name: str) -> QProgressBar:
+    made = QProgressBar(textVisible=False)
+    made.setAccessibleName(name)
+    return made
+
+
+def row(*parts: Part, margins: Margins = (0, 0, 0, 0), spacing: int = 8) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, margins, spacing)
+
+
+def column(*parts: Part, margins: Margins = (0, 0, 0, 0), spacing: int = 8) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, margins, spacing)
+
+
+def frame(layout: QLayout, look: str = "") -> QFrame:
+    made = QFrame()
+    made.setProperty("look", look)
+    made.setLayout(layout)
+    return made
+
+
+def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margins: Margins, spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(*margins)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(part, int):
+            layout.addSpacing(part)
+        elif isinstance(part, QWidget):
+            layout.addWidget(part)
+        else:
+            layout.addLayout(part)
+    return layout

@@ -1,0 +1,80 @@
+"""Asks what to export, of which documents, and how."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QComboBox, QDialog, QFormLayout, QLayout, QRadioButton, QWidget
+
+from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, SHEET, ExportKind
+from docsum_gui.reading.desk import Desk
+from docsum_gui.reading.pile import Entry
+from docsum_gui.reading.reading import Reading
+from docsum_gui.ui.controls import STRETCH, button, column, label, row, smaller
+
+Items = Sequence[Reading | Entry]
+
+KINDS = {
+    SHEET: ("Summary &sheet", "A PDF. Several documents make one digest, with bookmarks."),
+    HIGHLIGHTED: ("&Highlighted copy", "The whole document, with highlights that any PDF viewer shows."),
+    MARKDOWN: ("&Markdown", "The key sentences with their page numbers, for your notes."),
+    CSV: ("&Table", "A CSV file with a row for each document and its verdict."),
+}
+PAPERS = {"A4": "a4", "Letter": "letter"}
+
+
+class ExportDialog(QDialog):
+    """The choices of paper, figures and Tesseract go into the settings, so they also hold for printing."""
+
+    def __init__(self, parent: QWidget, desk: Desk, scopes: Mapping[str, Items], scope: str) -> None:
+        super().__init__(parent, windowTitle="Export")
+        self._desk, self._scopes = desk, list(scopes.values())
+        self.kinds = QButtonGroup(self)
+        choices = column(spacing=1)
+        for place, (name, explanation) in enumerate(KINDS.values()):
+            choice, note = QRadioButton(name, checked=place == 0), label(explanation, "faint")
+            choice.setAccessibleDescription(explanation)
+            note.setFont(smaller(self.font()))
+            note.setContentsMargins(22, 0, 0, 8)
+            self.kinds.addButton(choice, place)
+            choices.addLayout(column(choice, note, spacing=0))
+        self.scope, self.paper = QComboBox(accessibleName="Documents"), QComboBox(accessibleName="Paper")
+        self.scope.addItems(
+            [name if isinstance(items[0], Reading) else f"{name} ({len(items):,})" for name, items in scopes.items()]
+        )
+        self.scope.setCurrentIndex(list(scopes).index(scope))
+        self.paper.addItems(list(PAPERS))
+        self.paper.setCurrentIndex(desk.settings.paper == "letter")
+        self.figures = QCheckBox("Include the main &figures", checked=desk.settings.figures)
+        self.read_text = QCheckBox("&Read the chosen sentences with Tesseract", checked=desk.settings.read_text)
+        if not desk.has_tesseract:
+            self.read_text.setText(f"{self.read_text.text()} (not installed)")
+        form = QFormLayout(horizontalSpacing=14)
+        form.addRow("&Documents", self.scope)
+        form.addRow("&Paper", self.paper)
+        proceed = button("Export…", self._proceed, "primary")
+        proceed.setDefault(True)
+        buttons = row(STRETCH, button("Cancel", self.reject), proceed)
+        layout = column(choices, form, 2, self.figures, self.read_text, 10, buttons, margins=(22, 20, 22, 16))
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self.setLayout(layout)
+        self.kinds.idToggled.connect(self._follow_kind)
+        self._follow_kind()
+
+    @property
+    def kind(self) -> ExportKind:
+        return list(KINDS)[self.kinds.checkedId()]
+
+    @property
+    def items(self) -> Items:
+        return self._scopes[self.scope.currentIndex()]
+
+    def _follow_kind(self) -> None:
+        self.paper.setEnabled(self.kind is SHEET)
+        self.figures.setEnabled(self.kind in (SHEET, MARKDOWN))
+        self.read_text.setEnabled(self._desk.has_tesseract)
+        if self.kind is CSV:  # a table of verdicts is of most use with all of them
+            self.scope.setCurrentIndex(self.scope.count() - 1)
+
+    def _proceed(self) -> None:
+        paper = PAPERS[self.paper.currentText()]
+        self._desk.change_settings(paper=paper, figures=self.figures.isChecked(), read_text=self.read_text.isChecked())
+        self.accept()

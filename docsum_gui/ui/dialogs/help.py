@@ -1,0 +1,48 @@
+"""The list of shortcuts, and the About box."""
+
+from importlib.metadata import version
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QGridLayout, QLayout, QMenu, QMenuBar, QMessageBox, QWidget
+
+from docsum_gui.ui.commands import key_of, name_of
+from docsum_gui.ui.controls import STRETCH, button, column, label, row
+from docsum_gui.ui.dialogs.messages import present
+
+ROWS = 21  # of one column of shortcuts, so that the list fits a small screen
+POINTER = (
+    "Click a word to find it. Double-click a sentence to pin it. Drag to pan, and hold Ctrl to zoom with the wheel."
+)
+ABOUT = """<h3>docsum {version}</h3>
+<p>Finds the key sentences of scanned documents from their page images, without OCR.</p>
+<p>After Chen and Bloomberg (1997), and Kupiec, Pedersen and Chen (1995).</p>
+<p>Free software under the GNU Affero General Public License, version 3. It comes with no warranty.</p>"""
+
+
+def show_keys(bar: QMenuBar) -> None:
+    """The list is read from the menus, so it cannot fall behind them."""
+    dialog = QDialog(bar.window(), windowTitle="Keyboard Shortcuts")
+    grid = QGridLayout(horizontalSpacing=18, verticalSpacing=3)
+    across = down = 0
+    for heading in bar.actions():
+        menu = heading.menu()
+        keyed = [action for action in menu.actions() if key_of(action)] if isinstance(menu, QMenu) else []
+        if down + len(keyed) > ROWS:
+            grid.setColumnMinimumWidth(across + 2, 12)
+            across, down = across + 3, 0
+        grid.addWidget(label(name_of(heading), "strong"), down, across)
+        for down, action in enumerate(keyed, down + 1):  # noqa: B020
+            grid.addWidget(label(name_of(action)), down, across)
+            grid.addWidget(label(key_of(action), "faint"), down, across + 1, Qt.AlignmentFlag.AlignRight)
+        grid.addWidget(label(" "), down + 1, across)
+        down += 2
+    foot = row(label(POINTER, "faint"), STRETCH, button("Close", dialog.accept))
+    dialog.setLayout(layout := column(grid, foot, margins=(24, 20, 24, 16)))
+    layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+    present(dialog)
+
+
+def show_about(parent: QWidget) -> None:
+    box = QMessageBox(parent, windowTitle="About docsum", text=ABOUT.format(version=version("docsum")))
+    box.setIconPixmap(parent.windowIcon().pixmap(72))
+    present(box)

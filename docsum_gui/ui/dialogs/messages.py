@@ -1,0 +1,56 @@
+"""Messages, questions and file choosers."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+
+Button = QMessageBox.StandardButton
+Mode = QFileDialog.FileMode
+
+
+def present(dialog: QDialog) -> None:
+    """Show a dialog over its parent, and let go of it when it closes."""
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+
+
+def complain(parent: QWidget, message: str) -> None:
+    present(_box(parent, QMessageBox.Icon.Warning, message, Button.Ok))
+
+
+def confirm(parent: QWidget, question: str, verb: str, then: Callable[[], object]) -> None:
+    box = _box(parent, QMessageBox.Icon.Question, question, Button.Cancel)
+    box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: then())
+    present(box)
+
+
+def choose_files(parent: QWidget, title: str, start: str, kinds: str, then: Callable[[list[Path]], object]) -> None:
+    _choose(QFileDialog(parent, title, start, f"{kinds};;All files (*)", fileMode=Mode.ExistingFiles), then)
+
+
+def choose_folder(parent: QWidget, title: str, start: str, then: Callable[[Path], object]) -> None:
+    dialog = QFileDialog(parent, title, start, fileMode=Mode.Directory)
+    _choose(dialog, lambda paths: then(paths[0]))
+
+
+def choose_output(parent: QWidget, title: str, suggestion: Path, then: Callable[[Path], object]) -> None:
+    suffix = suggestion.suffix
+    dialog = QFileDialog(parent, title, str(suggestion.parent), f"{suffix[1:].upper()} files (*{suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(suggestion.name)
+    _choose(dialog, lambda paths: then(paths[0]))
+
+
+def _choose(dialog: QFileDialog, then: Callable[[list[Path]], object]) -> None:
+    dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
+    present(dialog)
+
+
+def _box(parent: QWidget, icon: QMessageBox.Icon, text: str, buttons: Button) -> QMessageBox:
+    box = QMessageBox(icon, "docsum", "", buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box

@@ -1,0 +1,146 @@
+"""The Retrain dialog: choose a folder of pairs, train, compare, and save or discard."""
+
+import os
+from collections.abc import Sequence
+from enum import Enum, auto
+from pathlib import Path
+
+from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from shiboken6 import isValid
+
+from docsum_gui.reading.desk import Desk
+from docsum_gui.summary.models import KINDS
+from docsum_gui.training.comparison import Comparison
+from docsum_gui.training.pairs import Problem, Survey, find_pairs
+from docsum_gui.ui.controls import STRETCH, button, column, counted, frame, label, plain_tip, progress_bar, row
+from docsum_gui.ui.dialogs.messages import choose_folder
+from docsum_gui.ui.dialogs.results import Results
+from docsum_gui.ui.dialogs.training import Training
+from docsum_gui.ui.icons import icon
+from docsum_gui.ui.mailbox import Mailbox
+from docsum_gui.ui.memory import recall
+from docsum_gui.ui.theme import colours
+
+ABOUT = (
+    "Teach docsum what a key sentence is in your own documents. Choose a folder of pairs: documents saved with "
+    "Save as Training Pair, or each with its abstract in NAME.summary.txt."
+)
+NO_PAIRS = Survey((), ())
+
+
+class Phase(Enum):
+    CHOOSING = auto()
+    TRAINING = auto()
+    COMPARING = auto()
+
+
+class RetrainDialog(QDialog):
+    def __init__(self, parent: QWidget, desk: Desk, mailbox: Mailbox) -> None:
+        super().__init__(parent, windowTitle="Retrain")
+        self._desk, self._mailbox = desk, mailbox
+        self._survey = NO_PAIRS
+        self._training: Training | None = None
+        self._comparison: Comparison | None = None
+        self.folder = QLineEdit(readOnly=True, placeholderText="No folder chosen", accessibleName="Folder of pairs")
+        self.kind = QComboBox(accessibleName="Kind of model")
+        self.kind.addItems(list(KINDS))
+        self.pairs = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, accessibleName="Pairs and problems")
+        self.pairs.setHeaderLabels(["Document", "Label, or problem"])
+        self.pairs.setColumnWidth(0, 240)
+        self.found, self.message = label(look="faint"), label(wrap=True)
+        self.bar, self.results = progress_bar("Training progress"), Results()
+        self.browse = button(
+            "Choose &Folder…", lambda: choose_folder(self, "Folder of Pairs", self.folder.text(), self.survey)
+        )
+        kinds = row(self.found, STRETCH, label("Kind of model"), self.kind)
+        self._setup = frame(
+            column(label(ABOUT, wrap=True), row(self.folder, self.browse), self.pairs, kinds, spacing=10)
+        )
+        self.train, self.save = button("&Train", self._train, "primary"), button("&Save and Use", self._save, "primary")
+        self.stop = button("Cancel", lambda: self._enter(Phase.CHOOSING, "The training was cancelled."))
+        self.discard = button("&Discard", lambda: self._enter(Phase.CHOOSING))
+        self._close = button("Close", self.reject)
+        buttons = row(STRETCH, self._close, self.stop, self.discard, self.train, self.save)
+        self.setLayout(
+            column(self._setup, self.results, self.message, self.bar, buttons, margins=(20, 18, 20, 16), spacing=10)
+        )
+        self.resize(720, 600)
+        self.results.name.returnPressed.connect(self.save.click)
+        self.finished.connect(lambda _: self._enter(Phase.CHOOSING))
+        self._enter(Phase.CHOOSING)
+        if saved := recall(desk, "pair_folder", ""):
+            self.survey(Path(saved))
+
+    def survey(self, folder: Path) -> None:
+        def arrive(survey: Survey, message: str = "") -> None:
+            if isValid(self) and self.folder.text() == str(folder):
+                self._survey = survey
+                self._list(survey.problems)
+                self._enter(Phase.CHOOSING, message)
+
+        self.folder.setText(str(folder))
+        arrive(NO_PAIRS)
+        self.found.setText("Looking for pairs…")
+        self._desk.run(find_pairs, folder, done=arrive, failed=lambda error: arrive(NO_PAIRS, str(error)))
+
+    def _list(self, problems: Sequence[Problem]) -> None:
+        """Problems come first, where they are seen."""
+        folder, left_out = Path(self.folder.text()), {problem.path for problem in problems}
+        sound = [pair for pair in self._survey.pairs if pair.document not in left_out]
+        self.pairs.clear()
+        for problem in problems:
+            item = QTreeWidgetItem(self.pairs, [os.path.relpath(problem.path, folder), problem.cause])
+            item.setIcon(0, icon("warning", colours().trouble))
+            item.setToolTip(1, plain_tip(problem.cause))
+        for pair in sound:
+            item = QTreeWidgetItem(self.pairs, [os.path.relpath(pair.document, folder), pair.label.name])
+            item.setIcon(0, icon("keep", colours().accent))
+        self.found.setText(f"{counted(len(sound), 'pair')}, {counted(len(problems), 'problem')}")
+
+    def _train(self) -> None:
+        self._enter(Phase.TRAINING)
+        self._show_progress(0, len(self._survey.pairs))
+        self._training = training = Training(self._desk, self._mailbox, self._survey, self.kind.currentText())
+        training.progressed.connect(self._show_progress)
+        training.read.connect(self._list)
+        training.finished.connect(self._compare)
+        training.failed.connect(lambda message: self._enter(Phase.CHOOSING, message))
+
+    def _show_progress(self, done: int, total: int) -> None:
+        self.message.setText(
+            f"Reading pair {done + 1:,} of {total:,}" if done < total else "Fitting and cross-validating"
+        )
+        self.bar.setRange(0, total if done < total else 0)
+        self.bar.setValue(done)
+
+    def _compare(self, comparison: Comparison) -> None:
+        self._comparison = comparison
+        self.results.show_comparison(comparison, Path(self.folder.text()).name)
+        self._enter(Phase.COMPARING, self.found.text())
+        self.results.name.setFocus()
+        self.results.name.selectAll()
+
+    def _save(self) -> None:
+        def saved(name: str) -> None:
+            self._desk.use_model(name)
+            if isValid(self):
+                self.accept()
+
+        if self._comparison:
+            self._desk.save_model(self._comparison.model, self.results.name.text(), saved)
+
+    def _enter(self, phase: Phase, message: str = "") -> None:
+        if self._training:
+            self._training.cancel()
+        shown: dict[Phase, tuple[QWidget, ...]] = {
+            Phase.CHOOSING: (self._setup, self._close, self.train),
+            Phase.TRAINING: (self._setup, self.bar, self.stop),
+            Phase.COMPARING: (self.results, self.discard, self.save),
+        }
+        for widget in {widget for widgets in shown.values() for widget in widgets}:
+            widget.setVisible(widget in shown[phase])
+        self.browse.setEnabled(phase is Phase.CHOOSING)
+        self.kind.setEnabled(phase is Phase.CHOOSING)
+        self.train.setEnabled(bool(self._survey.pairs))
+        self.message.setText(message)
+        self.message.setVisible(bool(message) or phase is Phase.TRAINING)

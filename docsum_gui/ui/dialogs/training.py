@@ -1,0 +1,57 @@
+"""One run of training, kept off the window's thread."""
+
+from concurrent.futures import CancelledError, Future
+from functools import partial
+from pathlib import Path
+from threading import Event, Thread
+
+from PySide6.QtCore import QObject, Signal, SignalInstance
+
+from docsum_gui.errors import DocsumError
+from docsum_gui.reading.desk import Desk
+from docsum_gui.store.trained import model_location
+from docsum_gui.summary.models import load_model
+from docsum_gui.training.comparison import Comparison, compare
+from docsum_gui.training.lessons import read_lessons
+from docsum_gui.training.pairs import Survey
+from docsum_gui.ui.mailbox import Mailbox
+
+PATIENCE = 3600  # seconds for fitting and cross-validating; the 806 articles that we know take a minute or two
+
+
+class Training(QObject):
+    """After `cancel`, no signal follows."""
+
+    progressed = Signal(int, int)  # pairs read, and pairs in all
+    read = Signal(object)  # the problems of the pairs that were left out
+    finished = Signal(object)  # a Comparison
+    failed = Signal(str)
+
+    def __init__(self, desk: Desk, mailbox: Mailbox, survey: Survey, kind: str) -> None:
+        super().__init__()
+        self._pool, self._mailbox = desk.pool, mailbox
+        self._cancelled = Event()
+        self._comparing: Future[Comparison] | None = None
+        current = model_location(desk.model_name)
+        Thread(target=self._run, args=(survey, kind, current), name="docsum training", daemon=True).start()
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+        if self._comparing:
+            self._comparing.cancel()
+
+    def _run(self, survey: Survey, kind: str, current: str | Path) -> None:
+        try:
+            course = read_lessons(survey, self._pool, partial(self._tell, self.progressed), self._cancelled)
+            self._tell(self.read, course.problems)
+            self._comparing = self._pool.submit(compare, course, kind, load_model(current), seconds=PATIENCE)
+            if self._cancelled.is_set():
+                self._comparing.cancel()
+            self._tell(self.finished, self._comparing.result())
+        except CancelledError:
+            pass
+        except Exception as error:
+            self._tell(self.failed, str(error) if isinstance(error, DocsumError) else f"A fault in docsum: {error!r}")
+
+    def _tell(self, signal: SignalInstance, *arguments: object) -> None:
+        self._mailbox.post(lambda: self._cancelled.is_set() or signal.emit(*arguments))

@@ -1,0 +1,1 @@
+"""The list of a folder's documents, with the reader's verdicts."""

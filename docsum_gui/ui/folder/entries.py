@@ -1,0 +1,133 @@
+"""The rows of a folder: each document's title as it was printed, its size, state and verdict."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRect, QRectF, QStringListModel, Qt
+from PySide6.QtGui import QColor, QFont, QImage, QPainter
+
+from docsum_gui.errors import LockedFile
+from docsum_gui.reading.events import State
+from docsum_gui.reading.pile import Entry
+from docsum_gui.store.records import Verdict
+from docsum_gui.ui.controls import counted, smaller
+from docsum_gui.ui.icons import icon
+from docsum_gui.ui.pictures import to_ink
+from docsum_gui.ui.rows import PaintedList
+from docsum_gui.ui.theme import colours
+
+LEFT, RIGHT, PADDING = 42, 14, 9  # pixels; the verdict's badge stands on the left
+BADGE = 20
+TITLE_HEIGHT = 38  # pixels: two lines of a title at its largest
+LARGEST_TITLE = 0.5  # of the picture's own size
+SKIPPED_OPACITY = 0.45
+SIGNS = {Verdict.KEEP: ("keep", "#0072b2"), Verdict.MAYBE: ("maybe", "#b87400"), Verdict.SKIP: ("close", "#858b96")}
+STATES = {State.WAITING: "waiting", State.ANALYZING: "reading…"}
+Align = Qt.AlignmentFlag
+
+
+class Entries(PaintedList):
+    def __init__(self) -> None:
+        super().__init__("Documents in the folder", "panel")
+        self.setUniformItemSizes(True)
+        self.entries: list[Entry] = []
+        self._texts = QStringListModel(self)
+        self.setModel(self._texts)
+        self._titles: dict[tuple[Entry, int, float, str], QImage] = {}
+
+    def set_entries(self, entries: Sequence[Entry]) -> None:
+        if list(entries) != self.entries:
+            self.entries = list(entries)
+            self._texts.setStringList([describe(entry) for entry in entries])
+
+    def refresh(self, entry: Entry) -> None:
+        if entry in self.entries:
+            self._texts.setData(self._texts.index(self.entries.index(entry)), describe(entry))
+            self.viewport().update()
+
+    def tip(self, row: int) -> str:
+        return describe(self.entries[row])
+
+    def row_height(self, row: int) -> int:
+        return self._title_height() + self.fontMetrics().height() + 2 * PADDING
+
+    def paint_row(self, painter: QPainter, row: int, rect: QRectF) -> None:
+        entry, theme = self.entries[row], colours()
+        inner = rect.adjusted(LEFT, PADDING, -RIGHT, -PADDING)
+        title = QRectF(inner.x(), inner.y(), inner.width(), self._title_height())
+        _paint_badge(painter, entry, QRectF(14, rect.center().y() - BADGE / 2, BADGE, BADGE))
+        painter.setOpacity(SKIPPED_OPACITY if entry.verdict is Verdict.SKIP else 1)
+        painter.setFont(smaller(self.font()))
+        size = _size_and_state(entry)
+        painter.setPen(QColor(theme.faint))
+        painter.drawText(inner, Align.AlignBottom | Align.AlignRight, size)
+        room = round(inner.width()) - painter.fontMetrics().horizontalAdvance(size) - 8
+        name = painter.fontMetrics().elidedText(entry.name, Qt.TextElideMode.ElideMiddle, room)
+        painter.drawText(inner, Align.AlignBottom | Qt.TextFlag.TextSingleLine, name)
+        if entry.error:
+            painter.setPen(QColor(theme.trouble))
+            _paint_wrapped(painter, title, _cause(entry))
+        elif entry.title_picture is not None:
+            picture = self._title(entry, title)
+            top = round(title.center().y() - picture.deviceIndependentSize().height() / 2) - 1
+            painter.drawImage(round(title.x()), top, picture)
+        else:
+            font = QFont(self.font())
+            font.setWeight(QFont.Weight.Medium)
+            painter.setFont(font)
+            painter.setPen(QColor(theme.ink if entry.state is State.READY else theme.faint))
+            _paint_wrapped(painter, title, entry.source.paths[0].stem)
+
+    def _title_height(self) -> int:
+        return max(TITLE_HEIGHT, 2 * self.fontMetrics().height())
+
+    def _title(self, entry: Entry, room: QRectF) -> QImage:
+        ratio = self.devicePixelRatioF()
+        key = (entry, round(room.width()), ratio, colours().ink)
+        if key not in self._titles and entry.title_picture is not None:
+            if len(self._titles) > 4 * len(self.visible_rows()):
+                self._titles.clear()
+            whole = to_ink(entry.title_picture, colours().ink)
+            scale = min(LARGEST_TITLE, room.width() / whole.width(), (room.height() + PADDING) / whole.height())
+            width = max(round(whole.width() * scale * ratio), 1)
+            self._titles[key] = whole.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+            self._titles[key].setDevicePixelRatio(ratio)
+        return self._titles[key]
+
+
+def describe(entry: Entry) -> str:
+    """All that a row shows, in words."""
+    parts = (entry.title, entry.name, _size_and_state(entry), _cause(entry), *entry.warnings, entry.verdict)
+    return "\n".join(filter(None, parts))
+
+
+def _size_and_state(entry: Entry) -> str:
+    parts = (counted(entry.pages, "page") if entry.pages else "", STATES.get(entry.state), "⚠" * bool(entry.warnings))
+    return " · ".join(filter(None, parts))
+
+
+def _cause(entry: Entry) -> str:
+    if isinstance(entry.error, LockedFile):
+        return "Locked: select it to give the password"
+    cause = str(entry.error or "").removeprefix(entry.source.name).removeprefix(" is").lstrip(": ")
+    return cause[:1].upper() + cause[1:]
+
+
+def _paint_wrapped(painter: QPainter, rect: QRectF, text: str) -> None:
+    """At most two lines."""
+    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, round(1.7 * rect.width()))
+    wrapping = Qt.TextFlag.TextWordWrap if " " in shown else Qt.TextFlag.TextWrapAnywhere
+    painter.drawText(rect, Align.AlignVCenter | wrapping, shown)
+
+
+def _paint_badge(painter: QPainter, entry: Entry, rect: QRectF) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    if entry.verdict is None:
+        painter.setPen(QColor(colours().grip))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(rect.adjusted(2, 2, -2, -2))
+        return
+    name, colour = SIGNS[entry.verdict]
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawEllipse(rect)
+    icon(name, "white", BADGE - 4).paint(painter, QRect(rect.toRect().adjusted(2, 2, -2, -2)))

@@ -1,0 +1,59 @@
+"""The menu bar. Every command is in it, so every command can be reached from the keyboard."""
+
+from collections.abc import Iterable
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from docsum_gui.ui.commands import Commands
+
+RULE = None
+Item = QAction | QMenu | None
+
+
+def fill(menu: QMenu, items: Iterable[Item]) -> QMenu:
+    for item in items:
+        if item is RULE:
+            menu.addSeparator()
+        elif isinstance(item, QMenu):
+            menu.addMenu(item)
+        else:
+            menu.addAction(item)
+    return menu
+
+
+def fill_menu_bar(bar: QMenuBar, do: Commands, *, recent: QMenu, steps: QMenu, themes: QMenu, models: QMenu) -> None:
+    menus: dict[str, list[list[QAction | QMenu]]] = {
+        "&File": [
+            [do.open, do.open_folder, do.open_pages, recent, do.open_sample],
+            [do.reload, do.cancel],
+            [do.export, do.export_folder, do.print],
+            [do.close, do.quit],
+        ],
+        "&Edit": [
+            [do.undo, do.redo],
+            [do.copy, do.copy_summary],
+            [do.find, do.next_hit, do.previous_hit, do.deselect],
+            [do.clear_cache],
+        ],
+        "&View": [
+            [do.zoom_in, do.zoom_out, do.actual_size, do.fit_width, do.fit_page],
+            [do.skim, do.overlay, steps],
+            [do.sidebar, do.full_screen, themes],
+        ],
+        "&Go": [
+            [do.back, do.forward, do.go_to_page],
+            [do.next_pick, do.previous_pick, do.next_sentence, do.previous_sentence, do.next_word, do.previous_word],
+            [do.next_document, do.previous_document],
+        ],
+        "&Summary": [
+            [do.longer, do.shorter],
+            [do.pin, do.reject, do.start_here, do.end_here, do.clear_bounds],
+            [do.figures, do.read_text],
+            [models, do.save_pair, do.pair_folder],
+        ],
+        "Ve&rdict": [[do.keep, do.maybe, do.skip, do.undecide]],
+        "&Help": [[do.keys, do.about]],
+    }
+    for title, groups in menus.items():
+        fill(bar.addMenu(title), [item for group in groups for item in (RULE, *group)][1:])

@@ -1,0 +1,91 @@
+"""What stands above the pages or in their place when something is wrong: a failure, a lock, a file that changed."""
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget
+
+from docsum_gui.errors import LockedFile
+from docsum_gui.ui.commands import Commands, connect, enable
+from docsum_gui.ui.controls import STRETCH, button, column, frame, label, row
+from docsum_gui.ui.icons import icon
+from docsum_gui.ui.spotlight import Spotlight
+from docsum_gui.ui.theme import colours
+from docsum_gui.ui.viewer.viewer import Viewer
+
+CHECK_MS = 2000  # how often the file on view is checked for changes
+EMBLEM = 48  # pixels
+
+
+class Stage(QFrame):
+    """The pages, if there are any to show. Nothing here is modal, so a bad file never holds up a folder."""
+
+    def __init__(self, spotlight: Spotlight, viewer: Viewer, do: Commands) -> None:
+        super().__init__()
+        self.setMinimumWidth(280)
+        self._spotlight, self._viewer, self._do = spotlight, viewer, do
+        self.notice = label(wrap=True)
+        line = row(self.notice, button("Reload", do.reload.trigger), margins=(14, 6, 8, 6))
+        line.setStretchFactor(self.notice, 1)
+        self.banner = frame(line, "notice")
+        self.obstacle = Obstacle(spotlight)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(viewer)
+        self._stack.addWidget(self.obstacle)
+        self.setLayout(column(self.banner, self._stack, spacing=0))
+        self._checks = QTimer(self, interval=CHECK_MS)
+        self._checks.timeout.connect(lambda: spotlight.reading and spotlight.reading.check_file())
+        self._checks.start()
+        connect({do.reload: spotlight.reload})
+        spotlight.progressed.connect(self._follow)
+        viewer.arranged.connect(self._follow)
+
+    def _follow(self) -> None:
+        reading = self._spotlight.reading
+        error = reading.error if reading else None
+        blocked = error is not None and not len(self._viewer.arrangement)
+        notice = "" if blocked or not reading else reading.stale or str(error or "")
+        self.notice.setText(notice)
+        self.banner.setVisible(bool(notice))
+        self._stack.setCurrentWidget(self.obstacle if blocked else self._viewer)
+        enable(reading, self._do.reload)
+
+
+class Obstacle(QFrame):
+    """The cause of a failure, or the question for a password."""
+
+    def __init__(self, spotlight: Spotlight) -> None:
+        super().__init__()
+        self._spotlight = spotlight
+        self._emblem, self.message = label(), label(wrap=True)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        for each in (self._emblem, self.message):
+            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.password = QLineEdit(echoMode=QLineEdit.EchoMode.Password, placeholderText="Password", maximumWidth=220)
+        self.password.setAccessibleName("Password")
+        self.password.returnPressed.connect(self._try)
+        self._button = button("", self._try, "primary")
+        entry = row(STRETCH, self.password, self._button, STRETCH)
+        parts = (STRETCH, self._emblem, self.message, entry, STRETCH, STRETCH)
+        self.setLayout(column(*parts, margins=(40, 0, 40, 0), spacing=14))
+        spotlight.progressed.connect(self._follow)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._follow()
+
+    def _try(self) -> None:
+        password = self.password.text() if self.password.isVisibleTo(self) else None
+        self.password.clear()
+        self._spotlight.reload(password)
+
+    def _follow(self) -> None:
+        reading = self._spotlight.reading
+        if not (reading and reading.error):
+            self.password.clear()
+            return
+        locked = isinstance(reading.error, LockedFile)
+        asking = f"{reading.source.name} is locked. Its password is used once and never stored."
+        wrong = f"That password does not open {reading.source.name}. Try again."
+        self.message.setText((wrong if reading.source.password else asking) if locked else str(reading.error))
+        self._emblem.setPixmap(icon("lock" if locked else "warning", colours().faint, EMBLEM).pixmap(EMBLEM))
+        self.password.setVisible(locked)
+        self._button.setText("Unlock" if locked else "Try Again")

@@ -1,0 +1,94 @@
+"""The menus and switches that set how documents are shown: theme, overlay, model, figures and Tesseract."""
+
+from functools import partial
+
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QMenu, QWidget
+
+from docsum_gui.reading.desk import Desk
+from docsum_gui.ui.commands import Commands, connect
+from docsum_gui.ui.controls import plain_caption
+from docsum_gui.ui.memory import remember
+from docsum_gui.ui.menus import RULE, fill
+from docsum_gui.ui.status import Status
+from docsum_gui.ui.theme import SYSTEM, Theme
+from docsum_gui.ui.viewer.overlay import Step
+from docsum_gui.ui.viewer.viewer import Viewer
+
+
+def theme_menu(window: QWidget, desk: Desk, theme: Theme) -> QMenu:
+    def use(name: str) -> None:
+        theme.use(name)
+        remember(desk, theme=name)
+
+    menu = QMenu("&Theme", window)
+    group = QActionGroup(menu)
+    for name, text in ((SYSTEM, "Follow the &System"), ("light", "&Light"), ("dark", "&Dark")):
+        action = group.addAction(menu.addAction(text))
+        action.setCheckable(True)
+        action.setChecked(name == theme.name)
+        connect({action: partial(use, name)})
+    return menu
+
+
+def overlay_menu(viewer: Viewer, status: Status, do: Commands) -> QMenu:
+    """Ticking a step turns the overlay on, and tells how to read it."""
+
+    def follow() -> None:
+        viewer.overlay.steps = {
+            step for step, action in actions.items() if action.isChecked() and do.overlay.isChecked()
+        }
+        viewer.viewport().update()
+
+    def tick(step: Step) -> None:
+        if actions[step].isChecked():
+            do.overlay.setChecked(True)
+            status.tell(step.legend)
+        follow()
+
+    menu = QMenu("Overlay &Steps", viewer)
+    actions = {step: menu.addAction(step.title) for step in Step}
+    for step, action in actions.items():
+        action.setCheckable(True)
+        action.setChecked(step in (Step.BLOCKS, Step.SENTENCES))
+        connect({action: partial(tick, step)})
+    do.overlay.toggled.connect(follow)
+    return menu
+
+
+def model_menu(window: QWidget, desk: Desk, do: Commands) -> QMenu:
+    def list_models() -> None:
+        menu.clear()
+        for name in desk.model_names:
+            action = group.addAction(menu.addAction(plain_caption(name)))
+            action.setCheckable(True)
+            action.setChecked(name == desk.model_name)
+            connect({action: partial(desk.use_model, name)})
+        fill(menu, [RULE, do.retrain, do.models])
+
+    menu = QMenu("&Model", window)
+    group = QActionGroup(menu)
+    menu.aboutToShow.connect(list_models)
+    list_models()
+    return menu
+
+
+def connect_switches(desk: Desk, status: Status, do: Commands) -> None:
+    def follow() -> None:
+        do.figures.setChecked(desk.settings.figures)
+        do.read_text.setChecked(desk.settings.read_text)
+
+    connect(
+        {
+            do.figures: lambda: desk.change_settings(figures=do.figures.isChecked()),
+            do.read_text: lambda: desk.change_settings(read_text=do.read_text.isChecked()),
+            do.clear_cache: lambda: desk.clear_cache(
+                lambda _: status.tell("Stored analyses were cleared. Marks were kept.")
+            ),
+        }
+    )
+    if not desk.has_tesseract:
+        do.read_text.setEnabled(False)
+        do.read_text.setText(f"{do.read_text.text()} (Not Installed)")
+    desk.changed.connect(follow)
+    follow()

@@ -1,0 +1,93 @@
+"""A list that paints its own rows. Qt's list view under it brings the keyboard and the screen reader."""
+
+from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QPainter, QPen
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
+
+from docsum_gui.ui.controls import plain_tip
+from docsum_gui.ui.theme import colours
+
+Index = QModelIndex | QPersistentModelIndex
+WHEEL_STEP = 30  # pixels; a notch is three
+
+
+class PaintedList(QListView):
+    picked = Signal(int)  # the reader made this row current, or clicked it again
+
+    def __init__(self, name: str, look: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setProperty("look", look)
+        self.setItemDelegate(_Delegate(self))
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.verticalScrollBar().setSingleStep(WHEEL_STEP)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.pressed.connect(lambda index: self.picked.emit(index.row()))
+        self.activated.connect(lambda index: self.picked.emit(index.row()))
+
+    def row_height(self, row: int) -> int:
+        raise NotImplementedError
+
+    def paint_row(self, painter: QPainter, row: int, rect: QRectF) -> None:
+        raise NotImplementedError
+
+    def responds(self, row: int) -> bool:
+        """Whether the row lights up as a whole, under the pointer and when it is current."""
+        return True
+
+    def tip(self, row: int) -> str:
+        return ""
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            row = self.indexAt(event.pos()).row()
+            tip = self.tip(row) if row >= 0 else ""
+            QToolTip.showText(event.globalPos(), tip and plain_tip(tip), self)
+            return True
+        return super().viewportEvent(event)
+
+    def set_current(self, row: int) -> None:
+        """Follow a change made elsewhere, without `picked`. A row of -1 is none."""
+        if row != self.currentIndex().row():
+            self.setCurrentIndex(self.model().index(row, 0))
+
+    def visible_rows(self) -> range:
+        first, last = (self.indexAt(QPoint(1, y)).row() for y in (0, self.viewport().height() - 1))
+        return range(max(first, 0), last + 1 if last >= 0 else self.model().rowCount())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.currentIndex().row()
+        super().keyPressEvent(event)
+        if self.currentIndex().row() != before:
+            self.picked.emit(self.currentIndex().row())
+
+    def keyboardSearch(self, search: str) -> None:
+        """Letters are commands here."""
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, view: PaintedList) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(1, self._view.row_height(index.row()))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        rect, theme = QRectF(option.rect), colours()
+        selected = option.state & QStyle.StateFlag.State_Selected
+        focused = QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_KeyboardFocusChange in option.state
+        hovered = option.state & QStyle.StateFlag.State_MouseOver
+        lit = (selected or hovered) and self._view.responds(index.row())
+        painter.save()
+        if lit or focused:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(QColor(theme.accent)) if focused else QPen(Qt.PenStyle.NoPen))
+            painter.setBrush(QColor(theme.chosen if selected else theme.hover) if lit else Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(rect.adjusted(5.5, 1.5, -5.5, -1.5), 7, 7)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self._view.paint_row(painter, index.row(), rect)
+        painter.restore()

@@ -1,0 +1,120 @@
+"""The sheet with its slider, or the progress of the analysis until there is one."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QMenu, QSlider, QStackedWidget
+
+from docsum_gui.reading.desk import Desk
+from docsum_gui.reading.events import State
+from docsum_gui.ui.commands import Commands, connect, enable
+from docsum_gui.ui.controls import (
+    STRETCH,
+    button,
+    column,
+    counted,
+    frame,
+    label,
+    menu_button,
+    plain_caption,
+    progress_bar,
+    row,
+)
+from docsum_gui.ui.spotlight import Spotlight
+from docsum_gui.ui.summary.sheet import Sheet
+from docsum_gui.ui.summary.why import Why
+from docsum_gui.ui.viewer.viewer import Viewer
+
+SLIDER_END = 40  # sentences, so that each has room on the track; the keys go on beyond it
+
+
+class SummaryPane(QFrame):
+    def __init__(self, desk: Desk, spotlight: Spotlight, viewer: Viewer, models: QMenu, do: Commands) -> None:
+        super().__init__()
+        self.setMinimumWidth(330)
+        self._desk, self._spotlight, self._do = desk, spotlight, do
+        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=1, pageStep=3)
+        self.slider.setAccessibleName("Number of sentences")
+        self.length = label()
+        self.length.setFixedWidth(self.fontMetrics().horizontalAdvance("000 sentences"))
+        self.length.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.model = menu_button("Model", models)
+        self.warning = label(look="warning", wrap=True)
+        self.sheet, self.why = Sheet(spotlight, viewer, do), Why(spotlight, do)
+        self.progress = Progress(spotlight, do)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.progress)
+        self._stack.addWidget(self.sheet)
+        title = row(label("Summary", "strong"), STRETCH, label("Model", "faint"), self.model, spacing=2)
+        head = column(title, row(self.slider, self.length, 6), self.warning, margins=(16, 4, 10, 8), spacing=2)
+        layout = column(frame(head, "head"), self._stack, self.why, spacing=0)
+        layout.setStretchFactor(self._stack, 1)
+        self.setLayout(layout)
+        self.slider.valueChanged.connect(self._set_length)
+        connect({do.longer: lambda: self._lengthen(+1), do.shorter: lambda: self._lengthen(-1)})
+        spotlight.progressed.connect(self._show_state)
+        spotlight.chosen.connect(self._show_length)
+        spotlight.analyzed.connect(self._show_model)
+        desk.changed.connect(self._show_model)
+
+    def _set_length(self, length: int) -> None:
+        if self._spotlight.reading:
+            self._spotlight.reading.set_length(length)
+            self.sheet.show_sentences()
+
+    def _lengthen(self, step: int) -> None:
+        if self._spotlight.reading:
+            self._set_length(self._spotlight.reading.length + step)
+
+    def _show_state(self) -> None:
+        self._stack.setCurrentWidget(self.sheet if self._spotlight.document else self.progress)
+
+    def _show_length(self) -> None:
+        reading, document = self._spotlight.reading, self._spotlight.document
+        usable = bool(document and document.sentences)
+        self.slider.setEnabled(usable)
+        enable(usable, self._do.longer, self._do.shorter)
+        self.length.setText(counted(len(reading.chosen), "sentence") if reading and usable else "")
+        if reading and not self.slider.isSliderDown():
+            self.slider.blockSignals(True)
+            self.slider.setMaximum(min(reading.max_length, max(SLIDER_END, reading.length)))
+            self.slider.setValue(reading.length)
+            self.slider.blockSignals(False)
+
+    def _show_model(self) -> None:
+        ranking = self._spotlight.ranking
+        name = self.fontMetrics().elidedText(self._desk.model_name, Qt.TextElideMode.ElideRight, 150)
+        self.model.setText(plain_caption(name))
+        self.warning.setText("\n".join(ranking.warnings) if ranking else "")
+        self.warning.setVisible(bool(self.warning.text()))
+
+
+class Progress(QFrame):
+    def __init__(self, spotlight: Spotlight, do: Commands) -> None:
+        super().__init__()
+        self.setProperty("look", "paper")
+        self._spotlight, self._do = spotlight, do
+        self.text, self.bar = label(look="faint", wrap=True), progress_bar("Analysis progress")
+        self.text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.cancel, self.resume = button("Cancel", do.cancel.trigger), button("Analyze", do.reload.trigger, "primary")
+        buttons = row(STRETCH, self.cancel, self.resume, STRETCH)
+        self.setLayout(
+            column(STRETCH, self.text, self.bar, buttons, STRETCH, STRETCH, margins=(48, 0, 48, 0), spacing=14)
+        )
+        connect({do.cancel: lambda: spotlight.reading and spotlight.reading.cancel()})
+        spotlight.progressed.connect(self._follow)
+
+    def _follow(self) -> None:
+        reading = self._spotlight.reading
+        state, (done, total) = (reading.state, reading.progress) if reading else (None, (0, 0))
+        busy = state is State.ANALYZING
+        if busy:
+            self.text.setText(
+                f"Reading page {done + 1:,} of {total:,}" if done < total else "Finding the key sentences"
+            )
+        else:
+            self.text.setText("The analysis was cancelled." if state is State.CANCELLED else "No summary")
+        self.bar.setRange(0, total + 1)  # putting the pages together is the last step
+        self.bar.setValue(done)
+        self.bar.setVisible(busy)
+        self.cancel.setVisible(busy)
+        self.resume.setVisible(state is State.CANCELLED)
+        enable(busy, self._do.cancel)

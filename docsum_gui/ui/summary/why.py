@@ -1,0 +1,95 @@
+"""Why the selected sentence scored as it did, with the buttons that overrule the score."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
+
+from docsum_gui.summary.reasons import Reason
+from docsum_gui.ui.commands import Commands
+from docsum_gui.ui.controls import STRETCH, action_button, column, label, row, smaller
+from docsum_gui.ui.spotlight import Spotlight
+from docsum_gui.ui.theme import colours
+
+RAISED, LOWERED = 3, 2  # the strongest reasons shown of each kind, unless the other kind leaves room
+FULL_WEIGHT = 1.5  # log odds that fill a bar
+
+
+class Why(QFrame):
+    def __init__(self, spotlight: Spotlight, do: Commands) -> None:
+        super().__init__()
+        self.setProperty("look", "foot")
+        self.setAccessibleName("Why this sentence")
+        self._spotlight = spotlight
+        self.standing = label(look="faint", wrap=True)
+        self.standing.setFont(smaller(self.font()))
+        self.reasons = [(_Weight(), label(wrap=True)) for _ in range(RAISED + LOWERED)]
+        grid = QGridLayout(horizontalSpacing=8, verticalSpacing=3)
+        for place, (weight, text) in enumerate(self.reasons):
+            text.setFont(smaller(self.font()))
+            grid.addWidget(weight, place, 0, Qt.AlignmentFlag.AlignTop)
+            grid.addWidget(text, place, 1)
+        buttons = action_button(do.pin, "outlined"), action_button(do.reject, "outlined"), action_button(do.deselect)
+        head = row(label("Why this sentence", "strong"), STRETCH, *buttons, spacing=5)
+        self.setLayout(column(head, self.standing, grid, margins=(16, 8, 8, 12), spacing=5))
+        spotlight.selected.connect(self._explain)
+        spotlight.chosen.connect(self._explain)
+
+    def _explain(self) -> None:
+        reading, ranking, sentence = self._spotlight.reading, self._spotlight.ranking, self._spotlight.sentence
+        if not (reading and ranking) or sentence is None:
+            self.hide()
+            return
+        rank = int(np.argmax(ranking.order == sentence)) + 1
+        fates = (
+            (reading.pinned, "pinned by you"),
+            (reading.rejected, "rejected by you"),
+            (reading.chosen, "in the summary"),
+        )
+        fate = next((name for group, name in fates if sentence in group), "not in the summary")
+        self.standing.setText(f"Ranked {rank:,} of {len(ranking.order):,}, {fate}")
+        shown = _strongest(ranking.explain(sentence))
+        for place, (weight, text) in enumerate(self.reasons):
+            if place < len(shown):
+                weight.set_weight(shown[place].weight)
+                text.setText(shown[place].text)
+            weight.setVisible(place < len(shown))
+            text.setVisible(place < len(shown))
+        self.show()
+
+
+def _strongest(reasons: tuple[Reason, ...]) -> list[Reason]:
+    raised = [reason for reason in reasons if reason.weight > 0]
+    lowered = [reason for reason in reasons if reason.weight < 0]
+    room = RAISED + LOWERED
+    return (raised[: max(RAISED, room - len(lowered))] + lowered)[:room]
+
+
+class _Weight(QWidget):
+    """An arrow up or down, and a bar for how much."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFont(smaller(self.font()))
+        self.setFixedSize(46, self.fontMetrics().height())
+        self._weight = 0.0
+
+    def set_weight(self, weight: float) -> None:
+        self._weight = weight
+        self.setAccessibleName("Raised the score" if weight > 0 else "Lowered the score")
+        self.setToolTip(self.accessibleName())
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colour = QColor(colours().accent if self._weight > 0 else colours().trouble)
+        track = QRectF(16, self.height() / 2 - 2, self.width() - 16, 5)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(colour)
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, "▲" if self._weight > 0 else "▼")
+            painter.setPen(Qt.PenStyle.NoPen)
+            for fill, share in ((QColor(colours().line), 1), (colour, min(abs(self._weight) / FULL_WEIGHT, 1))):
+                painter.setBrush(fill)
+                painter.drawRoundedRect(
+                    QRectF(track.x(), track.y(), max(share * track.width(), 4), track.height()), 2, 2
+                )

@@ -1,0 +1,1 @@
+"""The pages: drawn by a process of their own, with highlights on top."""

@@ -1,0 +1,125 @@
+"""Picks, marks, the selection and search hits, painted over the pages line by line."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+
+from docsum_gui.document import Document, Span
+from docsum_gui.ui import theme
+from docsum_gui.ui.spotlight import Spotlight
+
+SIDE_MARGIN, TOP_MARGIN = 0.16, 0.13  # of a line's height, so that the ink does not touch the highlight's edge
+VEIL = QColor(255, 255, 255, 190)  # skim mode leaves the rest just legible
+
+
+class Highlights:
+    def __init__(self, spotlight: Spotlight) -> None:
+        self.skim = False
+        self._spotlight = spotlight
+        self._outlines: dict[bytes, dict[int, list[QPolygonF]]] = {}
+        spotlight.analyzed.connect(self._outlines.clear)
+
+    def outlines(self, span: Span) -> dict[int, list[QPolygonF]]:
+        """By page, a quadrilateral for each line of the span, clockwise from the text's top left."""
+        key = span.tobytes()
+        if key not in self._outlines and (document := self._spotlight.document):
+            by_page = defaultdict(list)
+            for page, quad in document.layout.line_quads(span):
+                by_page[page].append(_padded(QPolygonF([QPointF(x, y) for x, y in quad.tolist()])))
+            self._outlines[key] = dict(by_page)
+        return self._outlines.get(key, {})
+
+    def paint_picks(self, painter: QPainter, page: int) -> None:
+        reading, document = self._spotlight.reading, self._spotlight.document
+        if reading is None or document is None:
+            return
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)  # never hides the ink
+        for indices, colour in (({*reading.chosen} - {*reading.pinned}, theme.PICK), (reading.pinned, theme.PIN)):
+            painter.fillPath(_path(self._sentences(document, indices, page)), colour)
+
+    def paint_veil(self, painter: QPainter, page: int) -> None:
+        reading, document = self._spotlight.reading, self._spotlight.document
+        if not self.skim or reading is None or document is None or not document.sentences:
+            return
+        spans = [heading.words for heading in document.headings] + ([] if document.title is None else [document.title])
+        clear = self._lines(document, spans, page) + self._sentences(document, reading.chosen, page)
+        clear += self.outlines(self._spotlight.selection).get(page, ())
+        veil = _path(clear).simplified()
+        veil.addRect(0, 0, *document.layout.pages[page])
+        veil.setFillRule(Qt.FillRule.OddEvenFill)
+        painter.fillPath(veil, VEIL)
+
+    def paint_marks(self, painter: QPainter, page: int) -> None:
+        """Shapes, so that no mark depends on its colour alone."""
+        reading, document = self._spotlight.reading, self._spotlight.document
+        if reading is None or document is None:
+            return
+        painter.setPen(_pen(theme.NEUTRAL, 1.5))
+        for line in self._sentences(document, reading.rejected, page):
+            painter.drawLine((line[0] + line[3]) / 2, (line[1] + line[2]) / 2)
+        painter.setPen(_pen(theme.PIN_EDGE, 7, Qt.PenCapStyle.RoundCap))
+        for index in reading.pinned:
+            painter.drawPoints([line[0] for line in self._lines(document, [document.sentences[index].words[:1]], page)])
+        painter.setPen(_pen(theme.PIN_EDGE, 2.5))
+        for row, corners in ((reading.bounds.first, (1, 0, 3)), (reading.bounds.last, (0, 1, 2))):
+            for word in [] if row is None else self._lines(document, [np.array([row])], page):
+                painter.drawPolyline(_bracket(*(word[corner] for corner in corners)))
+
+    def paint_selection(self, painter: QPainter, page: int) -> None:
+        spotlight, document = self._spotlight, self._spotlight.document
+        if document is None:
+            return
+        painter.setPen(_pen(theme.PIN_EDGE, 1.5))
+        for line in self.outlines(spotlight.selection).get(page, ()):
+            painter.drawLine(line[3], line[2])
+        painter.setPen(_pen(theme.HIT, 1.2))
+        painter.drawPath(_path(self._lines(document, spotlight.hits, page)))
+        if spotlight.hit is not None:
+            painter.setPen(_pen(theme.HIT, 2.5))
+            painter.setBrush(QColor(theme.HIT.red(), theme.HIT.green(), theme.HIT.blue(), 50))
+            painter.drawPath(_path(self._lines(document, [spotlight.hits[spotlight.hit]], page)))
+
+    def _sentences(self, document: Document, indices: Iterable[int], page: int) -> list[QPolygonF]:
+        return self._lines(document, [document.sentences[index].words for index in indices], page)
+
+    def _lines(self, document: Document, spans: Sequence[Span], page: int) -> list[QPolygonF]:
+        if not spans:
+            return []
+        pages = document.layout.pages_of(np.array([(span[0], span[-1]) for span in spans]))
+        near = np.flatnonzero((pages.min(axis=1) <= page) & (page <= pages.max(axis=1)))
+        return [line for index in near.tolist() for line in self.outlines(spans[index]).get(page, ())]
+
+
+def _padded(quad: QPolygonF) -> QPolygonF:
+    down = quad[3] - quad[0]
+    across = QLineF(quad[0], quad[1])
+    across.setLength(SIDE_MARGIN * QLineF(quad[0], quad[3]).length())
+    x, y = across.p2() - across.p1(), down * TOP_MARGIN
+    return QPolygonF([quad[0] - x - y, quad[1] + x - y, quad[2] + x + y, quad[3] - x + y])
+
+
+def _bracket(far_top: QPointF, top: QPointF, bottom: QPointF) -> QPolygonF:
+    """A square bracket on one side of a word."""
+    arm = QLineF(top, far_top)
+    arm.setLength(QLineF(top, bottom).length() / 3)
+    inwards, taller = arm.p2() - top, (top - bottom) / 5
+    return QPolygonF([top + taller + inwards, top + taller, bottom - taller, bottom - taller + inwards])
+
+
+def _path(lines: Iterable[QPolygonF]) -> QPainterPath:
+    """One shape, so that lines that overlap are not painted twice."""
+    path = QPainterPath()
+    path.setFillRule(Qt.FillRule.WindingFill)
+    for line in lines:
+        path.addPolygon(line)
+        path.closeSubpath()
+    return path
+
+
+def _pen(colour: QColor, pixels: float, cap: Qt.PenCapStyle = Qt.PenCapStyle.FlatCap) -> QPen:
+    pen = QPen(colour, pixels, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
+    pen.setCosmetic(True)
+    return pen

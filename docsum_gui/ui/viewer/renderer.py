@@ -1,0 +1,108 @@
+"""The window's side of the render process: asks for one tile at a time, and remembers the answers."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from enum import IntEnum, auto
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QImage
+
+from docsum_gui.layout import PageSize
+from docsum_gui.pages.raster import Pixels
+from docsum_gui.pages.source import Source
+from docsum_gui.ui.mailbox import Mailbox
+from docsum_gui.ui.pictures import to_image
+from docsum_gui.ui.viewer import tiles
+from docsum_gui.ui.viewer.tiles import Edition, Tile
+from docsum_gui.workers.pool import Pool
+
+BUDGET = 128 << 20  # bytes of tiles to keep: about thirty pages at reading size
+PATIENCE = 60  # seconds; the largest page that we open takes a fraction of this
+
+
+class Need(IntEnum):
+    """Why tiles are wanted, the most urgent first."""
+
+    VISIBLE = auto()
+    THUMBNAILS = auto()
+    NEARBY = auto()
+
+
+class Renderer(QObject):
+    """Nothing queues: when the process is free it gets the tile most wanted now, so stale requests just lapse."""
+
+    measured = Signal()
+    drawn = Signal(int)  # the page
+
+    def __init__(self, mailbox: Mailbox) -> None:
+        super().__init__()
+        self.sizes: tuple[PageSize, ...] = ()
+        self._mailbox = mailbox
+        self._pool = Pool(1)
+        self._edition: Edition | None = None
+        self._task: Future[Any] | None = None
+        self._wanted: dict[Need, Sequence[Tile]] = dict.fromkeys(Need, ())
+        self._images: OrderedDict[Tile, QImage] = OrderedDict()  # the last used comes last
+        self._pool.submit(tiles.warm_up)
+
+    def show(self, source: Source | None) -> None:
+        if self._task:
+            self._task.cancel()
+        self._task = None
+        self._wanted = dict.fromkeys(Need, ())
+        self._images.clear()
+        self._measure(None)
+        if source:
+            self._ask(self._measure, tiles.measure, source)
+
+    def want(self, need: Need, wanted: Sequence[Tile]) -> None:
+        self._wanted[need] = wanted
+        self._ask_next()
+
+    def image(self, tile: Tile) -> QImage | None:
+        """None until it is drawn, and a null image if it cannot be."""
+        if tile in self._images:
+            self._images.move_to_end(tile)
+        return self._images.get(tile)
+
+    def stand_ins(self, page: int, turns: int) -> list[tuple[Tile, QImage]]:
+        """What there is of a page at any scale, the sharpest last."""
+        found = [(tile, image) for tile, image in self._images.items() if (tile.page, tile.turns) == (page, turns)]
+        return sorted(found, key=lambda pair: pair[0].scale)
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def _measure(self, measured: tuple[Edition, tuple[PageSize, ...]] | None) -> None:
+        self._edition, self.sizes = measured or (None, ())
+        self.measured.emit()
+
+    def _ask_next(self) -> None:
+        missing = (tile for tile in chain(*self._wanted.values()) if tile not in self._images)
+        if self._edition and not self._task and (tile := next(missing, None)):
+            self._ask(partial(self._keep, tile), tiles.draw_tile, self._edition, tile)
+
+    def _ask(self, receive: Callable[[Any], None], function: Callable[..., Any], *arguments: Any) -> None:
+        """A failure is received as None. The analysis meets the same fault, and it tells the reader the cause."""
+
+        def finish() -> None:
+            if task is self._task and not task.cancelled():
+                self._task = None
+                receive(None if task.exception() else task.result())
+                self._ask_next()
+
+        task = self._task = self._pool.submit(function, *arguments, seconds=PATIENCE)
+        task.add_done_callback(lambda _: self._mailbox.post(finish))
+
+    def _keep(self, tile: Tile, pixels: Pixels | None) -> None:
+        self._images[tile] = QImage() if pixels is None else to_image(pixels)
+        excess = sum(kept.sizeInBytes() for kept in self._images.values()) - BUDGET
+        wanted = set(chain(*self._wanted.values()))
+        for old in [old for old in self._images if old not in wanted]:
+            if excess > 0:
+                excess -= self._images.pop(old).sizeInBytes()
+        self.drawn.emit(tile.page)

@@ -1,0 +1,66 @@
+"""Small pictures of the pages, with their highlights."""
+
+from PySide6.QtCore import QRectF, QSize, QStringListModel, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+
+from docsum_gui.layout import Box
+from docsum_gui.ui.rows import PaintedList
+from docsum_gui.ui.spotlight import Spotlight
+from docsum_gui.ui.theme import colours
+from docsum_gui.ui.viewer import canvas
+from docsum_gui.ui.viewer.arrangement import placement, turned
+from docsum_gui.ui.viewer.renderer import Need, Renderer
+from docsum_gui.ui.viewer.tiles import Tile
+from docsum_gui.ui.viewer.viewer import Viewer
+
+ROOM = QSize(132, 160)  # pixels for a picture
+MARGIN = 10
+
+
+class Thumbnails(PaintedList):
+    def __init__(self, spotlight: Spotlight, view: Viewer, renderer: Renderer) -> None:
+        super().__init__("Page thumbnails", "panel")
+        self.setUniformItemSizes(True)
+        self._view, self._renderer = view, renderer
+        self._names = QStringListModel(self)
+        self.setModel(self._names)
+        renderer.measured.connect(self._count)
+        renderer.drawn.connect(lambda _: self.viewport().update())
+        self.picked.connect(view.jump)
+        spotlight.chosen.connect(self.viewport().update)
+        view.arranged.connect(self.viewport().update)
+        view.moved.connect(lambda: self.set_current(view.page))
+
+    def row_height(self, row: int) -> int:
+        return ROOM.height() + 2 * MARGIN + self.fontMetrics().height()
+
+    def paint_row(self, painter: QPainter, row: int, rect: QRectF) -> None:
+        tile, paper = self._tile(row), self._paper(row)
+        paper.moveCenter(rect.adjusted(0, 0, 0, -self.fontMetrics().height()).center())
+        transform = placement(self._renderer.sizes[row], tile.turns, paper)
+        canvas.paint_paper(painter, paper)
+        if self._renderer.image(tile) is not None:
+            canvas.paint_tiles(painter, self._renderer, [tile], transform)
+        canvas.paint_layers(painter, [self._view.highlights.paint_picks], row, transform)
+        painter.setPen(QColor(colours().faint))
+        painter.drawText(
+            rect.adjusted(0, 0, 0, -4), Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom, str(row + 1)
+        )
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        self._renderer.want(Need.THUMBNAILS, [self._tile(page) for page in self.visible_rows()])
+
+    def _count(self) -> None:
+        self._names.setStringList([f"Page {page + 1}" for page in range(len(self._renderer.sizes))])
+        self.set_current(self._view.page)
+
+    def _paper(self, page: int) -> QRectF:
+        width, height = turned(self._renderer.sizes[page], self._view.turns.get(page, 0))
+        scale = min(ROOM.width() / width, ROOM.height() / height)
+        return QRectF(0, 0, width * scale, height * scale)
+
+    def _tile(self, page: int) -> Tile:
+        size, turns = self._renderer.sizes[page], self._view.turns.get(page, 0)
+        scale = self._paper(page).width() / turned(size, turns).width * self.devicePixelRatioF()
+        return Tile(page, turns, scale, Box(0, 0, *size))

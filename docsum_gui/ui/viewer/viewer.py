@@ -1,0 +1,183 @@
+"""The pages of the document on view: upright, highlighted, and where the reader left them."""
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, QTimer
+from PySide6.QtWidgets import QMenu
+
+from docsum_gui.document import Span
+from docsum_gui.store.records import Place
+from docsum_gui.ui import theme
+from docsum_gui.ui.commands import Commands, connect, enable
+from docsum_gui.ui.menus import RULE, fill
+from docsum_gui.ui.spotlight import Spotlight
+from docsum_gui.ui.viewer.arrangement import FIT_PAGE, FIT_WIDTH
+from docsum_gui.ui.viewer.gestures import Gestures
+from docsum_gui.ui.viewer.highlights import Highlights
+from docsum_gui.ui.viewer.history import History
+from docsum_gui.ui.viewer.overlay import Overlay
+from docsum_gui.ui.viewer.pages import PageView, Spot
+from docsum_gui.ui.viewer.renderer import Renderer
+
+ZOOM_STEP = 1.25
+SETTLE_MS = 400  # the place is stored once scrolling has rested this long
+EDGE = 24  # pixels; text nearer than this to the view's edge is not yet in view
+
+
+class Viewer(PageView):
+    def __init__(self, spotlight: Spotlight, renderer: Renderer, do: Commands) -> None:
+        super().__init__(renderer)
+        self._spotlight, self._do = spotlight, do
+        self._history: History[Spot] = History()
+        self.highlights = marks = Highlights(spotlight)
+        self.overlay = Overlay(spotlight)
+        self.layers = [
+            marks.paint_picks,
+            marks.paint_veil,
+            marks.paint_marks,
+            marks.paint_selection,
+            self.overlay.paint,
+        ]
+        self._settling = QTimer(self, singleShot=True, interval=SETTLE_MS)
+        self._settling.timeout.connect(self._store_place)
+        self.moved.connect(self._settling.start)
+        self.arranged.connect(self._update_commands)
+        self.arranged.connect(self._mark_bar)
+        self._follow_spotlight()
+        self._follow_pointer()
+        self._follow_commands()
+
+    def jump(self, page: int) -> None:
+        self._history.leave(self.spot)
+        self.go_to(Spot(page, 0))
+        self._update_commands()
+
+    def rects_of(self, span: Span) -> list[QRectF]:
+        """Where each line of a span lies in the column."""
+        pages = [each for each in self.highlights.outlines(span).items() if each[0] < len(self.arrangement)]
+        return [
+            self.arrangement.transform(page).mapRect(line.boundingRect()) for page, lines in pages for line in lines
+        ]
+
+    def is_heading_for(self, span: Span) -> bool:
+        """Whether the span is on view, or the view is on its way there."""
+        return self.is_gliding or any(self.area.intersects(line) for line in self.rects_of(span))
+
+    def tops_of(self, rows: Span) -> list[float]:
+        """How far down the column each of these words lies."""
+        if not (document := self._spotlight.document) or len(self.arrangement) != len(document.layout.pages):
+            return [0] * len(rows)
+        return self.arrangement.tops_of(document.layout.pages_of(rows), document.layout.page_boxes(rows)).tolist()
+
+    def _follow_spotlight(self) -> None:
+        spotlight = self._spotlight
+        spotlight.leaving.connect(self._store_place)
+        spotlight.switched.connect(self._start_over)
+        spotlight.placed.connect(self._restore_place)
+        spotlight.analyzed.connect(self._turn_upright)
+        spotlight.sought.connect(self._seek)
+        for signal in (spotlight.chosen, spotlight.selected):
+            signal.connect(self.viewport().update)
+            signal.connect(self._mark_bar)
+
+    def _follow_pointer(self) -> None:
+        gestures = Gestures(self)
+        gestures.clicked.connect(self._click)
+        gestures.double_clicked.connect(lambda _: self._do.pin.trigger())
+        gestures.hovered.connect(self._hover)
+        gestures.back.connect(self._do.back.trigger)
+        gestures.forward.connect(self._do.forward.trigger)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._offer_menu)
+
+    def _follow_commands(self) -> None:
+        do = self._do
+        connect(
+            {
+                do.zoom_in: lambda: self.set_zoom(self.magnification * ZOOM_STEP),
+                do.zoom_out: lambda: self.set_zoom(self.magnification / ZOOM_STEP),
+                do.actual_size: lambda: self.set_zoom(1),
+                do.fit_width: lambda: self.set_zoom(FIT_WIDTH),
+                do.fit_page: lambda: self.set_zoom(FIT_PAGE),
+                do.back: lambda: self._retrace(self._history.back(self.spot)),
+                do.forward: lambda: self._retrace(self._history.forward(self.spot)),
+            }
+        )
+        do.skim.toggled.connect(self._skim)
+        self._menu = fill(QMenu(self), [do.pin, do.reject, do.copy, RULE, do.start_here, do.end_here, do.clear_bounds])
+
+    def _start_over(self) -> None:
+        self._history = History()
+        self._renderer.show(self._spotlight.reading.source if self._spotlight.reading else None)
+        self.set_zoom(FIT_WIDTH)
+        self.go_to(Spot(0, 0))
+
+    def _store_place(self) -> None:
+        if self._spotlight.reading and len(self.arrangement):
+            self._spotlight.reading.set_place(Place(*self.spot, self.zoom))
+
+    def _restore_place(self) -> None:
+        if self._spotlight.reading and self.spot == (0, 0):  # else the reader was quicker
+            page, offset, zoom = self._spotlight.reading.place
+            self.set_zoom(zoom)
+            self.go_to(Spot(page, offset))
+
+    def _turn_upright(self) -> None:
+        leaves = self._spotlight.document.layout.leaves if self._spotlight.document else ()
+        self.set_turns({leaf.page: turns for leaf in leaves if (turns := leaf.quarter_turns)})
+
+    def _seek(self, span: Span) -> None:
+        if not (lines := self.rects_of(span)):
+            return
+        whole = QRectF()
+        for line in lines:
+            whole = whole.united(line)
+        target = whole if whole.height() < self.area.height() - 2 * EDGE else lines[0]
+        if not self.area.adjusted(0, EDGE, 0, -EDGE).contains(target):
+            self._history.leave(self.spot)
+            self.reveal(target)
+            self._update_commands()
+
+    def _retrace(self, spot: Spot) -> None:
+        self.go_to(spot)
+        self._update_commands()
+
+    def _skim(self, on: bool) -> None:
+        self.highlights.skim = on
+        self.viewport().update()
+
+    def _word_at(self, position: QPointF) -> int | None:
+        if not (self._spotlight.reading and len(self.arrangement)):
+            return None
+        page, point = self.locate(position)
+        return self._spotlight.reading.word_at(page, point.x(), point.y())
+
+    def _click(self, position: QPointF) -> None:
+        word = self._word_at(position)
+        self._spotlight.select() if word is None else self._spotlight.find_like(np.array([word]))
+
+    def _hover(self, position: QPointF) -> None:
+        shape = Qt.CursorShape.ArrowCursor if self._word_at(position) is None else Qt.CursorShape.PointingHandCursor
+        self.viewport().setCursor(shape)
+
+    def _offer_menu(self, position: QPoint) -> None:
+        if (word := self._word_at(position.toPointF())) is not None:
+            self._spotlight.select(np.array([word]))
+        self._menu.popup(self.viewport().mapToGlobal(position))
+
+    def _mark_bar(self) -> None:
+        reading, document, ticks = self._spotlight.reading, self._spotlight.document, []
+        if reading and document:
+            rows = [hit[0] for hit in self._spotlight.hits] + [document.sentences[i].words[0] for i in reading.chosen]
+            colours = [theme.HIT] * len(self._spotlight.hits)
+            colours += [theme.PIN_EDGE if index in reading.pinned else theme.PICK_EDGE for index in reading.chosen]
+            tops = self.tops_of(np.array(rows, int))
+            ticks = [(top / self.arrangement.height, colour) for top, colour in zip(tops, colours, strict=True)]
+        self.bar.set_ticks(ticks)
+
+    def _update_commands(self) -> None:
+        do = self._do
+        enable(len(self.arrangement), do.zoom_in, do.zoom_out, do.actual_size, do.fit_width, do.fit_page, do.go_to_page)
+        enable(self._history.behind, do.back)
+        enable(self._history.ahead, do.forward)
+        do.fit_width.setChecked(self.zoom == FIT_WIDTH)
+        do.fit_page.setChecked(self.zoom == FIT_PAGE)
