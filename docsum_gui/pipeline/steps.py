@@ -11,9 +11,10 @@ import traceback
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from docsum_gui.errors import DocsumError, TooLarge, UnreadableFile
+from docsum_gui.pages.numbering import name_pages
 from docsum_gui.pages.source import Source, Stamp, content_hash
 from docsum_gui.pipeline.analysis import Analysis, Request, RouteChoice
 from docsum_gui.store.cache import Cache, key_of
@@ -62,12 +63,22 @@ class Survey:
             yield PageOrder(Source((path,), source.password), (stamps[path],), index, page, self.request.route)
 
 
-class Found(NamedTuple):
+@dataclass
+class Found:
     """What one page gave."""
 
     sealed: bytes | None  # None if the page is lost
     damaged: bool = False
     fault: str | None = None  # a fault of ours, as opposed to the file's
+
+    @property
+    def lost(self) -> bool:
+        return self.sealed is None
+
+    def unseal(self) -> Any:
+        """Once only, so that a book is not held twice."""
+        sealed, self.sealed = self.sealed or b"", b""
+        return pickle.loads(sealed)
 
 
 def survey(request: Request, cache: Cache | None) -> Survey:
@@ -125,7 +136,8 @@ def finish(
     source = survey.request.source
     source.check_unchanged(survey.stamp)
     layout = step(survey, *found)
-    if survey.cache and step is not recall and not any(page.fault for pages in found for page in pages):
+    whole = not any(page.lost for pages in found for page in pages)  # a page may be lost to a passing fault of a disk
+    if survey.cache and step is not recall and whole:
         survey.cache.save(survey.key, layout)
     analysis = Analysis(source, survey.content_hash, layout)
     return then(analysis) if then else analysis
@@ -146,7 +158,7 @@ def read_markup(survey: Survey) -> "Layout":
 def gather_texts(survey: Survey, found: Sequence[Found]) -> "Layout":
     from docsum_gui.text.layer import gather, is_sound
 
-    if survey.request.route == "auto" and not any(page.sealed for page in found):
+    if survey.request.route == "auto" and all(page.lost for page in found):
         raise Detour
     texts = _unsealed(survey, found)
     sound = is_sound(texts)
@@ -196,7 +208,7 @@ def _sealed(value: object) -> bytes:
 
 
 def _unsealed(survey: Survey, found: Sequence[Found]) -> list[Any]:
-    if pages := [pickle.loads(page.sealed) for page in found if page.sealed]:
+    if pages := [page.unseal() for page in found if not page.lost]:
         return pages
     name = survey.request.source.name
     if fault := next((page.fault for page in found if page.fault), None):
@@ -215,18 +227,9 @@ def _with_warnings(layout: "Layout", survey: Survey, found: Sequence[Found], *mo
 
 
 def _losses(found: Sequence[Found]) -> Iterator[str]:
-    if lost := [number for number, page in enumerate(found) if not page.sealed and not page.fault]:
-        yield f"Damaged and left out: {_named(lost)}."
+    if lost := [number for number, page in enumerate(found) if page.lost and not page.fault]:
+        yield f"Damaged and left out: {name_pages(lost)}."
     if damaged := [number for number, page in enumerate(found) if page.damaged]:
-        yield f"Damaged, and read only in part: {_named(damaged)}."
+        yield f"Damaged, and read only in part: {name_pages(damaged)}."
     if failed := [number for number, page in enumerate(found) if page.fault]:
-        yield f"Left out through a fault in docsum: {_named(failed)}. {found[failed[0]].fault}"
-
-
-def _named(pages: list[int]) -> str:
-    """As a reader counts them: "pages 2, 5-7"."""
-    members = set(pages)
-    firsts = [page + 1 for page in pages if page - 1 not in members]
-    lasts = [page + 1 for page in pages if page + 1 not in members]
-    runs = [str(first) if first == last else f"{first}-{last}" for first, last in zip(firsts, lasts, strict=True)]
-    return f"page{'s' * (len(pages) > 1)} {', '.join(runs)}"
+        yield f"Left out through a fault in docsum: {name_pages(failed)}. {found[failed[0]].fault}"
