@@ -62,7 +62,7 @@ def _fractions(layout: Layout, rows: Ints) -> Floats:
 
 def _centres_inside(boxes: Floats, others: Floats) -> Bools:
     centres = (boxes[:, None, :2] + boxes[:, None, 2:]) / 2
-    return ((others[:, :2] <= centres) & (centres <= others[:, 2:])).all(axis=2)
+    return np.logical_and.reduce((others[:, :2] <= centres) & (centres <= others[:, 2:]), axis=2)
 
 
 def _is_spot(spot: Any) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from docsum_gui.export.passages import Kind
+from docsum_gui.export.passages import Kind, Passage
 from docsum_gui.pages.raster import Pixels
 
 RESOLUTION = 5  # pixels a point of the sheet, or 360 dpi: finer than the scans, so cutting loses nothing
@@ -50,3 +50,6 @@ class Clipping:
     @property
     def text(self) -> str:
         return " ".join(self.texts).strip()
+
+
+Clippings = dict[Passage, Clipping]

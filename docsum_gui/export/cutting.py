@@ -7,7 +7,7 @@ from math import ceil
 
 import numpy as np
 
-from docsum_gui.export.clippings import RESOLUTION, X_HEIGHTS, Clipping, Cutout, Thumbnail
+from docsum_gui.export.clippings import RESOLUTION, X_HEIGHTS, Clipping, Clippings, Cutout, Thumbnail
 from docsum_gui.export.ink import on_white, straighten, warp, whiten, without_neighbours
 from docsum_gui.export.mending import mend
 from docsum_gui.export.options import Options
@@ -43,14 +43,14 @@ class _Run:
     drop_cap: bool
 
 
-def cut(source: Source, layout: Layout, passages: Sequence[Passage], options: Options) -> dict[Passage, Clipping]:
+def cut(source: Source, layout: Layout, passages: Sequence[Passage], options: Options) -> Clippings:
     clippings = _cut(source, layout, passages)
     if options.read_text and layout.words.text is None:
         return with_text(clippings, options.tesseract_language)
     return clippings
 
 
-def _cut(source: Source, layout: Layout, passages: Sequence[Passage]) -> dict[Passage, Clipping]:
+def _cut(source: Source, layout: Layout, passages: Sequence[Passage]) -> Clippings:
     """Each page is decoded once, and only if a word on it is needed."""
     words = layout.words
     usual = float(np.median(words.size)) if len(words) else 1

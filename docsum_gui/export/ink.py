@@ -28,7 +28,7 @@ def straighten(raster: Raster, leaf: Leaf, area: Box, scale: float) -> Pixels:
     pixels = raster.pixels[low[1] : high[1], low[0] : high[0]]
     steps = density[:, None] * leaf.matrix[:, :2] / scale  # source pixels for one of ours
     blur = np.maximum(0.4 * np.hypot(*steps.T), STAIRS if raster.bilevel else 0)
-    pixels = cv2.GaussianBlur(pixels, (0, 0), sigmaX=blur[0], sigmaY=blur[1]).astype(np.uint8, copy=False)
+    pixels = cv2.GaussianBlur(pixels, (0, 0), sigmaX=blur[0], sigmaY=blur[1])
     pixels = warp(pixels, steps, quad[0] - low, area, scale)
     return 255 - pixels if leaf.negative else pixels
 
@@ -38,7 +38,7 @@ def warp(pixels: Pixels, steps: Floats, corner: Floats, area: Box, scale: float)
     matrix = np.column_stack([steps, corner + steps.sum(axis=1) / 2 - 0.5])  # OpenCV counts from pixel centres
     size = (max(ceil((area.x1 - area.x0) * scale), 1), max(ceil((area.y1 - area.y0) * scale), 1))
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    return np.asarray(cv2.warpAffine(pixels, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE), np.uint8)
+    return cv2.warpAffine(pixels, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
 def whiten(strip: Pixels, x_height: float, bilevel: bool) -> Pixels:
@@ -48,7 +48,7 @@ def whiten(strip: Pixels, x_height: float, bilevel: bool) -> Pixels:
         return _stretch(strip, 255 * (edge - SHARPNESS), 255 * (edge + SHARPNESS))
     reach = max(int(1.2 * x_height), 3)  # wider than any stroke
     paper = cv2.blur(cv2.morphologyEx(strip, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8)), (reach, reach))
-    even = np.asarray(cv2.divide(strip, paper, scale=255), np.uint8)
+    even = cv2.divide(strip, paper, scale=255)
     threshold, _ = cv2.threshold(even, 0, 255, cv2.THRESH_OTSU)
     strokes = even[even <= threshold]
     darkness = max(255 - float(np.quantile(strokes, 0.2)), 40) if strokes.size else 255  # below 40 it is only grain
@@ -61,7 +61,7 @@ def on_white(figure: Pixels) -> Pixels:
     paper = np.quantile(edge, 0.4, axis=0)
     if paper.min() < DARKEST_PAPER:
         return figure
-    return np.asarray(cv2.multiply(figure, (*(255 / paper / (1 - GRAIN)).tolist(), 0)), np.uint8)
+    return cv2.multiply(figure, (*(255 / paper / (1 - GRAIN)).tolist(), 0))
 
 
 def without_neighbours(strip: Pixels, band: slice, extent: slice) -> Pixels:
@@ -78,7 +78,7 @@ def without_neighbours(strip: Pixels, band: slice, extent: slice) -> Pixels:
     )
     ours[0] = False
     near = cv2.dilate(ours.view(np.uint8)[labels], np.ones((5, 5), np.uint8))  # with soft edges and faint hairlines
-    near[band] |= strip[band] < 200
+    near[band][strip[band] < 200] = 1
     return np.where(near, strip, np.uint8(255))
 
 
@@ -92,4 +92,4 @@ def _stroke_width(strip: Pixels) -> float:
 def _stretch(pixels: Pixels, white: float, black: float) -> Pixels:
     """`white` and `black` are darknesses, from 0 to 255."""
     shades = np.interp(255 - np.arange(256), [white, black], [255, 0]).round().astype(np.uint8)
-    return np.asarray(cv2.LUT(pixels, shades), np.uint8)
+    return cv2.LUT(pixels, shades)

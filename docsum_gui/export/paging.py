@@ -1,10 +1,10 @@
 """Breaks a sheet into pages."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
-from docsum_gui.export.clippings import Clipping
+from docsum_gui.export.clippings import Clippings
 from docsum_gui.export.passages import Kind, Passage
 from docsum_gui.export.reflow import set_passage
 from docsum_gui.export.setting import Line, Setting
@@ -25,9 +25,7 @@ class _Slab:
     keeps_next: bool = False
 
 
-def paginate(
-    passages: Sequence[Passage], clippings: Mapping[Passage, Clipping], width: float, height: float
-) -> list[list[Line]]:
+def paginate(passages: Sequence[Passage], clippings: Clippings, width: float, height: float) -> list[list[Line]]:
     """The lines of each page, placed from the top left of its type area."""
     slabs = list(_slabs(passages, clippings, width))
     pages: list[list[Line]] = [[]]
@@ -42,7 +40,7 @@ def paginate(
     return pages
 
 
-def _slabs(passages: Sequence[Passage], clippings: Mapping[Passage, Clipping], width: float) -> Iterator[_Slab]:
+def _slabs(passages: Sequence[Passage], clippings: Clippings, width: float) -> Iterator[_Slab]:
     for kind, grouped in groupby(passages, lambda passage: passage.kind):
         group = list(grouped)
         if kind is Kind.CONTENTS and len(group) >= MIN_TWO_COLUMNS:
@@ -63,7 +61,7 @@ def _paragraph(setting: Setting, keeps_next: bool) -> Iterator[_Slab]:
         yield _Slab([line.moved(0, -top) for line in setting.lines[start:stop]], bottom - top, keeps_next)
 
 
-def _two_columns(entries: Sequence[Passage], clippings: Mapping[Passage, Clipping], width: float) -> _Slab:
+def _two_columns(entries: Sequence[Passage], clippings: Clippings, width: float) -> _Slab:
     """Balanced, and if it costs little, parted between two sections."""
     measure = (width - COLUMN_GAP) / 2
     settings = [set_passage(entry, clippings.get(entry), measure) for entry in entries]

@@ -28,12 +28,10 @@ class Painter:
         self.matrix = pymupdf.Matrix(zoom, 0, 0, zoom, *origin)
 
     def draw(self, lines: Sequence[Line]) -> None:
-        """The pictures are opaque, so they go first. Text follows in reading order, for a screen reader."""
-        for line in lines:
-            for figure in (stamp for stamp in line.stamps if stamp.is_figure):
-                self._figure(figure)
-            if line.words:
-                self._words(line.words)
+        """On an empty page. The pictures are opaque, so they go first. Text follows in reading order."""
+        self._pictures([_picture(line.words) for line in lines if line.words])
+        for figure in (stamp for line in lines for stamp in line.stamps if stamp.is_figure):
+            self._figure(figure)
         rules = self.page.new_shape()
         for rule in (rule for line in lines for rule in line.rules):
             rules.draw_rect(self._rect(rule))
@@ -58,12 +56,18 @@ class Painter:
     def _rect(self, box: Box) -> pymupdf.Rect:
         return pymupdf.Rect(*box) * self.matrix
 
-    def _words(self, words: Sequence[Stamp]) -> None:
-        boxes = np.array([word.box for word in words])
-        x, y = boxes[:, :2].min(axis=0).tolist()
-        pixels = paste(words, Box(x, y, *boxes[:, 2:].max(axis=0).tolist()))
-        area = Box(x, y, x + pixels.shape[1] / RESOLUTION, y + pixels.shape[0] / RESOLUTION)
-        self.page.insert_image(self._rect(area), xref=_add_grey(self.page.parent, pixels), keep_proportion=False)
+    def _pictures(self, pictures: Sequence[tuple[Box, Pixels]]) -> None:
+        """As the page's first content. PyMuPDF's own way searches the page anew for each image, which is slow."""
+        pdf, names, content = self.page.parent, "", ""
+        for number, (box, pixels) in enumerate(pictures):
+            rect = self._rect(box) * ~self.page.transformation_matrix
+            names += f"/Line{number} {_add_grey(pdf, pixels)} 0 R"
+            content += f"q {rect.width:.3f} 0 0 {rect.height:.3f} {rect.x0:.3f} {rect.y0:.3f} cm /Line{number} Do Q\n"
+        xref = pdf.get_new_xref()
+        pdf.update_object(xref, "<<>>")
+        pdf.update_stream(xref, content.encode())
+        self.page.set_contents(xref)
+        pdf.xref_set_key(self.page.xref, "Resources", f"<</XObject<<{names}>>>>")
 
     def _figure(self, figure: Stamp) -> None:
         jpeg = io.BytesIO()
@@ -83,6 +87,13 @@ class Painter:
             start = pymupdf.Point(word.box.x0, baseline) * self.matrix
             writer.append(start, text + " ", font, min(size, fit * self.zoom))
         writer.write_text(self.page, render_mode=INVISIBLE)
+
+
+def _picture(words: Sequence[Stamp]) -> tuple[Box, Pixels]:
+    boxes = np.array([word.box for word in words])
+    x, y = boxes[:, :2].min(axis=0).tolist()
+    pixels = paste(words, Box(x, y, *boxes[:, 2:].max(axis=0).tolist()))
+    return Box(x, y, x + pixels.shape[1] / RESOLUTION, y + pixels.shape[0] / RESOLUTION), pixels
 
 
 @cache

@@ -136,7 +136,8 @@ def _phrases(phrases: Sequence[Sequence[Word]], width: float, size: float) -> li
         spread = (width - sum(piece.right for piece in pieces[run])) / max(run.stop - run.start - 1, 1)
         gap = min(widest, spread)
         baseline = max(piece.baseline for piece in pieces[run])
-        stamps, dots, x = [], [], 0.0
+        stamps: list[Stamp] = []
+        dots, x = [], 0.0
         for piece in pieces[run]:
             stamps += piece.moved(x, baseline - piece.baseline).stamps
             x += piece.right + gap

@@ -1,20 +1,20 @@
 """The summary sheet as a PDF, and a digest of many."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import shorten
 
 import pymupdf
 
-from docsum_gui.export.clippings import Clipping
+from docsum_gui.export.clippings import Clippings
 from docsum_gui.export.cutting import cut
 from docsum_gui.export.extract import DEFAULT_LENGTH, Extract
 from docsum_gui.export.options import PAPERS, Options
 from docsum_gui.export.output import sign_pdf, writing
 from docsum_gui.export.paging import paginate
 from docsum_gui.export.painting import Painter
-from docsum_gui.export.passages import MAX_HEADINGS, Passage, passages, printable
+from docsum_gui.export.passages import MAX_HEADINGS, passages, printable
 from docsum_gui.export.setting import Label, Line, Tone
 
 SIDE, HEAD, FOOT = 66.0, 58.0, 62.0  # points of margin
@@ -68,9 +68,7 @@ def bind(sheets: Sequence[Sheet], path: Path, inputs: Sequence[Path]) -> None:
         sign_pdf(draft)
 
 
-def _fitted(
-    extract: Extract, clippings: Mapping[Passage, Clipping], options: Options
-) -> tuple[float, list[list[Line]]]:
+def _fitted(extract: Extract, clippings: Clippings, options: Options) -> tuple[float, list[list[Line]]]:
     width, height = PAPERS[options.paper]
 
     def pages(zoom: float, headings: int) -> list[list[Line]]:

@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 from bisect import bisect
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
@@ -13,8 +13,8 @@ import numpy as np
 from PIL import Image
 
 from docsum_gui.errors import ExportError
-from docsum_gui.export.clippings import RESOLUTION, Clipping, Cutout
-from docsum_gui.export.passages import Kind, Passage
+from docsum_gui.export.clippings import RESOLUTION, Clippings, Cutout
+from docsum_gui.export.passages import Kind
 
 SPACE, BORDER = 26, 30  # pixels: a clear gap between words, and the white that Tesseract wants around a line
 LINE_WORDS = 40  # keeps a line well under Tesseract's limit of 32,767 pixels
@@ -24,7 +24,7 @@ def is_installed() -> bool:
     return shutil.which("tesseract") is not None
 
 
-def with_text(clippings: Mapping[Passage, Clipping], language: str) -> dict[Passage, Clipping]:
+def with_text(clippings: Clippings, language: str) -> Clippings:
     """The same clippings, their words with text. One call reads them all, since starting Tesseract is slow."""
     spans = [span for passage, cut in clippings.items() if passage.kind is not Kind.FIGURES for span in cut.spans]
     lines = [span[start : start + LINE_WORDS] for span in spans for start in range(0, len(span), LINE_WORDS)]

@@ -3,7 +3,7 @@
 import unicodedata
 from bisect import bisect
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 import numpy as np
 
@@ -81,7 +81,8 @@ class Searchable:
     """Words as one text, whatever their case, accents, ligatures and hyphens."""
 
     def __init__(self, words: Sequence[str]) -> None:
-        folded = [_folded(word) for word in words]
+        spellings = {word: _folded(word) for word in set(words)}
+        folded = [spellings[word] for word in words]
         self._text = " ".join(folded)
         self._ends = np.array(list(accumulate(len(word) + 1 for word in folded)), np.int32)
 
@@ -107,11 +108,12 @@ def _folded(text: str) -> str:
 def _reading_order(document: Document) -> Ints:
     """All rows: block by block, and in a block line by line."""
     words = document.words
-    block = np.full(len(words), len(document.blocks))
-    centres = (words.box[:, :2] + words.box[:, 2:]) / 2
-    edges = np.searchsorted(words.leaf, np.arange(len(document.layout.leaves) + 1))
-    for number, each in enumerate(document.blocks):
-        rows = slice(edges[each.leaf], edges[each.leaf + 1])
-        block[rows][((centres[rows] >= each.box[:2]) & (centres[rows] <= each.box[2:])).all(axis=1)] = number
-    line_start = np.searchsorted(words.line, words.line)
-    return np.lexsort((words.baseline[line_start], block[line_start], words.leaf))
+    lines, line_of = np.unique(words.line, return_index=True, return_inverse=True)[1:]  # by their first words
+    centres = (words.box[lines, :2] + words.box[lines, 2:]) / 2
+    block = np.full(len(lines), len(document.blocks))
+    for leaf, group in groupby(enumerate(document.blocks), lambda numbered: numbered[1].leaf):
+        numbers, boxes = map(np.array, zip(*((number, each.box) for number, each in group), strict=True))
+        here = np.flatnonzero(words.leaf[lines] == leaf)
+        inside = ((centres[here, None] >= boxes[:, :2]) & (centres[here, None] <= boxes[:, 2:])).all(axis=2)
+        block[here] = np.where(inside.any(axis=1), numbers[inside.argmax(axis=1)], block[here])
+    return np.lexsort((words.baseline[lines][line_of], block[line_of], words.leaf))

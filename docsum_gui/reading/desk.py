@@ -16,7 +16,7 @@ from docsum_gui.reading.background import Background, Done, Failed, Post, Priori
 from docsum_gui.reading.events import Change, Signal, State
 from docsum_gui.reading.exporting import Commission, Export
 from docsum_gui.reading.ledger import Ledger
-from docsum_gui.reading.opening import Office
+from docsum_gui.reading.office import Office
 from docsum_gui.reading.pile import Entry, Pile
 from docsum_gui.reading.reading import Reading
 from docsum_gui.store import trained
@@ -115,13 +115,16 @@ class Desk:
         self._change_models(lambda: trained.delete_model(name), done, failed)
 
     def clear_cache(self, done: Done[None] = None) -> None:
+        self._office.memos.clear()
         self._background.on_disk(Cache().clear, done=done)
 
     def close(self) -> None:
         """Ends the workers, and waits for the last marks to be written."""
         if not self._background.closed:
-            for each in (*self._readings, *self._piles):
-                each.close()
+            for reading in self._readings:
+                reading.close()
+            for pile in self._piles:
+                pile.close()
             self._background.close()
             if self._owns_pool:
                 self.pool.close()

@@ -15,7 +15,7 @@ from docsum_gui.pages.source import Source
 from docsum_gui.reading.analyses import Ticket
 from docsum_gui.reading.background import Priority
 from docsum_gui.reading.ledger import hash_of_file
-from docsum_gui.reading.opening import Office
+from docsum_gui.reading.office import Office
 from docsum_gui.reading.reading import Reading
 from docsum_gui.reading.tasks import prepare_closed, prepare_open
 from docsum_gui.store.records import Record

@@ -7,7 +7,8 @@ from pathlib import Path
 from threading import Lock
 
 from docsum_gui.errors import StoreError, UnreadableFile
-from docsum_gui.pages.source import Source, content_hash
+from docsum_gui.pages.limits import check_bytes
+from docsum_gui.pages.source import Source, Stamp, content_hash
 from docsum_gui.reading.background import Background
 from docsum_gui.reading.events import Signal
 from docsum_gui.store.records import Record, Verdict
@@ -108,7 +109,15 @@ class Ledger:
             self._reported.clear()
 
 
+def identify(source: Source) -> tuple[Stamp, str]:
+    """With the content hash. This reads the whole file, so it is not for the window's thread."""
+    stamp = source.stamp()
+    for path, (_, size, _) in zip(source.paths, stamp, strict=True):
+        check_bytes(path.name, size)
+        if not path.is_file():  # a pipe would never end
+            raise UnreadableFile(f"{path.name} is not a file")
+    return stamp, content_hash(source)
+
+
 def hash_of_file(source: Source) -> str:
-    if not all(path.is_file() for path in source.paths):  # a pipe would never end
-        raise UnreadableFile(f"{source.name} is not there")
-    return content_hash(source)
+    return identify(source)[1]

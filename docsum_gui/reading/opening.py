@@ -1,34 +1,23 @@
 """A file on its way to being read: its analysis, its stored record, and whether it is still the same file."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
+from typing import TypeVar
 
-from docsum_gui.errors import DocsumError
+from docsum_gui.errors import DocsumError, UnreadableFile
 from docsum_gui.pages.source import Source, Stamp
 from docsum_gui.pipeline.steps import Survey
-from docsum_gui.reading.analyses import Analyses, Ticket
-from docsum_gui.reading.background import Background, Priority
+from docsum_gui.reading.analyses import Ticket
+from docsum_gui.reading.background import Priority
 from docsum_gui.reading.events import Change, Signal, State
-from docsum_gui.reading.ledger import Ledger, Paths
+from docsum_gui.reading.ledger import Paths, identify
+from docsum_gui.reading.office import Memo, Office
 from docsum_gui.reading.study import Study
 from docsum_gui.reading.tasks import first_study, staleness
-from docsum_gui.store.records import Place, Record, Settings, Verdict
-from docsum_gui.store.trained import model_location
+from docsum_gui.store.records import Place, Record, Verdict
 
-
-@dataclass
-class Office:
-    """What all open documents and folders share."""
-
-    background: Background
-    analyses: Analyses
-    ledger: Ledger
-    settings: Settings
-
-    @property
-    def model(self) -> str | Path:
-        return model_location(self.settings.model)
+T = TypeVar("T")
 
 
 class OpenFile:
@@ -47,7 +36,7 @@ class OpenFile:
         self._ticket: Ticket | None = None
         self._hash: str | None = None
         self._record: Record | None = None  # None until it has been read
-        self._waiting_study: Study | None = None
+        self._attempt = 0  # answers to an earlier one are ignored
         office.ledger.judged.connect(self._on_verdict)
 
     @property
@@ -68,11 +57,10 @@ class OpenFile:
     def reload(self) -> None:
         """Analyze the file as it now is: at first, after a failure or Cancel, or once it is stale."""
         self._forget()
-        self.error = self.stale = self._hash = self._record = self._waiting_study = None
+        self.error = self.stale = self._hash = self._record = None
         self.stamp, self.progress = (), (0, 0)
-        then = partial(first_study, self._office.model)
-        ticket = Ticket(self.source, then, Priority.WATCHED, self._on_study, self._fail, self._on_progress)
-        self._ticket = self._office.analyses.add(ticket)
+        done, failed = self._if_current(self._on_identity), self._if_current(lambda error: self._analyze())
+        self._office.background.on_disk(identify, self.source, done=done, failed=failed)
         self._set_state(State.ANALYZING)
 
     def unlock(self, password: str) -> None:
@@ -105,7 +93,11 @@ class OpenFile:
     def _forget(self) -> None:
         """Drop the work under way."""
         self._office.analyses.drop(self._ticket)
-        self._waiting_study = None
+        self._attempt += 1
+
+    def _if_current(self, step: Callable[[T], None]) -> Callable[[T], None]:
+        attempt = self._attempt
+        return lambda answer: step(answer) if attempt == self._attempt else None
 
     def _update(self, **changes: object) -> None:
         if self._hash and self._record:
@@ -120,25 +112,38 @@ class OpenFile:
         self.error = error
         self._set_state(State.FAILED)
 
+    def _on_identity(self, identity: tuple[Stamp, str]) -> None:
+        self.stamp, self._hash = identity
+        self._office.ledger.fetch(self.source, self._hash, self._if_current(self._on_record))
+
+    def _on_record(self, record: Record) -> None:
+        self._record = record
+        memo = self._memo()
+        if not memo:
+            self._analyze()
+        self.changed.emit(Change.PLACE)
+        if memo and self.state is State.ANALYZING and not self.closed:
+            self._take(memo.study)
+
+    def _memo(self) -> Memo | None:
+        return self._office.memos.get(self.source, self._hash) if self._hash else None
+
+    def _analyze(self) -> None:
+        """Also for a file that could not be identified: the analysis knows best what to say of it."""
+        then = partial(first_study, self._record.marks if self._record else frozenset(), self._office.model)
+        ticket = Ticket(self.source, then, Priority.WATCHED, self._on_study, self._fail, self._on_progress)
+        self._ticket = self._office.analyses.add(ticket)
+
     def _on_progress(self, survey: Survey, pages_done: int) -> None:
-        self.stamp = survey.stamp
-        if survey.content_hash and survey.content_hash != self._hash:
-            self._hash, self._record = survey.content_hash, None
-            self._office.ledger.fetch(self.source, self._hash, partial(self._on_record, self._hash))
         self.progress = (max(pages_done, self.progress[0]), survey.pages)
         self.changed.emit(Change.PROGRESS)
 
-    def _on_record(self, content_hash: str, record: Record) -> None:
-        if content_hash == self._hash and not self._record:
-            self._record = record
-            self.changed.emit(Change.PLACE)
-            if self._waiting_study:
-                self._on_study(self._waiting_study)
-
-    def _on_study(self, study: Study) -> None:
-        self._waiting_study = None if self._record else study
-        if self._record:
+    def _on_study(self, found: tuple[str | None, Study]) -> None:
+        content_hash, study = found
+        if content_hash == self._hash:
             self._take(study)
+        else:  # its marks would be another file's
+            self._fail(UnreadableFile(f"{self.source.name} changed while it was being read: open it again"))
 
     def _on_verdict(self, paths: Paths) -> None:
         if paths == self.source.paths:

@@ -15,8 +15,8 @@ from docsum_gui.reading.analyses import Ticket
 from docsum_gui.reading.background import Priority
 from docsum_gui.reading.events import Signal, State
 from docsum_gui.reading.ledger import Paths, hash_of_file
-from docsum_gui.reading.opening import Office
-from docsum_gui.reading.tasks import Glance, glance
+from docsum_gui.reading.office import Memo, Office
+from docsum_gui.reading.tasks import Glance, foresee, glance
 from docsum_gui.store.records import Verdict
 
 VERDICT_ORDER = (Verdict.KEEP, Verdict.MAYBE, None, Verdict.SKIP)
@@ -53,6 +53,7 @@ class Pile:
         self._by_paths: dict[Paths, Entry] = {}
         self._tickets: dict[Entry, Ticket] = {}
         self._selected: Entry | None = None
+        self._next: Ticket | None = None
         office.ledger.judged.connect(self._on_verdict)
         office.background.on_disk(find_documents, self.paths, done=self._on_listed)
 
@@ -63,6 +64,7 @@ class Pile:
             self._office.analyses.reprioritize(ticket, self._priority(other))
         if entry.state is State.WAITING:
             self._start(entry)
+        self._look_ahead(self.entries[self.entries.index(entry) + 1 :])
 
     def judge(self, entry: Entry, verdict: Verdict | None) -> None:
         self._office.ledger.judge(entry.source, verdict)
@@ -90,7 +92,7 @@ class Pile:
         self.listed.clear()
         self.changed.clear()
         self._office.ledger.judged.disconnect(self._on_verdict)
-        for ticket in self._tickets.values():
+        for ticket in (*self._tickets.values(), self._next):
             self._office.analyses.drop(ticket)
 
     def _on_listed(self, found: Sequence[Listed]) -> None:
@@ -122,6 +124,20 @@ class Pile:
                 return
             if entry.state is State.WAITING:
                 self._start(entry)
+
+    def _look_ahead(self, following: Sequence[Entry]) -> None:
+        """Have the next document ready, sheet and all, while the reader looks at this one."""
+
+        def keep(found: tuple[str, Memo]) -> None:
+            if not office.memos.get(source, found[0]):
+                office.memos.keep(source, *found)
+
+        office = self._office
+        if self._next and self._selected and self._next.source != self._selected.source:
+            office.analyses.drop(self._next)
+        if sources := [entry.source for entry in following if entry.state is not State.FAILED]:
+            source, then = sources[0], partial(foresee, office.settings, office.model)
+            self._next = office.analyses.add(Ticket(source, then, Priority.AHEAD, keep, failed=lambda error: None))
 
     def _priority(self, entry: Entry) -> Priority:
         return Priority.AHEAD if entry is self._selected else Priority.IDLE

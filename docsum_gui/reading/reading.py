@@ -10,6 +10,7 @@ import numpy as np
 
 from docsum_gui.document import Bounds, Document, Span
 from docsum_gui.errors import DocsumError
+from docsum_gui.export.clippings import Clippings
 from docsum_gui.export.extract import Extract
 from docsum_gui.export.passages import Passage, passages, sentence_passage
 from docsum_gui.pages.source import Source
@@ -17,9 +18,10 @@ from docsum_gui.reading.background import Done, Failed, Priority
 from docsum_gui.reading.events import Change, State
 from docsum_gui.reading.history import History, Step
 from docsum_gui.reading.marking import with_bound, with_sentence_mark
-from docsum_gui.reading.opening import Office, OpenFile
+from docsum_gui.reading.office import Memo, Office
+from docsum_gui.reading.opening import OpenFile
 from docsum_gui.reading.pairs import save_pair
-from docsum_gui.reading.scrapbook import Clippings, Scrapbook
+from docsum_gui.reading.scrapbook import Scrapbook
 from docsum_gui.reading.study import Study, revise
 from docsum_gui.store.records import MarkKind, Marks
 from docsum_gui.summary.ranking import Ranking
@@ -152,6 +154,8 @@ class Reading(OpenFile):
 
     def _forget(self) -> None:
         super()._forget()
+        if self._study and self._hash:
+            self._office.memos.keep(self.source, self._hash, Memo(self._study, self.clippings))
         if self._scrapbook:
             self._scrapbook.close()
         if self._revision:
@@ -179,6 +183,8 @@ class Reading(OpenFile):
         if not self._scrapbook:
             file, layout = (self.source, self.stamp), study.document.layout
             self._scrapbook = Scrapbook(self._office.background, file, layout, self.changed.emit, self._cannot_cut)
+            if memo := self._memo():
+                self._scrapbook.clippings.update(memo.clippings)
         self._choose(announce=study is before)
         if self.state is not State.READY:
             self._set_state(State.READY)

@@ -8,7 +8,7 @@ import numpy as np
 
 from docsum_gui.document import Span
 from docsum_gui.errors import DocsumError
-from docsum_gui.export.clippings import Clipping
+from docsum_gui.export.clippings import Clippings
 from docsum_gui.export.passages import Kind, Passage
 from docsum_gui.export.tesseract import with_text
 from docsum_gui.layout import Layout
@@ -16,11 +16,7 @@ from docsum_gui.pages.source import Source, Stamp
 from docsum_gui.reading.background import Background, Priority
 from docsum_gui.reading.concordance import Searchable
 from docsum_gui.reading.events import Change
-from docsum_gui.reading.tasks import cut_unchanged
-
-BATCH = 40  # passages: an article's whole sheet, but a book's first ones do not wait for its table of contents
-
-Clippings = dict[Passage, Clipping]
+from docsum_gui.reading.tasks import BATCH, cut_unchanged
 
 
 class Scrapbook:

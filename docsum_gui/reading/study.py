@@ -65,9 +65,11 @@ def revise(study: Study, marks: Marks, model: str | Path) -> Study:
 
 
 def bounds_of(layout: Layout, marks: Marks) -> Bounds:
-    rows = {mark.kind: find_words(layout, mark.anchor) for mark in marks if mark.kind in (MarkKind.START, MarkKind.END)}
-    first, last = rows.get(MarkKind.START, ()), rows.get(MarkKind.END, ())
-    return Bounds(int(first[0]) if len(first) else None, int(last[-1]) if len(last) else None)
+    def row(kind: MarkKind, end: int) -> int | None:
+        rows = [row for mark in marks if mark.kind is kind for row in find_words(layout, mark.anchor).tolist()]
+        return rows[end] if rows else None
+
+    return Bounds(row(MarkKind.START, 0), row(MarkKind.END, -1))
 
 
 def _placed(document: Document, marks: Marks) -> dict[Anchor, list[int]]:

@@ -6,20 +6,23 @@ from pathlib import Path
 from typing import Any
 
 from docsum_gui.errors import UnreadableFile
-from docsum_gui.export.clippings import Clipping
+from docsum_gui.export.clippings import Clippings
 from docsum_gui.export.extract import Extract
 from docsum_gui.export.kinds import ExportKind
 from docsum_gui.export.options import Options
-from docsum_gui.export.passages import Passage, title_passage
+from docsum_gui.export.passages import Passage, passages, title_passage
 from docsum_gui.export.reflow import set_words
 from docsum_gui.layout import Layout
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import Source, Stamp
 from docsum_gui.pipeline import steps
 from docsum_gui.pipeline.analysis import Analysis
+from docsum_gui.reading.office import Memo
 from docsum_gui.reading.study import Study, make_study
-from docsum_gui.store.records import Marks
+from docsum_gui.store.records import Marks, Settings
+from docsum_gui.summary.models import load_model
 
+BATCH = 40  # passages: an article's whole sheet, but a book's first ones do not wait for its table of contents
 TITLE_MEASURE = 440.0  # points, about 55 letters
 TITLE_SCALE = 1.6  # pixels a point: sharp in a list on a dense screen
 TITLE_WORDS = 30
@@ -38,17 +41,29 @@ def warm_up() -> None:
     steps.warm_up()
     import docsum_gui.export.cutting  # noqa: F401
 
-
-def first_study(model: str | Path, analysis: Analysis) -> Study:
-    return make_study(analysis.layout, frozenset(), model)
+    load_model()
 
 
-def cut_unchanged(source: Source, stamp: Stamp, layout: Layout, passages: Sequence[Passage]) -> dict[Passage, Clipping]:
+def first_study(marks: Marks, model: str | Path, analysis: Analysis) -> tuple[str | None, Study]:
+    return analysis.content_hash, make_study(analysis.layout, marks, model)
+
+
+def foresee(settings: Settings, model: str | Path, analysis: Analysis) -> tuple[str | None, Memo]:
+    """A document as it will first be shown, with its sheet."""
+    from docsum_gui.export.cutting import cut
+
+    study = make_study(analysis.layout, frozenset(), model)
+    extract = Extract.of(analysis.source, study.document, study.ranking, study.choose(frozenset(), settings.length))
+    sheet = passages(extract, settings.figures)[:BATCH]
+    return analysis.content_hash, Memo(study, cut(analysis.source, study.document.layout, sheet, Options()))
+
+
+def cut_unchanged(source: Source, stamp: Stamp, layout: Layout, wanted: Sequence[Passage]) -> Clippings:
     """Boxes found in one file must never be cut from another that has taken its name."""
     from docsum_gui.export.cutting import cut
 
     source.check_unchanged(stamp)
-    return cut(source, layout, passages, Options())
+    return cut(source, layout, wanted, Options())
 
 
 def glance(analysis: Analysis) -> Glance:

@@ -141,6 +141,6 @@ def _place(stored: Any) -> Place | None:
 
 
 def _is_sensible(name: str, value: Any, default: object) -> bool:
-    if type(value) is not type(default):
-        return False
-    return value in PAPERS if name == "paper" else name != "length" or value > 0
+    if name == "length":
+        return type(value) is int and value > 0
+    return type(value) is type(default) and (name != "paper" or value in PAPERS)

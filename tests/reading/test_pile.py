@@ -9,6 +9,7 @@ from docsum_gui.export.kinds import CSV, MARKDOWN, SHEET
 from docsum_gui.reading.events import State
 from docsum_gui.reading.pile import Order
 from docsum_gui.store.records import Verdict
+from docsum_gui.workers.pool import Pool
 
 
 @pytest.fixture
@@ -87,3 +88,13 @@ def test_an_export_overwrites_no_file_of_the_folder_and_cuts_from_no_changed_fil
     assert len(pymupdf.open(folder / "10.pdf")) == 2
     (folder / "2.pdf").replace(folder / "1.pdf")
     assert "changed" in str(session.outcome(partial(export, tmp_path / "sheet.pdf")))
+
+
+def test_the_next_document_opens_with_its_sheet_and_needs_no_worker(session, folder, monkeypatch):
+    pile = listed(session, folder)
+    pile.select(pile.entries[0])
+    session.until(lambda: pile.entries[3].state is State.READY)
+    monkeypatch.setattr(Pool, "_enqueue", lambda *task: None)
+    reading = session.open(folder / "2.pdf")
+    assert len(reading.chosen) == 6
+    assert all(passage in reading.clippings for passage in reading.passages if passage.spans)

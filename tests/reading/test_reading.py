@@ -135,6 +135,8 @@ def test_a_password_opens_a_file_and_is_stored_nowhere(session, printed, tmp_pat
     reading.unlock("s3same")
     session.until(lambda: reading.state is State.READY)
     reading.pin(0)
+    reading.close()
+    assert isinstance(session.open(tmp_path / "a.pdf").error, LockedFile)
     session.restart()
     assert session.desk.recent == [Source((tmp_path / "a.pdf",))]
     assert not any(b"s3same" in path.read_bytes() for path in home.rglob("*") if path.is_file())
