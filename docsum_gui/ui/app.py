@@ -6,11 +6,13 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from docsum_gui.ui.window import Window
 
 SWITCH_SECONDS = 0.001  # how long a background thread may keep the interpreter; Python's own 5 ms add up to stalls
+SIGNAL_MS = 200  # Python acts on Ctrl-C only while it runs, and an idle window runs none
 PLAIN_FAMILIES = ["Inter", "Noto Sans", "Roboto", "Open Sans", "Sans Serif"]
 
 
@@ -40,6 +42,9 @@ def run(paths: Sequence[Path], join: bool) -> int:
     window = start(paths, join)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, frame: application.exit(128 + number))
+    pulse = QTimer(interval=SIGNAL_MS)
+    pulse.timeout.connect(lambda: None)
+    pulse.start()
     try:
         return application.exec()
     finally:

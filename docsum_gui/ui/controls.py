@@ -2,12 +2,14 @@
 
 import html
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QFont
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -15,6 +17,7 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QPushButton,
     QToolButton,
+    QTreeWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -22,6 +25,13 @@ from PySide6.QtWidgets import (
 STRETCH = None  # in a row or column: the room that is left over
 Part = QWidget | QLayout | int | None  # a number is a gap in pixels
 Margins = tuple[int, int, int, int]
+W = TypeVar("W", bound=QWidget)
+
+
+def named(widget: W, name: str) -> W:
+    """The name is what a screen reader says."""
+    widget.setAccessibleName(name)
+    return widget
 
 
 def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
@@ -60,9 +70,8 @@ def button(text: str, clicked: Callable[[], object], look: str = "") -> QPushBut
 
 def action_button(action: QAction, look: str = "") -> QToolButton:
     """A button for a command: its icon alone, or with its short name if it has a look."""
-    made = QToolButton(focusPolicy=Qt.FocusPolicy.TabFocus)
+    made = named(QToolButton(), action.text().replace("&", ""))
     made.setDefaultAction(action)
-    made.setAccessibleName(action.text().replace("&", ""))
     made.setProperty("look", look)
     if look:
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -70,17 +79,31 @@ def action_button(action: QAction, look: str = "") -> QToolButton:
 
 
 def menu_button(name: str, menu: QMenu) -> QToolButton:
-    made = QToolButton(text=name, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    made = named(QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), name)
     made.setMenu(menu)
-    made.setAccessibleName(name)
     made.setToolTip(name)
     made.setProperty("look", "menu")
     return made
 
 
 def progress_bar(name: str) -> QProgressBar:
-    made = QProgressBar(textVisible=False)
-    made.setAccessibleName(name)
+    return named(QProgressBar(textVisible=False), name)
+
+
+def table(name: str, *headings: str) -> QTreeWidget:
+    made = named(QTreeWidget(), name)
+    made.setHeaderLabels(headings)
+    made.setRootIsDecorated(False)
+    made.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+    made.ensurePolished()  # rows that are added now already get the style's padding
+    return made
+
+
+def grid(across: int, down: int) -> QGridLayout:
+    """With these gaps between its cells."""
+    made = QGridLayout()
+    made.setHorizontalSpacing(across)
+    made.setVerticalSpacing(down)
     return made
 
 

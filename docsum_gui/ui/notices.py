@@ -1,6 +1,6 @@
 """What stands above the pages or in their place when something is wrong: a failure, a lock, a file that changed."""
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget
 
 from docsum_gui.errors import LockedFile
@@ -18,6 +18,8 @@ EMBLEM = 48  # pixels
 class Stage(QFrame):
     """The pages, if there are any to show. Nothing here is modal, so a bad file never holds up a folder."""
 
+    blocked = Signal()
+
     def __init__(self, spotlight: Spotlight, viewer: Viewer, do: Commands) -> None:
         super().__init__()
         self.setMinimumWidth(280)
@@ -32,7 +34,7 @@ class Stage(QFrame):
         self._stack.addWidget(self.obstacle)
         self.setLayout(column(self.banner, self._stack, spacing=0))
         self._checks = QTimer(self, interval=CHECK_MS)
-        self._checks.timeout.connect(lambda: spotlight.reading and spotlight.reading.check_file())
+        self._checks.timeout.connect(lambda: spotlight.reading.check_file() if spotlight.reading else None)
         self._checks.start()
         connect({do.reload: spotlight.reload})
         spotlight.progressed.connect(self._follow)
@@ -45,7 +47,10 @@ class Stage(QFrame):
         notice = "" if blocked or not reading else reading.stale or str(error or "")
         self.notice.setText(notice)
         self.banner.setVisible(bool(notice))
-        self._stack.setCurrentWidget(self.obstacle if blocked else self._viewer)
+        if blocked != (self._stack.currentWidget() is self.obstacle):
+            self._stack.setCurrentWidget(self.obstacle if blocked else self._viewer)
+            if blocked:
+                self.blocked.emit()
         enable(reading, self._do.reload)
 
 
@@ -59,7 +64,8 @@ class Obstacle(QFrame):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         for each in (self._emblem, self.message):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.password = QLineEdit(echoMode=QLineEdit.EchoMode.Password, placeholderText="Password", maximumWidth=220)
+        self.password = QLineEdit(echoMode=QLineEdit.EchoMode.Password, placeholderText="Password")
+        self.password.setFixedWidth(180)
         self.password.setAccessibleName("Password")
         self.password.returnPressed.connect(self._try)
         self._button = button("", self._try, "primary")
@@ -83,7 +89,7 @@ class Obstacle(QFrame):
             self.password.clear()
             return
         locked = isinstance(reading.error, LockedFile)
-        asking = f"{reading.source.name} is locked. Its password is used once and never stored."
+        asking = f"{reading.source.name} is locked. Enter its password, which is never stored."
         wrong = f"That password does not open {reading.source.name}. Try again."
         self.message.setText((wrong if reading.source.password else asking) if locked else str(reading.error))
         self._emblem.setPixmap(icon("lock" if locked else "warning", colours().faint, EMBLEM).pixmap(EMBLEM))

@@ -75,6 +75,6 @@ class Stepping(QObject):
     def _update_commands(self) -> None:
         do, spotlight, document = self._do, self._spotlight, self._spotlight.document
         enable(spotlight.reading and spotlight.reading.chosen, do.next_pick, do.previous_pick)
-        enable(document and document.sentences, do.next_sentence, do.previous_sentence, do.skim)
+        enable(document and document.sentences, do.next_sentence, do.previous_sentence)
         enable(document and len(document.words), do.next_word, do.previous_word)
         enable(spotlight.hits, do.next_hit, do.previous_hit)

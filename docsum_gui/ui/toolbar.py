@@ -1,7 +1,7 @@
 """The one tool bar."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QAbstractSpinBox, QMenu, QSizePolicy, QSpinBox, QToolBar, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QSpinBox, QToolBar, QWidget
 
 from docsum_gui.ui import icons
 from docsum_gui.ui.commands import Commands, connect
@@ -16,12 +16,15 @@ class ToolBar(QToolBar):
         super().__init__("Tools", movable=False, iconSize=QSize(icons.SIDE, icons.SIDE))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._viewer = viewer
-        self.page = QSpinBox(buttonSymbols=QAbstractSpinBox.ButtonSymbols.NoButtons, keyboardTracking=False)
+        self.page = QSpinBox()
+        self.page.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self.page.setKeyboardTracking(False)
         self.page.setAccessibleName("Page number")
         self.page.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.page.setFixedWidth(self.fontMetrics().horizontalAdvance("0000") + 22)
         self._pages = label(look="faint")
         self._pages.setContentsMargins(4, 0, 4, 0)
+        self._pages.setMinimumWidth(self.fontMetrics().horizontalAdvance("of 00") + 12)  # steady from file to file
         self._zoom = menu_button("Zoom", fill(QMenu(self), [do.fit_width, do.fit_page, do.actual_size]))
         self._zoom.setFixedWidth(self.fontMetrics().horizontalAdvance("1000%") + 30)
         groups: list[list[QWidget]] = [
@@ -59,8 +62,10 @@ class ToolBar(QToolBar):
         count = len(self._viewer.arrangement)
         self.page.blockSignals(True)
         self.page.setRange(min(count, 1), count)
+        self.page.setSpecialValueText("" if count else " ")
         self.page.setValue(self._viewer.page + 1)
         self.page.blockSignals(False)
         self.page.setEnabled(count > 0)
-        self._pages.setText(f"of {count:,}")
+        self._pages.setText(f"of {count:,}" if count else "")
+        self._zoom.setEnabled(count > 0)
         self._zoom.setText(f"{self._viewer.magnification:.0%}")

@@ -40,7 +40,9 @@ SUMMARY_WIDTH = 460
 
 class Window(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(acceptDrops=True, windowIcon=application_icon())
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setWindowIcon(application_icon())
         self._mailbox = Mailbox()
         self.renderer = Renderer(self._mailbox)
         self.desk = desk = Desk(self._mailbox.post)
@@ -79,7 +81,7 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._mailbox.closed:
             geometry = bytes(self.saveGeometry().toHex().data()).decode()
-            remember(self.desk, geometry=geometry, summary_width=self._splitter.sizes()[-1] or SUMMARY_WIDTH)
+            remember(self.desk, geometry=geometry)
             self.spotlight.show(None)
             self._mailbox.close()
             self.renderer.close()
@@ -98,11 +100,12 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         if not self.restoreGeometry(QByteArray.fromHex(recall(self.desk, "geometry", "").encode())):
             self.resize(QSize(*FIRST_SIZE).boundedTo(self.screen().availableSize()))
-        self._splitter.setSizes([1, 1, recall(self.desk, "summary_width", min(SUMMARY_WIDTH, self.width() // 3))])
 
     def _connect(self) -> None:
         do = self.do
         self.desk.problems.connect(lambda message: complain(self, message))
+        self._splitter.splitterMoved.connect(lambda *_: remember(self.desk, summary_width=self.summary.width()))
+        self.stage.blocked.connect(self._focus_when_blocked)
         self.theme.changed.connect(do.tint)
         self.welcome.chosen.connect(self.opening.reopen)
         self.opening.opened.connect(self._show_what_is_open)
@@ -118,7 +121,18 @@ class Window(QMainWindow):
         self._stack.setCurrentWidget(self._splitter if anything else self.welcome)
         self.tools.setVisible(anything)
         self.sidebar.follow_folder()
+        side, summary = (
+            self.sidebar.minimumWidth(),
+            recall(self.desk, "summary_width", min(SUMMARY_WIDTH, self.width() // 3)),
+        )
+        self._splitter.setSizes([side, max(self.width() - side - summary, 1), summary])
         (self.viewer if anything else self.welcome).setFocus()
+
+    def _focus_when_blocked(self) -> None:
+        """In a folder the next key is a verdict, so a password field must not take it unasked."""
+        reading = self.spotlight.reading
+        retrying = reading is not None and reading.source.password is not None
+        (self.folder.list if self.folder.pile and not retrying else self.stage.obstacle.password).setFocus()
 
     def _show_title(self) -> None:
         reading, pile = self.spotlight.reading, self.folder.pile

@@ -11,7 +11,7 @@ from docsum_gui.ui.theme import PICK_EDGE, colours
 
 Curve = tuple[str, Sequence[tuple[float, float]]]  # its name, and (share of the document, share right)
 DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)  # so that colour is not the only sign
-GRID = 4  # intervals on each axis
+GRID = 5  # intervals on each axis
 Align = Qt.AlignmentFlag
 
 

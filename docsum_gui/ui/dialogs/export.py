@@ -8,7 +8,7 @@ from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, SHEET, ExportKin
 from docsum_gui.reading.desk import Desk
 from docsum_gui.reading.pile import Entry
 from docsum_gui.reading.reading import Reading
-from docsum_gui.ui.controls import STRETCH, button, column, label, row, smaller
+from docsum_gui.ui.controls import STRETCH, button, column, label, named, row, smaller
 
 Items = Sequence[Reading | Entry]
 
@@ -25,26 +25,31 @@ class ExportDialog(QDialog):
     """The choices of paper, figures and Tesseract go into the settings, so they also hold for printing."""
 
     def __init__(self, parent: QWidget, desk: Desk, scopes: Mapping[str, Items], scope: str) -> None:
-        super().__init__(parent, windowTitle="Export")
+        super().__init__(parent)
+        self.setWindowTitle("Export")
         self._desk, self._scopes = desk, list(scopes.values())
         self.kinds = QButtonGroup(self)
         choices = column(spacing=1)
         for place, (name, explanation) in enumerate(KINDS.values()):
-            choice, note = QRadioButton(name, checked=place == 0), label(explanation, "faint")
+            choice, note = QRadioButton(name), label(explanation, "faint")
+            choice.setChecked(place == 0)
             choice.setAccessibleDescription(explanation)
             note.setFont(smaller(self.font()))
             note.setContentsMargins(22, 0, 0, 8)
             self.kinds.addButton(choice, place)
             choices.addLayout(column(choice, note, spacing=0))
-        self.scope, self.paper = QComboBox(accessibleName="Documents"), QComboBox(accessibleName="Paper")
+        self.scope, self.paper = named(QComboBox(), "Documents"), named(QComboBox(), "Paper")
         self.scope.addItems(
             [name if isinstance(items[0], Reading) else f"{name} ({len(items):,})" for name, items in scopes.items()]
         )
         self.scope.setCurrentIndex(list(scopes).index(scope))
         self.paper.addItems(list(PAPERS))
         self.paper.setCurrentIndex(desk.settings.paper == "letter")
-        self.figures = QCheckBox("Include the main &figures", checked=desk.settings.figures)
-        self.read_text = QCheckBox("&Read the chosen sentences with Tesseract", checked=desk.settings.read_text)
+        self.figures = QCheckBox("Include the main &figures")
+        self.figures.setChecked(desk.settings.figures)
+        self.read_text = QCheckBox("&Read the chosen sentences with Tesseract")
+        self.read_text.setChecked(desk.settings.read_text)
+        self.read_text.setEnabled(desk.has_tesseract)
         if not desk.has_tesseract:
             self.read_text.setText(f"{self.read_text.text()} (not installed)")
         form = QFormLayout(horizontalSpacing=14)
@@ -70,7 +75,6 @@ class ExportDialog(QDialog):
     def _follow_kind(self) -> None:
         self.paper.setEnabled(self.kind is SHEET)
         self.figures.setEnabled(self.kind in (SHEET, MARKDOWN))
-        self.read_text.setEnabled(self._desk.has_tesseract)
         if self.kind is CSV:  # a table of verdicts is of most use with all of them
             self.scope.setCurrentIndex(self.scope.count() - 1)
 

@@ -3,10 +3,10 @@
 from importlib.metadata import version
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QGridLayout, QLayout, QMenu, QMenuBar, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QLayout, QMenu, QMenuBar, QMessageBox, QWidget
 
 from docsum_gui.ui.commands import key_of, name_of
-from docsum_gui.ui.controls import STRETCH, button, column, label, row
+from docsum_gui.ui.controls import STRETCH, button, column, grid, label, row
 from docsum_gui.ui.dialogs.messages import present
 
 ROWS = 21  # of one column of shortcuts, so that the list fits a small screen
@@ -21,28 +21,31 @@ ABOUT = """<h3>docsum {version}</h3>
 
 def show_keys(bar: QMenuBar) -> None:
     """The list is read from the menus, so it cannot fall behind them."""
-    dialog = QDialog(bar.window(), windowTitle="Keyboard Shortcuts")
-    grid = QGridLayout(horizontalSpacing=18, verticalSpacing=3)
+    dialog = QDialog(bar.window())
+    dialog.setWindowTitle("Keyboard Shortcuts")
+    keys = grid(18, 3)
     across = down = 0
     for heading in bar.actions():
         menu = heading.menu()
         keyed = [action for action in menu.actions() if key_of(action)] if isinstance(menu, QMenu) else []
         if down + len(keyed) > ROWS:
-            grid.setColumnMinimumWidth(across + 2, 12)
+            keys.setColumnMinimumWidth(across + 2, 12)
             across, down = across + 3, 0
-        grid.addWidget(label(name_of(heading), "strong"), down, across)
-        for down, action in enumerate(keyed, down + 1):  # noqa: B020
-            grid.addWidget(label(name_of(action)), down, across)
-            grid.addWidget(label(key_of(action), "faint"), down, across + 1, Qt.AlignmentFlag.AlignRight)
-        grid.addWidget(label(" "), down + 1, across)
+        keys.addWidget(label(name_of(heading), "strong"), down, across)
+        for action in keyed:
+            down += 1
+            keys.addWidget(label(name_of(action)), down, across)
+            keys.addWidget(label(key_of(action), "faint"), down, across + 1, Qt.AlignmentFlag.AlignRight)
+        keys.addWidget(label(" "), down + 1, across)
         down += 2
     foot = row(label(POINTER, "faint"), STRETCH, button("Close", dialog.accept))
-    dialog.setLayout(layout := column(grid, foot, margins=(24, 20, 24, 16)))
+    dialog.setLayout(layout := column(keys, foot, margins=(24, 20, 24, 16)))
     layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
     present(dialog)
 
 
 def show_about(parent: QWidget) -> None:
-    box = QMessageBox(parent, windowTitle="About docsum", text=ABOUT.format(version=version("docsum")))
+    box = QMessageBox(parent, text=ABOUT.format(version=version("docsum")))
+    box.setWindowTitle("About docsum")
     box.setIconPixmap(parent.windowIcon().pixmap(72))
     present(box)

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QDialog, QTreeWidgetItem, QWidget
 
 from docsum_gui.reading.desk import Desk
 from docsum_gui.summary.models import KINDS
 from docsum_gui.ui.commands import Commands
-from docsum_gui.ui.controls import STRETCH, button, column, row
+from docsum_gui.ui.controls import STRETCH, button, column, row, table
 from docsum_gui.ui.dialogs.messages import choose_files, choose_output, confirm
 
 ABOUT_KINDS = {
@@ -19,10 +19,10 @@ ABOUT_KINDS = {
 
 class ModelsDialog(QDialog):
     def __init__(self, parent: QWidget, desk: Desk, do: Commands) -> None:
-        super().__init__(parent, windowTitle="Models")
+        super().__init__(parent)
+        self.setWindowTitle("Models")
         self._desk = desk
-        self.list = QTreeWidget(rootIsDecorated=False, accessibleName="Models")
-        self.list.setHeaderLabels(["Model", "", "About"])
+        self.list = table("Models", "Model", "", "About")
         self.use = button("&Use", lambda: desk.use_model(self._name), "primary")
         self.delete = button("&Delete…", self._delete)
         self.bring, self.take = button("&Import…", self._import), button("&Export…", self._export)

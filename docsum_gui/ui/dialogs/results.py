@@ -1,10 +1,10 @@
 """A new model beside the current one and the lead baseline, as a table and a curve."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidgetItem, QWidget
 
 from docsum_gui.training.comparison import Comparison
-from docsum_gui.ui.controls import column, counted, label, row
+from docsum_gui.ui.controls import column, counted, label, named, row, table
 from docsum_gui.ui.dialogs.curve import CurveChart
 
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -14,13 +14,14 @@ class Results(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._about, self.warning = label(wrap=True), label(look="warning", wrap=True)
-        self.table = QTreeWidget(rootIsDecorated=False, accessibleName="Cross-validated results")
-        self.table.setHeaderLabels(["Summary sentences found", "At the summary’s length", "At a quarter"])
+        self.table = table(
+            "Cross-validated results", "Summary sentences found", "At the summary’s length", "At a quarter"
+        )
         self.table.header().setStretchLastSection(False)
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.chart = CurveChart()
-        self.name = QLineEdit(accessibleName="Name of the new model")
+        self.name = named(QLineEdit(), "Name of the new model")
         caption = label("&Name")
         caption.setBuddy(self.name)
         layout = column(self._about, self.warning, self.table, self.chart, row(caption, self.name), spacing=10)

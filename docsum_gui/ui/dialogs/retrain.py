@@ -5,14 +5,26 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QTreeWidgetItem, QWidget
 from shiboken6 import isValid
 
 from docsum_gui.reading.desk import Desk
 from docsum_gui.summary.models import KINDS
 from docsum_gui.training.comparison import Comparison
 from docsum_gui.training.pairs import Problem, Survey, find_pairs
-from docsum_gui.ui.controls import STRETCH, button, column, counted, frame, label, plain_tip, progress_bar, row
+from docsum_gui.ui.controls import (
+    STRETCH,
+    button,
+    column,
+    counted,
+    frame,
+    label,
+    named,
+    plain_tip,
+    progress_bar,
+    row,
+    table,
+)
 from docsum_gui.ui.dialogs.messages import choose_folder
 from docsum_gui.ui.dialogs.results import Results
 from docsum_gui.ui.dialogs.training import Training
@@ -36,17 +48,17 @@ class Phase(Enum):
 
 class RetrainDialog(QDialog):
     def __init__(self, parent: QWidget, desk: Desk, mailbox: Mailbox) -> None:
-        super().__init__(parent, windowTitle="Retrain")
+        super().__init__(parent)
+        self.setWindowTitle("Retrain")
         self._desk, self._mailbox = desk, mailbox
         self._survey = NO_PAIRS
         self._training: Training | None = None
         self._comparison: Comparison | None = None
-        self.folder = QLineEdit(readOnly=True, placeholderText="No folder chosen", accessibleName="Folder of pairs")
-        self.kind = QComboBox(accessibleName="Kind of model")
+        self.folder = named(QLineEdit(readOnly=True, placeholderText="No folder chosen"), "Folder of pairs")
+        self.kind = named(QComboBox(), "Kind of model")
         self.kind.addItems(list(KINDS))
-        self.pairs = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, accessibleName="Pairs and problems")
-        self.pairs.setHeaderLabels(["Document", "Label, or problem"])
-        self.pairs.setColumnWidth(0, 240)
+        self.pairs = table("Pairs and problems", "Document", "Label, or problem")
+        self.pairs.setColumnWidth(0, 300)
         self.found, self.message = label(look="faint"), label(wrap=True)
         self.bar, self.results = progress_bar("Training progress"), Results()
         self.browse = button(
@@ -64,7 +76,7 @@ class RetrainDialog(QDialog):
         self.setLayout(
             column(self._setup, self.results, self.message, self.bar, buttons, margins=(20, 18, 20, 16), spacing=10)
         )
-        self.resize(720, 600)
+        self.resize(780, 620)
         self.results.name.returnPressed.connect(self.save.click)
         self.finished.connect(lambda _: self._enter(Phase.CHOOSING))
         self._enter(Phase.CHOOSING)
@@ -116,7 +128,7 @@ class RetrainDialog(QDialog):
     def _compare(self, comparison: Comparison) -> None:
         self._comparison = comparison
         self.results.show_comparison(comparison, Path(self.folder.text()).name)
-        self._enter(Phase.COMPARING, self.found.text())
+        self._enter(Phase.COMPARING)
         self.results.name.setFocus()
         self.results.name.selectAll()
 

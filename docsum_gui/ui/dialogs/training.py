@@ -54,4 +54,4 @@ class Training(QObject):
             self._tell(self.failed, str(error) if isinstance(error, DocsumError) else f"A fault in docsum: {error!r}")
 
     def _tell(self, signal: SignalInstance, *arguments: object) -> None:
-        self._mailbox.post(lambda: self._cancelled.is_set() or signal.emit(*arguments))
+        self._mailbox.post(lambda: None if self._cancelled.is_set() else signal.emit(*arguments))

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRect, QRectF, QStringListModel, Qt
-from PySide6.QtGui import QColor, QFont, QImage, QPainter
+from PySide6.QtCore import QRectF, QStringListModel, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from docsum_gui.errors import LockedFile
+from docsum_gui.pages.raster import Pixels
 from docsum_gui.reading.events import State
 from docsum_gui.reading.pile import Entry
 from docsum_gui.store.records import Verdict
@@ -15,11 +16,11 @@ from docsum_gui.ui.pictures import to_ink
 from docsum_gui.ui.rows import PaintedList
 from docsum_gui.ui.theme import colours
 
-LEFT, RIGHT, PADDING = 42, 14, 9  # pixels; the verdict's badge stands on the left
+LEFT, RIGHT, PADDING = 42, 14, 5  # pixels; the verdict's badge stands on the left
 BADGE = 20
-TITLE_HEIGHT = 38  # pixels: two lines of a title at its largest
-LARGEST_TITLE = 0.5  # of the picture's own size
-SKIPPED_OPACITY = 0.45
+TITLE_HEIGHT = 48  # pixels: three lines of a title at its largest
+LARGEST_TITLE = 0.44  # of the picture's own size
+SKIPPED_OPACITY = 0.55
 SIGNS = {Verdict.KEEP: ("keep", "#0072b2"), Verdict.MAYBE: ("maybe", "#b87400"), Verdict.SKIP: ("close", "#858b96")}
 STATES = {State.WAITING: "waiting", State.ANALYZING: "reading…"}
 Align = Qt.AlignmentFlag
@@ -47,47 +48,52 @@ class Entries(PaintedList):
     def tip(self, row: int) -> str:
         return describe(self.entries[row])
 
+    def show_neighbours(self) -> None:
+        """So that the reader sees what comes next, and the verdict just given."""
+        for step in (-1, +1, 0):
+            self.scrollTo(self._texts.index(self.currentIndex().row() + step))
+
     def row_height(self, row: int) -> int:
         return self._title_height() + self.fontMetrics().height() + 2 * PADDING
 
     def paint_row(self, painter: QPainter, row: int, rect: QRectF) -> None:
-        entry, theme = self.entries[row], colours()
-        inner = rect.adjusted(LEFT, PADDING, -RIGHT, -PADDING)
-        title = QRectF(inner.x(), inner.y(), inner.width(), self._title_height())
+        entry, room = self.entries[row], rect.adjusted(LEFT, 0, -RIGHT, 0)
         _paint_badge(painter, entry, QRectF(14, rect.center().y() - BADGE / 2, BADGE, BADGE))
         painter.setOpacity(SKIPPED_OPACITY if entry.verdict is Verdict.SKIP else 1)
+        room.setHeight(rect.height() - self.fontMetrics().height())
+        bottom = self._paint_title(painter, entry, room)
         painter.setFont(smaller(self.font()))
-        size = _size_and_state(entry)
-        painter.setPen(QColor(theme.faint))
-        painter.drawText(inner, Align.AlignBottom | Align.AlignRight, size)
-        room = round(inner.width()) - painter.fontMetrics().horizontalAdvance(size) - 8
-        name = painter.fontMetrics().elidedText(entry.name, Qt.TextElideMode.ElideMiddle, room)
-        painter.drawText(inner, Align.AlignBottom | Qt.TextFlag.TextSingleLine, name)
+        painter.setPen(QColor(colours().faint))
+        line, size = QRectF(room.x(), bottom + 2, room.width(), self.fontMetrics().height()), _size_and_state(entry)
+        painter.drawText(line, Align.AlignRight, size)
+        width = round(line.width()) - painter.fontMetrics().horizontalAdvance(size) - 8
+        name = painter.fontMetrics().elidedText(entry.name, Qt.TextElideMode.ElideMiddle, width)
+        painter.drawText(line, Qt.TextFlag.TextSingleLine, name)
+
+    def _paint_title(self, painter: QPainter, entry: Entry, room: QRectF) -> float:
+        """In the middle of the room. Returns where it ends."""
         if entry.error:
-            painter.setPen(QColor(theme.trouble))
-            _paint_wrapped(painter, title, _cause(entry))
-        elif entry.title_picture is not None:
-            picture = self._title(entry, title)
-            top = round(title.center().y() - picture.deviceIndependentSize().height() / 2) - 1
-            painter.drawImage(round(title.x()), top, picture)
-        else:
-            font = QFont(self.font())
-            font.setWeight(QFont.Weight.Medium)
-            painter.setFont(font)
-            painter.setPen(QColor(theme.ink if entry.state is State.READY else theme.faint))
-            _paint_wrapped(painter, title, entry.source.paths[0].stem)
+            painter.setFont(smaller(self.font()))
+            return _paint_wrapped(painter, room, _cause(entry), colours().trouble)
+        if entry.title_picture is None:
+            ink = colours().ink if entry.state is State.READY else colours().faint
+            return _paint_wrapped(painter, room, entry.source.paths[0].stem, ink)
+        picture = self._title(entry, entry.title_picture, round(room.width()))
+        height = picture.deviceIndependentSize().height()
+        painter.drawImage(round(room.x()), round(room.center().y() - height / 2), picture)
+        return room.center().y() + height / 2
 
     def _title_height(self) -> int:
         return max(TITLE_HEIGHT, 2 * self.fontMetrics().height())
 
-    def _title(self, entry: Entry, room: QRectF) -> QImage:
+    def _title(self, entry: Entry, pixels: Pixels, room: int) -> QImage:
         ratio = self.devicePixelRatioF()
-        key = (entry, round(room.width()), ratio, colours().ink)
-        if key not in self._titles and entry.title_picture is not None:
+        key = (entry, room, ratio, colours().ink)
+        if key not in self._titles:
             if len(self._titles) > 4 * len(self.visible_rows()):
                 self._titles.clear()
-            whole = to_ink(entry.title_picture, colours().ink)
-            scale = min(LARGEST_TITLE, room.width() / whole.width(), (room.height() + PADDING) / whole.height())
+            whole = to_ink(pixels, colours().ink)
+            scale = min(LARGEST_TITLE, room / whole.width(), self._title_height() / whole.height())
             width = max(round(whole.width() * scale * ratio), 1)
             self._titles[key] = whole.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
             self._titles[key].setDevicePixelRatio(ratio)
@@ -112,11 +118,13 @@ def _cause(entry: Entry) -> str:
     return cause[:1].upper() + cause[1:]
 
 
-def _paint_wrapped(painter: QPainter, rect: QRectF, text: str) -> None:
-    """At most two lines."""
+def _paint_wrapped(painter: QPainter, rect: QRectF, text: str, colour: str) -> float:
+    """At most two lines. Returns where they end."""
+    painter.setPen(QColor(colour))
     shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, round(1.7 * rect.width()))
     wrapping = Qt.TextFlag.TextWordWrap if " " in shown else Qt.TextFlag.TextWrapAnywhere
     painter.drawText(rect, Align.AlignVCenter | wrapping, shown)
+    return painter.boundingRect(rect, Align.AlignVCenter | wrapping, shown).bottom()
 
 
 def _paint_badge(painter: QPainter, entry: Entry, rect: QRectF) -> None:
@@ -130,4 +138,4 @@ def _paint_badge(painter: QPainter, entry: Entry, rect: QRectF) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(colour))
     painter.drawEllipse(rect)
-    icon(name, "white", BADGE - 4).paint(painter, QRect(rect.toRect().adjusted(2, 2, -2, -2)))
+    icon(name, "white", BADGE - 4).paint(painter, rect.toRect().adjusted(2, 2, -2, -2))

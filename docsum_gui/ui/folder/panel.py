@@ -1,6 +1,7 @@
 """Going through a folder: one key gives a verdict and opens the next document."""
 
 from collections import Counter
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy
@@ -24,6 +25,7 @@ FILTERS: dict[str, tuple[Verdict | None, ...]] = {
     "Skip": (Verdict.SKIP,),
 }
 ORDERS = {"By name": Order.NAME, "By verdict": Order.VERDICT, "By length": Order.PAGES}
+HINT = "Press K to keep, M for maybe or S to skip, and the next document opens. N goes to the next highlight."
 
 
 class FolderPanel(QFrame):
@@ -50,7 +52,7 @@ class FolderPanel(QFrame):
         head = row(self.filter, self.order, margins=(10, 8, 10, 6), spacing=5)
         self.setLayout(column(head, self.list, frame(foot, "foot"), spacing=0))
         self.list.picked.connect(lambda place: self._select(self.list.entries[place]))
-        connect({action: lambda verdict=verdict: self._judge(verdict) for action, verdict in self._verdicts.items()})
+        connect({action: partial(self._judge, verdict) for action, verdict in self._verdicts.items()})
         connect({do.undecide: lambda: self._judge(None)})
         connect({do.next_document: lambda: self._step(+1), do.previous_document: lambda: self._step(-1)})
         spotlight.judged.connect(self._update_commands)
@@ -84,12 +86,14 @@ class FolderPanel(QFrame):
         self._refresh()
         if entries:
             self._select(resumed or entries[0])
+            self._status.tell(HINT)
 
     def _select(self, entry: Entry) -> None:
         if self.pile and entry is not self.current:
             self.current = entry
             self.pile.select(entry)
             self._mark_current()
+            self.list.show_neighbours()
             remember(self._desk, folder_entry=str(entry.source.paths[0]))
             self.selected.emit(entry)
 

@@ -31,7 +31,9 @@ class SummaryPane(QFrame):
         super().__init__()
         self.setMinimumWidth(330)
         self._desk, self._spotlight, self._do = desk, spotlight, do
-        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=1, pageStep=3)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMinimum(1)
+        self.slider.setPageStep(3)
         self.slider.setAccessibleName("Number of sentences")
         self.length = label()
         self.length.setFixedWidth(self.fontMetrics().horizontalAdvance("000 sentences"))
@@ -80,10 +82,10 @@ class SummaryPane(QFrame):
             self.slider.blockSignals(False)
 
     def _show_model(self) -> None:
-        ranking = self._spotlight.ranking
+        reading = self._spotlight.reading
         name = self.fontMetrics().elidedText(self._desk.model_name, Qt.TextElideMode.ElideRight, 150)
         self.model.setText(plain_caption(name))
-        self.warning.setText("\n".join(ranking.warnings) if ranking else "")
+        self.warning.setText("\n".join(reading.warnings) if reading else "")
         self.warning.setVisible(bool(self.warning.text()))
 
 
@@ -99,7 +101,7 @@ class Progress(QFrame):
         self.setLayout(
             column(STRETCH, self.text, self.bar, buttons, STRETCH, STRETCH, margins=(48, 0, 48, 0), spacing=14)
         )
-        connect({do.cancel: lambda: spotlight.reading and spotlight.reading.cancel()})
+        connect({do.cancel: lambda: spotlight.reading.cancel() if spotlight.reading else None})
         spotlight.progressed.connect(self._follow)
 
     def _follow(self) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRectF, QStringListModel, Qt
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
 from docsum_gui.export.passages import Kind, Passage, Rows
@@ -18,7 +18,7 @@ from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer.canvas import to_rect
 from docsum_gui.ui.viewer.viewer import Viewer
 
-SCALE = 1.5  # pixels a point, with which the sentences are as large as a comfortable screen font
+SCALE = 1.4  # pixels a point, with which the sentences are as large as a comfortable screen font
 MARGIN = 18  # pixels left and right
 PADDING = {Kind.TITLE: 16, Kind.SENTENCE: 6, Kind.ABSTRACT: 3, Kind.PHRASES: 3, Kind.CONTENTS: 2}  # pixels above
 PIN_SIDE = 15
@@ -42,7 +42,9 @@ class Sheet(PaintedList):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_menu)
         self.picked.connect(self._pick)
-        self.doubleClicked.connect(lambda index: self.passages[index.row()].kind is Kind.SENTENCE and do.pin.trigger())
+        self.doubleClicked.connect(
+            lambda index: do.pin.trigger() if self.passages[index.row()].kind is Kind.SENTENCE else None
+        )
         spotlight.switched.connect(self._start_over)
         spotlight.chosen.connect(self._refresh)
         spotlight.clipped.connect(self._refresh)
@@ -73,6 +75,12 @@ class Sheet(PaintedList):
         if reading and passage.kind is Kind.SENTENCE and passage.index in reading.pinned:
             pin = icon("pin", colours().accent, PIN_SIDE)
             pin.paint(painter, round(corner.x()) + 2, round(corner.y()) + 19, PIN_SIDE, PIN_SIDE)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The reasons open below the sheet, and must not cover the sentence that they explain."""
+        super().resizeEvent(event)
+        if event.size().height() < event.oldSize().height() and self.currentIndex().isValid():
+            self.scrollTo(self.currentIndex())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position()
@@ -122,6 +130,8 @@ class Sheet(PaintedList):
         """A passage shows once its words have been cut. Until the first have, bare headings would only flicker."""
         reading = self._spotlight.reading
         wanted, clippings = (reading.passages, reading.clippings) if reading else ([], {})
+        warnings = reading.warnings if reading else ()  # the pane shows these above the sheet
+        wanted = [passage for passage in wanted if passage.label not in warnings]
         shown = [passage for passage in wanted if not passage.spans or passage in clippings]
         current = self.passages[self.currentIndex().row()] if self.currentIndex().isValid() else None
         self.passages = shown if clippings or len(shown) == len(wanted) else []

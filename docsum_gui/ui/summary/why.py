@@ -3,11 +3,11 @@
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from docsum_gui.summary.reasons import Reason
 from docsum_gui.ui.commands import Commands
-from docsum_gui.ui.controls import STRETCH, action_button, column, label, row, smaller
+from docsum_gui.ui.controls import STRETCH, action_button, column, grid, label, row, smaller
 from docsum_gui.ui.spotlight import Spotlight
 from docsum_gui.ui.theme import colours
 
@@ -24,14 +24,14 @@ class Why(QFrame):
         self.standing = label(look="faint", wrap=True)
         self.standing.setFont(smaller(self.font()))
         self.reasons = [(_Weight(), label(wrap=True)) for _ in range(RAISED + LOWERED)]
-        grid = QGridLayout(horizontalSpacing=8, verticalSpacing=3)
+        reasons = grid(8, 3)
         for place, (weight, text) in enumerate(self.reasons):
             text.setFont(smaller(self.font()))
-            grid.addWidget(weight, place, 0, Qt.AlignmentFlag.AlignTop)
-            grid.addWidget(text, place, 1)
+            reasons.addWidget(weight, place, 0, Qt.AlignmentFlag.AlignTop)
+            reasons.addWidget(text, place, 1)
         buttons = action_button(do.pin, "outlined"), action_button(do.reject, "outlined"), action_button(do.deselect)
         head = row(label("Why this sentence", "strong"), STRETCH, *buttons, spacing=5)
-        self.setLayout(column(head, self.standing, grid, margins=(16, 8, 8, 12), spacing=5))
+        self.setLayout(column(head, self.standing, reasons, margins=(16, 8, 8, 12), spacing=5))
         spotlight.selected.connect(self._explain)
         spotlight.chosen.connect(self._explain)
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
@@ -11,7 +12,11 @@ from docsum_gui.document import Document, Span
 from docsum_gui.ui import theme
 from docsum_gui.ui.spotlight import Spotlight
 
+Quad = list[QPointF]  # on the page, clockwise from the text's top left
+
 SIDE_MARGIN, TOP_MARGIN = 0.16, 0.13  # of a line's height, so that the ink does not touch the highlight's edge
+MAX_LEADING = 0.6  # of a line's height; lines further apart are outlined one by one
+ON_BLACK = 240  # percent darker, so that white ink stands out from its highlight
 VEIL = QColor(255, 255, 255, 190)  # skim mode leaves the rest just legible
 
 
@@ -19,16 +24,16 @@ class Highlights:
     def __init__(self, spotlight: Spotlight) -> None:
         self.skim = False
         self._spotlight = spotlight
-        self._outlines: dict[bytes, dict[int, list[QPolygonF]]] = {}
+        self._outlines: dict[bytes, dict[int, list[Quad]]] = {}
         spotlight.analyzed.connect(self._outlines.clear)
 
-    def outlines(self, span: Span) -> dict[int, list[QPolygonF]]:
-        """By page, a quadrilateral for each line of the span, clockwise from the text's top left."""
+    def outlines(self, span: Span) -> dict[int, list[Quad]]:
+        """By page, a quadrilateral for each line of the span."""
         key = span.tobytes()
         if key not in self._outlines and (document := self._spotlight.document):
             by_page = defaultdict(list)
             for page, quad in document.layout.line_quads(span):
-                by_page[page].append(_padded(QPolygonF([QPointF(x, y) for x, y in quad.tolist()])))
+                by_page[page].append(_padded([QPointF(x, y) for x, y in quad.tolist()]))
             self._outlines[key] = dict(by_page)
         return self._outlines.get(key, {})
 
@@ -36,9 +41,13 @@ class Highlights:
         reading, document = self._spotlight.reading, self._spotlight.document
         if reading is None or document is None:
             return
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)  # never hides the ink
+        negative = any(leaf.negative for leaf in document.layout.leaves if leaf.page == page)
+        mode = QPainter.CompositionMode  # both of these tint the paper and leave the ink alone
+        painter.setCompositionMode(mode.CompositionMode_Screen if negative else mode.CompositionMode_Multiply)
         for indices, colour in (({*reading.chosen} - {*reading.pinned}, theme.PICK), (reading.pinned, theme.PIN)):
-            painter.fillPath(_path(self._sentences(document, indices, page)), colour)
+            painter.fillPath(
+                _path(self._sentences(document, indices, page)), colour.darker(ON_BLACK) if negative else colour
+            )
 
     def paint_veil(self, painter: QPainter, page: int) -> None:
         reading, document = self._spotlight.reading, self._spotlight.document
@@ -73,8 +82,7 @@ class Highlights:
         if document is None:
             return
         painter.setPen(_pen(theme.PIN_EDGE, 1.5))
-        for line in self.outlines(spotlight.selection).get(page, ()):
-            painter.drawLine(line[3], line[2])
+        painter.drawPath(_path(_joined(self.outlines(spotlight.selection).get(page, []))).simplified())
         painter.setPen(_pen(theme.HIT, 1.2))
         painter.drawPath(_path(self._lines(document, spotlight.hits, page)))
         if spotlight.hit is not None:
@@ -82,10 +90,10 @@ class Highlights:
             painter.setBrush(QColor(theme.HIT.red(), theme.HIT.green(), theme.HIT.blue(), 50))
             painter.drawPath(_path(self._lines(document, [spotlight.hits[spotlight.hit]], page)))
 
-    def _sentences(self, document: Document, indices: Iterable[int], page: int) -> list[QPolygonF]:
+    def _sentences(self, document: Document, indices: Iterable[int], page: int) -> list[Quad]:
         return self._lines(document, [document.sentences[index].words for index in indices], page)
 
-    def _lines(self, document: Document, spans: Sequence[Span], page: int) -> list[QPolygonF]:
+    def _lines(self, document: Document, spans: Sequence[Span], page: int) -> list[Quad]:
         if not spans:
             return []
         pages = document.layout.pages_of(np.array([(span[0], span[-1]) for span in spans]))
@@ -93,12 +101,23 @@ class Highlights:
         return [line for index in near.tolist() for line in self.outlines(spans[index]).get(page, ())]
 
 
-def _padded(quad: QPolygonF) -> QPolygonF:
+def _padded(quad: Quad) -> Quad:
     down = quad[3] - quad[0]
     across = QLineF(quad[0], quad[1])
     across.setLength(SIDE_MARGIN * QLineF(quad[0], quad[3]).length())
     x, y = across.p2() - across.p1(), down * TOP_MARGIN
-    return QPolygonF([quad[0] - x - y, quad[1] + x - y, quad[2] + x + y, quad[3] - x + y])
+    return [quad[0] - x - y, quad[1] + x - y, quad[2] + x + y, quad[3] - x + y]
+
+
+def _joined(lines: list[Quad]) -> list[Quad]:
+    """Each line reaches down to the next, so that a sentence gets one outline."""
+    joined = []
+    for line, following in pairwise(lines):
+        down = QLineF(line[0], line[3])
+        gap = QPointF.dotProduct(following[0] - line[3], line[3] - line[0]) / max(down.length(), 1) ** 2
+        reach = (line[3] - line[0]) * (gap + 0.05 if -0.05 < gap < MAX_LEADING else 0)
+        joined.append([line[0], line[1], line[2] + reach, line[3] + reach])
+    return joined + lines[-1:]
 
 
 def _bracket(far_top: QPointF, top: QPointF, bottom: QPointF) -> QPolygonF:
@@ -109,12 +128,12 @@ def _bracket(far_top: QPointF, top: QPointF, bottom: QPointF) -> QPolygonF:
     return QPolygonF([top + taller + inwards, top + taller, bottom - taller, bottom - taller + inwards])
 
 
-def _path(lines: Iterable[QPolygonF]) -> QPainterPath:
+def _path(lines: Iterable[Quad]) -> QPainterPath:
     """One shape, so that lines that overlap are not painted twice."""
     path = QPainterPath()
     path.setFillRule(Qt.FillRule.WindingFill)
     for line in lines:
-        path.addPolygon(line)
+        path.addPolygon(QPolygonF(line))
         path.closeSubpath()
     return path
 

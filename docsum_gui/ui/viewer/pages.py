@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QTransform
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
+from PySide6.QtWidgets import QAbstractScrollArea, QAbstractSlider, QFrame
 
 from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer import canvas
@@ -131,6 +131,16 @@ class PageView(QAbstractScrollArea):
             self.bar.setValue(corner.y())
         self.moved.emit()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        action = QAbstractSlider.SliderAction
+        shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        moves: dict[int, QAbstractSlider.SliderAction] = {
+            Qt.Key.Key_Space: action.SliderPageStepSub if shifted else action.SliderPageStepAdd,
+            Qt.Key.Key_Home: action.SliderToMinimum,
+            Qt.Key.Key_End: action.SliderToMaximum,
+        }
+        self.bar.triggerAction(moves[event.key()]) if event.key() in moves else super().keyPressEvent(event)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
@@ -160,16 +170,18 @@ class PageView(QAbstractScrollArea):
         self._renderer.want(Need.NEARBY, nearby)
 
     def _arrange(self) -> None:
-        spot, view = self._spot, self.viewport().size()
+        spot, view, across = self._spot, self.viewport().size(), self.horizontalScrollBar()
+        sideways = across.value() / across.maximum() if across.maximum() else 0.5
         self.arrangement = Arrangement(self._renderer.sizes, self.turns, self.zoom, view)
         self.is_sharp = False
         for bar, whole, shown in (
             (self.bar, self.arrangement.height, view.height()),
-            (self.horizontalScrollBar(), self.arrangement.width, view.width()),
+            (across, self.arrangement.width, view.width()),
         ):
             bar.setRange(0, max(0, whole - shown))
-            bar.setPageStep(shown if self.zoom != FIT_PAGE else shown - GAP)
+            bar.setPageStep(shown - (GAP if self.zoom == FIT_PAGE else LINE_STEP))
             bar.setSingleStep(LINE_STEP)
+        across.setValue(round(sideways * across.maximum()))
         self.go_to(spot)
         self.viewport().update()
         self.arranged.emit()

@@ -2,6 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QPolygonF
 from PySide6.QtWidgets import QMenu
 
 from docsum_gui.document import Span
@@ -55,7 +56,9 @@ class Viewer(PageView):
         """Where each line of a span lies in the column."""
         pages = [each for each in self.highlights.outlines(span).items() if each[0] < len(self.arrangement)]
         return [
-            self.arrangement.transform(page).mapRect(line.boundingRect()) for page, lines in pages for line in lines
+            self.arrangement.transform(page).map(QPolygonF(line)).boundingRect()
+            for page, lines in pages
+            for line in lines
         ]
 
     def is_heading_for(self, span: Span) -> bool:
@@ -108,7 +111,7 @@ class Viewer(PageView):
     def _start_over(self) -> None:
         self._history = History()
         self._renderer.show(self._spotlight.reading.source if self._spotlight.reading else None)
-        self.set_zoom(FIT_WIDTH)
+        self.set_zoom(FIT_PAGE if self.zoom == FIT_PAGE else FIT_WIDTH)  # a way of fitting holds for a whole folder
         self.go_to(Spot(0, 0))
 
     def _store_place(self) -> None:
@@ -116,8 +119,9 @@ class Viewer(PageView):
             self._spotlight.reading.set_place(Place(*self.spot, self.zoom))
 
     def _restore_place(self) -> None:
-        if self._spotlight.reading and self.spot == (0, 0):  # else the reader was quicker
-            page, offset, zoom = self._spotlight.reading.place
+        reading = self._spotlight.reading
+        if reading and reading.place != Place() and self.spot == (0, 0):  # unless the reader was quicker
+            page, offset, zoom = reading.place
             self.set_zoom(zoom)
             self.go_to(Spot(page, offset))
 
