@@ -14,7 +14,7 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -73,7 +73,7 @@ def print_totals(paths: Sequence[Path]) -> None:
 
 def time_stages(paths: Sequence[Path]) -> tuple[int, dict[str, float]]:
     """On a fresh worker, so that what it has spent so far is its start-up."""
-    stages = Counter({"start-up and imports": time.process_time()})
+    stages = defaultdict(float, {"start-up and imports": time.process_time()})
 
     def timed(stage: str, function: Callable[..., Any], *arguments: Any) -> Any:
         started = time.process_time()

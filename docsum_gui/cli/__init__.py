@@ -22,9 +22,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("docsum: interrupted", file=sys.stderr)
         return INTERRUPTED
-    except OSError as error:  # on standard output: a full disk, or a reader such as `head` that has had enough
+    except OSError as error:  # mostly a full disk, or a reader such as `head` that has had enough
         if not isinstance(error, BrokenPipeError):
-            print(f"docsum: {error}", file=sys.stderr)
+            print(f"docsum: {error.filename or 'standard output'}: {error.strerror or error}", file=sys.stderr)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try again on leaving
         return FAILED
 

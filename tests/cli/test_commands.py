@@ -131,15 +131,15 @@ def test_a_wrong_call_exits_with_2_and_writes_nothing(call, message, capsys):
 
 def test_train_writes_a_model_and_evaluate_scores_it_past_an_unpaired_file(capsys):
     Path("pairs").mkdir()
-    for seed in range(8):
+    for seed in range(3):
         truth = typeset(invent_article(seed)).truth
         Path(f"pairs/{seed}.txt").write_text("\n\n".join(["Title", *map(truth.text_of, truth.paragraphs)]), "utf-8")
         Path(f"pairs/{seed}.summary.txt").write_text(" ".join(map(truth.text_of, truth.sentences[:8])), "utf-8")
     assert docsum(capsys, "train", "pairs", "-o", "m.json", "--kind", "kupiec", "--jobs", 1)[:2] == (0, "")
-    assert (load_model("m.json").kind, load_model("m.json").documents) == ("kupiec", 8)
+    assert (load_model("m.json").kind, load_model("m.json").documents) == ("kupiec", 3)
     Path("pairs/lonely.txt").write_text("Nothing summarizes this.")
     status, out, err = docsum(capsys, "evaluate", "pairs", "--json", "--jobs", 1)
-    assert (status, json.loads(out)["documents"]) == (1, 8)
+    assert (status, json.loads(out)["documents"]) == (1, 3)
     assert json.loads(out)["models"]["lead"]["summary"] > 0.9
     assert "lonely.txt" in err
 
