@@ -14,6 +14,7 @@ SUFFIXES = (*MARKDOWN_SUFFIXES, ".txt")
 MAX_TEXT_BYTES = 16 << 20  # some 5,000 pages
 MAX_WRAP = 132  # characters; no editor wraps at more
 MAX_HEADING_WORDS = 12
+MAX_TITLE_LINES = 5
 
 BLANK_LINES = re.compile(r"\n\s*\n")
 FRONT_MATTER = re.compile(r"\A---\n(?=\w+:).*?\n(?:---|\.\.\.)\n", re.DOTALL)
@@ -36,12 +37,13 @@ def read_text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_TEXT_BYTES:
             raise TooLarge(f"{path.name} is too large: the limit for text is {MAX_TEXT_BYTES >> 20} MiB")
-        decoded = from_bytes(path.read_bytes()).best()
+        decoded = from_bytes(path.read_bytes(), threshold=1).best()  # by default, formulas make UTF-8 look garbled
     except OSError as error:
         raise UnreadableFile(f"{path.name} cannot be read: {error.strerror}") from error
     if decoded is None:
         raise UnreadableFile(f"{path.name} is not text: save it as UTF-8")
-    text = "\n".join(line.rstrip() for line in str(decoded).replace("\ufeff", "").splitlines()).strip("\n")
+    lines = str(decoded).replace("\ufeff", "").replace("\u00a0", " ").splitlines()
+    text = "\n".join(line.rstrip() for line in lines).strip("\n")
     if not text:
         raise UnreadableFile(f"{path.name} is empty")
     return unicodedata.normalize("NFC", text)
@@ -56,26 +58,33 @@ def paragraphs(text: str) -> list[str]:
     """Plain text's paragraphs, whether they are wrapped or not, and whether blank lines part them or not."""
     width = _wrap_width(text)
     spaced = len(BLANK_LINES.findall(text)) > 1
-    found: list[str] = []
+
+    def runs_on(line: str, after: str) -> bool:
+        if spaced and width:
+            return True
+        if after[:1].isspace() and not line[:1].isspace():  # an indent opens a paragraph
+            return False
+        unfinished = after[:1].islower() and not SENTENCE_END.search(line)
+        return _is_full(line, after, width) or (unfinished and (spaced or width > 0))
+
+    runs: list[list[str]] = []
     for block in BLANK_LINES.split(text):
         lines = block.split("\n")
-        runs = [[lines[0]]]
+        runs.append(lines[:1])
         for line, after in pairwise(lines):
-            if (spaced and width) or _runs_on(line, after, width):
+            if runs_on(line, after):
                 runs[-1].append(after)
             else:
                 runs.append([after])
-        found += map(_unwrapped, runs)
-    return found
+    return list(map(_unwrapped, runs))
 
 
 def _plain(text: str) -> Iterator[Passage]:
-    first, _, rest = text.partition("\n")
     opening = BLANK_LINES.split(text, maxsplit=1)[0].split("\n")
-    if len(opening) in (2, 3) and _is_full(first, opening[1], _wrap_width(text)):  # a title that was itself wrapped
-        first, rest = _unwrapped(opening), text.split("\n", len(opening))[-1]
-    yield Passage(first, 0)
-    for paragraph in filter(None, paragraphs(rest)):
+    wrapped = len(opening) <= MAX_TITLE_LINES and _is_wrapped(opening, _wrap_width(text))
+    title = opening if wrapped and not opening[-1].endswith(".") else opening[:1]
+    yield Passage(_unwrapped(title), 0)
+    for paragraph in filter(None, paragraphs("\n".join(text.split("\n")[len(title) :]).lstrip("\n"))):
         short = len(paragraph.split()) <= MAX_HEADING_WORDS and "," not in paragraph
         is_heading = short and paragraph[0].isalnum() and not paragraph[0].islower()
         yield Passage(paragraph, 1 if is_heading and not SENTENCE_END.search(paragraph) else None)
@@ -115,8 +124,7 @@ def _mend_wrapping(text: str) -> str:
 
     def mended(block: str) -> str:
         lines = block.split("\n")
-        wrapped = all(_is_full(line, after, width) for line, after in pairwise(lines))
-        return _unwrapped(lines) if wrapped and lines[1:] and not BLOCK_MARK.match(block.lstrip("#")) else block
+        return _unwrapped(lines) if _is_wrapped(lines, width) and not BLOCK_MARK.match(block.lstrip("#")) else block
 
     return "\n\n".join(map(mended, BLANK_LINES.split(text)))
 
@@ -133,10 +141,8 @@ def _is_full(line: str, after: str, width: int) -> bool:
     return 0 < width < len(line) + 1 + len(after.split()[0] if after.strip() else "")
 
 
-def _runs_on(line: str, after: str, width: int) -> bool:
-    if after[:1].isspace() and not line[:1].isspace():  # an indent opens a paragraph
-        return False
-    return _is_full(line, after, width) or (after[:1].islower() and not SENTENCE_END.search(line))
+def _is_wrapped(lines: list[str], width: int) -> bool:
+    return len(lines) > 1 and all(_is_full(line, after, width) for line, after in pairwise(lines))
 
 
 def _unwrapped(lines: list[str]) -> str:

@@ -14,6 +14,7 @@ from docsum_gui.words import NO_TERM, Cue
 STRAYS = 0.09  # fall out of their class
 MISSED_CUES = 0.15
 FALSE_CUES = 0.005
+FONTS = 3  # body, headings and title
 
 
 def hide_spellings(document: Document) -> Document:
@@ -33,11 +34,11 @@ def hide_spellings(document: Document) -> Document:
     wholes = mended(words.text, words.continues)
     look = np.array([looks.setdefault(spell(text).core, len(looks)) for text in wholes], np.intp)
 
-    chance = np.random.default_rng(count)
-    classes = np.where(chance.random(count) < STRAYS, -1 - np.arange(count), 3 * look + font)
+    stray, missed, false, other = np.random.default_rng(len(document.sentences)).random((count, 4)).T
+    classes = np.where(stray < STRAYS, len(looks) * FONTS + np.arange(count), look * FONTS + font)
     term = np.where(words.term == NO_TERM, NO_TERM, np.unique(classes, return_inverse=True)[1])
-    cue = np.where(chance.random(count) < MISSED_CUES, Cue.NONE, words.cue)
-    cue = np.where(chance.random(count) < FALSE_CUES, chance.integers(1, len(Cue), count), cue)
+    cue = np.where(missed < MISSED_CUES, Cue.NONE, words.cue)
+    cue = np.where(false < FALSE_CUES, (other * len(Cue)).astype(int), cue)
     heads = np.arange(count) - words.continues
     hidden = replace(words, term=term[heads], cue=cue[heads], text=None)
     return replace(document, layout=replace(document.layout, route="image", words=hidden))

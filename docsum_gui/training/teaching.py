@@ -1,5 +1,6 @@
 """An analyzed document and its label become a lesson: features, and what should have been picked. Runs on a worker."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -70,20 +71,25 @@ def teach(pair: Pair, analysis: Analysis) -> Lesson | Analysis:
                 "Install it, or mark the sentences in the window and save the training pair"
             )
         return analysis
+    return aligned_lesson(pair, document, texts)
+
+
+def aligned_lesson(pair: Pair, document: Document, texts: Sequence[str]) -> Lesson:
+    """Align the pair's summary with a document whose words have those texts."""
     summary = _summary(pair)
     stems = [content_stem(word) for word in mended(texts, document.words.continues)]
     contents = [frozenset(stems[row] for row in s.words.tolist() if stems[row]) for s in document.sentences]
     used = frozenset().union(*summary)
-    return lesson_of(pair.group, document, *align(summary, contents), np.array([stem in used for stem in stems]))
+    return _lesson(pair.group, document, *align(summary, contents), np.array([stem in used for stem in stems]))
 
 
 def teach_by_ocr(pair: Pair, analysis: Analysis) -> Lesson:
     """Tesseract's text serves only to align. The features are those of the pixels."""
     summary, document = _summary(pair), analysis.document
-    return lesson_of(pair.group, document, *align(summary, list(map(content_of, _read(analysis.source, document)))))
+    return _lesson(pair.group, document, *align(summary, list(map(content_of, _read(analysis.source, document)))))
 
 
-def lesson_of(
+def _lesson(
     group: str, document: Document, matches: tuple[Match, ...], overlap: Floats, in_summary: Bools | None = None
 ) -> Lesson:
     """`in_summary` tells of each word whether the summary uses it. By default, the matched sentences' terms count."""
@@ -103,7 +109,7 @@ def _from_marks(pair: Pair, analysis: Analysis) -> Lesson:
         raise TrainingError(f"no mark of {pair.label.name} lies on a sentence: it may belong to another document")
     matches = tuple(Match((Kind.UNMATCHABLE, Kind.DIRECT, Kind.JOIN)[min(len(one), 2)], one) for one in found)
     overlap = np.isin(np.arange(len(document.sentences)), sum(found, ())).astype(float)
-    return lesson_of(pair.group, document, matches, overlap)
+    return _lesson(pair.group, document, matches, overlap)
 
 
 def _with_body(document: Document, pair: Pair) -> Document:
