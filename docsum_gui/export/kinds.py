@@ -12,6 +12,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from docsum_gui.atomic import remove_abandoned_drafts
 from docsum_gui.export.options import Options
 from docsum_gui.export.output import refuse_inputs
 
@@ -29,6 +30,7 @@ class ExportKind:
 
     def bind(self, parts: Sequence[Any], path: Path, inputs: Sequence[Path]) -> None:
         """Several parts make a digest. `path` is refused if it is one of `inputs`."""
+        remove_abandoned_drafts(path.parent)
         import_module(f"docsum_gui.export.{self.module}").bind(parts, path, inputs)
 
     def write(self, extracts: Sequence[Extract], path: Path, options: Options) -> None:

@@ -39,7 +39,8 @@ class Glance:
 
 def warm_up() -> None:
     steps.warm_up()
-    import docsum_gui.export.cutting  # noqa: F401
+    import docsum_gui.export.cutting
+    import docsum_gui.structure.build  # noqa: F401
 
     load_model()
 

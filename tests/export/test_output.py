@@ -60,6 +60,12 @@ def test_a_kill_in_the_middle_of_a_write_leaves_the_earlier_export(tmp_path):
     assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == 9
     assert (tmp_path / "out.pdf").read_text() == "earlier"
     assert [listed.source.name for listed in find_documents([tmp_path])] == ["out.pdf"]
+    [draft] = tmp_path.glob(".*")
+    CSV.bind([], tmp_path / "next.csv", [])
+    assert draft.exists()  # it might be another instance's
+    os.utime(draft, (0, 0))
+    CSV.bind([], tmp_path / "next.csv", [])
+    assert not draft.exists()
 
 
 @pytest.mark.parametrize("name", ["input.tif/out.pdf", "."])
