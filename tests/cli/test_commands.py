@@ -17,7 +17,10 @@ from docsum_gui.cli import main
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.store.records import Verdict
 from docsum_gui.store.shelf import Shelf
+from docsum_gui.structure.build import build_document
 from docsum_gui.summary.models import load_model
+from docsum_gui.summary.ranking import rank
+from docsum_gui.text.markup import read_layout
 from tests.workers.worker_tasks import is_gone
 from workshop.typeset import invent_article, typeset
 
@@ -67,6 +70,13 @@ def test_analyze_prints_a_line_for_each_document_whatever_the_jobs(capsys, scann
     word, truth = image["sentences"][0]["words"][0], scanned.truth.words[scanned.truth.sentences[0][0]]
     assert word == {"page": truth.page, "box": pytest.approx(truth.box, abs=2), "term": word["term"]}
     assert image["pages"][0] == pytest.approx(scanned.truth.pages[0]._asdict(), abs=0.3)
+
+
+def test_the_ranks_are_those_of_the_model_that_is_named(capsys, printed):
+    Path("a.txt").write_text("\n\n".join(["Title", *map(printed.truth.text_of, printed.truth.paragraphs)]), "utf-8")
+    sentences = json.loads(docsum(capsys, "analyze", "a.txt", "--model", "kupiec", "--jobs", 1)[1])["sentences"]
+    order = rank(build_document(read_layout(Path("a.txt"))), load_model("kupiec")).order
+    assert [sentences[index]["rank"] for index in order] == list(range(1, len(sentences) + 1))
 
 
 def test_folders_get_a_file_for_each_input_under_its_subfolders(capsys):

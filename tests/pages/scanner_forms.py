@@ -190,6 +190,7 @@ PDFS = EXACT_PDFS | {
     ),
     "layers with a mask": lambda pdf, page: layered(pdf, page, "Mask"),
     "layers with alpha": lambda pdf, page: layered(pdf, page, "SMask"),
+    "alpha": whole(lambda pdf, page: pdf.fax(Image.new("1", page.size), SMask=pdf.fax(page, Decode="[1 0]"))),
     "strips": in_strips,
     "a tiny dense image": lambda pdf, page: pdf.page(
         page.size, pdf.fax(page), pdf.fax(page), content=fill(page.size) + fill((6, 8), "B")

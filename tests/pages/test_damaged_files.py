@@ -168,6 +168,11 @@ def test_damage_costs_only_its_pages(case, page, tmp_path, capfd):
     assert capfd.readouterr() == ("", "")
 
 
+def test_a_scan_whose_rows_end_early_is_damaged(page, tmp_path):
+    data = pdf_of(page).replace(b"/Height 900", b"/Height 990")
+    assert fates(source_of(tmp_path, data)) == ("d", "")
+
+
 def test_a_tiff_is_read_past_one_broken_header(page, tmp_path):
     before, *after = tiff_of(page).split(group_4 := struct.pack("<HHIH", 259, 3, 1, 4))
     unknown = struct.pack("<HHIH", 259, 3, 1, 999)
