@@ -77,7 +77,7 @@ class Summary:
 
     def _sentence(self, index: int, rank: int) -> KeySentence:
         words = self._document.sentences[index].words
-        lines = ((page, quad.T.tolist()) for page, quad in self._document.layout.line_quads(words))
+        lines = ((page, quad.T.round(2).tolist()) for page, quad in self._document.layout.line_quads(words))
         boxes = tuple((page, min(xs), min(ys), max(xs), max(ys)) for page, (xs, ys) in lines)
         return KeySentence(rank, boxes[0][0], boxes, self._document.text_of(words))
 

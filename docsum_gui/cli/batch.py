@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import wait
+from pathlib import Path
 from typing import TypeVar
 
 from docsum_gui.cli.terminal import Terminal
@@ -55,4 +56,6 @@ def run_batch(
 def _by_given_name(error: DocsumError, listed: Listed) -> DocsumError:
     """Among subfolders a bare name may mean several files."""
     name, message = listed.source.name, str(error)
-    return type(error)(listed.given + message.removeprefix(name)) if name and message.startswith(name) else error
+    if not name or not message.startswith(name) or Path(listed.given).name != name:
+        return error
+    return type(error)(listed.given + message.removeprefix(name))

@@ -51,7 +51,12 @@ def _names(documents: Sequence[Listed]) -> Iterator[Path]:
     """Each input's subfolders and name. Where a.pdf and a.tif would collide, the second is "a (2)"."""
     used = set()
     for listed in documents:
-        folder, stem = listed.relative.parent, listed.relative.stem
+        folder, stem = (
+            listed.relative.parent,
+            listed.relative.name
+            if len(listed.source.paths) > 1 and Path(listed.given).is_dir()
+            else listed.relative.stem,
+        )
         trials = (folder / (stem if number == 1 else f"{stem} ({number})") for number in count(1))
         name = next(trial for trial in trials if str(trial).casefold() not in used)
         used.add(str(name).casefold())

@@ -22,7 +22,7 @@ Close = CFUNCTYPE(c_int, c_void_p)
 Size = CFUNCTYPE(c_uint64, c_void_p)
 
 HEADER_BYTES = 8
-UNTOUCHED = 0b10100101  # still in the last row if the data end early, of which libtiff says nothing
+UNTOUCHED = 0b10100101  # still in the last row if the data end early, of which an older libtiff says nothing
 
 
 def decode_group4(data: bytes, width: int, height: int) -> Pixels | None:

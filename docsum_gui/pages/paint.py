@@ -53,7 +53,7 @@ class Paint(mupdf.FzDevice2):
         self.errors: int = cookie.errors()
 
     def fill_image(self, _: Any, image: Any, ctm: Any, alpha: float, *rest: Any) -> None:
-        placed = self._place(image, ctm, alpha == 1 and not image.mask and not image.use_colorkey)
+        placed = self._place(image, ctm, alpha == 1 and not image.use_colorkey)
         if placed.direct and abs(placed.visible) > COVERING * abs(self._page):
             self.images, self.marks, self.has_text = [], 0, False
         self.images.append(placed)

@@ -31,7 +31,7 @@ def find_documents(paths: Iterable[str | Path], *, join: bool = False, password:
     """
     suffixes = PAGE_SUFFIXES if join else PAGE_SUFFIXES + TEXT_SUFFIXES
     found = []
-    for given in map(str, paths):
+    for given in (givens := [str(path) for path in paths]):
         path = Path(given)
         if os.path.isdir(path) and (inside := list(_walk(path, suffixes))):  # noqa: PTH112, which may raise
             for file in sorted(inside, key=natural_order()):
@@ -44,7 +44,8 @@ def find_documents(paths: Iterable[str | Path], *, join: bool = False, password:
     key = natural_order()
     found.sort(key=lambda listed: key(listed.source.paths[0]))
     files = tuple(dict.fromkeys(listed.source.paths[0] for listed in found))
-    return [Listed(Source(files, password), found[0].given, Path(found[0].relative.name))]
+    given = givens[0] if len(givens) == 1 else found[0].given  # a folder of pages is the document, and names it
+    return [Listed(Source(files, password), given, Path(Path(os.path.abspath(given)).name))]  # noqa: PTH100
 
 
 def natural_order() -> Callable[[Path], Any]:

@@ -17,7 +17,8 @@ Progress = Callable[[int, int], None]  # pages done, and pages in all
 Stages = Generator[list[Future[Any]], list[Any], T]  # yields tasks, and is sent their results when all are done
 
 SURVEY_SECONDS = 60  # to read the headers and hash the largest file
-PAGE_SECONDS = 60  # a step on one page that takes longer hangs; the largest pages need about ten
+PAGE_SECONDS = 60  # a step on one page that takes longer hangs; a broadsheet needs about five
+SECONDS_A_MEGABYTE = 3  # more, for heavy pages: JPEG 2000 decodes slowly
 SECONDS_A_PAGE = 2  # more, for the steps on a whole document
 
 
@@ -76,7 +77,9 @@ class Job(Outcome[T]):
         return (yield from self._finish(steps.gather_sights, survey, then, sights))
 
     def _each_page(self, step: Callable[[steps.PageOrder], Any], survey: steps.Survey) -> list[Future[Any]]:
-        return [self.lane.submit(step, order, seconds=PAGE_SECONDS) for order in survey.orders()]
+        megabytes = sum(size for _, size, _ in survey.stamp) / 1e6
+        seconds = PAGE_SECONDS + SECONDS_A_MEGABYTE * megabytes / survey.pages
+        return [self.lane.submit(step, order, seconds=seconds) for order in survey.orders()]
 
     def _finish(self, step: Callable[..., Any], survey: steps.Survey, then: Any, *found: Any) -> Stages[T]:
         seconds = PAGE_SECONDS + SECONDS_A_PAGE * survey.pages

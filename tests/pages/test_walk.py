@@ -38,6 +38,7 @@ def test_joined_pages_go_in_natural_order_however_they_are_given(make):
     for given in (["in"], ["in/1.png", "in/10.png", "in/2.png"]):
         [listed] = find_documents(given, join=True, password="word")
         assert listed.source == Source(tuple(Path("in", f"{number}.png") for number in (1, 2, 10)), "word")
+        assert (listed.given, listed.relative.name) == (given[0], Path(given[0]).name)
 
 
 def test_the_content_hash_is_that_of_the_bytes_and_follows_a_change(make):
