@@ -30,6 +30,11 @@ class Ends:
     spelled: Bools  # holds a letter or digit
     letters: Runs  # the word without its punctuation
 
+    def take(self, rows: Ints) -> "Ends":
+        arrays = (self.opening, self.ending, self.bold, self.italic)
+        opening, ending, bold, italic = (array[rows] for array in arrays)
+        return Ends(opening, ending, bold, italic, self.spelled[rows], self.letters.take(rows))
+
 
 def read_ends(strip: Strip, words: Runs, head: Network, tail: Network) -> Ends:
     first, last = feet(strip, words)

@@ -68,7 +68,7 @@ def measure_fonts(profiles: Profiles) -> tuple[Lines, Floats]:
     usual = predominant(height, letters * np.where(has_small_letters, 1, 0.01))
 
     # A line of even height is all capitals, unless ascenders rise from it or it is as low as the usual "x".
-    rises = profiles.between(1.15, 1.3) > 0.03 * core
+    rises = np.minimum(profiles.between(1.08, 1.17), profiles.between(1.17, 1.3)) > 0.03 * core
     height = np.where(has_small_letters | rises | (height < 1.12 * usual), height, X_TO_CAPITAL * height)
     uncertainty = 0.03 + 0.6 / np.maximum(letters, 4)
     height = np.where(np.abs(height / usual - 1) < uncertainty, usual, height)

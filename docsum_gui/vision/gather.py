@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from docsum_gui.layout import Box, Graphic, Layout, Leaf, PageSize
+from docsum_gui.pages.numbering import name_pages
 from docsum_gui.vision.classes import DOCUMENT_LIKENESS, Classes, merge
 from docsum_gui.vision.groups import connected, sums
 from docsum_gui.vision.page import LeafSight, PageSight, Reading
@@ -28,13 +29,9 @@ def gather(sights: Sequence[PageSight], pages: Sequence[PageSize]) -> Layout:
     )
     readings = {leaf: sight.reading for leaf, sight in enumerate(seen) if sight.reading}
     words = _joined(readings, factors) if readings else Words.none()
-    curled = sorted({leaves[leaf].page + 1 for leaf, reading in readings.items() if reading.curled})
-    return Layout("image", tuple(pages), leaves, words, graphics, warnings=_curl_warnings(curled))
-
-
-def _curl_warnings(pages: list[int]) -> tuple[str, ...]:
-    where = f"page {pages[0]}" if len(pages) == 1 else f"{len(pages)} pages, from page {min(pages, default=0)}"
-    return (f"The lines are curved on {where}, so sentences there may be broken.",) if pages else ()
+    curled = sorted({leaves[leaf].page for leaf, reading in readings.items() if reading.curled})
+    warnings = (f"The lines are curved on {name_pages(curled)}, so sentences there may be broken.",) if curled else ()
+    return Layout("image", tuple(pages), leaves, words, graphics, warnings=warnings)
 
 
 def _scale_factors(seen: list[LeafSight]) -> Floats:

@@ -14,7 +14,7 @@ SMALL_PAGE = 1400  # pixels along it; its letters run together unless they are e
 AMPLE_LETTER = 26  # pixels; letters this tall lose nothing by halving
 PROBE = 2000  # pixels; the side of the central square that is asked
 PAPER_CELLS = 300  # along the page's longer side, to estimate the paper's brightness
-PAPER_REACH = 9  # cells; wider than any stroke, narrower than a shadow
+PAPER_REACH = 5  # cells; wider than a letter, narrower than a shadow or a watermark's stroke
 DARKEST_PAPER = 0.35  # of the usual brightness; what is darker is a picture or a border
 
 
@@ -30,7 +30,8 @@ def find_ink(raster: Raster) -> Ink:
     while max(grey.shape) > MAX_SIDE or (grey.size > LARGE_PAGE and _has_ample_letters(grey)):
         grey = halved(grey)
     if max(grey.shape) < SMALL_PAGE and not raster.bilevel:
-        grey = cv2.resize(grey, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
+        factor = min(1 + 3 * SMALL_PAGE // (2 * max(grey.shape)), 4)
+        grey = cv2.resize(grey, None, fx=factor, fy=factor, interpolation=cv2.INTER_CUBIC)
     return Ink(cv2.bitwise_not(grey) if raster.bilevel else _lifted_from_paper(grey), negative)
 
 
@@ -65,9 +66,11 @@ def _lifted_from_paper(grey: Pixels) -> Pixels:
     cell = max(max(grey.shape) // PAPER_CELLS, 1)
     coarse = np.ascontiguousarray(grey[::cell, ::cell])
     paper = cv2.morphologyEx(cv2.medianBlur(coarse, 3), cv2.MORPH_CLOSE, np.ones((PAPER_REACH, PAPER_REACH), np.uint8))
-    paper = np.maximum(cv2.blur(paper, (3, 3)), np.uint8(max(DARKEST_PAPER * np.percentile(paper, 75), 1)))
+    usual = np.percentile(paper, 75)
+    on_paper = cv2.erode(paper, np.ones((3, 3), np.uint8)) > 0.6 * usual
+    paper = np.maximum(cv2.blur(paper, (3, 3)), np.uint8(max(DARKEST_PAPER * usual, 1)))
     darkness = 255 - cv2.divide(coarse, paper, scale=255)
-    inked = darkness[darkness > 50]  # fainter than this is grain, or print showing through
+    inked = darkness[on_paper & (darkness > 50)]  # fainter than this is grain, or print showing through
     full = max(float(np.percentile(inked, 85)), 90) if len(inked) > 100 else 255
     evened = cv2.divide(grey, cv2.resize(paper, grey.shape[::-1]), scale=255)
     return cv2.LUT(evened, np.clip((255 - np.arange(256)) * 255 / full, 0, 255).astype(np.uint8))

@@ -16,6 +16,7 @@ from docsum_gui.vision.sampling import Sampler
 from docsum_gui.vision.strip import X_HEIGHT, Strip, cut_strip
 from docsum_gui.words import Bools, Floats
 
+MIN_SPREAD_ASPECT = 1.1  # width over height
 MIN_MARK = 0.12  # letters; a period is twice this
 
 
@@ -80,14 +81,16 @@ def _survey(ink: Ink) -> _Scan | None:
 
 def _sides(scan: _Scan, pose: Pose) -> list[_Side]:
     boxes = pose.carry(scan.marks.boxes)
-    parting = fold(boxes[scan.usable], scan.letter, pose)
-    if parting is None:
-        return [_side(scan, pose, boxes, scan.usable)]
-    on_left = boxes[:, 0] + boxes[:, 2] < 2 * parting
-    return [
-        _side(scan, pose.between(0, parting), boxes, scan.usable & on_left),
-        _side(scan, pose.between(parting, pose.width), boxes, scan.usable & ~on_left),
-    ]
+    if pose.width > MIN_SPREAD_ASPECT * pose.height:
+        straight = pose.turned(-skew(boxes[scan.usable], scan.letter))
+        level = straight.carry(scan.marks.boxes)
+        if (parting := fold(level[scan.usable], scan.letter, pose.width)) is not None:
+            on_left = level[:, 0] + level[:, 2] < 2 * parting
+            return [
+                _side(scan, straight.between(0, parting), level, scan.usable & on_left),
+                _side(scan, straight.between(parting, pose.width), level, scan.usable & ~on_left),
+            ]
+    return [_side(scan, pose, boxes, scan.usable)]
 
 
 def _side(scan: _Scan, pose: Pose, askew: Floats, own: Bools) -> _Side:

@@ -9,7 +9,7 @@ from docsum_gui.vision.gutters import crosses_gutter
 from docsum_gui.vision.neighbours import neighbours
 from docsum_gui.words import Bools, Floats, Ints
 
-MIN_HEIGHT, MAX_HEIGHT = 0.5, 9.0  # letters; from a footnote's "a" to a headline's capital
+MIN_HEIGHT = 0.5  # letters; a footnote's "a"
 SPAN = 25  # letters; the unit of distance along a baseline, about half a column
 # What each power of that distance costs a baseline's fit, so that only long lines slope and the longest bend.
 FLAT, CURLED = (1e-8, 0.05, 0.3, 1e6, 1e6), (1e-8, 0.01, 0.01, 0.01, 0.01)
@@ -53,7 +53,7 @@ class Lines:
 def find_lines(boxes: Floats, letter: float, rules: Floats) -> Lines:
     """`boxes` are those of the marks that may be text."""
     height = boxes[:, 3] - boxes[:, 1]
-    tall = np.flatnonzero((height >= MIN_HEIGHT * letter) & (height <= MAX_HEIGHT * letter))
+    tall = np.flatnonzero(height >= MIN_HEIGHT * letter)
     if not len(tall):
         return Lines(np.empty(0), np.empty(0), np.empty(0), np.empty((0, len(FLAT))), np.empty(0), np.empty(0, int))
     left, right = neighbours(boxes[tall], letter)

@@ -11,6 +11,8 @@ from docsum_gui.words import Floats, Ints
 
 INK_LEVEL = 110  # of 255; a little under half, so that hairlines hold together
 FINE_PAGE, FINE_LETTER = 2800, 14  # pixels; a letter page at 255 dpi, and eight-point type at 300
+MAX_BUSYNESS = 0.2  # share of the pixels that differ from their neighbour; the densest text has half that
+SMALL_MASK = 1e6  # pixels; so few are quickly traced, however busy
 MIN_LETTER, MAX_LETTER = 5, 200  # pixels; nothing smaller can be read, and nothing larger is running text
 
 
@@ -50,6 +52,8 @@ def halved(pixels: Pixels) -> Pixels:
 
 def _traced(shade: Pixels, pixel: int) -> Marks:
     mask = cv2.threshold(shade, INK_LEVEL, 255, cv2.THRESH_BINARY)[1]
+    if mask.size > SMALL_MASK and np.mean(mask[::16, 1:] != mask[::16, :-1]) > MAX_BUSYNESS:
+        return _traced(halved(shade), 2 * pixel)  # a page of halftone dots would take seconds and gigabytes
     outlines = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
     lengths = np.fromiter(map(len, outlines), int, len(outlines))
     starts = np.cumsum(lengths) - lengths

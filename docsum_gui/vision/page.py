@@ -17,6 +17,8 @@ from docsum_gui.vision.spaces import Runs, find_words
 from docsum_gui.vision.strip import BASELINE, ROWS, X_HEIGHT, Strip, rows
 from docsum_gui.words import NO_TERM, Bools, Ending, Floats, Ints, Words
 
+LARGE_TYPE = 1.25  # times the usual size
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -47,6 +49,9 @@ def _read(cut: CutLeaf, shapes: Shapes) -> Reading | None:
     if strip is None or not len(runs := find_words(strip, shapes.space)):
         return None
     ends = read_ends(strip, runs, shapes.head, shapes.tail)
+    if not len(kept := _on_lines_of_text(strip, runs, ends.spelled)):
+        return None
+    runs, ends = runs.take(kept), ends.take(kept)
     broken, rest = sequels(strip, runs, ends.ending.argmax(axis=1) == Ending.HYPHEN)
     continues = np.isin(np.arange(len(runs)), rest)
     term = np.full(len(runs), NO_TERM)
@@ -61,7 +66,20 @@ def _read(cut: CutLeaf, shapes: Shapes) -> Reading | None:
     cues = softmax(shapes.cue(np.divide(sums(canvases, term[whole]), classes.count[:, None], dtype=np.float32)))
     term[~ends.spelled] = NO_TERM
     term[rest] = term[broken]
-    return Reading(_words(strip, runs, ends, cut.scale, term, continues), classes, strip.lines.are_curled, cues)
+    return Reading(
+        _words(strip, runs, ends, cut.scale, term, continues),
+        classes,
+        strip.lines.are_curled and bool(ends.spelled.mean() > 0.9),
+        cues,
+    )
+
+
+def _on_lines_of_text(strip: Strip, runs: Runs, spelled: Bools) -> Ints:
+    """The crumbs of a drawing can line up as if they were large type. Only a bullet may fill a line with no letter."""
+    line = strip.line[runs.start]
+    share = np.bincount(line, spelled * runs.width)[line] / np.bincount(line, runs.width)[line]
+    size = strip.x_height[line] / np.median(np.repeat(strip.x_height[line], runs.width // X_HEIGHT + 1))
+    return np.flatnonzero((share >= 0.5) | (size < LARGE_TYPE))
 
 
 def _words(strip: Strip, runs: Runs, ends: Ends, scale: float, term: Ints, continues: Bools) -> Words:

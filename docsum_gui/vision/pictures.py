@@ -17,7 +17,7 @@ GRAIN_ROWS = 8  # lone pixels are counted in one row of so many
 MAX_SPECK = 0.17  # letters; the side of a square with a speck's area
 MIN_DARK = 0.08  # share of a picture's cells that are solid
 MIN_PICTURE = 4  # cells across and down
-MAX_GLYPH = 9  # letters; a taller mark is a drawing
+MAX_GLYPH, MAX_HEADLINE = 9, 20  # letters; a taller mark is a drawing, unless it is one of a row
 MIN_RULE = 6  # letters; a longer stroke is no dash
 EDGE = 0.015  # of the page; what reaches this close to its edge is the scanner's border
 
@@ -36,6 +36,8 @@ def find_patches(shade: Pixels, boxes: Floats, letter: float) -> Patches:
     cell = np.array(shade.shape[::-1]) / shape[::-1]
     sample = cv2.resize(shade, (shape[1] * SAMPLES, shape[0] * SAMPLES), interpolation=cv2.INTER_NEAREST)
     solid = cv2.resize(sample, shape[::-1], interpolation=cv2.INTER_AREA) > 255 * SOLID
+    for x0, y0, x1, y1 in (boxes[is_headline(boxes, letter)] / np.tile(cell, 2)).astype(int):
+        solid[y0 : y1 + 1, x0 : x1 + 1] = False
     x, y = ((boxes[:, :2] + boxes[:, 2:]) / 2 / cell).astype(int).T
     is_speck = np.maximum(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]) < 0.4 * letter
     specks = np.bincount((y * shape[1] + x)[is_speck], minlength=solid.size).reshape(shape) + _grains(shade, shape)
@@ -75,14 +77,30 @@ def wipe_tint(shade: Pixels, box: Floats, letter: float) -> None:
     area[is_small[speck.astype(int)]] = 0
 
 
+def is_headline(boxes: Floats, letter: float) -> Bools:
+    """Large marks that stand level with others of their height. Heavy headlines are as solid as a picture."""
+    width, height = boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]
+    large = np.flatnonzero(
+        (height > 3 * letter) & (height < MAX_HEADLINE * letter) & (width > height / 8) & (width < 2 * height)
+    )[:500]
+    apart = np.abs(boxes[large, None] - boxes[large]) / height[large, None, None]
+    peers = (apart[..., 3] < 0.05) & (apart[..., 1] < 0.35) & (apart[..., 0] < 2.2)
+    return np.isin(np.arange(len(boxes)), large[peers.sum(axis=1) >= 3])
+
+
 def is_drawn(boxes: Floats, letter: float) -> Bools:
     """Marks too tall to be letters, and rules."""
     width, height = boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]
-    return (height > MAX_GLYPH * letter) | ((width > MIN_RULE * letter) & (height < 0.6 * letter + 0.006 * width))
+    is_level_rule = (width > MIN_RULE * letter) & (height < 0.6 * letter + 0.006 * width)
+    return (
+        ((height > MAX_GLYPH * letter) & ~is_headline(boxes, letter)) | is_level_rule | is_upright_rule(boxes, letter)
+    )
 
 
 def is_upright_rule(boxes: Floats, letter: float) -> Bools:
-    return (boxes[:, 3] - boxes[:, 1] > MAX_GLYPH * letter) & (boxes[:, 2] - boxes[:, 0] < letter)
+    """Or a piece of one, slimmer than any "l"."""
+    width, height = boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]
+    return (height > 2.2 * letter) & (width < np.minimum(height / 12, letter))
 
 
 def is_border(boxes: Floats, width: float, height: float) -> Bools:

@@ -11,7 +11,6 @@ MAX_SKEW = 12  # degrees
 PLAIN_CROWDING = 0.35  # share of the letters
 MIN_MARKS = 20  # fewer tell no direction
 SIDEWAYS_MARGIN = 1.15  # times the evidence for upright; pages are seldom sideways
-MIN_SPREAD_ASPECT = 1.1  # width over height
 MIN_FOLD = 7  # letters; the clear space between the texts of two leaves, wider than a gutter
 SAMPLE = 1200  # marks; enough to tell a direction
 
@@ -98,17 +97,17 @@ def _sweep(boxes: Floats, letter: float) -> tuple[float, float]:
     return float(fine[np.argmax(piles[:-2])]), float(piles.max() / piles[-2:].mean())
 
 
-def fold(boxes: Floats, letter: float, pose: Pose) -> float | None:
-    """Where a spread parts: in the clear band nearest the middle of a wide page that has text on both sides."""
+def fold(boxes: Floats, letter: float, width: float) -> float | None:
+    """Where a spread parts: in the clear band nearest the middle of the page, if there is one."""
     boxes = boxes[letter_like(boxes, letter)]
-    if pose.width < MIN_SPREAD_ASPECT * pose.height or len(boxes) < 100:
+    if len(boxes) < 100:
         return None
-    cells = int(pose.width / letter) + 1
-    counts = np.histogram((boxes[:, 0] + boxes[:, 2]) / 2, cells, (0, pose.width))[0]
+    cells = int(width / letter) + 1
+    counts = np.histogram((boxes[:, 0] + boxes[:, 2]) / 2, cells, (0, width))[0]
     crowding = np.convolve(counts, np.ones(MIN_FOLD) / MIN_FOLD, "same")
     off_centre = np.abs((np.arange(cells) + 0.5) / cells - 0.5)
     # A shadow in the fold leaves a few marks there.
     clear = np.flatnonzero((crowding <= 0.04 * np.percentile(counts, 80)) & (off_centre < 0.08))
     if not len(clear):
         return None
-    return float((clear[np.argmin(crowding[clear] + off_centre[clear])] + 0.5) / cells * pose.width)
+    return float((clear[np.argmin(crowding[clear] + off_centre[clear])] + 0.5) / cells * width)
