@@ -12,6 +12,7 @@ from docsum_gui.words import Floats
 PAPER, INK = 0.2, 0.85  # shares of full darkness: lighter is white, darker is black
 DARKEST_PAPER = 140
 GRAIN = 0.04  # of the paper's brightness
+UNDERLINE = 1.8  # x-heights; no stroke of a descender is this long
 STAIRS = 0.62  # source pixels of blur, which turn the stairs of a bilevel edge into a slope
 SHARPNESS = 0.18  # darkness either side of the middle over which that slope is made an edge again
 # Stroke widths in x-heights, and the darkness at which to put their edge: faint type gains, and smudged type loses.
@@ -52,7 +53,8 @@ def whiten(strip: Pixels, x_height: float, bilevel: bool) -> Pixels:
     threshold, _ = cv2.threshold(even, 0, 255, cv2.THRESH_OTSU)
     strokes = even[even <= threshold]
     darkness = max(255 - float(np.quantile(strokes, 0.2)), 40) if strokes.size else 255  # below 40 it is only grain
-    return _stretch(even, PAPER * darkness, INK * darkness)
+    grain = 2 * (255 - float(np.median(even)))  # the paper was taken from its brightest specks
+    return _stretch(even, np.clip(grain, PAPER * darkness, darkness * 0.6), INK * darkness)
 
 
 def on_white(figure: Pixels) -> Pixels:
@@ -80,6 +82,23 @@ def without_neighbours(strip: Pixels, band: slice, extent: slice) -> Pixels:
     near = cv2.dilate(ours.view(np.uint8)[labels], np.ones((5, 5), np.uint8))  # with soft edges and faint hairlines
     near[band][strip[band] < 200] = 1
     return np.where(near, strip, np.uint8(255))
+
+
+def without_underline(strip: Pixels, baseline: float, x_height: float) -> Pixels:
+    """An underline would be chopped up between the words. The descenders that cross it or end in it stay."""
+    first = max(round(baseline + 0.08 * x_height), 0)
+    ink = (strip[first:] < 200).view(np.uint8)
+    if not ink.size:
+        return strip
+    rule = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, int(UNDERLINE * x_height) | 1), np.uint8))
+    if not rule.any():
+        return strip
+    rule = cv2.dilate(rule, np.ones((3, int(x_height) | 1), np.uint8)).view(bool)  # with its ragged edges
+    letters = (strip[first:] < 128) & ~rule
+    crossed = (letters[1:] & rule[:-1] | letters[:-1] & rule[1:]).any(axis=0)
+    cleaned = strip.copy()
+    cleaned[first:][rule & ~crossed] = 255
+    return cleaned
 
 
 def _stroke_width(strip: Pixels) -> float:

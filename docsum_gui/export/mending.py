@@ -10,8 +10,7 @@ from docsum_gui.words import Ending, Words
 
 # In x-heights
 LETTER_GAP = 0.07
-TOUCHING = 0.2  # boxes as close as this were not parted by a space
-AFTER_HYPHEN = 0.5
+AFTER_HYPHEN = 0.5  # a narrower gap was no space
 
 HYPHENS = "-\u00ad\u2010"
 
@@ -24,7 +23,8 @@ def mend(words: Words, rows: Rows, cutouts: Sequence[Cutout], x_height: float) -
         if gap is None:
             whole.append(cutout)
         else:
-            text = (whole[-1].text.rstrip(HYPHENS) if words.continues[row] else whole[-1].text) + cutout.text
+            broken = words.continues[row] and not cutout.text.istitle()
+            text = (whole[-1].text.rstrip(HYPHENS) if broken else whole[-1].text) + cutout.text
             whole[-1] = _joined(whole[-1], cutout, round(gap * x_height * RESOLUTION), text)
     return tuple(whole)
 
@@ -33,11 +33,12 @@ def _inner_gap(words: Words, before: int, row: int) -> float | None:
     """The gap between two rows that belong together, or None if a space parts them."""
     if words.continues[row]:
         return LETTER_GAP
-    hyphen = words.ending[before].argmax() == Ending.HYPHEN
+    if words.ending[before].argmax() != Ending.HYPHEN:
+        return None
     if words.line[before] != words.line[row]:
-        return LETTER_GAP if hyphen else None  # as in Anglo-|Saxon
+        return LETTER_GAP
     gap = float(words.box[row, 0] - words.box[before, 2]) / float(words.size[row])
-    return max(gap, LETTER_GAP) if words.text is None and gap < (AFTER_HYPHEN if hyphen else TOUCHING) else None
+    return max(gap, LETTER_GAP) if words.text is None and gap < AFTER_HYPHEN else None
 
 
 def _joined(left: Cutout, right: Cutout, gap: int, text: str) -> Cutout:

@@ -62,12 +62,12 @@ def _paragraph(setting: Setting, keeps_next: bool) -> Iterator[_Slab]:
 
 
 def _two_columns(entries: Sequence[Passage], clippings: Clippings, width: float) -> _Slab:
-    """Balanced, and if it costs little, parted between two sections."""
+    """Balanced, with any excess in the first, and parted between two sections if that costs little."""
     measure = (width - COLUMN_GAP) / 2
     settings = [set_passage(entry, clippings.get(entry), measure) for entry in entries]
     tops = [0.0, *accumulate(setting.height for setting in settings)]
     breaks = zip(tops[1:], entries[1:], strict=False)
-    costs = {top: max(top, tops[-1] - top + 1) + MID_SECTION * min(entry.level, 1) for top, entry in breaks}
+    costs = {top: max(top, 2.5 * tops[-1] - 4 * top) + MID_SECTION * min(entry.level, 1) for top, entry in breaks}
     first = min(costs, key=costs.__getitem__, default=tops[-1])
     lines = [
         line.moved(0, top) if top < first else line.moved(measure + COLUMN_GAP, top - first)

@@ -8,6 +8,7 @@ from docsum_gui.words import Bools, Floats, Ints, Words
 
 # In x-heights
 OVERHANG = 0.24  # of an italic f or a soft edge beyond the word's box
+INNER_REACH = 0.6  # further between words, where an OCR layer may have left out a quote or a dash
 SEARCH = 0.25  # either side of where a mark is expected to begin, for the white before it
 MARK_WIDTH = 0.65  # of a hyphen, bracket or quote
 STOP_WIDTH = 0.5  # of a period or comma
@@ -34,8 +35,8 @@ def columns(strip: Pixels, sides: Floats, core: Floats, bare: Bools, x_height: f
     """
     cuts = sides + np.array([-OVERHANG, OVERHANG]) * x_height
     between = (sides[:-1, 1] + sides[1:, 0]) / 2
-    cuts[:-1, 1] = np.minimum(cuts[:-1, 1], np.maximum(between, sides[:-1, 1]))
-    cuts[1:, 0] = np.maximum(cuts[1:, 0], np.minimum(between, sides[1:, 0]))
+    cuts[:-1, 1] = np.clip(between, sides[:-1, 1], sides[:-1, 1] + INNER_REACH * x_height)
+    cuts[1:, 0] = np.clip(between, sides[1:, 0] - INNER_REACH * x_height, sides[1:, 0])
     for word, side in np.argwhere(bare & (np.abs(core - sides) > OVERHANG / 2 * x_height)):
         reach = int(SEARCH * x_height)
         near = np.clip(round(core[word, side]) + np.arange(-reach, reach + 1), 0, strip.shape[1] - 1)

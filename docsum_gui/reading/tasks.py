@@ -23,14 +23,14 @@ from docsum_gui.store.records import Marks, Settings
 from docsum_gui.summary.models import load_model
 
 BATCH = 40  # passages: an article's whole sheet, but a book's first ones do not wait for its table of contents
-TITLE_MEASURE = 440.0  # points, about 55 letters
+TITLE_MEASURE = 340.0  # points, about 42 letters
 TITLE_SCALE = 1.6  # pixels a point: sharp in a list on a dense screen
-TITLE_WORDS = 30
+TITLE_WORDS = 18
 
 
 @dataclass(frozen=True)
 class Glance:
-    """What a folder's list shows of a document."""
+    """What a folder's list shows of a document. For want of a title, it shows the first words."""
 
     title_picture: Pixels | None
     title: str  # empty on the image route
@@ -72,9 +72,10 @@ def glance(analysis: Analysis) -> Glance:
 
     document = analysis.document
     whole = title_passage(analysis.source.name, document)
-    if not whole.spans:
+    spans = whole.spans or [tuple(sentence.words.tolist()) for sentence in document.sentences[:1]]
+    if not spans:
         return Glance(None, "", document.warnings)
-    passage = Passage(whole.kind, (whole.spans[0][:TITLE_WORDS],))
+    passage = Passage(whole.kind, (spans[0][:TITLE_WORDS],))
     clipping = cut(analysis.source, document.layout, [passage], Options())[passage]
     return Glance(set_words(passage, clipping, TITLE_MEASURE).render(TITLE_SCALE), clipping.text, document.warnings)
 

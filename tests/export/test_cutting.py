@@ -7,7 +7,7 @@ from PIL import Image
 
 from docsum_gui.export.clippings import RESOLUTION, X_HEIGHTS
 from docsum_gui.export.cutting import cut
-from docsum_gui.export.ink import without_neighbours
+from docsum_gui.export.ink import without_neighbours, without_underline
 from docsum_gui.export.options import Options
 from docsum_gui.export.passages import Kind, Passage, passages, sentence_passage
 from docsum_gui.layout import PageSize
@@ -57,6 +57,17 @@ def test_a_turned_page_gives_the_same_upright_words(degrees, negative, of_scan, 
     assert min(map(likeness, first_sentence(turned), first_sentence(of_scan))) > 0.85
 
 
+def test_an_ocr_layer_that_is_wrong_about_size_and_baseline_clips_no_letter(of_scan, of_text):
+    words = of_text.document.words
+    baseline, box = words.baseline + 0.4 * words.size, words.box.copy()
+    box[:, 1], box[:, 3] = baseline - 1.2 * words.size, baseline
+    layer = replace(words, size=0.75 * words.size, baseline=baseline, box=box)
+    document = replace(of_text.document, layout=replace(of_text.document.layout, words=layer))
+    read = first_sentence(replace(of_scan, document=document))
+    for word, true in zip(read[:5], first_sentence(of_scan), strict=False):
+        assert (*word.pixels.shape, word.baseline) == pytest.approx((*true.pixels.shape, true.baseline), rel=0.1)
+
+
 def test_dim_uneven_paper_becomes_white_and_its_ink_black(printed, extract_of, of_scan, tmp_path):
     dim = scan(printed, Scanner((200, 200), blur=0.6, noise=4, paper=170, shadow=0.4), pages=[0])
     words = first_sentence(extract_of(dim.save(tmp_path / "dim.png"), printed.truth))
@@ -102,6 +113,14 @@ def test_descenders_of_the_line_above_are_erased_but_the_dot_of_an_i_stays():
     letter = strip.copy()
     strip[0:20, 25:29] = 0
     assert np.array_equal(without_neighbours(strip, slice(32, 52), slice(14, 66)), letter)
+
+
+def test_an_underline_is_erased_but_not_the_descenders_that_meet_it():
+    strip = np.full((70, 200), 255, np.uint8)
+    strip[20:58, 90:94] = strip[20:51, 140:144] = 0
+    letter = strip.copy()
+    strip[48:51] = 0
+    assert np.array_equal(without_underline(strip, baseline=44, x_height=24), letter)
 
 
 def test_a_figure_keeps_its_proportions_and_its_page(of_text, printed):
