@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from docsum_gui.document import Document
 from docsum_gui.layout import Layout
 from docsum_gui.structure.lines import BodyFont, Lines
 from docsum_gui.structure.runs import Runs
@@ -11,6 +12,7 @@ from docsum_gui.text.spelling import spell
 from docsum_gui.words import Ending, Ints, Opening
 
 LOWEST_CAP = 3.2  # x-heights; a capital that is two lines deep is taller
+CAP_SIZE = 1.7  # times the size of its lines, at the least
 CAP_GAP = 3.5  # x-heights between a drop cap and its lines, at most
 
 
@@ -27,7 +29,7 @@ def with_drop_caps(lines: Lines, font: BodyFont) -> Lines:
         near = near[
             (lines.baseline[near] > lines.box[cap, 1]) & (lines.baseline[near] < lines.baseline[cap] + font.size)
         ]
-        if len(near) and lines.size[cap] > 1.7 * lines.size[near].max():
+        if len(near) and lines.size[cap] > CAP_SIZE * lines.size[near].max():
             line[cap] = near[lines.baseline[near].argmin()]
             row, following = lines.first[cap], lines.first[line[cap]]
             box[row, 1::2] = box[following, 1::2]
@@ -42,29 +44,31 @@ def with_drop_caps(lines: Lines, font: BodyFont) -> Lines:
     )
 
 
-def rejoined(layout: Layout, lines: Lines) -> Layout:
-    """The layout, with one term for both parts of each word that only the reading order shows to be broken."""
-    words, rows = layout.words, lines.rows
-    head, tail = rows[:-1], rows[1:]
+def rejoined(document: Document) -> Document:
+    """The document, with one term for both parts of each word that only the reading order shows to be broken."""
+    layout, words = document.layout, document.words
+    spans = [sentence.words for sentence in document.abstract + document.sentences]
+    if not spans:
+        return document
+    head, tail = np.concatenate([span[:-1] for span in spans]), np.concatenate([span[1:] for span in spans])
+    apart = (words.line[head] != words.line[tail]) & ~words.continues[tail]
+    head, tail = head[apart], tail[apart]
     small = words.opening[tail, Opening.LOWER] > 0.5
-    hyphenated = lines.runs.opens[1:] & (words.ending[head, Ending.HYPHEN] > 0.5) & small
-    dropped = (words.size[head] > 1.5 * lines.words.size[head]) & (
-        small | (words.opening[tail, Opening.CAPITALS] > 0.5)
-    )
-    broken = (hyphenated | dropped) & ~words.continues[tail]
-    if not broken.any():
-        return layout
-    head, tail, term, continues = head[broken], tail[broken], words.term.copy(), words.continues.copy()
+    hyphenated = (words.ending[head, Ending.HYPHEN] > 0.5) & small
+    dropped = (words.size[head] > CAP_SIZE * words.size[tail]) & (small | (words.opening[tail, Opening.CAPITALS] > 0.5))
+    dropped &= np.isin(head, [span[0] for span in spans])
+    head, tail = head[hyphenated | dropped], tail[hyphenated | dropped]
+    term, continues = words.term.copy(), words.continues.copy()
     term[head] = term[tail] = _whole_terms(layout, head, tail)
     continues[tail] = True
-    return replace(layout, words=replace(words, term=term, continues=continues))
+    return replace(document, layout=replace(layout, words=replace(words, term=term, continues=continues)))
 
 
 def _whole_terms(layout: Layout, heads: Ints, tails: Ints) -> list[int]:
     """That of the same spelling elsewhere, or else a new one."""
     text, term = layout.words.text, layout.words.term
     fresh = (term.max() + 1 + np.arange(len(heads))).tolist()
-    if text is None:
+    if text is None or not fresh:
         return fresh
     known = dict(zip(text, term.tolist(), strict=True))
     wholes = (

@@ -16,6 +16,7 @@ from docsum_gui.structure.roles import find_roles
 from docsum_gui.structure.run_in import run_in_words
 from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.structure.sentences import Break, find_breaks
+from docsum_gui.structure.volumes import bound_together, part_starts
 from docsum_gui.words import Bools, Ints
 
 
@@ -23,7 +24,11 @@ def build_document(layout: Layout, bounds: Bounds = Bounds()) -> Document:  # no
     """The document's layout has the rows of the one given, with a few more broken words rejoined."""
     if not len(layout.words):
         return judged(Document(layout, (), None, (), (), ()))
-    return judged(_found_document(layout, bounds) if layout.markup is None else declared_document(layout, bounds))
+    if layout.markup is not None:
+        return judged(declared_document(layout, bounds))
+    return judged(
+        rejoined(bound_together(layout, part_starts(layout.words), bounds, _found_document)), bounds != Bounds()
+    )
 
 
 def _found_document(layout: Layout, bounds: Bounds) -> Document:
@@ -36,7 +41,7 @@ def _found_document(layout: Layout, bounds: Bounds) -> Document:
     headings, sentences = _body(flow, roles[flow.places] == Role.HEADING.value, bounds)
     title = galley.lines.take(np.flatnonzero(roles == Role.TITLE.value)).rows
     return Document(
-        layout=rejoined(layout, flow.lines),
+        layout=layout,
         blocks=_blocks(galley, roles),
         title=title if len(title) else None,
         abstract=_abstract(Flow(galley, np.flatnonzero(roles == Role.ABSTRACT.value))),

@@ -88,7 +88,8 @@ def _line_numbers(lines: Lines, font: BodyFont) -> Bools:
     near_above, near_below = (space < ADJACENT * font.pitch for space in (apart.space_above, apart.space_below))
     in_text = worded & (near_above | near_below) & (apart.x1 - apart.x0 > 0.5 * font.measure)
     free = ~(near_above & worded[apart.above]) & ~(near_below & worded[apart.below])
-    free &= ~worded & (np.minimum(apart.space_left, apart.space_right) > font.size)
+    spaces = np.array([apart.space_left, apart.space_right]) / font.size
+    free &= ~worded & ((spaces.min(axis=0) > 1) | (spaces.max(axis=0) < LOOSE))  # or it may just end a ragged line
     beside = (in_text[apart.left] & (apart.left != NONE)) | (in_text[apart.right] & (apart.right != NONE))
     place = apart.leaf * LEAF_APART + (apart.x0 + apart.x1) / 2
     rows = np.sort(place[free & beside])

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from docsum_gui.document import Document, Role
+from docsum_gui.pages.numbering import name_pages
 from docsum_gui.structure.runs import Runs
 from docsum_gui.words import NO_TERM, Ending, Ints, Opening
 
@@ -18,12 +19,11 @@ JUDGED_WORDS = 60  # on a page, or in the body, for a share of them to mean anyt
 LONGEST_SENTENCE = 90  # words
 MOST_BROKEN = 0.6  # of a page's words, in sentences that have no proper start or end
 MOST_DOUBT = 0.07  # of how words begin; a clean scan has 0.02
-PAGES_NAMED = 8
 
 
-def judged(document: Document) -> Document:
-    """The document with its warnings, and without its sentences if they are nonsense."""
-    if not document.sentences or (document.layout.markup is None and not _is_running_text(document)):
+def judged(document: Document, vouched: bool = True) -> Document:
+    """The document with its warnings. Nonsense is dropped, unless the file's markup or the reader vouches for it."""
+    if not document.sentences or not (vouched or _is_running_text(document)):
         blocks = tuple(
             replace(block, role=Role.ASIDE) if block.role in (Role.BODY, Role.HEADING) else block
             for block in document.blocks
@@ -31,7 +31,8 @@ def judged(document: Document) -> Document:
         warnings = (*document.layout.warnings, NO_RUNNING_TEXT)
         return replace(document, blocks=blocks, headings=(), sentences=(), warnings=warnings)
     poor = _poor_pages(document) if document.layout.route == "image" else []
-    return replace(document, warnings=document.layout.warnings + ((_warning(poor),) if poor else ()))
+    warnings = (f"The print is poor on {name_pages(poor)}, so sentences there may be broken.",) if poor else ()
+    return replace(document, warnings=document.layout.warnings + warnings)
 
 
 def _is_running_text(document: Document) -> bool:
@@ -63,9 +64,3 @@ def _poor_pages(document: Document) -> list[int]:
 def _body(document: Document) -> tuple[Ints, Runs]:
     spans = [sentence.words for sentence in document.sentences]
     return np.concatenate(spans), Runs.of(np.repeat(np.arange(len(spans)), list(map(len, spans))))
-
-
-def _warning(pages: list[int]) -> str:
-    named = ", ".join(str(page + 1) for page in pages[:PAGES_NAMED])
-    named += f" and {len(pages) - PAGES_NAMED} more" if len(pages) > PAGES_NAMED else ""
-    return f"The print is poor on page{'s' * (len(pages) > 1)} {named}, so sentences there may be broken."

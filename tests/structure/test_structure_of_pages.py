@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from docsum_gui.document import Bounds, Role
+from docsum_gui.layout import Layout
 from docsum_gui.structure.build import build_document
+from docsum_gui.words import Words
 from workshop.fit_structure.examples import read_layout
 from workshop.typeset import (
     COURIER,
@@ -128,6 +130,24 @@ def test_an_excerpt_with_no_front_or_back_matter_is_all_body(read):
     found = read(Article("", prose), columns=1, head=("", "A History of the Valley", "{page}"), foot=("", "", ""))
     assert found.sentences == found.wanted
     assert found.document.abstract == ()
+
+
+def test_a_volume_of_articles_in_different_fonts_is_read_part_by_part(read):
+    article = invent_article(seed=4, paragraphs=40)
+    parts = [read(article, columns=1, body=PLAIN.body.but(size=size)) for size in (13, 9, 11, 9)]
+    leaves, lines, words = [], 0, []
+    for layout in (part.layout for part in parts):
+        words.append(replace(layout.words, leaf=layout.words.leaf + len(leaves), line=layout.words.line + lines))
+        leaves += [replace(leaf, page=leaf.page + len(leaves)) for leaf in layout.leaves]
+        lines += len(layout.words)
+    pages = parts[0].layout.pages[:1] * len(leaves)
+    volume = Layout("text", pages, tuple(leaves), Words.join(words))
+    document = build_document(volume)
+    found = [document.text_of(sentence.words).replace("-", "") for sentence in document.sentences]
+    assert found == [sentence for part in parts for sentence in part.wanted]
+    assert document.sentences[-1].heading == len(document.headings) - 1 == 4 * len(SECTIONS) - 1
+    second = document.sentences[len(parts[0].wanted)].words
+    assert len(build_document(volume, Bounds(int(second[0]), int(second[-1]))).sentences) == 1
 
 
 def test_a_note_of_a_few_lines_has_its_sentences(read):

@@ -75,6 +75,18 @@ def test_the_words_of_a_line_may_be_written_in_any_order():
     assert (words.text, words.line.tolist()) == (("one", "two", "three", "far"), [0, 0, 0, 1])
 
 
+def test_hidden_words_that_are_too_narrow_still_cover_their_ink():
+    pdf, starts = (
+        pymupdf.open(),
+        np.cumsum([60] + [pymupdf.get_text_length(f"{word} ", fontsize=12) for word in PROSE.split()]),
+    )
+    page = pdf.new_page(width=700)
+    for x, word in zip(starts, PROSE.split(), strict=False):
+        page.insert_text((x, 100), word, fontsize=9.5, render_mode=3)
+    ink_ends = starts[1:] - pymupdf.get_text_length(" ", fontsize=12)
+    assert layout_of(pdf).words.box[:, 2] == pytest.approx(ink_ends, abs=2)
+
+
 def test_a_born_digital_article_is_sound_even_with_an_empty_page(printed):
     pdf = pymupdf.open(stream=printed.pdf)
     pdf.new_page()

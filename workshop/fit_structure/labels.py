@@ -35,7 +35,7 @@ def labelled(layout: Layout, truth: dict[str, Any]) -> Example:
         labels["heading"][heading["words"]] = number
     labels["title"][_largest_copy(truth["title"], truth["words"])] = True
     labels["abstract"][truth["abstract"]] = True
-    return Example(layout, labels[_true_words(layout, truth)])
+    return Example(layout, labels[true_words(layout, truth)])
 
 
 def _largest_copy(span: list[int], words: list[list[Any]]) -> list[int]:
@@ -53,7 +53,7 @@ def _largest_copy(span: list[int], words: list[list[Any]]) -> list[int]:
     return max((run for run in copies if height(run) > 1.3 * height(span)), key=height, default=span)
 
 
-def _true_words(layout: Layout, truth: dict[str, Any]) -> Ints:
+def true_words(layout: Layout, truth: dict[str, Any]) -> Ints:
     """For each word, the true one that it overlaps most, or -1."""
     true = np.array([word[:5] for word in truth["words"]], np.float32)
     rows = np.arange(len(layout.words))
