@@ -3,13 +3,15 @@
 import gc
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from docsum_gui.ui.window import Window
+from docsum_gui.workers.pool import Pool
 
 SWITCH_SECONDS = 0.001  # how long a background thread may keep the interpreter; Python's own 5 ms add up to stalls
 SIGNAL_MS = 200  # Python acts on Ctrl-C only while it runs, and an idle window runs none
@@ -27,25 +29,24 @@ def prepare(application: QApplication) -> None:
         application.setFont(font)
 
 
-def start(paths: Sequence[Path], join: bool = False) -> Window:
+@contextmanager
+def open_window(paths: Sequence[Path], join: bool = False) -> Iterator[Window]:
+    """On leaving, the marks are saved and every worker is ended, whatever it was doing."""
     sys.setswitchinterval(SWITCH_SECONDS)
-    window = Window()
-    window.opening.open(paths, join)
-    window.show()
-    gc.freeze()  # a full collection would otherwise walk all of Qt's bindings, and drop a frame or two
-    return window
+    with Pool() as analysis, Pool(1) as rendering, closing(Window(analysis, rendering)) as window:
+        window.opening.open(paths, join)
+        window.show()
+        gc.freeze()  # a full collection would otherwise walk all of Qt's bindings, and drop a frame or two
+        yield window
 
 
 def run(paths: Sequence[Path], join: bool) -> int:
     application = QApplication(sys.argv[:1])
     prepare(application)
-    window = start(paths, join)
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda number, frame: application.exit(128 + number))
+        signal.signal(number, lambda number, _: QTimer.singleShot(0, lambda: application.exit(128 + number)))
     pulse = QTimer(interval=SIGNAL_MS)
     pulse.timeout.connect(lambda: None)
     pulse.start()
-    try:
+    with open_window(paths, join):
         return application.exec()
-    finally:
-        window.close()

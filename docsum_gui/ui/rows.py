@@ -8,6 +8,7 @@ from docsum_gui.ui.controls import plain_tip
 from docsum_gui.ui.theme import colours
 
 Index = QModelIndex | QPersistentModelIndex
+KEYBOARD_FOCUS = QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_KeyboardFocusChange
 WHEEL_STEP = 30  # pixels; a notch is three
 
 
@@ -55,7 +56,8 @@ class PaintedList(QListView):
             self.setCurrentIndex(self.model().index(row, 0))
 
     def visible_rows(self) -> range:
-        first, last = (self.indexAt(QPoint(1, y)).row() for y in (0, self.viewport().height() - 1))
+        middle = self.viewport().width() // 2
+        first, last = (self.indexAt(QPoint(middle, y)).row() for y in (0, self.viewport().height() - 1))
         return range(max(first, 0), last + 1 if last >= 0 else self.model().rowCount())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -78,9 +80,10 @@ class _Delegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         rect, theme = QRectF(option.rect), colours()
-        selected = option.state & QStyle.StateFlag.State_Selected
-        focused = QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_KeyboardFocusChange in option.state
-        hovered = option.state & QStyle.StateFlag.State_MouseOver
+        state = option.state
+        selected = QStyle.StateFlag.State_Selected in state
+        focused = KEYBOARD_FOCUS in state
+        hovered = QStyle.StateFlag.State_MouseOver in state
         lit = (selected or hovered) and self._view.responds(index.row())
         painter.save()
         if lit or focused:

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from importlib.resources import files
 from pathlib import Path
 from string import Template
+from typing import ClassVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
@@ -77,11 +78,12 @@ SYSTEM = "system"
 
 def colours() -> Colours:
     """The colours in use."""
-    return DARK if QGuiApplication.palette().window().color() == QColor(DARK.panel) else LIGHT
+    return Theme.in_use
 
 
 class Theme(QObject):
     changed = Signal()
+    in_use: ClassVar[Colours] = LIGHT  # one for the application, as its palette is
 
     def __init__(self, name: str, parent: QObject) -> None:
         super().__init__(parent)
@@ -93,7 +95,8 @@ class Theme(QObject):
         self._follow(QGuiApplication.styleHints().colorScheme())
 
     def _follow(self, scheme: Qt.ColorScheme) -> None:
-        _apply(THEMES.get(self.name, DARK if scheme == Qt.ColorScheme.Dark else LIGHT))
+        Theme.in_use = THEMES.get(self.name, DARK if scheme == Qt.ColorScheme.Dark else LIGHT)
+        _apply(Theme.in_use)
         self.changed.emit()
 
 

@@ -33,19 +33,21 @@ from docsum_gui.ui.viewer.renderer import Renderer
 from docsum_gui.ui.viewer.thumbnails import Thumbnails
 from docsum_gui.ui.viewer.viewer import Viewer
 from docsum_gui.ui.welcome import Welcome, name_of
+from docsum_gui.workers.pool import Pool
 
 FIRST_SIZE = (1440, 940)  # pixels, or as much of it as the screen has
 SUMMARY_WIDTH = 460
 
 
 class Window(QMainWindow):
-    def __init__(self) -> None:
+    def __init__(self, analysis: Pool, rendering: Pool) -> None:
+        """Rendering has a pool of its own, so that scrolling never queues behind analysis. The caller closes both."""
         super().__init__()
         self.setAcceptDrops(True)
         self.setWindowIcon(application_icon())
         self._mailbox = Mailbox()
-        self.renderer = Renderer(self._mailbox)
-        self.desk = desk = Desk(self._mailbox.post)
+        self.renderer = Renderer(self._mailbox, rendering)
+        self.desk = desk = Desk(self._mailbox.post, analysis)
         self.theme = Theme(recall(desk, "theme", SYSTEM), self)
         self.do = do = Commands(self)
         self.spotlight = spotlight = Spotlight()
@@ -84,7 +86,6 @@ class Window(QMainWindow):
             remember(self.desk, geometry=geometry)
             self.spotlight.show(None)
             self._mailbox.close()
-            self.renderer.close()
             self.desk.close()
 
     def _arrange(self) -> None:

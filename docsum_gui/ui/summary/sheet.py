@@ -1,28 +1,21 @@
-"""The summary sheet, reflowed to the pane. Each passage is a row, set and drawn once for each width."""
+"""The summary sheet, reflowed to the pane: a row for each passage."""
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, QRectF, QStringListModel, Qt
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtCore import QModelIndex, QPoint, QPointF, QRectF, QStringListModel, Qt, QTimer
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
-from docsum_gui.export.passages import Kind, Passage, Rows
-from docsum_gui.export.reflow import set_passage
-from docsum_gui.export.setting import Setting
+from docsum_gui.export.passages import Kind, Passage
 from docsum_gui.ui.commands import Commands
 from docsum_gui.ui.icons import icon
 from docsum_gui.ui.menus import RULE, fill
 from docsum_gui.ui.rows import PaintedList
 from docsum_gui.ui.spotlight import Spotlight
-from docsum_gui.ui.summary.drawing import draw, scaled
+from docsum_gui.ui.summary.proofs import Look, Proof, Proofs
 from docsum_gui.ui.theme import colours
-from docsum_gui.ui.viewer.canvas import to_rect
 from docsum_gui.ui.viewer.viewer import Viewer
 
-SCALE = 1.4  # pixels a point, with which the sentences are as large as a comfortable screen font
-MARGIN = 18  # pixels left and right
-PADDING = {Kind.TITLE: 16, Kind.SENTENCE: 6, Kind.ABSTRACT: 3, Kind.PHRASES: 3, Kind.CONTENTS: 2}  # pixels above
-PIN_SIDE = 15
-NAMES = {Kind.SENTENCE: "Sentence,", Kind.CONTENTS: "Heading, page"}  # for a screen reader, before the label
+PIN = QRectF(2, 18, 15, 15)  # pixels from a sentence's corner: under its page number
 
 
 class Sheet(PaintedList):
@@ -30,25 +23,29 @@ class Sheet(PaintedList):
         super().__init__("Summary sheet", "paper")
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # else it would reflow as it grows
         self.passages: list[Passage] = []
-        self._spotlight, self._viewer = spotlight, viewer
+        self.proofs: list[Proof] = []  # one for each
+        self._spotlight, self._viewer, self._do = spotlight, viewer, do
         self._texts = QStringListModel(self)
         self.setModel(self._texts)
-        self._look: tuple[object, ...] = ()
-        self._settings: dict[Passage, Setting] = {}
-        self._images: dict[Passage, QImage] = {}
+        self._kept = Proofs()
         self._part = 0  # which span of the current passage
         self._pointer: QPointF | None = None  # during a click
+        self._soon = QTimer(self, singleShot=True, interval=1)
+        self._soon.timeout.connect(self._refresh)
         self._menu = fill(QMenu(self), [do.pin, do.reject, RULE, do.copy, do.copy_summary])
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_menu)
         self.picked.connect(self._pick)
-        self.doubleClicked.connect(
-            lambda index: do.pin.trigger() if self.passages[index.row()].kind is Kind.SENTENCE else None
-        )
+        self.doubleClicked.connect(self._pin)
         spotlight.switched.connect(self._start_over)
         spotlight.chosen.connect(self._refresh)
         spotlight.clipped.connect(self._refresh)
         spotlight.selected.connect(self._follow)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether all that the summary holds has been cut and set."""
+        return 0 < len(self.passages) == len(self._wanted()) and not self._kept.unfinished
 
     def show_sentences(self) -> None:
         """Bring the key sentences into view, if the abstract or the contents have pushed them all out."""
@@ -57,30 +54,32 @@ class Sheet(PaintedList):
             self.scrollTo(self._texts.index(rows[0] - 1), self.ScrollHint.PositionAtTop)
 
     def row_height(self, row: int) -> int:
-        passage = self.passages[row]
-        return round(self._setting(passage).height * SCALE) + PADDING.get(passage.kind, 0)
+        return self.proofs[row].height
 
     def responds(self, row: int) -> bool:
         return self.passages[row].kind in (Kind.SENTENCE, Kind.CONTENTS)
 
     def paint_row(self, painter: QPainter, row: int, rect: QRectF) -> None:
-        passage, reading = self.passages[row], self._spotlight.reading
-        setting, corner = self._setting(passage), self._corner(passage, rect)
-        if passage not in self._images:
-            self._images[passage] = draw(setting, SCALE, self.devicePixelRatioF())
-        if row == self.currentIndex().row() and not self.responds(row) and passage.spans:
-            for band in self._bands(passage, passage.spans[self._part % len(passage.spans)]):
-                painter.fillRect(band.translated(corner).adjusted(-3, 0, 3, 0), QColor(colours().chosen))
-        painter.drawImage(corner, self._images[passage])
+        passage, proof, reading = self.passages[row], self.proofs[row], self._spotlight.reading
+        painter.translate(rect.topLeft())
+        if passage.spans and not self.responds(row) and row == self.currentIndex().row():
+            for band in proof.bands(passage.spans[self._part % len(passage.spans)]):
+                painter.fillRect(band.adjusted(-3, 0, 3, 0), QColor(colours().chosen))
+        painter.drawImage(proof.corner, proof.image)
         if reading and passage.kind is Kind.SENTENCE and passage.index in reading.pinned:
-            pin = icon("pin", colours().accent, PIN_SIDE)
-            pin.paint(painter, round(corner.x()) + 2, round(corner.y()) + 19, PIN_SIDE, PIN_SIDE)
+            icon("pin", colours().accent, round(PIN.width())).paint(painter, PIN.translated(proof.corner).toRect())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.proofs and self.proofs[0].look != self._look():  # another theme or screen
+            self._soon.start()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """The reasons open below the sheet, and must not cover the sentence that they explain."""
         super().resizeEvent(event)
-        if event.size().height() < event.oldSize().height() and self.currentIndex().isValid():
-            self.scrollTo(self.currentIndex())
+        if event.size().width() != event.oldSize().width():
+            self._refresh()
+        elif event.size().height() < event.oldSize().height() and self.currentIndex().isValid():
+            self.scrollTo(self.currentIndex())  # the reasons open below, and must not cover their sentence
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position()
@@ -89,19 +88,18 @@ class Sheet(PaintedList):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Left and right go through the phrases or figures of one row."""
-        step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: +1}.get(Qt.Key(event.key()))
-        row = self.currentIndex().row()
-        if step and row >= 0:
-            self._open(self.passages[row], self._part + step)
+        steps: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: +1}
+        if event.key() in steps and self.currentIndex().isValid():
+            self._open(self.passages[self.currentIndex().row()], self._part + steps[event.key()])
         else:
             super().keyPressEvent(event)
 
     def _pick(self, row: int) -> None:
-        passage, part = self.passages[row], 0
-        if self._pointer is not None and passage.spans:
-            point = self._pointer - self._corner(passage, QRectF(self.visualRect(self._texts.index(row))))
-            part = int(np.argmin([_distance(point, self._bands(passage, span)) for span in passage.spans]))
-        self._open(passage, part)
+        part = 0
+        if self._pointer is not None and self.passages[row].spans:
+            corner = self.visualRect(self._texts.index(row)).topLeft().toPointF()
+            part = self.proofs[row].nearest_span(self._pointer - corner)
+        self._open(self.passages[row], part)
 
     def _open(self, passage: Passage, part: int) -> None:
         if not passage.spans or not (document := self._spotlight.document):
@@ -117,71 +115,51 @@ class Sheet(PaintedList):
             self._spotlight.go_to(span)
         self.viewport().update()
 
+    def _pin(self, index: QModelIndex) -> None:
+        if self.passages[index.row()].kind is Kind.SENTENCE:
+            self._do.pin.trigger()
+
     def _offer_menu(self, position: QPoint) -> None:
         self._menu.popup(self.viewport().mapToGlobal(position))
 
     def _start_over(self) -> None:
-        self._settings.clear()
-        self._images.clear()
+        self._kept = Proofs()
         self._refresh()
         self.scrollToTop()
 
-    def _refresh(self) -> None:
-        """A passage shows once its words have been cut. Until the first have, bare headings would only flicker."""
+    def _wanted(self) -> list[Passage]:
+        """Until the first words have been cut, bare headings would only flicker. Warnings stand above the sheet."""
         reading = self._spotlight.reading
-        wanted, clippings = (reading.passages, reading.clippings) if reading else ([], {})
-        warnings = reading.warnings if reading else ()  # the pane shows these above the sheet
-        wanted = [passage for passage in wanted if passage.label not in warnings]
-        shown = [passage for passage in wanted if not passage.spans or passage in clippings]
+        if not reading or (not reading.clippings and any(passage.spans for passage in reading.passages)):
+            return []
+        warnings = reading.warnings
+        return [passage for passage in reading.passages if passage.label not in warnings]
+
+    def _look(self) -> Look:
+        return Look(self.viewport().width(), self.devicePixelRatioF(), colours())
+
+    def _refresh(self) -> None:
+        reading = self._spotlight.reading
+        rows = self._kept.of(self._wanted(), reading.clippings if reading else {}, self._look())
         current = self.passages[self.currentIndex().row()] if self.currentIndex().isValid() else None
-        self.passages = shown if clippings or len(shown) == len(wanted) else []
-        self._texts.setStringList([_spoken(each, clippings[each].text if each.spans else "") for each in self.passages])
+        self.passages, self.proofs = [passage for passage, _ in rows], [proof for _, proof in rows]
+        self._texts.setStringList([proof.spoken for proof in self.proofs])
         self.setAutoScroll(False)
-        self.set_current(self.passages.index(current) if current in self.passages else -1)
+        self.set_current(self.passages.index(current) if current and current in self.passages else -1)
         self._follow()
         self.setAutoScroll(True)
+        if self._kept.unfinished:
+            self._soon.start()
 
     def _follow(self) -> None:
-        """Mark the passage that holds the selection. Phrases are part of sentences too, so the current one may stay."""
-        word, row = self._spotlight.word, self.currentIndex().row()
-        if row >= 0 and self.passages[row].kind is Kind.PHRASES and word is not None and self.hasFocus():
-            return
-        holding = (row for row, each in enumerate(self.passages) if self.responds(row) and word in each.spans[0])
-        if row < 0 or not any(word in span for span in self.passages[row].spans):
-            self.set_current(next(holding, -1))
+        """Mark the sentence or heading that holds the selection, unless the current passage holds it already."""
+        word, current = self._spotlight.word, self.currentIndex().row()
+        if word is None:
+            self.set_current(-1)
+        elif current < 0 or not self._holds(self.passages[current], word):
+            rows = (row for row, passage in enumerate(self.passages) if self.responds(row) and word in passage.spans[0])
+            self.set_current(next(rows, -1))
 
-    def _setting(self, passage: Passage) -> Setting:
-        look = (self.viewport().width(), self.devicePixelRatioF(), colours())
-        if look != self._look:
-            self._look, self._settings, self._images = look, {}, {}
-        if passage not in self._settings:
-            clipping = self._spotlight.reading.clippings.get(passage) if self._spotlight.reading else None
-            self._settings[passage] = set_passage(passage, clipping, (self.viewport().width() - 2 * MARGIN) / SCALE)
-        return self._settings[passage]
-
-    def _corner(self, passage: Passage, rect: QRectF) -> QPointF:
-        return rect.topLeft() + QPointF(MARGIN, PADDING.get(passage.kind, 0))
-
-    def _bands(self, passage: Passage, span: Rows) -> list[QRectF]:
-        """Where a span lies in its passage: a rectangle for each line."""
-        bands = []
-        for line in self._setting(passage).lines:
-            band = QRectF()
-            for stamp in (stamp for stamp in line.stamps if stamp.span == span):
-                band = band.united(to_rect(stamp.box))
-            if not band.isNull():
-                bands.append(scaled(QRectF(band.left(), line.top, band.width(), line.height), SCALE))
-        return bands
-
-
-def _spoken(passage: Passage, text: str) -> str:
-    if not passage.spans:
-        return passage.label
-    return f"{NAMES.get(passage.kind, passage.kind.name.capitalize())} {passage.label}: {text or 'shown as a picture'}"
-
-
-def _distance(point: QPointF, rects: list[QRectF]) -> float:
-    def to(rect: QRectF) -> float:
-        return max(rect.left() - point.x(), point.x() - rect.right(), rect.top() - point.y(), point.y() - rect.bottom())
-
-    return min(map(to, rects), default=np.inf)
+    def _holds(self, passage: Passage, word: int) -> bool:
+        stepping_through_a_phrase = passage.kind is Kind.PHRASES and self.hasFocus() and bool(self._spotlight.hits)
+        return stepping_through_a_phrase or any(word in span for span in passage.spans)

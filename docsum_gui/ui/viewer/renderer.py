@@ -38,11 +38,11 @@ class Renderer(QObject):
     measured = Signal()
     drawn = Signal(int)  # the page
 
-    def __init__(self, mailbox: Mailbox) -> None:
+    def __init__(self, mailbox: Mailbox, pool: Pool) -> None:
         super().__init__()
         self.sizes: tuple[PageSize, ...] = ()
         self._mailbox = mailbox
-        self._pool = Pool(1)
+        self._pool = pool
         self._edition: Edition | None = None
         self._task: Future[Any] | None = None
         self._wanted: dict[Need, Sequence[Tile]] = dict.fromkeys(Need, ())
@@ -73,9 +73,6 @@ class Renderer(QObject):
         """What there is of a page at any scale, the sharpest last."""
         found = [(tile, image) for tile, image in self._images.items() if (tile.page, tile.turns) == (page, turns)]
         return sorted(found, key=lambda pair: pair[0].scale)
-
-    def close(self) -> None:
-        self._pool.close()
 
     def _measure(self, measured: tuple[Edition, tuple[PageSize, ...]] | None) -> None:
         self._edition, self.sizes = measured or (None, ())

@@ -1,6 +1,6 @@
 """Small pictures of the pages, with their highlights."""
 
-from PySide6.QtCore import QRectF, QSize, QStringListModel, Qt
+from PySide6.QtCore import QRectF, QSize, QStringListModel, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 
 from docsum_gui.layout import Box
@@ -15,6 +15,7 @@ from docsum_gui.ui.viewer.viewer import Viewer
 
 ROOM = QSize(132, 160)  # pixels for a picture
 MARGIN = 10
+LAG_MS = 120  # highlights follow once the slider rests, which leaves each of its steps to the pages and the sheet
 
 
 class Thumbnails(PaintedList):
@@ -25,9 +26,11 @@ class Thumbnails(PaintedList):
         self._names = QStringListModel(self)
         self.setModel(self._names)
         renderer.measured.connect(self._count)
-        renderer.drawn.connect(lambda _: self.viewport().update())
+        renderer.drawn.connect(lambda page: self.update(self._names.index(page)))
         self.picked.connect(view.jump)
-        spotlight.chosen.connect(self.viewport().update)
+        self._soon = QTimer(self, singleShot=True, interval=LAG_MS)
+        self._soon.timeout.connect(self.viewport().update)
+        spotlight.chosen.connect(self._soon.start)
         view.arranged.connect(self.viewport().update)
         view.moved.connect(lambda: self.set_current(view.page))
 
