@@ -1,6 +1,6 @@
 """The length of six-sentence sheets, and how much of them Tesseract reads back.
 
-    python -m benchmarks.sheets SCAN... [--keep FOLDER]
+    python -m benchmarks.sheets SCAN... [--route auto] [--keep FOLDER]
 
 Each scan needs its NAME.truth.json.gz. The measure is the share of the true words under the chosen sentences that
 Tesseract finds on the sheet at 300 dpi. Words broken at a line's end are left out: the truth has them in halves.
@@ -36,11 +36,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("scans", type=Path, nargs="+")
     parser.add_argument("--keep", type=Path, help="a folder for the sheets")
+    parser.add_argument("--route", default="image", choices=("image", "auto"))
     options = parser.parse_args()
     found, wanted, longest = 0, 0, 0
     with tempfile.TemporaryDirectory() as scratch, Pool(1) as pool:
         for scan in options.scans:
-            extract, sheet = extract_of(scan, pool), (options.keep or Path(scratch)) / f"{scan.stem}{SHEET.suffix}"
+            extract = extract_of(Request(Source((scan,)), options.route), pool)
+            sheet = (options.keep or Path(scratch)) / f"{scan.stem}{SHEET.suffix}"
             SHEET.write([extract], sheet, Options())
             with pymupdf.open(sheet) as pdf:
                 pages, read = len(pdf), Counter(word for page in pdf for word in read_back(page))
@@ -51,8 +53,8 @@ def main() -> None:
     print(f"At most {longest} pages; {found / wanted:.1%} of {wanted} words read back")
 
 
-def extract_of(scan: Path, pool: Pool) -> Extract:
-    analysis = start(pool, Request(Source((scan,)), "image")).result()
+def extract_of(request: Request, pool: Pool) -> Extract:
+    analysis = start(pool, request).result()
     ranking = rank(analysis.document, load_model())
     return Extract.of(analysis.source, analysis.document, ranking, ranking.order[:DEFAULT_LENGTH])
 

@@ -2,22 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from math import ceil
 
 import numpy as np
 
 from docsum_gui.export.clippings import RESOLUTION, X_HEIGHTS, Clipping, Clippings, Cutout, Thumbnail
-from docsum_gui.export.gauging import SAME_SIZE, Gauge, is_same_size
-from docsum_gui.export.ink import on_white, straighten, warp, whiten, without_neighbours, without_underline
+from docsum_gui.export.gauging import SAME_SIZE, Gauge
+from docsum_gui.export.ink import on_white, warp
 from docsum_gui.export.mending import mend
 from docsum_gui.export.options import Options
 from docsum_gui.export.passages import Kind, Passage, Rows
-from docsum_gui.export.sides import columns, cores
+from docsum_gui.export.sides import mark_widths
+from docsum_gui.export.strips import Run, cut_run
 from docsum_gui.export.tesseract import with_text
 from docsum_gui.layout import Box, Graphic, Layout
 from docsum_gui.pages.files import PageFile, open_source
-from docsum_gui.pages.raster import Pixels, Raster
 from docsum_gui.pages.source import Source
 from docsum_gui.words import Ints, Opening, Words
 
@@ -27,21 +25,7 @@ DROP_CAP = 1.8  # times the size of the words that follow
 
 # In x-heights
 CAPITAL = 1.48
-ASCENDER, DESCENDER = 1.65, 0.55
 LONGEST_HYPHEN = 1.35  # what is longer is a dash, and stays
-MARGIN = 0.6  # around a line: room to see that a stroke belongs to the next
-SLACK = 0.12  # around a word's box, for soft edges
-
-
-@dataclass(frozen=True)
-class _Run:
-    """Words of one line, cut at one scale."""
-
-    rows: Rows
-    size: float  # their x-height on the leaf
-    x_height: float  # and on the sheet, in pixels
-    bare: tuple[tuple[bool, bool], ...]  # whether to leave out each word's leading and trailing punctuation
-    drop_cap: bool
 
 
 def cut(source: Source, layout: Layout, passages: Sequence[Passage], options: Options) -> Clippings:
@@ -59,12 +43,12 @@ def _cut(source: Source, layout: Layout, passages: Sequence[Passage]) -> Clippin
     by_page = defaultdict(set)
     for run in (run for spans in plans.values() for span in spans for run in span):
         by_page[layout.leaves[words.leaf[run.rows[0]]].page].add(run)
-    cutouts: dict[_Run, list[Cutout]] = {}
+    cutouts: dict[Run, list[Cutout]] = {}
     with open_source(source) as file:
         for page, runs in sorted(by_page.items()):
             raster = file.raster(page)
             gauge = Gauge(raster, layout, usual)
-            cutouts.update((run, _cut_run(raster, layout, run, gauge)) for run in runs)
+            cutouts.update((run, cut_run(raster, layout, run, gauge)) for run in runs)
         return {
             passage: Clipping(
                 tuple(
@@ -77,12 +61,12 @@ def _cut(source: Source, layout: Layout, passages: Sequence[Passage]) -> Clippin
         }
 
 
-def _runs(words: Words, span: Rows, kind: Kind, usual: float) -> Iterator[_Run]:
+def _runs(words: Words, span: Rows, kind: Kind, usual: float) -> Iterator[Run]:
     if not span:
         return
     rows = np.array(span)
     size = _x_height(words, rows, kind, usual)
-    dashed = words.box[rows, 2] - words.core[rows, 1] > LONGEST_HYPHEN * size
+    dashed = mark_widths(words, rows)[:, 1] > LONGEST_HYPHEN
     compound = words.opening[rows[1:]].argmax(axis=1) == Opening.CAPITAL  # as in Anglo-|Saxon
     leading, trailing = np.zeros(len(rows), bool), np.append(words.continues[rows[1:]] & ~compound, False) & ~dashed
     if kind is Kind.PHRASES:
@@ -93,7 +77,7 @@ def _runs(words: Words, span: Rows, kind: Kind, usual: float) -> Iterator[_Run]:
         drop_cap = one_letter and kind is not Kind.TITLE and words.size[rows[run[0]]] > DROP_CAP * size
         own = (y1 - y0) / CAPITAL if drop_cap else size
         bare = tuple(zip(leading[run].tolist(), trailing[run].tolist(), strict=True))
-        yield _Run(tuple(rows[run].tolist()), own, X_HEIGHTS[kind] * RESOLUTION, bare, bool(drop_cap))
+        yield Run(tuple(rows[run].tolist()), span, own, X_HEIGHTS[kind] * RESOLUTION, bare, bool(drop_cap))
 
 
 def _x_height(words: Words, rows: Ints, kind: Kind, usual: float) -> float:
@@ -104,42 +88,7 @@ def _x_height(words: Words, rows: Ints, kind: Kind, usual: float) -> float:
         tall = ascents[ascents > ascents.max() / CAPITAL * SAME_SIZE]
         return float(np.median(tall)) / CAPITAL if len(tall) else usual
     size = float(np.median(words.size[rows]))
-    return usual if kind in (Kind.SENTENCE, Kind.PHRASES) and is_same_size(size, usual) else size
-
-
-def _cut_run(raster: Raster, layout: Layout, run: _Run, gauge: Gauge) -> list[Cutout]:
-    words, rows = layout.words, np.array(run.rows)
-    boxes = words.box[rows].astype(float)
-    size, baselines = run.size, boxes[:, 3] if run.drop_cap else words.baseline[rows]
-    if words.text and not run.drop_cap:
-        size, shift = gauge.correct(rows[0], size)
-        baselines = baselines + shift
-        boxes[:, 1] = np.minimum(boxes[:, 1], baselines - ASCENDER * size)
-        boxes[:, 3] = np.maximum(boxes[:, 3], baselines + DESCENDER * size)
-    x_height, scale = run.x_height, run.x_height / size
-    area = Box(*(boxes[:, :2].min(axis=0) - MARGIN * size), *(boxes[:, 2:].max(axis=0) + MARGIN * size))
-    strip = straighten(raster, layout.leaves[words.leaf[rows[0]]], area, scale)
-    if layout.route == "text" and 2 * np.median(strip) < int(strip.min()) + int(strip.max()):
-        strip = 255 - strip  # white type on a coloured band
-    strip = whiten(strip, x_height, raster.bilevel)
-    strip = without_underline(strip, (baselines.max() - area.y0) * scale, x_height)
-    sides, core = (boxes[:, 0::2] - area.x0) * scale, (cores(words, rows) - area.x0) * scale
-    spread = columns(strip, sides, core, np.array(run.bare), x_height)
-    heights = (boxes[:, 1::2] + [-SLACK * size, SLACK * size] - area.y0) * scale
-    cutouts = []
-    for row, (x0, x1), (y0, y1), y in zip(rows, spread, heights, (baselines - area.y0) * scale, strict=True):
-        band, extent = slice(max(round(y - 0.9 * x_height), 0), round(y - 0.1 * x_height)), slice(int(y0), ceil(y1))
-        piece = without_neighbours(strip[:, x0:x1], band, extent)
-        cutouts.append(_trimmed(piece[extent], round(y) - extent.start, words.text[row] if words.text else ""))
-    return cutouts
-
-
-def _trimmed(pixels: Pixels, baseline: int, text: str) -> Cutout:
-    inked = pixels < 230
-    across, down = np.flatnonzero(inked.any(axis=0)), np.flatnonzero(inked.any(axis=1))
-    if not len(across):
-        return Cutout(np.full((1, 1), 255, np.uint8), 1, text)
-    return Cutout(pixels[down[0] : down[-1] + 1, across[0] : across[-1] + 1].copy(), baseline - int(down[0]), text)
+    return usual if kind in (Kind.SENTENCE, Kind.PHRASES) and 1 / SAME_SIZE < size / usual < SAME_SIZE else size
 
 
 def _thumbnail(file: PageFile, layout: Layout, figure: Graphic) -> Thumbnail:

@@ -1,6 +1,7 @@
 """Joins the cutouts that make one word."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -20,7 +21,9 @@ def mend(words: Words, rows: Rows, cutouts: Sequence[Cutout], x_height: float) -
     whole = list(cutouts[:1])
     for before, row, cutout in zip(rows, rows[1:], cutouts[1:], strict=False):
         gap = _inner_gap(words, before, row)
-        if gap is None:
+        if gap is None and cutout.pixels.size == 1:  # its ink went with a neighbour, or it has none
+            whole[-1] = replace(whole[-1], text=f"{whole[-1].text} {cutout.text}".strip())
+        elif gap is None:
             whole.append(cutout)
         else:
             broken = words.continues[row] and not cutout.text.istitle()

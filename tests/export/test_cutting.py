@@ -57,10 +57,11 @@ def test_a_turned_page_gives_the_same_upright_words(degrees, negative, of_scan, 
     assert min(map(likeness, first_sentence(turned), first_sentence(of_scan))) > 0.85
 
 
-def test_an_ocr_layer_that_is_wrong_about_size_and_baseline_clips_no_letter(of_scan, of_text):
+def test_an_ocr_layer_that_is_wrong_about_size_width_and_baseline_clips_no_letter(of_scan, of_text):
     words = of_text.document.words
     baseline, box = words.baseline + 0.4 * words.size, words.box.copy()
     box[:, 1], box[:, 3] = baseline - 1.2 * words.size, baseline
+    box[:, 2] -= 0.15 * (box[:, 2] - box[:, 0])
     layer = replace(words, size=0.75 * words.size, baseline=baseline, box=box)
     document = replace(of_text.document, layout=replace(of_text.document.layout, words=layer))
     read = first_sentence(replace(of_scan, document=document))
