@@ -17,6 +17,7 @@ SEEN_ROWS = slice(1, 27)
 TRIMS = 14  # where the letters begin or end: at the word's own end, or at every second column that is looked at
 # After the kind of end and the trim, each network gives these three log odds.
 BOLD, ITALIC, SPELLED = -3, -2, -1
+BAR_WEIGHT = 6.5  # as `stroke_weight` gives it; nearly four times the usual stroke, so a redaction and no letter
 # A word's core is its ink in these rows, where periods, commas and quotes have none.
 CORE_ROWS = (X_LINE + 2, BASELINE - 4)
 
@@ -51,7 +52,7 @@ def read_ends(strip: Strip, words: Runs, head: Network, tail: Network) -> Ends:
         ending=softmax(back[:, : len(Ending)]),
         bold=sigmoid(both[:, BOLD]),
         italic=sigmoid(both[:, ITALIC]),
-        spelled=both[:, SPELLED] > 0,
+        spelled=(both[:, SPELLED] > 0) & (weight[:, 0] < BAR_WEIGHT),
         letters=Runs(np.where(sound, start, words.start), np.where(sound, stop, words.stop)),
     )
 

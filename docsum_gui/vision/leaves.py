@@ -10,10 +10,11 @@ from docsum_gui.vision.fonts import Profiles, find_profiles, is_upside_down, mea
 from docsum_gui.vision.ink import Ink, find_ink
 from docsum_gui.vision.lines import find_lines
 from docsum_gui.vision.marks import Marks, find_marks, halved, letter_size, rough_letter_size
-from docsum_gui.vision.pictures import find_patches, is_border, is_drawn, is_upright_rule, wipe_tint
+from docsum_gui.vision.pictures import find_patches, is_border, is_drawn, is_upright_rule
 from docsum_gui.vision.pose import Pose, fold, lies_sideways, skew
 from docsum_gui.vision.sampling import Sampler
 from docsum_gui.vision.strip import X_HEIGHT, Strip, cut_strip
+from docsum_gui.vision.wiping import wipe_tint, wipe_underlines
 from docsum_gui.words import Bools, Floats
 
 MIN_SPREAD_ASPECT = 1.1  # width over height
@@ -69,9 +70,9 @@ def _survey(ink: Ink) -> _Scan | None:
     if not letter:
         return None
     patches = find_patches(ink.shade, marks.boxes, letter)
-    if len(patches.tints):
-        for tint in patches.tints:
-            wipe_tint(ink.shade, tint, letter)
+    for tint in patches.tints:
+        wipe_tint(ink.shade, tint, letter)
+    if wipe_underlines(ink.shade, marks.boxes[~patches.pictured], letter) or len(patches.tints):
         marks = find_marks(ink.shade)
         patches = find_patches(ink.shade, marks.boxes, letter)
     letter = rough_letter_size(marks.boxes[~patches.pictured]) or letter

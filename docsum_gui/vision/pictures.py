@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.vision.marks import INK_LEVEL
 from docsum_gui.words import Bools, Floats
 
 CELL = 1.5  # letters
@@ -14,7 +13,6 @@ SAMPLES = 6  # along a cell's side
 SOLID = 0.5  # of full ink; the boldest text stays below it
 SPECKLED = 5  # specks to a cell
 GRAIN_ROWS = 8  # lone pixels are counted in one row of so many
-MAX_SPECK = 0.17  # letters; the side of a square with a speck's area
 MIN_DARK = 0.08  # share of a picture's cells that are solid
 MIN_PICTURE = 4  # cells across and down
 MAX_GLYPH, MAX_HEADLINE = 9, 20  # letters; a taller mark is a drawing, unless it is one of a row
@@ -66,15 +64,6 @@ def _grains(shade: Pixels, shape: tuple[int, ...]) -> Pixels:
     )
     counts = np.bincount(row * shape[1] + column, minlength=shape[0] * shape[1]).reshape(shape)
     return GRAIN_ROWS * cv2.blur(counts.astype(np.float32), (3, 3))
-
-
-def wipe_tint(shade: Pixels, box: Floats, letter: float) -> None:
-    """Erase the specks in that box and round it, in place. Periods are larger, and stay."""
-    x0, y0, x1, y1 = np.maximum(box + np.array([-2, -2, 2, 2]) * CELL * letter, 0).astype(int)
-    area = shade[y0:y1, x0:x1]
-    _, speck, stats, _ = cv2.connectedComponentsWithStats((area > INK_LEVEL).view(np.uint8), connectivity=4)
-    is_small = stats[:, cv2.CC_STAT_AREA] < (MAX_SPECK * letter) ** 2
-    area[is_small[speck.astype(int)]] = 0
 
 
 def is_headline(boxes: Floats, letter: float) -> Bools:
