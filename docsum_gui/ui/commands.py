@@ -48,7 +48,7 @@ class Commands(QObject):
         self.fit_width = add("Fit &Width", "Ctrl+1", checkable=True)
         self.fit_page = add("Fit &Page", "Ctrl+2", checkable=True)
         self.skim = add("S&kim Mode", "D", icon="skim", short="Skim", checkable=True)
-        self.overlay = add("Show &Overlay", "F12", checkable=True)
+        self.overlay = add("Show O&verlay", "F12", checkable=True)
         self.full_screen = add("&Full Screen", "F11", Key.FullScreen, checkable=True)
 
         self.back = add("&Back", Key.Back, icon="back")
@@ -69,7 +69,7 @@ class Commands(QObject):
         self.reject = add("&Reject Sentence", "X", icon="reject", short="Reject", checkable=True)
         self.start_here = add("Article &Starts Here", "[")
         self.end_here = add("Article &Ends Here", "]")
-        self.clear_bounds = add("&Clear Start and End")
+        self.clear_bounds = add("Clear Start a&nd End")
         self.save_pair = add("Save as &Training Pair", "Ctrl+T")
         self.pair_folder = add("Folder for Training Pa&irs…")
         self.figures = add("Show &Figures", checkable=True)
@@ -81,6 +81,9 @@ class Commands(QObject):
         self.maybe = add("&Maybe", "M", icon="maybe", checkable=True)
         self.skip = add("&Skip", "S", icon="close", checkable=True)
         self.undecide = add("&Undecided", "U")
+
+        for verdict in (self.keep, self.maybe, self.skip):
+            verdict.setAutoRepeat(False)  # a key held too long must not judge documents unseen
 
         self.keys = add("&Keyboard Shortcuts", "F1", "?")
         self.about = add("&About docsum")

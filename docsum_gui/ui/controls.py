@@ -1,13 +1,14 @@
 """Small widgets, made alike everywhere. A `look` names a rule in resources/window.qss."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QFont
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QAction, QFont
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
     QFrame,
     QGridLayout,
     QHBoxLayout,
@@ -32,6 +33,11 @@ def named(widget: W, name: str) -> W:
     """The name is what a screen reader says."""
     widget.setAccessibleName(name)
     return widget
+
+
+def announce(widget: QWidget, message: str) -> None:
+    """Have a screen reader say this, wherever the focus is."""
+    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, message))
 
 
 def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
@@ -88,6 +94,13 @@ def menu_button(name: str, menu: QMenu) -> QToolButton:
 
 def progress_bar(name: str) -> QProgressBar:
     return named(QProgressBar(textVisible=False), name)
+
+
+def choice(name: str, options: Sequence[str]) -> QComboBox:
+    made = named(QComboBox(), name)
+    named(made.view(), name)
+    made.addItems(options)
+    return made
 
 
 def table(name: str, *headings: str) -> QTreeWidget:

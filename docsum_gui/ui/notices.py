@@ -1,17 +1,19 @@
 """What stands above the pages or in their place when something is wrong: a failure, a lock, a file that changed."""
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget
+from PySide6.QtWidgets import QApplication, QBoxLayout, QFrame, QLineEdit, QStackedWidget, QWidget
 
 from docsum_gui.errors import LockedFile
 from docsum_gui.ui.commands import Commands, connect, enable
-from docsum_gui.ui.controls import STRETCH, button, column, frame, label, row
+from docsum_gui.ui.controls import STRETCH, announce, button, column, frame, label, row
+from docsum_gui.ui.dialogs.messages import complain
 from docsum_gui.ui.icons import icon
 from docsum_gui.ui.spotlight import Spotlight
 from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer.viewer import Viewer
 
 CHECK_MS = 2000  # how often the file on view is checked for changes
+MAX_LINES = 10  # of one notice, so that it leaves room for the pages
 EMBLEM = 48  # pixels
 
 
@@ -25,9 +27,7 @@ class Stage(QFrame):
         self.setMinimumWidth(280)
         self._spotlight, self._viewer, self._do = spotlight, viewer, do
         self.notice = label(wrap=True)
-        line = row(self.notice, button("Reload", do.reload.trigger), margins=(14, 6, 8, 6))
-        line.setStretchFactor(self.notice, 1)
-        self.banner = frame(line, "notice")
+        self.banner = frame(_notice(self.notice, button("Reload", do.reload.trigger)), "notice")
         self.obstacle = Obstacle(spotlight)
         self._stack = QStackedWidget()
         self._stack.addWidget(viewer)
@@ -54,6 +54,44 @@ class Stage(QFrame):
         enable(reading, self._do.reload)
 
 
+class Problems(QFrame):
+    """Faults met in the background, such as marks that could not be saved. They stay until they are dismissed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("look", "notice")
+        self._messages: list[str] = []
+        self.text = label(wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.dismiss = button("Dismiss", self._dismiss)
+        self.setLayout(_notice(self.text, self.dismiss))
+        self.hide()
+
+    def report(self, message: str) -> None:
+        if dialog := QApplication.activeModalWidget():  # it would hide the notice, and is the likely cause
+            complain(dialog, message)
+        elif message not in self._messages:
+            self._messages.append(message)
+            announce(self, message)
+            self._show_first()
+
+    def _dismiss(self) -> None:
+        del self._messages[0]
+        self._show_first()
+
+    def _show_first(self) -> None:
+        lines = self._messages[0].splitlines() if self._messages else []
+        rest = [f"and {len(lines) - MAX_LINES:,} more"] if len(lines) > MAX_LINES else []
+        self.text.setText("\n".join(lines[:MAX_LINES] + rest))
+        self.setVisible(bool(self._messages))
+
+
+def _notice(text: QWidget, answer: QWidget) -> QBoxLayout:
+    line = row(text, answer, margins=(14, 6, 8, 6))
+    line.setStretchFactor(text, 1)
+    return line
+
+
 class Obstacle(QFrame):
     """The cause of a failure, or the question for a password."""
 
@@ -68,7 +106,7 @@ class Obstacle(QFrame):
         self.password.setFixedWidth(180)
         self.password.setAccessibleName("Password")
         self.password.returnPressed.connect(self._try)
-        self._button = button("", self._try, "primary")
+        self._button = button("Try Again", self._try, "primary")
         entry = row(STRETCH, self.password, self._button, STRETCH)
         parts = (STRETCH, self._emblem, self.message, entry, STRETCH, STRETCH)
         self.setLayout(column(*parts, margins=(40, 0, 40, 0), spacing=14))

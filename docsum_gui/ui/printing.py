@@ -38,7 +38,7 @@ class PrintJob(QObject):
         dialog = QPrintDialog(self._printer, self._status.window())
         dialog.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
         dialog.accepted.connect(lambda: write_sheet(Path(self._folder.filePath("sheet.pdf"))))
-        dialog.rejected.connect(self._folder.remove)
+        dialog.rejected.connect(self._finish)
         present(dialog)
 
     def print(self, sheet: Path) -> None:
@@ -79,3 +79,4 @@ class PrintJob(QObject):
         if self._painter.isActive():
             self._painter.end()
         self._folder.remove()
+        self.deleteLater()

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QDesktopServices
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QStatusBar
 
-from docsum_gui.ui.controls import button, frame, label, plain_caption, progress_bar, row
+from docsum_gui.ui.controls import announce, button, frame, label, plain_caption, progress_bar, row
 from docsum_gui.ui.spotlight import Spotlight
 
 MESSAGE_MS = 8000
@@ -36,7 +36,7 @@ class Status(QStatusBar):
 
     def tell(self, message: str, result: Path | None = None) -> None:
         self.showMessage(message, MESSAGE_MS * (3 if result else 1))
-        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, message))
+        announce(self, message)
         if result:
             self._result = result
             self._opener.setText(plain_caption(f"Open {result.name}"))

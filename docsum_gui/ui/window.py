@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 from docsum_gui.reading.desk import Desk
 from docsum_gui.ui import options
 from docsum_gui.ui.commands import Commands, connect
+from docsum_gui.ui.controls import column, frame
 from docsum_gui.ui.dialogs.help import show_about, show_keys
-from docsum_gui.ui.dialogs.messages import complain, present
+from docsum_gui.ui.dialogs.messages import present
 from docsum_gui.ui.dialogs.models import ModelsDialog
 from docsum_gui.ui.exporting import Exporting
 from docsum_gui.ui.folder.panel import FolderPanel
@@ -19,7 +20,7 @@ from docsum_gui.ui.mailbox import Mailbox
 from docsum_gui.ui.marking import Marking
 from docsum_gui.ui.memory import recall, remember
 from docsum_gui.ui.menus import fill_menu_bar
-from docsum_gui.ui.notices import Stage
+from docsum_gui.ui.notices import Problems, Stage
 from docsum_gui.ui.opening import Opening
 from docsum_gui.ui.search import Search
 from docsum_gui.ui.sidebar import Sidebar
@@ -52,7 +53,7 @@ class Window(QMainWindow):
         self.do = do = Commands(self)
         self.spotlight = spotlight = Spotlight()
 
-        self.status = Status(spotlight)
+        self.status, self.problems = Status(spotlight), Problems()
         self.viewer = Viewer(spotlight, self.renderer, do)
         self.stage = Stage(spotlight, self.viewer, do)
         self.folder = FolderPanel(desk, spotlight, self.status, do)
@@ -96,7 +97,9 @@ class Window(QMainWindow):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.welcome)
         self._stack.addWidget(self._splitter)
-        self.setCentralWidget(self._stack)
+        whole = column(self.problems, self._stack, spacing=0)
+        whole.setStretchFactor(self._stack, 1)
+        self.setCentralWidget(frame(whole))
         self.addToolBar(self.tools)
         self.setStatusBar(self.status)
         if not self.restoreGeometry(QByteArray.fromHex(recall(self.desk, "geometry", "").encode())):
@@ -104,7 +107,7 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         do = self.do
-        self.desk.problems.connect(lambda message: complain(self, message))
+        self.desk.problems.connect(self.problems.report)
         self._splitter.splitterMoved.connect(lambda *_: remember(self.desk, summary_width=self.summary.width()))
         self.stage.blocked.connect(self._focus_when_blocked)
         self.theme.changed.connect(do.tint)

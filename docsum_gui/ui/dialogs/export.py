@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtWidgets import QButtonGroup, QCheckBox, QComboBox, QDialog, QFormLayout, QLayout, QRadioButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QDialog, QFormLayout, QLayout, QRadioButton, QWidget
 
 from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, SHEET, ExportKind
 from docsum_gui.reading.desk import Desk
 from docsum_gui.reading.pile import Entry
 from docsum_gui.reading.reading import Reading
-from docsum_gui.ui.controls import STRETCH, button, column, label, named, row, smaller
+from docsum_gui.ui.controls import STRETCH, button, choice, column, label, row, smaller
 
 Items = Sequence[Reading | Entry]
 
@@ -31,19 +31,18 @@ class ExportDialog(QDialog):
         self.kinds = QButtonGroup(self)
         choices = column(spacing=1)
         for place, (name, explanation) in enumerate(KINDS.values()):
-            choice, note = QRadioButton(name), label(explanation, "faint")
-            choice.setChecked(place == 0)
-            choice.setAccessibleDescription(explanation)
+            option, note = QRadioButton(name), label(explanation, "faint")
+            option.setChecked(place == 0)
+            option.setAccessibleDescription(explanation)
             note.setFont(smaller(self.font()))
             note.setContentsMargins(22, 0, 0, 8)
-            self.kinds.addButton(choice, place)
-            choices.addLayout(column(choice, note, spacing=0))
-        self.scope, self.paper = named(QComboBox(), "Documents"), named(QComboBox(), "Paper")
-        self.scope.addItems(
-            [name if isinstance(items[0], Reading) else f"{name} ({len(items):,})" for name, items in scopes.items()]
-        )
+            self.kinds.addButton(option, place)
+            choices.addLayout(column(option, note, spacing=0))
+        names = [
+            name if isinstance(items[0], Reading) else f"{name} ({len(items):,})" for name, items in scopes.items()
+        ]
+        self.scope, self.paper = choice("Documents", names), choice("Paper", list(PAPERS))
         self.scope.setCurrentIndex(list(scopes).index(scope))
-        self.paper.addItems(list(PAPERS))
         self.paper.setCurrentIndex(desk.settings.paper == "letter")
         self.figures = QCheckBox("Include the main &figures")
         self.figures.setChecked(desk.settings.figures)
@@ -55,9 +54,9 @@ class ExportDialog(QDialog):
         form = QFormLayout(horizontalSpacing=14)
         form.addRow("&Documents", self.scope)
         form.addRow("&Paper", self.paper)
-        proceed = button("Export…", self._proceed, "primary")
-        proceed.setDefault(True)
-        buttons = row(STRETCH, button("Cancel", self.reject), proceed)
+        self.proceed = button("Export…", self._proceed, "primary")
+        self.proceed.setDefault(True)
+        buttons = row(STRETCH, button("Cancel", self.reject), self.proceed)
         layout = column(choices, form, 2, self.figures, self.read_text, 10, buttons, margins=(22, 20, 22, 16))
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(layout)

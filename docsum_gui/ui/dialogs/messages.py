@@ -13,7 +13,7 @@ Mode = QFileDialog.FileMode
 def present(dialog: QDialog) -> None:
     """Show a dialog over its parent, and let go of it when it closes."""
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.open()
+    QDialog.open(dialog)  # the print dialog hides this method behind one of its own
 
 
 def complain(parent: QWidget, message: str) -> None:

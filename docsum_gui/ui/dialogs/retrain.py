@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QTreeWidgetItem, QWidget
 from shiboken6 import isValid
 
 from docsum_gui.reading.desk import Desk
@@ -15,6 +15,7 @@ from docsum_gui.training.pairs import Problem, Survey, find_pairs
 from docsum_gui.ui.controls import (
     STRETCH,
     button,
+    choice,
     column,
     counted,
     frame,
@@ -55,8 +56,7 @@ class RetrainDialog(QDialog):
         self._training: Training | None = None
         self._comparison: Comparison | None = None
         self.folder = named(QLineEdit(readOnly=True, placeholderText="No folder chosen"), "Folder of pairs")
-        self.kind = named(QComboBox(), "Kind of model")
-        self.kind.addItems(list(KINDS))
+        self.kind = choice("Kind of model", KINDS)
         self.pairs = table("Pairs and problems", "Document", "Label, or problem")
         self.pairs.setColumnWidth(0, 300)
         self.found, self.message = label(look="faint"), label(wrap=True)

@@ -10,7 +10,7 @@ from docsum_gui.reading.desk import Desk
 from docsum_gui.reading.pile import VERDICT_ORDER, Entry, Order, Pile
 from docsum_gui.store.records import Verdict
 from docsum_gui.ui.commands import Commands, connect, enable
-from docsum_gui.ui.controls import action_button, column, frame, label, progress_bar, row
+from docsum_gui.ui.controls import action_button, choice, column, frame, label, progress_bar, row
 from docsum_gui.ui.folder.entries import Entries
 from docsum_gui.ui.memory import recall, remember
 from docsum_gui.ui.spotlight import Spotlight
@@ -68,10 +68,9 @@ class FolderPanel(QFrame):
         self._refresh()
 
     def _choice(self, name: str, options: list[str], setting: str) -> QComboBox:
-        box = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box = choice(name, options)
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        box.setAccessibleName(name)
-        box.addItems(options)
         box.setCurrentText(recall(self._desk, setting, ""))
         box.currentTextChanged.connect(lambda text: remember(self._desk, **{setting: text}))
         box.currentTextChanged.connect(lambda _: self._refresh())

@@ -4,21 +4,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QMenu, QSlider, QStackedWidget
 
 from docsum_gui.reading.desk import Desk
-from docsum_gui.reading.events import State
 from docsum_gui.ui.commands import Commands, connect, enable
 from docsum_gui.ui.controls import (
     STRETCH,
-    button,
     column,
     counted,
     frame,
     label,
     menu_button,
     plain_caption,
-    progress_bar,
     row,
 )
 from docsum_gui.ui.spotlight import Spotlight
+from docsum_gui.ui.summary.progress import Progress
 from docsum_gui.ui.summary.sheet import Sheet
 from docsum_gui.ui.summary.why import Why
 from docsum_gui.ui.viewer.viewer import Viewer
@@ -87,36 +85,3 @@ class SummaryPane(QFrame):
         self.model.setText(plain_caption(name))
         self.warning.setText("\n".join(reading.warnings) if reading else "")
         self.warning.setVisible(bool(self.warning.text()))
-
-
-class Progress(QFrame):
-    def __init__(self, spotlight: Spotlight, do: Commands) -> None:
-        super().__init__()
-        self.setProperty("look", "paper")
-        self._spotlight, self._do = spotlight, do
-        self.text, self.bar = label(look="faint", wrap=True), progress_bar("Analysis progress")
-        self.text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.cancel, self.resume = button("Cancel", do.cancel.trigger), button("Analyze", do.reload.trigger, "primary")
-        buttons = row(STRETCH, self.cancel, self.resume, STRETCH)
-        self.setLayout(
-            column(STRETCH, self.text, self.bar, buttons, STRETCH, STRETCH, margins=(48, 0, 48, 0), spacing=14)
-        )
-        connect({do.cancel: lambda: spotlight.reading.cancel() if spotlight.reading else None})
-        spotlight.progressed.connect(self._follow)
-
-    def _follow(self) -> None:
-        reading = self._spotlight.reading
-        state, (done, total) = (reading.state, reading.progress) if reading else (None, (0, 0))
-        busy = state is State.ANALYZING
-        if busy:
-            self.text.setText(
-                f"Reading page {done + 1:,} of {total:,}" if done < total else "Finding the key sentences"
-            )
-        else:
-            self.text.setText("The analysis was cancelled." if state is State.CANCELLED else "No summary")
-        self.bar.setRange(0, total + 1)  # putting the pages together is the last step
-        self.bar.setValue(done)
-        self.bar.setVisible(busy)
-        self.cancel.setVisible(busy)
-        self.resume.setVisible(state is State.CANCELLED)
-        enable(busy, self._do.cancel)

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 from docsum_gui.document import Document, Span
 from docsum_gui.ui import theme
 from docsum_gui.ui.spotlight import Spotlight
+from docsum_gui.words import Ints
 
 Quad = list[QPointF]  # on the page, clockwise from the text's top left
 
@@ -25,6 +26,8 @@ class Highlights:
         self.skim = False
         self._spotlight = spotlight
         self._outlines: dict[bytes, dict[int, list[Quad]]] = {}
+        self._hits: Sequence[Span] = ()
+        self._hit_pages: Ints = np.empty((0, 2), int)
         spotlight.analyzed.connect(self._outlines.clear)
 
     def outlines(self, span: Span) -> dict[int, list[Quad]]:
@@ -54,8 +57,8 @@ class Highlights:
         if not self.skim or reading is None or document is None or not document.sentences:
             return
         spans = [heading.words for heading in document.headings] + ([] if document.title is None else [document.title])
-        clear = self._lines(document, spans, page) + self._sentences(document, reading.chosen, page)
-        clear += self.outlines(self._spotlight.selection).get(page, ())
+        clear = self._lines(spans, _pages(document, spans), page) + self._sentences(document, reading.chosen, page)
+        clear += self._of(self._spotlight.selection, page)
         veil = _path(clear).simplified()
         veil.addRect(0, 0, *document.layout.pages[page])
         veil.setFillRule(Qt.FillRule.OddEvenFill)
@@ -71,10 +74,10 @@ class Highlights:
             painter.drawLine((line[0] + line[3]) / 2, (line[1] + line[2]) / 2)
         painter.setPen(_pen(theme.PIN_EDGE, 7, Qt.PenCapStyle.RoundCap))
         for index in reading.pinned:
-            painter.drawPoints([line[0] for line in self._lines(document, [document.sentences[index].words[:1]], page)])
+            painter.drawPoints([line[0] for line in self._of(document.sentences[index].words[:1], page)])
         painter.setPen(_pen(theme.PIN_EDGE, 2.5))
         for row, corners in ((reading.bounds.first, (1, 0, 3)), (reading.bounds.last, (0, 1, 2))):
-            for word in [] if row is None else self._lines(document, [np.array([row])], page):
+            for word in [] if row is None else self._of(np.array([row]), page):
                 painter.drawPolyline(_bracket(*(word[corner] for corner in corners)))
 
     def paint_selection(self, painter: QPainter, page: int) -> None:
@@ -82,23 +85,31 @@ class Highlights:
         if document is None:
             return
         painter.setPen(_pen(theme.PIN_EDGE, 1.5))
-        painter.drawPath(_path(_joined(self.outlines(spotlight.selection).get(page, []))).simplified())
+        painter.drawPath(_path(_joined(self._of(spotlight.selection, page))).simplified())
         painter.setPen(_pen(theme.HIT, 1.2))
-        painter.drawPath(_path(self._lines(document, spotlight.hits, page)))
+        if self._hits is not spotlight.hits:  # there may be thousands, so their pages are found only once
+            self._hits, self._hit_pages = spotlight.hits, _pages(document, spotlight.hits)
+        painter.drawPath(_path(self._lines(self._hits, self._hit_pages, page)))
         if spotlight.hit is not None:
             painter.setPen(_pen(theme.HIT, 2.5))
             painter.setBrush(QColor(theme.HIT.red(), theme.HIT.green(), theme.HIT.blue(), 50))
-            painter.drawPath(_path(self._lines(document, [spotlight.hits[spotlight.hit]], page)))
+            painter.drawPath(_path(self._of(spotlight.hits[spotlight.hit], page)))
 
     def _sentences(self, document: Document, indices: Iterable[int], page: int) -> list[Quad]:
-        return self._lines(document, [document.sentences[index].words for index in indices], page)
+        spans = [document.sentences[index].words for index in indices]
+        return self._lines(spans, _pages(document, spans), page)
 
-    def _lines(self, document: Document, spans: Sequence[Span], page: int) -> list[Quad]:
-        if not spans:
-            return []
-        pages = document.layout.pages_of(np.array([(span[0], span[-1]) for span in spans]))
+    def _lines(self, spans: Sequence[Span], pages: Ints, page: int) -> list[Quad]:
         near = np.flatnonzero((pages.min(axis=1) <= page) & (page <= pages.max(axis=1)))
-        return [line for index in near.tolist() for line in self.outlines(spans[index]).get(page, ())]
+        return [line for index in near.tolist() for line in self._of(spans[index], page)]
+
+    def _of(self, span: Span, page: int) -> list[Quad]:
+        return self.outlines(span).get(page, [])
+
+
+def _pages(document: Document, spans: Sequence[Span]) -> Ints:
+    """Of each span's first and last word."""
+    return document.layout.pages_of(np.array([(span[0], span[-1]) for span in spans], int).reshape(-1, 2))
 
 
 def _padded(quad: Quad) -> Quad:

@@ -84,9 +84,6 @@ class PageView(QAbstractScrollArea):
         """The page under a position in the viewport, and the point on it."""
         return self.arrangement.locate(position + self.area.topLeft())
 
-    def position_of(self, page: int, point: QPointF) -> QPointF:
-        return self._transform(page).map(point)
-
     def go_to(self, spot: Spot) -> None:
         """The spot is kept until there are pages to show it on."""
         self._glide.stop()

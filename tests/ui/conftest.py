@@ -1,0 +1,123 @@
+"""The real window on real workers, and a reader who works it by keys and clicks."""
+
+import shutil
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QImage, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+
+from docsum_gui.export.passages import Kind
+from docsum_gui.ui import app
+from docsum_gui.ui.window import Window
+from docsum_gui.workers.pool import Pool
+
+
+class Reader:
+    def __init__(self, qtbot, pools):
+        self._qtbot, self._pools = qtbot, pools
+        self.start()
+
+    def start(self):
+        self.window = Window(*self._pools)
+        self._qtbot.addWidget(self.window)
+        self.window.resize(1300, 900)
+        self.window.show()
+        self.viewer, self.sheet = self.window.viewer, self.window.summary.sheet
+        self.spotlight = self.window.spotlight
+
+    def restart(self):
+        self.window.close()
+        self.start()
+
+    @property
+    def reading(self):
+        return self.spotlight.reading
+
+    def until(self, condition):
+        self._qtbot.waitUntil(lambda: bool(condition()), timeout=20_000)
+
+    def open(self, *paths, join=False):
+        self.window.opening.open(paths, join)
+        self.settle()
+
+    def settle(self):
+        self.until(lambda: self.sheet.is_whole and not self.viewer.is_gliding)
+        self.viewer.viewport().repaint()
+        self.until(lambda: self.viewer.is_sharp)
+
+    def press(self, *keys):
+        self.window.activateWindow()
+        self.until(self.window.isActiveWindow)
+        for key in keys:
+            QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(key))
+
+    def type(self, text):
+        QTest.keyClicks(QApplication.focusWidget(), text)
+
+    def click(self, view, position, double=False):
+        QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=position.toPoint())
+        if double:
+            QTest.mouseDClick(view.viewport(), Qt.MouseButton.LeftButton, pos=position.toPoint())
+
+    def click_word(self, row, double=False):
+        layout = self.reading.document.layout
+        page, (x0, y0, x1, y1) = layout.pages_of([row])[0], layout.page_boxes([row])[0]
+        self.viewer.bar.setValue(round(self.viewer.tops_of(np.array([row]))[0]) - 200)
+        point = self.viewer.arrangement.transform(page).map(QPointF(x0 + x1, y0 + y1) / 2)
+        self.click(self.viewer, point - self.viewer.area.topLeft(), double)
+
+    def click_passage(self, row, span=0):
+        index, passage = self.sheet.model().index(row, 0), self.sheet.passages[row]
+        self.sheet.scrollTo(index)
+        band = self.sheet.proofs[row].bands(passage.spans[span])[0]
+        self.click(self.sheet, band.center() + self.sheet.visualRect(index).topLeft().toPointF())
+
+    def rows(self, kind):
+        return [row for row, passage in enumerate(self.sheet.passages) if passage.kind is kind]
+
+    def sentences_on_sheet(self):
+        return tuple(self.sheet.passages[row].index for row in self.rows(Kind.SENTENCE))
+
+    def sees(self, span):
+        return self.viewer.area.contains(self.viewer.rects_of(np.asarray(span))[0])
+
+    def dialog(self, kind):
+        self.until(lambda: isinstance(QApplication.activeModalWidget(), kind))
+        return QApplication.activeModalWidget()
+
+    def choose_file(self, path):
+        dialog = self.dialog(QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+
+    def pixels(self, view=None):
+        """What is on the screen, as RGB."""
+        image = (view or self.viewer).viewport().grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
+        return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
+
+    def yellow(self):
+        pixels = self.pixels()
+        return pixels[..., 0] - pixels[..., 2] > 60
+
+
+@pytest.fixture(scope="package")
+def pools(qapp):
+    app.prepare(qapp)
+    with Pool(1) as analysis, Pool(1) as rendering:
+        yield analysis, rendering
+
+
+@pytest.fixture
+def reader(qtbot, pools):
+    reader = Reader(qtbot, pools)
+    yield reader
+    reader.window.close()
+
+
+@pytest.fixture
+def article(printed_pdf, tmp_path):
+    """A copy that the test may change."""
+    return shutil.copy(printed_pdf, tmp_path / "article.pdf")

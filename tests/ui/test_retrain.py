@@ -1,0 +1,71 @@
+import pytest
+from PySide6.QtWidgets import QMessageBox
+
+from docsum_gui.summary.models import KINDS
+from docsum_gui.ui.dialogs.models import ModelsDialog
+from docsum_gui.ui.dialogs.retrain import RetrainDialog
+from workshop.typeset import invent_article, typeset
+
+
+@pytest.fixture
+def retrain(reader, tmp_path):
+    """The dialog, on pairs that were marked in the window."""
+    (pairs := tmp_path / "pairs").mkdir()
+    (pairs / "stray.md").write_text("# No label\n")
+    for seed in range(3):
+        reader.open(typeset(invent_article(seed)).save(tmp_path / f"{seed}.pdf"))
+        reader.window.summary.slider.setValue(14)
+        reader.press("Ctrl+T")
+        if seed == 0:  # it is asked for once
+            reader.choose_file(pairs)
+        reader.until((pairs / f"{seed}.labels.json").exists)
+    reader.window.do.retrain.trigger()
+    dialog = reader.dialog(RetrainDialog)
+    reader.until(dialog.train.isEnabled)
+    return dialog
+
+
+def test_marked_pairs_train_a_model_that_is_compared_saved_and_used(reader, retrain):
+    assert retrain.found.text() == "3 pairs, 1 problem"
+    assert retrain.pairs.topLevelItem(0).text(0) == "stray.md"
+    retrain.train.click()
+    retrain.stop.click()
+    assert "cancelled" in retrain.message.text()
+
+    retrain.kind.setCurrentText("kupiec")
+    retrain.train.click()
+    reader.until(lambda: not retrain.stop.isVisible())
+    results = retrain.results
+    assert results.isVisible(), retrain.message.text()
+    assert [results.table.topLevelItem(row).text(0) for row in range(3)] == [name for name, _ in results.chart.curves]
+    assert results.table.topLevelItem(1).text(1) == "100.0%"  # the labels are the current model's own picks
+    assert "too few" in results.warning.text()
+    assert not results.grab().isNull()
+    results.name.setText("mine")
+    retrain.save.click()
+    reader.until(lambda: reader.reading.ranking.kind == "kupiec")
+    assert reader.window.summary.model.text() == "mine"
+
+
+def test_models_are_switched_exported_imported_and_deleted(reader, printed_pdf, tmp_path):
+    reader.open(printed_pdf)
+    desk, before = reader.window.desk, reader.sentences_on_sheet()
+    reader.window.do.models.trigger()
+    dialog = reader.dialog(ModelsDialog)
+    dialog.list.setCurrentItem(dialog.list.topLevelItem(KINDS.index("chen-bloomberg")))
+    assert not dialog.delete.isEnabled()
+    dialog.take.click()
+    reader.choose_file(tmp_path / "copy.json")
+    reader.until((tmp_path / "copy.json").exists)
+    dialog.bring.click()
+    reader.choose_file(tmp_path / "copy.json")
+    reader.until(lambda: dialog.list.topLevelItemCount() == len(KINDS) + 1)
+    dialog.list.setCurrentItem(dialog.list.topLevelItem(len(KINDS)))
+    dialog.use.click()
+    reader.until(lambda: reader.reading.ranking.kind == "chen-bloomberg")
+    reader.settle()
+    assert reader.sentences_on_sheet() != before
+    dialog.delete.click()
+    next(button for button in reader.dialog(QMessageBox).buttons() if button.text() == "Delete").click()
+    reader.until(lambda: reader.sentences_on_sheet() == before)
+    assert desk.model_names == list(KINDS)
