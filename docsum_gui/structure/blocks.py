@@ -57,7 +57,7 @@ class Galley:
         blocks = Runs.of(self.blocks.index[lines])
         boxes, band = blocks.bounds(self.lines.box[lines]), self.band[self.blocks.index[lines[blocks.first]]]
         leaves = Runs.of(self.lines.leaf[lines[blocks.first]]).split(np.arange(len(blocks)))
-        order = np.concatenate([own[reading_order(boxes[own], band[own], 2 * self.font.size)] for own in leaves])
+        order = np.concatenate([own[reading_order(boxes[own], band[own], self.font)] for own in leaves])
         return lines[ranges(blocks.first[order], blocks.lengths[order])]
 
     def _edge(self, x: Floats, reach: int) -> Floats:
@@ -85,7 +85,7 @@ def set_galley(layout: Layout) -> Galley:
     band, orders = np.zeros(len(blocks), int), []
     for own in Runs.of(leaf).split(np.arange(len(blocks))):
         band[own] = bands(boxes[own], sizes[own], weights[own].astype(float), graphics[leaf[own[0]]], font)
-        orders.append(own[reading_order(boxes[own], band[own], 2 * font.size)])
+        orders.append(own[reading_order(boxes[own], band[own], font)])
     order = np.concatenate(orders)
     places = ranges(blocks.first[order], blocks.lengths[order])
     return Galley(layout, font, lines.take(stacked[places]), Runs(blocks.opens[places]), band[order], graphics)

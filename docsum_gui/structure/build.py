@@ -17,7 +17,7 @@ from docsum_gui.structure.run_in import run_in_words
 from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.structure.sentences import Break, find_breaks
 from docsum_gui.structure.volumes import bound_together, part_starts
-from docsum_gui.words import Bools, Ints
+from docsum_gui.words import Bools, Ints, Opening
 
 
 def build_document(layout: Layout, bounds: Bounds = Bounds()) -> Document:  # noqa: B008 - Bounds is frozen
@@ -71,7 +71,12 @@ def _abstract(flow: Flow) -> tuple[Sentence, ...]:
 
 
 def _sentences(flow: Flow, kept: Bools, heading: Ints) -> tuple[Sentence, ...]:
-    before = shifted(find_breaks(flow), -1)[kept]
+    breaks = find_breaks(flow)
+    before = shifted(breaks, -1)
+    # An item's number is no sentence. The break before it passes to the item.
+    label = (before > Break.NONE) & (breaks > Break.NONE) & (flow.opening[:, Opening.DIGIT :].sum(axis=1) > 0.5)
+    kept = kept & ~label
+    before = np.maximum(before, shifted(before * label, -1))[kept]
     before[Runs.of(heading[kept]).opens] = Break.PARAGRAPH
     runs, paragraph = Runs(before > Break.NONE), np.cumsum(before == Break.PARAGRAPH) - 1
     return tuple(

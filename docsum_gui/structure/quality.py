@@ -15,6 +15,7 @@ FEWEST_WORDS = 10
 SCRAP = 60  # words; so few are the instructions on a form, if they are also a small share of the whole
 SCRAP_SHARE = 0.2
 FEWEST_REPEATS = 0.1  # of the words, in print of any language; no two handwritten words are alike
+MOSTLY_FLUSH = 0.4  # of the lines; print too poor for its words to match is still told by its right edge
 JUDGED_WORDS = 60  # on a page, or in the body, for a share of them to mean anything
 LONGEST_SENTENCE = 90  # words
 MOST_BROKEN = 0.6  # of a page's words, in sentences that have no proper start or end
@@ -43,7 +44,10 @@ def _is_running_text(document: Document) -> bool:
     # Mere strokes match each other by chance.
     wide = rows[(words.core[rows, 1] - words.core[rows, 0] > 1.8 * words.size[rows]) & ~words.continues[rows]]
     repeats = (np.bincount(words.term[wide]) - 1).clip(0).sum()
-    return bool(words.text is not None or repeats >= FEWEST_REPEATS * (len(rows) - JUDGED_WORDS / 2))
+    if words.text is not None or repeats >= FEWEST_REPEATS * (len(rows) - JUDGED_WORDS / 2):
+        return True
+    ends = rows[Runs.of(words.line[rows]).last]
+    return bool((np.abs(np.diff(words.box[ends, 2])) < words.size[ends[1:]]).sum() > MOSTLY_FLUSH * len(ends))
 
 
 def _poor_pages(document: Document) -> list[int]:

@@ -11,7 +11,7 @@ from docsum_gui.structure.features import line_features
 from docsum_gui.structure.front import abstract_lines, title_lines
 from docsum_gui.structure.landmarks import place_features
 from docsum_gui.structure.runs import shifted
-from docsum_gui.structure.zones import Zone, line_of, main_zone
+from docsum_gui.structure.zones import Zone, heeding_introduction, line_of, main_zone
 from docsum_gui.words import NO_TERM, Bools, Ending, Floats, Ints, Opening
 
 
@@ -31,8 +31,9 @@ ROLES_OF_KINDS = np.array([Role.BODY.value, Role.HEADING.value, Role.ASIDE.value
 def find_roles(galley: Galley, bounds: Bounds) -> Ints:
     """The value of each line's Role. Captions are still among the asides."""
     features = line_features(galley)
-    zones = classifier("zones")(features | place_features(galley, features))
-    roles = _running_roles(galley, zones, _likeliest_kinds(galley, classifier("kinds")(features)), bounds)
+    zones, kinds = classifier("zones")(features | place_features(galley, features)), classifier("kinds")(features)
+    zones = heeding_introduction(galley, zones, kinds[:, Kind.HEADING])
+    roles = _running_roles(galley, zones, _likeliest_kinds(galley, kinds), bounds)
     body = roles == Role.BODY.value
     roles[(roles == Role.HEADING.value) & ~_may_head(galley, body)] = Role.ASIDE.value
     front = np.cumsum(body) == 0
@@ -70,7 +71,8 @@ def _likeliest_kinds(galley: Galley, chances: Floats) -> Ints:
     unfinished &= lines.x1 - lines.x0 > 0.6 * galley.font.measure
     runs_on = shifted(unfinished, -1) & ~galley.blocks.opens & (lines.words.opening[lines.first, Opening.CAPITAL] < 0.5)
     prose = chances[:, Kind.PROSE]
-    prose += runs_on * (shifted(prose, -1) > 0.7) * 0.9
+    inside = (lines.x1 - lines.x0 > 0.8 * galley.font.measure) & ~galley.blocks.opens & ~shifted(galley.blocks.opens, 1)
+    prose += (shifted(prose, -1) > 0.7) * (runs_on | (inside & (shifted(prose, 1) > 0.7))) * 0.9
     return chances.argmax(axis=1)
 
 

@@ -18,6 +18,7 @@ class Break(IntEnum):
     PARAGRAPH = auto()
 
 
+FEWEST_STOPS = 0.028  # to a word; with fewer, the sentences are very long or the periods are not being seen
 OPENERS = (
     Cue.WE,
     Cue.OUR,
@@ -43,6 +44,7 @@ def find_breaks(flow: Flow) -> Ints:
     """The Break after each word."""
     places = candidates(flow)
     chances = classifier("breaks")(break_features(flow, places))
+    chances[(flow.stop[places] < 0.1) & (flow.opening[places + 1, Opening.LOWER] > 0.9), Break.NONE] = 1
     breaks = np.zeros(len(flow.rows), int)
     breaks[places] = (chances[:, Break.NONE] < 0.5) * (1 + (chances[:, Break.PARAGRAPH] > chances[:, Break.SENTENCE]))
     return breaks
@@ -69,6 +71,7 @@ def break_features(flow: Flow, places: Ints) -> Features:
     closed = np.maximum.accumulate(np.where(flow.ending[:, Ending.BRACKET] > 0.5, np.arange(len(rows)), -99))
     space = np.tanh(2 * flow.space)
     spaced = np.average(space, weights=flow.stop * shifted(flow.capital * ~runs.opens, 1) + 1e-6)
+    scarce = np.clip(1 - flow.stop.mean() / FEWEST_STOPS, 0, 1)
     habits = {
         "carries a stop": _habit(term, flow.stop),
         "follows a stop": _habit(term, shifted(flow.stop, -1)),
@@ -101,6 +104,8 @@ def break_features(flow: Flow, places: Ints) -> Features:
         "next is a function word": cue[after] == Cue.FUNCTION,
         "next continues": words.continues[rows[after]],
         "space": space[places],
+        "stops are scarce": np.full(len(places), scarce),
+        "capital, where they are": scarce * flow.capital[after],
         "sentences are spaced": np.full(len(places), spaced),
         "space, where they are": space[places] * spaced,
         "stop and capital": flow.stop[places] * flow.capital[after],

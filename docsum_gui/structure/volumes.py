@@ -10,9 +10,9 @@ from docsum_gui.document import Bounds, Document, Role
 from docsum_gui.layout import Layout
 from docsum_gui.structure.lines import Lines
 from docsum_gui.structure.runs import Runs, mode
-from docsum_gui.words import Words
+from docsum_gui.words import Floats, Opening, Words
 
-FEWEST_LEAVES = 12  # of running text; an article may have nearly as many in small print as in its body font
+FEWEST_LEAVES = 16  # of running text; an article may have nearly as many in small print as in its body font
 OTHER_FONT = 0.07  # log of the ratio of x-heights, or of pitches
 
 
@@ -21,19 +21,25 @@ def part_starts(words: Words) -> list[int]:
     if words.leaf[-1] - words.leaf[0] < FEWEST_LEAVES:
         return [0]
     lines = Lines(words, np.arange(len(words)), Runs.of(words.line))
-    leaves = Runs.of(lines.leaf)
-    prose = leaves.sum(lines.prose)
-    fonts, starts = [], []
-    for own, weight in zip(leaves.split(np.arange(len(lines))), prose / np.quantile(prose, 0.8), strict=True):
-        if weight > 0.25:
-            pitches = lines.space_below[own].clip(1, 1000)
-            fonts.append([mode(column, lines.prose[own], 0.06) for column in (lines.size[own], pitches)])
-            starts.append(int(lines.first[own[0]]))
-    logs = np.log(fonts)
-    sample = logs[:: 1 + len(logs) // 50, None]
-    if len(logs) < FEWEST_LEAVES or (np.abs(sample - logs).max(axis=2) < OTHER_FONT).mean(axis=1).max() > 0.6:
+    leaves, pitch = Runs.of(lines.leaf), lines.space_below.clip(1, 1000)
+    each = leaves.split(np.arange(len(lines)))
+    fonts = np.log([[mode(column[own], lines.prose[own], 0.06) for column in (lines.size, pitch)] for own in each])
+    # Leaves of tables or references have other fonts in any article.
+    running = (lines.runs.lengths > 5) & (lines.mean(words.opening[:, Opening.LOWER]) > 0.7)
+    text = np.flatnonzero((leaves.mean(running, lines.runs.lengths) > 0.55) & (leaves.lengths > 10))
+    sample = fonts[text[:: 1 + len(text) // 50], None]
+    if len(text) < FEWEST_LEAVES or (_apart(sample, fonts[text]) < OTHER_FONT).mean(axis=1).max() > 0.5:
         return [0]
-    return [0, *np.array(starts[1:])[np.abs(np.diff(logs, axis=0)).max(axis=1) > OTHER_FONT].tolist()]
+    starts = [0]
+    for old, new in pairwise(text):
+        if _apart(fonts[old], fonts[new]) > OTHER_FONT:
+            between = fonts[old : new + 1]
+            starts.append(old + (_apart(between, fonts[new]) < OTHER_FONT).argmax())
+    return lines.first[leaves.first[starts]].tolist()
+
+
+def _apart(fonts: Floats, others: Floats) -> Floats:
+    return np.abs(fonts - others).max(axis=-1)
 
 
 def bound_together(

@@ -6,7 +6,8 @@ import numpy as np
 
 from docsum_gui.document import Bounds
 from docsum_gui.structure.blocks import Galley
-from docsum_gui.words import Bools, Floats, Ints
+from docsum_gui.structure.landmarks import OPENING_PROSE
+from docsum_gui.words import Bools, Cue, Floats, Ints
 
 
 class Zone(IntEnum):
@@ -39,6 +40,22 @@ def main_zone(galley: Galley, zones: Floats, bounds: Bounds) -> Bools:
     place = np.arange(len(lines))
     after_start = stage > 0 if first is None else place >= first
     return after_start & (stage < 2 if last is None else place <= last)
+
+
+def heeding_introduction(galley: Galley, zones: Floats, heading: Floats) -> Floats:
+    """No front matter follows a heading that is just "Introduction", whatever the text under it looks like."""
+    lines = galley.lines
+    early = np.cumsum(lines.prose) < min(OPENING_PROSE, 0.7 * lines.prose.sum())
+    named = (lines.words.cue[lines.last] == Cue.INTRODUCTION) & (lines.runs.lengths <= 3)
+    heads = np.flatnonzero(named & early & (heading > 0.5))
+    if not len(heads):
+        return zones
+    zones, start = zones.copy(), heads[-1]  # an earlier one is in the abstract, or in a table of contents
+    zones[start:, Zone.MAIN] += 0.9 * zones[start:, : Zone.MAIN].sum(axis=1)
+    zones[start:, : Zone.MAIN] *= 0.1
+    zones[:start, Zone.FRONT] += 0.7 * zones[:start, Zone.MAIN]
+    zones[:start, Zone.MAIN] *= 0.3
+    return zones
 
 
 def line_of(galley: Galley, row: int | None) -> int | None:

@@ -12,12 +12,12 @@ import pymupdf
 from docsum_gui.layout import Box, Graphic, Layout, Leaf, PageSize
 from docsum_gui.text.drawings import BACKDROP, read_painted
 from docsum_gui.text.faces import Face, measure_faces
+from docsum_gui.text.hidden import evened, widened
 from docsum_gui.text.terms import HYPHENS, spelled_columns
 from docsum_gui.words import Bools, Floats, Ints, Words
 
 ASCENT, DESCENT = 0.74, 0.22  # ems of ink above and below the baseline
 OCR_ASCENT = 0.92  # OCR often sets its hidden letters too small or too low
-MOST_WIDENING = 0.4  # of a hidden word's width
 MAX_WORD_GAP = 1.0  # ems; a gutter may be this narrow, and structure/ mends the lines that stretch further
 MARGIN = 0.08  # of the page; stamps and download notices lie within it
 FEWEST_WORDS = 25  # inside the margins, for a pictured page to count as having a text layer
@@ -36,12 +36,12 @@ class PageText:
     texts: tuple[str, ...]
     opens_line: Bools
     extent: Floats  # (n, 2): x0 and x1
-    ascent: float  # ems
     baseline: Floats
     em: Floats
     font: Ints  # index into `faces`
     faces: dict[str, Face]
     graphics: Floats  # (n, 4)
+    scanned: bool  # so that its text, if any, is from OCR
     unread: bool  # it shows matter that its text layer lacks
 
 
@@ -70,8 +70,8 @@ def read_page(page: pymupdf.Page) -> PageText:
         leaf=leaf,
         texts=tuple(found[row][4] for row in order.tolist()),
         opens_line=opens_line,
-        extent=_widened(boxes[order, ::2], em[order], opens_line) if scanned else boxes[order, ::2],
-        ascent=OCR_ASCENT if scanned else ASCENT,
+        extent=widened(boxes[order, ::2], em[order], opens_line) if scanned else boxes[order, ::2],
+        scanned=scanned,
         baseline=baseline[order],
         em=em[order],
         font=np.array([fonts[span["font"]] for span in spans], np.intp)[order],
@@ -93,7 +93,9 @@ def gather(texts: Sequence[PageText], pages: Sequence[PageSize]) -> Layout:
     spelled = tuple(text for page in texts for text in page.texts)
     leaf = np.repeat(np.arange(len(texts), dtype=np.int32), [len(page.texts) for page in texts])
     x0, x1 = np.concatenate([page.extent for page in texts]).T
-    baseline, em = np.concatenate([page.baseline for page in texts]), np.concatenate([page.em for page in texts])
+    baselines, ems = [page.baseline for page in texts], [page.em for page in texts]
+    scanned = np.array([page.scanned for page in texts])
+    baseline, em = np.concatenate(baselines), np.concatenate(evened(ems, baselines) if scanned.mean() > 0.5 else ems)
     x_height, bold, italic = _styles(texts).T
     opens = np.concatenate([page.opens_line for page in texts])
     continues = _second_halves(spelled, opens & (np.abs(np.diff(baseline, prepend=0) - 2 * em) < 1.3 * em))
@@ -101,7 +103,7 @@ def gather(texts: Sequence[PageText], pages: Sequence[PageSize]) -> Layout:
         leaf=leaf,
         line=(np.cumsum(opens) - 1).astype(np.int32),
         box=np.column_stack(
-            [x0, baseline - np.array([page.ascent for page in texts])[leaf] * em, x1, baseline + DESCENT * em]
+            [x0, baseline - np.where(scanned, OCR_ASCENT, ASCENT)[leaf] * em, x1, baseline + DESCENT * em]
         ).astype(np.float32),
         core=np.column_stack([x0, x1]).astype(np.float32),
         baseline=baseline.astype(np.float32),
@@ -138,15 +140,6 @@ def _lines(x0: Floats, x1: Floats, baseline: Floats, em: Floats) -> tuple[Ints, 
     usual = np.median(gaps[level & (gaps < 2 * larger)]) if (level & (gaps < 2 * larger)).any() else 0
     joined = level & (gaps < np.maximum(MAX_WORD_GAP * larger, 1.7 * usual)) & (larger < 2 * smaller)
     return order, np.append(True, ~joined)[: len(x0)]
-
-
-def _widened(extent: Floats, em: Floats, opens_line: Bools) -> Floats:
-    """Hidden words start where their ink does, but may end well short of it. So each gets most of the space after it."""
-    x0, x1 = extent.T
-    inner = ~np.roll(opens_line, -1)
-    spare = ((np.roll(x0, -1) - x1 - 0.2 * em) / (x1 - x0).clip(1)).clip(0, MOST_WIDENING)
-    usual = np.median(spare[inner]) if inner.any() else 0
-    return np.column_stack([x0, x1 + np.where(inner, spare, min(usual, MOST_WIDENING / 2)) * (x1 - x0)])
 
 
 def _on_leaf(leaf: Leaf, boxes: Floats) -> Floats:

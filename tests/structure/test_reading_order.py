@@ -10,8 +10,8 @@ STOREYS = np.array([[50, 50, 290, 300], [310, 50, 550, 300], [50, 330, 290, 700]
 
 def order_of(boxes, sizes=None, graphics=()):
     sizes = np.array(sizes or [FONT.size] * len(boxes))
-    band = bands(boxes, sizes, np.ones(len(boxes)), np.reshape(graphics, (-1, 4)), FONT)
-    return reading_order(boxes, band, slack=9).tolist()
+    band = bands(boxes, sizes, np.full(len(boxes), 50), np.reshape(graphics, (-1, 4)), FONT)
+    return reading_order(boxes, band, FONT).tolist()
 
 
 def test_a_column_runs_past_a_gap_that_its_neighbour_happens_to_share():
@@ -28,6 +28,16 @@ def test_columns_end_where_smaller_type_starts_under_both():
 
 def test_columns_end_at_a_rule_across_both():
     assert order_of(STOREYS, graphics=[50, 315, 550, 316]) == [0, 1, 2, 3]
+
+
+def test_a_gap_over_two_headings_ends_no_column_even_under_a_large_title():
+    boxes = np.vstack([STOREYS, [50, 10, 550, 40]])
+    assert order_of(boxes, sizes=[4.5, 4.5, 4.5, 4.5, 9]) == [4, 0, 2, 1, 3]
+
+
+def test_a_short_heading_follows_an_abstract_that_overhangs_its_column():
+    abstract, heading = [180, 50, 550, 290], [50, 310, 120, 320]
+    assert order_of(np.vstack([abstract, heading, STOREYS[2:]])) == [0, 1, 2, 3]
 
 
 def test_the_cells_of_a_huge_table_are_all_kept_and_leave_the_text_in_order():

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from docsum_gui.document import Bounds, Role
-from docsum_gui.layout import Layout
+from docsum_gui.layout import Layout, PageSize
 from docsum_gui.structure.build import build_document
+from docsum_gui.structure.volumes import FEWEST_LEAVES
 from docsum_gui.words import Words
 from workshop.fit_structure.examples import read_layout
 from workshop.typeset import (
@@ -105,6 +106,12 @@ def test_matter_beside_the_body_stays_out_of_it(read):
     assert found.headings == SECTIONS
 
 
+def test_the_number_of_an_item_is_no_sentence(read):
+    items = [Paragraph((text,), label=f"{n}.") for n, text in enumerate(ARTICLE.sentences[:3], 1)]
+    found = read(with_parts(*items))
+    assert [text.lstrip("123. ") for text in found.sentences] == found.wanted
+
+
 def test_a_formulas_number_does_not_join_the_next_column(read):
     prose = [part for part in ARTICLE.body if isinstance(part, Paragraph)]
     body = [part for n, text in enumerate(prose[:-1]) for part in (text, Formula("*y* = *a* + *b*", f"({n + 1})"))]
@@ -133,8 +140,8 @@ def test_an_excerpt_with_no_front_or_back_matter_is_all_body(read):
 
 
 def test_a_volume_of_articles_in_different_fonts_is_read_part_by_part(read):
-    article = invent_article(seed=4, paragraphs=40)
-    parts = [read(article, columns=1, body=PLAIN.body.but(size=size)) for size in (13, 9, 11, 9)]
+    article = invent_article(seed=4, paragraphs=50)
+    parts = [read(article, columns=1, body=PLAIN.body.but(size=size)) for size in (13, 9, 11, 15)]
     leaves, lines, words = [], 0, []
     for layout in (part.layout for part in parts):
         words.append(replace(layout.words, leaf=layout.words.leaf + len(leaves), line=layout.words.line + lines))
@@ -148,6 +155,13 @@ def test_a_volume_of_articles_in_different_fonts_is_read_part_by_part(read):
     assert document.sentences[-1].heading == len(document.headings) - 1 == 4 * len(SECTIONS) - 1
     second = document.sentences[len(parts[0].wanted)].words
     assert len(build_document(volume, Bounds(int(second[0]), int(second[-1]))).sentences) == 1
+
+
+def test_an_article_with_long_references_in_small_print_is_no_volume(read):
+    article = replace(invent_article(seed=4, paragraphs=50), back=ARTICLE.back[:1] + ARTICLE.back[1:] * 70)
+    found = read(article, paper=PageSize(396, 500), columns=1, reference=PLAIN.reference.but(before=1))
+    assert len(found.layout.leaves) > 2 * FEWEST_LEAVES - 8
+    assert found.sentences == found.wanted
 
 
 def test_a_note_of_a_few_lines_has_its_sentences(read):

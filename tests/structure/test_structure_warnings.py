@@ -6,7 +6,7 @@ import pytest
 from docsum_gui.structure.build import build_document
 from docsum_gui.structure.quality import NO_RUNNING_TEXT
 from docsum_gui.words import Ending, Opening
-from workshop.typeset import Article, Paragraph, Table, invent_article
+from workshop.typeset import Article, Design, Paragraph, Table, invent_article
 
 
 @pytest.fixture(scope="module")
@@ -30,10 +30,13 @@ def test_a_form_is_no_running_text(read):
     assert (document.sentences, document.warnings) == ((), (NO_RUNNING_TEXT,))
 
 
-def test_words_that_never_repeat_are_not_print(layout):
-    document = build_document(replace(layout, words=replace(layout.words, term=np.arange(len(layout.words)))))
-    assert (document.sentences, document.headings) == ((), ())
-    assert NO_RUNNING_TEXT in document.warnings
+@pytest.mark.parametrize(("align", "is_print"), [("left", False), ("justify", True)])
+def test_words_that_never_repeat_are_handwriting_unless_justified(read, align, is_print):
+    layout = read(invent_article(), body=Design().body.but(align=align, hyphenated=False)).layout
+    unmatched = replace(layout.words, term=np.arange(len(layout.words)), text=None)
+    document = build_document(replace(layout, route="image", words=unmatched))
+    assert bool(document.sentences) == bool(document.headings) == is_print
+    assert (NO_RUNNING_TEXT in document.warnings) != is_print
 
 
 def test_a_poor_page_keeps_its_sentences_and_is_named(layout):

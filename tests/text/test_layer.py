@@ -87,6 +87,16 @@ def test_hidden_words_that_are_too_narrow_still_cover_their_ink():
     assert layout_of(pdf).words.box[:, 2] == pytest.approx(ink_ends, abs=2)
 
 
+def test_hidden_text_of_one_pitch_has_one_size():
+    pdf = pymupdf.open()
+    for size in (10, 10, 8.5):
+        pdf.new_page().insert_text(
+            (60, 120), "\n".join([PROSE] * 20), fontsize=size, lineheight=12 / size, render_mode=3
+        )
+    sizes = layout_of(pdf).words.size
+    assert sizes[-1] == pytest.approx(sizes[0], rel=0.02)
+
+
 def test_a_born_digital_article_is_sound_even_with_an_empty_page(printed):
     pdf = pymupdf.open(stream=printed.pdf)
     pdf.new_page()

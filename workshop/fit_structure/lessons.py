@@ -83,6 +83,8 @@ def _run_in_lesson(flow: Flow, labels: np.ndarray, headed: Bools) -> Lesson:
 
 
 def _break_lesson(flow: Flow, labels: np.ndarray) -> Lesson:
+    item_number = flow.lines.runs.opens & (labels["sentence"] < 0) & (labels["heading"] < 0)
+    labels = labels[np.minimum(np.arange(len(labels)) + item_number, len(labels) - 1)]
     stray = (labels["sentence"] < 0) & (labels["heading"] < 0) & (flow.lines.words.term[flow.rows] == NO_TERM)
     runs = Runs(~stray | (np.arange(len(stray)) == 0))
     labels = labels[runs.first][runs.index]

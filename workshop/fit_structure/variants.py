@@ -65,22 +65,23 @@ def _foreign(words: Words, rng: np.random.Generator) -> Words:
 
 
 def _roughened(words: Words, rng: np.random.Generator) -> Words:
-    spelled = words.text is not None and rng.random() < 0.25
-    roughness = rng.uniform(0.2, 1) / (3 if spelled else 1)
+    spelled = words.text is not None and rng.random() < 0.35
+    exact = spelled and rng.random() < 0.5  # or else from OCR
+    roughness = rng.uniform(0.2, 1) / (3 if exact else 1)
 
     def noise(of_word: float, of_line: float, of_leaf: float = 0) -> Floats:
         spreads = ((of_word, np.arange(len(words))), (of_line, words.line), (of_leaf, words.leaf))
         return roughness * sum(rng.normal(0, spread, index.max() + 1)[index] for spread, index in spreads)
 
-    weight = 0 if rng.random() < 0.1 else rng.uniform(0.6, 1)  # an OCR layer tells no bold or italic
+    weight = 0 if (spelled and not exact) or rng.random() < 0.04 else rng.uniform(0.6, 1)  # OCR tells no bold or italic
     words = replace(
         words,
-        size=words.size * np.exp(noise(0.04, 0.025, 0.02)),
+        size=words.size * np.exp(noise(0.04, 0.025, rng.choice([0.02, 0.02, 0.06]))),
         bold=(weight * words.bold + noise(0.12, 0.08, 0.05)).clip(0, 1),
         italic=(weight * words.italic + noise(0.12, 0.04)).clip(0, 1),
         cue=np.where(rng.random(len(words)) < 0.4 * roughness, Cue.NONE, words.cue),
     )
-    return words if spelled else _misread(replace(words, text=None), roughness, rng)
+    return _misread(words, roughness / 4, rng) if spelled else _misread(replace(words, text=None), roughness, rng)
 
 
 def _misread(words: Words, roughness: float, rng: np.random.Generator) -> Words:
@@ -93,4 +94,7 @@ def _misread(words: Words, roughness: float, rng: np.random.Generator) -> Words:
             moved = chances[:, true] * (dice < rate * roughness * rng.exponential()) * rng.beta(0.8, 0.6, len(words))
             chances[:, true] -= moved
             chances[:, seen] += moved
+    if rng.random() < 0.1:  # a typewriter's periods may be so fat that most pass for letters
+        lost = (ending[:, Ending.PERIOD] > 0.5) & (rng.random(len(words)) < rng.uniform(0.3, 0.9))
+        ending[lost] = np.eye(len(Ending))[Ending.NONE]
     return replace(words, opening=opening, ending=ending)
