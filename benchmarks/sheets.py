@@ -23,7 +23,7 @@ from docsum_gui.export.extract import DEFAULT_LENGTH, Extract
 from docsum_gui.export.kinds import SHEET
 from docsum_gui.export.options import Options
 from docsum_gui.pages.source import Source
-from docsum_gui.pipeline.analysis import Request
+from docsum_gui.pipeline.analysis import Analysis, Request
 from docsum_gui.pipeline.job import start
 from docsum_gui.summary.models import load_model
 from docsum_gui.summary.ranking import rank
@@ -54,7 +54,7 @@ def main() -> None:
 
 
 def extract_of(request: Request, pool: Pool) -> Extract:
-    analysis = start(pool, request).result()
+    analysis: Analysis = start(pool, request).result()
     ranking = rank(analysis.document, load_model())
     return Extract.of(analysis.source, analysis.document, ranking, ranking.order[:DEFAULT_LENGTH])
 

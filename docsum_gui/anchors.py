@@ -41,7 +41,7 @@ def find_words(layout: Layout, anchor: Anchor) -> Ints:
     pages = {spot.page for spot in anchor}
     rows = np.flatnonzero(np.array([leaf.page in pages for leaf in layout.leaves], bool)[layout.words.leaf])
     spots, boxes = np.array(anchor, float), _fractions(layout, rows)
-    meet = _centres_inside(boxes, spots[:, 1:]) | _centres_inside(spots[:, 1:], boxes).T
+    meet = centres_inside(boxes, spots[:, 1:]) | centres_inside(spots[:, 1:], boxes).T
     return rows[(meet & (layout.pages_of(rows)[:, None] == spots[:, 0])).any(axis=1)]
 
 
@@ -60,7 +60,8 @@ def _fractions(layout: Layout, rows: Ints) -> Floats:
     return layout.page_boxes(rows) / np.tile(np.array(layout.pages, float)[layout.pages_of(rows)], 2)
 
 
-def _centres_inside(boxes: Floats, others: Floats) -> Bools:
+def centres_inside(boxes: Floats, others: Floats) -> Bools:
+    """A row for each of the boxes, and a column for each of the others."""
     centres = (boxes[:, None, :2] + boxes[:, None, 2:]) / 2
     return np.logical_and.reduce((others[:, :2] <= centres) & (centres <= others[:, 2:]), axis=2)
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from docsum_gui.export.clippings import RESOLUTION, X_HEIGHTS, Clipping, Clippings, Cutout, Thumbnail
-from docsum_gui.export.gauging import SAME_SIZE, Gauge
-from docsum_gui.export.ink import on_white, warp
+from docsum_gui.export.gauging import Gauge
+from docsum_gui.export.ink import inked_part, on_white, warp
 from docsum_gui.export.mending import mend
 from docsum_gui.export.options import Options
 from docsum_gui.export.passages import Kind, Passage, Rows
@@ -19,8 +19,10 @@ from docsum_gui.pages.files import PageFile, open_source
 from docsum_gui.pages.source import Source
 from docsum_gui.words import Ints, Opening, Words
 
+HEADINGS = (Kind.TITLE, Kind.CONTENTS)
 THUMBNAIL_PIXELS = 640  # on the longer side: about 300 dpi on the sheet
 FIGURE_MARGIN = 2.0  # points
+SAME_SIZE = 1.15  # x-heights within this ratio differ only by the noise of measuring
 DROP_CAP = 1.8  # times the size of the words that follow
 
 # In x-heights
@@ -47,7 +49,7 @@ def _cut(source: Source, layout: Layout, passages: Sequence[Passage]) -> Clippin
     with open_source(source) as file:
         for page, runs in sorted(by_page.items()):
             raster = file.raster(page)
-            gauge = Gauge(raster, layout, usual)
+            gauge = Gauge(raster, layout)
             cutouts.update((run, cut_run(raster, layout, run, gauge)) for run in runs)
         return {
             passage: Clipping(
@@ -71,23 +73,26 @@ def _runs(words: Words, span: Rows, kind: Kind, usual: float) -> Iterator[Run]:
     leading, trailing = np.zeros(len(rows), bool), np.append(words.continues[rows[1:]] & ~compound, False) & ~dashed
     if kind is Kind.PHRASES:
         leading[0] = trailing[-1] = True
+    heading = span if kind in HEADINGS else ()
     for run in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(words.line[rows])) + 1):
         x0, y0, x1, y1 = words.box[rows[run[0]]].tolist()
         one_letter = len(run) == 1 and x1 - x0 < 2 * (y1 - y0)
         drop_cap = one_letter and kind is not Kind.TITLE and words.size[rows[run[0]]] > DROP_CAP * size
         own = (y1 - y0) / CAPITAL if drop_cap else size
         bare = tuple(zip(leading[run].tolist(), trailing[run].tolist(), strict=True))
-        yield Run(tuple(rows[run].tolist()), span, own, X_HEIGHTS[kind] * RESOLUTION, bare, bool(drop_cap))
+        yield Run(tuple(rows[run].tolist()), heading, own, X_HEIGHTS[kind] * RESOLUTION, bare, bool(drop_cap))
 
 
 def _x_height(words: Words, rows: Ints, kind: Kind, usual: float) -> float:
     """One for a whole span, and the same for all spans in the body's font, so that the sheet looks even."""
-    if kind in (Kind.TITLE, Kind.CONTENTS) and words.text is None:
+    size = float(np.median(words.size[rows]))
+    if words.text:
+        return size
+    if kind in HEADINGS:
         # A few words tell their x-height poorly, but a heading has capitals, and their height is plain.
         ascents = words.baseline[rows] - words.box[rows, 1]
         tall = ascents[ascents > ascents.max() / CAPITAL * SAME_SIZE]
         return float(np.median(tall)) / CAPITAL if len(tall) else usual
-    size = float(np.median(words.size[rows]))
     return usual if kind in (Kind.SENTENCE, Kind.PHRASES) and 1 / SAME_SIZE < size / usual < SAME_SIZE else size
 
 
@@ -101,4 +106,5 @@ def _thumbnail(file: PageFile, layout: Layout, figure: Graphic) -> Thumbnail:
     high = np.clip(quad.max(axis=0), low + 1, layout.pages[leaf.page])
     shown = file.render(leaf.page, float(zoom), Box(*low.tolist(), *high.tolist()))
     pixels = warp(shown, leaf.matrix[:, :2] * zoom / scale, (quad[0] - low) * zoom, box, scale)
-    return Thumbnail(on_white(255 - pixels if leaf.negative else pixels), leaf.page)
+    pixels = on_white(255 - pixels if leaf.negative else pixels)
+    return Thumbnail(pixels[inked_part(pixels.min(axis=2)) or ...].copy(), leaf.page)

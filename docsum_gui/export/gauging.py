@@ -1,11 +1,11 @@
 """Checks a text layer against the pixels. One made by OCR only roughly knows the size and the baseline of its type."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from docsum_gui.export.ink import straighten
-from docsum_gui.export.passages import Rows
 from docsum_gui.layout import Box, Layout
 from docsum_gui.pages.raster import Raster
 from docsum_gui.words import Floats, Ints
@@ -14,7 +14,7 @@ ROWS = 32  # of pixels to the claimed x-height
 MIN_LETTERS = 18  # small ones; in fewer, the ascenders may outweigh the rest
 PARTS = 3  # of a long line, measured apart to find its slope
 MAX_LINES = 5  # measured for one size
-SAME_SIZE = 1.15  # x-heights within this ratio differ only by the noise of measuring
+TOLERANCES = (0.02, 0.15)  # the very same font, or failing that, one of about its size
 # In claimed x-heights
 ABOVE, BELOW = 2.5, 1.0  # what is looked at, from the claimed baseline
 MIN_SHIFT, MAX_SHIFT = 0.12, 0.7
@@ -28,23 +28,23 @@ class Measure(NamedTuple):
 
 
 class Gauge:
-    """For one page of a document whose body is claimed to have the x-height `usual`."""
+    """For one page."""
 
-    def __init__(self, raster: Raster, layout: Layout, usual: float) -> None:
-        self._raster, self._layout, self._usual = raster, layout, usual
+    def __init__(self, raster: Raster, layout: Layout) -> None:
+        self._raster, self._layout = raster, layout
         self._on_page = np.array([leaf.page == raster.page for leaf in layout.leaves])[layout.words.leaf]
         self._measures: dict[tuple[int, float], Measure | None] = {}
 
-    def size(self, span: Rows, claimed: float) -> float:
-        """The x-height of a span, from its longest lines. All that are in the body's font get the same."""
+    def size(self, claimed: float, heading: Sequence[int]) -> float:
+        """The true x-height behind a claimed one: from a heading's own rows, or the page's longest such lines."""
         words = self._layout.words
-        if claimed == self._usual:
-            rows = np.flatnonzero(self._on_page & (np.abs(np.log(words.size / claimed)) < np.log(SAME_SIZE)))
-        else:
-            rows = np.array(span)[self._on_page[list(span)]]
-        lines, lengths = np.unique(words.line[rows], return_counts=True)
-        measures = (self._measured(line, claimed) for line in lines[np.argsort(-lengths)[:MAX_LINES]].tolist())
-        return float(np.median([measure.size for measure in measures if measure] or claimed))
+        own = np.isin(np.arange(len(words)), heading)
+        for alike in (own, *(np.abs(words.size / claimed - 1) < tolerance for tolerance in TOLERANCES)):
+            lines, lengths = np.unique(words.line[alike & self._on_page], return_counts=True)
+            measures = (self._measured(line, claimed) for line in lines[np.argsort(-lengths)[:MAX_LINES]].tolist())
+            if sizes := [measure.size for measure in measures if measure]:
+                return float(np.median(sizes))
+        return claimed
 
     def baselines(self, rows: Ints, size: float) -> Floats:
         """Of some words of one line, whose x-height is claimed to be `size`."""

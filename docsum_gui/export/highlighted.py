@@ -48,7 +48,8 @@ def bind(parts: Sequence[Marked], path: Path, inputs: Sequence[Path]) -> None:
             if len(parts) > 1 or not _amend(parts[0], draft):
                 _rebuild(parts, draft)
         except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:
-            raise ExportError(f"{path.name} cannot be written: {error}") from error
+            cause = str(error).rpartition(": ")[2].lower()  # MuPDF puts a code and the name of a C function first
+            raise ExportError(f"{path.name} cannot be written: {cause}") from error
         sign_pdf(draft)
 
 

@@ -90,15 +90,21 @@ def without_underline(strip: Pixels, baseline: float, x_height: float) -> Pixels
     ink = (strip[first:] < 200).view(np.uint8)
     if not ink.size:
         return strip
-    rule = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, int(UNDERLINE * x_height) | 1), np.uint8))
-    if not rule.any():
+    opened = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, int(UNDERLINE * x_height) | 1), np.uint8))
+    if not opened.any():
         return strip
-    rule = cv2.dilate(rule, np.ones((3, int(x_height) | 1), np.uint8)).view(bool)  # with its ragged edges
+    rule = cv2.dilate(opened, np.ones((3, int(x_height) | 1), np.uint8)) > 0  # with its ragged edges
     letters = (strip[first:] < 128) & ~rule
     crossed = (letters[1:] & rule[:-1] | letters[:-1] & rule[1:]).any(axis=0)
     cleaned = strip.copy()
     cleaned[first:][rule & ~crossed] = 255
     return cleaned
+
+
+def inked_part(pixels: Pixels) -> tuple[slice, slice] | None:
+    inked = pixels < 230
+    down, across = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
+    return (slice(int(down[0]), int(down[-1]) + 1), slice(int(across[0]), int(across[-1]) + 1)) if len(down) else None
 
 
 def _stroke_width(strip: Pixels) -> float:

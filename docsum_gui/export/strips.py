@@ -7,7 +7,7 @@ import numpy as np
 
 from docsum_gui.export.clippings import Cutout
 from docsum_gui.export.gauging import Gauge
-from docsum_gui.export.ink import straighten, whiten, without_neighbours, without_underline
+from docsum_gui.export.ink import inked_part, straighten, whiten, without_neighbours, without_underline
 from docsum_gui.export.passages import Rows
 from docsum_gui.export.sides import MAX_DRIFT, columns, mark_widths, on_ink
 from docsum_gui.layout import Box, Layout
@@ -24,7 +24,7 @@ class Run:
     """Words of one line, cut at one scale."""
 
     rows: Rows
-    span: Rows  # that they are part of
+    heading: Rows  # the title or heading that they are part of, if any
     size: float  # their x-height on the leaf
     x_height: float  # and on the sheet, in pixels
     bare: tuple[tuple[bool, bool], ...]  # whether to leave out each word's leading and trailing punctuation
@@ -37,7 +37,7 @@ def cut_run(raster: Raster, layout: Layout, run: Run, gauge: Gauge) -> list[Cuto
     size, baselines = run.size, boxes[:, 3] if run.drop_cap else words.baseline[rows]
     doubtful = words.text is not None and not run.drop_cap  # boxes from a text layer, not from the ink
     if doubtful:
-        size, baselines = gauge.size(run.span, size), gauge.baselines(rows, size)
+        size, baselines = gauge.size(size, run.heading), gauge.baselines(rows, size)
         boxes[:, 1] = np.minimum(boxes[:, 1], baselines - ASCENDER * size)
         boxes[:, 3] = np.maximum(boxes[:, 3], baselines + DESCENDER * size)
     margin, scale = np.array([MAX_DRIFT if doubtful else MARGIN, MARGIN]) * size, x_height / size
@@ -69,8 +69,6 @@ def _is_light_on_dark(strip: Pixels) -> bool:
 
 
 def _trimmed(pixels: Pixels, baseline: int, text: str) -> Cutout:
-    inked = pixels < 230
-    across, down = np.flatnonzero(inked.any(axis=0)), np.flatnonzero(inked.any(axis=1))
-    if not len(across):
-        return Cutout(np.full((1, 1), 255, np.uint8), 1, text)
-    return Cutout(pixels[down[0] : down[-1] + 1, across[0] : across[-1] + 1].copy(), baseline - int(down[0]), text)
+    if part := inked_part(pixels):
+        return Cutout(pixels[part].copy(), baseline - part[0].start, text)
+    return Cutout(np.full((1, 1), 255, np.uint8), 1, text)

@@ -7,6 +7,7 @@ from itertools import accumulate, groupby
 
 import numpy as np
 
+from docsum_gui.anchors import centres_inside
 from docsum_gui.document import Document, Span
 from docsum_gui.words import NO_TERM, Ints
 
@@ -109,11 +110,10 @@ def _reading_order(document: Document) -> Ints:
     """All rows: block by block, and in a block line by line."""
     words = document.words
     lines, line_of = np.unique(words.line, return_index=True, return_inverse=True)[1:]  # by their first words
-    centres = (words.box[lines, :2] + words.box[lines, 2:]) / 2
     block = np.full(len(lines), len(document.blocks))
     for leaf, group in groupby(enumerate(document.blocks), lambda numbered: numbered[1].leaf):
         numbers, boxes = map(np.array, zip(*((number, each.box) for number, each in group), strict=True))
         here = np.flatnonzero(words.leaf[lines] == leaf)
-        inside = ((centres[here, None] >= boxes[:, :2]) & (centres[here, None] <= boxes[:, 2:])).all(axis=2)
+        inside = centres_inside(words.box[lines[here]], boxes)
         block[here] = np.where(inside.any(axis=1), numbers[inside.argmax(axis=1)], block[here])
     return np.lexsort((words.baseline[lines][line_of], block[line_of], words.leaf))

@@ -73,12 +73,18 @@ class OpenFile:
             self._forget()
             self._set_state(State.CANCELLED)
 
-    def check_file(self) -> None:
+    def check_file(self, if_unchanged: Callable[[], object] = lambda: None) -> None:
         """`Change.STALE` follows if the file has changed or vanished."""
+
+        def checked(how: str | None) -> None:
+            if not how:
+                if_unchanged()
+            elif not self.stale:
+                self.stale = how
+                self.changed.emit(Change.STALE)
+
         if self.stamp and not self.stale:
-            self._office.background.on_disk(
-                staleness, self.source, self.stamp, done=partial(self._on_check, self.stamp)
-            )
+            self._office.background.on_disk(staleness, self.source, self.stamp, done=self._if_current(checked))
 
     def close(self) -> None:
         self.closed = True
@@ -148,8 +154,3 @@ class OpenFile:
     def _on_verdict(self, paths: Paths) -> None:
         if paths == self.source.paths:
             self.changed.emit(Change.VERDICT)
-
-    def _on_check(self, stamp: Stamp, how: str | None) -> None:
-        if how and stamp == self.stamp and not self.stale:
-            self.stale = how
-            self.changed.emit(Change.STALE)

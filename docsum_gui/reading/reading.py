@@ -223,5 +223,5 @@ class Reading(OpenFile):
             self.changed.emit(Change.CHOICE)
 
     def _cannot_cut(self, error: DocsumError) -> None:
-        self.check_file()
-        self._office.background.report(error)
+        """The likely cause is a stale file, which needs no second message."""
+        self.check_file(if_unchanged=lambda: self._office.background.report(error))

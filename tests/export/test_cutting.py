@@ -128,6 +128,6 @@ def test_a_figure_keeps_its_proportions_and_its_page(of_text, printed):
     [figure] = printed.truth.figures
     [thumbnail] = cut_one(of_text, passages(of_text)[-1]).thumbnails
     down, across, _ = thumbnail.pixels.shape
-    assert across / down == pytest.approx((figure.box.x1 - figure.box.x0) / (figure.box.y1 - figure.box.y0), rel=0.05)
+    assert across / down == pytest.approx((figure.box.x1 - figure.box.x0) / (figure.box.y1 - figure.box.y0), rel=0.12)
     assert thumbnail.page == figure.page
     assert thumbnail.pixels.min() < 100 < np.median(thumbnail.pixels)

@@ -155,7 +155,7 @@ def test_a_file_that_changes_is_noticed_and_its_marks_wait_for_its_return(sessio
     reading = session.open(article)
     reading.pin(3)
     article.write_bytes(article.read_bytes() + b"\n")
-    reading.check_file()
+    reading.set_length(50)  # which has more words cut
     session.until(lambda: reading.stale)
     assert "has changed" in reading.stale
     reading.reload()
@@ -166,6 +166,7 @@ def test_a_file_that_changes_is_noticed_and_its_marks_wait_for_its_return(sessio
     session.until(lambda: reading.stale)
     assert "moved or deleted" in reading.stale
     assert session.open(printed_pdf).pinned == {3}
+    assert not session.problems
 
 
 def test_marks_that_cannot_be_saved_are_reported_once_kept_and_saved_later(session, article, monkeypatch):
