@@ -42,26 +42,31 @@ def _joins(lines: Lines, font: BodyFont) -> Bools:
     left, gap = lines.left, lines.space_left / lines.size
     mutual = (left != NONE) & (lines.right[left] == np.arange(len(lines))) & (gap < WIDEST_SPACE)
     unlike = np.abs(np.log(lines.size / lines.size[left]))
-    bridges, edges = _beside_the_gap(lines, font)
+    bridges, edges = _beside_the_gap(lines, font, mutual)
     space = (bridges > 1) | ((edges == 0) & ((bridges > 0) | (gap < LOOSE)))
+    space |= (bridges > 0) & (edges == 1) & (gap < WIDEST_SPACE / 2)
     spaced = (space | _is_label(lines)[left]) & (unlike < 0.4)
     return mutual & (spaced | ((gap < TOUCHING) & (edges < 2) & (unlike < 0.65)))
 
 
-def _beside_the_gap(lines: Lines, font: BodyFont) -> tuple[Ints, Ints]:
-    """How many of the next lines run across the gap on each line's left, and how many show a column's edge there."""
-    upper, lower = lines.pairs
-    line, other = np.concatenate([upper, lower]), np.concatenate([lower, upper])
-    scale = (lines.size[line] / font.size).clip(1)
-    distance = np.abs(lines.baseline[line] - lines.baseline[other]) / (font.pitch * scale)
+def _beside_the_gap(lines: Lines, font: BodyFont, asked: Bools) -> tuple[Ints, Ints]:
+    """Of the gap on a line's left: on how many sides other lines run across it, and how many signs of a gutter."""
+    line, other = np.concatenate(lines.pairs), np.concatenate(lines.pairs[::-1])
+    line, other = line[asked[line]], other[asked[line]]
+    drop = (lines.baseline[other] - lines.baseline[line]) / (font.pitch * (lines.size[line] / font.size).clip(1))
     start, stop, slack = lines.x1[lines.left[line]], lines.x0[line], 0.4 * lines.size[line]
-    across = (distance < ADJACENT) & (lines.x0[other] < start + slack) & (lines.x1[other] > stop - slack)
-    aligned = (distance < 3.5) & (np.abs(lines.x0[other] - stop) < slack)
-    flush = (distance < 3.5) & (np.abs(lines.x1[other] - start) < slack)
-    bridges, starts, ends = (
-        np.bincount(line[kind & (distance > 0.5)], minlength=len(lines)) for kind in (across, aligned, flush)
-    )
-    return bridges, starts + ends // 2
+    x0, x1, near = lines.x0[other], lines.x1[other], (np.abs(drop) > 0.5) & (np.abs(drop) < 3.5)
+
+    def count(chosen: Bools) -> Ints:
+        return np.bincount(line[near & chosen], minlength=len(lines))
+
+    across = (x0 < start + slack) & (x1 > stop - slack)
+    # A river of spaces through two lines is closed at both ends, as a gutter is not.
+    closed = np.minimum(count(across & (drop < 0) & (drop > -2.5)), count(across & (drop > 0) & (drop < 2.5))) > 0
+    white = np.minimum(stop, x0) - np.maximum(start, x0 - lines.space_left[other]) > 2 * slack
+    edges = count(np.abs(x0 - stop) < slack) + count(np.abs(x1 - start) < slack) // 2
+    edges += 2 * (count(white & (lines.left[other] != NONE)) > 3)
+    return np.where(closed, 2, count(across & (np.abs(drop) < ADJACENT)).clip(0, 1)), edges
 
 
 def _is_label(lines: Lines) -> Bools:

@@ -58,6 +58,12 @@ def _running_roles(galley: Galley, zones: Floats, kinds: Ints, bounds: Bounds) -
         main, kinds = main | note, np.where(note, Kind.PROSE, kinds)
     elif not (kinds[main] == Kind.PROSE).any():
         main = zones[:, Zone.BACK] < 0.9  # prose with no body after it is no front matter
+    # The heading straight over the first paragraph is the body's, though it may say nothing that tells so.
+    over_text = (
+        (kinds == Kind.HEADING) & (zones[:, Zone.TITLE] < 0.3) & (galley.lines.space_below < 2.5 * galley.font.pitch)
+    )
+    if bounds.first is None:
+        main |= over_text & shifted(main, 1)
     return ROLES_OF_KINDS[np.where(main, kinds, Kind.ASIDE)]
 
 

@@ -34,7 +34,7 @@ def part_starts(words: Words) -> list[int]:
     for old, new in pairwise(text):
         if _apart(fonts[old], fonts[new]) > OTHER_FONT:
             between = fonts[old : new + 1]
-            starts.append(old + (_apart(between, fonts[new]) < OTHER_FONT).argmax())
+            starts.append(int(old + (_apart(between, fonts[new]) < OTHER_FONT).argmax()))
     return lines.first[leaves.first[starts]].tolist()
 
 

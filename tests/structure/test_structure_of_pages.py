@@ -112,6 +112,19 @@ def test_the_number_of_an_item_is_no_sentence(read):
     assert [text.lstrip("123. ") for text in found.sentences] == found.wanted
 
 
+def test_a_river_of_wide_spaces_through_two_lines_is_no_gutter(read):
+    found = read(with_parts(Paragraph(tuple(ARTICLE.sentences[:12])), at=1), columns=1)
+    words = found.layout.words
+    line = words.line[found.document.sentences[0].words[0]] + 2
+    right = (words.box[:, 0] > 300) & np.isin(words.line, (line, line + 1))
+    box, lines = words.box.copy(), 2 * words.line + right
+    for own in (line, line + 1):
+        box[np.flatnonzero(lines == 2 * own)[-1], 2] = 290
+        box[np.flatnonzero(lines == 2 * own + 1)[0], 0] = 304
+    document = build_document(replace(found.layout, words=replace(words, box=box, line=lines)))
+    assert [s.words.tolist() for s in document.sentences] == [s.words.tolist() for s in found.document.sentences]
+
+
 def test_a_formulas_number_does_not_join_the_next_column(read):
     prose = [part for part in ARTICLE.body if isinstance(part, Paragraph)]
     body = [part for n, text in enumerate(prose[:-1]) for part in (text, Formula("*y* = *a* + *b*", f"({n + 1})"))]

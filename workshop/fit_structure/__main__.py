@@ -26,7 +26,7 @@ def main() -> None:
     parser.add_argument("pairs", type=Path, help="Markdown articles to typeset")
     parser.add_argument("--scans", type=Path, help="scans of the journals, beside their truth")
     parser.add_argument("--printed", type=int, default=300, help="typeset documents to read by their text layer")
-    parser.add_argument("--scanned", type=int, default=150, help="typeset documents to scan")
+    parser.add_argument("--scanned", type=int, default=100, help="typeset documents to scan")
     parser.add_argument("--jobs", type=int)
     parser.add_argument("-o", "--output", type=Path, default=MODELS)
     options = parser.parse_args()

@@ -22,10 +22,10 @@ class Recipe(NamedTuple):
 
 
 RECIPES = {
-    "zones": Recipe((96,), 5, 5000, 0.2),
-    "kinds": Recipe((96,), 3, 5000, 0.12),
-    "run-in": Recipe((32,), 2, 3000, 0.05),
-    "breaks": Recipe((64,), 3, 6000, 0.02),
+    "zones": Recipe((96,), 5, 12000, 0.2),
+    "kinds": Recipe((96,), 3, 12000, 0.12),
+    "run-in": Recipe((32,), 2, 5000, 0.05),
+    "breaks": Recipe((64,), 3, 10000, 0.02),
 }
 
 
