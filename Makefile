@@ -26,10 +26,8 @@ test: environment qt  ## run the tests; Poppler and Tesseract read the exports b
 	$(BIN)/pytest
 
 check: environment  ## style, types and the direction of imports
-	$(BIN)/ruff check
-	$(BIN)/ruff format --check
-	$(BIN)/mypy
-	$(BIN)/lint-imports
+	@status=0; for tool in "ruff check" "ruff format --check" mypy lint-imports; do \
+		echo "$$tool"; $(BIN)/$$tool || status=1; done; exit $$status
 
 wheel: $(UV)  ## build dist/docsum-*.whl, by way of the source archive
 	$(UV) build --quiet
