@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 from docsum_gui.document import Bounds, Role
-from docsum_gui.layout import Layout, PageSize
+from docsum_gui.layout import Box, Graphic, Layout, PageSize
+from docsum_gui.structure.blocks import set_galley
 from docsum_gui.structure.build import build_document
 from docsum_gui.structure.volumes import FEWEST_LEAVES
+from docsum_gui.structure.zones import Zone, main_zone
 from docsum_gui.words import Words
 from workshop.fit_structure.examples import read_layout
 from workshop.typeset import (
@@ -192,6 +194,47 @@ def test_a_figure_is_found_with_its_caption(read, seen):
     assert figure.leaf == true.page
     assert figure.box == pytest.approx(true.box, abs=25)
     assert sum(block.role is Role.CAPTION for block in document.blocks) == 2
+
+
+def test_a_frame_round_a_figure_and_its_caption_gives_the_picture_alone(read):
+    found = read(ARTICLE, figure_frame="box")
+    (figure,), words = found.document.figures, found.layout.words
+    frame = Box(*np.add(figure.box, (-4, -4, 4, 0))[:3], words.box[figure.caption, 3].max() + 4)
+    (framed,) = build_document(replace(found.layout, graphics=(Graphic(figure.leaf, frame),))).figures
+    assert framed.box.y1 == pytest.approx(words.box[figure.caption, 1].min(), abs=3)
+
+
+def test_the_body_resumes_after_the_references_of_a_chapter(read):
+    second = invent_article(seed=5, paragraphs=30, displays=False)
+    found = read(replace(ARTICLE, body=(*ARTICLE.body, *ARTICLE.back, *ARTICLE.back[1:] * 8, *second.body)))
+    assert found.sentences[-len(second.sentences) :] == [text.replace("-", "") for text in second.sentences]
+
+
+@pytest.mark.parametrize(("lines", "resumes"), [(5, False), (50, True)])
+def test_only_much_prose_brings_the_body_back_after_the_back_matter(read, lines, resumes):
+    galley = set_galley(read(invent_article(seed=3, paragraphs=50)).layout)
+    zone = np.full(len(galley.lines), Zone.BACK)
+    zone[:60] = zone[150 : 150 + lines] = Zone.MAIN
+    main = main_zone(galley, np.eye(len(Zone))[zone], Bounds())
+    assert (main[30], main[100], main[150 + lines // 2], main[-1]) == (True, False, resumes, False)
+
+
+def test_a_pull_quote_across_the_gutter_cuts_no_column(read):
+    found = read(invent_article(seed=3, displays=False))
+    words = found.layout.words
+    quote = words.take(found.document.title[:4])
+    shift = np.array([306 - quote.box[:, ::2].mean(), 465 - quote.baseline[0]], np.float32)
+    quote = replace(
+        quote, box=quote.box + np.tile(shift, 2), baseline=quote.baseline + shift[1], line=quote.line * 0 - 1
+    )
+    down = 60 * ((words.leaf == 0) & (words.baseline > 435))
+    spread = replace(words, box=words.box + down[:, None] * [0, 1, 0, 1], baseline=words.baseline + down)
+    document = build_document(replace(found.layout, words=Words.join([quote, spread])))
+    assert [document.text_of(sentence.words).replace("-", "") for sentence in document.sentences] == found.wanted
+
+
+def test_symbols_in_a_headings_font_are_no_heading(read):
+    assert read(with_parts(Heading("* * *"))).headings == read(with_parts(Heading("2 + 2 = 4"))).headings == SECTIONS
 
 
 def test_the_reader_may_narrow_the_body(read):
