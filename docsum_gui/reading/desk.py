@@ -160,6 +160,7 @@ class Desk:
     def _change_models(self, change: Callable[[], Any], done: Done[Any], failed: Failed) -> None:
         def changed(outcome: tuple[Any, list[str]]) -> None:
             result, self.model_names = outcome
+            self._office.memos.clear()  # a name may now mean another model
             if self.model_name not in self.model_names:
                 self.use_model(DEFAULT_KIND)
             self.changed.emit()

@@ -1,5 +1,6 @@
 """A file on its way to being read: its analysis, its stored record, and whether it is still the same file."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -20,7 +21,7 @@ from docsum_gui.store.records import Place, Record, Verdict
 T = TypeVar("T")
 
 
-class OpenFile:
+class OpenFile(ABC):
     """The half of a `Reading` that needs no sentences."""
 
     def __init__(self, office: Office, source: Source) -> None:
@@ -92,9 +93,9 @@ class OpenFile:
         self._office.ledger.judged.disconnect(self._on_verdict)
         self._forget()
 
+    @abstractmethod
     def _take(self, study: Study) -> None:
         """Both the analysis and the record are there."""
-        raise NotImplementedError
 
     def _forget(self) -> None:
         """Drop the work under way."""

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
+import pymupdf
 import pytest
 from PIL import Image
 
@@ -11,7 +12,9 @@ from docsum_gui.export.ink import without_neighbours, without_underline
 from docsum_gui.export.options import Options
 from docsum_gui.export.passages import Kind, Passage, passages, sentence_passage
 from docsum_gui.layout import PageSize
-from workshop.typeset import Scanner, scan
+from docsum_gui.pages.source import Source
+from docsum_gui.words import Opening
+from workshop.typeset import Design, Scanner, invent_article, scan, typeset
 
 
 def cut_one(extract, passage):
@@ -92,14 +95,35 @@ def test_a_broken_word_is_mended_without_its_hyphen(route, request, printed):
         assert mended.text == unbroken.text
 
 
-def test_a_dash_at_a_lines_end_is_no_hyphen_and_stays(of_scan):
+@pytest.mark.parametrize("joint", ["dash", "capital"])
+def test_a_dash_at_a_lines_end_stays_and_so_does_a_hyphen_before_a_capital(joint, of_scan):
     words = of_scan.document.words
     row = int(np.flatnonzero(words.continues)[0])
-    passage, core = Passage(Kind.SENTENCE, ((row - 1, row),)), words.core.copy()
-    core[row - 1, 1] = words.box[row - 1, 2] - 2 * words.size[row - 1]
-    layout = replace(of_scan.document.layout, words=replace(words, core=core))
+    passage, core, opening = Passage(Kind.SENTENCE, ((row - 1, row),)), words.core.copy(), words.opening.copy()
+    if joint == "dash":
+        core[row - 1, 1] = words.box[row - 1, 2] - 2 * words.size[row - 1]
+    else:
+        opening[row] = np.eye(len(Opening))[Opening.CAPITAL]
+    layout = replace(of_scan.document.layout, words=replace(words, core=core, opening=opening))
     [[dashed]] = cut(of_scan.source, layout, [passage], Options())[passage].spans
     assert dashed.width > cut_one(of_scan, passage).spans[0][0].width + 2
+
+
+def test_a_drop_cap_shrinks_to_a_capital_and_joins_its_word(extract_of, of_text, tmp_path):
+    printed = typeset(invent_article(), Design(drop_cap=3))
+    extract = extract_of(printed.save(tmp_path / "drop.pdf"), printed.truth, text=True)
+    dropped, plain = first_sentence(extract)[0], first_sentence(of_text)[0]
+    assert dropped.text == plain.text
+    assert dropped.pixels.shape == pytest.approx(plain.pixels.shape, rel=0.2)
+
+
+def test_white_type_on_a_dark_band_becomes_black_on_white(of_text, printed, tmp_path):
+    with pymupdf.open("pdf", printed.pdf) as pdf:
+        pixmap = pdf[0].get_pixmap(dpi=200, colorspace=pymupdf.csGRAY)
+    pixmap.invert_irect()
+    pixmap.save(tmp_path / "dark.png")
+    dark = first_sentence(replace(of_text, source=Source((tmp_path / "dark.png",))))
+    assert min(map(likeness, dark, first_sentence(of_text))) > 0.75
 
 
 def test_a_key_phrase_loses_its_period(of_text):

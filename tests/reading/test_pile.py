@@ -6,9 +6,11 @@ import pytest
 
 from docsum_gui.errors import ExportError
 from docsum_gui.export.kinds import CSV, MARKDOWN, SHEET
-from docsum_gui.reading.events import State
+from docsum_gui.pages.source import Source
+from docsum_gui.reading.events import Change, State
 from docsum_gui.reading.pile import Order
 from docsum_gui.store.records import Verdict
+from docsum_gui.store.shelf import Shelf
 from docsum_gui.workers.pool import Pool
 
 
@@ -53,6 +55,23 @@ def test_verdicts_filter_sort_and_survive_a_restart_even_if_given_at_once(sessio
     pile = listed(session, folder)
     session.until(lambda: pile.entries[3].verdict)
     assert names(pile.view(order=Order.VERDICT)) == ["10.pdf", "3.pdf", "2.pdf", "1.pdf"]
+
+
+def test_a_verdict_given_while_the_stored_one_is_being_read_stands(session, folder, monkeypatch):
+    reading, changes = session.desk.open(Source((folder / "1.pdf",))), []
+    reading.changed.connect(changes.append)
+    monkeypatch.setattr(Shelf, "set_verdict", lambda *arguments: None)  # as if the reading came first
+    reading.set_verdict(Verdict.KEEP)
+    session.until(lambda: Change.PLACE in changes)
+    assert reading.verdict is Verdict.KEEP
+
+
+def test_an_opened_document_overtakes_the_rest_of_the_folder(session, folder):
+    pile = listed(session, folder)
+    pile.select(pile.entries[3])
+    pile.select(pile.entries[1])
+    session.open(folder / "10.pdf")
+    assert pile.entries[0].state is not State.READY
 
 
 def test_a_digest_honours_each_documents_marks_and_names_what_was_left_out(session, folder, tmp_path):

@@ -5,11 +5,12 @@ import numpy as np
 import pymupdf
 import pytest
 
+from docsum_gui.anchors import anchor_of
 from docsum_gui.errors import LockedFile, StoreError
 from docsum_gui.export.passages import Kind
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.reading.events import Change, State
-from docsum_gui.store.records import Place, Verdict
+from docsum_gui.store.records import Mark, MarkKind, Place, Verdict
 from docsum_gui.store.shelf import Shelf
 from docsum_gui.summary.models import load_model
 from docsum_gui.training.labels import read_labels
@@ -65,6 +66,17 @@ def test_bounds_narrow_the_body_and_pins_stay_on_their_words(session, article):
     reading.clear_bounds()
     session.until(lambda: reading.bounds.first is None)
     assert texts(reading, reading.pinned) == pinned
+
+
+def test_a_pin_on_what_is_now_two_sentences_can_be_cleared_from_one(session, article):
+    document = session.open(article).document
+    both = np.concatenate([sentence.words for sentence in document.sentences[3:5]])
+    mark = Mark(MarkKind.PIN, anchor_of(document.layout, both))
+    Shelf().change_marks(content_hash(Source((article,))), frozenset(), frozenset({mark}))
+    reading = session.open(article)
+    assert reading.pinned == {3, 4}
+    reading.unmark(3)
+    assert reading.pinned == {4}
 
 
 def test_all_survives_another_model_a_restart_and_a_move(session, article, tmp_path):
