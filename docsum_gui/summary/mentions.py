@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from docsum_gui.summary.curves import Values
-from docsum_gui.summary.prose import Prose, firsts
+from docsum_gui.summary.prose import Prose, distinct_pairs, firsts
 from docsum_gui.words import Bools, Floats, Ints
 
-CONTENDERS = 300  # the best sentences, among which repeats are looked for
+CONTENDERS = 150  # the best sentences, among which repeats are looked for
 
 
 @dataclass(frozen=True)
@@ -23,8 +23,8 @@ class Mentions:
 
     @classmethod
     def of(cls, prose: Prose, stop: Bools) -> "Mentions":
-        base = max(prose.term_count, 1)
-        sentence, term = np.divmod(np.unique((prose.sentence * base + prose.term)[~stop[prose.term]]), base)
+        content = ~stop[prose.term]
+        sentence, term = distinct_pairs(prose.sentence[content], prose.term[content])
         terms, term = np.unique(term, return_inverse=True)
         return cls(sentence.astype(np.int32), term.astype(np.int32), terms.astype(np.int32), prose.paragraph)
 
@@ -57,13 +57,13 @@ class Mentions:
     def likeness(self, these: Ints, those: Ints) -> Floats:
         """The Dice overlap of each of these sentences with each of those; 0 with itself. Give a few hundred at most."""
         (row, term), (other_row, other_term) = self._rows(these), self._rows(those)
-        shared = np.intersect1d(term[self.reach[term] > 1], other_term)
-        column = np.full(len(self.terms), len(shared))  # the rest fall into a last column, which is dropped
-        column[shared] = np.arange(len(shared))
-        one, other = (np.zeros((len(part), len(shared) + 1), np.float32) for part in (these, those))
+        here, there = (np.bincount(part, minlength=len(self.terms)) > 0 for part in (term, other_term))
+        shared = here & there & (self.reach > 1)
+        column = np.cumsum(shared) * shared  # the rest fall into column 0, which is dropped
+        one, other = (np.zeros((len(part), shared.sum() + 1), np.float32) for part in (these, those))
         one[row, column[term]] = other[other_row, column[other_term]] = 1
-        overlap = 2 * (one[:, :-1] @ other[:, :-1].T) / (self.size[these, None] + self.size[those])
-        return overlap * (these[:, None] != those)
+        size = self.size.astype(np.float32)
+        return 2 * (one[:, 1:] @ other[:, 1:].T) / (size[these, None] + size[those]) * (these[:, None] != those)
 
     def _rows(self, sentences: Ints) -> tuple[Ints, Ints]:
         """Their mentions: the index among `sentences`, and the term."""

@@ -24,12 +24,20 @@ NO_SUBJECT = (
 
 @dataclass(frozen=True)
 class Phrase:
-    words: Span  # the occurrence that is best to show
-    occurrences: tuple[Span, ...]  # in reading order
+    places: Ints  # a row to an occurrence, in reading order: the head and the tail of each word, alike if it is whole
+    best: int  # the occurrence to show
 
     @property
     def count(self) -> int:
-        return len(self.occurrences)
+        return len(self.places)
+
+    @property
+    def words(self) -> Span:
+        return _span(self.places[self.best])
+
+    @property
+    def occurrences(self) -> tuple[Span, ...]:
+        return tuple(map(_span, self.places))
 
 
 def subject_terms(prose: Prose, stop: Bools) -> Bools:
@@ -90,7 +98,8 @@ def _phrase(prose: Prose, starts: Ints, size: int) -> Phrase:
         + (prose.opening[starts] == Opening.BRACKET)
         + (prose.place[starts] == 0)
     )
-    halves = np.stack([rows, tails], axis=2).reshape(len(starts), -1).astype(np.int32)
-    distinct = np.diff(halves, prepend=-1) != 0
-    occurrences = tuple(both[kept] for both, kept in zip(halves, distinct, strict=True))
-    return Phrase(occurrences[blemishes.argmin()], occurrences)
+    return Phrase(np.stack([rows, tails], axis=2).reshape(len(starts), -1), int(blemishes.argmin()))
+
+
+def _span(halves: Ints) -> Span:
+    return halves[np.diff(halves, prepend=-1) != 0]

@@ -123,3 +123,10 @@ def firsts(keys: Ints, among: Bools) -> Bools:
     first = np.zeros(len(keys), bool)
     first[np.flatnonzero(among)[np.unique(keys[among], return_index=True)[1]]] = True
     return first
+
+
+def distinct_pairs(these: Ints, those: Ints) -> tuple[Ints, Ints]:
+    """Each pair once, in order. Sorting is several times quicker here than the hashing of `np.unique`."""
+    base = int(those.max(initial=0)) + 1
+    keys = np.sort(these.astype(np.int64) * base + those)
+    return np.divmod(keys[np.diff(keys, prepend=-1) != 0], base)

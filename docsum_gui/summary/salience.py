@@ -5,7 +5,7 @@ import numpy as np
 from docsum_gui.summary.curves import Features, best_first, standardized
 from docsum_gui.summary.mentions import Mentions
 from docsum_gui.summary.outline import Outline, Part
-from docsum_gui.summary.prose import Prose, flattened
+from docsum_gui.summary.prose import Prose, distinct_pairs, flattened
 from docsum_gui.words import Bools, Ending, Floats, Opening
 
 SUMMARY_TERMS = 8  # added to a sentence's size, as in a Dice overlap, so that being short gains little
@@ -28,8 +28,7 @@ def term_features(prose: Prose, outline: Outline, mentions: Mentions, sentences:
     def among_words(words: Bools) -> Floats:
         return prose.by_term(words)[terms]
 
-    section_count = int(outline.section.max()) + 1
-    visits = np.unique(mentions.term.astype(np.int64) * section_count + outline.section[mentions.sentence])
+    visitors, _ = distinct_pairs(mentions.term, outline.section[mentions.sentence])
     titled = np.isin(prose.term, terms[in_title(prose, mentions)])
     first, last = mentions.by_term(mentions.sentence * mentions.is_first), np.zeros(len(terms), np.int32)
     np.maximum.at(last, mentions.term, mentions.sentence)
@@ -39,7 +38,7 @@ def term_features(prose: Prose, outline: Outline, mentions: Mentions, sentences:
         "document length": np.full(len(terms), np.log(count)),
         "first mention": np.log1p(first),
         "span": (last - first) / count,
-        "sections": np.bincount(visits // section_count, minlength=len(terms)) / section_count,
+        "sections": np.bincount(visitors) / (outline.section.max() + 1),
         "in first section": within(outline.section == 0),
         "at end of introduction": within(outline.ends_introduction),
         "in methods": within(outline.part == Part.METHODS),
@@ -88,7 +87,7 @@ def salience_features(mentions: Mentions, chances: Floats) -> Features:
 
 
 def in_title(prose: Prose, mentions: Mentions) -> Bools:
-    """On pixels this seldom holds: a word in the title's font is in a class of its own."""
+    """On pixels about half are missed: a word in the title's font is often in a class of its own."""
     title = prose.document.title
     return np.isin(mentions.terms, [] if title is None else prose.words.term[title])
 

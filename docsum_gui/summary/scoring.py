@@ -15,7 +15,7 @@ from docsum_gui.summary.published import chen_bloomberg_features, kupiec_feature
 from docsum_gui.summary.salience import salience_features, term_features
 from docsum_gui.summary.sections import place_features, topic_features
 from docsum_gui.summary.wholeness import log_wholeness
-from docsum_gui.summary.wording import leaning, wording_features
+from docsum_gui.summary.wording import leans, wording_features
 from docsum_gui.words import Bools, Floats, Ints
 
 # A match with an abstract does not show how a pick reads among the others, so these two are set and not learned.
@@ -56,7 +56,7 @@ def gather_evidence(prose: Prose, stop: Bools, kind: str) -> Evidence:
         | topic_features(prose, outline, mentions, stop)
         | wording_features(prose, stop, outline.section == 0)
     )
-    handicaps = {"leans": -LEANING_COST * leaning(prose), "broken": log_wholeness(prose, stop)}
+    handicaps = {"leans": -LEANING_COST * leans(prose), "broken": log_wholeness(prose, stop)}
     terms = term_features(prose, outline, mentions, sentences)
     return Evidence(_compact(sentences), _compact(terms), mentions, handicaps)
 

@@ -51,7 +51,7 @@ def topic_features(prose: Prose, outline: Outline, mentions: Mentions, stop: Boo
         "content words": np.log(size),
         "defines": np.minimum(prose.by_sentence(defined), 2),
         "first mentions": mentions.by_sentence(commonness * mentions.is_first) / np.sqrt(size),
-        "title": mentions.by_sentence((titled * rarity)[mentions.term]) / max(titled @ rarity, 1),
+        "title": mentions.by_sentence((titled * rarity)[mentions.term]) / max(rarity[titled].sum(), 1),
         "like title": mentions.by_sentence(titled[mentions.term]) / (size + titled.sum()),
         "headings": mentions.by_sentence(in_headings(prose, mentions)[mentions.term]) / size,
         "phrases in other sections": _travelling_pairs(prose, outline, stop),

@@ -6,11 +6,13 @@ from importlib.resources import files
 import numpy as np
 
 from docsum_gui.summary.curves import Features, shipped_curves
-from docsum_gui.summary.prose import Prose
+from docsum_gui.summary.prose import Prose, distinct_pairs
 from docsum_gui.text.spelling import spell
-from docsum_gui.words import Bools, Cue, Opening
+from docsum_gui.words import Bools, Cue, Floats, Ints, Opening
 
 ENGLISH_SHARE = 0.22  # of the words are on the list: about 0.4 in English, under 0.15 in its neighbours
+COMMON = 0.012  # of the words: about the ten commonest
+WIDE = 2  # times the average word; no stop word is as wide
 FUNCTION_CUES = (
     *(Cue.THE, Cue.WAS, Cue.FUNCTION, Cue.ET_AL, Cue.WE, Cue.OUR, Cue.HERE, Cue.THIS, Cue.THESE, Cue.THEY),
     *(Cue.HOWEVER, Cue.THEREFORE, Cue.MOREOVER),
@@ -48,37 +50,38 @@ def usage_features(prose: Prose) -> Features:
 
     All but the cues hold in any language of the Latin script.
     """
-    frequency, total = np.maximum(prose.frequency, 1), max(len(prose.term), 1)
-    commonness = np.log(frequency / total)
-    in_text = commonness[prose.term]
-
-    def share(holds: Bools, usual: float) -> np.ndarray:
-        """Of a term's words, drawn towards what is usual so that one or two words prove little."""
-        return (prose.by_term(holds) * prose.frequency + 2 * usual) / (prose.frequency + 2)
-
-    def variety(neighbours: np.ndarray) -> np.ndarray:
-        kinds = np.unique(prose.term * total + neighbours % total) // total
-        return np.log(np.maximum(np.bincount(kinds, minlength=prose.term_count), 1) / frequency) / np.log(frequency + 1)
-
+    frequency = np.maximum(prose.frequency, 1)
+    commonness = frequency / len(prose.term)
+    before, after = np.roll(commonness[prose.term], 1), np.roll(commonness[prose.term], -1)
+    width = prose.width / np.mean(prose.width[prose.term])
     cued = prose.has_cue(*FUNCTION_CUES)
-    width = prose.width / (np.mean(prose.width[prose.term]) if len(prose.term) else 1)
+
+    def share(holds: Bools) -> Floats:
+        """Of a term's words, drawn towards what is usual so that one or two words prove little."""
+        return (prose.by_term(holds) * prose.frequency + 2 * holds.mean()) / (prose.frequency + 2)
+
+    def variety(neighbours: Ints) -> Floats:
+        """0 if each of a term's words has another neighbour, and near -1 if all have the same."""
+        kinds = np.bincount(distinct_pairs(prose.term, neighbours)[0], minlength=prose.term_count)
+        return np.log(np.maximum(kinds, 1) / frequency) / np.log(frequency + 1)
+
     return {
-        "commonness": commonness,
+        "commonness": np.log(commonness),
         "frequency": np.log(frequency),
         "width": width,
-        "width_if_repeated": np.where(frequency > 2, width, 2),
-        "first": share(prose.place == 0, 0.04),
+        "width if repeated": np.where(frequency > 2, width, WIDE),
+        "width if English": np.where(cued.mean() > ENGLISH_SHARE / 2, width, WIDE),
+        "first": share(prose.place == 0),
         "capital": prose.by_term((prose.opening != Opening.LOWER) & (prose.place > 0)),
         "number": prose.is_number,
-        "punctuated": share(~prose.unpunctuated, 0.15),
+        "punctuated": share(~prose.unpunctuated),
         "italic": prose.by_term(prose.words.italic[prose.rows]),
-        "after_commonest": share(np.roll(in_text, 1) >= commonness.max(initial=-99), 0.07),
-        "after_common": share(np.roll(in_text, 1) > np.log(0.012), 0.25),
-        "before_common": share(np.roll(in_text, -1) > np.log(0.012), 0.25),
-        "variety_before": variety(np.roll(prose.term, 1)),
-        "variety_after": variety(np.roll(prose.term, -1)),
-        "spread": variety(prose.paragraph[prose.sentence]),
-        "function_cue": prose.by_term(cued),
-        "other_cue": prose.by_term((prose.cue != Cue.NONE) & ~cued),
-        "cued_width": np.where(np.mean(cued) > ENGLISH_SHARE / 2, width, 2) if len(cued) else width,
+        "after commonest": share(before == commonness.max()),
+        "after common": share(before > COMMON),
+        "before common": share(after > COMMON),
+        "variety before": variety(np.roll(prose.term, 1)),
+        "variety after": variety(np.roll(prose.term, -1)),
+        "variety of paragraphs": variety(prose.paragraph[prose.sentence]),
+        "function cue": prose.by_term(cued),
+        "other cue": prose.by_term((prose.cue != Cue.NONE) & ~cued),
     }

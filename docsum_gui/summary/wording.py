@@ -48,14 +48,12 @@ def _speaks_of_itself(prose: Prose) -> Bools:
     return _names_the_study(prose) | (prose.by_sentence(prose.has_cue(Cue.WE, Cue.HERE, Cue.AIM)) > 0)
 
 
-def leaning(prose: Prose) -> Floats:
-    """How much a sentence needs the one before: 1 if it opens with a pronoun, less if with a connective."""
+def leans(prose: Prose) -> Bools:
+    """Whether a sentence needs the one before, since it opens with a pronoun, perhaps after a "However"."""
     about_the_work = np.roll(prose.has_cue(Cue.STUDY, Cue.RESULTS), -1)  # "This paper", "These findings"
     pronoun = (prose.cue == Cue.THEY) | (prose.has_cue(Cue.THIS, Cue.THESE) & ~about_the_work)
-    connective = prose.has_cue(Cue.HOWEVER, Cue.MOREOVER)
-    after_connective = np.roll(connective, 1) & (prose.place == 1)
-    opening = (prose.place == 0) * (pronoun + 0.3 * connective) + 0.7 * (after_connective & pronoun)
-    return prose.by_sentence(opening * (prose.sentence > 0))
+    opens = prose.place == np.roll(prose.has_cue(Cue.HOWEVER, Cue.MOREOVER, Cue.THEREFORE) & (prose.place == 0), 1)
+    return prose.by_sentence(opens & pronoun & (prose.sentence > 0)) > 0
 
 
 def _names_the_study(prose: Prose) -> Bools:

@@ -10,15 +10,15 @@ from docsum_gui.text.spelling import spell
 from docsum_gui.text.terms import mended
 from docsum_gui.words import NO_TERM, Cue
 
-# Shares of words, set to what vision achieves on simulated scans of journal pages.
-STRAYS = 0.09  # fall out of their class
-MISSED_CUES = 0.15
+# Shares of words. Each is a little worse than what vision achieves on simulated scans of journal pages.
+STRAYS = 0.03  # fall out of their class
+TITLE_STRAYS, HEADING_STRAYS = 0.5, 0.7  # likewise, being in another font
+MISSED_CUES = 0.03
 FALSE_CUES = 0.005
-FONTS = 3  # body, headings and title
 
 
 def hide_spellings(document: Document) -> Document:
-    """Terms become classes of look-alikes: unstemmed, parted by case and font, and imperfect. So are the cues.
+    """Terms become classes of look-alikes: unstemmed, parted by case, and imperfect. So are the cues.
 
     The faults are random, but the same for the same document.
     """
@@ -26,16 +26,16 @@ def hide_spellings(document: Document) -> Document:
     if words.text is None:
         return document
     count = len(words)
-    font = np.zeros(count, np.intp)
-    font[flattened([heading.words for heading in document.headings])[0]] = 1
+    strays = np.full(count, STRAYS)
+    strays[flattened([heading.words for heading in document.headings])[0]] = HEADING_STRAYS
     if document.title is not None:
-        font[document.title] = 2
+        strays[document.title] = TITLE_STRAYS
     looks: dict[str, int] = {}
     wholes = mended(words.text, words.continues)
     look = np.array([looks.setdefault(spell(text).core, len(looks)) for text in wholes], np.intp)
 
     stray, missed, false, other = np.random.default_rng(len(document.sentences)).random((count, 4)).T
-    classes = np.where(stray < STRAYS, len(looks) * FONTS + np.arange(count), look * FONTS + font)
+    classes = np.where(stray < strays, len(looks) + np.arange(count), look)
     term = np.where(words.term == NO_TERM, NO_TERM, np.unique(classes, return_inverse=True)[1])
     cue = np.where(missed < MISSED_CUES, Cue.NONE, words.cue)
     cue = np.where(false < FALSE_CUES, (other * len(Cue)).astype(int), cue)

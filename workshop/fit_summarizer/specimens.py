@@ -1,0 +1,46 @@
+"""Documents as docsum reads them, each word beside its truth."""
+
+import gzip
+import json
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from docsum_gui.document import Document
+from docsum_gui.layout import Route
+from docsum_gui.structure.build import build_document
+from docsum_gui.words import Ints
+from workshop.fit_structure.examples import read_layout
+from workshop.fit_structure.labels import true_words
+from workshop.holdout import is_held_out
+
+
+@dataclass(frozen=True)
+class Specimen:
+    path: Path
+    document: Document
+    truth: dict[str, Any]  # the content of NAME.truth.json.gz
+    true_word: Ints  # for each of the document's words, or -1
+
+    @property
+    def texts(self) -> list[str]:
+        """What each of the document's words really says."""
+        return [self.truth["words"][index][5] if index >= 0 else "" for index in self.true_word.tolist()]
+
+
+def read_specimens(folders: list[Path], route: Route, jobs: int | None) -> list[Specimen]:
+    """Those of the folders' documents that have running text and are not held out."""
+    paths = [path for folder in folders for path in sorted(folder.iterdir()) if path.suffix in (".pdf", ".tif")]
+    paths = [path for path in paths if not is_held_out(path)]
+    with ProcessPoolExecutor(jobs) as pool:
+        specimens = tqdm(pool.map(read_specimen, paths, [route] * len(paths)), total=len(paths), disable=None)
+        return [specimen for specimen in specimens if specimen.document.sentences]
+
+
+def read_specimen(path: Path, route: Route) -> Specimen:
+    truth = json.loads(gzip.decompress(path.with_suffix(".truth.json.gz").read_bytes()))
+    layout = read_layout(path, route)
+    return Specimen(path, build_document(layout), truth, true_words(layout, truth))

@@ -1,0 +1,42 @@
+"""Fits the chance that a sentence which docsum found is one whole sentence of the body."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from docsum_gui.summary.curves import Curves
+from docsum_gui.summary.prose import Prose
+from docsum_gui.summary.stopwords import find_stop_terms
+from docsum_gui.summary.wholeness import fault_features
+from docsum_gui.training.regression import fit_curves, stacked
+from docsum_gui.words import Floats
+from workshop.fit_summarizer.specimens import Specimen
+
+STIFFNESS = 3.0
+SAME_SENTENCE = 0.85  # Jaccard overlap of words
+
+
+def fit_wholeness(specimens: Sequence[Specimen]) -> Curves:
+    proses = [Prose.of(specimen.document) for specimen in specimens]
+    features = stacked([fault_features(prose, find_stop_terms(prose)) for prose in proses])
+    whole = np.concatenate([true_wholeness(specimen) for specimen in specimens])
+    known = ~np.isnan(whole)
+    return fit_curves({name: values[known] for name, values in features.items()}, whole[known], STIFFNESS)
+
+
+def true_wholeness(specimen: Specimen) -> Floats:
+    """1 or 0 for each sentence, and NaN where the truth is unsure of the sentence that it fails to match."""
+    truth = specimen.truth
+    spelled = {index for index, word in enumerate(truth["words"]) if any(map(str.isalnum, word[5]))}
+    owner = {word: index for index, sentence in enumerate(truth["sentences"]) for word in sentence["words"]}
+    whole = np.zeros(len(specimen.document.sentences))
+    for index, sentence in enumerate(specimen.document.sentences):
+        found = set(specimen.true_word[sentence.words].tolist()) & spelled
+        for best, _ in Counter(owner[word] for word in found if word in owner).most_common(1):
+            wanted = set(truth["sentences"][best]["words"]) & spelled
+            if len(found & wanted) >= SAME_SENTENCE * len(found | wanted):
+                whole[index] = 1
+            elif not truth["sentences"][best]["sure"]:
+                whole[index] = np.nan
+    return whole
