@@ -1,0 +1,83 @@
+import json
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from docsum_gui.errors import ExportError, InvalidModel
+from docsum_gui.summary.models import KINDS, load_model, parse_model, save_model
+from docsum_gui.summary.ranking import rank
+
+FIXTURES = Path(__file__).parent / "fixtures"
+SMALL = (FIXTURES / "model-format-1.json").read_text("utf-8")
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3) | st.sampled_from(KINDS),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
+    max_leaves=4,
+)
+
+
+@pytest.fixture(scope="module")
+def document(written, filler):
+    return written(*filler[:3], "## Conclusions", filler[3])
+
+
+def test_a_model_of_format_1_still_ranks_as_it_did(document):
+    """It favours the conclusions, and then the first sentence of a paragraph."""
+    assert rank(document, load_model(FIXTURES / "model-format-1.json")).order[0] == 12
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_saved_model_loads_the_same(kind, tmp_path):
+    save_model(load_model(kind), tmp_path / "mine.json")
+    assert load_model(tmp_path / "mine.json") == load_model(kind)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (pickle.dumps({"format": 1}), "not JSON"),
+        (SMALL[:200].encode(), "cut short"),
+        (b"[" * 100_000, "not JSON"),
+        (b" " * (5 << 20), "larger than"),
+        (b"[]", "lacks the format"),
+        (SMALL.replace('"format": 1', '"format": 2').encode(), "newer docsum"),
+        (SMALL.replace('"sections"', '"lexrank"').encode(), "kind is none of"),
+        (SMALL.replace('"image"', '"pixels"').encode(), "image route"),
+        (SMALL.replace("6.0", "NaN").encode(), "'conclusion' needs"),
+        (SMALL.replace("[0, 1]", "[1, 0]").encode(), "ascending"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_model_is_refused_with_its_name_and_the_cause(content, cause):
+    with pytest.raises(InvalidModel, match=f"^mine.json .*{cause}"):
+        parse_model(content, "mine.json")
+
+
+def test_a_missing_model_names_the_shipped_ones(tmp_path):
+    with pytest.raises(InvalidModel, match="sections, chen-bloomberg, kupiec"):
+        load_model("kupeic")
+    with pytest.raises(ExportError, match="cannot be written"):
+        save_model(load_model(), tmp_path / "absent" / "mine.json")
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(data=st.data(), junk=JSON)
+def test_a_model_changed_anywhere_is_refused_or_ranks(document, data, junk):
+    stored = node = json.loads(SMALL)
+    for depth in reversed(range(data.draw(st.integers(1, 7)))):
+        key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
+        if not depth or not node[key] or not isinstance(node[key], dict | list):
+            node[key] = junk
+            break
+        node = node[key]
+    try:
+        ranking = rank(document, parse_model(json.dumps(stored).encode(), "mine.json"))
+    except InvalidModel as error:
+        assert str(error).startswith("mine.json")
+    else:
+        assert sorted(ranking.order) == list(range(16))
+        assert all(np.isfinite(reason.weight) for reason in ranking.explain(0))

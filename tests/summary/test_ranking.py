@@ -1,0 +1,133 @@
+import pickle
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from docsum_gui.document import Sentence
+from docsum_gui.summary import sections
+from docsum_gui.summary.models import KINDS, ROUTES, load_model
+from docsum_gui.summary.ranking import KUPIEC_ON_PIXELS, rank
+from docsum_gui.summary.reasons import FACTORS
+from docsum_gui.training.hiding import hide_spellings
+
+AIM = "In this study we show that salt marshes shelter young herring from winter storms along the coast."
+FINDING = "We conclude that young herring survive winter storms best where the salt marshes are widest."
+LEANING = "They shelter young herring from the ice in most of the bays."
+
+
+@pytest.fixture(scope="module")
+def article(written, filler):
+    return written(
+        *("## Introduction", *filler[:3], f"{filler[3]} {AIM}"),
+        *("## Methods", *filler[4:10]),
+        *("## Results", *filler[10:18], f"Salt marshes are wide here, and young herring are many. {LEANING}"),
+        *("## Conclusions", f"{FINDING} {filler[18]}"),
+    )
+
+
+def reasons(ranking, sentence):
+    return {reason.text: reason.weight for reason in ranking.explain(sentence)}
+
+
+@pytest.mark.parametrize("seen", [lambda document: document, hide_spellings], ids=ROUTES)
+def test_the_aim_and_the_finding_are_among_the_best(article, find, seen):
+    best = rank(seen(article), load_model()).order[:6]
+    assert {*find(article, AIM), *find(article, FINDING)} <= set(best)
+
+
+def test_a_repeat_is_kept_out_of_the_summary_and_says_why(written, filler, find):
+    document = written("## Introduction", *filler[:3], AIM, "## Results", *filler[3:], "## Conclusions", AIM)
+    ranking = rank(document, load_model())
+    better, worse = sorted(find(document, AIM), key=ranking.order.tolist().index)
+    assert better in ranking.order[:3]
+    assert worse not in ranking.order[:20]
+    assert reasons(ranking, worse)["It repeats a better sentence"] < -1
+
+
+def test_a_sentence_that_leans_on_the_one_before_is_lowered(article, find):
+    ranking = rank(article, load_model())
+    assert reasons(ranking, *find(article, LEANING))["It leans on the sentence before"] < 0
+    assert "It leans on the sentence before" not in reasons(ranking, *find(article, AIM))
+
+
+def test_half_a_sentence_is_distrusted(article, find):
+    [index] = find(article, AIM)
+    whole = article.sentences[index]
+    halves = replace(whole, words=whole.words[:6]), replace(whole, words=whole.words[6:])
+    broken = replace(article, sentences=(*article.sentences[:index], *halves, *article.sentences[index + 1 :]))
+    ranking = rank(hide_spellings(broken), load_model())
+    assert not {index, index + 1} & set(ranking.order[:10])
+    assert reasons(ranking, index + 1)["It may be cut short, run together or not part of the body"] < -1
+
+
+def test_reasons_state_what_is_so(article, find):
+    [finding] = find(article, FINDING)
+    told = reasons(rank(article, load_model()), finding)
+    assert {"It is in the conclusion", "It opens its section"} <= told.keys()
+    assert told["Another section says something like it"] > 0
+    assert reasons(rank(article, load_model("kupiec")), finding)["It opens the last paragraph"] > 0
+    assert reasons(rank(article, load_model("chen-bloomberg")), 0)["It opens paragraph 1"] > 0
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_part_of_a_score_has_one_reason(article, kind):
+    scores = rank(article, load_model(kind)).scores
+    explained = [name for factor in FACTORS[kind] for name in factor.features]
+    assert sorted(explained) == sorted({*scores.features, *scores.parts})
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_shipped_model_knows_every_feature(article, kind):
+    model = load_model(kind)
+    assert rank(article, model).scores.features.keys() == model.routes["text"].sentences.curves.keys()
+
+
+def test_kupiec_warns_only_on_pixels(article):
+    assert rank(article, load_model("kupiec")).warnings == ()
+    on_pixels = rank(hide_spellings(article), load_model("kupiec"))
+    assert on_pixels.warnings == (KUPIEC_ON_PIXELS,)
+    assert on_pixels.scores.parts.keys() == {"length", "location", "thematic"}
+
+
+def test_ties_go_to_the_earlier_sentence(article):
+    ranking = rank(article, load_model("chen-bloomberg"))
+    totals = sum(ranking.scores.parts.values())
+    assert len(set(totals)) < len(totals) - 10
+    assert ranking.order.tolist() == sorted(range(len(totals)), key=lambda index: (-totals[index], index))
+
+
+def test_a_long_document_is_compared_in_stretches_but_still_with_its_ending(article, find, monkeypatch):
+    whole = rank(article, load_model()).scores.features
+    monkeypatch.setattr(sections, "STRETCH", 7)
+    pieced = rank(article, load_model()).scores.features
+    assert whole["echo of conclusion"][find(article, AIM)] > 0.4
+    assert np.array_equal(pieced["echo of conclusion"], whole["echo of conclusion"])
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(data=st.data(), kind=st.sampled_from(KINDS), hidden=st.booleans())
+def test_however_the_words_are_cut_a_longer_summary_contains_the_shorter(article, data, kind, hidden):
+    cuts = sorted(data.draw(st.sets(st.integers(0, len(article.words)), max_size=12)))
+    paragraphs = np.cumsum(data.draw(st.lists(st.integers(0, 2), min_size=len(cuts), max_size=len(cuts))))
+    starts = [heading.words[0] for heading in article.headings]
+    sentences = tuple(
+        Sentence(np.arange(start, stop), int(paragraph), int(np.searchsorted(starts, start)) - 1)
+        for start, stop, paragraph in zip(cuts, cuts[1:], paragraphs, strict=False)
+    )
+    document = replace(hide_spellings(article) if hidden else article, sentences=sentences)
+    short, long = (rank(document, load_model(kind)) for _ in range(2))
+    size = data.draw(st.integers(0, len(sentences)))
+    assert sorted(long.order) == list(range(len(sentences)))
+    assert set(short.order[:size]) <= set(long.order[: size + 1])
+    restored = pickle.loads(pickle.dumps(long))
+    assert all(np.isfinite(reason.weight) for index in long.order for reason in restored.explain(index))
+
+
+def test_ranking_pixels_loads_no_language_tools():
+    code = "import sys, docsum_gui.summary.ranking; sys.exit(bool({'nltk', 'Stemmer'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

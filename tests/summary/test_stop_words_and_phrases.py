@@ -1,0 +1,53 @@
+import codecs
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from docsum_gui.summary.models import load_model
+from docsum_gui.summary.ranking import rank
+from docsum_gui.summary.stopwords import is_listed
+from docsum_gui.training.hiding import hide_spellings
+
+MARSHES = (
+    "The salt marsh is older than the sea wall, and the salt marsh will outlast it. "
+    "A salt marsh is fed by the spring tide range of the bay. "
+    "The spring tide range was measured at the sea wall (see Figure 2). "
+    "In winter the salt marsh birds are few, as in Figure 2. "
+    "There is sand, mud and more sand, mud being the rarer of the two."
+)
+
+
+def texts(document, phrases):
+    return [(document.text_of(phrase.words), phrase.count) for phrase in phrases]
+
+
+def test_key_phrases_are_runs_of_content_words_most_frequent_first(written):
+    document = written(MARSHES)
+    ranking = rank(document, load_model())
+    assert texts(document, ranking.keyphrases) == [("salt marsh", 4), ("spring tide range", 2), ("sea wall,", 2)]
+    assert {document.text_of(span) for span in ranking.keyphrases[0].occurrences} == {"salt marsh"}
+
+
+def test_keywords_are_the_most_frequent_and_the_wider_on_a_tie(written):
+    document = written(MARSHES)
+    assert texts(document, rank(document, load_model()).keywords)[:3] == [("marsh", 4), ("salt", 4), ("spring", 2)]
+
+
+@pytest.mark.parametrize(("cues", "least"), [(1, 0.8), (0, 0.75)], ids=["with cues", "without"])
+def test_stop_words_are_found_without_spellings(written, filler, cues, least):
+    document = written(*filler)
+    hidden = hide_spellings(document)
+    words = replace(hidden.words, cue=hidden.words.cue * cues)
+    ranking = rank(replace(hidden, layout=replace(hidden.layout, words=words)), load_model())
+    found, listed = np.isin(words.term, ranking.stop_terms), np.array(list(map(is_listed, document.words.text)))
+    assert listed[found].mean() > least
+    assert found[listed].mean() > least
+
+
+def test_text_in_another_language_gets_stop_words_of_its_own(written, filler):
+    document = written(*(codecs.encode(paragraph, "rot13") for paragraph in filler))
+    stop = np.isin(document.words.term, rank(document, load_model()).stop_terms)
+    stopped = {codecs.decode(text, "rot13") for text in np.array(document.words.text)[stop]}
+    assert {"the", "of", "and", "was"} <= stopped
+    assert not {"salt", "marsh"} & stopped

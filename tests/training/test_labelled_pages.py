@@ -1,0 +1,114 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from docsum_gui.document import Bounds
+from docsum_gui.errors import TrainingError
+from docsum_gui.export import tesseract
+from docsum_gui.pages.source import Source
+from docsum_gui.pipeline.analysis import Request
+from docsum_gui.pipeline.job import start
+from docsum_gui.training.labels import parse_labels, write_labels
+from docsum_gui.training.pairs import Pair
+from docsum_gui.training.teaching import teach
+from workshop.typeset import invent_article, scan, typeset
+
+FIXTURES = Path(__file__).parent / "fixtures"
+PICKS = [1, 5]
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3),
+    lambda inner: st.lists(inner, max_size=5),
+    max_leaves=8,
+)
+
+
+@pytest.fixture(scope="module")
+def page():
+    return typeset(invent_article(paragraphs=5))
+
+
+@pytest.fixture(scope="module")
+def analysis(page, pool, tmp_path_factory):
+    path = scan(page, "clean").save(tmp_path_factory.mktemp("scan") / "scan.tif")
+    return start(pool, Request(Source((path,)))).result()
+
+
+def write_summary(path, page):
+    path.write_text(" ".join(page.truth.text_of(page.truth.sentences[index]) for index in PICKS), "utf-8")
+
+
+def test_labels_of_format_1_still_find_their_sentences(read):
+    """The reader started the article at its second paragraph, and marked the first and third sentences from there."""
+    [lesson] = read(FIXTURES).lessons
+    assert (len(lesson.overlap), lesson.direct) == (4, [0, 2])
+
+
+def test_marks_on_a_scan_teach_without_ocr(analysis, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    document, label = analysis.document, tmp_path / "scan.labels.json"
+    write_labels(label, document, PICKS, Bounds(last=int(document.sentences[8].words[-1])))
+    lesson = teach(Pair(tmp_path / "scan.tif", label, ""), analysis)
+    assert (len(lesson.overlap), lesson.direct, lesson.is_scan) == (9, PICKS, True)
+
+
+def test_marks_of_another_document_are_a_problem(tmp_path, read):
+    shutil.copytree(FIXTURES, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "format-1.labels.json").write_text('{"format": 1, "sentences": [[[7, 0.1, 0.1, 0.2, 0.2]]]}')
+    assert "may belong to another document" in read(tmp_path).problems[0].cause
+
+
+def test_a_born_digital_pdf_is_aligned_through_its_text(page, tmp_path, read):
+    page.save(tmp_path / "paper.pdf")
+    write_summary(tmp_path / "paper.summary.txt", page)
+    [lesson] = read(tmp_path).lessons
+    assert (lesson.direct, lesson.is_scan) == (PICKS, False)
+
+
+@pytest.mark.skipif(not tesseract.is_installed(), reason="needs Tesseract")
+def test_a_scan_with_a_typed_summary_is_aligned_through_tesseract(page, analysis, tmp_path, read):
+    shutil.copy(analysis.source.paths[0], tmp_path)
+    write_summary(tmp_path / "scan.summary.txt", page)
+    [lesson] = read(tmp_path).lessons
+    assert (lesson.direct, lesson.is_scan) == (PICKS, True)
+
+
+def test_without_tesseract_such_a_scan_is_skipped_and_says_so(page, analysis, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    write_summary(tmp_path / "scan.summary.txt", page)
+    with pytest.raises(TrainingError, match="Tesseract, which is not installed"):
+        teach(Pair(tmp_path / "scan.tif", tmp_path / "scan.summary.txt", ""), analysis)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b'{"format": 1, "sent', "cut short"),
+        (b'{"format": 2}', "newer docsum"),
+        (b'{"format": 1, "sentences": []}', "no sentence is marked"),
+        (b'{"format": 1, "sentences": [[[0, 1, 2]]]}', "a place must be"),
+    ],
+)
+def test_bad_labels_are_refused_with_the_cause(content, cause):
+    with pytest.raises(TrainingError, match=f"^a.labels.json .*{cause}"):
+        parse_labels(content, "a.labels.json")
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(junk=JSON, depth=st.integers(0, 4), key=st.sampled_from(["format", "first", "last", "sentences"]))
+def test_labels_changed_anywhere_are_refused_or_usable(analysis, junk, depth, key):
+    node = stored = json.loads((FIXTURES / "format-1.labels.json").read_bytes())
+    for _ in range(depth):
+        if isinstance(node[key], list):
+            node, key = node[key], 0
+    node[key] = junk
+    try:
+        labels = parse_labels(json.dumps(stored).encode(), "a.labels.json")
+    except TrainingError as error:
+        assert str(error).startswith("a.labels.json")
+    else:
+        assert labels.sentences
+        assert labels.bounds(analysis.layout).first in (None, *range(len(analysis.layout.words)))

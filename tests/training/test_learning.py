@@ -1,0 +1,105 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from docsum_gui.errors import TrainingError
+from docsum_gui.network import sigmoid
+from docsum_gui.structure.build import build_document
+from docsum_gui.summary.models import KINDS, load_model, parse_model
+from docsum_gui.summary.ranking import rank
+from docsum_gui.text.markup import read_layout
+from docsum_gui.training.alignment import Kind, Match
+from docsum_gui.training.comparison import compare
+from docsum_gui.training.evaluation import evaluate, folds_of
+from docsum_gui.training.fit import train
+from docsum_gui.training.hiding import hide_spellings
+from docsum_gui.training.lessons import Course
+from docsum_gui.training.measures import measure
+from docsum_gui.training.regression import count_curves, fit_curves
+from docsum_gui.training.tables import tables
+
+
+@pytest.fixture
+def unseen(tmp_path, write_pair):
+    write_pair(tmp_path, 99)
+    return build_document(read_layout(tmp_path / "paper99.md"))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_model_learns_what_its_teacher_picks_for_both_routes(course, unseen, kind):
+    model = parse_model(train(course, kind).to_json().encode(), "mine.json")
+    assert (model.kind, model.documents) == (kind, 12)
+    for document in unseen, hide_spellings(unseen):
+        assert len({7, 11, 15} & set(rank(document, model).order[:3])) >= (2 if kind == "sections" else 3)
+
+
+def test_too_few_matches_are_refused(course):
+    with pytest.raises(TrainingError, match=r"Too few matches.* number 9, and at least 12"):
+        train(Course(course.lessons[:3]), "kupiec")
+    with pytest.raises(TrainingError, match="no usable pairs"):
+        evaluate(Course(()), "text")
+
+
+def test_counting_gives_the_chance_of_a_pick_against_the_average():
+    values, picked = np.repeat([0, 1], 10_000), np.repeat([True, False, True, False], [1000, 9000, 3000, 7000])
+    assert np.exp(count_curves([{"long": values}], [picked])({"long": np.arange(2)})) == pytest.approx([0.5, 1.5], 0.01)
+
+
+def test_regression_finds_a_bent_curve():
+    values = np.linspace(-2, 2, 4000)
+    curves = fit_curves({"x": values, "constant": np.ones(4000)}, sigmoid(1 - 2 * np.abs(values)), stiffness=0.1)
+    assert curves({"x": np.array([-1, 0, 1.5])}) == pytest.approx([-1, 1, -2], abs=0.05)
+
+
+def test_measures_count_as_the_papers_do(course):
+    matches = Match(Kind.DIRECT, (0,)), Match(Kind.DIRECT, (7,)), Match(Kind.JOIN, (3, 4)), Match(Kind.UNMATCHABLE)
+    lesson = replace(course.lessons[0], matches=matches)
+    found = measure("lead", [lesson], [np.arange(32)])
+    assert (found.summary, found.summary_at_quarter, found.strict) == (0.5, 1.0, 0.25)
+    assert dict(found.curve)[0.2] == 0.5
+
+
+def test_evaluation_gives_every_model_and_table(course):
+    found = evaluate(course, "text")
+    report = json.loads(found.to_json())
+    assert (report["format"], report["documents"], report["matchable"]) == (1, 12, 36)
+    assert report["models"]["lead"]["summary"] == 0
+    assert all(report["models"][kind]["summary"] > 0.6 for kind in KINDS)
+    assert found.contributions["kupiec"][0].feature == "location"
+    assert found.contributions["kupiec"][-1].added == pytest.approx(report["models"]["kupiec"]["summary"], abs=1e-4)
+    assert all(title in tables(found) for title in ("3 folds by 3 groups", "Kinds of match", "strict", "uppercase"))
+    assert "uppercase" not in {row.feature for row in evaluate(course, "image").contributions["kupiec"]}
+
+
+def test_no_group_is_ranked_by_a_model_that_saw_it(tmp_path, write_pair, read):
+    """Each group has a habit of its own, which the other cannot teach."""
+    for seed in range(8):
+        write_pair(tmp_path / str(seed % 2), seed, [(row + 4 * (seed % 2), 3 * (seed % 2)) for row in range(3)])
+    assert all(score.summary < 0.1 for score in evaluate(read(tmp_path), "text").scores[1:])
+
+
+def test_folds_keep_groups_whole_and_split_a_flat_folder_by_document(course):
+    lessons = [replace(course.lessons[0], group=str(index % 25)) for index in range(50)]
+    folds = folds_of(lessons)
+    assert folds[:25] == folds[25:]
+    assert len(set(folds)) == 10
+    assert folds_of([replace(lesson, group="") for lesson in lessons[:3]]) == [0, 1, 2]
+
+
+def test_hiding_leaves_nothing_that_pixels_could_not_give(unseen):
+    words, hidden = unseen.words, hide_spellings(unseen).words
+    texts = np.array(words.text)
+    assert hidden.text is None
+    assert not set(hidden.term[texts == "The"]) & set(hidden.term[texts == "the"])
+    assert 0.75 < np.bincount(hidden.term[texts == "the"]).max() / np.sum(texts == "the") < 1
+    assert 0.75 < np.mean((hidden.cue == words.cue)[words.cue > 0]) < 1
+
+
+def test_a_comparison_warns_only_when_the_data_cannot_tell(course):
+    clear = compare(course, "kupiec", load_model())
+    assert [row.name for row in clear.rows] == ["New model", "Current model", "First sentences"]
+    assert clear.rows[0].summary > clear.rows[1].summary + 0.5
+    assert clear.warning is None
+    assert "too few to tell the new model from the current one:" in compare(course, "kupiec", clear.model).warning
