@@ -127,11 +127,11 @@ def reopening(window: Window, article: Path) -> float:
 
 
 class Stalls(QTimer):
-    """The longest wait of a timer that is due every millisecond, by the clock and in the window's own CPU time."""
+    """The longest wait of a timer that is due every millisecond, by the clock and in the CPU time of the window's process."""
 
     def __enter__(self) -> "Stalls":
         self.clock = self.cpu = 0.0
-        self._last = time.perf_counter(), time.thread_time()
+        self._last = time.perf_counter(), time.process_time()
         self.setTimerType(Qt.TimerType.PreciseTimer)
         self.timeout.connect(self._tick)
         self.start(1)
@@ -144,7 +144,7 @@ class Stalls(QTimer):
         return f"{1000 * self.clock:.0f} ms ({1000 * self.cpu:.0f} ms of CPU time)"
 
     def _tick(self) -> None:
-        (clock, cpu), self._last = self._last, (time.perf_counter(), time.thread_time())
+        (clock, cpu), self._last = self._last, (time.perf_counter(), time.process_time())
         self.clock, self.cpu = max(self.clock, self._last[0] - clock), max(self.cpu, self._last[1] - cpu)
 
 

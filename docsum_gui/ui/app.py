@@ -13,7 +13,10 @@ from PySide6.QtWidgets import QApplication
 from docsum_gui.ui.window import Window
 from docsum_gui.workers.pool import Pool
 
-SWITCH_SECONDS = 0.001  # how long a background thread may keep the interpreter; Python's own 5 ms add up to stalls
+# How long a background thread may keep the interpreter. A painting gives it up at each call into Qt, so the usual
+# 5 ms add up to a stall.
+SWITCH_SECONDS = 0.0002
+SELDOM = 10_000  # young collections to a full one
 SIGNAL_MS = 200  # Python acts on Ctrl-C only while it runs, and an idle window runs none
 PLAIN_FAMILIES = ["Inter", "Noto Sans", "Roboto", "Open Sans", "Sans Serif"]
 
@@ -36,8 +39,15 @@ def open_window(paths: Sequence[Path], join: bool = False) -> Iterator[Window]:
     with Pool() as analysis, Pool(1) as rendering, closing(Window(analysis, rendering)) as window:
         window.opening.open(paths, join)
         window.show()
-        gc.freeze()  # a full collection would otherwise walk all of Qt's bindings, and drop a frame or two
+        _collect_between_documents(window)
         yield window
+
+
+def _collect_between_documents(window: Window) -> None:
+    """A full collection of garbage stops the window for 50 ms or more if it walks Qt's bindings or a long book."""
+    gc.freeze()
+    gc.set_threshold(*gc.get_threshold()[:2], SELDOM)
+    window.spotlight.switched.connect(gc.collect)
 
 
 def run(paths: Sequence[Path], join: bool) -> int:

@@ -6,24 +6,27 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from docsum_gui.reading.desk import Desk
 from docsum_gui.ui.commands import Commands, connect
-from docsum_gui.ui.controls import action_button, label, row
+from docsum_gui.ui.controls import action_button, label, named, row
 from docsum_gui.ui.icons import icon
 from docsum_gui.ui.spotlight import Spotlight
 from docsum_gui.ui.stepping import Stepping
+from docsum_gui.ui.theme import MID_GREY
+
+CLICK_A_WORD = "Click a word to find it"
 
 
 class Search(QWidget):
+    """A query stays from one document to the next, so that a folder can be checked for a word.
+
+    The field always takes the keys, even where there is no text to search: else its letters would act as verdicts.
+    """
+
     def __init__(self, desk: Desk, spotlight: Spotlight, stepping: Stepping, pages: QWidget, do: Commands) -> None:
         super().__init__()
         self._desk, self._spotlight, self._stepping, self._pages = desk, spotlight, stepping, pages
-        self._typed_hits: object = None
-        self._typing = False
-        self.field = QLineEdit()
-        self.field.setAccessibleName("Find")
-        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("Click a word to find it") + 70)
-        self.field.addAction(icon("search", "#858b96"), QLineEdit.ActionPosition.LeadingPosition)
-        for decoration in self.field.findChildren(QWidget):
-            decoration.setAccessibleName("Find")
+        self.field = named(QLineEdit(), "Find")
+        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance(CLICK_A_WORD) + 60)
+        self.field.addAction(icon("search", MID_GREY), QLineEdit.ActionPosition.LeadingPosition)
         self.count = label(look="faint")
         buttons = action_button(do.previous_hit), action_button(do.next_hit)
         self.setLayout(row(self.count, 6, self.field, *buttons, spacing=2))
@@ -31,40 +34,51 @@ class Search(QWidget):
         self.field.returnPressed.connect(self._step)
         connect({do.find: self._focus, do.deselect: self._leave})
         spotlight.selected.connect(self._show_count)
-        spotlight.analyzed.connect(self._offer)
-        desk.changed.connect(self._offer)
+        spotlight.analyzed.connect(self._follow_document)
+        desk.changed.connect(self._hint)
+
+    @property
+    def _has_text(self) -> bool:
+        document = self._spotlight.document
+        return document is None or document.words.text is not None
 
     def _focus(self) -> None:
         self.field.setFocus()
         self.field.selectAll()
 
     def _leave(self) -> None:
+        self.field.clear()
         if self.field.hasFocus():
             self._pages.setFocus()
 
-    def _find(self, query: str) -> None:
-        self._typing = True
-        self._spotlight.find_text(query)
-        self._typed_hits, self._typing = self._spotlight.hits, False
+    def _find(self) -> None:
+        self._spotlight.find_text(self.field.text())
         self._stepping.step_hit(+1)
 
     def _step(self) -> None:
-        self._stepping.step_hit(-1 if QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier else +1)
+        if self.field.text() and not self._spotlight.query:
+            self._find()
+        else:
+            backwards = QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier
+            self._stepping.step_hit(-1 if backwards else +1)
+
+    def _follow_document(self) -> None:
+        self._hint()
+        if self._spotlight.document and self.field.text():
+            self._spotlight.find_text(self.field.text())
+
+    def _hint(self) -> None:
+        on_a_scan = "Find in the summary" if self._desk.settings.read_text else CLICK_A_WORD
+        self.field.setPlaceholderText("Find" if self._has_text else on_a_scan)
 
     def _show_count(self) -> None:
-        hits, hit = self._spotlight.hits, self._spotlight.hit
-        if not self._typing and hits is not self._typed_hits:
+        spotlight, count = self._spotlight, len(self._spotlight.hits)
+        if count and not spotlight.query:  # a click found these
             self.field.clear()
-        if hits:
-            self.count.setText(f"{len(hits):,} found" if hit is None else f"{hit + 1:,} of {len(hits):,}")
+        if count:
+            self.count.setText(f"{count:,} found" if spotlight.hit is None else f"{spotlight.hit + 1:,} of {count:,}")
+        elif spotlight.query.strip() and spotlight.document:
+            searchable = self._has_text or self._desk.settings.read_text
+            self.count.setText("Not found" if searchable else "No text: click a word")
         else:
-            self.count.setText("Not found" if self.field.text().strip() else "")
-
-    def _offer(self) -> None:
-        document = self._spotlight.document
-        has_text = document is not None and document.words.text is not None
-        typed = has_text or (document is not None and self._desk.settings.read_text)
-        self.field.setReadOnly(not typed)
-        self.field.setEnabled(document is not None)
-        hint = "Find in the summary" if typed else "Click a word to find it"
-        self.field.setPlaceholderText("Find" if has_text or not document else hint)
+            self.count.clear()

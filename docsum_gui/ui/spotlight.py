@@ -31,6 +31,7 @@ class Spotlight(QObject):
         self.word: int | None = None  # a row, which outlasts a new structure as the index of a sentence would not
         self.hits: Sequence[Span] = ()
         self.hit: int | None = None
+        self.query = ""  # what was typed to find the hits, unless a click found them
         self._whole = NOTHING
 
     @property
@@ -72,7 +73,7 @@ class Spotlight(QObject):
             self._start_over()
 
     def _start_over(self) -> None:
-        self.word, self._whole, self.hits, self.hit = None, NOTHING, (), None
+        self.word, self._whole, self.hits, self.hit, self.query = None, NOTHING, (), None, ""
         for signal in (self.switched, self.progressed, self.analyzed, self.chosen, self.judged, self.selected):
             signal.emit()
 
@@ -92,19 +93,20 @@ class Spotlight(QObject):
         self._select(span, hits, own[0] if own else None)
 
     def find_text(self, query: str) -> None:
-        self.hits, self.hit = self.reading.find(query) if self.reading else (), None
+        self.hits, self.hit, self.query = self.reading.find(query) if self.reading else (), None, query
         self.selected.emit()
 
     def go_to_hit(self, index: int) -> None:
         """It wraps round at both ends."""
         if self.hits:
             index %= len(self.hits)
-            self._select(self.hits[index][:1], self.hits, index)
+            self._select(self.hits[index][:1], self.hits, index, self.query)
             self.sought.emit(self.hits[index])
 
-    def _select(self, span: Span, hits: Sequence[Span], hit: int | None) -> None:
+    def _select(self, span: Span, hits: Sequence[Span], hit: int | None, query: str = "") -> None:
         self.word = int(span[0]) if len(span) else None
-        self._whole, self.hits, self.hit = span if len(span) > 1 else NOTHING, hits, hit
+        self._whole = span if len(span) > 1 else NOTHING
+        self.hits, self.hit, self.query = hits, hit, query
         self.selected.emit()
 
     def _relay(self, change: Change) -> None:

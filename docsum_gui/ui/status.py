@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QStatusBar
+from PySide6.QtWidgets import QSizePolicy, QStatusBar
 
 from docsum_gui.ui.controls import announce, button, frame, label, plain_caption, progress_bar, row
 from docsum_gui.ui.spotlight import Spotlight
@@ -23,6 +23,7 @@ class Status(QStatusBar):
         self._task_name, self._progress = label(look="faint"), progress_bar("Export progress")
         self._progress.setFixedWidth(140)
         self.task = frame(row(self._task_name, self._progress, button("Cancel", self._cancel_task, "link")))
+        self.task.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._opener = button("", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(self._result)), "link")
         self.route = label(look="faint")
         self.route.setContentsMargins(8, 0, 8, 0)

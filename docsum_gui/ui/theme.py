@@ -20,6 +20,7 @@ PIN = QColor("#b5e0fa")
 PIN_EDGE = QColor("#0072b2")
 HIT = QColor("#d55e00")
 NEUTRAL = QColor("#6b7280")
+MID_GREY = "#858b96"  # stands out in both themes
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,18 @@ def test_a_click_on_the_sheet_goes_to_a_sentence_a_heading_or_a_phrase(reader, s
     assert tuple(reader.spotlight.selection) == reader.sheet.passages[row].spans[0]
 
 
+def test_a_part_of_the_sheet_stays_folded(reader, printed_pdf):
+    reader.open(printed_pdf)
+    heading = reader.sheet.model().index(reader.rows(Kind.ABSTRACT)[0] - 1, 0)
+    reader.click(reader.sheet, reader.sheet.visualRect(heading).center().toPointF())
+    assert not reader.rows(Kind.ABSTRACT)
+    reader.press("Return")
+    assert reader.rows(Kind.ABSTRACT)
+    reader.press("Return")
+    reader.open(printed_pdf)
+    assert (reader.rows(Kind.ABSTRACT), len(reader.sentences_on_sheet())) == ([], 6)
+
+
 def test_any_sentence_is_explained(reader, printed_pdf):
     reader.open(printed_pdf)
     why, ranking = reader.window.summary.why, reader.reading.ranking

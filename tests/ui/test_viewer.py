@@ -152,6 +152,15 @@ def test_typed_search_takes_letters_that_are_otherwise_commands(reader, printed_
     assert reader.window.search.count.text() == "Not found"
 
 
+def test_a_query_typed_before_the_analysis_ends_gives_no_verdict_and_is_then_answered(reader, printed_pdf):
+    reader.window.opening.open([printed_pdf])
+    reader.window.search.field.setFocus()
+    QTest.keyClicks(reader.window.search.field, "methods")
+    reader.settle()
+    assert reader.reading.verdict is None
+    assert reader.window.search.count.text() == f"{len(reader.reading.find('methods'))} found"
+
+
 def test_the_overlay_is_off_by_default_and_each_step_draws(reader, scanned_pdf):
     reader.open(scanned_pdf)
     plain, overlay = reader.pixels(), reader.viewer.overlay

@@ -14,14 +14,18 @@ from docsum_gui.ui.controls import counted, smaller
 from docsum_gui.ui.icons import icon
 from docsum_gui.ui.pictures import to_ink
 from docsum_gui.ui.rows import PaintedList
-from docsum_gui.ui.theme import colours
+from docsum_gui.ui.theme import MID_GREY, PIN_EDGE, colours
 
 LEFT, RIGHT, PADDING = 42, 14, 5  # pixels; the verdict's badge stands on the left
 BADGE = 20
 TITLE_HEIGHT = 48  # pixels: three lines of a title at its largest
 LARGEST_TITLE = 0.44  # of the picture's own size
 SKIPPED_OPACITY = 0.55
-SIGNS = {Verdict.KEEP: ("keep", "#0072b2"), Verdict.MAYBE: ("maybe", "#b87400"), Verdict.SKIP: ("close", "#858b96")}
+SIGNS = {
+    Verdict.KEEP: ("keep", PIN_EDGE.name()),
+    Verdict.MAYBE: ("maybe", "#b87400"),
+    Verdict.SKIP: ("close", MID_GREY),
+}
 STATES = {State.WAITING: "waiting", State.ANALYZING: "reading…"}
 Align = Qt.AlignmentFlag
 
@@ -92,10 +96,10 @@ class Entries(PaintedList):
         if key not in self._titles:
             if len(self._titles) > 4 * len(self.visible_rows()):
                 self._titles.clear()
-            whole = to_ink(pixels, colours().ink)
-            scale = min(LARGEST_TITLE, room / whole.width(), self._title_height() / whole.height())
-            width = max(round(whole.width() * scale * ratio), 1)
-            self._titles[key] = whole.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+            scale = min(LARGEST_TITLE, room / pixels.shape[1])
+            top_lines = to_ink(pixels[: round(self._title_height() / LARGEST_TITLE)], colours().ink)
+            width = max(round(top_lines.width() * scale * ratio), 1)
+            self._titles[key] = top_lines.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
             self._titles[key].setDevicePixelRatio(ratio)
         return self._titles[key]
 

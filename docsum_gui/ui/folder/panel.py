@@ -78,8 +78,8 @@ class FolderPanel(QFrame):
 
     def _begin(self) -> None:
         """Go on where the reader left this folder. A new folder starts unfiltered, or it might look empty."""
-        entries, last = self.pile.entries if self.pile else [], recall(self._desk, "folder_entry", "")
-        resumed = next((entry for entry in entries if str(entry.source.paths[0]) == last), None)
+        entries, last = (self.pile.entries, recall(self._desk, _bookmark(self.pile), "")) if self.pile else ([], "")
+        resumed = next((entry for entry in entries if entry.name == last), None)
         if not resumed:
             self.filter.setCurrentIndex(0)
         self._refresh()
@@ -93,7 +93,7 @@ class FolderPanel(QFrame):
             self.pile.select(entry)
             self._mark_current()
             self.list.show_neighbours()
-            remember(self._desk, folder_entry=str(entry.source.paths[0]))
+            remember(self._desk, **{_bookmark(self.pile): entry.name})
             self.selected.emit(entry)
 
     def _neighbour(self, step: int) -> Entry | None:
@@ -138,3 +138,8 @@ class FolderPanel(QFrame):
         enable(self.pile and self.pile.entries, do.next_document, do.previous_document, do.export_folder)
         for action, verdict in self._verdicts.items():
             action.setChecked(reading is not None and reading.verdict is verdict)
+
+
+def _bookmark(pile: Pile) -> str:
+    """The name under which the pile's current document is remembered."""
+    return f"place in {pile.paths[0]}"

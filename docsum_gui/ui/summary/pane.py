@@ -38,7 +38,7 @@ class SummaryPane(QFrame):
         self.length.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.model = menu_button("Model", models)
         self.warning = label(look="warning", wrap=True)
-        self.sheet, self.why = Sheet(spotlight, viewer, do), Why(spotlight, do)
+        self.sheet, self.why = Sheet(desk, spotlight, viewer, do), Why(spotlight, do)
         self.progress = Progress(spotlight, do)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.progress)

@@ -6,25 +6,28 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QMenu
 
 from docsum_gui.export.passages import Kind, Passage
+from docsum_gui.reading.desk import Desk
 from docsum_gui.ui.commands import Commands
 from docsum_gui.ui.icons import icon
+from docsum_gui.ui.memory import recall, remember
 from docsum_gui.ui.menus import RULE, fill
 from docsum_gui.ui.rows import PaintedList
 from docsum_gui.ui.spotlight import Spotlight
-from docsum_gui.ui.summary.proofs import Look, Proof, Proofs
+from docsum_gui.ui.summary.proofs import MARGIN, Look, Proof, Proofs
 from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer.viewer import Viewer
 
 PIN = QRectF(2, 18, 15, 15)  # pixels from a sentence's corner: under its page number
+CHEVRON, CHEVRON_TOP = 16, 15  # pixels: its side, and its place beside the name of a part
 
 
 class Sheet(PaintedList):
-    def __init__(self, spotlight: Spotlight, viewer: Viewer, do: Commands) -> None:
+    def __init__(self, desk: Desk, spotlight: Spotlight, viewer: Viewer, do: Commands) -> None:
         super().__init__("Summary sheet", "paper")
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # else it would reflow as it grows
         self.passages: list[Passage] = []
         self.proofs: list[Proof] = []  # one for each
-        self._spotlight, self._viewer, self._do = spotlight, viewer, do
+        self._desk, self._spotlight, self._viewer, self._do = desk, spotlight, viewer, do
         self._texts = QStringListModel(self)
         self.setModel(self._texts)
         self._kept = Proofs()
@@ -36,6 +39,7 @@ class Sheet(PaintedList):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_menu)
         self.picked.connect(self._pick)
+        self.clicked.connect(self._fold)
         self.doubleClicked.connect(self._pin)
         spotlight.switched.connect(self._start_over)
         spotlight.chosen.connect(self._refresh)
@@ -66,7 +70,10 @@ class Sheet(PaintedList):
             for band in proof.bands(passage.spans[self._part % len(passage.spans)]):
                 painter.fillRect(band.adjusted(-3, 0, 3, 0), QColor(colours().chosen))
         painter.drawImage(proof.corner, proof.image)
-        if reading and passage.kind is Kind.SENTENCE and passage.index in reading.pinned:
+        if passage.kind is Kind.SECTION:
+            chevron = icon("down" if self._is_folded(passage) else "up", colours().faint, CHEVRON)
+            chevron.paint(painter, round(rect.width()) - MARGIN - CHEVRON, CHEVRON_TOP, CHEVRON, CHEVRON)
+        elif reading and passage.kind is Kind.SENTENCE and passage.index in reading.pinned:
             icon("pin", colours().accent, round(PIN.width())).paint(painter, PIN.translated(proof.corner).toRect())
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -87,10 +94,12 @@ class Sheet(PaintedList):
         self._pointer = None
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Left and right go through the phrases or figures of one row."""
+        """Left and right go through the phrases or figures of one row, and Enter folds a part."""
         steps: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: +1}
         if event.key() in steps and self.currentIndex().isValid():
             self._open(self.passages[self.currentIndex().row()], self._part + steps[event.key()])
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self._fold(self.currentIndex())
         else:
             super().keyPressEvent(event)
 
@@ -133,7 +142,22 @@ class Sheet(PaintedList):
         if not reading or (not reading.clippings and any(passage.spans for passage in reading.passages)):
             return []
         warnings = reading.warnings
-        return [passage for passage in reading.passages if passage.label not in warnings]
+        wanted, folded = [], False
+        for passage in reading.passages:
+            if passage.kind is Kind.SECTION:
+                folded = self._is_folded(passage)
+            if passage.kind is Kind.SECTION or not (folded or passage.label in warnings):
+                wanted.append(passage)
+        return wanted
+
+    def _is_folded(self, section: Passage) -> bool:
+        return recall(self._desk, f"folded {section.label}", False)
+
+    def _fold(self, index: QModelIndex) -> None:
+        """A part stays folded in every document: long abstracts need not push the key sentences out of sight."""
+        if index.isValid() and (section := self.passages[index.row()]).kind is Kind.SECTION:
+            remember(self._desk, **{f"folded {section.label}": not self._is_folded(section)})
+            self._refresh()
 
     def _look(self) -> Look:
         return Look(self.viewport().width(), self.devicePixelRatioF(), colours())
@@ -155,7 +179,7 @@ class Sheet(PaintedList):
         """Mark the sentence or heading that holds the selection, unless the current passage holds it already."""
         word, current = self._spotlight.word, self.currentIndex().row()
         if word is None:
-            self.set_current(-1)
+            self.set_current(current if current >= 0 and not self.passages[current].spans else -1)
         elif current < 0 or not self._holds(self.passages[current], word):
             rows = (row for row, passage in enumerate(self.passages) if self.responds(row) and word in passage.spans[0])
             self.set_current(next(rows, -1))

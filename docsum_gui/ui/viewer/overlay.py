@@ -1,5 +1,6 @@
 """Draws what each step of the analysis saw. It is off by default."""
 
+from bisect import bisect_left
 from enum import Enum
 
 import numpy as np
@@ -105,15 +106,17 @@ def _classes(painter: QPainter, document: Document, rows: Ints) -> None:
 
 def _sentences(painter: QPainter, document: Document, leaf: int) -> None:
     _use_font(painter, 9)
-    for sentences, colour in ((document.abstract, GREEN), (document.sentences, VERMILION)):
-        if not sentences:
+    leaves = document.words.leaf
+    for whole, colour in ((document.abstract, GREEN), (document.sentences, VERMILION)):
+        first, stop = (bisect_left(whole, edge, key=lambda each: leaves[each.words[0]]) for edge in (leaf, leaf + 1))
+        if not (sentences := whole[max(first - 1, 0) : stop]):  # the one before may end on this leaf
             continue
         firsts, lasts = np.array([(sentence.words[0], sentence.words[-1]) for sentence in sentences]).T
         openings = firsts[np.diff([sentence.paragraph for sentence in sentences], prepend=-2) != 0]
-        for rect in _rects(document, lasts[document.words.leaf[lasts] == leaf]):
+        for rect in _rects(document, lasts[leaves[lasts] == leaf]):
             painter.fillRect(QRectF(rect.right() + 0.5, rect.top() - 2, 1.8, rect.height() + 4), colour)
         painter.setPen(BLUE)
-        for rect in _rects(document, openings[document.words.leaf[openings] == leaf]):
+        for rect in _rects(document, openings[leaves[openings] == leaf]):
             painter.drawText(rect.topLeft() + QPointF(-7, 7), "¶")
 
 

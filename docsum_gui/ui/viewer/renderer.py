@@ -20,7 +20,7 @@ from docsum_gui.ui.viewer import tiles
 from docsum_gui.ui.viewer.tiles import Edition, Tile
 from docsum_gui.workers.pool import Pool
 
-BUDGET = 128 << 20  # bytes of tiles to keep: about thirty pages at reading size
+BUDGET = 80 << 20  # bytes of tiles to keep: about twenty pages at reading size
 PATIENCE = 60  # seconds; the largest page that we open takes a fraction of this
 
 
