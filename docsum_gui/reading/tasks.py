@@ -39,6 +39,8 @@ class Glance:
 
 def warm_up() -> None:
     steps.warm_up()
+    import numpy.ma  # noqa: F401 - NumPy would load it during the first median
+
     import docsum_gui.export.cutting
     import docsum_gui.structure.build  # noqa: F401
 
