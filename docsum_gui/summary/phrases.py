@@ -13,6 +13,7 @@ KEYWORDS = 10
 KEYPHRASES = 10
 MAX_PHRASE_WORDS = 4
 MIN_WIDTH = 1.7  # x-heights; what is narrower is a single letter
+SAME_WIDTH = 0.04  # prints of one word differ by less than this share
 MIN_STANDING_ALONE = 0.2  # of a phrase's occurrences; with fewer it is a piece of longer phrases
 # Words that every article uses about itself, and that so name no subject.
 NO_SUBJECT = (
@@ -58,16 +59,37 @@ def find_keywords(prose: Prose, subject: Bools) -> tuple[Phrase, ...]:
 def find_keyphrases(prose: Prose, subject: Bools) -> tuple[Phrase, ...]:
     """Runs of two or more content words between stop words or punctuation, the most frequent first.
 
-    A run is also counted where it is part of a longer one. One that mostly overlaps a better phrase is left out.
+    A run is also counted where it is part of a longer one. One that mostly repeats a better phrase is left out.
     """
     taken = np.zeros(len(prose.term), bool)
     phrases: list[Phrase] = []
+    shown: list[Ints] = []
     for starts, size in sorted(_candidates(prose, subject), key=lambda run: (-len(run[0]), -run[1], run[0][0])):
         places = starts[:, None] + np.arange(size)
-        if len(phrases) < KEYPHRASES and np.mean(taken[places].sum(axis=1) > size // 3) <= 0.5:
-            taken[places] = True
-            phrases.append(_phrase(prose, starts, size))
+        terms = prose.term[places[0]]
+        overlaps = np.mean(taken[places].sum(axis=1) > size // 3) > 0.5
+        if overlaps or _is_citation(prose, places) or any(_look_alike(prose, terms, other) for other in shown):
+            continue
+        taken[places] = True
+        shown.append(terms)
+        phrases.append(_phrase(prose, starts, size))
+        if len(phrases) == KEYPHRASES:
+            break
     return tuple(phrases)
+
+
+def _is_citation(prose: Prose, places: Ints) -> bool:
+    """Names, mostly followed by a year or "et al."."""
+    following = np.minimum(places[:, -1:] + (1, 2), len(prose.term) - 1)
+    dated = (prose.opening[following[:, 0]] == Opening.DIGIT) | (prose.cue[following[:, 1]] == Cue.ET_AL)
+    return bool(np.mean(dated & (prose.opening[places[:, -1]] == Opening.CAPITAL)) > 0.5)
+
+
+def _look_alike(prose: Prose, terms: Ints, others: Ints) -> bool:
+    """On pixels one word may fall into two classes, and its phrase would then be listed twice."""
+    if prose.words.text is not None or len(terms) != len(others) or np.sum(terms != others) > 1:
+        return False
+    return bool(np.allclose(prose.width[terms], prose.width[others], SAME_WIDTH))
 
 
 def _candidates(prose: Prose, subject: Bools) -> list[tuple[Ints, int]]:

@@ -10,9 +10,10 @@ from docsum_gui.summary.phrases import Phrase, find_keyphrases, find_keywords, s
 from docsum_gui.summary.prose import Prose
 from docsum_gui.summary.reasons import Reason, explain
 from docsum_gui.summary.scoring import Scores, gather_evidence, score
-from docsum_gui.summary.stopwords import find_stop_terms
+from docsum_gui.summary.stopwords import stop_odds
 from docsum_gui.words import Ints
 
+DOUBTFUL = -2  # log odds of being a stop word, above which a term is not shown as a keyword or in a phrase
 KUPIEC_ON_PIXELS = "Without text, the kupiec model leaves out its fixed-phrase and uppercase features."
 
 
@@ -39,8 +40,8 @@ def rank(document: Document, model: Model) -> Ranking:
     prose = Prose.of(document)
     if not len(prose.term):
         return Ranking(model.kind, Scores({}, {}, np.arange(prose.sentence_count)))
-    stop = find_stop_terms(prose)
-    subject = subject_terms(prose, stop)
+    odds = stop_odds(prose)
+    stop, subject = odds > 0, subject_terms(prose, odds > DOUBTFUL)
     has_text = document.words.text is not None
     return Ranking(
         model.kind,

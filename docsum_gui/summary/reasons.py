@@ -12,7 +12,7 @@ import numpy as np
 from docsum_gui.summary.published import FIRST_PARAGRAPHS, PLACES
 from docsum_gui.summary.scoring import Scores
 
-NEGLIGIBLE = 0.03  # log odds
+NEGLIGIBLE = 0.05  # log odds
 
 
 class Reason(NamedTuple):
@@ -130,8 +130,6 @@ FACTORS: dict[str, tuple[Factor, ...]] = {
         _either("key terms", "It is rich in the document's key terms", "It has few of the document's key terms",
                 "salience", "rank by salience", "mean salience", "even salience", "share of salient terms",
                 "behind in paragraph", "common terms", "stop words"),
-        _either("key terms", "A sentence richer in key terms says much the same", "No richer sentence says the same",
-                "outdone"),
         _either("key terms", "The text around it is close to the main subject",
                 "The text around it is far from the main subject", "paragraph salience", "neighbours' salience"),
         _either("key terms", "It brings in terms that recur later", "It brings in few new terms",
@@ -141,8 +139,9 @@ FACTORS: dict[str, tuple[Factor, ...]] = {
                 "title", "like title"),
         _either("key terms", "It shares words with the headings", "It shares little with the headings", "headings"),
         _either("echoes", "Another section says something like it", "No other section takes it up",
-                "relative echo", "echo in other section", "phrases in other sections", "echo earlier", "echo later"),
-        _either("echoes", "It resembles the conclusion", "It does not resemble the conclusion", "echo of conclusion"),
+                "relative echo", "echo in other section", "phrases in other sections", "echo earlier", "echo later",
+                "outdone"),
+        _either("echoes", "It resembles the conclusion", "", "echo of conclusion"),
         _either("echoes", "It resembles the aims at the end of the opening section", "", "echo of introduction"),
         _either("echoes", "It carries on from the sentence before", "It differs from the sentence before",
                 "like previous"),
@@ -165,7 +164,7 @@ FACTORS: dict[str, tuple[Factor, ...]] = {
         _either("cue words", "It draws a consequence (“therefore”)", "", "infers"),
         _either("cue words", "It tells what was done or found", "", "past tense"),
         _either("cue words", "The text around it says “we”", "The text around it seldom says “we”", "authors nearby"),
-        _handicap("It leans on the sentence before", "leans"),
+        _handicap("It leans on the sentence before, or on a figure", "leans"),
         _handicap("It may be cut short, run together or not part of the body", "broken"),
         _handicap("It repeats a better sentence", "repeats"),
     ),

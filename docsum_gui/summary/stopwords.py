@@ -27,11 +27,16 @@ def stop_list() -> frozenset[str]:
 
 def find_stop_terms(prose: Prose) -> Bools:
     """One entry to a term."""
+    return stop_odds(prose) > 0
+
+
+def stop_odds(prose: Prose) -> Floats:
+    """The log odds that each term is a stop word."""
     if prose.words.text is not None:
         listed = listed_terms(prose)
         if prose.frequency[listed].sum() >= ENGLISH_SHARE * len(prose.term):
-            return listed
-    return (shipped_curves("stop-words")(usage_features(prose)) > 0) & (prose.frequency > 0)
+            return np.where(listed, np.inf, -np.inf)
+    return np.where(prose.frequency > 0, shipped_curves("stop-words")(usage_features(prose)), -np.inf)
 
 
 def listed_terms(prose: Prose) -> Bools:

@@ -49,11 +49,11 @@ def _speaks_of_itself(prose: Prose) -> Bools:
 
 
 def leans(prose: Prose) -> Bools:
-    """Whether a sentence needs the one before, since it opens with a pronoun, perhaps after a "However"."""
+    """Whether a sentence needs the one before, or a figure: it opens with a pronoun or with "Table 1"."""
     about_the_work = np.roll(prose.has_cue(Cue.STUDY, Cue.RESULTS), -1)  # "This paper", "These findings"
     pronoun = (prose.cue == Cue.THEY) | (prose.has_cue(Cue.THIS, Cue.THESE) & ~about_the_work)
     opens = prose.place == np.roll(prose.has_cue(Cue.HOWEVER, Cue.MOREOVER, Cue.THEREFORE) & (prose.place == 0), 1)
-    return prose.by_sentence(opens & pronoun & (prose.sentence > 0)) > 0
+    return prose.by_sentence(opens & (pronoun & (prose.sentence > 0) | prose.has_cue(Cue.FIGURE, Cue.TABLE))) > 0
 
 
 def _names_the_study(prose: Prose) -> Bools:

@@ -51,8 +51,13 @@ def test_a_repeat_is_kept_out_of_the_summary_and_says_why(written, filler, find)
 
 def test_a_sentence_that_leans_on_the_one_before_is_lowered(article, find):
     ranking = rank(article, load_model())
-    assert reasons(ranking, *find(article, LEANING))["It leans on the sentence before"] < 0
-    assert "It leans on the sentence before" not in reasons(ranking, *find(article, AIM))
+    assert reasons(ranking, *find(article, LEANING))["It leans on the sentence before, or on a figure"] < 0
+    assert "It leans on the sentence before, or on a figure" not in reasons(ranking, *find(article, AIM))
+
+
+def test_a_sentence_that_only_points_to_a_table_is_lowered(written, filler):
+    ranking = rank(written(filler[0], "Table 1 gives the width of each salt marsh."), load_model())
+    assert reasons(ranking, 4)["It leans on the sentence before, or on a figure"] < 0
 
 
 def test_half_a_sentence_is_distrusted(article, find):

@@ -29,6 +29,22 @@ def test_key_phrases_are_runs_of_content_words_most_frequent_first(written):
     assert {document.text_of(span) for span in ranking.keyphrases[0].occurrences} == {"salt marsh"}
 
 
+def test_the_authors_of_a_cited_work_are_no_key_phrase(written):
+    document = written(
+        MARSHES, "It is as was said by Van Dyke et al. in their book, and it is not new (Van Dyke, 1999)."
+    )
+    assert len(rank(document, load_model()).keyphrases) == 3
+
+
+def test_a_phrase_whose_word_fell_into_two_classes_is_listed_once(written, filler):
+    document = written(*filler)
+    hidden = hide_spellings(document)
+    term = hidden.words.term.copy()
+    term[np.flatnonzero(np.array(document.words.text) == "salt")[::2]] = term.max() + 1
+    split = replace(hidden, layout=replace(hidden.layout, words=replace(hidden.words, term=term)))
+    assert [text for text, _ in texts(document, rank(split, load_model()).keyphrases)].count("salt marsh") == 1
+
+
 def test_keywords_are_the_most_frequent_and_the_wider_on_a_tie(written):
     document = written(MARSHES)
     assert texts(document, rank(document, load_model()).keywords)[:3] == [("marsh", 4), ("salt", 4), ("spring", 2)]
