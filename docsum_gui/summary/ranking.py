@@ -13,7 +13,7 @@ from docsum_gui.summary.scoring import Scores, gather_evidence, score
 from docsum_gui.summary.stopwords import stop_odds
 from docsum_gui.words import Ints
 
-DOUBTFUL = -2  # log odds of being a stop word, above which a term is not shown as a keyword or in a phrase
+DOUBTFUL = -1  # log odds of being a stop word, above which a term is not shown as a keyword or in a phrase
 KUPIEC_ON_PIXELS = "Without text, the kupiec model leaves out its fixed-phrase and uppercase features."
 
 

@@ -60,6 +60,8 @@ def usage_features(prose: Prose) -> Features:
     before, after = np.roll(commonness[prose.term], 1), np.roll(commonness[prose.term], -1)
     width = prose.width / np.mean(prose.width[prose.term])
     cued = prose.has_cue(*FUNCTION_CUES)
+    english = cued.mean() > ENGLISH_SHARE / 2
+    uncued = english & (prose.by_term(cued) < 0.5)
 
     def share(holds: Bools) -> Floats:
         """Of a term's words, drawn towards what is usual so that one or two words prove little."""
@@ -75,7 +77,10 @@ def usage_features(prose: Prose) -> Features:
         "frequency": np.log(frequency),
         "width": width,
         "width if repeated": np.where(frequency > 2, width, WIDE),
-        "width if English": np.where(cued.mean() > ENGLISH_SHARE / 2, width, WIDE),
+        "width if English": np.where(english, width, WIDE),
+        # The commonest English function words are all cues, so a common word that is none names a subject.
+        "frequency if no cue": np.log(frequency) * uncued,
+        "commonness if no cue": np.where(uncued, np.log(np.maximum(commonness / COMMON, 0.1)), np.log(0.1)),
         "first": share(prose.place == 0),
         "capital": prose.by_term((prose.opening != Opening.LOWER) & (prose.place > 0)),
         "number": prose.is_number,

@@ -12,7 +12,7 @@ from docsum_gui.summary.stopwords import is_listed, usage_features
 from docsum_gui.training.regression import fit_curves, stacked
 from workshop.fit_summarizer.specimens import Specimen
 
-STIFFNESS = 10.0
+STIFFNESS = 2.0
 EXCERPTS = (12, 40)  # sentences: a note and a page
 
 

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
 
 import numpy as np
 
@@ -14,15 +16,31 @@ from docsum_gui.words import Floats
 from workshop.fit_summarizer.specimens import Specimen
 
 STIFFNESS = 3.0
+MISCUT = 0.01  # of the sentences are joined to the one before, and as many are split
 SAME_SENTENCE = 0.85  # Jaccard overlap of words
 
 
 def fit_wholeness(specimens: Sequence[Specimen]) -> Curves:
+    specimens = [*specimens, *(miscut(specimen, seed) for seed, specimen in enumerate(specimens))]
     proses = [Prose.of(specimen.document) for specimen in specimens]
     features = stacked([fault_features(prose, find_stop_terms(prose)) for prose in proses])
     whole = np.concatenate([true_wholeness(specimen) for specimen in specimens])
     known = ~np.isnan(whole)
     return fit_curves({name: values[known] for name, values in features.items()}, whole[known], STIFFNESS)
+
+
+def miscut(specimen: Specimen, seed: int) -> Specimen:
+    """With sentences cut short and run together, as on poor old pages. Simulated scans give too few such faults."""
+    dice, sentences = Random(seed), list(specimen.document.sentences[:1])
+    for sentence in specimen.document.sentences[1:]:
+        throw, words = dice.random(), sentence.words
+        if throw < MISCUT:
+            sentences[-1] = replace(sentences[-1], words=np.concatenate([sentences[-1].words, words]))
+        elif throw < 2 * MISCUT and len(words) > 1:
+            sentences += [replace(sentence, words=part) for part in np.split(words, [dice.randrange(1, len(words))])]
+        else:
+            sentences.append(sentence)
+    return replace(specimen, document=replace(specimen.document, sentences=tuple(sentences)))
 
 
 def true_wholeness(specimen: Specimen) -> Floats:
