@@ -44,6 +44,8 @@ def test_a_repeat_is_kept_out_of_the_summary_and_says_why(written, filler, find)
     document = written("## Introduction", *filler[:3], AIM, "## Results", *filler[3:], "## Conclusions", AIM)
     ranking = rank(document, load_model())
     better, worse = sorted(find(document, AIM), key=ranking.order.tolist().index)
+    merit = sum(part for name, part in ranking.scores.parts.items() if name != "repeats")
+    assert merit[better] > merit[worse]
     assert better in ranking.order[:3]
     assert worse not in ranking.order[:20]
     assert reasons(ranking, worse)["It repeats a better sentence"] < -1

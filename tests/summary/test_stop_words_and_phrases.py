@@ -7,6 +7,7 @@ import pytest
 from docsum_gui.summary.models import load_model
 from docsum_gui.summary.ranking import rank
 from docsum_gui.summary.stopwords import is_listed
+from docsum_gui.text.terms import spelled_columns
 from docsum_gui.training.hiding import hide_spellings
 
 MARSHES = (
@@ -43,6 +44,17 @@ def test_a_phrase_whose_word_fell_into_two_classes_is_listed_once(written, fille
     term[np.flatnonzero(np.array(document.words.text) == "salt")[::2]] = term.max() + 1
     split = replace(hidden, layout=replace(hidden.layout, words=replace(hidden.words, term=term)))
     assert [text for text, _ in texts(document, rank(split, load_model()).keyphrases)].count("salt marsh") == 1
+
+
+def test_a_word_broken_at_a_lines_end_counts_once_and_is_found_whole(written):
+    document = written(MARSHES.replace("A salt marsh", "A salt mar- sh"))
+    spelled = document.words.text
+    continues = np.array(spelled) == "sh"
+    words = replace(document.words, continues=continues, **spelled_columns(spelled, continues)._asdict())
+    document = replace(document, layout=replace(document.layout, words=words))
+    ranking = rank(document, load_model())
+    assert texts(document, ranking.keywords)[0][1] == 4
+    assert [document.text_of(span) for span in ranking.keyphrases[0].occurrences] == ["salt marsh"] * 4
 
 
 def test_keywords_are_the_most_frequent_and_the_wider_on_a_tie(written):
