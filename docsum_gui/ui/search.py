@@ -47,9 +47,8 @@ class Search(QWidget):
         self.field.selectAll()
 
     def _leave(self) -> None:
-        self.field.clear()
-        if self.field.hasFocus():
-            self._pages.setFocus()
+        """The first Esc gives the keys back to the pages, and the second drops the query."""
+        self._pages.setFocus() if self.field.hasFocus() else self.field.clear()
 
     def _find(self) -> None:
         self._spotlight.find_text(self.field.text())

@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from docsum_gui.export.passages import Kind
+from docsum_gui.store import cache
 from docsum_gui.ui import app
 from docsum_gui.ui.window import Window
 from docsum_gui.workers.pool import Pool
@@ -111,7 +112,9 @@ def pools(qapp):
 
 
 @pytest.fixture
-def reader(qtbot, pools):
+def reader(qtbot, pools, tmp_path_factory, monkeypatch):
+    """Marks and settings start empty. Analyses are shared by all these tests, which halves their time."""
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path_factory.getbasetemp() / "window cache")
     reader = Reader(qtbot, pools)
     yield reader
     reader.window.close()

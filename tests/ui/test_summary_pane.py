@@ -19,9 +19,11 @@ def test_both_views_follow_the_slider_while_it_is_held(reader, scanned_pdf):
 def test_the_sheet_keeps_its_scroll_as_it_grows_and_reflows_to_the_pane(reader, scanned_pdf):
     reader.open(scanned_pdf)
     bar, row = reader.sheet.verticalScrollBar(), reader.rows(Kind.ABSTRACT)[0]
+    reader.until(lambda: bar.maximum() > 120)
     bar.setValue(120)
     reader.press("+")
     reader.settle()
+    reader.sheet.doItemsLayout()
     assert bar.value() == 120
     narrow = reader.sheet.proofs[row].height
     reader.window.summary.setMinimumWidth(700)

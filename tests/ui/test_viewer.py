@@ -43,6 +43,19 @@ def test_pages_are_upright_and_highlights_lie_on_whole_sentences(reader, scanned
     assert sum(share > 0.9 for share in shares) >= 6
     assert sum(share > 0.1 for share in shares) <= 7
 
+    viewer, sentences = reader.viewer, reader.reading.document.sentences
+    tops = [viewer.rects_of(sentences[index].words[:1])[0].top() for index in reader.reading.chosen]
+    assert [share * viewer.arrangement.height for share, _ in viewer.bar.ticks] == pytest.approx(tops, abs=4)
+
+
+def test_on_a_negative_the_highlight_tints_the_black(reader, scanned, tmp_path):
+    Image.fromarray(scanned.images[0] < 128).save(tmp_path / "negative.png", dpi=scanned.scanner.dpi)
+    reader.open(tmp_path / "negative.png")
+    reader.press("Ctrl+2")
+    reader.settle()
+    red, _, blue = reader.pixels().T
+    assert np.sum((red < 130) & (red - blue > 40)) > 2000
+
 
 def test_the_wheel_zooms_about_the_pointer_and_the_page_stays_sharp_across_tiles(reader, printed_pdf):
     reader.open(printed_pdf)
@@ -88,11 +101,9 @@ def test_dragging_pans_and_selects_nothing(reader, printed_pdf):
     assert (reader.viewer.bar.value(), reader.spotlight.word) == (150, None)
 
 
-def test_keys_step_through_the_highlights_and_the_scroll_bar_shows_them(reader, printed_pdf):
+def test_keys_step_through_the_highlights(reader, printed_pdf):
     reader.open(printed_pdf)
-    chosen, sentences, viewer = reader.reading.chosen, reader.reading.document.sentences, reader.viewer
-    tops = [viewer.rects_of(sentences[index].words)[0].top() / viewer.arrangement.height for index in chosen]
-    assert [share for share, _ in viewer.bar.ticks] == pytest.approx(tops, abs=0.005)
+    chosen, sentences = reader.reading.chosen, reader.reading.document.sentences
     visited = []
     for key in "NNNNNNNB":
         reader.press(key)
@@ -150,6 +161,9 @@ def test_typed_search_takes_letters_that_are_otherwise_commands(reader, printed_
     assert reader.reading.verdict is None
     reader.type("zz")
     assert reader.window.search.count.text() == "Not found"
+    reader.press("Backspace", "Backspace", "Esc", "F5")
+    reader.settle()
+    assert reader.spotlight.hits  # the query outlasts the document
 
 
 def test_a_query_typed_before_the_analysis_ends_gives_no_verdict_and_is_then_answered(reader, printed_pdf):
