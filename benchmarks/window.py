@@ -127,7 +127,7 @@ def reopening(window: Window, article: Path) -> float:
 
 
 class Stalls(QTimer):
-    """The longest wait of a timer that is due every millisecond, by the clock and in the CPU time of the window's process."""
+    """The longest wait of a timer that is due every millisecond, by the clock and in this process's CPU time."""
 
     def __enter__(self) -> "Stalls":
         self.clock = self.cpu = 0.0

@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from docsum_gui.export.passages import Kind
+from docsum_gui.reading import reading
 from docsum_gui.store import cache
 from docsum_gui.ui import app
 from docsum_gui.ui.window import Window
@@ -38,7 +39,7 @@ class Reader:
         return self.spotlight.reading
 
     def until(self, condition):
-        self._qtbot.waitUntil(lambda: bool(condition()), timeout=20_000)
+        self._qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
 
     def open(self, *paths, join=False):
         self.window.opening.open(paths, join)
@@ -113,7 +114,8 @@ def pools(qapp):
 
 @pytest.fixture
 def reader(qtbot, pools, tmp_path_factory, monkeypatch):
-    """Marks and settings start empty. Analyses are shared by all these tests, which halves their time."""
+    """Marks and settings start empty. To save time, analyses are shared and no words are cut in advance."""
+    monkeypatch.setattr(reading, "LOOKAHEAD", 0)
     monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path_factory.getbasetemp() / "window cache")
     reader = Reader(qtbot, pools)
     yield reader

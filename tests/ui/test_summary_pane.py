@@ -90,6 +90,7 @@ def test_pin_reject_and_undo(reader, printed_pdf):
     pixels = reader.pixels()
     assert np.sum(pixels[..., 2] - pixels[..., 0] > 40) > 500  # pins are blue
     reader.press("Ctrl+Z", "Ctrl+Z")
+    reader.settle()
     assert reader.sentences_on_sheet() == before
 
 
