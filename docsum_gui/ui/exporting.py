@@ -71,7 +71,9 @@ class Exporting(QObject):
         if self._status.task.isVisible():
             self._status.tell(BUSY)
         elif reading := self._spotlight.reading:
-            job = PrintJob(self._desk, self._status, reading.source.name)
+            items: Items = [reading, *(self._folder.pile.entries if self._folder.pile else ())]
+            inputs = [path for item in items for path in item.source.paths]
+            job = PrintJob(self._desk, self._status, reading.source.name, inputs)
             job.ask(lambda path: self._run(SHEET, [reading], path, "Printing", job.print))
 
     def _run(self, kind: ExportKind, items: Items, path: Path, name: str, then: Callable[[Path], object]) -> None:

@@ -1,6 +1,6 @@
 """Printing: the exported sheet is drawn by a worker, a page at a time, and handed to the printer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QRectF, Qt, QTemporaryDir
@@ -8,6 +8,7 @@ from PySide6.QtGui import QPageSize, QPainter
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 
 from docsum_gui.errors import DocsumError
+from docsum_gui.export.output import refuse_inputs
 from docsum_gui.layout import Box, PageSize
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import Source
@@ -22,9 +23,9 @@ PAPERS = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
 
 
 class PrintJob(QObject):
-    def __init__(self, desk: Desk, status: Status, name: str) -> None:
+    def __init__(self, desk: Desk, status: Status, name: str, inputs: Sequence[Path]) -> None:
         super().__init__(status)
-        self._desk, self._status = desk, status
+        self._desk, self._status, self._inputs = desk, status, inputs
         self._printer = QPrinter(QPrinter.PrinterMode.HighResolution)
         self._printer.setDocName(f"Summary of {name}")
         self._printer.setPageSize(QPageSize(PAPERS[desk.settings.paper]))
@@ -42,7 +43,11 @@ class PrintJob(QObject):
         present(dialog)
 
     def print(self, sheet: Path) -> None:
-        self._desk.run(measure, Source((sheet,)), done=self._begin, failed=self._fail)
+        def begin(_: None) -> None:
+            self._desk.run(measure, Source((sheet,)), done=self._begin, failed=self._fail)
+
+        file = Path(self._printer.outputFileName())  # a printer can be a file, and a file one of the documents
+        self._desk.run(refuse_inputs, file, self._inputs, done=begin, failed=self._fail)
 
     def _begin(self, measured: tuple[Edition, tuple[PageSize, ...]]) -> None:
         self._edition, sizes = measured

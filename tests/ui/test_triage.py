@@ -108,12 +108,20 @@ def test_a_file_left_out_of_a_digest_is_named_until_that_is_dismissed(reader, fo
     assert not problems.isVisible()
 
 
-def test_the_sheet_is_printed(reader, printed_pdf, tmp_path):
-    reader.open(printed_pdf)
+def print_to(reader, path):
     reader.press("Ctrl+P")
     dialog = reader.dialog(QPrintDialog)
-    dialog.printer().setOutputFileName(str(tmp_path / "paper.pdf"))
+    dialog.printer().setOutputFileName(str(path))
     dialog.done(QDialog.DialogCode.Accepted)
+
+
+def test_the_sheet_is_printed_but_never_over_the_document(reader, article, tmp_path):
+    reader.open(article)
+    print_to(reader, article)
+    refusal = reader.dialog(QMessageBox)
+    assert "one of the documents being read" in refusal.text()
+    refusal.accept()
+    print_to(reader, tmp_path / "paper.pdf")
     reader.until(lambda: "sent to the printer" in reader.window.status.currentMessage())
     with pymupdf.open(tmp_path / "paper.pdf") as paper:
         assert paper[0].rect.width == pytest.approx(595, abs=1)

@@ -1,10 +1,9 @@
 """The list of shortcuts, and the About box."""
 
-from importlib.metadata import version
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLayout, QMenu, QMenuBar, QMessageBox, QWidget
 
+from docsum_gui import __version__
 from docsum_gui.ui.commands import key_of, name_of
 from docsum_gui.ui.controls import STRETCH, button, column, grid, label, row
 from docsum_gui.ui.dialogs.messages import present
@@ -45,7 +44,7 @@ def show_keys(bar: QMenuBar) -> None:
 
 
 def show_about(parent: QWidget) -> None:
-    box = QMessageBox(parent, text=ABOUT.format(version=version("docsum")))
+    box = QMessageBox(parent, text=ABOUT.format(version=__version__))
     box.setWindowTitle("About docsum")
     box.setIconPixmap(parent.windowIcon().pixmap(72))
     present(box)
