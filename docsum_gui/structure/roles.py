@@ -39,7 +39,8 @@ def find_roles(galley: Galley, bounds: Bounds) -> Ints:
     front = np.cumsum(body) == 0
     abstract = zones[:, Zone.ABSTRACT] / (1 - zones[:, Zone.MAIN]).clip(0.1)
     roles[abstract_lines(galley, abstract * front)] = Role.ABSTRACT.value
-    plain = body & (galley.lines.size < 1.1 * galley.font.size)
+    unmarked = (np.maximum(features["bold"], features["CAPITALS words"]) < 0.4) & (zones[:, Zone.TITLE] < 0.8)
+    plain = (galley.lines.size < 1.1 * galley.font.size) & (body | unmarked)
     title = zones[:, Zone.TITLE] * np.where(front, 1, 0.5) * ~plain
     roles[title_lines(galley, title, line_of(galley, bounds.first))] = Role.TITLE.value
     return roles

@@ -23,10 +23,13 @@ def test_a_few_stray_words_are_no_running_text(layout, count):
     assert document.warnings == ("Page 9 is lost.", NO_RUNNING_TEXT)
 
 
-def test_a_form_is_no_running_text(read):
-    rows = tuple((f"Item {n}", "Yes", "No", f"{n * 37}", "Date") for n in range(30))
+@pytest.mark.parametrize("requests", [1, 8])
+def test_a_form_is_no_running_text(read, requests):
+    rows = tuple((f"Item {n}", "Yes", "No", f"{n * 37}", "Date") for n in range(32 // requests))
     request = Paragraph(("Please fill in this form with a pen and return it to the office.",))
-    document = read(Article("Order Form", (request, Table("", "", rows))), columns=1, floats_at="here").document
+    document = read(
+        Article("Order Form", (request, Table("", "", rows)) * requests), columns=1, floats_at="here"
+    ).document
     assert (document.sentences, document.warnings) == ((), (NO_RUNNING_TEXT,))
 
 
