@@ -12,7 +12,8 @@ from docsum_gui.words import Floats, Ints
 Batch = tuple[Floats, Callable[[Floats], Floats]]
 
 RATE = 2e-3
-DECAY = 0.05
+DECAY = 0.1
+DOUBT = 0.01  # the share of each label that is spread over the other answers, so that no answer is certain
 
 
 def descend(sizes: Sequence[int], batches: Iterable[Batch], steps: int, centre: Floats, seed: int = 0) -> Network:
@@ -44,8 +45,8 @@ def descend(sizes: Sequence[int], batches: Iterable[Batch], steps: int, centre: 
 
 def choice_gradient(logits: Floats, right: Ints) -> Floats:
     """Of the cross-entropy of one choice among several."""
-    gradient = softmax(logits)
-    gradient[np.arange(len(right)), right] -= 1
+    gradient = softmax(logits) - DOUBT / logits.shape[1]
+    gradient[np.arange(len(right)), right] -= 1 - DOUBT
     return gradient
 
 

@@ -41,9 +41,10 @@ def crosses_gutter(boxes: Floats, left: Ints, right: Ints, letter: float, rules:
     wide = np.flatnonzero(~tight)
     level, start, stop = row[left[wide]], cells[left[wide], 2], cells[right[wide], 0]
     passed = np.cumsum(channels, axis=1, dtype=np.int16)
-    above, bordering, below = (passed[level + by, stop] - passed[level + by, start] for by in (-7, 0, 7))
+    along = np.array([passed[level + by, stop] - passed[level + by, start] for by in (-7, -3, 0, 3, 7)])
+    bordering = along[1:-1].max(axis=0)  # an overhanging "f" may close the channel on its own line
     width = gap[wide] / size[wide]
-    cut[wide] |= np.minimum.reduce([above, bordering, below]) >= 2 * NARROW_SUPPORT  # in the midst of a long gutter
+    cut[wide] |= along[::2].min(axis=0) >= 2 * NARROW_SUPPORT  # in the midst of a long gutter
     nearby = blocked[level[:, None, None] + np.outer((-1, 1), (2, 3, 4, 5)), ((start + stop) // 2)[:, None, None]]
     cut[wide] |= width > np.where(nearby.any(axis=2).all(axis=1), MAX_ENCLOSED_SPACE, MAX_SPACE)
     for least_width, least_ends in WIDE_GAPS:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from docsum_gui.network import Network
-from docsum_gui.vision.groups import quantiles
 from docsum_gui.vision.strip import BASELINE, ROWS, X_LINE, Strip
 from docsum_gui.words import Bools, Floats, Ints
 
@@ -14,6 +13,8 @@ GAP_ROWS = (X_LINE - 3, BASELINE)
 MIN_SPACE = 2  # columns
 CLEAR_SPACE = 40  # columns; no wider gap lies within a word
 FLANK = np.array([1, 3, 5, 7, 10]) - 1  # the columns that are looked at on either side of a gap
+WORD_LENGTH = 6  # x-heights, with its space
+RANKS = (0.2, 0.5, 0.9, 1.5, 2.5)  # times the likely number of words
 MIN_INK = 9  # pixels; a word with less is dust
 
 
@@ -57,13 +58,10 @@ def within_line(strip: Strip, gaps: Runs) -> Bools:
 
 def gap_features(strip: Strip, gaps: Runs) -> Floats:
     """For gaps within lines: their width beside that of the others near and far, and the ink on either side."""
-    line, width, count = strip.line[gaps.start], gaps.width.astype(np.float32), len(strip.lines)
-    per_column = np.bincount(line, minlength=count) / np.bincount(strip.line)
-    # Counting each gap once for each of its columns lets the spaces outvote the many narrow gaps.
-    voters = np.repeat(np.arange(len(gaps)), np.minimum(gaps.width, 10))
-    spaces = [quantiles(width[voters], line[voters], count, share)[line] for share in (0.5, 0.75)]
-    narrow = quantiles(width, line, count, 0.4)[line]
-    on_page = [np.full(len(gaps), value) for value in (np.median(width), *np.percentile(width[voters], (50, 75)))]
+    line, width = strip.line[gaps.start], gaps.width
+    words = (strip.lines.right - strip.lines.left) / strip.x_height / WORD_LENGTH
+    on_line = _ranked(width, line, words)[line]
+    on_page = _ranked(width, np.zeros_like(line), words.sum(keepdims=True))[:, 1::2].repeat(len(gaps), axis=0)
     middle, core = (gaps.start + gaps.stop) // 2, strip.inked(X_LINE + 2, BASELINE - 3)
     after = np.searchsorted(core, middle)
     lengths = [
@@ -72,14 +70,21 @@ def gap_features(strip: Strip, gaps: Runs) -> Floats:
         *(np.roll(width, by) for by in (-2, -1, 1, 2)),
         np.clip(gaps.start - np.roll(gaps.stop, 1), 1, 60),
         np.clip(np.roll(gaps.start, -1) - gaps.stop, 1, 60),
-        *spaces,
-        narrow,
-        *on_page,
-        100 * per_column[line],
+        *on_line.T,
+        *on_page.T,
+        words[line] + 1,
     ]
     columns = np.column_stack([gaps.start[:, None] - 1 - FLANK, middle, gaps.stop[:, None] + FLANK])
     ink = strip.soft.take(columns, axis=0, mode="clip").reshape(len(gaps), -1) * np.float32(1 / 255)
     return np.hstack([2 * np.log(np.array(lengths, np.float32).T / 6), ink])
+
+
+def _ranked(width: Ints, line: Ints, words: Floats) -> Ints:
+    """Each line's gaps at set ranks from its widest: the first are likely to be spaces, and the last not."""
+    counts = np.bincount(line, minlength=len(words))[:, None]
+    falling = np.append((-np.sort(CLEAR_SPACE * line - width)) % CLEAR_SPACE, 1)
+    rank = np.outer(words, RANKS).astype(int)
+    return falling[np.where(rank < counts, np.cumsum(counts, axis=0) - counts + rank, -1)]
 
 
 def words_between(strip: Strip, spaces: Runs) -> Runs:

@@ -16,7 +16,7 @@ from workshop.fit_shapes.scans import journal_proofs, specimen_proofs
 
 OUTPUT = Path(__file__).parents[2] / "models" / "shapes.json"
 SCANS_OF_A_JOURNAL = 2
-SPECIMEN_DOCUMENTS = 360
+SPECIMEN_DOCUMENTS = 330
 
 
 def main() -> None:

@@ -26,7 +26,7 @@ def fit_end(lesson: Lesson, kinds: int) -> Network:
         trim = choice_gradient(outputs[:, kinds:BOLD], answers[:, 1])
         return np.hstack([kind, 0.4 * trim, 0.3 * odds_gradient(outputs[:, BOLD:], answers[:, 2:])])
 
-    return _fit(lesson, (80, 64, kinds + TRIMS + 3), gradient, 16_000)
+    return _fit(lesson, (96, 64, kinds + TRIMS + 3), gradient, 24_000)
 
 
 def fit_cue(lesson: Lesson) -> Network:

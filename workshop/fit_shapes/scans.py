@@ -11,6 +11,7 @@ import pymupdf
 
 from docsum_gui.layout import PageSize
 from docsum_gui.pages.raster import Pixels, Raster
+from docsum_gui.vision.strip import BASELINE, ROWS, Strip
 from workshop.fit_shapes.proofs import Proof, take_proof
 from workshop.fit_shapes.specimens import specimen
 from workshop.fit_shapes.truth import TrueWord, read_truth
@@ -43,9 +44,10 @@ def specimen_proofs(pairs: Path, documents: int) -> Iterator[Proof]:
 
 def _proofs(pages: list[tuple[pymupdf.Page, list[TrueWord]]], seed: int, complete: bool) -> Iterator[Proof]:
     rng = np.random.default_rng(seed)
-    scanner = random_scanner(seed)
-    scanner = replace(scanner, skew=0.5, drift=12)
-    if rng.random() < 0.06:
+    scanner = replace(random_scanner(seed), skew=0.5, drift=12)
+    if rng.random() < 0.2:  # a copy of a copy: letters swell and run together
+        scanner = Scanner(skew=0.5, blur=rng.uniform(1, 1.6), noise=7, threshold=int(rng.integers(165, 205)), dust=150)
+    elif rng.random() < 0.07:
         scanner = Scanner(COARSE_FAX, skew=0.5, blur=0.4, noise=8, threshold=int(rng.integers(135, 185)))
     # Narrower and wider cuts of each face stand in for the faces that we do not have.
     stretch, wear = rng.uniform(0.88, 1.1), rng.choice([0, 0, 0.15, 0.3])
@@ -55,7 +57,16 @@ def _proofs(pages: list[tuple[pymupdf.Page, list[TrueWord]]], seed: int, complet
         pixels = sense(_worn(expose(page, placement, scanner), wear, rng), scanner, rng)
         raster = Raster(0, PageSize(page.rect.width, page.rect.height), pixels, scanner.threshold is not None)
         if proof := take_proof(raster, placement, truth, str(seed), complete):
-            yield proof
+            yield replace(proof, strip=_misjudged(proof.strip, rng))
+
+
+def _misjudged(strip: Strip, rng: np.random.Generator) -> Strip:
+    """As if the x-height, the baseline and the contrast had been found a little wrong, as on real pages they are."""
+    rows = np.arange(ROWS)
+    source = BASELINE + (rows - BASELINE) * rng.normal(1, 0.04) + rng.normal(0, 0.3)
+    blend = np.maximum(1 - np.abs(rows[:, None] - source), 0).astype(np.float32)
+    pixels = strip.pixels @ blend * np.float32(rng.uniform(0.9, 1.3))
+    return replace(strip, pixels=pixels.clip(0, 255).astype(np.uint8))
 
 
 def _worn(image: Pixels, wear: float, rng: np.random.Generator) -> Pixels:

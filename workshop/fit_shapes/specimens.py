@@ -14,7 +14,7 @@ WIDTH, HEIGHT, MARGIN = 480, 620, 30  # points
 
 # Ways to dress a word, and how often. "^" starts what is raised, and "_" is a thin space.
 DRESSES = {
-    "{}": 1000, "{}.": 130, "{},": 70, "{};": 14, "{}:": 20, "{}?": 14, "{}!": 4, "{}-": 14,
+    "{}": 1100, "{}.": 130, "{},": 70, "{};": 14, "{}:": 20, "{}?": 14, "{}!": 4, "{}-": 14,
     "({}": 14, "{})": 10, "{}).": 14, "{}),": 7, "{}.)": 4, "({})": 5, "[{}": 2, "{}].": 2,
     "“{}": 10, "{}”": 5, "{}.”": 10, "{},”": 6, "{}”.": 3, "{}?”": 2, '"{}': 5, '{}."': 6, '{},"': 3,
     "‘{}’": 3, "{}’s": 5, "“_{}": 2, "{}._”": 2, "{}_;": 3, "{}_:": 3, "{}_?": 3,
@@ -43,7 +43,10 @@ def specimen(family: Family, size: float, prose: list[str], rng: random.Random) 
     page = pymupdf.open().new_page(width=WIDTH, height=HEIGHT)
     writer, truth = pymupdf.TextWriter(page.rect), []
     leading = rng.uniform(1.08, 1.4)
-    compositor = _Compositor(family, rng.choice((0.7, 0.85, 1, 1, 1.2)), rng.choice((0, 0, 0, 0.008, 0.016)), rng)
+    stops = (1.0, 0.0, 0.0)
+    if rng.random() < 0.4:
+        stops = (rng.uniform(0.75, 1.7), rng.uniform(-0.06, 0.08), rng.uniform(-0.02, 0.06))
+    compositor = _Compositor(family, rng.choice((0.7, 0.85, 1, 1, 1.2)), rng.choice((0, 0, 0.008, 0.016)), stops, rng)
     source = iter(prose[rng.randrange(len(prose) // 4) :] * 20)
     y = MARGIN + size
     while y < HEIGHT - MARGIN - 60:
@@ -60,7 +63,7 @@ def specimen(family: Family, size: float, prose: list[str], rng: random.Random) 
 
 
 def _next_setting(rng: random.Random, size: float) -> tuple[_Setting, int]:
-    if rng.random() < 0.4:
+    if rng.random() < 0.5:
         style = (False, rng.random() < 0.1)
         return _Setting(size * rng.choice((1, 1, 1, 0.85)), style, "as written", 0.1, False, 1), rng.randint(3, 5)
     style = rng.choice(((True, False), (True, False), (False, False), (False, True), (True, True)))
@@ -76,7 +79,7 @@ def _tokens(source: Iterator[str], setting: _Setting, rng: random.Random) -> Ite
     spellings = [spelling for group in by_cue.values() for spelling in group + group[:1] * 3]
     for dress in rng.choices(list(DRESSES), list(DRESSES.values()), k=40):
         word = rng.choice(spellings) if rng.random() < setting.cues else next(source)
-        if setting.case != "as written" or rng.random() < 0.12:
+        if setting.case != "as written" or rng.random() < 0.08:
             word = word.upper() if setting.case == "capitals" else word[0].upper() + word[1:]
         if dress != "{}" and (core := CORE.search(word)):
             word = core[0]
@@ -89,6 +92,7 @@ class _Compositor:
     family: Family
     spacing: float  # times the font's own space
     wobble: float  # ems by which worn type and typewriters miss their place
+    stops: tuple[float, float, float]  # periods and commas: times their size, and ems right and down from their place
     rng: random.Random
 
     def set_line(
@@ -97,7 +101,7 @@ class _Compositor:
         rng, size, x = self.rng, setting.size, float(MARGIN)
         space = self.family.face().space * size * self.spacing * rng.choice((0.8, 0.9, 1, 1, 1.2, 1.5, 2.2, 3))
         tracking = size * rng.choice(
-            (0.04, 0.1) if "capitals" in setting.case and rng.random() < 0.3 else (-0.012, 0, 0, 0.015)
+            (0.04, 0.1) if "capitals" in setting.case and rng.random() < 0.3 else (-0.025, -0.012, 0, 0, 0.015)
         )
         for token in tokens:
             style = setting.style if rng.random() < 0.95 else (rng.random() < 0.5, rng.random() < 0.5)
@@ -112,9 +116,12 @@ class _Compositor:
                 small = setting.case == "small capitals" and letter.islower()
                 own_size = size * (0.65 if raised else 0.78 if small else 1)
                 letter = letter.upper()[0] if small else letter
+                across, down = (rng.gauss(0, self.wobble * size) for _ in range(2))
+                swell, right, lower = self.stops if letter in ".," else (1, 0, 0)
+                across += own_size * (right - (swell - 1) * face.glyph(letter)[1] / 2)
+                down += own_size * lower - 0.35 * size * raised
                 if letter != "_":
-                    across, down = (rng.gauss(0, self.wobble * size) for _ in range(2))
-                    writer.append((edges[-1] + across, y + down - 0.35 * size * raised), letter, face.font, own_size)
+                    writer.append((edges[-1] + across, y + down), letter, face.font, own_size * swell)
                 edges.append(edges[-1] + tracking + own_size * (0.17 if letter == "_" else face.glyph(letter)[1]))
             text = "".join(letter for letter, _ in letters).replace("_", " ")
             font = f"{face.font.name} {setting.case == 'small capitals'}"
