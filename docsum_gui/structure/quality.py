@@ -14,7 +14,7 @@ NO_RUNNING_TEXT = "No running text was found, so there are no sentences to choos
 FEWEST_WORDS = 10
 SCRAP = 60  # words; so few are the instructions on a form, if they are also a small share of the whole
 SCRAP_SHARE = 0.2
-PARAGRAPH = 8  # x-heights, or over three lines; the questions of a form are shallower, and less than half of it
+QUESTION = 13  # words to a paragraph; fewer are the questions of a form, if they are less than half of it
 FEWEST_REPEATS = 0.1  # of the words, in print of any language; no two handwritten words are alike
 MOSTLY_FLUSH = 0.4  # of the lines; print too poor for its words to match is still told by its right edge
 JUDGED_WORDS = 60  # on a page, or in the body, for a share of them to mean anything
@@ -42,8 +42,7 @@ def _is_running_text(document: Document) -> bool:
     rows = rows[words.term[rows] != NO_TERM]
     if len(rows) < FEWEST_WORDS or len(rows) < min(SCRAP, SCRAP_SHARE * len(words)):
         return False
-    deepest = max((block.box.y1 - block.box.y0 for block in document.blocks if block.role is Role.BODY), default=0)
-    if len(rows) < len(words) / 2 and deepest < PARAGRAPH * np.median(words.size[rows]):
+    if len(rows) < len(words) / 2 and _is_questionnaire(document):
         return False
     # Mere strokes match each other by chance.
     wide = rows[(words.core[rows, 1] - words.core[rows, 0] > 1.8 * words.size[rows]) & ~words.continues[rows]]
@@ -52,6 +51,13 @@ def _is_running_text(document: Document) -> bool:
         return True
     ends = rows[Runs.of(words.line[rows]).last]
     return bool((np.abs(np.diff(words.box[ends, 2])) < words.size[ends[1:]]).sum() > MOSTLY_FLUSH * len(ends))
+
+
+def _is_questionnaire(document: Document) -> bool:
+    """Whether the body is many paragraphs of a few words each."""
+    _, sentences = _body(document)
+    paragraphs = document.sentences[-1].paragraph + 1
+    return len(sentences) > 5 and len(sentences.opens) < QUESTION * paragraphs
 
 
 def _poor_pages(document: Document) -> list[int]:

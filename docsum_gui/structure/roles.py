@@ -41,7 +41,7 @@ def find_roles(galley: Galley, bounds: Bounds) -> Ints:
     roles[abstract_lines(galley, abstract * front)] = Role.ABSTRACT.value
     unmarked = (np.maximum(features["bold"], features["CAPITALS words"]) < 0.4) & (zones[:, Zone.TITLE] < 0.8)
     plain = (galley.lines.size < 1.1 * galley.font.size) & (body | unmarked)
-    title = zones[:, Zone.TITLE] * np.where(front, 1, 0.5) * ~plain
+    title = zones[:, Zone.TITLE] * np.where(front, 1, 0.5 * (galley.lines.leaf <= galley.lines.leaf[0] + 1)) * ~plain
     roles[title_lines(galley, title, line_of(galley, bounds.first))] = Role.TITLE.value
     return roles
 

@@ -26,7 +26,7 @@ def test_a_few_stray_words_are_no_running_text(layout, count):
 @pytest.mark.parametrize("requests", [1, 8])
 def test_a_form_is_no_running_text(read, requests):
     rows = tuple((f"Item {n}", "Yes", "No", f"{n * 37}", "Date") for n in range(32 // requests))
-    request = Paragraph(("Please fill in this form with a pen and return it to the office.",))
+    request = Paragraph(("Please tick one box in each row, and sign it below.",))
     document = read(
         Article("Order Form", (request, Table("", "", rows)) * requests), columns=1, floats_at="here"
     ).document
