@@ -25,10 +25,11 @@ class Profiles:
     def edge(self, low: float, high: float, sign: int) -> Floats:
         """The height between those limits at which, going down, ink begins (1) or ends (-1) most sharply."""
         change = np.maximum(sign * np.diff(self.ink, axis=1), 1e-6)
-        smooth = change + 0.7 * (np.roll(change, 1, axis=1) + np.roll(change, -1, axis=1))
-        peak = np.argmax(smooth * ((low <= STEPS) & (high >= STEPS)), axis=1)
+        steps = np.flatnonzero((low <= STEPS) & (high >= STEPS))
+        peak = steps[np.argmax(change[:, steps] + 0.7 * (change[:, steps - 1] + change[:, steps + 1]), axis=1)]
         around = peak[:, None] + np.arange(-2, 3)
-        return np.average(STEPS[around], axis=1, weights=np.take_along_axis(change, around, axis=1))
+        weights = change[np.arange(len(peak))[:, None], around]
+        return (STEPS[around] * weights).sum(axis=1) / weights.sum(axis=1)
 
 
 def find_profiles(sampler: Sampler, lines: Lines) -> Profiles:

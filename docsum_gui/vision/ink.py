@@ -13,6 +13,7 @@ LARGE_PAGE = 20e6  # pixels; above A3 at 300 dpi it pays to ask whether half the
 SMALL_PAGE = 1400  # pixels along it; its letters run together unless they are enlarged while still grey
 AMPLE_LETTER = 26  # pixels; letters this tall lose nothing by halving
 PROBE = 2000  # pixels; the side of the central square that is asked
+PLAINLY_LIGHT = 190  # the mean grey above which a page cannot be a negative
 PAPER_CELLS = 300  # along the page's longer side, to estimate the paper's brightness
 PAPER_REACH = 5  # cells; wider than a letter, narrower than a shadow or a watermark's stroke
 DARKEST_PAPER = 0.35  # of the usual brightness; what is darker is a picture or a border
@@ -39,6 +40,8 @@ def _is_negative(grey: Pixels) -> bool:
     """Print covers the lesser part of the patches that hold any, so borders and solid pictures have no vote."""
     tiles, side = 24, 10
     sample = cv2.resize(grey, (tiles * side, tiles * side), interpolation=cv2.INTER_NEAREST)
+    if sample.mean() > PLAINLY_LIGHT:
+        return False
     low, high = np.percentile(sample, (0.5, 99.5))
     dark = (sample < (low + high) / 2).reshape(tiles, side, tiles, side).mean(axis=(1, 3))
     printed = dark[(dark > 0.03) & (dark < 0.97)]

@@ -10,7 +10,7 @@ from docsum_gui.pages.raster import Pixels
 from docsum_gui.words import Floats, Ints
 
 INK_LEVEL = 110  # of 255; a little under half, so that hairlines hold together
-FINE_PAGE, FINE_LETTER = 2800, 14  # pixels; a letter page at 255 dpi, and eight-point type at 300
+FINE_PAGE, FINE_LETTER = 2800, 11  # pixels; a letter page at 255 dpi, and six-point type at 300
 MAX_BUSYNESS = 0.2  # share of the pixels that differ from their neighbour; the densest text has half that
 SMALL_MASK = 1e6  # pixels; so few are quickly traced, however busy
 MIN_LETTER, MAX_LETTER = 5, 200  # pixels; nothing smaller can be read, and nothing larger is running text

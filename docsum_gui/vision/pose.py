@@ -56,7 +56,9 @@ def letter_like(boxes: Floats, letter: float) -> Bools:
 def lies_sideways(boxes: Floats, letter: float) -> bool:
     """Letters crowd along their line. Where they have run together or apart, their edges still pile up along it."""
     turned = boxes[:, [1, 0, 3, 2]]
-    along, across = _crowding(boxes, letter), _crowding(turned, letter)
+    if (along := _crowding(boxes, letter)) > 2 * PLAIN_CROWDING:
+        return False
+    across = _crowding(turned, letter)
     if abs(along - across) > PLAIN_CROWDING:
         return across > along
     return _sweep(turned, letter)[1] > SIDEWAYS_MARGIN * _sweep(boxes, letter)[1]

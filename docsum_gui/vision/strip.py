@@ -46,7 +46,7 @@ class Strip:
 
     def inked(self, start: int, stop: int) -> Ints:
         """The columns with ink in those rows, between sentinels for the strip's ends."""
-        return np.concatenate([[-1], np.flatnonzero(self.bits & rows(start, stop)), [len(self.pixels)]])
+        return np.concatenate([[-1], np.flatnonzero((self.bits & rows(start, stop)) != 0), [len(self.pixels)]])
 
 
 def cut_strip(sampler: Sampler, lines: Lines, x_height: Floats) -> Strip:
