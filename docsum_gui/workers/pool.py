@@ -154,5 +154,19 @@ class Pool:
             if self._closed:
                 return False, None
             self._running[task] = worker
-        call = pickle.dumps(task.call, pickle.HIGHEST_PROTOCOL)
-        return pickle.loads(worker.call(call, task.seconds, task.outcome.cancelled))
+        return pickle.loads(worker.call(_pickled(task.call), task.seconds, task.outcome.cancelled))
+
+
+class _Pieces(list[bytes]):
+    def write(self, piece: bytes) -> None:
+        self.append(bytes(piece))
+
+
+def _pickled(value: object) -> bytes:
+    """`pickle.dumps` would hold the interpreter's lock while it copies a whole book, and so stall the window.
+
+    Other threads get their turn at each call of a `write` in Python, and while the pieces are joined.
+    """
+    pieces = _Pieces()
+    pickle.dump(value, pieces, pickle.HIGHEST_PROTOCOL)
+    return b"".join(pieces)
