@@ -7,7 +7,19 @@ import numpy as np
 from docsum_gui.words import Bools, Floats
 
 MOST_WIDENING = 0.4  # of a word's width
+MOST_JUMBLED = 0.1  # of the words come after one that lies to their right
+WIDEST_SPACE = 0.63  # ems, for the narrower spaces of a page; a typewriter's are 0.6
 FEWEST_LINES = 10  # on a page, to tell its pitch
+
+
+def is_misfit(extent: Floats, em: Floats, level: Bools) -> bool:
+    """Whether a page's words, in the order of the file, are jumbled or far too small. Such OCR is also wrong often.
+
+    `level` tells whether each word but the last shares its baseline with the next.
+    """
+    gaps = ((extent[1:, 0] - extent[:-1, 1]) / em[1:])[level]
+    backwards = (np.diff(extent[:, 0]) < 0)[level]
+    return bool(len(gaps) and (backwards.mean() > MOST_JUMBLED or np.quantile(gaps, 0.25) > WIDEST_SPACE))
 
 
 def widened(extent: Floats, em: Floats, opens_line: Bools) -> Floats:

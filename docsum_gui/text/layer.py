@@ -12,7 +12,7 @@ import pymupdf
 from docsum_gui.layout import Box, Graphic, Layout, Leaf, PageSize
 from docsum_gui.text.drawings import BACKDROP, read_painted
 from docsum_gui.text.faces import Face, measure_faces
-from docsum_gui.text.hidden import evened, widened
+from docsum_gui.text.hidden import evened, is_misfit, widened
 from docsum_gui.text.terms import HYPHENS, spelled_columns
 from docsum_gui.words import Bools, Floats, Ints, Words
 
@@ -42,6 +42,7 @@ class PageText:
     faces: dict[str, Face]
     graphics: Floats  # (n, 4)
     scanned: bool  # so that its text, if any, is from OCR
+    misfit: bool  # and that text fits the ink badly
     unread: bool  # it shows matter that its text layer lacks
 
 
@@ -64,7 +65,8 @@ def read_page(page: pymupdf.Page) -> PageText:
     boxes = _on_leaf(leaf, np.array([word[:4] for word in found]))
     baseline = leaf.from_page(np.array([span["origin"] for span in spans]).reshape(-1, 2))[:, 1]
     em = np.array([span["size"] for span in spans]).clip(1)
-    order, opens_line = _lines(boxes[:, 0], boxes[:, 2], baseline, em)
+    level = np.abs(np.diff(baseline)) < 0.55 * np.maximum(em[1:], em[:-1])
+    order, opens_line = _lines(boxes[:, 0], boxes[:, 2], level, em)
     inner = (np.abs(baseline / leaf.height - 0.5) < 0.5 - MARGIN).sum()
     return PageText(
         leaf=leaf,
@@ -72,6 +74,7 @@ def read_page(page: pymupdf.Page) -> PageText:
         opens_line=opens_line,
         extent=widened(boxes[order, ::2], em[order], opens_line) if scanned else boxes[order, ::2],
         scanned=scanned,
+        misfit=scanned and is_misfit(boxes[:, ::2], em, level),
         baseline=baseline[order],
         em=em[order],
         font=np.array([fonts[span["font"]] for span in spans], np.intp)[order],
@@ -83,9 +86,10 @@ def read_page(page: pymupdf.Page) -> PageText:
 
 
 def is_sound(texts: Sequence[PageText]) -> bool:
-    """Whether the layer covers every page and reads as language."""
+    """Whether the layer covers every page, fits most of them, and reads as language."""
     pages = [page.texts for page in texts if page.texts]
-    return bool(pages) and not any(page.unread for page in texts) and _reads_as_language(pages)
+    fits = sum(page.misfit for page in texts) < len(pages) / 2
+    return fits and not any(page.unread for page in texts) and _reads_as_language(pages)
 
 
 def gather(texts: Sequence[PageText], pages: Sequence[PageSize]) -> Layout:
@@ -132,9 +136,8 @@ def _upright_leaf(page: pymupdf.Page, lines: list[dict[str, Any]]) -> Leaf:
     return Leaf(page.number, width, height, np.column_stack([turn, turn @ corners.min(axis=0)]))
 
 
-def _lines(x0: Floats, x1: Floats, baseline: Floats, em: Floats) -> tuple[Ints, Bools]:
+def _lines(x0: Floats, x1: Floats, level: Bools, em: Floats) -> tuple[Ints, Bools]:
     """The order of the words, and which of them then open a line. OCR may write those of a line in any order."""
-    level = np.abs(np.diff(baseline)) < 0.55 * np.maximum(em[1:], em[:-1])
     order = np.lexsort((x0, np.cumsum(np.append(True, ~level))[: len(x0)]))
     gaps, (smaller, larger) = x0[order[1:]] - x1[order[:-1]], np.sort([em[order[1:]], em[order[:-1]]], axis=0)
     usual = np.median(gaps[level & (gaps < 2 * larger)]) if (level & (gaps < 2 * larger)).any() else 0
