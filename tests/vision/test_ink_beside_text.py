@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 from docsum_gui.vision.marks import find_marks
 from docsum_gui.words import NO_TERM
@@ -67,3 +68,14 @@ def test_a_page_of_halftone_dots_is_not_traced_dot_by_dot():
     shade = np.zeros((2000, 2000), np.uint8)
     shade[::2, ::2] = 255
     assert len(find_marks(shade).outer) < 1000
+
+
+def test_a_dithered_photograph_is_a_graphic_and_holds_no_words(see, scanned):
+    clouds = cv2.resize(np.random.default_rng(0).integers(0, 230, (9, 12), np.uint8), (1200, 900))
+    page = np.vstack([scanned.images[0][:2000], np.full((1300, scanned.images[0].shape[1]), 255, np.uint8)])
+    page[2200:3100, 600:1800] = Image.fromarray(clouds).convert("1").convert("L")
+    layout = see(page).layout
+    assert np.count_nonzero(layout.words.box[:, 1] * PIXELS > 2200) <= 3
+    assert any(
+        np.allclose(np.array(graphic.box) * PIXELS, (600, 2200, 1800, 3100), atol=70) for graphic in layout.graphics
+    )

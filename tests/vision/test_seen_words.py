@@ -8,7 +8,7 @@ import pytest
 
 from docsum_gui.text.spelling import spell
 from docsum_gui.words import Cue, Ending, Opening
-from workshop.typeset import COURIER, HELVETICA, Design, Role, invent_article, scan, typeset
+from workshop.typeset import COURIER, HELVETICA, Article, Design, Paragraph, Role, invent_article, scan, typeset
 
 
 def agreement(found, wanted):
@@ -103,3 +103,19 @@ def test_a_figure_leaves_graphics_where_it_stands(seen, scanned):
     quads = [leaves[g.leaf].quads(np.array([g.box]))[0] for g in seen.layout.graphics if leaves[g.leaf].page == page]
     inside = [quad for quad in quads if (quad > np.array(box[:2]) - 5).all() and (quad < np.array(box[2:]) + 5).all()]
     assert max(np.ptp(quad[:, 0]) for quad in inside) > 0.6 * (box.x1 - box.x0)
+
+
+def test_a_line_of_capitals_has_the_size_of_its_font(see):
+    scanned = scan(typeset(invent_article(), Design(title=Design().title.but(case="capitals"))), "office", pages=[0])
+    seen = see(*scanned.images)
+    words, rows = seen.pair(scanned.truth, roles=(Role.TITLE,))
+    assert np.median(seen.layout.words.size[rows]) == pytest.approx(words[0].x_height, rel=0.12)
+
+
+def test_an_abbreviation_needs_its_period(see):
+    sentences = ("There is no reason to doubt what Smith reports in no. 12 of the series.",) * 8
+    scanned = scan(typeset(Article("A Note", (Paragraph(sentences),) * 3)), "office")
+    seen = see(*scanned.images)
+    words, rows = seen.pair(scanned.truth)
+    cues = {(word.text, Cue(seen.layout.words.cue[row])) for word, row in zip(words, rows, strict=True)}
+    assert {cue for cue in cues if cue[0] in ("no", "no.")} == {("no", Cue.NONE), ("no.", Cue.ABBREVIATION)}

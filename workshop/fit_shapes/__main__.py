@@ -1,4 +1,4 @@
-"""python -m workshop.fit_shapes CORPUS: rebuild models/shapes.json. Needs `make fonts`, and about 8 GiB."""
+"""python -m workshop.fit_shapes CORPUS: rebuild models/shapes.json. Needs `make fonts`."""
 
 import argparse
 import json

@@ -28,7 +28,7 @@ def journal_proofs(folder: Path, scans: int) -> Iterator[Proof]:
     articles = [article for article in sorted(folder.glob("*.pdf")) if not is_held_out(article)]
     for seed, article in enumerate(articles * scans):
         pages = [(page, list(read_truth(page))) for page in pymupdf.open(article)]
-        yield from _proofs(pages, seed, complete=False)
+        yield from scan_proofs(pages, seed, complete=False)
 
 
 def specimen_proofs(pairs: Path, documents: int) -> Iterator[Proof]:
@@ -39,10 +39,10 @@ def specimen_proofs(pairs: Path, documents: int) -> Iterator[Proof]:
         prose = rng.choice(texts).read_text("utf-8").translate(str.maketrans("#_^", "   ")).split()
         family, size = families[seed % len(families)], rng.uniform(8.5, 12)
         pages = [specimen(family, size, prose, rng) for _ in range(SPECIMEN_PAGES)]
-        yield from _proofs(pages, seed, complete=True)
+        yield from scan_proofs(pages, seed, complete=True)
 
 
-def _proofs(pages: list[tuple[pymupdf.Page, list[TrueWord]]], seed: int, complete: bool) -> Iterator[Proof]:
+def scan_proofs(pages: list[tuple[pymupdf.Page, list[TrueWord]]], seed: int, complete: bool) -> Iterator[Proof]:
     rng = np.random.default_rng(seed)
     scanner = replace(random_scanner(seed), skew=0.5, drift=12)
     if rng.random() < 0.2:  # a copy of a copy: letters swell and run together

@@ -1,0 +1,37 @@
+"""The fitting of the shape networks still teaches what vision asks of them."""
+
+import random
+
+import numpy as np
+
+from docsum_gui.network import Network
+from docsum_gui.vision.shapes import shipped_shapes
+from docsum_gui.words import Ending, Opening
+from workshop.descent import choice_gradient, descend
+from workshop.fit_shapes.lessons import end_lessons, print_lesson, space_lesson
+from workshop.fit_shapes.scans import scan_proofs
+from workshop.fit_shapes.specimens import specimen
+from workshop.typeset import TIMES
+
+
+def test_the_labels_of_a_new_specimen_agree_with_the_shipped_networks(printed):
+    prose = [word.text for word in printed.truth.words]
+    [proof] = scan_proofs([specimen(TIMES, 11, prose, random.Random(1))], seed=1, complete=True)
+    shapes = shipped_shapes()
+    spaces, (heads, tails) = space_lesson(proof), end_lessons(proof, shapes.space)
+    prints = print_lesson(proof, shapes.space, shapes.head, shapes.tail)
+
+    assert len(heads.inputs) > 0.85 * len(proof.truth)
+    assert np.mean((shapes.space(spaces.inputs) > 0) == spaces.answers) > 0.97
+    assert np.mean(shapes.head(heads.inputs)[:, : len(Opening)].argmax(axis=1) == heads.answers[:, 0]) > 0.9
+    assert np.mean(shapes.tail(tails.inputs)[:, : len(Ending)].argmax(axis=1) == tails.answers[:, 0]) > 0.9
+    assert np.mean(shapes.cue(prints.inputs).argmax(axis=1) == prints.answers[:, 4]) > 0.9
+
+
+def test_descent_learns_what_no_straight_line_parts_and_the_file_keeps_it():
+    points = np.random.default_rng(0).uniform(4, 6, (400, 2)).astype(np.float32)
+    classes = ((points[:, 0] > 5) ^ (points[:, 1] > 5)).astype(int)
+    batches = [(points, lambda outputs: choice_gradient(outputs, classes))] * 1000
+    network = descend((2, 32, 2), batches, len(batches), points.mean(axis=0))
+    stored = Network.from_json(network.to_json())
+    assert np.mean(stored(points).argmax(axis=1) == classes) > 0.93
