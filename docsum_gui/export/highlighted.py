@@ -19,6 +19,7 @@ from docsum_gui.export.output import sign_pdf, writing
 from docsum_gui.export.passages import heading_depths, heading_passage, printable, sentence_passage
 from docsum_gui.export.texts import texts_of
 from docsum_gui.pages.files import open_source
+from docsum_gui.pages.source import Stamp
 from docsum_gui.words import Floats
 
 YELLOW = (1.0, 0.85, 0.0)
@@ -29,6 +30,7 @@ BLEED = 1.0  # points of colour around the ink
 @dataclass(frozen=True)
 class Marked:
     extract: Extract
+    stamp: Stamp  # the pages are copied later, in a digest perhaps much later
     sentences: list[str]  # the text of the chosen ones, or "" where nothing has read it
     headings: list[str]
 
@@ -39,10 +41,12 @@ def prepare(extract: Extract, options: Options) -> Marked:
     wanted = sentences + [heading_passage(document, index) for index in range(len(document.headings))]
     read = texts_of(extract, wanted, options)
     texts = [read[passage][0] for passage in wanted]
-    return Marked(extract, texts[: len(sentences)], texts[len(sentences) :])
+    return Marked(extract, extract.source.stamp(), texts[: len(sentences)], texts[len(sentences) :])
 
 
 def bind(parts: Sequence[Marked], path: Path, inputs: Sequence[Path]) -> None:
+    for part in parts:
+        part.extract.source.check_unchanged(part.stamp)
     with writing(path, inputs) as draft:
         try:
             if len(parts) > 1 or not _amend(parts[0], draft):
@@ -67,6 +71,8 @@ def _amend(part: Marked, draft: Path) -> bool:
         own, ours = pdf.get_toc(simple=False), _annotate(pdf, part, 0)
         if ours:
             pdf.set_toc([*own, [1, "Headings found by docsum", ours[0][2]], *_nested(ours)] if own else ours)
+        if not pdf.is_dirty:  # our mark needs a revision of its own, or it would alter one that may be signed
+            pdf.update_object(pdf.get_new_xref(), "<<>>")
         if not pdf.can_save_incrementally():
             return False
         pdf.save(pdf.name, incremental=True, encryption=pymupdf.PDF_ENCRYPT_KEEP)

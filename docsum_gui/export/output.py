@@ -20,6 +20,8 @@ def writing(path: Path, inputs: Iterable[Path]) -> Iterator[Path]:
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as draft:
             yield draft
+    except (FileExistsError, NotADirectoryError) as error:
+        raise ExportError(f"{path.name} cannot be written: {path.parent} is not a folder") from error
     except OSError as error:
         raise ExportError(f"{path.name} cannot be written: {(error.strerror or str(error)).lower()}") from error
 

@@ -6,9 +6,11 @@ import pymupdf
 import pytest
 from PIL import Image
 
+from docsum_gui.errors import UnreadableFile
 from docsum_gui.export.kinds import HIGHLIGHTED
 from docsum_gui.export.options import Options
 from docsum_gui.layout import PageSize
+from docsum_gui.pages.walk import is_output
 
 WIDTH, HEIGHT = 612, 792
 # From the upright page to the one that a viewer shows, for each /Rotate.
@@ -117,3 +119,24 @@ def test_a_pdf_that_needs_repair_is_copied_too(view, printed, extract_of, tmp_pa
     (tmp_path / "torn.pdf").write_bytes(printed.pdf[: printed.pdf.rindex(b"startxref")])
     extract = extract_of(tmp_path / "torn.pdf", printed.truth, text=True)
     assert_highlighted(extract, view(copy_of([extract], tmp_path), 0), 0)
+
+
+@pytest.mark.parametrize("padding", [b"", bytes(300)])
+def test_a_pdf_with_nothing_to_highlight_keeps_its_bytes_too(padding, printed, extract_of, tmp_path):
+    (tmp_path / "form.pdf").write_bytes(printed.pdf + padding)
+    extract = extract_of(tmp_path / "form.pdf", printed.truth, text=True, chosen=())
+    copy = copy_of([replace(extract, document=replace(extract.document, headings=()))], tmp_path)
+    assert copy.read_bytes().startswith(printed.pdf + padding)
+    assert is_output(copy)
+    assert not pymupdf.open(copy).is_repaired
+
+
+def test_highlights_are_not_laid_on_a_file_that_has_changed_since(printed, extract_of, tmp_path):
+    (path := tmp_path / "a.pdf").write_bytes(printed.pdf)
+    part = HIGHLIGHTED.prepare(extract_of(path, printed.truth, text=True), Options())
+    with pymupdf.open("pdf", printed.pdf) as pdf:
+        pdf.new_page(0)
+        pdf.save(path)
+    with pytest.raises(UnreadableFile, match=r"a\.pdf changed"):
+        HIGHLIGHTED.bind([part], tmp_path / "copy.pdf", [])
+    assert list(tmp_path.iterdir()) == [path]

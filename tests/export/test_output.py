@@ -68,9 +68,9 @@ def test_a_kill_in_the_middle_of_a_write_leaves_the_earlier_export(tmp_path):
     assert not draft.exists()
 
 
-@pytest.mark.parametrize("name", ["input.tif/out.pdf", "."])
-def test_a_place_that_cannot_be_written_is_named(name, brief, tmp_path):
-    with pytest.raises(ExportError, match="cannot be written"):
+@pytest.mark.parametrize(("name", "cause"), [("input.tif/out.pdf", "input.tif is not a folder"), (".", "is a folder")])
+def test_a_place_that_cannot_be_written_is_named(name, cause, brief, tmp_path):
+    with pytest.raises(ExportError, match=f"cannot be written: .*{cause}"):
         CSV.write([brief], tmp_path / name, Options())
 
 
