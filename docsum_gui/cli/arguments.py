@@ -85,7 +85,12 @@ def _add_reading(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--model", metavar="KIND|FILE", help=f"{KINDS}, or a file written by train")
     _add_join(parser)
-    parser.add_argument("--no-cache", dest="cache", action="store_false", help="neither read nor write stored results")
+    parser.add_argument(
+        "--no-cache",
+        dest="cache",
+        action="store_false",
+        help="neither read nor write stored results, and ignore marks made in the window",
+    )
     parser.add_argument("--password", metavar="WORD", help="for locked PDFs")
 
 

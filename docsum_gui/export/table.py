@@ -24,21 +24,28 @@ class Row:
     cells: dict[str, str]
 
     @classmethod
-    def of(
-        cls,
-        source: Source,
-        extract: Extract | None = None,
-        verdict: str | None = "",
-        error: str = "",
-        options: Options | None = None,
-    ) -> Self:
-        """With `options.read_text` this decodes pages and runs Tesseract, so it belongs on a worker."""
-        cells = {"file": str(source.paths[0]), "verdict": verdict or "", "error": error}
-        return cls(source, cells | (_findings(extract, options or Options()) if extract else {}))
+    def failed(cls, source: Source, error: str) -> Self:
+        return cls(source, {"file": str(source.paths[0]), "error": error})
+
+    def having(self, **cells: str | None) -> Self:
+        return type(self)(self.source, self.cells | {column: text or "" for column, text in cells.items()})
 
 
 def prepare(extract: Extract, options: Options) -> Row:
-    return Row.of(extract.source, extract, options=options)
+    document = extract.document
+    texts = _texts(extract, options)
+    pages = dict.fromkeys(page_number(document, document.sentences[index].words) for index in extract.chosen)
+    cells = {
+        "file": str(extract.source.paths[0]),
+        "pages": str(len(document.layout.pages)),
+        "title": " ".join(texts[Kind.TITLE]),
+        "key_phrases": "; ".join(texts[Kind.PHRASES]),
+        "summary": " ".join(texts[Kind.SENTENCE]),
+        "summary_pages": " ".join(map(str, pages)),
+        "route": document.layout.route,
+        "warnings": " ".join(document.warnings),
+    }
+    return Row(extract.source, cells)
 
 
 def bind(rows: Sequence[Row], path: Path, inputs: Sequence[Path]) -> None:
@@ -48,21 +55,6 @@ def bind(rows: Sequence[Row], path: Path, inputs: Sequence[Path]) -> None:
         writer = csv.writer(stream, quoting=csv.QUOTE_ALL)  # so that no ";" starts a cell where it is the separator
         writer.writerow(COLUMNS)
         writer.writerows([_inert(row.cells.get(column, "")) for column in COLUMNS] for row in rows)
-
-
-def _findings(extract: Extract, options: Options) -> dict[str, str]:
-    document = extract.document
-    texts = _texts(extract, options)
-    pages = dict.fromkeys(page_number(document, document.sentences[index].words) for index in extract.chosen)
-    return {
-        "pages": str(len(document.layout.pages)),
-        "title": " ".join(texts[Kind.TITLE]),
-        "key_phrases": "; ".join(texts[Kind.PHRASES]),
-        "summary": " ".join(texts[Kind.SENTENCE]),
-        "summary_pages": " ".join(map(str, pages)),
-        "route": document.layout.route,
-        "warnings": " ".join(document.warnings),
-    }
 
 
 def _texts(extract: Extract, options: Options) -> dict[Kind, list[str]]:

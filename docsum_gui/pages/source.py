@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from docsum_gui.errors import UnreadableFile
+from docsum_gui.pages.limits import check_bytes
 
 Stamp = tuple[tuple[int, int, int], ...]  # each file's identity, size and time of change
 
@@ -57,7 +58,10 @@ def reading(path: Path) -> Iterator[None]:
 @lru_cache(maxsize=8)
 def _content_hash(paths: tuple[Path, ...], stamp: Stamp) -> str:
     hashes = []
-    for path in paths:
+    for path, (_, size, _) in zip(paths, stamp, strict=True):
+        check_bytes(path.name, size)
+        if not path.is_file():  # a pipe would never end
+            raise UnreadableFile(f"{path.name} is not a file: save it as one first")
         with reading(path), path.open("rb") as stream:
             hashes.append(hashlib.file_digest(stream, "sha256").hexdigest())
     return hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(hashes).encode()).hexdigest()

@@ -61,8 +61,8 @@ def is_output(path: Path) -> bool:
         return True
     try:
         if name.endswith(".images"):  # beside a Markdown digest
-            return is_output(path.with_suffix(".md"))
-        if not name.endswith((".pdf", ".md")) or not path.is_file():
+            return any(is_output(path.with_suffix(suffix)) for suffix in TEXT_SUFFIXES)
+        if not name.endswith((".pdf", *TEXT_SUFFIXES)) or not path.is_file():
             return False
         with path.open("rb") as stream:
             stream.seek(max(path.stat().st_size - MARK_BYTES, 0))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,10 +11,9 @@ from docsum_gui.errors import DocsumError, ExportError
 from docsum_gui.export.kinds import CSV, ExportKind
 from docsum_gui.export.options import Options
 from docsum_gui.export.table import Row
-from docsum_gui.pages.source import Source
+from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.reading.analyses import Ticket
 from docsum_gui.reading.background import Priority
-from docsum_gui.reading.ledger import hash_of_file
 from docsum_gui.reading.office import Office
 from docsum_gui.reading.reading import Reading
 from docsum_gui.reading.tasks import prepare_closed, prepare_open
@@ -68,7 +67,7 @@ class Export:
             self._tasks.append(background.run(prepare_open, *arguments, done=arrive, failed=arrive))
         else:
             fetch = partial(self._office.ledger.fetch, source, done=partial(self._analyze, place))
-            self._tasks.append(background.on_disk(hash_of_file, source, done=fetch, failed=arrive))
+            self._tasks.append(background.on_disk(content_hash, source, done=fetch, failed=arrive))
 
     def _analyze(self, place: int, record: Record) -> None:
         if not self._cancelled:
@@ -106,5 +105,5 @@ class Export:
 
     def _row(self, source: Source, result: Row | DocsumError) -> Row:
         """The table lists failures too."""
-        row = Row.of(source, error=str(result)) if isinstance(result, DocsumError) else result
-        return replace(row, cells=row.cells | {"verdict": self._office.ledger.verdict(source) or ""})
+        row = Row.failed(source, str(result)) if isinstance(result, DocsumError) else result
+        return row.having(verdict=self._office.ledger.verdict(source))

@@ -7,8 +7,7 @@ from pathlib import Path
 from threading import Lock
 
 from docsum_gui.errors import StoreError, UnreadableFile
-from docsum_gui.pages.limits import check_bytes
-from docsum_gui.pages.source import Source, Stamp, content_hash
+from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.reading.background import Background
 from docsum_gui.reading.events import Signal
 from docsum_gui.store.records import Record, Verdict
@@ -63,7 +62,7 @@ class Ledger:
         """Copies of a file share their verdict."""
         digest = self._hashes.get(source.paths)
         self._verdicts[digest or source.paths] = verdict
-        self.write(lambda: self.shelf.set_verdict(digest or hash_of_file(source), verdict))
+        self.write(lambda: self.shelf.set_verdict(digest or content_hash(source), verdict))
         for paths in [paths for paths, other in self._hashes.items() if other == digest] or [source.paths]:
             self.judged.emit(paths)
 
@@ -107,17 +106,3 @@ class Ledger:
                     del self._unwritten[about]
         if waiting:
             self._reported.clear()
-
-
-def identify(source: Source) -> tuple[Stamp, str]:
-    """With the content hash. This reads the whole file, so it is not for the window's thread."""
-    stamp = source.stamp()
-    for path, (_, size, _) in zip(source.paths, stamp, strict=True):
-        check_bytes(path.name, size)
-        if not path.is_file():  # a pipe would never end
-            raise UnreadableFile(f"{path.name} is not a file")
-    return stamp, content_hash(source)
-
-
-def hash_of_file(source: Source) -> str:
-    return identify(source)[1]

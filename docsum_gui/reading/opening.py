@@ -12,10 +12,10 @@ from docsum_gui.pipeline.steps import Survey
 from docsum_gui.reading.analyses import Ticket
 from docsum_gui.reading.background import Priority
 from docsum_gui.reading.events import Change, Signal, State
-from docsum_gui.reading.ledger import Paths, identify
+from docsum_gui.reading.ledger import Paths
 from docsum_gui.reading.office import Memo, Office
 from docsum_gui.reading.study import Study
-from docsum_gui.reading.tasks import first_study, staleness
+from docsum_gui.reading.tasks import first_study, identify, staleness
 from docsum_gui.store.records import Place, Record, Verdict
 
 T = TypeVar("T")

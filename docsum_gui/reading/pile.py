@@ -8,13 +8,13 @@ from pathlib import Path
 
 from docsum_gui.errors import DocsumError
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.pages.source import Source
+from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.pages.walk import Listed, find_documents
 from docsum_gui.pipeline.steps import Survey
 from docsum_gui.reading.analyses import Ticket
 from docsum_gui.reading.background import Priority
 from docsum_gui.reading.events import Signal, State
-from docsum_gui.reading.ledger import Paths, hash_of_file
+from docsum_gui.reading.ledger import Paths
 from docsum_gui.reading.office import Memo, Office
 from docsum_gui.reading.tasks import Glance, foresee, glance
 from docsum_gui.store.records import Verdict
@@ -106,14 +106,14 @@ class Pile:
     def _identify(self, place: int) -> None:
         """Hash the files one by one, so that verdicts show long before the analyses are through."""
 
-        def known(content_hash: str) -> None:
-            self._office.ledger.fetch(self.entries[place].source, content_hash)
+        def known(digest: str) -> None:
+            self._office.ledger.fetch(self.entries[place].source, digest)
             self._identify(place + 1)
 
         if place < len(self.entries) and not self.closed:
             source = self.entries[place].source
             self._office.background.on_disk(
-                hash_of_file, source, done=known, failed=lambda _: self._identify(place + 1)
+                content_hash, source, done=known, failed=lambda _: self._identify(place + 1)
             )
 
     def _fill(self) -> None:

@@ -14,7 +14,7 @@ from docsum_gui.export.passages import Passage, passages, title_passage
 from docsum_gui.export.reflow import set_words
 from docsum_gui.layout import Layout
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.pages.source import Source, Stamp
+from docsum_gui.pages.source import Source, Stamp, content_hash
 from docsum_gui.pipeline import steps
 from docsum_gui.pipeline.analysis import Analysis
 from docsum_gui.reading.office import Memo
@@ -95,6 +95,11 @@ def prepare_closed(
     return kind.prepare(
         Extract.of(analysis.source, study.document, study.ranking, study.choose(marks, length)), options
     )
+
+
+def identify(source: Source) -> tuple[Stamp, str]:
+    """With the content hash. This reads the whole file, so it is not for the window's thread."""
+    return source.stamp(), content_hash(source)
 
 
 def staleness(source: Source, stamp: Stamp) -> str | None:

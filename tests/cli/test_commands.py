@@ -5,17 +5,21 @@ import json
 import os
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pymupdf
 import pytest
 
+from docsum_gui.anchors import Spot
 from docsum_gui.cli import main
 from docsum_gui.pages.source import Source, content_hash
-from docsum_gui.store.records import Verdict
+from docsum_gui.store.records import Mark, MarkKind, Verdict
 from docsum_gui.store.shelf import Shelf
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.models import load_model
@@ -106,6 +110,51 @@ def test_a_file_gets_a_digest_which_the_next_walk_skips_and_the_table_has_verdic
         ("gone.pdf", "", True),
     ]
     assert files_in(".") == ["in/a.pdf", "in/all.pdf", "in/sub/a.pdf", "table.csv"]
+
+
+def test_summaries_follow_the_marks_made_in_the_window_unless_nothing_stored_is_wanted(capsys):
+    def summary(*options):
+        assert docsum(capsys, "summarize", "in/a.pdf", "--csv", "a.csv", "-n", 2, "--jobs", 1, *options)[0] == 0
+        return next(csv.DictReader(Path("a.csv").read_text("utf-8-sig").splitlines()))["summary"]
+
+    def mark(kind, sentence):
+        size = [*found["pages"][0].values()] * 2
+        spots = ((word["page"], np.divide(word["box"], size).tolist()) for word in sentence["words"])
+        return Mark(kind, tuple(Spot(page, *box) for page, box in spots))
+
+    def text(*sentences):
+        return " ".join(word["text"] for sentence in sentences for word in sentence["words"])
+
+    found = json.loads(docsum(capsys, "analyze", "in/a.pdf", "--jobs", 1)[1])
+    last_two = found["sentences"][-2:]
+    unmarked = summary("--no-cache")
+    best = min(found["sentences"], key=lambda sentence: sentence["rank"])
+    shelf, digest = Shelf(), content_hash(Source((Path("in/a.pdf"),)))
+    marks = {mark(MarkKind.REJECT, best), mark(MarkKind.PIN, last_two[1])}
+    shelf.change_marks(digest, frozenset(), marks)
+    marked = summary()
+    assert text(best)[:25] in unmarked and text(best)[:25] not in marked
+    assert marked[-25:] == text(last_two[1])[-25:] != unmarked[-25:]
+    shelf.change_marks(digest, marks, {mark(MarkKind.START, last_two[0])})
+    assert summary()[:25] == text(*last_two)[:25]
+    assert summary("--no-cache") == unmarked
+
+
+def test_a_store_that_cannot_be_read_costs_only_the_marks(capsys, home):
+    (home / "data").mkdir()
+    with closing(sqlite3.connect(home / "data" / "shelf.sqlite3")) as newer:
+        newer.execute("PRAGMA user_version = 999")
+    status, _, err = docsum(capsys, "summarize", "in/a.pdf", "--jobs", 1)
+    assert (status, Path("a.summary.pdf").exists()) == (0, True)
+    assert "written by a newer docsum" in err
+
+
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
+def test_a_row_that_cannot_be_read_names_its_file(capsys):
+    call = ["summarize", "in/a.pdf", "--route=image", "--ocr", "--language=none", "--csv=a.csv", "--jobs=1"]
+    status, _, err = docsum(capsys, *call)
+    assert (status, err.startswith("docsum: in/a.pdf: Tesseract could not")) == (1, True)
+    assert "Tesseract could not" in Path("a.csv").read_text("utf-8-sig")
 
 
 def test_sheets_go_to_the_current_folder_but_never_over_an_input(capsys):

@@ -63,7 +63,8 @@ def test_a_documents_text_stays_text_in_markdown(text):
 
 
 def test_the_csv_lists_findings_verdicts_and_failures(of_text, printed, tmp_path):
-    rows = [Row.of(of_text.source, of_text, "keep"), Row.of(Source((Path("Müller, a.pdf"),)), error="it is empty")]
+    failed = Row.failed(Source((Path("Müller, a.pdf"),)), "it is empty")
+    rows = [CSV.prepare(of_text, Options()).having(verdict="keep"), failed]
     good, bad = table(rows, tmp_path / "folder.csv")
     assert (good["verdict"], good["pages"], good["summary_pages"]) == ("keep", "2", "1 2")
     assert good["title"] == printed.truth.text_of(printed.truth.title)
@@ -73,5 +74,5 @@ def test_the_csv_lists_findings_verdicts_and_failures(of_text, printed, tmp_path
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1", "\r=1"])
 def test_no_cell_is_a_formula(name, tmp_path):
-    [row] = table([Row.of(Source((Path(name),)), error=name)], tmp_path / "folder.csv")
+    [row] = table([Row.failed(Source((Path(name),)), name)], tmp_path / "folder.csv")
     assert row["file"][0] == row["error"][0] == "'"

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from docsum_gui.errors import UnreadableFile
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.pages.walk import OUTPUT_MARK, find_documents
 
@@ -29,7 +30,8 @@ def test_a_folder_gives_its_documents_at_any_depth_in_natural_order(make):
 
 def test_a_walk_skips_what_docsum_wrote_but_a_named_file_is_always_taken(make):
     make("a.pdf", "a.summary.pdf", "a.highlighted.pdf", "a.summary.md", "a.summary.images/1.png", "a.summary.txt")
-    make("all.pdf", "all.md", "all.images/1.png", content=b"%" + OUTPUT_MARK + b"\nstartxref\n123456\n%%EOF\n")
+    digests = ("all.pdf", "all.md", "all.images/1.png", "notes.txt", "notes.images/1.png", "more.markdown")
+    make(*digests, content=b"%" + OUTPUT_MARK + b"\nstartxref\n123456\n%%EOF\n")
     assert [listed.source.name for listed in find_documents([".", "all.pdf"])] == ["a.pdf", "all.pdf"]
 
 
@@ -49,3 +51,10 @@ def test_the_content_hash_is_that_of_the_bytes_and_follows_a_change(make):
     os.utime("a", (1, 1))
     assert content_hash(Source((Path("a"),))) == two
     assert content_hash(Source((Path("a"), Path("b")))) == hashlib.sha256((two + one).encode()).hexdigest()
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="named pipes")
+def test_a_pipe_is_refused_and_not_hashed_for_ever(tmp_path):
+    os.mkfifo(tmp_path / "pipe.pdf")
+    with pytest.raises(UnreadableFile, match=r"pipe\.pdf is not a file"):
+        content_hash(Source((tmp_path / "pipe.pdf",)))
