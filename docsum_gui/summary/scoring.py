@@ -20,7 +20,7 @@ from docsum_gui.words import Bools, Floats, Ints
 
 # A match with an abstract does not show how a pick reads among the others, so these two are set and not learned.
 LEANING_COST = 0.5  # log odds
-REPEAT_COST = ((0.5, 0.7, 0.9, 1.0), (0.0, 0.5, 2.0, 8.0))  # Dice overlaps with a better sentence, and their log odds
+REPEAT_COST = ((0.4, 0.7, 0.9, 1.0), (0.0, 0.5, 2.0, 8.0))  # Dice overlaps with a better sentence, and their log odds
 
 
 @dataclass(frozen=True)
