@@ -27,7 +27,7 @@ from docsum_gui.ui.window import Window
 FRAME_MS = 16  # between steps of scrolling
 DRAG_MS = 40  # between steps of the slider: a brisk drag
 LONGEST_SUMMARY = 30  # sentences
-REOPENINGS = 7
+REOPENINGS, RESTARTS = 7, 3
 PATIENCE = 600  # seconds
 
 
@@ -44,6 +44,7 @@ def main() -> None:
         app.prepare(QApplication([]))
         with app.open_window([]) as window:
             measure(window, options.article, options.pages, long)
+        print(f"reopening after a restart:     {spread([first_reopening(options.article) for _ in range(RESTARTS)])}")
 
 
 def measure(window: Window, article: Path, pages: int, long: Path) -> None:
@@ -124,6 +125,13 @@ def reopening(window: Window, article: Path) -> float:
     seconds = time.perf_counter() - start
     until(lambda: window.summary.sheet.is_whole)
     return seconds
+
+
+def first_reopening(article: Path) -> float:
+    """In a new window with new workers, so that the analysis comes from the cache on disk and not from memory."""
+    with app.open_window([]) as window:
+        pause(1500)
+        return reopening(window, article)
 
 
 class Stalls(QTimer):
