@@ -51,12 +51,8 @@ def _names(documents: Sequence[Listed]) -> Iterator[Path]:
     """Each input's subfolders and name. Where a.pdf and a.tif would collide, the second is "a (2)"."""
     used = set()
     for listed in documents:
-        folder, stem = (
-            listed.relative.parent,
-            listed.relative.name
-            if len(listed.source.paths) > 1 and Path(listed.given).is_dir()
-            else listed.relative.stem,
-        )
+        joined_folder = Path(listed.given).is_dir()  # whose name has no extension to drop
+        folder, stem = listed.relative.parent, listed.relative.name if joined_folder else listed.relative.stem
         trials = (folder / (stem if number == 1 else f"{stem} ({number})") for number in count(1))
         name = next(trial for trial in trials if str(trial).casefold() not in used)
         used.add(str(name).casefold())

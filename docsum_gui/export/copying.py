@@ -9,7 +9,7 @@ from docsum_gui.errors import UnreadableFile
 from docsum_gui.pages.files import PageFile, open_source
 from docsum_gui.pages.source import Source
 
-JPEG_QUALITY = 90
+JPEG_QUALITY = 90  # leaves no visible ringing around type
 
 
 def append_pages(source: Source, pdf: pymupdf.Document) -> None:

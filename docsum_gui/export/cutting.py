@@ -26,7 +26,7 @@ SAME_SIZE = 1.15  # x-heights within this ratio differ only by the noise of meas
 DROP_CAP = 1.8  # times the size of the words that follow
 
 # In x-heights
-CAPITAL = 1.48
+CAPITAL = 1.48  # the height of one in Times, and in most book faces
 LONGEST_HYPHEN = 1.35  # what is longer is a dash, and stays
 
 

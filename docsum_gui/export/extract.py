@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from docsum_gui.pages.source import Source
     from docsum_gui.summary.ranking import Ranking
 
-DEFAULT_LENGTH = 6  # sentences
+DEFAULT_LENGTH = 6  # sentences, about as many as an abstract has
 MAX_PHRASES = 8  # about two lines of the sheet
 
 

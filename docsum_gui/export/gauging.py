@@ -17,8 +17,8 @@ MAX_LINES = 5  # measured for one size
 TOLERANCES = (0.02, 0.15)  # the very same font, or failing that, one of about its size
 # In claimed x-heights
 ABOVE, BELOW = 2.5, 1.0  # what is looked at, from the claimed baseline
-MIN_SHIFT, MAX_SHIFT = 0.12, 0.7
-SIZES = (0.6, 1.7)
+MIN_SHIFT, MAX_SHIFT = 0.12, 0.7  # of the baseline: less is the noise of measuring, and more may be another line
+SIZES = (0.6, 1.7)  # between which the true x-height is sought
 
 
 class Measure(NamedTuple):

@@ -10,7 +10,9 @@ from docsum_gui.pages.raster import Pixels, Raster
 from docsum_gui.words import Floats
 
 PAPER, INK = 0.2, 0.85  # shares of full darkness: lighter is white, darker is black
-DARKEST_PAPER = 140
+DARKEST_PAPER = 140  # a figure with a darker edge is a picture, not a drawing on paper
+# Greys of a cleaned strip, below which lie the body of a stroke, a hairline, and the last of a soft edge.
+STROKE, HAIRLINE, TRACE = 150, 200, 230
 GRAIN = 0.04  # of the paper's brightness
 UNDERLINE = 1.8  # x-heights; no stroke of a descender is this long
 STAIRS = 0.62  # source pixels of blur, which turn the stairs of a bilevel edge into a slope
@@ -72,7 +74,7 @@ def without_neighbours(strip: Pixels, band: slice, extent: slice) -> Pixels:
     A mark stays if it touches the `band` of rows between the baseline and the x-height, or lies inside `extent`
     and as near to the band as an accent does.
     """
-    _, labels, stats, _ = cv2.connectedComponentsWithStats((strip < 150).view(np.uint8))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((strip < STROKE).view(np.uint8))
     top, bottom = stats[:, cv2.CC_STAT_TOP], stats[:, cv2.CC_STAT_TOP] + stats[:, cv2.CC_STAT_HEIGHT]
     inside, reach = (top >= extent.start) & (bottom <= extent.stop), band.stop - band.start
     ours = ((top < band.stop) & (bottom > band.start)) | (
@@ -80,14 +82,14 @@ def without_neighbours(strip: Pixels, band: slice, extent: slice) -> Pixels:
     )
     ours[0] = False
     near = cv2.dilate(ours.view(np.uint8)[labels], np.ones((5, 5), np.uint8))  # with soft edges and faint hairlines
-    near[band][strip[band] < 200] = 1
+    near[band][strip[band] < HAIRLINE] = 1
     return np.where(near, strip, np.uint8(255))
 
 
 def without_underline(strip: Pixels, baseline: float, x_height: float) -> Pixels:
     """An underline would be chopped up between the words. The descenders that cross it or end in it stay."""
     first = max(round(baseline + 0.08 * x_height), 0)
-    ink = (strip[first:] < 200).view(np.uint8)
+    ink = (strip[first:] < HAIRLINE).view(np.uint8)
     if not ink.size:
         return strip
     opened = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, int(UNDERLINE * x_height) | 1), np.uint8))
@@ -102,7 +104,7 @@ def without_underline(strip: Pixels, baseline: float, x_height: float) -> Pixels
 
 
 def inked_part(pixels: Pixels) -> tuple[slice, slice] | None:
-    inked = pixels < 230
+    inked = pixels < TRACE
     down, across = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
     return (slice(int(down[0]), int(down[-1]) + 1), slice(int(across[0]), int(across[-1]) + 1)) if len(down) else None
 

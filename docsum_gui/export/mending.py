@@ -7,13 +7,12 @@ import numpy as np
 
 from docsum_gui.export.clippings import RESOLUTION, Cutout
 from docsum_gui.export.passages import Rows
+from docsum_gui.text.terms import HYPHENS
 from docsum_gui.words import Ending, Words
 
 # In x-heights
-LETTER_GAP = 0.07
+LETTER_GAP = 0.07  # the white between two letters of a word
 AFTER_HYPHEN = 0.5  # a narrower gap was no space
-
-HYPHENS = "-\u00ad\u2010"
 
 
 def mend(words: Words, rows: Rows, cutouts: Sequence[Cutout], x_height: float) -> tuple[Cutout, ...]:

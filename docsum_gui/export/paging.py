@@ -11,6 +11,7 @@ from docsum_gui.export.setting import Line, Setting
 
 COLUMN_GAP = 24.0  # points
 MID_SECTION = 28.0  # points of height that it is worth to keep a section in one column
+LONG_SECOND = 4  # how many times worse an excess looks in the second column than in the first
 MIN_TWO_COLUMNS = 6  # headings
 MAX_COLUMN_ROWS = 26  # of headings: half a page, so that a pair of columns always fits on one
 UNBROKEN_LINES = 5  # a passage this short moves to the next page whole
@@ -67,7 +68,10 @@ def _two_columns(entries: Sequence[Passage], clippings: Clippings, width: float)
     settings = [set_passage(entry, clippings.get(entry), measure) for entry in entries]
     tops = [0.0, *accumulate(setting.height for setting in settings)]
     breaks = zip(tops[1:], entries[1:], strict=False)
-    costs = {top: max(top, 2.5 * tops[-1] - 4 * top) + MID_SECTION * min(entry.level, 1) for top, entry in breaks}
+    half = tops[-1] / 2
+    costs = {
+        top: max(top - half, LONG_SECOND * (half - top)) + MID_SECTION * min(entry.level, 1) for top, entry in breaks
+    }
     first = min(costs, key=costs.__getitem__, default=tops[-1])
     lines = [
         line.moved(0, top) if top < first else line.moved(measure + COLUMN_GAP, top - first)

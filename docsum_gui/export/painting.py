@@ -16,7 +16,7 @@ from docsum_gui.layout import Box
 from docsum_gui.pages.raster import Pixels
 
 INVISIBLE = 3  # PDF's text rendering mode
-JPEG_QUALITY = 88
+JPEG_QUALITY = 88  # for thumbnails, whose thin lines blur at the usual 75
 
 
 class Painter:

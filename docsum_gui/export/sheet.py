@@ -19,7 +19,8 @@ from docsum_gui.export.setting import Label, Line, Tone
 
 SIDE, HEAD, FOOT = 66.0, 58.0, 62.0  # points of margin
 FOOTER_DROP = 26.0  # points from the type area to the footer's baseline
-FOOTER_LETTERS = 90
+FOOTER_LETTERS = 90  # of the file's name, which leaves room for the page number
+TITLE_LETTERS = 200  # in a bookmark or the metadata
 # Zooms and limits of headings to try, until a sheet fits. The type may shrink a little to save a second page;
 # to save a third, it may shrink more, and the table of contents may lose its lower levels.
 ONE_PAGE = [(1.0, MAX_HEADINGS), (0.96, MAX_HEADINGS), (0.92, MAX_HEADINGS), (0.88, MAX_HEADINGS)]
@@ -47,7 +48,7 @@ def prepare(extract: Extract, options: Options) -> Sheet:
                 footer.label(Label(name[:FOOTER_LETTERS], 0, 0, 7, Tone.QUIET))
                 footer.label(Label(f"{number} of {len(pages)}", width - 2 * SIDE, 0, 7, Tone.QUIET, align="right"))
         pdf.subset_fonts()
-        title = shorten(printable(clippings[everything[0]].text), 200, placeholder="…")
+        title = shorten(printable(clippings[everything[0]].text), TITLE_LETTERS, placeholder="…")
         return Sheet(pdf.tobytes(garbage=1, deflate=True), title or name)
 
 

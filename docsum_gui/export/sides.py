@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from docsum_gui.export.ink import STROKE
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.text.spelling import spell
 from docsum_gui.words import Bools, Floats, Ints, Words
 
 DRIFT_COST = 0.12  # of a gap's width, for each unit that it lies from where the text layer has a space
 # In x-heights
-MAX_DRIFT = 3.5
+MAX_DRIFT = 3.5  # how far an OCR layer may misplace the side of a word: some three letters
 CLEAR_SPACE = 0.6  # a gap this wide is surely a space
 OVERHANG = 0.24  # of an italic f or a soft edge beyond the word's box
 SEARCH = 0.35  # either side of where a mark is expected to begin, for the white before it
@@ -29,7 +30,7 @@ def on_ink(band: Pixels, claimed: Floats, x_height: float) -> Floats:
 
     Neighbours part at one gap, the widest near where the layer has a space, so no ink is lost or cut twice.
     """
-    blank = np.concatenate([[False], (band >= 150).all(axis=0), [False]])
+    blank = np.concatenate([[False], (band >= STROKE).all(axis=0), [False]])
     starts, stops = np.flatnonzero(np.diff(blank)).reshape(-1, 2).T
     if len(starts) < 2:
         return claimed

@@ -14,7 +14,7 @@ from docsum_gui.layout import Box, Layout
 from docsum_gui.pages.raster import Pixels, Raster
 
 # In x-heights
-ASCENDER, DESCENDER = 1.65, 0.55
+ASCENDER, DESCENDER = 1.65, 0.55  # from the baseline, for a text layer whose boxes may be too tight
 MARGIN = 0.6  # around a line: room to see that a stroke belongs to the next
 SLACK = 0.12  # around a word's box, for soft edges
 

@@ -40,7 +40,7 @@ def _laid(pixels: Pixels, placed: Placed, size: PageSize) -> Pixels:
     """Turn and flip the image as it is placed, then crop or pad it to the page."""
     a, b, c, d, _, _ = placed.matrix
     if abs(b) > abs(a):
-        pixels, a, d = cv2.transpose(pixels).astype(np.uint8, copy=False), c, b
+        pixels, a, d = cv2.transpose(pixels), c, b
     pixels = pixels[:: 1 if d > 0 else -1, :: 1 if a > 0 else -1]
     scale = pymupdf.Matrix(pixels.shape[1] / abs(a), pixels.shape[0] / abs(d))
     left, top, _, _ = map(round, pymupdf.Rect(0, 0, 1, 1) * placed.matrix * scale)
@@ -67,4 +67,4 @@ def _warped(samples: Samples, placed: Placed, size: PageSize) -> Pixels:
     page = cv2.warpAffine(samples.pixels, matrix, (width, height), flags=smoothing, borderValue=(255,))
     x0, y0, x1, y1 = map(round, placed.visible * scale)
     page[:y0] = page[y1:] = page[:, :x0] = page[:, x1:] = 255
-    return page.astype(np.uint8, copy=False)
+    return page

@@ -9,6 +9,7 @@ from pymupdf import mupdf
 
 COVERING = 0.9  # of the page; an opaque image this large hides what was painted before it
 STAMP_MARGIN = 0.08  # of the page; download notices and Bates numbers lie within it
+STAMP_SLOPE = 0.3  # about 17 degrees: more than any skew, and less than a diagonal watermark
 LIGHT = 0.95  # of white; a lighter fill under a scan is only paper
 
 
@@ -109,7 +110,7 @@ class Paint(mupdf.FzDevice2):
     def _is_stamp(self, text: Any, ctm: Any) -> bool:
         """Aslant, or in the margin."""
         turn = mupdf.ll_fz_concat(text.head.trm, ctm)
-        aslant = min(abs(turn.a), abs(turn.b)) > 0.3 * max(abs(turn.a), abs(turn.b))
+        aslant = min(abs(turn.a), abs(turn.b)) > STAMP_SLOPE * max(abs(turn.a), abs(turn.b))
         x, y = STAMP_MARGIN * self._page.width, STAMP_MARGIN * self._page.height
         inner = pymupdf.Rect(x, y, self._page.width - x, self._page.height - y)
         return aslant or not inner.intersects(_rect(mupdf.ll_fz_bound_text(text, None, ctm)))

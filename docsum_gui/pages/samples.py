@@ -12,6 +12,7 @@ from docsum_gui.pages.group4 import decode_group4
 from docsum_gui.pages.raster import Pixels
 
 SHORT = 0.01  # of the rows; many scanners write a few too few
+JPEG_END, JPEG_PADDING = b"\xff\xd9", 32  # the marker, and the bytes from the end within which writers leave it
 BIT_FORMATS = (
     mupdf.FZ_IMAGE_RAW,
     mupdf.FZ_IMAGE_FAX,
@@ -84,13 +85,13 @@ def _from_stream(image: mupdf.fz_image, stored: mupdf.fz_compressed_buffer, inve
 def _from_jpeg(image: mupdf.fz_image, stored: mupdf.fz_compressed_buffer) -> Samples | None:
     """OpenCV decodes only the brightness."""
     data = _bytes(stored)
-    if b"\xff\xd9" not in data[-32:]:  # cut short; MuPDF says so and OpenCV does not
+    if JPEG_END not in data[-JPEG_PADDING:]:  # cut short; MuPDF says so and OpenCV does not
         return None
     with Complaints() as complaints:
         pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_GRAYSCALE | cv2.IMREAD_IGNORE_ORIENTATION)
     if pixels is None or pixels.shape != (image.h, image.w):
         return None
-    return Samples(pixels.astype(np.uint8, copy=False), False, complaints.of_damage)
+    return Samples(pixels, False, complaints.of_damage)
 
 
 def _bytes(stored: mupdf.fz_compressed_buffer) -> bytes:

@@ -10,6 +10,7 @@ from PIL.ExifTags import Base as Tag
 from docsum_gui.layout import PageSize
 
 CREDIBLE_DPI = (100, 10_000)  # below lie the 1, 72 and 96 that programs write when they do not know
+MAX_ASPECT = 5  # of a pixel; a fax's are about 2 to 1
 GUESSED_SIDE = 792  # points; with no credible dpi, the page is taken to be as long as a sheet of Letter
 TURNS = {  # by orientation tag
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -65,4 +66,4 @@ def _dpi(image: Image.Image) -> tuple[float, float]:
         x, y = (float(tags.get(tag, 0)) * unit for tag in (Tag.XResolution, Tag.YResolution))
     else:
         x, y = map(float, image.info.get("dpi", (0, 0)))
-    return (x, y) if 0 < x < math.inf and x / 5 < y < x * 5 else (1, 1)
+    return (x, y) if 0 < x < math.inf and x / MAX_ASPECT < y < x * MAX_ASPECT else (1, 1)

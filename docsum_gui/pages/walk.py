@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from docsum_gui.pages import plain
 from docsum_gui.pages.source import Source
 
-PICTURE_SUFFIXES = (".tif", ".tiff", ".png", ".jpg", ".jpeg", ".jp2", ".bmp", ".gif", ".webp", ".pbm", ".pgm", ".ppm")
-PAGE_SUFFIXES = (".pdf", *PICTURE_SUFFIXES, ".pnm")
-TEXT_SUFFIXES = (".md", ".markdown", ".txt")
+PNM_SUFFIXES = (".pbm", ".pgm", ".ppm", ".pnm")
+PAGE_SUFFIXES = (".pdf", ".tif", ".tiff", ".png", ".jpg", ".jpeg", ".jp2", ".bmp", ".gif", ".webp", *PNM_SUFFIXES)
+TEXT_SUFFIXES = plain.SUFFIXES
 # What docsum itself writes, and the labels of training pairs.
 OUTPUT_ENDINGS = (".summary.pdf", ".highlighted.pdf", ".summary.md", ".summary.images", ".summary.txt")
 OUTPUT_MARK = b"written by docsum"  # a comment that ends a sheet or a digest, which may have any name

@@ -4,14 +4,12 @@ import numpy as np
 
 from docsum_gui.anchors import anchor_of
 from docsum_gui.reading.study import Study
-from docsum_gui.store.records import Mark, MarkKind, Marks
-
-OF_SENTENCES = (MarkKind.PIN, MarkKind.REJECT)
+from docsum_gui.store.records import BOUNDS, Mark, MarkKind, Marks
 
 
 def with_sentence_mark(sentence: int, kind: MarkKind | None, study: Study, marks: Marks) -> Marks:
     """A sentence has one mark at most. An older mark that covers others too stays on those."""
-    old = {mark for mark in marks if mark.kind in OF_SENTENCES and sentence in study.sentences.get(mark.anchor, ())}
+    old = {mark for mark in marks if mark.kind not in BOUNDS and sentence in study.sentences.get(mark.anchor, ())}
     kinds = {index: mark.kind for mark in old for index in study.sentences[mark.anchor]} | {sentence: kind}
     return marks - old | {Mark(kind, study.anchor(index)) for index, kind in kinds.items() if kind}
 
@@ -24,5 +22,5 @@ def with_bound(row: int, kind: MarkKind, study: Study, marks: Marks) -> Marks:
     first, last = (row, study.bounds.last) if starts else (study.bounds.first, row)
     position = study.concordance.position
     crossed = first is not None and last is not None and position[first] > position[last]
-    kept = {mark for mark in marks if mark.kind in OF_SENTENCES or (mark.kind is not kind and not crossed)}
+    kept = {mark for mark in marks if mark.kind not in BOUNDS or (mark.kind is not kind and not crossed)}
     return frozenset({*kept, Mark(kind, anchor_of(study.document.layout, np.array([row])))})

@@ -23,7 +23,7 @@ from docsum_gui.reading.opening import OpenFile
 from docsum_gui.reading.pairs import save_pair
 from docsum_gui.reading.scrapbook import Scrapbook
 from docsum_gui.reading.study import Study, revise
-from docsum_gui.store.records import MarkKind, Marks
+from docsum_gui.store.records import BOUNDS, MarkKind, Marks
 from docsum_gui.summary.ranking import Ranking
 
 MAX_LENGTH = 200  # sentences; more is no summary
@@ -102,7 +102,7 @@ class Reading(OpenFile):
         self._mark("End Here", partial(with_bound, row, MarkKind.END))
 
     def clear_bounds(self) -> None:
-        kept = frozenset(mark for mark in self.marks if mark.kind in (MarkKind.PIN, MarkKind.REJECT))
+        kept = frozenset(mark for mark in self.marks if mark.kind not in BOUNDS)
         self._mark("Clear Start and End", lambda study, marks: kept)
 
     @property

@@ -25,7 +25,7 @@ from docsum_gui.summary.models import load_model
 BATCH = 40  # passages: an article's whole sheet, but a book's first ones do not wait for its table of contents
 TITLE_MEASURE = 340.0  # points, about 42 letters
 TITLE_SCALE = 1.6  # pixels a point: sharp in a list on a dense screen
-TITLE_WORDS = 18
+TITLE_WORDS = 18  # about three lines
 
 
 @dataclass(frozen=True)

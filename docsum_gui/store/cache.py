@@ -5,7 +5,6 @@ import dataclasses
 import hashlib
 import json
 import os
-import time
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from docsum_gui import __version__
-from docsum_gui.atomic import replacing
+from docsum_gui.atomic import remove_abandoned_drafts, replacing
 from docsum_gui.store.folders import cache_folder
 
 if TYPE_CHECKING:
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 MAX_BYTES = 1 << 30  # some 20,000 pages; the least recently used go first
-ABANDONED_SECONDS = 3600  # a draft this old was left by a process that was killed
 # What a layout depends on, as packages and the openings of their files' names.
 MAKERS = {"pages": "", "vision": "", "text": "", "pipeline": "", "models": "shapes", "resources": "cues"}
 
@@ -68,10 +66,6 @@ class Cache:
                 _write(draft, layout)
             self._trim(self.max_bytes)
 
-    def size(self) -> int:
-        """In bytes."""
-        return sum(status.st_size for _, status in self._entries())
-
     def clear(self) -> None:
         self._trim(0)
 
@@ -79,16 +73,15 @@ class Cache:
         return self.folder / f"{key}.npz"
 
     def _entries(self) -> Iterator[tuple[Path, os.stat_result]]:
-        for path in self.folder.glob("*"):
+        for path in self.folder.glob("*.npz"):
             with contextlib.suppress(OSError):  # another process may have removed it
-                status = path.stat()
-                if path.suffix == ".npz" or status.st_mtime < time.time() - ABANDONED_SECONDS:
-                    yield path, status
+                yield path, path.stat()
 
     def _trim(self, room: int) -> None:
+        remove_abandoned_drafts(self.folder)
         for path, status in sorted(self._entries(), key=lambda entry: -entry[1].st_mtime_ns):
             room -= status.st_size
-            if room < 0 or path.suffix != ".npz":
+            if room < 0:
                 with contextlib.suppress(OSError):
                     path.unlink()
 

@@ -22,6 +22,9 @@ class MarkKind(StrEnum):
     END = auto()
 
 
+BOUNDS = (MarkKind.START, MarkKind.END)  # the other kinds mark sentences
+
+
 class Mark(NamedTuple):
     kind: MarkKind
     anchor: Anchor

@@ -16,11 +16,10 @@ from docsum_gui.anchors import anchor_from_json
 from docsum_gui.export.options import PAPERS
 from docsum_gui.store.database import Database
 from docsum_gui.store.folders import data_folder
-from docsum_gui.store.records import Mark, MarkKind, Marks, Place, Record, Settings, Verdict
+from docsum_gui.store.records import BOUNDS, Mark, MarkKind, Marks, Place, Record, Settings, Verdict
 
 FILE_NAME = "shelf.sqlite3"
-MAX_RECENT = 15
-BOUNDS = (MarkKind.START, MarkKind.END)
+MAX_RECENT = 15  # fits a menu
 
 
 class Shelf:

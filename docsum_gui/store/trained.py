@@ -23,7 +23,8 @@ def model_names() -> list[str]:
 
 def model_location(name: str) -> str | Path:
     """What `load_model` takes."""
-    return name if name in KINDS else _folder() / f"{name}{SUFFIX}" if name else DEFAULT_KIND
+    name = name or DEFAULT_KIND
+    return name if name in KINDS else _folder() / f"{name}{SUFFIX}"
 
 
 def keep_model(model: Model, name: str) -> str:

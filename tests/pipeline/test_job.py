@@ -148,7 +148,7 @@ def test_a_file_that_changes_under_the_analysis_gives_no_result(change, cause, p
     path = shutil.copy(scanned_pdf, tmp_path / "scan.pdf")
     with pytest.raises(UnreadableFile, match=f"scan.pdf {cause}"):
         analyzed(pool, path, progress=lambda done, _: done == 1 and change(path))
-    assert not Cache().size()
+    assert not list(Cache().folder.glob("*"))
 
 
 def test_cancel_drops_the_pages_that_wait(pool, scanned_pdf, monkeypatch):
@@ -174,7 +174,7 @@ def test_a_fault_of_ours_on_one_page_costs_that_page_and_is_not_cached(scanned_p
     layout = steps.finish(steps.gather_sights, survey, None, [*found, steps.see(second)]).layout
     assert len(layout.leaves) == 1
     assert "fault in docsum: page 2. ZeroDivisionError" in layout.warnings[0]
-    assert not Cache().size()
+    assert not list(Cache().folder.glob("*"))
 
 
 def test_a_crash_or_an_unforeseen_error_costs_one_file(pool, printed_pdf):

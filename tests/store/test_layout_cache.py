@@ -5,6 +5,7 @@ import os
 import numpy as np
 import pytest
 
+from docsum_gui.atomic import DRAFT
 from docsum_gui.layout import Box, Graphic, Layout, Leaf, Markup, PageSize
 from docsum_gui.store import cache as module
 from docsum_gui.store.cache import Cache, analysis_version, key_of
@@ -41,7 +42,7 @@ def test_a_damaged_entry_is_a_miss(spoil, layout):
 
 def test_the_least_recently_used_go_when_the_cache_is_full(layout):
     Cache().save("used", layout)
-    cache = Cache(max_bytes=2 * Cache().size())
+    cache = Cache(max_bytes=2 * (Cache().folder / "used.npz").stat().st_size)
     cache.save("unused", layout)
     for age, name in enumerate(("used.npz", "unused.npz")):
         os.utime(cache.folder / name, (age, age))
@@ -53,8 +54,8 @@ def test_the_least_recently_used_go_when_the_cache_is_full(layout):
 def test_clearing_takes_abandoned_drafts_too_and_leaves_the_marks(layout, home):
     Cache().save("key", layout)
     (home / "data").mkdir()
-    kept = [home / "data" / "shelf.sqlite3", Cache().folder / ".being-written.part"]
-    for file in (*kept, abandoned := Cache().folder / ".abandoned.part"):
+    kept = [home / "data" / "shelf.sqlite3", Cache().folder / DRAFT.format("a" * 12)]
+    for file in (*kept, abandoned := Cache().folder / DRAFT.format("b" * 12)):
         file.touch()
     os.utime(abandoned, (0, 0))
     Cache().clear()
