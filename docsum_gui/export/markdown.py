@@ -84,7 +84,9 @@ def escaped(text: str) -> str:
 
 
 def _images_in(folder: Path) -> list[Path]:
-    return [file for file in folder.glob("*") if OUR_IMAGE.fullmatch(file.name)]
+    with contextlib.suppress(OSError):  # the writing will name the cause
+        return [file for file in folder.iterdir() if OUR_IMAGE.fullmatch(file.name)]
+    return []
 
 
 def _block(passage: Passage, clipping: Clipping, texts: Sequence[str], chapter: Chapter, name: str) -> str:

@@ -74,6 +74,11 @@ def test_a_place_that_cannot_be_written_is_named(name, cause, brief, tmp_path):
         CSV.write([brief], tmp_path / name, Options())
 
 
+def test_a_name_that_is_too_long_gets_a_plain_message(brief, tmp_path):
+    with pytest.raises(ExportError, match="cannot be written"):
+        MARKDOWN.write([brief], tmp_path / f"{'x' * 300}.md", Options())
+
+
 def test_a_walk_skips_exports_whatever_their_names(brief, tmp_path):
     for kind, name in ((SHEET, "all.pdf"), (HIGHLIGHTED, "marked.pdf"), (MARKDOWN, "notes.md")):
         kind.write([brief], tmp_path / name, Options())
