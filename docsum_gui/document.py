@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from docsum_gui.layout import Box, Layout
-from docsum_gui.words import Ints, Words
+from docsum_gui.words import HYPHENS, Ints, Words
 
 Span = Ints  # rows of Words, in reading order
 
@@ -75,7 +75,7 @@ class Document:
         pieces: list[str] = []
         for row in span.tolist():
             if pieces and self.words.continues[row]:
-                pieces[-1] = pieces[-1].rstrip("-\u00ad\u2010") + self.words.text[row]
+                pieces[-1] = pieces[-1].rstrip(HYPHENS) + self.words.text[row]
             else:
                 pieces.append(self.words.text[row])
         return " ".join(pieces)

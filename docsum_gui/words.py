@@ -13,6 +13,7 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
+HYPHENS = "-\u00ad\u2010\u2011"  # what may end the first half of a broken word
 NO_TERM = -1  # a stray mark or symbol, with no letter or digit
 
 

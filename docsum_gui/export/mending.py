@@ -7,8 +7,7 @@ import numpy as np
 
 from docsum_gui.export.clippings import RESOLUTION, Cutout
 from docsum_gui.export.passages import Rows
-from docsum_gui.text.terms import HYPHENS
-from docsum_gui.words import Ending, Words
+from docsum_gui.words import HYPHENS, Ending, Words
 
 # In x-heights
 LETTER_GAP = 0.07  # the white between two letters of a word

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from docsum_gui.words import Cue, Ending, Opening
+from docsum_gui.words import HYPHENS, Cue, Ending, Opening
 
 OPENING_QUOTES = "\"'“‘„«¿¡`"
 CLOSING_QUOTES = "\"'”’»"
@@ -18,7 +18,7 @@ ENDINGS = {
     **dict.fromkeys("?!", Ending.QUESTION),
     **dict.fromkeys(",;", Ending.COMMA),
     ":": Ending.COLON,
-    **dict.fromkeys("-\u00ad\u2010", Ending.HYPHEN),
+    **dict.fromkeys(HYPHENS, Ending.HYPHEN),
     **dict.fromkeys(")]", Ending.BRACKET),
 }
 
