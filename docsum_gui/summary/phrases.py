@@ -11,6 +11,7 @@ from docsum_gui.words import Bools, Cue, Ints, Opening
 
 KEYWORDS = 10
 KEYPHRASES = 10
+FEW_KEYPHRASES = 5  # words may meet twice by chance, so such phrases only make up this number
 MAX_PHRASE_WORDS = 4
 MIN_WIDTH = 1.7  # x-heights; what is narrower is a single letter
 SAME_WIDTH = 0.04  # prints of one word differ by less than this share
@@ -65,6 +66,8 @@ def find_keyphrases(prose: Prose, subject: Bools) -> tuple[Phrase, ...]:
     phrases: list[Phrase] = []
     shown: list[Ints] = []
     for starts, size in sorted(_candidates(prose, subject), key=lambda run: (-len(run[0]), -run[1], run[0][0])):
+        if len(phrases) >= (KEYPHRASES if len(starts) > 2 else FEW_KEYPHRASES):
+            break
         places = starts[:, None] + np.arange(size)
         terms = prose.term[places[0]]
         overlaps = np.mean(taken[places].sum(axis=1) > size // 3) > 0.5
@@ -73,8 +76,6 @@ def find_keyphrases(prose: Prose, subject: Bools) -> tuple[Phrase, ...]:
         taken[places] = True
         shown.append(terms)
         phrases.append(_phrase(prose, starts, size))
-        if len(phrases) == KEYPHRASES:
-            break
     return tuple(phrases)
 
 

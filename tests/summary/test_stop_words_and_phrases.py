@@ -57,6 +57,12 @@ def test_a_word_broken_at_a_lines_end_counts_once_and_is_found_whole(written):
     assert [document.text_of(span) for span in ranking.keyphrases[0].occurrences] == ["salt marsh"] * 4
 
 
+def test_words_that_meet_only_twice_are_listed_only_while_phrases_are_few(written):
+    thrice = "The red deer and the grey seal are like the sea otter, the barn owl and the pine marten. " * 3
+    document = written(thrice, "The tide does as it likes, and the tide turns. As the tide turns, it is cold.")
+    assert [phrase.count for phrase in rank(document, load_model()).keyphrases] == [3] * 5
+
+
 def test_keywords_are_the_most_frequent_and_the_wider_on_a_tie(written):
     document = written(MARSHES)
     assert texts(document, rank(document, load_model()).keywords)[:3] == [("marsh", 4), ("salt", 4), ("spring", 2)]
