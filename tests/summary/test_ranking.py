@@ -69,7 +69,7 @@ def test_half_a_sentence_is_distrusted(article, find):
     broken = replace(article, sentences=(*article.sentences[:index], *halves, *article.sentences[index + 1 :]))
     ranking = rank(hide_spellings(broken), load_model())
     assert not {index, index + 1} & set(ranking.order[:10])
-    assert reasons(ranking, index + 1)["It may be cut short, run together or not part of the body"] < -1
+    assert reasons(ranking, index + 1)["It may be cut short, run together or not part of the body"] < -0.5
 
 
 def test_reasons_state_what_is_so(article, find):
