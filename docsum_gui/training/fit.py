@@ -15,7 +15,7 @@ from docsum_gui.words import Floats
 
 MIN_MATCHES = 12  # sentences; about three abstracts' worth
 MAX_ROWS = 130_000  # of a regression, roughly: beyond it, the plentiful rows are thinned
-NEAR_CREDIT = 0.15
+NEAR_CREDIT = 0.05
 NEAR_MISS = (0.28, 0.6)  # overlaps between which a sentence goes from none of that credit to all
 STIFFNESS = 1.0  # times the square root of the picks; found by cross-validation
 TERM_STIFFNESS = 10.0
