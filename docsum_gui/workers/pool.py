@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 import os
-import pickle
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -11,6 +10,7 @@ from concurrent.futures import Future, InvalidStateError
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
+from docsum_gui.workers.parcels import Parcel
 from docsum_gui.workers.process import Worker
 
 T = TypeVar("T")
@@ -154,19 +154,4 @@ class Pool:
             if self._closed:
                 return False, None
             self._running[task] = worker
-        return pickle.loads(worker.call(_pickled(task.call), task.seconds, task.outcome.cancelled))
-
-
-class _Pieces(list[bytes]):
-    def write(self, piece: bytes) -> None:
-        self.append(bytes(piece))
-
-
-def _pickled(value: object) -> bytes:
-    """`pickle.dumps` would hold the interpreter's lock while it copies a whole book, and so stall the window.
-
-    Other threads get their turn at each call of a `write` in Python, and while the pieces are joined.
-    """
-    pieces = _Pieces()
-    pickle.dump(value, pieces, pickle.HIGHEST_PROTOCOL)
-    return b"".join(pieces)
+        return worker.call(Parcel.of(task.call), task.seconds, task.outcome.cancelled).open()

@@ -13,6 +13,7 @@ import threading
 from collections.abc import Callable
 
 from docsum_gui.errors import WorkerFailed
+from docsum_gui.workers.parcels import Parcel
 from docsum_gui.workers.serve import FLAG, LEAVING_SECONDS
 
 TICK_SECONDS = 0.5  # a cancelled task may run this long, which is about what a new worker costs
@@ -55,16 +56,16 @@ class Worker:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def call(self, call: bytes, seconds: float, cancelled: Callable[[], bool]) -> bytes:
-        """Send a pickled call and wait for its pickled outcome. After `WorkerFailed` the process is gone."""
+    def call(self, call: Parcel, seconds: float, cancelled: Callable[[], bool]) -> Parcel:
+        """Send a call and wait for its outcome. After `WorkerFailed` the process is gone."""
         assert self._process.stdin and self._process.stdout
         answered = threading.Event()
         watch = threading.Thread(target=self._watch, args=(answered, seconds, cancelled), daemon=True)
         watch.start()
         try:
-            pickle.dump((seconds, call), self._process.stdin, pickle.HIGHEST_PROTOCOL)
-            self._process.stdin.flush()
-            return pickle.load(self._process.stdout)
+            pickle.dump(seconds, self._process.stdin)
+            call.send(self._process.stdin)
+            return Parcel.receive(self._process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             self.close()
             cause = f"hung, and was stopped after {seconds:.0f} s" if self._overdue else "crashed or was killed"

@@ -12,12 +12,14 @@ import time
 import traceback
 from typing import BinaryIO, NoReturn
 
+from docsum_gui.workers.parcels import Parcel
+
 FLAG = "--docsum-worker"  # a frozen build has no interpreter to start, so it starts itself with this
 GRACE_SECONDS = 5  # the parent keeps the time; this much later a hung worker concludes that it has no parent
 YOUNG_OBJECTS = 20_000  # between collections; at the usual 700 they take a fifth of the time of the imports
 LEAVING_SECONDS = 0.5  # for a task that is stopped to remove its half-written files
 
-Calls = queue.SimpleQueue[tuple[float, bytes]]  # a time limit and a pickled call
+Calls = queue.SimpleQueue[tuple[float, Parcel]]  # a time limit and a call
 
 
 def serve() -> NoReturn:
@@ -42,36 +44,35 @@ def _answer(calls: Calls, replies: BinaryIO, nowhere: int) -> None:
     # Unlike a thread, this timer fires even while a decoder holds the interpreter's lock.
     faulthandler.dump_traceback_later(seconds + GRACE_SECONDS, file=nowhere, exit=True)
     try:
-        function, arguments = pickle.loads(call)
+        function, arguments = call.open()
         del call  # it may hold a whole book
-        outcome = pickle.dumps((True, function(*arguments)), pickle.HIGHEST_PROTOCOL)
+        outcome = Parcel.of((True, function(*arguments)))
     except Exception as error:
         outcome = _failure(error)
     faulthandler.cancel_dump_traceback_later()
-    pickle.dump(outcome, replies, pickle.HIGHEST_PROTOCOL)
-    replies.flush()
+    outcome.send(replies)
 
 
 def _listen(requests: BinaryIO, calls: Calls) -> NoReturn:
     """The pipe closes however the parent ends, and the worker goes with it."""
     try:
         while True:
-            calls.put(pickle.load(requests))
+            calls.put((pickle.load(requests), Parcel.receive(requests)))
     finally:
         os.kill(os.getpid(), signal.SIGTERM)
         time.sleep(LEAVING_SECONDS)
         os._exit(0)
 
 
-def _failure(error: Exception) -> bytes:
+def _failure(error: Exception) -> Parcel:
     """A traceback cannot be pickled, so it travels as a note."""
     note = "In the worker:\n" + "".join(traceback.format_tb(error.__traceback__))
     try:
         error.add_note(note)
-        outcome = pickle.dumps((False, error))
-        pickle.loads(outcome)
+        outcome = Parcel.of((False, error))
+        outcome.open()
     except Exception:  # the errors of C libraries often cannot travel
         error = RuntimeError(f"{type(error).__name__}: {error}")
         error.add_note(note)
-        outcome = pickle.dumps((False, error))
+        outcome = Parcel.of((False, error))
     return outcome
