@@ -21,8 +21,10 @@ def wait_until(condition):
 
 
 def is_gone(pid):
+    """A process shows as a zombie before its other threads have ended, and until then its parent is not told."""
     try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+        process = psutil.Process(pid)
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
     except psutil.NoSuchProcess:
         return True
 
