@@ -9,6 +9,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from docsum_gui.packed import PackedWords
+
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
@@ -113,10 +115,13 @@ class Words:
     cue: Ints
     term: Ints  # the word's class, from 0, or NO_TERM
     continues: Bools  # the second half of a word broken at a line's end; both halves have one term
-    text: tuple[str, ...] | None = None
+    text: Sequence[str] | None = None
 
     def __len__(self) -> int:
         return len(self.leaf)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"text": PackedWords(self.text)} if isinstance(self.text, tuple) else vars(self)
 
     def take(self, rows: Ints) -> Self:
         """Just those rows."""

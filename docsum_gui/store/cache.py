@@ -98,7 +98,7 @@ def _write(path: Path, layout: "Layout") -> None:
         "graphics": [(graphic.leaf, graphic.box) for graphic in layout.graphics],
         "markup": None if layout.markup is None else [dataclasses.astuple(block) for block in layout.markup],
         "warnings": layout.warnings,
-        "text": arrays.pop("text"),
+        "text": None if (text := arrays.pop("text")) is None else list(text),
     }
     encoded = json.dumps(rest, default=lambda numbers: numbers.tolist()).encode()
     with path.open("wb") as stream:

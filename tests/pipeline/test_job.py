@@ -60,20 +60,18 @@ def test_a_second_analysis_comes_from_the_cache_even_if_the_file_has_moved(pool,
 
 
 def test_a_damaged_cache_is_rebuilt(pool, printed_pdf):
-    words = analyzed(pool, printed_pdf).layout.words.text
+    words = tuple(analyzed(pool, printed_pdf).layout.words.text)
     [entry] = Cache().folder.iterdir()
     entry.write_bytes(b"damaged")
-    assert analyzed(pool, printed_pdf).layout.words.text == words
+    assert tuple(analyzed(pool, printed_pdf).layout.words.text) == words
     assert Cache().load(entry.stem).words.text == words
 
 
 def test_a_locked_file_and_one_read_without_the_cache_leave_nothing_behind(pool, printed_pdf, tmp_path, home):
     with pymupdf.open(printed_pdf) as pdf:
         pdf.save(locked := tmp_path / "locked.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_128, user_pw="secret")
-    assert (
-        analyzed(pool, locked, password="secret").layout.words.text
-        == analyzed(pool, printed_pdf, cache=False).layout.words.text
-    )
+    unlocked, uncached = analyzed(pool, locked, password="secret"), analyzed(pool, printed_pdf, cache=False)
+    assert list(unlocked.layout.words.text) == list(uncached.layout.words.text)
     assert not list(home.iterdir())
     with pytest.raises(LockedFile):
         analyzed(pool, locked)

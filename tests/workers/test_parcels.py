@@ -1,8 +1,10 @@
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from docsum_gui.words import Words
 from docsum_gui.workers.parcels import Parcel
 
 
@@ -24,3 +26,12 @@ def test_arrays_of_any_size_and_order_arrive_whole_and_writable():
 def test_a_parcel_cut_short_is_not_padded_with_zeros():
     with pytest.raises(EOFError):
         Parcel.receive(io.BytesIO(sent(np.ones(50_000))[:-1]))
+
+
+def test_a_books_words_travel_as_a_few_objects_and_read_the_same():
+    text = ("Où", "", "two\nlines", *(f"w{number}" for number in range(10_000)))
+    stream = sent(replace(Words.none(), text=text))
+    arrived = Parcel.receive(io.BytesIO(stream)).open().text
+    assert b"w7w8w9" in stream
+    assert tuple(arrived) == text
+    assert (arrived[0], arrived[-1], arrived[1:4], len(arrived)) == ("Où", "w9999", text[1:4], len(text))

@@ -1,0 +1,31 @@
+"""Many words as one string. A book's words, pickled or freed one by one, would stall the window."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import overload
+
+import numpy as np
+
+
+class PackedWords(Sequence[str]):
+    def __init__(self, words: Sequence[str]) -> None:
+        self._letters = "".join(words)
+        self._edges = np.cumsum([0, *map(len, words)])
+
+    def __len__(self) -> int:
+        return len(self._edges) - 1
+
+    def __iter__(self) -> Iterator[str]:
+        return (self._letters[start:stop] for start, stop in pairwise(self._edges.tolist()))
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> tuple[str, ...]: ...
+
+    def __getitem__(self, index: int | slice) -> str | tuple[str, ...]:
+        rows = range(len(self))[index]
+        if isinstance(rows, range):
+            return tuple(self[row] for row in rows)
+        return self._letters[self._edges[rows] : self._edges[rows + 1]]
