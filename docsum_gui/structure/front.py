@@ -3,6 +3,7 @@
 import numpy as np
 
 from docsum_gui.structure.blocks import Galley
+from docsum_gui.structure.mending import ADJACENT
 from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.words import NO_TERM, Bools, Cue, Ending, Floats, Ints, Opening, Words
 
@@ -42,9 +43,9 @@ def _or_large_type(galley: Galley, likelihood: Floats, first: int | None) -> Flo
     return np.where(near, large, UNSURE * likelihood)
 
 
-def abstract_lines(galley: Galley, likelihood: Floats) -> Ints:
+def abstract_lines(galley: Galley, likelihood: Floats, front: Bools) -> Ints:
     """The likely passages within the stretch of them that has the greatest sum of evidence."""
-    passages, counts = galley.passages, galley.lines.runs.lengths
+    passages, counts, likelihood = galley.passages, galley.lines.runs.lengths, likelihood * front
     pooled = (likelihood + 2 * passages.mean(likelihood, counts)[passages.index]) / 3
     # Side columns and running heads interrupt an abstract, so a line that is surely none says little.
     gains = np.where(pooled < 0.05, -0.1, pooled - 0.4) * counts
@@ -57,7 +58,22 @@ def abstract_lines(galley: Galley, likelihood: Floats) -> Ints:
     )
     stop = stretch[keywords].min(initial=stop)  # what follows them is a box of highlights or the like
     chosen = start + np.flatnonzero(pooled[start:stop] > 0.25)
-    return chosen if counts[chosen].sum() >= SHORTEST_ABSTRACT else chosen[:0]
+    if counts[chosen].sum() < SHORTEST_ABSTRACT:
+        return chosen[:0]
+    return np.append(chosen, _rest_of_paragraph(galley, chosen[-1], front))
+
+
+def _rest_of_paragraph(galley: Galley, line: int, front: Bools) -> Ints:
+    """An abstract does not stop in mid-sentence, though a line that overhangs its column may cut its block there."""
+    lines, passages = galley.lines, galley.passages
+    unclosed = lines.words.ending[lines.last, Ending.PERIOD : Ending.COMMA].sum(axis=1) < 0.5
+    drop = lines.baseline - shifted(lines.baseline, -1)
+    next_down = (drop > 0) & (drop < ADJACENT * galley.font.pitch)
+    runs_on = shifted(unclosed, -1) & next_down & front & (lines.words.opening[lines.first, Opening.LOWER] > 0.5)
+    stop = line + 1
+    while stop < len(lines) and runs_on[stop]:
+        stop = passages.last[passages.index[stop]] + 1
+    return line + 1 + np.flatnonzero(front[line + 1 : stop])
 
 
 def is_label(words: Words, rows: Ints) -> Bools:

@@ -38,7 +38,7 @@ def find_roles(galley: Galley, bounds: Bounds) -> Ints:
     roles[(roles == Role.HEADING.value) & ~_may_head(galley, body)] = Role.ASIDE.value
     front = np.cumsum(body) == 0
     abstract = zones[:, Zone.ABSTRACT] / (1 - zones[:, Zone.MAIN]).clip(0.1)
-    roles[abstract_lines(galley, abstract * front)] = Role.ABSTRACT.value
+    roles[abstract_lines(galley, abstract, front)] = Role.ABSTRACT.value
     unmarked = (np.maximum(features["bold"], features["CAPITALS words"]) < 0.4) & (zones[:, Zone.TITLE] < 0.8)
     plain = (galley.lines.size < 1.1 * galley.font.size) & (body | unmarked)
     title = zones[:, Zone.TITLE] * np.where(front, 1, 0.5 * (galley.lines.leaf <= galley.lines.leaf[0] + 1)) * ~plain

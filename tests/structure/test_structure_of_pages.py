@@ -7,6 +7,8 @@ from docsum_gui.document import Bounds, Role
 from docsum_gui.layout import Box, Graphic, Layout, PageSize
 from docsum_gui.structure.blocks import set_galley
 from docsum_gui.structure.build import build_document
+from docsum_gui.structure.front import abstract_lines
+from docsum_gui.structure.runs import Runs
 from docsum_gui.structure.volumes import FEWEST_LEAVES
 from docsum_gui.structure.zones import Zone, main_zone
 from docsum_gui.words import Words
@@ -72,6 +74,17 @@ def test_sentences_know_their_paragraph_and_heading(read):
             paragraph += 1
             wanted += [(paragraph, heading)] * len(part.sentences)
     assert [(sentence.paragraph, sentence.heading) for sentence in read(ARTICLE).document.sentences] == wanted
+
+
+def test_an_abstract_whose_block_is_cut_in_mid_sentence_is_read_to_its_end(read):
+    found = read(ARTICLE)
+    galley = set_galley(found.layout)
+    lines = np.arange(len(galley.lines))
+    inside = np.isin(galley.lines.first, np.concatenate([sentence.words for sentence in found.document.abstract]))
+    cut = next(line for line in lines[inside][::-1] if found.layout.words.text[galley.lines.first[line]].islower())
+    galley = replace(galley, blocks=Runs(galley.blocks.opens | (lines == cut)))
+    likelihood = (inside & (lines < cut)).astype(float)
+    assert abstract_lines(galley, likelihood, np.ones(len(lines), bool)).tolist() == lines[inside].tolist()
 
 
 @pytest.mark.parametrize("label", [PLAIN.abstract_label, PLAIN.abstract.but(bold=True, run_in=":"), None])
