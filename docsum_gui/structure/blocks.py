@@ -11,7 +11,7 @@ from docsum_gui.structure.lines import NONE, BodyFont, Lines, body_font
 from docsum_gui.structure.mending import ADJACENT, chains, mend
 from docsum_gui.structure.order import bands, reading_order
 from docsum_gui.structure.runs import Runs, ranges, shifted
-from docsum_gui.words import Bools, Ending, Floats, Ints
+from docsum_gui.words import Bools, Floats, Ints
 
 OTHER_FONT = 0.16  # log of the ratio of x-heights; those of one font differ less, even on a fax
 INDENT = 1.2  # x-heights, at the least
@@ -42,7 +42,7 @@ class Galley:
     def passages(self) -> Runs:
         """Blocks, cut wherever a paragraph or a heading seems to start."""
         lines = self.lines
-        closed = shifted(lines.words.ending[lines.last, Ending.PERIOD : Ending.COMMA].sum(axis=1), -1) > 0.5
+        closed = shifted(lines.closed, -1) > 0.5
         first_width = (lines.words.box[lines.first, 2] - lines.x0) / self.font.size
         room = shifted(self.shortfall, -1) - first_width
         steps_in = (lines.x0 - shifted(lines.x0, -1) > INDENT * self.font.size) & (self.indent > INDENT)

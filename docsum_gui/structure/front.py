@@ -66,7 +66,7 @@ def abstract_lines(galley: Galley, likelihood: Floats, front: Bools) -> Ints:
 def _rest_of_paragraph(galley: Galley, line: int, front: Bools) -> Ints:
     """An abstract does not stop in mid-sentence, though a line that overhangs its column may cut its block there."""
     lines, passages = galley.lines, galley.passages
-    unclosed = lines.words.ending[lines.last, Ending.PERIOD : Ending.COMMA].sum(axis=1) < 0.5
+    unclosed = lines.closed < 0.5
     drop = lines.baseline - shifted(lines.baseline, -1)
     next_down = (drop > 0) & (drop < ADJACENT * galley.font.pitch)
     runs_on = shifted(unclosed, -1) & next_down & front & (lines.words.opening[lines.first, Opening.LOWER] > 0.5)

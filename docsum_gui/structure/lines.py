@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from docsum_gui.structure.runs import Runs, mode, ranges
-from docsum_gui.words import Bools, Cue, Floats, Ints, Opening, Words
+from docsum_gui.words import Bools, Cue, Ending, Floats, Ints, Opening, Words
 
 NONE = -1  # in place of a neighbour
 LEAF_APART = 1e5  # points; more than any leaf measures, so that one number can tell both leaf and place
@@ -91,6 +91,11 @@ class Lines:
     @cached_property
     def italic(self) -> Floats:
         return self.mean_by_width(self.words.italic)
+
+    @cached_property
+    def closed(self) -> Floats:
+        """The chance that a line ends as a sentence does."""
+        return self.words.ending[self.last, Ending.PERIOD : Ending.COMMA].sum(axis=1)
 
     @cached_property
     def prose(self) -> Floats:

@@ -12,7 +12,7 @@ from docsum_gui.structure.front import abstract_lines, title_lines
 from docsum_gui.structure.landmarks import place_features
 from docsum_gui.structure.runs import shifted
 from docsum_gui.structure.zones import Zone, heeding_introduction, line_of, main_zone
-from docsum_gui.words import NO_TERM, Bools, Ending, Floats, Ints, Opening
+from docsum_gui.words import NO_TERM, Bools, Floats, Ints, Opening
 
 
 class Kind(IntEnum):
@@ -72,9 +72,7 @@ def _likeliest_kinds(galley: Galley, chances: Floats) -> Ints:
     """A line leans towards the kind of its passage, and does not cut short a sentence of the line above it."""
     lines, passages = galley.lines, galley.passages
     chances = (chances + passages.mean(chances, lines.runs.lengths)[passages.index]) / 2
-    unfinished = (lines.words.ending[lines.last, Ending.PERIOD : Ending.COMMA].sum(axis=1) < 0.2) & (
-        galley.shortfall < 6
-    )
+    unfinished = (lines.closed < 0.2) & (galley.shortfall < 6)
     unfinished &= lines.x1 - lines.x0 > 0.6 * galley.font.measure
     runs_on = shifted(unfinished, -1) & ~galley.blocks.opens & (lines.words.opening[lines.first, Opening.CAPITAL] < 0.5)
     prose = chances[:, Kind.PROSE]
@@ -87,7 +85,7 @@ def _is_note(galley: Galley) -> Bools:
     """A document of a few lines has no layout to go by. Its body is what reads as sentences, if most of it does."""
     lines, passages = galley.lines, galley.passages
     small = passages.mean(lines.mean(lines.words.opening[:, Opening.LOWER]), lines.runs.lengths) > 0.55
-    closed = lines.words.ending[lines.last[passages.last], Ending.PERIOD : Ending.COMMA].sum(axis=1) > 0.5
+    closed = lines.closed[passages.last] > 0.5
     prose = (small & closed)[passages.index]
     return prose & (len(lines.rows) <= LONGEST_NOTE) & (np.average(prose, weights=lines.runs.lengths) > 0.5)
 
