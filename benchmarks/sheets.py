@@ -18,16 +18,17 @@ from pathlib import Path
 import numpy as np
 import pymupdf
 
-from docsum_gui.anchors import anchor_of
-from docsum_gui.export.extract import DEFAULT_LENGTH, Extract
 from docsum_gui.export.kinds import SHEET
-from docsum_gui.export.options import Options
+from docsum_gui.jobs.analysis import Analysis, Request
+from docsum_gui.jobs.pool import Pool
+from docsum_gui.jobs.scheduler import start
+from docsum_gui.model.anchors import anchor_of
 from docsum_gui.pages.source import Source
-from docsum_gui.pipeline.analysis import Analysis, Request
-from docsum_gui.pipeline.job import start
+from docsum_gui.sheet.extract import Extract
+from docsum_gui.sheet.options import Options
+from docsum_gui.summary import DEFAULT_LENGTH
 from docsum_gui.summary.models import load_model
 from docsum_gui.summary.ranking import rank
-from docsum_gui.workers.pool import Pool
 
 WORD = re.compile(r"[A-Za-z]{2,}")
 

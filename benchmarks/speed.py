@@ -23,6 +23,7 @@ from PIL import Image
 
 from benchmarks.running import one_core, run_analyze
 from docsum_gui.export.report import report
+from docsum_gui.jobs.pool import Pool, core_count
 from docsum_gui.pages.files import open_source
 from docsum_gui.pages.source import Source
 from docsum_gui.pages.walk import find_documents
@@ -31,7 +32,6 @@ from docsum_gui.summary.models import load_model
 from docsum_gui.summary.ranking import rank
 from docsum_gui.vision.gather import gather
 from docsum_gui.vision.page import see_page
-from docsum_gui.workers.pool import Pool, core_count
 
 GENERATED = 12  # articles of about six pages
 OCR_EVERY = 8  # pages; Tesseract is too slow to be given them all

@@ -19,7 +19,7 @@ import psutil
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
-from docsum_gui.export.passages import Kind
+from docsum_gui.sheet.content import Kind
 from docsum_gui.ui import app
 from docsum_gui.ui.opening import SAMPLE
 from docsum_gui.ui.window import Window
@@ -119,7 +119,7 @@ def reopening(window: Window, article: Path) -> float:
     pause(300)
     start = time.perf_counter()
     window.opening.open([article])
-    until(lambda: window.spotlight.document)
+    until(lambda: window.selection.document)
     window.viewer.viewport().repaint()
     until(lambda: window.viewer.is_sharp)
     seconds = time.perf_counter() - start
@@ -171,8 +171,8 @@ class Paintings(QObject):
 
 
 def check(window: Window) -> None:
-    if window.spotlight.reading and window.spotlight.reading.error:
-        raise SystemExit(str(window.spotlight.reading.error))
+    if window.selection.session and window.selection.session.error:
+        raise SystemExit(str(window.selection.session.error))
 
 
 def spread(seconds: list[float]) -> str:

@@ -10,22 +10,22 @@ The names in `__all__` are a promise; every submodule is private.
 
 from typing import TYPE_CHECKING, Any
 
-from docsum_gui.errors import DocsumError
+from docsum_gui.model.errors import DocsumError
 
 if TYPE_CHECKING:
-    from docsum_gui.library import KeySentence, Summary, analyze
+    from docsum_gui.api import KeySentence, Summary, analyze
 
 __all__ = ["DocsumError", "KeySentence", "Summary", "analyze"]
 __version__ = "0.1.0"
 
 
 def __getattr__(name: str) -> Any:
-    """Every process of ours imports this package, and few need the library."""
+    """Load the library on first use, since every worker imports this package and few need it."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from docsum_gui import library
+    from docsum_gui import api
 
-    return getattr(library, name)
+    return getattr(api, name)
 
 
 def __dir__() -> list[str]:

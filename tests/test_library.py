@@ -24,7 +24,7 @@ def folder(tmp_path, scanned_pdf, printed_pdf):
 @pytest.fixture(scope="module", autouse=True)
 def _no_warm_workers_for_later_tests():
     yield
-    from docsum_gui.library import _close_pools
+    from docsum_gui.api import _close_pools
 
     _close_pools()
 

@@ -5,11 +5,11 @@ from functools import partial
 
 from docsum_gui.cli.batch import run_batch
 from docsum_gui.cli.terminal import Terminal
-from docsum_gui.errors import DocsumError
 from docsum_gui.export.report import failure_report, report
+from docsum_gui.jobs.analysis import Analysis
+from docsum_gui.jobs.pool import Pool
+from docsum_gui.model.errors import DocsumError
 from docsum_gui.pages.walk import find_documents
-from docsum_gui.pipeline.analysis import Analysis
-from docsum_gui.workers.pool import Pool
 
 
 def analyze(options: Namespace) -> int:

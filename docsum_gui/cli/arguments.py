@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import get_args
 
 from docsum_gui import __version__
-from docsum_gui.export.extract import DEFAULT_LENGTH
-from docsum_gui.export.options import PAPERS, Options
-from docsum_gui.pipeline.analysis import RouteChoice
+from docsum_gui.jobs.analysis import RouteChoice
+from docsum_gui.sheet.options import PAPERS, Options
+from docsum_gui.summary import DEFAULT_LENGTH
 
 KINDS = "sections (the default), chen-bloomberg or kupiec"
 COMMANDS = {

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from docsum_gui.cli.terminal import Terminal
-from docsum_gui.errors import DocsumError
+from docsum_gui.jobs import steps
+from docsum_gui.jobs.analysis import Analysis, Request, check_model
+from docsum_gui.jobs.pool import Pool
+from docsum_gui.jobs.scheduler import Job, start
+from docsum_gui.model.errors import DocsumError
 from docsum_gui.pages.walk import Listed
-from docsum_gui.pipeline import steps
-from docsum_gui.pipeline.analysis import Analysis, Request, check_model
-from docsum_gui.pipeline.job import Job, start
-from docsum_gui.workers.pool import Pool
 
 T = TypeVar("T")
 

@@ -3,14 +3,14 @@
 from argparse import Namespace
 
 from docsum_gui.cli.terminal import Terminal
-from docsum_gui.errors import ExportError
 from docsum_gui.export.output import refuse_inputs
+from docsum_gui.jobs.pool import Pool
+from docsum_gui.model.errors import ExportError
 from docsum_gui.summary.models import DEFAULT_KIND, KINDS, save_model
 from docsum_gui.training import evaluation, fit
-from docsum_gui.training.lessons import Course, read_lessons
+from docsum_gui.training.dataset import Course, read_lessons
 from docsum_gui.training.pairs import Survey, find_pairs
 from docsum_gui.training.tables import tables
-from docsum_gui.workers.pool import Pool
 
 
 def train(options: Namespace) -> int:

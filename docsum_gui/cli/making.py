@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from docsum_gui.errors import DocsumError, ExportError, StoreError, UnreadableFile
-from docsum_gui.export.extract import Extract
 from docsum_gui.export.kinds import CSV, ExportKind
-from docsum_gui.export.options import Options
+from docsum_gui.jobs.analysis import Analysis
+from docsum_gui.jobs.steps import describe
+from docsum_gui.model.errors import DocsumError, ExportError, StoreError, UnreadableFile
 from docsum_gui.pages.source import content_hash
 from docsum_gui.pages.walk import Listed
-from docsum_gui.pipeline.analysis import Analysis
-from docsum_gui.pipeline.steps import describe
+from docsum_gui.sheet.extract import Extract
+from docsum_gui.sheet.options import Options
 
 if TYPE_CHECKING:
-    from docsum_gui.store.records import Marks
+    from docsum_gui.model.marks import Marks
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def make(order: Order, analysis: Analysis) -> Made:
 def _extract(order: Order, analysis: Analysis, notes: list[str]) -> Extract:
     """The best sentences, as corrected by the marks that the reader has made in the window."""
     if marks := _marks(analysis, notes):
-        from docsum_gui.reading.study import make_study
+        from docsum_gui.app.study import make_study
         from docsum_gui.summary.models import DEFAULT_KIND
 
         study = make_study(analysis.layout, marks, order.model or DEFAULT_KIND)
@@ -82,10 +82,10 @@ def _extract(order: Order, analysis: Analysis, notes: list[str]) -> Extract:
 def _marks(analysis: Analysis, notes: list[str]) -> "Marks | None":
     if not analysis.content_hash:  # --no-cache
         return None
-    from docsum_gui.store.shelf import Shelf
+    from docsum_gui.store.user_store import UserStore
 
     try:
-        return Shelf(notes.append).record(analysis.content_hash).marks
+        return UserStore(notes.append).record(analysis.content_hash).marks
     except StoreError as error:
         notes.append(f"Any marks from the window are left out. {error}")
         return None
@@ -98,15 +98,15 @@ def bind(kind: ExportKind, parts: Sequence[bytes], path: Path) -> None:
 def tabulate(found: Sequence[tuple[Listed, bytes | str]], path: Path) -> list[str]:
     """From each document's pickled row, or its error, and the verdict that the reader gave it in the window."""
     from docsum_gui.export.table import Row
-    from docsum_gui.store.shelf import Shelf
+    from docsum_gui.store.user_store import UserStore
 
     notes: list[str] = []
-    shelf, rows = Shelf(notes.append), []
+    user_store, rows = UserStore(notes.append), []
     for listed, one in found:
         row = pickle.loads(one) if isinstance(one, bytes) else Row.failed(listed.source, one)
         verdict = None
         try:
-            verdict = shelf.verdict(content_hash(listed.source))
+            verdict = user_store.verdict(content_hash(listed.source))
         except StoreError as error:
             notes.append(f"The verdicts are left out. {error}")
         except UnreadableFile:  # its row says so

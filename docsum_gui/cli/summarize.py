@@ -9,10 +9,10 @@ from docsum_gui.cli.batch import run_batch
 from docsum_gui.cli.making import Made, Order, bind, cause_of, make, tabulate
 from docsum_gui.cli.targets import Targets, plan_targets
 from docsum_gui.cli.terminal import Terminal
-from docsum_gui.errors import DocsumError
-from docsum_gui.export.options import Options
+from docsum_gui.jobs.pool import Pool
+from docsum_gui.model.errors import DocsumError
 from docsum_gui.pages.walk import Listed, find_documents
-from docsum_gui.workers.pool import Pool
+from docsum_gui.sheet.options import Options
 
 
 def summarize(options: Namespace) -> int:
@@ -38,7 +38,7 @@ def summarize(options: Namespace) -> int:
 
 def _orders(options: Namespace, targets: Targets) -> list[Order]:
     if options.ocr:
-        from docsum_gui.export.tesseract import is_installed
+        from docsum_gui.sheet.tesseract import is_installed
 
         if not is_installed():
             options.refuse("--ocr needs Tesseract, which is not installed")

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from docsum_gui.errors import ExportError
 from docsum_gui.export.kinds import HIGHLIGHTED, MARKDOWN, SHEET, ExportKind
 from docsum_gui.export.output import refuse_inputs
+from docsum_gui.model.errors import ExportError
 from docsum_gui.pages.walk import Listed
 
 

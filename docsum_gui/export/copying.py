@@ -5,7 +5,7 @@ import io
 import pymupdf
 from PIL import Image
 
-from docsum_gui.errors import UnreadableFile
+from docsum_gui.model.errors import UnreadableFile
 from docsum_gui.pages.files import PageFile, open_source
 from docsum_gui.pages.source import Source
 

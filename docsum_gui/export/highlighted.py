@@ -10,17 +10,17 @@ from typing import Any
 import numpy as np
 import pymupdf
 
-from docsum_gui.document import Span
-from docsum_gui.errors import ExportError
 from docsum_gui.export.copying import append_pages
-from docsum_gui.export.extract import Extract
-from docsum_gui.export.options import Options
 from docsum_gui.export.output import sign_pdf, writing
-from docsum_gui.export.passages import heading_depths, heading_passage, printable, sentence_passage
 from docsum_gui.export.texts import texts_of
+from docsum_gui.model.document import Span
+from docsum_gui.model.errors import ExportError
+from docsum_gui.model.words import Floats
 from docsum_gui.pages.files import open_source
-from docsum_gui.pages.source import Stamp
-from docsum_gui.words import Floats
+from docsum_gui.pages.source import FileVersion
+from docsum_gui.sheet.content import heading_depths, heading_passage, printable, sentence_passage
+from docsum_gui.sheet.extract import Extract
+from docsum_gui.sheet.options import Options
 
 YELLOW = (1.0, 0.85, 0.0)
 OPACITY = 0.4  # the colour multiplies, and the words show through even where a printer ignores that
@@ -30,7 +30,7 @@ BLEED = 1.0  # points of colour around the ink
 @dataclass(frozen=True)
 class Marked:
     extract: Extract
-    stamp: Stamp  # the pages are copied later, in a digest perhaps much later
+    version: FileVersion  # the pages are copied later, in a digest perhaps much later
     sentences: list[str]  # the text of the chosen ones, or "" where nothing has read it
     headings: list[str]
 
@@ -41,12 +41,12 @@ def prepare(extract: Extract, options: Options) -> Marked:
     wanted = sentences + [heading_passage(document, index) for index in range(len(document.headings))]
     read = texts_of(extract, wanted, options)
     texts = [read[passage][0] for passage in wanted]
-    return Marked(extract, extract.source.stamp(), texts[: len(sentences)], texts[len(sentences) :])
+    return Marked(extract, extract.source.version(), texts[: len(sentences)], texts[len(sentences) :])
 
 
 def bind(parts: Sequence[Marked], path: Path, inputs: Sequence[Path]) -> None:
     for part in parts:
-        part.extract.source.check_unchanged(part.stamp)
+        part.extract.source.check_unchanged(part.version)
     with writing(path, inputs) as draft:
         try:
             if len(parts) > 1 or not _amend(parts[0], draft):

@@ -12,12 +12,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from docsum_gui.atomic import remove_abandoned_drafts
-from docsum_gui.export.options import Options
 from docsum_gui.export.output import refuse_inputs
+from docsum_gui.model.atomic import remove_abandoned_drafts
+from docsum_gui.sheet.options import Options
 
 if TYPE_CHECKING:
-    from docsum_gui.export.extract import Extract
+    from docsum_gui.sheet.extract import Extract
 
 
 @dataclass(frozen=True)

@@ -11,16 +11,16 @@ from urllib.parse import quote
 
 from PIL import Image
 
-from docsum_gui.export.clippings import Clipping
-from docsum_gui.export.cutting import cut
-from docsum_gui.export.extract import Extract
-from docsum_gui.export.options import Options
 from docsum_gui.export.output import writing
-from docsum_gui.export.passages import Kind, Passage, passages, printable
-from docsum_gui.export.reflow import set_words
 from docsum_gui.export.texts import own_texts
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.walk import OUTPUT_MARK
+from docsum_gui.sheet.content import Kind, Passage, passages, printable
+from docsum_gui.sheet.cutting import cut
+from docsum_gui.sheet.extract import Extract
+from docsum_gui.sheet.options import Options
+from docsum_gui.sheet.reflow import set_words
+from docsum_gui.sheet.word_images import Clipping
 
 IMAGES_SUFFIX = ".images"  # of the folder beside the Markdown file
 MEASURE = 400.0  # points

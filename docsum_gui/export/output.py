@@ -5,8 +5,8 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from docsum_gui.atomic import replacing
-from docsum_gui.errors import ExportError
+from docsum_gui.model.atomic import replacing
+from docsum_gui.model.errors import ExportError
 from docsum_gui.pages.walk import MARK_BYTES, OUTPUT_MARK
 
 

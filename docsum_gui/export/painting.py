@@ -9,11 +9,11 @@ import numpy as np
 import pymupdf
 from PIL import Image
 
-from docsum_gui.export.clippings import RESOLUTION
-from docsum_gui.export.passages import printable
-from docsum_gui.export.setting import Label, Line, Stamp, Tone, paste
-from docsum_gui.layout import Box
+from docsum_gui.model.layout import Box
 from docsum_gui.pages.raster import Pixels
+from docsum_gui.sheet.content import printable
+from docsum_gui.sheet.setting import FileVersion, Label, Line, Tone, paste
+from docsum_gui.sheet.word_images import RESOLUTION
 
 INVISIBLE = 3  # PDF's text rendering mode
 JPEG_QUALITY = 88  # for thumbnails, whose thin lines blur at the usual 75
@@ -30,7 +30,7 @@ class Painter:
     def draw(self, lines: Sequence[Line]) -> None:
         """On an empty page. The pictures are opaque, so they go first. Text follows in reading order."""
         self._pictures([_picture(line.words) for line in lines if line.words])
-        for figure in (stamp for line in lines for stamp in line.stamps if stamp.is_figure):
+        for figure in (version for line in lines for version in line.versions if version.is_figure):
             self._figure(figure)
         rules = self.page.new_shape()
         for rule in (rule for line in lines for rule in line.rules):
@@ -69,12 +69,12 @@ class Painter:
         self.page.set_contents(xref)
         pdf.xref_set_key(self.page.xref, "Resources", f"<</XObject<<{names}>>>>")
 
-    def _figure(self, figure: Stamp) -> None:
+    def _figure(self, figure: FileVersion) -> None:
         jpeg = io.BytesIO()
         Image.fromarray(figure.pixels).save(jpeg, "JPEG", quality=JPEG_QUALITY)
         self.page.insert_image(self._rect(figure.box), stream=jpeg.getvalue(), keep_proportion=False)
 
-    def _hidden_text(self, words: Sequence[Stamp], baseline: float) -> None:
+    def _hidden_text(self, words: Sequence[FileVersion], baseline: float) -> None:
         """Under the word images, so that they can be searched, selected and spoken."""
         if not words:
             return
@@ -89,7 +89,7 @@ class Painter:
         writer.write_text(self.page, render_mode=INVISIBLE)
 
 
-def _picture(words: Sequence[Stamp]) -> tuple[Box, Pixels]:
+def _picture(words: Sequence[FileVersion]) -> tuple[Box, Pixels]:
     boxes = np.array([word.box for word in words])
     x, y = boxes[:, :2].min(axis=0).tolist()
     pixels = paste(words, Box(x, y, *boxes[:, 2:].max(axis=0).tolist()))

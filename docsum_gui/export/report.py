@@ -5,8 +5,8 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from docsum_gui.document import Document, Span
-    from docsum_gui.layout import Layout
+    from docsum_gui.model.document import Document, Span
+    from docsum_gui.model.layout import Layout
     from docsum_gui.summary.ranking import Ranking
 
 FORMAT = 1
@@ -52,7 +52,7 @@ def _spelled_out(layout: "Layout") -> list[str]:
     """Each word's JSON. One format string for them all is three times as fast as a dictionary for each."""
     import numpy as np
 
-    from docsum_gui.words import NO_TERM
+    from docsum_gui.model.words import NO_TERM
 
     words, rows = layout.words, np.arange(len(layout.words))
     if not len(words):

@@ -7,15 +7,16 @@ from textwrap import shorten
 
 import pymupdf
 
-from docsum_gui.export.clippings import Clippings
-from docsum_gui.export.cutting import cut
-from docsum_gui.export.extract import DEFAULT_LENGTH, Extract
-from docsum_gui.export.options import PAPERS, Options
 from docsum_gui.export.output import sign_pdf, writing
-from docsum_gui.export.paging import paginate
 from docsum_gui.export.painting import Painter
-from docsum_gui.export.passages import MAX_HEADINGS, passages, printable
-from docsum_gui.export.setting import Label, Line, Tone
+from docsum_gui.sheet.content import MAX_HEADINGS, passages, printable
+from docsum_gui.sheet.cutting import cut
+from docsum_gui.sheet.extract import Extract
+from docsum_gui.sheet.options import PAPERS, Options
+from docsum_gui.sheet.pagination import paginate
+from docsum_gui.sheet.setting import Label, Line, Tone
+from docsum_gui.sheet.word_images import Clippings
+from docsum_gui.summary import DEFAULT_LENGTH
 
 SIDE, HEAD, FOOT = 66.0, 58.0, 62.0  # points of margin
 FOOTER_DROP = 26.0  # points from the type area to the footer's baseline

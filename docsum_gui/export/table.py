@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from docsum_gui.export.extract import Extract
-from docsum_gui.export.options import Options
 from docsum_gui.export.output import writing
-from docsum_gui.export.passages import Kind, page_number, passages, printable
 from docsum_gui.export.texts import texts_of
 from docsum_gui.pages.source import Source
+from docsum_gui.sheet.content import Kind, page_number, passages, printable
+from docsum_gui.sheet.extract import Extract
+from docsum_gui.sheet.options import Options
 
 COLUMNS = ("file", "verdict", "pages", "title", "key_phrases", "summary", "summary_pages", "route", "warnings", "error")
 FORMULA_OPENERS = tuple("=+-@＝＋－＠")

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from docsum_gui.document import Document
-from docsum_gui.export.extract import Extract
-from docsum_gui.export.options import Options
-from docsum_gui.export.passages import Kind, Passage
+from docsum_gui.model.document import Document
+from docsum_gui.sheet.content import Kind, Passage
+from docsum_gui.sheet.extract import Extract
+from docsum_gui.sheet.options import Options
 
 AROUND_PHRASES = "\"'“”‘’()[],.;:"
 
@@ -16,7 +16,7 @@ def texts_of(extract: Extract, passages: Sequence[Passage], options: Options) ->
     """The text of each span: the document's own, or Tesseract's if that is asked for, or else empty."""
     document = extract.document
     if options.read_text and document.words.text is None:
-        from docsum_gui.export.cutting import cut  # loads the decoders
+        from docsum_gui.sheet.cutting import cut  # loads the decoders
 
         clippings = cut(extract.source, document.layout, passages, options)
         return {passage: clipping.texts for passage, clipping in clippings.items()}

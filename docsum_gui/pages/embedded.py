@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pymupdf
 
-from docsum_gui.layout import PageSize
+from docsum_gui.model.layout import PageSize
 from docsum_gui.pages.paint import Paint, Placed
 from docsum_gui.pages.raster import Pixels, Raster, reduction
 from docsum_gui.pages.samples import Samples, read_samples

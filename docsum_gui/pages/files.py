@@ -6,12 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from docsum_gui.errors import LockedFile, TooLarge, UnreadableFile
-from docsum_gui.layout import Box, PageSize
+from docsum_gui.model.errors import LockedFile, TooLarge, UnreadableFile
+from docsum_gui.model.layout import Box, PageSize
 from docsum_gui.pages.limits import check_bytes, check_pages
 from docsum_gui.pages.plain import SUFFIXES as TEXT_SUFFIXES
 from docsum_gui.pages.raster import LOST_PAGE, Pixels, Raster
-from docsum_gui.pages.source import Source, Stamp, reading
+from docsum_gui.pages.source import FileVersion, Source, reading
 
 if TYPE_CHECKING:
     import pymupdf
@@ -118,16 +118,16 @@ def open_source(source: Source) -> PageFile:
     return PageFile(source)
 
 
-_kept: dict[tuple[Source, Stamp], PageFile] = {}
+_kept: dict[tuple[Source, FileVersion], PageFile] = {}
 
 
-def keep_open(source: Source, stamp: Stamp) -> PageFile:
+def keep_open(source: Source, version: FileVersion) -> PageFile:
     """The same, but left open for this worker's next task, which is likely to be the next page."""
-    if (source, stamp) not in _kept:
+    if (source, version) not in _kept:
         while _kept:
             _kept.popitem()[1].close()
-        _kept[source, stamp] = PageFile(source)
-    return _kept[source, stamp]
+        _kept[source, version] = PageFile(source)
+    return _kept[source, version]
 
 
 def kind_of(path: Path) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pymupdf
 
-from docsum_gui.layout import PageSize
+from docsum_gui.model.layout import PageSize
 from docsum_gui.pages.plain import Passage, read_passages
 
 # Marks are stored by page and box, so these measures are part of the stored formats: changing one moves every word.

@@ -70,7 +70,7 @@ class Paint(mupdf.FzDevice2):
         self.marks += bool(self.marks or self.images or _lightness(space, colour) < LIGHT)
 
     def fill_text(self, _: Any, text: Any, ctm: Any, space: Any, colour: Any, alpha: float, *rest: Any) -> None:
-        if self.has_text or not self.images or (alpha == 1 and not self._is_stamp(text, ctm)):
+        if self.has_text or not self.images or (alpha == 1 and not self._is_version(text, ctm)):
             self.marks, self.has_text = self.marks + 1, True
 
     def stroke_path(self, *_: Any) -> None:
@@ -107,7 +107,7 @@ class Paint(mupdf.FzDevice2):
         visible = pymupdf.Rect(0, 0, 1, 1) * matrix & (self._page if clip is None else clip)
         return Placed(mupdf.FzImage(mupdf.ll_fz_keep_image(image)), matrix, visible, direct and clip is not None)
 
-    def _is_stamp(self, text: Any, ctm: Any) -> bool:
+    def _is_version(self, text: Any, ctm: Any) -> bool:
         """Aslant, or in the margin."""
         turn = mupdf.ll_fz_concat(text.head.trm, ctm)
         aslant = min(abs(turn.a), abs(turn.b)) > STAMP_SLOPE * max(abs(turn.a), abs(turn.b))

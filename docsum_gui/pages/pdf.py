@@ -13,8 +13,8 @@ import numpy as np
 import pymupdf
 from pymupdf import mupdf
 
-from docsum_gui.errors import LockedFile, UnreadableFile
-from docsum_gui.layout import Box, PageSize
+from docsum_gui.model.errors import LockedFile, UnreadableFile
+from docsum_gui.model.layout import Box, PageSize
 from docsum_gui.pages.limits import check_pages, check_pixels
 from docsum_gui.pages.paint import Paint
 from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster, reduction

@@ -13,8 +13,8 @@ import numpy as np
 from PIL import Image, TiffImagePlugin  # noqa: F401 (or Pillow loads all its plugins to find this one)
 from PIL.ExifTags import Base as Tag
 
-from docsum_gui.errors import DocsumError, UnreadableFile
-from docsum_gui.layout import Box, PageSize
+from docsum_gui.model.errors import DocsumError, UnreadableFile
+from docsum_gui.model.layout import Box, PageSize
 from docsum_gui.pages.complaints import Complaints
 from docsum_gui.pages.limits import check_pages, check_pixels
 from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster, reduction

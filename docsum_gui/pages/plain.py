@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from docsum_gui.errors import TooLarge, UnreadableFile
+from docsum_gui.model.errors import TooLarge, UnreadableFile
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 SUFFIXES = (*MARKDOWN_SUFFIXES, ".txt")

@@ -6,8 +6,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from docsum_gui.errors import UnreadableFile
-from docsum_gui.layout import PageSize
+from docsum_gui.model.errors import UnreadableFile
+from docsum_gui.model.layout import PageSize
 
 Pixels = NDArray[Any]  # bytes; OpenCV's annotations promise no dtype
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from docsum_gui.errors import UnreadableFile
+from docsum_gui.model.errors import UnreadableFile
 from docsum_gui.pages.limits import check_bytes
 
-Stamp = tuple[tuple[int, int, int], ...]  # each file's identity, size and time of change
+FileVersion = tuple[tuple[int, int, int], ...]  # each file's identity, size and time of change
 
 
 @dataclass(frozen=True)
@@ -25,23 +25,23 @@ class Source:
         """What to call the document in a message: the name of its first file."""
         return self.paths[0].name
 
-    def stamp(self) -> Stamp:
+    def version(self) -> FileVersion:
         """Cheap to take, and different once a file has changed."""
-        stamps = []
+        versions = []
         for path in self.paths:
             with reading(path):
                 status = path.stat()
-            stamps.append((status.st_ino, status.st_size, status.st_mtime_ns))
-        return tuple(stamps)
+            versions.append((status.st_ino, status.st_size, status.st_mtime_ns))
+        return tuple(versions)
 
-    def check_unchanged(self, stamp: Stamp) -> None:
-        if self.stamp() != stamp:
+    def check_unchanged(self, version: FileVersion) -> None:
+        if self.version() != version:
             raise UnreadableFile(f"{self.name} changed while it was being read: open it again")
 
 
 def content_hash(source: Source) -> str:
     """SHA-256 of the file, or of the hashes of several. Marks are stored under it, so it can never change."""
-    return _content_hash(source.paths, source.stamp())
+    return _content_hash(source.paths, source.version())
 
 
 @contextmanager
@@ -56,9 +56,9 @@ def reading(path: Path) -> Iterator[None]:
 
 
 @lru_cache(maxsize=8)
-def _content_hash(paths: tuple[Path, ...], stamp: Stamp) -> str:
+def _content_hash(paths: tuple[Path, ...], version: FileVersion) -> str:
     hashes = []
-    for path, (_, size, _) in zip(paths, stamp, strict=True):
+    for path, (_, size, _) in zip(paths, version, strict=True):
         check_bytes(path.name, size)
         if not path.is_file():  # a pipe would never end
             raise UnreadableFile(f"{path.name} is not a file: save it as one first")

@@ -7,7 +7,7 @@ from typing import Any
 from PIL import Image
 from PIL.ExifTags import Base as Tag
 
-from docsum_gui.layout import PageSize
+from docsum_gui.model.layout import PageSize
 
 CREDIBLE_DPI = (100, 10_000)  # below lie the 1, 72 and 96 that programs write when they do not know
 MAX_ASPECT = 5  # of a pixel; a fax's are about 2 to 1

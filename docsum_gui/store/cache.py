@@ -12,16 +12,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from docsum_gui import __version__
-from docsum_gui.atomic import remove_abandoned_drafts, replacing
+from docsum_gui.model.atomic import remove_abandoned_drafts, replacing
 from docsum_gui.store.folders import cache_folder
 
 if TYPE_CHECKING:
-    from docsum_gui.layout import Layout
+    from docsum_gui.model.layout import Layout
 
 FORMAT = 1
 MAX_BYTES = 1 << 30  # some 20,000 pages; the least recently used go first
 # What a layout depends on, as packages and the openings of their files' names.
-MAKERS = {"pages": "", "vision": "", "text": "", "pipeline": "", "models": "shapes", "resources": "cues"}
+MAKERS = {
+    **dict.fromkeys(("model", "pages", "text", "vision", "recognize", "jobs"), ("",)),
+    "models": ("shapes", "recognizer"),
+    "resources": ("cues",),
+}
 
 
 def key_of(content_hash: str, route: str) -> str:
@@ -98,6 +102,9 @@ def _write(path: Path, layout: "Layout") -> None:
         "graphics": [(graphic.leaf, graphic.box) for graphic in layout.graphics],
         "markup": None if layout.markup is None else [dataclasses.astuple(block) for block in layout.markup],
         "warnings": layout.warnings,
+        "labels": layout.labels,
+        "bookmarks": layout.bookmarks,
+        "display_text": list(layout.display_text.items()),
         "text": None if (text := arrays.pop("text")) is None else list(text),
     }
     encoded = json.dumps(rest, default=lambda numbers: numbers.tolist()).encode()
@@ -108,8 +115,8 @@ def _write(path: Path, layout: "Layout") -> None:
 def _read(path: Path) -> "Layout":
     import numpy as np
 
-    from docsum_gui.layout import Box, Graphic, Layout, Leaf, Markup, PageSize
-    from docsum_gui.words import Words
+    from docsum_gui.model.layout import Bookmark, Box, Graphic, Layout, Leaf, Markup, PageSize
+    from docsum_gui.model.words import Words
 
     with path.open("rb") as stream, np.load(stream) as stored:
         arrays = dict(stored)
@@ -122,4 +129,7 @@ def _read(path: Path) -> "Layout":
         graphics=tuple(Graphic(leaf, Box(*box)) for leaf, box in rest["graphics"]),
         markup=None if rest["markup"] is None else tuple(Markup(*block) for block in rest["markup"]),
         warnings=tuple(rest["warnings"]),
+        labels=tuple(rest["labels"]),
+        bookmarks=tuple(Bookmark(*entry) for entry in rest["bookmarks"]),
+        display_text=dict(rest["display_text"]),
     )

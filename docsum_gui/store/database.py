@@ -8,7 +8,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import TypeVar
 
-from docsum_gui.errors import StoreError
+from docsum_gui.model.errors import StoreError
 
 T = TypeVar("T")
 

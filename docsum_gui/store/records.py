@@ -4,33 +4,15 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from docsum_gui.anchors import Anchor
-from docsum_gui.export.extract import DEFAULT_LENGTH
-from docsum_gui.export.options import Options
+from docsum_gui.model.marks import Marks
+from docsum_gui.sheet.options import Options
+from docsum_gui.summary import DEFAULT_LENGTH
 
 
 class Verdict(StrEnum):
     KEEP = auto()
     MAYBE = auto()
     SKIP = auto()
-
-
-class MarkKind(StrEnum):
-    PIN = auto()
-    REJECT = auto()
-    START = auto()
-    END = auto()
-
-
-BOUNDS = (MarkKind.START, MarkKind.END)  # the other kinds mark sentences
-
-
-class Mark(NamedTuple):
-    kind: MarkKind
-    anchor: Anchor
-
-
-Marks = frozenset[Mark]
 
 
 class Place(NamedTuple):

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from docsum_gui.layout import Layout
+from docsum_gui.model.layout import Layout
+from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.structure.broken import with_drop_caps
+from docsum_gui.structure.line_merge import ADJACENT, chains, mend
 from docsum_gui.structure.lines import NONE, BodyFont, Lines, body_font
-from docsum_gui.structure.mending import ADJACENT, chains, mend
-from docsum_gui.structure.order import bands, reading_order
+from docsum_gui.structure.reading_order import bands, reading_order
 from docsum_gui.structure.runs import Runs, ranges, shifted
-from docsum_gui.words import Bools, Floats, Ints
 
 OTHER_FONT = 0.16  # log of the ratio of x-heights; those of one font differ less, even on a fax
 INDENT = 1.2  # x-heights, at the least

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from docsum_gui.document import Document
-from docsum_gui.layout import Layout
+from docsum_gui.model.document import Document
+from docsum_gui.model.layout import Layout
+from docsum_gui.model.words import Ending, Ints, Opening
 from docsum_gui.structure.lines import BodyFont, Lines
 from docsum_gui.structure.runs import Runs
 from docsum_gui.text.spelling import spell
-from docsum_gui.words import Ending, Ints, Opening
 
 LOWEST_CAP = 3.2  # x-heights; a capital that is two lines deep is taller
 CAP_SIZE = 1.7  # times the size of its lines, at the least

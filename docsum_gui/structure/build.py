@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from docsum_gui.document import Block, Bounds, Document, Heading, Role, Sentence
-from docsum_gui.layout import Box, Layout
+from docsum_gui.model.document import Block, Bounds, Document, Heading, Role, Sentence
+from docsum_gui.model.layout import Box, Layout
+from docsum_gui.model.words import Bools, Ints, Opening
 from docsum_gui.structure.blocks import Galley, set_galley
 from docsum_gui.structure.broken import rejoined
 from docsum_gui.structure.declared import declared_document
@@ -17,7 +18,6 @@ from docsum_gui.structure.run_in import run_in_words
 from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.structure.sentences import Break, find_breaks
 from docsum_gui.structure.volumes import bound_together, part_starts
-from docsum_gui.words import Bools, Ints, Opening
 
 
 def build_document(layout: Layout, bounds: Bounds = Bounds()) -> Document:  # noqa: B008 - Bounds is frozen

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from docsum_gui.network import Network, softmax
-from docsum_gui.words import Floats
+from docsum_gui.model.network import Network, softmax
+from docsum_gui.model.words import Floats
 
 CHUNK = 4096  # rows at a time, so that a long book needs no second copy of its features
 

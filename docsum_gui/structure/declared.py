@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from docsum_gui.document import Block, Bounds, Document, Heading, Role, Sentence
-from docsum_gui.layout import Box, Layout, Markup
+from docsum_gui.model.cues import PROSE_WORDS, Cue, among
+from docsum_gui.model.document import Block, Bounds, Document, Heading, Role, Sentence
+from docsum_gui.model.layout import Box, Layout, Markup
+from docsum_gui.model.words import Bools, Ending, Opening, Words
 from docsum_gui.structure.runs import Runs, shifted
-from docsum_gui.words import Bools, Cue, Ending, Opening, Words
 
 NUMBERING = r"(?:[\dIVX]+[.)]? )?"
 ABSTRACT = re.compile(NUMBERING + r"abstract\W*", re.IGNORECASE)
@@ -82,7 +83,7 @@ def _sentence_ends(words: Words) -> Bools:
     """A stop before anything but a small letter. After a short form, only a word that usually opens a sentence."""
     stop = words.ending[:, Ending.PERIOD] + words.ending[:, Ending.QUESTION] > 0
     capital = words.opening[:, Opening.CAPITAL] + words.opening[:, Opening.CAPITALS] > 0
-    opener = capital & (words.cue >= Cue.WE)
+    opener = capital & among(words.cue, PROSE_WORDS)
     short = np.isin(words.cue, (Cue.ET_AL, Cue.INITIAL, Cue.ABBREVIATION))
     numbered = np.isin(words.cue, (Cue.FIGURE, Cue.TABLE)) & ~shifted(opener, 1)
     follows = np.where(

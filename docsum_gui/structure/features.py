@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from docsum_gui.model.cues import PROSE_WORDS, Cue, among
+from docsum_gui.model.words import NO_TERM, Ending, Floats, Opening, Words
 from docsum_gui.structure.blocks import Galley
 from docsum_gui.structure.classifiers import Features, prefixed
 from docsum_gui.structure.lines import NONE, Lines
 from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.structure.surroundings import column_features, graphic_features, margin_features
-from docsum_gui.words import NO_TERM, Cue, Ending, Floats, Opening, Words
 
 COMMONEST = 12  # terms; in any language these are function words
 SECTIONS = (Cue.METHODS, Cue.RESULTS, Cue.DISCUSSION, Cue.CONCLUSION, Cue.SUMMARY)
@@ -81,7 +82,7 @@ def _looks(galley: Galley) -> Features:
         **{f"{kind.name} words": openings[:, kind] for kind in Opening},
         "periods": np.tanh(3 * endings[:, Ending.PERIOD]),
         "commas": np.tanh(3 * endings[:, Ending.COMMA]),
-        "common words": np.tanh(2 * lines.mean(np.maximum(_commonest(words), words.cue >= Cue.WE))),
+        "common words": np.tanh(2 * lines.mean(np.maximum(_commonest(words), among(words.cue, PROSE_WORDS)))),
         "familiar words": lines.runs.mean(familiar > 1),
         "initials": np.tanh(5 * lines.mean(words.cue == Cue.INITIAL)),
         "addresses": np.tanh(lines.runs.sum(np.isin(words.cue, (Cue.AFFILIATION, Cue.IMPRINT))[lines.rows])),
@@ -100,7 +101,10 @@ def _start(galley: Galley) -> Features:
     second, third = (lines.rows[np.minimum(lines.runs.first + step, lines.runs.last)] for step in (1, 2))
     numbered = words.opening[lines.first, Opening.LOWER : Opening.DIGIT].sum(axis=1) < 0.5
     numbered |= words.box[lines.first, 2] - lines.x0 < 3 * lines.size
-    lead, short = np.where(numbered & (words.cue[lines.first] < Cue.WE), second, lines.first), lines.runs.lengths <= 4
+    lead, short = (
+        np.where(numbered & ~among(words.cue[lines.first], PROSE_WORDS), second, lines.first),
+        lines.runs.lengths <= 4,
+    )
     cues = np.array([words.cue[lines.first], words.cue[lead], words.cue[second] * short, words.cue[third] * short])
     stands_out = np.maximum(words.bold[lead] - galley.font.bold, words.italic[lead] - galley.font.italic)
     return {

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from docsum_gui.document import Figure
-from docsum_gui.layout import Box
+from docsum_gui.model.cues import Cue
+from docsum_gui.model.document import Figure
+from docsum_gui.model.layout import Box
+from docsum_gui.model.words import Bools, Floats, Ints, Opening
 from docsum_gui.structure.blocks import Galley
 from docsum_gui.structure.lines import BodyFont
 from docsum_gui.structure.runs import Runs
-from docsum_gui.words import Bools, Cue, Floats, Ints, Opening
 
 SMALLEST = 3  # pitches, each way; anything less is a logo, a rule or a formula
 FARTHEST = 6  # pitches between a picture and its caption, or between its panels

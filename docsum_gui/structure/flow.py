@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
+from docsum_gui.model.words import Ending, Floats, Ints, Opening
 from docsum_gui.structure.blocks import Galley
 from docsum_gui.structure.classifiers import Features
 from docsum_gui.structure.lines import Lines
 from docsum_gui.structure.runs import shifted
-from docsum_gui.words import Ending, Floats, Ints, Opening
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from docsum_gui.model.cues import Cue
+from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
 from docsum_gui.structure.blocks import Galley
-from docsum_gui.structure.mending import ADJACENT
+from docsum_gui.structure.line_merge import ADJACENT
 from docsum_gui.structure.runs import Runs, shifted
-from docsum_gui.words import NO_TERM, Bools, Cue, Ending, Floats, Ints, Opening, Words
 
 LEAST_TITLE = 0.1  # probability of the best line
 UNSURE = 0.3

@@ -4,10 +4,11 @@ import re
 
 import numpy as np
 
-from docsum_gui.document import Heading
+from docsum_gui.model.cues import SECTION_NAMES, among
+from docsum_gui.model.document import Heading
+from docsum_gui.model.words import Bools, Floats, Ints, Opening
 from docsum_gui.structure.flow import Flow
 from docsum_gui.structure.runs import Runs, shifted
-from docsum_gui.words import Bools, Cue, Floats, Ints, Opening
 
 DEEPEST = 3
 NUMBER = re.compile(r"\d{1,2}(\.\d{1,2})*\.?")
@@ -56,7 +57,7 @@ def _levels_by_style(flow: Flow, places: Ints, runs: Runs) -> Ints:
     words, styles = flow.lines.words, _styles(flow, places, runs)
     group = _groups(styles / (TOLERANCES if words.text is None else TOLERANCES * EXACTLY))
     counts, cue = np.bincount(group), words.cue[flow.rows[places]]
-    named = (runs.sum((cue >= Cue.INTRODUCTION) & (cue <= Cue.CONCLUSION)) > 0) & (runs.lengths <= 4)
+    named = (runs.sum(among(cue, SECTION_NAMES)) > 0) & (runs.lengths <= 4)
     prominence = np.bincount(group, styles @ PROMINENCE + named) / counts
     # A style that is used once makes no level of its own.
     ladder = prominence[(counts > 1) | (counts.max() == 1)]

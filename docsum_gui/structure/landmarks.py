@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from docsum_gui.model.words import Bools, Floats
 from docsum_gui.structure.blocks import Galley
 from docsum_gui.structure.classifiers import Features
 from docsum_gui.structure.lines import NONE
 from docsum_gui.structure.runs import Runs, shifted
-from docsum_gui.words import Bools, Floats
 
 EARLY = ("abstract", "keywords", "introduction")  # sought near the start, and the others after it
 LATE = ("conclusion", "thanks", "declaration", "references")

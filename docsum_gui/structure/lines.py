@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from docsum_gui.model.cues import PROSE_WORDS, among
+from docsum_gui.model.words import Bools, Ending, Floats, Ints, Opening, Words
 from docsum_gui.structure.runs import Runs, mode, ranges
-from docsum_gui.words import Bools, Cue, Ending, Floats, Ints, Opening, Words
 
 NONE = -1  # in place of a neighbour
 LEAF_APART = 1e5  # points; more than any leaf measures, so that one number can tell both leaf and place
@@ -100,7 +101,7 @@ class Lines:
     @cached_property
     def prose(self) -> Floats:
         """A weight that is high for running text, and low for tables and references."""
-        lower, common = self.mean(self.words.opening[:, Opening.LOWER]), self.mean(self.words.cue >= Cue.WE)
+        lower, common = self.mean(self.words.opening[:, Opening.LOWER]), self.mean(among(self.words.cue, PROSE_WORDS))
         return lower**3 * (0.2 + common) * (self.runs.lengths - 2).clip(0.01)
 
     @cached_property

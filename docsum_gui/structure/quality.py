@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from docsum_gui.document import Document, Role
+from docsum_gui.model.document import Document, Role
+from docsum_gui.model.words import NO_TERM, Ending, Ints, Opening
 from docsum_gui.pages.numbering import name_pages
 from docsum_gui.structure.runs import Runs
-from docsum_gui.words import NO_TERM, Ending, Ints, Opening
 
 NO_RUNNING_TEXT = "No running text was found, so there are no sentences to choose from."
 

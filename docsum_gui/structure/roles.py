@@ -4,7 +4,8 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from docsum_gui.document import Bounds, Role
+from docsum_gui.model.document import Bounds, Role
+from docsum_gui.model.words import NO_TERM, Bools, Floats, Ints, Opening
 from docsum_gui.structure.blocks import Galley
 from docsum_gui.structure.classifiers import classifier
 from docsum_gui.structure.features import line_features
@@ -12,7 +13,6 @@ from docsum_gui.structure.front import abstract_lines, title_lines
 from docsum_gui.structure.landmarks import place_features
 from docsum_gui.structure.runs import shifted
 from docsum_gui.structure.zones import Zone, heeding_introduction, line_of, main_zone
-from docsum_gui.words import NO_TERM, Bools, Floats, Ints, Opening
 
 
 class Kind(IntEnum):

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from docsum_gui.model.cues import PROSE_WORDS, SECTION_NAMES, Cue, among
+from docsum_gui.model.words import Bools, Ending, Floats, Ints, Opening
 from docsum_gui.structure.classifiers import Features, classifier
 from docsum_gui.structure.flow import Flow
 from docsum_gui.structure.runs import Runs, ranges, shifted
-from docsum_gui.words import Bools, Cue, Ending, Floats, Ints, Opening
 
 LONGEST = 28  # words
 LONGEST_PLAIN = 4  # words, if it looks like the text after it: an underline is not seen
@@ -62,7 +63,7 @@ def run_in_features(flow: Flow, first: Ints, last: Ints) -> Features:
         features[f"{name} within"], features[f"{name} after"] = mean(style, first, last + 1), mean(style, last + 1, end)
         features |= {f"{name} first": style[first], f"{name} last": style[last], f"{name} next": style[last + 1]}
     stops = np.cumsum(flow.stop)
-    section = (words.cue[rows] >= Cue.INTRODUCTION) & (words.cue[rows] <= Cue.SUMMARY)
+    section = among(words.cue[rows], SECTION_NAMES | {Cue.SUMMARY})
     breaks = ("room for the next word", "next indent", "drop", "new block", "new column")
     return features | {
         **{f"before: {name}": shifted(flow.line_breaks[name], -1)[line] for name in breaks},
@@ -74,7 +75,7 @@ def run_in_features(flow: Flow, first: Ints, last: Ints) -> Features:
         "narrow end": np.exp(-((flow.width[last] / 2.5) ** 2)),
         "opens with a number": flow.opening[first, Opening.DIGIT],
         "opens with a small letter": flow.opening[first, Opening.LOWER],
-        "opens with a common word": words.cue[rows[first]] >= Cue.WE,
+        "opens with a common word": among(words.cue[rows[first]], PROSE_WORDS),
         "opens with Figure": np.isin(words.cue[rows[first]], (Cue.FIGURE, Cue.TABLE)),
         "names a section": np.tanh(3 * mean(section, first, last + 1)),
         "holds was": np.tanh(20 * mean(words.cue[rows] == Cue.WAS, first, last + 1)),

@@ -4,10 +4,11 @@ from enum import IntEnum, auto
 
 import numpy as np
 
+from docsum_gui.model.cues import FUNCTION_WORDS, Cue, among
+from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Opening
 from docsum_gui.structure.classifiers import Features, classifier
 from docsum_gui.structure.flow import Flow
 from docsum_gui.structure.runs import shifted
-from docsum_gui.words import NO_TERM, Bools, Cue, Ending, Floats, Ints, Opening
 
 
 class Break(IntEnum):
@@ -98,7 +99,7 @@ def break_features(flow: Flow, places: Ints) -> Features:
             features |= {f"{name} is {form}": np.isin(cue[at], kinds) for form, kinds in SHORT_FORMS.items()}
     features |= {name: column[runs.index[places]] * ends_line for name, column in flow.line_breaks.items()}
     return features | {
-        "this is a function word": cue[places] >= Cue.THE,
+        "this is a function word": among(cue[places], FUNCTION_WORDS),
         "previous is narrow": np.exp(-((flow.width[before] / 2.5) ** 2)),
         "next is an opener": np.isin(cue[after], OPENERS),
         "next is a function word": cue[after] == Cue.FUNCTION,

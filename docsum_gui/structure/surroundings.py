@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from docsum_gui.model.cues import FUNCTION_WORDS, among
+from docsum_gui.model.words import NO_TERM, Floats, Ints
 from docsum_gui.structure.blocks import Galley
 from docsum_gui.structure.classifiers import Features
 from docsum_gui.structure.lines import NONE
 from docsum_gui.structure.runs import Runs
-from docsum_gui.words import NO_TERM, Cue, Floats, Ints
 
 EDGE = 1.5  # pitches from the first or last line of a leaf, within which running heads are sought
 MOST_GRAPHICS = 100  # on a leaf; the rest are specks
@@ -61,7 +62,9 @@ def margin_features(galley: Galley) -> Features:
     from_bottom = (leaves.max(lines.baseline * worded)[leaves.index] - lines.baseline) / font.pitch
     at_edge = (np.minimum(from_top, from_bottom) < EDGE) | (lines.above == NONE) | (lines.below == NONE)
     line = lines.runs.index
-    counted = (at_edge & ~is_text)[line] & (words.term[lines.rows] != NO_TERM) & (words.cue[lines.rows] < Cue.THE)
+    counted = (
+        (at_edge & ~is_text)[line] & (words.term[lines.rows] != NO_TERM) & ~among(words.cue[lines.rows], FUNCTION_WORDS)
+    )
     key = (words.term[lines.rows].astype(np.int64) * 2 + (from_top < from_bottom)[line])[counted]
     seen, times = np.unique(
         np.unique(key * len(leaves) + leaves.index[line[counted]]) // len(leaves), return_counts=True

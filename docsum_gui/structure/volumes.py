@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from docsum_gui.document import Bounds, Document, Role
-from docsum_gui.layout import Layout
+from docsum_gui.model.document import Bounds, Document, Role
+from docsum_gui.model.layout import Layout
+from docsum_gui.model.words import Floats, Opening, Words
 from docsum_gui.structure.lines import Lines
 from docsum_gui.structure.runs import Runs, mode
-from docsum_gui.words import Floats, Opening, Words
 
 FEWEST_LEAVES = 16  # of running text; an article may have nearly as many in small print as in its body font
 OTHER_FONT = 0.07  # log of the ratio of x-heights, or of pitches

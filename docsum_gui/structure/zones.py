@@ -4,10 +4,11 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from docsum_gui.document import Bounds
+from docsum_gui.model.cues import Cue
+from docsum_gui.model.document import Bounds
+from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.structure.blocks import Galley
 from docsum_gui.structure.landmarks import OPENING_PROSE
-from docsum_gui.words import Bools, Cue, Floats, Ints
 
 
 class Zone(IntEnum):

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.summary.curves import Values
 from docsum_gui.summary.prose import Prose, distinct_pairs, firsts
-from docsum_gui.words import Bools, Floats, Ints
 
 CONTENDERS = 150  # the best sentences, among which repeats are looked for
 

@@ -9,9 +9,9 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from docsum_gui.atomic import replacing
-from docsum_gui.errors import ExportError, InvalidModel
-from docsum_gui.layout import Route
+from docsum_gui.model.atomic import replacing
+from docsum_gui.model.errors import ExportError, InvalidModel
+from docsum_gui.model.layout import Route
 from docsum_gui.summary.curves import Curves
 
 FORMAT = 1

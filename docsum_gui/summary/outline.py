@@ -5,8 +5,9 @@ from enum import IntEnum, auto
 
 import numpy as np
 
+from docsum_gui.model.cues import Cue
+from docsum_gui.model.words import Bools, Ints
 from docsum_gui.summary.prose import Prose, places_in, renumbered
-from docsum_gui.words import Bools, Cue, Ints
 
 
 class Part(IntEnum):

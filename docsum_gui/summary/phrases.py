@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docsum_gui.document import Span
+from docsum_gui.model.cues import Cue
+from docsum_gui.model.document import Span
+from docsum_gui.model.words import Bools, Ints, Opening
 from docsum_gui.summary.prose import Prose, places_in
 from docsum_gui.summary.stopwords import FUNCTION_CUES
-from docsum_gui.words import Bools, Cue, Ints, Opening
 
 KEYWORDS = 10
 KEYPHRASES = 10

@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from docsum_gui.document import Document, Span
-from docsum_gui.words import NO_TERM, Bools, Cue, Ending, Floats, Ints, Opening, Words
+from docsum_gui.model.cues import Cue
+from docsum_gui.model.document import Document, Span
+from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,12 @@ from importlib.resources import files
 
 import numpy as np
 
+from docsum_gui.model.cues import Cue
+from docsum_gui.model.words import Bools, Floats, Ints, Opening
 from docsum_gui.summary.curves import Features, best_first
 from docsum_gui.summary.phrases import KEYWORDS, keyword_terms
 from docsum_gui.summary.prose import Prose, firsts, places_in
 from docsum_gui.text.spelling import spell
-from docsum_gui.words import Bools, Cue, Floats, Ints, Opening
 
 FIRST_PARAGRAPHS, LAST_PARAGRAPHS = 10, 5
 PLACES = ("opens", "is inside", "closes")  # what a sentence does to its paragraph

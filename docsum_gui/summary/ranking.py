@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docsum_gui.document import Document
+from docsum_gui.model.document import Document
+from docsum_gui.model.words import Ints
 from docsum_gui.summary.models import Model
 from docsum_gui.summary.phrases import Phrase, find_keyphrases, find_keywords, subject_terms
 from docsum_gui.summary.prose import Prose
 from docsum_gui.summary.reasons import Reason, explain
 from docsum_gui.summary.scoring import Scores, gather_evidence, score
 from docsum_gui.summary.stopwords import stop_odds
-from docsum_gui.words import Ints
 
 DOUBTFUL = -1  # log odds of being a stop word, above which a term is not shown as a keyword or in a phrase
 KUPIEC_ON_PIXELS = "Without text, the kupiec model leaves out its fixed-phrase and uppercase features."

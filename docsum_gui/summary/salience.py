@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from docsum_gui.model.words import Bools, Ending, Floats, Opening
 from docsum_gui.summary.curves import Features, best_first, standardized
 from docsum_gui.summary.mentions import Mentions
 from docsum_gui.summary.outline import Outline, Part
 from docsum_gui.summary.prose import Prose, distinct_pairs, flattened
-from docsum_gui.words import Bools, Ending, Floats, Opening
 
 SUMMARY_TERMS = 8  # added to a sentence's size, as in a Dice overlap, so that being short gains little
 ENOUGH = 4  # mentions in one kind of place; more say nothing more

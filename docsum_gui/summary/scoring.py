@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from docsum_gui.network import sigmoid
+from docsum_gui.model.network import sigmoid
+from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.summary.curves import Curves, Features, best_first
 from docsum_gui.summary.mentions import Mentions
 from docsum_gui.summary.models import Parameters
@@ -16,7 +17,6 @@ from docsum_gui.summary.salience import salience_features, term_features
 from docsum_gui.summary.sections import place_features, topic_features
 from docsum_gui.summary.wholeness import log_wholeness
 from docsum_gui.summary.wording import leans, wording_features
-from docsum_gui.words import Bools, Floats, Ints
 
 # A match with an abstract does not show how a pick reads among the others, so these two are set and not learned.
 LEANING_COST = 0.5  # log odds

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from docsum_gui.model.words import Bools, Ending, Floats, Opening
 from docsum_gui.summary.curves import Features, standardized
 from docsum_gui.summary.mentions import Mentions
 from docsum_gui.summary.outline import Outline, Part
 from docsum_gui.summary.prose import Prose, firsts, places_in
 from docsum_gui.summary.salience import in_headings, in_title
-from docsum_gui.words import Bools, Ending, Floats, Opening
 
 STRETCH = 500  # sentences compared with each other at a time: a long article, or a chapter. It keeps the cost linear
 ZONE = 40  # sentences of the introduction's end, or of the conclusion, that all others are compared with

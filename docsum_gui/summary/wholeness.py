@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from docsum_gui.model.cues import Cue
+from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Opening
 from docsum_gui.summary.curves import Features, shipped_curves
 from docsum_gui.summary.prose import Prose, flattened, places_in
-from docsum_gui.words import NO_TERM, Bools, Cue, Ending, Floats, Opening
 
 NO_END = (Cue.ET_AL, Cue.ABBREVIATION, Cue.INITIAL, Cue.FIGURE)
 OUTSIDE_BODY = (Cue.IMPRINT, Cue.AFFILIATION, Cue.AUTHOR, Cue.DECLARATION, Cue.KEYWORDS, Cue.INITIAL)

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from docsum_gui.model.cues import Cue
+from docsum_gui.model.words import Bools, Ending, Floats, Opening
 from docsum_gui.summary.curves import Features
 from docsum_gui.summary.prose import Prose
-from docsum_gui.words import Bools, Cue, Ending, Floats, Opening
 
 NEARBY = 7  # sentences on either side
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pymupdf
 
-from docsum_gui.words import Floats
+from docsum_gui.model.words import Floats
 
 BACKDROP = 0.6  # of the page's area; anything larger is the paper or a scan of it
 TOUCHING = 3  # points; strokes this close belong to one drawing

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from docsum_gui.words import Bools, Floats
+from docsum_gui.model.words import Bools, Floats
 
 MOST_WIDENING = 0.4  # of a word's width
 MOST_JUMBLED = 0.1  # of the words come after one that lies to their right

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import pymupdf
 
-from docsum_gui.layout import Box, Graphic, Layout, Leaf, PageSize
+from docsum_gui.model.layout import Box, Graphic, Layout, Leaf, PageSize
+from docsum_gui.model.words import HYPHENS, Bools, Floats, Ints, Words
 from docsum_gui.text.drawings import BACKDROP, read_painted
 from docsum_gui.text.faces import Face, measure_faces
 from docsum_gui.text.hidden import evened, is_misfit, widened
 from docsum_gui.text.terms import spelled_columns
-from docsum_gui.words import HYPHENS, Bools, Floats, Ints, Words
 
 ASCENT, DESCENT = 0.74, 0.22  # ems of ink above and below the baseline
 OCR_ASCENT = 0.92  # OCR often sets its hidden letters too small or too low
@@ -115,6 +115,7 @@ def gather(texts: Sequence[PageText], pages: Sequence[PageSize]) -> Layout:
         bold=bold,
         italic=italic,
         continues=continues,
+        covered=np.zeros(len(continues), bool),
         text=spelled,
         **spelled_columns(spelled, continues)._asdict(),
     )

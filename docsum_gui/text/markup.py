@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from docsum_gui.layout import Layout, Leaf, Markup
+from docsum_gui.model.layout import Layout, Leaf, Markup
+from docsum_gui.model.words import Words
 from docsum_gui.pages.galley import BODY, Galley, ems, set_text
 from docsum_gui.text.spelling import spell
 from docsum_gui.text.terms import spelled_columns
-from docsum_gui.words import Words
 
 ASCENT, X_HEIGHT, DESCENT = 0.70, 0.45, 0.22  # ems, in Times
 
@@ -41,6 +41,7 @@ def _words(galley: Galley) -> Words:
         bold=bold,
         italic=np.zeros_like(bold),
         continues=continues,
+        covered=np.zeros(len(continues), bool),
         text=texts,
         **spelled_columns(texts, continues)._asdict(),
     )

@@ -5,7 +5,8 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from docsum_gui.words import HYPHENS, Cue, Ending, Opening
+from docsum_gui.model.cues import Cue
+from docsum_gui.model.words import HYPHENS, Ending, Opening
 
 OPENING_QUOTES = "\"'“‘„«¿¡`"
 CLOSING_QUOTES = "\"'”’»"

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from Stemmer import Stemmer
 
+from docsum_gui.model.words import HYPHENS, NO_TERM, Bools, Ending, Floats, Ints, Opening
 from docsum_gui.text.spelling import spell
-from docsum_gui.words import HYPHENS, NO_TERM, Bools, Ending, Floats, Ints, Opening
 
 # Hyphens are dropped because one at a line's end may or may not belong to the word.
 PLAIN_MARKS = str.maketrans("’", "'", HYPHENS)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from docsum_gui.summary.models import Model
 from docsum_gui.summary.scoring import score
+from docsum_gui.training.dataset import Course
 from docsum_gui.training.evaluation import cross_validate
 from docsum_gui.training.fit import train
-from docsum_gui.training.lessons import Course
 from docsum_gui.training.measures import Score, differ, lead, measure
 
 

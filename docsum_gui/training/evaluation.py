@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docsum_gui.errors import TrainingError
-from docsum_gui.layout import Route
+from docsum_gui.model.errors import TrainingError
+from docsum_gui.model.layout import Route
 from docsum_gui.summary.curves import best_first
 from docsum_gui.summary.reasons import FACTORS
 from docsum_gui.summary.scoring import Scores, score
 from docsum_gui.training.alignment import Kind
+from docsum_gui.training.dataset import Course
 from docsum_gui.training.fit import fit, require_matches
-from docsum_gui.training.lessons import Course
 from docsum_gui.training.measures import Score, lead, measure
 from docsum_gui.training.teaching import Lesson
 

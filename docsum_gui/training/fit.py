@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from docsum_gui.errors import TrainingError
-from docsum_gui.layout import Route
+from docsum_gui.model.errors import TrainingError
+from docsum_gui.model.layout import Route
+from docsum_gui.model.words import Floats
 from docsum_gui.summary.curves import Curves, Features
 from docsum_gui.summary.models import ROUTES, Model, Parameters
-from docsum_gui.training.lessons import Course
+from docsum_gui.training.dataset import Course
 from docsum_gui.training.regression import count_curves, fit_curves, stacked
 from docsum_gui.training.teaching import Lesson
-from docsum_gui.words import Floats
 
 MIN_MATCHES = 12  # sentences; about three abstracts' worth
 MAX_ROWS = 130_000  # of a regression, roughly: beyond it, the plentiful rows are thinned

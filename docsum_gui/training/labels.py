@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from docsum_gui.anchors import Anchor, anchor_from_json, anchor_of, find_words
-from docsum_gui.atomic import replacing
-from docsum_gui.document import Bounds, Document
-from docsum_gui.errors import ExportError, TrainingError
-from docsum_gui.layout import Layout
+from docsum_gui.model.anchors import Anchor, anchor_from_json, anchor_of, find_words
+from docsum_gui.model.atomic import replacing
+from docsum_gui.model.document import Bounds, Document
+from docsum_gui.model.errors import ExportError, TrainingError
+from docsum_gui.model.layout import Layout
 
 FORMAT = 1
 LABELS_SUFFIX = ".labels.json"

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from docsum_gui.model.words import Ints
 from docsum_gui.training.teaching import Lesson
-from docsum_gui.words import Ints
 
 SIZES = (0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5)  # shares of a document
 

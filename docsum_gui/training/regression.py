@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from docsum_gui.network import sigmoid
+from docsum_gui.model.network import sigmoid
+from docsum_gui.model.words import Bools, Floats
 from docsum_gui.summary.curves import Curve, Curves, Features, Values
-from docsum_gui.words import Bools, Floats
 
 PRIOR_PICKS = 3  # a value's count is drawn towards the average as if by this many picks more
 KNOT_QUANTILES = (0.005, 0.05, 0.25, 0.5, 0.75, 0.92, 0.995)

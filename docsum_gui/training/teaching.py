@@ -6,14 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from docsum_gui.anchors import find_sentences
-from docsum_gui.document import Document
-from docsum_gui.errors import TrainingError
-from docsum_gui.export import tesseract
-from docsum_gui.layout import Route
+from docsum_gui.jobs.analysis import Analysis
+from docsum_gui.model.anchors import find_sentences
+from docsum_gui.model.document import Document
+from docsum_gui.model.errors import TrainingError
+from docsum_gui.model.layout import Route
+from docsum_gui.model.words import Bools, Floats
 from docsum_gui.pages.plain import read_text
 from docsum_gui.pages.source import Source
-from docsum_gui.pipeline.analysis import Analysis
+from docsum_gui.sheet import tesseract
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.models import KINDS
 from docsum_gui.summary.prose import Prose
@@ -24,7 +25,6 @@ from docsum_gui.training.alignment import Kind, Match, align, content_of, conten
 from docsum_gui.training.hiding import hide_spellings
 from docsum_gui.training.labels import read_labels
 from docsum_gui.training.pairs import Pair
-from docsum_gui.words import Bools, Floats
 
 OCR_BATCH = 200  # sentences whose pictures are held at once
 
@@ -125,9 +125,9 @@ def _summary(pair: Pair) -> list[frozenset[str]]:
 
 
 def _read(source: Source, document: Document) -> list[str]:
-    from docsum_gui.export.cutting import cut
-    from docsum_gui.export.options import Options
-    from docsum_gui.export.passages import sentence_passage
+    from docsum_gui.sheet.content import sentence_passage
+    from docsum_gui.sheet.cutting import cut
+    from docsum_gui.sheet.options import Options
 
     passages = [sentence_passage(document, index) for index in range(len(document.sentences))]
     texts = []

@@ -10,8 +10,8 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from docsum_gui.jobs.pool import Pool
 from docsum_gui.ui.window import Window
-from docsum_gui.workers.pool import Pool
 
 # How long a background thread may keep the interpreter. A painting gives it up at each call into Qt, so the usual
 # 5 ms add up to a stall.
@@ -47,7 +47,7 @@ def _collect_between_documents(window: Window) -> None:
     """A full collection of garbage stops the window for 50 ms or more if it walks Qt's bindings or a long book."""
     gc.freeze()
     gc.set_threshold(*gc.get_threshold()[:2], SELDOM)
-    window.spotlight.switched.connect(gc.collect)
+    window.selection.switched.connect(gc.collect)
 
 
 def run(paths: Sequence[Path], join: bool) -> int:

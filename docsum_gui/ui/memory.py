@@ -2,15 +2,15 @@
 
 from typing import TypeVar
 
-from docsum_gui.reading.desk import Desk
+from docsum_gui.app.application import Application
 
 T = TypeVar("T", str, int, bool)
 
 
-def recall(desk: Desk, name: str, default: T) -> T:
-    value = desk.settings.window.get(name)
+def recall(application: Application, name: str, default: T) -> T:
+    value = application.settings.window.get(name)
     return value if isinstance(value, type(default)) else default
 
 
-def remember(desk: Desk, **values: str | int | bool) -> None:
-    desk.change_settings(window=desk.settings.window | values)
+def remember(application: Application, **values: str | int | bool) -> None:
+    application.change_settings(window=application.settings.window | values)

@@ -3,12 +3,12 @@
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QBoxLayout, QFrame, QLineEdit, QStackedWidget, QWidget
 
-from docsum_gui.errors import LockedFile
+from docsum_gui.model.errors import LockedFile
 from docsum_gui.ui.commands import Commands, connect, enable
 from docsum_gui.ui.controls import STRETCH, announce, button, column, frame, label, row
 from docsum_gui.ui.dialogs.messages import complain
 from docsum_gui.ui.icons import icon
-from docsum_gui.ui.spotlight import Spotlight
+from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer.viewer import Viewer
 
@@ -22,36 +22,36 @@ class Stage(QFrame):
 
     blocked = Signal()
 
-    def __init__(self, spotlight: Spotlight, viewer: Viewer, do: Commands) -> None:
+    def __init__(self, selection: Selection, viewer: Viewer, do: Commands) -> None:
         super().__init__()
         self.setMinimumWidth(280)
-        self._spotlight, self._viewer, self._do = spotlight, viewer, do
+        self._selection, self._viewer, self._do = selection, viewer, do
         self.notice = label(wrap=True)
         self.banner = frame(_notice(self.notice, button("Reload", do.reload.trigger)), "notice")
-        self.obstacle = Obstacle(spotlight)
+        self.obstacle = Obstacle(selection)
         self._stack = QStackedWidget()
         self._stack.addWidget(viewer)
         self._stack.addWidget(self.obstacle)
         self.setLayout(column(self.banner, self._stack, spacing=0))
         self._checks = QTimer(self, interval=CHECK_MS)
-        self._checks.timeout.connect(lambda: spotlight.reading.check_file() if spotlight.reading else None)
+        self._checks.timeout.connect(lambda: selection.session.check_file() if selection.session else None)
         self._checks.start()
-        connect({do.reload: spotlight.reload})
-        spotlight.progressed.connect(self._follow)
+        connect({do.reload: selection.reload})
+        selection.progressed.connect(self._follow)
         viewer.arranged.connect(self._follow)
 
     def _follow(self) -> None:
-        reading = self._spotlight.reading
-        error = reading.error if reading else None
+        session = self._selection.session
+        error = session.error if session else None
         blocked = error is not None and not len(self._viewer.arrangement)
-        notice = "" if blocked or not reading else reading.stale or str(error or "")
+        notice = "" if blocked or not session else session.stale or str(error or "")
         self.notice.setText(notice)
         self.banner.setVisible(bool(notice))
         if blocked != (self._stack.currentWidget() is self.obstacle):
             self._stack.setCurrentWidget(self.obstacle if blocked else self._viewer)
             if blocked:
                 self.blocked.emit()
-        enable(reading, self._do.reload)
+        enable(session, self._do.reload)
 
 
 class Problems(QFrame):
@@ -95,9 +95,9 @@ def _notice(text: QWidget, answer: QWidget) -> QBoxLayout:
 class Obstacle(QFrame):
     """The cause of a failure, or the question for a password."""
 
-    def __init__(self, spotlight: Spotlight) -> None:
+    def __init__(self, selection: Selection) -> None:
         super().__init__()
-        self._spotlight = spotlight
+        self._selection = selection
         self._emblem, self.message = label(), label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         for each in (self._emblem, self.message):
@@ -110,7 +110,7 @@ class Obstacle(QFrame):
         entry = row(STRETCH, self.password, self._button, STRETCH)
         parts = (STRETCH, self._emblem, self.message, entry, STRETCH, STRETCH)
         self.setLayout(column(*parts, margins=(40, 0, 40, 0), spacing=14))
-        spotlight.progressed.connect(self._follow)
+        selection.progressed.connect(self._follow)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
@@ -119,17 +119,17 @@ class Obstacle(QFrame):
     def _try(self) -> None:
         password = self.password.text() if self.password.isVisibleTo(self) else None
         self.password.clear()
-        self._spotlight.reload(password)
+        self._selection.reload(password)
 
     def _follow(self) -> None:
-        reading = self._spotlight.reading
-        if not (reading and reading.error):
+        session = self._selection.session
+        if not (session and session.error):
             self.password.clear()
             return
-        locked = isinstance(reading.error, LockedFile)
-        asking = f"{reading.source.name} is locked. Enter its password, which is never stored."
-        wrong = f"That password does not open {reading.source.name}. Try again."
-        self.message.setText((wrong if reading.source.password else asking) if locked else str(reading.error))
+        locked = isinstance(session.error, LockedFile)
+        asking = f"{session.source.name} is locked. Enter its password, which is never stored."
+        wrong = f"That password does not open {session.source.name}. Try again."
+        self.message.setText((wrong if session.source.password else asking) if locked else str(session.error))
         self._emblem.setPixmap(icon("lock" if locked else "warning", colours().faint, EMBLEM).pixmap(EMBLEM))
         self.password.setVisible(locked)
         self._button.setText("Unlock" if locked else "Try Again")

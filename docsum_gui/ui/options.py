@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QWidget
 
-from docsum_gui.reading.desk import Desk
+from docsum_gui.app.application import Application
 from docsum_gui.ui.commands import Commands, connect
 from docsum_gui.ui.controls import plain_caption
 from docsum_gui.ui.memory import remember
@@ -16,10 +16,10 @@ from docsum_gui.ui.viewer.overlay import Step
 from docsum_gui.ui.viewer.viewer import Viewer
 
 
-def theme_menu(window: QWidget, desk: Desk, theme: Theme) -> QMenu:
+def theme_menu(window: QWidget, application: Application, theme: Theme) -> QMenu:
     def use(name: str) -> None:
         theme.use(name)
-        remember(desk, theme=name)
+        remember(application, theme=name)
 
     menu = QMenu("&Theme", window)
     group = QActionGroup(menu)
@@ -56,14 +56,14 @@ def overlay_menu(viewer: Viewer, status: Status, do: Commands) -> QMenu:
     return menu
 
 
-def model_menu(window: QWidget, desk: Desk, do: Commands) -> QMenu:
+def model_menu(window: QWidget, application: Application, do: Commands) -> QMenu:
     def list_models() -> None:
         menu.clear()
-        for name in desk.model_names:
+        for name in application.model_names:
             action = group.addAction(menu.addAction(plain_caption(name)))
             action.setCheckable(True)
-            action.setChecked(name == desk.model_name)
-            connect({action: partial(desk.use_model, name)})
+            action.setChecked(name == application.model_name)
+            connect({action: partial(application.use_model, name)})
         fill(menu, [RULE, do.retrain, do.models])
 
     menu = QMenu("&Model", window)
@@ -73,22 +73,22 @@ def model_menu(window: QWidget, desk: Desk, do: Commands) -> QMenu:
     return menu
 
 
-def connect_switches(desk: Desk, status: Status, do: Commands) -> None:
+def connect_switches(application: Application, status: Status, do: Commands) -> None:
     def follow() -> None:
-        do.figures.setChecked(desk.settings.figures)
-        do.read_text.setChecked(desk.settings.read_text)
+        do.figures.setChecked(application.settings.figures)
+        do.read_text.setChecked(application.settings.read_text)
 
     connect(
         {
-            do.figures: lambda: desk.change_settings(figures=do.figures.isChecked()),
-            do.read_text: lambda: desk.change_settings(read_text=do.read_text.isChecked()),
-            do.clear_cache: lambda: desk.clear_cache(
+            do.figures: lambda: application.change_settings(figures=do.figures.isChecked()),
+            do.read_text: lambda: application.change_settings(read_text=do.read_text.isChecked()),
+            do.clear_cache: lambda: application.clear_cache(
                 lambda _: status.tell("Stored analyses were cleared. Marks were kept.")
             ),
         }
     )
-    if not desk.has_tesseract:
+    if not application.has_tesseract:
         do.read_text.setEnabled(False)
         do.read_text.setText(f"{do.read_text.text()} (Not Installed)")
-    desk.changed.connect(follow)
+    application.changed.connect(follow)
     follow()

@@ -7,12 +7,12 @@ from PySide6.QtCore import QObject, QRectF, Qt, QTemporaryDir
 from PySide6.QtGui import QPageSize, QPainter
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 
-from docsum_gui.errors import DocsumError
+from docsum_gui.app.application import Application
 from docsum_gui.export.output import refuse_inputs
-from docsum_gui.layout import Box, PageSize
+from docsum_gui.model.errors import DocsumError
+from docsum_gui.model.layout import Box, PageSize
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import Source
-from docsum_gui.reading.desk import Desk
 from docsum_gui.ui.dialogs.messages import complain, present
 from docsum_gui.ui.pictures import to_image
 from docsum_gui.ui.status import Status
@@ -23,12 +23,12 @@ PAPERS = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
 
 
 class PrintJob(QObject):
-    def __init__(self, desk: Desk, status: Status, name: str, inputs: Sequence[Path]) -> None:
+    def __init__(self, application: Application, status: Status, name: str, inputs: Sequence[Path]) -> None:
         super().__init__(status)
-        self._desk, self._status, self._inputs = desk, status, inputs
+        self._application, self._status, self._inputs = application, status, inputs
         self._printer = QPrinter(QPrinter.PrinterMode.HighResolution)
         self._printer.setDocName(f"Summary of {name}")
-        self._printer.setPageSize(QPageSize(PAPERS[desk.settings.paper]))
+        self._printer.setPageSize(QPageSize(PAPERS[application.settings.paper]))
         self._printer.setFullPage(True)  # the sheet has margins of its own
         self._painter = QPainter()
         self._folder = QTemporaryDir()
@@ -44,10 +44,10 @@ class PrintJob(QObject):
 
     def print(self, sheet: Path) -> None:
         def begin(_: None) -> None:
-            self._desk.run(measure, Source((sheet,)), done=self._begin, failed=self._fail)
+            self._application.run(measure, Source((sheet,)), done=self._begin, failed=self._fail)
 
         file = Path(self._printer.outputFileName())  # a printer can be a file, and a file one of the documents
-        self._desk.run(refuse_inputs, file, self._inputs, done=begin, failed=self._fail)
+        self._application.run(refuse_inputs, file, self._inputs, done=begin, failed=self._fail)
 
     def _begin(self, measured: tuple[Edition, tuple[PageSize, ...]]) -> None:
         self._edition, sizes = measured
@@ -60,7 +60,7 @@ class PrintJob(QObject):
             )
 
     def _draw_next(self) -> None:
-        self._desk.run(draw_tile, self._edition, self._pages.pop(0), done=self._paint, failed=self._fail)
+        self._application.run(draw_tile, self._edition, self._pages.pop(0), done=self._paint, failed=self._fail)
 
     def _paint(self, pixels: Pixels) -> None:
         image, paper = to_image(pixels), QRectF(self._painter.viewport())

@@ -4,11 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from docsum_gui.reading.desk import Desk
+from docsum_gui.app.application import Application
 from docsum_gui.ui.commands import Commands, connect
 from docsum_gui.ui.controls import action_button, label, named, row
 from docsum_gui.ui.icons import icon
-from docsum_gui.ui.spotlight import Spotlight
+from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.stepping import Stepping
 from docsum_gui.ui.theme import MID_GREY
 
@@ -21,9 +21,11 @@ class Search(QWidget):
     The field always takes the keys, even where there is no text to search: else its letters would act as verdicts.
     """
 
-    def __init__(self, desk: Desk, spotlight: Spotlight, stepping: Stepping, pages: QWidget, do: Commands) -> None:
+    def __init__(
+        self, application: Application, selection: Selection, stepping: Stepping, pages: QWidget, do: Commands
+    ) -> None:
         super().__init__()
-        self._desk, self._spotlight, self._stepping, self._pages = desk, spotlight, stepping, pages
+        self._application, self._selection, self._stepping, self._pages = application, selection, stepping, pages
         self.field = named(QLineEdit(), "Find")
         self.field.setFixedWidth(self.fontMetrics().horizontalAdvance(CLICK_A_WORD) + 60)
         self.field.addAction(icon("search", MID_GREY), QLineEdit.ActionPosition.LeadingPosition)
@@ -33,13 +35,13 @@ class Search(QWidget):
         self.field.textEdited.connect(self._find)
         self.field.returnPressed.connect(self._step)
         connect({do.find: self._focus, do.deselect: self._leave})
-        spotlight.selected.connect(self._show_count)
-        spotlight.analyzed.connect(self._follow_document)
-        desk.changed.connect(self._hint)
+        selection.selected.connect(self._show_count)
+        selection.analyzed.connect(self._follow_document)
+        application.changed.connect(self._hint)
 
     @property
     def _has_text(self) -> bool:
-        document = self._spotlight.document
+        document = self._selection.document
         return document is None or document.words.text is not None
 
     def _focus(self) -> None:
@@ -51,11 +53,11 @@ class Search(QWidget):
         self._pages.setFocus() if self.field.hasFocus() else self.field.clear()
 
     def _find(self) -> None:
-        self._spotlight.find_text(self.field.text())
+        self._selection.find_text(self.field.text())
         self._stepping.step_hit(+1)
 
     def _step(self) -> None:
-        if self.field.text() and not self._spotlight.query:
+        if self.field.text() and not self._selection.query:
             self._find()
         else:
             backwards = QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier
@@ -63,21 +65,21 @@ class Search(QWidget):
 
     def _follow_document(self) -> None:
         self._hint()
-        if self._spotlight.document and self.field.text():
-            self._spotlight.find_text(self.field.text())
+        if self._selection.document and self.field.text():
+            self._selection.find_text(self.field.text())
 
     def _hint(self) -> None:
-        on_a_scan = "Find in the summary" if self._desk.settings.read_text else CLICK_A_WORD
+        on_a_scan = "Find in the summary" if self._application.settings.read_text else CLICK_A_WORD
         self.field.setPlaceholderText("Find" if self._has_text else on_a_scan)
 
     def _show_count(self) -> None:
-        spotlight, count = self._spotlight, len(self._spotlight.hits)
-        if count and not spotlight.query:  # a click found these
+        selection, count = self._selection, len(self._selection.hits)
+        if count and not selection.query:  # a click found these
             self.field.clear()
         if count:
-            self.count.setText(f"{count:,} found" if spotlight.hit is None else f"{spotlight.hit + 1:,} of {count:,}")
-        elif spotlight.query.strip() and spotlight.document:
-            searchable = self._has_text or self._desk.settings.read_text
+            self.count.setText(f"{count:,} found" if selection.hit is None else f"{selection.hit + 1:,} of {count:,}")
+        elif selection.query.strip() and selection.document:
+            searchable = self._has_text or self._application.settings.read_text
             self.count.setText("Not found" if searchable else "No text: click a word")
         else:
             self.count.clear()

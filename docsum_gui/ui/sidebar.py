@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QTabWidget
 
-from docsum_gui.reading.desk import Desk
+from docsum_gui.app.application import Application
 from docsum_gui.ui.commands import Commands
 from docsum_gui.ui.folder.panel import FolderPanel
 from docsum_gui.ui.memory import recall, remember
@@ -12,26 +12,26 @@ FOLDER_WIDTH, THUMBNAILS_WIDTH = 310, 176  # pixels, at least
 
 
 class Sidebar(QTabWidget):
-    def __init__(self, desk: Desk, folder: FolderPanel, thumbnails: Thumbnails, do: Commands) -> None:
+    def __init__(self, application: Application, folder: FolderPanel, thumbnails: Thumbnails, do: Commands) -> None:
         super().__init__(documentMode=False)
         self.tabBar().setAccessibleName("Sidebar")
         self.folder, self.thumbnails = folder, thumbnails
-        self._desk, self._switch = desk, do.sidebar
+        self._application, self._switch = application, do.sidebar
         self.addTab(folder, "Folder")
         self.addTab(thumbnails, "Pages")
         do.sidebar.triggered.connect(self._toggle)
 
     def follow_folder(self) -> None:
         """A folder always brings the side bar with it. Otherwise it is as the reader left it."""
-        listed = self.folder.pile is not None
+        listed = self.folder.queue is not None
         self.setTabVisible(0, listed)
         self.tabBar().setVisible(listed)
         self.setCurrentIndex(0 if listed else 1)
         self.setMinimumWidth(FOLDER_WIDTH if listed else THUMBNAILS_WIDTH)
         self.setMaximumWidth(2 * FOLDER_WIDTH if listed else THUMBNAILS_WIDTH)
-        self._switch.setChecked(listed or recall(self._desk, "sidebar", True))
+        self._switch.setChecked(listed or recall(self._application, "sidebar", True))
         self.setVisible(self._switch.isChecked())
 
     def _toggle(self, shown: bool) -> None:
         self.setVisible(shown)
-        remember(self._desk, sidebar=shown)
+        remember(self._application, sidebar=shown)

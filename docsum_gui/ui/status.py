@@ -8,16 +8,16 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QSizePolicy, QStatusBar
 
 from docsum_gui.ui.controls import announce, button, frame, label, plain_caption, progress_bar, row
-from docsum_gui.ui.spotlight import Spotlight
+from docsum_gui.ui.selection import Selection
 
 MESSAGE_MS = 8000
 ROUTES = {"image": "Read from the page images, without OCR", "text": "Read from the document’s text"}
 
 
 class Status(QStatusBar):
-    def __init__(self, spotlight: Spotlight) -> None:
+    def __init__(self, selection: Selection) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._spotlight = spotlight
+        self._selection = selection
         self._cancel: Callable[[], object] = lambda: None
         self._result = Path()
         self._task_name, self._progress = label(look="faint"), progress_bar("Export progress")
@@ -32,7 +32,7 @@ class Status(QStatusBar):
             self.addPermanentWidget(widget)
         self.task.hide()
         self._opener.hide()
-        spotlight.analyzed.connect(self._show_route)
+        selection.analyzed.connect(self._show_route)
         self.messageChanged.connect(lambda _: self._opener.hide())
 
     def tell(self, message: str, result: Path | None = None) -> None:
@@ -61,5 +61,5 @@ class Status(QStatusBar):
         self.end_task()
 
     def _show_route(self) -> None:
-        document = self._spotlight.document
+        document = self._selection.document
         self.route.setText(ROUTES[document.layout.route] if document else "")

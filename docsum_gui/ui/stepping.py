@@ -6,18 +6,18 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QObject
 
-from docsum_gui.document import Span
+from docsum_gui.model.document import Span
 from docsum_gui.ui.commands import Commands, connect, enable
-from docsum_gui.ui.spotlight import Spotlight
+from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.viewer.viewer import Viewer
 
 
 class Stepping(QObject):
     """A step goes on from the selection if that is on view, and otherwise from where the reader has scrolled to."""
 
-    def __init__(self, spotlight: Spotlight, viewer: Viewer, do: Commands) -> None:
+    def __init__(self, selection: Selection, viewer: Viewer, do: Commands) -> None:
         super().__init__(viewer)
-        self._spotlight, self._viewer, self._do = spotlight, viewer, do
+        self._selection, self._viewer, self._do = selection, viewer, do
         connect(
             {
                 do.next_pick: lambda: self._step_sentence(+1, picks_only=True),
@@ -28,30 +28,30 @@ class Stepping(QObject):
                 do.previous_word: lambda: self._step_word(-1),
                 do.next_hit: lambda: self.step_hit(+1),
                 do.previous_hit: lambda: self.step_hit(-1),
-                do.deselect: spotlight.select,
+                do.deselect: selection.select,
             }
         )
-        spotlight.chosen.connect(self._update_commands)
-        spotlight.selected.connect(self._update_commands)
+        selection.chosen.connect(self._update_commands)
+        selection.selected.connect(self._update_commands)
 
     def step_hit(self, step: int) -> None:
-        hits, hit = self._spotlight.hits, self._spotlight.hit
+        hits, hit = self._selection.hits, self._selection.hit
         if hits:
-            self._spotlight.go_to_hit(self._first_on_view(hits, step) if hit is None else hit + step)
+            self._selection.go_to_hit(self._first_on_view(hits, step) if hit is None else hit + step)
 
     def _step_sentence(self, step: int, picks_only: bool) -> None:
-        reading, document, current = self._spotlight.reading, self._spotlight.document, self._spotlight.sentence
-        if not (reading and document):
+        session, document, current = self._selection.session, self._selection.document, self._selection.sentence
+        if not (session and document):
             return
-        indices = reading.chosen if picks_only else range(len(document.sentences))
+        indices = session.chosen if picks_only else range(len(document.sentences))
         if current is None or not self._viewer.is_heading_for(document.sentences[current].words):
             place = self._first_on_view([document.sentences[index].words for index in indices], step)
         else:
             place = bisect_right(indices, current) if step > 0 else bisect_left(indices, current) - 1
-        self._spotlight.go_to(document.sentences[indices[place % len(indices)]].words)
+        self._selection.go_to(document.sentences[indices[place % len(indices)]].words)
 
     def _step_word(self, step: int) -> None:
-        document, word = self._spotlight.document, self._spotlight.word
+        document, word = self._selection.document, self._selection.word
         if not document:
             return
         if word is None:
@@ -61,8 +61,8 @@ class Stepping(QObject):
             place = np.flatnonzero(rows == word)
             row = rows[(place[0] + step) % len(rows)] if len(place) else word + step
         span = np.array([row % len(document.words)])
-        self._spotlight.find_like(span)
-        self._spotlight.sought.emit(span)
+        self._selection.find_like(span)
+        self._selection.sought.emit(span)
 
     def _first_on_view(self, spans: Sequence[Span] | Span, step: int) -> int:
         """The first that starts below the view's top, or going back the last above its bottom. Both wrap round."""
@@ -73,8 +73,8 @@ class Stepping(QObject):
         return len(spans) - 1 - int(np.argmax(tops[::-1] <= area.bottom()))
 
     def _update_commands(self) -> None:
-        do, spotlight, document = self._do, self._spotlight, self._spotlight.document
-        enable(spotlight.reading and spotlight.reading.chosen, do.next_pick, do.previous_pick)
+        do, selection, document = self._do, self._selection, self._selection.document
+        enable(selection.session and selection.session.chosen, do.next_pick, do.previous_pick)
         enable(document and document.sentences, do.next_sentence, do.previous_sentence)
         enable(document and len(document.words), do.next_word, do.previous_word)
-        enable(spotlight.hits, do.next_hit, do.previous_hit)
+        enable(selection.hits, do.next_hit, do.previous_hit)

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QPushButton
 
+from docsum_gui.app.application import Application
 from docsum_gui.pages.source import Source
-from docsum_gui.reading.desk import Desk
 from docsum_gui.ui.commands import Commands
 from docsum_gui.ui.controls import STRETCH, button, column, label, plain_caption, plain_tip, row
 from docsum_gui.ui.icons import application_icon
@@ -16,10 +16,10 @@ NAME_WIDTH = 420  # pixels
 class Welcome(QFrame):
     chosen = Signal(object)  # a recent Source
 
-    def __init__(self, desk: Desk, do: Commands) -> None:
+    def __init__(self, application: Application, do: Commands) -> None:
         super().__init__()
         self.setProperty("look", "paper")
-        self._desk = desk
+        self._application = application
         emblem = label()
         emblem.setPixmap(application_icon().pixmap(96))
         texts = (
@@ -43,14 +43,14 @@ class Welcome(QFrame):
         offers = row(STRETCH, *buttons, self.sample, STRETCH)
         self.setLayout(column(STRETCH, *texts, 10, offers, 22, links, STRETCH, 40, spacing=12))
         self.setFocusProxy(buttons[0])
-        desk.changed.connect(self._list_recent)
+        application.changed.connect(self._list_recent)
         self._list_recent()
 
     def _link(self, place: int) -> QPushButton:
-        return button("", lambda: self.chosen.emit(self._desk.recent[place]), "link")
+        return button("", lambda: self.chosen.emit(self._application.recent[place]), "link")
 
     def _list_recent(self) -> None:
-        recent = self._desk.recent
+        recent = self._application.recent
         self._heading.setVisible(bool(recent))
         for place, link in enumerate(self.recent):
             link.setVisible(place < len(recent))

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from docsum_gui.network import Network, sigmoid, softmax
+from docsum_gui.model.network import Network, sigmoid, softmax
+from docsum_gui.model.words import Bools, Ending, Floats, Ints, Opening
 from docsum_gui.vision.spaces import Runs
 from docsum_gui.vision.strip import BASELINE, X_LINE, Strip
-from docsum_gui.words import Bools, Ending, Floats, Ints, Opening
 
 # Each end is looked at from the outermost ink near the baseline, which passes over quotes and raised citations.
 FOOT_ROWS = (BASELINE - 4, BASELINE)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from docsum_gui.model.words import Floats
 from docsum_gui.vision.lines import Lines
 from docsum_gui.vision.sampling import Grid, Sampler
-from docsum_gui.words import Floats
 
 HEIGHTS = np.linspace(1.55, -0.6, 44)  # ascents above the baseline, from the top down
 STEPS = (HEIGHTS[1:] + HEIGHTS[:-1]) / 2

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from docsum_gui.words import Floats, Ints
+from docsum_gui.model.words import Floats, Ints
 
 SMALL_GROUP = 6  # rows
 

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
+from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.words import Bools, Floats, Ints
 
 CELL = np.array([0.2, 0.7])  # letters across and down; only the horizontal needs to be fine
 CHANNEL = 3  # cells; the narrowest gutter

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from docsum_gui.model.words import Bools, Ints
 from docsum_gui.vision.groups import spread
-from docsum_gui.vision.prints import Prints
 from docsum_gui.vision.strip import ROWS, rows
-from docsum_gui.words import Bools, Ints
+from docsum_gui.vision.word_images import Prints
 
 COMPARED = rows(3, ROWS - 2)  # the outermost rows may hold the neighbouring lines' strokes
 NEAR_OUTLIERS = 0.012  # of the box's area, outside the small dilation: keeps the prints of a short word together

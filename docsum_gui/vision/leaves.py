@@ -4,18 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docsum_gui.layout import Leaf
+from docsum_gui.model.layout import Leaf
+from docsum_gui.model.words import Bools, Floats
 from docsum_gui.pages.raster import Raster
+from docsum_gui.vision.binarize import Ink, find_ink
+from docsum_gui.vision.components import Marks, find_marks, halved, letter_size, rough_letter_size
+from docsum_gui.vision.deskew import Pose, fold, lies_sideways, skew
 from docsum_gui.vision.fonts import Profiles, find_profiles, is_upside_down, measure_fonts
-from docsum_gui.vision.ink import Ink, find_ink
 from docsum_gui.vision.lines import find_lines
-from docsum_gui.vision.marks import Marks, find_marks, halved, letter_size, rough_letter_size
 from docsum_gui.vision.pictures import find_patches, is_border, is_drawn, is_upright_rule
-from docsum_gui.vision.pose import Pose, fold, lies_sideways, skew
 from docsum_gui.vision.sampling import Sampler
 from docsum_gui.vision.strip import X_HEIGHT, Strip, cut_strip
 from docsum_gui.vision.wiping import wipe_tint, wipe_underlines
-from docsum_gui.words import Bools, Floats
 
 MIN_SPREAD_ASPECT = 1.1  # width over height
 MIN_MARK = 0.12  # letters; a period is twice this

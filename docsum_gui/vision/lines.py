@@ -4,10 +4,10 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
+from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.vision.groups import bounds, connected, quantiles, spread
 from docsum_gui.vision.gutters import crosses_gutter
 from docsum_gui.vision.neighbours import neighbours
-from docsum_gui.words import Bools, Floats, Ints
 
 MIN_HEIGHT = 0.5  # letters; a footnote's "a"
 SPAN = 25  # letters; the unit of distance along a baseline, about half a column

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from docsum_gui.model.words import Floats, Ints
 from docsum_gui.vision.groups import least_of_each, spread
-from docsum_gui.words import Floats, Ints
 
 MAX_STAGGER = 0.42  # of the shorter mark; the middles of "h" and "p" differ by a third, a superscript's by more
 MAX_HEIGHT_RATIO = 2.3  # a bracket beside an "a"; a drop cap is taller

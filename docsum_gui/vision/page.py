@@ -4,18 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docsum_gui.layout import Leaf
-from docsum_gui.network import softmax
+from docsum_gui.model.layout import Leaf
+from docsum_gui.model.network import softmax
+from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Words
 from docsum_gui.pages.raster import Raster
-from docsum_gui.vision.classes import PAGE_LIKENESS, Classes, merge, unit
 from docsum_gui.vision.ends import CORE_ROWS, Ends, narrowed, read_ends
 from docsum_gui.vision.groups import sums
 from docsum_gui.vision.leaves import CutLeaf, cut_leaves
-from docsum_gui.vision.prints import cut_prints, sequels
 from docsum_gui.vision.shapes import Shapes, shipped_shapes
 from docsum_gui.vision.spaces import Runs, find_words
 from docsum_gui.vision.strip import BASELINE, ROWS, X_HEIGHT, Strip, rows
-from docsum_gui.words import NO_TERM, Bools, Ending, Floats, Ints, Words
+from docsum_gui.vision.word_classes import PAGE_LIKENESS, Classes, merge, unit
+from docsum_gui.vision.word_images import cut_prints, sequels
 
 LARGE_TYPE = 1.25  # times the usual size
 
@@ -99,6 +99,7 @@ def _words(strip: Strip, runs: Runs, ends: Ends, scale: float, term: Ints, conti
         cue=np.zeros(len(runs), np.int32),
         term=term,
         continues=continues,
+        covered=np.zeros(len(runs), bool),
     )
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from docsum_gui.model.words import Bools, Floats
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.words import Bools, Floats
 
 CELL = 1.5  # letters
 SAMPLES = 6  # along a cell's side

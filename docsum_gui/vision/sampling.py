@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from docsum_gui.model.words import Floats, Ints
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.vision.groups import spread
 from docsum_gui.vision.lines import Lines
-from docsum_gui.words import Floats, Ints
 
 MAX_SAG = 0.3  # pixels; a curved line is read in straight pieces that miss it by no more
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from functools import cache
 from importlib.resources import files
 
-from docsum_gui.network import Network
+from docsum_gui.model.network import Network
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docsum_gui.network import Network
+from docsum_gui.model.network import Network
+from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.vision.strip import BASELINE, ROWS, X_LINE, Strip
-from docsum_gui.words import Bools, Floats, Ints
 
 # Gaps are sought in these rows, which miss underlining, the hook of an "f" and the tail of a "j".
 GAP_ROWS = (X_LINE - 3, BASELINE)

@@ -6,12 +6,12 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from docsum_gui.model.words import Floats, Ints
 from docsum_gui.pages.raster import Pixels
+from docsum_gui.vision.components import INK_LEVEL
 from docsum_gui.vision.groups import spread
 from docsum_gui.vision.lines import Lines
-from docsum_gui.vision.marks import INK_LEVEL
 from docsum_gui.vision.sampling import Grid, Sampler
-from docsum_gui.words import Floats, Ints
 
 X_HEIGHT = 12  # rows; enough to tell a period from a comma
 X_LINE, BASELINE, ROWS = 9, 21, 28  # the first row of an "x", the first below it, and all

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
+from docsum_gui.model.words import Floats
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.vision.marks import INK_LEVEL
-from docsum_gui.words import Floats
+from docsum_gui.vision.components import INK_LEVEL
 
 MAX_SPECK = 0.17  # letters; the side of a square with a speck's area
 TINT_FRINGE = 3  # letters

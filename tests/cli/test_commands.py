@@ -16,16 +16,17 @@ import psutil
 import pymupdf
 import pytest
 
-from docsum_gui.anchors import Spot
 from docsum_gui.cli import main
+from docsum_gui.model.anchors import Spot
+from docsum_gui.model.marks import Mark, MarkKind
 from docsum_gui.pages.source import Source, content_hash
-from docsum_gui.store.records import Mark, MarkKind, Verdict
-from docsum_gui.store.shelf import Shelf
+from docsum_gui.store.records import Verdict
+from docsum_gui.store.user_store import UserStore
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.models import load_model
 from docsum_gui.summary.ranking import rank
 from docsum_gui.text.markup import read_layout
-from tests.workers.worker_tasks import is_gone
+from tests.jobs.worker_tasks import is_gone
 from workshop.typeset import invent_article, typeset
 
 DOCSUM = [sys.executable, "-m", "docsum_gui"]
@@ -98,7 +99,7 @@ def test_folders_get_a_file_for_each_input_under_its_subfolders(capsys):
 
 
 def test_a_file_gets_a_digest_which_the_next_walk_skips_and_the_table_has_verdicts(capsys):
-    Shelf().set_verdict(content_hash(Source((Path("in/a.pdf"),))), Verdict.KEEP)
+    UserStore().set_verdict(content_hash(Source((Path("in/a.pdf"),))), Verdict.KEEP)
     assert docsum(capsys, "summarize", "in", "--sheet", "in/all.pdf", "--paper", "letter", "--jobs", 1)[0] == 0
     with pymupdf.open("in/all.pdf") as digest:
         assert (len(digest.get_toc()), digest[0].rect.width) == (2, 612)
@@ -129,13 +130,13 @@ def test_summaries_follow_the_marks_made_in_the_window_unless_nothing_stored_is_
     last_two = found["sentences"][-2:]
     unmarked = summary("--no-cache")
     best = min(found["sentences"], key=lambda sentence: sentence["rank"])
-    shelf, digest = Shelf(), content_hash(Source((Path("in/a.pdf"),)))
+    user_store, digest = UserStore(), content_hash(Source((Path("in/a.pdf"),)))
     marks = {mark(MarkKind.REJECT, best), mark(MarkKind.PIN, last_two[1])}
-    shelf.change_marks(digest, frozenset(), marks)
+    user_store.change_marks(digest, frozenset(), marks)
     marked = summary()
     assert text(best)[:25] in unmarked and text(best)[:25] not in marked
     assert marked[-25:] == text(last_two[1])[-25:] != unmarked[-25:]
-    shelf.change_marks(digest, marks, {mark(MarkKind.START, last_two[0])})
+    user_store.change_marks(digest, marks, {mark(MarkKind.START, last_two[0])})
     assert summary()[:25] == text(*last_two)[:25]
     assert summary("--no-cache") == unmarked
 

@@ -6,12 +6,12 @@ import subprocess
 import numpy as np
 import pytest
 
-from docsum_gui.document import Document, Figure, Heading, Sentence
-from docsum_gui.export.extract import Extract
-from docsum_gui.layout import Layout, Leaf
+from docsum_gui.model.document import Document, Figure, Heading, Sentence
+from docsum_gui.model.layout import Layout, Leaf
+from docsum_gui.model.words import Words
 from docsum_gui.pages.source import Source
+from docsum_gui.sheet.extract import Extract
 from docsum_gui.text.terms import spelled_columns
-from docsum_gui.words import Words
 from workshop.typeset import Role, Scanner, scan
 
 CHOSEN = (0, 7, 15, 30, 44, -1)
@@ -29,6 +29,7 @@ def true_document(truth, *, text, matrix=UPRIGHT, pages=None):
         *(column("bold"), column("italic")),
         **spelled_columns(texts, column("continues"))._asdict(),
         continues=column("continues"),
+        covered=np.zeros_like(column("continues")),
         text=texts if text else None,
     )
     leaves = tuple(Leaf(page, *size, np.array(matrix, float)) for page, size in enumerate(truth.pages))

@@ -6,14 +6,14 @@ import pymupdf
 import pytest
 from PIL import Image
 
-from docsum_gui.export.clippings import RESOLUTION, X_HEIGHTS
-from docsum_gui.export.cutting import cut
-from docsum_gui.export.ink import without_neighbours, without_underline
-from docsum_gui.export.options import Options
-from docsum_gui.export.passages import Kind, Passage, passages, sentence_passage
-from docsum_gui.layout import PageSize
+from docsum_gui.model.layout import PageSize
+from docsum_gui.model.words import Opening
 from docsum_gui.pages.source import Source
-from docsum_gui.words import Opening
+from docsum_gui.sheet.content import Kind, Passage, passages, sentence_passage
+from docsum_gui.sheet.cutting import cut
+from docsum_gui.sheet.ink import without_neighbours, without_underline
+from docsum_gui.sheet.options import Options
+from docsum_gui.sheet.word_images import RESOLUTION, X_HEIGHTS
 from workshop.typeset import Design, Scanner, invent_article, scan, typeset
 
 

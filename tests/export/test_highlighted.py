@@ -6,11 +6,11 @@ import pymupdf
 import pytest
 from PIL import Image
 
-from docsum_gui.errors import UnreadableFile
 from docsum_gui.export.kinds import HIGHLIGHTED
-from docsum_gui.export.options import Options
-from docsum_gui.layout import PageSize
+from docsum_gui.model.errors import UnreadableFile
+from docsum_gui.model.layout import PageSize
 from docsum_gui.pages.walk import is_output
+from docsum_gui.sheet.options import Options
 
 WIDTH, HEIGHT = 612, 792
 # From the upright page to the one that a viewer shows, for each /Rotate.

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import pytest
 
-from docsum_gui.errors import ExportError
 from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, SHEET
-from docsum_gui.export.options import Options
+from docsum_gui.model.errors import ExportError
 from docsum_gui.pages.source import Source
 from docsum_gui.pages.walk import find_documents
+from docsum_gui.sheet.options import Options
 
 each_kind = pytest.mark.parametrize("kind", [SHEET, HIGHLIGHTED, MARKDOWN, CSV], ids=lambda kind: kind.module)
 

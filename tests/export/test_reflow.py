@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from docsum_gui.export.clippings import Clipping, Cutout
-from docsum_gui.export.paging import paginate
-from docsum_gui.export.passages import Kind, Passage
-from docsum_gui.export.reflow import set_passage
+from docsum_gui.sheet.content import Kind, Passage
+from docsum_gui.sheet.pagination import paginate
+from docsum_gui.sheet.reflow import set_passage
+from docsum_gui.sheet.word_images import Clipping, Cutout
 
 
 def paragraph(widths, kind=Kind.SENTENCE, level=0):
@@ -29,11 +29,11 @@ def paragraph(widths, kind=Kind.SENTENCE, level=0):
 def test_every_word_is_set_once_in_order_on_a_baseline_and_inside_the_column(widths, width, kind):
     passage, clipping = paragraph(widths, kind)
     setting = set_passage(passage, clipping, width)
-    assert [id(stamp.pixels) for stamp in setting.words] == [id(word.pixels) for word in clipping.spans[0]]
+    assert [id(version.pixels) for version in setting.words] == [id(word.pixels) for word in clipping.spans[0]]
     for line in setting.lines:
-        assert all(stamp.box.y1 == pytest.approx(line.baseline) for stamp in line.stamps)
-        assert all(left.box.x1 + 1 < right.box.x0 for left, right in pairwise(line.stamps))
-        assert line.stamps[0].box.x0 >= 0
+        assert all(version.box.y1 == pytest.approx(line.baseline) for version in line.versions)
+        assert all(left.box.x1 + 1 < right.box.x0 for left, right in pairwise(line.versions))
+        assert line.versions[0].box.x0 >= 0
         assert line.right <= width + 1e-6
 
 

@@ -6,11 +6,11 @@ from difflib import SequenceMatcher
 import pymupdf
 import pytest
 
-from docsum_gui.errors import ExportError
 from docsum_gui.export.kinds import SHEET
-from docsum_gui.export.options import Options
-from docsum_gui.export.passages import Kind, heading_depths, passages
+from docsum_gui.model.errors import ExportError
 from docsum_gui.pages.source import Source
+from docsum_gui.sheet.content import Kind, heading_depths, passages
+from docsum_gui.sheet.options import Options
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
 

@@ -12,9 +12,9 @@ from PIL import Image
 
 from docsum_gui.export.kinds import CSV, MARKDOWN
 from docsum_gui.export.markdown import escaped
-from docsum_gui.export.options import Options
 from docsum_gui.export.table import Row
 from docsum_gui.pages.source import Source
+from docsum_gui.sheet.options import Options
 
 
 def rendered(extracts, path, **options):

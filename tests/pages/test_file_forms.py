@@ -9,7 +9,7 @@ import pymupdf
 import pytest
 from PIL import Image
 
-from docsum_gui.layout import Box
+from docsum_gui.model.layout import Box
 from docsum_gui.pages import group4, raster
 from docsum_gui.pages.files import open_source
 from docsum_gui.pages.source import Source

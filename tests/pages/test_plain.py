@@ -3,7 +3,7 @@ import textwrap
 import numpy as np
 import pytest
 
-from docsum_gui.errors import TooLarge, UnreadableFile
+from docsum_gui.model.errors import TooLarge, UnreadableFile
 from docsum_gui.pages import plain
 from docsum_gui.pages.galley import set_text, to_pdf
 from docsum_gui.pages.plain import Passage, read_passages

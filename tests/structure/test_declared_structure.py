@@ -1,6 +1,6 @@
 import pytest
 
-from docsum_gui.document import Bounds
+from docsum_gui.model.document import Bounds
 from docsum_gui.structure.build import build_document
 from docsum_gui.structure.quality import NO_RUNNING_TEXT
 from docsum_gui.text.markup import read_layout

@@ -1,7 +1,7 @@
 import numpy as np
 
 from docsum_gui.structure.lines import BodyFont
-from docsum_gui.structure.order import MOST_BLOCKS, bands, reading_order
+from docsum_gui.structure.reading_order import MOST_BLOCKS, bands, reading_order
 
 FONT = BodyFont(size=4.5, pitch=12, measure=240, bold=0, italic=0)
 # Two columns, and two more under a gap across both: upper left, upper right, lower left, lower right.

@@ -3,15 +3,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from docsum_gui.document import Bounds, Role
-from docsum_gui.layout import Box, Graphic, Layout, PageSize
+from docsum_gui.model.document import Bounds, Role
+from docsum_gui.model.layout import Box, Graphic, Layout, PageSize
+from docsum_gui.model.words import Words
 from docsum_gui.structure.blocks import set_galley
 from docsum_gui.structure.build import build_document
 from docsum_gui.structure.front import abstract_lines
 from docsum_gui.structure.runs import Runs
 from docsum_gui.structure.volumes import FEWEST_LEAVES
 from docsum_gui.structure.zones import Zone, main_zone
-from docsum_gui.words import Words
 from workshop.fit_structure.examples import read_layout
 from workshop.typeset import (
     COURIER,

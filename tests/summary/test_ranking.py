@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from docsum_gui.document import Sentence
+from docsum_gui.model.document import Sentence
 from docsum_gui.summary import sections
 from docsum_gui.summary.models import KINDS, ROUTES, load_model
 from docsum_gui.summary.ranking import KUPIEC_ON_PIXELS, rank

@@ -5,7 +5,7 @@ import numpy as np
 import pymupdf
 import pytest
 
-from docsum_gui.layout import PageSize
+from docsum_gui.model.layout import PageSize
 from docsum_gui.text import layer
 
 PROSE = "the herons came back to the valley in the spring and they nested by the old mill on the river"

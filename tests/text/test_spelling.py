@@ -1,7 +1,8 @@
 import pytest
 
+from docsum_gui.model.cues import Cue
+from docsum_gui.model.words import Ending, Opening
 from docsum_gui.text.spelling import Spelling, spell
-from docsum_gui.words import Cue, Ending, Opening
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 import pytest
 
-from docsum_gui.training.lessons import read_lessons
+from docsum_gui.jobs.pool import Pool
+from docsum_gui.training.dataset import read_lessons
 from docsum_gui.training.pairs import find_pairs
-from docsum_gui.workers.pool import Pool
 from workshop.typeset.prose import Writer
 
 

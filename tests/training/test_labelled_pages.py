@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from docsum_gui.document import Bounds
-from docsum_gui.errors import TrainingError
-from docsum_gui.export import tesseract
+from docsum_gui.jobs.analysis import Request
+from docsum_gui.jobs.scheduler import start
+from docsum_gui.model.document import Bounds
+from docsum_gui.model.errors import TrainingError
 from docsum_gui.pages.source import Source
-from docsum_gui.pipeline.analysis import Request
-from docsum_gui.pipeline.job import start
+from docsum_gui.sheet import tesseract
 from docsum_gui.training.labels import parse_labels, write_labels
 from docsum_gui.training.pairs import Pair
 from docsum_gui.training.teaching import teach

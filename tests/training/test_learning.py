@@ -4,18 +4,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from docsum_gui.errors import TrainingError
-from docsum_gui.network import sigmoid
+from docsum_gui.model.errors import TrainingError
+from docsum_gui.model.network import sigmoid
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.models import KINDS, load_model, parse_model
 from docsum_gui.summary.ranking import rank
 from docsum_gui.text.markup import read_layout
 from docsum_gui.training.alignment import Kind, Match
 from docsum_gui.training.comparison import compare
+from docsum_gui.training.dataset import Course
 from docsum_gui.training.evaluation import evaluate, folds_of
 from docsum_gui.training.fit import train
 from docsum_gui.training.hiding import hide_spellings
-from docsum_gui.training.lessons import Course
 from docsum_gui.training.measures import measure
 from docsum_gui.training.regression import count_curves, fit_curves
 from docsum_gui.training.tables import tables

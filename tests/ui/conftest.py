@@ -9,12 +9,12 @@ from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
-from docsum_gui.export.passages import Kind
-from docsum_gui.reading import reading
+from docsum_gui.app import session
+from docsum_gui.jobs.pool import Pool
+from docsum_gui.sheet.content import Kind
 from docsum_gui.store import cache
 from docsum_gui.ui import app
 from docsum_gui.ui.window import Window
-from docsum_gui.workers.pool import Pool
 
 
 class Reader:
@@ -28,15 +28,15 @@ class Reader:
         self.window.resize(1300, 900)
         self.window.show()
         self.viewer, self.sheet = self.window.viewer, self.window.summary.sheet
-        self.spotlight = self.window.spotlight
+        self.selection = self.window.selection
 
     def restart(self):
         self.window.close()
         self.start()
 
     @property
-    def reading(self):
-        return self.spotlight.reading
+    def session(self):
+        return self.selection.session
 
     def until(self, condition):
         self._qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
@@ -65,7 +65,7 @@ class Reader:
             QTest.mouseDClick(view.viewport(), Qt.MouseButton.LeftButton, pos=position.toPoint())
 
     def click_word(self, row, double=False):
-        layout = self.reading.document.layout
+        layout = self.session.document.layout
         page, (x0, y0, x1, y1) = layout.pages_of([row])[0], layout.page_boxes([row])[0]
         self.viewer.bar.setValue(round(self.viewer.tops_of(np.array([row]))[0]) - 200)
         point = self.viewer.arrangement.transform(page).map(QPointF(x0 + x1, y0 + y1) / 2)
@@ -74,7 +74,7 @@ class Reader:
     def click_passage(self, row, span=0):
         index, passage = self.sheet.model().index(row, 0), self.sheet.passages[row]
         self.sheet.scrollTo(index)
-        band = self.sheet.proofs[row].bands(passage.spans[span])[0]
+        band = self.sheet.row_cache[row].bands(passage.spans[span])[0]
         self.click(self.sheet, band.center() + self.sheet.visualRect(index).topLeft().toPointF())
 
     def rows(self, kind):
@@ -115,7 +115,7 @@ def pools(qapp):
 @pytest.fixture
 def reader(qtbot, pools, tmp_path_factory, monkeypatch):
     """Marks and settings start empty. To save time, analyses are shared and no words are cut in advance."""
-    monkeypatch.setattr(reading, "LOOKAHEAD", 0)
+    monkeypatch.setattr(session, "LOOKAHEAD", 0)
     monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path_factory.getbasetemp() / "window cache")
     reader = Reader(qtbot, pools)
     yield reader

@@ -43,13 +43,13 @@ def test_marked_pairs_train_a_model_that_is_compared_saved_and_used(reader, retr
     assert not results.grab().isNull()
     results.name.setText("mine")
     retrain.save.click()
-    reader.until(lambda: reader.reading.ranking.kind == "kupiec")
+    reader.until(lambda: reader.session.ranking.kind == "kupiec")
     assert reader.window.summary.model.text() == "mine"
 
 
 def test_models_are_switched_exported_imported_and_deleted(reader, printed_pdf, tmp_path):
     reader.open(printed_pdf)
-    desk, before = reader.window.desk, reader.sentences_on_sheet()
+    application, before = reader.window.application, reader.sentences_on_sheet()
     reader.window.do.models.trigger()
     dialog = reader.dialog(ModelsDialog)
     dialog.list.setCurrentItem(dialog.list.topLevelItem(KINDS.index("chen-bloomberg")))
@@ -62,10 +62,10 @@ def test_models_are_switched_exported_imported_and_deleted(reader, printed_pdf, 
     reader.until(lambda: dialog.list.topLevelItemCount() == len(KINDS) + 1)
     dialog.list.setCurrentItem(dialog.list.topLevelItem(len(KINDS)))
     dialog.use.click()
-    reader.until(lambda: reader.reading.ranking.kind == "chen-bloomberg")
+    reader.until(lambda: reader.session.ranking.kind == "chen-bloomberg")
     reader.settle()
     assert reader.sentences_on_sheet() != before
     dialog.delete.click()
     next(button for button in reader.dialog(QMessageBox).buttons() if button.text() == "Delete").click()
     reader.until(lambda: reader.sentences_on_sheet() == before)
-    assert desk.model_names == list(KINDS)
+    assert application.model_names == list(KINDS)

@@ -2,12 +2,12 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from docsum_gui.export.passages import Kind
+from docsum_gui.sheet.content import Kind
 
 
 def test_both_views_follow_the_slider_while_it_is_held(reader, scanned_pdf):
     reader.open(scanned_pdf)
-    slider, order, yellow = reader.window.summary.slider, reader.reading.ranking.order, reader.yellow().sum()
+    slider, order, yellow = reader.window.summary.slider, reader.session.ranking.order, reader.yellow().sum()
     slider.setSliderDown(True)
     slider.setSliderPosition(25)
     reader.settle()
@@ -25,10 +25,10 @@ def test_the_sheet_keeps_its_scroll_as_it_grows_and_reflows_to_the_pane(reader, 
     reader.settle()
     reader.sheet.doItemsLayout()
     assert bar.value() == 120
-    narrow = reader.sheet.proofs[row].height
+    narrow = reader.sheet.row_cache[row].height
     reader.window.summary.setMinimumWidth(700)
-    reader.until(lambda: reader.sheet.proofs[row].image.width() > 600)
-    assert reader.sheet.proofs[row].height < narrow
+    reader.until(lambda: reader.sheet.row_cache[row].image.width() > 600)
+    assert reader.sheet.row_cache[row].height < narrow
 
 
 def test_a_click_on_the_sheet_goes_to_a_sentence_a_heading_or_a_phrase(reader, scanned_pdf):
@@ -39,10 +39,10 @@ def test_a_click_on_the_sheet_goes_to_a_sentence_a_heading_or_a_phrase(reader, s
         assert reader.sees(reader.sheet.passages[row].spans[0])
     (row,) = reader.rows(Kind.PHRASES)
     reader.click_passage(row, span=1)
-    assert tuple(reader.spotlight.selection) == reader.sheet.passages[row].spans[1]
-    assert len(reader.spotlight.hits) > 1
+    assert tuple(reader.selection.selection) == reader.sheet.passages[row].spans[1]
+    assert len(reader.selection.hits) > 1
     reader.press("Left")
-    assert tuple(reader.spotlight.selection) == reader.sheet.passages[row].spans[0]
+    assert tuple(reader.selection.selection) == reader.sheet.passages[row].spans[0]
 
 
 def test_a_part_of_the_sheet_stays_folded(reader, printed_pdf):
@@ -59,10 +59,10 @@ def test_a_part_of_the_sheet_stays_folded(reader, printed_pdf):
 
 def test_any_sentence_is_explained(reader, printed_pdf):
     reader.open(printed_pdf)
-    why, ranking = reader.window.summary.why, reader.reading.ranking
+    why, ranking = reader.window.summary.why, reader.session.ranking
     assert not why.isVisible()
     worst = ranking.order[-1]
-    reader.click_word(reader.reading.document.sentences[worst].words[1])
+    reader.click_word(reader.session.document.sentences[worst].words[1])
     count = len(ranking.order)
     assert why.standing.text() == f"Ranked {count} of {count}, not in the summary"
     shown = {text.text(): sign.accessibleName() for sign, text in why.reasons if text.isVisible()}
@@ -80,9 +80,9 @@ def test_the_reasons_do_not_cover_their_sentence(reader, printed_pdf):
 
 def test_pin_reject_and_undo(reader, printed_pdf):
     reader.open(printed_pdf)
-    before, worst = reader.sentences_on_sheet(), reader.reading.ranking.order[-1]
+    before, worst = reader.sentences_on_sheet(), reader.session.ranking.order[-1]
     reader.press("N", "X")
-    reader.click_word(reader.reading.document.sentences[worst].words[1], double=True)
+    reader.click_word(reader.session.document.sentences[worst].words[1], double=True)
     reader.press("Esc")
     reader.settle()
     assert worst in reader.sentences_on_sheet()
@@ -96,13 +96,13 @@ def test_pin_reject_and_undo(reader, printed_pdf):
 
 def test_the_article_starts_and_ends_where_the_reader_says(reader, printed_pdf):
     reader.open(printed_pdf)
-    sentences = reader.reading.document.sentences
+    sentences = reader.session.document.sentences
     reader.click_word(sentences[4].words[2])
     reader.press("[")
     reader.click_word(sentences[20].words[2])
     reader.press("]")
-    reader.until(lambda: len(reader.reading.document.sentences) == 17)
-    kept = reader.reading.document.sentences
+    reader.until(lambda: len(reader.session.document.sentences) == 17)
+    kept = reader.session.document.sentences
     assert (kept[0].words[0], kept[-1].words[-1]) == (sentences[4].words[0], sentences[20].words[-1])
 
 
@@ -111,12 +111,12 @@ def test_a_document_reopens_at_its_place_with_its_length_and_marks(reader, print
     reader.press("N", "P", "+", "+", "Ctrl+0", "Ctrl+=")
     reader.settle()
     reader.viewer.bar.setValue(1500)
-    pinned = reader.reading.pinned
+    pinned = reader.session.pinned
     reader.restart()
     reader.window.welcome.recent[0].click()
     reader.settle()
     assert (reader.viewer.bar.value(), reader.viewer.zoom) == (1500, 1.25)
-    assert (reader.window.summary.slider.value(), reader.reading.pinned) == (8, pinned)
+    assert (reader.window.summary.slider.value(), reader.session.pinned) == (8, pinned)
 
 
 def test_text_is_copied_and_spoken(reader, printed, printed_pdf):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import QDialog, QMessageBox
 
-from docsum_gui.reading.events import State
+from docsum_gui.app.events import State
 from docsum_gui.ui.dialogs.export import ExportDialog
 
 
@@ -35,13 +35,13 @@ def export(reader, keys, path, kind=0):
 def test_from_a_folder_to_the_digest_of_the_kept(reader, folder, tmp_path):
     reader.open(folder)
     panel = reader.window.folder
-    reader.until(lambda: all(entry.state in (State.READY, State.FAILED) for entry in panel.pile.entries))
+    reader.until(lambda: all(entry.state in (State.READY, State.FAILED) for entry in panel.queue.entries))
     assert listed(reader) == ["1.pdf", "2.pdf", "10.pdf", "empty.pdf"]
     rows = panel.list.model().stringList()
     assert "2 pages" in rows[0]
     assert "Empty" in rows[3]
     reader.press("K", "S", "K")
-    assert reader.reading.source.name == "empty.pdf"
+    assert reader.session.source.name == "empty.pdf"
     reader.until(lambda: panel.tally.text() == "2 keep · 0 maybe · 1 to go")
 
     export(reader, "Ctrl+Shift+E", tmp_path / "digest.pdf")
@@ -64,7 +64,7 @@ def test_verdicts_filter_sort_and_survive_a_restart(reader, folder):
     reader.settle()
     reader.restart()
     reader.open(folder)
-    assert reader.reading.source.name == "10.pdf"
+    assert reader.session.source.name == "10.pdf"
     reader.until(lambda: listed(reader) == ["10.pdf", "empty.pdf"])
     reader.window.folder.filter.setCurrentText("All")
     reader.window.folder.order.setCurrentText("By verdict")
@@ -82,7 +82,7 @@ def test_dropped_files_make_a_list(reader, folder):
 
 def test_joined_files_are_one_document_in_natural_order(reader, folder):
     reader.open(folder / "10.pdf", folder / "2.pdf", join=True)
-    assert [path.name for path in reader.reading.source.paths] == ["2.pdf", "10.pdf"]
+    assert [path.name for path in reader.session.source.paths] == ["2.pdf", "10.pdf"]
     assert len(reader.viewer.arrangement) == 4
 
 

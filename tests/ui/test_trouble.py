@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from docsum_gui.reading.events import State
+from docsum_gui.app.events import State
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def test_a_locked_file_does_not_swallow_the_next_verdict(reader, locked, article
     reader.press("K")
     reader.until(reader.window.stage.obstacle.password.isVisible)
     reader.press("S")
-    reader.until(lambda: [entry.verdict for entry in reader.window.folder.pile.entries] == ["keep", "skip"])
+    reader.until(lambda: [entry.verdict for entry in reader.window.folder.queue.entries] == ["keep", "skip"])
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no such name")
@@ -59,10 +59,10 @@ def test_a_file_that_changes_or_vanishes_is_reported(reader, article, scanned_pd
     assert "article.pdf has changed" in stage.notice.text()
     reader.press("F5")
     reader.settle()
-    assert (reader.reading.document.layout.route, stage.banner.isVisible()) == ("image", False)
+    assert (reader.session.document.layout.route, stage.banner.isVisible()) == ("image", False)
     if sys.platform != "win32":  # where an open file cannot be deleted
         article.unlink()
-        reader.reading.check_file()
+        reader.session.check_file()
         reader.until(lambda: "moved or deleted" in stage.notice.text())
         reader.press("Ctrl+=")
         reader.settle()
@@ -74,7 +74,7 @@ def test_cancel_leaves_the_pages_and_can_be_taken_back(reader, scanned_pdf):
     reader.window.opening.open([scanned_pdf])
     progress.cancel.click()
     reader.until(lambda: reader.viewer.is_sharp)
-    assert reader.reading.state is State.CANCELLED
+    assert reader.session.state is State.CANCELLED
     assert progress.resume.isVisible()
     progress.resume.click()
     reader.settle()

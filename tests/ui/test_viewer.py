@@ -43,8 +43,8 @@ def test_pages_are_upright_and_highlights_lie_on_whole_sentences(reader, scanned
     assert sum(share > 0.9 for share in shares) >= 6
     assert sum(share > 0.1 for share in shares) <= 7
 
-    viewer, sentences = reader.viewer, reader.reading.document.sentences
-    tops = [viewer.rects_of(sentences[index].words[:1])[0].top() for index in reader.reading.chosen]
+    viewer, sentences = reader.viewer, reader.session.document.sentences
+    tops = [viewer.rects_of(sentences[index].words[:1])[0].top() for index in reader.session.chosen]
     assert [share * viewer.arrangement.height for share, _ in viewer.bar.ticks] == pytest.approx(tops, abs=4)
 
 
@@ -70,7 +70,7 @@ def test_the_wheel_zooms_about_the_pointer_and_the_page_stays_sharp_across_tiles
     viewer.bar.setValue(1200)
     viewer.horizontalScrollBar().setValue(1200)
     reader.settle()
-    with open_source(reader.reading.source) as file:
+    with open_source(reader.session.source) as file:
         whole = file.render(0, viewer.arrangement.scale(0))
     corner, seen = (viewer.area.topLeft() - viewer.arrangement.rect(0).topLeft()).toPoint(), reader.pixels()
     wanted = whole[corner.y() :, corner.x() :][: seen.shape[0], : seen.shape[1]]
@@ -98,16 +98,16 @@ def test_dragging_pans_and_selects_nothing(reader, printed_pdf):
     QTest.mousePress(viewport, Qt.MouseButton.LeftButton, pos=QPoint(200, 600))
     QTest.mouseMove(viewport, QPoint(200, 450))
     QTest.mouseRelease(viewport, Qt.MouseButton.LeftButton, pos=QPoint(200, 450))
-    assert (reader.viewer.bar.value(), reader.spotlight.word) == (150, None)
+    assert (reader.viewer.bar.value(), reader.selection.word) == (150, None)
 
 
 def test_keys_step_through_the_highlights(reader, printed_pdf):
     reader.open(printed_pdf)
-    chosen, sentences = reader.reading.chosen, reader.reading.document.sentences
+    chosen, sentences = reader.session.chosen, reader.session.document.sentences
     visited = []
     for key in "NNNNNNNB":
         reader.press(key)
-        visited.append(reader.spotlight.sentence)
+        visited.append(reader.selection.sentence)
     assert visited == [*chosen, chosen[0], chosen[-1]]
     reader.settle()
     assert reader.sees(sentences[chosen[-1]].words)
@@ -115,7 +115,7 @@ def test_keys_step_through_the_highlights(reader, printed_pdf):
 
 def test_skim_dims_all_but_the_picks_and_headings(reader, printed_pdf):
     reader.open(printed_pdf)
-    document, chosen = reader.reading.document, reader.reading.chosen
+    document, chosen = reader.session.document, reader.session.chosen
     other = next(sentence for index, sentence in enumerate(document.sentences) if index not in chosen)
 
     def darkest(span):
@@ -135,9 +135,9 @@ def test_skim_dims_all_but_the_picks_and_headings(reader, printed_pdf):
 def test_a_click_on_a_scanned_word_finds_it_elsewhere(reader, scanned_pdf):
     reader.open(scanned_pdf)
     assert "page images" in reader.window.status.route.text()
-    word = reader.reading.ranking.keywords[0].words[0]
+    word = reader.session.ranking.keywords[0].words[0]
     reader.click_word(word)
-    hits, first, terms = reader.spotlight.hits, reader.spotlight.hit, reader.reading.document.words.term
+    hits, first, terms = reader.selection.hits, reader.selection.hit, reader.session.document.words.term
     assert hits[first][0] == word
     assert len(hits) > 2
     assert {terms[hit[0]] for hit in hits} == {terms[word]}
@@ -147,7 +147,7 @@ def test_a_click_on_a_scanned_word_finds_it_elsewhere(reader, scanned_pdf):
     assert reader.window.search.count.text() == f"{following + 1} of {len(hits)}"
     assert reader.sees(hits[following])
     reader.press("Esc")
-    assert not reader.spotlight.hits
+    assert not reader.selection.hits
 
 
 def test_typed_search_takes_letters_that_are_otherwise_commands(reader, printed_pdf):
@@ -155,15 +155,15 @@ def test_typed_search_takes_letters_that_are_otherwise_commands(reader, printed_
     assert "text" in reader.window.status.route.text()
     reader.press("Ctrl+F")
     reader.type("methods")
-    document = reader.reading.document
-    assert reader.spotlight.hits
-    assert all("methods" in document.text_of(hit).lower() for hit in reader.spotlight.hits)
-    assert reader.reading.verdict is None
+    document = reader.session.document
+    assert reader.selection.hits
+    assert all("methods" in document.text_of(hit).lower() for hit in reader.selection.hits)
+    assert reader.session.verdict is None
     reader.type("zz")
     assert reader.window.search.count.text() == "Not found"
     reader.press("Backspace", "Backspace", "Esc", "F5")
     reader.settle()
-    assert reader.spotlight.hits  # the query outlasts the document
+    assert reader.selection.hits  # the query outlasts the document
 
 
 def test_a_query_typed_before_the_analysis_ends_gives_no_verdict_and_is_then_answered(reader, printed_pdf):
@@ -171,8 +171,8 @@ def test_a_query_typed_before_the_analysis_ends_gives_no_verdict_and_is_then_ans
     reader.window.search.field.setFocus()
     QTest.keyClicks(reader.window.search.field, "methods")
     reader.settle()
-    assert reader.reading.verdict is None
-    assert reader.window.search.count.text() == f"{len(reader.reading.find('methods'))} found"
+    assert reader.session.verdict is None
+    assert reader.window.search.count.text() == f"{len(reader.session.find('methods'))} found"
 
 
 def test_the_overlay_is_off_by_default_and_each_step_draws(reader, scanned_pdf):

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from docsum_gui.layout import Layout, PageSize
+from docsum_gui.model.layout import Layout, PageSize
 from docsum_gui.pages.raster import Raster
 from docsum_gui.vision.gather import gather
 from docsum_gui.vision.page import see_page

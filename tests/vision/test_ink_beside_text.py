@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from docsum_gui.vision.marks import find_marks
-from docsum_gui.words import NO_TERM
+from docsum_gui.model.words import NO_TERM
+from docsum_gui.vision.components import find_marks
 from workshop.typeset import Design, Role, Scanner, invent_article, scan, typeset
 
 PIXELS = 300 / 72  # to a point

@@ -73,9 +73,11 @@ def test_faint_print_on_dark_paper_in_uneven_light(see, printed):
 @pytest.mark.parametrize("dithered", [False, True])
 def test_a_watermark(see, printed, dithered):
     grey = scan(printed, Scanner(), pages=[0])
-    stamp = cv2.putText(np.full_like(grey.images[0], 255), "DRAFT", (150, 2400), cv2.FONT_HERSHEY_SIMPLEX, 22, 205, 130)
-    cv2.line(stamp, (200, 3000), (2300, 900), 205, 400)
-    stamped = np.minimum(grey.images[0], stamp)
+    version = cv2.putText(
+        np.full_like(grey.images[0], 255), "DRAFT", (150, 2400), cv2.FONT_HERSHEY_SIMPLEX, 22, 205, 130
+    )
+    cv2.line(version, (200, 3000), (2300, 900), 205, 400)
+    stamped = np.minimum(grey.images[0], version)
     if dithered:
         stamped = np.array(Image.fromarray(stamped).convert("1").convert("L"))
     assert see(stamped).share_found(grey.truth) > 0.96

@@ -3,11 +3,11 @@
 import numpy as np
 
 from docsum_gui.vision import gather
-from docsum_gui.vision.classes import Classes, merge
 from docsum_gui.vision.groups import connected
 from docsum_gui.vision.hitmiss import matches
-from docsum_gui.vision.prints import Prints
 from docsum_gui.vision.strip import BASELINE, X_LINE, rows
+from docsum_gui.vision.word_classes import Classes, merge
+from docsum_gui.vision.word_images import Prints
 
 STEM, TALL_STEM = rows(X_LINE, BASELINE), rows(3, BASELINE)
 

@@ -4,9 +4,9 @@ import random
 
 import numpy as np
 
-from docsum_gui.network import Network
+from docsum_gui.model.network import Network
+from docsum_gui.model.words import Ending, Opening
 from docsum_gui.vision.shapes import shipped_shapes
-from docsum_gui.words import Ending, Opening
 from workshop.descent import choice_gradient, descend
 from workshop.fit_shapes.lessons import end_lessons, print_lesson, space_lesson
 from workshop.fit_shapes.scans import scan_proofs

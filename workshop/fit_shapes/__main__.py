@@ -7,8 +7,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from docsum_gui.model.words import Ending, Opening
 from docsum_gui.vision.shapes import Shapes
-from docsum_gui.words import Ending, Opening
 from workshop.fit_shapes.lessons import Lesson, end_lessons, print_lesson, space_lesson
 from workshop.fit_shapes.networks import fit_cue, fit_end, fit_signature, fit_space
 from workshop.fit_shapes.proofs import Proof

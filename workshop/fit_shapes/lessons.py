@@ -7,7 +7,9 @@ from zlib import crc32
 
 import numpy as np
 
-from docsum_gui.network import Network
+from docsum_gui.model.cues import Cue
+from docsum_gui.model.network import Network
+from docsum_gui.model.words import Ending, Floats, Ints, Opening
 from docsum_gui.text.spelling import spell
 from docsum_gui.vision.ends import (
     CORE_ROWS,
@@ -20,9 +22,8 @@ from docsum_gui.vision.ends import (
     read_ends,
     stroke_weight,
 )
-from docsum_gui.vision.prints import cut_prints
 from docsum_gui.vision.spaces import Runs, find_gaps, find_words, gap_features, within_line
-from docsum_gui.words import Cue, Ending, Floats, Ints, Opening
+from docsum_gui.vision.word_images import cut_prints
 from workshop.fit_shapes.proofs import NOBODY, Proof
 from workshop.fit_shapes.truth import TrueWord
 

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from docsum_gui.network import Network, sigmoid
-from docsum_gui.vision.classes import unit
+from docsum_gui.model.cues import Cue
+from docsum_gui.model.network import Network, sigmoid
+from docsum_gui.model.words import Floats, Ints
 from docsum_gui.vision.ends import BOLD, TRIMS
-from docsum_gui.words import Cue, Floats, Ints
+from docsum_gui.vision.word_classes import unit
 from workshop.descent import Batch, choice_gradient, descend, odds_gradient
 from workshop.fit_shapes.lessons import Lesson
 

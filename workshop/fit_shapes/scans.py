@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import pymupdf
 
-from docsum_gui.layout import PageSize
+from docsum_gui.model.layout import PageSize
 from docsum_gui.pages.raster import Pixels, Raster
 from docsum_gui.vision.strip import BASELINE, ROWS, Strip
 from workshop.fit_shapes.proofs import Proof, take_proof

@@ -8,7 +8,7 @@ from random import Random
 
 import pymupdf
 
-from docsum_gui.layout import Layout, Route
+from docsum_gui.model.layout import Layout, Route
 from docsum_gui.pages.files import open_source
 from docsum_gui.pages.source import Source
 from docsum_gui.text import layer

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from docsum_gui.model.words import NO_TERM, Bools, Floats, Ints
 from docsum_gui.structure import run_in, sentences
 from docsum_gui.structure.blocks import Galley, set_galley
 from docsum_gui.structure.classifiers import Features
@@ -13,7 +14,6 @@ from docsum_gui.structure.landmarks import place_features
 from docsum_gui.structure.roles import Kind
 from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.structure.zones import Zone
-from docsum_gui.words import NO_TERM, Bools, Floats, Ints
 from workshop.fit_structure.labels import Example
 
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from docsum_gui.layout import Box, Graphic, Layout
-from docsum_gui.words import Cue, Ending, Floats, Opening, Words
+from docsum_gui.model.cues import PROSE_WORDS, Cue, among
+from docsum_gui.model.layout import Box, Graphic, Layout
+from docsum_gui.model.words import Ending, Floats, Opening, Words
 from workshop.fit_structure.labels import Example
 
 # What is true, what is seen, and how often on a rough page.
@@ -57,7 +58,7 @@ def _blot(layout: Layout, leaf: int, rng: np.random.Generator) -> Graphic:
 def _foreign(words: Words, rng: np.random.Generator) -> Words:
     """In another language, cues are spotted only by mistake. German gives its nouns a capital."""
     opening, dice = words.opening.copy(), rng.random(words.term.max() + 2)[words.term]
-    nouns = (dice < rng.choice([0, 0.55])) & (words.cue < Cue.WE)
+    nouns = (dice < rng.choice([0, 0.55])) & ~among(words.cue, PROSE_WORDS)
     opening[nouns, Opening.CAPITAL] += opening[nouns, Opening.LOWER]
     opening[nouns, Opening.LOWER] = 0
     mistaken = (dice > 0.96) * rng.choice(words.cue, words.term.max() + 2)[words.term]

@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from docsum_gui.jobs.pool import Pool
 from docsum_gui.summary.models import save_model
 from docsum_gui.summary.scoring import score
+from docsum_gui.training.dataset import read_lessons
 from docsum_gui.training.evaluation import folds_of
 from docsum_gui.training.fit import fit, train
-from docsum_gui.training.lessons import read_lessons
 from docsum_gui.training.measures import measure
 from docsum_gui.training.pairs import find_pairs
 from docsum_gui.training.teaching import Lesson, aligned_lesson
-from docsum_gui.workers.pool import Pool
 from workshop.fit_summarizer.specimens import read_specimens
 
 

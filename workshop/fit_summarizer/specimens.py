@@ -9,10 +9,10 @@ from typing import Any
 
 from tqdm import tqdm
 
-from docsum_gui.document import Document
-from docsum_gui.layout import Route
+from docsum_gui.model.document import Document
+from docsum_gui.model.layout import Route
+from docsum_gui.model.words import Ints
 from docsum_gui.structure.build import build_document
-from docsum_gui.words import Ints
 from workshop.fit_structure.examples import read_layout
 from workshop.fit_structure.labels import true_words
 from workshop.holdout import is_held_out

@@ -12,9 +12,9 @@ import pymupdf
 from cv2.typing import MatLike
 from PIL import Image
 
-from docsum_gui.layout import Box
+from docsum_gui.model.layout import Box
+from docsum_gui.model.words import Floats
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.words import Floats
 from workshop.typeset.printing import Printed
 from workshop.typeset.truth import FigurePlace, Truth
 

@@ -25,8 +25,8 @@ class CurveChart(QWidget):
 
     def set_curves(self, curves: Sequence[Curve]) -> None:
         self.curves = curves
-        readings = (f"{name}: " + ", ".join(f"{y:.0%} at {x:.0%}" for x, y in points) for name, points in curves)
-        self.setAccessibleDescription(". ".join(readings))
+        sessions = (f"{name}: " + ", ".join(f"{y:.0%} at {x:.0%}" for x, y in points) for name, points in curves)
+        self.setAccessibleDescription(". ".join(sessions))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QDialog, QFormLayout, QLayout, QRadioButton, QWidget
 
+from docsum_gui.app.application import Application
+from docsum_gui.app.folder_queue import Entry
+from docsum_gui.app.session import DocumentSession
 from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, SHEET, ExportKind
-from docsum_gui.reading.desk import Desk
-from docsum_gui.reading.pile import Entry
-from docsum_gui.reading.reading import Reading
 from docsum_gui.ui.controls import STRETCH, button, choice, column, label, row, smaller
 
-Items = Sequence[Reading | Entry]
+Items = Sequence[DocumentSession | Entry]
 
 KINDS = {
     SHEET: ("Summary &sheet", "A PDF. Several documents make one digest, with bookmarks."),
@@ -24,10 +24,10 @@ PAPERS = {"A4": "a4", "Letter": "letter"}
 class ExportDialog(QDialog):
     """The choices of paper, figures and Tesseract go into the settings, so they also hold for printing."""
 
-    def __init__(self, parent: QWidget, desk: Desk, scopes: Mapping[str, Items], scope: str) -> None:
+    def __init__(self, parent: QWidget, application: Application, scopes: Mapping[str, Items], scope: str) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
-        self._desk, self._scopes = desk, list(scopes.values())
+        self._application, self._scopes = application, list(scopes.values())
         self.kinds = QButtonGroup(self)
         choices = column(spacing=1)
         for place, (name, explanation) in enumerate(KINDS.values()):
@@ -39,17 +39,18 @@ class ExportDialog(QDialog):
             self.kinds.addButton(option, place)
             choices.addLayout(column(option, note, spacing=0))
         names = [
-            name if isinstance(items[0], Reading) else f"{name} ({len(items):,})" for name, items in scopes.items()
+            name if isinstance(items[0], DocumentSession) else f"{name} ({len(items):,})"
+            for name, items in scopes.items()
         ]
         self.scope, self.paper = choice("Documents", names), choice("Paper", list(PAPERS))
         self.scope.setCurrentIndex(list(scopes).index(scope))
-        self.paper.setCurrentIndex(desk.settings.paper == "letter")
+        self.paper.setCurrentIndex(application.settings.paper == "letter")
         self.figures = QCheckBox("Include the main &figures")
-        self.figures.setChecked(desk.settings.figures)
+        self.figures.setChecked(application.settings.figures)
         self.read_text = QCheckBox("&Read the chosen sentences with Tesseract")
-        self.read_text.setChecked(desk.settings.read_text)
-        self.read_text.setEnabled(desk.has_tesseract)
-        if not desk.has_tesseract:
+        self.read_text.setChecked(application.settings.read_text)
+        self.read_text.setEnabled(application.has_tesseract)
+        if not application.has_tesseract:
             self.read_text.setText(f"{self.read_text.text()} (not installed)")
         form = QFormLayout(horizontalSpacing=14)
         form.addRow("&Documents", self.scope)
@@ -79,5 +80,7 @@ class ExportDialog(QDialog):
 
     def _proceed(self) -> None:
         paper = PAPERS[self.paper.currentText()]
-        self._desk.change_settings(paper=paper, figures=self.figures.isChecked(), read_text=self.read_text.isChecked())
+        self._application.change_settings(
+            paper=paper, figures=self.figures.isChecked(), read_text=self.read_text.isChecked()
+        )
         self.accept()

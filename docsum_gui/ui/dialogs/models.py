@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QTreeWidgetItem, QWidget
 
-from docsum_gui.reading.desk import Desk
+from docsum_gui.app.application import Application
 from docsum_gui.summary.models import KINDS
 from docsum_gui.ui.commands import Commands
 from docsum_gui.ui.controls import STRETCH, button, column, row, table
@@ -18,12 +18,12 @@ ABOUT_KINDS = {
 
 
 class ModelsDialog(QDialog):
-    def __init__(self, parent: QWidget, desk: Desk, do: Commands) -> None:
+    def __init__(self, parent: QWidget, application: Application, do: Commands) -> None:
         super().__init__(parent)
         self.setWindowTitle("Models")
-        self._desk = desk
+        self._application = application
         self.list = table("Models", "Model", "", "About")
-        self.use = button("&Use", lambda: desk.use_model(self._name), "primary")
+        self.use = button("&Use", lambda: application.use_model(self._name), "primary")
         self.delete = button("&Delete…", self._delete)
         self.bring, self.take = button("&Import…", self._import), button("&Export…", self._export)
         retrain = button("&Retrain…", self.accept)
@@ -35,44 +35,47 @@ class ModelsDialog(QDialog):
         self.resize(700, 340)
         self.list.itemSelectionChanged.connect(self._follow_selection)
         self.list.itemActivated.connect(self.use.click)
-        desk.changed.connect(self._list_models)
-        self.finished.connect(lambda _: desk.changed.disconnect(self._list_models))
+        application.changed.connect(self._list_models)
+        self.finished.connect(lambda _: application.changed.disconnect(self._list_models))
         self._list_models()
 
     @property
     def _name(self) -> str:
         item = self.list.currentItem()
-        return item.text(0) if item else self._desk.model_name
+        return item.text(0) if item else self._application.model_name
 
     def _list_models(self) -> None:
-        names = self._desk.model_names
-        wanted = next(name for name in (self._name, self._desk.model_name) if name in names)
+        names = self._application.model_names
+        wanted = next(name for name in (self._name, self._application.model_name) if name in names)
         self.list.clear()
         for name in names:
-            state = "in use" if name == self._desk.model_name else ""
+            state = "in use" if name == self._application.model_name else ""
             QTreeWidgetItem(self.list, [name, state, ABOUT_KINDS.get(name, "Your own")])
         self.list.setCurrentIndex(self.list.model().index(names.index(wanted), 0))
         self.list.resizeColumnToContents(0)
         self.list.resizeColumnToContents(1)
 
     def _follow_selection(self) -> None:
-        self.use.setEnabled(self._name != self._desk.model_name)
+        self.use.setEnabled(self._name != self._application.model_name)
         self.delete.setEnabled(self._name not in KINDS)
 
     def _import(self) -> None:
         def chosen(paths: list[Path]) -> None:
             for path in paths:
-                self._desk.import_model(path)
+                self._application.import_model(path)
 
         choose_files(self, "Import a Model", "", "Models (*.json)", chosen)
 
     def _export(self) -> None:
         name = self._name
         suggestion = Path.home() / f"{name}.json"
-        choose_output(self, "Export the Model", suggestion, lambda path: self._desk.export_model(name, path))
+        choose_output(self, "Export the Model", suggestion, lambda path: self._application.export_model(name, path))
 
     def _delete(self) -> None:
         name = self._name
         confirm(
-            self, f"Delete the model “{name}”? This cannot be undone.", "Delete", lambda: self._desk.delete_model(name)
+            self,
+            f"Delete the model “{name}”? This cannot be undone.",
+            "Delete",
+            lambda: self._application.delete_model(name),
         )

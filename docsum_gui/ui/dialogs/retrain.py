@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QDialog, QLineEdit, QTreeWidgetItem, QWidget
 from shiboken6 import isValid
 
-from docsum_gui.reading.desk import Desk
+from docsum_gui.app.application import Application
 from docsum_gui.summary.models import KINDS
 from docsum_gui.training.comparison import Comparison
 from docsum_gui.training.pairs import Problem, Survey, find_pairs
@@ -29,8 +29,8 @@ from docsum_gui.ui.controls import (
 from docsum_gui.ui.dialogs.messages import choose_folder
 from docsum_gui.ui.dialogs.results import Results
 from docsum_gui.ui.dialogs.training import Training
+from docsum_gui.ui.dispatcher import MainThreadDispatcher
 from docsum_gui.ui.icons import icon
-from docsum_gui.ui.mailbox import Mailbox
 from docsum_gui.ui.memory import recall
 from docsum_gui.ui.theme import colours
 
@@ -48,10 +48,10 @@ class Phase(Enum):
 
 
 class RetrainDialog(QDialog):
-    def __init__(self, parent: QWidget, desk: Desk, mailbox: Mailbox) -> None:
+    def __init__(self, parent: QWidget, application: Application, dispatcher: MainThreadDispatcher) -> None:
         super().__init__(parent)
         self.setWindowTitle("Retrain")
-        self._desk, self._mailbox = desk, mailbox
+        self._application, self._dispatcher = application, dispatcher
         self._survey = NO_PAIRS
         self._training: Training | None = None
         self._comparison: Comparison | None = None
@@ -80,7 +80,7 @@ class RetrainDialog(QDialog):
         self.results.name.returnPressed.connect(self.save.click)
         self.finished.connect(lambda _: self._enter(Phase.CHOOSING))
         self._enter(Phase.CHOOSING)
-        if saved := recall(desk, "pair_folder", ""):
+        if saved := recall(application, "pair_folder", ""):
             self.survey(Path(saved))
 
     def survey(self, folder: Path) -> None:
@@ -93,7 +93,7 @@ class RetrainDialog(QDialog):
         self.folder.setText(str(folder))
         arrive(NO_PAIRS)
         self.found.setText("Looking for pairs…")
-        self._desk.run(find_pairs, folder, done=arrive, failed=lambda error: arrive(NO_PAIRS, str(error)))
+        self._application.run(find_pairs, folder, done=arrive, failed=lambda error: arrive(NO_PAIRS, str(error)))
 
     def _list(self, problems: Sequence[Problem]) -> None:
         """Problems come first, where they are seen."""
@@ -112,7 +112,7 @@ class RetrainDialog(QDialog):
     def _train(self) -> None:
         self._enter(Phase.TRAINING)
         self._show_progress(0, len(self._survey.pairs))
-        self._training = training = Training(self._desk, self._mailbox, self._survey, self.kind.currentText())
+        self._training = training = Training(self._application, self._dispatcher, self._survey, self.kind.currentText())
         training.progressed.connect(self._show_progress)
         training.read.connect(self._list)
         training.finished.connect(self._compare)
@@ -134,12 +134,12 @@ class RetrainDialog(QDialog):
 
     def _save(self) -> None:
         def saved(name: str) -> None:
-            self._desk.use_model(name)
+            self._application.use_model(name)
             if isValid(self):
                 self.accept()
 
         if self._comparison:
-            self._desk.save_model(self._comparison.model, self.results.name.text(), saved)
+            self._application.save_model(self._comparison.model, self.results.name.text(), saved)
 
     def _enter(self, phase: Phase, message: str = "") -> None:
         if self._training:

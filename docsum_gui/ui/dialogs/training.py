@@ -7,14 +7,14 @@ from threading import Event, Thread
 
 from PySide6.QtCore import QObject, Signal, SignalInstance
 
-from docsum_gui.errors import DocsumError
-from docsum_gui.reading.desk import Desk
+from docsum_gui.app.application import Application
+from docsum_gui.model.errors import DocsumError
 from docsum_gui.store.trained import model_location
 from docsum_gui.summary.models import load_model
 from docsum_gui.training.comparison import Comparison, compare
-from docsum_gui.training.lessons import read_lessons
+from docsum_gui.training.dataset import read_lessons
 from docsum_gui.training.pairs import Survey
-from docsum_gui.ui.mailbox import Mailbox
+from docsum_gui.ui.dispatcher import MainThreadDispatcher
 
 PATIENCE = 3600  # seconds for fitting and cross-validating; the 806 articles that we know take a minute or two
 
@@ -27,12 +27,12 @@ class Training(QObject):
     finished = Signal(object)  # a Comparison
     failed = Signal(str)
 
-    def __init__(self, desk: Desk, mailbox: Mailbox, survey: Survey, kind: str) -> None:
+    def __init__(self, application: Application, dispatcher: MainThreadDispatcher, survey: Survey, kind: str) -> None:
         super().__init__()
-        self._pool, self._mailbox = desk.pool, mailbox
+        self._pool, self._dispatcher = application.pool, dispatcher
         self._cancelled = Event()
         self._comparing: Future[Comparison] | None = None
-        current = model_location(desk.model_name)
+        current = model_location(application.model_name)
         Thread(target=self._run, args=(survey, kind, current), name="docsum training", daemon=True).start()
 
     def cancel(self) -> None:
@@ -54,4 +54,4 @@ class Training(QObject):
             self._tell(self.failed, str(error) if isinstance(error, DocsumError) else f"A fault in docsum: {error!r}")
 
     def _tell(self, signal: SignalInstance, *arguments: object) -> None:
-        self._mailbox.post(lambda: None if self._cancelled.is_set() else signal.emit(*arguments))
+        self._dispatcher.post(lambda: None if self._cancelled.is_set() else signal.emit(*arguments))

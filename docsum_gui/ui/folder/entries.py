@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from PySide6.QtCore import QRectF, QStringListModel, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from docsum_gui.errors import LockedFile
+from docsum_gui.app.events import State
+from docsum_gui.app.folder_queue import Entry
+from docsum_gui.model.errors import LockedFile
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.reading.events import State
-from docsum_gui.reading.pile import Entry
 from docsum_gui.store.records import Verdict
 from docsum_gui.ui.controls import counted, smaller
 from docsum_gui.ui.icons import icon

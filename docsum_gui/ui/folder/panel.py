@@ -6,14 +6,14 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy
 
-from docsum_gui.reading.desk import Desk
-from docsum_gui.reading.pile import VERDICT_ORDER, Entry, Order, Pile
+from docsum_gui.app.application import Application
+from docsum_gui.app.folder_queue import VERDICT_ORDER, Entry, FolderQueue, Order
 from docsum_gui.store.records import Verdict
 from docsum_gui.ui.commands import Commands, connect, enable
 from docsum_gui.ui.controls import action_button, choice, column, frame, label, progress_bar, row
 from docsum_gui.ui.folder.entries import Entries
 from docsum_gui.ui.memory import recall, remember
-from docsum_gui.ui.spotlight import Spotlight
+from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.status import Status
 
 FILTERS: dict[str, tuple[Verdict | None, ...]] = {
@@ -31,10 +31,10 @@ HINT = "Press K to keep, M for maybe or S to skip, and the next document opens. 
 class FolderPanel(QFrame):
     selected = Signal(object)  # the Entry to put on view
 
-    def __init__(self, desk: Desk, spotlight: Spotlight, status: Status, do: Commands) -> None:
+    def __init__(self, application: Application, selection: Selection, status: Status, do: Commands) -> None:
         super().__init__()
-        self._desk, self._spotlight, self._status, self._do = desk, spotlight, status, do
-        self.pile: Pile | None = None
+        self._application, self._selection, self._status, self._do = application, selection, status, do
+        self.queue: FolderQueue | None = None
         self.current: Entry | None = None
         self.list = Entries()
         self.filter = self._choice("Show", list(FILTERS), "folder_filter")
@@ -55,30 +55,32 @@ class FolderPanel(QFrame):
         connect({action: partial(self._judge, verdict) for action, verdict in self._verdicts.items()})
         connect({do.undecide: lambda: self._judge(None)})
         connect({do.next_document: lambda: self._step(+1), do.previous_document: lambda: self._step(-1)})
-        spotlight.judged.connect(self._update_commands)
+        selection.judged.connect(self._update_commands)
 
-    def show_pile(self, pile: Pile | None) -> None:
+    def show_queue(self, queue: FolderQueue | None) -> None:
         """The pile that was shown is closed."""
-        if self.pile:
-            self.pile.close()
-        self.pile, self.current = pile, None
-        if pile:
-            pile.listed.connect(self._begin)
-            pile.changed.connect(self._refresh)
+        if self.queue:
+            self.queue.close()
+        self.queue, self.current = queue, None
+        if queue:
+            queue.listed.connect(self._begin)
+            queue.changed.connect(self._refresh)
         self._refresh()
 
     def _choice(self, name: str, options: list[str], setting: str) -> QComboBox:
         box = choice(name, options)
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        box.setCurrentText(recall(self._desk, setting, ""))
-        box.currentTextChanged.connect(lambda text: remember(self._desk, **{setting: text}))
+        box.setCurrentText(recall(self._application, setting, ""))
+        box.currentTextChanged.connect(lambda text: remember(self._application, **{setting: text}))
         box.currentTextChanged.connect(lambda _: self._refresh())
         return box
 
     def _begin(self) -> None:
         """Go on where the reader left this folder. A new folder starts unfiltered, or it might look empty."""
-        entries, last = (self.pile.entries, recall(self._desk, _bookmark(self.pile), "")) if self.pile else ([], "")
+        entries, last = (
+            (self.queue.entries, recall(self._application, _bookmark(self.queue), "")) if self.queue else ([], "")
+        )
         resumed = next((entry for entry in entries if entry.name == last), None)
         if not resumed:
             self.filter.setCurrentIndex(0)
@@ -88,12 +90,12 @@ class FolderPanel(QFrame):
             self._status.tell(HINT)
 
     def _select(self, entry: Entry) -> None:
-        if self.pile and entry is not self.current:
+        if self.queue and entry is not self.current:
             self.current = entry
-            self.pile.select(entry)
+            self.queue.select(entry)
             self._mark_current()
             self.list.show_neighbours()
-            remember(self._desk, **{_bookmark(self.pile): entry.name})
+            remember(self._application, **{_bookmark(self.queue): entry.name})
             self.selected.emit(entry)
 
     def _neighbour(self, step: int) -> Entry | None:
@@ -106,23 +108,23 @@ class FolderPanel(QFrame):
             self._select(entry)
 
     def _judge(self, verdict: Verdict | None) -> None:
-        if not (reading := self._spotlight.reading):
+        if not (session := self._selection.session):
             return
         following = self._neighbour(+1)  # first, since the verdict may move or hide this row
-        reading.set_verdict(verdict)
+        session.set_verdict(verdict)
         self._update_commands()
-        self._status.tell(f"{(verdict or 'undecided').capitalize()}: {reading.source.name}")
-        if self.pile and verdict:
+        self._status.tell(f"{(verdict or 'undecided').capitalize()}: {session.source.name}")
+        if self.queue and verdict:
             following = following or next((entry for entry in self.list.entries if entry.verdict is None), None)
             self._select(following) if following else self._status.tell("That was the last one in the list.")
 
     def _refresh(self, changed: Entry | None = None) -> None:
         verdicts, order = FILTERS[self.filter.currentText()], ORDERS[self.order.currentText()]
-        self.list.set_entries(self.pile.view(verdicts, order) if self.pile else [])
+        self.list.set_entries(self.queue.view(verdicts, order) if self.queue else [])
         if changed:
             self.list.refresh(changed)
         self._mark_current()
-        counts = Counter(entry.verdict for entry in self.pile.entries) if self.pile else Counter()
+        counts = Counter(entry.verdict for entry in self.queue.entries) if self.queue else Counter()
         self.tally.setText(f"{counts[Verdict.KEEP]:,} keep · {counts[Verdict.MAYBE]:,} maybe · {counts[None]:,} to go")
         self._decided.setRange(0, max(counts.total(), 1))
         self._decided.setValue(counts.total() - counts[None])
@@ -133,13 +135,13 @@ class FolderPanel(QFrame):
         self.list.set_current(shown.index(self.current) if self.current in shown else -1)
 
     def _update_commands(self) -> None:
-        do, reading = self._do, self._spotlight.reading
-        enable(reading, do.undecide, *self._verdicts)
-        enable(self.pile and self.pile.entries, do.next_document, do.previous_document, do.export_folder)
+        do, session = self._do, self._selection.session
+        enable(session, do.undecide, *self._verdicts)
+        enable(self.queue and self.queue.entries, do.next_document, do.previous_document, do.export_folder)
         for action, verdict in self._verdicts.items():
-            action.setChecked(reading is not None and reading.verdict is verdict)
+            action.setChecked(session is not None and session.verdict is verdict)
 
 
-def _bookmark(pile: Pile) -> str:
+def _bookmark(queue: FolderQueue) -> str:
     """The name under which the pile's current document is remembered."""
-    return f"place in {pile.paths[0]}"
+    return f"place in {queue.paths[0]}"

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter
 
-from docsum_gui.export.setting import Label, Setting, Tone
+from docsum_gui.sheet.setting import Label, Setting, Tone
 from docsum_gui.ui.pictures import to_image, to_ink
 from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer.canvas import to_rect
@@ -16,7 +16,7 @@ def draw(setting: Setting, scale: float, ratio: float) -> QImage:
     image = to_ink(setting.render(fine), theme.ink)
     with QPainter(image) as painter:
         for line in setting.lines:
-            for figure in (stamp for stamp in line.stamps if stamp.is_figure):
+            for figure in (version for version in line.versions if version.is_figure):
                 target = scaled(to_rect(figure.box), fine).toRect()
                 picture = to_image(figure.pixels).scaled(target.size(), mode=Qt.TransformationMode.SmoothTransformation)
                 painter.drawImage(target.topLeft(), picture)

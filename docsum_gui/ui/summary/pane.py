@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QMenu, QSlider, QStackedWidget
 
-from docsum_gui.reading.desk import Desk
+from docsum_gui.app.application import Application
 from docsum_gui.ui.commands import Commands, connect, enable
 from docsum_gui.ui.controls import (
     STRETCH,
@@ -15,7 +15,7 @@ from docsum_gui.ui.controls import (
     plain_caption,
     row,
 )
-from docsum_gui.ui.spotlight import Spotlight
+from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.summary.progress import Progress
 from docsum_gui.ui.summary.sheet import Sheet
 from docsum_gui.ui.summary.why import Why
@@ -25,10 +25,12 @@ SLIDER_END = 40  # sentences, so that each has room on the track; the keys go on
 
 
 class SummaryPane(QFrame):
-    def __init__(self, desk: Desk, spotlight: Spotlight, viewer: Viewer, models: QMenu, do: Commands) -> None:
+    def __init__(
+        self, application: Application, selection: Selection, viewer: Viewer, models: QMenu, do: Commands
+    ) -> None:
         super().__init__()
         self.setMinimumWidth(330)
-        self._desk, self._spotlight, self._do = desk, spotlight, do
+        self._application, self._selection, self._do = application, selection, do
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMinimum(1)
         self.slider.setPageStep(3)
@@ -38,8 +40,8 @@ class SummaryPane(QFrame):
         self.length.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.model = menu_button("Model", models)
         self.warning = label(look="warning", wrap=True)
-        self.sheet, self.why = Sheet(desk, spotlight, viewer, do), Why(spotlight, do)
-        self.progress = Progress(spotlight, do)
+        self.sheet, self.why = Sheet(application, selection, viewer, do), Why(selection, do)
+        self.progress = Progress(selection, do)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.progress)
         self._stack.addWidget(self.sheet)
@@ -50,38 +52,38 @@ class SummaryPane(QFrame):
         self.setLayout(layout)
         self.slider.valueChanged.connect(self._set_length)
         connect({do.longer: lambda: self._lengthen(+1), do.shorter: lambda: self._lengthen(-1)})
-        spotlight.progressed.connect(self._show_state)
-        spotlight.chosen.connect(self._show_length)
-        spotlight.analyzed.connect(self._show_model)
-        desk.changed.connect(self._show_model)
+        selection.progressed.connect(self._show_state)
+        selection.chosen.connect(self._show_length)
+        selection.analyzed.connect(self._show_model)
+        application.changed.connect(self._show_model)
 
     def _set_length(self, length: int) -> None:
-        if self._spotlight.reading:
-            self._spotlight.reading.set_length(length)
+        if self._selection.session:
+            self._selection.session.set_length(length)
             self.sheet.show_sentences()
 
     def _lengthen(self, step: int) -> None:
-        if self._spotlight.reading:
-            self._set_length(self._spotlight.reading.length + step)
+        if self._selection.session:
+            self._set_length(self._selection.session.length + step)
 
     def _show_state(self) -> None:
-        self._stack.setCurrentWidget(self.sheet if self._spotlight.document else self.progress)
+        self._stack.setCurrentWidget(self.sheet if self._selection.document else self.progress)
 
     def _show_length(self) -> None:
-        reading, document = self._spotlight.reading, self._spotlight.document
+        session, document = self._selection.session, self._selection.document
         usable = bool(document and document.sentences)
         self.slider.setEnabled(usable)
         enable(usable, self._do.longer, self._do.shorter)
-        self.length.setText(counted(len(reading.chosen), "sentence") if reading and usable else "")
-        if reading and not self.slider.isSliderDown():
+        self.length.setText(counted(len(session.chosen), "sentence") if session and usable else "")
+        if session and not self.slider.isSliderDown():
             self.slider.blockSignals(True)
-            self.slider.setMaximum(min(reading.max_length, max(SLIDER_END, reading.length)))
-            self.slider.setValue(reading.length)
+            self.slider.setMaximum(min(session.max_length, max(SLIDER_END, session.length)))
+            self.slider.setValue(session.length)
             self.slider.blockSignals(False)
 
     def _show_model(self) -> None:
-        reading = self._spotlight.reading
-        name = self.fontMetrics().elidedText(self._desk.model_name, Qt.TextElideMode.ElideRight, 150)
+        session = self._selection.session
+        name = self.fontMetrics().elidedText(self._application.model_name, Qt.TextElideMode.ElideRight, 150)
         self.model.setText(plain_caption(name))
-        self.warning.setText("\n".join(reading.warnings) if reading else "")
+        self.warning.setText("\n".join(session.warnings) if session else "")
         self.warning.setVisible(bool(self.warning.text()))

@@ -3,19 +3,19 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame
 
-from docsum_gui.reading.events import State
+from docsum_gui.app.events import State
 from docsum_gui.ui.commands import Commands, connect, enable
 from docsum_gui.ui.controls import STRETCH, button, column, frame, label, progress_bar, row
-from docsum_gui.ui.spotlight import Spotlight
+from docsum_gui.ui.selection import Selection
 
 QUIET_MS = 300  # a document that was analyzed before is there sooner, and no progress need flash by
 
 
 class Progress(QFrame):
-    def __init__(self, spotlight: Spotlight, do: Commands) -> None:
+    def __init__(self, selection: Selection, do: Commands) -> None:
         super().__init__()
         self.setProperty("look", "paper")
-        self._spotlight, self._do = spotlight, do
+        self._selection, self._do = selection, do
         self.text, self.bar = label(look="faint", wrap=True), progress_bar("Analysis progress")
         self.text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.cancel, self.resume = button("Cancel", do.cancel.trigger), button("Analyze", do.reload.trigger, "primary")
@@ -24,13 +24,13 @@ class Progress(QFrame):
         self.setLayout(column(STRETCH, self._report, STRETCH, STRETCH, margins=(48, 0, 48, 0)))
         self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
         self._quiet.timeout.connect(self._follow)
-        spotlight.switched.connect(self._quiet.start)
-        connect({do.cancel: lambda: spotlight.reading.cancel() if spotlight.reading else None})
-        spotlight.progressed.connect(self._follow)
+        selection.switched.connect(self._quiet.start)
+        connect({do.cancel: lambda: selection.session.cancel() if selection.session else None})
+        selection.progressed.connect(self._follow)
 
     def _follow(self) -> None:
-        reading = self._spotlight.reading
-        state, (done, total) = (reading.state, reading.progress) if reading else (None, (0, 0))
+        session = self._selection.session
+        state, (done, total) = (session.state, session.progress) if session else (None, (0, 0))
         busy = state is State.ANALYZING
         if busy:
             self.text.setText(

@@ -5,15 +5,15 @@ from PySide6.QtCore import QModelIndex, QPoint, QPointF, QRectF, QStringListMode
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
-from docsum_gui.export.passages import Kind, Passage
-from docsum_gui.reading.desk import Desk
+from docsum_gui.app.application import Application
+from docsum_gui.sheet.content import Kind, Passage
 from docsum_gui.ui.commands import Commands
 from docsum_gui.ui.icons import icon
 from docsum_gui.ui.memory import recall, remember
 from docsum_gui.ui.menus import RULE, fill
 from docsum_gui.ui.rows import PaintedList
-from docsum_gui.ui.spotlight import Spotlight
-from docsum_gui.ui.summary.proofs import MARGIN, Look, Proof, Proofs
+from docsum_gui.ui.selection import Selection
+from docsum_gui.ui.summary.row_cache import MARGIN, Look, Proof, RowCache
 from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer.viewer import Viewer
 
@@ -22,15 +22,15 @@ CHEVRON, CHEVRON_TOP = 16, 15  # pixels: its side, and its place beside the name
 
 
 class Sheet(PaintedList):
-    def __init__(self, desk: Desk, spotlight: Spotlight, viewer: Viewer, do: Commands) -> None:
+    def __init__(self, application: Application, selection: Selection, viewer: Viewer, do: Commands) -> None:
         super().__init__("Summary sheet", "paper")
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # else it would reflow as it grows
         self.passages: list[Passage] = []
-        self.proofs: list[Proof] = []  # one for each
-        self._desk, self._spotlight, self._viewer, self._do = desk, spotlight, viewer, do
+        self.row_cache: list[Proof] = []  # one for each
+        self._application, self._selection, self._viewer, self._do = application, selection, viewer, do
         self._texts = QStringListModel(self)
         self.setModel(self._texts)
-        self._kept = Proofs()
+        self._kept = RowCache()
         self._part = 0  # which span of the current passage
         self._pointer: QPointF | None = None  # during a click
         self._soon = QTimer(self, singleShot=True, interval=1)
@@ -41,10 +41,10 @@ class Sheet(PaintedList):
         self.picked.connect(self._pick)
         self.clicked.connect(self._fold)
         self.doubleClicked.connect(self._pin)
-        spotlight.switched.connect(self._start_over)
-        spotlight.chosen.connect(self._refresh)
-        spotlight.clipped.connect(self._refresh)
-        spotlight.selected.connect(self._follow)
+        selection.switched.connect(self._start_over)
+        selection.chosen.connect(self._refresh)
+        selection.clipped.connect(self._refresh)
+        selection.selected.connect(self._follow)
 
     @property
     def is_whole(self) -> bool:
@@ -58,13 +58,13 @@ class Sheet(PaintedList):
             self.scrollTo(self._texts.index(rows[0] - 1), self.ScrollHint.PositionAtTop)
 
     def row_height(self, row: int) -> int:
-        return self.proofs[row].height
+        return self.row_cache[row].height
 
     def responds(self, row: int) -> bool:
         return self.passages[row].kind in (Kind.SENTENCE, Kind.CONTENTS)
 
     def paint_row(self, painter: QPainter, row: int, rect: QRectF) -> None:
-        passage, proof, reading = self.passages[row], self.proofs[row], self._spotlight.reading
+        passage, proof, session = self.passages[row], self.row_cache[row], self._selection.session
         painter.translate(rect.topLeft())
         if passage.spans and not self.responds(row) and row == self.currentIndex().row():
             for band in proof.bands(passage.spans[self._part % len(passage.spans)]):
@@ -73,12 +73,12 @@ class Sheet(PaintedList):
         if passage.kind is Kind.SECTION:
             chevron = icon("down" if self._is_folded(passage) else "up", colours().faint, CHEVRON)
             chevron.paint(painter, round(rect.width()) - MARGIN - CHEVRON, CHEVRON_TOP, CHEVRON, CHEVRON)
-        elif reading and passage.kind is Kind.SENTENCE and passage.index in reading.pinned:
+        elif session and passage.kind is Kind.SENTENCE and passage.index in session.pinned:
             icon("pin", colours().accent, round(PIN.width())).paint(painter, PIN.translated(proof.corner).toRect())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self.proofs and self.proofs[0].look != self._look():  # another theme or screen
+        if self.row_cache and self.row_cache[0].look != self._look():  # another theme or screen
             self._soon.start()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -107,21 +107,21 @@ class Sheet(PaintedList):
         part = 0
         if self._pointer is not None and self.passages[row].spans:
             corner = self.visualRect(self._texts.index(row)).topLeft().toPointF()
-            part = self.proofs[row].nearest_span(self._pointer - corner)
+            part = self.row_cache[row].nearest_span(self._pointer - corner)
         self._open(self.passages[row], part)
 
     def _open(self, passage: Passage, part: int) -> None:
-        if not passage.spans or not (document := self._spotlight.document):
+        if not passage.spans or not (document := self._selection.document):
             return
         self._part = part % len(passage.spans)
         span = np.array(passage.spans[self._part], int)
         if passage.kind is Kind.FIGURES:
             self._viewer.jump(document.layout.leaves[passage.figures[self._part].leaf].page)
         elif passage.kind is Kind.PHRASES:
-            self._spotlight.find_like(span)
-            self._spotlight.sought.emit(span)
+            self._selection.find_like(span)
+            self._selection.sought.emit(span)
         else:
-            self._spotlight.go_to(span)
+            self._selection.go_to(span)
         self.viewport().update()
 
     def _pin(self, index: QModelIndex) -> None:
@@ -132,18 +132,18 @@ class Sheet(PaintedList):
         self._menu.popup(self.viewport().mapToGlobal(position))
 
     def _start_over(self) -> None:
-        self._kept = Proofs()
+        self._kept = RowCache()
         self._refresh()
         self.scrollToTop()
 
     def _wanted(self) -> list[Passage]:
         """Until the first words have been cut, bare headings would only flicker. Warnings stand above the sheet."""
-        reading = self._spotlight.reading
-        if not reading or (not reading.clippings and any(passage.spans for passage in reading.passages)):
+        session = self._selection.session
+        if not session or (not session.clippings and any(passage.spans for passage in session.passages)):
             return []
-        warnings = reading.warnings
+        warnings = session.warnings
         wanted, folded = [], False
-        for passage in reading.passages:
+        for passage in session.passages:
             if passage.kind is Kind.SECTION:
                 folded = self._is_folded(passage)
             if passage.kind is Kind.SECTION or not (folded or passage.label in warnings):
@@ -151,23 +151,23 @@ class Sheet(PaintedList):
         return wanted
 
     def _is_folded(self, section: Passage) -> bool:
-        return recall(self._desk, f"folded {section.label}", False)
+        return recall(self._application, f"folded {section.label}", False)
 
     def _fold(self, index: QModelIndex) -> None:
         """A part stays folded in every document: long abstracts need not push the key sentences out of sight."""
         if index.isValid() and (section := self.passages[index.row()]).kind is Kind.SECTION:
-            remember(self._desk, **{f"folded {section.label}": not self._is_folded(section)})
+            remember(self._application, **{f"folded {section.label}": not self._is_folded(section)})
             self._refresh()
 
     def _look(self) -> Look:
         return Look(self.viewport().width(), self.devicePixelRatioF(), colours())
 
     def _refresh(self) -> None:
-        reading = self._spotlight.reading
-        rows = self._kept.of(self._wanted(), reading.clippings if reading else {}, self._look())
+        session = self._selection.session
+        rows = self._kept.of(self._wanted(), session.clippings if session else {}, self._look())
         current = self.passages[self.currentIndex().row()] if self.currentIndex().isValid() else None
-        self.passages, self.proofs = [passage for passage, _ in rows], [proof for _, proof in rows]
-        self._texts.setStringList([proof.spoken for proof in self.proofs])
+        self.passages, self.row_cache = [passage for passage, _ in rows], [proof for _, proof in rows]
+        self._texts.setStringList([proof.spoken for proof in self.row_cache])
         self.setAutoScroll(False)
         self.set_current(self.passages.index(current) if current and current in self.passages else -1)
         self._follow()
@@ -177,7 +177,7 @@ class Sheet(PaintedList):
 
     def _follow(self) -> None:
         """Mark the sentence or heading that holds the selection, unless the current passage holds it already."""
-        word, current = self._spotlight.word, self.currentIndex().row()
+        word, current = self._selection.word, self.currentIndex().row()
         if word is None:
             self.set_current(current if current >= 0 and not self.passages[current].spans else -1)
         elif current < 0 or not self._holds(self.passages[current], word):
@@ -185,5 +185,5 @@ class Sheet(PaintedList):
             self.set_current(next(rows, -1))
 
     def _holds(self, passage: Passage, word: int) -> bool:
-        stepping_through_a_phrase = passage.kind is Kind.PHRASES and self.hasFocus() and bool(self._spotlight.hits)
+        stepping_through_a_phrase = passage.kind is Kind.PHRASES and self.hasFocus() and bool(self._selection.hits)
         return stepping_through_a_phrase or any(word in span for span in passage.spans)

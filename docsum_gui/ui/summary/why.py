@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from docsum_gui.summary.reasons import Reason
 from docsum_gui.ui.commands import Commands
 from docsum_gui.ui.controls import STRETCH, action_button, column, grid, label, row, smaller
-from docsum_gui.ui.spotlight import Spotlight
+from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.theme import colours
 
 RAISED, LOWERED = 3, 2  # the strongest reasons shown of each kind, unless the other kind leaves room
@@ -16,11 +16,11 @@ FULL_WEIGHT = 1.5  # log odds that fill a bar
 
 
 class Why(QFrame):
-    def __init__(self, spotlight: Spotlight, do: Commands) -> None:
+    def __init__(self, selection: Selection, do: Commands) -> None:
         super().__init__()
         self.setProperty("look", "foot")
         self.setAccessibleName("Why this sentence")
-        self._spotlight = spotlight
+        self._selection = selection
         self.standing = label(look="faint", wrap=True)
         self.standing.setFont(smaller(self.font()))
         self.reasons = [(_Weight(), label(wrap=True)) for _ in range(RAISED + LOWERED)]
@@ -32,19 +32,19 @@ class Why(QFrame):
         buttons = action_button(do.pin, "outlined"), action_button(do.reject, "outlined"), action_button(do.deselect)
         head = row(label("Why this sentence", "strong"), STRETCH, *buttons, spacing=5)
         self.setLayout(column(head, self.standing, reasons, margins=(16, 8, 8, 12), spacing=5))
-        spotlight.selected.connect(self._explain)
-        spotlight.chosen.connect(self._explain)
+        selection.selected.connect(self._explain)
+        selection.chosen.connect(self._explain)
 
     def _explain(self) -> None:
-        reading, ranking, sentence = self._spotlight.reading, self._spotlight.ranking, self._spotlight.sentence
-        if not (reading and ranking) or sentence is None:
+        session, ranking, sentence = self._selection.session, self._selection.ranking, self._selection.sentence
+        if not (session and ranking) or sentence is None:
             self.hide()
             return
         rank = int(np.argmax(ranking.order == sentence)) + 1
         fates = (
-            (reading.pinned, "pinned by you"),
-            (reading.rejected, "rejected by you"),
-            (reading.chosen, "in the summary"),
+            (session.pinned, "pinned by you"),
+            (session.rejected, "rejected by you"),
+            (session.chosen, "in the summary"),
         )
         fate = next((name for group, name in fates if sentence in group), "not in the summary")
         self.standing.setText(f"Ranked {rank:,} of {len(ranking.order):,}, {fate}")

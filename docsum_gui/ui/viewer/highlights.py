@@ -8,10 +8,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
-from docsum_gui.document import Document, Span
+from docsum_gui.model.document import Document, Span
+from docsum_gui.model.words import Ints
 from docsum_gui.ui import theme
-from docsum_gui.ui.spotlight import Spotlight
-from docsum_gui.words import Ints
+from docsum_gui.ui.selection import Selection
 
 Quad = list[QPointF]  # on the page, clockwise from the text's top left
 
@@ -22,18 +22,18 @@ VEIL = QColor(255, 255, 255, 190)  # skim mode leaves the rest just legible
 
 
 class Highlights:
-    def __init__(self, spotlight: Spotlight) -> None:
+    def __init__(self, selection: Selection) -> None:
         self.skim = False
-        self._spotlight = spotlight
+        self._selection = selection
         self._outlines: dict[bytes, dict[int, list[Quad]]] = {}
         self._hits: Sequence[Span] = ()
         self._hit_pages: Ints = np.empty((0, 2), int)
-        spotlight.analyzed.connect(self._outlines.clear)
+        selection.analyzed.connect(self._outlines.clear)
 
     def outlines(self, span: Span) -> dict[int, list[Quad]]:
         """By page, a quadrilateral for each line of the span."""
         key = span.tobytes()
-        if key not in self._outlines and (document := self._spotlight.document):
+        if key not in self._outlines and (document := self._selection.document):
             by_page = defaultdict(list)
             for page, quad in document.layout.line_quads(span):
                 by_page[page].append(_padded([QPointF(x, y) for x, y in quad.tolist()]))
@@ -41,24 +41,24 @@ class Highlights:
         return self._outlines.get(key, {})
 
     def paint_picks(self, painter: QPainter, page: int) -> None:
-        reading, document = self._spotlight.reading, self._spotlight.document
-        if reading is None or document is None:
+        session, document = self._selection.session, self._selection.document
+        if session is None or document is None:
             return
         negative = any(leaf.negative for leaf in document.layout.leaves if leaf.page == page)
         mode = QPainter.CompositionMode  # both of these tint the paper and leave the ink alone
         painter.setCompositionMode(mode.CompositionMode_Screen if negative else mode.CompositionMode_Multiply)
-        for indices, colour in (({*reading.chosen} - {*reading.pinned}, theme.PICK), (reading.pinned, theme.PIN)):
+        for indices, colour in (({*session.chosen} - {*session.pinned}, theme.PICK), (session.pinned, theme.PIN)):
             painter.fillPath(
                 _path(self._sentences(document, indices, page)), colour.darker(ON_BLACK) if negative else colour
             )
 
     def paint_veil(self, painter: QPainter, page: int) -> None:
-        reading, document = self._spotlight.reading, self._spotlight.document
-        if not self.skim or reading is None or document is None or not document.sentences:
+        session, document = self._selection.session, self._selection.document
+        if not self.skim or session is None or document is None or not document.sentences:
             return
         spans = [heading.words for heading in document.headings] + ([] if document.title is None else [document.title])
-        clear = self._lines(spans, _pages(document, spans), page) + self._sentences(document, reading.chosen, page)
-        clear += self._of(self._spotlight.selection, page)
+        clear = self._lines(spans, _pages(document, spans), page) + self._sentences(document, session.chosen, page)
+        clear += self._of(self._selection.selection, page)
         veil = _path(clear).simplified()
         veil.addRect(0, 0, *document.layout.pages[page])
         veil.setFillRule(Qt.FillRule.OddEvenFill)
@@ -66,34 +66,34 @@ class Highlights:
 
     def paint_marks(self, painter: QPainter, page: int) -> None:
         """Shapes, so that no mark depends on its colour alone."""
-        reading, document = self._spotlight.reading, self._spotlight.document
-        if reading is None or document is None:
+        session, document = self._selection.session, self._selection.document
+        if session is None or document is None:
             return
         painter.setPen(_pen(theme.NEUTRAL, 1.5))
-        for line in self._sentences(document, reading.rejected, page):
+        for line in self._sentences(document, session.rejected, page):
             painter.drawLine((line[0] + line[3]) / 2, (line[1] + line[2]) / 2)
         painter.setPen(_pen(theme.PIN_EDGE, 7, Qt.PenCapStyle.RoundCap))
-        for index in reading.pinned:
+        for index in session.pinned:
             painter.drawPoints([line[0] for line in self._of(document.sentences[index].words[:1], page)])
         painter.setPen(_pen(theme.PIN_EDGE, 2.5))
-        for row, corners in ((reading.bounds.first, (1, 0, 3)), (reading.bounds.last, (0, 1, 2))):
+        for row, corners in ((session.bounds.first, (1, 0, 3)), (session.bounds.last, (0, 1, 2))):
             for word in [] if row is None else self._of(np.array([row]), page):
                 painter.drawPolyline(_bracket(*(word[corner] for corner in corners)))
 
     def paint_selection(self, painter: QPainter, page: int) -> None:
-        spotlight, document = self._spotlight, self._spotlight.document
+        selection, document = self._selection, self._selection.document
         if document is None:
             return
         painter.setPen(_pen(theme.PIN_EDGE, 1.5))
-        painter.drawPath(_path(_joined(self._of(spotlight.selection, page))).simplified())
+        painter.drawPath(_path(_joined(self._of(selection.selection, page))).simplified())
         painter.setPen(_pen(theme.HIT, 1.2))
-        if self._hits is not spotlight.hits:  # there may be thousands, so their pages are found only once
-            self._hits, self._hit_pages = spotlight.hits, _pages(document, spotlight.hits)
+        if self._hits is not selection.hits:  # there may be thousands, so their pages are found only once
+            self._hits, self._hit_pages = selection.hits, _pages(document, selection.hits)
         painter.drawPath(_path(self._lines(self._hits, self._hit_pages, page)))
-        if spotlight.hit is not None:
+        if selection.hit is not None:
             painter.setPen(_pen(theme.HIT, 2.5))
             painter.setBrush(QColor(theme.HIT.red(), theme.HIT.green(), theme.HIT.blue(), 50))
-            painter.drawPath(_path(self._of(spotlight.hits[spotlight.hit], page)))
+            painter.drawPath(_path(self._of(selection.hits[selection.hit], page)))
 
     def _sentences(self, document: Document, indices: Iterable[int], page: int) -> list[Quad]:
         spans = [document.sentences[index].words for index in indices]

@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QTransform
 
-from docsum_gui.document import Document, Role
-from docsum_gui.ui.spotlight import Spotlight
+from docsum_gui.model.document import Document, Role
+from docsum_gui.model.words import NO_TERM, Ints
+from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.viewer.canvas import to_rect
-from docsum_gui.words import NO_TERM, Ints
 
 # Okabe and Ito's colours.
 BLUE, ORANGE, GREEN, VERMILION, PURPLE, GREY = map(
@@ -41,12 +41,12 @@ class Step(Enum):
 
 
 class Overlay:
-    def __init__(self, spotlight: Spotlight) -> None:
+    def __init__(self, selection: Selection) -> None:
         self.steps: set[Step] = set()
-        self._spotlight = spotlight
+        self._selection = selection
 
     def paint(self, painter: QPainter, page: int) -> None:
-        document, ranking = self._spotlight.document, self._spotlight.ranking
+        document, ranking = self._selection.document, self._selection.ranking
         if not self.steps or document is None or ranking is None:
             return
         for number, leaf in enumerate(document.layout.leaves):

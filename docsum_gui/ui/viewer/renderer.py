@@ -11,14 +11,14 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
-from docsum_gui.layout import PageSize
+from docsum_gui.jobs.pool import Pool
+from docsum_gui.model.layout import PageSize
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import Source
-from docsum_gui.ui.mailbox import Mailbox
+from docsum_gui.ui.dispatcher import MainThreadDispatcher
 from docsum_gui.ui.pictures import to_image
 from docsum_gui.ui.viewer import tiles
 from docsum_gui.ui.viewer.tiles import Edition, Tile
-from docsum_gui.workers.pool import Pool
 
 BUDGET = 80 << 20  # bytes of tiles to keep: about twenty pages at reading size
 PATIENCE = 60  # seconds; the largest page that we open takes a fraction of this
@@ -38,10 +38,10 @@ class Renderer(QObject):
     measured = Signal()
     drawn = Signal(int)  # the page
 
-    def __init__(self, mailbox: Mailbox, pool: Pool) -> None:
+    def __init__(self, dispatcher: MainThreadDispatcher, pool: Pool) -> None:
         super().__init__()
         self.sizes: tuple[PageSize, ...] = ()
-        self._mailbox = mailbox
+        self._dispatcher = dispatcher
         self._pool = pool
         self._edition: Edition | None = None
         self._task: Future[Any] | None = None
@@ -93,7 +93,7 @@ class Renderer(QObject):
                 self._ask_next()
 
         task = self._task = self._pool.submit(function, *arguments, seconds=PATIENCE)
-        task.add_done_callback(lambda _: self._mailbox.post(finish))
+        task.add_done_callback(lambda _: self._dispatcher.post(finish))
 
     def _keep(self, tile: Tile, pixels: Pixels | None) -> None:
         self._images[tile] = QImage() if pixels is None else to_image(pixels)

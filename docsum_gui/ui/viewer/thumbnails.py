@@ -3,9 +3,9 @@
 from PySide6.QtCore import QRectF, QSize, QStringListModel, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 
-from docsum_gui.layout import Box
+from docsum_gui.model.layout import Box
 from docsum_gui.ui.rows import PaintedList
-from docsum_gui.ui.spotlight import Spotlight
+from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer import canvas
 from docsum_gui.ui.viewer.arrangement import placement, turned
@@ -19,7 +19,7 @@ LAG_MS = 120  # highlights follow once the slider rests, which leaves each of it
 
 
 class Thumbnails(PaintedList):
-    def __init__(self, spotlight: Spotlight, view: Viewer, renderer: Renderer) -> None:
+    def __init__(self, selection: Selection, view: Viewer, renderer: Renderer) -> None:
         super().__init__("Page thumbnails", "panel")
         self.setUniformItemSizes(True)
         self._view, self._renderer = view, renderer
@@ -30,7 +30,7 @@ class Thumbnails(PaintedList):
         self.picked.connect(view.jump)
         self._soon = QTimer(self, singleShot=True, interval=LAG_MS)
         self._soon.timeout.connect(self.viewport().update)
-        spotlight.chosen.connect(self._soon.start)
+        selection.chosen.connect(self._soon.start)
         view.arranged.connect(self.viewport().update)
         view.moved.connect(lambda: self.set_current(view.page))
 

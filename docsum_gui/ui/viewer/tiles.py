@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.layout import Box, PageSize
+from docsum_gui.model.layout import Box, PageSize
 from docsum_gui.pages.files import keep_open
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.pages.source import Source, Stamp
+from docsum_gui.pages.source import FileVersion, Source
 
 SIDE = 1536  # pixels; a page at reading size is one tile, since every tile decodes the scan again
 INSET = 0.25  # pixels; keeps a renderer that rounds outwards from adding a row
@@ -18,7 +18,7 @@ class Edition(NamedTuple):
     """A source as it was when it was put on view. It stays open, so its pages outlast a file that is deleted."""
 
     source: Source
-    stamp: Stamp
+    version: FileVersion
 
 
 class Tile(NamedTuple):
@@ -49,7 +49,7 @@ def warm_up() -> None:
 
 
 def measure(source: Source) -> tuple[Edition, tuple[PageSize, ...]]:
-    edition = Edition(source, source.stamp())
+    edition = Edition(source, source.version())
     return edition, keep_open(*edition).sizes
 
 

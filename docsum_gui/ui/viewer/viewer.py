@@ -5,12 +5,12 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QPolygonF
 from PySide6.QtWidgets import QMenu
 
-from docsum_gui.document import Span
+from docsum_gui.model.document import Span
 from docsum_gui.store.records import Place
 from docsum_gui.ui import theme
 from docsum_gui.ui.commands import Commands, connect, enable
 from docsum_gui.ui.menus import RULE, fill
-from docsum_gui.ui.spotlight import Spotlight
+from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.viewer.arrangement import FIT_PAGE, FIT_WIDTH
 from docsum_gui.ui.viewer.gestures import Gestures
 from docsum_gui.ui.viewer.highlights import Highlights
@@ -25,12 +25,12 @@ EDGE = 24  # pixels; text nearer than this to the view's edge is not yet in view
 
 
 class Viewer(PageView):
-    def __init__(self, spotlight: Spotlight, renderer: Renderer, do: Commands) -> None:
+    def __init__(self, selection: Selection, renderer: Renderer, do: Commands) -> None:
         super().__init__(renderer)
-        self._spotlight, self._do = spotlight, do
+        self._selection, self._do = selection, do
         self._history: History[Spot] = History()
-        self.highlights = marks = Highlights(spotlight)
-        self.overlay = Overlay(spotlight)
+        self.highlights = marks = Highlights(selection)
+        self.overlay = Overlay(selection)
         self.layers = [
             marks.paint_picks,
             marks.paint_veil,
@@ -43,7 +43,7 @@ class Viewer(PageView):
         self.moved.connect(self._settling.start)
         self.arranged.connect(self._update_commands)
         self.arranged.connect(self._mark_bar)
-        self._follow_spotlight()
+        self._follow_selection()
         self._follow_pointer()
         self._follow_commands()
 
@@ -67,18 +67,18 @@ class Viewer(PageView):
 
     def tops_of(self, rows: Span) -> list[float]:
         """How far down the column each of these words lies."""
-        if not (document := self._spotlight.document) or len(self.arrangement) != len(document.layout.pages):
+        if not (document := self._selection.document) or len(self.arrangement) != len(document.layout.pages):
             return [0] * len(rows)
         return self.arrangement.tops_of(document.layout.pages_of(rows), document.layout.page_boxes(rows)).tolist()
 
-    def _follow_spotlight(self) -> None:
-        spotlight = self._spotlight
-        spotlight.leaving.connect(self._store_place)
-        spotlight.switched.connect(self._start_over)
-        spotlight.placed.connect(self._restore_place)
-        spotlight.analyzed.connect(self._turn_upright)
-        spotlight.sought.connect(self._seek)
-        for signal in (spotlight.chosen, spotlight.selected):
+    def _follow_selection(self) -> None:
+        selection = self._selection
+        selection.leaving.connect(self._store_place)
+        selection.switched.connect(self._start_over)
+        selection.placed.connect(self._restore_place)
+        selection.analyzed.connect(self._turn_upright)
+        selection.sought.connect(self._seek)
+        for signal in (selection.chosen, selection.selected):
             signal.connect(self.viewport().update)
             signal.connect(self._mark_bar)
 
@@ -110,23 +110,23 @@ class Viewer(PageView):
 
     def _start_over(self) -> None:
         self._history = History()
-        self._renderer.show(self._spotlight.reading.source if self._spotlight.reading else None)
+        self._renderer.show(self._selection.session.source if self._selection.session else None)
         self.set_zoom(FIT_PAGE if self.zoom == FIT_PAGE else FIT_WIDTH)  # a way of fitting holds for a whole folder
         self.go_to(Spot(0, 0))
 
     def _store_place(self) -> None:
-        if self._spotlight.reading and len(self.arrangement):
-            self._spotlight.reading.set_place(Place(*self.spot, self.zoom))
+        if self._selection.session and len(self.arrangement):
+            self._selection.session.set_place(Place(*self.spot, self.zoom))
 
     def _restore_place(self) -> None:
-        reading = self._spotlight.reading
-        if reading and reading.place != Place() and self.spot == (0, 0):  # unless the reader was quicker
-            page, offset, zoom = reading.place
+        session = self._selection.session
+        if session and session.place != Place() and self.spot == (0, 0):  # unless the reader was quicker
+            page, offset, zoom = session.place
             self.set_zoom(zoom)
             self.go_to(Spot(page, offset))
 
     def _turn_upright(self) -> None:
-        leaves = self._spotlight.document.layout.leaves if self._spotlight.document else ()
+        leaves = self._selection.document.layout.leaves if self._selection.document else ()
         self.set_turns({leaf.page: turns for leaf in leaves if (turns := leaf.quarter_turns)})
 
     def _seek(self, span: Span) -> None:
@@ -150,14 +150,14 @@ class Viewer(PageView):
         self.viewport().update()
 
     def _word_at(self, position: QPointF) -> int | None:
-        if not (self._spotlight.reading and len(self.arrangement)):
+        if not (self._selection.session and len(self.arrangement)):
             return None
         page, point = self.locate(position)
-        return self._spotlight.reading.word_at(page, point.x(), point.y())
+        return self._selection.session.word_at(page, point.x(), point.y())
 
     def _click(self, position: QPointF) -> None:
         word = self._word_at(position)
-        self._spotlight.select() if word is None else self._spotlight.find_like(np.array([word]))
+        self._selection.select() if word is None else self._selection.find_like(np.array([word]))
 
     def _hover(self, position: QPointF) -> None:
         shape = Qt.CursorShape.ArrowCursor if self._word_at(position) is None else Qt.CursorShape.PointingHandCursor
@@ -165,15 +165,15 @@ class Viewer(PageView):
 
     def _offer_menu(self, position: QPoint) -> None:
         if (word := self._word_at(position.toPointF())) is not None:
-            self._spotlight.select(np.array([word]))
+            self._selection.select(np.array([word]))
         self._menu.popup(self.viewport().mapToGlobal(position))
 
     def _mark_bar(self) -> None:
-        reading, document, ticks = self._spotlight.reading, self._spotlight.document, []
-        if reading and document:
-            rows = [hit[0] for hit in self._spotlight.hits] + [document.sentences[i].words[0] for i in reading.chosen]
-            colours = [theme.HIT] * len(self._spotlight.hits)
-            colours += [theme.PIN_EDGE if index in reading.pinned else theme.PICK_EDGE for index in reading.chosen]
+        session, document, ticks = self._selection.session, self._selection.document, []
+        if session and document:
+            rows = [hit[0] for hit in self._selection.hits] + [document.sentences[i].words[0] for i in session.chosen]
+            colours = [theme.HIT] * len(self._selection.hits)
+            colours += [theme.PIN_EDGE if index in session.pinned else theme.PICK_EDGE for index in session.chosen]
             tops = self.tops_of(np.array(rows, int))
             ticks = [(top / self.arrangement.height, colour) for top, colour in zip(tops, colours, strict=True)]
         self.bar.set_ticks(ticks)

@@ -1,0 +1,1 @@
+"""The application without Qt: open documents, their marks, and the folder queue."""

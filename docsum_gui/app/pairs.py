@@ -1,0 +1,47 @@
+"""Saves a reading as a training pair: the document, and beside it the sentences that the reader settled on."""
+
+import filecmp
+import shutil
+from itertools import count
+from pathlib import Path
+
+from docsum_gui.export.output import writing
+from docsum_gui.model.document import Bounds
+from docsum_gui.model.errors import ExportError
+from docsum_gui.pages.source import FileVersion, Source
+from docsum_gui.pages.walk import PAGE_SUFFIXES, TEXT_SUFFIXES
+from docsum_gui.sheet.extract import Extract
+
+
+def save_pair(extract: Extract, bounds: Bounds, version: FileVersion, folder: Path) -> Path:
+    """Runs on a worker, and returns the labels' path. Saving a document again replaces its labels."""
+    from docsum_gui.training.labels import LABELS_SUFFIX, write_labels
+
+    source = extract.source
+    source.check_unchanged(version)
+    if source.password:
+        raise ExportError(f"{source.name} is locked, so training could not open it: save an unlocked copy first")
+    if not extract.chosen:
+        raise ExportError(f"{source.name} has no sentences to learn from")
+    labels = _place_document(source, folder).with_suffix(LABELS_SUFFIX)
+    write_labels(labels, extract.document, extract.chosen, bounds)
+    return labels
+
+
+def _place_document(source: Source, folder: Path) -> Path:
+    """The document in that folder, copied there if need be. Joined files become one PDF."""
+    from docsum_gui.export.copying import joined_pdf
+
+    first = source.paths[0]
+    joined = joined_pdf(source) if len(source.paths) > 1 else None
+    suffix = ".pdf" if joined else first.suffix
+    documents = [path for path in folder.glob("*") if path.suffix.lower() in PAGE_SUFFIXES + TEXT_SUFFIXES]
+    for number in count(1):
+        target = folder / f"{first.stem}{f' ({number})' * (number > 1)}{suffix}"
+        if target.is_file() and (target.read_bytes() == joined if joined else filecmp.cmp(first, target, False)):
+            break
+        if not target.exists() and all(other.stem != target.stem for other in documents):
+            with writing(target, source.paths) as draft:
+                draft.write_bytes(joined) if joined else shutil.copyfile(first, draft)
+            break
+    return target

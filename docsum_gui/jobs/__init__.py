@@ -1,0 +1,1 @@
+"""Runs analyses on worker processes, with priorities, progress, cancellation and logging."""

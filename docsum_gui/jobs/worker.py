@@ -1,0 +1,102 @@
+"""One worker process, seen from outside.
+
+It is a plain subprocess and not one of multiprocessing's, which import the caller's `__main__` again.
+"""
+
+import contextlib
+import math
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+
+from docsum_gui.jobs.ipc import Message
+from docsum_gui.jobs.serve import FLAG, LEAVING_SECONDS
+from docsum_gui.model.errors import WorkerFailed
+
+TICK_SECONDS = 0.5  # a cancelled task may run this long, which is about what a new worker costs
+KEPT_BYTES = 128 << 20  # of freed memory, so that the next page's buffers need no fresh pages from the system
+ENVIRONMENT = {
+    # The pool has a process for each core already.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    "OPENCV_FOR_THREADS_NUM": "1",
+    # Read by glibc and ignored elsewhere. 32 MiB is the highest threshold that it takes.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(KEPT_BYTES),
+}
+
+
+class Worker:
+    def __init__(self) -> None:
+        environment = os.environ | ENVIRONMENT
+        if getattr(sys, "frozen", False):
+            command = [sys.executable, FLAG]
+        else:
+            command = [sys.executable, "-P", "-c", "from docsum_gui.jobs.serve import serve; serve()", FLAG]
+            environment["PYTHONPATH"] = os.pathsep.join(map(os.fspath, sys.path))
+        try:
+            self._process = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=environment,
+                start_new_session=True,  # out of reach of the terminal's Ctrl-C
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        except OSError as error:
+            raise WorkerFailed(f"a worker process could not be started: {error.strerror}") from error
+        self._overdue = False
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def call(self, call: Message, seconds: float, cancelled: Callable[[], bool]) -> Message:
+        """Send a call and wait for its outcome. After `WorkerFailed` the process is gone."""
+        assert self._process.stdin and self._process.stdout
+        answered = threading.Event()
+        watch = threading.Thread(target=self._watch, args=(answered, seconds, cancelled), daemon=True)
+        watch.start()
+        try:
+            pickle.dump(seconds, self._process.stdin)
+            call.send(self._process.stdin)
+            return Message.receive(self._process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            self.close()
+            cause = f"hung, and was stopped after {seconds:.0f} s" if self._overdue else "crashed or was killed"
+            raise WorkerFailed(f"a worker process {cause}") from None
+        finally:
+            answered.set()
+            watch.join()
+
+    def stop(self) -> None:
+        """End the task under way and the process, from any thread."""
+        self._process.terminate()
+        try:
+            self._process.wait(LEAVING_SECONDS)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        for pipe in filter(None, (self._process.stdin, self._process.stdout)):
+            with contextlib.suppress(OSError):  # what is unsent has nowhere to go
+                pipe.close()
+
+    def _watch(self, answered: threading.Event, seconds: float, cancelled: Callable[[], bool]) -> None:
+        """Counts ticks and not the clock, so that time spent suspended is no hang."""
+        for _ in range(math.ceil(seconds / TICK_SECONDS)):
+            if answered.wait(TICK_SECONDS):
+                return
+            if cancelled():
+                break
+        else:
+            self._overdue = True
+        self.stop()

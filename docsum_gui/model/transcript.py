@@ -1,0 +1,41 @@
+"""The spelling of a layout's words, for search and quotation. Ranking never sees it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from docsum_gui.model.packed import PackedWords
+from docsum_gui.model.words import Bools, Floats
+
+Speller = Literal["layer", "recognizer", "tesseract"]
+
+DOUBTFUL = 0.8  # confidence; below it a word is wrong often enough to be pointed out
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """One entry for each row of a layout's `Words`: the word as printed, or "" where nothing could be spelled."""
+
+    text: Sequence[str]
+    confidence: Floats  # the chance that each is right
+    source: Speller
+    warnings: tuple[str, ...] = ()
+
+    @classmethod
+    def of_layer(cls, text: Sequence[str]) -> Self:
+        """The transcript of words that came with their spellings."""
+        return cls(text, np.ones(len(text), np.float32), "layer")
+
+    @property
+    def machine_read(self) -> bool:
+        return self.source != "layer"
+
+    @property
+    def doubtful(self) -> Bools:
+        return self.confidence < DOUBTFUL
+
+    def __getstate__(self) -> dict[str, Any]:
+        text = self.text if isinstance(self.text, PackedWords) else PackedWords(self.text)
+        return vars(self) | {"text": text}

@@ -1,1 +1,0 @@
-"""An open document with its marks, and the folder queue. No Qt."""

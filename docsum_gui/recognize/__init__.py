@@ -1,0 +1,1 @@
+"""Word images become a transcript."""

@@ -1,0 +1,1 @@
+"""A typed query becomes hits in a transcript."""

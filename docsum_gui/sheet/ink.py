@@ -1,0 +1,122 @@
+"""A piece of a page, straightened and cleaned: black ink on white, whatever the paper and the light."""
+
+from math import ceil
+
+import cv2
+import numpy as np
+
+from docsum_gui.model.layout import Box, Leaf
+from docsum_gui.model.words import Floats
+from docsum_gui.pages.raster import Pixels, Raster
+
+PAPER, INK = 0.2, 0.85  # shares of full darkness: lighter is white, darker is black
+DARKEST_PAPER = 140  # a figure with a darker edge is a picture, not a drawing on paper
+# Greys of a cleaned strip, below which lie the body of a stroke, a hairline, and the last of a soft edge.
+STROKE, HAIRLINE, TRACE = 150, 200, 230
+GRAIN = 0.04  # of the paper's brightness
+UNDERLINE = 1.8  # x-heights; no stroke of a descender is this long
+STAIRS = 0.62  # source pixels of blur, which turn the stairs of a bilevel edge into a slope
+SHARPNESS = 0.18  # darkness either side of the middle over which that slope is made an edge again
+# Stroke widths in x-heights, and the darkness at which to put their edge: faint type gains, and smudged type loses.
+WEIGHTS = ([0.10, 0.24], [0.32, 0.66])
+
+
+def straighten(raster: Raster, leaf: Leaf, area: Box, scale: float) -> Pixels:
+    """An area of a leaf, upright, at `scale` pixels to its unit."""
+    density = np.array(raster.pixels.shape[::-1]) / raster.size
+    quad = leaf.quads(np.array([area]))[0] * density
+    # Only the surroundings are blurred, and a margin keeps the blur from meeting their edge.
+    low = np.clip(quad.min(axis=0).astype(int) - 8, 0, np.array(raster.pixels.shape[::-1]) - 1)
+    high = np.maximum(quad.max(axis=0).astype(int) + 9, low + 1)
+    pixels = raster.pixels[low[1] : high[1], low[0] : high[0]]
+    steps = density[:, None] * leaf.matrix[:, :2] / scale  # source pixels for one of ours
+    blur = np.maximum(0.4 * np.hypot(*steps.T), STAIRS if raster.bilevel else 0)
+    pixels = cv2.GaussianBlur(pixels, (0, 0), sigmaX=blur[0], sigmaY=blur[1])
+    pixels = warp(pixels, steps, quad[0] - low, area, scale)
+    return 255 - pixels if leaf.negative else pixels
+
+
+def warp(pixels: Pixels, steps: Floats, corner: Floats, area: Box, scale: float) -> Pixels:
+    """Sample an area from its top left `corner` in `pixels`, moving by the columns of `steps` across and down."""
+    matrix = np.column_stack([steps, corner + steps.sum(axis=1) / 2 - 0.5])  # OpenCV counts from pixel centres
+    size = (max(ceil((area.x1 - area.x0) * scale), 1), max(ceil((area.y1 - area.y0) * scale), 1))
+    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(pixels, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def whiten(strip: Pixels, x_height: float, bilevel: bool) -> Pixels:
+    """Stretch the greys between the paper around each stroke and the ink's own colour."""
+    if bilevel:
+        edge = np.interp(_stroke_width(strip) / x_height, *WEIGHTS)
+        return _stretch(strip, 255 * (edge - SHARPNESS), 255 * (edge + SHARPNESS))
+    reach = max(int(1.2 * x_height), 3)  # wider than any stroke
+    paper = cv2.blur(cv2.morphologyEx(strip, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8)), (reach, reach))
+    even = cv2.divide(strip, paper, scale=255)
+    threshold, _ = cv2.threshold(even, 0, 255, cv2.THRESH_OTSU)
+    strokes = even[even <= threshold]
+    darkness = max(255 - float(np.quantile(strokes, 0.2)), 40) if strokes.size else 255  # below 40 it is only grain
+    grain = 2 * (255 - float(np.median(even)))  # the paper was taken from its brightest specks
+    return _stretch(even, np.clip(grain, PAPER * darkness, darkness * 0.6), INK * darkness)
+
+
+def on_white(figure: Pixels) -> Pixels:
+    """Bleach the paper, taken to be the colour around the edge. A picture that fills its box is left as it is."""
+    edge = np.concatenate([figure[0], figure[-1], figure[:, 0], figure[:, -1]])
+    paper = np.quantile(edge, 0.4, axis=0)
+    if paper.min() < DARKEST_PAPER:
+        return figure
+    return cv2.multiply(figure, (*(255 / paper / (1 - GRAIN)).tolist(), 0))
+
+
+def without_neighbours(strip: Pixels, band: slice, extent: slice) -> Pixels:
+    """Erase what reaches in from the lines above and below.
+
+    A mark stays if it touches the `band` of rows between the baseline and the x-height, or lies inside `extent`
+    and as near to the band as an accent does.
+    """
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((strip < STROKE).view(np.uint8))
+    top, bottom = stats[:, cv2.CC_STAT_TOP], stats[:, cv2.CC_STAT_TOP] + stats[:, cv2.CC_STAT_HEIGHT]
+    inside, reach = (top >= extent.start) & (bottom <= extent.stop), band.stop - band.start
+    ours = ((top < band.stop) & (bottom > band.start)) | (
+        inside & (bottom > band.start - reach) & (top < band.stop + reach)
+    )
+    ours[0] = False
+    near = cv2.dilate(ours.view(np.uint8)[labels], np.ones((5, 5), np.uint8))  # with soft edges and faint hairlines
+    near[band][strip[band] < HAIRLINE] = 1
+    return np.where(near, strip, np.uint8(255))
+
+
+def without_underline(strip: Pixels, baseline: float, x_height: float) -> Pixels:
+    """An underline would be chopped up between the words. The descenders that cross it or end in it stay."""
+    first = max(round(baseline + 0.08 * x_height), 0)
+    ink = (strip[first:] < HAIRLINE).view(np.uint8)
+    if not ink.size:
+        return strip
+    opened = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, int(UNDERLINE * x_height) | 1), np.uint8))
+    if not opened.any():
+        return strip
+    rule = cv2.dilate(opened, np.ones((3, int(x_height) | 1), np.uint8)) > 0  # with its ragged edges
+    letters = (strip[first:] < 128) & ~rule
+    crossed = (letters[1:] & rule[:-1] | letters[:-1] & rule[1:]).any(axis=0)
+    cleaned = strip.copy()
+    cleaned[first:][rule & ~crossed] = 255
+    return cleaned
+
+
+def inked_part(pixels: Pixels) -> tuple[slice, slice] | None:
+    inked = pixels < TRACE
+    down, across = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
+    return (slice(int(down[0]), int(down[-1]) + 1), slice(int(across[0]), int(across[-1]) + 1)) if len(down) else None
+
+
+def _stroke_width(strip: Pixels) -> float:
+    """Twice the ink's area over the length of its outline."""
+    ink = strip < 128
+    outline = np.count_nonzero(ink[1:] != ink[:-1]) + np.count_nonzero(ink[:, 1:] != ink[:, :-1])
+    return 2 * np.count_nonzero(ink) / max(outline * np.pi / 4, 1)  # a staircase is longer than its slope
+
+
+def _stretch(pixels: Pixels, white: float, black: float) -> Pixels:
+    """`white` and `black` are darknesses, from 0 to 255."""
+    shades = np.interp(255 - np.arange(256), [white, black], [255, 0]).round().astype(np.uint8)
+    return cv2.LUT(pixels, shades)

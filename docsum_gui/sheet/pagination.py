@@ -1,0 +1,81 @@
+"""Breaks a sheet into pages."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, groupby
+
+from docsum_gui.sheet.content import Kind, Passage
+from docsum_gui.sheet.reflow import set_passage
+from docsum_gui.sheet.setting import Line, Setting
+from docsum_gui.sheet.word_images import Clippings
+
+COLUMN_GAP = 24.0  # points
+MID_SECTION = 28.0  # points of height that it is worth to keep a section in one column
+LONG_SECOND = 4  # how many times worse an excess looks in the second column than in the first
+MIN_TWO_COLUMNS = 6  # headings
+MAX_COLUMN_ROWS = 26  # of headings: half a page, so that a pair of columns always fits on one
+UNBROKEN_LINES = 5  # a passage this short moves to the next page whole
+
+
+@dataclass(frozen=True)
+class _Slab:
+    """Lines that stay on one page."""
+
+    lines: Sequence[Line]
+    height: float
+    keeps_next: bool = False
+
+
+def paginate(passages: Sequence[Passage], clippings: Clippings, width: float, height: float) -> list[list[Line]]:
+    """The lines of each page, placed from the top left of its type area."""
+    slabs = list(_slabs(passages, clippings, width))
+    pages: list[list[Line]] = [[]]
+    top = 0.0
+    for place, slab in enumerate(slabs):
+        needed = slab.height + (slabs[place + 1].height if slab.keeps_next else 0)
+        if top + needed > height and pages[-1]:
+            pages.append([])
+            top = -min(line.top for line in slab.lines)
+        pages[-1] += [line.moved(0, top) for line in slab.lines]
+        top += slab.height
+    return pages
+
+
+def _slabs(passages: Sequence[Passage], clippings: Clippings, width: float) -> Iterator[_Slab]:
+    for kind, grouped in groupby(passages, lambda passage: passage.kind):
+        group = list(grouped)
+        if kind is Kind.CONTENTS and len(group) >= MIN_TWO_COLUMNS:
+            for start in range(0, len(group), 2 * MAX_COLUMN_ROWS):
+                yield _two_columns(group[start : start + 2 * MAX_COLUMN_ROWS], clippings, width)
+        else:
+            for passage in group:
+                yield from _paragraph(set_passage(passage, clippings.get(passage), width), kind is Kind.SECTION)
+
+
+def _paragraph(setting: Setting, keeps_next: bool) -> Iterator[_Slab]:
+    """No line is left alone at the foot or the head of a page."""
+    count = len(setting.lines)
+    starts = [0, *range(2, count - 1)] if count > UNBROKEN_LINES else [0] if count else []
+    for start, stop in zip(starts, [*starts[1:], count], strict=False):
+        top = setting.lines[start].top if start else 0
+        bottom = setting.lines[stop].top if stop < count else setting.height
+        yield _Slab([line.moved(0, -top) for line in setting.lines[start:stop]], bottom - top, keeps_next)
+
+
+def _two_columns(entries: Sequence[Passage], clippings: Clippings, width: float) -> _Slab:
+    """Balanced, with any excess in the first, and parted between two sections if that costs little."""
+    measure = (width - COLUMN_GAP) / 2
+    settings = [set_passage(entry, clippings.get(entry), measure) for entry in entries]
+    tops = [0.0, *accumulate(setting.height for setting in settings)]
+    breaks = zip(tops[1:], entries[1:], strict=False)
+    half = tops[-1] / 2
+    costs = {
+        top: max(top - half, LONG_SECOND * (half - top)) + MID_SECTION * min(entry.level, 1) for top, entry in breaks
+    }
+    first = min(costs, key=costs.__getitem__, default=tops[-1])
+    lines = [
+        line.moved(0, top) if top < first else line.moved(measure + COLUMN_GAP, top - first)
+        for setting, top in zip(settings, tops, strict=False)
+        for line in setting.lines
+    ]
+    return _Slab(lines, max(first, tops[-1] - first) + 1)

@@ -1,0 +1,181 @@
+"""Sets a passage at any width. The exported sheet and the window's pane both draw the result.
+
+Lengths are in points from the passage's top left. No pixel is touched until something is drawn.
+"""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import replace
+
+from docsum_gui.model.layout import Box
+from docsum_gui.sheet.content import MAX_FIGURES, Kind, Passage, Rows
+from docsum_gui.sheet.line_breaking import break_lines
+from docsum_gui.sheet.setting import FileVersion, Label, Line, Setting, Tone
+from docsum_gui.sheet.word_images import RESOLUTION, X_HEIGHTS, Clipping, Cutout
+
+GUTTER = 30.0  # points for the page number beside a sentence
+INDENT = 11.0  # points for each level of the table of contents
+HANG = 6.0  # points by which the further lines of a heading are set in
+NUMBER_WIDTH = 26.0  # points for the page number after a heading
+FIGURE_GAP = 14.0  # points
+FIGURE_HEIGHT = 105.0  # points
+CAPTION_LINES = 2
+HAIRLINE = 0.4  # points
+LETTER_WIDTH = 0.55  # of a label's size: a little over the mean in sans serif faces
+
+# In x-heights
+SPACE = 0.72  # from ink to ink, so with the letters' side bearings
+WIDEST_SPACE = 1.7  # a line that would need more stays ragged
+PHRASE_GAP = 3.2
+MIN_JUSTIFIED = 70  # a narrower column cannot be justified evenly without hyphens
+ASCENT, DESCENT = 1.95, 1.0  # with the leading: 14 points for 10.7-point type
+
+Word = tuple[Cutout, Rows]  # with the span that it belongs to
+
+
+def set_passage(passage: Passage, clipping: Clipping | None, width: float) -> Setting:
+    """A passage that holds only our own words needs no clipping."""
+    clipping = clipping or Clipping()
+    spans = [[(word, rows) for word in span] for span, rows in zip(clipping.spans, passage.spans, strict=False)]
+    words = [word for span in spans for word in span]
+    size = X_HEIGHTS.get(passage.kind, 0)
+    match passage.kind:
+        case Kind.TITLE if not passage.spans:
+            return _stack(_typed(passage.label, width, 16, Tone.INK, bold=True), width, after=3)
+        case Kind.TITLE:
+            return _stack(_lines(words, 0, width, size, leading=0.93, balance=True), width, after=3)
+        case Kind.NAME | Kind.NOTE:
+            return _stack(_typed(passage.label, width, 8, Tone.QUIET), width, after=2)
+        case Kind.SECTION:
+            return _stack([_section(passage.label, width)], width, before=12)
+        case Kind.ABSTRACT:
+            return _stack(_lines(words, 0, width, size, justify=True), width, after=3)
+        case Kind.PHRASES:
+            return _stack(_phrases(spans, width, size), width, after=2)
+        case Kind.SENTENCE:
+            return _stack(_sentence(words, passage.label, width, size), width, after=6)
+        case Kind.CONTENTS:
+            return _stack(_entry(words, passage, width, size), width, after=1.5)
+        case Kind.FIGURES:
+            return _stack([_figures(spans, clipping, width, size)], width, before=2, after=2)
+
+
+def set_words(passage: Passage, clipping: Clipping, width: float) -> Setting:
+    """Just the words, with no label, indent or spare room: a picture to stand in for their text."""
+    spans = [[(word, rows) for word in span] for span, rows in zip(clipping.spans, passage.spans, strict=True)]
+    size = X_HEIGHTS[passage.kind]
+    if passage.kind is Kind.PHRASES:
+        lines = _phrases(spans, width, size)
+    else:
+        lines = _lines([word for span in spans for word in span], 0, width, size)
+    return _stack(lines, max(line.right for line in lines))
+
+
+def _stack(lines: Sequence[Line], width: float, before: float = 0, after: float = 0) -> Setting:
+    placed, top = [], before
+    for line in lines:
+        placed.append(line.moved(0, top))
+        top += line.height
+    return Setting(width, top + after, tuple(placed))
+
+
+def _typed(text: str, width: float, size: float, tone: Tone, bold: bool = False) -> list[Line]:
+    rows = textwrap.wrap(text, max(1, int(width / (LETTER_WIDTH * size))))
+    return [Line(1.35 * size, size, labels=(Label(row, 0, size, size, tone, bold),)) for row in rows]
+
+
+def _section(name: str, width: float) -> Line:
+    label = Label(name.upper(), 0, 8, 7.5, Tone.ACCENT, bold=True)
+    return Line(17, 8, labels=(label,), rules=(Box(0, 12, width, 12 + HAIRLINE),))
+
+
+def _lines(
+    words: Sequence[Word],
+    left: float,
+    right: float,
+    size: float,
+    *,
+    justify: bool = False,
+    balance: bool = False,
+    leading: float = 1,
+) -> list[Line]:
+    measure = max(right - left, size)
+    widths = [min(word.width, measure) for word, _ in words]
+    space, lines = SPACE * size, []
+    for run in break_lines(widths, space, measure, balance):
+        spread = (measure - sum(widths[run])) / max(run.stop - run.start - 1, 1)
+        stretches = justify and run.stop < len(words) and measure >= MIN_JUSTIFIED * size
+        gap = spread if stretches and spread <= WIDEST_SPACE * size else min(space, spread)
+        lines.append(_line(words[run], widths[run], gap, size * leading).moved(left, 0))
+    return lines
+
+
+def _line(words: Sequence[Word], widths: Sequence[float], gap: float, size: float) -> Line:
+    """Words on one baseline. One that is wider than the column is shrunk to it."""
+    versions, x = [], 0.0
+    for (word, span), width in zip(words, widths, strict=True):
+        scale = width / word.width / RESOLUTION
+        box = Box(x, -word.baseline * scale, x + width, (len(word.pixels) - word.baseline) * scale)
+        versions.append(FileVersion(box, word.pixels, span, word.text))
+        x += width + gap
+    ascent = max(ASCENT * size, *(-version.box.y0 for version in versions))
+    descent = max(DESCENT * size, *(version.box.y1 for version in versions))
+    return Line(ascent + descent, ascent, tuple(version.moved(0, ascent) for version in versions))
+
+
+def _sentence(words: Sequence[Word], page: str, width: float, size: float) -> list[Line]:
+    lines = _lines(words, GUTTER, width, size, justify=True)
+    return [replace(line, labels=(Label(page, 0, line.baseline, 7.5, Tone.QUIET),)) for line in lines[:1]] + lines[1:]
+
+
+def _phrases(phrases: Sequence[Sequence[Word]], width: float, size: float) -> list[Line]:
+    """Phrases with a dot between them, each kept on one line if it fits."""
+    pieces = [line for phrase in phrases for line in _lines(phrase, 0, width, size)]
+    widest, dot, lines = PHRASE_GAP * size, size / 3, []
+    for run in break_lines([piece.right for piece in pieces], widest, width, balance=True):
+        spread = (width - sum(piece.right for piece in pieces[run])) / max(run.stop - run.start - 1, 1)
+        gap = min(widest, spread)
+        baseline = max(piece.baseline for piece in pieces[run])
+        versions: list[FileVersion] = []
+        dots, x = [], 0.0
+        for piece in pieces[run]:
+            versions += piece.moved(x, baseline - piece.baseline).versions
+            x += piece.right + gap
+            dots.append(Label("•", x - gap / 2 - dot * 0.8, baseline + 0.1 * size, 1.6 * size, Tone.ACCENT))
+        lines.append(Line(baseline + DESCENT * size, baseline, tuple(versions), tuple(dots[:-1])))
+    return lines
+
+
+def _entry(words: Sequence[Word], passage: Passage, width: float, size: float) -> list[Line]:
+    """A heading, with a leader to its page number."""
+    lines = _lines(words, passage.level * INDENT + HANG, width - NUMBER_WIDTH + HANG, size, leading=0.93)
+    if lines:
+        lines[0] = lines[0].moved(-HANG, 0)
+        last = lines[-1]
+        start, stop = last.right + size, width - 5 - 4.2 * len(passage.label)
+        leader = (Box(start, last.baseline - HAIRLINE, stop, last.baseline),) if stop - start > 2 * size else ()
+        number = Label(passage.label, width, last.baseline, 7.5, Tone.QUIET, align="right")
+        lines[-1] = replace(last, labels=(number,), rules=leader)
+    return lines
+
+
+def _figures(captions: Sequence[Sequence[Word]], clipping: Clipping, width: float, size: float) -> Line:
+    """Thumbnails side by side, each standing on the start of its caption and its page number."""
+    count = max(len(clipping.thumbnails), MAX_FIGURES - 1)
+    cell = max((width - FIGURE_GAP * (count - 1)) / count, GUTTER)
+    shapes = [thumbnail.pixels.shape for thumbnail in clipping.thumbnails]
+    scales = [min(cell / across, FIGURE_HEIGHT / down) for down, across, _ in shapes]
+    floor = max((shape[0] * scale for shape, scale in zip(shapes, scales, strict=True)), default=0)
+    versions, labels, bottom = [], [], floor
+    for place, (thumbnail, caption, scale) in enumerate(zip(clipping.thumbnails, captions, scales, strict=True)):
+        x, (down, across, _) = place * (cell + FIGURE_GAP), thumbnail.pixels.shape
+        box = Box(x, floor - down * scale, x + across * scale, floor)
+        versions.append(FileVersion(box, thumbnail.pixels, caption[0][1] if caption else (), page=thumbnail.page))
+        lines = _lines(caption, x, x + cell - 3 * size, size, leading=0.93)
+        shown = _stack(lines[:CAPTION_LINES], cell, before=floor + 5, after=11)
+        labels.append(Label(f"p. {thumbnail.page + 1}", x, shown.height - 3, 7, Tone.QUIET))
+        versions += [version for line in shown.lines for version in line.versions]
+        if len(lines) > CAPTION_LINES:
+            labels.append(Label("…", shown.lines[-1].right + size / 2, shown.lines[-1].baseline, 7, Tone.QUIET))
+        bottom = max(bottom, shown.height)
+    return Line(bottom, floor, tuple(versions), tuple(labels))

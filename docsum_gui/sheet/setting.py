@@ -1,0 +1,129 @@
+"""A passage as it was set: what to draw, and where, in points from its top left."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from math import ceil
+from typing import Literal, Self
+
+import numpy as np
+from PIL import Image
+
+from docsum_gui.model.layout import Box
+from docsum_gui.pages.raster import Pixels
+from docsum_gui.sheet.content import Rows
+from docsum_gui.sheet.word_images import RESOLUTION
+
+
+class Tone(Enum):
+    """The value is the colour on paper. A window chooses its own to suit its theme."""
+
+    INK = (0.0, 0.0, 0.0)
+    QUIET = (0.38, 0.40, 0.44)
+    ACCENT = (0.09, 0.31, 0.52)
+    RULE = (0.76, 0.79, 0.83)
+
+
+@dataclass(frozen=True, eq=False)
+class FileVersion:
+    """A word, or a figure."""
+
+    box: Box
+    pixels: Pixels
+    span: Rows  # the sentence, phrase, heading or caption that it belongs to
+    text: str = ""
+    page: int = -1  # of a figure
+
+    @property
+    def is_figure(self) -> bool:
+        return self.pixels.ndim == 3
+
+    def moved(self, x: float, y: float) -> Self:
+        return type(self)(_moved(self.box, x, y), self.pixels, self.span, self.text, self.page)
+
+
+@dataclass(frozen=True)
+class Label:
+    """Our own words, drawn in a sans serif face."""
+
+    text: str
+    x: float
+    baseline: float
+    size: float
+    tone: Tone
+    bold: bool = False
+    align: Literal["left", "right"] = "left"
+
+
+@dataclass(frozen=True)
+class Line:
+    """The unit that a page break never divides."""
+
+    height: float
+    baseline: float
+    versions: tuple[FileVersion, ...] = ()
+    labels: tuple[Label, ...] = ()
+    rules: tuple[Box, ...] = ()
+    top: float = 0
+
+    @property
+    def words(self) -> list[FileVersion]:
+        return [version for version in self.versions if not version.is_figure]
+
+    @property
+    def right(self) -> float:
+        return self.versions[-1].box.x1
+
+    def moved(self, x: float, y: float) -> Self:
+        return type(self)(
+            self.height,
+            self.baseline + y,
+            tuple(version.moved(x, y) for version in self.versions),
+            tuple(replace(label, x=label.x + x, baseline=label.baseline + y) for label in self.labels),
+            tuple(_moved(rule, x, y) for rule in self.rules),
+            self.top + y,
+        )
+
+
+@dataclass(frozen=True)
+class Setting:
+    width: float
+    height: float  # with the space above and below
+    lines: tuple[Line, ...]
+
+    @property
+    def words(self) -> list[FileVersion]:
+        return [word for line in self.lines for word in line.words]
+
+    def render(self, scale: float) -> Pixels:
+        """All the words, black on white, at `scale` pixels a point. The caller draws figures, labels and rules."""
+        across, down = max(ceil(self.width * scale), 1), max(ceil(self.height * scale), 1)
+        pixels = paste(self.words, Box(0, 0, across / scale, down / scale))
+        return np.asarray(Image.fromarray(pixels).resize((across, down), Image.Resampling.HAMMING))
+
+
+def paste(words: Sequence[FileVersion], area: Box) -> Pixels:
+    """The words that lie in an area, on white, at RESOLUTION."""
+    shape = (max(ceil((area.y1 - area.y0) * RESOLUTION), 1), max(ceil((area.x1 - area.x0) * RESOLUTION), 1))
+    paper = np.full(shape, 255, np.uint8)
+    for word in words:
+        # The tiny offset keeps the words of a line from rounding apart where its baseline falls on half a pixel.
+        x, y, across, down = (
+            round(length * RESOLUTION + 1e-4)
+            for length in (
+                word.box.x0 - area.x0,
+                word.box.y0 - area.y0,
+                word.box.x1 - word.box.x0,
+                word.box.y1 - word.box.y0,
+            )
+        )
+        ink = word.pixels
+        if across != ink.shape[1]:
+            ink = np.asarray(Image.fromarray(ink).resize((max(across, 1), max(down, 1))))
+        place = paper[y : y + ink.shape[0], x : x + ink.shape[1]]
+        np.minimum(place, ink[: place.shape[0], : place.shape[1]], out=place)
+    return paper
+
+
+def _moved(box: Box, x: float, y: float) -> Box:
+    return Box(box.x0 + x, box.y0 + y, box.x1 + x, box.y1 + y)

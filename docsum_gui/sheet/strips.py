@@ -1,0 +1,74 @@
+"""Cuts a run of words out of one line."""
+
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+
+from docsum_gui.model.layout import Box, Layout
+from docsum_gui.pages.raster import Pixels, Raster
+from docsum_gui.sheet.content import Rows
+from docsum_gui.sheet.ink import inked_part, straighten, whiten, without_neighbours, without_underline
+from docsum_gui.sheet.sides import MAX_DRIFT, columns, mark_widths, on_ink
+from docsum_gui.sheet.text_metrics import Gauge
+from docsum_gui.sheet.word_images import Cutout
+
+# In x-heights
+ASCENDER, DESCENDER = 1.65, 0.55  # from the baseline, for a text layer whose boxes may be too tight
+MARGIN = 0.6  # around a line: room to see that a stroke belongs to the next
+SLACK = 0.12  # around a word's box, for soft edges
+
+
+@dataclass(frozen=True)
+class Run:
+    """Words of one line, cut at one scale."""
+
+    rows: Rows
+    heading: Rows  # the title or heading that they are part of, if any
+    size: float  # their x-height on the leaf
+    x_height: float  # and on the sheet, in pixels
+    bare: tuple[tuple[bool, bool], ...]  # whether to leave out each word's leading and trailing punctuation
+    drop_cap: bool
+
+
+def cut_run(raster: Raster, layout: Layout, run: Run, gauge: Gauge) -> list[Cutout]:
+    words, rows, x_height = layout.words, np.array(run.rows), run.x_height
+    boxes = words.box[rows].astype(float)
+    size, baselines = run.size, boxes[:, 3] if run.drop_cap else words.baseline[rows]
+    doubtful = words.text is not None and not run.drop_cap  # boxes from a text layer, not from the ink
+    if doubtful:
+        size, baselines = gauge.size(size, run.heading), gauge.baselines(rows, size)
+        boxes[:, 1] = np.minimum(boxes[:, 1], baselines - ASCENDER * size)
+        boxes[:, 3] = np.maximum(boxes[:, 3], baselines + DESCENDER * size)
+    margin, scale = np.array([MAX_DRIFT if doubtful else MARGIN, MARGIN]) * size, x_height / size
+    area = Box(*(boxes[:, :2].min(axis=0) - margin), *(boxes[:, 2:].max(axis=0) + margin))
+    boxes, baselines = (boxes - np.tile(area[:2], 2)) * scale, (baselines - area.y0) * scale
+
+    strip = straighten(raster, layout.leaves[words.leaf[rows[0]]], area, scale)
+    if doubtful and _is_light_on_dark(strip[:, int(boxes[0, 0]) : ceil(boxes[-1, 2]) + 1]):
+        strip = 255 - strip
+    strip = without_underline(whiten(strip, x_height, raster.bilevel), baselines.max(), x_height)
+    sides = boxes[:, 0::2]
+    if doubtful:
+        top, bottom = np.median(baselines) + np.array([-1.45, 0.05]) * x_height
+        sides = on_ink(strip[round(top) : round(bottom)], sides, x_height)
+
+    spread = columns(strip, sides, mark_widths(words, rows), np.array(run.bare), x_height)
+    heights = boxes[:, 1::2] + np.array([-SLACK, SLACK]) * x_height
+    cutouts = []
+    for row, (x0, x1), (y0, y1), y in zip(rows, spread, heights, baselines, strict=True):
+        band, extent = slice(max(round(y - 0.9 * x_height), 0), round(y - 0.1 * x_height)), slice(int(y0), ceil(y1))
+        piece = without_neighbours(strip[:, x0:x1], band, extent)
+        cutouts.append(_trimmed(piece[extent], round(y) - extent.start, words.text[row] if words.text else ""))
+    return cutouts
+
+
+def _is_light_on_dark(strip: Pixels) -> bool:
+    """As a heading on a coloured band is."""
+    return bool(strip.size and 2 * np.median(strip) < int(strip.min()) + int(strip.max()))
+
+
+def _trimmed(pixels: Pixels, baseline: int, text: str) -> Cutout:
+    if part := inked_part(pixels):
+        return Cutout(pixels[part].copy(), baseline - part[0].start, text)
+    return Cutout(np.full((1, 1), 255, np.uint8), 1, text)

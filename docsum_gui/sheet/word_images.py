@@ -1,0 +1,55 @@
+"""Words and figures cut from the page, ready to be set at any width."""
+
+from dataclasses import dataclass
+
+from docsum_gui.pages.raster import Pixels
+from docsum_gui.sheet.content import Kind, Passage
+
+RESOLUTION = 5  # pixels a point of the sheet, or 360 dpi: finer than the scans, so cutting loses nothing
+X_HEIGHTS = {  # points; 4.8 is that of Times at 10.7
+    Kind.TITLE: 8.0,
+    Kind.ABSTRACT: 4.3,
+    Kind.PHRASES: 4.8,
+    Kind.SENTENCE: 4.8,
+    Kind.CONTENTS: 4.0,
+    Kind.FIGURES: 3.4,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Cutout:
+    """One word, black on white, at RESOLUTION. A word that was broken at a line's end is whole again."""
+
+    pixels: Pixels
+    baseline: int  # pixels from the top
+    text: str = ""  # from the text layer or from Tesseract, if either was there
+
+    @property
+    def width(self) -> float:
+        return self.pixels.shape[1] / RESOLUTION
+
+
+@dataclass(frozen=True, eq=False)
+class Thumbnail:
+    pixels: Pixels  # (h, w, 3)
+    page: int
+
+
+@dataclass(frozen=True, eq=False)
+class Clipping:
+    """All that was cut for one passage."""
+
+    spans: tuple[tuple[Cutout, ...], ...] = ()
+    thumbnails: tuple[Thumbnail, ...] = ()
+
+    @property
+    def texts(self) -> list[str]:
+        """Of each span; empty where nothing has read it."""
+        return [" ".join(word.text for word in span if word.text) for span in self.spans]
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.texts).strip()
+
+
+Clippings = dict[Passage, Clipping]

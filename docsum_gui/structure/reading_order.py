@@ -1,0 +1,65 @@
+"""The reading order of the blocks on a leaf."""
+
+import numpy as np
+
+from docsum_gui.model.words import Floats, Ints
+from docsum_gui.structure.lines import BodyFont
+
+MOST_BLOCKS = 250  # ordering is cubic; past this many on a leaf, the smallest are table cells and come last
+BAND_GAP = 1.2  # pitches of white across the whole leaf
+NEAR = 4  # pitches; with body text this near on both sides, a gap is only that over a heading
+FEWEST_WORDS = 7  # for a block to be text
+OTHER_SIZE = 0.07  # the least difference between the fonts above and below such a gap
+
+
+def bands(boxes: Floats, sizes: Floats, weights: Floats, graphics: Floats, font: BodyFont) -> Ints:
+    """Number the blocks by storey. Columns end at a gap across the leaf, if it holds a rule or the font changes."""
+    order = np.argsort(boxes[:, 1])
+    tops, bottoms = boxes[order[1:], 1], np.maximum.accumulate(boxes[order[:-1], 3])
+    weight, total = np.cumsum(weights[order]), np.cumsum((weights * sizes)[order])
+    upper, lower = total[:-1] / weight[:-1], (total[-1] - total[:-1]) / (weight[-1] - weight[:-1]).clip(1e-3)
+    x0, y0, x1, y1 = graphics.T[:, :, None]
+    inside = (y0 < tops) & (y1 > bottoms)
+    ruled = (inside & (y1 - y0 < font.size) & (x1 - x0 > 1.5 * font.measure)).any(axis=0)
+    pictured = (inside & (y1 - y0 > font.pitch)).any(axis=0)
+    changes = (tops - bottoms > BAND_GAP * font.pitch) & (np.abs(lower / upper - 1) > OTHER_SIZE) & ~pictured
+    text = boxes[(np.abs(sizes / font.size - 1) < OTHER_SIZE / 2) & (weights > FEWEST_WORDS)]
+    above, below = bottoms - text[:, 3, None], text[:, 1, None] - tops
+    changes &= ~np.all([((gap >= 0) & (gap < NEAR * font.pitch)).any(axis=0) for gap in (above, below)], axis=0)
+    band = np.zeros(len(boxes), int)
+    band[order[1:]] = np.cumsum(changes | (ruled & (tops > bottoms)))
+    return band
+
+
+def reading_order(boxes: Floats, band: Ints, font: BodyFont) -> Ints:
+    """Breuel's partial order, band by band.
+
+    A block precedes one below it that it overlaps horizontally, and one to its right unless a block that overlaps
+    both lies between them.
+    """
+    by_area = np.argsort(-(boxes[:, 2:] - boxes[:, :2]).prod(axis=1), kind="stable")
+    chosen = by_area[:MOST_BLOCKS]
+    chosen = chosen[np.argsort(boxes[chosen, 1], kind="stable")]
+    (x0, y0, x1, y1), band = _in_their_columns(boxes[chosen], font).T, band[chosen]
+    margin = np.minimum(font.size, (x1 - x0) / 4)  # of overlap, which a hanging hyphen or some skew may cause
+    left_of = (x1 - margin)[:, None] <= x0 + margin
+    over = ~left_of & ~left_of.T & ((y0 + y1)[:, None] < y0 + y1)
+    steps = over.astype(np.float32)
+    precedes = over | (left_of & (steps @ steps == 0).T)
+    precedes = np.where(band[:, None] == band, precedes, band[:, None] < band)
+    waiting, order = precedes.sum(axis=0), []
+    for _ in chosen:
+        order.append(block := waiting.argmin())  # the highest that is free, or that breaks a cycle most cheaply
+        waiting -= precedes[block]
+        waiting[block] = 2 * MOST_BLOCKS + 1
+    return np.concatenate([chosen[order], by_area[MOST_BLOCKS:]])
+
+
+def _in_their_columns(boxes: Floats, font: BodyFont) -> Floats:
+    """A short heading is as wide as the column under it, and so comes after an abstract that overhangs that column."""
+    x0, y0, x1, y1 = boxes.T
+    gap = y0 - y1[:, None]
+    under = (gap > -font.size) & (gap < 2 * font.pitch) & (np.abs((x1 - x0) / font.measure - 1) < 0.15)
+    under &= (x0 - font.size < x0[:, None]) & (x1[:, None] < x1) & (y1 - y0 < 3 * font.pitch)[:, None]
+    column = np.where(under.any(axis=1), under.argmax(axis=1), np.arange(len(boxes)))
+    return np.column_stack([x0[column], y0, x1[column], y1])

@@ -1,0 +1,125 @@
+"""The document on view, and what is selected and found in it. The parts of the window follow this, not each other."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from docsum_gui.app.events import Change
+from docsum_gui.app.session import DocumentSession
+from docsum_gui.model.document import Document, Span
+from docsum_gui.summary.ranking import Ranking
+
+NOTHING: Span = np.array([], int)
+
+
+class Selection(QObject):
+    leaving = Signal()  # the reading is about to be closed or read again
+    switched = Signal()  # to another file or none, or to the same file read again
+    progressed = Signal()  # the reading's state, progress or staleness
+    placed = Signal()  # the stored place is known
+    analyzed = Signal()  # another structure or ranking, or none
+    chosen = Signal()  # the picks or the marks
+    clipped = Signal()  # word images for the sheet, or their text
+    judged = Signal()
+    selected = Signal()  # the word, the sentence or the hits
+    sought = Signal(object)  # a span to bring into view
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.session: DocumentSession | None = None
+        self.word: int | None = None  # a row, which outlasts a new structure as the index of a sentence would not
+        self.hits: Sequence[Span] = ()
+        self.hit: int | None = None
+        self.query = ""  # what was typed to find the hits, unless a click found them
+        self._whole = NOTHING
+
+    @property
+    def document(self) -> Document | None:
+        return self.session.document if self.session else None
+
+    @property
+    def ranking(self) -> Ranking | None:
+        return self.session.ranking if self.session else None
+
+    @property
+    def sentence(self) -> int | None:
+        return self.session.sentence_of(self.word) if self.session and self.word is not None else None
+
+    @property
+    def selection(self) -> Span:
+        """The phrase, heading or the like that was chosen as a whole; else the word's sentence; else the word."""
+        if len(self._whole) or self.word is None:
+            return self._whole
+        sentence = self.sentence
+        return (
+            self.document.sentences[sentence].words if self.document and sentence is not None else np.array([self.word])
+        )
+
+    def show(self, session: DocumentSession | None) -> None:
+        """The reading that was on view is closed."""
+        if self.session:
+            self.leaving.emit()
+            self.session.close()
+        self.session = session
+        if session:
+            session.changed.connect(self._relay)
+        self._start_over()
+
+    def reload(self, password: str | None = None) -> None:
+        if self.session:
+            self.leaving.emit()
+            self.session.reload() if password is None else self.session.unlock(password)
+            self._start_over()
+
+    def _start_over(self) -> None:
+        self.word, self._whole, self.hits, self.hit, self.query = None, NOTHING, (), None, ""
+        for signal in (self.switched, self.progressed, self.analyzed, self.chosen, self.judged, self.selected):
+            signal.emit()
+
+    def select(self, span: Span = NOTHING) -> None:
+        """A span of one word stands for its sentence."""
+        self._select(span, (), None)
+
+    def go_to(self, span: Span) -> None:
+        self.select(span)
+        self.sought.emit(span)
+
+    def find_like(self, span: Span) -> None:
+        """Select a word or phrase, and find the others of its class."""
+        hits = self.session.occurrences(span) if self.session else []
+        holding = np.flatnonzero(np.concatenate([*hits, []]) == span[0])[:1]
+        own = np.searchsorted(np.cumsum([len(hit) for hit in hits]), holding, "right").tolist()
+        self._select(span, hits, own[0] if own else None)
+
+    def find_text(self, query: str) -> None:
+        self.hits, self.hit, self.query = self.session.find(query) if self.session else (), None, query
+        self.selected.emit()
+
+    def go_to_hit(self, index: int) -> None:
+        """It wraps round at both ends."""
+        if self.hits:
+            index %= len(self.hits)
+            self._select(self.hits[index][:1], self.hits, index, self.query)
+            self.sought.emit(self.hits[index])
+
+    def _select(self, span: Span, hits: Sequence[Span], hit: int | None, query: str = "") -> None:
+        self.word = int(span[0]) if len(span) else None
+        self._whole = span if len(span) > 1 else NOTHING
+        self.hits, self.hit, self.query = hits, hit, query
+        self.selected.emit()
+
+    def _relay(self, change: Change) -> None:
+        {
+            Change.STATE: self.progressed,
+            Change.PROGRESS: self.progressed,
+            Change.STALE: self.progressed,
+            Change.PLACE: self.placed,
+            Change.DOCUMENT: self.analyzed,
+            Change.CHOICE: self.chosen,
+            Change.CLIPPINGS: self.clipped,
+            Change.TEXT: self.clipped,
+            Change.VERDICT: self.judged,
+        }[change].emit()
+        if change is Change.DOCUMENT:
+            self.selected.emit()

@@ -1,0 +1,100 @@
+"""Passages as they were set for the pane, kept so that a step of the slider sets only the one that is new."""
+
+import time
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QImage
+
+from docsum_gui.sheet.content import Kind, Passage, Rows
+from docsum_gui.sheet.reflow import set_passage
+from docsum_gui.sheet.word_images import Clipping
+from docsum_gui.ui.summary.drawing import draw, scaled
+from docsum_gui.ui.theme import Colours
+from docsum_gui.ui.viewer.canvas import to_rect
+
+SCALE = 1.4  # pixels a point, with which the sentences are as large as a comfortable screen font
+MARGIN = 18  # pixels left and right
+PADDING = {Kind.TITLE: 16, Kind.SENTENCE: 6, Kind.ABSTRACT: 3, Kind.PHRASES: 3, Kind.CONTENTS: 2}  # pixels above
+SLICE_SECONDS = 0.004  # of setting between two frames; drawing what was set takes about twice as long again
+NAMES = {Kind.SENTENCE: "Sentence,", Kind.CONTENTS: "Heading, page"}  # for a screen reader, before the label
+
+
+class Look(NamedTuple):
+    width: int  # of the pane, in pixels
+    ratio: float  # of the screen's own pixels to those
+    colours: Colours
+
+
+class Proof:
+    """Positions are in pixels from the top left of the passage's row."""
+
+    def __init__(self, passage: Passage, clipping: Clipping | None, look: Look) -> None:
+        self.clipping, self.look = clipping, look
+        self._passage = passage
+        self._setting = set_passage(passage, clipping, (look.width - 2 * MARGIN) / SCALE)
+        self.corner = QPointF(MARGIN, PADDING.get(passage.kind, 0))
+        self.height = round(self.corner.y() + self._setting.height * SCALE)
+
+    @cached_property
+    def image(self) -> QImage:
+        return draw(self._setting, SCALE, self.look.ratio)
+
+    @cached_property
+    def spoken(self) -> str:
+        passage = self._passage
+        if not self.clipping:
+            return passage.label
+        name = f"{NAMES.get(passage.kind, passage.kind.name.capitalize())} {passage.label}".strip()
+        return f"{name}: {self.clipping.text or 'shown as a picture'}"
+
+    def bands(self, span: Rows) -> list[QRectF]:
+        """Where one of its spans lies: a rectangle for each line."""
+        bands = []
+        for line in self._setting.lines:
+            ink = QRectF()
+            for version in (version for version in line.versions if version.span == span):
+                ink = ink.united(to_rect(version.box))
+            if not ink.isNull():
+                band = QRectF(ink.left(), line.top, ink.width(), line.height)
+                bands.append(scaled(band, SCALE).translated(self.corner))
+        return bands
+
+    def nearest_span(self, point: QPointF) -> int:
+        def distance(rect: QRectF) -> float:
+            x, y = point.x(), point.y()
+            return max(rect.left() - x, x - rect.right(), rect.top() - y, y - rect.bottom())
+
+        distances = [min(map(distance, self.bands(span)), default=self.look.width) for span in self._passage.spans]
+        return distances.index(min(distances))
+
+
+class RowCache:
+    def __init__(self) -> None:
+        self.unfinished = False
+        self._kept: dict[Passage, Proof] = {}
+
+    def of(
+        self, passages: Sequence[Passage], clippings: Mapping[Passage, Clipping], look: Look
+    ) -> list[tuple[Passage, Proof]]:
+        """Sets for one slice of time. What is still to be set then is left out, or keeps its old look.
+
+        So is a passage whose words have not been cut yet.
+        """
+        deadline, ready = time.perf_counter() + SLICE_SECONDS, []
+        self.unfinished = fresh = False
+        for passage in passages:
+            proof, clipping = self._kept.get(passage), clippings.get(passage)
+            if passage.spans and not clipping:
+                continue
+            if not (proof and proof.look == look and proof.clipping is clipping):
+                if fresh and time.perf_counter() > deadline:
+                    self.unfinished = True
+                else:
+                    proof, fresh = Proof(passage, clipping, look), True
+                    self._kept[passage] = proof
+            if proof:
+                ready.append((passage, proof))
+        return ready

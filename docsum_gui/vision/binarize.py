@@ -1,0 +1,79 @@
+"""From a scan's grey values to ink on clean paper, in square pixels."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from docsum_gui.pages.raster import Pixels, Raster
+from docsum_gui.vision.components import find_marks, halved, rough_letter_size
+
+MAX_SIDE = 32_000  # pixels; OpenCV samples no larger image
+LARGE_PAGE = 20e6  # pixels; above A3 at 300 dpi it pays to ask whether half the resolution will do
+SMALL_PAGE = 1400  # pixels along it; its letters run together unless they are enlarged while still grey
+AMPLE_LETTER = 26  # pixels; letters this tall lose nothing by halving
+PROBE = 2000  # pixels; the side of the central square that is asked
+PLAINLY_LIGHT = 190  # the mean grey above which a page cannot be a negative
+PAPER_CELLS = 300  # along the page's longer side, to estimate the paper's brightness
+PAPER_REACH = 5  # cells; wider than a letter, narrower than a shadow or a watermark's stroke
+DARKEST_PAPER = 0.35  # of the usual brightness; what is darker is a picture or a border
+
+
+@dataclass(frozen=True)
+class Ink:
+    shade: Pixels  # 0 is paper and 255 full ink
+    negative: bool
+
+
+def find_ink(raster: Raster) -> Ink:
+    negative = _is_negative(raster.pixels)
+    grey = _squared(cv2.bitwise_not(raster.pixels) if negative else raster.pixels, raster)
+    while max(grey.shape) > MAX_SIDE or (grey.size > LARGE_PAGE and _has_ample_letters(grey)):
+        grey = halved(grey)
+    if max(grey.shape) < SMALL_PAGE and not raster.bilevel:
+        factor = min(1 + 3 * SMALL_PAGE // (2 * max(grey.shape)), 4)
+        grey = cv2.resize(grey, None, fx=factor, fy=factor, interpolation=cv2.INTER_CUBIC)
+    return Ink(cv2.bitwise_not(grey) if raster.bilevel else _lifted_from_paper(grey), negative)
+
+
+def _is_negative(grey: Pixels) -> bool:
+    """Print covers the lesser part of the patches that hold any, so borders and solid pictures have no vote."""
+    tiles, side = 24, 10
+    sample = cv2.resize(grey, (tiles * side, tiles * side), interpolation=cv2.INTER_NEAREST)
+    if sample.mean() > PLAINLY_LIGHT:
+        return False
+    low, high = np.percentile(sample, (0.5, 99.5))
+    dark = (sample < (low + high) / 2).reshape(tiles, side, tiles, side).mean(axis=(1, 3))
+    printed = dark[(dark > 0.03) & (dark < 0.97)]
+    return bool(dark.mean() > 0.5 and len(printed) and np.mean(printed > 0.55) > 0.7)
+
+
+def _squared(grey: Pixels, raster: Raster) -> Pixels:
+    """Stretch the coarser direction, as a fax needs."""
+    height, width = grey.shape
+    stretch = (width / raster.size.width) / (height / raster.size.height)
+    if abs(stretch - 1) < 0.02:
+        return grey
+    shape = (width, round(height * stretch)) if stretch > 1 else (round(width / stretch), height)
+    return cv2.resize(grey, shape, interpolation=cv2.INTER_LINEAR)
+
+
+def _has_ample_letters(grey: Pixels) -> bool:
+    top, left = (max(side - PROBE, 0) // 2 for side in grey.shape)
+    probe = _lifted_from_paper(grey[top : top + PROBE, left : left + PROBE])
+    return rough_letter_size(find_marks(probe).boxes) >= AMPLE_LETTER
+
+
+def _lifted_from_paper(grey: Pixels) -> Pixels:
+    """Divide by the paper's brightness, which evens out tint and shadow, then stretch faint print to full ink."""
+    cell = max(max(grey.shape) // PAPER_CELLS, 1)
+    coarse = np.ascontiguousarray(grey[::cell, ::cell])
+    paper = cv2.morphologyEx(cv2.medianBlur(coarse, 3), cv2.MORPH_CLOSE, np.ones((PAPER_REACH, PAPER_REACH), np.uint8))
+    usual = np.percentile(paper, 75)
+    on_paper = cv2.erode(paper, np.ones((3, 3), np.uint8)) > 0.6 * usual
+    paper = np.maximum(cv2.blur(paper, (3, 3)), np.uint8(max(DARKEST_PAPER * usual, 1)))
+    darkness = 255 - cv2.divide(coarse, paper, scale=255)
+    inked = darkness[on_paper & (darkness > 50)]  # fainter than this is grain, or print showing through
+    full = max(float(np.percentile(inked, 85)), 90) if len(inked) > 100 else 255
+    evened = cv2.divide(grey, cv2.resize(paper, grey.shape[::-1]), scale=255)
+    return cv2.LUT(evened, np.clip((255 - np.arange(256)) * 255 / full, 0, 255).astype(np.uint8))

@@ -1,0 +1,60 @@
+"""A desk on real workers, with a queue in place of the window's event loop."""
+
+import queue
+import shutil
+
+import pytest
+
+from docsum_gui.app.application import Application
+from docsum_gui.app.events import State
+from docsum_gui.jobs.pool import Pool
+from docsum_gui.pages.source import Source
+
+
+class Session:
+    def __init__(self, pool):
+        self._pool = pool
+        self.start()
+
+    def start(self):
+        self._calls, self.problems = queue.SimpleQueue(), []
+        self.application = Application(self._calls.put, self._pool)
+        self.application.problems.connect(self.problems.append)
+
+    def restart(self):
+        self.application.close()
+        self.start()
+
+    def until(self, condition):
+        while not condition():
+            self._calls.get(timeout=60)()
+
+    def open(self, *paths):
+        session = self.application.open(Source(paths))
+        self.until(lambda: session.state is not State.ANALYZING)
+        return session
+
+    def outcome(self, start):
+        """What is given to the `done` or `failed` callback."""
+        results = []
+        start(done=results.append, failed=results.append)
+        self.until(lambda: results)
+        return results[0]
+
+
+@pytest.fixture(scope="package")
+def pool():
+    with Pool(1) as pool:
+        yield pool
+
+
+@pytest.fixture
+def session(pool):
+    session = Session(pool)
+    yield session
+    session.application.close()
+
+
+@pytest.fixture
+def article(printed_pdf, tmp_path):
+    return shutil.copy(printed_pdf, tmp_path / "article.pdf")

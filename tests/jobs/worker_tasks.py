@@ -1,0 +1,49 @@
+"""Tasks for the tests, in a module that a worker can import quickly, and a way to wait for their effects."""
+
+import os
+import re
+import threading
+import time
+
+import psutil
+
+from docsum_gui.model.atomic import replacing
+
+PATIENCE = 30  # seconds; only a failing test waits this long
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return result
+
+
+def is_gone(pid):
+    """A process shows as a zombie before its other threads have ended, and until then its parent is not told."""
+    try:
+        process = psutil.Process(pid)
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
+    except psutil.NoSuchProcess:
+        return True
+
+
+def write_for_ever(path, *_):
+    with replacing(path) as draft:
+        draft.write_text("half")
+        time.sleep(600)
+
+
+def hang_in_c(signal_file):
+    """Holds the interpreter's lock, as a decoder would."""
+    signal_file.touch()
+    re.match("(a*)*b", "a" * 99)
+
+
+def crash(*_):
+    os._exit(9)
+
+
+def fail_unpicklably():
+    raise ValueError("odd", threading.Lock())
