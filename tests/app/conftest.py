@@ -11,7 +11,7 @@ from docsum_gui.jobs.pool import Pool
 from docsum_gui.pages.source import Source
 
 
-class Session:
+class Harness:
     def __init__(self, pool):
         self._pool = pool
         self.start()
@@ -49,10 +49,10 @@ def pool():
 
 
 @pytest.fixture
-def session(pool):
-    session = Session(pool)
-    yield session
-    session.application.close()
+def harness(pool):
+    harness = Harness(pool)
+    yield harness
+    harness.application.close()
 
 
 @pytest.fixture

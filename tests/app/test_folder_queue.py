@@ -23,9 +23,9 @@ def folder(printed, tmp_path):
     return tmp_path / "pile"
 
 
-def listed(session, folder):
-    queue = session.application.open_folder(folder)
-    session.until(lambda: queue.entries)
+def listed(harness, folder):
+    queue = harness.application.open_folder(folder)
+    harness.until(lambda: queue.entries)
     return queue
 
 
@@ -33,12 +33,12 @@ def names(entries):
     return [entry.name for entry in entries]
 
 
-def test_the_selected_one_goes_first_and_a_failure_stays_on_its_row(session, folder, printed):
-    queue, finished = listed(session, folder), []
+def test_the_selected_one_goes_first_and_a_failure_stays_on_its_row(harness, folder, printed):
+    queue, finished = listed(harness, folder), []
     assert names(queue.entries) == ["1.pdf", "2.pdf", "3.pdf", "10.pdf"]
     queue.changed.connect(lambda entry: entry.state in (State.READY, State.FAILED) and finished.append(entry))
     queue.select(queue.entries[3])
-    session.until(lambda: len(finished) == 4)
+    harness.until(lambda: len(finished) == 4)
     assert finished[0] is queue.entries[3]
     assert "3.pdf is not a document" in str(queue.entries[2].error)
     for entry in queue.view(order=Order.PAGES)[:3]:
@@ -46,74 +46,74 @@ def test_the_selected_one_goes_first_and_a_failure_stays_on_its_row(session, fol
         assert entry.title_picture.min() < 60
 
 
-def test_verdicts_filter_sort_and_survive_a_restart_even_if_given_at_once(session, folder):
-    queue = listed(session, folder)
+def test_verdicts_filter_sort_and_survive_a_restart_even_if_given_at_once(harness, folder):
+    queue = listed(harness, folder)
     for entry, verdict in zip(queue.entries, (Verdict.SKIP, None, Verdict.MAYBE, Verdict.KEEP), strict=True):
         queue.judge(entry, verdict)
     assert names(queue.view([Verdict.KEEP, None])) == ["2.pdf", "10.pdf"]
-    session.restart()
-    queue = listed(session, folder)
-    session.until(lambda: queue.entries[3].verdict)
+    harness.restart()
+    queue = listed(harness, folder)
+    harness.until(lambda: queue.entries[3].verdict)
     assert names(queue.view(order=Order.VERDICT)) == ["10.pdf", "3.pdf", "2.pdf", "1.pdf"]
 
 
-def test_a_verdict_given_while_the_stored_one_is_being_read_stands(session, folder, monkeypatch):
-    session, changes = session.application.open(Source((folder / "1.pdf",))), []
+def test_a_verdict_given_while_the_stored_one_is_being_read_stands(harness, folder, monkeypatch):
+    session, changes = harness.application.open(Source((folder / "1.pdf",))), []
     session.changed.connect(changes.append)
     monkeypatch.setattr(UserStore, "set_verdict", lambda *arguments: None)  # as if the reading came first
     session.set_verdict(Verdict.KEEP)
-    session.until(lambda: Change.PLACE in changes)
+    harness.until(lambda: Change.PLACE in changes)
     assert session.verdict is Verdict.KEEP
 
 
-def test_an_opened_document_overtakes_the_rest_of_the_folder(session, folder):
-    queue = listed(session, folder)
+def test_an_opened_document_overtakes_the_rest_of_the_folder(harness, folder):
+    queue = listed(harness, folder)
     queue.select(queue.entries[3])
     queue.select(queue.entries[1])
-    session.open(folder / "10.pdf")
+    harness.open(folder / "10.pdf")
     assert queue.entries[0].state is not State.READY
 
 
-def test_a_digest_honours_each_documents_marks_and_names_what_was_left_out(session, folder, tmp_path):
-    queue = listed(session, folder)
-    session = session.open(folder / "2.pdf")
+def test_a_digest_honours_each_documents_marks_and_names_what_was_left_out(harness, folder, tmp_path):
+    queue = listed(harness, folder)
+    session = harness.open(folder / "2.pdf")
     worst = session.ranking.order[-1]
     text = session.text_of(session.document.sentences[worst].words)
     session.pin(worst)
     session.set_length(1)
     session.close()
-    path = session.outcome(partial(session.application.export, MARKDOWN, queue.entries[:3], tmp_path / "all.md"))
+    path = harness.outcome(partial(harness.application.export, MARKDOWN, queue.entries[:3], tmp_path / "all.md"))
     first, second = path.read_text("utf-8").split("\n---\n")
     assert f"## Key sentences\n\n- {text} (p. " in second
     assert first.count("\n- ") == second.count("\n- ") + 5
-    session.until(lambda: session.problems)
-    assert "Left out of all.md:\n3.pdf is not a document" in session.problems[0]
+    harness.until(lambda: harness.problems)
+    assert "Left out of all.md:\n3.pdf is not a document" in harness.problems[0]
 
 
-def test_the_csv_has_a_row_for_every_file_with_its_verdict(session, folder, tmp_path):
-    queue = listed(session, folder)
+def test_the_csv_has_a_row_for_every_file_with_its_verdict(harness, folder, tmp_path):
+    queue = listed(harness, folder)
     queue.judge(queue.entries[1], Verdict.KEEP)
-    path = session.outcome(partial(session.application.export, CSV, queue.entries[1:3], tmp_path / "all.csv"))
+    path = harness.outcome(partial(harness.application.export, CSV, queue.entries[1:3], tmp_path / "all.csv"))
     good, bad = csv.DictReader(path.read_text("utf-8-sig").splitlines())
     assert (good["verdict"], good["pages"], good["error"]) == ("keep", "2", "")
     assert "not a document" in bad["error"]
 
 
-def test_an_export_overwrites_no_file_of_the_folder_and_cuts_from_no_changed_file(session, folder, tmp_path):
-    listed(session, folder)
-    session = session.open(folder / "1.pdf")
-    export = partial(session.application.export, SHEET, [session])
-    assert isinstance(session.outcome(partial(export, folder / "10.pdf")), ExportError)
+def test_an_export_overwrites_no_file_of_the_folder_and_cuts_from_no_changed_file(harness, folder, tmp_path):
+    listed(harness, folder)
+    session = harness.open(folder / "1.pdf")
+    export = partial(harness.application.export, SHEET, [session])
+    assert isinstance(harness.outcome(partial(export, folder / "10.pdf")), ExportError)
     assert len(pymupdf.open(folder / "10.pdf")) == 2
     (folder / "2.pdf").replace(folder / "1.pdf")
-    assert "changed" in str(session.outcome(partial(export, tmp_path / "sheet.pdf")))
+    assert "changed" in str(harness.outcome(partial(export, tmp_path / "sheet.pdf")))
 
 
-def test_the_next_document_opens_with_its_sheet_and_needs_no_worker(session, folder, monkeypatch):
-    queue = listed(session, folder)
+def test_the_next_document_opens_with_its_sheet_and_needs_no_worker(harness, folder, monkeypatch):
+    queue = listed(harness, folder)
     queue.select(queue.entries[0])
-    session.until(lambda: queue.entries[3].state is State.READY)
+    harness.until(lambda: queue.entries[3].state is State.READY)
     monkeypatch.setattr(Pool, "_enqueue", lambda *task: None)
-    session = session.open(folder / "2.pdf")
+    session = harness.open(folder / "2.pdf")
     assert len(session.chosen) == 6
     assert all(passage in session.clippings for passage in session.passages if passage.spans)
