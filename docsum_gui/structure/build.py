@@ -1,9 +1,13 @@
 """Words in, Document out."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from docsum_gui.model.document import Block, Bounds, Document, Heading, Role, Sentence
+from docsum_gui.model.document import Block, Bounds, Document, Edits, Heading, Role, Sentence
+from docsum_gui.model.edits import edits_of
 from docsum_gui.model.layout import Box, Layout
+from docsum_gui.model.marks import Marks
 from docsum_gui.model.words import Bools, Ints, Opening
 from docsum_gui.structure.blocks import Galley, set_galley
 from docsum_gui.structure.broken import rejoined
@@ -20,8 +24,18 @@ from docsum_gui.structure.sentences import Break, find_breaks
 from docsum_gui.structure.volumes import bound_together, part_starts
 
 
-def build_document(layout: Layout, bounds: Bounds = Bounds()) -> Document:  # noqa: B008 - Bounds is frozen
-    """The document's layout has the rows of the one given, with a few more broken words rejoined."""
+def build_document(layout: Layout, marks: Marks | Edits | Bounds = frozenset()) -> Document:
+    """Finds the structure of a layout, heeding the reader's marks, or the edits or bounds that they resolve to.
+
+    The document's layout has the rows of the one given, with a few more broken words rejoined.
+    """
+    edits = (
+        Edits(marks) if isinstance(marks, Bounds) else marks if isinstance(marks, Edits) else edits_of(layout, marks)
+    )
+    return replace(_document(layout, edits.bounds), edits=edits)
+
+
+def _document(layout: Layout, bounds: Bounds) -> Document:
     if not len(layout.words):
         return judged(Document(layout, (), None, (), (), ()))
     if layout.markup is not None:

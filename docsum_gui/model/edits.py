@@ -1,0 +1,16 @@
+"""Resolves the reader's stored marks to edits of a document's structure."""
+
+from docsum_gui.model.anchors import find_words
+from docsum_gui.model.document import Bounds, Edits
+from docsum_gui.model.layout import Layout
+from docsum_gui.model.marks import MarkKind, Marks
+
+
+def edits_of(layout: Layout, marks: Marks) -> Edits:
+    """The marks that bear on structure, by row. One whose words are no longer found is passed over."""
+
+    def rows(kind: MarkKind, end: int = 0) -> list[int]:
+        found = (find_words(layout, mark.anchor) for mark in marks if mark.kind is kind)
+        return [int(words[end]) for words in found if len(words)]
+
+    return Edits(Bounds(min(rows(MarkKind.START), default=None), max(rows(MarkKind.END, -1), default=None)))
