@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from docsum_gui.pages.raster import Pixels, Raster
-from docsum_gui.vision.components import find_marks, halved, rough_letter_size
+from docsum_gui.vision.components import find_components, halved, rough_letter_size
 
 MAX_SIDE = 32_000  # pixels; OpenCV samples no larger image
 LARGE_PAGE = 20e6  # pixels; above A3 at 300 dpi it pays to ask whether half the resolution will do
@@ -25,7 +25,7 @@ class Ink:
     negative: bool
 
 
-def find_ink(raster: Raster) -> Ink:
+def binarize(raster: Raster) -> Ink:
     negative = _is_negative(raster.pixels)
     grey = _squared(cv2.bitwise_not(raster.pixels) if negative else raster.pixels, raster)
     while max(grey.shape) > MAX_SIDE or (grey.size > LARGE_PAGE and _has_ample_letters(grey)):
@@ -61,7 +61,7 @@ def _squared(grey: Pixels, raster: Raster) -> Pixels:
 def _has_ample_letters(grey: Pixels) -> bool:
     top, left = (max(side - PROBE, 0) // 2 for side in grey.shape)
     probe = _lifted_from_paper(grey[top : top + PROBE, left : left + PROBE])
-    return rough_letter_size(find_marks(probe).boxes) >= AMPLE_LETTER
+    return rough_letter_size(find_components(probe).boxes) >= AMPLE_LETTER
 
 
 def _lifted_from_paper(grey: Pixels) -> Pixels:

@@ -17,7 +17,7 @@ MIN_LETTER, MAX_LETTER = 5, 200  # pixels; nothing smaller can be read, and noth
 
 
 @dataclass(frozen=True)
-class Marks:
+class Components:
     """Held as outlines, since turning these is far cheaper than turning the picture."""
 
     points: Floats  # (2, n): the x and y of every outline's corners, one outline after another
@@ -36,7 +36,7 @@ class Marks:
         return np.hstack([low + matrix[:, 2] - self.pixel / 2, high + matrix[:, 2] + self.pixel / 2])
 
 
-def find_marks(shade: Pixels) -> Marks:
+def find_components(shade: Pixels) -> Components:
     """Tracing is the dearest step, and half the resolution serves where that leaves the letters large enough."""
     if max(shade.shape) > FINE_PAGE:
         marks = _traced(halved(shade), 2)
@@ -50,7 +50,7 @@ def halved(pixels: Pixels) -> Pixels:
     return cv2.resize(pixels[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
 
 
-def _traced(shade: Pixels, pixel: int) -> Marks:
+def _traced(shade: Pixels, pixel: int) -> Components:
     mask = cv2.threshold(shade, INK_LEVEL, 255, cv2.THRESH_BINARY)[1]
     if mask.size > SMALL_MASK and np.mean(mask[::16, 1:] != mask[::16, :-1]) > MAX_BUSYNESS:
         return _traced(halved(shade), 2 * pixel)  # a page of halftone dots would take seconds and gigabytes
@@ -61,7 +61,7 @@ def _traced(shade: Pixels, pixel: int) -> Marks:
     points = corners.reshape(-1, 2).T.astype(np.float32, order="C")
     # Tracing starts at the top of an outer outline, but beside a hole.
     outer = np.flatnonzero(points[1, starts] == np.minimum.reduceat(points[1], starts))
-    return Marks((points + 0.5) * pixel, starts, outer, pixel)
+    return Components((points + 0.5) * pixel, starts, outer, pixel)
 
 
 def rough_letter_size(boxes: Floats) -> float:

@@ -16,14 +16,14 @@ SAMPLE = 1200  # marks; enough to tell a direction
 
 
 @dataclass(frozen=True)
-class Pose:
+class LeafFrame:
     """The upright, straight frame of one leaf, in pixels."""
 
     matrix: Floats  # (2, 3), from the scan to the leaf
     width: float
     height: float
 
-    def turned(self, degrees: float) -> "Pose":
+    def turned(self, degrees: float) -> "LeafFrame":
         """Turned clockwise about its centre. Quarter turns swap the sides."""
         cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
         turn = np.array([[cos, -sin], [sin, cos]])
@@ -31,10 +31,10 @@ class Pose:
         new_size = size[::-1] if round(degrees / 90) % 2 else size
         matrix = turn @ self.matrix
         matrix[:, 2] += new_size / 2 - turn @ size / 2
-        return Pose(matrix, *new_size)
+        return LeafFrame(matrix, *new_size)
 
-    def between(self, left: float, right: float) -> "Pose":
-        return Pose(self.matrix - [[0, 0, left], [0, 0, 0]], right - left, self.height)
+    def between(self, left: float, right: float) -> "LeafFrame":
+        return LeafFrame(self.matrix - [[0, 0, left], [0, 0, 0]], right - left, self.height)
 
     @property
     def inverse(self) -> Floats:

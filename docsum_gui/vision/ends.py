@@ -7,7 +7,7 @@ import numpy as np
 
 from docsum_gui.model.network import Network, sigmoid, softmax
 from docsum_gui.model.words import Bools, Ending, Floats, Ints, Opening
-from docsum_gui.vision.spaces import Runs
+from docsum_gui.vision.spaces import ColumnRuns
 from docsum_gui.vision.strip import BASELINE, X_LINE, Strip
 
 # Each end is looked at from the outermost ink near the baseline, which passes over quotes and raised citations.
@@ -29,7 +29,7 @@ class Ends:
     bold: Floats
     italic: Floats
     spelled: Bools  # holds a letter or digit
-    letters: Runs  # the word without its punctuation
+    letters: ColumnRuns  # the word without its punctuation
 
     def take(self, rows: Ints) -> "Ends":
         arrays = (self.opening, self.ending, self.bold, self.italic)
@@ -37,7 +37,7 @@ class Ends:
         return Ends(opening, ending, bold, italic, self.spelled[rows], self.letters.take(rows))
 
 
-def read_ends(strip: Strip, words: Runs, head: Network, tail: Network) -> Ends:
+def read_ends(strip: Strip, words: ColumnRuns, head: Network, tail: Network) -> Ends:
     first, last = feet(strip, words)
     weight = stroke_weight(strip, words)
     front = head(end_features(strip, words, first[:, None] + HEAD_COLUMNS, weight))
@@ -53,24 +53,24 @@ def read_ends(strip: Strip, words: Runs, head: Network, tail: Network) -> Ends:
         bold=sigmoid(both[:, BOLD]),
         italic=sigmoid(both[:, ITALIC]),
         spelled=(both[:, SPELLED] > 0) & (weight[:, 0] < BAR_WEIGHT),
-        letters=Runs(np.where(sound, start, words.start), np.where(sound, stop, words.stop)),
+        letters=ColumnRuns(np.where(sound, start, words.start), np.where(sound, stop, words.stop)),
     )
 
 
-def feet(strip: Strip, words: Runs) -> tuple[Ints, Ints]:
+def feet(strip: Strip, words: ColumnRuns) -> tuple[Ints, Ints]:
     """The first and last column of each word with ink near the baseline."""
     footing = narrowed(strip, words, FOOT_ROWS)
     return footing.start, footing.stop - 1
 
 
-def narrowed(strip: Strip, runs: Runs, rows: tuple[int, int]) -> Runs:
+def narrowed(strip: Strip, runs: ColumnRuns, rows: tuple[int, int]) -> ColumnRuns:
     """Each run from its first to its last ink in those rows; as it was if it has none there."""
     inked = strip.inked(*rows)
     start, stop = inked[np.searchsorted(inked, runs.start)], inked[np.searchsorted(inked, runs.stop) - 1] + 1
-    return Runs(np.where(stop > start, start, runs.start), np.where(stop > start, stop, runs.stop))
+    return ColumnRuns(np.where(stop > start, start, runs.start), np.where(stop > start, stop, runs.stop))
 
 
-def stroke_weight(strip: Strip, words: Runs) -> Floats:
+def stroke_weight(strip: Strip, words: ColumnRuns) -> Floats:
     """(n, 2) logarithms: each word's stroke width over the page's usual one, and that usual one."""
     core = np.ascontiguousarray(strip.pixels[:, X_LINE + 2 : BASELINE - 2])
     edges = np.column_stack([words.start, words.stop]).ravel()
@@ -81,7 +81,7 @@ def stroke_weight(strip: Strip, words: Runs) -> Floats:
     return np.column_stack([5 * (stroke - usual), np.full(len(words), 3 * (usual - 1))])
 
 
-def end_features(strip: Strip, words: Runs, columns: Ints, weight: Floats) -> Floats:
+def end_features(strip: Strip, words: ColumnRuns, columns: Ints, weight: Floats) -> Floats:
     own = (columns >= words.start[:, None] - 1) & (columns <= words.stop[:, None])
     ink = strip.pixels.take(columns * own, axis=0)[..., SEEN_ROWS]  # the strip's first column is blank
     overhang = np.column_stack([columns[:, 0] - words.start, words.stop - columns[:, -1]])

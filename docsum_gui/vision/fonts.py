@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from docsum_gui.model.words import Floats
-from docsum_gui.vision.lines import Lines
+from docsum_gui.vision.lines import TextLines
 from docsum_gui.vision.sampling import Grid, Sampler
 
 HEIGHTS = np.linspace(1.55, -0.6, 44)  # ascents above the baseline, from the top down
@@ -16,7 +16,7 @@ UPSIDE_DOWN_MARGIN = 1.2
 
 @dataclass(frozen=True)
 class Profiles:
-    lines: Lines
+    lines: TextLines
     ink: Floats  # (lines, HEIGHTS)
 
     def between(self, low: float, high: float) -> Floats:
@@ -32,7 +32,7 @@ class Profiles:
         return (STEPS[around] * weights).sum(axis=1) / weights.sum(axis=1)
 
 
-def find_profiles(sampler: Sampler, lines: Lines) -> Profiles:
+def find_profiles(sampler: Sampler, lines: TextLines) -> Profiles:
     width = lines.right - lines.left
     counts = np.clip(6 * width / lines.ascent, 8, 128).astype(int)
     rise = HEIGHTS[0] - HEIGHTS[1]
@@ -57,7 +57,7 @@ def is_upside_down(profiles: Profiles) -> bool:
     return ink_in(drop, 0.15, 0.35) > UPSIDE_DOWN_MARGIN * ink_in(rise, 0.15, 0.35) + doubt
 
 
-def measure_fonts(profiles: Profiles) -> tuple[Lines, Floats]:
+def measure_fonts(profiles: Profiles) -> tuple[TextLines, Floats]:
     """The lines with their baselines set exactly, and the x-height of each."""
     lines = profiles.lines
     foot = profiles.edge(-0.15, 0.15, -1)

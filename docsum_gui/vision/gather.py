@@ -10,8 +10,8 @@ from docsum_gui.model.layout import Box, Graphic, Layout, Leaf, PageSize
 from docsum_gui.model.words import NO_TERM, Ending, Floats, Ints, Words
 from docsum_gui.pages.numbering import name_pages
 from docsum_gui.vision.groups import connected, sums
-from docsum_gui.vision.page import LeafSight, PageSight, Reading
-from docsum_gui.vision.word_classes import DOCUMENT_LIKENESS, Classes, merge
+from docsum_gui.vision.page import LeafSight, LeafWords, PageSight
+from docsum_gui.vision.word_classes import DOCUMENT_LIKENESS, WordClasses, merge
 
 BATCH = 8000  # classes of single pages that are merged at a time
 MEMORY = 5000  # classes carried to the next batch, so that a page costs the same in a long document
@@ -28,16 +28,16 @@ def gather(sights: Sequence[PageSight], pages: Sequence[PageSize]) -> Layout:
     graphics = tuple(
         Graphic(leaf, Box(*box)) for leaf, sight in enumerate(seen) for box in (sight.graphics * factors[leaf]).tolist()
     )
-    readings = {leaf: sight.reading for leaf, sight in enumerate(seen) if sight.reading}
-    words = _joined(readings, factors) if readings else Words.none()
-    curled = sorted({leaves[leaf].page for leaf, reading in readings.items() if reading.curled})
+    texts = {leaf: sight.text for leaf, sight in enumerate(seen) if sight.text}
+    words = _joined(texts, factors) if texts else Words.none()
+    curled = sorted({leaves[leaf].page for leaf, text in texts.items() if text.curled})
     warnings = (f"The lines are curved on {name_pages(curled)}, so sentences there may be broken.",) if curled else ()
     return Layout("image", tuple(pages), leaves, words, graphics, warnings=warnings)
 
 
 def _scale_factors(seen: list[LeafSight]) -> Floats:
     """What each leaf's lengths must be multiplied by to undo a wrong dpi, be it the whole file's or its own."""
-    size = np.array([np.median(sight.reading.words.size) if sight.reading else np.nan for sight in seen])
+    size = np.array([np.median(sight.text.words.size) if sight.text else np.nan for sight in seen])
     if np.isnan(size).all():
         return np.ones(len(seen))
     side = np.array([max(sight.leaf.width, sight.leaf.height) for sight in seen])
@@ -55,11 +55,11 @@ def _scaled(leaf: Leaf, factor: float) -> Leaf:
     return replace(leaf, width=float(leaf.width * factor), height=float(leaf.height * factor), matrix=matrix)
 
 
-def _joined(readings: dict[int, Reading], factors: Floats) -> Words:
-    parts = list(readings.values())
+def _joined(texts: dict[int, LeafWords], factors: Floats) -> Words:
+    parts = list(texts.values())
     words = Words.join([part.words for part in parts])
     owner = np.repeat(np.arange(len(parts)), [len(part.words) for part in parts])
-    leaf = np.array(list(readings), np.int32)[owner]
+    leaf = np.array(list(texts), np.int32)[owner]
     factor = factors[leaf].astype(np.float32)
 
     def offsets(counts: list[int]) -> Ints:
@@ -81,14 +81,14 @@ def _joined(readings: dict[int, Reading], factors: Floats) -> Words:
     )
 
 
-def _merged_terms(pages: list[Classes]) -> Ints:
+def _merged_terms(pages: list[WordClasses]) -> Ints:
     """The term of every class of every page, one page after another."""
     ends = np.cumsum([len(page) for page in pages])
     known, names = pages[0].take(np.empty(0, int)), np.empty(0, int)  # a class is named after one of its members
     links = []
     for batch in np.split(np.arange(len(pages)), np.flatnonzero(np.diff(ends // BATCH)) + 1):
         members = np.append(names, np.arange(ends[batch[0]] - len(pages[batch[0]]), ends[batch[-1]]))
-        known, numbers = merge(Classes.join([known, *(pages[page] for page in batch)]), DOCUMENT_LIKENESS)
+        known, numbers = merge(WordClasses.join([known, *(pages[page] for page in batch)]), DOCUMENT_LIKENESS)
         names = np.zeros(len(known), int)
         np.maximum.at(names, numbers, members)
         links.append((members, names[numbers]))
@@ -98,8 +98,8 @@ def _merged_terms(pages: list[Classes]) -> Ints:
     return connected(int(ends[-1]), *np.hstack(links))
 
 
-def _cues(parts: list[Reading], term_of_class: Ints, term: Ints, ending: Floats) -> Ints:
-    """All the prints of a term vote on its cue."""
+def _cues(parts: list[LeafWords], term_of_class: Ints, term: Ints, ending: Floats) -> Ints:
+    """All the images of a term vote on its cue."""
     votes = sums(np.concatenate([part.cues * part.classes.count[:, None] for part in parts]), term_of_class)
     cue_of_term = np.where(votes.max(axis=1) > MIN_CUE * votes.sum(axis=1), votes.argmax(axis=1), Cue.NONE)
     cue = np.where(term == NO_TERM, Cue.NONE, cue_of_term[term])

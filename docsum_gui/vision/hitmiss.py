@@ -5,26 +5,26 @@ import numpy as np
 from docsum_gui.model.words import Bools, Ints
 from docsum_gui.vision.groups import spread
 from docsum_gui.vision.strip import ROWS, rows
-from docsum_gui.vision.word_images import Prints
+from docsum_gui.vision.word_images import WordImages
 
 COMPARED = rows(3, ROWS - 2)  # the outermost rows may hold the neighbouring lines' strokes
-NEAR_OUTLIERS = 0.012  # of the box's area, outside the small dilation: keeps the prints of a short word together
+NEAR_OUTLIERS = 0.012  # of the box's area, outside the small dilation: keeps the images of a short word together
 FAR_OUTLIERS = 9  # pixels outside the large dilation: keeps apart long words that differ in one letter
 
 
-def matches(prints: Prints, first: Ints, second: Ints) -> Bools:
+def matches(images: WordImages, first: Ints, second: Ints) -> Bools:
     """Whether, in each pair, the ink of either print lies inside the dilated ink of the other."""
-    near, far, width = outliers(prints, first, second)
+    near, far, width = outliers(images, first, second)
     return (near <= NEAR_OUTLIERS * width * ROWS) & (far <= FAR_OUTLIERS)
 
 
-def outliers(prints: Prints, first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
+def outliers(images: WordImages, first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
     """The pixels outside the small and the large dilation, and the width to which each pair was stretched."""
-    width = np.maximum(prints.width[first], prints.width[second])
+    width = np.maximum(images.width[first], images.width[second])
     pair, column = spread(width)
     share = (column + 0.5) / width[pair]
     one, other = (
-        prints.bits[prints.start[side][pair] + (share * prints.width[side][pair]).astype(int)]
+        images.bits[images.start[side][pair] + (share * images.width[side][pair]).astype(int)]
         for side in (first, second)
     )
 

@@ -17,7 +17,7 @@ MIN_SAG = 0.1  # ascents, from the middle of a line to its ends; a page whose lo
 
 
 @dataclass(frozen=True)
-class Lines:
+class TextLines:
     """In the leaf's pixels."""
 
     left: Floats
@@ -25,13 +25,13 @@ class Lines:
     middle: Floats
     curve: Floats  # (n, 5): the baseline's y, as a polynomial in the distance from the middle
     ascent: Floats  # from the baseline to the top of the tall letters
-    marks: Ints  # how many it is made of
+    components: Ints  # how many it is made of
 
     def __len__(self) -> int:
         return len(self.left)
 
-    def take(self, rows: Ints | Bools) -> "Lines":
-        return Lines(*(getattr(self, field.name)[rows] for field in fields(self)))
+    def take(self, rows: Ints | Bools) -> "TextLines":
+        return TextLines(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     def baseline(self, line: Ints, x: Floats) -> Floats:
         offset = x - self.middle[line]
@@ -46,16 +46,16 @@ class Lines:
         sag = (np.abs(self.curve[:, 2]) * reach**2 / self.ascent)[reach > 10 * self.ascent]
         return len(sag) > 3 and bool(np.percentile(sag, 70) > MIN_SAG)
 
-    def lowered(self, by: Floats) -> "Lines":
+    def lowered(self, by: Floats) -> "TextLines":
         return replace(self, curve=self.curve + np.outer(by, np.eye(len(FLAT))[0]))
 
 
-def find_lines(boxes: Floats, letter: float, rules: Floats) -> Lines:
+def find_lines(boxes: Floats, letter: float, rules: Floats) -> TextLines:
     """`boxes` are those of the marks that may be text."""
     height = boxes[:, 3] - boxes[:, 1]
     tall = np.flatnonzero(height >= MIN_HEIGHT * letter)
     if not len(tall):
-        return Lines(np.empty(0), np.empty(0), np.empty(0), np.empty((0, len(FLAT))), np.empty(0), np.empty(0, int))
+        return TextLines(np.empty(0), np.empty(0), np.empty(0), np.empty((0, len(FLAT))), np.empty(0), np.empty(0, int))
     left, right = neighbours(boxes[tall], letter)
     joined = ~crosses_gutter(boxes, tall[left], tall[right], letter, rules)
     line = connected(len(tall), left[joined], right[joined])
@@ -65,7 +65,7 @@ def find_lines(boxes: Floats, letter: float, rules: Floats) -> Lines:
     return _without_satellites(lines)
 
 
-def _fitted(boxes: Floats, line: Ints, letter: float, stiffness: tuple[float, ...]) -> Lines:
+def _fitted(boxes: Floats, line: Ints, letter: float, stiffness: tuple[float, ...]) -> TextLines:
     order = np.argsort(line)
     boxes, line, count = boxes[order], line[order], int(line.max()) + 1
     left, _, right, _ = bounds(boxes, line, count).T
@@ -89,12 +89,12 @@ def _fitted(boxes: Floats, line: Ints, letter: float, stiffness: tuple[float, ..
     for tolerance in (1.6, 1, 1):
         curve, baseline = fit(bottom, (np.abs(bottom - baseline) <= tolerance * slack) + 1e-3)
     ascent = quantiles(baseline - top, line, count, 0.85)
-    return Lines(
+    return TextLines(
         left, right, (left + right) / 2, curve / (SPAN * letter) ** terms, np.maximum(ascent, 2), np.bincount(line)
     )
 
 
-def _without_satellites(lines: Lines) -> Lines:
+def _without_satellites(lines: TextLines) -> TextLines:
     """Superscripts, commas and broken letters make short lines within longer ones, which take them in."""
     width = lines.right - lines.left
     centre = lines.curve[:, 0] - lines.ascent / 2
@@ -104,14 +104,14 @@ def _without_satellites(lines: Lines) -> Lines:
     guest = order[first[host] + step]
     reach = 0.5 * lines.ascent[host]
     near = (lines.left[guest] < lines.right[host] + reach) & (lines.right[guest] > lines.left[host] - reach)
-    near &= (width[guest] < width[host]) & (lines.marks[guest] <= lines.marks[host] + 2)
+    near &= (width[guest] < width[host]) & (lines.components[guest] <= lines.components[host] + 2)
     host, guest = host[near], guest[near]
     rise = (lines.baseline(host, lines.middle[guest]) - centre[guest]) / lines.ascent[host]
     inside = lines.left[guest] > lines.left[host]
     fits = inside | (lines.ascent[guest] < 1.6 * lines.ascent[host])  # a drop cap keeps to itself
     taken = (rise > -0.35) & (rise < 1.15) & fits
     # Letters that touch the next line's make a tall mark between the two.
-    taken |= inside & (lines.marks[guest] <= 3) & (rise > -0.7) & (rise < 1.6)
+    taken |= inside & (lines.components[guest] <= 3) & (rise > -0.7) & (rise < 1.6)
     host, guest = host[taken], guest[taken]
     left, right = lines.left.copy(), lines.right.copy()
     np.minimum.at(left, host, lines.left[guest])

@@ -12,20 +12,20 @@ from docsum_gui.vision.ends import CORE_ROWS, Ends, narrowed, read_ends
 from docsum_gui.vision.groups import sums
 from docsum_gui.vision.leaves import CutLeaf, cut_leaves
 from docsum_gui.vision.shapes import Shapes, shipped_shapes
-from docsum_gui.vision.spaces import Runs, find_words
+from docsum_gui.vision.spaces import ColumnRuns, find_words
 from docsum_gui.vision.strip import BASELINE, ROWS, X_HEIGHT, Strip, rows
-from docsum_gui.vision.word_classes import PAGE_LIKENESS, Classes, merge, unit
-from docsum_gui.vision.word_images import cut_prints, sequels
+from docsum_gui.vision.word_classes import PAGE_LIKENESS, WordClasses, merge, unit
+from docsum_gui.vision.word_images import cut_word_images, hyphenated_pairs
 
 LARGE_TYPE = 1.25  # times the usual size
 
 
 @dataclass(frozen=True)
-class Reading:
+class LeafWords:
     """A leaf's words. Their terms are rows of `classes`, and their cues wait for the whole document."""
 
     words: Words
-    classes: Classes
+    classes: WordClasses
     curled: bool
     cues: Floats  # (classes, len(Cue)) probabilities
 
@@ -34,17 +34,37 @@ class Reading:
 class LeafSight:
     leaf: Leaf
     graphics: Floats  # boxes
-    reading: Reading | None  # None if it has no words
+    text: LeafWords | None  # None if it has no words
 
 
 PageSight = tuple[LeafSight, ...]
 
 
-def see_page(raster: Raster) -> PageSight:
-    return tuple(LeafSight(cut.leaf, cut.graphics, _read(cut, shipped_shapes())) for cut in cut_leaves(raster))
+@dataclass(frozen=True)
+class WordStrip:
+    """A leaf's strip, and the columns of each row of its Words. It is large, and stays on the worker that made it."""
+
+    strip: Strip
+    words: ColumnRuns  # with their punctuation
+    letters: ColumnRuns  # without
 
 
-def _read(cut: CutLeaf, shapes: Shapes) -> Reading | None:
+def see_page(raster: Raster, turns: int | None = None) -> PageSight:
+    """Find the page's leaves and their words. `turns` clockwise set it upright; by default they are detected."""
+    return see_page_and_strips(raster, turns)[0]
+
+
+def see_page_and_strips(raster: Raster, turns: int | None = None) -> tuple[PageSight, tuple[WordStrip | None, ...]]:
+    """The same, and each leaf's strip to spell its words from; None for a leaf without words."""
+    sights, strips = [], []
+    for cut in cut_leaves(raster, turns):
+        text, strip = _read(cut, shipped_shapes()) or (None, None)
+        sights.append(LeafSight(cut.leaf, cut.graphics, text))
+        strips.append(strip)
+    return tuple(sights), tuple(strips)
+
+
+def _read(cut: CutLeaf, shapes: Shapes) -> tuple[LeafWords, WordStrip] | None:
     strip = cut.strip
     if strip is None or not len(runs := find_words(strip, shapes.space)):
         return None
@@ -52,29 +72,30 @@ def _read(cut: CutLeaf, shapes: Shapes) -> Reading | None:
     if not len(kept := _on_lines_of_text(strip, runs, ends.spelled)):
         return None
     runs, ends = runs.take(kept), ends.take(kept)
-    broken, rest = sequels(strip, runs, ends.ending.argmax(axis=1) == Ending.HYPHEN)
+    broken, rest = hyphenated_pairs(strip, runs, ends.ending.argmax(axis=1) == Ending.HYPHEN)
     continues = np.isin(np.arange(len(runs)), rest)
     term = np.full(len(runs), NO_TERM)
     whole = np.flatnonzero(~continues)
 
     cores = narrowed(strip, ends.letters, CORE_ROWS)
-    tails = Runs(np.zeros(len(runs), int), np.zeros(len(runs), int))
+    tails = ColumnRuns(np.zeros(len(runs), int), np.zeros(len(runs), int))
     tails.start[broken], tails.stop[broken] = cores.start[rest], cores.stop[rest]
-    prints, canvases = cut_prints(strip, cores.take(whole), tails.take(whole))
-    singles = Classes(np.ones(len(whole), int), unit(shapes.signature(canvases)), prints)
+    images, canvases = cut_word_images(strip, cores.take(whole), tails.take(whole))
+    singles = WordClasses(np.ones(len(whole), int), unit(shapes.signature(canvases)), images)
     classes, term[whole] = merge(singles, PAGE_LIKENESS)
     cues = softmax(shapes.cue(np.divide(sums(canvases, term[whole]), classes.count[:, None], dtype=np.float32)))
     term[~ends.spelled] = NO_TERM
     term[rest] = term[broken]
-    return Reading(
+    text = LeafWords(
         _words(strip, runs, ends, cut.scale, term, continues),
         classes,
         strip.lines.are_curled and bool(ends.spelled.mean() > 0.9),
         cues,
     )
+    return text, WordStrip(strip, runs, ends.letters)
 
 
-def _on_lines_of_text(strip: Strip, runs: Runs, spelled: Bools) -> Ints:
+def _on_lines_of_text(strip: Strip, runs: ColumnRuns, spelled: Bools) -> Ints:
     """The crumbs of a drawing can line up as if they were large type. Only a bullet may fill a line with no letter."""
     line = strip.line[runs.start]
     share = np.bincount(line, spelled * runs.width)[line] / np.bincount(line, runs.width)[line]
@@ -82,7 +103,7 @@ def _on_lines_of_text(strip: Strip, runs: Runs, spelled: Bools) -> Ints:
     return np.flatnonzero((share >= 0.5) | (size < LARGE_TYPE))
 
 
-def _words(strip: Strip, runs: Runs, ends: Ends, scale: float, term: Ints, continues: Bools) -> Words:
+def _words(strip: Strip, runs: ColumnRuns, ends: Ends, scale: float, term: Ints, continues: Bools) -> Words:
     line = strip.line[runs.start]
     box, baseline = word_boxes(strip, runs)
     return Words(
@@ -103,7 +124,7 @@ def _words(strip: Strip, runs: Runs, ends: Ends, scale: float, term: Ints, conti
     )
 
 
-def word_boxes(strip: Strip, runs: Runs) -> tuple[Floats, Floats]:
+def word_boxes(strip: Strip, runs: ColumnRuns) -> tuple[Floats, Floats]:
     """Each word's box and baseline, in the leaf's pixels."""
     line = strip.line[runs.start]
     left, right = strip.x[runs.start], strip.x[runs.stop]

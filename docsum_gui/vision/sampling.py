@@ -8,7 +8,7 @@ import numpy as np
 from docsum_gui.model.words import Floats, Ints
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.vision.groups import spread
-from docsum_gui.vision.lines import Lines
+from docsum_gui.vision.lines import TextLines
 
 MAX_SAG = 0.3  # pixels; a curved line is read in straight pieces that miss it by no more
 
@@ -30,7 +30,7 @@ class Sampler:
     shade: Pixels
     matrix: Floats  # (2, 3), from the leaf's pixels to those of `shade`
 
-    def read(self, lines: Lines, grid: Grid) -> Pixels:
+    def read(self, lines: TextLines, grid: Grid) -> Pixels:
         """(rows, all the columns): the lines side by side."""
         reach = (grid.pitch * grid.columns / 2)[:, None]
         sag = (np.abs(lines.curve) * reach ** np.arange(lines.curve.shape[1]))[:, 2:].sum(axis=1)

@@ -19,7 +19,7 @@ MIN_INK = 9  # pixels; a word with less is dust
 
 
 @dataclass(frozen=True)
-class Runs:
+class ColumnRuns:
     """Runs of a strip's columns."""
 
     start: Ints
@@ -32,11 +32,11 @@ class Runs:
     def width(self) -> Ints:
         return self.stop - self.start
 
-    def take(self, rows: Ints | Bools) -> "Runs":
-        return Runs(self.start[rows], self.stop[rows])
+    def take(self, rows: Ints | Bools) -> "ColumnRuns":
+        return ColumnRuns(self.start[rows], self.stop[rows])
 
 
-def find_words(strip: Strip, judge: Network) -> Runs:
+def find_words(strip: Strip, judge: Network) -> ColumnRuns:
     gaps = find_gaps(strip)
     is_space = ~within_line(strip, gaps)
     if len(doubtful := np.flatnonzero(~is_space)):
@@ -44,19 +44,19 @@ def find_words(strip: Strip, judge: Network) -> Runs:
     return words_between(strip, gaps.take(is_space))
 
 
-def find_gaps(strip: Strip) -> Runs:
+def find_gaps(strip: Strip) -> ColumnRuns:
     """Every white run that could be a space, with those between lines and at the strip's ends."""
     inked = strip.inked(*GAP_ROWS)
     before = np.flatnonzero(np.diff(inked) > MIN_SPACE)
-    return Runs(inked[before] + 1, inked[before + 1])
+    return ColumnRuns(inked[before] + 1, inked[before + 1])
 
 
-def within_line(strip: Strip, gaps: Runs) -> Bools:
+def within_line(strip: Strip, gaps: ColumnRuns) -> Bools:
     line = np.append(strip.line, -1)  # so that both ends of the strip belong to no line
     return (line[gaps.start - 1] == line[gaps.stop]) & (gaps.width < CLEAR_SPACE)
 
 
-def gap_features(strip: Strip, gaps: Runs) -> Floats:
+def gap_features(strip: Strip, gaps: ColumnRuns) -> Floats:
     """For gaps within lines: their width beside that of the others near and far, and the ink on either side."""
     line, width = strip.line[gaps.start], gaps.width
     words = (strip.lines.right - strip.lines.left) / strip.x_height / WORD_LENGTH
@@ -87,13 +87,13 @@ def _ranked(width: Ints, line: Ints, words: Floats) -> Ints:
     return falling[np.where(rank < counts, np.cumsum(counts, axis=0) - counts + rank, -1)]
 
 
-def words_between(strip: Strip, spaces: Runs) -> Runs:
+def words_between(strip: Strip, spaces: ColumnRuns) -> ColumnRuns:
     """The ink between spaces, with what overhangs into them, but for dust and for ink beyond a line's ends."""
     inked = strip.inked(2, ROWS - 2)
     reach = np.minimum(spaces.width // 2, 4)
     start = inked[np.searchsorted(inked, spaces.stop - reach)][:-1]
     stop = inked[np.searchsorted(inked, spaces.start + reach) - 1][1:] + 1
-    words = Runs(start, stop).take(stop > start)
+    words = ColumnRuns(start, stop).take(stop > start)
     line = strip.line[words.start]
     mass = np.concatenate([[0], np.cumsum(np.bitwise_count(strip.bits))])
     return words.take(

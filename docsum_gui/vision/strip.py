@@ -10,7 +10,7 @@ from docsum_gui.model.words import Floats, Ints
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.vision.components import INK_LEVEL
 from docsum_gui.vision.groups import spread
-from docsum_gui.vision.lines import Lines
+from docsum_gui.vision.lines import TextLines
 from docsum_gui.vision.sampling import Grid, Sampler
 
 X_HEIGHT = 12  # rows; enough to tell a period from a comma
@@ -29,7 +29,7 @@ class Strip:
     pixels: Pixels  # (columns, ROWS), so that a word is one run of memory
     line: Ints  # of each column
     x: Floats  # of each column's left edge, in the leaf's pixels
-    lines: Lines
+    lines: TextLines
     x_height: Floats  # of each line, in the leaf's pixels
 
     @cached_property
@@ -49,7 +49,7 @@ class Strip:
         return np.concatenate([[-1], np.flatnonzero((self.bits & rows(start, stop)) != 0), [len(self.pixels)]])
 
 
-def cut_strip(sampler: Sampler, lines: Lines, x_height: Floats) -> Strip:
+def cut_strip(sampler: Sampler, lines: TextLines, x_height: Floats) -> Strip:
     unit = x_height / X_HEIGHT
     lengths = np.ceil((lines.right - lines.left) / unit).astype(int) + sum(MARGINS)
     grid = Grid(lines.left - MARGINS[0] * unit, unit, lengths, unit, BASELINE - 0.5, ROWS)

@@ -8,33 +8,33 @@ import numpy as np
 from docsum_gui.model.words import Floats, Ints
 from docsum_gui.vision.groups import connected, least_of_each, sums
 from docsum_gui.vision.hitmiss import matches
-from docsum_gui.vision.word_images import Prints
+from docsum_gui.vision.word_images import WordImages
 
 # Each round joins every class to the one most like it. The surest go first, since their mean is a cleaner signature.
 PAGE_LIKENESS = (0.92, 0.92)
 DOCUMENT_LIKENESS = (0.92, 0.88, 0.85, 0.85)
-WIDTH_SLACK = 0.04, 3  # a share and columns; prints of one word differ by no more
+WIDTH_SLACK = 0.04, 3  # a share and columns; images of one word differ by no more
 BLOCK = 256  # classes compared at a time with all of about their width
 
 
 @dataclass(frozen=True)
-class Classes:
+class WordClasses:
     count: Ints
     signature: Floats  # the sum of the members' unit signatures
-    prints: Prints  # of the most typical member
+    images: WordImages  # of the most typical member
 
     def __len__(self) -> int:
         return len(self.count)
 
     def take(self, rows: Ints) -> Self:
-        return type(self)(self.count[rows], self.signature[rows], self.prints.take(rows))
+        return type(self)(self.count[rows], self.signature[rows], self.images.take(rows))
 
     @classmethod
     def join(cls, parts: list[Self]) -> Self:
         return cls(
             np.concatenate([part.count for part in parts]),
             np.concatenate([part.signature for part in parts]),
-            Prints.join([part.prints for part in parts]),
+            WordImages.join([part.images for part in parts]),
         )
 
 
@@ -42,20 +42,20 @@ def unit(vectors: Floats) -> Floats:
     return vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-12)[:, None]
 
 
-def merge(classes: Classes, likenesses: tuple[float, ...]) -> tuple[Classes, Ints]:
+def merge(classes: WordClasses, likenesses: tuple[float, ...]) -> tuple[WordClasses, Ints]:
     """The classes after those that match are joined, and the new number of each old one."""
     numbers: Ints = np.arange(len(classes))
     for least in likenesses if len(classes) else ():
         signatures = unit(classes.signature)
-        partner, likeness = _most_alike(signatures, classes.prints.width)
+        partner, likeness = _most_alike(signatures, classes.images.width)
         first = np.flatnonzero(likeness >= least)
         if not len(first):
             continue
-        first = first[matches(classes.prints, first, partner[first])]
+        first = first[matches(classes.images, first, partner[first])]
         label = connected(len(classes), first, partner[first])
         total = sums(classes.signature, label)
         typical = least_of_each(-np.einsum("ij,ij->i", signatures, total[label]), label)
-        classes = Classes(np.bincount(label, classes.count).astype(int), total, classes.prints.take(typical))
+        classes = WordClasses(np.bincount(label, classes.count).astype(int), total, classes.images.take(typical))
         numbers = label[numbers]
     return classes, numbers
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.vision.groups import spread
-from docsum_gui.vision.spaces import Runs
+from docsum_gui.vision.spaces import ColumnRuns
 from docsum_gui.vision.strip import X_HEIGHT, Strip
 
 CANVAS_COLUMNS = 48
@@ -17,7 +17,7 @@ JOINT = 2  # columns; the white between the halves of a mended word
 
 
 @dataclass(frozen=True)
-class Prints:
+class WordImages:
     """Packed bitmaps, end to end. They are for matching only."""
 
     bits: Ints  # a number to a column
@@ -39,7 +39,7 @@ class Prints:
         return cls(np.concatenate([part.bits for part in parts]), np.concatenate([part.width for part in parts]))
 
 
-def sequels(strip: Strip, words: Runs, hyphenated: Bools) -> tuple[Ints, Ints]:
+def hyphenated_pairs(strip: Strip, words: ColumnRuns, hyphenated: Bools) -> tuple[Ints, Ints]:
     """The hyphenated words that end a line, and for each the word that opens the line below it."""
     line, lines = strip.line[words.start], strip.lines
     openers = np.flatnonzero(np.diff(line, prepend=-1))
@@ -54,7 +54,7 @@ def sequels(strip: Strip, words: Runs, hyphenated: Bools) -> tuple[Ints, Ints]:
     return broken[found][once][apart], rest[apart]
 
 
-def cut_prints(strip: Strip, first: Runs, rest: Runs) -> tuple[Prints, Floats]:
+def cut_word_images(strip: Strip, first: ColumnRuns, rest: ColumnRuns) -> tuple[WordImages, Floats]:
     """Each word's bitmap, and its grey picture stretched over a canvas of one size. `rest` is empty for most words."""
     break_at = first.width + BLEED + JOINT // 2
     width = first.width + 2 * BLEED + np.where(rest.width > 0, rest.width + JOINT, 0)
@@ -66,7 +66,7 @@ def cut_prints(strip: Strip, first: Runs, rest: Runs) -> tuple[Prints, Floats]:
     owner, step = spread(width)
     source = columns(owner, step)
     in_bleed = (step < BLEED) | (step >= width[owner] - BLEED)
-    prints = Prints(strip.bits[source[~in_bleed]], width - 2 * BLEED)
+    images = WordImages(strip.bits[source[~in_bleed]], width - 2 * BLEED)
 
     places = (np.arange(CANVAS_COLUMNS) + 0.5) / CANVAS_COLUMNS * (width[:, None] - 1)
     left, words = places.astype(int), np.arange(len(width))[:, None]
@@ -76,4 +76,4 @@ def cut_prints(strip: Strip, first: Runs, rest: Runs) -> tuple[Prints, Floats]:
     canvas = (near * (np.float32(1 / 255) - blend) + far * blend).reshape(len(width), -1)
     # Taking out the darkness makes a pale page's words like a dark one's.
     canvas *= 0.4 / np.sqrt(np.einsum("ij,ij->i", canvas, canvas)[:, None] / canvas.shape[1] + 1e-3)
-    return prints, np.hstack([canvas, 3 * np.log(width[:, None] / (5 * X_HEIGHT), dtype=np.float32)])
+    return images, np.hstack([canvas, 3 * np.log(width[:, None] / (5 * X_HEIGHT), dtype=np.float32)])

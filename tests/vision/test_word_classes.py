@@ -6,8 +6,8 @@ from docsum_gui.vision import gather
 from docsum_gui.vision.groups import connected
 from docsum_gui.vision.hitmiss import matches
 from docsum_gui.vision.strip import BASELINE, X_LINE, rows
-from docsum_gui.vision.word_classes import Classes, merge
-from docsum_gui.vision.word_images import Prints
+from docsum_gui.vision.word_classes import WordClasses, merge
+from docsum_gui.vision.word_images import WordImages
 
 STEM, TALL_STEM = rows(X_LINE, BASELINE), rows(3, BASELINE)
 
@@ -17,7 +17,7 @@ def stems(count, stem=STEM, thickness=2):
 
 
 def prints_of(*bitmaps):
-    return Prints(np.concatenate(bitmaps), np.array([len(bitmap) for bitmap in bitmaps]))
+    return WordImages(np.concatenate(bitmaps), np.array([len(bitmap) for bitmap in bitmaps]))
 
 
 def match(one, other):
@@ -39,9 +39,9 @@ def test_the_large_dilation_tells_apart_long_words_that_differ_in_one_letter():
 
 
 def test_like_signatures_are_not_enough_to_share_a_class():
-    prints = prints_of(stems(5), stems(5), stems(5, TALL_STEM), stems(5, TALL_STEM))
+    images = prints_of(stems(5), stems(5), stems(5, TALL_STEM), stems(5, TALL_STEM))
     signatures = np.array([[1, 0], [1, 0], [1, 0.1], [1, 0.1]], np.float32)
-    classes, numbers = merge(Classes(np.ones(4, int), signatures, prints), (0.9, 0.9))
+    classes, numbers = merge(WordClasses(np.ones(4, int), signatures, images), (0.9, 0.9))
     assert numbers.tolist() == [0, 0, 1, 1]
     assert classes.count.tolist() == [2, 2]
 

@@ -22,8 +22,8 @@ from docsum_gui.vision.ends import (
     read_ends,
     stroke_weight,
 )
-from docsum_gui.vision.spaces import Runs, find_gaps, find_words, gap_features, within_line
-from docsum_gui.vision.word_images import cut_prints
+from docsum_gui.vision.spaces import ColumnRuns, find_gaps, find_words, gap_features, within_line
+from docsum_gui.vision.word_images import cut_word_images
 from workshop.fit_shapes.proofs import NOBODY, Proof
 from workshop.fit_shapes.truth import TrueWord
 
@@ -81,7 +81,7 @@ def print_lesson(proof: Proof, space: Network, head: Network, tail: Network) -> 
     strip, words = proof.strip, find_words(proof.strip, space)
     cores = narrowed(strip, read_ends(strip, words, head, tail).letters, CORE_ROWS)
     rows, truth = _true_words(proof, words)
-    prints, canvases = cut_prints(strip, cores, Runs(0 * cores.start, 0 * cores.stop))
+    prints, canvases = cut_word_images(strip, cores, ColumnRuns(0 * cores.start, 0 * cores.stop))
     spelled = np.array([bool(spell(word.text).core) for word in truth], bool)
     answers = [
         (_number(proof.document), _number(spell(word.text).core), _number(word.font), width, _cue(word.text))
@@ -90,7 +90,7 @@ def print_lesson(proof: Proof, space: Network, head: Network, tail: Network) -> 
     return Lesson.of(canvases[rows][spelled], np.reshape(answers, (-1, 5))[spelled])
 
 
-def _true_words(proof: Proof, words: Runs) -> tuple[Ints, list[TrueWord]]:
+def _true_words(proof: Proof, words: ColumnRuns) -> tuple[Ints, list[TrueWord]]:
     """The words that were cut right, and the truth of each."""
     rows, truth = [], []
     for row, (start, stop) in enumerate(zip(words.start, words.stop, strict=True)):

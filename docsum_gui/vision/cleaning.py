@@ -13,7 +13,7 @@ MIN_UNDERLINE = 7  # letters
 LEVEL_RUN = 3.5  # letters; longer than any letter's stroke, and short enough to lie within a skewed rule
 
 
-def wipe_tint(shade: Pixels, box: Floats, letter: float) -> None:
+def despeckle(shade: Pixels, box: Floats, letter: float) -> None:
     """Erase the specks in that box and round it. Periods are larger, and stay."""
     x0, y0, x1, y1 = np.maximum(box + np.array([-1, -1, 1, 1]) * TINT_FRINGE * letter, 0).astype(int)
     area = shade[y0:y1, x0:x1]
@@ -22,7 +22,7 @@ def wipe_tint(shade: Pixels, box: Floats, letter: float) -> None:
     area[is_small[speck.astype(int)]] = 0
 
 
-def wipe_underlines(shade: Pixels, boxes: Floats, letter: float) -> bool:
+def erase_underlines(shade: Pixels, boxes: Floats, letter: float) -> bool:
     """Erase the underlines that touch their letters and so make one mark of them. Says whether there were any."""
     width, height = boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]
     suspects = boxes[
