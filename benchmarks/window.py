@@ -19,7 +19,7 @@ import psutil
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
-from docsum_gui.sheet.content import Kind
+from docsum_gui.sheet.content import PassageKind
 from docsum_gui.ui import app
 from docsum_gui.ui.opening import SAMPLE
 from docsum_gui.ui.window import Window
@@ -103,7 +103,7 @@ def slider_steps(window: Window) -> list[float]:
     for length in (*range(2, longest + 1), *range(longest - 1, 0, -1)):
         start = time.perf_counter()
         slider.setValue(length)
-        while sum(passage.kind is Kind.SENTENCE for passage in sheet.passages) != length:
+        while sum(passage.kind is PassageKind.SENTENCE for passage in sheet.passages) != length:
             QApplication.processEvents()
         ready = time.perf_counter()
         while min(view.last for view in views) < start or views[1].last < ready:

@@ -9,7 +9,7 @@ from docsum_gui.app.background import Background
 from docsum_gui.app.ledger import Ledger
 from docsum_gui.app.study import Study
 from docsum_gui.pages.source import Source
-from docsum_gui.sheet.word_images import Clippings
+from docsum_gui.sheet.word_images import SheetImages
 from docsum_gui.store.records import Settings
 from docsum_gui.store.trained import model_location
 
@@ -19,7 +19,7 @@ MAX_MEMO_WORDS = 100_000  # a book's is not worth its room
 
 class Memo(NamedTuple):
     study: Study
-    clippings: Clippings
+    clippings: SheetImages
 
 
 class Memos:

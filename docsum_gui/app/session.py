@@ -23,7 +23,7 @@ from docsum_gui.model.marks import BOUNDS, MarkKind, Marks
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.content import Passage, passages, sentence_passage
 from docsum_gui.sheet.extract import Extract
-from docsum_gui.sheet.word_images import Clippings
+from docsum_gui.sheet.word_images import SheetImages
 from docsum_gui.summary.ranking import Ranking
 
 MAX_LENGTH = 200  # sentences; more is no summary
@@ -56,7 +56,7 @@ class DocumentSession(OpenFile):
         return self._study.document.warnings + self._study.ranking.warnings if self._study else ()
 
     @property
-    def clippings(self) -> Clippings:
+    def clippings(self) -> SheetImages:
         return self._word_images.clippings if self._word_images else {}
 
     @property

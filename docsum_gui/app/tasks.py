@@ -19,7 +19,7 @@ from docsum_gui.sheet.content import Passage, passages, title_passage
 from docsum_gui.sheet.extract import Extract
 from docsum_gui.sheet.options import Options
 from docsum_gui.sheet.reflow import set_words
-from docsum_gui.sheet.word_images import Clippings
+from docsum_gui.sheet.word_images import SheetImages
 from docsum_gui.store.records import Settings
 from docsum_gui.summary.models import load_model
 
@@ -62,7 +62,7 @@ def foresee(settings: Settings, model: str | Path, analysis: Analysis) -> tuple[
     return analysis.content_hash, Memo(study, cut(analysis.source, study.document.layout, sheet, Options()))
 
 
-def cut_unchanged(source: Source, version: FileVersion, layout: Layout, wanted: Sequence[Passage]) -> Clippings:
+def cut_unchanged(source: Source, version: FileVersion, layout: Layout, wanted: Sequence[Passage]) -> SheetImages:
     """Boxes found in one file must never be cut from another that has taken its name."""
     from docsum_gui.sheet.cutting import cut
 

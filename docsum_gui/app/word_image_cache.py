@@ -14,9 +14,9 @@ from docsum_gui.model.document import Span
 from docsum_gui.model.errors import DocsumError
 from docsum_gui.model.layout import Layout
 from docsum_gui.pages.source import FileVersion, Source
-from docsum_gui.sheet.content import Kind, Passage
+from docsum_gui.sheet.content import Passage, PassageKind
 from docsum_gui.sheet.tesseract import with_text
-from docsum_gui.sheet.word_images import Clippings
+from docsum_gui.sheet.word_images import SheetImages
 
 
 class WordImageCache:
@@ -30,14 +30,14 @@ class WordImageCache:
         tell: Callable[[Change], object],
         failed: Callable[[DocsumError], object],
     ) -> None:
-        self.clippings: Clippings = {}
+        self.clippings: SheetImages = {}
         self._background, self._file, self._layout = background, file, layout
         self._tell, self._failed = tell, failed
         self._shown: Sequence[Passage] = ()
         self._ahead: Sequence[Passage] = ()
         self._language: str | None = None
         self._read: set[Passage] = set()
-        self._task: Future[Clippings] | None = None
+        self._task: Future[SheetImages] | None = None
         self._closed = False
 
     def want(self, shown: Sequence[Passage], ahead: Sequence[Passage], language: str | None) -> None:
@@ -60,7 +60,7 @@ class WordImageCache:
         return [
             np.array(rows)
             for passage in self._read
-            if passage.kind is not Kind.PHRASES
+            if passage.kind is not PassageKind.PHRASES
             for rows, text in zip(passage.spans, self.clippings[passage].texts, strict=True)
             if Searchable(text.split()).find(query)
         ]
@@ -84,7 +84,7 @@ class WordImageCache:
     def _uncut(self, passages: Sequence[Passage]) -> list[Passage]:
         return [passage for passage in passages if passage.spans and passage not in self.clippings][:BATCH]
 
-    def _unread(self) -> Clippings:
+    def _unread(self) -> SheetImages:
         if not self._language or self._layout.words.text is not None:
             return {}
         return {
@@ -97,7 +97,7 @@ class WordImageCache:
             cut_unchanged, *self._file, self._layout, passages, done=done, failed=self._give_up, priority=priority
         )
 
-    def _arrive(self, change: Change, clippings: Clippings) -> None:
+    def _arrive(self, change: Change, clippings: SheetImages) -> None:
         self._task = None
         self.clippings.update(clippings)
         if change is Change.TEXT:
@@ -106,7 +106,7 @@ class WordImageCache:
             self._go_on()
             self._tell(change)
 
-    def _unreadable(self, clippings: Clippings, error: DocsumError) -> None:
+    def _unreadable(self, clippings: SheetImages, error: DocsumError) -> None:
         if not self._read:  # once is enough
             self._background.report(error)
         self._arrive(Change.TEXT, clippings)

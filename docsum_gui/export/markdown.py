@@ -15,12 +15,12 @@ from docsum_gui.export.output import writing
 from docsum_gui.export.texts import own_texts
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.walk import OUTPUT_MARK
-from docsum_gui.sheet.content import Kind, Passage, passages, printable
+from docsum_gui.sheet.content import Passage, PassageKind, passages, printable
 from docsum_gui.sheet.cutting import cut
 from docsum_gui.sheet.extract import Extract
 from docsum_gui.sheet.options import Options
 from docsum_gui.sheet.reflow import set_words
-from docsum_gui.sheet.word_images import Clipping
+from docsum_gui.sheet.word_images import PassageImages
 
 IMAGES_SUFFIX = ".images"  # of the folder beside the Markdown file
 MEASURE = 400.0  # points
@@ -52,7 +52,7 @@ def prepare(extract: Extract, options: Options) -> Chapter:
     pictured = [passage for passage in sheet if passage.figures or document.words.text is None]
     clippings = cut(extract.source, document.layout, pictured, options)
     for passage in sheet:
-        clipping = clippings.get(passage, Clipping())
+        clipping = clippings.get(passage, PassageImages())
         texts = clipping.texts if document.words.text is None else own_texts(document, passage)
         chapter.text += _block(passage, clipping, texts, chapter, escaped(extract.source.name))
     return chapter
@@ -89,29 +89,29 @@ def _images_in(folder: Path) -> list[Path]:
     return []
 
 
-def _block(passage: Passage, clipping: Clipping, texts: Sequence[str], chapter: Chapter, name: str) -> str:
+def _block(passage: Passage, clipping: PassageImages, texts: Sequence[str], chapter: Chapter, name: str) -> str:
     def words(description: str, between: str = " ") -> str:
         if all(texts):
             return escaped(between.join(texts))
         return chapter.link(set_words(passage, clipping, MEASURE).render(SCALE), description)
 
     match passage.kind:
-        case Kind.TITLE:
+        case PassageKind.TITLE:
             return f"# {words(name) if passage.spans else name}\n"
-        case Kind.NAME:
+        case PassageKind.NAME:
             return f"\n{escaped(passage.label)}\n"
-        case Kind.NOTE:
+        case PassageKind.NOTE:
             return f"\n> {escaped(passage.label)}\n"
-        case Kind.SECTION:
+        case PassageKind.SECTION:
             return f"\n## {passage.label}\n\n"
-        case Kind.ABSTRACT:
+        case PassageKind.ABSTRACT:
             return f"{words('Abstract')}\n\n"
-        case Kind.PHRASES:
+        case PassageKind.PHRASES:
             return f"{words('Key phrases', ' · ')}\n"
-        case Kind.SENTENCE:
+        case PassageKind.SENTENCE:
             return f"- {words(f'Sentence on {passage.label}')} ({passage.label})\n"
-        case Kind.CONTENTS:
+        case PassageKind.CONTENTS:
             return f"{'  ' * passage.level}- {words('Heading')} (p. {passage.label})\n"
-        case Kind.FIGURES:
+        case PassageKind.FIGURES:
             pictures = ((thumbnail.pixels, f"p. {thumbnail.page + 1}") for thumbnail in clipping.thumbnails)
             return "".join(f"{chapter.link(pixels, f'Figure on {page}')} ({page})\n\n" for pixels, page in pictures)

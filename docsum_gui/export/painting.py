@@ -12,7 +12,7 @@ from PIL import Image
 from docsum_gui.model.layout import Box
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.sheet.content import printable
-from docsum_gui.sheet.setting import FileVersion, Label, Line, Tone, paste
+from docsum_gui.sheet.typeset import Label, PlacedImage, SheetLine, Tone, paste
 from docsum_gui.sheet.word_images import RESOLUTION
 
 INVISIBLE = 3  # PDF's text rendering mode
@@ -27,10 +27,10 @@ class Painter:
         self.zoom = zoom
         self.matrix = pymupdf.Matrix(zoom, 0, 0, zoom, *origin)
 
-    def draw(self, lines: Sequence[Line]) -> None:
+    def draw(self, lines: Sequence[SheetLine]) -> None:
         """On an empty page. The pictures are opaque, so they go first. Text follows in reading order."""
         self._pictures([_picture(line.words) for line in lines if line.words])
-        for figure in (version for line in lines for version in line.versions if version.is_figure):
+        for figure in (image for line in lines for image in line.images if image.is_figure):
             self._figure(figure)
         rules = self.page.new_shape()
         for rule in (rule for line in lines for rule in line.rules):
@@ -69,12 +69,12 @@ class Painter:
         self.page.set_contents(xref)
         pdf.xref_set_key(self.page.xref, "Resources", f"<</XObject<<{names}>>>>")
 
-    def _figure(self, figure: FileVersion) -> None:
+    def _figure(self, figure: PlacedImage) -> None:
         jpeg = io.BytesIO()
         Image.fromarray(figure.pixels).save(jpeg, "JPEG", quality=JPEG_QUALITY)
         self.page.insert_image(self._rect(figure.box), stream=jpeg.getvalue(), keep_proportion=False)
 
-    def _hidden_text(self, words: Sequence[FileVersion], baseline: float) -> None:
+    def _hidden_text(self, words: Sequence[PlacedImage], baseline: float) -> None:
         """Under the word images, so that they can be searched, selected and spoken."""
         if not words:
             return
@@ -89,7 +89,7 @@ class Painter:
         writer.write_text(self.page, render_mode=INVISIBLE)
 
 
-def _picture(words: Sequence[FileVersion]) -> tuple[Box, Pixels]:
+def _picture(words: Sequence[PlacedImage]) -> tuple[Box, Pixels]:
     boxes = np.array([word.box for word in words])
     x, y = boxes[:, :2].min(axis=0).tolist()
     pixels = paste(words, Box(x, y, *boxes[:, 2:].max(axis=0).tolist()))

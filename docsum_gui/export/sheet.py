@@ -14,8 +14,8 @@ from docsum_gui.sheet.cutting import cut
 from docsum_gui.sheet.extract import Extract
 from docsum_gui.sheet.options import PAPERS, Options
 from docsum_gui.sheet.pagination import paginate
-from docsum_gui.sheet.setting import Label, Line, Tone
-from docsum_gui.sheet.word_images import Clippings
+from docsum_gui.sheet.typeset import Label, SheetLine, Tone
+from docsum_gui.sheet.word_images import SheetImages
 from docsum_gui.summary import DEFAULT_LENGTH
 
 SIDE, HEAD, FOOT = 66.0, 58.0, 62.0  # points of margin
@@ -29,12 +29,12 @@ TWO_PAGES = [*ONE_PAGE, (0.88, 50), (0.86, 30), (0.8, 20), (0.72, 12), (0.64, 12
 
 
 @dataclass(frozen=True)
-class Sheet:
+class SheetPdf:
     pdf: bytes
     title: str
 
 
-def prepare(extract: Extract, options: Options) -> Sheet:
+def prepare(extract: Extract, options: Options) -> SheetPdf:
     everything = passages(extract, options.figures)
     clippings = cut(extract.source, extract.document.layout, everything, options)
     zoom, pages = _fitted(extract, clippings, options)
@@ -50,10 +50,10 @@ def prepare(extract: Extract, options: Options) -> Sheet:
                 footer.label(Label(f"{number} of {len(pages)}", width - 2 * SIDE, 0, 7, Tone.QUIET, align="right"))
         pdf.subset_fonts()
         title = shorten(printable(clippings[everything[0]].text), TITLE_LETTERS, placeholder="…")
-        return Sheet(pdf.tobytes(garbage=1, deflate=True), title or name)
+        return SheetPdf(pdf.tobytes(garbage=1, deflate=True), title or name)
 
 
-def bind(sheets: Sequence[Sheet], path: Path, inputs: Sequence[Path]) -> None:
+def bind(sheets: Sequence[SheetPdf], path: Path, inputs: Sequence[Path]) -> None:
     """Each sheet starts a page, and in a digest has a bookmark."""
     with writing(path, inputs) as draft, pymupdf.open() as digest:
         bookmarks = []
@@ -70,10 +70,10 @@ def bind(sheets: Sequence[Sheet], path: Path, inputs: Sequence[Path]) -> None:
         sign_pdf(draft)
 
 
-def _fitted(extract: Extract, clippings: Clippings, options: Options) -> tuple[float, list[list[Line]]]:
+def _fitted(extract: Extract, clippings: SheetImages, options: Options) -> tuple[float, list[list[SheetLine]]]:
     width, height = PAPERS[options.paper]
 
-    def pages(zoom: float, headings: int) -> list[list[Line]]:
+    def pages(zoom: float, headings: int) -> list[list[SheetLine]]:
         shown = passages(extract, options.figures, headings)
         return paginate(shown, clippings, (width - 2 * SIDE) / zoom, (height - HEAD - FOOT) / zoom)
 

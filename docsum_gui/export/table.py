@@ -9,7 +9,7 @@ from typing import Self
 from docsum_gui.export.output import writing
 from docsum_gui.export.texts import texts_of
 from docsum_gui.pages.source import Source
-from docsum_gui.sheet.content import Kind, page_number, passages, printable
+from docsum_gui.sheet.content import PassageKind, page_number, passages, printable
 from docsum_gui.sheet.extract import Extract
 from docsum_gui.sheet.options import Options
 
@@ -38,9 +38,9 @@ def prepare(extract: Extract, options: Options) -> Row:
     cells = {
         "file": str(extract.source.paths[0]),
         "pages": str(len(document.layout.pages)),
-        "title": " ".join(texts[Kind.TITLE]),
-        "key_phrases": "; ".join(texts[Kind.PHRASES]),
-        "summary": " ".join(texts[Kind.SENTENCE]),
+        "title": " ".join(texts[PassageKind.TITLE]),
+        "key_phrases": "; ".join(texts[PassageKind.PHRASES]),
+        "summary": " ".join(texts[PassageKind.SENTENCE]),
         "summary_pages": " ".join(map(str, pages)),
         "route": document.layout.route,
         "warnings": " ".join(document.warnings),
@@ -57,8 +57,8 @@ def bind(rows: Sequence[Row], path: Path, inputs: Sequence[Path]) -> None:
         writer.writerows([_inert(row.cells.get(column, "")) for column in COLUMNS] for row in rows)
 
 
-def _texts(extract: Extract, options: Options) -> dict[Kind, list[str]]:
-    texts: dict[Kind, list[str]] = {Kind.TITLE: [], Kind.PHRASES: [], Kind.SENTENCE: []}
+def _texts(extract: Extract, options: Options) -> dict[PassageKind, list[str]]:
+    texts: dict[PassageKind, list[str]] = {PassageKind.TITLE: [], PassageKind.PHRASES: [], PassageKind.SENTENCE: []}
     wanted = [passage for passage in passages(extract) if passage.kind in texts]
     for passage, spans in texts_of(extract, wanted, options).items():
         texts[passage.kind] += filter(None, spans)

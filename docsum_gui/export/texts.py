@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from docsum_gui.model.document import Document
-from docsum_gui.sheet.content import Kind, Passage
+from docsum_gui.sheet.content import Passage, PassageKind
 from docsum_gui.sheet.extract import Extract
 from docsum_gui.sheet.options import Options
 
@@ -25,4 +25,4 @@ def texts_of(extract: Extract, passages: Sequence[Passage], options: Options) ->
 
 def own_texts(document: Document, passage: Passage) -> list[str]:
     texts = [document.text_of(np.array(span, int)) or "" for span in passage.spans]
-    return [text.strip(AROUND_PHRASES) for text in texts] if passage.kind is Kind.PHRASES else texts
+    return [text.strip(AROUND_PHRASES) for text in texts] if passage.kind is PassageKind.PHRASES else texts

@@ -15,7 +15,7 @@ MAX_HEADINGS = 120  # beyond this a table of contents is no longer taken in at a
 Rows = tuple[int, ...]
 
 
-class Kind(Enum):
+class PassageKind(Enum):
     TITLE = auto()
     NAME = auto()  # the file's name and size
     NOTE = auto()  # a warning or remark of ours
@@ -31,7 +31,7 @@ class Kind(Enum):
 class Passage:
     """A paragraph of the sheet. Equal passages look alike, so they serve as keys for what was cut or drawn."""
 
-    kind: Kind
+    kind: PassageKind
     spans: tuple[Rows, ...] = ()  # its sentences, phrases or captions
     label: str = ""  # our own words: a page number, a name or a note
     level: int = 0  # of a heading in the table of contents, from 0
@@ -43,34 +43,36 @@ def passages(extract: Extract, figures: bool = True, max_headings: int = MAX_HEA
     document = extract.document
     sections = {
         "Author’s abstract": _abstract(document),
-        "Key phrases": [Passage(Kind.PHRASES, tuple(map(_rows, extract.keyphrases)))] if extract.keyphrases else [],
+        "Key phrases": [Passage(PassageKind.PHRASES, tuple(map(_rows, extract.keyphrases)))]
+        if extract.keyphrases
+        else [],
         "Key sentences": [sentence_passage(document, index) for index in extract.chosen],
         "Contents": _contents(document, max_headings),
         "Figures": _figures(document) if figures else [],
     }
     title = title_passage(extract.source.name, document)
-    sheet = [title, Passage(Kind.NAME, label=_byline(extract, titled=bool(title.spans)))]
-    sheet += [Passage(Kind.NOTE, label=warning) for warning in document.warnings]
+    sheet = [title, Passage(PassageKind.NAME, label=_byline(extract, titled=bool(title.spans)))]
+    sheet += [Passage(PassageKind.NOTE, label=warning) for warning in document.warnings]
     for name, body in sections.items():
-        sheet += [Passage(Kind.SECTION, label=name), *body] if body else []
+        sheet += [Passage(PassageKind.SECTION, label=name), *body] if body else []
     return sheet
 
 
 def title_passage(name: str, document: Document) -> Passage:
     """What passes for the title of a page without prose is seldom one."""
     if document.title is None or not (document.sentences or document.abstract):
-        return Passage(Kind.TITLE, label=printable(name))
-    return Passage(Kind.TITLE, (_rows(document.title),))
+        return Passage(PassageKind.TITLE, label=printable(name))
+    return Passage(PassageKind.TITLE, (_rows(document.title),))
 
 
 def sentence_passage(document: Document, index: int) -> Passage:
     words = document.sentences[index].words
-    return Passage(Kind.SENTENCE, (_rows(words),), f"p. {page_number(document, words)}", index=index)
+    return Passage(PassageKind.SENTENCE, (_rows(words),), f"p. {page_number(document, words)}", index=index)
 
 
 def heading_passage(document: Document, index: int, level: int = 0) -> Passage:
     words = document.headings[index].words
-    return Passage(Kind.CONTENTS, (_rows(words),), str(page_number(document, words)), level, index=index)
+    return Passage(PassageKind.CONTENTS, (_rows(words),), str(page_number(document, words)), level, index=index)
 
 
 def page_number(document: Document, span: Span) -> int:
@@ -106,7 +108,9 @@ def _byline(extract: Extract, titled: bool) -> str:
 
 def _abstract(document: Document) -> list[Passage]:
     paragraphs = groupby(document.abstract, lambda sentence: sentence.paragraph)
-    return [Passage(Kind.ABSTRACT, tuple(_rows(sentence.words) for sentence in group)) for _, group in paragraphs]
+    return [
+        Passage(PassageKind.ABSTRACT, tuple(_rows(sentence.words) for sentence in group)) for _, group in paragraphs
+    ]
 
 
 def _contents(document: Document, limit: int) -> list[Passage]:
@@ -116,7 +120,7 @@ def _contents(document: Document, limit: int) -> list[Passage]:
     shown = [index for index, depth in enumerate(depths) if depth < too_deep][:limit]
     entries = [heading_passage(document, index, depths[index]) for index in shown]
     left = len(depths) - len(shown)
-    return entries + ([Passage(Kind.NOTE, label=f"{len(shown)} of {len(depths):,} headings")] if left else [])
+    return entries + ([Passage(PassageKind.NOTE, label=f"{len(shown)} of {len(depths):,} headings")] if left else [])
 
 
 def _figures(document: Document) -> list[Passage]:
@@ -130,4 +134,4 @@ def _figures(document: Document) -> list[Passage]:
     main = [document.figures[index] for index in sorted(best)]
     captions = tuple(_rows(figure.caption[:MAX_CAPTION_WORDS]) for figure in main)
     places = tuple(Graphic(figure.leaf, figure.box) for figure in main)
-    return [Passage(Kind.FIGURES, captions, figures=places)] if main else []
+    return [Passage(PassageKind.FIGURES, captions, figures=places)] if main else []

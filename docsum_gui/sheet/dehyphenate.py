@@ -7,14 +7,14 @@ import numpy as np
 
 from docsum_gui.model.words import HYPHENS, Ending, Words
 from docsum_gui.sheet.content import Rows
-from docsum_gui.sheet.word_images import RESOLUTION, Cutout
+from docsum_gui.sheet.word_images import RESOLUTION, WordImage
 
 # In x-heights
 LETTER_GAP = 0.07  # the white between two letters of a word
 AFTER_HYPHEN = 0.5  # a narrower gap was no space
 
 
-def mend(words: Words, rows: Rows, cutouts: Sequence[Cutout], x_height: float) -> tuple[Cutout, ...]:
+def dehyphenate(words: Words, rows: Rows, cutouts: Sequence[WordImage], x_height: float) -> tuple[WordImage, ...]:
     """One cutout for each row goes in. The halves of a broken word, cut without their hyphen, come out as one."""
     whole = list(cutouts[:1])
     for before, row, cutout in zip(rows, rows[1:], cutouts[1:], strict=False):
@@ -42,7 +42,7 @@ def _inner_gap(words: Words, before: int, row: int) -> float | None:
     return max(gap, LETTER_GAP) if words.text is None and gap < AFTER_HYPHEN else None
 
 
-def _joined(left: Cutout, right: Cutout, gap: int, text: str) -> Cutout:
+def _joined(left: WordImage, right: WordImage, gap: int, text: str) -> WordImage:
     ascent = max(left.baseline, right.baseline)
     descent = max(len(part.pixels) - part.baseline for part in (left, right))
     padded = [
@@ -53,4 +53,4 @@ def _joined(left: Cutout, right: Cutout, gap: int, text: str) -> Cutout:
         )
         for part, after in ((left, gap), (right, 0))
     ]
-    return Cutout(np.hstack(padded), ascent, text)
+    return WordImage(np.hstack(padded), ascent, text)

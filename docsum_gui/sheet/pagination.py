@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
-from docsum_gui.sheet.content import Kind, Passage
+from docsum_gui.sheet.content import Passage, PassageKind
 from docsum_gui.sheet.reflow import set_passage
-from docsum_gui.sheet.setting import Line, Setting
-from docsum_gui.sheet.word_images import Clippings
+from docsum_gui.sheet.typeset import SheetLine, TypesetPassage
+from docsum_gui.sheet.word_images import SheetImages
 
 COLUMN_GAP = 24.0  # points
 MID_SECTION = 28.0  # points of height that it is worth to keep a section in one column
@@ -18,54 +18,54 @@ UNBROKEN_LINES = 5  # a passage this short moves to the next page whole
 
 
 @dataclass(frozen=True)
-class _Slab:
+class _KeptLines:
     """Lines that stay on one page."""
 
-    lines: Sequence[Line]
+    lines: Sequence[SheetLine]
     height: float
     keeps_next: bool = False
 
 
-def paginate(passages: Sequence[Passage], clippings: Clippings, width: float, height: float) -> list[list[Line]]:
+def paginate(passages: Sequence[Passage], images: SheetImages, width: float, height: float) -> list[list[SheetLine]]:
     """The lines of each page, placed from the top left of its type area."""
-    slabs = list(_slabs(passages, clippings, width))
-    pages: list[list[Line]] = [[]]
+    groups = list(_groups(passages, images, width))
+    pages: list[list[SheetLine]] = [[]]
     top = 0.0
-    for place, slab in enumerate(slabs):
-        needed = slab.height + (slabs[place + 1].height if slab.keeps_next else 0)
+    for place, group in enumerate(groups):
+        needed = group.height + (groups[place + 1].height if group.keeps_next else 0)
         if top + needed > height and pages[-1]:
             pages.append([])
-            top = -min(line.top for line in slab.lines)
-        pages[-1] += [line.moved(0, top) for line in slab.lines]
-        top += slab.height
+            top = -min(line.top for line in group.lines)
+        pages[-1] += [line.moved(0, top) for line in group.lines]
+        top += group.height
     return pages
 
 
-def _slabs(passages: Sequence[Passage], clippings: Clippings, width: float) -> Iterator[_Slab]:
-    for kind, grouped in groupby(passages, lambda passage: passage.kind):
-        group = list(grouped)
-        if kind is Kind.CONTENTS and len(group) >= MIN_TWO_COLUMNS:
+def _groups(passages: Sequence[Passage], images: SheetImages, width: float) -> Iterator[_KeptLines]:
+    for kind, alike in groupby(passages, lambda passage: passage.kind):
+        group = list(alike)
+        if kind is PassageKind.CONTENTS and len(group) >= MIN_TWO_COLUMNS:
             for start in range(0, len(group), 2 * MAX_COLUMN_ROWS):
-                yield _two_columns(group[start : start + 2 * MAX_COLUMN_ROWS], clippings, width)
+                yield _two_columns(group[start : start + 2 * MAX_COLUMN_ROWS], images, width)
         else:
             for passage in group:
-                yield from _paragraph(set_passage(passage, clippings.get(passage), width), kind is Kind.SECTION)
+                yield from _paragraph(set_passage(passage, images.get(passage), width), kind is PassageKind.SECTION)
 
 
-def _paragraph(setting: Setting, keeps_next: bool) -> Iterator[_Slab]:
+def _paragraph(setting: TypesetPassage, keeps_next: bool) -> Iterator[_KeptLines]:
     """No line is left alone at the foot or the head of a page."""
     count = len(setting.lines)
     starts = [0, *range(2, count - 1)] if count > UNBROKEN_LINES else [0] if count else []
     for start, stop in zip(starts, [*starts[1:], count], strict=False):
         top = setting.lines[start].top if start else 0
         bottom = setting.lines[stop].top if stop < count else setting.height
-        yield _Slab([line.moved(0, -top) for line in setting.lines[start:stop]], bottom - top, keeps_next)
+        yield _KeptLines([line.moved(0, -top) for line in setting.lines[start:stop]], bottom - top, keeps_next)
 
 
-def _two_columns(entries: Sequence[Passage], clippings: Clippings, width: float) -> _Slab:
+def _two_columns(entries: Sequence[Passage], images: SheetImages, width: float) -> _KeptLines:
     """Balanced, with any excess in the first, and parted between two sections if that costs little."""
     measure = (width - COLUMN_GAP) / 2
-    settings = [set_passage(entry, clippings.get(entry), measure) for entry in entries]
+    settings = [set_passage(entry, images.get(entry), measure) for entry in entries]
     tops = [0.0, *accumulate(setting.height for setting in settings)]
     breaks = zip(tops[1:], entries[1:], strict=False)
     half = tops[-1] / 2
@@ -78,4 +78,4 @@ def _two_columns(entries: Sequence[Passage], clippings: Clippings, width: float)
         for setting, top in zip(settings, tops, strict=False)
         for line in setting.lines
     ]
-    return _Slab(lines, max(first, tops[-1] - first) + 1)
+    return _KeptLines(lines, max(first, tops[-1] - first) + 1)

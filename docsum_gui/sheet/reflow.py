@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from docsum_gui.model.layout import Box
-from docsum_gui.sheet.content import MAX_FIGURES, Kind, Passage, Rows
+from docsum_gui.sheet.content import MAX_FIGURES, Passage, PassageKind, Rows
 from docsum_gui.sheet.line_breaking import break_lines
-from docsum_gui.sheet.setting import FileVersion, Label, Line, Setting, Tone
-from docsum_gui.sheet.word_images import RESOLUTION, X_HEIGHTS, Clipping, Cutout
+from docsum_gui.sheet.typeset import Label, PlacedImage, SheetLine, Tone, TypesetPassage
+from docsum_gui.sheet.word_images import RESOLUTION, X_HEIGHTS, PassageImages, WordImage
 
 GUTTER = 30.0  # points for the page number beside a sentence
 INDENT = 11.0  # points for each level of the table of contents
@@ -30,63 +30,63 @@ PHRASE_GAP = 3.2
 MIN_JUSTIFIED = 70  # a narrower column cannot be justified evenly without hyphens
 ASCENT, DESCENT = 1.95, 1.0  # with the leading: 14 points for 10.7-point type
 
-Word = tuple[Cutout, Rows]  # with the span that it belongs to
+Word = tuple[WordImage, Rows]  # with the span that it belongs to
 
 
-def set_passage(passage: Passage, clipping: Clipping | None, width: float) -> Setting:
+def set_passage(passage: Passage, clipping: PassageImages | None, width: float) -> TypesetPassage:
     """A passage that holds only our own words needs no clipping."""
-    clipping = clipping or Clipping()
+    clipping = clipping or PassageImages()
     spans = [[(word, rows) for word in span] for span, rows in zip(clipping.spans, passage.spans, strict=False)]
     words = [word for span in spans for word in span]
     size = X_HEIGHTS.get(passage.kind, 0)
     match passage.kind:
-        case Kind.TITLE if not passage.spans:
+        case PassageKind.TITLE if not passage.spans:
             return _stack(_typed(passage.label, width, 16, Tone.INK, bold=True), width, after=3)
-        case Kind.TITLE:
+        case PassageKind.TITLE:
             return _stack(_lines(words, 0, width, size, leading=0.93, balance=True), width, after=3)
-        case Kind.NAME | Kind.NOTE:
+        case PassageKind.NAME | PassageKind.NOTE:
             return _stack(_typed(passage.label, width, 8, Tone.QUIET), width, after=2)
-        case Kind.SECTION:
+        case PassageKind.SECTION:
             return _stack([_section(passage.label, width)], width, before=12)
-        case Kind.ABSTRACT:
+        case PassageKind.ABSTRACT:
             return _stack(_lines(words, 0, width, size, justify=True), width, after=3)
-        case Kind.PHRASES:
+        case PassageKind.PHRASES:
             return _stack(_phrases(spans, width, size), width, after=2)
-        case Kind.SENTENCE:
+        case PassageKind.SENTENCE:
             return _stack(_sentence(words, passage.label, width, size), width, after=6)
-        case Kind.CONTENTS:
+        case PassageKind.CONTENTS:
             return _stack(_entry(words, passage, width, size), width, after=1.5)
-        case Kind.FIGURES:
+        case PassageKind.FIGURES:
             return _stack([_figures(spans, clipping, width, size)], width, before=2, after=2)
 
 
-def set_words(passage: Passage, clipping: Clipping, width: float) -> Setting:
+def set_words(passage: Passage, clipping: PassageImages, width: float) -> TypesetPassage:
     """Just the words, with no label, indent or spare room: a picture to stand in for their text."""
     spans = [[(word, rows) for word in span] for span, rows in zip(clipping.spans, passage.spans, strict=True)]
     size = X_HEIGHTS[passage.kind]
-    if passage.kind is Kind.PHRASES:
+    if passage.kind is PassageKind.PHRASES:
         lines = _phrases(spans, width, size)
     else:
         lines = _lines([word for span in spans for word in span], 0, width, size)
     return _stack(lines, max(line.right for line in lines))
 
 
-def _stack(lines: Sequence[Line], width: float, before: float = 0, after: float = 0) -> Setting:
+def _stack(lines: Sequence[SheetLine], width: float, before: float = 0, after: float = 0) -> TypesetPassage:
     placed, top = [], before
     for line in lines:
         placed.append(line.moved(0, top))
         top += line.height
-    return Setting(width, top + after, tuple(placed))
+    return TypesetPassage(width, top + after, tuple(placed))
 
 
-def _typed(text: str, width: float, size: float, tone: Tone, bold: bool = False) -> list[Line]:
+def _typed(text: str, width: float, size: float, tone: Tone, bold: bool = False) -> list[SheetLine]:
     rows = textwrap.wrap(text, max(1, int(width / (LETTER_WIDTH * size))))
-    return [Line(1.35 * size, size, labels=(Label(row, 0, size, size, tone, bold),)) for row in rows]
+    return [SheetLine(1.35 * size, size, labels=(Label(row, 0, size, size, tone, bold),)) for row in rows]
 
 
-def _section(name: str, width: float) -> Line:
+def _section(name: str, width: float) -> SheetLine:
     label = Label(name.upper(), 0, 8, 7.5, Tone.ACCENT, bold=True)
-    return Line(17, 8, labels=(label,), rules=(Box(0, 12, width, 12 + HAIRLINE),))
+    return SheetLine(17, 8, labels=(label,), rules=(Box(0, 12, width, 12 + HAIRLINE),))
 
 
 def _lines(
@@ -98,7 +98,7 @@ def _lines(
     justify: bool = False,
     balance: bool = False,
     leading: float = 1,
-) -> list[Line]:
+) -> list[SheetLine]:
     measure = max(right - left, size)
     widths = [min(word.width, measure) for word, _ in words]
     space, lines = SPACE * size, []
@@ -110,25 +110,25 @@ def _lines(
     return lines
 
 
-def _line(words: Sequence[Word], widths: Sequence[float], gap: float, size: float) -> Line:
+def _line(words: Sequence[Word], widths: Sequence[float], gap: float, size: float) -> SheetLine:
     """Words on one baseline. One that is wider than the column is shrunk to it."""
-    versions, x = [], 0.0
+    images, x = [], 0.0
     for (word, span), width in zip(words, widths, strict=True):
         scale = width / word.width / RESOLUTION
         box = Box(x, -word.baseline * scale, x + width, (len(word.pixels) - word.baseline) * scale)
-        versions.append(FileVersion(box, word.pixels, span, word.text))
+        images.append(PlacedImage(box, word.pixels, span, word.text))
         x += width + gap
-    ascent = max(ASCENT * size, *(-version.box.y0 for version in versions))
-    descent = max(DESCENT * size, *(version.box.y1 for version in versions))
-    return Line(ascent + descent, ascent, tuple(version.moved(0, ascent) for version in versions))
+    ascent = max(ASCENT * size, *(-image.box.y0 for image in images))
+    descent = max(DESCENT * size, *(image.box.y1 for image in images))
+    return SheetLine(ascent + descent, ascent, tuple(image.moved(0, ascent) for image in images))
 
 
-def _sentence(words: Sequence[Word], page: str, width: float, size: float) -> list[Line]:
+def _sentence(words: Sequence[Word], page: str, width: float, size: float) -> list[SheetLine]:
     lines = _lines(words, GUTTER, width, size, justify=True)
     return [replace(line, labels=(Label(page, 0, line.baseline, 7.5, Tone.QUIET),)) for line in lines[:1]] + lines[1:]
 
 
-def _phrases(phrases: Sequence[Sequence[Word]], width: float, size: float) -> list[Line]:
+def _phrases(phrases: Sequence[Sequence[Word]], width: float, size: float) -> list[SheetLine]:
     """Phrases with a dot between them, each kept on one line if it fits."""
     pieces = [line for phrase in phrases for line in _lines(phrase, 0, width, size)]
     widest, dot, lines = PHRASE_GAP * size, size / 3, []
@@ -136,17 +136,17 @@ def _phrases(phrases: Sequence[Sequence[Word]], width: float, size: float) -> li
         spread = (width - sum(piece.right for piece in pieces[run])) / max(run.stop - run.start - 1, 1)
         gap = min(widest, spread)
         baseline = max(piece.baseline for piece in pieces[run])
-        versions: list[FileVersion] = []
+        images: list[PlacedImage] = []
         dots, x = [], 0.0
         for piece in pieces[run]:
-            versions += piece.moved(x, baseline - piece.baseline).versions
+            images += piece.moved(x, baseline - piece.baseline).images
             x += piece.right + gap
             dots.append(Label("•", x - gap / 2 - dot * 0.8, baseline + 0.1 * size, 1.6 * size, Tone.ACCENT))
-        lines.append(Line(baseline + DESCENT * size, baseline, tuple(versions), tuple(dots[:-1])))
+        lines.append(SheetLine(baseline + DESCENT * size, baseline, tuple(images), tuple(dots[:-1])))
     return lines
 
 
-def _entry(words: Sequence[Word], passage: Passage, width: float, size: float) -> list[Line]:
+def _entry(words: Sequence[Word], passage: Passage, width: float, size: float) -> list[SheetLine]:
     """A heading, with a leader to its page number."""
     lines = _lines(words, passage.level * INDENT + HANG, width - NUMBER_WIDTH + HANG, size, leading=0.93)
     if lines:
@@ -159,23 +159,23 @@ def _entry(words: Sequence[Word], passage: Passage, width: float, size: float) -
     return lines
 
 
-def _figures(captions: Sequence[Sequence[Word]], clipping: Clipping, width: float, size: float) -> Line:
+def _figures(captions: Sequence[Sequence[Word]], clipping: PassageImages, width: float, size: float) -> SheetLine:
     """Thumbnails side by side, each standing on the start of its caption and its page number."""
     count = max(len(clipping.thumbnails), MAX_FIGURES - 1)
     cell = max((width - FIGURE_GAP * (count - 1)) / count, GUTTER)
     shapes = [thumbnail.pixels.shape for thumbnail in clipping.thumbnails]
     scales = [min(cell / across, FIGURE_HEIGHT / down) for down, across, _ in shapes]
     floor = max((shape[0] * scale for shape, scale in zip(shapes, scales, strict=True)), default=0)
-    versions, labels, bottom = [], [], floor
+    images, labels, bottom = [], [], floor
     for place, (thumbnail, caption, scale) in enumerate(zip(clipping.thumbnails, captions, scales, strict=True)):
         x, (down, across, _) = place * (cell + FIGURE_GAP), thumbnail.pixels.shape
         box = Box(x, floor - down * scale, x + across * scale, floor)
-        versions.append(FileVersion(box, thumbnail.pixels, caption[0][1] if caption else (), page=thumbnail.page))
+        images.append(PlacedImage(box, thumbnail.pixels, caption[0][1] if caption else (), page=thumbnail.page))
         lines = _lines(caption, x, x + cell - 3 * size, size, leading=0.93)
         shown = _stack(lines[:CAPTION_LINES], cell, before=floor + 5, after=11)
         labels.append(Label(f"p. {thumbnail.page + 1}", x, shown.height - 3, 7, Tone.QUIET))
-        versions += [version for line in shown.lines for version in line.versions]
+        images += [image for line in shown.lines for image in line.images]
         if len(lines) > CAPTION_LINES:
             labels.append(Label("…", shown.lines[-1].right + size / 2, shown.lines[-1].baseline, 7, Tone.QUIET))
         bottom = max(bottom, shown.height)
-    return Line(bottom, floor, tuple(versions), tuple(labels))
+    return SheetLine(bottom, floor, tuple(images), tuple(labels))

@@ -7,11 +7,11 @@ import numpy as np
 
 from docsum_gui.model.layout import Box, Layout
 from docsum_gui.pages.raster import Pixels, Raster
+from docsum_gui.sheet.cleaning import inked_part, straighten, whiten, without_neighbours, without_underline
 from docsum_gui.sheet.content import Rows
-from docsum_gui.sheet.ink import inked_part, straighten, whiten, without_neighbours, without_underline
-from docsum_gui.sheet.sides import MAX_DRIFT, columns, mark_widths, on_ink
-from docsum_gui.sheet.text_metrics import Gauge
-from docsum_gui.sheet.word_images import Cutout
+from docsum_gui.sheet.text_metrics import TextMetrics
+from docsum_gui.sheet.word_boundaries import MAX_DRIFT, columns, mark_widths, on_ink
+from docsum_gui.sheet.word_images import WordImage
 
 # In x-heights
 ASCENDER, DESCENDER = 1.65, 0.55  # from the baseline, for a text layer whose boxes may be too tight
@@ -20,7 +20,7 @@ SLACK = 0.12  # around a word's box, for soft edges
 
 
 @dataclass(frozen=True)
-class Run:
+class WordRun:
     """Words of one line, cut at one scale."""
 
     rows: Rows
@@ -31,13 +31,13 @@ class Run:
     drop_cap: bool
 
 
-def cut_run(raster: Raster, layout: Layout, run: Run, gauge: Gauge) -> list[Cutout]:
+def cut_run(raster: Raster, layout: Layout, run: WordRun, metrics: TextMetrics) -> list[WordImage]:
     words, rows, x_height = layout.words, np.array(run.rows), run.x_height
     boxes = words.box[rows].astype(float)
     size, baselines = run.size, boxes[:, 3] if run.drop_cap else words.baseline[rows]
     doubtful = words.text is not None and not run.drop_cap  # boxes from a text layer, not from the ink
     if doubtful:
-        size, baselines = gauge.size(size, run.heading), gauge.baselines(rows, size)
+        size, baselines = metrics.size(size, run.heading), metrics.baselines(rows, size)
         boxes[:, 1] = np.minimum(boxes[:, 1], baselines - ASCENDER * size)
         boxes[:, 3] = np.maximum(boxes[:, 3], baselines + DESCENDER * size)
     margin, scale = np.array([MAX_DRIFT if doubtful else MARGIN, MARGIN]) * size, x_height / size
@@ -68,7 +68,7 @@ def _is_light_on_dark(strip: Pixels) -> bool:
     return bool(strip.size and 2 * np.median(strip) < int(strip.min()) + int(strip.max()))
 
 
-def _trimmed(pixels: Pixels, baseline: int, text: str) -> Cutout:
+def _trimmed(pixels: Pixels, baseline: int, text: str) -> WordImage:
     if part := inked_part(pixels):
-        return Cutout(pixels[part].copy(), baseline - part[0].start, text)
-    return Cutout(np.full((1, 1), 255, np.uint8), 1, text)
+        return WordImage(pixels[part].copy(), baseline - part[0].start, text)
+    return WordImage(np.full((1, 1), 255, np.uint8), 1, text)

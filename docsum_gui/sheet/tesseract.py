@@ -13,8 +13,8 @@ import numpy as np
 from PIL import Image
 
 from docsum_gui.model.errors import ExportError
-from docsum_gui.sheet.content import Kind
-from docsum_gui.sheet.word_images import RESOLUTION, Clippings, Cutout
+from docsum_gui.sheet.content import PassageKind
+from docsum_gui.sheet.word_images import RESOLUTION, SheetImages, WordImage
 
 SPACE, BORDER = 26, 30  # pixels: a clear gap between words, and the white that Tesseract wants around a line
 LINE_WORDS = 40  # keeps a line well under Tesseract's limit of 32,767 pixels
@@ -24,9 +24,11 @@ def is_installed() -> bool:
     return shutil.which("tesseract") is not None
 
 
-def with_text(clippings: Clippings, language: str) -> Clippings:
+def with_text(clippings: SheetImages, language: str) -> SheetImages:
     """The same clippings, their words with text. One call reads them all, since starting Tesseract is slow."""
-    spans = [span for passage, cut in clippings.items() if passage.kind is not Kind.FIGURES for span in cut.spans]
+    spans = [
+        span for passage, cut in clippings.items() if passage.kind is not PassageKind.FIGURES for span in cut.spans
+    ]
     lines = [span[start : start + LINE_WORDS] for span in spans for start in range(0, len(span), LINE_WORDS)]
     texts = _read(lines, language) if lines else {}
     return {
@@ -38,12 +40,12 @@ def with_text(clippings: Clippings, language: str) -> Clippings:
     }
 
 
-def _read(lines: Sequence[Sequence[Cutout]], language: str) -> dict[Cutout, str]:
+def _read(lines: Sequence[Sequence[WordImage]], language: str) -> dict[WordImage, str]:
     """Each line is a page of one TIFF, and each word that is read goes to the cutout under its middle."""
     pages, tiff = [_picture(line) for line in lines], io.BytesIO()
     pages[0].save(tiff, "TIFF", save_all=True, append_images=pages[1:])
     ends = [list(accumulate(word.pixels.shape[1] + SPACE for word in line)) for line in lines]
-    texts: dict[Cutout, str] = {}
+    texts: dict[WordImage, str] = {}
     for row in _run(tiff.getvalue(), language).splitlines()[1:]:
         _, page, *_, left, _, width, _, _, text = row.split("\t")
         if text.strip():
@@ -54,7 +56,7 @@ def _read(lines: Sequence[Sequence[Cutout]], language: str) -> dict[Cutout, str]
     return texts
 
 
-def _picture(line: Sequence[Cutout]) -> Image.Image:
+def _picture(line: Sequence[WordImage]) -> Image.Image:
     baseline = BORDER + max(word.baseline for word in line)
     height = baseline + max(len(word.pixels) - word.baseline for word in line) + BORDER
     paper = np.full((height, sum(word.pixels.shape[1] + SPACE for word in line) + 2 * BORDER), 255, np.uint8)

@@ -8,7 +8,7 @@ import numpy as np
 from docsum_gui.model.layout import Box, Layout
 from docsum_gui.model.words import Floats, Ints
 from docsum_gui.pages.raster import Raster
-from docsum_gui.sheet.ink import straighten
+from docsum_gui.sheet.cleaning import straighten
 
 ROWS = 32  # of pixels to the claimed x-height
 MIN_LETTERS = 18  # small ones; in fewer, the ascenders may outweigh the rest
@@ -27,7 +27,7 @@ class Measure(NamedTuple):
     baselines: Floats  # at those places
 
 
-class Gauge:
+class TextMetrics:
     """For one page."""
 
     def __init__(self, raster: Raster, layout: Layout) -> None:

@@ -3,21 +3,21 @@
 from dataclasses import dataclass
 
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.sheet.content import Kind, Passage
+from docsum_gui.sheet.content import Passage, PassageKind
 
 RESOLUTION = 5  # pixels a point of the sheet, or 360 dpi: finer than the scans, so cutting loses nothing
 X_HEIGHTS = {  # points; 4.8 is that of Times at 10.7
-    Kind.TITLE: 8.0,
-    Kind.ABSTRACT: 4.3,
-    Kind.PHRASES: 4.8,
-    Kind.SENTENCE: 4.8,
-    Kind.CONTENTS: 4.0,
-    Kind.FIGURES: 3.4,
+    PassageKind.TITLE: 8.0,
+    PassageKind.ABSTRACT: 4.3,
+    PassageKind.PHRASES: 4.8,
+    PassageKind.SENTENCE: 4.8,
+    PassageKind.CONTENTS: 4.0,
+    PassageKind.FIGURES: 3.4,
 }
 
 
 @dataclass(frozen=True, eq=False)
-class Cutout:
+class WordImage:
     """One word, black on white, at RESOLUTION. A word that was broken at a line's end is whole again."""
 
     pixels: Pixels
@@ -36,10 +36,10 @@ class Thumbnail:
 
 
 @dataclass(frozen=True, eq=False)
-class Clipping:
+class PassageImages:
     """All that was cut for one passage."""
 
-    spans: tuple[tuple[Cutout, ...], ...] = ()
+    spans: tuple[tuple[WordImage, ...], ...] = ()
     thumbnails: tuple[Thumbnail, ...] = ()
 
     @property
@@ -52,4 +52,4 @@ class Clipping:
         return " ".join(self.texts).strip()
 
 
-Clippings = dict[Passage, Clipping]
+SheetImages = dict[Passage, PassageImages]

@@ -10,7 +10,7 @@ from docsum_gui.model.anchors import anchor_of
 from docsum_gui.model.errors import LockedFile, StoreError
 from docsum_gui.model.marks import Mark, MarkKind
 from docsum_gui.pages.source import Source, content_hash
-from docsum_gui.sheet.content import Kind
+from docsum_gui.sheet.content import PassageKind
 from docsum_gui.store.records import Place, Verdict
 from docsum_gui.store.user_store import UserStore
 from docsum_gui.summary.models import load_model
@@ -25,9 +25,9 @@ def test_the_slider_takes_a_prefix_of_the_ranking_and_its_words_are_cut_ahead(ha
     session = harness.open(article)
     order = session.ranking.order.tolist()
     assert session.chosen == tuple(sorted(order[:6]))
-    harness.until(lambda: order[20] in [cut.index for cut in session.clippings if cut.kind is Kind.SENTENCE])
+    harness.until(lambda: order[20] in [cut.index for cut in session.clippings if cut.kind is PassageKind.SENTENCE])
     session.set_length(20)
-    assert [passage.index for passage in session.passages if passage.kind is Kind.SENTENCE] == sorted(order[:20])
+    assert [passage.index for passage in session.passages if passage.kind is PassageKind.SENTENCE] == sorted(order[:20])
     assert all(passage in session.clippings for passage in session.passages if passage.spans)
 
 

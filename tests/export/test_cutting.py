@@ -9,9 +9,9 @@ from PIL import Image
 from docsum_gui.model.layout import PageSize
 from docsum_gui.model.words import Opening
 from docsum_gui.pages.source import Source
-from docsum_gui.sheet.content import Kind, Passage, passages, sentence_passage
+from docsum_gui.sheet.cleaning import without_neighbours, without_underline
+from docsum_gui.sheet.content import Passage, PassageKind, passages, sentence_passage
 from docsum_gui.sheet.cutting import cut
-from docsum_gui.sheet.ink import without_neighbours, without_underline
 from docsum_gui.sheet.options import Options
 from docsum_gui.sheet.word_images import RESOLUTION, X_HEIGHTS
 from workshop.typeset import Design, Scanner, invent_article, scan, typeset
@@ -38,7 +38,7 @@ def test_words_stand_on_their_baseline_at_the_sheets_size(of_scan, straight_scan
     for row, cutout in zip(rows, first_sentence(of_scan), strict=True):
         word = straight_scan.truth.words[row]
         if word.text.isalpha():
-            scale = X_HEIGHTS[Kind.SENTENCE] * RESOLUTION / word.x_height
+            scale = X_HEIGHTS[PassageKind.SENTENCE] * RESOLUTION / word.x_height
             assert cutout.baseline == pytest.approx((word.baseline - word.box.y0) * scale, abs=2)
             assert cutout.pixels.shape[1] == pytest.approx((word.box.x1 - word.box.x0) * scale, abs=4)
             checked += 1
@@ -90,7 +90,7 @@ def test_a_broken_word_is_mended_without_its_hyphen(route, request, printed):
     assert broken
     for row in broken[:3]:
         rows = (row - 1, row), (whole[truth.text_of([row - 1, row])],)
-        [mended], [unbroken] = cut_one(extract, Passage(Kind.SENTENCE, rows)).spans
+        [mended], [unbroken] = cut_one(extract, Passage(PassageKind.SENTENCE, rows)).spans
         assert mended.width == pytest.approx(unbroken.width, abs=1)
         assert mended.text == unbroken.text
 
@@ -99,7 +99,7 @@ def test_a_broken_word_is_mended_without_its_hyphen(route, request, printed):
 def test_a_dash_at_a_lines_end_stays_and_so_does_a_hyphen_before_a_capital(joint, of_scan):
     words = of_scan.document.words
     row = int(np.flatnonzero(words.continues)[0])
-    passage, core, opening = Passage(Kind.SENTENCE, ((row - 1, row),)), words.core.copy(), words.opening.copy()
+    passage, core, opening = Passage(PassageKind.SENTENCE, ((row - 1, row),)), words.core.copy(), words.opening.copy()
     if joint == "dash":
         core[row - 1, 1] = words.box[row - 1, 2] - 2 * words.size[row - 1]
     else:
@@ -128,7 +128,9 @@ def test_white_type_on_a_dark_band_becomes_black_on_white(of_text, printed, tmp_
 
 def test_a_key_phrase_loses_its_period(of_text):
     rows = (tuple(of_text.keyphrases[0].tolist()),)
-    bare, full = (cut_one(of_text, Passage(kind, rows)).spans[0][-1] for kind in (Kind.PHRASES, Kind.SENTENCE))
+    bare, full = (
+        cut_one(of_text, Passage(kind, rows)).spans[0][-1] for kind in (PassageKind.PHRASES, PassageKind.SENTENCE)
+    )
     assert 1 < full.width - bare.width < 3
 
 

@@ -5,35 +5,37 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from docsum_gui.sheet.content import Kind, Passage
+from docsum_gui.sheet.content import Passage, PassageKind
 from docsum_gui.sheet.pagination import paginate
 from docsum_gui.sheet.reflow import set_passage
-from docsum_gui.sheet.word_images import Clipping, Cutout
+from docsum_gui.sheet.word_images import PassageImages, WordImage
 
 
-def paragraph(widths, kind=Kind.SENTENCE, level=0):
+def paragraph(widths, kind=PassageKind.SENTENCE, level=0):
     """Black boxes of those widths in pixels, every third with an ascender."""
     heights = [24 + 12 * (place % 3 == 0) for place in range(len(widths))]
     words = tuple(
-        Cutout(np.zeros((down, across), np.uint8), down) for down, across in zip(heights, widths, strict=True)
+        WordImage(np.zeros((down, across), np.uint8), down) for down, across in zip(heights, widths, strict=True)
     )
-    return Passage(kind, (tuple(range(len(widths))),), "p. 1", level), Clipping((words,))
+    return Passage(kind, (tuple(range(len(widths))),), "p. 1", level), PassageImages((words,))
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(
     st.lists(st.integers(1, 900), min_size=1, max_size=40),
     st.floats(90, 700),
-    st.sampled_from([Kind.TITLE, Kind.ABSTRACT, Kind.PHRASES, Kind.SENTENCE, Kind.CONTENTS]),
+    st.sampled_from(
+        [PassageKind.TITLE, PassageKind.ABSTRACT, PassageKind.PHRASES, PassageKind.SENTENCE, PassageKind.CONTENTS]
+    ),
 )
 def test_every_word_is_set_once_in_order_on_a_baseline_and_inside_the_column(widths, width, kind):
     passage, clipping = paragraph(widths, kind)
     setting = set_passage(passage, clipping, width)
-    assert [id(version.pixels) for version in setting.words] == [id(word.pixels) for word in clipping.spans[0]]
+    assert [id(image.pixels) for image in setting.words] == [id(word.pixels) for word in clipping.spans[0]]
     for line in setting.lines:
-        assert all(version.box.y1 == pytest.approx(line.baseline) for version in line.versions)
-        assert all(left.box.x1 + 1 < right.box.x0 for left, right in pairwise(line.versions))
-        assert line.versions[0].box.x0 >= 0
+        assert all(image.box.y1 == pytest.approx(line.baseline) for image in line.images)
+        assert all(left.box.x1 + 1 < right.box.x0 for left, right in pairwise(line.images))
+        assert line.images[0].box.x0 >= 0
         assert line.right <= width + 1e-6
 
 
@@ -52,8 +54,8 @@ def test_the_rendered_passage_has_ink_where_its_words_are():
 
 @pytest.mark.parametrize("height", range(200, 330, 13))
 def test_pages_hold_every_line_and_never_end_with_a_sections_name(height):
-    long, short = paragraph([150] * 130, Kind.ABSTRACT), paragraph([150] * 30)
-    sheet = [long[0], Passage(Kind.SECTION, label="Key sentences"), short[0], long[0]]
+    long, short = paragraph([150] * 130, PassageKind.ABSTRACT), paragraph([150] * 30)
+    sheet = [long[0], Passage(PassageKind.SECTION, label="Key sentences"), short[0], long[0]]
     pages = paginate(sheet, dict([long, short]), 460, height)
     assert sum(len(line.words) for page in pages for line in page) == 290
     assert all(line.top >= -1e-6 and line.top + line.height <= height for page in pages for line in page)

@@ -9,7 +9,7 @@ import pytest
 from docsum_gui.export.kinds import SHEET
 from docsum_gui.model.errors import ExportError
 from docsum_gui.pages.source import Source
-from docsum_gui.sheet.content import Kind, heading_depths, passages
+from docsum_gui.sheet.content import PassageKind, heading_depths, passages
 from docsum_gui.sheet.options import Options
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
@@ -107,5 +107,5 @@ def test_the_contents_are_a_tree_that_loses_its_lowest_levels_first(of_text):
     document = replace(of_text.document, headings=tuple(replace(heading, level=n) for n in (2, 1, 3, 3, 1, 2, 3)))
     assert heading_depths(document) == [0, 0, 1, 1, 0, 1, 2]
     shown = passages(replace(of_text, document=document), figures=False, max_headings=5)
-    assert [passage.index for passage in shown if passage.kind is Kind.CONTENTS] == [0, 1, 4]
+    assert [passage.index for passage in shown if passage.kind is PassageKind.CONTENTS] == [0, 1, 4]
     assert shown[-1].label == "3 of 7 headings"

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from docsum_gui.app import session
 from docsum_gui.jobs.pool import Pool
-from docsum_gui.sheet.content import Kind
+from docsum_gui.sheet.content import PassageKind
 from docsum_gui.store import cache
 from docsum_gui.ui import app
 from docsum_gui.ui.window import Window
@@ -81,7 +81,7 @@ class Reader:
         return [row for row, passage in enumerate(self.sheet.passages) if passage.kind is kind]
 
     def sentences_on_sheet(self):
-        return tuple(self.sheet.passages[row].index for row in self.rows(Kind.SENTENCE))
+        return tuple(self.sheet.passages[row].index for row in self.rows(PassageKind.SENTENCE))
 
     def sees(self, span):
         return self.viewer.area.contains(self.viewer.rects_of(np.asarray(span))[0])

@@ -2,7 +2,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from docsum_gui.sheet.content import Kind
+from docsum_gui.sheet.content import PassageKind
 
 
 def test_both_views_follow_the_slider_while_it_is_held(reader, scanned_pdf):
@@ -18,7 +18,7 @@ def test_both_views_follow_the_slider_while_it_is_held(reader, scanned_pdf):
 
 def test_the_sheet_keeps_its_scroll_as_it_grows_and_reflows_to_the_pane(reader, scanned_pdf):
     reader.open(scanned_pdf)
-    bar, row = reader.sheet.verticalScrollBar(), reader.rows(Kind.ABSTRACT)[0]
+    bar, row = reader.sheet.verticalScrollBar(), reader.rows(PassageKind.ABSTRACT)[0]
     reader.until(lambda: bar.maximum() > 120)
     bar.setValue(120)
     reader.press("+")
@@ -33,11 +33,15 @@ def test_the_sheet_keeps_its_scroll_as_it_grows_and_reflows_to_the_pane(reader, 
 
 def test_a_click_on_the_sheet_goes_to_a_sentence_a_heading_or_a_phrase(reader, scanned_pdf):
     reader.open(scanned_pdf)
-    for row in (reader.rows(Kind.CONTENTS)[-1], reader.rows(Kind.SENTENCE)[0], reader.rows(Kind.SENTENCE)[-1]):
+    for row in (
+        reader.rows(PassageKind.CONTENTS)[-1],
+        reader.rows(PassageKind.SENTENCE)[0],
+        reader.rows(PassageKind.SENTENCE)[-1],
+    ):
         reader.click_passage(row)
         reader.settle()
         assert reader.sees(reader.sheet.passages[row].spans[0])
-    (row,) = reader.rows(Kind.PHRASES)
+    (row,) = reader.rows(PassageKind.PHRASES)
     reader.click_passage(row, span=1)
     assert tuple(reader.selection.selection) == reader.sheet.passages[row].spans[1]
     assert len(reader.selection.hits) > 1
@@ -47,14 +51,14 @@ def test_a_click_on_the_sheet_goes_to_a_sentence_a_heading_or_a_phrase(reader, s
 
 def test_a_part_of_the_sheet_stays_folded(reader, printed_pdf):
     reader.open(printed_pdf)
-    heading = reader.sheet.model().index(reader.rows(Kind.ABSTRACT)[0] - 1, 0)
+    heading = reader.sheet.model().index(reader.rows(PassageKind.ABSTRACT)[0] - 1, 0)
     reader.click(reader.sheet, reader.sheet.visualRect(heading).center().toPointF())
-    assert not reader.rows(Kind.ABSTRACT)
+    assert not reader.rows(PassageKind.ABSTRACT)
     reader.press("Return")
-    assert reader.rows(Kind.ABSTRACT)
+    assert reader.rows(PassageKind.ABSTRACT)
     reader.press("Return")
     reader.open(printed_pdf)
-    assert (reader.rows(Kind.ABSTRACT), len(reader.sentences_on_sheet())) == ([], 6)
+    assert (reader.rows(PassageKind.ABSTRACT), len(reader.sentences_on_sheet())) == ([], 6)
 
 
 def test_any_sentence_is_explained(reader, printed_pdf):
@@ -121,7 +125,7 @@ def test_a_document_reopens_at_its_place_with_its_length_and_marks(reader, print
 
 def test_text_is_copied_and_spoken(reader, printed, printed_pdf):
     reader.open(printed_pdf)
-    row = reader.rows(Kind.SENTENCE)[0]
+    row = reader.rows(PassageKind.SENTENCE)[0]
     reader.click_passage(row)
     reader.press("Ctrl+C")
     copied = QApplication.clipboard().text()

@@ -3,20 +3,20 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter
 
-from docsum_gui.sheet.setting import Label, Setting, Tone
+from docsum_gui.sheet.typeset import Label, Tone, TypesetPassage
 from docsum_gui.ui.pictures import to_image, to_ink
 from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer.canvas import to_rect
 
 
-def draw(setting: Setting, scale: float, ratio: float) -> QImage:
+def draw(setting: TypesetPassage, scale: float, ratio: float) -> QImage:
     """At `scale` pixels a point, on a screen with `ratio` pixels of its own to each of those."""
     theme, fine = colours(), scale * ratio
     tones = {Tone.INK: theme.ink, Tone.QUIET: theme.faint, Tone.ACCENT: theme.accent, Tone.RULE: theme.line}
     image = to_ink(setting.render(fine), theme.ink)
     with QPainter(image) as painter:
         for line in setting.lines:
-            for figure in (version for version in line.versions if version.is_figure):
+            for figure in (image for image in line.images if image.is_figure):
                 target = scaled(to_rect(figure.box), fine).toRect()
                 picture = to_image(figure.pixels).scaled(target.size(), mode=Qt.TransformationMode.SmoothTransformation)
                 painter.drawImage(target.topLeft(), picture)

@@ -8,18 +8,27 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 
-from docsum_gui.sheet.content import Kind, Passage, Rows
+from docsum_gui.sheet.content import Passage, PassageKind, Rows
 from docsum_gui.sheet.reflow import set_passage
-from docsum_gui.sheet.word_images import Clipping
+from docsum_gui.sheet.word_images import PassageImages
 from docsum_gui.ui.summary.drawing import draw, scaled
 from docsum_gui.ui.theme import Colours
 from docsum_gui.ui.viewer.canvas import to_rect
 
 SCALE = 1.4  # pixels a point, with which the sentences are as large as a comfortable screen font
 MARGIN = 18  # pixels left and right
-PADDING = {Kind.TITLE: 16, Kind.SENTENCE: 6, Kind.ABSTRACT: 3, Kind.PHRASES: 3, Kind.CONTENTS: 2}  # pixels above
+PADDING = {
+    PassageKind.TITLE: 16,
+    PassageKind.SENTENCE: 6,
+    PassageKind.ABSTRACT: 3,
+    PassageKind.PHRASES: 3,
+    PassageKind.CONTENTS: 2,
+}  # pixels above
 SLICE_SECONDS = 0.004  # of setting between two frames; drawing what was set takes about twice as long again
-NAMES = {Kind.SENTENCE: "Sentence,", Kind.CONTENTS: "Heading, page"}  # for a screen reader, before the label
+NAMES = {
+    PassageKind.SENTENCE: "Sentence,",
+    PassageKind.CONTENTS: "Heading, page",
+}  # for a screen reader, before the label
 
 
 class Look(NamedTuple):
@@ -31,7 +40,7 @@ class Look(NamedTuple):
 class Proof:
     """Positions are in pixels from the top left of the passage's row."""
 
-    def __init__(self, passage: Passage, clipping: Clipping | None, look: Look) -> None:
+    def __init__(self, passage: Passage, clipping: PassageImages | None, look: Look) -> None:
         self.clipping, self.look = clipping, look
         self._passage = passage
         self._setting = set_passage(passage, clipping, (look.width - 2 * MARGIN) / SCALE)
@@ -55,8 +64,8 @@ class Proof:
         bands = []
         for line in self._setting.lines:
             ink = QRectF()
-            for version in (version for version in line.versions if version.span == span):
-                ink = ink.united(to_rect(version.box))
+            for image in (image for image in line.images if image.span == span):
+                ink = ink.united(to_rect(image.box))
             if not ink.isNull():
                 band = QRectF(ink.left(), line.top, ink.width(), line.height)
                 bands.append(scaled(band, SCALE).translated(self.corner))
@@ -77,7 +86,7 @@ class RowCache:
         self._kept: dict[Passage, Proof] = {}
 
     def of(
-        self, passages: Sequence[Passage], clippings: Mapping[Passage, Clipping], look: Look
+        self, passages: Sequence[Passage], clippings: Mapping[Passage, PassageImages], look: Look
     ) -> list[tuple[Passage, Proof]]:
         """Sets for one slice of time. What is still to be set then is left out, or keeps its old look.
 

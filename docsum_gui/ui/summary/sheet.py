@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QMenu
 
 from docsum_gui.app.application import Application
-from docsum_gui.sheet.content import Kind, Passage
+from docsum_gui.sheet.content import Passage, PassageKind
 from docsum_gui.ui.commands import Commands
 from docsum_gui.ui.icons import icon
 from docsum_gui.ui.memory import recall, remember
@@ -53,7 +53,7 @@ class Sheet(PaintedList):
 
     def show_sentences(self) -> None:
         """Bring the key sentences into view, if the abstract or the contents have pushed them all out."""
-        rows = [row for row, passage in enumerate(self.passages) if passage.kind is Kind.SENTENCE]
+        rows = [row for row, passage in enumerate(self.passages) if passage.kind is PassageKind.SENTENCE]
         if rows and not set(rows) & set(self.visible_rows()[:-1]):
             self.scrollTo(self._texts.index(rows[0] - 1), self.ScrollHint.PositionAtTop)
 
@@ -61,7 +61,7 @@ class Sheet(PaintedList):
         return self.row_cache[row].height
 
     def responds(self, row: int) -> bool:
-        return self.passages[row].kind in (Kind.SENTENCE, Kind.CONTENTS)
+        return self.passages[row].kind in (PassageKind.SENTENCE, PassageKind.CONTENTS)
 
     def paint_row(self, painter: QPainter, row: int, rect: QRectF) -> None:
         passage, proof, session = self.passages[row], self.row_cache[row], self._selection.session
@@ -70,10 +70,10 @@ class Sheet(PaintedList):
             for band in proof.bands(passage.spans[self._part % len(passage.spans)]):
                 painter.fillRect(band.adjusted(-3, 0, 3, 0), QColor(colours().chosen))
         painter.drawImage(proof.corner, proof.image)
-        if passage.kind is Kind.SECTION:
+        if passage.kind is PassageKind.SECTION:
             chevron = icon("down" if self._is_folded(passage) else "up", colours().faint, CHEVRON)
             chevron.paint(painter, round(rect.width()) - MARGIN - CHEVRON, CHEVRON_TOP, CHEVRON, CHEVRON)
-        elif session and passage.kind is Kind.SENTENCE and passage.index in session.pinned:
+        elif session and passage.kind is PassageKind.SENTENCE and passage.index in session.pinned:
             icon("pin", colours().accent, round(PIN.width())).paint(painter, PIN.translated(proof.corner).toRect())
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -115,9 +115,9 @@ class Sheet(PaintedList):
             return
         self._part = part % len(passage.spans)
         span = np.array(passage.spans[self._part], int)
-        if passage.kind is Kind.FIGURES:
+        if passage.kind is PassageKind.FIGURES:
             self._viewer.jump(document.layout.leaves[passage.figures[self._part].leaf].page)
-        elif passage.kind is Kind.PHRASES:
+        elif passage.kind is PassageKind.PHRASES:
             self._selection.find_like(span)
             self._selection.sought.emit(span)
         else:
@@ -125,7 +125,7 @@ class Sheet(PaintedList):
         self.viewport().update()
 
     def _pin(self, index: QModelIndex) -> None:
-        if self.passages[index.row()].kind is Kind.SENTENCE:
+        if self.passages[index.row()].kind is PassageKind.SENTENCE:
             self._do.pin.trigger()
 
     def _offer_menu(self, position: QPoint) -> None:
@@ -144,9 +144,9 @@ class Sheet(PaintedList):
         warnings = session.warnings
         wanted, folded = [], False
         for passage in session.passages:
-            if passage.kind is Kind.SECTION:
+            if passage.kind is PassageKind.SECTION:
                 folded = self._is_folded(passage)
-            if passage.kind is Kind.SECTION or not (folded or passage.label in warnings):
+            if passage.kind is PassageKind.SECTION or not (folded or passage.label in warnings):
                 wanted.append(passage)
         return wanted
 
@@ -155,7 +155,7 @@ class Sheet(PaintedList):
 
     def _fold(self, index: QModelIndex) -> None:
         """A part stays folded in every document: long abstracts need not push the key sentences out of sight."""
-        if index.isValid() and (section := self.passages[index.row()]).kind is Kind.SECTION:
+        if index.isValid() and (section := self.passages[index.row()]).kind is PassageKind.SECTION:
             remember(self._application, **{f"folded {section.label}": not self._is_folded(section)})
             self._refresh()
 
@@ -185,5 +185,7 @@ class Sheet(PaintedList):
             self.set_current(next(rows, -1))
 
     def _holds(self, passage: Passage, word: int) -> bool:
-        stepping_through_a_phrase = passage.kind is Kind.PHRASES and self.hasFocus() and bool(self._selection.hits)
+        stepping_through_a_phrase = (
+            passage.kind is PassageKind.PHRASES and self.hasFocus() and bool(self._selection.hits)
+        )
         return stepping_through_a_phrase or any(word in span for span in passage.spans)

@@ -4,7 +4,7 @@ import numpy as np
 
 from docsum_gui.model.words import Bools, Floats, Ints, Words
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.sheet.ink import STROKE
+from docsum_gui.sheet.cleaning import STROKE
 from docsum_gui.text.spelling import spell
 
 DRIFT_COST = 0.12  # of a gap's width, for each unit that it lies from where the text layer has a space

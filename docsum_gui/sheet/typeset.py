@@ -25,7 +25,7 @@ class Tone(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class FileVersion:
+class PlacedImage:
     """A word, or a figure."""
 
     box: Box
@@ -56,29 +56,29 @@ class Label:
 
 
 @dataclass(frozen=True)
-class Line:
+class SheetLine:
     """The unit that a page break never divides."""
 
     height: float
     baseline: float
-    versions: tuple[FileVersion, ...] = ()
+    images: tuple[PlacedImage, ...] = ()
     labels: tuple[Label, ...] = ()
     rules: tuple[Box, ...] = ()
     top: float = 0
 
     @property
-    def words(self) -> list[FileVersion]:
-        return [version for version in self.versions if not version.is_figure]
+    def words(self) -> list[PlacedImage]:
+        return [image for image in self.images if not image.is_figure]
 
     @property
     def right(self) -> float:
-        return self.versions[-1].box.x1
+        return self.images[-1].box.x1
 
     def moved(self, x: float, y: float) -> Self:
         return type(self)(
             self.height,
             self.baseline + y,
-            tuple(version.moved(x, y) for version in self.versions),
+            tuple(image.moved(x, y) for image in self.images),
             tuple(replace(label, x=label.x + x, baseline=label.baseline + y) for label in self.labels),
             tuple(_moved(rule, x, y) for rule in self.rules),
             self.top + y,
@@ -86,13 +86,13 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Setting:
+class TypesetPassage:
     width: float
     height: float  # with the space above and below
-    lines: tuple[Line, ...]
+    lines: tuple[SheetLine, ...]
 
     @property
-    def words(self) -> list[FileVersion]:
+    def words(self) -> list[PlacedImage]:
         return [word for line in self.lines for word in line.words]
 
     def render(self, scale: float) -> Pixels:
@@ -102,7 +102,7 @@ class Setting:
         return np.asarray(Image.fromarray(pixels).resize((across, down), Image.Resampling.HAMMING))
 
 
-def paste(words: Sequence[FileVersion], area: Box) -> Pixels:
+def paste(words: Sequence[PlacedImage], area: Box) -> Pixels:
     """The words that lie in an area, on white, at RESOLUTION."""
     shape = (max(ceil((area.y1 - area.y0) * RESOLUTION), 1), max(ceil((area.x1 - area.x0) * RESOLUTION), 1))
     paper = np.full(shape, 255, np.uint8)
