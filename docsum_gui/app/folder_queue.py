@@ -14,10 +14,10 @@ from docsum_gui.app.office import Memo, Office
 from docsum_gui.app.tasks import Glance, foresee, glance
 from docsum_gui.jobs.steps import Survey
 from docsum_gui.model.errors import DocsumError
+from docsum_gui.model.marks import Verdict
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.pages.walk import Listed, find_documents
-from docsum_gui.store.records import Verdict
 
 VERDICT_ORDER = (Verdict.KEEP, Verdict.MAYBE, None, Verdict.SKIP)
 

@@ -9,8 +9,9 @@ from threading import Lock
 from docsum_gui.app.background import Background
 from docsum_gui.app.events import Signal
 from docsum_gui.model.errors import StoreError, UnreadableFile
+from docsum_gui.model.marks import Verdict
 from docsum_gui.pages.source import Source, content_hash
-from docsum_gui.store.records import Record, Verdict
+from docsum_gui.store.records import Record
 from docsum_gui.store.user_store import UserStore
 
 Paths = tuple[Path, ...]

@@ -15,8 +15,9 @@ from docsum_gui.app.study import Study
 from docsum_gui.app.tasks import first_study, identify, staleness
 from docsum_gui.jobs.steps import Survey
 from docsum_gui.model.errors import DocsumError, UnreadableFile
+from docsum_gui.model.marks import Verdict
 from docsum_gui.pages.source import FileVersion, Source
-from docsum_gui.store.records import Place, Record, Verdict
+from docsum_gui.store.records import Place, Record
 
 T = TypeVar("T")
 

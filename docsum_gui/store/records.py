@@ -1,18 +1,11 @@
 """What is kept for the reader."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum, auto
 from typing import NamedTuple
 
-from docsum_gui.model.marks import Marks
+from docsum_gui.model.marks import Marks, Verdict
 from docsum_gui.sheet.options import Options
 from docsum_gui.summary import DEFAULT_LENGTH
-
-
-class Verdict(StrEnum):
-    KEEP = auto()
-    MAYBE = auto()
-    SKIP = auto()
 
 
 class Place(NamedTuple):

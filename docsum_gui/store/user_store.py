@@ -13,11 +13,11 @@ from sqlite3 import Connection
 from typing import Any
 
 from docsum_gui.model.anchors import anchor_from_json
-from docsum_gui.model.marks import BOUNDS, Mark, MarkKind, Marks
+from docsum_gui.model.marks import BOUNDS, Mark, MarkKind, Marks, Verdict
 from docsum_gui.sheet.options import PAPERS
 from docsum_gui.store.database import Database
 from docsum_gui.store.folders import data_folder
-from docsum_gui.store.records import Place, Record, Settings, Verdict
+from docsum_gui.store.records import Place, Record, Settings
 
 FILE_NAME = "shelf.sqlite3"
 MAX_RECENT = 15  # fits a menu
@@ -51,10 +51,10 @@ class UserStore:
 
     def change_marks(self, content_hash: str, before: Marks, after: Marks) -> None:
         def change(connection: Connection) -> None:
-            for kind, anchor in before - after:
+            for kind, anchor, _ in before - after:
                 row = (content_hash, kind, json.dumps(anchor))
                 connection.execute("DELETE FROM marks WHERE hash = ? AND kind = ? AND anchor = ?", row)
-            for kind, anchor in after - before:
+            for kind, anchor, _ in after - before:
                 if kind in BOUNDS:  # an article starts once, whatever another instance has said
                     connection.execute("DELETE FROM marks WHERE hash = ? AND kind = ?", (content_hash, kind))
                 row = (content_hash, kind, json.dumps(anchor))

@@ -9,7 +9,7 @@ from docsum_gui.app.application import Application
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.export.kinds import SHEET, ExportKind
 from docsum_gui.model.errors import DocsumError
-from docsum_gui.store.records import Verdict
+from docsum_gui.model.marks import Verdict
 from docsum_gui.ui.commands import Commands, connect, enable
 from docsum_gui.ui.dialogs.export import ExportDialog, Items
 from docsum_gui.ui.dialogs.messages import choose_output, complain, present

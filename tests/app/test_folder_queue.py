@@ -9,8 +9,8 @@ from docsum_gui.app.folder_queue import Order
 from docsum_gui.export.kinds import CSV, MARKDOWN, SHEET
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.model.errors import ExportError
+from docsum_gui.model.marks import Verdict
 from docsum_gui.pages.source import Source
-from docsum_gui.store.records import Verdict
 from docsum_gui.store.user_store import UserStore
 
 

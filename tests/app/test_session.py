@@ -8,10 +8,10 @@ import pytest
 from docsum_gui.app.events import Change, State
 from docsum_gui.model.anchors import anchor_of
 from docsum_gui.model.errors import LockedFile, StoreError
-from docsum_gui.model.marks import Mark, MarkKind
+from docsum_gui.model.marks import Mark, MarkKind, Verdict
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.sheet.content import PassageKind
-from docsum_gui.store.records import Place, Verdict
+from docsum_gui.store.records import Place
 from docsum_gui.store.user_store import UserStore
 from docsum_gui.summary.models import load_model
 from docsum_gui.training.labels import read_labels

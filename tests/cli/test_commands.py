@@ -18,9 +18,8 @@ import pytest
 
 from docsum_gui.cli import main
 from docsum_gui.model.anchors import Spot
-from docsum_gui.model.marks import Mark, MarkKind
+from docsum_gui.model.marks import Mark, MarkKind, Verdict
 from docsum_gui.pages.source import Source, content_hash
-from docsum_gui.store.records import Verdict
 from docsum_gui.store.user_store import UserStore
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.models import load_model

@@ -10,9 +10,9 @@ import pytest
 
 from docsum_gui.model.anchors import Spot
 from docsum_gui.model.errors import StoreError
-from docsum_gui.model.marks import Mark, MarkKind
+from docsum_gui.model.marks import Mark, MarkKind, Verdict
 from docsum_gui.store import database
-from docsum_gui.store.records import Place, Record, Settings, Verdict
+from docsum_gui.store.records import Place, Record, Settings
 from docsum_gui.store.user_store import MAX_RECENT, UserStore
 
 NONE = frozenset()

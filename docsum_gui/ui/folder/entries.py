@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from docsum_gui.app.events import State
 from docsum_gui.app.folder_queue import Entry
 from docsum_gui.model.errors import LockedFile
+from docsum_gui.model.marks import Verdict
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.store.records import Verdict
 from docsum_gui.ui.controls import counted, smaller
 from docsum_gui.ui.icons import icon
 from docsum_gui.ui.pictures import to_ink

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy
 
 from docsum_gui.app.application import Application
 from docsum_gui.app.folder_queue import VERDICT_ORDER, Entry, FolderQueue, Order
-from docsum_gui.store.records import Verdict
+from docsum_gui.model.marks import Verdict
 from docsum_gui.ui.commands import Commands, connect, enable
 from docsum_gui.ui.controls import action_button, choice, column, frame, label, progress_bar, row
 from docsum_gui.ui.folder.entries import Entries
