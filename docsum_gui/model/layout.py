@@ -1,6 +1,6 @@
 """What either route sees: words and pictures on leaves, before any structure."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -9,6 +9,8 @@ import numpy as np
 from docsum_gui.model.words import Floats, Ints, Words
 
 Route = Literal["image", "text"]
+
+CURL_PIECE = 3  # words; so short a piece of a curled line is as good as straight
 
 
 class Box(NamedTuple):
@@ -25,25 +27,70 @@ class PageSize(NamedTuple):
     height: float
 
 
+def project(matrix: Floats, points: Floats) -> Floats:
+    """Points (..., 2) under a (2, 3) affine map or a (3, 3) homography."""
+    moved = points @ matrix[:, :2].T + matrix[:, 2]
+    return moved if len(matrix) == 2 else moved[..., :2] / moved[..., 2:]
+
+
 @dataclass(frozen=True)
 class Leaf:
     """One upright, straightened side of paper. A page holds one, or two if it is a spread.
 
     Its coordinates run from the top left, in about points, and are comparable between the leaves of a document.
-    All turning, splitting, scaling and deskewing is composed into `matrix`; nothing else converts coordinates.
+    All turning, splitting, scaling, deskewing and rectifying is composed into `matrix`, which follows `curl`.
+    Nothing but this class converts coordinates.
     """
 
     page: int
     width: float
     height: float
-    matrix: Floats  # (2, 3) affine, from the leaf to its page
+    matrix: Floats  # from the leaf to its page: (2, 3) if it is affine, and (3, 3) if the page was seen at a slant
     negative: bool = False  # printed white on black
+    # How far the lines of a curled page sag, in heights of the leaf, at the knots of an even grid over it.
+    curl: Sequence[Sequence[float]] = ()
+
+    @property
+    def homography(self) -> Floats:
+        """`matrix` as (3, 3)."""
+        return np.vstack([self.matrix, (0, 0, 1)])[:3]
+
+    @property
+    def is_affine(self) -> bool:
+        """Whether `steps` are the same all over the leaf, as on any flat scan."""
+        return len(self.matrix) == 2 and not self.curl
 
     def to_page(self, points: Floats) -> Floats:
-        return points @ self.matrix[:, :2].T + self.matrix[:, 2]
+        """Points (..., 2) of the leaf, on its page."""
+        return project(self.matrix, points + self._sag(points) if self.curl else points)
 
     def from_page(self, points: Floats) -> Floats:
-        return (points - self.matrix[:, 2]) @ np.linalg.inv(self.matrix[:, :2]).T
+        """Points (..., 2) of the page, on this leaf."""
+        return self.flattened(project(np.linalg.inv(self.homography), points))
+
+    def flattened(self, points: Floats) -> Floats:
+        """Undo the curl alone. It changes slowly down the page, so a few rounds of iteration invert it."""
+        flat = points
+        for _ in range(4 if self.curl else 0):
+            flat = points - self._sag(flat)
+        return flat
+
+    def steps(self, box: Box) -> Floats:
+        """The (2, 2) Jacobian in the middle of a box: its columns are a unit across and a unit down, on the page."""
+        if self.is_affine:
+            return self.matrix[:, :2]
+        middle = np.reshape(box, (2, 2)).mean(axis=0)
+        return (self.to_page(middle + np.eye(2)) - self.to_page(middle)).T
+
+    def _sag(self, points: Floats) -> Floats:
+        """The (0, y) by which the curl moves each point, interpolated bilinearly."""
+        knots = np.array(self.curl) * self.height
+        last = np.array(knots.shape[::-1]) - 1
+        place = np.clip(points / (self.width, self.height), 0, 1) * last
+        cell = np.minimum(place.astype(int), last - 1)
+        (column, row), (across, down) = np.moveaxis(cell, -1, 0), np.moveaxis(place - cell, -1, 0)
+        above, below = (knots[at, column] * (1 - across) + knots[at, column + 1] * across for at in (row, row + 1))
+        return (above + (below - above) * down)[..., None] * np.array([0, 1])
 
     def quads(self, boxes: Floats) -> Floats:
         """(n, 4, 2) corners on the page: the text's top left, top right, bottom right and bottom left."""
@@ -52,7 +99,8 @@ class Leaf:
     @property
     def quarter_turns(self) -> int:
         """How many times to turn the page clockwise so that this leaf is upright."""
-        return round(-float(np.arctan2(self.matrix[1, 0], self.matrix[0, 0])) / (np.pi / 2)) % 4
+        x, y = self.steps(Box(0, 0, self.width, self.height))[:, 0]
+        return round(-float(np.arctan2(y, x)) / (np.pi / 2)) % 4
 
 
 @dataclass(frozen=True)
@@ -105,17 +153,24 @@ class Layout:
 
     def page_boxes(self, rows: Ints) -> Floats:
         """The bounding boxes of those words on their pages."""
-        matrices = np.array([leaf.matrix for leaf in self.leaves]).reshape(-1, 2, 3)[self.words.leaf[rows]]
-        boxes = self.words.box[rows]
-        centres = (matrices[..., :2] @ (boxes[:, :2] + boxes[:, 2:])[..., None])[..., 0] / 2 + matrices[..., 2]
-        halves = (np.abs(matrices[..., :2]) @ (boxes[:, 2:] - boxes[:, :2])[..., None])[..., 0] / 2
-        return np.hstack([centres - halves, centres + halves])
+        boxes, leaves = self.words.box[rows].astype(float), self.words.leaf[rows]
+        order = np.argsort(leaves, kind="stable")
+        for run in np.split(order, np.flatnonzero(np.diff(leaves[order])) + 1) if len(order) else ():
+            corners = self.leaves[leaves[run[0]]].quads(boxes[run]).transpose(1, 0, 2).copy()
+            boxes[run] = np.hstack([corners.min(axis=0), corners.max(axis=0)])
+        return boxes
 
     def line_quads(self, rows: Ints) -> list[tuple[int, Floats]]:
-        """The page and the (4, 2) quadrilateral of each line that a span touches: its highlight."""
+        """The page and the (4, 2) quadrilateral of each line that a span touches: its highlight.
+
+        A curled line has several, end to end.
+        """
         words, quads = self.words, []
         for run in np.split(rows, np.flatnonzero(np.diff(words.line[rows])) + 1) if len(rows) else ():
             leaf = self.leaves[words.leaf[run[0]]]
             box = np.concatenate([words.box[run, :2].min(axis=0), words.box[run, 2:].max(axis=0)])
-            quads.append((leaf.page, leaf.quads(box[None])[0]))
+            boxes = np.tile(box, (-(-len(run) // CURL_PIECE) if leaf.curl else 1, 1))
+            edges = np.linspace(box[0], box[2], len(boxes) + 1)
+            boxes[:, 0], boxes[:, 2] = edges[:-1], edges[1:]
+            quads += [(leaf.page, quad) for quad in leaf.quads(boxes)]
         return quads
