@@ -1,4 +1,7 @@
-"""From a scan's grey values to ink on clean paper, in square pixels."""
+"""Binarization: a scan's grey values become ink on clean paper, in square pixels.
+
+The greys along a stroke's edge are kept, for resampling. Ink is whatever exceeds `INK_LEVEL`.
+"""
 
 from dataclasses import dataclass
 
@@ -17,15 +20,21 @@ PLAINLY_LIGHT = 190  # the mean grey above which a page cannot be a negative
 PAPER_CELLS = 300  # along the page's longer side, to estimate the paper's brightness
 PAPER_REACH = 5  # cells; wider than a letter, narrower than a shadow or a watermark's stroke
 DARKEST_PAPER = 0.35  # of the usual brightness; what is darker is a picture or a border
+FAINTEST_INK = 50  # of 255 below the paper; what is fainter is grain, or print showing through
+PALEST_PRINT = 90  # of 255 below the paper; stretching paler print to black would make ink of the grain
+MIN_STRETCH = 0.02  # share by which a pixel's sides must differ for squaring it to be worth a resampling
 
 
 @dataclass(frozen=True)
-class Ink:
+class Binarized:
+    """A page's ink, and whether the scan showed it white on black."""
+
     shade: Pixels  # 0 is paper and 255 full ink
     negative: bool
 
 
-def binarize(raster: Raster) -> Ink:
+def binarize(raster: Raster) -> Binarized:
+    """Separate the ink from the paper, at a resolution that suits the later steps."""
     negative = _is_negative(raster.pixels)
     grey = _squared(cv2.bitwise_not(raster.pixels) if negative else raster.pixels, raster)
     while max(grey.shape) > MAX_SIDE or (grey.size > LARGE_PAGE and _has_ample_letters(grey)):
@@ -33,11 +42,11 @@ def binarize(raster: Raster) -> Ink:
     if max(grey.shape) < SMALL_PAGE and not raster.bilevel:
         factor = min(1 + 3 * SMALL_PAGE // (2 * max(grey.shape)), 4)
         grey = cv2.resize(grey, None, fx=factor, fy=factor, interpolation=cv2.INTER_CUBIC)
-    return Ink(cv2.bitwise_not(grey) if raster.bilevel else _lifted_from_paper(grey), negative)
+    return Binarized(cv2.bitwise_not(grey) if raster.bilevel else _normalized(grey), negative)
 
 
 def _is_negative(grey: Pixels) -> bool:
-    """Print covers the lesser part of the patches that hold any, so borders and solid pictures have no vote."""
+    """Whether dark is the greater part of the tiles that hold print. Borders and solid pictures have no vote."""
     tiles, side = 24, 10
     sample = cv2.resize(grey, (tiles * side, tiles * side), interpolation=cv2.INTER_NEAREST)
     if sample.mean() > PLAINLY_LIGHT:
@@ -52,7 +61,7 @@ def _squared(grey: Pixels, raster: Raster) -> Pixels:
     """Stretch the coarser direction, as a fax needs."""
     height, width = grey.shape
     stretch = (width / raster.size.width) / (height / raster.size.height)
-    if abs(stretch - 1) < 0.02:
+    if abs(stretch - 1) < MIN_STRETCH:
         return grey
     shape = (width, round(height * stretch)) if stretch > 1 else (round(width / stretch), height)
     return cv2.resize(grey, shape, interpolation=cv2.INTER_LINEAR)
@@ -60,11 +69,11 @@ def _squared(grey: Pixels, raster: Raster) -> Pixels:
 
 def _has_ample_letters(grey: Pixels) -> bool:
     top, left = (max(side - PROBE, 0) // 2 for side in grey.shape)
-    probe = _lifted_from_paper(grey[top : top + PROBE, left : left + PROBE])
+    probe = _normalized(grey[top : top + PROBE, left : left + PROBE])
     return rough_letter_size(find_components(probe).boxes) >= AMPLE_LETTER
 
 
-def _lifted_from_paper(grey: Pixels) -> Pixels:
+def _normalized(grey: Pixels) -> Pixels:
     """Divide by the paper's brightness, which evens out tint and shadow, then stretch faint print to full ink."""
     cell = max(max(grey.shape) // PAPER_CELLS, 1)
     coarse = np.ascontiguousarray(grey[::cell, ::cell])
@@ -73,7 +82,7 @@ def _lifted_from_paper(grey: Pixels) -> Pixels:
     on_paper = cv2.erode(paper, np.ones((3, 3), np.uint8)) > 0.6 * usual
     paper = np.maximum(cv2.blur(paper, (3, 3)), np.uint8(max(DARKEST_PAPER * usual, 1)))
     darkness = 255 - cv2.divide(coarse, paper, scale=255)
-    inked = darkness[on_paper & (darkness > 50)]  # fainter than this is grain, or print showing through
-    full = max(float(np.percentile(inked, 85)), 90) if len(inked) > 100 else 255
+    inked = darkness[on_paper & (darkness > FAINTEST_INK)]
+    full = max(float(np.percentile(inked, 85)), PALEST_PRINT) if len(inked) > 100 else 255
     evened = cv2.divide(grey, cv2.resize(paper, grey.shape[::-1]), scale=255)
     return cv2.LUT(evened, np.clip((255 - np.arange(256)) * 255 / full, 0, 255).astype(np.uint8))

@@ -1,4 +1,4 @@
-"""Ink that lies on the text and would spoil it is wiped off, in place."""
+"""Despeckling and underline removal: ink that lies on the text is erased, in place."""
 
 import cv2
 import numpy as np
@@ -8,8 +8,8 @@ from docsum_gui.pages.raster import Pixels
 from docsum_gui.vision.components import INK_LEVEL
 
 MAX_SPECK = 0.17  # letters; the side of a square with a speck's area
-TINT_FRINGE = 3  # letters
-MIN_UNDERLINE = 7  # letters
+TINT_FRINGE = 3  # letters; a tint's edge is known only to a cell or two
+MIN_UNDERLINE = 7  # letters; a shorter one does not upset its line
 LEVEL_RUN = 3.5  # letters; longer than any letter's stroke, and short enough to lie within a skewed rule
 
 

@@ -1,4 +1,4 @@
-"""Connected pieces of ink: letters, clumps of letters, specks and pictures."""
+"""The connected components of the ink: letters, clumps of letters, specks and pictures."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,7 +18,7 @@ MIN_LETTER, MAX_LETTER = 5, 200  # pixels; nothing smaller can be read, and noth
 
 @dataclass(frozen=True)
 class Components:
-    """Held as outlines, since turning these is far cheaper than turning the picture."""
+    """Connected components, held as outlines, since turning these is far cheaper than turning the picture."""
 
     points: Floats  # (2, n): the x and y of every outline's corners, one outline after another
     starts: Ints
@@ -37,7 +37,7 @@ class Components:
 
 
 def find_components(shade: Pixels) -> Components:
-    """Tracing is the dearest step, and half the resolution serves where that leaves the letters large enough."""
+    """Trace the connected components, at half the resolution where that leaves the letters large enough."""
     if max(shade.shape) > FINE_PAGE:
         marks = _traced(halved(shade), 2)
         if rough_letter_size(marks.boxes) >= FINE_LETTER:
@@ -73,7 +73,7 @@ def rough_letter_size(boxes: Floats) -> float:
 
 
 def letter_size(boxes: Floats) -> float:
-    """The same on an upright page, where it is the x-height or a little more."""
+    """The usual height of a letter on an upright page: the x-height or a little more."""
     height = boxes[:, 3] - boxes[:, 1]
     return _usual(height[height >= MIN_LETTER])
 

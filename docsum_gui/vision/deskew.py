@@ -1,4 +1,4 @@
-"""How the paper lay on the scanner: sideways, askew, or as a spread of two leaves."""
+"""Deskew and orientation: whether the paper lay sideways, askew, or as a spread of two leaves."""
 
 from dataclasses import dataclass
 
@@ -8,10 +8,13 @@ from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.vision.neighbours import neighbours
 
 MAX_SKEW = 12  # degrees
-PLAIN_CROWDING = 0.35  # share of the letters
+PLAIN_CROWDING = 0.35  # share of the letters; so many more with a neighbour one way than the other settle the direction
+LETTER_GAP = 0.4  # letters; neighbours within a word are closer
 MIN_MARKS = 20  # fewer tell no direction
 SIDEWAYS_MARGIN = 1.15  # times the evidence for upright; pages are seldom sideways
 MIN_FOLD = 7  # letters; the clear space between the texts of two leaves, wider than a gutter
+MAX_FOLD_OFFSET = 0.08  # of the width, from the middle; a book is laid about centrally
+MAX_FOLD_INK = 0.04  # of the text's density; a shadow in the fold leaves a few marks there
 SAMPLE = 1200  # marks; enough to tell a direction
 
 
@@ -49,12 +52,13 @@ class LeafFrame:
 
 
 def letter_like(boxes: Floats, letter: float) -> Bools:
+    """Which components are the size of a letter or of a word whose letters touch."""
     height, width = boxes[:, 3] - boxes[:, 1], boxes[:, 2] - boxes[:, 0]
     return (height > 0.6 * letter) & (height < 3 * letter) & (width < 20 * letter)
 
 
 def lies_sideways(boxes: Floats, letter: float) -> bool:
-    """Letters crowd along their line. Where they have run together or apart, their edges still pile up along it."""
+    """Whether the lines run down the page: letters crowd along their line, and their edges pile up along it."""
     turned = boxes[:, [1, 0, 3, 2]]
     if (along := _crowding(boxes, letter)) > 2 * PLAIN_CROWDING:
         return False
@@ -71,7 +75,7 @@ def _crowding(boxes: Floats, letter: float) -> float:
     if len(letters) < MIN_MARKS:
         return 0.0
     left, right = neighbours(letters, letter)
-    return np.count_nonzero(letters[right, 0] - letters[left, 2] < 0.4 * letter) / len(letters)
+    return np.count_nonzero(letters[right, 0] - letters[left, 2] < LETTER_GAP * letter) / len(letters)
 
 
 def skew(boxes: Floats, letter: float) -> float:
@@ -108,8 +112,7 @@ def fold(boxes: Floats, letter: float, width: float) -> float | None:
     counts = np.histogram((boxes[:, 0] + boxes[:, 2]) / 2, cells, (0, width))[0]
     crowding = np.convolve(counts, np.ones(MIN_FOLD) / MIN_FOLD, "same")
     off_centre = np.abs((np.arange(cells) + 0.5) / cells - 0.5)
-    # A shadow in the fold leaves a few marks there.
-    clear = np.flatnonzero((crowding <= 0.04 * np.percentile(counts, 80)) & (off_centre < 0.08))
+    clear = np.flatnonzero((crowding <= MAX_FOLD_INK * np.percentile(counts, 80)) & (off_centre < MAX_FOLD_OFFSET))
     if not len(clear):
         return None
     return float((clear[np.argmin(crowding[clear] + off_centre[clear])] + 0.5) / cells * width)

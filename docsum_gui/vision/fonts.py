@@ -11,11 +11,15 @@ from docsum_gui.vision.sampling import Grid, Sampler
 HEIGHTS = np.linspace(1.55, -0.6, 44)  # ascents above the baseline, from the top down
 STEPS = (HEIGHTS[1:] + HEIGHTS[:-1]) / 2
 X_TO_CAPITAL = 0.7  # the x-height of a line that has only capitals or digits
-UPSIDE_DOWN_MARGIN = 1.2
+UPSIDE_DOWN_MARGIN = 1.2  # times the ink of the ascenders; pages are seldom upside down
+MAX_ASCENDER_INK = 0.6  # of the ink in the line's core; a line with more near its top is all capitals
+MIN_FONT = 0.4  # of the usual x-height; nothing smaller is legible
 
 
 @dataclass(frozen=True)
 class Profiles:
+    """The horizontal projection profile of each line: its mean ink at each of HEIGHTS."""
+
     lines: TextLines
     ink: Floats  # (lines, HEIGHTS)
 
@@ -42,7 +46,7 @@ def find_profiles(sampler: Sampler, lines: TextLines) -> Profiles:
 
 
 def is_upside_down(profiles: Profiles) -> bool:
-    """Latin script has more ascenders than descenders."""
+    """Whether more ink hangs below the lines than rises above: Latin script has more ascenders than descenders."""
     top, foot = profiles.edge(0.5, 1.15, 1)[:, None], profiles.edge(-0.2, 0.3, -1)[:, None]
     rise, drop = (HEIGHTS - top) / (top - foot), (foot - HEIGHTS) / (top - foot)
     lines = profiles.lines
@@ -62,7 +66,7 @@ def measure_fonts(profiles: Profiles) -> tuple[TextLines, Floats]:
     lines = profiles.lines
     foot = profiles.edge(-0.15, 0.15, -1)
     core = profiles.between(0.15, 0.55)
-    has_small_letters = profiles.between(0.84, 0.92) < 0.6 * core
+    has_small_letters = profiles.between(0.84, 0.92) < MAX_ASCENDER_INK * core
     top = np.where(has_small_letters, profiles.edge(0.55, 0.88, 1), profiles.edge(0.8, 1.15, 1))
     height = (top - foot) * lines.ascent
     letters = (lines.right - lines.left) / np.maximum(height, 1)
@@ -73,7 +77,7 @@ def measure_fonts(profiles: Profiles) -> tuple[TextLines, Floats]:
     height = np.where(has_small_letters | rises | (height < 1.12 * usual), height, X_TO_CAPITAL * height)
     uncertainty = 0.03 + 0.6 / np.maximum(letters, 4)
     height = np.where(np.abs(height / usual - 1) < uncertainty, usual, height)
-    return lines.lowered(-foot * lines.ascent), np.maximum(height, 0.4 * usual)
+    return lines.lowered(-foot * lines.ascent), np.maximum(height, MIN_FONT * usual)
 
 
 def predominant(sizes: Floats, weights: Floats) -> float:

@@ -17,11 +17,13 @@ BATCH = 8000  # classes of single pages that are merged at a time
 MEMORY = 5000  # classes carried to the next batch, so that a page costs the same in a long document
 USUAL_X_HEIGHT = 4.6  # points; that of ten-point type
 PLAUSIBLE_X_HEIGHT = (2.5, 9.0)  # points; outside this the file's dpi is wrong
-MIN_CUE = 0.55  # probability
+MIN_CUE = 0.55  # probability; a clear majority of a term's votes
+SAME_SHEET = 0.2  # logarithm of the ratio of two sides; A4, letter and legal differ by less
 DOTTED_CUES = (Cue.ABBREVIATION, Cue.INITIAL)  # these count only with their period
 
 
 def gather(sights: Sequence[PageSight], pages: Sequence[PageSize]) -> Layout:
+    """Join the pages' leaves and words in order, and merge their word classes into terms."""
     seen = [leaf for sight in sights for leaf in sight]
     factors = _scale_factors(seen)
     leaves = tuple(_scaled(sight.leaf, factor) for sight, factor in zip(seen, factors, strict=True))
@@ -45,7 +47,7 @@ def _scale_factors(seen: list[LeafSight]) -> Floats:
     usual_size = np.nanmedian([usual_size, *size[np.abs(np.log(side / usual_side)) < 0.2]])
     # A larger sheet has type of the usual size; a wrong dpi changes both alike.
     odd_side, odd_size = np.log(side / usual_side), np.log(size / usual_size)
-    mistagged = (np.abs(odd_side) > 0.2) & (np.abs(odd_size - odd_side) < np.abs(odd_size))
+    mistagged = (np.abs(odd_side) > SAME_SHEET) & (np.abs(odd_size - odd_side) < np.abs(odd_size))
     whole = 1 if PLAUSIBLE_X_HEIGHT[0] < usual_size < PLAUSIBLE_X_HEIGHT[1] else USUAL_X_HEIGHT / usual_size
     return whole * np.where(mistagged, usual_side / side, 1)
 

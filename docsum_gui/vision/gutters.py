@@ -11,7 +11,7 @@ CHANNEL = 3  # cells; the narrowest gutter
 REACH = 70  # cells up and down, about twenty lines
 NARROW_GAP, NARROW_SUPPORT = 0.75, 7  # letters, and aligned line ends; spaces seldom line up this often by chance
 MIN_OBSTACLE = 0.4  # letters; dust does not close a channel
-MIN_SUPPORT = 3  # aligned line ends that make a channel
+MIN_SUPPORT = 3  # aligned line ends that make a channel; two line up by chance
 WIDE_GAPS = ((1.7, 8), (2.5, 5), (3.5, 3))  # letters, and the ends along its channels that make such a gap a gutter
 MAX_SPACE, MAX_ENCLOSED_SPACE = 5, 14  # letters; the second for a loose line with text above and below
 

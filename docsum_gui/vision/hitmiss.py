@@ -13,7 +13,7 @@ FAR_OUTLIERS = 9  # pixels outside the large dilation: keeps apart long words th
 
 
 def matches(images: WordImages, first: Ints, second: Ints) -> Bools:
-    """Whether, in each pair, the ink of either print lies inside the dilated ink of the other."""
+    """Whether, in each pair, the ink of either image lies inside the dilated ink of the other."""
     near, far, width = outliers(images, first, second)
     return (near <= NEAR_OUTLIERS * width * ROWS) & (far <= FAR_OUTLIERS)
 

@@ -7,7 +7,7 @@ import numpy as np
 from docsum_gui.model.layout import Leaf
 from docsum_gui.model.words import Bools, Floats
 from docsum_gui.pages.raster import Raster
-from docsum_gui.vision.binarize import Ink, binarize
+from docsum_gui.vision.binarize import Binarized, binarize
 from docsum_gui.vision.cleaning import despeckle, erase_underlines
 from docsum_gui.vision.components import Components, find_components, halved, letter_size, rough_letter_size
 from docsum_gui.vision.deskew import LeafFrame, fold, lies_sideways, skew
@@ -17,12 +17,15 @@ from docsum_gui.vision.pictures import find_patches, is_border, is_drawn, is_upr
 from docsum_gui.vision.sampling import Sampler
 from docsum_gui.vision.strip import X_HEIGHT, Strip, cut_strip
 
-MIN_SPREAD_ASPECT = 1.1  # width over height
+MIN_SPREAD_ASPECT = 1.1  # width over height; two upright leaves side by side are wider than tall
+MAX_REDUCTION = 2.3  # a letter's pixels to the strip's; sampling a finer scan would skip pixels
 MIN_MARK = 0.12  # letters; a period is twice this
 
 
 @dataclass(frozen=True)
 class CutLeaf:
+    """A leaf with its lines cut into a strip, and its pictures."""
+
     leaf: Leaf
     scale: float  # leaf units to a pixel
     strip: Strip | None  # None if it holds no text
@@ -30,10 +33,10 @@ class CutLeaf:
 
 
 @dataclass(frozen=True)
-class _Scan:
+class _PageInk:
     """What is known of a page before it is known which way up it lies."""
 
-    ink: Ink
+    ink: Binarized
     components: Components
     letter: float
     pictures: Floats
@@ -42,6 +45,8 @@ class _Scan:
 
 @dataclass(frozen=True)
 class _Side:
+    """A leaf whose lines are found, which may yet prove upside down."""
+
     frame: LeafFrame
     sampler: Sampler
     profiles: Profiles | None
@@ -49,7 +54,7 @@ class _Side:
 
 
 def cut_leaves(raster: Raster, turns: int | None = None) -> list[CutLeaf]:
-    """One leaf, or two for a spread. A blank page has one without a strip. `turns` overrule the detected ones."""
+    """Cut a page into one leaf, or two if it is a spread. Quarter `turns`, if given, overrule the detected ones."""
     ink = binarize(raster)
     frame = LeafFrame(np.eye(2, 3), *ink.shade.shape[::-1]).turned(90 * (turns or 0))
     scan = _find_ink(ink)
@@ -66,7 +71,7 @@ def cut_leaves(raster: Raster, turns: int | None = None) -> list[CutLeaf]:
     return [_cut(side, raster, ink) for side in sides]
 
 
-def _find_ink(ink: Ink) -> _Scan | None:
+def _find_ink(ink: Binarized) -> _PageInk | None:
     marks = find_components(ink.shade)
     letter = rough_letter_size(marks.boxes)
     if not letter:
@@ -79,10 +84,10 @@ def _find_ink(ink: Ink) -> _Scan | None:
         patches = find_patches(ink.shade, marks.boxes, letter)
     letter = rough_letter_size(marks.boxes[~patches.pictured]) or letter
     extent = np.maximum(*(marks.boxes[:, 2:] - marks.boxes[:, :2]).T)
-    return _Scan(ink, marks, letter, patches.pictures, ~patches.pictured & (extent > MIN_MARK * letter))
+    return _PageInk(ink, marks, letter, patches.pictures, ~patches.pictured & (extent > MIN_MARK * letter))
 
 
-def _sides(scan: _Scan, frame: LeafFrame) -> list[_Side]:
+def _sides(scan: _PageInk, frame: LeafFrame) -> list[_Side]:
     boxes = frame.carry(scan.components.boxes)
     if frame.width > MIN_SPREAD_ASPECT * frame.height:
         straight = frame.turned(-skew(boxes[scan.usable], scan.letter))
@@ -96,7 +101,7 @@ def _sides(scan: _Scan, frame: LeafFrame) -> list[_Side]:
     return [_side(scan, frame, boxes, scan.usable)]
 
 
-def _side(scan: _Scan, frame: LeafFrame, askew: Floats, own: Bools) -> _Side:
+def _side(scan: _PageInk, frame: LeafFrame, askew: Floats, own: Bools) -> _Side:
     letter = letter_size(askew[own]) or scan.letter
     frame = frame.turned(-skew(askew[own], letter))
     boxes = scan.components.boxes_under(frame.matrix)[own]
@@ -104,7 +109,7 @@ def _side(scan: _Scan, frame: LeafFrame, askew: Floats, own: Bools) -> _Side:
     lines = find_lines(boxes[~drawn], letter, boxes[is_upright_rule(boxes, letter)])
 
     shade, matrix = scan.ink.shade, frame.inverse
-    while letter * abs(np.linalg.det(matrix[:, :2])) ** 0.5 > 2.3 * X_HEIGHT:  # or sampling would skip pixels
+    while letter * abs(np.linalg.det(matrix[:, :2])) ** 0.5 > MAX_REDUCTION * X_HEIGHT:
         shade, matrix = halved(shade), matrix / 2
     sampler = Sampler(shade, matrix)
 
@@ -115,7 +120,7 @@ def _side(scan: _Scan, frame: LeafFrame, askew: Floats, own: Bools) -> _Side:
     return _Side(frame, sampler, find_profiles(sampler, lines) if len(lines) else None, graphics)
 
 
-def _cut(side: _Side, raster: Raster, ink: Ink) -> CutLeaf:
+def _cut(side: _Side, raster: Raster, ink: Binarized) -> CutLeaf:
     points = np.array(raster.size) / ink.shade.shape[::-1]  # to a pixel, across and down
     scale = float(points.mean())
     matrix = points[:, None] * side.frame.inverse / (scale, scale, 1)

@@ -1,4 +1,4 @@
-"""Marks become lines of text, each with its own gently curved baseline."""
+"""Connected components become lines of text, each with its own gently curved baseline."""
 
 from dataclasses import dataclass, fields, replace
 
@@ -13,12 +13,15 @@ MIN_HEIGHT = 0.5  # letters; a footnote's "a"
 SPAN = 25  # letters; the unit of distance along a baseline, about half a column
 # What each power of that distance costs a baseline's fit, so that only long lines slope and the longest bend.
 FLAT, CURLED = (1e-8, 0.05, 0.3, 1e6, 1e6), (1e-8, 0.01, 0.01, 0.01, 0.01)
+BASELINE_SLACK = 0.12  # of a line's usual component; round letters overshoot by less, and descenders by more
+FRAGMENT_RISE = (-0.35, 1.15)  # ascents above a baseline; from a comma's middle to a superscript's
+MIN_DROP_CAP = 1.6  # ascents of the line that it opens
 MIN_SAG = 0.1  # ascents, from the middle of a line to its ends; a page whose long lines sag more is curled
 
 
 @dataclass(frozen=True)
 class TextLines:
-    """In the leaf's pixels."""
+    """A leaf's lines of text, one to a row, in the leaf's pixels."""
 
     left: Floats
     right: Floats
@@ -51,7 +54,7 @@ class TextLines:
 
 
 def find_lines(boxes: Floats, letter: float, rules: Floats) -> TextLines:
-    """`boxes` are those of the marks that may be text."""
+    """Link the components that may be text into lines that cross no gutter or rule, and fit their baselines."""
     height = boxes[:, 3] - boxes[:, 1]
     tall = np.flatnonzero(height >= MIN_HEIGHT * letter)
     if not len(tall):
@@ -62,7 +65,7 @@ def find_lines(boxes: Floats, letter: float, rules: Floats) -> TextLines:
     lines = _fitted(boxes[tall], line, letter, FLAT)
     if lines.are_curled:
         lines = _fitted(boxes[tall], line, letter, CURLED)
-    return _without_satellites(lines)
+    return _without_fragments(lines)
 
 
 def _fitted(boxes: Floats, line: Ints, letter: float, stiffness: tuple[float, ...]) -> TextLines:
@@ -85,7 +88,7 @@ def _fitted(boxes: Floats, line: Ints, letter: float, stiffness: tuple[float, ..
     # The middles give the trend; the marks that reach least far below it stand on the baseline.
     _, trend = fit((top + bottom) / 2, np.full(len(x), 0.2))
     baseline: Floats = trend + quantiles(bottom - trend, line, count, 0.35)[line]
-    slack = 0.12 * quantiles(bottom - top, line, count, 0.5)[line] + 0.5
+    slack = BASELINE_SLACK * quantiles(bottom - top, line, count, 0.5)[line] + 0.5
     for tolerance in (1.6, 1, 1):
         curve, baseline = fit(bottom, (np.abs(bottom - baseline) <= tolerance * slack) + 1e-3)
     ascent = quantiles(baseline - top, line, count, 0.85)
@@ -94,8 +97,8 @@ def _fitted(boxes: Floats, line: Ints, letter: float, stiffness: tuple[float, ..
     )
 
 
-def _without_satellites(lines: TextLines) -> TextLines:
-    """Superscripts, commas and broken letters make short lines within longer ones, which take them in."""
+def _without_fragments(lines: TextLines) -> TextLines:
+    """Merge into each line the short ones that its superscripts, commas and broken letters make."""
     width = lines.right - lines.left
     centre = lines.curve[:, 0] - lines.ascent / 2
     order = np.argsort(centre)
@@ -108,8 +111,8 @@ def _without_satellites(lines: TextLines) -> TextLines:
     host, guest = host[near], guest[near]
     rise = (lines.baseline(host, lines.middle[guest]) - centre[guest]) / lines.ascent[host]
     inside = lines.left[guest] > lines.left[host]
-    fits = inside | (lines.ascent[guest] < 1.6 * lines.ascent[host])  # a drop cap keeps to itself
-    taken = (rise > -0.35) & (rise < 1.15) & fits
+    fits = inside | (lines.ascent[guest] < MIN_DROP_CAP * lines.ascent[host])  # a drop cap keeps to itself
+    taken = (rise > FRAGMENT_RISE[0]) & (rise < FRAGMENT_RISE[1]) & fits
     # Letters that touch the next line's make a tall mark between the two.
     taken |= inside & (lines.components[guest] <= 3) & (rise > -0.7) & (rise < 1.6)
     host, guest = host[taken], guest[taken]

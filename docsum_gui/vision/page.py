@@ -17,7 +17,8 @@ from docsum_gui.vision.strip import BASELINE, ROWS, X_HEIGHT, Strip, rows
 from docsum_gui.vision.word_classes import PAGE_LIKENESS, WordClasses, merge, unit
 from docsum_gui.vision.word_images import cut_word_images, hyphenated_pairs
 
-LARGE_TYPE = 1.25  # times the usual size
+LARGE_TYPE = 1.25  # times the usual size; the crumbs of a drawing line up as if they were larger type
+MIN_SPELLED = 0.5  # share of a line of large type that must be letters
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class LeafWords:
 
 @dataclass(frozen=True)
 class LeafSight:
+    """All that is found on one leaf."""
+
     leaf: Leaf
     graphics: Floats  # boxes
     text: LeafWords | None  # None if it has no words
@@ -96,11 +99,11 @@ def _read(cut: CutLeaf, shapes: Shapes) -> tuple[LeafWords, WordStrip] | None:
 
 
 def _on_lines_of_text(strip: Strip, runs: ColumnRuns, spelled: Bools) -> Ints:
-    """The crumbs of a drawing can line up as if they were large type. Only a bullet may fill a line with no letter."""
+    """The words to keep: all but those on a large line of few letters. A small one may be a lone bullet."""
     line = strip.line[runs.start]
     share = np.bincount(line, spelled * runs.width)[line] / np.bincount(line, runs.width)[line]
     size = strip.x_height[line] / np.median(np.repeat(strip.x_height[line], runs.width // X_HEIGHT + 1))
-    return np.flatnonzero((share >= 0.5) | (size < LARGE_TYPE))
+    return np.flatnonzero((share >= MIN_SPELLED) | (size < LARGE_TYPE))
 
 
 def _words(strip: Strip, runs: ColumnRuns, ends: Ends, scale: float, term: Ints, continues: Bools) -> Words:

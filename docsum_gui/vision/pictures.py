@@ -8,13 +8,14 @@ import numpy as np
 from docsum_gui.model.words import Bools, Floats
 from docsum_gui.pages.raster import Pixels
 
-CELL = 1.5  # letters
+CELL = 1.5  # letters; so that a cell of text always holds some paper
 SAMPLES = 6  # along a cell's side
 SOLID = 0.5  # of full ink; the boldest text stays below it
-SPECKLED = 5  # specks to a cell
+SPECKLED = 5  # specks to a cell; text has a dot or two
+MAX_SPECK = 0.4  # letters; no letter is so small
 GRAIN_ROWS = 8  # lone pixels are counted in one row of so many
 MIN_DARK = 0.08  # share of a picture's cells that are solid
-MIN_PICTURE = 4  # cells across and down
+MIN_PICTURE = 4  # cells across and down; a blot or a large initial is smaller
 MAX_GLYPH, MAX_HEADLINE = 9, 20  # letters; a taller mark is a drawing, unless it is one of a row
 MIN_RULE = 6  # letters; a longer stroke is no dash
 EDGE = 0.015  # of the page; what reaches this close to its edge is the scanner's border
@@ -30,6 +31,7 @@ class Patches:
 
 
 def find_patches(shade: Pixels, boxes: Floats, letter: float) -> Patches:
+    """Find photographs, halftones and tints, on a coarse grid of cells."""
     shape = tuple(max(round(side / (CELL * letter)), 1) for side in shade.shape)
     cell = np.array(shade.shape[::-1]) / shape[::-1]
     sample = cv2.resize(shade, (shape[1] * SAMPLES, shape[0] * SAMPLES), interpolation=cv2.INTER_NEAREST)
@@ -37,7 +39,7 @@ def find_patches(shade: Pixels, boxes: Floats, letter: float) -> Patches:
     for x0, y0, x1, y1 in (boxes[is_headline(boxes, letter)] / np.tile(cell, 2)).astype(int):
         solid[y0 : y1 + 1, x0 : x1 + 1] = False
     x, y = ((boxes[:, :2] + boxes[:, 2:]) / 2 / cell).astype(int).T
-    is_speck = np.maximum(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]) < 0.4 * letter
+    is_speck = np.maximum(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]) < MAX_SPECK * letter
     specks = np.bincount((y * shape[1] + x)[is_speck], minlength=solid.size).reshape(shape) + _grains(shade, shape)
     covered = cv2.medianBlur((solid | (specks >= SPECKLED)).view(np.uint8), 3)
     covered = cv2.morphologyEx(covered, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
@@ -87,12 +89,13 @@ def is_drawn(boxes: Floats, letter: float) -> Bools:
 
 
 def is_upright_rule(boxes: Floats, letter: float) -> Bools:
-    """Or a piece of one, slimmer than any "l"."""
+    """Which components are upright rules or pieces of one: slimmer than any "l"."""
     width, height = boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]
     return (height > 2.2 * letter) & (width < np.minimum(height / 12, letter))
 
 
 def is_border(boxes: Floats, width: float, height: float) -> Bools:
+    """Which graphics are the dark surround of the paper, or the shadow of its edge."""
     near_edge = np.hstack([boxes[:, :2], (width, height) - boxes[:, 2:]]) < EDGE * max(width, height)
     extent = np.sort((boxes[:, 2:] - boxes[:, :2]) / (width, height), axis=1)
     return (near_edge.any(axis=1) & (extent[:, 0] < 0.12)) | (near_edge.sum(axis=1) >= 2) & (extent[:, 1] > 0.9)

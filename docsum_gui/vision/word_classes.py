@@ -1,4 +1,4 @@
-"""Prints of one word are gathered into a class, which stands for a term."""
+"""Images of one word are gathered into a class, which stands for a term."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -19,6 +19,8 @@ BLOCK = 256  # classes compared at a time with all of about their width
 
 @dataclass(frozen=True)
 class WordClasses:
+    """Equivalence classes of word images, one to a row."""
+
     count: Ints
     signature: Floats  # the sum of the members' unit signatures
     images: WordImages  # of the most typical member

@@ -1,4 +1,4 @@
-"""A word's print: its letters without punctuation, whole even where a line's end broke it."""
+"""A word's image: its letters without punctuation, whole even where a line's end broke it."""
 
 from dataclasses import dataclass
 from typing import Self
