@@ -1,4 +1,4 @@
-"""A PDF page that is one plain image is decoded directly, several times faster than it renders.
+"""Decodes a PDF page that is one plain image directly, several times faster than it renders.
 
 Whatever is not certainly the picture that a viewer shows gives None, and the page is rendered.
 """
@@ -8,7 +8,7 @@ import numpy as np
 import pymupdf
 
 from docsum_gui.model.layout import PageSize
-from docsum_gui.pages.paint import Paint, Placed
+from docsum_gui.pages.contents import PageContents, PlacedImage
 from docsum_gui.pages.raster import Pixels, Raster, reduction
 from docsum_gui.pages.samples import Samples, read_samples
 
@@ -16,27 +16,27 @@ SCAN_SHARE = 0.5  # of the page; a smaller image is a figure
 STRAIGHT = 0.5  # pixels; an edge that strays less is taken to be level
 
 
-def embedded_raster(paint: Paint, page: int, size: PageSize) -> Raster | None:
-    if paint.marks or len(paint.images) != 1:
+def embedded_raster(contents: PageContents, page: int, size: PageSize) -> Raster | None:
+    if contents.drawn or len(contents.images) != 1:
         return None
-    [placed] = paint.images
+    [placed] = contents.images
     if not placed.direct or abs(placed.visible) < SCAN_SHARE * size.width * size.height:
         return None
     if reduction(size.width * placed.density, size.height * placed.density) > 1:
         return None
     if (samples := read_samples(placed.image.m_internal)) is None:
         return None
-    pixels = _laid(samples.pixels, placed, size) if _is_level(placed) else _warped(samples, placed, size)
+    pixels = _placed_level(samples.pixels, placed, size) if _is_level(placed) else _placed_aslant(samples, placed, size)
     return Raster(page, size, pixels, samples.bilevel, samples.damaged)
 
 
-def _is_level(placed: Placed) -> bool:
+def _is_level(placed: PlacedImage) -> bool:
     a, b, c, d, _, _ = map(abs, placed.matrix)
     width, height = placed.pixels
     return min(a, b) * width < STRAIGHT * max(a, b) and min(c, d) * height < STRAIGHT * max(c, d) and (a > b) == (d > c)
 
 
-def _laid(pixels: Pixels, placed: Placed, size: PageSize) -> Pixels:
+def _placed_level(pixels: Pixels, placed: PlacedImage, size: PageSize) -> Pixels:
     """Turn and flip the image as it is placed, then crop or pad it to the page."""
     a, b, c, d, _, _ = placed.matrix
     if abs(b) > abs(a):
@@ -55,8 +55,8 @@ def _laid(pixels: Pixels, placed: Placed, size: PageSize) -> Pixels:
     return page
 
 
-def _warped(samples: Samples, placed: Placed, size: PageSize) -> Pixels:
-    """An image that is placed aslant, which is how OCR programs straighten a scan."""
+def _placed_aslant(samples: Samples, placed: PlacedImage, size: PageSize) -> Pixels:
+    """Resample an image that is placed aslant, which is how OCR programs straighten a scan."""
     rows, columns = samples.pixels.shape
     width, height = round(size.width * placed.density), round(size.height * placed.density)
     scale = pymupdf.Matrix(width / size.width, height / size.height)

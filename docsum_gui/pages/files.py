@@ -1,17 +1,19 @@
 """A source's files as one run of pages. A file's kind is told by its content, and only its own decoder is loaded."""
 
 import dataclasses
+import logging
 import stat
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from docsum_gui.model.errors import LockedFile, TooLarge, UnreadableFile
-from docsum_gui.model.layout import Box, PageSize
+from docsum_gui.model.layout import Bookmark, Box, PageSize
 from docsum_gui.pages.limits import check_bytes, check_pages
 from docsum_gui.pages.plain import SUFFIXES as TEXT_SUFFIXES
 from docsum_gui.pages.raster import LOST_PAGE, Pixels, Raster
-from docsum_gui.pages.source import FileVersion, Source, reading
+from docsum_gui.pages.source import FileVersion, Source, explain_os_errors
 
 if TYPE_CHECKING:
     import pymupdf
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
     from docsum_gui.pages.pictures import PicturePages
 
 T = TypeVar("T")
+
+log = logging.getLogger(__name__)
 
 HEAD_BYTES = 1024  # viewers let a PDF's header begin this late
 # TIFF and BigTIFF in both byte orders, PNG, JPEG, JPEG 2000 with and without its wrapper, GIF.
@@ -38,7 +42,7 @@ WEAK_PICTURE_HEADS = (b"BM", b"RIFF", b"P1", b"P2", b"P3", b"P4", b"P5", b"P6") 
 
 
 class PageFile:
-    """Pages count from 0 through all the files. Of several files, one that cannot be read is a lost page."""
+    """The open pages of a source, from 0 through all its files. Of several, an unreadable one is a lost page."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
@@ -46,23 +50,42 @@ class PageFile:
         self.kinds: set[str] = set()
         self.warnings: tuple[str, ...] = ()
         self.locked = False
+        self._first_pages: dict[Path, int] = {}  # of the files that may have labels and bookmarks
         self._open: tuple[Path, PdfPages | PicturePages] | None = None  # a book may be thousands of files
         self.sizes: tuple[PageSize, ...] = tuple(size for path in source.paths for size in self._add(path))
+
+    @cached_property
+    def labels(self) -> tuple[str | None, ...]:
+        """The file's own label for each page, or None where it gives none. Empty if no page has one."""
+        labels: list[str | None] = [None] * len(self.sizes)
+        for path, first in self._first_pages.items():
+            own = self._file(path).labels()
+            labels[first : first + len(own)] = own
+        return tuple(labels) if any(labels) else ()
+
+    @cached_property
+    def bookmarks(self) -> tuple[Bookmark, ...]:
+        """The entries of the file's own outline that lead to one of its pages, in the outline's order."""
+        return tuple(
+            bookmark._replace(page=first + bookmark.page)
+            for path, first in self._first_pages.items()
+            for bookmark in self._file(path).bookmarks()
+        )
 
     def raster(self, page: int) -> Raster:
         """Grey pixels for analysis. Like `render`, it raises `DamagedPage` if nothing can be decoded."""
         path, index = self.places[page]
-        return dataclasses.replace(self._part(path).raster(index), page=page)
+        return dataclasses.replace(self._file(path).raster(index), page=page)
 
     def render(self, page: int, scale: float, clip: Box | None = None) -> Pixels:
         """(height, width, 3), as a viewer shows it. `scale` is in pixels a point; the clip grows to whole pixels."""
         path, index = self.places[page]
-        return self._part(path).render(index, scale, Box(*clip) if clip else Box(0, 0, *self.sizes[page]))
+        return self._file(path).render(index, scale, Box(*clip) if clip else Box(0, 0, *self.sizes[page]))
 
     def pdf_page(self, page: int) -> "pymupdf.Page | None":
-        """None for a picture. The page is good until one of another file is asked for."""
+        """The page in its PDF, or None for a picture. It is good until a page of another file is asked for."""
         path, index = self.places[page]
-        document = getattr(self._part(path), "document", None)
+        document = getattr(self._file(path), "document", None)
         return None if document is None else document[index]
 
     def read_pdf_page(self, page: int, reader: "Callable[[pymupdf.Page], T]") -> tuple[T, bool]:
@@ -70,9 +93,9 @@ class PageFile:
         from docsum_gui.pages.pdf import PdfPages
 
         path, index = self.places[page]
-        part = self._part(path)
-        assert isinstance(part, PdfPages)
-        return part.read(index, reader)
+        file = self._file(path)
+        assert isinstance(file, PdfPages)
+        return file.read(index, reader)
 
     def close(self) -> None:
         if self._open:
@@ -88,28 +111,31 @@ class PageFile:
     def _add(self, path: Path) -> tuple[PageSize, ...]:
         several = len(self.source.paths) > 1
         try:
-            self.kinds.add(kind_of(path))
-            part = self._part(path)
-            part.check_limits()
+            self.kinds.add(kind := kind_of(path))
+            file = self._file(path)
+            file.check_limits()
         except UnreadableFile as error:
             self.close()
             if not several or isinstance(error, LockedFile | TooLarge):
                 raise
+            log.warning("Counted as a lost page: %s", error)
             sizes: tuple[PageSize, ...] = (LOST_PAGE,)
             self.warnings += (f"{error}.",)
         else:
-            sizes = part.sizes
-            self.warnings += tuple(f"{path.name}: {warning}" if several else warning for warning in part.warnings)
-            self.locked |= part.locked
+            sizes = file.sizes
+            self.warnings += tuple(f"{path.name}: {warning}" if several else warning for warning in file.warnings)
+            self.locked |= file.locked
+            if kind != "picture":
+                self._first_pages[path] = len(self.places)
         self.places += [(path, index) for index in range(len(sizes))]
         check_pages(self.source.name, len(self.places))
         return sizes
 
-    def _part(self, path: Path) -> "PdfPages | PicturePages":
+    def _file(self, path: Path) -> "PdfPages | PicturePages":
         if not self._open or self._open[0] != path:
             self.close()
-            with reading(path):
-                self._open = path, _open_part(path, self.source.password)
+            with explain_os_errors(path):
+                self._open = path, _open_file(path, self.source.password)
         return self._open[1]
 
 
@@ -122,7 +148,7 @@ _kept: dict[tuple[Source, FileVersion], PageFile] = {}
 
 
 def keep_open(source: Source, version: FileVersion) -> PageFile:
-    """The same, but left open for this worker's next task, which is likely to be the next page."""
+    """Open a source and keep it open for this worker's next task, which is likely to be the next page."""
     if (source, version) not in _kept:
         while _kept:
             _kept.popitem()[1].close()
@@ -131,8 +157,8 @@ def keep_open(source: Source, version: FileVersion) -> PageFile:
 
 
 def kind_of(path: Path) -> str:
-    """One of "pdf", "picture" and "text"."""
-    with reading(path):
+    """Tell a file's kind from its first bytes: "pdf", "picture" or "text"."""
+    with explain_os_errors(path):
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
             next(path.iterdir(), None)  # if it cannot be listed, that is the cause
@@ -156,7 +182,7 @@ def kind_of(path: Path) -> str:
     raise UnreadableFile(f"{path.name} is {what}: give a PDF, TIFF, PNG, JPEG, Markdown or text file")
 
 
-def _open_part(path: Path, password: str | None) -> "PdfPages | PicturePages":
+def _open_file(path: Path, password: str | None) -> "PdfPages | PicturePages":
     kind = kind_of(path)
     if kind == "picture":
         from docsum_gui.pages.pictures import PicturePages
@@ -166,6 +192,6 @@ def _open_part(path: Path, password: str | None) -> "PdfPages | PicturePages":
 
     if kind == "pdf":
         return PdfPages.open(path, password)
-    from docsum_gui.pages.galley import set_text, to_pdf
+    from docsum_gui.pages.typesetting import set_text, to_pdf
 
     return PdfPages(path.name, to_pdf(set_text(path)))

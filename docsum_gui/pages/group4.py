@@ -7,14 +7,17 @@ wherever the data are not flawless, there is no result and MuPDF decodes them.
 
 import ctypes
 import io
+import logging
 import struct
 from ctypes import CFUNCTYPE, c_char_p, c_int, c_ssize_t, c_uint32, c_uint64, c_void_p
 from functools import cache
 
 import numpy as np
 
-from docsum_gui.pages.complaints import Complaints
+from docsum_gui.pages.decoder_errors import DecoderErrors
 from docsum_gui.pages.raster import Pixels
+
+log = logging.getLogger(__name__)
 
 Transfer = CFUNCTYPE(c_ssize_t, c_void_p, c_void_p, c_ssize_t)
 Seek = CFUNCTYPE(c_uint64, c_void_p, c_uint64, c_int)
@@ -26,7 +29,7 @@ UNTOUCHED = 0b10100101  # still in the last row if the data end early, of which 
 
 
 def decode_group4(data: bytes, width: int, height: int) -> Pixels | None:
-    """Rows of packed bits, in which black is 1."""
+    """Decode to rows of packed bits, in which black is 1."""
     if (libtiff := _libtiff()) is None:
         return None
     content = _as_tiff(data, width, height)
@@ -40,12 +43,12 @@ def decode_group4(data: bytes, width: int, height: int) -> Pixels | None:
     )
     rows = np.empty((height, (width + 7) // 8), np.uint8)
     rows[-1] = UNTOUCHED
-    with Complaints() as complaints:
+    with DecoderErrors() as errors:
         if not (tiff := libtiff.TIFFClientOpen(b"scan", b"rmc", None, *callbacks, None, None)):  # unmapped, unchopped
             return None
         count = libtiff.TIFFReadEncodedStrip(tiff, 0, rows.ctypes.data, rows.size)
         libtiff.TIFFClose(tiff)
-    return None if count != rows.size or complaints.of_damage or rows[-1, 0] == UNTOUCHED else rows
+    return None if count != rows.size or errors.damaged or rows[-1, 0] == UNTOUCHED else rows
 
 
 def _as_tiff(data: bytes, width: int, height: int) -> bytes:
@@ -69,7 +72,8 @@ def _libtiff() -> ctypes.CDLL | None:
     try:
         library = ctypes.CDLL(Image.core.__file__)  # symbols are also sought in the libraries that it uses
         library.TIFFClientOpen.restype = c_void_p
-    except (OSError, AttributeError):
+    except (OSError, AttributeError) as error:
+        log.debug("Pillow hides libtiff, so MuPDF decodes Group 4: %s", error)
         return None
     library.TIFFClientOpen.argtypes = (
         c_char_p,

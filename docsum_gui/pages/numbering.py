@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 def name_pages(pages: Iterable[int]) -> str:
-    """From 1, as a reader counts: pages 1, 4, 5 and 6 of the code are "pages 2, 5-7"."""
+    """Name pages from 1, as a reader counts: 1, 4, 5 and 6 give "pages 2, 5-7"."""
     members = set(pages)
     firsts = sorted(page + 1 for page in members if page - 1 not in members)
     lasts = sorted(page + 1 for page in members if page + 1 not in members)

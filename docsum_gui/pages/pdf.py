@@ -1,6 +1,7 @@
 """The pages of a PDF."""
 
 import dataclasses
+import logging
 import math
 import re
 from collections.abc import Callable, Iterator
@@ -14,12 +15,15 @@ import pymupdf
 from pymupdf import mupdf
 
 from docsum_gui.model.errors import LockedFile, UnreadableFile
-from docsum_gui.model.layout import Box, PageSize
+from docsum_gui.model.layout import Bookmark, Box, PageSize
+from docsum_gui.pages.contents import PageContents
 from docsum_gui.pages.limits import check_pages, check_pixels
-from docsum_gui.pages.paint import Paint
+from docsum_gui.pages.navigation import read_bookmarks, read_labels
 from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster, reduction
 
 T = TypeVar("T")
+
+log = logging.getLogger(__name__)
 
 TYPE_ZOOM = 300 / 72  # pixels a point, for type that is not scanned
 TYPE_SIDES = (2400, 7000)  # pixels; the longer side is kept between these, in case the page's size is nonsense
@@ -71,17 +75,24 @@ class PdfPages:
         return pages
 
     def check_limits(self) -> None:
-        """From the images' dictionaries. Those that hide elsewhere are refused when their page is reached."""
+        """Refuse a huge image from its dictionary. An inline one is refused when its page is reached."""
         seen = set()
         for page in range(len(self.sizes)):
             try:
                 resources = self.document.xref_get_key(self.document.page_xref(page), "Resources/XObject")
                 images = [] if resources in seen else self.document.get_page_images(page)
-            except MUPDF_ERRORS:
+            except MUPDF_ERRORS as error:
+                log.info("%s: the images of page %d cannot be listed: %s", self.name, page + 1, error)
                 continue
             seen.add(resources)  # all the pages of a book may share one long list
             for _, _, width, height, *_ in images:
                 check_pixels(self.name, width, height)
+
+    def labels(self) -> tuple[str | None, ...]:
+        return read_labels(self.document)
+
+    def bookmarks(self) -> tuple[Bookmark, ...]:
+        return read_bookmarks(self.document)
 
     def raster(self, page: int) -> Raster:
         from docsum_gui.pages.embedded import embedded_raster
@@ -89,9 +100,9 @@ class PdfPages:
         size = self.sizes[page]
         with self._reading(page) as was_damaged:
             shown = self.document[page]
-            paint = self._paint(shown)
-            raster = embedded_raster(paint, page, size) or Raster(page, size, _grey(shown, paint), False)
-            damaged = raster.damaged or paint.errors > 0 or was_damaged()
+            contents = self._contents(shown)
+            raster = embedded_raster(contents, page, size) or Raster(page, size, _render_grey(shown, contents), False)
+            damaged = raster.damaged or contents.errors > 0 or was_damaged()
         if damaged and raster.pixels.min() == raster.pixels.max():
             raise self._lost(page)
         return dataclasses.replace(raster, damaged=damaged)
@@ -113,18 +124,19 @@ class PdfPages:
     def _size(self, page: int) -> PageSize:
         try:
             rect = self.document[page].rect
-        except MUPDF_ERRORS:
+        except MUPDF_ERRORS as error:
+            log.warning("%s: page %d cannot be loaded: %s", self.name, page + 1, error)
             return LOST_PAGE
         return PageSize(rect.width, rect.height)
 
-    def _paint(self, page: pymupdf.Page) -> Paint:
-        paint = Paint(page)
-        for placed in paint.images:
+    def _contents(self, page: pymupdf.Page) -> PageContents:
+        contents = PageContents(page)
+        for placed in contents.images:
             check_pixels(self.name, *placed.pixels)
-        return paint
+        return contents
 
     def _draw(self, page: int) -> pymupdf.DisplayList:
-        self._paint(self.document[page])
+        self._contents(self.document[page])
         return self.document[page].get_displaylist()
 
     @contextmanager
@@ -135,6 +147,7 @@ class PdfPages:
         except mupdf.FzErrorBase as error:
             if "alloc" in str(error):
                 raise MemoryError from error
+            log.warning("%s: page %d cannot be read: %s", self.name, page + 1, error)
             raise self._lost(page) from error
 
     def _lost(self, page: int) -> DamagedPage:
@@ -149,10 +162,10 @@ def _open_document(path: Path) -> pymupdf.Document:
     return pymupdf.open(path, filetype="pdf")
 
 
-def _grey(page: pymupdf.Page, paint: Paint) -> Pixels:
+def _render_grey(page: pymupdf.Page, contents: PageContents) -> Pixels:
     """Render at the scan's own resolution. Annotations are a reader's, and no part of the document."""
     width, height = page.rect.width, page.rect.height
-    zoom = _zoom(paint, width, height)
+    zoom = _zoom(contents, width, height)
     zoom /= reduction(width * zoom, height * zoom)
     exact = pymupdf.Matrix(max(round(width * zoom), 1) / width, max(round(height * zoom), 1) / height)
     mupdf.fz_disable_icc()  # colour management doubles the cost, and ink stays ink without it
@@ -160,20 +173,21 @@ def _grey(page: pymupdf.Page, paint: Paint) -> Pixels:
         pixmap = page.get_pixmap(matrix=exact, colorspace=pymupdf.csGRAY, annots=False)
     finally:
         mupdf.fz_enable_icc()
-    if paint.images:
+    if contents.images:
         mupdf.fz_empty_store()  # the decoded images will not be needed again
     return np.array(pixmap.samples_mv, np.uint8).reshape(pixmap.h, pixmap.w)
 
 
-def _zoom(paint: Paint, width: float, height: float) -> float:
+def _zoom(contents: PageContents, width: float, height: float) -> float:
+    """The pixels a point at which to render: the scan's own, or enough for type."""
     side, area = max(width, height), width * height
     for_type = min(max(TYPE_ZOOM, TYPE_SIDES[0] / side), TYPE_SIDES[1] / side)
-    images = sorted((placed for placed in paint.images if abs(placed.visible)), key=lambda placed: -placed.density)
+    images = sorted((placed for placed in contents.images if abs(placed.visible)), key=lambda placed: -placed.density)
     areas = np.cumsum([abs(placed.visible) for placed in images])
-    if not images or (paint.marks and areas[-1] < area / 2):
+    if not images or (contents.drawn and areas[-1] < area / 2):
         return for_type
     telling = int(np.searchsorted(areas, TELLING_SHARE * areas[-1]))
     zoom = images[telling].density
     if areas[telling] < area / 2:
         zoom = min(zoom, math.sqrt(DENSE_PAGE / area))
-    return max(zoom, for_type) if paint.has_text or paint.marks > OUTLINED_TYPE else zoom
+    return max(zoom, for_type) if contents.has_text or contents.drawn > OUTLINED_TYPE else zoom

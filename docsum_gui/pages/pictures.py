@@ -1,6 +1,7 @@
 """The pages of a TIFF, PNG, JPEG or other picture."""
 
 import itertools
+import logging
 import math
 import warnings
 from collections.abc import Iterator
@@ -14,11 +15,13 @@ from PIL import Image, TiffImagePlugin  # noqa: F401 (or Pillow loads all its pl
 from PIL.ExifTags import Base as Tag
 
 from docsum_gui.model.errors import DocsumError, UnreadableFile
-from docsum_gui.model.layout import Box, PageSize
-from docsum_gui.pages.complaints import Complaints
+from docsum_gui.model.layout import Bookmark, Box, PageSize
+from docsum_gui.pages.decoder_errors import DecoderErrors
 from docsum_gui.pages.limits import check_pages, check_pixels
 from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster, reduction
 from docsum_gui.pages.tags import TURNS, is_page, orientation, page_size, tiff_tags
+
+log = logging.getLogger(__name__)
 
 FORMATS = ("TIFF", "JPEG", "PNG", "BMP", "GIF", "PPM", "JPEG2000", "WEBP")
 BAND_ROWS = 600  # a huge image is converted in bands, not copied whole; divisible by every reduction
@@ -45,6 +48,7 @@ class PicturePages:
             self._stream.close()
             if isinstance(error, DocsumError):
                 raise
+            log.warning("%s cannot be opened: %r", self.name, error)
             raise UnreadableFile(
                 f"{self.name} is damaged or cut short, or its coding is one that docsum lacks"
             ) from error
@@ -52,13 +56,21 @@ class PicturePages:
     def check_limits(self) -> None:
         """They were checked on opening."""
 
+    def labels(self) -> tuple[str | None, ...]:
+        return ()
+
+    def bookmarks(self) -> tuple[Bookmark, ...]:
+        return ()
+
     def raster(self, page: int) -> Raster:
-        with self._decoding(page), Complaints() as complaints:
+        with self._decoding(page), DecoderErrors() as errors:
             image = self._frame(page, "L")
             bilevel = image.mode == "1" and reduction(*image.size) == 1
-            pixels = np.frombuffer(image.tobytes("raw", "L"), np.uint8) if bilevel else np.asarray(_plain(image, "L"))
+            pixels = (
+                np.frombuffer(image.tobytes("raw", "L"), np.uint8) if bilevel else np.asarray(_eight_bit(image, "L"))
+            )
         pixels = pixels.reshape(image.height, image.width) if bilevel else pixels
-        return Raster(page, self.sizes[page], pixels, bilevel, complaints.of_damage or self._has_holes())
+        return Raster(page, self.sizes[page], pixels, bilevel, errors.damaged or self._has_holes())
 
     def render(self, page: int, scale: float, clip: Box) -> Pixels:
         image, (width, height) = self._shown(page), self.sizes[page]
@@ -85,7 +97,8 @@ class PicturePages:
                 image.seek(frame)
             except EOFError:
                 break
-            except Exception:
+            except Exception as error:
+                log.warning("%s: the header of frame %d is broken: %r", self.name, frame, error)
                 if broken:
                     break
                 broken = True
@@ -101,7 +114,7 @@ class PicturePages:
             self.warnings = (f"The file is damaged or cut short: any pages after {len(self._frames)} are missing.",)
 
     def _has_holes(self) -> bool:
-        """Zeros where a disk or a download lost data. Group 4 never holds so many, and libtiff just stops there."""
+        """Whether Group 4 data hold a run of zeros, where a disk lost some. libtiff just stops there."""
         tags = tiff_tags(self._image)
         if self._image.info.get("compression") == "group4":
             for start, length in zip(tags.get(Tag.StripOffsets, ()), tags.get(Tag.StripByteCounts, ()), strict=False):
@@ -111,7 +124,7 @@ class PicturePages:
         return False
 
     def _frame(self, page: int, mode: Literal["L", "RGB"]) -> Image.Image:
-        """Decoded and turned by its tag. A JPEG is decoded straight to the mode and size that are wanted."""
+        """Decode a page and turn it by its tag. A JPEG is decoded straight to the mode and size that are wanted."""
         if (frame := self._frames[page]) is None:
             raise ValueError("broken header")
         if self._image.format == "TIFF":
@@ -128,7 +141,7 @@ class PicturePages:
     def _for_viewer(self, page: int) -> Image.Image:
         with self._decoding(page):
             image = self._frame(page, "RGB")
-            return _plain(image, "L" if Image.getmodebase(image.mode) == "L" else "RGB")
+            return _eight_bit(image, "L" if Image.getmodebase(image.mode) == "L" else "RGB")
 
     @contextmanager
     def _decoding(self, page: int) -> Iterator[None]:
@@ -138,16 +151,17 @@ class PicturePages:
         except MemoryError:
             raise
         except Exception as error:  # Pillow's errors for bad data are of every kind
+            log.warning("%s: page %d cannot be decoded: %r", self.name, page + 1, error)
             self._image = Image.open(self._stream, formats=FORMATS)  # one that has failed is in no state to go on
             raise DamagedPage(f"Page {page + 1} of {self.name} is damaged") from error
 
 
 def _quietly() -> warnings.catch_warnings:
-    """Pillow warns of every odd tag."""
+    """Silence Pillow, which warns of every odd tag."""
     return warnings.catch_warnings(action="ignore")
 
 
-def _plain(image: Image.Image, mode: Literal["L", "RGB"]) -> Image.Image:
+def _eight_bit(image: Image.Image, mode: Literal["L", "RGB"]) -> Image.Image:
     """A new image of eight bits, opaque, and within MAX_RASTER."""
     levels = _levels(image)
     factor = reduction(*image.size)

@@ -24,7 +24,7 @@ SENTENCE_END = re.compile(r"""[.?!:]["”’')\]]*$""")
 SUSPENDED = ("and ", "or ", "to ")  # "pre- and postnatal" keeps its space
 
 
-class Passage(NamedTuple):
+class TextBlock(NamedTuple):
     text: str
     level: int | None = None  # 0 for the title, 1 and up for a heading
     verbatim: bool = False  # a line of code or a table's row: shown, but never summarized
@@ -49,7 +49,7 @@ def read_text(path: Path) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def read_passages(path: Path) -> list[Passage]:
+def read_blocks(path: Path) -> list[TextBlock]:
     text = read_text(path)
     return list(_markdown(text) if path.suffix.lower() in MARKDOWN_SUFFIXES else _plain(text))
 
@@ -79,18 +79,18 @@ def paragraphs(text: str) -> list[str]:
     return list(map(_unwrapped, runs))
 
 
-def _plain(text: str) -> Iterator[Passage]:
+def _plain(text: str) -> Iterator[TextBlock]:
     opening = BLANK_LINES.split(text, maxsplit=1)[0].split("\n")
     wrapped = len(opening) <= MAX_TITLE_LINES and _is_wrapped(opening, _wrap_width(text))
     title = opening if wrapped and not opening[-1].endswith(".") else opening[:1]
-    yield Passage(_unwrapped(title), 0)
+    yield TextBlock(_unwrapped(title), 0)
     for paragraph in filter(None, paragraphs("\n".join(text.split("\n")[len(title) :]).lstrip("\n"))):
         short = len(paragraph.split()) <= MAX_HEADING_WORDS and "," not in paragraph
         is_heading = short and paragraph[0].isalnum() and not paragraph[0].islower()
-        yield Passage(paragraph, 1 if is_heading and not SENTENCE_END.search(paragraph) else None)
+        yield TextBlock(paragraph, 1 if is_heading and not SENTENCE_END.search(paragraph) else None)
 
 
-def _markdown(text: str) -> Iterator[Passage]:
+def _markdown(text: str) -> Iterator[TextBlock]:
     from markdown_it import MarkdownIt
 
     text = _mend_wrapping(FRONT_MATTER.sub("", text))
@@ -101,19 +101,19 @@ def _markdown(text: str) -> Iterator[Passage]:
     titled, lines = False, text.split("\n")
     for token, following in pairwise([*tokens, *tokens[:1]]):
         if token.type in ("fence", "code_block", "table_open") and token.map:
-            yield from (Passage(line, verbatim=True) for line in lines[slice(*token.map)])
+            yield from (TextBlock(line, verbatim=True) for line in lines[slice(*token.map)])
         elif token.type in ("paragraph_open", "heading_open"):
             content = _unwrapped(following.content.split("\n"))
             if INLINE_MARK.search(content):
                 pieces = inlines.parseInline(content, links)[0].children or ()
                 content = "".join(piece.content for piece in pieces if piece.type in ("text", "code_inline"))
             if token.type == "paragraph_open":
-                yield Passage(content)
+                yield TextBlock(content)
             elif token.tag == "h1" and not titled:
                 titled = True
-                yield Passage(content, 0)
+                yield TextBlock(content, 0)
             else:
-                yield Passage(content, int(token.tag[1]) - (titles <= 1))
+                yield TextBlock(content, int(token.tag[1]) - (titles <= 1))
 
 
 def _mend_wrapping(text: str) -> str:

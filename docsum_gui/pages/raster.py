@@ -21,7 +21,7 @@ class DamagedPage(UnreadableFile):
 
 @dataclass(frozen=True)
 class Raster:
-    """The pixels cover exactly the page that a viewer shows, at the scan's own resolution. They need not be square."""
+    """Exactly the page that a viewer shows, in grey, at the scan's own resolution. Pixels need not be square."""
 
     page: int
     size: PageSize

@@ -1,15 +1,18 @@
 """The grey values of an image in a PDF, for the two codings that can be decoded faster than MuPDF draws them."""
 
 import ctypes
+import logging
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 from pymupdf import mupdf
 
-from docsum_gui.pages.complaints import Complaints
+from docsum_gui.pages.decoder_errors import DecoderErrors
 from docsum_gui.pages.group4 import decode_group4
 from docsum_gui.pages.raster import Pixels
+
+log = logging.getLogger(__name__)
 
 SHORT = 0.01  # of the rows; many scanners write a few too few
 JPEG_END, JPEG_PADDING = b"\xff\xd9", 32  # the marker, and the bytes from the end within which writers leave it
@@ -39,7 +42,7 @@ class FaxParameters(ctypes.Structure):
 
 
 def read_samples(image: mupdf.fz_image) -> Samples | None:
-    """None for any other coding or colour space, and for what cannot be decoded whole."""
+    """Decode a bilevel image or a JPEG. None for any other kind, and for what cannot be decoded whole."""
     if not (stored := mupdf.ll_fz_compressed_image_buffer(image)):
         return None
     grey = image.imagemask or mupdf.ll_fz_colorspace_is_gray(image.colorspace)
@@ -74,7 +77,8 @@ def _from_stream(image: mupdf.fz_image, stored: mupdf.fz_compressed_buffer, inve
     try:
         stream = mupdf.FzStream(mupdf.ll_fz_open_compressed_buffer(stored))
         count = mupdf.fz_read(stream, mupdf.python_mutable_buffer_data(rows.data), rows.size)
-    except mupdf.FzErrorBase:
+    except mupdf.FzErrorBase as error:
+        log.info("A bilevel image is left to the renderer: %s", error)
         return None
     if inverted:
         np.invert(rows, out=rows)
@@ -83,15 +87,15 @@ def _from_stream(image: mupdf.fz_image, stored: mupdf.fz_compressed_buffer, inve
 
 
 def _from_jpeg(image: mupdf.fz_image, stored: mupdf.fz_compressed_buffer) -> Samples | None:
-    """OpenCV decodes only the brightness."""
+    """Decode only the brightness, which spares the colour planes."""
     data = _bytes(stored)
     if JPEG_END not in data[-JPEG_PADDING:]:  # cut short; MuPDF says so and OpenCV does not
         return None
-    with Complaints() as complaints:
+    with DecoderErrors() as errors:
         pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_GRAYSCALE | cv2.IMREAD_IGNORE_ORIENTATION)
     if pixels is None or pixels.shape != (image.h, image.w):
         return None
-    return Samples(pixels, False, complaints.of_damage)
+    return Samples(pixels, False, errors.damaged)
 
 
 def _bytes(stored: mupdf.fz_compressed_buffer) -> bytes:

@@ -26,10 +26,10 @@ class Source:
         return self.paths[0].name
 
     def version(self) -> FileVersion:
-        """Cheap to take, and different once a file has changed."""
+        """The files' identities, sizes and times: cheap to take, and different once a file has changed."""
         versions = []
         for path in self.paths:
-            with reading(path):
+            with explain_os_errors(path):
                 status = path.stat()
             versions.append((status.st_ino, status.st_size, status.st_mtime_ns))
         return tuple(versions)
@@ -45,8 +45,8 @@ def content_hash(source: Source) -> str:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[None]:
-    """Put the system's refusals into words."""
+def explain_os_errors(path: Path) -> Iterator[None]:
+    """Turn an `OSError` into an `UnreadableFile` that names the file and the cause."""
     try:
         yield
     except FileNotFoundError:
@@ -62,6 +62,6 @@ def _content_hash(paths: tuple[Path, ...], version: FileVersion) -> str:
         check_bytes(path.name, size)
         if not path.is_file():  # a pipe would never end
             raise UnreadableFile(f"{path.name} is not a file: save it as one first")
-        with reading(path), path.open("rb") as stream:
+        with explain_os_errors(path), path.open("rb") as stream:
             hashes.append(hashlib.file_digest(stream, "sha256").hexdigest())
     return hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(hashes).encode()).hexdigest()

@@ -1,5 +1,6 @@
 """What a picture's header says of it: how large a page it is, and which way up. Nothing is decoded."""
 
+import logging
 import math
 from collections.abc import Mapping
 from typing import Any
@@ -8,6 +9,8 @@ from PIL import Image
 from PIL.ExifTags import Base as Tag
 
 from docsum_gui.model.layout import PageSize
+
+log = logging.getLogger(__name__)
 
 CREDIBLE_DPI = (100, 10_000)  # below lie the 1, 72 and 96 that programs write when they do not know
 MAX_ASPECT = 5  # of a pixel; a fax's are about 2 to 1
@@ -29,7 +32,7 @@ FAX_WIDTH, FAX_ROWS, FAX_DPI = 1728, range(1000, 1200), (204, 98)
 
 
 def tiff_tags(image: Image.Image) -> Mapping[int, Any]:
-    """Those of the current frame; none for any other format."""
+    """The tags of a TIFF's current frame; none for any other format."""
     return getattr(image, "tag_v2", {})
 
 
@@ -44,7 +47,8 @@ def orientation(image: Image.Image) -> int:
     try:
         exif.load(image.info.get("exif", b""))
         return int(exif.get(Tag.Orientation, 1))
-    except Exception:  # broken metadata does not make a broken picture
+    except Exception as error:  # broken metadata does not make a broken picture
+        log.info("Unreadable EXIF data, so the picture is taken as upright: %s", type(error).__name__)
         return 1
 
 
@@ -60,7 +64,7 @@ def page_size(image: Image.Image) -> PageSize:
 
 
 def _dpi(image: Image.Image) -> tuple[float, float]:
-    """(1, 1) if it is missing or absurd."""
+    """The resolution across and down, or (1, 1) if it is missing or absurd."""
     if tags := tiff_tags(image):  # `info` keeps the dpi of an earlier frame
         unit = 2.54 if tags.get(Tag.ResolutionUnit) == CENTIMETRE else 1
         x, y = (float(tags.get(tag, 0)) * unit for tag in (Tag.XResolution, Tag.YResolution))

@@ -1,5 +1,6 @@
 """Files and folders, as a user names them, become documents."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -8,6 +9,8 @@ from typing import Any
 
 from docsum_gui.pages import plain
 from docsum_gui.pages.source import Source
+
+log = logging.getLogger(__name__)
 
 PNM_SUFFIXES = (".pbm", ".pgm", ".ppm", ".pnm")
 PAGE_SUFFIXES = (".pdf", ".tif", ".tiff", ".png", ".jpg", ".jpeg", ".jp2", ".bmp", ".gif", ".webp", *PNM_SUFFIXES)
@@ -57,6 +60,7 @@ def natural_order() -> Callable[[Path], Any]:
 
 
 def is_output(path: Path) -> bool:
+    """Whether docsum wrote the file, by its name or the mark at its end."""
     name = path.name.lower()
     if name.endswith(OUTPUT_ENDINGS):
         return True
@@ -68,7 +72,8 @@ def is_output(path: Path) -> bool:
         with path.open("rb") as stream:
             stream.seek(max(path.stat().st_size - MARK_BYTES, 0))
             return OUTPUT_MARK in stream.read()
-    except OSError:
+    except OSError as error:
+        log.info("Cannot tell whether %s is an export: %s", path, error)
         return False
 
 

@@ -12,14 +12,14 @@ TOUCHING = 3  # points; strokes this close belong to one drawing
 BATCH = 256  # boxes merged at a time, since a plot may have a million
 
 
-class Painted(NamedTuple):
+class Drawings(NamedTuple):
     boxes: Floats  # (n, 4) of pictures, drawings, frames and rules, on the page as shown
     pictured: float  # the share of the page under images
     paths: int
     hidden_text: bool  # as OCR leaves it
 
 
-def read_painted(page: pymupdf.Page) -> Painted:
+def read_drawings(page: pymupdf.Page) -> Drawings:
     log = page.get_bboxlog()
     kinds = np.array([kind for kind, _ in log], str)
     a, b, c, d, e, f = page.rotation_matrix
@@ -32,7 +32,7 @@ def read_painted(page: pymupdf.Page) -> Painted:
     merged: Floats = np.empty((0, 4))
     for start in range(0, len(drawn), BATCH):
         merged = _merged(np.vstack([merged[-4 * BATCH :], drawn[start : start + BATCH]]))
-    return Painted(merged, float(shares[images].sum()), int(paths.sum()), "ignore-text" in kinds)
+    return Drawings(merged, float(shares[images].sum()), int(paths.sum()), "ignore-text" in kinds)
 
 
 def _merged(boxes: Floats) -> Floats:

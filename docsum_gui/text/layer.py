@@ -11,14 +11,18 @@ import pymupdf
 
 from docsum_gui.model.layout import Box, Graphic, Layout, Leaf, PageSize
 from docsum_gui.model.words import HYPHENS, Bools, Floats, Ints, Words
-from docsum_gui.text.drawings import BACKDROP, read_painted
-from docsum_gui.text.faces import Face, measure_faces
-from docsum_gui.text.hidden import evened, is_misfit, widened
+from docsum_gui.text.drawings import BACKDROP, read_drawings
+from docsum_gui.text.fonts import MeasuredFont, measure_fonts
+from docsum_gui.text.ocr_layer import evened, is_misfit, widened
 from docsum_gui.text.terms import spelled_columns
 
 ASCENT, DESCENT = 0.74, 0.22  # ems of ink above and below the baseline
 OCR_ASCENT = 0.92  # OCR often sets its hidden letters too small or too low
 MAX_WORD_GAP = 1.0  # ems; a gutter may be this narrow, and structure/ mends the lines that stretch further
+STRETCHED_SPACE = 1.7  # times the page's usual space; a typescript's may pass MAX_WORD_GAP
+LEVEL = 0.98  # cosine; a line within 11 degrees of the page's direction is read
+SAME_BASELINE = 0.55  # ems; a superscript is raised by less, and the next line lies further
+BLANK_CONTRAST, BLANK_SHARE = 25, 0.003  # grey levels from the paper, and the share of a blank page that may be so
 MARGIN = 0.08  # of the page; stamps and download notices lie within it
 FEWEST_WORDS = 25  # inside the margins, for a pictured page to count as having a text layer
 OUTLINED_TEXT = 500  # paths on a page without words: its letters have been turned into curves
@@ -38,8 +42,8 @@ class PageText:
     extent: Floats  # (n, 2): x0 and x1
     baseline: Floats
     em: Floats
-    font: Ints  # index into `faces`
-    faces: dict[str, Face]
+    font: Ints  # index into `fonts`
+    fonts: dict[str, MeasuredFont]
     graphics: Floats  # (n, 4)
     scanned: bool  # so that its text, if any, is from OCR
     misfit: bool  # and that text fits the ink badly
@@ -47,6 +51,7 @@ class PageText:
 
 
 def read_page(page: pymupdf.Page) -> PageText:
+    """Read a page's words, their fonts and its drawings."""
     drawing = page.get_displaylist(annots=False)
     layer = pymupdf.TextPage(drawing.get_textpage(pymupdf.TEXT_MEDIABOX_CLIP))
     lines = {
@@ -55,17 +60,17 @@ def read_page(page: pymupdf.Page) -> PageText:
         for number, line in enumerate(block["lines"])
     }
     leaf = _upright_leaf(page, list(lines.values()))
-    lines = {key: line for key, line in lines.items() if np.dot(line["dir"], leaf.matrix[:, 0]) > 0.98}
+    lines = {key: line for key, line in lines.items() if np.dot(line["dir"], leaf.matrix[:, 0]) > LEVEL}
     found = [word for word in layer.extractWORDS() if word[5:7] in lines]
     spans = [_span_of(word, lines[word[5:7]]["spans"]) for word in found]
-    painted = read_painted(page)
-    scanned = painted.hidden_text or painted.pictured > BACKDROP
-    faces = measure_faces({id(span): span for span in spans}.values(), None if scanned else drawing)
-    fonts = {name: number for number, name in enumerate(faces)}
+    drawings = read_drawings(page)
+    scanned = drawings.hidden_text or drawings.pictured > BACKDROP
+    fonts = measure_fonts({id(span): span for span in spans}.values(), None if scanned else drawing)
+    numbers = {name: number for number, name in enumerate(fonts)}
     boxes = _on_leaf(leaf, np.array([word[:4] for word in found]))
     baseline = leaf.from_page(np.array([span["origin"] for span in spans]).reshape(-1, 2))[:, 1]
     em = np.array([span["size"] for span in spans]).clip(1)
-    level = np.abs(np.diff(baseline)) < 0.55 * np.maximum(em[1:], em[:-1])
+    level = np.abs(np.diff(baseline)) < SAME_BASELINE * np.maximum(em[1:], em[:-1])
     order, opens_line = _lines(boxes[:, 0], boxes[:, 2], level, em)
     inner = (np.abs(baseline / leaf.height - 0.5) < 0.5 - MARGIN).sum()
     return PageText(
@@ -77,11 +82,11 @@ def read_page(page: pymupdf.Page) -> PageText:
         misfit=scanned and is_misfit(boxes[:, ::2], em, level),
         baseline=baseline[order],
         em=em[order],
-        font=np.array([fonts[span["font"]] for span in spans], np.intp)[order],
-        faces=faces,
-        graphics=_on_leaf(leaf, painted.boxes),
-        unread=(inner < FEWEST_WORDS and painted.pictured > BACKDROP and not _is_blank(drawing))
-        or (not inner and painted.paths > OUTLINED_TEXT),
+        font=np.array([numbers[span["font"]] for span in spans], np.intp)[order],
+        fonts=fonts,
+        graphics=_on_leaf(leaf, drawings.boxes),
+        unread=(inner < FEWEST_WORDS and drawings.pictured > BACKDROP and not _is_blank(drawing))
+        or (not inner and drawings.paths > OUTLINED_TEXT),
     )
 
 
@@ -142,7 +147,7 @@ def _lines(x0: Floats, x1: Floats, level: Bools, em: Floats) -> tuple[Ints, Bool
     order = np.lexsort((x0, np.cumsum(np.append(True, ~level))[: len(x0)]))
     gaps, (smaller, larger) = x0[order[1:]] - x1[order[:-1]], np.sort([em[order[1:]], em[order[:-1]]], axis=0)
     usual = np.median(gaps[level & (gaps < 2 * larger)]) if (level & (gaps < 2 * larger)).any() else 0
-    joined = level & (gaps < np.maximum(MAX_WORD_GAP * larger, 1.7 * usual)) & (larger < 2 * smaller)
+    joined = level & (gaps < np.maximum(MAX_WORD_GAP * larger, STRETCHED_SPACE * usual)) & (larger < 2 * smaller)
     return order, np.append(True, ~joined)[: len(x0)]
 
 
@@ -170,7 +175,7 @@ def _is_blank(drawing: pymupdf.DisplayList) -> bool:
     grey = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width)
     top, left = (int(MARGIN * side) for side in grey.shape)
     inner = grey[top : len(grey) - top, left : grey.shape[1] - left]
-    return bool((np.abs(inner - np.median(inner)) > 25).mean() < 0.003)
+    return bool((np.abs(inner - np.median(inner)) > BLANK_CONTRAST).mean() < BLANK_SHARE)
 
 
 def _reads_as_language(pages: list[tuple[str, ...]]) -> bool:
@@ -190,14 +195,14 @@ def _looks_like_a_word(token: str) -> bool:
 
 def _styles(texts: Sequence[PageText]) -> Floats:
     """(n, 3): the x-height in ems, boldness and slant of each word, by the best sample of its font on any page."""
-    samples = sorted((item for page in texts for item in page.faces.items()), key=lambda item: item[1].letters)
-    faces = dict(samples)
+    samples = sorted((item for page in texts for item in page.fonts.items()), key=lambda item: item[1].letters)
+    fonts = dict(samples)
     uses: Counter[str] = Counter()
     for page in texts:
-        uses.update(dict(zip(page.faces, np.bincount(page.font).tolist(), strict=True)))
-    body = faces[uses.most_common(1)[0][0]] if uses else Face(0, False, False)
-    styles = {name: (face.x_height_beside(body), face.boldness(body), face.italic) for name, face in faces.items()}
-    tables = (np.array([styles[name] for name in page.faces], np.float32).reshape(-1, 3) for page in texts)
+        uses.update(dict(zip(page.fonts, np.bincount(page.font).tolist(), strict=True)))
+    body = fonts[uses.most_common(1)[0][0]] if uses else MeasuredFont(0, False, False)
+    styles = {name: (font.x_height_beside(body), font.boldness(body), font.italic) for name, font in fonts.items()}
+    tables = (np.array([styles[name] for name in page.fonts], np.float32).reshape(-1, 3) for page in texts)
     return np.concatenate([table[page.font] for table, page in zip(tables, texts, strict=True)])
 
 

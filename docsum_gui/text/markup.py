@@ -8,7 +8,7 @@ import numpy as np
 
 from docsum_gui.model.layout import Layout, Leaf, Markup
 from docsum_gui.model.words import Words
-from docsum_gui.pages.galley import BODY, Galley, ems, set_text
+from docsum_gui.pages.typesetting import BODY, TypesetText, ems, set_text
 from docsum_gui.text.spelling import spell
 from docsum_gui.text.terms import spelled_columns
 
@@ -16,16 +16,16 @@ ASCENT, X_HEIGHT, DESCENT = 0.70, 0.45, 0.22  # ems, in Times
 
 
 def read_layout(path: Path) -> Layout:
-    galley = set_text(path)
-    leaves = tuple(Leaf(page, *size, np.eye(2, 3)) for page, size in enumerate(galley.sizes))
-    return Layout("text", galley.sizes, leaves, _words(galley), markup=_markup(galley))
+    typeset = set_text(path)
+    leaves = tuple(Leaf(page, *size, np.eye(2, 3)) for page, size in enumerate(typeset.sizes))
+    return Layout("text", typeset.sizes, leaves, _words(typeset), markup=_markup(typeset))
 
 
-def _words(galley: Galley) -> Words:
-    lines = galley.lines
+def _words(typeset: TypesetText) -> Words:
+    lines = typeset.lines
     texts = tuple(chain.from_iterable(line.words for line in lines))
     line = np.repeat(np.arange(len(lines), dtype=np.int32), [len(line.words) for line in lines])
-    by_line = np.array([(line.page, line.baseline, line.face.size, line.face.bold) for line in lines], np.float32)
+    by_line = np.array([(line.page, line.baseline, line.style.size, line.style.bold) for line in lines], np.float32)
     page, baseline, em, bold = by_line.reshape(-1, 4)[line].T
     left = np.fromiter(chain.from_iterable(line.starts for line in lines), np.float32)
     right = left + np.fromiter(chain.from_iterable(line.widths for line in lines), np.float32)
@@ -57,13 +57,13 @@ def _core_shares(text: str) -> tuple[float, float]:
     return before / whole, (before + ems(core, BODY.font)) / whole
 
 
-def _markup(galley: Galley) -> tuple[Markup, ...]:
-    counts = [0] * len(galley.passages)
-    for line in galley.lines:
-        counts[line.passage] += len(line.words)
+def _markup(typeset: TypesetText) -> tuple[Markup, ...]:
+    counts = [0] * len(typeset.blocks)
+    for line in typeset.lines:
+        counts[line.block] += len(line.words)
     stops = np.cumsum(counts).tolist()
     return tuple(
-        Markup(stop - count, stop, passage.level)
-        for passage, count, stop in zip(galley.passages, counts, stops, strict=True)
-        if not passage.verbatim
+        Markup(stop - count, stop, block.level)
+        for block, count, stop in zip(typeset.blocks, counts, stops, strict=True)
+        if not block.verbatim
     )

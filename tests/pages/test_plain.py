@@ -5,8 +5,8 @@ import pytest
 
 from docsum_gui.model.errors import TooLarge, UnreadableFile
 from docsum_gui.pages import plain
-from docsum_gui.pages.galley import set_text, to_pdf
-from docsum_gui.pages.plain import Passage, read_passages
+from docsum_gui.pages.plain import TextBlock, read_blocks
+from docsum_gui.pages.typesetting import set_text, to_pdf
 from docsum_gui.text.markup import read_layout
 
 TITLE = "On the slow drift of well-kept clocks in the cafés of a small northern harbour town"
@@ -15,7 +15,7 @@ FIRST = (
     "1. and 9 - or so the long-serving keeper wrote - with pre- and post-winter peaks of ± 3 seconds."
 )
 SECOND = "Nobody in the town had noticed the drift, since every clock that they could see drifted with it."
-ARTICLE = [Passage(TITLE, 0), Passage(FIRST), Passage("Results", 1), Passage(SECOND)]
+ARTICLE = [TextBlock(TITLE, 0), TextBlock(FIRST), TextBlock("Results", 1), TextBlock(SECOND)]
 BLOCKS = {".md": [f"# {TITLE}", FIRST, "## Results", SECOND], ".txt": [TITLE, FIRST, "Results", SECOND]}
 
 
@@ -24,7 +24,7 @@ def read(tmp_path):
     def read(content, suffix=".md"):
         path = tmp_path / f"file{suffix}"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_passages(path)
+        return read_blocks(path)
 
     return read
 
@@ -55,18 +55,18 @@ def test_utf_8_full_of_formulas_is_not_taken_for_another_encoding(read):
 
 
 def test_markdown_gives_its_words_and_not_its_marks(read):
-    passages = read(
+    blocks = read(
         "---\nlayout: post\n---\n# A *title*\n\nSee [the map](http://x.org) and `a_b`&nbsp;now. ![alt](p.png)\n\n"
         "- one\n- two\n\n### Deep\n\n```\nx = 1\n```\n"
     )
-    assert [(" ".join(p.text.split()), p.level) for p in passages if not p.verbatim] == [
+    assert [(" ".join(p.text.split()), p.level) for p in blocks if not p.verbatim] == [
         ("A title", 0),
         ("See the map and a_b now.", None),
         ("one", None),
         ("two", None),
         ("Deep", 2),
     ]
-    assert Passage("x = 1", verbatim=True) in passages
+    assert TextBlock("x = 1", verbatim=True) in blocks
 
 
 @pytest.mark.parametrize(

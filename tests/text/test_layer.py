@@ -60,7 +60,7 @@ def test_bold_and_italic_are_seen_in_fonts_whose_names_say_nothing():
         page.insert_text((60, 100 + 20 * number), PROSE, fontname=name, fontsize=10)
     drawing = page.get_displaylist()
     spans = [line["spans"][0] for block in page.get_text("dict")["blocks"] for line in block["lines"]]
-    body, _, bold, italic = layer.measure_faces(
+    body, _, bold, italic = layer.measure_fonts(
         [s | {"font": f"F{n}", "flags": 0} for n, s in enumerate(spans)], drawing
     ).values()
     assert [(face.boldness(body), face.italic) for face in (body, bold, italic)] == [(0, False), (1, False), (0, True)]

@@ -1,4 +1,4 @@
-"""Text that has no pages of its own is set on some, so that it can be shown and highlighted like any document."""
+"""Sets Markdown or plain text on A4 pages, so that it can be shown and highlighted like any document."""
 
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pymupdf
 
 from docsum_gui.model.layout import PageSize
-from docsum_gui.pages.plain import Passage, read_passages
+from docsum_gui.pages.plain import TextBlock, read_blocks
 
 # Marks are stored by page and box, so these measures are part of the stored formats: changing one moves every word.
 PAGE = PageSize(595, 842)  # points: A4
@@ -17,7 +17,7 @@ LEADING = 1.35  # ems
 PARAGRAPH_GAP = 0.6  # ems
 
 
-class Face(NamedTuple):
+class TypeStyle(NamedTuple):
     font: str  # one of MuPDF's built-in fonts
     size: float  # points
 
@@ -26,52 +26,58 @@ class Face(NamedTuple):
         return self.font == "tibo"
 
 
-BODY, VERBATIM = Face("tiro", 11), Face("cour", 9)
-HEADINGS = (Face("tibo", 19), Face("tibo", 14), Face("tibo", 12), Face("tibo", 11))  # by level, the title first
+BODY, VERBATIM = TypeStyle("tiro", 11), TypeStyle("cour", 9)
+HEADINGS = (
+    TypeStyle("tibo", 19),
+    TypeStyle("tibo", 14),
+    TypeStyle("tibo", 12),
+    TypeStyle("tibo", 11),
+)  # by level, the title first
 
 
-class Line(NamedTuple):
-    passage: int
+class TypesetLine(NamedTuple):
+    block: int
     page: int
     baseline: float
-    face: Face
+    style: TypeStyle
     words: list[str]
     starts: list[float]  # of each word, from the page's left edge
     widths: list[float]
 
 
 @dataclass(frozen=True)
-class Galley:
-    passages: list[Passage]
-    lines: list[Line]
+class TypesetText:
+    blocks: list[TextBlock]
+    lines: list[TypesetLine]
 
     @property
     def sizes(self) -> tuple[PageSize, ...]:
         return (PAGE,) * (self.lines[-1].page + 1 if self.lines else 1)
 
 
-def set_text(path: Path) -> Galley:
+def set_text(path: Path) -> TypesetText:
     """Set a Markdown or text file in one ragged column."""
-    passages = [passage for passage in read_passages(path) if passage.text.strip()]
+    blocks = [block for block in read_blocks(path) if block.text.strip()]
     lines, page, y = [], 0, float(MARGIN)
-    for index, passage in enumerate(passages):
-        face = _face(passage)
-        y += 0 if passage.verbatim else PARAGRAPH_GAP * face.size
-        room = LEADING * face.size * (1 if passage.level is None else 3)  # a heading stays with its text
-        for words, starts, widths in _broken(passage.text.split(), face):
+    for index, block in enumerate(blocks):
+        style = _style(block)
+        y += 0 if block.verbatim else PARAGRAPH_GAP * style.size
+        room = LEADING * style.size * (1 if block.level is None else 3)  # a heading stays with its text
+        for words, starts, widths in _break_lines(block.text.split(), style):
             if y + room > PAGE.height - MARGIN:
                 page, y = page + 1, MARGIN
-            y += LEADING * face.size
-            lines.append(Line(index, page, y, face, words, starts, widths))
-    return Galley(passages, lines)
+            y += LEADING * style.size
+            lines.append(TypesetLine(index, page, y, style, words, starts, widths))
+    return TypesetText(blocks, lines)
 
 
-def to_pdf(galley: Galley) -> pymupdf.Document:
+def to_pdf(typeset: TypesetText) -> pymupdf.Document:
+    """Draw the lines on the pages of a new PDF."""
     document = pymupdf.open()
-    writers = [pymupdf.TextWriter((0, 0, *size)) for size in galley.sizes]
-    for line in galley.lines:
+    writers = [pymupdf.TextWriter((0, 0, *size)) for size in typeset.sizes]
+    for line in typeset.lines:
         text = " ".join(line.words)
-        writers[line.page].append((MARGIN, line.baseline), text, _font(line.face.font), line.face.size)
+        writers[line.page].append((MARGIN, line.baseline), text, _font(line.style.font), line.style.size)
     for writer in writers:
         writer.write_text(document.new_page(width=PAGE.width, height=PAGE.height))
     return document
@@ -83,15 +89,15 @@ def ems(text: str, font: str) -> float:
     return sum(_advance(letter, font) for letter in text)
 
 
-def _face(passage: Passage) -> Face:
-    if passage.level is not None:
-        return HEADINGS[min(passage.level, len(HEADINGS) - 1)]
-    return VERBATIM if passage.verbatim else BODY
+def _style(block: TextBlock) -> TypeStyle:
+    if block.level is not None:
+        return HEADINGS[min(block.level, len(HEADINGS) - 1)]
+    return VERBATIM if block.verbatim else BODY
 
 
-def _broken(words: list[str], face: Face) -> list[tuple[list[str], list[float], list[float]]]:
+def _break_lines(words: list[str], style: TypeStyle) -> list[tuple[list[str], list[float], list[float]]]:
     """The words of each line, with their starts and widths."""
-    font, size = face
+    font, size = style
     widths = [ems(word, font) * size for word in words]
     space, right = ems(" ", font) * size, PAGE.width - MARGIN
     starts, breaks, x = [], [0], float(MARGIN)

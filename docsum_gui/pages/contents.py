@@ -1,4 +1,4 @@
-"""What a PDF page paints, recorded without decoding or drawing any of it."""
+"""Lists the images, paths and text of a PDF page, without decoding or drawing any of it."""
 
 import math
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ LIGHT = 0.95  # of white; a lighter fill under a scan is only paper
 
 
 @dataclass(frozen=True)
-class Placed:
+class PlacedImage:
     """An image on a page."""
 
     image: mupdf.FzImage
@@ -35,17 +35,17 @@ class Placed:
         return max(width / max(math.hypot(a, b), 1e-3), height / max(math.hypot(c, d), 1e-3))
 
 
-class Paint(mupdf.FzDevice2):
-    """A MuPDF device. The names and arguments of its methods are MuPDF's."""
+class PageContents(mupdf.FzDevice2):
+    """A MuPDF device that records what a page paints. The names and arguments of its methods are MuPDF's."""
 
     def __init__(self, page: pymupdf.Page) -> None:
         super().__init__()
-        self.images: list[Placed] = []
-        self.marks = 0  # visible paths and runs of text
+        self.images: list[PlacedImage] = []
+        self.drawn = 0  # visible paths and runs of text
         self.has_text = False  # visible, and more than a stamp on a scan
         self._page = page.rect
         self._clips: list[pymupdf.Rect | None] = [self._page]  # None for any effect but a rectangle
-        for name in vars(Paint):
+        for name in vars(PageContents):
             if enable := getattr(self, f"use_virtual_{name}", None):
                 enable()
         cookie = mupdf.FzCookie()
@@ -56,7 +56,7 @@ class Paint(mupdf.FzDevice2):
     def fill_image(self, _: Any, image: Any, ctm: Any, alpha: float, *rest: Any) -> None:
         placed = self._place(image, ctm, alpha == 1 and not image.use_colorkey)
         if placed.direct and abs(placed.visible) > COVERING * abs(self._page):
-            self.images, self.marks, self.has_text = [], 0, False
+            self.images, self.drawn, self.has_text = [], 0, False
         self.images.append(placed)
 
     def fill_image_mask(self, _: Any, image: Any, ctm: Any, space: Any, colour: Any, alpha: float, *rest: Any) -> None:
@@ -67,14 +67,14 @@ class Paint(mupdf.FzDevice2):
         self._clips.append(None)
 
     def fill_path(self, _: Any, path: Any, even_odd: int, ctm: Any, space: Any, colour: Any, *rest: Any) -> None:
-        self.marks += bool(self.marks or self.images or _lightness(space, colour) < LIGHT)
+        self.drawn += bool(self.drawn or self.images or _lightness(space, colour) < LIGHT)
 
     def fill_text(self, _: Any, text: Any, ctm: Any, space: Any, colour: Any, alpha: float, *rest: Any) -> None:
-        if self.has_text or not self.images or (alpha == 1 and not self._is_version(text, ctm)):
-            self.marks, self.has_text = self.marks + 1, True
+        if self.has_text or not self.images or (alpha == 1 and not self._is_stamp(text, ctm)):
+            self.drawn, self.has_text = self.drawn + 1, True
 
     def stroke_path(self, *_: Any) -> None:
-        self.marks += 1
+        self.drawn += 1
 
     stroke_text = fill_shade = stroke_path
 
@@ -94,7 +94,7 @@ class Paint(mupdf.FzDevice2):
         self._clips.append(self._clips[-1] if blend == mupdf.FZ_BLEND_NORMAL and alpha == 1 else None)
 
     def begin_tile(self, *_: Any) -> int:
-        self.marks += 1
+        self.drawn += 1
         return 0  # not cached
 
     def pop_clip(self, *_: Any) -> None:
@@ -102,13 +102,13 @@ class Paint(mupdf.FzDevice2):
 
     end_group = pop_clip
 
-    def _place(self, image: Any, ctm: Any, direct: bool) -> Placed:
+    def _place(self, image: Any, ctm: Any, direct: bool) -> PlacedImage:
         matrix, clip = pymupdf.Matrix(ctm.a, ctm.b, ctm.c, ctm.d, ctm.e, ctm.f), self._clips[-1]
         visible = pymupdf.Rect(0, 0, 1, 1) * matrix & (self._page if clip is None else clip)
-        return Placed(mupdf.FzImage(mupdf.ll_fz_keep_image(image)), matrix, visible, direct and clip is not None)
+        return PlacedImage(mupdf.FzImage(mupdf.ll_fz_keep_image(image)), matrix, visible, direct and clip is not None)
 
-    def _is_version(self, text: Any, ctm: Any) -> bool:
-        """Aslant, or in the margin."""
+    def _is_stamp(self, text: Any, ctm: Any) -> bool:
+        """Whether text is aslant or in the margin, as watermarks and download notices are."""
         turn = mupdf.ll_fz_concat(text.head.trm, ctm)
         aslant = min(abs(turn.a), abs(turn.b)) > STAMP_SLOPE * max(abs(turn.a), abs(turn.b))
         x, y = STAMP_MARGIN * self._page.width, STAMP_MARGIN * self._page.height

@@ -1,4 +1,4 @@
-"""How the fonts of a PDF look. Many have names like AdvP403A40 and no flags, so a sample of each is drawn."""
+"""Measures the fonts of a PDF by drawing a sample of each, since many have names like AdvP403A40 and no flags."""
 
 import re
 from collections.abc import Iterable
@@ -18,38 +18,38 @@ BOLD_NAME = re.compile(r"bold|black|heavy|demi|[-.]Bd|\.BI?\b|CMBX", re.IGNORECA
 ITALIC_NAME = re.compile(r"ital|obli|[-.]It\b|\.B?I\b", re.IGNORECASE)
 
 
-class Face(NamedTuple):
+class MeasuredFont(NamedTuple):
     letters: int  # small letters in the sample that was measured; 0 if there was none
     bold: bool  # by its name or flags
     italic: bool
     x_height: float = USUAL_X_HEIGHT
     stroke: float = 0  # ems
 
-    def x_height_beside(self, body: "Face") -> float:
-        """The body's own, unless this one is well measured and clearly another."""
+    def x_height_beside(self, body: "MeasuredFont") -> float:
+        """The x-height to use: the body's, unless this one is well measured and clearly another."""
         differs = self.letters > FEWEST_LETTERS and abs(self.x_height / body.x_height - 1) > SAME_X_HEIGHT
         return self.x_height if differs else body.x_height
 
-    def boldness(self, body: "Face") -> float:
+    def boldness(self, body: "MeasuredFont") -> float:
         if self.bold or not (self.stroke and body.stroke):
             return float(self.bold)
         return float(np.interp(self.stroke / body.stroke, BOLD_STROKES, (0, 1)))
 
 
-def measure_faces(spans: Iterable[dict[str, Any]], drawing: pymupdf.DisplayList | None) -> dict[str, Face]:
-    """The face of each font among MuPDF's spans. Without a drawing, names and flags must do."""
+def measure_fonts(spans: Iterable[dict[str, Any]], drawing: pymupdf.DisplayList | None) -> dict[str, MeasuredFont]:
+    """Measure each font among MuPDF's spans. Without a drawing, names and flags must do."""
     longest = {span["font"]: span for span in sorted(spans, key=lambda span: len(span["text"]))}
     return {name: _measure(span, drawing) for name, span in longest.items()}
 
 
-def _measure(span: dict[str, Any], drawing: pymupdf.DisplayList | None) -> Face:
+def _measure(span: dict[str, Any], drawing: pymupdf.DisplayList | None) -> MeasuredFont:
     bold = bool(span["flags"] & pymupdf.TEXT_FONT_BOLD or BOLD_NAME.search(span["font"]))
     italic = bool(span["flags"] & pymupdf.TEXT_FONT_ITALIC or ITALIC_NAME.search(span["font"]))
     x0, y0, x1, y1 = span["bbox"]
     em, baseline = span["size"], span["origin"][1]
     sample = span["text"][: 2 * SAMPLE_LENGTH]
     if drawing is None or sum(map(str.isalpha, sample)) < FEWEST_LETTERS or x1 - x0 < y1 - y0 or em < 1:
-        return Face(0, bold, italic)
+        return MeasuredFont(0, bold, italic)
     clip = (x0, baseline - 0.75 * em, min(x1, x0 + SAMPLE_LENGTH * em), baseline)
     scale = SAMPLE_EM / em
     zoom = pymupdf.Matrix(scale, 0, 0, scale, 0, -baseline * scale)  # the baseline falls between two rows of pixels
@@ -57,17 +57,17 @@ def _measure(span: dict[str, Any], drawing: pymupdf.DisplayList | None) -> Face:
     grey = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width).astype(np.float32)
     ink = np.abs(grey - np.median(grey[0])) if min(grey.shape) > SAMPLE_EM / 2 else np.zeros(1)
     if not ink.any():
-        return Face(0, bold, italic)
+        return MeasuredFont(0, bold, italic)
     ink /= ink.max()
     stems = ink[-round(0.35 * SAMPLE_EM) : -round(0.1 * SAMPLE_EM)]  # between the serifs
     stroke = 2 * stems.sum() / max(np.abs(np.diff(stems, axis=1)).sum(), 1) / SAMPLE_EM
     letters = sum(map(str.islower, sample))
     x_height = _x_height(ink) if letters > 0.6 * len(sample) else USUAL_X_HEIGHT
-    return Face(max(letters, 1), bold, italic or _leans(ink), x_height, float(stroke))
+    return MeasuredFont(max(letters, 1), bold, italic or _leans(ink), x_height, float(stroke))
 
 
 def _x_height(ink: np.ndarray) -> float:
-    """Where the ink thins most sharply, going up from the baseline."""
+    """The x-height in ems: where the ink thins most sharply, going up from the baseline."""
     rows = ink.sum(axis=1)[::-1]
     low, high = round(0.36 * SAMPLE_EM), round(0.6 * SAMPLE_EM)
     drops = (rows[:-1] - rows[1:])[low:high].clip(0) ** 2
