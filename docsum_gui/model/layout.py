@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -96,6 +97,15 @@ class Leaf:
         """(n, 4, 2) corners on the page: the text's top left, top right, bottom right and bottom left."""
         return self.to_page(boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]])
 
+    def bounds(self, boxes: Floats) -> Floats:
+        """The bounding boxes of those boxes on the page."""
+        if not self.is_affine:
+            quads = self.quads(boxes)
+            return np.hstack([quads.min(axis=1), quads.max(axis=1)])
+        centres = (self.matrix[:, :2] @ (boxes[:, :2] + boxes[:, 2:])[..., None])[..., 0] / 2 + self.matrix[:, 2]
+        halves = (np.abs(self.matrix[:, :2]) @ (boxes[:, 2:] - boxes[:, :2])[..., None])[..., 0] / 2
+        return np.hstack([centres - halves, centres + halves])
+
     @property
     def quarter_turns(self) -> int:
         """How many times to turn the page clockwise so that this leaf is upright."""
@@ -153,12 +163,12 @@ class Layout:
 
     def page_boxes(self, rows: Ints) -> Floats:
         """The bounding boxes of those words on their pages."""
-        boxes, leaves = self.words.box[rows].astype(float), self.words.leaf[rows]
+        boxes, leaves = self.words.box[rows], self.words.leaf[rows]
+        bounds = np.empty(boxes.shape)
         order = np.argsort(leaves, kind="stable")
         for run in np.split(order, np.flatnonzero(np.diff(leaves[order])) + 1) if len(order) else ():
-            corners = self.leaves[leaves[run[0]]].quads(boxes[run]).transpose(1, 0, 2).copy()
-            boxes[run] = np.hstack([corners.min(axis=0), corners.max(axis=0)])
-        return boxes
+            bounds[run] = self.leaves[leaves[run[0]]].bounds(boxes[run])
+        return bounds
 
     def line_quads(self, rows: Ints) -> list[tuple[int, Floats]]:
         """The page and the (4, 2) quadrilateral of each line that a span touches: its highlight.
@@ -169,8 +179,9 @@ class Layout:
         for run in np.split(rows, np.flatnonzero(np.diff(words.line[rows])) + 1) if len(rows) else ():
             leaf = self.leaves[words.leaf[run[0]]]
             box = np.concatenate([words.box[run, :2].min(axis=0), words.box[run, 2:].max(axis=0)])
-            boxes = np.tile(box, (-(-len(run) // CURL_PIECE) if leaf.curl else 1, 1))
-            edges = np.linspace(box[0], box[2], len(boxes) + 1)
-            boxes[:, 0], boxes[:, 2] = edges[:-1], edges[1:]
+            boxes = box[None]
+            if leaf.curl:
+                edges = np.linspace(box[0], box[2], len(run) // CURL_PIECE + 2)
+                boxes = np.array([(x0, box[1], x1, box[3]) for x0, x1 in pairwise(edges)])
             quads += [(leaf.page, quad) for quad in leaf.quads(boxes)]
         return quads

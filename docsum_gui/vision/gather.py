@@ -44,7 +44,7 @@ def _scale_factors(seen: list[LeafSight]) -> Floats:
         return np.ones(len(seen))
     side = np.array([max(sight.leaf.width, sight.leaf.height) for sight in seen])
     usual_size, usual_side = np.nanmedian(size), np.quantile(side, 0.5, method="lower")
-    usual_size = np.nanmedian([usual_size, *size[np.abs(np.log(side / usual_side)) < 0.2]])
+    usual_size = np.nanmedian([usual_size, *size[np.abs(np.log(side / usual_side)) < SAME_SHEET]])
     # A larger sheet has type of the usual size; a wrong dpi changes both alike.
     odd_side, odd_size = np.log(side / usual_side), np.log(size / usual_size)
     mistagged = (np.abs(odd_side) > SAME_SHEET) & (np.abs(odd_size - odd_side) < np.abs(odd_size))
