@@ -16,7 +16,7 @@ from docsum_gui.ui.window import Window
 # How long a background thread may keep the interpreter. A painting gives it up at each call into Qt, so the usual
 # 5 ms add up to a stall.
 SWITCH_SECONDS = 0.0002
-SELDOM = 10_000  # young collections to a full one
+FULL_COLLECTION_EVERY = 10_000  # young collections
 SIGNAL_MS = 200  # Python acts on Ctrl-C only while it runs, and an idle window runs none
 PLAIN_FAMILIES = ["Inter", "Noto Sans", "Roboto", "Open Sans", "Sans Serif"]
 
@@ -34,7 +34,7 @@ def prepare(application: QApplication) -> None:
 
 @contextmanager
 def open_window(paths: Sequence[Path], join: bool = False) -> Iterator[Window]:
-    """On leaving, the marks are saved and every worker is ended, whatever it was doing."""
+    """Show a window on these paths. On leaving, the marks are saved and every worker is ended."""
     sys.setswitchinterval(SWITCH_SECONDS)
     with Pool() as analysis, Pool(1) as rendering, closing(Window(analysis, rendering)) as window:
         window.opening.open(paths, join)
@@ -44,9 +44,9 @@ def open_window(paths: Sequence[Path], join: bool = False) -> Iterator[Window]:
 
 
 def _collect_between_documents(window: Window) -> None:
-    """A full collection of garbage stops the window for 50 ms or more if it walks Qt's bindings or a long book."""
+    """Collect garbage in full only when the document changes: walking Qt's bindings or a long book takes 50 ms."""
     gc.freeze()
-    gc.set_threshold(*gc.get_threshold()[:2], SELDOM)
+    gc.set_threshold(*gc.get_threshold()[:2], FULL_COLLECTION_EVERY)
     window.selection.switched.connect(gc.collect)
 
 

@@ -24,13 +24,13 @@ from PySide6.QtWidgets import (
 )
 
 STRETCH = None  # in a row or column: the room that is left over
-Part = QWidget | QLayout | int | None  # a number is a gap in pixels
+Child = QWidget | QLayout | int | None  # a number is a gap in pixels
 Margins = tuple[int, int, int, int]
 W = TypeVar("W", bound=QWidget)
 
 
 def named(widget: W, name: str) -> W:
-    """The name is what a screen reader says."""
+    """Give a widget the name that a screen reader says."""
     widget.setAccessibleName(name)
     return widget
 
@@ -113,19 +113,19 @@ def table(name: str, *headings: str) -> QTreeWidget:
 
 
 def grid(across: int, down: int) -> QGridLayout:
-    """With these gaps between its cells."""
+    """A grid layout with these gaps between its cells."""
     made = QGridLayout()
     made.setHorizontalSpacing(across)
     made.setVerticalSpacing(down)
     return made
 
 
-def row(*parts: Part, margins: Margins = (0, 0, 0, 0), spacing: int = 8) -> QBoxLayout:
-    return _filled(QHBoxLayout(), parts, margins, spacing)
+def row(*children: Child, margins: Margins = (0, 0, 0, 0), spacing: int = 8) -> QBoxLayout:
+    return _filled(QHBoxLayout(), children, margins, spacing)
 
 
-def column(*parts: Part, margins: Margins = (0, 0, 0, 0), spacing: int = 8) -> QBoxLayout:
-    return _filled(QVBoxLayout(), parts, margins, spacing)
+def column(*children: Child, margins: Margins = (0, 0, 0, 0), spacing: int = 8) -> QBoxLayout:
+    return _filled(QVBoxLayout(), children, margins, spacing)
 
 
 def frame(layout: QLayout, look: str = "") -> QFrame:
@@ -135,16 +135,16 @@ def frame(layout: QLayout, look: str = "") -> QFrame:
     return made
 
 
-def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margins: Margins, spacing: int) -> QBoxLayout:
+def _filled(layout: QBoxLayout, children: tuple[Child, ...], margins: Margins, spacing: int) -> QBoxLayout:
     layout.setContentsMargins(*margins)
     layout.setSpacing(spacing)
-    for part in parts:
-        if part is STRETCH:
+    for child in children:
+        if child is STRETCH:
             layout.addStretch(1)
-        elif isinstance(part, int):
-            layout.addSpacing(part)
-        elif isinstance(part, QWidget):
-            layout.addWidget(part)
+        elif isinstance(child, int):
+            layout.addSpacing(child)
+        elif isinstance(child, QWidget):
+            layout.addWidget(child)
         else:
-            layout.addLayout(part)
+            layout.addLayout(child)
     return layout

@@ -1,4 +1,4 @@
-"""How other threads reach the window's."""
+"""Lets other threads have a function called on the window's thread."""
 
 from collections.abc import Callable
 

@@ -14,8 +14,8 @@ from docsum_gui.ui.commands import Commands, connect, enable
 from docsum_gui.ui.dialogs.export import ExportDialog, Items
 from docsum_gui.ui.dialogs.messages import choose_output, complain, present
 from docsum_gui.ui.folder.panel import FolderPanel
-from docsum_gui.ui.memory import recall, remember
 from docsum_gui.ui.opening import SAMPLE
+from docsum_gui.ui.preferences import recall, remember
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.status import Status
 
@@ -31,7 +31,7 @@ class Exporting(QObject):
         self._application, self._selection, self._folder, self._status = application, selection, folder, status
         connect({do.export: lambda: self._ask(many=False), do.export_folder: lambda: self._ask(many=True)})
         connect({do.print: self._print})
-        selection.analyzed.connect(lambda: enable(selection.document, do.export, do.print))
+        selection.document_changed.connect(lambda: enable(selection.document, do.export, do.print))
 
     def _scopes(self) -> dict[str, Items]:
         """The sets of documents on offer, the widest last. Empty ones and repeats are left out."""

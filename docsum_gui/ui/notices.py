@@ -17,7 +17,7 @@ MAX_LINES = 10  # of one notice, so that it leaves room for the pages
 EMBLEM = 48  # pixels
 
 
-class Stage(QFrame):
+class PageArea(QFrame):
     """The pages, if there are any to show. Nothing here is modal, so a bad file never holds up a folder."""
 
     blocked = Signal()
@@ -28,16 +28,16 @@ class Stage(QFrame):
         self._selection, self._viewer, self._do = selection, viewer, do
         self.notice = label(wrap=True)
         self.banner = frame(_notice(self.notice, button("Reload", do.reload.trigger)), "notice")
-        self.obstacle = Obstacle(selection)
+        self.error_page = ErrorPage(selection)
         self._stack = QStackedWidget()
         self._stack.addWidget(viewer)
-        self._stack.addWidget(self.obstacle)
+        self._stack.addWidget(self.error_page)
         self.setLayout(column(self.banner, self._stack, spacing=0))
         self._checks = QTimer(self, interval=CHECK_MS)
         self._checks.timeout.connect(lambda: selection.session.check_file() if selection.session else None)
         self._checks.start()
         connect({do.reload: selection.reload})
-        selection.progressed.connect(self._follow)
+        selection.state_changed.connect(self._follow)
         viewer.arranged.connect(self._follow)
 
     def _follow(self) -> None:
@@ -47,14 +47,14 @@ class Stage(QFrame):
         notice = "" if blocked or not session else session.stale or str(error or "")
         self.notice.setText(notice)
         self.banner.setVisible(bool(notice))
-        if blocked != (self._stack.currentWidget() is self.obstacle):
-            self._stack.setCurrentWidget(self.obstacle if blocked else self._viewer)
+        if blocked != (self._stack.currentWidget() is self.error_page):
+            self._stack.setCurrentWidget(self.error_page if blocked else self._viewer)
             if blocked:
                 self.blocked.emit()
         enable(session, self._do.reload)
 
 
-class Problems(QFrame):
+class ProblemBanner(QFrame):
     """Faults met in the background, such as marks that could not be saved. They stay until they are dismissed."""
 
     def __init__(self) -> None:
@@ -68,10 +68,11 @@ class Problems(QFrame):
         self.hide()
 
     def report(self, message: str) -> None:
+        """Show a message at once, over any that are still unread."""
         if dialog := QApplication.activeModalWidget():  # it would hide the notice, and is the likely cause
             complain(dialog, message)
-        elif message not in self._messages:
-            self._messages.append(message)
+        else:
+            self._messages = [message, *(other for other in self._messages if other != message)]
             announce(self, message)
             self._show_first()
 
@@ -83,6 +84,7 @@ class Problems(QFrame):
         lines = self._messages[0].splitlines() if self._messages else []
         rest = [f"and {len(lines) - MAX_LINES:,} more"] if len(lines) > MAX_LINES else []
         self.text.setText("\n".join(lines[:MAX_LINES] + rest))
+        self.dismiss.setText(f"Next of {len(self._messages):,}" if len(self._messages) > 1 else "Dismiss")
         self.setVisible(bool(self._messages))
 
 
@@ -92,7 +94,7 @@ def _notice(text: QWidget, answer: QWidget) -> QBoxLayout:
     return line
 
 
-class Obstacle(QFrame):
+class ErrorPage(QFrame):
     """The cause of a failure, or the question for a password."""
 
     def __init__(self, selection: Selection) -> None:
@@ -110,7 +112,7 @@ class Obstacle(QFrame):
         entry = row(STRETCH, self.password, self._button, STRETCH)
         parts = (STRETCH, self._emblem, self.message, entry, STRETCH, STRETCH)
         self.setLayout(column(*parts, margins=(40, 0, 40, 0), spacing=14))
-        selection.progressed.connect(self._follow)
+        selection.state_changed.connect(self._follow)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:

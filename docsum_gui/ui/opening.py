@@ -1,4 +1,4 @@
-"""Every way in: the command line, the dialogs, a drop, the recent files and the folder's list."""
+"""Opens documents and folders: from the command line, the dialogs, a drop, the recent files and the folder's list."""
 
 import os
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ from docsum_gui.ui.welcome import name_of
 SAMPLE = RESOURCES / "sample.pdf"
 
 
-class Opening(QObject):
+class Opener(QObject):
     opened = Signal()  # a document or a folder, or nothing any more
 
     def __init__(

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QMenu, QWidget
 from docsum_gui.app.application import Application
 from docsum_gui.ui.commands import Commands, connect
 from docsum_gui.ui.controls import plain_caption
-from docsum_gui.ui.memory import remember
 from docsum_gui.ui.menus import RULE, fill
+from docsum_gui.ui.preferences import remember
 from docsum_gui.ui.status import Status
 from docsum_gui.ui.theme import SYSTEM, Theme
-from docsum_gui.ui.viewer.overlay import Step
+from docsum_gui.ui.viewer.overlay import OverlayStep
 from docsum_gui.ui.viewer.viewer import Viewer
 
 
@@ -40,17 +40,17 @@ def overlay_menu(viewer: Viewer, status: Status, do: Commands) -> QMenu:
         }
         viewer.viewport().update()
 
-    def tick(step: Step) -> None:
+    def tick(step: OverlayStep) -> None:
         if actions[step].isChecked():
             do.overlay.setChecked(True)
             status.tell(step.legend)
         follow()
 
     menu = QMenu("Overlay &Steps", viewer)
-    actions = {step: menu.addAction(step.title) for step in Step}
+    actions = {step: menu.addAction(step.title) for step in OverlayStep}
     for step, action in actions.items():
         action.setCheckable(True)
-        action.setChecked(step in (Step.BLOCKS, Step.SENTENCES))
+        action.setChecked(step in (OverlayStep.BLOCKS, OverlayStep.SENTENCES))
         connect({action: partial(tick, step)})
     do.overlay.toggled.connect(follow)
     return menu

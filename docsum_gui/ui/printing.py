@@ -14,9 +14,9 @@ from docsum_gui.model.layout import Box, PageSize
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import Source
 from docsum_gui.ui.dialogs.messages import complain, present
-from docsum_gui.ui.pictures import to_image
+from docsum_gui.ui.images import to_image
 from docsum_gui.ui.status import Status
-from docsum_gui.ui.viewer.tiles import Edition, Tile, draw_tile, measure
+from docsum_gui.ui.viewer.tiles import OpenSource, Tile, draw_tile, measure
 
 SCALE = 300 / 72  # pixels a point
 PAPERS = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
@@ -49,7 +49,7 @@ class PrintJob(QObject):
         file = Path(self._printer.outputFileName())  # a printer can be a file, and a file one of the documents
         self._application.run(refuse_inputs, file, self._inputs, done=begin, failed=self._fail)
 
-    def _begin(self, measured: tuple[Edition, tuple[PageSize, ...]]) -> None:
+    def _begin(self, measured: tuple[OpenSource, tuple[PageSize, ...]]) -> None:
         self._edition, sizes = measured
         self._pages = [Tile(page, 0, SCALE, Box(0, 0, *size)) for page, size in enumerate(sizes)]
         if self._painter.begin(self._printer):

@@ -8,24 +8,24 @@ from docsum_gui.app.application import Application
 from docsum_gui.ui.commands import Commands, connect
 from docsum_gui.ui.controls import action_button, label, named, row
 from docsum_gui.ui.icons import icon
+from docsum_gui.ui.navigation import Navigation
 from docsum_gui.ui.selection import Selection
-from docsum_gui.ui.stepping import Stepping
 from docsum_gui.ui.theme import MID_GREY
 
 CLICK_A_WORD = "Click a word to find it"
 
 
-class Search(QWidget):
+class SearchBar(QWidget):
     """A query stays from one document to the next, so that a folder can be checked for a word.
 
     The field always takes the keys, even where there is no text to search: else its letters would act as verdicts.
     """
 
     def __init__(
-        self, application: Application, selection: Selection, stepping: Stepping, pages: QWidget, do: Commands
+        self, application: Application, selection: Selection, navigation: Navigation, pages: QWidget, do: Commands
     ) -> None:
         super().__init__()
-        self._application, self._selection, self._stepping, self._pages = application, selection, stepping, pages
+        self._application, self._selection, self._navigation, self._pages = application, selection, navigation, pages
         self.field = named(QLineEdit(), "Find")
         self.field.setFixedWidth(self.fontMetrics().horizontalAdvance(CLICK_A_WORD) + 60)
         self.field.addAction(icon("search", MID_GREY), QLineEdit.ActionPosition.LeadingPosition)
@@ -35,14 +35,14 @@ class Search(QWidget):
         self.field.textEdited.connect(self._find)
         self.field.returnPressed.connect(self._step)
         connect({do.find: self._focus, do.deselect: self._leave})
-        selection.selected.connect(self._show_count)
-        selection.analyzed.connect(self._follow_document)
+        selection.changed.connect(self._show_count)
+        selection.document_changed.connect(self._follow_document)
         application.changed.connect(self._hint)
 
     @property
     def _has_text(self) -> bool:
         document = self._selection.document
-        return document is None or document.words.text is not None
+        return document is None or document.layout.route == "text"
 
     def _focus(self) -> None:
         self.field.setFocus()
@@ -54,14 +54,14 @@ class Search(QWidget):
 
     def _find(self) -> None:
         self._selection.find_text(self.field.text())
-        self._stepping.step_hit(+1)
+        self._navigation.step_hit(+1)
 
     def _step(self) -> None:
         if self.field.text() and not self._selection.query:
             self._find()
         else:
             backwards = QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier
-            self._stepping.step_hit(-1 if backwards else +1)
+            self._navigation.step_hit(-1 if backwards else +1)
 
     def _follow_document(self) -> None:
         self._hint()

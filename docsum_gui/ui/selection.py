@@ -14,16 +14,16 @@ NOTHING: Span = np.array([], int)
 
 
 class Selection(QObject):
-    leaving = Signal()  # the reading is about to be closed or read again
+    leaving = Signal()  # the session is about to be closed or read again
     switched = Signal()  # to another file or none, or to the same file read again
-    progressed = Signal()  # the reading's state, progress or staleness
-    placed = Signal()  # the stored place is known
-    analyzed = Signal()  # another structure or ranking, or none
-    chosen = Signal()  # the picks or the marks
-    clipped = Signal()  # word images for the sheet, or their text
-    judged = Signal()
-    selected = Signal()  # the word, the sentence or the hits
-    sought = Signal(object)  # a span to bring into view
+    state_changed = Signal()  # the session's state, progress or staleness
+    place_loaded = Signal()  # the stored place is known
+    document_changed = Signal()  # another structure or ranking, or none
+    picks_changed = Signal()  # the picks or the marks
+    word_images_changed = Signal()  # word images for the sheet, or their text
+    verdict_changed = Signal()
+    changed = Signal()  # the word, the sentence or the hits
+    reveal_requested = Signal(object)  # a span to bring into view
 
     def __init__(self) -> None:
         super().__init__()
@@ -47,7 +47,7 @@ class Selection(QObject):
         return self.session.sentence_of(self.word) if self.session and self.word is not None else None
 
     @property
-    def selection(self) -> Span:
+    def span(self) -> Span:
         """The phrase, heading or the like that was chosen as a whole; else the word's sentence; else the word."""
         if len(self._whole) or self.word is None:
             return self._whole
@@ -57,7 +57,7 @@ class Selection(QObject):
         )
 
     def show(self, session: DocumentSession | None) -> None:
-        """The reading that was on view is closed."""
+        """Put a session on view, and close the one that was."""
         if self.session:
             self.leaving.emit()
             self.session.close()
@@ -74,16 +74,23 @@ class Selection(QObject):
 
     def _start_over(self) -> None:
         self.word, self._whole, self.hits, self.hit, self.query = None, NOTHING, (), None, ""
-        for signal in (self.switched, self.progressed, self.analyzed, self.chosen, self.judged, self.selected):
+        for signal in (
+            self.switched,
+            self.state_changed,
+            self.document_changed,
+            self.picks_changed,
+            self.verdict_changed,
+            self.changed,
+        ):
             signal.emit()
 
     def select(self, span: Span = NOTHING) -> None:
-        """A span of one word stands for its sentence."""
+        """Select a span. One word stands for its sentence."""
         self._select(span, (), None)
 
     def go_to(self, span: Span) -> None:
         self.select(span)
-        self.sought.emit(span)
+        self.reveal_requested.emit(span)
 
     def find_like(self, span: Span) -> None:
         """Select a word or phrase, and find the others of its class."""
@@ -94,32 +101,32 @@ class Selection(QObject):
 
     def find_text(self, query: str) -> None:
         self.hits, self.hit, self.query = self.session.find(query) if self.session else (), None, query
-        self.selected.emit()
+        self.changed.emit()
 
     def go_to_hit(self, index: int) -> None:
-        """It wraps round at both ends."""
+        """Select a hit and reveal it. The index wraps round at both ends."""
         if self.hits:
             index %= len(self.hits)
             self._select(self.hits[index][:1], self.hits, index, self.query)
-            self.sought.emit(self.hits[index])
+            self.reveal_requested.emit(self.hits[index])
 
     def _select(self, span: Span, hits: Sequence[Span], hit: int | None, query: str = "") -> None:
         self.word = int(span[0]) if len(span) else None
         self._whole = span if len(span) > 1 else NOTHING
         self.hits, self.hit, self.query = hits, hit, query
-        self.selected.emit()
+        self.changed.emit()
 
     def _relay(self, change: Change) -> None:
         {
-            Change.STATE: self.progressed,
-            Change.PROGRESS: self.progressed,
-            Change.STALE: self.progressed,
-            Change.PLACE: self.placed,
-            Change.DOCUMENT: self.analyzed,
-            Change.CHOICE: self.chosen,
-            Change.CLIPPINGS: self.clipped,
-            Change.TEXT: self.clipped,
-            Change.VERDICT: self.judged,
+            Change.STATE: self.state_changed,
+            Change.PROGRESS: self.state_changed,
+            Change.STALE: self.state_changed,
+            Change.PLACE: self.place_loaded,
+            Change.DOCUMENT: self.document_changed,
+            Change.CHOICE: self.picks_changed,
+            Change.CLIPPINGS: self.word_images_changed,
+            Change.TEXT: self.word_images_changed,
+            Change.VERDICT: self.verdict_changed,
         }[change].emit()
         if change is Change.DOCUMENT:
-            self.selected.emit()
+            self.changed.emit()

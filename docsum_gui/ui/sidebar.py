@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QTabWidget
 from docsum_gui.app.application import Application
 from docsum_gui.ui.commands import Commands
 from docsum_gui.ui.folder.panel import FolderPanel
-from docsum_gui.ui.memory import recall, remember
+from docsum_gui.ui.preferences import recall, remember
 from docsum_gui.ui.viewer.thumbnails import Thumbnails
 
 FOLDER_WIDTH, THUMBNAILS_WIDTH = 310, 176  # pixels, at least
@@ -22,7 +22,7 @@ class Sidebar(QTabWidget):
         do.sidebar.triggered.connect(self._toggle)
 
     def follow_folder(self) -> None:
-        """A folder always brings the side bar with it. Otherwise it is as the reader left it."""
+        """Show the folder's list if there is one. Without one, the side bar is as the reader left it."""
         listed = self.folder.queue is not None
         self.setTabVisible(0, listed)
         self.tabBar().setVisible(listed)

@@ -32,7 +32,7 @@ class Status(QStatusBar):
             self.addPermanentWidget(widget)
         self.task.hide()
         self._opener.hide()
-        selection.analyzed.connect(self._show_route)
+        selection.document_changed.connect(self._show_route)
         self.messageChanged.connect(lambda _: self._opener.hide())
 
     def tell(self, message: str, result: Path | None = None) -> None:

@@ -7,12 +7,12 @@ from docsum_gui.ui import icons
 from docsum_gui.ui.commands import Commands, connect
 from docsum_gui.ui.controls import action_button, label, menu_button
 from docsum_gui.ui.menus import fill
-from docsum_gui.ui.search import Search
+from docsum_gui.ui.search import SearchBar
 from docsum_gui.ui.viewer.viewer import Viewer
 
 
 class ToolBar(QToolBar):
-    def __init__(self, viewer: Viewer, search: Search, do: Commands) -> None:
+    def __init__(self, viewer: Viewer, search: SearchBar, do: Commands) -> None:
         super().__init__("Tools", movable=False, iconSize=QSize(icons.SIDE, icons.SIDE))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._viewer = viewer

@@ -18,16 +18,16 @@ from docsum_gui.ui.dispatcher import MainThreadDispatcher
 from docsum_gui.ui.exporting import Exporting
 from docsum_gui.ui.folder.panel import FolderPanel
 from docsum_gui.ui.icons import application_icon
-from docsum_gui.ui.marking import Marking
-from docsum_gui.ui.memory import recall, remember
+from docsum_gui.ui.mark_commands import MarkCommands
 from docsum_gui.ui.menus import fill_menu_bar
-from docsum_gui.ui.notices import Problems, Stage
-from docsum_gui.ui.opening import Opening
-from docsum_gui.ui.search import Search
+from docsum_gui.ui.navigation import Navigation
+from docsum_gui.ui.notices import PageArea, ProblemBanner
+from docsum_gui.ui.opening import Opener
+from docsum_gui.ui.preferences import recall, remember
+from docsum_gui.ui.search import SearchBar
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.sidebar import Sidebar
 from docsum_gui.ui.status import Status
-from docsum_gui.ui.stepping import Stepping
 from docsum_gui.ui.summary.pane import SummaryPane
 from docsum_gui.ui.theme import SYSTEM, Theme
 from docsum_gui.ui.toolbar import ToolBar
@@ -42,7 +42,7 @@ SUMMARY_WIDTH = 460
 
 class Window(QMainWindow):
     def __init__(self, analysis: Pool, rendering: Pool) -> None:
-        """Rendering has a pool of its own, so that scrolling never queues behind analysis. The caller closes both."""
+        """Build the window on two pools, so that scrolling never queues behind analysis. The caller closes both."""
         super().__init__()
         self.setAcceptDrops(True)
         self.setWindowIcon(application_icon())
@@ -53,18 +53,18 @@ class Window(QMainWindow):
         self.do = do = Commands(self)
         self.selection = selection = Selection()
 
-        self.status, self.problems = Status(selection), Problems()
+        self.status, self.problems = Status(selection), ProblemBanner()
         self.viewer = Viewer(selection, self.renderer, do)
-        self.stage = Stage(selection, self.viewer, do)
+        self.page_area = PageArea(selection, self.viewer, do)
         self.folder = FolderPanel(application, selection, self.status, do)
         self.sidebar = Sidebar(application, self.folder, Thumbnails(selection, self.viewer, self.renderer), do)
         models = options.model_menu(self, application, do)
         self.summary = SummaryPane(application, selection, self.viewer, models, do)
-        self.search = Search(application, selection, Stepping(selection, self.viewer, do), self.viewer, do)
+        self.search = SearchBar(application, selection, Navigation(selection, self.viewer, do), self.viewer, do)
         self.tools = ToolBar(self.viewer, self.search, do)
         self.welcome = Welcome(application, do)
-        self.opening = Opening(self, application, selection, self.folder, do)
-        Marking(application, selection, self.status, do)
+        self.opening = Opener(self, application, selection, self.folder, do)
+        MarkCommands(application, selection, self.status, do)
         Exporting(application, selection, self.folder, self.status, do)
         options.connect_switches(application, self.status, do)
         steps, themes = (
@@ -94,7 +94,7 @@ class Window(QMainWindow):
 
     def _arrange(self) -> None:
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1, opaqueResize=True)
-        for part in (self.sidebar, self.stage, self.summary):
+        for part in (self.sidebar, self.page_area, self.summary):
             self._splitter.addWidget(part)
         self._splitter.setStretchFactor(1, 1)
         self._stack = QStackedWidget()
@@ -112,7 +112,7 @@ class Window(QMainWindow):
         do = self.do
         self.application.problems.connect(self.problems.report)
         self._splitter.splitterMoved.connect(lambda *_: remember(self.application, summary_width=self.summary.width()))
-        self.stage.blocked.connect(self._focus_when_blocked)
+        self.page_area.blocked.connect(self._focus_when_blocked)
         self.theme.changed.connect(do.tint)
         self.welcome.chosen.connect(self.opening.reopen)
         self.opening.opened.connect(self._show_what_is_open)
@@ -139,7 +139,7 @@ class Window(QMainWindow):
         """In a folder the next key is a verdict, so a password field must not take it unasked."""
         session = self.selection.session
         retrying = session is not None and session.source.password is not None
-        (self.folder.list if self.folder.queue and not retrying else self.stage.obstacle.password).setFocus()
+        (self.folder.list if self.folder.queue and not retrying else self.page_area.error_page.password).setFocus()
 
     def _show_title(self) -> None:
         session, queue = self.selection.session, self.folder.queue

@@ -74,7 +74,7 @@ class Reader:
     def click_passage(self, row, span=0):
         index, passage = self.sheet.model().index(row, 0), self.sheet.passages[row]
         self.sheet.scrollTo(index)
-        band = self.sheet.row_cache[row].bands(passage.spans[span])[0]
+        band = self.sheet.rows[row].bands(passage.spans[span])[0]
         self.click(self.sheet, band.center() + self.sheet.visualRect(index).topLeft().toPointF())
 
     def rows(self, kind):

@@ -25,10 +25,10 @@ def test_the_sheet_keeps_its_scroll_as_it_grows_and_reflows_to_the_pane(reader, 
     reader.settle()
     reader.sheet.doItemsLayout()
     assert bar.value() == 120
-    narrow = reader.sheet.row_cache[row].height
+    narrow = reader.sheet.rows[row].height
     reader.window.summary.setMinimumWidth(700)
-    reader.until(lambda: reader.sheet.row_cache[row].image.width() > 600)
-    assert reader.sheet.row_cache[row].height < narrow
+    reader.until(lambda: reader.sheet.rows[row].image.width() > 600)
+    assert reader.sheet.rows[row].height < narrow
 
 
 def test_a_click_on_the_sheet_goes_to_a_sentence_a_heading_or_a_phrase(reader, scanned_pdf):
@@ -43,10 +43,10 @@ def test_a_click_on_the_sheet_goes_to_a_sentence_a_heading_or_a_phrase(reader, s
         assert reader.sees(reader.sheet.passages[row].spans[0])
     (row,) = reader.rows(PassageKind.PHRASES)
     reader.click_passage(row, span=1)
-    assert tuple(reader.selection.selection) == reader.sheet.passages[row].spans[1]
+    assert tuple(reader.selection.span) == reader.sheet.passages[row].spans[1]
     assert len(reader.selection.hits) > 1
     reader.press("Left")
-    assert tuple(reader.selection.selection) == reader.sheet.passages[row].spans[0]
+    assert tuple(reader.selection.span) == reader.sheet.passages[row].spans[0]
 
 
 def test_a_part_of_the_sheet_stays_folded(reader, printed_pdf):

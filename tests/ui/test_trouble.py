@@ -20,10 +20,10 @@ def locked(printed_pdf, tmp_path):
 
 
 def test_the_password_is_asked_for_and_never_stored(reader, locked, home):
-    obstacle = reader.window.stage.obstacle
+    error_page = reader.window.page_area.error_page
     reader.window.opening.open([locked])
     for password, message in (("wrong", "locked.pdf is locked"), ("sesame", "does not open")):
-        reader.until(lambda: obstacle.isVisible() and message in obstacle.message.text())  # noqa: B023
+        reader.until(lambda: error_page.isVisible() and message in error_page.message.text())  # noqa: B023
         reader.press()
         reader.type(password)
         reader.press("Return")
@@ -36,7 +36,7 @@ def test_the_password_is_asked_for_and_never_stored(reader, locked, home):
 def test_a_locked_file_does_not_swallow_the_next_verdict(reader, locked, article):
     reader.open(article, locked)
     reader.press("K")
-    reader.until(reader.window.stage.obstacle.password.isVisible)
+    reader.until(reader.window.page_area.error_page.password.isVisible)
     reader.press("S")
     reader.until(lambda: [entry.verdict for entry in reader.window.folder.queue.entries] == ["keep", "skip"])
 
@@ -45,25 +45,25 @@ def test_a_locked_file_does_not_swallow_the_next_verdict(reader, locked, article
 def test_a_failure_names_the_file_as_plain_text(reader, tmp_path):
     (path := tmp_path / "<b>R&D [*].pdf").write_text("not a document")
     reader.window.opening.open([path])
-    reader.until(reader.window.stage.obstacle.isVisible)
-    assert reader.window.stage.obstacle.message.text().startswith("<b>R&D [*].pdf is not a document")
+    reader.until(reader.window.page_area.error_page.isVisible)
+    assert reader.window.page_area.error_page.message.text().startswith("<b>R&D [*].pdf is not a document")
     assert reader.window.windowHandle().title().startswith("<b>R&D [*].pdf")
     assert {label.textFormat() for label in reader.window.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
 
 
 def test_a_file_that_changes_or_vanishes_is_reported(reader, article, scanned_pdf):
     reader.open(article)
-    stage = reader.window.stage
+    page_area = reader.window.page_area
     article.write_bytes(scanned_pdf.read_bytes())
-    reader.until(stage.banner.isVisible)
-    assert "article.pdf has changed" in stage.notice.text()
+    reader.until(page_area.banner.isVisible)
+    assert "article.pdf has changed" in page_area.notice.text()
     reader.press("F5")
     reader.settle()
-    assert (reader.session.document.layout.route, stage.banner.isVisible()) == ("image", False)
+    assert (reader.session.document.layout.route, page_area.banner.isVisible()) == ("image", False)
     if sys.platform != "win32":  # where an open file cannot be deleted
         article.unlink()
         reader.session.check_file()
-        reader.until(lambda: "moved or deleted" in stage.notice.text())
+        reader.until(lambda: "moved or deleted" in page_area.notice.text())
         reader.press("Ctrl+=")
         reader.settle()
         assert reader.pixels().min() < 50
@@ -102,3 +102,12 @@ def test_leaving_in_the_middle_of_an_analysis_leaves_no_process(scanned_pdf):
         assert "Traceback" not in program.communicate(timeout=60)[1]
     assert program.returncode == 130
     assert not psutil.wait_procs(workers, timeout=10)[1]
+
+
+def test_a_failure_to_save_is_not_hidden_behind_an_older_notice(reader):
+    banner = reader.window.problems
+    reader.window.application.problems.emit("One file was left out")
+    reader.window.application.problems.emit("Marks could not be saved")
+    assert (banner.text.text(), banner.dismiss.text()) == ("Marks could not be saved", "Next of 2")
+    banner.dismiss.click()
+    assert (banner.text.text(), banner.dismiss.text()) == ("One file was left out", "Dismiss")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from docsum_gui.pages.files import open_source
 from docsum_gui.ui.viewer import renderer
-from docsum_gui.ui.viewer.overlay import Step
+from docsum_gui.ui.viewer.overlay import OverlayStep
 
 
 def page_on_screen(reader, page):
@@ -181,13 +181,13 @@ def test_the_overlay_is_off_by_default_and_each_step_draws(reader, scanned_pdf):
     assert not overlay.steps
     reader.press("F12")
     assert overlay.steps
-    for step in Step:
+    for step in OverlayStep:
         overlay.steps = {step}
         assert np.any(reader.pixels() != plain, axis=2).sum() > 200, step
 
 
 def test_old_tiles_are_dropped(reader, printed_pdf, monkeypatch):
-    monkeypatch.setattr(renderer, "BUDGET", 1)
+    monkeypatch.setattr(renderer, "CACHE_BYTES", 1)
     reader.open(printed_pdf)
     first = reader.viewer.arrangement.scale(0)
     reader.press("Ctrl+-")

@@ -31,7 +31,7 @@ from docsum_gui.ui.dialogs.results import Results
 from docsum_gui.ui.dialogs.training import Training
 from docsum_gui.ui.dispatcher import MainThreadDispatcher
 from docsum_gui.ui.icons import icon
-from docsum_gui.ui.memory import recall
+from docsum_gui.ui.preferences import recall
 from docsum_gui.ui.theme import colours
 
 ABOUT = (
@@ -96,7 +96,7 @@ class RetrainDialog(QDialog):
         self._application.run(find_pairs, folder, done=arrive, failed=lambda error: arrive(NO_PAIRS, str(error)))
 
     def _list(self, problems: Sequence[Problem]) -> None:
-        """Problems come first, where they are seen."""
+        """ProblemBanner come first, where they are seen."""
         folder, left_out = Path(self.folder.text()), {problem.path for problem in problems}
         sound = [pair for pair in self._survey.pairs if pair.document not in left_out]
         self.pairs.clear()

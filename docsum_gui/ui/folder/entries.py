@@ -12,8 +12,8 @@ from docsum_gui.model.marks import Verdict
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.ui.controls import counted, smaller
 from docsum_gui.ui.icons import icon
-from docsum_gui.ui.pictures import to_ink
-from docsum_gui.ui.rows import PaintedList
+from docsum_gui.ui.images import to_ink
+from docsum_gui.ui.painted_list import PaintedList
 from docsum_gui.ui.theme import MID_GREY, PIN_EDGE, colours
 
 LEFT, RIGHT, PADDING = 42, 14, 5  # pixels; the verdict's badge stands on the left

@@ -12,7 +12,7 @@ from docsum_gui.model.marks import Verdict
 from docsum_gui.ui.commands import Commands, connect, enable
 from docsum_gui.ui.controls import action_button, choice, column, frame, label, progress_bar, row
 from docsum_gui.ui.folder.entries import Entries
-from docsum_gui.ui.memory import recall, remember
+from docsum_gui.ui.preferences import recall, remember
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.status import Status
 
@@ -55,7 +55,7 @@ class FolderPanel(QFrame):
         connect({action: partial(self._judge, verdict) for action, verdict in self._verdicts.items()})
         connect({do.undecide: lambda: self._judge(None)})
         connect({do.next_document: lambda: self._step(+1), do.previous_document: lambda: self._step(-1)})
-        selection.judged.connect(self._update_commands)
+        selection.verdict_changed.connect(self._update_commands)
 
     def show_queue(self, queue: FolderQueue | None) -> None:
         """The pile that was shown is closed."""

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter
 
 from docsum_gui.sheet.typeset import Label, Tone, TypesetPassage
-from docsum_gui.ui.pictures import to_image, to_ink
+from docsum_gui.ui.images import to_image, to_ink
 from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer.canvas import to_rect
 

@@ -16,9 +16,9 @@ from docsum_gui.ui.controls import (
     row,
 )
 from docsum_gui.ui.selection import Selection
-from docsum_gui.ui.summary.progress import Progress
-from docsum_gui.ui.summary.sheet import Sheet
-from docsum_gui.ui.summary.why import Why
+from docsum_gui.ui.summary.progress import AnalysisProgress
+from docsum_gui.ui.summary.sheet import SheetView
+from docsum_gui.ui.summary.why import WhyPanel
 from docsum_gui.ui.viewer.viewer import Viewer
 
 SLIDER_END = 40  # sentences, so that each has room on the track; the keys go on beyond it
@@ -40,8 +40,8 @@ class SummaryPane(QFrame):
         self.length.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.model = menu_button("Model", models)
         self.warning = label(look="warning", wrap=True)
-        self.sheet, self.why = Sheet(application, selection, viewer, do), Why(selection, do)
-        self.progress = Progress(selection, do)
+        self.sheet, self.why = SheetView(application, selection, viewer, do), WhyPanel(selection, do)
+        self.progress = AnalysisProgress(selection, do)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.progress)
         self._stack.addWidget(self.sheet)
@@ -52,9 +52,9 @@ class SummaryPane(QFrame):
         self.setLayout(layout)
         self.slider.valueChanged.connect(self._set_length)
         connect({do.longer: lambda: self._lengthen(+1), do.shorter: lambda: self._lengthen(-1)})
-        selection.progressed.connect(self._show_state)
-        selection.chosen.connect(self._show_length)
-        selection.analyzed.connect(self._show_model)
+        selection.state_changed.connect(self._show_state)
+        selection.picks_changed.connect(self._show_length)
+        selection.document_changed.connect(self._show_model)
         application.changed.connect(self._show_model)
 
     def _set_length(self, length: int) -> None:

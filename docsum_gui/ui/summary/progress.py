@@ -11,7 +11,7 @@ from docsum_gui.ui.selection import Selection
 QUIET_MS = 300  # a document that was analyzed before is there sooner, and no progress need flash by
 
 
-class Progress(QFrame):
+class AnalysisProgress(QFrame):
     def __init__(self, selection: Selection, do: Commands) -> None:
         super().__init__()
         self.setProperty("look", "paper")
@@ -26,7 +26,7 @@ class Progress(QFrame):
         self._quiet.timeout.connect(self._follow)
         selection.switched.connect(self._quiet.start)
         connect({do.cancel: lambda: selection.session.cancel() if selection.session else None})
-        selection.progressed.connect(self._follow)
+        selection.state_changed.connect(self._follow)
 
     def _follow(self) -> None:
         session = self._selection.session

@@ -31,16 +31,16 @@ NAMES = {
 }  # for a screen reader, before the label
 
 
-class Look(NamedTuple):
+class RowStyle(NamedTuple):
     width: int  # of the pane, in pixels
     ratio: float  # of the screen's own pixels to those
     colours: Colours
 
 
-class Proof:
-    """Positions are in pixels from the top left of the passage's row."""
+class SheetRow:
+    """A passage typeset for the pane. Positions are in pixels from the top left of its row."""
 
-    def __init__(self, passage: Passage, clipping: PassageImages | None, look: Look) -> None:
+    def __init__(self, passage: Passage, clipping: PassageImages | None, look: RowStyle) -> None:
         self.clipping, self.look = clipping, look
         self._passage = passage
         self._setting = set_passage(passage, clipping, (look.width - 2 * MARGIN) / SCALE)
@@ -83,11 +83,11 @@ class Proof:
 class RowCache:
     def __init__(self) -> None:
         self.unfinished = False
-        self._kept: dict[Passage, Proof] = {}
+        self._cache: dict[Passage, SheetRow] = {}
 
     def of(
-        self, passages: Sequence[Passage], clippings: Mapping[Passage, PassageImages], look: Look
-    ) -> list[tuple[Passage, Proof]]:
+        self, passages: Sequence[Passage], clippings: Mapping[Passage, PassageImages], look: RowStyle
+    ) -> list[tuple[Passage, SheetRow]]:
         """Sets for one slice of time. What is still to be set then is left out, or keeps its old look.
 
         So is a passage whose words have not been cut yet.
@@ -95,15 +95,15 @@ class RowCache:
         deadline, ready = time.perf_counter() + SLICE_SECONDS, []
         self.unfinished = fresh = False
         for passage in passages:
-            proof, clipping = self._kept.get(passage), clippings.get(passage)
+            drawn, clipping = self._cache.get(passage), clippings.get(passage)
             if passage.spans and not clipping:
                 continue
-            if not (proof and proof.look == look and proof.clipping is clipping):
+            if not (drawn and drawn.look == look and drawn.clipping is clipping):
                 if fresh and time.perf_counter() > deadline:
                     self.unfinished = True
                 else:
-                    proof, fresh = Proof(passage, clipping, look), True
-                    self._kept[passage] = proof
-            if proof:
-                ready.append((passage, proof))
+                    drawn, fresh = SheetRow(passage, clipping, look), True
+                    self._cache[passage] = drawn
+            if drawn:
+                ready.append((passage, drawn))
         return ready

@@ -9,11 +9,11 @@ from docsum_gui.app.application import Application
 from docsum_gui.sheet.content import Passage, PassageKind
 from docsum_gui.ui.commands import Commands
 from docsum_gui.ui.icons import icon
-from docsum_gui.ui.memory import recall, remember
 from docsum_gui.ui.menus import RULE, fill
-from docsum_gui.ui.rows import PaintedList
+from docsum_gui.ui.painted_list import PaintedList
+from docsum_gui.ui.preferences import recall, remember
 from docsum_gui.ui.selection import Selection
-from docsum_gui.ui.summary.row_cache import MARGIN, Look, Proof, RowCache
+from docsum_gui.ui.summary.row_cache import MARGIN, RowCache, RowStyle, SheetRow
 from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer.viewer import Viewer
 
@@ -21,16 +21,16 @@ PIN = QRectF(2, 18, 15, 15)  # pixels from a sentence's corner: under its page n
 CHEVRON, CHEVRON_TOP = 16, 15  # pixels: its side, and its place beside the name of a part
 
 
-class Sheet(PaintedList):
+class SheetView(PaintedList):
     def __init__(self, application: Application, selection: Selection, viewer: Viewer, do: Commands) -> None:
         super().__init__("Summary sheet", "paper")
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # else it would reflow as it grows
         self.passages: list[Passage] = []
-        self.row_cache: list[Proof] = []  # one for each
+        self.rows: list[SheetRow] = []  # one for each
         self._application, self._selection, self._viewer, self._do = application, selection, viewer, do
         self._texts = QStringListModel(self)
         self.setModel(self._texts)
-        self._kept = RowCache()
+        self._cache = RowCache()
         self._part = 0  # which span of the current passage
         self._pointer: QPointF | None = None  # during a click
         self._soon = QTimer(self, singleShot=True, interval=1)
@@ -42,14 +42,14 @@ class Sheet(PaintedList):
         self.clicked.connect(self._fold)
         self.doubleClicked.connect(self._pin)
         selection.switched.connect(self._start_over)
-        selection.chosen.connect(self._refresh)
-        selection.clipped.connect(self._refresh)
-        selection.selected.connect(self._follow)
+        selection.picks_changed.connect(self._refresh)
+        selection.word_images_changed.connect(self._refresh)
+        selection.changed.connect(self._follow)
 
     @property
     def is_whole(self) -> bool:
         """Whether all that the summary holds has been cut and set."""
-        return 0 < len(self.passages) == len(self._wanted()) and not self._kept.unfinished
+        return 0 < len(self.passages) == len(self._wanted()) and not self._cache.unfinished
 
     def show_sentences(self) -> None:
         """Bring the key sentences into view, if the abstract or the contents have pushed them all out."""
@@ -58,27 +58,27 @@ class Sheet(PaintedList):
             self.scrollTo(self._texts.index(rows[0] - 1), self.ScrollHint.PositionAtTop)
 
     def row_height(self, row: int) -> int:
-        return self.row_cache[row].height
+        return self.rows[row].height
 
     def responds(self, row: int) -> bool:
         return self.passages[row].kind in (PassageKind.SENTENCE, PassageKind.CONTENTS)
 
     def paint_row(self, painter: QPainter, row: int, rect: QRectF) -> None:
-        passage, proof, session = self.passages[row], self.row_cache[row], self._selection.session
+        passage, drawn, session = self.passages[row], self.rows[row], self._selection.session
         painter.translate(rect.topLeft())
         if passage.spans and not self.responds(row) and row == self.currentIndex().row():
-            for band in proof.bands(passage.spans[self._part % len(passage.spans)]):
+            for band in drawn.bands(passage.spans[self._part % len(passage.spans)]):
                 painter.fillRect(band.adjusted(-3, 0, 3, 0), QColor(colours().chosen))
-        painter.drawImage(proof.corner, proof.image)
+        painter.drawImage(drawn.corner, drawn.image)
         if passage.kind is PassageKind.SECTION:
             chevron = icon("down" if self._is_folded(passage) else "up", colours().faint, CHEVRON)
             chevron.paint(painter, round(rect.width()) - MARGIN - CHEVRON, CHEVRON_TOP, CHEVRON, CHEVRON)
         elif session and passage.kind is PassageKind.SENTENCE and passage.index in session.pinned:
-            icon("pin", colours().accent, round(PIN.width())).paint(painter, PIN.translated(proof.corner).toRect())
+            icon("pin", colours().accent, round(PIN.width())).paint(painter, PIN.translated(drawn.corner).toRect())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self.row_cache and self.row_cache[0].look != self._look():  # another theme or screen
+        if self.rows and self.rows[0].look != self._look():  # another theme or screen
             self._soon.start()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -107,7 +107,7 @@ class Sheet(PaintedList):
         part = 0
         if self._pointer is not None and self.passages[row].spans:
             corner = self.visualRect(self._texts.index(row)).topLeft().toPointF()
-            part = self.row_cache[row].nearest_span(self._pointer - corner)
+            part = self.rows[row].nearest_span(self._pointer - corner)
         self._open(self.passages[row], part)
 
     def _open(self, passage: Passage, part: int) -> None:
@@ -119,7 +119,7 @@ class Sheet(PaintedList):
             self._viewer.jump(document.layout.leaves[passage.figures[self._part].leaf].page)
         elif passage.kind is PassageKind.PHRASES:
             self._selection.find_like(span)
-            self._selection.sought.emit(span)
+            self._selection.reveal_requested.emit(span)
         else:
             self._selection.go_to(span)
         self.viewport().update()
@@ -132,7 +132,7 @@ class Sheet(PaintedList):
         self._menu.popup(self.viewport().mapToGlobal(position))
 
     def _start_over(self) -> None:
-        self._kept = RowCache()
+        self._cache = RowCache()
         self._refresh()
         self.scrollToTop()
 
@@ -159,20 +159,20 @@ class Sheet(PaintedList):
             remember(self._application, **{f"folded {section.label}": not self._is_folded(section)})
             self._refresh()
 
-    def _look(self) -> Look:
-        return Look(self.viewport().width(), self.devicePixelRatioF(), colours())
+    def _look(self) -> RowStyle:
+        return RowStyle(self.viewport().width(), self.devicePixelRatioF(), colours())
 
     def _refresh(self) -> None:
         session = self._selection.session
-        rows = self._kept.of(self._wanted(), session.clippings if session else {}, self._look())
+        rows = self._cache.of(self._wanted(), session.clippings if session else {}, self._look())
         current = self.passages[self.currentIndex().row()] if self.currentIndex().isValid() else None
-        self.passages, self.row_cache = [passage for passage, _ in rows], [proof for _, proof in rows]
-        self._texts.setStringList([proof.spoken for proof in self.row_cache])
+        self.passages, self.rows = [passage for passage, _ in rows], [drawn for _, drawn in rows]
+        self._texts.setStringList([drawn.spoken for drawn in self.rows])
         self.setAutoScroll(False)
         self.set_current(self.passages.index(current) if current and current in self.passages else -1)
         self._follow()
         self.setAutoScroll(True)
-        if self._kept.unfinished:
+        if self._cache.unfinished:
             self._soon.start()
 
     def _follow(self) -> None:

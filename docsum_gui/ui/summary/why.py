@@ -15,7 +15,7 @@ RAISED, LOWERED = 3, 2  # the strongest reasons shown of each kind, unless the o
 FULL_WEIGHT = 1.5  # log odds that fill a bar
 
 
-class Why(QFrame):
+class WhyPanel(QFrame):
     def __init__(self, selection: Selection, do: Commands) -> None:
         super().__init__()
         self.setProperty("look", "foot")
@@ -32,8 +32,8 @@ class Why(QFrame):
         buttons = action_button(do.pin, "outlined"), action_button(do.reject, "outlined"), action_button(do.deselect)
         head = row(label("Why this sentence", "strong"), STRETCH, *buttons, spacing=5)
         self.setLayout(column(head, self.standing, reasons, margins=(16, 8, 8, 12), spacing=5))
-        selection.selected.connect(self._explain)
-        selection.chosen.connect(self._explain)
+        selection.changed.connect(self._explain)
+        selection.picks_changed.connect(self._explain)
 
     def _explain(self) -> None:
         session, ranking, sentence = self._selection.session, self._selection.ranking, self._selection.sentence

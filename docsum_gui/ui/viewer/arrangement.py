@@ -28,7 +28,7 @@ def placement(size: PageSize, turns: int, rect: QRectF) -> QTransform:
 
 
 class Arrangement:
-    """Fitting goes page by page, so that one fold-out or one wrong dpi tag does not shrink all the others."""
+    """The pages in one column. Each is fitted alone, so that a fold-out or a wrong dpi tag shrinks no other."""
 
     def __init__(self, sizes: Sequence[PageSize], turns: Mapping[int, int], zoom: float, view: QSize) -> None:
         self.sizes = sizes
@@ -71,7 +71,7 @@ class Arrangement:
         )
 
     def page_at(self, y: float) -> int:
-        """The gap above a page counts as part of it."""
+        """The page at this height of the column. The gap above a page counts as part of it."""
         return max(0, min(int(np.searchsorted(self._tops, y + GAP, "right")), len(self)) - 1)
 
     def pages_in(self, area: QRectF) -> range:

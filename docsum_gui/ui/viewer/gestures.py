@@ -11,7 +11,7 @@ NOTCH = 120  # eighths of a degree, as Qt counts a wheel
 
 
 class Gestures(QObject):
-    """Positions are in the viewport."""
+    """Turns mouse events into signals, with positions in the viewport."""
 
     clicked = Signal(QPointF)
     double_clicked = Signal(QPointF)

@@ -28,7 +28,7 @@ class Highlights:
         self._outlines: dict[bytes, dict[int, list[Quad]]] = {}
         self._hits: Sequence[Span] = ()
         self._hit_pages: Ints = np.empty((0, 2), int)
-        selection.analyzed.connect(self._outlines.clear)
+        selection.document_changed.connect(self._outlines.clear)
 
     def outlines(self, span: Span) -> dict[int, list[Quad]]:
         """By page, a quadrilateral for each line of the span."""
@@ -58,14 +58,14 @@ class Highlights:
             return
         spans = [heading.words for heading in document.headings] + ([] if document.title is None else [document.title])
         clear = self._lines(spans, _pages(document, spans), page) + self._sentences(document, session.chosen, page)
-        clear += self._of(self._selection.selection, page)
+        clear += self._of(self._selection.span, page)
         veil = _path(clear).simplified()
         veil.addRect(0, 0, *document.layout.pages[page])
         veil.setFillRule(Qt.FillRule.OddEvenFill)
         painter.fillPath(veil, VEIL)
 
     def paint_marks(self, painter: QPainter, page: int) -> None:
-        """Shapes, so that no mark depends on its colour alone."""
+        """Draw rejections, pins and bounds as shapes, so that no mark depends on its colour alone."""
         session, document = self._selection.session, self._selection.document
         if session is None or document is None:
             return
@@ -85,7 +85,7 @@ class Highlights:
         if document is None:
             return
         painter.setPen(_pen(theme.PIN_EDGE, 1.5))
-        painter.drawPath(_path(_joined(self._of(selection.selection, page))).simplified())
+        painter.drawPath(_path(_joined(self._of(selection.span, page))).simplified())
         painter.setPen(_pen(theme.HIT, 1.2))
         if self._hits is not selection.hits:  # there may be thousands, so their pages are found only once
             self._hits, self._hit_pages = selection.hits, _pages(document, selection.hits)
@@ -108,7 +108,7 @@ class Highlights:
 
 
 def _pages(document: Document, spans: Sequence[Span]) -> Ints:
-    """Of each span's first and last word."""
+    """The pages of each span's first and last word."""
     return document.layout.pages_of(np.array([(span[0], span[-1]) for span in spans], int).reshape(-1, 2))
 
 

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 
-class History(Generic[T]):
+class JumpHistory(Generic[T]):
     def __init__(self) -> None:
         self.behind: list[T] = []
         self.ahead: list[T] = []

@@ -29,7 +29,7 @@ GOLDEN = 0.618034  # of the colour wheel: a step that keeps classes with close n
 WASH = 0.28  # opacity
 
 
-class Step(Enum):
+class OverlayStep(Enum):
     BLOCKS = ("Blocks in order", "Blocks are numbered in reading order, each with its role.")
     FONTS = ("Fonts", "Blue is the body's size, orange larger, grey smaller. Bold is framed and italic underlined.")
     CLASSES = ("Word classes", "Words of one class share a colour and a number. Words seen once are left plain.")
@@ -42,7 +42,7 @@ class Step(Enum):
 
 class Overlay:
     def __init__(self, selection: Selection) -> None:
-        self.steps: set[Step] = set()
+        self.steps: set[OverlayStep] = set()
         self._selection = selection
 
     def paint(self, painter: QPainter, page: int) -> None:
@@ -55,18 +55,18 @@ class Overlay:
             painter.save()
             painter.setTransform(QTransform(*leaf.matrix.T.ravel().tolist()), combine=True)
             rows = np.flatnonzero(document.words.leaf == number)
-            if Step.FONTS in self.steps:
+            if OverlayStep.FONTS in self.steps:
                 _fonts(painter, document, rows)
-            if Step.CLASSES in self.steps:
+            if OverlayStep.CLASSES in self.steps:
                 _classes(painter, document, rows)
-            if Step.STOP_WORDS in self.steps:
+            if OverlayStep.STOP_WORDS in self.steps:
                 terms = document.words.term[rows]
                 keywords = [document.words.term[keyword.words[0]] for keyword in ranking.keywords]
                 _wash(painter, document, rows[np.isin(terms, list(ranking.stop_terms))], GREY)
                 _wash(painter, document, rows[np.isin(terms, keywords)], GREEN, framed=True)
-            if Step.SENTENCES in self.steps:
+            if OverlayStep.SENTENCES in self.steps:
                 _sentences(painter, document, number)
-            if Step.BLOCKS in self.steps:
+            if OverlayStep.BLOCKS in self.steps:
                 _blocks(painter, document, number)
             painter.restore()
 

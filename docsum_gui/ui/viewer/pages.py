@@ -11,7 +11,7 @@ from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer import canvas
 from docsum_gui.ui.viewer.arrangement import ACTUAL_SIZE, FIT_PAGE, FIT_WIDTH, GAP, Arrangement
 from docsum_gui.ui.viewer.renderer import Need, Renderer
-from docsum_gui.ui.viewer.ticks import TickBar
+from docsum_gui.ui.viewer.scroll_bar import TickBar
 from docsum_gui.ui.viewer.tiles import Tile, tiles_over
 
 MIN_ZOOM, MAX_ZOOM = 0.05, 16.0
@@ -20,7 +20,7 @@ GLIDE_MS = 160  # long enough for the eye to follow a short jump
 READING_LINE = 0.3  # the share of the view's height at which the reader is taken to look
 
 
-class Spot(NamedTuple):
+class ScrollPosition(NamedTuple):
     """The top of the view, in terms that outlast a zoom."""
 
     page: int
@@ -45,7 +45,7 @@ class PageView(QAbstractScrollArea):
         self.arrangement = Arrangement((), {}, self.zoom, self.size())
         self.is_sharp = False  # the last painting lacked no tile
         self._renderer = renderer
-        self._spot = Spot(0, 0)
+        self._position = ScrollPosition(0, 0)
         self._glide = QVariantAnimation(self, duration=GLIDE_MS, easingCurve=QEasingCurve(QEasingCurve.Type.OutCubic))
         self._glide.valueChanged.connect(self.bar.setValue)
         self.bar.actionTriggered.connect(self._glide.stop)
@@ -58,8 +58,8 @@ class PageView(QAbstractScrollArea):
         return QRectF(QPointF(self.horizontalScrollBar().value(), self.bar.value()), self.viewport().size())
 
     @property
-    def spot(self) -> Spot:
-        return self._spot
+    def position(self) -> ScrollPosition:
+        return self._position
 
     @property
     def is_gliding(self) -> bool:
@@ -84,13 +84,13 @@ class PageView(QAbstractScrollArea):
         """The page under a position in the viewport, and the point on it."""
         return self.arrangement.locate(position + self.area.topLeft())
 
-    def go_to(self, spot: Spot) -> None:
-        """The spot is kept until there are pages to show it on."""
+    def go_to(self, position: ScrollPosition) -> None:
+        """Scroll to a position, now or once there are pages to show."""
         self._glide.stop()
         if len(self.arrangement):
-            rect = self.arrangement.rect(max(0, min(spot.page, len(self.arrangement) - 1)))
-            self.bar.setValue(round(rect.top() - GAP + spot.offset * rect.height()))
-        self._spot = spot
+            rect = self.arrangement.rect(max(0, min(position.page, len(self.arrangement) - 1)))
+            self.bar.setValue(round(rect.top() - GAP + position.offset * rect.height()))
+        self._position = position
 
     def reveal(self, rect: QRectF) -> None:
         """Scroll to a part of the column, gliding if it is near."""
@@ -113,7 +113,7 @@ class PageView(QAbstractScrollArea):
             self._arrange()
 
     def set_zoom(self, zoom: float, about: QPointF | None = None) -> None:
-        """What lies at `about` in the viewport stays there. By default that is the middle."""
+        """Zoom about a point of the viewport, by default its middle."""
         self.zoom = zoom if zoom in (FIT_WIDTH, FIT_PAGE) else min(max(zoom, MIN_ZOOM), MAX_ZOOM)
         if not len(self.arrangement):
             return
@@ -121,7 +121,7 @@ class PageView(QAbstractScrollArea):
         current, (page, point) = self.page, self.locate(about)
         self._arrange()
         if self.zoom == FIT_PAGE:
-            self.go_to(Spot(current, 0))
+            self.go_to(ScrollPosition(current, 0))
         else:
             corner = (self.arrangement.transform(page).map(point) - about).toPoint()
             self.horizontalScrollBar().setValue(corner.x())
@@ -145,7 +145,7 @@ class PageView(QAbstractScrollArea):
         if len(self.arrangement):
             page = self.arrangement.page_at(self.bar.value())
             rect = self.arrangement.rect(page)
-            self._spot = Spot(page, (self.bar.value() + GAP - rect.top()) / rect.height())
+            self._position = ScrollPosition(page, (self.bar.value() + GAP - rect.top()) / rect.height())
             self.moved.emit()
         self.viewport().update()
 
@@ -167,7 +167,7 @@ class PageView(QAbstractScrollArea):
         self._renderer.want(Need.NEARBY, nearby)
 
     def _arrange(self) -> None:
-        spot, view, across = self._spot, self.viewport().size(), self.horizontalScrollBar()
+        position, view, across = self._position, self.viewport().size(), self.horizontalScrollBar()
         sideways = across.value() / across.maximum() if across.maximum() else 0.5
         self.arrangement = Arrangement(self._renderer.sizes, self.turns, self.zoom, view)
         self.is_sharp = False
@@ -179,7 +179,7 @@ class PageView(QAbstractScrollArea):
             bar.setPageStep(shown - (GAP if self.zoom == FIT_PAGE else LINE_STEP))
             bar.setSingleStep(LINE_STEP)
         across.setValue(round(sideways * across.maximum()))
-        self.go_to(spot)
+        self.go_to(position)
         self.viewport().update()
         self.arranged.emit()
         self.moved.emit()

@@ -1,5 +1,6 @@
 """The window's side of the render process: asks for one tile at a time, and remembers the answers."""
 
+import logging
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -16,12 +17,14 @@ from docsum_gui.model.layout import PageSize
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import Source
 from docsum_gui.ui.dispatcher import MainThreadDispatcher
-from docsum_gui.ui.pictures import to_image
+from docsum_gui.ui.images import to_image
 from docsum_gui.ui.viewer import tiles
-from docsum_gui.ui.viewer.tiles import Edition, Tile
+from docsum_gui.ui.viewer.tiles import OpenSource, Tile
 
-BUDGET = 80 << 20  # bytes of tiles to keep: about twenty pages at reading size
-PATIENCE = 60  # seconds; the largest page that we open takes a fraction of this
+log = logging.getLogger(__name__)
+
+CACHE_BYTES = 80 << 20  # bytes of tiles to keep: about twenty pages at reading size
+TIMEOUT = 60  # seconds; the largest page that we open takes a fraction of this
 
 
 class Need(IntEnum):
@@ -33,7 +36,7 @@ class Need(IntEnum):
 
 
 class Renderer(QObject):
-    """Nothing queues: when the process is free it gets the tile most wanted now, so stale requests just lapse."""
+    """Gives the render process the tile most wanted whenever it is free. Nothing queues, so stale requests lapse."""
 
     measured = Signal()
     drawn = Signal(int)  # the page
@@ -43,7 +46,7 @@ class Renderer(QObject):
         self.sizes: tuple[PageSize, ...] = ()
         self._dispatcher = dispatcher
         self._pool = pool
-        self._edition: Edition | None = None
+        self._opened: OpenSource | None = None
         self._task: Future[Any] | None = None
         self._wanted: dict[Need, Sequence[Tile]] = dict.fromkeys(Need, ())
         self._images: OrderedDict[Tile, QImage] = OrderedDict()  # the last used comes last
@@ -64,7 +67,7 @@ class Renderer(QObject):
         self._ask_next()
 
     def image(self, tile: Tile) -> QImage | None:
-        """None until it is drawn, and a null image if it cannot be."""
+        """A tile's picture: None until it is drawn, and a null image if it cannot be."""
         if tile in self._images:
             self._images.move_to_end(tile)
         return self._images.get(tile)
@@ -74,30 +77,32 @@ class Renderer(QObject):
         found = [(tile, image) for tile, image in self._images.items() if (tile.page, tile.turns) == (page, turns)]
         return sorted(found, key=lambda pair: pair[0].scale)
 
-    def _measure(self, measured: tuple[Edition, tuple[PageSize, ...]] | None) -> None:
-        self._edition, self.sizes = measured or (None, ())
+    def _measure(self, measured: tuple[OpenSource, tuple[PageSize, ...]] | None) -> None:
+        self._opened, self.sizes = measured or (None, ())
         self.measured.emit()
 
     def _ask_next(self) -> None:
         missing = (tile for tile in chain(*self._wanted.values()) if tile not in self._images)
-        if self._edition and not self._task and (tile := next(missing, None)):
-            self._ask(partial(self._keep, tile), tiles.draw_tile, self._edition, tile)
+        if self._opened and not self._task and (tile := next(missing, None)):
+            self._ask(partial(self._keep, tile), tiles.draw_tile, self._opened, tile)
 
     def _ask(self, receive: Callable[[Any], None], function: Callable[..., Any], *arguments: Any) -> None:
-        """A failure is received as None. The analysis meets the same fault, and it tells the reader the cause."""
+        """Run a task. A failure is logged and received as None: the analysis tells the reader the cause."""
 
         def finish() -> None:
             if task is self._task and not task.cancelled():
                 self._task = None
-                receive(None if task.exception() else task.result())
+                if error := task.exception():
+                    log.warning("%s failed: %r", function.__name__, error)
+                receive(None if error else task.result())
                 self._ask_next()
 
-        task = self._task = self._pool.submit(function, *arguments, seconds=PATIENCE)
+        task = self._task = self._pool.submit(function, *arguments, seconds=TIMEOUT)
         task.add_done_callback(lambda _: self._dispatcher.post(finish))
 
     def _keep(self, tile: Tile, pixels: Pixels | None) -> None:
         self._images[tile] = QImage() if pixels is None else to_image(pixels)
-        excess = sum(kept.sizeInBytes() for kept in self._images.values()) - BUDGET
+        excess = sum(kept.sizeInBytes() for kept in self._images.values()) - CACHE_BYTES
         wanted = set(chain(*self._wanted.values()))
         for old in [old for old in self._images if old not in wanted]:
             if excess > 0:

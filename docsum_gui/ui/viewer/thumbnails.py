@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, QSize, QStringListModel, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 
 from docsum_gui.model.layout import Box
-from docsum_gui.ui.rows import PaintedList
+from docsum_gui.ui.painted_list import PaintedList
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer import canvas
@@ -30,7 +30,7 @@ class Thumbnails(PaintedList):
         self.picked.connect(view.jump)
         self._soon = QTimer(self, singleShot=True, interval=LAG_MS)
         self._soon.timeout.connect(self.viewport().update)
-        selection.chosen.connect(self._soon.start)
+        selection.picks_changed.connect(self._soon.start)
         view.arranged.connect(self.viewport().update)
         view.moved.connect(lambda: self.set_current(view.page))
 

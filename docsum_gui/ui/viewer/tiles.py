@@ -14,7 +14,7 @@ SIDE = 1536  # pixels; a page at reading size is one tile, since every tile deco
 INSET = 0.25  # pixels; keeps a renderer that rounds outwards from adding a row
 
 
-class Edition(NamedTuple):
+class OpenSource(NamedTuple):
     """A source as it was when it was put on view. It stays open, so its pages outlast a file that is deleted."""
 
     source: Source
@@ -48,13 +48,13 @@ def warm_up() -> None:
     import docsum_gui.pages.pdf  # noqa: F401
 
 
-def measure(source: Source) -> tuple[Edition, tuple[PageSize, ...]]:
-    edition = Edition(source, source.version())
-    return edition, keep_open(*edition).sizes
+def measure(source: Source) -> tuple[OpenSource, tuple[PageSize, ...]]:
+    opened = OpenSource(source, source.version())
+    return opened, keep_open(*opened).sizes
 
 
-def draw_tile(edition: Edition, tile: Tile) -> Pixels:
+def draw_tile(opened: OpenSource, tile: Tile) -> Pixels:
     inset = INSET / tile.scale
     x0, y0, x1, y1 = tile.box
-    pixels = keep_open(*edition).render(tile.page, tile.scale, Box(x0 + inset, y0 + inset, x1 - inset, y1 - inset))
+    pixels = keep_open(*opened).render(tile.page, tile.scale, Box(x0 + inset, y0 + inset, x1 - inset, y1 - inset))
     return np.ascontiguousarray(np.rot90(pixels, -tile.turns))

@@ -14,9 +14,9 @@ from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.viewer.arrangement import FIT_PAGE, FIT_WIDTH
 from docsum_gui.ui.viewer.gestures import Gestures
 from docsum_gui.ui.viewer.highlights import Highlights
-from docsum_gui.ui.viewer.history import History
+from docsum_gui.ui.viewer.history import JumpHistory
 from docsum_gui.ui.viewer.overlay import Overlay
-from docsum_gui.ui.viewer.pages import PageView, Spot
+from docsum_gui.ui.viewer.pages import PageView, ScrollPosition
 from docsum_gui.ui.viewer.renderer import Renderer
 
 ZOOM_STEP = 1.25
@@ -28,7 +28,7 @@ class Viewer(PageView):
     def __init__(self, selection: Selection, renderer: Renderer, do: Commands) -> None:
         super().__init__(renderer)
         self._selection, self._do = selection, do
-        self._history: History[Spot] = History()
+        self._history: JumpHistory[ScrollPosition] = JumpHistory()
         self.highlights = marks = Highlights(selection)
         self.overlay = Overlay(selection)
         self.layers = [
@@ -48,8 +48,8 @@ class Viewer(PageView):
         self._follow_commands()
 
     def jump(self, page: int) -> None:
-        self._history.leave(self.spot)
-        self.go_to(Spot(page, 0))
+        self._history.leave(self.position)
+        self.go_to(ScrollPosition(page, 0))
         self._update_commands()
 
     def rects_of(self, span: Span) -> list[QRectF]:
@@ -75,10 +75,10 @@ class Viewer(PageView):
         selection = self._selection
         selection.leaving.connect(self._store_place)
         selection.switched.connect(self._start_over)
-        selection.placed.connect(self._restore_place)
-        selection.analyzed.connect(self._turn_upright)
-        selection.sought.connect(self._seek)
-        for signal in (selection.chosen, selection.selected):
+        selection.place_loaded.connect(self._restore_place)
+        selection.document_changed.connect(self._turn_upright)
+        selection.reveal_requested.connect(self._seek)
+        for signal in (selection.picks_changed, selection.changed):
             signal.connect(self.viewport().update)
             signal.connect(self._mark_bar)
 
@@ -101,29 +101,29 @@ class Viewer(PageView):
                 do.actual_size: lambda: self.set_zoom(1),
                 do.fit_width: lambda: self.set_zoom(FIT_WIDTH),
                 do.fit_page: lambda: self.set_zoom(FIT_PAGE),
-                do.back: lambda: self._retrace(self._history.back(self.spot)),
-                do.forward: lambda: self._retrace(self._history.forward(self.spot)),
+                do.back: lambda: self._retrace(self._history.back(self.position)),
+                do.forward: lambda: self._retrace(self._history.forward(self.position)),
             }
         )
         do.skim.toggled.connect(self._skim)
         self._menu = fill(QMenu(self), [do.pin, do.reject, do.copy, RULE, do.start_here, do.end_here, do.clear_bounds])
 
     def _start_over(self) -> None:
-        self._history = History()
+        self._history = JumpHistory()
         self._renderer.show(self._selection.session.source if self._selection.session else None)
         self.set_zoom(FIT_PAGE if self.zoom == FIT_PAGE else FIT_WIDTH)  # a way of fitting holds for a whole folder
-        self.go_to(Spot(0, 0))
+        self.go_to(ScrollPosition(0, 0))
 
     def _store_place(self) -> None:
         if self._selection.session and len(self.arrangement):
-            self._selection.session.set_place(Place(*self.spot, self.zoom))
+            self._selection.session.set_place(Place(*self.position, self.zoom))
 
     def _restore_place(self) -> None:
         session = self._selection.session
-        if session and session.place != Place() and self.spot == (0, 0):  # unless the reader was quicker
+        if session and session.place != Place() and self.position == (0, 0):  # unless the reader was quicker
             page, offset, zoom = session.place
             self.set_zoom(zoom)
-            self.go_to(Spot(page, offset))
+            self.go_to(ScrollPosition(page, offset))
 
     def _turn_upright(self) -> None:
         leaves = self._selection.document.layout.leaves if self._selection.document else ()
@@ -137,12 +137,12 @@ class Viewer(PageView):
             whole = whole.united(line)
         target = whole if whole.height() < self.area.height() - 2 * EDGE else lines[0]
         if not self.area.adjusted(0, EDGE, 0, -EDGE).contains(target):
-            self._history.leave(self.spot)
+            self._history.leave(self.position)
             self.reveal(target)
             self._update_commands()
 
-    def _retrace(self, spot: Spot) -> None:
-        self.go_to(spot)
+    def _retrace(self, position: ScrollPosition) -> None:
+        self.go_to(position)
         self._update_commands()
 
     def _skim(self, on: bool) -> None:

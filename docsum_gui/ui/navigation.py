@@ -12,8 +12,8 @@ from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.viewer.viewer import Viewer
 
 
-class Stepping(QObject):
-    """A step goes on from the selection if that is on view, and otherwise from where the reader has scrolled to."""
+class Navigation(QObject):
+    """Steps from the selection if that is on view, and otherwise from where the reader has scrolled to."""
 
     def __init__(self, selection: Selection, viewer: Viewer, do: Commands) -> None:
         super().__init__(viewer)
@@ -31,8 +31,8 @@ class Stepping(QObject):
                 do.deselect: selection.select,
             }
         )
-        selection.chosen.connect(self._update_commands)
-        selection.selected.connect(self._update_commands)
+        selection.picks_changed.connect(self._update_commands)
+        selection.changed.connect(self._update_commands)
 
     def step_hit(self, step: int) -> None:
         hits, hit = self._selection.hits, self._selection.hit
@@ -62,7 +62,7 @@ class Stepping(QObject):
             row = rows[(place[0] + step) % len(rows)] if len(place) else word + step
         span = np.array([row % len(document.words)])
         self._selection.find_like(span)
-        self._selection.sought.emit(span)
+        self._selection.reveal_requested.emit(span)
 
     def _first_on_view(self, spans: Sequence[Span] | Span, step: int) -> int:
         """The first that starts below the view's top, or going back the last above its bottom. Both wrap round."""

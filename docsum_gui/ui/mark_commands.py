@@ -1,4 +1,4 @@
-"""The reader's last word: pin, reject, start and end, undo, copy, and saving the result as a training pair."""
+"""The commands that mark sentences: pin, reject, start and end, undo, and saving a training pair."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -13,14 +13,14 @@ from docsum_gui.model.marks import MarkKind
 from docsum_gui.ui.commands import Commands, connect, enable
 from docsum_gui.ui.controls import counted
 from docsum_gui.ui.dialogs.messages import choose_folder
-from docsum_gui.ui.memory import recall, remember
+from docsum_gui.ui.preferences import recall, remember
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.status import Status
 
 NO_TEXT = "A scan has no text to copy. With Tesseract installed, Summary ▸ Read Chosen Sentences reads the picks."
 
 
-class Marking(QObject):
+class MarkCommands(QObject):
     def __init__(self, application: Application, selection: Selection, status: Status, do: Commands) -> None:
         super().__init__(status)
         self._application, self._selection, self._status, self._do = application, selection, status, do
@@ -28,19 +28,19 @@ class Marking(QObject):
             {
                 do.pin: lambda: self._toggle(self._session.pinned, self._session.pin),
                 do.reject: lambda: self._toggle(self._session.rejected, self._session.reject),
-                do.start_here: lambda: self._session.start_at(int(selection.selection[0])),
-                do.end_here: lambda: self._session.end_at(int(selection.selection[-1])),
+                do.start_here: lambda: self._session.start_at(int(selection.span[0])),
+                do.end_here: lambda: self._session.end_at(int(selection.span[-1])),
                 do.clear_bounds: lambda: self._session.clear_bounds(),
                 do.undo: lambda: self._session.undo(),
                 do.redo: lambda: self._session.redo(),
-                do.copy: lambda: self._copy([selection.selection]),
+                do.copy: lambda: self._copy([selection.span]),
                 do.copy_summary: lambda: self._copy([self._words_of(index) for index in self._session.chosen]),
                 do.save_pair: self._save_pair,
                 do.pair_folder: self._choose_pair_folder,
             }
         )
-        selection.chosen.connect(self._update_commands)
-        selection.selected.connect(self._update_commands)
+        selection.picks_changed.connect(self._update_commands)
+        selection.changed.connect(self._update_commands)
 
     @property
     def _session(self) -> DocumentSession:

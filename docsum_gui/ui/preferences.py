@@ -1,4 +1,4 @@
-"""What the window keeps between runs, in its corner of the settings."""
+"""Reads and writes the window's own entries in the settings."""
 
 from typing import TypeVar
 

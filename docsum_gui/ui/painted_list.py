@@ -67,7 +67,7 @@ class PaintedList(QListView):
             self.picked.emit(self.currentIndex().row())
 
     def keyboardSearch(self, search: str) -> None:
-        """Letters are commands here."""
+        """Ignore typed letters, which are commands here."""
 
 
 class _Delegate(QStyledItemDelegate):
