@@ -18,7 +18,7 @@ class Mentions:
 
     sentence: Ints
     term: Ints  # an index into `terms`
-    terms: Ints  # the document's numbers for them
+    terms: Ints  # the prose's numbers for them
     paragraph: Ints  # of each sentence
 
     @classmethod
@@ -50,7 +50,7 @@ class Mentions:
 
     def outdone(self, order: Ints) -> Floats:
         """Each sentence's greatest overlap with one before it in that order; 0 for those far down."""
-        contenders, overlap = order[:CONTENDERS], np.zeros(len(order))
+        contenders, overlap = order[:CONTENDERS], np.zeros(len(self.paragraph))
         overlap[contenders] = np.tril(self.likeness(contenders, contenders)).max(axis=1)
         return overlap
 

@@ -1,15 +1,20 @@
 """Keywords (Chen and Bloomberg) and key phrases (Kupiec, Pedersen and Chen)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from docsum_gui.model.cues import Cue
 from docsum_gui.model.document import Span
-from docsum_gui.model.words import Bools, Ints, Opening
+from docsum_gui.model.transcript import Transcript
+from docsum_gui.model.words import Bools, Floats, Ints, Opening
 from docsum_gui.summary.prose import Prose, places_in
 from docsum_gui.summary.stopwords import FUNCTION_CUES
+from docsum_gui.text.spelling import spell
+from docsum_gui.text.terms import stems
 
+DOUBTFUL = -1  # log odds of being a stop word, above which a term is not shown as a keyword or in a phrase
 KEYWORDS = 10
 KEYPHRASES = 10
 FEW_KEYPHRASES = 5  # words may meet twice by chance, so such phrases only make up this number
@@ -41,6 +46,36 @@ class Phrase:
     @property
     def occurrences(self) -> tuple[Span, ...]:
         return tuple(map(_span, self.places))
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The words that name a text's subject, and those that name none."""
+
+    stop_terms: tuple[int, ...] = ()
+    keywords: tuple[Phrase, ...] = ()
+    keyphrases: tuple[Phrase, ...] = ()
+
+
+def find_vocabulary(prose: Prose, stop_odds: Floats) -> Vocabulary:
+    subject = subject_terms(prose, stop_odds > DOUBTFUL)
+    stop_terms = tuple(prose.terms[stop_odds > 0].tolist())
+    return Vocabulary(stop_terms, find_keywords(prose, subject), find_keyphrases(prose, subject))
+
+
+def spelled_once(phrases: Sequence[Phrase], transcript: Transcript) -> tuple[Phrase, ...]:
+    """Join the phrases that differ only in case or inflection, which on pixels fall into different classes."""
+    joined: dict[object, Phrase] = {}
+    for index, phrase in enumerate(phrases):
+        halves = phrase.places[phrase.best].reshape(-1, 2).tolist()
+        cores = ["".join(spell(transcript.text[row]).core for row in dict.fromkeys(word)) for word in halves]
+        key = tuple(stems(cores)) if all(cores) else index
+        if first := joined.get(key):
+            places = np.concatenate([first.places, phrase.places])
+            order = np.argsort(places[:, 0])
+            phrase = Phrase(places[order], int(np.argmax(order == first.best)))
+        joined[key] = phrase
+    return tuple(sorted(joined.values(), key=lambda phrase: -phrase.count))
 
 
 def subject_terms(prose: Prose, stop: Bools) -> Bools:
@@ -89,7 +124,7 @@ def _is_citation(prose: Prose, places: Ints) -> bool:
 
 def _look_alike(prose: Prose, terms: Ints, others: Ints) -> bool:
     """On pixels one word may fall into two classes, and its phrase would then be listed twice."""
-    if prose.words.text is not None or len(terms) != len(others) or np.sum(terms != others) > 1:
+    if prose.has_text or len(terms) != len(others) or np.sum(terms != others) > 1:
         return False
     return bool(np.allclose(prose.width[terms], prose.width[others], SAME_WIDTH))
 

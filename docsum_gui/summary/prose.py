@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from docsum_gui.model.cues import Cue
+from docsum_gui.model.cues import Cue, among
 from docsum_gui.model.document import Document, Span
 from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
 
@@ -18,7 +18,8 @@ class Prose:
     rows: Ints  # of the document's Words
     tails: Ints  # the same, but the second half of a broken word
     sentence: Ints
-    term: Ints
+    term: Ints  # an index into `terms`, so that a part's cost does not grow with its file
+    terms: Ints  # the layout's numbers for them, ascending
     cue: Ints
     opening: Ints  # the likeliest Opening
     ending: Ints  # the likeliest Ending
@@ -31,8 +32,8 @@ class Prose:
         whole = (words.term[rows] != NO_TERM) & ~words.continues[rows]
         rows, tails = rows[whole], tails[whole]
         opening, ending = words.opening[rows].argmax(axis=1), words.ending[tails].argmax(axis=1)
-        term = words.term[rows].astype(np.intp)
-        return cls(document, rows, tails, sentence[whole], term, words.cue[rows], opening, ending)
+        terms, term = np.unique(words.term[rows], return_inverse=True)
+        return cls(document, rows, tails, sentence[whole], term, terms, words.cue[rows], opening, ending)
 
     @property
     def words(self) -> Words:
@@ -42,9 +43,13 @@ class Prose:
     def sentence_count(self) -> int:
         return len(self.document.sentences)
 
-    @cached_property
+    @property
+    def has_text(self) -> bool:
+        return self.document.layout.route == "text"
+
+    @property
     def term_count(self) -> int:
-        return int(self.words.term.max(initial=NO_TERM)) + 1
+        return len(self.terms)
 
     @cached_property
     def frequency(self) -> Ints:
@@ -54,8 +59,9 @@ class Prose:
     @cached_property
     def width(self) -> Floats:
         """Of each term, in x-heights."""
-        spans = np.diff(self.words.core).ravel() / np.maximum(self.words.size, 1e-3)
-        return self.by_term(spans[self.rows] + (self.tails != self.rows) * spans[self.tails])
+        halves = np.array([self.rows, self.tails])
+        head, tail = np.diff(self.words.core[halves])[..., 0] / np.maximum(self.words.size[halves], 1e-3)
+        return self.by_term(head + (self.tails != self.rows) * tail)
 
     @cached_property
     def length(self) -> Ints:
@@ -89,9 +95,11 @@ class Prose:
         return adjacent & (self.ending == Ending.NONE)
 
     def has_cue(self, *cues: Cue) -> Bools:
-        wanted = np.zeros(len(Cue), bool)
-        wanted[list(cues)] = True
-        return wanted[self.cue]
+        return among(self.cue, cues)
+
+    def occurs_in(self, rows: Ints) -> Bools:
+        """Whether each term is among those rows of Words."""
+        return np.isin(self.terms, self.words.term[rows])
 
     def by_sentence(self, values: Floats | Bools) -> Floats:
         """The sum over each sentence's words."""

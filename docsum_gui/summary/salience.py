@@ -89,9 +89,9 @@ def salience_features(mentions: Mentions, chances: Floats) -> Features:
 def in_title(prose: Prose, mentions: Mentions) -> Bools:
     """On pixels about half are missed: a word in the title's font is often in a class of its own."""
     title = prose.document.title
-    return np.isin(mentions.terms, [] if title is None else prose.words.term[title])
+    return prose.occurs_in(np.zeros(0, np.intp) if title is None else title)[mentions.terms]
 
 
 def in_headings(prose: Prose, mentions: Mentions) -> Bools:
     rows, _ = flattened([heading.words for heading in prose.document.headings])
-    return np.isin(mentions.terms, prose.words.term[rows])
+    return prose.occurs_in(rows)[mentions.terms]

@@ -33,11 +33,11 @@ def find_stop_terms(prose: Prose) -> Bools:
 
 def stop_odds(prose: Prose) -> Floats:
     """The log odds that each term is a stop word."""
-    if prose.words.text is not None:
+    if prose.has_text:
         listed = listed_terms(prose)
         if prose.frequency[listed].sum() >= ENGLISH_SHARE * len(prose.term):
             return np.where(listed, np.inf, -np.inf)
-    return np.where(prose.frequency > 0, shipped_curves("stop-words")(usage_features(prose)), -np.inf)
+    return shipped_curves("stop-words")(usage_features(prose))
 
 
 def listed_terms(prose: Prose) -> Bools:

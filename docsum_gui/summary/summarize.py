@@ -1,50 +1,154 @@
 """A document, the reader's marks and a length become a summary. Every front end gets its summary here."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
+import numpy as np
+
 from docsum_gui.model.anchors import find_sentences
 from docsum_gui.model.document import Document
+from docsum_gui.model.genre import Genre
 from docsum_gui.model.marks import MarkKind, Marks
+from docsum_gui.model.transcript import Transcript
+from docsum_gui.model.words import Ints
 from docsum_gui.summary import DEFAULT_LENGTH
+from docsum_gui.summary.answer import Answer, answer
 from docsum_gui.summary.models import Model, load_model
-from docsum_gui.summary.ranking import Ranking, rank
+from docsum_gui.summary.phrases import Phrase, spelled_once
+from docsum_gui.summary.query import Query
+from docsum_gui.summary.ranking import AS_DETECTED, Ranking, main_parts, rank
+from docsum_gui.summary.reasons import Reason
+
+MAX_LENGTH = 200  # sentences; more is no summary, but of a long file
+MAX_SHARE = 0.05  # of a long file's sentences
 
 
 @dataclass(frozen=True)
 class Summary:
-    """A ranked document and the sentences chosen from it. Replacing its length, pins or rejections costs nothing."""
+    """A ranked document and the sentences chosen from it.
+
+    Replacing its length, pins, rejections or part costs nothing. Sentences go by their indices in the whole document.
+    """
 
     document: Document
     ranking: Ranking
     length: int = DEFAULT_LENGTH  # pins count towards it
-    pinned: frozenset[int] = frozenset()  # indices of sentences
+    pinned: frozenset[int] = frozenset()
     rejected: frozenset[int] = frozenset()
+    part: int | None = None  # None for the whole file
+    answer: Answer | None = None  # to a query
+
+    @cached_property
+    def order(self) -> Ints:
+        """The sentences that are in the part and on the topic, the best first."""
+        order = self.answer.order if self.answer else self.ranking.order
+        if self.part is None:
+            return order
+        sentences = self.ranking.parts[self.part].sentences
+        return order[(order >= sentences.start) & (order < sentences.stop)]
 
     @cached_property
     def chosen(self) -> tuple[int, ...]:
-        """All the pinned sentences, and the best of the rest up to the length, in reading order."""
-        return tuple(sorted([*self.pinned, *islice(self.candidates(), max(self.length - len(self.pinned), 0))]))
+        """The pinned sentences of `order`, and the best of the rest up to the length, in reading order."""
+        pinned = self.order[np.isin(self.order, list(self.pinned))].tolist()
+        return tuple(sorted([*pinned, *islice(self.candidates(), max(self.length - len(pinned), 0))]))
 
     def candidates(self) -> Iterator[int]:
         """The sentences that are neither pinned nor rejected, the best first."""
         marked = self.pinned | self.rejected
-        return (index for index in map(int, self.ranking.order) if index not in marked)
+        return (index for index in map(int, self.order) if index not in marked)
+
+    def rank_of(self, sentence: int) -> int | None:
+        """Its place in `order`, from 1."""
+        return next((int(place) + 1 for place in np.flatnonzero(self.order == sentence)), None)
+
+    @cached_property
+    def ranks(self) -> Ints:
+        """Of each sentence in the whole file, from 1. Those on the topic come first."""
+        if self.answer is None:
+            return self.ranking.ranks
+        rest = self.ranking.order[~np.isin(self.ranking.order, self.answer.order)]
+        return np.argsort(np.concatenate([self.answer.order, rest])) + 1
+
+    @cached_property
+    def part_ranks(self) -> Ints:
+        """Of each sentence in its own part, from 1. Those on the topic come first."""
+        ranks = (self.ranks[part.sentences.start : part.sentences.stop] for part in self.ranking.parts)
+        return np.concatenate([np.argsort(np.argsort(one)) + 1 for one in ranks])
+
+    @property
+    def default_length(self) -> int:
+        """An overview of a file has a sentence for each of its main parts."""
+        is_overview = self.part is None and self.answer is None
+        return max(DEFAULT_LENGTH, len(main_parts(self.document)) * is_overview)
+
+    @property
+    def max_length(self) -> int:
+        count = len(self.order)
+        return max(min(count, max(MAX_LENGTH, round(MAX_SHARE * count), 2 * self.default_length)), 1)
+
+    @property
+    def genre(self) -> Genre | None:
+        """What the part was ranked as. None for a whole file of several parts, or if the model knows no genres."""
+        parts = self.ranking.parts
+        return None if self.part is None and len(parts) > 1 else parts[self.part or 0].genre
+
+    def keyphrases(self, transcript: Transcript | None = None) -> tuple[Phrase, ...]:
+        """Those of the part or the file. With a transcript, phrases that are spelled alike are one."""
+        phrases = (self.ranking if self.part is None else self.ranking.parts[self.part]).keyphrases
+        return phrases if transcript is None else spelled_once(phrases, transcript)
+
+    def explain(self, sentence: int) -> tuple[Reason, ...]:
+        """What raised and lowered the sentence's score, the strongest first."""
+        return (self.answer or self.ranking).explain(sentence)
+
+    def about(self, query: Query | None) -> "Summary":
+        """The same summary, turned to a topic or back. Nothing is ranked again, but a book takes a moment."""
+        return replace(self, answer=answer(self.document, self.ranking, query) if query else None)
+
+    @property
+    def query(self) -> Query | None:
+        return self.answer.query if self.answer else None
+
+    @property
+    def nothing_on_topic(self) -> bool:
+        return self.answer is not None and not len(self.order)
+
+    @property
+    def relevance(self) -> float:
+        """How much the file has to say on the topic, from 0 to 1. It is comparable between files."""
+        return self.answer.relevance if self.answer else 0.0
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return (*self.document.warnings, *self.ranking.warnings)
+        warnings = (*self.document.warnings, *self.ranking.warnings)
+        if self.query is None or not self.nothing_on_topic:
+            return warnings
+        topic = f"“{self.query.text}”" if self.query.text else "that topic"
+        return (*warnings, f"This {'document' if self.part is None else 'part'} says nothing about {topic}.")
 
 
 def summarize(
-    document: Document, marks: Marks = frozenset(), model: Model | None = None, length: int = DEFAULT_LENGTH
+    document: Document,
+    marks: Marks = frozenset(),
+    model: Model | None = None,
+    length: int | None = None,
+    query: Query | None = None,
+    *,
+    part: int | None = None,
+    genres: Mapping[int, Genre] = AS_DETECTED,
 ) -> Summary:
-    """Rank the sentences with that model, or the default one, and choose among them as the marks say."""
+    """Rank the whole file's sentences with that model, or the default one, and choose among them as the marks say.
+
+    `part` narrows the summary to one part, counted from 0. `genres` overrule what the parts were taken for.
+    """
     pinned = _marked(document, marks, MarkKind.PIN)
     rejected = _marked(document, marks, MarkKind.REJECT) - pinned
-    return Summary(document, rank(document, model or load_model()), length, pinned, rejected)
+    ranking = rank(document, model or load_model(), genres)
+    summary = Summary(document, ranking, DEFAULT_LENGTH, pinned, rejected, part).about(query)
+    return replace(summary, length=summary.default_length if length is None else length)
 
 
 def _marked(document: Document, marks: Marks, kind: MarkKind) -> frozenset[int]:

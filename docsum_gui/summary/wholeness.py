@@ -32,7 +32,7 @@ def fault_features(prose: Prose, stop: Bools) -> Features:
     capital = words.opening[rows][:, [Opening.CAPITAL, Opening.CAPITALS]].sum(axis=1)
     period = words.ending[rows][:, [Ending.PERIOD, Ending.QUESTION]].sum(axis=1)
     abbreviated = np.isin(words.cue[rows], NO_END)
-    opens = np.where(stop[words.term[rows]] & (words.term[rows] != NO_TERM), capital, 0)  # "The", "In"
+    opens = np.where(np.isin(words.term[rows], prose.terms[stop]), capital, 0)  # "The", "In"
     next_capital, next_opens = np.roll(capital, -1) * inner, np.roll(opens, -1) * inner
     size = words.size[rows] / np.median(words.size[rows])
     drop = np.diff(words.baseline[rows], append=0) / np.median(words.size[rows])

@@ -44,7 +44,7 @@ def test_a_repeat_is_kept_out_of_the_summary_and_says_why(written, filler, find)
     document = written("## Introduction", *filler[:3], AIM, "## Results", *filler[3:], "## Conclusions", AIM)
     ranking = rank(document, load_model())
     better, worse = sorted(find(document, AIM), key=ranking.order.tolist().index)
-    merit = sum(part for name, part in ranking.scores.parts.items() if name != "repeats")
+    merit = sum(part for name, part in ranking.parts[0].scores.parts.items() if name != "repeats")
     assert merit[better] > merit[worse]
     assert better in ranking.order[:3]
     assert worse not in ranking.order[:20]
@@ -83,7 +83,7 @@ def test_reasons_state_what_is_so(article, find):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_part_of_a_score_has_one_reason(article, kind):
-    scores = rank(article, load_model(kind)).scores
+    scores = rank(article, load_model(kind)).parts[0].scores
     explained = [name for factor in FACTORS[kind] for name in factor.features]
     assert sorted(explained) == sorted({*scores.features, *scores.parts})
 
@@ -91,7 +91,7 @@ def test_every_part_of_a_score_has_one_reason(article, kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_shipped_model_knows_every_feature(article, kind):
     model = load_model(kind)
-    assert rank(article, model).scores.features.keys() == model.routes["text"].sentences.curves.keys()
+    assert rank(article, model).parts[0].scores.features.keys() == model.routes["text"].sentences.curves.keys()
 
 
 def test_kupiec_warns_only_on_pixels(article):
@@ -103,15 +103,15 @@ def test_kupiec_warns_only_on_pixels(article):
 
 def test_ties_go_to_the_earlier_sentence(article):
     ranking = rank(article, load_model("chen-bloomberg"))
-    totals = sum(ranking.scores.parts.values())
+    totals = sum(ranking.parts[0].scores.parts.values())
     assert len(set(totals)) < len(totals) - 10
     assert ranking.order.tolist() == sorted(range(len(totals)), key=lambda index: (-totals[index], index))
 
 
 def test_a_long_document_is_compared_in_stretches_but_still_with_its_ending(article, find, monkeypatch):
-    whole = rank(article, load_model()).scores.features
+    whole = rank(article, load_model()).parts[0].scores.features
     monkeypatch.setattr(sections, "STRETCH", 7)
-    pieced = rank(article, load_model()).scores.features
+    pieced = rank(article, load_model()).parts[0].scores.features
     assert whole["echo of conclusion"][find(article, AIM)] > 0.4
     assert np.array_equal(pieced["echo of conclusion"], whole["echo of conclusion"])
 
