@@ -7,30 +7,37 @@ import numpy as np
 
 from docsum_gui.model.layout import Layout
 from docsum_gui.model.words import Bools, Floats, Ints
-from docsum_gui.structure.broken import with_drop_caps
-from docsum_gui.structure.line_merge import ADJACENT, chains, mend
-from docsum_gui.structure.lines import NONE, BodyFont, Lines, body_font
+from docsum_gui.structure.broken_words import with_drop_caps
+from docsum_gui.structure.line_merge import ADJACENT, chains, merge_lines
+from docsum_gui.structure.lines import NONE, BodyFont, WordLines, body_font
 from docsum_gui.structure.reading_order import bands, reading_order
 from docsum_gui.structure.runs import Runs, ranges, shifted
 
 OTHER_FONT = 0.16  # log of the ratio of x-heights; those of one font differ less, even on a fax
 INDENT = 1.2  # x-heights, at the least
+ROOM_AFTER_STOP = (
+    2  # x-heights to spare after the next word; a line that ends in a stop with this much ends a paragraph
+)
+ROOM_ANYWHERE = 12  # x-heights likewise, without a stop; a ragged edge leaves less
+RESTYLED = 0.7  # change in the share of bold or italic from one line to the next that starts a passage
+LOOSEST = 1.6  # pitches between the baselines of a block that is evenly but more widely spaced than the body
+EVEN = 0.05  # pitches by which two spaces may differ and still be the same
 
 
 @dataclass(frozen=True)
-class Galley:
-    """All the lines of a document, in reading order."""
+class Segmentation:
+    """The page segmentation of a document: all its lines in reading order, and the blocks that they form."""
 
     layout: Layout
     font: BodyFont
-    lines: Lines
+    lines: WordLines
     blocks: Runs  # over the lines
     band: Ints  # of each block
     graphics: list[Floats]  # (n, 4) for each leaf
 
     @cached_property
     def indent(self) -> Floats:
-        """Of each line, in x-heights, from the further left of its neighbours in the block."""
+        """The indent of each line, in x-heights, from the further left of its neighbours in the block."""
         return (self.lines.x0 - self._edge(self.lines.x0, 1)) / self.font.size
 
     @cached_property
@@ -46,8 +53,10 @@ class Galley:
         first_width = (lines.words.box[lines.first, 2] - lines.x0) / self.font.size
         room = shifted(self.shortfall, -1) - first_width
         steps_in = (lines.x0 - shifted(lines.x0, -1) > INDENT * self.font.size) & (self.indent > INDENT)
-        restyled = np.maximum(*(np.abs(style - shifted(style, -1)) for style in (lines.bold, lines.italic))) > 0.7
-        return Runs(self.blocks.opens | (closed & (steps_in | (room > 2))) | (room > 12) | restyled)
+        restyled = np.maximum(*(np.abs(style - shifted(style, -1)) for style in (lines.bold, lines.italic))) > RESTYLED
+        return Runs(
+            self.blocks.opens | (closed & (steps_in | (room > ROOM_AFTER_STOP))) | (room > ROOM_ANYWHERE) | restyled
+        )
 
     def reordered(self, kept: Bools) -> Ints:
         """Those lines in the order that they have alone, with no pull quote or caption to cut their columns."""
@@ -66,11 +75,11 @@ class Galley:
         return x[near.clip(self.blocks.first[block], self.blocks.last[block])].min(axis=0)
 
 
-def set_galley(layout: Layout) -> Galley:
-    """The layout must hold a word."""
-    fragments = Lines(layout.words, np.arange(len(layout.words)), Runs.of(layout.words.line))
+def segment(layout: Layout) -> Segmentation:
+    """Merges lines, stacks them into blocks and orders those. The layout must hold a word."""
+    fragments = WordLines(layout.words, np.arange(len(layout.words)), Runs.of(layout.words.line))
     font = body_font(fragments)
-    lines = mend(with_drop_caps(fragments, font), font)
+    lines = merge_lines(with_drop_caps(fragments, font), font)
     font = body_font(lines)
     head = chains(_line_before(lines, font))
     stacked = np.lexsort((lines.baseline, head, lines.leaf))
@@ -88,10 +97,10 @@ def set_galley(layout: Layout) -> Galley:
         orders.append(own[reading_order(boxes[own], band[own], font)])
     order = np.concatenate(orders)
     places = ranges(blocks.first[order], blocks.lengths[order])
-    return Galley(layout, font, lines.take(stacked[places]), Runs(blocks.opens[places]), band[order], graphics)
+    return Segmentation(layout, font, lines.take(stacked[places]), Runs(blocks.opens[places]), band[order], graphics)
 
 
-def _line_before(lines: Lines, font: BodyFont) -> Ints:
+def _line_before(lines: WordLines, font: BodyFont) -> Ints:
     """The line above, where the two are alike, evenly spaced, and neither has a second such neighbour."""
     above, space = lines.above, lines.space_above
     mutual = (above != NONE) & (lines.below[above] == np.arange(len(lines)))
@@ -99,10 +108,10 @@ def _line_before(lines: Lines, font: BodyFont) -> Ints:
     alike = np.abs(np.log(lines.size / lines.size[above])) < np.where(sure, OTHER_FONT, 2 * OTHER_FONT)
     scale = (np.minimum(lines.size, lines.size[above]) / font.size).clip(1)
     beside = np.minimum(space[above], lines.space_below).clip(0.75 * font.pitch)
-    loose = (np.abs(np.minimum(space[above], 1e4) - space) < 0.05 * font.pitch) | (
-        np.abs(np.minimum(lines.space_below, 1e4) - space) < 0.05 * font.pitch
+    loose = (np.abs(np.minimum(space[above], 1e4) - space) < EVEN * font.pitch) | (
+        np.abs(np.minimum(lines.space_below, 1e4) - space) < EVEN * font.pitch
     )
-    close = (space < np.where(loose, 1.6, ADJACENT) * font.pitch * scale) & (space < ADJACENT * beside)
+    close = (space < np.where(loose, LOOSEST, ADJACENT) * font.pitch * scale) & (space < ADJACENT * beside)
     upper, lower = lines.stacked
     drop = lines.baseline[lower] - lines.baseline[upper] - font.size
     forks = np.bincount(upper[drop < lines.space_below[upper]], minlength=len(lines))[above] > 1

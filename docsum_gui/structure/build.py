@@ -1,4 +1,4 @@
-"""Words in, Document out."""
+"""Builds a Document from a Layout."""
 
 from dataclasses import replace
 
@@ -9,14 +9,14 @@ from docsum_gui.model.edits import edits_of
 from docsum_gui.model.layout import Box, Layout
 from docsum_gui.model.marks import Marks
 from docsum_gui.model.words import Bools, Ints, Opening
-from docsum_gui.structure.blocks import Galley, set_galley
-from docsum_gui.structure.broken import rejoined
-from docsum_gui.structure.declared import declared_document
+from docsum_gui.structure.blocks import Segmentation, segment
+from docsum_gui.structure.broken_words import rejoined
 from docsum_gui.structure.figures import caption_lines, find_figures
 from docsum_gui.structure.flow import Flow
 from docsum_gui.structure.front import is_label
-from docsum_gui.structure.headings import heading_runs, levelled
-from docsum_gui.structure.quality import judged
+from docsum_gui.structure.headings import heading_runs, with_levels
+from docsum_gui.structure.markup import markup_document
+from docsum_gui.structure.quality import with_warnings
 from docsum_gui.structure.roles import find_roles
 from docsum_gui.structure.run_in import run_in_words
 from docsum_gui.structure.runs import Runs, shifted
@@ -37,31 +37,31 @@ def build_document(layout: Layout, marks: Marks | Edits | Bounds = frozenset()) 
 
 def _document(layout: Layout, bounds: Bounds) -> Document:
     if not len(layout.words):
-        return judged(Document(layout, (), None, (), (), ()))
+        return with_warnings(Document(layout, (), None, (), (), ()))
     if layout.markup is not None:
-        return judged(declared_document(layout, bounds))
-    return judged(
+        return with_warnings(markup_document(layout, bounds))
+    return with_warnings(
         rejoined(bound_together(layout, part_starts(layout.words), bounds, _found_document)), bounds != Bounds()
     )
 
 
 def _found_document(layout: Layout, bounds: Bounds) -> Document:
-    galley = set_galley(layout)
-    roles = find_roles(galley, bounds)
-    captions = caption_lines(galley, roles == Role.ASIDE.value)
+    segments = segment(layout)
+    roles = find_roles(segments, bounds)
+    captions = caption_lines(segments, roles == Role.ASIDE.value)
     roles[captions >= 0] = Role.CAPTION.value
     running = (roles == Role.BODY.value) | (roles == Role.HEADING.value)
-    flow = Flow(galley, galley.reordered(running))
+    flow = Flow(segments, segments.reordered(running))
     headings, sentences = _body(flow, roles[flow.places] == Role.HEADING.value, bounds)
-    title = galley.lines.take(np.flatnonzero(roles == Role.TITLE.value)).rows
+    title = segments.lines.take(np.flatnonzero(roles == Role.TITLE.value)).rows
     return Document(
         layout=layout,
-        blocks=_blocks(galley, roles),
+        blocks=_blocks(segments, roles),
         title=title if len(title) else None,
-        abstract=_abstract(Flow(galley, np.flatnonzero(roles == Role.ABSTRACT.value))),
+        abstract=_abstract(Flow(segments, np.flatnonzero(roles == Role.ABSTRACT.value))),
         headings=headings,
         sentences=sentences,
-        figures=find_figures(galley, captions, running),
+        figures=find_figures(segments, captions, running),
     )
 
 
@@ -75,7 +75,7 @@ def _body(flow: Flow, headed: Bools, bounds: Bounds) -> tuple[tuple[Heading, ...
     if (flow.rows == bounds.first).any():
         kept &= np.cumsum(flow.rows == bounds.first) > 0
     kept &= shifted(np.cumsum(flow.rows == bounds.last), -1) == 0
-    return levelled(flow, places, runs), _sentences(flow, kept, heading)
+    return with_levels(flow, places, runs), _sentences(flow, kept, heading)
 
 
 def _abstract(flow: Flow) -> tuple[Sentence, ...]:
@@ -98,7 +98,7 @@ def _sentences(flow: Flow, kept: Bools, heading: Ints) -> tuple[Sentence, ...]:
     )
 
 
-def _blocks(galley: Galley, roles: Ints) -> tuple[Block, ...]:
-    runs = Runs(galley.blocks.opens | Runs.of(roles).opens)
-    leaves, boxes = galley.lines.leaf[runs.first].tolist(), runs.bounds(galley.lines.box).tolist()
+def _blocks(segments: Segmentation, roles: Ints) -> tuple[Block, ...]:
+    runs = Runs(segments.blocks.opens | Runs.of(roles).opens)
+    leaves, boxes = segments.lines.leaf[runs.first].tolist(), runs.bounds(segments.lines.box).tolist()
     return tuple(map(Block, leaves, map(Box._make, boxes), map(Role, roles[runs.first].tolist())))

@@ -23,7 +23,7 @@ class Classifier:
     network: Network
 
     def __call__(self, features: Features) -> Floats:
-        """(n, classes) probabilities."""
+        """The probability of each class, as (n, classes)."""
         columns = [features[name] for name in self.inputs]
         starts = range(0, max(len(columns[0]), 1), CHUNK)
         chunks = (np.array([column[start : start + CHUNK] for column in columns], np.float32).T for start in starts)

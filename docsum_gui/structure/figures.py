@@ -6,7 +6,7 @@ from docsum_gui.model.cues import Cue
 from docsum_gui.model.document import Figure
 from docsum_gui.model.layout import Box
 from docsum_gui.model.words import Bools, Floats, Ints, Opening
-from docsum_gui.structure.blocks import Galley
+from docsum_gui.structure.blocks import Segmentation
 from docsum_gui.structure.lines import BodyFont
 from docsum_gui.structure.runs import Runs
 
@@ -16,34 +16,34 @@ NEAREST_LETTERING = 2  # pitches between a picture and the labels and strokes th
 ROUNDS = 8  # of growth
 
 
-def caption_lines(galley: Galley, aside: Bools) -> Ints:
+def caption_lines(segments: Segmentation, aside: Bools) -> Ints:
     """For each line, the line that opens its caption, or -1. A caption runs from "Figure" or "Table" down its block."""
-    lines, words = galley.lines, galley.lines.words
+    lines, words = segments.lines, segments.lines.words
     labelled = np.isin(words.cue[lines.first], (Cue.FIGURE, Cue.TABLE))
     labelled &= words.opening[lines.first, Opening.LOWER] < 0.5
-    opens = aside & labelled & (galley.passages.opens | ~np.roll(aside, 1))
-    runs = Runs(galley.blocks.opens | Runs.of(aside).opens | opens)
+    opens = aside & labelled & (segments.passages.opens | ~np.roll(aside, 1))
+    runs = Runs(segments.blocks.opens | Runs.of(aside).opens | opens)
     return np.where(opens[runs.first], runs.first, -1)[runs.index]
 
 
-def find_figures(galley: Galley, captions: Ints, running: Bools) -> tuple[Figure, ...]:
-    """Each figure's caption takes the nearest picture, and then the panels and lettering that lie near that."""
-    lines, font = galley.lines, galley.font
+def find_figures(segments: Segmentation, captions: Ints, running: Bools) -> tuple[Figure, ...]:
+    """The figures. Each caption takes the nearest picture, and then the panels and lettering that lie near that."""
+    lines, font = segments.lines, segments.font
     figures: list[Figure] = []
     heads = np.flatnonzero((captions == np.arange(len(lines))) & (lines.words.cue[lines.first] == Cue.FIGURE))
     # Running heads lie above the first line of text on any leaf.
     ceiling = lines.box[running, 1].min() - font.pitch if running.any() else 0
     full = (lines.runs.lengths > 5) & (lines.x1 - lines.x0 > 0.75 * font.measure)
-    in_small_print = full & (galley.blocks.lengths > 1)[galley.blocks.index]
+    in_small_print = full & (segments.blocks.lengths > 1)[segments.blocks.index]
     for head in heads.tolist():
         leaf = int(lines.leaf[head])
         own = np.arange(*np.searchsorted(lines.leaf, [leaf, leaf + 1]))
         caption = lines.take(own[captions[own] == head])
         is_text = (running[own] & (lines.runs.lengths[own] > 3)) | (captions[own] >= 0)
-        is_text |= in_small_print[own] & ~_holds(galley.graphics[leaf], lines.box[own]).any(axis=0)
+        is_text |= in_small_print[own] & ~_holds(segments.graphics[leaf], lines.box[own]).any(axis=0)
         taken = np.array([figure.box for figure in figures[-9:] if figure.leaf == leaf]).reshape(-1, 4)
-        parts = np.vstack([galley.graphics[leaf], lines.box[own[~is_text]]])
-        drawn = np.arange(len(parts)) < len(galley.graphics[leaf])
+        parts = np.vstack([segments.graphics[leaf], lines.box[own[~is_text]]])
+        drawn = np.arange(len(parts)) < len(segments.graphics[leaf])
         free = (parts[:, 3] > ceiling) & ~_holds(taken, parts).any(axis=0)
         text = np.vstack([lines.box[own[is_text]], taken])
         box = _picture(_bounds(caption.box), parts[free], drawn[free], text, ceiling, font)

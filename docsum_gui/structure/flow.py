@@ -1,4 +1,4 @@
-"""Chosen lines of a galley, read one after another."""
+"""Chosen lines read one after another, with the measures of each word and line break."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,20 +6,20 @@ from functools import cached_property
 import numpy as np
 
 from docsum_gui.model.words import Ending, Floats, Ints, Opening
-from docsum_gui.structure.blocks import Galley
+from docsum_gui.structure.blocks import Segmentation
 from docsum_gui.structure.classifiers import Features
-from docsum_gui.structure.lines import Lines
+from docsum_gui.structure.lines import WordLines
 from docsum_gui.structure.runs import shifted
 
 
 @dataclass(frozen=True)
 class Flow:
-    galley: Galley
-    places: Ints  # of the lines in the galley
+    segments: Segmentation
+    places: Ints  # of the lines in the segmentation
 
     @cached_property
-    def lines(self) -> Lines:
-        return self.galley.lines.take(self.places)
+    def lines(self) -> WordLines:
+        return self.segments.lines.take(self.places)
 
     @property
     def rows(self) -> Ints:
@@ -44,25 +44,25 @@ class Flow:
 
     @cached_property
     def width(self) -> Floats:
-        """Of each word, in x-heights of its line."""
+        """The width of each word, in x-heights of its line."""
         core = self.lines.words.core[self.rows]
         return (core[:, 1] - core[:, 0]) / self.lines.size[self.lines.runs.index]
 
     @cached_property
     def space(self) -> Floats:
-        """After each word, as the log of its ratio to the usual one in its line; 0 at the line's end."""
+        """The space after each word, as the log of its ratio to the usual one in its line; 0 at the line's end."""
         runs, box = self.lines.runs, self.lines.words.box[self.rows]
         inner = ~shifted(runs.opens, 1)
         inner[-1] = False
-        gaps = np.log((shifted(box[:, 0], 1) - box[:, 2]).clip(0.1 * self.galley.font.size)) * inner
+        gaps = np.log((shifted(box[:, 0], 1) - box[:, 2]).clip(0.1 * self.segments.font.size)) * inner
         return (gaps - (runs.sum(gaps) / (runs.lengths - 1).clip(1))[runs.index]) * inner
 
     @cached_property
     def line_breaks(self) -> Features:
         """What the page shows between each line and the next."""
-        galley, lines, font = self.galley, self.lines, self.galley.font
-        indent, shortfall = galley.indent[self.places], galley.shortfall[self.places]
-        alone = (galley.blocks.lengths == 1)[galley.blocks.index[self.places]]
+        segments, lines, font = self.segments, self.lines, self.segments.font
+        indent, shortfall = segments.indent[self.places], segments.shortfall[self.places]
+        alone = (segments.blocks.lengths == 1)[segments.blocks.index[self.places]]
         shortfall = np.where(alone, (font.measure - lines.x1 + lines.x0).clip(0) / font.size, shortfall)
         first_width = (lines.words.box[lines.first, 2] - lines.x0) / font.size
         drop = (shifted(lines.baseline, 1) - lines.baseline) / font.pitch
@@ -83,7 +83,7 @@ class Flow:
             "drop": np.tanh(3 * (drop - 1)) * below,
             "far drop": np.tanh((drop - 1) / 4) * below,
             "new column": ~below,
-            "new block": shifted(galley.blocks.opens[self.places], 1),
+            "new block": shifted(segments.blocks.opens[self.places], 1),
             "lines skipped": shifted(self.places, 1) != self.places + 1,
             "next size": np.tanh(5 * np.log(shifted(lines.size, 1).clip(0.1) / lines.size)),
             "paragraphs are indented": np.full(len(lines), np.tanh(3 * np.average(indented, weights=closed + 1e-6))),

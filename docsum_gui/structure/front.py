@@ -4,37 +4,40 @@ import numpy as np
 
 from docsum_gui.model.cues import Cue
 from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
-from docsum_gui.structure.blocks import Galley
+from docsum_gui.structure.blocks import Segmentation
 from docsum_gui.structure.line_merge import ADJACENT
 from docsum_gui.structure.runs import Runs, shifted
 
 LEAST_TITLE = 0.1  # probability of the best line
-UNSURE = 0.3
+UNSURE = 0.3  # probability below which the classifier is taken to have no opinion
 LONGEST_TITLE = 50  # words
 SHORTEST_ABSTRACT = 20  # words
+TITLE_LEADING = 7  # x-heights between the baselines of one title, at most
+LARGE = 1.2  # times the body's x-height, from which a line may be a title by its size alone
+ABSTRACT_BAR = 0.4  # probability above which a line adds to the evidence for an abstract
 
 
-def title_lines(galley: Galley, likelihood: Floats, first: int | None) -> Ints:
+def title_lines(segments: Segmentation, likelihood: Floats, first: int | None) -> Ints:
     """The likeliest run of lines that lie together in one font. `first` is where the reader says the body starts."""
-    lines, likelihood = galley.lines, _or_large_type(galley, likelihood, first)
+    lines, likelihood = segments.lines, _or_large_type(segments, likelihood, first)
     drop = (lines.baseline - shifted(lines.baseline, -1)) / lines.size
     unlike = np.abs(np.log(lines.size / shifted(lines.size, -1).clip(0.1)))
     both = np.minimum(likelihood, shifted(likelihood, -1))
-    alike = (unlike < 0.07) & (np.abs(lines.bold - shifted(lines.bold, -1)) < 0.4) & ~galley.blocks.opens
+    alike = (unlike < 0.07) & (np.abs(lines.bold - shifted(lines.bold, -1)) < 0.4) & ~segments.blocks.opens
     ratio = both / np.maximum(likelihood, shifted(likelihood, -1)).clip(1e-6)
     together = (alike & (ratio > 0.1)) | ((unlike < 0.2) & (ratio > 0.5)) | ((unlike < 0.4) & (both > 0.6))
-    together &= (drop > 0) & (drop < 7)
+    together &= (drop > 0) & (drop < TITLE_LEADING)
     runs = Runs(~together | Runs.of(lines.leaf).opens)
     count, peak = runs.sum(lines.runs.lengths), runs.max(likelihood)
     merit = peak * np.sqrt(count.clip(0, 8)) * (count <= LONGEST_TITLE) * (peak > LEAST_TITLE)
     return np.flatnonzero((runs.index == merit.argmax()) & (merit.max() > 0))
 
 
-def _or_large_type(galley: Galley, likelihood: Floats, first: int | None) -> Floats:
-    """Where the classifier has no opinion, or the article starts among other matter, size alone must tell."""
-    lines = galley.lines
+def _or_large_type(segments: Segmentation, likelihood: Floats, first: int | None) -> Floats:
+    """The likelihoods, by size alone where the classifier has no opinion or the article starts among other matter."""
+    lines = segments.lines
     spelled = lines.runs.sum(lines.words.term[lines.rows] != NO_TERM) > 1
-    large = (lines.size / galley.font.size - 1.2).clip(0, 1) * spelled
+    large = (lines.size / segments.font.size - LARGE).clip(0, 1) * spelled
     if first is None:
         return np.maximum(likelihood, UNSURE * large * (lines.leaf == lines.leaf[0]) * (likelihood.max() < UNSURE))
     likelihood = likelihood * (np.arange(len(lines)) < first)
@@ -44,16 +47,16 @@ def _or_large_type(galley: Galley, likelihood: Floats, first: int | None) -> Flo
     return np.where(near, large, UNSURE * likelihood)
 
 
-def abstract_lines(galley: Galley, likelihood: Floats, front: Bools) -> Ints:
+def abstract_lines(segments: Segmentation, likelihood: Floats, front: Bools) -> Ints:
     """The likely passages within the stretch of them that has the greatest sum of evidence."""
-    passages, counts, likelihood = galley.passages, galley.lines.runs.lengths, likelihood * front
+    passages, counts, likelihood = segments.passages, segments.lines.runs.lengths, likelihood * front
     pooled = (likelihood + 2 * passages.mean(likelihood, counts)[passages.index]) / 3
     # Side columns and running heads interrupt an abstract, so a line that is surely none says little.
-    gains = np.where(pooled < 0.05, -0.1, pooled - 0.4) * counts
+    gains = np.where(pooled < 0.05, -0.1, pooled - ABSTRACT_BAR) * counts
     total = np.concatenate([[0], np.cumsum(gains)])
     stop = int((total - np.minimum.accumulate(total)).argmax())
     start = int(total[: stop + 1].argmin())
-    lines, stretch = galley.lines, np.arange(start, stop)
+    lines, stretch = segments.lines, np.arange(start, stop)
     keywords = (lines.words.cue[lines.first[stretch]] == Cue.KEYWORDS) & (
         total[stretch] - total[start] > SHORTEST_ABSTRACT
     )
@@ -61,15 +64,15 @@ def abstract_lines(galley: Galley, likelihood: Floats, front: Bools) -> Ints:
     chosen = start + np.flatnonzero(pooled[start:stop] > 0.25)
     if counts[chosen].sum() < SHORTEST_ABSTRACT:
         return chosen[:0]
-    return np.append(chosen, _rest_of_paragraph(galley, chosen[-1], front))
+    return np.append(chosen, _rest_of_paragraph(segments, chosen[-1], front))
 
 
-def _rest_of_paragraph(galley: Galley, line: int, front: Bools) -> Ints:
-    """An abstract does not stop in mid-sentence, though a line that overhangs its column may cut its block there."""
-    lines, passages = galley.lines, galley.passages
+def _rest_of_paragraph(segments: Segmentation, line: int, front: Bools) -> Ints:
+    """The lines that finish the sentence of `line`, whose block an overhanging line may have cut short."""
+    lines, passages = segments.lines, segments.passages
     unclosed = lines.closed < 0.5
     drop = lines.baseline - shifted(lines.baseline, -1)
-    next_down = (drop > 0) & (drop < ADJACENT * galley.font.pitch)
+    next_down = (drop > 0) & (drop < ADJACENT * segments.font.pitch)
     runs_on = shifted(unclosed, -1) & next_down & front & (lines.words.opening[lines.first, Opening.LOWER] > 0.5)
     stop = line + 1
     while stop < len(lines) and runs_on[stop]:
@@ -78,7 +81,7 @@ def _rest_of_paragraph(galley: Galley, line: int, front: Bools) -> Ints:
 
 
 def is_label(words: Words, rows: Ints) -> Bools:
-    """The word "Abstract" or "Summary" that opens an abstract is no part of it."""
+    """Marks the word "Abstract" or "Summary" if it opens the rows as a label."""
     label = np.zeros(len(rows), bool)
     label[:1] = np.isin(words.cue[rows[:1]], (Cue.ABSTRACT, Cue.SUMMARY))
     label[:1] &= (words.ending[rows[:1], Ending.NONE] < 0.5) | (words.opening[rows[1:2], Opening.LOWER].sum() < 0.5)

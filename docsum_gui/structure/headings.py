@@ -10,7 +10,7 @@ from docsum_gui.model.words import Bools, Floats, Ints, Opening
 from docsum_gui.structure.flow import Flow
 from docsum_gui.structure.runs import Runs, shifted
 
-DEEPEST = 3
+DEEPEST = 3  # levels; deeper ones cannot be told apart by style
 NUMBER = re.compile(r"\d{1,2}(\.\d{1,2})*\.?")
 NUMBER_WIDTHS = (2.0, 3.7)  # x-heights that part "2" from "2.1", and that from "2.1.1"
 # How far apart two headings may be, and still have one style: in log size, bold, italic, capitals, run-in, centred.
@@ -29,9 +29,9 @@ def heading_runs(flow: Flow, headed: Bools) -> tuple[Ints, Runs]:
     restyled = (np.abs(style - shifted(style, -1)) > TOLERANCES[:4] * [1.2, 1, 1.3, 1.2]).any(axis=1)
     width = lines.x1 - lines.x0
     next_width = shifted(lines.words.box[lines.first, 2] - lines.x0, 1)
-    had_room = (width + next_width < 0.7 * flow.galley.font.measure) & (np.abs(breaks["step in"]) < 0.5)
-    spaced = (shifted(lines.baseline, 1) - lines.baseline) > 1.3 * flow.galley.font.pitch * (
-        lines.size / flow.galley.font.size
+    had_room = (width + next_width < 0.7 * flow.segments.font.measure) & (np.abs(breaks["step in"]) < 0.5)
+    spaced = (shifted(lines.baseline, 1) - lines.baseline) > 1.3 * flow.segments.font.pitch * (
+        lines.size / flow.segments.font.size
     ).clip(1)
     opening = flow.opening[places[parts.first]]
     fresh = restyled | (had_room | spaced)[line - 1] | (opening[:, Opening.DIGIT] > 0.5)
@@ -40,8 +40,8 @@ def heading_runs(flow: Flow, headed: Bools) -> tuple[Ints, Runs]:
     return places, Runs(opens)
 
 
-def levelled(flow: Flow, places: Ints, runs: Runs) -> tuple[Heading, ...]:
-    """Levels come from numbers where there are any, and else from the prominence of each style."""
+def with_levels(flow: Flow, places: Ints, runs: Runs) -> tuple[Heading, ...]:
+    """The headings, with levels from their numbers if they have any, and else from the prominence of each style."""
     if not len(runs):
         return ()
     levels, depths = _levels_by_style(flow, places, runs), _number_depths(flow, places[runs.first])
@@ -55,13 +55,13 @@ def levelled(flow: Flow, places: Ints, runs: Runs) -> tuple[Heading, ...]:
 
 def _levels_by_style(flow: Flow, places: Ints, runs: Runs) -> Ints:
     words, styles = flow.lines.words, _styles(flow, places, runs)
-    group = _groups(styles / (TOLERANCES if words.text is None else TOLERANCES * EXACTLY))
+    group = _groups(styles / (TOLERANCES if flow.segments.layout.route == "image" else TOLERANCES * EXACTLY))
     counts, cue = np.bincount(group), words.cue[flow.rows[places]]
     named = (runs.sum(among(cue, SECTION_NAMES)) > 0) & (runs.lengths <= 4)
     prominence = np.bincount(group, styles @ PROMINENCE + named) / counts
     # A style that is used once makes no level of its own.
     ladder = prominence[(counts > 1) | (counts.max() == 1)]
-    level = 1 + (ladder > prominence[:, None] + (0.5 if words.text is None else 0.2)).sum(axis=1)
+    level = 1 + (ladder > prominence[:, None] + (0.5 if flow.segments.layout.route == "image" else 0.2)).sum(axis=1)
     level[np.bincount(group, named) > counts / 2] = 1
     # A heading straight after another is its first part, and so are all in its style.
     over = np.flatnonzero(places[runs.first[1:]] == places[runs.last[:-1]] + 1)
@@ -84,7 +84,7 @@ def _styles(flow: Flow, places: Ints, runs: Runs) -> Floats:
     ]
     line = lines.runs.index[places[runs.last]]
     run_in = places[runs.last] != lines.runs.last[line]
-    centred = (lines.x0 - shifted(lines.x0, 1))[line] > 6 * flow.galley.font.size
+    centred = (lines.x0 - shifted(lines.x0, 1))[line] > 6 * flow.segments.font.size
     return np.column_stack([runs.mean(np.column_stack(looks), lettered), run_in, centred])
 
 

@@ -1,9 +1,9 @@
-"""Lines as a reader sees them: whole across a wide space, and without the numbers in the margin."""
+"""Merges the pieces of a line across wide spaces, and drops the line numbers in a margin."""
 
 import numpy as np
 
 from docsum_gui.model.words import Bools, Ending, Ints, Opening
-from docsum_gui.structure.lines import LEAF_APART, NONE, BodyFont, Lines
+from docsum_gui.structure.lines import LEAF_APART, NONE, BodyFont, WordLines
 from docsum_gui.structure.runs import Runs, shifted
 
 TOUCHING = 1.3  # x-heights; no gutter is this narrow
@@ -13,9 +13,12 @@ WIDEST_LABEL = 7  # x-heights: "3.2.1." or "(iii)"
 FEWEST_NUMBERS = 6  # in a row, down a leaf and those around it
 ROUNDS = 3  # a mended line may bridge a gap in the next
 ADJACENT = 1.35  # pitches between the baselines of one paragraph
+UNLIKE_SPACED = 0.4  # log of the ratio of x-heights, up to which pieces a space apart are one line
+UNLIKE_TOUCHING = 0.65  # the same for pieces that touch, as a raised citation does
+WIDEST_NUMBER = 5  # x-heights: three digits
 
 
-def mend(lines: Lines, font: BodyFont) -> Lines:
+def merge_lines(lines: WordLines, font: BodyFont) -> WordLines:
     if (numbers := _line_numbers(lines, font)).any():
         lines = _parted(lines, numbers)
         lines = lines.take(np.flatnonzero(~numbers[lines.first]))
@@ -25,7 +28,7 @@ def mend(lines: Lines, font: BodyFont) -> Lines:
             break
         line = chains(np.where(joins, lines.left, NONE))[lines.runs.index]
         order = np.lexsort((lines.words.box[lines.rows, 0], line))
-        lines = Lines(lines.words, lines.rows[order], Runs.of(line[order]))
+        lines = WordLines(lines.words, lines.rows[order], Runs.of(line[order]))
     return lines
 
 
@@ -37,7 +40,7 @@ def chains(previous: Ints) -> Ints:
     return head
 
 
-def _joins(lines: Lines, font: BodyFont) -> Bools:
+def _joins(lines: WordLines, font: BodyFont) -> Bools:
     """Whether each line is the rest of the one on its left."""
     left, gap = lines.left, lines.space_left / lines.size
     mutual = (left != NONE) & (lines.right[left] == np.arange(len(lines))) & (gap < WIDEST_SPACE)
@@ -45,11 +48,11 @@ def _joins(lines: Lines, font: BodyFont) -> Bools:
     bridges, edges = _beside_the_gap(lines, font, mutual)
     space = (bridges > 1) | ((edges == 0) & ((bridges > 0) | (gap < LOOSE)))
     space |= (bridges > 0) & (edges == 1) & (gap < WIDEST_SPACE / 2)
-    spaced = (space | _is_label(lines)[left]) & (unlike < 0.4)
-    return mutual & (spaced | ((gap < TOUCHING) & (edges < 2) & (unlike < 0.65)))
+    spaced = (space | _is_label(lines)[left]) & (unlike < UNLIKE_SPACED)
+    return mutual & (spaced | ((gap < TOUCHING) & (edges < 2) & (unlike < UNLIKE_TOUCHING)))
 
 
-def _beside_the_gap(lines: Lines, font: BodyFont, asked: Bools) -> tuple[Ints, Ints]:
+def _beside_the_gap(lines: WordLines, font: BodyFont, asked: Bools) -> tuple[Ints, Ints]:
     """Of the gap on a line's left: on how many sides other lines run across it, and how many signs of a gutter."""
     line, other = np.concatenate(lines.pairs), np.concatenate(lines.pairs[::-1])
     line, other = line[asked[line]], other[asked[line]]
@@ -69,8 +72,8 @@ def _beside_the_gap(lines: Lines, font: BodyFont, asked: Bools) -> tuple[Ints, I
     return np.where(closed, 2, count(across & (np.abs(drop) < ADJACENT)).clip(0, 1)), edges
 
 
-def _is_label(lines: Lines) -> Bools:
-    """A bullet, or the number of a heading or an item. A formula's number at the edge of the next column is none."""
+def _is_label(lines: WordLines) -> Bools:
+    """Whether each line is a bullet, or the number of a heading or an item."""
     words, width = lines.words, (lines.x1 - lines.x0) / lines.size
     marker = (words.opening[lines.first, Opening.DIGIT :].sum(axis=1) > 0.5) | (width < WIDEST_LABEL / 2)
     before_words = words.opening[lines.first[lines.right], : Opening.DIGIT].sum(axis=1) > 0.5
@@ -83,11 +86,11 @@ def _is_label(lines: Lines) -> Bools:
     return (width < WIDEST_LABEL) & (lines.runs.lengths <= 2) & marker & before_words & alone
 
 
-def _line_numbers(lines: Lines, font: BodyFont) -> Bools:
+def _line_numbers(lines: WordLines, font: BodyFont) -> Bools:
     """Which words are bare numbers that stand in a row down a margin or a gutter, beside the lines of a paragraph."""
     words = lines.words
     bare = (words.opening[:, Opening.DIGIT] > 0.5) & (words.ending[:, Ending.NONE] > 0.5)
-    bare &= words.box[:, 2] - words.box[:, 0] < 5 * font.size
+    bare &= words.box[:, 2] - words.box[:, 0] < WIDEST_NUMBER * font.size
     apart = _parted(lines, bare)
     worded = ~bare[apart.first]
     near_above, near_below = (space < ADJACENT * font.pitch for space in (apart.space_above, apart.space_below))
@@ -105,6 +108,8 @@ def _line_numbers(lines: Lines, font: BodyFont) -> Bools:
     return numbers
 
 
-def _parted(lines: Lines, alone: Bools) -> Lines:
+def _parted(lines: WordLines, alone: Bools) -> WordLines:
     """Each of those words becomes a line of its own."""
-    return Lines(lines.words, lines.rows, Runs(lines.runs.opens | alone[lines.rows] | shifted(alone[lines.rows], -1)))
+    return WordLines(
+        lines.words, lines.rows, Runs(lines.runs.opens | alone[lines.rows] | shifted(alone[lines.rows], -1))
+    )

@@ -15,6 +15,8 @@ LEAF_APART = 1e5  # points; more than any leaf measures, so that one number can 
 REACH = 14  # x-heights between baselines; past this, lines have no bearing on each other
 SAME_BASELINE = 0.9  # x-heights; a superscript is raised less
 USUAL_PITCH = 2.6  # x-heights from baseline to baseline
+SAME_SIZE = 0.06  # ratio, less one, within which x-heights are taken for one font; a point size is a tenth
+SAME_LENGTH = 0.08  # likewise for pitches and line widths
 
 
 class BodyFont(NamedTuple):
@@ -28,7 +30,7 @@ class BodyFont(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Lines:
+class WordLines:
     words: Words
     rows: Ints  # of `words`, line after line
     runs: Runs  # over `rows`
@@ -36,17 +38,17 @@ class Lines:
     def __len__(self) -> int:
         return len(self.runs)
 
-    def take(self, chosen: Ints) -> "Lines":
+    def take(self, chosen: Ints) -> "WordLines":
         """Just those lines, in that order."""
         places = ranges(self.runs.first[chosen], self.runs.lengths[chosen])
-        return Lines(self.words, self.rows[places], Runs(self.runs.opens[places]))
+        return WordLines(self.words, self.rows[places], Runs(self.runs.opens[places]))
 
     def mean(self, of_words: Floats | Bools) -> Floats:
         """For each line, the mean of a column of `words`."""
         return self.runs.mean(of_words[self.rows])
 
     def mean_by_width(self, of_words: Floats) -> Floats:
-        """The same, but that long words count for more: their font is surer."""
+        """For each line, the mean of a column weighted by word width, since a long word's font is surer."""
         return self.runs.mean(of_words[self.rows], self._widths)
 
     @cached_property
@@ -156,7 +158,7 @@ class Lines:
 
     @cached_property
     def space_above(self) -> Floats:
-        """From the baseline above; infinite if there is none within reach."""
+        """The distance from the baseline above; infinite if there is none within reach."""
         return np.where(self.above == NONE, np.inf, self.baseline - self.baseline[self.above])
 
     @cached_property
@@ -179,13 +181,14 @@ class Lines:
         return nearest
 
 
-def body_font(lines: Lines) -> BodyFont:
+def body_font(lines: WordLines) -> BodyFont:
+    """The modal size, pitch and line width, weighted towards lines that look like prose."""
     # Later pages count for less, since a long list of references may outweigh a short article.
     weights = lines.prose * (1 - 0.5 * lines.leaf / (lines.leaf.max() + 1))
-    size = mode(lines.size, weights, 0.06)
-    weights = weights * np.exp(-((np.log(lines.size / size) / 0.06) ** 2)) + 1e-6
+    size = mode(lines.size, weights, SAME_SIZE)
+    weights = weights * np.exp(-((np.log(lines.size / size) / SAME_SIZE) ** 2)) + 1e-6
     spaced = lines.space_below < 7 * size
-    pitch = mode(lines.space_below[spaced], weights[spaced], 0.08) if spaced.any() else USUAL_PITCH * size
-    measure = mode((lines.x1 - lines.x0).clip(size), weights, 0.08)
+    pitch = mode(lines.space_below[spaced], weights[spaced], SAME_LENGTH) if spaced.any() else USUAL_PITCH * size
+    measure = mode((lines.x1 - lines.x0).clip(size), weights, SAME_LENGTH)
     bold, italic = (float(np.average(style, weights=weights)) for style in (lines.bold, lines.italic))
     return BodyFont(size, pitch, measure, bold, italic)

@@ -23,7 +23,7 @@ MOST_BROKEN = 0.6  # of a page's words, in sentences that have no proper start o
 MOST_DOUBT = 0.07  # of how words begin; a clean scan has 0.02
 
 
-def judged(document: Document, vouched: bool = True) -> Document:
+def with_warnings(document: Document, vouched: bool = True) -> Document:
     """The document with its warnings. Nonsense is dropped, unless the file's markup or the reader vouches for it."""
     if not document.sentences or not (vouched or _is_running_text(document)):
         blocks = tuple(
@@ -47,7 +47,7 @@ def _is_running_text(document: Document) -> bool:
     # Mere strokes match each other by chance.
     wide = rows[(words.core[rows, 1] - words.core[rows, 0] > 1.8 * words.size[rows]) & ~words.continues[rows]]
     repeats = (np.bincount(words.term[wide]) - 1).clip(0).sum()
-    if words.text is not None or repeats >= FEWEST_REPEATS * (len(rows) - JUDGED_WORDS / 2):
+    if document.layout.route == "text" or repeats >= FEWEST_REPEATS * (len(rows) - JUDGED_WORDS / 2):
         return True
     ends = rows[Runs.of(words.line[rows]).last]
     return bool((np.abs(np.diff(words.box[ends, 2])) < words.size[ends[1:]]).sum() > MOSTLY_FLUSH * len(ends))

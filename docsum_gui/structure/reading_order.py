@@ -13,7 +13,7 @@ OTHER_SIZE = 0.07  # the least difference between the fonts above and below such
 
 
 def bands(boxes: Floats, sizes: Floats, weights: Floats, graphics: Floats, font: BodyFont) -> Ints:
-    """Number the blocks by storey. Columns end at a gap across the leaf, if it holds a rule or the font changes."""
+    """Numbers the blocks by horizontal band. One ends at a gap across the leaf with a rule or a change of font."""
     order = np.argsort(boxes[:, 1])
     tops, bottoms = boxes[order[1:], 1], np.maximum.accumulate(boxes[order[:-1], 3])
     weight, total = np.cumsum(weights[order]), np.cumsum((weights * sizes)[order])
@@ -56,7 +56,7 @@ def reading_order(boxes: Floats, band: Ints, font: BodyFont) -> Ints:
 
 
 def _in_their_columns(boxes: Floats, font: BodyFont) -> Floats:
-    """A short heading is as wide as the column under it, and so comes after an abstract that overhangs that column."""
+    """The boxes, with each short heading widened to the column under it, so that it follows what overhangs that."""
     x0, y0, x1, y1 = boxes.T
     gap = y0 - y1[:, None]
     under = (gap > -font.size) & (gap < 2 * font.pitch) & (np.abs((x1 - x0) / font.measure - 1) < 0.15)

@@ -10,7 +10,7 @@ from docsum_gui.structure.runs import Runs, ranges, shifted
 
 LONGEST = 28  # words
 LONGEST_PLAIN = 4  # words, if it looks like the text after it: an underline is not seen
-LEAST_CONTRAST = 0.35
+LEAST_CONTRAST = 0.35  # share of bold, italic or capitals by which a longer heading must differ from its text
 STYLES = ("bold", "italic", "size", "capitals", "capital")
 AFTER = 5  # words that show the font of the text
 
@@ -32,7 +32,7 @@ def candidates(flow: Flow, headed: Bools) -> tuple[Ints, Ints]:
     """The first and last words of each opening of a paragraph that stops at a mark or a change of font."""
     runs, words = flow.lines.runs, flow.lines.words
     after_stop = shifted(flow.stop, -1)[runs.first] > 0.3
-    opens = (flow.galley.passages.opens[flow.places] | after_stop) & (flow.opening[runs.first, Opening.LOWER] < 0.7)
+    opens = (flow.segments.passages.opens[flow.places] | after_stop) & (flow.opening[runs.first, Opening.LOWER] < 0.7)
     starts = runs.first[(opens | shifted(headed, -1)) & ~headed]
     lengths = np.minimum(LONGEST, len(flow.rows) - 1 - starts)
     first, last = np.repeat(starts, lengths), ranges(starts, lengths)
@@ -43,7 +43,7 @@ def candidates(flow: Flow, headed: Bools) -> tuple[Ints, Ints]:
 
 
 def run_in_features(flow: Flow, first: Ints, last: Ints) -> Features:
-    lines, words, rows, font = flow.lines, flow.lines.words, flow.rows, flow.galley.font
+    lines, words, rows, font = flow.lines, flow.lines.words, flow.rows, flow.segments.font
     width, line = flow.width.clip(0.5), lines.runs.index[first]
     end = np.minimum(last + 1 + AFTER, len(rows))
 
@@ -82,5 +82,5 @@ def run_in_features(flow: Flow, first: Ints, last: Ints) -> Features:
         "next is small": flow.opening[last + 1, Opening.LOWER],
         "space": np.tanh(2 * flow.space[last]),
         "ends its line": lines.runs.opens[last + 1],
-        "spelled": np.full(len(first), words.text is not None),
+        "spelled": np.full(len(first), flow.segments.layout.route == "text"),
     }

@@ -85,7 +85,7 @@ def break_features(flow: Flow, places: Ints) -> Features:
         "narrow": np.exp(-((flow.width / 2) ** 2)),
         "italic": words.italic[rows],
         "bold": words.bold[rows],
-        "raised": np.tanh(2 * (flow.lines.baseline[runs.index] - words.baseline[rows]) / flow.galley.font.size),
+        "raised": np.tanh(2 * (flow.lines.baseline[runs.index] - words.baseline[rows]) / flow.segments.font.size),
         "stray": term == 0,
     }
     features: Features = {}
@@ -114,7 +114,7 @@ def break_features(flow: Flow, places: Ints) -> Features:
         "since a stop": np.tanh((places - latest[before]) / 5),
         "until a stop": np.tanh((soonest[after] - places) / 5),
         "in brackets": (opened > np.maximum(closed, shifted(latest, -1)))[places] * 0.85 ** (places - opened[places]),
-        "spelled": np.full(len(places), words.text is not None),
+        "spelled": np.full(len(places), flow.segments.layout.route == "text"),
     }
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from docsum_gui.model.document import Bounds, Document, Role
 from docsum_gui.model.layout import Layout
 from docsum_gui.model.words import Floats, Opening, Words
-from docsum_gui.structure.lines import Lines
+from docsum_gui.structure.lines import WordLines
 from docsum_gui.structure.runs import Runs, mode
 
 FEWEST_LEAVES = 16  # of running text; an article may have nearly as many in small print as in its body font
@@ -20,7 +20,7 @@ def part_starts(words: Words) -> list[int]:
     """The first row of each run of leaves in one font. There is just one, unless no font sets most of the leaves."""
     if words.leaf[-1] - words.leaf[0] < FEWEST_LEAVES:
         return [0]
-    lines = Lines(words, np.arange(len(words)), Runs.of(words.line))
+    lines = WordLines(words, np.arange(len(words)), Runs.of(words.line))
     leaves, pitch = Runs.of(lines.leaf), lines.space_below.clip(1, 1000)
     each = leaves.split(np.arange(len(lines)))
     fonts = np.log([[mode(column[own], lines.prose[own], 0.06) for column in (lines.size, pitch)] for own in each])

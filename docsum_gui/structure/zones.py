@@ -7,8 +7,8 @@ import numpy as np
 from docsum_gui.model.cues import Cue
 from docsum_gui.model.document import Bounds
 from docsum_gui.model.words import Bools, Floats, Ints
-from docsum_gui.structure.blocks import Galley
-from docsum_gui.structure.landmarks import OPENING_PROSE
+from docsum_gui.structure.blocks import Segmentation
+from docsum_gui.structure.position_features import OPENING_PROSE
 
 
 class Zone(IntEnum):
@@ -25,15 +25,15 @@ DOUBT = 0.02  # added to each probability, so that no one line decides
 RESUMING = 60.0  # the cost of going back from the back matter to the body: about twenty sure lines
 
 
-def main_zone(galley: Galley, zones: Floats, bounds: Bounds) -> Bools:
+def main_zone(segments: Segmentation, zones: Floats, bounds: Bounds) -> Bools:
     """Whether each line lies between the front and the back matter, by the likeliest path through the passages."""
-    lines, passages = galley.lines, galley.passages
+    lines, passages = segments.lines, segments.passages
     stages = np.column_stack([zones[:, : Zone.MAIN].sum(axis=1), zones[:, Zone.MAIN], zones[:, Zone.BACK]])
     weights = np.where(np.isfinite(lines.space_left + lines.space_right), 0.2, 1) * (lines.runs.lengths / 6).clip(
         0.3, 1
     )
     evidence = passages.sum(np.log(stages + DOUBT) * weights[:, None])
-    first, last = (line_of(galley, row) for row in (bounds.first, bounds.last))
+    first, last = (line_of(segments, row) for row in (bounds.first, bounds.last))
     if first is not None:
         evidence[: passages.index[first], 1:] = evidence[passages.index[first] :, 0] = -1e9
         evidence[passages.index[first], 2] = -1e9
@@ -43,9 +43,9 @@ def main_zone(galley: Galley, zones: Floats, bounds: Bounds) -> Bools:
     return after_start & (stage < 2 if last is None else place <= last)
 
 
-def heeding_introduction(galley: Galley, zones: Floats, heading: Floats) -> Floats:
-    """No front matter follows a heading that is just "Introduction", whatever the text under it looks like."""
-    lines = galley.lines
+def heeding_introduction(segments: Segmentation, zones: Floats, heading: Floats) -> Floats:
+    """The zones' probabilities, shifted so that the body starts at a heading that is just "Introduction"."""
+    lines = segments.lines
     early = np.cumsum(lines.prose) < min(OPENING_PROSE, 0.7 * lines.prose.sum())
     named = (lines.words.cue[lines.last] == Cue.INTRODUCTION) & (lines.runs.lengths <= 3)
     heads = np.flatnonzero(named & early & (heading > 0.5))
@@ -59,8 +59,8 @@ def heeding_introduction(galley: Galley, zones: Floats, heading: Floats) -> Floa
     return zones
 
 
-def line_of(galley: Galley, row: int | None) -> int | None:
-    return None if row is None else int(galley.lines.runs.index[np.abs(galley.lines.rows - row).argmin()])
+def line_of(segments: Segmentation, row: int | None) -> int | None:
+    return None if row is None else int(segments.lines.runs.index[np.abs(segments.lines.rows - row).argmin()])
 
 
 def _likeliest_stages(evidence: Floats) -> Ints:

@@ -6,7 +6,7 @@ import pytest
 from docsum_gui.model.document import Bounds, Role
 from docsum_gui.model.layout import Box, Graphic, Layout, PageSize
 from docsum_gui.model.words import Words
-from docsum_gui.structure.blocks import set_galley
+from docsum_gui.structure.blocks import segment
 from docsum_gui.structure.build import build_document
 from docsum_gui.structure.front import abstract_lines
 from docsum_gui.structure.runs import Runs
@@ -78,13 +78,13 @@ def test_sentences_know_their_paragraph_and_heading(read):
 
 def test_an_abstract_whose_block_is_cut_in_mid_sentence_is_read_to_its_end(read):
     found = read(ARTICLE)
-    galley = set_galley(found.layout)
-    lines = np.arange(len(galley.lines))
-    inside = np.isin(galley.lines.first, np.concatenate([sentence.words for sentence in found.document.abstract]))
-    cut = next(line for line in lines[inside][::-1] if found.layout.words.text[galley.lines.first[line]].islower())
-    galley = replace(galley, blocks=Runs(galley.blocks.opens | (lines == cut)))
+    segments = segment(found.layout)
+    lines = np.arange(len(segments.lines))
+    inside = np.isin(segments.lines.first, np.concatenate([sentence.words for sentence in found.document.abstract]))
+    cut = next(line for line in lines[inside][::-1] if found.layout.words.text[segments.lines.first[line]].islower())
+    segments = replace(segments, blocks=Runs(segments.blocks.opens | (lines == cut)))
     likelihood = (inside & (lines < cut)).astype(float)
-    assert abstract_lines(galley, likelihood, np.ones(len(lines), bool)).tolist() == lines[inside].tolist()
+    assert abstract_lines(segments, likelihood, np.ones(len(lines), bool)).tolist() == lines[inside].tolist()
 
 
 @pytest.mark.parametrize("label", [PLAIN.abstract_label, PLAIN.abstract.but(bold=True, run_in=":"), None])
@@ -225,10 +225,10 @@ def test_the_body_resumes_after_the_references_of_a_chapter(read):
 
 @pytest.mark.parametrize(("lines", "resumes"), [(5, False), (50, True)])
 def test_only_much_prose_brings_the_body_back_after_the_back_matter(read, lines, resumes):
-    galley = set_galley(read(invent_article(seed=3, paragraphs=50)).layout)
-    zone = np.full(len(galley.lines), Zone.BACK)
+    segments = segment(read(invent_article(seed=3, paragraphs=50)).layout)
+    zone = np.full(len(segments.lines), Zone.BACK)
     zone[:60] = zone[150 : 150 + lines] = Zone.MAIN
-    main = main_zone(galley, np.eye(len(Zone))[zone], Bounds())
+    main = main_zone(segments, np.eye(len(Zone))[zone], Bounds())
     assert (main[30], main[100], main[150 + lines // 2], main[-1]) == (True, False, resumes, False)
 
 

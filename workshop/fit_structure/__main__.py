@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
+from workshop.fit_structure.datasets import Dataset, datasets_of
 from workshop.fit_structure.examples import published, typeset
 from workshop.fit_structure.fitting import RECIPES, fit, to_json
 from workshop.fit_structure.labels import Example
-from workshop.fit_structure.lessons import Lesson, lessons_of
 from workshop.fit_structure.variants import varied
 from workshop.holdout import is_held_out
 
@@ -38,10 +38,10 @@ def main() -> None:
     made = [partial(typeset, articles, seed, route) for seed, route in enumerate(routes)]
     sources, variants = real + made, [PUBLISHED_VARIANTS] * len(real) + [1] * len(made)
     with ProcessPoolExecutor(options.jobs) as pool:
-        studied = tqdm(pool.map(_study, sources, variants, range(len(sources))), total=len(sources))
-        lessons = [lesson for own in studied for lesson in own if lesson]
+        built = tqdm(pool.map(_datasets, sources, variants, range(len(sources))), total=len(sources))
+        datasets = [dataset for own in built for dataset in own if dataset]
     for name, recipe in RECIPES.items():
-        classifier = fit([lesson[name] for lesson in lessons], recipe)
+        classifier = fit([dataset[name] for dataset in datasets], recipe)
         (options.output / f"structure-{name}.json").write_text(to_json(classifier), "utf-8")
 
 
@@ -49,11 +49,11 @@ def _documents(folder: Path) -> list[Path]:
     return sorted(path for path in folder.iterdir() if path.suffix in (".pdf", ".tif") and not is_held_out(path))
 
 
-def _study(source: Callable[[], Example], variants: int, seed: int) -> list[dict[str, Lesson]]:
+def _datasets(source: Callable[[], Example], variants: int, seed: int) -> list[dict[str, Dataset]]:
     example, rng = source(), np.random.default_rng(seed)
     if not (example.labels["sentence"] >= 0).any():
         return []
-    return [lessons_of(example), *(lessons_of(varied(example, rng)) for _ in range(variants))]
+    return [datasets_of(example), *(datasets_of(varied(example, rng)) for _ in range(variants))]
 
 
 if __name__ == "__main__":

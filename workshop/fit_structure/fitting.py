@@ -1,4 +1,4 @@
-"""Lessons become classifiers."""
+"""Fits a classifier to its datasets."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ import numpy as np
 
 from docsum_gui.structure.classifiers import Classifier
 from workshop.descent import Batch, choice_gradient, descend
-from workshop.fit_structure.lessons import Lesson
+from workshop.fit_structure.datasets import Dataset
 
 BATCH = 256
 
@@ -29,8 +29,8 @@ RECIPES = {
 }
 
 
-def fit(lessons: Sequence[Lesson], recipe: Recipe, seed: int = 0) -> Classifier:
-    inputs, answers, weights = (np.concatenate(part) for part in list(zip(*lessons, strict=True))[1:])
+def fit(datasets: Sequence[Dataset], recipe: Recipe, seed: int = 0) -> Classifier:
+    inputs, answers, weights = (np.concatenate(part) for part in list(zip(*datasets, strict=True))[1:])
     rng = np.random.default_rng(seed)
     drawn = rng.choice(len(inputs), (recipe.steps, BATCH), p=weights / weights.sum(dtype=float))
     centre = inputs[drawn[:100].ravel()].mean(axis=0, dtype=np.float32)
@@ -42,7 +42,7 @@ def fit(lessons: Sequence[Lesson], recipe: Recipe, seed: int = 0) -> Classifier:
             yield centre + (inputs[rows] - centre) * mask, partial(choice_gradient, right=answers[rows])
 
     sizes = (len(centre), *recipe.hidden, recipe.classes)
-    return Classifier(lessons[0].names, descend(sizes, batches(), recipe.steps, centre, seed))
+    return Classifier(datasets[0].names, descend(sizes, batches(), recipe.steps, centre, seed))
 
 
 def to_json(classifier: Classifier) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from docsum_gui.model.cues import PROSE_WORDS, Cue, among
-from docsum_gui.model.layout import Box, Graphic, Layout
+from docsum_gui.model.layout import Box, Graphic, Layout, Route
 from docsum_gui.model.words import Ending, Floats, Opening, Words
 from workshop.fit_structure.labels import Example
 
@@ -46,7 +46,8 @@ def varied(example: Example, rng: np.random.Generator) -> Example:
     words = _roughened(_foreign(words, rng) if rng.random() < 0.2 else words, rng)
     graphics = tuple(graphic for graphic in example.layout.graphics if rng.random() > 0.3)
     graphics += tuple(_blot(example.layout, leaf, rng) for leaf in range(leaf.max() + 1) if rng.random() < 0.3)
-    return Example(replace(example.layout, words=words, graphics=graphics), example.labels)
+    route: Route = "text" if words.text else "image"
+    return Example(replace(example.layout, route=route, words=words, graphics=graphics), example.labels)
 
 
 def _blot(layout: Layout, leaf: int, rng: np.random.Generator) -> Graphic:

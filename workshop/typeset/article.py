@@ -76,13 +76,13 @@ class PullQuote:
     text: str
 
 
-Part = Heading | Paragraph | Formula | Figure | Table | SideBox | PullQuote
+Element = Heading | Paragraph | Formula | Figure | Table | SideBox | PullQuote
 
 
 @dataclass(frozen=True)
 class Article:
     title: str
-    body: tuple[Part, ...]
+    body: tuple[Element, ...]
     authors: str = ""
     abstract: tuple[Paragraph, ...] = ()
     back: tuple[Heading | Paragraph, ...] = ()
@@ -102,7 +102,7 @@ def read_article(path: Path) -> Article:
     """A Markdown file with a paragraph to a line, and its abstract from NAME.summary.txt if that is there."""
     title, *lines = filter(None, map(_printable, path.read_text("utf-8").splitlines()))
     authors = lines.pop(0) if not lines[0].startswith("#") and not lines[0].endswith(".") else ""
-    body: list[Part] = []
+    body: list[Element] = []
     back: list[Heading | Paragraph] = []
     for line in lines:
         marks, _, text = line.partition(" ")
@@ -132,7 +132,7 @@ def shortened(article: Article, words: int) -> Article:
     """About that many words of the body, in runs from all through it, so that it keeps its start and its end."""
     lengths = [sum(map(_length, part.sentences)) if isinstance(part, Paragraph) else 0 for part in article.body]
     share = words / max(sum(lengths), 1)
-    kept: list[Part] = []
+    kept: list[Element] = []
     headings: list[Heading] = []
     credit = 0.0
     for part, length in zip(article.body, lengths, strict=True):

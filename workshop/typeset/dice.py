@@ -1,4 +1,4 @@
-"""Chance, and the genres that load it."""
+"""Seeded random choices, weighted by genre."""
 
 from random import Random
 from typing import Literal, TypeVar

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from workshop.typeset.article import Heading, Paragraph, Part
+from workshop.typeset.article import Element, Heading, Paragraph
 from workshop.typeset.dice import Dice, Genre
 
 CITATION = re.compile(r" ?(?:\[[\d,–\- ]+\]|\([A-Z][^()]* (?:19|20)\d\d[a-z]?\))([.,;]?)")
@@ -12,7 +12,7 @@ ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII
 EMPHASES = ("*{}*",) * 6 + ("**{}**", "“{}”", "“{}”", "({})")
 
 
-def numbered(body: list[Part], rng: Dice, genre: Genre) -> list[Part]:
+def numbered(body: list[Element], rng: Dice, genre: Genre) -> list[Element]:
     """The headings numbered afresh, or not at all. The first may go, or in a letter every one."""
     scheme = rng.choice(["", "", "", "", "1", "1.", "1.", "I.", "1 |"])
     scheme = {"book": rng.choice(["", "Chapter"]), "magazine": ""}.get(genre, scheme)
@@ -40,7 +40,7 @@ def _number(scheme: str, counters: list[int]) -> str:
     return scheme.replace("1", ".".join(str(max(counter, 1)) for counter in counters))
 
 
-def restyled(body: list[Part], rng: Dice) -> list[Part]:
+def restyled(body: list[Element], rng: Dice) -> list[Element]:
     """With the citations raised, perhaps, some words emphasized or quoted, and some questions."""
     raised = rng.choice(["", "", "", "", "{mark}^{{{numbers}}}", "{mark}^{{{numbers}}}", "^{{{numbers}}}{mark}"])
     emphasis = rng.choice([0, 0.03, 0.1, 0.25])  # share of the sentences
@@ -66,7 +66,7 @@ def restyled(body: list[Part], rng: Dice) -> list[Part]:
     return [replace(p, sentences=tuple(map(restyle, p.sentences))) if isinstance(p, Paragraph) else p for p in body]
 
 
-def with_small_methods(body: list[Part]) -> list[Part]:
+def with_small_methods(body: list[Element]) -> list[Element]:
     """Methods that come last are set in smaller type."""
     sections = [place for place, part in enumerate(body) if isinstance(part, Heading) and part.level == 1]
     if not sections or "method" not in str(body[sections[-1]]).lower():

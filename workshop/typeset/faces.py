@@ -24,7 +24,7 @@ class Shaped(NamedTuple):
     ink: Box
 
 
-class Face:
+class Typeface:
     def __init__(self, name: str) -> None:
         """`name` is that of a font built into MuPDF, or of an installed font file."""
         self.font = _open_file(_installed()[name]) if "." in name else pymupdf.Font(name)
@@ -66,7 +66,7 @@ class Family(NamedTuple):
     italic: str
     bold_italic: str
 
-    def face(self, bold: bool = False, italic: bool = False) -> Face:
+    def face(self, bold: bool = False, italic: bool = False) -> Typeface:
         return _face(self[1 + bold + 2 * italic])
 
 
@@ -88,7 +88,7 @@ def all_families() -> tuple[Family, ...]:
     return (*BUILT_IN, *families)
 
 
-_face = cache(Face)
+_face = cache(Typeface)
 
 
 def _open_file(path: Path) -> pymupdf.Font:

@@ -36,7 +36,7 @@ THANKS = (
     "This work was supported by the {Name} Foundation under grant {year}-{n}.",
     "The authors are grateful to the staff of the {Term} Laboratory for technical assistance.",
     "We would also like to thank two anonymous reviewers, whose suggestions improved this paper.",
-    "Part of this research was carried out while the first author was visiting the University of {Name}.",
+    "Element of this research was carried out while the first author was visiting the University of {Name}.",
 )
 DECLARATIONS = {
     "Funding": "This research was funded by the National {Term} Council, grant number {year}{n}.",

@@ -1,4 +1,4 @@
-"""Dressing bare text as a publisher would: front and back matter, numbering, citations and displays."""
+"""Adds what a publisher would to bare text: front and back matter, numbering, citations and displays."""
 
 from collections.abc import Iterator
 from dataclasses import replace

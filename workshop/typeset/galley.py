@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count
 
-from workshop.typeset.article import Figure, Formula, Heading, Paragraph, Part, PullQuote
+from workshop.typeset.article import Element, Figure, Formula, Heading, Paragraph, PullQuote
 from workshop.typeset.design import Design, Style
 from workshop.typeset.displays import set_display, set_formula
 from workshop.typeset.lines import break_lines, indent_of, kept, label_tokens, set_text, set_tokens
-from workshop.typeset.strips import SHADE, Line, Strip, rule, spaced, stack
+from workshop.typeset.strips import SHADE, PrintedLine, Strip, rule, spaced, stack
 from workshop.typeset.tokens import Tag, Token, tokenize
 from workshop.typeset.truth import Role
 
@@ -39,7 +39,7 @@ class Galley:
         self._opening = (width, height)
         self._close_opening(HEADING_ROOM)
 
-    def add_parts(self, parts: Iterable[Part]) -> None:
+    def add_parts(self, parts: Iterable[Element]) -> None:
         for part in parts:
             if isinstance(part, Heading | Formula) or (isinstance(part, Paragraph) and part.footnote):
                 self._close_opening(HEADING_ROOM)
@@ -168,4 +168,4 @@ class Galley:
         (letter,) = tokenize(first[0], style.but(size=size), tokens[0].tag)
         tokens[0] = tokens[0].split(1, "")[1]
         baseline = (depth - 0.5) * style.pitch + 0.3 * style.size
-        return Strip(depth * style.pitch - 1, [(0, baseline, Line([(0, letter)]))]), letter.width + 2
+        return Strip(depth * style.pitch - 1, [(0, baseline, PrintedLine([(0, letter)]))]), letter.width + 2

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from workshop.typeset.article import Paragraph, Part, PullQuote
+from workshop.typeset.article import Element, Paragraph, PullQuote
 from workshop.typeset.dice import Genre
 from workshop.typeset.filler import Filler
 
@@ -32,7 +32,7 @@ class Interleaver:
         self.formula_number = rng.pick("({})", "({})", "")
         self.counts: Counter[str] = Counter()
 
-    def parts(self, body: list[Part]) -> Iterator[Part]:
+    def parts(self, body: list[Element]) -> Iterator[Element]:
         lacks_formula = False
         for place, part in enumerate(body):
             if not isinstance(part, Paragraph):
@@ -56,7 +56,7 @@ class Interleaver:
         self.counts[kind] += 1
         return self.counts[kind]
 
-    def _paragraph(self, paragraph: Paragraph, has: set[str]) -> Iterator[Part]:
+    def _paragraph(self, paragraph: Paragraph, has: set[str]) -> Iterator[Element]:
         filler, (first, *others) = self.filler, paragraph.sentences
         if "footnote" in has and "^" not in first:
             mark = f"^{{{self._next('footnote')}}}"
@@ -75,7 +75,7 @@ class Interleaver:
         else:
             yield replace(paragraph, quoted="quotation" in has)
 
-    def _floats(self, has: set[str]) -> Iterator[Part]:
+    def _floats(self, has: set[str]) -> Iterator[Element]:
         filler, rng = self.filler, self.rng
         if "figure" in has:
             label = f"{self.figure_word} {self._next('figure')}" * (self.genre != "magazine")
@@ -87,10 +87,10 @@ class Interleaver:
         if "pull quote" in has:
             yield PullQuote(filler.one_of("“{Phrase} {phrase} {phrase}.”", "{Phrase} {phrase}"))
 
-    def _formula(self) -> Part:
+    def _formula(self) -> Element:
         return self.filler.formula(self.formula_number.format(self._next("formula")))
 
-    def _round_formula(self, paragraph: Paragraph) -> Iterator[Part]:
+    def _round_formula(self, paragraph: Paragraph) -> Iterator[Element]:
         """A formula after one of the paragraph's sentences, or in the middle of it."""
         cut = self.rng.randrange(1, len(paragraph.sentences))
         (*before, last), after = paragraph.sentences[:cut], paragraph.sentences[cut:]

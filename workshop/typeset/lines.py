@@ -7,7 +7,7 @@ from functools import cache
 import pyphen
 
 from workshop.typeset.design import Style
-from workshop.typeset.strips import Line, Strip, spaced
+from workshop.typeset.strips import PrintedLine, Strip, spaced
 from workshop.typeset.tokens import Tag, Token, tokenize
 from workshop.typeset.truth import Role
 
@@ -104,7 +104,7 @@ def _line(words: list[Token], style: Style, left: float, right: float, is_last: 
             length = word.width if word is words[-1] else step
             strip.draw(f"{x:.2f} {baseline + 0.13 * style.size:.2f} {length:.2f} 0.5 re f")
         x += step
-    strip.marks.append((0, baseline, Line(placed)))
+    strip.marks.append((0, baseline, PrintedLine(placed)))
     return strip
 
 

@@ -11,11 +11,11 @@ import pymupdf
 from docsum_gui.model.layout import Box
 from workshop.typeset.article import Article
 from workshop.typeset.design import Design
-from workshop.typeset.faces import Face
+from workshop.typeset.faces import Typeface
 from workshop.typeset.front import notes, set_cover, set_front
 from workshop.typeset.galley import Galley
 from workshop.typeset.paging import Pager, add_running_heads, add_stamp
-from workshop.typeset.strips import Drawing, FigureArea, Line, Photograph, Strip, TurnedLine
+from workshop.typeset.strips import Drawing, FigureArea, Photograph, PrintedLine, Strip, TurnedLine
 from workshop.typeset.truth import FigurePlace, Truth, Word
 
 
@@ -64,7 +64,10 @@ def print_pages(pages: Sequence[Strip], article: Article, design: Design) -> Pri
 def _words(sheets: Sequence[Strip]) -> Iterator[Word]:
     blocks, sentences, paragraphs = _renumbering(), _renumbering(), _renumbering()
     lines = (
-        (page, x, y, mark) for page, sheet in enumerate(sheets) for x, y, mark in sheet.marks if isinstance(mark, Line)
+        (page, x, y, mark)
+        for page, sheet in enumerate(sheets)
+        for x, y, mark in sheet.marks
+        if isinstance(mark, PrintedLine)
     )
     for number, (page, left, y, line) in enumerate(lines):
         for x, token in line.words:
@@ -96,15 +99,15 @@ def _renumbering() -> dict[int, int]:
 def _pdf(sheets: Sequence[Strip], design: Design) -> bytes:
     """The content streams are written directly: PyMuPDF's calls for placing text cost too much for each word."""
     with pymupdf.open() as document:
-        fonts: dict[Face, int] = {}
+        fonts: dict[Typeface, int] = {}
         for sheet in sheets:
             page = document.new_page(width=design.paper.width, height=design.paper.height)
             stream = [f"q 1 0 0 -1 0 {design.paper.height} cm"]
             for x, y, mark in sheet.marks:
                 if isinstance(mark, Drawing):
                     stream.append(f"q 1 0 0 1 {x:.2f} {y:.2f} cm {mark.operators} Q")
-                elif isinstance(mark, Line | TurnedLine):
-                    axes = "1 0 0 -1" if isinstance(mark, Line) else "0 -1 -1 0"
+                elif isinstance(mark, PrintedLine | TurnedLine):
+                    axes = "1 0 0 -1" if isinstance(mark, PrintedLine) else "0 -1 -1 0"
                     stream += [f"q {axes} {x:.2f} {y:.2f} cm BT", *_text_operators(mark, document, fonts), "ET Q"]
             contents = document.get_new_xref()
             document.update_object(contents, "<<>>")
@@ -119,7 +122,9 @@ def _pdf(sheets: Sequence[Strip], design: Design) -> bytes:
         return document.tobytes(no_new_id=True)
 
 
-def _text_operators(line: Line | TurnedLine, document: pymupdf.Document, fonts: dict[Face, int]) -> Iterator[str]:
+def _text_operators(
+    line: PrintedLine | TurnedLine, document: pymupdf.Document, fonts: dict[Typeface, int]
+) -> Iterator[str]:
     for x, token in line.words:
         for run in token.runs:
             if run.face not in fonts:
@@ -128,7 +133,7 @@ def _text_operators(line: Line | TurnedLine, document: pymupdf.Document, fonts: 
             yield f"{token.style.grey:.2f} g /F{fonts[run.face]} {run.size:.2f} Tf {place} [{run.shaped.glyphs}]TJ"
 
 
-def _embed(face: Face, document: pymupdf.Document) -> int:
+def _embed(face: Typeface, document: pymupdf.Document) -> int:
     """As a font whose codes are its glyph numbers. Returns its xref."""
     mupdf = pymupdf.mupdf
     return mupdf.pdf_add_cid_font(mupdf.pdf_document_from_fz_document(document.this), face.font.this).pdf_to_num()

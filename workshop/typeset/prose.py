@@ -4,7 +4,7 @@ import re
 from functools import partial
 from random import Random
 
-from workshop.typeset.article import Article, Figure, Heading, Paragraph, Part, Table
+from workshop.typeset.article import Article, Element, Figure, Heading, Paragraph, Table
 from workshop.typeset.pictures import draw_picture
 from workshop.typeset.truth import Role
 
@@ -65,7 +65,7 @@ def invent_article(seed: int = 0, paragraphs: int = 16, displays: bool = True) -
     writer = Writer(seed)
     aim, finding, conclusion = map(writer.fill, (AIM, FINDING, CONCLUSION))
     figure, table = _displays(writer, seed)
-    body: list[Part] = []
+    body: list[Element] = []
     for place, name in enumerate(SECTIONS):
         count = max(1, (paragraphs + len(SECTIONS) - 1 - place) // len(SECTIONS))
         section = [writer.sentences(writer.rng.randint(3, 6)) for _ in range(count)]

@@ -12,7 +12,7 @@ FRAME_PADDING = 7
 SHADE = 0.88  # light enough to read through
 
 
-class Line(NamedTuple):
+class PrintedLine(NamedTuple):
     words: Sequence[tuple[float, Token]]  # each with its x
 
 
@@ -39,7 +39,7 @@ class FigureArea(NamedTuple):
     height: float
 
 
-Mark = Line | TurnedLine | Drawing | Photograph | FigureArea
+Mark = PrintedLine | TurnedLine | Drawing | Photograph | FigureArea
 
 
 @dataclass
@@ -92,7 +92,7 @@ def turned(strip: Strip) -> Strip:
     """Its text and drawings, running up from the origin."""
     marks: list[tuple[float, float, Mark]] = []
     for x, y, mark in strip.marks:
-        if isinstance(mark, Line):
+        if isinstance(mark, PrintedLine):
             marks.append((y, -x, TurnedLine(mark.words)))
         elif isinstance(mark, Drawing):
             marks.append((y, -x, Drawing(f"0 -1 1 0 0 0 cm {mark.operators}")))

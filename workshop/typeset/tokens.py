@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from docsum_gui.model.layout import Box
 from workshop.typeset.design import Style
-from workshop.typeset.faces import TIMES, Face, Shaped
+from workshop.typeset.faces import TIMES, Shaped, Typeface
 from workshop.typeset.truth import Role
 
 MARKUP = re.compile(
@@ -34,8 +34,8 @@ class Tag:
     block: int = field(default_factory=count().__next__)  # only its being distinct matters
 
 
-class Run(NamedTuple):
-    face: Face
+class StyledText(NamedTuple):
+    face: Typeface
     size: float
     x: float
     rise: float
@@ -48,7 +48,7 @@ class Token(NamedTuple):
     pieces: tuple[Piece, ...]
     style: Style
     tag: Tag
-    runs: tuple[Run, ...]
+    runs: tuple[StyledText, ...]
     width: float
     space: float  # after it
     continues: bool = False
@@ -91,12 +91,12 @@ def _token(pieces: tuple[Piece, ...], style: Style, tag: Tag) -> Token:
     for text, kind in pieces:
         for face, size, letters in _in_faces(text, kind, style):
             shaped = face.shape(letters, style.tracking, style.refined)
-            runs.append(Run(face, size, pen, RISES.get(kind, 0) * style.size, shaped))
+            runs.append(StyledText(face, size, pen, RISES.get(kind, 0) * style.size, shaped))
             pen += shaped.advance * size
     return Token(pieces, style, tag, tuple(runs), pen, (style.family.face().space + 2 * style.tracking) * style.size)
 
 
-def _in_faces(text: str, kind: str, style: Style) -> Iterator[tuple[Face, float, str]]:
+def _in_faces(text: str, kind: str, style: Style) -> Iterator[tuple[Typeface, float, str]]:
     bold, italic = style.bold or kind == "bold", style.italic != (kind == "italic")
     face, size = style.family.face(bold, italic), style.size * (SCRIPT_SIZE if kind in RISES else 1)
     if text.isascii() and not style.case:
@@ -116,6 +116,6 @@ def _capitals(text: str) -> str:
     return SMALL_LETTERS.sub(lambda letters: letters[0].upper(), text)
 
 
-def _ink(run: Run) -> tuple[float, float, float, float]:
+def _ink(run: StyledText) -> tuple[float, float, float, float]:
     x0, y0, x1, y1 = run.shaped.ink
     return run.x + x0 * run.size, y0 * run.size - run.rise, run.x + x1 * run.size, y1 * run.size - run.rise

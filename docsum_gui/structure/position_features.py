@@ -3,19 +3,19 @@
 import numpy as np
 
 from docsum_gui.model.words import Bools, Floats
-from docsum_gui.structure.blocks import Galley
+from docsum_gui.structure.blocks import Segmentation
 from docsum_gui.structure.classifiers import Features
 from docsum_gui.structure.lines import NONE
 from docsum_gui.structure.runs import Runs, shifted
 
 EARLY = ("abstract", "keywords", "introduction")  # sought near the start, and the others after it
 LATE = ("conclusion", "thanks", "declaration", "references")
-OPENING_PROSE = 600  # in the units of Lines.prose: about two pages, past which no front matter runs
+OPENING_PROSE = 600  # in the units of WordLines.prose: about two pages, past which no front matter runs
 
 
-def place_features(galley: Galley, features: Features) -> Features:
+def position_features(segments: Segmentation, features: Features) -> Features:
     """`features` are those of the lines themselves."""
-    lines, passages, leaves = galley.lines, galley.passages, Runs.of(galley.lines.leaf)
+    lines, passages, leaves = segments.lines, segments.passages, Runs.of(segments.lines.leaf)
     prose = lines.prose * np.exp(-4 * features["block size, closely"] ** 2) + 1e-6
     before = np.cumsum(prose, dtype=float) - prose
     other = (lines.prose - prose) * (features["passage lines"] > 0.6) * (features["block width"] > 0.7)
@@ -29,7 +29,7 @@ def place_features(galley: Galley, features: Features) -> Features:
         "no prose on earlier leaves": opening,
         "share of prose before": before / prose.sum(),
         "prose before": np.tanh(before[passages.first][passages.index] / 100),
-        "other prose before": np.tanh((np.cumsum(other) - other)[galley.blocks.first][galley.blocks.index] / 40),
+        "other prose before": np.tanh((np.cumsum(other) - other)[segments.blocks.first][segments.blocks.index] / 40),
         "much prose before": np.tanh(before / OPENING_PROSE),
         "prose after": np.tanh((prose.sum() - before)[passages.last][passages.index] / 100),
         "beside the largest on the leaf": np.tanh(4 * np.log(lines.size / leaves.max(worded).clip(1)[leaves.index])),
@@ -38,11 +38,11 @@ def place_features(galley: Galley, features: Features) -> Features:
     }
     for name in ("size, closely", "LOWER words", "common words", "initials"):
         place[f"{name} ahead"], place[f"{name} behind"] = _either_side(features[name], lines.runs.lengths**2.0)
-    return place | _spotted(galley, features, before < min(0.4 * prose.sum(), OPENING_PROSE))
+    return place | _section_cues(segments, features, before < min(0.4 * prose.sum(), OPENING_PROSE))
 
 
-def _spotted(galley: Galley, features: Features, early: Bools) -> Features:
-    passages, found = galley.passages, {}
+def _section_cues(segments: Segmentation, features: Features, early: Bools) -> Features:
+    passages, found = segments.passages, {}
     set_off = (
         (features["width"] < 0.7) | (features["first word stands out"] > 0.4) | (features["first ends COLON"] > 0.5)
     )

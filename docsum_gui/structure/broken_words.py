@@ -7,7 +7,7 @@ import numpy as np
 from docsum_gui.model.document import Document
 from docsum_gui.model.layout import Layout
 from docsum_gui.model.words import Ending, Ints, Opening
-from docsum_gui.structure.lines import BodyFont, Lines
+from docsum_gui.structure.lines import BodyFont, WordLines
 from docsum_gui.structure.runs import Runs
 from docsum_gui.text.spelling import spell
 
@@ -16,7 +16,7 @@ CAP_SIZE = 1.7  # times the size of its lines, at the least
 CAP_GAP = 3.5  # x-heights between a drop cap and its lines, at most
 
 
-def with_drop_caps(lines: Lines, font: BodyFont) -> Lines:
+def with_drop_caps(lines: WordLines, font: BodyFont) -> WordLines:
     """Each drop cap becomes the first word of its paragraph's first line, and takes that line's font."""
     width, height = (lines.box[:, 2:] - lines.box[:, :2]).T
     caps = np.flatnonzero((lines.runs.lengths == 1) & (height > LOWEST_CAP * font.size) & (width < 1.5 * height))
@@ -39,7 +39,7 @@ def with_drop_caps(lines: Lines, font: BodyFont) -> Lines:
         return lines
     line = line[lines.runs.index]
     order = np.lexsort((box[lines.rows, 0], line))
-    return Lines(
+    return WordLines(
         replace(words, box=box, baseline=baseline, size=size, bold=bold), lines.rows[order], Runs.of(line[order])
     )
 

@@ -4,11 +4,11 @@ import numpy as np
 
 from docsum_gui.model.cues import PROSE_WORDS, Cue, among
 from docsum_gui.model.words import NO_TERM, Ending, Floats, Opening, Words
-from docsum_gui.structure.blocks import Galley
+from docsum_gui.structure.blocks import Segmentation
 from docsum_gui.structure.classifiers import Features, prefixed
-from docsum_gui.structure.lines import NONE, Lines
+from docsum_gui.structure.lines import NONE, WordLines
+from docsum_gui.structure.page_features import column_features, graphic_features, margin_features
 from docsum_gui.structure.runs import Runs, shifted
-from docsum_gui.structure.surroundings import column_features, graphic_features, margin_features
 
 COMMONEST = 12  # terms; in any language these are function words
 SECTIONS = (Cue.METHODS, Cue.RESULTS, Cue.DISCUSSION, Cue.CONCLUSION, Cue.SUMMARY)
@@ -27,18 +27,18 @@ LEADS = {
 OF_NEIGHBOURS = ("size", "bold", "italic", "width", "LOWER words", "common words")
 
 
-def line_features(galley: Galley) -> Features:
+def line_features(segments: Segmentation) -> Features:
     """A line's own looks, then those of its passage, its block and their neighbours."""
-    lines, passages = galley.lines, galley.passages
-    looks, start, end = _looks(galley), _start(galley), _end(galley)
-    passage, block = _pooled(looks, passages, galley), _pooled(looks, galley.blocks, galley)
+    lines, passages = segments.lines, segments.passages
+    looks, start, end = _looks(segments), _start(segments), _end(segments)
+    passage, block = _pooled(looks, passages, segments), _pooled(looks, segments.blocks, segments)
     passage |= {name: column[passages.first] for name, column in start.items()}
     passage |= {name: column[passages.last] for name, column in end.items()}
     near = (*OF_NEIGHBOURS, "lines", "leads caption", "space above", "space below", "ends PERIOD", "opens LOWER")
-    features = looks | start | end | column_features(galley) | margin_features(galley) | graphic_features(galley)
+    features = looks | start | end | column_features(segments) | margin_features(segments) | graphic_features(segments)
     features |= {f"passage {name}": column[passages.index] for name, column in passage.items()}
-    features |= {f"block {name}": column[galley.blocks.index] for name, column in block.items()}
-    features["block leads caption"] = start["leads caption"][galley.blocks.first][galley.blocks.index]
+    features |= {f"block {name}": column[segments.blocks.index] for name, column in block.items()}
+    features["block leads caption"] = start["leads caption"][segments.blocks.first][segments.blocks.index]
     for side, by in (("previous", -1), ("next", 1)):
         features |= prefixed(f"{side} line", {name: shifted(looks[name], by) for name in OF_NEIGHBOURS})
         features |= prefixed(f"{side} passage", {name: shifted(passage[name], by)[passages.index] for name in near})
@@ -46,7 +46,7 @@ def line_features(galley: Galley) -> Features:
     features["previous line shortfall"] = shifted(end["shortfall"], -1)
     features["next line opens LOWER"] = shifted(start["opens LOWER"], 1)
     features["next line indent"] = shifted(start["indent"], 1)
-    features["spelled"] = np.full(len(lines), float(lines.words.text is not None))
+    features["spelled"] = np.full(len(lines), float(segments.layout.route == "text"))
     return features
 
 
@@ -57,8 +57,8 @@ def _commonest(words: Words) -> Floats:
     return (counts >= max(np.sort(counts)[-COMMONEST:][0], 2))[words.term - NO_TERM].astype(np.float32)
 
 
-def _looks(galley: Galley) -> Features:
-    lines, font, words = galley.lines, galley.font, galley.lines.words
+def _looks(segments: Segmentation) -> Features:
+    lines, font, words = segments.lines, segments.font, segments.lines.words
     boxes, count = words.box[lines.rows], lines.runs.lengths
     gaps = np.where(lines.runs.opens, 0, boxes[:, 0] - shifted(boxes[:, 2], -1)).clip(0)
     size = np.log(lines.size / font.size)
@@ -92,12 +92,12 @@ def _looks(galley: Galley) -> Features:
     }
 
 
-def _width_beside(lines: Lines) -> Floats:
+def _width_beside(lines: WordLines) -> Floats:
     return (lines.x1 - lines.x0)[np.where(lines.space_left < lines.space_right, lines.left, lines.right)]
 
 
-def _start(galley: Galley) -> Features:
-    lines, words = galley.lines, galley.lines.words
+def _start(segments: Segmentation) -> Features:
+    lines, words = segments.lines, segments.lines.words
     second, third = (lines.rows[np.minimum(lines.runs.first + step, lines.runs.last)] for step in (1, 2))
     numbered = words.opening[lines.first, Opening.LOWER : Opening.DIGIT].sum(axis=1) < 0.5
     numbered |= words.box[lines.first, 2] - lines.x0 < 3 * lines.size
@@ -106,7 +106,7 @@ def _start(galley: Galley) -> Features:
         lines.runs.lengths <= 4,
     )
     cues = np.array([words.cue[lines.first], words.cue[lead], words.cue[second] * short, words.cue[third] * short])
-    stands_out = np.maximum(words.bold[lead] - galley.font.bold, words.italic[lead] - galley.font.italic)
+    stands_out = np.maximum(words.bold[lead] - segments.font.bold, words.italic[lead] - segments.font.italic)
     return {
         **{f"opens {kind.name}": words.opening[lines.first, kind] for kind in Opening},
         **{f"leads {name}": np.isin(cues, kinds).any(axis=0).astype(np.float32) for name, kinds in LEADS.items()},
@@ -114,18 +114,18 @@ def _start(galley: Galley) -> Features:
         "first ends PERIOD": words.ending[lines.first, Ending.PERIOD],
         "first ends COLON": np.maximum(words.ending[lines.first, Ending.COLON], words.ending[second, Ending.COLON]),
         "second opens DIGIT": words.opening[second, Opening.DIGIT],
-        "indent": np.tanh(galley.indent / 4),
-        "space above": _space(lines.space_above / galley.font.pitch),
+        "indent": np.tanh(segments.indent / 4),
+        "space above": _space(lines.space_above / segments.font.pitch),
         "nothing above": (lines.above == NONE).astype(np.float32),
     }
 
 
-def _end(galley: Galley) -> Features:
-    lines = galley.lines
+def _end(segments: Segmentation) -> Features:
+    lines = segments.lines
     return {
         **{f"ends {kind.name}": lines.words.ending[lines.last, kind] for kind in Ending},
-        "shortfall": np.tanh(galley.shortfall / 10),
-        "space below": _space(lines.space_below / galley.font.pitch),
+        "shortfall": np.tanh(segments.shortfall / 10),
+        "space below": _space(lines.space_below / segments.font.pitch),
         "nothing below": (lines.below == NONE).astype(np.float32),
     }
 
@@ -134,12 +134,12 @@ def _space(pitches: Floats) -> Floats:
     return np.tanh(1.5 * np.log(pitches.clip(0.1)))
 
 
-def _pooled(looks: Features, runs: Runs, galley: Galley) -> Features:
-    lines = galley.lines
+def _pooled(looks: Features, runs: Runs, segments: Segmentation) -> Features:
+    lines = segments.lines
     means = runs.mean(np.array(list(looks.values()), np.float32).T, lines.runs.lengths)
-    pitch = (lines.baseline[runs.last] - lines.baseline[runs.first]) / (runs.lengths - 1).clip(1) / galley.font.pitch
+    pitch = (lines.baseline[runs.last] - lines.baseline[runs.first]) / (runs.lengths - 1).clip(1) / segments.font.pitch
     return dict(zip(looks, means.T, strict=True)) | {
         "lines": np.tanh(np.log(runs.lengths) / 2),
         "pitch": np.where(runs.lengths > 1, np.tanh(6 * (pitch - 1)), 0),
-        "indented lines": runs.mean(galley.indent > 1),
+        "indented lines": runs.mean(segments.indent > 1),
     }

@@ -6,83 +6,83 @@ import numpy as np
 
 from docsum_gui.model.words import NO_TERM, Bools, Floats, Ints
 from docsum_gui.structure import run_in, sentences
-from docsum_gui.structure.blocks import Galley, set_galley
+from docsum_gui.structure.blocks import Segmentation, segment
 from docsum_gui.structure.classifiers import Features
-from docsum_gui.structure.features import line_features
 from docsum_gui.structure.flow import Flow
-from docsum_gui.structure.landmarks import place_features
-from docsum_gui.structure.roles import Kind
+from docsum_gui.structure.line_features import line_features
+from docsum_gui.structure.position_features import position_features
+from docsum_gui.structure.roles import LineKind
 from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.structure.zones import Zone
 from workshop.fit_structure.labels import Example
 
 
-class Lesson(NamedTuple):
+class Dataset(NamedTuple):
     names: tuple[str, ...]
     inputs: Floats
     answers: Ints
     weights: Floats  # how often each row is to be drawn
 
 
-def lessons_of(example: Example) -> dict[str, Lesson]:
-    galley, labels = set_galley(example.layout), example.labels
-    kinds = true_kinds(galley, labels)
-    if not (kinds == Kind.PROSE).any():
+def datasets_of(example: Example) -> dict[str, Dataset]:
+    segments, labels = segment(example.layout), example.labels
+    kinds = true_kinds(segments, labels)
+    if not (kinds == LineKind.PROSE).any():
         return {}
-    zones, features = true_zones(galley, labels, kinds), line_features(galley)
-    long = (galley.lines.runs.lengths / 5).clip(0.15, 1)
+    zones, features = true_zones(segments, labels, kinds), line_features(segments)
+    long = (segments.lines.runs.lengths / 5).clip(0.15, 1)
     # Abstracts and back matter in the body's font are told by their place, and would only confuse the kinds.
     plain = (
         (zones == Zone.MAIN)
         | (np.abs(features["block size, closely"]) > 0.5)
-        | (galley.blocks.lengths == 1)[galley.blocks.index] & (zones == Zone.FRONT)
+        | (segments.blocks.lengths == 1)[segments.blocks.index] & (zones == Zone.FRONT)
     )
     plain &= (zones != Zone.ABSTRACT) & ((zones != Zone.BACK) | (features["size"] < -0.1))
     near_edge = np.convolve(np.diff(zones, prepend=zones[0]) != 0, np.ones(31))[15 : 15 + len(zones)] > 0
-    flow = Flow(galley, galley.reordered(kinds != Kind.ASIDE))
+    flow = Flow(segments, segments.reordered(kinds != LineKind.ASIDE))
     return {
-        "zones": _lesson(
-            features | place_features(galley, features),
+        "zones": _dataset(
+            features | position_features(segments, features),
             zones,
             long * np.array([2, 6, 3, 0.7, 1])[zones] * (1 + near_edge),
         ),
-        "kinds": _lesson(
-            features, kinds, np.where(kinds == Kind.HEADING, 2, long) * plain * np.where(zones == Zone.MAIN, 1, 0.2)
+        "kinds": _dataset(
+            features, kinds, np.where(kinds == LineKind.HEADING, 2, long) * plain * np.where(zones == Zone.MAIN, 1, 0.2)
         ),
-        "run-in": _run_in_lesson(flow, labels[flow.rows], kinds[flow.places] == Kind.HEADING),
-        "breaks": _break_lesson(flow, labels[flow.rows]),
+        "run-in": _run_in_dataset(flow, labels[flow.rows], kinds[flow.places] == LineKind.HEADING),
+        "breaks": _break_dataset(flow, labels[flow.rows]),
     }
 
 
-def true_kinds(galley: Galley, labels: np.ndarray) -> Ints:
-    lines = galley.lines
+def true_kinds(segments: Segmentation, labels: np.ndarray) -> Ints:
+    lines = segments.lines
     body, heading = lines.mean(labels["sentence"] >= 0), lines.mean(labels["heading"] >= 0)
     number = lines.runs.max(labels["heading"][lines.rows])
     is_heading = (heading > 0.3) & ~np.isin(number, number[(body > 0) & (number >= 0)])  # not run in
     prose = (body + heading > 0.3) & ~is_heading
     # The publishers' markup misses some lines of a paragraph, mostly those with formulas.
-    inside = ~galley.passages.opens & shifted(prose, -1) & ~shifted(galley.passages.opens, 1) & shifted(prose, 1)
-    return np.where(is_heading, Kind.HEADING, np.where(prose | inside, Kind.PROSE, Kind.ASIDE))
+    inside = ~segments.passages.opens & shifted(prose, -1) & ~shifted(segments.passages.opens, 1) & shifted(prose, 1)
+    return np.where(is_heading, LineKind.HEADING, np.where(prose | inside, LineKind.PROSE, LineKind.ASIDE))
 
 
-def true_zones(galley: Galley, labels: np.ndarray, kinds: Ints) -> Ints:
-    lines, place = galley.lines, np.arange(len(kinds))
-    first, last = np.flatnonzero(kinds != Kind.ASIDE)[[0, -1]]
+def true_zones(segments: Segmentation, labels: np.ndarray, kinds: Ints) -> Ints:
+    lines, place = segments.lines, np.arange(len(kinds))
+    first, last = np.flatnonzero(kinds != LineKind.ASIDE)[[0, -1]]
     zones = np.select([place < first, place > last], [Zone.FRONT, Zone.BACK], Zone.MAIN)
     zones[lines.mean(labels["abstract"]) > 0.4] = Zone.ABSTRACT
     zones[lines.mean(labels["title"]) > 0.4] = Zone.TITLE
     return zones
 
 
-def _run_in_lesson(flow: Flow, labels: np.ndarray, headed: Bools) -> Lesson:
+def _run_in_dataset(flow: Flow, labels: np.ndarray, headed: Bools) -> Dataset:
     first, last = run_in.candidates(flow, headed)
     heading = labels["heading"]
     opens = (heading[first] >= 0) | (heading[np.minimum(first + 1, last)] >= 0)  # the truth may leave its number out
     right = opens & (heading[last] >= 0) & (heading[last + 1] != heading[last])
-    return _lesson(run_in.run_in_features(flow, first, last), right.astype(int), 1 + 2.0 * opens)
+    return _dataset(run_in.run_in_features(flow, first, last), right.astype(int), 1 + 2.0 * opens)
 
 
-def _break_lesson(flow: Flow, labels: np.ndarray) -> Lesson:
+def _break_dataset(flow: Flow, labels: np.ndarray) -> Dataset:
     item_number = flow.lines.runs.opens & (labels["sentence"] < 0) & (labels["heading"] < 0)
     labels = labels[np.minimum(np.arange(len(labels)) + item_number, len(labels) - 1)]
     stray = (labels["sentence"] < 0) & (labels["heading"] < 0) & (flow.lines.words.term[flow.rows] == NO_TERM)
@@ -92,9 +92,9 @@ def _break_lesson(flow: Flow, labels: np.ndarray) -> Lesson:
     this, following = labels[places], labels[places + 1]
     answers = (this["sentence"] != following["sentence"]) * (1 + (this["paragraph"] != following["paragraph"]))
     known = this["sure"] & following["sure"] & np.isin(following["sentence"] - this["sentence"], (0, 1))
-    return _lesson(sentences.break_features(flow, places), answers, known.astype(float))
+    return _dataset(sentences.break_features(flow, places), answers, known.astype(float))
 
 
-def _lesson(features: Features, answers: Ints, weights: Floats) -> Lesson:
+def _dataset(features: Features, answers: Ints, weights: Floats) -> Dataset:
     kept = weights > 0
-    return Lesson(tuple(features), np.array(list(features.values()), np.float16).T[kept], answers[kept], weights[kept])
+    return Dataset(tuple(features), np.array(list(features.values()), np.float16).T[kept], answers[kept], weights[kept])

@@ -22,7 +22,7 @@ BACK_MATTER = re.compile(
 KEYWORDS = re.compile(r"key ?words\W", re.IGNORECASE)
 
 
-def declared_document(layout: Layout, bounds: Bounds) -> Document:
+def markup_document(layout: Layout, bounds: Bounds) -> Document:
     words, markup = layout.words, layout.markup or ()
     roles = _roles(words, markup, bounds)
     first, last = bounds.first or 0, len(words) if bounds.last is None else bounds.last
@@ -74,13 +74,13 @@ def _roles(words: Words, markup: Sequence[Markup], bounds: Bounds) -> list[Role]
 
 
 def _is_prose(words: Words, block: Markup) -> bool:
-    """Unlike the names, addresses and dates under a title."""
+    """Whether a block is running text, unlike the names, addresses and dates under a title."""
     small = words.opening[block.start : block.stop, Opening.LOWER].mean()
     return bool(small > 0.5 or (small > 0.3 and words.ending[block.stop - 1, Ending.PERIOD]))
 
 
 def _sentence_ends(words: Words) -> Bools:
-    """A stop before anything but a small letter. After a short form, only a word that usually opens a sentence."""
+    """Which words end a sentence: a stop before no small letter or, after a short form, before a usual opener."""
     stop = words.ending[:, Ending.PERIOD] + words.ending[:, Ending.QUESTION] > 0
     capital = words.opening[:, Opening.CAPITAL] + words.opening[:, Opening.CAPITALS] > 0
     opener = capital & among(words.cue, PROSE_WORDS)

@@ -4,22 +4,23 @@ import numpy as np
 
 from docsum_gui.model.cues import FUNCTION_WORDS, among
 from docsum_gui.model.words import NO_TERM, Floats, Ints
-from docsum_gui.structure.blocks import Galley
+from docsum_gui.structure.blocks import Segmentation
 from docsum_gui.structure.classifiers import Features
 from docsum_gui.structure.lines import NONE
 from docsum_gui.structure.runs import Runs
 
 EDGE = 1.5  # pitches from the first or last line of a leaf, within which running heads are sought
 MOST_GRAPHICS = 100  # on a leaf; the rest are specks
+BODY_SIZE = 0.07  # log of the ratio of x-heights within which a line is in the body font
 
 
-def column_features(galley: Galley) -> Features:
+def column_features(segments: Segmentation) -> Features:
     """How each line lies in the column of running text that is nearest to it."""
-    lines, font, blocks = galley.lines, galley.font, galley.blocks
+    lines, font, blocks = segments.lines, segments.font, segments.blocks
     weight = blocks.sum(lines.prose)
     x0, x1, size = (blocks.mean(column, lines.prose + 1e-6) for column in (lines.x0, lines.x1, lines.size))
     boxes = blocks.bounds(lines.box)
-    is_text = (np.abs(np.log(size / font.size)) < 0.07) & (blocks.lengths > 2) & (weight > 1)
+    is_text = (np.abs(np.log(size / font.size)) < BODY_SIZE) & (blocks.lengths > 2) & (weight > 1)
     column, leaf_size = np.arange(len(blocks)), size.copy()
     text_above, text_below, in_column = np.zeros((3, len(blocks)), bool)
     for own in _by_leaf(lines.leaf[blocks.first]):
@@ -45,11 +46,13 @@ def column_features(galley: Galley) -> Features:
     }
 
 
-def margin_features(galley: Galley) -> Features:
-    """Running heads lie outside the type area, and repeat from leaf to leaf."""
-    lines, font, words = galley.lines, galley.font, galley.lines.words
+def margin_features(segments: Segmentation) -> Features:
+    """How far each line lies outside the type area, and whether it repeats from leaf to leaf as a running head."""
+    lines, font, words = segments.lines, segments.font, segments.lines.words
     leaves = Runs.of(lines.leaf)
-    is_text = (np.abs(np.log(lines.size / font.size)) < 0.07) & (galley.blocks.lengths > 2)[galley.blocks.index]
+    is_text = (np.abs(np.log(lines.size / font.size)) < BODY_SIZE) & (segments.blocks.lengths > 2)[
+        segments.blocks.index
+    ]
     tops = leaves.min(np.where(is_text, lines.baseline, np.inf))
     bottoms = leaves.max(np.where(is_text, lines.baseline, -np.inf))
     top, bottom = (
@@ -70,7 +73,7 @@ def margin_features(galley: Galley) -> Features:
         np.unique(key * len(leaves) + leaves.index[line[counted]]) // len(leaves), return_counts=True
     )
     repeats = np.tanh((times[np.searchsorted(seen, key)] - 1) / np.clip(len(leaves) / 4, 1, 4))
-    heights = np.array([leaf.height for leaf in galley.layout.leaves])
+    heights = np.array([leaf.height for leaf in segments.layout.leaves])
     return {
         "over the type area": np.tanh((top - lines.baseline) / font.pitch).clip(0),
         "under the type area": np.tanh((lines.baseline - bottom) / font.pitch).clip(0),
@@ -82,14 +85,14 @@ def margin_features(galley: Galley) -> Features:
     }
 
 
-def graphic_features(galley: Galley) -> Features:
-    """Captions touch pictures, footnotes and tables hang from rules, and side boxes are framed."""
-    lines, font, blocks = galley.lines, galley.font, galley.blocks
+def graphic_features(segments: Segmentation) -> Features:
+    """Whether each line is framed, or next to a picture or a rule, as side boxes, captions and footnotes are."""
+    lines, font, blocks = segments.lines, segments.font, segments.blocks
     boxes, leaf = blocks.bounds(lines.box), lines.leaf[blocks.first]
-    prose = blocks.sum(lines.prose * (np.abs(np.log(lines.size / font.size)) < 0.07))
+    prose = blocks.sum(lines.prose * (np.abs(np.log(lines.size / font.size)) < BODY_SIZE))
     found = np.zeros((5, len(blocks)), np.float32)
     for own in _by_leaf(leaf):
-        if len(graphics := galley.graphics[leaf[own[0]]]):
+        if len(graphics := segments.graphics[leaf[own[0]]]):
             widest = np.argsort(graphics[:, 0] - graphics[:, 2])[:MOST_GRAPHICS]
             found[:, own] = _beside_graphics(boxes[own], prose[own], graphics[widest], font.pitch)
     names = ("framed", "picture above", "picture below", "rule above", "rule below")
