@@ -8,6 +8,7 @@
 The names in `__all__` are a promise; every submodule is private.
 """
 
+import logging
 from typing import TYPE_CHECKING, Any
 
 from docsum_gui.model.errors import DocsumError
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 __all__ = ["DocsumError", "KeySentence", "Summary", "analyze"]
 __version__ = "0.1.0"
+
+logging.getLogger(__name__).addHandler(logging.NullHandler())  # a program that uses the library sets up its own log
 
 
 def __getattr__(name: str) -> Any:

@@ -1,5 +1,6 @@
 """The command line. Exit status: 0 if all went well, 1 if anything failed, 2 for a wrong call."""
 
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -27,13 +28,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
             print(f"docsum: {error.filename or 'standard output'}: {error.strerror or error}", file=sys.stderr)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try again on leaving
         return FAILED
+    except Exception:
+        logging.getLogger(__name__).exception("The command failed")
+        raise
 
 
 def _run(arguments: Sequence[str]) -> int:
-    """Each command loads only what it needs, and only the window loads Qt."""
+    """Run the command. Each loads only what it needs, and only the window loads Qt."""
     from docsum_gui.cli.arguments import parse
+    from docsum_gui.jobs.logs import start_logging
 
     options = parse(arguments)
+    start_logging(options.verbose)
     match options.command:
         case "analyze":
             from docsum_gui.cli.analyze import analyze

@@ -24,6 +24,7 @@ def parse(arguments: Sequence[str]) -> Namespace:
     """The options, with `command`, and `refuse` to end a wrong call that is found out later."""
     command = arguments[0] if arguments and arguments[0] in COMMANDS else None
     parser = _command_parser(command) if command else _window_parser()
+    parser.add_argument("--verbose", action="store_true", help="log every step, to standard error too")
     parser.set_defaults(command=command, refuse=parser.error)
     rest = arguments[1:] if command else arguments
     options = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)

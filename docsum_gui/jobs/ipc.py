@@ -1,4 +1,4 @@
-"""Values on their way through a pipe.
+"""Sends pickled values between processes, through a pipe.
 
 Copying a book's arrays into and out of a pickle would hold the interpreter's lock, and so stall the window. Large
 arrays therefore travel beside the pickle, straight from and into their own memory.
@@ -15,6 +15,8 @@ Chunk = bytes | bytearray | memoryview
 
 @dataclass
 class Message:
+    """One pickled value, with its large arrays beside it."""
+
     pieces: list[Chunk] = field(default_factory=list)  # of the pickle
     arrays: list[Chunk] = field(default_factory=list)
 
@@ -43,7 +45,7 @@ class Message:
         return cls(chunks[:1], chunks[1:])
 
     def write(self, piece: Chunk) -> None:
-        """For the pickler. Other threads get their turn at each call."""
+        """Take a piece from the pickler. Other threads get their turn at each call."""
         self.pieces.append(bytes(piece))
 
     def _set_aside(self, buffer: pickle.PickleBuffer) -> bool:

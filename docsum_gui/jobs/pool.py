@@ -154,4 +154,4 @@ class Pool:
             if self._closed:
                 return False, None
             self._running[task] = worker
-        return worker.call(Message.of(task.call), task.seconds, task.outcome.cancelled).open()
+        return worker.call(Message.of(task.call), task.seconds, task.outcome.cancelled)

@@ -1,4 +1,4 @@
-"""One document's way through the workers. Only small messages and sealed bytes pass through this process."""
+"""Runs one document's steps on the workers, in order. Only small messages and pickled bytes pass through here."""
 
 import dataclasses
 import threading
@@ -35,7 +35,10 @@ def start(
 
 
 class Job(Outcome[T]):
-    """A future whose errors are all `DocsumError`s. Progress and callbacks come on a thread of the pool."""
+    """An analysis under way: a future whose errors are all `DocsumError`s.
+
+    Progress and callbacks come on a thread of the pool.
+    """
 
     def __init__(
         self, lane: Lane, request: Request, then: Callable[[Analysis], T] | None, progress: Progress | None
@@ -62,24 +65,26 @@ class Job(Outcome[T]):
         self._progress(0, survey.pages)
         if survey.stored:
             try:
-                return (yield from self._finish(steps.recall, survey, then))
-            except steps.Detour:
+                return (yield from self._finish(steps.load_cached, survey, then))
+            except steps.Fallback:
                 pass
         if survey.plain:
             return (yield from self._finish(steps.read_markup, survey, then))
         if survey.layered:
             try:
                 texts = yield self._each_page(steps.read_text, survey)
-                return (yield from self._finish(steps.gather_texts, survey, then, texts))
-            except steps.Detour:
+                return (yield from self._finish(steps.merge_texts, survey, then, texts))
+            except steps.Fallback as fallback:
                 texts = []
-        sights = yield self._each_page(steps.see, survey)
-        return (yield from self._finish(steps.gather_sights, survey, then, sights))
+                if fault := str(fallback):  # not cached, so that the layer is tried again
+                    survey = dataclasses.replace(survey, cache=None, warnings=(*survey.warnings, fault))
+        images = yield self._each_page(steps.read_image, survey)
+        return (yield from self._finish(steps.merge_images, survey, then, images))
 
-    def _each_page(self, step: Callable[[steps.PageOrder], Any], survey: steps.Survey) -> list[Future[Any]]:
+    def _each_page(self, step: Callable[[steps.PageTask], Any], survey: steps.Survey) -> list[Future[Any]]:
         megabytes = sum(size for _, size, _ in survey.version) / 1e6
         seconds = PAGE_SECONDS + SECONDS_A_MEGABYTE * megabytes / survey.pages
-        return [self.lane.submit(step, order, seconds=seconds) for order in survey.orders()]
+        return [self.lane.submit(step, task, seconds=seconds) for task in survey.page_tasks()]
 
     def _finish(self, step: Callable[..., Any], survey: steps.Survey, then: Any, *found: Any) -> Stages[T]:
         seconds = PAGE_SECONDS + SECONDS_A_PAGE * survey.pages

@@ -5,6 +5,7 @@ its route needs. What a page gives stays pickled until the last step, so that th
 """
 
 import dataclasses
+import logging
 import pickle
 import re
 import traceback
@@ -23,12 +24,15 @@ if TYPE_CHECKING:
     from docsum_gui.model.layout import Layout, PageSize
 
 
-class Detour(Exception):
-    """The stored result or the text layer will not do: go on to the next way of reading."""
+log = logging.getLogger(__name__)
+
+
+class Fallback(DocsumError):
+    """The cached result or the text layer will not do. It has a message only if a fault of ours is the cause."""
 
 
 @dataclass(frozen=True)
-class PageOrder:
+class PageTask:
     """All that a step on one page needs. It names only that page's file, since a book may be thousands."""
 
     file: Source
@@ -40,6 +44,8 @@ class PageOrder:
 
 @dataclass(frozen=True)
 class Survey:
+    """What is known of a document from its headers, and how it is to be read."""
+
     request: Request
     version: FileVersion  # of the files when they were surveyed
     places: list[tuple[Path, int]]
@@ -56,29 +62,29 @@ class Survey:
     def pages(self) -> int:
         return len(self.places)
 
-    def orders(self) -> Iterator[PageOrder]:
+    def page_tasks(self) -> Iterator[PageTask]:
         source = self.request.source
         versions = dict(zip(source.paths, self.version, strict=True))
         for page, (path, index) in enumerate(self.places):
-            yield PageOrder(Source((path,), source.password), (versions[path],), index, page, self.request.route)
+            yield PageTask(Source((path,), source.password), (versions[path],), index, page, self.request.route)
 
 
 @dataclass
-class Found:
+class PageResult:
     """What one page gave."""
 
-    sealed: bytes | None  # None if the page is lost
+    pickled: bytes | None  # None if the page is lost
     damaged: bool = False
     fault: str | None = None  # a fault of ours, as opposed to the file's
 
     @property
     def lost(self) -> bool:
-        return self.sealed is None
+        return self.pickled is None
 
-    def unseal(self) -> Any:
-        """Once only, so that a book is not held twice."""
-        sealed, self.sealed = self.sealed or b"", b""
-        return pickle.loads(sealed)
+    def unpickle(self) -> Any:
+        """The result, which is given up here so that a book is not held twice."""
+        pickled, self.pickled = self.pickled or b"", b""
+        return pickle.loads(pickled)
 
 
 def survey(request: Request, cache: Cache | None) -> Survey:
@@ -97,55 +103,60 @@ def survey(request: Request, cache: Cache | None) -> Survey:
     cache = None if pages.locked else cache  # what a password guards is not left lying about
     sizes = [(width, height) for width, height in pages.sizes]
     stored = cache is not None and key in cache
+    log.debug("%s: %d pages, cached: %s, text layer: %s", source.name, len(sizes), stored, layered)
     return Survey(request, version, pages.places, sizes, pages.warnings, plain, layered, digest, cache, key, stored)
 
 
-def see(order: PageOrder) -> Found:
+def read_image(task: PageTask) -> PageResult:
+    """Decode one page, and find the words in its pixels."""
     from docsum_gui.pages.files import keep_open
     from docsum_gui.vision.page import see_page
 
-    def look() -> Found:
-        raster = keep_open(order.file, order.version).raster(order.index)
-        return Found(_sealed(see_page(dataclasses.replace(raster, page=order.page))), raster.damaged)
+    def look() -> PageResult:
+        raster = keep_open(task.file, task.version).raster(task.index)
+        return PageResult(_pickled(see_page(dataclasses.replace(raster, page=task.page))), raster.damaged)
 
     return _or_lost(look)
 
 
-def read_text(order: PageOrder) -> Found:
+def read_text(task: PageTask) -> PageResult:
+    """Read the words of one page's text layer."""
     from docsum_gui.pages.files import keep_open
     from docsum_gui.text.layer import read_page
 
-    def read() -> Found:
-        text, damaged = keep_open(order.file, order.version).read_pdf_page(order.index, read_page)
-        if text.unread and order.route == "auto":
-            raise Detour
+    def read() -> PageResult:
+        text, damaged = keep_open(task.file, task.version).read_pdf_page(task.index, read_page)
+        if text.unread and task.route == "auto":
+            raise Fallback
         if damaged and not text.texts:
-            return Found(None)
-        return Found(_sealed(dataclasses.replace(text, leaf=dataclasses.replace(text.leaf, page=order.page))), damaged)
+            return PageResult(None)
+        return PageResult(
+            _pickled(dataclasses.replace(text, leaf=dataclasses.replace(text.leaf, page=task.page))), damaged
+        )
 
     found = _or_lost(read)
-    if found.fault and order.route == "auto":
-        raise Detour
+    if found.fault and task.route == "auto":
+        raise Fallback(f"The text layer was passed over, through a fault in docsum: {found.fault}")
     return found
 
 
 def finish(
-    step: Callable[..., "Layout"], survey: Survey, then: Callable[[Analysis], Any] | None, *found: Sequence[Found]
+    step: Callable[..., "Layout"], survey: Survey, then: Callable[[Analysis], Any] | None, *found: Sequence[PageResult]
 ) -> Any:
     """The last task: one of the four steps below, then the cache, then the caller's own work."""
     source = survey.request.source
     source.check_unchanged(survey.version)
     layout = step(survey, *found)
     whole = not any(page.lost for pages in found for page in pages)  # a page may be lost to a passing fault of a disk
-    if survey.cache and step is not recall and whole:
+    if survey.cache and step is not load_cached and whole:
         survey.cache.save(survey.key, layout)
     analysis = Analysis(source, survey.content_hash, layout)
     return then(analysis) if then else analysis
 
 
-def recall(survey: Survey) -> "Layout":
+def load_cached(survey: Survey) -> "Layout":
     if not survey.cache or (layout := survey.cache.load(survey.key)) is None:
-        raise Detour
+        raise Fallback
     return layout
 
 
@@ -155,23 +166,23 @@ def read_markup(survey: Survey) -> "Layout":
     return read_layout(survey.request.source.paths[0])
 
 
-def gather_texts(survey: Survey, found: Sequence[Found]) -> "Layout":
+def merge_texts(survey: Survey, found: Sequence[PageResult]) -> "Layout":
     from docsum_gui.text.layer import gather, is_sound
 
     if survey.request.route == "auto" and all(page.lost for page in found):
-        raise Detour
-    texts = _unsealed(survey, found)
+        raise Fallback
+    texts = _unpickled(survey, found)
     sound = is_sound(texts)
     if not sound and survey.request.route == "auto":
-        raise Detour
+        raise Fallback
     doubts = () if sound else ("The text layer is incomplete or garbled: the page images may read better.",)
     return _with_warnings(gather(texts, _sizes(survey)), survey, found, *doubts)
 
 
-def gather_sights(survey: Survey, found: Sequence[Found]) -> "Layout":
+def merge_images(survey: Survey, found: Sequence[PageResult]) -> "Layout":
     from docsum_gui.vision.gather import gather
 
-    return _with_warnings(gather(_unsealed(survey, found), _sizes(survey)), survey, found)
+    return _with_warnings(gather(_unpickled(survey, found), _sizes(survey)), survey, found)
 
 
 def warm_up(route: RouteChoice = "auto") -> None:
@@ -191,24 +202,26 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {' '.join(str(error).split())}{place}"
 
 
-def _or_lost(read: Callable[[], Found]) -> Found:
-    """One bad page costs that page."""
+def _or_lost(read: Callable[[], PageResult]) -> PageResult:
+    """What `read` gives, or a lost page if it fails: one bad page costs only that page."""
     try:
         return read()
-    except (Detour, TooLarge, MemoryError):
+    except (Fallback, TooLarge, MemoryError):
         raise
-    except UnreadableFile:
-        return Found(None)
+    except UnreadableFile as error:
+        log.warning("A page is lost: %s", error)
+        return PageResult(None)
     except Exception as error:
-        return Found(None, fault=describe(error))
+        log.exception("A page is lost")
+        return PageResult(None, fault=describe(error))
 
 
-def _sealed(value: object) -> bytes:
+def _pickled(value: object) -> bytes:
     return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
 
 
-def _unsealed(survey: Survey, found: Sequence[Found]) -> list[Any]:
-    if pages := [page.unseal() for page in found if not page.lost]:
+def _unpickled(survey: Survey, found: Sequence[PageResult]) -> list[Any]:
+    if pages := [page.unpickle() for page in found if not page.lost]:
         return pages
     name = survey.request.source.name
     if fault := next((page.fault for page in found if page.fault), None):
@@ -222,11 +235,11 @@ def _sizes(survey: Survey) -> "list[PageSize]":
     return [PageSize(*size) for size in survey.sizes]
 
 
-def _with_warnings(layout: "Layout", survey: Survey, found: Sequence[Found], *more: str) -> "Layout":
+def _with_warnings(layout: "Layout", survey: Survey, found: Sequence[PageResult], *more: str) -> "Layout":
     return dataclasses.replace(layout, warnings=(*survey.warnings, *_losses(found), *more, *layout.warnings))
 
 
-def _losses(found: Sequence[Found]) -> Iterator[str]:
+def _losses(found: Sequence[PageResult]) -> Iterator[str]:
     if lost := [number for number, page in enumerate(found) if page.lost and not page.fault]:
         yield f"Damaged and left out: {name_pages(lost)}."
     if damaged := [number for number, page in enumerate(found) if page.damaged]:

@@ -4,6 +4,7 @@ It is a plain subprocess and not one of multiprocessing's, which import the call
 """
 
 import contextlib
+import logging
 import math
 import os
 import pickle
@@ -11,6 +12,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
+from typing import Any
 
 from docsum_gui.jobs.ipc import Message
 from docsum_gui.jobs.serve import FLAG, LEAVING_SECONDS
@@ -31,7 +33,12 @@ ENVIRONMENT = {
 }
 
 
+log = logging.getLogger(__name__)
+
+
 class Worker:
+    """Starts a worker process, sends it calls, and stops it if one is cancelled or takes too long."""
+
     def __init__(self) -> None:
         environment = os.environ | ENVIRONMENT
         if getattr(sys, "frozen", False):
@@ -56,8 +63,8 @@ class Worker:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def call(self, call: Message, seconds: float, cancelled: Callable[[], bool]) -> Message:
-        """Send a call and wait for its outcome. After `WorkerFailed` the process is gone."""
+    def call(self, call: Message, seconds: float, cancelled: Callable[[], bool]) -> tuple[bool, Any]:
+        """Send a call and wait: did it succeed, and its result or error. After `WorkerFailed` the process is gone."""
         assert self._process.stdin and self._process.stdout
         answered = threading.Event()
         watch = threading.Thread(target=self._watch, args=(answered, seconds, cancelled), daemon=True)
@@ -65,10 +72,15 @@ class Worker:
         try:
             pickle.dump(seconds, self._process.stdin)
             call.send(self._process.stdin)
-            return Message.receive(self._process.stdout)
+            while isinstance(reply := Message.receive(self._process.stdout).open(), logging.LogRecord):
+                if (logger := logging.getLogger(reply.name)).isEnabledFor(reply.levelno):
+                    logger.handle(reply)
+            return reply
         except (OSError, EOFError, pickle.UnpicklingError):
             self.close()
             cause = f"hung, and was stopped after {seconds:.0f} s" if self._overdue else "crashed or was killed"
+            if not cancelled():
+                log.error("A worker process %s, with status %s", cause, self._process.returncode)
             raise WorkerFailed(f"a worker process {cause}") from None
         finally:
             answered.set()
@@ -91,7 +103,7 @@ class Worker:
                 pipe.close()
 
     def _watch(self, answered: threading.Event, seconds: float, cancelled: Callable[[], bool]) -> None:
-        """Counts ticks and not the clock, so that time spent suspended is no hang."""
+        """Stop a call that is cancelled or overdue. Ticks are counted, so that time spent suspended is no hang."""
         for _ in range(math.ceil(seconds / TICK_SECONDS)):
             if answered.wait(TICK_SECONDS):
                 return

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
 
+from docsum_gui.model.hyphenation import Hyphenation
 from docsum_gui.model.packed import PackedWords
 from docsum_gui.model.words import Bools, Floats
 
@@ -32,9 +34,14 @@ class Transcript:
     def machine_read(self) -> bool:
         return self.source != "layer"
 
-    @property
+    @cached_property
     def doubtful(self) -> Bools:
         return self.confidence < DOUBTFUL
+
+    @cached_property
+    def hyphenation(self) -> Hyphenation:
+        """Takes a third of a second for a long book, so the window has a worker ask first."""
+        return Hyphenation(self.text)
 
     def __getstate__(self) -> dict[str, Any]:
         text = self.text if isinstance(self.text, PackedWords) else PackedWords(self.text)

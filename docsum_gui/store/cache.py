@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import hashlib
 import json
+import logging
 import os
 from collections.abc import Iterator
 from functools import cache
@@ -26,6 +27,9 @@ MAKERS = {
     "models": ("shapes", "recognizer"),
     "resources": ("cues",),
 }
+
+
+log = logging.getLogger(__name__)
 
 
 def key_of(content_hash: str, route: str) -> str:
@@ -58,17 +62,20 @@ class Cache:
         try:
             layout = _read(self._path(key))
         except Exception:  # whatever is wrong with it, it is made again
+            log.warning("A cached layout cannot be read", exc_info=True)
             return None
         with contextlib.suppress(OSError):
             os.utime(self._path(key))
         return layout
 
     def save(self, key: str, layout: "Layout") -> None:
-        with contextlib.suppress(OSError):
+        try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # a layout may hold a document's text
             with replacing(self._path(key)) as draft:
                 _write(draft, layout)
             self._trim(self.max_bytes)
+        except OSError as error:
+            log.warning("A layout cannot be cached: %s", error)
 
     def clear(self) -> None:
         self._trim(0)

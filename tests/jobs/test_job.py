@@ -166,10 +166,10 @@ def test_cancel_drops_the_pages_that_wait(pool, scanned_pdf, monkeypatch):
 
 def test_a_fault_of_ours_on_one_page_costs_that_page_and_is_not_cached(scanned_pdf, monkeypatch):
     survey = steps.survey(request(scanned_pdf, route="image"), Cache())
-    first, second = survey.orders()
-    found = [steps.see(first)]
+    first, second = survey.page_tasks()
+    found = [steps.read_image(first)]
     monkeypatch.setattr("docsum_gui.vision.page.see_page", lambda raster: 1 / 0)
-    layout = steps.finish(steps.gather_sights, survey, None, [*found, steps.see(second)]).layout
+    layout = steps.finish(steps.merge_images, survey, None, [*found, steps.read_image(second)]).layout
     assert len(layout.leaves) == 1
     assert "fault in docsum: page 2. ZeroDivisionError" in layout.warnings[0]
     assert not list(Cache().folder.glob("*"))

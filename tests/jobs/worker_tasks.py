@@ -47,3 +47,13 @@ def crash(*_):
 
 def fail_unpicklably():
     raise ValueError("odd", threading.Lock())
+
+
+def look_up(word, *_):
+    return {}[word]
+
+
+def break_the_text_route():
+    import docsum_gui.text.layer
+
+    docsum_gui.text.layer.read_page = look_up

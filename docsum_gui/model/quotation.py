@@ -1,0 +1,73 @@
+"""Joins spelled words into text. Every quotation is made here, so that each shows what it leaves out."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from docsum_gui.model.document import Document, Span
+from docsum_gui.model.transcript import Transcript
+from docsum_gui.model.words import GAP, HYPHENS
+
+
+class QuotedWord(NamedTuple):
+    """A whole word as it is quoted, or a gap."""
+
+    text: str
+    rows: tuple[int, ...]  # two for a broken word; none for the gap that a formula leaves
+    doubtful: bool = False
+
+
+def quote(document: Document, span: Span, transcript: Transcript) -> str:
+    """The span's text, with broken words made whole, and GAP for whatever is covered, passed over or unspelled."""
+    return " ".join(word.text for word in quoted_words(document, span, transcript))
+
+
+def quoted_words(document: Document, span: Span, transcript: Transcript) -> list[QuotedWord]:
+    """The same word by word, for those who point out the doubtful ones."""
+    return list(_single_gaps(_whole_words(document, span, transcript)))
+
+
+def _whole_words(document: Document, span: Span, transcript: Transcript) -> list[QuotedWord]:
+    words, rows = document.words, span.tolist()
+    columns = (words.covered, words.continues, words.line, transcript.doubtful, words.term)
+    whole: list[QuotedWord] = []
+    last_line = None
+    for row, covered, continues, line, doubtful, term in zip(rows, *(c[span].tolist() for c in columns), strict=True):
+        text = GAP if covered else transcript.text[row] or GAP * (term >= 0)  # a speck that spells nothing is no word
+        if not text:
+            continue
+        before = whole[-1] if whole and GAP not in (text, whole[-1].text) else None
+        follows_break = before and line != last_line and _is_broken(before.text) and text[0].isalnum()
+        if before and (continues or follows_break):
+            whole[-1] = QuotedWord(
+                _joined(before.text, text, transcript), (*before.rows, row), before.doubtful or doubtful
+            )
+        else:
+            whole.append(QuotedWord(text, (row,), doubtful and text != GAP))
+        if row in document.omitted_after and row != rows[-1]:
+            whole.append(QuotedWord(GAP, ()))
+        last_line = line
+    return whole
+
+
+def _is_broken(text: str) -> bool:
+    return text[-1] in HYPHENS and text[-2:-1].isalnum()
+
+
+def _joined(head: str, tail: str, transcript: Transcript) -> str:
+    if not _is_broken(head):  # a drop cap
+        return head + tail
+    return head[:-1] + transcript.hyphenation.joint(head, tail) + tail
+
+
+def _single_gaps(words: Iterable[QuotedWord]) -> Iterator[QuotedWord]:
+    """Gaps that follow one another become one."""
+    held = None
+    for word in words:
+        if held and held.text == word.text == GAP:
+            held = QuotedWord(GAP, held.rows + word.rows)
+        else:
+            if held:
+                yield held
+            held = word
+    if held:
+        yield held
