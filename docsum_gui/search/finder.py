@@ -1,0 +1,102 @@
+"""Finds a query in one document's transcript."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from docsum_gui.model.document import Document, Span
+from docsum_gui.model.packed import PackedWords
+from docsum_gui.model.quotation import quoted_words
+from docsum_gui.model.transcript import Transcript
+from docsum_gui.model.word_order import word_order
+from docsum_gui.model.words import Ints
+from docsum_gui.search.matching import Match, variants
+from docsum_gui.search.query import SearchQuery, Tokens
+from docsum_gui.search.tokens import tokens_of_word
+
+CONTEXT_WORDS = 12  # on either side of a hit that is in no sentence
+
+
+class Hit(NamedTuple):
+    rows: Span
+    exact: bool  # false where it is spelled otherwise, but may well be what was asked for
+
+
+class Finder:
+    """A transcript prepared for search. Building it is for a worker; a query then takes milliseconds."""
+
+    def __init__(self, document: Document, transcript: Transcript) -> None:
+        order = word_order(document)
+        self._position = np.argsort(order).astype(np.int32)
+        # The body comes unbroken, so that a phrase is found across a footnote, a figure or a page.
+        body = [sentence.words for sentence in document.sentences]
+        in_body = np.zeros(len(order), bool)
+        for rows in body:
+            in_body[rows] = True
+        self._flow = np.concatenate([*body, order[~in_body[order]]]).astype(np.int32)
+        self._place = np.empty(len(order), np.int32)
+        self._place[self._flow] = np.arange(len(self._flow))
+        self._sentence_edges = np.cumsum([0, *map(len, body)])
+
+        words = quoted_words(document, self._flow, transcript)
+        tokens = {text: tokens_of_word(text) for text in {word.text for word in words}}
+        listed = [token for word in words for token in tokens[word.text]]
+        self.text = f" {' '.join(listed)} "  # every token, between spaces
+        self.doubtful = frozenset(token for word in words if word.doubtful for token in tokens[word.text])
+        self.vocabulary = PackedWords(sorted(set(listed)))
+        self._starts = np.cumsum([1, *(len(token) + 1 for token in listed)], dtype=np.int32)
+        ends = np.array([(word.rows[0], word.rows[-1]) if word.rows else (0, 0) for word in words], int).reshape(-1, 2)
+        self._extent = self._place[ends].repeat([len(tokens[word.text]) for word in words], axis=0)  # in the flow
+
+    def find(self, query: SearchQuery, limit: int | None = None) -> list[Hit]:
+        """The hits of all its phrases in reading order, or none if one is missing. `limit` is for each phrase."""
+        each = [list(islice(self._hits(phrase, query.within_words), limit)) for phrase in query.phrases]
+        hits = chain.from_iterable(each) if all(each) else ()
+        return sorted(hits, key=lambda hit: self._position[hit.rows[0]])
+
+    def context(self, hit: Hit) -> Span:
+        """The sentences that the hit lies in, or the words round it if it is not in the body."""
+        (first, last), edges = self._place[hit.rows[[0, -1]]], self._sentence_edges
+        if last < edges[-1]:
+            return self._flow[
+                edges[np.searchsorted(edges, first, "right") - 1] : edges[np.searchsorted(edges, last, "right")]
+            ]
+        return self._flow[self._neighbours(first, -1) : self._neighbours(last, 1) + 1]
+
+    def _neighbours(self, place: int, step: int) -> int:
+        """The furthest place in that direction up to which the flow is also what the page shows in a row."""
+        for _ in range(CONTEXT_WORDS):
+            further = place + step
+            if not 0 <= further < len(self._flow):
+                break
+            if self._position[self._flow[further]] != self._position[self._flow[place]] + step:
+                break
+            place = further
+        return place
+
+    def _hits(self, phrase: Tokens, within_words: bool) -> Iterator[Hit]:
+        """The exact ones first."""
+        taken: set[int] = set()
+        for variant in variants(phrase, list(self.vocabulary)):
+            exact = variant.match is Match.EXACT
+            if variant.applies(self.doubtful):
+                for first, last in self._runs(variant.tokens, padded=not (exact and within_words)):
+                    if (start := int(self._extent[first, 0])) not in taken:
+                        taken.add(start)
+                        yield Hit(self._rows(first, last), exact)
+
+    def _runs(self, tokens: Tokens, padded: bool) -> Iterator[tuple[int, int]]:
+        """The first and last token of each occurrence."""
+        letters = " ".join(tokens)
+        needle = f" {letters} " if padded else letters
+        at = self.text.find(needle)
+        while at >= 0:
+            start = at + padded
+            first, last = self._starts.searchsorted(np.array([start, start + len(letters) - 1], np.int32), "right") - 1
+            yield first, last
+            at = self.text.find(needle, self._starts[last + 1] - 1)
+
+    def _rows(self, first: int, last: int) -> Ints:
+        return self._flow[self._extent[first, 0] : self._extent[last, 1] + 1]

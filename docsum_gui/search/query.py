@@ -1,0 +1,36 @@
+"""What the reader typed, as the phrases that a document must hold. It is text, and never any other syntax."""
+
+import re
+from dataclasses import dataclass
+from typing import Self
+
+from docsum_gui.search.tokens import tokens_of
+
+QUOTES = re.compile('["“”„«»]')
+
+Tokens = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class SearchQuery:
+    """A document matches if it holds every phrase. A single word is a phrase too."""
+
+    phrases: tuple[Tokens, ...]
+    within_words: bool = False  # a hit may begin and end inside a word
+
+    def __bool__(self) -> bool:
+        return bool(self.phrases)
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Whole words anywhere in the document. Those in double quotes must stand together."""
+        pieces = QUOTES.split(text)
+        phrases = (phrase for place, piece in enumerate(pieces) for phrase in ([piece] if place % 2 else piece.split()))
+        return cls(tuple(dict.fromkeys(filter(None, (tuple(tokens_of(phrase)) for phrase in phrases)))))
+
+    @classmethod
+    def as_typed(cls, text: str) -> Self:
+        """One run of letters, as a viewer's search field finds it. With quotes in it, it is parsed instead."""
+        if QUOTES.search(text):
+            return cls.parse(text)
+        return cls((tokens,) if (tokens := tuple(tokens_of(text))) else (), within_words=True)

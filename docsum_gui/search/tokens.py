@@ -1,0 +1,27 @@
+"""Text becomes the tokens that are compared: without case, accents, ligatures or punctuation."""
+
+import re
+import unicodedata
+
+from docsum_gui.model.words import GAP
+
+GAP_TOKEN = "…"  # no query holds it, so no phrase is found across a gap
+# Letters that Unicode does not decompose, and marks that part nothing.
+PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "\u00ad": None})
+ACCENTS = re.compile("[\u0300-\u036f]")
+IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"  # written without spaces, so each is a token
+THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+TOKEN = re.compile(rf"[{IDEOGRAPHS}]|(?:[^\W_{IDEOGRAPHS}]|(?<=\d)\.(?=\d))+")
+
+
+def tokens_of(text: str) -> list[str]:
+    """The words and numbers of the text. A hyphen or an apostrophe parts two; a decimal point does not."""
+    folded = text.casefold()
+    if not folded.isascii():
+        folded = ACCENTS.sub("", unicodedata.normalize("NFKD", folded)).casefold().translate(PLAIN)
+    return TOKEN.findall(THOUSANDS.sub("", folded))
+
+
+def tokens_of_word(word: str) -> list[str]:
+    """The same for a word of a quotation, which may be a gap."""
+    return [GAP_TOKEN] if word == GAP else tokens_of(word)

@@ -1,0 +1,141 @@
+"""The search index of many documents: SQLite's FTS5, by content hash. Like the cache, it can be rebuilt at will."""
+
+import logging
+import math
+import sqlite3
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from typing import NamedTuple
+
+from docsum_gui.model.errors import StoreError
+from docsum_gui.search.finder import Finder
+from docsum_gui.search.matching import Match, variants
+from docsum_gui.search.query import SearchQuery, Tokens
+from docsum_gui.store.cache import analysis_version
+from docsum_gui.store.folders import cache_folder
+
+SCHEMA = """
+PRAGMA journal_mode = WAL;
+CREATE TABLE IF NOT EXISTS documents (id INTEGER PRIMARY KEY AUTOINCREMENT, hash TEXT UNIQUE, length INTEGER);
+CREATE TABLE IF NOT EXISTS words (id INTEGER PRIMARY KEY AUTOINCREMENT, word TEXT UNIQUE);
+CREATE TABLE IF NOT EXISTS doubtful (word TEXT, document INTEGER, PRIMARY KEY (word, document)) WITHOUT ROWID;
+CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5(tokens, tokenize = "ascii tokenchars '.'");
+"""
+BUSY_SECONDS = 30  # another worker may be adding a book
+DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+SATURATION, LENGTH_WEIGHT = 1.2, 0.75  # BM25's k1 and b, at their usual values
+NEAR_WORTH = 0.3  # of an exact hit, for relevance
+
+log = logging.getLogger(__name__)
+
+
+class Matches(NamedTuple):
+    """How often one document holds a query."""
+
+    content_hash: str
+    exact: int
+    near: int
+    relevance: float
+
+
+class SearchIndex:
+    """Safe to share between processes; use each object from one thread at a time. Failures raise `StoreError`."""
+
+    def __init__(self) -> None:
+        self.folder = cache_folder().absolute() / "index"
+        self._vocabulary: list[str] = []  # kept between queries, and only added to
+        self._last_word: tuple[int, str] = (0, "")
+
+    def hashes(self) -> set[str]:
+        """The documents that have been indexed."""
+        with self._connection() as connection:
+            return {content_hash for (content_hash,) in connection.execute("SELECT hash FROM documents")}
+
+    def add(self, content_hash: str, finder: Finder) -> None:
+        """Index a document, in place of any earlier reading of it. Never give it a locked one."""
+        with self._connection() as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            for (old,) in connection.execute("SELECT id FROM documents WHERE hash = ?", (content_hash,)).fetchall():
+                for table, column in (("documents", "id"), ("texts", "rowid"), ("doubtful", "document")):
+                    connection.execute(f"DELETE FROM {table} WHERE {column} = ?", (old,))
+            row = (content_hash, len(finder.text))
+            document = connection.execute("INSERT INTO documents (hash, length) VALUES (?, ?)", row).lastrowid
+            connection.execute("INSERT INTO texts (rowid, tokens) VALUES (?, ?)", (document, finder.text))
+            connection.executemany("INSERT OR IGNORE INTO words (word) VALUES (?)", zip(finder.vocabulary))
+            connection.executemany("INSERT INTO doubtful VALUES (?, ?)", ((word, document) for word in finder.doubtful))
+
+    def search(self, query: SearchQuery, hashes: Collection[str]) -> list[Matches]:
+        """Those of the documents that hold the query's whole words, the most relevant first, by BM25."""
+        with self._connection() as connection:
+            connection.execute("BEGIN")
+            self._refresh_vocabulary(connection)
+            wanted = set(hashes)
+            rows = connection.execute("SELECT id, hash, length FROM documents")
+            documents = {number: (name, length) for number, name, length in rows if name in wanted}
+            counts = [self._counts(connection, phrase, documents) for phrase in query.phrases]
+        usual = sum(length for _, length in documents.values()) / max(len(documents), 1)
+        found = []
+        for number in set.intersection(*map(set, counts)) if counts else ():
+            name, length = documents[number]
+            damping, relevance = SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * length / usual), 0.0
+            for each in counts:
+                frequency = each[number][0] + NEAR_WORTH * each[number][1]
+                relevance += math.log(1 + len(documents) / len(each)) * frequency / (frequency + damping)
+            exact, near = map(sum, zip(*(each[number] for each in counts), strict=True))
+            found.append(Matches(name, exact, near, relevance))
+        return sorted(found, key=lambda one: (not one.exact, -one.relevance, one.content_hash))
+
+    def clear(self) -> None:
+        """Remove the index, and any that an earlier release left."""
+        self._remove(keep="")
+
+    def _counts(self, connection: sqlite3.Connection, phrase: Tokens, wanted: Collection[int]) -> dict[int, list[int]]:
+        """The exact and the near hits of a phrase, in each wanted document that has any."""
+        counts: dict[int, list[int]] = defaultdict(lambda: [0, 0])
+        for variant in variants(phrase, self._vocabulary):
+            letters = " ".join(variant.tokens)  # which hold no quote, so that in quotes they are one FTS5 phrase
+            select, values = "SELECT rowid, tokens FROM texts WHERE texts MATCH ?", [f'"{letters}"']
+            if variant.match is Match.IF_DOUBTFUL:
+                select += " AND +rowid IN (SELECT document FROM doubtful WHERE word = ?)"
+                values.append(variant.changed)
+            for number, text in connection.execute(select, values):
+                if number in wanted:
+                    counts[number][variant.match is not Match.EXACT] += _occurrences(text, f" {letters} ")
+        return counts
+
+    def _refresh_vocabulary(self, connection: sqlite3.Connection) -> None:
+        if not connection.execute("SELECT 1 FROM words WHERE id = ? AND word = ?", self._last_word).fetchone():
+            self._vocabulary, self._last_word = [], (0, "")  # the index has been cleared
+        if added := connection.execute("SELECT * FROM words WHERE id > ? ORDER BY id", self._last_word[:1]).fetchall():
+            self._vocabulary += [word for _, word in added]
+            self._last_word = added[-1]
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        """One transaction's connection. Each release has a file of its own, since its transcripts differ."""
+        path = self.folder / f"{analysis_version()[:16]}.sqlite3"
+        try:
+            if not path.exists():
+                self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                self._remove(keep=path.name)
+            with closing(sqlite3.connect(path, BUSY_SECONDS, isolation_level=None)) as connection, connection:
+                connection.executescript(SCHEMA)
+                yield connection
+        except (sqlite3.Error, OSError) as error:
+            log.warning("The search index failed: %s", error)
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE:
+                self.clear()
+                raise StoreError("The search index was damaged. Open the folder again to rebuild it") from error
+            cause = getattr(error, "strerror", None) or error
+            raise StoreError(f"The search index in {self.folder} cannot be used: {cause}") from error
+
+    def _remove(self, keep: str) -> None:
+        for path in self.folder.glob("*.sqlite3*"):
+            if not (keep and path.name.startswith(keep)):
+                path.unlink(missing_ok=True)
+
+
+def _occurrences(text: str, needle: str) -> int:
+    """`str.count` would miss the second of two neighbours, which share a space."""
+    return text.count(needle) if needle + needle[1:] not in text else text.replace(needle, needle + " ").count(needle)
