@@ -95,7 +95,7 @@ class Export:
             return
         order, background = self._order, self._office.background
 
-        def written(_: None) -> None:
+        def written(_: object) -> None:
             self._done(order.path)
             if errors:
                 background.report("\n".join([f"Left out of {order.path.name}:", *map(str, errors)]))

@@ -3,30 +3,25 @@
 import os
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from docsum_gui.export.kinds import HIGHLIGHTED, MARKDOWN, SHEET, ExportKind
+from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, SHEET, ExportKind
 from docsum_gui.export.output import refuse_inputs
+from docsum_gui.export.request import ExportItem
 from docsum_gui.model.errors import ExportError
 from docsum_gui.pages.walk import Listed
 
 
-@dataclass(frozen=True)
-class Targets:
-    each: list[dict[ExportKind, Path]]  # for each document, the files of its own
-    digests: dict[ExportKind, Path]  # the files that all documents share
-    inputs: tuple[Path, ...]  # those that an output might otherwise replace
-
-
-def plan_targets(options: Namespace, documents: Sequence[Listed]) -> Targets:
+def plan_targets(options: Namespace, documents: Sequence[Listed]) -> tuple[list[ExportItem], dict[ExportKind, Path]]:
+    """Each document with the files of its own, and the files that all share."""
     named = {SHEET: options.sheet, HIGHLIGHTED: options.annotated, MARKDOWN: options.markdown}
     outs = {kind: out for kind, out in named.items() if out is not None} or ({} if options.csv else {SHEET: "."})
     folders = {kind: Path(out) for kind, out in outs.items() if _is_folder(out)}
     digests = {kind: Path(out) for kind, out in outs.items() if kind not in folders}
     inputs = [path.absolute() for listed in documents for path in listed.source.paths]
-    files = [*digests.values(), *filter(None, [options.csv])]
+    digests |= {CSV: options.csv} if options.csv else {}
+    files = digests.values()
     if len({os.path.realpath(file) for file in files}) < len(files):
         options.refuse("two outputs are given the same file")
     try:
@@ -34,10 +29,11 @@ def plan_targets(options: Namespace, documents: Sequence[Listed]) -> Targets:
             refuse_inputs(file, [*inputs, Path(options.model)] if options.model else inputs)
     except ExportError as error:
         options.refuse(str(error))
-    each = [{kind: folder / f"{name}{kind.suffix}" for kind, folder in folders.items()} for name in _names(documents)]
-    # Thousands of inputs should not travel with every task, so only those go that are also targets.
-    taken = {_identity(path) for own in each for path in own.values()} - {None}
-    return Targets(each, digests, tuple(path for path in inputs if _identity(path) in taken))
+    items = []
+    for listed, name in zip(documents, _names(documents), strict=True):
+        own = {kind: folder / f"{name}{kind.suffix}" for kind, folder in folders.items()}
+        items.append(ExportItem(listed.source, given=listed.given, files=own))
+    return items, digests
 
 
 def _is_folder(out: str) -> bool:
@@ -57,11 +53,3 @@ def _names(documents: Sequence[Listed]) -> Iterator[Path]:
         name = next(trial for trial in trials if str(trial).casefold() not in used)
         used.add(str(name).casefold())
         yield name
-
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_dev, status.st_ino

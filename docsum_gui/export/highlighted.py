@@ -44,10 +44,10 @@ def prepare(extract: Extract, options: Options) -> Marked:
     return Marked(extract, extract.source.version(), texts[: len(sentences)], texts[len(sentences) :])
 
 
-def bind(parts: Sequence[Marked], path: Path, inputs: Sequence[Path]) -> None:
+def bind(parts: Sequence[Marked], path: Path, inputs: Sequence[Path], notices: list[str]) -> None:
     for part in parts:
         part.extract.source.check_unchanged(part.version)
-    with writing(path, inputs) as draft:
+    with writing(path, inputs, notices) as draft:
         try:
             if len(parts) > 1 or not _amend(parts[0], draft):
                 _rebuild(parts, draft)

@@ -28,10 +28,12 @@ class ExportKind:
     def prepare(self, extract: Extract, options: Options) -> Any:
         return import_module(f"docsum_gui.export.{self.module}").prepare(extract, options)
 
-    def bind(self, parts: Sequence[Any], path: Path, inputs: Sequence[Path]) -> None:
-        """Several parts make a digest. `path` is refused if it is one of `inputs`."""
+    def bind(self, pieces: Sequence[Any], path: Path, inputs: Sequence[Path]) -> list[str]:
+        """Write one piece, or several as a digest, unless `path` is an input. Returns what the user should be told."""
         remove_abandoned_drafts(path.parent)
-        import_module(f"docsum_gui.export.{self.module}").bind(parts, path, inputs)
+        notices: list[str] = []
+        import_module(f"docsum_gui.export.{self.module}").bind(pieces, path, inputs, notices)
+        return notices
 
     def write(self, extracts: Sequence[Extract], path: Path, options: Options) -> None:
         inputs = [file for extract in extracts for file in extract.source.paths]

@@ -6,12 +6,13 @@ import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from urllib.parse import quote
 
 from PIL import Image
 
-from docsum_gui.export.output import writing
+from docsum_gui.export.output import CHECKSUM, writing
 from docsum_gui.export.texts import own_texts
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.walk import OUTPUT_MARK
@@ -28,7 +29,7 @@ SCALE = 2.0  # pixels a point: as wide as the text of most Markdown viewers
 # Anywhere, what could start emphasis, code, a link, HTML, an entity, a table or a formula; at the start, a list.
 MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$]|^[-+=]")
 LIST_NUMBER = re.compile(r"^(\d+)([.)](?: |$))")
-OUR_IMAGE = re.compile(r"[0-9a-f]{16}\.(png|jpg)")
+OUR_IMAGE = re.compile(r"[0-9a-f]{16}\.(?:png|jpg)")
 FOLDER = "\0"  # stands for the images' folder until its name is known; no escaped text holds it
 
 
@@ -41,7 +42,7 @@ class Chapter:
         """An image is named by its content, so a new export never alters what an earlier one links to."""
         encoded, suffix = io.BytesIO(), "jpg" if pixels.ndim == 3 else "png"
         Image.fromarray(pixels).save(encoded, "JPEG" if suffix == "jpg" else "PNG")
-        name = f"{hashlib.sha256(encoded.getvalue()).hexdigest()[:16]}.{suffix}"
+        name = _image_name(encoded.getvalue(), f".{suffix}")
         self.images[name] = encoded.getvalue()
         return f"![{description}]({FOLDER}/{name})"
 
@@ -58,24 +59,21 @@ def prepare(extract: Extract, options: Options) -> Chapter:
     return chapter
 
 
-def bind(chapters: Sequence[Chapter], path: Path, inputs: Sequence[Path]) -> None:
+def bind(chapters: Sequence[Chapter], path: Path, inputs: Sequence[Path], notices: list[str]) -> None:
     folder = path.with_suffix(IMAGES_SUFFIX)
     images = {folder / name: image for chapter in chapters for name, image in chapter.images.items()}
     text = "\n\n---\n\n".join(chapter.text.rstrip() for chapter in chapters).replace("\n\n\n", "\n\n")
-    text += f"\n\n<!-- {OUTPUT_MARK.decode()} -->\n"
-    wanted = set(_images_in(folder))
+    text += f"\n\n<!-- {CHECKSUM} -->\n<!-- {OUTPUT_MARK.decode()} -->\n"
     try:
-        with writing(path, inputs) as draft:
+        with writing(path, inputs, notices) as draft:
             for file, image in images.items():
-                with writing(file, inputs) as image_draft:
-                    image_draft.write_bytes(image)
+                if not _is_as_written(file):
+                    with writing(file, inputs, notices) as image_draft:
+                        image_draft.write_bytes(image)
             draft.write_bytes(text.replace(FOLDER, quote(folder.name, errors="surrogateescape")).encode())
-        wanted = set(images)
-    finally:  # the images of whichever export now stands, and no others
-        with contextlib.suppress(OSError):
-            for file in set(_images_in(folder)) - wanted:
-                if not any(file.samefile(other) for other in inputs):
-                    file.unlink()
+    finally:
+        with contextlib.suppress(OSError):  # there is no folder, or it is not empty
+            _remove_unlinked(folder, path, inputs)
             folder.rmdir()
 
 
@@ -83,10 +81,26 @@ def escaped(text: str) -> str:
     return LIST_NUMBER.sub(r"\1\\\2", MARKUP.sub(r"\\\g<0>", " ".join(printable(text).split())))
 
 
-def _images_in(folder: Path) -> list[Path]:
-    with contextlib.suppress(OSError):  # the writing will name the cause
-        return [file for file in folder.iterdir() if OUR_IMAGE.fullmatch(file.name)]
-    return []
+def _image_name(image: bytes, suffix: str) -> str:
+    return f"{hashlib.sha256(image).hexdigest()[:16]}{suffix}"
+
+
+def _is_as_written(file: Path) -> bool:
+    return file.is_file() and file.name == _image_name(file.read_bytes(), file.suffix)
+
+
+def _remove_unlinked(folder: Path, path: Path, inputs: Sequence[Path]) -> None:
+    """Delete our untouched images that no Markdown links to: the export, or one that was set aside or copied."""
+    unlinked = {file.name for file in folder.iterdir()}
+    beside = (file for file in path.parent.iterdir() if file.suffix in (path.suffix, ".md"))
+    for file in chain([path], beside):
+        if file.is_file():
+            unlinked -= set(OUR_IMAGE.findall(file.read_text("latin-1")))
+        if not unlinked:
+            return
+    for file in (folder / name for name in unlinked if OUR_IMAGE.fullmatch(name)):
+        if _is_as_written(file) and not any(file.samefile(other) for other in inputs):
+            file.unlink()
 
 
 def _block(passage: Passage, clipping: PassageImages, texts: Sequence[str], chapter: Chapter, name: str) -> str:

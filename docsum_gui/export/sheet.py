@@ -53,9 +53,9 @@ def prepare(extract: Extract, options: Options) -> SheetPdf:
         return SheetPdf(pdf.tobytes(garbage=1, deflate=True), title or name)
 
 
-def bind(sheets: Sequence[SheetPdf], path: Path, inputs: Sequence[Path]) -> None:
+def bind(sheets: Sequence[SheetPdf], path: Path, inputs: Sequence[Path], notices: list[str]) -> None:
     """Each sheet starts a page, and in a digest has a bookmark."""
-    with writing(path, inputs) as draft, pymupdf.open() as digest:
+    with writing(path, inputs, notices) as draft, pymupdf.open() as digest:
         bookmarks = []
         for sheet in sheets:
             bookmarks.append([1, sheet.title, len(digest) + 1])

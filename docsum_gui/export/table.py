@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from docsum_gui.export.output import writing
+from docsum_gui.export.output import CHECKSUM, writing
 from docsum_gui.export.texts import texts_of
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.content import PassageKind, page_number, passages, printable
@@ -28,7 +28,7 @@ class Row:
         return cls(source, {"file": str(source.paths[0]), "error": error})
 
     def having(self, **cells: str | None) -> Self:
-        return type(self)(self.source, self.cells | {column: text or "" for column, text in cells.items()})
+        return type(self)(self.source, self.cells | {column: text for column, text in cells.items() if text})
 
 
 def prepare(extract: Extract, options: Options) -> Row:
@@ -36,7 +36,8 @@ def prepare(extract: Extract, options: Options) -> Row:
     texts = _texts(extract, options)
     pages = dict.fromkeys(page_number(document, document.sentences[index].words) for index in extract.chosen)
     cells = {
-        "file": str(extract.source.paths[0]),
+        "file": extract.given or str(extract.source.paths[0]),
+        "verdict": extract.verdict or "",
         "pages": str(len(document.layout.pages)),
         "title": " ".join(texts[PassageKind.TITLE]),
         "key_phrases": "; ".join(texts[PassageKind.PHRASES]),
@@ -48,13 +49,15 @@ def prepare(extract: Extract, options: Options) -> Row:
     return Row(extract.source, cells)
 
 
-def bind(rows: Sequence[Row], path: Path, inputs: Sequence[Path]) -> None:
+def bind(rows: Sequence[Row], path: Path, inputs: Sequence[Path], notices: list[str]) -> None:
     """UTF-8 with a byte order mark, without which Excel misreads accents."""
     inputs = [*inputs, *(file for row in rows for file in row.source.paths)]
-    with writing(path, inputs) as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:
+    with writing(path, inputs, notices) as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:
         writer = csv.writer(stream, quoting=csv.QUOTE_ALL)  # so that no ";" starts a cell where it is the separator
-        writer.writerow(COLUMNS)
-        writer.writerows([_inert(row.cells.get(column, "")) for column in COLUMNS] for row in rows)
+        writer.writerow([*COLUMNS, "checksum"])
+        for number, row in enumerate(rows, 1):
+            cells = [_inert(row.cells.get(column, "")) for column in COLUMNS]
+            writer.writerow([*cells, CHECKSUM if number == len(rows) else ""])
 
 
 def _texts(extract: Extract, options: Options) -> dict[PassageKind, list[str]]:

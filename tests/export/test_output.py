@@ -44,7 +44,7 @@ def test_a_full_disk_leaves_the_earlier_export_and_nothing_else(kind, brief, tmp
             raise OSError(errno.ENOSPC, "No space left on device")
 
     kind.write([brief], tmp_path / "out.md", Options())
-    before, room = contents(tmp_path), iter(range(3 if kind is MARKDOWN else 0))  # room for its images only
+    before, room = contents(tmp_path), iter(range(2 if kind is MARKDOWN else 0))  # room for its images only
     monkeypatch.setattr(os, "fsync", fill)
     with pytest.raises(ExportError, match=r"out\.md cannot be written: no space left"):
         kind.write([replace(brief, chosen=(1, 2))], tmp_path / "out.md", Options())
@@ -83,3 +83,54 @@ def test_a_walk_skips_exports_whatever_their_names(brief, tmp_path):
     for kind, name in ((SHEET, "all.pdf"), (HIGHLIGHTED, "marked.pdf"), (MARKDOWN, "notes.md")):
         kind.write([brief], tmp_path / name, Options())
     assert [listed.source.name for listed in find_documents([tmp_path])] == ["input.tif"]
+
+
+def write(kind, extract, path):
+    return kind.bind([kind.prepare(extract, Options())], path, [])
+
+
+@each_kind
+def test_an_empty_file_or_an_untouched_export_is_simply_replaced(kind, brief, tmp_path):
+    (path := tmp_path / f"a{kind.suffix}").touch()
+    assert write(kind, brief, path) == write(kind, replace(brief, chosen=(1,)), path) == []
+    assert not list(tmp_path.glob("*earlier*"))
+
+
+@each_kind
+def test_an_export_that_was_changed_anywhere_is_set_aside_each_time(kind, brief, tmp_path):
+    path = tmp_path / f"a{kind.suffix}"
+    write(kind, brief, path)
+    for name, change in {"a (earlier)": lambda old: old + b"mine", "a (earlier 2)": lambda old: b"X" + old[1:]}.items():
+        path.write_bytes(edited := change(path.read_bytes()))
+        [notice] = write(kind, brief, path)
+        assert notice.endswith(f"kept as {name}{kind.suffix}")
+        assert (tmp_path / f"{name}{kind.suffix}").read_bytes() == edited
+
+
+def test_an_export_of_a_release_without_checksums_is_set_aside(brief, tmp_path):
+    (tmp_path / "a.md").write_text(old := "# Perhaps edited\n\n<!-- written by docsum -->\n")
+    write(MARKDOWN, brief, tmp_path / "a.md")
+    assert (tmp_path / "a (earlier).md").read_text() == old
+
+
+def test_a_file_is_not_set_aside_for_an_export_that_fails(brief, tmp_path, monkeypatch):
+    def fill(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (tmp_path / "mine.csv").write_text("mine")
+    before = contents(tmp_path)
+    monkeypatch.setattr(os, "fsync", fill)
+    with pytest.raises(ExportError, match="no space"):
+        write(CSV, brief, tmp_path / "mine.csv")
+    assert contents(tmp_path) == before
+
+
+def test_markdown_that_is_set_aside_keeps_its_images_and_so_does_an_edited_image(brief, tmp_path):
+    write(MARKDOWN, brief, path := tmp_path / "a.md")
+    first = contents(tmp_path / "a.images")
+    path.write_text(f"Mine\n{path.read_text()}")
+    write(MARKDOWN, replace(brief, chosen=(1,)), path)
+    [drawn_on] = contents(tmp_path / "a.images").keys() - first.keys()
+    drawn_on.write_bytes(b"drawn on")
+    write(MARKDOWN, replace(brief, chosen=(2,)), path)
+    assert contents(tmp_path / "a.images").items() > (first | {drawn_on: b"drawn on"}).items()

@@ -1,0 +1,76 @@
+"""What an export is asked, and what it reports. Light to import."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from docsum_gui.export.kinds import ExportKind
+from docsum_gui.model.errors import DocsumError
+from docsum_gui.sheet.options import Options
+
+if TYPE_CHECKING:
+    from docsum_gui.jobs.analysis import RouteChoice
+    from docsum_gui.model.transcript import Transcript
+    from docsum_gui.pages.source import FileVersion, Source
+    from docsum_gui.store.records import Record
+    from docsum_gui.summary.summarize import Summary
+
+
+@dataclass(frozen=True)
+class Summarized:
+    """A document that the caller has summarized already, as the window has the open one."""
+
+    version: FileVersion  # of the file when it was read
+    summary: Summary
+    transcript: Transcript | None = None
+
+
+@dataclass(frozen=True)
+class ExportItem:
+    """One document. Unless it comes `summarized`, it is analyzed."""
+
+    source: Source
+    summarized: Summarized | None = None
+    record: Record | None = None  # the reader's marks, length and verdict; None reads them from the store
+    given: str = ""  # its path as the user gave it, if that is not the source's
+    files: Mapping[ExportKind, Path] = field(default_factory=dict)  # those of its own
+
+
+@dataclass(frozen=True)
+class Scope:
+    """How much of each document to export. By default, all of it."""
+
+    part: int | None = None  # from 0
+    each_part: bool = False
+    pages: range | None = None  # places in the file, from 0
+
+
+@dataclass(frozen=True)
+class ExportRequest:
+    items: Sequence[ExportItem]
+    digests: Mapping[ExportKind, Path] = field(default_factory=dict)  # the files that all the items share
+    options: Options = field(default_factory=Options)
+    scope: Scope = field(default_factory=Scope)
+    protected: Sequence[Path] = ()  # besides the items' own files, those that no output may replace
+    # How to summarize the items that do not come summarized.
+    model: str | Path | None = None
+    length: int | None = None  # None suits it to each document
+    stored_lengths: bool = False  # a length that the reader has set for a document goes before `length`
+    about: str = ""  # a topic. The digests then have the most relevant document first
+    route: RouteChoice = "auto"
+    cache: bool = True  # False also ignores the reader's marks
+
+
+@dataclass
+class ExportReport:
+    """What became of one item, or of one digest."""
+
+    item: ExportItem | None = None
+    written: list[Path] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # of the analysis, which the window shows already
+    notices: list[str] = field(default_factory=list)  # of the export: a file set aside, a copy that is not locked
+    errors: list[DocsumError] = field(default_factory=list)
+    unreadable: bool = False  # the error is that the document could not be analyzed, and it names the file
