@@ -68,7 +68,7 @@ def _outline(document: pymupdf.Document) -> Iterator[Bookmark]:
 
 def _number_tree(root: mupdf.PdfObj) -> Iterator[tuple[int, mupdf.PdfObj]]:
     """The keys and dictionaries of a number tree, even one that is unsorted or loops."""
-    pending, seen = [root], set()
+    pending, seen = [root], set[int]()
     while pending:
         node = pending.pop()
         kids, entries = (mupdf.pdf_dict_gets(node, key) for key in ("Kids", "Nums"))
