@@ -8,8 +8,8 @@ from docsum_gui.jobs.pool import Pool
 from docsum_gui.model.errors import ExportError
 from docsum_gui.summary.models import DEFAULT_KIND, KINDS, save_model
 from docsum_gui.training import evaluation, fit
-from docsum_gui.training.dataset import Course, read_lessons
-from docsum_gui.training.pairs import Survey, find_pairs
+from docsum_gui.training.dataset import Dataset, read_dataset
+from docsum_gui.training.pairs import PairListing, find_pairs
 from docsum_gui.training.tables import tables
 
 
@@ -25,24 +25,24 @@ def train(options: Namespace) -> int:
     except ExportError as error:
         options.refuse(str(error))
     with Terminal(len(survey.pairs), "pairs") as terminal:
-        course = _read(survey, options, terminal)
-        save_model(fit.train(course, kind), options.output)
-        terminal.say(f"Wrote {options.output}: a {kind} model, trained on {len(course.lessons)} documents")
-    return int(bool(course.problems))
+        dataset = _read(survey, options, terminal)
+        save_model(fit.train(dataset, kind), options.output)
+        terminal.say(f"Wrote {options.output}: a {kind} model, trained on {len(dataset.examples)} documents")
+    return int(bool(dataset.problems))
 
 
 def evaluate(options: Namespace) -> int:
     survey = find_pairs(options.folder)
     with Terminal(len(survey.pairs), "pairs") as terminal:
-        course = _read(survey, options, terminal)
-        found = evaluation.evaluate(course, "image" if options.route == "image" else "text")
+        dataset = _read(survey, options, terminal)
+        found = evaluation.evaluate(dataset, "image" if options.route == "image" else "text")
         terminal.output(found.to_json() if options.json else tables(found))
-    return int(bool(course.problems))
+    return int(bool(dataset.problems))
 
 
-def _read(survey: Survey, options: Namespace, terminal: Terminal) -> Course:
+def _read(survey: PairListing, options: Namespace, terminal: Terminal) -> Dataset:
     with Pool(options.jobs) as pool:
-        course = read_lessons(survey, pool, lambda done, total: terminal.show(done))
-    for problem in course.problems:
+        dataset = read_dataset(survey, pool, lambda done, total: terminal.show(done))
+    for problem in dataset.problems:
         terminal.say(f"docsum: {problem.path}: {problem.cause}")
-    return course
+    return dataset

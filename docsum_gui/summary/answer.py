@@ -86,10 +86,9 @@ def answer(document: Document, ranking: Ranking, query: Query) -> Answer:
 
 def _together(prose: Prose, hits: Bools) -> Floats:
     """The share of the query's neighbouring words that are neighbours in each sentence too."""
-    meetings = (prose.sentence[np.flatnonzero(pair)] for pair in hits[:-1, :-1] & hits[1:, 1:])
-    met = sum(
-        (np.bincount(one, minlength=prose.sentence_count) > 0 for one in meetings), np.zeros(prose.sentence_count)
-    )
+    met = np.zeros(prose.sentence_count)
+    for meeting in hits[:-1, :-1] & hits[1:, 1:]:
+        met[prose.sentence[:-1][meeting]] += 1
     return met / max(len(hits) - 1, 1)
 
 

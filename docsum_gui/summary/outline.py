@@ -10,7 +10,7 @@ from docsum_gui.model.words import Bools, Ints
 from docsum_gui.summary.prose import Prose, places_in, renumbered
 
 
-class Part(IntEnum):
+class SectionKind(IntEnum):
     """What a section's heading says that it is."""
 
     OTHER = 0
@@ -21,14 +21,14 @@ class Part(IntEnum):
     CONCLUSION = auto()
 
 
-PARTS = {
-    Cue.INTRODUCTION: Part.INTRODUCTION,
-    Cue.BACKGROUND: Part.INTRODUCTION,
-    Cue.METHODS: Part.METHODS,
-    Cue.RESULTS: Part.RESULTS,
-    Cue.DISCUSSION: Part.DISCUSSION,
-    Cue.CONCLUSION: Part.CONCLUSION,
-    Cue.SUMMARY: Part.CONCLUSION,
+SECTION_KINDS = {
+    Cue.INTRODUCTION: SectionKind.INTRODUCTION,
+    Cue.BACKGROUND: SectionKind.INTRODUCTION,
+    Cue.METHODS: SectionKind.METHODS,
+    Cue.RESULTS: SectionKind.RESULTS,
+    Cue.DISCUSSION: SectionKind.DISCUSSION,
+    Cue.CONCLUSION: SectionKind.CONCLUSION,
+    Cue.SUMMARY: SectionKind.CONCLUSION,
 }
 
 
@@ -37,7 +37,7 @@ class Outline:
     """One entry to a sentence. A section runs from one heading of the top level to the next."""
 
     section: Ints  # from 0
-    part: Ints
+    kind: Ints  # the SectionKind of its section
     paragraphs_before: Ints  # in its section
     paragraphs_after: Ints
 
@@ -46,17 +46,22 @@ class Outline:
         headings = prose.document.headings
         cues = (prose.words.cue[heading.words].tolist() for heading in headings)
         # Entry 0 stands for the text before the first heading.
-        named = np.array([Part.OTHER, *(next((PARTS[c] for c in cue if c in PARTS), Part.OTHER) for cue in cues)])
+        named = np.array(
+            [
+                SectionKind.OTHER,
+                *(next((SECTION_KINDS[c] for c in cue if c in SECTION_KINDS), SectionKind.OTHER) for cue in cues),
+            ]
+        )
         levels = sorted(heading.level for heading in headings)
         top_level = max(levels[:2], default=0)  # a lone heading above all others divides nothing
         is_top = np.array([True, *(heading.level <= top_level for heading in headings)])
         top = np.maximum.accumulate(np.arange(len(is_top)) * is_top)[prose.heading + 1]
-        part = np.where(named[prose.heading + 1] == Part.CONCLUSION, Part.CONCLUSION, named[top])
+        kind = np.where(named[prose.heading + 1] == SectionKind.CONCLUSION, SectionKind.CONCLUSION, named[top])
 
         section, paragraph, index = renumbered(top), prose.paragraph, np.arange(prose.sentence_count)
         before, after = places_in(section)
         paragraphs = paragraph - paragraph[index - before], paragraph[index + after] - paragraph
-        return cls(section, part, *paragraphs)
+        return cls(section, kind, *paragraphs)
 
     @property
     def sections_after(self) -> Ints:
@@ -70,4 +75,4 @@ class Outline:
     @property
     def concludes(self) -> Bools:
         """The conclusions, and the last paragraph in any case."""
-        return (self.part == Part.CONCLUSION) | ((self.sections_after == 0) & (self.paragraphs_after == 0))
+        return (self.kind == SectionKind.CONCLUSION) | ((self.sections_after == 0) & (self.paragraphs_after == 0))

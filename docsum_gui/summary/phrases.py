@@ -12,7 +12,6 @@ from docsum_gui.model.words import Bools, Floats, Ints, Opening
 from docsum_gui.summary.prose import Prose, places_in
 from docsum_gui.summary.stopwords import FUNCTION_CUES
 from docsum_gui.text.spelling import spell
-from docsum_gui.text.terms import stems
 
 DOUBTFUL = -1  # log odds of being a stop word, above which a term is not shown as a keyword or in a phrase
 KEYWORDS = 10
@@ -65,6 +64,8 @@ def find_vocabulary(prose: Prose, stop_odds: Floats) -> Vocabulary:
 
 def spelled_once(phrases: Sequence[Phrase], transcript: Transcript) -> tuple[Phrase, ...]:
     """Join the phrases that differ only in case or inflection, which on pixels fall into different classes."""
+    from docsum_gui.text.terms import stems  # ranking itself needs no stemmer
+
     joined: dict[object, Phrase] = {}
     for index, phrase in enumerate(phrases):
         halves = phrase.places[phrase.best].reshape(-1, 2).tolist()

@@ -42,8 +42,8 @@ def kupiec_features(prose: Prose, subject: Bools) -> Features:
         "location": _location(prose),
         "thematic": _highest(thematic, KUPIEC_THEMATIC_SENTENCES),
     }
-    if (texts := prose.words.text) is not None:
-        cores = [spell(texts[row]).core for row in prose.rows.tolist()]
+    if prose.has_text:
+        cores = [spell(prose.document.layout.spelling(row)).core for row in prose.rows.tolist()]
         features["fixed phrase"] = _holds_fixed_phrase(prose, cores) | _opens_summing_up(prose)
         features["uppercase"] = _highest(_uppercase_score(prose, cores), KUPIEC_UPPERCASE_SENTENCES)
     return features

@@ -5,7 +5,7 @@ import numpy as np
 from docsum_gui.model.words import Bools, Ending, Floats, Opening
 from docsum_gui.summary.curves import Features, best_first, standardized
 from docsum_gui.summary.mentions import Mentions
-from docsum_gui.summary.outline import Outline, Part
+from docsum_gui.summary.outline import Outline, SectionKind
 from docsum_gui.summary.prose import Prose, distinct_pairs, flattened
 
 SUMMARY_TERMS = 8  # added to a sentence's size, as in a Dice overlap, so that being short gains little
@@ -41,11 +41,11 @@ def term_features(prose: Prose, outline: Outline, mentions: Mentions, sentences:
         "sections": np.bincount(visitors) / (outline.section.max() + 1),
         "in first section": within(outline.section == 0),
         "at end of introduction": within(outline.ends_introduction),
-        "in methods": within(outline.part == Part.METHODS),
-        "in results": within(outline.part == Part.RESULTS),
-        "in discussion": within(outline.part == Part.DISCUSSION),
-        "at start of discussion": within((outline.part == Part.DISCUSSION) & (outline.paragraphs_before == 0)),
-        "in conclusion": within(outline.part == Part.CONCLUSION),
+        "in methods": within(outline.kind == SectionKind.METHODS),
+        "in results": within(outline.kind == SectionKind.RESULTS),
+        "in discussion": within(outline.kind == SectionKind.DISCUSSION),
+        "at start of discussion": within((outline.kind == SectionKind.DISCUSSION) & (outline.paragraphs_before == 0)),
+        "in conclusion": within(outline.kind == SectionKind.CONCLUSION),
         "at end": within(outline.concludes),
         "size of end": np.full(len(terms), np.log1p(outline.concludes.sum())),
         "opens paragraphs": within(sentences["before in paragraph"] == 0),

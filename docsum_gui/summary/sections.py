@@ -5,7 +5,7 @@ import numpy as np
 from docsum_gui.model.words import Bools, Ending, Floats, Opening
 from docsum_gui.summary.curves import Features, standardized
 from docsum_gui.summary.mentions import Mentions
-from docsum_gui.summary.outline import Outline, Part
+from docsum_gui.summary.outline import Outline, SectionKind
 from docsum_gui.summary.prose import Prose, firsts, places_in
 from docsum_gui.summary.salience import in_headings, in_title
 
@@ -25,10 +25,10 @@ def place_features(prose: Prose, outline: Outline) -> Features:
         "sections before": np.minimum(outline.section, 5),
         "sections after": np.minimum(outline.sections_after, 4),
         "size of section": np.bincount(outline.section)[outline.section] / count,
-        "methods": outline.part == Part.METHODS,
-        "results": outline.part == Part.RESULTS,
-        "discussion": outline.part == Part.DISCUSSION,
-        "conclusion": outline.part == Part.CONCLUSION,
+        "methods": outline.kind == SectionKind.METHODS,
+        "results": outline.kind == SectionKind.RESULTS,
+        "discussion": outline.kind == SectionKind.DISCUSSION,
+        "conclusion": outline.kind == SectionKind.CONCLUSION,
         "paragraphs before in section": np.minimum(outline.paragraphs_before, 3),
         "paragraphs after in section": np.minimum(outline.paragraphs_after, 3),
         "ends introduction": outline.ends_introduction,

@@ -21,7 +21,7 @@ MIN_CONTENT_WORDS = 2  # with fewer it is a label, such as "Methods", and no sen
 Content = frozenset[str]  # a sentence's stemmed content words
 
 
-class Kind(Enum):
+class MatchKind(Enum):
     DIRECT = "direct"
     JOIN = "join"
     INCOMPLETE = "incomplete"
@@ -31,7 +31,7 @@ class Kind(Enum):
 class Match(NamedTuple):
     """What became of one sentence of the summary."""
 
-    kind: Kind
+    kind: MatchKind
     sentences: tuple[int, ...] = ()  # one if direct, two if a join
 
 
@@ -64,11 +64,11 @@ def _dice(summary: Sequence[Content], document: Sequence[Content]) -> Floats:
 
 def _match(singly: Floats, jointly: Floats) -> Match:
     if singly.max(initial=0) >= MATCH:
-        return Match(Kind.DIRECT, (int(singly.argmax()),))
+        return Match(MatchKind.DIRECT, (int(singly.argmax()),))
     if jointly.max(initial=0) >= MATCH:
         first = int(jointly.argmax())
-        return Match(Kind.JOIN, (first, first + 1))
-    return Match(Kind.INCOMPLETE if singly.max(initial=0) >= INCOMPLETE_MATCH else Kind.UNMATCHABLE)
+        return Match(MatchKind.JOIN, (first, first + 1))
+    return Match(MatchKind.INCOMPLETE if singly.max(initial=0) >= INCOMPLETE_MATCH else MatchKind.UNMATCHABLE)
 
 
 @cache

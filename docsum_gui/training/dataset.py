@@ -14,8 +14,8 @@ from docsum_gui.jobs.scheduler import start
 from docsum_gui.model.errors import Cancelled, DocsumError
 from docsum_gui.pages.source import Source
 from docsum_gui.pages.walk import TEXT_SUFFIXES
-from docsum_gui.training.pairs import Pair, Problem, Survey
-from docsum_gui.training.teaching import Lesson, teach, teach_by_ocr
+from docsum_gui.training.examples import Example, example_by_ocr, make_example
+from docsum_gui.training.pairs import Pair, PairListing, Problem
 
 PRIORITY = 1000  # whatever a reader is waiting for goes first
 PAIRS_A_WORKER = 3  # under way at once
@@ -24,18 +24,18 @@ CANCEL_POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
-class Course:
-    lessons: tuple[Lesson, ...]
+class Dataset:
+    examples: tuple[Example, ...]
     problems: tuple[Problem, ...] = ()  # the survey's included
 
 
-def read_lessons(
-    survey: Survey, pool: Pool, progress: Callable[[int, int], None] | None = None, cancel: Event | None = None
-) -> Course:
+def read_dataset(
+    survey: PairListing, pool: Pool, progress: Callable[[int, int], None] | None = None, cancel: Event | None = None
+) -> Dataset:
     """Blocks until all are read. `progress` is told the pairs done and the pairs in all; `cancel` raises Cancelled."""
     waiting = iter(survey.pairs)
     running: dict[Future[Any], Pair] = {}
-    outcomes: dict[Pair, Lesson | Problem] = {}
+    outcomes: dict[Pair, Example | Problem] = {}
     try:
         while len(outcomes) < len(survey.pairs):
             for pair in islice(waiting, PAIRS_A_WORKER * pool.jobs - len(running)):
@@ -48,7 +48,7 @@ def read_lessons(
                 outcome = _outcome(future, pair)
                 if isinstance(outcome, Analysis):
                     seconds = OCR_SECONDS_A_PAGE * len(outcome.layout.pages)
-                    running[pool.submit(teach_by_ocr, pair, outcome, priority=PRIORITY, seconds=seconds)] = pair
+                    running[pool.submit(example_by_ocr, pair, outcome, priority=PRIORITY, seconds=seconds)] = pair
                 else:
                     outcomes[pair] = outcome
             if progress and done:
@@ -57,16 +57,18 @@ def read_lessons(
         for future in running:
             future.cancel()
     ordered = [outcomes[pair] for pair in survey.pairs]
-    lessons = tuple(outcome for outcome in ordered if isinstance(outcome, Lesson))
-    return Course(lessons, survey.problems + tuple(outcome for outcome in ordered if isinstance(outcome, Problem)))
+    examples = tuple(outcome for outcome in ordered if isinstance(outcome, Example))
+    return Dataset(examples, survey.problems + tuple(outcome for outcome in ordered if isinstance(outcome, Problem)))
 
 
 def _start(pool: Pool, pair: Pair) -> Future[Any]:
     is_text = pair.document.suffix.lower() in TEXT_SUFFIXES  # as quick to read again as to recall
-    return start(pool, Request(Source((pair.document,)), cache=not is_text), partial(teach, pair), priority=PRIORITY)
+    return start(
+        pool, Request(Source((pair.document,)), cache=not is_text), partial(make_example, pair), priority=PRIORITY
+    )
 
 
-def _outcome(future: Future[Any], pair: Pair) -> Lesson | Analysis | Problem:
+def _outcome(future: Future[Any], pair: Pair) -> Example | Analysis | Problem:
     try:
         return future.result()
     except DocsumError as error:

@@ -12,11 +12,11 @@ from docsum_gui.model.layout import Route
 from docsum_gui.summary.curves import best_first
 from docsum_gui.summary.reasons import FACTORS
 from docsum_gui.summary.scoring import Scores, score
-from docsum_gui.training.alignment import Kind
-from docsum_gui.training.dataset import Course
+from docsum_gui.training.alignment import MatchKind
+from docsum_gui.training.dataset import Dataset
+from docsum_gui.training.examples import Example
 from docsum_gui.training.fit import fit, require_matches
-from docsum_gui.training.measures import Score, lead, measure
-from docsum_gui.training.teaching import Lesson
+from docsum_gui.training.measures import Accuracy, lead, measure
 
 FORMAT = 1
 MAX_FOLDS = 10  # with more groups than this, a fold leaves out several
@@ -36,8 +36,8 @@ class Evaluation:
     documents: int
     groups: int
     folds: int
-    matches: Counter[Kind]  # of the human sentences
-    scores: tuple[Score, ...]  # the lead baseline first
+    matches: Counter[MatchKind]  # of the human sentences
+    scores: tuple[Accuracy, ...]  # the lead baseline first
     contributions: dict[str, list[Contribution]]  # by kind, the best alone first
 
     def to_json(self) -> str:
@@ -45,49 +45,49 @@ class Evaluation:
             one.name: {name: round(getattr(one, name), 4) for name in ("summary", "summary_at_quarter", "strict")}
             for one in self.scores
         }
-        matchable = self.matches[Kind.DIRECT] + self.matches[Kind.JOIN]
+        matchable = self.matches[MatchKind.DIRECT] + self.matches[MatchKind.JOIN]
         return json.dumps({"format": FORMAT, "documents": self.documents, "matchable": matchable, "models": models})
 
 
-def evaluate(course: Course, route: Route) -> Evaluation:
-    require_matches(course)
-    lessons = course.lessons
-    scores, contributions = [lead(lessons)], {}
+def evaluate(dataset: Dataset, route: Route) -> Evaluation:
+    require_matches(dataset)
+    examples = dataset.examples
+    scores, contributions = [lead(examples)], {}
     for kind in REPORTED:
-        held_out = cross_validate(lessons, kind, route)
-        scores.append(measure(kind, lessons, [one.order for one in held_out]))
-        contributions[kind] = _contributions(lessons, held_out, kind)
-    matches = Counter(match.kind for lesson in lessons for match in lesson.matches)
-    groups, folds = len({lesson.group for lesson in lessons}), len(set(folds_of(lessons)))
-    return Evaluation(route, len(lessons), groups, folds, matches, tuple(scores), contributions)
+        held_out = cross_validate(examples, kind, route)
+        scores.append(measure(kind, examples, [one.order for one in held_out]))
+        contributions[kind] = _contributions(examples, held_out, kind)
+    matches = Counter(match.kind for example in examples for match in example.matches)
+    groups, folds = len({example.group for example in examples}), len(set(folds_of(examples)))
+    return Evaluation(route, len(examples), groups, folds, matches, tuple(scores), contributions)
 
 
-def cross_validate(lessons: Sequence[Lesson], kind: str, route: Route) -> list[Scores]:
-    folds = folds_of(lessons)
-    if len({fold for fold, lesson in zip(folds, lessons, strict=True) if lesson.direct}) < 2:
+def cross_validate(examples: Sequence[Example], kind: str, route: Route) -> list[Scores]:
+    folds = folds_of(examples)
+    if len({fold for fold, example in zip(folds, examples, strict=True) if example.direct}) < 2:
         raise TrainingError("Too few matches to cross-validate: at least two groups, or documents, must have some")
     fitted = {
-        left_out: fit([lesson for fold, lesson in zip(folds, lessons, strict=True) if fold != left_out], kind, route)
+        left_out: fit([example for fold, example in zip(folds, examples, strict=True) if fold != left_out], kind, route)
         for left_out in set(folds)
     }
     return [
-        score(lesson.views[route].evidence[kind], fitted[fold]) for fold, lesson in zip(folds, lessons, strict=True)
+        score(example.views[route].evidence[kind], fitted[fold]) for fold, example in zip(folds, examples, strict=True)
     ]
 
 
-def folds_of(lessons: Sequence[Lesson]) -> list[int]:
+def folds_of(examples: Sequence[Example]) -> list[int]:
     """Whole groups, the largest first, each to the fold that is smallest so far. One group is split by document."""
-    sizes = Counter(lesson.group for lesson in lessons)
+    sizes = Counter(example.group for example in examples)
     if len(sizes) == 1:
-        return [index % MAX_FOLDS for index in range(len(lessons))]
+        return [index % MAX_FOLDS for index in range(len(examples))]
     filled, fold_of = [0] * MAX_FOLDS, {}
     for group, size in sizes.most_common():
         fold_of[group] = filled.index(min(filled))
         filled[fold_of[group]] += size
-    return [fold_of[lesson.group] for lesson in lessons]
+    return [fold_of[example.group] for example in examples]
 
 
-def _contributions(lessons: Sequence[Lesson], held_out: Sequence[Scores], kind: str) -> list[Contribution]:
+def _contributions(examples: Sequence[Example], held_out: Sequence[Scores], kind: str) -> list[Contribution]:
     """Nothing is refitted. That is exact for naive Bayes, whose features are counted apart."""
     known = {name for scores in held_out for name in scores.parts}
     families: dict[str, list[str]] = {}
@@ -97,7 +97,7 @@ def _contributions(lessons: Sequence[Lesson], held_out: Sequence[Scores], kind: 
 
     def right(names: list[str]) -> float:
         totals = (sum((one.parts[n] for n in names if n in one.parts), np.zeros(len(one.order))) for one in held_out)
-        return measure(kind, lessons, list(map(best_first, totals))).summary
+        return measure(kind, examples, list(map(best_first, totals))).summary
 
     alone = {family: right(names) for family, names in families.items()}
     so_far: list[str] = []

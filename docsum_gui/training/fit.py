@@ -1,4 +1,4 @@
-"""Lessons become a model."""
+"""Examples become a model."""
 
 from collections.abc import Sequence
 
@@ -9,9 +9,9 @@ from docsum_gui.model.layout import Route
 from docsum_gui.model.words import Floats
 from docsum_gui.summary.curves import Curves, Features
 from docsum_gui.summary.models import ROUTES, Model, Parameters
-from docsum_gui.training.dataset import Course
+from docsum_gui.training.dataset import Dataset
+from docsum_gui.training.examples import Example
 from docsum_gui.training.regression import count_curves, fit_curves, stacked
-from docsum_gui.training.teaching import Lesson
 
 MIN_MATCHES = 12  # sentences; about three abstracts' worth
 MAX_ROWS = 130_000  # of a regression, roughly: beyond it, the plentiful rows are thinned
@@ -22,17 +22,17 @@ TERM_STIFFNESS = 10.0
 DOCUMENT_RATE = "rate of picks in the document"
 
 
-def train(course: Course, kind: str) -> Model:
-    require_matches(course)
-    return Model(kind, len(course.lessons), {route: fit(course.lessons, kind, route) for route in ROUTES})
+def train(dataset: Dataset, kind: str) -> Model:
+    require_matches(dataset)
+    return Model(kind, len(dataset.examples), {route: fit(dataset.examples, kind, route) for route in ROUTES})
 
 
-def require_matches(course: Course) -> None:
-    if not course.lessons:
+def require_matches(dataset: Dataset) -> None:
+    if not dataset.examples:
         raise TrainingError(
             "There are no usable pairs. Each document needs NAME.summary.txt or NAME.labels.json beside it"
         )
-    matches = sum(int(lesson.picked.sum()) for lesson in course.lessons)
+    matches = sum(int(example.picked.sum()) for example in dataset.examples)
     if matches < MIN_MATCHES:
         raise TrainingError(
             f"Too few matches to learn from: the documents' sentences that match a summary or a mark number {matches}, "
@@ -40,32 +40,32 @@ def require_matches(course: Course) -> None:
         )
 
 
-def fit(lessons: Sequence[Lesson], kind: str, route: Route) -> Parameters:
+def fit(examples: Sequence[Example], kind: str, route: Route) -> Parameters:
     if kind == "sections":
-        return _fit_sections(lessons, route)
-    features = [lesson.views[route].evidence[kind].sentences for lesson in lessons]
-    return Parameters(count_curves(features, [lesson.picked for lesson in lessons]))
+        return _fit_sections(examples, route)
+    features = [example.views[route].evidence[kind].sentences for example in examples]
+    return Parameters(count_curves(features, [example.picked for example in examples]))
 
 
-def _fit_sections(lessons: Sequence[Lesson], route: Route) -> Parameters:
-    views = [lesson.views[route] for lesson in lessons]
+def _fit_sections(examples: Sequence[Example], route: Route) -> Parameters:
+    views = [example.views[route] for example in examples]
     evidence = [view.evidence["sections"] for view in views]
     wanted = np.concatenate([view.summary_terms for view in views]).astype(float)
     terms = _thinned_fit(stacked([one.terms for one in evidence]), wanted, TERM_STIFFNESS)
 
-    credits = list(map(_credit, lessons))
+    credits = list(map(_credit, examples))
     # Given each document's own rate of picks, the other curves learn only what tells its sentences apart.
     rates = [{DOCUMENT_RATE: np.full(len(credit), np.log((credit.sum() + 0.5) / len(credit)))} for credit in credits]
     features = stacked([one.features(terms) | rate for one, rate in zip(evidence, rates, strict=True)])
-    stiffness = STIFFNESS * np.sqrt(1 + sum(lesson.picked.sum() for lesson in lessons))
+    stiffness = STIFFNESS * np.sqrt(1 + sum(example.picked.sum() for example in examples))
     fitted = _thinned_fit(features, np.concatenate(credits), stiffness)
     curves = {name: curve for name, curve in fitted.curves.items() if name != DOCUMENT_RATE}
     return Parameters(Curves(fitted.bias, curves), terms)
 
 
-def _credit(lesson: Lesson) -> Floats:
+def _credit(example: Example) -> Floats:
     """Most for being picked, and some for coming close: near misses are many, and teach much the same."""
-    return (1 - NEAR_CREDIT) * lesson.picked + NEAR_CREDIT * np.interp(lesson.overlap, NEAR_MISS, (0, 1))
+    return (1 - NEAR_CREDIT) * example.picked + NEAR_CREDIT * np.interp(example.overlap, NEAR_MISS, (0, 1))
 
 
 def _thinned_fit(features: Features, targets: Floats, stiffness: float) -> Curves:

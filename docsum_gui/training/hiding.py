@@ -24,7 +24,7 @@ def hide_spellings(document: Document) -> Document:
     The faults are random, but the same for the same document.
     """
     words = document.words
-    if words.text is None:
+    if document.layout.route == "image":
         return document
     count = len(words)
     strays = np.full(count, STRAYS)
@@ -32,14 +32,16 @@ def hide_spellings(document: Document) -> Document:
     if document.title is not None:
         strays[document.title] = TITLE_STRAYS
     looks: dict[str, int] = {}
-    wholes = mended(words.text, words.continues)
+    wholes = mended(words.text or (), words.continues)
     look = np.array([looks.setdefault(spell(text).core, len(looks)) for text in wholes], np.intp)
 
     stray, missed, false, other = np.random.default_rng(len(document.sentences)).random((count, 4)).T
     classes = np.where(stray < strays, len(looks) + np.arange(count), look)
     term = np.where(words.term == NO_TERM, NO_TERM, np.unique(classes, return_inverse=True)[1])
     cue = np.where(missed < MISSED_CUES, Cue.NONE, words.cue)
-    cue = np.where(false < FALSE_CUES, (other * len(Cue)).astype(int), cue)
+    cue = np.where(
+        false < FALSE_CUES, np.array(sorted(Cue, key=lambda cue: cue.name))[(other * len(Cue)).astype(int)], cue
+    )
     heads = np.arange(count) - words.continues
     hidden = replace(words, term=term[heads], cue=cue[heads], text=None)
     return replace(document, layout=replace(document.layout, route="image", words=hidden))

@@ -34,12 +34,12 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class Survey:
+class PairListing:
     pairs: tuple[Pair, ...]
     problems: tuple[Problem, ...]
 
 
-def find_pairs(folder: Path) -> Survey:
+def find_pairs(folder: Path) -> PairListing:
     """At any depth, in an order that does not depend on the case of names or on extensions."""
     if not os.path.isdir(folder):  # noqa: PTH112, which may raise
         raise TrainingError(f"{folder} is not a folder")
@@ -53,7 +53,7 @@ def find_pairs(folder: Path) -> Survey:
         group = next(iter(Path(parent).relative_to(folder).parts), "")
         found += _paired([Path(parent, name) for name in sorted(names) if name[0] != "."], group)
     pairs = tuple(item for item in found if isinstance(item, Pair))
-    return Survey(pairs, tuple(item for item in found if isinstance(item, Problem)))
+    return PairListing(pairs, tuple(item for item in found if isinstance(item, Problem)))
 
 
 def _paired(files: list[Path], group: str) -> Iterator[Pair | Problem]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from docsum_gui.training.alignment import Kind
+from docsum_gui.training.alignment import MatchKind
 from docsum_gui.training.evaluation import Evaluation
 from docsum_gui.training.measures import SIZES
 
@@ -15,7 +15,7 @@ strict: all the human sentences, matchable or not, when that many are picked; a 
 
 def tables(evaluation: Evaluation) -> str:
     scores, human = evaluation.scores, evaluation.matches.total()
-    kinds = [(kind.value, f"{evaluation.matches[kind]:,}", evaluation.matches[kind] / human) for kind in Kind]
+    kinds = [(kind.value, f"{evaluation.matches[kind]:,}", evaluation.matches[kind] / human) for kind in MatchKind]
     models = [(one.name, one.summary, one.summary_at_quarter, one.strict) for one in scores]
     curve: list[Row] = [(f"{size:.0%}", *(dict(one.curve)[size] for one in scores)) for size in SIZES]
     parts = [

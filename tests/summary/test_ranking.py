@@ -98,7 +98,7 @@ def test_kupiec_warns_only_on_pixels(article):
     assert rank(article, load_model("kupiec")).warnings == ()
     on_pixels = rank(hide_spellings(article), load_model("kupiec"))
     assert on_pixels.warnings == (KUPIEC_ON_PIXELS,)
-    assert on_pixels.scores.parts.keys() == {"length", "location", "thematic"}
+    assert on_pixels.parts[0].scores.parts.keys() == {"length", "location", "thematic"}
 
 
 def test_ties_go_to_the_earlier_sentence(article):

@@ -1,7 +1,7 @@
 import pytest
 
 from docsum_gui.jobs.pool import Pool
-from docsum_gui.training.dataset import read_lessons
+from docsum_gui.training.dataset import read_dataset
 from docsum_gui.training.pairs import find_pairs
 from workshop.typeset.prose import Writer
 
@@ -29,7 +29,7 @@ def write_pair():
 
 @pytest.fixture(scope="package")
 def read(pool):
-    return lambda folder, **options: read_lessons(find_pairs(folder), pool, **options)
+    return lambda folder, **options: read_dataset(find_pairs(folder), pool, **options)
 
 
 @pytest.fixture(scope="package")
@@ -42,5 +42,5 @@ def folder(tmp_path_factory, write_pair):
 
 
 @pytest.fixture(scope="package")
-def course(read, folder):
+def dataset(read, folder):
     return read(folder)

@@ -1,6 +1,6 @@
 import pytest
 
-from docsum_gui.training.alignment import Kind, Match, align, content_of, summary_sentences
+from docsum_gui.training.alignment import Match, MatchKind, align, content_of, summary_sentences
 
 DOCUMENT = [
     "Herring spawn in the shallow bays in March.",
@@ -13,11 +13,11 @@ DOCUMENT = [
 @pytest.mark.parametrize(
     ("sentence", "match"),
     [
-        ("A herring spawns in a shallow bay.", Match(Kind.DIRECT, (0,))),
-        ("Gulls ignore ferries but follow cod boats.", Match(Kind.INCOMPLETE)),
-        ("Gulls follow ferries, cod and boats.", Match(Kind.DIRECT, (1,))),  # exactly 0.5
-        ("Hungry gulls follow boats while bold seals raid traps.", Match(Kind.JOIN, (1, 2))),
-        ("It is in the way that they were not.", Match(Kind.UNMATCHABLE)),
+        ("A herring spawns in a shallow bay.", Match(MatchKind.DIRECT, (0,))),
+        ("Gulls ignore ferries but follow cod boats.", Match(MatchKind.INCOMPLETE)),
+        ("Gulls follow ferries, cod and boats.", Match(MatchKind.DIRECT, (1,))),  # exactly 0.5
+        ("Hungry gulls follow boats while bold seals raid traps.", Match(MatchKind.JOIN, (1, 2))),
+        ("It is in the way that they were not.", Match(MatchKind.UNMATCHABLE)),
     ],
 )
 def test_kinds_of_match(sentence, match):

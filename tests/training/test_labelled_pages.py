@@ -12,9 +12,9 @@ from docsum_gui.model.document import Bounds
 from docsum_gui.model.errors import TrainingError
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet import tesseract
+from docsum_gui.training.examples import make_example
 from docsum_gui.training.labels import parse_labels, write_labels
 from docsum_gui.training.pairs import Pair
-from docsum_gui.training.teaching import teach
 from workshop.typeset import invent_article, scan, typeset
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -43,16 +43,16 @@ def write_summary(path, page):
 
 def test_labels_of_format_1_still_find_their_sentences(read):
     """The reader started the article at its second paragraph, and marked the first and third sentences from there."""
-    [lesson] = read(FIXTURES).lessons
-    assert (len(lesson.overlap), lesson.direct) == (4, [0, 2])
+    [example] = read(FIXTURES).examples
+    assert (len(example.overlap), example.direct) == (4, [0, 2])
 
 
 def test_marks_on_a_scan_teach_without_ocr(analysis, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", "")
     document, label = analysis.document, tmp_path / "scan.labels.json"
     write_labels(label, document, PICKS, Bounds(last=int(document.sentences[8].words[-1])))
-    lesson = teach(Pair(tmp_path / "scan.tif", label, ""), analysis)
-    assert (len(lesson.overlap), lesson.direct, lesson.is_scan) == (9, PICKS, True)
+    example = make_example(Pair(tmp_path / "scan.tif", label, ""), analysis)
+    assert (len(example.overlap), example.direct, example.is_scan) == (9, PICKS, True)
 
 
 def test_marks_of_another_document_are_a_problem(tmp_path, read):
@@ -64,23 +64,23 @@ def test_marks_of_another_document_are_a_problem(tmp_path, read):
 def test_a_born_digital_pdf_is_aligned_through_its_text(page, tmp_path, read):
     page.save(tmp_path / "paper.pdf")
     write_summary(tmp_path / "paper.summary.txt", page)
-    [lesson] = read(tmp_path).lessons
-    assert (lesson.direct, lesson.is_scan) == (PICKS, False)
+    [example] = read(tmp_path).examples
+    assert (example.direct, example.is_scan) == (PICKS, False)
 
 
 @pytest.mark.skipif(not tesseract.is_installed(), reason="needs Tesseract")
 def test_a_scan_with_a_typed_summary_is_aligned_through_tesseract(page, analysis, tmp_path, read):
     shutil.copy(analysis.source.paths[0], tmp_path)
     write_summary(tmp_path / "scan.summary.txt", page)
-    [lesson] = read(tmp_path).lessons
-    assert (lesson.direct, lesson.is_scan) == (PICKS, True)
+    [example] = read(tmp_path).examples
+    assert (example.direct, example.is_scan) == (PICKS, True)
 
 
 def test_without_tesseract_such_a_scan_is_skipped_and_says_so(page, analysis, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", "")
     write_summary(tmp_path / "scan.summary.txt", page)
     with pytest.raises(TrainingError, match="Tesseract, which is not installed"):
-        teach(Pair(tmp_path / "scan.tif", tmp_path / "scan.summary.txt", ""), analysis)
+        make_example(Pair(tmp_path / "scan.tif", tmp_path / "scan.summary.txt", ""), analysis)
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,9 @@ from docsum_gui.structure.build import build_document
 from docsum_gui.summary.models import KINDS, load_model, parse_model
 from docsum_gui.summary.ranking import rank
 from docsum_gui.text.markup import read_layout
-from docsum_gui.training.alignment import Kind, Match
+from docsum_gui.training.alignment import Match, MatchKind
 from docsum_gui.training.comparison import compare
-from docsum_gui.training.dataset import Course
+from docsum_gui.training.dataset import Dataset
 from docsum_gui.training.evaluation import evaluate, folds_of
 from docsum_gui.training.fit import train
 from docsum_gui.training.hiding import hide_spellings
@@ -28,18 +28,18 @@ def unseen(tmp_path, write_pair):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_model_learns_what_its_teacher_picks_for_both_routes(course, unseen, kind):
-    model = parse_model(train(course, kind).to_json().encode(), "mine.json")
+def test_a_model_learns_what_its_teacher_picks_for_both_routes(dataset, unseen, kind):
+    model = parse_model(train(dataset, kind).to_json().encode(), "mine.json")
     assert (model.kind, model.documents) == (kind, 12)
     for document in unseen, hide_spellings(unseen):
         assert len({7, 11, 15} & set(rank(document, model).order[:3])) >= (2 if kind == "sections" else 3)
 
 
-def test_too_few_matches_are_refused(course):
+def test_too_few_matches_are_refused(dataset):
     with pytest.raises(TrainingError, match=r"Too few matches.* number 9, and at least 12"):
-        train(Course(course.lessons[:3]), "kupiec")
+        train(Dataset(dataset.examples[:3]), "kupiec")
     with pytest.raises(TrainingError, match="no usable pairs"):
-        evaluate(Course(()), "text")
+        evaluate(Dataset(()), "text")
 
 
 def test_counting_gives_the_chance_of_a_pick_against_the_average():
@@ -53,16 +53,21 @@ def test_regression_finds_a_bent_curve():
     assert curves({"x": np.array([-1, 0, 1.5])}) == pytest.approx([-1, 1, -2], abs=0.05)
 
 
-def test_measures_count_as_the_papers_do(course):
-    matches = Match(Kind.DIRECT, (0,)), Match(Kind.DIRECT, (7,)), Match(Kind.JOIN, (3, 4)), Match(Kind.UNMATCHABLE)
-    lesson = replace(course.lessons[0], matches=matches)
-    found = measure("lead", [lesson], [np.arange(32)])
+def test_measures_count_as_the_papers_do(dataset):
+    matches = (
+        Match(MatchKind.DIRECT, (0,)),
+        Match(MatchKind.DIRECT, (7,)),
+        Match(MatchKind.JOIN, (3, 4)),
+        Match(MatchKind.UNMATCHABLE),
+    )
+    example = replace(dataset.examples[0], matches=matches)
+    found = measure("lead", [example], [np.arange(32)])
     assert (found.summary, found.summary_at_quarter, found.strict) == (0.5, 1.0, 0.25)
     assert dict(found.curve)[0.2] == 0.5
 
 
-def test_evaluation_gives_every_model_and_table(course):
-    found = evaluate(course, "text")
+def test_evaluation_gives_every_model_and_table(dataset):
+    found = evaluate(dataset, "text")
     report = json.loads(found.to_json())
     assert (report["format"], report["documents"], report["matchable"]) == (1, 12, 36)
     assert report["models"]["lead"]["summary"] == 0
@@ -70,7 +75,7 @@ def test_evaluation_gives_every_model_and_table(course):
     assert found.contributions["kupiec"][0].feature == "location"
     assert found.contributions["kupiec"][-1].added == pytest.approx(report["models"]["kupiec"]["summary"], abs=1e-4)
     assert all(title in tables(found) for title in ("3 folds by 3 groups", "Kinds of match", "strict", "uppercase"))
-    assert "uppercase" not in {row.feature for row in evaluate(course, "image").contributions["kupiec"]}
+    assert "uppercase" not in {row.feature for row in evaluate(dataset, "image").contributions["kupiec"]}
 
 
 def test_no_group_is_ranked_by_a_model_that_saw_it(tmp_path, write_pair, read):
@@ -80,12 +85,12 @@ def test_no_group_is_ranked_by_a_model_that_saw_it(tmp_path, write_pair, read):
     assert all(score.summary < 0.1 for score in evaluate(read(tmp_path), "text").scores[1:])
 
 
-def test_folds_keep_groups_whole_and_split_a_flat_folder_by_document(course):
-    lessons = [replace(course.lessons[0], group=str(index % 25)) for index in range(50)]
-    folds = folds_of(lessons)
+def test_folds_keep_groups_whole_and_split_a_flat_folder_by_document(dataset):
+    examples = [replace(dataset.examples[0], group=str(index % 25)) for index in range(50)]
+    folds = folds_of(examples)
     assert folds[:25] == folds[25:]
     assert len(set(folds)) == 10
-    assert folds_of([replace(lesson, group="") for lesson in lessons[:3]]) == [0, 1, 2]
+    assert folds_of([replace(example, group="") for example in examples[:3]]) == [0, 1, 2]
 
 
 def test_hiding_leaves_nothing_that_pixels_could_not_give(unseen):
@@ -97,9 +102,9 @@ def test_hiding_leaves_nothing_that_pixels_could_not_give(unseen):
     assert 0.75 < np.mean((hidden.cue == words.cue)[words.cue > 0]) < 1
 
 
-def test_a_comparison_warns_only_when_the_data_cannot_tell(course):
-    clear = compare(course, "kupiec", load_model())
+def test_a_comparison_warns_only_when_the_data_cannot_tell(dataset):
+    clear = compare(dataset, "kupiec", load_model())
     assert [row.name for row in clear.rows] == ["New model", "Current model", "First sentences"]
     assert clear.rows[0].summary > clear.rows[1].summary + 0.5
     assert clear.warning is None
-    assert "too few to tell the new model from the current one:" in compare(course, "kupiec", clear.model).warning
+    assert "too few to tell the new model from the current one:" in compare(dataset, "kupiec", clear.model).warning

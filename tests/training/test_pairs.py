@@ -34,14 +34,14 @@ def test_a_missing_folder_is_named(tmp_path):
         find_pairs(tmp_path / "absent")
 
 
-def test_pairs_as_people_save_them_train_the_same_model(tmp_path, write_pair, read, course):
+def test_pairs_as_people_save_them_train_the_same_model(tmp_path, write_pair, read, dataset):
     def save(path, text):
         wrapped = "\n\n".join(textwrap.fill(block, 66) for block in text.split("\n\n"))
         path.with_suffix(path.suffix.upper()).write_text(wrapped, "utf-16", newline="\r\n")
 
     for seed in range(12):
         write_pair(tmp_path / f"journal{seed % 3}", seed, save=save)
-    assert train(read(tmp_path), "sections") == train(course, "sections")
+    assert train(read(tmp_path), "sections") == train(dataset, "sections")
 
 
 def test_broken_pairs_are_listed_and_the_rest_go_on(tmp_path, write_pair, read):
@@ -52,9 +52,9 @@ def test_broken_pairs_are_listed_and_the_rest_go_on(tmp_path, write_pair, read):
     (tmp_path / "paper2.md").rename(tmp_path / "paper2.pdf")
     shutil.copy(tmp_path / "paper3.md", tmp_path / "unpaired.md")
     reports = []
-    course = read(tmp_path, progress=lambda *report: reports.append(report))
-    causes = {problem.path.name: problem.cause for problem in course.problems}
-    assert len(course.lessons) == 1
+    dataset = read(tmp_path, progress=lambda *report: reports.append(report))
+    causes = {problem.path.name: problem.cause for problem in dataset.problems}
+    assert len(dataset.examples) == 1
     assert causes.keys() == {"paper0.md", "paper1.md", "paper2.pdf", "unpaired.md"}
     assert causes["paper0.md"] == "paper0.summary.txt is empty"
     assert causes["paper1.md"] == "paper1.md has no running text"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from docsum_gui.summary.curves import Curves, shipped_curves
 from docsum_gui.summary.models import readable_json
-from workshop.fit_summarizer.specimens import read_specimens
+from workshop.fit_summarizer.labelled import read_folders
 from workshop.fit_summarizer.stop_words import fit_stop_words
 from workshop.fit_summarizer.wholeness import fit_wholeness
 
@@ -18,9 +18,9 @@ def main() -> None:
     parser.add_argument("--printed", type=Path, nargs="*", default=[], help="folders to read by their text layers")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
-    scans = read_specimens(options.scans, "image", options.jobs)
+    scans = read_folders(options.scans, "image", options.jobs)
     ship("stop-words", fit_stop_words(scans))
-    ship("wholeness", fit_wholeness(scans + read_specimens(options.printed, "text", options.jobs)))
+    ship("wholeness", fit_wholeness(scans + read_folders(options.printed, "text", options.jobs)))
 
 
 def ship(name: str, curves: Curves) -> None:

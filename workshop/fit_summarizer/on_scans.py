@@ -11,13 +11,13 @@ from pathlib import Path
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.summary.models import save_model
 from docsum_gui.summary.scoring import score
-from docsum_gui.training.dataset import read_lessons
+from docsum_gui.training.dataset import read_dataset
 from docsum_gui.training.evaluation import folds_of
+from docsum_gui.training.examples import Example, aligned_example
 from docsum_gui.training.fit import fit, train
 from docsum_gui.training.measures import measure
 from docsum_gui.training.pairs import find_pairs
-from docsum_gui.training.teaching import Lesson, aligned_lesson
-from workshop.fit_summarizer.specimens import read_specimens
+from workshop.fit_summarizer.labelled import read_folders
 
 
 def main() -> None:
@@ -29,22 +29,22 @@ def main() -> None:
     options = parser.parse_args()
     survey = find_pairs(options.pairs)
     with Pool(options.jobs) as pool:
-        course = read_lessons(survey, pool)
+        dataset = read_dataset(survey, pool)
     pairs = {pair.document.stem: pair for pair in survey.pairs}
-    specimens = read_specimens([options.scans], "image", options.jobs)
-    scans = [aligned_lesson(pairs[one.path.stem.partition("-")[2]], one.document, one.texts) for one in specimens]
-    report(course.lessons, scans)
+    documents = read_folders([options.scans], "image", options.jobs)
+    scans = [aligned_example(pairs[one.path.stem.partition("-")[2]], one.document, one.texts) for one in documents]
+    report(dataset.examples, scans)
     if options.output:
-        model = train(course, "sections")
-        mixed = fit([*course.lessons, *scans], "sections", "image")
+        model = train(dataset, "sections")
+        mixed = fit([*dataset.examples, *scans], "sections", "image")
         save_model(replace(model, routes={**model.routes, "image": mixed}), options.output)
 
 
-def report(texts: Sequence[Lesson], scans: Sequence[Lesson]) -> None:
-    fold_of = dict(zip((lesson.group for lesson in texts), folds_of(texts), strict=True))
-    for name, lessons in ("hidden spellings", texts), ("scans", scans), ("both", [*texts, *scans]):
+def report(texts: Sequence[Example], scans: Sequence[Example]) -> None:
+    fold_of = dict(zip((example.group for example in texts), folds_of(texts), strict=True))
+    for name, examples in ("hidden spellings", texts), ("scans", scans), ("both", [*texts, *scans]):
         fitted = {
-            fold: fit([lesson for lesson in lessons if fold_of[lesson.group] != fold], "sections", "image")
+            fold: fit([example for example in examples if fold_of[example.group] != fold], "sections", "image")
             for fold in {fold_of[scan.group] for scan in scans}
         }
         orders = [score(scan.views["image"].evidence["sections"], fitted[fold_of[scan.group]]).order for scan in scans]

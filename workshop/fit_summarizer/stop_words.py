@@ -10,18 +10,18 @@ from docsum_gui.summary.curves import Curves
 from docsum_gui.summary.prose import Prose
 from docsum_gui.summary.stopwords import is_listed, usage_features
 from docsum_gui.training.regression import fit_curves, stacked
-from workshop.fit_summarizer.specimens import Specimen
+from workshop.fit_summarizer.labelled import LabelledDocument
 
 STIFFNESS = 2.0
 EXCERPTS = (12, 40)  # sentences: a note and a page
 
 
-def fit_stop_words(specimens: Sequence[Specimen]) -> Curves:
+def fit_stop_words(documents: Sequence[LabelledDocument]) -> Curves:
     """A class counts for as many words as it has."""
     features, shares, counts = [], [], []
-    for index, specimen in enumerate(specimens):
-        listed = np.array([is_listed(text) for text in specimen.texts])
-        for prose in map(Prose.of, _variants(specimen.document, index)):
+    for index, labelled in enumerate(documents):
+        listed = np.array([is_listed(text) for text in labelled.texts])
+        for prose in map(Prose.of, _variants(labelled.document, index)):
             met = prose.frequency > 0
             features.append({name: values[met] for name, values in usage_features(prose).items()})
             shares.append(prose.by_term(listed[prose.rows] & (prose.rows == prose.tails))[met])

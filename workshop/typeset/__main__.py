@@ -6,7 +6,7 @@ from random import Random
 
 from tqdm import tqdm
 
-from docsum_gui.training.alignment import Kind, align, content_of
+from docsum_gui.training.alignment import MatchKind, align, content_of
 from workshop.typeset import Article, Printed, all_families, random_article, random_scanner, read_article, scan
 
 
@@ -35,7 +35,7 @@ def main() -> None:
 def _summary_sentences(article: Article, printed: Printed) -> set[int]:
     abstract = [content_of(sentence) for paragraph in article.abstract for sentence in paragraph.sentences]
     matches, _ = align(abstract, [content_of(printed.truth.text_of(words)) for words in printed.truth.sentences])
-    return {match.sentences[0] for match in matches if match.kind is Kind.DIRECT}
+    return {match.sentences[0] for match in matches if match.kind is MatchKind.DIRECT}
 
 
 if __name__ == "__main__":

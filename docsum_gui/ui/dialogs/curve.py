@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from docsum_gui.ui.controls import smaller
 from docsum_gui.ui.theme import PICK_EDGE, colours
 
-Curve = tuple[str, Sequence[tuple[float, float]]]  # its name, and (share of the document, share right)
+Series = tuple[str, Sequence[tuple[float, float]]]  # its name, and (share of the document, share right)
 DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)  # so that colour is not the only sign
 GRID = 5  # intervals on each axis
 Align = Qt.AlignmentFlag
@@ -21,12 +21,12 @@ class CurveChart(QWidget):
         self.setAccessibleName("Right picks against the summary’s length")
         self.setMinimumSize(380, 200)
         self.setFont(smaller(self.font()))
-        self.curves: Sequence[Curve] = ()
+        self.curves: Sequence[Series] = ()
 
-    def set_curves(self, curves: Sequence[Curve]) -> None:
+    def set_curves(self, curves: Sequence[Series]) -> None:
         self.curves = curves
-        sessions = (f"{name}: " + ", ".join(f"{y:.0%} at {x:.0%}" for x, y in points) for name, points in curves)
-        self.setAccessibleDescription(". ".join(sessions))
+        lines = (f"{name}: " + ", ".join(f"{y:.0%} at {x:.0%}" for x, y in points) for name, points in curves)
+        self.setAccessibleDescription(". ".join(lines))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -11,7 +11,7 @@ from shiboken6 import isValid
 from docsum_gui.app.application import Application
 from docsum_gui.summary.models import KINDS
 from docsum_gui.training.comparison import Comparison
-from docsum_gui.training.pairs import Problem, Survey, find_pairs
+from docsum_gui.training.pairs import PairListing, Problem, find_pairs
 from docsum_gui.ui.controls import (
     STRETCH,
     button,
@@ -38,7 +38,7 @@ ABOUT = (
     "Teach docsum what a key sentence is in your own documents. Choose a folder of pairs: documents saved with "
     "Save as Training Pair, or each with its abstract in NAME.summary.txt."
 )
-NO_PAIRS = Survey((), ())
+NO_PAIRS = PairListing((), ())
 
 
 class Phase(Enum):
@@ -84,7 +84,7 @@ class RetrainDialog(QDialog):
             self.survey(Path(saved))
 
     def survey(self, folder: Path) -> None:
-        def arrive(survey: Survey, message: str = "") -> None:
+        def arrive(survey: PairListing, message: str = "") -> None:
             if isValid(self) and self.folder.text() == str(folder):
                 self._survey = survey
                 self._list(survey.problems)
@@ -96,7 +96,7 @@ class RetrainDialog(QDialog):
         self._application.run(find_pairs, folder, done=arrive, failed=lambda error: arrive(NO_PAIRS, str(error)))
 
     def _list(self, problems: Sequence[Problem]) -> None:
-        """ProblemBanner come first, where they are seen."""
+        """Problems come first, where they are seen."""
         folder, left_out = Path(self.folder.text()), {problem.path for problem in problems}
         sound = [pair for pair in self._survey.pairs if pair.document not in left_out]
         self.pairs.clear()

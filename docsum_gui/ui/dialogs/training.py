@@ -12,8 +12,8 @@ from docsum_gui.model.errors import DocsumError
 from docsum_gui.store.trained import model_location
 from docsum_gui.summary.models import load_model
 from docsum_gui.training.comparison import Comparison, compare
-from docsum_gui.training.dataset import read_lessons
-from docsum_gui.training.pairs import Survey
+from docsum_gui.training.dataset import read_dataset
+from docsum_gui.training.pairs import PairListing
 from docsum_gui.ui.dispatcher import MainThreadDispatcher
 
 PATIENCE = 3600  # seconds for fitting and cross-validating; the 806 articles that we know take a minute or two
@@ -27,7 +27,9 @@ class Training(QObject):
     finished = Signal(object)  # a Comparison
     failed = Signal(str)
 
-    def __init__(self, application: Application, dispatcher: MainThreadDispatcher, survey: Survey, kind: str) -> None:
+    def __init__(
+        self, application: Application, dispatcher: MainThreadDispatcher, survey: PairListing, kind: str
+    ) -> None:
         super().__init__()
         self._pool, self._dispatcher = application.pool, dispatcher
         self._cancelled = Event()
@@ -40,11 +42,11 @@ class Training(QObject):
         if self._comparing:
             self._comparing.cancel()
 
-    def _run(self, survey: Survey, kind: str, current: str | Path) -> None:
+    def _run(self, survey: PairListing, kind: str, current: str | Path) -> None:
         try:
-            course = read_lessons(survey, self._pool, partial(self._tell, self.progressed), self._cancelled)
-            self._tell(self.read, course.problems)
-            self._comparing = self._pool.submit(compare, course, kind, load_model(current), seconds=PATIENCE)
+            dataset = read_dataset(survey, self._pool, partial(self._tell, self.progressed), self._cancelled)
+            self._tell(self.read, dataset.problems)
+            self._comparing = self._pool.submit(compare, dataset, kind, load_model(current), seconds=PATIENCE)
             if self._cancelled.is_set():
                 self._comparing.cancel()
             self._tell(self.finished, self._comparing.result())

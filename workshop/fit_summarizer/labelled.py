@@ -19,7 +19,7 @@ from workshop.holdout import is_held_out
 
 
 @dataclass(frozen=True)
-class Specimen:
+class LabelledDocument:
     path: Path
     document: Document
     truth: dict[str, Any]  # the content of NAME.truth.json.gz
@@ -31,16 +31,16 @@ class Specimen:
         return [self.truth["words"][index][5] if index >= 0 else "" for index in self.true_word.tolist()]
 
 
-def read_specimens(folders: list[Path], route: Route, jobs: int | None) -> list[Specimen]:
+def read_folders(folders: list[Path], route: Route, jobs: int | None) -> list[LabelledDocument]:
     """Those of the folders' documents that have running text and are not held out."""
     paths = [path for folder in folders for path in sorted(folder.iterdir()) if path.suffix in (".pdf", ".tif")]
     paths = [path for path in paths if not is_held_out(path)]
     with ProcessPoolExecutor(jobs) as pool:
-        specimens = tqdm(pool.map(read_specimen, paths, [route] * len(paths)), total=len(paths), disable=None)
-        return [specimen for specimen in specimens if specimen.document.sentences]
+        documents = tqdm(pool.map(read_labelled, paths, [route] * len(paths)), total=len(paths), disable=None)
+        return [labelled for labelled in documents if labelled.document.sentences]
 
 
-def read_specimen(path: Path, route: Route) -> Specimen:
+def read_labelled(path: Path, route: Route) -> LabelledDocument:
     truth = json.loads(gzip.decompress(path.with_suffix(".truth.json.gz").read_bytes()))
     layout = read_layout(path, route)
-    return Specimen(path, build_document(layout), truth, true_words(layout, truth))
+    return LabelledDocument(path, build_document(layout), truth, true_words(layout, truth))
