@@ -52,9 +52,9 @@ class Ledger:
         if after.marks != before.marks:
             self.write(lambda: self.user_store.change_marks(digest, before.marks, after.marks))
         if (length := after.length) and length != before.length:
-            self.write(lambda: self.user_store.set_length(digest, length), (digest, "length"))
+            self.write(lambda: self.user_store.set_field(digest, "length", length), (digest, "length"))
         if (place := after.place) and place != before.place:
-            self.write(lambda: self.user_store.set_place(digest, place), (digest, "place"))
+            self.write(lambda: self.user_store.set_field(digest, "place", place), (digest, "place"))
 
     def verdict(self, source: Source) -> Verdict | None:
         return self._verdicts.get(self._hashes.get(source.paths, source.paths))

@@ -1,5 +1,6 @@
-"""The SQLite file under the shelf: transactions, its version, and what happens when it is damaged."""
+"""The SQLite file under the user store: transactions, migrations, and what happens when it is corrupt."""
 
+import logging
 import sqlite3
 import time
 from collections.abc import Callable
@@ -9,8 +10,10 @@ from secrets import token_hex
 from typing import TypeVar
 
 from docsum_gui.model.errors import StoreError
+from docsum_gui.store.salvage import salvage
 
 T = TypeVar("T")
+log = logging.getLogger(__name__)
 
 # Step n brings a store of version n to n + 1. A release only ever appends to this.
 MIGRATIONS = (
@@ -21,50 +24,87 @@ MIGRATIONS = (
         "CREATE TABLE recent (paths TEXT PRIMARY KEY)",
         "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT)",
     ),
+    (
+        "ALTER TABLE marks RENAME TO marks_1",
+        "CREATE TABLE marks (hash TEXT, kind TEXT, anchor TEXT, text TEXT NOT NULL DEFAULT '')",
+        "INSERT INTO marks (hash, kind, anchor) SELECT hash, kind, anchor FROM marks_1",
+        "DROP TABLE marks_1",
+        "CREATE INDEX marks_of_document ON marks (hash, kind)",
+        "ALTER TABLE damaged_marks ADD COLUMN text TEXT",
+        "ALTER TABLE documents ADD COLUMN part INTEGER",
+        "ALTER TABLE documents ADD COLUMN part_length INTEGER",
+    ),
 )
 VERSION = len(MIGRATIONS)
-BUSY_SECONDS = 10  # another instance holds the lock for milliseconds
-DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)  # the last: a table is gone
+BUSY_SECONDS = 10.0  # how long to wait for a lock; another instance holds it for milliseconds
+CORRUPTION = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class Database:
     """Nothing stays open between transactions, so any thread and any number of instances may use one file."""
 
-    def __init__(self, path: Path, report: Callable[[str], None]) -> None:
+    def __init__(self, path: Path, report: Callable[[str], None], busy_seconds: float = BUSY_SECONDS) -> None:
         self.path = path
-        self._report = report
+        self._report, self._busy_seconds = report, busy_seconds
 
     def transact(self, work: Callable[[sqlite3.Connection], T], *, writes: bool) -> T:
-        """All of the work is done, or none of it."""
+        """Do all of the work or none of it. A corrupt file is first set aside; any other fault is a `StoreError`."""
+        attempt = self._write if writes else self._read
         try:
             identity = self._identity()
             try:
-                return self._attempt(work, writes)
+                return attempt(work)
             except sqlite3.DatabaseError as error:
-                if getattr(error, "sqlite_errorcode", 0) & 0xFF not in DAMAGE:
+                if getattr(error, "sqlite_errorcode", 0) & 0xFF not in CORRUPTION:
                     raise
+                log.warning("The user store is corrupt: %s", error)
                 if self._identity() == identity:  # or else another instance has dealt with it
                     self._set_aside()
-                return self._attempt(work, writes)
+                return attempt(work)
         except (sqlite3.Error, OSError) as error:
             cause = getattr(error, "strerror", None) or error
             action = "saved to" if writes else "read from"
             raise StoreError(f"Marks and settings cannot be {action} {self.path}: {str(cause).lower()}") from error
 
-    def _attempt(self, work: Callable[[sqlite3.Connection], T], writes: bool) -> T:
-        if writes:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-        place = self.path if writes or self._identity() else ":memory:"  # reading creates nothing
-        with closing(sqlite3.connect(place, timeout=BUSY_SECONDS, isolation_level=None)) as connection:
-            connection.text_factory = lambda text: text.decode(errors="replace")
-            connection.execute("BEGIN IMMEDIATE" if writes or self._version(connection) < VERSION else "BEGIN")
-            for version in range(self._version(connection), VERSION):
-                for statement in MIGRATIONS[version]:
-                    connection.execute(statement)
-                connection.execute(f"PRAGMA user_version = {version + 1}")
+    def _read(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """Reading creates and changes nothing: an older store is migrated in memory."""
+        with self._connect(self.path if self._identity() else ":memory:") as stored:
+            stored.execute("BEGIN")
+            if (version := self._version(stored)) == VERSION:
+                return work(stored)
+            with self._connect(":memory:") as copy:
+                stored.backup(copy)
+                _apply_migrations(copy, version)
+                return work(copy)
+
+    def _write(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self._connect(self.path) as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            if (version := self._version(connection)) < VERSION:
+                self._migrate(connection, version)
+                connection.execute("BEGIN IMMEDIATE")
             result = work(connection)
             connection.execute("COMMIT")
             return result
+
+    def _migrate(self, connection: sqlite3.Connection, version: int) -> None:
+        """Copy the store, then bring it up to date and commit. On failure the copy goes again, and nothing changes."""
+        backup = self._name_beside(f"version-{version}")
+        try:
+            if version:
+                with self._connect(self.path) as stored, self._connect(backup) as copy:
+                    stored.backup(copy)
+            _apply_migrations(connection, version)
+            connection.execute("COMMIT")
+        except Exception:
+            backup.unlink(missing_ok=True)
+            raise
+
+    def _connect(self, place: Path | str) -> closing[sqlite3.Connection]:
+        connection = sqlite3.connect(place, timeout=self._busy_seconds, isolation_level=None)
+        connection.text_factory = lambda text: text.decode(errors="replace")
+        return closing(connection)
 
     def _version(self, connection: sqlite3.Connection) -> int:
         [version] = connection.execute("PRAGMA user_version").fetchone()
@@ -76,28 +116,28 @@ class Database:
         return max(int(version), 0)
 
     def _identity(self) -> int | None:
-        """None if there is nothing to read."""
+        """A number that differs once the file has been replaced, or None if there is nothing to read."""
         with suppress(FileNotFoundError, NotADirectoryError):
             status = self.path.stat()
             return status.st_ino + 1 if status.st_size else None
         return None
 
+    def _name_beside(self, label: str) -> Path:
+        return self.path.with_stem(f"{self.path.stem}-{label}-{time.strftime('%Y%m%d')}-{token_hex(3)}")
+
     def _set_aside(self) -> None:
         """Keep the damaged file under another name, and start a new one with every row that can still be read."""
-        aside = self.path.with_stem(f"{self.path.stem}-damaged-{time.strftime('%Y%m%d')}-{token_hex(3)}")
+        aside = self._name_beside("damaged")
         self.path.rename(aside)
         with suppress(FileNotFoundError):
             Path(f"{self.path}-journal").rename(f"{aside}-journal")
-        saved = self._attempt(lambda connection: _salvage(aside, connection), writes=True)
+        saved = self._write(lambda connection: salvage(aside, connection))
         rescued = "What could still be read was copied to a new one" if saved else "A new one was started"
         self._report(f"The store of marks was damaged, and has been set aside as {aside}. {rescued}.")
 
 
-def _salvage(damaged: Path, into: sqlite3.Connection) -> int:
-    with closing(sqlite3.connect(f"{damaged.absolute().as_uri()}?immutable=1", uri=True)) as old:
-        for (table,) in into.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
-            with suppress(sqlite3.DatabaseError):
-                old.execute("PRAGMA writable_schema = ON")  # lets SQLite read a file that was cut short
-                for row in old.execute(f"SELECT * FROM {table} NOT INDEXED"):
-                    into.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})", row)
-    return into.total_changes
+def _apply_migrations(connection: sqlite3.Connection, version: int) -> None:
+    for step in MIGRATIONS[version:]:
+        for statement in step:
+            connection.execute(statement)
+    connection.execute(f"PRAGMA user_version = {VERSION}")

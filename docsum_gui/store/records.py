@@ -21,9 +21,11 @@ class Record:
     """All that is kept of one document."""
 
     marks: Marks = frozenset()
-    length: int | None = None
+    length: int | None = None  # of the whole file's summary
     place: Place | None = None
     verdict: Verdict | None = None
+    part: int | None = None  # the one whose summary was on view; None for the whole file
+    part_length: int | None = None  # of the summary of any one part
 
 
 @dataclass(frozen=True)

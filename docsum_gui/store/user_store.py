@@ -4,61 +4,88 @@ Each change is a transaction that touches only what changed, so two instances ne
 """
 
 import json
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from math import isfinite
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
 from docsum_gui.model.anchors import anchor_from_json
-from docsum_gui.model.marks import BOUNDS, Mark, MarkKind, Marks, Verdict
+from docsum_gui.model.marks import UNANCHORED, Mark, MarkKind, Marks, Verdict
 from docsum_gui.sheet.options import PAPERS
-from docsum_gui.store.database import Database
+from docsum_gui.store.database import BUSY_SECONDS, Database
 from docsum_gui.store.folders import data_folder
 from docsum_gui.store.records import Place, Record, Settings
 
+log = logging.getLogger(__name__)
+
 FILE_NAME = "shelf.sqlite3"
+COLUMNS = ("verdict", "length", "place", "part", "part_length")
 MAX_RECENT = 15  # fits a menu
 
 
 class UserStore:
     """Every method may raise `StoreError`. `report` is told of damage that was set aside."""
 
-    def __init__(self, report: Callable[[str], None] = lambda message: None) -> None:
-        self._database = Database(data_folder() / FILE_NAME, report)
+    def __init__(self, report: Callable[[str], None] = log.warning, busy_seconds: float = BUSY_SECONDS) -> None:
+        self._database = Database(data_folder() / FILE_NAME, report, busy_seconds)
         self._report = report
 
     def record(self, content_hash: str) -> Record:
-        rows = self._select("SELECT verdict, length, place FROM documents WHERE hash = ?", content_hash)
-        verdict, length, place = rows[0] if rows else (None, None, None)
-        length = length if isinstance(length, int) and length > 0 else None
-        return Record(self._marks(content_hash), length, _place(place), _verdict(verdict))
+        return self.records([content_hash])[content_hash]
+
+    def records(self, hashes: Sequence[str]) -> dict[str, Record]:
+        """All that is kept of those documents. A value that makes no sense counts as none."""
+
+        def read(connection: Connection) -> tuple[list[Any], ...]:
+            wanted = f"WHERE hash IN ({', '.join('?' * len(hashes))})"
+            selects = (f"hash, {', '.join(COLUMNS)} FROM documents", "rowid, hash, kind, anchor, text FROM marks")
+            return tuple(connection.execute(f"SELECT {what} {wanted}", hashes).fetchall() for what in selects)
+
+        rows, mark_rows = self._database.transact(read, writes=False)
+        marks, records = self._parse_marks(mark_rows), dict.fromkeys(hashes, Record())
+        for content_hash, verdict, length, place, part, part_length in rows:
+            records[content_hash] = Record(
+                length=_at_least(1, length),
+                place=_place(place),
+                verdict=Verdict(verdict) if verdict in list(Verdict) else None,
+                part=_at_least(0, part),
+                part_length=_at_least(1, part_length),
+            )
+        return records | {key: replace(records[key], marks=frozenset(own)) for key, own in marks.items()}
 
     def verdict(self, content_hash: str) -> Verdict | None:
-        rows = self._select("SELECT verdict FROM documents WHERE hash = ?", content_hash)
-        return _verdict(rows[0][0]) if rows else None
+        return self.record(content_hash).verdict
 
     def set_verdict(self, content_hash: str, verdict: Verdict | None) -> None:
-        self._set(content_hash, "verdict", verdict)
+        self.set_field(content_hash, "verdict", verdict)
 
-    def set_length(self, content_hash: str, length: int) -> None:
-        self._set(content_hash, "length", length)
-
-    def set_place(self, content_hash: str, place: Place) -> None:
-        self._set(content_hash, "place", json.dumps([int(place.page), float(place.offset), float(place.zoom)]))
+    def set_field(self, content_hash: str, column: str, value: object) -> None:
+        """Store one field of a document's `Record`, other than its marks."""
+        if isinstance(value, Place):
+            value = json.dumps([int(value.page), float(value.offset), float(value.zoom)])
+        self._change(
+            ("INSERT OR IGNORE INTO documents (hash) VALUES (?)", content_hash),
+            (f"UPDATE documents SET {column} = ? WHERE hash = ?", value, content_hash),
+        )
 
     def change_marks(self, content_hash: str, before: Marks, after: Marks) -> None:
+        """A new mark replaces whatever is in its slot, also if another instance has put it there."""
+
         def change(connection: Connection) -> None:
-            for kind, anchor, _ in before - after:
-                row = (content_hash, kind, json.dumps(anchor))
-                connection.execute("DELETE FROM marks WHERE hash = ? AND kind = ? AND anchor = ?", row)
-            for kind, anchor, _ in after - before:
-                if kind in BOUNDS:  # an article starts once, whatever another instance has said
-                    connection.execute("DELETE FROM marks WHERE hash = ? AND kind = ?", (content_hash, kind))
-                row = (content_hash, kind, json.dumps(anchor))
-                connection.execute("INSERT OR IGNORE INTO marks VALUES (?, ?, ?)", row)
+            removed, added = before - after, after - before
+            slots = {mark.slot for mark in added}
+            for kind in {mark.kind for mark in removed | added}:
+                select = "SELECT rowid, anchor, text FROM marks WHERE hash = ? AND kind = ?"
+                for row, anchor, text in connection.execute(select, (content_hash, kind)).fetchall():
+                    if (old := _mark(kind, anchor, text)) and (old in removed or old.slot in slots):
+                        connection.execute("DELETE FROM marks WHERE rowid = ?", (row,))
+            for kind, anchor, text in added:
+                values = (content_hash, kind, json.dumps(anchor), text.encode(errors="replace").decode())
+                connection.execute("INSERT INTO marks VALUES (?, ?, ?, ?)", values)
 
         self._database.transact(change, writes=True)
 
@@ -84,16 +111,26 @@ class UserStore:
         values |= {name: stored[name] for name in values if _is_sensible(name, stored.get(name), values[name])}
         return Settings(**values)
 
-    def change_settings(self, changes: Mapping[str, object]) -> None:
-        statement = "INSERT OR REPLACE INTO settings VALUES (?, ?)"
-        self._change(*((statement, name, json.dumps(value)) for name, value in changes.items()))
+    def change_settings(self, changes: Mapping[str, Any]) -> None:
+        """The entries given for `window` are added to the stored ones, so that two windows keep each other's."""
 
-    def _marks(self, content_hash: str) -> Marks:
-        marks, damaged = set(), []
-        for row, kind, anchor in self._select("SELECT rowid, kind, anchor FROM marks WHERE hash = ?", content_hash):
-            try:
-                marks.add(Mark(MarkKind(kind), anchor_from_json(_parsed(anchor))))
-            except ValueError:
+        def change(connection: Connection) -> None:
+            for name, value in changes.items():
+                if name == "window":
+                    row = connection.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
+                    value = stored | value if isinstance(stored := row and _parsed(row[0]), dict) else value
+                connection.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, json.dumps(value)))
+
+        self._database.transact(change, writes=True)
+
+    def _parse_marks(self, rows: Sequence[Any]) -> dict[str, set[Mark]]:
+        """By document. Those that cannot be read are moved to `damaged_marks`."""
+        marks: dict[str, set[Mark]] = {}
+        damaged = []
+        for row, content_hash, *stored in rows:
+            if mark := _mark(*stored):
+                marks.setdefault(content_hash, set()).add(mark)
+            else:
                 damaged.append(row)
         for row in damaged:
             self._change(
@@ -102,16 +139,10 @@ class UserStore:
             )
         if damaged:
             self._report(
-                f"{len(damaged)} of this document's marks could not be read. "
+                f"{len(damaged)} of your marks could not be read. "
                 f"They were set aside in the table damaged_marks of {self._database.path}."
             )
-        return frozenset(marks)
-
-    def _set(self, content_hash: str, column: str, value: object) -> None:
-        self._change(
-            ("INSERT OR IGNORE INTO documents (hash) VALUES (?)", content_hash),
-            (f"UPDATE documents SET {column} = ? WHERE hash = ?", value, content_hash),
-        )
+        return marks
 
     def _select(self, query: str, *values: object) -> list[Any]:
         return self._database.transact(lambda connection: connection.execute(query, values).fetchall(), writes=False)
@@ -129,8 +160,15 @@ def _parsed(text: Any) -> Any:
     return None
 
 
-def _verdict(stored: Any) -> Verdict | None:
-    return Verdict(stored) if stored in list(Verdict) else None
+def _mark(kind: Any, anchor: Any, text: Any) -> Mark | None:
+    with suppress(ValueError):
+        if isinstance(text, str):
+            return Mark(MarkKind(kind), () if kind in UNANCHORED else anchor_from_json(_parsed(anchor)), text)
+    return None
+
+
+def _at_least(least: int, stored: Any) -> int | None:
+    return stored if isinstance(stored, int) and stored >= least else None
 
 
 def _place(stored: Any) -> Place | None:

@@ -44,21 +44,99 @@ def user_store(reports):
     return user_store
 
 
-@pytest.mark.parametrize("version", range(1, database.VERSION + 1))
-def test_a_store_of_every_version_still_opens(version, file):
+def install(version, file):
     file.parent.mkdir()
     shutil.copy(Path(__file__).parent / "fixtures" / f"shelf-{version}.sqlite3", file)
-    marks = {
+    return file.read_bytes()
+
+
+FIRST_MARKS = frozenset(
+    {
         Mark(MarkKind.PIN, (Spot(0, 0.1, 0.2, 0.15, 0.21), Spot(1, 0.1, 0.1, 0.2, 0.11))),
         Mark(MarkKind.REJECT, (Spot(2, 0.5, 0.5, 0.6, 0.51),)),
         Mark(MarkKind.START, (Spot(0, 0.1, 0.1, 0.2, 0.11),)),
         Mark(MarkKind.END, (Spot(3, 0.8, 0.7, 0.9, 0.71),)),
     }
-    assert UserStore().record("ab" * 32) == Record(marks, 9, Place(2, 0.25, 1.5), Verdict.MAYBE)
-    assert UserStore().recent() == [(Path("Müller.pdf"),), (Path("scans/1.png"), Path("scans/2.png"))]
-    assert UserStore().settings() == Settings("kupiec", 4, "letter", False, True, "deu", {"theme": "dark"})
-    UserStore().change_marks("ab" * 32, frozenset(marks), NONE)
+)
+WORD = (Spot(4, 0.1, 0.1, 0.2, 0.11),)
+SECOND_MARKS = FIRST_MARKS | {
+    Mark(MarkKind("part_start"), WORD),
+    Mark(MarkKind("part_join"), (Spot(6, 0.1, 0.1, 0.2, 0.11),)),
+    Mark(MarkKind("part_name"), WORD, "Order"),
+    Mark(MarkKind("part_genre"), WORD, "judgment"),
+    Mark(MarkKind("part_verdict"), WORD, "keep"),
+    Mark(MarkKind("part_note"), WORD, "Sealed?"),
+    Mark(MarkKind("highlight"), WORD, "Two lines,\nand “quotes”"),
+    Mark(MarkKind("turn"), (Spot(5, 0.0, 0.0, 1.0, 1.0),), "3"),
+    *(Mark(MarkKind("tag"), (), tag) for tag in ("tax", "1931")),
+    *(Mark(MarkKind(kind), (), f"The {kind}") for kind in ("note", "title", "authors", "date", "source")),
+}
+STORED = {
+    1: Record(FIRST_MARKS, 9, Place(2, 0.25, 1.5), Verdict.MAYBE),
+    2: Record(SECOND_MARKS, 9, Place(2, 0.25, 1.5), Verdict.MAYBE, part=1, part_length=3),
+}
+
+
+@pytest.mark.parametrize("version", range(1, database.VERSION + 1))
+def test_a_store_of_every_version_opens_whole_before_and_after_its_first_change(version, file):
+    before = install(version, file)
+    for changed in (False, True):
+        assert UserStore().record("ab" * 32) == STORED[version]
+        assert UserStore().recent() == [(Path("Müller.pdf"),), (Path("scans/1.png"), Path("scans/2.png"))]
+        assert UserStore().settings() == Settings("kupiec", 4, "letter", False, True, "deu", {"theme": "dark"})
+        assert (file.read_bytes() != before) == changed
+        UserStore().set_verdict("another", Verdict.KEEP)
+    UserStore().change_marks("ab" * 32, STORED[version].marks, NONE)
     assert not UserStore().record("ab" * 32).marks
+
+
+def test_a_migration_first_copies_the_store(file):
+    install(1, file)
+    UserStore().set_verdict("ab" * 32, Verdict.SKIP)
+    [copy] = file.parent.glob("shelf-version-1-*")
+    assert execute(copy, "SELECT verdict, (SELECT * FROM pragma_user_version) FROM documents") == [("maybe", 1)]
+    assert execute(file, "SELECT verdict, (SELECT * FROM pragma_user_version) FROM documents") == [("skip", 2)]
+
+
+def test_a_mistyped_migration_leaves_all_as_it_was(file, reports, monkeypatch):
+    before, (first, second) = install(1, file), database.MIGRATIONS
+    monkeypatch.setattr(database, "MIGRATIONS", (first, (*second, "ALTER TABEL marks")))
+    with pytest.raises(StoreError, match="syntax error"):
+        UserStore(reports.append).set_verdict("a", Verdict.KEEP)
+    assert [path.read_bytes() for path in file.parent.iterdir()] == [before]
+    assert not reports
+
+
+def test_a_mistyped_query_is_no_damage(user_store, file, reports):
+    with pytest.raises(StoreError, match="no such column"):
+        user_store.set_field("a", "lenght", 3)
+    assert (list(file.parent.iterdir()), reports) == ([file], [])
+    assert user_store.record("a").marks == {mark(0), mark(1)}
+
+
+def test_a_mark_replaces_that_of_its_slot_from_another_instance(user_store):
+    for text in ("one", "two"):
+        new = {Mark(MarkKind.TITLE, (), text), Mark(MarkKind.HIGHLIGHT, WORD, text), Mark(MarkKind.TAG, (), text)}
+        UserStore().change_marks("b", NONE, frozenset(new))
+    assert user_store.record("b").marks == {*new, Mark(MarkKind.TAG, (), "one")}
+
+
+@pytest.mark.parametrize("version", range(1, database.VERSION + 1))
+def test_salvage_goes_on_past_a_bad_page(version, file, reports):
+    install(version, file)
+    hashes = [f"{number:064}" for number in range(1000)]
+    with closing(sqlite3.connect(file)) as connection, connection:
+        connection.executemany("INSERT INTO documents (hash, verdict) VALUES (?, 'keep')", zip(hashes))
+    data = bytearray(file.read_bytes())
+    start = data.rindex(f"{hashes[100]}keep".encode()) // 4096 * 4096
+    lost = data[start : start + 4096].count(b"keep")
+    data[start : start + 4096] = bytes(4096)
+    file.write_bytes(data)
+    records = UserStore(reports.append).records([*hashes, "ab" * 32])
+    assert 0 < lost < 60
+    assert sum(record.verdict is Verdict.KEEP for record in records.values()) == 1000 - lost
+    assert records["ab" * 32] == STORED[version]
+    assert len(reports) == 1
 
 
 def test_reading_creates_nothing(home):
@@ -129,6 +207,7 @@ def test_a_store_from_a_newer_version_is_left_untouched(user_store, file):
     [(lambda data: b"junk" * 50 + data[200:], NONE), (lambda data: data[:-8192], {mark(0), mark(1)})],
 )
 def test_a_damaged_store_is_set_aside_reported_and_salvaged(damage, kept, user_store, file, reports):
+    user_store.remember([Path("x" * 9000)])  # which fills the last pages
     file.write_bytes(damaged := damage(file.read_bytes()))
     assert user_store.settings() == Settings()
     [aside] = file.parent.glob("shelf-damaged-*")
@@ -147,6 +226,6 @@ def test_a_damaged_mark_is_set_aside_and_the_others_stay(user_store, file, repor
 
 def test_senseless_values_give_way_to_defaults(user_store, file):
     user_store.change_settings({"paper": "scroll", "length": -1, "figures": "yes", "model": "kupiec", "later": 1})
-    execute(file, "INSERT INTO documents VALUES ('b', 'burn', 'many', '[0, NaN, 1.0]')")
+    execute(file, "INSERT INTO documents VALUES ('b', 'burn', 'many', '[0, NaN, 1.0]', -1, 0)")
     assert user_store.settings() == Settings(model="kupiec")
     assert user_store.record("b") == Record()
