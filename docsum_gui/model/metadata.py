@@ -1,0 +1,77 @@
+"""What a document is cited by: its title, authors, date and source, as printed or as the reader has corrected them."""
+
+import re
+from typing import NamedTuple
+
+from docsum_gui.model.document import Document, Span
+from docsum_gui.model.marks import METADATA, Marks
+from docsum_gui.model.quotation import quote
+from docsum_gui.model.transcript import Transcript
+
+YEAR = re.compile(r"(?<!\d)(?:1[4-9]|20)\d\d(?!\d)")
+FOOTNOTE_SIGNS = re.compile(r"(?<=\S)\d+(?:,\d+)*|[*∗†‡§¶¹²³⁴⁵⁶⁷⁸⁹]|\b\d+\b")  # which tie authors to their addresses
+BETWEEN_NAMES = re.compile(r",|&|·|\band\b", re.IGNORECASE)
+AFTER_A_NAME = re.compile(r"(?:Jr|Sr|II|III|Esq|Inc|Ltd|(?:[A-Z][a-z]?\.[ -]?)+)\.?")  # initials or degrees too
+MAX_CITED_AUTHORS = 2  # more are cited as the first "et al."
+
+
+class Metadata(NamedTuple):
+    """Each is empty where it is unknown."""
+
+    title: str = ""
+    authors: str = ""
+    date: str = ""
+    source: str = ""  # the journal, book, court or archive
+
+    @property
+    def year(self) -> str:
+        return match[0] if (match := YEAR.search(self.date)) else ""
+
+    @property
+    def author_list(self) -> list[str]:
+        """The names apart. Where there is a semicolon only that divides them, so that "Chen, Francine;" is one."""
+        if ";" in self.authors:
+            return [name for piece in self.authors.split(";") if (name := piece.strip())]
+        names: list[str] = []
+        for name in filter(None, map(str.strip, BETWEEN_NAMES.split(self.authors))):
+            if names and (AFTER_A_NAME.fullmatch(name) or (" " not in names[-1] and self.authors.count(",") == 1)):
+                names[-1] += f", {name}"
+            else:
+                names.append(name)
+        return names
+
+
+def printed_metadata(document: Document, transcript: Transcript | None) -> Metadata:
+    """As found in the document. Without a transcript, a scan gives only the words that were spelled for structure."""
+
+    def text(span: Span | None) -> str:
+        if span is None:
+            return ""
+        if transcript:
+            return quote(document, span, transcript)
+        words = [document.layout.spelling(row) for row in span.tolist()]
+        return " ".join(words) if all(words) else ""
+
+    authors = re.sub(r"^by\s+", "", FOOTNOTE_SIGNS.sub("", text(document.authors)), flags=re.IGNORECASE)
+    authors = re.sub(r"\s*,[\s,]*", ", ", " ".join(authors.split())).strip(", ")
+    return Metadata(document.name or text(document.title), authors, text(document.date).strip("(),.; "))
+
+
+def metadata_of(document: Document, marks: Marks, transcript: Transcript | None, part: int | None = None) -> Metadata:
+    """With the reader's corrections. A part has its own title, and the file as its source."""
+    given = {mark.kind.value: mark.text for mark in marks if mark.kind in METADATA}
+    whole = printed_metadata(document, transcript)._replace(**given)
+    if part is None or len(document.parts) == 1:
+        return whole
+    own = printed_metadata(document.part(part), transcript)
+    source = given.get("source") or (whole.title if whole.title != own.title else "")
+    return Metadata(own.title, own.authors or whole.authors, own.date or whole.date, source)
+
+
+def citation(metadata: Metadata, file_name: str, pages: str) -> str:
+    """Such as "Ada Byron (1843), Notes on the Engine, p. 135". The file's name stands in for an unknown title."""
+    names = metadata.author_list
+    authors = f"{names[0]} et al." if len(names) > MAX_CITED_AUTHORS else " and ".join(names)
+    title, year = metadata.title or file_name, f" ({metadata.year})" if metadata.year else ""
+    opening = f"{authors}{year}, {title}" if authors else f"{title}{year}"
+    return ", ".join(filter(None, (opening, metadata.source, pages)))
