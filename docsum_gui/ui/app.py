@@ -4,7 +4,7 @@ import gc
 import signal
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -36,11 +36,16 @@ def prepare(application: QApplication) -> None:
 def open_window(paths: Sequence[Path], join: bool = False) -> Iterator[Window]:
     """Show a window on these paths. On leaving, the marks are saved and every worker is ended."""
     sys.setswitchinterval(SWITCH_SECONDS)
-    with Pool() as analysis, Pool(1) as rendering, closing(Window(analysis, rendering)) as window:
+    with Pool() as analysis, Pool(1) as rendering:
+        window = Window(analysis, rendering)
         window.opening.open(paths, join)
         window.show()
         _collect_between_documents(window)
-        yield window
+        try:
+            yield window
+        finally:
+            for each in list(Window.opened):
+                each.shut_down()
 
 
 def _collect_between_documents(window: Window) -> None:

@@ -21,6 +21,7 @@ class Commands(QObject):
         self.open = add("&Open…", Key.Open, icon="file")
         self.open_folder = add("Open &Folder…", "Ctrl+Shift+O", icon="folder")
         self.open_pages = add("Open Page &Images as One Document…")
+        self.open_window = add("Open in New &Window…", "Ctrl+N")
         self.open_sample = add("Open the &Sample")
         self.forget_recent = add("&Clear This List")
         self.reload = add("Re&load", Key.Refresh)
@@ -38,7 +39,7 @@ class Commands(QObject):
         self.find = add("&Find…", Key.Find, "/")
         self.next_hit = add("Find &Next", "F3", Key.FindNext, icon="down")
         self.previous_hit = add("Find Pre&vious", "Shift+F3", Key.FindPrevious, icon="up")
-        self.deselect = add("&Deselect", "Esc", icon="close")
+        self.deselect = add("&Deselect", "Esc")
         self.clear_cache = add("Clear Stored &Analyses")
 
         self.sidebar = add("Side&bar", "F9", icon="sidebar", checkable=True)
@@ -48,6 +49,7 @@ class Commands(QObject):
         self.fit_width = add("Fit &Width", "Ctrl+1", checkable=True)
         self.fit_page = add("Fit &Page", "Ctrl+2", checkable=True)
         self.skim = add("S&kim Mode", "D", icon="skim", short="Skim", checkable=True)
+        self.dark_pages = add("Dark &Pages in the Dark Theme", checkable=True)
         self.overlay = add("Show O&verlay", "F12", checkable=True)
         self.full_screen = add("&Full Screen", "F11", Key.FullScreen, checkable=True)
 
@@ -60,6 +62,9 @@ class Commands(QObject):
         self.previous_sentence = add("Previous S&entence", ",")
         self.next_word = add("Next &Word", "Shift+Right")
         self.previous_word = add("Previous W&ord", "Shift+Left")
+        self.next_link = add("Next &Link", "L")
+        self.previous_link = add("Previous Lin&k", "Shift+L")
+        self.follow_link = add("Follow L&ink")
         self.next_document = add("Next &Document", "Ctrl+PgDown")
         self.previous_document = add("Previous Do&cument", "Ctrl+PgUp")
 

@@ -23,6 +23,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from docsum_gui.ui.icons import icon
+from docsum_gui.ui.theme import MID_GREY
+
 STRETCH = None  # in a row or column: the room that is left over
 Child = QWidget | QLayout | int | None  # a number is a gap in pixels
 Margins = tuple[int, int, int, int]
@@ -81,6 +84,14 @@ def action_button(action: QAction, look: str = "") -> QToolButton:
     made.setProperty("look", look)
     if look:
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made
+
+
+def close_button(name: str, clicked: Callable[[], object]) -> QToolButton:
+    made = named(QToolButton(), name)
+    made.setIcon(icon("close", MID_GREY))
+    made.setToolTip(name)
+    made.clicked.connect(lambda: clicked())
     return made
 
 

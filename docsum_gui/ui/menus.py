@@ -25,7 +25,7 @@ def fill(menu: QMenu, items: Iterable[Item]) -> QMenu:
 def fill_menu_bar(bar: QMenuBar, do: Commands, *, recent: QMenu, steps: QMenu, themes: QMenu, models: QMenu) -> None:
     menus: dict[str, list[list[QAction | QMenu]]] = {
         "&File": [
-            [do.open, do.open_folder, do.open_pages, recent, do.open_sample],
+            [do.open, do.open_folder, do.open_pages, do.open_window, recent, do.open_sample],
             [do.reload, do.cancel],
             [do.export, do.export_folder, do.print],
             [do.close, do.quit],
@@ -44,6 +44,7 @@ def fill_menu_bar(bar: QMenuBar, do: Commands, *, recent: QMenu, steps: QMenu, t
         "&Go": [
             [do.back, do.forward, do.go_to_page],
             [do.next_pick, do.previous_pick, do.next_sentence, do.previous_sentence, do.next_word, do.previous_word],
+            [do.next_link, do.previous_link, do.follow_link],
             [do.next_document, do.previous_document],
         ],
         "&Summary": [

@@ -4,7 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QLineEdit
 
 from docsum_gui.model.document import Span
 from docsum_gui.ui.commands import Commands, connect, enable
@@ -14,6 +15,8 @@ from docsum_gui.ui.viewer.viewer import Viewer
 
 class Navigation(QObject):
     """Steps from the selection if that is on view, and otherwise from where the reader has scrolled to."""
+
+    escaped = Signal()
 
     def __init__(self, selection: Selection, viewer: Viewer, do: Commands) -> None:
         super().__init__(viewer)
@@ -28,7 +31,7 @@ class Navigation(QObject):
                 do.previous_word: lambda: self._step_word(-1),
                 do.next_hit: lambda: self.step_hit(+1),
                 do.previous_hit: lambda: self.step_hit(-1),
-                do.deselect: selection.select,
+                do.deselect: self._escape,
             }
         )
         selection.picks_changed.connect(self._update_commands)
@@ -38,6 +41,15 @@ class Navigation(QObject):
         hits, hit = self._selection.hits, self._selection.hit
         if hits:
             self._selection.go_to_hit(self._first_on_view(hits, step) if hit is None else hit + step)
+
+    def _escape(self) -> None:
+        """Give the keys back to the pages if a field has them, and otherwise end the search or the selection."""
+        if isinstance(self._viewer.window().focusWidget(), QLineEdit):
+            self._viewer.setFocus()
+        else:
+            self.escaped.emit()
+            self._viewer.focus_link(None)
+            self._selection.dismiss()
 
     def _step_sentence(self, step: int, picks_only: bool) -> None:
         session, document, current = self._selection.session, self._selection.document, self._selection.sentence

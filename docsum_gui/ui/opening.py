@@ -1,7 +1,7 @@
 """Opens documents and folders: from the command line, the dialogs, a drop, the recent files and the folder's list."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -26,6 +26,7 @@ SAMPLE = RESOURCES / "sample.pdf"
 
 class Opener(QObject):
     opened = Signal()  # a document or a folder, or nothing any more
+    window_requested = Signal(list)  # for these paths
 
     def __init__(
         self, window: QWidget, application: Application, selection: Selection, folder: FolderPanel, do: Commands
@@ -43,8 +44,13 @@ class Opener(QObject):
         folder.selected.connect(lambda entry: selection.show(application.open(entry.source)))
         connect(
             {
-                do.open: lambda: self._choose("Open", PAGE_SUFFIXES + TEXT_SUFFIXES, join=False),
-                do.open_pages: lambda: self._choose("Open Page Images as One Document", PAGE_SUFFIXES, join=True),
+                do.open: lambda: self._choose("Open", PAGE_SUFFIXES + TEXT_SUFFIXES, self.open),
+                do.open_window: lambda: self._choose(
+                    "Open in New Window", PAGE_SUFFIXES + TEXT_SUFFIXES, self.window_requested.emit
+                ),
+                do.open_pages: lambda: self._choose(
+                    "Open Page Images as One Document", PAGE_SUFFIXES, partial(self.open, join=True)
+                ),
                 do.open_folder: lambda: choose_folder(
                     window, "Open Folder", self._start(), lambda path: self.open([path])
                 ),
@@ -74,11 +80,9 @@ class Opener(QObject):
         enable(source or queue, self._do.close)
         self.opened.emit()
 
-    def _choose(self, title: str, suffixes: Sequence[str], join: bool) -> None:
+    def _choose(self, title: str, suffixes: Sequence[str], then: Callable[[list[Path]], object]) -> None:
         patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in suffixes)
-        choose_files(
-            self._window, title, self._start(), f"Documents ({patterns})", lambda paths: self.open(paths, join)
-        )
+        choose_files(self._window, title, self._start(), f"Documents ({patterns})", then)
 
     def _start(self) -> str:
         """Where a dialog starts: beside what was opened last."""

@@ -9,14 +9,14 @@ from docsum_gui.app.application import Application
 from docsum_gui.ui.commands import Commands, connect
 from docsum_gui.ui.controls import plain_caption
 from docsum_gui.ui.menus import RULE, fill
-from docsum_gui.ui.preferences import remember
+from docsum_gui.ui.preferences import recall, remember
 from docsum_gui.ui.status import Status
 from docsum_gui.ui.theme import SYSTEM, Theme
 from docsum_gui.ui.viewer.overlay import OverlayStep
 from docsum_gui.ui.viewer.viewer import Viewer
 
 
-def theme_menu(window: QWidget, application: Application, theme: Theme) -> QMenu:
+def theme_menu(window: QWidget, application: Application, theme: Theme, do: Commands) -> QMenu:
     def use(name: str) -> None:
         theme.use(name)
         remember(application, theme=name)
@@ -28,7 +28,9 @@ def theme_menu(window: QWidget, application: Application, theme: Theme) -> QMenu
         action.setCheckable(True)
         action.setChecked(name == theme.name)
         connect({action: partial(use, name)})
-    return menu
+    do.dark_pages.setChecked(recall(application, "dark_pages", False))
+    do.dark_pages.toggled.connect(lambda on: remember(application, dark_pages=on))
+    return fill(menu, [RULE, do.dark_pages])
 
 
 def overlay_menu(viewer: Viewer, status: Status, do: Commands) -> QMenu:

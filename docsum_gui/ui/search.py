@@ -34,7 +34,8 @@ class SearchBar(QWidget):
         self.setLayout(row(self.count, 6, self.field, *buttons, spacing=2))
         self.field.textEdited.connect(self._find)
         self.field.returnPressed.connect(self._step)
-        connect({do.find: self._focus, do.deselect: self._leave})
+        connect({do.find: self._focus})
+        navigation.escaped.connect(self.field.clear)
         selection.changed.connect(self._show_count)
         selection.document_changed.connect(self._follow_document)
         application.changed.connect(self._hint)
@@ -47,10 +48,6 @@ class SearchBar(QWidget):
     def _focus(self) -> None:
         self.field.setFocus()
         self.field.selectAll()
-
-    def _leave(self) -> None:
-        """The first Esc gives the keys back to the pages, and the second drops the query."""
-        self._pages.setFocus() if self.field.hasFocus() else self.field.clear()
 
     def _find(self) -> None:
         self._selection.find_text(self.field.text())

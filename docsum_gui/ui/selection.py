@@ -33,6 +33,7 @@ class Selection(QObject):
         self.hit: int | None = None
         self.query = ""  # what was typed to find the hits, unless a click found them
         self._whole = NOTHING
+        self._stepped = False  # to a hit, since the hits were found
 
     @property
     def document(self) -> Document | None:
@@ -55,6 +56,16 @@ class Selection(QObject):
         return (
             self.document.sentences[sentence].words if self.document and sentence is not None else np.array([self.word])
         )
+
+    def page_label(self, page: int) -> str:
+        """A page's printed number, or else its place in the file."""
+        labels = self.document.labels if self.document else ()
+        return (labels[page] if page < len(labels) else None) or str(page + 1)
+
+    def page_name(self, page: int) -> str:
+        """A page's printed number, with its place in the file if that differs: "135 (4)"."""
+        label = self.page_label(page)
+        return label if label == str(page + 1) else f"{label} ({page + 1})"
 
     def show(self, session: DocumentSession | None) -> None:
         """Put a session on view, and close the one that was."""
@@ -88,6 +99,13 @@ class Selection(QObject):
         """Select a span. One word stands for its sentence."""
         self._select(span, (), None)
 
+    def dismiss(self) -> None:
+        """Drop the hits of a search and keep the sentence that it found. With no search, select nothing."""
+        if self.query or (self.hits and self._stepped):
+            self._select(NOTHING if self.word is None else np.array([self.word]), (), None)
+        else:
+            self.select()
+
     def go_to(self, span: Span) -> None:
         self.select(span)
         self.reveal_requested.emit(span)
@@ -108,12 +126,14 @@ class Selection(QObject):
         if self.hits:
             index %= len(self.hits)
             self._select(self.hits[index][:1], self.hits, index, self.query)
+            self._stepped = True
             self.reveal_requested.emit(self.hits[index])
 
     def _select(self, span: Span, hits: Sequence[Span], hit: int | None, query: str = "") -> None:
         self.word = int(span[0]) if len(span) else None
         self._whole = span if len(span) > 1 else NOTHING
         self.hits, self.hit, self.query = hits, hit, query
+        self._stepped = False
         self.changed.emit()
 
     def _relay(self, change: Change) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 from typing import ClassVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -83,8 +83,8 @@ def colours() -> Colours:
 
 
 class Theme(QObject):
-    changed = Signal()
     in_use: ClassVar[Colours] = LIGHT  # one for the application, as its palette is
+    name: ClassVar[str] = SYSTEM
 
     def __init__(self, name: str, parent: QObject) -> None:
         super().__init__(parent)
@@ -92,13 +92,12 @@ class Theme(QObject):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow)
 
     def use(self, name: str) -> None:
-        self.name = name if name in THEMES else SYSTEM
+        Theme.name = name if name in THEMES else SYSTEM
         self._follow(QGuiApplication.styleHints().colorScheme())
 
     def _follow(self, scheme: Qt.ColorScheme) -> None:
         Theme.in_use = THEMES.get(self.name, DARK if scheme == Qt.ColorScheme.Dark else LIGHT)
         _apply(Theme.in_use)
-        self.changed.emit()
 
 
 def _apply(theme: Colours) -> None:

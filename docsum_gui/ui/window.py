@@ -1,10 +1,12 @@
 """The main window. It only puts the parts together."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import ClassVar
 
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from docsum_gui.app.application import Application
 from docsum_gui.jobs.pool import Pool
@@ -12,7 +14,7 @@ from docsum_gui.ui import options
 from docsum_gui.ui.commands import Commands, connect
 from docsum_gui.ui.controls import column, frame
 from docsum_gui.ui.dialogs.help import show_about, show_keys
-from docsum_gui.ui.dialogs.messages import present
+from docsum_gui.ui.dialogs.messages import confirm, present
 from docsum_gui.ui.dialogs.models import ModelsDialog
 from docsum_gui.ui.dispatcher import MainThreadDispatcher
 from docsum_gui.ui.exporting import Exporting
@@ -23,6 +25,8 @@ from docsum_gui.ui.menus import fill_menu_bar
 from docsum_gui.ui.navigation import Navigation
 from docsum_gui.ui.notices import PageArea, ProblemBanner
 from docsum_gui.ui.opening import Opener
+from docsum_gui.ui.page_field import PageField
+from docsum_gui.ui.panes import Panes
 from docsum_gui.ui.preferences import recall, remember
 from docsum_gui.ui.search import SearchBar
 from docsum_gui.ui.selection import Selection
@@ -31,21 +35,25 @@ from docsum_gui.ui.status import Status
 from docsum_gui.ui.summary.pane import SummaryPane
 from docsum_gui.ui.theme import SYSTEM, Theme
 from docsum_gui.ui.toolbar import ToolBar
+from docsum_gui.ui.viewer.pointer import Pointer
 from docsum_gui.ui.viewer.renderer import Renderer
 from docsum_gui.ui.viewer.thumbnails import Thumbnails
 from docsum_gui.ui.viewer.viewer import Viewer
 from docsum_gui.ui.welcome import Welcome, name_of
 
 FIRST_SIZE = (1440, 940)  # pixels, or as much of it as the screen has
-SUMMARY_WIDTH = 460
+CASCADE = QPoint(32, 32)  # pixels from one window to the next
 
 
 class Window(QMainWindow):
+    opened: ClassVar[list["Window"]] = []  # nothing else holds a second window
+
     def __init__(self, analysis: Pool, rendering: Pool) -> None:
         """Build the window on two pools, so that scrolling never queues behind analysis. The caller closes both."""
         super().__init__()
         self.setAcceptDrops(True)
         self.setWindowIcon(application_icon())
+        self._pools = analysis, rendering
         self._dispatcher = MainThreadDispatcher()
         self.renderer = Renderer(self._dispatcher, rendering)
         self.application = application = Application(self._dispatcher.post, analysis)
@@ -54,28 +62,52 @@ class Window(QMainWindow):
         self.selection = selection = Selection()
 
         self.status, self.problems = Status(selection), ProblemBanner()
-        self.viewer = Viewer(selection, self.renderer, do)
+        self.viewer = Viewer(application, selection, self.renderer, do)
         self.page_area = PageArea(selection, self.viewer, do)
         self.folder = FolderPanel(application, selection, self.status, do)
         self.sidebar = Sidebar(application, self.folder, Thumbnails(selection, self.viewer, self.renderer), do)
         models = options.model_menu(self, application, do)
         self.summary = SummaryPane(application, selection, self.viewer, models, do)
         self.search = SearchBar(application, selection, Navigation(selection, self.viewer, do), self.viewer, do)
-        self.tools = ToolBar(self.viewer, self.search, do)
+        self.tools = ToolBar(self.viewer, PageField(selection, self.viewer, self.status, do), self.search, do)
         self.welcome = Welcome(application, do)
         self.opening = Opener(self, application, selection, self.folder, do)
+        Pointer(selection, self.viewer, do)
         MarkCommands(application, selection, self.status, do)
         Exporting(application, selection, self.folder, self.status, do)
         options.connect_switches(application, self.status, do)
         steps, themes = (
             options.overlay_menu(self.viewer, self.status, do),
-            options.theme_menu(self, application, self.theme),
+            options.theme_menu(self, application, self.theme, do),
         )
         fill_menu_bar(self.menuBar(), do, recent=self.opening.recent, steps=steps, themes=themes, models=models)
 
         self._arrange()
         self._connect()
         self.opening.open([])
+        self.opened.append(self)
+
+    def open_another(self, paths: Sequence[Path]) -> None:
+        """Open these in a new window, which shares this one's workers."""
+        window = Window(*self._pools)
+        window.move(self.pos() + CASCADE)
+        window.opening.open(paths)
+        window.show()
+
+    def shut_down(self) -> None:
+        """Save the place and the marks, and stop all work, without asking."""
+        if not self._dispatcher.closed:
+            remember(self.application, geometry=bytes(self.saveGeometry().toHex().data()).decode())
+            self.selection.show(None)
+            self._dispatcher.close()
+            self.application.close()
+            self.opened.remove(self)
+            self.close()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self in self.opened:
+            self.do.tint()
+        super().changeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped(event):
@@ -85,21 +117,17 @@ class Window(QMainWindow):
         self.opening.open(_dropped(event))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._dispatcher.closed:
-            geometry = bytes(self.saveGeometry().toHex().data()).decode()
-            remember(self.application, geometry=geometry)
-            self.selection.show(None)
-            self._dispatcher.close()
-            self.application.close()
+        if self in self.opened and self.status.task.isVisibleTo(self):
+            event.ignore()
+            confirm(self, "An export is still being written. Close the window and abandon it?", "Close", self.shut_down)
+        else:
+            self.shut_down()
 
     def _arrange(self) -> None:
-        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1, opaqueResize=True)
-        for part in (self.sidebar, self.page_area, self.summary):
-            self._splitter.addWidget(part)
-        self._splitter.setStretchFactor(1, 1)
+        self._panes = Panes(self.application, self.sidebar, self.page_area, self.summary)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.welcome)
-        self._stack.addWidget(self._splitter)
+        self._stack.addWidget(self._panes)
         whole = column(self.problems, self._stack, spacing=0)
         whole.setStretchFactor(self._stack, 1)
         self.setCentralWidget(frame(whole))
@@ -111,28 +139,29 @@ class Window(QMainWindow):
     def _connect(self) -> None:
         do = self.do
         self.application.problems.connect(self.problems.report)
-        self._splitter.splitterMoved.connect(lambda *_: remember(self.application, summary_width=self.summary.width()))
         self.page_area.blocked.connect(self._focus_when_blocked)
-        self.theme.changed.connect(do.tint)
+        self.opening.window_requested.connect(self.open_another)
+        self.viewer.annotations.file_requested.connect(lambda path: self.open_another([path]))
         self.welcome.chosen.connect(self.opening.reopen)
         self.opening.opened.connect(self._show_what_is_open)
         self.selection.switched.connect(self._show_title)
         do.full_screen.toggled.connect(
             lambda _: self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
         )
-        connect({do.quit: self.close, do.keys: lambda: show_keys(self.menuBar()), do.about: lambda: show_about(self)})
+        connect(
+            {
+                do.quit: QApplication.closeAllWindows,
+                do.keys: lambda: show_keys(self.menuBar()),
+                do.about: lambda: show_about(self),
+            }
+        )
         connect({do.retrain: self._retrain, do.models: self._manage_models})
 
     def _show_what_is_open(self) -> None:
         anything = bool(self.selection.session or self.folder.queue)
-        self._stack.setCurrentWidget(self._splitter if anything else self.welcome)
+        self._stack.setCurrentWidget(self._panes if anything else self.welcome)
         self.tools.setVisible(anything)
         self.sidebar.follow_folder()
-        side, summary = (
-            self.sidebar.minimumWidth(),
-            recall(self.application, "summary_width", min(SUMMARY_WIDTH, self.width() // 3)),
-        )
-        self._splitter.setSizes([side, max(self.width() - side - summary, 1), summary])
         (self.viewer if anything else self.welcome).setFocus()
 
     def _focus_when_blocked(self) -> None:

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from docsum_gui.app import session
 from docsum_gui.jobs.pool import Pool
@@ -90,6 +90,9 @@ class Reader:
         self.until(lambda: isinstance(QApplication.activeModalWidget(), kind))
         return QApplication.activeModalWidget()
 
+    def answer(self, text):
+        next(each for each in self.dialog(QMessageBox).buttons() if each.text().replace("&", "") == text).click()
+
     def choose_file(self, path):
         dialog = self.dialog(QFileDialog)
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
@@ -119,7 +122,8 @@ def reader(qtbot, pools, tmp_path_factory, monkeypatch):
     monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path_factory.getbasetemp() / "window cache")
     reader = Reader(qtbot, pools)
     yield reader
-    reader.window.close()
+    for window in list(Window.opened):
+        window.shut_down()
 
 
 @pytest.fixture

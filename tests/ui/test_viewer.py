@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from docsum_gui.pages.files import open_source
 from docsum_gui.ui.viewer import renderer
 from docsum_gui.ui.viewer.overlay import OverlayStep
+from docsum_gui.ui.viewer.tiles import Tile
 
 
 def page_on_screen(reader, page):
@@ -84,7 +85,7 @@ def test_go_to_page_thumbnails_and_back_and_forward(reader, printed_pdf):
     thumbnails = reader.window.sidebar.thumbnails
     assert (reader.viewer.page, thumbnails.currentIndex().row()) == (1, 1)
     reader.press("Alt+Left")
-    assert (reader.viewer.page, reader.window.tools.page.value()) == (0, 1)
+    assert (reader.viewer.page, reader.window.tools.page.field.text()) == (0, "1")
     reader.press("Alt+Right")
     assert reader.viewer.page == 1
     reader.click(thumbnails, QPointF(80, 80))
@@ -192,4 +193,4 @@ def test_old_tiles_are_dropped(reader, printed_pdf, monkeypatch):
     first = reader.viewer.arrangement.scale(0)
     reader.press("Ctrl+-")
     reader.settle()
-    assert first not in {tile.scale for tile, _ in reader.window.renderer.stand_ins(0, 0)}
+    assert first not in {tile.scale for tile, _ in reader.window.renderer.stand_ins(Tile(0, 0, 1, None))}

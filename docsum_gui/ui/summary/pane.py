@@ -1,6 +1,7 @@
 """The sheet with its slider, or the progress of the analysis until there is one."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSlider, QStackedWidget
 
 from docsum_gui.app.application import Application
@@ -18,6 +19,7 @@ from docsum_gui.ui.controls import (
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.summary.progress import AnalysisProgress
 from docsum_gui.ui.summary.sheet import SheetView
+from docsum_gui.ui.summary.warning import WarningBox
 from docsum_gui.ui.summary.why import WhyPanel
 from docsum_gui.ui.viewer.viewer import Viewer
 
@@ -29,7 +31,7 @@ class SummaryPane(QFrame):
         self, application: Application, selection: Selection, viewer: Viewer, models: QMenu, do: Commands
     ) -> None:
         super().__init__()
-        self.setMinimumWidth(330)
+        self.setMinimumWidth(280)
         self._application, self._selection, self._do = application, selection, do
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMinimum(1)
@@ -39,7 +41,7 @@ class SummaryPane(QFrame):
         self.length.setFixedWidth(self.fontMetrics().horizontalAdvance("000 sentences"))
         self.length.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.model = menu_button("Model", models)
-        self.warning = label(look="warning", wrap=True)
+        self.warning = WarningBox()
         self.sheet, self.why = SheetView(application, selection, viewer, do), WhyPanel(selection, do)
         self.progress = AnalysisProgress(selection, do)
         self._stack = QStackedWidget()
@@ -56,6 +58,9 @@ class SummaryPane(QFrame):
         selection.picks_changed.connect(self._show_length)
         selection.document_changed.connect(self._show_model)
         application.changed.connect(self._show_model)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.warning.refold()
 
     def _set_length(self, length: int) -> None:
         if self._selection.session:
@@ -85,5 +90,4 @@ class SummaryPane(QFrame):
         session = self._selection.session
         name = self.fontMetrics().elidedText(self._application.model_name, Qt.TextElideMode.ElideRight, 150)
         self.model.setText(plain_caption(name))
-        self.warning.setText("\n".join(session.warnings) if session else "")
-        self.warning.setVisible(bool(self.warning.text()))
+        self.warning.set_text("\n".join(session.warnings) if session else "")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from docsum_gui.summary.reasons import Reason
 from docsum_gui.ui.commands import Commands
-from docsum_gui.ui.controls import STRETCH, action_button, column, grid, label, row, smaller
+from docsum_gui.ui.controls import STRETCH, action_button, close_button, column, grid, label, row, smaller
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.theme import colours
 
@@ -29,7 +29,11 @@ class WhyPanel(QFrame):
             text.setFont(smaller(self.font()))
             reasons.addWidget(weight, place, 0, Qt.AlignmentFlag.AlignTop)
             reasons.addWidget(text, place, 1)
-        buttons = action_button(do.pin, "outlined"), action_button(do.reject, "outlined"), action_button(do.deselect)
+        buttons = (
+            action_button(do.pin, "outlined"),
+            action_button(do.reject, "outlined"),
+            close_button("Deselect", selection.select),
+        )
         head = row(label("Why this sentence", "strong"), STRETCH, *buttons, spacing=5)
         self.setLayout(column(head, self.standing, reasons, margins=(16, 8, 8, 12), spacing=5))
         selection.changed.connect(self._explain)

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QTransform
+from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from docsum_gui.model.layout import Box
 from docsum_gui.ui.theme import NEUTRAL
 from docsum_gui.ui.viewer.renderer import Renderer
-from docsum_gui.ui.viewer.tiles import Tile
+from docsum_gui.ui.viewer.tiles import DARK_PAPER, Tile
 
 Layer = Callable[[QPainter, int], None]  # paints over a page, in the page's own points
 
+DARK_PAGE = QColor(DARK_PAPER, DARK_PAPER, DARK_PAPER)
 SHADOW = QColor(0, 0, 0, 36)
 
 
@@ -23,16 +24,23 @@ def to_box(rect: QRectF) -> Box:
     return Box(rect.left(), rect.top(), rect.right(), rect.bottom())
 
 
-def paint_paper(painter: QPainter, rect: QRectF) -> None:
+def pen(colour: QColor, pixels: float, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+    """A pen that is as wide at any zoom."""
+    made = QPen(colour, pixels, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
+    made.setCosmetic(True)
+    return made
+
+
+def paint_paper(painter: QPainter, rect: QRectF, dark: bool) -> None:
     painter.fillRect(rect.adjusted(-1, -1, 1, 2), SHADOW)
-    painter.fillRect(rect, Qt.GlobalColor.white)
+    painter.fillRect(rect, DARK_PAGE if dark else Qt.GlobalColor.white)
 
 
 def paint_tiles(painter: QPainter, renderer: Renderer, tiles: Sequence[Tile], transform: QTransform) -> None:
     """Tiles go on the screen pixel for pixel. Until they have all come, other scales are stretched in their place."""
     images = [renderer.image(tile) for tile in tiles]
     if any(image is None for image in images):
-        for tile, stand_in in renderer.stand_ins(tiles[0].page, tiles[0].turns):
+        for tile, stand_in in renderer.stand_ins(tiles[0]):
             painter.drawImage(transform.mapRect(to_rect(tile.box)), stand_in)
     ratio = painter.device().devicePixelRatioF()
     for tile, image in zip(tiles, images, strict=True):

@@ -6,29 +6,36 @@ from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
 from docsum_gui.model.document import Document, Span
 from docsum_gui.model.words import Ints
 from docsum_gui.ui import theme
 from docsum_gui.ui.selection import Selection
+from docsum_gui.ui.viewer.canvas import DARK_PAGE, pen
 
 Quad = list[QPointF]  # on the page, clockwise from the text's top left
 
 SIDE_MARGIN, TOP_MARGIN = 0.16, 0.13  # of a line's height, so that the ink does not touch the highlight's edge
 MAX_LEADING = 0.6  # of a line's height; lines further apart are outlined one by one
-ON_BLACK = 240  # percent darker, so that white ink stands out from its highlight
-VEIL = QColor(255, 255, 255, 190)  # skim mode leaves the rest just legible
+ON_BLACK = 300  # percent darker, so that white ink stands out from its highlight
+VEIL = 190  # opacity of 255; skim mode leaves the rest just legible
 
 
 class Highlights:
     def __init__(self, selection: Selection) -> None:
         self.skim = False
+        self.dark_pages = False  # asked for, which counts only in the dark theme
         self._selection = selection
+        self._negatives: set[int] = set()
         self._outlines: dict[bytes, dict[int, list[Quad]]] = {}
         self._hits: Sequence[Span] = ()
         self._hit_pages: Ints = np.empty((0, 2), int)
-        selection.document_changed.connect(self._outlines.clear)
+        selection.document_changed.connect(self._start_over)
+
+    def is_darkened(self, page: int) -> bool:
+        """Whether the page is to be inverted. A negative is dark already."""
+        return self.dark_pages and theme.colours() is theme.DARK and page not in self._negatives
 
     def outlines(self, span: Span) -> dict[int, list[Quad]]:
         """By page, a quadrilateral for each line of the span."""
@@ -44,7 +51,7 @@ class Highlights:
         session, document = self._selection.session, self._selection.document
         if session is None or document is None:
             return
-        negative = any(leaf.negative for leaf in document.layout.leaves if leaf.page == page)
+        negative = self._is_black(page)
         mode = QPainter.CompositionMode  # both of these tint the paper and leave the ink alone
         painter.setCompositionMode(mode.CompositionMode_Screen if negative else mode.CompositionMode_Multiply)
         for indices, colour in (({*session.chosen} - {*session.pinned}, theme.PICK), (session.pinned, theme.PIN)):
@@ -62,20 +69,22 @@ class Highlights:
         veil = _path(clear).simplified()
         veil.addRect(0, 0, *document.layout.pages[page])
         veil.setFillRule(Qt.FillRule.OddEvenFill)
-        painter.fillPath(veil, VEIL)
+        colour = QColor(DARK_PAGE if self._is_black(page) else Qt.GlobalColor.white)
+        colour.setAlpha(VEIL)
+        painter.fillPath(veil, colour)
 
     def paint_marks(self, painter: QPainter, page: int) -> None:
         """Draw rejections, pins and bounds as shapes, so that no mark depends on its colour alone."""
         session, document = self._selection.session, self._selection.document
         if session is None or document is None:
             return
-        painter.setPen(_pen(theme.NEUTRAL, 1.5))
+        painter.setPen(pen(theme.NEUTRAL, 1.5))
         for line in self._sentences(document, session.rejected, page):
             painter.drawLine((line[0] + line[3]) / 2, (line[1] + line[2]) / 2)
-        painter.setPen(_pen(theme.PIN_EDGE, 7, Qt.PenCapStyle.RoundCap))
+        painter.setPen(pen(theme.PIN_EDGE, 7))
         for index in session.pinned:
             painter.drawPoints([line[0] for line in self._of(document.sentences[index].words[:1], page)])
-        painter.setPen(_pen(theme.PIN_EDGE, 2.5))
+        painter.setPen(pen(theme.PIN_EDGE, 2.5))
         for row, corners in ((session.bounds.first, (1, 0, 3)), (session.bounds.last, (0, 1, 2))):
             for word in [] if row is None else self._of(np.array([row]), page):
                 painter.drawPolyline(_bracket(*(word[corner] for corner in corners)))
@@ -84,16 +93,24 @@ class Highlights:
         selection, document = self._selection, self._selection.document
         if document is None:
             return
-        painter.setPen(_pen(theme.PIN_EDGE, 1.5))
+        painter.setPen(pen(theme.PIN_EDGE, 1.5))
         painter.drawPath(_path(_joined(self._of(selection.span, page))).simplified())
-        painter.setPen(_pen(theme.HIT, 1.2))
+        painter.setPen(pen(theme.HIT, 1.2))
         if self._hits is not selection.hits:  # there may be thousands, so their pages are found only once
             self._hits, self._hit_pages = selection.hits, _pages(document, selection.hits)
         painter.drawPath(_path(self._lines(self._hits, self._hit_pages, page)))
         if selection.hit is not None:
-            painter.setPen(_pen(theme.HIT, 2.5))
+            painter.setPen(pen(theme.HIT, 2.5))
             painter.setBrush(QColor(theme.HIT.red(), theme.HIT.green(), theme.HIT.blue(), 50))
             painter.drawPath(_path(self._of(selection.hits[selection.hit], page)))
+
+    def _start_over(self) -> None:
+        leaves = self._selection.document.layout.leaves if self._selection.document else ()
+        self._negatives = {leaf.page for leaf in leaves if leaf.negative}
+        self._outlines.clear()
+
+    def _is_black(self, page: int) -> bool:
+        return page in self._negatives or self.is_darkened(page)
 
     def _sentences(self, document: Document, indices: Iterable[int], page: int) -> list[Quad]:
         spans = [document.sentences[index].words for index in indices]
@@ -147,9 +164,3 @@ def _path(lines: Iterable[Quad]) -> QPainterPath:
         path.addPolygon(QPolygonF(line))
         path.closeSubpath()
     return path
-
-
-def _pen(colour: QColor, pixels: float, cap: Qt.PenCapStyle = Qt.PenCapStyle.FlatCap) -> QPen:
-    pen = QPen(colour, pixels, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
-    pen.setCosmetic(True)
-    return pen

@@ -53,7 +53,7 @@ class Overlay:
             if leaf.page != page:
                 continue
             painter.save()
-            painter.setTransform(QTransform(*leaf.matrix.T.ravel().tolist()), combine=True)
+            painter.setTransform(QTransform(*leaf.homography.T.ravel().tolist()), combine=True)
             rows = np.flatnonzero(document.words.leaf == number)
             if OverlayStep.FONTS in self.steps:
                 _fonts(painter, document, rows)

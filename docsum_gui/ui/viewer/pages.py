@@ -80,6 +80,10 @@ class PageView(QAbstractScrollArea):
         """The zoom as a factor, also when it is fitted."""
         return self.arrangement.scale(self.page) / ACTUAL_SIZE if len(self.arrangement) else 1
 
+    def is_darkened(self, page: int) -> bool:
+        """Whether the page is drawn with its lightness inverted."""
+        return False
+
     def locate(self, position: QPointF) -> tuple[int, QPointF]:
         """The page under a position in the viewport, and the point on it."""
         return self.arrangement.locate(position + self.area.topLeft())
@@ -156,7 +160,7 @@ class PageView(QAbstractScrollArea):
             for page in self.arrangement.pages_in(area):
                 tiles, transform = self._tiles(page, area), self._transform(page)
                 rect = self.arrangement.rect(page).translated(-area.topLeft())
-                canvas.paint_paper(painter, rect)
+                canvas.paint_paper(painter, rect, self.is_darkened(page))
                 canvas.paint_tiles(painter, self._renderer, tiles, transform)
                 canvas.paint_layers(painter, self.layers, page, transform)
                 visible += tiles
@@ -191,7 +195,7 @@ class PageView(QAbstractScrollArea):
         arrangement = self.arrangement
         part = canvas.to_box(arrangement.transform(page).inverted()[0].mapRect(area))
         scale = arrangement.scale(page) * self.devicePixelRatioF()
-        return tiles_over(page, arrangement.sizes[page], arrangement.turns(page), scale, part)
+        return tiles_over(page, arrangement.sizes[page], arrangement.turns(page), scale, part, self.is_darkened(page))
 
     def _repaint_page(self, page: int) -> None:
         if page in self.arrangement.pages_in(self.area):

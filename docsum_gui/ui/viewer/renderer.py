@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from enum import IntEnum, auto
 from functools import partial
 from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -72,9 +73,10 @@ class Renderer(QObject):
             self._images.move_to_end(tile)
         return self._images.get(tile)
 
-    def stand_ins(self, page: int, turns: int) -> list[tuple[Tile, QImage]]:
-        """What there is of a page at any scale, the sharpest last."""
-        found = [(tile, image) for tile, image in self._images.items() if (tile.page, tile.turns) == (page, turns)]
+    def stand_ins(self, like: Tile) -> list[tuple[Tile, QImage]]:
+        """What there is of a tile's page at any scale, the sharpest last."""
+        look = attrgetter("page", "turns", "dark")
+        found = [(tile, image) for tile, image in self._images.items() if look(tile) == look(like)]
         return sorted(found, key=lambda pair: pair[0].scale)
 
     def _measure(self, measured: tuple[OpenSource, tuple[PageSize, ...]] | None) -> None:

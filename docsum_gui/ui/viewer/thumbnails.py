@@ -22,10 +22,11 @@ class Thumbnails(PaintedList):
     def __init__(self, selection: Selection, view: Viewer, renderer: Renderer) -> None:
         super().__init__("Page thumbnails", "panel")
         self.setUniformItemSizes(True)
-        self._view, self._renderer = view, renderer
+        self._selection, self._view, self._renderer = selection, view, renderer
         self._names = QStringListModel(self)
         self.setModel(self._names)
         renderer.measured.connect(self._count)
+        selection.document_changed.connect(self._count)
         renderer.drawn.connect(lambda page: self.update(self._names.index(page)))
         self.picked.connect(view.jump)
         self._soon = QTimer(self, singleShot=True, interval=LAG_MS)
@@ -41,13 +42,15 @@ class Thumbnails(PaintedList):
         tile, paper = self._tile(row), self._paper(row)
         paper.moveCenter(rect.adjusted(0, 0, 0, -self.fontMetrics().height()).center())
         transform = placement(self._renderer.sizes[row], tile.turns, paper)
-        canvas.paint_paper(painter, paper)
+        canvas.paint_paper(painter, paper, tile.dark)
         if self._renderer.image(tile) is not None:
             canvas.paint_tiles(painter, self._renderer, [tile], transform)
         canvas.paint_layers(painter, [self._view.highlights.paint_picks], row, transform)
         painter.setPen(QColor(colours().faint))
         painter.drawText(
-            rect.adjusted(0, 0, 0, -4), Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom, str(row + 1)
+            rect.adjusted(0, 0, 0, -4),
+            Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom,
+            self._selection.page_name(row),
         )
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -55,7 +58,9 @@ class Thumbnails(PaintedList):
         self._renderer.want(Need.THUMBNAILS, [self._tile(page) for page in self.visible_rows()])
 
     def _count(self) -> None:
-        self._names.setStringList([f"Page {page + 1}" for page in range(len(self._renderer.sizes))])
+        self._names.setStringList(
+            [f"Page {self._selection.page_name(page)}" for page in range(len(self._renderer.sizes))]
+        )
         self.set_current(self._view.page)
 
     def _paper(self, page: int) -> QRectF:
@@ -66,4 +71,4 @@ class Thumbnails(PaintedList):
     def _tile(self, page: int) -> Tile:
         size, turns = self._renderer.sizes[page], self._view.turns.get(page, 0)
         scale = self._paper(page).width() / turned(size, turns).width * self.devicePixelRatioF()
-        return Tile(page, turns, scale, Box(0, 0, *size))
+        return Tile(page, turns, scale, Box(0, 0, *size), self._view.is_darkened(page))

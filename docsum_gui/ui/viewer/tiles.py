@@ -11,6 +11,7 @@ from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import FileVersion, Source
 
 SIDE = 1536  # pixels; a page at reading size is one tile, since every tile decodes the scan again
+DARK_PAPER, DARK_INK = 32, 226  # grey levels; full contrast glares
 INSET = 0.25  # pixels; keeps a renderer that rounds outwards from adding a row
 
 
@@ -26,9 +27,10 @@ class Tile(NamedTuple):
     turns: int  # quarters, clockwise
     scale: float  # screen pixels a point
     box: Box  # on the page, before it is turned
+    dark: bool = False  # light ink on dark paper
 
 
-def tiles_over(page: int, size: PageSize, turns: int, scale: float, part: Box) -> list[Tile]:
+def tiles_over(page: int, size: PageSize, turns: int, scale: float, part: Box, dark: bool) -> list[Tile]:
     """The tiles that cover this part of a page."""
     step = SIDE / scale
 
@@ -37,7 +39,7 @@ def tiles_over(page: int, size: PageSize, turns: int, scale: float, part: Box) -
         return [(index * step, min((index + 1) * step, limit)) for index in steps]
 
     return [
-        Tile(page, turns, scale, Box(x0, y0, x1, y1))
+        Tile(page, turns, scale, Box(x0, y0, x1, y1), dark)
         for y0, y1 in cuts(part.y0, part.y1, size.height)
         for x0, x1 in cuts(part.x0, part.x1, size.width)
     ]
@@ -57,4 +59,12 @@ def draw_tile(opened: OpenSource, tile: Tile) -> Pixels:
     inset = INSET / tile.scale
     x0, y0, x1, y1 = tile.box
     pixels = keep_open(*opened).render(tile.page, tile.scale, Box(x0 + inset, y0 + inset, x1 - inset, y1 - inset))
-    return np.ascontiguousarray(np.rot90(pixels, -tile.turns))
+    return np.ascontiguousarray(np.rot90(darken(pixels) if tile.dark else pixels, -tile.turns))
+
+
+def darken(pixels: Pixels) -> Pixels:
+    """Invert the lightness and keep the hue, so that a red stamp stays red."""
+    red, green, blue = pixels.transpose(2, 0, 1)
+    lightest, darkest = np.maximum(np.maximum(red, green), blue), np.minimum(np.minimum(red, green), blue)
+    inverted = pixels - darkest[..., None] + (255 - lightest)[..., None]
+    return np.linspace(DARK_PAPER, DARK_INK, 256).astype(np.uint8)[inverted]

@@ -1,18 +1,21 @@
 """The pages of the document on view: upright, highlighted, and where the reader left them."""
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QPolygonF
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QPolygonF
 
+from docsum_gui.app.application import Application
 from docsum_gui.model.document import Span
+from docsum_gui.model.layout import Box
+from docsum_gui.pages.annotations import Link
 from docsum_gui.store.records import Place
 from docsum_gui.ui import theme
 from docsum_gui.ui.commands import Commands, connect, enable
-from docsum_gui.ui.menus import RULE, fill
+from docsum_gui.ui.controls import announce
 from docsum_gui.ui.selection import Selection
+from docsum_gui.ui.viewer.annotations import FileAnnotations
 from docsum_gui.ui.viewer.arrangement import FIT_PAGE, FIT_WIDTH
-from docsum_gui.ui.viewer.gestures import Gestures
+from docsum_gui.ui.viewer.canvas import to_rect
 from docsum_gui.ui.viewer.highlights import Highlights
 from docsum_gui.ui.viewer.history import JumpHistory
 from docsum_gui.ui.viewer.overlay import Overlay
@@ -25,17 +28,19 @@ EDGE = 24  # pixels; text nearer than this to the view's edge is not yet in view
 
 
 class Viewer(PageView):
-    def __init__(self, selection: Selection, renderer: Renderer, do: Commands) -> None:
+    def __init__(self, application: Application, selection: Selection, renderer: Renderer, do: Commands) -> None:
         super().__init__(renderer)
         self._selection, self._do = selection, do
         self._history: JumpHistory[ScrollPosition] = JumpHistory()
         self.highlights = marks = Highlights(selection)
         self.overlay = Overlay(selection)
+        self.annotations = FileAnnotations(application, selection, self)
         self.layers = [
             marks.paint_picks,
             marks.paint_veil,
             marks.paint_marks,
             marks.paint_selection,
+            self.annotations.paint,
             self.overlay.paint,
         ]
         self._settling = QTimer(self, singleShot=True, interval=SETTLE_MS)
@@ -44,13 +49,46 @@ class Viewer(PageView):
         self.arranged.connect(self._update_commands)
         self.arranged.connect(self._mark_bar)
         self._follow_selection()
-        self._follow_pointer()
+        self.annotations.changed.connect(self._update_commands)
         self._follow_commands()
 
-    def jump(self, page: int) -> None:
+    def jump(self, page: int, offset: float = 0) -> None:
         self._history.leave(self.position)
-        self.go_to(ScrollPosition(page, 0))
+        self.go_to(ScrollPosition(page, offset))
         self._update_commands()
+
+    def show_box(self, page: int, box: Box) -> None:
+        """Bring a part of a page into view."""
+        if page < len(self.arrangement):
+            self._bring_into_view(self.arrangement.transform(page).mapRect(to_rect(box)))
+
+    def follow_link(self, link: Link) -> None:
+        self.focus_link(None)
+        if not link.target:
+            self.annotations.leave_by(link)
+        elif link.target[0] < len(self.arrangement):
+            page, x, y = link.target
+            rect, point = self.arrangement.rect(page), self.arrangement.transform(page).map(QPointF(x, y))
+            self.jump(page, min(max((point.y() - rect.top()) / rect.height(), 0), 1))
+
+    def focus_link(self, link: Link | None) -> None:
+        """Frame a link, for Enter to follow."""
+        self.annotations.focused = link
+        self.viewport().update()
+        self._update_commands()
+        if link:
+            self.setFocus()
+            self.show_box(link.page, link.box)
+            announce(self, f"Link: {self.annotations.describe(link)}")
+
+    def is_darkened(self, page: int) -> bool:
+        return self.highlights.is_darkened(page)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._do.follow_link.trigger()
+        else:
+            super().keyPressEvent(event)
 
     def rects_of(self, span: Span) -> list[QRectF]:
         """Where each line of a span lies in the column."""
@@ -82,16 +120,6 @@ class Viewer(PageView):
             signal.connect(self.viewport().update)
             signal.connect(self._mark_bar)
 
-    def _follow_pointer(self) -> None:
-        gestures = Gestures(self)
-        gestures.clicked.connect(self._click)
-        gestures.double_clicked.connect(lambda _: self._do.pin.trigger())
-        gestures.hovered.connect(self._hover)
-        gestures.back.connect(self._do.back.trigger)
-        gestures.forward.connect(self._do.forward.trigger)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.customContextMenuRequested.connect(self._offer_menu)
-
     def _follow_commands(self) -> None:
         do = self._do
         connect(
@@ -101,12 +129,15 @@ class Viewer(PageView):
                 do.actual_size: lambda: self.set_zoom(1),
                 do.fit_width: lambda: self.set_zoom(FIT_WIDTH),
                 do.fit_page: lambda: self.set_zoom(FIT_PAGE),
+                do.next_link: lambda: self._step_link(+1),
+                do.previous_link: lambda: self._step_link(-1),
+                do.follow_link: lambda: self.follow_link(link) if (link := self.annotations.focused) else None,
                 do.back: lambda: self._retrace(self._history.back(self.position)),
                 do.forward: lambda: self._retrace(self._history.forward(self.position)),
             }
         )
+        do.dark_pages.toggled.connect(self._darken)
         do.skim.toggled.connect(self._skim)
-        self._menu = fill(QMenu(self), [do.pin, do.reject, do.copy, RULE, do.start_here, do.end_here, do.clear_bounds])
 
     def _start_over(self) -> None:
         self._history = JumpHistory()
@@ -135,7 +166,9 @@ class Viewer(PageView):
         whole = QRectF()
         for line in lines:
             whole = whole.united(line)
-        target = whole if whole.height() < self.area.height() - 2 * EDGE else lines[0]
+        self._bring_into_view(whole if whole.height() < self.area.height() - 2 * EDGE else lines[0])
+
+    def _bring_into_view(self, target: QRectF) -> None:
         if not self.area.adjusted(0, EDGE, 0, -EDGE).contains(target):
             self._history.leave(self.position)
             self.reveal(target)
@@ -149,24 +182,18 @@ class Viewer(PageView):
         self.highlights.skim = on
         self.viewport().update()
 
-    def _word_at(self, position: QPointF) -> int | None:
-        if not (self._selection.session and len(self.arrangement)):
-            return None
-        page, point = self.locate(position)
-        return self._selection.session.word_at(page, point.x(), point.y())
+    def _darken(self, on: bool) -> None:
+        self.highlights.dark_pages = on
+        self.window().update()
 
-    def _click(self, position: QPointF) -> None:
-        word = self._word_at(position)
-        self._selection.select() if word is None else self._selection.find_like(np.array([word]))
-
-    def _hover(self, position: QPointF) -> None:
-        shape = Qt.CursorShape.ArrowCursor if self._word_at(position) is None else Qt.CursorShape.PointingHandCursor
-        self.viewport().setCursor(shape)
-
-    def _offer_menu(self, position: QPoint) -> None:
-        if (word := self._word_at(position.toPointF())) is not None:
-            self._selection.select(np.array([word]))
-        self._menu.popup(self.viewport().mapToGlobal(position))
+    def _step_link(self, step: int) -> None:
+        """Go on from the framed link if it is on a page on view, and otherwise from the page on view."""
+        links, focused = self.annotations.links, self.annotations.focused
+        if focused and (self.is_gliding or focused.page in self.arrangement.pages_in(self.area)):
+            place = [link is focused for link in links].index(True) + step
+        else:
+            place = sum(link.page < self.page + (step < 0) for link in links) - (step < 0)
+        self.focus_link(links[place % len(links)])
 
     def _mark_bar(self) -> None:
         session, document, ticks = self._selection.session, self._selection.document, []
@@ -181,6 +208,8 @@ class Viewer(PageView):
     def _update_commands(self) -> None:
         do = self._do
         enable(len(self.arrangement), do.zoom_in, do.zoom_out, do.actual_size, do.fit_width, do.fit_page, do.go_to_page)
+        enable(self.annotations.links, do.next_link, do.previous_link)
+        enable(self.annotations.focused, do.follow_link)
         enable(self._history.behind, do.back)
         enable(self._history.ahead, do.forward)
         do.fit_width.setChecked(self.zoom == FIT_WIDTH)
