@@ -91,6 +91,7 @@ class Commands(QObject):
             verdict.setAutoRepeat(False)  # a key held too long must not judge documents unseen
 
         self.keys = add("&Keyboard Shortcuts", "F1", "?")
+        self.log = add("Open the &Log")
         self.about = add("&About docsum")
         self.tint()
 

@@ -54,7 +54,7 @@ def fill_menu_bar(bar: QMenuBar, do: Commands, *, recent: QMenu, steps: QMenu, t
             [models, do.save_pair, do.pair_folder],
         ],
         "Ve&rdict": [[do.keep, do.maybe, do.skip, do.undecide]],
-        "&Help": [[do.keys, do.about]],
+        "&Help": [[do.keys, do.log, do.about]],
     }
     for title, groups in menus.items():
         fill(bar.addMenu(title), [item for group in groups for item in (RULE, *group)][1:])

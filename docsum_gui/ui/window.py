@@ -13,7 +13,7 @@ from docsum_gui.jobs.pool import Pool
 from docsum_gui.ui import options
 from docsum_gui.ui.commands import Commands, connect
 from docsum_gui.ui.controls import column, frame
-from docsum_gui.ui.dialogs.help import show_about, show_keys
+from docsum_gui.ui.dialogs.help import open_log, show_about, show_keys
 from docsum_gui.ui.dialogs.messages import confirm, present
 from docsum_gui.ui.dialogs.models import ModelsDialog
 from docsum_gui.ui.dispatcher import MainThreadDispatcher
@@ -155,7 +155,7 @@ class Window(QMainWindow):
                 do.about: lambda: show_about(self),
             }
         )
-        connect({do.retrain: self._retrain, do.models: self._manage_models})
+        connect({do.log: lambda: open_log(self), do.retrain: self._retrain, do.models: self._manage_models})
 
     def _show_what_is_open(self) -> None:
         anything = bool(self.selection.session or self.folder.queue)

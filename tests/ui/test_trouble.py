@@ -2,14 +2,17 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pymupdf
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLabel
 
 from docsum_gui.app.events import State
+from docsum_gui.jobs.logs import log_path
 
 
 @pytest.fixture
@@ -111,3 +114,12 @@ def test_a_failure_to_save_is_not_hidden_behind_an_older_notice(reader):
     assert (banner.text.text(), banner.dismiss.text()) == ("Marks could not be saved", "Next of 2")
     banner.dismiss.click()
     assert (banner.text.text(), banner.dismiss.text()) == ("One file was left out", "Dismiss")
+
+
+def test_help_opens_the_log(reader, monkeypatch):
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(Path(url.toLocalFile())) or True)
+    log_path().parent.mkdir(parents=True, exist_ok=True)
+    log_path().touch()
+    reader.window.do.log.trigger()
+    assert opened == [log_path()]

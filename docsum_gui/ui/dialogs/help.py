@@ -1,12 +1,14 @@
 """The list of shortcuts, and the About box."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QLayout, QMenu, QMenuBar, QMessageBox, QWidget
 
 from docsum_gui import __version__
+from docsum_gui.jobs.logs import log_path
 from docsum_gui.ui.commands import key_of, name_of
 from docsum_gui.ui.controls import STRETCH, button, column, grid, label, row
-from docsum_gui.ui.dialogs.messages import present
+from docsum_gui.ui.dialogs.messages import complain, present
 
 ROWS = 21  # of one column of shortcuts, so that the list fits a small screen
 POINTER = (
@@ -41,6 +43,14 @@ def show_keys(bar: QMenuBar) -> None:
     dialog.setLayout(layout := column(keys, foot, margins=(24, 20, 24, 16)))
     layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
     present(dialog)
+
+
+def open_log(parent: QWidget) -> None:
+    """Hand the log to the desktop's viewer of text, or else say where it is."""
+    if not log_path().is_file():
+        complain(parent, f"Nothing has been logged yet. The log will be\n{log_path()}")
+    elif not QDesktopServices.openUrl(QUrl.fromLocalFile(log_path())):
+        complain(parent, f"No program is set to open the log, which is\n{log_path()}")
 
 
 def show_about(parent: QWidget) -> None:
