@@ -41,7 +41,7 @@ CASES = [
     ("very", ["Very", "very"]),
     ("varnaby", []),
     ('"paid in"', []),
-    ('near* (or) AND "', ["and", "or", "NEAR", "or", "AND"]),
+    ('near* (or) AND "', ["and", "or", "and", "NEAR", "or", "AND"]),
     ("*", []),
 ]
 
