@@ -22,7 +22,7 @@ else
 endif
 
 test: environment qt  ## run the tests; Poppler and Tesseract read the exports back
-	@$(INSTALL) poppler-utils tesseract-ocr
+	@$(INSTALL) poppler-utils tesseract-ocr djvulibre-bin
 	$(BIN)/pytest
 
 check: environment  ## style, types and the direction of imports

@@ -26,4 +26,9 @@ def analyze(options: Namespace) -> int:
 
 def _line(file: str, model: str | None, analysis: Analysis) -> str:
     """On a worker."""
-    return report(file, analysis.document, analysis.ranking(model))
+    from docsum_gui.summary.models import DEFAULT_KIND, load_model
+    from docsum_gui.summary.summarize import summarize
+
+    return report(
+        file, analysis.document, summarize(analysis.document, model=load_model(model or DEFAULT_KIND)).ranking
+    )

@@ -15,6 +15,8 @@ KINDS = "sections (the default), chen-bloomberg or kupiec"
 COMMANDS = {
     "summarize": "write summary sheets, highlighted copies, Markdown or a table",
     "analyze": "print everything that is found, as JSON Lines",
+    "text": "print every word, page by page",
+    "search": "find words and phrases",
     "train": "learn a model from documents and their summaries",
     "evaluate": "cross-validate every kind of model on documents and their summaries",
 }
@@ -23,6 +25,8 @@ COMMANDS = {
 def parse(arguments: Sequence[str]) -> Namespace:
     """The options, with `command`, and `refuse` to end a wrong call that is found out later."""
     command = arguments[0] if arguments and arguments[0] in COMMANDS else None
+    if command in ("text", "search") and _all_paths(arguments):
+        command = None
     parser = _command_parser(command) if command else _window_parser()
     parser.add_argument("--verbose", action="store_true", help="log every step, to standard error too")
     parser.set_defaults(command=command, refuse=parser.error)
@@ -34,6 +38,11 @@ def parse(arguments: Sequence[str]) -> Namespace:
         for meant in get_close_matches(options.paths[0], COMMANDS, n=1, cutoff=0.75):
             parser.error(f"there is no command or file {options.paths[0]}: did you mean {meant}?")
     return options
+
+
+def _all_paths(arguments: Sequence[str]) -> bool:
+    """Whether `docsum text` or `docsum search` stands alone and names a file, which the window then opens."""
+    return set(arguments[1:]) <= {"--join", "--verbose"} and os.path.lexists(arguments[0])
 
 
 def _window_parser() -> ArgumentParser:
@@ -55,12 +64,24 @@ def _window_parser() -> ArgumentParser:
 def _command_parser(command: str) -> ArgumentParser:
     purpose = COMMANDS[command]
     parser = ArgumentParser(f"docsum {command}", description=f"{purpose[0].upper()}{purpose[1:]}.", allow_abbrev=False)
-    if command in ("summarize", "analyze"):
+    if command == "search":
+        parser.add_argument(
+            "query", metavar="QUERY", help="words that must all occur; those in double quotes, together"
+        )
+        parser.add_argument("--json", action="store_true", help="print a line of JSON for each hit")
+    if command not in ("train", "evaluate"):
         _add_reading(parser)
     else:
         parser.add_argument("folder", type=Path, metavar="FOLDER", help="documents, each with a label file beside it")
+    if command in ("summarize", "analyze"):
+        parser.add_argument("--about", default="", metavar="QUERY", help="put first what is said about this topic")
+    if command in ("analyze", "text", "search"):
+        parser.add_argument("--ocr", action="store_true", help="have Tesseract spell a scan's words")
+        _add_language(parser)
     if command == "summarize":
         _add_outputs(parser)
+    elif command == "analyze":
+        parser.add_argument("--text", action="store_true", help="give every word its text, and on a scan a confidence")
     elif command == "train":
         parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="the model file to write")
         parser.add_argument("--kind", help=KINDS)
@@ -109,18 +130,29 @@ def _add_outputs(parser: ArgumentParser) -> None:
         "-n",
         dest="length",
         type=_positive,
-        default=DEFAULT_LENGTH,
         metavar="N",
-        help="sentences (default: %(default)s)",
+        help=f"sentences (default: {DEFAULT_LENGTH}, or one for each part of a file that has more)",
     )
     group.add_argument("--sheet", metavar="OUT", help="the summary sheet, as a PDF")
     group.add_argument("--annotated", metavar="OUT", help="a copy of the document with highlights and bookmarks")
     group.add_argument("--markdown", metavar="OUT", help="the summary with page references")
+    group.add_argument("--searchable", metavar="OUT", help="a copy of the document with unseen text over its words")
+    group.add_argument("--split", type=Path, metavar="FOLDER", help="a PDF for each part")
+    group.add_argument("--ris", type=Path, metavar="FILE", help="citations, for Zotero or EndNote")
     group.add_argument("--csv", type=Path, metavar="FILE", help="a table of the documents and their verdicts")
     group.add_argument("--paper", choices=PAPERS, default=Options.paper, help="of the sheet (default: %(default)s)")
     group.add_argument("--no-figures", dest="figures", action="store_false", help="leave figures off the sheet")
     group.add_argument("--ocr", action="store_true", help="have Tesseract read the chosen sentences and the headings")
-    group.add_argument(
+    _add_language(parser)
+    group.add_argument("--no-notes", dest="notes", action="store_false", help="leave out your notes and highlights")
+    scope = group.add_mutually_exclusive_group()
+    scope.add_argument("--part", type=_positive, metavar="K", help="only that part of each file, counting from 1")
+    scope.add_argument("--each-part", action="store_true", help="a summary for each part")
+    scope.add_argument("--pages", metavar="A-B", help="only those pages, by their places in the file")
+
+
+def _add_language(parser: ArgumentParser) -> None:
+    parser.add_argument(
         "--language", default=Options.tesseract_language, metavar="CODE", help="for --ocr (default: %(default)s)"
     )
 

@@ -9,36 +9,41 @@ from docsum_gui.pages.source import Source
 if TYPE_CHECKING:
     from docsum_gui.model.document import Document
     from docsum_gui.model.layout import Layout
-    from docsum_gui.summary.ranking import Ranking
+    from docsum_gui.model.transcript import Transcript
 
 RouteChoice = Literal["auto", "image", "text"]
 
 
 @dataclass(frozen=True)
 class Request:
+    """Which document to analyze, and how."""
+
     source: Source
     route: RouteChoice = "auto"
     cache: bool = True  # whether to read and write stored results
+    text: bool = False  # whether to spell every word of a scan too
+    language: str | None = None  # has Tesseract spell them, in that language
+    turns: tuple[tuple[int, int], ...] = ()  # pages that the reader has turned, with their clockwise quarter turns
+
+    @property
+    def spelled(self) -> bool:
+        return self.text or self.language is not None
 
 
 @dataclass(frozen=True)
 class Analysis:
+    """The words of a document. Its structure is built from them on first use, without the reader's edits."""
+
     source: Source
     content_hash: str | None  # None if the cache was not to be used
     layout: "Layout"
+    transcript: "Transcript | None" = None  # always there on the text route, and on the image route if it was asked for
 
     @cached_property
     def document(self) -> "Document":
         from docsum_gui.structure.build import build_document
 
         return build_document(self.layout)
-
-    def ranking(self, model: str | None = None) -> "Ranking":
-        """By a shipped model's kind or a model file's path; by default, the best one shipped."""
-        from docsum_gui.summary.models import DEFAULT_KIND, load_model
-        from docsum_gui.summary.ranking import rank
-
-        return rank(self.document, load_model(model or DEFAULT_KIND))
 
 
 def check_model(model: str) -> None:

@@ -40,6 +40,7 @@ class PageTask:
     index: int  # in the file
     page: int  # in the document
     route: RouteChoice
+    turns: int | None  # clockwise quarter turns, if the reader has set them
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ class Survey:
     layered: bool  # the text layer is to be tried
     content_hash: str | None  # only taken for the cache
     cache: Cache | None  # None if the result is not to be kept
-    key: str
+    key: str  # of the layout in the cache
+    transcript_key: str
     stored: bool
 
     @property
@@ -65,8 +67,11 @@ class Survey:
     def page_tasks(self) -> Iterator[PageTask]:
         source = self.request.source
         versions = dict(zip(source.paths, self.version, strict=True))
+        turns = dict(self.request.turns)
         for page, (path, index) in enumerate(self.places):
-            yield PageTask(Source((path,), source.password), (versions[path],), index, page, self.request.route)
+            yield PageTask(
+                Source((path,), source.password), (versions[path],), index, page, self.request.route, turns.get(page)
+            )
 
 
 @dataclass
@@ -99,12 +104,26 @@ def survey(request: Request, cache: Cache | None) -> Survey:
         raise UnreadableFile(f"{source.name} has no text layer: read it with --route image")
     digest = content_hash(source) if cache else None
     suffix = source.paths[0].suffix.lower() if "text" in pages.kinds else ""  # which decides how text is read
-    key = key_of(digest, request.route + suffix) if digest else ""
+    key = key_of(digest, f"{request.route} {suffix} {sorted(request.turns)}") if digest else ""
+    transcript_key = key_of(key, f"transcript {request.language}") if key else ""
     cache = None if pages.locked else cache  # what a password guards is not left lying about
     sizes = [(width, height) for width, height in pages.sizes]
     stored = cache is not None and key in cache
     log.debug("%s: %d pages, cached: %s, text layer: %s", source.name, len(sizes), stored, layered)
-    return Survey(request, version, pages.places, sizes, pages.warnings, plain, layered, digest, cache, key, stored)
+    return Survey(
+        request,
+        version,
+        pages.places,
+        sizes,
+        pages.warnings,
+        plain,
+        layered,
+        digest,
+        cache,
+        key,
+        transcript_key,
+        stored,
+    )
 
 
 def read_image(task: PageTask) -> PageResult:
@@ -114,7 +133,7 @@ def read_image(task: PageTask) -> PageResult:
 
     def look() -> PageResult:
         raster = keep_open(task.file, task.version).raster(task.index)
-        return PageResult(_pickled(see_page(dataclasses.replace(raster, page=task.page))), raster.damaged)
+        return PageResult(_pickled(see_page(dataclasses.replace(raster, page=task.page), task.turns)), raster.damaged)
 
     return _or_lost(look)
 
@@ -144,13 +163,16 @@ def finish(
     step: Callable[..., "Layout"], survey: Survey, then: Callable[[Analysis], Any] | None, *found: Sequence[PageResult]
 ) -> Any:
     """The last task: one of the four steps below, then the cache, then the caller's own work."""
+    from docsum_gui.model.transcript import Transcript
+
     source = survey.request.source
     source.check_unchanged(survey.version)
     layout = step(survey, *found)
     whole = not any(page.lost for pages in found for page in pages)  # a page may be lost to a passing fault of a disk
     if survey.cache and step is not load_cached and whole:
         survey.cache.save(survey.key, layout)
-    analysis = Analysis(source, survey.content_hash, layout)
+    transcript = Transcript.of_layer(layout.words.text or ()) if layout.route == "text" else None
+    analysis = Analysis(source, survey.content_hash, layout, transcript)
     return then(analysis) if then else analysis
 
 
@@ -176,13 +198,13 @@ def merge_texts(survey: Survey, found: Sequence[PageResult]) -> "Layout":
     if not sound and survey.request.route == "auto":
         raise Fallback
     doubts = () if sound else ("The text layer is incomplete or garbled: the page images may read better.",)
-    return _with_warnings(gather(texts, _sizes(survey)), survey, found, *doubts)
+    return _completed(gather(texts, _sizes(survey)), survey, found, *doubts)
 
 
 def merge_images(survey: Survey, found: Sequence[PageResult]) -> "Layout":
     from docsum_gui.vision.gather import gather
 
-    return _with_warnings(gather(_unpickled(survey, found), _sizes(survey)), survey, found)
+    return _completed(gather(_unpickled(survey, found), _sizes(survey)), survey, found)
 
 
 def warm_up(route: RouteChoice = "auto") -> None:
@@ -235,8 +257,13 @@ def _sizes(survey: Survey) -> "list[PageSize]":
     return [PageSize(*size) for size in survey.sizes]
 
 
-def _with_warnings(layout: "Layout", survey: Survey, found: Sequence[PageResult], *more: str) -> "Layout":
-    return dataclasses.replace(layout, warnings=(*survey.warnings, *_losses(found), *more, *layout.warnings))
+def _completed(layout: "Layout", survey: Survey, found: Sequence[PageResult], *more: str) -> "Layout":
+    """The layout with the warnings of every step, and the file's own page labels and bookmarks."""
+    from docsum_gui.pages.files import keep_open
+
+    file = keep_open(survey.request.source, survey.version)
+    warnings = (*survey.warnings, *_losses(found), *more, *layout.warnings)
+    return dataclasses.replace(layout, warnings=warnings, labels=file.labels, bookmarks=file.bookmarks)
 
 
 def _losses(found: Sequence[PageResult]) -> Iterator[str]:

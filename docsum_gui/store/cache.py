@@ -1,4 +1,4 @@
-"""Layouts that were costly to find, one file each. Any of them may be lost or damaged without harm."""
+"""Layouts and transcripts that were costly to find, one file each. Any of them may be lost or damaged without harm."""
 
 import contextlib
 import dataclasses
@@ -6,11 +6,11 @@ import hashlib
 import json
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from docsum_gui import __version__
 from docsum_gui.model.atomic import remove_abandoned_drafts, replacing
@@ -18,6 +18,10 @@ from docsum_gui.store.folders import cache_folder
 
 if TYPE_CHECKING:
     from docsum_gui.model.layout import Layout
+    from docsum_gui.model.transcript import Transcript
+
+T = TypeVar("T")
+Entry = tuple[dict[str, Any], dict[str, Any]]  # what is stored as JSON, and the arrays
 
 FORMAT = 1
 MAX_BYTES = 1 << 30  # some 20,000 pages; the least recently used go first
@@ -32,13 +36,14 @@ MAKERS = {
 log = logging.getLogger(__name__)
 
 
-def key_of(content_hash: str, route: str) -> str:
-    return hashlib.sha256(f"{content_hash} {route} {analysis_version()}".encode()).hexdigest()
+def key_of(content_hash: str, reading: str) -> str:
+    """The key of a document that was read in that way, by this version of the analysis."""
+    return hashlib.sha256(f"{content_hash} {reading} {analysis_version()}".encode()).hexdigest()
 
 
 @cache
 def analysis_version() -> str:
-    """Differs with the release, the shape model and, where it is at hand, the code that finds layouts."""
+    """A hash of the release, the models and, where it is at hand, the code that makes layouts and transcripts."""
     digest = hashlib.sha256(f"{FORMAT} {__version__}".encode())
     for package, opening in MAKERS.items():
         folder = files(f"docsum_gui.{package}")
@@ -49,7 +54,10 @@ def analysis_version() -> str:
 
 
 class Cache:
-    """Safe to share between processes. A full disk or a read-only folder only means that nothing is kept."""
+    """The folder of entries, safe to share between processes.
+
+    A full disk or a read-only folder only means that nothing is kept.
+    """
 
     def __init__(self, max_bytes: int = MAX_BYTES) -> None:
         self.folder = cache_folder().absolute() / "layouts"
@@ -59,23 +67,45 @@ class Cache:
         return os.access(self._path(key), os.R_OK)
 
     def load(self, key: str) -> "Layout | None":
-        try:
-            layout = _read(self._path(key))
-        except Exception:  # whatever is wrong with it, it is made again
-            log.warning("A cached layout cannot be read", exc_info=True)
-            return None
-        with contextlib.suppress(OSError):
-            os.utime(self._path(key))
-        return layout
+        return self._load(key, _layout_of)
 
     def save(self, key: str, layout: "Layout") -> None:
+        self._save(key, _layout_entry(layout))
+
+    def load_transcript(self, key: str) -> "Transcript | None":
+        return self._load(key, _transcript_of)
+
+    def save_transcript(self, key: str, transcript: "Transcript") -> None:
+        rest = {"text": list(transcript.text), "source": transcript.source, "warnings": transcript.warnings}
+        self._save(key, (rest, {"confidence": transcript.confidence}))
+
+    def _load(self, key: str, make: Callable[[Entry], T]) -> T | None:
+        import numpy as np
+
         try:
-            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # a layout may hold a document's text
-            with replacing(self._path(key)) as draft:
-                _write(draft, layout)
+            with self._path(key).open("rb") as stream, np.load(stream) as stored:
+                arrays = dict(stored)
+            value = make((json.loads(arrays.pop("rest").tobytes()), arrays))
+        except Exception:  # whatever is wrong with it, it is made again
+            log.warning("An entry of the cache cannot be read", exc_info=True)
+            return None
+        with contextlib.suppress(OSError):  # a read-only cache still serves
+            os.utime(self._path(key))
+        return value
+
+    def _save(self, key: str, entry: Entry) -> None:
+        """Write a zip of arrays: its checksums reveal damage, and nothing in it is a pickle."""
+        import numpy as np
+
+        rest, arrays = entry
+        encoded = json.dumps(rest, default=lambda numbers: numbers.tolist()).encode()
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # an entry may hold a document's text
+            with replacing(self._path(key)) as draft, draft.open("wb") as stream:
+                np.savez(stream, rest=np.frombuffer(encoded, np.uint8), **arrays)
             self._trim(self.max_bytes)
         except OSError as error:
-            log.warning("A layout cannot be cached: %s", error)
+            log.warning("A result cannot be cached: %s", error)
 
     def clear(self) -> None:
         self._trim(0)
@@ -97,46 +127,40 @@ class Cache:
                     path.unlink()
 
 
-def _write(path: Path, layout: "Layout") -> None:
-    """A zip of arrays: its checksums reveal damage, and nothing in it is a pickle."""
-    import numpy as np
-
-    arrays = {field.name: getattr(layout.words, field.name) for field in dataclasses.fields(layout.words)}
-    rest = {
-        "route": layout.route,
-        "pages": layout.pages,
+def _layout_entry(layout: "Layout") -> Entry:
+    arrays = dict(vars(layout.words))
+    rest = vars(layout) | {
         "leaves": [dataclasses.asdict(leaf) for leaf in layout.leaves],
         "graphics": [(graphic.leaf, graphic.box) for graphic in layout.graphics],
         "markup": None if layout.markup is None else [dataclasses.astuple(block) for block in layout.markup],
-        "warnings": layout.warnings,
-        "labels": layout.labels,
-        "bookmarks": layout.bookmarks,
         "display_text": list(layout.display_text.items()),
-        "text": None if (text := arrays.pop("text")) is None else list(text),
+        "words": None if (text := arrays.pop("text")) is None else list(text),
     }
-    encoded = json.dumps(rest, default=lambda numbers: numbers.tolist()).encode()
-    with path.open("wb") as stream:
-        np.savez(stream, rest=np.frombuffer(encoded, np.uint8), **arrays)
+    return rest, arrays
 
 
-def _read(path: Path) -> "Layout":
+def _layout_of(entry: Entry) -> "Layout":
     import numpy as np
 
     from docsum_gui.model.layout import Bookmark, Box, Graphic, Layout, Leaf, Markup, PageSize
     from docsum_gui.model.words import Words
 
-    with path.open("rb") as stream, np.load(stream) as stored:
-        arrays = dict(stored)
-    rest = json.loads(arrays.pop("rest").tobytes())
-    return Layout(
-        route=rest["route"],
-        pages=tuple(PageSize(*size) for size in rest["pages"]),
-        leaves=tuple(Leaf(**leaf | {"matrix": np.array(leaf["matrix"])}) for leaf in rest["leaves"]),
-        words=Words(**arrays, text=None if rest["text"] is None else tuple(rest["text"])),
-        graphics=tuple(Graphic(leaf, Box(*box)) for leaf, box in rest["graphics"]),
-        markup=None if rest["markup"] is None else tuple(Markup(*block) for block in rest["markup"]),
-        warnings=tuple(rest["warnings"]),
-        labels=tuple(rest["labels"]),
-        bookmarks=tuple(Bookmark(*entry) for entry in rest["bookmarks"]),
-        display_text=dict(rest["display_text"]),
-    )
+    rest, arrays = entry
+    fields: dict[str, Any] = {name: tuple(value) if isinstance(value, list) else value for name, value in rest.items()}
+    fields |= {
+        "pages": tuple(PageSize(*size) for size in rest["pages"]),
+        "leaves": tuple(Leaf(**leaf | {"matrix": np.array(leaf["matrix"])}) for leaf in rest["leaves"]),
+        "words": Words(**arrays, text=fields["words"]),
+        "graphics": tuple(Graphic(leaf, Box(*box)) for leaf, box in rest["graphics"]),
+        "markup": None if rest["markup"] is None else tuple(Markup(*block) for block in rest["markup"]),
+        "bookmarks": tuple(Bookmark(*bookmark) for bookmark in rest["bookmarks"]),
+        "display_text": dict(rest["display_text"]),
+    }
+    return Layout(**fields)
+
+
+def _transcript_of(entry: Entry) -> "Transcript":
+    from docsum_gui.model.transcript import Transcript
+
+    rest, arrays = entry
+    return Transcript(tuple(rest["text"]), arrays["confidence"], rest["source"], tuple(rest["warnings"]))
