@@ -28,8 +28,7 @@ from docsum_gui.pages.files import open_source
 from docsum_gui.pages.source import Source
 from docsum_gui.pages.walk import find_documents
 from docsum_gui.structure.build import build_document
-from docsum_gui.summary.models import load_model
-from docsum_gui.summary.ranking import rank
+from docsum_gui.summary.summarize import summarize
 from docsum_gui.vision.gather import gather
 from docsum_gui.vision.page import see_page
 
@@ -90,8 +89,8 @@ def time_stages(paths: Sequence[Path]) -> tuple[int, dict[str, float]]:
                 sights.append(timed("pickle", pickle.loads, timed("pickle", pickle.dumps, sight)))
         layout = timed("merge classes", gather, sights, file.sizes)
         document = timed("structure", build_document, layout)
-        ranking = timed("rank", rank, document, timed("rank", load_model))
-        timed("JSON", report, path.name, document, ranking)
+        summary = timed("rank", summarize, document)
+        timed("JSON", report, path.name, summary)
         pages += len(sights)
     return pages, dict(stages)
 

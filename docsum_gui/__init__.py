@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Any
 from docsum_gui.model.errors import DocsumError
 
 if TYPE_CHECKING:
-    from docsum_gui.api import KeySentence, Summary, analyze
+    from docsum_gui.api import KeySentence, SearchHit, Summary, analyze
 
-__all__ = ["DocsumError", "KeySentence", "Summary", "analyze"]
+__all__ = ["DocsumError", "KeySentence", "SearchHit", "Summary", "analyze"]
 __version__ = "0.1.0"
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())  # a program that uses the library sets up its own log

@@ -2,24 +2,32 @@
 
 import atexit
 import os
+import warnings
 from collections.abc import Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Literal, TypeVar, get_args
 
+from docsum_gui.export.hits import PageBox, SearchHit, line_boxes, search_hits
 from docsum_gui.export.kinds import SHEET
+from docsum_gui.export.plain_text import page_texts
+from docsum_gui.export.request import ExportItem, ExportRequest, Summarized
+from docsum_gui.export.runner import ExportRunner
 from docsum_gui.jobs.analysis import Analysis, Request, RouteChoice
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
-from docsum_gui.model.document import Document
+from docsum_gui.model.quotation import quote
+from docsum_gui.model.transcript import Transcript
 from docsum_gui.pages.source import FileVersion, Source
-from docsum_gui.sheet.extract import Extract
+from docsum_gui.search.query import SearchQuery
 from docsum_gui.sheet.options import PAPERS, Options
+from docsum_gui.store.records import Record
 from docsum_gui.summary import DEFAULT_LENGTH
 from docsum_gui.summary.models import DEFAULT_KIND, Model, load_model
-from docsum_gui.summary.ranking import Ranking, rank
+from docsum_gui.summary.query import typed_query
+from docsum_gui.summary.summarize import summarize
 
 T = TypeVar("T")
 PathLike = str | os.PathLike[str]
@@ -37,52 +45,84 @@ class KeySentence:
     """1 for the best."""
     page: int
     """Where it begins, counting from 0."""
-    boxes: tuple[tuple[int, float, float, float, float], ...]
+    boxes: tuple[PageBox, ...]
     """`(page, x0, y0, x1, y1)` for each of its lines, in points from the top left of the page as a viewer shows it."""
     text: str | None
-    """None if the document was read from pixels."""
+    """None if the document was read from pixels, unless `analyze` was asked for text."""
+    label: str | None = None
+    """The printed number of its page, if that is known."""
+    part: int = 0
+    """The part of the file that it is in, counting from 0."""
 
 
 class Summary:
     """A document's sentences, ranked. `analyze` makes it."""
 
-    def __init__(
-        self, source: Source, version: FileVersion, jobs: int | None, document: Document, ranking: Ranking
-    ) -> None:
-        self._source, self._version, self._jobs = source, version, jobs
-        self._document, self._ranking = document, ranking
+    def __init__(self, request: Request, jobs: int | None, found: Summarized) -> None:
+        self._request, self._jobs, self._found = request, jobs, found
+        self._document = found.summary.document
+        self._transcript = found.transcript  # spelled on first use, if it is not there yet
 
     @property
     def warnings(self) -> tuple[str, ...]:
         """What a reader should know: lost pages, a poor scan, no running text."""
-        return (*self._document.warnings, *self._ranking.warnings)
+        return (*self._found.summary.warnings, *(self._transcript.warnings if self._transcript else ()))
 
-    def best(self, n: int = DEFAULT_LENGTH) -> list[KeySentence]:
-        """The `n` best sentences, or all if there are fewer, in reading order."""
-        ranks = {index: rank for rank, index in enumerate(self._chosen(n), 1)}
-        return [self._sentence(index, ranks[index]) for index in sorted(ranks)]
+    @property
+    def parts(self) -> list[tuple[int, str | None]]:
+        """The first page, from 0, and the name of each chapter of a book or document of a bundle."""
+        return [(part.page, part.name) for part in self._document.parts]
+
+    def best(self, n: int = DEFAULT_LENGTH, *, part: int | None = None) -> list[KeySentence]:
+        """The `n` best sentences of the file or of one part, or all if there are fewer, in reading order."""
+        if n < 0:
+            raise ValueError("n cannot be negative")
+        if part is not None and part not in range(len(self.parts)):
+            raise ValueError(f"part must be from 0 to {len(self.parts) - 1}")
+        order = replace(self._found.summary, part=part).order[:n].tolist()
+        return [self._sentence(index, rank) for index, rank in sorted(zip(order, range(1, n + 1), strict=False))]
+
+    def page_texts(self) -> list[str]:
+        """All the words of each page, in lines as they are printed."""
+        return page_texts(self._document, self._spelled())
+
+    def search(self, query: str) -> list[SearchHit]:
+        """Where the document has the query's words, if it has them all. Words in double quotes stand together."""
+        return search_hits(SearchQuery.parse(query), self._document, self._spelled())
 
     def write_sheet(self, path: PathLike, n: int = DEFAULT_LENGTH, *, paper: Literal["a4", "letter"] = "a4") -> None:
         """Write the summary sheet with `n` sentences as a PDF. It is cut from the document, which must be unchanged."""
         if paper not in PAPERS:
             raise ValueError(f"paper must be one of {', '.join(PAPERS)}")
-        self._source.check_unchanged(self._version)
-        extract = Extract.of(self._source, self._document, self._ranking, self._chosen(n))
-        _result(_pool(self._jobs).submit(SHEET.write, [extract], Path(path).absolute(), Options(paper)))
-
-    def __repr__(self) -> str:
-        return f"<Summary of {self._source.name}: {len(self._document.sentences)} sentences>"
-
-    def _chosen(self, n: int) -> list[int]:
         if n < 0:
             raise ValueError("n cannot be negative")
-        return self._ranking.order[:n].tolist()
+        found = replace(self._found, summary=replace(self._found.summary, length=n), transcript=self._transcript)
+        request = ExportRequest(
+            [ExportItem(self._request.source, found, Record())], {SHEET: Path(path).absolute()}, Options(paper)
+        )
+        for report in ExportRunner(_pool(self._jobs), request):
+            if report.errors:
+                raise report.errors[0]
+            for notice in report.notices:
+                warnings.warn(notice, stacklevel=2)
+
+    def __repr__(self) -> str:
+        return f"<Summary of {self._request.source.name}: {len(self._document.sentences)} sentences>"
+
+    def _spelled(self) -> Transcript:
+        if self._transcript is None:
+            analysis: Analysis = _result(start(_pool(self._jobs), replace(self._request, text=True)))
+            self._request.source.check_unchanged(self._found.version)
+            self._transcript = analysis.transcript
+        assert self._transcript
+        return self._transcript
 
     def _sentence(self, index: int, rank: int) -> KeySentence:
-        words = self._document.sentences[index].words
-        lines = ((page, quad.T.round(2).tolist()) for page, quad in self._document.layout.line_quads(words))
-        boxes = tuple((page, min(xs), min(ys), max(xs), max(ys)) for page, (xs, ys) in lines)
-        return KeySentence(rank, boxes[0][0], boxes, self._document.text_of(words))
+        document, transcript = self._document, self._found.transcript
+        words = document.sentences[index].words
+        boxes, text = line_boxes(document.layout, words), quote(document, words, transcript) if transcript else None
+        page = boxes[0][0]
+        return KeySentence(rank, page, boxes, text, document.labels[page], document.part_of_sentence(index))
 
 
 def analyze(
@@ -93,6 +133,8 @@ def analyze(
     password: str | None = None,
     cache: bool = True,
     jobs: int | None = None,
+    text: bool = False,
+    about: str = "",
 ) -> Summary:
     """Find and rank the sentences of a file, or of several files that are its pages in the order given.
 
@@ -106,13 +148,15 @@ def analyze(
         raise ValueError(f"route must be one of {', '.join(get_args(RouteChoice))}")
     if jobs is not None and jobs < 1:
         raise ValueError("jobs must be 1 or more")
-    source = Source(paths, password)
-    then = partial(_summarize, source.version(), jobs, load_model(os.fspath(model or DEFAULT_KIND)))
-    return _result(start(_pool(jobs), Request(source, route, cache), then))
+    request = Request(Source(paths, password), route, cache, text or bool(about))
+    then = partial(_summarize, request.source.version(), load_model(os.fspath(model or DEFAULT_KIND)), about)
+    return Summary(request, jobs, _result(start(_pool(jobs), request, then)))
 
 
-def _summarize(version: FileVersion, jobs: int | None, model: Model, analysis: Analysis) -> Summary:
-    return Summary(analysis.source, version, jobs, analysis.document, rank(analysis.document, model))
+def _summarize(version: FileVersion, model: Model, about: str, analysis: Analysis) -> Summarized:
+    document, transcript = analysis.document, analysis.transcript
+    query = typed_query(about, document, transcript) if about and transcript else None
+    return Summarized(version, summarize(document, model=model, query=query), transcript)
 
 
 def _pool(jobs: int | None) -> Pool:

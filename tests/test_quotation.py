@@ -52,7 +52,7 @@ def test_a_formula_that_is_passed_over_is_a_gap():
 
 
 def test_a_word_that_could_not_be_spelled_is_a_gap_and_a_doubtful_one_is_flagged():
-    document, transcript = spelled("he did not ?agree")
+    document, transcript = spelled("he did ?not ?agree")
     transcript = dataclasses.replace(transcript, text=("he", "did", "", "agree"))
     words = quoted_words(document, np.arange(4), transcript)
     assert [(word.text, word.doubtful) for word in words[2:]] == [("[…]", False), ("agree", True)]

@@ -41,10 +41,10 @@ def _run(arguments: Sequence[str]) -> int:
     options = parse(arguments)
     start_logging(options.verbose)
     match options.command:
-        case "analyze":
-            from docsum_gui.cli.analyze import analyze
+        case "analyze" | "text" | "search":
+            from docsum_gui.cli import analyze
 
-            return analyze(options)
+            return getattr(analyze, options.command)(options)
         case "summarize":
             from docsum_gui.cli.summarize import summarize
 

@@ -1,34 +1,108 @@
-"""`docsum analyze`: a line of JSON for each document."""
+"""The commands that print what is in each document: `analyze`, `text` and `search`.
 
+Each has its output made on the worker that finishes the analysis. Imports stand inside those functions, so that the
+parent loads nothing heavy.
+"""
+
+import json
 from argparse import Namespace
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from docsum_gui.cli.batch import run_batch
-from docsum_gui.cli.terminal import Terminal
-from docsum_gui.export.report import failure_report, report
+from docsum_gui.cli.terminal import ESCAPED, Terminal
+from docsum_gui.export import JSON_FORMAT
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.model.errors import DocsumError
 from docsum_gui.pages.walk import find_documents
 
 
+class Output(NamedTuple):
+    text: str
+    warnings: Sequence[str] = ()  # for standard error
+
+
 def analyze(options: Namespace) -> int:
+    """Print a line of JSON for each document."""
+    with_text = options.text or options.ocr
+    then = partial(_report, options.model, options.about, with_text)
+    return _print_each(options, then, with_text or bool(options.about), report_failures=True)
+
+
+def text(options: Namespace) -> int:
+    """Print every page's words, and a form feed after each page."""
+    return _print_each(options, _text, True)
+
+
+def search(options: Namespace) -> int:
+    """Print the lines in which each document has the query."""
+    if not any(map(str.isalnum, options.query)):
+        options.refuse("the query has no word or number to look for")
+    return _print_each(options, partial(_hits, options.query, options.json), True)
+
+
+def _print_each(
+    options: Namespace, then: Callable[[str, Analysis], Output], spelled: bool, report_failures: bool = False
+) -> int:
     documents = find_documents(options.paths, join=options.join, password=options.password)
-    thens = [partial(_line, listed.given, options.model) for listed in documents]
+    thens = [partial(then, listed.given) for listed in documents]
     failed = False
     with Pool(options.jobs) as pool, Terminal(len(documents), "documents") as terminal:
-        for listed, outcome in run_batch(pool, terminal, options, documents, thens):
+        for listed, outcome in run_batch(pool, terminal, options, documents, spelled, thens):
             if isinstance(outcome, DocsumError):
-                failed, outcome = True, failure_report(listed.given, str(outcome))
-            terminal.output(outcome)
+                failed = True
+                if report_failures:
+                    terminal.output(json.dumps({"format": JSON_FORMAT, "file": listed.given, "error": str(outcome)}))
+            else:
+                for warning in outcome.warnings:
+                    terminal.say(f"{listed.given}: {warning}")
+                terminal.output(outcome.text, end="")
     return int(failed)
 
 
-def _line(file: str, model: str | None, analysis: Analysis) -> str:
-    """On a worker."""
+def _report(model: str | None, about: str, with_text: bool, file: str, analysis: Analysis) -> Output:
+    from docsum_gui.export.report import report
     from docsum_gui.summary.models import DEFAULT_KIND, load_model
+    from docsum_gui.summary.query import typed_query
     from docsum_gui.summary.summarize import summarize
 
-    return report(
-        file, analysis.document, summarize(analysis.document, model=load_model(model or DEFAULT_KIND)).ranking
+    document, transcript = analysis.document, analysis.transcript
+    query = typed_query(about, document, transcript) if about and transcript else None
+    summary = summarize(document, model=load_model(model or DEFAULT_KIND), query=query)
+    return Output(report(file, summary, transcript if with_text or document.layout.route == "text" else None) + "\n")
+
+
+def _text(file: str, analysis: Analysis) -> Output:
+    from docsum_gui.export.plain_text import page_texts
+
+    assert analysis.transcript
+    return Output(
+        "".join(page + "\f" for page in page_texts(analysis.document, analysis.transcript)), _doubts(analysis)
     )
+
+
+def _hits(query: str, as_json: bool, file: str, analysis: Analysis) -> Output:
+    from docsum_gui.export.hits import search_hits
+    from docsum_gui.search.query import SearchQuery
+
+    assert analysis.transcript
+    hits = search_hits(SearchQuery.parse(query), analysis.document, analysis.transcript)
+    if as_json:
+        lines = [json.dumps({"format": JSON_FORMAT, "file": file} | vars(hit)) for hit in hits]
+    else:
+        exact = {(hit.page, hit.line) for hit in hits if hit.exact}
+        # As with grep, a line with two hits shows once.
+        shown = {(hit.page, hit.line): hit for hit in hits}
+        lines = [
+            f"{file}:{hit.label or hit.page + 1}:{hit.line}".translate(ESCAPED)
+            + ("" if place in exact else f"  (near: {hit.text})")
+            for place, hit in shown.items()
+        ]
+    return Output("".join(line + "\n" for line in lines), _doubts(analysis))
+
+
+def _doubts(analysis: Analysis) -> tuple[str, ...]:
+    """The warnings that bear on the text, such as lost pages. Those about sentences do not."""
+    return (*analysis.layout.warnings, *(analysis.transcript.warnings if analysis.transcript else ()))

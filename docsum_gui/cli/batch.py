@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import wait
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,6 +14,7 @@ from docsum_gui.jobs.analysis import Analysis, Request, check_model
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import Job, start
 from docsum_gui.model.errors import DocsumError
+from docsum_gui.pages.source import Source
 from docsum_gui.pages.walk import Listed
 
 T = TypeVar("T")
@@ -27,17 +29,20 @@ def run_batch(
     terminal: Terminal,
     options: Namespace,
     documents: Sequence[Listed],
+    text: bool,
     thens: Sequence[Callable[[Analysis], T]],
 ) -> Iterator[tuple[Listed, T | DocsumError]]:
     """What each document's `then` made of it on a worker, or its error, which has been reported."""
     if options.model:
         pool.submit(check_model, options.model).result()
+    language = options.language if options.ocr else None
+    request = Request(Source(()), options.route, options.cache, text, language)
     waiting = deque(zip(documents, thens, strict=True))
     running: deque[tuple[Listed, Job[T]]] = deque()
     for finished in range(len(documents)):
         while waiting and len(running) < AHEAD * pool.jobs:
             listed, then = waiting.popleft()
-            running.append((listed, start(pool, Request(listed.source, options.route, options.cache), then)))
+            running.append((listed, start(pool, replace(request, source=listed.source), then)))
         for _ in range(0 if finished else min(pool.jobs, EAGER_WORKERS) - len(documents)):
             pool.submit(steps.warm_up, options.route)
         listed, job = running[0]

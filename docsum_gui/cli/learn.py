@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from docsum_gui.cli.terminal import Terminal
-from docsum_gui.export.output import refuse_inputs
+from docsum_gui.export.output import aside_notice, refuse_inputs, set_aside
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.model.errors import ExportError
 from docsum_gui.summary.models import DEFAULT_KIND, KINDS, save_model
@@ -26,7 +26,10 @@ def train(options: Namespace) -> int:
         options.refuse(str(error))
     with Terminal(len(survey.pairs), "pairs") as terminal:
         dataset = _read(survey, options, terminal)
-        save_model(fit.train(dataset, kind), options.output)
+        model = fit.train(dataset, kind)
+        if aside := set_aside(options.output):
+            terminal.say(aside_notice(options.output, aside))
+        save_model(model, options.output)
         terminal.say(f"Wrote {options.output}: a {kind} model, trained on {len(dataset.examples)} documents")
     return int(bool(dataset.problems))
 

@@ -8,7 +8,7 @@ ESCAPED = {code: repr(chr(code))[1:-1] for code in (*range(0x20), *range(0x7F, 0
 
 
 class Terminal:
-    """The bar is drawn only for a person to see, so a script's log holds nothing but messages."""
+    """Prints messages and results. It draws a progress bar only on a terminal, so a script's log holds none."""
 
     def __init__(self, total: int, unit: str) -> None:
         self._bar: Any = None
@@ -26,9 +26,11 @@ class Terminal:
         self._clear()
         print(message.translate(ESCAPED), file=sys.stderr)
 
-    def output(self, line: str) -> None:
+    def output(self, text: str, end: str = "\n") -> None:
+        """Write to standard output, as UTF-8 whatever the locale."""
         self._clear()
-        print(line, flush=True)
+        sys.stdout.buffer.write((text + end).encode(errors="surrogateescape"))
+        sys.stdout.buffer.flush()
 
     def __enter__(self) -> Self:
         return self

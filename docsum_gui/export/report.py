@@ -1,67 +1,97 @@
 """Everything that was found in a document, as the line of JSON that `docsum analyze` prints."""
 
 import json
+from collections.abc import Iterable
 from itertools import chain
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from docsum_gui.model.document import Document, Span
-    from docsum_gui.model.layout import Layout
-    from docsum_gui.summary.ranking import Ranking
+import numpy as np
 
-FORMAT = 1
+from docsum_gui.export import JSON_FORMAT
+from docsum_gui.model.document import Document, Span
+from docsum_gui.model.transcript import Transcript
+from docsum_gui.model.words import GAP, NO_TERM
+from docsum_gui.summary.summarize import Summary
+
 WORD = '{"page": %d, "box": [%.2f, %.2f, %.2f, %.2f], "term": %d'
 
 
-def report(file: str, document: "Document", ranking: "Ranking") -> str:
-    layout = document.layout
-    ranks = {sentence: rank for rank, sentence in enumerate(ranking.order.tolist(), 1)}
-    words = _spelled_out(layout)
+def report(file: str, summary: Summary, transcript: Transcript | None = None) -> str:
+    """The line of one document. It is put together from pieces of JSON, which is faster for so many words."""
+    document, layout = summary.document, summary.document.layout
+    words = _words(document, transcript)
 
-    def entry(span: "Span", **fields: int) -> str:
+    def entry(span: Span | None, **fields: int) -> str:
+        if span is None:
+            return "null"
         listed = ", ".join([words[row] for row in span.tolist()])
         return "{" + "".join(f'"{name}": {value}, ' for name, value in fields.items()) + f'"words": [{listed}]}}'
 
     head = {
-        "format": FORMAT,
+        "format": JSON_FORMAT,
         "file": file,
         "route": layout.route,
-        "warnings": [*document.warnings, *ranking.warnings],
-        "pages": [{"width": round(width, 2), "height": round(height, 2)} for width, height in layout.pages],
-        "stop_terms": list(ranking.stop_terms),
+        "warnings": [*summary.warnings, *(transcript.warnings if transcript else ())],
+        "pages": [
+            {"width": round(width, 2), "height": round(height, 2), "label": label}
+            for (width, height), label in zip(layout.pages, document.labels, strict=True)
+        ],
+        "stop_terms": list(summary.ranking.stop_terms),
     }
-    lists = {
-        "abstract": (entry(sentence.words) for sentence in document.abstract),
-        "headings": (entry(heading.words, level=heading.level) for heading in document.headings),
-        "sentences": (
-            entry(sentence.words, paragraph=sentence.paragraph, rank=ranks[index])
-            for index, sentence in enumerate(document.sentences)
-        ),
-        "keyphrases": (entry(phrase.words, count=phrase.count) for phrase in ranking.keyphrases),
-    }
-    title = "null" if document.title is None else entry(document.title)
-    rest = "".join(f', "{name}": [{", ".join(entries)}]' for name, entries in lists.items())
-    return f'{json.dumps(head)[:-1]}, "title": {title}{rest}}}'
+    parts = (
+        _object(
+            {"page": part.page, "name": part.name, "main": part.main, "kind": ranked.genre},
+            title=entry(part.title),
+            authors=entry(part.authors),
+            date=entry(part.date),
+            abstract=_list(entry(sentence.words) for sentence in part.abstract),
+        )
+        for part, ranked in zip(document.parts, summary.ranking.parts, strict=True)
+    )
+    ranks, part_ranks = summary.ranks.tolist(), summary.part_ranks.tolist()
+    owners = [number for number, part in enumerate(document.parts) for _ in part.sentences]
+    sentences = (
+        entry(sentence.words, paragraph=sentence.paragraph, rank=rank, part=part, part_rank=part_rank)
+        for sentence, rank, part, part_rank in zip(document.sentences, ranks, owners, part_ranks, strict=True)
+    )
+    phrases = summary.keyphrases(transcript if layout.route == "image" else None)
+    return _object(
+        head | ({"on_topic": len(summary.order), "relevance": round(summary.relevance, 4)} if summary.query else {}),
+        title=entry(document.title),
+        abstract=_list(entry(sentence.words) for sentence in document.abstract),
+        headings=_list(entry(heading.words, level=heading.level) for heading in document.headings),
+        parts=_list(parts),
+        sentences=_list(sentences),
+        keyphrases=_list(entry(phrase.words, count=phrase.count) for phrase in phrases),
+    )
 
 
-def failure_report(file: str, message: str) -> str:
-    return json.dumps({"format": FORMAT, "file": file, "error": message})
+def _object(fields: dict[str, object], **encoded: str) -> str:
+    return json.dumps(fields)[:-1] + "".join(f', "{name}": {value}' for name, value in encoded.items()) + "}"
 
 
-def _spelled_out(layout: "Layout") -> list[str]:
+def _list(encoded: Iterable[str]) -> str:
+    return f"[{', '.join(encoded)}]"
+
+
+def _words(document: Document, transcript: Transcript | None) -> list[str]:
     """Each word's JSON. One format string for them all is three times as fast as a dictionary for each."""
-    import numpy as np
-
-    from docsum_gui.model.words import NO_TERM
-
-    words, rows = layout.words, np.arange(len(layout.words))
+    layout, words, rows = document.layout, document.words, np.arange(len(document.words))
     if not len(words):
         return []
     pages = layout.pages_of(rows)
     boxes = layout.page_boxes(rows).clip(0, np.tile(layout.pages, 2)[pages])
     # Stray marks are not one term, so each gets a number of its own.
     terms = np.where(words.term == NO_TERM, words.term.max() + np.cumsum(words.term == NO_TERM), words.term)
-    columns, pattern = [pages.tolist(), *boxes.T.tolist(), terms.tolist()], WORD + "}\n"
-    if words.text is not None:
-        columns, pattern = [*columns, map(json.dumps, words.text)], WORD + ', "text": %s}\n'
-    return (pattern * len(words) % tuple(chain.from_iterable(zip(*columns, strict=True)))).split("\n")
+    columns, pattern = [pages.tolist(), *boxes.T.tolist(), terms.tolist()], WORD
+    if transcript:
+        texts = (
+            GAP if covered else text for text, covered in zip(transcript.text, words.covered.tolist(), strict=True)
+        )
+        columns, pattern = [*columns, map(json.dumps, texts)], pattern + ', "text": %s'
+    if transcript and layout.route == "image":
+        columns, pattern = [*columns, transcript.confidence.tolist()], pattern + ', "confidence": %.3f'
+    encoded = ((pattern + "}\n") * len(words) % tuple(chain.from_iterable(zip(*columns, strict=True)))).split("\n")
+    for name, flagged in (("covered", np.flatnonzero(words.covered).tolist()), ("gap_after", document.omitted_after)):
+        for row in flagged:
+            encoded[row] = f'{encoded[row][:-1]}, "{name}": true}}'
+    return encoded

@@ -8,6 +8,8 @@ import numpy as np
 
 
 class PackedWords(Sequence[str]):
+    """A sequence of words, held as one string and the edges between them."""
+
     def __init__(self, words: Sequence[str]) -> None:
         self._letters = "".join(words)
         self._edges = np.cumsum([0, *map(len, words)])
@@ -25,7 +27,7 @@ class PackedWords(Sequence[str]):
     def __getitem__(self, index: slice) -> tuple[str, ...]: ...
 
     def __getitem__(self, index: int | slice) -> str | tuple[str, ...]:
-        rows = range(len(self))[index]
+        rows = range(len(self._edges) - 1)[index]
         if isinstance(rows, range):
             return tuple(self[row] for row in rows)
         return self._letters[self._edges[rows] : self._edges[rows + 1]]

@@ -1,11 +1,15 @@
 """Joins spelled words into text. Every quotation is made here, so that each shows what it leaves out."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from docsum_gui.model.document import Document, Span
 from docsum_gui.model.transcript import Transcript
-from docsum_gui.model.words import GAP, HYPHENS
+from docsum_gui.model.words import GAP, HYPHENS, NO_TERM
+
+CONTROLS = dict.fromkeys((*range(0x20), *range(0x7F, 0xA0)), "\ufffd")  # what a font with no map to Unicode gives
+REPEATED_GAPS = re.compile(f"{re.escape(GAP)}(?: {re.escape(GAP)})+")
 
 
 class QuotedWord(NamedTuple):
@@ -26,18 +30,34 @@ def quoted_words(document: Document, span: Span, transcript: Transcript) -> list
     return list(_single_gaps(_whole_words(document, span, transcript)))
 
 
+def quote_line(document: Document, rows: Span, transcript: Transcript) -> str:
+    """One printed line as it stands: a broken word stays broken, and a formula below it leaves no mark."""
+    texts = (text for text in _texts(document, rows, transcript) if text)
+    return REPEATED_GAPS.sub(GAP, " ".join(texts))
+
+
+def _texts(document: Document, span: Span, transcript: Transcript) -> list[str]:
+    """Each row's text, without control characters, or GAP if it is covered or is a word that could not be spelled."""
+    covered = document.words.covered[span].tolist()
+    lost = (transcript.doubtful[span] & (document.words.term[span] != NO_TERM)).tolist()
+    return [
+        GAP if is_covered else transcript.text[row].translate(CONTROLS) or GAP * is_lost
+        for row, is_covered, is_lost in zip(span.tolist(), covered, lost, strict=True)
+    ]
+
+
 def _whole_words(document: Document, span: Span, transcript: Transcript) -> list[QuotedWord]:
     words, rows = document.words, span.tolist()
-    columns = (words.covered, words.continues, words.line, transcript.doubtful, words.term)
+    columns = (column[span].tolist() for column in (words.continues, words.line, transcript.doubtful))
     whole: list[QuotedWord] = []
     last_line = None
-    for row, covered, continues, line, doubtful, term in zip(rows, *(c[span].tolist() for c in columns), strict=True):
-        text = GAP if covered else transcript.text[row] or GAP * (term >= 0)  # a speck that spells nothing is no word
-        if not text:
-            continue
+    for row, text, continues, line, doubtful in zip(rows, _texts(document, span, transcript), *columns, strict=True):
         before = whole[-1] if whole and GAP not in (text, whole[-1].text) else None
-        follows_break = before and line != last_line and _is_broken(before.text) and text[0].isalnum()
-        if before and (continues or follows_break):
+        follows_break = before and line != last_line and _is_broken(before.text) and text[:1].isalnum()
+        if not text:  # a speck, or the rest of the word before it
+            if before and line == last_line:
+                whole[-1] = before._replace(rows=(*before.rows, row))
+        elif before and (continues or follows_break):
             whole[-1] = QuotedWord(
                 _joined(before.text, text, transcript), (*before.rows, row), before.doubtful or doubtful
             )
@@ -45,7 +65,7 @@ def _whole_words(document: Document, span: Span, transcript: Transcript) -> list
             whole.append(QuotedWord(text, (row,), doubtful and text != GAP))
         if row in document.omitted_after and row != rows[-1]:
             whole.append(QuotedWord(GAP, ()))
-        last_line = line
+        last_line = line if text else last_line
     return whole
 
 

@@ -18,7 +18,10 @@ DOUBTFUL = 0.8  # confidence; below it a word is wrong often enough to be pointe
 
 @dataclass(frozen=True)
 class Transcript:
-    """One entry for each row of a layout's `Words`: the word as printed, or "" where nothing could be spelled."""
+    """One entry for each row of a layout's `Words`: the word as printed.
+
+    An empty text that is doubtful could not be spelled. One that is not is a speck, or the rest of the word before it.
+    """
 
     text: Sequence[str]
     confidence: Floats  # the chance that each is right

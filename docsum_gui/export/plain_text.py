@@ -1,0 +1,17 @@
+"""All the words of each page as plain text, in lines as they are printed."""
+
+from docsum_gui.model.document import Document
+from docsum_gui.model.quotation import quote_line
+from docsum_gui.model.transcript import Transcript
+from docsum_gui.model.word_order import printed_lines
+from docsum_gui.model.words import GAP
+
+
+def page_texts(document: Document, transcript: Transcript) -> list[str]:
+    """One text for each page of the file. It is empty if the page is blank or lost, or could not be spelled."""
+    layout = document.layout
+    pages: list[list[str]] = [[] for _ in layout.pages]
+    for rows in printed_lines(document):
+        if line := quote_line(document, rows, transcript):
+            pages[layout.leaves[document.words.leaf[rows[0]]].page].append(line + "\n")
+    return ["".join(lines) if set(lines) != {GAP + "\n"} else "" for lines in pages]
