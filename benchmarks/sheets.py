@@ -19,16 +19,14 @@ import numpy as np
 import pymupdf
 
 from docsum_gui.export.kinds import SHEET
-from docsum_gui.jobs.analysis import Analysis, Request
+from docsum_gui.export.request import ExportItem, ExportRequest, Summarized
+from docsum_gui.export.runner import ExportRunner
+from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
 from docsum_gui.model.anchors import anchor_of
 from docsum_gui.pages.source import Source
-from docsum_gui.sheet.extract import Extract
-from docsum_gui.sheet.options import Options
-from docsum_gui.summary import DEFAULT_LENGTH
-from docsum_gui.summary.models import load_model
-from docsum_gui.summary.ranking import rank
+from docsum_gui.summary.summarize import Summary, summarize
 
 WORD = re.compile(r"[A-Za-z]{2,}")
 
@@ -42,22 +40,20 @@ def main() -> None:
     found, wanted, longest = 0, 0, 0
     with tempfile.TemporaryDirectory() as scratch, Pool(1) as pool:
         for scan in options.scans:
-            extract = extract_of(Request(Source((scan,)), options.route), pool)
+            source = Source((scan.absolute(),))
+            summary = summarize(start(pool, Request(source, options.route)).result().document)
             sheet = (options.keep or Path(scratch)) / f"{scan.stem}{SHEET.suffix}"
-            SHEET.write([extract], sheet, Options())
+            item = ExportItem(source, Summarized(source.version(), summary), files={SHEET: sheet.absolute()})
+            for report in ExportRunner(pool, ExportRequest([item])):
+                if report.errors:
+                    raise report.errors[0]
             with pymupdf.open(sheet) as pdf:
                 pages, read = len(pdf), Counter(word for page in pdf for word in read_back(page))
-            true = true_words(extract, scan.with_suffix(".truth.json.gz"))
+            true = true_words(summary, scan.with_suffix(".truth.json.gz"))
             right = (true & read).total()
             print(f"{scan.name:40} {pages} pages {sheet.stat().st_size >> 10:5} KiB {right:4} of {true.total()} words")
             found, wanted, longest = found + right, wanted + true.total(), max(longest, pages)
     print(f"At most {longest} pages; {found / wanted:.1%} of {wanted} words read back")
-
-
-def extract_of(request: Request, pool: Pool) -> Extract:
-    analysis: Analysis = start(pool, request).result()
-    ranking = rank(analysis.document, load_model())
-    return Extract.of(analysis.source, analysis.document, ranking, ranking.order[:DEFAULT_LENGTH])
 
 
 def read_back(page: pymupdf.Page) -> list[str]:
@@ -66,9 +62,9 @@ def read_back(page: pymupdf.Page) -> list[str]:
     return WORD.findall(done.stdout.decode())
 
 
-def true_words(extract: Extract, truth: Path) -> Counter[str]:
-    document = extract.document
-    rows = np.concatenate([document.sentences[index].words for index in extract.chosen])
+def true_words(summary: Summary, truth: Path) -> Counter[str]:
+    document = summary.document
+    rows = np.concatenate([document.sentences[index].words for index in summary.chosen])
     broken = document.words.continues[rows]
     spots = anchor_of(document.layout, rows[~(broken | np.roll(broken, -1))])
     return Counter(
