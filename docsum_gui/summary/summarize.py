@@ -1,6 +1,6 @@
 """A document, the reader's marks and a length become a summary. Every front end gets its summary here."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 
 from docsum_gui.model.anchors import find_sentences
+from docsum_gui.model.annotations import genres_of
 from docsum_gui.model.document import Document
 from docsum_gui.model.genre import Genre
 from docsum_gui.model.marks import MarkKind, Marks
@@ -18,7 +19,7 @@ from docsum_gui.summary.answer import Answer, answer
 from docsum_gui.summary.models import Model, load_model
 from docsum_gui.summary.phrases import Phrase, spelled_once
 from docsum_gui.summary.query import Query
-from docsum_gui.summary.ranking import AS_DETECTED, Ranking, main_parts, rank
+from docsum_gui.summary.ranking import Ranking, main_parts, rank
 from docsum_gui.summary.reasons import Reason
 
 MAX_LENGTH = 200  # sentences; more is no summary, but of a long file
@@ -138,15 +139,14 @@ def summarize(
     query: Query | None = None,
     *,
     part: int | None = None,
-    genres: Mapping[int, Genre] = AS_DETECTED,
 ) -> Summary:
     """Rank the whole file's sentences with that model, or the default one, and choose among them as the marks say.
 
-    `part` narrows the summary to one part, counted from 0. `genres` overrule what the parts were taken for.
+    `part` narrows the summary to one part, counted from 0. A mark may overrule what a part is taken for.
     """
     pinned = _marked(document, marks, MarkKind.PIN)
     rejected = _marked(document, marks, MarkKind.REJECT) - pinned
-    ranking = rank(document, model or load_model(), genres)
+    ranking = rank(document, model or load_model(), genres_of(document, marks))
     summary = Summary(document, ranking, DEFAULT_LENGTH, pinned, rejected, part).about(query)
     return replace(summary, length=summary.default_length if length is None else length)
 

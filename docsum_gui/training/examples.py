@@ -103,8 +103,8 @@ def _example(
 
 def _from_marks(pair: Pair, analysis: Analysis) -> Example:
     labels = read_labels(pair.label)
-    document = _with_body(build_document(analysis.layout, labels.bounds(analysis.layout)), pair)
-    found = [tuple(find_sentences(document, anchor)) for anchor in labels.sentences]
+    document = _with_body(build_document(analysis.layout, labels.structure), pair)
+    found = [tuple(find_sentences(document, anchor)) for anchor in (*labels.pinned, *labels.left)]
     if not any(found):
         raise TrainingError(f"no mark of {pair.label.name} lies on a sentence: it may belong to another document")
     matches = tuple(

@@ -1,44 +1,53 @@
-"""NAME.labels.json: the sentences that a reader marked, by page and box, so that any later analysis finds them."""
+"""NAME.labels.json: what a reader made of a summary, by page and box, so that any later analysis finds it."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from docsum_gui.model.anchors import Anchor, anchor_from_json, anchor_of, find_words
+from docsum_gui.model.anchors import Anchor, anchor_from_json, anchor_of
 from docsum_gui.model.atomic import replacing
 from docsum_gui.model.document import Bounds, Document
 from docsum_gui.model.errors import ExportError, TrainingError
-from docsum_gui.model.layout import Layout
+from docsum_gui.model.marks import Mark, MarkKind, Marks
+from docsum_gui.summary.summarize import Summary
 
-FORMAT = 1
+FORMAT = 2
 LABELS_SUFFIX = ".labels.json"
 MAX_FILE_BYTES = 16 << 20  # some ten thousand sentences
-WHOLE = Bounds()
+JUDGEMENTS = ("pinned", "rejected", "left")
+STRUCTURE = (MarkKind.START, MarkKind.END, MarkKind.PART_START, MarkKind.PART_JOIN, MarkKind.PART_GENRE)
 
 
 @dataclass(frozen=True)
 class Labels:
-    sentences: tuple[Anchor, ...]
-    first: Anchor | None = None  # the body's first word, if the reader gave it
-    last: Anchor | None = None
-
-    def bounds(self, layout: Layout) -> Bounds:
-        return Bounds(_row(layout, self.first), _row(layout, self.last))
+    pinned: tuple[Anchor, ...]  # sentences that the reader chose
+    rejected: tuple[Anchor, ...] = ()
+    left: tuple[Anchor, ...] = ()  # picks of the model that the reader let stand
+    structure: Marks = frozenset()  # the reader's bounds, parts and genres
 
 
-def write_labels(path: Path, document: Document, sentences: Iterable[int], bounds: Bounds = WHOLE) -> None:
-    layout = document.layout
-    first, last = (None if row is None else anchor_of(layout, np.array([row])) for row in (bounds.first, bounds.last))
-    anchors = [anchor_of(layout, document.sentences[index].words) for index in sorted(sentences)]
+def save_labels(path: Path, summary: Summary) -> None:
+    """Record the pins and rejections, and the other picks unless they answer a query."""
+    document = summary.document
+
+    def anchors(sentences: Iterable[int]) -> list[Anchor]:
+        return [anchor_of(document.layout, document.sentences[index].words) for index in sorted(sentences)]
+
+    left = set() if summary.query else set(summary.chosen) - summary.pinned
+    if not (summary.pinned or left):
+        raise ExportError("There are no sentences to learn from: pin those that belong in the summary")
+    stored = {
+        "format": FORMAT,
+        "structure": [{"kind": mark.kind, "place": mark.anchor, "text": mark.text} for mark in _structure(summary)],
+        **dict(zip(JUDGEMENTS, map(anchors, (summary.pinned, summary.rejected, left)), strict=True)),
+    }
     try:
         with replacing(path) as draft:
-            draft.write_text(
-                json.dumps({"format": FORMAT, "first": first, "last": last, "sentences": anchors}), "utf-8"
-            )
+            draft.write_text(json.dumps(stored), "utf-8")
     except OSError as error:
         raise ExportError(f"{path} cannot be written: {error.strerror}") from error
 
@@ -59,13 +68,29 @@ def parse_labels(content: bytes, name: str) -> Labels:
     except (ValueError, RecursionError) as error:
         raise TrainingError(f"{name} holds no labels: it is not JSON, or is cut short") from error
     try:
-        return _labels(stored)
+        labels = _labels(stored)
     except ValueError as error:
         raise TrainingError(f"{name} holds no usable labels: {error}") from error
+    if not (labels.pinned or labels.left):
+        raise TrainingError(f"{name} holds no usable labels: no sentence is marked")
+    return labels
 
 
-def _row(layout: Layout, anchor: Anchor | None) -> int | None:
-    return next(iter(find_words(layout, anchor).tolist()), None) if anchor else None
+def _structure(summary: Summary) -> Iterator[Mark]:
+    """The marks that make the document again as the reader saw it."""
+    document, edits = summary.document, summary.document.edits
+    places: list[tuple[MarkKind, int | None, str]] = [
+        (MarkKind.START, edits.bounds.first, ""),
+        (MarkKind.END, edits.bounds.last, ""),
+        *((MarkKind.PART_START, row, "") for row in sorted(edits.starts)),
+        *((MarkKind.PART_JOIN, row, "") for row in sorted(edits.joins)),
+    ]
+    for part, ranked in zip(document.parts, summary.ranking.parts, strict=True):
+        if ranked.genre and ranked.genre != ranked.detected:
+            places.append((MarkKind.PART_GENRE, part.first, ranked.genre.value))
+    for kind, row, text in places:
+        if row is not None:
+            yield Mark(kind, anchor_of(document.layout, np.array([row])), text)
 
 
 def _labels(stored: Any) -> Labels:
@@ -73,8 +98,28 @@ def _labels(stored: Any) -> Labels:
         case {"format": int(version)} if version > FORMAT:
             raise ValueError(f"it has format {version}, from a newer docsum. Upgrade docsum to use it")
         case {"format": 1, "sentences": list(sentences)}:
-            if not sentences:
-                raise ValueError("no sentence is marked")
-            ends = (None if stored.get(end) is None else anchor_from_json(stored[end]) for end in ("first", "last"))
-            return Labels(tuple(map(anchor_from_json, sentences)), *ends)
+            ends = ((MarkKind.START, stored.get("first")), (MarkKind.END, stored.get("last")))
+            bounds = frozenset(Mark(kind, anchor_from_json(place)) for kind, place in ends if place is not None)
+            return Labels(tuple(map(anchor_from_json, sentences)), structure=bounds)
+        case {"format": 2, "structure": list(marks)} if all(isinstance(stored.get(name), list) for name in JUDGEMENTS):
+            pinned, rejected, left = (tuple(map(anchor_from_json, stored[name])) for name in JUDGEMENTS)
+            return Labels(pinned, rejected, left, frozenset(map(_mark, marks)))
     raise ValueError("it lacks the format or the sentences that “Save as training pair” writes")
+
+
+def _mark(stored: Any) -> Mark:
+    match stored:
+        case {"kind": kind, "place": place, "text": str(text)} if kind in STRUCTURE:
+            return Mark(MarkKind(kind), anchor_from_json(place), text)
+    raise ValueError(f"a mark of the structure needs a place, a text and one of the kinds {', '.join(STRUCTURE)}")
+
+
+def write_labels(path: Path, document: Document, sentences: Iterable[int], bounds: Bounds = Bounds()) -> None:  # noqa: B008
+    layout = document.layout
+    first, last = (None if row is None else anchor_of(layout, np.array([row])) for row in (bounds.first, bounds.last))
+    anchors = [anchor_of(layout, document.sentences[index].words) for index in sorted(sentences)]
+    try:
+        with replacing(path) as draft:
+            draft.write_text(json.dumps({"format": 1, "first": first, "last": last, "sentences": anchors}), "utf-8")
+    except OSError as error:
+        raise ExportError(f"{path} cannot be written: {error.strerror}") from error

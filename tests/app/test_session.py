@@ -222,7 +222,7 @@ def test_a_training_pair_is_the_document_and_the_chosen_sentences(harness, artic
         labels = harness.outcome(lambda **calls: session.save_pair(folder, **calls))
     assert {path.name for path in folder.iterdir()} == {"article.tif", "article (2).pdf", "article (2).labels.json"}
     assert (folder / "article (2).pdf").read_bytes() == article.read_bytes()
-    assert len(read_labels(labels).sentences) == 3
+    assert len(read_labels(labels).pinned) == 3
 
 
 def test_the_pair_of_joined_files_is_one_pdf(harness, article, printed_pdf, tmp_path):

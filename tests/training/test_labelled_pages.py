@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.scheduler import start
 from docsum_gui.model.document import Bounds
+from docsum_gui.model.edits import edits_of
 from docsum_gui.model.errors import TrainingError
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet import tesseract
@@ -87,7 +88,7 @@ def test_without_tesseract_such_a_scan_is_skipped_and_says_so(page, analysis, tm
     ("content", "cause"),
     [
         (b'{"format": 1, "sent', "cut short"),
-        (b'{"format": 2}', "newer docsum"),
+        (b'{"format": 3}', "newer docsum"),
         (b'{"format": 1, "sentences": []}', "no sentence is marked"),
         (b'{"format": 1, "sentences": [[[0, 1, 2]]]}', "a place must be"),
     ],
@@ -110,5 +111,5 @@ def test_labels_changed_anywhere_are_refused_or_usable(analysis, junk, depth, ke
     except TrainingError as error:
         assert str(error).startswith("a.labels.json")
     else:
-        assert labels.sentences
-        assert labels.bounds(analysis.layout).first in (None, *range(len(analysis.layout.words)))
+        assert labels.pinned or labels.left
+        assert edits_of(analysis.layout, labels.structure).bounds.first in (None, *range(len(analysis.layout.words)))
