@@ -14,6 +14,7 @@ from docsum_gui.structure.reading_order import bands, reading_order
 from docsum_gui.structure.runs import Runs, ranges, shifted
 
 OTHER_FONT = 0.16  # log of the ratio of x-heights; those of one font differ less, even on a fax
+BODY_SIZE = 0.07  # likewise, within which a line is in the body font
 INDENT = 1.2  # x-heights, at the least
 ROOM_AFTER_STOP = (
     2  # x-heights to spare after the next word; a line that ends in a stop with this much ends a paragraph
@@ -57,6 +58,24 @@ class Segmentation:
         return Runs(
             self.blocks.opens | (closed & (steps_in | (room > ROOM_AFTER_STOP))) | (room > ROOM_ANYWHERE) | restyled
         )
+
+    @cached_property
+    def in_body_font(self) -> Bools:
+        """Which lines are of the body's size, and in a block of three or more."""
+        sized = np.abs(np.log(self.lines.size / self.font.size)) < BODY_SIZE
+        return sized & (self.blocks.lengths > 2)[self.blocks.index]
+
+    @cached_property
+    def type_area(self) -> tuple[float, float]:
+        """The first and the last baseline of a leaf that is full of text."""
+        baseline, leaves, is_text = self.lines.baseline, Runs.of(self.lines.leaf), self.in_body_font
+        if not is_text.any():
+            return baseline.min(), baseline.max()
+        tops, bottoms = (
+            leaves.min(np.where(is_text, baseline, np.inf)),
+            leaves.max(np.where(is_text, baseline, -np.inf)),
+        )
+        return np.quantile(tops[np.isfinite(tops)], 0.25), np.quantile(bottoms[np.isfinite(tops)], 0.75)
 
     def reordered(self, kept: Bools) -> Ints:
         """Those lines in the order that they have alone, with no pull quote or caption to cut their columns."""

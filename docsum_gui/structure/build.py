@@ -11,11 +11,14 @@ from docsum_gui.model.marks import Marks
 from docsum_gui.model.words import Bools, Ints, Opening
 from docsum_gui.structure.blocks import Segmentation, segment
 from docsum_gui.structure.broken_words import rejoined
+from docsum_gui.structure.excerpt import Excerpt
 from docsum_gui.structure.figures import caption_lines, find_figures
 from docsum_gui.structure.flow import Flow
 from docsum_gui.structure.front import is_label
 from docsum_gui.structure.headings import heading_runs, with_levels
+from docsum_gui.structure.line_features import line_features
 from docsum_gui.structure.markup import markup_document
+from docsum_gui.structure.omissions import omitted_after
 from docsum_gui.structure.quality import with_warnings
 from docsum_gui.structure.roles import find_roles
 from docsum_gui.structure.run_in import run_in_words
@@ -46,8 +49,14 @@ def _document(layout: Layout, bounds: Bounds) -> Document:
 
 
 def _found_document(layout: Layout, bounds: Bounds) -> Document:
+    excerpt = Excerpt.of(layout, np.arange(len(layout.words)))
+    return excerpt.restored(_read(excerpt.layout, excerpt.own_bounds(bounds)))
+
+
+def _read(layout: Layout, bounds: Bounds) -> Document:
     segments = segment(layout)
-    roles = find_roles(segments, bounds)
+    features = line_features(segments)
+    roles = find_roles(segments, features, bounds)
     captions = caption_lines(segments, roles == Role.ASIDE.value)
     roles[captions >= 0] = Role.CAPTION.value
     running = (roles == Role.BODY.value) | (roles == Role.HEADING.value)
@@ -62,6 +71,9 @@ def _found_document(layout: Layout, bounds: Bounds) -> Document:
         headings=headings,
         sentences=sentences,
         figures=find_figures(segments, captions, running),
+        omitted_after=frozenset(
+            omitted_after(flow, ~running & (features["repeats"] < 0.5)).tolist() if sentences else ()
+        ),
     )
 
 

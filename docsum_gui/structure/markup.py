@@ -9,6 +9,7 @@ from docsum_gui.model.cues import PROSE_WORDS, Cue, among
 from docsum_gui.model.document import Block, Bounds, Document, Heading, Role, Sentence
 from docsum_gui.model.layout import Box, Layout, Markup
 from docsum_gui.model.words import Bools, Ending, Opening, Words
+from docsum_gui.structure.citations import inner_periods
 from docsum_gui.structure.runs import Runs, shifted
 
 NUMBERING = r"(?:[\dIVX]+[.)]? )?"
@@ -19,6 +20,7 @@ BACK_MATTER = re.compile(
     r"|footnotes|keywords|(?:supplementary|supporting) (?:information|materials?))(?: statement)?\W*",
     re.IGNORECASE,
 )
+ITEM_NUMBER = re.compile(r"(?:\d{1,3}|[ivx]+|[a-z])\.")  # no sentence, and no part of the one after it
 KEYWORDS = re.compile(r"key ?words\W", re.IGNORECASE)
 
 
@@ -38,6 +40,8 @@ def markup_document(layout: Layout, bounds: Bounds) -> Document:
         elif role in sentences:
             found, in_body = sentences[role], role is Role.BODY
             rows = rows[(first <= rows) & (rows <= last)] if in_body else rows
+            if len(rows) > 1 and ITEM_NUMBER.fullmatch(layout.spelling(rows[0])):
+                rows = rows[1:]
             paragraph = found[-1].paragraph + 1 if found else 0
             spans = Runs(np.concatenate([[True], ends[rows[:-1]]])).split(rows)
             found += [Sentence(span, paragraph, len(headings) - 1 if in_body else -1) for span in spans]
@@ -94,7 +98,7 @@ def _sentence_ends(words: Words) -> Bools:
         & shifted(words.opening[:, Opening.LOWER] == 0, 1)
         & (words.ending[:, Ending.BRACKET] > 0)
     )
-    ends = stop & follows & ~numbered
+    ends = stop & follows & ~numbered & ~inner_periods(words, np.arange(len(words)))
     late = ends & shifted(citation, 1)  # "as shown. [4] Then" ends after the bracket
     return (ends & ~late) | shifted(late, -1)
 

@@ -4,14 +4,13 @@ import numpy as np
 
 from docsum_gui.model.cues import FUNCTION_WORDS, among
 from docsum_gui.model.words import NO_TERM, Floats, Ints
-from docsum_gui.structure.blocks import Segmentation
+from docsum_gui.structure.blocks import BODY_SIZE, Segmentation
 from docsum_gui.structure.classifiers import Features
 from docsum_gui.structure.lines import NONE
 from docsum_gui.structure.runs import Runs
 
 EDGE = 1.5  # pitches from the first or last line of a leaf, within which running heads are sought
 MOST_GRAPHICS = 100  # on a leaf; the rest are specks
-BODY_SIZE = 0.07  # log of the ratio of x-heights within which a line is in the body font
 
 
 def column_features(segments: Segmentation) -> Features:
@@ -50,16 +49,7 @@ def margin_features(segments: Segmentation) -> Features:
     """How far each line lies outside the type area, and whether it repeats from leaf to leaf as a running head."""
     lines, font, words = segments.lines, segments.font, segments.lines.words
     leaves = Runs.of(lines.leaf)
-    is_text = (np.abs(np.log(lines.size / font.size)) < BODY_SIZE) & (segments.blocks.lengths > 2)[
-        segments.blocks.index
-    ]
-    tops = leaves.min(np.where(is_text, lines.baseline, np.inf))
-    bottoms = leaves.max(np.where(is_text, lines.baseline, -np.inf))
-    top, bottom = (
-        (np.quantile(tops[np.isfinite(tops)], 0.25), np.quantile(bottoms[np.isfinite(tops)], 0.75))
-        if is_text.any()
-        else (lines.baseline.min(), lines.baseline.max())
-    )
+    is_text, (top, bottom) = segments.in_body_font, segments.type_area
     worded = lines.x1 - lines.x0 > 1.5 * font.size
     from_top = (lines.baseline - leaves.min(np.where(worded, lines.baseline, 1e5))[leaves.index]) / font.pitch
     from_bottom = (leaves.max(lines.baseline * worded)[leaves.index] - lines.baseline) / font.pitch

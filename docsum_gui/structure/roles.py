@@ -7,9 +7,8 @@ import numpy as np
 from docsum_gui.model.document import Bounds, Role
 from docsum_gui.model.words import NO_TERM, Bools, Floats, Ints, Opening
 from docsum_gui.structure.blocks import Segmentation
-from docsum_gui.structure.classifiers import classifier
+from docsum_gui.structure.classifiers import Features, classifier
 from docsum_gui.structure.front import abstract_lines, title_lines
-from docsum_gui.structure.line_features import line_features
 from docsum_gui.structure.position_features import position_features
 from docsum_gui.structure.runs import shifted
 from docsum_gui.structure.zones import Zone, heeding_introduction, line_of, main_zone
@@ -31,9 +30,8 @@ NEAREST_TEXT = 2.5  # pitches from a heading down to its paragraph, at most
 NARROWEST_WORD = 2.2  # x-heights; narrower ink may be a formula's letter
 
 
-def find_roles(segments: Segmentation, bounds: Bounds) -> Ints:
+def find_roles(segments: Segmentation, features: Features, bounds: Bounds) -> Ints:
     """The value of each line's Role. Captions are still among the asides."""
-    features = line_features(segments)
     zones, kinds = classifier("zones")(features | position_features(segments, features)), classifier("kinds")(features)
     zones = heeding_introduction(segments, zones, kinds[:, LineKind.HEADING])
     roles = _running_roles(segments, zones, _likeliest_kinds(segments, kinds), bounds)

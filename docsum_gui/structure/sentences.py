@@ -6,7 +6,9 @@ import numpy as np
 
 from docsum_gui.model.cues import FUNCTION_WORDS, Cue, among
 from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Opening
+from docsum_gui.structure.citations import inner_periods
 from docsum_gui.structure.classifiers import Features, classifier
+from docsum_gui.structure.covered import breaks_at_bars
 from docsum_gui.structure.flow import Flow
 from docsum_gui.structure.runs import shifted
 
@@ -48,7 +50,21 @@ def find_breaks(flow: Flow) -> Ints:
     chances[(flow.stop[places] < 0.1) & (flow.opening[places + 1, Opening.LOWER] > 0.9), Break.NONE] = 1
     breaks = np.zeros(len(flow.rows), int)
     breaks[places] = (chances[:, Break.NONE] < 0.5) * (1 + (chances[:, Break.PARAGRAPH] > chances[:, Break.SENTENCE]))
+    words, rows = flow.lines.words, flow.rows
+    opens = _paragraph_openings(flow)
+    breaks[inner_periods(words, rows) & ~shifted(opens, 1)] = Break.NONE
+    if words.covered[rows].any():
+        beside, ends = breaks_at_bars(words, rows, opens)
+        breaks[beside] = (ends * (1 + shifted(opens, 1)))[beside]
     return breaks
+
+
+def _paragraph_openings(flow: Flow) -> Bools:
+    """The words that open a paragraph by their place alone: after a line that falls short, and indented or spaced."""
+    breaks, opens = flow.line_breaks, np.zeros(len(flow.rows), bool)
+    set_off = (breaks["next indent"] > 0.5) | (breaks["drop"] > 0.5)
+    opens[flow.lines.runs.first] = shifted(set_off & (breaks["falls short"] > 0.8), -1)
+    return opens
 
 
 def candidates(flow: Flow) -> Ints:

@@ -1,0 +1,92 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from docsum_gui.model.quotation import quote
+from docsum_gui.model.transcript import Transcript
+from docsum_gui.model.words import GAP, NO_TERM, Ending, Opening
+from docsum_gui.structure.build import build_document
+from docsum_gui.text.markup import read_layout
+from workshop.typeset import Formula, Paragraph, invent_article
+
+ARTICLE = invent_article(seed=3)
+LEGAL = (
+    "The rule was laid down in Marsh v. Reed Fishing Co., 412 U. S. 17, 25 (1973), and it has stood since.",
+    "The agency said as much in 77 Fed. Reg. 7297 and again in 12 Cong. Rec. 441 when it was asked.",
+    "The claim arises under 33 U. S. C. § 1362 and under no other law.",
+    "It is so ordered.",
+)
+
+
+def with_parts(*parts):
+    return replace(ARTICLE, body=(*ARTICLE.body[:3], *parts, *ARTICLE.body[3:]))
+
+
+def quoted(document, text=None):
+    transcript = Transcript.of_layer(text or document.words.text)
+    return [quote(document, sentence.words, transcript) for sentence in document.sentences]
+
+
+def barred(layout, rows):
+    """The layout with a bar in place of those rows on each of their lines."""
+    words, text = layout.words, list(layout.words.text)
+    heads = rows[np.diff(words.line[rows], prepend=-1) != 0]
+    tails = rows[np.diff(words.line[rows], append=-1) != 0]
+    words = words.take(np.arange(len(words)))
+    words.box[heads, 2] = words.core[heads, 1] = words.box[tails, 2]
+    words.covered[heads], words.term[heads], words.cue[heads], words.continues[heads] = True, NO_TERM, 0, False
+    words.opening[heads], words.ending[heads] = np.eye(len(Opening))[Opening.BRACKET], np.eye(len(Ending))[Ending.NONE]
+    for head in heads:
+        text[head] = GAP
+    kept = np.setdiff1d(np.arange(len(words)), np.setdiff1d(rows, heads))
+    return replace(layout, words=replace(words, text=tuple(text)).take(kept))
+
+
+@pytest.fixture(scope="module")
+def plain(read):
+    return read(ARTICLE)
+
+
+@pytest.mark.parametrize("hidden", ["inside", "opening", "closing"])
+def test_a_bar_stays_in_its_sentence_and_changes_no_other(plain, hidden):
+    sentences, words, wanted = plain.document.sentences, plain.layout.words, quoted(plain.document)
+    index = next(
+        index
+        for index, sentence in enumerate(sentences[1:-1], 1)
+        if len(set(words.line[sentence.words[2:-2]])) > 1
+        and not words.continues[sentence.words].any()
+        and wanted[index + 1].startswith("The ")
+    )
+    span = sentences[index].words
+    before, after = {"inside": (2, -2), "opening": (0, -2), "closing": (2, len(span))}[hidden]
+    spelled = wanted[index].split()
+    wanted[index] = " ".join([*spelled[:before], GAP, *spelled[after:]])
+    assert quoted(build_document(barred(plain.layout, span[before:after]))) == wanted
+
+
+def test_a_paragraph_that_is_all_bars_but_its_first_and_last_words_is_still_body(plain):
+    rows = np.concatenate([sentence.words for sentence in plain.document.sentences if sentence.paragraph == 2])
+    first, last = (plain.layout.words.text[row] for row in rows[[0, -1]])
+    assert f"{first} {GAP} {last}" in quoted(build_document(barred(plain.layout, rows[1:-1])))
+
+
+def test_a_displayed_formula_leaves_a_gap_and_a_new_column_none(read):
+    opening, closing = "The rate at each of the sites is given by", "where the terms have their usual meaning."
+    parts = Paragraph((opening,)), Formula("*r* = *a* + *b* log *n*", "(1)"), Paragraph((closing,), resumes="sentence")
+    assert [text for text in quoted(read(with_parts(*parts)).document) if GAP in text] == [f"{opening} {GAP} {closing}"]
+
+
+@pytest.mark.parametrize("route", ["text", "image"])
+def test_citations_break_no_sentence(read, route):
+    layout = read(with_parts(Paragraph(LEGAL))).layout
+    text = layout.words.text
+    if route == "image":
+        layout = replace(layout, route="image", words=replace(layout.words, text=None))
+    found = quoted(build_document(layout), text)
+    assert tuple(found[found.index(LEGAL[0]) :][: len(LEGAL)]) == LEGAL
+
+
+def test_citations_and_numbered_paragraphs_in_plain_text(tmp_path):
+    (tmp_path / "a.md").write_text("# Marsh v. Reed\n\n12\\. " + " ".join(LEGAL), "utf-8")
+    assert quoted(build_document(read_layout(tmp_path / "a.md"))) == list(LEGAL)
