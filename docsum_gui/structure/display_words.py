@@ -1,0 +1,73 @@
+"""Chooses the few words of a scanned leaf that are spelled for structure: page numbers, running heads and titles."""
+
+import numpy as np
+
+from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
+from docsum_gui.structure.runs import Runs, shifted
+
+EDGE = 8  # x-heights from the first or last baseline; running heads and page numbers lie within two rows of it
+WHOLE_AT_EDGE = 6  # words; of a longer line there, only the numbers are spelled
+LONGEST_DISPLAY = 14  # words in a line of a title
+LARGER = 1.15  # times the leaf's usual x-height
+SMALLEST = 0.75  # likewise; smaller print is a note or the lettering of a figure
+FULL = 0.85  # of the leaf's usual line width
+MOST_WORDS = 24  # of display lines on a leaf of running text, which keeps the cost within a twentieth of its analysis
+MOST_ON_OPENING = 90  # words above the text, on a title page or in the caption of a legal paper
+OPENING_DEPTH = 5  # lines above the text, from which a leaf may open a document
+
+
+def display_rows(words: Words) -> Ints:
+    """The rows to spell, of the words of one leaf."""
+    if not len(words):
+        return np.empty(0, int)
+    lines = Runs.of(words.line)
+    count, baseline, box = lines.lengths, words.baseline[lines.first], lines.bounds(words.box)
+    width, size = box[:, 2] - box[:, 0], lines.mean(words.size)
+    openings = lines.mean(words.opening)
+    text = (count > 4) & (openings[:, Opening.LOWER] > 0.5)
+    usual_size, measure = np.median(words.size), np.median(width[text]) if text.any() else np.inf
+    full = text & (width > FULL * measure)
+
+    worded = width > 3 * usual_size
+    head, foot = baseline[worded].min(initial=np.inf), baseline[worded].max(initial=-np.inf)
+    at_edge = (baseline < head + EDGE * usual_size) | (baseline > foot - EDGE * usual_size)
+    at_edge &= ~full | (baseline < head + usual_size) | (baseline > foot - usual_size)
+    outer = lines.opens | shifted(lines.opens, 1)
+    numbers = at_edge[lines.index] & (words.opening[:, Opening.DIGIT] > 0.3) & (outer | ~full[lines.index])
+    numbers |= (at_edge & ~full)[lines.index] & outer & (words.box[:, 2] - words.box[:, 0] < 5 * usual_size)
+
+    lettered = (openings[:, Opening.DIGIT] + openings[:, Opening.SYMBOL] < 0.55) & (width > 1.5 * size)
+    marked = (size > LARGER * usual_size) | (openings[:, Opening.CAPITALS] > 0.4)
+    marked |= ~full & (lines.mean(words.bold) > 0.6) & (size > 0.95 * usual_size)
+    display = (
+        (marked | _centred(box, box[full], usual_size)) & (count <= LONGEST_DISPLAY) & (size > SMALLEST * usual_size)
+    )
+    display &= lettered | (size > LARGER * usual_size) | (count == 1)
+    chosen = _first_words(display, np.argsort(-size, kind="stable"), count, MOST_WORDS)
+    chosen |= at_edge & ~text & (count <= WHOLE_AT_EDGE)
+
+    above = (baseline < _text_top(baseline[full], usual_size)) & lettered & (size > SMALLEST * usual_size)
+    labelled = (words.ending[lines.first, Ending.COLON] > 0.5) & (words.opening[lines.first, Opening.LOWER] < 0.5)
+    if above.sum() >= OPENING_DEPTH or not full.any():
+        chosen |= _first_words(above & (~full | labelled), np.argsort(baseline), count, MOST_ON_OPENING)
+    return np.flatnonzero((chosen[lines.index] | numbers) & ~words.covered & (words.term != NO_TERM))
+
+
+def _centred(box: Floats, full: Floats, size: float) -> Bools:
+    """Which lines are set in, by as much on either side, from a full line."""
+    columns = full[:: 1 + len(full) // 12]
+    left, right = box[:, None, 0] - columns[:, 0], columns[:, 2] - box[:, None, 2]
+    return np.logical_or.reduce((left > 4 * size) & (np.abs(left - right) < 2 * size), axis=1)
+
+
+def _text_top(baselines: Floats, size: float) -> float:
+    """The first of three full lines that follow each other closely."""
+    baselines = np.sort(baselines)
+    return float(baselines[:-2][baselines[2:] - baselines[:-2] < 14 * size].min(initial=np.inf))
+
+
+def _first_words(wanted: Bools, order: Ints, count: Ints, limit: int) -> Bools:
+    """The wanted lines, taken in that order until they hold `limit` words."""
+    taken = np.zeros(len(wanted), bool)
+    taken[order] = wanted[order] & (np.cumsum((count * wanted)[order]) <= limit)
+    return taken
