@@ -49,6 +49,7 @@ def test_a_formula_that_is_passed_over_is_a_gap():
     document, transcript = spelled("we have\nwhere x is small")
     document = dataclasses.replace(document, omitted_after=frozenset({1}))
     assert quote(document, np.arange(6), transcript) == "we have […] where x is small"
+    assert quote(document, np.arange(2), transcript) == "we have […]"
 
 
 def test_a_word_that_could_not_be_spelled_is_a_gap_and_a_doubtful_one_is_flagged():

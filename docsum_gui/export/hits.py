@@ -9,6 +9,7 @@ from docsum_gui.model.layout import Layout
 from docsum_gui.model.quotation import quote, quote_line
 from docsum_gui.model.transcript import Transcript
 from docsum_gui.model.word_order import printed_lines
+from docsum_gui.model.words import GAP
 from docsum_gui.search.finder import Finder
 from docsum_gui.search.query import SearchQuery
 
@@ -49,7 +50,8 @@ def search_hits(query: SearchQuery, document: Document, transcript: Transcript) 
         boxes = line_boxes(document.layout, hit.rows)
         text, context = (quote(document, span, transcript) for span in (hit.rows, finder.context(hit)))
         page, line = boxes[0][0], quote_line(document, lines[line_of[hit.rows[0]]], transcript)
-        found.append(SearchHit(page, document.labels[page], boxes, text.strip(AROUND_WORDS), context, hit.exact, line))
+        text = text.removesuffix(f" {GAP}").strip(AROUND_WORDS)
+        found.append(SearchHit(page, document.labels[page], boxes, text, context, hit.exact, line))
     return found
 
 

@@ -63,7 +63,7 @@ def _whole_words(document: Document, span: Span, transcript: Transcript) -> list
             )
         else:
             whole.append(QuotedWord(text, (row,), doubtful and text != GAP))
-        if row in document.omitted_after and row != rows[-1]:
+        if row in document.omitted_after:
             whole.append(QuotedWord(GAP, ()))
         last_line = line if text else last_line
     return whole

@@ -28,6 +28,7 @@ MAX_BYTES = 1 << 30  # some 20,000 pages; the least recently used go first
 # What a layout depends on, as packages and the openings of their files' names.
 MAKERS = {
     **dict.fromkeys(("model", "pages", "text", "vision", "recognize", "jobs"), ("",)),
+    "structure": ("display_words", "runs"),
     "models": ("shapes", "recognizer"),
     "resources": ("cues",),
 }
