@@ -1,1 +1,1 @@
-"""The application without Qt: open documents, their marks, and the folder queue."""
+"""The application without Qt: open documents, their marks, and open folders."""

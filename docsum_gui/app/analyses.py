@@ -1,77 +1,80 @@
-"""Analyses under way. No file is analyzed twice at once, though the list, the viewer and an export may all ask."""
+"""Analyses under way. No file is analyzed twice at once, though the folder and the viewer may both ask."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from docsum_gui.app.background import Background, Priority
 from docsum_gui.jobs.analysis import Analysis, Request
 from docsum_gui.jobs.scheduler import Job, start
-from docsum_gui.jobs.steps import Survey
 from docsum_gui.model.errors import DocsumError
+from docsum_gui.model.marks import Marks, language_of, turns_of
 from docsum_gui.pages.source import Source
 
 
+def request_for(source: Source, marks: Marks, text: bool = False) -> Request:
+    """How to read a file, given the pages that the reader has turned and the language chosen for Tesseract."""
+    turns = tuple(sorted(turns_of(marks).items()))
+    return Request(source, text=text, language=language_of(marks) if text else None, turns=turns)
+
+
 @dataclass(eq=False)
-class Ticket:
-    source: Source
+class AnalysisTask:
+    request: Request
     then: Callable[[Analysis], Any]  # runs on the worker, and its result goes to `done`
     priority: Priority
     done: Callable[[Any], object]
     failed: Callable[[DocsumError], object]
-    progress: Callable[[Survey, int], object] = lambda survey, pages_done: None
+    progress: Callable[[int, int], object] | None = None  # pages done, and pages in all
 
 
-class Analyses:
-    """A second ticket for a file lends the first its priority, shares its progress, and then finds the cache warm."""
+class AnalysisQueue:
+    """A second task of one request lends the first its priority, shares its progress, and finds the cache warm."""
 
     def __init__(self, background: Background) -> None:
         self._background = background
-        self._queues: dict[tuple[Path, ...], list[Ticket]] = {}
-        self._jobs: dict[Ticket, Job[Any]] = {}
+        self._waiting: dict[Request, list[AnalysisTask]] = {}
+        self._jobs: dict[AnalysisTask, Job[Any]] = {}
 
-    def add(self, ticket: Ticket) -> Ticket:
-        self._queues.setdefault(ticket.source.paths, []).append(ticket)
-        self._advance(ticket.source.paths)
-        return ticket
+    def add(self, task: AnalysisTask) -> AnalysisTask:
+        self._waiting.setdefault(task.request, []).append(task)
+        self._run_first(task.request)
+        return task
 
-    def reprioritize(self, ticket: Ticket, priority: Priority) -> None:
-        ticket.priority = priority
-        self._advance(ticket.source.paths)
+    def reprioritize(self, task: AnalysisTask, priority: Priority) -> None:
+        task.priority = priority
+        self._run_first(task.request)
 
-    def drop(self, ticket: Ticket | None) -> bool:
-        """Its callbacks will not be called. False if it had already ended."""
-        if ticket is None or ticket not in self._queues.get(ticket.source.paths, ()):
+    def cancel(self, task: AnalysisTask | None) -> bool:
+        """Stop a task, whose callbacks are then not called. Returns False if it had already ended."""
+        if task is None or task not in self._waiting.get(task.request, ()):
             return False
-        self._queues[ticket.source.paths].remove(ticket)
-        if job := self._jobs.pop(ticket, None):
+        self._waiting[task.request].remove(task)
+        if job := self._jobs.pop(task, None):
             job.cancel()
-        self._advance(ticket.source.paths)
+        self._run_first(task.request)
         return True
 
-    def _advance(self, paths: tuple[Path, ...]) -> None:
-        if not (queue := self._queues.get(paths)):
-            self._queues.pop(paths, None)
+    def _run_first(self, request: Request) -> None:
+        if not (tasks := self._waiting.get(request)):
+            self._waiting.pop(request, None)
             return
-        first, priority = queue[0], min(ticket.priority for ticket in queue)
+        first, priority, background = tasks[0], min(task.priority for task in tasks), self._background
+
+        def progress(done: int, total: int) -> None:
+            if any(task.progress for task in tuple(tasks)):
+                background.post(lambda: self._tell_progress(first, done, total))
+
         if first not in self._jobs:
-            self._jobs[first] = self._start(first, priority)
+            self._jobs[first] = job = start(background.pool, request, first.then, priority=priority, progress=progress)
+            background.watch(
+                job,
+                lambda result: self.cancel(first) and first.done(result),
+                lambda error: self.cancel(first) and first.failed(error),
+            )
         self._jobs[first].lane.priority = priority
 
-    def _start(self, ticket: Ticket, priority: Priority) -> Job[Any]:
-        def progress(pages_done: int, _: int) -> None:
-            self._background.post(lambda: self._tell(ticket, pages_done))
-
-        job = start(self._background.pool, Request(ticket.source), ticket.then, priority=priority, progress=progress)
-        self._background.watch(
-            job,
-            lambda result: self.drop(ticket) and ticket.done(result),
-            lambda error: self.drop(ticket) and ticket.failed(error),
-        )
-        return job
-
-    def _tell(self, running: Ticket, pages_done: int) -> None:
-        if (job := self._jobs.get(running)) and job.survey:
-            for ticket in tuple(self._queues[running.source.paths]):
-                ticket.progress(job.survey, pages_done)
+    def _tell_progress(self, running: AnalysisTask, done: int, total: int) -> None:
+        for task in tuple(self._waiting[running.request]) if running in self._jobs else ():
+            if task.progress:
+                task.progress(done, total)

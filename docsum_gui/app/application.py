@@ -1,20 +1,26 @@
-"""The model under the window. Call it from the window's thread only; it never blocks, and answers on that thread."""
+"""All that a window shows, without Qt: its settings, models, open documents and folders."""
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from docsum_gui.app import tasks
-from docsum_gui.app.analyses import Analyses
+from docsum_gui.app.analyses import AnalysisQueue
 from docsum_gui.app.background import Background, Done, Failed, Post, Priority
 from docsum_gui.app.events import Change, Signal, State
-from docsum_gui.app.exporting import Commission, Export
-from docsum_gui.app.folder_queue import Entry, FolderQueue
-from docsum_gui.app.ledger import Ledger
-from docsum_gui.app.office import Office
+from docsum_gui.app.export_task import ExportTask
+from docsum_gui.app.folder.entry import Entry
+from docsum_gui.app.folder.queue import FolderQueue
+from docsum_gui.app.ranked_document import warm_up
+from docsum_gui.app.recent_documents import RecentDocuments
+from docsum_gui.app.record_cache import RecordCache
 from docsum_gui.app.session import DocumentSession
+from docsum_gui.app.store_writer import StoreWriter
 from docsum_gui.export.kinds import ExportKind
+from docsum_gui.export.output import aside_notice, set_aside
+from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest, Scope, Summarized
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.model.errors import StoreError
 from docsum_gui.pages.source import Source
@@ -22,59 +28,68 @@ from docsum_gui.sheet.options import Options
 from docsum_gui.sheet.tesseract import is_installed
 from docsum_gui.store import trained
 from docsum_gui.store.cache import Cache
+from docsum_gui.store.index import SearchIndex
 from docsum_gui.store.records import Settings
-from docsum_gui.store.user_store import MAX_RECENT
-from docsum_gui.summary.models import DEFAULT_KIND, Model
+from docsum_gui.store.user_store import MAX_RECENT, UserStore
+from docsum_gui.summary.models import DEFAULT_KIND, Model, load_model, save_model
+
+BUSY_SECONDS = 2.0  # for another instance's lock on the store; then the reader is told, and it is tried again
+
+log = logging.getLogger(__name__)
 
 
 class Application:
-    def __init__(self, post: Post, pool: Pool | None = None) -> None:
-        """A pool that is given stays open when the desk closes."""
-        self.pool = pool or Pool()
-        self._owns_pool = pool is None
-        self._background = background = Background(post, self.pool)
-        self._ledger = Ledger(background)
-        self.run = background.run
-        self.problems = background.problems
+    """Call it from the window's thread only. It never blocks, and it answers on that thread."""
+
+    def __init__(self, post: Post, pool: Pool) -> None:
+        """The pool stays open when the application closes, so that several windows can share it."""
+        self.background = background = Background(post, pool)
         self.changed: Signal[[]] = Signal()  # the settings, the recent files or the models
+        self._store = UserStore(background.report, BUSY_SECONDS)
+        self.writer = StoreWriter(background.report)
+        self.records = RecordCache(background, self._store, self.writer)
+        self.analyses = AnalysisQueue(background)
+        self.recent_documents = RecentDocuments()
         self.model_names = trained.model_names()
         self.has_tesseract = is_installed()
-        self.recent: list[Source] = []  # the latest first; a folder is a source of one path
+        self.settings, self.recent = self._restore()  # the latest first; a folder is a source of one path
         self._sessions: list[DocumentSession] = []
         self._queues: list[FolderQueue] = []
-        self._office = Office(background, Analyses(background), self._ledger, self._restore())
-        for _ in range(self.pool.jobs):
-            background.run(tasks.warm_up, priority=Priority.IDLE)
-
-    @property
-    def settings(self) -> Settings:
-        return self._office.settings
+        for _ in range(pool.jobs):
+            background.run(warm_up, priority=Priority.IDLE)
 
     def change_settings(self, **changes: Any) -> None:
-        before, self._office.settings = self.settings, replace(self.settings, **changes)
-        if self.settings != before:
-            self._ledger.write(lambda: self._ledger.user_store.change_settings(changes))
-            for session in self._open_sessions() if set(changes) != {"window"} else ():
-                session.refresh()
+        """Only what differs is saved, entry by entry for `window`, so that two windows keep each other's settings."""
+        before, self.settings = self.settings, replace(self.settings, **changes)
+        changed = {name: value for name, value in changes.items() if value != getattr(before, name)}
+        window = changed.pop("window", {}).items() - before.window.items()
+        for name, value in changed.items():
+            self.writer.write(name, partial(self._store.change_settings, {name: value}))
+        for name, value in window:
+            save = partial(self._store.change_settings, {"window": {name: value}})
+            self.writer.write(("window", name), save, minor=True)
+        for session in self._open_sessions() if changed else ():
+            session.refresh()
+        if changed or window:
             self.changed.emit()
 
     def open(self, source: Source) -> DocumentSession:
-        session = DocumentSession(self._office, replace(source, paths=tuple(path.absolute() for path in source.paths)))
-        session.changed.connect(lambda change: self._on_session(session, change))
+        session = DocumentSession(self, replace(source, paths=tuple(path.absolute() for path in source.paths)))
+        session.changed.connect(partial(self._on_session, session))
         self._sessions = [*self._open_sessions(), session]
         return session
 
     def open_folder(self, paths: Path | Sequence[Path]) -> FolderQueue:
-        """A folder, or several files and folders. The pile's `listed` says when its entries are there."""
-        queue = FolderQueue(self._office, [path.absolute() for path in ([paths] if isinstance(paths, Path) else paths)])
-        self._queues = [*(other for other in self._queues if not other.closed), queue]
+        """Open a folder, or several files and folders. The queue's `listed` says when its entries are there."""
+        queue = FolderQueue(self, [path.absolute() for path in ([paths] if isinstance(paths, Path) else paths)])
+        self._queues = [*self._open_queues(), queue]
         if len(queue.paths) == 1:
-            self._remember(queue.paths)
+            self._add_recent(queue.paths)
         return queue
 
     def forget_recent(self) -> None:
         self.recent = []
-        self._ledger.write(self._ledger.user_store.forget_recent)
+        self.writer.write("recent", self._store.forget_recent)
         self.changed.emit()
 
     def export(
@@ -83,90 +98,133 @@ class Application:
         items: Sequence[DocumentSession | Entry],
         path: Path,
         options: Options | None = None,
-        done: Callable[[Path], object] = lambda path: None,
+        done: Callable[[ExportReport], object] = lambda report: None,
         failed: Failed = None,
         progress: Callable[[int, int], object] = lambda done, total: None,
-    ) -> Export:
-        opened = {session.source.paths: session for session in self._open_sessions() if not session.stale}
-        wanted = [
-            item if isinstance(item, DocumentSession) else opened.get(item.source.paths, item.source) for item in items
-        ]
-        listed = [entry for queue in self._queues for entry in queue.entries]
-        inputs = [file for item in (*items, *self._sessions, *listed) for file in item.source.paths]
-        commission = Commission(kind, wanted, path.absolute(), options or self.settings.options, inputs)
-        return Export(self._office, commission, done, failed or self._background.report, progress)
+        *,
+        scope: Scope = Scope(),  # noqa: B008 - Scope is frozen
+        about: str = "",
+    ) -> ExportTask:
+        """Export documents with the reader's marks, as one file, or into a folder as a file each."""
+        path, wanted = path.absolute(), [self._export_item(item) for item in items]
+        if into_folder := path.is_dir():
+            wanted = [replace(item, files={kind: path / (item.source.paths[0].stem + kind.suffix)}) for item in wanted]
+        sources = [entry.source for queue in self._open_queues() for entry in queue.entries]
+        sources += [session.source for session in self._open_sessions()]
+        request = ExportRequest(
+            wanted,
+            {} if into_folder else {kind: path},
+            options or self.settings.options,
+            scope,
+            protected=[file for source in sources for file in source.paths],
+            model=self.model,
+            length=self.settings.usual_length,
+            stored_lengths=True,
+            about=about,
+        )
+        return ExportTask(self.background, request, done, failed or self.background.report, progress)
 
     @property
     def model_name(self) -> str:
         return self.settings.model or DEFAULT_KIND
 
+    @property
+    def model(self) -> str | Path:
+        """The model in use, as `load_model` takes it."""
+        return trained.model_location(self.settings.model)
+
     def use_model(self, name: str) -> None:
         self.change_settings(model="" if name == DEFAULT_KIND else name)
 
     def save_model(self, model: Model, name: str, done: Done[str] = None, failed: Failed = None) -> None:
-        """`done` is given the name as it was kept, which is numbered if it was taken."""
+        """Keep a trained model. `done` is given its name, which is numbered if it was taken."""
         self._change_models(lambda: trained.keep_model(model, name), done, failed)
 
     def import_model(self, path: Path, done: Done[str] = None, failed: Failed = None) -> None:
         self._change_models(lambda: trained.import_model(path), done, failed)
 
-    def export_model(self, name: str, path: Path, done: Done[None] = None, failed: Failed = None) -> None:
-        self._background.on_disk(trained.export_model, name, path, done=done, failed=failed)
-
     def delete_model(self, name: str, done: Done[None] = None, failed: Failed = None) -> None:
         self._change_models(lambda: trained.delete_model(name), done, failed)
 
+    def export_model(self, name: str, path: Path, done: Done[None] = None, failed: Failed = None) -> None:
+        """Write a model to a file. Whatever had that name is set aside."""
+
+        def write() -> None:
+            model = load_model(trained.model_location(name))
+            if aside := set_aside(path):
+                self.background.report(aside_notice(path, aside))
+            save_model(model, path)
+
+        self.background.on_thread(write, done=done, failed=failed)
+
     def clear_cache(self, done: Done[None] = None) -> None:
-        self._office.memos.clear()
-        self._background.on_disk(Cache().clear, done=done)
+        """Remove the stored analyses and the search index."""
+
+        def clear() -> None:
+            Cache().clear()
+            SearchIndex().clear()
+
+        self.recent_documents.clear()
+        self.background.on_thread(clear, done=done)
 
     def close(self) -> None:
-        """Ends the workers, and waits for the last marks to be written."""
-        if not self._background.closed:
-            for session in self._sessions:
+        """Stop all work, and wait for the last changes to be saved."""
+        if not self.background.closed:
+            for session in self._open_sessions():
                 session.close()
-            for queue in self._queues:
+            for queue in self._open_queues():
                 queue.close()
-            self._background.close()
-            if self._owns_pool:
-                self.pool.close()
-            self._ledger.close()
+            self.background.close()
+            self.records.close()
+            self.writer.close()
 
-    def _restore(self) -> Settings:
-        """Read before there is a window to keep waiting."""
+    def _restore(self) -> tuple[Settings, list[Source]]:
+        """Read the settings and the recent files, before there is a window to keep waiting."""
         try:
-            settings = self._ledger.user_store.settings()
-            self.recent = [Source(paths) for paths in self._ledger.user_store.recent()]
+            settings, recent = self._store.settings(), self._store.recent()
         except StoreError as error:
-            self._ledger.report(error)
-            return Settings()
+            log.warning("The settings could not be read: %s", error)
+            self.background.report(error)
+            return Settings(), []
         model = settings.model if settings.model in self.model_names else ""
-        return replace(settings, model=model, read_text=settings.read_text and self.has_tesseract)
+        settings = replace(settings, model=model, read_text=settings.read_text and self.has_tesseract)
+        return settings, [Source(paths) for paths in recent]
 
     def _open_sessions(self) -> list[DocumentSession]:
         return [session for session in self._sessions if not session.closed]
 
-    def _on_session(self, session: DocumentSession, change: Change) -> None:
-        queues = [queue for queue in self._queues if not queue.closed and queue.holds(session.source)]
-        if change is Change.PLACE and not queues:  # it opens; a folder's files would crowd out all others
-            self._remember(session.source.paths)
-        elif change is Change.STATE and session.state is State.READY:
-            for queue in queues:
-                queue.revive(session.source)
+    def _open_queues(self) -> list[FolderQueue]:
+        return [queue for queue in self._queues if not queue.closed]
 
-    def _remember(self, paths: tuple[Path, ...]) -> None:
+    def _export_item(self, item: DocumentSession | Entry) -> ExportItem:
+        """An open document goes as it is on view. A listed one is summarized anew, with a password if it has one."""
+        known = self.records.hash_of(item.source)
+        record = self.records[known] if known else None
+        if isinstance(item, DocumentSession) and item.summary:
+            return ExportItem(item.source, Summarized(item.version, item.summary, item.text.transcript), record)
+        return ExportItem(item.source, None, record)
+
+    def _on_session(self, session: DocumentSession, change: Change) -> None:
+        if change in (Change.PLACE, Change.STATE):
+            queues = [queue for queue in self._open_queues() if queue.entry_of(session.source)]
+            if change is Change.PLACE and not queues:  # it opens; a folder's files would crowd out all others
+                self._add_recent(session.source.paths)
+            for queue in queues if session.state is State.READY else ():
+                queue.retry(session.source)
+
+    def _add_recent(self, paths: tuple[Path, ...]) -> None:
         self.recent = [Source(paths), *(source for source in self.recent if source.paths != paths)][:MAX_RECENT]
-        self._ledger.write(lambda: self._ledger.user_store.remember(paths))
+        self.writer.write(("recent", paths), partial(self._store.remember, paths), minor=True)
         self.changed.emit()
 
     def _change_models(self, change: Callable[[], Any], done: Done[Any], failed: Failed) -> None:
         def changed(outcome: tuple[Any, list[str]]) -> None:
             result, self.model_names = outcome
-            self._office.memos.clear()  # a name may now mean another model
+            self.recent_documents.clear()  # a name may now mean another model
             if self.model_name not in self.model_names:
                 self.use_model(DEFAULT_KIND)
             self.changed.emit()
             if done:
                 done(result)
 
-        self._background.on_disk(lambda: (change(), trained.model_names()), done=changed, failed=failed)
+        self.background.on_thread(lambda: (change(), trained.model_names()), done=changed, failed=failed)

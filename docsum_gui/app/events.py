@@ -1,4 +1,4 @@
-"""How the model tells the window what happened."""
+"""How the application tells the window what has happened."""
 
 from collections.abc import Callable
 from enum import Enum, auto
@@ -8,6 +8,8 @@ P = ParamSpec("P")
 
 
 class State(Enum):
+    """How far the analysis of a file has come."""
+
     WAITING = auto()
     ANALYZING = auto()
     READY = auto()
@@ -16,18 +18,23 @@ class State(Enum):
 
 
 class Change(Enum):
+    """What is new in a `DocumentSession`."""
+
     STATE = auto()
     PROGRESS = auto()
     PLACE = auto()  # the stored place has been read
-    DOCUMENT = auto()  # a new structure or ranking: indices of sentences and headings may mean others now
-    CHOICE = auto()  # the length, the marks or the passages
-    CLIPPINGS = auto()
-    TEXT = auto()  # Tesseract has read some clippings
+    LAYOUT = auto()  # the file is being read again with a page turned: rows of words will mean others
+    DOCUMENT = auto()  # a new structure or ranking: indices of sentences, headings and parts may mean others
+    CHOICE = auto()  # the length, the part, the topic, the marks or the passages
+    CLIPPINGS = auto()  # word images for the sheet
+    TEXT = auto()  # the transcript, its progress or its failure
     VERDICT = auto()
     STALE = auto()
 
 
 class Signal(Generic[P]):
+    """A list of functions to call, like Qt's signals but without Qt."""
+
     def __init__(self) -> None:
         self._listeners: list[Callable[P, object]] = []
 

@@ -1,229 +1,351 @@
-"""An open document with its length, marks and search. Every method returns at once."""
+"""An open document: its analysis, its summary as the reader has steered it, and its notes."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
-import numpy as np
-
+from docsum_gui.app.analyses import AnalysisTask, request_for
 from docsum_gui.app.background import Done, Failed, Priority
-from docsum_gui.app.events import Change, State
-from docsum_gui.app.history import History, Step
-from docsum_gui.app.marking import with_bound, with_sentence_mark
-from docsum_gui.app.office import Memo, Office
-from docsum_gui.app.opening import OpenFile
-from docsum_gui.app.pairs import save_pair
-from docsum_gui.app.study import Study, revise
+from docsum_gui.app.document_text import DocumentText
+from docsum_gui.app.events import Change, Signal, State
+from docsum_gui.app.mark_editor import MarkEditor
+from docsum_gui.app.ranked_document import RankedDocument, RankingInputs, rank_analysis, rank_document
+from docsum_gui.app.recent_documents import ReadyDocument
+from docsum_gui.app.record_cache import Identity, Paths
+from docsum_gui.app.topic import Topic
+from docsum_gui.app.training_pair import save_pair
 from docsum_gui.app.word_image_cache import WordImageCache
-from docsum_gui.model.document import Bounds, Document, Span
-from docsum_gui.model.errors import DocsumError
-from docsum_gui.model.marks import BOUNDS, MarkKind, Marks
-from docsum_gui.pages.source import Source
+from docsum_gui.app.word_index import WordIndex
+from docsum_gui.jobs.analysis import Analysis
+from docsum_gui.model.annotations import Note, part_of_word
+from docsum_gui.model.document import Document, Span
+from docsum_gui.model.errors import DocsumError, UnreadableFile
+from docsum_gui.model.marks import MarkKind, Marks, Verdict
+from docsum_gui.model.metadata import Metadata, citation, cited_pages, metadata_of
+from docsum_gui.pages.source import FileVersion, Source
 from docsum_gui.sheet.content import Passage, passages, sentence_passage
-from docsum_gui.sheet.extract import Extract
-from docsum_gui.sheet.word_images import SheetImages
-from docsum_gui.summary.ranking import Ranking
+from docsum_gui.sheet.extract import extract_of
+from docsum_gui.store.records import Place
+from docsum_gui.summary.summarize import Summary
 
-MAX_LENGTH = 200  # sentences; more is no summary
+if TYPE_CHECKING:
+    from docsum_gui.app.application import Application
+
+T = TypeVar("T")
+
 LOOKAHEAD = 30  # sentences cut before the slider reaches them
 
 
-class DocumentSession(OpenFile):
-    def __init__(self, office: Office, source: Source) -> None:
-        super().__init__(office, source)
-        self.chosen: tuple[int, ...] = ()  # in reading order
-        self.pinned: frozenset[int] = frozenset()
-        self.rejected: frozenset[int] = frozenset()
-        self.passages: list[Passage] = []
-        self._study: Study | None = None
-        self._word_images: WordImageCache | None = None
-        self._revision: Future[Study] | None = None
-        self._history = History()
+class DocumentSession:
+    """Every method returns at once, and `changed` tells what has come of it. Indices are into the whole document."""
+
+    def __init__(self, application: Application, source: Source) -> None:
+        self.source = source
+        self.changed: Signal[Change] = Signal()
+        self.state = State.WAITING
+        self.progress = (0, 0)  # pages done, and pages in all
+        self.error: DocsumError | None = None
+        self.stale: str | None = None  # says how, once the file has changed or vanished
+        self.version: FileVersion = ()
+        self.closed = False
+        self.summary: Summary | None = None
+        self.passages: list[Passage] = []  # of its sheet
+        self.text = DocumentText(application.background, application.analyses, self._on_text)
+        self.topic = Topic(application.background, self.text, self._choose)
+        self.word_images = WordImageCache(application.background, self.changed, self._cannot_cut)
+        self._application, self._records = application, application.records
+        self._hash: str | None = None
+        self._ranked: RankedDocument | None = None
+        self._analysis: AnalysisTask | None = None
+        self._reranking: Future[RankedDocument] | None = None
+        self._attempt = 0  # answers to an earlier one are ignored
+        self._records.judged.connect(self._on_verdict)
+        self._records.edited.connect(self._on_edit)
         self.reload()
 
     @property
     def document(self) -> Document | None:
-        return self._study.document if self._study else None
+        return self.summary.document if self.summary else None
 
     @property
-    def ranking(self) -> Ranking | None:
-        return self._study.ranking if self._study else None
+    def chosen(self) -> tuple[int, ...]:
+        return self.summary.chosen if self.summary else ()
 
     @property
-    def warnings(self) -> tuple[str, ...]:
-        return self._study.document.warnings + self._study.ranking.warnings if self._study else ()
+    def pinned(self) -> frozenset[int]:
+        return self.summary.pinned if self.summary else frozenset()
 
     @property
-    def clippings(self) -> SheetImages:
-        return self._word_images.clippings if self._word_images else {}
+    def rejected(self) -> frozenset[int]:
+        return self.summary.rejected if self.summary else frozenset()
 
     @property
-    def extract(self) -> Extract | None:
-        study = self._study
-        return Extract.of(self.source, study.document, study.ranking, self.chosen) if study else None
-
-    @property
-    def length(self) -> int:
-        """Pins count towards it."""
-        return min((self._record and self._record.length) or self._office.settings.length, self.max_length)
-
-    @property
-    def max_length(self) -> int:
-        return max(min(len(self._study.document.sentences), MAX_LENGTH), 1) if self._study else MAX_LENGTH
-
-    def set_length(self, length: int) -> None:
-        if self._study and (length := min(max(length, 1), self.max_length)) != self.length:
-            self._update(length=length)
-            self._choose()
+    def word_index(self) -> WordIndex | None:
+        return self._ranked.word_index if self._ranked else None
 
     @property
     def marks(self) -> Marks:
-        return self._record.marks if self._record else frozenset()
+        return self._records[self._hash].marks
 
     @property
-    def bounds(self) -> Bounds:
-        return self._study.bounds if self._study else Bounds()
-
-    def pin(self, sentence: int) -> None:
-        self._mark("Pin Sentence", partial(with_sentence_mark, sentence, MarkKind.PIN))
-
-    def reject(self, sentence: int) -> None:
-        self._mark("Reject Sentence", partial(with_sentence_mark, sentence, MarkKind.REJECT))
-
-    def unmark(self, sentence: int) -> None:
-        self._mark("Clear Mark", partial(with_sentence_mark, sentence, None))
-
-    def start_at(self, row: int) -> None:
-        self._mark("Start Here", partial(with_bound, row, MarkKind.START))
-
-    def end_at(self, row: int) -> None:
-        self._mark("End Here", partial(with_bound, row, MarkKind.END))
-
-    def clear_bounds(self) -> None:
-        kept = frozenset(mark for mark in self.marks if mark.kind not in BOUNDS)
-        self._mark("Clear Start and End", lambda study, marks: kept)
+    def verdict(self) -> Verdict | None:
+        return self._records.verdict(self.source)
 
     @property
-    def undo_label(self) -> str | None:
-        return self._history.undo_label
+    def notes(self) -> list[Note]:
+        return self._ranked.places.notes(self.marks) if self._ranked else []
 
     @property
-    def redo_label(self) -> str | None:
-        return self._history.redo_label
+    def metadata(self) -> Metadata:
+        return metadata_of(self.document, self.marks, self.text.transcript) if self.document else Metadata()
 
-    def undo(self) -> None:
-        if self.undo_label:
-            self._set_marks(self._history.undo())
+    def citation(self, span: Span) -> str:
+        """The author, year, title and printed pages of some words."""
+        assert self.document
+        metadata = metadata_of(self.document, self.marks, self.text.transcript, part_of_word(self.document, span[0]))
+        return citation(metadata, self.source.name, cited_pages(self.document, span))
 
-    def redo(self) -> None:
-        if self.redo_label:
-            self._set_marks(self._history.redo())
+    @property
+    def part_names(self) -> list[str]:
+        """For each part: the reader's name, else its title, else its number."""
+        given, parts = self._part_texts(MarkKind.PART_NAME), self.document.parts if self.document else ()
+        titles = (part.name or (part.title is not None and self.text.quote(part.title)) for part in parts)
+        return [given.get(index) or title or f"Part {index + 1}" for index, title in enumerate(titles)]
 
-    def word_at(self, page: int, x: float, y: float) -> int | None:
-        return self._study.word_index.word_at(page, x, y) if self._study else None
+    @property
+    def part_verdicts(self) -> dict[int, Verdict]:
+        texts = self._part_texts(MarkKind.PART_VERDICT)
+        return {part: Verdict(text) for part, text in texts.items() if text in list(Verdict)}
 
-    def sentence_of(self, row: int) -> int | None:
-        return self._study.word_index.sentence_of(row) if self._study else None
+    @property
+    def overruled_parts(self) -> set[int]:
+        """Those whose kind the reader has chosen."""
+        return set(self._part_texts(MarkKind.PART_GENRE))
 
-    def occurrences(self, span: Span) -> list[Span]:
-        """Of a word or phrase, by its class: this needs no text."""
-        return self._study.word_index.occurrences(np.asarray(span)) if self._study and len(span) else []
+    def show_part(self, part: int | None) -> None:
+        """Summarize that part, or with None the whole file."""
+        self._store(part=part)
 
-    def find(self, query: str) -> list[Span]:
-        """In the document's text, or else in what Tesseract has read of the sheet."""
-        if not (self._study and self._word_images):
-            return []
-        return self._study.word_index.find(query) or self._study.word_index.in_order(self._word_images.find(query))
+    def set_length(self, length: int) -> None:
+        """Set the number of sentences, pins included. The whole file has one length, and its parts share another."""
+        if self.summary and (length := min(max(length, 1), self.summary.max_length)) != self.summary.length:
+            self._store(**{"length" if self.summary.part is None else "part_length": length})
 
-    def text_of(self, span: Span) -> str | None:
-        if not (self._study and self._word_images):
-            return None
-        return self._study.document.text_of(np.asarray(span)) or self._word_images.text_of(np.asarray(span))
+    @property
+    def place(self) -> Place:
+        return self._records[self._hash].place or Place()
+
+    def set_place(self, place: Place) -> None:
+        """Ignored until the stored place is known, so that the first view of a page does not replace it."""
+        self._store(place=place)
 
     def save_pair(self, folder: Path, done: Done[Path] = None, failed: Failed = None) -> None:
-        """The chosen sentences become labels in that folder, beside a copy of the document."""
-        if extract := self.extract:
-            self._office.background.run(save_pair, extract, self.bounds, self.version, folder, done=done, failed=failed)
+        """Write the chosen and the rejected sentences as labels in that folder, beside a copy of the document."""
+        if self.summary:
+            arguments = (self.source, self.version, self.summary, folder)
+            self._application.background.run(save_pair, *arguments, done=done, failed=failed)
+
+    def reload(self) -> None:
+        """Analyze the file as it now is: at first, after a failure or Cancel, or once it is stale."""
+        self._stop()
+        self.error = self.stale = self._hash = None
+        self.version = ()
+        self.edit = MarkEditor(lambda: self._ranked, lambda: self.marks, lambda marks: self._store(marks=marks))
+        self._records.load([self.source], self._if_current(self._on_identity))
+        self._set_state(State.ANALYZING)
+
+    def unlock(self, password: str) -> None:
+        """Read a locked file. The password lives in this session's source and is never stored."""
+        self.source = replace(self.source, password=password)
+        self.reload()
+
+    def cancel(self) -> None:
+        if self.state is State.ANALYZING:
+            self._stop()
+            self._set_state(State.CANCELLED)
+
+    def check_file(self, if_unchanged: Callable[[], object] = lambda: None) -> None:
+        """Look whether the file has changed or vanished. If so, `Change.STALE` follows."""
+
+        def checked(how: str | None) -> None:
+            if not how:
+                if_unchanged()
+            elif not self.stale:
+                self.stale = how
+                self.changed.emit(Change.STALE)
+
+        if self.version and not self.stale:
+            done = self._if_current(checked)
+            self._application.background.on_thread(_staleness, self.source, self.version, done=done)
 
     def refresh(self) -> None:
         """Follow a change of marks or settings."""
-        if self._study:
-            self._take(self._study)
+        if self._ranked:
+            self._show(self._ranked)
 
-    def _forget(self) -> None:
-        super()._forget()
-        if self._study and self._hash:
-            self._office.memos.keep(self.source, self._hash, Memo(self._study, self.clippings))
-        if self._word_images:
-            self._word_images.close()
-        if self._revision:
-            self._revision.cancel()
-        self._study = self._word_images = self._revision = None
-        self.chosen, self.pinned, self.rejected, self.passages = (), frozenset(), frozenset(), []
-        self._history = History()
+    def close(self) -> None:
+        self.closed = True
+        self.changed.clear()
+        self._records.judged.disconnect(self._on_verdict)
+        self._records.edited.disconnect(self._on_edit)
+        self._stop()
 
-    def _mark(self, label: str, change: Callable[[Study, Marks], Marks]) -> None:
-        if self._study and (marks := change(self._study, self.marks)) != self.marks:
-            self._history.add(Step(label, self.marks, marks))
-            self._set_marks(marks)
+    def _on_identity(self, identities: list[Identity | DocsumError]) -> None:
+        """A file that could not be hashed is analyzed too, since the analysis knows best what to say of it."""
+        if isinstance(identities[0], Identity):
+            self.version, self._hash = identities[0]
+        if not (ready := self._application.recent_documents.get(self.source, self._hash)):
+            self._analyze()
+        if self._hash:
+            self.changed.emit(Change.PLACE)
+        if ready and self.state is State.ANALYZING and not self.closed:
+            self._show(ready.ranked)
 
-    def _set_marks(self, marks: Marks) -> None:
-        self._update(marks=marks)
-        self.refresh()
+    def _analyze(self) -> None:
+        def progress(done: int, total: int) -> None:
+            self.progress = (max(done, self.progress[0]), total)
+            self.changed.emit(Change.PROGRESS)
 
-    def _take(self, study: Study) -> None:
-        """Show a study if it agrees with the marks and the model, and otherwise have it revised."""
-        if not study.fits(self.marks, self._office.model):
-            self._revise(study)
+        request, then = (
+            request_for(self.source, self.marks),
+            partial(rank_analysis, self.marks, self._application.model),
+        )
+        task = AnalysisTask(request, then, Priority.WATCHED, self._show, self._fail, progress)
+        self._analysis = self._application.analyses.add(task)
+
+    def _show(self, ranked: RankedDocument) -> None:
+        """Put a ranked document on view. If the marks or the model have changed since, have it made again."""
+        if ranked.content_hash != self._hash:  # the marks would be another file's
+            self._fail(UnreadableFile(f"{self.source.name} changed while it was being read: open it again"))
+        elif not ranked.inputs.has_layout_for(self.marks):
+            self._stop()
+            self._analyze()
+            self._set_state(State.ANALYZING)
+            self.changed.emit(Change.LAYOUT)
+        elif ranked.inputs != RankingInputs.of(self.marks, self._application.model):
+            self._rerank(ranked)
             self._choose()
-            return
-        before, self._study = self._study, study
-        if not self._word_images:
-            file, layout = (self.source, self.version), study.document.layout
-            self._word_images = WordImageCache(
-                self._office.background, file, layout, self.changed.emit, self._cannot_cut
-            )
-            if memo := self._memo():
-                self._word_images.clippings.update(memo.clippings)
-        self._choose(announce=study is before)
+        elif ranked is not self._ranked:
+            self._adopt(ranked)
+        else:
+            self._choose()
+        if self._ranked:
+            self.text.follow(self.source, self._ranked.summary.document, self.marks)
+
+    def _adopt(self, ranked: RankedDocument) -> None:
+        document, before = ranked.summary.document, self.summary
+        if before is None:
+            ready = self._application.recent_documents.get(self.source, self._hash)
+            images = ready.images if ready and ready.ranked.inputs.has_layout_for(self.marks) else {}
+            self.word_images.start(self.source, self.version, document.layout, images)
+            self.text.start(document)
+        elif before.part is not None and (first := before.document.parts[before.part].first) is not None:
+            self._ranked = None  # so that storing the part shows nothing yet
+            self._store(part=part_of_word(document, first))
+        self._ranked = ranked
+        self.topic.follow(ranked.summary)
+        self._choose(announce=False)
         if self.state is not State.READY:
             self._set_state(State.READY)
-        if study is not before:
-            self.changed.emit(Change.DOCUMENT)
-            self.changed.emit(Change.CHOICE)
+        self.changed.emit(Change.DOCUMENT)
+        self.changed.emit(Change.CHOICE)
 
-    def _revise(self, study: Study) -> None:
-        def arrive(revised: Study) -> None:
-            if self._revision is revision:
-                self._revision = None
-                self._take(revised)
+    def _rerank(self, ranked: RankedDocument) -> None:
+        """Have a worker do again what the change calls for. A result under way is checked again when it arrives."""
 
-        def fail(error: DocsumError) -> None:
-            if self._revision is revision:
-                self._revision = None
-                (self._office.background.report if self._study else self._fail)(error)
+        def done(reranked: RankedDocument) -> None:
+            self._reranking = None
+            self._show(reranked)
 
-        if not self._revision:  # one under way is checked again when it arrives
-            self._revision = revision = self._office.background.run(
-                revise, study, self.marks, self._office.model, done=arrive, failed=fail, priority=Priority.WATCHED
+        def failed(error: DocsumError) -> None:
+            self._reranking = None
+            (background.report if self._ranked else self._fail)(error)
+
+        if not self._reranking:
+            background, marks, model = self._application.background, self.marks, self._application.model
+            document = ranked.summary.document
+            if ranked.inputs.edits == RankingInputs.of(marks, model).edits:
+                work = partial(rank_document, self._hash, document, marks, model)
+            else:
+                work = partial(rank_analysis, marks, model, Analysis(self.source, self._hash, document.layout))
+            self._reranking = background.run(
+                work, done=self._if_current(done), failed=self._if_current(failed), priority=Priority.WATCHED
             )
 
     def _choose(self, announce: bool = True) -> None:
-        if not (self._study and self._word_images and self.extract):
+        """Pick the sentences, lay out the sheet, and have its words cut."""
+        if not self._ranked:
             return
-        study, settings = self._study, self._office.settings
-        self.pinned = study.marked(self.marks, MarkKind.PIN)
-        self.rejected = study.marked(self.marks, MarkKind.REJECT) - self.pinned
-        self.chosen = study.choose(self.marks, self.length)
-        self.passages = passages(self.extract, settings.figures)
-        following = islice(study.candidates({*self.chosen, *self.rejected}), LOOKAHEAD)
-        ahead = [sentence_passage(study.document, index) for index in following]
-        self._word_images.want(self.passages, ahead, settings.tesseract_language if settings.read_text else None)
+        settings, record = self._application.settings, self._records[self._hash]
+        self.summary = summary = self._ranked.choose(record, settings.usual_length, self.topic.answer)
+        extract = extract_of(self.source, summary, self.text.transcript, record.marks)
+        self.passages = passages(extract, settings.figures)
+        following = (index for index in summary.candidates() if index not in summary.chosen)
+        ahead = [sentence_passage(summary.document, index) for index in islice(following, LOOKAHEAD)]
+        self.word_images.want(self.passages, ahead)
         if announce:
             self.changed.emit(Change.CHOICE)
 
+    def _stop(self) -> None:
+        """Drop the work under way and the document on view, which is kept in case it is opened again."""
+        self._attempt += 1
+        self._application.analyses.cancel(self._analysis)
+        if self._reranking:
+            self._reranking.cancel()
+        if self._ranked:
+            self._application.recent_documents.keep(self.source, ReadyDocument(self._ranked, self.word_images.images))
+        for helper in (self.word_images, self.text, self.topic):
+            helper.stop()
+        self._ranked = self._reranking = self.summary = None
+        self.passages, self.progress = [], (0, 0)
+
+    def _store(self, **changes: Any) -> None:
+        if self._hash:
+            self._records.change(self._hash, **changes)
+
+    def _part_texts(self, kind: MarkKind) -> dict[int, str]:
+        placed = self._ranked.places.by_part(self.marks, kind) if self._ranked else []
+        return {part: mark.text for part, mark in reversed(placed)}
+
+    def _if_current(self, step: Callable[[T], None]) -> Callable[[T], None]:
+        attempt = self._attempt
+        return lambda answer: step(answer) if attempt == self._attempt else None
+
+    def _set_state(self, state: State) -> None:
+        self.state = state
+        self.changed.emit(Change.STATE)
+
+    def _fail(self, error: DocsumError) -> None:
+        self.error = error
+        self._set_state(State.FAILED)
+
+    def _on_text(self, is_new_transcript: bool) -> None:
+        if is_new_transcript and self._ranked:
+            self.topic.follow(self._ranked.summary)
+            self._choose()
+        self.changed.emit(Change.TEXT)
+
+    def _on_verdict(self, paths: Paths) -> None:
+        if paths == self.source.paths:
+            self.changed.emit(Change.VERDICT)
+
+    def _on_edit(self, paths: Paths) -> None:
+        if paths == self.source.paths:
+            self.refresh()
+
     def _cannot_cut(self, error: DocsumError) -> None:
         """The likely cause is a stale file, which needs no second message."""
-        self.check_file(if_unchanged=lambda: self._office.background.report(error))
+        self.check_file(if_unchanged=lambda: self._application.background.report(error))
+
+
+def _staleness(source: Source, version: FileVersion) -> str | None:
+    try:
+        return None if source.version() == version else f"{source.name} has changed since it was opened."
+    except UnreadableFile:
+        return f"{source.name} has been moved or deleted since it was opened."

@@ -1,117 +1,114 @@
-"""The word images of an open document's sheet, cut ahead of the slider."""
+"""The word images of an open document's sheet, cut by a worker ahead of the slider."""
 
+import logging
+from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import partial
 
-import numpy as np
-
 from docsum_gui.app.background import Background, Priority
-from docsum_gui.app.events import Change
-from docsum_gui.app.tasks import BATCH, cut_unchanged
-from docsum_gui.app.word_index import Searchable
+from docsum_gui.app.events import Change, Signal
 from docsum_gui.model.document import Span
-from docsum_gui.model.errors import DocsumError
+from docsum_gui.model.errors import DocsumError, UnreadableFile
 from docsum_gui.model.layout import Layout
+from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import FileVersion, Source
 from docsum_gui.sheet.content import Passage, PassageKind
-from docsum_gui.sheet.tesseract import with_text
-from docsum_gui.sheet.word_images import SheetImages
+from docsum_gui.sheet.options import Options
+from docsum_gui.sheet.reflow import set_words
+from docsum_gui.sheet.word_images import RESOLUTION, PassageImages, SheetImages
+
+BATCH = 40  # passages: an article's whole sheet, but a book's first ones do not wait for its table of contents
+BATCH_ATTEMPTS = 2  # after that many failures each passage is cut alone, and one that fails then is left blank
+PICTURE_WIDTH = 400.0  # points: a copied quotation fits the column of a letter or a paper
+
+log = logging.getLogger(__name__)
 
 
 class WordImageCache:
-    """One task at a time: it cuts what is shown, then has that read if asked, then cuts what may be shown next."""
+    """One task at a time cuts what is shown, and then what may be shown next."""
 
     def __init__(
-        self,
-        background: Background,
-        file: tuple[Source, FileVersion],
-        layout: Layout,
-        tell: Callable[[Change], object],
-        failed: Callable[[DocsumError], object],
+        self, background: Background, changed: Signal[Change], failed: Callable[[DocsumError], object]
     ) -> None:
-        self.clippings: SheetImages = {}
-        self._background, self._file, self._layout = background, file, layout
-        self._tell, self._failed = tell, failed
+        self.images: SheetImages = {}
+        self._background, self._changed, self._failed = background, changed, failed
+        self._file: tuple[Source, FileVersion, Layout] | None = None
         self._shown: Sequence[Passage] = ()
         self._ahead: Sequence[Passage] = ()
-        self._language: str | None = None
-        self._read: set[Passage] = set()
+        self._failures: Counter[Passage] = Counter()
+        self._reported = False
         self._task: Future[SheetImages] | None = None
-        self._closed = False
 
-    def want(self, shown: Sequence[Passage], ahead: Sequence[Passage], language: str | None) -> None:
-        """`language` is Tesseract's, or None to read nothing."""
-        if language != self._language:
-            self._read = set()
-        self._shown, self._ahead, self._language = shown, ahead, language
-        self._go_on()
+    def start(self, source: Source, version: FileVersion, layout: Layout, known: SheetImages) -> None:
+        self._file, self.images = (source, version, layout), dict(known)
 
-    def text_of(self, span: Span) -> str | None:
-        """What Tesseract read there, if that is a whole sentence, phrase or heading of the sheet."""
-        rows = tuple(span.tolist())
-        for passage in self._read:
-            if rows in passage.spans:
-                return self.clippings[passage].texts[passage.spans.index(rows)] or None
-        return None
+    def want(self, shown: Sequence[Passage], ahead: Sequence[Passage]) -> None:
+        self._shown, self._ahead = shown, ahead
+        self._cut_next()
 
-    def find(self, query: str) -> list[Span]:
-        """The sentences and headings in which Tesseract read that."""
-        return [
-            np.array(rows)
-            for passage in self._read
-            if passage.kind is not PassageKind.PHRASES
-            for rows, text in zip(passage.spans, self.clippings[passage].texts, strict=True)
-            if Searchable(text.split()).find(query)
-        ]
+    def picture(self, span: Span, done: Callable[[Pixels], object]) -> None:
+        """Have any words cut from their pages and set as one paragraph."""
+        if self._file:
+            self._background.run(picture_of, *self._file, span, done=done, priority=Priority.WATCHED)
 
-    def close(self) -> None:
-        self._closed = True
+    def stop(self) -> None:
         if self._task:
             self._task.cancel()
+        self.images, self._failures, self._reported = {}, Counter(), False
+        self._file = self._task = None
 
-    def _go_on(self) -> None:
-        if self._task or self._closed:
-            return
-        if missing := self._uncut(self._shown):
-            self._cut(missing, Priority.WATCHED)
-        elif unread := self._unread():
-            done, failed = partial(self._arrive, Change.TEXT), partial(self._unreadable, unread)
-            self._task = self._background.run(with_text, unread, self._language, done=done, failed=failed)
-        elif missing := self._uncut(self._ahead):
-            self._cut(missing, Priority.AHEAD)
+    def _cut_next(self) -> None:
+        shown = self._uncut(self._shown)
+        if self._file and not self._task and (batch := shown or self._uncut(self._ahead)):
+            batch = batch[:1] if self._failures[batch[0]] >= BATCH_ATTEMPTS else batch
+            done, failed = partial(self._arrive, self._file), partial(self._on_failure, self._file, batch)
+            priority = Priority.WATCHED if shown else Priority.AHEAD
+            self._task = self._background.run(
+                cut_unchanged, *self._file, batch, done=done, failed=failed, priority=priority
+            )
 
     def _uncut(self, passages: Sequence[Passage]) -> list[Passage]:
-        return [passage for passage in passages if passage.spans and passage not in self.clippings][:BATCH]
+        return [passage for passage in passages if passage.spans and passage not in self.images][:BATCH]
 
-    def _unread(self) -> SheetImages:
-        if not self._language or self._layout.words.text is not None:
-            return {}
-        return {
-            passage: self.clippings[passage] for passage in self._shown if passage.spans and passage not in self._read
-        }
+    def _arrive(self, file: object, images: SheetImages) -> None:
+        if file is self._file:
+            self._task = None
+            self.images.update(images)
+            self._cut_next()
+            self._changed.emit(Change.CLIPPINGS)
 
-    def _cut(self, passages: Sequence[Passage], priority: Priority) -> None:
-        done = partial(self._arrive, Change.CLIPPINGS)
-        self._task = self._background.run(
-            cut_unchanged, *self._file, self._layout, passages, done=done, failed=self._give_up, priority=priority
-        )
-
-    def _arrive(self, change: Change, clippings: SheetImages) -> None:
+    def _on_failure(self, file: object, batch: Sequence[Passage], error: DocsumError) -> None:
+        """A worker may have died of something else, so try again. A file that is gone waits for the next `want`."""
+        if file is not self._file:
+            return
+        log.warning("%d passages could not be cut: %s", len(batch), error)
         self._task = None
-        self.clippings.update(clippings)
-        if change is Change.TEXT:
-            self._read.update(clippings)
-        if not self._closed:
-            self._go_on()
-            self._tell(change)
+        if isinstance(error, UnreadableFile):
+            self._report(error)
+            return
+        self._failures.update(batch)
+        if len(batch) == 1 and self._failures[batch[0]] > BATCH_ATTEMPTS:
+            self._report(DocsumError(f"Some words of the summary could not be cut from their page: {error}"))
+            self._arrive(file, {batch[0]: PassageImages(((),) * len(batch[0].spans))})
+        else:
+            self._cut_next()
 
-    def _unreadable(self, clippings: SheetImages, error: DocsumError) -> None:
-        if not self._read:  # once is enough
-            self._background.report(error)
-        self._arrive(Change.TEXT, clippings)
-
-    def _give_up(self, error: DocsumError) -> None:
-        if not self._closed:
-            self._closed = True
+    def _report(self, error: DocsumError) -> None:
+        if not self._reported:
+            self._reported = True
             self._failed(error)
+
+
+def cut_unchanged(source: Source, version: FileVersion, layout: Layout, wanted: Sequence[Passage]) -> SheetImages:
+    """Cut passages, on a worker. Boxes found in one file must never be cut from another that has taken its name."""
+    from docsum_gui.sheet.cutting import cut
+
+    source.check_unchanged(version)
+    return cut(source, layout, wanted, Options())
+
+
+def picture_of(source: Source, version: FileVersion, layout: Layout, span: Span) -> Pixels:
+    passage = Passage(PassageKind.SENTENCE, (tuple(span.tolist()),))
+    images = cut_unchanged(source, version, layout, [passage])[passage]
+    return set_words(passage, images, PICTURE_WIDTH).render(RESOLUTION)

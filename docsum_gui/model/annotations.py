@@ -83,7 +83,7 @@ def part_of_word(document: Document, row: int) -> int:
 
 def span_at(layout: Layout, anchor: Anchor) -> Span:
     """The words at an anchor, in the anchor's own order."""
-    spans = [np.empty(0, np.int64)]
+    spans: list[Span] = [np.empty(0, np.int64)]
     for _, group in groupby(anchor, lambda spot: spot.page):
         spots = tuple(group)
         if len(rows := find_words(layout, spots)):

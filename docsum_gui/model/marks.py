@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from docsum_gui.model.anchors import Anchor
+from docsum_gui.model.anchors import Anchor, Spot
 
 
 class MarkKind(StrEnum):
@@ -34,6 +34,7 @@ class MarkKind(StrEnum):
     AUTHORS = auto()
     DATE = auto()
     SOURCE = auto()
+    LANGUAGE = auto()  # in which Tesseract is to read it
 
 
 class Verdict(StrEnum):
@@ -45,7 +46,8 @@ class Verdict(StrEnum):
 BOUNDS = (MarkKind.START, MarkKind.END)
 PICKS = (MarkKind.PIN, MarkKind.REJECT)
 METADATA = (MarkKind.TITLE, MarkKind.AUTHORS, MarkKind.DATE, MarkKind.SOURCE)
-UNANCHORED = (MarkKind.NOTE, MarkKind.TAG, *METADATA)
+UNANCHORED = (MarkKind.NOTE, MarkKind.TAG, MarkKind.LANGUAGE, *METADATA)
+STRUCTURAL = (*BOUNDS, MarkKind.PART_START, MarkKind.PART_JOIN, MarkKind.PART_NAME, MarkKind.TURN)
 
 
 class Mark(NamedTuple):
@@ -68,6 +70,19 @@ def with_marks(marks: Marks, *new: Mark) -> Marks:
     """The marks with the new ones, each in place of any other of its slot."""
     slots = {mark.slot for mark in new}
     return frozenset(mark for mark in marks if mark.slot not in slots).union(new)
+
+
+def structural(marks: Marks) -> Marks:
+    """The marks that change how a document is built."""
+    return frozenset(mark for mark in marks if mark.kind in STRUCTURAL)
+
+
+def page_anchor(page: int) -> Anchor:
+    return (Spot(page, 0.0, 0.0, 1.0, 1.0),)
+
+
+def language_of(marks: Marks) -> str | None:
+    return next((mark.text for mark in marks if mark.kind is MarkKind.LANGUAGE), None)
 
 
 def turns_of(marks: Marks) -> dict[int, int]:

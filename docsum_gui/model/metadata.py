@@ -68,6 +68,12 @@ def metadata_of(document: Document, marks: Marks, transcript: Transcript | None,
     return Metadata(own.title, own.authors or whole.authors, own.date or whole.date, source)
 
 
+def cited_pages(document: Document, span: Span) -> str:
+    """Such as "p. 135" or "pp. iv–v": the printed numbers where they are known, else the places in the file."""
+    first, last = (document.labels[page] or str(page + 1) for page in document.layout.pages_of(span[[0, -1]]).tolist())
+    return f"p. {first}" if first == last else f"pp. {first}–{last}"
+
+
 def citation(metadata: Metadata, file_name: str, pages: str) -> str:
     """Such as "Ada Byron (1843), Notes on the Engine, p. 135". The file's name stands in for an unknown title."""
     names = metadata.author_list

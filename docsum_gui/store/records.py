@@ -39,5 +39,10 @@ class Settings:
     window: dict[str, str | int | float | bool] = field(default_factory=dict)  # the window's own
 
     @property
+    def usual_length(self) -> int | None:
+        """None, unless the reader has set another length, leaves it to suit each document."""
+        return None if self.length == DEFAULT_LENGTH else self.length
+
+    @property
     def options(self) -> Options:
         return Options(self.paper, self.figures, self.read_text, self.tesseract_language)

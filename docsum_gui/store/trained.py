@@ -45,10 +45,6 @@ def import_model(path: Path) -> str:
     return keep_model(load_model(path), path.stem)
 
 
-def export_model(name: str, path: Path) -> None:
-    save_model(load_model(model_location(name)), path)
-
-
 def delete_model(name: str) -> None:
     location = model_location(name)
     if not isinstance(location, Path):

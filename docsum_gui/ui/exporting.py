@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from docsum_gui.app.application import Application
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.export.kinds import SHEET, ExportKind
+from docsum_gui.export.request import ExportReport
 from docsum_gui.model.errors import DocsumError
 from docsum_gui.model.marks import Verdict
 from docsum_gui.ui.commands import Commands, connect, enable
@@ -79,9 +80,11 @@ class Exporting(QObject):
             job.ask(lambda path: self._run(SHEET, [session], path, "Printing", job.print))
 
     def _run(self, kind: ExportKind, items: Items, path: Path, name: str, then: Callable[[Path], object]) -> None:
-        def done(path: Path) -> None:
+        def done(report: ExportReport) -> None:
             self._status.end_task()
-            then(path)
+            then(report.written[0])
+            if remarks := [*report.notices, *map(str, report.errors)]:
+                self._application.background.report("\n".join(remarks))
 
         def failed(error: DocsumError) -> None:
             self._status.end_task()

@@ -26,13 +26,13 @@ class MarkCommands(QObject):
         self._application, self._selection, self._status, self._do = application, selection, status, do
         connect(
             {
-                do.pin: lambda: self._toggle(self._session.pinned, self._session.pin),
-                do.reject: lambda: self._toggle(self._session.rejected, self._session.reject),
-                do.start_here: lambda: self._session.start_at(int(selection.span[0])),
-                do.end_here: lambda: self._session.end_at(int(selection.span[-1])),
-                do.clear_bounds: lambda: self._session.clear_bounds(),
-                do.undo: lambda: self._session.undo(),
-                do.redo: lambda: self._session.redo(),
+                do.pin: lambda: self._toggle(self._session.pinned, self._session.edit.pin),
+                do.reject: lambda: self._toggle(self._session.rejected, self._session.edit.reject),
+                do.start_here: lambda: self._session.edit.start_at(int(selection.span[0])),
+                do.end_here: lambda: self._session.edit.end_at(int(selection.span[-1])),
+                do.clear_bounds: lambda: self._session.edit.clear_bounds(),
+                do.undo: lambda: self._session.edit.undo(),
+                do.redo: lambda: self._session.edit.redo(),
                 do.copy: lambda: self._copy([selection.span]),
                 do.copy_summary: lambda: self._copy([self._words_of(index) for index in self._session.chosen]),
                 do.save_pair: self._save_pair,
@@ -53,10 +53,10 @@ class MarkCommands(QObject):
 
     def _toggle(self, marked: frozenset[int], mark: Callable[[int], None]) -> None:
         if (sentence := self._selection.sentence) is not None:
-            self._session.unmark(sentence) if sentence in marked else mark(sentence)
+            self._session.edit.unmark(sentence) if sentence in marked else mark(sentence)
 
     def _copy(self, spans: list[Span]) -> None:
-        if text := "\n\n".join(filter(None, map(self._session.text_of, spans))):
+        if text := "\n\n".join(filter(None, map(self._session.text.quote, spans))):
             QGuiApplication.clipboard().setText(text)
         self._status.tell(f"Copied {counted(len(text.split()), 'word')}" if text else NO_TEXT)
 
@@ -89,8 +89,8 @@ class MarkCommands(QObject):
         do.pin.setChecked(session is not None and sentence in session.pinned)
         do.reject.setChecked(session is not None and sentence in session.rejected)
         for action, verb, step in (
-            (do.undo, "&Undo", session.undo_label if session else None),
-            (do.redo, "&Redo", session.redo_label if session else None),
+            (do.undo, "&Undo", session.edit.undo_label if session else None),
+            (do.redo, "&Redo", session.edit.redo_label if session else None),
         ):
             action.setEnabled(bool(step))
             action.setText(f"{verb} {step}" if step else verb)

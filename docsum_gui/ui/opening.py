@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from docsum_gui.app.application import Application
-from docsum_gui.app.folder_queue import FolderQueue
+from docsum_gui.app.folder.queue import FolderQueue
 from docsum_gui.pages.source import Source
 from docsum_gui.pages.walk import PAGE_SUFFIXES, TEXT_SUFFIXES, find_documents
 from docsum_gui.ui.commands import Commands, connect, enable
@@ -63,7 +63,7 @@ class Opener(QObject):
     def open(self, paths: Sequence[Path], join: bool = False) -> None:
         """One file is a document. A folder or several files make a list, unless they are joined."""
         if join and paths:
-            self._application.run(
+            self._application.background.run(
                 partial(find_documents, join=True), paths, done=lambda found: self._show(found[0].source)
             )
         elif len(paths) > 1 or any(map(os.path.isdir, paths)):

@@ -44,10 +44,10 @@ class PrintJob(QObject):
 
     def print(self, sheet: Path) -> None:
         def begin(_: None) -> None:
-            self._application.run(measure, Source((sheet,)), done=self._begin, failed=self._fail)
+            self._application.background.run(measure, Source((sheet,)), done=self._begin, failed=self._fail)
 
         file = Path(self._printer.outputFileName())  # a printer can be a file, and a file one of the documents
-        self._application.run(refuse_inputs, file, self._inputs, done=begin, failed=self._fail)
+        self._application.background.run(refuse_inputs, file, self._inputs, done=begin, failed=self._fail)
 
     def _begin(self, measured: tuple[OpenSource, tuple[PageSize, ...]]) -> None:
         self._edition, sizes = measured
@@ -60,7 +60,9 @@ class PrintJob(QObject):
             )
 
     def _draw_next(self) -> None:
-        self._application.run(draw_tile, self._edition, self._pages.pop(0), done=self._paint, failed=self._fail)
+        self._application.background.run(
+            draw_tile, self._edition, self._pages.pop(0), done=self._paint, failed=self._fail
+        )
 
     def _paint(self, pixels: Pixels) -> None:
         image, paper = to_image(pixels), QRectF(self._painter.viewport())

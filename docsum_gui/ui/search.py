@@ -50,8 +50,7 @@ class SearchBar(QWidget):
         self.field.selectAll()
 
     def _find(self) -> None:
-        self._selection.find_text(self.field.text())
-        self._navigation.step_hit(+1)
+        self._selection.find_text(self.field.text(), lambda: self._navigation.step_hit(+1))
 
     def _step(self) -> None:
         if self.field.text() and not self._selection.query:

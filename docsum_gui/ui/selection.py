@@ -1,6 +1,6 @@
 """The document on view, and what is selected and found in it. The parts of the window follow this, not each other."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from docsum_gui.app.events import Change
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.model.document import Document, Span
+from docsum_gui.search.finder import Hit
 from docsum_gui.summary.ranking import Ranking
 
 NOTHING: Span = np.array([], int)
@@ -41,11 +42,12 @@ class Selection(QObject):
 
     @property
     def ranking(self) -> Ranking | None:
-        return self.session.ranking if self.session else None
+        return self.session.summary.ranking if self.session and self.session.summary else None
 
     @property
     def sentence(self) -> int | None:
-        return self.session.sentence_of(self.word) if self.session and self.word is not None else None
+        index = self.session.word_index if self.session else None
+        return index.sentence_of(self.word) if index and self.word is not None else None
 
     @property
     def span(self) -> Span:
@@ -112,14 +114,21 @@ class Selection(QObject):
 
     def find_like(self, span: Span) -> None:
         """Select a word or phrase, and find the others of its class."""
-        hits = self.session.occurrences(span) if self.session else []
+        hits = self.session.word_index.occurrences(span) if self.session and self.session.word_index else []
         holding = np.flatnonzero(np.concatenate([*hits, []]) == span[0])[:1]
         own = np.searchsorted(np.cumsum([len(hit) for hit in hits]), holding, "right").tolist()
         self._select(span, hits, own[0] if own else None)
 
-    def find_text(self, query: str) -> None:
-        self.hits, self.hit, self.query = self.session.find(query) if self.session else (), None, query
-        self.changed.emit()
+    def find_text(self, query: str, then: Callable[[], object] = lambda: None) -> None:
+        def found(hits: list[Hit]) -> None:
+            if self.query == query:
+                self.hits, self.hit = [hit.rows for hit in hits], None
+                self.changed.emit()
+                then()
+
+        self.query = query
+        if self.session:
+            self.session.text.find(query, found)
 
     def go_to_hit(self, index: int) -> None:
         """Select a hit and reveal it. The index wraps round at both ends."""
@@ -137,6 +146,9 @@ class Selection(QObject):
         self.changed.emit()
 
     def _relay(self, change: Change) -> None:
+        if change is Change.LAYOUT:
+            self._start_over()
+            return
         {
             Change.STATE: self.state_changed,
             Change.PROGRESS: self.state_changed,

@@ -138,7 +138,7 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         do = self.do
-        self.application.problems.connect(self.problems.report)
+        self.application.background.problems.connect(self.problems.report)
         self.page_area.blocked.connect(self._focus_when_blocked)
         self.opening.window_requested.connect(self.open_another)
         self.viewer.annotations.file_requested.connect(lambda path: self.open_another([path]))

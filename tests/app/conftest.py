@@ -1,4 +1,4 @@
-"""A desk on real workers, with a queue in place of the window's event loop."""
+"""An application on real workers, with a queue in place of the window's event loop."""
 
 import queue
 import shutil
@@ -19,7 +19,7 @@ class Harness:
     def start(self):
         self._calls, self.problems = queue.SimpleQueue(), []
         self.application = Application(self._calls.put, self._pool)
-        self.application.problems.connect(self.problems.append)
+        self.application.background.problems.connect(self.problems.append)
 
     def restart(self):
         self.application.close()
@@ -33,6 +33,12 @@ class Harness:
         session = self.application.open(Source(paths))
         self.until(lambda: session.state is not State.ANALYZING)
         return session
+
+    def find(self, session, typed):
+        found = []
+        session.text.find(typed, found.append)
+        self.until(lambda: found)
+        return [tuple(hit.rows) for hit in found[0] if hit.exact]
 
     def outcome(self, start):
         """What is given to the `done` or `failed` callback."""
@@ -50,6 +56,13 @@ def pool():
 
 @pytest.fixture
 def harness(pool):
+    harness = Harness(pool)
+    yield harness
+    harness.application.close()
+
+
+@pytest.fixture
+def other_window(pool):
     harness = Harness(pool)
     yield harness
     harness.application.close()

@@ -4,14 +4,12 @@ from functools import partial
 import pymupdf
 import pytest
 
-from docsum_gui.app.events import Change, State
-from docsum_gui.app.folder_queue import Order
+from docsum_gui.app.events import State
+from docsum_gui.app.folder.queue import Order
 from docsum_gui.export.kinds import CSV, MARKDOWN, SHEET
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.model.errors import ExportError
 from docsum_gui.model.marks import Verdict
-from docsum_gui.pages.source import Source
-from docsum_gui.store.user_store import UserStore
 
 
 @pytest.fixture
@@ -42,28 +40,19 @@ def test_the_selected_one_goes_first_and_a_failure_stays_on_its_row(harness, fol
     assert finished[0] is queue.entries[3]
     assert "3.pdf is not a document" in str(queue.entries[2].error)
     for entry in queue.view(order=Order.PAGES)[:3]:
-        assert (entry.pages, entry.title) == (2, printed.truth.text_of(printed.truth.title))
-        assert entry.title_picture.min() < 60
+        assert (entry.pages, entry.preview.title) == (2, printed.truth.text_of(printed.truth.title))
+        assert entry.preview.picture.unpack().min() < 60
 
 
 def test_verdicts_filter_sort_and_survive_a_restart_even_if_given_at_once(harness, folder):
     queue = listed(harness, folder)
     for entry, verdict in zip(queue.entries, (Verdict.SKIP, None, Verdict.MAYBE, Verdict.KEEP), strict=True):
-        queue.judge(entry, verdict)
+        harness.application.records.set_verdict(entry.source, verdict)
     assert names(queue.view([Verdict.KEEP, None])) == ["2.pdf", "10.pdf"]
     harness.restart()
     queue = listed(harness, folder)
     harness.until(lambda: queue.entries[3].verdict)
     assert names(queue.view(order=Order.VERDICT)) == ["10.pdf", "3.pdf", "2.pdf", "1.pdf"]
-
-
-def test_a_verdict_given_while_the_stored_one_is_being_read_stands(harness, folder, monkeypatch):
-    session, changes = harness.application.open(Source((folder / "1.pdf",))), []
-    session.changed.connect(changes.append)
-    monkeypatch.setattr(UserStore, "set_verdict", lambda *arguments: None)  # as if the reading came first
-    session.set_verdict(Verdict.KEEP)
-    harness.until(lambda: Change.PLACE in changes)
-    assert session.verdict is Verdict.KEEP
 
 
 def test_an_opened_document_overtakes_the_rest_of_the_folder(harness, folder):
@@ -77,24 +66,24 @@ def test_an_opened_document_overtakes_the_rest_of_the_folder(harness, folder):
 def test_a_digest_honours_each_documents_marks_and_names_what_was_left_out(harness, folder, tmp_path):
     queue = listed(harness, folder)
     session = harness.open(folder / "2.pdf")
-    worst = session.ranking.order[-1]
-    text = session.text_of(session.document.sentences[worst].words)
-    session.pin(worst)
+    worst = session.summary.ranking.order[-1]
+    text = session.text.quote(session.document.sentences[worst].words)
+    session.edit.pin(worst)
     session.set_length(1)
     session.close()
-    path = harness.outcome(partial(harness.application.export, MARKDOWN, queue.entries[:3], tmp_path / "all.md"))
-    first, second = path.read_text("utf-8").split("\n---\n")
+    report = harness.outcome(partial(harness.application.export, MARKDOWN, queue.entries[:3], tmp_path / "all.md"))
+    first, second = report.written[0].read_text("utf-8").split("\n---\n")
     assert f"## Key sentences\n\n- {text} (p. " in second
     assert first.count("\n- ") == second.count("\n- ") + 5
-    harness.until(lambda: harness.problems)
-    assert "Left out of all.md:\n3.pdf is not a document" in harness.problems[0]
+    assert "3.pdf is not a document" in str(report.errors[0])
 
 
 def test_the_csv_has_a_row_for_every_file_with_its_verdict(harness, folder, tmp_path):
     queue = listed(harness, folder)
-    queue.judge(queue.entries[1], Verdict.KEEP)
-    path = harness.outcome(partial(harness.application.export, CSV, queue.entries[1:3], tmp_path / "all.csv"))
-    good, bad = csv.DictReader(path.read_text("utf-8-sig").splitlines())
+    harness.application.records.set_verdict(queue.entries[1].source, Verdict.KEEP)
+    harness.until(lambda: queue.entries[1].content_hash)
+    report = harness.outcome(partial(harness.application.export, CSV, queue.entries[1:3], tmp_path / "all.csv"))
+    good, bad = csv.DictReader(report.written[0].read_text("utf-8-sig").splitlines())
     assert (good["verdict"], good["pages"], good["error"]) == ("keep", "2", "")
     assert "not a document" in bad["error"]
 
@@ -111,9 +100,9 @@ def test_an_export_overwrites_no_file_of_the_folder_and_cuts_from_no_changed_fil
 
 def test_the_next_document_opens_with_its_sheet_and_needs_no_worker(harness, folder, monkeypatch):
     queue = listed(harness, folder)
-    queue.select(queue.entries[0])
+    queue.select(queue.entries[0], queue.entries[1:])
     harness.until(lambda: queue.entries[3].state is State.READY)
     monkeypatch.setattr(Pool, "_enqueue", lambda *task: None)
     session = harness.open(folder / "2.pdf")
     assert len(session.chosen) == 6
-    assert all(passage in session.clippings for passage in session.passages if passage.spans)
+    assert all(passage in session.word_images.images for passage in session.passages if passage.spans)

@@ -1,8 +1,8 @@
 import pytest
 
 from docsum_gui.model.errors import InvalidModel, StoreError
-from docsum_gui.store.trained import delete_model, export_model, import_model, keep_model, model_location, model_names
-from docsum_gui.summary.models import KINDS, load_model
+from docsum_gui.store.trained import delete_model, import_model, keep_model, model_location, model_names
+from docsum_gui.summary.models import KINDS, load_model, save_model
 
 
 def test_no_name_replaces_a_model_or_leaves_the_folder(home):
@@ -13,7 +13,7 @@ def test_no_name_replaces_a_model_or_leaves_the_folder(home):
 
 
 def test_a_model_survives_export_and_import_and_can_be_deleted(tmp_path):
-    export_model("kupiec", tmp_path / "v1.2.json")
+    save_model(load_model("kupiec"), tmp_path / "v1.2.json")
     assert import_model(tmp_path / "v1.2.json") == "v1.2"
     assert load_model(model_location("v1.2")).to_json() == load_model("kupiec").to_json()
     delete_model("v1.2")

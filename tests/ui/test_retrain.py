@@ -43,7 +43,7 @@ def test_marked_pairs_train_a_model_that_is_compared_saved_and_used(reader, retr
     assert not results.grab().isNull()
     results.name.setText("mine")
     retrain.save.click()
-    reader.until(lambda: reader.session.ranking.kind == "kupiec")
+    reader.until(lambda: reader.session.summary.ranking.kind == "kupiec")
     assert reader.window.summary.model.text() == "mine"
 
 
@@ -62,7 +62,7 @@ def test_models_are_switched_exported_imported_and_deleted(reader, printed_pdf, 
     reader.until(lambda: dialog.list.topLevelItemCount() == len(KINDS) + 1)
     dialog.list.setCurrentItem(dialog.list.topLevelItem(len(KINDS)))
     dialog.use.click()
-    reader.until(lambda: reader.session.ranking.kind == "chen-bloomberg")
+    reader.until(lambda: reader.session.summary.ranking.kind == "chen-bloomberg")
     reader.settle()
     assert reader.sentences_on_sheet() != before
     dialog.delete.click()

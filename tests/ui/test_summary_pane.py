@@ -7,7 +7,7 @@ from docsum_gui.sheet.content import PassageKind
 
 def test_both_views_follow_the_slider_while_it_is_held(reader, scanned_pdf):
     reader.open(scanned_pdf)
-    slider, order, yellow = reader.window.summary.slider, reader.session.ranking.order, reader.yellow().sum()
+    slider, order, yellow = reader.window.summary.slider, reader.session.summary.ranking.order, reader.yellow().sum()
     slider.setSliderDown(True)
     slider.setSliderPosition(25)
     reader.settle()
@@ -63,7 +63,7 @@ def test_a_part_of_the_sheet_stays_folded(reader, printed_pdf):
 
 def test_any_sentence_is_explained(reader, printed_pdf):
     reader.open(printed_pdf)
-    why, ranking = reader.window.summary.why, reader.session.ranking
+    why, ranking = reader.window.summary.why, reader.session.summary.ranking
     assert not why.isVisible()
     worst = ranking.order[-1]
     reader.click_word(reader.session.document.sentences[worst].words[1])
@@ -84,7 +84,7 @@ def test_the_reasons_do_not_cover_their_sentence(reader, printed_pdf):
 
 def test_pin_reject_and_undo(reader, printed_pdf):
     reader.open(printed_pdf)
-    before, worst = reader.sentences_on_sheet(), reader.session.ranking.order[-1]
+    before, worst = reader.sentences_on_sheet(), reader.session.summary.ranking.order[-1]
     reader.press("N", "X")
     reader.click_word(reader.session.document.sentences[worst].words[1], double=True)
     reader.press("Esc")

@@ -109,8 +109,8 @@ def test_leaving_in_the_middle_of_an_analysis_leaves_no_process(scanned_pdf):
 
 def test_a_failure_to_save_is_not_hidden_behind_an_older_notice(reader):
     banner = reader.window.problems
-    reader.window.application.problems.emit("One file was left out")
-    reader.window.application.problems.emit("Marks could not be saved")
+    reader.window.application.background.problems.emit("One file was left out")
+    reader.window.application.background.problems.emit("Marks could not be saved")
     assert (banner.text.text(), banner.dismiss.text()) == ("Marks could not be saved", "Next of 2")
     banner.dismiss.click()
     assert (banner.text.text(), banner.dismiss.text()) == ("One file was left out", "Dismiss")

@@ -136,7 +136,7 @@ def test_skim_dims_all_but_the_picks_and_headings(reader, printed_pdf):
 def test_a_click_on_a_scanned_word_finds_it_elsewhere(reader, scanned_pdf):
     reader.open(scanned_pdf)
     assert "page images" in reader.window.status.route.text()
-    word = reader.session.ranking.keywords[0].words[0]
+    word = reader.session.summary.ranking.keywords[0].words[0]
     reader.click_word(word)
     hits, first, terms = reader.selection.hits, reader.selection.hit, reader.session.document.words.term
     assert hits[first][0] == word
@@ -157,14 +157,14 @@ def test_typed_search_takes_letters_that_are_otherwise_commands(reader, printed_
     reader.press("Ctrl+F")
     reader.type("methods")
     document = reader.session.document
-    assert reader.selection.hits
+    reader.until(lambda: reader.selection.hits)
     assert all("methods" in document.text_of(hit).lower() for hit in reader.selection.hits)
     assert reader.session.verdict is None
     reader.type("zz")
-    assert reader.window.search.count.text() == "Not found"
+    reader.until(lambda: reader.window.search.count.text() == "Not found")
     reader.press("Backspace", "Backspace", "Esc", "F5")
     reader.settle()
-    assert reader.selection.hits  # the query outlasts the document
+    reader.until(lambda: reader.selection.hits)  # the query outlasts the document
 
 
 def test_a_query_typed_before_the_analysis_ends_gives_no_verdict_and_is_then_answered(reader, printed_pdf):
@@ -173,7 +173,8 @@ def test_a_query_typed_before_the_analysis_ends_gives_no_verdict_and_is_then_ans
     QTest.keyClicks(reader.window.search.field, "methods")
     reader.settle()
     assert reader.session.verdict is None
-    assert reader.window.search.count.text() == f"{len(reader.session.find('methods'))} found"
+    reader.until(lambda: reader.selection.hits)
+    assert reader.window.search.count.text() == f"{len(reader.selection.hits)} found"
 
 
 def test_the_overlay_is_off_by_default_and_each_step_draws(reader, scanned_pdf):

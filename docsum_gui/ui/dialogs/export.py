@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QDialog, QFormLayout, QLayout, QRadioButton, QWidget
 
 from docsum_gui.app.application import Application
-from docsum_gui.app.folder_queue import Entry
+from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, SHEET, ExportKind
 from docsum_gui.ui.controls import STRETCH, button, choice, column, label, row, smaller

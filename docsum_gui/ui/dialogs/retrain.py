@@ -93,7 +93,9 @@ class RetrainDialog(QDialog):
         self.folder.setText(str(folder))
         arrive(NO_PAIRS)
         self.found.setText("Looking for pairs…")
-        self._application.run(find_pairs, folder, done=arrive, failed=lambda error: arrive(NO_PAIRS, str(error)))
+        self._application.background.run(
+            find_pairs, folder, done=arrive, failed=lambda error: arrive(NO_PAIRS, str(error))
+        )
 
     def _list(self, problems: Sequence[Problem]) -> None:
         """Problems come first, where they are seen."""

@@ -31,7 +31,7 @@ class Training(QObject):
         self, application: Application, dispatcher: MainThreadDispatcher, survey: PairListing, kind: str
     ) -> None:
         super().__init__()
-        self._pool, self._dispatcher = application.pool, dispatcher
+        self._pool, self._dispatcher = application.background.pool, dispatcher
         self._cancelled = Event()
         self._comparing: Future[Comparison] | None = None
         current = model_location(application.model_name)

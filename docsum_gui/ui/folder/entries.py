@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, QStringListModel, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from docsum_gui.app.events import State
-from docsum_gui.app.folder_queue import Entry
+from docsum_gui.app.folder.entry import Entry
 from docsum_gui.model.errors import LockedFile
 from docsum_gui.model.marks import Verdict
 from docsum_gui.pages.raster import Pixels
@@ -79,10 +79,10 @@ class Entries(PaintedList):
         if entry.error:
             painter.setFont(smaller(self.font()))
             return _paint_wrapped(painter, room, _cause(entry), colours().trouble)
-        if entry.title_picture is None:
+        if not (entry.preview and entry.preview.picture):
             ink = colours().ink if entry.state is State.READY else colours().faint
             return _paint_wrapped(painter, room, entry.source.paths[0].stem, ink)
-        picture = self._title(entry, entry.title_picture, round(room.width()))
+        picture = self._title(entry, entry.preview.picture.unpack(), round(room.width()))
         height = picture.deviceIndependentSize().height()
         painter.drawImage(round(room.x()), round(room.center().y() - height / 2), picture)
         return room.center().y() + height / 2
@@ -106,12 +106,17 @@ class Entries(PaintedList):
 
 def describe(entry: Entry) -> str:
     """All that a row shows, in words."""
-    parts = (entry.title, entry.name, _size_and_state(entry), _cause(entry), *entry.warnings, entry.verdict)
+    title, warnings = (entry.preview.title, entry.preview.warnings) if entry.preview else ("", ())
+    parts = (title, entry.name, _size_and_state(entry), _cause(entry), *warnings, entry.verdict)
     return "\n".join(filter(None, parts))
 
 
 def _size_and_state(entry: Entry) -> str:
-    parts = (counted(entry.pages, "page") if entry.pages else "", STATES.get(entry.state), "⚠" * bool(entry.warnings))
+    parts = (
+        counted(entry.pages, "page") if entry.pages else "",
+        STATES.get(entry.state),
+        "⚠" * bool(entry.preview and entry.preview.warnings),
+    )
     return " · ".join(filter(None, parts))
 
 

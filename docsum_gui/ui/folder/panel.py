@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy
 
 from docsum_gui.app.application import Application
-from docsum_gui.app.folder_queue import VERDICT_ORDER, Entry, FolderQueue, Order
+from docsum_gui.app.folder.entry import Entry
+from docsum_gui.app.folder.queue import VERDICT_ORDER, FolderQueue, Order
 from docsum_gui.model.marks import Verdict
 from docsum_gui.ui.commands import Commands, connect, enable
 from docsum_gui.ui.controls import action_button, choice, column, frame, label, progress_bar, row
@@ -92,7 +93,8 @@ class FolderPanel(QFrame):
     def _select(self, entry: Entry) -> None:
         if self.queue and entry is not self.current:
             self.current = entry
-            self.queue.select(entry)
+            shown = self.list.entries
+            self.queue.select(entry, shown[shown.index(entry) + 1 :] if entry in shown else shown)
             self._mark_current()
             self.list.show_neighbours()
             remember(self._application, **{_bookmark(self.queue): entry.name})
@@ -111,7 +113,7 @@ class FolderPanel(QFrame):
         if not (session := self._selection.session):
             return
         following = self._neighbour(+1)  # first, since the verdict may move or hide this row
-        session.set_verdict(verdict)
+        self._application.records.set_verdict(session.source, verdict)
         self._update_commands()
         self._status.tell(f"{(verdict or 'undecided').capitalize()}: {session.source.name}")
         if self.queue and verdict:

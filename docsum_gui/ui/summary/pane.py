@@ -68,8 +68,8 @@ class SummaryPane(QFrame):
             self.sheet.show_sentences()
 
     def _lengthen(self, step: int) -> None:
-        if self._selection.session:
-            self._set_length(self._selection.session.length + step)
+        if self._selection.session and self._selection.session.summary:
+            self._set_length(self._selection.session.summary.length + step)
 
     def _show_state(self) -> None:
         self._stack.setCurrentWidget(self.sheet if self._selection.document else self.progress)
@@ -80,14 +80,14 @@ class SummaryPane(QFrame):
         self.slider.setEnabled(usable)
         enable(usable, self._do.longer, self._do.shorter)
         self.length.setText(counted(len(session.chosen), "sentence") if session and usable else "")
-        if session and not self.slider.isSliderDown():
+        if session and session.summary and not self.slider.isSliderDown():
             self.slider.blockSignals(True)
-            self.slider.setMaximum(min(session.max_length, max(SLIDER_END, session.length)))
-            self.slider.setValue(session.length)
+            self.slider.setMaximum(min(session.summary.max_length, max(SLIDER_END, session.summary.length)))
+            self.slider.setValue(session.summary.length)
             self.slider.blockSignals(False)
 
     def _show_model(self) -> None:
         session = self._selection.session
         name = self.fontMetrics().elidedText(self._application.model_name, Qt.TextElideMode.ElideRight, 150)
         self.model.setText(plain_caption(name))
-        self.warning.set_text("\n".join(session.warnings) if session else "")
+        self.warning.set_text("\n".join(session.summary.warnings) if session and session.summary else "")

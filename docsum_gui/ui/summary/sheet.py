@@ -139,9 +139,9 @@ class SheetView(PaintedList):
     def _wanted(self) -> list[Passage]:
         """Until the first words have been cut, bare headings would only flicker. Warnings stand above the sheet."""
         session = self._selection.session
-        if not session or (not session.clippings and any(passage.spans for passage in session.passages)):
+        if not session or (not session.word_images.images and any(passage.spans for passage in session.passages)):
             return []
-        warnings = session.warnings
+        warnings = session.summary.warnings if session.summary else ()
         wanted, folded = [], False
         for passage in session.passages:
             if passage.kind is PassageKind.SECTION:
@@ -164,7 +164,7 @@ class SheetView(PaintedList):
 
     def _refresh(self) -> None:
         session = self._selection.session
-        rows = self._cache.of(self._wanted(), session.clippings if session else {}, self._look())
+        rows = self._cache.of(self._wanted(), session.word_images.images if session else {}, self._look())
         current = self.passages[self.currentIndex().row()] if self.currentIndex().isValid() else None
         self.passages, self.rows = [passage for passage, _ in rows], [drawn for _, drawn in rows]
         self._texts.setStringList([drawn.spoken for drawn in self.rows])

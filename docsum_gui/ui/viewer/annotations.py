@@ -78,7 +78,7 @@ class FileAnnotations(QObject):
         session = self._selection.session
         if session and not self._request and session.state in (State.READY, State.CANCELLED):
             request = self._request = object()
-            self._application.run(
+            self._application.background.run(
                 read_annotations,
                 session.source,
                 done=lambda found: self._keep(*found) if request is self._request else None,

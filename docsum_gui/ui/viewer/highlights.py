@@ -85,7 +85,7 @@ class Highlights:
         for index in session.pinned:
             painter.drawPoints([line[0] for line in self._of(document.sentences[index].words[:1], page)])
         painter.setPen(pen(theme.PIN_EDGE, 2.5))
-        for row, corners in ((session.bounds.first, (1, 0, 3)), (session.bounds.last, (0, 1, 2))):
+        for row, corners in ((document.edits.bounds.first, (1, 0, 3)), (document.edits.bounds.last, (0, 1, 2))):
             for word in [] if row is None else self._of(np.array([row]), page):
                 painter.drawPolyline(_bracket(*(word[corner] for corner in corners)))
 

@@ -31,10 +31,10 @@ class Pointer(QObject):
         viewer.customContextMenuRequested.connect(self._offer_menu)
 
     def _word_at(self, position: QPointF) -> int | None:
-        if not (self._selection.session and len(self._viewer.arrangement)):
+        if not (self._selection.session and self._selection.session.word_index and len(self._viewer.arrangement)):
             return None
         page, point = self._viewer.locate(position)
-        return self._selection.session.word_at(page, point.x(), point.y())
+        return self._selection.session.word_index.word_at(page, point.x(), point.y())
 
     def _annotation_at(self, position: QPointF) -> Link | Comment | None:
         viewer = self._viewer

@@ -1,4 +1,4 @@
-"""Saves a reading as a training pair: the document, and beside it the sentences that the reader settled on."""
+"""Saves a summary as a training pair: the document, and beside it the sentences that the reader settled on."""
 
 import filecmp
 import shutil
@@ -6,25 +6,23 @@ from itertools import count
 from pathlib import Path
 
 from docsum_gui.export.output import writing
-from docsum_gui.model.document import Bounds
 from docsum_gui.model.errors import ExportError
 from docsum_gui.pages.source import FileVersion, Source
 from docsum_gui.pages.walk import PAGE_SUFFIXES, TEXT_SUFFIXES
-from docsum_gui.sheet.extract import Extract
+from docsum_gui.summary.summarize import Summary
 
 
-def save_pair(extract: Extract, bounds: Bounds, version: FileVersion, folder: Path) -> Path:
+def save_pair(source: Source, version: FileVersion, summary: Summary, folder: Path) -> Path:
     """Runs on a worker, and returns the labels' path. Saving a document again replaces its labels."""
-    from docsum_gui.training.labels import LABELS_SUFFIX, write_labels
+    from docsum_gui.training.labels import LABELS_SUFFIX, save_labels
 
-    source = extract.source
     source.check_unchanged(version)
     if source.password:
         raise ExportError(f"{source.name} is locked, so training could not open it: save an unlocked copy first")
-    if not extract.chosen:
+    if not summary.chosen:
         raise ExportError(f"{source.name} has no sentences to learn from")
     labels = _place_document(source, folder).with_suffix(LABELS_SUFFIX)
-    write_labels(labels, extract.document, extract.chosen, bounds)
+    save_labels(labels, summary)
     return labels
 
 

@@ -1,0 +1,139 @@
+"""An open document's transcript, which follows the highlights in the background, and typed search in it."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+
+import numpy as np
+
+from docsum_gui.app.analyses import AnalysisQueue, AnalysisTask, request_for
+from docsum_gui.app.background import Background, Priority
+from docsum_gui.app.word_index import MAX_HITS
+from docsum_gui.jobs.analysis import Analysis, Request
+from docsum_gui.model.document import Document, Span
+from docsum_gui.model.errors import DocsumError, UnreadableFile
+from docsum_gui.model.marks import Marks
+from docsum_gui.model.quotation import quote
+from docsum_gui.model.transcript import Transcript
+from docsum_gui.pages.source import Source
+from docsum_gui.search.finder import Finder, Hit
+from docsum_gui.search.query import SearchQuery
+
+Found = Callable[[list[Hit]], object]
+
+
+class DocumentText:
+    """`changed` is called on progress or failure with False, and with True when there is another transcript."""
+
+    def __init__(self, background: Background, analyses: AnalysisQueue, changed: Callable[[bool], object]) -> None:
+        self.transcript: Transcript | None = None
+        self.progress: tuple[int, int] | None = None  # pages spelled, and pages in all; None when none is under way
+        self.error: DocsumError | None = None
+        self._background, self._analyses, self._changed = background, analyses, changed
+        self._document: Document | None = None
+        self._finder: Finder | None = None
+        self._request: Request | None = None
+        self._spelling: AnalysisTask | None = None
+        self._preparing: Future[tuple[Transcript, Finder]] | None = None
+        self._search: tuple[str, Found] | None = None
+
+    def quote(self, span: Span) -> str | None:
+        """The text of some words, or None until there is a transcript."""
+        if not (self._document and self.transcript):
+            self.hurry()
+            return None
+        return quote(self._document, np.asarray(span), self.transcript)
+
+    def find(self, typed: str, done: Found) -> None:
+        """Give `done` the exact and the near hits in reading order, once all the text is there.
+
+        It is called again if another transcript arrives. A further search takes the place of this one.
+        """
+        self._search = search = (typed, done)
+        query = SearchQuery.as_typed(typed)
+        if not query:
+            done([])
+        elif self._finder:
+            self._background.on_thread(
+                self._finder.find, query, MAX_HITS, done=lambda hits: done(hits) if self._search is search else None
+            )
+        else:
+            self.hurry()
+
+    def forget_search(self) -> None:
+        self._search = None
+
+    def hurry(self) -> None:
+        """Let the transcript overtake other work, since the reader now waits for it."""
+        if self._spelling:
+            self._analyses.reprioritize(self._spelling, Priority.ASKED)
+
+    def start(self, document: Document) -> None:
+        """Take a newly read document. On the text route its transcript is there at once."""
+        self._document, text = document, document.words.text
+        self.transcript = Transcript.of_layer(text) if document.layout.route == "text" and text is not None else None
+
+    def follow(self, source: Source, document: Document, marks: Marks) -> None:
+        """Have the document spelled, in the language that its marks name, unless that has been asked for already."""
+        self._document, request = document, request_for(source, marks, text=True)
+        if request == self._request:
+            return
+        self._cancel()
+        self._request, self.progress, self.error = request, (0, len(document.layout.pages)), None
+        if document.layout.route == "text" and self.transcript:
+            done = partial(self._if_wanted, request, self._arrive)
+            failed = partial(self._if_wanted, request, self._fail)
+            self._preparing = self._background.run(
+                searchable, document, self.transcript, done=done, failed=failed, priority=Priority.AHEAD
+            )
+        else:
+            then = partial(spelled, len(document.words))
+            task = AnalysisTask(request, then, Priority.TEXT, self._arrive, self._fail, self._advance)
+            self._spelling = self._analyses.add(task)
+            if self._search:
+                self.hurry()
+        self._changed(False)
+
+    def stop(self) -> None:
+        self._cancel()
+        self.transcript = self.progress = self.error = self._document = self._finder = None
+        self._request = self._search = None
+
+    def _cancel(self) -> None:
+        self._analyses.cancel(self._spelling)
+        if self._preparing:
+            self._preparing.cancel()
+        self._spelling = self._preparing = None
+
+    def _if_wanted(self, request: Request, step: Callable[..., None], outcome: object) -> None:
+        if request is self._request:
+            step(outcome)
+
+    def _advance(self, done: int, total: int) -> None:
+        self.progress = (done, total)
+        self._changed(False)
+
+    def _arrive(self, found: tuple[Transcript, Finder]) -> None:
+        is_new = self._spelling is not None
+        self.transcript, self._finder = found
+        self.progress = self._spelling = self._preparing = None
+        if self._search:
+            self.find(*self._search)
+        self._changed(is_new)
+
+    def _fail(self, error: DocsumError) -> None:
+        self.error = error
+        self.progress = self._spelling = self._preparing = None
+        self._changed(False)
+
+
+def spelled(word_count: int, analysis: Analysis) -> tuple[Transcript, Finder]:
+    """The last step of spelling a file, on a worker. Its words must be those that are on view."""
+    if not analysis.transcript or len(analysis.layout.words) != word_count:
+        raise UnreadableFile(f"{analysis.source.name} changed while it was being read: open it again")
+    return searchable(analysis.document, analysis.transcript)
+
+
+def searchable(document: Document, transcript: Transcript) -> tuple[Transcript, Finder]:
+    """The transcript comes back too, with what it has learned of its hyphens, so that quoting is quick."""
+    return transcript, Finder(document, transcript)

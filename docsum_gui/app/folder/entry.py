@@ -1,0 +1,38 @@
+"""One document of a folder, with what is known of it so far."""
+
+from dataclasses import dataclass
+
+from docsum_gui.app.events import State
+from docsum_gui.app.folder.preview import Preview
+from docsum_gui.app.record_cache import RecordCache
+from docsum_gui.model.errors import DocsumError
+from docsum_gui.model.marks import MarkKind, Marks, Verdict
+from docsum_gui.pages.source import Source
+
+
+@dataclass(eq=False, slots=True)
+class Entry:
+    source: Source
+    name: str  # its path below the folder
+    records: RecordCache
+    content_hash: str | None = None
+    state: State = State.WAITING  # of its preview
+    preview: Preview | None = None
+    error: DocsumError | None = None
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.records[self.content_hash].verdict if self.content_hash else self.records.verdict(self.source)
+
+    @property
+    def marks(self) -> Marks:
+        return self.records[self.content_hash].marks
+
+    @property
+    def given_title(self) -> str:
+        """The title that the reader has typed, if any."""
+        return next((mark.text for mark in self.marks if mark.kind is MarkKind.TITLE), "")
+
+    @property
+    def pages(self) -> int | None:
+        return self.preview.pages if self.preview else None

@@ -1,0 +1,158 @@
+"""A folder of documents, analyzed in the background from the selected one onwards."""
+
+from __future__ import annotations
+
+import logging
+from collections import deque
+from collections.abc import Collection, Sequence
+from enum import Enum, auto
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from docsum_gui.app.analyses import AnalysisTask, request_for
+from docsum_gui.app.background import Priority
+from docsum_gui.app.events import Signal, State
+from docsum_gui.app.folder.entry import Entry
+from docsum_gui.app.folder.preview import Preview, make_preview, make_ready
+from docsum_gui.app.recent_documents import ReadyDocument
+from docsum_gui.app.record_cache import Paths
+from docsum_gui.model.errors import DocsumError
+from docsum_gui.model.marks import Verdict, structural
+from docsum_gui.pages.source import Source
+from docsum_gui.pages.walk import Listed, find_documents
+
+if TYPE_CHECKING:
+    from docsum_gui.app.application import Application
+
+VERDICT_ORDER = (Verdict.KEEP, Verdict.MAYBE, None, Verdict.SKIP)
+HASH_BATCH = 16  # files: one query of the store for them all, and yet the first verdicts show at once
+
+log = logging.getLogger(__name__)
+
+
+class Order(Enum):
+    NAME = auto()
+    VERDICT = auto()
+    PAGES = auto()
+
+
+class FolderQueue:
+    def __init__(self, application: Application, paths: Sequence[Path]) -> None:
+        self.paths = tuple(paths)
+        self.name = (paths[0].name or str(paths[0])) if len(paths) == 1 else f"{len(paths)} files"
+        self.entries: list[Entry] = []  # in natural order
+        self.listed: Signal[[]] = Signal()  # the entries are there
+        self.changed: Signal[Entry] = Signal()
+        self.closed = False
+        self._application, self._records, self._analyses = application, application.records, application.analyses
+        self._by_paths: dict[Paths, Entry] = {}
+        self._unpreviewed: deque[Entry] = deque()  # the next first; some may have been done meanwhile
+        self._tasks: dict[Entry, AnalysisTask] = {}
+        self._selected: Entry | None = None
+        self._next: AnalysisTask | None = None
+        self._records.judged.connect(self._on_record)
+        self._records.edited.connect(self._on_record)
+        application.background.on_thread(find_documents, self.paths, done=self._on_listed)
+
+    def select(self, entry: Entry, following: Sequence[Entry] = ()) -> None:
+        """Have an entry analyzed first, and then those that follow it in the reader's view."""
+        self._selected, self._unpreviewed = entry, deque([*following, *self.entries])
+        for other, task in self._tasks.items():
+            self._analyses.reprioritize(task, self._priority(other))
+        if entry.state is State.WAITING:
+            self._preview(entry)
+        self._look_ahead(next((other for other in following if other.state is not State.FAILED), None))
+
+    def view(self, verdicts: Collection[Verdict | None] = VERDICT_ORDER, order: Order = Order.NAME) -> list[Entry]:
+        """The entries with those verdicts, where None stands for no verdict yet."""
+        entries = [entry for entry in self.entries if entry.verdict in verdicts]
+        if order is Order.VERDICT:
+            entries.sort(key=lambda entry: VERDICT_ORDER.index(entry.verdict))
+        elif order is Order.PAGES:
+            entries.sort(key=lambda entry: (entry.pages is None, entry.pages or 0))
+        return entries
+
+    def entry_of(self, source: Source) -> Entry | None:
+        return self._by_paths.get(source.paths)
+
+    def retry(self, source: Source) -> None:
+        """Analyze again a file that failed here but has been opened after all, perhaps with a password."""
+        if (entry := self.entry_of(source)) and entry.state is State.FAILED:
+            entry.source, entry.error = source, None
+            self._preview(entry)
+
+    def close(self) -> None:
+        self.closed = True
+        self.listed.clear()
+        self.changed.clear()
+        self._records.judged.disconnect(self._on_record)
+        self._records.edited.disconnect(self._on_record)
+        for task in (*self._tasks.values(), self._next):
+            self._analyses.cancel(task)
+
+    def _on_listed(self, found: Sequence[Listed]) -> None:
+        for listed in found:
+            entry = Entry(listed.source, str(listed.relative), self._records, self._records.hash_of(listed.source))
+            self._by_paths.setdefault(listed.source.paths, entry)
+        self.entries = list(self._by_paths.values())
+        self._unpreviewed = deque(self.entries)
+        self.listed.emit()
+        self._load_records(self.entries)
+        self._fill()
+
+    def _load_records(self, entries: Sequence[Entry]) -> None:
+        """Hash the files a few at a time, so that verdicts show long before the analyses are through."""
+        if entries and not self.closed:
+            sources = [entry.source for entry in entries[:HASH_BATCH]]
+            self._records.load(sources, lambda _: self._load_records(entries[HASH_BATCH:]))
+
+    def _fill(self) -> None:
+        """Start enough analyses to keep every worker busy, and few enough that a new selection soon has its say."""
+        while self._unpreviewed and len(self._tasks) < self._application.background.pool.jobs and not self.closed:
+            if (entry := self._unpreviewed.popleft()).state is State.WAITING:
+                self._preview(entry)
+
+    def _look_ahead(self, entry: Entry | None) -> None:
+        """Have the next document ready, sheet and all, while the reader looks at this one."""
+
+        def keep(source: Source, ready: ReadyDocument) -> None:
+            if not application.recent_documents.get(source, ready.ranked.content_hash):
+                application.recent_documents.keep(source, ready)
+
+        application = self._application
+        if self._next and self._selected and self._next.request.source != self._selected.source:
+            self._analyses.cancel(self._next)
+        if entry:
+            then = partial(make_ready, self._records[entry.content_hash], application.settings, application.model)
+            failed = partial(log.info, "The next document could not be prepared: %s")  # its row will say why
+            request = request_for(entry.source, entry.marks)
+            task = AnalysisTask(request, then, Priority.AHEAD, partial(keep, entry.source), failed)
+            self._next = self._analyses.add(task)
+
+    def _priority(self, entry: Entry) -> Priority:
+        return Priority.AHEAD if entry is self._selected else Priority.IDLE
+
+    def _preview(self, entry: Entry) -> None:
+        request, then = request_for(entry.source, entry.marks), partial(make_preview, structural(entry.marks))
+        finish = partial(self._on_preview, entry)
+        self._tasks[entry] = self._analyses.add(AnalysisTask(request, then, self._priority(entry), finish, finish))
+        entry.state = State.ANALYZING
+        self.changed.emit(entry)
+
+    def _on_preview(self, entry: Entry, outcome: Preview | DocsumError) -> None:
+        del self._tasks[entry]
+        if isinstance(outcome, Preview):
+            entry.state, entry.preview = State.READY, outcome
+        else:
+            entry.state, entry.error = State.FAILED, outcome
+        self._on_record(entry.source.paths)
+        self._fill()
+
+    def _on_record(self, paths: Paths) -> None:
+        """A row follows its document's verdict and marks, and its title follows the reader's bounds."""
+        if entry := self._by_paths.get(paths):
+            entry.content_hash = self._records.hash_of(entry.source)
+            if entry.state is State.READY and entry.preview and entry.preview.edits != structural(entry.marks):
+                self._preview(entry)
+            self.changed.emit(entry)

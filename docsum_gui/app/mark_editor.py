@@ -1,0 +1,182 @@
+"""The reader's corrections and notes, each as a change to a document's marks that can be undone."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from docsum_gui.app.ranked_document import RankedDocument
+from docsum_gui.model.anchors import Anchor, anchor_of, find_words
+from docsum_gui.model.annotations import Note
+from docsum_gui.model.document import Document, Span
+from docsum_gui.model.genre import Genre
+from docsum_gui.model.marks import BOUNDS, PICKS, Mark, MarkKind, Marks, Verdict, page_anchor, turns_of, with_marks
+from docsum_gui.model.metadata import Metadata
+
+PART_VALUES = (MarkKind.PART_NAME, MarkKind.PART_GENRE, MarkKind.PART_VERDICT)  # which end with their part
+
+
+class UndoStep(NamedTuple):
+    label: str
+    removed: Marks
+    added: Marks
+
+
+class MarkEditor:
+    """Sentences, words and parts go by their indices in the document on view. Without one, only undo has an effect."""
+
+    def __init__(
+        self, ranked: Callable[[], RankedDocument | None], marks: Callable[[], Marks], save: Callable[[Marks], object]
+    ) -> None:
+        self._ranked, self._marks, self._save = ranked, marks, save
+        self._done: list[UndoStep] = []
+        self._undone: list[UndoStep] = []
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._done[-1].label if self._done else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._undone[-1].label if self._undone else None
+
+    def undo(self) -> None:
+        if self._done:
+            self._undone.append(step := self._done.pop())
+            self._save(with_marks(self._marks() - step.added, *step.removed))
+
+    def redo(self) -> None:
+        if self._undone:
+            self._done.append(step := self._undone.pop())
+            self._save(with_marks(self._marks() - step.removed, *step.added))
+
+    def pin(self, sentence: int) -> None:
+        self._mark_sentence("Pin Sentence", sentence, MarkKind.PIN)
+
+    def reject(self, sentence: int) -> None:
+        self._mark_sentence("Reject Sentence", sentence, MarkKind.REJECT)
+
+    def unmark(self, sentence: int) -> None:
+        self._mark_sentence("Clear Mark", sentence, None)
+
+    def start_at(self, row: int) -> None:
+        self._set_bound("Start Here", row, MarkKind.START)
+
+    def end_at(self, row: int) -> None:
+        self._set_bound("End Here", row, MarkKind.END)
+
+    def clear_bounds(self) -> None:
+        self._apply("Clear Start and End", self._of_kind(*BOUNDS))
+
+    def start_part(self, row: int) -> None:
+        """Begin a part at the line of that word, and drop a join that was made there."""
+        if ranked := self._ranked():
+            document = ranked.summary.document
+            line = np.flatnonzero(document.words.line == document.words.line[row])
+            if not any(part.first in line for part in document.parts):
+                joins = self._on_line(document, row, MarkKind.PART_JOIN)
+                self._apply("Start a Part", joins, [Mark(MarkKind.PART_START, _anchor(document, line[0]))])
+
+    def join_part(self, part: int) -> None:
+        """Join a part to the one before. Its name, kind and verdict go with it, and its note stays."""
+        if (ranked := self._ranked()) and part > 0 and (first := ranked.summary.document.parts[part].first) is not None:
+            document = ranked.summary.document
+            removed = self._on_line(document, first, MarkKind.PART_START) + self._of_part(ranked, part, *PART_VALUES)
+            self._apply("Join Parts", removed, [Mark(MarkKind.PART_JOIN, _anchor(document, first))])
+
+    def rename_part(self, part: int, name: str) -> None:
+        """An empty name brings back the printed one."""
+        self._set_of_part("Rename Part", part, MarkKind.PART_NAME, " ".join(name.split()))
+
+    def set_genre(self, part: int, genre: Genre | None) -> None:
+        """Overrule what a part was taken for. None leaves it to docsum again."""
+        self._set_of_part("Change Kind", part, MarkKind.PART_GENRE, genre.value if genre else "")
+
+    def set_part_verdict(self, part: int, verdict: Verdict | None) -> None:
+        self._set_of_part("Part’s Verdict", part, MarkKind.PART_VERDICT, verdict.value if verdict else "")
+
+    def set_note(self, text: str, span: Span | None = None, part: int | None = None) -> None:
+        """Add or replace the note on some words, else on a part, else on the document.
+
+        Words stay highlighted without a text. For a part or the document, no text means no note.
+        """
+        text = text.strip()
+        if span is None and part is None:
+            self._apply("Note", self._of_kind(MarkKind.NOTE), [Mark(MarkKind.NOTE, (), text)] if text else [])
+        elif span is None and part is not None:
+            self._set_of_part("Note", part, MarkKind.PART_NOTE, text)
+        elif span is not None and len(span) and (ranked := self._ranked()):
+            notes = ranked.places.notes(self._marks())
+            old = [note.mark for note in notes if note.span is not None and np.array_equal(note.span, span)]
+            new = Mark(MarkKind.HIGHLIGHT, _anchor(ranked.summary.document, span), text)
+            self._apply("Note" if text else "Highlight", old, [new])
+
+    def remove_note(self, note: Note) -> None:
+        self._apply("Remove Note" if note.text else "Remove Highlight", [note.mark])
+
+    def set_details(self, metadata: Metadata, tags: Iterable[str], shown: Metadata) -> None:
+        """Set the tags, and the fields that differ from those `shown`. The others go on following the document."""
+        changed = (item for item in metadata._asdict().items() if item[1] != getattr(shown, item[0]))
+        added = [Mark(MarkKind(name), (), " ".join(text.split())) for name, text in changed]
+        spellings = {tag.casefold(): tag for tag in reversed([" ".join(tag.split()) for tag in tags]) if tag}
+        added += [Mark(MarkKind.TAG, (), tag) for tag in spellings.values()]
+        self._apply("Edit Details", self._of_kind(MarkKind.TAG), added)
+
+    def turn_page(self, page: int, quarters: int) -> None:
+        """Turn a page clockwise from how it is shown. It is then read that way."""
+        ranked = self._ranked()
+        leaves = ranked.summary.document.layout.leaves if ranked else ()
+        found = next((leaf.quarter_turns for leaf in leaves if leaf.page == page), 0)
+        turns = (turns_of(self._marks()).get(page, found) + quarters) % 4
+        self._apply("Turn Page", (), [Mark(MarkKind.TURN, page_anchor(page), str(turns))])
+
+    def set_language(self, language: str | None) -> None:
+        """Have Tesseract read the document in that language. None goes back to docsum's own recognizer."""
+        added = [Mark(MarkKind.LANGUAGE, (), language)] if language else []
+        self._apply("Read with Tesseract", self._of_kind(MarkKind.LANGUAGE), added)
+
+    def _apply(self, label: str, removed: Iterable[Mark], added: Iterable[Mark] = ()) -> None:
+        before = self._marks()
+        if (after := with_marks(before.difference(removed), *added)) != before:
+            self._done.append(UndoStep(label, before - after, after - before))
+            self._undone.clear()
+            self._save(after)
+
+    def _mark_sentence(self, label: str, sentence: int, kind: MarkKind | None) -> None:
+        """A sentence has one mark at most. An older mark that covers others too stays on those."""
+        if ranked := self._ranked():
+            document, under = ranked.summary.document, ranked.places.sentences
+            old = [mark for mark in self._of_kind(*PICKS) if sentence in under(mark)]
+            kinds = {index: mark.kind for mark in old for index in under(mark)} | {sentence: kind}
+            marks = [Mark(kind, _anchor(document, document.sentences[i].words)) for i, kind in kinds.items() if kind]
+            self._apply(label, old, marks)
+
+    def _set_bound(self, label: str, row: int, kind: MarkKind) -> None:
+        """A word of a sentence stands for all of it. A start after the end cancels the end, and the reverse."""
+        if ranked := self._ranked():
+            document, index, starts = ranked.summary.document, ranked.word_index, kind is MarkKind.START
+            if (sentence := index.sentence_of(row)) is not None:
+                row = int(document.sentences[sentence].words[0 if starts else -1])
+            bounds = document.edits.bounds
+            first, last = (row, bounds.last) if starts else (bounds.first, row)
+            crossed = first is not None and last is not None and index.position[first] > index.position[last]
+            self._apply(label, self._of_kind(*BOUNDS) if crossed else (), [Mark(kind, _anchor(document, row))])
+
+    def _set_of_part(self, label: str, part: int, kind: MarkKind, text: str) -> None:
+        if (ranked := self._ranked()) and (first := ranked.summary.document.parts[part].first) is not None:
+            new = Mark(kind, _anchor(ranked.summary.document, first), text)
+            self._apply(label, self._of_part(ranked, part, kind), [new] if text else [])
+
+    def _of_kind(self, *kinds: MarkKind) -> list[Mark]:
+        return [mark for mark in self._marks() if mark.kind in kinds]
+
+    def _of_part(self, ranked: RankedDocument, part: int, *kinds: MarkKind) -> list[Mark]:
+        return [mark for kind in kinds for index, mark in ranked.places.by_part(self._marks(), kind) if index == part]
+
+    def _on_line(self, document: Document, row: int, kind: MarkKind) -> list[Mark]:
+        line = document.words.line
+        return [mark for mark in self._of_kind(kind) if line[row] in line[find_words(document.layout, mark.anchor)]]
+
+
+def _anchor(document: Document, rows: Span | int) -> Anchor:
+    return anchor_of(document.layout, np.atleast_1d(rows))

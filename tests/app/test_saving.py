@@ -1,0 +1,132 @@
+import sqlite3
+import threading
+from contextlib import closing
+
+import pytest
+
+from docsum_gui.app import application, store_writer
+from docsum_gui.app.background import THREADS
+from docsum_gui.app.events import Change
+from docsum_gui.model.errors import StoreError
+from docsum_gui.model.marks import Verdict
+from docsum_gui.pages.source import Source, content_hash
+from docsum_gui.store.database import Database
+from docsum_gui.store.user_store import UserStore
+
+
+def stored(path):
+    return UserStore().record(content_hash(Source((path,))))
+
+
+@pytest.fixture
+def saves(monkeypatch):
+    """Released after each field of a record that reaches the store."""
+    semaphore, set_field = threading.Semaphore(0), UserStore.set_field
+    monkeypatch.setattr(UserStore, "set_field", lambda *arguments: (set_field(*arguments), semaphore.release()))
+    return semaphore
+
+
+def test_another_windows_verdict_and_marks_are_seen_on_reopening(harness, other_window, article, saves):
+    first = harness.open(article)
+    harness.application.records.set_verdict(first.source, Verdict.SKIP)
+    first.close()
+    assert saves.acquire(timeout=60)
+    second = other_window.open(article)
+    assert second.verdict is Verdict.SKIP
+    second.edit.pin(4)
+    other_window.application.records.set_verdict(second.source, Verdict.KEEP)
+    other_window.application.close()
+    again = harness.open(article)
+    assert (again.verdict, again.pinned) == (Verdict.KEEP, {4})
+
+
+def test_two_sessions_of_one_document_share_their_marks_and_undo_their_own(harness, article):
+    one, other = harness.open(article), harness.open(article)
+    one.edit.pin(1)
+    other.edit.pin(2)
+    assert one.pinned == other.pinned == {1, 2}
+    one.edit.undo()
+    assert one.pinned == other.pinned == {2}
+
+
+def test_two_windows_keep_each_others_settings(harness, other_window):
+    harness.application.change_settings(paper="letter", window={"theme": "dark"})
+    harness.application.close()
+    other_window.application.change_settings(paper="a4", figures=False, window={"width": 300})
+    other_window.application.close()
+    settings = UserStore().settings()
+    assert (settings.paper, settings.figures, settings.window) == ("letter", False, {"theme": "dark", "width": 300})
+
+
+def test_a_verdict_given_while_the_stored_one_is_being_read_stands(harness, article):
+    UserStore().set_verdict(content_hash(Source((article,))), Verdict.SKIP)
+    session, changes = harness.application.open(Source((article,))), []
+    session.changed.connect(changes.append)
+    harness.application.records.set_verdict(session.source, Verdict.KEEP)
+    harness.until(lambda: Change.PLACE in changes and session.summary)
+    assert session.verdict is Verdict.KEEP
+    harness.restart()
+    assert stored(article).verdict is Verdict.KEEP
+
+
+def test_saving_waits_for_no_other_work(harness, article, saves):
+    session, release = harness.open(article), threading.Event()
+    for _ in range(THREADS):
+        harness.application.background.on_thread(release.wait)
+    harness.application.records.set_verdict(session.source, Verdict.KEEP)
+    was_saved = saves.acquire(timeout=60)
+    release.set()
+    assert was_saved and stored(article).verdict is Verdict.KEEP
+
+
+def test_an_unforeseen_error_in_a_save_is_shown_and_blocks_no_later_one(harness, article, monkeypatch, saves):
+    session = harness.open(article)
+    monkeypatch.setattr(UserStore, "change_marks", lambda *arguments: 1 / 0)
+    session.edit.pin(1)
+    harness.application.records.set_verdict(session.source, Verdict.KEEP)
+    harness.until(lambda: harness.problems)
+    assert "not saved" in harness.problems[0] and "ZeroDivisionError" in harness.problems[0]
+    assert saves.acquire(timeout=60) and stored(article).verdict is Verdict.KEEP
+    assert harness.application.writer.has_lost_work
+
+
+def test_marks_that_cannot_be_saved_are_reported_kept_and_saved_on_closing(harness, article, monkeypatch):
+    def refuse(*arguments):
+        raise StoreError("the disk is full")
+
+    session = harness.open(article)
+    with monkeypatch.context() as patch:
+        patch.setattr(Database, "_write", refuse)
+        session.edit.pin(1)
+        session.edit.pin(2)
+        session.close()
+        assert harness.open(article).pinned == {1, 2}
+        harness.until(lambda: len(harness.problems) >= 2)
+        assert set(harness.problems) == {"the disk is full"}
+    harness.restart()
+    assert len(stored(article).marks) == 2
+
+
+def test_a_locked_store_is_reported_and_tried_again_unasked(harness, article, home, monkeypatch, saves):
+    monkeypatch.setattr(application, "BUSY_SECONDS", 0.01)
+    monkeypatch.setattr(store_writer, "RETRY_SECONDS", 0.02)
+    harness.restart()
+    session = harness.open(article)
+    with closing(sqlite3.connect(home / "data" / "shelf.sqlite3", 60)) as holder:
+        holder.execute("BEGIN IMMEDIATE")
+        harness.application.records.set_verdict(session.source, Verdict.MAYBE)
+        harness.until(lambda: harness.problems)
+    assert "database is locked" in harness.problems[0]
+    assert saves.acquire(timeout=60) and stored(article).verdict is Verdict.MAYBE
+
+
+def test_a_store_from_a_newer_version_does_not_stop_the_reading(harness, article, home):
+    harness.application.change_settings(length=2)
+    harness.application.close()
+    with closing(sqlite3.connect(home / "data" / "shelf.sqlite3")) as store:
+        store.execute("PRAGMA user_version = 99")
+    harness.start()
+    session = harness.open(article)
+    session.edit.pin(1)
+    assert session.pinned == {1}
+    assert len(set(harness.problems)) == 1 and "newer docsum" in harness.problems[0]
