@@ -6,6 +6,7 @@ import hashlib
 import json
 import logging
 import os
+import random
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.resources import files
@@ -25,6 +26,7 @@ Entry = tuple[dict[str, Any], dict[str, Any]]  # what is stored as JSON, and the
 
 FORMAT = 1
 MAX_BYTES = 1 << 30  # some 20,000 pages; the least recently used go first
+TRIM_SHARE = 1 / 64
 # What a layout depends on, as packages and the openings of their files' names.
 MAKERS = {
     **dict.fromkeys(("model", "pages", "text", "vision", "recognize", "jobs"), ("",)),
@@ -104,7 +106,9 @@ class Cache:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # an entry may hold a document's text
             with replacing(self._path(key)) as draft, draft.open("wb") as stream:
                 np.savez(stream, rest=np.frombuffer(encoded, np.uint8), **arrays)
-            self._trim(self.max_bytes)
+            # Trimming looks at every entry, so it is done about once for each share of the room that is filled.
+            if random.random() * self.max_bytes * TRIM_SHARE < self._path(key).stat().st_size:
+                self._trim(self.max_bytes)
         except OSError as error:
             log.warning("A result cannot be cached: %s", error)
 
