@@ -58,6 +58,46 @@ class Cue(IntEnum):
     THE = auto()
     WAS = auto()
     FUNCTION = auto()
+    # What a court does, and what the courts below it did
+    HOLD = auto()
+    HELD = auto()
+    AFFIRM = auto()
+    AFFIRMED = auto()
+    ALLOW = auto()
+    ALLOWED = auto()
+    GRANT = auto()
+    GRANTED = auto()
+    APPEAL = auto()
+    JUDGMENT = auto()
+    ORDERED = auto()
+    # Who and what a judgment is about
+    COURT = auto()
+    PARTY = auto()
+    QUESTION = auto()
+    WHETHER = auto()
+    DECIDE = auto()
+    CASE = auto()
+    AGREE = auto()
+    ARGUE = auto()
+    REASONS = auto()
+    CITATION = auto()
+    STATUTE = auto()
+    # Obligation
+    WOULD = auto()
+    MUST = auto()
+    SHALL = auto()
+    # Motions and letters
+    REQUEST = auto()
+    HEREBY = auto()
+    MOTION = auto()
+    WRITE = auto()
+    YOU = auto()
+    MY = auto()
+    THANKS = auto()
+    # Exposition
+    DEFINE = auto()
+    EXAMPLE = auto()
+    BECAUSE = auto()
 
 
 SECTION_NAMES = frozenset({Cue.INTRODUCTION, Cue.BACKGROUND, Cue.METHODS, Cue.RESULTS, Cue.DISCUSSION, Cue.CONCLUSION})
@@ -68,6 +108,14 @@ SUMMARY_SIGNS = frozenset(
     | {Cue.SHOW, Cue.SUGGEST, Cue.FOUND, Cue.SIGNIFICANT, Cue.OVERALL}
 )
 PROSE_WORDS = FUNCTION_WORDS | LEANING_OPENERS | SUMMARY_SIGNS  # common in running text, and rare elsewhere
+# These tell genres apart. They are looked for only among words that are no other cue, so they change no other's finds.
+GENRE_CUES = frozenset(
+    {Cue.HOLD, Cue.HELD, Cue.AFFIRM, Cue.AFFIRMED, Cue.ALLOW, Cue.ALLOWED, Cue.GRANT, Cue.GRANTED, Cue.APPEAL}
+    | {Cue.JUDGMENT, Cue.ORDERED, Cue.COURT, Cue.PARTY, Cue.QUESTION, Cue.WHETHER, Cue.DECIDE, Cue.CASE, Cue.AGREE}
+    | {Cue.ARGUE, Cue.REASONS, Cue.CITATION, Cue.STATUTE, Cue.WOULD, Cue.MUST, Cue.SHALL, Cue.REQUEST, Cue.HEREBY}
+    | {Cue.MOTION, Cue.WRITE, Cue.YOU, Cue.MY, Cue.THANKS, Cue.DEFINE, Cue.EXAMPLE, Cue.BECAUSE}
+)
+GENERAL_CUES = frozenset(Cue) - GENRE_CUES - {Cue.NONE}
 
 
 def among(cues: Ints, group: Collection[Cue]) -> Bools:

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from docsum_gui.model.cues import Cue
+from docsum_gui.model.cues import GENERAL_CUES, Cue
 from docsum_gui.model.words import Bools, Floats, Ints, Opening
 from docsum_gui.summary.curves import Features, shipped_curves
 from docsum_gui.summary.prose import Prose, distinct_pairs
@@ -94,5 +94,5 @@ def usage_features(prose: Prose) -> Features:
         "variety after": variety(np.roll(prose.term, -1)),
         "variety of paragraphs": variety(prose.paragraph[prose.sentence]),
         "function cue": prose.by_term(cued),
-        "other cue": prose.by_term((prose.cue != Cue.NONE) & ~cued),
+        "other cue": prose.by_term(prose.has_cue(*GENERAL_CUES) & ~cued),
     }

@@ -10,7 +10,6 @@ import numpy as np
 
 from docsum_gui.model.anchors import Anchor, anchor_from_json, anchor_of
 from docsum_gui.model.atomic import replacing
-from docsum_gui.model.document import Bounds, Document
 from docsum_gui.model.errors import ExportError, TrainingError
 from docsum_gui.model.marks import Mark, MarkKind, Marks
 from docsum_gui.summary.summarize import Summary
@@ -112,14 +111,3 @@ def _mark(stored: Any) -> Mark:
         case {"kind": kind, "place": place, "text": str(text)} if kind in STRUCTURE:
             return Mark(MarkKind(kind), anchor_from_json(place), text)
     raise ValueError(f"a mark of the structure needs a place, a text and one of the kinds {', '.join(STRUCTURE)}")
-
-
-def write_labels(path: Path, document: Document, sentences: Iterable[int], bounds: Bounds = Bounds()) -> None:  # noqa: B008
-    layout = document.layout
-    first, last = (None if row is None else anchor_of(layout, np.array([row])) for row in (bounds.first, bounds.last))
-    anchors = [anchor_of(layout, document.sentences[index].words) for index in sorted(sentences)]
-    try:
-        with replacing(path) as draft:
-            draft.write_text(json.dumps({"format": 1, "first": first, "last": last, "sentences": anchors}), "utf-8")
-    except OSError as error:
-        raise ExportError(f"{path} cannot be written: {error.strerror}") from error

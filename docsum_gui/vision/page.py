@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from docsum_gui.model.layout import Leaf
-from docsum_gui.model.network import softmax
 from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Words
 from docsum_gui.pages.raster import Raster
 from docsum_gui.vision.ends import CORE_ROWS, Ends, narrowed, read_ends
@@ -86,7 +85,7 @@ def _read(cut: CutLeaf, shapes: Shapes) -> tuple[LeafWords, WordStrip] | None:
     images, canvases = cut_word_images(strip, cores.take(whole), tails.take(whole))
     singles = WordClasses(np.ones(len(whole), int), unit(shapes.signature(canvases)), images)
     classes, term[whole] = merge(singles, PAGE_LIKENESS)
-    cues = softmax(shapes.cue(np.divide(sums(canvases, term[whole]), classes.count[:, None], dtype=np.float32)))
+    cues = shapes.cue_chances(np.divide(sums(canvases, term[whole]), classes.count[:, None], dtype=np.float32))
     term[~ends.spelled] = NO_TERM
     term[rest] = term[broken]
     text = LeafWords(

@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,13 +9,16 @@ from hypothesis import strategies as st
 
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.scheduler import start
-from docsum_gui.model.document import Bounds
+from docsum_gui.model.anchors import anchor_of
 from docsum_gui.model.edits import edits_of
 from docsum_gui.model.errors import TrainingError
+from docsum_gui.model.marks import Mark, MarkKind
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet import tesseract
+from docsum_gui.structure.build import build_document
+from docsum_gui.summary.summarize import summarize
 from docsum_gui.training.examples import make_example
-from docsum_gui.training.labels import parse_labels, write_labels
+from docsum_gui.training.labels import parse_labels, save_labels
 from docsum_gui.training.pairs import Pair
 from workshop.typeset import invent_article, scan, typeset
 
@@ -51,7 +55,9 @@ def test_labels_of_format_1_still_find_their_sentences(read):
 def test_marks_on_a_scan_teach_without_ocr(analysis, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", "")
     document, label = analysis.document, tmp_path / "scan.labels.json"
-    write_labels(label, document, PICKS, Bounds(last=int(document.sentences[8].words[-1])))
+    end = Mark(MarkKind.END, anchor_of(document.layout, document.sentences[8].words[-1:]))
+    summary = summarize(build_document(document.layout, frozenset({end})), length=0)
+    save_labels(label, replace(summary, pinned=frozenset(PICKS)))
     example = make_example(Pair(tmp_path / "scan.tif", label, ""), analysis)
     assert (len(example.overlap), example.direct, example.is_scan) == (9, PICKS, True)
 

@@ -2,46 +2,55 @@
 
 import argparse
 import json
-from dataclasses import fields
 from pathlib import Path
 
 from tqdm import tqdm
 
+from docsum_gui.model.cues import GENERAL_CUES, GENRE_CUES
+from docsum_gui.model.network import Network
 from docsum_gui.model.words import Ending, Opening
-from docsum_gui.vision.shapes import Shapes
-from workshop.fit_shapes.lessons import Lesson, end_lessons, print_lesson, space_lesson
-from workshop.fit_shapes.networks import fit_cue, fit_end, fit_signature, fit_space
-from workshop.fit_shapes.proofs import Proof
-from workshop.fit_shapes.scans import journal_proofs, specimen_proofs
+from docsum_gui.vision.shapes import Shapes, Spotter
+from workshop.fit_shapes.dataset import Examples, end_examples, space_examples, word_examples
+from workshop.fit_shapes.networks import fit_end, fit_signature, fit_space, fit_spotter
+from workshop.fit_shapes.scans import genre_strips, journal_strips, specimen_strips
 
 OUTPUT = Path(__file__).parents[2] / "models" / "shapes.json"
 SCANS_OF_A_JOURNAL = 2
 SPECIMEN_DOCUMENTS = 330
+GENRE_SEEDS = range(5000, 5330)  # a page for each
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="holds journals/ and pairs/")
-    corpus = parser.parse_args().corpus
-    proofs = [
-        *tqdm(journal_proofs(corpus / "journals", SCANS_OF_A_JOURNAL), "journal pages"),
-        *tqdm(specimen_proofs(corpus / "pairs", SPECIMEN_DOCUMENTS), "specimens"),
-    ]
-    save(fit(proofs))
+    parser.add_argument("corpus", type=Path, help="holds journals/, pairs/ and genres/")
+    parser.add_argument("--genre-cues", action="store_true", help="refit only the spotter of the genre cues")
+    options = parser.parse_args()
+    stored = json.loads(OUTPUT.read_bytes()) if options.genre_cues else fit(options.corpus).to_json()
+    if options.genre_cues:
+        spotter = fit_genre_cues(options.corpus, *(Network.from_json(stored[n]) for n in ("space", "head", "tail")))
+        stored["genre_cues"] = spotter.network.to_json()
+        stored["labels"]["genre_cues"] = [cue.name for cue in spotter.cues]
+    OUTPUT.write_text(json.dumps(stored, indent=0) + "\n")
 
 
-def fit(proofs: list[Proof]) -> Shapes:
+def fit(corpus: Path) -> Shapes:
     """Each network learns from the words as those before it cut them."""
-    space = fit_space(Lesson.join([space_lesson(proof) for proof in proofs]))
-    heads, tails = zip(*(end_lessons(proof, space) for proof in proofs), strict=True)
-    head, tail = fit_end(Lesson.join(heads), len(Opening)), fit_end(Lesson.join(tails), len(Ending))
-    prints = Lesson.join([print_lesson(proof, space, head, tail) for proof in proofs])
-    return Shapes(space, head, tail, fit_signature(prints), fit_cue(prints))
+    scans = [
+        *tqdm(journal_strips(corpus / "journals", SCANS_OF_A_JOURNAL), "journal pages"),
+        *tqdm(specimen_strips(corpus / "pairs", SPECIMEN_DOCUMENTS), "specimens"),
+    ]
+    space = fit_space(Examples.join([space_examples(scan) for scan in scans]))
+    heads, tails = zip(*(end_examples(scan, space) for scan in scans), strict=True)
+    head, tail = fit_end(Examples.join(heads), len(Opening)), fit_end(Examples.join(tails), len(Ending))
+    words = Examples.join([word_examples(scan, space, head, tail) for scan in scans])
+    general = fit_spotter(words, GENERAL_CUES, (144, 96), 16_000)
+    return Shapes(space, head, tail, fit_signature(words), general, fit_genre_cues(corpus, space, head, tail))
 
 
-def save(shapes: Shapes) -> None:
-    networks = {field.name: getattr(shapes, field.name).to_json() for field in fields(Shapes)}
-    OUTPUT.write_text(json.dumps({"format": 1, **networks}, indent=0) + "\n")
+def fit_genre_cues(corpus: Path, space: Network, head: Network, tail: Network) -> Spotter:
+    scans = tqdm(genre_strips(corpus / "genres", GENRE_SEEDS), "specimens of genre cues")
+    words = Examples.join([word_examples(scan, space, head, tail) for scan in scans])
+    return fit_spotter(words, GENRE_CUES, (128, 96), 10_000)
 
 
 if __name__ == "__main__":

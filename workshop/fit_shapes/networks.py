@@ -1,6 +1,6 @@
 """The shape and the loss of each network."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 import numpy as np
 
@@ -8,36 +8,44 @@ from docsum_gui.model.cues import Cue
 from docsum_gui.model.network import Network, sigmoid
 from docsum_gui.model.words import Floats, Ints
 from docsum_gui.vision.ends import BOLD, TRIMS
+from docsum_gui.vision.shapes import Spotter
 from docsum_gui.vision.word_classes import unit
 from workshop.descent import Batch, choice_gradient, descend, odds_gradient
-from workshop.fit_shapes.lessons import Lesson
+from workshop.fit_shapes.dataset import Examples
 
 BATCH = 512
 SIGNATURE = 64  # numbers
 THRESHOLD, SHARPNESS = 0.8, 25  # the cosine at which two prints are as likely one word as two, and how fast that turns
 
 
-def fit_space(lesson: Lesson) -> Network:
-    return _fit(lesson, (32, 16, 1), odds_gradient, 16_000)
+def fit_space(examples: Examples) -> Network:
+    return _fit(examples, (32, 16, 1), odds_gradient, 16_000)
 
 
-def fit_end(lesson: Lesson, kinds: int) -> Network:
+def fit_end(examples: Examples, kinds: int) -> Network:
     def gradient(outputs: Floats, answers: Ints) -> Floats:
         kind = choice_gradient(outputs[:, :kinds], answers[:, 0])
         trim = choice_gradient(outputs[:, kinds:BOLD], answers[:, 1])
         return np.hstack([kind, 0.4 * trim, 0.3 * odds_gradient(outputs[:, BOLD:], answers[:, 2:])])
 
-    return _fit(lesson, (96, 64, kinds + TRIMS + 3), gradient, 24_000)
+    return _fit(examples, (96, 64, kinds + TRIMS + 3), gradient, 24_000)
 
 
-def fit_cue(lesson: Lesson) -> Network:
-    return _fit(lesson, (144, 96, len(Cue)), lambda out, answers: choice_gradient(out, answers[:, 4]), 16_000)
+def fit_spotter(examples: Examples, group: Collection[Cue], hidden: tuple[int, ...], steps: int) -> Spotter:
+    """Every word outside the group counts as no cue."""
+    cues = (Cue.NONE, *sorted(group))
+    output = np.array([cues.index(cue) if cue in group else 0 for cue in Cue])
+
+    def gradient(outputs: Floats, answers: Ints) -> Floats:
+        return choice_gradient(outputs, output[answers[:, 4]])
+
+    return Spotter(_fit(examples, (*hidden, len(cues)), gradient, steps), cues)
 
 
-def fit_signature(lesson: Lesson) -> Network:
+def fit_signature(examples: Examples) -> Network:
     """Prints of a word are drawn together, and other words of the same document and about its width pushed apart."""
     rng = np.random.default_rng(0)
-    document, spelling, font, width, _ = lesson.answers.T
+    document, spelling, font, width, _ = examples.answers.T
     order = np.lexsort((width, document))
 
     def batches() -> Iterator[Batch]:
@@ -49,9 +57,9 @@ def fit_signature(lesson: Lesson) -> Network:
             count = same.sum(axis=1)
             weight = np.where(same, 2 * (font[rows, None] == font[rows]) / count, 1 / np.sqrt(np.outer(count, count)))
             weight = (weight * (document[rows, None] == document[rows])).astype(np.float32)
-            yield _inputs(lesson, rows), lambda outputs, s=same, w=weight: _pairs_gradient(outputs, s, w)
+            yield _inputs(examples, rows), lambda outputs, s=same, w=weight: _pairs_gradient(outputs, s, w)
 
-    return descend((lesson.inputs.shape[1], 128, SIGNATURE), batches(), 8000, _centre(lesson))
+    return descend((examples.inputs.shape[1], 128, SIGNATURE), batches(), 8000, _centre(examples))
 
 
 def _pairs_gradient(outputs: Floats, same: Floats, weight: Floats) -> Floats:
@@ -61,20 +69,20 @@ def _pairs_gradient(outputs: Floats, same: Floats, weight: Floats) -> Floats:
     return (pull - along * signatures) / np.linalg.norm(outputs, axis=1, keepdims=True)
 
 
-def _fit(lesson: Lesson, sizes: tuple[int, ...], gradient: Callable[[Floats, Ints], Floats], steps: int) -> Network:
+def _fit(examples: Examples, sizes: tuple[int, ...], gradient: Callable[[Floats, Ints], Floats], steps: int) -> Network:
     rng = np.random.default_rng(0)
 
     def batches() -> Iterator[Batch]:
         while True:
-            rows = rng.integers(len(lesson.inputs), size=BATCH)
-            yield _inputs(lesson, rows), lambda outputs, rows=rows: gradient(outputs, lesson.answers[rows])
+            rows = rng.integers(len(examples.inputs), size=BATCH)
+            yield _inputs(examples, rows), lambda outputs, rows=rows: gradient(outputs, examples.answers[rows])
 
-    return descend((lesson.inputs.shape[1], *sizes), batches(), steps, _centre(lesson))
-
-
-def _inputs(lesson: Lesson, rows: Ints) -> Floats:
-    return lesson.inputs[rows].astype(np.float32)
+    return descend((examples.inputs.shape[1], *sizes), batches(), steps, _centre(examples))
 
 
-def _centre(lesson: Lesson) -> Floats:
-    return lesson.inputs[::50].mean(axis=0, dtype=np.float32)
+def _inputs(examples: Examples, rows: Ints) -> Floats:
+    return examples.inputs[rows].astype(np.float32)
+
+
+def _centre(examples: Examples) -> Floats:
+    return examples.inputs[::50].mean(axis=0, dtype=np.float32)

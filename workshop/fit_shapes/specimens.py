@@ -1,19 +1,20 @@
 """Type specimens: pages crowded with the punctuation, capitals and cue words that real pages have too few of."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import pymupdf
 
+from docsum_gui.model.cues import Cue
 from docsum_gui.text.spelling import CORE, cue_spellings
 from workshop.fit_shapes.truth import TrueWord
 from workshop.typeset.faces import Family
 
 WIDTH, HEIGHT, MARGIN = 480, 620, 30  # points
 
-# Ways to dress a word, and how often. "^" starts what is raised, and "_" is a thin space.
-DRESSES = {
+# Ways to punctuate a word, and how often. "^" starts what is raised, and "_" is a thin space.
+PUNCTUATIONS = {
     "{}": 1100, "{}.": 130, "{},": 70, "{};": 14, "{}:": 20, "{}?": 14, "{}!": 4, "{}-": 14,
     "({}": 14, "{})": 10, "{}).": 14, "{}),": 7, "{}.)": 4, "({})": 5, "[{}": 2, "{}].": 2,
     "“{}": 10, "{}”": 5, "{}.”": 10, "{},”": 6, "{}”.": 3, "{}?”": 2, '"{}': 5, '{}."': 6, '{},"': 3,
@@ -39,21 +40,30 @@ class _Setting:
     measure: float  # the share of the line that is filled
 
 
-def specimen(family: Family, size: float, prose: list[str], rng: random.Random) -> tuple[pymupdf.Page, list[TrueWord]]:
+def cue_words(group: Collection[Cue]) -> list[str]:
+    """The group's spellings, to draw from. The first of each cue is its commonest, and is there four times."""
+    by_cue = [[spelling for spelling, cue in cue_spellings().items() if cue is one] for one in sorted(group)]
+    return [spelling for spellings in by_cue for spelling in spellings + spellings[:1] * 3]
+
+
+def specimen(
+    family: Family, size: float, prose: list[str], cues: list[str], rng: random.Random
+) -> tuple[pymupdf.Page, list[TrueWord]]:
+    """A page of that prose, with words drawn from `cues` strewn among it."""
     page = pymupdf.open().new_page(width=WIDTH, height=HEIGHT)
     writer, truth = pymupdf.TextWriter(page.rect), []
     leading = rng.uniform(1.08, 1.4)
     stops = (1.0, 0.0, 0.0)
     if rng.random() < 0.4:
         stops = (rng.uniform(0.75, 1.7), rng.uniform(-0.06, 0.08), rng.uniform(-0.02, 0.06))
-    compositor = _Compositor(family, rng.choice((0.7, 0.85, 1, 1, 1.2)), rng.choice((0, 0, 0.008, 0.016)), stops, rng)
+    typesetter = _Typesetter(family, rng.choice((0.7, 0.85, 1, 1, 1.2)), rng.choice((0, 0, 0.008, 0.016)), stops, rng)
     source = iter(prose[rng.randrange(len(prose) // 4) :] * 20)
     y = MARGIN + size
     while y < HEIGHT - MARGIN - 60:
         setting, count = _next_setting(rng, size)
         for _ in range(count):
             y += setting.size * leading
-            line = list(compositor.set_line(writer, _tokens(source, setting, rng), setting, y))
+            line = list(typesetter.set_line(writer, _tokens(source, cues, setting, rng), setting, y))
             if setting.underlined and line:
                 page.draw_line((MARGIN, y + 0.13 * size), (line[-1].right, y + 0.13 * size), width=0.05 * size)
             truth += line
@@ -72,23 +82,19 @@ def _next_setting(rng: random.Random, size: float) -> tuple[_Setting, int]:
     return _Setting(size, style, case, 0.6, rng.random() < 0.06, rng.choice((0.05, 0.3, 1, 1))), 1
 
 
-def _tokens(source: Iterator[str], setting: _Setting, rng: random.Random) -> Iterator[str]:
-    by_cue: dict[int, list[str]] = {}
-    for spelling, cue in cue_spellings().items():
-        by_cue.setdefault(cue, []).append(spelling)
-    spellings = [spelling for group in by_cue.values() for spelling in group + group[:1] * 3]
-    for dress in rng.choices(list(DRESSES), list(DRESSES.values()), k=40):
-        word = rng.choice(spellings) if rng.random() < setting.cues else next(source)
+def _tokens(source: Iterator[str], cues: list[str], setting: _Setting, rng: random.Random) -> Iterator[str]:
+    for pattern in rng.choices(list(PUNCTUATIONS), list(PUNCTUATIONS.values()), k=40):
+        word = rng.choice(cues) if rng.random() < setting.cues else next(source)
         if setting.case != "as written" or rng.random() < 0.08:
             word = word.upper() if setting.case == "capitals" else word[0].upper() + word[1:]
-        if dress != "{}" and (core := CORE.search(word)):
+        if pattern != "{}" and (core := CORE.search(word)):
             word = core[0]
         n, m = (rng.randint(1, rng.choice((9, 60))) for _ in range(2))
-        yield dress.format(word, n=n, m=m, I=rng.choice(CAPITALS), J=rng.choice(CAPITALS))
+        yield pattern.format(word, n=n, m=m, I=rng.choice(CAPITALS), J=rng.choice(CAPITALS))
 
 
 @dataclass(frozen=True)
-class _Compositor:
+class _Typesetter:
     family: Family
     spacing: float  # times the font's own space
     wobble: float  # ems by which worn type and typewriters miss their place
@@ -132,7 +138,7 @@ class _Compositor:
 
 
 def _scribble(page: pymupdf.Page, top: float, rng: random.Random) -> None:
-    """The crumbs of a drawing, which are no words."""
+    """The scraps of a drawing, which are no words."""
     shape = page.new_shape()
     for _ in range(40):
         centre = pymupdf.Point(rng.uniform(MARGIN, WIDTH - MARGIN), rng.uniform(top + 10, HEIGHT - 10))

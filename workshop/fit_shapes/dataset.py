@@ -1,4 +1,4 @@
-"""From a proof, what each network sees and what it should answer."""
+"""From a labelled strip, what each network sees and what it should answer."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -24,14 +24,14 @@ from docsum_gui.vision.ends import (
 )
 from docsum_gui.vision.spaces import ColumnRuns, find_gaps, find_words, gap_features, within_line
 from docsum_gui.vision.word_images import cut_word_images
-from workshop.fit_shapes.proofs import NOBODY, Proof
+from workshop.fit_shapes.labelled_strips import NO_WORD, LabelledStrip
 from workshop.fit_shapes.truth import TrueWord
 
-CRUMB = TrueWord("·", 0, 0, (0, 0), 0, 1, False, False, "")  # stands for ink that is no word
+NOT_A_WORD = TrueWord("·", 0, 0, (0, 0), 0, 1, False, False, "")  # stands for ink that is no word
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Examples:
     inputs: Floats  # at half precision, as there are many
     answers: Ints  # a column for each question
 
@@ -44,60 +44,60 @@ class Lesson:
         return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
 
 
-def space_lesson(proof: Proof) -> Lesson:
+def space_examples(scan: LabelledStrip) -> Examples:
     """Answers: whether the gap is a space."""
-    gaps = find_gaps(proof.strip)
-    gaps = gaps.take(within_line(proof.strip, gaps))
-    before, after = proof.owner[gaps.start - 1], proof.owner[gaps.stop]
-    known = (before != NOBODY) | (after != NOBODY)
-    return Lesson.of(gap_features(proof.strip, gaps)[known], (before != after)[known])
+    gaps = find_gaps(scan.strip)
+    gaps = gaps.take(within_line(scan.strip, gaps))
+    before, after = scan.owner[gaps.start - 1], scan.owner[gaps.stop]
+    known = (before != NO_WORD) | (after != NO_WORD)
+    return Examples.of(gap_features(scan.strip, gaps)[known], (before != after)[known])
 
 
-def end_lessons(proof: Proof, space: Network) -> tuple[Lesson, Lesson]:
+def end_examples(scan: LabelledStrip, space: Network) -> tuple[Examples, Examples]:
     """For heads and for tails. Answers: the kind of end, the trim, and whether it is bold, italic and spelled."""
-    strip, words = proof.strip, find_words(proof.strip, space)
-    rows, truth = _true_words(proof, words)
+    strip, words = scan.strip, find_words(scan.strip, space)
+    rows, truth = _true_words(scan, words)
     weight, words = stroke_weight(strip, words)[rows], words.take(rows)
     spellings = [spell(word.text) for word in truth]
     style = np.array([(w.bold, w.italic, bool(s.core)) for w, s in zip(truth, spellings, strict=True)]).reshape(-1, 3)
-    per_point = 1 / (proof.x[words.start + 1] - proof.x[words.start])
+    per_point = 1 / (scan.x[words.start + 1] - scan.x[words.start])
 
-    def lesson(columns: Ints, kinds: list[Opening] | list[Ending], side: int) -> Lesson:
+    def examples(columns: Ints, kinds: list[Opening] | list[Ending], side: int) -> Examples:
         edge = np.array([word.letters[side] for word in truth])
         is_trimmed = edge != [(word.left, word.right)[side] for word in truth]
-        column = words.start + (edge - proof.x[words.start]) * per_point
+        column = words.start + (edge - scan.x[words.start]) * per_point
         trim = np.rint((column - columns[:, 0]) / 2).clip(1, TRIMS - 1) * is_trimmed
-        return Lesson.of(end_features(strip, words, columns, weight), kinds, trim, style)
+        return Examples.of(end_features(strip, words, columns, weight), kinds, trim, style)
 
     first, last = feet(strip, words)
     return (
-        lesson(first[:, None] + HEAD_COLUMNS, [spelling.opening for spelling in spellings], 0),
-        lesson(last[:, None] + TAIL_COLUMNS, [spelling.ending for spelling in spellings], 1),
+        examples(first[:, None] + HEAD_COLUMNS, [spelling.opening for spelling in spellings], 0),
+        examples(last[:, None] + TAIL_COLUMNS, [spelling.ending for spelling in spellings], 1),
     )
 
 
-def print_lesson(proof: Proof, space: Network, head: Network, tail: Network) -> Lesson:
+def word_examples(scan: LabelledStrip, space: Network, head: Network, tail: Network) -> Examples:
     """Answers: numbers for the document, the spelling and the font, then the width and the cue."""
-    strip, words = proof.strip, find_words(proof.strip, space)
+    strip, words = scan.strip, find_words(scan.strip, space)
     cores = narrowed(strip, read_ends(strip, words, head, tail).letters, CORE_ROWS)
-    rows, truth = _true_words(proof, words)
+    rows, truth = _true_words(scan, words)
     prints, canvases = cut_word_images(strip, cores, ColumnRuns(0 * cores.start, 0 * cores.stop))
     spelled = np.array([bool(spell(word.text).core) for word in truth], bool)
     answers = [
-        (_number(proof.document), _number(spell(word.text).core), _number(word.font), width, _cue(word.text))
+        (_number(scan.document), _number(spell(word.text).core), _number(word.font), width, _cue(word.text))
         for word, width in zip(truth, prints.width[rows], strict=True)
     ]
-    return Lesson.of(canvases[rows][spelled], np.reshape(answers, (-1, 5))[spelled])
+    return Examples.of(canvases[rows][spelled], np.reshape(answers, (-1, 5))[spelled])
 
 
-def _true_words(proof: Proof, words: ColumnRuns) -> tuple[Ints, list[TrueWord]]:
+def _true_words(scan: LabelledStrip, words: ColumnRuns) -> tuple[Ints, list[TrueWord]]:
     """The words that were cut right, and the truth of each."""
     rows, truth = [], []
     for row, (start, stop) in enumerate(zip(words.start, words.stop, strict=True)):
-        owner = proof.owner[(start + stop) // 2]
-        word = CRUMB if owner == NOBODY else proof.truth[owner]
-        error = max(abs(proof.x[start] - word.left), abs(proof.x[stop] - word.right)) / word.size
-        if error < 0.4 or (proof.complete and (proof.owner[start:stop] == NOBODY).all()):
+        owner = scan.owner[(start + stop) // 2]
+        word = NOT_A_WORD if owner == NO_WORD else scan.truth[owner]
+        error = max(abs(scan.x[start] - word.left), abs(scan.x[stop] - word.right)) / word.size
+        if error < 0.4 or (scan.complete and (scan.owner[start:stop] == NO_WORD).all()):
             rows.append(row)
             truth.append(word)
     return np.array(rows, int), truth

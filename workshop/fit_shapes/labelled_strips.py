@@ -1,4 +1,4 @@
-"""A proof: a page printed, scanned and cut into a strip, with the true word under each of its columns."""
+"""A page printed, scanned and cut into a strip, with the true word under each of its columns."""
 
 from dataclasses import dataclass
 
@@ -10,21 +10,23 @@ from docsum_gui.vision.leaves import cut_leaves
 from docsum_gui.vision.strip import Strip
 from workshop.fit_shapes.truth import TrueWord
 
-NOBODY = -1
+NO_WORD = -1
 CELLS = 4  # to a point, in the map of which word lies where
 
 
 @dataclass(frozen=True)
-class Proof:
+class LabelledStrip:
     strip: Strip
     truth: list[TrueWord]
-    owner: Ints  # of each column: its true word, or NOBODY
+    owner: Ints  # of each column: its true word, or NO_WORD
     x: Floats  # of each column: its place on the printed page, in points
     document: str  # prints of a word should match within one document
     complete: bool  # whether all text is in the truth; that within a journal's pictures is not
 
 
-def take_proof(raster: Raster, to_scan: Floats, truth: list[TrueWord], document: str, complete: bool) -> Proof | None:
+def label_strip(
+    raster: Raster, to_scan: Floats, truth: list[TrueWord], document: str, complete: bool
+) -> LabelledStrip | None:
     """`to_scan` is the (2, 3) map from the printed page to the scanned one."""
     cut = cut_leaves(raster)[0]
     if cut.strip is None or cut.leaf.quarter_turns:
@@ -33,7 +35,7 @@ def take_proof(raster: Raster, to_scan: Floats, truth: list[TrueWord], document:
     middle = strip.lines.baseline(strip.line, strip.x) - strip.x_height[strip.line] / 2
     on_scan = cut.leaf.to_page(np.column_stack([strip.x, middle]) * cut.scale)
     x, y = ((on_scan - to_scan[:, 2]) @ np.linalg.inv(to_scan[:, :2]).T).T
-    owners = np.full((round(raster.size.height * CELLS), round(raster.size.width * CELLS)), NOBODY, np.int16)
+    owners = np.full((round(raster.size.height * CELLS), round(raster.size.width * CELLS)), NO_WORD, np.int16)
     for overhang in (0.1, 0):  # ems; a letter's ink may reach beyond its place
         for number, word in enumerate(truth):
             top, bottom = word.baseline - 0.45 * word.size, word.baseline - 0.05 * word.size
@@ -42,4 +44,4 @@ def take_proof(raster: Raster, to_scan: Floats, truth: list[TrueWord], document:
     rows, columns = (
         np.clip(at * CELLS, 0, side - 1).astype(int) for at, side in zip((y, x), owners.shape, strict=True)
     )
-    return Proof(strip, truth, owners[rows, columns], x.astype(np.float32), document, complete)
+    return LabelledStrip(strip, truth, owners[rows, columns], x.astype(np.float32), document, complete)
