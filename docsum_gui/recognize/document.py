@@ -1,0 +1,68 @@
+"""The spellings of a document's leaves become its transcript."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from docsum_gui.model.layout import Layout
+from docsum_gui.model.network import sigmoid
+from docsum_gui.model.transcript import Transcript
+from docsum_gui.model.words import GAP, Bools, Floats, Ints
+from docsum_gui.pages.numbering import name_pages
+from docsum_gui.recognize.alphabet import UNKNOWN
+from docsum_gui.recognize.context import Settled, WordLinks, settle
+from docsum_gui.recognize.network import shipped_recognizer
+from docsum_gui.recognize.page import LeafSpelling
+
+MOST_FOREIGN = 0.3  # of a leaf's letters; with more, those that look Latin are not
+LEAST_LEGIBLE = 0.25  # the mean confidence of a leaf's letters; with less they are handwriting, blackletter or the like
+FEWEST_LETTERS = 40  # on a leaf, to judge its script by
+UNREAD = "cannot be spelled: docsum reads printed Latin letters only. Tesseract can read others, given their language."
+
+
+def transcribe(layout: Layout, leaves: Sequence[LeafSpelling]) -> Transcript:
+    """`leaves` hold the layout's words, in order."""
+    text, confidence, unread = spell_words(WordLinks.of(layout.words), leaves)
+    pages = {layout.leaves[leaf].page for leaf in unread.tolist()}
+    warnings = (f"The script on {name_pages(pages)} {UNREAD}",) if pages else ()
+    return Transcript(text, confidence, "recognizer", warnings)
+
+
+def spell_words(words: WordLinks, leaves: Sequence[LeafSpelling]) -> tuple[list[str], Floats, Ints]:
+    """Each word's text and confidence, and the leaves whose script cannot be spelled."""
+    if not len(words.leaf):
+        return [], np.empty(0, np.float32), np.empty(0, int)
+    settled = settle_leaves(words, leaves)
+    text, confidence = settled.text, sigmoid(evidence(settled, words) @ shipped_recognizer().calibration)
+    letters, foreign = np.array([(len(word), word.count(UNKNOWN)) for word in text]).T
+    total, of_foreign, of_sure = (np.bincount(words.leaf, each) for each in (letters, foreign, letters * confidence))
+    unread = (total >= FEWEST_LETTERS) & ((of_foreign > MOST_FOREIGN * total) | (of_sure < LEAST_LEGIBLE * total))
+    if of_foreign.sum() > MOST_FOREIGN * total.sum():  # then a leaf of few words is no different
+        unread |= of_foreign > 0
+    blank: Bools = (foreign > 0) | unread[words.leaf]
+    for row in np.flatnonzero(blank).tolist():
+        text[row] = ""
+    for row in np.flatnonzero(words.covered).tolist():
+        text[row] = GAP
+    confidence = np.where(words.covered, 1, np.where(blank, 0, np.where(letters > 0, confidence, settled.chance)))
+    return text, confidence.astype(np.float32), np.flatnonzero(unread)
+
+
+def settle_leaves(words: WordLinks, leaves: Sequence[LeafSpelling]) -> Settled:
+    starts = np.cumsum([0, *(len(leaf.text) for leaf in leaves)]).tolist()
+    candidates = {
+        start + row: found
+        for start, leaf in zip(starts, leaves, strict=False)
+        for row, found in leaf.candidates.items()
+    }
+    shared: dict[str, str] = {}  # one string for all the prints of a word, since a book has a million
+    text = [shared.setdefault(word, word) for leaf in leaves for word in leaf.text]
+    return settle(text, np.concatenate([leaf.sureness for leaf in leaves]), candidates, words)
+
+
+def evidence(settled: Settled, words: WordLinks) -> Floats:
+    """What a word's confidence is a logistic function of."""
+    chance = settled.chance.clip(1e-3, 0.999)
+    of_line = (np.bincount(words.line, chance) / np.bincount(words.line).clip(1))[words.line]
+    columns = np.log(chance / (1 - chance)), np.log(chance), settled.known, settled.agreement, of_line, words.term < 0
+    return np.column_stack([*columns, np.ones(len(chance))]).astype(np.float32)

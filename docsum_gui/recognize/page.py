@@ -1,0 +1,110 @@
+"""Spelling the words of one leaf from its strip, before anything is known of the rest of the document."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from docsum_gui.model.packed import PackedWords
+from docsum_gui.model.words import Bools, Floats, Ints
+from docsum_gui.pages.raster import Pixels
+from docsum_gui.recognize.alphabet import SPACE, UNKNOWN
+from docsum_gui.recognize.decoding import Candidates, Decoded
+from docsum_gui.recognize.network import STRIDE, Recognizer, shipped_recognizer
+from docsum_gui.vision.groups import least_of_each, spread
+from docsum_gui.vision.page import WordStrip
+from docsum_gui.vision.spaces import ColumnRuns
+
+MARGIN = 8  # columns of the strip that are read on either side of a word
+CLEAR = 0.97  # a word that the quick stage spells less surely goes to the careful one
+SETTLED = 0.99  # a word that the careful stage spells less surely keeps its other spellings
+CONTEXT = 2  # frames on either side of a word that the careful stage sees
+NO_SPACE = 0.15  # words are one if a space between them is less likely than this
+LEGIBLE = 0.5  # the sureness below which structure is told nothing of a word
+
+
+@dataclass(frozen=True)
+class LeafSpelling:
+    """Row for row with a leaf's words. Where vision split one word, its first row holds it all and the rest ""."""
+
+    text: PackedWords
+    sureness: Floats  # the network's own; not calibrated
+    candidates: dict[int, Candidates]  # of the rows in doubt
+
+    @classmethod
+    def none(cls) -> Self:
+        return cls(PackedWords([]), np.empty(0, np.float32), {})
+
+
+def spell_leaf(strip: WordStrip | None) -> LeafSpelling:
+    """Every word of a leaf."""
+    return spell_columns(strip.strip.pixels, strip.words, shipped_recognizer()) if strip else LeafSpelling.none()
+
+
+def spell_rows(strip: WordStrip, rows: Ints) -> list[str]:
+    """Just those rows of a leaf's words, which are in rising order; "" for what cannot be read."""
+    spelling = spell_columns(strip.strip.pixels, strip.words.take(rows), shipped_recognizer(), search=False)
+    pairs = zip(spelling.text, spelling.sureness.tolist(), strict=True)
+    return ["" if UNKNOWN in text or sureness < LEGIBLE ** len(text) else text for text, sureness in pairs]
+
+
+def spell_columns(pixels: Pixels, words: ColumnRuns, recognizer: Recognizer, search: bool = True) -> LeafSpelling:
+    """Spell the words that lie in those columns of a strip. `search` finds the other spellings of those in doubt."""
+    if not len(words):
+        return LeafSpelling.none()
+    frames, gaps = _pack(pixels, words)
+    features, odds = recognizer.quick(frames)
+    edges, spaces = _cut(odds, gaps)
+    close = np.append(False, words.start[1:] - words.stop[:-1] < 2 * MARGIN)
+    doubtful = Decoded(odds, edges).sureness() < CLEAR
+    unspaced = close & (spaces < 0.5)
+    doubtful |= unspaced | np.roll(unspaced, -1)
+    if doubtful.any():
+        wanted = np.repeat(doubtful, np.diff(edges))
+        seen = np.convolve(wanted, np.ones(2 * CONTEXT + 1))[CONTEXT:-CONTEXT] > 0
+        odds[wanted] = recognizer.careful(features[seen])[1][wanted[seen]]
+        edges, spaces = _cut(odds, gaps)
+    return _decode(odds, edges, close & (spaces < NO_SPACE), search)
+
+
+def _pack(pixels: Pixels, words: ColumnRuns) -> tuple[Pixels, ColumnRuns]:
+    """The words with their margins, end to end as frames, and the frames in which the space before each may lie."""
+    middles = (words.stop[:-1] + words.start[1:]) // 2
+    start = np.maximum(words.start - MARGIN, np.append(0, middles))
+    stop = np.minimum(words.stop + MARGIN, np.append(middles, len(pixels)))
+    word, step = spread(stop - start)
+    packed = np.zeros((len(word) + MARGIN - len(word) % STRIDE, pixels.shape[1]), np.uint8)
+    pixels.take(start[word] + step, axis=0, out=packed[: len(word)], mode="clip")
+    shift = np.cumsum(stop - start) - stop
+    ends, beginnings = (words.stop + shift)[:-1], (words.start + shift)[1:]
+    return packed.reshape(-1, STRIDE * pixels.shape[1]), ColumnRuns(
+        (ends - 2) // STRIDE, (beginnings + 2) // STRIDE + 1
+    )
+
+
+def _cut(odds: Floats, gaps: ColumnRuns) -> tuple[Ints, Floats]:
+    """The edges between words, at the likeliest space of each gap, and the chance of a space before each word."""
+    gap, step = spread(gaps.width)
+    frames = (gaps.start[gap] + step).clip(0, len(odds) - 1)
+    chances = odds[frames, SPACE]
+    # Where the network sees no space at all, the middle of the gap wins.
+    cuts = frames[least_of_each(1e-3 * np.abs(2 * step + 1 - gaps.width[gap]) - chances, gap)] if len(gap) else gap
+    order = np.arange(len(cuts) + 1)
+    starts = np.maximum.accumulate(np.append(0, cuts) - order).clip(max=len(odds) - len(order)) + order  # a frame each
+    return np.append(starts, len(odds)), np.append(1, np.bincount(gap, chances))
+
+
+def _decode(odds: Floats, edges: Ints, joined: Bools, search: bool) -> LeafSpelling:
+    rows = np.flatnonzero(~joined)
+    decoded = Decoded(odds, np.append(edges[rows], len(odds)))
+    text, sureness = [""] * len(joined), np.ones(len(joined), np.float32)
+    sureness[rows] = decoded.sureness()
+    for row, spelling in zip(rows.tolist(), decoded.spellings(), strict=True):
+        text[row] = spelling
+    candidates = {}
+    for word in np.flatnonzero(sureness[rows] < SETTLED).tolist() if search else ():
+        row, found = int(rows[word]), decoded.candidates(word)
+        text[row], sureness[row] = found[0]
+        if len(found) > 1:
+            candidates[row] = found
+    return LeafSpelling(PackedWords(text), sureness, candidates)

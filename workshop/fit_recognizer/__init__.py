@@ -1,0 +1,1 @@
+"""Fits models/recognizer.npz and its word list."""

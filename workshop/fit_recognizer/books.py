@@ -1,0 +1,59 @@
+"""Phrases from scanned books, labelled by aligning what an earlier network reads with the proofread text."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
+
+from docsum_gui.pages.raster import Pixels
+from docsum_gui.recognize.network import Recognizer
+from docsum_gui.recognize.page import spell_columns
+from docsum_gui.vision.page import WordStrip
+from workshop.fit_recognizer.phrases import Phrase, cut_phrases
+
+HELD_OUT_BOOK = "thomas-reid"
+LEAST_LIKENESS = 80  # percent, of a line as read to its place in the proofread text
+SHORTEST_LINE = 12  # characters; a shorter one matches by chance
+TRAILING_COLUMNS = 16  # of white that are kept after a line's last word
+
+
+def proofread_pages(book: Path) -> list[str]:
+    """Each page's text on one line, with dashes as they are printed."""
+    text = book.with_suffix(".pages.txt").read_text("utf-8").translate(str.maketrans("“”‘’", "\"\"''"))
+    return [" ".join(re.sub("--+", "—", page).split()) for page in text.split("\f")]
+
+
+def page_phrases(strip: WordStrip, truth: str, recognizer: Recognizer) -> Iterator[Phrase]:
+    pixels: Pixels = strip.strip.pixels
+    spelled = list(spell_columns(pixels, strip.words, recognizer, search=False).text)
+    line = strip.strip.line[strip.words.start]
+    for own in np.split(np.arange(len(line)), np.flatnonzero(np.diff(line)) + 1):
+        if rows := [row for row in own.tolist() if spelled[row]]:
+            edges = [*(strip.words.start[rows] - 2).tolist(), int(strip.words.stop[own[-1]]) + TRAILING_COLUMNS]
+            yield from cut_phrases(pixels, edges, true_words([spelled[row] for row in rows], truth))
+
+
+def true_words(read: list[str], truth: str) -> list[str | None]:
+    """What the proofread text has for each word of a line, or None where the two cannot be matched."""
+    line, truth = f" {' '.join(read)} ", f" {truth} "
+    found = fuzz.partial_ratio_alignment(line, truth, score_cutoff=LEAST_LIKENESS)
+    if found is None or not SHORTEST_LINE <= len(line) <= len(truth):
+        return [None] * len(read)
+    near = truth[max(found.dest_start - 2, 0) : found.dest_end + 2]
+    places = {
+        block.a + step: block.b + step
+        for block in Levenshtein.opcodes(line, near).as_matching_blocks()
+        for step in range(block.size)
+    }
+    spaces = np.cumsum([0, *(len(word) + 1 for word in read)]).tolist()
+    words: list[str | None] = []
+    for word, before, after in zip(read, spaces, spaces[1:], strict=False):
+        true = near[places[before] + 1 : places[after]] if before in places and after in places else ""
+        # Proofreaders make a broken word whole, so at a line's ends only a word that was read rightly is trusted.
+        if before == 0 or after == spaces[-1]:
+            true = word if word.removesuffix("-") in near and (true == word or word.endswith("-") or not before) else ""
+        words.append(true if true and Levenshtein.distance(word, true) <= 1 + len(true) // 3 else None)
+    return words

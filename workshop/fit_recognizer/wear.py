@@ -1,0 +1,64 @@
+"""What type, ink, paper and scanner do to a line of print."""
+
+import random
+from functools import cache
+
+import cv2
+import numpy as np
+
+from docsum_gui.model.words import Floats
+from docsum_gui.pages.raster import Pixels
+
+FIELD = (256, 12_000)  # pixels of noise, of which each line takes a random part
+
+
+@cache
+def _field(grain: float) -> Floats:
+    """Noise of unit spread whose blotches are about that many pixels wide."""
+    white = np.random.default_rng(round(10 * grain)).standard_normal(FIELD, np.float32)
+    smooth = cv2.GaussianBlur(white, (0, 0), grain)
+    return np.asarray(smooth / smooth.std(), np.float32)
+
+
+def _noise(grain: float, shape: tuple[int, ...], rng: random.Random) -> Floats:
+    top, left = (rng.randrange(whole - part) for whole, part in zip(FIELD, shape, strict=True))
+    return _field(grain)[top : top + shape[0], left : left + shape[1]]
+
+
+def worn(line: Pixels, rng: random.Random, noise: np.random.Generator) -> Pixels:
+    """A line at twice the strip's size, ink white, becomes (columns, rows) of a strip."""
+    height, width = line.shape
+    ink: Pixels = line.astype(np.float32)
+    if rng.random() < 0.6:  # bent letters stand in for the typefaces that we do not have
+        grain = rng.choice((4, 7))
+        bend = grain * rng.uniform(0.05, 0.15)
+        across = bend * _noise(grain, ink.shape, rng) + np.arange(width, dtype=np.float32)
+        down = bend * _noise(grain, ink.shape, rng) + np.arange(height, dtype=np.float32)[:, None]
+        ink = cv2.remap(ink, across, down, cv2.INTER_LINEAR)
+    if rng.random() < 0.3:  # stems swell and hairlines do not, or the other way about
+        change = cv2.dilate if rng.random() < 0.85 else cv2.erode
+        ink = cv2.addWeighted(ink, 0.4, change(ink, np.ones(rng.choice(((1, 3), (1, 3), (3, 1))))), 0.6, 0)
+    harm = rng.choice((0.3, 0.6, 1, 1, 1.3))
+    ink = cv2.GaussianBlur(ink, (0, 0), rng.uniform(0.5, 0.9 + 0.9 * harm), sigmaY=rng.uniform(0.5, 0.9 + 0.9 * harm))
+    ink *= 255 / max(_darkest(ink), 90)  # so that a thin face survives the threshold
+    if rng.random() < 0.6:  # uneven inking
+        ink *= 1 + rng.uniform(0.03, 0.19) * harm * _noise(rng.choice((1, 1.6, 2.5, 7)), ink.shape, rng)
+    for x, y in noise.integers(0, (width, height), (rng.choice((0, 0, 0, 2, 10)), 2)).tolist():
+        cv2.ellipse(ink, (x, y), (rng.randint(0, 2), rng.randint(0, 2)), 0, 0, 360, 255, cv2.FILLED)
+    if (fineness := rng.choice((1, rng.uniform(0.55, 1), rng.uniform(0.38, 0.7)))) < 1:
+        down_only = 0.6 if fineness > 0.6 and rng.random() < 0.1 else 1  # a coarse fax
+        ink = cv2.resize(ink, None, fx=fineness, fy=fineness * down_only)
+    ink += rng.uniform(2, 20) * harm * _noise(rng.choice((0.3, 0.3, 0.8)), ink.shape, rng)
+    if rng.random() < 0.8:
+        level = min(max(rng.gauss(100, 27 * harm), 48), 155)
+        ink = cv2.threshold(ink, level, 255, cv2.THRESH_BINARY)[1]
+    else:
+        ink = (ink - rng.uniform(0, 50)) * rng.uniform(0.9, 1.6)
+    ink = cv2.resize(ink.clip(0, 255).astype(np.uint8), (width, height))
+    sampling = rng.choice((cv2.INTER_AREA, cv2.INTER_AREA, cv2.INTER_NEAREST))
+    return cv2.transpose(cv2.resize(ink, (width // 2, height // 2), interpolation=sampling))
+
+
+def _darkest(ink: Pixels) -> float:
+    sample = ink[20:40:4, ::3].ravel()
+    return float(np.partition(sample, rank := len(sample) * 97 // 100)[rank])
