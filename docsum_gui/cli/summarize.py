@@ -1,11 +1,11 @@
-"""`docsum summarize`: sheets, highlighted copies, Markdown and a table."""
+"""`docsum summarize`: sheets, copies, Markdown, a table and citations."""
 
 from argparse import Namespace
 from pathlib import Path
 
 from docsum_gui.cli.targets import plan_targets
 from docsum_gui.cli.terminal import Terminal
-from docsum_gui.export.request import ExportReport, ExportRequest
+from docsum_gui.export.request import ExportReport, ExportRequest, Scope, page_range
 from docsum_gui.export.runner import ExportRunner
 from docsum_gui.jobs.analysis import check_model
 from docsum_gui.jobs.pool import Pool
@@ -34,13 +34,24 @@ def _request(options: Namespace) -> ExportRequest:
     return ExportRequest(
         items,
         digests,
-        Options(options.paper, options.figures, options.ocr, options.language),
+        Options(options.paper, options.figures, options.ocr, options.language, options.notes),
+        _scope(options),
         protected=[Path(options.model)] if options.model else [],
         model=options.model,
         length=options.length,
+        about=options.about.strip(),
         route=options.route,
         cache=options.cache,
     )
+
+
+def _scope(options: Namespace) -> Scope:
+    if options.pages is None:
+        return Scope(options.part and options.part - 1, options.each_part)
+    pages = page_range(options.pages)
+    if pages is None:
+        options.refuse(f"--pages takes a page or a range of pages such as 3-7, which {options.pages} is not")
+    return Scope(pages=pages)
 
 
 def _tell(terminal: Terminal, report: ExportReport) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
-from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, SHEET, ExportKind
+from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, RIS, SEARCHABLE, SHEET, SPLIT, ExportKind
 from docsum_gui.export.output import refuse_inputs
 from docsum_gui.export.request import ExportItem
 from docsum_gui.model.errors import ExportError
@@ -15,12 +15,20 @@ from docsum_gui.pages.walk import Listed
 
 def plan_targets(options: Namespace, documents: Sequence[Listed]) -> tuple[list[ExportItem], dict[ExportKind, Path]]:
     """Each document with the files of its own, and the files that all share."""
-    named = {SHEET: options.sheet, HIGHLIGHTED: options.annotated, MARKDOWN: options.markdown}
-    outs = {kind: out for kind, out in named.items() if out is not None} or ({} if options.csv else {SHEET: "."})
+    named = {
+        SHEET: options.sheet,
+        HIGHLIGHTED: options.annotated,
+        MARKDOWN: options.markdown,
+        SEARCHABLE: options.searchable,
+    }
+    lists = {kind: path for kind, path in {CSV: options.csv, RIS: options.ris}.items() if path}
+    outs = {kind: out for kind, out in named.items() if out is not None}
+    outs = outs if outs or lists or options.split else {SHEET: "."}
     folders = {kind: Path(out) for kind, out in outs.items() if _is_folder(out)}
     digests = {kind: Path(out) for kind, out in outs.items() if kind not in folders}
     inputs = [path.absolute() for listed in documents for path in listed.source.paths]
-    digests |= {CSV: options.csv} if options.csv else {}
+    digests |= lists
+    folders |= {SPLIT: options.split} if options.split else {}
     files = digests.values()
     if len({os.path.realpath(file) for file in files}) < len(files):
         options.refuse("two outputs are given the same file")

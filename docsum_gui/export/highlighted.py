@@ -1,132 +1,116 @@
-"""A copy of a document with standard highlight annotations, and its headings as bookmarks."""
+"""A copy of a document with the key sentences and the reader's notes as annotations, and its headings as bookmarks."""
 
-import shutil
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pymupdf
 
-from docsum_gui.export.copying import append_pages
-from docsum_gui.export.output import sign_pdf, writing
-from docsum_gui.export.texts import texts_of
+from docsum_gui.export.copying import Copy, write_copies
+from docsum_gui.export.material import Material, doubtful_words
+from docsum_gui.export.pdf.annotations import Colour, Highlight, StickyNote
+from docsum_gui.export.pdf.assembly import Pages
+from docsum_gui.export.pdf.outline import OutlineItem, destination, nested
+from docsum_gui.model.annotations import tags_of
 from docsum_gui.model.document import Span
-from docsum_gui.model.errors import ExportError
+from docsum_gui.model.layout import Layout
 from docsum_gui.model.words import Floats
-from docsum_gui.pages.files import open_source
-from docsum_gui.pages.source import FileVersion
-from docsum_gui.sheet.content import heading_depths, heading_passage, printable, sentence_passage
+from docsum_gui.sheet.content import heading_depths
 from docsum_gui.sheet.extract import Extract
-from docsum_gui.sheet.options import Options
+from docsum_gui.sheet.pages import page_name, page_of
+from docsum_gui.sheet.passages import PassageKind, printable
 
-YELLOW = (1.0, 0.85, 0.0)
-OPACITY = 0.4  # the colour multiplies, and the words show through even where a printer ignores that
-BLEED = 1.0  # points of colour around the ink
+OURS: Colour = (1.0, 0.85, 0.0)  # yellow
+READERS: Colour = (0.45, 0.8, 1.0)  # blue
+DOUBT = " (?)"  # after a bookmark in which a word may be misread
+
+
+class Target(NamedTuple):
+    """A bookmark of ours."""
+
+    depth: int
+    title: str
+    page: int
+    point: Floats | None
 
 
 @dataclass(frozen=True)
-class Marked:
-    extract: Extract
-    version: FileVersion  # the pages are copied later, in a digest perhaps much later
-    sentences: list[str]  # the text of the chosen ones, or "" where nothing has read it
-    headings: list[str]
+class HighlightedCopy(Copy):
+    annotations: Sequence[Highlight | StickyNote]
+    targets: Sequence[Target]
+
+    def decorate(self, pdf: pymupdf.Document, pages: Pages) -> list[OutlineItem]:
+        for annotation in self.annotations:
+            if annotation.page in pages:
+                annotation.add_to(pages[annotation.page])
+        shown = (target for target in self.targets if target.page in pages)
+        return nested((one.depth, OutlineItem(one.title, destination(pages[one.page], one.point))) for one in shown)
 
 
-def prepare(extract: Extract, options: Options) -> Marked:
-    document = extract.document
-    sentences = [sentence_passage(document, index) for index in extract.chosen]
-    wanted = sentences + [heading_passage(document, index) for index in range(len(document.headings))]
-    read = texts_of(extract, wanted, options)
-    texts = [read[passage][0] for passage in wanted]
-    return Marked(extract, extract.source.version(), texts[: len(sentences)], texts[len(sentences) :])
+def prepare(material: Material) -> HighlightedCopy:
+    annotations = [*_key_sentences(material), *_readers_notes(material.extract)]
+    return HighlightedCopy.of(material.extract, annotations=annotations, targets=list(_targets(material)))
 
 
-def bind(parts: Sequence[Marked], path: Path, inputs: Sequence[Path], notices: list[str]) -> None:
-    for part in parts:
-        part.extract.source.check_unchanged(part.version)
-    with writing(path, inputs, notices) as draft:
-        try:
-            if len(parts) > 1 or not _amend(parts[0], draft):
-                _rebuild(parts, draft)
-        except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:
-            cause = str(error).rpartition(": ")[2].lower()  # MuPDF puts a code and the name of a C function first
-            raise ExportError(f"{path.name} cannot be written: {cause}") from error
-        sign_pdf(draft)
+def bind(copies: Sequence[Copy], path: Path, inputs: Sequence[Path], notices: list[str]) -> None:
+    write_copies(copies, path, inputs, notices, exact=False)
 
 
-def _amend(part: Marked, draft: Path) -> bool:
-    """Append to a copy of a PDF, if that is what the source is: its links, password and signatures stay."""
-    source = part.extract.source
-    with open_source(source) as file:
-        page = file.pdf_page(0)
-        if len(source.paths) > 1 or page is None or not page.parent.name or page.parent.is_repaired:
-            return False
-    shutil.copyfile(source.paths[0], draft)
-    with pymupdf.open(draft, filetype="pdf") as pdf:
-        if pdf.needs_pass:
-            pdf.authenticate(source.password)
-        own, ours = pdf.get_toc(simple=False), _annotate(pdf, part, 0)
-        if ours:
-            pdf.set_toc([*own, [1, "Headings found by docsum", ours[0][2]], *_nested(ours)] if own else ours)
-        if not pdf.is_dirty:  # our mark needs a revision of its own, or it would alter one that may be signed
-            pdf.update_object(pdf.get_new_xref(), "<<>>")
-        if not pdf.can_save_incrementally():
-            return False
-        pdf.save(pdf.name, incremental=True, encryption=pymupdf.PDF_ENCRYPT_KEEP)
-    return True
+def _key_sentences(material: Material) -> Iterator[Highlight]:
+    document = material.extract.document
+    spans = [document.sentences[index].words for index in material.extract.chosen]
+    quotations = material.quotations(PassageKind.SENTENCE, spans)
+    subject = "Key sentence (machine-read)" if material.machine_read else "Key sentence"
+    for span, passage in zip(spans, quotations, strict=True):
+        doubts = f"\n\nPerhaps misread: {' '.join(words)}" if (words := doubtful_words([passage])) else ""
+        yield from _highlights(document.layout, span, OURS, subject, printable(passage.texts[0]) + doubts)
 
 
-def _rebuild(parts: Sequence[Marked], draft: Path) -> None:
-    with pymupdf.open() as pdf:
-        outline = []
-        for part in parts:
-            first = len(pdf)
-            append_pages(part.extract.source, pdf)
-            headings = _annotate(pdf, part, first)
-            name = printable(part.extract.source.name)
-            outline += [[1, name, first + 1], *_nested(headings)] if len(parts) > 1 else headings
-        pdf.set_toc(outline)
-        with draft.open("wb") as stream:
-            pdf.save(stream, deflate=True)
+def _readers_notes(extract: Extract) -> Iterator[Highlight | StickyNote]:
+    document, first = extract.document, extract.shown_pages.start
+    loose = [(first, "Tags", ", ".join(tags))] if (tags := tags_of(extract.marks)) else []
+    for note in extract.notes:
+        if note.span is not None:
+            yield from _highlights(document.layout, note.span, READERS, "Highlight", note.text)
+        else:
+            loose.append((first if note.part is None else document.parts[note.part].page, "Note", extract.worded(note)))
+    placed: Counter[int] = Counter()
+    for page, subject, text in loose:
+        yield StickyNote(page, placed[page], READERS, subject, text)
+        placed[page] += 1
 
 
-def _annotate(pdf: pymupdf.Document, part: Marked, first: int) -> list[list[Any]]:
-    """Highlight the document that starts at page `first`, and return its bookmarks."""
-    document = part.extract.document
-    for index, text in zip(part.extract.chosen, part.sentences, strict=True):
-        for page, quads in _quads(pdf, part, first, document.sentences[index].words):
-            highlight = page.add_highlight_annot(quads)
-            highlight.set_colors(stroke=YELLOW)
-            highlight.set_info(title="docsum", subject="Key sentence", content=printable(text))
-            highlight.set_flags(pymupdf.PDF_ANNOT_IS_PRINT)
-            highlight.update(opacity=OPACITY, blend_mode=pymupdf.PDF_BM_Multiply)
-    bookmarks = []
-    numbers: list[int] = []
-    for heading, depth, text in zip(document.headings, heading_depths(document), part.headings, strict=True):
-        numbers = [*numbers[:depth], numbers[depth] + 1 if depth < len(numbers) else 1]
-        page, quads = _quads(pdf, part, first, heading.words)[0]
-        title = printable(text) or f"Heading {'.'.join(map(str, numbers))}, page {page.number - first + 1}"
-        bookmarks.append([depth + 1, title, page.number + 1, {"kind": pymupdf.LINK_GOTO, "to": quads[0].ul}])
-    return bookmarks
+def _highlights(layout: Layout, span: Span, colour: Colour, subject: str, text: str) -> Iterator[Highlight]:
+    """One for each page that the span touches."""
+    for page, lines in groupby(layout.line_quads(span), lambda line: line[0]):
+        yield Highlight(page, np.array([quad for _, quad in lines]), colour, subject, text)
 
 
-def _quads(pdf: pymupdf.Document, part: Marked, first: int, span: Span) -> list[tuple[pymupdf.Page, list[Any]]]:
-    """A span's lines page by page, in PyMuPDF's coordinates, which are those before /Rotate."""
-    layout, found = part.extract.document.layout, []
-    for number, lines in groupby(layout.line_quads(span), lambda line: line[0]):
-        page, size = pdf[first + number], layout.pages[number]
-        matrix = pymupdf.Matrix(page.rect.width / size.width, page.rect.height / size.height) * page.derotation_matrix
-        found.append((page, [pymupdf.Quad(*_bled(corners)[[0, 1, 3, 2]].tolist()) * matrix for _, corners in lines]))
-    return found
-
-
-def _bled(corners: Floats) -> Floats:
-    down = corners[3] - corners[0]
-    return corners + np.array([[-1], [-1], [1], [1]]) * BLEED * down / max(np.hypot(*down), 1e-6)
-
-
-def _nested(bookmarks: Sequence[list[Any]]) -> list[list[Any]]:
-    return [[level + 1, *rest] for level, *rest in bookmarks]
+def _targets(material: Material) -> Iterator[Target]:
+    """The headings, under their parts if there are several. One that is not spelled is named by its place."""
+    extract = material.extract
+    document, shown = extract.document, set(extract.headings)
+    headings = {index: document.headings[index] for index in extract.headings}
+    quotations = material.quotations(PassageKind.CONTENTS, [heading.words for heading in headings.values()])
+    titles = dict(zip(headings, quotations, strict=True))
+    several = extract.part is None and len(document.parts) > 1
+    for number, part in enumerate(document.parts):
+        own = [index for index in part.headings if index in shown]
+        if several:
+            start = None if part.title is None else document.layout.line_quads(part.title)[0]
+            yield Target(
+                0, printable(extract.part_name(number)), *((start[0], start[1][0]) if start else (part.page, None))
+            )
+            own = [index for index in own if part.title is None or headings[index].words[0] not in part.title]
+        counts: list[int] = []
+        for index, depth in zip(own, heading_depths([headings[index] for index in own]), strict=True):
+            counts = [*counts[:depth], counts[depth] + 1 if depth < len(counts) else 1]
+            span, passage = headings[index].words, titles[index]
+            by_place = f"Heading {'.'.join(map(str, counts))}, page {page_name(document, page_of(document, span))}"
+            title = printable(passage.texts[0]) + DOUBT * bool(doubtful_words([passage]))
+            page, quad = document.layout.line_quads(span)[0]
+            yield Target(depth + several, title or by_place, page, quad[0])

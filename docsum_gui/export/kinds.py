@@ -1,7 +1,7 @@
 """The kinds of export. Light to import: a kind loads its code when it is first used.
 
-Each kind is a module with two steps. `prepare` does the work for one document, so that many can run in parallel
-and fail alone; `bind` writes the parts as one file.
+Each kind is a module with two steps. `prepare` makes a piece of one document, so that many can run in parallel and
+fail alone; `bind` writes the pieces as one file.
 """
 
 from __future__ import annotations
@@ -12,7 +12,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from docsum_gui.export.output import refuse_inputs
 from docsum_gui.model.atomic import remove_abandoned_drafts
 from docsum_gui.sheet.options import Options
 
@@ -24,9 +23,14 @@ if TYPE_CHECKING:
 class ExportKind:
     module: str
     suffix: str
+    copies_pages: bool = False  # and so can keep a password
 
-    def prepare(self, extract: Extract, options: Options) -> Any:
-        return import_module(f"docsum_gui.export.{self.module}").prepare(extract, options)
+    def prepare(self, material: Any, options: Options | None = None) -> Any:
+        if options:
+            from docsum_gui.export.material import Material
+
+            material = Material(material, options)
+        return import_module(f"docsum_gui.export.{self.module}").prepare(material)
 
     def bind(self, pieces: Sequence[Any], path: Path, inputs: Sequence[Path]) -> list[str]:
         """Write one piece, or several as a digest, unless `path` is an input. Returns what the user should be told."""
@@ -35,13 +39,18 @@ class ExportKind:
         import_module(f"docsum_gui.export.{self.module}").bind(pieces, path, inputs, notices)
         return notices
 
-    def write(self, extracts: Sequence[Extract], path: Path, options: Options) -> None:
-        inputs = [file for extract in extracts for file in extract.source.paths]
-        refuse_inputs(path, inputs)
-        self.bind([self.prepare(extract, options) for extract in extracts], path, inputs)
+    def write(self, extracts: Sequence[Extract], path: Path, options: Options) -> list[str]:
+        """Both steps, in this process."""
+        from docsum_gui.export.material import Material
+
+        pieces = [self.prepare(Material(extract, options)) for extract in extracts]
+        return self.bind(pieces, path, [file for extract in extracts for file in extract.source.paths])
 
 
 SHEET = ExportKind("sheet", ".summary.pdf")
-HIGHLIGHTED = ExportKind("highlighted", ".highlighted.pdf")
+HIGHLIGHTED = ExportKind("highlighted", ".highlighted.pdf", copies_pages=True)
+SEARCHABLE = ExportKind("searchable", ".searchable.pdf", copies_pages=True)
+SPLIT = ExportKind("split", ".pdf", copies_pages=True)
 MARKDOWN = ExportKind("markdown", ".summary.md")
 CSV = ExportKind("table", ".csv")
+RIS = ExportKind("ris", ".ris")

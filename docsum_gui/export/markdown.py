@@ -1,4 +1,4 @@
-"""A summary as Markdown with page references. Words that have no text are linked as images."""
+"""A summary as Markdown with page references. The words of a scan are also linked as images."""
 
 import contextlib
 import hashlib
@@ -12,14 +12,15 @@ from urllib.parse import quote
 
 from PIL import Image
 
+from docsum_gui.export.citing import MACHINE_READ
+from docsum_gui.export.material import Material
 from docsum_gui.export.output import CHECKSUM, writing
-from docsum_gui.export.texts import own_texts
+from docsum_gui.model.quotation import QuotedWord
+from docsum_gui.model.words import GAP
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.walk import OUTPUT_MARK
-from docsum_gui.sheet.content import Passage, PassageKind, passages, printable
-from docsum_gui.sheet.cutting import cut
-from docsum_gui.sheet.extract import Extract
-from docsum_gui.sheet.options import Options
+from docsum_gui.sheet.pages import cite, page_of
+from docsum_gui.sheet.passages import Passage, PassageKind, printable
 from docsum_gui.sheet.reflow import set_words
 from docsum_gui.sheet.word_images import PassageImages
 
@@ -27,14 +28,17 @@ IMAGES_SUFFIX = ".images"  # of the folder beside the Markdown file
 MEASURE = 400.0  # points
 SCALE = 2.0  # pixels a point: as wide as the text of most Markdown viewers
 # Anywhere, what could start emphasis, code, a link, HTML, an entity, a table or a formula; at the start, a list.
-MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$]|^[-+=]")
+INLINE = re.compile(r"[\\`*_\[\]<>&#|~$]")
+MARKUP = re.compile(f"{INLINE.pattern}|^[-+=]")
 LIST_NUMBER = re.compile(r"^(\d+)([.)](?: |$))")
 OUR_IMAGE = re.compile(r"[0-9a-f]{16}\.(?:png|jpg)")
 FOLDER = "\0"  # stands for the images' folder until its name is known; no escaped text holds it
 
 
 @dataclass
-class Chapter:
+class MarkdownText:
+    """The Markdown of one document, and the images that it links to, by name."""
+
     text: str = ""
     images: dict[str, bytes] = field(default_factory=dict)
 
@@ -47,22 +51,20 @@ class Chapter:
         return f"![{description}]({FOLDER}/{name})"
 
 
-def prepare(extract: Extract, options: Options) -> Chapter:
-    document, chapter = extract.document, Chapter()
-    sheet = passages(extract, options.figures)
-    pictured = [passage for passage in sheet if passage.figures or document.words.text is None]
-    clippings = cut(extract.source, document.layout, pictured, options)
-    for passage in sheet:
-        clipping = clippings.get(passage, PassageImages())
-        texts = clipping.texts if document.words.text is None else own_texts(document, passage)
-        chapter.text += _block(passage, clipping, texts, chapter, escaped(extract.source.name))
-    return chapter
+def prepare(material: Material) -> MarkdownText:
+    sheet, markdown = list(material.sheet), MarkdownText()
+    images = material.cutter.images([passage for passage in sheet if _is_pictured(passage, material.machine_read)])
+    remarks = [*material.warnings, *[f"{MACHINE_READ} Doubtful words are in italics."] * material.machine_read]
+    start = next((place for place, passage in enumerate(sheet) if passage.kind is PassageKind.SECTION), len(sheet))
+    sheet[start:start] = [Passage(PassageKind.NOTE, label=remark) for remark in remarks]
+    markdown.text = "".join(_block(passage, images.get(passage), material, markdown) for passage in sheet)
+    return markdown
 
 
-def bind(chapters: Sequence[Chapter], path: Path, inputs: Sequence[Path], notices: list[str]) -> None:
+def bind(pieces: Sequence[MarkdownText], path: Path, inputs: Sequence[Path], notices: list[str]) -> None:
     folder = path.with_suffix(IMAGES_SUFFIX)
-    images = {folder / name: image for chapter in chapters for name, image in chapter.images.items()}
-    text = "\n\n---\n\n".join(chapter.text.rstrip() for chapter in chapters).replace("\n\n\n", "\n\n")
+    images = {folder / name: image for piece in pieces for name, image in piece.images.items()}
+    text = "\n\n---\n\n".join(piece.text.rstrip() for piece in pieces).replace("\n\n\n", "\n\n")
     text += f"\n\n<!-- {CHECKSUM} -->\n<!-- {OUTPUT_MARK.decode()} -->\n"
     try:
         with writing(path, inputs, notices) as draft:
@@ -103,29 +105,71 @@ def _remove_unlinked(folder: Path, path: Path, inputs: Sequence[Path]) -> None:
             file.unlink()
 
 
-def _block(passage: Passage, clipping: PassageImages, texts: Sequence[str], chapter: Chapter, name: str) -> str:
-    def words(description: str, between: str = " ") -> str:
-        if all(texts):
-            return escaped(between.join(texts))
-        return chapter.link(set_words(passage, clipping, MEASURE).render(SCALE), description)
+def _is_pictured(passage: Passage, machine_read: bool) -> bool:
+    """A text layer needs no pictures. Beside machine-read text they are the evidence, but for a sure heading."""
+    if passage.figures or not all(passage.texts):
+        return True
+    is_sure = not any(word.doubtful for span in passage.quoted for word in span)
+    return machine_read and bool(passage.spans) and not (passage.kind is PassageKind.CONTENTS and is_sure)
+
+
+def _quotation(words: Sequence[QuotedWord]) -> str:
+    def marked(word: QuotedWord, first: bool) -> str:
+        text = escaped(word.text) if first else INLINE.sub(r"\\\g<0>", printable(word.text))
+        return f"*{text.strip()}*" if word.doubtful else GAP if word.text == GAP else text
+
+    return " ".join(marked(word, not place) for place, word in enumerate(words))
+
+
+def _block(passage: Passage, images: PassageImages | None, material: Material, markdown: MarkdownText) -> str:
+    document = material.extract.document
+
+    def page(number: int | None = None) -> str:
+        return escaped(cite(document, [page_of(document, passage.spans[0]) if number is None else number], places=True))
+
+    def words(description: str, between: str = " ", after: str = "", before_picture: str = "\n\n") -> str:
+        """The text, the picture, or the picture below the text."""
+        if not passage.spans:
+            return escaped(passage.label) + after
+        text = between.join(map(_quotation, passage.quoted)) if all(passage.texts) else ""
+        if not images:
+            return text + after
+        picture = markdown.link(set_words(passage, images, MEASURE).render(SCALE), description)
+        return f"{text}{after}{before_picture}{picture}" if text else picture + after
+
+    def item(description: str) -> str:
+        indent = "  " * passage.level
+        below = f"  \n{indent}  "
+        return f"{indent}- {words(f'{description} on {page()}', after=f' ({page()})', before_picture=below)}\n"
 
     match passage.kind:
         case PassageKind.TITLE:
-            return f"# {words(name) if passage.spans else name}\n"
+            return f"# {words(escaped(material.extract.source.name))}\n"
+        case PassageKind.AUTHORS:
+            return f"\n{words('Authors', ' · ')}\n"
         case PassageKind.NAME:
             return f"\n{escaped(passage.label)}\n"
         case PassageKind.NOTE:
             return f"\n> {escaped(passage.label)}\n"
         case PassageKind.SECTION:
-            return f"\n## {passage.label}\n\n"
+            return f"\n## {escaped(passage.label)}\n\n"
         case PassageKind.ABSTRACT:
             return f"{words('Abstract')}\n\n"
         case PassageKind.PHRASES:
             return f"{words('Key phrases', ' · ')}\n"
+        case PassageKind.PART:
+            after = f" ({page(document.parts[passage.index].page)})"
+            return f"\n### {words(escaped(passage.label), after=after)}\n\n"
         case PassageKind.SENTENCE:
-            return f"- {words(f'Sentence on {passage.label}')} ({passage.label})\n"
+            return item("Sentence")
+        case PassageKind.HIGHLIGHT:
+            return item("Highlight")
         case PassageKind.CONTENTS:
-            return f"{'  ' * passage.level}- {words('Heading')} (p. {passage.label})\n"
+            return item("Heading")
+        case PassageKind.REMARK:
+            opening = "  > " if passage.level else ""
+            lines = "  \n".join(opening + escaped(line) for line in passage.label.splitlines())
+            return f"{lines}\n" if passage.level else f"\n{lines}\n\n"
         case PassageKind.FIGURES:
-            pictures = ((thumbnail.pixels, f"p. {thumbnail.page + 1}") for thumbnail in clipping.thumbnails)
-            return "".join(f"{chapter.link(pixels, f'Figure on {page}')} ({page})\n\n" for pixels, page in pictures)
+            pictures = ((one.pixels, page(one.page)) for one in (images.thumbnails if images else ()))
+            return "".join(f"{markdown.link(pixels, f'Figure on {at}')} ({at})\n\n" for pixels, at in pictures)

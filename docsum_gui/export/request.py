@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -46,6 +48,14 @@ class Scope:
     part: int | None = None  # from 0
     each_part: bool = False
     pages: range | None = None  # places in the file, from 0
+
+
+def page_range(text: str) -> range | None:
+    """The pages, from 0, that a user means by "3", "3-7" or "3-". None for anything else."""
+    if not (match := re.fullmatch(r"\s*(\d{1,9})\s*(?:([-–])\s*(\d{0,9})\s*)?", text)):
+        return None
+    first, last = int(match[1]), int(match[3] or sys.maxsize) if match[2] else int(match[1])
+    return range(first - 1, last) if 0 < first <= last else None
 
 
 @dataclass(frozen=True)

@@ -14,13 +14,14 @@ from pathlib import Path
 from typing import Any
 
 from docsum_gui.export import steps
-from docsum_gui.export.kinds import CSV
+from docsum_gui.export.kinds import CSV, SEARCHABLE
 from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest
 from docsum_gui.export.steps import Prepared
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
 from docsum_gui.model.errors import Cancelled, DocsumError
+from docsum_gui.model.marks import turns_of
 
 AHEAD = 4  # documents under way for each worker, so that none idles while another finishes a long one
 TICK_SECONDS = 0.2  # between reports of progress
@@ -71,6 +72,9 @@ class ExportRunner:
                 self._running.append(self._start(waiting.popleft()))
             try:
                 prepared: Prepared = self._next_result(finished)
+                if prepared.again:
+                    self._running.appendleft(self._start(replace(item, record=prepared.again)))
+                    prepared = self._next_result(finished)
             except Cancelled:
                 raise
             except Exception as error:
@@ -82,22 +86,31 @@ class ExportRunner:
 
     def _start(self, item: ExportItem) -> Future[Prepared]:
         order = self._order
-        if item.summarized:
+        whole_text = bool(order.about) or SEARCHABLE in (*item.files, *order.digests)
+        language = order.options.tesseract_language if whole_text and order.options.read_text else None
+        if item.summarized and not (whole_text and (language or not item.summarized.transcript)):
             return self._pool.submit(steps.prepare, order, item, priority=self._priority)
-        request = Request(item.source, order.route, order.cache)
+        turns = tuple(sorted(turns_of(item.record.marks).items())) if item.record else ()
+        request = Request(item.source, order.route, order.cache, whole_text, language, turns)
         return start(self._pool, request, partial(steps.prepare, order, item), priority=self._priority)
 
     def _write_digests(self, prepared: list[Prepared]) -> Iterator[ExportReport]:
         prepared.sort(key=lambda one: -one.relevance)
+        silent = sum(one.off_topic for one in prepared) if any(one.relevance for one in prepared) else 0
         for kind, path in self._request.digests.items():
             pieces: list[Any] = []
-            for one in prepared:
+            left_out = 0 if kind in (CSV, SEARCHABLE) else silent  # an answer has no use for them
+            for one in (one for one in prepared if not (left_out and one.off_topic)):
                 pieces += one.pieces.get(kind) or ([steps.Failure.of(one.report)] if kind is CSV else [])
             if pieces:
                 task = self._pool.submit(steps.bind, kind, pieces, path, self._order.protected, priority=self._priority)
                 self._running.append(task)
                 try:
-                    yield ExportReport(written=[path], notices=self._next_result(len(prepared)))
+                    notices = self._next_result(len(prepared))
+                    if left_out:
+                        count = f"{left_out:,} of {len(prepared):,} documents"
+                        notices.append(f"Left out of {path.name}, with nothing on the topic: {count}.")
+                    yield ExportReport(written=[path], notices=notices)
                 except Cancelled:
                     raise
                 except Exception as error:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from docsum_gui.export.request import Scope
+from docsum_gui.model.annotations import notes_of
 from docsum_gui.model.errors import ExportError
 from docsum_gui.model.marks import Marks
 from docsum_gui.model.transcript import Transcript
@@ -19,16 +20,18 @@ def extracts_of(
 ) -> list[Extract]:
     """One, or one for each part. `length` is for whatever is not the summary's own part; None suits it to each."""
     document = summary.document
+    notes = notes_of(document, marks)
     if scope.pages is not None:
         pages = range(scope.pages.start, min(scope.pages.stop, len(document.layout.pages)))
         if not pages:
             raise ExportError(f"{source.name} has no page {pages.start + 1}: it has {len(document.layout.pages):,}")
-        extract = extract_of(source, _on_pages(summary, pages, length), transcript, marks)
-        return [replace(extract, pages=pages, keyphrases=())]  # the phrases are those of other pages too
+        extract = extract_of(source, _on_pages(summary, pages, length), transcript, marks, notes)
+        own = (n for n in notes if n.span is not None and np.isin(document.layout.pages_of(n.span), pages).all())
+        return [replace(extract, pages=pages, notes=tuple(own), keyphrases=())]  # the phrases may be other pages'
     if scope.part is not None and scope.part >= len(document.parts):
         raise ExportError(f"{source.name} has no part {scope.part + 1}: it has {len(document.parts):,}")
     parts = range(len(document.parts)) if scope.each_part else [scope.part]
-    return [extract_of(source, _of_part(summary, part, length), transcript, marks) for part in parts]
+    return [extract_of(source, _of_part(summary, part, length), transcript, marks, notes) for part in parts]
 
 
 def _of_part(summary: Summary, part: int | None, length: int | None) -> Summary:

@@ -7,19 +7,19 @@ from textwrap import shorten
 
 import pymupdf
 
+from docsum_gui.export.material import Material
 from docsum_gui.export.output import sign_pdf, writing
-from docsum_gui.export.painting import Painter
+from docsum_gui.export.pdf.painting import Painter
 from docsum_gui.sheet.content import MAX_HEADINGS, passages, printable
-from docsum_gui.sheet.cutting import cut
-from docsum_gui.sheet.extract import Extract
-from docsum_gui.sheet.options import PAPERS, Options
+from docsum_gui.sheet.options import PAPERS
 from docsum_gui.sheet.pagination import paginate
 from docsum_gui.sheet.typeset import Label, SheetLine, Tone
 from docsum_gui.sheet.word_images import SheetImages
 from docsum_gui.summary import DEFAULT_LENGTH
 
 SIDE, HEAD, FOOT = 66.0, 58.0, 62.0  # points of margin
-FOOTER_DROP = 26.0  # points from the type area to the footer's baseline
+FOOTER_DROP = 30.0  # points from the type area to the footer's baseline
+FOOTER_LINE = 9.0  # points
 FOOTER_LETTERS = 90  # of the file's name, which leaves room for the page number
 TITLE_LETTERS = 200  # in a bookmark or the metadata
 # Zooms and limits of headings to try, until a sheet fits. The type may shrink a little to save a second page;
@@ -34,22 +34,24 @@ class SheetPdf:
     title: str
 
 
-def prepare(extract: Extract, options: Options) -> SheetPdf:
-    everything = passages(extract, options.figures)
-    clippings = cut(extract.source, extract.document.layout, everything, options)
-    zoom, pages = _fitted(extract, clippings, options)
+def prepare(material: Material) -> SheetPdf:
+    extract, options, everything = material.extract, material.options, material.sheet
+    images = material.cutter.images(everything)
+    zoom, pages = _fitted(material, images)
     width, height = PAPERS[options.paper]
     name = printable(extract.source.name)
     with pymupdf.open() as pdf:
+        painter = Painter(pdf, (width, height))
         for number, lines in enumerate(pages, 1):
-            page = pdf.new_page(width=width, height=height)
-            Painter(page, (SIDE, HEAD), zoom).draw(lines)
+            footer = [Label(_caveat(lines), 0, -FOOTER_LINE, 7, Tone.QUIET)] if material.machine_read else []
             if len(pages) > 1:
-                footer = Painter(page, (SIDE, height - FOOT + FOOTER_DROP), 1)
-                footer.label(Label(name[:FOOTER_LETTERS], 0, 0, 7, Tone.QUIET))
-                footer.label(Label(f"{number} of {len(pages)}", width - 2 * SIDE, 0, 7, Tone.QUIET, align="right"))
-        pdf.subset_fonts()
-        title = shorten(printable(clippings[everything[0]].text), TITLE_LETTERS, placeholder="…")
+                footer.append(Label(name[:FOOTER_LETTERS], 0, 0, 7, Tone.QUIET))
+                footer.append(Label(f"{number} of {len(pages)}", width - 2 * SIDE, 0, 7, Tone.QUIET, align="right"))
+            painter.draw(lines, (SIDE, HEAD), zoom)
+            painter.draw([SheetLine(0, 0, labels=tuple(footer))], (SIDE, height - FOOT + FOOTER_DROP))
+            painter.end_page()
+        painter.finish()
+        title = shorten(printable(everything[0].label or " ".join(everything[0].texts)), TITLE_LETTERS, placeholder="…")
         return SheetPdf(pdf.tobytes(garbage=1, deflate=True), title or name)
 
 
@@ -70,12 +72,19 @@ def bind(sheets: Sequence[SheetPdf], path: Path, inputs: Sequence[Path], notices
         sign_pdf(draft)
 
 
-def _fitted(extract: Extract, clippings: SheetImages, options: Options) -> tuple[float, list[list[SheetLine]]]:
+def _caveat(lines: Sequence[SheetLine]) -> str:
+    doubts = " Dots mark the doubtful words." * any(word.doubtful for line in lines for word in line.words)
+    return f"These words are pictures of the page. Text that you copy or search here is machine-read.{doubts}"
+
+
+def _fitted(material: Material, images: SheetImages) -> tuple[float, list[list[SheetLine]]]:
+    """The zoom, and the lines of each page."""
+    extract, options = material.extract, material.options
     width, height = PAPERS[options.paper]
 
     def pages(zoom: float, headings: int) -> list[list[SheetLine]]:
-        shown = passages(extract, options.figures, headings)
-        return paginate(shown, clippings, (width - 2 * SIDE) / zoom, (height - HEAD - FOOT) / zoom)
+        shown = material.sheet if headings == MAX_HEADINGS else passages(extract, options.figures, headings)
+        return paginate(shown, images, (width - 2 * SIDE) / zoom, (height - HEAD - FOOT) / zoom)
 
     natural = pages(*ONE_PAGE[0])
     if len(natural) == 2:

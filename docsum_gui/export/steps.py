@@ -4,23 +4,31 @@ from __future__ import annotations
 
 import logging
 import pickle
+import re
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from docsum_gui.export.kinds import CSV, ExportKind
-from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest, Summarized
+from docsum_gui.export.kinds import CSV, SPLIT, ExportKind
+from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest, Scope, Summarized
 from docsum_gui.jobs.steps import describe
 from docsum_gui.model.errors import DocsumError, ExportError, StoreError, UnreadableFile, WorkerFailed
+from docsum_gui.model.marks import MarkKind, turns_of
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.store.records import Record
 
 if TYPE_CHECKING:
+    from docsum_gui.export.material import Material
     from docsum_gui.jobs.analysis import Analysis
+    from docsum_gui.sheet.extract import Extract
 
 log = logging.getLogger(__name__)
 
+NOTES = (MarkKind.HIGHLIGHT, MarkKind.NOTE, MarkKind.PART_NOTE, MarkKind.TAG)
+NAME_LETTERS = 50  # of a part's name in that of its file
 MARKS_FOLLOWED = "Your marks from the window were followed; --no-cache ignores them."
 
 
@@ -31,6 +39,8 @@ class Prepared:
     report: ExportReport
     pieces: dict[ExportKind, list[bytes]] = field(default_factory=dict)  # of the digests, pickled
     relevance: float = 0  # to the topic, if there is one
+    off_topic: bool = False
+    again: Record | None = None  # the reader has turned pages, so the document is to be analyzed again with this
 
 
 @dataclass(frozen=True)
@@ -49,25 +59,19 @@ class Failure:
 
 def prepare(request: ExportRequest, item: ExportItem, analysis: Analysis | None = None) -> Prepared:
     """Write a document's own files, and make its pieces of the digests."""
-    from docsum_gui.export.scope import extracts_of
-
     prepared = Prepared(report := ExportReport())
     record = item.record or _followed_record(request, item.source, report)
-    summarized = item.summarized or _summarize(request, analysis, record)
-    summary = summarized.summary
+    if not item.record and turns_of(record.marks):
+        return Prepared(report, again=record)
+    summarized = _summarized(request, item, analysis, record)
     item.source.check_unchanged(summarized.version)
-    report.warnings += summary.warnings
-    prepared.relevance = summary.relevance
-    extracts = extracts_of(item.source, summary, summarized.transcript, record.marks, request.scope, request.length)
-    extracts = [replace(extract, given=item.given, verdict=record.verdict) for extract in extracts]
+    report.warnings += summarized.summary.warnings
+    prepared.relevance, prepared.off_topic = summarized.summary.relevance, summarized.summary.nothing_on_topic
+    materials = cache(partial(_materials, request, item, summarized, record))
     for kind in (*item.files, *request.digests):
+        apart = request.scope.each_part or (kind is SPLIT and request.scope == Scope())
         try:
-            pieces = [kind.prepare(extract, request.options) for extract in extracts]
-            if path := item.files.get(kind):
-                report.notices += kind.bind(pieces, path, [*request.protected, *item.source.paths])
-                report.written.append(path)
-            else:
-                prepared.pieces[kind] = [pickle.dumps(piece) for piece in pieces]
+            _prepare_kind(kind, materials(apart), apart, request, item, prepared)
         except Exception as error:  # the other kinds may still succeed
             report.errors.append(explained(error, "Its row" if kind is CSV else f"Its {kind.suffix[1:]}"))
     return prepared
@@ -89,16 +93,74 @@ def explained(error: Exception, name: str) -> DocsumError:
     return ExportError(f"{name} cannot be written: {describe(error)}")
 
 
-def _summarize(request: ExportRequest, analysis: Analysis | None, record: Record) -> Summarized:
-    """The document as the window would show it."""
+def _summarized(request: ExportRequest, item: ExportItem, analysis: Analysis | None, record: Record) -> Summarized:
+    """The document as the window shows it, or would, and turned to the topic if there is one."""
     from docsum_gui.structure.build import build_document
     from docsum_gui.summary.models import DEFAULT_KIND, load_model
+    from docsum_gui.summary.query import typed_query
     from docsum_gui.summary.summarize import summarize
 
-    assert analysis
-    document, model = build_document(analysis.layout, record.marks), load_model(request.model or DEFAULT_KIND)
-    length = record.length if request.stored_lengths and record.length else request.length
-    return Summarized(analysis.source.version(), summarize(document, record.marks, model, length))
+    if analysis is None:
+        assert item.summarized
+        version, summary, transcript = item.summarized.version, item.summarized.summary, item.summarized.transcript
+    elif item.summarized:
+        version, summary, transcript = item.summarized.version, item.summarized.summary, analysis.transcript
+    else:
+        document, model = build_document(analysis.layout, record.marks), load_model(request.model or DEFAULT_KIND)
+        length = record.length if request.stored_lengths and record.length else request.length
+        summary = summarize(document, record.marks, model, length)
+        version, transcript = item.source.version(), analysis.transcript
+    if request.about and transcript:
+        summary = summary.about(typed_query(request.about, summary.document, transcript))
+        summary = summary if item.summarized else replace(summary, length=request.length or summary.default_length)
+    return Summarized(version, summary, transcript)
+
+
+def _materials(
+    request: ExportRequest, item: ExportItem, summarized: Summarized, record: Record, each_part: bool
+) -> list[Material]:
+    from docsum_gui.export.material import Material
+    from docsum_gui.export.scope import extracts_of
+
+    marks = frozenset(mark for mark in record.marks if request.options.notes or mark.kind not in NOTES)
+    scope = replace(request.scope, each_part=each_part)
+    extracts = extracts_of(item.source, summarized.summary, summarized.transcript, marks, scope, request.length)
+    return [Material(replace(one, given=item.given, verdict=record.verdict), request.options) for one in extracts]
+
+
+def _prepare_kind(
+    kind: ExportKind,
+    materials: Sequence[Material],
+    apart: bool,
+    request: ExportRequest,
+    item: ExportItem,
+    prepared: Prepared,
+) -> None:
+    from docsum_gui.export.copying import unlocked_notice
+    from docsum_gui.pages.files import keep_open
+
+    report, own = prepared.report, item.files.get(kind)
+    for material in materials:
+        piece = kind.prepare(material)
+        report.warnings += material.warnings
+        if own:
+            path = _of_part(own, kind, material.extract) if apart else own
+            report.notices += kind.bind([piece], path, [*request.protected, *item.source.paths])
+            report.written.append(path)
+        else:
+            prepared.pieces.setdefault(kind, []).append(pickle.dumps(piece))
+    if item.source.password and not kind.copies_pages and keep_open(item.source, item.source.version()).locked:
+        report.notices.append(unlocked_notice(item.source, (own or request.digests[kind]).name))
+
+
+def _of_part(path: Path, kind: ExportKind, extract: Extract) -> Path:
+    """Such as "book.part-03 Boyhood.pdf", so that the files sort in order."""
+    parts, index = extract.document.parts, extract.part or 0
+    name = textwrap.shorten(
+        " ".join(re.findall(r"[^\W_]+(?:['’-][^\W_]+)*", parts[index].name or "")), NAME_LETTERS, placeholder=""
+    )
+    number = f"{index + 1:0{max(len(str(len(parts))), 2)}}"
+    return path.with_name(f"{path.name.removesuffix(kind.suffix)}.part-{number} {name}".rstrip() + kind.suffix)
 
 
 def _followed_record(request: ExportRequest, source: Source, report: ExportReport) -> Record:

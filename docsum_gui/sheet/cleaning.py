@@ -6,13 +6,14 @@ import cv2
 import numpy as np
 
 from docsum_gui.model.layout import Box, Leaf
-from docsum_gui.model.words import Floats
+from docsum_gui.model.words import Floats, Ints
 from docsum_gui.pages.raster import Pixels, Raster
 
 PAPER, INK = 0.2, 0.85  # shares of full darkness: lighter is white, darker is black
 DARKEST_PAPER = 140  # a figure with a darker edge is a picture, not a drawing on paper
-# Greys of a cleaned strip, below which lie the body of a stroke, a hairline, and the last of a soft edge.
-STROKE, HAIRLINE, TRACE = 150, 200, 230
+STROKE, HAIRLINE = 150, 200  # greys of a cleaned strip, below which lie the body of a stroke, and a hairline
+OUTLINE_POINTS = 17  # along each edge of a line on a curled page
+MAP_CELL = 8  # pixels, within which a slant or a curl is as good as linear
 GRAIN = 0.04  # of the paper's brightness
 UNDERLINE = 1.8  # x-heights; no stroke of a descender is this long
 STAIRS = 0.62  # source pixels of blur, which turn the stairs of a bilevel edge into a slope
@@ -24,24 +25,38 @@ WEIGHTS = ([0.10, 0.24], [0.32, 0.66])
 def straighten(raster: Raster, leaf: Leaf, area: Box, scale: float) -> Pixels:
     """An area of a leaf, upright, at `scale` pixels to its unit."""
     density = np.array(raster.pixels.shape[::-1]) / raster.size
-    quad = leaf.quads(np.array([area]))[0] * density
+    outline = page_outline(leaf, area) * density
     # Only the surroundings are blurred, and a margin keeps the blur from meeting their edge.
-    low = np.clip(quad.min(axis=0).astype(int) - 8, 0, np.array(raster.pixels.shape[::-1]) - 1)
-    high = np.maximum(quad.max(axis=0).astype(int) + 9, low + 1)
+    low = np.clip(outline.min(axis=0).astype(int) - 8, 0, np.array(raster.pixels.shape[::-1]) - 1)
+    high = np.maximum(outline.max(axis=0).astype(int) + 9, low + 1)
     pixels = raster.pixels[low[1] : high[1], low[0] : high[0]]
-    steps = density[:, None] * leaf.matrix[:, :2] / scale  # source pixels for one of ours
+    steps = density[:, None] * leaf.steps(area) / scale  # source pixels for one of ours
     blur = np.maximum(0.4 * np.hypot(*steps.T), STAIRS if raster.bilevel else 0)
     pixels = cv2.GaussianBlur(pixels, (0, 0), sigmaX=blur[0], sigmaY=blur[1])
-    pixels = warp(pixels, steps, quad[0] - low, area, scale)
+    pixels = warp(pixels, density, low, leaf, area, scale)
     return 255 - pixels if leaf.negative else pixels
 
 
-def warp(pixels: Pixels, steps: Floats, corner: Floats, area: Box, scale: float) -> Pixels:
-    """Sample an area from its top left `corner` in `pixels`, moving by the columns of `steps` across and down."""
-    matrix = np.column_stack([steps, corner + steps.sum(axis=1) / 2 - 0.5])  # OpenCV counts from pixel centres
+def page_outline(leaf: Leaf, area: Box) -> Floats:
+    """Points on the page that enclose an area of its leaf. On a curled page the edges sag past the corners."""
+    across = (area.x0, area.x1) if leaf.is_affine else np.linspace(area.x0, area.x1, OUTLINE_POINTS).tolist()
+    return leaf.to_page(np.array([(x, y) for x in across for y in (area.y0, area.y1)]))
+
+
+def warp(pixels: Pixels, density: Floats, origin: Floats | Ints, leaf: Leaf, area: Box, scale: float) -> Pixels:
+    """Sample an area of a leaf from a piece of its page, which has `density` pixels a point and starts at `origin`."""
     size = (max(ceil((area.x1 - area.x0) * scale), 1), max(ceil((area.y1 - area.y0) * scale), 1))
-    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(pixels, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    if leaf.is_affine:
+        first = leaf.to_page(np.array(area[:2]) + 0.5 / scale) * density - origin - 0.5  # OpenCV counts pixel centres
+        matrix = np.column_stack([density[:, None] * leaf.steps(area) / scale, first])
+        flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(pixels, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    # The map is smooth, so it is computed at the centres of coarse cells, with one to spare all round.
+    cells = [(np.arange(-1, ceil(side / MAP_CELL) + 1) + 0.5) * MAP_CELL / scale for side in size]
+    coarse = leaf.to_page(np.stack(np.meshgrid(*cells), -1) + area[:2]) * density - origin - 0.5
+    places = cv2.resize(coarse.astype(np.float32), None, fx=MAP_CELL, fy=MAP_CELL)[MAP_CELL:, MAP_CELL:]
+    xs, ys = cv2.split(places[: size[1], : size[0]])
+    return cv2.remap(pixels, xs, ys, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
 
 def whiten(strip: Pixels, x_height: float, bilevel: bool) -> Pixels:
@@ -101,12 +116,6 @@ def without_underline(strip: Pixels, baseline: float, x_height: float) -> Pixels
     cleaned = strip.copy()
     cleaned[first:][rule & ~crossed] = 255
     return cleaned
-
-
-def inked_part(pixels: Pixels) -> tuple[slice, slice] | None:
-    inked = pixels < TRACE
-    down, across = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
-    return (slice(int(down[0]), int(down[-1]) + 1), slice(int(across[0]), int(across[-1]) + 1)) if len(down) else None
 
 
 def _stroke_width(strip: Pixels) -> float:

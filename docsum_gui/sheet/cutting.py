@@ -5,21 +5,32 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from docsum_gui.model.layout import Box, Graphic, Layout
-from docsum_gui.model.words import Ints, Opening, Words
-from docsum_gui.pages.files import PageFile, open_source
+from docsum_gui.model.layout import Box, Graphic, Layout, Leaf, PageSize
+from docsum_gui.model.words import Ints
+from docsum_gui.pages.files import PageFile, keep_open
 from docsum_gui.pages.source import Source
-from docsum_gui.sheet.cleaning import inked_part, on_white, warp
-from docsum_gui.sheet.content import Passage, PassageKind, Rows
-from docsum_gui.sheet.dehyphenate import dehyphenate
+from docsum_gui.sheet.cleaning import on_white, page_outline, warp
+from docsum_gui.sheet.dehyphenate import whole_words
+from docsum_gui.sheet.excerpt import Excerpt
 from docsum_gui.sheet.options import Options
+from docsum_gui.sheet.passages import Passage, PassageKind, Rows
 from docsum_gui.sheet.strips import WordRun, cut_run
 from docsum_gui.sheet.tesseract import with_text
 from docsum_gui.sheet.text_metrics import TextMetrics
 from docsum_gui.sheet.word_boundaries import mark_widths
-from docsum_gui.sheet.word_images import RESOLUTION, X_HEIGHTS, PassageImages, SheetImages, Thumbnail, WordImage
+from docsum_gui.sheet.word_images import (
+    RESOLUTION,
+    X_HEIGHTS,
+    PassageImages,
+    SheetImages,
+    Thumbnail,
+    WordImage,
+    inked_part,
+)
 
-HEADINGS = (PassageKind.TITLE, PassageKind.CONTENTS)
+HEADINGS = (PassageKind.TITLE, PassageKind.PART, PassageKind.CONTENTS)
+RUNNING_TEXT = (PassageKind.SENTENCE, PassageKind.HIGHLIGHT, PassageKind.PHRASES)
+BLANK = WordImage(np.full((1, 1), 255, np.uint8), 1)
 THUMBNAIL_PIXELS = 640  # on the longer side: about 300 dpi on the sheet
 FIGURE_MARGIN = 2.0  # points
 SAME_SIZE = 1.15  # x-heights within this ratio differ only by the noise of measuring
@@ -30,51 +41,81 @@ CAPITAL = 1.48  # the height of one in Times, and in most book faces
 LONGEST_HYPHEN = 1.35  # what is longer is a dash, and stays
 
 
-def cut(source: Source, layout: Layout, passages: Sequence[Passage], options: Options) -> SheetImages:
-    clippings = _cut(source, layout, passages)
-    if options.read_text and layout.words.text is None:
-        return with_text(clippings, options.tesseract_language)
-    return clippings
+class Cutter:
+    """Cuts passages of one document. A span is cut once, however its words come to be joined."""
 
+    def __init__(self, source: Source, layout: Layout | Excerpt) -> None:
+        self._source, self._excerpt = source, layout if isinstance(layout, Excerpt) else Excerpt.whole(layout)
+        self._spans: dict[tuple[PassageKind, Rows], list[WordImage]] = {}
+        self._thumbnails: dict[Graphic, Thumbnail] = {}
 
-def _cut(source: Source, layout: Layout, passages: Sequence[Passage]) -> SheetImages:
-    """Each page is decoded once, and only if a word on it is needed."""
-    words = layout.words
-    usual = float(np.median(words.size)) if len(words) else 1
-    plans = {passage: [list(_runs(words, span, passage.kind, usual)) for span in passage.spans] for passage in passages}
-    by_page = defaultdict(set)
-    for run in (run for spans in plans.values() for span in spans for run in span):
-        by_page[layout.leaves[words.leaf[run.rows[0]]].page].add(run)
-    cutouts: dict[WordRun, list[WordImage]] = {}
-    with open_source(source) as file:
+    def images(self, passages: Sequence[Passage]) -> SheetImages:
+        """Of whole words, ready to be set."""
+        self._cut(passages, [figure for passage in passages for figure in passage.figures])
+        return {passage: self._of_passage(passage) for passage in passages}
+
+    def as_printed(self, passages: Sequence[Passage]) -> dict[int, tuple[WordImage, float]]:
+        """The image of each row that is not covered, with its x-height in pixels."""
+        self._cut(passages, [])
+        return {
+            row: (image, X_HEIGHTS[passage.kind] * RESOLUTION)
+            for passage in passages
+            for span in passage.spans
+            for row, image in zip(span, self._spans[passage.kind, span], strict=True)
+            if not image.is_blank
+        }
+
+    def _of_passage(self, passage: Passage) -> PassageImages:
+        cut = (self._spans[passage.kind, span] for span in passage.spans)
+        spans = tuple(whole_words(self._excerpt, passage, place, images) for place, images in enumerate(cut))
+        return PassageImages(spans, tuple(self._thumbnails[figure] for figure in passage.figures))
+
+    def _cut(self, passages: Sequence[Passage], figures: Sequence[Graphic]) -> None:
+        """Each page is decoded once, and only if something on it is needed."""
+        excerpt, layout = self._excerpt, self._excerpt.layout
+        wanted = {(passage.kind, span) for passage in passages for span in passage.spans} - self._spans.keys()
+        if not (wanted or set(figures) - self._thumbnails.keys()):
+            return
+        plans = {(kind, span): list(_runs(excerpt, span, kind)) for kind, span in wanted}
+        by_page: dict[int, set[WordRun]] = defaultdict(set)
+        for run in (run for runs in plans.values() for run in runs if not layout.words.covered[run.rows[0]]):
+            by_page[layout.leaves[layout.words.leaf[run.rows[0]]].page].add(run)
+        cut: dict[WordRun, list[WordImage]] = {}
+        file = keep_open(self._source, self._source.version())
         for page, runs in sorted(by_page.items()):
             raster = file.raster(page)
             metrics = TextMetrics(raster, layout)
-            cutouts.update((run, cut_run(raster, layout, run, metrics)) for run in runs)
-        return {
-            passage: PassageImages(
-                tuple(
-                    dehyphenate(words, rows, [word for run in runs for word in cutouts[run]], X_HEIGHTS[passage.kind])
-                    for rows, runs in zip(passage.spans, spans, strict=True)
-                ),
-                tuple(_thumbnail(file, layout, figure) for figure in passage.figures),
-            )
-            for passage, spans in plans.items()
-        }
+            cut.update((run, cut_run(raster, layout, run, metrics)) for run in runs)
+        for key, planned in plans.items():
+            self._spans[key] = [image for run in planned for image in cut.get(run) or [BLANK] * len(run.rows)]
+        for figure in set(figures) - self._thumbnails.keys():
+            self._thumbnails[figure] = _thumbnail(file, layout.pages, excerpt.leaf(figure.leaf), figure.box)
 
 
-def _runs(words: Words, span: Rows, kind: PassageKind, usual: float) -> Iterator[WordRun]:
+def cut_passages(source: Source, excerpt: Excerpt, passages: Sequence[Passage]) -> SheetImages:
+    return Cutter(source, excerpt).images(passages)
+
+
+def cut(source: Source, layout: Layout, passages: Sequence[Passage], options: Options) -> SheetImages:
+    images = cut_passages(source, Excerpt.of(layout, passages), passages)
+    return with_text(images, options.tesseract_language) if options.read_text and layout.route == "image" else images
+
+
+def _runs(excerpt: Excerpt, span: Rows, kind: PassageKind) -> Iterator[WordRun]:
+    """A span line by line. Covered words are runs of their own, which are never cut."""
     if not span:
         return
-    rows = np.array(span)
-    size = _x_height(words, rows, kind, usual)
-    dashed = mark_widths(words, rows)[:, 1] > LONGEST_HYPHEN
-    compound = words.opening[rows[1:]].argmax(axis=1) == Opening.CAPITAL  # as in Anglo-|Saxon
-    leading, trailing = np.zeros(len(rows), bool), np.append(words.continues[rows[1:]] & ~compound, False) & ~dashed
+    words, rows = excerpt.layout.words, excerpt.own_rows(span)
+    shown = rows[~words.covered[rows]]
+    size = _x_height(excerpt.layout, shown, kind, excerpt.usual_size) if len(shown) else excerpt.usual_size
+    breaks = np.diff(words.line[rows]) != 0
+    leading, trailing = np.zeros(len(rows), bool), np.append(breaks | words.continues[rows[1:]], False)
+    for place in np.flatnonzero(trailing):
+        trailing[place] = mark_widths(words, rows[place])[1] <= LONGEST_HYPHEN
     if kind is PassageKind.PHRASES:
         leading[0] = trailing[-1] = True
-    heading = span if kind in HEADINGS else ()
-    for run in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(words.line[rows])) + 1):
+    heading = tuple(rows.tolist()) if kind in HEADINGS else ()
+    for run in np.split(np.arange(len(rows)), np.flatnonzero(breaks | np.diff(words.covered[rows])) + 1):
         x0, y0, x1, y1 = words.box[rows[run[0]]].tolist()
         one_letter = len(run) == 1 and x1 - x0 < 2 * (y1 - y0)
         drop_cap = one_letter and kind is not PassageKind.TITLE and words.size[rows[run[0]]] > DROP_CAP * size
@@ -83,32 +124,29 @@ def _runs(words: Words, span: Rows, kind: PassageKind, usual: float) -> Iterator
         yield WordRun(tuple(rows[run].tolist()), heading, own, X_HEIGHTS[kind] * RESOLUTION, bare, bool(drop_cap))
 
 
-def _x_height(words: Words, rows: Ints, kind: PassageKind, usual: float) -> float:
+def _x_height(layout: Layout, rows: Ints, kind: PassageKind, usual: float) -> float:
     """One for a whole span, and the same for all spans in the body's font, so that the sheet looks even."""
+    words = layout.words
     size = float(np.median(words.size[rows]))
-    if words.text:
+    if layout.route == "text":
         return size
     if kind in HEADINGS:
         # A few words tell their x-height poorly, but a heading has capitals, and their height is plain.
         ascents = words.baseline[rows] - words.box[rows, 1]
         tall = ascents[ascents > ascents.max() / CAPITAL * SAME_SIZE]
         return float(np.median(tall)) / CAPITAL if len(tall) else usual
-    return (
-        usual
-        if kind in (PassageKind.SENTENCE, PassageKind.PHRASES) and 1 / SAME_SIZE < size / usual < SAME_SIZE
-        else size
-    )
+    return usual if kind in RUNNING_TEXT and 1 / SAME_SIZE < size / usual < SAME_SIZE else size
 
 
-def _thumbnail(file: PageFile, layout: Layout, figure: Graphic) -> Thumbnail:
-    """In colour, and upright."""
-    leaf, box = layout.leaves[figure.leaf], Box(*(np.array(figure.box) + np.array([-1, -1, 1, 1]) * FIGURE_MARGIN))
+def _thumbnail(file: PageFile, pages: Sequence[PageSize], leaf: Leaf, figure: Box) -> Thumbnail:
+    """A figure in colour, and upright."""
+    box = Box(*(np.array(figure) + np.array([-1, -1, 1, 1]) * FIGURE_MARGIN))
     scale = THUMBNAIL_PIXELS / max(box.x1 - box.x0, box.y1 - box.y0, 72)
-    zoom = scale / np.sqrt(abs(np.linalg.det(leaf.matrix[:, :2])))
-    quad = leaf.quads(np.array([box]))[0]
-    low = np.clip(quad.min(axis=0), 0, np.array(layout.pages[leaf.page]) - 1)
-    high = np.clip(quad.max(axis=0), low + 1, layout.pages[leaf.page])
+    zoom = scale / np.sqrt(abs(np.linalg.det(leaf.steps(box))))
+    outline = page_outline(leaf, box)
+    low = np.clip(outline.min(axis=0), 0, np.array(pages[leaf.page]) - 1)
+    high = np.clip(outline.max(axis=0), low + 1, pages[leaf.page])
     shown = file.render(leaf.page, float(zoom), Box(*low.tolist(), *high.tolist()))
-    pixels = warp(shown, leaf.matrix[:, :2] * zoom / scale, (quad[0] - low) * zoom, box, scale)
+    pixels = warp(shown, np.array([zoom, zoom]), low * zoom, leaf, box, scale)
     pixels = on_white(255 - pixels if leaf.negative else pixels)
     return Thumbnail(pixels[inked_part(pixels.min(axis=2)) or ...].copy(), leaf.page)

@@ -1,56 +1,93 @@
-"""Joins the cutouts that make one word."""
+"""Makes whole words of the images of a span's rows: broken words are joined, and gaps are shown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
+import cv2
 import numpy as np
 
-from docsum_gui.model.words import HYPHENS, Ending, Words
-from docsum_gui.sheet.content import Rows
-from docsum_gui.sheet.word_images import RESOLUTION, WordImage
+from docsum_gui.model.quotation import QuotedWord
+from docsum_gui.model.words import GAP, Ending, Opening, Words
+from docsum_gui.sheet.excerpt import Excerpt
+from docsum_gui.sheet.passages import Passage, PassageKind
+from docsum_gui.sheet.word_images import RESOLUTION, X_HEIGHTS, WordImage
 
 # In x-heights
 LETTER_GAP = 0.07  # the white between two letters of a word
 AFTER_HYPHEN = 0.5  # a narrower gap was no space
 
 
-def dehyphenate(words: Words, rows: Rows, cutouts: Sequence[WordImage], x_height: float) -> tuple[WordImage, ...]:
-    """One cutout for each row goes in. The halves of a broken word, cut without their hyphen, come out as one."""
-    whole = list(cutouts[:1])
-    for before, row, cutout in zip(rows, rows[1:], cutouts[1:], strict=False):
-        gap = _inner_gap(words, before, row)
-        if gap is None and cutout.pixels.size == 1:  # its ink went with a neighbour, or it has none
-            whole[-1] = replace(whole[-1], text=f"{whole[-1].text} {cutout.text}".strip())
-        elif gap is None:
-            whole.append(cutout)
-        else:
-            broken = words.continues[row] and not cutout.text.istitle()
-            text = (whole[-1].text.rstrip(HYPHENS) if broken else whole[-1].text) + cutout.text
-            whole[-1] = _joined(whole[-1], cutout, round(gap * x_height * RESOLUTION), text)
-    return tuple(whole)
+def whole_words(excerpt: Excerpt, passage: Passage, place: int, cut: Sequence[WordImage]) -> tuple[WordImage, ...]:
+    """From one image for each row of the passage's span at that place. Each word gets its text, if it has one."""
+    words = _joined_words(excerpt, passage, place, cut)
+    return tuple(_with_text(words, passage.quoted[place]) if passage.quoted else words)
 
 
-def _inner_gap(words: Words, before: int, row: int) -> float | None:
-    """The gap between two rows that belong together, or None if a space parts them."""
-    if words.continues[row]:
-        return LETTER_GAP
-    if words.ending[before].argmax() != Ending.HYPHEN:
-        return None
-    if words.line[before] != words.line[row]:
-        return LETTER_GAP
-    gap = float(words.box[row, 0] - words.box[before, 2]) / float(words.size[row])
-    return max(gap, LETTER_GAP) if words.text is None and gap < AFTER_HYPHEN else None
+def _joined_words(excerpt: Excerpt, passage: Passage, place: int, cut: Sequence[WordImage]) -> list[WordImage]:
+    words, span, joints = excerpt.layout.words, passage.spans[place], dict(passage.joints)
+    own, x_height = excerpt.own_rows(span).tolist(), X_HEIGHTS[passage.kind] * RESOLUTION
+    whole: list[WordImage] = []
+    gap = None  # in x-heights, between the last word and what belongs to it
+    for index, (row, image) in enumerate(zip(span, cut, strict=True)):
+        follows = own[index + 1] if index + 1 < len(own) and row not in passage.gaps else None
+        if not words.covered[own[index]]:
+            after, bare = (None, False) if follows is None else _joint(words, own[index], follows, joints.get(row))
+            is_phrase = passage.kind is PassageKind.PHRASES
+            image = image.without_marks(is_phrase and not index, bare or (is_phrase and index + 1 == len(own)))
+            image = replace(image, rows=(row,))
+            if gap is not None:
+                whole[-1] = _joined(whole[-1], image, round(gap * x_height))
+            elif image.is_blank and whole:  # its ink went with a neighbour, or it has none
+                whole[-1] = replace(whole[-1], rows=(*whole[-1].rows, row))
+            else:
+                whole.append(image)
+            gap = after
+        if (words.covered[own[index]] or row in passage.gaps) and not (whole and whole[-1].text == GAP):
+            whole.append(_gap_sign(x_height))
+    return whole
 
 
-def _joined(left: WordImage, right: WordImage, gap: int, text: str) -> WordImage:
+def _joint(words: Words, row: int, following: int, spelled: str | None) -> tuple[float | None, bool]:
+    """The gap between two rows of one word, or None if a space parts them; and whether a hyphen between them goes."""
+    if words.covered[following]:
+        return None, False
+    if spelled is not None:
+        return (None if spelled.endswith(" ") else LETTER_GAP), not spelled
+    if words.continues[following]:  # without spellings, only a capital tells a compound, as in Anglo-|Saxon
+        return LETTER_GAP, bool(words.opening[following].argmax() != Opening.CAPITAL)
+    if words.ending[row].argmax() != Ending.HYPHEN:
+        return None, False
+    if words.line[row] != words.line[following]:
+        return LETTER_GAP, False
+    gap = float(words.box[following, 0] - words.box[row, 2]) / float(words.size[following])
+    return (max(gap, LETTER_GAP) if words.text is None and gap < AFTER_HYPHEN else None), False
+
+
+def _joined(left: WordImage, right: WordImage, gap: int) -> WordImage:
     ascent = max(left.baseline, right.baseline)
     descent = max(len(part.pixels) - part.baseline for part in (left, right))
-    padded = [
-        np.pad(
-            part.pixels,
-            ((ascent - part.baseline, descent - len(part.pixels) + part.baseline), (0, after)),
-            constant_values=255,
-        )
-        for part, after in ((left, gap), (right, 0))
-    ]
-    return WordImage(np.hstack(padded), ascent, text)
+    pixels = np.full((ascent + descent, left.pixels.shape[1] + gap + right.pixels.shape[1]), 255, np.uint8)
+    for part, x in ((left, 0), (right, left.pixels.shape[1] + gap)):
+        pixels[ascent - part.baseline :][: len(part.pixels), x : x + part.pixels.shape[1]] = part.pixels
+    return WordImage(pixels, ascent, rows=left.rows + right.rows)
+
+
+def _with_text(images: Sequence[WordImage], quoted: Sequence[QuotedWord]) -> Iterator[WordImage]:
+    starting = {word.rows[0]: word for word in quoted if word.rows}
+    for image in images:
+        own = [starting[row] for row in image.rows if row in starting]
+        text, doubtful = " ".join(word.text for word in own), any(word.doubtful for word in own)
+        yield replace(image, text=text, doubtful=doubtful) if own else image
+
+
+@cache
+def _gap_sign(x_height: float) -> WordImage:
+    """GAP, drawn large and then reduced. Its lengths are in hundredths of an x-height."""
+    sign = np.full((190, 300), 255, np.uint8)
+    for points in ([(45, 6), (6, 6), (6, 183), (45, 183)], [(254, 6), (293, 6), (293, 183), (254, 183)]):
+        cv2.polylines(sign, [np.array(points)], False, 0, 12)
+    for x in (85, 150, 215):
+        cv2.circle(sign, (x, 137), 13, 0, cv2.FILLED)
+    scale = x_height / 100
+    return WordImage(cv2.resize(sign, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), round(150 * scale), GAP)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
 if TYPE_CHECKING:
-    from docsum_gui.model.document import Document, Span
+    from docsum_gui.model.annotations import Note
+    from docsum_gui.model.document import Document, Sentence, Span
     from docsum_gui.model.marks import Marks, Verdict
     from docsum_gui.model.transcript import Transcript
     from docsum_gui.pages.source import Source
@@ -24,7 +25,8 @@ class Extract:
     chosen: tuple[int, ...]  # indices of sentences, in reading order
     keyphrases: tuple[Span, ...]
     transcript: Transcript | None = None
-    marks: Marks = frozenset()  # for the reader's highlights, notes, tags and metadata
+    marks: Marks = frozenset()  # for the reader's tags and metadata
+    notes: tuple[Note, ...] = ()  # the highlights and notes among the marks, as far as they lie in what is exported
     part: int | None = None
     pages: range | None = None  # if the export is of these alone
     topic: str | None = None  # to which the sentences are an answer; empty if it has no spelling
@@ -34,7 +36,10 @@ class Extract:
     @classmethod
     def of(cls, source: Source, document: Document, ranking: Ranking, chosen: Iterable[int]) -> Self:
         phrases = tuple(phrase.words for phrase in ranking.keyphrases[:MAX_PHRASES])
-        return cls(source, document, tuple(sorted(map(int, chosen))), phrases)
+        from docsum_gui.model.transcript import Transcript
+
+        transcript = Transcript.of_layer(document.words.text) if document.words.text else None
+        return cls(source, document, tuple(sorted(map(int, chosen))), phrases, transcript)
 
     @property
     def shown_pages(self) -> range:
@@ -43,10 +48,48 @@ class Extract:
             return self.pages
         return range(len(self.document.layout.pages)) if self.part is None else self.document.parts[self.part].pages
 
+    @property
+    def abstract(self) -> Sequence[Sentence]:
+        """That of the part or the file. A range of pages has none."""
+        own = self.document if self.part is None else self.document.parts[self.part]
+        return own.abstract if self.pages is None else ()
+
+    @property
+    def headings(self) -> Sequence[int]:
+        """The indices of those in the range, the part or the file."""
+        document = self.document
+        own = range(len(document.headings)) if self.part is None else document.parts[self.part].headings
+        return [index for index in own if self._shows(document.words.leaf[document.headings[index].words[0]])]
+
+    @property
+    def figures(self) -> Sequence[int]:
+        """Likewise. Of a whole file, those of covers and the like are left out."""
+        document = self.document
+        parts = [part for part in document.parts if part.main] if self.part is None else [document.parts[self.part]]
+        return [index for part in parts for index in part.figures if self._shows(document.figures[index].leaf)]
+
+    def part_name(self, index: int) -> str:
+        return self.document.parts[index].name or f"Part {index + 1}"
+
+    def worded(self, note: Note) -> str:
+        """The text of a note on a part or the document, saying which part where that is not plain."""
+        is_plain = self.part is not None or len(self.document.parts) == 1
+        return note.text if is_plain or note.part is None else f"{self.part_name(note.part)}: {note.text}"
+
+    def _shows(self, leaf: int) -> bool:
+        return self.pages is None or self.document.layout.leaves[leaf].page in self.pages
+
 
 def extract_of(
-    source: Source, summary: Summary, transcript: Transcript | None = None, marks: Marks = frozenset()
+    source: Source,
+    summary: Summary,
+    transcript: Transcript | None = None,
+    marks: Marks = frozenset(),
+    notes: Sequence[Note] = (),
 ) -> Extract:
+    """`notes` are the whole file's, as `notes_of` places them."""
     phrases = tuple(phrase.words for phrase in summary.keyphrases(transcript)[:MAX_PHRASES])
+    part = summary.part if len(summary.document.parts) > 1 else None
+    own = tuple(note for note in notes if part in (None, note.part))
     topic = summary.query.text if summary.query else None
-    return Extract(source, summary.document, summary.chosen, phrases, transcript, marks, summary.part, topic=topic)
+    return Extract(source, summary.document, summary.chosen, phrases, transcript, marks, own, part, topic=topic)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
-from docsum_gui.sheet.content import Passage, PassageKind
+from docsum_gui.sheet.passages import Passage, PassageKind
 from docsum_gui.sheet.reflow import set_passage
 from docsum_gui.sheet.typeset import SheetLine, TypesetPassage
 from docsum_gui.sheet.word_images import SheetImages
@@ -32,7 +32,9 @@ def paginate(passages: Sequence[Passage], images: SheetImages, width: float, hei
     pages: list[list[SheetLine]] = [[]]
     top = 0.0
     for place, group in enumerate(groups):
-        needed = group.height + (groups[place + 1].height if group.keeps_next else 0)
+        needed = group.height
+        while groups[place].keeps_next and (place := place + 1) < len(groups):
+            needed += groups[place].height
         if top + needed > height and pages[-1]:
             pages.append([])
             top = -min(line.top for line in group.lines)
@@ -49,24 +51,26 @@ def _groups(passages: Sequence[Passage], images: SheetImages, width: float) -> I
                 yield _two_columns(group[start : start + 2 * MAX_COLUMN_ROWS], images, width)
         else:
             for passage in group:
-                yield from _paragraph(set_passage(passage, images.get(passage), width), kind is PassageKind.SECTION)
+                titles = kind is PassageKind.PART and passage is group[-1] and passage is not passages[-1]
+                typeset = set_passage(passage, images.get(passage), width)
+                yield from _paragraph(typeset, keeps_next=titles or kind is PassageKind.SECTION)
 
 
-def _paragraph(setting: TypesetPassage, keeps_next: bool) -> Iterator[_KeptLines]:
+def _paragraph(typeset: TypesetPassage, keeps_next: bool) -> Iterator[_KeptLines]:
     """No line is left alone at the foot or the head of a page."""
-    count = len(setting.lines)
+    count = len(typeset.lines)
     starts = [0, *range(2, count - 1)] if count > UNBROKEN_LINES else [0] if count else []
     for start, stop in zip(starts, [*starts[1:], count], strict=False):
-        top = setting.lines[start].top if start else 0
-        bottom = setting.lines[stop].top if stop < count else setting.height
-        yield _KeptLines([line.moved(0, -top) for line in setting.lines[start:stop]], bottom - top, keeps_next)
+        top = typeset.lines[start].top if start else 0
+        bottom = typeset.lines[stop].top if stop < count else typeset.height
+        yield _KeptLines([line.moved(0, -top) for line in typeset.lines[start:stop]], bottom - top, keeps_next)
 
 
 def _two_columns(entries: Sequence[Passage], images: SheetImages, width: float) -> _KeptLines:
     """Balanced, with any excess in the first, and parted between two sections if that costs little."""
     measure = (width - COLUMN_GAP) / 2
-    settings = [set_passage(entry, images.get(entry), measure) for entry in entries]
-    tops = [0.0, *accumulate(setting.height for setting in settings)]
+    typesets = [set_passage(entry, images.get(entry), measure) for entry in entries]
+    tops = [0.0, *accumulate(typeset.height for typeset in typesets)]
     breaks = zip(tops[1:], entries[1:], strict=False)
     half = tops[-1] / 2
     costs = {
@@ -75,7 +79,7 @@ def _two_columns(entries: Sequence[Passage], images: SheetImages, width: float) 
     first = min(costs, key=costs.__getitem__, default=tops[-1])
     lines = [
         line.moved(0, top) if top < first else line.moved(measure + COLUMN_GAP, top - first)
-        for setting, top in zip(settings, tops, strict=False)
-        for line in setting.lines
+        for typeset, top in zip(typesets, tops, strict=False)
+        for line in typeset.lines
     ]
     return _KeptLines(lines, max(first, tops[-1] - first) + 1)

@@ -6,14 +6,18 @@ Lengths are in points from the passage's top left. No pixel is touched until som
 import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from docsum_gui.model.layout import Box
-from docsum_gui.sheet.content import MAX_FIGURES, Passage, PassageKind, Rows
+from docsum_gui.sheet.content import MAX_FIGURES
 from docsum_gui.sheet.line_breaking import break_lines
+from docsum_gui.sheet.passages import Passage, PassageKind, Rows
 from docsum_gui.sheet.typeset import Label, PlacedImage, SheetLine, Tone, TypesetPassage
 from docsum_gui.sheet.word_images import RESOLUTION, X_HEIGHTS, PassageImages, WordImage
 
 GUTTER = 30.0  # points for the page number beside a sentence
+WIDE_GUTTER = 50.0  # with its place in the file too
+DIGIT_WIDTH = 4.2  # points, in a page number
 INDENT = 11.0  # points for each level of the table of contents
 HANG = 6.0  # points by which the further lines of a heading are set in
 NUMBER_WIDTH = 26.0  # points for the page number after a heading
@@ -22,6 +26,7 @@ FIGURE_HEIGHT = 105.0  # points
 CAPTION_LINES = 2
 HAIRLINE = 0.4  # points
 LETTER_WIDTH = 0.55  # of a label's size: a little over the mean in sans serif faces
+BOLD_WIDTH = 0.62
 
 # In x-heights
 SPACE = 0.72  # from ink to ink, so with the letters' side bearings
@@ -33,10 +38,10 @@ ASCENT, DESCENT = 1.95, 1.0  # with the leading: 14 points for 10.7-point type
 Word = tuple[WordImage, Rows]  # with the span that it belongs to
 
 
-def set_passage(passage: Passage, clipping: PassageImages | None, width: float) -> TypesetPassage:
-    """A passage that holds only our own words needs no clipping."""
-    clipping = clipping or PassageImages()
-    spans = [[(word, rows) for word in span] for span, rows in zip(clipping.spans, passage.spans, strict=False)]
+def set_passage(passage: Passage, cut: PassageImages | None, width: float) -> TypesetPassage:
+    """A passage that holds only our own words needs no cut."""
+    cut = cut or PassageImages()
+    spans = [[(word, rows) for word in span] for span, rows in zip(cut.spans, passage.spans, strict=False)]
     words = [word for span in spans for word in span]
     size = X_HEIGHTS.get(passage.kind, 0)
     match passage.kind:
@@ -50,25 +55,32 @@ def set_passage(passage: Passage, clipping: PassageImages | None, width: float) 
             return _stack([_section(passage.label, width)], width, before=12)
         case PassageKind.ABSTRACT:
             return _stack(_lines(words, 0, width, size, justify=True), width, after=3)
-        case PassageKind.PHRASES:
+        case PassageKind.AUTHORS | PassageKind.PHRASES:
             return _stack(_phrases(spans, width, size), width, after=2)
-        case PassageKind.SENTENCE:
-            return _stack(_sentence(words, passage.label, width, size), width, after=6)
+        case PassageKind.PART:
+            return _stack(_part(words, passage, width, size), width, before=3, after=2.5)
+        case PassageKind.REMARK:
+            left = passage.level * WIDE_GUTTER
+            return _stack(
+                [line.moved(left, 0) for line in _typed(passage.label, width - left, 8.5, Tone.ACCENT)], width, after=6
+            )
+        case PassageKind.SENTENCE | PassageKind.HIGHLIGHT:
+            return _stack(_sentence(words, passage, width, size), width, after=6)
         case PassageKind.CONTENTS:
             return _stack(_entry(words, passage, width, size), width, after=1.5)
         case PassageKind.FIGURES:
-            return _stack([_figures(spans, clipping, width, size)], width, before=2, after=2)
+            return _stack([_figures(spans, cut, passage.page.splitlines(), width, size)], width, before=2, after=2)
 
 
-def set_words(passage: Passage, clipping: PassageImages, width: float) -> TypesetPassage:
+def set_words(passage: Passage, cut: PassageImages, width: float) -> TypesetPassage:
     """Just the words, with no label, indent or spare room: a picture to stand in for their text."""
-    spans = [[(word, rows) for word in span] for span, rows in zip(clipping.spans, passage.spans, strict=True)]
+    spans = [[(word, rows) for word in span] for span, rows in zip(cut.spans, passage.spans, strict=True)]
     size = X_HEIGHTS[passage.kind]
-    if passage.kind is PassageKind.PHRASES:
+    if passage.kind in (PassageKind.AUTHORS, PassageKind.PHRASES):
         lines = _phrases(spans, width, size)
     else:
         lines = _lines([word for span in spans for word in span], 0, width, size)
-    return _stack(lines, max(line.right for line in lines))
+    return _stack(lines, max((line.right for line in lines), default=1))
 
 
 def _stack(lines: Sequence[SheetLine], width: float, before: float = 0, after: float = 0) -> TypesetPassage:
@@ -80,7 +92,8 @@ def _stack(lines: Sequence[SheetLine], width: float, before: float = 0, after: f
 
 
 def _typed(text: str, width: float, size: float, tone: Tone, bold: bool = False) -> list[SheetLine]:
-    rows = textwrap.wrap(text, max(1, int(width / (LETTER_WIDTH * size))))
+    letters = max(1, int(width / (LETTER_WIDTH * size)))
+    rows = [row for line in text.splitlines() for row in textwrap.wrap(line, letters)]
     return [SheetLine(1.35 * size, size, labels=(Label(row, 0, size, size, tone, bold),)) for row in rows]
 
 
@@ -116,16 +129,24 @@ def _line(words: Sequence[Word], widths: Sequence[float], gap: float, size: floa
     for (word, span), width in zip(words, widths, strict=True):
         scale = width / word.width / RESOLUTION
         box = Box(x, -word.baseline * scale, x + width, (len(word.pixels) - word.baseline) * scale)
-        images.append(PlacedImage(box, word.pixels, span, word.text))
+        images.append(
+            PlacedImage(box, word.pixels, span, word.text, doubtful=word.doubtful, descent=box.y1, x_height=size)
+        )
         x += width + gap
     ascent = max(ASCENT * size, *(-image.box.y0 for image in images))
     descent = max(DESCENT * size, *(image.box.y1 for image in images))
     return SheetLine(ascent + descent, ascent, tuple(image.moved(0, ascent) for image in images))
 
 
-def _sentence(words: Sequence[Word], page: str, width: float, size: float) -> list[SheetLine]:
-    lines = _lines(words, GUTTER, width, size, justify=True)
-    return [replace(line, labels=(Label(page, 0, line.baseline, 7.5, Tone.QUIET),)) for line in lines[:1]] + lines[1:]
+def _sentence(words: Sequence[Word], passage: Passage, width: float, size: float) -> list[SheetLine]:
+    """With its page number in the gutter. A long label is set smaller."""
+    gutter = WIDE_GUTTER if passage.page.endswith(")") else GUTTER
+    lines = _lines(words, gutter, width, size, justify=True)
+    type_size = min(7.5, gutter / (LETTER_WIDTH * max(len(passage.label), 1)))
+    numbered = (
+        replace(line, labels=(Label(passage.label, 0, line.baseline, type_size, Tone.QUIET),)) for line in lines
+    )
+    return [*islice(numbered, 1), *lines[1:]]
 
 
 def _phrases(phrases: Sequence[Sequence[Word]], width: float, size: float) -> list[SheetLine]:
@@ -148,32 +169,46 @@ def _phrases(phrases: Sequence[Sequence[Word]], width: float, size: float) -> li
 
 def _entry(words: Sequence[Word], passage: Passage, width: float, size: float) -> list[SheetLine]:
     """A heading, with a leader to its page number."""
-    lines = _lines(words, passage.level * INDENT + HANG, width - NUMBER_WIDTH + HANG, size, leading=0.93)
+    room = max(NUMBER_WIDTH, DIGIT_WIDTH * len(passage.page) + 2 * HANG)
+    lines = _lines(words, passage.level * INDENT + HANG, width - room + HANG, size, leading=0.93)
     if lines:
         lines[0] = lines[0].moved(-HANG, 0)
-        last = lines[-1]
-        start, stop = last.right + size, width - 5 - 4.2 * len(passage.label)
-        leader = (Box(start, last.baseline - HAIRLINE, stop, last.baseline),) if stop - start > 2 * size else ()
-        number = Label(passage.label, width, last.baseline, 7.5, Tone.QUIET, align="right")
-        lines[-1] = replace(last, labels=(number,), rules=leader)
+        lines[-1] = _with_leader(lines[-1], lines[-1].right, passage.page, width, size)
     return lines
 
 
-def _figures(captions: Sequence[Sequence[Word]], clipping: PassageImages, width: float, size: float) -> SheetLine:
+def _part(words: Sequence[Word], passage: Passage, width: float, size: float) -> list[SheetLine]:
+    """The title of a part, as printed or as typed, with a leader to its page number."""
+    if words or not (lines := _typed(passage.label, width - WIDE_GUTTER, 10, Tone.INK, bold=True)):
+        return _entry(words, passage, width, size)
+    right = len(lines[-1].labels[0].text) * 10 * BOLD_WIDTH
+    return [*lines[:-1], _with_leader(lines[-1], right, passage.page, width, size)]
+
+
+def _with_leader(line: SheetLine, right: float, page: str, width: float, size: float) -> SheetLine:
+    start, stop = right + size, width - 5 - DIGIT_WIDTH * len(page)
+    leader = (Box(start, line.baseline - HAIRLINE, stop, line.baseline),) if stop - start > 2 * size else ()
+    number = Label(page, width, line.baseline, 7.5, Tone.QUIET, align="right")
+    return replace(line, labels=(*line.labels, number), rules=leader)
+
+
+def _figures(
+    captions: Sequence[Sequence[Word]], cut: PassageImages, pages: Sequence[str], width: float, size: float
+) -> SheetLine:
     """Thumbnails side by side, each standing on the start of its caption and its page number."""
-    count = max(len(clipping.thumbnails), MAX_FIGURES - 1)
+    count = max(len(cut.thumbnails), MAX_FIGURES - 1)
     cell = max((width - FIGURE_GAP * (count - 1)) / count, GUTTER)
-    shapes = [thumbnail.pixels.shape for thumbnail in clipping.thumbnails]
+    shapes = [thumbnail.pixels.shape for thumbnail in cut.thumbnails]
     scales = [min(cell / across, FIGURE_HEIGHT / down) for down, across, _ in shapes]
     floor = max((shape[0] * scale for shape, scale in zip(shapes, scales, strict=True)), default=0)
     images, labels, bottom = [], [], floor
-    for place, (thumbnail, caption, scale) in enumerate(zip(clipping.thumbnails, captions, scales, strict=True)):
+    for place, (thumbnail, caption, scale) in enumerate(zip(cut.thumbnails, captions, scales, strict=True)):
         x, (down, across, _) = place * (cell + FIGURE_GAP), thumbnail.pixels.shape
         box = Box(x, floor - down * scale, x + across * scale, floor)
         images.append(PlacedImage(box, thumbnail.pixels, caption[0][1] if caption else (), page=thumbnail.page))
         lines = _lines(caption, x, x + cell - 3 * size, size, leading=0.93)
         shown = _stack(lines[:CAPTION_LINES], cell, before=floor + 5, after=11)
-        labels.append(Label(f"p. {thumbnail.page + 1}", x, shown.height - 3, 7, Tone.QUIET))
+        labels.append(Label(f"p. {pages[place]}", x, shown.height - 3, 7, Tone.QUIET))
         images += [image for line in shown.lines for image in line.images]
         if len(lines) > CAPTION_LINES:
             labels.append(Label("…", shown.lines[-1].right + size / 2, shown.lines[-1].baseline, 7, Tone.QUIET))

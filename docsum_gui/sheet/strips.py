@@ -6,17 +6,19 @@ from math import ceil
 import numpy as np
 
 from docsum_gui.model.layout import Box, Layout
+from docsum_gui.model.words import Words
 from docsum_gui.pages.raster import Pixels, Raster
-from docsum_gui.sheet.cleaning import inked_part, straighten, whiten, without_neighbours, without_underline
-from docsum_gui.sheet.content import Rows
+from docsum_gui.sheet.cleaning import straighten, whiten, without_neighbours, without_underline
+from docsum_gui.sheet.passages import Rows
 from docsum_gui.sheet.text_metrics import TextMetrics
-from docsum_gui.sheet.word_boundaries import MAX_DRIFT, columns, mark_widths, on_ink
-from docsum_gui.sheet.word_images import WordImage
+from docsum_gui.sheet.word_boundaries import MAX_DRIFT, columns, core_columns, mark_widths, on_ink
+from docsum_gui.sheet.word_images import WordImage, trimmed
 
 # In x-heights
 ASCENDER, DESCENDER = 1.65, 0.55  # from the baseline, for a text layer whose boxes may be too tight
 MARGIN = 0.6  # around a line: room to see that a stroke belongs to the next
 SLACK = 0.12  # around a word's box, for soft edges
+BAR_EDGE = 3  # pixels beyond a bar's box that its soft edge reaches
 
 
 @dataclass(frozen=True)
@@ -27,15 +29,16 @@ class WordRun:
     heading: Rows  # the title or heading that they are part of, if any
     size: float  # their x-height on the leaf
     x_height: float  # and on the sheet, in pixels
-    bare: tuple[tuple[bool, bool], ...]  # whether to leave out each word's leading and trailing punctuation
+    bare: tuple[tuple[bool, bool], ...]  # whether each word's leading and trailing punctuation may have to go
     drop_cap: bool
 
 
 def cut_run(raster: Raster, layout: Layout, run: WordRun, metrics: TextMetrics) -> list[WordImage]:
+    """One image for each row, as it is printed."""
     words, rows, x_height = layout.words, np.array(run.rows), run.x_height
     boxes = words.box[rows].astype(float)
     size, baselines = run.size, boxes[:, 3] if run.drop_cap else words.baseline[rows]
-    doubtful = words.text is not None and not run.drop_cap  # boxes from a text layer, not from the ink
+    doubtful = layout.route == "text" and not run.drop_cap  # boxes from a text layer, not from the ink
     if doubtful:
         size, baselines = metrics.size(size, run.heading), metrics.baselines(rows, size)
         boxes[:, 1] = np.minimum(boxes[:, 1], baselines - ASCENDER * size)
@@ -45,6 +48,7 @@ def cut_run(raster: Raster, layout: Layout, run: WordRun, metrics: TextMetrics) 
     boxes, baselines = (boxes - np.tile(area[:2], 2)) * scale, (baselines - area.y0) * scale
 
     strip = straighten(raster, layout.leaves[words.leaf[rows[0]]], area, scale)
+    _erase_bars(strip, words, rows[0], area, scale)
     if doubtful and _is_light_on_dark(strip[:, int(boxes[0, 0]) : ceil(boxes[-1, 2]) + 1]):
         strip = 255 - strip
     strip = without_underline(whiten(strip, x_height, raster.bilevel), baselines.max(), x_height)
@@ -53,22 +57,28 @@ def cut_run(raster: Raster, layout: Layout, run: WordRun, metrics: TextMetrics) 
         top, bottom = np.median(baselines) + np.array([-1.45, 0.05]) * x_height
         sides = on_ink(strip[round(top) : round(bottom)], sides, x_height)
 
-    spread = columns(strip, sides, mark_widths(words, rows), np.array(run.bare), x_height)
+    spread = columns(strip, sides, x_height)
     heights = boxes[:, 1::2] + np.array([-SLACK, SLACK]) * x_height
-    cutouts = []
-    for row, (x0, x1), (y0, y1), y in zip(rows, spread, heights, baselines, strict=True):
+    images = []
+    for place, ((x0, x1), (y0, y1), y) in enumerate(
+        zip(spread.tolist(), heights.tolist(), baselines.tolist(), strict=True)
+    ):
         band, extent = slice(max(round(y - 0.9 * x_height), 0), round(y - 0.1 * x_height)), slice(int(y0), ceil(y1))
         piece = without_neighbours(strip[:, x0:x1], band, extent)
-        cutouts.append(_trimmed(piece[extent], round(y) - extent.start, words.text[row] if words.text else ""))
-    return cutouts
+        core: tuple[int | None, int | None] = (None, None)
+        if any(run.bare[place]):
+            core = core_columns(piece, sides[place] - x0, mark_widths(words, rows[place]) * run.bare[place], x_height)
+        images.append(trimmed(piece[extent], round(y) - extent.start, core))
+    return images
+
+
+def _erase_bars(strip: Pixels, words: Words, row: int, area: Box, scale: float) -> None:
+    """Paint paper over the covered words of a row's line, so that no sliver of a bar clings to its neighbour."""
+    line = slice(*np.searchsorted(words.line, [words.line[row], words.line[row] + 1]))
+    for x0, x1 in ((words.box[line][words.covered[line], 0::2] - area.x0) * scale).tolist():
+        strip[:, max(int(x0) - BAR_EDGE, 0) : max(ceil(x1) + BAR_EDGE, 0)] = np.quantile(strip[::4, ::4], 0.8)
 
 
 def _is_light_on_dark(strip: Pixels) -> bool:
     """As a heading on a coloured band is."""
     return bool(strip.size and 2 * np.median(strip) < int(strip.min()) + int(strip.max()))
-
-
-def _trimmed(pixels: Pixels, baseline: int, text: str) -> WordImage:
-    if part := inked_part(pixels):
-        return WordImage(pixels[part].copy(), baseline - part[0].start, text)
-    return WordImage(np.full((1, 1), 255, np.uint8), 1, text)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from math import ceil
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from PIL import Image
 
 from docsum_gui.model.layout import Box
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.sheet.content import Rows
+from docsum_gui.sheet.passages import Rows
 from docsum_gui.sheet.word_images import RESOLUTION
 
 
@@ -24,22 +24,28 @@ class Tone(Enum):
     RULE = (0.76, 0.79, 0.83)
 
 
-@dataclass(frozen=True, eq=False)
-class PlacedImage:
-    """A word, or a figure."""
+class PlacedImage(NamedTuple):
+    """A word or a figure, and where it stands."""
 
     box: Box
     pixels: Pixels
     span: Rows  # the sentence, phrase, heading or caption that it belongs to
     text: str = ""
     page: int = -1  # of a figure
+    doubtful: bool = False  # whether its text may be wrong
+    descent: float = 0  # of a word, from its baseline to the foot of its box
+    x_height: float = 0
 
     @property
     def is_figure(self) -> bool:
         return self.pixels.ndim == 3
 
-    def moved(self, x: float, y: float) -> Self:
-        return type(self)(_moved(self.box, x, y), self.pixels, self.span, self.text, self.page)
+    @property
+    def baseline(self) -> float:
+        return self.box.y1 - self.descent
+
+    def moved(self, x: float, y: float) -> "PlacedImage":
+        return PlacedImage(_moved(self.box, x, y), *self[1:])
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from docsum_gui.model.words import Bools, Floats, Ints, Words
+from docsum_gui.model.words import Floats, Ints, Words
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.sheet.cleaning import STROKE
 from docsum_gui.text.spelling import spell
@@ -17,12 +17,12 @@ MARK_WIDTH = 0.62  # of a hyphen, bracket or quote
 STOP_WIDTH = 0.42  # of a period or comma
 
 
-def mark_widths(words: Words, rows: Ints) -> Floats:
-    """(n, 2): the punctuation before and after each word, in x-heights. With text, its spelling tells."""
+def mark_widths(words: Words, row: int) -> Floats:
+    """The punctuation before and after a word, in x-heights. With text, its spelling tells."""
     if words.text is None:
-        return np.abs(words.core[rows] - words.box[rows][:, 0::2]) / words.size[rows, None]
-    parts = (text.partition(spell(text).core or text)[::2] for text in (words.text[row] for row in rows))
-    return np.array([[_width(before), _width(after)] for before, after in parts])
+        return np.asarray(np.abs(words.core[row] - words.box[row, 0::2]) / words.size[row])
+    before, _, after = words.text[row].partition(spell(words.text[row]).core or words.text[row])
+    return np.array([_width(before), _width(after)])
 
 
 def on_ink(band: Pixels, claimed: Floats, x_height: float) -> Floats:
@@ -43,24 +43,31 @@ def on_ink(band: Pixels, claimed: Floats, x_height: float) -> Floats:
     return sides if (np.diff(gaps) >= 0).all() and gaps[-1] > gaps[0] else claimed
 
 
-def columns(strip: Pixels, sides: Floats, marks: Floats, bare: Bools, x_height: float) -> Ints:
+def columns(strip: Pixels, sides: Floats, x_height: float) -> Ints:
     """(n, 2): each word's first column and the one after its last.
 
     A cut lies a little outside the word, but never past halfway to its neighbour.
-    On a side that is to be `bare`, it goes through the whitest column near where the `marks` begin.
     """
-    outwards = np.array([-1, 1]) * x_height
-    cuts, core = sides + OVERHANG * outwards, sides - marks * outwards
+    cuts = sides + OVERHANG * x_height * np.array([-1, 1])
     between = (sides[:-1, 1] + sides[1:, 0]) / 2
-    cuts[:-1, 1] = np.clip(between, sides[:-1, 1], cuts[:-1, 1])
-    cuts[1:, 0] = np.clip(between, cuts[1:, 0], sides[1:, 0])
-    for word, side in np.argwhere(bare & (marks > OVERHANG / 2)):
-        reach = int(min(SEARCH, 0.7 * marks[word, side]) * x_height)
-        near = np.clip(round(core[word, side]) + np.arange(-reach, reach + 1), 0, strip.shape[1] - 1)
-        ink = (255 - strip[:, near]).sum(axis=0) + 40 * np.abs(near - core[word, side])  # of equals, the nearest
-        cuts[word, side] = near[ink.argmin()]
-    left = np.clip(cuts[:, 0].round(), 0, strip.shape[1] - 1)
+    cuts[:-1, 1] = np.minimum(np.maximum(between, sides[:-1, 1]), cuts[:-1, 1])
+    cuts[1:, 0] = np.minimum(np.maximum(between, cuts[1:, 0]), sides[1:, 0])
+    left = np.minimum(np.maximum(cuts[:, 0].round(), 0), strip.shape[1] - 1)
     return np.column_stack([left, np.maximum(cuts[:, 1].round(), left + 1)]).astype(int)
+
+
+def core_columns(word: Pixels, sides: Floats, marks: Floats, x_height: float) -> tuple[int | None, int | None]:
+    """On each side of a word that has punctuation, the whitest column near where its `marks` begin."""
+
+    def whitest(side: float, mark: float) -> int | None:
+        if abs(mark) <= OVERHANG / 2:
+            return None
+        reach, expected = int(min(SEARCH, 0.7 * abs(mark)) * x_height), side + mark * x_height
+        near = np.clip(round(expected) + np.arange(-reach, reach + 1), 0, word.shape[1] - 1)
+        ink = (255 - word[:, near]).sum(axis=0) + 40 * np.abs(near - expected)  # of equals, the nearest
+        return int(near[ink.argmin()])
+
+    return whitest(sides[0], marks[0]), whitest(sides[1], -marks[1])
 
 
 def _width(marks: str) -> float:

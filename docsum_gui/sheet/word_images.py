@@ -2,15 +2,21 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.sheet.content import Passage, PassageKind
+from docsum_gui.sheet.passages import Passage, PassageKind, Rows
 
 RESOLUTION = 5  # pixels a point of the sheet, or 360 dpi: finer than the scans, so cutting loses nothing
+TRACE = 230  # grey; what is lighter is not even the last of a soft edge
 X_HEIGHTS = {  # points; 4.8 is that of Times at 10.7
     PassageKind.TITLE: 8.0,
+    PassageKind.AUTHORS: 4.3,
     PassageKind.ABSTRACT: 4.3,
     PassageKind.PHRASES: 4.8,
     PassageKind.SENTENCE: 4.8,
+    PassageKind.HIGHLIGHT: 4.8,
+    PassageKind.PART: 5.0,
     PassageKind.CONTENTS: 4.0,
     PassageKind.FIGURES: 3.4,
 }
@@ -18,15 +24,40 @@ X_HEIGHTS = {  # points; 4.8 is that of Times at 10.7
 
 @dataclass(frozen=True, eq=False)
 class WordImage:
-    """One word, black on white, at RESOLUTION. A word that was broken at a line's end is whole again."""
+    """One word, black on white, at RESOLUTION."""
 
     pixels: Pixels
     baseline: int  # pixels from the top
-    text: str = ""  # from the text layer or from Tesseract, if either was there
+    text: str = ""  # if it is spelled
+    doubtful: bool = False  # whether the text may be wrong
+    rows: Rows = ()  # two if it was broken at a line's end, and none for a gap
+    core: tuple[int | None, int | None] = (None, None)  # the columns within its punctuation, where that may have to go
 
     @property
     def width(self) -> float:
         return self.pixels.shape[1] / RESOLUTION
+
+    @property
+    def is_blank(self) -> bool:
+        return self.pixels.size == 1
+
+    def without_marks(self, leading: bool, trailing: bool) -> "WordImage":
+        columns = slice(self.core[0] if leading else None, self.core[1] if trailing else None)
+        return self if columns == slice(None) else trimmed(self.pixels[:, columns], self.baseline)
+
+
+def trimmed(pixels: Pixels, baseline: int, core: tuple[int | None, int | None] = (None, None)) -> WordImage:
+    """The word without the white around it."""
+    if not (part := inked_part(pixels)):
+        return WordImage(np.full((1, 1), 255, np.uint8), 1)
+    left, right = (side if side is None else max(side - part[1].start, 0) for side in core)
+    return WordImage(pixels[part].copy(), baseline - part[0].start, core=(left, right))
+
+
+def inked_part(pixels: Pixels) -> tuple[slice, slice] | None:
+    inked = pixels < TRACE
+    down, across = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
+    return (slice(int(down[0]), int(down[-1]) + 1), slice(int(across[0]), int(across[-1]) + 1)) if len(down) else None
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,12 +2,14 @@
 
 import shutil
 import subprocess
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from docsum_gui.model.document import Document, Figure, Heading, Sentence
+from docsum_gui.model.document import Document, Figure, Heading, Part, Sentence
 from docsum_gui.model.layout import Layout, Leaf
+from docsum_gui.model.transcript import Transcript
 from docsum_gui.model.words import Words
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.extract import Extract
@@ -69,6 +71,29 @@ def of_scan(extract_of, straight_scan, tmp_path_factory):
 @pytest.fixture(scope="session")
 def of_text(extract_of, printed, printed_pdf):
     return extract_of(printed_pdf, printed.truth, text=True)
+
+
+@pytest.fixture(scope="session")
+def of_spelled_scan(of_scan, of_text):
+    """With a perfect transcript, which doubts the third word of the first sentence."""
+    confidence = np.ones(len(of_text.document.words))
+    confidence[of_scan.document.sentences[0].words[2]] = 0.3
+    return replace(of_scan, transcript=Transcript(of_text.document.words.text, confidence, "recognizer"))
+
+
+@pytest.fixture(scope="session")
+def of_bundle(of_text):
+    """The article as two parts, of which the second begins with the first heading of the second page."""
+    document = of_text.document
+    split = next(index for index, one in enumerate(document.headings) if document.words.leaf[one.words[0]])
+    title = document.headings[split].words
+    first = next(index for index, one in enumerate(document.sentences) if one.words[0] > title[0])
+    own = {"sentences": range(first, len(document.sentences)), "headings": range(split, len(document.headings))}
+    parts = (
+        Part(range(1), 0, True, document.title, "The first", sentences=range(first), headings=range(split)),
+        Part(range(1, 2), int(title[0]), True, title, "The second: a/b", **own),
+    )
+    return replace(of_text, document=replace(document, parts=parts, labels=("iv", "135")), chosen=(0, first))
 
 
 @pytest.fixture(scope="session")

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from docsum_gui.export.kinds import HIGHLIGHTED
+from docsum_gui.export.material import Material
 from docsum_gui.model.errors import UnreadableFile
 from docsum_gui.model.layout import PageSize
 from docsum_gui.pages.walk import is_output
@@ -68,6 +69,30 @@ def test_highlights_lie_on_their_words_whatever_the_rotation_and_boxes(rotation,
     assert_highlighted(extract, view(copy_of([extract, extract], tmp_path), 3), 1)
 
 
+@pytest.mark.parametrize("rotation", TURNS)
+def test_highlights_and_bookmarks_follow_a_user_unit_and_a_crop_box_past_the_media_box(
+    rotation, printed, extract_of, tmp_path
+):
+    with pymupdf.open("pdf", printed.pdf) as pdf:
+        for page in pdf:
+            shifted = b"1 0 0 1 40 70 cm " + page.read_contents()
+            page.set_contents(xref := page.get_contents()[0])
+            pdf.update_stream(xref, shifted)
+            boxes = {"MediaBox": f"[40 70 {WIDTH + 40} {HEIGHT + 70}]", "CropBox": "[-90 -60 900 999]"}
+            for key, value in (boxes | {"Rotate": str(rotation), "UserUnit": "2"}).items():
+                pdf.xref_set_key(page.xref, key, value)
+        pdf.save(tmp_path / "odd.pdf")
+    size = PageSize(HEIGHT, WIDTH) if rotation % 180 else PageSize(WIDTH, HEIGHT)
+    doubled = {"matrix": 2 * np.array(TURNS[rotation]), "pages": (PageSize(2 * size.width, 2 * size.height),) * 2}
+    extract = extract_of(tmp_path / "odd.pdf", printed.truth, text=True, **doubled)
+    copy = pymupdf.open(copy_of([extract], tmp_path))
+    shown = copy[1].get_pixmap()
+    assert_highlighted(extract, np.asarray(Image.open(io.BytesIO(shown.tobytes("ppm"))), int), 1)
+    x, y, *_ = printed.truth.words[printed.truth.headings[0][0]].box
+    target = copy.xref_get_key(copy.get_outline_xrefs()[0], "Dest")[1]
+    assert list(map(float, target.split("/XYZ")[1].split()[:2])) == pytest.approx([x + 40, HEIGHT - y + 70], abs=3)
+
+
 def test_a_tiff_becomes_a_highlighted_pdf_of_modest_size(view, of_scan, tmp_path):
     copy = copy_of([of_scan], tmp_path)
     assert_highlighted(of_scan, view(copy, 0), 0)
@@ -80,7 +105,7 @@ def test_a_photograph_is_copied_as_its_orientation_tag_shows_it(view, straight_s
     exif[0x0112] = 6
     sideways.save(tmp_path / "photo.jpg", exif=exif, dpi=(150, 150))
     extract = extract_of(tmp_path / "photo.jpg", straight_scan.truth, chosen=(0, 7))
-    extract = replace(extract, document=replace(extract.document, headings=()))
+    extract = replace(extract, pages=range(1))
     assert_highlighted(extract, view(copy_of([extract], tmp_path), 0), 0)
 
 
@@ -133,7 +158,7 @@ def test_a_pdf_with_nothing_to_highlight_keeps_its_bytes_too(padding, printed, e
 
 def test_highlights_are_not_laid_on_a_file_that_has_changed_since(printed, extract_of, tmp_path):
     (path := tmp_path / "a.pdf").write_bytes(printed.pdf)
-    part = HIGHLIGHTED.prepare(extract_of(path, printed.truth, text=True), Options())
+    part = HIGHLIGHTED.prepare(Material(extract_of(path, printed.truth, text=True), Options()))
     with pymupdf.open("pdf", printed.pdf) as pdf:
         pdf.new_page(0)
         pdf.save(path)

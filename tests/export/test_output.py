@@ -7,13 +7,16 @@ from dataclasses import replace
 
 import pytest
 
-from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, SHEET
+from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, RIS, SHEET, SPLIT
+from docsum_gui.export.material import Material
 from docsum_gui.model.errors import ExportError
 from docsum_gui.pages.source import Source
 from docsum_gui.pages.walk import find_documents
 from docsum_gui.sheet.options import Options
 
-each_kind = pytest.mark.parametrize("kind", [SHEET, HIGHLIGHTED, MARKDOWN, CSV], ids=lambda kind: kind.module)
+each_kind = pytest.mark.parametrize(
+    "kind", [SHEET, HIGHLIGHTED, MARKDOWN, CSV, RIS, SPLIT], ids=lambda kind: kind.module
+)
 
 
 @pytest.fixture
@@ -33,7 +36,7 @@ def test_an_input_is_never_overwritten(kind, name, brief, tmp_path):
     os.link(tmp_path / "input.tif", tmp_path / "link.pdf")
     before = contents(tmp_path)
     with pytest.raises(ExportError, match="one of the documents being read"):
-        kind.bind([kind.prepare(brief, Options())], tmp_path / name, brief.source.paths)
+        kind.bind([kind.prepare(Material(brief, Options()))], tmp_path / name, brief.source.paths)
     assert contents(tmp_path) == before
 
 
@@ -86,7 +89,7 @@ def test_a_walk_skips_exports_whatever_their_names(brief, tmp_path):
 
 
 def write(kind, extract, path):
-    return kind.bind([kind.prepare(extract, Options())], path, [])
+    return kind.bind([kind.prepare(Material(extract, Options()))], path, [])
 
 
 @each_kind

@@ -105,7 +105,7 @@ def test_a_page_without_prose_gets_its_name_and_the_warning(of_scan, tmp_path):
 def test_the_contents_are_a_tree_that_loses_its_lowest_levels_first(of_text):
     heading = of_text.document.headings[0]
     document = replace(of_text.document, headings=tuple(replace(heading, level=n) for n in (2, 1, 3, 3, 1, 2, 3)))
-    assert heading_depths(document) == [0, 0, 1, 1, 0, 1, 2]
+    assert heading_depths(document.headings) == [0, 0, 1, 1, 0, 1, 2]
     shown = passages(replace(of_text, document=document), figures=False, max_headings=5)
     assert [passage.index for passage in shown if passage.kind is PassageKind.CONTENTS] == [0, 1, 4]
     assert shown[-1].label == "3 of 7 headings"

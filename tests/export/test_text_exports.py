@@ -12,6 +12,7 @@ from PIL import Image
 
 from docsum_gui.export.kinds import CSV, MARKDOWN
 from docsum_gui.export.markdown import escaped
+from docsum_gui.export.material import Material
 from docsum_gui.export.table import Row
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.options import Options
@@ -50,8 +51,8 @@ def test_markdown_of_a_scan_links_to_images_and_leaves_no_stale_ones(of_scan, tm
 def test_tesseract_turns_a_scans_markdown_into_text(of_scan, printed, tmp_path):
     short = replace(of_scan, chosen=(0,), document=replace(of_scan.document, abstract=(), headings=()))
     page = rendered([short], tmp_path / "a.md", read_text=True, figures=False)
-    assert f"<li>{printed.truth.text_of(printed.truth.sentences[0])} (p. 1)" in page
-    assert "<img" not in page
+    assert f"<li>{printed.truth.text_of(printed.truth.sentences[0])} (p. 1)<br />\n<img" in page
+    assert "machine-read" in page
 
 
 @pytest.mark.parametrize(
@@ -64,7 +65,7 @@ def test_a_documents_text_stays_text_in_markdown(text):
 
 def test_the_csv_lists_findings_verdicts_and_failures(of_text, printed, tmp_path):
     failed = Row.failed(Source((Path("Müller, a.pdf"),)), "it is empty")
-    rows = [CSV.prepare(of_text, Options()).having(verdict="keep"), failed]
+    rows = [CSV.prepare(Material(of_text, Options())).having(verdict="keep"), failed]
     good, bad = table(rows, tmp_path / "folder.csv")
     assert (good["verdict"], good["pages"], good["summary_pages"]) == ("keep", "2", "1 2")
     assert good["title"] == printed.truth.text_of(printed.truth.title)

@@ -1,0 +1,102 @@
+"""What the formats draw on for one document: its passages, with their pictures and their text."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from docsum_gui.model.document import Document, Part, Span
+from docsum_gui.model.metadata import Metadata, metadata_of
+from docsum_gui.model.transcript import Transcript
+from docsum_gui.model.words import GAP, NO_TERM
+from docsum_gui.sheet.content import passages
+from docsum_gui.sheet.cutting import Cutter
+from docsum_gui.sheet.extract import Extract
+from docsum_gui.sheet.options import Options
+from docsum_gui.sheet.passages import Passage, PassageKind, passage_of
+
+
+class Material:
+    """Shared by all the formats of one export, so that no word is cut or spelled twice.
+
+    A scan that comes with no transcript has only the words spelled that an export shows.
+    """
+
+    def __init__(self, extract: Extract, options: Options) -> None:
+        layout, transcript = extract.document.layout, extract.transcript
+        if transcript is None and layout.words.text is not None:
+            transcript = Transcript.of_layer(layout.words.text)
+        if options.read_text and transcript and transcript.source == "recognizer":
+            transcript = None
+        self.extract, self.options = replace(extract, transcript=transcript), options
+        self.cutter = Cutter(extract.source, layout)
+        self._spelled: set[int] | None = set() if transcript is None else None  # None if all rows are
+
+    def spelled(self, make: Callable[[Extract], Sequence[Passage]]) -> Sequence[Passage]:
+        """The passages that `make` takes from the extract, with their text."""
+        if self._spelled is not None:
+            self._spell(make(self.extract), self._spelled)
+        return make(self.extract)
+
+    def quotations(self, kind: PassageKind, spans: Sequence[Span]) -> Sequence[Passage]:
+        """A passage for each span, with its text."""
+        return self.spelled(
+            lambda extract: [passage_of(kind, extract.document, [s], extract.transcript) for s in spans]
+        )
+
+    @cached_property
+    def sheet(self) -> Sequence[Passage]:
+        return self.spelled(lambda extract: passages(extract, self.options.figures))
+
+    @cached_property
+    def metadata(self) -> Metadata:
+        document, part = self.extract.document, self.extract.part
+        owners: list[Document | Part] = [document] if part is None else [document, document.parts[part]]
+        self.quotations(PassageKind.TITLE, [one.title for one in owners if one.title is not None])
+        bylines = (span for one in owners for span in (one.authors, one.date) if span is not None)
+        self.quotations(PassageKind.AUTHORS, list(bylines))
+        found = metadata_of(document, self.extract.marks, self.extract.transcript, part)
+        return Metadata(*(text if text.strip(f"{GAP} ") else "" for text in found))
+
+    @property
+    def machine_read(self) -> bool:
+        transcript = self.extract.transcript
+        return transcript is not None and transcript.machine_read and any(transcript.text)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """Of the spelling, such as that the script is unknown."""
+        return self.extract.transcript.warnings if self.extract.transcript else ()
+
+    def _spell(self, wanted: Sequence[Passage], spelled: set[int]) -> None:
+        missing = [one for one in wanted if not all(map(spelled.issuperset, one.spans))]
+        pictures = {row: one for row, one in self.cutter.as_printed(missing).items() if row not in spelled}
+        spelled.update(row for passage in missing for span in passage.spans for row in span)
+        if not pictures:
+            return
+        read = _read([(image.pixels, image.baseline, size) for image, size in pictures.values()], self.options)
+        specks = (self.extract.document.words.term == NO_TERM).astype(np.float32)  # any other unspelled row is a gap
+        known = self.extract.transcript or Transcript([""] * len(specks), specks, read.source)
+        text, confidence = list(known.text), known.confidence.copy()
+        for row, spelling in zip(pictures, read.text, strict=True):
+            text[row] = spelling
+        confidence[list(pictures)] = read.confidence
+        warnings = tuple(dict.fromkeys(known.warnings + read.warnings))
+        self.extract = replace(self.extract, transcript=Transcript(text, confidence, read.source, warnings))
+
+
+def doubtful_words(quoted: Sequence[Passage]) -> list[str]:
+    """Each once, in order."""
+    words = (word for passage in quoted for span in passage.quoted for word in span)
+    return list(dict.fromkeys(word.text for word in words if word.doubtful))
+
+
+def _read(pictures, options: Options) -> Transcript:  # type: ignore[no-untyped-def]
+    from docsum_gui.sheet.tesseract import _read as read_lines
+    from docsum_gui.sheet.word_images import WordImage
+
+    words = [WordImage(pixels, baseline) for pixels, baseline, _ in pictures]
+    lines = [words[start : start + 20] for start in range(0, len(words), 20)]
+    texts = read_lines(lines, options.tesseract_language) if options.read_text else {}
+    return Transcript([texts.get(word, "") for word in words], np.ones(len(words), np.float32), "tesseract")

@@ -1,0 +1,1 @@
+"""Writing PDF: what the formats that are PDFs share."""

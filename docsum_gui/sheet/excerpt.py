@@ -1,0 +1,53 @@
+"""The little of a layout that cutting some passages needs, so that a worker is not sent a whole book."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from docsum_gui.model.layout import Layout, Leaf
+from docsum_gui.model.words import Ints
+from docsum_gui.sheet.passages import Passage, Rows
+
+SAMPLE = 5000  # words, spread over the document, that tell its usual size well enough
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    layout: Layout  # with only the words and leaves that are needed, numbered anew
+    rows: Ints  # the number that each of its words has in the whole
+    leaves: Ints  # and each of its leaves
+    usual_size: float  # the x-height of the whole's body text
+
+    @classmethod
+    def of(cls, layout: Layout, passages: Sequence[Passage]) -> Self:
+        """The passages' words and the bars near them. A text layer is checked against other lines of its pages too."""
+        words = layout.words
+        rows = np.unique(np.array([row for passage in passages for span in passage.spans for row in span], int))
+        pictured = [figure.leaf for passage in passages for figure in passage.figures]
+        leaves = np.unique(words.leaf[rows])
+        ends = np.searchsorted(words.leaf, [leaves, leaves + 1]).T.tolist()
+        around = np.concatenate([rows[:0], *(np.arange(start, stop) for start, stop in ends)])
+        rows = around if layout.route == "text" else np.union1d(rows, around[words.covered[around]])
+        leaves = np.union1d(leaves, pictured).astype(int)
+        taken = replace(words.take(rows), leaf=np.searchsorted(leaves, words.leaf[rows]))
+        part = Layout(layout.route, layout.pages, tuple(layout.leaves[leaf] for leaf in leaves.tolist()), taken)
+        return cls(part, rows, leaves, _usual_size(layout))
+
+    @classmethod
+    def whole(cls, layout: Layout) -> Self:
+        """For cutting in the process that has the layout."""
+        return cls(layout, np.arange(len(layout.words)), np.arange(len(layout.leaves)), _usual_size(layout))
+
+    def own_rows(self, span: Rows) -> Ints:
+        return np.searchsorted(self.rows, span)
+
+    def leaf(self, number: int) -> Leaf:
+        """By its number in the whole."""
+        return self.layout.leaves[int(np.searchsorted(self.leaves, number))]
+
+
+def _usual_size(layout: Layout) -> float:
+    sizes = layout.words.size[:: len(layout.words) // SAMPLE + 1]
+    return float(np.median(sizes)) if len(sizes) else 1

@@ -1,0 +1,89 @@
+"""The paragraphs of which a sheet is made."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from docsum_gui.model.document import Document, Span
+from docsum_gui.model.layout import Graphic
+from docsum_gui.model.quotation import QuotedWord, quoted_words
+from docsum_gui.model.transcript import Transcript
+from docsum_gui.model.words import GAP, HYPHENS
+
+Rows = tuple[int, ...]
+
+AROUND_PHRASES = "\"'“”‘’()[],.;:"
+
+
+class PassageKind(Enum):
+    TITLE = auto()
+    AUTHORS = auto()  # and the date, as they are printed
+    NAME = auto()  # the file's name and size
+    NOTE = auto()  # a warning or remark of ours
+    SECTION = auto()  # a heading of the sheet itself
+    ABSTRACT = auto()
+    PHRASES = auto()
+    PART = auto()  # the title of a part, in an overview
+    SENTENCE = auto()
+    HIGHLIGHT = auto()  # words that the reader has marked
+    REMARK = auto()  # what the reader has typed
+    CONTENTS = auto()
+    FIGURES = auto()
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A paragraph of the sheet. Equal passages look alike, so they serve as keys for what was cut or drawn."""
+
+    kind: PassageKind
+    spans: tuple[Rows, ...] = ()  # its sentences, phrases or captions
+    label: str = ""  # typed words: a page number, a name or a note
+    level: int = 0  # of a heading in the table of contents, from 0
+    figures: tuple[Graphic, ...] = ()  # one for each caption
+    page: str = ""  # where it begins, as `page_name` gives it; for figures, one to a line
+    gaps: Rows = ()  # the rows after which it passes over a formula or the like
+    joints: tuple[tuple[int, str], ...] = ()  # rows that end in a hyphen, with what their spelling says stays of it
+    index: int = field(default=-1, compare=False)  # of the sentence, heading or part in its document
+    quoted: tuple[Sequence[QuotedWord], ...] = field(default=(), compare=False)  # for each span, if they are spelled
+
+    @property
+    def texts(self) -> list[str]:
+        """A quotation of each span, or "" where it is not spelled."""
+        return [" ".join(word.text for word in words) for words in self.quoted] or [""] * len(self.spans)
+
+
+def passage_of(
+    kind: PassageKind, document: Document, spans: Sequence[Span], transcript: Transcript | None, **fields: Any
+) -> Passage:
+    """A passage of the document's own words, with its gaps, and with its text if there is a transcript."""
+    rows = tuple(tuple(span.tolist()) for span in spans)
+    gaps = tuple(row for span in rows for row in span[:-1] if row in document.omitted_after)
+    if transcript is None:
+        return Passage(kind, rows, gaps=gaps, **fields)
+    quoted = tuple(_quoted(kind, document, np.asarray(span, int), transcript) for span in spans)
+    broken = (pair for words in quoted for word in words if word.text != GAP for pair in pairwise(word.rows))
+    joints = tuple(
+        (head, transcript.hyphenation.joint(transcript.text[head], transcript.text[tail]))
+        for head, tail in broken
+        if transcript.text[head].endswith(tuple(HYPHENS))
+    )
+    return Passage(kind, rows, gaps=gaps, joints=joints, quoted=quoted, **fields)
+
+
+def printable(text: str) -> str:
+    """The text without control characters and bytes that are no characters, as file names and text layers may hold."""
+    return text if text.isprintable() else "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _quoted(kind: PassageKind, document: Document, span: Span, transcript: Transcript) -> list[QuotedWord]:
+    words = quoted_words(document, span, transcript)
+    if all(word.text == GAP for word in words):
+        return []
+    if kind is PassageKind.PHRASES and GAP not in (words[0].text, words[-1].text):
+        words[0] = words[0]._replace(text=words[0].text.lstrip(AROUND_PHRASES))
+        words[-1] = words[-1]._replace(text=words[-1].text.rstrip(AROUND_PHRASES))
+    return words

@@ -1,0 +1,136 @@
+"""What a copy keeps of the file: alone, in a digest, and as some of its pages."""
+
+import io
+from dataclasses import replace
+
+import numpy as np
+import pymupdf
+import pytest
+from PIL import Image, ImageOps
+
+from docsum_gui.export.copying import joined_pdf
+from docsum_gui.export.kinds import HIGHLIGHTED, SPLIT
+from docsum_gui.pages.source import Source
+from docsum_gui.pages.walk import is_output
+from docsum_gui.sheet.options import Options
+
+RED, WHITE = (255, 0, 0), (255, 255, 255)
+
+
+@pytest.fixture
+def rich(printed, extract_of, tmp_path):
+    """With a layer that is off, labels, a comment, a field, and links and bookmarks of every kind."""
+    with pymupdf.open("pdf", printed.pdf) as pdf:
+        pdf[0].draw_rect((0, 0, 20, 20), fill=(1, 0, 0), oc=pdf.add_ocg("Off", on=False))
+        pdf[0].draw_rect((30, 0, 50, 20), fill=(1, 0, 0), oc=pdf.add_ocg("On"))
+        pdf[0].add_text_annot((300, 5), "See 3 0 R (twice")
+        pdf.set_page_labels([{"startpage": 0, "style": "r"}, {"startpage": 1, "style": "D", "firstpagenum": 9}])
+        second = f"[{pdf.page_xref(1)} 0 R/XYZ 72 500 null]"
+        pdf.xref_set_key(pdf.pdf_catalog(), "Names", f"<</Dests<</Names[(two)<</D{second}>>]>>>>")
+        pdf.set_toc([[1, "By name", 2], [2, "Elsewhere", 2], [1, "Plain", 1]])
+        named, elsewhere, _ = pdf.get_outline_xrefs()
+        pdf.xref_set_key(named, "A", "<</S/GoTo/D(two)>>")
+        pdf.xref_set_key(elsewhere, "A", "<</S/GoToR/F(b.pdf)/D[0/Fit]>>")
+        links = ("/Dest(two)", "/A<</S/URI/URI(mailto:a)>>")
+        links = "".join(f"<</Subtype/Link/Rect[9 {y} 99 {y + 9}]{to}>>" for y, to in zip((9, 29), links, strict=True))
+        pdf.xref_set_key(pdf.page_xref(0), "Annots", pdf.xref_get_key(pdf.page_xref(0), "Annots")[1][:-1] + links + "]")
+        field = pymupdf.Widget()
+        field.rect, field.field_name, field.field_value = pymupdf.Rect(9, 9, 200, 30), "name", "Filled in"
+        field.field_type = pymupdf.PDF_WIDGET_TYPE_TEXT
+        pdf[1].add_widget(field)
+        pdf.save(tmp_path / "rich.pdf")
+    extract = extract_of(tmp_path / "rich.pdf", printed.truth, text=True)
+    layout = replace(extract.document.layout, labels=("i", "9"))
+    return replace(extract, document=replace(extract.document, layout=layout))
+
+
+def written(kind, extracts, folder):
+    notices = kind.write(extracts, folder / "copy.pdf", Options())
+    return pymupdf.open(folder / "copy.pdf"), notices
+
+
+@pytest.mark.parametrize("how", ["alone", "repaired", "digest"])
+def test_a_copy_keeps_bookmarks_links_layers_labels_and_comments(how, rich, of_text, tmp_path):
+    if how == "repaired":
+        path = rich.source.paths[0]
+        path.write_bytes(path.read_bytes().rpartition(b"startxref")[0])
+    copy, notices = written(HIGHLIGHTED, [of_text, rich] if how == "digest" else [rich], tmp_path)
+    first, page = len(copy) - 2, copy[-2]
+    outline = {title: (level, number, target) for level, title, number, target in copy.get_toc(simple=False)}
+    assert outline["By name"][:2] == (1 + (how == "digest"), first + 2)
+    assert outline["Plain"][1] == outline["Headings found by docsum"][1] == first + 1
+    assert outline["Elsewhere"][2]["file"] == "b.pdf"
+    assert [link.get("uri") or link["page"] for link in page.get_links()] == [first + 1, "mailto:a"]
+    assert [page.get_pixmap().pixel(x, 10) for x in (10, 40)] == [WHITE, RED]
+    assert [one.get_label() for one in copy][-3:] == ["2", "i", "9"][-len(copy) :]
+    assert next(page.annots()).info["content"] == "See 3 0 R (twice"
+    assert "Filled in" in copy[-1].get_text()
+    assert (notices, copy.is_repaired) == ([], False)
+
+
+def test_a_copy_of_some_pages_holds_nothing_of_the_others(rich, tmp_path):
+    with pymupdf.open(path := rich.source.paths[0]) as pdf:
+        secret = pdf.get_new_xref()
+        pdf.update_object(secret, "<</Subtype/Form/BBox[0 0 9 9]>>")
+        pdf.update_stream(secret, b"% only on the second page")
+        pdf[0].clean_contents()
+        resources = pdf.xref_get_key(pdf.page_xref(0), "Resources")
+        owner, key = (int(resources[1].split()[0]), "") if resources[0] == "xref" else (pdf.page_xref(0), "Resources/")
+        pdf.xref_set_key(owner, f"{key}XObject/Shared", f"{secret} 0 R")
+        pdf.saveIncr()
+    copy, _ = written(SPLIT, [replace(rich, pages=range(1))], tmp_path)
+    everything = b"".join(
+        copy.xref_object(xref).encode() + (copy.xref_stream(xref) or b"") for xref in range(1, copy.xref_length())
+    )
+    assert b"second page" not in everything and b"Filled in" not in everything
+    assert everything.count(b"/Type /Page\n") == len(copy) == 1
+    assert copy[0].get_text() == pymupdf.open(path)[0].get_text()
+    assert [link["uri"] for link in copy[0].get_links()] == ["mailto:a"]
+    assert not is_output(tmp_path / "copy.pdf")  # a part is a document in its own right
+
+
+def test_a_part_keeps_its_page_numbers_and_only_its_own_highlights(of_bundle, tmp_path):
+    copy, _ = written(HIGHLIGHTED, [replace(of_bundle, part=1)], tmp_path)
+    assert [page.get_label() for page in copy] == ["135"]
+    assert len(list(copy[0].annots())) == 1
+    assert len(copy.get_toc()) == len(of_bundle.document.parts[1].headings)
+
+
+def test_the_bookmarks_of_a_bundle_stand_under_its_parts(of_bundle, tmp_path):
+    outline = written(HIGHLIGHTED, [of_bundle], tmp_path)[0].get_toc()
+    assert [entry for entry in outline if entry[0] == 1] == [[1, "The first", 1], [1, "The second: a/b", 2]]
+    assert len(outline) == len(of_bundle.document.headings) + 1  # a part's title is not listed twice
+
+
+def test_a_copy_of_a_locked_file_is_locked_or_says_that_it_is_not(printed, of_text, extract_of, tmp_path):
+    with pymupdf.open("pdf", printed.pdf) as pdf:
+        pdf.save(tmp_path / "locked.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="open", owner_pw="own")
+    locked = extract_of(tmp_path / "locked.pdf", printed.truth, text=True, password="open")
+    part, notices = written(SPLIT, [replace(locked, pages=range(1, 2))], tmp_path)
+    assert part.needs_pass and part.authenticate("open") and not notices
+    assert part[0].get_text() == pymupdf.open("pdf", printed.pdf)[1].get_text()
+    digest, notices = written(HIGHLIGHTED, [locked, of_text], tmp_path)
+    assert not digest.needs_pass
+    assert notices == ["locked.pdf is locked, but copy.pdf is not: it opens without a password."]
+
+
+def test_a_copy_warns_of_text_beneath_bars_on_its_own_pages(of_text, tmp_path):
+    layout = replace(of_text.document.layout, concealing=(1,))
+    extract = replace(of_text, document=replace(of_text.document, layout=layout))
+    [notice] = written(HIGHLIGHTED, [extract], tmp_path)[1]
+    assert notice.startswith("copy.pdf still holds the text beneath the bars on page 2 of article.pdf")
+    assert written(SPLIT, [replace(extract, pages=range(1))], tmp_path)[1] == []
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_jpeg_is_copied_as_it_is_stored_and_shown_as_its_tag_says(orientation, tmp_path):
+    exif = Image.Exif()
+    exif[0x0112], exif[0x010E] = orientation, "a private remark"
+    pixels = np.kron(np.array([[0, 50, 100], [150, 200, 250]], np.uint8), np.ones((400, 400), np.uint8))
+    Image.fromarray(pixels).save(path := tmp_path / "photo.jpg", exif=exif, dpi=(144, 144))
+    pdf = pymupdf.open("pdf", joined_pdf(Source((path,))))
+    stored = pdf.xref_stream_raw(pdf[0].get_images()[0][0])
+    assert path.read_bytes().endswith(stored[100:]) and b"private" not in stored
+    wanted = ImageOps.exif_transpose(Image.open(path)).reduce(400)
+    shown = Image.open(io.BytesIO(pdf[0].get_pixmap().tobytes("ppm"))).convert("L").resize(wanted.size, Image.BOX)
+    assert np.asarray(shown) == pytest.approx(np.asarray(wanted, int), abs=4)

@@ -1,0 +1,178 @@
+"""Gaps, hyphens, doubts, page numbers, parts and the reader's notes, in every format."""
+
+import csv
+from dataclasses import replace
+
+import numpy as np
+import pymupdf
+import pytest
+import rispy
+
+from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, RIS, SHEET
+from docsum_gui.export.table import Row
+from docsum_gui.model.anchors import anchor_of
+from docsum_gui.model.annotations import notes_of
+from docsum_gui.model.marks import Mark, MarkKind
+from docsum_gui.model.transcript import Transcript
+from docsum_gui.sheet.content import passages, sentence_passage
+from docsum_gui.sheet.cutting import cut_passages
+from docsum_gui.sheet.excerpt import Excerpt
+from docsum_gui.sheet.options import Options
+from docsum_gui.sheet.passages import PassageKind, passage_of
+
+
+def said(kind, extract, folder):
+    """All the text of an export, on one line."""
+    kind.write([extract], path := folder / f"out{kind.suffix}", Options(figures=False))
+    if kind is SHEET:
+        return " ".join(" ".join(page.get_text() for page in pymupdf.open(path)).split())
+    if kind is HIGHLIGHTED:
+        return " ".join(note.info["content"] for page in pymupdf.open(path) for note in page.annots())
+    return path.read_text("utf-8-sig")
+
+
+def row_of(extract, folder):
+    return next(csv.DictReader(said(CSV, extract, folder).splitlines()))
+
+
+def short(extract, **changes):
+    document = replace(extract.document, abstract=(), headings=(), **changes)
+    return replace(extract, document=document, chosen=(0,), keyphrases=())
+
+
+def cut_one(extract, passage):
+    return cut_passages(extract.source, Excerpt.of(extract.document.layout, [passage]), [passage])[passage]
+
+
+each_kind = pytest.mark.parametrize("kind", [SHEET, HIGHLIGHTED, MARKDOWN, CSV, RIS], ids=lambda kind: kind.module)
+
+
+@pytest.fixture
+def gapped(of_text):
+    """The second and third words of the first sentence are covered, and a formula follows the fifth."""
+    words, rows = of_text.document.words, of_text.document.sentences[0].words
+    covered = replace(words, covered=np.isin(np.arange(len(words)), rows[1:3]))
+    layout = replace(of_text.document.layout, words=covered)
+    return short(of_text, layout=layout, omitted_after=frozenset({int(rows[4])}))
+
+
+@each_kind
+def test_a_quotation_shows_its_gaps(kind, gapped, tmp_path):
+    first, _, _, fourth, fifth, sixth = (gapped.document.words.text[r] for r in gapped.document.sentences[0].words[:6])
+    assert f"{first} […] {fourth} {fifth} […] {sixth}" in said(kind, gapped, tmp_path)
+
+
+def test_the_pictures_show_the_gaps_and_no_covered_pixel_without_any_spelling(gapped, of_text):
+    [whole], [cut] = (cut_one(one, sentence_passage(one.document, 0)).spans for one in (of_text, gapped))
+    assert [word.text for word in cut[:6]] == ["", "[…]", "", "", "[…]", ""]
+    assert cut[1].pixels.min() == 0
+    assert [cut[place].width for place in (0, 2, 3, 5)] == pytest.approx(
+        [whole[p].width for p in (0, 3, 4, 5)], abs=0.5
+    )
+
+
+def test_the_picture_of_a_compound_keeps_the_hyphen_that_its_text_keeps(of_scan, of_text):
+    document, text = of_scan.document, list(of_text.document.words.text)
+    row = int(np.flatnonzero(document.words.continues)[0])
+
+    def joined(head, tail):
+        text[row - 1 : row + 1] = head, tail
+        passage = passage_of(PassageKind.SENTENCE, document, [np.array([row - 1, row])], Transcript.of_layer(text))
+        return cut_one(of_scan, passage).spans[0][0]
+
+    compound, plain = joined("maximum-", "entropy"), joined("sum-", "mary")
+    assert (compound.text, plain.text) == ("maximum-entropy", "summary")
+    assert compound.width > plain.width + 2
+
+
+@each_kind
+def test_machine_read_text_says_so_and_points_out_its_doubtful_word(kind, of_spelled_scan, tmp_path):
+    rows = of_spelled_scan.document.sentences[0].words
+    word, text = of_spelled_scan.transcript.text[rows[2]], said(kind, short(of_spelled_scan), tmp_path)
+    pointed = {
+        SHEET: "machine-read. Dots mark the doubtful words",
+        HIGHLIGHTED: f"Perhaps misread: {word}",
+        MARKDOWN: f" *{word}* ",
+        CSV: f'"machine-read","{word}"',
+        RIS: f"may hold mistakes. Doubtful: {word}",
+    }
+    assert pointed[kind] in text
+    assert " ".join(of_spelled_scan.transcript.text[row] for row in rows[:2]) in text
+
+
+def test_a_phrase_that_is_spelled_twice_is_shown_once(of_text):
+    text, (one, other) = list(of_text.document.words.text), of_text.keyphrases
+    text[one[0]], text[one[1]], text[other[0]], text[other[1]] = "Common", "Sense.", "common", "sense"
+    sheet = passages(replace(of_text, transcript=Transcript.of_layer(text)))
+    assert [passage.texts for passage in sheet if passage.kind is PassageKind.PHRASES] == [["Common Sense"]]
+
+
+def test_a_cell_that_is_cut_says_so_and_so_does_its_row(of_text, tmp_path):
+    CSV.bind([Row(of_text.source, {"summary": "𝛼long word " * 3000, "warnings": "Old."})], tmp_path / "a.csv", [])
+    [row] = csv.DictReader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines())
+    assert row["summary"].endswith((" word […]", " 𝛼long […]"))
+    assert len(row["summary"].encode("utf-16-le")) <= 2 * 32_767
+    assert row["warnings"] == "Cut short to fit a cell: summary. Old."
+
+
+def test_pages_are_cited_as_printed_with_their_places_beside_them(of_bundle, tmp_path):
+    assert "p. 135 (2) " in said(SHEET, of_bundle, tmp_path)
+    assert "(p. 135; 2 in the file)" in said(MARKDOWN, of_bundle, tmp_path)
+    row = row_of(of_bundle, tmp_path)
+    assert (row["summary_pages"], row["summary_labels"]) == ("1 2", "iv; 135")
+    assert row["parts"] == "The first (p. iv; 1 in the file) | The second: a/b (p. 135; 2 in the file)"
+
+
+def test_an_overview_gives_each_parts_title_with_its_sentences_and_a_part_has_a_sheet_of_its_own(of_bundle):
+    def body(extract):
+        kinds = (PassageKind.PART, PassageKind.SENTENCE)
+        return [(one.kind.name, one.index) for one in passages(extract) if one.kind in kinds]
+
+    second = of_bundle.chosen[1]
+    assert body(of_bundle) == [("PART", 0), ("SENTENCE", 0), ("PART", 1), ("SENTENCE", second)]
+    assert body(replace(of_bundle, chosen=(second,))) == [("PART", 0), ("PART", 1), ("SENTENCE", second)]
+    assert body(replace(of_bundle, chosen=(second,), topic="x")) == [("PART", 1), ("SENTENCE", second)]
+    own = passages(replace(of_bundle, part=1, chosen=(second,)))
+    assert own[0].spans == (tuple(of_bundle.document.parts[1].title),)
+    assert "part 2 of 2  ·  p. 135; 2 in the file" in own[1].label
+    assert [one.index for one in own if one.kind is PassageKind.CONTENTS] == list(of_bundle.document.parts[1].headings)
+
+
+@pytest.fixture
+def noted(of_text):
+    extract = short(of_text)
+    document = extract.document
+    picked, other = (anchor_of(document.layout, document.sentences[index].words) for index in (0, 3))
+    typed = {"note": "Ask <b>Ann</b>\nTY  - BOOK", "tag": "=urgent", "title": "My title", "date": "3 May 1843"}
+    typed |= {"authors": "Ada Byron and Jan van Dijk", "source": "Scientific Memoirs"}
+    marks = {Mark(MarkKind.HIGHLIGHT, picked, "On the pick"), Mark(MarkKind.HIGHLIGHT, other[:3], "Elsewhere")}
+    marks = frozenset(marks | {Mark(MarkKind(kind), (), text) for kind, text in typed.items()})
+    return replace(extract, marks=marks, notes=tuple(notes_of(document, marks)))
+
+
+@each_kind
+def test_notes_highlights_and_tags_reach_every_format(kind, noted, tmp_path):
+    text = said(kind, noted, tmp_path)
+    assert [text.count(typed) for typed in ("On the pick", "Elsewhere", "Ann", "=urgent")] == [1] * 4
+    if kind is not HIGHLIGHTED:
+        assert " ".join(noted.document.words.text[row] for row in noted.document.sentences[3].words[:3]) in text
+        assert all(typed in text for typed in ("My title", "3 May 1843", "Scientific Memoirs", "Dijk"))
+
+
+def test_the_table_keeps_its_ten_columns_first_and_serves_as_a_finding_aid(noted, tmp_path):
+    row = row_of(noted, tmp_path)
+    assert " ".join(list(row)[:10]) == "file verdict pages title key_phrases summary summary_pages route warnings error"
+    assert (row["creator"], row["date"], row["tags"]) == ("Ada Byron and Jan van Dijk", "3 May 1843", "'=urgent")
+
+
+def test_ris_is_read_back_whole(noted, of_bundle, tmp_path):
+    RIS.write([noted, replace(of_bundle, part=1)], tmp_path / "a.ris", Options())
+    whole, part = rispy.load(tmp_path / "a.ris", encoding="utf-8")
+    assert (whole["title"], whole["year"], whole["secondary_title"]) == ("My title", "1843", "Scientific Memoirs")
+    assert (whole["authors"], whole["keywords"]) == (["Byron, Ada", "van Dijk, Jan"], ["=urgent"])
+    assert whole["file_attachments1"] == str(noted.source.paths[0])
+    assert whole["notes"][0].startswith(
+        f"Key sentences: “{noted.document.words.text[noted.document.sentences[0].words[0]]}"
+    )
+    assert whole["notes"][1] == "Ask &lt;b&gt;Ann&lt;/b&gt; TY  - BOOK"
+    assert (part["type_of_reference"], part["title"], part["start_page"]) == ("CHAP", "The second: a/b", "135")
