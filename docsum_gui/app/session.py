@@ -284,10 +284,13 @@ class DocumentSession:
             return
         settings, record = self._application.settings, self._records[self._hash]
         self.summary = summary = self._ranked.choose(record, settings.usual_length, self.topic.answer)
-        extract = extract_of(self.source, summary, self.text.transcript, record.marks)
+        extract = extract_of(self.source, summary, self.text.transcript, record.marks, self.notes)
         self.passages = passages(extract, settings.figures)
         following = (index for index in summary.candidates() if index not in summary.chosen)
-        ahead = [sentence_passage(summary.document, index) for index in islice(following, LOOKAHEAD)]
+        ahead = [
+            sentence_passage(summary.document, index, extract.transcript) for index in islice(following, LOOKAHEAD)
+        ]
+        self.word_images.omitted_after = summary.document.omitted_after
         self.word_images.want(self.passages, ahead)
         if announce:
             self.changed.emit(Change.CHOICE)

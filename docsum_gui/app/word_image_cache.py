@@ -13,8 +13,8 @@ from docsum_gui.model.errors import DocsumError, UnreadableFile
 from docsum_gui.model.layout import Layout
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import FileVersion, Source
-from docsum_gui.sheet.content import Passage, PassageKind
-from docsum_gui.sheet.options import Options
+from docsum_gui.sheet.excerpt import Excerpt
+from docsum_gui.sheet.passages import Passage, PassageKind
 from docsum_gui.sheet.reflow import set_words
 from docsum_gui.sheet.word_images import RESOLUTION, PassageImages, SheetImages
 
@@ -32,6 +32,7 @@ class WordImageCache:
         self, background: Background, changed: Signal[Change], failed: Callable[[DocsumError], object]
     ) -> None:
         self.images: SheetImages = {}
+        self.omitted_after: frozenset[int] = frozenset()  # the document's, so that a picture shows its gaps
         self._background, self._changed, self._failed = background, changed, failed
         self._file: tuple[Source, FileVersion, Layout] | None = None
         self._shown: Sequence[Passage] = ()
@@ -50,7 +51,9 @@ class WordImageCache:
     def picture(self, span: Span, done: Callable[[Pixels], object]) -> None:
         """Have any words cut from their pages and set as one paragraph."""
         if self._file:
-            self._background.run(picture_of, *self._file, span, done=done, priority=Priority.WATCHED)
+            gaps = tuple(row for row in span[:-1].tolist() if row in self.omitted_after)
+            passage = Passage(PassageKind.SENTENCE, (tuple(span.tolist()),), gaps=gaps)
+            self._background.run(picture_of, *self._order([passage]), done=done, priority=Priority.WATCHED)
 
     def stop(self) -> None:
         if self._task:
@@ -65,8 +68,13 @@ class WordImageCache:
             done, failed = partial(self._arrive, self._file), partial(self._on_failure, self._file, batch)
             priority = Priority.WATCHED if shown else Priority.AHEAD
             self._task = self._background.run(
-                cut_unchanged, *self._file, batch, done=done, failed=failed, priority=priority
+                cut_unchanged, *self._order(batch), done=done, failed=failed, priority=priority
             )
+
+    def _order(self, batch: Sequence[Passage]) -> tuple[Source, FileVersion, Excerpt, Sequence[Passage]]:
+        assert self._file
+        source, version, layout = self._file
+        return source, version, Excerpt.of(layout, batch), batch
 
     def _uncut(self, passages: Sequence[Passage]) -> list[Passage]:
         return [passage for passage in passages if passage.spans and passage not in self.images][:BATCH]
@@ -100,15 +108,14 @@ class WordImageCache:
             self._failed(error)
 
 
-def cut_unchanged(source: Source, version: FileVersion, layout: Layout, wanted: Sequence[Passage]) -> SheetImages:
+def cut_unchanged(source: Source, version: FileVersion, excerpt: Excerpt, wanted: Sequence[Passage]) -> SheetImages:
     """Cut passages, on a worker. Boxes found in one file must never be cut from another that has taken its name."""
-    from docsum_gui.sheet.cutting import cut
+    from docsum_gui.sheet.cutting import cut_passages
 
     source.check_unchanged(version)
-    return cut(source, layout, wanted, Options())
+    return cut_passages(source, excerpt, wanted)
 
 
-def picture_of(source: Source, version: FileVersion, layout: Layout, span: Span) -> Pixels:
-    passage = Passage(PassageKind.SENTENCE, (tuple(span.tolist()),))
-    images = cut_unchanged(source, version, layout, [passage])[passage]
+def picture_of(source: Source, version: FileVersion, excerpt: Excerpt, wanted: Sequence[Passage]) -> Pixels:
+    [(passage, images)] = cut_unchanged(source, version, excerpt, wanted).items()
     return set_words(passage, images, PICTURE_WIDTH).render(RESOLUTION)

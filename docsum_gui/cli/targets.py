@@ -2,8 +2,7 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Sequence
 from pathlib import Path
 
 from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, RIS, SEARCHABLE, SHEET, SPLIT, ExportKind
@@ -38,8 +37,8 @@ def plan_targets(options: Namespace, documents: Sequence[Listed]) -> tuple[list[
     except ExportError as error:
         options.refuse(str(error))
     items = []
-    for listed, name in zip(documents, _names(documents), strict=True):
-        own = {kind: folder / f"{name}{kind.suffix}" for kind, folder in folders.items()}
+    for listed in documents:
+        own = {kind: folder / f"{_name(listed)}{kind.suffix}" for kind, folder in folders.items()}
         items.append(ExportItem(listed.source, given=listed.given, files=own))
     return items, digests
 
@@ -51,13 +50,7 @@ def _is_folder(out: str) -> bool:
     return out.endswith(("/", os.sep)) or not Path(out).suffix
 
 
-def _names(documents: Sequence[Listed]) -> Iterator[Path]:
-    """Each input's subfolders and name. Where a.pdf and a.tif would collide, the second is "a (2)"."""
-    used = set()
-    for listed in documents:
-        joined_folder = Path(listed.given).is_dir()  # whose name has no extension to drop
-        folder, stem = listed.relative.parent, listed.relative.name if joined_folder else listed.relative.stem
-        trials = (folder / (stem if number == 1 else f"{stem} ({number})") for number in count(1))
-        name = next(trial for trial in trials if str(trial).casefold() not in used)
-        used.add(str(name).casefold())
-        yield name
+def _name(listed: Listed) -> Path:
+    """An input's subfolders and name."""
+    joined_folder = Path(listed.given).is_dir()  # whose name has no extension to drop
+    return listed.relative.parent / (listed.relative.name if joined_folder else listed.relative.stem)

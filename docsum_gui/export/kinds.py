@@ -16,6 +16,7 @@ from docsum_gui.model.atomic import remove_abandoned_drafts
 from docsum_gui.sheet.options import Options
 
 if TYPE_CHECKING:
+    from docsum_gui.export.material import Material
     from docsum_gui.sheet.extract import Extract
 
 
@@ -25,11 +26,7 @@ class ExportKind:
     suffix: str
     copies_pages: bool = False  # and so can keep a password
 
-    def prepare(self, material: Any, options: Options | None = None) -> Any:
-        if options:
-            from docsum_gui.export.material import Material
-
-            material = Material(material, options)
+    def prepare(self, material: Material) -> Any:
         return import_module(f"docsum_gui.export.{self.module}").prepare(material)
 
     def bind(self, pieces: Sequence[Any], path: Path, inputs: Sequence[Path]) -> list[str]:

@@ -4,8 +4,8 @@ Each document is analyzed, summarized and prepared on a worker, which also write
 digests are written last. Only sealed bytes pass through the caller's process.
 """
 
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import replace
@@ -14,14 +14,14 @@ from pathlib import Path
 from typing import Any
 
 from docsum_gui.export import steps
-from docsum_gui.export.kinds import CSV, SEARCHABLE
+from docsum_gui.export.kinds import CSV, SEARCHABLE, ExportKind
 from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest
 from docsum_gui.export.steps import Prepared
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
 from docsum_gui.model.errors import Cancelled, DocsumError
-from docsum_gui.model.marks import turns_of
+from docsum_gui.model.marks import language_of, turns_of
 
 AHEAD = 4  # documents under way for each worker, so that none idles while another finishes a long one
 TICK_SECONDS = 0.2  # between reports of progress
@@ -40,7 +40,8 @@ class ExportRunner:
         priority: float = 0,
         progress: Callable[[float], object] = lambda done: None,
     ) -> None:
-        self._pool, self._request, self._priority, self._progress = pool, request, priority, progress
+        self._request = replace(request, items=list(_with_distinct_files(request.items)))
+        self._pool, self._priority, self._progress = pool, priority, progress
         self._running: deque[Future[Any]] = deque()
         self._cancelled = False
 
@@ -66,8 +67,9 @@ class ExportRunner:
             future.cancel()
 
     def _prepare_all(self) -> Iterator[Prepared]:
-        waiting = deque(self._request.items)
-        for finished, item in enumerate(self._request.items):
+        items = self._request.items
+        waiting = deque(items)
+        for finished, item in enumerate(items):
             while waiting and len(self._running) < AHEAD * self._pool.jobs:
                 self._running.append(self._start(waiting.popleft()))
             try:
@@ -86,11 +88,12 @@ class ExportRunner:
 
     def _start(self, item: ExportItem) -> Future[Prepared]:
         order = self._order
+        marks = item.record.marks if item.record else frozenset()
         whole_text = bool(order.about) or SEARCHABLE in (*item.files, *order.digests)
-        language = order.options.tesseract_language if whole_text and order.options.read_text else None
-        if item.summarized and not (whole_text and (language or not item.summarized.transcript)):
+        asked = order.options.tesseract_language if whole_text and order.options.read_text else None
+        if item.summarized and not asked and (item.summarized.transcript or not (whole_text or language_of(marks))):
             return self._pool.submit(steps.prepare, order, item, priority=self._priority)
-        turns = tuple(sorted(turns_of(item.record.marks).items())) if item.record else ()
+        language, turns = asked or language_of(marks), tuple(sorted(turns_of(marks).items()))
         request = Request(item.source, order.route, order.cache, whole_text, language, turns)
         return start(self._pool, request, partial(steps.prepare, order, item), priority=self._priority)
 
@@ -122,6 +125,19 @@ class ExportRunner:
         if self._cancelled or self._running[0].cancelled():
             raise Cancelled("The export was cancelled")
         return self._running.popleft().result()
+
+
+def _with_distinct_files(items: Sequence[ExportItem]) -> Iterator[ExportItem]:
+    """Where the outputs of a.pdf and a.tif would collide, the second is named "a (2)"."""
+    uses: Counter[str] = Counter()
+
+    def distinct(kind: ExportKind, path: Path) -> Path:
+        uses[name := str(path).casefold()] += 1
+        numbered = path.with_name(f"{path.name.removesuffix(kind.suffix)} ({uses[name]}){kind.suffix}")
+        return path if uses[name] == 1 else distinct(kind, numbered)
+
+    for item in items:
+        yield replace(item, files={kind: distinct(kind, path) for kind, path in item.files.items()})
 
 
 def _by_given_name(error: DocsumError, item: ExportItem) -> DocsumError:

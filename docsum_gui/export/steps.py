@@ -16,7 +16,7 @@ from docsum_gui.export.kinds import CSV, SPLIT, ExportKind
 from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest, Scope, Summarized
 from docsum_gui.jobs.steps import describe
 from docsum_gui.model.errors import DocsumError, ExportError, StoreError, UnreadableFile, WorkerFailed
-from docsum_gui.model.marks import MarkKind, turns_of
+from docsum_gui.model.marks import MarkKind, language_of, turns_of
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.store.records import Record
 
@@ -40,7 +40,7 @@ class Prepared:
     pieces: dict[ExportKind, list[bytes]] = field(default_factory=dict)  # of the digests, pickled
     relevance: float = 0  # to the topic, if there is one
     off_topic: bool = False
-    again: Record | None = None  # the reader has turned pages, so the document is to be analyzed again with this
+    again: Record | None = None  # the reader has turned pages or chosen a language, so the analysis must follow this
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def prepare(request: ExportRequest, item: ExportItem, analysis: Analysis | None 
     """Write a document's own files, and make its pieces of the digests."""
     prepared = Prepared(report := ExportReport())
     record = item.record or _followed_record(request, item.source, report)
-    if not item.record and turns_of(record.marks):
+    if not item.record and (turns_of(record.marks) or language_of(record.marks)):
         return Prepared(report, again=record)
     summarized = _summarized(request, item, analysis, record)
     item.source.check_unchanged(summarized.version)

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from docsum_gui.model.quotation import QuotedWord
-from docsum_gui.model.words import GAP, Ending, Opening, Words
+from docsum_gui.model.words import GAP, Ending, Words
 from docsum_gui.sheet.excerpt import Excerpt
-from docsum_gui.sheet.passages import Passage, PassageKind
+from docsum_gui.sheet.passages import Passage, PassageKind, looks_broken
 from docsum_gui.sheet.word_images import RESOLUTION, X_HEIGHTS, WordImage
 
 # In x-heights
@@ -54,8 +54,8 @@ def _joint(words: Words, row: int, following: int, spelled: str | None) -> tuple
         return None, False
     if spelled is not None:
         return (None if spelled.endswith(" ") else LETTER_GAP), not spelled
-    if words.continues[following]:  # without spellings, only a capital tells a compound, as in Anglo-|Saxon
-        return LETTER_GAP, bool(words.opening[following].argmax() != Opening.CAPITAL)
+    if words.continues[following]:
+        return LETTER_GAP, looks_broken(words, following)
     if words.ending[row].argmax() != Ending.HYPHEN:
         return None, False
     if words.line[row] != words.line[following]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from docsum_gui.model.annotations import Note
@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from docsum_gui.model.marks import Marks, Verdict
     from docsum_gui.model.transcript import Transcript
     from docsum_gui.pages.source import Source
-    from docsum_gui.summary.ranking import Ranking
     from docsum_gui.summary.summarize import Summary
 
 MAX_PHRASES = 8  # about two lines of the sheet
@@ -32,14 +31,6 @@ class Extract:
     topic: str | None = None  # to which the sentences are an answer; empty if it has no spelling
     verdict: Verdict | None = None
     given: str = ""  # the path as the user gave it
-
-    @classmethod
-    def of(cls, source: Source, document: Document, ranking: Ranking, chosen: Iterable[int]) -> Self:
-        phrases = tuple(phrase.words for phrase in ranking.keyphrases[:MAX_PHRASES])
-        from docsum_gui.model.transcript import Transcript
-
-        transcript = Transcript.of_layer(document.words.text) if document.words.text else None
-        return cls(source, document, tuple(sorted(map(int, chosen))), phrases, transcript)
 
     @property
     def shown_pages(self) -> range:

@@ -12,7 +12,7 @@ from docsum_gui.model.document import Document, Span
 from docsum_gui.model.layout import Graphic
 from docsum_gui.model.quotation import QuotedWord, quoted_words
 from docsum_gui.model.transcript import Transcript
-from docsum_gui.model.words import GAP, HYPHENS
+from docsum_gui.model.words import GAP, HYPHENS, Opening, Words
 
 Rows = tuple[int, ...]
 
@@ -46,7 +46,7 @@ class Passage:
     figures: tuple[Graphic, ...] = ()  # one for each caption
     page: str = ""  # where it begins, as `page_name` gives it; for figures, one to a line
     gaps: Rows = ()  # the rows after which it passes over a formula or the like
-    joints: tuple[tuple[int, str], ...] = ()  # rows that end in a hyphen, with what their spelling says stays of it
+    joints: tuple[tuple[int, str], ...] = ()  # what stays of a row's hyphen, where its spelling overrules its look
     index: int = field(default=-1, compare=False)  # of the sentence, heading or part in its document
     quoted: tuple[Sequence[QuotedWord], ...] = field(default=(), compare=False)  # for each span, if they are spelled
 
@@ -66,12 +66,20 @@ def passage_of(
         return Passage(kind, rows, gaps=gaps, **fields)
     quoted = tuple(_quoted(kind, document, np.asarray(span, int), transcript) for span in spans)
     broken = (pair for words in quoted for word in words if word.text != GAP for pair in pairwise(word.rows))
-    joints = tuple(
-        (head, transcript.hyphenation.joint(transcript.text[head], transcript.text[tail]))
+    text, words = transcript.text, document.words
+    spelled = (
+        (head, tail, transcript.hyphenation.joint(text[head], text[tail]))
         for head, tail in broken
-        if transcript.text[head].endswith(tuple(HYPHENS))
+        if text[head].endswith(tuple(HYPHENS))
     )
+    # Only the exceptions, so that a transcript which arrives later leaves most passages equal, and so already cut.
+    joints = tuple((head, joint) for head, tail, joint in spelled if len(joint) != int(not looks_broken(words, tail)))
     return Passage(kind, rows, gaps=gaps, joints=joints, quoted=quoted, **fields)
+
+
+def looks_broken(words: Words, tail: int) -> bool:
+    """Whether the hyphen before a row goes, by its look alone. A capital tells a compound, as in Anglo-|Saxon."""
+    return bool(words.continues[tail] and words.opening[tail].argmax() != Opening.CAPITAL)
 
 
 def printable(text: str) -> str:

@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject
 
 from docsum_gui.app.application import Application
 from docsum_gui.app.session import DocumentSession
-from docsum_gui.export.kinds import SHEET, ExportKind
-from docsum_gui.export.request import ExportReport
+from docsum_gui.export.kinds import SEARCHABLE, SHEET, SPLIT, ExportKind
+from docsum_gui.export.request import ExportReport, Scope
 from docsum_gui.model.errors import DocsumError
 from docsum_gui.model.marks import Verdict
+from docsum_gui.pages.source import Source
 from docsum_gui.ui.commands import Commands, connect, enable
-from docsum_gui.ui.dialogs.export import ExportDialog, Items
-from docsum_gui.ui.dialogs.messages import choose_output, complain, present
+from docsum_gui.ui.dialogs.export import ExportDialog, Items, options_of, scope_on_view
+from docsum_gui.ui.dialogs.messages import choose_folder, choose_output, complain, present
 from docsum_gui.ui.folder.panel import FolderPanel
 from docsum_gui.ui.opening import SAMPLE
 from docsum_gui.ui.preferences import recall, remember
@@ -24,7 +26,16 @@ THIS = "This document"
 BUSY = "Another export is still running. Wait for it, or cancel it in the status bar."
 
 
+class ExportChoice(NamedTuple):
+    kind: ExportKind
+    items: Items
+    scope: Scope
+    topic: str = ""
+
+
 class Exporting(QObject):
+    """Carries out the commands that export and print."""
+
     def __init__(
         self, application: Application, selection: Selection, folder: FolderPanel, status: Status, do: Commands
     ) -> None:
@@ -34,7 +45,7 @@ class Exporting(QObject):
         connect({do.print: self._print})
         selection.document_changed.connect(lambda: enable(selection.document, do.export, do.print))
 
-    def _scopes(self) -> dict[str, Items]:
+    def _offers(self) -> dict[str, Items]:
         """The sets of documents on offer, the widest last. Empty ones and repeats are left out."""
         session, queue = self._selection.session, self._folder.queue
         offers: dict[str, Items] = {THIS: [session] if session and session.document else []}
@@ -48,49 +59,83 @@ class Exporting(QObject):
         return {name: items for name, items in offers.items() if items}
 
     def _ask(self, many: bool) -> None:
-        if self._status.task.isVisible():
-            self._status.tell(BUSY)
+        if self._is_busy():
             return
-        scopes = self._scopes()
+        offers, session = self._offers(), self._selection.session
+        offer = next(name for name in offers if (name != THIS) == many)
         dialog = ExportDialog(
-            self._status.window(), self._application, scopes, next(name for name in scopes if (name != THIS) == many)
+            self._status.window(), self._application, offers, offer, session.topic.text if session else ""
         )
-        dialog.accepted.connect(lambda: self._choose_path(dialog.kind, dialog.items))
+
+        def proceed() -> None:
+            choice = ExportChoice(dialog.kind, dialog.items, dialog.scope, dialog.topic)
+            (self._choose_printer if dialog.to_printer else self._choose_path)(choice)
+
+        dialog.accepted.connect(proceed)
         present(dialog)
 
-    def _choose_path(self, kind: ExportKind, items: Items) -> None:
-        def chosen(path: Path) -> None:
-            remember(self._application, export_folder=str(path.parent))
-            self._run(kind, items, path, "Exporting", lambda path: self._status.tell(f"Exported to {path}", path))
-
-        first, queue = items[0].source.paths[0], self._folder.queue
-        stem = queue.name if queue and not isinstance(items[0], DocumentSession) else first.stem
-        folder = recall(self._application, "export_folder", str(Path.home() if first == SAMPLE else first.parent))
-        choose_output(self._status.window(), "Export", Path(folder, stem + kind.suffix), chosen)
-
     def _print(self) -> None:
+        if not self._is_busy() and (session := self._selection.session):
+            self._choose_printer(ExportChoice(SHEET, [session], scope_on_view(session)))
+
+    def _is_busy(self) -> bool:
+        if busy := self._status.task.isVisible():
+            self._status.tell(BUSY)
+        return busy
+
+    def _choose_path(self, choice: ExportChoice) -> None:
+        """A folder for the kinds that make a file for each part or each scan, and otherwise a file."""
+        into_folder = choice.kind is SPLIT or (choice.kind is SEARCHABLE and len(choice.items) > 1)
+
+        def chosen(path: Path) -> None:
+            remember(self._application, export_folder=str(path if into_folder else path.parent))
+            self._run(choice, path, "Exporting", lambda: self._status.tell(f"Exported to {path}", path))
+
+        first = choice.items[0].source.paths[0]
+        folder = recall(self._application, "export_folder", str(Path.home() if first == SAMPLE else first.parent))
+        if into_folder:
+            choose_folder(self._status.window(), "Export into a Folder", folder, chosen)
+        else:
+            choose_output(
+                self._status.window(), "Export", Path(folder, self._name(choice) + choice.kind.suffix), chosen
+            )
+
+    def _name(self, choice: ExportChoice) -> str:
+        """That of the folder or the document, with the part or the pages."""
+        queue, scope, first = self._folder.queue, choice.scope, choice.items[0]
+        name = queue.name if queue and not isinstance(first, DocumentSession) else first.source.paths[0].stem
+        if scope.pages:
+            return f"{name}.from-page-{scope.pages.start + 1}"
+        return name if scope.part is None else f"{name}.part-{scope.part + 1:02}"
+
+    def _choose_printer(self, choice: ExportChoice) -> None:
         from docsum_gui.ui.printing import PrintJob  # late, since Qt then looks for printers
 
-        if self._status.task.isVisible():
-            self._status.tell(BUSY)
-        elif session := self._selection.session:
-            items: Items = [session, *(self._folder.queue.entries if self._folder.queue else ())]
-            inputs = [path for item in items for path in item.source.paths]
-            job = PrintJob(self._application, self._status, session.source.name, inputs)
-            job.ask(lambda path: self._run(SHEET, [session], path, "Printing", job.print))
+        listed = [*choice.items, *(self._folder.queue.entries if self._folder.queue else ())]
+        inputs = [path for item in listed for path in item.source.paths]
+        job = PrintJob(self._application, self._status, self._name(choice), inputs)
+        password = choice.items[0].source.password  # which a copy keeps
+        job.ask(
+            lambda path: self._run(choice, path, "Printing", lambda: job.print(Source((path,), password)), quiet=True)
+        )
 
-    def _run(self, kind: ExportKind, items: Items, path: Path, name: str, then: Callable[[Path], object]) -> None:
+    def _run(
+        self, choice: ExportChoice, path: Path, name: str, then: Callable[[], object], quiet: bool = False
+    ) -> None:
+        """With `quiet`, nothing is said about the file, which is only on its way to the printer."""
+
         def done(report: ExportReport) -> None:
             self._status.end_task()
-            then(report.written[0])
-            if remarks := [*report.notices, *map(str, report.errors)]:
+            then()
+            left_out = [f"Left out of {'the print' if quiet else path.name}:", *map(str, report.errors)]
+            if remarks := [*dict.fromkeys(() if quiet else report.notices), *(left_out if report.errors else ())]:
                 self._application.background.report("\n".join(remarks))
 
         def failed(error: DocsumError) -> None:
             self._status.end_task()
             complain(self._status.window(), str(error))
 
-        export = self._application.export(
-            kind, items, path, done=done, failed=failed, progress=self._status.show_progress
-        )
-        self._status.start_task(name, export.cancel)
+        kind, items, scope, topic = choice
+        options, progress = options_of(self._application), self._status.show_progress
+        task = self._application.export(kind, items, path, options, done, failed, progress, scope=scope, about=topic)
+        self._status.start_task(name, task.cancel)

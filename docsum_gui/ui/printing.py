@@ -8,7 +8,7 @@ from PySide6.QtGui import QPageSize, QPainter
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 
 from docsum_gui.app.application import Application
-from docsum_gui.export.output import refuse_inputs
+from docsum_gui.export.output import aside_notice, refuse_inputs, set_aside
 from docsum_gui.model.errors import DocsumError
 from docsum_gui.model.layout import Box, PageSize
 from docsum_gui.pages.raster import Pixels
@@ -42,12 +42,14 @@ class PrintJob(QObject):
         dialog.rejected.connect(self._finish)
         present(dialog)
 
-    def print(self, sheet: Path) -> None:
-        def begin(_: None) -> None:
-            self._application.background.run(measure, Source((sheet,)), done=self._begin, failed=self._fail)
+    def print(self, pdf: Source) -> None:
+        def begin(notice: str | None) -> None:
+            if notice:
+                self._application.background.report(notice)
+            self._application.background.run(measure, pdf, done=self._begin, failed=self._fail)
 
-        file = Path(self._printer.outputFileName())  # a printer can be a file, and a file one of the documents
-        self._application.background.run(refuse_inputs, file, self._inputs, done=begin, failed=self._fail)
+        file = Path(self._printer.outputFileName())  # a printer can be a file, and a file one of the user's
+        self._application.background.on_thread(_make_way, file, self._inputs, done=begin, failed=self._fail)
 
     def _begin(self, measured: tuple[OpenSource, tuple[PageSize, ...]]) -> None:
         self._edition, sizes = measured
@@ -87,3 +89,8 @@ class PrintJob(QObject):
             self._painter.end()
         self._folder.remove()
         self.deleteLater()
+
+
+def _make_way(file: Path, inputs: Sequence[Path]) -> str | None:
+    refuse_inputs(file, inputs)
+    return aside_notice(file, aside) if (aside := set_aside(file)) else None

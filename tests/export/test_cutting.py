@@ -11,14 +11,14 @@ from docsum_gui.model.words import Opening
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.cleaning import without_neighbours, without_underline
 from docsum_gui.sheet.content import Passage, PassageKind, passages, sentence_passage
-from docsum_gui.sheet.cutting import cut
-from docsum_gui.sheet.options import Options
+from docsum_gui.sheet.cutting import cut_passages
+from docsum_gui.sheet.excerpt import Excerpt
 from docsum_gui.sheet.word_images import RESOLUTION, X_HEIGHTS
 from workshop.typeset import Design, Scanner, invent_article, scan, typeset
 
 
 def cut_one(extract, passage):
-    return cut(extract.source, extract.document.layout, [passage], Options())[passage]
+    return cut_passages(extract.source, Excerpt.of(extract.document.layout, [passage]), [passage])[passage]
 
 
 def first_sentence(extract):
@@ -105,7 +105,7 @@ def test_a_dash_at_a_lines_end_stays_and_so_does_a_hyphen_before_a_capital(joint
     else:
         opening[row] = np.eye(len(Opening))[Opening.CAPITAL]
     layout = replace(of_scan.document.layout, words=replace(words, core=core, opening=opening))
-    [[dashed]] = cut(of_scan.source, layout, [passage], Options())[passage].spans
+    [[dashed]] = cut_passages(of_scan.source, Excerpt.whole(layout), [passage])[passage].spans
     assert dashed.width > cut_one(of_scan, passage).spans[0][0].width + 2
 
 

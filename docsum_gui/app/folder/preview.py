@@ -15,6 +15,7 @@ from docsum_gui.model.marks import Marks
 from docsum_gui.model.metadata import printed_metadata
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.sheet.content import Passage, passages, title_passage
+from docsum_gui.sheet.excerpt import Excerpt
 from docsum_gui.sheet.extract import extract_of
 from docsum_gui.sheet.reflow import set_words
 from docsum_gui.store.records import Record, Settings
@@ -58,7 +59,7 @@ def make_preview(edits: Marks, analysis: Analysis) -> Preview:
     whole, picture = title_passage(source.name, document), None
     if spans := whole.spans or [tuple(sentence.words.tolist()) for sentence in document.sentences[:1]]:
         passage = Passage(whole.kind, (spans[0][:TITLE_WORDS],))
-        images = cut_unchanged(source, source.version(), layout, [passage])[passage]
+        images = cut_unchanged(source, source.version(), Excerpt.whole(layout), [passage])[passage]
         picture = PackedPicture.of(set_words(passage, images, TITLE_MEASURE).render(TITLE_SCALE))
     return Preview(len(layout.pages), picture, printed_metadata(document, None).title, document.warnings, edits)
 
@@ -68,4 +69,5 @@ def make_ready(record: Record, settings: Settings, model: str | Path, analysis: 
     source, ranked = analysis.source, rank_analysis(record.marks, model, analysis)
     extract = extract_of(source, ranked.choose(record, settings.usual_length), None, record.marks)
     sheet = [passage for passage in passages(extract, settings.figures) if passage.spans][:BATCH]
-    return ReadyDocument(ranked, cut_unchanged(source, source.version(), ranked.summary.document.layout, sheet))
+    excerpt = Excerpt.whole(ranked.summary.document.layout)
+    return ReadyDocument(ranked, cut_unchanged(source, source.version(), excerpt, sheet))
