@@ -1,4 +1,4 @@
-"""Decodes a PDF page that is one plain image directly, several times faster than it renders.
+"""Decodes a PDF page that is one plain image, or strips or tiles of one, several times faster than it renders.
 
 Whatever is not certainly the picture that a viewer shows gives None, and the page is rendered.
 """
@@ -7,27 +7,39 @@ import cv2
 import numpy as np
 import pymupdf
 
-from docsum_gui.model.layout import PageSize
+from docsum_gui.model.layout import Box, PageSize
 from docsum_gui.pages.contents import PageContents, PlacedImage
 from docsum_gui.pages.raster import Pixels, Raster, reduction
 from docsum_gui.pages.samples import Samples, read_samples
 
-SCAN_SHARE = 0.5  # of the page; a smaller image is a figure
 STRAIGHT = 0.5  # pixels; an edge that strays less is taken to be level
+SEAM = 1  # pixels; strips are placed with rounded numbers, and are this far from meeting or from one scale
+STAMPED_INK = (0.005, 0.6)  # of a stamp's box; less is dust, and more is the scanner's border
 
 
 def embedded_raster(contents: PageContents, page: int, size: PageSize) -> Raster | None:
-    if contents.drawn or len(contents.images) != 1:
+    """The page's pixels, if it shows nothing but a scan in a coding that `read_samples` knows."""
+    images = contents.images
+    if contents.drawn or not contents.scanned or not all(placed.direct for placed in images):
         return None
-    [placed] = contents.images
-    if not placed.direct or abs(placed.visible) < SCAN_SHARE * size.width * size.height:
+    largest = max(images, key=lambda placed: placed.area)
+    if reduction(size.width * largest.density, size.height * largest.density) > 1:
         return None
-    if reduction(size.width * placed.density, size.height * placed.density) > 1:
+    aslant = len(images) == 1 and not _is_level(largest)
+    scale = (largest.density, largest.density) if aslant else _scale(largest)
+    if not (aslant or all(_is_level(placed) and _has_scale(placed, scale) for placed in images)):
         return None
-    if (samples := read_samples(placed.image.m_internal)) is None:
+    if (samples := read_samples([placed.image.m_internal for placed in images])) is None:
         return None
-    pixels = _placed_level(samples.pixels, placed, size) if _is_level(placed) else _placed_aslant(samples, placed, size)
-    return Raster(page, size, pixels, samples.bilevel, samples.damaged)
+    pixels = _placed_aslant(samples[0], largest, size) if aslant else _placed_level(samples, images, size, scale)
+    bilevel, damaged = all(piece.bilevel for piece in samples), any(piece.damaged for piece in samples)
+    raster = Raster(page, size, pixels, bilevel, damaged)
+    return None if any(_lies_on_print(stamp, raster) for stamp in contents.stamps) else raster
+
+
+def _lies_on_print(stamp: Box, raster: Raster) -> bool:
+    beneath = raster.pixels[raster.area(stamp)]
+    return bool(beneath.size and STAMPED_INK[0] < (beneath < 128).mean() < STAMPED_INK[1])
 
 
 def _is_level(placed: PlacedImage) -> bool:
@@ -36,23 +48,63 @@ def _is_level(placed: PlacedImage) -> bool:
     return min(a, b) * width < STRAIGHT * max(a, b) and min(c, d) * height < STRAIGHT * max(c, d) and (a > b) == (d > c)
 
 
-def _placed_level(pixels: Pixels, placed: PlacedImage, size: PageSize) -> Pixels:
-    """Turn and flip the image as it is placed, then crop or pad it to the page."""
-    a, b, c, d, _, _ = placed.matrix
-    if abs(b) > abs(a):
-        pixels, a, d = cv2.transpose(pixels), c, b
-    pixels = pixels[:: 1 if d > 0 else -1, :: 1 if a > 0 else -1]
-    scale = pymupdf.Matrix(pixels.shape[1] / abs(a), pixels.shape[0] / abs(d))
-    left, top, _, _ = map(round, pymupdf.Rect(0, 0, 1, 1) * placed.matrix * scale)
-    x0, y0, x1, y1 = map(round, placed.visible * scale)
-    shown = pixels[max(y0 - top, 0) : y1 - top, max(x0 - left, 0) : x1 - left]
-    shape = round(size.height * scale.d), round(size.width * scale.a)
-    if shown.shape == shape:
-        return np.ascontiguousarray(shown)
-    page = np.full(shape, 255, np.uint8)
-    room = page[y0 : y0 + shown.shape[0], x0 : x0 + shown.shape[1]]
-    room[:] = shown[: room.shape[0], : room.shape[1]]
+def _sides(placed: PlacedImage) -> tuple[tuple[int, float], tuple[int, float]]:
+    """The pixels and the points of a level image, across the page and down it."""
+    (a, b, c, d, _, _), (width, height) = map(abs, placed.matrix), placed.pixels
+    return ((height, c), (width, b)) if b > a else ((width, a), (height, d))
+
+
+def _scale(placed: PlacedImage) -> tuple[float, float]:
+    """Pixels a point, across the page and down it."""
+    (columns, width), (rows, height) = _sides(placed)
+    return columns / max(width, 1e-3), rows / max(height, 1e-3)
+
+
+def _has_scale(placed: PlacedImage, scale: tuple[float, float]) -> bool:
+    return all(abs(points * own - pixels) <= SEAM for (pixels, points), own in zip(_sides(placed), scale, strict=True))
+
+
+def _placed_level(
+    samples: list[Samples], images: list[PlacedImage], size: PageSize, scale: tuple[float, float]
+) -> Pixels:
+    """Turn and flip each image as it is placed, and lay what shows of it on a white page."""
+    across, down = scale
+    shape = round(size.height * down), round(size.width * across)
+    page = np.empty((0, 0), np.uint8)
+    seams: tuple[set[int], set[int]] = set(), set()  # the edges so far, across and down
+    for piece, placed in zip(samples, images, strict=True):
+        pixels, (a, b, c, d, e, f) = piece.pixels, placed.matrix
+        left, top = round((e + min(a, 0) + min(c, 0)) * across), round((f + min(b, 0) + min(d, 0)) * down)
+        if abs(b) > abs(a):
+            pixels, a, d = cv2.transpose(pixels), c, b
+        pixels = pixels[:: 1 if d > 0 else -1, :: 1 if a > 0 else -1]
+        x0, y0, x1, y1 = (round(side * factor) for side, factor in zip(placed.visible, scale * 2, strict=True))
+        if len(images) > 1:
+            x0, x1 = (_snapped(x, left, pixels.shape[1], seams[0]) for x in (x0, x1))
+            y0, y1 = (_snapped(y, top, pixels.shape[0], seams[1]) for y in (y0, y1))
+            left, top = _met(left, pixels.shape[1], seams[0]), _met(top, pixels.shape[0], seams[1])
+            seams[0].update((left, left + pixels.shape[1]))
+            seams[1].update((top, top + pixels.shape[0]))
+        x0, y0 = max(x0, left, 0), max(y0, top, 0)
+        shown = pixels[y0 - top : max(y1 - top, 0), x0 - left : max(x1 - left, 0)]
+        if len(images) == 1 and shown.shape == shape:
+            return np.ascontiguousarray(shown)
+        page = page if page.size else np.full(shape, 255, np.uint8)
+        room = page[y0 : y0 + shown.shape[0], x0 : x0 + shown.shape[1]]
+        shown = shown[: room.shape[0], : room.shape[1]]
+        room[:] = np.minimum(room, shown) if placed.stencil else shown
     return page
+
+
+def _met(start: int, length: int, seams: set[int]) -> int:
+    """The start of a strip, moved if that makes it meet an earlier one: a white seam would cut through letters."""
+    return next((start + by for by in (0, -SEAM, SEAM) if {start + by, start + by + length} & seams), start)
+
+
+def _snapped(edge: int, start: int, length: int, seams: set[int]) -> int:
+    """An edge of the visible part of a strip. One that is the strip's own moves with it."""
+    moved = _met(start, length, seams)
+    return moved if abs(edge - start) <= SEAM else moved + length if abs(edge - start - length) <= SEAM else edge
 
 
 def _placed_aslant(samples: Samples, placed: PlacedImage, size: PageSize) -> Pixels:
@@ -65,6 +117,6 @@ def _placed_aslant(samples: Samples, placed: PlacedImage, size: PageSize) -> Pix
     matrix = np.reshape(to_unit * placed.matrix * scale * pymupdf.Matrix(1, 0, 0, 1, -0.5, -0.5), (3, 2)).T
     smoothing = cv2.INTER_NEAREST if samples.bilevel else cv2.INTER_LINEAR
     page = cv2.warpAffine(samples.pixels, matrix, (width, height), flags=smoothing, borderValue=(255,))
-    x0, y0, x1, y1 = map(round, placed.visible * scale)
+    x0, y0, x1, y1 = map(round, pymupdf.Rect(placed.visible) * scale)
     page[:y0] = page[y1:] = page[:, :x0] = page[:, x1:] = 255
     return page

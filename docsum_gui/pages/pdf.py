@@ -2,7 +2,6 @@
 
 import dataclasses
 import logging
-import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,20 +15,16 @@ from pymupdf import mupdf
 
 from docsum_gui.model.errors import LockedFile, UnreadableFile
 from docsum_gui.model.layout import Bookmark, Box, PageSize
+from docsum_gui.pages.annotated import shown_drawing
 from docsum_gui.pages.contents import PageContents
 from docsum_gui.pages.limits import check_pages, check_pixels
 from docsum_gui.pages.navigation import read_bookmarks, read_labels
-from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster, reduction
+from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster
 
 T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
-TYPE_ZOOM = 300 / 72  # pixels a point, for type that is not scanned
-TYPE_SIDES = (2400, 7000)  # pixels; the longer side is kept between these, in case the page's size is nonsense
-TELLING_SHARE = 0.05  # of the area of all images; a logo's resolution is not the page's
-DENSE_PAGE = 64_000_000  # pixels; the most that an image smaller than the page may ask for
-OUTLINED_TYPE = 200  # paths; more than rules and redactions, so letters that were turned into curves
 TAIL_BYTES = 2048  # %%EOF lies within these, unless the file was cut short
 # MuPDF goes on after all of these, and only says so.
 DAMAGE = re.compile(
@@ -95,13 +90,12 @@ class PdfPages:
         return read_bookmarks(self.document)
 
     def raster(self, page: int) -> Raster:
-        from docsum_gui.pages.embedded import embedded_raster
+        from docsum_gui.pages.rendering import page_raster
 
-        size = self.sizes[page]
         with self._reading(page) as was_damaged:
             shown = self.document[page]
             contents = self._contents(shown)
-            raster = embedded_raster(contents, page, size) or Raster(page, size, _render_grey(shown, contents), False)
+            raster = page_raster(shown, contents)
             damaged = raster.damaged or contents.errors > 0 or was_damaged()
         if damaged and raster.pixels.min() == raster.pixels.max():
             raise self._lost(page)
@@ -137,7 +131,7 @@ class PdfPages:
 
     def _draw(self, page: int) -> pymupdf.DisplayList:
         self._contents(self.document[page])
-        return self.document[page].get_displaylist()
+        return shown_drawing(self.document[page])
 
     @contextmanager
     def _reading(self, page: int) -> Iterator[Callable[[], bool]]:
@@ -160,34 +154,3 @@ def _open_document(path: Path) -> pymupdf.Document:
     except UnicodeEncodeError:  # a name in an old encoding, which MuPDF cannot be given
         return pymupdf.open(stream=path.read_bytes(), filetype="pdf")
     return pymupdf.open(path, filetype="pdf")
-
-
-def _render_grey(page: pymupdf.Page, contents: PageContents) -> Pixels:
-    """Render at the scan's own resolution. Annotations are a reader's, and no part of the document."""
-    width, height = page.rect.width, page.rect.height
-    zoom = _zoom(contents, width, height)
-    zoom /= reduction(width * zoom, height * zoom)
-    exact = pymupdf.Matrix(max(round(width * zoom), 1) / width, max(round(height * zoom), 1) / height)
-    mupdf.fz_disable_icc()  # colour management doubles the cost, and ink stays ink without it
-    try:
-        pixmap = page.get_pixmap(matrix=exact, colorspace=pymupdf.csGRAY, annots=False)
-    finally:
-        mupdf.fz_enable_icc()
-    if contents.images:
-        mupdf.fz_empty_store()  # the decoded images will not be needed again
-    return np.array(pixmap.samples_mv, np.uint8).reshape(pixmap.h, pixmap.w)
-
-
-def _zoom(contents: PageContents, width: float, height: float) -> float:
-    """The pixels a point at which to render: the scan's own, or enough for type."""
-    side, area = max(width, height), width * height
-    for_type = min(max(TYPE_ZOOM, TYPE_SIDES[0] / side), TYPE_SIDES[1] / side)
-    images = sorted((placed for placed in contents.images if abs(placed.visible)), key=lambda placed: -placed.density)
-    areas = np.cumsum([abs(placed.visible) for placed in images])
-    if not images or (contents.drawn and areas[-1] < area / 2):
-        return for_type
-    telling = int(np.searchsorted(areas, TELLING_SHARE * areas[-1]))
-    zoom = images[telling].density
-    if areas[telling] < area / 2:
-        zoom = min(zoom, math.sqrt(DENSE_PAGE / area))
-    return max(zoom, for_type) if contents.has_text or contents.drawn > OUTLINED_TYPE else zoom

@@ -70,7 +70,8 @@ class PicturePages:
                 np.frombuffer(image.tobytes("raw", "L"), np.uint8) if bilevel else np.asarray(_eight_bit(image, "L"))
             )
         pixels = pixels.reshape(image.height, image.width) if bilevel else pixels
-        return Raster(page, self.sizes[page], pixels, bilevel, errors.damaged or self._has_holes())
+        damaged = errors.damaged or self._has_holes()
+        return Raster(page, self.sizes[page], pixels, bilevel, damaged)
 
     def render(self, page: int, scale: float, clip: Box) -> Pixels:
         image, (width, height) = self._shown(page), self.sizes[page]
@@ -141,7 +142,7 @@ class PicturePages:
     def _for_viewer(self, page: int) -> Image.Image:
         with self._decoding(page):
             image = self._frame(page, "RGB")
-            return _eight_bit(image, "L" if Image.getmodebase(image.mode) == "L" else "RGB")
+            return _eight_bit(image, "RGB" if _is_coloured(image) else "L")
 
     @contextmanager
     def _decoding(self, page: int) -> Iterator[None]:
@@ -154,6 +155,10 @@ class PicturePages:
             log.warning("%s: page %d cannot be decoded: %r", self.name, page + 1, error)
             self._image = Image.open(self._stream, formats=FORMATS)  # one that has failed is in no state to go on
             raise DamagedPage(f"Page {page + 1} of {self.name} is damaged") from error
+
+
+def _is_coloured(image: Image.Image) -> bool:
+    return Image.getmodebase(image.mode) != "L"
 
 
 def _quietly() -> warnings.catch_warnings:

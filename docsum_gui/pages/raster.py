@@ -7,11 +7,12 @@ from typing import Any
 from numpy.typing import NDArray
 
 from docsum_gui.model.errors import UnreadableFile
-from docsum_gui.model.layout import PageSize
+from docsum_gui.model.layout import Box, PageSize
 
 Pixels = NDArray[Any]  # bytes; OpenCV's annotations promise no dtype
 
 MAX_RASTER = 100_000_000  # pixels; a larger scan is reduced, which leaves a broadsheet 300 dpi
+LEGIBLE = 40  # grey levels between ink and paper; print with less contrast is hidden
 LOST_PAGE = PageSize(612, 792)  # stands in for a page whose size cannot be read
 
 
@@ -28,6 +29,15 @@ class Raster:
     pixels: Pixels  # 0 is black, 255 white
     bilevel: bool  # known to hold only 0 and 255
     damaged: bool = False  # part of it could not be decoded
+    hidden: tuple[Box, ...] = ()  # print that the file still holds under something opaque, in points
+
+    def area(self, box: Box) -> tuple[slice, slice]:
+        """The rows and columns of a box of the page."""
+        down, across = self.pixels.shape[0] / self.size.height, self.pixels.shape[1] / self.size.width
+        y0, y1, x0, x1 = (
+            max(round(side), 0) for side in (box.y0 * down, box.y1 * down, box.x0 * across, box.x1 * across)
+        )
+        return slice(y0, y1), slice(x0, x1)
 
 
 def reduction(width: float, height: float) -> int:

@@ -2,10 +2,13 @@
 
 import ctypes
 import logging
+from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 import cv2
 import numpy as np
+import pymupdf
 from pymupdf import mupdf
 
 from docsum_gui.pages.decoder_errors import DecoderErrors
@@ -41,8 +44,13 @@ class FaxParameters(ctypes.Structure):
     )
 
 
-def read_samples(image: mupdf.fz_image) -> Samples | None:
-    """Decode a bilevel image or a JPEG. None for any other kind, and for what cannot be decoded whole."""
+def read_samples(images: list[mupdf.fz_image]) -> list[Samples] | None:
+    """Decode bilevel images and JPEGs. None if one is of any other kind, or cannot be decoded whole."""
+    decoded = list(takewhile(bool, map(_read, images)))
+    return [samples for samples in decoded if samples] if len(decoded) == len(images) else None
+
+
+def _read(image: mupdf.fz_image) -> Samples | None:
     if not (stored := mupdf.ll_fz_compressed_image_buffer(image)):
         return None
     grey = image.imagemask or mupdf.ll_fz_colorspace_is_gray(image.colorspace)
@@ -63,13 +71,34 @@ def _from_bits(image: mupdf.fz_image, stored: mupdf.fz_compressed_buffer) -> Sam
 
 
 def _from_group4(image: mupdf.fz_image, stored: mupdf.fz_compressed_buffer, inverted: bool) -> Pixels | None:
-    if stored.params.type != mupdf.FZ_IMAGE_FAX:
+    if stored.params.type != mupdf.FZ_IMAGE_FAX or not fax_parameters_fit():
         return None
     fax = FaxParameters.from_address(int(stored.params.this))
     if fax.columns != image.w or fax.k >= 0 or fax.eol or fax.byte_aligned:
         return None
     rows = decode_group4(_bytes(stored), image.w, image.h)
     return np.invert(rows, out=rows) if rows is not None and bool(fax.black_is_1) == inverted else rows
+
+
+@cache
+def fax_parameters_fit() -> bool:
+    """Whether `FaxParameters` reads back what MuPDF was given. Under a MuPDF that has changed it, MuPDF decodes."""
+    for eol, aligned, black in ((1, 0, 0), (0, 1, 0), (0, 0, 1)):
+        flags = "/EndOfLine {}/EncodedByteAlign {}/BlackIs1 {}".format(
+            *(("false", "true")[n] for n in (eol, aligned, black))
+        )
+        with pymupdf.open() as document:
+            document.update_object(xref := document.get_new_xref(), "<</Width 24/Height 5/ImageMask true>>")
+            document.update_stream(xref, b"\0", compress=False)
+            document.xref_set_key(xref, "Filter", "/CCITTFaxDecode")
+            document.xref_set_key(xref, "DecodeParms", f"<</Columns 24/Rows 5/K -7{flags}>>")
+            pdf = mupdf.pdf_specifics(document.this)
+            image = mupdf.pdf_load_image(pdf, mupdf.pdf_new_indirect(pdf, xref, 0))
+            fax = FaxParameters.from_address(int(mupdf.ll_fz_compressed_image_buffer(image.m_internal).params.this))
+            if (fax.columns, fax.k, fax.eol, fax.byte_aligned, fax.black_is_1) != (24, -7, eol, aligned, black):
+                log.warning("This MuPDF lays out a fax's parameters otherwise, so Group 4 is decoded more slowly")
+                return False
+    return True
 
 
 def _from_stream(image: mupdf.fz_image, stored: mupdf.fz_compressed_buffer, inverted: bool) -> Pixels | None:

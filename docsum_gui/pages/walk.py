@@ -16,7 +16,14 @@ PNM_SUFFIXES = (".pbm", ".pgm", ".ppm", ".pnm")
 PAGE_SUFFIXES = (".pdf", ".tif", ".tiff", ".png", ".jpg", ".jpeg", ".jp2", ".bmp", ".gif", ".webp", *PNM_SUFFIXES)
 TEXT_SUFFIXES = plain.SUFFIXES
 # What docsum itself writes, and the labels of training pairs.
-OUTPUT_ENDINGS = (".summary.pdf", ".highlighted.pdf", ".summary.md", ".summary.images", ".summary.txt")
+OUTPUT_ENDINGS = (
+    ".summary.pdf",
+    ".highlighted.pdf",
+    ".searchable.pdf",
+    ".summary.md",
+    ".summary.images",
+    ".summary.txt",
+)
 OUTPUT_MARK = b"written by docsum"  # a comment that ends a sheet or a digest, which may have any name
 MARK_BYTES = 96  # from the end
 

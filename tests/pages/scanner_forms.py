@@ -71,7 +71,7 @@ class Pdf:
         xref = self.document.new_page(width=size[0] * 72 / dpi, height=size[1] * 72 / dpi).xref
         content = f"{72 / dpi} 0 0 {72 / dpi} 0 0 cm {content or fill(size)}"
         names = "".join(f"/{chr(65 + number)} {image}" for number, image in enumerate(images))
-        font = "/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>"
+        font = "/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>/ExtGState<</Faint<</ca .3>>>>"
         keys |= {"Contents": self.stream(content.encode()), "Resources": f"<</XObject<<{names}>>{font}>>"}
         for key, value in keys.items():
             self.document.xref_set_key(xref, key, str(value))
@@ -104,11 +104,20 @@ def on_a_bed(pdf, page, **boxes):
     return pdf.page(bed.size, pdf.fax(bed), **dict.fromkeys(boxes, box))
 
 
-def in_strips(pdf, page):
+def in_strips(pdf, page, turn=0, **keys):
     height = page.height // 4
     strips = [page.crop((0, top, page.width, top + height)) for top in range(0, page.height, height)][::-1]
     content = "".join(fill(strip.size, chr(65 + n), y=n * height) for n, strip in enumerate(strips))
-    return pdf.page(page.size, *map(pdf.fax, strips), content=content)
+    return pdf.page(page.size, *(pdf.fax(strip, **keys) for strip in strips), content=content, Rotate=turn)
+
+
+def in_tiles(pdf, page):
+    """Each a little out of place, so that rounding alone would leave seams."""
+    size = width, height = page.width // 2, page.height // 2
+    corners = [(x, y) for y in (0, height) for x in (0, width)]
+    tiles = [pdf.fax(page.crop((x, y, x + width, y + height))) for x, y in corners]
+    places = [(x and x + 0.6, height - (y and y + 0.6)) for x, y in corners]
+    return pdf.page(page.size, *tiles, content="".join(fill(size, chr(65 + n), *at) for n, at in enumerate(places)))
 
 
 def layered(pdf, page, key):
@@ -161,11 +170,18 @@ EXACT_PDFS = {
     "crop box": lambda pdf, page: on_a_bed(pdf, page, CropBox=True),
     "media box off the origin": lambda pdf, page: on_a_bed(pdf, page, MediaBox=True),
     "UserUnit": lambda pdf, page: pdf.page(page.size, pdf.fax(page), dpi=2 * DPI, UserUnit=2),
+    "strips": in_strips,
+    "tiles placed with rounded numbers": in_tiles,
+    "stencils in strips, sideways": lambda pdf, page: in_strips(
+        pdf, page.rotate(90, expand=True), 90, ImageMask="true"
+    ),
     "inside a form": in_a_form,
     "hidden text": lambda pdf, page: with_text(pdf, page, after="BT 3 Tr /F 90 Tf 99 500 Td (rnc;tl) Tj ET"),
     "text under the image": lambda pdf, page: with_text(pdf, page, before="BT /F 90 Tf 99 500 Td (rnc;tl) Tj ET"),
-    "stamp": lambda pdf, page: with_text(pdf, page, after="BT /F 30 Tf 60 20 Td (Downloaded in May) Tj ET"),
-    "watermark": lambda pdf, page: with_text(pdf, page, after="BT /F 90 Tf .7 .7 -.7 .7 300 300 Tm (COPY) Tj ET"),
+    "stamp": lambda pdf, page: with_text(pdf, page, after="BT /F 30 Tf 60 860 Td (Downloaded in May) Tj ET"),
+    "watermark": lambda pdf, page: with_text(
+        pdf, page, after="/Faint gs BT /F 90 Tf .7 .7 -.7 .7 300 300 Tm (COPY) Tj ET"
+    ),
 }
 
 PDFS = EXACT_PDFS | {
@@ -191,7 +207,6 @@ PDFS = EXACT_PDFS | {
     "layers with a mask": lambda pdf, page: layered(pdf, page, "Mask"),
     "layers with alpha": lambda pdf, page: layered(pdf, page, "SMask"),
     "alpha": whole(lambda pdf, page: pdf.fax(Image.new("1", page.size), SMask=pdf.fax(page, Decode="[1 0]"))),
-    "strips": in_strips,
     "a tiny dense image": lambda pdf, page: pdf.page(
         page.size, pdf.fax(page), pdf.fax(page), content=fill(page.size) + fill((6, 8), "B")
     ),

@@ -1,5 +1,6 @@
 """However a page is stored, analysis and the viewer get the same picture of it."""
 
+import ctypes
 import os
 import sys
 
@@ -10,10 +11,10 @@ import pytest
 from PIL import Image
 
 from docsum_gui.model.layout import Box
-from docsum_gui.pages import group4, raster
+from docsum_gui.pages import group4, raster, samples
 from docsum_gui.pages.files import open_source
 from docsum_gui.pages.source import Source
-from tests.pages.scanner_forms import DPI, EXACT_PDFS, PDFS, PICTURES, Pdf, encoded, fax_data, fill
+from tests.pages.scanner_forms import DPI, EXACT_PDFS, PDFS, PICTURES, Pdf, encoded, fax_data, fill, with_text
 
 SIZE = (700, 900)  # pixels; a width that fills no whole byte
 POINTS = (168, 216)
@@ -80,6 +81,12 @@ def test_what_is_blacked_out_stays_unread(page, opened):
     assert file.raster(0).pixels[455:].max() == 0
 
 
+def test_an_opaque_watermark_on_print_is_drawn(page, opened):
+    file = opened(with_text(Pdf(), page, after="BT 1 g /F 300 Tf .7 .7 -.7 .7 200 200 Tm (COPY) Tj ET").data())
+    assert unlikeness(file.raster(0).pixels, page) > 0.1
+    assert unlikeness(file.raster(0).pixels, Image.fromarray(file.render(0, DPI / 72))) < 0.05
+
+
 def test_a_clipped_or_inset_scan_has_white_around_it(page, opened):
     pdf = Pdf()
     content = "0 0 500 2000 re W n " + fill(SIZE, x=40, y=10)
@@ -105,6 +112,17 @@ def test_either_decoder_of_group_4_gives_the_same_page(page, opened, monkeypatch
     assert np.array_equal(opened(PDFS["black is 1"](Pdf(), page).data()).raster(0).pixels, page.convert("L"))
 
 
+def test_mupdf_lays_out_a_faxs_parameters_as_they_are_read_and_a_change_is_noticed(page, opened, monkeypatch):
+    class Changed(ctypes.Structure):
+        _fields_ = (("added", ctypes.c_void_p), *samples.FaxParameters._fields_[:0:-1])
+
+    assert samples.fax_parameters_fit()
+    monkeypatch.setattr(samples, "FaxParameters", Changed)
+    monkeypatch.setattr(samples, "fax_parameters_fit", samples.fax_parameters_fit.__wrapped__)
+    assert not samples.fax_parameters_fit()
+    assert np.array_equal(opened(PDFS["black is 1"](Pdf(), page).data()).raster(0).pixels, page.convert("L"))
+
+
 def test_type_over_a_background_picture_is_read_at_300_dpi(opened):
     pdf = Pdf()
     content = fill((2550, 3300)) + "BT /F 200 Tf 600 1500 Td (Title) Tj ET"
@@ -118,7 +136,7 @@ def test_type_over_a_background_picture_is_read_at_300_dpi(opened):
 
 
 def test_a_tiny_dense_image_alone_does_not_blow_the_page_up(page, opened, monkeypatch):
-    monkeypatch.setattr("docsum_gui.pages.pdf.DENSE_PAGE", 4e6)
+    monkeypatch.setattr("docsum_gui.pages.rendering.DENSE_PAGE", 4e6)
     pdf = Pdf()
     file = opened(pdf.page((2550, 3300), pdf.fax(page), content=fill((7, 9), x=900, y=900)).data())
     assert file.raster(0).pixels.size == pytest.approx(4e6, rel=0.01)
@@ -197,12 +215,14 @@ def test_a_password_opens_a_locked_file_and_others_ignore_it(cipher, needed, giv
     assert file.locked == bool(needed)
 
 
-def test_a_signature_and_other_annotations_are_shown_but_not_analyzed(page, opened):
+def test_what_a_signature_covers_is_neither_shown_nor_analyzed(page, opened):
     pdf = Pdf()
     look = pdf.stream(b"0 0 99 99 re f", Subtype="/Form", BBox="[0 0 99 99]")
     field = f"[<</Subtype/Widget/FT/Sig/T(s)/F 4/Rect[50 50 99 99]/V<</Type/Sig/Contents<00>>>/AP<</N {look}>>>>]"
     file = opened(pdf.page(SIZE, pdf.fax(page), Annots=field).data())
-    assert np.array_equal(file.raster(0).pixels, page.convert("L"))
+    found = file.raster(0)
+    assert found.bilevel and found.pixels[found.area(Box(51, 118, 98, 165))].max() == 0
+    assert np.array_equal(found.pixels[:480], np.asarray(page.convert("L"))[:480])
     assert file.render(0, 1, Box(55, 120, 95, 160)).max() == 0
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from docsum_gui.model.layout import PageSize
 from docsum_gui.text import layer
+from docsum_gui.text.fonts import measure_fonts
 
 PROSE = "the herons came back to the valley in the spring and they nested by the old mill on the river"
 
@@ -17,6 +18,14 @@ def layout_of(pdf):
 
 def is_sound(pdf):
     return layer.is_sound([layer.read_page(page) for page in pdf])
+
+
+def on_print(pdf):
+    """Lay a scan of close print under each page, so that hidden text has ink wherever it lies."""
+    grey = np.tile(np.array([0, 255, 255], np.uint8), (842, 198))
+    for page in pdf:
+        page.insert_image(page.rect, pixmap=pymupdf.Pixmap(pymupdf.csGRAY, 594, 842, grey.tobytes(), 0), overlay=False)
+    return pdf
 
 
 def write(page, lines, **options):
@@ -60,7 +69,7 @@ def test_bold_and_italic_are_seen_in_fonts_whose_names_say_nothing():
         page.insert_text((60, 100 + 20 * number), PROSE, fontname=name, fontsize=10)
     drawing = page.get_displaylist()
     spans = [line["spans"][0] for block in page.get_text("dict")["blocks"] for line in block["lines"]]
-    body, _, bold, italic = layer.measure_fonts(
+    body, _, bold, italic = measure_fonts(
         [s | {"font": f"F{n}", "flags": 0} for n, s in enumerate(spans)], drawing
     ).values()
     assert [(face.boldness(body), face.italic) for face in (body, bold, italic)] == [(0, False), (1, False), (0, True)]
@@ -70,21 +79,9 @@ def test_the_words_of_a_line_may_be_written_in_any_order():
     pdf = pymupdf.open()
     page = pdf.new_page()
     for x, text in ((60, "one"), (104, "three"), (82, "two"), (300, "far")):
-        page.insert_text((x, 100), text, fontsize=10, render_mode=3)
+        page.insert_text((x, 100), text, fontsize=10)
     words = layout_of(pdf).words
     assert (words.text, words.line.tolist()) == (("one", "two", "three", "far"), [0, 0, 0, 1])
-
-
-def test_hidden_words_that_are_too_narrow_still_cover_their_ink():
-    pdf, starts = (
-        pymupdf.open(),
-        np.cumsum([60] + [pymupdf.get_text_length(f"{word} ", fontsize=12) for word in PROSE.split()]),
-    )
-    page = pdf.new_page(width=700)
-    for x, word in zip(starts, PROSE.split(), strict=False):
-        page.insert_text((x, 100), word, fontsize=9.5, render_mode=3)
-    ink_ends = starts[1:] - pymupdf.get_text_length(" ", fontsize=12)
-    assert layout_of(pdf).words.box[:, 2] == pytest.approx(ink_ends, abs=2)
 
 
 def test_hidden_text_of_one_pitch_has_one_size():
@@ -93,7 +90,7 @@ def test_hidden_text_of_one_pitch_has_one_size():
         pdf.new_page().insert_text(
             (60, 120), "\n".join([PROSE] * 20), fontsize=size, lineheight=12 / size, render_mode=3
         )
-    sizes = layout_of(pdf).words.size
+    sizes = layout_of(on_print(pdf)).words.size
     assert sizes[-1] == pytest.approx(sizes[0], rel=0.02)
 
 
@@ -105,7 +102,7 @@ def test_hidden_text_that_is_far_too_small_or_jumbled_is_not_sound(size, step, s
     for y in (100, 112, 124):
         for x, word in list(zip(starts, words, strict=False))[::step]:
             page.insert_text((x, y), word, fontsize=size, render_mode=3)
-    assert is_sound(pdf) == sound
+    assert is_sound(on_print(pdf)) == sound
 
 
 def test_a_born_digital_article_is_sound_even_with_an_empty_page(printed):
@@ -114,8 +111,10 @@ def test_a_born_digital_article_is_sound_even_with_an_empty_page(printed):
     assert is_sound(pdf)
 
 
-def test_a_scan_is_sound_only_under_a_whole_layer(scanned_pdf):
-    pdf = pymupdf.open(scanned_pdf)
+def test_a_scan_is_sound_only_under_a_whole_layer():
+    pdf = pymupdf.open()
+    pdf.new_page(), pdf.new_page()
+    on_print(pdf)
     assert not is_sound(pdf)
     for page in pdf:
         page.insert_text((20, page.rect.height - 15), f"{PROSE} {PROSE}", fontsize=6)
@@ -138,6 +137,14 @@ def test_garbage_is_not_sound(alphabet):
         pdf.new_page(),
         [" ".join("".join(rng.choices(alphabet, k=rng.randint(2, 9))) for _ in range(12)) for _ in range(40)],
     )
+    assert not is_sound(pdf)
+
+
+def test_hidden_text_that_lies_beside_the_print_is_not_sound(scanned_pdf):
+    pdf = pymupdf.open(scanned_pdf)
+    for page in pdf:
+        page.insert_text((2, 100), "\n".join(["the mill"] * 50), fontsize=9, render_mode=3)
+        write(page, [PROSE] * 5, render_mode=3)
     assert not is_sound(pdf)
 
 
