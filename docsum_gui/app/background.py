@@ -7,8 +7,8 @@ from enum import IntEnum, auto
 from typing import Any, TypeVar
 
 from docsum_gui.app.events import Signal
+from docsum_gui.jobs.logs import describe
 from docsum_gui.jobs.pool import Pool
-from docsum_gui.jobs.steps import describe
 from docsum_gui.model.errors import DocsumError
 
 T = TypeVar("T")

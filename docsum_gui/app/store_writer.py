@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
-from docsum_gui.jobs.steps import describe
+from docsum_gui.jobs.logs import describe
 from docsum_gui.model.errors import StoreError
 
 RETRY_SECONDS = 5.0  # between attempts at changes that failed

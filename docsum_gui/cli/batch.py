@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from docsum_gui.cli.terminal import Terminal
-from docsum_gui.jobs import steps
+from docsum_gui.jobs import page_steps
 from docsum_gui.jobs.analysis import Analysis, Request, check_model
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import Job, start
@@ -44,7 +44,7 @@ def run_batch(
             listed, then = waiting.popleft()
             running.append((listed, start(pool, replace(request, source=listed.source), then)))
         for _ in range(0 if finished else min(pool.jobs, EAGER_WORKERS) - len(documents)):
-            pool.submit(steps.warm_up, options.route)
+            pool.submit(page_steps.warm_up, options.route)
         listed, job = running[0]
         while not wait([job], TICK_SECONDS).done:
             terminal.show(finished + sum(other.share_done for _, other in running))

@@ -1,6 +1,7 @@
 """The log: a rotating file that the workers' records reach through their parent. It holds no document text."""
 
 import logging
+import re
 import traceback
 from collections.abc import Callable
 from io import TextIOWrapper
@@ -34,6 +35,14 @@ def start_logging(verbose: bool = False) -> None:
         old.close()
     package_logger.handlers = handlers
     package_logger.setLevel(logging.DEBUG if verbose else logging.INFO)
+
+
+def describe(error: BaseException) -> str:
+    """An unforeseen error in one line, with its place, for a bug report."""
+    trace = "".join([*traceback.format_tb(error.__traceback__), *getattr(error, "__notes__", ())])  # a worker's too
+    places = re.findall(r'docsum_gui[/\\]([\w/\\]+\.py)", (line \d+)', trace)
+    place = f" ({', '.join(places[-1])})" if places else ""
+    return f"{type(error).__name__}: {' '.join(str(error).split())}{place}"
 
 
 class ForwardingHandler(logging.Handler):

@@ -1,7 +1,7 @@
 """The spelling of a layout's words, for search and quotation. Ranking never sees it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -27,6 +27,7 @@ class Transcript:
     confidence: Floats  # the chance that each is right
     source: Speller
     warnings: tuple[str, ...] = ()
+    other_readings: Mapping[int, str] = field(default_factory=dict)  # by row, where a text layer and the pixels differ
 
     @classmethod
     def of_layer(cls, text: Sequence[str]) -> Self:

@@ -8,10 +8,10 @@ import numpy as np
 
 from docsum_gui.model.document import Document, Span
 from docsum_gui.model.packed import PackedWords
-from docsum_gui.model.quotation import quoted_words
+from docsum_gui.model.quotation import QuotedWord, quoted_words
 from docsum_gui.model.transcript import Transcript
 from docsum_gui.model.word_order import word_order
-from docsum_gui.model.words import Ints
+from docsum_gui.model.words import GAP, Ints
 from docsum_gui.search.matching import Match, variants
 from docsum_gui.search.query import SearchQuery, Tokens
 from docsum_gui.search.tokens import tokens_of_word
@@ -41,6 +41,8 @@ class Finder:
         self._sentence_edges = np.cumsum([0, *map(len, body)])
 
         words = quoted_words(document, self._flow, transcript)
+        for row, other in transcript.other_readings.items():  # each by itself, so that they make no phrase
+            words += [QuotedWord(GAP, ()), QuotedWord(other, (row,))]
         tokens = {text: tokens_of_word(text) for text in {word.text for word in words}}
         listed = [token for word in words for token in tokens[word.text]]
         self.text = f" {' '.join(listed)} "  # every token, between spaces

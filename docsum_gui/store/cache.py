@@ -80,6 +80,7 @@ class Cache:
 
     def save_transcript(self, key: str, transcript: "Transcript") -> None:
         rest = {"text": list(transcript.text), "source": transcript.source, "warnings": transcript.warnings}
+        rest["other_readings"] = list(transcript.other_readings.items())
         self._save(key, (rest, {"confidence": transcript.confidence}))
 
     def _load(self, key: str, make: Callable[[Entry], T]) -> T | None:
@@ -168,4 +169,5 @@ def _transcript_of(entry: Entry) -> "Transcript":
     from docsum_gui.model.transcript import Transcript
 
     rest, arrays = entry
-    return Transcript(tuple(rest["text"]), arrays["confidence"], rest["source"], tuple(rest["warnings"]))
+    text, warnings, others = tuple(rest["text"]), tuple(rest["warnings"]), dict(rest["other_readings"])
+    return Transcript(text, arrays["confidence"], rest["source"], warnings, others)
