@@ -87,7 +87,8 @@ def merge_images(survey: Survey, found: Sequence[PageResult]) -> Merged:
 def _display_text(pages: Sequence[ImagePage]) -> dict[int, str]:
     """The leaves' few spelled words, by the layout's rows."""
     counts = (len(leaf.text.words) for page in pages for leaf in page.sight if leaf.text)
-    text, start = {}, 0
+    text: dict[int, str] = {}
+    start = 0
     for count, spelled in zip(counts, (leaf for page in pages for leaf in page.display_text), strict=True):
         text |= {start + row: word for row, word in spelled.items()}
         start += count

@@ -80,8 +80,8 @@ class Cache:
 
     def save_transcript(self, key: str, transcript: "Transcript") -> None:
         rest = {"text": list(transcript.text), "source": transcript.source, "warnings": transcript.warnings}
-        rest["other_readings"] = list(transcript.other_readings.items())
-        self._save(key, (rest, {"confidence": transcript.confidence}))
+        others = {"other_readings": list(transcript.other_readings.items())}
+        self._save(key, ({**rest, **others}, {"confidence": transcript.confidence}))
 
     def _load(self, key: str, make: Callable[[Entry], T]) -> T | None:
         import numpy as np

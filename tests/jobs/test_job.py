@@ -14,6 +14,7 @@ from docsum_gui.jobs.pool import Lane, Pool
 from docsum_gui.jobs.scheduler import start
 from docsum_gui.jobs.survey import survey_document
 from docsum_gui.model.errors import DocsumError, LockedFile, UnreadableFile, WorkerFailed
+from docsum_gui.model.quotation import quote
 from docsum_gui.pages.source import Source
 from docsum_gui.store.cache import Cache
 from tests.jobs import worker_tasks
@@ -174,6 +175,17 @@ def test_a_fault_of_ours_on_one_page_costs_that_page_and_is_not_cached(scanned_p
     assert len(layout.leaves) == 1
     assert "fault in docsum: page 2. ZeroDivisionError" in layout.warnings[0]
     assert not list(Cache().folder.glob("*"))
+
+
+def test_spelling_a_scan_changes_none_of_its_words_and_is_cached(pool, scanned, scanned_pdf, clean):
+    assert analyzed(pool, scanned_pdf).transcript is None
+    spelled, steps = analyzed(pool, scanned_pdf, text=True), []
+    np.testing.assert_array_equal(spelled.layout.words.term, clean.layout.words.term)
+    assert quote(spelled.document, spelled.document.title, spelled.transcript) == scanned.truth.text_of(
+        scanned.truth.title
+    )
+    again = analyzed(pool, scanned_pdf, text=True, progress=lambda *counts: steps.append(counts))
+    assert (list(again.transcript.text), steps) == (list(spelled.transcript.text), [(0, 2), (2, 2)])
 
 
 def test_a_crash_or_an_unforeseen_error_costs_one_file(pool, printed_pdf):

@@ -1,5 +1,6 @@
 """Typed queries against a transcript, in one document and through the index."""
 
+import dataclasses
 import pickle
 
 import pytest
@@ -63,6 +64,13 @@ def test_the_index_counts_what_the_document_shows(query, hits):
 def test_a_phrase_is_found_while_it_is_being_typed():
     assert found(TEXT, "ottky barr", SearchQuery.as_typed) == ["Schottky barrier"]
     assert found(TEXT, '"ottky barr"', SearchQuery.as_typed) == []
+
+
+def test_a_word_is_found_by_the_text_layers_reading_too():
+    document, transcript = spelled("the Quillon papers")
+    finder = Finder(document, dataclasses.replace(transcript, other_readings={1: "Guillou"}))
+    for query in ("quillon", "guillou"):
+        assert [(hit.rows.tolist(), hit.exact) for hit in finder.find(SearchQuery.parse(query))] == [([1], True)]
 
 
 def test_the_index_ranks_only_the_documents_asked_for_and_forgets_an_earlier_reading():
