@@ -144,4 +144,7 @@ def _page_warnings(found: Sequence[PageResult]) -> Iterator[str]:
     if failed := [number for number, page in enumerate(found) if page.fault]:
         yield f"Left out through a fault in docsum: {name_pages(failed)}. {found[failed[0]].fault}"
     if concealing := [number for number, page in enumerate(found) if page.conceals]:
-        yield f"The file still holds text beneath the bars or covers on {name_pages(concealing)}. docsum leaves it out."
+        yield (
+            f"The file still holds text beneath its bars, or otherwise hidden: {name_pages(concealing)}. "
+            "It is left out here, but others could recover it from the file."
+        )

@@ -86,8 +86,11 @@ def read_image(task: PageTask) -> PageResult:
         return PageResult.failed(error)
     # A failure from here on must not lose the page, or the transcript would not fit the words found earlier.
     spellings = _spellings(raster, sight, strips, task.language) if task.spelled else []
-    layer = _sound_layer(task) if task.spelled and task.layered else None
-    return PageResult.of(ImagePage(sight, display_text, spellings, layer), raster.damaged, False)
+    barred = any(leaf.text.words.covered.any() for leaf in sight if leaf.text)
+    layer = _any_layer(task) if barred or (task.spelled and task.layered) else None
+    conceals = bool(raster.hidden or (layer and layer.conceals))
+    sound = layer if task.spelled and task.layered and layer and _is_sound(layer) else None
+    return PageResult.of(ImagePage(sight, display_text, spellings, sound), raster.damaged, conceals)
 
 
 def read_text(task: PageTask) -> PageResult:
@@ -101,7 +104,7 @@ def read_text(task: PageTask) -> PageResult:
         return lost
     if text.unread and task.route == "auto":
         raise Fallback
-    return PageResult(None) if damaged and not text.texts else PageResult.of(text, damaged, False)
+    return PageResult(None) if damaged and not text.texts else PageResult.of(text, damaged, text.conceals)
 
 
 def warm_up(route: RouteChoice = "auto") -> None:
@@ -149,12 +152,18 @@ def _layer(task: PageTask) -> tuple[PageText, bool]:
     return replace(text, leaf=replace(text.leaf, page=task.page)), damaged
 
 
-def _sound_layer(task: PageTask) -> PageText | None:
-    from docsum_gui.text.layer import is_sound
+def _any_layer(task: PageTask) -> PageText | None:
+    """The text layer of a page whose pixels have been read, if it has one that can be read."""
+    from docsum_gui.pages.files import keep_open
 
     try:
-        text, _ = _layer(task)
-    except Exception:  # the pixels have been read, and will do
+        return None if "picture" in keep_open(task.file, task.version).kinds else _layer(task)[0]
+    except Exception:
         log.warning("A page's text layer cannot be read", exc_info=True)
         return None
-    return text if text.texts and is_sound([text]) else None
+
+
+def _is_sound(layer: PageText) -> bool:
+    from docsum_gui.text.layer import is_sound
+
+    return bool(layer.texts) and is_sound([layer])
