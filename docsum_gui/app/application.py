@@ -24,8 +24,8 @@ from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest, S
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.model.errors import StoreError
 from docsum_gui.pages.source import Source
+from docsum_gui.recognize.tesseract import is_installed
 from docsum_gui.sheet.options import Options
-from docsum_gui.sheet.tesseract import is_installed
 from docsum_gui.store import trained
 from docsum_gui.store.cache import Cache
 from docsum_gui.store.index import SearchIndex

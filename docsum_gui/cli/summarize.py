@@ -26,7 +26,7 @@ def summarize(options: Namespace) -> int:
 
 def _request(options: Namespace) -> ExportRequest:
     if options.ocr:
-        from docsum_gui.sheet.tesseract import is_installed
+        from docsum_gui.recognize.tesseract import is_installed
 
         if not is_installed():
             options.refuse("--ocr needs Tesseract, which is not installed")

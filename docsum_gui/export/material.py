@@ -10,6 +10,8 @@ from docsum_gui.model.document import Document, Part, Span
 from docsum_gui.model.metadata import Metadata, metadata_of
 from docsum_gui.model.transcript import Transcript
 from docsum_gui.model.words import GAP, NO_TERM
+from docsum_gui.recognize.images import WordPicture, spell_images
+from docsum_gui.recognize.tesseract import read_images
 from docsum_gui.sheet.content import passages
 from docsum_gui.sheet.cutting import Cutter
 from docsum_gui.sheet.extract import Extract
@@ -75,7 +77,8 @@ class Material:
         spelled.update(row for passage in missing for span in passage.spans for row in span)
         if not pictures:
             return
-        read = _read([(image.pixels, image.baseline, size) for image, size in pictures.values()], self.options)
+        words = [WordPicture(image.pixels, image.baseline, x_height) for image, x_height in pictures.values()]
+        read = read_images(words, self.options.tesseract_language) if self.options.read_text else spell_images(words)
         specks = (self.extract.document.words.term == NO_TERM).astype(np.float32)  # any other unspelled row is a gap
         known = self.extract.transcript or Transcript([""] * len(specks), specks, read.source)
         text, confidence = list(known.text), known.confidence.copy()
@@ -90,13 +93,3 @@ def doubtful_words(quoted: Sequence[Passage]) -> list[str]:
     """Each once, in order."""
     words = (word for passage in quoted for span in passage.quoted for word in span)
     return list(dict.fromkeys(word.text for word in words if word.doubtful))
-
-
-def _read(pictures, options: Options) -> Transcript:  # type: ignore[no-untyped-def]
-    from docsum_gui.sheet.tesseract import _read as read_lines
-    from docsum_gui.sheet.word_images import WordImage
-
-    words = [WordImage(pixels, baseline) for pixels, baseline, _ in pictures]
-    lines = [words[start : start + 20] for start in range(0, len(words), 20)]
-    texts = read_lines(lines, options.tesseract_language) if options.read_text else {}
-    return Transcript([texts.get(word, "") for word in words], np.ones(len(words), np.float32), "tesseract")

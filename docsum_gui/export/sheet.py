@@ -91,7 +91,9 @@ def _fitted(material: Material, images: SheetImages) -> tuple[float, list[list[S
         goal, trials = 1, ONE_PAGE[1:]
     else:
         goal, trials = 2, TWO_PAGES[1:] if len(natural) > 2 and len(extract.chosen) <= DEFAULT_LENGTH else []
+    used = sum(max(line.top + line.height for line in page) for page in natural) / (height - HEAD - FOOT)
     for zoom, headings in trials:
-        if len(tighter := pages(zoom, headings)) <= goal:
+        hopeless = headings == MAX_HEADINGS and used * zoom**2 > goal  # at best, the type's area shrinks so
+        if not hopeless and len(tighter := pages(zoom, headings)) <= goal:
             return zoom, tighter
     return 1, natural

@@ -16,6 +16,7 @@ OUTLINE_POINTS = 17  # along each edge of a line on a curled page
 MAP_CELL = 8  # pixels, within which a slant or a curl is as good as linear
 GRAIN = 0.04  # of the paper's brightness
 UNDERLINE = 1.8  # x-heights; no stroke of a descender is this long
+DOT_REACH = 1.05  # heights of the band above it, to the top of the dot of an i or of an accent
 STAIRS = 0.62  # source pixels of blur, which turn the stairs of a bilevel edge into a slope
 SHARPNESS = 0.18  # darkness either side of the middle over which that slope is made an edge again
 # Stroke widths in x-heights, and the darkness at which to put their edge: faint type gains, and smudged type loses.
@@ -33,7 +34,7 @@ def straighten(raster: Raster, leaf: Leaf, area: Box, scale: float) -> Pixels:
     steps = density[:, None] * leaf.steps(area) / scale  # source pixels for one of ours
     blur = np.maximum(0.4 * np.hypot(*steps.T), STAIRS if raster.bilevel else 0)
     pixels = cv2.GaussianBlur(pixels, (0, 0), sigmaX=blur[0], sigmaY=blur[1])
-    pixels = warp(pixels, density, low, leaf, area, scale)
+    pixels = warp(pixels, density, low, leaf, area, scale, sharp=not raster.bilevel and np.abs(steps).max() < 1)
     return 255 - pixels if leaf.negative else pixels
 
 
@@ -43,20 +44,26 @@ def page_outline(leaf: Leaf, area: Box) -> Floats:
     return leaf.to_page(np.array([(x, y) for x in across for y in (area.y0, area.y1)]))
 
 
-def warp(pixels: Pixels, density: Floats, origin: Floats | Ints, leaf: Leaf, area: Box, scale: float) -> Pixels:
-    """Sample an area of a leaf from a piece of its page, which has `density` pixels a point and starts at `origin`."""
+def warp(
+    pixels: Pixels, density: Floats, origin: Floats | Ints, leaf: Leaf, area: Box, scale: float, sharp: bool = False
+) -> Pixels:
+    """Sample an area of a leaf from a piece of its page, which has `density` pixels a point and starts at `origin`.
+
+    `sharp` interpolation takes four times as long, and shows only where greys are enlarged.
+    """
+    interpolation = cv2.INTER_CUBIC if sharp else cv2.INTER_LINEAR
     size = (max(ceil((area.x1 - area.x0) * scale), 1), max(ceil((area.y1 - area.y0) * scale), 1))
     if leaf.is_affine:
         first = leaf.to_page(np.array(area[:2]) + 0.5 / scale) * density - origin - 0.5  # OpenCV counts pixel centres
         matrix = np.column_stack([density[:, None] * leaf.steps(area) / scale, first])
-        flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+        flags = interpolation | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(pixels, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
     # The map is smooth, so it is computed at the centres of coarse cells, with one to spare all round.
     cells = [(np.arange(-1, ceil(side / MAP_CELL) + 1) + 0.5) * MAP_CELL / scale for side in size]
     coarse = leaf.to_page(np.stack(np.meshgrid(*cells), -1) + area[:2]) * density - origin - 0.5
     places = cv2.resize(coarse.astype(np.float32), None, fx=MAP_CELL, fy=MAP_CELL)[MAP_CELL:, MAP_CELL:]
     xs, ys = cv2.split(places[: size[1], : size[0]])
-    return cv2.remap(pixels, xs, ys, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.remap(pixels, xs, ys, interpolation, borderMode=cv2.BORDER_REPLICATE)
 
 
 def whiten(strip: Pixels, x_height: float, bilevel: bool) -> Pixels:
@@ -83,22 +90,28 @@ def on_white(figure: Pixels) -> Pixels:
     return cv2.multiply(figure, (*(255 / paper / (1 - GRAIN)).tolist(), 0))
 
 
-def without_neighbours(strip: Pixels, band: slice, extent: slice) -> Pixels:
-    """Erase what reaches in from the lines above and below.
+def without_neighbours(strip: Pixels, columns: Ints, bands: Ints, extents: Ints) -> tuple[Pixels, Ints]:
+    """Erase from a line what reaches in from those above and below. Also returns the words' extents with their accents.
 
-    A mark stays if it touches the `band` of rows between the baseline and the x-height, or lies inside `extent`
-    and as near to the band as an accent does.
+    Each word has its `columns`, its band of rows between the x-line and the baseline, and the extent of its box, all
+    as (start, stop). A mark stays if it touches its word's band, or lies as near to it as an accent or a comma does.
     """
     _, labels, stats, _ = cv2.connectedComponentsWithStats((strip < STROKE).view(np.uint8))
-    top, bottom = stats[:, cv2.CC_STAT_TOP], stats[:, cv2.CC_STAT_TOP] + stats[:, cv2.CC_STAT_HEIGHT]
-    inside, reach = (top >= extent.start) & (bottom <= extent.stop), band.stop - band.start
-    ours = ((top < band.stop) & (bottom > band.start)) | (
-        inside & (bottom > band.start - reach) & (top < band.stop + reach)
-    )
-    ours[0] = False
-    near = cv2.dilate(ours.view(np.uint8)[labels], np.ones((5, 5), np.uint8))  # with soft edges and faint hairlines
-    near[band][strip[band] < HAIRLINE] = 1
-    return np.where(near, strip, np.uint8(255))
+    left, top, width, height = stats[:, :4].T
+    word = np.searchsorted(columns[1:, 0], left + width / 2)
+    (x_line, baseline), (first, last), bottom = bands[word].T, extents[word].T, top + height
+    reach = baseline - x_line
+    touches = (top < baseline) & (bottom > x_line)
+    near = (bottom > x_line - reach) & (top < baseline + reach) & (bottom <= last) & ~touches
+    near &= top >= np.minimum(first, x_line - DOT_REACH * reach).clip(1)  # a box may lack the dots of large type
+    ours = (touches | near).view(np.uint8)
+    ours[0] = near[0] = 0
+    extents = extents.copy()
+    np.minimum.at(extents[:, 0], word[near], np.maximum(top[near] - 2, 0))
+    kept = cv2.dilate(ours.take(labels), np.ones((5, 5), np.uint8))  # with soft edges
+    for (x0, x1), (y0, y1) in zip(columns.tolist(), bands.tolist(), strict=True):
+        kept[y0:y1, x0:x1] |= strip[y0:y1, x0:x1] < HAIRLINE
+    return cv2.bitwise_or(strip, kept - 1), extents
 
 
 def without_underline(strip: Pixels, baseline: float, x_height: float) -> Pixels:

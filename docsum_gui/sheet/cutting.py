@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+import cv2
 import numpy as np
 
 from docsum_gui.model.layout import Box, Graphic, Layout, Leaf, PageSize
@@ -97,8 +98,8 @@ def cut_passages(source: Source, excerpt: Excerpt, passages: Sequence[Passage]) 
 
 
 def cut(source: Source, layout: Layout, passages: Sequence[Passage], options: Options) -> SheetImages:
-    images = cut_passages(source, Excerpt.of(layout, passages), passages)
-    return with_text(images, options.tesseract_language) if options.read_text and layout.route == "image" else images
+    images = cut_passages(source, Excerpt.whole(layout), passages)
+    return with_text(images, options.tesseract_language)
 
 
 def _runs(excerpt: Excerpt, span: Rows, kind: PassageKind) -> Iterator[WordRun]:
@@ -149,4 +150,4 @@ def _thumbnail(file: PageFile, pages: Sequence[PageSize], leaf: Leaf, figure: Bo
     shown = file.render(leaf.page, float(zoom), Box(*low.tolist(), *high.tolist()))
     pixels = warp(shown, np.array([zoom, zoom]), low * zoom, leaf, box, scale)
     pixels = on_white(255 - pixels if leaf.negative else pixels)
-    return Thumbnail(pixels[inked_part(pixels.min(axis=2)) or ...].copy(), leaf.page)
+    return Thumbnail(pixels[inked_part(np.minimum.reduce(cv2.split(pixels))) or ...].copy(), leaf.page)

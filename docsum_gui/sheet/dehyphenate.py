@@ -1,7 +1,6 @@
 """Makes whole words of the images of a span's rows: broken words are joined, and gaps are shown."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 
 import cv2
@@ -35,11 +34,11 @@ def _joined_words(excerpt: Excerpt, passage: Passage, place: int, cut: Sequence[
             after, bare = (None, False) if follows is None else _joint(words, own[index], follows, joints.get(row))
             is_phrase = passage.kind is PassageKind.PHRASES
             image = image.without_marks(is_phrase and not index, bare or (is_phrase and index + 1 == len(own)))
-            image = replace(image, rows=(row,))
+            image = image._replace(rows=(row,))
             if gap is not None:
                 whole[-1] = _joined(whole[-1], image, round(gap * x_height))
             elif image.is_blank and whole:  # its ink went with a neighbour, or it has none
-                whole[-1] = replace(whole[-1], rows=(*whole[-1].rows, row))
+                whole[-1] = whole[-1]._replace(rows=(*whole[-1].rows, row))
             else:
                 whole.append(image)
             gap = after
@@ -78,7 +77,7 @@ def _with_text(images: Sequence[WordImage], quoted: Sequence[QuotedWord]) -> Ite
     for image in images:
         own = [starting[row] for row in image.rows if row in starting]
         text, doubtful = " ".join(word.text for word in own), any(word.doubtful for word in own)
-        yield replace(image, text=text, doubtful=doubtful) if own else image
+        yield image._replace(text=text, doubtful=doubtful) if own else image
 
 
 @cache

@@ -135,7 +135,7 @@ def _line(words: Sequence[Word], widths: Sequence[float], gap: float, size: floa
         x += width + gap
     ascent = max(ASCENT * size, *(-image.box.y0 for image in images))
     descent = max(DESCENT * size, *(image.box.y1 for image in images))
-    return SheetLine(ascent + descent, ascent, tuple(image.moved(0, ascent) for image in images))
+    return SheetLine(ascent + descent, ascent, tuple(images), shift=(0, ascent))
 
 
 def _sentence(words: Sequence[Word], passage: Passage, width: float, size: float) -> list[SheetLine]:

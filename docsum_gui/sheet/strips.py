@@ -17,6 +17,7 @@ from docsum_gui.sheet.word_images import WordImage, trimmed
 # In x-heights
 ASCENDER, DESCENDER = 1.65, 0.55  # from the baseline, for a text layer whose boxes may be too tight
 MARGIN = 0.6  # around a line: room to see that a stroke belongs to the next
+HEADROOM = 1.9  # above the baseline, also where no letter is tall: room for dots and accents
 SLACK = 0.12  # around a word's box, for soft edges
 BAR_EDGE = 3  # pixels beyond a bar's box that its soft edge reaches
 
@@ -45,6 +46,7 @@ def cut_run(raster: Raster, layout: Layout, run: WordRun, metrics: TextMetrics) 
         boxes[:, 3] = np.maximum(boxes[:, 3], baselines + DESCENDER * size)
     margin, scale = np.array([MAX_DRIFT if doubtful else MARGIN, MARGIN]) * size, x_height / size
     area = Box(*(boxes[:, :2].min(axis=0) - margin), *(boxes[:, 2:].max(axis=0) + margin))
+    area = area._replace(y0=min(area.y0, float(baselines.min()) - HEADROOM * size))
     boxes, baselines = (boxes - np.tile(area[:2], 2)) * scale, (baselines - area.y0) * scale
 
     strip = straighten(raster, layout.leaves[words.leaf[rows[0]]], area, scale)
@@ -58,17 +60,16 @@ def cut_run(raster: Raster, layout: Layout, run: WordRun, metrics: TextMetrics) 
         sides = on_ink(strip[round(top) : round(bottom)], sides, x_height)
 
     spread = columns(strip, sides, x_height)
-    heights = boxes[:, 1::2] + np.array([-SLACK, SLACK]) * x_height
+    bands = np.maximum(baselines[:, None] + np.array([-0.9, -0.1]) * x_height, 0).round().astype(int)
+    extents = np.maximum(boxes[:, 1::2] + np.array([-SLACK, SLACK]) * x_height + np.array([0, 1]), 0).astype(int)
+    strip, extents = without_neighbours(strip, spread, bands, extents)
     images = []
-    for place, ((x0, x1), (y0, y1), y) in enumerate(
-        zip(spread.tolist(), heights.tolist(), baselines.tolist(), strict=True)
-    ):
-        band, extent = slice(max(round(y - 0.9 * x_height), 0), round(y - 0.1 * x_height)), slice(int(y0), ceil(y1))
-        piece = without_neighbours(strip[:, x0:x1], band, extent)
+    for place, ((x0, x1), (y0, y1)) in enumerate(zip(spread.tolist(), extents.tolist(), strict=True)):
+        piece = strip[:, x0:x1]
         core: tuple[int | None, int | None] = (None, None)
         if any(run.bare[place]):
             core = core_columns(piece, sides[place] - x0, mark_widths(words, rows[place]) * run.bare[place], x_height)
-        images.append(trimmed(piece[extent], round(y) - extent.start, core))
+        images.append(trimmed(piece[y0:y1], round(baselines[place]) - y0, core))
     return images
 
 

@@ -1,8 +1,9 @@
 """A passage as it was set: what to draw, and where, in points from its top left."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from math import ceil
 from typing import Literal, NamedTuple, Self
 
@@ -48,8 +49,7 @@ class PlacedImage(NamedTuple):
         return PlacedImage(_moved(self.box, x, y), *self[1:])
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(NamedTuple):
     """Our own words, drawn in a sans serif face."""
 
     text: str
@@ -63,14 +63,19 @@ class Label:
 
 @dataclass(frozen=True)
 class SheetLine:
-    """The unit that a page break never divides."""
+    """The unit that a page break never divides. It is moved often, so its images follow only when they are wanted."""
 
     height: float
     baseline: float
-    images: tuple[PlacedImage, ...] = ()
+    unmoved: tuple[PlacedImage, ...] = ()
     labels: tuple[Label, ...] = ()
     rules: tuple[Box, ...] = ()
     top: float = 0
+    shift: tuple[float, float] = (0, 0)  # of the images
+
+    @cached_property
+    def images(self) -> tuple[PlacedImage, ...]:
+        return tuple(image.moved(*self.shift) for image in self.unmoved)
 
     @property
     def words(self) -> list[PlacedImage]:
@@ -78,17 +83,12 @@ class SheetLine:
 
     @property
     def right(self) -> float:
-        return self.images[-1].box.x1
+        return self.unmoved[-1].box.x1 + self.shift[0]
 
     def moved(self, x: float, y: float) -> Self:
-        return type(self)(
-            self.height,
-            self.baseline + y,
-            tuple(image.moved(x, y) for image in self.images),
-            tuple(replace(label, x=label.x + x, baseline=label.baseline + y) for label in self.labels),
-            tuple(_moved(rule, x, y) for rule in self.rules),
-            self.top + y,
-        )
+        labels = tuple(label._replace(x=label.x + x, baseline=label.baseline + y) for label in self.labels)
+        rules, shift = tuple(_moved(rule, x, y) for rule in self.rules), (self.shift[0] + x, self.shift[1] + y)
+        return type(self)(self.height, self.baseline + y, self.unmoved, labels, rules, self.top + y, shift)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Words and figures cut from the page, ready to be set at any width."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,8 +23,7 @@ X_HEIGHTS = {  # points; 4.8 is that of Times at 10.7
 }
 
 
-@dataclass(frozen=True, eq=False)
-class WordImage:
+class WordImage(NamedTuple):
     """One word, black on white, at RESOLUTION."""
 
     pixels: Pixels
@@ -55,9 +55,10 @@ def trimmed(pixels: Pixels, baseline: int, core: tuple[int | None, int | None] =
 
 
 def inked_part(pixels: Pixels) -> tuple[slice, slice] | None:
-    inked = pixels < TRACE
-    down, across = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
-    return (slice(int(down[0]), int(down[-1]) + 1), slice(int(across[0]), int(across[-1]) + 1)) if len(down) else None
+    """The rows and columns that hold ink, if any do."""
+    inked = np.less(pixels, TRACE)
+    down, across = inked.any(axis=1).tobytes(), inked.any(axis=0).tobytes()  # bytes are searched faster than arrays
+    return (slice(down.find(1), down.rfind(1) + 1), slice(across.find(1), across.rfind(1) + 1)) if 1 in down else None
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import cv2
@@ -6,7 +7,7 @@ import pymupdf
 import pytest
 from PIL import Image
 
-from docsum_gui.model.layout import PageSize
+from docsum_gui.model.layout import Leaf, PageSize
 from docsum_gui.model.words import Opening
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.cleaning import without_neighbours, without_underline
@@ -139,7 +140,39 @@ def test_descenders_of_the_line_above_are_erased_but_the_dot_of_an_i_stays():
     strip[30:54, 5:9] = strip[20:24, 5:9] = 0
     letter = strip.copy()
     strip[0:20, 25:29] = 0
-    assert np.array_equal(without_neighbours(strip, slice(32, 52), slice(14, 66)), letter)
+    cleaned, extents = without_neighbours(strip, *np.array([[[0, 40]], [[32, 52]], [[28, 66]]]))
+    assert np.array_equal(cleaned, letter)
+    assert extents.tolist() == [[18, 66]]  # the box had stopped short of the dot
+
+
+def test_a_heading_keeps_the_dots_of_its_is_though_its_boxes_lack_them(of_scan, printed):
+    words, texts = of_scan.document.words, [word.text for word in printed.truth.words]
+    dotted = next(row for row, text in enumerate(texts) if re.fullmatch("[acemnorsu]+i[acemnorsu]+", text))
+    box, title = words.box.copy(), Passage(PassageKind.TITLE, ((dotted - 1, dotted, dotted + 1),))
+    box[dotted, 1] = words.baseline[dotted] - words.size[dotted]
+    layout = replace(of_scan.document.layout, words=replace(words, box=box))
+    [low] = cut_passages(of_scan.source, Excerpt.whole(layout), [title])[title].spans
+    assert low[1].baseline == cut_one(of_scan, title).spans[0][1].baseline > 1.3 * X_HEIGHTS[title.kind] * RESOLUTION
+
+
+@pytest.mark.parametrize("curl", [0, 0.012])
+def test_words_of_a_slanted_and_curled_page_stand_straight_and_whole(curl, of_scan, straight_scan, tmp_path):
+    size, dots = straight_scan.truth.pages[0], 300 / 72
+    slant = np.array([[0.85, 0.06, 20], [0.03, 0.9, 15], [1.5e-4, 0.5e-4, 1]])
+    leaf = Leaf(0, *size, slant, curl=((0, curl, 0, -curl, 0),) * 2 if curl else ())
+    coarse = np.stack(np.meshgrid(*((np.arange(side // 6) + 0.5) * 6 for side in size)), -1)
+    places = cv2.resize((leaf.from_page(coarse) * dots - 0.5).astype(np.float32), straight_scan.images[0].shape[::-1])
+    photograph = cv2.remap(straight_scan.images[0], places, None, cv2.INTER_LINEAR, borderValue=255)
+    Image.fromarray(photograph).save(tmp_path / "photo.tif", dpi=(300, 300))
+    document = replace(of_scan.document, layout=replace(of_scan.document.layout, leaves=(leaf,)))
+    words = first_sentence(replace(of_scan, source=Source((tmp_path / "photo.tif",)), document=document))
+    assert min(map(likeness, words, first_sentence(of_scan))) > 0.8
+
+
+def test_a_worker_is_sent_only_the_words_that_it_cuts(of_scan):
+    passage = sentence_passage(of_scan.document, len(of_scan.document.sentences) - 1)
+    layout = Excerpt.of(of_scan.document.layout, [passage]).layout
+    assert (len(layout.words), len(layout.leaves)) == (len(passage.spans[0]), 1)
 
 
 def test_an_underline_is_erased_but_not_the_descenders_that_meet_it():

@@ -123,7 +123,7 @@ def test_headings_become_bookmarks_that_lead_to_them(of_text, of_scan, printed, 
         assert (title, page) == (truth.text_of(rows), truth.words[rows[0]].page + 1)
         assert tuple(target["to"]) == pytest.approx(truth.words[rows[0]].box[:2], abs=6)
     digest = pymupdf.open(copy_of([of_text, of_scan], tmp_path)).get_toc()
-    assert digest[len(bookmarks) + 1 :][:2] == [[1, "scan.tif", 3], [2, "Heading 1, page 1", 3]]
+    assert digest[len(bookmarks) + 1 :][:2] == [[1, "scan.tif", 3], [2, truth.text_of(truth.headings[0]), 3]]
 
 
 def test_a_pdf_keeps_its_bytes_password_and_bookmarks(printed, extract_of, tmp_path):

@@ -7,7 +7,7 @@ import pymupdf
 import pytest
 
 from docsum_gui.export.kinds import SHEET
-from docsum_gui.model.errors import ExportError
+from docsum_gui.model.errors import DocsumError
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.content import PassageKind, heading_depths, passages
 from docsum_gui.sheet.options import Options
@@ -47,23 +47,23 @@ def test_the_sheet_of_a_text_holds_that_text_in_order_with_page_numbers(of_text,
     assert set(pages) == {1, 2}
 
 
-@needs_tesseract
-def test_a_scans_sheet_can_be_searched_only_if_tesseract_was_asked(of_scan, printed, tmp_path):
-    assert share_found(of_scan, printed.truth, written([of_scan], tmp_path)[0].get_text()) < 0.1
-    sheet = written([of_scan], tmp_path, read_text=True)
+@pytest.mark.parametrize("read_text", [False, pytest.param(True, marks=needs_tesseract)])
+def test_a_scans_sheet_can_be_searched_with_or_without_tesseract(read_text, of_scan, printed, tmp_path):
+    sheet = written([of_scan], tmp_path, read_text=read_text)
+    assert "machine-read" in sheet[0].get_text()
     assert share_found(of_scan, printed.truth, sheet[0].get_text()) > 0.97
     assert sheet.metadata["title"] == f"Summary of {printed.truth.text_of(printed.truth.title)}"
 
 
 @needs_tesseract
 def test_a_language_that_tesseract_lacks_is_named(of_scan, tmp_path):
-    with pytest.raises(ExportError, match="klingon"):
+    with pytest.raises(DocsumError, match="klingon"):
         written([of_scan], tmp_path, read_text=True, tesseract_language="klingon")
 
 
 def test_asking_for_a_missing_tesseract_says_so(of_scan, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(ExportError, match="Tesseract is not installed"):
+    with pytest.raises(DocsumError, match="Tesseract is not installed"):
         written([of_scan], tmp_path, read_text=True)
 
 
@@ -82,7 +82,7 @@ def test_six_sentences_fit_two_pages_even_with_a_long_abstract_and_many_headings
 def test_a_digest_has_a_bookmark_for_each_document(of_scan, of_text, printed, tmp_path):
     long = replace(of_scan, chosen=tuple(range(40)))
     digest = written([long, of_text], tmp_path)
-    assert digest.get_toc() == [[1, "scan.tif", 1], [1, printed.truth.text_of(printed.truth.title), len(digest)]]
+    assert digest.get_toc() == [[1, printed.truth.text_of(printed.truth.title), page] for page in (1, len(digest))]
     assert len(digest) > 2
     assert not digest.is_repaired
 
@@ -91,7 +91,6 @@ def test_a_files_name_stays_text(of_scan, tmp_path):
     name = "Žluť (1) \\ 文書 <b>.tif"
     shutil.copy(of_scan.source.paths[0], tmp_path / name)
     sheet = written([replace(of_scan, source=Source((tmp_path / name,)), chosen=(0,))], tmp_path)
-    assert sheet.metadata["title"] == f"Summary of {name}"
     assert name in sheet[0].get_text()
 
 

@@ -11,6 +11,7 @@ from pymupdf import mupdf
 from docsum_gui.model.layout import PageSize
 from docsum_gui.model.words import Floats
 
+EFFORT = 2  # of deflating; more takes much longer and saves little on pictures of type
 # MuPDF prints every parenthesis inside a string escaped, so what looks like a reference there is passed over.
 REFERENCE = re.compile(r"\((?:\\.|[^\\)])*\)|(?<![^\s\[\]>)])(\d+) \d+ R\b", re.DOTALL)
 
@@ -25,7 +26,7 @@ def add_object(pdf: pymupdf.Document, text: str = "null") -> int:
 def add_stream(pdf: pymupdf.Document, content: bytes, entries: str = "", encoding: str = "") -> int:
     """Add a stream with those entries in its dictionary. It is deflated, unless it comes in an `encoding`."""
     xref = add_object(pdf, f"<<{entries}>>")
-    pdf.update_stream(xref, content if encoding else zlib.compress(content, 3), compress=False)
+    pdf.update_stream(xref, content if encoding else zlib.compress(content, EFFORT), compress=False)
     pdf.xref_set_key(xref, "Filter", f"/{encoding or 'FlateDecode'}")
     return xref
 
