@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from docsum_gui.pages.raster import Pixels, Raster
-from docsum_gui.vision.components import find_components, halved, rough_letter_size
+from docsum_gui.vision.components import INK_LEVEL, find_components, halved, rough_letter_size
 
 MAX_SIDE = 32_000  # pixels; OpenCV samples no larger image
 LARGE_PAGE = 20e6  # pixels; above A3 at 300 dpi it pays to ask whether half the resolution will do
@@ -22,6 +22,11 @@ PAPER_REACH = 5  # cells; wider than a letter, narrower than a shadow or a water
 DARKEST_PAPER = 0.35  # of the usual brightness; what is darker is a picture or a border
 FAINTEST_INK = 50  # of 255 below the paper; what is fainter is grain, or print showing through
 PALEST_PRINT = 90  # of 255 below the paper; stretching paler print to black would make ink of the grain
+STRONG_INK = 190  # of 255; most strokes of the front reach it
+MIN_GHOST, MAX_GHOST = 30, 160  # of 255; fainter show-through does no harm, and what is darker is pale print
+MIN_GHOST_SHARE = 0.02  # of the strong ink; a few smudges are less
+GHOST_KNEE = 20  # of 255; how much darker than the show-through the edge of a stroke is put
+BAND = 16  # rows; show-through is measured in one band of eight
 MIN_STRETCH = 0.02  # share by which a pixel's sides must differ for squaring it to be worth a resampling
 
 
@@ -30,6 +35,7 @@ class Binarized:
     """A page's ink, and whether the scan showed it white on black."""
 
     shade: Pixels  # 0 is paper and 255 full ink
+    grey: Pixels  # the same pixels before the light was evened out, which turns a wide dark fill into paper
     negative: bool
 
 
@@ -42,7 +48,7 @@ def binarize(raster: Raster) -> Binarized:
     if max(grey.shape) < SMALL_PAGE and not raster.bilevel:
         factor = min(1 + 3 * SMALL_PAGE // (2 * max(grey.shape)), 4)
         grey = cv2.resize(grey, None, fx=factor, fy=factor, interpolation=cv2.INTER_CUBIC)
-    return Binarized(cv2.bitwise_not(grey) if raster.bilevel else _normalized(grey), negative)
+    return Binarized(cv2.bitwise_not(grey) if raster.bilevel else _normalized(grey), grey, negative)
 
 
 def _is_negative(grey: Pixels) -> bool:
@@ -85,4 +91,25 @@ def _normalized(grey: Pixels) -> Pixels:
     inked = darkness[on_paper & (darkness > FAINTEST_INK)]
     full = max(float(np.percentile(inked, 85)), PALEST_PRINT) if len(inked) > 100 else 255
     evened = cv2.divide(grey, cv2.resize(paper, grey.shape[::-1]), scale=255)
-    return cv2.LUT(evened, np.clip((255 - np.arange(256)) * 255 / full, 0, 255).astype(np.uint8))
+    shades = np.clip((255 - np.arange(256)) * 255 / full, 0, 255)
+    if ghost := _show_through(evened, shades.astype(np.uint8)):
+        edge = max(ghost + GHOST_KNEE, INK_LEVEL)
+        shades = np.interp(shades, [ghost, edge, (edge + 255) / 2, 255], [0, INK_LEVEL, (INK_LEVEL + 255) / 2, 255])
+    return cv2.LUT(evened, shades.astype(np.uint8))
+
+
+def _show_through(evened: Pixels, shades: Pixels) -> float:
+    """The shade up to which print from the back, or a highlighter, darkens the paper; 0 if nothing does.
+
+    It is measured away from all strong ink. Pale print on the front is told from it by reaching up to strong ink.
+    """
+    rows = np.flatnonzero(np.arange(len(evened)) % (8 * BAND) < BAND)
+    bands = cv2.LUT(evened[rows], shades)
+    reach = BAND // 4
+    clear = cv2.dilate(bands, np.ones((2 * reach + 1,) * 2, np.uint8)) < STRONG_INK
+    clear[(rows % BAND < reach) | (rows % BAND >= BAND - reach)] = False
+    counts = cv2.calcHist([bands], [0], clear.view(np.uint8), [256], [0, 256]).ravel()[MIN_GHOST:]
+    if counts.sum() < MIN_GHOST_SHARE * np.count_nonzero(bands >= STRONG_INK) + 50:
+        return 0
+    ghost = MIN_GHOST + int(np.searchsorted(np.cumsum(counts), 0.98 * counts.sum()))
+    return ghost if ghost < MAX_GHOST else 0

@@ -30,10 +30,19 @@ class Components:
         return self.boxes_under(np.eye(2, 3))
 
     def boxes_under(self, matrix: Floats) -> Floats:
-        """Each mark's box after an affine map that keeps lengths."""
-        moved = matrix[:, :2].astype(np.float32) @ self.points
+        """Each mark's box after an affine map or a homography that about keeps lengths."""
+        moved, offset = matrix[:, :2].astype(np.float32) @ self.points, matrix[:, 2]
+        if len(matrix) == 3:
+            moved += offset[:, None]
+            moved, offset = moved[:2] / moved[2], np.zeros(2)
         low, high = (edge.reduceat(moved, self.starts, axis=1)[:, self.outer].T for edge in (np.minimum, np.maximum))
-        return np.hstack([low + matrix[:, 2] - self.pixel / 2, high + matrix[:, 2] + self.pixel / 2])
+        return np.hstack([low + offset - self.pixel / 2, high + offset + self.pixel / 2])
+
+    def outline(self, component: int) -> Floats:
+        """The (n, 2) corners of one component's outer outline."""
+        number = self.outer[component]
+        stop = self.starts[number + 1] if number + 1 < len(self.starts) else None
+        return self.points[:, self.starts[number] : stop].T
 
 
 def find_components(shade: Pixels) -> Components:

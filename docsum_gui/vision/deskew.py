@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from docsum_gui.model.layout import project
 from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.vision.neighbours import neighbours
 
-MAX_SKEW = 12  # degrees
+MAX_SKEW, MAX_PHOTO_SKEW = 12, 32  # degrees; paper lies straighter on a scanner than under a camera
 PLAIN_CROWDING = 0.35  # share of the letters; so many more with a neighbour one way than the other settle the direction
 LETTER_GAP = 0.4  # letters; neighbours within a word are closer
 MIN_MARKS = 20  # fewer tell no direction
@@ -15,6 +16,11 @@ SIDEWAYS_MARGIN = 1.15  # times the evidence for upright; pages are seldom sidew
 MIN_FOLD = 7  # letters; the clear space between the texts of two leaves, wider than a gutter
 MAX_FOLD_OFFSET = 0.08  # of the width, from the middle; a book is laid about centrally
 MAX_FOLD_INK = 0.04  # of the text's density; a shadow in the fold leaves a few marks there
+MARGIN = 0.12  # of the longer side of a photographed text; the margin that its leaf is given
+MILD_WARP = 0.04  # of the page; if its corners move less, it is a scan of a bound book, and keeps its size
+CROWDED = 6000  # letters; a page with more has columns whose lines are not level with each other
+PATCH = 500  # letters; so many neighbours have one direction, even in a photograph
+PLAIN_PEAK = 1.25  # times the piling up along other slopes; a weaker peak is no direction of the whole page
 SAMPLE = 1200  # marks; enough to tell a direction
 
 
@@ -22,7 +28,7 @@ SAMPLE = 1200  # marks; enough to tell a direction
 class LeafFrame:
     """The upright, straight frame of one leaf, in pixels."""
 
-    matrix: Floats  # (2, 3), from the scan to the leaf
+    matrix: Floats  # from the scan to the leaf: (2, 3), or (3, 3) once it is warped
     width: float
     height: float
 
@@ -36,15 +42,34 @@ class LeafFrame:
         matrix[:, 2] += new_size / 2 - turn @ size / 2
         return LeafFrame(matrix, *new_size)
 
-    def between(self, left: float, right: float) -> "LeafFrame":
-        return LeafFrame(self.matrix - [[0, 0, left], [0, 0, 0]], right - left, self.height)
+    def between(self, start: float, stop: float, axis: int) -> "LeafFrame":
+        """The part between two places along x (axis 0) or y (1)."""
+        matrix, size = self.matrix.copy(), [self.width, self.height]
+        matrix[axis, 2] -= start
+        size[axis] = stop - start
+        return LeafFrame(matrix, *size)
+
+    def warped(self, homography: Floats, text: Floats) -> "LeafFrame":
+        """Under a homography, and cropped to a margin round the points of `text`, since a photograph shows a desk."""
+        matrix = homography @ np.vstack([self.matrix, (0, 0, 1)])[:3]
+        corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * (self.width, self.height)
+        if np.abs(project(homography, corners) - corners).max() < MILD_WARP * corners.max():
+            return LeafFrame(matrix, self.width, self.height)
+        moved = project(homography, text)
+        low, high = moved.min(axis=0), moved.max(axis=0)
+        margin = MARGIN * (high - low).max()
+        crop = np.array([[1, 0, margin - low[0]], [0, 1, margin - low[1]], [0, 0, 1]])
+        return LeafFrame(crop @ matrix, *(high - low + 2 * margin))
 
     @property
     def inverse(self) -> Floats:
-        return np.linalg.inv(np.vstack([self.matrix, (0, 0, 1)]))[:2]
+        return np.linalg.inv(np.vstack([self.matrix, (0, 0, 1)])[:3])[: len(self.matrix)]
 
     def carry(self, boxes: Floats) -> Floats:
         """Boxes of the scan, in this frame. They keep their size, which is exact for quarter turns."""
+        if len(self.matrix) == 3:
+            corners = project(self.matrix, boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]])
+            return np.hstack([corners.min(axis=1), corners.max(axis=1)])
         turn = self.matrix[:, :2].T
         centres = (boxes[:, :2] + boxes[:, 2:]) / 2 @ turn + self.matrix[:, 2]
         halves = (boxes[:, 2:] - boxes[:, :2]) / 2 @ np.abs(turn).round()
@@ -80,10 +105,16 @@ def _crowding(boxes: Floats, letter: float) -> float:
 
 def skew(boxes: Floats, letter: float) -> float:
     """The degrees by which lines fall to the right."""
-    return _sweep(boxes, letter)[0]
+    degrees, peak = _sweep(boxes, letter) if len(boxes) < CROWDED else (0, 0)
+    if peak > PLAIN_PEAK or len(boxes := boxes[letter_like(boxes, letter)]) <= PATCH:
+        return degrees
+    centres = boxes[:, :2] + boxes[:, 2:]
+    distance = np.hypot(*(centres - np.median(centres, axis=0)).T)
+    count = SAMPLE if len(boxes) > CROWDED / 2 else PATCH
+    return _sweep(boxes[np.argpartition(distance, count)[: count - 1]], letter, MAX_PHOTO_SKEW)[0]
 
 
-def _sweep(boxes: Floats, letter: float) -> tuple[float, float]:
+def _sweep(boxes: Floats, letter: float, limit: float = MAX_SKEW) -> tuple[float, float]:
     """The slope along which the marks' edges pile up most sharply, and how many times more than along others."""
     boxes = boxes[letter_like(boxes, letter)]
     if len(boxes) < MIN_MARKS:
@@ -96,20 +127,20 @@ def _sweep(boxes: Floats, letter: float) -> tuple[float, float]:
         rows = (y - np.tan(np.radians(degrees), dtype=np.float32)[:, None] * x) / np.float32(cell)
         return np.array([(pile := np.bincount(row)) @ pile for row in (rows - rows.min()).astype(int)])
 
-    rough = np.arange(-MAX_SKEW, MAX_SKEW + 0.1, 0.4)
+    rough = np.arange(-limit, limit + 0.1, 0.4)
     best = rough[np.argmax(sharpness(rough, letter / 2))]
     fine = best + np.append(np.arange(-0.4, 0.41, 0.05), (-3, 3))
     piles = sharpness(fine, letter / 5)
     return float(fine[np.argmax(piles[:-2])]), float(piles.max() / piles[-2:].mean())
 
 
-def fold(boxes: Floats, letter: float, width: float) -> float | None:
-    """Where a spread parts: in the clear band nearest the middle of the page, if there is one."""
+def fold(boxes: Floats, letter: float, width: float, axis: int) -> float | None:
+    """Where a spread parts along x (axis 0) or y (1): in the clear band nearest the middle, if there is one."""
     boxes = boxes[letter_like(boxes, letter)]
     if len(boxes) < 100:
         return None
     cells = int(width / letter) + 1
-    counts = np.histogram((boxes[:, 0] + boxes[:, 2]) / 2, cells, (0, width))[0]
+    counts = np.histogram(boxes[:, axis::2].mean(axis=1), cells, (0, width))[0]
     crowding = np.convolve(counts, np.ones(MIN_FOLD) / MIN_FOLD, "same")
     off_centre = np.abs((np.arange(cells) + 0.5) / cells - 0.5)
     clear = np.flatnonzero((crowding <= MAX_FOLD_INK * np.percentile(counts, 80)) & (off_centre < MAX_FOLD_OFFSET))

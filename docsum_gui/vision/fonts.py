@@ -11,8 +11,8 @@ from docsum_gui.vision.sampling import Grid, Sampler
 HEIGHTS = np.linspace(1.55, -0.6, 44)  # ascents above the baseline, from the top down
 STEPS = (HEIGHTS[1:] + HEIGHTS[:-1]) / 2
 X_TO_CAPITAL = 0.7  # the x-height of a line that has only capitals or digits
-UPSIDE_DOWN_MARGIN = 1.2  # times the ink of the ascenders; pages are seldom upside down
 MAX_ASCENDER_INK = 0.6  # of the ink in the line's core; a line with more near its top is all capitals
+MAX_HIDDEN = 0.6  # of a line; what bars leave of it beyond that is too little to measure
 MIN_FONT = 0.4  # of the usual x-height; nothing smaller is legible
 
 
@@ -45,38 +45,22 @@ def find_profiles(sampler: Sampler, lines: TextLines) -> Profiles:
     return Profiles(lines, (ink / counts).T)
 
 
-def is_upside_down(profiles: Profiles) -> bool:
-    """Whether more ink hangs below the lines than rises above: Latin script has more ascenders than descenders."""
-    top, foot = profiles.edge(0.5, 1.15, 1)[:, None], profiles.edge(-0.2, 0.3, -1)[:, None]
-    rise, drop = (HEIGHTS - top) / (top - foot), (foot - HEIGHTS) / (top - foot)
+def measure_fonts(profiles: Profiles, hidden: Floats) -> tuple[TextLines, Floats]:
+    """The lines with their baselines set exactly, and the x-height of each. `hidden` is its share under bars."""
     lines = profiles.lines
-    weight = np.where(lines.right - lines.left > 6 * lines.ascent, (lines.right - lines.left) / lines.ascent, 0)
-
-    def ink_in(reach: Floats, near: float, far: float) -> float:
-        band = (reach > near) & (reach < far)
-        return float(weight @ ((profiles.ink * band).sum(axis=1) / np.maximum(band.sum(axis=1), 1)))
-
-    # Capitals and digits have neither, and must not be turned over on account of a few commas.
-    doubt = 0.012 * ink_in(rise, -1, 0)
-    return ink_in(drop, 0.15, 0.35) > UPSIDE_DOWN_MARGIN * ink_in(rise, 0.15, 0.35) + doubt
-
-
-def measure_fonts(profiles: Profiles) -> tuple[TextLines, Floats]:
-    """The lines with their baselines set exactly, and the x-height of each."""
-    lines = profiles.lines
-    foot = profiles.edge(-0.15, 0.15, -1)
+    foot = np.where(hidden < MAX_HIDDEN, profiles.edge(-0.15, 0.15, -1), 0)
     core = profiles.between(0.15, 0.55)
     has_small_letters = profiles.between(0.84, 0.92) < MAX_ASCENDER_INK * core
     top = np.where(has_small_letters, profiles.edge(0.55, 0.88, 1), profiles.edge(0.8, 1.15, 1))
     height = (top - foot) * lines.ascent
-    letters = (lines.right - lines.left) / np.maximum(height, 1)
+    letters = (lines.right - lines.left) / np.maximum(height, 1) * np.maximum(1 - hidden, 1e-3)
     usual = predominant(height, letters * np.where(has_small_letters, 1, 0.01))
 
     # A line of even height is all capitals, unless ascenders rise from it or it is as low as the usual "x".
     rises = np.minimum(profiles.between(1.08, 1.17), profiles.between(1.17, 1.3)) > 0.03 * core
     height = np.where(has_small_letters | rises | (height < 1.12 * usual), height, X_TO_CAPITAL * height)
     uncertainty = 0.03 + 0.6 / np.maximum(letters, 4)
-    height = np.where(np.abs(height / usual - 1) < uncertainty, usual, height)
+    height = np.where((np.abs(height / usual - 1) < uncertainty) | (hidden >= MAX_HIDDEN), usual, height)
     return lines.lowered(-foot * lines.ascent), np.maximum(height, MIN_FONT * usual)
 
 

@@ -18,6 +18,7 @@ MEMORY = 5000  # classes carried to the next batch, so that a page costs the sam
 USUAL_X_HEIGHT = 4.6  # points; that of ten-point type
 PLAUSIBLE_X_HEIGHT = (2.5, 9.0)  # points; outside this the file's dpi is wrong
 MIN_CUE = 0.55  # probability; a clear majority of a term's votes
+FULL_LEAF = 80  # words; on a leaf with fewer, most may be display type
 SAME_SHEET = 0.2  # logarithm of the ratio of two sides; A4, letter and legal differ by less
 DOTTED_CUES = (Cue.ABBREVIATION, Cue.INITIAL)  # these count only with their period
 
@@ -49,6 +50,10 @@ def _scale_factors(seen: list[LeafSight]) -> Floats:
     odd_side, odd_size = np.log(side / usual_side), np.log(size / usual_size)
     mistagged = (np.abs(odd_side) > SAME_SHEET) & (np.abs(odd_size - odd_side) < np.abs(odd_size))
     whole = 1 if PLAUSIBLE_X_HEIGHT[0] < usual_size < PLAUSIBLE_X_HEIGHT[1] else USUAL_X_HEIGHT / usual_size
+    # A camera is never twice at the same distance, so only the type tells the scale of a photograph.
+    if np.mean([len(sight.leaf.matrix) == 3 for sight in seen]) > 0.5:
+        is_full = [sight.text is not None and len(sight.text.words) > FULL_LEAF for sight in seen]
+        return whole * np.where(is_full, usual_size / size, 1)
     return whole * np.where(mistagged, usual_side / side, 1)
 
 

@@ -13,6 +13,7 @@ NARROW_GAP, NARROW_SUPPORT = 0.75, 7  # letters, and aligned line ends; spaces s
 MIN_OBSTACLE = 0.4  # letters; dust does not close a channel
 MIN_SUPPORT = 3  # aligned line ends that make a channel; two line up by chance
 WIDE_GAPS = ((1.7, 8), (2.5, 5), (3.5, 3))  # letters, and the ends along its channels that make such a gap a gutter
+RULE_SUPPORT = 100  # aligned line ends that a rule counts as: more than any gutter needs
 MAX_SPACE, MAX_ENCLOSED_SPACE = 5, 14  # letters; the second for a loose line with text above and below
 
 
@@ -27,9 +28,8 @@ def crosses_gutter(boxes: Floats, left: Ints, right: Ints, letter: float, rules:
     blocked = cv2.dilate(_painted(cells[height > MIN_OBSTACLE * letter], shape), np.ones((1, CHANNEL), np.uint8)) > 0
     row = (cells[:, 1] + cells[:, 3]) // 2
 
-    channels = 100 * _painted(((rules - np.tile(origin, 2)) / np.tile(CELL * letter, 2)).astype(int), shape).astype(
-        np.int16
-    )
+    ruled = _painted(((rules - np.tile(origin, 2)) / np.tile(CELL * letter, 2)).astype(int), shape)
+    channels = RULE_SUPPORT * ruled.astype(np.int16)
     support = np.zeros((2, len(boxes)), int)
     tight = gap < NARROW_GAP * size
     for side, (joined, column) in enumerate(((right, cells[:, 0] - CHANNEL), (left, cells[:, 2] + CHANNEL))):

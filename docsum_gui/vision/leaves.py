@@ -1,25 +1,35 @@
 """From a page's pixels to its leaves, each upright and straight, with its text cut into a strip."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from docsum_gui.model.layout import Leaf
+from docsum_gui.model.layout import Leaf, project
 from docsum_gui.model.words import Bools, Floats
 from docsum_gui.pages.raster import Raster
 from docsum_gui.vision.binarize import Binarized, binarize
-from docsum_gui.vision.cleaning import despeckle, erase_underlines
-from docsum_gui.vision.components import Components, find_components, halved, letter_size, rough_letter_size
+from docsum_gui.vision.column_rules import find_column_rules, parted
+from docsum_gui.vision.components import halved, letter_size
+from docsum_gui.vision.covered import as_letters, cut_bars, lines_of
 from docsum_gui.vision.deskew import LeafFrame, fold, lies_sideways, skew
-from docsum_gui.vision.fonts import Profiles, find_profiles, is_upside_down, measure_fonts
-from docsum_gui.vision.lines import find_lines
-from docsum_gui.vision.pictures import find_patches, is_border, is_drawn, is_upright_rule
+from docsum_gui.vision.dewarp import find_curl
+from docsum_gui.vision.fonts import Profiles, find_profiles, measure_fonts
+from docsum_gui.vision.lines import TextLines, find_lines
+from docsum_gui.vision.orientation import is_upside_down
+from docsum_gui.vision.page_ink import PageInk, sort_ink
+from docsum_gui.vision.perspective import rectification
+from docsum_gui.vision.pictures import is_border, is_drawn, is_upright_rule
 from docsum_gui.vision.sampling import Sampler
 from docsum_gui.vision.strip import X_HEIGHT, Strip, cut_strip
 
-MIN_SPREAD_ASPECT = 1.1  # width over height; two upright leaves side by side are wider than tall
+# The side across the fold over the side along it: for two leaves side by side, and one above the other.
+MIN_SPREAD_ASPECT = (1.1, 1.85)  # one leaf is at most square, and at most as tall as legal paper
 MAX_REDUCTION = 2.3  # a letter's pixels to the strip's; sampling a finer scan would skip pixels
-MIN_MARK = 0.12  # letters; a period is twice this
+RECTIFICATIONS = 2  # at most; lines that the first has levelled are found whole, and tell the rest
+MIN_VOTE = 200  # components; a leaf of a spread with fewer lies the way the other does
+
+Owner = Callable[[Floats], Bools]  # which of those boxes of the scan belong to a leaf
 
 
 @dataclass(frozen=True)
@@ -30,17 +40,7 @@ class CutLeaf:
     scale: float  # leaf units to a pixel
     strip: Strip | None  # None if it holds no text
     graphics: Floats  # boxes, in leaf units
-
-
-@dataclass(frozen=True)
-class _PageInk:
-    """What is known of a page before it is known which way up it lies."""
-
-    ink: Binarized
-    components: Components
-    letter: float
-    pictures: Floats
-    usable: Bools  # the marks that are neither dust nor part of a picture
+    covered: Floats  # the box of each redaction bar's share of a line, in pixels
 
 
 @dataclass(frozen=True)
@@ -51,79 +51,136 @@ class _Side:
     sampler: Sampler
     profiles: Profiles | None
     graphics: Floats
+    covered: Floats
+    column_rules: Floats
+    upside_down: bool = False
+
+    @property
+    def fullness(self) -> int:
+        return int(self.profiles.lines.components.sum()) if self.profiles else 0
 
 
 def cut_leaves(raster: Raster, turns: int | None = None) -> list[CutLeaf]:
     """Cut a page into one leaf, or two if it is a spread. Quarter `turns`, if given, overrule the detected ones."""
-    ink = binarize(raster)
-    frame = LeafFrame(np.eye(2, 3), *ink.shade.shape[::-1]).turned(90 * (turns or 0))
-    scan = _find_ink(ink)
-    if scan is None:
-        return [_cut(_Side(frame, Sampler(ink.shade, frame.matrix), None, np.empty((0, 4))), raster, ink)]
-    if turns is not None:
-        return [_cut(side, raster, ink) for side in _sides(scan, frame)]
-    if lies_sideways(scan.components.boxes[scan.usable], scan.letter):
+    page = binarize(raster)
+    frame = LeafFrame(np.eye(2, 3), *page.shade.shape[::-1]).turned(90 * (turns or 0))
+    if (ink := sort_ink(page)) is None:
+        none = np.empty((0, 4))
+        sides = [_Side(frame, Sampler(page.shade, frame.inverse), None, none, none, np.empty((0, 3)))]
+    elif turns is None:
+        sides = _upright_sides(ink, frame)
+    else:
+        sides = [_side(ink, *part) for part in _parts(ink, frame)]
+    return [_cut(side, raster, page) for side in sides]
+
+
+def _upright_sides(ink: PageInk, frame: LeafFrame) -> list[_Side]:
+    """The fuller leaf tells which way up the page lies, and so which is first. The other may lie head to head."""
+    if lies_sideways(ink.components.boxes[ink.usable], ink.letter):
         frame = frame.turned(90)
-    sides = _sides(scan, frame)
-    fullest = max(sides, key=lambda side: side.profiles.lines.components.sum() if side.profiles else 0)
-    if fullest.profiles and is_upside_down(fullest.profiles):
-        sides = _sides(scan, frame.turned(180))
-    return [_cut(side, raster, ink) for side in sides]
+    parts = _parts(ink, frame)
+    sides = [_side(ink, *part) for part in parts]
+    overturned = max(sides, key=lambda side: side.fullness).upside_down
+    for number, (side, (part, owner)) in enumerate(zip(sides, parts, strict=True)):
+        if side.upside_down if side.fullness >= MIN_VOTE and frame.height > frame.width else overturned:
+            sides[number] = _side(ink, part.turned(180), owner)
+    return sides[::-1] if overturned else sides
 
 
-def _find_ink(ink: Binarized) -> _PageInk | None:
-    marks = find_components(ink.shade)
-    letter = rough_letter_size(marks.boxes)
-    if not letter:
-        return None
-    patches = find_patches(ink.shade, marks.boxes, letter)
-    for tint in patches.tints:
-        despeckle(ink.shade, tint, letter)
-    if erase_underlines(ink.shade, marks.boxes[~patches.pictured], letter) or len(patches.tints):
-        marks = find_components(ink.shade)
-        patches = find_patches(ink.shade, marks.boxes, letter)
-    letter = rough_letter_size(marks.boxes[~patches.pictured]) or letter
-    extent = np.maximum(*(marks.boxes[:, 2:] - marks.boxes[:, :2]).T)
-    return _PageInk(ink, marks, letter, patches.pictures, ~patches.pictured & (extent > MIN_MARK * letter))
+def _parts(ink: PageInk, frame: LeafFrame) -> list[tuple[LeafFrame, Owner]]:
+    """The frame of each leaf: the halves of a spread, be they side by side or stacked, or else the whole page."""
+    size = (frame.width, frame.height)
+    axis = int(frame.height > frame.width)
+    if size[axis] > MIN_SPREAD_ASPECT[axis] * size[1 - axis]:
+        boxes = ink.components.boxes[ink.usable]
+        straight = frame.turned(-skew(frame.carry(boxes), ink.letter))
+        if (parting := fold(straight.carry(boxes), ink.letter, size[axis], axis)) is not None:
 
+            def in_first(boxes: Floats) -> Bools:
+                return straight.carry(boxes)[:, axis::2].sum(axis=1) < 2 * parting
 
-def _sides(scan: _PageInk, frame: LeafFrame) -> list[_Side]:
-    boxes = frame.carry(scan.components.boxes)
-    if frame.width > MIN_SPREAD_ASPECT * frame.height:
-        straight = frame.turned(-skew(boxes[scan.usable], scan.letter))
-        level = straight.carry(scan.components.boxes)
-        if (parting := fold(level[scan.usable], scan.letter, frame.width)) is not None:
-            on_left = level[:, 0] + level[:, 2] < 2 * parting
             return [
-                _side(scan, straight.between(0, parting), level, scan.usable & on_left),
-                _side(scan, straight.between(parting, frame.width), level, scan.usable & ~on_left),
+                (straight.between(0, parting, axis), in_first),
+                (straight.between(parting, size[axis], axis), lambda boxes: ~in_first(boxes)),
             ]
-    return [_side(scan, frame, boxes, scan.usable)]
+    return [(frame, lambda boxes: np.ones(len(boxes), bool))]
 
 
-def _side(scan: _PageInk, frame: LeafFrame, askew: Floats, own: Bools) -> _Side:
-    letter = letter_size(askew[own]) or scan.letter
-    frame = frame.turned(-skew(askew[own], letter))
-    boxes = scan.components.boxes_under(frame.matrix)[own]
-    drawn = is_drawn(boxes, letter)
-    lines = find_lines(boxes[~drawn], letter, boxes[is_upright_rule(boxes, letter)])
+def _side(ink: PageInk, frame: LeafFrame, owner: Owner) -> _Side:
+    own = ink.usable & owner(ink.components.boxes)
+    askew = frame.carry(ink.components.boxes[own])
+    letter = letter_size(askew) or ink.letter
+    frame = frame.turned(-skew(askew, letter))
+    for remaining in range(RECTIFICATIONS, -1, -1):
+        boxes = ink.components.boxes_under(frame.matrix)[own]
+        drawn, rules = is_drawn(boxes, letter), _rules(ink, frame, owner)
+        upright = np.vstack([boxes[is_upright_rule(boxes, letter)], *rules[0]])
+        column_rules = find_column_rules(upright, boxes[~drawn], letter)
+        text = parted(boxes[~drawn], column_rules, letter)
+        lines = find_lines(text, letter, upright, column_rules)
+        if not remaining or (homography := rectification(lines, letter)) is None:
+            break
+        frame = frame.warped(homography, _extent(lines, letter))
 
-    shade, matrix = scan.ink.shade, frame.inverse
-    while letter * abs(np.linalg.det(matrix[:, :2])) ** 0.5 > MAX_REDUCTION * X_HEIGHT:
-        shade, matrix = halved(shade), matrix / 2
-    sampler = Sampler(shade, matrix)
+    bars = [project(frame.matrix, bar) for bar in ink.bars if owner(_bounds(bar)[None])[0]]
+    covered, heavy_rules = cut_bars(bars, lines, letter) if bars else np.empty((2, 0, 4))
+    if len(covered):
+        lines = find_lines(np.vstack([text, as_letters(covered, letter)]), letter, upright, column_rules)
 
-    pictures = frame.carry(scan.pictures)
-    middles = (pictures[:, 0] + pictures[:, 2]) / 2
-    graphics = np.vstack([boxes[drawn], pictures[(middles > 0) & (middles < frame.width)]])
+    graphics = np.vstack([boxes[drawn], frame.carry(ink.pictures[owner(ink.pictures)]), heavy_rules, *rules[1]])
     graphics = graphics[~is_border(graphics, frame.width, frame.height)]
-    return _Side(frame, sampler, find_profiles(sampler, lines) if len(lines) else None, graphics)
+    sampler = _sampler(ink, frame, letter)
+    if not len(lines):
+        return _Side(frame, sampler, None, graphics, covered, column_rules)
+    profiles = find_profiles(sampler, lines)
+    return _Side(frame, sampler, profiles, graphics, covered, column_rules, is_upside_down(profiles, text, letter))
 
 
-def _cut(side: _Side, raster: Raster, ink: Binarized) -> CutLeaf:
-    points = np.array(raster.size) / ink.shade.shape[::-1]  # to a pixel, across and down
-    scale = float(points.mean())
-    matrix = points[:, None] * side.frame.inverse / (scale, scale, 1)
-    leaf = Leaf(raster.page, side.frame.width * scale, side.frame.height * scale, matrix, ink.negative)
-    strip = cut_strip(side.sampler, *measure_fonts(side.profiles)) if side.profiles else None
-    return CutLeaf(leaf, scale, strip, side.graphics * scale)
+def _rules(ink: PageInk, frame: LeafFrame, owner: Owner) -> tuple[list[Floats], list[Floats]]:
+    """Of the rules that were erased: the boxes of the upright ones' pieces, and the box of each but the underlines."""
+    upright, whole = [], []
+    for rule in ink.rules:
+        if owner(_bounds(rule.pieces)[None])[0]:
+            pieces = project(frame.matrix, rule.pieces)
+            box = _bounds(pieces) + np.array([-1, -1, 1, 1])
+            if is_upright := box[3] - box[1] > box[2] - box[0]:
+                upright.append(np.sort(pieces, axis=1).reshape(-1, 4))
+            if is_upright or not rule.touched:
+                whole.append(box)
+    return upright, whole
+
+
+def _bounds(points: Floats) -> Floats:
+    return np.concatenate([points.reshape(-1, 2).min(axis=0), points.reshape(-1, 2).max(axis=0)])
+
+
+def _extent(lines: TextLines, letter: float) -> Floats:
+    """The ends of the baselines that are surely text, and not the edge of the paper or the grain of a desk."""
+    sure = np.flatnonzero((lines.components >= 3) & (np.abs(np.log(lines.ascent / letter) - 0.4) < 0.9))
+    x = np.stack([lines.left[sure], lines.right[sure]])
+    return np.stack([x, lines.baseline(sure, x)], axis=-1).reshape(-1, 2)
+
+
+def _sampler(ink: PageInk, frame: LeafFrame, letter: float) -> Sampler:
+    shade, matrix = ink.shade, frame.inverse
+    while letter > MAX_REDUCTION * X_HEIGHT:
+        shade, matrix, letter = halved(shade), np.vstack([matrix[:2] / 2, matrix[2:]]), letter / 2
+    return Sampler(shade, matrix)
+
+
+def _cut(side: _Side, raster: Raster, page: Binarized) -> CutLeaf:
+    points = np.array(raster.size) / page.shade.shape[::-1]  # to a pixel, across and down
+    scale, frame = float(points.mean()), side.frame
+    matrix = np.append(points, 1)[: len(frame.matrix), None] * frame.inverse / (scale, scale, 1)
+    leaf = Leaf(raster.page, frame.width * scale, frame.height * scale, matrix, page.negative)
+    if not side.profiles:
+        return CutLeaf(leaf, scale, None, side.graphics * scale, side.covered)
+    lines = side.profiles.lines
+    hidden = np.bincount(lines_of(side.covered, lines), side.covered[:, 2] - side.covered[:, 0], len(lines))
+    strip = cut_strip(
+        side.sampler, *measure_fonts(side.profiles, hidden / (lines.right - lines.left)), side.column_rules
+    )
+    if lines.are_bent:
+        leaf = replace(leaf, curl=find_curl(lines, frame.width, frame.height))
+    graphics = np.sort(leaf.flattened(side.graphics.reshape(-1, 2, 2) * scale), axis=1).reshape(-1, 4)
+    return CutLeaf(leaf, scale, strip, graphics, side.covered)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from docsum_gui.model.words import Bools, Floats, Ints
+from docsum_gui.vision.column_rules import room_round
 from docsum_gui.vision.groups import bounds, connected, quantiles, spread
 from docsum_gui.vision.gutters import crosses_gutter
 from docsum_gui.vision.neighbours import neighbours
@@ -16,6 +17,7 @@ FLAT, CURLED = (1e-8, 0.05, 0.3, 1e6, 1e6), (1e-8, 0.01, 0.01, 0.01, 0.01)
 BASELINE_SLACK = 0.12  # of a line's usual component; round letters overshoot by less, and descenders by more
 FRAGMENT_RISE = (-0.35, 1.15)  # ascents above a baseline; from a comma's middle to a superscript's
 MIN_DROP_CAP = 1.6  # ascents of the line that it opens
+MIN_STRAY = 0.25  # ascents, from the middle of a line to its end; a word that is further off looks crooked
 MIN_SAG = 0.1  # ascents, from the middle of a line to its ends; a page whose long lines sag more is curled
 
 
@@ -49,11 +51,24 @@ class TextLines:
         sag = (np.abs(self.curve[:, 2]) * reach**2 / self.ascent)[reach > 10 * self.ascent]
         return len(sag) > 3 and bool(np.percentile(sag, 70) > MIN_SAG)
 
+    def room(self, column_rules: Floats) -> Floats:
+        """(n, 2): the x of the column rules on either side of each line."""
+        return room_round(self.middle, self.curve[:, 0] - self.ascent / 2, column_rules)
+
+    @property
+    def are_bent(self) -> bool:
+        """Whether so many lines stray from the level, by their curve or their slope, that the leaf needs dewarping."""
+        reach = (self.right - self.left) / 2
+        stray = ((np.abs(self.curve[:, 1]) + np.abs(self.curve[:, 2]) * reach) * reach / self.ascent)[
+            reach > 6 * self.ascent
+        ]
+        return self.are_curled or (len(stray) > 7 and bool(np.percentile(stray, 85) > MIN_STRAY))
+
     def lowered(self, by: Floats) -> "TextLines":
         return replace(self, curve=self.curve + np.outer(by, np.eye(len(FLAT))[0]))
 
 
-def find_lines(boxes: Floats, letter: float, rules: Floats) -> TextLines:
+def find_lines(boxes: Floats, letter: float, rules: Floats, column_rules: Floats) -> TextLines:
     """Link the components that may be text into lines that cross no gutter or rule, and fit their baselines."""
     height = boxes[:, 3] - boxes[:, 1]
     tall = np.flatnonzero(height >= MIN_HEIGHT * letter)
@@ -61,11 +76,15 @@ def find_lines(boxes: Floats, letter: float, rules: Floats) -> TextLines:
         return TextLines(np.empty(0), np.empty(0), np.empty(0), np.empty((0, len(FLAT))), np.empty(0), np.empty(0, int))
     left, right = neighbours(boxes[tall], letter)
     joined = ~crosses_gutter(boxes, tall[left], tall[right], letter, rules)
+    if len(column_rules):
+        x, y = ((boxes[tall, :2] + boxes[tall, 2:]) / 2).T
+        room = room_round(x, y, column_rules)
+        joined &= (x[right] < room[left, 1]) & (x[left] > room[right, 0])
     line = connected(len(tall), left[joined], right[joined])
     lines = _fitted(boxes[tall], line, letter, FLAT)
     if lines.are_curled:
         lines = _fitted(boxes[tall], line, letter, CURLED)
-    return _without_fragments(lines)
+    return _without_fragments(lines, lines.room(column_rules))
 
 
 def _fitted(boxes: Floats, line: Ints, letter: float, stiffness: tuple[float, ...]) -> TextLines:
@@ -97,7 +116,7 @@ def _fitted(boxes: Floats, line: Ints, letter: float, stiffness: tuple[float, ..
     )
 
 
-def _without_fragments(lines: TextLines) -> TextLines:
+def _without_fragments(lines: TextLines, room: Floats) -> TextLines:
     """Merge into each line the short ones that its superscripts, commas and broken letters make."""
     width = lines.right - lines.left
     centre = lines.curve[:, 0] - lines.ascent / 2
@@ -108,6 +127,7 @@ def _without_fragments(lines: TextLines) -> TextLines:
     reach = 0.5 * lines.ascent[host]
     near = (lines.left[guest] < lines.right[host] + reach) & (lines.right[guest] > lines.left[host] - reach)
     near &= (width[guest] < width[host]) & (lines.components[guest] <= lines.components[host] + 2)
+    near &= (lines.middle[guest] > room[host, 0]) & (lines.middle[guest] < room[host, 1])
     host, guest = host[near], guest[near]
     rise = (lines.baseline(host, lines.middle[guest]) - centre[guest]) / lines.ascent[host]
     inside = lines.left[guest] > lines.left[host]

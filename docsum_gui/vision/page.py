@@ -7,16 +7,19 @@ import numpy as np
 from docsum_gui.model.layout import Leaf
 from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Words
 from docsum_gui.pages.raster import Raster
+from docsum_gui.vision.covered import blank_covered
 from docsum_gui.vision.ends import CORE_ROWS, Ends, narrowed, read_ends
 from docsum_gui.vision.groups import sums
 from docsum_gui.vision.leaves import CutLeaf, cut_leaves
 from docsum_gui.vision.shapes import Shapes, shipped_shapes
 from docsum_gui.vision.spaces import ColumnRuns, find_words
-from docsum_gui.vision.strip import BASELINE, ROWS, X_HEIGHT, Strip, rows
+from docsum_gui.vision.strip import BASELINE, ROWS, X_HEIGHT, X_LINE, Strip, rows
 from docsum_gui.vision.word_classes import PAGE_LIKENESS, WordClasses, merge, unit
 from docsum_gui.vision.word_images import cut_word_images, hyphenated_pairs
 
 LARGE_TYPE = 1.25  # times the usual size; the crumbs of a drawing line up as if they were larger type
+COVERED_HEIGHTS = (1.5, -0.4)  # x-heights above the baseline; a covered row is as tall as any word
+FEW_WORDS = 4  # a line with more is running text
 MIN_SPELLED = 0.5  # share of a line of large type that must be letters
 
 
@@ -67,14 +70,19 @@ def see_page_and_strips(raster: Raster, turns: int | None = None) -> tuple[PageS
 
 
 def _read(cut: CutLeaf, shapes: Shapes) -> tuple[LeafWords, WordStrip] | None:
-    strip = cut.strip
-    if strip is None or not len(runs := find_words(strip, shapes.space)):
+    if (strip := cut.strip) is None:
+        return None
+    bars = blank_covered(strip, cut.covered)
+    if not len(runs := find_words(strip, shapes.space, bars.columns)):
         return None
     ends = read_ends(strip, runs, shapes.head, shapes.tail)
     if not len(kept := _on_lines_of_text(strip, runs, ends.spelled)):
         return None
     runs, ends = runs.take(kept), ends.take(kept)
+    ends.spelled[_lone_numbers(strip, runs)] = True
+    runs, ends, covered = bars.among(runs, ends)
     broken, rest = hyphenated_pairs(strip, runs, ends.ending.argmax(axis=1) == Ending.HYPHEN)
+    broken, rest = broken[~covered[rest]], rest[~covered[rest]]
     continues = np.isin(np.arange(len(runs)), rest)
     term = np.full(len(runs), NO_TERM)
     whole = np.flatnonzero(~continues)
@@ -89,7 +97,7 @@ def _read(cut: CutLeaf, shapes: Shapes) -> tuple[LeafWords, WordStrip] | None:
     term[~ends.spelled] = NO_TERM
     term[rest] = term[broken]
     text = LeafWords(
-        _words(strip, runs, ends, cut.scale, term, continues),
+        _words(strip, runs, ends, cut, term, continues, covered),
         classes,
         strip.lines.are_curled and bool(ends.spelled.mean() > 0.9),
         cues,
@@ -105,9 +113,28 @@ def _on_lines_of_text(strip: Strip, runs: ColumnRuns, spelled: Bools) -> Ints:
     return np.flatnonzero((share >= MIN_SPELLED) | (size < LARGE_TYPE))
 
 
-def _words(strip: Strip, runs: ColumnRuns, ends: Ends, scale: float, term: Ints, continues: Bools) -> Words:
+def _lone_numbers(strip: Strip, runs: ColumnRuns) -> Bools:
+    """The words that may be page numbers: alone on a line above or below the text. A bare "1" looks like no letter."""
     line = strip.line[runs.start]
-    box, baseline = word_boxes(strip, runs)
+    count, level = np.bincount(line)[line], strip.lines.curve[line, 0]
+    body = level[count > FEW_WORDS]
+    outside = (level < body.min(initial=np.inf)) | (level > body.max(initial=0))
+    filled = np.bitwise_or.reduceat(strip.bits, np.column_stack([runs.start, runs.stop]).ravel())[::2]
+    stands = (np.bitwise_count(filled & rows(X_LINE, BASELINE)) >= X_HEIGHT - 2) & (filled < 1 << BASELINE + 3)
+    return (count == 1) & outside & stands
+
+
+def _words(
+    strip: Strip, runs: ColumnRuns, ends: Ends, cut: CutLeaf, term: Ints, continues: Bools, covered: Bools
+) -> Words:
+    line = strip.line[runs.start]
+    scale, (box, baseline) = cut.scale, word_boxes(strip, runs)
+    box[covered, 1::2] = baseline[covered, None] - np.outer(strip.x_height[line[covered]], COVERED_HEIGHTS)
+    if cut.leaf.curl:
+        feet = np.column_stack([box[:, ::2].mean(axis=1), baseline])
+        flat = cut.leaf.flattened(feet * scale)[:, 1] / scale
+        box[:, 1::2] += (flat - baseline)[:, None]
+        baseline = flat
     return Words(
         leaf=np.zeros(len(runs), np.int32),
         line=np.cumsum(np.diff(line, prepend=line[0]) > 0, dtype=np.int32),
@@ -122,7 +149,7 @@ def _words(strip: Strip, runs: ColumnRuns, ends: Ends, scale: float, term: Ints,
         cue=np.zeros(len(runs), np.int32),
         term=term,
         continues=continues,
-        covered=np.zeros(len(runs), bool),
+        covered=covered,
     )
 
 

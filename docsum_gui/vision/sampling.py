@@ -28,7 +28,7 @@ class Grid:
 @dataclass(frozen=True)
 class Sampler:
     shade: Pixels
-    matrix: Floats  # (2, 3), from the leaf's pixels to those of `shade`
+    matrix: Floats  # (2, 3) or (3, 3), from the leaf's pixels to those of `shade`
 
     def read(self, lines: TextLines, grid: Grid) -> Pixels:
         """(rows, all the columns): the lines side by side."""
@@ -44,10 +44,12 @@ class Sampler:
         to_leaf = np.zeros((len(line), 3, 3))
         to_leaf[:, 0, 0], to_leaf[:, 0, 2], to_leaf[:, 2, 2] = pitch, x0, 1
         to_leaf[:, 1] = np.column_stack([(y1 - y0) / (last - first), unit, y0 - grid.top * unit])
-        to_shade = (self.matrix - [[0, 0, 0.5]]) @ to_leaf  # OpenCV counts from a pixel's middle
+        centred = np.array([[1, 0, -0.5], [0, 1, -0.5], [0, 0, 1]])  # OpenCV counts from a pixel's middle
+        to_shade = (centred @ np.vstack([self.matrix, (0, 0, 1)])[:3] @ to_leaf)[:, : len(self.matrix)]
+        warp = cv2.warpAffine if len(self.matrix) == 2 else cv2.warpPerspective
         ends = np.cumsum(last - first).tolist()
         pixels = np.empty((grid.rows, ends[-1]), np.uint8)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         for matrix, start, stop in zip(to_shade, [0, *ends], ends, strict=False):
-            cv2.warpAffine(self.shade, matrix, (stop - start, grid.rows), pixels[:, start:stop], flags)
+            warp(self.shade, matrix, (stop - start, grid.rows), pixels[:, start:stop], flags)
         return pixels

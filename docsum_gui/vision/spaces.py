@@ -6,7 +6,7 @@ import numpy as np
 
 from docsum_gui.model.network import Network
 from docsum_gui.model.words import Bools, Floats, Ints
-from docsum_gui.vision.strip import BASELINE, ROWS, X_LINE, Strip
+from docsum_gui.vision.strip import BASELINE, ROWS, X_HEIGHT, X_LINE, Strip
 
 # Gaps are sought in these rows, which miss underlining, the hook of an "f" and the tail of a "j".
 GAP_ROWS = (X_LINE - 3, BASELINE)
@@ -36,11 +36,16 @@ class ColumnRuns:
         return ColumnRuns(self.start[rows], self.stop[rows])
 
 
-def find_words(strip: Strip, judge: Network) -> ColumnRuns:
+def find_words(strip: Strip, judge: Network, covered: ColumnRuns | None = None) -> ColumnRuns:
+    """Cut the strip at the gaps that `judge` takes for spaces, and at those that hold a blanked bar."""
     gaps = find_gaps(strip)
     is_space = ~within_line(strip, gaps)
+    hidden: Floats | float = 0
+    if covered:
+        hidden = np.bincount(strip.line[covered.start], covered.width, len(strip.lines)) / X_HEIGHT
+        is_space[np.searchsorted(gaps.start, covered.start, "right") - 1] = True
     if len(doubtful := np.flatnonzero(~is_space)):
-        is_space[doubtful] = judge(gap_features(strip, gaps.take(doubtful)))[:, 0] > 0
+        is_space[doubtful] = judge(gap_features(strip, gaps.take(doubtful), hidden))[:, 0] > 0
     return words_between(strip, gaps.take(is_space))
 
 
@@ -56,10 +61,13 @@ def within_line(strip: Strip, gaps: ColumnRuns) -> Bools:
     return (line[gaps.start - 1] == line[gaps.stop]) & (gaps.width < CLEAR_SPACE)
 
 
-def gap_features(strip: Strip, gaps: ColumnRuns) -> Floats:
-    """For gaps within lines: their width beside that of the others near and far, and the ink on either side."""
+def gap_features(strip: Strip, gaps: ColumnRuns, hidden: Floats | float = 0) -> Floats:
+    """For gaps within lines: their width beside that of the others near and far, and the ink on either side.
+
+    `hidden` is the length of each line that lies under bars, in x-heights.
+    """
     line, width = strip.line[gaps.start], gaps.width
-    words = (strip.lines.right - strip.lines.left) / strip.x_height / WORD_LENGTH
+    words = np.maximum((strip.lines.right - strip.lines.left) / strip.x_height - hidden, 0) / WORD_LENGTH
     on_line = _ranked(width, line, words)[line]
     on_page = _ranked(width, np.zeros_like(line), words.sum(keepdims=True))[:, 1::2].repeat(len(gaps), axis=0)
     middle, core = (gaps.start + gaps.stop) // 2, strip.inked(X_LINE + 2, BASELINE - 3)

@@ -16,6 +16,7 @@ from docsum_gui.vision.sampling import Grid, Sampler
 X_HEIGHT = 12  # rows; enough to tell a period from a comma
 X_LINE, BASELINE, ROWS = 9, 21, 28  # the first row of an "x", the first below it, and all
 MARGINS = (20, 38)  # columns before and after a line, for the punctuation that its marks leave out
+HUGE = 3  # times the usual size; the margins of such an initial, or crumb of a drawing, would take in other lines
 BREAK = 5  # of those, the outermost that are left blank
 
 
@@ -49,11 +50,18 @@ class Strip:
         return np.concatenate([[-1], np.flatnonzero((self.bits & rows(start, stop)) != 0), [len(self.pixels)]])
 
 
-def cut_strip(sampler: Sampler, lines: TextLines, x_height: Floats) -> Strip:
+def cut_strip(sampler: Sampler, lines: TextLines, x_height: Floats, column_rules: Floats) -> Strip:
+    """Resample the lines to X_HEIGHT, each with margins that stop short of any column rule."""
     unit = x_height / X_HEIGHT
     lengths = np.ceil((lines.right - lines.left) / unit).astype(int) + sum(MARGINS)
     grid = Grid(lines.left - MARGINS[0] * unit, unit, lengths, unit, BASELINE - 0.5, ROWS)
     pixels = cv2.transpose(sampler.read(lines, grid))
     line, step = spread(lengths)
     pixels[(step < BREAK) | (step >= lengths[line] - BREAK)] = 0  # so that no ink runs from one line into the next
-    return Strip(pixels, line, grid.left[line] + step * unit[line], lines, x_height)
+    x = grid.left[line] + step * unit[line]
+    if len(column_rules):
+        room = lines.room(column_rules) + np.outer(unit, (2, -3))
+        pixels[(x < room[line, 0]) | (x > room[line, 1])] = 0
+    for lone in np.flatnonzero((lines.components <= 2) & (x_height > HUGE * np.median(x_height))).tolist():
+        pixels[(line == lone) & ((x < lines.left[lone] - unit[lone]) | (x > lines.right[lone]))] = 0
+    return Strip(pixels, line, x, lines, x_height)

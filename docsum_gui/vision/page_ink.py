@@ -1,0 +1,56 @@
+"""A page's ink, sorted into text, pictures, rules and bars before it is known which way up the page lies."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from docsum_gui.model.words import Bools, Floats
+from docsum_gui.pages.raster import Pixels
+from docsum_gui.vision.binarize import Binarized
+from docsum_gui.vision.components import Components, find_components, rough_letter_size
+from docsum_gui.vision.deskew import lies_sideways
+from docsum_gui.vision.despeckle import despeckle
+from docsum_gui.vision.pictures import find_patches
+from docsum_gui.vision.redactions import erase_solids, find_solids, thick_areas
+from docsum_gui.vision.strokes import Rule, erase_strokes, strokes_in_text
+
+MIN_COMPONENT = 0.12  # letters; a period is twice this
+
+
+@dataclass(frozen=True)
+class PageInk:
+    """Lengths are in the scan's pixels."""
+
+    shade: Pixels  # without the bars, and without what lay across the text
+    components: Components
+    letter: float
+    usable: Bools  # the components that are neither dust nor part of a picture
+    pictures: Floats  # boxes
+    rules: list[Rule]  # those that were erased from the text; a rule that stands free is a component
+    bars: list[Floats]  # outlines
+
+
+def sort_ink(page: Binarized) -> PageInk | None:
+    """Clean the page's shade in place, and sort what is left. None if it holds nothing the size of a letter."""
+    shade = page.shade
+    components = find_components(shade)
+    if not (letter := rough_letter_size(components.boxes)):
+        return None
+    bars = []
+    if areas := thick_areas(page.grey, letter):
+        solids = find_solids(page.grey, areas, letter, lies_sideways(components.boxes, letter))
+        if (bars := solids.bars) or solids.holes:
+            erase_solids(shade, solids, letter)
+            components = find_components(shade)
+    patches = find_patches(shade, components.boxes, letter)
+    for tint in patches.tints:
+        despeckle(shade, tint, letter)
+    suspects = strokes_in_text(components, letter)
+    erased, rules = erase_strokes(shade, components, suspects[~patches.pictured[suspects]], letter)
+    if erased or len(patches.tints):
+        components = find_components(shade)
+        patches = find_patches(shade, components.boxes, letter)
+    boxes = components.boxes
+    letter = rough_letter_size(boxes[~patches.pictured]) or letter
+    usable = ~patches.pictured & (np.maximum(*(boxes[:, 2:] - boxes[:, :2]).T) > MIN_COMPONENT * letter)
+    return PageInk(shade, components, letter, usable, patches.pictures, rules, bars)

@@ -1,0 +1,110 @@
+"""Line removal: underlines, feeder streaks, folds and rules that touch the text are erased from it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from docsum_gui.model.words import Bools, Floats, Ints
+from docsum_gui.pages.raster import Pixels
+from docsum_gui.vision.components import INK_LEVEL, Components
+from docsum_gui.vision.groups import spread
+
+MIN_STROKE = 6  # letters; a shorter one does not upset its line
+STRAIGHT_RUN = 3.5  # letters; longer than any letter's stroke, and short enough to lie within a skewed or shaky line
+MAX_THICKNESS = 0.55  # letters; a felt pen's
+MAX_FLAT = 6  # letters across an underline with the words that it touches, skew aside
+BESIDE = 0.4  # letters; the gap between two letters of a word is smaller
+MIN_NEIGHBOURS = 3, 12  # letters right beside a slim shape, and a wide one, which show that it lies in the text
+MIN_CROSSED = 0.12  # share of its way through text on which a streak has ink on both sides; a column rule has less
+MIN_TOUCHED = 0.03  # share of its length on which an underline touches letters
+PIECE = 12  # letters; so short a piece of a bent rule is straight
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A stroke that was erased, but that crosses no letters, and so may part columns."""
+
+    pieces: Floats  # (n, 2, 2): the ends of each straight piece, in the scan's pixels
+    touched: bool
+
+
+def strokes_in_text(components: Components, letter: float) -> Ints:
+    """The components that may be a long stroke with letters stuck to it. A table or a drawing keeps clear of text."""
+    sides = (components.boxes[:, 2:] - components.boxes[:, :2]) / letter
+    short, long = np.minimum(*sides.T), np.maximum(*sides.T)
+    is_long = long > MIN_STROKE
+    is_flat = is_long & (long > 4 * short) & (short > 0.6 + 0.006 * long) & (short < MAX_FLAT)
+    if len(doubtful := np.flatnonzero(is_long & ~is_flat & (short > 0.6))):
+        neighbours = _letters_beside(components, doubtful, (long > 0.6) & (long < 3), letter)
+        is_flat[doubtful] = neighbours >= np.where(long > 4 * short, *MIN_NEIGHBOURS)[doubtful]
+    return np.flatnonzero(is_flat)
+
+
+def _letters_beside(components: Components, shapes: Ints, is_letter: Bools, letter: float) -> Ints:
+    """How many free letters have a corner of each shape's outline right beside them, in any direction."""
+    cell, boxes = BESIDE * letter, components.boxes[is_letter]
+    grid = np.full((components.boxes[:, 2:].max(axis=0) / cell).astype(int) + 3, -1, np.int16)
+    first = components.starts[components.outer[shapes]]
+    shape, step = spread(np.append(components.starts, components.points.shape[1])[components.outer[shapes] + 1] - first)
+    grid[tuple((components.points[:, first[shape] + step] / cell).astype(int))] = shape
+    middle, reach = (boxes[:, :2] + boxes[:, 2:]) / 2, (boxes[:, 2:] - boxes[:, :2] + cell) / 2
+    probes = middle + reach * np.array([[[1, 0]], [[-1, 0]], [[0, 1]], [[0, -1]]])
+    found = grid[tuple(np.moveaxis((probes / cell).astype(int), -1, 0))].max(axis=0)
+    return np.bincount(found[found >= 0], minlength=len(shapes))
+
+
+def erase_strokes(shade: Pixels, components: Components, suspects: Ints, letter: float) -> tuple[bool, list[Rule]]:
+    """Erase the long strokes of those components, but for where letters cross them.
+
+    Returns whether there were any, and those that may be rules.
+    """
+    erased, rules, margin = False, [], int(letter) + 2
+    for suspect in suspects.tolist():
+        box = components.boxes[suspect].astype(int)
+        corner = np.maximum(box[:2] - margin, 0)
+        area = shade[corner[1] : box[3] + margin, corner[0] : box[2] + margin]
+        own, outline = np.zeros_like(area), [(components.outline(suspect) - corner).astype(np.int32)]
+        cv2.polylines(cv2.fillPoly(own, outline, 1), outline, True, 1, 2 * components.pixel + 1)
+        for axis in np.flatnonzero(box[2:] - box[:2] > MIN_STROKE * letter).tolist():
+            view = area.T if axis else area
+            for piece, crossed, touched in _erase_level(view, cv2.transpose(own) if axis else own, letter):
+                erased = True
+                if not crossed:
+                    rules.append(Rule(piece[..., :: -1 if axis else 1] + corner, touched))
+    return erased, rules
+
+
+def _erase_level(shade: Pixels, own: Pixels, letter: float) -> list[tuple[Floats, bool, bool]]:
+    """Erase the level strokes under the mask. For each: its pieces, and whether letters cross it and touch it."""
+    ink = (np.ascontiguousarray(shade) > INK_LEVEL).view(np.uint8)
+    run = np.ones((1, round(STRAIGHT_RUN * letter) | 1), np.uint8)
+    straight = cv2.morphologyEx(cv2.dilate(ink & own, _upright(3)), cv2.MORPH_OPEN, run, borderValue=0)
+    strokes, margin = [], int(letter) + 2
+    for outline in cv2.findContours(straight, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, width, height = cv2.boundingRect(outline)
+        thickness = cv2.contourArea(outline) / width - 1
+        if width < MIN_STROKE * letter or thickness > MAX_THICKNESS * letter:
+            continue
+        top = max(y - margin, 0)
+        near = np.s_[top : y + height + margin, x : x + width]
+        stroke = cv2.drawContours(np.zeros_like(ink[near]), [outline], 0, 1, cv2.FILLED, offset=(-x, -top))
+        rest = np.greater(ink[near], stroke).view(np.uint8)
+        first, last = stroke.argmax(axis=0), len(stroke) - 1 - stroke[::-1].argmax(axis=0)
+        offsets, columns = np.arange(1, margin)[:, None], np.arange(width)
+        above, below = (rest[np.clip(rows, 0, len(rest) - 1), columns] for rows in (first - offsets, last + offsets))
+        crossed, touched = above[0] & below[0], above[0] | below[0]
+        # A letter that only touches the stroke keeps the nearest rows of it, which may be its own.
+        kept = cv2.dilate(rest, _upright(2 * round(0.1 * letter) + 1)) | crossed
+        shade[near][stroke > kept] = 0
+
+        in_text = np.count_nonzero(above.any(axis=0) & below.any(axis=0))
+        knots = np.linspace(0, width - 1, int(width / (PIECE * letter)) + 2).astype(int)
+        path = np.column_stack([x + knots, top + (first + last)[knots] / 2])
+        pieces = np.stack([path[:-1], path[1:]], axis=1)
+        strokes.append((pieces, crossed.sum() > MIN_CROSSED * in_text + letter / 2, touched.mean() > MIN_TOUCHED))
+    return strokes
+
+
+def _upright(length: int) -> Pixels:
+    return np.ones((length, 1), np.uint8)
