@@ -14,7 +14,7 @@ from docsum_gui.sheet.options import Options
 
 
 def summarize(options: Namespace) -> int:
-    request, failed = _request(options), False
+    request, failed = export_request(options), False
     with Pool(options.jobs) as pool, Terminal(len(request.items), "documents") as terminal:
         if options.model:
             pool.submit(check_model, options.model).result()
@@ -24,7 +24,7 @@ def summarize(options: Namespace) -> int:
     return int(failed)
 
 
-def _request(options: Namespace) -> ExportRequest:
+def export_request(options: Namespace) -> ExportRequest:
     if options.ocr:
         from docsum_gui.recognize.tesseract import is_installed
 

@@ -105,6 +105,8 @@ class ExportRunner:
             left_out = 0 if kind in (CSV, SEARCHABLE) else silent  # an answer has no use for them
             for one in (one for one in prepared if not (left_out and one.off_topic)):
                 pieces += one.pieces.get(kind) or ([steps.Failure.of(one.report)] if kind is CSV else [])
+            if self._cancelled:
+                raise Cancelled("The export was cancelled")
             if pieces:
                 task = self._pool.submit(steps.bind, kind, pieces, path, self._order.protected, priority=self._priority)
                 self._running.append(task)

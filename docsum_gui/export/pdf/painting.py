@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import groupby
 
 import numpy as np
 import pymupdf
@@ -17,7 +18,7 @@ from docsum_gui.sheet.word_images import RESOLUTION
 
 JPEG_QUALITY = 88  # for thumbnails, whose thin lines blur at the usual 75
 FACES = {False: "Helvetica", True: "Helvetica-Bold"}  # which every viewer has
-DOTS = "[0 1.6] 0 d 0.7 w 1 J"  # under a doubtful word
+DOTS = "[0 1.8] 0 d 0.9 w 1 J"  # under a doubtful word
 DOTS_DROP = 1.7  # points below the baseline
 
 
@@ -48,12 +49,14 @@ class Painter:
         for line in lines:
             for x0, y0, x1, y1 in line.rules:
                 self._content.append(f"{numbers(Tone.RULE.value)} rg {numbers([x0, y0, x1 - x0, y1 - y0])} re f")
-            first_word = min((word.box.x0 for word in line.words), default=0)
-            for label in (label for label in line.labels if label.x < first_word):
-                self._label(label, origin, zoom)
-            self._words(line)
-            for label in (label for label in line.labels if label.x >= first_word):
-                self._label(label, origin, zoom)
+            pieces = sorted(
+                [*line.words, *line.labels], key=lambda one: one.x if isinstance(one, Label) else one.box.x0
+            )
+            for _, run in groupby(pieces, type):
+                alike = list(run)
+                self._words([one for one in alike if isinstance(one, PlacedImage) and one.text])
+                for label in (one for one in alike if isinstance(one, Label)):
+                    self._label(label, origin, zoom)
         self._content.append("Q")
 
     def end_page(self) -> None:
@@ -79,9 +82,9 @@ class Painter:
             f"q {numbers([box.x1 - box.x0, 0, 0, box.y0 - box.y1, box.x0, box.y1])} cm /Image{image} Do Q"
         )
 
-    def _words(self, line: SheetLine) -> None:
+    def _words(self, words: Sequence[PlacedImage]) -> None:
         """Their unseen text, and dots under those whose text is doubtful."""
-        if not (words := [word for word in line.words if word.text]):
+        if not words:
             return
         baselines = np.array([word.baseline for word in words])
         starts, ends = (np.column_stack([[word.box[side] for word in words], baselines]) for side in (0, 2))
