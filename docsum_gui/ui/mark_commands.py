@@ -4,11 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QGuiApplication
 
 from docsum_gui.app.application import Application
 from docsum_gui.app.session import DocumentSession
-from docsum_gui.model.document import Span
 from docsum_gui.model.marks import MarkKind
 from docsum_gui.ui.commands import Commands, connect, enable
 from docsum_gui.ui.controls import counted
@@ -16,8 +14,6 @@ from docsum_gui.ui.dialogs.messages import choose_folder
 from docsum_gui.ui.preferences import recall, remember
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.status import Status
-
-NO_TEXT = "A scan has no text to copy. With Tesseract installed, Summary ▸ Read Chosen Sentences reads the picks."
 
 
 class MarkCommands(QObject):
@@ -33,8 +29,6 @@ class MarkCommands(QObject):
                 do.clear_bounds: lambda: self._session.edit.clear_bounds(),
                 do.undo: lambda: self._session.edit.undo(),
                 do.redo: lambda: self._session.edit.redo(),
-                do.copy: lambda: self._copy([selection.span]),
-                do.copy_summary: lambda: self._copy([self._words_of(index) for index in self._session.chosen]),
                 do.save_pair: self._save_pair,
                 do.pair_folder: self._choose_pair_folder,
             }
@@ -47,18 +41,9 @@ class MarkCommands(QObject):
         assert self._selection.session, "the commands are disabled without one"
         return self._selection.session
 
-    def _words_of(self, sentence: int) -> Span:
-        assert self._session.document
-        return self._session.document.sentences[sentence].words
-
     def _toggle(self, marked: frozenset[int], mark: Callable[[int], None]) -> None:
         if (sentence := self._selection.sentence) is not None:
             self._session.edit.unmark(sentence) if sentence in marked else mark(sentence)
-
-    def _copy(self, spans: list[Span]) -> None:
-        if text := "\n\n".join(filter(None, map(self._session.text.quote, spans))):
-            QGuiApplication.clipboard().setText(text)
-        self._status.tell(f"Copied {counted(len(text.split()), 'word')}" if text else NO_TEXT)
 
     def _save_pair(self) -> None:
         session = self._session
@@ -83,8 +68,8 @@ class MarkCommands(QObject):
     def _update_commands(self) -> None:
         do, session, sentence = self._do, self._selection.session, self._selection.sentence
         enable(sentence is not None, do.pin, do.reject)
-        enable(self._selection.word is not None and self._selection.document, do.start_here, do.end_here, do.copy)
-        enable(session and session.chosen, do.copy_summary, do.save_pair)
+        enable(self._selection.word is not None and self._selection.document, do.start_here, do.end_here)
+        enable(session and session.chosen, do.save_pair)
         enable(session and {mark.kind for mark in session.marks} & {MarkKind.START, MarkKind.END}, do.clear_bounds)
         do.pin.setChecked(session is not None and sentence in session.pinned)
         do.reject.setChecked(session is not None and sentence in session.rejected)

@@ -16,7 +16,7 @@ from docsum_gui.ui.viewer.viewer import Viewer
 class Navigation(QObject):
     """Steps from the selection if that is on view, and otherwise from where the reader has scrolled to."""
 
-    escaped = Signal()
+    escaped = Signal()  # Esc was pressed outside any field
 
     def __init__(self, selection: Selection, viewer: Viewer, do: Commands) -> None:
         super().__init__(viewer)
@@ -29,6 +29,10 @@ class Navigation(QObject):
                 do.previous_sentence: lambda: self._step_sentence(-1, picks_only=False),
                 do.next_word: lambda: self._step_word(+1),
                 do.previous_word: lambda: self._step_word(-1),
+                do.extend_right: lambda: self._extend(+1, by_line=False),
+                do.extend_left: lambda: self._extend(-1, by_line=False),
+                do.extend_down: lambda: self._extend(+1, by_line=True),
+                do.extend_up: lambda: self._extend(-1, by_line=True),
                 do.next_hit: lambda: self.step_hit(+1),
                 do.previous_hit: lambda: self.step_hit(-1),
                 do.deselect: self._escape,
@@ -43,9 +47,12 @@ class Navigation(QObject):
             self._selection.go_to_hit(self._first_on_view(hits, step) if hit is None else hit + step)
 
     def _escape(self) -> None:
-        """Give the keys back to the pages if a field has them, and otherwise end the search or the selection."""
+        """Give the keys back to the pages if a field has them, or else end the search, the selection or the topic."""
         if isinstance(self._viewer.window().focusWidget(), QLineEdit):
             self._viewer.setFocus()
+        elif self._selection.word is None and not (self._selection.query or self._viewer.annotations.focused):
+            self.escaped.emit()
+            self._do.no_topic.trigger()
         else:
             self.escaped.emit()
             self._viewer.focus_link(None)
@@ -76,6 +83,21 @@ class Navigation(QObject):
         self._selection.find_like(span)
         self._selection.reveal_requested.emit(span)
 
+    def _extend(self, step: int, by_line: bool) -> None:
+        """Move the selection's free end by a word, or to the far end of a line."""
+        selection, document = self._selection, self._selection.document
+        if not (document and selection.session and (index := selection.session.word_index)):
+            return
+        if selection.word is None:
+            self._step_word(+1)
+        fixed, moving = selection.ends or (int(selection.phrase[0]), int(selection.phrase[-1]))
+        moving = index.word_after(moving, step)
+        if by_line:
+            line = np.flatnonzero(document.words.line == document.words.line[moving])
+            moving = int(line[-1 if step > 0 else 0])
+        selection.select_between(fixed, moving)
+        selection.reveal_requested.emit(np.array([moving]))
+
     def _first_on_view(self, spans: Sequence[Span] | Span, step: int) -> int:
         """The first that starts below the view's top, or going back the last above its bottom. Both wrap round."""
         starts = spans[:, 0] if isinstance(spans, np.ndarray) else np.array([span[0] for span in spans])
@@ -86,7 +108,8 @@ class Navigation(QObject):
 
     def _update_commands(self) -> None:
         do, selection, document = self._do, self._selection, self._selection.document
+        extending = do.extend_right, do.extend_left, do.extend_down, do.extend_up
         enable(selection.session and selection.session.chosen, do.next_pick, do.previous_pick)
         enable(document and document.sentences, do.next_sentence, do.previous_sentence)
-        enable(document and len(document.words), do.next_word, do.previous_word)
+        enable(document and len(document.words), do.next_word, do.previous_word, *extending)
         enable(selection.hits, do.next_hit, do.previous_hit)

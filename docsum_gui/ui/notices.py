@@ -22,7 +22,7 @@ class PageArea(QFrame):
 
     blocked = Signal()
 
-    def __init__(self, selection: Selection, viewer: Viewer, do: Commands) -> None:
+    def __init__(self, selection: Selection, viewer: Viewer, search: QWidget, do: Commands) -> None:
         super().__init__()
         self.setMinimumWidth(280)
         self._selection, self._viewer, self._do = selection, viewer, do
@@ -32,7 +32,8 @@ class PageArea(QFrame):
         self._stack = QStackedWidget()
         self._stack.addWidget(viewer)
         self._stack.addWidget(self.error_page)
-        self.setLayout(column(self.banner, self._stack, spacing=0))
+        self.setLayout(layout := column(self.banner, search, self._stack, spacing=0))
+        layout.setStretchFactor(self._stack, 1)
         self._checks = QTimer(self, interval=CHECK_MS)
         self._checks.timeout.connect(lambda: selection.session.check_file() if selection.session else None)
         self._checks.start()

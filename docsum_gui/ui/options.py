@@ -1,15 +1,18 @@
-"""The menus and switches that set how documents are shown: theme, overlay, model, figures and Tesseract."""
+"""The menus and switches that set how documents are shown: theme, overlay, kind, model and figures."""
 
 from functools import partial
+from textwrap import shorten
 
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QWidget
 
 from docsum_gui.app.application import Application
+from docsum_gui.model.genre import Genre
 from docsum_gui.ui.commands import Commands, connect
 from docsum_gui.ui.controls import plain_caption
 from docsum_gui.ui.menus import RULE, fill
 from docsum_gui.ui.preferences import recall, remember
+from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.status import Status
 from docsum_gui.ui.theme import SYSTEM, Theme
 from docsum_gui.ui.viewer.overlay import OverlayStep
@@ -58,6 +61,31 @@ def overlay_menu(viewer: Viewer, status: Status, do: Commands) -> QMenu:
     return menu
 
 
+def kind_menu(window: QWidget, selection: Selection, viewer: Viewer) -> QMenu:
+    """What a part is ranked as. Choosing what docsum took it for leaves the choice to docsum again."""
+
+    def list_kinds() -> None:
+        menu.clear()
+        session, summary = selection.session, selection.summary
+        part = selection.part_at(viewer.page) if summary else 0
+        ranking = summary.ranking.parts[part] if summary else None
+        if not (session and ranking and ranking.genre):
+            menu.addAction("This model ranks all kinds alike" if ranking else "No summary yet").setEnabled(False)
+            return
+        if summary and len(summary.document.parts) > 1:
+            menu.addAction(plain_caption(shorten(session.part_names[part], 50, placeholder="…"))).setEnabled(False)
+        for genre in Genre:
+            action = group.addAction(menu.addAction(genre.label + " (as detected)" * (genre is ranking.detected)))
+            action.setCheckable(True)
+            action.setChecked(genre is ranking.genre)
+            connect({action: partial(session.edit.set_genre, part, None if genre is ranking.detected else genre)})
+
+    menu = QMenu("&Kind of Document", window)
+    group = QActionGroup(menu)
+    menu.aboutToShow.connect(list_kinds)
+    return menu
+
+
 def model_menu(window: QWidget, application: Application, do: Commands) -> QMenu:
     def list_models() -> None:
         menu.clear()
@@ -78,19 +106,14 @@ def model_menu(window: QWidget, application: Application, do: Commands) -> QMenu
 def connect_switches(application: Application, status: Status, do: Commands) -> None:
     def follow() -> None:
         do.figures.setChecked(application.settings.figures)
-        do.read_text.setChecked(application.settings.read_text)
 
     connect(
         {
             do.figures: lambda: application.change_settings(figures=do.figures.isChecked()),
-            do.read_text: lambda: application.change_settings(read_text=do.read_text.isChecked()),
             do.clear_cache: lambda: application.clear_cache(
                 lambda _: status.tell("Stored analyses were cleared. Marks were kept.")
             ),
         }
     )
-    if not application.has_tesseract:
-        do.read_text.setEnabled(False)
-        do.read_text.setText(f"{do.read_text.text()} (Not Installed)")
     application.changed.connect(follow)
     follow()

@@ -1,18 +1,35 @@
-"""The search field, and the count of what it or a click found."""
+"""Find: the field and the count in the tool bar, and the strip that shows above the pages during a search."""
 
-from PySide6.QtCore import Qt
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
-from docsum_gui.app.application import Application
+from docsum_gui.app.events import State
+from docsum_gui.search.query import SearchQuery
 from docsum_gui.ui.commands import Commands, connect
-from docsum_gui.ui.controls import action_button, label, named, row
+from docsum_gui.ui.controls import (
+    STRETCH,
+    action_button,
+    announce,
+    button,
+    column,
+    frame,
+    label,
+    named,
+    progress_bar,
+    row,
+)
 from docsum_gui.ui.icons import icon
 from docsum_gui.ui.navigation import Navigation
+from docsum_gui.ui.notes import matching_notes
+from docsum_gui.ui.quoting import text_trouble
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.theme import MID_GREY
 
-CLICK_A_WORD = "Click a word to find it"
+FIELD_WIDTH = 28  # letters
 
 
 class SearchBar(QWidget):
@@ -21,13 +38,12 @@ class SearchBar(QWidget):
     The field always takes the keys, even where there is no text to search: else its letters would act as verdicts.
     """
 
-    def __init__(
-        self, application: Application, selection: Selection, navigation: Navigation, pages: QWidget, do: Commands
-    ) -> None:
+    def __init__(self, selection: Selection, navigation: Navigation, do: Commands) -> None:
         super().__init__()
-        self._application, self._selection, self._navigation, self._pages = application, selection, navigation, pages
-        self.field = named(QLineEdit(), "Find")
-        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance(CLICK_A_WORD) + 60)
+        self._selection, self._navigation = selection, navigation
+        self._when_found: Callable[[], object] | None = None
+        self.field = named(QLineEdit(placeholderText="Find"), "Find")
+        self.field.setFixedWidth(self.fontMetrics().averageCharWidth() * FIELD_WIDTH)
         self.field.addAction(icon("search", MID_GREY), QLineEdit.ActionPosition.LeadingPosition)
         self.count = label(look="faint")
         buttons = action_button(do.previous_hit), action_button(do.next_hit)
@@ -36,46 +52,138 @@ class SearchBar(QWidget):
         self.field.returnPressed.connect(self._step)
         connect({do.find: self._focus})
         navigation.escaped.connect(self.field.clear)
-        selection.changed.connect(self._show_count)
+        for signal in (selection.changed, selection.text_changed, selection.state_changed):
+            signal.connect(self._show_count)
+        selection.switched.connect(self._stay)
         selection.document_changed.connect(self._follow_document)
-        application.changed.connect(self._hint)
-
-    @property
-    def _has_text(self) -> bool:
-        document = self._selection.document
-        return document is None or document.layout.route == "text"
+        selection.found.connect(self._go_on)
+        selection.search_requested.connect(self._seek)
 
     def _focus(self) -> None:
         self.field.setFocus()
         self.field.selectAll()
 
     def _find(self) -> None:
-        self._selection.find_text(self.field.text(), lambda: self._navigation.step_hit(+1))
+        self._when_found = lambda: self._navigation.step_hit(+1)
+        self._selection.find_text(self.field.text())
 
     def _step(self) -> None:
         if self.field.text() and not self._selection.query:
             self._find()
-        else:
+        elif not self._selection.searching:
             backwards = QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier
             self._navigation.step_hit(-1 if backwards else +1)
 
+    def _seek(self, query: str, page: int) -> None:
+        """A folder's query means whole words anywhere, which this field spells with quotation marks."""
+        self.field.setText(" ".join(f'"{" ".join(phrase)}"' for phrase in SearchQuery.parse(query).phrases))
+        self._when_found = lambda: self._go_to_hit_on(page)
+        self._selection.find_text(self.field.text())
+
+    def _go_to_hit_on(self, page: int) -> None:
+        selection = self._selection
+        assert selection.document
+        for near in (False, True):
+            hits = selection.near if near else selection.exact
+            pages = selection.document.layout.pages_of(np.array([hit[0] for hit in hits], int))
+            if page in pages:
+                selection.step_through_near(near)
+                selection.go_to_hit(int(np.argmax(pages == page)))
+                return
+        selection.go_to_hit(0)
+
+    def _stay(self) -> None:
+        """In another document the query is counted, and the view stays where the reader left it."""
+        self._when_found = None
+
+    def _go_on(self) -> None:
+        step, self._when_found = self._when_found, None
+        if step:
+            step()
+            announce(self, self.count.text())
+
     def _follow_document(self) -> None:
-        self._hint()
-        if self._selection.document and self.field.text():
+        if self.field.text() and (self._selection.query or self._selection.word is None):
             self._selection.find_text(self.field.text())
 
-    def _hint(self) -> None:
-        on_a_scan = "Find in the summary" if self._application.settings.read_text else CLICK_A_WORD
-        self.field.setPlaceholderText("Find" if self._has_text else on_a_scan)
-
     def _show_count(self) -> None:
-        selection, count = self._selection, len(self._selection.hits)
-        if count and not selection.query:  # a click found these
+        if self._selection.hits and not self._selection.query:  # a click found these
             self.field.clear()
+        self.count.setText(self._count())
+
+    def _count(self) -> str:
+        selection, session, count = self._selection, self._selection.session, len(self._selection.hits)
         if count:
-            self.count.setText(f"{count:,} found" if selection.hit is None else f"{selection.hit + 1:,} of {count:,}")
-        elif selection.query.strip() and selection.document:
-            searchable = self._has_text or self._application.settings.read_text
-            self.count.setText("Not found" if searchable else "No text: click a word")
+            near = " near" * (selection.hits is selection.near)
+            return (
+                f"{count:,}{near or ' found'}" if selection.hit is None else f"{selection.hit + 1:,} of {count:,}{near}"
+            )
+        if not (session and SearchQuery.as_typed(selection.query)):
+            return ""
+        if selection.searching and (session.text.error or session.state in (State.FAILED, State.CANCELLED)):
+            return "Not searched"
+        if selection.searching:  # a search that only takes a moment would make the count flicker
+            return "Searching…" if session.text.progress or not session.document else self.count.text()
+        return "Not all was read" if text_trouble(session) else "Not found"
+
+
+class SearchStrip(QFrame):
+    """How far the search has come, what stands in its way, and the other places to take the query."""
+
+    notes_requested = Signal(list)
+    topic_requested = Signal(str)
+
+    def __init__(self, selection: Selection, navigation: Navigation, do: Commands) -> None:
+        super().__init__()
+        self.setProperty("look", "head")
+        self._selection, self._navigation, self._do = selection, navigation, do
+        self.state, self.bar = label(look="faint"), progress_bar("Search progress")
+        self.bar.setFixedWidth(70)
+        self.other = button("Near Matches", do.near_hits.trigger, "link")
+        self.notes = button("In Notes", lambda: self.notes_requested.emit(self._notes()), "link")
+        self.topic = button("Summarize on This", lambda: self.topic_requested.emit(selection.query), "link")
+        self.trouble = label(wrap=True)
+        remedy = row(self.trouble, button("Read with Tesseract…", do.tesseract.trigger), margins=(0, 2, 4, 6))
+        remedy.setStretchFactor(self.trouble, 1)
+        self._remedy = frame(remedy)
+        offers = row(self.state, 4, self.bar, self.other, self.notes, STRETCH, self.topic, spacing=2)
+        self.setLayout(column(offers, self._remedy, margins=(12, 1, 4, 1), spacing=0))
+        connect({do.near_hits: self._switch})
+        for signal in (selection.changed, selection.text_changed, selection.state_changed, selection.picks_changed):
+            signal.connect(self._follow)
+
+    def _notes(self) -> list[object]:
+        session = self._selection.session
+        return list(matching_notes(session.notes, self._selection.query)) if session else []
+
+    def _switch(self) -> None:
+        self._selection.step_through_near(self._selection.hits is not self._selection.near)
+        self._navigation.step_hit(+1)
+
+    def _follow(self) -> None:
+        selection, session = self._selection, self._selection.session
+        on_near, both = bool(selection.near) and selection.hits is selection.near, selection.exact and selection.near
+        self._do.near_hits.setEnabled(bool(both))
+        self._do.near_hits.setChecked(on_near)
+        self.setVisible(bool(session and selection.query.strip()))
+        if not session or self.isHidden():
+            return
+        progress = session.progress if session.state is State.ANALYZING else session.text.progress
+        done, total = progress or (0, 0)
+        if progress:
+            doing = "Spelling" if session.document else "Reading"
+            self.state.setText(f"{doing} page {min(done + 1, total):,} of {total:,}" if total else "Reading")
         else:
-            self.count.clear()
+            self.state.setText("No exact match, but these are spelled nearly so" if on_near and not both else "")
+        self.state.setVisible(bool(self.state.text()))
+        self.bar.setVisible(bool(progress))
+        self.bar.setRange(0, total + 1)
+        self.bar.setValue(done)
+        others = len(selection.exact if on_near else selection.near)
+        self.other.setText(f"{others:,} {'Exact' if on_near else 'Near'} Match{'es' * (others != 1)}")
+        self.other.setVisible(bool(both))
+        notes = len(self._notes())
+        self.notes.setText(f"In {notes:,} Note{'s' * (notes != 1)}")
+        self.notes.setVisible(notes > 0)
+        self.trouble.setText(text_trouble(session))
+        self._remedy.setVisible(bool(self.trouble.text()))

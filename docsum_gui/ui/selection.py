@@ -1,15 +1,16 @@
 """The document on view, and what is selected and found in it. The parts of the window follow this, not each other."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from docsum_gui.app.events import Change
 from docsum_gui.app.session import DocumentSession
+from docsum_gui.model.annotations import Note, part_of_word
 from docsum_gui.model.document import Document, Span
 from docsum_gui.search.finder import Hit
-from docsum_gui.summary.ranking import Ranking
+from docsum_gui.summary.summarize import Summary
 
 NOTHING: Span = np.array([], int)
 
@@ -18,31 +19,48 @@ class Selection(QObject):
     leaving = Signal()  # the session is about to be closed or read again
     switched = Signal()  # to another file or none, or to the same file read again
     state_changed = Signal()  # the session's state, progress or staleness
-    place_loaded = Signal()  # the stored place is known
+    place_loaded = Signal()
     document_changed = Signal()  # another structure or ranking, or none
-    picks_changed = Signal()  # the picks or the marks
-    word_images_changed = Signal()  # word images for the sheet, or their text
+    picks_changed = Signal()  # or the marks, the part or the topic
+    word_images_changed = Signal()
+    text_changed = Signal()  # the transcript, its progress or its failure
     verdict_changed = Signal()
-    changed = Signal()  # the word, the sentence or the hits
+    changed = Signal()  # the selected words or the hits
+    found = Signal()  # a typed query has been answered
+    word_clicked = Signal()
     reveal_requested = Signal(object)  # a span to bring into view
+    search_requested = Signal(str, int)  # a query of the folder, and the page of the hit to go to
 
     def __init__(self) -> None:
         super().__init__()
         self.session: DocumentSession | None = None
+        self.topic = ""  # it stays from one document to the next, so that a folder can be asked one question
+        self._forget()
+
+    def _forget(self) -> None:
         self.word: int | None = None  # a row, which outlasts a new structure as the index of a sentence would not
-        self.hits: Sequence[Span] = ()
-        self.hit: int | None = None
-        self.query = ""  # what was typed to find the hits, unless a click found them
+        self.ends: tuple[int, int] | None = None  # of a dragged selection: the fixed one, and the one that moves
         self._whole = NOTHING
-        self._stepped = False  # to a hit, since the hits were found
+        self._drop_hits()
+
+    def _drop_hits(self) -> None:
+        if self.session:
+            self.session.text.forget_search()
+        self.query = ""  # what was typed to find the hits, unless a click found them
+        self.searching = False
+        self.exact: Sequence[Span] = ()  # the hits of the query, and those that are spelled a little otherwise
+        self.near: Sequence[Span] = ()
+        self.hits: Sequence[Span] = ()  # those that are stepped through
+        self.hit: int | None = None
+        self._stepped = False
 
     @property
     def document(self) -> Document | None:
         return self.session.document if self.session else None
 
     @property
-    def ranking(self) -> Ranking | None:
-        return self.session.summary.ranking if self.session and self.session.summary else None
+    def summary(self) -> Summary | None:
+        return self.session.summary if self.session else None
 
     @property
     def sentence(self) -> int | None:
@@ -51,13 +69,34 @@ class Selection(QObject):
 
     @property
     def span(self) -> Span:
-        """The phrase, heading or the like that was chosen as a whole; else the word's sentence; else the word."""
+        """The words that were dragged over or chosen as a whole; else the word's sentence; else the word."""
         if len(self._whole) or self.word is None:
             return self._whole
-        sentence = self.sentence
-        return (
-            self.document.sentences[sentence].words if self.document and sentence is not None else np.array([self.word])
-        )
+        document, sentence = self.document, self.sentence
+        return document.sentences[sentence].words if document and sentence is not None else np.array([self.word])
+
+    @property
+    def phrase(self) -> Span:
+        """The same, but a clicked word or a hit stands for itself and not for its sentence."""
+        if self.hit is not None:
+            return self.hits[self.hit]
+        return self._whole if len(self._whole) or self.word is None else np.array([self.word])
+
+    @property
+    def note(self) -> Note | None:
+        """The highlight of just the selected words, or else the one in which a word was clicked."""
+        notes = [(note, note.span) for note in (self.session.notes if self.session else ()) if note.span is not None]
+        same = (note for note, span in notes if np.array_equal(span, self.span))
+        around = (note for note, span in notes if not len(self._whole) and self.word in span)
+        return next(same, None) or next(around, None)
+
+    def part_at(self, page: int) -> int:
+        """The part that a command means: the one summarized, else the selection's, else the one on this page."""
+        assert self.summary
+        if self.summary.part is not None:
+            return self.summary.part
+        document = self.summary.document
+        return document.part_of_page(page) if self.word is None else part_of_word(document, self.word)
 
     def page_label(self, page: int) -> str:
         """A page's printed number, or else its place in the file."""
@@ -85,28 +124,30 @@ class Selection(QObject):
             self.session.reload() if password is None else self.session.unlock(password)
             self._start_over()
 
-    def _start_over(self) -> None:
-        self.word, self._whole, self.hits, self.hit, self.query = None, NOTHING, (), None, ""
-        for signal in (
-            self.switched,
-            self.state_changed,
-            self.document_changed,
-            self.picks_changed,
-            self.verdict_changed,
-            self.changed,
-        ):
-            signal.emit()
-
     def select(self, span: Span = NOTHING) -> None:
-        """Select a span. One word stands for its sentence."""
-        self._select(span, (), None)
+        """Select a span, and end any search. One word stands for its sentence."""
+        self._drop_hits()
+        self._select(span)
+
+    def select_between(self, fixed: int, moving: int) -> None:
+        """Select just the words from one to the other, as a drag does. A broken word is taken whole."""
+        if (fixed, moving) == self.ends or not (self.session and self.session.word_index and self.document):
+            return
+        index, continues = self.session.word_index, self.document.words.continues
+        first, last = sorted((fixed, moving), key=lambda row: index.position[row])
+        if continues[first] and index.sentence_of(before := index.word_after(first, -1)) == index.sentence_of(first):
+            first = before
+        if continues[after := index.word_after(last)]:
+            last = after
+        self._drop_hits()
+        self._whole = index.span_between(first, last)
+        self.word, self.ends = int(self._whole[0]), (fixed, moving)
+        self.changed.emit()
 
     def dismiss(self) -> None:
         """Drop the hits of a search and keep the sentence that it found. With no search, select nothing."""
-        if self.query or (self.hits and self._stepped):
-            self._select(NOTHING if self.word is None else np.array([self.word]), (), None)
-        else:
-            self.select()
+        searched = self.query or (self.hits and self._stepped)
+        self.select(np.array([self.word]) if searched and self.word is not None else NOTHING)
 
     def go_to(self, span: Span) -> None:
         self.select(span)
@@ -114,51 +155,71 @@ class Selection(QObject):
 
     def find_like(self, span: Span) -> None:
         """Select a word or phrase, and find the others of its class."""
-        hits = self.session.word_index.occurrences(span) if self.session and self.session.word_index else []
-        holding = np.flatnonzero(np.concatenate([*hits, []]) == span[0])[:1]
-        own = np.searchsorted(np.cumsum([len(hit) for hit in hits]), holding, "right").tolist()
-        self._select(span, hits, own[0] if own else None)
+        self._drop_hits()
+        self.hits = self.session.word_index.occurrences(span) if self.session and self.session.word_index else []
+        holding = np.flatnonzero(np.concatenate([*self.hits, []]) == span[0])[:1]
+        own = np.searchsorted(np.cumsum([len(hit) for hit in self.hits]), holding, "right").tolist()
+        self.hit = own[0] if own else None
+        self._select(span)
 
-    def find_text(self, query: str, then: Callable[[], object] = lambda: None) -> None:
+    def find_text(self, query: str) -> None:
+        """Look for typed words. `found` follows once all of the document has been searched."""
+
         def found(hits: list[Hit]) -> None:
             if self.query == query:
-                self.hits, self.hit = [hit.rows for hit in hits], None
-                self.changed.emit()
-                then()
+                self.searching = False
+                self.exact = [hit.rows for hit in hits if hit.exact]
+                self.near = [hit.rows for hit in hits if not hit.exact]
+                self.step_through_near(not self.exact)
+                self.found.emit()
 
-        self.query = query
-        if self.session:
+        if not self.query:
+            self._drop_hits()
+        self.query, self.searching = query, True
+        if self.session and self.document:
             self.session.text.find(query, found)
+        self.changed.emit()
+
+    def step_through_near(self, near: bool) -> None:
+        """Choose which hits of a typed query are stepped through: the near ones or the exact ones."""
+        self.hits, self.hit = self.near if near and self.near else self.exact, None
+        self.changed.emit()
+
+    def seek_hit(self, query: str, page: int) -> None:
+        """Frame the hits of a folder's query in the document on view, and go to the first on that page."""
+        self.search_requested.emit(query, page)
 
     def go_to_hit(self, index: int) -> None:
         """Select a hit and reveal it. The index wraps round at both ends."""
         if self.hits:
-            index %= len(self.hits)
-            self._select(self.hits[index][:1], self.hits, index, self.query)
-            self._stepped = True
-            self.reveal_requested.emit(self.hits[index])
+            self.hit, self._stepped = index % len(self.hits), True
+            self._select(self.hits[self.hit][:1])
+            self.reveal_requested.emit(self.hits[index % len(self.hits)])
 
-    def _select(self, span: Span, hits: Sequence[Span], hit: int | None, query: str = "") -> None:
+    def _select(self, span: Span) -> None:
         self.word = int(span[0]) if len(span) else None
-        self._whole = span if len(span) > 1 else NOTHING
-        self.hits, self.hit, self.query = hits, hit, query
-        self._stepped = False
+        self._whole, self.ends = span if len(span) > 1 else NOTHING, None
         self.changed.emit()
+
+    def _start_over(self) -> None:
+        self._forget()
+        for signal in (self.switched, self.state_changed, self.verdict_changed):
+            signal.emit()
+        self._relay(Change.LAYOUT)
 
     def _relay(self, change: Change) -> None:
         if change is Change.LAYOUT:
-            self._start_over()
-            return
-        {
-            Change.STATE: self.state_changed,
-            Change.PROGRESS: self.state_changed,
-            Change.STALE: self.state_changed,
-            Change.PLACE: self.place_loaded,
-            Change.DOCUMENT: self.document_changed,
-            Change.CHOICE: self.picks_changed,
-            Change.CLIPPINGS: self.word_images_changed,
-            Change.TEXT: self.word_images_changed,
-            Change.VERDICT: self.verdict_changed,
-        }[change].emit()
-        if change is Change.DOCUMENT:
-            self.changed.emit()
+            self._forget()
+        for signal in {
+            Change.STATE: [self.state_changed],
+            Change.PROGRESS: [self.state_changed],
+            Change.STALE: [self.state_changed],
+            Change.PLACE: [self.place_loaded],
+            Change.LAYOUT: [self.document_changed, self.picks_changed, self.text_changed, self.changed],
+            Change.DOCUMENT: [self.document_changed, self.changed],
+            Change.CHOICE: [self.picks_changed],
+            Change.CLIPPINGS: [self.word_images_changed],
+            Change.TEXT: [self.text_changed],
+            Change.VERDICT: [self.verdict_changed],
+        }[change]:
+            signal.emit()

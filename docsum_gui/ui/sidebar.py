@@ -4,8 +4,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from docsum_gui.app.application import Application
-from docsum_gui.ui.commands import Commands
+from docsum_gui.ui.commands import Commands, connect
+from docsum_gui.ui.contents import ContentsTree
 from docsum_gui.ui.folder.panel import FolderPanel
+from docsum_gui.ui.notes import NotesPanel
 from docsum_gui.ui.preferences import recall, remember
 from docsum_gui.ui.viewer.thumbnails import Thumbnails
 
@@ -19,11 +21,20 @@ MAX_WIDTH = 620
 class Sidebar(QTabWidget):
     rearranged = Signal()  # shown, hidden, or wanting another width
 
-    def __init__(self, application: Application, folder: FolderPanel, thumbnails: Thumbnails, do: Commands) -> None:
+    def __init__(
+        self,
+        application: Application,
+        folder: FolderPanel,
+        thumbnails: Thumbnails,
+        contents: ContentsTree,
+        notes: NotesPanel,
+        do: Commands,
+    ) -> None:
         super().__init__(documentMode=False)
         self.tabBar().setAccessibleName("Sidebar")
         self.setUsesScrollButtons(False)
         self.folder, self.thumbnails = folder, thumbnails
+        self.contents, self.notes = contents, notes
         self.wanted_width = 0
         self._application, self._switch = application, do.sidebar
         self._widths = (0, 0)
@@ -31,6 +42,12 @@ class Sidebar(QTabWidget):
         self._asked: bool | None = None  # to be shown or hidden, since the document or folder was opened
         self.addTab(folder, "Folder")
         self.addTab(thumbnails, "Pages")
+        for panel, name in ((contents, "Contents"), (notes, "Notes")):
+            self.setTabVisible(self.addTab(panel, name), False)
+        contents.filled.connect(self._offer_contents)
+        contents.filled.connect(do.show_contents.setEnabled)
+        notes.filled.connect(lambda filled: self.offer(notes, filled))
+        connect({do.show_contents: lambda: self.bring_up(contents), do.show_notes: lambda: self.bring_up(notes)})
         do.sidebar.triggered.connect(self._toggle)
 
     def follow_folder(self) -> None:
@@ -60,6 +77,13 @@ class Sidebar(QTabWidget):
         if cramped != self._cramped:
             self._cramped = cramped
             self._arrange()
+
+    def _offer_contents(self, filled: bool) -> None:
+        """A file's parts come to the front when they are found, unless a folder is being gone through."""
+        is_new = not self.isTabVisible(self.indexOf(self.contents))
+        self.offer(self.contents, filled)
+        if is_new and self.contents.has_parts and not self.folder.queue:
+            self.setCurrentWidget(self.contents)
 
     def _arrange(self) -> None:
         listed, tabs = self.folder.queue is not None, sum(map(self.isTabVisible, range(self.count())))

@@ -11,7 +11,8 @@ from docsum_gui.ui.controls import announce, button, frame, label, plain_caption
 from docsum_gui.ui.selection import Selection
 
 MESSAGE_MS = 8000
-ROUTES = {"image": "Read from the page images, without OCR", "text": "Read from the document’s text"}
+ROUTES = {"image": "Summarized from the page images, without OCR", "text": "Read from the document’s text"}
+SPELLERS = {"layer": "text from the file", "recognizer": "text read by machine", "tesseract": "text read by Tesseract"}
 
 
 class Status(QStatusBar):
@@ -33,6 +34,7 @@ class Status(QStatusBar):
         self.task.hide()
         self._opener.hide()
         selection.document_changed.connect(self._show_route)
+        selection.text_changed.connect(self._show_route)
         self.messageChanged.connect(lambda _: self._opener.hide())
 
     def tell(self, message: str, result: Path | None = None) -> None:
@@ -61,5 +63,12 @@ class Status(QStatusBar):
         self.end_task()
 
     def _show_route(self) -> None:
-        document = self._selection.document
-        self.route.setText(ROUTES[document.layout.route] if document else "")
+        """Say where the summary came from and, for a scan, where the text for search and copying comes from."""
+        session, document = self._selection.session, self._selection.document
+        text = ROUTES[document.layout.route] if document else ""
+        if session and document and document.layout.route == "image":
+            if session.text.progress:
+                text += " · spelling the words, {:,} of {:,} pages".format(*session.text.progress)
+            elif session.text.transcript and any(session.text.transcript.text):
+                text += f" · {SPELLERS[session.text.transcript.source]}"
+        self.route.setText(text)

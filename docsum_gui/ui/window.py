@@ -12,6 +12,7 @@ from docsum_gui.app.application import Application
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.ui import options
 from docsum_gui.ui.commands import Commands, connect
+from docsum_gui.ui.contents import ContentsTree
 from docsum_gui.ui.controls import column, frame
 from docsum_gui.ui.dialogs.help import open_log, show_about, show_keys
 from docsum_gui.ui.dialogs.messages import confirm, present
@@ -21,14 +22,17 @@ from docsum_gui.ui.exporting import Exporting
 from docsum_gui.ui.folder.panel import FolderPanel
 from docsum_gui.ui.icons import application_icon
 from docsum_gui.ui.mark_commands import MarkCommands
-from docsum_gui.ui.menus import fill_menu_bar
+from docsum_gui.ui.menus import fill_menu_bar, part_menu
 from docsum_gui.ui.navigation import Navigation
+from docsum_gui.ui.notes import NotesPanel
 from docsum_gui.ui.notices import PageArea, ProblemBanner
 from docsum_gui.ui.opening import Opener
 from docsum_gui.ui.page_field import PageField
 from docsum_gui.ui.panes import Panes
+from docsum_gui.ui.part_commands import PartCommands
 from docsum_gui.ui.preferences import recall, remember
-from docsum_gui.ui.search import SearchBar
+from docsum_gui.ui.quoting import Quoting
+from docsum_gui.ui.search import SearchBar, SearchStrip
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.sidebar import Sidebar
 from docsum_gui.ui.status import Status
@@ -63,16 +67,25 @@ class Window(QMainWindow):
 
         self.status, self.problems = Status(selection), ProblemBanner()
         self.viewer = Viewer(application, selection, self.renderer, do)
-        self.page_area = PageArea(selection, self.viewer, do)
+        navigation, parts = (
+            Navigation(selection, self.viewer, do),
+            PartCommands(selection, self.viewer, self.status, do),
+        )
+        self.search, self.search_strip = SearchBar(selection, navigation, do), SearchStrip(selection, navigation, do)
+        self.page_area = PageArea(selection, self.viewer, self.search_strip, do)
         self.folder = FolderPanel(application, selection, self.status, do)
-        self.sidebar = Sidebar(application, self.folder, Thumbnails(selection, self.viewer, self.renderer), do)
-        models = options.model_menu(self, application, do)
-        self.summary = SummaryPane(application, selection, self.viewer, models, do)
-        self.search = SearchBar(application, selection, Navigation(selection, self.viewer, do), self.viewer, do)
+        thumbnails = Thumbnails(selection, self.viewer, self.renderer)
+        contents = ContentsTree(selection, self.viewer, parts, part_menu(self, do))
+        notes = NotesPanel(selection, self.viewer, self.status, do)
+        self.sidebar = Sidebar(application, self.folder, thumbnails, contents, notes, do)
+        kinds, models = options.kind_menu(self, selection, self.viewer), options.model_menu(self, application, do)
+        self.summary = SummaryPane(application, selection, self.viewer, kinds, models, do)
+        self.summary.sheet.part_chosen.connect(parts.show)
         self.tools = ToolBar(self.viewer, PageField(selection, self.viewer, self.status, do), self.search, do)
         self.welcome = Welcome(application, do)
         self.opening = Opener(self, application, selection, self.folder, do)
         Pointer(selection, self.viewer, do)
+        Quoting(application, selection, self.viewer, self.status, do)
         MarkCommands(application, selection, self.status, do)
         Exporting(application, selection, self.folder, self.status, do)
         options.connect_switches(application, self.status, do)
@@ -80,7 +93,9 @@ class Window(QMainWindow):
             options.overlay_menu(self.viewer, self.status, do),
             options.theme_menu(self, application, self.theme, do),
         )
-        fill_menu_bar(self.menuBar(), do, recent=self.opening.recent, steps=steps, themes=themes, models=models)
+        fill_menu_bar(
+            self.menuBar(), do, recent=self.opening.recent, steps=steps, themes=themes, kinds=kinds, models=models
+        )
 
         self._arrange()
         self._connect()
@@ -117,9 +132,14 @@ class Window(QMainWindow):
         self.opening.open(_dropped(event))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self in self.opened and self.status.task.isVisibleTo(self):
+        question = ""
+        if self.application.writer.has_lost_work:
+            question = "Some marks or verdicts could not be saved. Close the window and lose them?"
+        elif self.status.task.isVisibleTo(self):
+            question = "An export is still being written. Close the window and abandon it?"
+        if question and self in self.opened:
             event.ignore()
-            confirm(self, "An export is still being written. Close the window and abandon it?", "Close", self.shut_down)
+            confirm(self, question, "Close", self.shut_down)
         else:
             self.shut_down()
 
@@ -142,6 +162,9 @@ class Window(QMainWindow):
         self.page_area.blocked.connect(self._focus_when_blocked)
         self.opening.window_requested.connect(self.open_another)
         self.viewer.annotations.file_requested.connect(lambda path: self.open_another([path]))
+        self.search_strip.topic_requested.connect(self.summary.topic.ask)
+        self.search_strip.notes_requested.connect(lambda _: self.sidebar.bring_up(self.sidebar.notes))
+        self.search_strip.notes_requested.connect(self.sidebar.notes.show_next_of)
         self.welcome.chosen.connect(self.opening.reopen)
         self.opening.opened.connect(self._show_what_is_open)
         self.selection.switched.connect(self._show_title)

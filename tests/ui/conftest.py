@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
 
 from docsum_gui.app import session
 from docsum_gui.jobs.pool import Pool
@@ -64,12 +64,29 @@ class Reader:
         if double:
             QTest.mouseDClick(view.viewport(), Qt.MouseButton.LeftButton, pos=position.toPoint())
 
-    def click_word(self, row, double=False):
+    def place_of(self, row):
+        """Of a word, in the viewport, once that has been scrolled to it."""
         layout = self.session.document.layout
         page, (x0, y0, x1, y1) = layout.pages_of([row])[0], layout.page_boxes([row])[0]
         self.viewer.bar.setValue(round(self.viewer.tops_of(np.array([row]))[0]) - 200)
         point = self.viewer.arrangement.transform(page).map(QPointF(x0 + x1, y0 + y1) / 2)
-        self.click(self.viewer, point - self.viewer.area.topLeft(), double)
+        return point - self.viewer.area.topLeft()
+
+    def click_word(self, row, double=False):
+        self.click(self.viewer, self.place_of(row), double)
+
+    def drag(self, first, last):
+        viewport, left = self.viewer.viewport(), Qt.MouseButton.LeftButton
+        QTest.mousePress(viewport, left, pos=self.place_of(first).toPoint())
+        end = self.place_of(last).toPoint()
+        QTest.mouseMove(viewport, end)
+        QTest.mouseRelease(viewport, left, pos=end)
+
+    def find(self, query):
+        self.press("Ctrl+F")
+        self.type(query)
+        self.until(lambda: not self.selection.searching)
+        return self.window.search.count.text()
 
     def click_passage(self, row, span=0):
         index, passage = self.sheet.model().index(row, 0), self.sheet.passages[row]
@@ -89,6 +106,13 @@ class Reader:
     def dialog(self, kind):
         self.until(lambda: isinstance(QApplication.activeModalWidget(), kind))
         return QApplication.activeModalWidget()
+
+    def fill_in(self, text):
+        """Type into the dialog that opens, and accept it."""
+        field = self.dialog(QDialog).focusWidget()
+        QTest.keyClicks(field, text)
+        dialog = field.window()
+        dialog.accept()
 
     def answer(self, text):
         next(each for each in self.dialog(QMessageBox).buttons() if each.text().replace("&", "") == text).click()

@@ -47,6 +47,15 @@ def test_links_lead_within_the_file_and_ask_before_they_leave_it(reader, linked,
     assert visited == ["example.org"]
 
 
+def test_the_files_bookmarks_and_comments_are_listed_and_lead_to_their_places(reader, linked):
+    reader.open(linked)
+    sidebar = reader.window.sidebar
+    reader.until(sidebar.notes.count)
+    assert sidebar.notes.item(0).text().endswith("Comment by Editor\nCheck <b>this</b>")
+    reader.press("F7", "Home", "Right", "Down")
+    assert (sidebar.contents.currentItem().text(0), reader.viewer.page) == ("Back", 1)
+
+
 def test_links_and_comments_turn_with_their_page(linked, tmp_path):
     with pymupdf.open(linked) as document:
         page = document[0]

@@ -42,11 +42,17 @@ def test_a_click_on_the_sheet_goes_to_a_sentence_a_heading_or_a_phrase(reader, s
         reader.settle()
         assert reader.sees(reader.sheet.passages[row].spans[0])
     (row,) = reader.rows(PassageKind.PHRASES)
-    reader.click_passage(row, span=1)
-    assert tuple(reader.selection.span) == reader.sheet.passages[row].spans[1]
+    phrases = reader.sheet.passages[row].spans
+    reader.sheet.set_current(row)
+    reader.press("Right")
+    assert tuple(reader.selection.span) == phrases[1]
     assert len(reader.selection.hits) > 1
-    reader.press("Left")
-    assert tuple(reader.selection.span) == reader.sheet.passages[row].spans[0]
+    reader.click_passage(row, span=0)
+    reader.until(lambda: reader.session.summary.query)
+    reader.settle()
+    terms, best = reader.session.document.words.term, reader.session.summary.order[0]
+    assert best in reader.sentences_on_sheet()
+    assert set(terms[list(phrases[0])]) <= set(terms[reader.session.document.sentences[best].words])
 
 
 def test_a_part_of_the_sheet_stays_folded(reader, printed_pdf):

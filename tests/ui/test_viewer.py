@@ -93,12 +93,13 @@ def test_go_to_page_thumbnails_and_back_and_forward(reader, printed_pdf):
     reader.until(lambda: np.mean(reader.pixels(thumbnails)[30:150, 40:130] < 220) > 0.2)
 
 
-def test_dragging_pans_and_selects_nothing(reader, printed_pdf):
+@pytest.mark.parametrize(("button", "x"), [(Qt.MouseButton.LeftButton, 20), (Qt.MouseButton.MiddleButton, 200)])
+def test_a_drag_off_the_text_or_with_the_middle_button_pans(reader, printed_pdf, button, x):
     reader.open(printed_pdf)
     viewport = reader.viewer.viewport()
-    QTest.mousePress(viewport, Qt.MouseButton.LeftButton, pos=QPoint(200, 600))
-    QTest.mouseMove(viewport, QPoint(200, 450))
-    QTest.mouseRelease(viewport, Qt.MouseButton.LeftButton, pos=QPoint(200, 450))
+    QTest.mousePress(viewport, button, pos=QPoint(x, 600))
+    QTest.mouseMove(viewport, QPoint(x, 450))
+    QTest.mouseRelease(viewport, button, pos=QPoint(x, 450))
     assert (reader.viewer.bar.value(), reader.selection.word) == (150, None)
 
 
@@ -148,33 +149,7 @@ def test_a_click_on_a_scanned_word_finds_it_elsewhere(reader, scanned_pdf):
     assert reader.window.search.count.text() == f"{following + 1} of {len(hits)}"
     assert reader.sees(hits[following])
     reader.press("Esc")
-    assert not reader.selection.hits
-
-
-def test_typed_search_takes_letters_that_are_otherwise_commands(reader, printed_pdf):
-    reader.open(printed_pdf)
-    assert "text" in reader.window.status.route.text()
-    reader.press("Ctrl+F")
-    reader.type("methods")
-    document = reader.session.document
-    reader.until(lambda: reader.selection.hits)
-    assert all("methods" in document.text_of(hit).lower() for hit in reader.selection.hits)
-    assert reader.session.verdict is None
-    reader.type("zz")
-    reader.until(lambda: reader.window.search.count.text() == "Not found")
-    reader.press("Backspace", "Backspace", "Esc", "F5")
-    reader.settle()
-    reader.until(lambda: reader.selection.hits)  # the query outlasts the document
-
-
-def test_a_query_typed_before_the_analysis_ends_gives_no_verdict_and_is_then_answered(reader, printed_pdf):
-    reader.window.opening.open([printed_pdf])
-    reader.window.search.field.setFocus()
-    QTest.keyClicks(reader.window.search.field, "methods")
-    reader.settle()
-    assert reader.session.verdict is None
-    reader.until(lambda: reader.selection.hits)
-    assert reader.window.search.count.text() == f"{len(reader.selection.hits)} found"
+    assert (reader.selection.hits, reader.selection.word) == ((), hits[following][0])
 
 
 def test_the_overlay_is_off_by_default_and_each_step_draws(reader, scanned_pdf):

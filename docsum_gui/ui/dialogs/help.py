@@ -1,18 +1,22 @@
 """The list of shortcuts, and the About box."""
 
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QDialog, QLayout, QMenu, QMenuBar, QMessageBox, QWidget
+import math
+
+from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtGui import QAction, QDesktopServices
+from PySide6.QtWidgets import QDialog, QLabel, QMenu, QMenuBar, QMessageBox, QScrollArea, QWidget
 
 from docsum_gui import __version__
 from docsum_gui.jobs.logs import log_path
 from docsum_gui.ui.commands import key_of, name_of
-from docsum_gui.ui.controls import STRETCH, button, column, grid, label, row
+from docsum_gui.ui.controls import button, column, frame, grid, label, named, row
 from docsum_gui.ui.dialogs.messages import complain, present
 
-ROWS = 21  # of one column of shortcuts, so that the list fits a small screen
+COLUMNS = 3  # of shortcuts
+SIZE = QSize(940, 720)  # pixels, or as much of it as the window has
 POINTER = (
-    "Click a word to find it. Double-click a sentence to pin it. Drag to pan, and hold Ctrl to zoom with the wheel."
+    "Click a word to find it, and drag over words to select them. Double-click a sentence to pin it. "
+    "Drag off the text or with the middle button to pan, and hold Ctrl to zoom with the wheel."
 )
 ABOUT = """<h3>docsum {version}</h3>
 <p>Finds the key sentences of scanned documents from their page images, without OCR.</p>
@@ -24,25 +28,33 @@ def show_keys(bar: QMenuBar) -> None:
     """The list is read from the menus, so it cannot fall behind them."""
     dialog = QDialog(bar.window())
     dialog.setWindowTitle("Keyboard Shortcuts")
-    keys = grid(18, 3)
-    across = down = 0
+    rows: list[tuple[QLabel, str]] = []
     for heading in bar.actions():
-        menu = heading.menu()
-        keyed = [action for action in menu.actions() if key_of(action)] if isinstance(menu, QMenu) else []
-        if down + len(keyed) > ROWS:
-            keys.setColumnMinimumWidth(across + 2, 12)
-            across, down = across + 3, 0
-        keys.addWidget(label(name_of(heading), "strong"), down, across)
-        for action in keyed:
-            down += 1
-            keys.addWidget(label(name_of(action)), down, across)
-            keys.addWidget(label(key_of(action), "faint"), down, across + 1, Qt.AlignmentFlag.AlignRight)
-        keys.addWidget(label(" "), down + 1, across)
-        down += 2
-    foot = row(label(POINTER, "faint"), STRETCH, button("Close", dialog.accept))
-    dialog.setLayout(layout := column(keys, foot, margins=(24, 20, 24, 16)))
-    layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        rows += [
+            (label(name_of(heading), "strong"), ""),
+            *((label(name_of(each)), key_of(each)) for each in _keyed(heading)),
+        ]
+    keys, height = grid(18, 4), math.ceil(len(rows) / COLUMNS)
+    for place, (name, key) in enumerate(rows):
+        across, down = divmod(place, height)
+        keys.addWidget(name, down, 3 * across)
+        keys.addWidget(label(key, "faint"), down, 3 * across + 1, Qt.AlignmentFlag.AlignRight)
+        keys.setColumnMinimumWidth(3 * across + 2, 8)
+    scroller = named(QScrollArea(widgetResizable=True), "Keyboard shortcuts")
+    scroller.setFrameShape(QScrollArea.Shape.NoFrame)
+    scroller.setWidget(frame(keys))
+    foot = row(hint := label(POINTER, "faint", wrap=True), button("Close", dialog.accept))
+    foot.setStretchFactor(hint, 1)
+    dialog.setLayout(column(scroller, foot, margins=(16, 12, 16, 12)))
+    dialog.resize(SIZE.boundedTo(bar.window().size()))
     present(dialog)
+
+
+def _keyed(action: QAction) -> list[QAction]:
+    """The commands that have keys, in a menu and its submenus."""
+    if isinstance(menu := action.menu(), QMenu):
+        return [keyed for each in menu.actions() for keyed in _keyed(each)]
+    return [action] if key_of(action) else []
 
 
 def open_log(parent: QWidget) -> None:

@@ -1,11 +1,15 @@
 """Messages, questions and file choosers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
+from docsum_gui.ui.controls import STRETCH, Child, button, column, row
+
+FORM_WIDTH = 480  # pixels
 Button = QMessageBox.StandardButton
 Mode = QFileDialog.FileMode
 
@@ -24,6 +28,20 @@ def confirm(parent: QWidget, question: str, verb: str, then: Callable[[], object
     box = _box(parent, QMessageBox.Icon.Question, question, Button.Cancel)
     box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: then())
     present(box)
+
+
+def ask(parent: QWidget, title: str, fields: Sequence[Child], verb: str, then: Callable[[], object]) -> None:
+    """Show some fields over Cancel and a verb. Ctrl+Enter accepts too, for fields in which Enter is a new line."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setMinimumWidth(FORM_WIDTH)
+    proceed = button(verb, dialog.accept, "primary")
+    foot = row(STRETCH, button("Cancel", dialog.reject), proceed)
+    dialog.setLayout(column(*fields, 4, foot, margins=(20, 18, 20, 16), spacing=10))
+    proceed.setDefault(True)
+    QShortcut(QKeySequence("Ctrl+Return"), dialog).activated.connect(dialog.accept)
+    dialog.accepted.connect(then)
+    present(dialog)
 
 
 def choose_files(parent: QWidget, title: str, start: str, kinds: str, then: Callable[[list[Path]], object]) -> None:

@@ -17,18 +17,15 @@ from docsum_gui.ui.viewer.canvas import to_rect
 
 SCALE = 1.4  # pixels a point, with which the sentences are as large as a comfortable screen font
 MARGIN = 18  # pixels left and right
-PADDING = {
+PADDING = {  # pixels above a row
     PassageKind.TITLE: 16,
     PassageKind.SENTENCE: 6,
+    PassageKind.HIGHLIGHT: 6,
     PassageKind.ABSTRACT: 3,
     PassageKind.PHRASES: 3,
     PassageKind.CONTENTS: 2,
-}  # pixels above
+}
 SLICE_SECONDS = 0.004  # of setting between two frames; drawing what was set takes about twice as long again
-NAMES = {
-    PassageKind.SENTENCE: "Sentence,",
-    PassageKind.CONTENTS: "Heading, page",
-}  # for a screen reader, before the label
 
 
 class RowStyle(NamedTuple):
@@ -50,14 +47,6 @@ class SheetRow:
     @cached_property
     def image(self) -> QImage:
         return draw(self._setting, SCALE, self.look.ratio)
-
-    @cached_property
-    def spoken(self) -> str:
-        passage = self._passage
-        if not self.clipping:
-            return passage.label
-        name = f"{NAMES.get(passage.kind, passage.kind.name.capitalize())} {passage.label}".strip()
-        return f"{name}: {self.clipping.text or 'shown as a picture'}"
 
     def bands(self, span: Rows) -> list[QRectF]:
         """Where one of its spans lies: a rectangle for each line."""

@@ -1,27 +1,34 @@
 """The summary sheet, reflowed to the pane: a row for each passage."""
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QPoint, QPointF, QRectF, QStringListModel, Qt, QTimer
+from PySide6.QtCore import QModelIndex, QPoint, QPointF, QRectF, QStringListModel, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
 from docsum_gui.app.application import Application
+from docsum_gui.model.transcript import Transcript
 from docsum_gui.sheet.content import Passage, PassageKind
 from docsum_gui.ui.commands import Commands
 from docsum_gui.ui.icons import icon
 from docsum_gui.ui.menus import RULE, fill
 from docsum_gui.ui.painted_list import PaintedList
 from docsum_gui.ui.preferences import recall, remember
+from docsum_gui.ui.quoting import spoken
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.summary.row_cache import MARGIN, RowCache, RowStyle, SheetRow
 from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer.viewer import Viewer
 
 PIN = QRectF(2, 18, 15, 15)  # pixels from a sentence's corner: under its page number
-CHEVRON, CHEVRON_TOP = 16, 15  # pixels: its side, and its place beside the name of a part
+CHEVRON, CHEVRON_TOP = 16, 15  # pixels: its side, and its place beside the name of a section
+SPOKEN_NAMES = {PassageKind.CONTENTS: "Heading", PassageKind.PHRASES: "Key phrases"}
+WHOLE_ROWS = (PassageKind.SENTENCE, PassageKind.HIGHLIGHT, PassageKind.CONTENTS, PassageKind.PART)  # light up as one
 
 
 class SheetView(PaintedList):
+    part_chosen = Signal(int)
+    phrase_chosen = Signal(object)  # a span
+
     def __init__(self, application: Application, selection: Selection, viewer: Viewer, do: Commands) -> None:
         super().__init__("Summary sheet", "paper")
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # else it would reflow as it grows
@@ -31,15 +38,19 @@ class SheetView(PaintedList):
         self._texts = QStringListModel(self)
         self.setModel(self._texts)
         self._cache = RowCache()
-        self._part = 0  # which span of the current passage
+        self._speech: dict[Passage, str] = {}
+        self._transcript: Transcript | None = None  # from which that was made
+        self._scope: object = None  # the part and the topic that the rows are about
+        self._span = 0  # which span of the current passage
         self._pointer: QPointF | None = None  # during a click
         self._soon = QTimer(self, singleShot=True, interval=1)
         self._soon.timeout.connect(self._refresh)
-        self._menu = fill(QMenu(self), [do.pin, do.reject, RULE, do.copy, do.copy_summary])
+        self._menu = fill(
+            QMenu(self), [do.pin, do.reject, do.note, RULE, do.copy, do.copy_cited, do.copy_picture, do.copy_summary]
+        )
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_menu)
         self.picked.connect(self._pick)
-        self.clicked.connect(self._fold)
         self.doubleClicked.connect(self._pin)
         selection.switched.connect(self._start_over)
         selection.picks_changed.connect(self._refresh)
@@ -61,13 +72,13 @@ class SheetView(PaintedList):
         return self.rows[row].height
 
     def responds(self, row: int) -> bool:
-        return self.passages[row].kind in (PassageKind.SENTENCE, PassageKind.CONTENTS)
+        return self.passages[row].kind in WHOLE_ROWS
 
     def paint_row(self, painter: QPainter, row: int, rect: QRectF) -> None:
         passage, drawn, session = self.passages[row], self.rows[row], self._selection.session
         painter.translate(rect.topLeft())
         if passage.spans and not self.responds(row) and row == self.currentIndex().row():
-            for band in drawn.bands(passage.spans[self._part % len(passage.spans)]):
+            for band in drawn.bands(passage.spans[self._span % len(passage.spans)]):
                 painter.fillRect(band.adjusted(-3, 0, 3, 0), QColor(colours().chosen))
         painter.drawImage(drawn.corner, drawn.image)
         if passage.kind is PassageKind.SECTION:
@@ -94,29 +105,48 @@ class SheetView(PaintedList):
         self._pointer = None
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Left and right go through the phrases or figures of one row, and Enter folds a part."""
+        """Left and right go through the phrases or figures of one row, and Enter does what a click does."""
         steps: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: +1}
         if event.key() in steps and self.currentIndex().isValid():
-            self._open(self.passages[self.currentIndex().row()], self._part + steps[event.key()])
+            self._open(self.passages[self.currentIndex().row()], self._span + steps[event.key()])
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
-            self._fold(self.currentIndex())
+            self._activate(self.currentIndex())
         else:
             super().keyPressEvent(event)
 
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        index = self.indexAt(event.position().toPoint())
+        super().mouseReleaseEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and index == self.currentIndex():
+            self._activate(index)
+
+    def _activate(self, index: QModelIndex) -> None:
+        """Fold a section, summarize a part, or turn the summary to a key phrase."""
+        if not index.isValid():
+            return
+        passage = self.passages[index.row()]
+        if passage.kind is PassageKind.SECTION:  # it stays folded in every document
+            remember(self._application, **{_fold_setting(passage): not self._is_folded(passage)})
+            self._refresh()
+        elif passage.kind is PassageKind.PART:
+            self.part_chosen.emit(passage.index)
+        elif passage.kind is PassageKind.PHRASES:
+            self.phrase_chosen.emit(np.array(passage.spans[self._span % len(passage.spans)], int))
+
     def _pick(self, row: int) -> None:
-        part = 0
+        place = 0
         if self._pointer is not None and self.passages[row].spans:
             corner = self.visualRect(self._texts.index(row)).topLeft().toPointF()
-            part = self.rows[row].nearest_span(self._pointer - corner)
-        self._open(self.passages[row], part)
+            place = self.rows[row].nearest_span(self._pointer - corner)
+        self._open(self.passages[row], place)
 
-    def _open(self, passage: Passage, part: int) -> None:
+    def _open(self, passage: Passage, place: int) -> None:
         if not passage.spans or not (document := self._selection.document):
             return
-        self._part = part % len(passage.spans)
-        span = np.array(passage.spans[self._part], int)
+        self._span = place % len(passage.spans)
+        span = np.array(passage.spans[self._span], int)
         if passage.kind is PassageKind.FIGURES:
-            self._viewer.jump(document.layout.leaves[passage.figures[self._part].leaf].page)
+            self._viewer.jump(document.layout.leaves[passage.figures[self._span].leaf].page)
         elif passage.kind is PassageKind.PHRASES:
             self._selection.find_like(span)
             self._selection.reveal_requested.emit(span)
@@ -132,7 +162,7 @@ class SheetView(PaintedList):
         self._menu.popup(self.viewport().mapToGlobal(position))
 
     def _start_over(self) -> None:
-        self._cache = RowCache()
+        self._cache, self._speech = RowCache(), {}
         self._refresh()
         self.scrollToTop()
 
@@ -151,23 +181,35 @@ class SheetView(PaintedList):
         return wanted
 
     def _is_folded(self, section: Passage) -> bool:
-        return recall(self._application, f"folded {section.label}", False)
+        return recall(self._application, _fold_setting(section), False)
 
-    def _fold(self, index: QModelIndex) -> None:
-        """A part stays folded in every document: long abstracts need not push the key sentences out of sight."""
-        if index.isValid() and (section := self.passages[index.row()]).kind is PassageKind.SECTION:
-            remember(self._application, **{f"folded {section.label}": not self._is_folded(section)})
-            self._refresh()
+    def _spoken(self, passage: Passage) -> str:
+        """What a screen reader says for a row."""
+        session = self._selection.session
+        if not (session and passage.spans):
+            return passage.label
+        if passage not in self._speech:
+            spans = [np.array(span, int) for span in passage.spans]
+            words = spoken(session, spans, "; " if passage.kind is PassageKind.PHRASES else " ") or "shown as a picture"
+            name = SPOKEN_NAMES.get(passage.kind, passage.kind.name.capitalize())
+            is_cited = passage.page and passage.kind is not PassageKind.FIGURES
+            self._speech[passage] = f"{name}, page {passage.page}: {words}" if is_cited else f"{name}: {words}"
+        return self._speech[passage]
 
     def _look(self) -> RowStyle:
         return RowStyle(self.viewport().width(), self.devicePixelRatioF(), colours())
 
     def _refresh(self) -> None:
-        session = self._selection.session
+        session, summary = self._selection.session, self._selection.summary
+        if (transcript := session.text.transcript if session else None) is not self._transcript:
+            self._transcript, self._speech = transcript, {}
+        if (scope := summary and (summary.part, summary.query)) != self._scope:
+            self._scope = scope
+            self.scrollToTop()
         rows = self._cache.of(self._wanted(), session.word_images.images if session else {}, self._look())
         current = self.passages[self.currentIndex().row()] if self.currentIndex().isValid() else None
         self.passages, self.rows = [passage for passage, _ in rows], [drawn for _, drawn in rows]
-        self._texts.setStringList([drawn.spoken for drawn in self.rows])
+        self._texts.setStringList(list(map(self._spoken, self.passages)))
         self.setAutoScroll(False)
         self.set_current(self.passages.index(current) if current and current in self.passages else -1)
         self._follow()
@@ -181,7 +223,10 @@ class SheetView(PaintedList):
         if word is None:
             self.set_current(current if current >= 0 and not self.passages[current].spans else -1)
         elif current < 0 or not self._holds(self.passages[current], word):
-            rows = (row for row, passage in enumerate(self.passages) if self.responds(row) and word in passage.spans[0])
+            whole = (
+                (row, passage) for row, passage in enumerate(self.passages) if self.responds(row) and passage.spans
+            )
+            rows = (row for row, passage in whole if word in passage.spans[0])
             self.set_current(next(rows, -1))
 
     def _holds(self, passage: Passage, word: int) -> bool:
@@ -189,3 +234,8 @@ class SheetView(PaintedList):
             passage.kind is PassageKind.PHRASES and self.hasFocus() and bool(self._selection.hits)
         )
         return stepping_through_a_phrase or any(word in span for span in passage.spans)
+
+
+def _fold_setting(section: Passage) -> str:
+    """The name under which a section's folding is remembered. A topic is the reader's own text, and is left out."""
+    return f"folded {section.label.partition('“')[0]}"

@@ -1,6 +1,5 @@
 """Why the selected sentence scored as it did, with the buttons that overrule the score."""
 
-import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
@@ -40,19 +39,24 @@ class WhyPanel(QFrame):
         selection.picks_changed.connect(self._explain)
 
     def _explain(self) -> None:
-        session, ranking, sentence = self._selection.session, self._selection.ranking, self._selection.sentence
-        if not (session and ranking) or sentence is None:
+        summary, sentence = self._selection.summary, self._selection.sentence
+        if not summary or sentence is None or self._selection.ends:
             self.hide()
             return
-        rank = int(np.argmax(ranking.order == sentence)) + 1
         fates = (
-            (session.pinned, "pinned by you"),
-            (session.rejected, "rejected by you"),
-            (session.chosen, "in the summary"),
+            (summary.pinned, "pinned by you"),
+            (summary.rejected, "rejected by you"),
+            (summary.chosen, "in the summary"),
         )
         fate = next((name for group, name in fates if sentence in group), "not in the summary")
-        self.standing.setText(f"Ranked {rank:,} of {len(ranking.order):,}, {fate}")
-        shown = _strongest(ranking.explain(sentence))
+        if rank := summary.rank_of(sentence):
+            standing = f"Ranked {rank:,} of {len(summary.order):,}{' on the topic' * bool(summary.answer)}"
+        elif summary.part in (None, summary.document.part_of_sentence(sentence)):
+            standing = "Not on the topic"
+        else:
+            standing = "In another part"
+        self.standing.setText(f"{standing}, {fate}")
+        shown = _strongest(summary.explain(sentence)) if rank else []
         for place, (weight, text) in enumerate(self.reasons):
             if place < len(shown):
                 weight.set_weight(shown[place].weight)

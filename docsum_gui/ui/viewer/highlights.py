@@ -19,6 +19,7 @@ Quad = list[QPointF]  # on the page, clockwise from the text's top left
 SIDE_MARGIN, TOP_MARGIN = 0.16, 0.13  # of a line's height, so that the ink does not touch the highlight's edge
 MAX_LEADING = 0.6  # of a line's height; lines further apart are outlined one by one
 ON_BLACK = 300  # percent darker, so that white ink stands out from its highlight
+MAX_OUTLINES = 5000  # kept; each step of a drag makes another
 VEIL = 190  # opacity of 255; skim mode leaves the rest just legible
 
 
@@ -29,8 +30,7 @@ class Highlights:
         self._selection = selection
         self._negatives: set[int] = set()
         self._outlines: dict[bytes, dict[int, list[Quad]]] = {}
-        self._hits: Sequence[Span] = ()
-        self._hit_pages: Ints = np.empty((0, 2), int)
+        self._hit_pages: dict[Qt.PenStyle, tuple[Sequence[Span], Ints]] = {}
         selection.document_changed.connect(self._start_over)
 
     def is_darkened(self, page: int) -> bool:
@@ -39,7 +39,9 @@ class Highlights:
 
     def outlines(self, span: Span) -> dict[int, list[Quad]]:
         """By page, a quadrilateral for each line of the span."""
-        key = span.tobytes()
+        key = span.astype(np.int32).tobytes()
+        if len(self._outlines) > MAX_OUTLINES:
+            self._outlines.clear()
         if key not in self._outlines and (document := self._selection.document):
             by_page = defaultdict(list)
             for page, quad in document.layout.line_quads(span):
@@ -51,13 +53,8 @@ class Highlights:
         session, document = self._selection.session, self._selection.document
         if session is None or document is None:
             return
-        negative = self._is_black(page)
-        mode = QPainter.CompositionMode  # both of these tint the paper and leave the ink alone
-        painter.setCompositionMode(mode.CompositionMode_Screen if negative else mode.CompositionMode_Multiply)
-        for indices, colour in (({*session.chosen} - {*session.pinned}, theme.PICK), (session.pinned, theme.PIN)):
-            painter.fillPath(
-                _path(self._sentences(document, indices, page)), colour.darker(ON_BLACK) if negative else colour
-            )
+        for indices, colour in (({*session.chosen} - session.pinned, theme.PICK), (session.pinned, theme.PIN)):
+            self._tint(painter, page, self._sentences(document, indices, page), colour)
 
     def paint_veil(self, painter: QPainter, page: int) -> None:
         session, document = self._selection.session, self._selection.document
@@ -65,7 +62,8 @@ class Highlights:
             return
         spans = [heading.words for heading in document.headings] + ([] if document.title is None else [document.title])
         clear = self._lines(spans, _pages(document, spans), page) + self._sentences(document, session.chosen, page)
-        clear += self._of(self._selection.span, page)
+        span = self._selection.span
+        clear += self._of(span[document.layout.pages_of(span) == page], page)
         veil = _path(clear).simplified()
         veil.addRect(0, 0, *document.layout.pages[page])
         veil.setFillRule(Qt.FillRule.OddEvenFill)
@@ -89,20 +87,60 @@ class Highlights:
             for word in [] if row is None else self._of(np.array([row]), page):
                 painter.drawPolyline(_bracket(*(word[corner] for corner in corners)))
 
+    def paint_notes(self, painter: QPainter, page: int) -> None:
+        """Tint and underline the reader's highlights. One that has a note gets a square at its end."""
+        session, document = self._selection.session, self._selection.document
+        if session is None or document is None:
+            return
+        noted = [(note.span, note.text) for note in session.notes if note.span is not None]
+        spans = [span for span, _ in noted]
+        lines = self._lines(spans, _pages(document, spans), page)
+        painter.setPen(pen(theme.NOTED_EDGE, 1.5))
+        painter.drawLines([QLineF(line[3], line[2]) for line in lines])
+        square = pen(theme.NOTED_EDGE, 9)
+        square.setCapStyle(Qt.PenCapStyle.SquareCap)
+        painter.setPen(square)
+        ends = [span[-1:] for span, text in noted if text]
+        painter.drawPoints([line[1] for line in self._lines(ends, _pages(document, ends), page)])
+        self._tint(painter, page, lines, theme.NOTED)
+
     def paint_selection(self, painter: QPainter, page: int) -> None:
+        """Outline the selected words, and dot the doubtful ones among them."""
+        session, document, span = self._selection.session, self._selection.document, self._selection.span
+        if session is None or document is None or not len(span):
+            return
+        span = span[document.layout.pages_of(span) == page]  # a drag may cover a whole book
+        outline = _path(_joined(self._of(span, page)))
+        if self._selection.ends:
+            painter.fillPath(outline, theme.DRAGGED)
+        else:
+            painter.strokePath(outline.simplified(), pen(theme.PIN_EDGE, 1.5))
+        if transcript := session.text.transcript:
+            painter.setPen(pen(theme.HIT, 2, Qt.PenStyle.DotLine))
+            for row in span[transcript.doubtful[span]]:
+                painter.drawLines([QLineF(word[3], word[2]) for word in self._of(row[None], page)])
+
+    def paint_hits(self, painter: QPainter, page: int) -> None:
+        """Frame the hits, the near ones with dashes, and tint the current one."""
         selection, document = self._selection, self._selection.document
         if document is None:
             return
-        painter.setPen(pen(theme.PIN_EDGE, 1.5))
-        painter.drawPath(_path(_joined(self._of(selection.span, page))).simplified())
-        painter.setPen(pen(theme.HIT, 1.2))
-        if self._hits is not selection.hits:  # there may be thousands, so their pages are found only once
-            self._hits, self._hit_pages = selection.hits, _pages(document, selection.hits)
-        painter.drawPath(_path(self._lines(self._hits, self._hit_pages, page)))
+        exact = selection.exact if selection.query else selection.hits
+        for hits, style in ((exact, Qt.PenStyle.SolidLine), (selection.near, Qt.PenStyle.DashLine)):
+            if style not in self._hit_pages or self._hit_pages[style][0] is not hits:  # there may be thousands
+                self._hit_pages[style] = hits, _pages(document, hits)
+            painter.strokePath(_path(self._lines(*self._hit_pages[style], page)), pen(theme.HIT, 1.2, style))
         if selection.hit is not None:
-            painter.setPen(pen(theme.HIT, 2.5))
+            painter.setPen(
+                pen(theme.HIT, 2.5, Qt.PenStyle.SolidLine if selection.hits is exact else Qt.PenStyle.DashLine)
+            )
             painter.setBrush(QColor(theme.HIT.red(), theme.HIT.green(), theme.HIT.blue(), 50))
             painter.drawPath(_path(self._of(selection.hits[selection.hit], page)))
+
+    def _tint(self, painter: QPainter, page: int, lines: list[Quad], colour: QColor) -> None:
+        black, mode = self._is_black(page), QPainter.CompositionMode  # both modes tint the paper and leave the ink
+        painter.setCompositionMode(mode.CompositionMode_Screen if black else mode.CompositionMode_Multiply)
+        painter.fillPath(_path(lines), colour.darker(ON_BLACK) if black else colour)
 
     def _start_over(self) -> None:
         leaves = self._selection.document.layout.leaves if self._selection.document else ()

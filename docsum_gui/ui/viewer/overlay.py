@@ -46,9 +46,9 @@ class Overlay:
         self._selection = selection
 
     def paint(self, painter: QPainter, page: int) -> None:
-        document, ranking = self._selection.document, self._selection.ranking
-        if not self.steps or document is None or ranking is None:
+        if not self.steps or not (summary := self._selection.summary):
             return
+        document, ranking = summary.document, summary.ranking
         for number, leaf in enumerate(document.layout.leaves):
             if leaf.page != page:
                 continue

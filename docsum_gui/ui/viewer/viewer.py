@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent, QPolygonF
 from docsum_gui.app.application import Application
 from docsum_gui.model.document import Span
 from docsum_gui.model.layout import Box
+from docsum_gui.model.marks import turns_of
 from docsum_gui.pages.annotations import Link
 from docsum_gui.store.records import Place
 from docsum_gui.ui import theme
@@ -37,9 +38,11 @@ class Viewer(PageView):
         self.annotations = FileAnnotations(application, selection, self)
         self.layers = [
             marks.paint_picks,
+            marks.paint_notes,
             marks.paint_veil,
             marks.paint_marks,
             marks.paint_selection,
+            marks.paint_hits,
             self.annotations.paint,
             self.overlay.paint,
         ]
@@ -116,7 +119,7 @@ class Viewer(PageView):
         selection.place_loaded.connect(self._restore_place)
         selection.document_changed.connect(self._turn_upright)
         selection.reveal_requested.connect(self._seek)
-        for signal in (selection.picks_changed, selection.changed):
+        for signal in (selection.picks_changed, selection.changed, selection.text_changed):
             signal.connect(self.viewport().update)
             signal.connect(self._mark_bar)
 
@@ -132,6 +135,8 @@ class Viewer(PageView):
                 do.next_link: lambda: self._step_link(+1),
                 do.previous_link: lambda: self._step_link(-1),
                 do.follow_link: lambda: self.follow_link(link) if (link := self.annotations.focused) else None,
+                do.turn_right: lambda: self._turn_page(+1),
+                do.turn_left: lambda: self._turn_page(-1),
                 do.back: lambda: self._retrace(self._history.back(self.position)),
                 do.forward: lambda: self._retrace(self._history.forward(self.position)),
             }
@@ -141,6 +146,7 @@ class Viewer(PageView):
 
     def _start_over(self) -> None:
         self._history = JumpHistory()
+        self.set_turns({})
         self._renderer.show(self._selection.session.source if self._selection.session else None)
         self.set_zoom(FIT_PAGE if self.zoom == FIT_PAGE else FIT_WIDTH)  # a way of fitting holds for a whole folder
         self.go_to(ScrollPosition(0, 0))
@@ -157,8 +163,18 @@ class Viewer(PageView):
             self.go_to(ScrollPosition(page, offset))
 
     def _turn_upright(self) -> None:
+        """Turn the pages as the analysis and the reader say. While a turned page is read again, the others stay."""
         leaves = self._selection.document.layout.leaves if self._selection.document else ()
-        self.set_turns({leaf.page: turns for leaf in leaves if (turns := leaf.quarter_turns)})
+        found = {leaf.page: leaf.quarter_turns for leaf in leaves} or dict(self.turns)
+        turns = found | (turns_of(session.marks) if (session := self._selection.session) else {})
+        self.set_turns({page: quarters for page, quarters in turns.items() if quarters})
+
+    def _turn_page(self, quarters: int) -> None:
+        if session := self._selection.session:
+            page = self.page
+            session.edit.turn_page(page, quarters)
+            self._turn_upright()
+            self.go_to(ScrollPosition(page, 0))
 
     def _seek(self, span: Span) -> None:
         if not (lines := self.rects_of(span)):
@@ -210,6 +226,7 @@ class Viewer(PageView):
         enable(len(self.arrangement), do.zoom_in, do.zoom_out, do.actual_size, do.fit_width, do.fit_page, do.go_to_page)
         enable(self.annotations.links, do.next_link, do.previous_link)
         enable(self.annotations.focused, do.follow_link)
+        enable(len(self.arrangement), do.turn_right, do.turn_left)
         enable(self._history.behind, do.back)
         enable(self._history.ahead, do.forward)
         do.fit_width.setChecked(self.zoom == FIT_WIDTH)

@@ -1,0 +1,94 @@
+"""The field for the topic that the summary is turned to. It shows only once a topic is asked for."""
+
+from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
+
+from docsum_gui.model.document import Span
+from docsum_gui.ui.commands import Commands, connect, enable
+from docsum_gui.ui.controls import announce, close_button, column, label, named, row
+from docsum_gui.ui.quoting import text_trouble
+from docsum_gui.ui.selection import Selection
+
+MAX_TOPIC = 30  # words of a selection; a longer one is about too many things
+
+
+class TopicBar(QFrame):
+    """While its field is empty, a word that is clicked on the pages becomes the topic."""
+
+    def __init__(self, selection: Selection, pages: QWidget, do: Commands) -> None:
+        super().__init__()
+        self._selection, self._pages, self._do = selection, pages, do
+        self.field = named(QLineEdit(placeholderText="Type a topic and press Enter, or click a word"), "Topic")
+        self.state = label(look="faint", wrap=True)
+        entry = row(label("About", "faint"), 4, self.field, close_button("Summarize everything", self.end), spacing=2)
+        self.setLayout(column(entry, self.state, margins=(0, 2, 0, 4), spacing=4))
+        self.hide()
+        self.field.returnPressed.connect(lambda: self.ask(self.field.text()))
+        connect(
+            {do.topic: self._begin, do.topic_of_selection: lambda: self.ask(selection.phrase), do.no_topic: self.end}
+        )
+        selection.word_clicked.connect(self._take_word)
+        selection.switched.connect(self._carry_over)
+        selection.changed.connect(self._update_commands)
+        for signal in (selection.picks_changed, selection.text_changed):
+            signal.connect(self._follow)
+
+    def ask(self, topic: str | Span) -> None:
+        """Turn the summary to typed words, or to words of the document."""
+        if isinstance(topic, str) and not topic.strip():
+            self.end()
+        elif session := self._selection.session:
+            self.show()
+            self.field.setModified(False)
+            session.topic.set(topic)
+            self._follow()
+            self._pages.setFocus()
+
+    def end(self) -> None:
+        if self.isAncestorOf(self.window().focusWidget()):
+            self._pages.setFocus()
+        self.hide()
+        self.field.clear()
+        self._selection.topic = ""
+        if self._selection.session and self._selection.session.topic:
+            self._selection.session.topic.set(None)
+        self._update_commands()
+
+    def _begin(self) -> None:
+        self.show()
+        self._follow()
+        self.field.setFocus()
+        self.field.selectAll()
+
+    def _take_word(self) -> None:
+        if not self.isHidden() and not self.field.text():
+            self.ask(self._selection.phrase)
+
+    def _carry_over(self) -> None:
+        if self._selection.session and self._selection.topic:
+            self._selection.session.topic.set(self._selection.topic)
+        else:
+            self.end()
+
+    def _follow(self) -> None:
+        session, summary, state = self._selection.session, self._selection.summary, ""
+        if session and session.topic:
+            self._selection.topic = session.topic.text
+            if not self.field.isModified() and self.field.text() != session.topic.text:
+                self.field.setText(session.topic.text)
+            if session.topic.pending and session.text.progress and not session.text.transcript:
+                state = "Spelling the words first: {:,} of {:,} pages".format(*session.text.progress)
+            elif session.topic.pending or (summary and summary.nothing_on_topic):
+                state = text_trouble(session)
+            if summary and summary.nothing_on_topic and not (state or session.topic.pending):
+                state = summary.warnings[-1]
+        if state != self.state.text():
+            self.state.setText(state)
+            if summary and summary.nothing_on_topic:
+                announce(self, state)
+        self.state.setVisible(bool(state))
+        self._update_commands()
+
+    def _update_commands(self) -> None:
+        enable(self._selection.session, self._do.topic)
+        enable(self._selection.document and 0 < len(self._selection.phrase) <= MAX_TOPIC, self._do.topic_of_selection)
+        enable(not self.isHidden(), self._do.no_topic)

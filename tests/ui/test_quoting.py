@@ -1,0 +1,68 @@
+import pymupdf
+from PySide6.QtWidgets import QDialog, QLineEdit
+
+from docsum_gui.model.annotations import tags_of
+
+
+def test_a_drag_selects_across_columns_and_pages_and_keys_extend_it(reader, printed_pdf, qapp):
+    reader.open(printed_pdf)
+    document, quote = reader.session.document, reader.session.text.quote
+    body = [int(row) for sentence in document.sentences for row in sentence.words]
+    turn = list(document.layout.pages_of(body)).index(1)
+    reader.drag(body[turn + 2], body[turn - 3])
+    assert reader.selection.span.tolist() == body[turn - 3 : turn + 3]
+    reader.press("Ctrl+C")
+    assert qapp.clipboard().text() == quote(body[turn - 3 : turn + 3])
+    reader.press("Ctrl+Shift+Left", "Shift+C")
+    assert reader.selection.span.tolist() == body[turn - 4 : turn + 3]
+    reader.until(lambda: qapp.clipboard().image().width() > 200)
+
+
+def test_a_quotation_is_cited_by_the_corrected_details_and_the_printed_page(reader, printed_pdf, tmp_path, qapp):
+    with pymupdf.open(printed_pdf) as file:
+        file.set_page_labels([{"startpage": 0, "style": "D", "firstpagenum": 135}])
+        file.save(tmp_path / "labelled.pdf")
+    reader.open(tmp_path / "labelled.pdf")
+    page = reader.window.tools.page
+    reader.press("Ctrl+I")
+    dialog = reader.dialog(QDialog)
+    for field, text in zip(dialog.findChildren(QLineEdit), ("Notes", "Ada Byron", "May 1843", "", "a, b"), strict=True):
+        field.setText(text)
+    dialog.accept()
+    assert tags_of(reader.session.marks) == ("a", "b")
+    words = reader.session.document.sentences[0].words
+    reader.drag(words[0], words[3])
+    reader.press("C")
+    printed = reader.session.document.labels[0]
+    assert (
+        qapp.clipboard().text() == f"“{reader.session.text.quote(words[:4])}” — Ada Byron (1843), Notes, p. {printed}"
+    )
+    assert (page.field.text(), page.place.text()) == ("135", "(1 of 2)")
+
+
+def test_highlights_and_notes_are_listed_found_undone_and_kept(reader, printed_pdf):
+    reader.open(printed_pdf)
+    words, sidebar = reader.session.document.sentences[2].words, reader.window.sidebar
+    assert not sidebar.tabBar().isVisible()
+    reader.drag(words[0], words[4])
+    reader.press("H")
+    pixels = reader.pixels()
+    assert ((pixels[..., 1] - pixels[..., 0] > 30) & (pixels[..., 1] > pixels[..., 2])).sum() > 300  # green
+    reader.click_word(words[2])
+    reader.press("A")
+    reader.fill_in("Ask the <b>archivist</b>")
+    reader.press("Shift+A")
+    reader.fill_in("Second copy")
+    reader.press("Ctrl+Z")
+
+    reader.restart()
+    reader.open(printed_pdf)
+    notes = reader.window.sidebar.notes
+    assert [(note.span.tolist(), note.text) for note in reader.session.notes] == [
+        (words[:5].tolist(), "Ask the <b>archivist</b>")
+    ]
+    reader.find("archivist")
+    reader.window.search_strip.notes.click()
+    assert notes.currentItem().text().endswith("”\nAsk the <b>archivist</b>")
+    reader.press("Delete")
+    assert not reader.session.notes
