@@ -132,11 +132,15 @@ class Document:
         """One part as a document of its own, with the same layout, rows and pages.
 
         Its sentence `i` is the whole's `parts[index].sentences[i]`. Paragraphs and headings count from 0 again.
+        In the whole, a part's title is a heading of level 1 over its own; here it is the title and no heading.
         """
         part = self.parts[index]
         if len(self.parts) == 1:
             return self
         own = self.sentences[part.sentences.start : part.sentences.stop]
+        headings = self.headings[part.headings.start : part.headings.stop]
+        titled = int(bool(headings) and part.title is not None and headings[0].words[0] == part.title[0])
+        first_heading = part.headings.start + titled
         return replace(
             self,
             blocks=self.blocks[part.blocks.start : part.blocks.stop],
@@ -145,9 +149,9 @@ class Document:
             authors=part.authors,
             date=part.date,
             abstract=part.abstract,
-            headings=self.headings[part.headings.start : part.headings.stop],
+            headings=tuple(Heading(heading.words, heading.level - titled) for heading in headings[titled:]),
             sentences=tuple(
-                Sentence(s.words, s.paragraph - own[0].paragraph, max(s.heading - part.headings.start, -1)) for s in own
+                Sentence(s.words, s.paragraph - own[0].paragraph, max(s.heading - first_heading, -1)) for s in own
             ),
             figures=self.figures[part.figures.start : part.figures.stop],
             parts=(part,),

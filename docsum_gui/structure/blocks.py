@@ -10,7 +10,7 @@ from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.structure.broken_words import with_drop_caps
 from docsum_gui.structure.line_merge import ADJACENT, chains, merge_lines
 from docsum_gui.structure.lines import NONE, BodyFont, WordLines, body_font
-from docsum_gui.structure.reading_order import bands, reading_order
+from docsum_gui.structure.reading_order import bands, reading_order, side_headings
 from docsum_gui.structure.runs import Runs, ranges, shifted
 
 OTHER_FONT = 0.16  # log of the ratio of x-heights; those of one font differ less, even on a fax
@@ -75,7 +75,22 @@ class Segmentation:
             leaves.min(np.where(is_text, baseline, np.inf)),
             leaves.max(np.where(is_text, baseline, -np.inf)),
         )
-        return np.quantile(tops[np.isfinite(tops)], 0.25), np.quantile(bottoms[np.isfinite(tops)], 0.75)
+        known = np.isfinite(tops)
+        return float(np.quantile(tops[known], 0.25)), float(np.quantile(bottoms[known], 0.75))
+
+    @cached_property
+    def in_side_block(self) -> Bools:
+        """Which lines stand in the left margin, level with the start of a block of text."""
+        boxes, leaves = self.blocks.bounds(self.lines.box), Runs.of(self.lines.leaf[self.blocks.first])
+        found = [side_headings(boxes[own], self.font) >= 0 for own in leaves.split(np.arange(len(boxes)))]
+        return np.concatenate(found)[self.blocks.index]
+
+    def rows_of(self, line: int) -> Ints:
+        return self.lines.rows[self.lines.runs.first[line] : self.lines.runs.last[line] + 1]
+
+    def spelled(self, line: int) -> str:
+        """The text of a line, as far as it is spelled."""
+        return " ".join(filter(None, map(self.layout.spelling, self.rows_of(line).tolist())))
 
     def reordered(self, kept: Bools) -> Ints:
         """Those lines in the order that they have alone, with no pull quote or caption to cut their columns."""

@@ -1,30 +1,33 @@
-"""Builds a Document from a Layout."""
+"""Builds a Document from a Layout: divides it into parts, reads each by itself, and binds them together."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.model.document import Block, Bounds, Document, Edits, Heading, Role, Sentence
+from docsum_gui.model.document import Bounds, Document, Edits
 from docsum_gui.model.edits import edits_of
-from docsum_gui.model.layout import Box, Layout
+from docsum_gui.model.layout import Layout
 from docsum_gui.model.marks import Marks
-from docsum_gui.model.words import Bools, Ints, Opening
-from docsum_gui.structure.blocks import Segmentation, segment
+from docsum_gui.model.words import Ints
+from docsum_gui.structure.binding import ReadPart, bound_together
+from docsum_gui.structure.blocks import segment
 from docsum_gui.structure.broken_words import rejoined
 from docsum_gui.structure.excerpt import Excerpt
-from docsum_gui.structure.figures import caption_lines, find_figures
-from docsum_gui.structure.flow import Flow
-from docsum_gui.structure.front import is_label
-from docsum_gui.structure.headings import heading_runs, with_levels
-from docsum_gui.structure.line_features import line_features
-from docsum_gui.structure.markup import markup_document
-from docsum_gui.structure.omissions import omitted_after
+from docsum_gui.structure.leaves import Leaves
+from docsum_gui.structure.markup import markup_document, markup_starts
+from docsum_gui.structure.page_numbers import numbered_leaves, page_labels, printed_numbers
+from docsum_gui.structure.part import read_part
 from docsum_gui.structure.quality import with_warnings
-from docsum_gui.structure.roles import find_roles
-from docsum_gui.structure.run_in import run_in_words
-from docsum_gui.structure.runs import Runs, shifted
-from docsum_gui.structure.sentences import Break, find_breaks
-from docsum_gui.structure.volumes import bound_together, part_starts
+from docsum_gui.structure.starts import Form, Starts, find_starts
+
+
+class Division(NamedTuple):
+    """The words of one part."""
+
+    rows: Ints  # in reading order
+    form: Form
 
 
 def build_document(layout: Layout, marks: Marks | Edits | Bounds = frozenset()) -> Document:
@@ -32,85 +35,64 @@ def build_document(layout: Layout, marks: Marks | Edits | Bounds = frozenset()) 
 
     The document's layout has the rows of the one given, with a few more broken words rejoined.
     """
-    edits = (
-        Edits(marks) if isinstance(marks, Bounds) else marks if isinstance(marks, Edits) else edits_of(layout, marks)
-    )
-    return replace(_document(layout, edits.bounds), edits=edits)
-
-
-def _document(layout: Layout, bounds: Bounds) -> Document:
+    if isinstance(marks, Bounds):
+        marks = Edits(marks)
+    edits = marks if isinstance(marks, Edits) else edits_of(layout, marks)
     if not len(layout.words):
-        return with_warnings(Document(layout, (), None, (), (), ()))
+        return with_warnings(Document(layout, (), None, (), (), (), edits=edits))
     if layout.markup is not None:
-        return with_warnings(markup_document(layout, bounds))
-    return with_warnings(
-        rejoined(bound_together(layout, part_starts(layout.words), bounds, _found_document)), bounds != Bounds()
-    )
+        return with_warnings(_from_markup(layout, edits))
+    return with_warnings(rejoined(_from_geometry(layout, edits)), edits.bounds != Bounds())
 
 
-def _found_document(layout: Layout, bounds: Bounds) -> Document:
-    excerpt = Excerpt.of(layout, np.arange(len(layout.words)))
-    return excerpt.restored(_read(excerpt.layout, excerpt.own_bounds(bounds)))
+def _from_markup(layout: Layout, edits: Edits) -> Document:
+    order, parts = np.arange(len(layout.words)), []
+    block_starts = np.array([0, *(block.start for block in layout.markup or ())])
+    opening = block_starts[np.searchsorted(block_starts, order, "right") - 1]
+    for rows, form in _divisions(order, opening, layout.words.leaf, markup_starts(layout), edits):
+        excerpt = Excerpt.of(layout, rows)
+        document = markup_document(excerpt.layout, excerpt.own_bounds(edits.bounds), form)
+        parts.append(ReadPart(excerpt.restored(document), rows, form))
+    return bound_together(layout, parts, edits, layout.labels)
 
 
-def _read(layout: Layout, bounds: Bounds) -> Document:
-    segments = segment(layout)
-    features = line_features(segments)
-    roles = find_roles(segments, features, bounds)
-    captions = caption_lines(segments, roles == Role.ASIDE.value)
-    roles[captions >= 0] = Role.CAPTION.value
-    running = (roles == Role.BODY.value) | (roles == Role.HEADING.value)
-    flow = Flow(segments, segments.reordered(running))
-    headings, sentences = _body(flow, roles[flow.places] == Role.HEADING.value, bounds)
-    title = segments.lines.take(np.flatnonzero(roles == Role.TITLE.value)).rows
-    return Document(
-        layout=layout,
-        blocks=_blocks(segments, roles),
-        title=title if len(title) else None,
-        abstract=_abstract(Flow(segments, np.flatnonzero(roles == Role.ABSTRACT.value))),
-        headings=headings,
-        sentences=sentences,
-        figures=find_figures(segments, captions, running),
-        omitted_after=frozenset(
-            omitted_after(flow, ~running & (features["repeats"] < 0.5)).tolist() if sentences else ()
-        ),
-    )
+def _from_geometry(layout: Layout, edits: Edits) -> Document:
+    whole = Excerpt.of(layout, np.arange(len(layout.words)))
+    leaves = Leaves(segment(whole.layout))
+    printed, runs = printed_numbers(leaves), leaves.lines.runs
+    numbers = numbered_leaves(printed, len(layout.leaves))
+    starts = {int(runs.first[line]): form for line, form in find_starts(leaves, printed).items()}
+    order = whole.rows[leaves.lines.rows]
+    divisions = _divisions(order, _line_openings(leaves), layout.words.leaf[order], starts, edits)
+    parts = []
+    for rows, form in divisions:
+        excerpt = whole if len(divisions) == 1 else Excerpt.of(layout, np.unique(rows))
+        own = leaves if excerpt is whole else Leaves(segment(excerpt.layout))
+        parts.append(ReadPart(excerpt.restored(read_part(own, excerpt.own_bounds(edits.bounds), form)), rows, form))
+    return bound_together(layout, parts, edits, page_labels(layout, numbers))
 
 
-def _body(flow: Flow, headed: Bools, bounds: Bounds) -> tuple[tuple[Heading, ...], tuple[Sentence, ...]]:
-    if not len(flow.places):
-        return (), ()
-    in_heading = headed[flow.lines.runs.index] | run_in_words(flow, headed)
-    places, runs = heading_runs(flow, in_heading)
-    heading = np.searchsorted(places[runs.first], np.arange(len(flow.rows)), "right") - 1
-    kept = ~in_heading
-    if (flow.rows == bounds.first).any():
-        kept &= np.cumsum(flow.rows == bounds.first) > 0
-    kept &= shifted(np.cumsum(flow.rows == bounds.last), -1) == 0
-    return with_levels(flow, places, runs), _sentences(flow, kept, heading)
+def _line_openings(leaves: Leaves) -> Ints:
+    """For each word in reading order, where a part that the reader starts there begins.
+
+    That is the start of its line, or of its leaf if only a running head comes before.
+    """
+    before: Ints = np.cumsum(leaves.content) - leaves.content
+    top = leaves.runs.first[leaves.runs.index]
+    line = np.where(before == before[top], top, np.arange(len(top)))
+    return leaves.lines.runs.first[line][leaves.lines.runs.index]
 
 
-def _abstract(flow: Flow) -> tuple[Sentence, ...]:
-    if not len(flow.places):
-        return ()
-    return _sentences(flow, ~is_label(flow.lines.words, flow.rows), np.full(len(flow.rows), -1))
+def _divisions(order: Ints, opening: Ints, leaf: Ints, starts: Starts, edits: Edits) -> Sequence[Division]:
+    """The rows of `order`, cut at the starts that were found and that the reader added, but for those they joined.
 
-
-def _sentences(flow: Flow, kept: Bools, heading: Ints) -> tuple[Sentence, ...]:
-    breaks = find_breaks(flow)
-    before = shifted(breaks, -1)
-    # An item's number is no sentence. The break before it passes to the item.
-    label = (before > Break.NONE) & (breaks > Break.NONE) & (flow.opening[:, Opening.DIGIT :].sum(axis=1) > 0.5)
-    kept = kept & ~label
-    before = np.maximum(before, shifted(before * label, -1))[kept]
-    before[Runs.of(heading[kept]).opens] = Break.PARAGRAPH
-    runs, paragraph = Runs(before > Break.NONE), np.cumsum(before == Break.PARAGRAPH) - 1
-    return tuple(
-        map(Sentence, runs.split(flow.rows[kept]), paragraph[runs.first].tolist(), heading[kept][runs.first].tolist())
-    )
-
-
-def _blocks(segments: Segmentation, roles: Ints) -> tuple[Block, ...]:
-    runs = Runs(segments.blocks.opens | Runs.of(roles).opens)
-    leaves, boxes = segments.lines.leaf[runs.first].tolist(), runs.bounds(segments.lines.box).tolist()
-    return tuple(map(Block, leaves, map(Box._make, boxes), map(Role, roles[runs.first].tolist())))
+    `starts` and `opening` are places in `order`, and `leaf` has an entry for each place.
+    """
+    for place in np.flatnonzero(np.isin(order, list(edits.starts))).tolist():
+        starts = {int(opening[place]): Form.DOCUMENT} | starts
+    cuts = sorted(starts)
+    for place in np.flatnonzero(np.isin(order, list(edits.joins))).tolist():
+        cut = cuts[np.searchsorted(cuts, place, "right") - 1]
+        if cut and leaf[cut] == leaf[place]:  # or else the part that was joined is no longer found
+            starts = {other: form for other, form in starts.items() if other != cut}
+    return [Division(order[start:stop], starts[start]) for start, stop in pairwise([*sorted(starts), len(order)])]

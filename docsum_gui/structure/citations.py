@@ -31,12 +31,13 @@ def inner_periods(words: Words, rows: Ints) -> Bools:
     figure = opening[:, Opening.DIGIT] + opening[:, Opening.SYMBOL] > 0.5  # "§" is a symbol
     opener = capital & among(cue, PROSE_WORDS) & ~period
     counts = np.bincount(term)[term]
-    usually = (np.bincount(term, period)[term] > USUALLY * counts) & (counts > 2) & (term > 0)
+    usually = (np.bincount(term, period)[term] > USUALLY * counts) & (counts > 2) & (term > 0) & ~figure
     abbreviated = period & (width < WIDEST_ABBREVIATION) & (capital | usually | (cue == Cue.ABBREVIATION))
     # In "77 Fed. Reg. 72974" each short form is followed by another, and the last by a number.
     chained = shifted(abbreviated, 1) | (shifted(capital & ~opener, 1) & shifted(abbreviated, 2))
     chained &= np.any([shifted(figure, ahead) for ahead in range(2, LONGEST_CHAIN + 1)], axis=0)
-    numbered = shifted(figure, 1) & (usually | shifted(abbreviated, -1) | shifted(figure & ~period, -1))
+    item = period & (words.line[rows] != shifted(words.line[rows], -1))  # its number opens a line
+    numbered = shifted(figure & ~item, 1) & (usually | shifted(abbreviated, -1) | shifted(figure & ~period, -1))
     cited = abbreviated & (numbered | (chained & (usually | shifted(~small, -1))))
     versus = period & small & (width < WIDEST_VERSUS) & shifted(~small & ~figure, -1) & shifted(capital, 1)
     inner: Bools = (cited | versus) & ~shifted(opener, 1)

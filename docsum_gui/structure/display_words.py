@@ -25,8 +25,8 @@ def display_rows(words: Words) -> Ints:
     width, size = box[:, 2] - box[:, 0], lines.mean(words.size)
     openings = lines.mean(words.opening)
     text = (count > 4) & (openings[:, Opening.LOWER] > 0.5)
-    usual_size, measure = np.median(words.size), np.median(width[text]) if text.any() else np.inf
-    full = text & (width > FULL * measure)
+    usual_size, measure = float(np.median(words.size)), np.median(width[text]) if text.any() else np.inf
+    full = text & (width > FULL * measure) & (size > 0.85 * usual_size)
 
     worded = width > 3 * usual_size
     head, foot = baseline[worded].min(initial=np.inf), baseline[worded].max(initial=-np.inf)
@@ -37,7 +37,7 @@ def display_rows(words: Words) -> Ints:
     numbers |= (at_edge & ~full)[lines.index] & outer & (words.box[:, 2] - words.box[:, 0] < 5 * usual_size)
 
     lettered = (openings[:, Opening.DIGIT] + openings[:, Opening.SYMBOL] < 0.55) & (width > 1.5 * size)
-    marked = (size > LARGER * usual_size) | (openings[:, Opening.CAPITALS] > 0.4)
+    marked = (size > LARGER * usual_size) | in_capitals(openings)
     marked |= ~full & (lines.mean(words.bold) > 0.6) & (size > 0.95 * usual_size)
     display = (
         (marked | _centred(box, box[full], usual_size)) & (count <= LONGEST_DISPLAY) & (size > SMALLEST * usual_size)
@@ -51,6 +51,13 @@ def display_rows(words: Words) -> Ints:
     if above.sum() >= OPENING_DEPTH or not full.any():
         chosen |= _first_words(above & (~full | labelled), np.argsort(baseline), count, MOST_ON_OPENING)
     return np.flatnonzero((chosen[lines.index] | numbers) & ~words.covered & (words.term != NO_TERM))
+
+
+def in_capitals(openings: Floats) -> Bools:
+    """Which lines are in capitals, given their shares of each Opening. From pixels, many such words pass for "Word"."""
+    return (openings[:, Opening.CAPITALS] > 0.45) | (
+        (openings[:, Opening.CAPITALS] > 0.15) & (openings[:, Opening.LOWER] < 0.3)
+    )
 
 
 def _centred(box: Floats, full: Floats, size: float) -> Bools:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from docsum_gui.model.cues import Cue
+from docsum_gui.model.cues import SECTION_NAMES, Cue, among
 from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
 from docsum_gui.structure.blocks import Segmentation
 from docsum_gui.structure.line_merge import ADJACENT
@@ -78,6 +78,20 @@ def _rest_of_paragraph(segments: Segmentation, line: int, front: Bools) -> Ints:
     while stop < len(lines) and runs_on[stop]:
         stop = passages.last[passages.index[stop]] + 1
     return line + 1 + np.flatnonzero(front[line + 1 : stop])
+
+
+def is_abstract(segments: Segmentation, chosen: Ints, headings: Bools) -> bool:
+    """Whether those lines are labelled as an abstract, set unlike the body, or followed by an article's sections."""
+    lines, font, words = segments.lines, segments.font, segments.lines.words
+    near = lines.first[max(chosen[0] - 3, 0) : chosen[0] + 1], lines.last[max(chosen[0] - 3, 0) : chosen[0]]
+    labelled = among(words.cue[np.concatenate(near)], {Cue.ABSTRACT, Cue.SUMMARY}).any()
+    size, width, bold, italic = (
+        np.median(c[chosen]) for c in (lines.size, lines.x1 - lines.x0, lines.bold, lines.italic)
+    )
+    restyled = abs(np.log(size / font.size)) > 0.06 or abs(width / font.measure - 1) > 0.06
+    restyled |= max(bold - font.bold, italic - font.italic) > 0.4
+    sections = among(words.cue[lines.last[headings]], SECTION_NAMES).any()
+    return bool(labelled or sections or (restyled and chosen[0] > 0))
 
 
 def is_label(words: Words, rows: Ints) -> Bools:

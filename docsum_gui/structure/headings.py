@@ -4,13 +4,15 @@ import re
 
 import numpy as np
 
-from docsum_gui.model.cues import SECTION_NAMES, among
+from docsum_gui.model.cues import FUNCTION_WORDS, SECTION_NAMES, among
 from docsum_gui.model.document import Heading
-from docsum_gui.model.words import Bools, Floats, Ints, Opening
+from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Opening
 from docsum_gui.structure.flow import Flow
+from docsum_gui.structure.keywords import NO_HEADING
 from docsum_gui.structure.runs import Runs, shifted
 
 DEEPEST = 3  # levels; deeper ones cannot be told apart by style
+RECURRING = 4  # times that a word opens paragraphs as their label, from which it heads no section
 NUMBER = re.compile(r"\d{1,2}(\.\d{1,2})*\.?")
 NUMBER_WIDTHS = (2.0, 3.7)  # x-heights that part "2" from "2.1", and that from "2.1.1"
 # How far apart two headings may be, and still have one style: in log size, bold, italic, capitals, run-in, centred.
@@ -35,9 +37,35 @@ def heading_runs(flow: Flow, headed: Bools) -> tuple[Ints, Runs]:
     ).clip(1)
     opening = flow.opening[places[parts.first]]
     fresh = restyled | (had_room | spaced)[line - 1] | (opening[:, Opening.DIGIT] > 0.5)
+    block = flow.segments.blocks.index[flow.places[line]]
+    last = flow.rows[places[parts.last]]
+    unfinished = among(lines.words.cue[last], FUNCTION_WORDS) | (
+        lines.words.ending[last, Ending.COMMA : Ending.BRACKET].sum(axis=1) > 0.5
+    )
+    fresh &= ~(
+        (block == shifted(block, -1))
+        & (flow.segments.in_side_block[flow.places[line]] | (shifted(unfinished, -1) & ~restyled))
+    )
     opens = np.diff(places, prepend=-2) > 1
     opens[parts.first] |= fresh & (opening[:, Opening.LOWER] < 0.5)
     return places, Runs(opens)
+
+
+def without_labels(flow: Flow, headed: Bools) -> Bools:
+    """The heading words, but for labels such as "Proof" and "Theorem 2", known by their spelling or by recurring."""
+    places, runs = heading_runs(flow, headed)
+    if not len(runs):
+        return headed
+    rows, layout = flow.rows[places], flow.segments.layout
+    spelled = [bool(NO_HEADING.fullmatch(" ".join(map(layout.spelling, own.tolist())))) for own in runs.split(rows)]
+    run_in = ~shifted(flow.lines.runs.opens, 1)[places[runs.last]]
+    numbered = flow.opening[places[runs.last], Opening.DIGIT] > 0.5
+    short = run_in & (runs.lengths <= 1 + numbered) & ~among(layout.words.cue[rows[runs.first]], SECTION_NAMES)
+    term = layout.words.term[rows[runs.first]] - NO_TERM
+    label = spelled | (short & (np.bincount(term, short)[term] >= RECURRING))
+    kept = headed.copy()
+    kept[places[label[runs.index]]] = False
+    return kept
 
 
 def with_levels(flow: Flow, places: Ints, runs: Runs) -> tuple[Heading, ...]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +11,9 @@ from docsum_gui.model.document import Block, Bounds, Document, Heading, Role, Se
 from docsum_gui.model.layout import Box, Layout, Markup
 from docsum_gui.model.words import Bools, Ending, Opening, Words
 from docsum_gui.structure.citations import inner_periods
+from docsum_gui.structure.keywords import chapter_number
 from docsum_gui.structure.runs import Runs, shifted
+from docsum_gui.structure.starts import Form, Starts
 
 NUMBERING = r"(?:[\dIVX]+[.)]? )?"
 ABSTRACT = re.compile(NUMBERING + r"abstract\W*", re.IGNORECASE)
@@ -24,8 +27,22 @@ ITEM_NUMBER = re.compile(r"(?:\d{1,3}|[ivx]+|[a-z])\.")  # no sentence, and no p
 KEYWORDS = re.compile(r"key ?words\W", re.IGNORECASE)
 
 
-def markup_document(layout: Layout, bounds: Bounds) -> Document:
+def markup_starts(layout: Layout) -> Starts:
+    """The rows at which parts begin: those of the headings that call themselves chapters, and of their equals."""
+    heads = {block.start: block for block in layout.markup or () if block.level is not None}
+    texts = {start: " ".join(map(layout.spelling, range(start, block.stop))) for start, block in heads.items()}
+    levels = [heads[start].level or 0 for start, text in texts.items() if chapter_number(text) is not None]
+    if len(levels) < 2:
+        return {0: Form.DOCUMENT}
+    starts = {start: Form.CHAPTER for start, block in heads.items() if block.level == levels[-1]}
+    return {0: Form.COVER} | starts
+
+
+def markup_document(layout: Layout, bounds: Bounds, form: Form) -> Document:
     words, markup = layout.words, layout.markup or ()
+    if form is Form.CHAPTER:
+        top = markup[0].level or 0
+        markup = tuple(replace(b, level=b.level and max(b.level - top, int(b is not markup[0]))) for b in markup)
     roles = _roles(words, markup, bounds)
     first, last = bounds.first or 0, len(words) if bounds.last is None else bounds.last
     ends = _sentence_ends(words)
@@ -45,8 +62,9 @@ def markup_document(layout: Layout, bounds: Bounds) -> Document:
             paragraph = found[-1].paragraph + 1 if found else 0
             spans = Runs(np.concatenate([[True], ends[rows[:-1]]])).split(rows)
             found += [Sentence(span, paragraph, len(headings) - 1 if in_body else -1) for span in spans]
+    name = None if title is None else " ".join(map(layout.spelling, title.tolist()))
     blocks, abstract, body = _blocks(words, markup, roles), sentences[Role.ABSTRACT], sentences[Role.BODY]
-    return Document(layout, blocks, title, tuple(abstract), tuple(headings), tuple(body))
+    return Document(layout, blocks, title, tuple(abstract), tuple(headings), tuple(body), name=name)
 
 
 def _roles(words: Words, markup: Sequence[Markup], bounds: Bounds) -> list[Role]:

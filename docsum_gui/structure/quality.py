@@ -31,7 +31,7 @@ def with_warnings(document: Document, vouched: bool = True) -> Document:
             for block in document.blocks
         )
         warnings = (*document.layout.warnings, NO_RUNNING_TEXT)
-        return replace(document, blocks=blocks, headings=(), sentences=(), warnings=warnings)
+        return replace(document, blocks=blocks, headings=(), sentences=(), parts=(), warnings=warnings)
     poor = _poor_pages(document) if document.layout.route == "image" else []
     warnings = (f"The print is poor on {name_pages(poor)}, so sentences there may be broken.",) if poor else ()
     return replace(document, warnings=document.layout.warnings + warnings)

@@ -9,6 +9,8 @@ MOST_BLOCKS = 250  # ordering is cubic; past this many on a leaf, the smallest a
 BAND_GAP = 1.2  # pitches of white across the whole leaf
 NEAR = 4  # pitches; with body text this near on both sides, a gap is only that over a heading
 FEWEST_WORDS = 7  # for a block to be text
+WIDEST_SIDE = 0.6  # of a full line: a heading in the margin
+TALLEST_SIDE = 14  # pitches
 OTHER_SIZE = 0.07  # the least difference between the fonts above and below such a gap
 
 
@@ -40,7 +42,7 @@ def reading_order(boxes: Floats, band: Ints, font: BodyFont) -> Ints:
     by_area = np.argsort(-(boxes[:, 2:] - boxes[:, :2]).prod(axis=1), kind="stable")
     chosen = by_area[:MOST_BLOCKS]
     chosen = chosen[np.argsort(boxes[chosen, 1], kind="stable")]
-    (x0, y0, x1, y1), band = _in_their_columns(boxes[chosen], font).T, band[chosen]
+    (x0, y0, x1, y1), band = _in_their_columns(_over_their_text(boxes[chosen], font), font).T, band[chosen]
     margin = np.minimum(font.size, (x1 - x0) / 4)  # of overlap, which a hanging hyphen or some skew may cause
     left_of = (x1 - margin)[:, None] <= x0 + margin
     over = ~left_of & ~left_of.T & ((y0 + y1)[:, None] < y0 + y1)
@@ -53,6 +55,31 @@ def reading_order(boxes: Floats, band: Ints, font: BodyFont) -> Ints:
         waiting -= precedes[block]
         waiting[block] = 2 * MOST_BLOCKS + 1
     return np.concatenate([chosen[order], by_area[MOST_BLOCKS:]])
+
+
+def side_headings(boxes: Floats, font: BodyFont) -> Ints:
+    """For each block of a leaf that stands in an empty left margin, level with the top of a block of text, that block.
+
+    For the others, -1.
+    """
+    x0, y0, x1, y1 = boxes.T
+    full = np.abs((x1 - x0) / font.measure - 1) < 0.15
+    in_margin = (
+        (x1 - x0 < WIDEST_SIDE * font.measure)
+        & (x1 - x0 > 3 * font.size)
+        & (x1 < x0[full].min(initial=np.inf))
+        & full.any()
+    )
+    level = (np.abs(y0 - y0[:, None]) < font.pitch) & (x0 > x1[:, None]) & (x1 - x0 > 0.7 * font.measure)
+    level &= (in_margin & (y1 - y0 < TALLEST_SIDE * font.pitch))[:, None]
+    return np.where(level.any(axis=1), np.where(level, x0, np.inf).argmin(axis=1), -1)
+
+
+def _over_their_text(boxes: Floats, font: BodyFont) -> Floats:
+    """The boxes, with each side heading moved to just above the text that it heads."""
+    text = side_headings(boxes, font)
+    x0, y0, x1, _ = boxes[text].T
+    return np.where((text >= 0)[:, None], np.column_stack([x0, y0 - 0.2, x1, y0 - 0.1]), boxes)
 
 
 def _in_their_columns(boxes: Floats, font: BodyFont) -> Floats:

@@ -4,14 +4,17 @@ from enum import IntEnum, auto
 
 import numpy as np
 
+from docsum_gui.model.cues import Cue
 from docsum_gui.model.document import Bounds, Role
 from docsum_gui.model.words import NO_TERM, Bools, Floats, Ints, Opening
 from docsum_gui.structure.blocks import Segmentation
 from docsum_gui.structure.classifiers import Features, classifier
-from docsum_gui.structure.front import abstract_lines, title_lines
+from docsum_gui.structure.front import abstract_lines, is_abstract, title_lines
+from docsum_gui.structure.leaves import Leaves
 from docsum_gui.structure.position_features import position_features
 from docsum_gui.structure.runs import shifted
-from docsum_gui.structure.zones import Zone, heeding_introduction, line_of, main_zone
+from docsum_gui.structure.titles import TitleBlock
+from docsum_gui.structure.zones import Zone, body_from, heeding_introduction, line_of, main_zone
 
 
 class LineKind(IntEnum):
@@ -23,6 +26,9 @@ class LineKind(IntEnum):
 
 
 LONGEST_NOTE = 100  # words
+FARTHEST_LABEL = 12  # lines from a chapter's title to the word "Abstract"
+PLAIN_SIZE = 0.12  # log of the ratio of x-heights; a line of figures and capitals is measured so roughly
+LONGEST_HEADING = 30  # words
 FARTHEST_TEXT = 30  # lines from a heading to its first paragraph; a small table may come between
 ROLES_OF_KINDS = np.array([Role.BODY.value, Role.HEADING.value, Role.ASIDE.value])
 LARGER = 1.1  # times the body's x-height, from which type stands out by size alone
@@ -30,23 +36,89 @@ NEAREST_TEXT = 2.5  # pitches from a heading down to its paragraph, at most
 NARROWEST_WORD = 2.2  # x-heights; narrower ink may be a formula's letter
 
 
-def find_roles(segments: Segmentation, features: Features, bounds: Bounds) -> Ints:
-    """The value of each line's Role. Captions are still among the asides."""
+def find_roles(leaves: Leaves, features: Features, bounds: Bounds, block: TitleBlock | None) -> Ints:
+    """The value of each line's Role. Captions are still among the asides. `block` is the title, if it is known."""
+    segments = leaves.segments
     zones, kinds = classifier("zones")(features | position_features(segments, features)), classifier("kinds")(features)
-    zones = heeding_introduction(segments, zones, kinds[:, LineKind.HEADING])
-    roles = _running_roles(segments, zones, _likeliest_kinds(segments, kinds), bounds)
+    body_start = block.body if block and not _has_labelled_abstract(leaves, block) else None
+    if body_start is None:
+        zones = heeding_introduction(segments, zones, kinds[:, LineKind.HEADING])
+    else:
+        zones = body_from(segments, zones, body_start)
+    likeliest = _without_margins(leaves, _with_whole_headings(leaves, _likeliest_kinds(segments, kinds)))
+    if body_start is not None:
+        likeliest = _with_plain_text(leaves, likeliest)
+    roles = _running_roles(segments, zones, likeliest, bounds)
+    if body_start is not None and bounds.first is None:
+        roles[:body_start] = Role.ASIDE.value
     body = roles == Role.BODY.value
     roles[(roles == Role.HEADING.value) & ~_may_head(segments, body)] = Role.ASIDE.value
     front = np.cumsum(body) == 0
-    abstract = zones[:, Zone.ABSTRACT] / (1 - zones[:, Zone.MAIN]).clip(0.1)
-    roles[abstract_lines(segments, abstract, front)] = Role.ABSTRACT.value
+    if body_start is None:
+        abstract = abstract_lines(segments, zones[:, Zone.ABSTRACT] / (1 - zones[:, Zone.MAIN]).clip(0.1), front)
+        if len(abstract) and is_abstract(segments, abstract, roles == Role.HEADING.value):
+            roles[abstract] = Role.ABSTRACT.value
+        elif bounds.first is None:
+            roles[abstract] = Role.BODY.value
+    if block:
+        roles[block.lines] = Role.TITLE.value
+        return roles
+    lines = segments.lines
     unmarked = (np.maximum(features["bold"], features["CAPITALS words"]) < 0.4) & (zones[:, Zone.TITLE] < 0.8)
-    plain = (segments.lines.size < LARGER * segments.font.size) & (body | unmarked)
-    title = (
-        zones[:, Zone.TITLE] * np.where(front, 1, 0.5 * (segments.lines.leaf <= segments.lines.leaf[0] + 1)) * ~plain
-    )
+    plain = (lines.size < LARGER * segments.font.size) & (body | unmarked)
+    title = zones[:, Zone.TITLE] * np.where(front, 1, 0.5 * (lines.leaf <= lines.leaf[0] + 1)) * ~plain
     roles[title_lines(segments, title, line_of(segments, bounds.first))] = Role.TITLE.value
     return roles
+
+
+def _has_labelled_abstract(leaves: Leaves, block: TitleBlock) -> bool:
+    """Whether a chapter opens as an article does, as in a volume of proceedings."""
+    first = leaves.lines.first[block.body :][:FARTHEST_LABEL]
+    return bool(((leaves.lines.words.cue[first] == Cue.ABSTRACT) & (leaves.lines.words.opening[first, 0] < 0.5)).any())
+
+
+def _with_whole_headings(leaves: Leaves, kinds: Ints) -> Ints:
+    """The kinds, with all the lines of a large or bold block a heading if some are, or if it stands beside its text.
+
+    A line in the body's font that only ends the paragraph or the quotation above it is none.
+    """
+    segments, lines, blocks = leaves.segments, leaves.lines, leaves.segments.blocks
+    size, bold = blocks.mean(lines.size) / segments.font.size, blocks.mean(lines.bold) - segments.font.bold
+    marked = ((size > LARGER + 0.05) | ((bold > 0.5) & (size > 0.9))) & (
+        blocks.sum(lines.runs.lengths) <= LONGEST_HEADING
+    )
+    marked &= (blocks.mean(leaves.worded) > 0.6) & (lines.words.opening[lines.first[blocks.first], Opening.LOWER] < 0.5)
+    marked &= ~np.isin(lines.words.cue[lines.first[blocks.first]], (Cue.FIGURE, Cue.TABLE))
+    heading = kinds == LineKind.HEADING
+    whole = marked & (((blocks.mean(heading) > 0.3) & (size > LARGER + 0.05)) | segments.in_side_block[blocks.first])
+    unmarked = (lines.size < LARGER * segments.font.size) & (lines.bold - segments.font.bold < 0.3)
+    tail = heading & unmarked & ~blocks.opens & shifted(~heading & (lines.closed < 0.3) & (leaves.width > 0.7), -1)
+    tail &= (lines.closed > 0.5) | (lines.words.opening[lines.first, Opening.LOWER] > 0.5)
+    return np.where(whole[blocks.index], LineKind.HEADING, np.where(tail, shifted(kinds, -1), kinds))
+
+
+def _without_margins(leaves: Leaves, kinds: Ints) -> Ints:
+    """The kinds, with each running head that stands apart from the text an aside."""
+    blocks = leaves.segments.blocks
+    return np.where(leaves.running & (blocks.sum(leaves.is_text) == 0)[blocks.index], LineKind.ASIDE, kinds)
+
+
+def _with_plain_text(leaves: Leaves, kinds: Ints) -> Ints:
+    """The kinds, with prose for what the classifier, which knows articles, takes for asides in a book or a judgment.
+
+    Those are lines full of citations within a paragraph, short speeches, and the order that closes a judgment.
+    """
+    segments, lines = leaves.segments, leaves.lines
+    passages, blocks, prose = segments.passages, segments.blocks, kinds == LineKind.PROSE
+    sized = np.abs(np.log(lines.size / segments.font.size)) < PLAIN_SIZE
+    within = (passages.mean(prose) > 0.5)[passages.index] | ((blocks.mean(prose) > 0.6)[blocks.index] & ~leaves.display)
+    closing = shifted(prose & (lines.closed > 0.5), -1) & (lines.closed > 0.5) & (lines.runs.lengths > 1)
+    closing &= (lines.space_above < 2 * segments.font.pitch) & (leaves.openings[:, Opening.LOWER] >= 0.5)
+    sentence = leaves.is_text & (passages.mean(leaves.is_text) > 0.6)[passages.index]
+    sentence &= np.abs(np.log(passages.mean(lines.size) / segments.font.size))[passages.index] < PLAIN_SIZE / 3
+    captioned = np.isin(lines.words.cue[lines.first[passages.first]], (Cue.FIGURE, Cue.TABLE))[passages.index]
+    plain = (within | closing | sentence) & sized & ~leaves.running & ~captioned & (kinds == LineKind.ASIDE)
+    return np.where(plain, LineKind.PROSE, kinds)
 
 
 def _running_roles(segments: Segmentation, zones: Floats, kinds: Ints, bounds: Bounds) -> Ints:

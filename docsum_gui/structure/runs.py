@@ -53,6 +53,13 @@ class Runs:
     def max(self, values: Floats) -> Floats:
         return np.maximum.reduceat(values, self.first)
 
+    def quantile(self, values: Floats, weights: Floats, share: float = 0.5) -> Floats:
+        """Of each run, the least value up to which that share of its weight lies."""
+        order = np.lexsort((values, self.index))
+        total = np.cumsum(weights[order] + 1e-6, dtype=float)
+        before = np.append(0, total)[self.first]
+        return values[order[np.searchsorted(total, before + share * (total[self.last] - before)).clip(max=self.last)]]
+
     def bounds(self, boxes: Floats) -> Floats:
         return np.hstack([self.min(boxes[:, :2]), self.max(boxes[:, 2:])])
 

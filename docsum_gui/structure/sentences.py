@@ -63,7 +63,8 @@ def _paragraph_openings(flow: Flow) -> Bools:
     """The words that open a paragraph by their place alone: after a line that falls short, and indented or spaced."""
     breaks, opens = flow.line_breaks, np.zeros(len(flow.rows), bool)
     set_off = (breaks["next indent"] > 0.5) | (breaks["drop"] > 0.5)
-    opens[flow.lines.runs.first] = shifted(set_off & (breaks["falls short"] > 0.8), -1)
+    ended = (breaks["falls short"] > 0.8) | flow.lines.words.covered[flow.lines.last]  # a bar may fill any last line
+    opens[flow.lines.runs.first] = shifted(set_off & ended, -1)
     return opens
 
 

@@ -4,9 +4,9 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from docsum_gui.model.cues import Cue
+from docsum_gui.model.cues import Cue, among
 from docsum_gui.model.document import Bounds
-from docsum_gui.model.words import Bools, Floats, Ints
+from docsum_gui.model.words import Bools, Floats, Ints, Opening
 from docsum_gui.structure.blocks import Segmentation
 from docsum_gui.structure.position_features import OPENING_PROSE
 
@@ -56,6 +56,17 @@ def heeding_introduction(segments: Segmentation, zones: Floats, heading: Floats)
     zones[start:, : Zone.MAIN] *= 0.1
     zones[:start, Zone.FRONT] += 0.7 * zones[:start, Zone.MAIN]
     zones[:start, Zone.MAIN] *= 0.3
+    return zones
+
+
+def body_from(segments: Segmentation, zones: Floats, start: int) -> Floats:
+    """The zones of a chapter, a letter or a legal paper, whose body runs from that line to a list of references."""
+    lines, place = segments.lines, np.arange(len(zones))
+    named = among(lines.words.cue[lines.last], {Cue.REFERENCES, Cue.ACKNOWLEDGEMENTS}) & (lines.runs.lengths <= 2)
+    named &= (lines.words.opening[lines.first, Opening.LOWER] < 0.5) & segments.passages.opens & (place > start)
+    back = zones[:, Zone.BACK] * (np.cumsum(named) > 0)
+    zones = np.zeros_like(zones)
+    zones[:start, Zone.FRONT], zones[start:, Zone.MAIN], zones[start:, Zone.BACK] = 1, 1 - back[start:], back[start:]
     return zones
 
 

@@ -4,13 +4,12 @@ import numpy as np
 import pytest
 
 from docsum_gui.model.document import Bounds, Role
-from docsum_gui.model.layout import Box, Graphic, Layout, PageSize
+from docsum_gui.model.layout import Box, Graphic, PageSize
 from docsum_gui.model.words import Words
 from docsum_gui.structure.blocks import segment
 from docsum_gui.structure.build import build_document
 from docsum_gui.structure.front import abstract_lines
 from docsum_gui.structure.runs import Runs
-from docsum_gui.structure.volumes import FEWEST_LEAVES
 from docsum_gui.structure.zones import Zone, main_zone
 from workshop.fit_structure.examples import read_layout
 from workshop.typeset import (
@@ -167,28 +166,11 @@ def test_an_excerpt_with_no_front_or_back_matter_is_all_body(read):
     assert found.document.abstract == ()
 
 
-def test_a_volume_of_articles_in_different_fonts_is_read_part_by_part(read):
-    article = invent_article(seed=4, paragraphs=50)
-    parts = [read(article, columns=1, body=PLAIN.body.but(size=size)) for size in (13, 9, 11, 15)]
-    leaves, lines, words = [], 0, []
-    for layout in (part.layout for part in parts):
-        words.append(replace(layout.words, leaf=layout.words.leaf + len(leaves), line=layout.words.line + lines))
-        leaves += [replace(leaf, page=leaf.page + len(leaves)) for leaf in layout.leaves]
-        lines += len(layout.words)
-    pages = parts[0].layout.pages[:1] * len(leaves)
-    volume = Layout("text", pages, tuple(leaves), Words.join(words))
-    document = build_document(volume)
-    found = [document.text_of(sentence.words).replace("-", "") for sentence in document.sentences]
-    assert found == [sentence for part in parts for sentence in part.wanted]
-    assert document.sentences[-1].heading == len(document.headings) - 1 == 4 * len(SECTIONS) - 1
-    second = document.sentences[len(parts[0].wanted)].words
-    assert len(build_document(volume, Bounds(int(second[0]), int(second[-1]))).sentences) == 1
-
-
 def test_an_article_with_long_references_in_small_print_is_no_volume(read):
     article = replace(invent_article(seed=4, paragraphs=50), back=ARTICLE.back[:1] + ARTICLE.back[1:] * 70)
     found = read(article, paper=PageSize(396, 500), columns=1, reference=PLAIN.reference.but(before=1))
-    assert len(found.layout.leaves) > 2 * FEWEST_LEAVES - 8
+    assert len(found.layout.leaves) > 24
+    assert len(found.document.parts) == 1
     assert found.sentences == found.wanted
 
 

@@ -1,0 +1,104 @@
+"""The spelled words by which titles are known, in the languages of western Europe."""
+
+import re
+
+from docsum_gui.structure.page_numbers import roman_value
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE)
+
+
+CARDINALS = re.findall(
+    r"\w+",
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
+    " eighteen nineteen twenty",
+)
+ORDINALS = re.findall(r"\w+", "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth")
+CHAPTER = _pattern(
+    r"\W*(?:chapter|chap\.|lecture|lesson|letter|essay|sermon|canto|stave|chapitre|kapitel|cap[ií]tulo|capitolo|capo|caput"
+    r"|hoofdstuk|rozdzia[lł]|глава|κεφ[αά]λαιον?) ?(?:the )?(?P<number>\d{1,3}|[^\W\d]+(?:-\w+)?)\W*(?: (?P<rest>.*))?"
+)
+CHAPTER_TITLE = _pattern(r"\S+ (?!the )\S+ \w\w")  # a line that has the title beside the number
+GERMAN_CHAPTER = _pattern(r"\w+tes kapitel\W*")
+BARE_NUMBER = _pattern(r"\W*(?:\d{1,3}|[IVXL]{1,7})\W*")
+# What a book holds beside its chapters.
+APPARATUS = _pattern(
+    r"\W*(?:(?:the |an? )?(?:author|editor|translator|publisher)\W?s\W? )?(?:table of |list of |general |selected? )?"
+    r"(?:preface|foreword|prefatory|notes?\W*$|endnotes|contents|illustrations|figures\W*$|tables\W*$|plates\W*$|dedication"
+    r"|acknowledge?ments?|index|bibliography|references|works cited|glossary|appendi(?:x|ces)|annex|errata|colophon"
+    r"|copyright|licen[cs]e|advertisements?|about the author"
+    r"|report documentation|abbreviations|contributor|pr[ée]face|avant-propos"
+    r"|table des mati|vorwort|vorrede|inhalt|register\W*$|anhang|pref[aá]cio|pr[óo]logo|prefazione|[ií]ndice|sum[aá]rio"
+    r"|предисловіе|предисловие|оглавление|содержание)"
+)
+LISTS = _pattern(r"\W*(?:list of |(?:table of )?contents\W*$|(?:general )?index\W*$|[ií]ndice\W*$|inhalt)")
+NO_HEADING = _pattern(r"(?:proof|theorem|lemma|corollary|proposition|definition|remark|q\.?e\.?d)\b[\W\d]*(?:\(.*)?")
+INTRODUCTION = _pattern(r"\W*(?:introdu|prologue|einleitung|введеніе|введение)")
+SALUTATION = _pattern(r"(?:my )?dear |(?:gentlemen|sirs?|madam)[:,]|to whom it|sehr geehrte|(?:monsieur|madame),")
+SUBJECT = _pattern(r"(?:re|subj(?:ect)?|objet|betreff|betr|asunto|assunto|oggetto)\.? ?:")
+SENDER = _pattern(r"(?:from|von|de) ?:")
+BYLINE = _pattern(r"(?:by|par|von|por|door)\b")
+VERSUS = _pattern(r"\W*(?:v|vs|versus|against)\W*|[-–—] ?and ?[-–—]")
+IN_THE_MATTER = _pattern(r"(?:in re|in the matter of|ex parte)\b")
+COURT = _pattern(r"\b(?:courts?|tribunal|circuit|district of|division|term|house of lords)\b")
+DOCKET = _pattern(
+    r"^\W*(?:(?:case|civil|criminal|docket|appeal|claim|index)\b.*)?\bnos?\b|certiorari|^(?:on )?appeal from|^between"
+)
+REPORTER = _pattern(r"\d [A-Z][\w. ]{1,12} \d")  # "412 U. S. 17": a case that is cited
+STANDING = _pattern(
+    r"\W*\b(?:plaintiff|defendant|petitioner|respondent|appell(?:ant|ee)|debtor|claimant|applicant)s?\b[^\w.]*"
+)
+LEGAL_PAPER = _pattern(
+    r"\b(?:motion|objection|brief|complaint|petition|order|opinion|memorandum|judge?ment|syllabus|dissenting|concurring"
+    r"|affidavit|declaration|reply|response|opposition|answer|notice of|stipulation|indictment|per curiam"
+    r"|application)\b"
+)
+NO_PARTY = _pattern(
+    rf"{STANDING.pattern}\W*|[\d\W]{{4,}}|[)(:|]"
+)  # words beside the names: a standing, a docket, a border
+SEPARATE_OPINION = _pattern(r".*\b(?:justice|judge|J\.).*[,(] ?(?:specially )?(?:dissenting|concurring)[\w ]*\)?[.:]")
+IMPRINT = _pattern(
+    r"\b(?:series|publish\w*|printed|press|company|university|library|edition|editor|committee|department|office"
+    r"|administration|laboratory|cent(?:er|re)|journal|memorandum|technical (?:report|note|paper)|rights reserved)\b"
+)
+ISSUE = _pattern(
+    r"\b(?:vol(?:ume)?\b.*\b(?:no|number|issue)|newsletter|bulletin|gazette|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b"
+)
+STAMP = _pattern(
+    r"\W*(?:(?:top )?secret|confidential|(?:un|de)classified|restricted(?: data)?|draft|copy|received|filed|exhibit \w+"
+    r"|for official use only)\W*"
+)
+MONTH = (
+    r"(?:jan(?:uary|vier|uar)?|feb(?:ruary?)?|f[ée]vrier|mar(?:ch|s)?|märz|apr(?:il)?|avril|ma[iy]|ju[nl][eyi]?|juin|juillet"
+    r"|aug(?:ust)?|août|sept?(?:emb[er]{2})?|o[ck]t(?:ob[er]{2})?|nov(?:emb[er]{2})?|d[eé][cz](?:emb[er]{2})?)\.?"
+)
+YEAR = r"(?:1[5-9]|20)\d\d"
+DATE = _pattern(
+    rf"\b(?P<date>(?:\d\d?(?:st|nd|rd|th|\.)? )?{MONTH},?(?: \d\d?(?:st|nd|rd|th)?,?)? {YEAR}"
+    rf"|{YEAR}-\d\d-\d\d|\d\d?[./]\d\d?[./]{YEAR})\b"
+)
+DECISIVE_DATE = _pattern(rf"(?:published|decided|filed|dated?|given on)(?: online)?:? {DATE.pattern}")
+BARE_YEAR = _pattern(rf"\b(?P<date>{YEAR})\b")
+DATELINE = _pattern(rf"{ISSUE.pattern}|\bvol(?:ume)?\b|{MONTH},? (?:\d\d?, )?{YEAR}")
+
+
+def chapter_number(text: str) -> int | None:
+    """The number in a line such as "Chapter IV" or "Lecture Two": 0 if it is illegible, None for another line."""
+    if GERMAN_CHAPTER.fullmatch(text):
+        return 0
+    match = CHAPTER.fullmatch(text)
+    if not match:
+        return None
+    number = match["number"].lower()
+    for names in (CARDINALS, ORDINALS):
+        if number in names:
+            return names.index(number) + 1
+    value = int(number) if number.isdecimal() else roman_value(number)
+    return 0 if value is None and not match["rest"] and text[:4].lower() in ("chap", "capi", "lect") else value
+
+
+def case_name(name: str) -> str:
+    """The first letters of the parties in a legal paper's name, by which two papers are of one case; else empty."""
+    legal = IN_THE_MATTER.match(name) or any(map(VERSUS.fullmatch, name.split()))
+    return "".join(filter(str.isalpha, name.lower()))[:5] if legal else ""

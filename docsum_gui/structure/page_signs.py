@@ -1,0 +1,244 @@
+"""The signs that a document or a chapter begins on a leaf, and what each is worth."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from docsum_gui.model.cues import Cue, among
+from docsum_gui.model.words import NO_TERM, Bools, Floats, Ints, Opening
+from docsum_gui.structure import keywords
+from docsum_gui.structure.classifiers import Features
+from docsum_gui.structure.leaves import FEWEST_LINES, Leaves
+from docsum_gui.structure.page_numbers import PageNumber, numbered_leaves
+from docsum_gui.structure.runs import shifted
+
+WINDOW = 3  # leaves on either side of a boundary, whose fonts, heads and vocabularies are compared
+TEXT_AHEAD = 6  # leaves from a cover, within which its text begins
+
+# Log odds. Each sign runs from 0 to 1, and a part begins where their weighted sum is positive.
+DOCUMENT = {
+    "always": -7.0,
+    "title": 1.0,
+    "large title": 2.5,
+    "sunk": 1.0,
+    "front matter": 3.0,
+    "salutation": 4.0,
+    "cover": 1.0,
+    "after an ending": 1.5,
+    "number one": 4.5,
+    "numbers break": 2.0,
+    "numbers go on": -2.0,
+    "heads change": 1.0,
+    "heads go on": -1.5,
+    "other font": 2.5,
+    "other paper": 2.0,
+    "new vocabulary": 5.0,
+    "runs on": -5.0,
+    "captioned": -2.0,
+    "apparatus": -3.0,
+    "no opening": -3.5,
+    "no text follows": -4.0,
+}
+CHAPTER = {
+    "always": -6.0,
+    "title": 2.0,
+    "large title": 1.5,
+    "sunk": 2.0,
+    "sunken title": 2.0,
+    "after an ending": 2.5,
+    "head missing": 1.5,
+    "heads change": 0.5,
+    "drop cap": 1.0,
+    "in the contents": 1.5,
+    "apparatus": 1.5,
+    "runs on": -5.0,
+    "captioned": -3.0,
+}
+
+
+def odds(signs: Features, weights: dict[str, float]) -> Floats:
+    return np.sum([weight * signs[name] for name, weight in weights.items()], axis=0)
+
+
+def page_signs(leaves: Leaves, printed: Sequence[PageNumber]) -> Features:
+    """By leaf: how it opens, how the one before it ends, and what changes between them."""
+    signs = _opening(leaves) | _numbering(leaves, printed) | _running_heads(leaves) | _changes(leaves)
+    blank_before = np.diff(leaves.number, prepend=0) > 1
+    ending = np.maximum(_ramp(shifted(leaves.room_below, -1), 1.5, 5), blank_before)
+    opening = np.max([signs[name] for name in ("large title", "front matter", "salutation", "number one")], axis=0)
+    full = leaves.text_lines >= FEWEST_LINES
+    return signs | {
+        "always": np.ones(len(ending)),
+        "after an ending": ending,
+        "no opening": 1 - _ramp(opening, 0.2, 0.6),
+        "no text follows": ~np.any([full, *(shifted(full, ahead) for ahead in range(1, TEXT_AHEAD))], axis=0),
+    }
+
+
+def _ramp(values: Floats, low: float, high: float) -> Floats:
+    """0 up to `low`, and 1 from `high`."""
+    return ((values - low) / (high - low)).clip(0, 1)
+
+
+def _opening(leaves: Leaves) -> Features:
+    lines, runs = leaves.lines, leaves.runs
+    leaf, words = runs.index, lines.words
+    above, titles = leaves.content & leaves.above_text, leaves.titles
+    has_text = np.isfinite(leaves.text_top)
+    title_top = runs.min(np.where(titles, lines.baseline, np.inf))
+    titled = np.isfinite(title_top)
+    first_text = np.minimum.reduceat(np.where(leaves.is_text, np.arange(len(lines)), len(lines) - 1), runs.first)
+    small = words.opening[lines.first[first_text], Opening.LOWER] * has_text
+    caption = among(words.cue[lines.first], {Cue.FIGURE, Cue.TABLE}) & (words.opening[lines.first, Opening.LOWER] < 0.5)
+    labels = (
+        leaves.content
+        & among(words.cue[lines.first], {Cue.ABSTRACT, Cue.KEYWORDS})
+        & (words.opening[lines.first, 0] < 0.5)
+    )
+    addresses = above & (lines.runs.sum((words.cue == Cue.AFFILIATION)[lines.rows]) > 0)
+    introduction = (words.cue[lines.last] == Cue.INTRODUCTION) & (lines.runs.lengths <= 3) & ~leaves.running
+    initial = (words.box[lines.first, 3] - words.box[lines.first, 1] > 4 * leaves.size[leaf]) & (
+        lines.runs.lengths == 1
+    )
+    return {
+        "title": titled,
+        "large title": _ramp(runs.max(leaves.scale * (titles & (leaves.width > 0.15))), 1.15, 1.6),
+        "sunk": _ramp((leaves.text_top - leaves.usual_top) / leaves.pitch, 2, 6) * has_text * titled,
+        "sunken title": _ramp((title_top - leaves.usual_top) / leaves.pitch, 0.5, 3) * titled,
+        "front matter": np.minimum(
+            0.7 * _any(leaves, labels) + 0.4 * _any(leaves, addresses) + 0.4 * _any(leaves, introduction), 1
+        )
+        * titled,
+        "salutation": _says(leaves, above, keywords.SALUTATION, keywords.SUBJECT),
+        "apparatus": _says(leaves, titles & (lines.runs.lengths < 6), keywords.APPARATUS),
+        "cover": titled & (leaves.text_lines < FEWEST_LINES) & (runs.sum(lines.runs.lengths) < 150),
+        "drop cap": _any(leaves, initial & (np.abs(lines.baseline - leaves.text_top[leaf]) < 4 * leaves.pitch[leaf])),
+        "runs on": small * (shifted(_ends_open(leaves), -1) + 1) / 2 * (1 - 0.6 * (title_top < leaves.text_top)),
+        "captioned": _any(leaves, caption & above),
+    }
+
+
+def _any(leaves: Leaves, chosen: Bools) -> Bools:
+    return leaves.runs.sum(chosen) > 0
+
+
+def _says(leaves: Leaves, chosen: Bools, *patterns: re.Pattern[str]) -> Bools:
+    """By leaf: whether one of the chosen lines begins with one of the patterns."""
+    found = np.zeros(len(leaves.runs), bool)
+    for line in np.flatnonzero(chosen).tolist():
+        text = leaves.segments.spelled(line)
+        found[leaves.runs.index[line]] |= any(pattern.match(text) for pattern in patterns)
+    return found
+
+
+def _ends_open(leaves: Leaves) -> Bools:
+    """By leaf: whether its last line of text is full and has no stop."""
+    last = np.maximum.reduceat(np.arange(len(leaves.lines)) * leaves.is_text, leaves.runs.first)
+    return (leaves.lines.closed[last] < 0.5) & (leaves.width[last] > 0.9) & (leaves.text_lines > 0)
+
+
+def _numbering(leaves: Leaves, printed: Sequence[PageNumber]) -> Features:
+    numbers = numbered_leaves(printed, len(leaves.segments.layout.leaves))
+    here = [numbers.get(leaf) for leaf in leaves.number.tolist()]
+    pairs = list(zip([None, *here], here, strict=False))
+    goes_on = np.array([bool(a and b and a.run == b.run) for a, b in pairs])
+    read = np.isin(leaves.number, [number.leaf for number in printed])
+    enclosed = np.zeros(len(here), bool)  # by two printed numbers of one run
+    for before, after in pairwise(printed):
+        enclosed[slice(*np.searchsorted(leaves.number, [before.leaf + 1, after.leaf + 1]))] = before.run == after.run
+    after_roman = np.array([bool(a and a.style in "iI") for a, _ in pairs])
+    skips = np.array([bool(a and b and a.style == b.style and 0 < b.value - a.value < 4) for a, b in pairs])
+    listed = _listed_pages(leaves)
+    return {
+        "number one": np.array([bool(b and b.value == 1 and b.style == "1") for b in here])
+        & ~after_roman
+        & (leaves.text_lines > 0)
+        & (read | shifted(read, 1) | shifted(read, 2)),
+        "numbers break": np.array([bool(a or b) for a, b in pairs]) & ~goes_on & ~skips & ~after_roman,
+        "numbers go on": enclosed,
+        "in the contents": np.array([str(number) in listed for number in here]),
+    }
+
+
+def _listed_pages(leaves: Leaves) -> set[str]:
+    """The numbers that end the lines of a printed table of contents, if it is short enough to single pages out."""
+    lines, layout = leaves.lines, leaves.segments.layout
+    ends = (lines.words.opening[lines.last, Opening.DIGIT] > 0.5) & ~leaves.is_text & ~leaves.running
+    tables = (
+        (leaves.runs.sum(ends) > 3) & (leaves.text_lines < FEWEST_LINES) & (leaves.number < 5 + len(layout.leaves) / 10)
+    )
+    listed = {layout.spelling(row).strip(". ") for row in lines.last[ends & tables[leaves.runs.index]].tolist()}
+    return listed if len(listed) < len(layout.leaves) / 4 else set()
+
+
+def _running_heads(leaves: Leaves) -> Features:
+    lines, from_head = leaves.lines, leaves.depths[0]
+    heads = leaves.running & leaves.worded
+    rows = lines.rows[heads[lines.runs.index]]
+    shared, before, after = _shared_terms(leaves, rows, 2)
+    kept = shared / np.minimum(before, after).clip(1)
+    headed = _any(leaves, (from_head < 0.5) & (lines.baseline < (leaves.usual_top - leaves.pitch)[leaves.runs.index]))
+    around = np.convolve(headed, [1, 1, 0, 1, 1])[2:-2] / 3
+    return {
+        "heads change": np.maximum(before > 1, 0.5 * (after > 1)) * (1 - _ramp(kept, 0.1, 0.4)),
+        "heads go on": _ramp(kept, 0.5, 0.9) * (shared > 1),
+        "head missing": ~headed * around.clip(0, 1),
+    }
+
+
+def _changes(leaves: Leaves) -> Features:
+    layout, words = leaves.segments.layout, leaves.lines.words
+    fonts = np.log(np.column_stack([leaves.size, leaves.pitch, leaves.measure]).clip(0.1)) / [0.07, 0.07, 0.1]
+    papers = np.log(
+        [sorted((layout.leaves[number].width, layout.leaves[number].height)) for number in leaves.number.tolist()]
+    )
+    known = leaves.text_lines >= FEWEST_LINES
+    small = np.flatnonzero(words.opening[:, Opening.LOWER] > 0.5)
+    shared, before, after = _shared_terms(leaves, small, WINDOW)
+    cohesion = shared / np.minimum(before, after).clip(1)
+    enough = np.minimum(before, after) > 40
+    usual = np.quantile(cohesion[enough], 0.7) if enough.any() else 0
+    # The change is seen from the leaves next to it too, though less.
+    deepest = cohesion <= 1.15 * np.minimum(*(np.roll(np.where(enough, cohesion, 1), by) for by in (-1, 1)))
+    return {
+        "other font": _ramp(_least_change(fonts, known), 0.6, 1.5),
+        "other paper": _ramp(_least_change(papers, np.ones(len(known), bool)), 0.015, 0.04),
+        "new vocabulary": _ramp(1 - cohesion / max(usual, 0.02), 0.4, 0.8) * enough * (0.5 + 0.5 * deepest),
+    }
+
+
+def _least_change(values: Floats, known: Bools) -> Floats:
+    """By leaf: the least difference between any known leaf in the window before it and any in that from it on."""
+    places = np.flatnonzero(known)
+    if not len(places):
+        return np.zeros(len(known))
+    split = np.searchsorted(places, np.arange(len(known)))
+    before, after = (places[(split[:, None] + np.arange(WINDOW) - by).clip(0, len(places) - 1)] for by in (WINDOW, 0))
+    return np.abs(values[before][:, :, None] - values[after][:, None]).max(axis=3).min(axis=(1, 2))
+
+
+def _shared_terms(leaves: Leaves, rows: Ints, reach: int) -> tuple[Ints, Ints, Ints]:
+    """By leaf: how many terms of those rows occur within reach both before it and from it on, and on each side."""
+    words, count = leaves.lines.words, len(leaves.runs)
+    rows = rows[words.term[rows] != NO_TERM]
+    leaf = np.searchsorted(leaves.number, words.leaf[rows])
+    term, leaf = np.divmod(np.unique(words.term[rows].astype(np.int64) * (count + 1) + leaf), count + 1)
+    far = 2 * (count + reach)
+    previous = np.where(shifted(term + 1, -1) == term + 1, shifted(leaf, -1), -far)
+    following = np.where(shifted(term + 1, 1) == term + 1, shifted(leaf, 1), far)
+
+    def covering(first: Ints, last: Ints) -> Ints:
+        """How many of the ranges hold each leaf."""
+        first, stop = first.clip(0, count), (last + 1).clip(0, count)
+        some = first < stop
+        return np.cumsum(np.bincount(first[some], minlength=count + 1) - np.bincount(stop[some], minlength=count + 1))[
+            :-1
+        ]
+
+    return (
+        covering(np.maximum(previous + 1, leaf - reach + 1), np.minimum(leaf, previous + reach)),
+        covering(leaf + 1, np.minimum(leaf + reach, following)),
+        covering(np.maximum(leaf - reach + 1, previous + 1), leaf),
+    )

@@ -1,0 +1,101 @@
+"""Finds the structure of one part: its title, abstract, headings, sentences and figures."""
+
+import numpy as np
+
+from docsum_gui.model.document import Block, Bounds, Document, Heading, Role, Sentence
+from docsum_gui.model.layout import Box
+from docsum_gui.model.words import Bools, Ints, Opening
+from docsum_gui.structure import keywords
+from docsum_gui.structure.blocks import Segmentation
+from docsum_gui.structure.bylines import find_authors, find_date
+from docsum_gui.structure.figures import caption_lines, find_figures
+from docsum_gui.structure.flow import Flow
+from docsum_gui.structure.front import is_label
+from docsum_gui.structure.headings import heading_runs, with_levels, without_labels
+from docsum_gui.structure.leaves import Leaves
+from docsum_gui.structure.line_features import line_features
+from docsum_gui.structure.omissions import omitted_after
+from docsum_gui.structure.roles import find_roles
+from docsum_gui.structure.run_in import run_in_words
+from docsum_gui.structure.runs import Runs, shifted
+from docsum_gui.structure.sentences import Break, find_breaks
+from docsum_gui.structure.starts import Form
+from docsum_gui.structure.titles import name_of, title_block
+
+
+def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
+    """The document that the leaves make by themselves."""
+    segments, layout = leaves.segments, leaves.segments.layout
+    block = title_block(leaves, form)
+    features = line_features(segments)
+    roles = find_roles(leaves, features, bounds, block)
+    if form is Form.COVER or (form is Form.CHAPTER and block and keywords.LISTS.match(block.name or "")):
+        listed = (roles == Role.HEADING.value) | (
+            (roles == Role.BODY.value) & (form is Form.CHAPTER or not leaves.text_lines.any())
+        )
+        roles[listed & (bounds == Bounds())] = Role.ASIDE.value
+    captions = caption_lines(segments, roles == Role.ASIDE.value)
+    roles[captions >= 0] = Role.CAPTION.value
+    running = (roles == Role.BODY.value) | (roles == Role.HEADING.value)
+    flow = Flow(segments, segments.reordered(running))
+    headings, sentences = _body(flow, roles[flow.places] == Role.HEADING.value, bounds)
+    title_lines, aside = np.flatnonzero(roles == Role.TITLE.value), roles == Role.ASIDE.value
+    title = block.rows if block else segments.lines.take(title_lines).rows
+    unlabelled = form is Form.COVER or not block or block.body is None
+    return Document(
+        layout=layout,
+        blocks=_blocks(segments, roles),
+        title=title if len(title) else None,
+        name=block.name if block else name_of(layout, title),
+        authors=find_authors(leaves, title_lines.tolist(), aside, unlabelled),
+        date=find_date(leaves, title_lines.tolist(), aside),
+        abstract=_abstract(Flow(segments, np.flatnonzero(roles == Role.ABSTRACT.value))),
+        headings=headings,
+        sentences=sentences,
+        figures=find_figures(segments, captions, running),
+        omitted_after=frozenset(omitted_after(flow, ~running & ~leaves.running).tolist() if sentences else ()),
+    )
+
+
+def _body(flow: Flow, headed: Bools, bounds: Bounds) -> tuple[tuple[Heading, ...], tuple[Sentence, ...]]:
+    if not len(flow.places):
+        return (), ()
+    in_heading = without_labels(flow, headed[flow.lines.runs.index] | run_in_words(flow, headed))
+    places, runs = heading_runs(flow, in_heading)
+    heading = np.searchsorted(places[runs.first], np.arange(len(flow.rows)), "right") - 1
+    kept = ~in_heading
+    if (flow.rows == bounds.first).any():
+        kept &= np.cumsum(flow.rows == bounds.first) > 0
+    kept &= shifted(np.cumsum(flow.rows == bounds.last), -1) == 0
+    return with_levels(flow, places, runs), _sentences(flow, kept, heading)
+
+
+def _abstract(flow: Flow) -> tuple[Sentence, ...]:
+    if not len(flow.places):
+        return ()
+    return _sentences(flow, ~is_label(flow.lines.words, flow.rows), np.full(len(flow.rows), -1))
+
+
+def _sentences(flow: Flow, kept: Bools, heading: Ints) -> tuple[Sentence, ...]:
+    breaks = find_breaks(flow)
+    before = shifted(breaks, -1)
+    # An item's number is no sentence. The break before it passes to the item.
+    label = (before > Break.NONE) & (breaks > Break.NONE) & (flow.opening[:, Opening.DIGIT :].sum(axis=1) > 0.5)
+    kept = kept & ~label
+    before = np.maximum(before, shifted(before * label, -1))[kept]
+    before[Runs.of(heading[kept]).opens] = Break.PARAGRAPH
+    runs = Runs(before > Break.NONE)
+    shown = (runs.sum(~flow.lines.words.covered[flow.rows[kept]]) > 0)[runs.index]  # nothing but bars is no sentence
+    kept[kept] = shown
+    before = np.maximum(before, shifted(before * ~shown, -1))[shown]
+    runs, paragraph = Runs(before > Break.NONE), np.cumsum(before == Break.PARAGRAPH)
+    paragraph -= paragraph[:1]
+    return tuple(
+        map(Sentence, runs.split(flow.rows[kept]), paragraph[runs.first].tolist(), heading[kept][runs.first].tolist())
+    )
+
+
+def _blocks(segments: Segmentation, roles: Ints) -> tuple[Block, ...]:
+    runs = Runs(segments.blocks.opens | Runs.of(roles).opens)
+    leaves, boxes = segments.lines.leaf[runs.first].tolist(), runs.bounds(segments.lines.box).tolist()
+    return tuple(map(Block, leaves, map(Box._make, boxes), map(Role, roles[runs.first].tolist())))
