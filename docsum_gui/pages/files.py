@@ -4,7 +4,7 @@ import dataclasses
 import logging
 import stat
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
@@ -13,13 +13,11 @@ from docsum_gui.model.layout import Bookmark, Box, PageSize
 from docsum_gui.pages.limits import check_bytes, check_pages
 from docsum_gui.pages.plain import SUFFIXES as TEXT_SUFFIXES
 from docsum_gui.pages.raster import LOST_PAGE, Pixels, Raster
+from docsum_gui.pages.reader import FileReader
 from docsum_gui.pages.source import FileVersion, Source, explain_os_errors
 
 if TYPE_CHECKING:
     import pymupdf
-
-    from docsum_gui.pages.pdf import PdfPages
-    from docsum_gui.pages.pictures import PicturePages
 
 T = TypeVar("T")
 
@@ -38,6 +36,7 @@ PICTURE_HEADS = (
     b"\xffO\xffQ",
     b"GIF8",
 )
+HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 WEAK_PICTURE_HEADS = (b"BM", b"RIFF", b"P1", b"P2", b"P3", b"P4", b"P5", b"P6")  # a text may begin so too
 
 
@@ -51,8 +50,12 @@ class PageFile:
         self.warnings: tuple[str, ...] = ()
         self.locked = False
         self._first_pages: dict[Path, int] = {}  # of the files that may have labels and bookmarks
-        self._open: tuple[Path, PdfPages | PicturePages] | None = None  # a book may be thousands of files
-        self.sizes: tuple[PageSize, ...] = tuple(size for path in source.paths for size in self._add(path))
+        self._open: tuple[Path, FileReader] | None = None  # a book may be thousands of files
+        try:
+            self.sizes = tuple(size for path in source.paths for size in self._add(path))
+        except UnreadableFile:
+            self.close()
+            raise
 
     @cached_property
     def labels(self) -> tuple[str | None, ...]:
@@ -75,7 +78,12 @@ class PageFile:
     def raster(self, page: int) -> Raster:
         """Grey pixels for analysis. Like `render`, it raises `DamagedPage` if nothing can be decoded."""
         path, index = self.places[page]
-        return dataclasses.replace(self._file(path).raster(index), page=page)
+        raster = dataclasses.replace(self._file(path).raster(index), page=page)
+        if not raster.coloured:
+            return raster
+        from docsum_gui.pages.colour import without_coloured_ink
+
+        return without_coloured_ink(raster, partial(self.render, page))
 
     def render(self, page: int, scale: float, clip: Box | None = None) -> Pixels:
         """(height, width, 3), as a viewer shows it. `scale` is in pixels a point; the clip grows to whole pixels."""
@@ -89,13 +97,14 @@ class PageFile:
         return None if document is None else document[index]
 
     def read_pdf_page(self, page: int, reader: "Callable[[pymupdf.Page], T]") -> tuple[T, bool]:
-        """What the reader makes of a PDF's page, and whether the page is damaged."""
-        from docsum_gui.pages.pdf import PdfPages
-
+        """What the reader makes of a PDF's page, or of a DjVu's as one, and whether the page is damaged."""
         path, index = self.places[page]
-        file = self._file(path)
-        assert isinstance(file, PdfPages)
-        return file.read(index, reader)
+        return self._file(path).read(index, reader)
+
+    def picture_file(self, page: int) -> bytes | None:
+        """The bytes of the picture, on its own or in an archive, that is this page and no other; else None."""
+        path, index = self.places[page]
+        return self._file(path).picture_file(index)
 
     def close(self) -> None:
         if self._open:
@@ -111,9 +120,9 @@ class PageFile:
     def _add(self, path: Path) -> tuple[PageSize, ...]:
         several = len(self.source.paths) > 1
         try:
-            self.kinds.add(kind := kind_of(path))
             file = self._file(path)
             file.check_limits()
+            self.kinds.add(file.kind)
         except UnreadableFile as error:
             self.close()
             if not several or isinstance(error, LockedFile | TooLarge):
@@ -125,13 +134,13 @@ class PageFile:
             sizes = file.sizes
             self.warnings += tuple(f"{path.name}: {warning}" if several else warning for warning in file.warnings)
             self.locked |= file.locked
-            if kind != "picture":
+            if file.has_navigation:
                 self._first_pages[path] = len(self.places)
         self.places += [(path, index) for index in range(len(sizes))]
         check_pages(self.source.name, len(self.places))
         return sizes
 
-    def _file(self, path: Path) -> "PdfPages | PicturePages":
+    def _file(self, path: Path) -> FileReader:
         if not self._open or self._open[0] != path:
             self.close()
             with explain_os_errors(path):
@@ -156,8 +165,8 @@ def keep_open(source: Source, version: FileVersion) -> PageFile:
     return _kept[source, version]
 
 
-def kind_of(path: Path) -> str:
-    """Tell a file's kind from its first bytes: "pdf", "picture" or "text"."""
+def _format_of(path: Path) -> str:
+    """Tell a file's format from its first bytes: "pdf", "picture", "archive", "djvu" or "text"."""
     with explain_os_errors(path):
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
@@ -170,8 +179,12 @@ def kind_of(path: Path) -> str:
             head = stream.read(HEAD_BYTES)
     if not head:
         raise UnreadableFile(f"{path.name} is empty")
-    if head.startswith(PICTURE_HEADS):
+    if head.startswith(PICTURE_HEADS) or (head[4:8] == b"ftyp" and head[8:12] in HEIF_BRANDS):
         return "picture"
+    if head.startswith((b"PK\3\4", b"PK\5\6")):
+        return "archive"
+    if head.startswith(b"AT&TFORM"):
+        return "djvu"
     if path.suffix.lower() in TEXT_SUFFIXES and not head.startswith(b"%PDF-"):
         return "text"
     if b"%PDF-" in head:
@@ -179,19 +192,30 @@ def kind_of(path: Path) -> str:
     if head.startswith(WEAK_PICTURE_HEADS):
         return "picture"
     what = "a web page, not a document" if b"<html" in head.lower() else "not a document that docsum opens"
-    raise UnreadableFile(f"{path.name} is {what}: give a PDF, TIFF, PNG, JPEG, Markdown or text file")
+    raise UnreadableFile(f"{path.name} is {what}: give a PDF, TIFF, PNG, JPEG, HEIC, DjVu, ZIP, Markdown or text file")
 
 
-def _open_file(path: Path, password: str | None) -> "PdfPages | PicturePages":
-    kind = kind_of(path)
-    if kind == "picture":
-        from docsum_gui.pages.pictures import PicturePages
+def _open_file(path: Path, password: str | None) -> FileReader:
+    match _format_of(path):
+        case "picture":
+            from docsum_gui.pages.pictures import PicturePages
 
-        return PicturePages(path)
+            return PicturePages(path.name, path.open("rb"))
+        case "archive":
+            from docsum_gui.pages.archive import ArchivePages
+
+            return ArchivePages(path, password)
+        case "djvu":
+            from docsum_gui.pages.djvu import DjvuPages
+
+            return DjvuPages(path)
+        case "pdf":
+            from docsum_gui.pages.pdf import PdfPages
+
+            return PdfPages.open(path, password)
     from docsum_gui.pages.pdf import PdfPages
-
-    if kind == "pdf":
-        return PdfPages.open(path, password)
     from docsum_gui.pages.typesetting import set_text, to_pdf
 
-    return PdfPages(path.name, to_pdf(set_text(path)))
+    pages = PdfPages(path.name, to_pdf(set_text(path)))
+    pages.kind = "text"
+    return pages

@@ -5,6 +5,8 @@ from docsum_gui.model.errors import TooLarge
 MAX_BYTES = 8 << 30  # a file; a 2,000-page book in colour is about 2 GiB
 MAX_PAGES = 10_000  # a document
 MAX_PIXELS = 400_000_000  # an image; a broadsheet at 600 dpi has 250 million
+MAX_MEMBERS = 50_000  # an archive; a library may add a few files to each page
+MAX_MEMBER_BYTES = 1 << 30  # a picture in an archive, which is unpacked in memory
 
 
 def check_bytes(name: str, count: int) -> None:
@@ -15,6 +17,20 @@ def check_bytes(name: str, count: int) -> None:
 def check_pages(name: str, count: int) -> None:
     if count > MAX_PAGES:
         raise TooLarge(f"{name} has too many pages: the limit is {MAX_PAGES:,}. Split it into parts")
+
+
+def check_members(name: str, count: int) -> None:
+    if count > MAX_MEMBERS:
+        raise TooLarge(f"{name} holds too many files: it has {count:,}, and the limit is {MAX_MEMBERS:,}")
+
+
+def check_unpacked(name: str, sizes: list[int]) -> None:
+    for what, count, limit in (("its pages", sum(sizes), MAX_BYTES), ("one page", max(sizes), MAX_MEMBER_BYTES)):
+        if count > limit:
+            raise TooLarge(
+                f"{name} is too large: {what} would unpack to {count / 2**30:.1f} GiB, "
+                f"and the limit is {limit >> 30} GiB"
+            )
 
 
 def check_pixels(name: str, width: int, height: int) -> None:

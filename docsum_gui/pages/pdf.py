@@ -20,6 +20,7 @@ from docsum_gui.pages.contents import PageContents
 from docsum_gui.pages.limits import check_pages, check_pixels
 from docsum_gui.pages.navigation import read_bookmarks, read_labels
 from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster
+from docsum_gui.pages.reader import FileKind, FileReader
 
 T = TypeVar("T")
 
@@ -37,14 +38,16 @@ MUPDF_ERRORS = (mupdf.FzErrorBase, RuntimeError, ValueError, IndexError)
 pymupdf.TOOLS.mupdf_display_errors(False)
 
 
-class PdfPages:
+class PdfPages(FileReader):
+    kind: FileKind = "pdf"
+    has_navigation = True
+
     def __init__(self, name: str, document: pymupdf.Document, cut_short: bool = False) -> None:
         self.name = name
         self.document = document
         check_pages(name, len(document))
         self.sizes = tuple(map(self._size, range(len(document))))
         self.warnings = ("The file is cut short: pages or parts of them may be missing.",) * cut_short
-        self.locked = False
         self._drawing = lru_cache(maxsize=4)(self._draw)  # a viewer asks for a page tile by tile
 
     @classmethod

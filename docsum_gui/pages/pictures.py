@@ -7,23 +7,26 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from pathlib import Path
-from typing import Literal
+from typing import IO, Literal, NamedTuple
 
 import numpy as np
 from PIL import Image, TiffImagePlugin  # noqa: F401 (or Pillow loads all its plugins to find this one)
 from PIL.ExifTags import Base as Tag
 
 from docsum_gui.model.errors import DocsumError, UnreadableFile
-from docsum_gui.model.layout import Bookmark, Box, PageSize
+from docsum_gui.model.layout import Box, PageSize
 from docsum_gui.pages.decoder_errors import DecoderErrors
 from docsum_gui.pages.limits import check_pages, check_pixels
 from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster, reduction
-from docsum_gui.pages.tags import TURNS, is_page, orientation, page_size, tiff_tags
+from docsum_gui.pages.reader import FileReader
+from docsum_gui.pages.tags import TURNS, FrameRole, frame_role, orientation, page_size, tiff_tags
 
 log = logging.getLogger(__name__)
 
 FORMATS = ("TIFF", "JPEG", "PNG", "BMP", "GIF", "PPM", "JPEG2000", "WEBP")
+PAGED_FORMATS = ("TIFF", "HEIF")
+THUMBNAIL = 0.7  # of the largest frame's side; a larger one is a page, even if it is flagged as reduced
+FRAMES_A_PAGE = 8  # the most that its thumbnails and masks make
 BAND_ROWS = 600  # a huge image is converted in bands, not copied whole; divisible by every reduction
 WHITE_IS_ZERO = 0  # a photometric interpretation
 MAX_STRIP = 1 << 26  # bytes; a damaged header may claim any length
@@ -31,36 +34,36 @@ MAX_STRIP = 1 << 26  # bytes; a damaged header may claim any length
 Image.MAX_IMAGE_PIXELS = None  # limits.py has ours
 
 
-class PicturePages:
-    locked = False
+class Frame(NamedTuple):
+    number: int | None  # None if its header is broken
+    size: PageSize
+    role: FrameRole
+    side: int  # pixels, the longer one
 
-    def __init__(self, path: Path) -> None:
-        self.name = path.name
-        self.warnings: tuple[str, ...] = ()
-        self._stream = path.open("rb")  # given a path, Pillow maps the file, and crashes if it then shrinks
-        self._frames: list[int | None] = []  # of each page; None if its header is broken
+
+class PicturePages(FileReader):
+    def __init__(self, name: str, stream: IO[bytes]) -> None:
+        """Takes over the stream. Given a path, Pillow would map the file, and crash if it then shrank."""
+        self.name, self._stream = name, stream
         self._shown = lru_cache(maxsize=2)(self._for_viewer)  # a viewer asks for two pages, tile by tile
         try:
             with _quietly():
-                self._image = Image.open(self._stream, formats=FORMATS)
-                self.sizes = tuple(self._measure())
+                self._formats = _formats(stream)
+                self._image = Image.open(stream, formats=self._formats)
+                self._frames = _pages(list(self._read_frames()))
         except Exception as error:
-            self._stream.close()
+            stream.close()
             if isinstance(error, DocsumError):
                 raise
-            log.warning("%s cannot be opened: %r", self.name, error)
-            raise UnreadableFile(
-                f"{self.name} is damaged or cut short, or its coding is one that docsum lacks"
-            ) from error
+            log.warning("%s cannot be opened: %r", name, error)
+            raise UnreadableFile(f"{name} is damaged or cut short, or its coding is one that docsum lacks") from error
+        self.sizes = tuple(frame.size for frame in self._frames)
 
-    def check_limits(self) -> None:
-        """They were checked on opening."""
-
-    def labels(self) -> tuple[str | None, ...]:
-        return ()
-
-    def bookmarks(self) -> tuple[Bookmark, ...]:
-        return ()
+    def picture_file(self, page: int) -> bytes | None:
+        if len(self._frames) > 1:
+            return None
+        self._stream.seek(0)
+        return self._stream.read()
 
     def raster(self, page: int) -> Raster:
         with self._decoding(page), DecoderErrors() as errors:
@@ -71,7 +74,7 @@ class PicturePages:
             )
         pixels = pixels.reshape(image.height, image.width) if bilevel else pixels
         damaged = errors.damaged or self._has_holes()
-        return Raster(page, self.sizes[page], pixels, bilevel, damaged)
+        return Raster(page, self.sizes[page], pixels, bilevel, damaged, coloured=_is_coloured(self._image))
 
     def render(self, page: int, scale: float, clip: Box) -> Pixels:
         image, (width, height) = self._shown(page), self.sizes[page]
@@ -90,29 +93,27 @@ class PicturePages:
         self._image.close()
         self._stream.close()
 
-    def _measure(self) -> Iterator[PageSize]:
-        """Walk the chain of a TIFF's headers for as long as it holds. Other formats have one page."""
+    def _read_frames(self) -> Iterator[Frame]:
+        """Walk the chain of a TIFF's or HEIC's headers for as long as it holds. Other formats have one page."""
         image, broken = self._image, False
-        for frame in itertools.count() if image.format == "TIFF" else [0]:
+        for number in itertools.count() if image.format in PAGED_FORMATS else [0]:
             try:
-                image.seek(frame)
+                image.seek(number)
             except EOFError:
                 break
             except Exception as error:
-                log.warning("%s: the header of frame %d is broken: %r", self.name, frame, error)
+                log.warning("%s: the header of frame %d is broken: %r", self.name, number, error)
                 if broken:
                     break
                 broken = True
+                yield Frame(None, LOST_PAGE, FrameRole.PAGE, 0)
             else:
                 broken = False
-                if not is_page(image):
-                    continue
                 check_pixels(self.name, *image.size)
-            self._frames.append(None if broken else frame)
-            check_pages(self.name, len(self._frames))
-            yield LOST_PAGE if broken else page_size(image)
+                yield Frame(number, page_size(image), frame_role(image), max(image.size))
+            check_pages(self.name, number // FRAMES_A_PAGE)
         if broken:
-            self.warnings = (f"The file is damaged or cut short: any pages after {len(self._frames)} are missing.",)
+            self.warnings = ("The file is damaged or cut short: pages may be missing at its end.",)
 
     def _has_holes(self) -> bool:
         """Whether Group 4 data hold a run of zeros, where a disk lost some. libtiff just stops there."""
@@ -126,13 +127,14 @@ class PicturePages:
 
     def _frame(self, page: int, mode: Literal["L", "RGB"]) -> Image.Image:
         """Decode a page and turn it by its tag. A JPEG is decoded straight to the mode and size that are wanted."""
-        if (frame := self._frames[page]) is None:
+        if (frame := self._frames[page].number) is None:
             raise ValueError("broken header")
         if self._image.format == "TIFF":
             self._image.seek(frame)
             self._image.load()
             return self._image
-        image = Image.open(self._stream, formats=FORMATS)
+        image = Image.open(self._stream, formats=self._formats)
+        image.seek(frame)
         factor = reduction(*image.size)
         image.draft(mode, (max(image.width // factor, 1), max(image.height // factor, 1)))
         turn = TURNS.get(orientation(image))
@@ -153,8 +155,27 @@ class PicturePages:
             raise
         except Exception as error:  # Pillow's errors for bad data are of every kind
             log.warning("%s: page %d cannot be decoded: %r", self.name, page + 1, error)
-            self._image = Image.open(self._stream, formats=FORMATS)  # one that has failed is in no state to go on
+            self._image = Image.open(self._stream, formats=self._formats)  # one that has failed is in no state to go on
             raise DamagedPage(f"Page {page + 1} of {self.name} is damaged") from error
+
+
+def _formats(stream: IO[bytes]) -> tuple[str, ...]:
+    """Those of Pillow's formats that the stream may be in. The decoder of HEIC is loaded only for one."""
+    head = stream.read(8)
+    stream.seek(0)
+    if head[4:] != b"ftyp":
+        return FORMATS
+    import pi_heif
+
+    pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False, decode_threads=1)
+    return ("HEIF",)
+
+
+def _pages(frames: list[Frame]) -> list[Frame]:
+    """The frames that are no thumbnails or masks. Flags alone never leave a file without pages."""
+    frames = [frame for frame in frames if frame.role != FrameRole.MASK] or frames
+    largest = max(frame.side for frame in frames)
+    return [frame for frame in frames if frame.role != FrameRole.REDUCED or frame.side > THUMBNAIL * largest]
 
 
 def _is_coloured(image: Image.Image) -> bool:

@@ -14,6 +14,7 @@ SUFFIXES = (*MARKDOWN_SUFFIXES, ".txt")
 MAX_TEXT_BYTES = 16 << 20  # some 5,000 pages
 MAX_WRAP = 132  # characters; no editor wraps at more
 MAX_HEADING_WORDS = 12
+MAX_TITLE_WORDS, MAX_TITLE_SENTENCE = 45, 30  # without a full stop, and with one
 MAX_TITLE_LINES = 5
 
 BLANK_LINES = re.compile(r"\n\s*\n")
@@ -21,6 +22,7 @@ FRONT_MATTER = re.compile(r"\A---\n(?=\w+:).*?\n(?:---|\.\.\.)\n", re.DOTALL)
 BLOCK_MARK = re.compile(r"\s*(?:[-+*>|#]+\s|\d+[.)]\s|```|~~~|<)|    |\t")
 INLINE_MARK = re.compile(r"[*_`<&\\]|\][(\[]")
 SENTENCE_END = re.compile(r"""[.?!:]["”’')\]]*$""")
+INNER_STOP = re.compile(r"[a-z]{3}\. +[A-Z]")
 SUSPENDED = ("and ", "or ", "to ")  # "pre- and postnatal" keeps its space
 
 
@@ -83,11 +85,26 @@ def _plain(text: str) -> Iterator[TextBlock]:
     opening = BLANK_LINES.split(text, maxsplit=1)[0].split("\n")
     wrapped = len(opening) <= MAX_TITLE_LINES and _is_wrapped(opening, _wrap_width(text))
     title = opening if wrapped and not opening[-1].endswith(".") else opening[:1]
-    yield TextBlock(_unwrapped(title), 0)
+    if _is_title(_unwrapped(title)) and not (len(title) == 1 and _runs_on(opening, text)):
+        yield TextBlock(_unwrapped(title), 0)
+    else:
+        title = []
     for paragraph in filter(None, paragraphs("\n".join(text.split("\n")[len(title) :]).lstrip("\n"))):
         short = len(paragraph.split()) <= MAX_HEADING_WORDS and "," not in paragraph
         is_heading = short and paragraph[0].isalnum() and not paragraph[0].islower()
         yield TextBlock(paragraph, 1 if is_heading and not SENTENCE_END.search(paragraph) else None)
+
+
+def _is_title(text: str) -> bool:
+    """Whether the opening lines are short enough for a title. One that ends as a sentence does must be shorter."""
+    sentences = len(INNER_STOP.findall(text)) + text.endswith(".")
+    return len(text.split()) <= (MAX_TITLE_WORDS, MAX_TITLE_SENTENCE, MAX_HEADING_WORDS)[min(sentences, 2)]
+
+
+def _runs_on(lines: list[str], text: str) -> bool:
+    """Whether the first line is only the start of a wrapped paragraph."""
+    full = len(lines) > 1 and _is_full(lines[0], lines[1], _wrap_width(text))
+    return full and (lines[1][:1].islower() or (len(lines) > 2 and _is_wrapped(lines[:3], _wrap_width(text))))
 
 
 def _markdown(text: str) -> Iterator[TextBlock]:

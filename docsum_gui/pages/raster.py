@@ -30,6 +30,7 @@ class Raster:
     bilevel: bool  # known to hold only 0 and 255
     damaged: bool = False  # part of it could not be decoded
     hidden: tuple[Box, ...] = ()  # print that the file still holds under something opaque, in points
+    coloured: bool = False  # it was made grey from a scan in colour
 
     def area(self, box: Box) -> tuple[slice, slice]:
         """The rows and columns of a box of the page."""

@@ -1,5 +1,6 @@
 """Turns a PDF page into grey pixels: decoded directly or rendered, and with whatever covers its print."""
 
+import dataclasses
 import math
 
 import numpy as np
@@ -23,7 +24,9 @@ def page_raster(page: pymupdf.Page, contents: PageContents, enough: float = math
     """The page at the scan's own resolution. If it must be rendered, `enough` pixels a point will do."""
     size = PageSize(page.rect.width, page.rect.height)
     raster = embedded_raster(contents, page.number, size)
-    return with_covers(raster or Raster(page.number, size, _render_grey(page, contents, enough), False), page, contents)
+    raster = raster or Raster(page.number, size, _render_grey(page, contents, enough), False)
+    coloured = contents.scanned and not contents.has_text and any(placed.image.n() > 1 for placed in contents.images)
+    return with_covers(dataclasses.replace(raster, coloured=coloured), page, contents)
 
 
 def _render_grey(page: pymupdf.Page, contents: PageContents, enough: float) -> Pixels:

@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Mapping
+from enum import Enum, auto
 from typing import Any
 
 from PIL import Image
@@ -26,7 +27,8 @@ TURNS = {  # by orientation tag
 }
 SIDEWAYS = (5, 6, 7, 8)
 CENTIMETRE = 3  # as a TIFF's unit of resolution
-NOT_A_PAGE = 0b101  # subfile types: a thumbnail, or a transparency mask
+REDUCED_FLAG, MASK_FLAG = 0b001, 0b100  # of NewSubfileType
+REDUCED_TYPE = 2  # of the older SubfileType
 # A fax of standard quality is known by its shape if it lacks its dpi: the fixed width, and too few rows for a sheet.
 FAX_WIDTH, FAX_ROWS, FAX_DPI = 1728, range(1000, 1200), (204, 98)
 
@@ -36,8 +38,20 @@ def tiff_tags(image: Image.Image) -> Mapping[int, Any]:
     return getattr(image, "tag_v2", {})
 
 
-def is_page(image: Image.Image) -> bool:
-    return not (tiff_tags(image).get(Tag.NewSubfileType, 0) & NOT_A_PAGE and getattr(image, "is_animated", False))
+class FrameRole(Enum):
+    """What a TIFF's tags say that a frame is."""
+
+    PAGE = auto()
+    REDUCED = auto()  # a thumbnail, though some scanners flag every page so
+    MASK = auto()
+
+
+def frame_role(image: Image.Image) -> FrameRole:
+    tags = tiff_tags(image)
+    flags = tags.get(Tag.NewSubfileType, 0)
+    if flags & MASK_FLAG:
+        return FrameRole.MASK
+    return FrameRole.REDUCED if flags & REDUCED_FLAG or tags.get(Tag.SubfileType) == REDUCED_TYPE else FrameRole.PAGE
 
 
 def orientation(image: Image.Image) -> int:

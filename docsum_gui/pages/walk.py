@@ -2,18 +2,18 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from docsum_gui.pages import plain
+from docsum_gui.pages.names import ARCHIVE_SUFFIXES, DJVU_SUFFIXES, PICTURE_SUFFIXES, natural_order
 from docsum_gui.pages.source import Source
 
 log = logging.getLogger(__name__)
 
-PNM_SUFFIXES = (".pbm", ".pgm", ".ppm", ".pnm")
-PAGE_SUFFIXES = (".pdf", ".tif", ".tiff", ".png", ".jpg", ".jpeg", ".jp2", ".bmp", ".gif", ".webp", *PNM_SUFFIXES)
+PAGE_SUFFIXES = (".pdf", *PICTURE_SUFFIXES, *DJVU_SUFFIXES, *ARCHIVE_SUFFIXES)
 TEXT_SUFFIXES = plain.SUFFIXES
 # What docsum itself writes, and the labels of training pairs.
 OUTPUT_ENDINGS = (
@@ -26,6 +26,9 @@ OUTPUT_ENDINGS = (
 )
 OUTPUT_MARK = b"written by docsum"  # a comment that ends a sheet or a digest, which may have any name
 MARK_BYTES = 96  # from the end
+FEWEST_NUMBERED = 3  # page images that make a document
+IN_SERIES = 0.8  # of a folder's pictures
+SPARSEST = 2.2  # numbers to a page; a scan of fronts alone has every other one
 
 
 @dataclass(frozen=True)
@@ -59,11 +62,40 @@ def find_documents(paths: Iterable[str | Path], *, join: bool = False, password:
     return [Listed(Source(files, password), given, Path(Path(os.path.abspath(given)).name))]  # noqa: PTH100
 
 
-def natural_order() -> Callable[[Path], Any]:
-    """A sort key by which 2 comes before 10."""
-    from natsort import natsort_keygen, ns
+def numbered_pages(files: Sequence[Path]) -> bool:
+    """Whether the documents of one folder are page images in one numbered series, and so may be one document.
 
-    return natsort_keygen(alg=ns.PATH | ns.IGNORECASE)
+    Only their names are looked at. A cover or two may stand beside the series, and a few numbers may be missing.
+    """
+    if not all(file.name.lower().endswith(PICTURE_SUFFIXES) for file in files):
+        return False
+    series: dict[tuple[str, ...], list[int]] = {}
+    for file in files:
+        pieces = re.split(r"([0-9]+)", file.stem.lower())
+        for place in range(1, len(pieces), 2):  # any one number of the name may be the page's
+            series.setdefault((*pieces[:place], "", *pieces[place + 1 :]), []).append(int(pieces[place]))
+    numbers = max(series.values(), key=len, default=[])
+    return (
+        len(numbers) >= max(FEWEST_NUMBERED, IN_SERIES * len(files))
+        and len(set(numbers)) == len(numbers)
+        and max(numbers) - min(numbers) < SPARSEST * len(numbers)
+    )
+
+
+def page_folders(found: Iterable[Listed]) -> dict[Path, Listed]:
+    """The subfolders of a walk that hold numbered page images, each as one document, by its `relative` path."""
+    folders: dict[Path, list[Listed]] = {}
+    for listed in found:
+        folders.setdefault(listed.source.paths[0].parent, []).append(listed)
+    documents = {}
+    for inside in folders.values():
+        first, paths = inside[0], tuple(listed.source.paths[0] for listed in inside)
+        if first.relative.parent.name and numbered_pages(paths):
+            given = os.path.dirname(first.given)  # noqa: PTH120, which would respell it
+            documents[first.relative.parent] = Listed(
+                Source(paths, first.source.password), given, first.relative.parent
+            )
+    return documents
 
 
 def is_output(path: Path) -> bool:
@@ -88,8 +120,17 @@ def _walk(folder: Path, suffixes: tuple[str, ...]) -> Iterator[Path]:
     unlisted: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=unlisted.append):
         folders[:] = [name for name in folders if _is_wanted(Path(parent, name))]
-        yield from filter(_is_wanted, (Path(parent, name) for name in names if name.lower().endswith(suffixes)))
+        files = (Path(parent, name) for name in names if name.lower().endswith(suffixes))
+        yield from (file for file in files if _is_wanted(file) and not _is_other_archive(file))
     yield from (Path(error.filename) for error in unlisted if Path(error.filename) != folder)
+
+
+def _is_other_archive(path: Path) -> bool:
+    if path.suffix.lower() not in ARCHIVE_SUFFIXES:
+        return False
+    from docsum_gui.pages.members import may_hold_pages
+
+    return not may_hold_pages(path)
 
 
 def _is_wanted(path: Path) -> bool:

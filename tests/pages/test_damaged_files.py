@@ -64,7 +64,7 @@ def fates(source):
 
 REFUSED = {
     "is empty": lambda page: b"",
-    "is not a document": lambda page: b"PK\3\4" + bytes(500),
+    "is not a document": lambda page: b"Rar!" + bytes(500),
     "is a web page": lambda page: b"<!DOCTYPE html><html>Access denied",
     "is cut short": lambda page: pdf_of(page, use_objstms=True)[:2000],
     "is damaged:": lambda page: b"%PDF-1.4\nnothing\n%%EOF",

@@ -182,6 +182,14 @@ def test_the_frames_of_a_tiff_keep_their_own_tags_and_a_thumbnail_is_no_page(pag
     assert [unlikeness(file.raster(number).pixels, page) for number in (2, 1, 0, 1)] == [0] * 4
 
 
+@pytest.mark.parametrize("flag", [{254: 1}, {255: 2}, {254: 4}])
+def test_flags_drop_a_thumbnail_but_never_every_page(flag, page, opened):
+    thumbnail = page.resize((70, 90))
+    thumbnail.encoderinfo = {"tiffinfo": flag}
+    assert len(opened(encoded(page, "TIFF", save_all=True, append_images=[thumbnail])).sizes) == 1
+    assert len(opened(encoded(page, "TIFF", save_all=True, append_images=[page.copy()], tiffinfo=flag)).sizes) == 2
+
+
 @pytest.mark.parametrize("save", [lambda page: PDFS["Rotate 90"](Pdf(), page).data(), PICTURES["TIFF orientation 6"]])
 def test_a_tile_is_that_part_of_the_whole_page(save, page, opened):
     file = opened(save(page))

@@ -49,6 +49,14 @@ def test_plain_paragraphs_need_no_blank_lines(read):
     assert read("\n".join(BLOCKS[".txt"]), ".txt") == ARTICLE
 
 
+@pytest.mark.parametrize("width", [60, 10_000])
+@pytest.mark.parametrize("rest", [[], [SECOND]])
+def test_a_long_first_paragraph_is_no_title(read, width, rest):
+    paragraphs = [f"{SECOND} {FIRST}", *rest]
+    text = "\n\n".join(textwrap.fill(paragraph, width) for paragraph in paragraphs)
+    assert read(text, ".txt") == list(map(TextBlock, paragraphs))
+
+
 def test_utf_8_full_of_formulas_is_not_taken_for_another_encoding(read):
     formulas = "–".join(["H†u∼μ″χ±˜ℓ⟨ϕ⟩≃Λ′"] * 40)
     assert read(f"# Masses\n\n{formulas}")[1].text == formulas

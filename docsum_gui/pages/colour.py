@@ -1,0 +1,99 @@
+"""Takes coloured ink that lies across black print, such as a stamp's, out of a page's grey pixels.
+
+Black print is dark in every channel, and coloured ink is light in one. Colour that crosses no print is left: it may
+be a heading, a picture or a redaction bar.
+"""
+
+import dataclasses
+from collections.abc import Callable, Iterator
+
+import cv2
+import numpy as np
+
+from docsum_gui.pages.raster import LEGIBLE, Pixels, Raster
+
+SAMPLE_SIDE = 1100  # pixels along the page, at which coloured ink is sought: about 100 dpi
+FLAT = 12  # grey levels between neighbouring samples of one even tone
+LEAST_AREA = 150  # samples; a stamp has thousands
+VIVID = 45  # levels between the lightest and darkest channels; browned ink and colour fringes have fewer
+PICTURE = 33  # samples across; solid colour this wide is a picture or a tint
+UNDER_INK = 0.7  # of the coloured ink's brightness; what is darker is print beneath it
+CROSSED = (0.025, 0.5)  # the share of a coloured mark that has print beneath it
+TOUCHED = 0.03  # the share of its rim that is black print
+
+
+def without_coloured_ink(raster: Raster, render: Callable[[float], Pixels]) -> Raster:
+    """`render` gives the page in colour at some pixels a point. It is not called for a page of clean print."""
+    step = max(round(max(raster.pixels.shape) / SAMPLE_SIDE), 1)
+    if not _has_even_midtones(np.ascontiguousarray(raster.pixels[::step, ::step])):
+        return raster
+    sample = _balanced(render(SAMPLE_SIDE / max(raster.size)))
+    if not (marks := list(_marks_across_print(sample))):
+        return raster
+    pixels = raster.pixels.copy()
+    colours = cv2.resize(render(pixels.shape[1] / raster.size.width), pixels.shape[::-1])
+    paper, ink = np.percentile(pixels[::step, ::step], (75, 0.5))
+    for mask, channel in marks:
+        whole = cv2.resize(mask, pixels.shape[::-1], interpolation=cv2.INTER_NEAREST)
+        x, y, width, height = cv2.boundingRect(whole)
+        area = np.s_[y : y + height, x : x + width]
+        light, marked = colours[area][..., channel], whole[area] > 0
+        vivid = marked & (np.ptp(colours[area], axis=2) > VIVID)
+        under, level = np.percentile(light[marked], 1), np.median(light[vivid if vivid.any() else marked])
+        cleared = np.interp(np.arange(256), (under, max(0.9 * level, under + 1)), (ink, paper)).astype(np.uint8)
+        pixels[area][marked] = cv2.LUT(light, cleared)[marked]
+    for box in raster.hidden:
+        pixels[raster.area(box)] = raster.pixels[raster.area(box)]
+    return dataclasses.replace(raster, pixels=pixels)
+
+
+def _has_even_midtones(grey: Pixels) -> bool:
+    """Whether any area is evenly lighter than the print and darker than the paper. Clean print is grey at its edges."""
+    square = np.ones((2, 2), np.uint8)
+    low, high = cv2.erode(grey, square), cv2.dilate(grey, square)
+    ink = float(np.percentile(grey[::4, ::4], 0.5))
+    paper = cv2.resize(cv2.dilate(grey[::4, ::4], np.ones((7, 7), np.uint8)), grey.shape[::-1], None, 0, 0, 0)
+    even = (cv2.subtract(high, low) <= FLAT) & (low > ink + LEGIBLE / 2) & (cv2.subtract(paper, high) > 1.5 * LEGIBLE)
+    return bool(np.count_nonzero(even) > LEAST_AREA)
+
+
+def _balanced(colours: Pixels) -> Pixels:
+    """With the paper white, however yellow it has become."""
+    paper = np.percentile(colours[::8, ::8], 75, axis=(0, 1)).clip(64)
+    return cv2.transform(colours, np.diag(255 / paper))
+
+
+def _marks_across_print(sample: Pixels) -> Iterator[tuple[Pixels, int]]:
+    """The mask of each coloured mark that crosses black print, and the channel in which it is lightest."""
+    red, green, blue = cv2.split(sample)
+    light, dark = cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue)
+    vivid = cv2.subtract(light, dark) > VIVID
+    black, grey = ~vivid & (light < 128), cv2.cvtColor(sample, cv2.COLOR_RGB2GRAY)
+    if not np.count_nonzero(vivid) > LEAST_AREA:
+        return
+    bodies = _morphed(vivid.view(np.uint8), cv2.MORPH_CLOSE, 3)  # with the strokes of the print beneath
+    grown, solid = _morphed(bodies, cv2.MORPH_DILATE, 3), _morphed(bodies, cv2.MORPH_OPEN, PICTURE)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(grown)
+    channels, done = sample.argmax(axis=2), np.zeros(vivid.shape, bool)
+    for label in np.argsort(-stats[1:, 2] * stats[1:, 3]) + 1:
+        x, y, width, height, size = stats[label]
+        area = np.s_[y : y + height, x : x + width]
+        if size < LEAST_AREA or done[area][mark := labels[area] == label].all() or solid[area][mark].any():
+            continue
+        body, inked = mark & (bodies[area] > 0), mark & vivid[area]
+        beneath = body & (light[area] < UNDER_INK * np.median(light[area][inked]))
+        if (
+            CROSSED[0] < beneath.sum() / body.sum() < CROSSED[1]
+            and black[area][mark & ~body].mean() > TOUCHED
+            and np.median(grey[area][inked]) - np.percentile(grey[area][beneath], 10) >= LEGIBLE  # or it is a cover
+        ):
+            channel = int(np.bincount(channels[area][inked]).argmax())
+            mask = np.zeros_like(grown)  # all of that colour within the mark: a stamp's frame holds its letters
+            mask[area] = vivid[area] & (channels[area] == channel) & (solid[area] == 0)
+            mask = _morphed(_morphed(mask, cv2.MORPH_CLOSE, 3), cv2.MORPH_DILATE, 3)
+            done |= mask > 0
+            yield mask, channel
+
+
+def _morphed(mask: Pixels, operation: int, side: int) -> Pixels:
+    return cv2.morphologyEx(mask, operation, np.ones((side, side), np.uint8))

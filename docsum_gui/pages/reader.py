@@ -1,0 +1,52 @@
+"""What the reader of each kind of file offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+from docsum_gui.model.layout import Bookmark, Box, PageSize
+from docsum_gui.pages.raster import Pixels, Raster
+
+if TYPE_CHECKING:
+    import pymupdf
+
+T = TypeVar("T")
+FileKind = Literal["pdf", "djvu", "picture", "text"]
+
+
+class FileReader(ABC):
+    """The pages of one open file, from 0. Opening reads headers only, and refuses with an `UnreadableFile`."""
+
+    kind: FileKind = "picture"  # a picture is any file that can have no text layer
+    sizes: tuple[PageSize, ...]
+    warnings: tuple[str, ...] = ()
+    locked = False
+    has_navigation = False  # it may have labels or bookmarks
+
+    @abstractmethod
+    def raster(self, page: int) -> Raster:
+        """Grey pixels for analysis."""
+
+    @abstractmethod
+    def render(self, page: int, scale: float, clip: Box) -> Pixels:
+        """Part of the page in colour, at `scale` pixels a point."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def read(self, page: int, reader: "Callable[[pymupdf.Page], T]") -> tuple[T, bool]:
+        """What the reader makes of a page with its text layer, and whether the page is damaged."""
+        raise TypeError("A picture has no text layer")
+
+    def check_limits(self) -> None:  # noqa: B027
+        """Make the checks that are too slow to repeat each time that the file is opened."""
+
+    def labels(self) -> tuple[str | None, ...]:
+        return ()
+
+    def bookmarks(self) -> tuple[Bookmark, ...]:
+        return ()
+
+    def picture_file(self, page: int) -> bytes | None:
+        """The bytes of the picture that is this page and no other, if there is one."""
+        return None
