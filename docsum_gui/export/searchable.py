@@ -25,7 +25,6 @@ from docsum_gui.pages.files import PageFile, keep_open
 from docsum_gui.sheet.passages import printable
 
 SOUND_SHARE = 0.5  # of the words under a page's own text that it must spell as we do; a garbled layer has next to none
-MAX_SKEW = 0.2  # of a line's length; a steeper one is written at its slope
 LINE_DRIFT = 0.45  # ems by which the baselines of one line may differ; Poppler allows half
 MAX_SHIFT = 0.4  # ems by which a word may move, and still cover the middle of its ink
 
@@ -96,8 +95,6 @@ def _levelled(starts: Floats, ends: Floats, ups: Floats) -> tuple[Floats, Floats
     direction = (ends - starts).sum(axis=0)
     along = int(np.abs(direction).argmax())
     across, em = 1 - along, float(np.median(np.abs(ups[:, 1 - along]))) / X_HEIGHT
-    if abs(direction[across]) > MAX_SKEW * abs(direction[along]):
-        return starts, ends, ups
     heights = (starts[:, across] + ends[:, across]) / 2
     middle, reach = (heights.min() + heights.max()) / 2, LINE_DRIFT * em / 2
     drawn_in = heights.clip(middle - reach, middle + reach)
