@@ -9,7 +9,7 @@ import numpy as np
 from docsum_gui.model.document import Document, Part, Span
 from docsum_gui.model.metadata import Metadata, metadata_of
 from docsum_gui.model.transcript import Transcript
-from docsum_gui.model.words import GAP, NO_TERM
+from docsum_gui.model.words import GAP
 from docsum_gui.recognize.images import WordPicture, spell_images
 from docsum_gui.recognize.tesseract import read_images
 from docsum_gui.sheet.content import passages
@@ -79,8 +79,8 @@ class Material:
             return
         words = [WordPicture(image.pixels, image.baseline, x_height) for image, x_height in pictures.values()]
         read = read_images(words, self.options.tesseract_language) if self.options.read_text else spell_images(words)
-        specks = (self.extract.document.words.term == NO_TERM).astype(np.float32)  # any other unspelled row is a gap
-        known = self.extract.transcript or Transcript([""] * len(specks), specks, read.source)
+        count = len(self.extract.document.words)
+        known = self.extract.transcript or Transcript([""] * count, np.zeros(count, np.float32), read.source)
         text, confidence = list(known.text), known.confidence.copy()
         for row, spelling in zip(pictures, read.text, strict=True):
             text[row] = spelling

@@ -32,6 +32,8 @@ def _joined_words(excerpt: Excerpt, passage: Passage, place: int, cut: Sequence[
         follows = own[index + 1] if index + 1 < len(own) and row not in passage.gaps else None
         if not words.covered[own[index]]:
             after, bare = (None, False) if follows is None else _joint(words, own[index], follows, joints.get(row))
+            if follows is not None and row in passage.unspaced and not words.covered[follows]:
+                after = LETTER_GAP
             is_phrase = passage.kind is PassageKind.PHRASES
             image = image.without_marks(is_phrase and not index, bare or (is_phrase and index + 1 == len(own)))
             image = image._replace(rows=(row,))

@@ -47,9 +47,11 @@ class Extract:
 
     @property
     def headings(self) -> Sequence[int]:
-        """The indices of those in the range, the part or the file."""
-        document = self.document
-        own = range(len(document.headings)) if self.part is None else document.parts[self.part].headings
+        """The indices of those in the range, the part or the file. A part's title is no heading of its own."""
+        document, own = self.document, range(len(self.document.headings))
+        if self.part is not None:
+            own = document.parts[self.part].headings
+            own = own[len(own) - len(document.part(self.part).headings) :]
         return [index for index in own if self._shows(document.words.leaf[document.headings[index].words[0]])]
 
     @property

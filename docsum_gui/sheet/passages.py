@@ -47,6 +47,7 @@ class Passage:
     page: str = ""  # where it begins, as `page_name` gives it; for figures, one to a line
     gaps: Rows = ()  # the rows after which it passes over a formula or the like
     joints: tuple[tuple[int, str], ...] = ()  # what stays of a row's hyphen, where its spelling overrules its look
+    unspaced: Rows = ()  # the rows whose word was split falsely, and goes on in the next
     index: int = field(default=-1, compare=False)  # of the sentence, heading or part in its document
     quoted: tuple[Sequence[QuotedWord], ...] = field(default=(), compare=False)  # for each span, if they are spelled
 
@@ -74,7 +75,9 @@ def passage_of(
     )
     # Only the exceptions, so that a transcript which arrives later leaves most passages equal, and so already cut.
     joints = tuple((head, joint) for head, tail, joint in spelled if len(joint) != int(not looks_broken(words, tail)))
-    return Passage(kind, rows, gaps=gaps, joints=joints, quoted=quoted, **fields)
+    pairs = (pair for span in rows for pair in pairwise(span)) if transcript.source == "recognizer" else ()
+    unspaced = tuple(row for row, rest in pairs if rest == row + 1 and _is_rest(words, rest, transcript))
+    return Passage(kind, rows, gaps=gaps, joints=joints, unspaced=unspaced, quoted=quoted, **fields)
 
 
 def looks_broken(words: Words, tail: int) -> bool:
@@ -85,6 +88,11 @@ def looks_broken(words: Words, tail: int) -> bool:
 def printable(text: str) -> str:
     """The text without control characters and bytes that are no characters, as file names and text layers may hold."""
     return text if text.isprintable() else "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _is_rest(words: Words, row: int, transcript: Transcript) -> bool:
+    """Whether a row was spelled as a part of the one before it."""
+    return not transcript.text[row] and not transcript.doubtful[row] and words.line[row] == words.line[row - 1]
 
 
 def _quoted(kind: PassageKind, document: Document, span: Span, transcript: Transcript) -> list[QuotedWord]:

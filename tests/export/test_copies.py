@@ -93,7 +93,7 @@ def test_a_part_keeps_its_page_numbers_and_only_its_own_highlights(of_bundle, tm
     copy, _ = written(HIGHLIGHTED, [replace(of_bundle, part=1)], tmp_path)
     assert [page.get_label() for page in copy] == ["135"]
     assert len(list(copy[0].annots())) == 1
-    assert len(copy.get_toc()) == len(of_bundle.document.parts[1].headings)
+    assert len(copy.get_toc()) == len(of_bundle.document.parts[1].headings) - 1
 
 
 def test_the_bookmarks_of_a_bundle_stand_under_its_parts(of_bundle, tmp_path):

@@ -100,6 +100,15 @@ def test_machine_read_text_says_so_and_points_out_its_doubtful_word(kind, of_spe
     assert " ".join(of_spelled_scan.transcript.text[row] for row in rows[:2]) in text
 
 
+def test_a_word_that_was_split_falsely_is_whole_on_the_sheet_once_it_is_spelled(of_spelled_scan):
+    document, transcript = of_spelled_scan.document, of_spelled_scan.transcript
+    rows, text = document.sentences[0].words[3:6], list(transcript.text)
+    text[rows[0]], text[rows[1]] = "whole", ""
+    passage = passage_of(PassageKind.SENTENCE, document, [rows], replace(transcript, text=text))
+    [words] = cut_one(of_spelled_scan, passage).spans
+    assert [(word.text, len(word.rows)) for word in words] == [("whole", 2), (text[rows[2]], 1)]
+
+
 def test_a_phrase_that_is_spelled_twice_is_shown_once(of_text):
     text, (one, other) = list(of_text.document.words.text), of_text.keyphrases
     text[one[0]], text[one[1]], text[other[0]], text[other[1]] = "Common", "Sense.", "common", "sense"
@@ -135,7 +144,9 @@ def test_an_overview_gives_each_parts_title_with_its_sentences_and_a_part_has_a_
     own = passages(replace(of_bundle, part=1, chosen=(second,)))
     assert own[0].spans == (tuple(of_bundle.document.parts[1].title),)
     assert "part 2 of 2  ·  p. 135; 2 in the file" in own[1].label
-    assert [one.index for one in own if one.kind is PassageKind.CONTENTS] == list(of_bundle.document.parts[1].headings)
+    assert [one.index for one in own if one.kind is PassageKind.CONTENTS] == list(
+        of_bundle.document.parts[1].headings[1:]
+    )
 
 
 @pytest.fixture

@@ -1,0 +1,123 @@
+"""Whole exports, as the command line asks for them."""
+
+import csv
+import shutil
+from pathlib import Path
+
+import pymupdf
+import pytest
+
+from docsum_gui.cli import arguments
+from docsum_gui.cli.summarize import export_request
+from docsum_gui.export.request import page_range
+from docsum_gui.export.runner import ExportRunner
+from docsum_gui.jobs.pool import Pool
+from docsum_gui.model.anchors import anchor_of
+from docsum_gui.model.errors import Cancelled
+from docsum_gui.model.marks import Mark, MarkKind
+from docsum_gui.pages.source import Source, content_hash
+from docsum_gui.store.user_store import UserStore
+
+PLAIN = "The committee reviewed the budget of the {} and found that its costs had risen sharply since the winter. "
+
+
+@pytest.fixture(scope="module")
+def pool(tmp_path_factory):
+    """With the home that its worker was started in."""
+    with pytest.MonkeyPatch.context() as patch, Pool(1) as started:
+        patch.setenv("DOCSUM_HOME", str(home := tmp_path_factory.mktemp("home")))
+        started.submit(int).result()
+        patch.undo()
+        yield started, home
+
+
+@pytest.fixture
+def run(pool, tmp_path, monkeypatch):
+    monkeypatch.setenv("DOCSUM_HOME", str(pool[1]))
+
+    def export(call):
+        words = [word if word[0] == "-" or word[0].isdigit() else str(tmp_path / word) for word in call.split()]
+        return list(ExportRunner(pool[0], export_request(arguments.parse(["summarize", *words]))))
+
+    return export
+
+
+@pytest.fixture
+def bundle(run, of_bundle, printed_pdf, tmp_path):
+    """The article, in which the reader has begun a second part, named it, and made a note on it."""
+    path, document = shutil.copy(printed_pdf, tmp_path / "a.pdf"), of_bundle.document
+    anchor = anchor_of(document.layout, document.parts[1].title[:1])
+    texts = {MarkKind.PART_START: "", MarkKind.PART_NAME: "Order: no. 1/2", MarkKind.PART_NOTE: "Privileged"}
+    marks = frozenset(Mark(kind, anchor, text) for kind, text in texts.items())
+    UserStore().change_marks(content_hash(Source((path,))), frozenset(), marks)
+
+
+def test_a_file_is_split_into_parts_that_sort_in_order(run, bundle, tmp_path):
+    run("a.pdf --split out --each-part --markdown notes")
+    first, second = sorted((tmp_path / "out").iterdir())
+    assert first.name.startswith("a.part-01 ") and second.name == "a.part-02 Order no 1 2.pdf"
+    assert [page.get_label() for page in pymupdf.open(second)] == ["2"]
+    assert (tmp_path / "notes/a.part-02 Order no 1 2.summary.md").read_text("utf-8").startswith("# Order: no. 1/2\n")
+
+
+def test_a_part_or_some_pages_hold_nothing_of_the_rest_and_notes_can_be_left_out(run, bundle, tmp_path):
+    def markdown(options):
+        run(f"a.pdf --markdown a.md --no-figures {options}")
+        return (tmp_path / "a.md").read_text("utf-8")
+
+    assert "Privileged" in (part := markdown("--part 2")) and "(p. 1)" not in part
+    assert "Privileged" not in markdown("--part 1") + markdown("--no-notes")
+    assert "(p. 2)" not in (pages := markdown("--pages 1 -n 200")) and pages.count("(p. 1)") > 20
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"), [("--part 3", "no part 3: it has 2"), ("--pages 3-", "no page 3: it has 2")]
+)
+def test_a_part_or_page_that_is_not_there_is_named(option, cause, run, bundle, tmp_path):
+    [report] = run(f"a.pdf --sheet a.summary.pdf {option}")
+    assert cause in str(report.errors[0])
+    assert not (tmp_path / "a.summary.pdf").exists()
+
+
+def test_a_range_of_pages_counts_from_1():
+    assert [page_range(text) for text in ("3", " 3 – 7", "0", "7-3", "x", "")] == [
+        range(2, 3),
+        range(2, 7),
+        *[None] * 4,
+    ]
+
+
+def test_a_digest_on_a_topic_has_the_most_relevant_document_first(run, tmp_path):
+    for name, dredged in {"a": 0, "b": 1, "c": 6}.items():
+        places = ["dredging"] * dredged + ["harbour", "river", "canal", "bridge"] * 3
+        (tmp_path / f"{name}.txt").write_text(f"Report {name}\n\n" + "".join(map(PLAIN.format, places)))
+    *_, digest, _ = run("a.txt b.txt c.txt --markdown all.md --csv all.csv --about=dredging")
+    titles = [line for line in (tmp_path / "all.md").read_text("utf-8").splitlines() if line.startswith("# ")]
+    assert titles == ["# Report c", "# Report b"]
+    assert digest.notices == ["Left out of all.md, with nothing on the topic: 1 of 3 documents."]
+    rows = csv.DictReader((tmp_path / "all.csv").read_text("utf-8-sig").splitlines())
+    assert [Path(row["file"]).name for row in rows] == ["c.txt", "b.txt", "a.txt"]
+
+
+def test_a_forgotten_output_name_costs_no_document(run, printed, tmp_path):
+    for name in ("a.pdf", "b.pdf"):
+        (tmp_path / name).write_bytes(printed.pdf)
+    *_, digest = run("--sheet a.pdf b.pdf")
+    assert "kept as a (earlier).pdf" in digest.notices[0]
+    assert (tmp_path / "a (earlier).pdf").read_bytes() == printed.pdf
+
+
+def test_a_summary_of_a_locked_file_says_that_it_is_not_locked(run, printed, tmp_path):
+    with pymupdf.open("pdf", printed.pdf) as pdf:
+        pdf.save(tmp_path / "locked.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="open")
+    report, *_ = run("locked.pdf --password=open --csv a.csv --annotated out")
+    assert report.notices == ["locked.pdf is locked, but a.csv is not: it opens without a password."]
+
+
+def test_an_export_that_is_cancelled_writes_no_digest(pool, printed_pdf, tmp_path):
+    options = arguments.parse(["summarize", str(printed_pdf), "--csv", str(tmp_path / "a.csv")])
+    runner = ExportRunner(pool[0], export_request(options))
+    with pytest.raises(Cancelled):
+        for _ in runner:
+            runner.cancel()
+    assert not list(tmp_path.iterdir())
