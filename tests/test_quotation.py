@@ -5,6 +5,7 @@ import dataclasses
 import numpy as np
 import pytest
 
+from docsum_gui.model.document import Sentence
 from docsum_gui.model.hyphenation import Hyphenation
 from docsum_gui.model.quotation import quote, quoted_words
 from tests.spelled import spelled
@@ -46,9 +47,11 @@ def test_covered_words_are_one_gap_whatever_the_transcript_says_of_them():
 
 
 def test_a_formula_that_is_passed_over_is_a_gap():
-    document, transcript = spelled("we have\nwhere x is small")
-    document = dataclasses.replace(document, omitted_after=frozenset({1}))
-    assert quote(document, np.arange(6), transcript) == "we have […] where x is small"
+    document, transcript = spelled("we have\nx=y\nwhere x is small")
+    sentence = Sentence(np.delete(np.arange(7), 2), 0)
+    document = dataclasses.replace(document, sentences=(sentence,), omitted_after=frozenset({1}))
+    assert quote(document, sentence.words, transcript) == "we have […] where x is small"
+    assert quote(document, np.arange(7), transcript) == "we have x=y where x is small"
     assert quote(document, np.arange(2), transcript) == "we have […]"
 
 

@@ -36,9 +36,7 @@ def finish(
         survey.cache.save(survey.key, layout)
         if transcript:
             survey.cache.save_transcript(survey.transcript_key, transcript)
-    if layout.route == "text":
-        transcript = Transcript.of_layer(layout.words.text or ())
-    analysis = Analysis(source, survey.content_hash, layout, transcript)
+    analysis = Analysis(source, survey.content_hash, layout, transcript or Transcript.of_layout(layout))
     return then(analysis) if then else analysis
 
 
@@ -72,7 +70,8 @@ def merge_texts(survey: Survey, found: Sequence[PageResult]) -> Merged:
     if not sound and survey.request.route == "auto":
         raise Fallback
     doubts = () if sound else ("The text layer is incomplete or garbled: the page images may read better.",)
-    return _completed(gather(texts, _sizes(survey)), survey, found, *doubts), None
+    layout = replace(gather(texts, _sizes(survey)), ocr_layer=any(page.scanned and page.texts for page in texts))
+    return _completed(layout, survey, found, *doubts), None
 
 
 def merge_images(survey: Survey, found: Sequence[PageResult]) -> Merged:

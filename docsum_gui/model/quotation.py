@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
+
+import numpy as np
 
 from docsum_gui.model.document import Document, Span
 from docsum_gui.model.transcript import Transcript
@@ -50,7 +53,7 @@ def _whole_words(document: Document, span: Span, transcript: Transcript) -> list
     words, rows = document.words, span.tolist()
     columns = (column[span].tolist() for column in (words.continues, words.line, transcript.doubtful))
     whole: list[QuotedWord] = []
-    last_line = None
+    gaps, last_line = _gaps_after(document, rows), None
     for row, text, continues, line, doubtful in zip(rows, _texts(document, span, transcript), *columns, strict=True):
         before = whole[-1] if whole and GAP not in (text, whole[-1].text) else None
         follows_break = before and line != last_line and _is_broken(before.text) and text[:1].isalnum()
@@ -63,10 +66,21 @@ def _whole_words(document: Document, span: Span, transcript: Transcript) -> list
             )
         else:
             whole.append(QuotedWord(text, (row,), doubtful and text != GAP))
-        if row in document.omitted_after:
+        if row in gaps:
             whole.append(QuotedWord(GAP, ()))
         last_line = line if text else last_line
     return whole
+
+
+def _gaps_after(document: Document, rows: list[int]) -> set[int]:
+    """The rows after which a sentence passes over something, unless these rows go on into that, as a selection may."""
+    gaps = set(document.omitted_after.intersection(rows))
+    if followers := {row: after for row, after in pairwise(rows) if row in gaps}:
+        running = np.zeros(len(document.words), bool)
+        sentences = (*document.sentences, *(sentence for part in document.parts for sentence in part.abstract))
+        running[np.concatenate([np.empty(0, int), *(sentence.words for sentence in sentences)])] = True
+        gaps -= {row for row, after in followers.items() if not running[after]}
+    return gaps
 
 
 def _is_broken(text: str) -> bool:

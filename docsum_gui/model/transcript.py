@@ -1,17 +1,18 @@
 """The spelling of a layout's words, for search and quotation. Ranking never sees it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
 
 from docsum_gui.model.hyphenation import Hyphenation
+from docsum_gui.model.layout import Layout
 from docsum_gui.model.packed import PackedWords
 from docsum_gui.model.words import Bools, Floats
 
-Speller = Literal["layer", "recognizer", "tesseract"]
+Speller = Literal["layer", "ocr layer", "recognizer", "tesseract"]
 
 DOUBTFUL = 0.8  # confidence; below it a word is wrong often enough to be pointed out
 
@@ -33,6 +34,13 @@ class Transcript:
     def of_layer(cls, text: Sequence[str]) -> Self:
         """The transcript of words that came with their spellings."""
         return cls(text, np.ones(len(text), np.float32), "layer")
+
+    @classmethod
+    def of_layout(cls, layout: Layout) -> Self | None:
+        """The transcript that a layout carries itself: its text on the text route, and none on the image route."""
+        if layout.route == "image":
+            return None
+        return replace(cls.of_layer(layout.words.text or ()), source="ocr layer" if layout.ocr_layer else "layer")
 
     @property
     def machine_read(self) -> bool:

@@ -188,6 +188,19 @@ def test_spelling_a_scan_changes_none_of_its_words_and_is_cached(pool, scanned, 
     assert (list(again.transcript.text), steps) == (list(spelled.transcript.text), [(0, 2), (2, 2)])
 
 
+def test_text_that_lies_unseen_over_a_scan_counts_as_machine_read(pool, printed_pdf, tmp_path):
+    with pymupdf.open(printed_pdf) as pdf, pymupdf.open() as scan:
+        page = scan.new_page(width=pdf[0].rect.width, height=pdf[0].rect.height)
+        page.insert_image(page.rect, pixmap=pdf[0].get_pixmap(dpi=150, colorspace=pymupdf.csGRAY))
+        for span in (
+            s for b in pdf[0].get_text("dict")["blocks"] for line in b.get("lines", ()) for s in line["spans"]
+        ):
+            page.insert_text(span["origin"], span["text"], fontsize=span["size"], fontname="tiro", render_mode=3)
+        scan.save(tmp_path / "ocr.pdf")
+    sources = [analyzed(pool, path, route="text").transcript.source for path in (printed_pdf, tmp_path / "ocr.pdf")]
+    assert sources == ["layer", "ocr layer"]
+
+
 def test_a_crash_or_an_unforeseen_error_costs_one_file(pool, printed_pdf):
     crashed, failed, after = (start(pool, request(printed_pdf), then) for then in (worker_tasks.crash, int, None))
     with pytest.raises(WorkerFailed, match=r"article.pdf .* crashed"):
