@@ -14,8 +14,12 @@ from docsum_gui.pages.raster import LEGIBLE, Pixels, Raster
 
 SAMPLE_SIDE = 1100  # pixels along the page, at which coloured ink is sought: about 100 dpi
 FLAT = 12  # grey levels between neighbouring samples of one even tone
+LEAST_EVEN = 100  # samples of an even tone beside print; noise gives fewer
+MOST_VIVID = 0.2  # of the page; with more colour it is a cover or a plate
+DARKEST_PAPER = 140  # in any channel; evening out darker paper would make its stains vivid
 LEAST_AREA = 150  # samples; a stamp has thousands
 VIVID = 45  # levels between the lightest and darkest channels; browned ink and colour fringes have fewer
+PRINT_STROKE = 5  # samples across, at most
 PICTURE = 33  # samples across; solid colour this wide is a picture or a tint
 UNDER_INK = 0.7  # of the coloured ink's brightness; what is darker is print beneath it
 CROSSED = (0.025, 0.5)  # the share of a coloured mark that has print beneath it
@@ -32,11 +36,11 @@ def without_coloured_ink(raster: Raster, render: Callable[[float], Pixels]) -> R
         return raster
     pixels = raster.pixels.copy()
     colours = cv2.resize(render(pixels.shape[1] / raster.size.width), pixels.shape[::-1])
-    paper, ink = np.percentile(pixels[::step, ::step], (75, 0.5))
     for mask, channel in marks:
         whole = cv2.resize(mask, pixels.shape[::-1], interpolation=cv2.INTER_NEAREST)
         x, y, width, height = cv2.boundingRect(whole)
         area = np.s_[y : y + height, x : x + width]
+        paper, ink = np.percentile(pixels[area][::step, ::step], (80, 1))
         light, marked = colours[area][..., channel], whole[area] > 0
         vivid = marked & (np.ptp(colours[area], axis=2) > VIVID)
         under, level = np.percentile(light[marked], 1), np.median(light[vivid if vivid.any() else marked])
@@ -48,18 +52,17 @@ def without_coloured_ink(raster: Raster, render: Callable[[float], Pixels]) -> R
 
 
 def _has_even_midtones(grey: Pixels) -> bool:
-    """Whether any area is evenly lighter than the print and darker than the paper. Clean print is grey at its edges."""
-    square = np.ones((2, 2), np.uint8)
-    low, high = cv2.erode(grey, square), cv2.dilate(grey, square)
-    ink = float(np.percentile(grey[::4, ::4], 0.5))
-    paper = cv2.resize(cv2.dilate(grey[::4, ::4], np.ones((7, 7), np.uint8)), grey.shape[::-1], None, 0, 0, 0)
-    even = (cv2.subtract(high, low) <= FLAT) & (low > ink + LEGIBLE / 2) & (cv2.subtract(paper, high) > 1.5 * LEGIBLE)
-    return bool(np.count_nonzero(even) > LEAST_AREA)
+    """Whether marks of an even tone lie among darker print. Clean print is grey only at its edges."""
+    low = cv2.erode(grey, np.ones((2, 2), np.uint8))[::2, ::2].copy()
+    high = cv2.dilate(grey, np.ones((2, 2), np.uint8))[::2, ::2].copy()
+    ink, paper = _morphed(low, cv2.MORPH_ERODE, 3), _morphed(high, cv2.MORPH_CLOSE, PICTURE // 2 | 1)
+    even = (high - low <= FLAT) & (low - ink > 3 * LEGIBLE // 4) & (paper - high > 3 * LEGIBLE // 2)
+    return bool(np.count_nonzero(even) > LEAST_EVEN)
 
 
 def _balanced(colours: Pixels) -> Pixels:
     """With the paper white, however yellow it has become."""
-    paper = np.percentile(colours[::8, ::8], 75, axis=(0, 1)).clip(64)
+    paper = np.percentile(colours[::8, ::8], 75, axis=(0, 1)).clip(DARKEST_PAPER)
     return cv2.transform(colours, np.diag(255 / paper))
 
 
@@ -69,9 +72,9 @@ def _marks_across_print(sample: Pixels) -> Iterator[tuple[Pixels, int]]:
     light, dark = cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue)
     vivid = cv2.subtract(light, dark) > VIVID
     black, grey = ~vivid & (light < 128), cv2.cvtColor(sample, cv2.COLOR_RGB2GRAY)
-    if not np.count_nonzero(vivid) > LEAST_AREA:
+    if not LEAST_AREA < np.count_nonzero(vivid) < MOST_VIVID * vivid.size:
         return
-    bodies = _morphed(vivid.view(np.uint8), cv2.MORPH_CLOSE, 3)  # with the strokes of the print beneath
+    bodies = _morphed(vivid.view(np.uint8), cv2.MORPH_CLOSE, PRINT_STROKE)  # with the strokes of the print beneath
     grown, solid = _morphed(bodies, cv2.MORPH_DILATE, 3), _morphed(bodies, cv2.MORPH_OPEN, PICTURE)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(grown)
     channels, done = sample.argmax(axis=2), np.zeros(vivid.shape, bool)
@@ -90,7 +93,7 @@ def _marks_across_print(sample: Pixels) -> Iterator[tuple[Pixels, int]]:
             channel = int(np.bincount(channels[area][inked]).argmax())
             mask = np.zeros_like(grown)  # all of that colour within the mark: a stamp's frame holds its letters
             mask[area] = vivid[area] & (channels[area] == channel) & (solid[area] == 0)
-            mask = _morphed(_morphed(mask, cv2.MORPH_CLOSE, 3), cv2.MORPH_DILATE, 3)
+            mask = _morphed(_morphed(mask, cv2.MORPH_CLOSE, PRINT_STROKE), cv2.MORPH_DILATE, 3)
             done |= mask > 0
             yield mask, channel
 
