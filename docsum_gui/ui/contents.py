@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
 from docsum_gui.app.session import DocumentSession
-from docsum_gui.model.document import Span
+from docsum_gui.model.document import Heading, Span
 from docsum_gui.model.marks import Verdict
 from docsum_gui.ui.controls import plain_tip
 from docsum_gui.ui.icons import icon
@@ -99,7 +99,9 @@ class ContentsTree(QTreeWidget):
         if document and len(document.parts) > 1:
             self.addTopLevelItem(_Item(WHOLE_FILE, "", partial(self._parts.show, None), None))
             for index, part in enumerate(document.parts):
-                headings = partial(self._headings, index) if part.headings else None
+                own = [document.headings[at] for at in part.headings]
+                own = [heading for heading in own if part.title is None or heading.words[0] not in part.title]
+                headings = partial(self._headings, index, own) if own else None
                 item = _Item("", self._selection.page_name(part.page), partial(self._parts.show, index), headings)
                 if not part.main:
                     item.setForeground(0, QColor(MID_GREY))
@@ -151,7 +153,7 @@ class ContentsTree(QTreeWidget):
             yield _Item(entry.text, self._selection.page_name(entry.page), entry.go, below)
             start = stop
 
-    def _headings(self, part: int) -> list[OutlineEntry]:
+    def _headings(self, part: int, headings: list[Heading]) -> list[OutlineEntry]:
         session, document = self._selection.session, self._selection.document
         assert session
         assert document
@@ -161,7 +163,7 @@ class ContentsTree(QTreeWidget):
             self._selection.go_to(words)
 
         entries = []
-        for heading in (document.headings[index] for index in document.parts[part].headings):
+        for heading in headings:
             text = session.text.quote(heading.words) or " ".join(map(document.layout.spelling, heading.words.tolist()))
             page = int(document.layout.pages_of(heading.words[:1])[0])
             entries.append(OutlineEntry(heading.level, text.strip() or "Heading", page, partial(go, heading.words)))

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from textwrap import shorten
 
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu
+from PySide6.QtCore import QPoint, QRect, QRectF, QStringListModel, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter
+from PySide6.QtWidgets import QMenu
 
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.model.annotations import Note
@@ -15,31 +15,32 @@ from docsum_gui.pages.annotations import Comment
 from docsum_gui.search.query import SearchQuery
 from docsum_gui.search.tokens import tokens_of
 from docsum_gui.ui.commands import Commands, connect, enable
-from docsum_gui.ui.controls import counted
+from docsum_gui.ui.controls import counted, smaller
 from docsum_gui.ui.dialogs.details import ask_details, ask_note
+from docsum_gui.ui.painted_list import PaintedList
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.status import Status
+from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer.viewer import Viewer
 
+SIDE, MARGIN = 14, 8  # pixels beside a row's text, and above and below it
+WRAP = Qt.TextFlag.TextWordWrap
 EXCERPT_WORDS = 14  # of a highlight, in the list and over its note
 MAX_LISTED = 400  # characters of a note
 MAX_COMMENTS = 500  # listed; all of them show on their pages
 MAX_HIGHLIGHT = 3000  # words; more than a few pages is a slip of the hand
 
 
-class NotesPanel(QListWidget):
+class NotesPanel(PaintedList):
     """Choosing a row goes there. Enter edits a note, and Delete removes it."""
 
     filled = Signal(bool)
 
     def __init__(self, selection: Selection, viewer: Viewer, status: Status, do: Commands) -> None:
-        super().__init__()
-        self.setAccessibleName("Notes and comments")
-        self.setProperty("look", "side")
-        self.setWordWrap(True)
-        self.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        super().__init__("Notes and comments", "panel")
+        self._texts = QStringListModel(self)
+        self.setModel(self._texts)
+        self._rows: list[tuple[str, str]] = []  # what each entry is about, and its text
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._selection, self._viewer, self._status, self._do = selection, viewer, status, do
         self._entries: list[Note | Comment] = []
@@ -53,7 +54,7 @@ class NotesPanel(QListWidget):
                 do.tags: lambda: ask_details(self.window(), self._session, "Tags"),
             }
         )
-        self.pressed.connect(lambda index: self._go_to(index.row()))
+        self.picked.connect(self._go_to)
         self.doubleClicked.connect(lambda _: self._edit_current())
         self.customContextMenuRequested.connect(self._offer_menu)
         selection.changed.connect(self._update_commands)
@@ -65,20 +66,32 @@ class NotesPanel(QListWidget):
     def show_next_of(self, notes: list[Note]) -> None:
         """Go to the first of these notes after the current row, or round to the first of all."""
         if rows := [row for row, entry in enumerate(self._entries) if entry in notes]:
-            self.setCurrentRow(next((row for row in rows if row > self.currentRow()), rows[0]))
-            if isinstance(note := self._entries[self.currentRow()], Note) and note.span is not None:
-                self._selection.reveal_requested.emit(note.span)
+            self.set_current(row := next((row for row in rows if row > self.currentIndex().row()), rows[0]))
+            self._go_to(row)
+
+    def row_height(self, row: int) -> int:
+        return sum(self._heights(row)) + 2 * MARGIN
+
+    def paint_row(self, painter: QPainter, row: int, rect: QRectF) -> None:
+        room, (subject, text) = rect.adjusted(SIDE, MARGIN, -SIDE, 0), self._rows[row]
+        painter.setPen(QColor(colours().ink))
+        painter.drawText(room.adjusted(0, self._heights(row)[0], 0, 0), WRAP, text)
+        painter.setPen(QColor(colours().faint))
+        painter.setFont(smaller(self.font()))
+        painter.drawText(room, WRAP, subject)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        before = self.currentRow()
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._edit_current()
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self._remove_current()
         else:
             super().keyPressEvent(event)
-            if self.currentRow() != before:
-                self._go_to(self.currentRow())
+
+    def _heights(self, row: int) -> list[int]:
+        room = QRect(0, 0, self.viewport().width() - 2 * SIDE, 0)
+        pieces = zip((smaller(self.font()), self.font()), self._rows[row], strict=True)
+        return [QFontMetrics(font).boundingRect(room, WRAP, text).height() + 2 if text else 0 for font, text in pieces]
 
     @property
     def _session(self) -> DocumentSession:
@@ -87,7 +100,7 @@ class NotesPanel(QListWidget):
 
     @property
     def _current_note(self) -> Note | None:
-        entry = self._entries[self.currentRow()] if self.currentRow() >= 0 else None
+        entry = self._entries[row] if (row := self.currentIndex().row()) >= 0 else None
         return entry if isinstance(entry, Note) else None
 
     def _toggle_highlight(self) -> None:
@@ -155,8 +168,8 @@ class NotesPanel(QListWidget):
         self._update_commands()
 
     def _fill(self) -> None:
-        current, self._entries = self.currentRow(), self._wanted()
-        self.clear()
+        current, self._entries = self.currentIndex().row(), self._wanted()
+        self._rows = []
         for entry in self._entries:
             if isinstance(entry, Comment):
                 by = f" by {entry.author}" * bool(entry.author)
@@ -164,8 +177,9 @@ class NotesPanel(QListWidget):
             else:
                 subject = self._subject(entry.span, entry.part)
             text = entry.text if len(entry.text) <= MAX_LISTED else shorten(entry.text, MAX_LISTED, placeholder=" …")
-            self.addItem(QListWidgetItem(f"{subject}\n{text}".strip()))
-        self.setCurrentRow(min(current, self.count() - 1))
+            self._rows.append((subject, text))
+        self._texts.setStringList(["\n".join(row).strip() for row in self._rows])
+        self.set_current(min(current, len(self._rows) - 1))
         self.filled.emit(bool(self._entries))
 
     def _subject(self, span: Span | None, part: int | None) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from docsum_gui.ui.commands import Commands, connect
 from docsum_gui.ui.controls import label, named, row
@@ -26,6 +26,7 @@ class PageField(QWidget):
         self.place = label(look="faint")
         self.place.setMinimumWidth(self.fontMetrics().horizontalAdvance("of 00") + 4)  # steady from file to file
         self.setLayout(row(self.field, self.place, margins=(0, 0, 4, 0), spacing=6))
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.field.returnPressed.connect(self._go)
         self.field.editingFinished.connect(self._show_page)
         for signal in (viewer.moved, selection.document_changed):

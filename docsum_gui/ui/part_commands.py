@@ -37,8 +37,7 @@ class PartCommands(QObject):
         """Summarize a part and go to its start, or with None summarize the whole file."""
         self._session.show_part(part)
         if part is not None and (document := self._selection.document):
-            if not self._selection.query:
-                self._selection.select()
+            self._selection.select()
             self._viewer.jump(document.parts[part].page)
             if (first := document.parts[part].first) is not None:  # it may begin low on its page
                 self._selection.reveal_requested.emit(np.array([first]))

@@ -68,9 +68,7 @@ class SearchBar(QWidget):
         self._selection.find_text(self.field.text())
 
     def _step(self) -> None:
-        if self.field.text() and not self._selection.query:
-            self._find()
-        elif not self._selection.searching:
+        if not self._selection.searching:
             backwards = QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier
             self._navigation.step_hit(-1 if backwards else +1)
 
@@ -103,12 +101,10 @@ class SearchBar(QWidget):
             announce(self, self.count.text())
 
     def _follow_document(self) -> None:
-        if self.field.text() and (self._selection.query or self._selection.word is None):
+        if self.field.text():
             self._selection.find_text(self.field.text())
 
     def _show_count(self) -> None:
-        if self._selection.hits and not self._selection.query:  # a click found these
-            self.field.clear()
         self.count.setText(self._count())
 
     def _count(self) -> str:

@@ -125,8 +125,8 @@ class Selection(QObject):
             self._start_over()
 
     def select(self, span: Span = NOTHING) -> None:
-        """Select a span, and end any search. One word stands for its sentence."""
-        self._drop_hits()
+        """Select a span. One word stands for its sentence."""
+        self._leave_hits()
         self._select(span)
 
     def select_between(self, fixed: int, moving: int) -> None:
@@ -139,7 +139,7 @@ class Selection(QObject):
             first = before
         if continues[after := index.word_after(last)]:
             last = after
-        self._drop_hits()
+        self._leave_hits()
         self._whole = index.span_between(first, last)
         self.word, self.ends = int(self._whole[0]), (fixed, moving)
         self.changed.emit()
@@ -147,6 +147,7 @@ class Selection(QObject):
     def dismiss(self) -> None:
         """Drop the hits of a search and keep the sentence that it found. With no search, select nothing."""
         searched = self.query or (self.hits and self._stepped)
+        self._drop_hits()
         self.select(np.array([self.word]) if searched and self.word is not None else NOTHING)
 
     def go_to(self, span: Span) -> None:
@@ -154,7 +155,10 @@ class Selection(QObject):
         self.reveal_requested.emit(span)
 
     def find_like(self, span: Span) -> None:
-        """Select a word or phrase, and find the others of its class."""
+        """Select a word or phrase, and find the others of its class unless a typed query is being followed."""
+        if self.query:
+            self.select(span)
+            return
         self._drop_hits()
         self.hits = self.session.word_index.occurrences(span) if self.session and self.session.word_index else []
         holding = np.flatnonzero(np.concatenate([*self.hits, []]) == span[0])[:1]
@@ -195,6 +199,12 @@ class Selection(QObject):
             self.hit, self._stepped = index % len(self.hits), True
             self._select(self.hits[self.hit][:1])
             self.reveal_requested.emit(self.hits[index % len(self.hits)])
+
+    def _leave_hits(self) -> None:
+        """The hits of a typed query stay framed until Esc. Those of a click go with the selection."""
+        self.hit = None
+        if not self.query:
+            self._drop_hits()
 
     def _select(self, span: Span) -> None:
         self.word = int(span[0]) if len(span) else None

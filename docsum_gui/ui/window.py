@@ -46,6 +46,7 @@ from docsum_gui.ui.viewer.viewer import Viewer
 from docsum_gui.ui.welcome import Welcome, name_of
 
 FIRST_SIZE = (1440, 940)  # pixels, or as much of it as the screen has
+FRAME = QSize(8, 40)  # pixels left for the desktop's frame round the window
 CASCADE = QPoint(32, 32)  # pixels from one window to the next
 
 
@@ -105,6 +106,7 @@ class Window(QMainWindow):
     def open_another(self, paths: Sequence[Path]) -> None:
         """Open these in a new window, which shares this one's workers."""
         window = Window(*self._pools)
+        window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         window.move(self.pos() + CASCADE)
         window.opening.open(paths)
         window.show()
@@ -154,7 +156,7 @@ class Window(QMainWindow):
         self.addToolBar(self.tools)
         self.setStatusBar(self.status)
         if not self.restoreGeometry(QByteArray.fromHex(recall(self.application, "geometry", "").encode())):
-            self.resize(QSize(*FIRST_SIZE).boundedTo(self.screen().availableSize()))
+            self.resize(QSize(*FIRST_SIZE).boundedTo(self.screen().availableSize() - FRAME))
 
     def _connect(self) -> None:
         do = self.do

@@ -50,8 +50,8 @@ def test_links_lead_within_the_file_and_ask_before_they_leave_it(reader, linked,
 def test_the_files_bookmarks_and_comments_are_listed_and_lead_to_their_places(reader, linked):
     reader.open(linked)
     sidebar = reader.window.sidebar
-    reader.until(sidebar.notes.count)
-    assert sidebar.notes.item(0).text().endswith("Comment by Editor\nCheck <b>this</b>")
+    reader.until(sidebar.notes.model().rowCount)
+    assert sidebar.notes.model().stringList()[0].endswith("Comment by Editor\nCheck <b>this</b>")
     reader.press("F7", "Home", "Right", "Down")
     assert (sidebar.contents.currentItem().text(0), reader.viewer.page) == ("Back", 1)
 

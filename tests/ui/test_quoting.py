@@ -20,6 +20,11 @@ def test_a_drag_selects_across_columns_and_pages_and_keys_extend_it(reader, prin
 
 def test_a_quotation_is_cited_by_the_corrected_details_and_the_printed_page(reader, printed_pdf, tmp_path, qapp):
     with pymupdf.open(printed_pdf) as file:
+        for page in file:  # whose printed numbers would come before the labels
+            for *box, text, _, _, _ in page.get_text("words"):
+                if text == str(page.number + 1):
+                    page.add_redact_annot(box, fill=False)
+            page.apply_redactions(graphics=pymupdf.PDF_REDACT_LINE_ART_NONE)
         file.set_page_labels([{"startpage": 0, "style": "D", "firstpagenum": 135}])
         file.save(tmp_path / "labelled.pdf")
     reader.open(tmp_path / "labelled.pdf")
@@ -33,10 +38,7 @@ def test_a_quotation_is_cited_by_the_corrected_details_and_the_printed_page(read
     words = reader.session.document.sentences[0].words
     reader.drag(words[0], words[3])
     reader.press("C")
-    printed = reader.session.document.labels[0]
-    assert (
-        qapp.clipboard().text() == f"“{reader.session.text.quote(words[:4])}” — Ada Byron (1843), Notes, p. {printed}"
-    )
+    assert qapp.clipboard().text() == f"“{reader.session.text.quote(words[:4])}” — Ada Byron (1843), Notes, p. 135"
     assert (page.field.text(), page.place.text()) == ("135", "(1 of 2)")
 
 
@@ -63,6 +65,19 @@ def test_highlights_and_notes_are_listed_found_undone_and_kept(reader, printed_p
     ]
     reader.find("archivist")
     reader.window.search_strip.notes.click()
-    assert notes.currentItem().text().endswith("”\nAsk the <b>archivist</b>")
+    assert notes.currentIndex().data().endswith("”\nAsk the <b>archivist</b>")
     reader.press("Delete")
     assert not reader.session.notes
+
+
+def test_covered_words_reach_neither_the_clipboard_nor_the_screen_reader(reader, printed, printed_pdf, tmp_path, qapp):
+    first, second, hidden, fourth = (printed.truth.words[row] for row in printed.truth.sentences[0][:4])
+    with pymupdf.open(printed_pdf) as file:
+        file[hidden.page].draw_rect(pymupdf.Rect(hidden.box) + (-1, -2, 1, 2), fill=(0, 0, 0))  # noqa: RUF005
+        file.save(tmp_path / "redacted.pdf")
+    reader.open(tmp_path / "redacted.pdf")
+    reader.click_word(reader.session.document.sentences[0].words[0])
+    reader.press("Ctrl+C")
+    opening = f"{first.text} {second.text} […] {fourth.text}"
+    assert qapp.clipboard().text().startswith(opening)
+    reader.until(lambda: reader.viewer.accessibleDescription().startswith(opening))
