@@ -1,6 +1,7 @@
 """All that a window shows, without Qt: its settings, models, open documents and folders."""
 
 import logging
+import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -24,7 +25,6 @@ from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest, S
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.model.errors import StoreError
 from docsum_gui.pages.source import Source
-from docsum_gui.recognize.tesseract import is_installed
 from docsum_gui.sheet.options import Options
 from docsum_gui.store import trained
 from docsum_gui.store.cache import Cache
@@ -51,7 +51,7 @@ class Application:
         self.analyses = AnalysisQueue(background)
         self.recent_documents = RecentDocuments()
         self.model_names = trained.model_names()
-        self.has_tesseract = is_installed()
+        self.has_tesseract = shutil.which("tesseract") is not None
         self.settings, self.recent = self._restore()  # the latest first; a folder is a source of one path
         self._sessions: list[DocumentSession] = []
         self._queues: list[FolderQueue] = []
@@ -165,6 +165,8 @@ class Application:
             SearchIndex().clear()
 
         self.recent_documents.clear()
+        for queue in self._open_queues():
+            queue.indexer.forget()
         self.background.on_thread(clear, done=done)
 
     def close(self) -> None:

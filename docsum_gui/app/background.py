@@ -28,7 +28,8 @@ class Priority(IntEnum):
     ASKED = auto()  # an export, or a task of the window's
     AHEAD = auto()  # likely to be wanted next
     TEXT = auto()  # the transcript of an open document
-    IDLE = auto()  # the rest of a folder
+    IDLE = auto()  # the previews of a folder
+    INDEX = auto()  # the transcripts of a folder
 
 
 class Background:

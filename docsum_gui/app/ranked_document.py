@@ -115,6 +115,7 @@ def warm_up() -> None:
     import docsum_gui.jobs.page_steps
     import docsum_gui.sheet.cutting
     import docsum_gui.structure.build
+    import docsum_gui.summary.stems
 
     docsum_gui.jobs.page_steps.warm_up()
     load_model()

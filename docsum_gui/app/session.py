@@ -29,8 +29,9 @@ from docsum_gui.model.errors import DocsumError, UnreadableFile
 from docsum_gui.model.marks import MarkKind, Marks, Verdict
 from docsum_gui.model.metadata import Metadata, citation, cited_pages, metadata_of
 from docsum_gui.pages.source import FileVersion, Source
-from docsum_gui.sheet.content import Passage, passages, sentence_passage
+from docsum_gui.sheet.content import passages, sentence_passage
 from docsum_gui.sheet.extract import extract_of
+from docsum_gui.sheet.passages import Passage
 from docsum_gui.store.records import Place
 from docsum_gui.summary.summarize import Summary
 

@@ -47,6 +47,7 @@ BOUNDS = (MarkKind.START, MarkKind.END)
 PICKS = (MarkKind.PIN, MarkKind.REJECT)
 METADATA = (MarkKind.TITLE, MarkKind.AUTHORS, MarkKind.DATE, MarkKind.SOURCE)
 UNANCHORED = (MarkKind.NOTE, MarkKind.TAG, MarkKind.LANGUAGE, *METADATA)
+WRITTEN = (MarkKind.HIGHLIGHT, MarkKind.PART_NAME, MarkKind.PART_NOTE, MarkKind.NOTE, MarkKind.TAG, *METADATA)
 STRUCTURAL = (*BOUNDS, MarkKind.PART_START, MarkKind.PART_JOIN, MarkKind.PART_NAME, MarkKind.TURN)
 
 

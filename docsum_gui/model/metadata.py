@@ -9,7 +9,9 @@ from docsum_gui.model.quotation import quote
 from docsum_gui.model.transcript import Transcript
 
 YEAR = re.compile(r"(?<!\d)(?:1[4-9]|20)\d\d(?!\d)")
-FOOTNOTE_SIGNS = re.compile(r"(?<=\S)\d+(?:,\d+)*|[*∗†‡§¶¹²³⁴⁵⁶⁷⁸⁹]|\b\d+\b")  # which tie authors to their addresses
+FOOTNOTE_MARKS = "*∗†‡§¶¹²³⁴⁵⁶⁷⁸⁹"
+FOOTNOTE_SIGNS = re.compile(rf"[\d{FOOTNOTE_MARKS}]")  # which tie authors to their addresses
+RAISED = 0.3  # x-heights between the baseline and the foot of a footnote's number
 BETWEEN_NAMES = re.compile(r",|&|·|\band\b", re.IGNORECASE)
 AFTER_A_NAME = re.compile(r"(?:Jr|Sr|II|III|Esq|Inc|Ltd|(?:[A-Z][a-z]?\.[ -]?)+)\.?")  # initials or degrees too
 MAX_CITED_AUTHORS = 2  # more are cited as the first "et al."
@@ -54,7 +56,18 @@ def printed_metadata(document: Document, transcript: Transcript | None) -> Metad
 
     authors = re.sub(r"^by\s+", "", FOOTNOTE_SIGNS.sub("", text(document.authors)), flags=re.IGNORECASE)
     authors = re.sub(r"\s*,[\s,]*", ", ", " ".join(authors.split())).strip(", ")
-    return Metadata(document.name or text(document.title), authors, text(document.date).strip("(),.; "))
+    title = document.name or text(document.title)
+    return Metadata(_without_footnote(title, document), authors, text(document.date).strip("(),.; "))
+
+
+def _without_footnote(title: str, document: Document) -> str:
+    """A title without the sign of its footnote. A last digit is one only if it stands above the line."""
+    title, words = title.rstrip(f" {FOOTNOTE_MARKS}"), document.words
+    if document.title is not None and len(document.title) > 1 and re.search(r"\D \d$", title):
+        before, last = document.title[-2:]
+        is_raised = words.box[last, 3] < words.baseline[before] - RAISED * words.size[before]
+        return title[:-2] if is_raised else title
+    return title
 
 
 def metadata_of(document: Document, marks: Marks, transcript: Transcript | None, part: int | None = None) -> Metadata:

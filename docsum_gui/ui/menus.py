@@ -38,14 +38,14 @@ def fill_menu_bar(
     menus: dict[str, list[list[QAction | QMenu]]] = {
         "&File": [
             [do.open, do.open_folder, do.open_pages, do.open_window, recent, do.open_sample],
-            [do.reload, do.cancel],
+            [do.join_pages, do.reload, do.cancel],
             [do.export, do.export_folder, do.print],
             [do.close, do.quit],
         ],
         "&Edit": [
             [do.undo, do.redo],
             [do.copy, do.copy_cited, do.copy_picture, do.copy_summary, extend],
-            [do.find, do.next_hit, do.previous_hit, do.near_hits, do.deselect],
+            [do.find, do.find_in_folder, do.next_hit, do.previous_hit, do.near_hits, do.deselect],
             [notes, do.tesseract],
             [do.clear_cache],
         ],

@@ -32,12 +32,12 @@ def names(entries):
 
 
 def test_the_selected_one_goes_first_and_a_failure_stays_on_its_row(harness, folder, printed):
-    queue, finished = listed(harness, folder), []
+    queue, finished = listed(harness, folder), {}
     assert names(queue.entries) == ["1.pdf", "2.pdf", "3.pdf", "10.pdf"]
-    queue.changed.connect(lambda entry: entry.state in (State.READY, State.FAILED) and finished.append(entry))
+    queue.changed.connect(lambda entry: entry.state in (State.READY, State.FAILED) and finished.setdefault(entry))
     queue.select(queue.entries[3])
     harness.until(lambda: len(finished) == 4)
-    assert finished[0] is queue.entries[3]
+    assert next(iter(finished)) is queue.entries[3]
     assert "3.pdf is not a document" in str(queue.entries[2].error)
     for entry in queue.view(order=Order.PAGES)[:3]:
         assert (entry.pages, entry.preview.title) == (2, printed.truth.text_of(printed.truth.title))

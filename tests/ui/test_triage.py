@@ -37,9 +37,8 @@ def test_from_a_folder_to_the_digest_of_the_kept(reader, folder, tmp_path):
     panel = reader.window.folder
     reader.until(lambda: all(entry.state in (State.READY, State.FAILED) for entry in panel.queue.entries))
     assert listed(reader) == ["1.pdf", "2.pdf", "10.pdf", "empty.pdf"]
-    rows = panel.list.model().stringList()
-    assert "2 pages" in rows[0]
-    assert "Empty" in rows[3]
+    rows = panel.list.model().stringList
+    reader.until(lambda: "2 pages" in rows()[0] and "Empty" in rows()[3])
     reader.press("K", "S", "K")
     assert reader.session.source.name == "empty.pdf"
     reader.until(lambda: panel.tally.text() == "2 keep · 0 maybe · 1 to go")

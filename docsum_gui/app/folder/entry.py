@@ -16,9 +16,10 @@ class Entry:
     name: str  # its path below the folder
     records: RecordCache
     content_hash: str | None = None
-    state: State = State.WAITING  # of its preview
+    state: State = State.WAITING  # of its preview; CANCELLED once it is listed no more
     preview: Preview | None = None
     error: DocsumError | None = None
+    twin: "Entry | None" = None  # another file that is the same document
 
     @property
     def verdict(self) -> Verdict | None:

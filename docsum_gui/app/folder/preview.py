@@ -14,9 +14,10 @@ from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.model.marks import Marks
 from docsum_gui.model.metadata import printed_metadata
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.sheet.content import Passage, passages, title_passage
+from docsum_gui.sheet.content import passages, title_passage
 from docsum_gui.sheet.excerpt import Excerpt
 from docsum_gui.sheet.extract import extract_of
+from docsum_gui.sheet.passages import Passage
 from docsum_gui.sheet.reflow import set_words
 from docsum_gui.store.records import Record, Settings
 

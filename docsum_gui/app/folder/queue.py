@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
@@ -13,14 +13,19 @@ from typing import TYPE_CHECKING
 from docsum_gui.app.analyses import AnalysisTask, request_for
 from docsum_gui.app.background import Priority
 from docsum_gui.app.events import Signal, State
+from docsum_gui.app.folder.duplicates import DuplicateFinder
 from docsum_gui.app.folder.entry import Entry
+from docsum_gui.app.folder.fingerprint import Fingerprint
+from docsum_gui.app.folder.indexer import FolderIndexer
+from docsum_gui.app.folder.listing import FolderWatcher, Listing
 from docsum_gui.app.folder.preview import Preview, make_preview, make_ready
+from docsum_gui.app.folder.promise import PromiseOrder
+from docsum_gui.app.folder.search import FolderSearch
 from docsum_gui.app.recent_documents import ReadyDocument
 from docsum_gui.app.record_cache import Paths
 from docsum_gui.model.errors import DocsumError
 from docsum_gui.model.marks import Verdict, structural
 from docsum_gui.pages.source import Source
-from docsum_gui.pages.walk import Listed, find_documents
 
 if TYPE_CHECKING:
     from docsum_gui.app.application import Application
@@ -35,25 +40,36 @@ class Order(Enum):
     NAME = auto()
     VERDICT = auto()
     PAGES = auto()
+    PROMISE = auto()
 
 
 class FolderQueue:
+    """The entries of a folder, with its search and its order of promise."""
+
     def __init__(self, application: Application, paths: Sequence[Path]) -> None:
         self.paths = tuple(paths)
         self.name = (paths[0].name or str(paths[0])) if len(paths) == 1 else f"{len(paths)} files"
         self.entries: list[Entry] = []  # in natural order
-        self.listed: Signal[[]] = Signal()  # the entries are there
+        self.listed: Signal[[]] = Signal()  # the entries are there, or are others now
         self.changed: Signal[Entry] = Signal()
+        self.answered: Signal[[]] = Signal()  # the search or the order of promise has news
         self.closed = False
+        background = application.background
         self._application, self._records, self._analyses = application, application.records, application.analyses
+        self.indexer = FolderIndexer(background, self._analyses, self._on_text)
+        self.search = FolderSearch(background, self._analyses, self.indexer, self.answered.emit)
+        self.promise_order = PromiseOrder(background, self.answered.emit)
+        self._duplicates: DuplicateFinder[Entry] = DuplicateFinder()
+        self._listing = Listing({}, {})
         self._by_paths: dict[Paths, Entry] = {}
+        self._by_hash: dict[str, Entry] = {}  # the first of its copies
         self._unpreviewed: deque[Entry] = deque()  # the next first; some may have been done meanwhile
         self._tasks: dict[Entry, AnalysisTask] = {}
         self._selected: Entry | None = None
         self._next: AnalysisTask | None = None
         self._records.judged.connect(self._on_record)
         self._records.edited.connect(self._on_record)
-        application.background.on_thread(find_documents, self.paths, done=self._on_listed)
+        self._watcher = FolderWatcher(background, self.paths, self._on_listing)
 
     def select(self, entry: Entry, following: Sequence[Entry] = ()) -> None:
         """Have an entry analyzed first, and then those that follow it in the reader's view."""
@@ -65,8 +81,10 @@ class FolderQueue:
         self._look_ahead(next((other for other in following if other.state is not State.FAILED), None))
 
     def view(self, verdicts: Collection[Verdict | None] = VERDICT_ORDER, order: Order = Order.NAME) -> list[Entry]:
-        """The entries with those verdicts, where None stands for no verdict yet."""
-        entries = [entry for entry in self.entries if entry.verdict in verdicts]
+        """The entries with those verdicts, where None stands for no verdict yet. Promise is `promise_order`'s."""
+        entries = (
+            list(self.entries) if verdicts == VERDICT_ORDER else [e for e in self.entries if e.verdict in verdicts]
+        )
         if order is Order.VERDICT:
             entries.sort(key=lambda entry: VERDICT_ORDER.index(entry.verdict))
         elif order is Order.PAGES:
@@ -76,6 +94,19 @@ class FolderQueue:
     def entry_of(self, source: Source) -> Entry | None:
         return self._by_paths.get(source.paths)
 
+    @property
+    def page_folders(self) -> dict[Path, bool | None]:
+        """The subfolders of numbered pages, and whether each is listed as one document: None if never decided."""
+        remembered = self._application.settings.window
+        choices = {folder: remembered.get(f"join {folder}") for folder in self._listing.page_images}
+        return {folder: None if choice is None else bool(choice) for folder, choice in choices.items()}
+
+    def join_pages(self, folders: Collection[Path], joined: bool) -> None:
+        """List each of those subfolders as one document, or page by page, from now on."""
+        choices = {f"join {folder}": joined for folder in folders}
+        self._application.change_settings(window=self._application.settings.window | choices)
+        self._on_listing(self._listing._replace(changed=frozenset()))
+
     def retry(self, source: Source) -> None:
         """Analyze again a file that failed here but has been opened after all, perhaps with a password."""
         if (entry := self.entry_of(source)) and entry.state is State.FAILED:
@@ -84,22 +115,45 @@ class FolderQueue:
 
     def close(self) -> None:
         self.closed = True
-        self.listed.clear()
-        self.changed.clear()
+        for signal in (self.listed, self.changed, self.answered):
+            signal.clear()
+        self._watcher.stop()
+        self.indexer.stop()
+        self.search.set_query("")
         self._records.judged.disconnect(self._on_record)
         self._records.edited.disconnect(self._on_record)
         for task in (*self._tasks.values(), self._next):
             self._analyses.cancel(task)
 
-    def _on_listed(self, found: Sequence[Listed]) -> None:
-        for listed in found:
-            entry = Entry(listed.source, str(listed.relative), self._records, self._records.hash_of(listed.source))
-            self._by_paths.setdefault(listed.source.paths, entry)
+    def _on_listing(self, listing: Listing) -> None:
+        """Keep the entries whose files are as they were, and make the others anew."""
+        self._listing, before, self._by_paths, new = listing, self._by_paths, {}, []
+        for source, name in self._documents():
+            entry = before.get(source.paths)
+            if not entry or not listing.changed.isdisjoint(source.paths):
+                new.append(entry := Entry(source, name, self._records))
+            self._by_paths[source.paths] = entry
         self.entries = list(self._by_paths.values())
-        self._unpreviewed = deque(self.entries)
+        for entry in (gone := set(before.values()).difference(self.entries)):
+            entry.state = State.CANCELLED
+            self._analyses.cancel(self._tasks.pop(entry, None))
+            self.indexer.remove(entry)
+        for entry in self.entries if gone else ():
+            entry.twin = None if entry.twin in gone else entry.twin
+        self._unpreviewed.extend(new)
         self.listed.emit()
-        self._load_records(self.entries)
+        self._load_records(new)
         self._fill()
+
+    def _documents(self) -> Iterator[tuple[Source, str]]:
+        """Each with its name. The pages of a joined subfolder are one document, in the place of the first."""
+        joined = (self._listing.page_images[folder] for folder, is_joined in self.page_folders.items() if is_joined)
+        pages_with = {page: pages for pages in joined for page in pages}
+        for paths, listed in self._listing.documents.items():
+            if not (pages := pages_with.get(paths[0])):
+                yield listed.source, str(listed.relative)
+            elif pages[0] == paths[0]:
+                yield Source(pages), str(listed.relative.parent)
 
     def _load_records(self, entries: Sequence[Entry]) -> None:
         """Hash the files a few at a time, so that verdicts show long before the analyses are through."""
@@ -121,6 +175,8 @@ class FolderQueue:
                 application.recent_documents.keep(source, ready)
 
         application = self._application
+        if self._next and entry and self._next.request.source == entry.source:
+            return
         if self._next and self._selected and self._next.request.source != self._selected.source:
             self._analyses.cancel(self._next)
         if entry:
@@ -151,8 +207,23 @@ class FolderQueue:
 
     def _on_record(self, paths: Paths) -> None:
         """A row follows its document's verdict and marks, and its title follows the reader's bounds."""
-        if entry := self._by_paths.get(paths):
-            entry.content_hash = self._records.hash_of(entry.source)
-            if entry.state is State.READY and entry.preview and entry.preview.edits != structural(entry.marks):
-                self._preview(entry)
-            self.changed.emit(entry)
+        if not (entry := self._by_paths.get(paths)):
+            return
+        entry.content_hash = self._records.hash_of(entry.source)
+        if entry.state is State.READY and entry.preview and entry.preview.edits != structural(entry.marks):
+            self._preview(entry)
+        elif entry.state is State.READY and entry.content_hash:
+            self.indexer.add(entry)
+            self._pair(entry, [self._by_hash.setdefault(entry.content_hash, entry)])
+        self.changed.emit(entry)
+
+    def _on_text(self, entry: Entry, fingerprint: Fingerprint | None) -> None:
+        if fingerprint:
+            self.promise_order.add(entry, fingerprint)
+            self._pair(entry, self._duplicates.add(entry, fingerprint))
+        self.changed.emit(entry)
+
+    def _pair(self, entry: Entry, twins: Iterable[Entry]) -> None:
+        """Have an entry and the first of its twins that is still listed name each other."""
+        if twin := next((other for other in twins if other is not entry and other.state is not State.CANCELLED), None):
+            entry.twin, twin.twin = entry.twin or twin, twin.twin or entry

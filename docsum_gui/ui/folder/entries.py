@@ -1,20 +1,23 @@
-"""The rows of a folder: each document's title as it was printed, its size, state and verdict."""
+"""The rows of a folder: each document's title as it was printed, its size, state and verdict, and its hits."""
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRectF, QStringListModel, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QStringListModel, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QResizeEvent
 
 from docsum_gui.app.events import State
 from docsum_gui.app.folder.entry import Entry
-from docsum_gui.model.errors import LockedFile
+from docsum_gui.app.folder.hit_contexts import SHOWN_HITS, HitContext
+from docsum_gui.app.folder.preview import PackedPicture
+from docsum_gui.app.folder.screening import Promise
+from docsum_gui.app.folder.search import FolderSearch, SearchResult
 from docsum_gui.model.marks import Verdict
-from docsum_gui.pages.raster import Pixels
-from docsum_gui.ui.controls import counted, smaller
+from docsum_gui.ui.controls import smaller
+from docsum_gui.ui.folder import wording
 from docsum_gui.ui.icons import icon
 from docsum_gui.ui.images import to_ink
 from docsum_gui.ui.painted_list import PaintedList
-from docsum_gui.ui.theme import MID_GREY, PIN_EDGE, colours
+from docsum_gui.ui.theme import HIT, MID_GREY, PIN_EDGE, colours
 
 LEFT, RIGHT, PADDING = 42, 14, 5  # pixels; the verdict's badge stands on the left
 BADGE = 20
@@ -26,109 +29,190 @@ SIGNS = {
     Verdict.MAYBE: ("maybe", "#b87400"),
     Verdict.SKIP: ("close", MID_GREY),
 }
-STATES = {State.WAITING: "waiting", State.ANALYZING: "reading…"}
 Align = Qt.AlignmentFlag
 
 
 class Entries(PaintedList):
+    """Rows are painted from `entries`. Qt's model only has their number, and a text for those in sight."""
+
+    scrolled = Signal()  # other rows are in sight
+
     def __init__(self) -> None:
         super().__init__("Documents in the folder", "panel")
         self.setUniformItemSizes(True)
         self.entries: list[Entry] = []
+        self.promise: Promise[Entry] | None = None  # if the rows are to say why they are where they are
+        self.search: FolderSearch | None = None  # if they are its results
+        self.hit = 0  # which of the current row's hits was clicked
         self._texts = QStringListModel(self)
         self.setModel(self._texts)
-        self._titles: dict[tuple[Entry, int, float, str], QImage] = {}
+        self._inks: dict[tuple[PackedPicture, int, float, str], QImage] = {}
+        self.verticalScrollBar().valueChanged.connect(self._describe_rows)
 
-    def set_entries(self, entries: Sequence[Entry]) -> None:
-        if list(entries) != self.entries:
-            self.entries = list(entries)
-            self._texts.setStringList([describe(entry) for entry in entries])
+    def set_entries(self, entries: Sequence[Entry], current: Entry | None, search: FolderSearch | None) -> None:
+        """Show other rows. The current one stays where it is on the screen, if it was in sight."""
+        bar, before = self.verticalScrollBar(), self.currentIndex().row()
+        stays = before in self.visible_rows() and self.entries[before] is current
+        top, old_height = before * self.row_height(0) - bar.value(), self.row_height(0)
+        self.entries, self.search = list(entries), search
+        self.setAutoScroll(False)
+        if (more := len(entries) - self._texts.rowCount()) > 0:
+            self._texts.insertRows(self._texts.rowCount(), more)
+        elif more:
+            self._texts.removeRows(len(entries), -more)
+        row = self.entries.index(current) if current in self.entries else -1
+        if more or self.row_height(0) != old_height:
+            self.doItemsLayout()
+        if stays and row >= 0:
+            bar.setValue(row * self.row_height(0) - top)
+        self.set_current(row)
+        self.setAutoScroll(True)
+        self._describe_rows()
+        self.viewport().update()
 
-    def refresh(self, entry: Entry) -> None:
-        if entry in self.entries:
-            self._texts.setData(self._texts.index(self.entries.index(entry)), describe(entry))
-            self.viewport().update()
-
-    def tip(self, row: int) -> str:
-        return describe(self.entries[row])
+    def in_sight(self) -> list[Entry]:
+        return [self.entries[row] for row in self.visible_rows() if row < len(self.entries)]
 
     def show_neighbours(self) -> None:
-        """So that the reader sees what comes next, and the verdict just given."""
+        """Scroll so that the reader sees what comes next, and the verdict just given."""
         for step in (-1, +1, 0):
             self.scrollTo(self._texts.index(self.currentIndex().row() + step))
 
+    def tip(self, row: int) -> str:
+        entry = self.entries[row]
+        return wording.describe(entry, self._remark(entry), self._result(entry), self._contexts(entry))
+
+    def currentChanged(
+        self, current: QModelIndex | QPersistentModelIndex, previous: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        if current.row() in range(len(self.entries)):
+            self._texts.setData(current, self.tip(current.row()))  # before a screen reader asks for it
+        super().currentChanged(current, previous)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._describe_rows()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        position = event.position().toPoint()
+        from_bottom = self.visualRect(self.indexAt(position)).bottom() - PADDING - position.y()
+        self.hit = max(SHOWN_HITS - 1 - max(from_bottom, 0) // self._hit_height(), 0)
+        super().mousePressEvent(event)
+        self.hit = 0
+
     def row_height(self, row: int) -> int:
-        return self._title_height() + self.fontMetrics().height() + 2 * PADDING
+        hits = SHOWN_HITS * self._hit_height() if self.search else 0
+        return max(TITLE_HEIGHT, 2 * self.fontMetrics().height()) + self.fontMetrics().height() + 2 * PADDING + hits
 
     def paint_row(self, painter: QPainter, row: int, rect: QRectF) -> None:
-        entry, room = self.entries[row], rect.adjusted(LEFT, 0, -RIGHT, 0)
+        entry, line_height = self.entries[row], self.fontMetrics().height()
+        if self.search:
+            rect = rect.adjusted(0, 0, 0, -SHOWN_HITS * self._hit_height())
         _paint_badge(painter, entry, QRectF(14, rect.center().y() - BADGE / 2, BADGE, BADGE))
         painter.setOpacity(SKIPPED_OPACITY if entry.verdict is Verdict.SKIP else 1)
-        room.setHeight(rect.height() - self.fontMetrics().height())
-        bottom = self._paint_title(painter, entry, room)
+        remark, result = self._remark(entry), self._result(entry)
+        room = rect.adjusted(LEFT, 0, -RIGHT, -line_height * (2 if remark else 1))
+        line = QRectF(room.x(), self._paint_title(painter, entry, room) + 2, room.width(), line_height)
         painter.setFont(smaller(self.font()))
-        painter.setPen(QColor(colours().faint))
-        line, size = QRectF(room.x(), bottom + 2, room.width(), self.fontMetrics().height()), _size_and_state(entry)
-        painter.drawText(line, Align.AlignRight, size)
-        width = round(line.width()) - painter.fontMetrics().horizontalAdvance(size) - 8
-        name = painter.fontMetrics().elidedText(entry.name, Qt.TextElideMode.ElideMiddle, width)
-        painter.drawText(line, Qt.TextFlag.TextSingleLine, name)
+        right = wording.hit_count(result) if result else wording.size_and_state(entry)
+        _paint_line(painter, line, entry.name, right, colours().faint)
+        if remark:
+            colour = colours().trouble if entry.twin else colours().accent
+            _paint_line(painter, line.translated(0, line_height - 2), remark, "", colour, Qt.TextElideMode.ElideRight)
+        if result:
+            first = QRectF(14, rect.bottom() - PADDING, rect.width() - 14 - RIGHT, self._hit_height())
+            self._paint_hits(painter, entry, result, first)
+
+    def _describe_rows(self) -> None:
+        for row in self.visible_rows():
+            if row < len(self.entries):
+                self._texts.setData(self._texts.index(row), self.tip(row))
+        self.scrolled.emit()
+
+    def _remark(self, entry: Entry) -> str:
+        return wording.remark(entry, self.promise.reasons(entry) if self.promise and not entry.verdict else [])
+
+    def _result(self, entry: Entry) -> SearchResult | None:
+        return (self.search.results or {}).get(entry) if self.search else None
+
+    def _contexts(self, entry: Entry) -> list[HitContext]:
+        return self.search.contexts.get(entry, []) if self.search else []
+
+    def _hit_height(self) -> int:
+        return self.fontMetrics().height() + 2
 
     def _paint_title(self, painter: QPainter, entry: Entry, room: QRectF) -> float:
-        """In the middle of the room. Returns where it ends."""
+        """Paint it in the middle of the room, and return where it ends."""
+        picture = entry.preview.picture if entry.preview else None
         if entry.error:
             painter.setFont(smaller(self.font()))
-            return _paint_wrapped(painter, room, _cause(entry), colours().trouble)
-        if not (entry.preview and entry.preview.picture):
+            return _paint_wrapped(painter, room, wording.cause(entry), colours().trouble)
+        if entry.given_title or not picture:
             ink = colours().ink if entry.state is State.READY else colours().faint
-            return _paint_wrapped(painter, room, entry.source.paths[0].stem, ink)
-        picture = self._title(entry, entry.preview.picture.unpack(), round(room.width()))
-        height = picture.deviceIndependentSize().height()
-        painter.drawImage(round(room.x()), round(room.center().y() - height / 2), picture)
+            return _paint_wrapped(painter, room, entry.given_title or wording.stem(entry), ink)
+        scale = min(LARGEST_TITLE, room.width() / picture.shape[1], (room.height() - PADDING) / picture.shape[0])
+        image = self._ink(picture, round(picture.shape[1] * scale))
+        height = image.deviceIndependentSize().height()
+        painter.drawImage(round(room.x()), round(room.center().y() - height / 2 + 1), image)
         return room.center().y() + height / 2
 
-    def _title_height(self) -> int:
-        return max(TITLE_HEIGHT, 2 * self.fontMetrics().height())
+    def _paint_hits(self, painter: QPainter, entry: Entry, result: SearchResult, line: QRectF) -> None:
+        """The reader's own words that match, and then the page's, each with its hit in the middle."""
+        hits: list[str | HitContext] = [*result.notes[:1], *self._contexts(entry)]
+        for shown in hits[:SHOWN_HITS]:
+            if isinstance(shown, str):
+                _paint_line(painter, line, " ".join(shown.split()), "yours", colours().ink, Qt.TextElideMode.ElideRight)
+            else:
+                room = _paint_line(painter, line, "", shown.label, colours().faint)
+                self._paint_context(painter, shown, room)
+            line = line.translated(0, line.height())
 
-    def _title(self, entry: Entry, pixels: Pixels, room: int) -> QImage:
+    def _paint_context(self, painter: QPainter, context: HitContext, room: QRectF) -> None:
+        height, width = context.picture.shape
+        image = self._ink(context.picture, width := round(width * room.height() / height))
+        start, end = (width * edge for edge in context.hit)
+        hidden = max(min((start + end - room.width()) / 2, width - room.width(), start), 0)
+        painter.save()
+        painter.setClipRect(room.adjusted(-2, 0, 0, 0))
+        band = QRectF(room.x() + start - hidden - 2, room.y(), end - start + 4, room.height())
+        painter.fillRect(band, QColor(HIT.red(), HIT.green(), HIT.blue(), 64))
+        painter.drawImage(round(room.x() - hidden), round(room.y()), image)
+        painter.restore()
+
+    def _ink(self, picture: PackedPicture, width: int) -> QImage:
+        """A picture at that width, in the theme's ink. Those of the rows in sight are kept."""
         ratio = self.devicePixelRatioF()
-        key = (entry, room, ratio, colours().ink)
-        if key not in self._titles:
-            if len(self._titles) > 4 * len(self.visible_rows()):
-                self._titles.clear()
-            scale = min(LARGEST_TITLE, room / pixels.shape[1])
-            top_lines = to_ink(pixels[: round(self._title_height() / LARGEST_TITLE)], colours().ink)
-            width = max(round(top_lines.width() * scale * ratio), 1)
-            self._titles[key] = top_lines.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
-            self._titles[key].setDevicePixelRatio(ratio)
-        return self._titles[key]
+        key = (picture, width, ratio, colours().ink)
+        if key not in self._inks:
+            if len(self._inks) > 4 * (1 + SHOWN_HITS) * len(self.visible_rows()):
+                self._inks.clear()
+            image = to_ink(picture.unpack(), colours().ink)
+            image = image.scaledToWidth(max(round(width * ratio), 1), Qt.TransformationMode.SmoothTransformation)
+            image.setDevicePixelRatio(ratio)
+            self._inks[key] = image
+        return self._inks[key]
 
 
-def describe(entry: Entry) -> str:
-    """All that a row shows, in words."""
-    title, warnings = (entry.preview.title, entry.preview.warnings) if entry.preview else ("", ())
-    parts = (title, entry.name, _size_and_state(entry), _cause(entry), *warnings, entry.verdict)
-    return "\n".join(filter(None, parts))
-
-
-def _size_and_state(entry: Entry) -> str:
-    parts = (
-        counted(entry.pages, "page") if entry.pages else "",
-        STATES.get(entry.state),
-        "⚠" * bool(entry.preview and entry.preview.warnings),
-    )
-    return " · ".join(filter(None, parts))
-
-
-def _cause(entry: Entry) -> str:
-    if isinstance(entry.error, LockedFile):
-        return "Locked: select it to give the password"
-    cause = str(entry.error or "").removeprefix(entry.source.name).removeprefix(" is").lstrip(": ")
-    return cause[:1].upper() + cause[1:]
+def _paint_line(
+    painter: QPainter,
+    line: QRectF,
+    left: str,
+    right: str,
+    colour: str,
+    elision: Qt.TextElideMode = Qt.TextElideMode.ElideMiddle,
+) -> QRectF:
+    """Paint two texts at the ends of a line, and return the room that the right one leaves."""
+    painter.setPen(QColor(colours().faint))
+    painter.drawText(line, Align.AlignRight, right)
+    room = line.adjusted(0, 0, -(painter.fontMetrics().horizontalAdvance(right) + 8) * bool(right), 0)
+    painter.setPen(QColor(colour))
+    shown = painter.fontMetrics().elidedText(left, elision, round(room.width()))
+    painter.drawText(room, Qt.TextFlag.TextSingleLine, shown)
+    return room
 
 
 def _paint_wrapped(painter: QPainter, rect: QRectF, text: str, colour: str) -> float:
-    """At most two lines. Returns where they end."""
+    """Paint at most two lines, and return where they end."""
     painter.setPen(QColor(colour))
     shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, round(1.7 * rect.width()))
     wrapping = Qt.TextFlag.TextWordWrap if " " in shown else Qt.TextFlag.TextWrapAnywhere

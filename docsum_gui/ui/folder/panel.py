@@ -3,16 +3,20 @@
 from collections import Counter
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy
 
 from docsum_gui.app.application import Application
+from docsum_gui.app.events import State
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.queue import VERDICT_ORDER, FolderQueue, Order
 from docsum_gui.model.marks import Verdict
 from docsum_gui.ui.commands import Commands, connect, enable
 from docsum_gui.ui.controls import action_button, choice, column, frame, label, progress_bar, row
 from docsum_gui.ui.folder.entries import Entries
+from docsum_gui.ui.folder.page_folders import PageFolderOffer
+from docsum_gui.ui.folder.search_field import FolderSearchField
+from docsum_gui.ui.folder.wording import search_progress
 from docsum_gui.ui.preferences import recall, remember
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.status import Status
@@ -25,8 +29,17 @@ FILTERS: dict[str, tuple[Verdict | None, ...]] = {
     "Keep and maybe": (Verdict.KEEP, Verdict.MAYBE),
     "Skip": (Verdict.SKIP,),
 }
-ORDERS = {"By name": Order.NAME, "By verdict": Order.VERDICT, "By length": Order.PAGES}
+ORDERS = {
+    "By name": Order.NAME,
+    "By verdict": Order.VERDICT,
+    "By length": Order.PAGES,
+    "Most promising first": Order.PROMISE,
+}
 HINT = "Press K to keep, M for maybe or S to skip, and the next document opens. N goes to the next highlight."
+PROMISE_HINT = "From your first keep on, the rows below yours are sorted by what you have kept and skipped."
+# How long news of the background waits, to be shown together. Each refresh walks all the entries.
+REFRESH_MS, REFRESH_MS_AN_ENTRY = 50, 0.15
+CONTEXT_MS = 120  # after typing or scrolling, before the hits in sight are cut from their pages
 
 
 class FolderPanel(QFrame):
@@ -37,36 +50,65 @@ class FolderPanel(QFrame):
         self._application, self._selection, self._status, self._do = application, selection, status, do
         self.queue: FolderQueue | None = None
         self.current: Entry | None = None
-        self.list = Entries()
+        self.list, self.finder, self.offer = Entries(), FolderSearchField(), PageFolderOffer(do.join_pages)
         self.filter = self._choice("Show", list(FILTERS), "folder_filter")
         self.order = self._choice("Sort", list(ORDERS), "folder_order")
         self.tally, self._decided = label(look="faint"), progress_bar("Documents decided")
-        self.tally.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._verdicts = {do.keep: Verdict.KEEP, do.maybe: Verdict.MAYBE, do.skip: Verdict.SKIP}
+        self._arranged: object = None  # the filter and order for which the rows were last arranged
+        self._refresh_timer = QTimer(self, singleShot=True)
+        self._context_timer = QTimer(self, singleShot=True, interval=CONTEXT_MS)
+        self._lay_out()
+        self._connect()
+
+    def show_queue(self, queue: FolderQueue | None) -> None:
+        """Show a folder, and close the one that was shown."""
+        if self.queue:
+            self.queue.close()
+        self.queue = self.current = self._arranged = None
+        self.finder.dismiss()
+        self.queue = queue
+        if queue:
+            queue.listed.connect(self._on_listed)
+            queue.changed.connect(self._refresh_soon)
+            queue.answered.connect(self._on_answer)
+        self._refresh()
+
+    def search(self, query: str = "") -> None:
+        """Give the keyboard to the folder's search field, with that query in it."""
+        self.finder.begin(query)
+
+    def _lay_out(self) -> None:
+        self.tally.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         buttons = [action_button(action, "outlined") for action in self._verdicts]
-        digest = action_button(do.export_folder, "outlined")
+        digest = action_button(self._do.export_folder, "outlined")
         for each in (*buttons, digest):
             each.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         foot = column(
             self.tally, self._decided, 2, row(*buttons, spacing=5), digest, margins=(10, 8, 10, 10), spacing=5
         )
         head = row(self.filter, self.order, margins=(10, 8, 10, 6), spacing=5)
-        self.setLayout(column(head, self.list, frame(foot, "foot"), spacing=0))
-        self.list.picked.connect(lambda place: self._select(self.list.entries[place]))
-        connect({action: partial(self._judge, verdict) for action, verdict in self._verdicts.items()})
-        connect({do.undecide: lambda: self._judge(None)})
-        connect({do.next_document: lambda: self._step(+1), do.previous_document: lambda: self._step(-1)})
-        selection.verdict_changed.connect(self._update_commands)
+        head.setStretch(0, 2)
+        head.setStretch(1, 3)
+        self.setLayout(column(head, self.finder, self.offer, self.list, frame(foot, "foot"), spacing=0))
+        self.setFocusProxy(self.list)
 
-    def show_queue(self, queue: FolderQueue | None) -> None:
-        """The pile that was shown is closed."""
-        if self.queue:
-            self.queue.close()
-        self.queue, self.current = queue, None
-        if queue:
-            queue.listed.connect(self._begin)
-            queue.changed.connect(self._refresh)
-        self._refresh()
+    def _connect(self) -> None:
+        do = self._do
+        self.list.picked.connect(lambda place: self._select(self.list.entries[place]))
+        self.list.scrolled.connect(self._cut_contexts_soon)
+        self.finder.field.textChanged.connect(self._find)
+        self.finder.entered.connect(self._go_to_results)
+        self.finder.dismissed.connect(lambda: self.list.setFocus() if self.queue else None)
+        self.order.currentTextChanged.connect(
+            lambda name: self._status.tell(PROMISE_HINT) if ORDERS[name] is Order.PROMISE else None
+        )
+        self._refresh_timer.timeout.connect(self._refresh)
+        self._context_timer.timeout.connect(self._cut_contexts)
+        connect({action: partial(self._judge, verdict) for action, verdict in self._verdicts.items()})
+        connect({do.undecide: lambda: self._judge(None), do.find_in_folder: self.search})
+        connect({do.next_document: lambda: self._step(+1), do.previous_document: lambda: self._step(-1)})
+        self._selection.verdict_changed.connect(self._update_commands)
 
     def _choice(self, name: str, options: list[str], setting: str) -> QComboBox:
         box = choice(name, options)
@@ -77,32 +119,49 @@ class FolderPanel(QFrame):
         box.currentTextChanged.connect(lambda _: self._refresh())
         return box
 
-    def _begin(self) -> None:
-        """Go on where the reader left this folder. A new folder starts unfiltered, or it might look empty."""
-        entries, last = (
-            (self.queue.entries, recall(self._application, _bookmark(self.queue), "")) if self.queue else ([], "")
-        )
-        resumed = next((entry for entry in entries if entry.name == last), None)
-        if not resumed:
-            self.filter.setCurrentIndex(0)
-        self._refresh()
-        if entries:
+    def _on_listed(self) -> None:
+        """Go on where the reader left this folder, or follow the current document into a new listing."""
+        assert self.queue
+        entries, current = self.queue.entries, self.current
+        if not current:
+            last = recall(self._application, _bookmark(self.queue), "")
+            resumed = next((entry for entry in entries if entry.name == last), None)
+            if not resumed:  # a new folder starts unfiltered, or it might look empty
+                self.filter.setCurrentIndex(0)
+            self._refresh()
             self._select(resumed or entries[0])
             self._status.tell(HINT)
+        elif current.state is State.CANCELLED:
+            self.current = self.queue.entry_of(current.source)  # a changed file: its session offers to reload it
+            self._refresh()
+            path = current.source.paths[0]
+            heirs = (entry for entry in entries if path in entry.source.paths or path in entry.source.paths[0].parents)
+            if not self.current and (heir := next(heirs, None)):  # pages were joined or parted, or a first file came
+                self._select(heir)
+            self.current = self.current or current
+        else:
+            self._refresh()
 
     def _select(self, entry: Entry) -> None:
         if self.queue and entry is not self.current:
             self.current = entry
-            shown = self.list.entries
-            self.queue.select(entry, shown[shown.index(entry) + 1 :] if entry in shown else shown)
-            self._mark_current()
+            self.list.set_current(self.list.entries.index(entry) if entry in self.list.entries else -1)
             self.list.show_neighbours()
+            self._prepare_following()
+            self.offer.follow(self.queue, entry)
             remember(self._application, **{_bookmark(self.queue): entry.name})
             self.selected.emit(entry)
+        if self.queue and self.list.search:
+            contexts = self.queue.search.contexts.get(entry, [])[self.list.hit :]
+            self._selection.seek_hit(self.queue.search.typed, contexts[0].page if contexts else 0)
+
+    def _prepare_following(self) -> None:
+        if self.queue and self.current:
+            self.queue.select(self.current, self.list.entries[self.list.currentIndex().row() + 1 :])
 
     def _neighbour(self, step: int) -> Entry | None:
-        shown = self.list.entries
-        place = shown.index(self.current) + step if self.current in shown else 0
+        shown, row = self.list.entries, self.list.currentIndex().row()
+        place = row + step if row >= 0 else 0
         return shown[place] if 0 <= place < len(shown) else None
 
     def _step(self, step: int) -> None:
@@ -114,36 +173,85 @@ class FolderPanel(QFrame):
             return
         following = self._neighbour(+1)  # first, since the verdict may move or hide this row
         self._application.records.set_verdict(session.source, verdict)
-        self._update_commands()
         self._status.tell(f"{(verdict or 'undecided').capitalize()}: {session.source.name}")
         if self.queue and verdict:
             following = following or next((entry for entry in self.list.entries if entry.verdict is None), None)
             self._select(following) if following else self._status.tell("That was the last one in the list.")
+        self._refresh()
 
-    def _refresh(self, changed: Entry | None = None) -> None:
-        verdicts, order = FILTERS[self.filter.currentText()], ORDERS[self.order.currentText()]
-        self.list.set_entries(self.queue.view(verdicts, order) if self.queue else [])
-        if changed:
-            self.list.refresh(changed)
-        self._mark_current()
-        counts = Counter(entry.verdict for entry in self.queue.entries) if self.queue else Counter()
+    def _find(self, text: str) -> None:
+        if self.queue:
+            self.queue.search.set_query(text)
+            self._context_timer.start()
+            self._refresh()
+
+    def _go_to_results(self) -> None:
+        if self.list.entries:
+            self.list.setFocus()
+            self._select(self.list.entries[0])
+
+    def _cut_contexts_soon(self) -> None:
+        if self.list.search and not self._context_timer.isActive():
+            self._context_timer.start()
+
+    def _cut_contexts(self) -> None:
+        if self.list.search:
+            self.list.search.want_contexts(self.list.in_sight())
+
+    def _on_answer(self) -> None:
+        following = self._neighbour(+1)
+        self._refresh(ask=False)
+        if self._neighbour(+1) is not following:
+            self._prepare_following()
+        self._refresh_soon()  # for what has changed meanwhile
+
+    def _refresh_soon(self, _: Entry | None = None) -> None:
+        if self.queue and not self._refresh_timer.isActive():
+            self._refresh_timer.start(round(REFRESH_MS + REFRESH_MS_AN_ENTRY * len(self.queue.entries)))
+
+    def _refresh(self, ask: bool = True) -> None:
+        """Show the folder as it now is. With `ask`, have the search and the order of promise brought up to date."""
+        queue, by_promise = self.queue, ORDERS[self.order.currentText()] is Order.PROMISE
+        if queue and ask:
+            queue.indexer.hurry(by_promise or bool(queue.search.query))
+            queue.search.update(queue.entries)
+            if by_promise:
+                queue.promise_order.update(queue.entries)
+        search = queue.search if queue and queue.search.results is not None else None
+        self.list.promise = queue.promise_order.promise if queue and by_promise and not search else None
+        self.list.set_entries(self._rows(queue) if queue else [], self.current, search)
+        self.order.setEnabled(not search)
+        progress = search_progress(len(search.results or ()), search.coverage) if search else ""
+        self.finder.show_progress(progress, is_final=bool(search and not search.coverage.waiting))
+        self.offer.follow(queue, self.current)
+        counts = Counter(entry.verdict for entry in queue.entries) if queue else Counter()
         self.tally.setText(f"{counts[Verdict.KEEP]:,} keep · {counts[Verdict.MAYBE]:,} maybe · {counts[None]:,} to go")
         self._decided.setRange(0, max(counts.total(), 1))
         self._decided.setValue(counts.total() - counts[None])
         self._update_commands()
 
-    def _mark_current(self) -> None:
-        shown = self.list.entries
-        self.list.set_current(shown.index(self.current) if self.current in shown else -1)
+    def _rows(self, queue: FolderQueue) -> list[Entry]:
+        verdicts, order = FILTERS[self.filter.currentText()], ORDERS[self.order.currentText()]
+        if queue.search.results is not None:
+            self._arranged = None
+            return [entry for entry in queue.search.results if entry.verdict in verdicts]
+        entries, shown = queue.view(verdicts, order), self.list.entries
+        if order is Order.PROMISE:
+            if self._arranged != (verdicts, order) and self.current:  # the reader's row goes after those decided
+                shown = [*(entry for entry in entries if entry.verdict and entry is not self.current), self.current]
+            entries = queue.promise_order.arrange(entries, shown, self.current)
+        self._arranged = (verdicts, order) if self.current else None
+        return entries
 
     def _update_commands(self) -> None:
         do, session = self._do, self._selection.session
         enable(session, do.undecide, *self._verdicts)
-        enable(self.queue and self.queue.entries, do.next_document, do.previous_document, do.export_folder)
+        listed = self.queue and self.queue.entries
+        enable(listed, do.next_document, do.previous_document, do.export_folder, do.find_in_folder)
         for action, verdict in self._verdicts.items():
             action.setChecked(session is not None and session.verdict is verdict)
 
 
 def _bookmark(queue: FolderQueue) -> str:
-    """The name under which the pile's current document is remembered."""
+    """The name under which a folder's current document is remembered."""
     return f"place in {queue.paths[0]}"

@@ -1,0 +1,107 @@
+"""Has a folder's documents spelled and put in the search index, when the workers have nothing more urgent."""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+
+from docsum_gui.app.analyses import AnalysisQueue, AnalysisTask, request_for
+from docsum_gui.app.background import Background, Priority
+from docsum_gui.app.folder.entry import Entry
+from docsum_gui.app.folder.fingerprint import Fingerprint
+from docsum_gui.jobs.analysis import Analysis, Request
+from docsum_gui.model.errors import DocsumError, UnreadableFile
+from docsum_gui.search.finder import Finder
+from docsum_gui.store.index import SearchIndex
+
+log = logging.getLogger(__name__)
+
+
+class FolderIndexer:
+    """`read` is called with each entry's fingerprint, or with None if its text could not be had."""
+
+    def __init__(
+        self, background: Background, analyses: AnalysisQueue, read: Callable[[Entry, Fingerprint | None], object]
+    ) -> None:
+        self.indexed: set[str] = set()  # content hashes
+        self.unreadable: set[Entry] = set()
+        self._background, self._analyses, self._read = background, analyses, read
+        self._index = SearchIndex()
+        self._asked: dict[Entry, Request] = {}
+        self._waiting: dict[Entry, None] = {}  # in order
+        self._tasks: dict[Entry, AnalysisTask] = {}
+        self._priority = Priority.INDEX
+        self._paused = True
+        background.on_thread(self._index.hashes, done=self._begin, failed=self._begin_without_index)
+
+    def add(self, entry: Entry) -> None:
+        """Have an entry read, unless it has been in just that way. What a password guards stays out of the index."""
+        request = request_for(entry.source, entry.marks, text=True)
+        if not entry.source.password and self._asked.get(entry) != request:
+            self.remove(entry)
+            self._asked[entry], self._waiting[entry] = request, None
+            self._fill()
+
+    def remove(self, entry: Entry) -> None:
+        self._asked.pop(entry, None)
+        self._waiting.pop(entry, None)
+        self.unreadable.discard(entry)
+        self._analyses.cancel(self._tasks.pop(entry, None))
+
+    def hurry(self, wanted: bool) -> None:
+        """Go before the rest of the folder's previews, for as long as the reader waits for the texts."""
+        if (priority := Priority.TEXT if wanted else Priority.INDEX) != self._priority:
+            self._priority = priority
+            for task in self._tasks.values():
+                self._analyses.reprioritize(task, priority)
+        self._fill()
+
+    def forget(self) -> None:
+        """Follow the clearing of the index. Nothing is put back until the reader wants the texts."""
+        self.stop()
+        self.indexed, self._waiting = set(), dict.fromkeys(self._asked)
+
+    def stop(self) -> None:
+        self._paused, self._priority = True, Priority.INDEX
+        while self._tasks:
+            self._analyses.cancel(self._tasks.popitem()[1])
+        self._waiting = {}
+
+    def _begin(self, indexed: set[str]) -> None:
+        self.indexed |= indexed
+        self._paused = False
+        self._fill()
+
+    def _begin_without_index(self, error: DocsumError) -> None:
+        log.warning("The search index could not be listed: %s", error)
+        self._begin(set())
+
+    def _fill(self) -> None:
+        """One worker is left alone, since the last step on a book takes seconds and cannot be overtaken."""
+        room = 0 if self._paused and self._priority is Priority.INDEX else max(self._background.pool.jobs - 1, 1)
+        while self._waiting and len(self._tasks) < room:
+            del self._waiting[entry := next(iter(self._waiting))]
+            request, finish = self._asked[entry], partial(self._finish, entry)
+            is_there = entry.content_hash in self.indexed and not (request.language or request.turns)
+            then = partial(read_text, None if is_there else self._index)
+            self._tasks[entry] = self._analyses.add(AnalysisTask(request, then, self._priority, finish, finish))
+
+    def _finish(self, entry: Entry, outcome: tuple[str, Fingerprint] | DocsumError) -> None:
+        del self._tasks[entry]
+        if isinstance(outcome, DocsumError):
+            log.warning("A document is left out of the search index: %s", outcome)
+            self.unreadable.add(entry)
+            self._read(entry, None)
+        else:
+            self.indexed.add(outcome[0])
+            self._read(entry, outcome[1])
+        self._fill()
+
+
+def read_text(index: SearchIndex | None, analysis: Analysis) -> tuple[str, Fingerprint]:
+    """Put a document in the index, if one is given, and take its fingerprint. This runs on a worker."""
+    transcript, content_hash = analysis.transcript, analysis.content_hash
+    if not (transcript and content_hash) or (transcript.warnings and not any(transcript.text)):
+        raise UnreadableFile(f"The words of {analysis.source.name} cannot be spelled")
+    if index:
+        index.add(content_hash, Finder(analysis.document, transcript))
+    return content_hash, Fingerprint.of(" ".join(transcript.text))

@@ -1,0 +1,98 @@
+"""Lists a folder's documents, and again whenever files arrive in it, change or go."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from pathlib import Path
+from typing import NamedTuple
+
+from docsum_gui.app.background import Background, Priority, explained
+from docsum_gui.app.record_cache import Paths
+from docsum_gui.pages.walk import PAGE_SUFFIXES, TEXT_SUFFIXES, Listed, find_documents, page_folders
+
+POLL_SECONDS = 1.0  # polling, unlike the systems' notifications, also sees what a scanner writes to a network share
+MAX_DUTY = 0.02  # of a core: a large folder is polled less often
+PATIENCE_SECONDS = 60.0  # a file that still lacks its end after resting this long is listed as it is
+ENDS = {".pdf": b"%%EOF", ".jpg": b"\xff\xd9", ".jpeg": b"\xff\xd9", ".png": b"IEND", ".jp2": b"\xff\xd9"}
+END_BYTES = 1024  # within which the mark stands; writers pad after it
+
+log = logging.getLogger(__name__)
+
+
+class Listing(NamedTuple):
+    documents: dict[Paths, Listed]  # in natural order
+    page_images: dict[Path, Paths]  # the subfolders that hold numbered pages, with those
+    changed: frozenset[Path] = frozenset()  # the files that are new or other than in the listing before
+
+
+class FolderWatcher:
+    """Calls `listed` on the window's thread: soon, and then after each change. A file is listed once it is whole."""
+
+    def __init__(self, background: Background, paths: Sequence[Path], listed: Callable[[Listing], object]) -> None:
+        self._background, self._paths, self._listed = background, paths, listed
+        self._stopped = threading.Event()
+        threading.Thread(target=self._run, name="docsum folder", daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def _run(self) -> None:
+        try:
+            self._watch()
+        except CancelledError:
+            log.debug("The workers have ended, and with them the watch on a folder")
+        except Exception as error:
+            self._background.report(explained(error))
+
+    def _watch(self) -> None:
+        listed = last = dict(_files(self._paths))  # taken first, so that no file slips in unseen
+        self._tell(find_documents(self._paths))
+        resting_since: dict[str, float] = {}
+        pause = POLL_SECONDS
+        while not self._stopped.wait(pause):
+            start = time.thread_time()
+            now, clock = dict(_files(self._paths)), time.monotonic()
+            differing = {file for file, state in now.items() if listed.get(file) != state}
+            resting_since = {file: resting_since.get(file, clock) for file in differing if now[file] == last.get(file)}
+            whole = {file for file, since in resting_since.items() if clock - since > PATIENCE_SECONDS or _ends(file)}
+            last, pause = now, max(POLL_SECONDS, (time.thread_time() - start) / MAX_DUTY)
+            if whole or listed.keys() - now.keys():
+                listed = {file: listed[file] for file in now if file in listed} | {file: now[file] for file in whole}
+                found = self._background.pool.submit(find_documents, self._paths, priority=Priority.AHEAD).result()
+                settled = [one for one in found if str(file := one.source.paths[0]) in listed or file in self._paths]
+                self._tell(settled, frozenset(map(Path, whole)))
+
+    def _tell(self, found: Sequence[Listed], changed: frozenset[Path] = frozenset()) -> None:
+        pages = {one.source.paths[0].parent: one.source.paths for one in page_folders(found).values()}
+        listing = Listing({one.source.paths: one for one in found}, pages, changed)
+        self._background.post(lambda: self._stopped.is_set() or self._listed(listing))
+
+
+def _files(folders: Sequence[Path | str]) -> Iterator[tuple[str, tuple[int, int]]]:
+    """Each file in those folders that may be a document, with its size and time of change. No file is opened."""
+    for folder in folders:
+        try:
+            with os.scandir(folder) as entries:
+                for entry in (entry for entry in entries if not entry.name.startswith(".")):
+                    if entry.is_dir(follow_symlinks=False):
+                        yield from _files([entry.path])
+                    elif entry.name.lower().endswith(PAGE_SUFFIXES + TEXT_SUFFIXES) and entry.is_file():
+                        yield entry.path, (entry.stat().st_size, entry.stat().st_mtime_ns)
+        except OSError as error:  # a file that was given, or what has gone meanwhile
+            log.debug("Not watched: %s", error)
+
+
+def _ends(file: str) -> bool:
+    """Whether a file has content, and ends as its format must."""
+    path = Path(file)
+    try:
+        with path.open("rb") as stream:
+            stream.seek(max(path.stat().st_size - END_BYTES, 0))
+            tail = stream.read()
+    except OSError as error:  # Windows lets nobody read what a scanner still writes
+        log.debug("Not yet readable: %s", error)
+        return False
+    return bool(tail) and ENDS.get(path.suffix.lower(), b"") in tail

@@ -1,0 +1,70 @@
+import pytest
+from PIL import Image
+
+from docsum_gui.model.marks import Verdict
+
+TEXTS = {
+    "1.md": "The heron stood in the marsh. The marsh was grey.",
+    "2.md": "The tenant shall pay the rent. The landlord shall mend the roof.",
+    "3.md": "The landlord may raise the rent. The tenant may then leave.",
+    "4.md": "The tide follows the moon. It turns twice a day.",
+    "5.md": "Each heron feeds alone. The young heron leaves the marsh in June.",
+}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (folder := tmp_path / "pile").mkdir()
+    for name, text in TEXTS.items():
+        (folder / name).write_text(f"# Notes\n\n{text}\n")
+    return folder
+
+
+def listed(reader):
+    return [entry.name for entry in reader.window.folder.list.entries]
+
+
+def test_the_folder_is_searched_by_keyboard_and_enter_goes_to_the_hit(reader, folder):
+    reader.open(folder)
+    panel = reader.window.folder
+    reader.press("Ctrl+Shift+F")
+    reader.type("heron")
+    reader.until(lambda: panel.finder.progress.text() == "Found in 2 documents")
+    assert listed(reader) == ["5.md", "1.md"]
+    reader.until(lambda: "2 hits\np. 1: Each heron feeds alone." in panel.list.model().stringList()[0])
+    reader.press("Return")
+    reader.until(lambda: reader.session.source.name == "5.md" and reader.selection.hit == 0)
+    assert reader.session.text.quote(reader.selection.hits[0]) == "heron"
+    reader.press("Ctrl+Shift+F", "Esc")
+    assert listed(reader) == list(TEXTS)
+    assert not any(entry.verdict for entry in panel.queue.entries)
+
+
+def test_the_most_promising_come_next_and_the_readers_row_stays(reader, folder):
+    reader.open(folder)
+    panel = reader.window.folder
+    panel.order.setCurrentText("Most promising first")
+    reader.until(lambda: len(panel.queue.indexer.indexed) == 5)
+    reader.press("K")
+    reader.until(lambda: listed(reader)[2] == "5.md")
+    assert (listed(reader)[:2], panel.list.currentIndex().row()) == (["1.md", "2.md"], 1)
+    assert "For heron, marsh" in panel.list.tip(2) or "For marsh, heron" in panel.list.tip(2)
+    reader.press("S")
+    reader.until(lambda: listed(reader) == ["1.md", "2.md", "5.md", "4.md", "3.md"])
+    assert (reader.session.source.name, panel.list.entries[1].verdict) == ("5.md", Verdict.SKIP)
+
+
+def test_a_subfolder_of_numbered_pages_is_offered_as_one_document(reader, folder):
+    (folder / "box").mkdir()
+    for number in (8, 9, 10):
+        Image.new("1", (200, 300), 1).save(folder / "box" / f"p{number}.png")
+    reader.open(folder)
+    assert len(listed(reader)) == 8 and reader.window.folder.offer.isVisible()
+    reader.window.folder.offer.join.click()
+    reader.restart()
+    reader.open(folder)
+    assert listed(reader) == [*TEXTS, "box"] and not reader.window.folder.offer.isVisible()
+    reader.press(*["Ctrl+PgDown"] * 5)
+    assert [path.name for path in reader.session.source.paths] == ["p8.png", "p9.png", "p10.png"]
+    reader.press("J")
+    assert len(listed(reader)) == 8 and reader.session.source.paths == (folder / "box" / "p8.png",)
