@@ -70,8 +70,7 @@ class DocumentText:
 
     def start(self, document: Document) -> None:
         """Take a newly read document. On the text route its transcript is there at once."""
-        self._document, text = document, document.words.text
-        self.transcript = Transcript.of_layer(text) if document.layout.route == "text" and text is not None else None
+        self._document, self.transcript = document, Transcript.of_layout(document.layout)
 
     def follow(self, source: Source, document: Document, marks: Marks) -> None:
         """Have the document spelled, in the language that its marks name, unless that has been asked for already."""

@@ -160,6 +160,7 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         do = self.do
+        self.folder.search_requested.connect(lambda: self.sidebar.bring_up(self.folder))
         self.application.background.problems.connect(self.problems.report)
         self.page_area.blocked.connect(self._focus_when_blocked)
         self.opening.window_requested.connect(self.open_another)

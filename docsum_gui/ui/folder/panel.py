@@ -44,6 +44,7 @@ CONTEXT_MS = 120  # after typing or scrolling, before the hits in sight are cut 
 
 class FolderPanel(QFrame):
     selected = Signal(object)  # the Entry to put on view
+    search_requested = Signal()  # the panel must be in sight
 
     def __init__(self, application: Application, selection: Selection, status: Status, do: Commands) -> None:
         super().__init__()
@@ -76,6 +77,7 @@ class FolderPanel(QFrame):
 
     def search(self, query: str = "") -> None:
         """Give the keyboard to the folder's search field, with that query in it."""
+        self.search_requested.emit()
         self.finder.begin(query)
 
     def _lay_out(self) -> None:
