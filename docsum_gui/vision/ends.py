@@ -8,11 +8,14 @@ import numpy as np
 from docsum_gui.model.network import Network, sigmoid, softmax
 from docsum_gui.model.words import Bools, Ending, Floats, Ints, Opening
 from docsum_gui.vision.spaces import ColumnRuns
-from docsum_gui.vision.strip import BASELINE, X_LINE, Strip
+from docsum_gui.vision.strip import BASELINE, X_HEIGHT, X_LINE, Strip, rows
 
 # Each end is looked at from the outermost ink near the baseline, which passes over quotes and raised citations.
 FOOT_ROWS = (BASELINE - 4, BASELINE)
 HEAD_COLUMNS, TAIL_COLUMNS = np.arange(-7, 17), np.arange(-19, 9)
+FIRST_LETTER = np.arange(-3, 10)
+MAX_DOUBT = 0.06  # of how words begin; Latin print has 0.02, and Greek and Cyrillic over 0.09
+FEW_WORDS = 30  # too few for that doubt to mean anything
 SEEN_ROWS = slice(1, 27)
 TRIMS = 14  # where the letters begin or end: at the word's own end, or at every second column that is looked at
 # After the kind of end and the trim, each network gives these three log odds.
@@ -48,7 +51,7 @@ def read_ends(strip: Strip, words: ColumnRuns, head: Network, tail: Network) -> 
     sound = stop - start > 2
     both = (front[:, BOLD:] + back[:, BOLD:]) / 2
     return Ends(
-        opening=softmax(front[:, : len(Opening)]),
+        opening=_settled_by_height(strip, first, softmax(front[:, : len(Opening)])),
         ending=softmax(back[:, : len(Ending)]),
         bold=sigmoid(both[:, BOLD]),
         italic=sigmoid(both[:, ITALIC]),
@@ -57,15 +60,27 @@ def read_ends(strip: Strip, words: ColumnRuns, head: Network, tail: Network) -> 
     )
 
 
+def _settled_by_height(strip: Strip, first: Ints, opening: Floats) -> Floats:
+    """In a script that the network does not know, a word begins with a small letter unless that letter is tall."""
+    if len(opening) < FEW_WORDS or 1 - opening.max(axis=1).mean() < MAX_DOUBT:
+        return opening
+    columns = strip.bits.take(first[:, None] + FIRST_LETTER, mode="clip")
+    # Unlike an accent, a capital runs unbroken through the x-line.
+    is_tall = ((columns & rows(X_LINE - 2, X_LINE + 1)) == rows(X_LINE - 2, X_LINE + 1)).any(axis=1)
+    is_letter = np.bitwise_count(np.bitwise_or.reduce(columns, axis=1) & rows(X_LINE, BASELINE)) >= X_HEIGHT - 2
+    opening[is_letter & ~is_tall] = np.eye(len(Opening))[Opening.LOWER]
+    return opening
+
+
 def feet(strip: Strip, words: ColumnRuns) -> tuple[Ints, Ints]:
     """The first and last column of each word with ink near the baseline."""
     footing = narrowed(strip, words, FOOT_ROWS)
     return footing.start, footing.stop - 1
 
 
-def narrowed(strip: Strip, runs: ColumnRuns, rows: tuple[int, int]) -> ColumnRuns:
+def narrowed(strip: Strip, runs: ColumnRuns, band: tuple[int, int]) -> ColumnRuns:
     """Each run from its first to its last ink in those rows; as it was if it has none there."""
-    inked = strip.inked(*rows)
+    inked = strip.inked(*band)
     start, stop = inked[np.searchsorted(inked, runs.start)], inked[np.searchsorted(inked, runs.stop) - 1] + 1
     return ColumnRuns(np.where(stop > start, start, runs.start), np.where(stop > start, stop, runs.stop))
 

@@ -12,6 +12,7 @@ HEIGHTS = np.linspace(1.55, -0.6, 44)  # ascents above the baseline, from the to
 STEPS = (HEIGHTS[1:] + HEIGHTS[:-1]) / 2
 X_TO_CAPITAL = 0.7  # the x-height of a line that has only capitals or digits
 MAX_ASCENDER_INK = 0.6  # of the ink in the line's core; a line with more near its top is all capitals
+MIN_DESCENDER_INK = 0.08  # of the same; the commas among capitals have less
 MAX_HIDDEN = 0.6  # of a line; what bars leave of it beyond that is too little to measure
 MIN_FONT = 0.4  # of the usual x-height; nothing smaller is legible
 
@@ -56,8 +57,9 @@ def measure_fonts(profiles: Profiles, hidden: Floats) -> tuple[TextLines, Floats
     letters = (lines.right - lines.left) / np.maximum(height, 1) * np.maximum(1 - hidden, 1e-3)
     usual = predominant(height, letters * np.where(has_small_letters, 1, 0.01))
 
-    # A line of even height is all capitals, unless ascenders rise from it or it is as low as the usual "x".
+    # A line of even height is all capitals, unless strokes stand out of it or it is as low as the usual "x".
     rises = np.minimum(profiles.between(1.08, 1.17), profiles.between(1.17, 1.3)) > 0.03 * core
+    rises |= profiles.between(-0.3, -0.17) > MIN_DESCENDER_INK * core  # Greek and Cyrillic have more of these
     height = np.where(has_small_letters | rises | (height < 1.12 * usual), height, X_TO_CAPITAL * height)
     uncertainty = 0.03 + 0.6 / np.maximum(letters, 4)
     height = np.where((np.abs(height / usual - 1) < uncertainty) | (hidden >= MAX_HIDDEN), usual, height)

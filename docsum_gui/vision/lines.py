@@ -16,6 +16,7 @@ SPAN = 25  # letters; the unit of distance along a baseline, about half a column
 FLAT, CURLED = (1e-8, 0.05, 0.3, 1e6, 1e6), (1e-8, 0.01, 0.01, 0.01, 0.01)
 BASELINE_SLACK = 0.12  # of a line's usual component; round letters overshoot by less, and descenders by more
 FRAGMENT_RISE = (-0.35, 1.15)  # ascents above a baseline; from a comma's middle to a superscript's
+MAX_ACCENT_RISE = 1.7  # ascents above the baseline of a line that has hardly any tall letters
 MIN_DROP_CAP = 1.6  # ascents of the line that it opens
 MIN_STRAY = 0.25  # ascents, from the middle of a line to its end; a word that is further off looks crooked
 MIN_SAG = 0.1  # ascents, from the middle of a line to its ends; a page whose long lines sag more is curled
@@ -135,6 +136,9 @@ def _without_fragments(lines: TextLines, room: Floats) -> TextLines:
     taken = (rise > FRAGMENT_RISE[0]) & (rise < FRAGMENT_RISE[1]) & fits
     # Letters that touch the next line's make a tall mark between the two.
     taken |= inside & (lines.components[guest] <= 3) & (rise > -0.7) & (rise < 1.6)
+    # Greek accents are large enough to line up by themselves.
+    is_sparse = (lines.components[guest] <= 3) | (width[guest] > 2 * lines.ascent[host] * lines.components[guest])
+    taken |= is_sparse & (lines.ascent[guest] < 0.75 * lines.ascent[host]) & (rise > 1) & (rise < MAX_ACCENT_RISE)
     host, guest = host[taken], guest[taken]
     left, right = lines.left.copy(), lines.right.copy()
     np.minimum.at(left, host, lines.left[guest])

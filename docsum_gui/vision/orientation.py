@@ -6,9 +6,10 @@ from docsum_gui.model.words import Floats
 from docsum_gui.vision.fonts import HEIGHTS, Profiles
 
 PLAINLY_UPRIGHT = 0.6  # ink below the lines over ink above; Latin script has about 0.35, and Cyrillic over 1
-UPSIDE_DOWN_MARGIN = 1.2  # the same; pages are seldom upside down
+UPSIDE_DOWN_MARGIN = 1.2  # the same, for a page with too few periods to tell; pages are seldom upside down
 STOP_SIDES = (0.14, 0.45, 0.8)  # letters: the least side of a period or a comma, its greatest width and height
 STOP_LEVEL = (-0.15, 0.25)  # x-heights from the baseline to its middle; accents and the dot of an "i" lie further out
+STOP_SPACE = 0.6  # letters from its middle that are white
 MIN_LEAD = 2  # standard deviations by which one side of the lines must have more of them
 
 
@@ -39,7 +40,7 @@ def _descending_over_ascending(profiles: Profiles, top: Floats, foot: Floats) ->
 
 
 def _stops(profiles: Profiles, top: Floats, foot: Floats, boxes: Floats, letter: float) -> tuple[int, int]:
-    """How many marks like a period lie between letters at the foot of the lines, and how many at their top."""
+    """How many marks like a period end a word at the foot of the lines, and how many at their top."""
     least, widest, tallest = np.array(STOP_SIDES) * letter
     width, height = (boxes[:, 2:] - boxes[:, :2]).T
     dots = boxes[(np.minimum(width, height) > least) & (width < widest) & (height < tallest)][:600]
@@ -53,5 +54,14 @@ def _stops(profiles: Profiles, top: Floats, foot: Floats, boxes: Floats, letter:
     )
     rise = (lines.baseline(line, x[dot]) - y[dot]) / lines.ascent[line]
     level = (rise - foot[line]) / (top - foot)[line]
-    low, high = (np.count_nonzero((at > STOP_LEVEL[0]) & (at < STOP_LEVEL[1])) for at in (level, 1 - level))
-    return int(low), int(high)
+    letters, counts = boxes[height >= tallest], []
+    for at, ahead in ((level, 1), (1 - level, -1)):
+        found = dot[(at > STOP_LEVEL[0]) & (at < STOP_LEVEL[1])]
+        # A space follows a period, but not a crumb of a broken letter.
+        low, high = np.sort([x[found], x[found] + ahead * STOP_SPACE * letter], axis=0)[..., None]
+        within = y[found, None] - ahead * letter / 3
+        is_followed = (
+            (letters[:, 0] < high) & (letters[:, 2] > low) & (letters[:, 1] < within) & (letters[:, 3] > within)
+        )
+        counts.append(int(np.count_nonzero(~is_followed.any(axis=1))))
+    return counts[0], counts[1]

@@ -16,7 +16,8 @@ MAX_THICKNESS = 0.55  # letters; a felt pen's
 MAX_FLAT = 6  # letters across an underline with the words that it touches, skew aside
 BESIDE = 0.4  # letters; the gap between two letters of a word is smaller
 MIN_NEIGHBOURS = 3, 12  # letters right beside a slim shape, and a wide one, which show that it lies in the text
-MIN_CROSSED = 0.12  # share of its way through text on which a streak has ink on both sides; a column rule has less
+CLOSE = 0.3  # letters; the text keeps further from a column rule
+MIN_CROSSED = 0.1  # share of its way through text on which a streak has ink so close on both sides
 MIN_TOUCHED = 0.03  # share of its length on which an underline touches letters
 PIECE = 12  # letters; so short a piece of a bent rule is straight
 
@@ -98,11 +99,14 @@ def _erase_level(shade: Pixels, own: Pixels, letter: float) -> list[tuple[Floats
         kept = cv2.dilate(rest, _upright(2 * round(0.1 * letter) + 1)) | crossed
         shade[near][stroke > kept] = 0
 
-        in_text = np.count_nonzero(above.any(axis=0) & below.any(axis=0))
+        in_word, in_text = (
+            np.count_nonzero(above[:reach].any(axis=0) & below[:reach].any(axis=0))
+            for reach in (max(int(CLOSE * letter), 1), margin)
+        )
         knots = np.linspace(0, width - 1, int(width / (PIECE * letter)) + 2).astype(int)
         path = np.column_stack([x + knots, top + (first + last)[knots] / 2])
         pieces = np.stack([path[:-1], path[1:]], axis=1)
-        strokes.append((pieces, crossed.sum() > MIN_CROSSED * in_text + letter / 2, touched.mean() > MIN_TOUCHED))
+        strokes.append((pieces, bool(in_word > MIN_CROSSED * in_text + letter / 2), touched.mean() > MIN_TOUCHED))
     return strokes
 
 
