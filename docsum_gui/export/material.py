@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
 from docsum_gui.model.document import Document, Part, Span
 from docsum_gui.model.metadata import Metadata, metadata_of
 from docsum_gui.model.transcript import Transcript
-from docsum_gui.model.words import GAP
 from docsum_gui.recognize.images import WordPicture, spell_images
 from docsum_gui.recognize.tesseract import read_images
 from docsum_gui.sheet.content import passages
@@ -17,6 +17,8 @@ from docsum_gui.sheet.cutting import Cutter
 from docsum_gui.sheet.extract import Extract
 from docsum_gui.sheet.options import Options
 from docsum_gui.sheet.passages import Passage, PassageKind, passage_of
+
+Owner = TypeVar("Owner", Document, Part)
 
 
 class Material:
@@ -26,9 +28,8 @@ class Material:
     """
 
     def __init__(self, extract: Extract, options: Options) -> None:
-        layout, transcript = extract.document.layout, extract.transcript
-        if transcript is None and layout.words.text is not None:
-            transcript = Transcript.of_layer(layout.words.text)
+        layout = extract.document.layout
+        transcript = extract.transcript or Transcript.of_layout(layout)
         if options.read_text and transcript and transcript.source == "recognizer":
             transcript = None
         self.extract, self.options = replace(extract, transcript=transcript), options
@@ -52,14 +53,27 @@ class Material:
         return self.spelled(lambda extract: passages(extract, self.options.figures))
 
     @cached_property
-    def metadata(self) -> Metadata:
+    def byline(self) -> Sequence[Passage]:
+        """The printed title, authors and date: the file's, and then the part's."""
         document, part = self.extract.document, self.extract.part
         owners: list[Document | Part] = [document] if part is None else [document, document.parts[part]]
-        self.quotations(PassageKind.TITLE, [one.title for one in owners if one.title is not None])
-        bylines = (span for one in owners for span in (one.authors, one.date) if span is not None)
-        self.quotations(PassageKind.AUTHORS, list(bylines))
-        found = metadata_of(document, self.extract.marks, self.extract.transcript, part)
-        return Metadata(*(text if text.strip(f"{GAP} ") else "" for text in found))
+        titles = [one.title for one in owners if one.title is not None]
+        others = [span for one in owners for span in (one.authors, one.date) if span is not None]
+        return [*self.quotations(PassageKind.TITLE, titles), *self.quotations(PassageKind.AUTHORS, others)]
+
+    @cached_property
+    def metadata(self) -> Metadata:
+        """With the reader's corrections, and without what is illegible."""
+        illegible = {passage.spans[0] for passage in self.byline if not passage.texts[0]}
+        extract = self.extract
+
+        def legible(owner: Owner) -> Owner:
+            spans = {name: getattr(owner, name) for name in ("title", "authors", "date")}
+            lost: dict[str, Any] = {name: None for name, s in spans.items() if s is not None and tuple(s) in illegible}
+            return replace(owner, **lost)
+
+        document = replace(legible(extract.document), parts=tuple(map(legible, extract.document.parts)))
+        return metadata_of(document, extract.marks, extract.transcript, extract.part)
 
     @property
     def machine_read(self) -> bool:
@@ -77,7 +91,7 @@ class Material:
         spelled.update(row for passage in missing for span in passage.spans for row in span)
         if not pictures:
             return
-        words = [WordPicture(image.pixels, image.baseline, x_height) for image, x_height in pictures.values()]
+        words = [WordPicture(image.pixels, image.baseline, image.x_height) for image in pictures.values()]
         read = read_images(words, self.options.tesseract_language) if self.options.read_text else spell_images(words)
         count = len(self.extract.document.words)
         known = self.extract.transcript or Transcript([""] * count, np.zeros(count, np.float32), read.source)

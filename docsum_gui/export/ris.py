@@ -35,7 +35,7 @@ def prepare(material: Material) -> Reference:
     picks = cited(material, PassageKind.SENTENCE, spans)
     notes = [f"Key sentences: {' '.join(picks)}"] * bool(picks) + notes_as_text(material)
     if material.machine_read:
-        doubts = doubtful_words([*abstract, *material.quotations(PassageKind.SENTENCE, spans)])
+        doubts = doubtful_words([*material.byline, *abstract, *material.quotations(PassageKind.SENTENCE, spans)])
         notes.append(MACHINE_READ + f" Doubtful: {' '.join(doubts)}" * bool(doubts))
     numbered = len(pages) < len(document.layout.pages) or (metadata.source and document.labels[0])
     reference = {
@@ -51,7 +51,7 @@ def prepare(material: Material) -> Reference:
         "keywords": list(tags_of(extract.marks)),
         # Zotero takes a note that holds a tag for HTML.
         "notes": [html.escape(note, quote=False) if "<" in note else note for note in notes],
-        "file_attachments1": [str(path.absolute()) for path in extract.source.paths],
+        "file_attachments1": [str(path.resolve()) for path in extract.source.paths],
     }
     return {name: _one_line(value) for name, value in reference.items() if value}
 

@@ -46,6 +46,7 @@ def prepare(material: Material) -> Row:
     document = extract.document
     spans = [document.sentences[index].words for index in extract.chosen]
     sentences, phrases = material.quotations(PassageKind.SENTENCE, spans), material.spelled(phrases_passage)
+    texts = [passage.texts[0] for passage in sentences]
     pages = list(dict.fromkeys(page_of(document, span) for span in spans))
     own_verdict = part_verdicts(document, extract.marks).get(extract.part) if extract.part is not None else None
     cells = {
@@ -54,7 +55,7 @@ def prepare(material: Material) -> Row:
         "pages": str(len(extract.shown_pages)),
         "title": metadata.title,
         "key_phrases": "; ".join(text for passage in phrases for text in passage.texts if text),
-        "summary": " ".join(text for passage in sentences for text in passage.texts if text),
+        "summary": " ".join(text or GAP for text in texts) if any(texts) else "",
         "summary_pages": " ".join(str(page + 1) for page in pages),
         "route": document.layout.route,
         "warnings": " ".join([*document.warnings, *material.warnings]),
@@ -66,7 +67,7 @@ def prepare(material: Material) -> Row:
         "notes": BETWEEN.join(notes_as_text(material)),
         "summary_labels": "; ".join(document.labels[page] or "?" for page in pages if any(document.labels)),
         "text_source": "machine-read" if material.machine_read else "text layer" * (document.layout.route == "text"),
-        "doubtful_words": " ".join(doubtful_words([*phrases, *sentences])),
+        "doubtful_words": " ".join(doubtful_words([*material.byline, *phrases, *sentences])),
     }
     return Row(extract.source, cells)
 

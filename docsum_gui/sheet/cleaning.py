@@ -108,7 +108,7 @@ def without_neighbours(strip: Pixels, columns: Ints, bands: Ints, extents: Ints)
     ours[0] = near[0] = 0
     extents = extents.copy()
     np.minimum.at(extents[:, 0], word[near], np.maximum(top[near] - 2, 0))
-    kept = cv2.dilate(ours.take(labels), np.ones((5, 5), np.uint8))  # with soft edges
+    kept: Pixels = cv2.dilate(ours.take(labels), np.ones((5, 5), np.uint8))  # with soft edges
     for (x0, x1), (y0, y1) in zip(columns.tolist(), bands.tolist(), strict=True):
         kept[y0:y1, x0:x1] |= strip[y0:y1, x0:x1] < HAIRLINE
     return cv2.bitwise_or(strip, kept - 1), extents

@@ -36,6 +36,7 @@ THUMBNAIL_PIXELS = 640  # on the longer side: about 300 dpi on the sheet
 FIGURE_MARGIN = 2.0  # points
 SAME_SIZE = 1.15  # x-heights within this ratio differ only by the noise of measuring
 DROP_CAP = 1.8  # times the size of the words that follow
+TALLEST = 1.7  # times the median height of a heading's words, even if most have only small letters
 
 # In x-heights
 CAPITAL = 1.48  # the height of one in Times, and in most book faces
@@ -55,16 +56,11 @@ class Cutter:
         self._cut(passages, [figure for passage in passages for figure in passage.figures])
         return {passage: self._of_passage(passage) for passage in passages}
 
-    def as_printed(self, passages: Sequence[Passage]) -> dict[int, tuple[WordImage, float]]:
-        """The image of each row that is not covered, with its x-height in pixels."""
+    def as_printed(self, passages: Sequence[Passage]) -> dict[int, WordImage]:
+        """The image of each row that has ink and is not covered."""
         self._cut(passages, [])
-        return {
-            row: (image, X_HEIGHTS[passage.kind] * RESOLUTION)
-            for passage in passages
-            for span in passage.spans
-            for row, image in zip(span, self._spans[passage.kind, span], strict=True)
-            if not image.is_blank
-        }
+        spans = ((span, self._spans[passage.kind, span]) for passage in passages for span in passage.spans)
+        return {row: image for pair in spans for row, image in zip(*pair, strict=True) if not image.is_blank}
 
     def _of_passage(self, passage: Passage) -> PassageImages:
         cut = (self._spans[passage.kind, span] for span in passage.spans)
@@ -134,7 +130,8 @@ def _x_height(layout: Layout, rows: Ints, kind: PassageKind, usual: float) -> fl
     if kind in HEADINGS:
         # A few words tell their x-height poorly, but a heading has capitals, and their height is plain.
         ascents = words.baseline[rows] - words.box[rows, 1]
-        tall = ascents[ascents > ascents.max() / CAPITAL * SAME_SIZE]
+        ascents = ascents[ascents <= TALLEST * np.median(ascents)]  # what is taller is an ornament or a blot
+        tall = ascents[ascents > ascents.max(initial=0) / CAPITAL * SAME_SIZE]
         return float(np.median(tall)) / CAPITAL if len(tall) else usual
     return usual if kind in RUNNING_TEXT and 1 / SAME_SIZE < size / usual < SAME_SIZE else size
 

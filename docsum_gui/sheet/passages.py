@@ -16,6 +16,7 @@ from docsum_gui.model.words import GAP, HYPHENS, Opening, Words
 
 Rows = tuple[int, ...]
 
+LEGIBLE = 0.35  # mean confidence; the text of a span below it is mostly nonsense, so only its picture is given
 AROUND_PHRASES = "\"'“”‘’()[],.;:"
 
 
@@ -97,7 +98,8 @@ def _is_rest(words: Words, row: int, transcript: Transcript) -> bool:
 
 def _quoted(kind: PassageKind, document: Document, span: Span, transcript: Transcript) -> list[QuotedWord]:
     words = quoted_words(document, span, transcript)
-    if all(word.text == GAP for word in words):
+    shown = span[~document.words.covered[span]]
+    if all(word.text == GAP for word in words) or transcript.confidence[shown].mean() < LEGIBLE:
         return []
     if kind is PassageKind.PHRASES and GAP not in (words[0].text, words[-1].text):
         words[0] = words[0]._replace(text=words[0].text.lstrip(AROUND_PHRASES))

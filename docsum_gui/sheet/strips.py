@@ -69,7 +69,8 @@ def cut_run(raster: Raster, layout: Layout, run: WordRun, metrics: TextMetrics) 
         core: tuple[int | None, int | None] = (None, None)
         if any(run.bare[place]):
             core = core_columns(piece, sides[place] - x0, mark_widths(words, rows[place]) * run.bare[place], x_height)
-        images.append(trimmed(piece[y0:y1], round(baselines[place]) - y0, core))
+        image = trimmed(piece[y0:y1], round(baselines[place]) - y0, core)
+        images.append(image._replace(x_height=x_height if run.drop_cap else float(words.size[rows[place]]) * scale))
     return images
 
 

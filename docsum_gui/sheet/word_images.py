@@ -32,6 +32,7 @@ class WordImage(NamedTuple):
     doubtful: bool = False  # whether the text may be wrong
     rows: Rows = ()  # two if it was broken at a line's end, and none for a gap
     core: tuple[int | None, int | None] = (None, None)  # the columns within its punctuation, where that may have to go
+    x_height: float = 0  # pixels, of the word's own type; only while it is as printed
 
     @property
     def width(self) -> float:

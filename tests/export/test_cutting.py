@@ -155,6 +155,15 @@ def test_a_heading_keeps_the_dots_of_its_is_though_its_boxes_lack_them(of_scan, 
     assert low[1].baseline == cut_one(of_scan, title).spans[0][1].baseline > 1.3 * X_HEIGHTS[title.kind] * RESOLUTION
 
 
+def test_one_tall_blot_does_not_shrink_a_heading(of_scan):
+    words, title = of_scan.document.words, passages(of_scan)[0]
+    box = words.box.copy()
+    box[title.spans[0][-1], 1] -= 3 * words.size[title.spans[0][-1]]
+    layout = replace(of_scan.document.layout, words=replace(words, box=box))
+    [blotted] = cut_passages(of_scan.source, Excerpt.whole(layout), [title])[title].spans
+    assert blotted[0].width == pytest.approx(cut_one(of_scan, title).spans[0][0].width, rel=0.05)
+
+
 @pytest.mark.parametrize("curl", [0, 0.012])
 def test_words_of_a_slanted_and_curled_page_stand_straight_and_whole(curl, of_scan, straight_scan, tmp_path):
     size, dots = straight_scan.truth.pages[0], 300 / 72

@@ -109,6 +109,15 @@ def test_a_word_that_was_split_falsely_is_whole_on_the_sheet_once_it_is_spelled(
     assert [(word.text, len(word.rows)) for word in words] == [("whole", 2), (text[rows[2]], 1)]
 
 
+def test_what_is_mostly_nonsense_is_given_only_as_a_picture(of_spelled_scan, tmp_path):
+    extract, confidence = replace(short(of_spelled_scan), chosen=(0, 1)), of_spelled_scan.transcript.confidence.copy()
+    confidence[extract.document.title] = confidence[extract.document.sentences[0].words] = 0.1
+    extract = replace(extract, transcript=replace(extract.transcript, confidence=confidence))
+    row = row_of(extract, tmp_path)
+    assert (row["title"], row["summary"][:4]) == ("", "[…] ")
+    assert said(MARKDOWN, extract, tmp_path).startswith("# ![scan.tif](")
+
+
 def test_a_phrase_that_is_spelled_twice_is_shown_once(of_text):
     text, (one, other) = list(of_text.document.words.text), of_text.keyphrases
     text[one[0]], text[one[1]], text[other[0]], text[other[1]] = "Common", "Sense.", "common", "sense"

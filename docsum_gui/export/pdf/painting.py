@@ -49,9 +49,8 @@ class Painter:
         for line in lines:
             for x0, y0, x1, y1 in line.rules:
                 self._content.append(f"{numbers(Tone.RULE.value)} rg {numbers([x0, y0, x1 - x0, y1 - y0])} re f")
-            pieces = sorted(
-                [*line.words, *line.labels], key=lambda one: one.x if isinstance(one, Label) else one.box.x0
-            )
+            pieces: list[PlacedImage | Label] = [*line.words, *line.labels]
+            pieces.sort(key=lambda one: one.x if isinstance(one, Label) else one.box.x0)
             for _, run in groupby(pieces, type):
                 alike = list(run)
                 self._words([one for one in alike if isinstance(one, PlacedImage) and one.text])

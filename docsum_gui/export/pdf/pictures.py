@@ -1,6 +1,7 @@
 """Pages that are pictures, as pages of a PDF."""
 
 import io
+from pathlib import Path
 
 import numpy as np
 import pymupdf
@@ -11,6 +12,7 @@ from docsum_gui.pages.files import PageFile
 from docsum_gui.pages.raster import Pixels
 
 JPEG_QUALITY = 90  # leaves no visible ringing around type
+JPEG_HEAD = b"\xff\xd8\xff"
 LOSSLESS_HEADS = (b"\x89PNG", b"II", b"MM", b"BM", b"GIF8", b"P")  # PNG, TIFF, BMP, GIF and PNM
 SPACES = {"L": "DeviceGray", "RGB": "DeviceRGB"}
 ORIENTATION = 0x0112  # the EXIF tag
@@ -32,11 +34,12 @@ def picture_entries(pdf: pymupdf.Document, file: PageFile, page: int, exact: boo
 
     A JPEG goes as it is, and a bilevel page without loss. So does any other that was stored so, if `exact`.
     """
-    path, _ = file.places[page]
-    with path.open("rb") as stream:
-        head = stream.read(8)
-    placed = _jpeg(pdf, path.read_bytes()) if head.startswith(b"\xff\xd8\xff") else None
-    image, matrix = placed or (_decoded(pdf, file, page, exact and head.startswith(LOSSLESS_HEADS)), AS_STORED)
+    stored = file.picture_file(page) or b""
+    lossless = exact and (stored.startswith(LOSSLESS_HEADS) or _is_tiff(file.places[page][0]))
+    image, matrix = (stored.startswith(JPEG_HEAD) and _jpeg(pdf, stored)) or (
+        _decoded(pdf, file, page, lossless),
+        AS_STORED,
+    )
     width, height = file.sizes[page]
     content = add_stream(pdf, f"q {width:.3f} 0 0 {height:.3f} 0 0 cm {matrix} cm /Scan Do Q".encode())
     return f"/Resources<</XObject<</Scan {image} 0 R>>>>/Contents {content} 0 R"
@@ -54,6 +57,11 @@ def add_image(pdf: pymupdf.Document, pixels: Pixels, quality: int | None = None)
 
 def image_entries(size: tuple[int, int], space: str, bits: int) -> str:
     return f"/Type/XObject/Subtype/Image/Width {size[0]}/Height {size[1]}/ColorSpace/{space}/BitsPerComponent {bits}"
+
+
+def _is_tiff(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return stream.read(2) in (b"II", b"MM")
 
 
 def _jpeg(pdf: pymupdf.Document, stored: bytes) -> tuple[int, str] | None:
