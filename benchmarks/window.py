@@ -19,7 +19,7 @@ import psutil
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
-from docsum_gui.sheet.content import PassageKind
+from docsum_gui.sheet.passages import PassageKind
 from docsum_gui.ui import app
 from docsum_gui.ui.opening import SAMPLE
 from docsum_gui.ui.window import Window

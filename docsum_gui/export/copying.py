@@ -16,8 +16,8 @@ from docsum_gui.model.errors import ExportError
 from docsum_gui.pages.files import PageFile, keep_open, open_source
 from docsum_gui.pages.numbering import name_pages
 from docsum_gui.pages.source import FileVersion, Source
-from docsum_gui.sheet.content import printable
 from docsum_gui.sheet.extract import Extract
+from docsum_gui.sheet.passages import printable
 
 OUR_BOOKMARKS = "Headings found by docsum"  # over ours, where the file has its own
 

@@ -10,9 +10,10 @@ import pymupdf
 from docsum_gui.export.material import Material
 from docsum_gui.export.output import sign_pdf, writing
 from docsum_gui.export.pdf.painting import Painter
-from docsum_gui.sheet.content import MAX_HEADINGS, passages, printable
+from docsum_gui.sheet.content import MAX_HEADINGS, passages
 from docsum_gui.sheet.options import PAPERS
 from docsum_gui.sheet.pagination import paginate
+from docsum_gui.sheet.passages import printable
 from docsum_gui.sheet.typeset import Label, SheetLine, Tone
 from docsum_gui.sheet.word_images import SheetImages
 from docsum_gui.summary import DEFAULT_LENGTH

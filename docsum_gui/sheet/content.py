@@ -10,9 +10,7 @@ from docsum_gui.model.marks import METADATA, MarkKind
 from docsum_gui.model.transcript import Transcript
 from docsum_gui.sheet.extract import Extract
 from docsum_gui.sheet.pages import cite, is_renumbered, page_name, page_of
-from docsum_gui.sheet.passages import Passage, PassageKind, Rows, passage_of, printable
-
-__all__ = ["Passage", "PassageKind", "Rows", "printable"]
+from docsum_gui.sheet.passages import Passage, PassageKind, passage_of, printable
 
 MAX_FIGURES = 3  # one row of thumbnails
 MAX_CAPTION_WORDS = 24  # more than fits under a thumbnail

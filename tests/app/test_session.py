@@ -10,7 +10,7 @@ from docsum_gui.model.anchors import anchor_of
 from docsum_gui.model.errors import LockedFile
 from docsum_gui.model.marks import Mark, MarkKind, Verdict
 from docsum_gui.pages.source import Source, content_hash
-from docsum_gui.sheet.content import PassageKind
+from docsum_gui.sheet.passages import PassageKind
 from docsum_gui.store.records import Place
 from docsum_gui.store.user_store import UserStore
 from docsum_gui.summary.models import load_model

@@ -11,9 +11,10 @@ from docsum_gui.model.layout import Leaf, PageSize
 from docsum_gui.model.words import Opening
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.cleaning import without_neighbours, without_underline
-from docsum_gui.sheet.content import Passage, PassageKind, passages, sentence_passage
+from docsum_gui.sheet.content import passages, sentence_passage
 from docsum_gui.sheet.cutting import cut_passages
 from docsum_gui.sheet.excerpt import Excerpt
+from docsum_gui.sheet.passages import Passage, PassageKind
 from docsum_gui.sheet.word_images import RESOLUTION, X_HEIGHTS
 from workshop.typeset import Design, Scanner, invent_article, scan, typeset
 

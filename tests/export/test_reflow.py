@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from docsum_gui.sheet.content import Passage, PassageKind
 from docsum_gui.sheet.pagination import paginate
+from docsum_gui.sheet.passages import Passage, PassageKind
 from docsum_gui.sheet.reflow import set_passage
 from docsum_gui.sheet.word_images import PassageImages, WordImage
 

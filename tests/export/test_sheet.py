@@ -9,8 +9,9 @@ import pytest
 from docsum_gui.export.kinds import SHEET
 from docsum_gui.model.errors import DocsumError
 from docsum_gui.pages.source import Source
-from docsum_gui.sheet.content import PassageKind, heading_depths, passages
+from docsum_gui.sheet.content import heading_depths, passages
 from docsum_gui.sheet.options import Options
+from docsum_gui.sheet.passages import PassageKind
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMe
 
 from docsum_gui.app import session
 from docsum_gui.jobs.pool import Pool
-from docsum_gui.sheet.content import PassageKind
+from docsum_gui.sheet.passages import PassageKind
 from docsum_gui.store import cache
 from docsum_gui.ui import app
 from docsum_gui.ui.window import Window

@@ -1,4 +1,4 @@
-from docsum_gui.sheet.content import PassageKind
+from docsum_gui.sheet.passages import PassageKind
 
 
 def test_parts_are_started_chosen_renamed_judged_and_joined(reader, printed_pdf):

@@ -2,7 +2,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from docsum_gui.sheet.content import PassageKind
+from docsum_gui.sheet.passages import PassageKind
 
 
 def test_both_views_follow_the_slider_while_it_is_held(reader, scanned_pdf):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 
 from docsum_gui.app.application import Application
 from docsum_gui.model.transcript import Transcript
-from docsum_gui.sheet.content import Passage, PassageKind
+from docsum_gui.sheet.passages import Passage, PassageKind
 from docsum_gui.ui.commands import Commands
 from docsum_gui.ui.icons import icon
 from docsum_gui.ui.menus import RULE, fill
