@@ -1,5 +1,6 @@
 """Column rules, which no line of text crosses however close it comes. A worn rule is joined up from its pieces."""
 
+import cv2
 import numpy as np
 
 from docsum_gui.model.words import Bools, Floats
@@ -8,6 +9,7 @@ from docsum_gui.vision.groups import connected
 MIN_RULE = 25  # letters, all its pieces together; a bracket or a bar in the margin is shorter
 MAX_BREAK = 80  # letters between two pieces of one rule
 MAX_DRIFT = 1, 0.02  # letters by which they may be out of line, and letters more for each letter between them
+MAX_LEAN = 0.05  # the slope by which a rule may be out of upright
 MIN_BREAKS = 3  # a rule with so many is worn, and may have lost its ends too
 STEP = 8  # letters; the length of the sections in which a rule is followed, about four lines
 STRADDLE = 0.3  # letters; a component that reaches so far to both sides lies across the rule
@@ -15,6 +17,18 @@ MIN_STRADDLERS = 3  # to a section; so many are running text, and fewer may be l
 HEADLINE = 2.5  # letters high; one such straddler is enough
 CLEARANCE = 0.3  # letters on either side of a rule that belong to no line
 MAX_PIECES = 1500  # more are hatching
+
+
+def upright_sides(outline: Floats, letter: float) -> Floats:
+    """The long upright sides of a frame, or of rules that meet, as the boxes of short pieces."""
+    corners = cv2.approxPolyDP(outline.astype(np.float32), letter / 2, True)[:, 0]
+    pieces = [np.empty((0, 4))]
+    for start, stop in zip(corners, np.roll(corners, 1, axis=0), strict=True):
+        across, down = np.abs(stop - start)
+        if down > STEP * letter and across < MAX_LEAN * down:
+            knots = np.linspace(start, stop, int(down / (STEP * letter)) + 1)
+            pieces.append(np.hstack([np.minimum(knots[:-1], knots[1:]), np.maximum(knots[:-1], knots[1:])]))
+    return np.vstack(pieces)
 
 
 def find_column_rules(pieces: Floats, boxes: Floats, letter: float) -> Floats:
@@ -32,14 +46,15 @@ def find_column_rules(pieces: Floats, boxes: Floats, letter: float) -> Floats:
 
 def _followed(pieces: Floats, boxes: Floats, letter: float) -> Floats:
     """One rule's sections: along its pieces, and if it is worn, on from them until text lies across its way."""
-    pieces = pieces[np.argsort(pieces[:, 1] + pieces[:, 3])]
-    is_worn = np.count_nonzero(pieces[1:, 1] - pieces[:-1, 3] > letter / 4) >= MIN_BREAKS
+    pieces = pieces[np.argsort(pieces[:, 1])]
+    is_worn = np.count_nonzero(pieces[1:, 1] - np.maximum.accumulate(pieces[:-1, 3]) > letter / 4) >= MIN_BREAKS
     if is_worn:
         edges = np.arange(boxes[:, 1].min(), boxes[:, 3].max() + STEP * letter, STEP * letter)
         top, bottom = edges[:-1], edges[1:]
     else:
         top, bottom = pieces[:, 1], pieces[:, 3]
-    x = np.interp((top + bottom) / 2, pieces[:, 1::2].mean(axis=1), pieces[:, ::2].mean(axis=1))
+    middles = (pieces[:, :2] + pieces[:, 2:]) / 2
+    x = np.interp((top + bottom) / 2, *middles[np.argsort(middles[:, 1])].T[::-1])
     sections = np.column_stack([x, top, bottom])
     across = _crossing(boxes, sections, STRADDLE * letter)
     is_headline = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) > HEADLINE * letter

@@ -53,13 +53,15 @@ def measure_fonts(profiles: Profiles, hidden: Floats) -> tuple[TextLines, Floats
     core = profiles.between(0.15, 0.55)
     has_small_letters = profiles.between(0.84, 0.92) < MAX_ASCENDER_INK * core
     top = np.where(has_small_letters, profiles.edge(0.55, 0.88, 1), profiles.edge(0.8, 1.15, 1))
+    # Greek and Cyrillic have few ascenders, and accents in their place, but descenders show small letters too.
+    descends = ~has_small_letters & (profiles.between(-0.3, -0.17) > MIN_DESCENDER_INK * core)
+    top, has_small_letters = np.where(descends, profiles.edge(0.55, 1.15, 1), top), has_small_letters | descends
     height = (top - foot) * lines.ascent
     letters = (lines.right - lines.left) / np.maximum(height, 1) * np.maximum(1 - hidden, 1e-3)
     usual = predominant(height, letters * np.where(has_small_letters, 1, 0.01))
 
-    # A line of even height is all capitals, unless strokes stand out of it or it is as low as the usual "x".
+    # A line of even height is all capitals, unless ascenders rise from it or it is as low as the usual "x".
     rises = np.minimum(profiles.between(1.08, 1.17), profiles.between(1.17, 1.3)) > 0.03 * core
-    rises |= profiles.between(-0.3, -0.17) > MIN_DESCENDER_INK * core  # Greek and Cyrillic have more of these
     height = np.where(has_small_letters | rises | (height < 1.12 * usual), height, X_TO_CAPITAL * height)
     uncertainty = 0.03 + 0.6 / np.maximum(letters, 4)
     height = np.where((np.abs(height / usual - 1) < uncertainty) | (hidden >= MAX_HIDDEN), usual, height)

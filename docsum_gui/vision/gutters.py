@@ -22,7 +22,7 @@ def crosses_gutter(boxes: Floats, left: Ints, right: Ints, letter: float, rules:
     gap = boxes[right, 0] - boxes[left, 2]
     height = boxes[:, 3] - boxes[:, 1]
     size = np.maximum(np.minimum(height[left], height[right]), 0.8 * letter)
-    origin = boxes[:, :2].min(axis=0) - CELL * letter * (2 * CHANNEL, REACH)
+    origin = boxes[:, :2].min(axis=0) - CELL * letter * (2 * CHANNEL, REACH + 1)
     cells = ((boxes - np.tile(origin, 2)) / np.tile(CELL * letter, 2)).astype(int)
     shape = (cells[:, 3].max() + REACH + 1, cells[:, 2].max() + 2 * CHANNEL + 2)
     blocked = cv2.dilate(_painted(cells[height > MIN_OBSTACLE * letter], shape), np.ones((1, CHANNEL), np.uint8)) > 0

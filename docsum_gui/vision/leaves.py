@@ -9,7 +9,7 @@ from docsum_gui.model.layout import Leaf, project
 from docsum_gui.model.words import Bools, Floats
 from docsum_gui.pages.raster import Raster
 from docsum_gui.vision.binarize import Binarized, binarize
-from docsum_gui.vision.column_rules import find_column_rules, parted
+from docsum_gui.vision.column_rules import MIN_RULE, find_column_rules, parted, upright_sides
 from docsum_gui.vision.components import halved, letter_size
 from docsum_gui.vision.covered import as_letters, cut_bars, lines_of
 from docsum_gui.vision.deskew import LeafFrame, fold, lies_sideways, skew
@@ -115,7 +115,9 @@ def _side(ink: PageInk, frame: LeafFrame, owner: Owner) -> _Side:
         boxes = ink.components.boxes_under(frame.matrix)[own]
         drawn, rules = is_drawn(boxes, letter), _rules(ink, frame, owner)
         upright = np.vstack([boxes[is_upright_rule(boxes, letter)], *rules[0]])
-        column_rules = find_column_rules(upright, boxes[~drawn], letter)
+        joined = np.flatnonzero(own)[(boxes[:, 3] - boxes[:, 1] > MIN_RULE * letter) & ~is_upright_rule(boxes, letter)]
+        sides = (upright_sides(project(frame.matrix, ink.components.outline(row)), letter) for row in joined)
+        column_rules = find_column_rules(np.vstack([upright, *sides]), boxes[~drawn], letter)
         text = parted(boxes[~drawn], column_rules, letter)
         lines = find_lines(text, letter, upright, column_rules)
         if not remaining or (homography := rectification(lines, letter)) is None:

@@ -18,6 +18,7 @@ MIN_DARK = 0.08  # share of a picture's cells that are solid
 MIN_PICTURE = 4  # cells across and down; a blot or a large initial is smaller
 MAX_GLYPH, MAX_HEADLINE = 9, 20  # letters; a taller mark is a drawing, unless it is one of a row
 MIN_RULE = 6  # letters; a longer stroke is no dash
+MAX_WORD = 30  # letters; a longer component that is no taller than a word is a heavy rule
 EDGE = 0.015  # of the page; what reaches this close to its edge is the scanner's border
 
 
@@ -83,6 +84,7 @@ def is_drawn(boxes: Floats, letter: float) -> Bools:
     """Marks too tall to be letters, and rules."""
     width, height = boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]
     is_level_rule = (width > MIN_RULE * letter) & (height < 0.6 * letter + 0.006 * width)
+    is_level_rule |= (width > MAX_WORD * letter) & (height < 1.3 * letter)
     return (
         ((height > MAX_GLYPH * letter) & ~is_headline(boxes, letter)) | is_level_rule | is_upright_rule(boxes, letter)
     )

@@ -16,6 +16,7 @@ MAX_THICKNESS = 0.55  # letters; a felt pen's
 MAX_FLAT = 6  # letters across an underline with the words that it touches, skew aside
 BESIDE = 0.4  # letters; the gap between two letters of a word is smaller
 MIN_NEIGHBOURS = 3, 12  # letters right beside a slim shape, and a wide one, which show that it lies in the text
+MIN_DENSITY = 0.1  # letters to a square of a letter's side; running text has about 0.25
 CLOSE = 0.3  # letters; the text keeps further from a column rule
 MIN_CROSSED = 0.1  # share of its way through text on which a streak has ink so close on both sides
 MIN_TOUCHED = 0.03  # share of its length on which an underline touches letters
@@ -37,14 +38,25 @@ def strokes_in_text(components: Components, letter: float) -> Ints:
     is_long = long > MIN_STROKE
     is_flat = is_long & (long > 4 * short) & (short > 0.6 + 0.006 * long) & (short < MAX_FLAT)
     if len(doubtful := np.flatnonzero(is_long & ~is_flat & (short > 0.6))):
-        neighbours = _letters_beside(components, doubtful, (long > 0.6) & (long < 3), letter)
-        is_flat[doubtful] = neighbours >= np.where(long > 4 * short, *MIN_NEIGHBOURS)[doubtful]
+        is_letter, is_slim = (long > 0.6) & (long < 3), long > 4 * short
+        letters = components.boxes[is_letter]
+        doubtful = doubtful[is_slim[doubtful] | _lies_over_text(components.boxes[doubtful], letters, letter)]
+        if len(doubtful):
+            neighbours = _letters_beside(components, doubtful, letters, letter)
+            is_flat[doubtful] = neighbours >= np.where(is_slim[doubtful], *MIN_NEIGHBOURS)
     return np.flatnonzero(is_flat)
 
 
-def _letters_beside(components: Components, shapes: Ints, is_letter: Bools, letter: float) -> Ints:
-    """How many free letters have a corner of each shape's outline right beside them, in any direction."""
-    cell, boxes = BESIDE * letter, components.boxes[is_letter]
+def _lies_over_text(boxes: Floats, letters: Floats, letter: float) -> Bools:
+    """Whether each box holds letters as densely as text does, or most of the page's. A chart has only its labels."""
+    x, y = letters[:, 0], letters[:, 1]
+    held = np.count_nonzero((x > boxes[:, :1]) & (y > boxes[:, 1:2]) & (x < boxes[:, 2:3]) & (y < boxes[:, 3:]), axis=1)
+    return (held * letter**2 > MIN_DENSITY * (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)) | (held > 0.8 * len(letters))
+
+
+def _letters_beside(components: Components, shapes: Ints, boxes: Floats, letter: float) -> Ints:
+    """How many of the free letters' boxes have a corner of each shape's outline right beside them, in any direction."""
+    cell = BESIDE * letter
     grid = np.full((components.boxes[:, 2:].max(axis=0) / cell).astype(int) + 3, -1, np.int16)
     first = components.starts[components.outer[shapes]]
     shape, step = spread(np.append(components.starts, components.points.shape[1])[components.outer[shapes] + 1] - first)
