@@ -22,15 +22,22 @@ TRAILING_COLUMNS = 16  # of white that are kept after a line's last word
 
 
 def journal_phrases(article: Path, seed: int) -> Iterator[Phrase]:
+    """The article's phrases, each page through a scanner of its own."""
     for page in pymupdf.open(article):
-        rng = np.random.default_rng([seed, page.number])
-        scanner = replace(random_scanner(100 * seed + page.number), skew=0.5)
-        placement = cv2.getRotationMatrix2D((page.rect.width / 2, page.rect.height / 2), rng.uniform(-1.5, 1.5), 1)
-        pixels = sense(expose(page, placement, scanner), scanner, rng)
-        size = PageSize(page.rect.width, page.rect.height)
-        cut = cut_leaves(Raster(0, size, pixels, scanner.threshold is not None))[0]
+        raster, placement = scanned(page, seed)
+        cut = cut_leaves(raster)[0]
         if cut.strip is not None and not cut.leaf.quarter_turns:
             yield from _labelled(cut.strip, _places(cut, cut.strip, placement), page)
+
+
+def scanned(page: pymupdf.Page, seed: int) -> tuple[Raster, Floats]:
+    """A scan of the page, and the (2, 3) map from the page to it."""
+    rng = np.random.default_rng([seed, page.number])
+    scanner = replace(random_scanner(100 * seed + page.number), skew=0.5)
+    size = PageSize(page.rect.width, page.rect.height)
+    placement = np.asarray(cv2.getRotationMatrix2D((size.width / 2, size.height / 2), rng.uniform(-1.5, 1.5), 1), float)
+    pixels = sense(expose(page, placement, scanner), scanner, rng)
+    return Raster(page.number, size, pixels, scanner.threshold is not None), placement
 
 
 def _places(cut: CutLeaf, strip: Strip, placement: Floats) -> Floats:

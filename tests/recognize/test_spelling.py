@@ -1,0 +1,114 @@
+import pickle
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from docsum_gui.model.words import GAP
+from docsum_gui.recognize.document import transcribe
+from docsum_gui.recognize.images import spell_images
+from docsum_gui.recognize.network import shipped_recognizer
+from docsum_gui.recognize.page import spell_columns, spell_leaf, spell_rows
+from docsum_gui.vision.spaces import ColumnRuns
+from workshop.typeset import Role
+
+RUSSIAN = ["Совет гавани собрался весной и выслушал доклад смотрителя маяка,", "который дважды гас в тумане."] * 3
+GREEK = ["Το συμβούλιο του λιμανιού συνεδρίασε την άνοιξη και άκουσε τον φύλακα", "του φάρου που έσβησε δύο φορές."] * 3
+
+
+@pytest.mark.parametrize("font", ["tiro", "tiit", "tibo", "helv", "cour"])
+def test_clean_print_is_spelled_with_its_case_and_punctuation(spell, print_lines, letter_lines, font):
+    assert spell(print_lines(letter_lines, font)).words() == " ".join(letter_lines).split()
+
+
+def test_accents_and_ligatures(spell, print_lines):
+    lines = [
+        "Le garçon a été très étonné de voir la forêt près du château.",
+        "Die Straße führt über die Brücke zur größten Mühle der Stadt.",
+        "Não há informação sobre el niño que llegó mañana, på svenska.",
+        "The \ufb01rst \ufb02oor of the building was closed for the winter.",
+    ]
+    expected = " ".join(lines).replace("\ufb01", "fi").replace("\ufb02", "fl").split()
+    assert spell(print_lines(lines)).words() == expected
+
+
+def test_the_body_of_a_scanned_article(spell, scanned):
+    spelled = spell(scanned.images[0])
+    true = Counter(word.text for word in scanned.truth.words if word.page == 0 and word.role == Role.BODY)
+    assert (true & Counter(spelled.words())).total() > 0.97 * true.total()
+    assert spelled.transcript.doubtful.mean() < 0.05
+    assert not spelled.transcript.warnings
+
+
+def test_a_turned_page_is_spelled_alike(spell, letter):
+    assert spell(np.rot90(letter.raster.pixels)).words() == letter.words()
+
+
+@pytest.mark.parametrize("lines", [RUSSIAN, GREEK])
+def test_another_script_gives_a_message_and_no_gibberish(spell, print_lines, lines):
+    spelled = spell(print_lines(lines))
+    assert spelled.words() == []
+    assert spelled.transcript.doubtful.all()
+    assert "page 1 cannot be spelled" in spelled.transcript.warnings[0]
+    cut = spell_images(spelled.pictures())
+    assert not any(cut.text)
+    assert "cannot be spelled" in cut.warnings[0]
+
+
+def test_one_foreign_word_is_left_out_and_the_rest_is_kept(spell, print_lines, letter_lines):
+    spelled = spell(print_lines([*letter_lines, "The word предложение means a sentence."]))
+    assert spelled.words()[-5:] == ["The", "word", "means", "a", "sentence."]
+    assert not spelled.transcript.warnings
+
+
+def test_a_blank_page_has_an_empty_transcript(spell):
+    transcript = spell(np.full((900, 700), 255, np.uint8)).transcript
+    assert (len(transcript.text), len(transcript.confidence), transcript.warnings) == (0, 0, ())
+
+
+def test_a_covered_word_is_a_gap(letter):
+    words = letter.layout.words
+    layout = replace(letter.layout, words=replace(words, covered=np.arange(len(words)) == 2))
+    assert transcribe(layout, [spell_leaf(letter.strips[0])]).text[2] == GAP
+
+
+def test_a_smudged_word_is_doubtful(spell, letter):
+    row = list(letter.transcript.text).index("Halvorsen")
+    x0, y0, x1, y1 = (letter.layout.page_boxes(np.array([row]))[0] * 300 / 72).astype(int)
+    pixels = letter.raster.pixels.copy()
+    word = pixels[y0 + 8 : y1, x0 + 30 : x1 - 30]
+    word[:] = 255 * np.random.default_rng(0).integers(0, 2, (20, 50)).repeat(5, 0).repeat(5, 1)[: len(word), : word.shape[1]]
+    smudged = spell(pixels)
+    doubtful = smudged.layout.page_boxes(np.flatnonzero(smudged.transcript.doubtful)) * 300 / 72
+    assert len(doubtful)
+    assert np.all((doubtful[:, 0] > x0 - 9) & (doubtful[:, 2] < x1 + 9))
+
+
+def test_some_rows_are_spelled_as_they_are_among_all(letter):
+    rows = np.array([0, 5, 6, 7, 30])
+    assert spell_rows(letter.strips[0], rows) == [letter.transcript.text[row] for row in rows]
+    assert spell_rows(letter.strips[0], rows[:1]) == [letter.transcript.text[0]]
+    assert spell_rows(letter.strips[0], rows[:0]) == []
+
+
+def test_a_false_split_is_mended_and_a_missed_space_is_read(letter):
+    strip, text = letter.strips[0], list(letter.transcript.text)
+    start, stop = (int(side[text.index("harbour")]) for side in (strip.words.start, strip.words.stop))
+    middle, end = (start + stop) // 2, int(strip.words.stop[text.index("board")])
+
+    def spelled(starts, stops):
+        return list(spell_columns(strip.strip.pixels, ColumnRuns(np.array(starts), np.array(stops)), shipped_recognizer()).text)
+
+    assert spelled([start, middle + 1], [middle, stop]) == ["harbour", ""]
+    assert spelled([start], [end]) == ["harbour board"]
+
+
+def test_cut_words_are_spelled(letter):
+    assert list(spell_images(letter.pictures()).text) == list(letter.transcript.text)
+    assert len(spell_images([]).text) == 0
+
+
+def test_a_leaf_spelling_crosses_between_processes(letter):
+    spelling = pickle.loads(pickle.dumps(spell_leaf(letter.strips[0])))
+    assert list(transcribe(letter.layout, [spelling]).text) == list(letter.transcript.text)

@@ -1,0 +1,117 @@
+"""python -m workshop.fit_recognizer CORPUS: rebuild models/recognizer.npz and recognizer-words.npz.
+
+It takes about an hour and a half on one core with bfloat16 matrix units, and 8 GB of memory.
+"""
+
+import argparse
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import pymupdf
+import torch
+
+from docsum_gui.pages.files import keep_open
+from docsum_gui.pages.raster import Raster
+from docsum_gui.pages.source import Source as File
+from docsum_gui.recognize.context import WordLinks
+from docsum_gui.recognize.network import Recognizer
+from docsum_gui.recognize.page import spell_columns
+from docsum_gui.vision.gather import gather
+from docsum_gui.vision.page import see_page_and_strips
+from workshop.fit_recognizer.books import HELD_OUT_BOOK, page_phrases, proofread_pages
+from workshop.fit_recognizer.calibration import Judged, fit_calibration, judged
+from workshop.fit_recognizer.journals import journal_phrases, scanned
+from workshop.fit_recognizer.phrases import Phrase, Phrases
+from workshop.fit_recognizer.synthetic import synthetic_phrases
+from workshop.fit_recognizer.training import Model, Source, train
+from workshop.fit_recognizer.word_lists import word_lists
+from workshop.holdout import is_held_out
+
+MODELS = Path(__file__).parents[2] / "models"
+SYNTHETIC_LINES = 100_000
+JOURNAL_SCANS = 3  # of each article
+# Steps and learning rate. The first round has no books, since it is what labels their lines.
+FIRST_ROUND, LATER_ROUNDS = (2400, 3e-3), ((8000, 2e-3), (10_000, 1.5e-3))
+SHARES = 0.55, 0.25, 0.2  # of a batch: synthetic lines, journals, books
+SPARED_EVERY, SPARED_PAGE = 8, 5  # these pages of each book are kept for calibration
+CALIBRATION_SEED = 9000  # and so are other scans of the journals
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="a folder with books, journals, pairs and genres")
+    parser.add_argument("--out", type=Path, default=MODELS, help="the folder to write to")
+    parser.add_argument("--share", type=float, default=1, help="do only this share of the work, as a trial")
+    options = parser.parse_args()
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    torch.manual_seed(0)
+    torch.set_flush_denormal(True)
+
+    def part(count: int) -> int:
+        return max(round(count * options.share), 1)
+
+    corpus = options.corpus
+    books = [book for book in sorted((corpus / "books").glob("*.tif")) if book.stem != HELD_OUT_BOOK]
+    articles = [article for article in sorted((corpus / "journals").glob("*.pdf")) if not is_held_out(article)]
+    scans = (articles * JOURNAL_SCANS)[: part(len(articles) * JOURNAL_SCANS)]
+    np.savez(options.out / "recognizer-words.npz", **word_lists())  # type: ignore[arg-type]
+    synthetic = Phrases.of(synthetic_phrases(corpus, part(SYNTHETIC_LINES), 0))
+    journals = Phrases.of(phrase for seed, article in enumerate(scans) for phrase in journal_phrases(article, seed))
+
+    model = Model()
+    _train(model, (synthetic, journals), part(FIRST_ROUND[0]), FIRST_ROUND[1], 0)
+    real = Phrases.of(phrase for book in books for phrase in _book_phrases(book, _recognizer(model)))
+    for seed, (steps, rate) in enumerate(LATER_ROUNDS, 1):
+        _train(model, (synthetic, journals, real), part(steps), rate, seed)
+    calibration = fit_calibration(_spared(books, articles[: part(len(articles))], _recognizer(model)))
+    np.savez(options.out / "recognizer.npz", calibration=calibration, **model.arrays())  # type: ignore[arg-type]
+
+
+def _train(model: Model, phrases: Sequence[Phrases], steps: int, rate: float, seed: int) -> None:
+    sources = [Source(each, share, True) for each, share in zip(phrases, SHARES, strict=False)]
+    for _ in train(model, sources, steps, rate, seed):
+        pass
+
+
+def _recognizer(model: Model) -> Recognizer:
+    return Recognizer.of(model.arrays() | {"calibration": np.empty(0)})
+
+
+def _rasters(book: Path) -> Iterator[Raster]:
+    file = File((book,))
+    pages = keep_open(file, file.version())
+    return map(pages.raster, range(len(pages.sizes)))
+
+
+def _book_phrases(book: Path, recognizer: Recognizer) -> Iterator[Phrase]:
+    for raster, truth in zip(_rasters(book), proofread_pages(book), strict=False):
+        if raster.page % SPARED_EVERY != SPARED_PAGE:
+            for strip in filter(None, see_page_and_strips(raster)[1]):
+                yield from page_phrases(strip, truth, recognizer)
+
+
+def _spared(books: Sequence[Path], articles: Sequence[Path], recognizer: Recognizer) -> Iterator[Judged]:
+    for book in books:
+        rasters = (raster for raster in _rasters(book) if raster.page % SPARED_EVERY == SPARED_PAGE)
+        yield _judged(rasters, proofread_pages(book), recognizer)
+    for seed, article in enumerate(articles, CALIBRATION_SEED):
+        pages = list(pymupdf.open(article))
+        truth = [page.get_text(flags=pymupdf.TEXT_MEDIABOX_CLIP) for page in pages]
+        yield _judged((scanned(page, seed)[0] for page in pages[1:3]), truth, recognizer)
+
+
+def _judged(rasters: Iterable[Raster], truth: Sequence[str], recognizer: Recognizer) -> Judged:
+    sights, leaves = [], []
+    for raster in rasters:
+        sight, strips = see_page_and_strips(raster)
+        sights.append(sight)
+        leaves += [spell_columns(strip.strip.pixels, strip.words, recognizer) for strip in strips if strip]
+    layout = gather(sights, ())
+    pages = layout.pages_of(np.arange(len(layout.words)))
+    return judged(WordLinks.of(layout.words), leaves, pages, dict(enumerate(truth)))
+
+
+if __name__ == "__main__":
+    main()
