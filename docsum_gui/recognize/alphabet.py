@@ -1,7 +1,7 @@
 """The symbols that the network tells apart, and how text is written in them.
 
 An accent is a symbol of its own after its letter, so that a rare letter learns from all that share its accent. The
-second of two equal symbols is REPEAT, so that a narrow "ll" needs no frame for a blank between its letters.
+second of two equal narrow letters is REPEAT, since "ll" has no frame to spare for a blank between them.
 """
 
 import re
@@ -10,6 +10,7 @@ import unicodedata
 
 BLANK, SPACE, REPEAT, FOREIGN = range(4)
 UNKNOWN = "\ufffd"  # a letter of another script
+NARROW = "iIl"
 ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328"
 SYMBOLS = (
     f"\0 \1{UNKNOWN}{string.ascii_letters}{string.digits}{string.punctuation.replace('`', '')}{ACCENTS}"
@@ -32,7 +33,7 @@ def encode(text: str) -> list[int] | None:
     for character in plain(text):
         if (number := NUMBERS.get(character)) is None:
             return None
-        numbers.append(REPEAT if numbers and numbers[-1] == number else number)
+        numbers.append(REPEAT if numbers and numbers[-1] == number and character in NARROW else number)
     return numbers
 
 

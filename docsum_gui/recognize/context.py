@@ -5,9 +5,10 @@ the word's class, times how often this document's type is misread in just that w
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -15,6 +16,7 @@ import numpy as np
 from docsum_gui.model.words import Bools, Floats, Ints, Words
 from docsum_gui.recognize.decoding import Candidates
 from docsum_gui.recognize.lexicon import lexicon_for
+from docsum_gui.vision.groups import least_of_each
 
 TRUSTED = 0.9  # the sureness from which a word counts towards the document's vocabulary
 OWN_SHARE = 0.5  # of a word's likelihood that comes from the document, the rest coming from the word lists
@@ -58,42 +60,35 @@ class Settled:
 
 
 def settle(text: Sequence[str], sureness: Floats, candidates: Mapping[int, Candidates], words: WordLinks) -> Settled:
-    text, chance = list(text), sureness.astype(float)
-    halves = _other_halves(words, text)
-    whole = [_whole(spelling, halves.get(row)) for row, spelling in enumerate(text)] if halves else text.copy()
-    rows = [row for row, found in candidates.items() for _ in found]
+    """Choose among the candidates of each row that has them. The rows are in rising order."""
+    text, chance, halves = list(text), sureness.astype(float), _other_halves(words, text)
+    rows = np.array([row for row, found in candidates.items() for _ in found], int)
     options = [spelling for found in candidates.values() for spelling, _ in found]
-    whole_options = [_whole(spelling, halves.get(row)) for row, spelling in zip(rows, options, strict=True)]
-    counted = ((sureness >= TRUSTED) & ~words.continues).tolist()
-    vocabulary = _Vocabulary(
-        [word for word, sure in zip(whole, counted, strict=True) if sure], [*whole, *whole_options]
-    )
-    terms = words.term.tolist()
-    votes = _Votes(terms, [vocabulary.bare[word] for word in whole], sureness.tolist())
+    seen = np.array([odds for found in candidates.values() for _, odds in found])
+    whole = [_whole(spelling, halves.get(row)) for row, spelling in enumerate(text)]
+    whole_options = [_whole(spelling, halves.get(row)) for row, spelling in zip(rows.tolist(), options, strict=True)]
 
-    if rows:
-        seen = np.array([odds for found in candidates.values() for _, odds in found])
-        weights = seen * [
-            vocabulary.likelihood(option, whole[row] if counted[row] else "") ** CONTEXT_WEIGHT
-            * VOTE_WEIGHT ** votes.share(row, vocabulary.bare[option])
-            for row, option in zip(rows, whole_options, strict=True)
+    counted = sureness >= TRUSTED
+    counted[list(halves)] = False
+    vocabulary = _Vocabulary(list(compress(whole, counted.tolist())), [*whole, *whole_options])
+    bare, bare_options = vocabulary.numbers(whole), vocabulary.numbers(whole_options)
+    votes = _Votes(words.term, bare, sureness)
+    if len(rows):
+        likelihoods = [
+            vocabulary.likelihood(option, whole[row] if counted[row] else "")
+            for row, option in zip(rows.tolist(), whole_options, strict=True)
         ]
+        weights = seen * np.power(likelihoods, CONTEXT_WEIGHT) * VOTE_WEIGHT ** votes.share(rows, bare_options)
         word = np.cumsum(np.diff(rows, prepend=rows[0]) != 0)
-        edits = [_edit(text[row], option) for row, option in zip(rows, options, strict=True)]
+        edits = [_edit(text[row], option) for row, option in zip(rows.tolist(), options, strict=True)]
         posterior = _adapted(seen, weights, word, edits)
-        order = np.lexsort((-posterior, word))
-        for best in order[np.flatnonzero(np.diff(word, prepend=-1))].tolist():
-            row = rows[best]
-            text[row], whole[row], chance[row] = options[best], whole_options[best], 0
+        best = least_of_each(-posterior, word)
+        for row, option in zip(rows[best].tolist(), best.tolist(), strict=True):
+            text[row], whole[row] = options[option], whole_options[option]
+        bare[rows[best]] = bare_options[best]
         # Spellings that differ only in case or punctuation are one word to a search.
-        for row, option, share in zip(
-            rows, whole_options, (posterior * np.bincount(word, seen)[word]).tolist(), strict=True
-        ):
-            chance[row] += share * (vocabulary.bare[option] == vocabulary.bare[whole[row]])
-    known = np.array([vocabulary.known[word] for word in whole], float)
-    return Settled(
-        text, chance, known, np.array([votes.agreement(row, vocabulary.bare[w]) for row, w in enumerate(whole)])
-    )
+        chance[rows[best]] = np.bincount(word, posterior * (bare_options == bare[rows])) * np.bincount(word, seen)
+    return Settled(text, chance, np.array([vocabulary.known[each] for each in whole], float), votes.agreement(bare))
 
 
 def _other_halves(words: WordLinks, text: Sequence[str]) -> dict[int, tuple[str, str]]:
@@ -116,7 +111,11 @@ class _Vocabulary:
 
     def __init__(self, clear: Sequence[str], spellings: Sequence[str]) -> None:
         self.runs = {spelling: _RUNS.findall(spelling.casefold()) for spelling in dict.fromkeys(spellings)}
-        self.bare = {spelling: "".join(runs) for spelling, runs in self.runs.items()}
+        seen: dict[str, int] = {}
+        self.bare = {
+            spelling: seen.setdefault(bare := "".join(runs), len(seen) + 1) * (-1 if bare.isdigit() else 1)
+            for spelling, runs in self.runs.items()
+        }
         running = [run for spelling in clear for run in self.runs[spelling]]
         self.counts, self.total = Counter(running), len(running) + 1000  # a short text says little of its vocabulary
         distinct = list(dict.fromkeys(run for runs in self.runs.values() for run in runs))
@@ -126,6 +125,10 @@ class _Vocabulary:
             spelling: all(self.listed[run] or self.counts[run] > 1 or run.isdigit() for run in runs)
             for spelling, runs in self.runs.items()
         }
+
+    def numbers(self, spellings: Sequence[str]) -> Ints:
+        """One for all spellings with the same letters and digits. It is negative if there are only digits."""
+        return np.fromiter(map(self.bare.__getitem__, spellings), np.int64, len(spellings))
 
     def likelihood(self, spelling: str, own: str) -> float:
         """`own` is what this very word added to the counts, which is no evidence for it."""
@@ -141,29 +144,29 @@ class _Vocabulary:
 
 
 class _Votes:
-    """How the words of each class were spelled, each vote weighted by its sureness."""
+    """How the words of each class were spelled, each vote weighted by its sureness.
 
-    def __init__(self, terms: list[int], spellings: list[str], sureness: list[float]) -> None:
-        self.ballots = list(zip(terms, spellings, sureness, strict=True))
-        self.votes: defaultdict[tuple[int, str], float] = defaultdict(float)
-        self.totals: defaultdict[int, float] = defaultdict(float)
-        for term, spelling, weight in self.ballots:
-            self.votes[term, spelling] += weight
-            self.totals[term] += weight
+    Numbers are not voted on: a class may hold two that differ in one digit.
+    """
 
-    def share(self, row: int, spelling: str) -> float:
-        """Of the other votes in a row's class. Numbers get none: a class may hold two that differ in one digit."""
-        term, own, weight = self.ballots[row]
-        if term < 0 or spelling.isdigit():
-            return 0
-        return (self.votes.get((term, spelling), 0) - weight * (own == spelling)) / (self.totals[term] - weight + 1)
+    def __init__(self, term: Ints, spelling: Ints, sureness: Floats) -> None:
+        self.term, self.spelling, self.sureness = term.astype(np.int64), spelling.copy(), sureness
+        self.pairs, pair = np.unique((self.term << 32) + spelling, return_inverse=True)
+        self.votes = np.bincount(pair, sureness)
+        self.others = np.bincount(term + 1, sureness)[term + 1] - sureness
 
-    def agreement(self, row: int, spelling: str) -> float:
-        term, _, weight = self.ballots[row]
-        if term < 0 or spelling.isdigit():
-            return 0
-        others = self.totals[term] - weight
-        return 2 * self.share(row, spelling) - others / (others + 1)
+    def share(self, rows: Ints, spelling: Ints) -> Floats:
+        """Of the other votes in each row's class, that for a spelling. It is less in a small class."""
+        pairs = (self.term[rows] << 32) + spelling
+        places = np.searchsorted(self.pairs, pairs).clip(max=len(self.pairs) - 1)
+        votes = self.votes[places] * (self.pairs[places] == pairs) - self.sureness[rows] * (
+            self.spelling[rows] == spelling
+        )
+        return np.where((self.term[rows] < 0) | (spelling < 0), 0, votes / (self.others[rows] + 1))
+
+    def agreement(self, spelling: Ints) -> Floats:
+        share = self.share(np.arange(len(spelling)), spelling)
+        return np.where((self.term < 0) | (spelling < 0), 0, 2 * share - self.others / (self.others + 1))
 
 
 def _edit(read: str, other: str) -> tuple[str, str]:

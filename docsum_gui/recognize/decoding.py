@@ -13,7 +13,7 @@ from docsum_gui.recognize.alphabet import BLANK, SPACE, SYMBOLS, compose
 Candidates = tuple[tuple[str, float], ...]  # spellings and their probabilities, the likeliest first
 
 LEAST_ODDS = 0.002  # a symbol that is less likely at a frame is not tried there
-BEAM = 10  # spellings that are kept for a word
+BEAM = 12  # spellings that are kept for a word
 _CODE_POINTS = np.array([ord(symbol) for symbol in SYMBOLS], "<u4")
 
 
@@ -32,19 +32,20 @@ class Decoded:
         return [compose(symbols[a:b]) for a, b in pairwise(np.searchsorted(frames, self.edges).tolist())]
 
     def sureness(self) -> Floats:
-        """Nearly the probability of each spelling. Doubt about which frame a symbol falls on does not count."""
+        """Nearly the probability of each spelling: the product over its frames of all that would leave it as it is."""
         odds, best, frames = self.odds, self.best, np.arange(len(self.best))
         before, after, blank = np.roll(best, 1), np.roll(best, -1), odds[:, BLANK]
-        own, of_before, of_after = (odds[frames, symbols] for symbols in (best, before, after))
-        moved = own + of_before * (before != best) + of_after * ((after != best) & (after != before))
-        # A symbol is lost only if the frames beside it lack it too.
+        kept = odds[frames, best]
+        # A frame that is blank, or that ends a run of one symbol, may as well go to its neighbour's symbol.
+        spare = ((best == BLANK) | (before == best) | (after == best)) & (before != after)
+        for neighbour in (before, after):
+            kept += odds[frames, neighbour] * (spare & (neighbour != best) & (neighbour != BLANK))
+        # A symbol that turns blank is lost only if the frames beside it lack it too.
         elsewhere = np.maximum(odds[frames - 1, best], odds[(frames + 1) % len(frames), best])
-        moved += np.where(
-            best == BLANK, 0, blank * (elsewhere - (before == BLANK) - ((after == BLANK) & (before != BLANK)))
-        )
+        kept += blank * elsewhere * ((best != BLANK) & ((before != best) | (after != best)))
         for side in (self.edges[:-1], self.edges[1:] - 1):  # the space between words is not in question here
-            moved[side] += np.where(best[side] == SPACE, blank[side], odds[side, SPACE])
-        return np.multiply.reduceat(np.minimum(moved, 1), self.edges[:-1])
+            kept[side] += np.where(best[side] == SPACE, blank[side], odds[side, SPACE])
+        return np.multiply.reduceat(np.minimum(kept, 1), self.edges[:-1])
 
     def candidates(self, word: int) -> Candidates:
         """The word's likeliest spellings, by a beam search that branches only at frames in doubt."""
@@ -54,17 +55,16 @@ class Decoded:
         for frame, symbol, chance in zip(
             frames.tolist(), symbols.tolist(), odds[frames, symbols].tolist(), strict=True
         ):
-            choices[frame].append((SYMBOLS[symbol] if symbol else "", chance))
-        beam = [("", 1.0)]
+            choices[frame].append((SYMBOLS[symbol], chance))
+        beam = [("", 1.0)]  # a text ends in the blank's own character while its last symbol is a blank
         for options in choices:
-            if len(options) == 1 and not options[0][0]:
-                continue
             grown: defaultdict[str, float] = defaultdict(float)
             for text, chance in beam:
+                last, head = text[-1:], text.rstrip("\0")
                 for letter, own in options:
-                    grown[text if text.endswith(letter) else text + letter] += chance * own
+                    grown[text if letter == last else head + letter] += chance * own
             beam = nlargest(BEAM, grown.items(), itemgetter(1)) if len(grown) > BEAM else list(grown.items())
         spelled: defaultdict[str, float] = defaultdict(float)
         for text, chance in beam:
-            spelled[compose(text)] += chance
+            spelled[compose(text.rstrip("\0"))] += chance
         return tuple(sorted(spelled.items(), key=itemgetter(1), reverse=True))

@@ -28,6 +28,12 @@ def test_a_symbol_over_two_frames_is_one_letter():
     assert decoded(" ", "a", "a", "", "l", "\1", "").spellings() == ["all"]
 
 
+def test_a_blank_parts_equal_symbols():
+    word = decoded("1", "0", {"": 0.8, "0": 0.2}, "0", "")
+    assert word.sureness() == pytest.approx(0.8)
+    assert dict(word.candidates(0)) == pytest.approx({"100": 0.8, "10": 0.2})
+
+
 def test_doubt_about_the_frame_is_no_doubt_about_the_word():
     assert decoded("a", "", {"t": 0.3, "": 0.7}, "t", "").sureness() == pytest.approx(1)
 
@@ -45,7 +51,9 @@ def test_a_letter_that_may_be_missing_is_a_doubt():
 @pytest.mark.parametrize("count", [1, 2, 7, BLOCK + 5])
 def test_a_stage_is_a_plain_convolution_whatever_the_length(count):
     rng = np.random.default_rng(count)
-    first, second, head, frames = (rng.normal(size=shape).astype(np.float32) for shape in ((13, 5), (16, 5), (6, 3), (count, 4)))
+    first, second, head, frames = (
+        rng.normal(size=shape).astype(np.float32) for shape in ((13, 5), (16, 5), (6, 3), (count, 4))
+    )
 
     def convolved(values, layer):
         return np.maximum(np.hstack([values[:-2], values[1:-1], values[2:]]) @ layer[:-1] + layer[-1], 0)

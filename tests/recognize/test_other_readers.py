@@ -1,11 +1,8 @@
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from docsum_gui.model.transcript import Transcript
 from docsum_gui.recognize import tesseract
-from docsum_gui.recognize.layer import with_layer
 from docsum_gui.recognize.overlay import lay_over
 
 needs_tesseract = pytest.mark.skipif(not tesseract.is_installed(), reason="Tesseract is not installed")

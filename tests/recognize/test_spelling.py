@@ -78,7 +78,9 @@ def test_a_smudged_word_is_doubtful(spell, letter):
     x0, y0, x1, y1 = (letter.layout.page_boxes(np.array([row]))[0] * 300 / 72).astype(int)
     pixels = letter.raster.pixels.copy()
     word = pixels[y0 + 8 : y1, x0 + 30 : x1 - 30]
-    word[:] = 255 * np.random.default_rng(0).integers(0, 2, (20, 50)).repeat(5, 0).repeat(5, 1)[: len(word), : word.shape[1]]
+    word[:] = (
+        255 * np.random.default_rng(0).integers(0, 2, (20, 50)).repeat(5, 0).repeat(5, 1)[: len(word), : word.shape[1]]
+    )
     smudged = spell(pixels)
     doubtful = smudged.layout.page_boxes(np.flatnonzero(smudged.transcript.doubtful)) * 300 / 72
     assert len(doubtful)
@@ -98,7 +100,9 @@ def test_a_false_split_is_mended_and_a_missed_space_is_read(letter):
     middle, end = (start + stop) // 2, int(strip.words.stop[text.index("board")])
 
     def spelled(starts, stops):
-        return list(spell_columns(strip.strip.pixels, ColumnRuns(np.array(starts), np.array(stops)), shipped_recognizer()).text)
+        return list(
+            spell_columns(strip.strip.pixels, ColumnRuns(np.array(starts), np.array(stops)), shipped_recognizer()).text
+        )
 
     assert spelled([start, middle + 1], [middle, stop]) == ["harbour", ""]
     assert spelled([start], [end]) == ["harbour board"]

@@ -21,7 +21,9 @@ def judged(words: WordLinks, leaves: Sequence[LeafSpelling], pages: Ints, truth:
     settled = settle_leaves(words, leaves)
     true = {page: Counter(_RUNS.findall(text.casefold())) for page, text in truth.items()}
     runs = [_RUNS.findall(word.casefold()) for word in settled.text]
-    right = np.array([all(run in true.get(page, ()) for run in own) for own, page in zip(runs, pages.tolist(), strict=True)])
+    right = np.array(
+        [all(run in true.get(page, ()) for run in own) for own, page in zip(runs, pages.tolist(), strict=True)]
+    )
     # The truth has broken words whole, and lacks running heads and what is in pictures.
     broken = words.continues | np.array([word.endswith("-") for word in settled.text])
     others_right = np.bincount(words.line, right)[words.line] - right

@@ -12,7 +12,7 @@ FLOOR = 1e-6  # the least probability of a symbol, so that a phrase's product st
 def subtract_alignments(odds: Floats, edges: Ints, texts: Sequence[Ints]) -> float:
     """Turn each frame's probabilities into the gradient of its logits, in place, and return the summed loss.
 
-    Text i lies between frames `edges[i]` and `edges[i + 1]`. No symbol follows itself, so any blank may be skipped.
+    Text i lies between frames `edges[i]` and `edges[i + 1]`.
     """
     lengths, sizes = np.diff(edges), np.array([len(text) for text in texts])
     # The states of all texts lie in one row: two that are never entered, then blank, symbol, blank, ..., blank.
@@ -28,7 +28,7 @@ def subtract_alignments(odds: Floats, edges: Ints, texts: Sequence[Ints]) -> flo
     cells = np.where(live, (edges[owner] + time) * odds.shape[1] + symbol, 0)
     emitted = (odds.ravel()[cells] + np.float32(FLOOR)) * live
 
-    skips = is_symbol[2:].astype(float)
+    skips = (is_symbol[2:] & (symbol[2:] != symbol[:-2])).astype(float)  # a blank must part equal symbols
     forward, backward = np.zeros((2, *emitted.shape))
     forward[0] = emitted[0] * (step < 2)
     for before, now, own in zip(forward, forward[1:], emitted[1:], strict=False):
