@@ -21,7 +21,9 @@ from docsum_gui.vision.groups import least_of_each
 TRUSTED = 0.9  # the sureness from which a word counts towards the document's vocabulary
 OWN_SHARE = 0.5  # of a word's likelihood that comes from the document, the rest coming from the word lists
 UNLISTED = 3e-9  # the frequency of a word that is in no list: a tenth of that of the rarest that are
-NUMBER = 3e-5  # that of any number, so that no number is preferred to another
+CODE = 1e-6  # that of a mixture of letters and digits, such as p53
+NUMBER = 5e-4  # that of any number, so that none is preferred to another, and the most for a lone letter
+FREQUENT = 1e-3  # a word so frequent costs nothing, or a spelling would gain by losing its hyphens and slashes
 CONTEXT_WEIGHT = 0.5  # the power of the likelihood; below 1, since the network knows something of spelling already
 ODD_CASE = 0.1  # times the weight of a spelling such as "wOrd"
 VOTE_WEIGHT = 8  # times the weight of a spelling that all the rest of a large class have
@@ -133,14 +135,15 @@ class _Vocabulary:
     def likelihood(self, spelling: str, own: str) -> float:
         """`own` is what this very word added to the counts, which is no evidence for it."""
         likelihood = ODD_CASE if _ODD_CASE.search(spelling) else 1.0
-        runs = self.runs[spelling]
-        for run in runs:
+        for run in self.runs[spelling]:
             if _NUMBER.fullmatch(run):
-                likelihood *= NUMBER
+                frequency = NUMBER
             else:
                 count = self.counts[run] - (run in self.runs.get(own, ()))
-                likelihood *= OWN_SHARE * count / self.total + (1 - OWN_SHARE) * self.listed[run] + UNLISTED
-        return likelihood if runs else NUMBER
+                frequency = OWN_SHARE * count / self.total + (1 - OWN_SHARE) * self.listed[run]
+                frequency += UNLISTED if run.isalpha() else CODE
+            likelihood *= min(frequency, NUMBER if len(run) == 1 else FREQUENT) / FREQUENT
+        return likelihood
 
 
 class _Votes:

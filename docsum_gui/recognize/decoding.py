@@ -9,11 +9,12 @@ import numpy as np
 
 from docsum_gui.model.words import Floats, Ints
 from docsum_gui.recognize.alphabet import BLANK, SPACE, SYMBOLS, compose
+from docsum_gui.vision.groups import spread
 
 Candidates = tuple[tuple[str, float], ...]  # spellings and their probabilities, the likeliest first
 
-LEAST_ODDS = 0.002  # a symbol that is less likely at a frame is not tried there
-BEAM = 12  # spellings that are kept for a word
+LEAST_ODDS = 0.004  # a symbol that is less likely at a frame is not tried there; below 1 / len(SYMBOLS)
+BEAM = 10  # spellings that are kept for a word
 _CODE_POINTS = np.array([ord(symbol) for symbol in SYMBOLS], "<u4")
 
 
@@ -28,7 +29,7 @@ class Decoded:
         begins = np.diff(self.best, prepend=BLANK) != 0
         begins[self.edges[:-1]] = True
         frames = np.flatnonzero(begins & (self.best != BLANK))
-        symbols = _CODE_POINTS[self.best[frames]].tobytes().decode("utf-32-le")
+        symbols = _written(self.best[frames])
         return [compose(symbols[a:b]) for a, b in pairwise(np.searchsorted(frames, self.edges).tolist())]
 
     def sureness(self) -> Floats:
@@ -47,24 +48,44 @@ class Decoded:
             kept[side] += np.where(best[side] == SPACE, blank[side], odds[side, SPACE])
         return np.multiply.reduceat(np.minimum(kept, 1), self.edges[:-1])
 
-    def candidates(self, word: int) -> Candidates:
-        """The word's likeliest spellings, by a beam search that branches only at frames in doubt."""
-        odds = self.odds[self.edges[word] : self.edges[word + 1]]
-        frames, symbols = np.nonzero(odds > LEAST_ODDS)
-        choices: list[list[tuple[str, float]]] = [[] for _ in odds]
-        for frame, symbol, chance in zip(
-            frames.tolist(), symbols.tolist(), odds[frames, symbols].tolist(), strict=True
-        ):
-            choices[frame].append((SYMBOLS[symbol], chance))
-        beam = [("", 1.0)]  # a text ends in the blank's own character while its last symbol is a blank
-        for options in choices:
-            grown: defaultdict[str, float] = defaultdict(float)
-            for text, chance in beam:
-                last, head = text[-1:], text.rstrip("\0")
-                for letter, own in options:
-                    grown[text if letter == last else head + letter] += chance * own
-            beam = nlargest(BEAM, grown.items(), itemgetter(1)) if len(grown) > BEAM else list(grown.items())
-        spelled: defaultdict[str, float] = defaultdict(float)
-        for text, chance in beam:
-            spelled[compose(text.rstrip("\0"))] += chance
-        return tuple(sorted(spelled.items(), key=itemgetter(1), reverse=True))
+    def candidates(self, words: Ints) -> list[Candidates]:
+        """The likeliest spellings of each of those words."""
+        word, step = spread(np.diff(self.edges)[words])
+        odds = self.odds[self.edges[words][word] + step]
+        frames, symbols = np.divmod(np.flatnonzero(odds > LEAST_ODDS), odds.shape[1])
+        options = list(zip(_written(symbols), odds[frames, symbols].tolist(), strict=True))
+        choices = [options[a:b] for a, b in pairwise(np.searchsorted(frames, np.arange(len(odds) + 1)).tolist())]
+        return [_search(choices[a:b]) for a, b in pairwise(np.searchsorted(word, np.arange(len(words) + 1)).tolist())]
+
+
+def _written(symbols: Ints) -> str:
+    return _CODE_POINTS[symbols].tobytes().decode("utf-32-le")
+
+
+def _search(choices: list[list[tuple[str, float]]]) -> Candidates:
+    """A beam search over the symbols that each frame may have. It branches only at frames in doubt."""
+    beam, sure = {"": 1.0}, ""  # a text ends in the blank's own character while its last symbol is a blank
+    for options in choices:
+        if len(options) == 1:
+            letter = options[0][0]
+            sure = sure if letter == sure[-1:] else sure + letter
+        else:
+            beam, sure = _grown(_grown(beam, [(sure, 1)]) if sure else beam, options), ""
+    spelled: defaultdict[str, float] = defaultdict(float)
+    for text, chance in _grown(beam, [(sure + "\0", 1)]).items():
+        spelled[compose(text[:-1])] += chance
+    return tuple(sorted(spelled.items(), key=itemgetter(1), reverse=True))
+
+
+def _grown(beam: dict[str, float], options: list[tuple[str, float]]) -> dict[str, float]:
+    """The beam after one of those runs of symbols, without the texts that have become too unlikely."""
+    grown: dict[str, float] = {}
+    least = LEAST_ODDS * max(beam.values())
+    for run, own in options:
+        first, rest = run[0], run[1:-1].replace("\0", "") + run[1:][-1:]
+        for text, chance in beam.items():
+            if (chance := chance * own) >= least:
+                longer = text if text[-1:] == first else text.rstrip("\0") + first
+                longer = longer.rstrip("\0") + rest if rest else longer
+                grown[longer] = grown.get(longer, 0) + chance
+    return dict(nlargest(BEAM, grown.items(), itemgetter(1))) if len(grown) > BEAM else grown

@@ -1,5 +1,6 @@
 """Spelling words that were already cut from their pages, as those of a sheet are."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -22,25 +23,29 @@ class WordPicture(NamedTuple):
     pixels: Pixels  # black on white
     baseline: float  # pixels from the top
     x_height: float  # pixels
+    gap: float = math.inf  # x-heights of white before it, if it follows the last picture on one printed line
 
 
 def spell_images(images: Sequence[WordPicture]) -> Transcript:
     """One row for each image. If their script cannot be spelled, every text is "" and a warning says so."""
     spellings = []
     for first in range(0, len(images), BATCH):
-        words = [_as_strip(*image) for image in images[first : first + BATCH]]
+        batch = [WordPicture(*image) for image in images[first : first + BATCH]]
+        gaps = [round(min(max(image.gap, 0) * X_HEIGHT, 2 * MARGIN)) for image in batch]
+        words = [_as_strip(image, gap) for image, gap in zip(batch, gaps, strict=True)]
         lengths = np.array([len(word) for word in words])
-        ends = np.cumsum(lengths)
-        columns = ColumnRuns(ends - lengths + MARGIN, ends - MARGIN)
+        columns = ColumnRuns(np.cumsum(lengths) - lengths + gaps, np.cumsum(lengths))
         spellings.append(spell_columns(np.concatenate(words), columns, shipped_recognizer()))
     text, confidence, unread = spell_words(WordLinks.apart(len(images)), spellings)
     return Transcript(text, confidence, "recognizer", (f"The script {UNREAD}",) if len(unread) else ())
 
 
-def _as_strip(pixels: Pixels, baseline: float, x_height: float) -> Pixels:
-    """(columns, rows) at the strip's size, ink white, with a margin on either side."""
-    scale = X_HEIGHT / x_height
-    width, height = (max(round(side * scale), 1) for side in pixels.shape[::-1])
-    ink = cv2.resize(255 - pixels, (width, height), interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
-    shift = np.array([[1, 0, MARGIN], [0, 1, BASELINE - baseline * height / len(pixels)]])
-    return cv2.transpose(cv2.warpAffine(ink, shift, (width + 2 * MARGIN, ROWS)))
+def _as_strip(image: WordPicture, gap: int) -> Pixels:
+    """(columns, rows) at the strip's size, ink white, after that many blank columns."""
+    scale = X_HEIGHT / image.x_height
+    width, height = (max(round(side * scale), 1) for side in image.pixels.shape[::-1])
+    ink = cv2.resize(
+        255 - image.pixels, (width, height), interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
+    )
+    shift = np.array([[1, 0, gap], [0, 1, BASELINE - image.baseline * height / len(image.pixels)]])
+    return cv2.transpose(cv2.warpAffine(ink, shift, (gap + width, ROWS)))

@@ -43,7 +43,7 @@ def _layer_words(layout: Layout, layer: Layout) -> dict[int, str]:
     words, spelled = layout.words, list(layer.words.text or ())
     everything = np.arange(len(layer.words))
     pages, boxes = layer.pages_of(everything), layer.page_boxes(everything)
-    found = {}
+    found: dict[int, str] = {}
     for number, leaf in enumerate(layout.leaves):
         rows = np.arange(*np.searchsorted(words.leaf, [number, number + 1]))
         own = np.arange(*np.searchsorted(pages, [leaf.page, leaf.page + 1]))

@@ -8,10 +8,12 @@ from importlib.resources import files
 
 import numpy as np
 
-from docsum_gui.model.words import Floats, Ints
+from docsum_gui.model.words import Bools, Floats, Ints
 
 STEPS_TO_A_DECADE = 10  # a word's rarity is -log10 of its frequency, in these steps
-SAMPLE = 600  # words; enough to tell a document's languages
+PAGE_SAMPLE = 40  # words; enough to tell a page's main language
+COMMON = 2e-7  # the frequency from which a misreading is unlikely to have made a word by chance
+SHORT, COMMON_IF_SHORT = 3, 2e-4  # letters; nearly any few make some word
 LEAST_SHARE = 0.03  # of a document's words, for a language to count
 
 
@@ -41,9 +43,9 @@ class Lexicon:
         return sum((share * each.frequencies(keys) for each, share in self.lists), np.zeros(len(keys)))
 
 
-def lexicon_for(words: Sequence[str]) -> Lexicon:
-    """The mixture of languages that best explains those case-folded words, by expectation maximization."""
-    lists, keys = _shipped_lists(), checksums(words[:: len(words) // SAMPLE + 1])
+def lexicon_for(words: Sequence[str], sample: int = 600) -> Lexicon:
+    """The mixture of languages that best explains a sample of those case-folded words, by expectation maximization."""
+    lists, keys = _shipped_lists(), checksums(words[:: len(words) // sample + 1])
     frequencies = np.array([each.frequencies(keys) for each in lists]) + 1e-9
     shares = np.ones(len(lists)) / len(lists)
     for _ in range(8 if len(keys) else 0):
@@ -52,6 +54,14 @@ def lexicon_for(words: Sequence[str]) -> Lexicon:
     return Lexicon(
         tuple((each, share) for each, share in zip(lists, shares.tolist(), strict=True) if share > LEAST_SHARE)
     )
+
+
+def are_common(spellings: Sequence[str], rows: Ints) -> Bools:
+    """Whether those rows of a page's spellings are common words of its language."""
+    lexicon = lexicon_for([word for word in spellings if word.islower()], PAGE_SAMPLE)
+    words = [spellings[row].strip("\"'(),.;:") for row in rows.tolist()]
+    least = [COMMON if len(word) > SHORT else COMMON_IF_SHORT for word in words]
+    return lexicon.frequencies([word[:1].lower() + word[1:] for word in words]) > least
 
 
 @cache

@@ -10,14 +10,16 @@ from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.recognize.alphabet import SPACE, UNKNOWN
 from docsum_gui.recognize.decoding import Candidates, Decoded
+from docsum_gui.recognize.lexicon import are_common
 from docsum_gui.recognize.network import STRIDE, Recognizer, shipped_recognizer
 from docsum_gui.vision.groups import least_of_each, spread
 from docsum_gui.vision.page import WordStrip
 from docsum_gui.vision.spaces import ColumnRuns
 
 MARGIN = 8  # columns of the strip that are read on either side of a word
-CLEAR = 0.97  # a word that the quick stage spells less surely goes to the careful one
-SETTLED = 0.99  # a word that the careful stage spells less surely keeps its other spellings
+CLEAR = 0.95  # a word that the quick stage spells less surely goes to the careful one
+LIKELY = 0.7  # but from this sureness a common word does not
+SETTLED = 0.97  # a word that the careful stage spells less surely keeps its other spellings
 CONTEXT = 2  # frames on either side of a word that the careful stage sees
 NO_SPACE = 0.15  # words are one if a space between them is less likely than this
 LEGIBLE = 0.5  # the sureness below which structure is told nothing of a word
@@ -56,7 +58,11 @@ def spell_columns(pixels: Pixels, words: ColumnRuns, recognizer: Recognizer, sea
     features, odds = recognizer.quick(frames)
     edges, spaces = _cut(odds, gaps)
     close = np.append(False, words.start[1:] - words.stop[:-1] < 2 * MARGIN)
-    doubtful = Decoded(odds, edges).sureness() < CLEAR
+    first = Decoded(odds, edges)
+    sureness = first.sureness()
+    doubtful = sureness < CLEAR
+    if search and len(likely := np.flatnonzero(doubtful & (sureness > LIKELY))):
+        doubtful[likely] = ~are_common(first.spellings(), likely)
     unspaced = close & (spaces < 0.5)
     doubtful |= unspaced | np.roll(unspaced, -1)
     if doubtful.any():
@@ -64,7 +70,7 @@ def spell_columns(pixels: Pixels, words: ColumnRuns, recognizer: Recognizer, sea
         seen = np.convolve(wanted, np.ones(2 * CONTEXT + 1))[CONTEXT:-CONTEXT] > 0
         odds[wanted] = recognizer.careful(features[seen])[1][wanted[seen]]
         edges, spaces = _cut(odds, gaps)
-    return _decode(odds, edges, close & (spaces < NO_SPACE), search)
+    return _decode(odds, edges, close & (spaces < NO_SPACE), doubtful & search)
 
 
 def _pack(pixels: Pixels, words: ColumnRuns) -> tuple[Pixels, ColumnRuns]:
@@ -73,7 +79,7 @@ def _pack(pixels: Pixels, words: ColumnRuns) -> tuple[Pixels, ColumnRuns]:
     start = np.maximum(words.start - MARGIN, np.append(0, middles))
     stop = np.minimum(words.stop + MARGIN, np.append(middles, len(pixels)))
     word, step = spread(stop - start)
-    packed = np.zeros((len(word) + MARGIN - len(word) % STRIDE, pixels.shape[1]), np.uint8)
+    packed = np.zeros((len(word) + 2 * MARGIN - len(word) % STRIDE, pixels.shape[1]), np.uint8)
     pixels.take(start[word] + step, axis=0, out=packed[: len(word)], mode="clip")
     shift = np.cumsum(stop - start) - stop
     ends, beginnings = (words.stop + shift)[:-1], (words.start + shift)[1:]
@@ -94,7 +100,7 @@ def _cut(odds: Floats, gaps: ColumnRuns) -> tuple[Ints, Floats]:
     return np.append(starts, len(odds)), np.append(1, np.bincount(gap, chances))
 
 
-def _decode(odds: Floats, edges: Ints, joined: Bools, search: bool) -> LeafSpelling:
+def _decode(odds: Floats, edges: Ints, joined: Bools, searched: Bools) -> LeafSpelling:
     rows = np.flatnonzero(~joined)
     decoded = Decoded(odds, np.append(edges[rows], len(odds)))
     text, sureness = [""] * len(joined), np.ones(len(joined), np.float32)
@@ -102,8 +108,8 @@ def _decode(odds: Floats, edges: Ints, joined: Bools, search: bool) -> LeafSpell
     for row, spelling in zip(rows.tolist(), decoded.spellings(), strict=True):
         text[row] = spelling
     candidates = {}
-    for word in np.flatnonzero(sureness[rows] < SETTLED).tolist() if search else ():
-        row, found = int(rows[word]), decoded.candidates(word)
+    unsettled = np.flatnonzero(((sureness < SETTLED) & searched)[rows])
+    for row, found in zip(rows[unsettled].tolist(), decoded.candidates(unsettled), strict=True):
         text[row], sureness[row] = found[0]
         if len(found) > 1:
             candidates[row] = found

@@ -105,14 +105,14 @@ def _upright(raster: Raster, leaf: Leaf, scale: float) -> Pixels:
 
 def _set_line(images: Sequence[WordPicture]) -> tuple[Pixels, Floats]:
     """The words side by side on one baseline, and the box of each."""
-    drops = [round(baseline) for _, baseline, _ in images]
+    drops = [round(baseline) for _, baseline, *_ in images]
     boxes, x = [], BORDER
-    for (pixels, _, _), drop in zip(images, drops, strict=True):
+    for (pixels, *_), drop in zip(images, drops, strict=True):
         top = BORDER + max(drops) - drop
         boxes.append((x, top, x + pixels.shape[1], top + len(pixels)))
         x += pixels.shape[1] + SPACE
     paper = np.full((max(box[3] for box in boxes) + BORDER, x + BORDER), 255, np.uint8)
-    for (pixels, _, _), (x0, y0, x1, y1) in zip(images, boxes, strict=True):
+    for (pixels, *_), (x0, y0, x1, y1) in zip(images, boxes, strict=True):
         paper[y0:y1, x0:x1] = pixels
     return paper, np.array(boxes, float)
 

@@ -31,7 +31,7 @@ def test_a_symbol_over_two_frames_is_one_letter():
 def test_a_blank_parts_equal_symbols():
     word = decoded("1", "0", {"": 0.8, "0": 0.2}, "0", "")
     assert word.sureness() == pytest.approx(0.8)
-    assert dict(word.candidates(0)) == pytest.approx({"100": 0.8, "10": 0.2})
+    assert dict(word.candidates(np.array([0]))[0]) == pytest.approx({"100": 0.8, "10": 0.2})
 
 
 def test_doubt_about_the_frame_is_no_doubt_about_the_word():
@@ -41,7 +41,7 @@ def test_doubt_about_the_frame_is_no_doubt_about_the_word():
 def test_a_doubtful_letter_gives_both_spellings():
     word = decoded("", {"c": 0.7, "e": 0.3}, "", "a", "t", "")
     assert word.sureness() == pytest.approx(0.7)
-    assert dict(word.candidates(0)) == pytest.approx({"cat": 0.7, "eat": 0.3})
+    assert dict(word.candidates(np.array([0]))[0]) == pytest.approx({"cat": 0.7, "eat": 0.3})
 
 
 def test_a_letter_that_may_be_missing_is_a_doubt():

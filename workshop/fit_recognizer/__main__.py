@@ -25,15 +25,15 @@ from workshop.fit_recognizer.calibration import Judged, fit_calibration, judged
 from workshop.fit_recognizer.journals import journal_phrases, scanned
 from workshop.fit_recognizer.phrases import Phrase, Phrases
 from workshop.fit_recognizer.synthetic import synthetic_phrases
-from workshop.fit_recognizer.training import Model, Source, train
+from workshop.fit_recognizer.training import TINY, Model, Source, train
 from workshop.fit_recognizer.word_lists import word_lists
 from workshop.holdout import is_held_out
 
 MODELS = Path(__file__).parents[2] / "models"
-SYNTHETIC_LINES = 100_000
-JOURNAL_SCANS = 3  # of each article
-# Steps and learning rate. The first round has no books, since it is what labels their lines.
-FIRST_ROUND, LATER_ROUNDS = (2400, 3e-3), ((8000, 2e-3), (10_000, 1.5e-3))
+SYNTHETIC_LINES = 110_000
+JOURNAL_SCANS = 4  # of each article
+# Steps, learning rate, and the probability below which a phrase is left out. The first round labels the books' lines.
+FIRST_ROUND, LATER_ROUNDS = (2400, 3e-3, TINY), ((8000, 2e-3, TINY), (9000, 1.3e-3, 1e-5))
 SHARES = 0.55, 0.25, 0.2  # of a batch: synthetic lines, journals, books
 SPARED_EVERY, SPARED_PAGE = 8, 5  # these pages of each book are kept for calibration
 CALIBRATION_SEED = 9000  # and so are other scans of the journals
@@ -61,17 +61,17 @@ def main() -> None:
     journals = Phrases.of(phrase for seed, article in enumerate(scans) for phrase in journal_phrases(article, seed))
 
     model = Model()
-    _train(model, (synthetic, journals), part(FIRST_ROUND[0]), FIRST_ROUND[1], 0)
+    _train(model, (synthetic, journals), part(FIRST_ROUND[0]), *FIRST_ROUND[1:], seed=0)
     real = Phrases.of(phrase for book in books for phrase in _book_phrases(book, _recognizer(model)))
-    for seed, (steps, rate) in enumerate(LATER_ROUNDS, 1):
-        _train(model, (synthetic, journals, real), part(steps), rate, seed)
+    for seed, (steps, rate, least) in enumerate(LATER_ROUNDS, 1):
+        _train(model, (synthetic, journals, real), part(steps), rate, least, seed)
     calibration = fit_calibration(_spared(books, articles[: part(len(articles))], _recognizer(model)))
     np.savez(options.out / "recognizer.npz", calibration=calibration, **model.arrays())  # type: ignore[arg-type]
 
 
-def _train(model: Model, phrases: Sequence[Phrases], steps: int, rate: float, seed: int) -> None:
+def _train(model: Model, phrases: Sequence[Phrases], steps: int, rate: float, least: float, seed: int) -> None:
     sources = [Source(each, share, True) for each, share in zip(phrases, SHARES, strict=False)]
-    for _ in train(model, sources, steps, rate, seed):
+    for _ in train(model, sources, steps, rate, seed, least):
         pass
 
 

@@ -9,10 +9,10 @@ from docsum_gui.model.words import Floats, Ints
 FLOOR = 1e-6  # the least probability of a symbol, so that a phrase's product stays within a double
 
 
-def subtract_alignments(odds: Floats, edges: Ints, texts: Sequence[Ints]) -> float:
-    """Turn each frame's probabilities into the gradient of its logits, in place, and return the summed loss.
+def subtract_alignments(odds: Floats, edges: Ints, texts: Sequence[Ints], least: float | Floats) -> Floats:
+    """Turn each frame's probabilities into the gradient of its logits, in place, and return each text's probability.
 
-    Text i lies between frames `edges[i]` and `edges[i + 1]`.
+    Text i lies between frames `edges[i]` and `edges[i + 1]`. One that is less likely than `least` gets no gradient.
     """
     lengths, sizes = np.diff(edges), np.array([len(text) for text in texts])
     # The states of all texts lie in one row: two that are never entered, then blank, symbol, blank, ..., blank.
@@ -41,11 +41,11 @@ def subtract_alignments(odds: Floats, edges: Ints, texts: Sequence[Ints]) -> flo
         now[:-2] += skips * onward[2:]
 
     total = forward[lengths - 1, last] + forward[lengths - 1, last - 1]
-    possible = total > 1e-300
+    possible = total > least
     forward *= backward
     forward *= (possible / np.where(possible, total, 1))[owner]
     passed = forward > 1e-5
     odds[edges[-1] :] = 0
     odds[: edges[-1]][np.repeat(~possible, lengths)] = 0
     np.subtract.at(odds.ravel(), cells[passed], forward[passed].astype(odds.dtype))
-    return float(-np.log(total[possible]).sum())
+    return total

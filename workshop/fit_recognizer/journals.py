@@ -57,7 +57,13 @@ def _printed_words(page: pymupdf.Page) -> Iterator[tuple[str, float, float, floa
                 if not blank:
                     word = list(run)
                     text, middle = "".join(each["c"] for each in word), usual["origin"][1] - 0.25 * usual["size"]
-                    yield text, word[0]["bbox"][0], word[-1]["bbox"][2], middle, usual["size"]
+                    yield (
+                        text.replace("\u00ad-", "-").replace("-\u00ad", "-"),
+                        word[0]["bbox"][0],
+                        word[-1]["bbox"][2],
+                        middle,
+                        usual["size"],
+                    )
 
 
 def _labelled(strip: Strip, places: Floats, page: pymupdf.Page) -> Iterator[Phrase]:

@@ -89,6 +89,8 @@ def synthetic_phrases(corpus: Path, lines: int, seed: int) -> Iterator[Phrase]:
             scale *= rng.choice((1, X / face.capital / 0.7, X / face.capital / 0.7, rng.uniform(0.68, 1.2)))
         stretch = scale * rng.uniform(0.84, 1.16)
         top = 2 * BASELINE + rng.gauss(0, 0.7) - BASE * scale
+        if small_letters < 0.1 and rng.random() < 0.25:  # and the baseline of old-style figures, which descend
+            top -= X * rng.uniform(-0.1, 0.45)
         slant = rng.gauss(0, 0.025) - 0.2 * (rng.random() < 0.02)
         matrix = np.array([[stretch, slant, -slant * BASE], [0, scale, top]])
         line = cv2.warpAffine(canvas, matrix, (2 * int(canvas.shape[1] * stretch / 2), 2 * ROWS))

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from docsum_gui.model.words import Ints
+from docsum_gui.model.words import Floats, Ints
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.recognize.alphabet import SYMBOLS
 from docsum_gui.recognize.network import STRIDE
@@ -23,6 +23,8 @@ QUICK_WIDTH, QUICK_BLOCKS = 128, 2
 CAREFUL_WIDTH, CAREFUL_BLOCKS = 256, 4
 FRAMES = 4096  # to a step; always as many, so that PyTorch keeps its kernels
 WARM_UP = 60  # steps
+QUICK_WEIGHT = 1.5  # of the quick stage's loss: every word that it is sure of saves time
+TINY = 1e-300  # a probability that can still be divided by
 LOG = logging.getLogger(__name__)
 
 
@@ -109,11 +111,11 @@ class Batch:
     edges: Ints  # the frame at which each phrase begins, and that at which the last ends
     symbols: list[Ints]
 
-    def slope(self, logits: Tensor) -> tuple[float, Tensor]:
-        """The mean CTC loss of a symbol, and its gradient."""
+    def slope(self, logits: Tensor, least: float | Floats) -> tuple[Floats, Tensor]:
+        """The probability of each phrase, and the gradient of the CTC loss of those that are likelier than `least`."""
         odds = logits.detach().float().softmax(1).numpy()
-        loss, count = subtract_alignments(odds, self.edges, self.symbols), sum(map(len, self.symbols))
-        return loss / count, torch.from_numpy(odds).div_(count).bfloat16()
+        chances = subtract_alignments(odds, self.edges, self.symbols, least)
+        return chances, torch.from_numpy(odds).div_(sum(map(len, self.symbols))).bfloat16()
 
 
 def batches(sources: Sequence[Source], rng: np.random.Generator) -> Iterator[Batch]:
@@ -147,26 +149,37 @@ def _distorted(pixels: Pixels, rng: np.random.Generator) -> Pixels:
     return cv2.addWeighted(pixels, gain, pixels, 0, (1 - gain) * (128 + 120 * level))
 
 
-def train(model: Model, sources: Sequence[Source], steps: int, rate: float, seed: int) -> Iterator[int]:
-    """Take that many steps, yielding after each. The rate falls to nothing over the last two thirds."""
+def train(
+    model: Model, sources: Sequence[Source], steps: int, rate: float, seed: int, least: float = TINY
+) -> Iterator[int]:
+    """Take that many steps, yielding after each. The rate falls to nothing over the last two thirds.
+
+    A phrase that the careful stage finds less likely than `least` is taken to be illegible or wrongly labelled.
+    """
     matrices = [layer.weight for layer in model.modules() if isinstance(layer, Convolution)]
     others = [each for each in model.parameters() if all(each is not matrix for matrix in matrices)]
     optimizers = (
         torch.optim.Muon(matrices, rate, weight_decay=0.03, ns_steps=3, adjust_lr_fn="match_rms_adamw"),
         torch.optim.AdamW(others, rate, (0.9, 0.98), weight_decay=0.01, fused=True),
     )
-    losses = []
+    rights = []
     for step, batch in zip(range(steps), batches(sources, np.random.default_rng(seed)), strict=False):
         with torch.autocast("cpu", torch.bfloat16):
             quick, careful = model(batch.frames)
-        (quick_loss, quick_slope), (careful_loss, careful_slope) = batch.slope(quick), batch.slope(careful)
-        torch.autograd.backward([quick, careful], [quick_slope, careful_slope])
+        chances, careful_slope = batch.slope(careful, least)
+        quick_chances, quick_slope = batch.slope(quick, np.where(chances > least, TINY, np.inf))
+        torch.autograd.backward([quick, careful], [QUICK_WEIGHT * quick_slope, careful_slope])
         nn.utils.clip_grad_norm_(model.parameters(), 1, foreach=True)
         for optimizer in optimizers:
             optimizer.param_groups[0]["lr"] = rate * min((step + 1) / WARM_UP, 1, 1.5 * (1 - step / steps))
             optimizer.step()
             optimizer.zero_grad()
-        losses.append([quick_loss, careful_loss])
+        rights.append([quick_chances.mean(), chances.mean(), (chances <= least).mean()])
         if (step + 1) % 200 == 0:
-            LOG.info("step %d of %d: quick %.4f, careful %.4f", step + 1, steps, *np.mean(losses[-200:], axis=0))
+            LOG.info(
+                "step %d of %d: quick %.3f, careful %.3f, left out %.3f",
+                step + 1,
+                steps,
+                *np.mean(rights[-200:], axis=0),
+            )
         yield step

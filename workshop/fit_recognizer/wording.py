@@ -50,8 +50,8 @@ class Wording:
 
     def line(self, count: int) -> list[str]:
         """That many words of one kind. What follows a "^" is raised."""
-        kinds: list[Callable[[int], list[str]]] = [self._prose, self._listed, self._numbers, self._jumble]
-        words = self.rng.choices(kinds, (26, 44, 25, 5))[0](count)
+        kinds: list[Callable[[int], list[str]]] = [self._prose, self._listed, self._numbers, self._folios, self._jumble]
+        words = self.rng.choices(kinds, (26, 42, 23, 4, 5))[0](count)
         case = self.rng.choices((str, str.upper, str.title), (80, 9, 11))[0]
         return [case(word) for word in words]
 
@@ -76,6 +76,11 @@ class Wording:
     def _numbers(self, count: int) -> list[str]:
         words = [self._number() if self.rng.random() < 0.7 else word for word in self._prose(count)]
         return [re.sub(r"(\d)\d", r"\1\1", word, count=1) if self.rng.random() < 0.1 else word for word in words]
+
+    def _folios(self, count: int) -> list[str]:
+        return [
+            self.rng.choice(("{}", "{}", "{}", "[{}]", "-{}-")).format(self.rng.randrange(1, 400)) for _ in range(count)
+        ]
 
     def _number(self) -> str:
         rng = self.rng
