@@ -12,7 +12,8 @@ from docsum_gui.ui.selection import Selection
 
 MESSAGE_MS = 8000
 ROUTES = {"image": "Summarized from the page images, without OCR", "text": "Read from the document’s text"}
-SPELLERS = {"layer": "text from the file", "recognizer": "text read by machine", "tesseract": "text read by Tesseract"}
+SPELLERS = {"recognizer": "text read by machine", "tesseract": "text read by Tesseract"}
+OCR_LAYER = "the file’s text was read by machine"
 
 
 class Status(QStatusBar):
@@ -66,9 +67,11 @@ class Status(QStatusBar):
         """Say where the summary came from and, for a scan, where the text for search and copying comes from."""
         session, document = self._selection.session, self._selection.document
         text = ROUTES[document.layout.route] if document else ""
-        if session and document and document.layout.route == "image":
-            if session.text.progress:
-                text += " · spelling the words, {:,} of {:,} pages".format(*session.text.progress)
-            elif session.text.transcript and any(session.text.transcript.text):
-                text += f" · {SPELLERS[session.text.transcript.source]}"
+        transcript = session.text.transcript if session else None
+        if session and session.text.progress and document and document.layout.route == "image":
+            text += " · spelling the words, {:,} of {:,} pages".format(*session.text.progress)
+        elif session and (session.text.error or (transcript and transcript.warnings)):
+            text += " · not all words could be spelled"
+        elif transcript and transcript.machine_read:
+            text += f" · {SPELLERS.get(transcript.source, OCR_LAYER)}"
         self.route.setText(text)
