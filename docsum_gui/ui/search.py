@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QSizePolicy, QWidget
 
 from docsum_gui.app.events import State
 from docsum_gui.search.query import SearchQuery
@@ -128,21 +128,24 @@ class SearchStrip(QFrame):
 
     notes_requested = Signal(list)
     topic_requested = Signal(str)
+    folder_requested = Signal(str)
 
     def __init__(self, selection: Selection, navigation: Navigation, do: Commands) -> None:
         super().__init__()
         self.setProperty("look", "head")
         self._selection, self._navigation, self._do = selection, navigation, do
         self.state, self.bar = label(look="faint"), progress_bar("Search progress")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # it never widens the pages
         self.bar.setFixedWidth(70)
         self.other = button("Near Matches", do.near_hits.trigger, "link")
         self.notes = button("In Notes", lambda: self.notes_requested.emit(self._notes()), "link")
         self.topic = button("Summarize on This", lambda: self.topic_requested.emit(selection.query), "link")
+        self.folder = button("Find in Folder", lambda: self.folder_requested.emit(selection.query), "link")
         self.trouble = label(wrap=True)
         remedy = row(self.trouble, button("Read with Tesseract…", do.tesseract.trigger), margins=(0, 2, 4, 6))
         remedy.setStretchFactor(self.trouble, 1)
         self._remedy = frame(remedy)
-        offers = row(self.state, 4, self.bar, self.other, self.notes, STRETCH, self.topic, spacing=2)
+        offers = row(self.state, 4, self.bar, self.other, self.notes, STRETCH, self.folder, self.topic, spacing=2)
         self.setLayout(column(offers, self._remedy, margins=(12, 1, 4, 1), spacing=0))
         connect({do.near_hits: self._switch})
         for signal in (selection.changed, selection.text_changed, selection.state_changed, selection.picks_changed):
@@ -170,7 +173,7 @@ class SearchStrip(QFrame):
             doing = "Spelling" if session.document else "Reading"
             self.state.setText(f"{doing} page {min(done + 1, total):,} of {total:,}" if total else "Reading")
         else:
-            self.state.setText("No exact match, but these are spelled nearly so" if on_near and not both else "")
+            self.state.setText("No exact match, only near ones" if on_near and not both else "")
         self.state.setVisible(bool(self.state.text()))
         self.bar.setVisible(bool(progress))
         self.bar.setRange(0, total + 1)
@@ -181,5 +184,6 @@ class SearchStrip(QFrame):
         notes = len(self._notes())
         self.notes.setText(f"In {notes:,} Note{'s' * (notes != 1)}")
         self.notes.setVisible(notes > 0)
+        self.folder.setVisible(self._do.find_in_folder.isEnabled())
         self.trouble.setText(text_trouble(session))
         self._remedy.setVisible(bool(self.trouble.text()))

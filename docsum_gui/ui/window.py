@@ -165,6 +165,7 @@ class Window(QMainWindow):
         self.page_area.blocked.connect(self._focus_when_blocked)
         self.opening.window_requested.connect(self.open_another)
         self.viewer.annotations.file_requested.connect(lambda path: self.open_another([path]))
+        self.search_strip.folder_requested.connect(self.folder.search)
         self.search_strip.topic_requested.connect(self.summary.topic.ask)
         self.search_strip.notes_requested.connect(lambda _: self.sidebar.bring_up(self.sidebar.notes))
         self.search_strip.notes_requested.connect(self.sidebar.notes.show_next_of)
