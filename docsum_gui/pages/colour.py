@@ -1,4 +1,4 @@
-"""Takes coloured ink that lies across black print, such as a stamp's, out of a page's grey pixels.
+"""Takes coloured ink that lies across black print, a stamp's or a highlighter pen's, out of a page's grey pixels.
 
 Black print is dark in every channel, and coloured ink is light in one. Colour that crosses no print is left: it may
 be a heading, a picture or a redaction bar.
@@ -15,12 +15,15 @@ from docsum_gui.pages.raster import LEGIBLE, Pixels, Raster
 SAMPLE_SIDE = 1100  # pixels along the page, at which coloured ink is sought: about 100 dpi
 FLAT = 12  # grey levels between neighbouring samples of one even tone
 LEAST_EVEN = 100  # samples of an even tone beside print; noise gives fewer
-MOST_VIVID = 0.2  # of the page; with more colour it is a cover or a plate
+MOST_VIVID = 0.3  # of the page; with more colour it is a cover or a plate
 DARKEST_PAPER = 140  # in any channel; evening out darker paper would make its stains vivid
 LEAST_AREA = 150  # samples; a stamp has thousands
 VIVID = 45  # levels between the lightest and darkest channels; browned ink and colour fringes have fewer
 PRINT_STROKE = 5  # samples across, at most
 PICTURE = 33  # samples across; solid colour this wide is a picture or a tint
+HIGHLIGHTER = 190  # its lightest channel is lighter; it need not touch print that it does not cover
+BOX = 0.97  # of its bounds; a tint that fills more was printed
+FRAME = 0.4  # of its bounds; a mark that fills less may enclose others
 UNDER_INK = 0.7  # of the coloured ink's brightness; what is darker is print beneath it
 CROSSED = (0.025, 0.5)  # the share of a coloured mark that has print beneath it
 TOUCHED = 0.03  # the share of its rim that is black print
@@ -36,16 +39,19 @@ def without_coloured_ink(raster: Raster, render: Callable[[float], Pixels]) -> R
         return raster
     pixels = raster.pixels.copy()
     colours = cv2.resize(render(pixels.shape[1] / raster.size.width), pixels.shape[::-1])
-    for mask, channel in marks:
+    light, dark = _extremes(colours)
+    for mask in marks:
         whole = cv2.resize(mask, pixels.shape[::-1], interpolation=cv2.INTER_NEAREST)
         x, y, width, height = cv2.boundingRect(whole)
         area = np.s_[y : y + height, x : x + width]
-        paper, ink = np.percentile(pixels[area][::step, ::step], (80, 1))
-        light, marked = colours[area][..., channel], whole[area] > 0
-        vivid = marked & (np.ptp(colours[area], axis=2) > VIVID)
-        under, level = np.percentile(light[marked], 1), np.median(light[vivid if vivid.any() else marked])
+        rim = PICTURE * step
+        around = raster.pixels[max(y - rim, 0) : y + height + rim : step, max(x - rim, 0) : x + width + rim : step]
+        paper, ink = np.percentile(around, (85, 1))
+        marked = whole[area] > 0
+        vivid = marked & (light[area] - dark[area] > VIVID)
+        under, level = np.percentile(light[area][marked], 1), np.median(light[area][vivid if vivid.any() else marked])
         cleared = np.interp(np.arange(256), (under, max(0.9 * level, under + 1)), (ink, paper)).astype(np.uint8)
-        pixels[area][marked] = cv2.LUT(light, cleared)[marked]
+        pixels[area][marked] = cv2.LUT(light[area], cleared)[marked]
     for box in raster.hidden:
         pixels[raster.area(box)] = raster.pixels[raster.area(box)]
     return dataclasses.replace(raster, pixels=pixels)
@@ -66,11 +72,16 @@ def _balanced(colours: Pixels) -> Pixels:
     return cv2.transform(colours, np.diag(255 / paper))
 
 
-def _marks_across_print(sample: Pixels) -> Iterator[tuple[Pixels, int]]:
-    """The mask of each coloured mark that crosses black print, and the channel in which it is lightest."""
-    red, green, blue = cv2.split(sample)
-    light, dark = cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue)
-    vivid = cv2.subtract(light, dark) > VIVID
+def _extremes(colours: Pixels) -> tuple[Pixels, Pixels]:
+    """Each pixel's lightest channel and its darkest."""
+    red, green, blue = cv2.split(colours)
+    return cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue)
+
+
+def _marks_across_print(sample: Pixels) -> Iterator[Pixels]:
+    """The mask of each coloured mark that crosses black print."""
+    light, dark = _extremes(sample)
+    vivid = light - dark > VIVID
     black, grey = ~vivid & (light < 128), cv2.cvtColor(sample, cv2.COLOR_RGB2GRAY)
     if not LEAST_AREA < np.count_nonzero(vivid) < MOST_VIVID * vivid.size:
         return
@@ -81,21 +92,27 @@ def _marks_across_print(sample: Pixels) -> Iterator[tuple[Pixels, int]]:
     for label in np.argsort(-stats[1:, 2] * stats[1:, 3]) + 1:
         x, y, width, height, size = stats[label]
         area = np.s_[y : y + height, x : x + width]
-        if size < LEAST_AREA or done[area][mark := labels[area] == label].all() or solid[area][mark].any():
+        if size < LEAST_AREA or done[area][mark := labels[area] == label].all():
             continue
         body, inked = mark & (bodies[area] > 0), mark & vivid[area]
-        beneath = body & (light[area] < UNDER_INK * np.median(light[area][inked]))
+        if not inked.any():
+            continue
+        faint, level = np.percentile(light[area][inked], (25, 50))
+        beneath = body & (light[area] < UNDER_INK * level)
+        wide = solid[area][mark].any()
+        highlighter = faint > HIGHLIGHTER and not (wide and mark.mean() > BOX)
         if (
             CROSSED[0] < beneath.sum() / body.sum() < CROSSED[1]
-            and black[area][mark & ~body].mean() > TOUCHED
+            and (highlighter or (not wide and black[area][mark & ~body].mean() > TOUCHED))
             and np.median(grey[area][inked]) - np.percentile(grey[area][beneath], 10) >= LEGIBLE  # or it is a cover
         ):
-            channel = int(np.bincount(channels[area][inked]).argmax())
-            mask = np.zeros_like(grown)  # all of that colour within the mark: a stamp's frame holds its letters
-            mask[area] = vivid[area] & (channels[area] == channel) & (solid[area] == 0)
+            # With all of its colour that it encloses: a stamp's frame holds its letters.
+            alike = (channels[area] == np.bincount(channels[area][inked]).argmax()) & (solid[area] == 0)
+            mask = np.zeros_like(grown)
+            mask[area] = inked | (vivid[area] & alike & (mark.mean() < FRAME))
             mask = _morphed(_morphed(mask, cv2.MORPH_CLOSE, PRINT_STROKE), cv2.MORPH_DILATE, 3)
             done |= mask > 0
-            yield mask, channel
+            yield mask
 
 
 def _morphed(mask: Pixels, operation: int, side: int) -> Pixels:

@@ -17,6 +17,7 @@ MAX_HEADING_WORDS = 12
 MAX_TITLE_WORDS, MAX_TITLE_SENTENCE = 45, 30  # without a full stop, and with one
 MAX_TITLE_LINES = 5
 
+UNPRINTED = re.compile(r"[\0\ufeff]|\x1b\[[\d;]*m")  # padding, byte order marks and a terminal's colours
 BLANK_LINES = re.compile(r"\n\s*\n")
 FRONT_MATTER = re.compile(r"\A---\n(?=\w+:).*?\n(?:---|\.\.\.)\n", re.DOTALL)
 BLOCK_MARK = re.compile(r"\s*(?:[-+*>|#]+\s|\d+[.)]\s|```|~~~|<)|    |\t")
@@ -44,7 +45,7 @@ def read_text(path: Path) -> str:
         raise UnreadableFile(f"{path.name} cannot be read: {error.strerror}") from error
     if decoded is None:
         raise UnreadableFile(f"{path.name} is not text: save it as UTF-8")
-    lines = str(decoded).replace("\ufeff", "").replace("\u00a0", " ").splitlines()
+    lines = UNPRINTED.sub("", str(decoded)).replace("\u00a0", " ").splitlines()
     text = "\n".join(line.rstrip() for line in lines).strip("\n")
     if not text:
         raise UnreadableFile(f"{path.name} is empty")

@@ -32,6 +32,15 @@ def test_a_stamp_across_print_is_taken_out(colour, page, tmp_path):
     assert wrong_share(raster_of(stamped, tmp_path), page) < wrong_share(np.asarray(stamped.convert("L")), page) / 5
 
 
+@pytest.mark.parametrize("colour", ["#ff7fbf", "#63bfff"])
+def test_a_highlighter_pen_is_taken_out(colour, page, tmp_path):
+    row = 100 + int(np.asarray(page)[100:-100].mean(axis=1).argmin())
+    ImageDraw.Draw(pen := Image.new("RGB", page.size, "white")).line((0, row, 1000, row), colour, 24)
+    pixels = raster_of(ImageChops.multiply(page.convert("RGB"), pen), tmp_path)
+    assert np.percentile(pixels[row - 9 : row + 9], 70) > 245
+    assert wrong_share(pixels, page) < 0.005
+
+
 def test_a_coloured_heading_and_a_coloured_bar_are_left(page, tmp_path):
     pen = ImageDraw.Draw(marked := page.convert("RGB"))
     pen.rectangle((0, 0, 1000, 150), "white")

@@ -45,6 +45,10 @@ def test_wrapping_at_any_width_changes_nothing(read, suffix):
         assert read("\n\n".join(textwrap.fill(block, width) for block in BLOCKS[suffix]), suffix) == ARTICLE, width
 
 
+def test_padding_and_colour_codes_are_no_text(read):
+    assert read("\x1b[32m" + "\0\n\n".join(BLOCKS[".md"])) == ARTICLE
+
+
 def test_plain_paragraphs_need_no_blank_lines(read):
     assert read("\n".join(BLOCKS[".txt"]), ".txt") == ARTICLE
 
