@@ -19,6 +19,7 @@ from docsum_gui.ui.dialogs.messages import confirm, present
 from docsum_gui.ui.dialogs.models import ModelsDialog
 from docsum_gui.ui.dispatcher import MainThreadDispatcher
 from docsum_gui.ui.exporting import Exporting
+from docsum_gui.ui.folder.key_repeat import KeyRepeatGuard
 from docsum_gui.ui.folder.panel import FolderPanel
 from docsum_gui.ui.icons import application_icon
 from docsum_gui.ui.mark_commands import MarkCommands
@@ -160,6 +161,7 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         do = self.do
+        KeyRepeatGuard(self)
         self.folder.search_requested.connect(lambda: self.sidebar.bring_up(self.folder))
         self.application.background.problems.connect(self.problems.report)
         self.page_area.blocked.connect(self._focus_when_blocked)

@@ -1,5 +1,8 @@
 import pytest
 from PIL import Image
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication
 
 from docsum_gui.model.marks import Verdict
 
@@ -68,3 +71,16 @@ def test_a_subfolder_of_numbered_pages_is_offered_as_one_document(reader, folder
     assert [path.name for path in reader.session.source.paths] == ["p8.png", "p9.png", "p10.png"]
     reader.press("J")
     assert len(listed(reader)) == 8 and reader.session.source.paths == (folder / "box" / "p8.png",)
+
+
+@pytest.mark.parametrize(("pressed_at", "is_stopped"), [(5000, True), (5080, False)])
+def test_a_held_k_is_stopped_also_where_qt_does_not_see_that_it_repeats(reader, pressed_at, is_stopped):
+    def send(kind, time):
+        event = QKeyEvent(kind, Qt.Key.Key_K, Qt.KeyboardModifier.NoModifier, "k")
+        event.setTimestamp(time)
+        event.ignore()
+        QApplication.sendEvent(reader.window.windowHandle(), event)
+        return event.isAccepted()
+
+    send(QEvent.Type.KeyRelease, 5000)
+    assert send(QEvent.Type.ShortcutOverride, pressed_at) == is_stopped

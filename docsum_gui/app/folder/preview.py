@@ -1,7 +1,7 @@
 """What workers make for a folder's list: each document's preview, and the next document ready to open."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -23,7 +23,7 @@ from docsum_gui.store.records import Record, Settings
 
 TITLE_MEASURE = 340.0  # points, about 42 letters
 TITLE_SCALE = 1.6  # pixels a point: sharp in a list on a dense screen
-TITLE_WORDS = 18  # about three lines
+TITLE_LINES, TITLE_WORDS = 3, 22  # what a row has room for
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +61,11 @@ def make_preview(edits: Marks, analysis: Analysis) -> Preview:
     if spans := whole.spans or [tuple(sentence.words.tolist()) for sentence in document.sentences[:1]]:
         passage = Passage(whole.kind, (spans[0][:TITLE_WORDS],))
         images = cut_unchanged(source, source.version(), Excerpt.whole(layout), [passage])[passage]
-        picture = PackedPicture.of(set_words(passage, images, TITLE_MEASURE).render(TITLE_SCALE))
+        lines = set_words(passage, images, TITLE_MEASURE)
+        shown = lines.lines[:TITLE_LINES]
+        picture = PackedPicture.of(
+            replace(lines, lines=shown, height=sum(line.height for line in shown)).render(TITLE_SCALE)
+        )
     return Preview(len(layout.pages), picture, printed_metadata(document, None).title, document.warnings, edits)
 
 

@@ -101,13 +101,14 @@ class Entries(PaintedList):
         self.hit = 0
 
     def row_height(self, row: int) -> int:
-        hits = SHOWN_HITS * self._hit_height() if self.search else 0
+        hits = SHOWN_HITS * self._hit_height() + 2 * PADDING if self.search else 0
         return max(TITLE_HEIGHT, 2 * self.fontMetrics().height()) + self.fontMetrics().height() + 2 * PADDING + hits
 
     def paint_row(self, painter: QPainter, row: int, rect: QRectF) -> None:
         entry, line_height = self.entries[row], self.fontMetrics().height()
         if self.search:
-            rect = rect.adjusted(0, 0, 0, -SHOWN_HITS * self._hit_height())
+            painter.fillRect(QRectF(14, rect.bottom() - 1, rect.width() - 14 - RIGHT, 1), QColor(colours().line))
+            rect = rect.adjusted(0, 0, 0, -SHOWN_HITS * self._hit_height() - 2 * PADDING)
         _paint_badge(painter, entry, QRectF(14, rect.center().y() - BADGE / 2, BADGE, BADGE))
         painter.setOpacity(SKIPPED_OPACITY if entry.verdict is Verdict.SKIP else 1)
         remark, result = self._remark(entry), self._result(entry)
@@ -120,7 +121,7 @@ class Entries(PaintedList):
             colour = colours().trouble if entry.twin else colours().accent
             _paint_line(painter, line.translated(0, line_height - 2), remark, "", colour, Qt.TextElideMode.ElideRight)
         if result:
-            first = QRectF(14, rect.bottom() - PADDING, rect.width() - 14 - RIGHT, self._hit_height())
+            first = QRectF(14, rect.bottom() + 2, rect.width() - 14 - RIGHT, self._hit_height())
             self._paint_hits(painter, entry, result, first)
 
     def _describe_rows(self) -> None:
