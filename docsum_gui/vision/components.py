@@ -8,50 +8,52 @@ import numpy as np
 
 from docsum_gui.model.words import Floats, Ints
 from docsum_gui.pages.raster import Pixels
+from docsum_gui.vision.groups import spread
+from docsum_gui.vision.kernels import bound_runs, find_runs, label_runs
 
 INK_LEVEL = 110  # of 255; a little under half, so that hairlines hold together
 FINE_PAGE, FINE_LETTER = 2800, 11  # pixels; a letter page at 255 dpi, and six-point type at 300
-MAX_BUSYNESS = 0.2  # share of the pixels that differ from their neighbour; the densest text has half that
-SMALL_MASK = 1e6  # pixels; so few are quickly traced, however busy
+MAX_RUNS = 0.1  # to a pixel; the densest text has half that, and the dots of a halftone would swamp the later steps
+FEW_RUNS = 500_000  # so many are quickly dealt with, however busy the page
 MIN_LETTER, MAX_LETTER = 5, 200  # pixels; nothing smaller can be read, and nothing larger is running text
 
 
 @dataclass(frozen=True)
 class Components:
-    """Connected components, held as outlines, since turning these is far cheaper than turning the picture."""
+    """Connected components, held as runs of pixels, since turning these is far cheaper than turning the picture."""
 
-    points: Floats  # (2, n): the x and y of every outline's corners, one outline after another
-    starts: Ints
-    outer: Ints  # the outlines that are not those of holes
-    pixel: int  # the side of the pixels that were traced
+    runs: Ints  # (n, 3): row, start and stop
+    label: Ints  # the component of each run
+    pixel: int  # the side of the runs' pixels, in those of the scan
 
     @cached_property
     def boxes(self) -> Floats:
         return self.boxes_under(np.eye(2, 3))
 
     def boxes_under(self, matrix: Floats) -> Floats:
-        """Each mark's box after an affine map or a homography that about keeps lengths."""
-        moved, offset = matrix[:, :2].astype(np.float32) @ self.points, matrix[:, 2]
-        if len(matrix) == 3:
-            moved += offset[:, None]
-            moved, offset = moved[:2] / moved[2], np.zeros(2)
-        low, high = (edge.reduceat(moved, self.starts, axis=1)[:, self.outer].T for edge in (np.minimum, np.maximum))
-        return np.hstack([low + offset - self.pixel / 2, high + offset + self.pixel / 2])
+        """Each component's box after an affine map or a homography that about keeps lengths."""
+        middles = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1 / self.pixel]]) * self.pixel
+        boxes = bound_runs(self.runs, self.label, np.vstack([matrix, (0, 0, 1)])[:3] @ middles)
+        return boxes + np.array([-0.5, -0.5, 0.5, 0.5]) * self.pixel
 
     def outline(self, component: int) -> Floats:
         """The (n, 2) corners of one component's outer outline."""
-        number = self.outer[component]
-        stop = self.starts[number + 1] if number + 1 < len(self.starts) else None
-        return self.points[:, self.starts[number] : stop].T
+        row, start, stop = self.runs[self.label == component].T
+        left, top = start.min(), row[0]
+        mask = np.zeros((row[-1] - top + 1, stop.max() - left), np.uint8)
+        run, step = spread(stop - start)
+        mask[row[run] - top, start[run] - left + step] = 1
+        corners = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0][0][:, 0]
+        return (corners + np.array([left, top]) + 0.5) * self.pixel
 
 
 def find_components(shade: Pixels) -> Components:
-    """Trace the connected components, at half the resolution where that leaves the letters large enough."""
+    """Label the connected components, at half the resolution where that leaves the letters large enough."""
     if max(shade.shape) > FINE_PAGE:
-        marks = _traced(halved(shade), 2)
-        if rough_letter_size(marks.boxes) >= FINE_LETTER:
-            return marks
-    return _traced(shade, 1)
+        components = _labelled(shade, 2, 1)
+        if rough_letter_size(components.boxes) >= FINE_LETTER:
+            return components
+    return _labelled(shade, 1, 1)
 
 
 def halved(pixels: Pixels) -> Pixels:
@@ -59,18 +61,12 @@ def halved(pixels: Pixels) -> Pixels:
     return cv2.resize(pixels[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
 
 
-def _traced(shade: Pixels, pixel: int) -> Components:
-    mask = cv2.threshold(shade, INK_LEVEL, 255, cv2.THRESH_BINARY)[1]
-    if mask.size > SMALL_MASK and np.mean(mask[::16, 1:] != mask[::16, :-1]) > MAX_BUSYNESS:
-        return _traced(halved(shade), 2 * pixel)  # a page of halftone dots would take seconds and gigabytes
-    outlines = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
-    lengths = np.fromiter(map(len, outlines), int, len(outlines))
-    starts = np.cumsum(lengths) - lengths
-    corners = np.concatenate(outlines) if outlines else np.empty((0, 2))
-    points = corners.reshape(-1, 2).T.astype(np.float32, order="C")
-    # Tracing starts at the top of an outer outline, but beside a hole.
-    outer = np.flatnonzero(points[1, starts] == np.minimum.reduceat(points[1], starts))
-    return Components((points + 0.5) * pixel, starts, outer, pixel)
+def _labelled(shade: Pixels, pixel: int, reduced: int) -> Components:
+    """In squares of `pixel`, of a shade that is already `reduced`; or coarser, if the page is all halftone dots."""
+    runs = find_runs(shade, pixel, INK_LEVEL, max(int(MAX_RUNS * shade.size / pixel**2), FEW_RUNS))
+    if runs is None:
+        return _labelled(halved(shade), pixel, 2 * reduced)
+    return Components(runs, label_runs(runs), pixel * reduced)
 
 
 def rough_letter_size(boxes: Floats) -> float:

@@ -5,6 +5,7 @@ import numpy as np
 
 from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.pages.raster import Pixels
+from docsum_gui.vision.kernels import trace_channels
 
 CELL = np.array([0.2, 0.7])  # letters across and down; only the horizontal needs to be fine
 CHANNEL = 3  # cells; the narrowest gutter
@@ -35,7 +36,8 @@ def crosses_gutter(boxes: Floats, left: Ints, right: Ints, letter: float, rules:
     for side, (joined, column) in enumerate(((right, cells[:, 0] - CHANNEL), (left, cells[:, 2] + CHANNEL))):
         ends = height > 0.6 * letter
         ends[joined[tight]] = False
-        support[side, ends] = _trace_channels(row[ends], column[ends], blocked, channels)
+        support[side, ends], traced = trace_channels(row[ends], column[ends], blocked, REACH, MIN_SUPPORT)
+        channels += traced
 
     cut = (np.maximum(support[0, right], support[1, left]) >= NARROW_SUPPORT) & ~tight
     wide = np.flatnonzero(~tight)
@@ -50,21 +52,6 @@ def crosses_gutter(boxes: Floats, left: Ints, right: Ints, letter: float, rules:
     for least_width, least_ends in WIDE_GAPS:
         cut[wide] |= (width > least_width) & (bordering >= least_ends)
     return cut
-
-
-def _trace_channels(row: Ints, column: Ints, blocked: Bools, channels: Ints) -> Ints:
-    """How many line ends border the white channel beside each one. Those with enough are counted in `channels`."""
-    ends = np.zeros(blocked.shape, bool)
-    ends[row, column - 1] = ends[row, column] = ends[row, column + 1] = True
-    rows = row[:, None, None] + np.outer((-1, 1), np.arange(1, REACH + 1))
-    columns = np.broadcast_to(column[:, None, None], rows.shape)
-    is_open = np.logical_and.accumulate(~blocked[rows, columns], axis=2)
-    support = 1 + (ends[rows, columns] & is_open).sum(axis=(1, 2))
-    sound = support >= MIN_SUPPORT
-    drawn = is_open & sound[:, None, None]
-    for places in ((rows[drawn], columns[drawn]), (row[sound], column[sound])):
-        np.add.at(channels.ravel(), np.ravel_multi_index(places, channels.shape), np.int16(1))
-    return support
 
 
 def _painted(cells: Ints, shape: tuple[int, int]) -> Pixels:

@@ -1,6 +1,7 @@
 """Connected components become lines of text, each with its own gently curved baseline."""
 
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -46,11 +47,11 @@ class TextLines:
             y = y * offset + factor[line]
         return y
 
-    @property
+    @cached_property
     def are_curled(self) -> bool:
         reach = (self.right - self.left) / 2
         sag = (np.abs(self.curve[:, 2]) * reach**2 / self.ascent)[reach > 10 * self.ascent]
-        return len(sag) > 3 and bool(np.percentile(sag, 70) > MIN_SAG)
+        return len(sag) > 3 and bool(np.mean(sag > MIN_SAG) > 0.3)
 
     def room(self, column_rules: Floats) -> Floats:
         """(n, 2): the x of the column rules on either side of each line."""
@@ -63,7 +64,7 @@ class TextLines:
         stray = ((np.abs(self.curve[:, 1]) + np.abs(self.curve[:, 2]) * reach) * reach / self.ascent)[
             reach > 6 * self.ascent
         ]
-        return self.are_curled or (len(stray) > 7 and bool(np.percentile(stray, 85) > MIN_STRAY))
+        return self.are_curled or (len(stray) > 7 and bool(np.mean(stray > MIN_STRAY) > 0.15))
 
     def lowered(self, by: Floats) -> "TextLines":
         return replace(self, curve=self.curve + np.outer(by, np.eye(len(FLAT))[0]))

@@ -45,8 +45,8 @@ def sort_ink(page: Binarized) -> PageInk | None:
     patches = find_patches(shade, components.boxes, letter)
     for tint in patches.tints:
         despeckle(shade, tint, letter)
-    suspects = strokes_in_text(components, letter)
-    erased, rules = erase_strokes(shade, components, suspects[~patches.pictured[suspects]], letter)
+    suspects = strokes_in_text(components, patches.pictured, letter)
+    erased, rules = erase_strokes(shade, components, suspects, letter)
     if erased or len(patches.tints):
         components = find_components(shade)
         patches = find_patches(shade, components.boxes, letter)

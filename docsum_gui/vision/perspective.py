@@ -13,6 +13,7 @@ LINE_SCATTER = 0.006  # radians by which the slope of a line is uncertain
 END_SCATTER = 0.2  # letters by which the ends on one margin differ
 NEAR = 10  # letters down the page; ends that follow each other on a margin are closer
 MIN_FLUSH = 0.3  # share of the lines that must end on a margin for it to count
+MIN_PLUMB = 0.1  # share of the pairs of a high and a low end; two justified columns have about a third
 PAIRED = np.array([1, 2, 3, 4, 6, 9, 14, 21, 32, 48, 72, 108])  # each line is paired with those so far below it
 MAX_DEPTH = 0.6  # share by which the text's nearest corner may be nearer than its middle; more is a misfit
 
@@ -31,6 +32,9 @@ def rectification(lines: TextLines, letter: float) -> Floats | None:
     middle = ends.mean(axis=(0, 1))
     ends -= middle
 
+    if np.sort(np.abs(slope))[int(0.9 * len(slope))] < MIN_SLANT / 2 and _are_upright(ends, letter):
+        return None
+
     height = ends[0, :, 1] - slope * ends[0, :, 0]
     tilt, fan = _pencil(slope, height, np.full(len(lines), LINE_SCATTER), np.median(slope), 0, 0.1 / letter / MIN_LINE)
     level = np.array([[1, 0, 0], [-tilt, 1, 0], [fan, 0, 1]])
@@ -46,6 +50,14 @@ def rectification(lines: TextLines, letter: float) -> Floats | None:
 def shift(by: Floats) -> Floats:
     """The homography of a translation."""
     return np.array([[1, 0, by[0]], [0, 1, by[1]], [0, 0, 1]])
+
+
+def _are_upright(ends: Floats, letter: float) -> bool:
+    """A quick look that spares most flat scans the fit: on both sides, ends far apart stand one above the other."""
+    upper, lower = ends[:, : ends.shape[1] // 3, None, 0], ends[:, None, -(ends.shape[1] // 3) :, 0]
+    return bool(
+        (np.abs(upper[:, :60] - lower[..., -60:]) < 2 * END_SCATTER * letter).mean(axis=(1, 2)).min() > MIN_PLUMB
+    )
 
 
 def _margins(ends: Floats, log_size: Floats, letter: float) -> tuple[float, float] | None:
@@ -86,7 +98,7 @@ def _pencil(
     """
     terms, fit = np.column_stack([np.ones(len(place)), place]), np.array([first, change])
     prior = np.diag([1e-9, doubt**-2])
-    for tolerance in (16, 8, 4, 2, 1):
+    for tolerance in (16, 6, 2.5, 1):
         weighed = terms.T / (scatter**2 + ((slope - terms @ fit) / tolerance) ** 2) ** 2 * scatter**2
         fit = np.linalg.solve(weighed @ terms + prior, weighed @ slope + prior @ (first, change))
     return float(fit[0]), float(fit[1])

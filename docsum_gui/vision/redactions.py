@@ -153,7 +153,7 @@ def _is_rectilinear(outline: Outline, letter: float) -> bool:
 
 
 def _paper(grey: Pixels) -> float:
-    return float(np.percentile(grey[::61, ::61], 90))
+    return float(np.sort(sample := grey[::61, ::61].ravel(), kind="stable")[int(0.9 * len(sample))])
 
 
 def _box(width: int, height: int) -> Pixels:

@@ -16,7 +16,7 @@ from docsum_gui.vision.sampling import Grid, Sampler
 X_HEIGHT = 12  # rows; enough to tell a period from a comma
 X_LINE, BASELINE, ROWS = 9, 21, 28  # the first row of an "x", the first below it, and all
 MARGINS = (20, 38)  # columns before and after a line, for the punctuation that its marks leave out
-HUGE = 3  # times the usual size; the margins of such an initial, or crumb of a drawing, would take in other lines
+HUGE = 1.9  # times the usual size; the margins of such an initial, or crumb of a drawing, would take in other lines
 BREAK = 5  # of those, the outermost that are left blank
 
 

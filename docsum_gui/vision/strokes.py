@@ -8,7 +8,6 @@ import numpy as np
 from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.vision.components import INK_LEVEL, Components
-from docsum_gui.vision.groups import spread
 
 MIN_STROKE = 6  # letters; a shorter one does not upset its line
 STRAIGHT_RUN = 3.5  # letters; longer than any letter's stroke, and short enough to lie within a skewed or shaky line
@@ -31,11 +30,11 @@ class Rule:
     touched: bool
 
 
-def strokes_in_text(components: Components, letter: float) -> Ints:
+def strokes_in_text(components: Components, pictured: Bools, letter: float) -> Ints:
     """The components that may be a long stroke with letters stuck to it. A table or a drawing keeps clear of text."""
     sides = (components.boxes[:, 2:] - components.boxes[:, :2]) / letter
     short, long = np.minimum(*sides.T), np.maximum(*sides.T)
-    is_long = long > MIN_STROKE
+    is_long = (long > MIN_STROKE) & ~pictured
     is_flat = is_long & (long > 4 * short) & (short > 0.6 + 0.006 * long) & (short < MAX_FLAT)
     if len(doubtful := np.flatnonzero(is_long & ~is_flat & (short > 0.6))):
         is_letter, is_slim = (long > 0.6) & (long < 3), long > 4 * short
@@ -58,9 +57,8 @@ def _letters_beside(components: Components, shapes: Ints, boxes: Floats, letter:
     """How many of the free letters' boxes have a corner of each shape's outline right beside them, in any direction."""
     cell = BESIDE * letter
     grid = np.full((components.boxes[:, 2:].max(axis=0) / cell).astype(int) + 3, -1, np.int16)
-    first = components.starts[components.outer[shapes]]
-    shape, step = spread(np.append(components.starts, components.points.shape[1])[components.outer[shapes] + 1] - first)
-    grid[tuple((components.points[:, first[shape] + step] / cell).astype(int))] = shape
+    for number, shape in enumerate(shapes.tolist()):
+        grid[tuple((components.outline(shape).T / cell).astype(int))] = number
     middle, reach = (boxes[:, :2] + boxes[:, 2:]) / 2, (boxes[:, 2:] - boxes[:, :2] + cell) / 2
     probes = middle + reach * np.array([[[1, 0]], [[-1, 0]], [[0, 1]], [[0, -1]]])
     found = grid[tuple(np.moveaxis((probes / cell).astype(int), -1, 0))].max(axis=0)

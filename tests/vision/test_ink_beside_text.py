@@ -67,7 +67,7 @@ def test_a_spread_that_lies_askew(see, scanned):
 def test_a_page_of_halftone_dots_is_not_traced_dot_by_dot():
     shade = np.zeros((2000, 2000), np.uint8)
     shade[::2, ::2] = 255
-    assert len(find_components(shade).outer) < 1000
+    assert len(find_components(shade).boxes) < 1000
 
 
 def test_a_dithered_photograph_is_a_graphic_and_holds_no_words(see, scanned):
