@@ -35,8 +35,8 @@ def strokes_in_text(components: Components, pictured: Bools, letter: float) -> I
     sides = (components.boxes[:, 2:] - components.boxes[:, :2]) / letter
     short, long = np.minimum(*sides.T), np.maximum(*sides.T)
     is_long = (long > MIN_STROKE) & ~pictured
-    is_flat = is_long & (long > 4 * short) & (short > 0.6 + 0.006 * long) & (short < MAX_FLAT)
-    if len(doubtful := np.flatnonzero(is_long & ~is_flat & (short > 0.6))):
+    is_flat = is_long & (long > 4 * short) & (short > 1) & (short < MAX_FLAT)
+    if len(doubtful := np.flatnonzero(is_long & ~is_flat & (short > 0.6 + 0.006 * long))):
         is_letter, is_slim = (long > 0.6) & (long < 3), long > 4 * short
         letters = components.boxes[is_letter]
         doubtful = doubtful[is_slim[doubtful] | _lies_over_text(components.boxes[doubtful], letters, letter)]
