@@ -83,7 +83,7 @@ class DocumentText:
             done = partial(self._if_wanted, request, self._arrive)
             failed = partial(self._if_wanted, request, self._fail)
             self._preparing = self._background.run(
-                searchable, document, self.transcript, done=done, failed=failed, priority=Priority.AHEAD
+                searchable, document, self.transcript, done=done, failed=failed, priority=Priority.ASKED
             )
         else:
             then = partial(spelled, len(document.words))

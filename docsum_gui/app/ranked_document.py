@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from docsum_gui.app.ranked_cache import RankedCache
 from docsum_gui.app.word_index import WordIndex
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.model.anchors import find_sentences
@@ -12,6 +13,7 @@ from docsum_gui.model.annotations import Note, note_order, notes_of, part_marks
 from docsum_gui.model.document import Document
 from docsum_gui.model.errors import InvalidModel
 from docsum_gui.model.marks import PICKS, Mark, MarkKind, Marks, structural, turns_of
+from docsum_gui.pages.source import Source
 from docsum_gui.store.records import Record
 from docsum_gui.summary.answer import Answer
 from docsum_gui.summary.models import load_model
@@ -30,6 +32,11 @@ class RankingInputs(NamedTuple):
     @classmethod
     def of(cls, marks: Marks, model: str | Path) -> Self:
         return cls(structural(marks), frozenset(mark for mark in marks if mark.kind is MarkKind.PART_GENRE), model)
+
+    def cache_key(self, source: Source, content_hash: str) -> str:
+        """A text file's suffix decides how it is read, and a trained model's file may be replaced."""
+        changed = self.model.stat().st_mtime_ns if isinstance(self.model, Path) and self.model.exists() else 0
+        return repr((content_hash, source.paths[0].suffix, sorted(self.edits | self.genres), self.model, changed))
 
     def has_layout_for(self, marks: Marks) -> bool:
         return turns_of(self.edits) == turns_of(marks)
@@ -88,24 +95,40 @@ class RankedDocument:
         return replace(summary, length=min(length, summary.max_length))
 
 
-def rank_analysis(marks: Marks, model: str | Path, analysis: Analysis) -> RankedDocument:
-    """Build and rank a file's document, on a worker."""
+def rank_analysis(
+    marks: Marks, model: str | Path, cache: RankedCache, analysis: Analysis, document: Document | None = None
+) -> RankedDocument:
+    """Rank a file, on a worker. Its document is built with the marks, unless it is given."""
     from docsum_gui.structure.build import build_document  # the window's process has no use for it
 
-    return rank_document(analysis.content_hash, build_document(analysis.layout, marks), marks, model)
+    document, inputs = document or build_document(analysis.layout, marks), RankingInputs.of(marks, model)
+    summary, word_index = _summarize(document, inputs), WordIndex(document)
+    # What a password guards is not left lying about, and a page may have been lost to a passing fault.
+    if analysis.content_hash and not (analysis.source.password or analysis.layout.warnings):
+        cache.save(inputs.cache_key(analysis.source, analysis.content_hash), (summary, word_index))
+    return RankedDocument(analysis.content_hash, inputs, summary, word_index, MarkPlaces(document, marks))
 
 
-def rank_document(content_hash: str | None, document: Document, marks: Marks, model: str | Path) -> RankedDocument:
-    """Rank a document, on a worker. A model that cannot be used gives way to the default one, with a warning."""
+def load_ranked(
+    marks: Marks, model: str | Path, cache: RankedCache, source: Source, content_hash: str
+) -> RankedDocument | None:
+    """What `rank_analysis` has made before with the same inputs, if it is still in the cache."""
+    inputs = RankingInputs.of(marks, model)
+    if not (stored := cache.load(inputs.cache_key(source, content_hash))):
+        return None
+    summary, word_index = stored
+    return RankedDocument(content_hash, inputs, summary, word_index, MarkPlaces(summary.document, marks))
+
+
+def _summarize(document: Document, inputs: RankingInputs) -> Summary:
+    """A model that cannot be used gives way to the default one, with a warning."""
     try:
-        loaded, warnings = load_model(model), []
+        model, warnings = load_model(inputs.model), []
     except InvalidModel as error:
         log.warning("The chosen model cannot be used: %s", error)
-        loaded, warnings = load_model(), [f"{error}. The default model was used instead."]
-    summary = summarize(document, marks, loaded)
-    summary = replace(summary, ranking=replace(summary.ranking, warnings=(*warnings, *summary.ranking.warnings)))
-    inputs = RankingInputs.of(marks, model)
-    return RankedDocument(content_hash, inputs, summary, WordIndex(document), MarkPlaces(document, marks))
+        model, warnings = load_model(), [f"{error}. The default model was used instead."]
+    summary = summarize(document, inputs.genres, model)
+    return replace(summary, ranking=replace(summary.ranking, warnings=(*warnings, *summary.ranking.warnings)))
 
 
 def warm_up() -> None:

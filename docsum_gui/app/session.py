@@ -15,7 +15,7 @@ from docsum_gui.app.background import Done, Failed, Priority
 from docsum_gui.app.document_text import DocumentText
 from docsum_gui.app.events import Change, Signal, State
 from docsum_gui.app.mark_editor import MarkEditor
-from docsum_gui.app.ranked_document import RankedDocument, RankingInputs, rank_analysis, rank_document
+from docsum_gui.app.ranked_document import RankedDocument, RankingInputs, load_ranked, rank_analysis
 from docsum_gui.app.recent_documents import ReadyDocument
 from docsum_gui.app.record_cache import Identity, Paths
 from docsum_gui.app.topic import Topic
@@ -26,8 +26,8 @@ from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.model.annotations import Note, part_of_word
 from docsum_gui.model.document import Document, Span
 from docsum_gui.model.errors import DocsumError, UnreadableFile
-from docsum_gui.model.marks import MarkKind, Marks, Verdict
-from docsum_gui.model.metadata import Metadata, citation, cited_pages, metadata_of
+from docsum_gui.model.marks import MarkKind, Marks, Verdict, structural
+from docsum_gui.model.metadata import Metadata, citation, cited_pages, metadata_of, name_of
 from docsum_gui.pages.source import FileVersion, Source
 from docsum_gui.sheet.content import passages, sentence_passage
 from docsum_gui.sheet.extract import extract_of
@@ -115,8 +115,8 @@ class DocumentSession:
     @property
     def part_names(self) -> list[str]:
         """For each part: the reader's name, else its title, else its number."""
-        given, parts = self._part_texts(MarkKind.PART_NAME), self.document.parts if self.document else ()
-        titles = (part.name or (part.title is not None and self.text.quote(part.title)) for part in parts)
+        given, document = self._part_texts(MarkKind.PART_NAME), self.document
+        titles = [name_of(document, part, self.text.transcript) for part in document.parts] if document else []
         return [given.get(index) or title or f"Part {index + 1}" for index, title in enumerate(titles)]
 
     @property
@@ -201,23 +201,29 @@ class DocumentSession:
         """A file that could not be hashed is analyzed too, since the analysis knows best what to say of it."""
         if isinstance(identities[0], Identity):
             self.version, self._hash = identities[0]
-        if not (ready := self._application.recent_documents.get(self.source, self._hash)):
+        if not self._hash:
             self._analyze()
-        if self._hash:
-            self.changed.emit(Change.PLACE)
-        if ready and self.state is State.ANALYZING and not self.closed:
-            self._show(ready.ranked)
+            return
+        application, show = self._application, self._if_current(self._show_or_analyze)
+        if not (ready := application.recent_documents.get(self.source, self._hash)):
+            inputs = (self.marks, application.model, application.ranked_cache, self.source, self._hash)
+            application.background.on_thread(load_ranked, *inputs, done=show, failed=self._if_current(self._fail))
+        self.changed.emit(Change.PLACE)
+        if ready:
+            show(ready.ranked)
+
+    def _show_or_analyze(self, ranked: RankedDocument | None) -> None:
+        self._show(ranked) if ranked else self._analyze()
 
     def _analyze(self) -> None:
         def progress(done: int, total: int) -> None:
             self.progress = (max(done, self.progress[0]), total)
             self.changed.emit(Change.PROGRESS)
 
-        request, then = (
-            request_for(self.source, self.marks),
-            partial(rank_analysis, self.marks, self._application.model),
+        then = partial(rank_analysis, self.marks, self._application.model, self._application.ranked_cache)
+        task = AnalysisTask(
+            request_for(self.source, self.marks), then, Priority.WATCHED, self._show, self._fail, progress
         )
-        task = AnalysisTask(request, then, Priority.WATCHED, self._show, self._fail, progress)
         self._analysis = self._application.analyses.add(task)
 
     def _show(self, ranked: RankedDocument) -> None:
@@ -270,11 +276,9 @@ class DocumentSession:
 
         if not self._reranking:
             background, marks, model = self._application.background, self.marks, self._application.model
-            document = ranked.summary.document
-            if ranked.inputs.edits == RankingInputs.of(marks, model).edits:
-                work = partial(rank_document, self._hash, document, marks, model)
-            else:
-                work = partial(rank_analysis, marks, model, Analysis(self.source, self._hash, document.layout))
+            document, is_built = ranked.summary.document, ranked.inputs.edits == structural(marks)
+            analysis, cache = Analysis(self.source, self._hash, document.layout), self._application.ranked_cache
+            work = partial(rank_analysis, marks, model, cache, analysis, document if is_built else None)
             self._reranking = background.run(
                 work, done=self._if_current(done), failed=self._if_current(failed), priority=Priority.WATCHED
             )

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from docsum_gui.model.document import Document, Span
+from docsum_gui.model.document import Document, Part, Span
 from docsum_gui.model.marks import METADATA, Marks
 from docsum_gui.model.quotation import quote
 from docsum_gui.model.transcript import Transcript
@@ -56,8 +56,22 @@ def printed_metadata(document: Document, transcript: Transcript | None) -> Metad
 
     authors = re.sub(r"^by\s+", "", FOOTNOTE_SIGNS.sub("", text(document.authors)), flags=re.IGNORECASE)
     authors = re.sub(r"\s*,[\s,]*", ", ", " ".join(authors.split())).strip(", ")
-    title = document.name or text(document.title)
+    title = name_of(document, document, transcript) or text(document.title)
     return Metadata(_without_footnote(title, document), authors, text(document.date).strip("(),.; "))
+
+
+def name_of(document: Document, titled: Document | Part, transcript: Transcript | None) -> str:
+    """The name of a document or of one of its parts, or "" if it has none.
+
+    A name that was spelled in haste for structure gives way to the transcript where their letters differ. One from the
+    reader or from the file's bookmarks stays.
+    """
+    name, title = titled.name or "", titled.title
+    given = {text for _, text in document.edits.names} | {mark.title.strip() for mark in document.layout.bookmarks}
+    if title is None or not transcript or name in given or (name and document.layout.route == "text"):
+        return name
+    spelled = quote(document, title, transcript)
+    return name if name and re.sub(r"\W", "", name) == re.sub(r"\W", "", spelled) else spelled
 
 
 def _without_footnote(title: str, document: Document) -> str:

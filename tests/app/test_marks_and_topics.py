@@ -1,12 +1,15 @@
 """Notes, details, parts, turns, topics and the transcript of an open document."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from docsum_gui.app.events import Change, State
 from docsum_gui.model.annotations import tags_of
+from docsum_gui.model.document import Edits
 from docsum_gui.model.genre import Genre
 from docsum_gui.model.marks import Verdict
-from docsum_gui.model.metadata import Metadata, citation
+from docsum_gui.model.metadata import Metadata, citation, name_of, printed_metadata
 
 
 def test_notes_tags_and_details_have_undo_and_survive_a_restart(harness, article, printed):
@@ -105,3 +108,13 @@ def test_a_part_is_started_named_judged_chosen_and_joined_again(harness, article
     session.edit.undo()
     harness.until(lambda: len(session.document.parts) == 2)
     assert (session.part_names[1], session.part_verdicts) == ("The order", {1: Verdict.KEEP})
+
+
+def test_a_hastily_spelled_name_gives_way_to_the_transcript_but_the_readers_does_not(harness, article):
+    session = harness.open(article)
+    printed, transcript = session.metadata.title, session.text.transcript
+    scan = replace(session.document, layout=replace(session.document.layout, route="image"), name="tte titIe")
+    assert (name_of(scan, scan, None), name_of(scan, scan, transcript)) == ("tte titIe", printed)
+    renamed = replace(scan, edits=Edits(names=frozenset({(0, scan.name)})))
+    assert name_of(renamed, renamed, transcript) == "tte titIe"
+    assert printed_metadata(replace(session.document, name="A Parser *"), transcript).title == "A Parser"

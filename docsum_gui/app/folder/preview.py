@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from docsum_gui.app.ranked_cache import RankedCache
 from docsum_gui.app.ranked_document import rank_analysis
 from docsum_gui.app.recent_documents import ReadyDocument
 from docsum_gui.app.word_image_cache import BATCH, cut_unchanged
@@ -69,9 +70,11 @@ def make_preview(edits: Marks, analysis: Analysis) -> Preview:
     return Preview(len(layout.pages), picture, printed_metadata(document, None).title, document.warnings, edits)
 
 
-def make_ready(record: Record, settings: Settings, model: str | Path, analysis: Analysis) -> ReadyDocument:
+def make_ready(
+    record: Record, settings: Settings, model: str | Path, cache: RankedCache, analysis: Analysis
+) -> ReadyDocument:
     """A document as it will first be shown, with the words of its sheet."""
-    source, ranked = analysis.source, rank_analysis(record.marks, model, analysis)
+    source, ranked = analysis.source, rank_analysis(record.marks, model, cache, analysis)
     extract = extract_of(source, ranked.choose(record, settings.usual_length), None, record.marks)
     sheet = [passage for passage in passages(extract, settings.figures) if passage.spans][:BATCH]
     excerpt = Excerpt.whole(ranked.summary.document.layout)

@@ -180,7 +180,8 @@ class FolderQueue:
         if self._next and self._selected and self._next.request.source != self._selected.source:
             self._analyses.cancel(self._next)
         if entry:
-            then = partial(make_ready, self._records[entry.content_hash], application.settings, application.model)
+            record = self._records[entry.content_hash]
+            then = partial(make_ready, record, application.settings, application.model, application.ranked_cache)
             failed = partial(log.info, "The next document could not be prepared: %s")  # its row will say why
             request = request_for(entry.source, entry.marks)
             task = AnalysisTask(request, then, Priority.AHEAD, partial(keep, entry.source), failed)

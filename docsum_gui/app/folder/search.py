@@ -102,7 +102,7 @@ class FolderSearch:
             if result.exact + result.near and entry not in self.contexts and entry not in self._cutting:
                 request, then = request_for(entry.source, entry.marks, text=True), partial(hit_contexts, self.query)
                 finish = partial(self._on_contexts, entry)
-                self._cutting[entry] = self._analyses.add(AnalysisTask(request, then, Priority.ASKED, finish, finish))
+                self._cutting[entry] = self._analyses.add(AnalysisTask(request, then, Priority.AHEAD, finish, finish))
 
     def _search(
         self, query: SearchQuery, hashes: Mapping[Entry, str], marks: Mapping[Entry, Marks]
