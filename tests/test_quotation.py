@@ -36,6 +36,12 @@ def test_a_hyphen_at_a_lines_end_stays_only_if_it_is_the_words_own(printed, want
     assert quoted(printed) == wanted
 
 
+def test_halves_with_no_hyphen_are_joined_only_after_a_drop_cap_or_into_a_word():
+    document, transcript = spelled("“T\nwas black;\nand the\nend of a sum\nmary.")
+    document.words.continues[[1, 3, 5, 9]] = True
+    assert quote(document, np.arange(10), transcript) == "“Twas black; and the end of a summary."
+
+
 def test_the_documents_own_spelling_decides():
     assert Hyphenation(["to-day", "to-", "day"]).keeps_hyphen("to-", "day")
     assert not Hyphenation(["wellknown", "well-", "known"]).keeps_hyphen("well-", "known")

@@ -26,7 +26,7 @@ class Hyphenation:
 
     def joint(self, head: str, tail: str) -> str:
         """What stands between the halves once they are joined. `head` ends in its hyphen."""
-        if tail in CONJUNCTIONS and not self._is_word((head[:-1] + tail).lower()):
+        if tail in CONJUNCTIONS and not self.is_word(head[:-1] + tail):
             return head[-1] + " "
         return head[-1] if self.keeps_hyphen(head, tail) else ""
 
@@ -45,9 +45,11 @@ class Hyphenation:
             return True  # "DNA-binding", "Anglo-Saxon"
         if solid in common_words() or compound in common_words():
             return compound in common_words()
-        return all(len(half) >= SHORTEST_HALF and self._is_word(half) for half in (left, right))
+        return all(len(half) >= SHORTEST_HALF and self.is_word(half) for half in (left, right))
 
-    def _is_word(self, word: str) -> bool:
+    def is_word(self, text: str) -> bool:
+        """Whether the document or the list has it, whatever its case and the punctuation round it."""
+        word = " ".join(WORD.findall(text.lower()))
         return word in self._counts or word in common_words()
 
 

@@ -88,9 +88,12 @@ def _is_broken(text: str) -> bool:
 
 
 def _joined(head: str, tail: str, transcript: Transcript) -> str:
-    if not _is_broken(head):  # a drop cap
-        return head + tail
-    return head[:-1] + transcript.hyphenation.joint(head, tail) + tail
+    """The two halves of a word. With no hyphen they may be two words after all, so they must spell one."""
+    if _is_broken(head):
+        return head[:-1] + transcript.hyphenation.joint(head, tail) + tail
+    is_drop_cap = head[-1].isupper() and sum(map(str.isalnum, head)) == 1
+    is_one_word = head[-1].isalpha() and transcript.hyphenation.is_word(head + tail)
+    return head + tail if is_drop_cap or is_one_word else f"{head} {tail}"
 
 
 def _single_gaps(words: Iterable[QuotedWord]) -> Iterator[QuotedWord]:
