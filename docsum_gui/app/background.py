@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from enum import IntEnum, auto
+from functools import partial
 from typing import Any, TypeVar
 
 from docsum_gui.app.events import Signal
@@ -60,7 +61,7 @@ class Background:
     def watch(self, future: Future[T], done: Done[T], failed: Failed = None) -> Future[T]:
         """Have `done` or `failed` called on the window's thread when the future ends, unless it was cancelled."""
 
-        def deliver() -> None:
+        def deliver(future: Future[T]) -> None:
             if future.cancelled():
                 return
             if error := future.exception():
@@ -68,7 +69,7 @@ class Background:
             elif done:
                 done(future.result())
 
-        future.add_done_callback(lambda _: self.post(deliver))
+        future.add_done_callback(lambda ended: self.post(partial(deliver, ended)))  # no cycle keeps the result
         return future
 
     def post(self, function: Callable[[], object]) -> None:

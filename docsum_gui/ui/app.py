@@ -17,6 +17,7 @@ from docsum_gui.ui.window import Window
 # 5 ms add up to a stall.
 SWITCH_SECONDS = 0.0002
 FULL_COLLECTION_EVERY = 10_000  # young collections
+COLLECTION_MS = 20_000  # so that a quick reader of a folder pays for one collection in dozens of verdicts
 SIGNAL_MS = 200  # Python acts on Ctrl-C only while it runs, and an idle window runs none
 PLAIN_FAMILIES = ["Inter", "Noto Sans", "Roboto", "Open Sans", "Sans Serif"]
 
@@ -49,10 +50,12 @@ def open_window(paths: Sequence[Path], join: bool = False) -> Iterator[Window]:
 
 
 def _collect_between_documents(window: Window) -> None:
-    """Collect garbage in full only when the document changes: walking Qt's bindings or a long book takes 50 ms."""
+    """Collect garbage in full only some time after the document changes: walking a book or a pile takes 50 ms."""
     gc.freeze()
     gc.set_threshold(*gc.get_threshold()[:2], FULL_COLLECTION_EVERY)
-    window.selection.switched.connect(gc.collect)
+    timer = QTimer(window, singleShot=True, interval=COLLECTION_MS)
+    timer.timeout.connect(gc.collect)
+    window.selection.switched.connect(lambda: None if timer.isActive() else timer.start())
 
 
 def run(paths: Sequence[Path], join: bool) -> int:

@@ -179,7 +179,8 @@ class FolderPanel(QFrame):
         if self.queue and verdict:
             following = following or next((entry for entry in self.list.entries if entry.verdict is None), None)
             self._select(following) if following else self._status.tell("That was the last one in the list.")
-        self._refresh()
+        self.list.viewport().update()
+        self._refresh_timer.start(REFRESH_MS)  # once the verdict has been painted
 
     def _find(self, text: str) -> None:
         if self.queue:
