@@ -70,16 +70,17 @@ class Navigation(QObject):
         self._selection.go_to(document.sentences[indices[place % len(indices)]].words)
 
     def _step_word(self, step: int) -> None:
-        document, word = self._selection.document, self._selection.word
-        if not document:
+        session, document, word = self._selection.session, self._selection.document, self._selection.word
+        if not (session and document and (index := session.word_index)):
             return
-        if word is None:
-            row = self._first_on_view(np.arange(len(document.words))[:, None], step)
+        if word is None or not self._viewer.is_heading_for(self._selection.span):
+            order = np.argsort(index.position)
+            row = int(order[self._first_on_view(order[:, None], step)])
         else:
             rows = np.concatenate([*(sentence.words for sentence in document.sentences), [word]])[:-1]
             place = np.flatnonzero(rows == word)
-            row = rows[(place[0] + step) % len(rows)] if len(place) else word + step
-        span = np.array([row % len(document.words)])
+            row = rows[(place[0] + step) % len(rows)] if len(place) else index.word_after(word, step)
+        span = np.array([row])
         self._selection.find_like(span)
         self._selection.reveal_requested.emit(span)
 

@@ -65,7 +65,7 @@ class Quoting(QObject):
     def _copy(self, spans: Sequence[Span], cited: bool = False) -> None:
         session = self._session
         document, transcript = session.document, session.text.transcript
-        if not transcript and session.text.progress:
+        if is_being_spelled(session):
             self._waiting = partial(self._copy, spans, cited)
             session.text.hurry()
             self._status.tell("The words are still being spelled. They will be copied as soon as that is done.")
@@ -98,7 +98,7 @@ class Quoting(QObject):
             session.word_images.picture(span, copy)
 
     def _go_on(self) -> None:
-        if self._waiting and not self._session.text.progress:
+        if self._waiting and not is_being_spelled(self._session):
             copy, self._waiting = self._waiting, None
             copy()
 
@@ -141,9 +141,16 @@ def caveat(session: DocumentSession, words: Sequence[QuotedWord]) -> str:
     return "Read by machine" + f"; check {', '.join(doubtful[:MAX_NAMED])}{more}" * bool(doubtful)
 
 
+def is_being_spelled(session: DocumentSession) -> bool:
+    """Whether a scan's words are being read, for the first time or again by Tesseract."""
+    return bool(session.text.progress and session.document and session.document.layout.route == "image")
+
+
 def text_trouble(session: DocumentSession) -> str:
     """Why some or all of a document's words are not spelled, such as a script that docsum does not know."""
     text = session.text
+    if is_being_spelled(session):
+        return ""
     return str(text.error) if text.error else " ".join(text.transcript.warnings if text.transcript else ())
 
 

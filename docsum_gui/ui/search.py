@@ -25,7 +25,7 @@ from docsum_gui.ui.controls import (
 from docsum_gui.ui.icons import icon
 from docsum_gui.ui.navigation import Navigation
 from docsum_gui.ui.notes import matching_notes
-from docsum_gui.ui.quoting import text_trouble
+from docsum_gui.ui.quoting import is_being_spelled, text_trouble
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.theme import MID_GREY
 
@@ -118,7 +118,9 @@ class SearchBar(QWidget):
             return ""
         if selection.searching and (session.text.error or session.state in (State.FAILED, State.CANCELLED)):
             return "Not searched"
-        if selection.searching:  # a search that only takes a moment would make the count flicker
+        if selection.searching or is_being_spelled(
+            session
+        ):  # a search that only takes a moment would make the count flicker
             return "Searching…" if session.text.progress or not session.document else self.count.text()
         return "Not all was read" if text_trouble(session) else "Not found"
 
@@ -170,7 +172,7 @@ class SearchStrip(QFrame):
         progress = session.progress if session.state is State.ANALYZING else session.text.progress
         done, total = progress or (0, 0)
         if progress:
-            doing = "Spelling" if session.document else "Reading"
+            doing = "Spelling" if is_being_spelled(session) else "Reading"
             self.state.setText(f"{doing} page {min(done + 1, total):,} of {total:,}" if total else "Reading")
         else:
             self.state.setText("No exact match, only near ones" if on_near and not both else "")

@@ -1,6 +1,6 @@
 """The document on view, and what is selected and found in it. The parts of the window follow this, not each other."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -69,11 +69,13 @@ class Selection(QObject):
 
     @property
     def span(self) -> Span:
-        """The words that were dragged over or chosen as a whole; else the word's sentence; else the word."""
+        """The words that were dragged over or chosen as a whole; else the word's sentence or heading; else the word."""
         if len(self._whole) or self.word is None:
             return self._whole
         document, sentence = self.document, self.sentence
-        return document.sentences[sentence].words if document and sentence is not None else np.array([self.word])
+        if document and sentence is not None:
+            return document.sentences[sentence].words
+        return next((span for span in _other_units(document) if self.word in span), self.phrase)
 
     @property
     def phrase(self) -> Span:
@@ -233,3 +235,11 @@ class Selection(QObject):
             Change.VERDICT: [self.verdict_changed],
         }[change]:
             signal.emit()
+
+
+def _other_units(document: Document | None) -> Iterator[Span]:
+    """What a click selects as a whole outside the body: the abstracts' sentences, the titles and the headings."""
+    for part in document.parts if document else ():
+        yield from (sentence.words for sentence in part.abstract)
+        yield from () if part.title is None else (part.title,)
+    yield from (heading.words for heading in (document.headings if document else ()))

@@ -2,6 +2,8 @@ import pymupdf
 from PySide6.QtWidgets import QDialog, QLineEdit
 
 from docsum_gui.model.annotations import tags_of
+from docsum_gui.model.word_order import word_order
+from docsum_gui.sheet.passages import PassageKind
 
 
 def test_a_drag_selects_across_columns_and_pages_and_keys_extend_it(reader, printed_pdf, qapp):
@@ -77,7 +79,24 @@ def test_covered_words_reach_neither_the_clipboard_nor_the_screen_reader(reader,
         file.save(tmp_path / "redacted.pdf")
     reader.open(tmp_path / "redacted.pdf")
     reader.click_word(reader.session.document.sentences[0].words[0])
-    reader.press("Ctrl+C")
+    reader.press("Ctrl+C", "P")
     opening = f"{first.text} {second.text} […] {fourth.text}"
     assert qapp.clipboard().text().startswith(opening)
     reader.until(lambda: reader.viewer.accessibleDescription().startswith(opening))
+    reader.settle()
+    assert (
+        reader.sheet.model()
+        .stringList()[reader.rows(PassageKind.SENTENCE)[0]]
+        .startswith(f"Sentence, page 1: {opening}")
+    )
+
+
+def test_a_click_takes_a_whole_sentence_of_the_abstract_and_keys_start_in_reading_order(reader, printed_pdf):
+    reader.open(printed_pdf)
+    document = reader.session.document
+    reader.click_word(document.abstract[1].words[2])
+    assert reader.selection.span.tolist() == document.abstract[1].words.tolist()
+    reader.viewer.jump(1)
+    reader.press("Shift+Right")
+    order = word_order(document)
+    assert reader.selection.word == order[document.layout.pages_of(order) == 1][0]

@@ -12,8 +12,8 @@ from docsum_gui.ui.commands import key_of, name_of
 from docsum_gui.ui.controls import button, column, frame, grid, label, named, row
 from docsum_gui.ui.dialogs.messages import complain, present
 
-COLUMNS = 3  # of shortcuts
-SIZE = QSize(940, 720)  # pixels, or as much of it as the window has
+COLUMNS = 2  # of shortcuts
+SIZE = QSize(860, 760)  # pixels, or as much of it as the window has
 POINTER = (
     "Click a word to find it, and drag over words to select them. Double-click a sentence to pin it. "
     "Drag off the text or with the middle button to pan, and hold Ctrl to zoom with the wheel."
@@ -28,12 +28,7 @@ def show_keys(bar: QMenuBar) -> None:
     """The list is read from the menus, so it cannot fall behind them."""
     dialog = QDialog(bar.window())
     dialog.setWindowTitle("Keyboard Shortcuts")
-    rows: list[tuple[QLabel, str]] = []
-    for heading in bar.actions():
-        rows += [
-            (label(name_of(heading), "strong"), ""),
-            *((label(name_of(each)), key_of(each)) for each in _keyed(heading)),
-        ]
+    rows = [each for heading in bar.actions() for each in _rows(heading)]
     keys, height = grid(18, 4), math.ceil(len(rows) / COLUMNS)
     for place, (name, key) in enumerate(rows):
         across, down = divmod(place, height)
@@ -50,11 +45,12 @@ def show_keys(bar: QMenuBar) -> None:
     present(dialog)
 
 
-def _keyed(action: QAction) -> list[QAction]:
-    """The commands that have keys, in a menu and its submenus."""
-    if isinstance(menu := action.menu(), QMenu):
-        return [keyed for each in menu.actions() for keyed in _keyed(each)]
-    return [action] if key_of(action) else []
+def _rows(heading: QAction) -> list[tuple[QLabel, str]]:
+    """A menu's name and its commands that have keys, and then the same for its submenus."""
+    actions = menu.actions() if isinstance(menu := heading.menu(), QMenu) else []
+    keyed = [(label(name_of(action)), key_of(action)) for action in actions if key_of(action)]
+    own = [(label(name_of(heading), "strong"), ""), *keyed] if keyed else []
+    return own + [each for action in actions for each in _rows(action)]
 
 
 def open_log(parent: QWidget) -> None:

@@ -26,7 +26,8 @@ def to_box(rect: QRectF) -> Box:
 
 def pen(colour: QColor, pixels: float, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
     """A pen that is as wide at any zoom."""
-    made = QPen(colour, pixels, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
+    cap = Qt.PenCapStyle.RoundCap if style == Qt.PenStyle.SolidLine else Qt.PenCapStyle.FlatCap  # keeps dashes apart
+    made = QPen(colour, pixels, style, cap, Qt.PenJoinStyle.RoundJoin)
     made.setCosmetic(True)
     return made
 

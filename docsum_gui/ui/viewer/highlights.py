@@ -113,8 +113,7 @@ class Highlights:
         outline = _path(_joined(self._of(span, page)))
         if self._selection.ends:
             painter.fillPath(outline, theme.DRAGGED)
-        else:
-            painter.strokePath(outline.simplified(), pen(theme.PIN_EDGE, 1.5))
+        painter.strokePath(outline.simplified(), pen(theme.PIN_EDGE, 1.5))
         if transcript := session.text.transcript:
             painter.setPen(pen(theme.HIT, 2, Qt.PenStyle.DotLine))
             for row in span[transcript.doubtful[span]]:
