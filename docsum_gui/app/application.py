@@ -2,9 +2,10 @@
 
 import logging
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -110,7 +111,8 @@ class Application:
         """Export documents with the reader's marks, as one file, or into a folder as a file each."""
         path, wanted = path.absolute(), [self._export_item(item) for item in items]
         if into_folder := path.is_dir():
-            wanted = [replace(item, files={kind: path / (item.source.paths[0].stem + kind.suffix)}) for item in wanted]
+            stems = _distinct(item.source.paths[0].stem for item in wanted)
+            wanted = [replace(item, files={kind: path / (next(stems) + kind.suffix)}) for item in wanted]
         sources = [entry.source for queue in self._open_queues() for entry in queue.entries]
         sources += [session.source for session in self._open_sessions()]
         request = ExportRequest(
@@ -233,3 +235,12 @@ class Application:
                 done(result)
 
         self.background.on_thread(lambda: (change(), trained.model_names()), done=changed, failed=failed)
+
+
+def _distinct(names: Iterable[str]) -> Iterator[str]:
+    """The names, with a number after each that has been used, so that no output replaces another."""
+    taken: set[str] = set()
+    for name in names:
+        numbered = (f"{name} ({number})" if number > 1 else name for number in count(1))
+        yield (free := next(one for one in numbered if one.casefold() not in taken))
+        taken.add(free.casefold())

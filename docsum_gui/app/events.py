@@ -26,7 +26,7 @@ class Change(Enum):
     LAYOUT = auto()  # the file is being read again with a page turned: rows of words will mean others
     DOCUMENT = auto()  # a new structure or ranking: indices of sentences, headings and parts may mean others
     CHOICE = auto()  # the length, the part, the topic, the marks or the passages
-    CLIPPINGS = auto()  # word images for the sheet
+    WORD_IMAGES = auto()  # of the sheet
     TEXT = auto()  # the transcript, its progress or its failure
     VERDICT = auto()
     STALE = auto()

@@ -84,7 +84,7 @@ class WordImageCache:
             self._task = None
             self.images.update(images)
             self._cut_next()
-            self._changed.emit(Change.CLIPPINGS)
+            self._changed.emit(Change.WORD_IMAGES)
 
     def _on_failure(self, file: object, batch: Sequence[Passage], error: DocsumError) -> None:
         """A worker may have died of something else, so try again. A file that is gone waits for the next `want`."""

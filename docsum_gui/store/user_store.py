@@ -57,12 +57,6 @@ class UserStore:
             )
         return records | {key: replace(records[key], marks=frozenset(own)) for key, own in marks.items()}
 
-    def verdict(self, content_hash: str) -> Verdict | None:
-        return self.record(content_hash).verdict
-
-    def set_verdict(self, content_hash: str, verdict: Verdict | None) -> None:
-        self.set_field(content_hash, "verdict", verdict)
-
     def set_field(self, content_hash: str, column: str, value: object) -> None:
         """Store one field of a document's `Record`, other than its marks."""
         if isinstance(value, Place):

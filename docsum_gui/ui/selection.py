@@ -230,7 +230,7 @@ class Selection(QObject):
             Change.LAYOUT: [self.document_changed, self.picks_changed, self.text_changed, self.changed],
             Change.DOCUMENT: [self.document_changed, self.changed],
             Change.CHOICE: [self.picks_changed],
-            Change.CLIPPINGS: [self.word_images_changed],
+            Change.WORD_IMAGES: [self.word_images_changed],
             Change.TEXT: [self.text_changed],
             Change.VERDICT: [self.verdict_changed],
         }[change]:

@@ -1,6 +1,7 @@
 """A folder's search, its order of promise, twins and arriving files."""
 
 import random
+from functools import partial
 
 import pymupdf
 import pytest
@@ -11,6 +12,7 @@ from docsum_gui.app.folder.duplicates import DuplicateFinder
 from docsum_gui.app.folder.fingerprint import Fingerprint
 from docsum_gui.app.folder.screening import Screener
 from docsum_gui.app.folder.search import Coverage, SearchResult
+from docsum_gui.export.kinds import MARKDOWN
 from docsum_gui.model.marks import Verdict
 from docsum_gui.store.index import SearchIndex
 
@@ -131,3 +133,18 @@ def test_keeps_raise_and_skips_lower_documents_that_share_their_words():
     promise = screener.learn({0: Verdict.KEEP, 1: Verdict.SKIP})
     assert sorted((2, 3, 4), key=promise.scores.get, reverse=True) == [4, 3, 2]
     assert (promise.reasons(4), promise.reasons(2)) == (["heron"], [])
+
+
+def test_a_digest_on_a_topic_has_the_most_relevant_document_first(harness, folder, tmp_path):
+    entries = opened(harness, folder).entries
+    report = harness.outcome(partial(harness.application.export, MARKDOWN, entries, tmp_path / "all.md", about="rent"))
+    text = report.written[0].read_text("utf-8")
+    assert "pay the rent" in text.split("\n---\n")[0] and "Each heron feeds alone" not in text
+
+
+def test_documents_of_one_name_get_a_file_each(harness, folder, tmp_path):
+    (folder / "a.txt").write_text("Title\n\nThis is another document with the same name.")
+    (tmp_path / "out").mkdir()
+    entries = opened(harness, folder).entries[:2]
+    report = harness.outcome(partial(harness.application.export, MARKDOWN, entries, tmp_path / "out"))
+    assert {path.name for path in report.written} == {"a.summary.md", "a (2).summary.md"}

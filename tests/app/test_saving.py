@@ -59,7 +59,7 @@ def test_two_windows_keep_each_others_settings(harness, other_window):
 
 
 def test_a_verdict_given_while_the_stored_one_is_being_read_stands(harness, article):
-    UserStore().set_verdict(content_hash(Source((article,))), Verdict.SKIP)
+    UserStore().set_field(content_hash(Source((article,))), "verdict", Verdict.SKIP)
     session, changes = harness.application.open(Source((article,))), []
     session.changed.connect(changes.append)
     harness.application.records.set_verdict(session.source, Verdict.KEEP)

@@ -98,7 +98,7 @@ def test_folders_get_a_file_for_each_input_under_its_subfolders(capsys):
 
 
 def test_a_file_gets_a_digest_which_the_next_walk_skips_and_the_table_has_verdicts(capsys):
-    UserStore().set_verdict(content_hash(Source((Path("in/a.pdf"),))), Verdict.KEEP)
+    UserStore().set_field(content_hash(Source((Path("in/a.pdf"),))), "verdict", Verdict.KEEP)
     assert docsum(capsys, "summarize", "in", "--sheet", "in/all.pdf", "--paper", "letter", "--jobs", 1)[0] == 0
     with pymupdf.open("in/all.pdf") as digest:
         assert (len(digest.get_toc()), digest[0].rect.width) == (2, 612)

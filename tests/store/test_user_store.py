@@ -85,14 +85,14 @@ def test_a_store_of_every_version_opens_whole_before_and_after_its_first_change(
         assert UserStore().recent() == [(Path("Müller.pdf"),), (Path("scans/1.png"), Path("scans/2.png"))]
         assert UserStore().settings() == Settings("kupiec", 4, "letter", False, True, "deu", {"theme": "dark"})
         assert (file.read_bytes() != before) == changed
-        UserStore().set_verdict("another", Verdict.KEEP)
+        UserStore().set_field("another", "verdict", Verdict.KEEP)
     UserStore().change_marks("ab" * 32, STORED[version].marks, NONE)
     assert not UserStore().record("ab" * 32).marks
 
 
 def test_a_migration_first_copies_the_store(file):
     install(1, file)
-    UserStore().set_verdict("ab" * 32, Verdict.SKIP)
+    UserStore().set_field("ab" * 32, "verdict", Verdict.SKIP)
     [copy] = file.parent.glob("shelf-version-1-*")
     assert execute(copy, "SELECT verdict, (SELECT * FROM pragma_user_version) FROM documents") == [("maybe", 1)]
     assert execute(file, "SELECT verdict, (SELECT * FROM pragma_user_version) FROM documents") == [("skip", 2)]
@@ -102,7 +102,7 @@ def test_a_mistyped_migration_leaves_all_as_it_was(file, reports, monkeypatch):
     before, (first, second) = install(1, file), database.MIGRATIONS
     monkeypatch.setattr(database, "MIGRATIONS", (first, (*second, "ALTER TABEL marks")))
     with pytest.raises(StoreError, match="syntax error"):
-        UserStore(reports.append).set_verdict("a", Verdict.KEEP)
+        UserStore(reports.append).set_field("a", "verdict", Verdict.KEEP)
     assert [path.read_bytes() for path in file.parent.iterdir()] == [before]
     assert not reports
 
@@ -196,7 +196,7 @@ def test_a_full_or_read_only_disk_is_named_and_changes_nothing(fault, cause, use
 def test_a_store_from_a_newer_version_is_left_untouched(user_store, file):
     execute(file, "PRAGMA user_version = 99")
     before = file.read_bytes()
-    for use in (lambda: user_store.record("a"), lambda: user_store.set_verdict("a", Verdict.KEEP)):
+    for use in (lambda: user_store.record("a"), lambda: user_store.set_field("a", "verdict", Verdict.KEEP)):
         with pytest.raises(StoreError, match="newer docsum"):
             use()
     assert [path.read_bytes() for path in file.parent.iterdir()] == [before]
