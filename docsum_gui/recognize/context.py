@@ -14,11 +14,13 @@ from typing import Self
 import numpy as np
 
 from docsum_gui.model.words import Bools, Floats, Ints, Words
+from docsum_gui.recognize.consistency import consistent
 from docsum_gui.recognize.decoding import Candidates
 from docsum_gui.recognize.lexicon import lexicon_for
 from docsum_gui.vision.groups import least_of_each
 
 TRUSTED = 0.9  # the sureness from which a word counts towards the document's vocabulary
+UNSURE = 0.7  # the network's probability below which a spelling such as "colleGe" or "178o" is not believed
 OWN_SHARE = 0.5  # of a word's likelihood that comes from the document, the rest coming from the word lists
 UNLISTED = 3e-9  # the frequency of a word that is in no list: a tenth of that of the rarest that are
 CODE = 1e-6  # that of a mixture of letters and digits, such as p53
@@ -87,6 +89,8 @@ def settle(text: Sequence[str], sureness: Floats, candidates: Mapping[int, Candi
         best = least_of_each(-posterior, word)
         for row, option in zip(rows[best].tolist(), best.tolist(), strict=True):
             text[row], whole[row] = options[option], whole_options[option]
+            if seen[option] < UNSURE:
+                text[row] = consistent(text[row])
         bare[rows[best]] = bare_options[best]
         # Spellings that differ only in case or punctuation are one word to a search.
         chance[rows[best]] = np.bincount(word, posterior * (bare_options == bare[rows])) * np.bincount(word, seen)

@@ -15,7 +15,7 @@ from docsum_gui.recognize.network import shipped_recognizer
 from docsum_gui.recognize.page import LeafSpelling
 
 MOST_FOREIGN = 0.3  # of a leaf's letters; with more, those that look Latin are not
-LEAST_LEGIBLE = 0.25  # the mean confidence of a leaf's letters; with less they are handwriting, blackletter or the like
+LEAST_LEGIBLE = 0.3  # the mean sureness of a leaf's words, by length; with less they are handwriting or the like
 FEWEST_LETTERS = 40  # on a leaf, to judge its script by
 UNREAD = "cannot be spelled: docsum reads printed Latin letters only. Tesseract can read others, given their language."
 
@@ -34,8 +34,9 @@ def spell_words(words: WordLinks, leaves: Sequence[LeafSpelling]) -> tuple[list[
         return [], np.empty(0, np.float32), np.empty(0, int)
     settled = settle_leaves(words, leaves)
     text, confidence = settled.text, sigmoid(evidence(settled, words) @ shipped_recognizer().calibration)
-    letters, foreign = np.array([(len(word), word.count(UNKNOWN)) for word in text]).T
-    total, of_foreign, of_sure = (np.bincount(words.leaf, each) for each in (letters, foreign, letters * confidence))
+    sureness = np.concatenate([leaf.sureness for leaf in leaves])
+    letters, foreign = np.array([(len(word), word.count(UNKNOWN)) for word in text]).T * ~words.covered
+    total, of_foreign, of_sure = (np.bincount(words.leaf, each) for each in (letters, foreign, letters * sureness))
     unread = (total >= FEWEST_LETTERS) & ((of_foreign > MOST_FOREIGN * total) | (of_sure < LEAST_LEGIBLE * total))
     if of_foreign.sum() > MOST_FOREIGN * total.sum():  # then a leaf of few words is no different
         unread |= of_foreign > 0

@@ -1,6 +1,7 @@
 """Spelling the words of one leaf from its strip, before anything is known of the rest of the document."""
 
 from dataclasses import dataclass
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -9,6 +10,7 @@ from docsum_gui.model.packed import PackedWords
 from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.recognize.alphabet import SPACE, UNKNOWN
+from docsum_gui.recognize.consistency import consistent
 from docsum_gui.recognize.decoding import Candidates, Decoded
 from docsum_gui.recognize.lexicon import are_common
 from docsum_gui.recognize.network import STRIDE, Recognizer, shipped_recognizer
@@ -18,10 +20,11 @@ from docsum_gui.vision.spaces import ColumnRuns
 
 MARGIN = 8  # columns of the strip that are read on either side of a word
 CLEAR = 0.95  # a word that the quick stage spells less surely goes to the careful one
-LIKELY = 0.7  # but from this sureness a common word does not
+LIKELY = 0.7  # the sureness from which a word may be spared that
 SETTLED = 0.97  # a word that the careful stage spells less surely keeps its other spellings
 CONTEXT = 2  # frames on either side of a word that the careful stage sees
 NO_SPACE = 0.15  # words are one if a space between them is less likely than this
+WIDEST_SPECK = 20  # columns; wider ink that spells nothing may be a word
 LEGIBLE = 0.5  # the sureness below which structure is told nothing of a word
 
 
@@ -47,7 +50,10 @@ def spell_rows(strip: WordStrip, rows: Ints) -> list[str]:
     """Just those rows of a leaf's words, which are in rising order; "" for what cannot be read."""
     spelling = spell_columns(strip.strip.pixels, strip.words.take(rows), shipped_recognizer(), search=False)
     pairs = zip(spelling.text, spelling.sureness.tolist(), strict=True)
-    return ["" if UNKNOWN in text or sureness < LEGIBLE ** len(text) else text for text, sureness in pairs]
+    return [
+        "" if UNKNOWN in text or sureness < LEGIBLE ** len(text) else text if sureness > LIKELY else consistent(text)
+        for text, sureness in pairs
+    ]
 
 
 def spell_columns(pixels: Pixels, words: ColumnRuns, recognizer: Recognizer, search: bool = True) -> LeafSpelling:
@@ -58,11 +64,7 @@ def spell_columns(pixels: Pixels, words: ColumnRuns, recognizer: Recognizer, sea
     features, odds = recognizer.quick(frames)
     edges, spaces = _cut(odds, gaps)
     close = np.append(False, words.start[1:] - words.stop[:-1] < 2 * MARGIN)
-    first = Decoded(odds, edges)
-    sureness = first.sureness()
-    doubtful = sureness < CLEAR
-    if search and len(likely := np.flatnonzero(doubtful & (sureness > LIKELY))):
-        doubtful[likely] = ~are_common(first.spellings(), likely)
+    doubtful = _in_doubt(Decoded(odds, edges), search)
     unspaced = close & (spaces < 0.5)
     doubtful |= unspaced | np.roll(unspaced, -1)
     if doubtful.any():
@@ -70,7 +72,18 @@ def spell_columns(pixels: Pixels, words: ColumnRuns, recognizer: Recognizer, sea
         seen = np.convolve(wanted, np.ones(2 * CONTEXT + 1))[CONTEXT:-CONTEXT] > 0
         odds[wanted] = recognizer.careful(features[seen])[1][wanted[seen]]
         edges, spaces = _cut(odds, gaps)
-    return _decode(odds, edges, close & (spaces < NO_SPACE), doubtful & search)
+    return _decode(odds, edges, close & (spaces < NO_SPACE), doubtful & search, words.width > WIDEST_SPECK)
+
+
+def _in_doubt(quick: Decoded, whole_page: bool) -> Bools:
+    """The words that the careful stage must read. A likely one is spared if it is common, or is clear elsewhere."""
+    sureness = quick.sureness()
+    doubtful = sureness < CLEAR
+    if whole_page and len(likely := np.flatnonzero(doubtful & (sureness > LIKELY))):
+        spellings = quick.spellings()
+        clear = {word for word in compress(spellings, (~doubtful).tolist()) if len(word) > 1 and word.isalpha()}
+        doubtful[likely] = ~(are_common(spellings, likely) | [spellings[row] in clear for row in likely.tolist()])
+    return doubtful
 
 
 def _pack(pixels: Pixels, words: ColumnRuns) -> tuple[Pixels, ColumnRuns]:
@@ -83,9 +96,8 @@ def _pack(pixels: Pixels, words: ColumnRuns) -> tuple[Pixels, ColumnRuns]:
     pixels.take(start[word] + step, axis=0, out=packed[: len(word)], mode="clip")
     shift = np.cumsum(stop - start) - stop
     ends, beginnings = (words.stop + shift)[:-1], (words.start + shift)[1:]
-    return packed.reshape(-1, STRIDE * pixels.shape[1]), ColumnRuns(
-        (ends - 2) // STRIDE, (beginnings + 2) // STRIDE + 1
-    )
+    gaps = ColumnRuns((ends - 2) // STRIDE, (beginnings + 2) // STRIDE + 1)  # a space may fall a little outside its gap
+    return packed.reshape(-1, STRIDE * pixels.shape[1]), gaps
 
 
 def _cut(odds: Floats, gaps: ColumnRuns) -> tuple[Ints, Floats]:
@@ -100,7 +112,7 @@ def _cut(odds: Floats, gaps: ColumnRuns) -> tuple[Ints, Floats]:
     return np.append(starts, len(odds)), np.append(1, np.bincount(gap, chances))
 
 
-def _decode(odds: Floats, edges: Ints, joined: Bools, searched: Bools) -> LeafSpelling:
+def _decode(odds: Floats, edges: Ints, joined: Bools, searched: Bools, wide: Bools) -> LeafSpelling:
     rows = np.flatnonzero(~joined)
     decoded = Decoded(odds, np.append(edges[rows], len(odds)))
     text, sureness = [""] * len(joined), np.ones(len(joined), np.float32)
@@ -113,4 +125,5 @@ def _decode(odds: Floats, edges: Ints, joined: Bools, searched: Bools) -> LeafSp
         text[row], sureness[row] = found[0]
         if len(found) > 1:
             candidates[row] = found
+    sureness[wide & ~joined & [not word for word in text]] = 0  # so that a quotation shows a gap there
     return LeafSpelling(PackedWords(text), sureness, candidates)

@@ -1,7 +1,9 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
+from docsum_gui.recognize.consistency import consistent
 from docsum_gui.recognize.context import WordLinks, settle
 
 ENGLISH = "the board met and heard that the old light had failed in the fog".split()  # noqa: SIM905
@@ -52,3 +54,16 @@ def test_a_broken_word_is_judged_whole():
     words = ["the", "govern-", {"meat": 0.6, "ment": 0.4}]
     links = {"line": np.array([0, 0, 1]), "term": np.array([0, 1, 1]), "continues": np.array([False, False, True])}
     assert settled(words, **links) == ["the", "govern-", "ment"]
+
+
+@pytest.mark.parametrize(
+    ("read", "meant"),
+    [("colleGe:", "college:"), ("PHILOsOPHY", "PHILOSOPHY"), ("(178o)", "(1780)"), ("I9o4", "1904")]
+    + [(word, word) for word in ("McCoy", "mRNA", "PDFs", "pH", "H2O", "Jean-Paul", "O'Neill", "1st", "CO2")],
+)
+def test_a_doubtful_word_is_made_consistent(read, meant):
+    assert consistent(read) == meant
+
+
+def test_clear_print_may_be_inconsistent():
+    assert settled(["PowerPoint", {"colleGe": 0.6, "colleGc": 0.3}]) == ["PowerPoint", "college"]

@@ -116,3 +116,12 @@ def test_cut_words_are_spelled(letter):
 def test_a_leaf_spelling_crosses_between_processes(letter):
     spelling = pickle.loads(pickle.dumps(spell_leaf(letter.strips[0])))
     assert list(transcribe(letter.layout, [spelling]).text) == list(letter.transcript.text)
+
+
+def test_doubled_digits_are_kept(spell, print_lines, letter_lines):
+    lines = [
+        *letter_lines,
+        "The years 1700, 1800 and 1900 were common years in every country,",
+        "where the fee was 1,000 marks until it was raised to 4400 in 1772.",
+    ]
+    assert spell(print_lines(lines)).words() == " ".join(lines).split()

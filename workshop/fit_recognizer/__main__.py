@@ -6,6 +6,7 @@ It takes about an hour and a half on one core with bfloat16 matrix units, and 8 
 import argparse
 import logging
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +31,7 @@ from workshop.fit_recognizer.word_lists import word_lists
 from workshop.holdout import is_held_out
 
 MODELS = Path(__file__).parents[2] / "models"
-SYNTHETIC_LINES = 110_000
+PRINTED_LINES, TYPED_LINES = 110_000, 15_000
 JOURNAL_SCANS = 4  # of each article
 # Steps, learning rate, and the probability below which a phrase is left out. The first round labels the books' lines.
 FIRST_ROUND, LATER_ROUNDS = (2400, 3e-3, TINY), ((8000, 2e-3, TINY), (9000, 1.3e-3, 1e-5))
@@ -57,7 +58,11 @@ def main() -> None:
     articles = [article for article in sorted((corpus / "journals").glob("*.pdf")) if not is_held_out(article)]
     scans = (articles * JOURNAL_SCANS)[: part(len(articles) * JOURNAL_SCANS)]
     np.savez(options.out / "recognizer-words.npz", **word_lists())  # type: ignore[arg-type]
-    synthetic = Phrases.of(synthetic_phrases(corpus, part(SYNTHETIC_LINES), 0))
+    printed, typed = (
+        synthetic_phrases(corpus, part(PRINTED_LINES), 0),
+        synthetic_phrases(corpus, part(TYPED_LINES), 1, typed=True),
+    )
+    synthetic = Phrases.of(chain(printed, typed))
     journals = Phrases.of(phrase for seed, article in enumerate(scans) for phrase in journal_phrases(article, seed))
 
     model = Model()

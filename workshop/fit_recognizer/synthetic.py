@@ -16,7 +16,7 @@ from docsum_gui.pages.raster import Pixels
 from docsum_gui.recognize.alphabet import UNKNOWN
 from docsum_gui.vision.strip import BASELINE, ROWS, X_HEIGHT
 from workshop.fit_recognizer.phrases import Phrase, cut_phrases
-from workshop.fit_recognizer.wear import worn
+from workshop.fit_recognizer.wear import struck, worn
 from workshop.fit_recognizer.wording import Wording
 from workshop.typeset.faces import FONT_FOLDERS
 
@@ -70,10 +70,13 @@ def typefaces() -> tuple[list[Typeface], list[float]]:
     return faces, weights
 
 
-def synthetic_phrases(corpus: Path, lines: int, seed: int) -> Iterator[Phrase]:
+def synthetic_phrases(corpus: Path, lines: int, seed: int, typed: bool = False) -> Iterator[Phrase]:
+    """Phrases from that many lines. `typed` takes only typewriters' faces, and wears them harder."""
     rng, noise = random.Random(seed), np.random.default_rng(seed)
     wording = Wording(corpus, rng)
     faces, weights = _typefaces()
+    if typed:
+        weights = [weight * face.is_monospaced for face, weight in zip(faces, weights, strict=True)]
     for face in rng.choices(faces, weights, k=lines):
         foreign = rng.random() < 0.035
         words = wording.foreign(WORDS_TO_A_LINE) if foreign else wording.line(WORDS_TO_A_LINE)
@@ -94,6 +97,8 @@ def synthetic_phrases(corpus: Path, lines: int, seed: int) -> Iterator[Phrase]:
         slant = rng.gauss(0, 0.025) - 0.2 * (rng.random() < 0.02)
         matrix = np.array([[stretch, slant, -slant * BASE], [0, scale, top]])
         line = cv2.warpAffine(canvas, matrix, (2 * int(canvas.shape[1] * stretch / 2), 2 * ROWS))
+        if typed:
+            line = struck(line, rng)
         yield from cut_phrases(worn(line, rng, noise), [int(edge * stretch / 2) for edge in edges], words)
 
 

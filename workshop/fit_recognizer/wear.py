@@ -25,6 +25,14 @@ def _noise(grain: float, shape: tuple[int, ...], rng: random.Random) -> Floats:
     return _field(grain)[top : top + shape[0], left : left + shape[1]]
 
 
+def struck(line: Pixels, rng: random.Random) -> Pixels:
+    """As if typed through a ribbon: the force varies from key to key, and a hard blow fills the counters."""
+    spread = cv2.GaussianBlur(line.astype(np.float32), (0, 0), rng.uniform(1, 2.2))
+    force = rng.uniform(1.3, 2.4) * np.exp(rng.uniform(0.05, 0.3) * _noise(9, line.shape, rng))
+    weave = 1 + rng.uniform(0, 0.25) * _noise(0.8, line.shape, rng)
+    return (spread * force * weave).clip(0, 255).astype(np.uint8)
+
+
 def worn(line: Pixels, rng: random.Random, noise: np.random.Generator) -> Pixels:
     """A line at twice the strip's size, ink white, becomes (columns, rows) of a strip."""
     height, width = line.shape
