@@ -25,6 +25,15 @@ def check_command_line(command: Path, folder: Path) -> None:
         sys.exit("That is too little.")
 
 
+def check_text(command: Path, folder: Path) -> None:
+    """The recognizer's files are there, and so are the compiled kernels, whose absence is logged."""
+    call = [command, "search", "--verbose", "--no-cache", "Gregorian", SAMPLE]
+    found = subprocess.run(call, capture_output=True, check=True, text=True, **_isolated(folder))
+    print(f"Found the word on {len(found.stdout.splitlines())} lines")
+    if not found.stdout or "kernels are not built" in found.stderr:
+        sys.exit(f"The recognizer or the kernels are missing.\n{found.stderr}")
+
+
 def check_window(command: Path, folder: Path) -> None:
     """The window shows, and its workers analyze the sample, which leaves a file in the cache."""
     started = time.monotonic()
@@ -56,5 +65,6 @@ if __name__ == "__main__":
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         check_command_line(options.command.absolute(), Path(scratch))
+        check_text(options.command.absolute(), Path(scratch))
         if options.window:
             check_window(options.command.absolute(), Path(scratch))
