@@ -13,7 +13,7 @@ from docsum_gui.ui.dialogs.messages import ask
 
 HINTS = {
     "Title": "",
-    "Authors": "Ada Byron; Charles Babbage",
+    "Authors": "Divided by semicolons",
     "Date": "",
     "Source": "The journal, book, court or archive",
     "Tags": "Divided by commas",
