@@ -6,9 +6,9 @@ from math import ceil
 import numpy as np
 
 from docsum_gui.model.layout import Box, Layout
-from docsum_gui.model.words import Words
+from docsum_gui.model.words import Ints, Words
 from docsum_gui.pages.raster import Pixels, Raster
-from docsum_gui.sheet.cleaning import straighten, whiten, without_neighbours, without_underline
+from docsum_gui.sheet.cleaning import STROKE, straighten, whiten, without_neighbours, without_underline
 from docsum_gui.sheet.passages import Rows
 from docsum_gui.sheet.text_metrics import TextMetrics
 from docsum_gui.sheet.word_boundaries import MAX_DRIFT, columns, core_columns, mark_widths, on_ink
@@ -62,7 +62,8 @@ def cut_run(raster: Raster, layout: Layout, run: WordRun, metrics: TextMetrics) 
     spread = columns(strip, sides, x_height)
     bands = np.maximum(baselines[:, None] + np.array([-0.9, -0.1]) * x_height, 0).round().astype(int)
     extents = np.maximum(boxes[:, 1::2] + np.array([-SLACK, SLACK]) * x_height + np.array([0, 1]), 0).astype(int)
-    strip, extents = without_neighbours(strip, spread, bands, extents)
+    if run.heading or not raster.bilevel or not _stand_clear(strip, spread, extents):
+        strip, extents = without_neighbours(strip, spread, bands, extents)
     images = []
     for place, ((x0, x1), (y0, y1)) in enumerate(zip(spread.tolist(), extents.tolist(), strict=True)):
         piece = strip[:, x0:x1]
@@ -72,6 +73,15 @@ def cut_run(raster: Raster, layout: Layout, run: WordRun, metrics: TextMetrics) 
         image = trimmed(piece[y0:y1], round(baselines[place]) - y0, core)
         images.append(image._replace(x_height=x_height if run.drop_cap else float(words.size[rows[place]]) * scale))
     return images
+
+
+def _stand_clear(strip: Pixels, spread: Ints, extents: Ints) -> bool:
+    """Whether no stroke crosses the top or the bottom of any word's box. Most lines are so, and need no cleaning."""
+    last = len(strip) - 1
+    edges = (
+        strip[min(y, last), x0:x1] for (x0, x1), ys in zip(spread.tolist(), extents.tolist(), strict=True) for y in ys
+    )
+    return bool(np.concatenate(list(edges)).min(initial=255) >= STROKE)
 
 
 def _erase_bars(strip: Pixels, words: Words, row: int, area: Box, scale: float) -> None:

@@ -25,9 +25,9 @@ def add_object(pdf: pymupdf.Document, text: str = "null") -> int:
 
 def add_stream(pdf: pymupdf.Document, content: bytes, entries: str = "", encoding: str = "") -> int:
     """Add a stream with those entries in its dictionary. It is deflated, unless it comes in an `encoding`."""
-    xref = add_object(pdf, f"<<{entries}>>")
-    pdf.update_stream(xref, content if encoding else zlib.compress(content, EFFORT), compress=False)
-    pdf.xref_set_key(xref, "Filter", f"/{encoding or 'FlateDecode'}")
+    xref = add_object(pdf, f"<<{entries}/Filter/{encoding or 'FlateDecode'}>>")
+    buffer = mupdf.fz_new_buffer_from_copied_data(content if encoding else zlib.compress(content, EFFORT))
+    mupdf.pdf_update_stream(mupdf.pdf_specifics(pdf.this), load(pdf, xref), buffer, 1)  # 1: it is encoded already
     return xref
 
 

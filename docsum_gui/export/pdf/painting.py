@@ -1,5 +1,6 @@
 """Draws the lines of a sheet on the pages of a PDF."""
 
+import zlib
 from collections.abc import Sequence
 from functools import cache
 from itertools import groupby
@@ -124,4 +125,6 @@ def _add_grey(pdf: pymupdf.Document, pixels: Pixels) -> int:
     down, across = pixels.shape
     packed = pixels[:, 0::2] & 0xF0
     packed[:, : across // 2] |= pixels[:, 1::2] >> 4
-    return add_stream(pdf, packed.tobytes(), image_entries((across, down), "DeviceGray", 4))
+    deflater = zlib.compressobj(1, strategy=zlib.Z_RLE)  # type is runs, so this is both quicker and smaller
+    deflated = deflater.compress(packed.tobytes()) + deflater.flush()
+    return add_stream(pdf, deflated, image_entries((across, down), "DeviceGray", 4), "FlateDecode")
