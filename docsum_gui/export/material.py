@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from math import inf
 from typing import Any, TypeVar
 
 import numpy as np
@@ -87,11 +88,14 @@ class Material:
 
     def _spell(self, wanted: Sequence[Passage], spelled: set[int]) -> None:
         missing = [one for one in wanted if not all(map(spelled.issuperset, one.spans))]
-        pictures = {row: one for row, one in self.cutter.as_printed(missing).items() if row not in spelled}
+        pictures = {row: one for row, one in sorted(self.cutter.as_printed(missing).items()) if row not in spelled}
         spelled.update(row for passage in missing for span in passage.spans for row in span)
         if not pictures:
             return
-        words = [WordPicture(image.pixels, image.baseline, image.x_height) for image in pictures.values()]
+        words = [
+            WordPicture(one.pixels, one.baseline, one.x_height, one.gap / one.x_height if row - 1 in pictures else inf)
+            for row, one in pictures.items()
+        ]
         read = read_images(words, self.options.tesseract_language) if self.options.read_text else spell_images(words)
         count = len(self.extract.document.words)
         known = self.extract.transcript or Transcript([""] * count, np.zeros(count, np.float32), read.source)

@@ -2,19 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import cv2
 import numpy as np
 
 from docsum_gui.model.layout import Box, Graphic, Layout, Leaf, PageSize
-from docsum_gui.model.words import Ints
+from docsum_gui.model.words import Ints, Words
 from docsum_gui.pages.files import PageFile, keep_open
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.cleaning import on_white, page_outline, warp
 from docsum_gui.sheet.dehyphenate import whole_words
 from docsum_gui.sheet.excerpt import Excerpt
 from docsum_gui.sheet.options import Options
-from docsum_gui.sheet.passages import Passage, PassageKind, Rows
+from docsum_gui.sheet.passages import HEADINGS, Passage, PassageKind, Rows
 from docsum_gui.sheet.strips import WordRun, cut_run
 from docsum_gui.sheet.tesseract import with_text
 from docsum_gui.sheet.text_metrics import TextMetrics
@@ -29,7 +30,6 @@ from docsum_gui.sheet.word_images import (
     inked_part,
 )
 
-HEADINGS = (PassageKind.TITLE, PassageKind.PART, PassageKind.CONTENTS)
 RUNNING_TEXT = (PassageKind.SENTENCE, PassageKind.HIGHLIGHT, PassageKind.PHRASES)
 BLANK = WordImage(np.full((1, 1), 255, np.uint8), 1)
 THUMBNAIL_PIXELS = 640  # on the longer side: about 300 dpi on the sheet
@@ -103,6 +103,9 @@ def _runs(excerpt: Excerpt, span: Rows, kind: PassageKind) -> Iterator[WordRun]:
     if not span:
         return
     words, rows = excerpt.layout.words, excerpt.own_rows(span)
+    if kind is PassageKind.PART and (change := _change_of_size(words, rows)):  # "Chapter 3" and its name become alike
+        yield from chain(_runs(excerpt, span[:change], kind), _runs(excerpt, span[change:], kind))
+        return
     shown = rows[~words.covered[rows]]
     size = _x_height(excerpt.layout, shown, kind, excerpt.usual_size) if len(shown) else excerpt.usual_size
     breaks = np.diff(words.line[rows]) != 0
@@ -119,6 +122,13 @@ def _runs(excerpt: Excerpt, span: Rows, kind: PassageKind) -> Iterator[WordRun]:
         own = (y1 - y0) / CAPITAL if drop_cap else size
         bare = tuple(zip(leading[run].tolist(), trailing[run].tolist(), strict=True))
         yield WordRun(tuple(rows[run].tolist()), heading, own, X_HEIGHTS[kind] * RESOLUTION, bare, bool(drop_cap))
+
+
+def _change_of_size(words: Words, rows: Ints) -> int | None:
+    """The place at which the first line in another size than the line before it begins."""
+    starts = np.flatnonzero(np.diff(words.line[rows])) + 1
+    sizes = [np.median(line) for line in np.split(words.size[rows], starts)]
+    return next((int(start) for start in starts[np.abs(np.diff(np.log(sizes))) > np.log(SAME_SIZE)]), None)
 
 
 def _x_height(layout: Layout, rows: Ints, kind: PassageKind, usual: float) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from math import inf
 
 import cv2
 import numpy as np
@@ -9,8 +10,8 @@ import numpy as np
 from docsum_gui.model.quotation import QuotedWord
 from docsum_gui.model.words import GAP, Ending, Words
 from docsum_gui.sheet.excerpt import Excerpt
-from docsum_gui.sheet.passages import Passage, PassageKind, looks_broken
-from docsum_gui.sheet.word_images import RESOLUTION, X_HEIGHTS, WordImage
+from docsum_gui.sheet.passages import HEADINGS, Passage, PassageKind, looks_broken
+from docsum_gui.sheet.word_images import RESOLUTION, SPACE, X_HEIGHTS, WordImage
 
 # In x-heights
 LETTER_GAP = 0.07  # the white between two letters of a word
@@ -33,7 +34,7 @@ def _joined_words(excerpt: Excerpt, passage: Passage, place: int, cut: Sequence[
         if not words.covered[own[index]]:
             after, bare = (None, False) if follows is None else _joint(words, own[index], follows, joints.get(row))
             if follows is not None and row in passage.unspaced and not words.covered[follows]:
-                after = LETTER_GAP
+                after = max(min(cut[index + 1].gap / x_height, AFTER_HYPHEN), 0)
             is_phrase = passage.kind is PassageKind.PHRASES
             image = image.without_marks(is_phrase and not index, bare or (is_phrase and index + 1 == len(own)))
             image = image._replace(rows=(row,))
@@ -42,6 +43,8 @@ def _joined_words(excerpt: Excerpt, passage: Passage, place: int, cut: Sequence[
             elif image.is_blank and whole:  # its ink went with a neighbour, or it has none
                 whole[-1] = whole[-1]._replace(rows=(*whole[-1].rows, row))
             else:
+                if whole and passage.kind in HEADINGS and cut[index].gap < inf:  # letter-spaced type needs wide spaces
+                    whole[-1] = _widened(whole[-1], min(cut[index].gap - SPACE * x_height, x_height))
                 whole.append(image)
             gap = after
         if (words.covered[own[index]] or row in passage.gaps) and not (whole and whole[-1].text == GAP):
@@ -72,6 +75,11 @@ def _joined(left: WordImage, right: WordImage, gap: int) -> WordImage:
     for part, x in ((left, 0), (right, left.pixels.shape[1] + gap)):
         pixels[ascent - part.baseline :][: len(part.pixels), x : x + part.pixels.shape[1]] = part.pixels
     return WordImage(pixels, ascent, rows=left.rows + right.rows)
+
+
+def _widened(word: WordImage, pixels: float) -> WordImage:
+    white = np.full((len(word.pixels), max(round(pixels), 0)), 255, np.uint8)
+    return word._replace(pixels=np.hstack([word.pixels, white]))
 
 
 def _with_text(images: Sequence[WordImage], quoted: Sequence[QuotedWord]) -> Iterator[WordImage]:

@@ -36,6 +36,9 @@ class PassageKind(Enum):
     FIGURES = auto()
 
 
+HEADINGS = (PassageKind.TITLE, PassageKind.PART, PassageKind.CONTENTS)
+
+
 @dataclass(frozen=True)
 class Passage:
     """A paragraph of the sheet. Equal passages look alike, so they serve as keys for what was cut or drawn."""
@@ -67,15 +70,16 @@ def passage_of(
     if transcript is None:
         return Passage(kind, rows, gaps=gaps, **fields)
     quoted = tuple(_quoted(kind, document, np.asarray(span, int), transcript) for span in spans)
-    broken = (pair for words in quoted for word in words if word.text != GAP for pair in pairwise(word.rows))
+    heads = {row for words in quoted for word in words if word.text != GAP for row in word.rows[:-1]}
+    broken = (pair for span in rows for pair in pairwise(span) if pair[0] in heads or document.words.continues[pair[1]])
     text, words = transcript.text, document.words
-    spelled = (
-        (head, tail, transcript.hyphenation.joint(text[head], text[tail]))
-        for head, tail in broken
-        if text[head].endswith(tuple(HYPHENS))
-    )
+    spelled = ((head, tail, _joint(text[head], text[tail], transcript)) for head, tail in broken)
     # Only the exceptions, so that a transcript which arrives later leaves most passages equal, and so already cut.
-    joints = tuple((head, joint) for head, tail, joint in spelled if len(joint) != int(not looks_broken(words, tail)))
+    joints = tuple(
+        (head, joint)
+        for head, tail, joint in spelled
+        if joint is not None and len(joint) != (not looks_broken(words, tail))
+    )
     pairs = (pair for span in rows for pair in pairwise(span)) if transcript.source == "recognizer" else ()
     unspaced = tuple(row for row, rest in pairs if rest == row + 1 and _is_rest(words, rest, transcript))
     return Passage(kind, rows, gaps=gaps, joints=joints, unspaced=unspaced, quoted=quoted, **fields)
@@ -89,6 +93,13 @@ def looks_broken(words: Words, tail: int) -> bool:
 def printable(text: str) -> str:
     """The text without control characters and bytes that are no characters, as file names and text layers may hold."""
     return text if text.isprintable() else "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _joint(head: str, tail: str, transcript: Transcript) -> str | None:
+    """What stays between the halves of a word, or None if their spelling does not tell."""
+    if head.endswith(tuple(HYPHENS)) and tail:
+        return transcript.hyphenation.joint(head, tail)
+    return f"{head[-1]} " if head.endswith(tuple(",;:.")) else None  # it was no hyphen
 
 
 def _is_rest(words: Words, row: int, transcript: Transcript) -> bool:

@@ -13,7 +13,7 @@ from docsum_gui.sheet.content import MAX_FIGURES
 from docsum_gui.sheet.line_breaking import break_lines
 from docsum_gui.sheet.passages import Passage, PassageKind, Rows
 from docsum_gui.sheet.typeset import Label, PlacedImage, SheetLine, Tone, TypesetPassage
-from docsum_gui.sheet.word_images import RESOLUTION, X_HEIGHTS, PassageImages, WordImage
+from docsum_gui.sheet.word_images import RESOLUTION, SPACE, X_HEIGHTS, PassageImages, WordImage
 
 GUTTER = 30.0  # points for the page number beside a sentence
 WIDE_GUTTER = 50.0  # with its place in the file too
@@ -29,7 +29,6 @@ LETTER_WIDTH = 0.55  # of a label's size: a little over the mean in sans serif f
 BOLD_WIDTH = 0.62
 
 # In x-heights
-SPACE = 0.72  # from ink to ink, so with the letters' side bearings
 WIDEST_SPACE = 1.7  # a line that would need more stays ragged
 PHRASE_GAP = 3.2
 MIN_JUSTIFIED = 70  # a narrower column cannot be justified evenly without hyphens

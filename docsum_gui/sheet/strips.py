@@ -1,7 +1,7 @@
 """Cuts a run of words out of one line."""
 
 from dataclasses import dataclass
-from math import ceil
+from math import ceil, inf
 
 import numpy as np
 
@@ -64,14 +64,16 @@ def cut_run(raster: Raster, layout: Layout, run: WordRun, metrics: TextMetrics) 
     extents = np.maximum(boxes[:, 1::2] + np.array([-SLACK, SLACK]) * x_height + np.array([0, 1]), 0).astype(int)
     if run.heading or not raster.bilevel or not _stand_clear(strip, spread, extents):
         strip, extents = without_neighbours(strip, spread, bands, extents)
-    images = []
+    images, right = [], -inf
     for place, ((x0, x1), (y0, y1)) in enumerate(zip(spread.tolist(), extents.tolist(), strict=True)):
         piece = strip[:, x0:x1]
         core: tuple[int | None, int | None] = (None, None)
         if any(run.bare[place]):
             core = core_columns(piece, sides[place] - x0, mark_widths(words, rows[place]) * run.bare[place], x_height)
         image = trimmed(piece[y0:y1], round(baselines[place]) - y0, core)
-        images.append(image._replace(x_height=x_height if run.drop_cap else float(words.size[rows[place]]) * scale))
+        own = x_height if run.drop_cap else float(words.size[rows[place]]) * scale
+        images.append(image._replace(x_height=own, gap=x0 + image.gap - right))
+        right = -inf if image.is_blank else x0 + image.gap + image.pixels.shape[1]
     return images
 
 

@@ -1,6 +1,7 @@
 """Words and figures cut from the page, ready to be set at any width."""
 
 from dataclasses import dataclass
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from docsum_gui.pages.raster import Pixels
 from docsum_gui.sheet.passages import Passage, PassageKind, Rows
 
 RESOLUTION = 5  # pixels a point of the sheet, or 360 dpi: finer than the scans, so cutting loses nothing
+SPACE = 0.72  # x-heights between words: from ink to ink, so with the letters' side bearings
 TRACE = 230  # grey; what is lighter is not even the last of a soft edge
 X_HEIGHTS = {  # points; 4.8 is that of Times at 10.7
     PassageKind.TITLE: 8.0,
@@ -32,7 +34,9 @@ class WordImage(NamedTuple):
     doubtful: bool = False  # whether the text may be wrong
     rows: Rows = ()  # two if it was broken at a line's end, and none for a gap
     core: tuple[int | None, int | None] = (None, None)  # the columns within its punctuation, where that may have to go
-    x_height: float = 0  # pixels, of the word's own type; only while it is as printed
+    # For spelling it as it is printed.
+    x_height: float = 0  # pixels, of its own type
+    gap: float = inf  # pixels of white since the word before it, if that was cut from the same line
 
     @property
     def width(self) -> float:
@@ -48,11 +52,11 @@ class WordImage(NamedTuple):
 
 
 def trimmed(pixels: Pixels, baseline: int, core: tuple[int | None, int | None] = (None, None)) -> WordImage:
-    """The word without the white around it."""
+    """The word without the white around it. Its `gap` is the white that was on its left."""
     if not (part := inked_part(pixels)):
         return WordImage(np.full((1, 1), 255, np.uint8), 1)
     left, right = (side if side is None else max(side - part[1].start, 0) for side in core)
-    return WordImage(pixels[part].copy(), baseline - part[0].start, core=(left, right))
+    return WordImage(pixels[part].copy(), baseline - part[0].start, core=(left, right), gap=part[1].start)
 
 
 def inked_part(pixels: Pixels) -> tuple[slice, slice] | None:

@@ -156,6 +156,17 @@ def test_a_heading_keeps_the_dots_of_its_is_though_its_boxes_lack_them(of_scan, 
     assert low[1].baseline == cut_one(of_scan, title).spans[0][1].baseline > 1.3 * X_HEIGHTS[title.kind] * RESOLUTION
 
 
+def test_a_parts_number_and_name_get_one_size_and_wide_spaces_stay_wide(of_text, of_scan):
+    document = of_text.document
+    large, small = document.title[:2].tolist(), document.sentences[0].words[:2].tolist()
+    [both], [alone] = (
+        cut_one(of_text, Passage(PassageKind.PART, (tuple(rows),))).spans for rows in (large + small, small)
+    )
+    assert both[3].width == pytest.approx(alone[1].width, abs=0.3)
+    [spaced] = cut_one(of_scan, Passage(PassageKind.PART, ((small[0], small[0] + 3),))).spans
+    assert spaced[0].pixels[:, -10:].min() == 255
+
+
 def test_one_tall_blot_does_not_shrink_a_heading(of_scan):
     words, title = of_scan.document.words, passages(of_scan)[0]
     box = words.box.copy()

@@ -83,6 +83,7 @@ def test_the_picture_of_a_compound_keeps_the_hyphen_that_its_text_keeps(of_scan,
     compound, plain = joined("maximum-", "entropy"), joined("sum-", "mary")
     assert (compound.text, plain.text) == ("maximum-entropy", "summary")
     assert compound.width > plain.width + 2
+    assert joined("black;", "and").rows == (row - 1,)  # the mark only looked like a hyphen
 
 
 @each_kind
