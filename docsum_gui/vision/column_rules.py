@@ -14,6 +14,8 @@ MIN_BREAKS = 3  # a rule with so many is worn, and may have lost its ends too
 STEP = 8  # letters; the length of the sections in which a rule is followed, about four lines
 STRADDLE = 0.3  # letters; a component that reaches so far to both sides lies across the rule
 MIN_STRADDLERS = 3  # to a section; so many are running text, and fewer may be letters stuck to the rule
+PARALLEL = 3  # letters from a rule, where its columns have begun
+MAX_ON_RULE = 0.4  # straddlers on a rule for each on those parallels
 HEADLINE = 2.5  # letters high; one such straddler is enough
 CLEARANCE = 0.3  # letters on either side of a rule that belong to no line
 MAX_PIECES = 1500  # more are hatching
@@ -55,7 +57,8 @@ def _followed(pieces: Floats, boxes: Floats, letter: float) -> Floats:
         top, bottom = pieces[:, 1], pieces[:, 3]
     middles = (pieces[:, :2] + pieces[:, 2:]) / 2
     x = np.interp((top + bottom) / 2, *middles[np.argsort(middles[:, 1])].T[::-1])
-    sections = np.column_stack([x, top, bottom])
+    sections, reach = np.column_stack([x, top, bottom]), (PARALLEL + 1) * letter
+    boxes = boxes[(boxes[:, 2] > x.min() - reach) & (boxes[:, 0] < x.max() + reach)]
     across = _crossing(boxes, sections, STRADDLE * letter)
     is_headline = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) > HEADLINE * letter
     limit = MIN_STRADDLERS * np.maximum((bottom - top) / (STEP * letter), 1)
@@ -64,6 +67,13 @@ def _followed(pieces: Floats, boxes: Floats, letter: float) -> Floats:
         is_open[1:-1] |= is_open[:-2] & is_open[2:]
     is_open &= ~across[is_headline].any(axis=0)
     is_ruled = ((pieces[:, 1:2] < bottom) & (pieces[:, 3:] > top)).any(axis=0)
+    # Over a whole stretch, far fewer letters lie on a rule than on a parallel through the text beside it.
+    stretch = np.cumsum(np.diff(is_ruled, prepend=False))
+    on, left, right = (
+        np.bincount(stretch, _crossing(boxes, sections + np.array([by, 0, 0]), STRADDLE * letter).sum(axis=0))
+        for by in (0, -PARALLEL * letter, PARALLEL * letter)
+    )
+    is_open &= (on <= MAX_ON_RULE * (left + right) / 2)[stretch]
     run = np.cumsum(~is_open)
     return sections[is_open & np.isin(run, run[is_open & is_ruled])]
 

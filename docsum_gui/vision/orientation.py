@@ -5,11 +5,12 @@ import numpy as np
 from docsum_gui.model.words import Floats
 from docsum_gui.vision.fonts import HEIGHTS, Profiles
 
-PLAINLY_UPRIGHT = 0.6  # ink below the lines over ink above; Latin script has about 0.35, and Cyrillic over 1
+LIKE_LATIN = 0.6  # ink below the lines over ink above; less is upright Latin, or else Cyrillic upside down
 UPSIDE_DOWN_MARGIN = 1.2  # the same, for a page with too few periods to tell; pages are seldom upside down
 STOP_SIDES = (0.14, 0.45, 0.8)  # letters: the least side of a period or a comma, its greatest width and height
 STOP_LEVEL = (-0.15, 0.25)  # x-heights from the baseline to its middle; accents and the dot of an "i" lie further out
 STOP_SPACE = 0.6  # letters from its middle that are white
+MAX_DOTS = 300  # enough to tell
 MIN_LEAD = 2  # standard deviations by which one side of the lines must have more of them
 
 
@@ -17,10 +18,8 @@ def is_upside_down(profiles: Profiles, boxes: Floats, letter: float) -> bool:
     """Periods and commas lie at the foot of a line. Failing those, there are more ascenders than descenders."""
     top, foot = profiles.edge(0.5, 1.15, 1), profiles.edge(-0.2, 0.3, -1)
     tails = _descending_over_ascending(profiles, top[:, None], foot[:, None])
-    if tails < PLAINLY_UPRIGHT:
-        return False
     low, high = _stops(profiles, top, foot, boxes, letter)
-    if abs(low - high) > max(MIN_LEAD * np.sqrt(low + high), (low + high) / 3):
+    if abs(low - high) > max(MIN_LEAD * np.sqrt(low + high), (low + high) / (2 if tails < LIKE_LATIN else 3)):
         return high > low
     return tails > UPSIDE_DOWN_MARGIN
 
@@ -43,7 +42,7 @@ def _stops(profiles: Profiles, top: Floats, foot: Floats, boxes: Floats, letter:
     """How many marks like a period end a word at the foot of the lines, and how many at their top."""
     least, widest, tallest = np.array(STOP_SIDES) * letter
     width, height = (boxes[:, 2:] - boxes[:, :2]).T
-    dots = boxes[(np.minimum(width, height) > least) & (width < widest) & (height < tallest)][:600]
+    dots = boxes[(np.minimum(width, height) > least) & (width < widest) & (height < tallest)][:MAX_DOTS]
     x, y = ((dots[:, :2] + dots[:, 2:]) / 2).T
     lines = profiles.lines
     dot, line = np.nonzero(
