@@ -6,11 +6,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import Indel
 
 from docsum_gui.model.document import Block, Document, Edits, Figure, Heading, Part, Role, Sentence
 from docsum_gui.model.layout import Layout
 from docsum_gui.model.words import Ints
 from docsum_gui.structure import keywords
+from docsum_gui.structure.bookmarks import ALIKE
 from docsum_gui.structure.page_numbers import roman_value
 from docsum_gui.structure.starts import Form
 
@@ -26,7 +28,7 @@ class ReadPart(NamedTuple):
 
 def bound_together(layout: Layout, read: Sequence[ReadPart], edits: Edits, labels: tuple[str | None, ...]) -> Document:
     """The parts as one document. Each part's title is a heading of level 1 in it, over the part's own headings."""
-    read = [_named(part, edits) for part in _within_bounds(read, edits)]
+    read = [_named(_bookmarked(layout, part) if len(read) > 1 else part, edits) for part in _within_bounds(read, edits)]
     if len(read) == 1:
         return replace(read[0].document, parts=(_place(layout, read[0]),), labels=labels, edits=edits)
     blocks: list[Block] = []
@@ -80,6 +82,17 @@ def _within_bounds(read: Sequence[ReadPart], edits: Edits) -> list[ReadPart]:
     kept[0] = kept[0]._replace(document=replace(kept[0].document, blocks=before + kept[0].document.blocks))
     kept[-1] = kept[-1]._replace(document=replace(kept[-1].document, blocks=kept[-1].document.blocks + after))
     return kept
+
+
+def _bookmarked(layout: Layout, part: ReadPart) -> ReadPart:
+    """The part under the name of a bookmark to its first page, if that says what its title says, or it has no name."""
+    page, name = _place(layout, part).page, (part.document.name or "").casefold()
+    for title in (bookmark.title for bookmark in layout.bookmarks if bookmark.page == page):
+        if Indel.normalized_similarity(title.casefold(), name) > ALIKE or (
+            not name and not keywords.MERE_PLACE.fullmatch(title)
+        ):
+            return part._replace(document=replace(part.document, name=title))
+    return part
 
 
 def _named(part: ReadPart, edits: Edits) -> ReadPart:

@@ -47,7 +47,12 @@ def find_authors(leaves: Leaves, title: list[int], aside: Bools, unlabelled: boo
 def _is_names(leaves: Leaves, line: int) -> bool:
     words, rows, text = leaves.lines.words, leaves.segments.rows_of(line), leaves.segments.spelled(line)
     capitals = leaves.openings[line, [Opening.CAPITAL, Opening.CAPITALS]].sum()
-    other = keywords.DATE.search(text) or keywords.IMPRINT.search(text) or among(words.cue[rows], NO_NAMES).any()
+    other = (
+        keywords.DATE.search(text)
+        or keywords.IMPRINT.search(text)
+        or keywords.NO_NAME.search(text)
+        or among(words.cue[rows], NO_NAMES).any()
+    )
     return bool(len(rows) > 1 and capitals > 0.55 and among(words.cue[rows], PROSE_WORDS).mean() < 0.3 and not other)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from docsum_gui.model.words import Ending, Ints, Opening
 from docsum_gui.structure import keywords
 from docsum_gui.structure.leaves import Leaves
+from docsum_gui.structure.runs import shifted
 
 LONGEST_SIDE = 5  # lines that name the parties on one side
 WIDEST_GAP = 3.2  # pitches between them
@@ -31,8 +32,11 @@ def case_captions(leaves: Leaves) -> list[CaseCaption]:
     narrow = words.core[first, 1] - words.core[first, 0] < WIDEST_VERSUS * leaves.size[leaves.runs.index]
     shaped = narrow & (lines.runs.lengths == 1) & (words.ending[first, Ending.PERIOD] > 0.5) & leaves.centred
     shaped &= words.opening[first, Opening.DIGIT] < 0.5
-    blocks = leaves.segments.blocks
-    apart = (leaves.centred | (blocks.sum(leaves.is_text) == 0)[blocks.index]) & ~leaves.is_text & ~leaves.running
+    apart = (
+        (leaves.centred | ~(shifted(leaves.is_text, -1) | shifted(leaves.is_text, 1)))
+        & ~leaves.is_text
+        & ~leaves.running
+    )
     found = []
     for line in np.flatnonzero((leaves.display | (lines.runs.lengths <= 4)) & apart).tolist():
         text = leaves.segments.spelled(line)

@@ -12,7 +12,7 @@ LARGER = 1.15  # times the leaf's usual x-height
 SMALLEST = 0.75  # likewise; smaller print is a note or the lettering of a figure
 FULL = 0.85  # of the leaf's usual line width
 MOST_WORDS = 24  # of display lines on a leaf of running text, which keeps the cost within a twentieth of its analysis
-MOST_ON_OPENING = 90  # words above the text, on a title page or in the caption of a legal paper
+MOST_ON_OPENING = 130  # words above the text, on a title page or in the caption of a legal paper
 OPENING_DEPTH = 5  # lines above the text, from which a leaf may open a document
 
 
@@ -23,7 +23,7 @@ def display_rows(words: Words) -> Ints:
     lines = Runs.of(words.line)
     count, baseline, box = lines.lengths, words.baseline[lines.first], lines.bounds(words.box)
     width, size = box[:, 2] - box[:, 0], lines.mean(words.size)
-    openings = lines.mean(words.opening)
+    openings, bold = lines.mean(words.opening), lines.mean(words.bold)
     text = (count > 4) & (openings[:, Opening.LOWER] > 0.5)
     usual_size, measure = float(np.median(words.size)), np.median(width[text]) if text.any() else np.inf
     full = text & (width > FULL * measure) & (size > 0.85 * usual_size)
@@ -38,12 +38,15 @@ def display_rows(words: Words) -> Ints:
 
     lettered = (openings[:, Opening.DIGIT] + openings[:, Opening.SYMBOL] < 0.55) & (width > 1.5 * size)
     marked = (size > LARGER * usual_size) | in_capitals(openings)
-    marked |= ~full & (lines.mean(words.bold) > 0.6) & (size > 0.95 * usual_size)
+    marked |= ~full & (bold > 0.6) & (size > 0.95 * usual_size)
+    marked |= (
+        ~full & (count > 1) & (openings[:, Opening.LOWER] < 0.1) & (width > 0.25 * measure) & (size > 0.95 * usual_size)
+    )
     display = (
         (marked | _centred(box, box[full], usual_size)) & (count <= LONGEST_DISPLAY) & (size > SMALLEST * usual_size)
     )
     display &= lettered | (size > LARGER * usual_size) | (count == 1)
-    chosen = _first_words(display, np.argsort(-size, kind="stable"), count, MOST_WORDS)
+    chosen = _first_words(display, np.argsort(-size * (1 + 0.3 * bold), kind="stable"), count, MOST_WORDS)
     chosen |= at_edge & ~text & (count <= WHOLE_AT_EDGE)
 
     above = (baseline < _text_top(baseline[full], usual_size)) & lettered & (size > SMALLEST * usual_size)
@@ -64,7 +67,9 @@ def _centred(box: Floats, full: Floats, size: float) -> Bools:
     """Which lines are set in, by as much on either side, from a full line."""
     columns = full[:: 1 + len(full) // 12]
     left, right = box[:, None, 0] - columns[:, 0], columns[:, 2] - box[:, None, 2]
-    return np.logical_or.reduce((left > 4 * size) & (np.abs(left - right) < 2 * size), axis=1)
+    return np.logical_or.reduce(
+        (left > 4 * size) & (np.abs(left - right) < np.maximum(2 * size, 0.12 * (left + right))), axis=1
+    )
 
 
 def _text_top(baselines: Floats, size: float) -> float:

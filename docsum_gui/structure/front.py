@@ -5,6 +5,8 @@ import numpy as np
 from docsum_gui.model.cues import SECTION_NAMES, Cue, among
 from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
 from docsum_gui.structure.blocks import Segmentation
+from docsum_gui.structure.keywords import DIVISION
+from docsum_gui.structure.leaves import FEWEST_LINES, Leaves
 from docsum_gui.structure.line_merge import ADJACENT
 from docsum_gui.structure.runs import Runs, shifted
 
@@ -90,8 +92,35 @@ def is_abstract(segments: Segmentation, chosen: Ints, headings: Bools) -> bool:
     )
     restyled = abs(np.log(size / font.size)) > 0.06 or abs(width / font.measure - 1) > 0.06
     restyled |= max(bold - font.bold, italic - font.italic) > 0.4
-    sections = among(words.cue[lines.last[headings]], SECTION_NAMES).any()
-    return bool(labelled or sections or (restyled and chosen[0] > 0))
+    return bool(labelled or has_sections(segments, headings) or (restyled and chosen[0] > 0))
+
+
+def has_sections(segments: Segmentation, headings: Bools) -> bool:
+    """Whether one of those lines names a section of an article, as "Methods" does."""
+    lines = segments.lines
+    return bool(among(lines.words.cue[lines.rows[headings[lines.runs.index]]], SECTION_NAMES).any())
+
+
+def first_text(leaves: Leaves, title: list[int], front: Bools) -> int | None:
+    """The line at which the text begins on the title's leaf or later, with the headings straight over it."""
+    segments, after = leaves.segments, max(title, default=-1) + 1
+    passages = segments.passages
+    prose = (passages.mean(leaves.is_text & segments.in_body_font) > 0.5) & (passages.lengths > 2)
+    among_text = (leaves.text_lines > FEWEST_LINES)[leaves.runs.index]
+    begun = (prose[passages.index] & among_text & (np.arange(len(front)) >= after)) | ~front
+    if not begun.any():
+        return None
+    line = int(begun.argmax())
+    above = range(max(line - 2, after), line)
+    return next(
+        (
+            own
+            for own in above
+            if DIVISION.fullmatch(segments.spelled(own))
+            or (leaves.centred[own] and own == line - 1 and leaves.capitals[own])
+        ),
+        line,
+    )
 
 
 def is_label(words: Words, rows: Ints) -> Bools:

@@ -8,7 +8,7 @@ from docsum_gui.model.cues import FUNCTION_WORDS, SECTION_NAMES, among
 from docsum_gui.model.document import Heading
 from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Opening
 from docsum_gui.structure.flow import Flow
-from docsum_gui.structure.keywords import NO_HEADING
+from docsum_gui.structure.keywords import DIVISION, NO_HEADING
 from docsum_gui.structure.runs import Runs, shifted
 
 DEEPEST = 3  # levels; deeper ones cannot be told apart by style
@@ -46,6 +46,10 @@ def heading_runs(flow: Flow, headed: Bools) -> tuple[Ints, Runs]:
         (block == shifted(block, -1))
         & (flow.segments.in_side_block[flow.places[line]] | (shifted(unfinished, -1) & ~restyled))
     )
+    labels = [bool(DIVISION.fullmatch(flow.segments.spelled(own))) for own in flow.places[line].tolist()]
+    fresh &= ~(
+        shifted(np.array(labels, bool), -1) & (opening[:, Opening.DIGIT] < 0.5)
+    )  # "Article IV", and its title below
     opens = np.diff(places, prepend=-2) > 1
     opens[parts.first] |= fresh & (opening[:, Opening.LOWER] < 0.5)
     return places, Runs(opens)

@@ -2,6 +2,8 @@
 
 import re
 
+from rapidfuzz.distance import Levenshtein
+
 from docsum_gui.structure.page_numbers import roman_value
 
 
@@ -15,9 +17,11 @@ CARDINALS = re.findall(
     " eighteen nineteen twenty",
 )
 ORDINALS = re.findall(r"\w+", "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth")
+KEY_WORDS = ("chapter", "preface", "foreword", "contents", "appendix", "introduction", "bibliography")
+ROMAN_LOOK_ALIKES = str.maketrans("l1", "II")
 CHAPTER = _pattern(
     r"\W*(?:chapter|chap\.|lecture|lesson|letter|essay|sermon|canto|stave|chapitre|kapitel|cap[ií]tulo|capitolo|capo|caput"
-    r"|hoofdstuk|rozdzia[lł]|глава|κεφ[αά]λαιον?) ?(?:the )?(?P<number>\d{1,3}|[^\W\d]+(?:-\w+)?)\W*(?: (?P<rest>.*))?"
+    r"|hoofdstuk|rozdzia[lł]|глава|κεφ[αά]λαιον?) ?(?:the )?(?P<number>\w+(?:-\w+)?)\W*(?: (?P<rest>.*))?"
 )
 CHAPTER_TITLE = _pattern(r"\S+ (?!the )\S+ \w\w")  # a line that has the title beside the number
 GERMAN_CHAPTER = _pattern(r"\w+tes kapitel\W*")
@@ -33,8 +37,19 @@ APPARATUS = _pattern(
     r"|предисловіе|предисловие|оглавление|содержание)"
 )
 LISTS = _pattern(r"\W*(?:list of |(?:table of )?contents\W*$|(?:general )?index\W*$|[ií]ndice\W*$|inhalt)")
-NO_HEADING = _pattern(r"(?:proof|theorem|lemma|corollary|proposition|definition|remark|q\.?e\.?d)\b[\W\d]*(?:\(.*)?")
+NO_HEADING = _pattern(
+    r"dear .*[:,]|(?:proof|theorem|lemma|corollary|proposition|definition|remark|q\.?e\.?d)\b[\W\d]*(?:\(.*)?"
+)
 INTRODUCTION = _pattern(r"\W*(?:introdu|prologue|einleitung|введеніе|введение)")
+DIVISION = _pattern(
+    r"(?:article|art\.|section|part|title|chapter|appendix|annex|schedule) (?:\d{1,3}|[IVXLl1]{1,6}|[A-Z])\W*"
+)
+ORDER = _pattern(r"\b(?:so ordered|affirmed|reversed|remanded|vacated|dismissed|denied|granted)\b")
+LEADS_ON = _pattern(r"of|for|on|to")  # a line that joins two of one title
+MERE_PLACE = _pattern(
+    r"(?:page|p\.|scan|image|img)?[\W\d_]*|\S+\.(?:pdf|tiff?|jpe?g|png|djvu)"
+)  # a bookmark that names nothing
+NO_NAME = _pattern(r"\b(?:the|of|to|for|in|on|with|article|section|part|volume)\b")
 SALUTATION = _pattern(r"(?:my )?dear |(?:gentlemen|sirs?|madam)[:,]|to whom it|sehr geehrte|(?:monsieur|madame),")
 SUBJECT = _pattern(r"(?:re|subj(?:ect)?|objet|betreff|betr|asunto|assunto|oggetto)\.? ?:")
 SENDER = _pattern(r"(?:from|von|de) ?:")
@@ -83,19 +98,31 @@ BARE_YEAR = _pattern(rf"\b(?P<date>{YEAR})\b")
 DATELINE = _pattern(rf"{ISSUE.pattern}|\bvol(?:ume)?\b|{MONTH},? (?:\d\d?, )?{YEAR}")
 
 
+def corrected(text: str) -> str:
+    """The text, with a first word that is a letter or two off one of the key words spelled as that word."""
+    first, space, rest = text.partition(" ")
+    word = first.lower().rstrip(".:")
+    if len(word) < 6 or word in KEY_WORDS:
+        return text
+    near = (key for key in KEY_WORDS if Levenshtein.distance(word, key) <= len(key) // 4 and len(word) <= len(key))
+    key = next(near, None)
+    return text if key is None else (key.upper() if first[:2].isupper() else key.title()) + space + rest
+
+
 def chapter_number(text: str) -> int | None:
     """The number in a line such as "Chapter IV" or "Lecture Two": 0 if it is illegible, None for another line."""
     if GERMAN_CHAPTER.fullmatch(text):
         return 0
-    match = CHAPTER.fullmatch(text)
+    match = CHAPTER.fullmatch(corrected(text))
     if not match:
         return None
     number = match["number"].lower()
     for names in (CARDINALS, ORDINALS):
         if number in names:
             return names.index(number) + 1
-    value = int(number) if number.isdecimal() else roman_value(number)
-    return 0 if value is None and not match["rest"] and text[:4].lower() in ("chap", "capi", "lect") else value
+    value = int(number) if number.isdecimal() else roman_value(match["number"].translate(ROMAN_LOOK_ALIKES))
+    value = value if value is not None else roman_value(number)
+    return 0 if value is None and not match["rest"] and match[0][:4].lower() in ("chap", "capi", "lect") else value
 
 
 def case_name(name: str) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from docsum_gui.model.words import NO_TERM, Bools, Floats, Ints, Opening
-from docsum_gui.structure.blocks import Segmentation
+from docsum_gui.structure.blocks import BODY_SIZE, Segmentation
 from docsum_gui.structure.display_words import in_capitals
 from docsum_gui.structure.lines import USUAL_PITCH, WordLines
 from docsum_gui.structure.runs import Runs, shifted
@@ -92,7 +92,8 @@ class Leaves:
     def is_text(self) -> Bools:
         """By line: whether it is one of two or more long lines of small letters, in the leaf's font."""
         like = (self.lines.runs.lengths > 2) & (self.openings[:, Opening.LOWER] > 0.4) & (self.width > 0.6)
-        like &= (self.scale > TEXT_SIZES[0]) & (self.scale < TEXT_SIZES[1])
+        usual = np.abs(np.log(self.lines.size / self.segments.font.size)) < BODY_SIZE  # though notes may fill its leaf
+        like &= ((self.scale > TEXT_SIZES[0]) & (self.scale < TEXT_SIZES[1])) | usual
         follows = like & shifted(like, -1) & ~self.segments.blocks.opens
         return follows | shifted(follows, 1)
 
@@ -125,7 +126,9 @@ class Leaves:
         """By line: whether it is a running head or foot, whose words recur at the same place on a leaf nearby."""
         lines, words, (from_head, from_foot) = self.lines, self.lines.words, self.depths
         line = lines.runs.index
-        places = np.flatnonzero((self.in_margin & ((self.scale < LARGER) | (from_head < 0.5)))[line])
+        sunk = (from_head < from_foot) & (lines.baseline > (self.usual_top + 0.5 * self.pitch)[self.runs.index])
+        sunk |= (from_head < from_foot) & self.segments.in_side_block
+        places = np.flatnonzero((self.in_margin & ~sunk & ((self.scale < LARGER) | (from_head < 0.5)))[line])
         places = places[words.term[lines.rows[places]] != NO_TERM]
         if not len(places):
             return np.zeros(len(lines), bool)
@@ -191,13 +194,25 @@ class Leaves:
         found = np.zeros(len(lines), bool)
         for text in (before, after):
             left, right = (lines.x0 - lines.x0[text]) / lines.size[text], (lines.x1[text] - lines.x1) / lines.size[text]
-            found |= (lines.leaf[text] == lines.leaf) & (np.minimum(left, right) > 1.5) & (np.abs(left - right) < 2.5)
+            even = np.abs(left - right) < np.maximum(2.5, 0.12 * (left + right))  # a typist centres by eye
+            found |= (lines.leaf[text] == lines.leaf) & (np.minimum(left, right) > 1.5) & even
+        return found
+
+    @cached_property
+    def capitals(self) -> Bools:
+        """By line: whether it is in capitals, by its shapes or by its spelling."""
+        found = in_capitals(self.openings)
+        for line in np.flatnonzero(
+            ~found & (self.openings[:, Opening.LOWER] < 0.3) & (self.width > 0.15) & self.worded
+        ).tolist():
+            text = self.segments.spelled(line)
+            found[line] = sum(map(str.isupper, text)) > max(4, 4 * sum(map(str.islower, text)))
         return found
 
     @cached_property
     def display(self) -> Bools:
         """By line: whether it is set as a title is: large, bold, in capitals or centred."""
-        marked = (self.scale > LARGER) | in_capitals(self.openings) | self.centred
+        marked = (self.scale > LARGER) | self.capitals | self.centred
         marked |= self.lines.bold - self.segments.font.bold > 0.5
         return marked & self.content & ~self.is_text & (self.scale > 0.65)
 

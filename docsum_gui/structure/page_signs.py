@@ -38,6 +38,7 @@ DOCUMENT = {
     "runs on": -5.0,
     "captioned": -2.0,
     "apparatus": -3.0,
+    "bookmarked": 2.0,
     "no opening": -3.5,
     "no text follows": -4.0,
 }
@@ -52,6 +53,7 @@ CHAPTER = {
     "heads change": 0.5,
     "drop cap": 1.0,
     "in the contents": 1.5,
+    "bookmarked": 1.5,
     "apparatus": 1.5,
     "runs on": -5.0,
     "captioned": -3.0,
@@ -72,9 +74,18 @@ def page_signs(leaves: Leaves, printed: Sequence[PageNumber]) -> Features:
     return signs | {
         "always": np.ones(len(ending)),
         "after an ending": ending,
+        "bookmarked": _bookmarked(leaves),
         "no opening": 1 - _ramp(opening, 0.2, 0.6),
         "no text follows": ~np.any([full, *(shifted(full, ahead) for ahead in range(1, TEXT_AHEAD))], axis=0),
     }
+
+
+def _bookmarked(leaves: Leaves) -> Bools:
+    """By leaf: whether a bookmark of the first level leads to it, unless one leads to most pages."""
+    layout = leaves.segments.layout
+    pages = list({bookmark.page for bookmark in layout.bookmarks if bookmark.level == 1})
+    own = [layout.leaves[number].page for number in leaves.number.tolist()]
+    return np.isin(own, pages) & (2 * len(pages) < len(layout.pages))
 
 
 def _ramp(values: Floats, low: float, high: float) -> Floats:
@@ -128,7 +139,7 @@ def _says(leaves: Leaves, chosen: Bools, *patterns: re.Pattern[str]) -> Bools:
     """By leaf: whether one of the chosen lines begins with one of the patterns."""
     found = np.zeros(len(leaves.runs), bool)
     for line in np.flatnonzero(chosen).tolist():
-        text = leaves.segments.spelled(line)
+        text = keywords.corrected(leaves.segments.spelled(line))
         found[leaves.runs.index[line]] |= any(pattern.match(text) for pattern in patterns)
     return found
 

@@ -7,6 +7,7 @@ from docsum_gui.model.layout import Box
 from docsum_gui.model.words import Bools, Ints, Opening
 from docsum_gui.structure import keywords
 from docsum_gui.structure.blocks import Segmentation
+from docsum_gui.structure.bookmarks import bookmarked_headings, with_bookmarked, with_bookmarked_levels
 from docsum_gui.structure.bylines import find_authors, find_date
 from docsum_gui.structure.figures import caption_lines, find_figures
 from docsum_gui.structure.flow import Flow
@@ -34,6 +35,8 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
             (roles == Role.BODY.value) & (form is Form.CHAPTER or not leaves.text_lines.any())
         )
         roles[listed & (bounds == Bounds())] = Role.ASIDE.value
+    bookmarked = [each for each in bookmarked_headings(leaves) if not (roles[each.lines] == Role.TITLE.value).any()]
+    roles = with_bookmarked(leaves, roles, bookmarked, bounds)
     captions = caption_lines(segments, roles == Role.ASIDE.value)
     roles[captions >= 0] = Role.CAPTION.value
     running = (roles == Role.BODY.value) | (roles == Role.HEADING.value)
@@ -50,7 +53,7 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
         authors=find_authors(leaves, title_lines.tolist(), aside, unlabelled),
         date=find_date(leaves, title_lines.tolist(), aside),
         abstract=_abstract(Flow(segments, np.flatnonzero(roles == Role.ABSTRACT.value))),
-        headings=headings,
+        headings=with_bookmarked_levels(leaves, headings, bookmarked),
         sentences=sentences,
         figures=find_figures(segments, captions, running),
         omitted_after=frozenset(omitted_after(flow, ~running & ~leaves.running).tolist() if sentences else ()),

@@ -8,6 +8,7 @@ from docsum_gui.model.document import Document, Role
 from docsum_gui.model.words import NO_TERM, Ending, Ints, Opening
 from docsum_gui.pages.numbering import name_pages
 from docsum_gui.structure.runs import Runs
+from docsum_gui.structure.sentences import is_unfamiliar_script
 
 NO_RUNNING_TEXT = "No running text was found, so there are no sentences to choose from."
 
@@ -33,7 +34,10 @@ def with_warnings(document: Document, vouched: bool = True) -> Document:
         warnings = (*document.layout.warnings, NO_RUNNING_TEXT)
         return replace(document, blocks=blocks, headings=(), sentences=(), parts=(), warnings=warnings)
     poor = _poor_pages(document) if document.layout.route == "image" else []
-    warnings = (f"The print is poor on {name_pages(poor)}, so sentences there may be broken.",) if poor else ()
+    cause = (
+        "script is unfamiliar" if poor and is_unfamiliar_script(document.words, _body(document)[0]) else "print is poor"
+    )
+    warnings = (f"The {cause} on {name_pages(poor)}, so sentences there may be broken.",) if poor else ()
     return replace(document, warnings=document.layout.warnings + warnings)
 
 
@@ -69,7 +73,7 @@ def _poor_pages(document: Document) -> list[int]:
     count = np.bincount(page)
     faults = (
         broken[sentences.index] / MOST_BROKEN,
-        (1 - words.opening[rows].max(axis=1)) / MOST_DOUBT,
+        (1 - words.opening[rows].max(axis=1)) / MOST_DOUBT * (not is_unfamiliar_script(words, rows)),
     )
     worst = np.max([np.bincount(page, fault) for fault in faults], axis=0)
     return np.flatnonzero((worst > count) & (count >= JUDGED_WORDS)).tolist()

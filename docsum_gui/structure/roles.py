@@ -6,14 +6,15 @@ import numpy as np
 
 from docsum_gui.model.cues import Cue
 from docsum_gui.model.document import Bounds, Role
-from docsum_gui.model.words import NO_TERM, Bools, Floats, Ints, Opening
+from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Opening
+from docsum_gui.structure import keywords
 from docsum_gui.structure.blocks import Segmentation
 from docsum_gui.structure.classifiers import Features, classifier
-from docsum_gui.structure.front import abstract_lines, is_abstract, title_lines
+from docsum_gui.structure.front import abstract_lines, first_text, has_sections, is_abstract, title_lines
 from docsum_gui.structure.leaves import Leaves
 from docsum_gui.structure.position_features import position_features
 from docsum_gui.structure.runs import shifted
-from docsum_gui.structure.titles import TitleBlock
+from docsum_gui.structure.titles import TitleBlock, whole_title
 from docsum_gui.structure.zones import Zone, body_from, heeding_introduction, line_of, main_zone
 
 
@@ -39,35 +40,52 @@ NARROWEST_WORD = 2.2  # x-heights; narrower ink may be a formula's letter
 def find_roles(leaves: Leaves, features: Features, bounds: Bounds, block: TitleBlock | None) -> Ints:
     """The value of each line's Role. Captions are still among the asides. `block` is the title, if it is known."""
     segments = leaves.segments
-    zones, kinds = classifier("zones")(features | position_features(segments, features)), classifier("kinds")(features)
-    body_start = block.body if block and not _has_labelled_abstract(leaves, block) else None
-    if body_start is None:
-        zones = heeding_introduction(segments, zones, kinds[:, LineKind.HEADING])
-    else:
-        zones = body_from(segments, zones, body_start)
-    likeliest = _without_margins(leaves, _with_whole_headings(leaves, _likeliest_kinds(segments, kinds)))
-    if body_start is not None:
-        likeliest = _with_plain_text(leaves, likeliest)
-    roles = _running_roles(segments, zones, likeliest, bounds)
-    if body_start is not None and bounds.first is None:
-        roles[:body_start] = Role.ASIDE.value
-    body = roles == Role.BODY.value
-    roles[(roles == Role.HEADING.value) & ~_may_head(segments, body)] = Role.ASIDE.value
+    zones, chances = (
+        classifier("zones")(features | position_features(segments, features)),
+        classifier("kinds")(features),
+    )
+    kinds = _without_margins(leaves, _with_whole_headings(leaves, _likeliest_kinds(segments, chances)))
+    if block and block.body is not None and not _has_labelled_abstract(leaves, block):
+        return _plain_roles(leaves, zones, kinds, bounds, block.lines, block.body)
+    zones = heeding_introduction(segments, zones, chances[:, LineKind.HEADING])
+    roles = _running_roles(segments, zones, kinds, bounds)
+    body, headings = roles == Role.BODY.value, roles == Role.HEADING.value
     front = np.cumsum(body) == 0
-    if body_start is None:
-        abstract = abstract_lines(segments, zones[:, Zone.ABSTRACT] / (1 - zones[:, Zone.MAIN]).clip(0.1), front)
-        if len(abstract) and is_abstract(segments, abstract, roles == Role.HEADING.value):
-            roles[abstract] = Role.ABSTRACT.value
-        elif bounds.first is None:
-            roles[abstract] = Role.BODY.value
-    if block:
-        roles[block.lines] = Role.TITLE.value
-        return roles
-    lines = segments.lines
+    title = block.lines if block else _likeliest_title(leaves, features, zones, body, bounds).tolist()
+    abstract = abstract_lines(segments, zones[:, Zone.ABSTRACT] / (1 - zones[:, Zone.MAIN]).clip(0.1), front)
+    if len(abstract) and is_abstract(segments, abstract, headings):
+        roles[abstract] = Role.ABSTRACT.value
+    elif (
+        bounds == Bounds()
+        and not has_sections(segments, headings)
+        and (start := first_text(leaves, title, front)) is not None
+    ):
+        return _plain_roles(leaves, zones, kinds, bounds, title if block else whole_title(leaves, title), start, True)
+    roles[title] = Role.TITLE.value
+    return roles
+
+
+def _likeliest_title(leaves: Leaves, features: Features, zones: Floats, body: Bools, bounds: Bounds) -> Ints:
+    segments, lines = leaves.segments, leaves.lines
     unmarked = (np.maximum(features["bold"], features["CAPITALS words"]) < 0.4) & (zones[:, Zone.TITLE] < 0.8)
     plain = (lines.size < LARGER * segments.font.size) & (body | unmarked)
-    title = zones[:, Zone.TITLE] * np.where(front, 1, 0.5 * (lines.leaf <= lines.leaf[0] + 1)) * ~plain
-    roles[title_lines(segments, title, line_of(segments, bounds.first))] = Role.TITLE.value
+    chance = zones[:, Zone.TITLE] * np.where(np.cumsum(body) == 0, 1, 0.5 * (lines.leaf <= lines.leaf[0] + 1)) * ~plain
+    for line in np.flatnonzero(chance > 0.01).tolist():
+        chance[line] *= not keywords.STAMP.fullmatch(segments.spelled(line))
+    return title_lines(segments, chance, line_of(segments, bounds.first))
+
+
+def _plain_roles(
+    leaves: Leaves, zones: Floats, kinds: Ints, bounds: Bounds, title: list[int], start: int, keep_back: bool = False
+) -> Ints:
+    """The roles in what is no article: it has no abstract, and its body begins at the line `start`."""
+    zones = body_from(leaves.segments, zones, start, keep_back)
+    roles = _running_roles(
+        leaves.segments, zones, _with_plain_headings(leaves, _with_plain_text(leaves, kinds)), bounds
+    )
+    if bounds.first is None:
+        roles[:start] = Role.ASIDE.value
+    roles[title] = Role.TITLE.value
     return roles
 
 
@@ -118,7 +136,34 @@ def _with_plain_text(leaves: Leaves, kinds: Ints) -> Ints:
     sentence &= np.abs(np.log(passages.mean(lines.size) / segments.font.size))[passages.index] < PLAIN_SIZE / 3
     captioned = np.isin(lines.words.cue[lines.first[passages.first]], (Cue.FIGURE, Cue.TABLE))[passages.index]
     plain = (within | closing | sentence) & sized & ~leaves.running & ~captioned & (kinds == LineKind.ASIDE)
+    orders = shifted(prose & (lines.closed > 0.3), -1) & (lines.space_above < 3 * segments.font.pitch) & ~prose
+    for line in np.flatnonzero(
+        orders & (lines.runs.lengths <= 12) & (leaves.scale > 0.85) & ~leaves.in_margin | orders & (lines.italic > 0.5)
+    ).tolist():
+        cued = np.isin(lines.words.cue[segments.rows_of(line)], (Cue.AFFIRMED, Cue.ORDERED)).any()
+        plain[line] |= bool(lines.closed[line] > 0.3 and (cued or keywords.ORDER.search(segments.spelled(line))))
     return np.where(plain, LineKind.PROSE, kinds)
+
+
+def _with_plain_headings(leaves: Leaves, kinds: Ints) -> Ints:
+    """The kinds, with "Article IV" and its title for headings, and without lines that are merely short or centred."""
+    segments, lines, opening = leaves.segments, leaves.lines, leaves.lines.words.opening[leaves.lines.first]
+    short = np.flatnonzero(leaves.display & (lines.runs.lengths <= 3))
+    divisions = np.isin(
+        np.arange(len(lines)), [line for line in short if keywords.DIVISION.fullmatch(segments.spelled(line))]
+    )
+    divisions |= shifted(divisions, -1) & leaves.display
+    unmarked = (leaves.scale < 1.25) & (np.maximum(lines.bold, lines.italic) < 0.5) & ~leaves.capitals
+    remark = (
+        (opening[:, Opening.BRACKET] > 0.5)
+        & (lines.words.ending[lines.last, Ending.NONE] < 0.5)
+        & (lines.runs.lengths > 3)
+    )
+    remark |= (lines.closed > 0.5) & (lines.mean(lines.words.ending[:, Ending.COMMA]) > 0.1)  # an address, or counsel
+    kinds = np.where(
+        (kinds == LineKind.HEADING) & unmarked & remark & (opening[:, Opening.DIGIT] < 0.5), LineKind.ASIDE, kinds
+    )
+    return np.where(divisions, LineKind.HEADING, kinds)
 
 
 def _running_roles(segments: Segmentation, zones: Floats, kinds: Ints, bounds: Bounds) -> Ints:
@@ -142,7 +187,9 @@ def _running_roles(segments: Segmentation, zones: Floats, kinds: Ints, bounds: B
     )
     if bounds.first is None:
         main |= over_text & shifted(main, 1)
-    return ROLES_OF_KINDS[np.where(main, kinds, LineKind.ASIDE)]
+    kinds = np.where(main, kinds, LineKind.ASIDE)
+    kinds[(kinds == LineKind.HEADING) & ~_may_head(segments, kinds == LineKind.PROSE)] = LineKind.ASIDE
+    return ROLES_OF_KINDS[kinds]
 
 
 def _likeliest_kinds(segments: Segmentation, chances: Floats) -> Ints:

@@ -11,7 +11,6 @@ from docsum_gui.model.words import Bools, Floats, Ints, Opening
 from docsum_gui.structure import keywords
 from docsum_gui.structure.captions import case_captions
 from docsum_gui.structure.classifiers import Features
-from docsum_gui.structure.display_words import in_capitals
 from docsum_gui.structure.leaves import Leaves
 from docsum_gui.structure.page_numbers import PageNumber, roman_value
 from docsum_gui.structure.page_signs import CHAPTER, DOCUMENT, odds, page_signs
@@ -41,7 +40,9 @@ SURE, DOUBTFUL = 3.0, -2.0  # log odds above which a chapter needs no fellow, an
 JUST_BEGUN = 3.0  # log odds that a document needs on the leaf after another's first, which differs from the rest anyway
 MASTHEAD = 2.2  # times the text's x-height
 MANY_COLUMNS = 4  # only a newspaper has so many
-CROSSHEAD = 1.7  # times; a heading so much smaller than its story's headline divides that story
+CLEARANCE = 1.25  # pitches from the line above, beside what a headline's own height takes
+DECK = 6  # x-heights of a headline, from one of its lines down to the next or to a lesser line under it
+CROSSHEAD = 2.0  # times; a heading so much smaller than its story's headline divides that story
 
 
 def find_starts(leaves: Leaves, printed: Sequence[PageNumber]) -> Starts:
@@ -207,52 +208,72 @@ def _with_cover(leaves: Leaves, starts: Starts) -> Starts:
 def _is_issue(leaves: Leaves) -> bool:
     """Whether the file is a newspaper or a newsletter: it has many columns, or a masthead with a number or a day."""
     lines, words, own = leaves.lines, leaves.lines.words, leaves.own(0)
-    short = leaves.content & (lines.runs.lengths <= 3) & ~leaves.is_text
-    if (
-        short & among(words.cue[lines.last], (SECTION_NAMES | {Cue.ABSTRACT, Cue.KEYWORDS})) & leaves.display
-    ).sum() > 1:
-        return False
+    named = among(words.cue[lines.last], SECTION_NAMES | {Cue.ABSTRACT, Cue.KEYWORDS}) & (lines.runs.lengths <= 3)
     text = own[leaves.is_text[own]]
-    if len(text) > 100 and np.ptp(np.quantile(lines.x0[text], [0.02, 0.98])) > (MANY_COLUMNS - 1.3) * leaves.measure[0]:
-        return True
+    if not len(text) or (named & leaves.display).sum() > 1 + len(text) // 500:
+        return False
+    spread = np.ptp(np.quantile(lines.x0[text], [0.02, 0.98])) / leaves.measure[0]
+    return bool(len(text) > 100 and spread > MANY_COLUMNS - 1.3) or _masthead_foot(leaves) is not None
+
+
+def _masthead_foot(leaves: Leaves) -> float | None:
+    """The last baseline of the masthead and its dateline, if the first leaf has both."""
+    lines, own = leaves.lines, leaves.own(0)
     head = own[lines.baseline[own] < leaves.text_top[0]]
     mastheads = head[(leaves.scale[head] > MASTHEAD) & leaves.worded[head]]
-    dateline = " ".join(map(leaves.segments.spelled, head[np.argsort(lines.x0[head])].tolist()))
-    return bool(len(text) and 0 < lines.runs.lengths[mastheads].sum() <= 10 and keywords.ISSUE.search(dateline))
+    texts = {line: leaves.segments.spelled(line) for line in head[np.argsort(lines.x0[head])].tolist()}
+    if not (0 < lines.runs.lengths[mastheads].sum() <= 10 and keywords.ISSUE.search(" ".join(texts.values()))):
+        return None
+    dated = [line for line, text in texts.items() if keywords.DATELINE.search(text)]
+    largest = mastheads[lines.size[mastheads].argmax()]
+    return float(lines.baseline[[largest, *dated[:1]]].max() + leaves.pitch[0])
 
 
 def _stories(leaves: Leaves) -> Starts:
     """A story begins at each headline, but for the crossheads of a story under a much larger one."""
-    lines = leaves.lines
-    large = (leaves.scale > 1.3) | in_capitals(leaves.openings) | (lines.bold > 0.7)
-    heads = leaves.display & large & (leaves.centred | (leaves.scale > 1.3) | (leaves.width < 0.85))
-    heads &= ~(leaves.in_margin & (leaves.depths[0] < 0.5) & (leaves.width > 1.2) & (leaves.scale < MASTHEAD))
+    lines, heads = leaves.lines, _headlines(leaves)
     kept = np.flatnonzero(heads | leaves.is_text)
     runs = Runs(Runs.of(heads[kept]).opens | Runs.of(lines.leaf[kept]).opens)
+    firsts = kept[runs.first]
     starts, headline = {0: Form.COVER}, 0.0
-    for first, last, text in zip(kept[runs.first], kept[runs.last], shifted(runs.lengths, 1), strict=True):
-        if not heads[first] or text < FEWEST_TEXT_LINES:
+    for first, last, text, length in zip(
+        firsts, kept[runs.last], shifted(firsts, 1), shifted(runs.lengths, 1), strict=True
+    ):
+        if not heads[first] or length < FEWEST_TEXT_LINES:
             continue
         own = first + np.flatnonzero(heads[first : last + 1])
-        if not _text_between(leaves, 0, first):
-            own = _below_masthead(leaves, own)
-        size = leaves.scale[own].max()
-        ruled = lines.above[own[0]] < 0 or _is_ruled_off(leaves, own[0])
-        if size * CROSSHEAD > headline or ruled:
-            starts[int(own[0])], headline = Form.CHAPTER, size
-    if (
-        len(starts) > 1
-        and _text_between(leaves, 0, list(starts)[1]) > 3 * FEWEST_TEXT_LINES
-        and starts[0] is Form.COVER
-    ):
-        starts[0] = Form.DOCUMENT
+        drops = np.diff(lines.baseline[own], prepend=np.inf) / lines.size[own].max()
+        own = own[
+            np.flatnonzero((drops < 0) | (drops > DECK))[-1] :
+        ]  # what is further from the text heads a table or a map
+        top, size = int(own[0]), leaves.scale[own].max()
+        ruled = lines.above[top] < 0 or leaves.in_margin[lines.above[top]] or _is_ruled_off(leaves, top)
+        afresh = lines.words.opening[lines.first[last + 1 : text + 1], Opening.LOWER].min() < 0.5
+        legible = lines.runs.lengths[own].sum() > 1 or leaves.segments.spelled(top).rstrip(".!?").isalpha()
+        if afresh and legible and leaves.width[own].max() > 0.2 and (size * CROSSHEAD > headline or ruled):
+            starts[top], headline = Form.CHAPTER, size
     return starts
 
 
-def _below_masthead(leaves: Leaves, heads: Ints) -> Ints:
-    """Those of the first display lines of an issue that are its first story's headline."""
-    dated = [line for line in heads[:-1].tolist() if keywords.DATELINE.search(leaves.segments.spelled(line))]
-    return heads[heads > max(dated, default=-1)]
+def _headlines(leaves: Leaves) -> Bools:
+    """By line: whether it is in a block of large, bold or capital letters that stands clear of the text above it."""
+    lines, blocks, leaf = leaves.lines, leaves.segments.blocks, leaves.runs.index
+    heads = leaves.display & ((leaves.scale > 1.3) | leaves.capitals | (lines.bold > 0.7))
+    heads &= leaves.centred | (leaves.scale > 1.3) | (leaves.width < 0.85)
+    heads &= ~(
+        (leaves.depths[0] < 1.5) & (leaf > 0) & ~leaves.centred & (leaves.scale < MASTHEAD) & _is_over_columns(leaves)
+    )
+    foot = _masthead_foot(leaves)
+    heads &= (leaf > 0) | ((leaves.depths[0] > 0.5) if foot is None else (lines.baseline > foot))
+    clear = lines.space_above - 1.4 * (lines.size - leaves.size[leaf]) > CLEARANCE * leaves.pitch[leaf]
+    runs = Runs(Runs.of(heads).opens | (blocks.opens & clear))
+    return heads & clear[runs.first][runs.index]
+
+
+def _is_over_columns(leaves: Leaves) -> Bools:
+    """By line: whether it lies across the middle of its leaf, as the running head of an issue does."""
+    widths = np.array([leaf.width for leaf in leaves.segments.layout.leaves])[leaves.lines.leaf]
+    return (leaves.lines.x0 < widths / 2) & (leaves.lines.x1 > widths / 2) & (leaves.width < 1)
 
 
 def _is_ruled_off(leaves: Leaves, line: int) -> bool:

@@ -52,10 +52,7 @@ def _opening_lines(leaves: Leaves) -> list[int]:
     own = leaves.own(leaf)
     numeral = leaves.lines.runs.lengths[own] == 1
     kept = (leaves.content[own] | (numeral & leaves.titles[own])) & (np.cumsum(leaves.is_text[own]) == 0)
-    return (
-        own[kept & (leaves.lines.baseline[own] < leaves.text_top[leaf] + leaves.pitch[leaf])].tolist()
-        or own[kept].tolist()
-    )
+    return list(own[kept].tolist())
 
 
 def _block(leaves: Leaves, lines: list[int], body: int | None) -> TitleBlock:
@@ -75,7 +72,7 @@ def _chapter(leaves: Leaves, opening: list[int], called: list[int]) -> TitleBloc
         if called
         else max(shown or numerals, key=lambda line: round(2 * np.log(leaves.scale[line]) / SAME_SIZE))
     )
-    title = _run_from(leaves, head, opening)
+    title = _run_from(leaves, head, shown)
     while not called and title[0] - 1 in shown and _goes_on(leaves, title[0] - 1, title[0]):
         title.insert(0, title[0] - 1)
     number = (
@@ -83,7 +80,7 @@ def _chapter(leaves: Leaves, opening: list[int], called: list[int]) -> TitleBloc
     )
     if number:
         below = [line for line in shown if line > head]
-        title = _run_from(leaves, below[0], opening) if below and not _is_section(leaves, below[0], head) else []
+        title = _run_from(leaves, below[0], shown) if below and not _is_section(leaves, below[0], head) else []
     elif not called:
         number = [line for line in numerals if line < title[0]][-1:]
     block = _block(leaves, number + title, max(number + title) + 1)
@@ -130,6 +127,31 @@ def _goes_on(leaves: Leaves, above: int, line: int) -> bool:
     )
     byline = keywords.BYLINE.match(leaves.segments.spelled(line))
     return bool(alike and -0.5 < drop < LEADING and lines.leaf[line] == lines.leaf[above] and not byline)
+
+
+def whole_title(leaves: Leaves, title: list[int]) -> list[int]:
+    """A title with the lines in its style just above and below it, and the subject under one such as "Order"."""
+    if not title:
+        return title
+    lines, spelled = leaves.lines, leaves.segments.spelled
+    own = leaves.own(leaves.runs.index[title[0]])
+    shown = own[
+        ~leaves.is_text[own]
+        & ~leaves.running[own]
+        & (leaves.above_text & (leaves.capitals | (leaves.scale > 1.15)))[own]
+    ].tolist()
+    shown = [
+        line
+        for line in shown
+        if not (keywords.DIVISION.fullmatch(spelled(line)) or keywords.STAMP.fullmatch(spelled(line)))
+    ]
+    title = title[:-1] + _run_from(leaves, title[-1], shown)
+    if keywords.LEADS_ON.fullmatch(spelled(title[0])) and title[0] > own[0]:
+        title.insert(0, title[0] - 1)
+    below = [line for line in shown if line > title[-1]]
+    if below and lines.runs.lengths[title].sum() <= 3 and lines.runs.lengths[below[0]] > 4:
+        title += _run_from(leaves, below[0], shown)
+    return title
 
 
 def _legal_paper(leaves: Leaves, captions: list[CaseCaption]) -> TitleBlock:
@@ -258,4 +280,4 @@ def name_of(layout: Layout, rows: Ints) -> str | None:
             name = name[:-1] + text if text.islower() or name[-2].isupper() else name + text
         elif text:
             name += text if join else " " + text
-    return name.strip()
+    return keywords.corrected(name.strip())

@@ -59,12 +59,15 @@ def heeding_introduction(segments: Segmentation, zones: Floats, heading: Floats)
     return zones
 
 
-def body_from(segments: Segmentation, zones: Floats, start: int) -> Floats:
-    """The zones of a chapter, a letter or a legal paper, whose body runs from that line to a list of references."""
+def body_from(segments: Segmentation, zones: Floats, start: int, keep_back: bool) -> Floats:
+    """The zones of a chapter, a letter or a legal paper, whose body runs from that line to a list of references.
+
+    With `keep_back`, the back matter needs no heading.
+    """
     lines, place = segments.lines, np.arange(len(zones))
     named = among(lines.words.cue[lines.last], {Cue.REFERENCES, Cue.ACKNOWLEDGEMENTS}) & (lines.runs.lengths <= 2)
     named &= (lines.words.opening[lines.first, Opening.LOWER] < 0.5) & segments.passages.opens & (place > start)
-    back = zones[:, Zone.BACK] * (np.cumsum(named) > 0)
+    back = zones[:, Zone.BACK] * ((np.cumsum(named) > 0) | keep_back)
     zones = np.zeros_like(zones)
     zones[:start, Zone.FRONT], zones[start:, Zone.MAIN], zones[start:, Zone.BACK] = 1, 1 - back[start:], back[start:]
     return zones
