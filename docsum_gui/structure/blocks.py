@@ -1,5 +1,6 @@
 """Lines are stacked into blocks, and the blocks put in reading order."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -90,7 +91,18 @@ class Segmentation:
 
     def spelled(self, line: int) -> str:
         """The text of a line, as far as it is spelled."""
-        return " ".join(filter(None, map(self.layout.spelling, self.rows_of(line).tolist())))
+        text, rows, starts = self._spellings
+        return " ".join([word for row in rows[starts[line] : starts[line + 1]] if (word := text(row))])
+
+    @cached_property
+    def _spellings(self) -> tuple[Callable[[int], str], list[int], list[int]]:
+        """How a row is spelled, the spelled rows in reading order, and where each line starts among them."""
+        layout, rows = self.layout, self.lines.rows
+        if layout.words.text:
+            return layout.words.text.__getitem__, rows.tolist(), [*self.lines.runs.first.tolist(), len(rows)]
+        places = np.flatnonzero(np.isin(rows, list(layout.display_text)))
+        starts = np.searchsorted(places, np.append(self.lines.runs.first, len(rows)))
+        return layout.display_text.__getitem__, rows[places].tolist(), starts.tolist()
 
     def reordered(self, kept: Bools) -> Ints:
         """Those lines in the order that they have alone, with no pull quote or caption to cut their columns."""

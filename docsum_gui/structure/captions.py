@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.model.words import Ending, Ints, Opening
+from docsum_gui.model.words import Ending, Opening
 from docsum_gui.structure import keywords
 from docsum_gui.structure.leaves import Leaves
 from docsum_gui.structure.runs import shifted
 
 LONGEST_SIDE = 5  # lines that name the parties on one side
 WIDEST_GAP = 3.2  # pitches between them
+COLUMN_REACH = 8  # x-heights to either side of the "v.", within which a line is in its column
 WIDEST_VERSUS = 1.6  # x-heights of a "v"
 
 
@@ -40,6 +41,8 @@ def case_captions(leaves: Leaves) -> list[CaseCaption]:
     found = []
     for line in np.flatnonzero((leaves.display | (lines.runs.lengths <= 4)) & apart).tolist():
         text = leaves.segments.spelled(line)
+        if not (shaped[line] or keywords.MAY_BE_CAPTION.search(text)):
+            continue
         spelled = text.split()
         sides = [any(map(keywords.VERSUS.fullmatch, part)) for part in (spelled[:1], spelled[1:-1], spelled[-1:])]
         if keywords.IN_THE_MATTER.match(text):
@@ -55,25 +58,28 @@ def case_captions(leaves: Leaves) -> list[CaseCaption]:
             wanted = (True, True)
         else:
             continue
-        above, below = (_side(leaves, line, neighbours) for neighbours in (lines.above, lines.below))
+        above, below = _side(leaves, line, -1), _side(leaves, line, 1)
         if (above or not wanted[0]) and (below or not wanted[1]):
             above = [] if keywords.IN_THE_MATTER.match(text) else above
             found.append(CaseCaption(line, [*above[::-1], line, *below]))
     return [caption for caption in found if _is_in_court(leaves, caption)]
 
 
-def _side(leaves: Leaves, versus: int, neighbours: Ints) -> list[int]:
-    """The lines that name a party, going up or down from the line of the "v."."""
-    lines, side, line = leaves.lines, list[int](), versus
-    pitch = leaves.pitch[leaves.runs.index[versus]]
-    for _ in range(2 * LONGEST_SIDE):
-        line, last = neighbours[line], line
-        text = leaves.segments.spelled(line) if line >= 0 else ""
-        gap = abs(lines.baseline[line] - lines.baseline[last]) / pitch
-        if line < 0 or gap > WIDEST_GAP or not leaves.content[line] or (leaves.is_text[line] and not text):
+def _side(leaves: Leaves, versus: int, down: int) -> list[int]:
+    """The lines that name a party, going down (1) or up (-1) from the line of the "v." in its column."""
+    lines, leaf, side = leaves.lines, leaves.runs.index[versus], list[int]()
+    own, reach = leaves.own(leaf), COLUMN_REACH * leaves.size[leaf]
+    own = own[
+        (lines.x0[own] < lines.x1[versus] + reach) & (lines.x1[own] > lines.x0[versus] - reach) & leaves.worded[own]
+    ]
+    away = down * (lines.baseline[own] - lines.baseline[versus]) / leaves.pitch[leaf]
+    order = np.argsort(away)[np.sort(away) > 0.3]
+    for line, gap in zip(own[order].tolist(), np.diff(away[order], prepend=0), strict=True):
+        text = leaves.segments.spelled(line)
+        if gap > WIDEST_GAP or leaves.running[line] or (leaves.is_text[line] and not text):
             break
         if keywords.STANDING.fullmatch(text) or text.startswith("as "):
-            if side and neighbours is lines.below:
+            if side and down > 0:
                 break
             continue
         named = (leaves.openings[line, Opening.LOWER] < 0.5 or text.isupper()) and not keywords.LEGAL_PAPER.match(text)

@@ -12,6 +12,7 @@ LARGER = 1.15  # times the leaf's usual x-height
 SMALLEST = 0.75  # likewise; smaller print is a note or the lettering of a figure
 FULL = 0.85  # of the leaf's usual line width
 MOST_WORDS = 24  # of display lines on a leaf of running text, which keeps the cost within a twentieth of its analysis
+DISPLAY_SHARE = 0.03  # of the words of a leaf as large as a newspaper's
 MOST_ON_OPENING = 130  # words above the text, on a title page or in the caption of a legal paper
 OPENING_DEPTH = 5  # lines above the text, from which a leaf may open a document
 
@@ -46,7 +47,12 @@ def display_rows(words: Words) -> Ints:
         (marked | _centred(box, box[full], usual_size)) & (count <= LONGEST_DISPLAY) & (size > SMALLEST * usual_size)
     )
     display &= lettered | (size > LARGER * usual_size) | (count == 1)
-    chosen = _first_words(display, np.argsort(-size * (1 + 0.3 * bold), kind="stable"), count, MOST_WORDS)
+    chosen = _first_words(
+        display,
+        np.argsort(-size * (1 + 0.3 * bold), kind="stable"),
+        count,
+        max(MOST_WORDS, int(DISPLAY_SHARE * len(words))),
+    )
     chosen |= at_edge & ~text & (count <= WHOLE_AT_EDGE)
 
     above = (baseline < _text_top(baseline[full], usual_size)) & lettered & (size > SMALLEST * usual_size)

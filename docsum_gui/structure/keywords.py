@@ -38,7 +38,8 @@ APPARATUS = _pattern(
 )
 LISTS = _pattern(r"\W*(?:list of |(?:table of )?contents\W*$|(?:general )?index\W*$|[ií]ndice\W*$|inhalt)")
 NO_HEADING = _pattern(
-    r"dear .*[:,]|(?:proof|theorem|lemma|corollary|proposition|definition|remark|q\.?e\.?d)\b[\W\d]*(?:\(.*)?"
+    r"dear .*[:,]|(?:top )?secret|confidential|(?:un|de)classified|restricted(?: data)?|"
+    r"(?:proof|theorem|lemma|corollary|proposition|definition|remark|q\.?e\.?d)\b[\W\d]*(?:\(.*)?"
 )
 INTRODUCTION = _pattern(r"\W*(?:introdu|prologue|einleitung|введеніе|введение)")
 DIVISION = _pattern(
@@ -55,6 +56,7 @@ SUBJECT = _pattern(r"(?:re|subj(?:ect)?|objet|betreff|betr|asunto|assunto|oggett
 SENDER = _pattern(r"(?:from|von|de) ?:")
 BYLINE = _pattern(r"(?:by|par|von|por|door)\b")
 VERSUS = _pattern(r"\W*(?:v|vs|versus|against)\W*|[-–—] ?and ?[-–—]")
+MAY_BE_CAPTION = _pattern(r"\b(?:v|vs|versus|against|in re|in the matter|ex parte)\b|^[-–—] ?and")
 IN_THE_MATTER = _pattern(r"(?:in re|in the matter of|ex parte)\b")
 COURT = _pattern(r"\b(?:courts?|tribunal|circuit|district of|division|term|house of lords)\b")
 DOCKET = _pattern(
@@ -111,6 +113,8 @@ def corrected(text: str) -> str:
 
 def chapter_number(text: str) -> int | None:
     """The number in a line such as "Chapter IV" or "Lecture Two": 0 if it is illegible, None for another line."""
+    if len(text) < 6:
+        return None
     if GERMAN_CHAPTER.fullmatch(text):
         return 0
     match = CHAPTER.fullmatch(corrected(text))

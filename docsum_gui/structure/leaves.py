@@ -17,6 +17,9 @@ DRIFT = 1.5  # pitches by which it moves from one scanned leaf to the next
 TEXT_SIZES = (0.82, 1.2)  # times the leaf's x-height: between notes and headings
 FEWEST_LINES = 6  # of text, for a leaf's font and margins to be known
 AROUND = 6  # leaves on either side, from which the usual margins are taken
+FEWEST_ENTRIES, ENTRY_SHARE = 5, 0.25  # page numbers in a table of contents, and their share of its leaf's lines
+CONTENTS_LEAVES = 12  # among the first so many, and a twentieth of the rest
+TALLEST_WORD = 0.2  # of a leaf's height; what is taller is a picture
 TITLE_DEPTH = 0.6  # of a leaf's height, above which a title stands
 LARGER = 1.18  # times the leaf's x-height, from which a line stands out by size alone
 
@@ -40,6 +43,11 @@ class Leaves:
     def number(self) -> Ints:
         """By leaf: its index in the layout."""
         return self.lines.leaf[self.runs.first]
+
+    @cached_property
+    def heights(self) -> Floats:
+        """By leaf: that of the paper."""
+        return np.array([self.segments.layout.leaves[number].height for number in self.number.tolist()])
 
     def own(self, leaf: int) -> Ints:
         return np.arange(self.runs.first[leaf], self.runs.last[leaf] + 1)
@@ -86,7 +94,30 @@ class Leaves:
         lines, words = self.lines, self.lines.words
         lettered = (words.term != NO_TERM) * words.opening[:, : Opening.DIGIT].sum(axis=1)
         ink = lines.runs.sum((lettered * (words.core[:, 1] - words.core[:, 0]))[lines.rows])
-        return (ink > 2.5 * lines.size) & (ink > 0.35 * (lines.x1 - lines.x0))
+        flat = lines.box[:, 3] - lines.box[:, 1] < TALLEST_WORD * self.heights[self.runs.index]
+        return flat & (ink > 2.5 * lines.size) & (ink > 0.35 * (lines.x1 - lines.x0))
+
+    @cached_property
+    def in_contents(self) -> Bools:
+        """By line: whether it lies in a printed table of contents, where many lines end in a number set well apart."""
+        lines, words, runs = self.lines, self.lines.words, self.runs
+        leaf, size = runs.index, self.size[runs.index]
+        before = lines.rows[(lines.runs.last - 1).clip(lines.runs.first)]
+        apart = (
+            (before == lines.last)
+            | (words.box[lines.last, 0] - words.box[before, 2] > 3 * size)
+            | (words.term[before] == NO_TERM)
+        )
+        edge = runs.quantile(lines.x1, np.ones(len(lines)), 0.9)[leaf]
+        folio = (words.opening[lines.last, Opening.DIGIT] > 0.5) & apart & (np.abs(lines.x1 - edge) < 2 * size)
+        entries, numbers = runs.sum(self.worded), runs.sum(lines.runs.sum(words.opening[lines.rows, Opening.DIGIT]))
+        listed = (runs.sum(folio) >= np.maximum(FEWEST_ENTRIES, ENTRY_SHARE * entries)) & (numbers < 2.5 * entries)
+        listed &= self.number < CONTENTS_LEAVES + len(self.segments.layout.leaves) // 20
+        top, bottom = runs.min(np.where(folio, lines.baseline, np.inf)), runs.max(lines.baseline * folio)
+        paragraph = self.segments.blocks.sum(self.width > 0.9) > FEWEST_LINES
+        paragraph &= self.segments.blocks.mean(folio) < ENTRY_SHARE / 2
+        listed &= runs.sum(paragraph[self.segments.blocks.index]) == 0
+        return listed[leaf] & (lines.baseline > (top - 1.5 * self.pitch)[leaf]) & (lines.baseline < bottom[leaf] + size)
 
     @cached_property
     def is_text(self) -> Bools:
@@ -94,6 +125,7 @@ class Leaves:
         like = (self.lines.runs.lengths > 2) & (self.openings[:, Opening.LOWER] > 0.4) & (self.width > 0.6)
         usual = np.abs(np.log(self.lines.size / self.segments.font.size)) < BODY_SIZE  # though notes may fill its leaf
         like &= ((self.scale > TEXT_SIZES[0]) & (self.scale < TEXT_SIZES[1])) | usual
+        like &= ~self.in_contents
         follows = like & shifted(like, -1) & ~self.segments.blocks.opens
         return follows | shifted(follows, 1)
 
@@ -219,8 +251,7 @@ class Leaves:
     @cached_property
     def above_text(self) -> Bools:
         """By line: whether it is high on its leaf, and above all the text there."""
-        heights = np.array([self.segments.layout.leaves[number].height for number in self.number.tolist()])
-        return self.lines.baseline < np.minimum(self.text_top, TITLE_DEPTH * heights)[self.runs.index]
+        return self.lines.baseline < np.minimum(self.text_top, TITLE_DEPTH * self.heights)[self.runs.index]
 
     @cached_property
     def titles(self) -> Bools:

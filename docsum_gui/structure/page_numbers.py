@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +15,11 @@ from docsum_gui.structure.leaves import Leaves
 ROMAN = re.compile(r"(?=.)C{0,3}(?:X[CL]|L?X{0,3})(?:I[XV]|V?I{0,3})", re.IGNORECASE)
 ROMAN_DIGITS = {"C": 100, "XC": 90, "L": 50, "XL": 40, "X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
 NUMBER = re.compile(
-    r"\W*(?:[Pp](?:age)?\.?)?(?P<prefix>(?:[A-Z]|\d{1,6})[-–](?=\d)|[A-Za-z](?=\d))?(?P<value>\w{1,5})(?:/\d+)?\W*"
+    r"\W*(?:[Pp](?:age)?\.?)?(?P<prefix>(?:[A-Z]|\d{1,6})[-–](?=\d)|[A-HJ-NP-Ze](?=\d))?(?P<value>\w{1,5})(?:/\d+)?\W*"
 )
 LOOK_ALIKES = str.maketrans("IlioO|", "111001")  # as old-style figures and typewriters print them
 
+MARGIN_SHARE = 0.3  # of a leaf's height, at its head and at its foot
 NEAR = 4  # leaves within which two numbers of one run vouch for each other
 LONGEST_GAP = 30  # leaves without a number inside a run
 NEW_RUN = 1.6  # the cost of starting a run, in numbers read; so two alone make one, and one does not
@@ -69,7 +70,7 @@ def printed_numbers(leaves: Leaves) -> list[PageNumber]:
         at_place = places[place] > 1
         own = (1 + 0.1 * place.alone - 0.2 * place.stamped) if sure else 0.9 if at_place and place.alone else UNVOUCHED
         worth[number] = max(worth.get(number, 0), own)
-    return _best_chain(worth)
+    return _without_misread_runs(_best_chain(worth))
 
 
 class _Slot(NamedTuple):
@@ -84,8 +85,15 @@ class _Slot(NamedTuple):
 def _candidates(leaves: Leaves) -> list[tuple[PageNumber, _Slot]]:
     lines, layout, (from_head, from_foot) = leaves.lines, leaves.segments.layout, leaves.depths
     outermost = (np.minimum(from_head, from_foot) < 0.5) & ~leaves.is_text
+    heights = np.array([leaf.height for leaf in layout.leaves])[lines.leaf]
+    near_edge = np.abs(lines.baseline / heights - 0.5) > 0.5 - MARGIN_SHARE
+    near_edge &= (lines.baseline > heights / 2) | (
+        lines.baseline < (leaves.usual_top + 2 * leaves.pitch)[leaves.runs.index]
+    )
     found = []
-    for line in np.flatnonzero(leaves.in_margin | outermost).tolist():
+    for line in np.flatnonzero((leaves.in_margin | outermost) & near_edge).tolist():
+        if not leaves.segments.spelled(line):
+            continue
         rows, leaf = leaves.segments.rows_of(line).tolist(), int(lines.leaf[line])
         texts = [layout.spelling(row) for row in rows]
         alone = sum(any(map(str.isalnum, text)) for text in texts) == 1 and len(rows) <= 3
@@ -133,6 +141,13 @@ def _best_chain(worth: dict[PageNumber, float]) -> list[PageNumber]:
         chain.append(end)
         end = source[end]
     return chain[::-1]
+
+
+def _without_misread_runs(chain: list[PageNumber]) -> list[PageNumber]:
+    """The chain without any run that interrupts another, as when each "1" from 10 to 19 is read as "4"."""
+    runs = [list(numbers) for _, numbers in groupby(chain, lambda number: number.run)]
+    misread = {place for place in range(1, len(runs) - 1) if runs[place - 1][0].run == runs[place + 1][0].run}
+    return [number for place, run in enumerate(runs) if place not in misread or place - 1 in misread for number in run]
 
 
 def numbered_leaves(printed: Sequence[PageNumber], count: int) -> dict[int, PageNumber]:

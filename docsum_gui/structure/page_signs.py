@@ -124,7 +124,9 @@ def _opening(leaves: Leaves) -> Features:
         * titled,
         "salutation": _says(leaves, above, keywords.SALUTATION, keywords.SUBJECT),
         "apparatus": _says(leaves, titles & (lines.runs.lengths < 6), keywords.APPARATUS),
-        "cover": titled & (leaves.text_lines < FEWEST_LINES) & (runs.sum(lines.runs.lengths) < 150),
+        "cover": (titled | (np.arange(len(runs)) == 0))
+        & (leaves.text_lines < FEWEST_LINES)
+        & (runs.sum(lines.runs.lengths) < 150),
         "drop cap": _any(leaves, initial & (np.abs(lines.baseline - leaves.text_top[leaf]) < 4 * leaves.pitch[leaf])),
         "runs on": small * (shifted(_ends_open(leaves), -1) + 1) / 2 * (1 - 0.6 * (title_top < leaves.text_top)),
         "captioned": _any(leaves, caption & above),
@@ -175,12 +177,9 @@ def _numbering(leaves: Leaves, printed: Sequence[PageNumber]) -> Features:
 
 def _listed_pages(leaves: Leaves) -> set[str]:
     """The numbers that end the lines of a printed table of contents, if it is short enough to single pages out."""
-    lines, layout = leaves.lines, leaves.segments.layout
-    ends = (lines.words.opening[lines.last, Opening.DIGIT] > 0.5) & ~leaves.is_text & ~leaves.running
-    tables = (
-        (leaves.runs.sum(ends) > 3) & (leaves.text_lines < FEWEST_LINES) & (leaves.number < 5 + len(layout.leaves) / 10)
-    )
-    listed = {layout.spelling(row).strip(". ") for row in lines.last[ends & tables[leaves.runs.index]].tolist()}
+    layout = leaves.segments.layout
+    listed = {layout.spelling(row).strip(". ") for row in leaves.lines.last[leaves.in_contents].tolist()}
+    listed = set(filter(str.isdecimal, listed))
     return listed if len(listed) < len(layout.leaves) / 4 else set()
 
 

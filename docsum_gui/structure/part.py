@@ -15,13 +15,14 @@ from docsum_gui.structure.front import is_label
 from docsum_gui.structure.headings import heading_runs, with_levels, without_labels
 from docsum_gui.structure.leaves import Leaves
 from docsum_gui.structure.line_features import line_features
+from docsum_gui.structure.names import name_of
 from docsum_gui.structure.omissions import omitted_after
 from docsum_gui.structure.roles import find_roles
 from docsum_gui.structure.run_in import run_in_words
 from docsum_gui.structure.runs import Runs, shifted
-from docsum_gui.structure.sentences import Break, find_breaks
+from docsum_gui.structure.sentences import Break, find_breaks, is_unfamiliar_script
 from docsum_gui.structure.starts import Form
-from docsum_gui.structure.titles import name_of, title_block
+from docsum_gui.structure.titles import title_block
 
 
 def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
@@ -49,7 +50,7 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
         layout=layout,
         blocks=_blocks(segments, roles),
         title=title if len(title) else None,
-        name=block.name if block else name_of(layout, title),
+        name=None if _is_misspelled(flow) else block.name if block else name_of(layout, title),
         authors=find_authors(leaves, title_lines.tolist(), aside, unlabelled),
         date=find_date(leaves, title_lines.tolist(), aside),
         abstract=_abstract(Flow(segments, np.flatnonzero(roles == Role.ABSTRACT.value))),
@@ -58,6 +59,11 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
         figures=find_figures(segments, captions, running),
         omitted_after=frozenset(omitted_after(flow, ~running & ~leaves.running).tolist() if sentences else ()),
     )
+
+
+def _is_misspelled(flow: Flow) -> bool:
+    """Whether the text is in a script whose few spelled words cannot be trusted."""
+    return len(flow.places) > 0 and is_unfamiliar_script(flow.lines.words, flow.rows)
 
 
 def _body(flow: Flow, headed: Bools, bounds: Bounds) -> tuple[tuple[Heading, ...], tuple[Sentence, ...]]:

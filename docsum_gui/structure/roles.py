@@ -13,7 +13,7 @@ from docsum_gui.structure.classifiers import Features, classifier
 from docsum_gui.structure.front import abstract_lines, first_text, has_sections, is_abstract, title_lines
 from docsum_gui.structure.leaves import Leaves
 from docsum_gui.structure.position_features import position_features
-from docsum_gui.structure.runs import shifted
+from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.structure.titles import TitleBlock, whole_title
 from docsum_gui.structure.zones import Zone, body_from, heeding_introduction, line_of, main_zone
 
@@ -112,13 +112,24 @@ def _with_whole_headings(leaves: Leaves, kinds: Ints) -> Ints:
     unmarked = (lines.size < LARGER * segments.font.size) & (lines.bold - segments.font.bold < 0.3)
     tail = heading & unmarked & ~blocks.opens & shifted(~heading & (lines.closed < 0.3) & (leaves.width > 0.7), -1)
     tail &= (lines.closed > 0.5) | (lines.words.opening[lines.first, Opening.LOWER] > 0.5)
-    return np.where(whole[blocks.index], LineKind.HEADING, np.where(tail, shifted(kinds, -1), kinds))
+    kinds = np.where(whole[blocks.index], LineKind.HEADING, np.where(tail, shifted(kinds, -1), kinds))
+    # Heavy inking makes lines in mid-paragraph look bold.
+    runs, inside = (
+        Runs.of(kinds),
+        leaves.is_text & shifted(leaves.is_text & (lines.closed < 0.3) & (leaves.width > 0.9), -1),
+    )
+    inked = (kinds == LineKind.HEADING) & (inside & shifted(kinds == LineKind.PROSE, -1) & ~blocks.opens)[runs.first][
+        runs.index
+    ]
+    return np.where(inked, LineKind.PROSE, kinds)
 
 
 def _without_margins(leaves: Leaves, kinds: Ints) -> Ints:
-    """The kinds, with each running head that stands apart from the text an aside."""
+    """The kinds, with a table of contents, and each running head that stands apart from the text, for asides."""
     blocks = leaves.segments.blocks
-    return np.where(leaves.running & (blocks.sum(leaves.is_text) == 0)[blocks.index], LineKind.ASIDE, kinds)
+    return np.where(
+        (leaves.running & (blocks.sum(leaves.is_text) == 0)[blocks.index]) | leaves.in_contents, LineKind.ASIDE, kinds
+    )
 
 
 def _with_plain_text(leaves: Leaves, kinds: Ints) -> Ints:
@@ -135,7 +146,14 @@ def _with_plain_text(leaves: Leaves, kinds: Ints) -> Ints:
     sentence = leaves.is_text & (passages.mean(leaves.is_text) > 0.6)[passages.index]
     sentence &= np.abs(np.log(passages.mean(lines.size) / segments.font.size))[passages.index] < PLAIN_SIZE / 3
     captioned = np.isin(lines.words.cue[lines.first[passages.first]], (Cue.FIGURE, Cue.TABLE))[passages.index]
-    plain = (within | closing | sentence) & sized & ~leaves.running & ~captioned & (kinds == LineKind.ASIDE)
+    plain = (
+        (within | closing | sentence)
+        & sized
+        & ~leaves.running
+        & ~leaves.in_contents
+        & ~captioned
+        & (kinds == LineKind.ASIDE)
+    )
     orders = shifted(prose & (lines.closed > 0.3), -1) & (lines.space_above < 3 * segments.font.pitch) & ~prose
     for line in np.flatnonzero(
         orders & (lines.runs.lengths <= 12) & (leaves.scale > 0.85) & ~leaves.in_margin | orders & (lines.italic > 0.5)
@@ -150,7 +168,7 @@ def _with_plain_headings(leaves: Leaves, kinds: Ints) -> Ints:
     segments, lines, opening = leaves.segments, leaves.lines, leaves.lines.words.opening[leaves.lines.first]
     short = np.flatnonzero(leaves.display & (lines.runs.lengths <= 3))
     divisions = np.isin(
-        np.arange(len(lines)), [line for line in short if keywords.DIVISION.fullmatch(segments.spelled(line))]
+        np.arange(len(lines)), [line for line in short.tolist() if keywords.DIVISION.fullmatch(segments.spelled(line))]
     )
     divisions |= shifted(divisions, -1) & leaves.display
     unmarked = (leaves.scale < 1.25) & (np.maximum(lines.bold, lines.italic) < 0.5) & ~leaves.capitals

@@ -82,7 +82,9 @@ def _documents(leaves: Leaves, signs: Features) -> list[int]:
     for line in sorted({*tops, *captions, *opinions} - {0}):
         before, leaf = leaves.runs.index[[starts[-1], line]]
         text = _text_between(leaves, starts[-1], line)
-        after_cover = signs["cover"][before] and leaf - before <= COVER_LEAVES and text < COVER_LINES
+        after_cover = signs["cover"][before] and text < (
+            COVER_LINES if leaf - before <= COVER_LEAVES else COVER_LINES / 3
+        )
         same_caption = line not in tops and starts[-1] in tops and leaf == before
         if text >= FEWEST_TEXT_LINES and not after_cover and not same_caption:
             starts.append(line)

@@ -5,20 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from docsum_gui.model.cues import Cue
 from docsum_gui.model.document import Span
-from docsum_gui.model.layout import Layout
-from docsum_gui.model.words import HYPHENS, NO_TERM, Ints, Opening
+from docsum_gui.model.words import Opening
 from docsum_gui.structure import keywords
 from docsum_gui.structure.captions import CaseCaption, case_captions, kind_of_paper
 from docsum_gui.structure.leaves import FEWEST_LINES, Leaves
+from docsum_gui.structure.names import name_of
 from docsum_gui.structure.starts import Form
 
 SAME_SIZE = 0.2  # log of the ratio of x-heights, within which lines are of one title; capitals are measured roughly
 LEADING = 5.5  # x-heights between its baselines, at most
 LONGEST_TITLE = 36  # words
-SPELLED = 0.7  # share of a title's ink that must be spelled for it to have a name
 TITLE_LEAVES = 12  # among the first so many is the title page
-WORD_SPACE = 1.6  # times the usual gap between spaced letters
 
 
 class TitleBlock(NamedTuple):
@@ -125,7 +124,8 @@ def _goes_on(leaves: Leaves, above: int, line: int) -> bool:
         abs(leaves.openings[line, Opening.LOWER] - leaves.openings[above, Opening.LOWER]) < 0.75
         or leaves.scale[line] > 1.3
     )
-    byline = keywords.BYLINE.match(leaves.segments.spelled(line))
+    initials = [np.mean(lines.words.cue[leaves.segments.rows_of(own)] == Cue.INITIAL) for own in (above, line)]
+    byline = keywords.BYLINE.match(leaves.segments.spelled(line)) or (initials[1] > 0.3 and not initials[0])
     return bool(alike and -0.5 < drop < LEADING and lines.leaf[line] == lines.leaf[above] and not byline)
 
 
@@ -261,23 +261,3 @@ def _long_words(text: str) -> list[str]:
         for word in "".join(letter if letter.isalpha() else " " for letter in text.lower()).split()
         if len(word) > 3
     ]
-
-
-def name_of(layout: Layout, rows: Ints) -> str | None:
-    """The rows as text, with broken words and spaced letters joined; None unless most of them are spelled."""
-    words, texts = layout.words, [layout.spelling(row) for row in rows.tolist()]
-    ink = (words.box[rows, 2] - words.box[rows, 0]) * (words.term[rows] != NO_TERM)
-    if not any(texts) or ink @ np.array(list(map(bool, texts))) < SPELLED * ink.sum():
-        return None
-    gaps = np.append(np.inf, words.box[rows[1:], 0] - words.box[rows[:-1], 2])
-    gaps[1:][words.line[rows[1:]] != words.line[rows[:-1]]] = np.inf
-    letters = np.array([len(text) == 1 and text.isalpha() for text in texts])
-    spaced = letters & np.roll(letters, 1) & np.isfinite(gaps)
-    joined = spaced & (gaps < WORD_SPACE * np.median(gaps[spaced])) if spaced.sum() > 2 else np.zeros(len(rows), bool)
-    name = ""
-    for text, join, gap in zip(texts, joined, gaps, strict=True):
-        if text and gap == np.inf and name[-1:] in tuple(HYPHENS) and name[-2:-1].isalpha():
-            name = name[:-1] + text if text.islower() or name[-2].isupper() else name + text
-        elif text:
-            name += text if join else " " + text
-    return keywords.corrected(name.strip())
