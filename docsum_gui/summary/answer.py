@@ -55,7 +55,7 @@ class Answer:
 def answer(document: Document, ranking: Ranking, query: Query) -> Answer:
     if not any(query.words) or not len((prose := Prose.of(document)).term):
         return Answer(query)
-    hits = np.array([np.isin(prose.rows, rows, kind="table") for rows in query.words])
+    hits = np.array([np.isin(prose.rows, np.array(rows, np.intp), kind="table") for rows in query.words])
     holds = np.array([np.bincount(prose.sentence[hit], minlength=prose.sentence_count) > 0 for hit in hits])
     weights = np.log1p(prose.sentence_count / np.maximum(holds.sum(axis=1), 1))
     weights /= weights.sum()

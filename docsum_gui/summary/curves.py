@@ -15,6 +15,7 @@ from docsum_gui.model.words import Floats, Ints
 Values = NDArray[Any]  # numbers or booleans, one to an item
 Features = dict[str, Values]  # by name
 
+DECIMALS = 4  # of a stored knot or weight
 LARGEST = 1e9  # no fitted knot or weight comes near it, and sums of such stay finite
 
 
@@ -23,6 +24,10 @@ class Curve(NamedTuple):
 
     knots: tuple[float, ...]
     weights: tuple[float, ...]
+
+    @classmethod
+    def of(cls, knots: Values, weights: Floats) -> Self:
+        return cls(tuple(knots.tolist()), tuple(weights.round(DECIMALS).tolist()))
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,14 @@ class Curves:
     def __call__(self, features: Features) -> Floats:
         count = len(next(iter(features.values())))
         return sum(self.parts(features).values(), np.full(count, self.bias))
+
+    def __add__(self, other: "Curves") -> "Curves":
+        curves = dict(self.curves)
+        for name, curve in other.curves.items():
+            own = curves.get(name, Curve(curve.knots[:1], (0.0,)))
+            knots = np.union1d(own.knots, curve.knots)
+            curves[name] = Curve.of(knots, np.interp(knots, *own) + np.interp(knots, *curve))
+        return Curves(round(self.bias + other.bias, DECIMALS), curves)
 
     def to_json(self) -> dict[str, Any]:
         return {"bias": self.bias, "features": {name: curve._asdict() for name, curve in self.curves.items()}}

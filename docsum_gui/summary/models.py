@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -11,14 +11,17 @@ from typing import Any
 
 from docsum_gui.model.atomic import replacing
 from docsum_gui.model.errors import ExportError, InvalidModel
+from docsum_gui.model.genre import Genre
 from docsum_gui.model.layout import Route
 from docsum_gui.summary.curves import Curves
 
-FORMAT = 1
+FORMAT = 2  # the newest; a model that needs nothing of it is written in format 1
 KINDS = ("sections", "chen-bloomberg", "kupiec")
 DEFAULT_KIND = "sections"
 ROUTES: tuple[Route, ...] = ("text", "image")
-MAX_FILE_BYTES = 4 << 20  # fifty times a trained model
+MAX_FILE_BYTES = 4 << 20  # some twenty times a trained model
+# No pairs were to be had for these genres, so each shares the curves of the one that is most like it.
+LEARNED_AS = {Genre.REQUEST: Genre.JUDGMENT, Genre.RULES: Genre.CHAPTER, Genre.SHORT: Genre.CHAPTER}
 LIST_OF_NUMBERS = re.compile(r"\[\n[-+\d.e,\s]+\]")
 
 
@@ -28,6 +31,19 @@ class Parameters:
 
     sentences: Curves
     terms: Curves = field(default_factory=lambda: Curves(0, {}))  # sections only: is a term in the summary?
+    pairs: Curves | None = None  # sections of format 2 only: is a pair of words?
+    genres: Mapping[Genre, "Parameters"] = field(default_factory=dict)  # these replace the rest for their genre
+
+    def of_genre(self, genre: Genre) -> "Parameters":
+        return self.genres.get(learned_as(genre), self)
+
+    def to_json(self) -> dict[str, Any]:
+        stored = {"sentences": self.sentences.to_json(), "terms": self.terms.to_json()}
+        if self.pairs is not None:
+            stored["pairs"] = self.pairs.to_json()
+        if self.genres:
+            stored["genres"] = {genre.value: parameters.to_json() for genre, parameters in self.genres.items()}
+        return stored
 
 
 @dataclass(frozen=True)
@@ -37,11 +53,13 @@ class Model:
     routes: Mapping[Route, Parameters]
 
     def to_json(self) -> str:
-        routes = {
-            route: {"sentences": parameters.sentences.to_json(), "terms": parameters.terms.to_json()}
-            for route, parameters in self.routes.items()
-        }
-        return readable_json({"format": FORMAT, "kind": self.kind, "documents": self.documents, "routes": routes})
+        routes = {route: parameters.to_json() for route, parameters in self.routes.items()}
+        version = 1 if self.routes["text"].pairs is None else FORMAT
+        return readable_json({"format": version, "kind": self.kind, "documents": self.documents, "routes": routes})
+
+
+def learned_as(genre: Genre) -> Genre:
+    return LEARNED_AS.get(genre, genre)
 
 
 def load_model(kind_or_path: str | Path = DEFAULT_KIND) -> Model:
@@ -94,17 +112,26 @@ def _model(stored: Any) -> Model:
     match stored:
         case {"format": int(version)} if version > FORMAT:
             raise ValueError(f"it has format {version}, from a newer docsum. Upgrade docsum to use it")
-        case {"format": 1, "kind": kind, "documents": int(documents), "routes": dict(routes)}:
+        case {"format": 1 | 2 as version, "kind": kind, "documents": int(documents), "routes": dict(routes)}:
             if kind not in KINDS:
                 raise ValueError(f"its kind is none of {', '.join(KINDS)}")
-            return Model(kind, documents, {route: _parameters(route, routes.get(route)) for route in ROUTES})
+            return Model(kind, documents, {route: _parameters(route, routes.get(route), version) for route in ROUTES})
     raise ValueError("it lacks the format, kind, documents or routes that `docsum train` writes")
 
 
-def _parameters(route: Route, stored: Any) -> Parameters:
+def _parameters(route: Route, stored: Any, version: int) -> Parameters:
+    parameters = _curves(route, stored, version)
+    genres = stored.get("genres", {}) if version > 1 else {}
+    if not (isinstance(genres, dict) and all(genre in list(Genre) for genre in genres)):
+        raise ValueError(f"its genres must be among {', '.join(Genre)}")
+    return replace(parameters, genres={Genre(genre): _curves(route, own, version) for genre, own in genres.items()})
+
+
+def _curves(route: Route, stored: Any, version: int) -> Parameters:
     match stored:
         case {"sentences": sentences, "terms": terms}:
-            parameters = Parameters(Curves.from_json(sentences), Curves.from_json(terms))
+            pairs = Curves.from_json(stored.get("pairs")) if version > 1 else None
+            parameters = Parameters(Curves.from_json(sentences), Curves.from_json(terms), pairs)
             if parameters.sentences.curves:
                 return parameters
     raise ValueError(f"it has no parameters for the {route} route")

@@ -97,6 +97,10 @@ class Prose:
     def has_cue(self, *cues: Cue) -> Bools:
         return among(self.cue, cues)
 
+    def holds(self, *cues: Cue) -> Bools:
+        """Whether each sentence has one of the cues."""
+        return self.by_sentence(self.has_cue(*cues)) > 0
+
     def occurs_in(self, rows: Ints) -> Bools:
         """Whether each term is among those rows of Words."""
         return np.isin(self.terms, self.words.term[rows])

@@ -10,12 +10,12 @@ import numpy as np
 
 from docsum_gui.model.document import Document
 from docsum_gui.model.genre import Genre
-from docsum_gui.model.words import Floats, Ints
+from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.summary.models import Model
 from docsum_gui.summary.phrases import Phrase, Vocabulary, find_vocabulary
 from docsum_gui.summary.prose import Prose
 from docsum_gui.summary.reasons import Reason, explain
-from docsum_gui.summary.scoring import Scores, gather_evidence, score
+from docsum_gui.summary.scoring import Scores, gather_evidence
 from docsum_gui.summary.stopwords import stop_odds
 
 KUPIEC_ON_PIXELS = "Without text, the kupiec model leaves out its fixed-phrase and uppercase features."
@@ -29,8 +29,16 @@ class PartRanking:
     sentences: range  # of the whole document
     scores: Scores  # by the part's own numbering
     vocabulary: Vocabulary
-    genre: Genre | None = None  # None if the model ranks all genres alike
-    detected: Genre | None = None  # the genre before the reader overruled it
+
+    @property
+    def genre(self) -> Genre | None:
+        """None if the model ranks all genres alike."""
+        return self.scores.genre
+
+    @property
+    def detected(self) -> Genre | None:
+        """The genre before the reader overruled it."""
+        return self.scores.detected
 
     @property
     def order(self) -> Ints:
@@ -76,6 +84,11 @@ class Ranking:
         """Of each sentence in its part, from 1."""
         return np.concatenate([np.argsort(part.scores.order) + 1 for part in self.parts])
 
+    @cached_property
+    def barred(self) -> Bools:
+        """Whether each sentence is a bare citation, a pleasantry or the like, and so never a pick."""
+        return np.concatenate([part.scores.barred for part in self.parts])
+
     @property
     def standing(self) -> Floats:
         """Of each sentence: 1 for the best of the file, down to 0 for the worst."""
@@ -112,17 +125,19 @@ def _rank_part(document: Document, index: int, model: Model, genre: Genre | None
     if not len(prose.term):
         return PartRanking(sentences, Scores({}, {}, np.arange(prose.sentence_count)), Vocabulary())
     odds = stop_odds(prose)
-    scores = score(gather_evidence(prose, odds > 0, model.kind), model.routes[document.layout.route])
+    scores = gather_evidence(prose, odds > 0, model.kind, genre).score(model.routes[document.layout.route])
     return PartRanking(sentences, scores, find_vocabulary(prose, odds))
 
 
 def _interleaved(parts: Sequence[PartRanking], main: Sequence[int]) -> Ints:
     """The best sentence of each main part, the longest part first, and then the rest in proportion to their lengths.
 
-    That is Sainte-Laguë's apportionment, with one seat granted to each. The other parts follow in the same way.
+    That is Sainte-Laguë's apportionment, with one seat granted to each. The other parts follow in the same way,
+    and last of all what is never a pick.
     """
     lengths = np.array([len(part.sentences) for part in parts])
     place = np.concatenate([np.arange(length) for length in lengths])
     aside = np.repeat(~np.isin(np.arange(len(parts)), main), lengths)
-    turn = np.lexsort(((place + 0.5) / np.repeat(lengths, lengths), place > 0, aside))
+    barred = np.concatenate([part.scores.barred[part.scores.order] for part in parts])
+    turn = np.lexsort(((place + 0.5) / np.repeat(lengths, lengths), place > 0, aside, barred))
     return np.concatenate([part.order for part in parts])[turn]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from docsum_gui.summary.essentials import ESSENTIALS
 from docsum_gui.summary.published import FIRST_PARAGRAPHS, PLACES
 from docsum_gui.summary.scoring import Scores
 
@@ -61,6 +62,10 @@ def _handicap(text: str, name: str) -> Factor:
         return text if part[facts.sentence] < min(part.mean(), -0.2) else ""
 
     return Factor((name,), describe, "handicaps")
+
+
+def _bonus(text: str, name: str) -> Factor:
+    return Factor((name,), lambda facts: text * bool(facts.scores.parts[name][facts.sentence] > 0.2), "essentials")
 
 
 def _location(facts: Facts) -> str:
@@ -122,10 +127,12 @@ FACTORS: dict[str, tuple[Factor, ...]] = {
     ),
     "sections": (
         Factor(("position", "sentences before", "paragraphs after", "sections before", "sections after",
+                "distance from start", "distance from end", "paragraphs before",
                 "size of section", "methods", "results", "discussion", "conclusion"), _section, "place"),
-        Factor(("paragraphs before in section", "paragraphs after in section", "ends introduction"),
+        Factor(("paragraphs before in section", "paragraphs after in section", "ends introduction",
+                "place in section"),
                _paragraph, "place"),
-        Factor(("before in subsection", "before in paragraph", "after in paragraph"),
+        Factor(("before in subsection", "after in subsection", "before in paragraph", "after in paragraph"),
                _sentence, "place"),
         _either("key terms", "It is rich in the document's key terms", "It has few of the document's key terms",
                 "salience", "rank by salience", "mean salience", "even salience", "share of salient terms",
@@ -138,6 +145,20 @@ FACTORS: dict[str, tuple[Factor, ...]] = {
         _either("key terms", "It shares words with the title", "It shares little with the title",
                 "title", "like title"),
         _either("key terms", "It shares words with the headings", "It shares little with the headings", "headings"),
+        _either("key terms", "Its terms are those of the text as a whole", "Its terms are rare in the rest of the text",
+                "centrality", "terms used once"),
+        _either("key terms", "The sentences around it use the text's usual terms and phrases",
+                "The sentences around it use few of the text's usual terms", "centrality nearby",
+                "recurring pairs nearby"),
+        _either("phrases", "It has wording that a summary is likely to use",
+                "It has little wording that a summary is likely to use", "likely wording", "rank by likely wording",
+                "share of likely wording"),
+        _either("phrases", "It uses phrases that recur in the text", "It uses few phrases that recur in the text",
+                "recurring pairs", "rank by recurring pairs", "share of recurring pairs", "recurring phrases",
+                "recurring triples", "first of recurring pairs"),
+        _either("echoes", "It resembles the opening", "It shares little with the opening",
+                "like opening", "pairs in opening"),
+        _either("echoes", "It resembles the close", "It shares little with the close", "like close", "pairs in close"),
         _either("echoes", "Another section says something like it", "No other section takes it up",
                 "relative echo", "echo in other section", "phrases in other sections", "echo earlier", "echo later"),
         _either("echoes", "A richer sentence says much the same", "No richer sentence says the same", "outdone"),
@@ -153,13 +174,37 @@ FACTORS: dict[str, tuple[Factor, ...]] = {
         _either("form", "It is a question or an exclamation", "", "question"),
         _either("form", "The text around it is full of numbers", "The text around it has few numbers",
                 "numbers nearby"),
+        _either("form", "It holds citations, numbers or initials", "It holds few citations or none", "citations"),
+        _either("form", "Citations or numbers follow it", "", "citations next"),
+        _either("form", "It holds many names", "It holds few names or none", "names"),
+        _either("form", "It has many commas", "It has few commas or none", "commas"),
+        _either("form", "Its words are long", "Its words are short", "width of words"),
+        _either("legal words", "It states a conclusion (“we hold”, “we conclude”)", "", "holds"),
+        _either("legal words", "It disposes of a case (“we reverse”, “the appeal is allowed”)", "", "orders"),
+        _either("legal words", "It puts a question (“whether”)", "", "asks"),
+        _either("legal words", "It tells what a court held or did", "", "recounts"),
+        _either("legal words", "It reports an argument", "", "argues"),
+        _either("legal words", "A conclusion or an order stands near it", "", "decisions nearby"),
+        _either("legal words", "It names a party", "", "names a party"),
+        _either("legal words", "It speaks of a court", "", "names a court"),
+        _either("legal words", "It speaks of a section or a statute", "", "names a statute"),
+        _either("cue words", "It says “must”, “cannot” or “shall”", "", "obliges"),
+        _either("cue words", "It says “would” or “should”", "", "supposes"),
+        _either("cue words", "It gives a reason (“because”)", "", "gives a reason"),
+        _either("cue words", "It names or defines something (“called”, “means”)", "", "defines a term"),
+        _either("cue words", "It gives an example", "", "gives an example"),
+        _either("cue words", "It says “you” or “my”", "", "addresses the reader"),
+        _either("cue words", "It opens with a word such as “however” or “moreover”", "", "opens with a contrast"),
+        _either("cue words", "It begins with “we”, “our” or “here”", "", "opens with we"),
+        _either("cue words", "It opens with a pronoun", "", "opens with this"),
+        _either("cue words", "It speaks of results", "", "names results"),
         _either("cue words", "It cites other work", "It cites no “et al.”", "cites"),
         _either("cue words", "It points to a figure or a table", "It points to no figure or table",
                 "points to a figure"),
         _either("cue words", "The authors speak of their own work (“we”, “this study”)",
                 "It does not say “we” or “this study”", "speaks of itself", "announces", "this study"),
         _either("cue words", "It states an aim or a proposal", "", "presents"),
-        _either("cue words", "It states a finding (“show”, “suggest”)", "", "claims"),
+        _either("cue words", "It states a finding (“show”, “suggest”)", "", "claims", "suggests", "significant"),
         _either("cue words", "It sums up (“in conclusion”, “overall”)", "", "sums up"),
         _either("cue words", "It draws a consequence (“therefore”)", "", "infers"),
         _either("cue words", "It tells what was done or found", "", "past tense"),
@@ -167,6 +212,14 @@ FACTORS: dict[str, tuple[Factor, ...]] = {
         _handicap("It leans on the sentence before, or on a figure", "leans"),
         _handicap("It may be cut short, run together or not part of the body", "broken"),
         _handicap("It repeats a better sentence", "repeats"),
+        _handicap("Better sentences have said much of it", "said"),
+        _handicap("A better sentence comes from the same stretch of the text", "near"),
+        _handicap("It says what the abstract says", "in abstract"),
+        _handicap("Part of it is covered or left out, or it has lost its start", "gaps"),
+        _handicap("It is a bare citation, a string of notation or a few words", "says nothing"),
+        _handicap("It is a pleasantry or a closing formula", "pleasantry"),
+        _bonus("It is at the head of a short item", "leads"),
+        *(_bonus(f"It is taken to state {name}", name) for name in ESSENTIALS),
     ),
 }
 # fmt: on

@@ -7,6 +7,7 @@ from docsum_gui.summary.curves import Features, best_first, standardized
 from docsum_gui.summary.mentions import Mentions
 from docsum_gui.summary.outline import Outline, SectionKind
 from docsum_gui.summary.prose import Prose, distinct_pairs, flattened
+from docsum_gui.summary.recurrence import ends_of
 
 SUMMARY_TERMS = 8  # added to a sentence's size, as in a Dice overlap, so that being short gains little
 ENOUGH = 4  # mentions in one kind of place; more say nothing more
@@ -15,6 +16,7 @@ LIKELY = 0.4  # a term's chance; capped at this, two or three keywords cannot ca
 COMPANY = (
     *("echo in other section", "phrases in other sections", "title"),
     *("length", "numbers", "brackets", "cites", "points to a figure"),
+    *("centrality", "citations"),
 )
 
 
@@ -30,6 +32,7 @@ def term_features(prose: Prose, outline: Outline, mentions: Mentions, sentences:
 
     visitors, _ = distinct_pairs(mentions.term, outline.section[mentions.sentence])
     titled = np.isin(prose.term, terms[in_title(prose, mentions)])
+    opening, close = ends_of(count)
     first, last = mentions.by_term(mentions.sentence * mentions.is_first), np.zeros(len(terms), np.int32)
     np.maximum.at(last, mentions.term, mentions.sentence)
     return {
@@ -49,6 +52,9 @@ def term_features(prose: Prose, outline: Outline, mentions: Mentions, sentences:
         "at end": within(outline.concludes),
         "size of end": np.full(len(terms), np.log1p(outline.concludes.sum())),
         "opens paragraphs": within(sentences["before in paragraph"] == 0),
+        "in opening": within(opening),
+        "in close": within(close),
+        "in decisions": within(sentences["holds"] | sentences["asks"]),
         "in claims": within(sentences["claims"]),
         "in self-reference": within(sentences["speaks of itself"]),
         "width": prose.width[terms],

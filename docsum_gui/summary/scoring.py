@@ -4,71 +4,148 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from docsum_gui.model.genre import Genre
 from docsum_gui.model.network import sigmoid
 from docsum_gui.model.words import Bools, Floats, Ints
-from docsum_gui.summary.curves import Curves, Features, best_first
+from docsum_gui.summary.coverage import coverage_costs
+from docsum_gui.summary.curves import Features, best_first
+from docsum_gui.summary.essentials import Essential, essential_bonuses, essentials_of
+from docsum_gui.summary.flaws import abstract_costs, gap_costs, is_pleasantry, says_nothing
+from docsum_gui.summary.genres import detect_genre
 from docsum_gui.summary.mentions import Mentions
 from docsum_gui.summary.models import Parameters
 from docsum_gui.summary.outline import Outline
 from docsum_gui.summary.phrases import subject_terms
 from docsum_gui.summary.prose import Prose
 from docsum_gui.summary.published import chen_bloomberg_features, kupiec_features
+from docsum_gui.summary.recurrence import centrality_features, recurrence_features
 from docsum_gui.summary.salience import salience_features, term_features
 from docsum_gui.summary.sections import place_features, topic_features
+from docsum_gui.summary.statements import Statements
 from docsum_gui.summary.wholeness import log_wholeness
-from docsum_gui.summary.wording import leans, wording_features
+from docsum_gui.summary.word_pairs import WordPairs
+from docsum_gui.summary.wording import genre_wording_features, leans, opens_on_a_finding, wording_features
 
-# A match with an abstract does not show how a pick reads among the others, so these two are set and not learned.
+# A match with a summary does not show how a pick reads among the others, so these are set and not learned.
 LEANING_COST = 0.5  # log odds
-REPEAT_COST = ((0.4, 0.7, 0.9, 1.0), (0.0, 0.5, 2.0, 8.0))  # Dice overlaps with a better sentence, and their log odds
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """The published kinds have features of sentences only."""
-
-    sentences: Features
-    terms: Features = field(default_factory=dict)
-    mentions: Mentions | None = None
-    handicaps: dict[str, Floats] = field(default_factory=dict)  # log odds, at most 0, that no training changes
-
-    def features(self, salience: Curves) -> Features:
-        if self.mentions is None:
-            return self.sentences
-        return self.sentences | salience_features(self.mentions, sigmoid(salience(self.terms)))
+LEAD_BONUS = 1.5  # log odds for the first sentence of a short item, and half as much for each next one
+BARRED_COST = 30.0  # log odds; more than any sentence can make up
+REPEAT_COST = ((0.6, 0.8, 1.0), (0.0, 1.0, 8.0))  # Dice overlaps with a better sentence, and their log odds
+FORMAT_1_REPEAT_COST = ((0.4, 0.7, 0.9, 1.0), (0.0, 0.5, 2.0, 8.0))  # it has no other way to part its picks
+BARS = ("says nothing", "pleasantry")
 
 
 @dataclass(frozen=True)
 class Scores:
     features: Features
-    parts: dict[str, Floats]  # what each feature and handicap adds to each sentence
+    parts: dict[str, Floats]  # what each feature and each set rule adds to each sentence
     order: Ints
+    genre: Genre | None = None  # None if the model ranks all genres alike
+    detected: Genre | None = None  # the genre before the reader overruled it
+
+    @property
+    def barred(self) -> Bools:
+        """The sentences that are never picks."""
+        return sum((self.parts[bar] for bar in BARS if bar in self.parts), np.zeros(len(self.order))) < 0
 
 
-def gather_evidence(prose: Prose, stop: Bools, kind: str) -> Evidence:
-    """The document must have a sentence."""
-    if kind != "sections":
-        published = kupiec_features if kind == "kupiec" else chen_bloomberg_features
-        return Evidence(published(prose, subject_terms(prose, stop)))
-    outline, mentions = Outline.of(prose), Mentions.of(prose, stop)
+@dataclass(frozen=True)
+class PublishedEvidence:
+    sentences: Features
+
+    def features(self, parameters: Parameters) -> Features:
+        return self.sentences
+
+    def score(self, parameters: Parameters) -> Scores:
+        parts = parameters.sentences.parts(self.sentences)
+        return Scores(self.sentences, parts, best_first(sum(parts.values(), np.zeros(len(self.sentences["length"])))))
+
+
+@dataclass(frozen=True)
+class SectionsEvidence:
+    sentences: Features
+    terms: Features
+    mentions: Mentions
+    pairs: WordPairs
+    heading: Ints  # that each sentence is under
+    genre: Genre
+    detected: Genre
+    essentials: tuple[Essential, ...] = ()
+    # Log odds that no training changes
+    rules: dict[str, Floats] = field(default_factory=dict)
+    format_1_rules: dict[str, Floats] = field(default_factory=dict)
+
+    def features(self, parameters: Parameters) -> Features:
+        return self._steps(parameters.of_genre(self.genre))[0]
+
+    def score(self, parameters: Parameters) -> Scores:
+        own = parameters.of_genre(self.genre)
+        features, pair_chances = self._steps(own)
+        parts = own.sentences.parts(features)
+        if own.pairs is None:
+            parts |= self.format_1_rules
+            parts["repeats"] = -np.interp(self.mentions.outdone(best_first(_total(parts))), *FORMAT_1_REPEAT_COST)
+            return Scores(features, parts, best_first(_total(parts)))
+        parts |= self.rules
+        bonuses = essential_bonuses(self.essentials, _total(parts))
+        parts["repeats"] = -np.interp(self.mentions.outdone(best_first(_total(parts | bonuses))), *REPEAT_COST)
+        is_essential = sum(bonuses.values(), np.zeros(len(self.heading))) > 0
+        merit = np.where(is_essential, np.inf, _total(parts))
+        costs = coverage_costs(merit, self.pairs, pair_chances, self.heading, self.genre)
+        parts |= bonuses | {name: cost * ~is_essential for name, cost in costs.items()}
+        return Scores(features, parts, best_first(_total(parts)), self.genre, self.detected)
+
+    def _steps(self, parameters: Parameters) -> tuple[Features, Floats]:
+        """All the features of the sentences, and the chance of each pair of words."""
+        odds = parameters.terms(self.terms)
+        features = self.sentences | salience_features(self.mentions, sigmoid(odds))
+        if parameters.pairs is None:
+            return features, np.zeros(0)
+        chances = sigmoid(parameters.pairs(self.pairs.features_given(odds)))
+        return features | self.pairs.sentence_features(chances), chances
+
+
+Evidence = PublishedEvidence | SectionsEvidence
+
+
+def gather_evidence(prose: Prose, stop: Bools, kind: str, genre: Genre | None = None) -> Evidence:
+    """The prose must have a word. `genre` overrules the one that is detected."""
+    if kind == "sections":
+        return sections_evidence(prose, stop, genre)
+    published = kupiec_features if kind == "kupiec" else chen_bloomberg_features
+    return PublishedEvidence(published(prose, subject_terms(prose, stop)))
+
+
+def sections_evidence(prose: Prose, stop: Bools, genre: Genre | None = None) -> SectionsEvidence:
+    outline, mentions, statements = Outline.of(prose), Mentions.of(prose, stop), Statements.of(prose)
+    detected = detect_genre(prose, statements)
+    genre = genre or detected
     sentences = (
         place_features(prose, outline)
         | topic_features(prose, outline, mentions, stop)
+        | recurrence_features(prose, stop)
+        | centrality_features(mentions)
         | wording_features(prose, stop, outline.section == 0)
+        | genre_wording_features(prose, statements)
     )
-    handicaps = {"leans": -LEANING_COST * leans(prose), "broken": log_wholeness(prose, stop)}
-    terms = term_features(prose, outline, mentions, sentences)
-    return Evidence(_compact(sentences), _compact(terms), mentions, handicaps)
+    common = {"leans": -LEANING_COST * leans(prose), "broken": log_wholeness(prose, stop)}
+    rules = common | {
+        "leans": common["leans"] * ~opens_on_a_finding(prose),
+        "gaps": -gap_costs(prose),
+        "in abstract": -abstract_costs(prose, mentions, stop),
+        "says nothing": -BARRED_COST * says_nothing(prose, statements),
+        "pleasantry": -BARRED_COST * is_pleasantry(prose, statements, mentions, genre),
+        "leads": LEAD_BONUS * (genre is Genre.SHORT) * 0.5 ** np.minimum(np.arange(prose.sentence_count), 20),
+    }
+    terms, pairs = term_features(prose, outline, mentions, sentences), WordPairs.of(prose, stop, sentences)
+    return SectionsEvidence(
+        *(_compact(sentences), _compact(terms), mentions, pairs, prose.heading),
+        *(genre, detected, essentials_of(prose, statements, genre), rules, common),
+    )
 
 
-def score(evidence: Evidence, parameters: Parameters) -> Scores:
-    features = evidence.features(parameters.terms)
-    parts = parameters.sentences.parts(features) | evidence.handicaps
-    total = sum(parts.values(), np.zeros(len(features["length"])))
-    if evidence.mentions is not None:
-        parts["repeats"] = -np.interp(evidence.mentions.outdone(best_first(total)), *REPEAT_COST)
-        total = total + parts["repeats"]
-    return Scores(features, parts, best_first(total))
+def _total(parts: dict[str, Floats]) -> Floats:
+    return sum(parts.values(), np.zeros(1))
 
 
 def _compact(features: Features) -> Features:

@@ -35,6 +35,11 @@ def place_features(prose: Prose, outline: Outline) -> Features:
         "before in subsection": np.minimum(places_in(prose.heading)[0], 5),
         "before in paragraph": np.minimum(before, 4),
         "after in paragraph": np.minimum(after, 4),
+        "distance from start": np.log1p(index),
+        "distance from end": np.log1p(index[::-1]),
+        "paragraphs before": np.minimum(prose.paragraph, 4),
+        "after in subsection": np.minimum(places_in(prose.heading)[1], 8),
+        "place in section": places_in(outline.section)[0] / np.bincount(outline.section)[outline.section],
     }
 
 

@@ -57,9 +57,18 @@ class Summary:
         return tuple(sorted([*pinned, *islice(self.candidates(), max(self.length - len(pinned), 0))]))
 
     def candidates(self) -> Iterator[int]:
-        """The sentences that are neither pinned nor rejected, the best first."""
-        marked = self.pinned | self.rejected
-        return (index for index in map(int, self.order) if index not in marked)
+        """The sentences that are neither pinned nor rejected, the best first.
+
+        What is never a pick is left out, unless the length was raised to take in the whole text.
+        """
+        marked, everything = self.pinned | self.rejected, self.length >= max(len(self.order), DEFAULT_LENGTH + 1)
+        return (index for index in map(int, self.order if everything else self._eligible) if index not in marked)
+
+    @cached_property
+    def _eligible(self) -> Ints:
+        """`order` without bare citations, pleasantries and the like, unless it has nothing else."""
+        barred = self.ranking.barred[self.order]
+        return self.order if barred.all() else self.order[~barred]
 
     def rank_of(self, sentence: int) -> int | None:
         """Its place in `order`, from 1."""
@@ -87,7 +96,7 @@ class Summary:
 
     @property
     def max_length(self) -> int:
-        count = len(self.order)
+        count = len(self._eligible)
         return max(min(count, max(MAX_LENGTH, round(MAX_SHARE * count), 2 * self.default_length)), 1)
 
     @property

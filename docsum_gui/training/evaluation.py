@@ -2,24 +2,27 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from docsum_gui.model.errors import TrainingError
 from docsum_gui.model.layout import Route
 from docsum_gui.summary.curves import best_first
+from docsum_gui.summary.models import Parameters
 from docsum_gui.summary.reasons import FACTORS
-from docsum_gui.summary.scoring import Scores, score
+from docsum_gui.summary.scoring import Scores
 from docsum_gui.training.alignment import MatchKind
 from docsum_gui.training.dataset import Dataset
 from docsum_gui.training.examples import Example
 from docsum_gui.training.fit import fit, require_matches
-from docsum_gui.training.measures import Accuracy, lead, measure
+from docsum_gui.training.measures import Accuracy, lead, lexrank, measure, share_right
 
 FORMAT = 1
 MAX_FOLDS = 10  # with more groups than this, a fold leaves out several
+FIGURES = ("summary", "summary_at_quarter", "strict", "rouge_2")
 REPORTED = ("chen-bloomberg", "kupiec", "sections")
 
 
@@ -37,14 +40,11 @@ class Evaluation:
     groups: int
     folds: int
     matches: Counter[MatchKind]  # of the human sentences
-    scores: tuple[Accuracy, ...]  # the lead baseline first
+    scores: tuple[Accuracy, ...]  # the baselines first
     contributions: dict[str, list[Contribution]]  # by kind, the best alone first
 
     def to_json(self) -> str:
-        models = {
-            one.name: {name: round(getattr(one, name), 4) for name in ("summary", "summary_at_quarter", "strict")}
-            for one in self.scores
-        }
+        models = {one.name: {name: round(getattr(one, name), 4) for name in FIGURES} for one in self.scores}
         matchable = self.matches[MatchKind.DIRECT] + self.matches[MatchKind.JOIN]
         return json.dumps({"format": FORMAT, "documents": self.documents, "matchable": matchable, "models": models})
 
@@ -52,7 +52,7 @@ class Evaluation:
 def evaluate(dataset: Dataset, route: Route) -> Evaluation:
     require_matches(dataset)
     examples = dataset.examples
-    scores, contributions = [lead(examples)], {}
+    scores, contributions = [lead(examples), lexrank(examples)], {}
     for kind in REPORTED:
         held_out = cross_validate(examples, kind, route)
         scores.append(measure(kind, examples, [one.order for one in held_out]))
@@ -66,13 +66,16 @@ def cross_validate(examples: Sequence[Example], kind: str, route: Route) -> list
     folds = folds_of(examples)
     if len({fold for fold, example in zip(folds, examples, strict=True) if example.direct}) < 2:
         raise TrainingError("Too few matches to cross-validate: at least two groups, or documents, must have some")
-    fitted = {
-        left_out: fit([example for fold, example in zip(folds, examples, strict=True) if fold != left_out], kind, route)
-        for left_out in set(folds)
-    }
-    return [
-        score(example.views[route].evidence[kind], fitted[fold]) for fold, example in zip(folds, examples, strict=True)
-    ]
+    return held_out_scores(examples, kind, route, partial(fit, kind=kind, route=route))
+
+
+def held_out_scores(
+    examples: Sequence[Example], kind: str, route: Route, fitter: Callable[[Sequence[Example]], Parameters]
+) -> list[Scores]:
+    """Each example's scores, by parameters that were fitted without its fold."""
+    dealt = list(zip(folds_of(examples), examples, strict=True))
+    fitted = {out: fitter([example for fold, example in dealt if fold != out]) for out in {fold for fold, _ in dealt}}
+    return [example.views[route].evidence[kind].score(fitted[fold]) for fold, example in dealt]
 
 
 def folds_of(examples: Sequence[Example]) -> list[int]:
@@ -97,7 +100,7 @@ def _contributions(examples: Sequence[Example], held_out: Sequence[Scores], kind
 
     def right(names: list[str]) -> float:
         totals = (sum((one.parts[n] for n in names if n in one.parts), np.zeros(len(one.order))) for one in held_out)
-        return measure(kind, examples, list(map(best_first, totals))).summary
+        return share_right(examples, list(map(best_first, totals)))
 
     alone = {family: right(names) for family, names in families.items()}
     so_far: list[str] = []

@@ -1,32 +1,34 @@
-"""An analyzed document and its label become an example: features, and what should have been picked."""
+"""An analyzed document and its label become examples: features, and what should have been picked."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from docsum_gui.jobs.analysis import Analysis
-from docsum_gui.model.anchors import find_sentences
+from docsum_gui.model.anchors import Anchor, find_sentences
+from docsum_gui.model.annotations import genres_of
 from docsum_gui.model.document import Document
 from docsum_gui.model.errors import TrainingError
+from docsum_gui.model.genre import Genre
 from docsum_gui.model.layout import Route
 from docsum_gui.model.words import Bools, Floats
 from docsum_gui.pages.plain import read_text
-from docsum_gui.pages.source import Source
-from docsum_gui.sheet import tesseract
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.models import KINDS
 from docsum_gui.summary.prose import Prose
-from docsum_gui.summary.scoring import Evidence, gather_evidence
+from docsum_gui.summary.scoring import Evidence, SectionsEvidence, gather_evidence
 from docsum_gui.summary.stopwords import find_stop_terms
+from docsum_gui.text.spelling import spell
 from docsum_gui.text.terms import mended
-from docsum_gui.training.alignment import Match, MatchKind, align, content_of, content_stem, summary_sentences
+from docsum_gui.training.alignment import Match, MatchKind, align, content_stem, summary_sentences
 from docsum_gui.training.hiding import hide_spellings
 from docsum_gui.training.labels import read_labels
 from docsum_gui.training.pairs import Pair
+from docsum_gui.training.rouge import Tokens
 
-OCR_BATCH = 200  # sentences whose pictures are held at once
+LEFT_WEIGHT = 0.2  # of a pin, for a pick that the reader let stand: it may never have been read
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,13 @@ class RouteView:
 
     evidence: dict[str, Evidence]  # by kind
     summary_terms: Bools  # which of the sections evidence's terms the summary uses
+    summary_pairs: Bools  # and which of its pairs
+
+    @property
+    def sections(self) -> SectionsEvidence:
+        evidence = self.evidence["sections"]
+        assert isinstance(evidence, SectionsEvidence)
+        return evidence
 
 
 @dataclass(frozen=True)
@@ -42,7 +51,11 @@ class Example:
     group: str
     matches: tuple[Match, ...]  # one to a sentence of the human summary
     overlap: Floats  # of each of the document's sentences with the most like in the summary
+    tokens: Tokens
     views: dict[Route, RouteView]  # a scan has one view, under both names
+    is_marked: bool = False  # by a reader, and not matched with a written summary
+    left: tuple[int, ...] = ()  # matched sentences that the reader did not choose, but only let stand
+    rejected: tuple[int, ...] = ()
 
     @property
     def is_scan(self) -> bool:
@@ -58,92 +71,104 @@ class Example:
         """Whether each sentence is a direct match or part of a join."""
         return np.isin(np.arange(len(self.overlap)), [index for match in self.matches for index in match.sentences])
 
+    @cached_property
+    def weight(self) -> Floats:
+        """How much each sentence counts, if it is a match."""
+        return np.where(np.isin(np.arange(len(self.overlap)), self.left), LEFT_WEIGHT, 1)
 
-def make_example(pair: Pair, analysis: Analysis) -> Example | Analysis:
-    """A scan with a typed summary is handed back, for `example_by_ocr`: that takes far longer than a step may."""
+
+def make_examples(pair: Pair, analysis: Analysis) -> list[Example]:
+    """Runs on a worker. A typed summary needs the analysis to have a transcript, which serves only to align."""
     if pair.is_marked:
-        return _from_marks(pair, analysis)
-    document = _with_body(analysis.document, pair)
-    if document.layout.route == "image":
-        if not tesseract.is_installed():
-            raise TrainingError(
-                "a scan can be aligned with a typed summary only through Tesseract, which is not installed. "
-                "Install it, or mark the sentences in the window and save the training pair"
-            )
-        return analysis
-    return aligned_example(pair, document, document.words.text or ())
+        return _from_labels(pair, analysis)
+    document, transcript = _with_body(analysis.document, pair), analysis.transcript
+    if transcript is None or not any(transcript.text):
+        raise TrainingError("its words cannot be spelled: mark the sentences in the window and save the training pair")
+    return [aligned_example(pair, document, transcript.text)]
 
 
 def aligned_example(pair: Pair, document: Document, texts: Sequence[str]) -> Example:
     """Align the pair's summary with a document whose words have those texts."""
-    summary = _summary(pair)
-    stems = [content_stem(word) for word in mended(texts, document.words.continues)]
+    written = read_text(pair.label)
+    if not (summary := summary_sentences(written)):
+        raise TrainingError(f"{pair.label.name} holds no sentence")
+    prose, wholes = Prose.of(document), mended(texts, document.words.continues)
+    stems, used = list(map(content_stem, wholes)), frozenset().union(*summary)
     contents = [frozenset(stems[row] for row in s.words.tolist() if stems[row]) for s in document.sentences]
-    used = frozenset().union(*summary)
-    return _example(pair.group, document, *align(summary, contents), np.array([stem in used for stem in stems]))
+    body, wanted = [wholes[row] for row in prose.rows.tolist()], [word for word in written.split() if _token(word)]
+    tokens = Tokens.of(list(map(_token, body)), prose.length, list(map(_token, wanted)))
+    in_summary = np.array([stems[row] in used for row in prose.rows.tolist()])
+    return Example(pair.group, *align(summary, contents), tokens, _views(prose, in_summary, tokens))
 
 
-def example_by_ocr(pair: Pair, analysis: Analysis) -> Example:
-    """Tesseract's text serves only to align. The features are those of the pixels."""
-    summary, document = _summary(pair), analysis.document
-    return _example(pair.group, document, *align(summary, list(map(content_of, _read(analysis.source, document)))))
-
-
-def _example(
-    group: str, document: Document, matches: tuple[Match, ...], overlap: Floats, in_summary: Bools | None = None
+def marked_example(
+    document: Document,
+    pinned: Sequence[tuple[int, ...]],
+    rejected: Collection[int] = (),
+    left: Sequence[tuple[int, ...]] = (),
+    group: str = "",
+    genre: Genre | None = None,
 ) -> Example:
-    """`in_summary` tells of each word whether the summary uses it. By default, the matched sentences' terms count."""
-    if in_summary is None:
-        rows = [row for match in matches for index in match.sentences for row in document.sentences[index].words]
-        in_summary = np.isin(document.words.term, document.words.term[rows])
-    own = _view(document, in_summary)
-    seen = own if document.layout.route == "image" else _view(hide_spellings(document), in_summary)
-    return Example(group, matches, overlap, {"text": own, "image": seen})
+    """Each pin, and each pick that was left, is the sentences that it now lies on: several if it has been split."""
+    kinds = MatchKind.UNMATCHABLE, MatchKind.DIRECT, MatchKind.JOIN
+    matches = tuple(Match(kinds[min(len(found), 2)], found) for found in (*pinned, *left))
+    prose = Prose.of(document)
+    picked = np.isin(np.arange(prose.sentence_count), [index for match in matches for index in match.sentences])
+    summary = prose.term[picked[prose.sentence]]
+    tokens = Tokens.of(prose.term.tolist(), prose.length, summary.tolist())
+    views = _views(prose, np.isin(prose.term, summary), tokens, genre)
+    return Example(group, matches, picked.astype(float), tokens, views, True, sum(left, ()), tuple(rejected))
 
 
-def _from_marks(pair: Pair, analysis: Analysis) -> Example:
+def _from_labels(pair: Pair, analysis: Analysis) -> list[Example]:
+    """An example for each part in which the reader pinned or rejected, or else for each that has a pick."""
     labels = read_labels(pair.label)
     document = _with_body(build_document(analysis.layout, labels.structure), pair)
-    found = [tuple(find_sentences(document, anchor)) for anchor in (*labels.pinned, *labels.left)]
-    if not any(found):
+
+    def by_part(anchors: Sequence[Anchor]) -> dict[int, list[tuple[int, ...]]]:
+        parts: dict[int, list[tuple[int, ...]]] = {}
+        for found in filter(None, (find_sentences(document, anchor) for anchor in anchors)):
+            own = document.parts[part := document.part_of_sentence(found[0])].sentences
+            parts.setdefault(part, []).append(tuple(index - own.start for index in found if index in own))
+        return parts
+
+    pinned, rejected, left = map(by_part, (labels.pinned, labels.rejected, labels.left))
+    if not (parts := {*pinned, *(rejected.keys() & left.keys())} or set(left)):
         raise TrainingError(f"no mark of {pair.label.name} lies on a sentence: it may belong to another document")
-    matches = tuple(
-        Match((MatchKind.UNMATCHABLE, MatchKind.DIRECT, MatchKind.JOIN)[min(len(one), 2)], one) for one in found
-    )
-    overlap = np.isin(np.arange(len(document.sentences)), sum(found, ())).astype(float)
-    return _example(pair.group, document, matches, overlap)
+    genres = genres_of(document, labels.structure)
+    return [
+        marked_example(
+            document.part(k),
+            pinned.get(k, []),
+            sum(rejected.get(k, []), ()),
+            left.get(k, []),
+            pair.group,
+            genres.get(k),
+        )
+        for k in sorted(parts)
+    ]
 
 
 def _with_body(document: Document, pair: Pair) -> Document:
-    if not document.sentences:
+    if not len(Prose.of(document).term):
         raise TrainingError(f"{pair.document.name} has no running text")
     return document
 
 
-def _summary(pair: Pair) -> list[frozenset[str]]:
-    if not (summary := summary_sentences(read_text(pair.label))):
-        raise TrainingError(f"{pair.label.name} holds no sentence")
-    return summary
+def _token(word: str) -> str:
+    return spell(word).core.lower()
 
 
-def _read(source: Source, document: Document) -> list[str]:
-    from docsum_gui.sheet.content import sentence_passage
-    from docsum_gui.sheet.cutting import cut
-    from docsum_gui.sheet.options import Options
+def _views(prose: Prose, in_summary: Bools, tokens: Tokens, genre: Genre | None = None) -> dict[Route, RouteView]:
+    """`in_summary` tells of each word of the prose whether the summary uses it."""
 
-    passages = [sentence_passage(document, index) for index in range(len(document.sentences))]
-    texts = []
-    for start in range(0, len(passages), OCR_BATCH):
-        batch = passages[start : start + OCR_BATCH]
-        clippings = cut(source, document.layout, batch, Options(read_text=True))
-        texts += [clippings[passage].texts[0] for passage in batch]
-    return texts
+    def view(prose: Prose) -> RouteView:
+        stop = find_stop_terms(prose)
+        evidence = {kind: gather_evidence(prose, stop, kind, genre) for kind in KINDS}
+        sections = evidence["sections"]
+        assert isinstance(sections, SectionsEvidence)
+        terms = prose.by_term(in_summary)[sections.mentions.terms] > 0.5
+        return RouteView(evidence, terms, tokens.in_summary[sections.pairs.mentions.terms])
 
-
-def _view(document: Document, in_summary: Bools) -> RouteView:
-    prose = Prose.of(document)
-    stop = find_stop_terms(prose)
-    evidence = {kind: gather_evidence(prose, stop, kind) for kind in KINDS}
-    mentions = evidence["sections"].mentions
-    assert mentions is not None
-    return RouteView(evidence, prose.by_term(in_summary[prose.rows])[mentions.terms] > 0.5)
+    own = view(prose)
+    return {"text": own, "image": view(Prose.of(hide_spellings(prose.document))) if prose.has_text else own}

@@ -1,78 +1,139 @@
-"""Examples become a model."""
+"""Examples become a model: afresh, or by moving an existing one as far as they allow."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from docsum_gui.model.errors import TrainingError
+from docsum_gui.model.genre import Genre
 from docsum_gui.model.layout import Route
-from docsum_gui.model.words import Floats
+from docsum_gui.model.words import Bools, Floats
 from docsum_gui.summary.curves import Curves, Features
-from docsum_gui.summary.models import ROUTES, Model, Parameters
+from docsum_gui.summary.models import ROUTES, Model, Parameters, learned_as
 from docsum_gui.training.dataset import Dataset
 from docsum_gui.training.examples import Example
-from docsum_gui.training.regression import count_curves, fit_curves, stacked
+from docsum_gui.training.regression import NO_CURVES, count_curves, fit_curves, fit_ranking, stacked
 
 MIN_MATCHES = 12  # sentences; about three abstracts' worth
-MAX_ROWS = 130_000  # of a regression, roughly: beyond it, the plentiful rows are thinned
-NEAR_CREDIT = 0.05
-NEAR_MISS = (0.28, 0.6)  # overlaps between which a sentence goes from none of that credit to all
-STIFFNESS = 1.0  # times the square root of the picks; found by cross-validation
-TERM_STIFFNESS = 10.0
-DOCUMENT_RATE = "rate of picks in the document"
+MIN_OF_GENRE = 10  # documents, for a genre to get curves of its own
+MAX_ROWS = 60_000  # of each outcome in a regression on terms or pairs: beyond it, they are thinned
+# The sentences' credit, and how stiff the curves are, were found by cross-validation.
+JOINED = 0.4  # of a direct match's credit, for each sentence of a join
+NEAR_MISS = (0.25, 0.6)  # overlaps between which a sentence goes from no credit for coming close to all
+ARTICLE_CREDIT = (1.0, 1.5, 1.0)  # for each match; and in all for near misses, and for the wording that is carried
+OTHER_CREDIT = (0.3, 1.5, 6.0)  # a syllabus or a chapter's summary borrows phrases more than sentences
+REJECTION = 2.0  # log odds by which a rejected sentence should stay clear of the picks
+STIFFNESS = 3.0  # times the square root of the credit
+TERM_STIFFNESS = 20.0
+GENRE_STIFFNESS = 300.0  # of a genre's curves, against those of all genres together
+ADAPTING_STIFFNESS = 12.0  # against the curves that are started from
+UNTRAINED = Parameters(NO_CURVES, NO_CURVES, NO_CURVES)
 
 
 def train(dataset: Dataset, kind: str) -> Model:
     require_matches(dataset)
-    return Model(kind, len(dataset.examples), {route: fit(dataset.examples, kind, route) for route in ROUTES})
+    return Model(kind, dataset.documents, {route: fit(dataset.examples, kind, route) for route in ROUTES})
 
 
-def require_matches(dataset: Dataset) -> None:
+def train_from(dataset: Dataset, start: Model) -> Model:
+    """One pair is enough, since little evidence moves the model little."""
+    require_matches(dataset, 1)
+    routes = {route: adapt(dataset.examples, start, route) for route in ROUTES}
+    return Model(start.kind, dataset.documents, routes)
+
+
+def require_matches(dataset: Dataset, least: int = MIN_MATCHES) -> None:
     if not dataset.examples:
         raise TrainingError(
             "There are no usable pairs. Each document needs NAME.summary.txt or NAME.labels.json beside it"
         )
     matches = sum(int(example.picked.sum()) for example in dataset.examples)
-    if matches < MIN_MATCHES:
+    if matches < least:
         raise TrainingError(
             f"Too few matches to learn from: the documents' sentences that match a summary or a mark number {matches}, "
-            f"and at least {MIN_MATCHES} are needed. Add pairs, or use summaries that keep closer to their documents"
+            f"and at least {least} are needed. Add pairs, or use summaries that keep closer to their documents"
         )
 
 
 def fit(examples: Sequence[Example], kind: str, route: Route) -> Parameters:
-    if kind == "sections":
-        return _fit_sections(examples, route)
-    features = [example.views[route].evidence[kind].sentences for example in examples]
-    return Parameters(count_curves(features, [example.picked for example in examples]))
+    """`sections` is fitted on all genres together, and then moved towards each that has enough documents."""
+    if kind != "sections":
+        features = [example.views[route].evidence[kind].sentences for example in examples]
+        return Parameters(count_curves(features, [example.picked * example.weight for example in examples]))
+    stiffness = STIFFNESS * np.sqrt(1 + sum(_credit(example, route).sum() for example in examples))
+    general = _fit_sections(examples, route, UNTRAINED, stiffness)
+    genres = {
+        genre: _fit_sections(own, route, general, GENRE_STIFFNESS)
+        for genre, own in _by_genre(examples, route).items()
+        if MIN_OF_GENRE <= len(own) <= len(examples) - MIN_OF_GENRE
+    }
+    return replace(general, genres=genres)
 
 
-def _fit_sections(examples: Sequence[Example], route: Route) -> Parameters:
+def adapt(examples: Sequence[Example], start: Model, route: Route) -> Parameters:
+    """Move the curves of the sentences alone, and only for the genres that the examples have."""
+    parameters = start.routes[route]
+
+    def moved(own: Sequence[Example], before: Parameters) -> Parameters:
+        features = [example.views[route].evidence[start.kind].features(before) for example in own]
+        return replace(before, sentences=_fit_sentences(own, route, features, before.sentences, ADAPTING_STIFFNESS))
+
+    if parameters.pairs is None:
+        return moved(examples, parameters) if examples else parameters
+    plain = replace(parameters, genres={})
+    genres = {
+        genre: moved(own, parameters.genres.get(genre, plain)) for genre, own in _by_genre(examples, route).items()
+    }
+    return replace(parameters, genres={**parameters.genres, **genres})
+
+
+def _by_genre(examples: Sequence[Example], route: Route) -> dict[Genre, list[Example]]:
+    genres = defaultdict(list)
+    for example in examples:
+        genres[learned_as(example.views[route].sections.genre)].append(example)
+    return genres
+
+
+def _fit_sections(examples: Sequence[Example], route: Route, start: Parameters, stiffness: float) -> Parameters:
     views = [example.views[route] for example in examples]
-    evidence = [view.evidence["sections"] for view in views]
-    wanted = np.concatenate([view.summary_terms for view in views]).astype(float)
-    terms = _thinned_fit(stacked([one.terms for one in evidence]), wanted, TERM_STIFFNESS)
-
-    credits = list(map(_credit, examples))
-    # Given each document's own rate of picks, the other curves learn only what tells its sentences apart.
-    rates = [{DOCUMENT_RATE: np.full(len(credit), np.log((credit.sum() + 0.5) / len(credit)))} for credit in credits]
-    features = stacked([one.features(terms) | rate for one, rate in zip(evidence, rates, strict=True)])
-    stiffness = STIFFNESS * np.sqrt(1 + sum(example.picked.sum() for example in examples))
-    fitted = _thinned_fit(features, np.concatenate(credits), stiffness)
-    curves = {name: curve for name, curve in fitted.curves.items() if name != DOCUMENT_RATE}
-    return Parameters(Curves(fitted.bias, curves), terms)
+    evidence = [view.sections for view in views]
+    terms = _thinned_fit([one.terms for one in evidence], [view.summary_terms for view in views], start.terms)
+    pair_features = [one.pairs.features_given(terms(one.terms)) for one in evidence]
+    pairs = _thinned_fit(pair_features, [view.summary_pairs for view in views], start.pairs or NO_CURVES)
+    fitted = Parameters(start.sentences, terms, pairs)
+    features = [one.features(fitted) for one in evidence]
+    return replace(fitted, sentences=_fit_sentences(examples, route, features, start.sentences, stiffness))
 
 
-def _credit(example: Example) -> Floats:
-    """Most for being picked, and some for coming close: near misses are many, and teach much the same."""
-    return (1 - NEAR_CREDIT) * example.picked + NEAR_CREDIT * np.interp(example.overlap, NEAR_MISS, (0, 1))
+def _fit_sentences(
+    examples: Sequence[Example], route: Route, features: Sequence[Features], start: Curves, stiffness: float
+) -> Curves:
+    credit = [_credit(example, route) for example in examples]
+    document = np.repeat(np.arange(len(examples)), list(map(len, credit)))
+    rejected = np.concatenate([np.isin(np.arange(len(one.overlap)), one.rejected) for one in examples])
+    return fit_ranking(stacked(features), np.concatenate(credit), document, stiffness, start, REJECTION * rejected)
 
 
-def _thinned_fit(features: Features, targets: Floats, stiffness: float) -> Curves:
-    """Of the rows with a target and of those with none, every nth stands for n."""
+def _credit(example: Example, route: Route) -> Floats:
+    """What each sentence is worth as a pick: by matching the summary, coming close, and carrying its wording."""
+    matched = JOINED * example.picked
+    matched[example.direct] = 1
+    if example.is_marked:
+        return matched * example.weight
+    near, carried = np.interp(example.overlap, NEAR_MISS, (0, 1)), example.tokens.carried**2
+    weights = ARTICLE_CREDIT if example.views[route].sections.genre is Genre.ARTICLE else OTHER_CREDIT
+    return np.array(weights) @ [matched, near / max(near.sum(), 2), carried / max(carried.sum(), 1e-3)]
+
+
+def _thinned_fit(features: Sequence[Features], wanted: Sequence[Bools], start: Curves) -> Curves:
+    """Of the rows that are wanted and of the rest, every nth stands for n."""
+    targets = np.concatenate(wanted)
     counts = np.zeros(len(targets))
-    for rows in np.flatnonzero(targets > 0), np.flatnonzero(targets == 0):
+    for rows in np.flatnonzero(targets), np.flatnonzero(~targets):
         step = 1 + len(rows) // MAX_ROWS
         counts[rows[::step]] = step
     kept = counts > 0
-    return fit_curves({name: values[kept] for name, values in features.items()}, targets[kept], stiffness, counts[kept])
+    thinned = {name: values[kept] for name, values in stacked(features).items()}
+    return fit_curves(thinned, targets[kept].astype(float), TERM_STIFFNESS, counts[kept], start)

@@ -1,4 +1,4 @@
-"""The papers' measures of how well rankings pick the sentences that match human summaries."""
+"""How well rankings match human summaries: by the papers' measures of matched sentences, and by ROUGE-2."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,8 +18,9 @@ class Accuracy:
     name: str
     summary: float  # of the direct matches are picked, when just that many sentences are
     strict: float  # of all the human sentences are matched, when that many are picked; a join only if all of it is
+    rouge_2: float  # F1, the mean of the documents
     curve: tuple[tuple[float, float], ...]  # a size, and the share of direct matches that a summary of that size holds
-    right: tuple[int, ...]  # picks in each document, of those that `summary` counts
+    right: tuple[float, ...]  # picks in each document, of those that `summary` counts
 
     @property
     def summary_at_quarter(self) -> float:
@@ -27,18 +28,24 @@ class Accuracy:
 
 
 def measure(name: str, examples: Sequence[Example], orders: Sequence[Ints]) -> Accuracy:
-    right, strict, within = [], 0, np.zeros(len(SIZES))
+    """A pick that the reader merely let stand counts for less than a pin."""
+    strict, within = 0, np.zeros(len(SIZES))
     for example, order in zip(examples, orders, strict=True):
         ranks = np.argsort(order)
-        wanted = ranks[example.direct]
-        right.append(int(np.sum(wanted < len(wanted))))
-        within += np.sum(wanted[:, None] < np.floor(np.array(SIZES) * len(order)), axis=0)
+        is_within = ranks[example.direct][:, None] < np.floor(np.array(SIZES) * len(order))
+        within += example.weight[example.direct] @ is_within
         matched = (ranks[list(match.sentences)] for match in example.matches if match.sentences)
         strict += sum(int(parts.max()) < len(example.matches) for parts in matched)
-    direct = max(sum(len(example.direct) for example in examples), 1)
     human = sum(len(example.matches) for example in examples)
-    curve = tuple(zip(SIZES, (within / direct).tolist(), strict=True))
-    return Accuracy(name, sum(right) / direct, strict / human, curve, tuple(right))
+    curve = tuple(zip(SIZES, (within / _wanted(examples)).tolist(), strict=True))
+    rouge = float(np.mean([example.tokens.rouge_2(order) for example, order in zip(examples, orders, strict=True)]))
+    right = tuple(map(_right, examples, orders))
+    return Accuracy(name, share_right(examples, orders), strict / human, rouge, curve, right)
+
+
+def share_right(examples: Sequence[Example], orders: Sequence[Ints]) -> float:
+    """The `summary` figure alone."""
+    return sum(map(_right, examples, orders)) / _wanted(examples)
 
 
 def lead(examples: Sequence[Example], name: str = "lead") -> Accuracy:
@@ -47,7 +54,20 @@ def lead(examples: Sequence[Example], name: str = "lead") -> Accuracy:
     return measure(name, examples, [np.argsort(long == 0, kind="stable") for long in long_enough])
 
 
+def lexrank(examples: Sequence[Example]) -> Accuracy:
+    """The other baseline. It has the words wherever the document has text, on either route."""
+    return measure("lexrank", examples, [example.tokens.lexrank() for example in examples])
+
+
 def differ(one: Accuracy, other: Accuracy) -> bool:
     """Whether the gap in `summary` is over twice what chance would give, were the sign in each document a toss."""
     gaps = np.subtract(one.right, other.right)
     return bool(abs(gaps.sum()) > 2 * np.sqrt(np.sum(gaps**2)))
+
+
+def _right(example: Example, order: Ints) -> float:
+    return float(example.weight[np.intersect1d(order[: len(example.direct)], example.direct).astype(int)].sum())
+
+
+def _wanted(examples: Sequence[Example]) -> float:
+    return float(sum(example.weight[example.direct].sum() for example in examples)) or 1.0

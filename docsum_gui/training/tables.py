@@ -10,18 +10,19 @@ Row = Sequence[str | float]  # a float is a share
 
 LEGEND = """summary: direct matches that are picked, when just that many sentences are picked.
 at a quarter: the same, when a quarter of the document is picked.
-strict: all the human sentences, matchable or not, when that many are picked; a join counts only if all of it is."""
+strict: all the human sentences, matchable or not, when that many are picked; a join counts only if all of it is.
+ROUGE-2: F1 of word pairs, for an extract as long as the human summary, or of 250 words."""
 
 
 def tables(evaluation: Evaluation) -> str:
     scores, human = evaluation.scores, evaluation.matches.total()
     kinds = [(kind.value, f"{evaluation.matches[kind]:,}", evaluation.matches[kind] / human) for kind in MatchKind]
-    models = [(one.name, one.summary, one.summary_at_quarter, one.strict) for one in scores]
+    models = [(one.name, one.summary, one.summary_at_quarter, one.strict, one.rouge_2) for one in scores]
     curve: list[Row] = [(f"{size:.0%}", *(dict(one.curve)[size] for one in scores)) for size in SIZES]
     parts = [
         _scope(evaluation),
         _table("Kinds of match", ("kind", "sentences", "share"), [*kinds, ("all", f"{human:,}", 1.0)]),
-        _table("Models", ("model", "summary", "at a quarter", "strict"), models) + "\n\n" + LEGEND,
+        _table("Models", ("model", "summary", "at a quarter", "strict", "ROUGE-2"), models) + "\n\n" + LEGEND,
         *(
             _table(
                 f"Features of {kind}",

@@ -60,8 +60,9 @@ class Shapes:
         spotted = {cue for name in SPOTTERS for cue in labels[name]}
         if spotted != set(Cue.__members__) or any(labels[name] != END_LABELS[name] for name in END_LABELS):
             raise ValueError("shapes.json was fitted to other labels than Cue, Opening and Ending have: rebuild it")
-        spotters = {n: Spotter(Network.from_json(stored[n]), tuple(Cue[cue] for cue in labels[n])) for n in SPOTTERS}
-        return cls(**{name: Network.from_json(stored[name]) for name in NETWORKS}, **spotters)
+        space, head, tail, signature = (Network.from_json(stored[name]) for name in NETWORKS)
+        spotters = (Spotter(Network.from_json(stored[n]), tuple(Cue[cue] for cue in labels[n])) for n in SPOTTERS)
+        return cls(space, head, tail, signature, *spotters)
 
 
 @cache

@@ -1,5 +1,7 @@
 import pytest
 
+from docsum_gui.model.quotation import quote
+from docsum_gui.model.transcript import Transcript
 from docsum_gui.structure.build import build_document
 from docsum_gui.text.markup import read_layout
 from workshop.typeset.prose import Writer
@@ -29,7 +31,8 @@ def filler():
 def find():
     def find(document, opening):
         """The indices of the sentences that open so."""
-        texts = (document.text_of(sentence.words) for sentence in document.sentences)
+        transcript = Transcript.of_layer(document.words.text)
+        texts = (quote(document, sentence.words, transcript) for sentence in document.sentences)
         return [index for index, text in enumerate(texts) if text.startswith(opening)]
 
     return find

@@ -8,11 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from docsum_gui.model.errors import ExportError, InvalidModel
+from docsum_gui.model.genre import Genre
 from docsum_gui.summary.models import KINDS, load_model, parse_model, save_model
 from docsum_gui.summary.ranking import rank
 
 FIXTURES = Path(__file__).parent / "fixtures"
 SMALL = (FIXTURES / "model-format-1.json").read_text("utf-8")
+BY_GENRE = (FIXTURES / "model-format-2.json").read_text("utf-8")
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3) | st.sampled_from(KINDS),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
@@ -30,6 +32,16 @@ def test_a_model_of_format_1_still_ranks_as_it_did(document):
     assert rank(document, load_model(FIXTURES / "model-format-1.json")).order[0] == 12
 
 
+def test_a_model_of_format_2_ranks_each_genre_by_its_own_curves(document):
+    """It favours the conclusions, but in a judgment the last sentence."""
+    model = load_model(FIXTURES / "model-format-2.json")
+    assert [rank(document, model, {0: genre}).order[0] for genre in (Genre.ARTICLE, Genre.JUDGMENT)] == [12, 15]
+
+
+def test_a_model_that_needs_nothing_new_is_written_in_format_1():
+    assert [json.loads(load_model(kind).to_json())["format"] for kind in KINDS] == [2, 1, 1]
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_saved_model_loads_the_same(kind, tmp_path):
     save_model(load_model(kind), tmp_path / "mine.json")
@@ -44,7 +56,9 @@ def test_a_saved_model_loads_the_same(kind, tmp_path):
         (b"[" * 100_000, "not JSON"),
         (b" " * (5 << 20), "larger than"),
         (b"[]", "lacks the format"),
-        (SMALL.replace('"format": 1', '"format": 2').encode(), "newer docsum"),
+        (SMALL.replace('"format": 1', '"format": 3').encode(), "newer docsum"),
+        (SMALL.replace('"format": 1', '"format": 2').encode(), "lacks its bias"),
+        (BY_GENRE.replace('"judgment"', '"sonnet"').encode(), "genres must be among"),
         (SMALL.replace('"sections"', '"lexrank"').encode(), "kind is none of"),
         (SMALL.replace('"image"', '"pixels"').encode(), "image route"),
         (SMALL.replace("6.0", "NaN").encode(), "'conclusion' needs"),
@@ -67,8 +81,8 @@ def test_a_missing_model_names_the_shipped_ones(tmp_path):
 @settings(max_examples=150, deadline=None, derandomize=True)
 @given(data=st.data(), junk=JSON)
 def test_a_model_changed_anywhere_is_refused_or_ranks(document, data, junk):
-    stored = node = json.loads(SMALL)
-    for depth in reversed(range(data.draw(st.integers(1, 7)))):
+    stored = node = json.loads(data.draw(st.sampled_from([SMALL, BY_GENRE])))
+    for depth in reversed(range(data.draw(st.integers(1, 9)))):
         key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
         if not depth or not node[key] or not isinstance(node[key], dict | list):
             node[key] = junk

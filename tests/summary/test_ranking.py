@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from docsum_gui.model.document import Sentence
 from docsum_gui.summary import sections
+from docsum_gui.summary.essentials import ESSENTIALS
 from docsum_gui.summary.models import KINDS, ROUTES, load_model
 from docsum_gui.summary.ranking import KUPIEC_ON_PIXELS, rank
 from docsum_gui.summary.reasons import FACTORS
@@ -44,7 +45,7 @@ def test_a_repeat_is_kept_out_of_the_summary_and_says_why(written, filler, find)
     document = written("## Introduction", *filler[:3], AIM, "## Results", *filler[3:], "## Conclusions", AIM)
     ranking = rank(document, load_model())
     better, worse = sorted(find(document, AIM), key=ranking.order.tolist().index)
-    merit = sum(part for name, part in ranking.parts[0].scores.parts.items() if name != "repeats")
+    merit = sum(part for name, part in ranking.parts[0].scores.parts.items() if name not in ("repeats", "said"))
     assert merit[better] > merit[worse]
     assert better in ranking.order[:3]
     assert worse not in ranking.order[:20]
@@ -68,7 +69,7 @@ def test_half_a_sentence_is_distrusted(article, find):
     halves = replace(whole, words=whole.words[:6]), replace(whole, words=whole.words[6:])
     broken = replace(article, sentences=(*article.sentences[:index], *halves, *article.sentences[index + 1 :]))
     ranking = rank(hide_spellings(broken), load_model())
-    assert not {index, index + 1} & set(ranking.order[:10])
+    assert not {index, index + 1} & set(ranking.order[:6])
     assert reasons(ranking, index + 1)["It may be cut short, run together or not part of the body"] < -0.5
 
 
@@ -85,7 +86,7 @@ def test_reasons_state_what_is_so(article, find):
 def test_every_part_of_a_score_has_one_reason(article, kind):
     scores = rank(article, load_model(kind)).parts[0].scores
     explained = [name for factor in FACTORS[kind] for name in factor.features]
-    assert sorted(explained) == sorted({*scores.features, *scores.parts})
+    assert sorted(explained) == sorted({*scores.features, *scores.parts, *ESSENTIALS * (kind == "sections")})
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -12,13 +12,14 @@ from docsum_gui.jobs.scheduler import start
 from docsum_gui.model.anchors import anchor_of
 from docsum_gui.model.edits import edits_of
 from docsum_gui.model.errors import TrainingError
+from docsum_gui.model.genre import Genre
 from docsum_gui.model.marks import Mark, MarkKind
 from docsum_gui.pages.source import Source
-from docsum_gui.sheet import tesseract
 from docsum_gui.structure.build import build_document
+from docsum_gui.summary.query import clicked_query
 from docsum_gui.summary.summarize import summarize
-from docsum_gui.training.examples import make_example
-from docsum_gui.training.labels import parse_labels, save_labels
+from docsum_gui.training.examples import make_examples
+from docsum_gui.training.labels import parse_labels, read_labels, save_labels
 from docsum_gui.training.pairs import Pair
 from workshop.typeset import invent_article, scan, typeset
 
@@ -48,8 +49,25 @@ def write_summary(path, page):
 
 def test_labels_of_format_1_still_find_their_sentences(read):
     """The reader started the article at its second paragraph, and marked the first and third sentences from there."""
-    [example] = read(FIXTURES).examples
+    example = read(FIXTURES).examples[0]
     assert (len(example.overlap), example.direct) == (4, [0, 2])
+
+
+def test_labels_of_format_2_tell_pins_rejections_and_picks_that_were_left(read):
+    """The reader also started the text at its second paragraph, and said that it is a judgment."""
+    example = read(FIXTURES).examples[1]
+    assert (example.direct, example.left, example.rejected) == ([0, 2], (0,), (1,))
+    assert example.weight[example.direct].tolist() == [0.2, 1]
+    assert example.views["text"].sections.genre is Genre.JUDGMENT
+
+
+def test_saved_labels_keep_what_the_reader_did_apart_from_what_the_model_did(analysis, tmp_path):
+    summary = replace(summarize(analysis.document, length=3), pinned=frozenset({1}), rejected=frozenset({2, 3}))
+    save_labels(path := tmp_path / "scan.labels.json", summary)
+    labels = read_labels(path)
+    assert list(map(len, (labels.pinned, labels.rejected, labels.left))) == [1, 2, 2]
+    save_labels(path, summary.about(clicked_query(summary.document, summary.document.sentences[4].words[:3])))
+    assert read_labels(path).left == ()
 
 
 def test_marks_on_a_scan_teach_without_ocr(analysis, tmp_path, monkeypatch):
@@ -58,7 +76,7 @@ def test_marks_on_a_scan_teach_without_ocr(analysis, tmp_path, monkeypatch):
     end = Mark(MarkKind.END, anchor_of(document.layout, document.sentences[8].words[-1:]))
     summary = summarize(build_document(document.layout, frozenset({end})), length=0)
     save_labels(label, replace(summary, pinned=frozenset(PICKS)))
-    example = make_example(Pair(tmp_path / "scan.tif", label, ""), analysis)
+    [example] = make_examples(Pair(tmp_path / "scan.tif", label, ""), analysis)
     assert (len(example.overlap), example.direct, example.is_scan) == (9, PICKS, True)
 
 
@@ -75,19 +93,16 @@ def test_a_born_digital_pdf_is_aligned_through_its_text(page, tmp_path, read):
     assert (example.direct, example.is_scan) == (PICKS, False)
 
 
-@pytest.mark.skipif(not tesseract.is_installed(), reason="needs Tesseract")
-def test_a_scan_with_a_typed_summary_is_aligned_through_tesseract(page, analysis, tmp_path, read):
+def test_a_scan_with_a_typed_summary_is_aligned_through_its_transcript(page, analysis, tmp_path, read):
     shutil.copy(analysis.source.paths[0], tmp_path)
     write_summary(tmp_path / "scan.summary.txt", page)
     [example] = read(tmp_path).examples
     assert (example.direct, example.is_scan) == (PICKS, True)
 
 
-def test_without_tesseract_such_a_scan_is_skipped_and_says_so(page, analysis, tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", "")
-    write_summary(tmp_path / "scan.summary.txt", page)
-    with pytest.raises(TrainingError, match="Tesseract, which is not installed"):
-        make_example(Pair(tmp_path / "scan.tif", tmp_path / "scan.summary.txt", ""), analysis)
+def test_a_scan_that_cannot_be_spelled_is_skipped_and_says_so(analysis, tmp_path):
+    with pytest.raises(TrainingError, match="cannot be spelled: mark the sentences"):
+        make_examples(Pair(tmp_path / "scan.tif", tmp_path / "scan.summary.txt", ""), analysis)
 
 
 @pytest.mark.parametrize(
@@ -105,12 +120,13 @@ def test_bad_labels_are_refused_with_the_cause(content, cause):
 
 
 @settings(max_examples=150, deadline=None, derandomize=True)
-@given(junk=JSON, depth=st.integers(0, 4), key=st.sampled_from(["format", "first", "last", "sentences"]))
-def test_labels_changed_anywhere_are_refused_or_usable(analysis, junk, depth, key):
-    node = stored = json.loads((FIXTURES / "format-1.labels.json").read_bytes())
+@given(junk=JSON, depth=st.integers(0, 4), version=st.integers(1, 2), data=st.data())
+def test_labels_changed_anywhere_are_refused_or_usable(analysis, junk, depth, version, data):
+    node = stored = json.loads((FIXTURES / f"format-{version}.labels.json").read_bytes())
+    key = data.draw(st.sampled_from(list(stored)))
     for _ in range(depth):
-        if isinstance(node[key], list):
-            node, key = node[key], 0
+        if isinstance(node[key], list | dict):
+            node, key = node[key], 0 if isinstance(node[key], list) else data.draw(st.sampled_from(list(node[key])))
     node[key] = junk
     try:
         labels = parse_labels(json.dumps(stored).encode(), "a.labels.json")

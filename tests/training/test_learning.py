@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from docsum_gui.model.errors import TrainingError
+from docsum_gui.model.genre import Genre
 from docsum_gui.model.network import sigmoid
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.models import KINDS, load_model, parse_model
@@ -14,10 +15,12 @@ from docsum_gui.training.alignment import Match, MatchKind
 from docsum_gui.training.comparison import compare
 from docsum_gui.training.dataset import Dataset
 from docsum_gui.training.evaluation import evaluate, folds_of
-from docsum_gui.training.fit import train
+from docsum_gui.training.examples import marked_example
+from docsum_gui.training.fit import train, train_from
 from docsum_gui.training.hiding import hide_spellings
 from docsum_gui.training.measures import measure
 from docsum_gui.training.regression import count_curves, fit_curves
+from docsum_gui.training.rouge import Tokens
 from docsum_gui.training.tables import tables
 
 
@@ -33,6 +36,40 @@ def test_a_model_learns_what_its_teacher_picks_for_both_routes(dataset, unseen, 
     assert (model.kind, model.documents) == (kind, 12)
     for document in unseen, hide_spellings(unseen):
         assert len({7, 11, 15} & set(rank(document, model).order[:3])) >= (2 if kind == "sections" else 3)
+
+
+def test_starting_from_a_model_moves_it_as_far_as_the_evidence_allows(dataset, unseen):
+    def rank_of_taught(count):
+        model = train_from(Dataset(dataset.examples[:count]), load_model()) if count else load_model()
+        return rank(unseen, model).ranks[[7, 11, 15]].mean()
+
+    assert rank_of_taught(0) > rank_of_taught(1) > rank_of_taught(12)
+    assert rank_of_taught(12) < 4
+
+
+def test_teaching_one_genre_leaves_the_others_as_they_were(dataset):
+    before, after = load_model().routes["image"], train_from(dataset, load_model()).routes["image"]
+    assert after.of_genre(Genre.CHAPTER) != before.of_genre(Genre.CHAPTER)
+    assert after.of_genre(Genre.JUDGMENT) == before.of_genre(Genre.JUDGMENT)
+
+
+def test_a_pin_teaches_more_than_a_pick_that_was_left_and_a_rejection_teaches_too(unseen):
+    def score_of_last(**marks):
+        model = train_from(Dataset((marked_example(unseen, **marks),)), load_model())
+        total = sum(rank(unseen, model).parts[0].scores.parts.values())
+        return total[31] - np.median(total)
+
+    pinned, left = score_of_last(pinned=[(3,), (31,)]), score_of_last(pinned=[(3,)], left=[(31,)])
+    assert pinned > left > score_of_last(pinned=[(3,)]) > score_of_last(pinned=[(3,)], rejected=[31])
+
+
+def test_rouge_2_cuts_the_extract_at_the_length_of_the_summary():
+    tokens = Tokens.of("abcxyzbcd", np.array([3, 3, 3]), "abcd")
+    assert [tokens.rouge_2(np.array(order)) for order in ([0, 1, 2], [1, 2, 0])] == pytest.approx([2 / 3, 0])
+
+
+def test_lexrank_prefers_the_sentence_that_is_like_the_most_others():
+    assert Tokens.of("axy" + "abc" + "buv" + "cst", np.full(4, 3), "").lexrank()[0] == 1
 
 
 def test_too_few_matches_are_refused(dataset):
@@ -71,10 +108,11 @@ def test_evaluation_gives_every_model_and_table(dataset):
     report = json.loads(found.to_json())
     assert (report["format"], report["documents"], report["matchable"]) == (1, 12, 36)
     assert report["models"]["lead"]["summary"] == 0
+    assert report["models"]["sections"]["rouge_2"] > max(report["models"][n]["rouge_2"] for n in ("lead", "lexrank"))
     assert all(report["models"][kind]["summary"] > 0.6 for kind in KINDS)
     assert found.contributions["kupiec"][0].feature == "location"
     assert found.contributions["kupiec"][-1].added == pytest.approx(report["models"]["kupiec"]["summary"], abs=1e-4)
-    assert all(title in tables(found) for title in ("3 folds by 3 groups", "Kinds of match", "strict", "uppercase"))
+    assert all(title in tables(found) for title in ("3 folds by 3 groups", "Kinds of match", "ROUGE-2", "uppercase"))
     assert "uppercase" not in {row.feature for row in evaluate(dataset, "image").contributions["kupiec"]}
 
 
@@ -82,7 +120,7 @@ def test_no_group_is_ranked_by_a_model_that_saw_it(tmp_path, write_pair, read):
     """Each group has a habit of its own, which the other cannot teach."""
     for seed in range(8):
         write_pair(tmp_path / str(seed % 2), seed, [(row + 4 * (seed % 2), 3 * (seed % 2)) for row in range(3)])
-    assert all(score.summary < 0.1 for score in evaluate(read(tmp_path), "text").scores[1:])
+    assert all(score.summary < 0.1 for score in evaluate(read(tmp_path), "text").scores[2:])
 
 
 def test_folds_keep_groups_whole_and_split_a_flat_folder_by_document(dataset):
@@ -108,3 +146,11 @@ def test_a_comparison_warns_only_when_the_data_cannot_tell(dataset):
     assert clear.rows[0].summary > clear.rows[1].summary + 0.5
     assert clear.warning is None
     assert "too few to tell the new model from the current one:" in compare(dataset, "kupiec", clear.model).warning
+
+
+def test_the_comparison_of_an_adapted_model_holds_each_document_out(dataset):
+    new, current, _ = compare(Dataset(dataset.examples[:6]), None, load_model()).rows
+    assert new.summary > current.summary + 0.2
+    alone = compare(Dataset(dataset.examples[:1]), None, load_model())
+    assert alone.rows[0].right == alone.rows[1].right
+    assert "One document cannot both teach and test" in alone.warning

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.summary.models import save_model
-from docsum_gui.summary.scoring import score
 from docsum_gui.training.dataset import read_dataset
 from docsum_gui.training.evaluation import folds_of
 from docsum_gui.training.examples import Example, aligned_example
@@ -47,7 +46,7 @@ def report(texts: Sequence[Example], scans: Sequence[Example]) -> None:
             fold: fit([example for example in examples if fold_of[example.group] != fold], "sections", "image")
             for fold in {fold_of[scan.group] for scan in scans}
         }
-        orders = [score(scan.views["image"].evidence["sections"], fitted[fold_of[scan.group]]).order for scan in scans]
+        orders = [scan.views["image"].sections.score(fitted[fold_of[scan.group]]).order for scan in scans]
         found = measure(name, scans, orders)
         print(f"fitted on {name}: summary {found.summary:.1%}, at a quarter {found.summary_at_quarter:.1%}")
     print(f"of {sum(len(scan.direct) for scan in scans)} direct matches in {len(scans)} scans")

@@ -22,10 +22,9 @@ def fit_stop_words(documents: Sequence[LabelledDocument]) -> Curves:
     for index, labelled in enumerate(documents):
         listed = np.array([is_listed(text) for text in labelled.texts])
         for prose in map(Prose.of, _variants(labelled.document, index)):
-            met = prose.frequency > 0
-            features.append({name: values[met] for name, values in usage_features(prose).items()})
-            shares.append(prose.by_term(listed[prose.rows] & (prose.rows == prose.tails))[met])
-            counts.append(prose.frequency[met])
+            features.append(usage_features(prose))
+            shares.append(prose.by_term(listed[prose.rows] & (prose.rows == prose.tails)))
+            counts.append(prose.frequency)
     return fit_curves(stacked(features), np.concatenate(shares), STIFFNESS, np.concatenate(counts).astype(float))
 
 

@@ -1,0 +1,51 @@
+"""Tells what kind of document a part is, from its cue words and its outline. The rules are set, not learned."""
+
+import numpy as np
+
+from docsum_gui.model.cues import SECTION_NAMES, Cue, among
+from docsum_gui.model.genre import Genre
+from docsum_gui.summary.prose import Prose, flattened
+from docsum_gui.summary.statements import Statements
+
+LEGAL_WORDS = (Cue.COURT, Cue.PARTY, Cue.APPEAL, Cue.JUDGMENT, Cue.MOTION, Cue.AFFIRMED)
+# Shares of the sentences
+LEGAL = 0.15  # name a court or a party: nearly every judgment has more, and a chapter of history less
+OBLIGING = 0.25  # say "shall"; judgments that quote a statute stay well below it
+PERSONAL = 0.15  # say "you" or "my", in a letter
+SCHOLARLY = 0.02  # say "et al." or "this study"
+MAX_LETTER = 90  # sentences: three or four pages
+MAX_SHORT = 20  # sentences: under a page
+
+
+def detect_genre(prose: Prose, statements: Statements) -> Genre:
+    def share(*cues: Cue) -> float:
+        return float(prose.holds(*cues).mean())
+
+    count, decisions = prose.sentence_count, np.sum(statements.holds | statements.orders)
+    if share(Cue.SHALL) >= OBLIGING and not statements.petitions.any():
+        return Genre.RULES
+    is_legal = share(*LEGAL_WORDS) >= LEGAL and sum(share(cue) > 0 for cue in LEGAL_WORDS) > 1
+    if is_legal and statements.petitions.sum() > statements.holds.sum():
+        return Genre.REQUEST
+    if is_legal and (decisions or share(Cue.PARTY, Cue.APPEAL, Cue.CITATION) >= LEGAL / 2):
+        return Genre.JUDGMENT
+    is_article = _is_article(prose)
+    if count <= MAX_LETTER and not is_article and _is_letter(prose, statements, share(Cue.YOU, Cue.MY)):
+        return Genre.REQUEST
+    return Genre.ARTICLE if is_article else Genre.SHORT if count <= MAX_SHORT else Genre.CHAPTER
+
+
+def _is_letter(prose: Prose, statements: Statements, personal: float) -> bool:
+    """It addresses someone, and asks or thanks near one of its ends."""
+    courteous = prose.holds(Cue.THANKS, Cue.HEREBY)
+    signs = int(statements.requests.any()) + int(courteous[:2].any() or courteous[-4:].any()) + (personal >= PERSONAL)
+    return signs > 1 or bool(statements.petitions.any())
+
+
+def _is_article(prose: Prose) -> bool:
+    """It has an abstract or an article's headings, or it cites and speaks of itself as articles do."""
+    document = prose.document
+    cues = prose.words.cue[flattened([heading.words for heading in document.headings])[0]]
+    sections = len(np.unique(cues[among(cues, SECTION_NAMES)]))
+    scholarly = (prose.cue == Cue.ET_AL) | (prose.has_cue(Cue.THIS, Cue.PRESENT) & np.roll(prose.cue == Cue.STUDY, -1))
+    return bool(document.abstract) or sections > 1 or scholarly.sum() >= max(SCHOLARLY * prose.sentence_count, 2)

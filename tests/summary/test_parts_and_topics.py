@@ -1,0 +1,113 @@
+import pickle
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from docsum_gui.model.document import Part
+from docsum_gui.model.transcript import Transcript
+from docsum_gui.summary.query import clicked_query, typed_query
+from docsum_gui.summary.summarize import summarize
+from docsum_gui.training.hiding import hide_spellings
+
+ENDS = (8, 48, 64, 72, 80)  # a preface, three chapters and an index
+OTTERS = [
+    "The otters sleep in holts under the willow roots.",
+    "Young otters leave the holts among the willow roots in May.",
+    "The otters sleep in holts under the willow roots.",
+    "Flooding destroys many holts when the willow roots give way.",
+]
+
+
+@pytest.fixture(scope="module")
+def book(written, filler):
+    whole = written(*filler)
+    parts = tuple(
+        Part(range(1), int(whole.sentences[start].words[0]), start not in (0, 72), sentences=range(start, stop))
+        for start, stop in zip((0, *ENDS), ENDS, strict=False)
+    )
+    return replace(whole, parts=parts)
+
+
+@pytest.fixture(scope="module")
+def paper(written, filler):
+    return written(
+        *filler[:5], " ".join(OTTERS[:2]), *filler[5:9], OTTERS[2], *filler[9:12], OTTERS[3], "A café sells salt."
+    )
+
+
+def about(document, text, **options):
+    """As on a scan, where only the query sees the transcript."""
+    scan = hide_spellings(document)
+    return summarize(scan, query=typed_query(text, scan, Transcript.of_layer(document.words.text)), **options)
+
+
+def test_a_part_is_ranked_as_it_would_be_alone(book):
+    summary, alone = summarize(book, part=2), summarize(book.part(2))
+    assert summary.order.tolist() == (alone.order + 48).tolist()
+    assert summary.explain(50) == alone.explain(2)
+    assert summary.part_ranks[48:64].tolist() == alone.ranks.tolist()
+
+
+def test_the_whole_covers_its_main_parts_first_and_then_in_proportion(book):
+    summary = summarize(book)
+    parts = [book.part_of_sentence(index) for index in summary.order]
+    assert parts[:3] == [1, 2, 3]
+    assert np.bincount(parts[:16]).tolist() == [0, 10, 4, 2]
+    assert set(parts[-16:]) == {0, 4}
+    assert summary.genre is None
+
+
+def test_a_file_of_many_parts_gets_a_sentence_for_each(book):
+    parts = tuple(Part(range(1), 0, sentences=range(start, start + 8)) for start in range(0, 80, 8))
+    summary = summarize(replace(book, parts=parts))
+    assert [index // 8 for index in summary.chosen] == list(range(10))
+    assert replace(summary, part=3).default_length == 6
+
+
+def test_a_part_shows_only_its_own_pins(book):
+    summary = replace(summarize(book, length=2, part=2), pinned=frozenset({9, 63}))
+    assert summary.chosen == tuple(sorted([63, next(summary.candidates())]))
+
+
+def test_a_topic_gets_its_sentences_and_related_ones_with_the_repeat_last(paper, find):
+    summary = about(paper, "What does it say about the OTTER?")
+    first, copy = find(paper, OTTERS[0])
+    assert set(summary.chosen) == {first, copy, *find(paper, OTTERS[1]), *find(paper, OTTERS[3])}
+    assert summary.order[-1] in (first, copy)
+    assert summary.explain(summary.order[0])[0].text == "It holds words that were asked for"
+    assert sorted(summary.ranks[list(summary.chosen)]) == [1, 2, 3, 4]
+    assert summary.about(None).chosen == summarize(summary.document).chosen
+
+
+def test_a_clicked_word_needs_no_spelling(paper, find):
+    scan, [young] = hide_spellings(paper), find(paper, OTTERS[1])
+    query = pickle.loads(pickle.dumps(clicked_query(scan, scan.sentences[young].words[1:2])))
+    assert young in summarize(scan, query=query).chosen
+
+
+def test_accents_do_not_matter(paper, find):
+    assert about(paper, "cafe").chosen == tuple(find(paper, "A café"))
+
+
+@pytest.mark.parametrize("text", ["volcanoes", "otter hunting", "?!", "willow volcano lava"])
+def test_it_says_plainly_when_there_is_nothing_on_the_topic(paper, text):
+    summary = about(paper, text)
+    assert (summary.nothing_on_topic, summary.chosen, summary.relevance) == (True, (), 0)
+    assert summary.warnings == (f"This document says nothing about “{text}”.",)
+
+
+def test_the_document_with_more_on_the_topic_is_the_more_relevant(paper, written, filler):
+    assert about(paper, "otters").relevance > about(written(*filler[:12], OTTERS[0]), "otters").relevance > 0
+
+
+def test_with_a_transcript_a_key_phrase_shows_once(written, filler):
+    uses = [f"They wrote of {name} in the {place}." for name in ("Common Sense", "common sense") for place in "abcde"]
+    document = written(*filler[:2], *uses)
+    summary, transcript = summarize(hide_spellings(document)), Transcript.of_layer(document.words.text)
+
+    def counts(phrases):
+        return [phrase.count for phrase in phrases if transcript.text[phrase.words[0]].lower() == "common"]
+
+    assert len(counts(summary.keyphrases())) == 2
+    assert counts(summary.keyphrases(transcript)) == [sum(counts(summary.keyphrases()))]
