@@ -84,7 +84,9 @@ def _command_parser(command: str) -> ArgumentParser:
         parser.add_argument("--text", action="store_true", help="give every word its text, and on a scan a confidence")
     elif command == "train":
         parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="the model file to write")
-        parser.add_argument("--kind", help=KINDS)
+        start = parser.add_mutually_exclusive_group()
+        start.add_argument("--kind", help=KINDS)
+        start.add_argument("--from", dest="start", metavar="KIND|FILE", help="adapt this model; best for few pairs")
     elif command == "evaluate":
         parser.add_argument("--json", action="store_true", help="print the main figures as JSON")
         parser.add_argument(

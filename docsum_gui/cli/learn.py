@@ -6,7 +6,7 @@ from docsum_gui.cli.terminal import Terminal
 from docsum_gui.export.output import aside_notice, refuse_inputs, set_aside
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.model.errors import ExportError
-from docsum_gui.summary.models import DEFAULT_KIND, KINDS, save_model
+from docsum_gui.summary.models import DEFAULT_KIND, KINDS, load_model, save_model
 from docsum_gui.training import evaluation, fit
 from docsum_gui.training.dataset import Dataset, read_dataset
 from docsum_gui.training.pairs import PairListing, find_pairs
@@ -24,13 +24,14 @@ def train(options: Namespace) -> int:
         refuse_inputs(options.output, (path for pair in survey.pairs for path in (pair.document, pair.label)))
     except ExportError as error:
         options.refuse(str(error))
+    start = load_model(options.start) if options.start else None
     with Terminal(len(survey.pairs), "pairs") as terminal:
         dataset = _read(survey, options, terminal)
-        model = fit.train(dataset, kind)
+        model = fit.train_from(dataset, start) if start else fit.train(dataset, kind)
         if aside := set_aside(options.output):
             terminal.say(aside_notice(options.output, aside))
         save_model(model, options.output)
-        terminal.say(f"Wrote {options.output}: a {kind} model, trained on {len(dataset.examples)} documents")
+        terminal.say(f"Wrote {options.output}: a {model.kind} model, trained on {model.documents} documents")
     return int(bool(dataset.problems))
 
 

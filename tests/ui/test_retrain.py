@@ -28,11 +28,12 @@ def retrain(reader, tmp_path):
 def test_marked_pairs_train_a_model_that_is_compared_saved_and_used(reader, retrain):
     assert retrain.found.text() == "3 pairs, 1 problem"
     assert retrain.pairs.topLevelItem(0).text(0) == "stray.md"
+    assert retrain.start.currentText() == "The current model"
     retrain.train.click()
     retrain.stop.click()
     assert "cancelled" in retrain.message.text()
 
-    retrain.kind.setCurrentText("kupiec")
+    retrain.start.setCurrentText("Nothing: a new kupiec model")
     retrain.train.click()
     reader.until(lambda: not retrain.stop.isVisible())
     results = retrain.results

@@ -11,7 +11,7 @@ from docsum_gui.ui.controls import STRETCH, button, column, row, table
 from docsum_gui.ui.dialogs.messages import choose_files, choose_output, confirm
 
 ABOUT_KINDS = {
-    "sections": "By structure and terms; the most accurate",
+    "sections": "Suits itself to articles, judgments, letters and books; the most accurate",
     "chen-bloomberg": "As published in 1997, for page images",
     "kupiec": "As published in 1995, for text",
 }

@@ -36,8 +36,10 @@ from docsum_gui.ui.theme import colours
 
 ABOUT = (
     "Teach docsum what a key sentence is in your own documents. Choose a folder of pairs: documents saved with "
-    "Save as Training Pair, or each with its abstract in NAME.summary.txt."
+    "Save as Training Pair, or each with its abstract in NAME.summary.txt. Starting from the current model "
+    "helps from the first few documents; a new model needs some dozens."
 )
+STARTS = {"The current model": None} | {f"Nothing: a new {kind} model": kind for kind in KINDS}
 NO_PAIRS = PairListing((), ())
 
 
@@ -56,7 +58,7 @@ class RetrainDialog(QDialog):
         self._training: Training | None = None
         self._comparison: Comparison | None = None
         self.folder = named(QLineEdit(readOnly=True, placeholderText="No folder chosen"), "Folder of pairs")
-        self.kind = choice("Kind of model", KINDS)
+        self.start = choice("Start from", tuple(STARTS))
         self.pairs = table("Pairs and problems", "Document", "Label, or problem")
         self.pairs.setColumnWidth(0, 300)
         self.found, self.message = label(look="faint"), label(wrap=True)
@@ -64,9 +66,9 @@ class RetrainDialog(QDialog):
         self.browse = button(
             "Choose &Folder…", lambda: choose_folder(self, "Folder of Pairs", self.folder.text(), self.survey)
         )
-        kinds = row(self.found, STRETCH, label("Kind of model"), self.kind)
+        start = row(self.found, STRETCH, label("Start from"), self.start)
         self._setup = frame(
-            column(label(ABOUT, wrap=True), row(self.folder, self.browse), self.pairs, kinds, spacing=10)
+            column(label(ABOUT, wrap=True), row(self.folder, self.browse), self.pairs, start, spacing=10)
         )
         self.train, self.save = button("&Train", self._train, "primary"), button("&Save and Use", self._save, "primary")
         self.stop = button("Cancel", lambda: self._enter(Phase.CHOOSING, "The training was cancelled."))
@@ -114,7 +116,8 @@ class RetrainDialog(QDialog):
     def _train(self) -> None:
         self._enter(Phase.TRAINING)
         self._show_progress(0, len(self._survey.pairs))
-        self._training = training = Training(self._application, self._dispatcher, self._survey, self.kind.currentText())
+        kind = STARTS[self.start.currentText()]
+        self._training = training = Training(self._application, self._dispatcher, self._survey, kind)
         training.progressed.connect(self._show_progress)
         training.read.connect(self._list)
         training.finished.connect(self._compare)
@@ -154,7 +157,7 @@ class RetrainDialog(QDialog):
         for widget in {widget for widgets in shown.values() for widget in widgets}:
             widget.setVisible(widget in shown[phase])
         self.browse.setEnabled(phase is Phase.CHOOSING)
-        self.kind.setEnabled(phase is Phase.CHOOSING)
+        self.start.setEnabled(phase is Phase.CHOOSING)
         self.train.setEnabled(bool(self._survey.pairs))
         self.message.setText(message)
         self.message.setVisible(bool(message) or phase is Phase.TRAINING)

@@ -1,5 +1,6 @@
 """One run of training, kept off the window's thread."""
 
+import logging
 from concurrent.futures import CancelledError, Future
 from functools import partial
 from pathlib import Path
@@ -16,11 +17,13 @@ from docsum_gui.training.dataset import read_dataset
 from docsum_gui.training.pairs import PairListing
 from docsum_gui.ui.dispatcher import MainThreadDispatcher
 
-PATIENCE = 3600  # seconds for fitting and cross-validating; the 806 articles that we know take a minute or two
+log = logging.getLogger(__name__)
+
+PATIENCE = 3600  # seconds for fitting and cross-validating; a thousand documents take a few minutes
 
 
 class Training(QObject):
-    """After `cancel`, no signal follows."""
+    """After `cancel`, no signal follows. With no `kind`, training starts from the model in use."""
 
     progressed = Signal(int, int)  # pairs read, and pairs in all
     read = Signal(object)  # the problems of the pairs that were left out
@@ -28,23 +31,23 @@ class Training(QObject):
     failed = Signal(str)
 
     def __init__(
-        self, application: Application, dispatcher: MainThreadDispatcher, survey: PairListing, kind: str
+        self, application: Application, dispatcher: MainThreadDispatcher, listing: PairListing, kind: str | None
     ) -> None:
         super().__init__()
         self._pool, self._dispatcher = application.background.pool, dispatcher
         self._cancelled = Event()
         self._comparing: Future[Comparison] | None = None
         current = model_location(application.model_name)
-        Thread(target=self._run, args=(survey, kind, current), name="docsum training", daemon=True).start()
+        Thread(target=self._run, args=(listing, kind, current), name="docsum training", daemon=True).start()
 
     def cancel(self) -> None:
         self._cancelled.set()
         if self._comparing:
             self._comparing.cancel()
 
-    def _run(self, survey: PairListing, kind: str, current: str | Path) -> None:
+    def _run(self, listing: PairListing, kind: str | None, current: str | Path) -> None:
         try:
-            dataset = read_dataset(survey, self._pool, partial(self._tell, self.progressed), self._cancelled)
+            dataset = read_dataset(listing, self._pool, partial(self._tell, self.progressed), self._cancelled)
             self._tell(self.read, dataset.problems)
             self._comparing = self._pool.submit(compare, dataset, kind, load_model(current), seconds=PATIENCE)
             if self._cancelled.is_set():
@@ -52,8 +55,11 @@ class Training(QObject):
             self._tell(self.finished, self._comparing.result())
         except CancelledError:
             pass
+        except DocsumError as error:
+            self._tell(self.failed, str(error))
         except Exception as error:
-            self._tell(self.failed, str(error) if isinstance(error, DocsumError) else f"A fault in docsum: {error!r}")
+            log.exception("Training failed")
+            self._tell(self.failed, f"A fault in docsum: {error!r}")
 
     def _tell(self, signal: SignalInstance, *arguments: object) -> None:
         self._dispatcher.post(lambda: None if self._cancelled.is_set() else signal.emit(*arguments))
