@@ -116,6 +116,7 @@ class Window(QMainWindow):
         """Save the place and the marks, and stop all work, without asking."""
         if not self._dispatcher.closed:
             remember(self.application, geometry=bytes(self.saveGeometry().toHex().data()).decode())
+            self.folder.show_queue(None)
             self.selection.show(None)
             self._dispatcher.close()
             self.application.close()

@@ -73,7 +73,7 @@ def test_analyze_prints_a_line_for_each_document_whatever_the_jobs(capsys, scann
         assert found["headings"][0]["level"] == 1
     word, truth = image["sentences"][0]["words"][0], scanned.truth.words[scanned.truth.sentences[0][0]]
     assert word == {"page": truth.page, "box": pytest.approx(truth.box, abs=2), "term": word["term"]}
-    assert image["pages"][0] == pytest.approx(scanned.truth.pages[0]._asdict(), abs=0.3)
+    assert image["pages"][0] == pytest.approx(scanned.truth.pages[0]._asdict() | {"label": None}, abs=0.3)
 
 
 def test_the_ranks_are_those_of_the_model_that_is_named(capsys, printed):
@@ -118,7 +118,7 @@ def test_summaries_follow_the_marks_made_in_the_window_unless_nothing_stored_is_
         return next(csv.DictReader(Path("a.csv").read_text("utf-8-sig").splitlines()))["summary"]
 
     def mark(kind, sentence):
-        size = [*found["pages"][0].values()] * 2
+        size = [found["pages"][0]["width"], found["pages"][0]["height"]] * 2
         spots = ((word["page"], np.divide(word["box"], size).tolist()) for word in sentence["words"])
         return Mark(kind, tuple(Spot(page, *box) for page, box in spots))
 
@@ -153,8 +153,8 @@ def test_a_store_that_cannot_be_read_costs_only_the_marks(capsys, home):
 def test_a_row_that_cannot_be_read_names_its_file(capsys):
     call = ["summarize", "in/a.pdf", "--route=image", "--ocr", "--language=none", "--csv=a.csv", "--jobs=1"]
     status, _, err = docsum(capsys, *call)
-    assert (status, err.startswith("docsum: in/a.pdf: Tesseract could not")) == (1, True)
-    assert "Tesseract could not" in Path("a.csv").read_text("utf-8-sig")
+    assert (status, err.startswith('docsum: in/a.pdf: Tesseract has no language "none"')) == (1, True)
+    assert "Tesseract has no language" in Path("a.csv").read_text("utf-8-sig")
 
 
 def test_sheets_go_to_the_current_folder_but_never_over_an_input(capsys):
