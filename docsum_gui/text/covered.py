@@ -28,6 +28,8 @@ LAST_MARK = re.compile(r"[.,;:?!]+[\"'”’)\]]*$")
 WHITE = 0xFFFFFF
 MARK_WIDTH = 0.25  # ems
 PATCH_HEIGHTS = (0.7, 2.2)  # ems; a light rectangle this tall, painted last, is a redaction that was applied
+NARROWEST_LETTER = 0.2  # ems
+STRAY_WORDS = 3  # in a line; more are running text
 OVERWRITTEN = 0.2  # of a hidden line's width; with more visible text on it, it is no gap in that text
 
 
@@ -51,6 +53,7 @@ class VisibleWords:
         of_ocr = (unpainted | self._drawings.buries(boxes)) & ~undrawn
         doubted = (self._drawings.doubts(boxes) | undrawn | _overlapping(words)) & ~of_ocr
         hidden, marked = undrawn & unpainted, np.zeros(len(words), bool)
+        self._blank = np.zeros(len(words), bool)  # OCR's words with no ink under them
         if doubted.any():
             unseen, marked[doubted] = self._unseen(words.take(doubted), undrawn[doubted])
             hidden[doubted] |= unseen
@@ -115,9 +118,13 @@ class VisibleWords:
         numbered, opens_line = replace(words.take(rows), block=rows).in_lines()
         x0, x1, placed = words.x0.copy(), words.x1.copy(), fitted(numbered, opens_line, ink)
         x0[placed.block], x1[placed.block] = placed.x0, placed.x1
-        words = replace(words, x0=x0, x1=x1)
+        claimed, words = words.take(rows), replace(words, x0=x0, x1=x1)
         own = words.take(rows)
-        blank, barred = on_blank_paper(own, ink), under_bars(own, ink)
+        # A word that a neighbour's box overlaps may be fitted to a sliver of the space before it.
+        sliver = own.x1 - own.x0 < NARROWEST_LETTER * own.em * [len(text) for text in own.text]
+        blank = on_blank_paper(own, ink) & (on_blank_paper(claimed, ink) | ~sliver)
+        barred = under_bars(own, ink)
+        self._blank[rows] = blank
         self.off_ink = float(blank.mean())
         ends = replace(own, x0=own.x1 - MARK_WIDTH / 2 * own.em).boxes(0.2, 0.05)
         return words, blank | barred, barred & (ink.shares(ink.bars, ends) == 0) if barred.any() else barred
@@ -143,7 +150,9 @@ class VisibleWords:
             if undrawn[run].all() and not in_line and (upon.any() or words.block[first] not in words.block[shown]):
                 continue
             secret = set(words.text[run]) - set(words.text[shown[upon]])  # a shadow repeats its text
-            self.conceals |= any(sum(map(str.isalnum, text)) > 1 for text in secret)
+            # OCR misplaces the slanted labels of drawings, so a few words alone on blank paper tell of no secret.
+            stray = self._blank[run].all() and max(len(run), np.sum(line[shown] == line[first])) <= STRAY_WORDS
+            self.conceals |= not stray and any(sum(map(str.isalnum, text)) > 1 for text in secret)
             if in_line and upon.any():  # the words that were written over these take their place
                 over = shown[upon]
                 places[over] = first

@@ -19,6 +19,8 @@ INK_BAND = (-0.7, 0.05)  # ems from the baseline: all letters and stops, and not
 BARRED = 0.4  # ems of a word under a bar: a letter
 LARGE_TYPE = 1.6  # times the usual size
 LEAST_INK = 0.02  # of a word's box; the thinnest print fills a tenth
+LEVEL_BAND, RAISED_BAND = (0.55, 0), (0.95, -0.55)  # ems above and below the baseline: small letters; a footnote's mark
+RAISED_INK = 0.1  # of the raised band; the descenders of the line above fill less
 PITCHES = (0.8, 3)  # ems; a step outside these is not one to the next line
 SIZE_ERRORS = (0.75, 1.33)  # factors; a greater difference is one of spacing, not of size
 FEWEST_LINES = 10  # on a page, to tell its pitch
@@ -100,4 +102,6 @@ def under_bars(words: LayerWords, ink: LeafInk) -> Bools:
 def on_blank_paper(words: LayerWords, ink: LeafInk) -> Bools:
     """Whether the scan shows nothing where each word should be. A single letter may be OCR's reading of a speck."""
     lettered = np.array([sum(map(str.isalnum, text)) > 1 for text in words.text], bool)
-    return lettered & (ink.shares(ink.strokes | ink.dark, words.boxes(0.55, 0)) < LEAST_INK)
+    inked = ink.strokes | ink.dark
+    level, raised = (ink.shares(inked, words.boxes(*band)) for band in (LEVEL_BAND, RAISED_BAND))
+    return lettered & (level < LEAST_INK) & (raised < RAISED_INK)

@@ -194,3 +194,27 @@ def test_the_words_of_an_ocr_layer_are_fitted_to_their_ink(stretch):
         morph = start, pymupdf.Matrix(stretch, 1)
         page.insert_text(start, text + " ", fontname="tiro", fontsize=12, render_mode=3, morph=morph)
     assert layer.read_page(page).extent == pytest.approx(np.array([(word[0], word[2]) for word in true]), abs=1.6)
+
+
+def test_a_footnotes_mark_that_ocr_sets_on_the_line_is_no_gap():
+    page = printed()
+    page.insert_text((place("work.").x1, 111), "16", fontname="tiro", fontsize=7)
+    page = scanned(page)
+    page.insert_text((place("work.").x1 + 1, 115), "16", fontname="tiro", fontsize=7, render_mode=3)
+    text, conceals = read(page)
+    assert (text.endswith("16"), GAP in text, conceals) == (True, False, False)
+
+
+def test_a_word_that_ocr_overlaps_with_the_next_is_no_gap():
+    page, start = scanned(printed(["It  was  so"]), None), 50
+    for x, text in ((start, "It"), (start + 9.5, "was"), (start + 11.5, "so")):
+        page.insert_text((x, 70), text + " ", fontname="tiro", fontsize=12, render_mode=3)
+    assert read(page) == ("It was so", False)
+
+
+@pytest.mark.parametrize(("label", "conceals"), [("MAXIMUM CURRENT", False), (f"Signed by {SECRET} in May", True)])
+def test_words_of_ocr_on_blank_paper_are_left_out_and_a_stray_label_raises_no_alarm(label, conceals):
+    page = scanned(printed())
+    page.insert_text((200, 170), label, fontname="tiro", fontsize=12, render_mode=3)
+    text, warned = read(page)
+    assert (text.removesuffix(f"\n{GAP}"), warned) == (WHOLE, conceals)
