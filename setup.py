@@ -1,15 +1,21 @@
-"""Compiles vision's kernels with Zig's C compiler, which is a build requirement, so that users need none."""
+"""Compiles the kernels with Zig's C compiler, which is a build requirement, so that users need none."""
 
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
+SOURCES = sorted(path.as_posix() for path in Path("docsum_gui").glob("*/*.c"))
+HEADER = Path("docsum_gui/native/kernel.h")
+IS_X86 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
+PROCESSORS = {"baseline": "-mcpu=baseline"} | ({"avx2": "-mcpu=x86_64_v2+avx2"} if IS_X86 else {})
+
 
 class BuildKernels(build_ext):
-    """Builds a plain shared library for ctypes, under one name on every system."""
+    """Builds plain shared libraries for ctypes, under the same names on every system."""
 
     def get_ext_filename(self, fullname: str) -> str:
         return str(Path(*fullname.split(".")).with_suffix(".native"))
@@ -17,12 +23,15 @@ class BuildKernels(build_ext):
     def build_extension(self, ext: Extension) -> None:
         target = Path(self.get_ext_fullpath(ext.name))
         target.parent.mkdir(parents=True, exist_ok=True)
-        # The baseline processor and no fused arithmetic, so that every machine of a kind gives the same result.
-        flags = ["-shared", "-O3", "-s", "-mcpu=baseline", "-ffp-contract=off"]
+        # No fused arithmetic, so that every processor gives the same result.
+        flags = ["-shared", "-O3", "-s", "-ffp-contract=off", "-fwrapv", f"-I{HEADER.parent}", *ext.extra_compile_args]
         subprocess.run([sys.executable, "-m", "ziglang", "cc", *flags, *ext.sources, "-o", target], check=True)
 
 
 setup(
-    ext_modules=[Extension("docsum_gui.vision.kernels", ["docsum_gui/vision/kernels.c"])],
+    ext_modules=[
+        Extension(f"docsum_gui.native.{name}", SOURCES, depends=[HEADER.as_posix()], extra_compile_args=[flag])
+        for name, flag in PROCESSORS.items()
+    ],
     cmdclass={"build_ext": BuildKernels},
 )

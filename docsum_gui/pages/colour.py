@@ -54,7 +54,7 @@ def without_coloured_ink(raster: Raster, render: Callable[[float], Pixels]) -> R
         pixels[area][marked] = cv2.LUT(light[area], cleared)[marked]
     for box in raster.hidden:
         pixels[raster.area(box)] = raster.pixels[raster.area(box)]
-    return dataclasses.replace(raster, pixels=pixels)
+    return dataclasses.replace(raster, image=pixels)
 
 
 def _has_even_midtones(grey: Pixels) -> bool:

@@ -57,7 +57,7 @@ def with_covers(raster: Raster, page: pymupdf.Page, contents: PageContents) -> R
         bars, lines = _bars(solid, shade, beneath, zoom)
         pixels[cv2.resize(bars, pixels.shape[::-1], interpolation=cv2.INTER_NEAREST) > 0] = 0
         hidden = [Box(*(side / zoom for side in line)) for line in lines]
-    return dataclasses.replace(raster, pixels=pixels, hidden=tuple(hidden))
+    return dataclasses.replace(raster, image=pixels, hidden=tuple(hidden))
 
 
 def _opacity(layers: list[pymupdf.DisplayList], shape: tuple[int, ...]) -> tuple[Pixels, Pixels]:

@@ -8,8 +8,9 @@ import numpy as np
 import pymupdf
 
 from docsum_gui.model.layout import Box, PageSize
+from docsum_gui.pages.bitmap import Bitmap
 from docsum_gui.pages.contents import PageContents, PlacedImage
-from docsum_gui.pages.raster import Pixels, Raster, reduction
+from docsum_gui.pages.raster import Pixels, Raster, grey_of, reduction
 from docsum_gui.pages.samples import Samples, read_samples
 
 STRAIGHT = 0.5  # pixels; an edge that strays less is taken to be level
@@ -32,8 +33,8 @@ def embedded_raster(contents: PageContents, page: int, size: PageSize) -> Raster
     if (samples := read_samples([placed.image.m_internal for placed in images])) is None:
         return None
     pixels = _placed_aslant(samples[0], largest, size) if aslant else _placed_level(samples, images, size, scale)
-    bilevel, damaged = all(piece.bilevel for piece in samples), any(piece.damaged for piece in samples)
-    raster = Raster(page, size, pixels, bilevel, damaged)
+    bilevel = all(isinstance(piece.image, Bitmap) for piece in samples)
+    raster = Raster(page, size, pixels, bilevel, any(piece.damaged for piece in samples))
     return None if any(_lies_on_print(stamp, raster) for stamp in contents.stamps) else raster
 
 
@@ -66,34 +67,54 @@ def _has_scale(placed: PlacedImage, scale: tuple[float, float]) -> bool:
 
 def _placed_level(
     samples: list[Samples], images: list[PlacedImage], size: PageSize, scale: tuple[float, float]
-) -> Pixels:
-    """Turn and flip each image as it is placed, and lay what shows of it on a white page."""
+) -> Pixels | Bitmap:
+    """Turn and flip each image as it is placed, and lay what shows of it on a white page. Bits stay packed."""
     across, down = scale
     shape = round(size.height * down), round(size.width * across)
-    page = np.empty((0, 0), np.uint8)
+    packed = all(isinstance(piece.image, Bitmap) for piece in samples)
+    page = None
     seams: tuple[set[int], set[int]] = set(), set()  # the edges so far, across and down
     for piece, placed in zip(samples, images, strict=True):
-        pixels, (a, b, c, d, e, f) = piece.pixels, placed.matrix
+        a, b, c, d, e, f = placed.matrix
         left, top = round((e + min(a, 0) + min(c, 0)) * across), round((f + min(b, 0) + min(d, 0)) * down)
-        if abs(b) > abs(a):
-            pixels, a, d = cv2.transpose(pixels), c, b
-        pixels = pixels[:: 1 if d > 0 else -1, :: 1 if a > 0 else -1]
+        turn = (True, c < 0, b < 0) if abs(b) > abs(a) else (False, a < 0, d < 0)
+        image = _turned(piece.image if packed else grey_of(piece.image), *turn)
+        height, width = image.shape
         x0, y0, x1, y1 = (round(side * factor) for side, factor in zip(placed.visible, scale * 2, strict=True))
         if len(images) > 1:
-            x0, x1 = (_snapped(x, left, pixels.shape[1], seams[0]) for x in (x0, x1))
-            y0, y1 = (_snapped(y, top, pixels.shape[0], seams[1]) for y in (y0, y1))
-            left, top = _met(left, pixels.shape[1], seams[0]), _met(top, pixels.shape[0], seams[1])
-            seams[0].update((left, left + pixels.shape[1]))
-            seams[1].update((top, top + pixels.shape[0]))
-        x0, y0 = max(x0, left, 0), max(y0, top, 0)
-        shown = pixels[y0 - top : max(y1 - top, 0), x0 - left : max(x1 - left, 0)]
-        if len(images) == 1 and shown.shape == shape:
-            return np.ascontiguousarray(shown)
-        page = page if page.size else np.full(shape, 255, np.uint8)
-        room = page[y0 : y0 + shown.shape[0], x0 : x0 + shown.shape[1]]
-        shown = shown[: room.shape[0], : room.shape[1]]
-        room[:] = np.minimum(room, shown) if placed.stencil else shown
+            x0, x1 = (_snapped(x, left, width, seams[0]) for x in (x0, x1))
+            y0, y1 = (_snapped(y, top, height, seams[1]) for y in (y0, y1))
+            left, top = _met(left, width, seams[0]), _met(top, height, seams[1])
+            seams[0].update((left, left + width))
+            seams[1].update((top, top + height))
+        elif (left, top, x0, y0, y1, x1, height, width) == (0, 0, 0, 0, *shape, *shape):
+            return image
+        if page is None:
+            page = Bitmap.white(*shape) if packed else np.full(shape, 255, np.uint8)
+        _paste(page, image, left, top, (x0, y0, x1, y1), opaque=not placed.stencil)
+    assert page is not None
     return page
+
+
+def _turned(image: Pixels | Bitmap, transposed: bool, mirrored: bool, flipped: bool) -> Pixels | Bitmap:
+    if isinstance(image, Bitmap):
+        return image.turned(transposed, mirrored, flipped)
+    image = cv2.transpose(image) if transposed else image
+    return cv2.flip(image, -1 if mirrored and flipped else int(mirrored)) if mirrored or flipped else image
+
+
+def _paste(
+    page: Pixels | Bitmap, image: Pixels | Bitmap, left: int, top: int, area: tuple[int, int, int, int], opaque: bool
+) -> None:
+    if isinstance(page, Bitmap):
+        assert isinstance(image, Bitmap)
+        page.paste(image, left, top, area, opaque)
+        return
+    x0, y0 = max(area[0], left, 0), max(area[1], top, 0)
+    shown = grey_of(image)[y0 - top : max(area[3] - top, 0), x0 - left : max(area[2] - left, 0)]
+    room = page[y0 : y0 + shown.shape[0], x0 : x0 + shown.shape[1]]
+    shown = shown[: room.shape[0], : room.shape[1]]
+    room[:] = shown if opaque else np.minimum(room, shown)
 
 
 def _met(start: int, length: int, seams: set[int]) -> int:
@@ -109,14 +130,14 @@ def _snapped(edge: int, start: int, length: int, seams: set[int]) -> int:
 
 def _placed_aslant(samples: Samples, placed: PlacedImage, size: PageSize) -> Pixels:
     """Resample an image that is placed aslant, which is how OCR programs straighten a scan."""
-    rows, columns = samples.pixels.shape
+    rows, columns = samples.image.shape
     width, height = round(size.width * placed.density), round(size.height * placed.density)
     scale = pymupdf.Matrix(width / size.width, height / size.height)
     # OpenCV's coordinates are those of pixels' centres.
     to_unit = pymupdf.Matrix(1 / columns, 0, 0, 1 / rows, 0.5 / columns, 0.5 / rows)
     matrix = np.reshape(to_unit * placed.matrix * scale * pymupdf.Matrix(1, 0, 0, 1, -0.5, -0.5), (3, 2)).T
-    smoothing = cv2.INTER_NEAREST if samples.bilevel else cv2.INTER_LINEAR
-    page = cv2.warpAffine(samples.pixels, matrix, (width, height), flags=smoothing, borderValue=(255,))
+    smoothing = cv2.INTER_NEAREST if isinstance(samples.image, Bitmap) else cv2.INTER_LINEAR
+    page = cv2.warpAffine(grey_of(samples.image), matrix, (width, height), flags=smoothing, borderValue=(255,))
     x0, y0, x1, y1 = map(round, pymupdf.Rect(placed.visible) * scale)
     page[:y0] = page[y1:] = page[:, :x0] = page[:, x1:] = 255
     return page

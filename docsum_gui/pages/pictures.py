@@ -15,7 +15,9 @@ from PIL.ExifTags import Base as Tag
 
 from docsum_gui.model.errors import DocsumError, UnreadableFile
 from docsum_gui.model.layout import Box, PageSize
+from docsum_gui.pages.bitmap import MIRRORED, Bitmap
 from docsum_gui.pages.decoder_errors import DecoderErrors
+from docsum_gui.pages.group4 import decode_group4
 from docsum_gui.pages.limits import check_pages, check_pixels
 from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster, reduction
 from docsum_gui.pages.reader import FileReader
@@ -29,6 +31,7 @@ THUMBNAIL = 0.7  # of the largest frame's side; a larger one is a page, even if 
 FRAMES_A_PAGE = 8  # the most that its thumbnails and masks make
 BAND_ROWS = 600  # a huge image is converted in bands, not copied whole; divisible by every reduction
 WHITE_IS_ZERO = 0  # a photometric interpretation
+LOWEST_BIT_FIRST = 2  # a fill order
 MAX_STRIP = 1 << 26  # bytes; a damaged header may claim any length
 
 Image.MAX_IMAGE_PIXELS = None  # limits.py has ours
@@ -39,6 +42,7 @@ class Frame(NamedTuple):
     size: PageSize
     role: FrameRole
     side: int  # pixels, the longer one
+    upright: bool = False  # by its tag, which Pillow drops once it has turned the frame
 
 
 class PicturePages(FileReader):
@@ -67,12 +71,11 @@ class PicturePages(FileReader):
 
     def raster(self, page: int) -> Raster:
         with self._decoding(page), DecoderErrors() as errors:
+            if bitmap := self._group4(page):
+                return Raster(page, self.sizes[page], bitmap, True)
             image = self._frame(page, "L")
             bilevel = image.mode == "1" and reduction(*image.size) == 1
-            pixels = (
-                np.frombuffer(image.tobytes("raw", "L"), np.uint8) if bilevel else np.asarray(_eight_bit(image, "L"))
-            )
-        pixels = pixels.reshape(image.height, image.width) if bilevel else pixels
+            pixels = _packed(image) if bilevel else np.asarray(_eight_bit(image, "L"))
         damaged = errors.damaged or self._has_holes()
         return Raster(page, self.sizes[page], pixels, bilevel, damaged, coloured=_is_coloured(self._image))
 
@@ -110,10 +113,33 @@ class PicturePages(FileReader):
             else:
                 broken = False
                 check_pixels(self.name, *image.size)
-                yield Frame(number, page_size(image), frame_role(image), max(image.size))
+                yield Frame(number, page_size(image), frame_role(image), max(image.size), orientation(image) == 1)
             check_pages(self.name, number // FRAMES_A_PAGE)
         if broken:
             self.warnings = ("The file is damaged or cut short: pages may be missing at its end.",)
+
+    def _group4(self, page: int) -> Bitmap | None:
+        """An upright TIFF page of flawless Group 4 strips, decoded without Pillow; else None."""
+        image, frame = self._image, self._frames[page].number
+        if image.format != "TIFF" or frame is None or not self._frames[page].upright:
+            return None
+        image.seek(frame)
+        tags, (width, height) = tiff_tags(image), image.size
+        rows = min(tags.get(Tag.RowsPerStrip) or height, height)
+        starts, lengths = tags.get(Tag.StripOffsets, ()), tags.get(Tag.StripByteCounts, ())
+        is_plain = (image.info.get("compression"), image.mode) == ("group4", "1")
+        if not is_plain or reduction(width, height) > 1 or not len(starts) == len(lengths) == math.ceil(height / rows):
+            return None
+        strips = []
+        for top, start, length in zip(range(0, height, rows), starts, lengths, strict=True):
+            self._stream.seek(start)
+            data = self._stream.read(min(length, MAX_STRIP))
+            data = data.translate(MIRRORED.tobytes()) if tags.get(Tag.FillOrder) == LOWEST_BIT_FIRST else data
+            if not (strip := decode_group4(data, width, min(rows, height - top))):
+                return None
+            strips.append(strip.words)
+        bitmap = Bitmap(np.vstack(strips), width)
+        return bitmap.inverted() if tags.get(Tag.PhotometricInterpretation, WHITE_IS_ZERO) else bitmap
 
     def _has_holes(self) -> bool:
         """Whether Group 4 data hold a run of zeros, where a disk lost some. libtiff just stops there."""
@@ -176,6 +202,11 @@ def _pages(frames: list[Frame]) -> list[Frame]:
     frames = [frame for frame in frames if frame.role != FrameRole.MASK] or frames
     largest = max(frame.side for frame in frames)
     return [frame for frame in frames if frame.role != FrameRole.REDUCED or frame.side > THUMBNAIL * largest]
+
+
+def _packed(image: Image.Image) -> Bitmap:
+    grey = np.frombuffer(image.tobytes("raw", "L"), np.uint8).reshape(image.height, image.width)
+    return Bitmap.of_pixels(grey).inverted()  # Pillow's own packing is slower
 
 
 def _is_coloured(image: Image.Image) -> bool:

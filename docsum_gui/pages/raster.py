@@ -2,14 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
-
-from numpy.typing import NDArray
+from functools import cached_property
 
 from docsum_gui.model.errors import UnreadableFile
 from docsum_gui.model.layout import Box, PageSize
-
-Pixels = NDArray[Any]  # bytes; OpenCV's annotations promise no dtype
+from docsum_gui.pages.bitmap import Bitmap
+from docsum_gui.pages.bitmap import Pixels as Pixels
 
 MAX_RASTER = 100_000_000  # pixels; a larger scan is reduced, which leaves a broadsheet 300 dpi
 LEGIBLE = 40  # grey levels between ink and paper; print with less contrast is hidden
@@ -26,19 +24,28 @@ class Raster:
 
     page: int
     size: PageSize
-    pixels: Pixels  # 0 is black, 255 white
+    image: Pixels | Bitmap  # as it was decoded
     bilevel: bool  # known to hold only 0 and 255
     damaged: bool = False  # part of it could not be decoded
     hidden: tuple[Box, ...] = ()  # print that the file still holds under something opaque, in points
     coloured: bool = False  # it was made grey from a scan in colour
 
+    @cached_property
+    def pixels(self) -> Pixels:
+        """0 is black, 255 white."""
+        return grey_of(self.image)
+
     def area(self, box: Box) -> tuple[slice, slice]:
         """The rows and columns of a box of the page."""
-        down, across = self.pixels.shape[0] / self.size.height, self.pixels.shape[1] / self.size.width
+        down, across = self.image.shape[0] / self.size.height, self.image.shape[1] / self.size.width
         y0, y1, x0, x1 = (
             max(round(side), 0) for side in (box.y0 * down, box.y1 * down, box.x0 * across, box.x1 * across)
         )
         return slice(y0, y1), slice(x0, x1)
+
+
+def grey_of(image: Pixels | Bitmap) -> Pixels:
+    return image.unpacked(black=0) if isinstance(image, Bitmap) else image
 
 
 def reduction(width: float, height: float) -> int:

@@ -11,6 +11,7 @@ import numpy as np
 import pymupdf
 from pymupdf import mupdf
 
+from docsum_gui.pages.bitmap import Bitmap
 from docsum_gui.pages.decoder_errors import DecoderErrors
 from docsum_gui.pages.group4 import decode_group4
 from docsum_gui.pages.raster import Pixels
@@ -30,8 +31,7 @@ BIT_FORMATS = (
 
 
 class Samples(NamedTuple):
-    pixels: Pixels
-    bilevel: bool
+    image: Pixels | Bitmap
     damaged: bool = False
 
 
@@ -63,21 +63,18 @@ def _read(image: mupdf.fz_image) -> Samples | None:
 
 def _from_bits(image: mupdf.fz_image, stored: mupdf.fz_compressed_buffer) -> Samples | None:
     inverted = mupdf.floats_getitem(image.decode, 0) > 0.5
-    rows = _from_group4(image, stored, inverted)
-    if rows is None and (rows := _from_stream(image, stored, inverted)) is None:
-        return None
-    bits = np.unpackbits(rows, axis=1, count=image.w)
-    return Samples(np.negative(bits, out=bits), bilevel=True)  # 1 wraps round to 255
+    bitmap = _from_group4(image, stored, inverted) or _from_stream(image, stored, inverted)
+    return Samples(bitmap) if bitmap else None
 
 
-def _from_group4(image: mupdf.fz_image, stored: mupdf.fz_compressed_buffer, inverted: bool) -> Pixels | None:
+def _from_group4(image: mupdf.fz_image, stored: mupdf.fz_compressed_buffer, inverted: bool) -> Bitmap | None:
     if stored.params.type != mupdf.FZ_IMAGE_FAX or not fax_parameters_fit():
         return None
     fax = FaxParameters.from_address(int(stored.params.this))
     if fax.columns != image.w or fax.k >= 0 or fax.eol or fax.byte_aligned:
         return None
-    rows = decode_group4(_bytes(stored), image.w, image.h)
-    return np.invert(rows, out=rows) if rows is not None and bool(fax.black_is_1) == inverted else rows
+    bitmap = decode_group4(_bytes(stored), image.w, image.h)
+    return bitmap.inverted() if bitmap and bool(fax.black_is_1) != inverted else bitmap
 
 
 @cache
@@ -101,7 +98,7 @@ def fax_parameters_fit() -> bool:
     return True
 
 
-def _from_stream(image: mupdf.fz_image, stored: mupdf.fz_compressed_buffer, inverted: bool) -> Pixels | None:
+def _from_stream(image: mupdf.fz_image, stored: mupdf.fz_compressed_buffer, inverted: bool) -> Bitmap | None:
     rows = np.empty((image.h, (image.w + 7) // 8), np.uint8)
     try:
         stream = mupdf.FzStream(mupdf.ll_fz_open_compressed_buffer(stored))
@@ -109,10 +106,10 @@ def _from_stream(image: mupdf.fz_image, stored: mupdf.fz_compressed_buffer, inve
     except mupdf.FzErrorBase as error:
         log.info("A bilevel image is left to the renderer: %s", error)
         return None
-    if inverted:
+    if not inverted:
         np.invert(rows, out=rows)
-    rows.reshape(-1)[count:] = 255
-    return rows if count >= (1 - SHORT) * rows.size else None
+    rows.reshape(-1)[count:] = 0
+    return Bitmap.of_rows(rows, image.w) if count >= (1 - SHORT) * rows.size else None
 
 
 def _from_jpeg(image: mupdf.fz_image, stored: mupdf.fz_compressed_buffer) -> Samples | None:
@@ -124,7 +121,7 @@ def _from_jpeg(image: mupdf.fz_image, stored: mupdf.fz_compressed_buffer) -> Sam
         pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_GRAYSCALE | cv2.IMREAD_IGNORE_ORIENTATION)
     if pixels is None or pixels.shape != (image.h, image.w):
         return None
-    return Samples(pixels, False, errors.damaged)
+    return Samples(pixels, errors.damaged)
 
 
 def _bytes(stored: mupdf.fz_compressed_buffer) -> bytes:

@@ -8,14 +8,17 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from docsum_gui.pages.raster import Pixels, Raster
-from docsum_gui.vision.components import INK_LEVEL, find_components, halved, rough_letter_size
+from docsum_gui.pages.bitmap import Bitmap
+from docsum_gui.pages.raster import Pixels, Raster, grey_of
+from docsum_gui.vision.components import find_components, rough_letter_size
+from docsum_gui.vision.shade import INK_LEVEL, Shade, halved, subsampled
 
 MAX_SIDE = 32_000  # pixels; OpenCV samples no larger image
 LARGE_PAGE = 20e6  # pixels; above A3 at 300 dpi it pays to ask whether half the resolution will do
 SMALL_PAGE = 1400  # pixels along it; its letters run together unless they are enlarged while still grey
 AMPLE_LETTER = 26  # pixels; letters this tall lose nothing by halving
 PROBE = 2000  # pixels; the side of the central square that is asked
+GLANCE = 60  # samples along each side, which tell a page's mean grey
 PLAINLY_LIGHT = 190  # the mean grey above which a page cannot be a negative
 PAPER_CELLS = 300  # along the page's longer side, to estimate the paper's brightness
 PAPER_REACH = 5  # cells; wider than a letter, narrower than a shadow or a watermark's stroke
@@ -34,48 +37,63 @@ MIN_STRETCH = 0.02  # share by which a pixel's sides must differ for squaring it
 class Binarized:
     """A page's ink, and whether the scan showed it white on black."""
 
-    shade: Pixels  # 0 is paper and 255 full ink
-    grey: Pixels  # the same pixels before the light was evened out, which turns a wide dark fill into paper
+    shade: Shade
+    grey: Pixels | Bitmap  # the same before the light was evened out, which turns a wide dark fill into paper
     negative: bool
 
 
 def binarize(raster: Raster) -> Binarized:
-    """Separate the ink from the paper, at a resolution that suits the later steps."""
-    negative = _is_negative(raster.pixels)
-    grey = _squared(cv2.bitwise_not(raster.pixels) if negative else raster.pixels, raster)
-    while max(grey.shape) > MAX_SIDE or (grey.size > LARGE_PAGE and _has_ample_letters(grey)):
-        grey = halved(grey)
-    if max(grey.shape) < SMALL_PAGE and not raster.bilevel:
-        factor = min(1 + 3 * SMALL_PAGE // (2 * max(grey.shape)), 4)
-        grey = cv2.resize(grey, None, fx=factor, fy=factor, interpolation=cv2.INTER_CUBIC)
-    return Binarized(cv2.bitwise_not(grey) if raster.bilevel else _normalized(grey), grey, negative)
+    """Separate the ink from the paper, at a resolution that suits the later steps. Packed bits stay so if they can."""
+    image, negative = raster.image, _is_negative(raster.image)
+    if negative:
+        image = image.inverted() if isinstance(image, Bitmap) else cv2.bitwise_not(image)
+    image = _squared(image, raster)
+    while max(image.shape) > MAX_SIDE or (image.size > LARGE_PAGE and _has_ample_letters(image)):
+        image = cv2.bitwise_not(halved(image)) if isinstance(image, Bitmap) else halved(image)
+    if isinstance(image, Bitmap):
+        return Binarized(image, image, negative)
+    if max(image.shape) < SMALL_PAGE and not raster.bilevel:
+        factor = min(1 + 3 * SMALL_PAGE // (2 * max(image.shape)), 4)
+        image = cv2.resize(image, None, fx=factor, fy=factor, interpolation=cv2.INTER_CUBIC)
+    return Binarized(cv2.bitwise_not(image) if raster.bilevel else _normalized(image), image, negative)
 
 
-def _is_negative(grey: Pixels) -> bool:
+def _is_negative(image: Pixels | Bitmap) -> bool:
     """Whether dark is the greater part of the tiles that hold print. Borders and solid pictures have no vote."""
-    tiles, side = 24, 10
-    sample = cv2.resize(grey, (tiles * side, tiles * side), interpolation=cv2.INTER_NEAREST)
-    if sample.mean() > PLAINLY_LIGHT:
+    if grey_sample(image, GLANCE, GLANCE).mean() > PLAINLY_LIGHT:
         return False
+    tiles, side = 24, 10
+    sample = grey_sample(image, tiles * side, tiles * side)
     low, high = np.percentile(sample, (0.5, 99.5))
     dark = (sample < (low + high) / 2).reshape(tiles, side, tiles, side).mean(axis=(1, 3))
     printed = dark[(dark > 0.03) & (dark < 0.97)]
     return bool(dark.mean() > 0.5 and len(printed) and np.mean(printed > 0.55) > 0.7)
 
 
-def _squared(grey: Pixels, raster: Raster) -> Pixels:
+def grey_sample(image: Pixels | Bitmap, height: int, width: int) -> Pixels:
+    """A grid of so many pixels of a scan, in which 0 is black."""
+    sample = subsampled(image, height, width)
+    return ~sample if isinstance(image, Bitmap) else sample
+
+
+def _squared(image: Pixels | Bitmap, raster: Raster) -> Pixels | Bitmap:
     """Stretch the coarser direction, as a fax needs."""
-    height, width = grey.shape
+    height, width = image.shape
     stretch = (width / raster.size.width) / (height / raster.size.height)
     if abs(stretch - 1) < MIN_STRETCH:
-        return grey
+        return image
     shape = (width, round(height * stretch)) if stretch > 1 else (round(width / stretch), height)
-    return cv2.resize(grey, shape, interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(grey_of(image), shape, interpolation=cv2.INTER_LINEAR)
 
 
-def _has_ample_letters(grey: Pixels) -> bool:
-    top, left = (max(side - PROBE, 0) // 2 for side in grey.shape)
-    probe = _normalized(grey[top : top + PROBE, left : left + PROBE])
+def _has_ample_letters(image: Pixels | Bitmap) -> bool:
+    top, left = (max(side - PROBE, 0) // 2 for side in image.shape)
+    probe: Shade
+    if isinstance(image, Bitmap):
+        probe = Bitmap.white(PROBE, PROBE)
+        probe.paste(image, -left, -top, (0, 0, PROBE, PROBE), opaque=False)
+    else:
+        probe = _normalized(image[top : top + PROBE, left : left + PROBE])
     return rough_letter_size(find_components(probe).boxes) >= AMPLE_LETTER
 
 

@@ -7,11 +7,10 @@ import cv2
 import numpy as np
 
 from docsum_gui.model.words import Floats, Ints
-from docsum_gui.pages.raster import Pixels
 from docsum_gui.vision.groups import spread
-from docsum_gui.vision.kernels import bound_runs, find_runs, label_runs
+from docsum_gui.vision.runs import bound_runs, find_runs, label_runs
+from docsum_gui.vision.shade import Shade, halved
 
-INK_LEVEL = 110  # of 255; a little under half, so that hairlines hold together
 FINE_PAGE, FINE_LETTER = 2800, 11  # pixels; a letter page at 255 dpi, and six-point type at 300
 MAX_RUNS = 0.1  # to a pixel; the densest text has half that, and the dots of a halftone would swamp the later steps
 FEW_RUNS = 500_000  # so many are quickly dealt with, however busy the page
@@ -47,7 +46,7 @@ class Components:
         return (corners + np.array([left, top]) + 0.5) * self.pixel
 
 
-def find_components(shade: Pixels) -> Components:
+def find_components(shade: Shade) -> Components:
     """Label the connected components, at half the resolution where that leaves the letters large enough."""
     if max(shade.shape) > FINE_PAGE:
         components = _labelled(shade, 2, 1)
@@ -56,14 +55,9 @@ def find_components(shade: Pixels) -> Components:
     return _labelled(shade, 1, 1)
 
 
-def halved(pixels: Pixels) -> Pixels:
-    height, width = (max(side // 2, 1) for side in pixels.shape)
-    return cv2.resize(pixels[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
-
-
-def _labelled(shade: Pixels, pixel: int, reduced: int) -> Components:
+def _labelled(shade: Shade, pixel: int, reduced: int) -> Components:
     """In squares of `pixel`, of a shade that is already `reduced`; or coarser, if the page is all halftone dots."""
-    runs = find_runs(shade, pixel, INK_LEVEL, max(int(MAX_RUNS * shade.size / pixel**2), FEW_RUNS))
+    runs = find_runs(shade, pixel, max(int(MAX_RUNS * shade.size / pixel**2), FEW_RUNS))
     if runs is None:
         return _labelled(halved(shade), pixel, 2 * reduced)
     return Components(runs, label_runs(runs), pixel * reduced)

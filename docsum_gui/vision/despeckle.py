@@ -5,7 +5,7 @@ import numpy as np
 
 from docsum_gui.model.words import Floats
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.vision.components import INK_LEVEL
+from docsum_gui.vision.shade import INK_LEVEL
 
 MAX_SPECK = 0.17  # letters; the side of a square with a speck's area
 TINT_FRINGE = 3  # letters; a tint's edge is known only to a cell or two

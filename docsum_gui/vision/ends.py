@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
+from docsum_gui import native
 from docsum_gui.model.network import Network, sigmoid, softmax
 from docsum_gui.model.words import Bools, Ending, Floats, Ints, Opening
 from docsum_gui.vision.spaces import ColumnRuns
@@ -16,7 +16,7 @@ HEAD_COLUMNS, TAIL_COLUMNS = np.arange(-7, 17), np.arange(-19, 9)
 FIRST_LETTER = np.arange(-3, 10)
 MAX_DOUBT = 0.06  # of how words begin; Latin print has 0.02, and Greek and Cyrillic over 0.09
 FEW_WORDS = 30  # too few for that doubt to mean anything
-SEEN_ROWS = slice(1, 27)
+SEEN_ROWS = range(1, 27)
 TRIMS = 14  # where the letters begin or end: at the word's own end, or at every second column that is looked at
 # After the kind of end and the trim, each network gives these three log odds.
 BOLD, ITALIC, SPELLED = -3, -2, -1
@@ -87,21 +87,33 @@ def narrowed(strip: Strip, runs: ColumnRuns, band: tuple[int, int]) -> ColumnRun
 
 def stroke_weight(strip: Strip, words: ColumnRuns) -> Floats:
     """(n, 2) logarithms: each word's stroke width over the page's usual one, and that usual one."""
-    core = np.ascontiguousarray(strip.pixels[:, X_LINE + 2 : BASELINE - 2])
-    edges = np.column_stack([words.start, words.stop]).ravel()
-    ones = np.ones(core.shape[1], np.float32)
-    area, outline = (np.add.reduceat(part @ ones, edges)[::2] for part in (core, cv2.absdiff(core[1:], core[:-1])))
+    area, outline = measure_strokes(strip, words)
     stroke = np.log((2 * area + 500) / (outline + 250))
     usual = np.median(np.repeat(stroke, words.width // 12 + 1))
     return np.column_stack([5 * (stroke - usual), np.full(len(words), 3 * (usual - 1))])
 
 
+def measure_strokes(strip: Strip, words: ColumnRuns) -> Floats:
+    """(2, n): the ink in each word's core, and how much that changes from each column to the next."""
+    edges = native.indices(np.stack([words.start, words.stop]), len(strip.pixels))
+    if not native.compiled:
+        core = strip.pixels[:, X_LINE + 2 : BASELINE - 2].astype(int)
+        passed = np.pad(np.cumsum([core[:-1].sum(1), np.abs(np.diff(core, axis=0)).sum(1)], axis=1), ((0, 0), (1, 0)))
+        return (passed[:, edges[1]] - passed[:, edges[0]]).astype(np.float32)
+    measures = np.empty((2, len(words)), np.float32)
+    native.call("measure_strokes", strip.pixels, edges, len(words), *measures)
+    return measures
+
+
 def end_features(strip: Strip, words: ColumnRuns, columns: Ints, weight: Floats) -> Floats:
     own = (columns >= words.start[:, None] - 1) & (columns <= words.stop[:, None])
-    ink = strip.pixels.take(columns * own, axis=0)[..., SEEN_ROWS]  # the strip's first column is blank
+    seen = native.indices(columns * own, len(strip.pixels))  # the strip's first column is blank
+    features = np.empty((len(words), 4 + seen.shape[1] * len(SEEN_ROWS)), np.float32)
+    if native.compiled:
+        native.call("gather_columns", strip.pixels, seen, *seen.shape, 4, features)
+    else:
+        features[:, 4:] = strip.pixels[seen][..., SEEN_ROWS].reshape(len(words), -1) * np.float32(1 / 255)
     overhang = np.column_stack([columns[:, 0] - words.start, words.stop - columns[:, -1]])
-    features = np.empty((len(words), ink[0].size + 4), np.float32)
-    np.multiply(ink.reshape(len(words), -1), np.float32(1 / 255), out=features[:, 4:])
     features[:, :2], features[:, 2:4] = weight, np.arcsinh(overhang / 12)
     return features
 

@@ -42,8 +42,8 @@ def find_profiles(sampler: Sampler, lines: TextLines) -> Profiles:
     counts = np.clip(6 * width / lines.ascent, 8, 128).astype(int)
     rise = HEIGHTS[0] - HEIGHTS[1]
     grid = Grid(lines.left, width / counts, counts, rise * lines.ascent, HEIGHTS[0] / rise, len(HEIGHTS))
-    ink = np.add.reduceat(sampler.read(lines, grid), np.cumsum(counts) - counts, axis=1, dtype=np.uint16)
-    return Profiles(lines, (ink / counts).T)
+    ink = np.add.reduceat(sampler.read(lines, grid), np.cumsum(counts) - counts, dtype=np.uint16)
+    return Profiles(lines, ink / counts[:, None])
 
 
 def measure_fonts(profiles: Profiles, hidden: Floats) -> tuple[TextLines, Floats]:

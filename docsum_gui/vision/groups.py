@@ -2,15 +2,14 @@
 
 import numpy as np
 
+from docsum_gui import native
 from docsum_gui.model.words import Floats, Ints
-
-SMALL_GROUP = 6  # rows
 
 
 def spread(counts: Ints) -> tuple[Ints, Ints]:
     """For groups of those sizes laid end to end: each row's group, and its place in it."""
     group = np.repeat(np.arange(len(counts)), counts)
-    return group, np.arange(len(group)) - (np.cumsum(counts) - counts)[group]
+    return group, np.arange(len(group)) - np.repeat(np.cumsum(counts) - counts, counts)
 
 
 def quantiles(values: Floats, group: Ints, groups: int, share: float) -> Floats:
@@ -43,7 +42,11 @@ def bounds(boxes: Floats, group: Ints, groups: int) -> Floats:
 
 def connected(count: int, first: Ints, second: Ints) -> Ints:
     """Label `count` items from 0, in order of appearance, so that each linked pair shares a label."""
-    root = np.arange(count)
+    first, second = native.indices(np.stack([first, second]), count)
+    root = np.arange(count, dtype=np.int64)
+    if native.compiled:
+        native.call("connect_pairs", first, second, len(first), root, count)
+        return root
     while len(apart := np.flatnonzero(root[first] != root[second])):
         first, second = root[first[apart]], root[second[apart]]
         np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
@@ -53,13 +56,11 @@ def connected(count: int, first: Ints, second: Ints) -> Ints:
 
 
 def sums(rows: Floats, group: Ints) -> Floats:
-    """The sum of each group's rows. No group may be empty."""
-    order, counts = np.argsort(group, kind="stable"), np.bincount(group)
-    starts = np.cumsum(counts) - counts
-    total = rows[order[starts]]
-    # Most groups are small, and adding their second rows at once, then their third, is faster than reduceat.
-    for place in range(1, SMALL_GROUP):
-        total[counts > place] += rows[order[starts[counts > place] + place]]
-    for large in np.flatnonzero(counts > SMALL_GROUP).tolist():
-        total[large] += rows[order[starts[large] + SMALL_GROUP : starts[large] + counts[large]]].sum(axis=0)
+    """The sum of each group's rows, in single precision."""
+    total = np.zeros((group.max(initial=-1) + 1, rows.shape[1]), np.float32)
+    rows, group = np.ascontiguousarray(rows, np.float32), native.indices(group.reshape(len(rows)), len(total))
+    if native.compiled:
+        native.call("sum_rows", rows, group, *rows.shape, total)
+    else:
+        np.add.at(total, group, rows)
     return total

@@ -1,11 +1,9 @@
 """Gutters: white channels that run down beside the aligned ends of many lines."""
 
-import cv2
 import numpy as np
 
+from docsum_gui import native
 from docsum_gui.model.words import Bools, Floats, Ints
-from docsum_gui.pages.raster import Pixels
-from docsum_gui.vision.kernels import trace_channels
 
 CELL = np.array([0.2, 0.7])  # letters across and down; only the horizontal needs to be fine
 CHANNEL = 3  # cells; the narrowest gutter
@@ -23,14 +21,14 @@ def crosses_gutter(boxes: Floats, left: Ints, right: Ints, letter: float, rules:
     gap = boxes[right, 0] - boxes[left, 2]
     height = boxes[:, 3] - boxes[:, 1]
     size = np.maximum(np.minimum(height[left], height[right]), 0.8 * letter)
-    origin = boxes[:, :2].min(axis=0) - CELL * letter * (2 * CHANNEL, REACH + 1)
-    cells = ((boxes - np.tile(origin, 2)) / np.tile(CELL * letter, 2)).astype(int)
+    origin = np.tile((boxes[:, 0].min(), boxes[:, 1].min()) - CELL * letter * (2 * CHANNEL, REACH + 1), 2)
+    cells, ruled = (((some - origin) / np.tile(CELL * letter, 2)).astype(int) for some in (boxes, rules))
     shape = (cells[:, 3].max() + REACH + 1, cells[:, 2].max() + 2 * CHANNEL + 2)
-    blocked = cv2.dilate(_painted(cells[height > MIN_OBSTACLE * letter], shape), np.ones((1, CHANNEL), np.uint8)) > 0
+    widening = CHANNEL // 2 * np.array([-1, 0, 1, 0])
+    blocked = paint_cells(cells.compress(height > MIN_OBSTACLE * letter, axis=0) + widening, shape)
     row = (cells[:, 1] + cells[:, 3]) // 2
 
-    ruled = _painted(((rules - np.tile(origin, 2)) / np.tile(CELL * letter, 2)).astype(int), shape)
-    channels = RULE_SUPPORT * ruled.astype(np.int16)
+    channels = paint_cells(ruled, shape) * np.int16(RULE_SUPPORT)
     support = np.zeros((2, len(boxes)), int)
     tight = gap < NARROW_GAP * size
     for side, (joined, column) in enumerate(((right, cells[:, 0] - CHANNEL), (left, cells[:, 2] + CHANNEL))):
@@ -42,8 +40,8 @@ def crosses_gutter(boxes: Floats, left: Ints, right: Ints, letter: float, rules:
     cut = (np.maximum(support[0, right], support[1, left]) >= NARROW_SUPPORT) & ~tight
     wide = np.flatnonzero(~tight)
     level, start, stop = row[left[wide]], cells[left[wide], 2], cells[right[wide], 0]
-    passed = np.cumsum(channels, axis=1, dtype=np.int16)
-    along = np.array([passed[level + by, stop] - passed[level + by, start] for by in (-7, -3, 0, 3, 7)])
+    rows = (level + np.array([[-7], [-3], [0], [3], [7]])) * shape[1]
+    along = sum_cells(channels, rows + start, rows + stop)
     bordering = along[1:-1].max(axis=0)  # an overhanging "f" may close the channel on its own line
     width = gap[wide] / size[wide]
     cut[wide] |= along[::2].min(axis=0) >= 2 * NARROW_SUPPORT  # in the midst of a long gutter
@@ -54,11 +52,46 @@ def crosses_gutter(boxes: Floats, left: Ints, right: Ints, letter: float, rules:
     return cut
 
 
-def _painted(cells: Ints, shape: tuple[int, int]) -> Pixels:
-    """A grid with 1 under the boxes, made by summing their corners."""
-    height, width = shape
-    x0, y0, x1, y1 = np.clip(cells + np.array([0, 0, 1, 1]), 0, [width, height] * 2).T
-    corners = np.zeros((height + 1, width + 1), np.float32)
-    for y, x, sign in ((y0, x0, 1), (y1, x1, 1), (y0, x1, -1), (y1, x0, -1)):
-        np.add.at(corners.ravel(), y * (width + 1) + x, np.float32(sign))
-    return (cv2.integral(corners, sdepth=cv2.CV_32F)[1:-1, 1:-1] > 0).view(np.uint8)
+def paint_cells(cells: Ints, shape: tuple[int, int]) -> Bools:
+    """A grid that is true under the boxes, their last row and column included."""
+    grid, cells = np.zeros(shape, bool), native.integers(cells).reshape(-1, 4)
+    if native.compiled:
+        native.call("paint_cells", cells, len(cells), grid, *shape)
+    else:
+        for x0, y0, x1, y1 in np.maximum(cells + np.array([0, 0, 1, 1]), 0).tolist():
+            grid[y0:y1, x0:x1] = True
+    return grid
+
+
+def trace_channels(row: Ints, column: Ints, blocked: Bools, reach: int, least: int) -> tuple[Ints, Ints]:
+    """Follow the white channel up and down from each cell, for at most `reach` rows, until it is `blocked`.
+
+    Returns how many of the cells border each channel, and a grid that counts the channels with at least `least`.
+    """
+    height, width = blocked.shape
+    if ((row < reach) | (row >= height - reach) | (column < 1) | (column >= width - 1)).any():
+        raise ValueError("a channel would leave the bounds of the grid")
+    ends, channels = np.zeros(blocked.size, bool), np.zeros(blocked.shape, np.int16)
+    starts = row.astype(np.int64) * width + column
+    ends[starts - 1] = ends[starts] = ends[starts + 1] = True
+    if not native.compiled:
+        cells = starts[:, None, None] + np.outer((-width, width), np.arange(1, reach + 1))
+        is_open = np.logical_and.accumulate(~blocked.ravel()[cells], axis=2)
+        support = 1 + (ends[cells] & is_open).sum(axis=(1, 2))
+        sound = support >= least
+        np.add.at(channels.ravel(), np.append(cells[is_open & sound[:, None, None]], starts[sound]), np.int16(1))
+        return support, channels
+    support, blocked = np.empty(len(starts), np.int64), np.ascontiguousarray(blocked, bool)
+    native.call("trace_channels", starts, len(starts), width, reach, least, blocked, ends, channels, support)
+    return support, channels
+
+
+def sum_cells(grid: Ints, first: Ints, last: Ints) -> Ints:
+    """The sum of the flattened grid after each `first` cell, up to its `last`."""
+    grid, (first, last) = np.ascontiguousarray(grid, np.int16), native.indices(np.stack([first, last]), grid.size)
+    if not native.compiled:
+        passed = np.cumsum(grid, dtype=np.int64)
+        return passed[np.maximum(first, last)] - passed[first]
+    sums = np.empty(first.shape, np.int64)
+    native.call("sum_cells", grid, first, last, sums.size, sums)
+    return sums

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from docsum_gui import native
 from docsum_gui.model.words import Bools, Ints
 from docsum_gui.vision.groups import spread
 from docsum_gui.vision.strip import ROWS, rows
@@ -20,18 +21,28 @@ def matches(images: WordImages, first: Ints, second: Ints) -> Bools:
 
 def outliers(images: WordImages, first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
     """The pixels outside the small and the large dilation, and the width to which each pair was stretched."""
-    width = np.maximum(images.width[first], images.width[second])
+    pairs = np.stack([first, second])
+    start, own = native.integers(images.start[pairs]), native.integers(images.width[pairs])
+    native.indices(np.stack([start, own - 1, start + own - 1]), len(images.bits))
+    width = own.max(axis=0)
+    if native.compiled:
+        near, far = np.zeros((2, len(width)), np.int64)
+        bits, spare = np.ascontiguousarray(images.bits, np.uint32), np.empty(2 * width.max(initial=0) + 8, np.uint32)
+        native.call("count_outliers", bits, start, own, len(width), int(COMPARED), spare, near, far)
+        return near, far, width
+
     pair, column = spread(width)
-    share = (column + 0.5) / width[pair]
-    one, other = (
-        images.bits[images.start[side][pair] + (share * images.width[side][pair]).astype(int)]
-        for side in (first, second)
-    )
+    step = ((own << 32) // width)[:, pair]
+    places = np.arange(len(pair)) + 4 * pair + 2  # with two white columns on either side of each image
+    one, other = both = np.zeros((2, len(pair) + 4 * len(width)), np.uint32)
+    both[:, places] = images.bits[start[:, pair] + (step * column + step // 2 >> 32)]
 
     def outside(ink: Ints, cover: Ints) -> Ints:
-        return np.add.reduceat(np.bitwise_count(ink & ~cover & COMPARED), np.cumsum(width) - width, dtype=int)
+        return np.bincount(pair, np.bitwise_count(ink & ~cover & COMPARED)[places], len(width)).astype(int)
 
-    counts, round_one, round_other = [], one, other
+    counts = []
+    round_one: Ints = one
+    round_other: Ints = other
     for _ in range(2):
         round_one, round_other = _dilated(round_one), _dilated(round_other)
         counts.append(np.maximum(outside(one, round_other), outside(other, round_one)))

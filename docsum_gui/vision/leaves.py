@@ -10,7 +10,7 @@ from docsum_gui.model.words import Bools, Floats
 from docsum_gui.pages.raster import Raster
 from docsum_gui.vision.binarize import Binarized, binarize
 from docsum_gui.vision.column_rules import MIN_RULE, find_column_rules, parted, upright_sides
-from docsum_gui.vision.components import halved, letter_size
+from docsum_gui.vision.components import letter_size
 from docsum_gui.vision.covered import as_letters, cut_bars, lines_of
 from docsum_gui.vision.deskew import LeafFrame, fold, lies_sideways, skew
 from docsum_gui.vision.dewarp import find_curl
@@ -21,6 +21,7 @@ from docsum_gui.vision.page_ink import PageInk, sort_ink
 from docsum_gui.vision.perspective import rectification
 from docsum_gui.vision.pictures import is_border, is_drawn, is_upright_rule
 from docsum_gui.vision.sampling import Sampler
+from docsum_gui.vision.shade import halved
 from docsum_gui.vision.strip import X_HEIGHT, Strip, cut_strip
 
 # The side across the fold over the side along it: for two leaves side by side, and one above the other.

@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from docsum_gui.model.words import Bools, Floats, Ints
+from docsum_gui.vision.baselines import TERMS, fit_baselines
 from docsum_gui.vision.column_rules import room_round
-from docsum_gui.vision.groups import bounds, connected, quantiles, spread
+from docsum_gui.vision.groups import connected, spread
 from docsum_gui.vision.gutters import crosses_gutter
 from docsum_gui.vision.neighbours import neighbours
 
@@ -15,7 +16,6 @@ MIN_HEIGHT = 0.5  # letters; a footnote's "a"
 SPAN = 25  # letters; the unit of distance along a baseline, about half a column
 # What each power of that distance costs a baseline's fit, so that only long lines slope and the longest bend.
 FLAT, CURLED = (1e-8, 0.05, 0.3, 1e6, 1e6), (1e-8, 0.01, 0.01, 0.01, 0.01)
-BASELINE_SLACK = 0.12  # of a line's usual component; round letters overshoot by less, and descenders by more
 FRAGMENT_RISE = (-0.35, 1.15)  # ascents above a baseline; from a comma's middle to a superscript's
 MAX_ACCENT_RISE = 1.7  # ascents above the baseline of a line that has hardly any tall letters
 MIN_DROP_CAP = 1.6  # ascents of the line that it opens
@@ -76,46 +76,25 @@ def find_lines(boxes: Floats, letter: float, rules: Floats, column_rules: Floats
     tall = np.flatnonzero(height >= MIN_HEIGHT * letter)
     if not len(tall):
         return TextLines(np.empty(0), np.empty(0), np.empty(0), np.empty((0, len(FLAT))), np.empty(0), np.empty(0, int))
-    left, right = neighbours(boxes[tall], letter)
+    left, right = neighbours(marks := boxes.take(tall, axis=0), letter)
     joined = ~crosses_gutter(boxes, tall[left], tall[right], letter, rules)
     if len(column_rules):
-        x, y = ((boxes[tall, :2] + boxes[tall, 2:]) / 2).T
+        x, y = ((marks[:, :2] + marks[:, 2:]) / 2).T
         room = room_round(x, y, column_rules)
         joined &= (x[right] < room[left, 1]) & (x[left] > room[right, 0])
     line = connected(len(tall), left[joined], right[joined])
-    lines = _fitted(boxes[tall], line, letter, FLAT)
+    lines = _fitted(marks, line, letter, FLAT)
     if lines.are_curled:
-        lines = _fitted(boxes[tall], line, letter, CURLED)
+        lines = _fitted(marks, line, letter, CURLED)
     return _without_fragments(lines, lines.room(column_rules))
 
 
 def _fitted(boxes: Floats, line: Ints, letter: float, stiffness: tuple[float, ...]) -> TextLines:
-    order = np.argsort(line)
-    boxes, line, count = boxes[order], line[order], int(line.max()) + 1
-    left, _, right, _ = bounds(boxes, line, count).T
-    x = ((boxes[:, 0] + boxes[:, 2]) - (left + right)[line]) / (2 * SPAN * letter)
-    top, bottom = boxes[:, 1], boxes[:, 3]
-    terms = np.arange(len(stiffness))
-    powers = np.vander(x, 2 * len(terms) - 1, increasing=True)
-    starts = np.flatnonzero(np.diff(line, prepend=-1))
-
-    def fit(y: Floats, weight: Floats | Bools) -> tuple[Floats, Floats]:
-        weighed = powers * weight[:, None]
-        normal = np.add.reduceat(weighed, starts)[:, np.add.outer(terms, terms)] + np.diag(stiffness)
-        targets = np.add.reduceat(weighed[:, terms] * y[:, None], starts)
-        curve = np.linalg.solve(normal, targets[..., None])[..., 0]
-        return curve, np.einsum("ij,ij->i", curve[line], powers[:, terms])
-
-    # The middles give the trend; the marks that reach least far below it stand on the baseline.
-    _, trend = fit((top + bottom) / 2, np.full(len(x), 0.2))
-    baseline: Floats = trend + quantiles(bottom - trend, line, count, 0.35)[line]
-    slack = BASELINE_SLACK * quantiles(bottom - top, line, count, 0.5)[line] + 0.5
-    for tolerance in (1.6, 1, 1):
-        curve, baseline = fit(bottom, (np.abs(bottom - baseline) <= tolerance * slack) + 1e-3)
-    ascent = quantiles(baseline - top, line, count, 0.85)
-    return TextLines(
-        left, right, (left + right) / 2, curve / (SPAN * letter) ** terms, np.maximum(ascent, 2), np.bincount(line)
-    )
+    counts = np.bincount(line)
+    fits = fit_baselines(boxes.take(np.argsort(line), axis=0), counts, SPAN * letter, stiffness)
+    left, right, ascent = fits[:, :3].T.copy()
+    curve = fits[:, 3:] / (SPAN * letter) ** TERMS
+    return TextLines(left, right, (left + right) / 2, curve, np.maximum(ascent, 2), counts)
 
 
 def _without_fragments(lines: TextLines, room: Floats) -> TextLines:
@@ -144,4 +123,4 @@ def _without_fragments(lines: TextLines, room: Floats) -> TextLines:
     left, right = lines.left.copy(), lines.right.copy()
     np.minimum.at(left, host, lines.left[guest])
     np.maximum.at(right, host, lines.right[guest])
-    return replace(lines, left=left, right=right).take(np.setdiff1d(np.arange(len(lines)), guest))
+    return replace(lines, left=left, right=right).take(np.bincount(guest, minlength=len(lines)) == 0)

@@ -4,6 +4,7 @@ import numpy as np
 
 from docsum_gui.model.words import Floats
 from docsum_gui.vision.fonts import HEIGHTS, Profiles
+from docsum_gui.vision.overlaps import count_overlaps
 
 LIKE_LATIN = 0.6  # ink below the lines over ink above; less is upright Latin, or else Cyrillic upside down
 UPSIDE_DOWN_MARGIN = 1.2  # the same, for a page with too few periods to tell; pages are seldom upside down
@@ -45,22 +46,17 @@ def _stops(profiles: Profiles, top: Floats, foot: Floats, boxes: Floats, letter:
     dots = boxes[(np.minimum(width, height) > least) & (width < widest) & (height < tallest)][:MAX_DOTS]
     x, y = ((dots[:, :2] + dots[:, 2:]) / 2).T
     lines = profiles.lines
-    dot, line = np.nonzero(
-        (x[:, None] > lines.left - letter)
-        & (x[:, None] < lines.right + letter)
-        & (np.abs(y[:, None] - lines.curve[:, 0]) < 3 * letter)
-        & (lines.components >= 8)
-    )
+    long = np.flatnonzero(lines.components >= 8)
+    dot, line = np.divmod(np.flatnonzero(np.abs(y[:, None] - lines.curve[long, 0]) < 3 * letter), len(long))
+    along = (x[dot] > lines.left[long[line]] - letter) & (x[dot] < lines.right[long[line]] + letter)
+    dot, line = dot[along], long[line[along]]
     rise = (lines.baseline(line, x[dot]) - y[dot]) / lines.ascent[line]
     level = (rise - foot[line]) / (top - foot)[line]
     letters, counts = boxes[height >= tallest], []
     for at, ahead in ((level, 1), (1 - level, -1)):
         found = dot[(at > STOP_LEVEL[0]) & (at < STOP_LEVEL[1])]
         # A space follows a period, but not a crumb of a broken letter.
-        low, high = np.sort([x[found], x[found] + ahead * STOP_SPACE * letter], axis=0)[..., None]
-        within = y[found, None] - ahead * letter / 3
-        is_followed = (
-            (letters[:, 0] < high) & (letters[:, 2] > low) & (letters[:, 1] < within) & (letters[:, 3] > within)
-        )
-        counts.append(int(np.count_nonzero(~is_followed.any(axis=1))))
+        low, high = np.sort([x[found], x[found] + ahead * STOP_SPACE * letter], axis=0)
+        within = y[found] - ahead * letter / 3
+        counts.append(int(np.count_nonzero(count_overlaps(np.column_stack([low, within, high, within]), letters) == 0)))
     return counts[0], counts[1]

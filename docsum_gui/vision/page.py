@@ -83,7 +83,7 @@ def _read(cut: CutLeaf, shapes: Shapes) -> tuple[LeafWords, WordStrip] | None:
     runs, ends, covered = bars.among(runs, ends)
     broken, rest = hyphenated_pairs(strip, runs, ends.ending.argmax(axis=1) == Ending.HYPHEN)
     broken, rest = broken[~covered[rest]], rest[~covered[rest]]
-    continues = np.isin(np.arange(len(runs)), rest)
+    continues = np.bincount(rest, minlength=len(runs)) > 0
     term = np.full(len(runs), NO_TERM)
     whole = np.flatnonzero(~continues)
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from docsum_gui.model.words import Bools, Floats
-from docsum_gui.pages.raster import Pixels
+from docsum_gui.vision.shade import Shade, lone_pixels, subsampled
 
 CELL = 1.5  # letters; so that a cell of text always holds some paper
 SAMPLES = 6  # along a cell's side
@@ -31,11 +31,11 @@ class Patches:
     pictured: Bools  # for each mark
 
 
-def find_patches(shade: Pixels, boxes: Floats, letter: float) -> Patches:
+def find_patches(shade: Shade, boxes: Floats, letter: float) -> Patches:
     """Find photographs, halftones and tints, on a coarse grid of cells."""
     shape = tuple(max(round(side / (CELL * letter)), 1) for side in shade.shape)
     cell = np.array(shade.shape[::-1]) / shape[::-1]
-    sample = cv2.resize(shade, (shape[1] * SAMPLES, shape[0] * SAMPLES), interpolation=cv2.INTER_NEAREST)
+    sample = subsampled(shade, shape[0] * SAMPLES, shape[1] * SAMPLES)
     solid = cv2.resize(sample, shape[::-1], interpolation=cv2.INTER_AREA) > 255 * SOLID
     for x0, y0, x1, y1 in (boxes[is_headline(boxes, letter)] / np.tile(cell, 2)).astype(int):
         solid[y0 : y1 + 1, x0 : x1 + 1] = False
@@ -54,19 +54,12 @@ def find_patches(shade: Pixels, boxes: Floats, letter: float) -> Patches:
     return Patches(areas[is_dark], areas[1:][~is_dark[1:]], is_dark[patch[y, x]])
 
 
-def _grains(shade: Pixels, shape: tuple[int, ...]) -> Pixels:
+def _grains(shade: Shade, shape: tuple[int, ...]) -> Floats:
     """About how many lone pixels each cell holds. Dithering leaves them, and tracing at half size misses them."""
-    above, level, below = (shade[row : len(shade) - 2 + row : GRAIN_ROWS] for row in range(3))
-    if min(level.shape) < 3:
-        return np.zeros(shape)
-    around = cv2.max(cv2.max(above, below)[:, 1:-1], cv2.max(level[:, :-2], level[:, 2:]))
-    lone = np.flatnonzero(cv2.subtract(level[:, 1:-1], around) > 200)
-    row, column = (
-        at * cells // side
-        for at, cells, side in zip(np.divmod(lone, around.shape[1]), shape, around.shape, strict=True)
-    )
+    lone = lone_pixels(shade, GRAIN_ROWS)
+    row, column = (at * cells // side for at, cells, side in zip(lone, shape, shade.shape, strict=True))
     counts = np.bincount(row * shape[1] + column, minlength=shape[0] * shape[1]).reshape(shape)
-    return GRAIN_ROWS * cv2.blur(counts.astype(np.float32), (3, 3))
+    return GRAIN_ROWS * np.asarray(cv2.blur(counts.astype(np.float32), (3, 3)), np.float32)
 
 
 def is_headline(boxes: Floats, letter: float) -> Bools:
@@ -77,7 +70,9 @@ def is_headline(boxes: Floats, letter: float) -> Bools:
     )[:500]
     apart = np.abs(boxes[large, None] - boxes[large]) / height[large, None, None]
     peers = (apart[..., 3] < 0.05) & (apart[..., 1] < 0.35) & (apart[..., 0] < 2.2)
-    return np.isin(np.arange(len(boxes)), large[peers.sum(axis=1) >= 3])
+    found = np.zeros(len(boxes), bool)
+    found[large] = peers.sum(axis=1) >= 3
+    return found
 
 
 def is_drawn(boxes: Floats, letter: float) -> Bools:

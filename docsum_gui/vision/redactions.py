@@ -1,5 +1,6 @@
 """Redaction bars and punched holes: solid dark shapes that are neither type nor picture."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docsum_gui.model.words import Floats
+from docsum_gui.pages.bitmap import Bitmap
 from docsum_gui.pages.raster import Pixels
+from docsum_gui.vision.binarize import GLANCE, grey_sample
+from docsum_gui.vision.shade import has_block
 
 Outline = NDArray[Any]  # (n, 1, 2), as OpenCV traces it
 
@@ -36,12 +40,14 @@ class Solids:
     holes: list[Floats]
 
 
-def thick_areas(grey: Pixels, letter: float) -> list[tuple[slice, slice]]:
+def thick_areas(grey: Pixels | Bitmap, letter: float) -> list[tuple[slice, slice]]:
     """The surroundings of everything dark that is as thick as a bar. Most pages have none, and pay only for this."""
     step = max(int(letter / 4), 1)
-    coarse = cv2.resize(grey, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_NEAREST)
-    dark = (coarse < DARK * _paper(grey)).view(np.uint8)
     along, across = (max(int(side * letter / step), 2) for side in MIN_BAR)
+    level = math.ceil(DARK * _paper(grey))
+    if not has_block(grey, level, step, along, across):
+        return []
+    dark = (grey_sample(grey, *(-(-side // step) for side in grey.shape)) < level).view(np.uint8)
     lying, standing = (cv2.erode(dark, _box(*sides), borderValue=0) for sides in ((along, across), (across, along)))
     if not cv2.countNonZero(cores := cv2.max(lying, standing)):
         return []
@@ -152,8 +158,9 @@ def _is_rectilinear(outline: Outline, letter: float) -> bool:
     return bool(length[is_square].sum() >= MIN_SQUARE * length.sum())
 
 
-def _paper(grey: Pixels) -> float:
-    return float(np.sort(sample := grey[::61, ::61].ravel(), kind="stable")[int(0.9 * len(sample))])
+def _paper(grey: Pixels | Bitmap) -> float:
+    sample = np.sort(grey_sample(grey, GLANCE, GLANCE).ravel(), kind="stable")
+    return float(sample[int(0.9 * len(sample))])
 
 
 def _box(width: int, height: int) -> Pixels:

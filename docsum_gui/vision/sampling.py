@@ -2,15 +2,20 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
+from docsum_gui import native
+from docsum_gui.model.layout import project
 from docsum_gui.model.words import Floats, Ints
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.vision.groups import spread
 from docsum_gui.vision.lines import TextLines
+from docsum_gui.vision.shade import Shade, as_bytes, memory_of
 
-MAX_SAG = 0.3  # pixels; a curved line is read in straight pieces that miss it by no more
+# The kernel counts in 65,536ths of a pixel, in 32 bits.
+MAX_SIDE, FARTHEST = 32_000, (-300, 32_400)
+MIN_ROWS = 8  # it reads so many at once
+SPAN = 32  # rows; a column is read in even steps through its first point and the one so far below
 
 
 @dataclass(frozen=True)
@@ -27,29 +32,37 @@ class Grid:
 
 @dataclass(frozen=True)
 class Sampler:
-    shade: Pixels
+    shade: Shade
     matrix: Floats  # (2, 3) or (3, 3), from the leaf's pixels to those of `shade`
 
     def read(self, lines: TextLines, grid: Grid) -> Pixels:
-        """(rows, all the columns): the lines side by side."""
-        reach = (grid.pitch * grid.columns / 2)[:, None]
-        sag = (np.abs(lines.curve) * reach ** np.arange(lines.curve.shape[1]))[:, 2:].sum(axis=1)
-        pieces = np.clip(np.ceil(np.sqrt(sag / MAX_SAG)), 1, np.maximum(grid.columns // 8, 1)).astype(int)
-        line, piece = spread(pieces)
-        first, last = ((piece + by) * grid.columns[line] // pieces[line] for by in (0, 1))
-        pitch, unit = grid.pitch[line], grid.unit[line]
-        x0, x1 = (grid.left[line] + (column + 0.5) * pitch for column in (first, last))
-        y0, y1 = lines.baseline(line, x0), lines.baseline(line, x1)
-
-        to_leaf = np.zeros((len(line), 3, 3))
-        to_leaf[:, 0, 0], to_leaf[:, 0, 2], to_leaf[:, 2, 2] = pitch, x0, 1
-        to_leaf[:, 1] = np.column_stack([(y1 - y0) / (last - first), unit, y0 - grid.top * unit])
-        centred = np.array([[1, 0, -0.5], [0, 1, -0.5], [0, 0, 1]])  # OpenCV counts from a pixel's middle
-        to_shade = (centred @ np.vstack([self.matrix, (0, 0, 1)])[:3] @ to_leaf)[:, : len(self.matrix)]
-        warp = cv2.warpAffine if len(self.matrix) == 2 else cv2.warpPerspective
-        ends = np.cumsum(last - first).tolist()
-        pixels = np.empty((grid.rows, ends[-1]), np.uint8)
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        for matrix, start, stop in zip(to_shade, [0, *ends], ends, strict=False):
-            warp(self.shade, matrix, (stop - start, grid.rows), pixels[:, start:stop], flags)
+        """(all the columns, rows): the lines end to end, interpolated bilinearly. Beyond the shade lies paper."""
+        matrix = np.vstack([self.matrix, (0, 0, 1)])[:3]
+        table = np.column_stack([grid.left, grid.pitch, grid.unit, lines.middle, lines.curve]).astype(float)
+        if grid.rows < MIN_ROWS or max(self.shade.shape) > MAX_SIDE or table.shape != (len(grid.columns), 9):
+            raise ValueError("the grid or the shade is out of bounds")
+        if not native.compiled or min(self.shade.shape) < 3:
+            return self._interpolated(matrix, lines, grid)
+        columns = native.indices(grid.columns, 2**31)
+        pixels = np.empty((columns.sum(), grid.rows), np.uint8)
+        where = native.doubles(matrix), native.doubles(table), columns, len(table), float(grid.top), grid.rows
+        native.call("read_lines", *memory_of(self.shade), *self.shade.shape, *where, pixels)
         return pixels
+
+    def _interpolated(self, matrix: Floats, lines: TextLines, grid: Grid) -> Pixels:
+        line, column = spread(grid.columns)
+        x, unit = grid.left[line] + (column + 0.5) * grid.pitch[line], grid.unit[line]
+        y = lines.baseline(line, x) - grid.top * unit
+        first, last = (
+            ((project(matrix, np.column_stack([x, y + by * unit])) - 0.5).clip(*FARTHEST) * 2**16).astype(np.int32).T
+            for by in (0, SPAN)
+        )
+        places = first[..., None] + np.arange(grid.rows, dtype=np.int32) * ((last - first) // SPAN)[..., None]
+        (u, v), (across, down) = places >> 16, places >> 8 & 255
+        shade = np.pad(as_bytes(self.shade), (0, 1))
+        inside = (u >= 0) & (u < self.shade.shape[1] - 1) & (v >= 0) & (v < self.shade.shape[0] - 2)
+        u, v = u * inside, v * inside
+        above, below = (
+            inside * (shade[row, u] * (256 - across) + shade[row, u + 1] * across + 128 >> 8) for row in (v, v + 1)
+        )
+        return (above * (256 - down) + below * down + 128 >> 8).astype(np.uint8)

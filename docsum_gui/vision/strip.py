@@ -6,12 +6,12 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from docsum_gui import native
 from docsum_gui.model.words import Floats, Ints
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.vision.components import INK_LEVEL
-from docsum_gui.vision.groups import spread
 from docsum_gui.vision.lines import TextLines
 from docsum_gui.vision.sampling import Grid, Sampler
+from docsum_gui.vision.shade import INK_LEVEL
 
 X_HEIGHT = 12  # rows; enough to tell a period from a comma
 X_LINE, BASELINE, ROWS = 9, 21, 28  # the first row of an "x", the first below it, and all
@@ -33,21 +33,34 @@ class Strip:
     lines: TextLines
     x_height: Floats  # of each line, in the leaf's pixels
 
+    def __post_init__(self) -> None:
+        if self.pixels.dtype != np.uint8 or self.pixels.shape[1:] != (ROWS,) or len(self.pixels) < 2:
+            raise ValueError(f"a strip is at least two columns of {ROWS} bytes")
+
     @cached_property
     def bits(self) -> Ints:
         """Each column packed into one number, the top row in its lowest bit."""
-        padded = cv2.copyMakeBorder(self.pixels, 0, 0, 0, 32 - ROWS, cv2.BORDER_CONSTANT, value=0)
-        return np.packbits(padded > INK_LEVEL, bitorder="little").view("<u4")
+        if not native.compiled:
+            return np.packbits(self.pixels > INK_LEVEL, axis=1, bitorder="little").view("<u4").ravel()
+        bits = np.empty(len(self.pixels), np.uint32)
+        native.call("pack_columns", self.pixels, len(bits), INK_LEVEL, bits)
+        return bits
 
     @cached_property
     def soft(self) -> Pixels:
         """Half the rows, and blurred to match, so that any column stands for its neighbours."""
-        pairs = self.pixels.view(np.uint16)
-        return cv2.GaussianBlur(((pairs >> 9) + ((pairs & 255) >> 1)).astype(np.uint8), (1, 3), 0)
+        if not native.compiled:
+            return cv2.GaussianBlur(self.pixels[:, ::2] // 2 + self.pixels[:, 1::2] // 2, (1, 3), 0)
+        soft = np.empty((len(self.pixels), ROWS // 2), np.uint8)
+        native.call("soften", self.pixels, len(soft), soft)
+        return soft
 
     def inked(self, start: int, stop: int) -> Ints:
         """The columns with ink in those rows, between sentinels for the strip's ends."""
-        return np.concatenate([[-1], np.flatnonzero((self.bits & rows(start, stop)) != 0), [len(self.pixels)]])
+        if not native.compiled:
+            return np.concatenate([[-1], np.flatnonzero(self.bits & rows(start, stop)), [len(self.pixels)]])
+        columns = np.empty(len(self.bits) + 2, np.int64)
+        return columns[: native.call("inked_columns", self.bits, len(self.bits), int(rows(start, stop)), columns)]
 
 
 def cut_strip(sampler: Sampler, lines: TextLines, x_height: Floats, column_rules: Floats) -> Strip:
@@ -55,13 +68,14 @@ def cut_strip(sampler: Sampler, lines: TextLines, x_height: Floats, column_rules
     unit = x_height / X_HEIGHT
     lengths = np.ceil((lines.right - lines.left) / unit).astype(int) + sum(MARGINS)
     grid = Grid(lines.left - MARGINS[0] * unit, unit, lengths, unit, BASELINE - 0.5, ROWS)
-    pixels = cv2.transpose(sampler.read(lines, grid))
-    line, step = spread(lengths)
-    pixels[(step < BREAK) | (step >= lengths[line] - BREAK)] = 0  # so that no ink runs from one line into the next
-    x = grid.left[line] + step * unit[line]
-    if len(column_rules):
-        room = lines.room(column_rules) + np.outer(unit, (2, -3))
-        pixels[(x < room[line, 0]) | (x > room[line, 1])] = 0
-    for lone in np.flatnonzero((lines.components <= 2) & (x_height > HUGE * np.median(x_height))).tolist():
-        pixels[(line == lone) & ((x < lines.left[lone] - unit[lone]) | (x > lines.right[lone]))] = 0
-    return Strip(pixels, line, x, lines, x_height)
+    pixels, starts = sampler.read(lines, grid), np.cumsum(lengths) - lengths
+    x = np.repeat(grid.left - starts * unit, lengths) + np.arange(len(pixels), dtype=float) * np.repeat(unit, lengths)
+    pixels[starts[:, None] + np.arange(-BREAK, BREAK)] = 0  # so that no ink runs from one line into the next
+    room = lines.room(column_rules) + np.outer(unit, (2, -3))
+    lone = (lines.components <= 2) & (x_height > HUGE * np.median(x_height))
+    room[lone, 0] = np.maximum(room[:, 0], lines.left - unit)[lone]
+    room[lone, 1] = np.minimum(room[:, 1], lines.right)[lone]
+    for line in np.flatnonzero((room[:, 0] > grid.left) | (room[:, 1] < grid.left + lengths * unit)).tolist():
+        own = slice(starts[line], starts[line] + lengths[line])
+        pixels[own][(x[own] < room[line, 0]) | (x[own] > room[line, 1])] = 0
+    return Strip(pixels, np.repeat(np.arange(len(lines)), lengths), x, lines, x_height)

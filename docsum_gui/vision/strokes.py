@@ -7,7 +7,9 @@ import numpy as np
 
 from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.vision.components import INK_LEVEL, Components
+from docsum_gui.vision.components import Components
+from docsum_gui.vision.overlaps import count_overlaps
+from docsum_gui.vision.shade import INK_LEVEL
 
 MIN_STROKE = 6  # letters; a shorter one does not upset its line
 STRAIGHT_RUN = 3.5  # letters; longer than any letter's stroke, and short enough to lie within a skewed or shaky line
@@ -48,8 +50,7 @@ def strokes_in_text(components: Components, pictured: Bools, letter: float) -> I
 
 def _lies_over_text(boxes: Floats, letters: Floats, letter: float) -> Bools:
     """Whether each box holds letters as densely as text does, or most of the page's. A chart has only its labels."""
-    x, y = letters[:, 0], letters[:, 1]
-    held = np.count_nonzero((x > boxes[:, :1]) & (y > boxes[:, 1:2]) & (x < boxes[:, 2:3]) & (y < boxes[:, 3:]), axis=1)
+    held = count_overlaps(boxes, letters[:, [0, 1, 0, 1]])
     return (held * letter**2 > MIN_DENSITY * (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)) | (held > 0.8 * len(letters))
 
 

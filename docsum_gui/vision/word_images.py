@@ -5,13 +5,15 @@ from typing import Self
 
 import numpy as np
 
+from docsum_gui import native
 from docsum_gui.model.words import Bools, Floats, Ints
+from docsum_gui.pages.raster import Pixels
 from docsum_gui.vision.groups import spread
 from docsum_gui.vision.spaces import ColumnRuns
-from docsum_gui.vision.strip import X_HEIGHT, Strip
+from docsum_gui.vision.strip import ROWS, X_HEIGHT, Strip
 
 CANVAS_COLUMNS = 48
-CANVAS_ROWS = slice(1, 13)  # of the soft strip
+CANVAS_ROWS = range(1, 13)  # of the soft strip
 BLEED = 2  # columns beyond the core, for serifs and for the arm of an "r"
 JOINT = 2  # columns; the white between the halves of a mended word
 
@@ -31,8 +33,7 @@ class WordImages:
         return np.cumsum(self.width) - self.width
 
     def take(self, rows: Ints) -> Self:
-        owner, column = spread(self.width[rows])
-        return type(self)(self.bits[self.start[rows][owner] + column], self.width[rows])
+        return type(self)(copy_runs(self.bits, self.start[rows], self.width[rows]), self.width[rows])
 
     @classmethod
     def join(cls, parts: list[Self]) -> Self:
@@ -59,21 +60,48 @@ def cut_word_images(strip: Strip, first: ColumnRuns, rest: ColumnRuns) -> tuple[
     break_at = first.width + BLEED + JOINT // 2
     width = first.width + 2 * BLEED + np.where(rest.width > 0, rest.width + JOINT, 0)
     leap = np.where(rest.width > 0, rest.start - first.stop - JOINT, 0)
+    start = first.start - BLEED
+    before = np.where(rest.width > 0, break_at - BLEED, first.width)  # the columns of the bitmap before the leap
+    starts = np.column_stack([first.start, first.start + before + leap]).ravel()
+    bits = copy_runs(strip.bits, starts, np.column_stack([before, width - 2 * BLEED - before]).ravel())
 
-    def columns(word: Ints, step: Ints) -> Ints:
-        return first.start[word] - BLEED + step + leap[word] * (step >= break_at[word])
-
-    owner, step = spread(width)
-    source = columns(owner, step)
-    in_bleed = (step < BLEED) | (step >= width[owner] - BLEED)
-    images = WordImages(strip.bits[source[~in_bleed]], width - 2 * BLEED)
-
-    places = (np.arange(CANVAS_COLUMNS) + 0.5) / CANVAS_COLUMNS * (width[:, None] - 1)
-    left, words = places.astype(int), np.arange(len(width))[:, None]
-    blend = (places - left).astype(np.float32)[..., None] / 255
-    soft = np.ascontiguousarray(strip.soft[:, CANVAS_ROWS])
-    near, far = (soft.take(columns(words, left + by), axis=0) for by in (0, 1))
-    canvas = (near * (np.float32(1 / 255) - blend) + far * blend).reshape(len(width), -1)
+    features = stretch_words(strip.soft, np.stack([start, width, break_at, leap]))
+    canvas = features[:, :-1]
     # Taking out the darkness makes a pale page's words like a dark one's.
-    canvas *= 0.4 / np.sqrt(np.einsum("ij,ij->i", canvas, canvas)[:, None] / canvas.shape[1] + 1e-3)
-    return images, np.hstack([canvas, 3 * np.log(width[:, None] / (5 * X_HEIGHT), dtype=np.float32)])
+    features *= 0.4 / np.sqrt(np.einsum("ij,ij->i", canvas, canvas)[:, None] / canvas.shape[1] + 1e-3)
+    features[:, -1] = 3 * np.log(width / (5 * X_HEIGHT), dtype=np.float32)
+    return WordImages(bits, width - 2 * BLEED), features
+
+
+def copy_runs(bits: Ints, start: Ints, width: Ints) -> Ints:
+    """Those runs of packed columns, end to end."""
+    start, width, _ = native.indices(np.stack([start, width, start + width]), len(bits) + 1)
+    if not native.compiled:
+        run, step = spread(width)
+        return bits[start[run] + step]
+    copy = np.empty(width.sum(), np.uint32)
+    native.call("copy_runs", np.ascontiguousarray(bits, np.uint32), start, width, len(start), copy)
+    return copy
+
+
+def stretch_words(soft: Pixels, words: Ints) -> Floats:
+    """Each word of a soft strip over a canvas, with a 0 after it.
+
+    The rows of `words` are its first column, its width, and after how many columns it leaps ahead by how many.
+    """
+    start, width, break_at, leap = native.integers(words)
+    before = np.clip(break_at, 1, width)
+    ends = [start, start + before - 1, start + leap + np.minimum(break_at, width - 1), start + leap + width - 1]
+    native.indices(np.stack([*ends, width - 2, break_at - 1]), len(soft))
+    features = np.zeros((len(start), CANVAS_COLUMNS * len(CANVAS_ROWS) + 1), np.float32)
+    if native.compiled:
+        native.call(
+            "stretch_words", soft.reshape(len(soft), ROWS // 2), start, width, break_at, leap, len(start), features
+        )
+        return features
+    places = (np.arange(CANVAS_COLUMNS)[:, None] + 0.5) / CANVAS_COLUMNS * (width - 1)
+    left = places.astype(int)
+    blend = (places - left).astype(np.float32)[..., None] / 255
+    near, far = (soft[start + step + leap * (step >= break_at)][..., CANVAS_ROWS] for step in (left, left + 1))
+    features[:, :-1] = (near * (np.float32(1 / 255) - blend) + far * blend).swapaxes(0, 1).reshape(len(start), -1)
+    return features

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from docsum_gui.model.layout import Layout, PageSize
+from docsum_gui.pages.bitmap import Bitmap
 from docsum_gui.pages.raster import Raster
 from docsum_gui.vision.gather import gather
 from docsum_gui.vision.page import see_page
@@ -40,7 +41,8 @@ def see():
         for page, (image, (across, down)) in enumerate(zip(images, dpis or [dpi] * len(images), strict=True)):
             size = PageSize(image.shape[1] * 72 / across, image.shape[0] * 72 / down)
             bilevel = not np.any((image > 0) & (image < 255))
-            rasters.append(Raster(page, size, np.ascontiguousarray(image), bilevel))
+            image = Bitmap.of_pixels(~image) if bilevel else np.ascontiguousarray(image)
+            rasters.append(Raster(page, size, image, bilevel))
         return Seen(gather([see_page(raster) for raster in rasters], [raster.size for raster in rasters]))
 
     return see
