@@ -55,6 +55,10 @@ class Bitmap:
     def size(self) -> int:
         return len(self.words) * self.width
 
+    @property
+    def nbytes(self) -> int:
+        return self.words.nbytes
+
     def inverted(self) -> Self:
         words = ~self.words
         words[:, -1] &= _first_bits(self.width % WORD)
@@ -68,6 +72,12 @@ class Bitmap:
         pixels = np.empty(self.shape, np.uint8)
         native.call("unpack_bits", self.words, *self.shape, 255 - black, pixels)
         return pixels
+
+    def crop(self, left: int, top: int, right: int, bottom: int) -> Self:
+        """That part of it, which is white where it reaches past the edge."""
+        part = self.white(bottom - top, right - left)
+        part.paste(self, -left, -top, (0, 0, *part.shape[::-1]), opaque=False)
+        return part
 
     def turned(self, transposed: bool, mirrored: bool, flipped: bool) -> Self:
         """Transposed, then mirrored from left to right, then flipped from top to bottom, as far as each is asked."""

@@ -39,7 +39,7 @@ def embedded_raster(contents: PageContents, page: int, size: PageSize) -> Raster
 
 
 def _lies_on_print(stamp: Box, raster: Raster) -> bool:
-    beneath = raster.pixels[raster.area(stamp)]
+    beneath = raster.crop(*raster.area(stamp))
     return bool(beneath.size and STAMPED_INK[0] < (beneath < 128).mean() < STAMPED_INK[1])
 
 

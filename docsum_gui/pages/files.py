@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
+KEPT_BYTES = 64 << 20  # of decoded pages, about sixty bilevel ones, so that a sheet need not decode them again
 HEAD_BYTES = 1024  # viewers let a PDF's header begin this late
 # TIFF and BigTIFF in both byte orders, PNG, JPEG, JPEG 2000 with and without its wrapper, GIF.
 PICTURE_HEADS = (
@@ -51,6 +52,7 @@ class PageFile:
         self.locked = False
         self._first_pages: dict[Path, int] = {}  # of the files that may have labels and bookmarks
         self._open: tuple[Path, FileReader] | None = None  # a book may be thousands of files
+        self._rasters: dict[int, Raster] = {}  # the last to be used comes last
         try:
             self.sizes = tuple(size for path in source.paths for size in self._add(path))
         except UnreadableFile:
@@ -77,13 +79,10 @@ class PageFile:
 
     def raster(self, page: int) -> Raster:
         """Grey pixels for analysis. Like `render`, it raises `DamagedPage` if nothing can be decoded."""
-        path, index = self.places[page]
-        raster = dataclasses.replace(self._file(path).raster(index), page=page)
-        if not raster.coloured:
-            return raster
-        from docsum_gui.pages.colour import without_coloured_ink
-
-        return without_coloured_ink(raster, partial(self.render, page))
+        raster = self._rasters[page] = self._rasters.pop(page, None) or self._decode(page)
+        while sum(kept.image.nbytes for kept in self._rasters.values()) > KEPT_BYTES:
+            del self._rasters[next(iter(self._rasters))]
+        return dataclasses.replace(raster, page=page)  # a copy, so that pixels which it unpacks are not kept
 
     def render(self, page: int, scale: float, clip: Box | None = None) -> Pixels:
         """(height, width, 3), as a viewer shows it. `scale` is in pixels a point; the clip grows to whole pixels."""
@@ -116,6 +115,15 @@ class PageFile:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _decode(self, page: int) -> Raster:
+        path, index = self.places[page]
+        raster = self._file(path).raster(index)
+        if not raster.coloured:
+            return raster
+        from docsum_gui.pages.colour import without_coloured_ink
+
+        return without_coloured_ink(raster, partial(self.render, page))
 
     def _add(self, path: Path) -> tuple[PageSize, ...]:
         several = len(self.source.paths) > 1

@@ -35,9 +35,20 @@ class Raster:
         """0 is black, 255 white."""
         return grey_of(self.image)
 
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.image.shape
+
+    def crop(self, rows: slice, columns: slice) -> Pixels:
+        """Those of `pixels`, without unpacking the rest."""
+        if not isinstance(self.image, Bitmap):
+            return self.image[rows, columns]
+        (top, bottom, _), (left, right, _) = rows.indices(self.shape[0]), columns.indices(self.shape[1])
+        return grey_of(self.image.crop(left, top, max(left, right), max(top, bottom)))
+
     def area(self, box: Box) -> tuple[slice, slice]:
         """The rows and columns of a box of the page."""
-        down, across = self.image.shape[0] / self.size.height, self.image.shape[1] / self.size.width
+        down, across = self.shape[0] / self.size.height, self.shape[1] / self.size.width
         y0, y1, x0, x1 = (
             max(round(side), 0) for side in (box.y0 * down, box.y1 * down, box.x0 * across, box.x1 * across)
         )

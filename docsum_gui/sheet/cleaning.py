@@ -25,12 +25,12 @@ WEIGHTS = ([0.10, 0.24], [0.32, 0.66])
 
 def straighten(raster: Raster, leaf: Leaf, area: Box, scale: float) -> Pixels:
     """An area of a leaf, upright, at `scale` pixels to its unit."""
-    density = np.array(raster.pixels.shape[::-1]) / raster.size
+    density = np.array(raster.shape[::-1]) / raster.size
     outline = page_outline(leaf, area) * density
     # Only the surroundings are blurred, and a margin keeps the blur from meeting their edge.
-    low = np.clip(outline.min(axis=0).astype(int) - 8, 0, np.array(raster.pixels.shape[::-1]) - 1)
+    low = np.clip(outline.min(axis=0).astype(int) - 8, 0, np.array(raster.shape[::-1]) - 1)
     high = np.maximum(outline.max(axis=0).astype(int) + 9, low + 1)
-    pixels = raster.pixels[low[1] : high[1], low[0] : high[0]]
+    pixels = raster.crop(slice(low[1], high[1]), slice(low[0], high[0]))
     steps = density[:, None] * leaf.steps(area) / scale  # source pixels for one of ours
     blur = np.maximum(0.4 * np.hypot(*steps.T), STAIRS if raster.bilevel else 0)
     pixels = cv2.GaussianBlur(pixels, (0, 0), sigmaX=blur[0], sigmaY=blur[1])

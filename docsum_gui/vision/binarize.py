@@ -90,8 +90,7 @@ def _has_ample_letters(image: Pixels | Bitmap) -> bool:
     top, left = (max(side - PROBE, 0) // 2 for side in image.shape)
     probe: Shade
     if isinstance(image, Bitmap):
-        probe = Bitmap.white(PROBE, PROBE)
-        probe.paste(image, -left, -top, (0, 0, PROBE, PROBE), opaque=False)
+        probe = image.crop(left, top, left + PROBE, top + PROBE)
     else:
         probe = _normalized(image[top : top + PROBE, left : left + PROBE])
     return rough_letter_size(find_components(probe).boxes) >= AMPLE_LETTER

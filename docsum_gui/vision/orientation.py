@@ -10,7 +10,7 @@ LIKE_LATIN = 0.6  # ink below the lines over ink above; less is upright Latin, o
 UPSIDE_DOWN_MARGIN = 1.2  # the same, for a page with too few periods to tell; pages are seldom upside down
 STOP_SIDES = (0.14, 0.45, 0.8)  # letters: the least side of a period or a comma, its greatest width and height
 STOP_LEVEL = (-0.15, 0.25)  # x-heights from the baseline to its middle; accents and the dot of an "i" lie further out
-STOP_SPACE = 0.6  # letters from its middle that are white
+STOP_SPACE = (0.6, -0.7)  # letters from its middle that are white, onwards and upwards
 MAX_DOTS = 300  # enough to tell
 MIN_LEAD = 2  # standard deviations by which one side of the lines must have more of them
 
@@ -22,7 +22,7 @@ def is_upside_down(profiles: Profiles, boxes: Floats, letter: float) -> bool:
     low, high = _stops(profiles, top, foot, boxes, letter)
     if abs(low - high) > max(MIN_LEAD * np.sqrt(low + high), (low + high) / (2 if tails < LIKE_LATIN else 3)):
         return high > low
-    return tails > UPSIDE_DOWN_MARGIN
+    return tails > (UPSIDE_DOWN_MARGIN if high >= low else 1 / LIKE_LATIN)
 
 
 def _descending_over_ascending(profiles: Profiles, top: Floats, foot: Floats) -> float:
@@ -52,11 +52,12 @@ def _stops(profiles: Profiles, top: Floats, foot: Floats, boxes: Floats, letter:
     dot, line = dot[along], long[line[along]]
     rise = (lines.baseline(line, x[dot]) - y[dot]) / lines.ascent[line]
     level = (rise - foot[line]) / (top - foot)[line]
-    letters, counts = boxes[height >= tallest], []
+    marks, counts = boxes[np.maximum(width, height) > least], []
     for at, ahead in ((level, 1), (1 - level, -1)):
         found = dot[(at > STOP_LEVEL[0]) & (at < STOP_LEVEL[1])]
-        # A space follows a period, but not a crumb of a broken letter.
-        low, high = np.sort([x[found], x[found] + ahead * STOP_SPACE * letter], axis=0)
-        within = y[found] - ahead * letter / 3
-        counts.append(int(np.count_nonzero(count_overlaps(np.column_stack([low, within, high, within]), letters) == 0)))
+        # A period has a space above it and after it, and a crumb of a broken letter has not.
+        here = np.column_stack([x[found], y[found]])
+        there = here + ahead * letter * np.array(STOP_SPACE)
+        spaces = np.hstack([np.minimum(here, there), np.maximum(here, there)])
+        counts.append(int(np.count_nonzero(count_overlaps(spaces, marks) == 1)))
     return counts[0], counts[1]

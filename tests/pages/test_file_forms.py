@@ -243,3 +243,20 @@ def test_joined_files_of_different_kinds_are_one_run_of_pages(page, tmp_path):
         assert file.raster(2).page == 2
         assert file.pdf_page(1) is None
         assert file.pdf_page(2).number == 0
+
+
+@pytest.mark.parametrize("form", ["group4", "CMYK JPEG"])
+def test_a_crop_is_that_part_of_the_pixels(form, page, opened):
+    found = opened(PICTURES[form](page)).raster(0)
+    for area in (np.s_[70:300, 61:333], np.s_[800:9999, 650:9999], np.s_[5:5, 9:3]):
+        assert np.array_equal(found.crop(*area), found.pixels[area])
+
+
+def test_decoded_pages_are_kept_within_a_limit(page, opened, monkeypatch):
+    file = opened(encoded(page, "TIFF", save_all=True, append_images=[page, page], compression="group4"))
+    images = [file.raster(number).image for number in (0, 1)]
+    monkeypatch.setattr("docsum_gui.pages.files.KEPT_BYTES", 2 * images[0].nbytes)
+    assert file.raster(0).image is images[0]
+    file.raster(2)
+    assert file.raster(0).image is images[0]
+    assert file.raster(1).image is not images[1]
