@@ -28,6 +28,7 @@ from docsum_gui.model.document import Document, Span
 from docsum_gui.model.errors import DocsumError, UnreadableFile
 from docsum_gui.model.marks import MarkKind, Marks, Verdict, structural
 from docsum_gui.model.metadata import Metadata, citation, cited_pages, metadata_of, name_of
+from docsum_gui.model.part_names import short_name
 from docsum_gui.pages.source import FileVersion, Source
 from docsum_gui.sheet.content import passages, sentence_passage
 from docsum_gui.sheet.extract import extract_of
@@ -116,7 +117,9 @@ class DocumentSession:
     def part_names(self) -> list[str]:
         """For each part: the reader's name, else its title, else its number."""
         given, document = self._part_texts(MarkKind.PART_NAME), self.document
-        titles = [name_of(document, part, self.text.transcript) for part in document.parts] if document else []
+        if not document:
+            return []
+        titles = (short_name(name_of(document, part, self.text.transcript), document.name) for part in document.parts)
         return [given.get(index) or title or f"Part {index + 1}" for index, title in enumerate(titles)]
 
     @property

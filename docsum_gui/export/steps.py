@@ -156,9 +156,8 @@ def _prepare_kind(
 def _of_part(path: Path, kind: ExportKind, extract: Extract) -> Path:
     """Such as "book.part-03 Boyhood.pdf", so that the files sort in order."""
     parts, index = extract.document.parts, extract.part or 0
-    name = textwrap.shorten(
-        " ".join(re.findall(r"[^\W_]+(?:['’-][^\W_]+)*", parts[index].name or "")), NAME_LETTERS, placeholder=""
-    )
+    words = re.findall(r"[^\W_]+(?:['’-][^\W_]+)*", extract.part_name(index) if parts[index].name else "")
+    name = textwrap.shorten(" ".join(words), NAME_LETTERS, placeholder="")
     number = f"{index + 1:0{max(len(str(len(parts))), 2)}}"
     return path.with_name(f"{path.name.removesuffix(kind.suffix)}.part-{number} {name}".rstrip() + kind.suffix)
 

@@ -1,7 +1,8 @@
 """What a summary sheet holds, from top to bottom."""
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from docsum_gui.model.annotations import tags_of
 from docsum_gui.model.document import Document, Heading, Span
@@ -167,7 +168,15 @@ def _part_title(extract: Extract, index: int, kind: PassageKind) -> Passage:
     name, page = printable(extract.part_name(index)), page_name(document, part.page)
     if part.title is None or any(part.name == typed for _, typed in document.edits.names):
         return Passage(kind, label=name, page=page, index=index)
-    return passage_of(kind, document, [part.title], extract.transcript, label=name, page=page, index=index)
+    title = _last_words(document, part.title, name) if kind is PassageKind.PART and name != part.name else part.title
+    return passage_of(kind, document, [title], extract.transcript, label=name, page=page, index=index)
+
+
+def _last_words(document: Document, span: Span, text: str) -> Span:
+    """The end of a span that spells the text, or else all of it."""
+    ends = accumulate((document.layout.spelling(row) for row in span[::-1].tolist()), lambda end, word: word + end)
+    wanted = re.sub(r"\W", "", text)
+    return next((span[-count:] for count, end in enumerate(ends, 1) if re.sub(r"\W", "", end) == wanted), span)
 
 
 def _notes(extract: Extract) -> Iterator[Passage]:

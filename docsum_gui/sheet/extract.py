@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from docsum_gui.model.part_names import short_name
+
 if TYPE_CHECKING:
     from docsum_gui.model.annotations import Note
     from docsum_gui.model.document import Document, Sentence, Span
@@ -62,7 +64,8 @@ class Extract:
         return [index for part in parts for index in part.figures if self._shows(document.figures[index].leaf)]
 
     def part_name(self, index: int) -> str:
-        return self.document.parts[index].name or f"Part {index + 1}"
+        """As it stands among the file's other parts."""
+        return short_name(self.document.parts[index].name or f"Part {index + 1}", self.document.name)
 
     def worded(self, note: Note) -> str:
         """The text of a note on a part or the document, saying which part where that is not plain."""

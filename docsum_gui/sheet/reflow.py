@@ -24,6 +24,8 @@ NUMBER_WIDTH = 26.0  # points for the page number after a heading
 FIGURE_GAP = 14.0  # points
 FIGURE_HEIGHT = 105.0  # points
 CAPTION_LINES = 2
+TITLE_LINES = 2.6  # full ones, at most
+SMALLEST_TITLE = 0.65  # of the usual size: still larger than the sentences
 HAIRLINE = 0.4  # points
 LETTER_WIDTH = 0.55  # of a label's size: a little over the mean in sans serif faces
 BOLD_WIDTH = 0.62
@@ -47,7 +49,8 @@ def set_passage(passage: Passage, cut: PassageImages | None, width: float) -> Ty
         case PassageKind.TITLE if not passage.spans:
             return _stack(_typed(passage.label, width, 16, Tone.INK, bold=True), width, after=3)
         case PassageKind.TITLE:
-            return _stack(_lines(words, 0, width, size, leading=0.93, balance=True), width, after=3)
+            scale = _title_scale(words, width, size)
+            return _stack(_lines(words, 0, width, size, leading=0.93, balance=True, scale=scale), width, after=3)
         case PassageKind.NAME | PassageKind.NOTE:
             return _stack(_typed(passage.label, width, 8, Tone.QUIET), width, after=2)
         case PassageKind.SECTION:
@@ -101,6 +104,12 @@ def _section(name: str, width: float) -> SheetLine:
     return SheetLine(17, 8, labels=(label,), rules=(Box(0, 12, width, 12 + HAIRLINE),))
 
 
+def _title_scale(words: Sequence[Word], width: float, size: float) -> float:
+    """A long title, such as a caption with all its parties, is set smaller."""
+    length = sum(word.width + SPACE * size for word, _ in words)
+    return min(max(TITLE_LINES * width / max(length, 1), SMALLEST_TITLE), 1)
+
+
 def _lines(
     words: Sequence[Word],
     left: float,
@@ -110,9 +119,11 @@ def _lines(
     justify: bool = False,
     balance: bool = False,
     leading: float = 1,
+    scale: float = 1,
 ) -> list[SheetLine]:
+    size *= scale
     measure = max(right - left, size)
-    widths = [min(word.width, measure) for word, _ in words]
+    widths = [min(scale * word.width, measure) for word, _ in words]
     space, lines = SPACE * size, []
     for run in break_lines(widths, space, measure, balance):
         spread = (measure - sum(widths[run])) / max(run.stop - run.start - 1, 1)

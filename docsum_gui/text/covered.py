@@ -41,6 +41,7 @@ class VisibleWords:
         self._em = float(np.median(words.em)) if len(words) else 1
         self._runs = drawings.runs
         self.conceals = False  # the file holds words that the page hides
+        self.from_ocr = False  # most words are unpainted, or lie under a scan
         self.off_ink = 0.0  # the share of an OCR layer's words that lie on blank paper
         self.words, self.opens_line = self._read(words) if len(words) else words.in_lines()
 
@@ -51,6 +52,7 @@ class VisibleWords:
             [not span["alpha"] or not span["char_flags"] & mupdf.FZ_STEXT_FILLED for span in words.span]
         )
         of_ocr = (unpainted | self._drawings.buries(boxes)) & ~undrawn
+        self.from_ocr = bool(of_ocr.mean() > 0.5)
         doubted = (self._drawings.doubts(boxes) | undrawn | _overlapping(words)) & ~of_ocr
         hidden, marked = undrawn & unpainted, np.zeros(len(words), bool)
         self._blank = np.zeros(len(words), bool)  # OCR's words with no ink under them

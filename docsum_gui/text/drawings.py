@@ -39,7 +39,6 @@ class Drawings(mupdf.FzDevice2):
         self.runs: list[TextRun] = []
         self.paths = 0
         self.pictured = 0.0  # the share of the page under images
-        self.hidden_text = False  # as OCR leaves it
         self.clipped_text = False  # some lies outside the page or a clip
         self.dark: list[tuple[float, ...]] = []  # whatever may be a bar
         self.patches: list[tuple[float, ...]] = []  # rectangles of any colour, painted after the text
@@ -96,9 +95,6 @@ class Drawings(mupdf.FzDevice2):
         x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
         if self.patches and not any(_holds(patch, (box[0], y, x, y)) for patch in self.patches[-BATCH:]):
             self.patches = []  # more than a patch's label follows, so they were part of the design
-
-    def ignore_text(self, *_: Any) -> None:
-        self.hidden_text = True
 
     def fill_path(
         self, _: Any, path: Any, even_odd: int, ctm: Any, space: Any, colour: Any, alpha: float, *rest: Any

@@ -56,7 +56,7 @@ def read_page(page: pymupdf.Page) -> PageText:
     leaf, claimed = read_words(page, drawn_text(drawing))
     visible = VisibleWords(page, leaf, claimed, drawings)
     words = visible.words
-    scanned = drawings.hidden_text or drawings.pictured > BACKDROP
+    scanned = visible.from_ocr or drawings.pictured > BACKDROP
     sampled = {id(span): span for span in words.span[~words.covered]} or {id(span): span for span in words.span}
     fonts = measure_fonts(sampled.values(), None if scanned else drawing)
     numbers = {name: number for number, name in enumerate(fonts)}

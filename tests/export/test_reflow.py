@@ -60,3 +60,9 @@ def test_pages_hold_every_line_and_never_end_with_a_sections_name(height):
     assert sum(len(line.words) for page in pages for line in page) == 290
     assert all(line.top >= -1e-6 and line.top + line.height <= height for page in pages for line in page)
     assert all(page[-1].words and len(page) > 1 for page in pages)
+
+
+def test_a_long_title_is_set_smaller_and_a_short_one_is_not():
+    short, long = (set_passage(*paragraph([300] * count, PassageKind.TITLE), 400) for count in (8, 24))
+    assert short.words[0].box.x1 - short.words[0].box.x0 == pytest.approx(60)
+    assert (long.words[0].box.x1 - long.words[0].box.x0 < 45, len(long.lines)) == (True, 3)

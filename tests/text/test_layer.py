@@ -152,3 +152,9 @@ def test_a_font_that_maps_to_the_wrong_letters_is_not_sound():
     pdf = pymupdf.open()
     write(pdf.new_page(), [PROSE.translate({code: code - 29 for code in range(97, 123)})] * 20)
     assert not is_sound(pdf)
+
+
+def test_unpainted_spaces_as_word_leaves_them_do_not_make_a_page_a_scan():
+    write(page := pymupdf.open().new_page(), [PROSE] * 20)
+    page.insert_text((50, 30), "     ", render_mode=3)
+    assert not layer.read_page(page).scanned
