@@ -1,5 +1,6 @@
 """Compiles the kernels with Zig's C compiler, which is a build requirement, so that users need none."""
 
+import compileall
 import subprocess
 import sys
 import sysconfig
@@ -19,6 +20,11 @@ class BuildKernels(build_ext):
 
     def get_ext_filename(self, fullname: str) -> str:
         return str(Path(*fullname.split(".")).with_suffix(".native"))
+
+    def run(self) -> None:
+        super().run()
+        if self.editable_mode:  # installers compile no checkout, and where Python may not, every worker would anew
+            compileall.compile_dir("docsum_gui", quiet=1)
 
     def build_extension(self, ext: Extension) -> None:
         target = Path(self.get_ext_fullpath(ext.name))

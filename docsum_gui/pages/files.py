@@ -79,7 +79,8 @@ class PageFile:
 
     def raster(self, page: int) -> Raster:
         """Grey pixels for analysis. Like `render`, it raises `DamagedPage` if nothing can be decoded."""
-        raster = self._rasters[page] = self._rasters.pop(page, None) or self._decode(page)
+        raster = self._rasters.pop(page) if page in self._rasters else self._decode(page)
+        self._rasters[page] = raster
         while sum(kept.image.nbytes for kept in self._rasters.values()) > KEPT_BYTES:
             del self._rasters[next(iter(self._rasters))]
         return dataclasses.replace(raster, page=page)  # a copy, so that pixels which it unpacks are not kept
