@@ -127,11 +127,6 @@ class DocumentSession:
         texts = self._part_texts(MarkKind.PART_VERDICT)
         return {part: Verdict(text) for part, text in texts.items() if text in list(Verdict)}
 
-    @property
-    def overruled_parts(self) -> set[int]:
-        """Those whose kind the reader has chosen."""
-        return set(self._part_texts(MarkKind.PART_GENRE))
-
     def show_part(self, part: int | None) -> None:
         """Summarize that part, or with None the whole file."""
         self._store(part=part)

@@ -14,10 +14,8 @@ from docsum_gui.pages.source import Source
 from docsum_gui.sheet.cleaning import on_white, page_outline, warp
 from docsum_gui.sheet.dehyphenate import whole_words
 from docsum_gui.sheet.excerpt import Excerpt
-from docsum_gui.sheet.options import Options
 from docsum_gui.sheet.passages import HEADINGS, Passage, PassageKind, Rows
 from docsum_gui.sheet.strips import WordRun, cut_run
-from docsum_gui.sheet.tesseract import with_text
 from docsum_gui.sheet.text_metrics import TextMetrics
 from docsum_gui.sheet.word_boundaries import mark_widths
 from docsum_gui.sheet.word_images import (
@@ -91,11 +89,6 @@ class Cutter:
 
 def cut_passages(source: Source, excerpt: Excerpt, passages: Sequence[Passage]) -> SheetImages:
     return Cutter(source, excerpt).images(passages)
-
-
-def cut(source: Source, layout: Layout, passages: Sequence[Passage], options: Options) -> SheetImages:
-    images = cut_passages(source, Excerpt.whole(layout), passages)
-    return with_text(images, options.tesseract_language)
 
 
 def _runs(excerpt: Excerpt, span: Rows, kind: PassageKind) -> Iterator[WordRun]:

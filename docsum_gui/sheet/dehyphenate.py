@@ -16,6 +16,9 @@ from docsum_gui.sheet.word_images import RESOLUTION, SPACE, X_HEIGHTS, WordImage
 # In x-heights
 LETTER_GAP = 0.07  # the white between two letters of a word
 AFTER_HYPHEN = 0.5  # a narrower gap was no space
+AFTER_LABEL = 1.2  # more than a space, between a chapter's number and its name
+
+LABEL_WORDS = 2  # a first line with no more is such a number
 
 
 def whole_words(excerpt: Excerpt, passage: Passage, place: int, cut: Sequence[WordImage]) -> tuple[WordImage, ...]:
@@ -40,11 +43,13 @@ def _joined_words(excerpt: Excerpt, passage: Passage, place: int, cut: Sequence[
             image = image._replace(rows=(row,))
             if gap is not None:
                 whole[-1] = _joined(whole[-1], image, round(gap * x_height))
+            elif image.is_blank and words.text and set(words.text[own[index]]) == {"_"}:  # erased as an underline
+                whole.append(_blank_to_fill(x_height)._replace(rows=(row,)))
             elif image.is_blank and whole:  # its ink went with a neighbour, or it has none
                 whole[-1] = whole[-1]._replace(rows=(*whole[-1].rows, row))
             else:
-                if whole and passage.kind in HEADINGS and cut[index].gap < inf:  # letter-spaced type needs wide spaces
-                    whole[-1] = _widened(whole[-1], min(cut[index].gap - SPACE * x_height, x_height))
+                if whole and passage.kind in HEADINGS:
+                    whole[-1] = _widened(whole[-1], _further_space(cut, index, x_height, passage.kind))
                 whole.append(image)
             gap = after
         if (words.covered[own[index]] or row in passage.gaps) and not (whole and whole[-1].text == GAP):
@@ -75,6 +80,20 @@ def _joined(left: WordImage, right: WordImage, gap: int) -> WordImage:
     for part, x in ((left, 0), (right, left.pixels.shape[1] + gap)):
         pixels[ascent - part.baseline :][: len(part.pixels), x : x + part.pixels.shape[1]] = part.pixels
     return WordImage(pixels, ascent, rows=left.rows + right.rows)
+
+
+def _further_space(cut: Sequence[WordImage], index: int, x_height: float, kind: PassageKind) -> float:
+    """Pixels to add before a heading's word. Letter-spaced type needs wide spaces, as does "Chapter I" on its line."""
+    if cut[index].gap < inf:
+        return min(cut[index].gap - SPACE * x_height, x_height)
+    ends_label = kind is PassageKind.PART and index <= LABEL_WORDS and all(one.gap < inf for one in cut[1:index])
+    gaps = [one.gap for one in cut if one.gap < inf] or [0]
+    return min(float(np.median(gaps)) - SPACE * x_height, x_height) + AFTER_LABEL * x_height * ends_label
+
+
+def _blank_to_fill(x_height: float) -> WordImage:
+    """The rule of "slip op., at ___"."""
+    return WordImage(np.zeros((max(round(x_height / 12), 1), round(3 * x_height)), np.uint8), 0)
 
 
 def _widened(word: WordImage, pixels: float) -> WordImage:

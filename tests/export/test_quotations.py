@@ -12,13 +12,17 @@ from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, RIS, SHEET
 from docsum_gui.export.table import Row
 from docsum_gui.model.anchors import anchor_of
 from docsum_gui.model.annotations import notes_of
+from docsum_gui.model.document import Document
+from docsum_gui.model.layout import PageSize
 from docsum_gui.model.marks import Mark, MarkKind
 from docsum_gui.model.transcript import Transcript
+from docsum_gui.pages.source import Source
 from docsum_gui.sheet.content import passages, sentence_passage
 from docsum_gui.sheet.cutting import cut_passages
 from docsum_gui.sheet.excerpt import Excerpt
 from docsum_gui.sheet.options import Options
 from docsum_gui.sheet.passages import PassageKind, passage_of
+from docsum_gui.text.layer import gather, read_page
 
 
 def said(kind, extract, folder):
@@ -197,3 +201,26 @@ def test_ris_is_read_back_whole(noted, of_bundle, tmp_path):
     )
     assert whole["notes"][1] == "Ask &lt;b&gt;Ann&lt;/b&gt; TY  - BOOK"
     assert (part["type_of_reference"], part["title"], part["start_page"]) == ("CHAP", "The second: a/b", "135")
+
+
+def text_extract(tmp_path, of_text, lines):
+    """An extract of a page with those lines, whose one span is all its words."""
+    (page := pymupdf.open().new_page()).insert_text((72, 100), lines, fontname="tiro", fontsize=12)
+    page.parent.save(path := tmp_path / "page.pdf")
+    layout = gather([read_page(pymupdf.open(path)[0])], [PageSize(*page.rect[2:])])
+    document = Document(layout, (), None, (), (), ())
+    return replace(of_text, source=Source((path,)), document=document), np.arange(len(layout.words))
+
+
+def test_a_blank_left_for_a_page_number_stays_on_the_sheet(tmp_path, of_text):
+    extract, span = text_extract(tmp_path, of_text, "See the opinion at ___ and its notes")
+    [words] = cut_one(extract, passage_of(PassageKind.SENTENCE, extract.document, [span], None)).spans
+    assert [word.rows for word in words] == [(row,) for row in range(8)]
+    assert words[4].width > words[3].width
+
+
+def test_a_chapters_number_stands_apart_from_its_name(tmp_path, of_text):
+    extract, span = text_extract(tmp_path, of_text, "CHAPTER II\nTHE HARBOUR AND\nTHE TOWN")
+    [words] = cut_one(extract, passage_of(PassageKind.PART, extract.document, [span], None)).spans
+    white = [np.argmax((word.pixels < 200).any(axis=0)[::-1]) for word in words]
+    assert white[1] > 20 > max(white[2:])
