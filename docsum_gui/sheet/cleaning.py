@@ -117,12 +117,10 @@ def without_neighbours(strip: Pixels, columns: Ints, bands: Ints, extents: Ints)
 def without_underline(strip: Pixels, baseline: float, x_height: float) -> Pixels:
     """An underline would be chopped up between the words. The descenders that cross it or end in it stay."""
     first = max(round(baseline + 0.08 * x_height), 0)
-    ink = (strip[first:] < HAIRLINE).view(np.uint8)
-    if not ink.size:
+    ink, length = (strip[first:] < HAIRLINE).view(np.uint8), int(UNDERLINE * x_height) | 1
+    if b"\1" * length not in ink.tobytes():  # much quicker than the opening
         return strip
-    opened = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, int(UNDERLINE * x_height) | 1), np.uint8))
-    if not opened.any():
-        return strip
+    opened = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, length), np.uint8))
     rule = cv2.dilate(opened, np.ones((3, int(x_height) | 1), np.uint8)) > 0  # with its ragged edges
     letters = (strip[first:] < 128) & ~rule
     crossed = (letters[1:] & rule[:-1] | letters[:-1] & rule[1:]).any(axis=0)

@@ -10,8 +10,9 @@ import numpy as np
 from docsum_gui.model.layout import Box, Graphic, Layout, Leaf, PageSize
 from docsum_gui.model.words import Ints, Words
 from docsum_gui.pages.files import PageFile, keep_open
+from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import Source
-from docsum_gui.sheet.cleaning import on_white, page_outline, warp
+from docsum_gui.sheet.cleaning import on_white, page_outline, straighten, warp
 from docsum_gui.sheet.dehyphenate import whole_words
 from docsum_gui.sheet.excerpt import Excerpt
 from docsum_gui.sheet.passages import HEADINGS, Passage, PassageKind, Rows
@@ -84,7 +85,7 @@ class Cutter:
         for key, planned in plans.items():
             self._spans[key] = [image for run in planned for image in cut.get(run) or [BLANK] * len(run.rows)]
         for figure in set(figures) - self._thumbnails.keys():
-            self._thumbnails[figure] = _thumbnail(file, layout.pages, excerpt.leaf(figure.leaf), figure.box)
+            self._thumbnails[figure] = _thumbnail(file, layout, excerpt.leaf(figure.leaf), figure.box)
 
 
 def cut_passages(source: Source, excerpt: Excerpt, passages: Sequence[Passage]) -> SheetImages:
@@ -139,15 +140,24 @@ def _x_height(layout: Layout, rows: Ints, kind: PassageKind, usual: float) -> fl
     return usual if kind in RUNNING_TEXT and 1 / SAME_SIZE < size / usual < SAME_SIZE else size
 
 
-def _thumbnail(file: PageFile, pages: Sequence[PageSize], leaf: Leaf, figure: Box) -> Thumbnail:
-    """A figure in colour, and upright."""
+def _thumbnail(file: PageFile, layout: Layout, leaf: Leaf, figure: Box) -> Thumbnail:
+    """A figure in colour, and upright. A bilevel scan has none to give, so its decoded page serves."""
     box = Box(*(np.array(figure) + np.array([-1, -1, 1, 1]) * FIGURE_MARGIN))
     scale = THUMBNAIL_PIXELS / max(box.x1 - box.x0, box.y1 - box.y0, 72)
-    zoom = scale / np.sqrt(abs(np.linalg.det(leaf.steps(box))))
-    outline = page_outline(leaf, box)
-    low = np.clip(outline.min(axis=0), 0, np.array(pages[leaf.page]) - 1)
-    high = np.clip(outline.max(axis=0), low + 1, pages[leaf.page])
+    if layout.route == "image" and (raster := file.raster(leaf.page)).bilevel:
+        pixels = cv2.cvtColor(darkest := straighten(raster, leaf, box, scale), cv2.COLOR_GRAY2RGB)
+    else:
+        pixels = on_white(_rendered(file, layout.pages[leaf.page], leaf, box, scale))
+        darkest = np.minimum.reduce(cv2.split(pixels))
+    return Thumbnail(pixels[inked_part(darkest) or ...].copy(), leaf.page)
+
+
+def _rendered(file: PageFile, page: PageSize, leaf: Leaf, area: Box, scale: float) -> Pixels:
+    """An area of a leaf as a viewer shows it, at `scale` pixels to its unit."""
+    zoom = scale / np.sqrt(abs(np.linalg.det(leaf.steps(area))))
+    outline = page_outline(leaf, area)
+    low = np.clip(outline.min(axis=0), 0, np.array(page) - 1)
+    high = np.clip(outline.max(axis=0), low + 1, page)
     shown = file.render(leaf.page, float(zoom), Box(*low.tolist(), *high.tolist()))
-    pixels = warp(shown, np.array([zoom, zoom]), low * zoom, leaf, box, scale)
-    pixels = on_white(255 - pixels if leaf.negative else pixels)
-    return Thumbnail(pixels[inked_part(np.minimum.reduce(cv2.split(pixels))) or ...].copy(), leaf.page)
+    pixels = warp(shown, np.array([zoom, zoom]), low * zoom, leaf, area, scale)
+    return 255 - pixels if leaf.negative else pixels

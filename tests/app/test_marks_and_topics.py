@@ -100,6 +100,7 @@ def test_a_part_is_started_named_judged_chosen_and_joined_again(harness, article
     session = harness.open(article)
     assert (session.summary.part, session.part_names[1], session.part_verdicts) == (1, "The order", {1: Verdict.KEEP})
     assert len(session.chosen) == 2 and set(session.chosen) <= set(session.document.parts[1].sentences)
+    assert session.summary.ranking.parts[1].genre is Genre.JUDGMENT
     session.edit.join_part(1)
     harness.until(lambda: len(session.document.parts) == 1)
     assert (session.part_verdicts, [(note.part, note.text) for note in session.notes]) == ({}, [(0, "Sealed?")])

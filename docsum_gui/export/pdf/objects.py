@@ -60,7 +60,7 @@ def references(xrefs: Iterable[int]) -> str:
 
 
 def numbers(values: Floats | Iterable[float]) -> str:
-    return " ".join(f"{value:.3f}" for value in np.ravel(np.asarray(values)).tolist())
+    return " ".join(map("{:.3f}".format, values.ravel().tolist() if isinstance(values, np.ndarray) else values))
 
 
 def string(text: str) -> str:

@@ -96,7 +96,7 @@ class Painter:
 
     def _label(self, label: Label, origin: tuple[float, float], zoom: float) -> None:
         """It is set smaller if it would run into the margin."""
-        length = _font(label.bold).text_length(label.text, label.size)
+        length = label.size * sum(_advance(letter, label.bold) for letter in label.text)
         x = label.x - length * (label.align == "right")
         size = label.size * min(1, ((self._paper[0] - 2 * origin[0]) / zoom - x + 0.01) / max(length, 1))
         try:
@@ -118,6 +118,12 @@ def _picture(words: Sequence[PlacedImage]) -> tuple[Box, Pixels]:
 @cache
 def _font(bold: bool) -> pymupdf.Font:
     return pymupdf.Font(FACES[bold])
+
+
+@cache
+def _advance(letter: str, bold: bool) -> float:
+    """In ems."""
+    return float(_font(bold).text_length(letter, 1))
 
 
 def _add_grey(pdf: pymupdf.Document, pixels: Pixels) -> int:
