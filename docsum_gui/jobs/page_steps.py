@@ -86,8 +86,7 @@ def read_image(task: PageTask) -> PageResult:
         return PageResult.failed(error)
     # A failure from here on must not lose the page, or the transcript would not fit the words found earlier.
     spellings = _spellings(raster, sight, strips, task.language) if task.spelled else []
-    barred = any(leaf.text.words.covered.any() for leaf in sight if leaf.text)
-    layer = _any_layer(task) if barred or (task.spelled and task.layered) else None
+    layer = _any_layer(task) if (task.spelled and task.layered) or _has_text_under_bars(task, sight) else None
     conceals = bool(raster.hidden or (layer and layer.conceals))
     sound = layer if task.spelled and task.layered and layer and _is_sound(layer) else None
     return PageResult.of(ImagePage(sight, display_text, spellings, sound), raster.damaged, conceals)
@@ -150,6 +149,23 @@ def _layer(task: PageTask) -> tuple[PageText, bool]:
 
     text, damaged = keep_open(task.file, task.version).read_pdf_page(task.index, read_page)
     return replace(text, leaf=replace(text.leaf, page=task.page)), damaged
+
+
+def _has_text_under_bars(task: PageTask, sight: PageSight) -> bool:
+    """Whether a text layer may hold what the page's bars cover. Asking costs a tenth of reading the layer."""
+    from docsum_gui.pages.files import keep_open
+
+    texts = [(leaf.leaf, leaf.text.words) for leaf in sight if leaf.text and leaf.text.words.covered.any()]
+    if not texts or "picture" in (file := keep_open(task.file, task.version)).kinds:
+        return False
+    from docsum_gui.pages.pdf import has_words_in
+
+    bars = [bar for leaf, words in texts for bar in leaf.bounds(words.box[words.covered])]
+    try:
+        return file.read_pdf_page(task.index, lambda page: has_words_in(page, bars))[0]
+    except Exception:
+        log.warning("A page's text layer cannot be searched", exc_info=True)
+        return False
 
 
 def _any_layer(task: PageTask) -> PageText | None:

@@ -14,6 +14,7 @@ COVERING = 0.9  # of the page; an opaque image this large hides what was painted
 STAMP_MARGIN = 0.08  # of the page; download notices and Bates numbers lie within it
 STAMP_SLOPE = 0.3  # about 17 degrees: more than any skew, and less than a diagonal watermark
 OPAQUE = 0.8  # alpha; print can be read through anything fainter
+SPECK, MAX_SPECKS = 3.5, 4  # points, and how many; OCR programs leave such dots on a scan, and they hide no letter
 LIGHT = 0.95  # of white; a lighter fill under a scan is only paper
 
 
@@ -50,7 +51,7 @@ class PageContents(mupdf.FzDevice2):
         self.stamps: list[Box] = []  # opaque text on a scan, aslant or in its margin
         self.scan_images = 0  # how many images are painted up to the scan's last: it may come in strips or layers
         self.overlaid = False  # a path or another image is painted over the scan
-        self._painted_images, self._scan_area = 0, 0.0
+        self._painted_images, self._scan_area, self._specks = 0, 0.0, 0
         self._page = Box(*page.rect)
         self._clips: list[Box | None] = [self._page]  # None for any effect but a rectangle
         for name in vars(PageContents):
@@ -79,7 +80,10 @@ class PageContents(mupdf.FzDevice2):
         self._clips.append(None)
 
     def fill_path(self, _: Any, path: Any, even_odd: int, ctm: Any, space: Any, colour: Any, *rest: Any) -> None:
-        if self.drawn or self.images or lightness(space, colour) < LIGHT:
+        x0, y0, x1, y1 = _box(mupdf.ll_fz_bound_path(path, None, ctm)) if self.scanned else self._page
+        if max(x1 - x0, y1 - y0) < SPECK and self._specks < MAX_SPECKS:
+            self._specks += 1
+        elif self.drawn or self.images or lightness(space, colour) < LIGHT:
             self.stroke_path()
 
     def fill_text(self, _: Any, text: Any, ctm: Any, space: Any, colour: Any, alpha: float, *rest: Any) -> None:

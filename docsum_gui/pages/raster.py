@@ -11,6 +11,7 @@ from docsum_gui.pages.bitmap import Pixels as Pixels
 
 MAX_RASTER = 100_000_000  # pixels; a larger scan is reduced, which leaves a broadsheet 300 dpi
 LEGIBLE = 40  # grey levels between ink and paper; print with less contrast is hidden
+WHOLE = slice(None)
 LOST_PAGE = PageSize(612, 792)  # stands in for a page whose size cannot be read
 
 
@@ -41,10 +42,7 @@ class Raster:
 
     def crop(self, rows: slice, columns: slice) -> Pixels:
         """Those of `pixels`, without unpacking the rest."""
-        if not isinstance(self.image, Bitmap):
-            return self.image[rows, columns]
-        (top, bottom, _), (left, right, _) = rows.indices(self.shape[0]), columns.indices(self.shape[1])
-        return grey_of(self.image.crop(left, top, max(left, right), max(top, bottom)))
+        return grey_of(self.image, rows, columns)
 
     def area(self, box: Box) -> tuple[slice, slice]:
         """The rows and columns of a box of the page."""
@@ -55,8 +53,14 @@ class Raster:
         return slice(y0, y1), slice(x0, x1)
 
 
-def grey_of(image: Pixels | Bitmap) -> Pixels:
-    return image.unpacked(black=0) if isinstance(image, Bitmap) else image
+def grey_of(image: Pixels | Bitmap, rows: slice = WHOLE, columns: slice = WHOLE) -> Pixels:
+    """An image's pixels, or some of them, in which 0 is black."""
+    if not isinstance(image, Bitmap):
+        return image[rows, columns]
+    if (rows, columns) != (WHOLE, WHOLE):
+        (top, bottom, _), (left, right, _) = rows.indices(image.shape[0]), columns.indices(image.width)
+        image = image.crop(left, top, max(left, right), max(top, bottom))
+    return image.unpacked(black=0)
 
 
 def reduction(width: float, height: float) -> int:

@@ -51,7 +51,7 @@ def binarize(raster: Raster) -> Binarized:
     while max(image.shape) > MAX_SIDE or (image.size > LARGE_PAGE and _has_ample_letters(image)):
         image = cv2.bitwise_not(halved(image)) if isinstance(image, Bitmap) else halved(image)
     if isinstance(image, Bitmap):
-        return Binarized(image, image, negative)
+        return Binarized(Bitmap(image.words.copy(), image.width), image, negative)
     if max(image.shape) < SMALL_PAGE and not raster.bilevel:
         factor = min(1 + 3 * SMALL_PAGE // (2 * max(image.shape)), 4)
         image = cv2.resize(image, None, fx=factor, fy=factor, interpolation=cv2.INTER_CUBIC)

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from docsum_gui.model.words import Bools, Floats
+from docsum_gui.vision.boxes import pick
 from docsum_gui.vision.groups import connected
 
 MIN_RULE = 25  # letters, all its pieces together; a bracket or a bar in the margin is shorter
@@ -58,7 +59,7 @@ def _followed(pieces: Floats, boxes: Floats, letter: float) -> Floats:
     middles = (pieces[:, :2] + pieces[:, 2:]) / 2
     x = np.interp((top + bottom) / 2, *middles[np.argsort(middles[:, 1])].T[::-1])
     sections, reach = np.column_stack([x, top, bottom]), (PARALLEL + 1) * letter
-    boxes = boxes[(boxes[:, 2] > x.min() - reach) & (boxes[:, 0] < x.max() + reach)]
+    boxes = pick(boxes, (boxes[:, 2] > x.min() - reach) & (boxes[:, 0] < x.max() + reach))
     across = _crossing(boxes, sections, STRADDLE * letter)
     is_headline = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) > HEADLINE * letter
     limit = MIN_STRADDLERS * np.maximum((bottom - top) / (STEP * letter), 1)
@@ -83,7 +84,11 @@ def parted(boxes: Floats, sections: Floats, letter: float) -> Floats:
     if not len(sections):
         return boxes
     reach = CLEARANCE * letter
-    box, section = np.nonzero(_crossing(boxes, sections, -reach))
+    # Only the few boxes that reach over the x of some section need be tried with each.
+    first, last = np.searchsorted(np.sort(sections[:, 0]), (boxes[:, 0] - reach, boxes[:, 2] + reach))
+    near = np.flatnonzero(last > first)
+    box, section = np.nonzero(_crossing(boxes[near], sections, -reach))
+    box = near[box]
     left, right = boxes[box], boxes[box]
     left[:, 2] = np.minimum(left[:, 2], sections[section, 0] - reach)
     right[:, 0] = np.maximum(right[:, 0], sections[section, 0] + reach)
@@ -93,14 +98,16 @@ def parted(boxes: Floats, sections: Floats, letter: float) -> Floats:
 
 def room_round(x: Floats, y: Floats, sections: Floats) -> Floats:
     """For each point, the x of the nearest rule on its left and on its right; infinite where there is none."""
-    rule, top, bottom = sections.T
-    beside, on_left = (top <= y[:, None]) & (y[:, None] < bottom), rule < x[:, None]
-    left = np.where(beside & on_left, rule, -np.inf).max(axis=1, initial=-np.inf)
-    return np.column_stack([left, np.where(beside & ~on_left, rule, np.inf).min(axis=1, initial=np.inf)])
+    if not len(sections):
+        return np.full((len(x), 2), (-np.inf, np.inf))
+    rule, top, bottom = sections.T[..., None]
+    beside, on_left = (top <= y) & (y < bottom), rule < x
+    left, right = np.where(beside & on_left, rule, -np.inf), np.where(beside & ~on_left, rule, np.inf)
+    return np.column_stack([left.max(axis=0), right.min(axis=0)])
 
 
 def _crossing(boxes: Floats, sections: Floats, reach: float) -> Bools:
     """(boxes, sections): whether the box is level with the section, and reaches that far to both sides of it."""
-    x, top, bottom = sections.T
-    level = (boxes[:, 1:2] + boxes[:, 3:]) / 2
-    return (boxes[:, :1] + reach < x) & (boxes[:, 2:3] - reach > x) & (top <= level) & (level < bottom)
+    x, top, bottom = sections.T[..., None]
+    level = (boxes[:, 1] + boxes[:, 3]) / 2
+    return ((boxes[:, 0] + reach < x) & (boxes[:, 2] - reach > x) & (top <= level) & (level < bottom)).T

@@ -1,13 +1,13 @@
 """The connected components of the ink: letters, clumps of letters, specks and pictures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import cv2
 import numpy as np
 
 from docsum_gui.model.words import Floats, Ints
-from docsum_gui.vision.groups import spread
+from docsum_gui.vision.boxes import paint_cells
 from docsum_gui.vision.runs import bound_runs, find_runs, label_runs
 from docsum_gui.vision.shade import Shade, halved
 
@@ -24,6 +24,7 @@ class Components:
     runs: Ints  # (n, 3): row, start and stop
     label: Ints  # the component of each run
     pixel: int  # the side of the runs' pixels, in those of the scan
+    _outlines: dict[int, Floats] = field(default_factory=dict)
 
     @cached_property
     def boxes(self) -> Floats:
@@ -33,17 +34,18 @@ class Components:
         """Each component's box after an affine map or a homography that about keeps lengths."""
         middles = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1 / self.pixel]]) * self.pixel
         boxes = bound_runs(self.runs, self.label, np.vstack([matrix, (0, 0, 1)])[:3] @ middles)
-        return boxes + np.array([-0.5, -0.5, 0.5, 0.5]) * self.pixel
+        # Side by side in memory, since nearly all that follows takes one side of every box.
+        return np.asfortranarray(boxes) + np.array([-0.5, -0.5, 0.5, 0.5]) * self.pixel
 
     def outline(self, component: int) -> Floats:
         """The (n, 2) corners of one component's outer outline."""
-        row, start, stop = self.runs[self.label == component].T
-        left, top = start.min(), row[0]
-        mask = np.zeros((row[-1] - top + 1, stop.max() - left), np.uint8)
-        run, step = spread(stop - start)
-        mask[row[run] - top, start[run] - left + step] = 1
-        corners = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0][0][:, 0]
-        return (corners + np.array([left, top]) + 0.5) * self.pixel
+        if component not in self._outlines:
+            runs = self.runs.take(np.flatnonzero(self.label == component), axis=0)
+            left, top, right, bottom = np.rint(self.boxes[component] / self.pixel).astype(int).tolist()
+            mask = paint_cells(runs[:, [1, 0, 2, 0]] - (left, top, left + 1, top), (bottom - top, right - left))
+            corners = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0][0][:, 0]
+            self._outlines[component] = (corners + np.array([left, top]) + 0.5) * self.pixel
+        return self._outlines[component]
 
 
 def find_components(shade: Shade) -> Components:

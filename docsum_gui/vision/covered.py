@@ -91,6 +91,8 @@ class CoveredRuns:
 
     def among(self, words: ColumnRuns, ends: Ends) -> tuple[ColumnRuns, Ends, Bools]:
         """The words and their ends with these rows put in their places, and which rows those are."""
+        if not len(self.columns):
+            return words, ends, np.zeros(len(words), bool)
         places = np.searchsorted(words.start, self.columns.start)
 
         def merged(theirs: ColumnRuns) -> ColumnRuns:

@@ -1,12 +1,14 @@
 """Deskew and orientation: whether the paper lay sideways, askew, or as a spread of two leaves."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from docsum_gui import native
 from docsum_gui.model.layout import project
 from docsum_gui.model.words import Bools, Floats, Ints
+from docsum_gui.vision.boxes import pick
 from docsum_gui.vision.neighbours import neighbours
 
 MAX_SKEW, MAX_PHOTO_SKEW = 12, 32  # degrees; paper lies straighter on a scanner than under a camera
@@ -62,7 +64,7 @@ class LeafFrame:
         crop = np.array([[1, 0, margin - low[0]], [0, 1, margin - low[1]], [0, 0, 1]])
         return LeafFrame(crop @ matrix, *(high - low + 2 * margin))
 
-    @property
+    @cached_property
     def inverse(self) -> Floats:
         return np.linalg.inv(np.vstack([self.matrix, (0, 0, 1)])[:3])[: len(self.matrix)]
 
@@ -71,10 +73,9 @@ class LeafFrame:
         if len(self.matrix) == 3:
             corners = project(self.matrix, boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]])
             return np.hstack([corners.min(axis=1), corners.max(axis=1)])
-        turn = self.matrix[:, :2].T
-        centres = (boxes[:, :2] + boxes[:, 2:]) / 2 @ turn + self.matrix[:, 2]
-        halves = (boxes[:, 2:] - boxes[:, :2]) / 2 @ np.abs(turn).round()
-        return np.hstack([centres - halves, centres + halves])
+        turn, low, high = self.matrix[:, :2] / 2, boxes.T[:2], boxes.T[2:]
+        centres, halves = turn @ (low + high) + self.matrix[:, 2:], np.abs(2 * turn).round() / 2 @ (high - low)
+        return np.vstack([centres - halves, centres + halves]).T
 
 
 def letter_like(boxes: Floats, letter: float) -> Bools:
@@ -97,7 +98,7 @@ def lies_sideways(boxes: Floats, letter: float) -> bool:
 def _crowding(boxes: Floats, letter: float) -> float:
     """The share of letters that have another close on their right, in a sample from the middle of the page."""
     sample = boxes[max(len(boxes) - SAMPLE, 0) // 2 :][:SAMPLE]
-    letters = sample[letter_like(sample, letter)]
+    letters = pick(sample, letter_like(sample, letter))
     if len(letters) < MIN_MARKS:
         return 0.0
     left, right = neighbours(letters, letter)
@@ -107,7 +108,7 @@ def _crowding(boxes: Floats, letter: float) -> float:
 def skew(boxes: Floats, letter: float) -> float:
     """The degrees by which lines fall to the right."""
     degrees, peak = _sweep(boxes, letter) if len(boxes) < CROWDED else (0, 0)
-    if peak > PLAIN_PEAK or len(boxes := boxes[letter_like(boxes, letter)]) <= PATCH:
+    if peak > PLAIN_PEAK or len(boxes := pick(boxes, letter_like(boxes, letter))) <= PATCH:
         return degrees
     centres = boxes[:, :2] + boxes[:, 2:]
     distance = np.hypot(*(centres - np.median(centres, axis=0)).T)
@@ -117,7 +118,7 @@ def skew(boxes: Floats, letter: float) -> float:
 
 def _sweep(boxes: Floats, letter: float, limit: float = MAX_SKEW) -> tuple[float, float]:
     """The slope along which the marks' edges pile up most sharply, and how many times more than along others."""
-    boxes = boxes[letter_like(boxes, letter)]
+    boxes = pick(boxes, letter_like(boxes, letter))
     if len(boxes) < MIN_MARKS:
         return 0.0, 1.0
     boxes = boxes[:: len(boxes) // SAMPLE + 1].astype(np.float32)
@@ -149,7 +150,7 @@ def pile_up(x: Floats, y: Floats, degrees: Floats, cell: float) -> Ints:
 
 def fold(boxes: Floats, letter: float, width: float, axis: int) -> float | None:
     """Where a spread parts along x (axis 0) or y (1): in the clear band nearest the middle, if there is one."""
-    boxes = boxes[letter_like(boxes, letter)]
+    boxes = pick(boxes, letter_like(boxes, letter))
     if len(boxes) < 100:
         return None
     cells = int(width / letter) + 1

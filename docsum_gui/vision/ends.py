@@ -7,6 +7,7 @@ import numpy as np
 from docsum_gui import native
 from docsum_gui.model.network import Network, sigmoid, softmax
 from docsum_gui.model.words import Bools, Ending, Floats, Ints, Opening
+from docsum_gui.vision.groups import median
 from docsum_gui.vision.spaces import ColumnRuns
 from docsum_gui.vision.strip import BASELINE, X_HEIGHT, X_LINE, Strip, rows
 
@@ -80,8 +81,7 @@ def feet(strip: Strip, words: ColumnRuns) -> tuple[Ints, Ints]:
 
 def narrowed(strip: Strip, runs: ColumnRuns, band: tuple[int, int]) -> ColumnRuns:
     """Each run from its first to its last ink in those rows; as it was if it has none there."""
-    inked = strip.inked(*band)
-    start, stop = inked[np.searchsorted(inked, runs.start)], inked[np.searchsorted(inked, runs.stop) - 1] + 1
+    start, stop = strip.seek(runs.start, 1, band), strip.seek(runs.stop - 1, -1, band) + 1
     return ColumnRuns(np.where(stop > start, start, runs.start), np.where(stop > start, stop, runs.stop))
 
 
@@ -89,7 +89,7 @@ def stroke_weight(strip: Strip, words: ColumnRuns) -> Floats:
     """(n, 2) logarithms: each word's stroke width over the page's usual one, and that usual one."""
     area, outline = measure_strokes(strip, words)
     stroke = np.log((2 * area + 500) / (outline + 250))
-    usual = np.median(np.repeat(stroke, words.width // 12 + 1))
+    usual = median(stroke, words.width // 12 + 1)
     return np.column_stack([5 * (stroke - usual), np.full(len(words), 3 * (usual - 1))])
 
 

@@ -1,6 +1,7 @@
 """The size of each line's font, from how its ink is spread in height."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from docsum_gui.vision.sampling import Grid, Sampler
 
 HEIGHTS = np.linspace(1.55, -0.6, 44)  # ascents above the baseline, from the top down
 STEPS = (HEIGHTS[1:] + HEIGHTS[:-1]) / 2
+APART = np.abs(np.subtract.outer(range(len(STEPS)), range(len(STEPS))))
+SHARPNESS, AROUND = (APART == 0) + 0.7 * (APART == 1), 1.0 * (APART <= 2)  # how the steps near one count towards it
 X_TO_CAPITAL = 0.7  # the x-height of a line that has only capitals or digits
 MAX_ASCENDER_INK = 0.6  # of the ink in the line's core; a line with more near its top is all capitals
 MIN_DESCENDER_INK = 0.08  # of the same; the commas among capitals have less
@@ -25,16 +28,20 @@ class Profiles:
     ink: Floats  # (lines, HEIGHTS)
 
     def between(self, low: float, high: float) -> Floats:
-        return self.ink[:, (low <= HEIGHTS) & (high >= HEIGHTS)].mean(axis=1)
+        band = (low <= HEIGHTS) & (high >= HEIGHTS)
+        return self.ink @ band / np.count_nonzero(band)
 
     def edge(self, low: float, high: float, sign: int) -> Floats:
         """The height between those limits at which, going down, ink begins (1) or ends (-1) most sharply."""
-        change = np.maximum(sign * np.diff(self.ink, axis=1), 1e-6)
+        strength, height = self._edges[sign]
         steps = np.flatnonzero((low <= STEPS) & (high >= STEPS))
-        peak = steps[np.argmax(change[:, steps] + 0.7 * (change[:, steps - 1] + change[:, steps + 1]), axis=1)]
-        around = peak[:, None] + np.arange(-2, 3)
-        weights = change[np.arange(len(peak))[:, None], around]
-        return (STEPS[around] * weights).sum(axis=1) / weights.sum(axis=1)
+        return height[np.arange(len(height)), steps[strength[:, steps].argmax(axis=1)]]
+
+    @cached_property
+    def _edges(self) -> dict[int, tuple[Floats, Floats]]:
+        """For either sign and each of STEPS: how sharply the ink changes round it, and the middle of that change."""
+        changes = {sign: np.maximum(sign * (self.ink[:, 1:] - self.ink[:, :-1]), 1e-6) for sign in (1, -1)}
+        return {sign: (by @ SHARPNESS, by * STEPS @ AROUND / (by @ AROUND)) for sign, by in changes.items()}
 
 
 def find_profiles(sampler: Sampler, lines: TextLines) -> Profiles:

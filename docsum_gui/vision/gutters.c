@@ -1,14 +1,5 @@
 #include "kernel.h"
 
-/* Set the cells of each box (x0, y0, x1, y1, inclusive), as far as they lie on the grid. */
-KERNEL void paint_cells(const int64_t *cells, int64_t count, uint8_t *grid, int64_t height, int64_t width) {
-    for (const int64_t *box = cells; box < cells + 4 * count; box += 4) {
-        const int64_t left = MAX(box[0], 0), right = MIN(box[2], width - 1);
-        if (left <= right)
-            for (int64_t y = MAX(box[1], 0); y <= MIN(box[3], height - 1); y++) memset(grid + y * width + left, 1, right - left + 1);
-    }
-}
-
 /* From each cell of `starts`, go up and down a grid until it is `blocked`, for at most `reach` rows, and count the
    `ends` on the way. A channel with at least `least` is added to `channels`. */
 KERNEL void trace_channels(const int64_t *starts, int64_t count, int64_t width, int64_t reach, int64_t least,

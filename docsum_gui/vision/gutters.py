@@ -4,6 +4,7 @@ import numpy as np
 
 from docsum_gui import native
 from docsum_gui.model.words import Bools, Floats, Ints
+from docsum_gui.vision.boxes import paint_cells, pick
 
 CELL = np.array([0.2, 0.7])  # letters across and down; only the horizontal needs to be fine
 CHANNEL = 3  # cells; the narrowest gutter
@@ -25,7 +26,7 @@ def crosses_gutter(boxes: Floats, left: Ints, right: Ints, letter: float, rules:
     cells, ruled = (((some - origin) / np.tile(CELL * letter, 2)).astype(int) for some in (boxes, rules))
     shape = (cells[:, 3].max() + REACH + 1, cells[:, 2].max() + 2 * CHANNEL + 2)
     widening = CHANNEL // 2 * np.array([-1, 0, 1, 0])
-    blocked = paint_cells(cells.compress(height > MIN_OBSTACLE * letter, axis=0) + widening, shape)
+    blocked = paint_cells(pick(cells, height > MIN_OBSTACLE * letter) + widening, shape)
     row = (cells[:, 1] + cells[:, 3]) // 2
 
     channels = paint_cells(ruled, shape) * np.int16(RULE_SUPPORT)
@@ -50,17 +51,6 @@ def crosses_gutter(boxes: Floats, left: Ints, right: Ints, letter: float, rules:
     for least_width, least_ends in WIDE_GAPS:
         cut[wide] |= (width > least_width) & (bordering >= least_ends)
     return cut
-
-
-def paint_cells(cells: Ints, shape: tuple[int, int]) -> Bools:
-    """A grid that is true under the boxes, their last row and column included."""
-    grid, cells = np.zeros(shape, bool), native.integers(cells).reshape(-1, 4)
-    if native.compiled:
-        native.call("paint_cells", cells, len(cells), grid, *shape)
-    else:
-        for x0, y0, x1, y1 in np.maximum(cells + np.array([0, 0, 1, 1]), 0).tolist():
-            grid[y0:y1, x0:x1] = True
-    return grid
 
 
 def trace_channels(row: Ints, column: Ints, blocked: Bools, reach: int, least: int) -> tuple[Ints, Ints]:

@@ -9,6 +9,7 @@ from docsum_gui.model.layout import Leaf, project
 from docsum_gui.model.words import Bools, Floats
 from docsum_gui.pages.raster import Raster
 from docsum_gui.vision.binarize import Binarized, binarize
+from docsum_gui.vision.boxes import pick
 from docsum_gui.vision.column_rules import MIN_RULE, find_column_rules, parted, upright_sides
 from docsum_gui.vision.components import letter_size
 from docsum_gui.vision.covered import as_letters, cut_bars, lines_of
@@ -77,7 +78,7 @@ def cut_leaves(raster: Raster, turns: int | None = None) -> list[CutLeaf]:
 
 def _upright_sides(ink: PageInk, frame: LeafFrame) -> list[_Side]:
     """The fuller leaf tells which way up the page lies, and so which is first. The other may lie head to head."""
-    if lies_sideways(ink.components.boxes[ink.usable], ink.letter):
+    if lies_sideways(pick(ink.components.boxes, ink.usable), ink.letter):
         frame = frame.turned(90)
     parts = _parts(ink, frame)
     sides = [_side(ink, *part) for part in parts]
@@ -93,7 +94,7 @@ def _parts(ink: PageInk, frame: LeafFrame) -> list[tuple[LeafFrame, Owner]]:
     size = (frame.width, frame.height)
     axis = int(frame.height > frame.width)
     if size[axis] > MIN_SPREAD_ASPECT[axis] * size[1 - axis]:
-        boxes = ink.components.boxes[ink.usable]
+        boxes = pick(ink.components.boxes, ink.usable)
         straight = frame.turned(-skew(frame.carry(boxes), ink.letter))
         if (parting := fold(straight.carry(boxes), ink.letter, size[axis], axis)) is not None:
 
@@ -109,17 +110,17 @@ def _parts(ink: PageInk, frame: LeafFrame) -> list[tuple[LeafFrame, Owner]]:
 
 def _side(ink: PageInk, frame: LeafFrame, owner: Owner) -> _Side:
     own = ink.usable & owner(ink.components.boxes)
-    askew = frame.carry(ink.components.boxes[own])
+    askew = frame.carry(pick(ink.components.boxes, own))
     letter = letter_size(askew) or ink.letter
     frame = frame.turned(-skew(askew, letter))
     for remaining in range(RECTIFICATIONS, -1, -1):
-        boxes = ink.components.boxes_under(frame.matrix)[own]
+        boxes = pick(ink.components.boxes_under(frame.matrix), own)
         drawn, rules = is_drawn(boxes, letter), _rules(ink, frame, owner)
         upright = np.vstack([boxes[is_upright_rule(boxes, letter)], *rules[0]])
         joined = np.flatnonzero(own)[(boxes[:, 3] - boxes[:, 1] > MIN_RULE * letter) & ~is_upright_rule(boxes, letter)]
         sides = (upright_sides(project(frame.matrix, ink.components.outline(row)), letter) for row in joined)
-        column_rules = find_column_rules(np.vstack([upright, *sides]), boxes[~drawn], letter)
-        text = parted(boxes[~drawn], column_rules, letter)
+        column_rules = find_column_rules(np.vstack([upright, *sides]), pick(boxes, ~drawn), letter)
+        text = parted(pick(boxes, ~drawn), column_rules, letter)
         lines = find_lines(text, letter, upright, column_rules)
         if not remaining or (homography := rectification(lines, letter)) is None:
             break

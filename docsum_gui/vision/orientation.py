@@ -3,8 +3,8 @@
 import numpy as np
 
 from docsum_gui.model.words import Floats
+from docsum_gui.vision.boxes import count_overlaps, pick
 from docsum_gui.vision.fonts import HEIGHTS, Profiles
-from docsum_gui.vision.overlaps import count_overlaps
 
 LIKE_LATIN = 0.6  # ink below the lines over ink above; less is upright Latin, or else Cyrillic upside down
 UPSIDE_DOWN_MARGIN = 1.2  # the same, for a page with too few periods to tell; pages are seldom upside down
@@ -52,7 +52,7 @@ def _stops(profiles: Profiles, top: Floats, foot: Floats, boxes: Floats, letter:
     dot, line = dot[along], long[line[along]]
     rise = (lines.baseline(line, x[dot]) - y[dot]) / lines.ascent[line]
     level = (rise - foot[line]) / (top - foot)[line]
-    marks, counts = boxes[np.maximum(width, height) > least], []
+    marks, counts = pick(boxes, np.maximum(width, height) > least), []
     for at, ahead in ((level, 1), (1 - level, -1)):
         found = dot[(at > STOP_LEVEL[0]) & (at < STOP_LEVEL[1])]
         # A period has a space above it and after it, and a crumb of a broken letter has not.

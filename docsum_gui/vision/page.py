@@ -9,7 +9,7 @@ from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Words
 from docsum_gui.pages.raster import Raster
 from docsum_gui.vision.covered import blank_covered
 from docsum_gui.vision.ends import CORE_ROWS, Ends, narrowed, read_ends
-from docsum_gui.vision.groups import sums
+from docsum_gui.vision.groups import median, sums
 from docsum_gui.vision.leaves import CutLeaf, cut_leaves
 from docsum_gui.vision.shapes import Shapes, shipped_shapes
 from docsum_gui.vision.spaces import ColumnRuns, find_words
@@ -109,7 +109,7 @@ def _on_lines_of_text(strip: Strip, runs: ColumnRuns, spelled: Bools) -> Ints:
     """The words to keep: all but those on a large line of few letters. A small one may be a lone bullet."""
     line = strip.line[runs.start]
     share = np.bincount(line, spelled * runs.width)[line] / np.bincount(line, runs.width)[line]
-    size = strip.x_height[line] / np.median(np.repeat(strip.x_height[line], runs.width // X_HEIGHT + 1))
+    size = strip.x_height[line] / median(strip.x_height[line], runs.width // X_HEIGHT + 1)
     return np.flatnonzero((share >= MIN_SPELLED) | (size < LARGE_TYPE))
 
 

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from docsum_gui.model.words import Bools, Floats
-from docsum_gui.pages.bitmap import Bitmap
-from docsum_gui.pages.raster import grey_of
 from docsum_gui.vision.binarize import Binarized
+from docsum_gui.vision.boxes import pick
 from docsum_gui.vision.components import Components, find_components, rough_letter_size
 from docsum_gui.vision.deskew import lies_sideways
 from docsum_gui.vision.despeckle import despeckle
 from docsum_gui.vision.pictures import find_patches
 from docsum_gui.vision.redactions import erase_solids, find_solids, thick_areas
-from docsum_gui.vision.shade import Shade, as_bytes
+from docsum_gui.vision.shade import Shade
 from docsum_gui.vision.strokes import Rule, erase_strokes, strokes_in_text
 
 MIN_COMPONENT = 0.12  # letters; a period is twice this
@@ -35,27 +34,25 @@ class PageInk:
 def sort_ink(page: Binarized) -> PageInk | None:
     """Clean the page's shade in place, and sort what is left. None if it holds nothing the size of a letter."""
     shade = page.shade
-    components = find_components(shade)
+    components = first = find_components(shade)
     if not (letter := rough_letter_size(components.boxes)):
         return None
-    bars, has_solids = [], False
+    bars = []
     if areas := thick_areas(page.grey, letter):
-        solids = find_solids(grey_of(page.grey), areas, letter, lies_sideways(components.boxes, letter))
-        if has_solids := bool((bars := solids.bars) or solids.holes):
-            erase_solids(shade := as_bytes(shade), solids, letter)
+        solids = find_solids(page.grey, areas, letter, lies_sideways(components.boxes, letter))
+        if (bars := solids.bars) or solids.holes:
+            erase_solids(shade, solids, letter)
             components = find_components(shade)
     patches = find_patches(shade, components.boxes, letter)
     for tint in patches.tints:
-        despeckle(shade := as_bytes(shade), tint, letter)
-    erased, rules = False, list[Rule]()
-    if len(suspects := strokes_in_text(components, patches.pictured, letter)):
-        erased, rules = erase_strokes(shade := as_bytes(shade), components, suspects, letter)
-    if isinstance(page.shade, Bitmap) and not isinstance(shade, Bitmap):
-        shade = Bitmap.of_pixels(shade) if erased or len(patches.tints) or has_solids else page.shade
+        despeckle(shade, tint, letter)
+    suspects = strokes_in_text(components, patches.pictured, letter)
+    erased, rules = erase_strokes(shade, components, suspects, letter)
     if erased or len(patches.tints):
         components = find_components(shade)
         patches = find_patches(shade, components.boxes, letter)
     boxes = components.boxes
-    letter = rough_letter_size(boxes[~patches.pictured]) or letter
+    if len(patches.pictures) or components is not first:
+        letter = rough_letter_size(pick(boxes, ~patches.pictured)) or letter
     usable = ~patches.pictured & (np.maximum(*(boxes[:, 2:] - boxes[:, :2]).T) > MIN_COMPONENT * letter)
     return PageInk(shade, components, letter, usable, patches.pictures, rules, bars)

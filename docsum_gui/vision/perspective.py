@@ -4,6 +4,7 @@ import numpy as np
 
 from docsum_gui.model.layout import project
 from docsum_gui.model.words import Floats
+from docsum_gui.vision.groups import median
 from docsum_gui.vision.lines import TextLines
 
 MIN_LINE, MIN_LINES = 10, 6  # letters, and lines that long; less tells no direction
@@ -36,7 +37,7 @@ def rectification(lines: TextLines, letter: float) -> Floats | None:
         return None
 
     height = ends[0, :, 1] - slope * ends[0, :, 0]
-    tilt, fan = _pencil(slope, height, np.full(len(lines), LINE_SCATTER), np.median(slope), 0, 0.1 / letter / MIN_LINE)
+    tilt, fan = _pencil(slope, height, np.full(len(lines), LINE_SCATTER), median(slope), 0, 0.1 / letter / MIN_LINE)
     level = np.array([[1, 0, 0], [-tilt, 1, 0], [fan, 0, 1]])
     levelled = project(level, ends)
     lean, taper = _margins(levelled, np.log(lines.ascent), letter) or (-tilt, 0)
@@ -74,9 +75,9 @@ def _margins(ends: Floats, log_size: Floats, letter: float) -> tuple[float, floa
     if near.sum() < MIN_LINES:
         return None
     # Where only one margin is flush, the taper is told by the type, which grows towards the camera.
-    growth = float(np.median((log_size[lower] - log_size[upper])[pair] / down)) / 2
+    growth = median((log_size[lower] - log_size[upper])[pair] / down) / 2
     width = float(np.ptp(ends[..., 0]))
-    lean, taper = _pencil(slope[near], place[near], scatter[near], np.median(slope[near]), 0, 0.1 / width)
+    lean, taper = _pencil(slope[near], place[near], scatter[near], median(slope[near]), 0, 0.1 / width)
     fits = np.abs(slope - lean - taper * place) < 2 * scatter + MIN_SLANT
     flush = [len(np.unique(upper[pair[fits & near & (side == edge)]])) > MIN_FLUSH * count for edge in (0, 1)]
     fits &= np.array(flush)[side]
@@ -84,13 +85,13 @@ def _margins(ends: Floats, log_size: Floats, letter: float) -> tuple[float, floa
         return None
     if np.subtract(*np.percentile(place[fits], (90, 10))) > width / 3:
         return _pencil(slope[fits], place[fits], scatter[fits], lean, taper, 0.1 / width)
-    lean = _pencil(slope[fits], 0 * place[fits], scatter[fits], np.median(slope[fits]), 0, 1)[0]
+    lean = _pencil(slope[fits], 0 * place[fits], scatter[fits], median(slope[fits]), 0, 1)[0]
     taper = growth if abs(lean) > MIN_SLANT else 0
-    return lean - taper * float(np.median(place[fits])), taper
+    return lean - taper * median(place[fits]), taper
 
 
 def _pencil(
-    slope: Floats, place: Floats, scatter: Floats, first: float | np.floating, change: float, doubt: float
+    slope: Floats, place: Floats, scatter: Floats, first: float, change: float, doubt: float
 ) -> tuple[float, float]:
     """Fit `slope = first + change * place`, which holds for lines through one point, whatever the outliers.
 

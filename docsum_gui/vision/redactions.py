@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from docsum_gui.model.words import Floats
 from docsum_gui.pages.bitmap import Bitmap
-from docsum_gui.pages.raster import Pixels
+from docsum_gui.pages.raster import Pixels, grey_of
 from docsum_gui.vision.binarize import GLANCE, grey_sample
-from docsum_gui.vision.shade import has_block
+from docsum_gui.vision.shade import Shade, editing, find_blocks
 
 Outline = NDArray[Any]  # (n, 1, 2), as OpenCV traces it
 
@@ -44,35 +44,33 @@ def thick_areas(grey: Pixels | Bitmap, letter: float) -> list[tuple[slice, slice
     """The surroundings of everything dark that is as thick as a bar. Most pages have none, and pay only for this."""
     step = max(int(letter / 4), 1)
     along, across = (max(int(side * letter / step), 2) for side in MIN_BAR)
-    level = math.ceil(DARK * _paper(grey))
-    if not has_block(grey, level, step, along, across):
+    blocks = find_blocks(grey, math.ceil(DARK * _paper(grey)), step, along, across)
+    if not blocks.any():
         return []
-    dark = (grey_sample(grey, *(-(-side // step) for side in grey.shape)) < level).view(np.uint8)
-    lying, standing = (cv2.erode(dark, _box(*sides), borderValue=0) for sides in ((along, across), (across, along)))
-    if not cv2.countNonZero(cores := cv2.max(lying, standing)):
-        return []
-    reach = int(2 * (MAX_OVERHANG + 2) * letter / step)
+    cores, step = blocks.view(np.uint8), step * across
+    reach = 2 * round((MAX_OVERHANG + 2) * letter / step) + 1
     areas = cv2.findContours(cv2.dilate(cores, _box(reach, reach)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     return [np.s_[y * step : (y + h) * step, x * step : (x + w) * step] for x, y, w, h in map(cv2.boundingRect, areas)]
 
 
-def find_solids(grey: Pixels, areas: list[tuple[slice, slice]], letter: float, sideways: bool) -> Solids:
+def find_solids(grey: Pixels | Bitmap, areas: list[tuple[slice, slice]], letter: float, sideways: bool) -> Solids:
     """The bars and the holes in those areas of a page whose lines run across it, or down it if `sideways`."""
     solids, step, paper = Solids([], []), max(round(letter / FINE), 1), _paper(grey)
     for rows, columns in areas:
-        area = grey[rows, columns][step // 2 :: step, step // 2 :: step]
+        area = grey_of(grey, rows, columns)[step // 2 :: step, step // 2 :: step]
         for outline in _shapes(np.ascontiguousarray(area.T if sideways else area), paper, letter / step):
             placed = (outline[:, 0, :: -1 if sideways else 1] + 0.5) * step + (columns.start, rows.start)
             (solids.holes if _is_disc(outline, letter / step) else solids.bars).append(placed)
     return solids
 
 
-def erase_solids(shade: Pixels, solids: Solids, letter: float) -> None:
+def erase_solids(shade: Shade, solids: Solids, letter: float) -> None:
     """Erase them with their ragged edges, which frees the letters that touch them."""
     for outline in (*solids.bars, *solids.holes):
-        points = [outline.astype(np.int32)]
-        cv2.fillPoly(shade, points, 0)
-        cv2.polylines(shade, points, True, 0, 2 * round(letter / FINE) + 3)
+        edge = 2 * round(letter / FINE) + 3
+        with editing(shade, np.append(outline.min(axis=0) - edge, outline.max(axis=0) + edge)) as (area, corner):
+            points = [(outline - corner).astype(np.int32)]
+            cv2.polylines(cv2.fillPoly(area, points, 0), points, True, 0, edge)
 
 
 def _shapes(grey: Pixels, paper: float, letter: float) -> list[Outline]:

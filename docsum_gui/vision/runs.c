@@ -1,5 +1,7 @@
 #include "kernel.h"
 
+typedef double Pair __attribute__((ext_vector_type(2), aligned(8)));
+
 typedef struct {
     int32_t row, start, stop;
 } Run;
@@ -63,22 +65,24 @@ KERNEL void label_runs(const Run *runs, int64_t count, int64_t *label) {
     number_sets(label, count);
 }
 
+INLINE Pair least(Pair a, Pair b) { return (Pair){MIN(a[0], b[0]), MIN(a[1], b[1])}; }
+INLINE Pair most(Pair a, Pair b) { return (Pair){MAX(a[0], b[0]), MAX(a[1], b[1])}; }
+
 /* The box round the first and last pixels of each label's runs, under the 3 x 3 matrix `m`. */
 KERNEL void bound_runs(const Run *runs, const int64_t *label, int64_t count, const double *restrict m, Box *restrict boxes,
                        int64_t labels) {
     const bool is_affine = m[6] == 0 && m[7] == 0 && m[8] == 1;
     for (int64_t n = 0; n < labels; n++) boxes[n] = (Box){__builtin_inf(), __builtin_inf(), -__builtin_inf(), -__builtin_inf()};
     for (int64_t run = 0; run < count; run++) {
-        Box box = boxes[label[run]];
-        for (int end = 0; end < 2; end++) {
-            const double column = end ? runs[run].stop - 1 : runs[run].start, row = runs[run].row;
-            double x = m[0] * column + m[1] * row + m[2], y = m[3] * column + m[4] * row + m[5];
-            if (!is_affine) {
-                const double depth = m[6] * column + m[7] * row + m[8];
-                x /= depth, y /= depth;
-            }
-            box = (Box){MIN(x, box.x0), MIN(y, box.y0), MAX(x, box.x1), MAX(y, box.y1)};
+        const Pair columns = {runs[run].start, runs[run].stop - 1};
+        const double row = runs[run].row;
+        Pair x = m[0] * columns + m[1] * row + m[2], y = m[3] * columns + m[4] * row + m[5];
+        if (!is_affine) {
+            const Pair depth = m[6] * columns + m[7] * row + m[8];
+            x /= depth, y /= depth;
         }
-        boxes[label[run]] = box;
+        const Pair first = {x[0], y[0]}, last = {x[1], y[1]}, low = least(first, last), high = most(first, last);
+        Pair *box = (Pair *)(boxes + label[run]);
+        box[0] = least(low, box[0]), box[1] = most(high, box[1]);
     }
 }

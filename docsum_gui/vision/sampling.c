@@ -5,6 +5,7 @@
 
 typedef int32_t Lanes __attribute__((ext_vector_type(8)));
 typedef uint16_t Halves __attribute__((ext_vector_type(16))); /* a lane's upper pixel, and its lower */
+typedef bool Bools8 __attribute__((ext_vector_type(8)));
 typedef uint8_t Bytes8 __attribute__((ext_vector_type(8)));
 
 enum { TERMS = 5, ONE = 1 << 16 };
@@ -48,9 +49,10 @@ INLINE void read_rows(Shade shade, bool packed, const int32_t *x, const int32_t 
     for (int n = 0; n < count; n++, pixels += rows) {
         const Lanes xs = x[n] + steps * dx[n], ys = y[n] + steps * dy[n], u = xs >> 16, v = ys >> 16;
         const Lanes inside = ((u | v | (shade.width - 2 - u) | (shade.height - 3 - v)) >> 31) ^ -1;
-        const Lanes offsets = (v * shade.stride + (packed ? u >> 4 << 1 : u)) & inside;
-        if (!packed || __builtin_reduce_or(offsets != known)) {
-            known = offsets;
+        const Lanes places = (ys & -ONE) | (xs >> 20 & 0xffff) | ~inside;
+        if (!packed || __builtin_bit_cast(uint8_t, __builtin_convertvector(places != known, Bools8))) {
+            const Lanes offsets = (v * shade.stride + (packed ? u >> 4 << 1 : u)) & inside;
+            known = places;
             gather(shade.bytes, &offsets, &upper);
             gather(shade.bytes + shade.stride, &offsets, &lower);
         }

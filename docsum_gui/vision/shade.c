@@ -23,7 +23,10 @@ KERNEL void subsample(const uint8_t *shade, int64_t stride, int64_t packed, cons
                       const int64_t *columns, int64_t width, uint8_t *restrict pixels) {
     for (int64_t y = 0; y < height; y++, pixels += width) {
         const uint8_t *row = shade + rows[y] * stride;
-        if (packed) for (int64_t x = 0; x < width; x++) pixels[x] = -bit_at(row, columns[x]);
+        uint8_t any = 0;
+        for (int64_t byte = 0; packed && byte < stride; byte++) any |= row[byte];
+        if (packed && !any) memset(pixels, 0, width);
+        else if (packed) for (int64_t x = 0; x < width; x++) pixels[x] = -bit_at(row, columns[x]);
         else for (int64_t x = 0; x < width; x++) pixels[x] = row[columns[x]];
     }
 }
@@ -57,13 +60,11 @@ INLINE bool in_block(const Samples *grid, int64_t y, int64_t x, int64_t height, 
     return false;
 }
 
-/* Every block holds one of the samples that are `across` apart, so only those need be tried. */
-KERNEL int64_t has_block(const uint8_t *image, int64_t stride, int64_t packed, int64_t rows, int64_t columns,
-                         int64_t level, int64_t step, int64_t along, int64_t across) {
+/* Every block holds one of the samples that are `across` apart, so only those are tried. */
+KERNEL void find_blocks(const uint8_t *image, int64_t stride, int64_t packed, int64_t rows, int64_t columns,
+                        int64_t level, int64_t step, int64_t along, int64_t across, bool *found) {
     const Samples grid = {image, stride, packed, rows, columns, level, step};
     for (int64_t y = 0; y < rows; y += across)
         for (int64_t x = 0; x < columns; x += across)
-            if (is_dark(&grid, y, x) && (in_block(&grid, y, x, across, along) || in_block(&grid, y, x, along, across)))
-                return true;
-    return false;
+            *found++ = is_dark(&grid, y, x) && (in_block(&grid, y, x, across, along) || in_block(&grid, y, x, along, across));
 }

@@ -1,10 +1,13 @@
 """A page's ink, as bytes or as packed bits, and the few coarse looks that are taken at either."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import cv2
 import numpy as np
 
 from docsum_gui import native
-from docsum_gui.model.words import Ints
+from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.pages.bitmap import Bitmap
 from docsum_gui.pages.raster import Pixels
 
@@ -15,8 +18,20 @@ LONE_LEAD = 200  # of 255, by which a lone pixel is darker than the four beside 
 
 
 def as_bytes(shade: Shade) -> Pixels:
-    """Bytes that can be edited: the shade itself, unless it is packed."""
+    """The shade itself, unless it is packed."""
     return shade.unpacked(black=255) if isinstance(shade, Bitmap) else shade
+
+
+@contextmanager
+def editing(shade: Shade, box: Floats) -> Iterator[tuple[Pixels, Ints]]:
+    """The bytes of as much of a box as lies in the shade, to be changed in place, and their corner."""
+    x0, y0, x1, y1 = np.clip(box, 0, shade.shape[::-1] * 2).astype(int).tolist()
+    if isinstance(shade, Bitmap):
+        pixels = as_bytes(shade.crop(x0, y0, x1, y1))
+        yield pixels, np.array([x0, y0])
+        shade.paste(Bitmap.of_pixels(pixels), x0, y0, (x0, y0, x1, y1), opaque=True)
+    else:
+        yield shade[y0:y1, x0:x1], np.array([x0, y0])
 
 
 def memory_of(shade: Shade) -> tuple[Pixels, int, bool]:
@@ -69,16 +84,21 @@ def lone_pixels(shade: Shade, step: int) -> tuple[Ints, Ints]:
     return row * step + 1, column + 1
 
 
-def has_block(image: Shade, level: int, step: int, along: int, across: int) -> bool:
-    """Whether a block of `along` by `across` samples, either way round, is black in a bitmap or under a grey `level`.
+def find_blocks(image: Shade, level: int, step: int, along: int, across: int) -> Bools:
+    """Where blocks of `along` by `across` samples, either way round, are black in a bitmap or under a grey `level`.
 
-    The samples are `step` pixels apart.
+    The samples are `step` pixels apart. The result says of one in `across`, each way, whether it lies in such a block.
     """
     if min(step, across) < 1 or along < across:
         raise ValueError("a block has samples, and no more across than along")
-    if not native.compiled:
-        dark = as_bytes(image)[::step, ::step] > 0 if isinstance(image, Bitmap) else image[::step, ::step] < level
-        blocks = (np.ones(sides, np.uint8) for sides in ((along, across), (across, along)))
-        return any(cv2.erode(dark.view(np.uint8), block, borderValue=0).any() for block in blocks)
     rows, columns = (-(-side // step) for side in image.shape)
-    return bool(native.call("has_block", *memory_of(image), rows, columns, level, step, along, across))
+    found = np.zeros((-(-rows // across), -(-columns // across)), bool)
+    if native.compiled:
+        native.call("find_blocks", *memory_of(image), rows, columns, level, step, along, across, found)
+        return found
+    dark = as_bytes(image)[::step, ::step] > 0 if isinstance(image, Bitmap) else image[::step, ::step] < level
+    for height, width in ((along, across), (across, along)):
+        block = np.ones((height, width), np.uint8)
+        corners = cv2.erode(dark.view(np.uint8), block, anchor=(0, 0), borderValue=0)
+        found |= cv2.dilate(corners, block, anchor=(width - 1, height - 1))[::across, ::across] > 0
+    return found

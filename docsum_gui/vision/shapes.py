@@ -11,6 +11,7 @@ import numpy as np
 from docsum_gui.model.cues import Cue
 from docsum_gui.model.network import Network, softmax
 from docsum_gui.model.words import Ending, Floats, Opening
+from docsum_gui.vision.image_network import ImageNetwork
 
 FORMAT = 2
 NETWORKS = ("space", "head", "tail", "signature")
@@ -60,8 +61,8 @@ class Shapes:
         spotted = {cue for name in SPOTTERS for cue in labels[name]}
         if spotted != set(Cue.__members__) or any(labels[name] != END_LABELS[name] for name in END_LABELS):
             raise ValueError("shapes.json was fitted to other labels than Cue, Opening and Ending have: rebuild it")
-        space, head, tail, signature = (Network.from_json(stored[name]) for name in NETWORKS)
-        spotters = (Spotter(Network.from_json(stored[n]), tuple(Cue[cue] for cue in labels[n])) for n in SPOTTERS)
+        space, head, tail, signature = (ImageNetwork.from_json(stored[name]) for name in NETWORKS)
+        spotters = (Spotter(ImageNetwork.from_json(stored[n]), tuple(Cue[cue] for cue in labels[n])) for n in SPOTTERS)
         return cls(space, head, tail, signature, *spotters)
 
 

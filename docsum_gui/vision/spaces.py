@@ -6,10 +6,11 @@ import numpy as np
 
 from docsum_gui.model.network import Network
 from docsum_gui.model.words import Bools, Floats, Ints
-from docsum_gui.vision.strip import BASELINE, ROWS, X_HEIGHT, X_LINE, Strip
+from docsum_gui.vision.strip import BASELINE, ROWS, X_HEIGHT, X_LINE, Strip, rows
 
 # Gaps are sought in these rows, which miss underlining, the hook of an "f" and the tail of a "j".
 GAP_ROWS = (X_LINE - 3, BASELINE)
+CORE_ROWS = (X_LINE + 2, BASELINE - 3)  # which miss serifs too
 MIN_SPACE = 2  # columns
 CLEAR_SPACE = 40  # columns; no wider gap lies within a word
 FLANK = np.array([1, 3, 5, 7, 10]) - 1  # the columns that are looked at on either side of a gap
@@ -51,14 +52,14 @@ def find_words(strip: Strip, judge: Network, covered: ColumnRuns | None = None) 
 
 def find_gaps(strip: Strip) -> ColumnRuns:
     """Every white run that could be a space, with those between lines and at the strip's ends."""
-    inked = strip.inked(*GAP_ROWS)
-    before = np.flatnonzero(np.diff(inked) > MIN_SPACE)
-    return ColumnRuns(inked[before] + 1, inked[before + 1])
+    white = np.concatenate([[False], strip.bits & rows(*GAP_ROWS) == 0, [False]])
+    gaps = ColumnRuns(*np.flatnonzero(white[1:] != white[:-1]).reshape(-1, 2).T)
+    return gaps.take(gaps.width >= MIN_SPACE)
 
 
 def within_line(strip: Strip, gaps: ColumnRuns) -> Bools:
-    line = np.append(strip.line, -1)  # so that both ends of the strip belong to no line
-    return (line[gaps.start - 1] == line[gaps.stop]) & (gaps.width < CLEAR_SPACE)
+    before, after = (strip.line.take(columns, mode="clip") for columns in (gaps.start - 1, gaps.stop))
+    return (before == after) & (gaps.start > 0) & (gaps.stop < len(strip.line)) & (gaps.width < CLEAR_SPACE)
 
 
 def gap_features(strip: Strip, gaps: ColumnRuns, hidden: Floats | float = 0) -> Floats:
@@ -68,14 +69,14 @@ def gap_features(strip: Strip, gaps: ColumnRuns, hidden: Floats | float = 0) -> 
     """
     line, width = strip.line[gaps.start], gaps.width
     words = np.maximum((strip.lines.right - strip.lines.left) / strip.x_height - hidden, 0) / WORD_LENGTH
-    on_line = _ranked(width, line, words)[line]
+    on_line = _ranked(width, line, words).take(line, axis=0)
     on_page = _ranked(width, np.zeros_like(line), words.sum(keepdims=True))[:, 1::2].repeat(len(gaps), axis=0)
-    middle, core = (gaps.start + gaps.stop) // 2, strip.inked(X_LINE + 2, BASELINE - 3)
-    after = np.searchsorted(core, middle)
+    middle, count = (gaps.start + gaps.stop) // 2, len(gaps)
+    beside = np.take(width, np.arange(-2, count + 2), mode="wrap")
     lengths = [
         width,
-        core[after] - core[after - 1],
-        *(np.roll(width, by) for by in (-2, -1, 1, 2)),
+        strip.seek(middle, 1, CORE_ROWS) - strip.seek(middle - 1, -1, CORE_ROWS),
+        *(beside[by:][:count] for by in (4, 3, 1, 0)),
         np.clip(gaps.start - np.roll(gaps.stop, 1), 1, 60),
         np.clip(np.roll(gaps.start, -1) - gaps.stop, 1, 60),
         *on_line.T,
@@ -83,8 +84,12 @@ def gap_features(strip: Strip, gaps: ColumnRuns, hidden: Floats | float = 0) -> 
         words[line] + 1,
     ]
     columns = np.column_stack([gaps.start[:, None] - 1 - FLANK, middle, gaps.stop[:, None] + FLANK])
-    ink = strip.soft.take(columns, axis=0, mode="clip").reshape(len(gaps), -1) * np.float32(1 / 255)
-    return np.hstack([2 * np.log(np.array(lengths, np.float32).T / 6), ink])
+    ink = strip.soft.take(columns, axis=0, mode="clip").reshape(count, -1)
+    features = np.zeros((count, len(lengths) + ink.shape[1]), np.float32)
+    features[:, len(lengths) :] = ink
+    features *= np.float32(1 / 255)
+    features[:, : len(lengths)] = 2 * np.log(np.array(lengths, np.float32) / 6).T
+    return features
 
 
 def _ranked(width: Ints, line: Ints, words: Floats) -> Ints:
@@ -97,15 +102,14 @@ def _ranked(width: Ints, line: Ints, words: Floats) -> Ints:
 
 def words_between(strip: Strip, spaces: ColumnRuns) -> ColumnRuns:
     """The ink between spaces, with what overhangs into them, but for dust and for ink beyond a line's ends."""
-    inked = strip.inked(2, ROWS - 2)
-    reach = np.minimum(spaces.width // 2, 4)
-    start = inked[np.searchsorted(inked, spaces.stop - reach)][:-1]
-    stop = inked[np.searchsorted(inked, spaces.start + reach) - 1][1:] + 1
+    reach, band = np.minimum(spaces.width // 2, 4), (2, ROWS - 2)
+    start = strip.seek((spaces.stop - reach)[:-1], 1, band)
+    stop = strip.seek((spaces.start + reach)[1:] - 1, -1, band) + 1
     words = ColumnRuns(start, stop).take(stop > start)
     line = strip.line[words.start]
-    mass = np.concatenate([[0], np.cumsum(np.bitwise_count(strip.bits))])
+    mass = np.add.reduceat(np.bitwise_count(strip.bits), np.column_stack([words.start, words.stop]).ravel(), dtype=int)
     return words.take(
         (strip.x[words.stop - 1] > strip.lines.left[line])
         & (strip.x[words.start] < strip.lines.right[line] - 1)
-        & (mass[words.stop] - mass[words.start] >= MIN_INK)
+        & (mass[::2] >= MIN_INK)
     )

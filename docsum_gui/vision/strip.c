@@ -27,14 +27,8 @@ KERNEL void soften(const uint8_t *pixels, int64_t count, uint8_t *restrict soft)
     }
 }
 
-/* The columns that have any of the `rows`, between -1 and `count`. Returns how many that makes. */
-KERNEL int64_t inked_columns(const uint32_t *bits, int64_t count, int64_t rows, int64_t *restrict columns) {
-    int64_t found = 1;
-    columns[0] = -1;
-    for (int64_t x = 0; x < count; x++) {
-        columns[found] = x;
-        found += (bits[x] & rows) != 0;
-    }
-    columns[found] = count;
-    return found + 1;
+/* From each column, go `way` (1 or -1) to the first that has any of the `rows`, or just off the strip. */
+KERNEL void seek_ink(const uint32_t *bits, int64_t count, int64_t rows, int64_t way, int64_t *columns, int64_t seekers) {
+    for (int64_t *x = columns; x < columns + seekers; x++)
+        while (*x >= 0 && *x < count && !(bits[*x] & rows)) *x += way;
 }

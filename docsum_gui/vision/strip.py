@@ -9,6 +9,7 @@ import numpy as np
 from docsum_gui import native
 from docsum_gui.model.words import Floats, Ints
 from docsum_gui.pages.raster import Pixels
+from docsum_gui.vision.groups import median
 from docsum_gui.vision.lines import TextLines
 from docsum_gui.vision.sampling import Grid, Sampler
 from docsum_gui.vision.shade import INK_LEVEL
@@ -55,12 +56,14 @@ class Strip:
         native.call("soften", self.pixels, len(soft), soft)
         return soft
 
-    def inked(self, start: int, stop: int) -> Ints:
-        """The columns with ink in those rows, between sentinels for the strip's ends."""
-        if not native.compiled:
-            return np.concatenate([[-1], np.flatnonzero(self.bits & rows(start, stop)), [len(self.pixels)]])
-        columns = np.empty(len(self.bits) + 2, np.int64)
-        return columns[: native.call("inked_columns", self.bits, len(self.bits), int(rows(start, stop)), columns)]
+    def seek(self, columns: Ints, way: int, band: tuple[int, int]) -> Ints:
+        """From each column, the first with ink in a band of rows, going right (1) or left (-1), or off the end."""
+        found = np.minimum(np.maximum(columns, -1), len(self.bits), dtype=np.int64, order="C")
+        if native.compiled:
+            native.call("seek_ink", self.bits, len(self.bits), int(rows(*band)), np.sign(way) or 1, found, found.size)
+            return found
+        inked = np.concatenate([[-1], np.flatnonzero(self.bits & rows(*band)), [len(self.bits)]])
+        return inked[np.searchsorted(inked, found) if way >= 0 else np.searchsorted(inked, found, "right") - 1]
 
 
 def cut_strip(sampler: Sampler, lines: TextLines, x_height: Floats, column_rules: Floats) -> Strip:
@@ -72,7 +75,7 @@ def cut_strip(sampler: Sampler, lines: TextLines, x_height: Floats, column_rules
     x = np.repeat(grid.left - starts * unit, lengths) + np.arange(len(pixels), dtype=float) * np.repeat(unit, lengths)
     pixels[starts[:, None] + np.arange(-BREAK, BREAK)] = 0  # so that no ink runs from one line into the next
     room = lines.room(column_rules) + np.outer(unit, (2, -3))
-    lone = (lines.components <= 2) & (x_height > HUGE * np.median(x_height))
+    lone = (lines.components <= 2) & (x_height > HUGE * median(x_height))
     room[lone, 0] = np.maximum(room[:, 0], lines.left - unit)[lone]
     room[lone, 1] = np.minimum(room[:, 1], lines.right)[lone]
     for line in np.flatnonzero((room[:, 0] > grid.left) | (room[:, 1] < grid.left + lengths * unit)).tolist():

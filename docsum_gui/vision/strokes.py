@@ -7,9 +7,9 @@ import numpy as np
 
 from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.pages.raster import Pixels
+from docsum_gui.vision.boxes import count_overlaps, pick
 from docsum_gui.vision.components import Components
-from docsum_gui.vision.overlaps import count_overlaps
-from docsum_gui.vision.shade import INK_LEVEL
+from docsum_gui.vision.shade import INK_LEVEL, Shade, editing
 
 MIN_STROKE = 6  # letters; a shorter one does not upset its line
 STRAIGHT_RUN = 3.5  # letters; longer than any letter's stroke, and short enough to lie within a skewed or shaky line
@@ -40,7 +40,7 @@ def strokes_in_text(components: Components, pictured: Bools, letter: float) -> I
     is_flat = is_long & (long > 4 * short) & (short > 1) & (short < MAX_FLAT)
     if len(doubtful := np.flatnonzero(is_long & ~is_flat & (short > 0.6 + 0.006 * long))):
         is_letter, is_slim = (long > 0.6) & (long < 3), long > 4 * short
-        letters = components.boxes[is_letter]
+        letters = pick(components.boxes, is_letter)
         doubtful = doubtful[is_slim[doubtful] | _lies_over_text(components.boxes[doubtful], letters, letter)]
         if len(doubtful):
             neighbours = _letters_beside(components, doubtful, letters, letter)
@@ -66,7 +66,7 @@ def _letters_beside(components: Components, shapes: Ints, boxes: Floats, letter:
     return np.bincount(found[found >= 0], minlength=len(shapes))
 
 
-def erase_strokes(shade: Pixels, components: Components, suspects: Ints, letter: float) -> tuple[bool, list[Rule]]:
+def erase_strokes(shade: Shade, components: Components, suspects: Ints, letter: float) -> tuple[bool, list[Rule]]:
     """Erase the long strokes of those components, but for where letters cross them.
 
     Returns whether there were any, and those that may be rules.
@@ -74,22 +74,21 @@ def erase_strokes(shade: Pixels, components: Components, suspects: Ints, letter:
     erased, rules, margin = False, [], int(letter) + 2
     for suspect in suspects.tolist():
         box = components.boxes[suspect].astype(int)
-        corner = np.maximum(box[:2] - margin, 0)
-        area = shade[corner[1] : box[3] + margin, corner[0] : box[2] + margin]
-        own, outline = np.zeros_like(area), [(components.outline(suspect) - corner).astype(np.int32)]
-        cv2.polylines(cv2.fillPoly(own, outline, 1), outline, True, 1, 2 * components.pixel + 1)
-        for axis in np.flatnonzero(box[2:] - box[:2] > MIN_STROKE * letter).tolist():
-            view = area.T if axis else area
-            for piece, crossed, touched in _erase_level(view, cv2.transpose(own) if axis else own, letter):
-                erased = True
-                if not crossed:
-                    rules.append(Rule(piece[..., :: -1 if axis else 1] + corner, touched))
+        with editing(shade, box + np.array([-1, -1, 1, 1]) * margin) as (area, corner):
+            own, outline = np.zeros_like(area), [(components.outline(suspect) - corner).astype(np.int32)]
+            cv2.polylines(cv2.fillPoly(own, outline, 1), outline, True, 1, 2 * components.pixel + 1)
+            for axis in np.flatnonzero(box[2:] - box[:2] > MIN_STROKE * letter).tolist():
+                view = area.T if axis else area
+                for piece, crossed, touched in _erase_level(view, cv2.transpose(own) if axis else own, letter):
+                    erased = True
+                    if not crossed:
+                        rules.append(Rule(piece[..., :: -1 if axis else 1] + corner, touched))
     return erased, rules
 
 
 def _erase_level(shade: Pixels, own: Pixels, letter: float) -> list[tuple[Floats, bool, bool]]:
     """Erase the level strokes under the mask. For each: its pieces, and whether letters cross it and touch it."""
-    ink = (np.ascontiguousarray(shade) > INK_LEVEL).view(np.uint8)
+    ink = ((shade if shade.strides[1] == 1 else cv2.transpose(shade.T)) > INK_LEVEL).view(np.uint8)
     run = np.ones((1, round(STRAIGHT_RUN * letter) | 1), np.uint8)
     straight = cv2.morphologyEx(cv2.dilate(ink & own, _upright(3)), cv2.MORPH_OPEN, run, borderValue=0)
     strokes, margin = [], int(letter) + 2

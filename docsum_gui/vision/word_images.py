@@ -51,7 +51,7 @@ def hyphenated_pairs(strip: Strip, words: ColumnRuns, hyphenated: Bools) -> tupl
     distance = np.where((drop > 1.5) & (drop < 7) & (shift < 12), drop + shift / 10, np.inf)
     found = np.isfinite(distance).any(axis=1)
     rest, once = np.unique(openers[distance.argmin(axis=1)][found], return_index=True)
-    apart = ~np.isin(rest, broken)
+    apart = (rest[:, None] != broken).all(axis=1)
     return broken[found][once][apart], rest[apart]
 
 

@@ -12,12 +12,14 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from docsum_gui import native
+from docsum_gui.model.network import Network
 from docsum_gui.pages.bitmap import Bitmap
 from docsum_gui.pages.group4 import decode_group4
 from docsum_gui.vision import baselines, deskew, ends, groups, gutters, hitmiss, runs, shade, word_images
+from docsum_gui.vision.boxes import count_overlaps, paint_cells
+from docsum_gui.vision.image_network import ImageNetwork
 from docsum_gui.vision.lines import CURLED, FLAT, TextLines
 from docsum_gui.vision.neighbours import neighbours
-from docsum_gui.vision.overlaps import count_overlaps
 from docsum_gui.vision.sampling import Grid, Sampler
 from docsum_gui.vision.spaces import ColumnRuns
 from docsum_gui.vision.strip import ROWS, Strip
@@ -128,7 +130,7 @@ def test_coarse_looks_at_a_shade(rng):
     level = int(rng.integers(256))
     agreed(lambda: shade.halved(image))
     agreed(lambda: shade.subsampled(image, rows, columns))
-    agreed(lambda: shade.has_block(image, level, step, 2 * across, across))
+    agreed(lambda: shade.find_blocks(image, level, step, 2 * across, across))
     np.testing.assert_equal(shade.lone_pixels(image, step), shade.lone_pixels(shade.as_bytes(image), step))
 
 
@@ -174,7 +176,7 @@ def test_baselines(rng, stiffness):
 @given(dice, st.integers(1, 9), st.integers(0, 40))
 def test_channels(rng, reach, count):
     row, column, cells = rng.integers(reach, 30 - reach, count), rng.integers(1, 11, count), any_boxes(rng, 30) - 9
-    blocked = agreed(lambda: gutters.paint_cells(cells, (30, 12)))
+    blocked = agreed(lambda: paint_cells(cells, (30, 12)))
     _, channels = agreed(lambda: gutters.trace_channels(row, column, blocked, reach, 3))
     agreed(lambda: gutters.sum_cells(channels, row * 11, row * 11 + column - 3))
 
@@ -204,12 +206,27 @@ def test_strips_and_their_words(rng, count):
     start, width = rng.integers(9, 120, (2, count)), rng.integers(1, 60, (2, count)) * [[1], [rng.integers(2)]]
     words, rest = map(ColumnRuns, start, start + width)
     columns, pairs = words.start[:, None] + ends.HEAD_COLUMNS, rng.integers(count, size=(2, 7))
-    agreed(lambda: [(strip := strip_of(pixels)).bits, strip.soft, strip.inked(4, 9)])
+    agreed(
+        lambda: [
+            (strip := strip_of(pixels)).bits,
+            strip.soft,
+            *(strip.seek(7 * columns, way, (4, 6)) for way in (1, -1)),
+        ]
+    )
     agreed(lambda: ends.end_features(strip := strip_of(pixels), words, columns, ends.stroke_weight(strip, words)))
     images, _ = word_images.cut_word_images(strip_of(pixels), words, rest)
     agreed(lambda: word_images.cut_word_images(strip_of(pixels), words, rest)[1], 1e-6)
     agreed(lambda: images.take(pairs[0]).bits)
     agreed(lambda: hitmiss.outliers(images, *pairs))
+
+
+@quick
+@given(dice, st.integers(0, 20), st.integers(1, 99), st.sampled_from([16, 48, 20]))
+def test_a_first_layer_in_whole_numbers(rng, count, width, units):
+    layers = tuple((rng.normal(0, 0.1, shape), rng.normal(0, 1, shape[1])) for shape in ((width, units), (units, 3)))
+    stored, inputs = Network(layers).to_json(), rng.normal(0, 2, (count, width)) * (rng.random(width) < 0.6)
+    expected = Network.from_json(stored)(inputs)
+    np.testing.assert_allclose(ImageNetwork.from_json(stored)(inputs), expected, atol=2e-3)
 
 
 BLANK, ONE = np.zeros((9, ROWS), np.uint8), np.ones(1, int)
@@ -219,7 +236,7 @@ BLANK, ONE = np.zeros((9, ROWS), np.uint8), np.ones(1, int)
     ("kernel", "arguments"),
     [
         (Bitmap, (np.zeros((4, 1), np.uint64), 64)),
-        (shade.has_block, (BLANK, 9, 0, 2, 1)),
+        (shade.find_blocks, (BLANK, 9, 0, 2, 1)),
         (shade.subsampled, (BLANK.astype(int), 2, 2)),
         (runs.find_runs, (BLANK, 3, 9)),
         (runs.bound_runs, (np.zeros((1, 3), int), -ONE, np.eye(3))),
@@ -230,6 +247,7 @@ BLANK, ONE = np.zeros((9, ROWS), np.uint8), np.ones(1, int)
         (gutters.trace_channels, (8 * ONE, ONE, np.zeros((10, 3), bool), 2, 3)),
         (gutters.sum_cells, (BLANK, ONE, BLANK.size * ONE)),
         (Sampler(BLANK, np.eye(3)).read, (any_lines(np.random.default_rng(0), 1), Grid(ONE, ONE, ONE, ONE, 0, 7))),
+        (ImageNetwork(((np.ones((9, 16)), np.ones(16)),) * 2), (BLANK,)),
         (strip_of, (BLANK[:, 1:],)),
         (ends.measure_strokes, (strip_of(BLANK), ColumnRuns(ONE, 9 * ONE))),
         (word_images.copy_runs, (np.zeros(3, np.uint32), ONE, 3 * ONE)),
