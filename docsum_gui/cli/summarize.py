@@ -59,6 +59,7 @@ def _tell(terminal: Terminal, report: ExportReport) -> None:
     for message in dict.fromkeys([*report.warnings, *report.notices]):
         terminal.say(given + message)
     for error in dict.fromkeys(map(str, report.errors)):  # one cause may stop every kind
-        terminal.say(f"docsum: {error if report.unreadable else given + error}")
+        is_named = report.unreadable or (report.item and error.startswith(f"{report.item.given} "))
+        terminal.say(f"docsum: {error if is_named else given + error}")
     for path in report.written:
         terminal.say(f"Wrote {path}")

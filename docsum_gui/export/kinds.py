@@ -7,24 +7,33 @@ fail alone; `bind` writes the pieces as one file.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from enum import Enum
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from docsum_gui.model.atomic import remove_abandoned_drafts
-from docsum_gui.sheet.options import Options
 
 if TYPE_CHECKING:
     from docsum_gui.export.material import Material
-    from docsum_gui.sheet.extract import Extract
 
 
-@dataclass(frozen=True)
-class ExportKind:
-    module: str
-    suffix: str
-    copies_pages: bool = False  # and so can keep a password
+class ExportKind(Enum):
+    SHEET = "sheet", ".summary.pdf"
+    HIGHLIGHTED = "highlighted", ".highlighted.pdf"
+    SEARCHABLE = "searchable", ".searchable.pdf"
+    SPLIT = "split", ".pdf"
+    MARKDOWN = "markdown", ".summary.md"
+    CSV = "table", ".csv"
+    RIS = "ris", ".ris"
+
+    def __init__(self, module: str, suffix: str) -> None:
+        self.module, self.suffix = module, suffix
+
+    @property
+    def copies_pages(self) -> bool:
+        """Whether it holds the file's own pages, and so can keep a password."""
+        return self in (HIGHLIGHTED, SEARCHABLE, SPLIT)
 
     def prepare(self, material: Material) -> Any:
         return import_module(f"docsum_gui.export.{self.module}").prepare(material)
@@ -36,18 +45,5 @@ class ExportKind:
         import_module(f"docsum_gui.export.{self.module}").bind(pieces, path, inputs, notices)
         return notices
 
-    def write(self, extracts: Sequence[Extract], path: Path, options: Options) -> list[str]:
-        """Both steps, in this process."""
-        from docsum_gui.export.material import Material
 
-        pieces = [self.prepare(Material(extract, options)) for extract in extracts]
-        return self.bind(pieces, path, [file for extract in extracts for file in extract.source.paths])
-
-
-SHEET = ExportKind("sheet", ".summary.pdf")
-HIGHLIGHTED = ExportKind("highlighted", ".highlighted.pdf", copies_pages=True)
-SEARCHABLE = ExportKind("searchable", ".searchable.pdf", copies_pages=True)
-SPLIT = ExportKind("split", ".pdf", copies_pages=True)
-MARKDOWN = ExportKind("markdown", ".summary.md")
-CSV = ExportKind("table", ".csv")
-RIS = ExportKind("ris", ".ris")
+SHEET, HIGHLIGHTED, SEARCHABLE, SPLIT, MARKDOWN, CSV, RIS = ExportKind

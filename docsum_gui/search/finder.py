@@ -12,7 +12,7 @@ from docsum_gui.model.quotation import QuotedWord, quoted_words
 from docsum_gui.model.transcript import Transcript
 from docsum_gui.model.word_order import word_order
 from docsum_gui.model.words import GAP, Ints
-from docsum_gui.search.matching import Match, variants
+from docsum_gui.search.matching import MatchKind, variants
 from docsum_gui.search.query import SearchQuery, Tokens
 from docsum_gui.search.tokens import tokens_of_word
 
@@ -82,7 +82,7 @@ class Finder:
         """The exact ones first."""
         taken: set[int] = set()
         for variant in variants(phrase, list(self.vocabulary)):
-            exact = variant.match is Match.EXACT
+            exact = variant.match is MatchKind.EXACT
             if variant.applies(self.doubtful):
                 for first, last in self._runs(variant.tokens, padded=not (exact and within_words)):
                     if (start := int(self._extent[first, 0])) not in taken:

@@ -21,7 +21,7 @@ SKELETON = str.maketrans("eo0i1tfjubys5", "ccclllllnhvss")
 PAIR_SKELETON = {"rn": "m", "in": "m", "ii": "n", "li": "h", "cl": "d", "vv": "w"}
 
 
-class Match(Enum):
+class MatchKind(Enum):
     EXACT = auto()
     LIKELY = auto()  # offered wherever it stands
     IF_DOUBTFUL = auto()  # offered only in a document in which that word was read with doubt
@@ -31,31 +31,31 @@ class Variant(NamedTuple):
     """One way in which a phrase may be spelled in a transcript."""
 
     tokens: Tokens
-    match: Match
+    match: MatchKind
     changed: str = ""  # the token that is spelled otherwise
 
     def applies(self, doubtful: Collection[str]) -> bool:
-        return self.match is not Match.IF_DOUBTFUL or self.changed in doubtful
+        return self.match is not MatchKind.IF_DOUBTFUL or self.changed in doubtful
 
 
 def variants(phrase: Tokens, vocabulary: Sequence[str]) -> list[Variant]:
     """The phrase itself first, then those with one word misread, split in two or joined to the next."""
-    found = {phrase: Variant(phrase, Match.EXACT)}
+    found = {phrase: Variant(phrase, MatchKind.EXACT)}
     for place, word in enumerate(phrase if len(phrase) <= MAX_VARIED else ()):
         before, after = phrase[:place], phrase[place + 1 :]
         others = [Variant((*before, other, *after), match, other) for other, match in _near(word, vocabulary)]
         if len(word) >= DISTINCTIVE and word.isalpha():
             others += [
-                Variant((*before, word[:cut], word[cut:], *after), Match.LIKELY) for cut in range(2, len(word) - 1)
+                Variant((*before, word[:cut], word[cut:], *after), MatchKind.LIKELY) for cut in range(2, len(word) - 1)
             ]
         if after and (word + after[0]).isalpha():
-            others.append(Variant((*before, word + after[0], *after[1:]), Match.LIKELY))
+            others.append(Variant((*before, word + after[0], *after[1:]), MatchKind.LIKELY))
         for other in others:
             found.setdefault(other.tokens, other)
     return list(found.values())
 
 
-def _near(word: str, vocabulary: Sequence[str]) -> Iterator[tuple[str, Match]]:
+def _near(word: str, vocabulary: Sequence[str]) -> Iterator[tuple[str, MatchKind]]:
     if len(word) < ONE_OFF:
         return
     # Two edits are sought in any case, since "rn" for "m" takes two.
@@ -64,11 +64,11 @@ def _near(word: str, vocabulary: Sequence[str]) -> Iterator[tuple[str, Match]]:
         if not distance or (distance > 1 and len(word) < TWO_OFF and not (alike and len(word) >= LOOKALIKE)):
             continue
         if other.isdigit() and word.isdigit():  # a number that was read clearly is another number
-            yield other, Match.IF_DOUBTFUL
+            yield other, MatchKind.IF_DOUBTFUL
         elif (alike and len(word) >= LOOKALIKE) or (distance == 1 and len(word) >= DISTINCTIVE):
-            yield other, Match.LIKELY
+            yield other, MatchKind.LIKELY
         else:
-            yield other, Match.IF_DOUBTFUL
+            yield other, MatchKind.IF_DOUBTFUL
 
 
 def _skeleton(word: str) -> str:

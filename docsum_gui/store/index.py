@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from docsum_gui.model.errors import StoreError
 from docsum_gui.search.finder import Finder
-from docsum_gui.search.matching import Match, variants
+from docsum_gui.search.matching import MatchKind, variants
 from docsum_gui.search.query import SearchQuery, Tokens
 from docsum_gui.store.cache import analysis_version
 from docsum_gui.store.folders import cache_folder
@@ -96,12 +96,12 @@ class SearchIndex:
         for variant in variants(phrase, self._vocabulary):
             letters = " ".join(variant.tokens)  # which hold no quote, so that in quotes they are one FTS5 phrase
             select, values = "SELECT rowid, tokens FROM texts WHERE texts MATCH ?", [f'"{letters}"']
-            if variant.match is Match.IF_DOUBTFUL:
+            if variant.match is MatchKind.IF_DOUBTFUL:
                 select += " AND +rowid IN (SELECT document FROM doubtful WHERE word = ?)"
                 values.append(variant.changed)
             for number, text in connection.execute(select, values):
                 if number in wanted:
-                    counts[number][variant.match is not Match.EXACT] += _occurrences(text, f" {letters} ")
+                    counts[number][variant.match is not MatchKind.EXACT] += _occurrences(text, f" {letters} ")
         return counts
 
     def _refresh_vocabulary(self, connection: sqlite3.Connection) -> None:

@@ -13,6 +13,7 @@ from docsum_gui.export.kinds import HIGHLIGHTED, SPLIT
 from docsum_gui.pages.source import Source
 from docsum_gui.pages.walk import is_output
 from docsum_gui.sheet.options import Options
+from tests.export.writing import write
 
 RED, WHITE = (255, 0, 0), (255, 255, 255)
 
@@ -45,7 +46,7 @@ def rich(printed, extract_of, tmp_path):
 
 
 def written(kind, extracts, folder):
-    notices = kind.write(extracts, folder / "copy.pdf", Options())
+    notices = write(kind, extracts, folder / "copy.pdf", Options())
     return pymupdf.open(folder / "copy.pdf"), notices
 
 

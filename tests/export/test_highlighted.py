@@ -12,6 +12,7 @@ from docsum_gui.model.errors import UnreadableFile
 from docsum_gui.model.layout import PageSize
 from docsum_gui.pages.walk import is_output
 from docsum_gui.sheet.options import Options
+from tests.export.writing import write
 
 WIDTH, HEIGHT = 612, 792
 # From the upright page to the one that a viewer shows, for each /Rotate.
@@ -38,7 +39,7 @@ def view(request, run_tool):
 
 
 def copy_of(extracts, folder):
-    HIGHLIGHTED.write(extracts, folder / "copy.pdf", Options())
+    write(HIGHLIGHTED, extracts, folder / "copy.pdf", Options())
     return folder / "copy.pdf"
 
 

@@ -23,11 +23,12 @@ from docsum_gui.sheet.excerpt import Excerpt
 from docsum_gui.sheet.options import Options
 from docsum_gui.sheet.passages import PassageKind, passage_of
 from docsum_gui.text.layer import gather, read_page
+from tests.export.writing import write
 
 
 def said(kind, extract, folder):
     """All the text of an export, on one line."""
-    kind.write([extract], path := folder / f"out{kind.suffix}", Options(figures=False))
+    write(kind, [extract], path := folder / f"out{kind.suffix}", Options(figures=False))
     if kind is SHEET:
         return " ".join(" ".join(page.get_text() for page in pymupdf.open(path)).split())
     if kind is HIGHLIGHTED:
@@ -191,7 +192,7 @@ def test_the_table_keeps_its_ten_columns_first_and_serves_as_a_finding_aid(noted
 
 
 def test_ris_is_read_back_whole(noted, of_bundle, tmp_path):
-    RIS.write([noted, replace(of_bundle, part=1)], tmp_path / "a.ris", Options())
+    write(RIS, [noted, replace(of_bundle, part=1)], tmp_path / "a.ris", Options())
     whole, part = rispy.load(tmp_path / "a.ris", encoding="utf-8")
     assert (whole["title"], whole["year"], whole["secondary_title"]) == ("My title", "1843", "Scientific Memoirs")
     assert (whole["authors"], whole["keywords"]) == (["Byron, Ada", "van Dijk, Jan"], ["=urgent"])

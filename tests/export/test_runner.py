@@ -53,7 +53,8 @@ def bundle(run, of_bundle, printed_pdf, tmp_path):
 
 
 def test_a_file_is_split_into_parts_that_sort_in_order(run, bundle, tmp_path):
-    run("a.pdf --split out --each-part --markdown notes")
+    run("a.pdf --split out")
+    run("a.pdf --each-part --markdown notes")
     first, second = sorted((tmp_path / "out").iterdir())
     assert first.name.startswith("a.part-01 ") and second.name == "a.part-02 Order no 1 2.pdf"
     assert [page.get_label() for page in pymupdf.open(second)] == ["2"]

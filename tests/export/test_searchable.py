@@ -13,12 +13,13 @@ from docsum_gui.model.layout import PageSize
 from docsum_gui.model.transcript import Transcript
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.options import Options
+from tests.export.writing import write
 
 POPPLER_WORD = re.compile(r'<word xMin="(.*?)" yMin="(.*?)" xMax="(.*?)" yMax="(.*?)">(.*?)</word>')
 
 
 def written(extract, folder):
-    notices = SEARCHABLE.write([extract], folder / "copy.pdf", Options())
+    notices = write(SEARCHABLE, [extract], folder / "copy.pdf", Options())
     return pymupdf.open(folder / "copy.pdf"), notices
 
 

@@ -12,12 +12,13 @@ from docsum_gui.pages.source import Source
 from docsum_gui.sheet.content import heading_depths, passages
 from docsum_gui.sheet.options import Options
 from docsum_gui.sheet.passages import PassageKind
+from tests.export.writing import write
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
 
 
 def written(extracts, folder, **options):
-    SHEET.write(extracts, folder / "sheet.pdf", Options(**options))
+    write(SHEET, extracts, folder / "sheet.pdf", Options(**options))
     return pymupdf.open(folder / "sheet.pdf")
 
 

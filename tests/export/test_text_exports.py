@@ -16,10 +16,11 @@ from docsum_gui.export.material import Material
 from docsum_gui.export.table import Row
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.options import Options
+from tests.export.writing import write
 
 
 def rendered(extracts, path, **options):
-    MARKDOWN.write(extracts, path, Options(**options))
+    write(MARKDOWN, extracts, path, Options(**options))
     return MarkdownIt().render(path.read_text("utf-8"))
 
 
