@@ -39,19 +39,20 @@ def without_coloured_ink(raster: Raster, render: Callable[[float], Pixels]) -> R
         return raster
     pixels = raster.pixels.copy()
     colours = cv2.resize(render(pixels.shape[1] / raster.size.width), pixels.shape[::-1])
-    light, dark = _extremes(colours)
+    zoom = np.divide(pixels.shape[::-1], sample.shape[1::-1])
     for mask in marks:
-        whole = cv2.resize(mask, pixels.shape[::-1], interpolation=cv2.INTER_NEAREST)
-        x, y, width, height = cv2.boundingRect(whole)
+        left, top, across, down = cv2.boundingRect(mask)
+        (x, y), (width, height) = (np.array([(left, top), (across, down)]) * zoom).astype(int).clip(((0,), (1,)))
         area = np.s_[y : y + height, x : x + width]
+        light, dark = _extremes(colours[area])
+        marked = cv2.resize(mask[top : top + down, left : left + across], light.shape[::-1]) > 0
         rim = PICTURE * step
         around = raster.pixels[max(y - rim, 0) : y + height + rim : step, max(x - rim, 0) : x + width + rim : step]
         paper, ink = np.percentile(around, (85, 1))
-        marked = whole[area] > 0
-        vivid = marked & (light[area] - dark[area] > VIVID)
-        under, level = np.percentile(light[area][marked], 1), np.median(light[area][vivid if vivid.any() else marked])
+        vivid = marked & (light - dark > VIVID)
+        under, level = np.percentile(light[marked], 1), np.median(light[vivid if vivid.any() else marked])
         cleared = np.interp(np.arange(256), (under, max(0.9 * level, under + 1)), (ink, paper)).astype(np.uint8)
-        pixels[area][marked] = cv2.LUT(light[area], cleared)[marked]
+        pixels[area][marked] = cv2.LUT(light, cleared)[marked]
     for box in raster.hidden:
         pixels[raster.area(box)] = raster.pixels[raster.area(box)]
     return dataclasses.replace(raster, image=pixels)

@@ -19,7 +19,7 @@ LIGHT = 0.95  # of white; a lighter fill under a scan is only paper
 
 
 @dataclass(frozen=True)
-class PlacedImage:
+class PaintedImage:
     """An image on a page."""
 
     image: mupdf.FzImage
@@ -45,7 +45,7 @@ class PageContents(mupdf.FzDevice2):
 
     def __init__(self, page: pymupdf.Page) -> None:
         super().__init__()
-        self.images: list[PlacedImage] = []
+        self.images: list[PaintedImage] = []
         self.drawn = 0  # visible paths and runs of text
         self.has_text = False  # visible, and more than a stamp on a scan
         self.stamps: list[Box] = []  # opaque text on a scan, aslant or in its margin
@@ -122,16 +122,16 @@ class PageContents(mupdf.FzDevice2):
 
     end_group = pop_clip
 
-    def _place(self, image: Any, ctm: Any, direct: bool) -> PlacedImage:
+    def _place(self, image: Any, ctm: Any, direct: bool) -> PaintedImage:
         clip = self._clips[-1]
         a, b, c, d, e, f = matrix = ctm.a, ctm.b, ctm.c, ctm.d, ctm.e, ctm.f
         xs, ys = (e, e + a, e + c, e + a + c), (f, f + b, f + d, f + b + d)
         visible = _shared(Box(min(xs), min(ys), max(xs), max(ys)), clip or self._page)
         pixels = max(((part.w, part.h) for part in (image, image.mask) if part), key=math.prod)
         kept = mupdf.FzImage(mupdf.ll_fz_keep_image(image))
-        return PlacedImage(kept, pixels, matrix, visible, direct and clip is not None, bool(image.imagemask))
+        return PaintedImage(kept, pixels, matrix, visible, direct and clip is not None, bool(image.imagemask))
 
-    def _add(self, placed: PlacedImage, is_layer: bool) -> None:
+    def _add(self, placed: PaintedImage, is_layer: bool) -> None:
         """Note an image as a strip or layer of the scan, or else as a patch on it."""
         self._painted_images += 1
         if self.scanned and not self.overlaid and not is_layer and placed.area < SCAN_SHARE * _area(self._page):

@@ -20,7 +20,7 @@ SLOPE_WORDS = 5  # the fewest in a line whose slope is measured
 ADVANCE = 0.5  # ems, of every letter of the hidden font
 
 
-class Zone(NamedTuple):
+class TextZone(NamedTuple):
     """A word and the box of its ink, in pixels from the bottom left."""
 
     x0: float
@@ -78,7 +78,7 @@ def _unescaped(match: re.Match[str]) -> str:
     return codecs.decode(match[0], "unicode_escape").encode("latin-1", "replace").decode(errors="replace")
 
 
-def _lines(zone: Expression, depth: int = 0) -> Iterator[list[Zone]]:
+def _lines(zone: Expression, depth: int = 0) -> Iterator[list[TextZone]]:
     """The words of each line. Zones nest: page, column, region, paragraph, line, word and character."""
     match zone:
         case ["line" | "word", int(), int(), int(), int(), *_]:
@@ -91,7 +91,7 @@ def _lines(zone: Expression, depth: int = 0) -> Iterator[list[Zone]]:
             yield from (line for child in children if not loose for line in _lines(child, depth + 1))
 
 
-def _words(zone: Expression) -> Iterator[Zone]:
+def _words(zone: Expression) -> Iterator[TextZone]:
     """Where a zone has several words and no boxes for them, its width is shared out by their lengths."""
     match zone:
         case [kind, int(x0), int(y0), int(x1), int(y1), *children]:
@@ -103,17 +103,17 @@ def _words(zone: Expression) -> Iterator[Zone]:
             text = " ".join("".join(text for text in texts if isinstance(text, str)).split())
             step = (x1 - x0) / max(len(text), 1)
             for word in re.finditer(r"\S+", text):
-                yield Zone(x0 + step * word.start(), y0, x0 + step * word.end(), y1, word[0])
+                yield TextZone(x0 + step * word.start(), y0, x0 + step * word.end(), y1, word[0])
 
 
-def _turned(word: Zone, stored: tuple[int, int], turns: int) -> Zone:
+def _turned(word: TextZone, stored: tuple[int, int], turns: int) -> TextZone:
     width, height = stored
     for _ in range(turns):
-        word, width, height = Zone(height - word.y1, word.x0, height - word.y0, word.x1, word.text), height, width
+        word, width, height = TextZone(height - word.y1, word.x0, height - word.y0, word.x1, word.text), height, width
     return word
 
 
-def _operators(lines: list[list[Zone]], codes: dict[str, str]) -> Iterator[str]:
+def _operators(lines: list[list[TextZone]], codes: dict[str, str]) -> Iterator[str]:
     """Set each word to the width of its ink, on its line's baseline."""
     measured = [_measured(line) for line in lines]
     usual = np.median([em for baselines, em in measured for _ in baselines] or [1])
@@ -126,7 +126,7 @@ def _operators(lines: list[list[Zone]], codes: dict[str, str]) -> Iterator[str]:
             yield f"/F {em:f} Tf {stretch:f} 0 0 {1 / stretch:f} {word.x0:f} {baseline:f} Tm<{letters}>Tj"
 
 
-def _measured(line: list[Zone]) -> tuple[list[float], float]:
+def _measured(line: list[TextZone]) -> tuple[list[float], float]:
     """The baseline under each word, and the size of the type. Most words have no descender, and some an ascender."""
     x0, y0, x1, y1 = np.array([word[:4] for word in line], float).T
     middles = (x0 + x1) / 2

@@ -9,7 +9,7 @@ import pymupdf
 
 from docsum_gui.model.layout import Box, PageSize
 from docsum_gui.pages.bitmap import Bitmap
-from docsum_gui.pages.contents import PageContents, PlacedImage
+from docsum_gui.pages.contents import PageContents, PaintedImage
 from docsum_gui.pages.raster import Pixels, Raster, grey_of, reduction
 from docsum_gui.pages.samples import Samples, read_samples
 
@@ -43,30 +43,30 @@ def _lies_on_print(stamp: Box, raster: Raster) -> bool:
     return bool(beneath.size and STAMPED_INK[0] < (beneath < 128).mean() < STAMPED_INK[1])
 
 
-def _is_level(placed: PlacedImage) -> bool:
+def _is_level(placed: PaintedImage) -> bool:
     a, b, c, d, _, _ = map(abs, placed.matrix)
     width, height = placed.pixels
     return min(a, b) * width < STRAIGHT * max(a, b) and min(c, d) * height < STRAIGHT * max(c, d) and (a > b) == (d > c)
 
 
-def _sides(placed: PlacedImage) -> tuple[tuple[int, float], tuple[int, float]]:
+def _sides(placed: PaintedImage) -> tuple[tuple[int, float], tuple[int, float]]:
     """The pixels and the points of a level image, across the page and down it."""
     (a, b, c, d, _, _), (width, height) = map(abs, placed.matrix), placed.pixels
     return ((height, c), (width, b)) if b > a else ((width, a), (height, d))
 
 
-def _scale(placed: PlacedImage) -> tuple[float, float]:
+def _scale(placed: PaintedImage) -> tuple[float, float]:
     """Pixels a point, across the page and down it."""
     (columns, width), (rows, height) = _sides(placed)
     return columns / max(width, 1e-3), rows / max(height, 1e-3)
 
 
-def _has_scale(placed: PlacedImage, scale: tuple[float, float]) -> bool:
+def _has_scale(placed: PaintedImage, scale: tuple[float, float]) -> bool:
     return all(abs(points * own - pixels) <= SEAM for (pixels, points), own in zip(_sides(placed), scale, strict=True))
 
 
 def _placed_level(
-    samples: list[Samples], images: list[PlacedImage], size: PageSize, scale: tuple[float, float]
+    samples: list[Samples], images: list[PaintedImage], size: PageSize, scale: tuple[float, float]
 ) -> Pixels | Bitmap:
     """Turn and flip each image as it is placed, and lay what shows of it on a white page. Bits stay packed."""
     across, down = scale
@@ -128,7 +128,7 @@ def _snapped(edge: int, start: int, length: int, seams: set[int]) -> int:
     return moved if abs(edge - start) <= SEAM else moved + length if abs(edge - start - length) <= SEAM else edge
 
 
-def _placed_aslant(samples: Samples, placed: PlacedImage, size: PageSize) -> Pixels:
+def _placed_aslant(samples: Samples, placed: PaintedImage, size: PageSize) -> Pixels:
     """Resample an image that is placed aslant, which is how OCR programs straighten a scan."""
     rows, columns = samples.image.shape
     width, height = round(size.width * placed.density), round(size.height * placed.density)

@@ -11,7 +11,8 @@ import numpy as np
 from docsum_gui.pages.bitmap import Bitmap
 from docsum_gui.pages.raster import Pixels, Raster, grey_of
 from docsum_gui.vision.components import find_components, rough_letter_size
-from docsum_gui.vision.shade import INK_LEVEL, Shade, halved, subsampled
+from docsum_gui.vision.normalize import normalized
+from docsum_gui.vision.shade import Shade, halved, subsampled
 
 MAX_SIDE = 32_000  # pixels; OpenCV samples no larger image
 LARGE_PAGE = 20e6  # pixels; above A3 at 300 dpi it pays to ask whether half the resolution will do
@@ -20,16 +21,6 @@ AMPLE_LETTER = 26  # pixels; letters this tall lose nothing by halving
 PROBE = 2000  # pixels; the side of the central square that is asked
 GLANCE = 60  # samples along each side, which tell a page's mean grey
 PLAINLY_LIGHT = 190  # the mean grey above which a page cannot be a negative
-PAPER_CELLS = 300  # along the page's longer side, to estimate the paper's brightness
-PAPER_REACH = 5  # cells; wider than a letter, narrower than a shadow or a watermark's stroke
-DARKEST_PAPER = 0.35  # of the usual brightness; what is darker is a picture or a border
-FAINTEST_INK = 50  # of 255 below the paper; what is fainter is grain, or print showing through
-PALEST_PRINT = 90  # of 255 below the paper; stretching paler print to black would make ink of the grain
-STRONG_INK = 190  # of 255; most strokes of the front reach it
-MIN_GHOST, MAX_GHOST = 30, 160  # of 255; fainter show-through does no harm, and what is darker is pale print
-MIN_GHOST_SHARE = 0.02  # of the strong ink; a few smudges are less
-GHOST_KNEE = 20  # of 255; how much darker than the show-through the edge of a stroke is put
-BAND = 16  # rows; show-through is measured in one band of eight
 MIN_STRETCH = 0.02  # share by which a pixel's sides must differ for squaring it to be worth a resampling
 
 
@@ -55,7 +46,7 @@ def binarize(raster: Raster) -> Binarized:
     if max(image.shape) < SMALL_PAGE and not raster.bilevel:
         factor = min(1 + 3 * SMALL_PAGE // (2 * max(image.shape)), 4)
         image = cv2.resize(image, None, fx=factor, fy=factor, interpolation=cv2.INTER_CUBIC)
-    return Binarized(cv2.bitwise_not(image) if raster.bilevel else _normalized(image), image, negative)
+    return Binarized(cv2.bitwise_not(image) if raster.bilevel else normalized(image), image, negative)
 
 
 def _is_negative(image: Pixels | Bitmap) -> bool:
@@ -92,41 +83,5 @@ def _has_ample_letters(image: Pixels | Bitmap) -> bool:
     if isinstance(image, Bitmap):
         probe = image.crop(left, top, left + PROBE, top + PROBE)
     else:
-        probe = _normalized(image[top : top + PROBE, left : left + PROBE])
+        probe = normalized(image[top : top + PROBE, left : left + PROBE])
     return rough_letter_size(find_components(probe).boxes) >= AMPLE_LETTER
-
-
-def _normalized(grey: Pixels) -> Pixels:
-    """Divide by the paper's brightness, which evens out tint and shadow, then stretch faint print to full ink."""
-    cell = max(max(grey.shape) // PAPER_CELLS, 1)
-    coarse = np.ascontiguousarray(grey[::cell, ::cell])
-    paper = cv2.morphologyEx(cv2.medianBlur(coarse, 3), cv2.MORPH_CLOSE, np.ones((PAPER_REACH, PAPER_REACH), np.uint8))
-    usual = np.percentile(paper, 75)
-    on_paper = cv2.erode(paper, np.ones((3, 3), np.uint8)) > 0.6 * usual
-    paper = np.maximum(cv2.blur(paper, (3, 3)), np.uint8(max(DARKEST_PAPER * usual, 1)))
-    darkness = 255 - cv2.divide(coarse, paper, scale=255)
-    inked = darkness[on_paper & (darkness > FAINTEST_INK)]
-    full = max(float(np.percentile(inked, 85)), PALEST_PRINT) if len(inked) > 100 else 255
-    evened = cv2.divide(grey, cv2.resize(paper, grey.shape[::-1]), scale=255)
-    shades = np.clip((255 - np.arange(256)) * 255 / full, 0, 255)
-    if ghost := _show_through(evened, shades.astype(np.uint8)):
-        edge = max(ghost + GHOST_KNEE, INK_LEVEL)
-        shades = np.interp(shades, [ghost, edge, (edge + 255) / 2, 255], [0, INK_LEVEL, (INK_LEVEL + 255) / 2, 255])
-    return cv2.LUT(evened, shades.astype(np.uint8))
-
-
-def _show_through(evened: Pixels, shades: Pixels) -> float:
-    """The shade up to which print from the back, or a highlighter, darkens the paper; 0 if nothing does.
-
-    It is measured away from all strong ink. Pale print on the front is told from it by reaching up to strong ink.
-    """
-    rows = np.flatnonzero(np.arange(len(evened)) % (8 * BAND) < BAND)
-    bands = cv2.LUT(evened[rows], shades)
-    reach = BAND // 4
-    clear = cv2.dilate(bands, np.ones((2 * reach + 1,) * 2, np.uint8)) < STRONG_INK
-    clear[(rows % BAND < reach) | (rows % BAND >= BAND - reach)] = False
-    counts = cv2.calcHist([bands], [0], clear.view(np.uint8), [256], [0, 256]).ravel()[MIN_GHOST:]
-    if counts.sum() < MIN_GHOST_SHARE * np.count_nonzero(bands >= STRONG_INK) + 50:
-        return 0
-    ghost = MIN_GHOST + int(np.searchsorted(np.cumsum(counts), 0.98 * counts.sum()))
-    return ghost if ghost < MAX_GHOST else 0

@@ -47,7 +47,9 @@ def thick_areas(grey: Pixels | Bitmap, letter: float) -> list[tuple[slice, slice
     blocks = find_blocks(grey, math.ceil(DARK * _paper(grey)), step, along, across)
     if not blocks.any():
         return []
-    cores, step = blocks.view(np.uint8), step * across
+    # What runs off the image is a scanner's border or a desk.
+    framed = cv2.copyMakeBorder(blocks.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=1)
+    cores, step = cv2.floodFill(framed, None, (0, 0), 0)[1][1:-1, 1:-1], step * across
     reach = 2 * round((MAX_OVERHANG + 2) * letter / step) + 1
     areas = cv2.findContours(cv2.dilate(cores, _box(reach, reach)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     return [np.s_[y * step : (y + h) * step, x * step : (x + w) * step] for x, y, w, h in map(cv2.boundingRect, areas)]
@@ -81,7 +83,7 @@ def _shapes(grey: Pixels, paper: float, letter: float) -> list[Outline]:
         return []
     labels, stats = cv2.connectedComponentsWithStats(dark, connectivity=4)[1:3]
     heavy, found = _opened(dark, HEAVY * letter, HEAVY * letter), []
-    for label in np.unique(labels[solid > 0]).tolist():
+    for label in np.flatnonzero(np.bincount(labels[solid > 0])).tolist():
         x, y, width, height = stats[label, :4].tolist()
         left, top = max(x - int(CONTEXT * letter), 0), max(y - int(CONTEXT * letter), 0)
         near = np.s_[top : y + height + int(CONTEXT * letter), left : x + width + int(CONTEXT * letter)]

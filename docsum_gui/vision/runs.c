@@ -65,24 +65,24 @@ KERNEL void label_runs(const Run *runs, int64_t count, int64_t *label) {
     number_sets(label, count);
 }
 
-INLINE Pair least(Pair a, Pair b) { return (Pair){MIN(a[0], b[0]), MIN(a[1], b[1])}; }
-INLINE Pair most(Pair a, Pair b) { return (Pair){MAX(a[0], b[0]), MAX(a[1], b[1])}; }
+INLINE void widen(Box *restrict box, Run run, const double *restrict m, bool is_affine) {
+    const Pair along = {m[0], m[3]}, row = (Pair){m[1], m[4]} * run.row + (Pair){m[2], m[5]};
+    Pair first = along * run.start + row, last = along * (run.stop - 1) + row, *corners = (Pair *)box;
+    if (!is_affine) {
+        first /= m[6] * run.start + m[7] * run.row + m[8];
+        last /= m[6] * (run.stop - 1) + m[7] * run.row + m[8];
+    }
+    corners[0] = __builtin_elementwise_min(corners[0], __builtin_elementwise_min(first, last));
+    corners[1] = __builtin_elementwise_max(corners[1], __builtin_elementwise_max(first, last));
+}
 
 /* The box round the first and last pixels of each label's runs, under the 3 x 3 matrix `m`. */
-KERNEL void bound_runs(const Run *runs, const int64_t *label, int64_t count, const double *restrict m, Box *restrict boxes,
-                       int64_t labels) {
-    const bool is_affine = m[6] == 0 && m[7] == 0 && m[8] == 1;
-    for (int64_t n = 0; n < labels; n++) boxes[n] = (Box){__builtin_inf(), __builtin_inf(), -__builtin_inf(), -__builtin_inf()};
-    for (int64_t run = 0; run < count; run++) {
-        const Pair columns = {runs[run].start, runs[run].stop - 1};
-        const double row = runs[run].row;
-        Pair x = m[0] * columns + m[1] * row + m[2], y = m[3] * columns + m[4] * row + m[5];
-        if (!is_affine) {
-            const Pair depth = m[6] * columns + m[7] * row + m[8];
-            x /= depth, y /= depth;
-        }
-        const Pair first = {x[0], y[0]}, last = {x[1], y[1]}, low = least(first, last), high = most(first, last);
-        Pair *box = (Pair *)(boxes + label[run]);
-        box[0] = least(low, box[0]), box[1] = most(high, box[1]);
-    }
+KERNEL void bound_runs(const Run *runs, const int64_t *label, int64_t count, const double *restrict m,
+                       Box *restrict boxes, int64_t labels) {
+    const double far = __builtin_inf();
+    for (int64_t n = 0; n < labels; n++) boxes[n] = (Box){far, far, -far, -far};
+    if (m[6] == 0 && m[7] == 0 && m[8] == 1)
+        for (int64_t run = 0; run < count; run++) widen(boxes + label[run], runs[run], m, true);
+    else
+        for (int64_t run = 0; run < count; run++) widen(boxes + label[run], runs[run], m, false);
 }

@@ -20,6 +20,7 @@ from docsum_gui.vision.boxes import count_overlaps, paint_cells
 from docsum_gui.vision.image_network import ImageNetwork
 from docsum_gui.vision.lines import CURLED, FLAT, TextLines
 from docsum_gui.vision.neighbours import neighbours
+from docsum_gui.vision.normalize import divide_by_paper
 from docsum_gui.vision.sampling import Grid, Sampler
 from docsum_gui.vision.spaces import ColumnRuns
 from docsum_gui.vision.strip import ROWS, Strip
@@ -227,6 +228,13 @@ def test_a_first_layer_in_whole_numbers(rng, count, width, units):
     stored, inputs = Network(layers).to_json(), rng.normal(0, 2, (count, width)) * (rng.random(width) < 0.6)
     expected = Network.from_json(stored)(inputs)
     np.testing.assert_allclose(ImageNetwork.from_json(stored)(inputs), expected, atol=2e-3)
+
+
+@quick
+@given(dice, st.floats(255, 750))
+def test_division_by_the_paper(rng, full):
+    grey, paper = (rng.integers(0, 256, rng.integers(1, most, 2), np.uint8) for most in (90, 9))
+    agreed(lambda: divide_by_paper(grey, paper, full))
 
 
 BLANK, ONE = np.zeros((9, ROWS), np.uint8), np.ones(1, int)

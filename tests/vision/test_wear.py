@@ -53,6 +53,12 @@ def test_show_through(see, page):
     assert_whole(see(worn.astype(np.uint8), dpi=DPI), page.truth)
 
 
+def test_grey_type_is_no_show_through(see, page):
+    image = page.images[0].copy()
+    image[1300:1700] = 255 - (255 - image[1300:1700]) * 0.6
+    assert see(image, dpi=DPI).share_found(page.truth) > 0.95
+
+
 def test_streaks_folds_and_shaky_underlines(see, page):
     image, rng = page.images[0].copy(), np.random.default_rng(0)
     height, width = image.shape
