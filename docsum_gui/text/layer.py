@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pymupdf
 
 from docsum_gui.model.layout import Box, Graphic, Layout, Leaf, PageSize
 from docsum_gui.model.words import GAP, HYPHENS, Bools, Floats, Ints, Words
+from docsum_gui.pages.raster import Raster
 from docsum_gui.text.covered import VisibleWords
 from docsum_gui.text.drawings import BACKDROP, Drawings
 from docsum_gui.text.extraction import drawn_text, on_leaf, on_page, read_words
@@ -78,6 +79,17 @@ def read_page(page: pymupdf.Page) -> PageText:
         or (not inner and drawings.paths > OUTLINED_TEXT),
         conceals=visible.conceals,
     )
+
+
+def with_gaps_barred(raster: Raster, text: PageText) -> Raster:
+    """The page with a black bar on each gap of its text, so that vision sees what a white or coloured box hides."""
+    rows = text.covered
+    (x0, x1), baseline, em = text.extent[rows].T, text.baseline[rows], text.em[rows]
+    boxes = on_page(text.leaf, np.column_stack([x0, baseline - ASCENT * em, x1, baseline + DESCENT * em]))
+    pixels, hidden = raster.pixels.copy(), tuple(Box(*box) for box in boxes.tolist())
+    for box in hidden:
+        pixels[raster.area(box)] = 0
+    return replace(raster, image=pixels, hidden=raster.hidden + hidden)
 
 
 def is_sound(texts: Sequence[PageText]) -> bool:

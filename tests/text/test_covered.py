@@ -218,3 +218,15 @@ def test_words_of_ocr_on_blank_paper_are_left_out_and_a_stray_label_raises_no_al
     page.insert_text((200, 170), label, fontname="tiro", fontsize=12, render_mode=3)
     text, warned = read(page)
     assert (text.removesuffix(f"\n{GAP}"), warned) == (WHOLE, conceals)
+
+
+@pytest.mark.parametrize("cover", ["white box", "yellow box", "noisy image"])
+def test_a_cover_on_type_becomes_a_bar_for_vision(cover, tmp_path):
+    COVERS[cover](page := printed(), place())
+    page.parent.save(tmp_path / "a.pdf")
+    with open_source(Source((tmp_path / "a.pdf",))) as file:
+        plain = file.raster(0)
+    barred = layer.with_gaps_barred(plain, layer.read_page(pymupdf.open(tmp_path / "a.pdf")[0]))
+    assert barred.pixels[barred.area(place() + (4, 5, -4, -4))].max() == 0
+    assert np.array_equal(*(one.pixels[one.area(place("informant"))] for one in (plain, barred)))
+    assert len(barred.hidden) == 1
