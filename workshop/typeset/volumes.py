@@ -16,14 +16,20 @@ from workshop.typeset.galley import Galley
 from workshop.typeset.genres import random_design
 from workshop.typeset.lines import kept, set_text
 from workshop.typeset.paging import Pager, add_running_heads
-from workshop.typeset.printing import print_pages
+from workshop.typeset.printing import Printed, print_pages
 from workshop.typeset.prose import Writer, invent_article
+from workshop.typeset.scanner import Scanned, Scanner, scan
 from workshop.typeset.strips import PrintedLine, Strip, rule, spaced, stack
-from workshop.typeset.truth import Role
+from workshop.typeset.truth import Role, Truth
 from workshop.typeset.variety import random_article
 
 NUMBER_WORDS = ("One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight")
 NAMES = ("Marsh", "Reed", "Heron", "Alder", "Fenwick", "Sedge", "Willow", "Brook", "Teal", "Rushton")
+# One that ends in a space shares its line with the title.
+CHAPTER_LABELS = (
+    *("Chapter {roman}", "Chapter {n}", "Chapter {word}", "Lecture {roman}", "Chapter {roman}. "),
+    *("{n}", "{roman}", "{roman}. ", "{n} ", "", ""),
+)
 DATE = "March 4, 1987"
 
 
@@ -35,17 +41,23 @@ class Volume:
     title: str | None = None
     author: str | None = None
 
+    def scanned(self, scanner: Scanner | str = "office", seed: int = 0) -> Scanned:
+        with pymupdf.open(stream=self.pdf) as pdf:
+            truth = Truth(tuple(PageSize(page.rect.width, page.rect.height) for page in pdf), ())
+        return scan(Printed(self.pdf, truth, Article("", ()), Design()), scanner, seed)
+
 
 def random_book(seed: int, families: Sequence[Family] = BUILT_IN, paragraphs: int = 22) -> Volume:
     """A title page, a preface, contents, chapters of about that many paragraphs, and an index, all in one font."""
     dice, writer = Dice(f"book {seed}"), Writer(seed)
     design = _design(seed, families, dice.pick(PageSize(396, 612), PageSize(432, 648)))
     title, author = _title(writer), f"Ada {dice.choice(NAMES)}"
-    label = dice.pick("Chapter {roman}", "Chapter {n}", "Chapter {word}", "Lecture {roman}", "{n}", "{roman}", "", "")
-    runs_on = label[:1] in ("C", "L") and dice.chance(0.25)
+    label = dice.choice(CHAPTER_LABELS)
+    inline, runs_on = label.endswith(" "), label[:1] in ("C", "L") and dice.chance(0.25)
     sink = 0 if runs_on else design.height * dice.pick(0, 0.1, 0.2, 0.25)
     style = _display(design, dice.pick(1.3, 1.6, 2) if not sink else dice.pick(1.1, 1.3, 1.6, 2), dice)
-    sections = dice.chance(0.4)
+    sections, epigraphs = dice.chance(0.4), dice.chance(0.3)
+    motto = design.body.but(size=0.85 * design.body.size, italic=dice.chance(0.5), align="centre", indent=0, after=1)
 
     def opening(*texts: str) -> list[Strip]:
         lines = [line for text in texts for line in set_text(text, style, design.width, Role.TITLE)]
@@ -56,36 +68,50 @@ def random_book(seed: int, families: Sequence[Family] = BUILT_IN, paragraphs: in
         own = Writer(100 * seed + n)
         number = label.format(n=n, roman=PageNumber(0, n, "I"), word=NUMBER_WORDS[n - 1])
         names.append((number, _title(own)))
-        strips += opening(*names[-1]) + _text(design, own, int(paragraphs * dice.uniform(0.7, 1.3)), sections)
+        strips += opening("".join(names[-1])) if inline else opening(*names[-1])
+        strips += set_text(own.sentences(1)[0], motto, design.width, Role.TABLE) if epigraphs else []
+        strips += _text(design, own, int(paragraphs * dice.uniform(0.4, 1.5)), sections)
     body = _pages(design, strips)
-    firsts = [index for index, page in enumerate(body) for _ in range(_title_count(page, 1 + bool(label)))]
+    firsts = [index for index, page in enumerate(body) for _ in range(_title_count(page, 1 + bool(label) - inline))]
+    index = [f"{noun}, 3, 12" for noun in sorted(writer.words["noun"])]
     entry = design.body.but(align="left", indent=0)
-    contents = [
+    body += _pages(
+        design, opening("Index") + [line for text in index for line in set_text(text, entry, 200, Role.TABLE)]
+    )
+    for place, page in enumerate(body):
+        chapter = names[max(sum(first <= place for first in firsts) - 1, 0)][1]
+        _add_heads(page, design, place + 1, chapter if place % 2 == 0 else title, runs_on or not _title_count(page, 1))
+    before = [
+        _title_page(design, style, title, author, series=dice.chance(0.4)),
+        Strip(),
+        *_pages(design, opening("Preface") + _text(design, writer, 5)),
+        *_pages(design, opening("Contents") + _contents(design, names, firsts)),
+    ]
+    starts = tuple((len(before) + first, " ".join(name).strip()) for name, first in zip(names, firsts, strict=True))
+    labels = (*[None] * len(before), *map(str, range(1, len(body) + 1)))
+    return Volume(_pdf([*before, *body], design), starts, labels, title, author)
+
+
+def _title_page(design: Design, style: Style, title: str, author: str, series: bool) -> Strip:
+    size, centred = design.body.size, style.but(align="centre", after=2)
+    lines = [("The Marshland Series", centred.but(size=1.4 * size))] * series + [
+        (title, centred.but(size=2.2 * size)),
+        (f"by {author}", centred.but(size=1.2 * size, after=12)),
+        ("The Estuary Press, 1911", centred.but(size=size)),
+    ]
+    return stack(
+        [Strip(60), *(line for text, own in lines for line in set_text(text, own, design.width, Role.IMPRINT))]
+    )
+
+
+def _contents(design: Design, names: Sequence[tuple[str, str]], firsts: Sequence[int]) -> list[Strip]:
+    entry = design.body.but(align="left", indent=0)
+    return [
         stack(set_text(" ".join(name), entry, design.width - 30, Role.TABLE)).put(
             stack(set_text(str(first + 1), entry.but(align="right"), design.width, Role.TABLE))
         )
         for name, first in zip(names, firsts, strict=True)
     ]
-    index = [
-        line for noun in sorted(writer.words["noun"]) for line in set_text(f"{noun}, 3, 12", entry, 200, Role.TABLE)
-    ]
-    front = _pages(design, opening("Preface") + _text(design, writer, 5)) + _pages(
-        design, opening("Contents") + contents
-    )
-    body += _pages(design, opening("Index") + index)
-    for place, page in enumerate(body):
-        chapter = names[max(sum(first <= place for first in firsts) - 1, 0)][1]
-        _add_heads(page, design, place + 1, chapter if place % 2 else title, runs_on or not _title_count(page, 1))
-    large = style.but(size=2.2 * design.body.size, align="centre", after=2)
-    lines = [(title, large), (f"by {author}", large.but(size=1.2 * design.body.size, after=12))]
-    lines.append(("The Estuary Press, 1911", large.but(size=design.body.size)))
-    cover = stack(
-        [Strip(60), *(line for text, own in lines for line in set_text(text, own, design.width, Role.IMPRINT))]
-    )
-    before = [cover, Strip(), *front]
-    starts = tuple((len(before) + first, " ".join(name).strip()) for name, first in zip(names, firsts, strict=True))
-    labels = (*[None] * len(before), *map(str, range(1, len(body) + 1)))
-    return Volume(_pdf([*before, *body], design), starts, labels, title, author)
 
 
 def random_bundle(seed: int, families: Sequence[Family] = BUILT_IN, pages: int = 3) -> Volume:
