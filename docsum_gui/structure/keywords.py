@@ -133,3 +133,8 @@ def case_name(name: str) -> str:
     """The first letters of the parties in a legal paper's name, by which two papers are of one case; else empty."""
     legal = IN_THE_MATTER.match(name) or any(map(VERSUS.fullmatch, name.split()))
     return "".join(filter(str.isalpha, name.lower()))[:5] if legal else ""
+
+
+def long_words(text: str) -> list[str]:
+    """The words of four letters or more, in small letters."""
+    return re.findall(r"[^\W\d_]{4,}", text.lower())

@@ -16,6 +16,8 @@ NEIGHBOURS = (-4, -2, -1, 1, 2, 4)  # leaves on which a running head recurs; tho
 DRIFT = 1.5  # pitches by which it moves from one scanned leaf to the next
 TEXT_SIZES = (0.82, 1.2)  # times the leaf's x-height: between notes and headings
 FEWEST_LINES = 6  # of text, for a leaf's font and margins to be known
+FEWEST_TEXT_LINES = 3  # in a part; a title with less under it belongs to what follows
+CROWDED = 120  # words on a leaf; a title page has fewer
 AROUND = 6  # leaves on either side, from which the usual margins are taken
 FEWEST_ENTRIES, ENTRY_SHARE = 5, 0.25  # page numbers in a table of contents, and their share of its leaf's lines
 CONTENTS_LEAVES = 12  # among the first so many, and a twentieth of the rest
@@ -63,9 +65,24 @@ class Leaves:
 
     @cached_property
     def size(self) -> Floats:
-        """By leaf: the x-height of its text, or of the document's if it has too little."""
+        """By leaf: the x-height of its text. One with too little has that of the next, unless a table fills it."""
         own = self.runs.quantile(self.lines.size, self._weights)
-        return np.where(self.runs.sum(self._weights) > 2 * FEWEST_LINES, own, self.segments.font.size)
+        known = np.flatnonzero(self.runs.sum(self._weights) > 2 * FEWEST_LINES)
+        if not len(known):
+            return np.full(len(own), self.segments.font.size)
+        following = np.searchsorted(known, np.arange(len(own)))
+        nearby = np.median(own[known[(following[:, None] + np.arange(3)).clip(max=len(known) - 1)]], axis=1)
+        filled = self.runs.quantile(self.lines.size, self.lines.runs.lengths.astype(float)) * (
+            self.word_counts > CROWDED
+        )
+        size = np.maximum(nearby, filled)
+        size[known] = own[known]
+        return size
+
+    @cached_property
+    def word_counts(self) -> Floats:
+        """By leaf: its words, but for specks and the scraps of a picture."""
+        return self.runs.sum(self.lines.runs.lengths * (self.lines.x1 - self.lines.x0 > 6 * self.lines.size))
 
     @cached_property
     def measure(self) -> Floats:
@@ -133,6 +150,21 @@ class Leaves:
     def text_lines(self) -> Floats:
         """By leaf: how many lines of text it has."""
         return self.runs.sum(self.is_text)
+
+    @cached_property
+    def is_prose(self) -> Bools:
+        """By line: whether it is text, or else a line of small letters that is no title, as in a list."""
+        small = (self.lines.runs.lengths > 4) & (self.openings[:, Opening.LOWER] > 0.5) & (self.scale < LARGER)
+        return self.is_text | (small & self.content & ~self.display & ~self.in_contents)
+
+    def text_between(self, first: int, stop: int) -> int:
+        """How many of those lines are text."""
+        return int(np.count_nonzero(self.is_text[first:stop]))
+
+    def from_top(self, line: int) -> int:
+        """The first line of that line's leaf, if no text comes between them, and otherwise the line itself."""
+        top = int(self.runs.first[self.runs.index[line]])
+        return line if self.text_between(top, line) else top
 
     @cached_property
     def depths(self) -> tuple[Floats, Floats]:

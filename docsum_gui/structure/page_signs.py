@@ -10,12 +10,14 @@ from docsum_gui.model.cues import Cue, among
 from docsum_gui.model.words import NO_TERM, Bools, Floats, Ints, Opening
 from docsum_gui.structure import keywords
 from docsum_gui.structure.classifiers import Features
-from docsum_gui.structure.leaves import FEWEST_LINES, Leaves
+from docsum_gui.structure.leaves import CROWDED, FEWEST_LINES, LARGER, Leaves
 from docsum_gui.structure.page_numbers import PageNumber, numbered_leaves
 from docsum_gui.structure.runs import shifted
 
 WINDOW = 3  # leaves on either side of a boundary, whose fonts, heads and vocabularies are compared
 TEXT_AHEAD = 6  # leaves from a cover, within which its text begins
+FEWEST_SHARED = 3  # long words that two titles have in common, if they are one
+ONE_FONT = 0.04  # log of the ratio of x-heights in large type; its sizes lie a fifth apart
 
 # Log odds. Each sign runs from 0 to 1, and a part begins where their weighted sum is positive.
 DOCUMENT = {
@@ -25,7 +27,11 @@ DOCUMENT = {
     "sunk": 1.0,
     "front matter": 3.0,
     "salutation": 4.0,
+    "abstract": 2.0,
     "cover": 1.0,
+    "title said again": 3.0,
+    "after references": 1.5,
+    "table": -4.0,
     "after an ending": 1.5,
     "number one": 4.5,
     "numbers break": 2.0,
@@ -56,6 +62,8 @@ CHAPTER = {
     "bookmarked": 1.5,
     "apparatus": 1.5,
     "runs on": -5.0,
+    "prose above": -4.0,
+    "as in mid-page": -2.0,
     "captioned": -3.0,
 }
 
@@ -113,9 +121,14 @@ def _opening(leaves: Leaves) -> Features:
     initial = (words.box[lines.first, 3] - words.box[lines.first, 1] > 4 * leaves.size[leaf]) & (
         lines.runs.lengths == 1
     )
+    large = _ramp(runs.max(leaves.scale * (titles & (leaves.width > 0.15))), 1.15, 1.6)
+    sparse = leaves.text_lines < FEWEST_LINES
+    cover = (titled | (np.arange(len(runs)) == 0)) & sparse & (leaves.word_counts <= CROWDED)
+    in_type_area = lines.baseline > (leaves.usual_top - leaves.pitch)[leaf]
+    references = _any(leaves, (words.cue[lines.last] == Cue.REFERENCES) & (lines.runs.lengths <= 2) & ~leaves.running)
     return {
         "title": titled,
-        "large title": _ramp(runs.max(leaves.scale * (titles & (leaves.width > 0.15))), 1.15, 1.6),
+        "large title": large,
         "sunk": _ramp((leaves.text_top - leaves.usual_top) / leaves.pitch, 2, 6) * has_text * titled,
         "sunken title": _ramp((title_top - leaves.usual_top) / leaves.pitch, 0.5, 3) * titled,
         "front matter": np.minimum(
@@ -124,13 +137,43 @@ def _opening(leaves: Leaves) -> Features:
         * titled,
         "salutation": _says(leaves, above, keywords.SALUTATION, keywords.SUBJECT),
         "apparatus": _says(leaves, titles & (lines.runs.lengths < 6), keywords.APPARATUS),
-        "cover": (titled | (np.arange(len(runs)) == 0))
-        & (leaves.text_lines < FEWEST_LINES)
-        & (runs.sum(lines.runs.lengths) < 150),
+        "abstract": large * _any(leaves, labels) * ~sparse,
+        "cover": cover,
+        "title said again": _title_said_again(leaves, cover),
+        "table": sparse & (leaves.word_counts > CROWDED) & ~_any(leaves, labels),
+        "after references": shifted(references, -1) | shifted(references, -2) | shifted(references, -3),
+        "prose above": _any(leaves, leaves.is_prose & in_type_area & (lines.baseline < title_top[leaf])),
+        "as in mid-page": _as_in_mid_page(leaves),
         "drop cap": _any(leaves, initial & (np.abs(lines.baseline - leaves.text_top[leaf]) < 4 * leaves.pitch[leaf])),
         "runs on": small * (shifted(_ends_open(leaves), -1) + 1) / 2 * (1 - 0.6 * (title_top < leaves.text_top)),
         "captioned": _any(leaves, caption & above),
     }
+
+
+def _title_said_again(leaves: Leaves, cover: Bools) -> Bools:
+    """By leaf: whether it is a cover, and words of its title stand over the text of a leaf soon after it."""
+
+    def said(leaf: int) -> set[str]:
+        own = leaves.own(leaf)
+        return set(keywords.long_words(" ".join(map(leaves.segments.spelled, own[leaves.titles[own]].tolist()))))
+
+    found = np.zeros(len(cover), bool)
+    for leaf in np.flatnonzero(cover).tolist():
+        texts = leaf + np.flatnonzero(leaves.text_lines[leaf : leaf + TEXT_AHEAD] >= FEWEST_LINES)[:2]
+        found[leaf] = any(len(said(leaf) & said(other)) >= FEWEST_SHARED for other in texts.tolist())
+    return found
+
+
+def _as_in_mid_page(leaves: Leaves) -> Bools:
+    """By leaf: whether more lines of its title's size stand under text than over it, as sections' headings do."""
+    sizes = np.log(leaves.lines.size)
+    large = leaves.display & (leaves.scale > LARGER) & leaves.segments.blocks.opens
+    own = leaves.runs.max(np.where(leaves.titles & leaves.worded, sizes, -np.inf))
+    under, over = (
+        np.diff(np.searchsorted(np.sort(sizes[large & chosen]), [own - ONE_FONT, own + ONE_FONT]), axis=0)[0]
+        for chosen in (~leaves.above_text, leaves.above_text)
+    )
+    return np.asarray(under > over)
 
 
 def _any(leaves: Leaves, chosen: Bools) -> Bools:

@@ -223,7 +223,7 @@ def title_page(leaves: Leaves) -> TitleBlock | None:
         (leaves.worded & ~leaves.is_text & (leaves.display | leaves.running | (leaves.scale > 1)))[:stop]
     ).tolist()
     said = Counter(
-        word for _, word in {(lines.leaf[line], word) for line in shown for word in _long_words(spelled(line))}
+        word for _, word in {(lines.leaf[line], word) for line in shown for word in keywords.long_words(spelled(line))}
     )
     best, merit, taken = None, 0.0, set[int]()
     sparse = leaves.text_lines < FEWEST_LINES
@@ -234,7 +234,7 @@ def title_page(leaves: Leaves) -> TitleBlock | None:
         run = _run_from(leaves, line, shown)
         taken.update(run)
         text = " ".join(map(spelled, run))
-        words = _long_words(text)
+        words = keywords.long_words(text)
         again = np.mean([min(said[word] - 1, 2) for word in words]) if words else 0
         above = sum(own < line and lines.leaf[own] == lines.leaf[line] and leaves.scale[own] > 1.1 for own in shown)
         size = min(
@@ -253,11 +253,3 @@ def title_page(leaves: Leaves) -> TitleBlock | None:
         if own > merit:
             best, merit = run, own
     return None if best is None else _block(leaves, best, None)
-
-
-def _long_words(text: str) -> list[str]:
-    return [
-        word
-        for word in "".join(letter if letter.isalpha() else " " for letter in text.lower()).split()
-        if len(word) > 3
-    ]

@@ -1,0 +1,95 @@
+"""Finds the stories of a newspaper or a newsletter, each at its headline."""
+
+import numpy as np
+
+from docsum_gui.model.cues import SECTION_NAMES, Cue, among
+from docsum_gui.model.words import Bools, Opening
+from docsum_gui.structure import keywords
+from docsum_gui.structure.leaves import FEWEST_TEXT_LINES, Leaves
+from docsum_gui.structure.runs import Runs, shifted
+
+MASTHEAD = 2.2  # times the text's x-height
+MANY_COLUMNS = 4  # only a newspaper has so many
+CLEARANCE = 1.25  # pitches from the line above, beside what a headline's own height takes
+DECK = 6  # x-heights of a headline, from one of its lines down to the next or to a lesser line under it
+CROSSHEAD = 2.0  # times; a heading so much smaller than its story's headline divides that story
+
+
+def is_issue(leaves: Leaves) -> bool:
+    """Whether the file is a newspaper or a newsletter: it has many columns, or a masthead with a number or a day."""
+    lines, words, own = leaves.lines, leaves.lines.words, leaves.own(0)
+    named = among(words.cue[lines.last], SECTION_NAMES | {Cue.ABSTRACT, Cue.KEYWORDS}) & (lines.runs.lengths <= 3)
+    text = own[leaves.is_text[own]]
+    if not len(text) or (named & leaves.display).sum() > 1 + len(text) // 500:
+        return False
+    spread = np.ptp(np.quantile(lines.x0[text], [0.02, 0.98])) / leaves.measure[0]
+    return bool(len(text) > 100 and spread > MANY_COLUMNS - 1.3) or _masthead_foot(leaves) is not None
+
+
+def _masthead_foot(leaves: Leaves) -> float | None:
+    """The last baseline of the masthead and its dateline, if the first leaf has both."""
+    lines, own = leaves.lines, leaves.own(0)
+    head = own[lines.baseline[own] < leaves.text_top[0]]
+    mastheads = head[(leaves.scale[head] > MASTHEAD) & leaves.worded[head]]
+    texts = {line: leaves.segments.spelled(line) for line in head[np.argsort(lines.x0[head])].tolist()}
+    if not (0 < lines.runs.lengths[mastheads].sum() <= 10 and keywords.ISSUE.search(" ".join(texts.values()))):
+        return None
+    dated = [line for line, text in texts.items() if keywords.DATELINE.search(text)]
+    largest = mastheads[lines.size[mastheads].argmax()]
+    return float(lines.baseline[[largest, *dated[:1]]].max() + leaves.pitch[0])
+
+
+def story_starts(leaves: Leaves) -> list[int]:
+    """A story begins at each headline, but for the crossheads of a story under a much larger one."""
+    lines, heads = leaves.lines, _headlines(leaves)
+    kept = np.flatnonzero(heads | leaves.is_text)
+    runs = Runs(Runs.of(heads[kept]).opens | Runs.of(lines.leaf[kept]).opens)
+    firsts = kept[runs.first]
+    starts, headline = [], 0.0
+    for first, last, text, length in zip(
+        firsts, kept[runs.last], shifted(firsts, 1), shifted(runs.lengths, 1), strict=True
+    ):
+        if not heads[first] or length < FEWEST_TEXT_LINES:
+            continue
+        own = first + np.flatnonzero(heads[first : last + 1])
+        drops = np.diff(lines.baseline[own], prepend=np.inf) / lines.size[own].max()
+        own = own[
+            np.flatnonzero((drops < 0) | (drops > DECK))[-1] :
+        ]  # what is further from the text heads a table or a map
+        top, size = int(own[0]), leaves.scale[own].max()
+        ruled = lines.above[top] < 0 or leaves.in_margin[lines.above[top]] or _is_ruled_off(leaves, top)
+        afresh = lines.words.opening[lines.first[last + 1 : text + 1], Opening.LOWER].min() < 0.5
+        legible = lines.runs.lengths[own].sum() > 1 or leaves.segments.spelled(top).rstrip(".!?").isalpha()
+        if afresh and legible and leaves.width[own].max() > 0.2 and (size * CROSSHEAD > headline or ruled):
+            starts.append(top)
+            headline = size
+    return starts
+
+
+def _headlines(leaves: Leaves) -> Bools:
+    """By line: whether it is in a block of large, bold or capital letters that stands clear of the text above it."""
+    lines, blocks, leaf = leaves.lines, leaves.segments.blocks, leaves.runs.index
+    heads = leaves.display & ((leaves.scale > 1.3) | leaves.capitals | (lines.bold > 0.7))
+    heads &= leaves.centred | (leaves.scale > 1.3) | (leaves.width < 0.85)
+    heads &= ~(
+        (leaves.depths[0] < 1.5) & (leaf > 0) & ~leaves.centred & (leaves.scale < MASTHEAD) & _is_over_columns(leaves)
+    )
+    foot = _masthead_foot(leaves)
+    heads &= (leaf > 0) | ((leaves.depths[0] > 0.5) if foot is None else (lines.baseline > foot))
+    clear = lines.space_above - 1.4 * (lines.size - leaves.size[leaf]) > CLEARANCE * leaves.pitch[leaf]
+    runs = Runs(Runs.of(heads).opens | (blocks.opens & clear))
+    return heads & clear[runs.first][runs.index]
+
+
+def _is_over_columns(leaves: Leaves) -> Bools:
+    """By line: whether it lies across the middle of its leaf, as the running head of an issue does."""
+    widths = np.array([leaf.width for leaf in leaves.segments.layout.leaves])[leaves.lines.leaf]
+    return (leaves.lines.x0 < widths / 2) & (leaves.lines.x1 > widths / 2) & (leaves.width < 1)
+
+
+def _is_ruled_off(leaves: Leaves, line: int) -> bool:
+    """Whether a rule lies between a line and the one above it."""
+    lines = leaves.lines
+    x0, y0, x1, y1 = leaves.segments.graphics[lines.leaf[line]].T
+    between = (y0 > lines.baseline[lines.above[line]]) & (y1 < lines.baseline[line])
+    return bool((between & (x0 < lines.x1[line]) & (x1 > lines.x0[line])).any())
