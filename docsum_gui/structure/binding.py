@@ -25,6 +25,9 @@ class ReadPart(NamedTuple):
     rows: Ints  # in reading order
     form: Form
 
+    def named(self, name: str | None) -> "ReadPart":
+        return self._replace(document=replace(self.document, name=name))
+
 
 def bound_together(layout: Layout, read: Sequence[ReadPart], edits: Edits, labels: tuple[str | None, ...]) -> Document:
     """The parts as one document. Each part's title is a heading of level 1 in it, over the part's own headings."""
@@ -91,7 +94,7 @@ def _bookmarked(layout: Layout, part: ReadPart) -> ReadPart:
         if Indel.normalized_similarity(title.casefold(), name) > ALIKE or (
             not name and not keywords.MERE_PLACE.fullmatch(title)
         ):
-            return part._replace(document=replace(part.document, name=title))
+            return part.named(title)
     return part
 
 
@@ -99,7 +102,7 @@ def _named(part: ReadPart, edits: Edits) -> ReadPart:
     """The part with the reader's name for it, if they gave one. Of parts that were joined, the first's stands."""
     names = dict(edits.names)
     rows = part.rows[np.isin(part.rows, list(names))].tolist()
-    return part._replace(document=replace(part.document, name=names[rows[0]])) if rows and names[rows[0]] else part
+    return part.named(names[rows[0]]) if rows and names[rows[0]] else part
 
 
 def _place(layout: Layout, part: ReadPart) -> Part:

@@ -121,12 +121,15 @@ class Segmentation:
         return x[near.clip(self.blocks.first[block], self.blocks.last[block])].min(axis=0)
 
 
-def segment(layout: Layout) -> Segmentation:
-    """Merges lines, stacks them into blocks and orders those. The layout must hold a word."""
+def segment(layout: Layout, known: BodyFont | None = None) -> Segmentation:
+    """Merges lines, stacks them into blocks and orders those. The layout must hold a word.
+
+    `known` is the body font, for a layout that has too little text to show it.
+    """
     fragments = WordLines(layout.words, np.arange(len(layout.words)), Runs.of(layout.words.line))
-    font = body_font(fragments)
+    font = known or body_font(fragments)
     lines = merge_lines(with_drop_caps(fragments, font), font)
-    font = body_font(lines)
+    font = known or body_font(lines)
     head = chains(_line_before(lines, font))
     stacked = np.lexsort((lines.baseline, head, lines.leaf))
     blocks = Runs.of(head[stacked])

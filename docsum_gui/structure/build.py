@@ -1,6 +1,8 @@
 """Builds a Document from a Layout: divides it into parts, reads each by itself, and binds them together."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,6 +16,7 @@ from docsum_gui.model.words import Ints
 from docsum_gui.structure.binding import ReadPart, bound_together
 from docsum_gui.structure.blocks import segment
 from docsum_gui.structure.broken_words import rejoined
+from docsum_gui.structure.chapter_names import lexicon_of, renumbered, respelled
 from docsum_gui.structure.excerpt import Excerpt
 from docsum_gui.structure.leaves import Leaves
 from docsum_gui.structure.markup import markup_document, markup_starts
@@ -64,11 +67,18 @@ def _from_geometry(layout: Layout, edits: Edits) -> Document:
     starts = {int(runs.first[line]): form for line, form in find_starts(leaves, printed).items()}
     order = whole.rows[leaves.lines.rows]
     divisions = _divisions(order, _line_openings(leaves), layout.words.leaf[order], starts, edits)
-    parts = []
+    parts, lexicon = [], cache(partial(lexicon_of, layout))
     for rows, form in divisions:
         excerpt = whole if len(divisions) == 1 else Excerpt.of(layout, np.unique(rows))
-        own = leaves if excerpt is whole else Leaves(segment(excerpt.layout))
-        parts.append(ReadPart(excerpt.restored(read_part(own, excerpt.own_bounds(edits.bounds), form)), rows, form))
+        font = leaves.segments.font if form is Form.COVER else None
+        own = leaves if excerpt is whole else Leaves(segment(excerpt.layout, font))
+        document = read_part(own, excerpt.own_bounds(edits.bounds), form)
+        if form is Form.CHAPTER and document.name and layout.route == "image":
+            document = replace(document, name=respelled(document.name, excerpt.layout, lexicon()))
+        parts.append(ReadPart(excerpt.restored(document), rows, form))
+    if layout.route == "image":
+        names = renumbered([part.document.name for part in parts])
+        parts = [part.named(name) for part, name in zip(parts, names, strict=True)]
     return bound_together(layout, parts, edits, page_labels(layout, numbers))
 
 

@@ -9,6 +9,7 @@ from docsum_gui.structure.classifiers import Features
 from docsum_gui.structure.leaves import FEWEST_TEXT_LINES, Leaves
 from docsum_gui.structure.page_numbers import roman_value
 from docsum_gui.structure.page_signs import CHAPTER, odds
+from docsum_gui.structure.runs import shifted
 
 SHORTEST_BOOK = 16  # leaves, if its chapters are not called so
 FEWEST_CHAPTERS = 3  # likewise
@@ -75,7 +76,9 @@ def chapter_starts(leaves: Leaves, signs: Features, numbered: dict[int, int], fi
     chance = odds(signs, CHAPTER)
     likely = low + np.flatnonzero(chance[low:high] > DOUBTFUL)
     apparatus = likely[signs["apparatus"][likely] & (chance[likely] > 0)]
-    likely = likely[leaves.runs.sum(leaves.is_prose)[likely] > 0]
+    # A leaf with a title alone opens a chapter only if the text after it has none of its own.
+    written, titled = leaves.runs.sum(leaves.is_prose) > 1, signs["title"] > 0
+    likely = likely[(written | shifted(written & ~titled, 1))[likely]]
     opens = _in_one_style(leaves, np.setdiff1d(likely, apparatus), chance, called)
     if len(called) > 1:
         # Nothing comes between two chapters whose numbers follow each other.

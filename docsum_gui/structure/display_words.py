@@ -9,57 +9,57 @@ EDGE = 8  # x-heights from the first or last baseline; running heads and page nu
 WHOLE_AT_EDGE = 6  # words; of a longer line there, only the numbers are spelled
 LONGEST_DISPLAY = 14  # words in a line of a title
 LARGER = 1.15  # times the leaf's usual x-height
+MASTHEAD = 2.0  # likewise; under so large a title stand a byline or a date, however few lines there are
 SMALLEST = 0.75  # likewise; smaller print is a note or the lettering of a figure
 FULL = 0.85  # of the leaf's usual line width
 MOST_WORDS = 24  # of display lines on a leaf of running text, which keeps the cost within a twentieth of its analysis
 DISPLAY_SHARE = 0.03  # of the words of a leaf as large as a newspaper's
-MOST_ON_OPENING = 130  # words above the text, on a title page or in the caption of a legal paper
+MOST_ON_OPENING = 100  # words above the text, on a title page or in the caption of a legal paper
 OPENING_DEPTH = 5  # lines above the text, from which a leaf may open a document
+FEW_WORDS = 60  # on a leaf that is spelled whole, as a title page must be
+TABULAR = 0.3  # share of figures and symbols, from which what lies above the text is a table or a chart
+WIDEST_VERSUS = 3.5  # x-heights of a line that is just "v." or "vs."
 
 
 def display_rows(words: Words) -> Ints:
     """The rows to spell, of the words of one leaf."""
-    if not len(words):
-        return np.empty(0, int)
+    legible = ~words.covered & (words.term != NO_TERM)
+    if len(words) <= FEW_WORDS:
+        return np.flatnonzero(legible)
     lines = Runs.of(words.line)
     count, baseline, box = lines.lengths, words.baseline[lines.first], lines.bounds(words.box)
-    width, size = box[:, 2] - box[:, 0], lines.mean(words.size)
+    usual = float(np.median(words.size))
+    width, scale = (box[:, 2] - box[:, 0]) / usual, lines.mean(words.size) / usual
     openings, bold = lines.mean(words.opening), lines.mean(words.bold)
+    figures = openings[:, Opening.DIGIT] + openings[:, Opening.SYMBOL]
     text = (count > 4) & (openings[:, Opening.LOWER] > 0.5)
-    usual_size, measure = float(np.median(words.size)), np.median(width[text]) if text.any() else np.inf
-    full = text & (width > FULL * measure) & (size > 0.85 * usual_size)
+    measure = np.median(width[text]) if text.any() else np.inf
+    full = text & (width > FULL * measure) & (scale > 0.85) & (scale < MASTHEAD)
 
-    worded = width > 3 * usual_size
-    head, foot = baseline[worded].min(initial=np.inf), baseline[worded].max(initial=-np.inf)
-    at_edge = (baseline < head + EDGE * usual_size) | (baseline > foot - EDGE * usual_size)
-    at_edge &= ~full | (baseline < head + usual_size) | (baseline > foot - usual_size)
+    head, foot = baseline[width > 3].min(initial=np.inf), baseline[width > 3].max(initial=-np.inf)
+    at_edge = np.minimum(baseline - head, foot - baseline) < np.where(full, 1, EDGE) * usual
     outer = lines.opens | shifted(lines.opens, 1)
     numbers = at_edge[lines.index] & (words.opening[:, Opening.DIGIT] > 0.3) & (outer | ~full[lines.index])
-    numbers |= (at_edge & ~full)[lines.index] & outer & (words.box[:, 2] - words.box[:, 0] < 5 * usual_size)
+    numbers |= (at_edge & ~full)[lines.index] & outer & (words.box[:, 2] - words.box[:, 0] < 5 * usual)
 
-    lettered = (openings[:, Opening.DIGIT] + openings[:, Opening.SYMBOL] < 0.55) & (width > 1.5 * size)
-    marked = (size > LARGER * usual_size) | in_capitals(openings)
-    marked |= ~full & (bold > 0.6) & (size > 0.95 * usual_size)
-    marked |= (
-        ~full & (count > 1) & (openings[:, Opening.LOWER] < 0.1) & (width > 0.25 * measure) & (size > 0.95 * usual_size)
-    )
-    display = (
-        (marked | _centred(box, box[full], usual_size)) & (count <= LONGEST_DISPLAY) & (size > SMALLEST * usual_size)
-    )
-    display &= lettered | (size > LARGER * usual_size) | (count == 1)
-    chosen = _first_words(
-        display,
-        np.argsort(-size * (1 + 0.3 * bold), kind="stable"),
-        count,
-        max(MOST_WORDS, int(DISPLAY_SHARE * len(words))),
-    )
+    lettered = (figures < 0.55) & (width > 1.5 * scale)
+    titled = (count > 1) & (openings[:, Opening.LOWER] < 0.1) & (width > 0.25 * measure)
+    marked = (scale > LARGER) | in_capitals(openings) | (~full & ((bold > 0.6) | titled) & (scale > 0.95))
+    display = (marked | _centred(box, box[full], usual)) & (count <= LONGEST_DISPLAY) & (scale > SMALLEST)
+    display &= lettered | (scale > LARGER) | (count == 1)
+    most = max(MOST_WORDS, int(DISPLAY_SHARE * len(words)))
+    chosen = _first_words(display, np.argsort(-scale * (1 + 0.3 * bold), kind="stable"), count, most)
     chosen |= at_edge & ~text & (count <= WHOLE_AT_EDGE)
+    stopped = words.ending[lines.first, Ending.PERIOD] > 0.5
+    chosen |= (count == 1) & (figures < 0.5) & (width < WIDEST_VERSUS) & stopped
 
-    above = (baseline < _text_top(baseline[full], usual_size)) & lettered & (size > SMALLEST * usual_size)
-    labelled = (words.ending[lines.first, Ending.COLON] > 0.5) & (words.opening[lines.first, Opening.LOWER] < 0.5)
-    if above.sum() >= OPENING_DEPTH or not full.any():
-        chosen |= _first_words(above & (~full | labelled), np.argsort(baseline), count, MOST_ON_OPENING)
-    return np.flatnonzero((chosen[lines.index] | numbers) & ~words.covered & (words.term != NO_TERM))
+    above = (baseline < _text_top(baseline[full], usual)) & (scale > SMALLEST)
+    deep = (above & lettered).sum() >= OPENING_DEPTH or (above & lettered & (scale > MASTHEAD)).any()
+    if deep and np.average(figures[above], weights=count[above]) < TABULAR:
+        labelled = (words.ending[lines.first, Ending.COLON] > 0.5) & (words.opening[lines.first, Opening.LOWER] < 0.5)
+        wanted = above & (lettered | (count > 1)) & (~full | labelled)
+        chosen |= _first_words(wanted, np.argsort(baseline), count, MOST_ON_OPENING)
+    return np.flatnonzero((chosen[lines.index] | numbers) & legible)
 
 
 def in_capitals(openings: Floats) -> Bools:

@@ -15,6 +15,7 @@ UNSURE = 0.3  # probability below which the classifier is taken to have no opini
 LONGEST_TITLE = 50  # words
 SHORTEST_ABSTRACT = 20  # words
 TITLE_LEADING = 7  # x-heights between the baselines of one title, at most
+BOLDER = 0.6  # by which a section's masthead differs from the title under it
 LARGE = 1.2  # times the body's x-height, from which a line may be a title by its size alone
 ABSTRACT_BAR = 0.4  # probability above which a line adds to the evidence for an abstract
 
@@ -28,7 +29,7 @@ def title_lines(segments: Segmentation, likelihood: Floats, first: int | None) -
     alike = (unlike < 0.07) & (np.abs(lines.bold - shifted(lines.bold, -1)) < 0.4) & ~segments.blocks.opens
     ratio = both / np.maximum(likelihood, shifted(likelihood, -1)).clip(1e-6)
     together = (alike & (ratio > 0.1)) | ((unlike < 0.2) & (ratio > 0.5)) | ((unlike < 0.4) & (both > 0.6))
-    together &= (drop > 0) & (drop < TITLE_LEADING)
+    together &= (drop > 0) & (drop < TITLE_LEADING) & (shifted(lines.bold, -1) - lines.bold < BOLDER)
     runs = Runs(~together | Runs.of(lines.leaf).opens)
     count, peak = runs.sum(lines.runs.lengths), runs.max(likelihood)
     merit = peak * np.sqrt(count.clip(0, 8)) * (count <= LONGEST_TITLE) * (peak > LEAST_TITLE)

@@ -25,7 +25,12 @@ CHAPTER = _pattern(
 )
 CHAPTER_TITLE = _pattern(r"\S+ (?!the )\S+ \w\w")  # a line that has the title beside the number
 GERMAN_CHAPTER = _pattern(r"\w+tes kapitel\W*")
-BARE_NUMBER = _pattern(r"\W*(?:\d{1,3}|[IVXL]{1,7})\W*")
+# A line over a title that only numbers it. Some designs give "Chapter" and "One" a line each.
+PART_LABEL = _pattern(
+    rf"\W*(?:\d{{1,3}}|[IVXL]{{1,7}}|chapter|(?:appendix|annex|anhang) \w{{1,4}}|{'|'.join(CARDINALS)})\W*"
+)
+SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2})+\b")
+INITIAL = re.compile(r"\b[A-Z]\.")
 # What a book holds beside its chapters.
 APPARATUS = _pattern(
     r"\W*(?:(?:the |an? )?(?:author|editor|translator|publisher)\W?s\W? )?(?:table of |list of |general |selected? )?"
@@ -50,11 +55,14 @@ LEADS_ON = _pattern(r"of|for|on|to")  # a line that joins two of one title
 MERE_PLACE = _pattern(
     r"(?:page|p\.|scan|image|img)?[\W\d_]*|\S+\.(?:pdf|tiff?|jpe?g|png|djvu)"
 )  # a bookmark that names nothing
-NO_NAME = _pattern(r"\b(?:the|of|to|for|in|on|with|article|section|part|volume)\b")
+NO_NAME = _pattern(
+    r"\b(?:the|of|to|for|in|on|with|article|section|part|volume|no|research|labs?|laboratories|institute|college|school"
+    r"|street|association)\b|@\w+\.|\d{3}"
+)
 SALUTATION = _pattern(r"(?:my )?dear |(?:gentlemen|sirs?|madam)[:,]|to whom it|sehr geehrte|(?:monsieur|madame),")
 SUBJECT = _pattern(r"(?:re|subj(?:ect)?|objet|betreff|betr|asunto|assunto|oggetto)\.? ?:")
 SENDER = _pattern(r"(?:from|von|de) ?:")
-BYLINE = _pattern(r"(?:by|par|von|por|door)\b")
+BYLINE = _pattern(r"(?:(?:edited|written|prepared|compiled|translated) )?(?:by|par|von|por|door)\b")
 VERSUS = _pattern(r"\W*(?:v|vs|versus|against)\W*|[-–—] ?and ?[-–—]")
 MAY_BE_CAPTION = _pattern(r"\b(?:v|vs|versus|against|in re|in the matter|ex parte)\b|^[-–—] ?and")
 IN_THE_MATTER = _pattern(r"(?:in re|in the matter of|ex parte)\b")
@@ -77,11 +85,13 @@ NO_PARTY = _pattern(
 SEPARATE_OPINION = _pattern(r".*\b(?:justice|judge|J\.).*[,(] ?(?:specially )?(?:dissenting|concurring)[\w ]*\)?[.:]")
 IMPRINT = _pattern(
     r"\b(?:series|publish\w*|printed|press|company|university|library|edition|editor|committee|department|office"
-    r"|administration|laboratory|cent(?:er|re)|journal|memorandum|technical (?:report|note|paper)|rights reserved)\b"
+    r"|administration|laboratory|reprinted|cent(?:er|re)|journal|memorandum|technical (?:report|note|paper)"
+    r"|rights reserved|vol(?:ume)?)\b"
 )
 ISSUE = _pattern(
     r"\b(?:vol(?:ume)?\b.*\b(?:no|number|issue)|newsletter|bulletin|gazette|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b"
 )
+KIND_OF_REPORT = _pattern(r"(?:research|technical|contractor) (?:memorandum|note|report|paper)\W*")
 STAMP = _pattern(
     r"\W*(?:(?:top )?secret|confidential|(?:un|de)classified|restricted(?: data)?|draft|copy|received|filed|exhibit \w+"
     r"|for official use only)\W*"
@@ -104,7 +114,7 @@ def corrected(text: str) -> str:
     """The text, with a first word that is a letter or two off one of the key words spelled as that word."""
     first, space, rest = text.partition(" ")
     word = first.lower().rstrip(".:")
-    if len(word) < 6 or word in KEY_WORDS:
+    if len(word) < 6 or word in KEY_WORDS or not word.isascii():
         return text
     near = (key for key in KEY_WORDS if Levenshtein.distance(word, key) <= len(key) // 4 and len(word) <= len(key))
     key = next(near, None)

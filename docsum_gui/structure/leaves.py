@@ -1,5 +1,6 @@
 """Measures each leaf against its own body font: where its text lies, and which lines are running heads or titles."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -24,6 +25,7 @@ CONTENTS_LEAVES = 12  # among the first so many, and a twentieth of the rest
 TALLEST_WORD = 0.2  # of a leaf's height; what is taller is a picture
 TITLE_DEPTH = 0.6  # of a leaf's height, above which a title stands
 LARGER = 1.18  # times the leaf's x-height, from which a line stands out by size alone
+WORD = re.compile(r"[A-Z][a-z]*[aeiouy][a-z]{3,}\W?")
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,8 @@ class Leaves:
         """By line: whether it holds a word of some letters, unlike a speck, a number or a formula."""
         lines, words = self.lines, self.lines.words
         lettered = (words.term != NO_TERM) * words.opening[:, : Opening.DIGIT].sum(axis=1)
+        spelled = [row for row, text in self.segments.layout.display_text.items() if WORD.fullmatch(text)]
+        lettered[spelled] = 1  # the shapes of ornate capitals pass for symbols
         ink = lines.runs.sum((lettered * (words.core[:, 1] - words.core[:, 0]))[lines.rows])
         flat = lines.box[:, 3] - lines.box[:, 1] < TALLEST_WORD * self.heights[self.runs.index]
         return flat & (ink > 2.5 * lines.size) & (ink > 0.35 * (lines.x1 - lines.x0))
@@ -266,11 +270,12 @@ class Leaves:
     def capitals(self) -> Bools:
         """By line: whether it is in capitals, by its shapes or by its spelling."""
         found = in_capitals(self.openings)
-        for line in np.flatnonzero(
-            ~found & (self.openings[:, Opening.LOWER] < 0.3) & (self.width > 0.15) & self.worded
-        ).tolist():
+        doubtful = (self.openings[:, Opening.LOWER] < 0.3) & (self.openings[:, Opening.CAPITALS] < 0.7) & self.worded
+        for line in np.flatnonzero(doubtful).tolist():
             text = self.segments.spelled(line)
-            found[line] = sum(map(str.isupper, text)) > max(4, 4 * sum(map(str.islower, text)))
+            upper, lower = sum(map(str.isupper, text)), sum(map(str.islower, text))
+            if upper + lower > 4:
+                found[line] = upper > 4 * lower or (found[line] and (upper > lower or not upper))
         return found
 
     @cached_property

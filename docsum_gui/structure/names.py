@@ -15,6 +15,8 @@ WORD_SPACE = 1.6  # times the usual gap between spaced letters
 MIXED_CASE = re.compile(
     r"\b(?!Ma?c|[a-z][A-Z]+\b)[^\W\d_]*(?:[a-z][A-Z]|[A-Z]{2}[a-z]{2})[^\W\d_]*"
 )  # not "McKay" or "pH"
+GARBLED = re.compile(r"[^\W\d]{2}[\d$@#(|®][^\W\d]|[$@#®≥=]")  # a figure or a sign among letters
+FOOTNOTE_MARK = re.compile(r"(?<=[a-z]{4})\d$|(?<=[^\W\d]{4})[*†‡]$")
 
 
 def name_of(layout: Layout, rows: Ints) -> str | None:
@@ -39,7 +41,10 @@ def name_of(layout: Layout, rows: Ints) -> str | None:
             name = name[:-1] + text if text.islower() or name[-2].isupper() else name + text
         elif text:
             name += text if joins else " " + text
-    return name.strip() if layout.route == "text" else _tidied(name.strip())
+    if layout.route == "text":
+        return name.strip()
+    garbled = sum(len(word) for word in name.split() if GARBLED.search(word))
+    return _tidied(name.strip()) if garbled < (1 - SPELLED) * len(name) and re.search(r"\w", name) else None
 
 
 def _unspelled(texts: list[str], ink: Floats) -> Bools:
@@ -60,5 +65,5 @@ def _spaced_letters(texts: list[str], gaps: Floats) -> Bools:
 
 def _tidied(name: str) -> str:
     """Small capitals are read as small letters, or as a mixture."""
-    name = MIXED_CASE.sub(lambda word: word[0].capitalize(), corrected(name))
+    name = MIXED_CASE.sub(lambda word: word[0].capitalize(), corrected(FOOTNOTE_MARK.sub("", name)))
     return name[:1].upper() + name[1:]

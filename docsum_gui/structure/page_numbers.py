@@ -147,7 +147,13 @@ def _without_misread_runs(chain: list[PageNumber]) -> list[PageNumber]:
     """The chain without any run that interrupts another, as when each "1" from 10 to 19 is read as "4"."""
     runs = [list(numbers) for _, numbers in groupby(chain, lambda number: number.run)]
     misread = {place for place in range(1, len(runs) - 1) if runs[place - 1][0].run == runs[place + 1][0].run}
+    misread |= {place for place, (run, after) in enumerate(pairwise(runs)) if _is_note_mark(run, after)}
     return [number for place, run in enumerate(runs) if place not in misread or place - 1 in misread for number in run]
+
+
+def _is_note_mark(run: list[PageNumber], after: list[PageNumber]) -> bool:
+    """Whether a run is a lone "1" on the leaf before a run that leaves room for that leaf."""
+    return len(run) == run[0].value == 1 and after[0].leaf == run[0].leaf + 1 and after[0].value > 1 and len(after) > 1
 
 
 def numbered_leaves(printed: Sequence[PageNumber], count: int) -> dict[int, PageNumber]:

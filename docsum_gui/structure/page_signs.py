@@ -30,7 +30,7 @@ DOCUMENT = {
     "abstract": 2.0,
     "cover": 1.0,
     "title said again": 3.0,
-    "after references": 1.5,
+    "after references": 2.0,
     "table": -4.0,
     "after an ending": 1.5,
     "number one": 4.5,
@@ -43,7 +43,7 @@ DOCUMENT = {
     "new vocabulary": 5.0,
     "runs on": -5.0,
     "captioned": -2.0,
-    "apparatus": -3.0,
+    "apparatus": -8.0,
     "bookmarked": 2.0,
     "no opening": -3.5,
     "no text follows": -4.0,
@@ -64,6 +64,7 @@ CHAPTER = {
     "runs on": -5.0,
     "prose above": -4.0,
     "as in mid-page": -2.0,
+    "section number": -5.0,
     "captioned": -3.0,
 }
 
@@ -125,7 +126,7 @@ def _opening(leaves: Leaves) -> Features:
     sparse = leaves.text_lines < FEWEST_LINES
     cover = (titled | (np.arange(len(runs)) == 0)) & sparse & (leaves.word_counts <= CROWDED)
     in_type_area = lines.baseline > (leaves.usual_top - leaves.pitch)[leaf]
-    references = _any(leaves, (words.cue[lines.last] == Cue.REFERENCES) & (lines.runs.lengths <= 2) & ~leaves.running)
+    references = (words.cue[lines.last] == Cue.REFERENCES) & (lines.runs.lengths <= 2) & ~leaves.running
     return {
         "title": titled,
         "large title": large,
@@ -136,12 +137,14 @@ def _opening(leaves: Leaves) -> Features:
         )
         * titled,
         "salutation": _says(leaves, above, keywords.SALUTATION, keywords.SUBJECT),
-        "apparatus": _says(leaves, titles & (lines.runs.lengths < 6), keywords.APPARATUS),
+        "apparatus": _says(leaves, titles & (lines.runs.lengths < 6), keywords.APPARATUS)
+        | _any(leaves, titles & references),
+        "section number": _says(leaves, titles & (lines.baseline == title_top[leaf]), keywords.SECTION_NUMBER),
         "abstract": large * _any(leaves, labels) * ~sparse,
         "cover": cover,
         "title said again": _title_said_again(leaves, cover),
         "table": sparse & (leaves.word_counts > CROWDED) & ~_any(leaves, labels),
-        "after references": shifted(references, -1) | shifted(references, -2) | shifted(references, -3),
+        "after references": np.any([shifted(_any(leaves, references), -back) for back in (1, 2, 3)], axis=0),
         "prose above": _any(leaves, leaves.is_prose & in_type_area & (lines.baseline < title_top[leaf])),
         "as in mid-page": _as_in_mid_page(leaves),
         "drop cap": _any(leaves, initial & (np.abs(lines.baseline - leaves.text_top[leaf]) < 4 * leaves.pitch[leaf])),

@@ -14,7 +14,8 @@ from docsum_gui.structure.front import abstract_lines, first_text, has_sections,
 from docsum_gui.structure.leaves import Leaves
 from docsum_gui.structure.position_features import position_features
 from docsum_gui.structure.runs import Runs, shifted
-from docsum_gui.structure.titles import TitleBlock, whole_title
+from docsum_gui.structure.title_lines import TitleBlock
+from docsum_gui.structure.titles import whole_title
 from docsum_gui.structure.zones import Zone, body_from, heeding_introduction, line_of, main_zone
 
 
@@ -26,6 +27,7 @@ class LineKind(IntEnum):
     ASIDE = auto()
 
 
+LEAST_HEAD = 0.11  # the chance that a display line over the first text is the title, for each x-height of the body's
 LONGEST_NOTE = 100  # words
 FARTHEST_LABEL = 12  # lines from a chapter's title to the word "Abstract"
 PLAIN_SIZE = 0.12  # log of the ratio of x-heights; a line of figures and capitals is measured so roughly
@@ -70,8 +72,14 @@ def _likeliest_title(leaves: Leaves, features: Features, zones: Floats, body: Bo
     unmarked = (np.maximum(features["bold"], features["CAPITALS words"]) < 0.4) & (zones[:, Zone.TITLE] < 0.8)
     plain = (lines.size < LARGER * segments.font.size) & (body | unmarked)
     chance = zones[:, Zone.TITLE] * np.where(np.cumsum(body) == 0, 1, 0.5 * (lines.leaf <= lines.leaf[0] + 1)) * ~plain
+    if bounds.first is None:
+        # A display line over the first text outdoes whatever lies in the body, such as a formula.
+        first_leaf, front = leaves.runs.index == (leaves.text_lines > 0).argmax(), np.cumsum(body) == 0
+        heads = first_leaf & front & leaves.titles & (lines.runs.lengths > 2)
+        chance = np.maximum(chance * (front | ~heads.any()), LEAST_HEAD * heads * leaves.scale)
     for line in np.flatnonzero(chance > 0.01).tolist():
-        chance[line] *= not keywords.STAMP.fullmatch(segments.spelled(line))
+        text = segments.spelled(line)
+        chance[line] *= not (keywords.STAMP.fullmatch(text) or keywords.KIND_OF_REPORT.fullmatch(text) or "=" in text)
     return title_lines(segments, chance, line_of(segments, bounds.first))
 
 

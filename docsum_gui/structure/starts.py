@@ -30,7 +30,7 @@ Starts = dict[int, Form]  # by the line of the segmentation at which each part b
 
 COVER_LEAVES = 6  # that may lie between a cover and its document's first page
 COVER_LINES = 90  # of text on those leaves; a third as many if there are more leaves
-JUST_BEGUN = 3.0  # log odds that a document needs on the leaf after another's first, which differs from the rest anyway
+JUST_BEGUN = 4.0  # log odds that a document needs on the leaf after another's first, which differs from the rest anyway
 
 
 def find_starts(leaves: Leaves, printed: Sequence[PageNumber]) -> Starts:

@@ -1,0 +1,62 @@
+"""A part's title as lines, and which lines carry a title on."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from docsum_gui.model.cues import Cue
+from docsum_gui.model.document import Span
+from docsum_gui.model.words import Opening
+from docsum_gui.structure import keywords
+from docsum_gui.structure.leaves import Leaves
+from docsum_gui.structure.names import name_of
+
+SAME_SIZE = 0.2  # log of the ratio of x-heights, within which lines are of one title; capitals are measured roughly
+LEADING = 5.5  # x-heights between its baselines, at most
+LONGEST_TITLE = 36  # words
+INITIALS = 0.25  # share of a line's words, from which it names people
+
+
+class TitleBlock(NamedTuple):
+    """How a part opens."""
+
+    lines: list[int]  # of its title, which may be none
+    rows: Span
+    name: str | None
+    body: int | None  # the line from which all is body, with no abstract or back matter; None leaves that open
+
+
+def block_of(leaves: Leaves, lines: list[int], body: int | None = None) -> TitleBlock:
+    rows = leaves.lines.take(np.array(lines, int)).rows
+    return TitleBlock(lines, rows, name_of(leaves.segments.layout, rows), body)
+
+
+def run_from(leaves: Leaves, first: int, among: list[int]) -> list[int]:
+    """That line, and those of `among` that carry its title on."""
+    run = [first]
+    for line in (line for line in among if line > first):
+        if not goes_on(leaves, run[-1], line) or leaves.lines.runs.lengths[[*run, line]].sum() > LONGEST_TITLE:
+            break
+        run.append(line)
+    return run
+
+
+def goes_on(leaves: Leaves, above: int, line: int) -> bool:
+    """Whether a line is set like the one above it and close under it, and is no byline or numbered section."""
+    lines, small = leaves.lines, leaves.openings[:, Opening.LOWER]
+    pitch = max(LEADING * lines.size[above], 1.1 * leaves.pitch[leaves.runs.index[line]])
+    close = -0.5 * lines.size[above] < lines.baseline[line] - lines.baseline[above] < pitch
+    alike = abs(np.log(lines.size[line] / lines.size[above])) < SAME_SIZE
+    alike &= abs(lines.bold[line] - lines.bold[above]) < 0.6
+    alike &= abs(small[line] - small[above]) < 0.75 or leaves.scale[line] > 1.3
+    other = keywords.SECTION_NUMBER.match(leaves.segments.spelled(line)) or (
+        is_byline(leaves, line) and not is_byline(leaves, above)
+    )
+    return bool(alike and close and lines.leaf[line] == lines.leaf[above] and not other)
+
+
+def is_byline(leaves: Leaves, line: int) -> bool:
+    """Whether a line opens with "By", or is full of initials."""
+    words, text = leaves.segments.rows_of(line), leaves.segments.spelled(line)
+    initials = max((leaves.lines.words.cue[words] == Cue.INITIAL).sum(), len(keywords.INITIAL.findall(text)))
+    return bool(keywords.BYLINE.match(text) or initials > INITIALS * len(words))
