@@ -9,7 +9,7 @@ import numpy as np
 from docsum_gui.model.layout import Layout
 from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.structure.broken_words import with_drop_caps
-from docsum_gui.structure.line_merge import ADJACENT, chains, merge_lines
+from docsum_gui.structure.line_merge import ADJACENT, chains, merge_lines, parted_at_rules
 from docsum_gui.structure.lines import NONE, BodyFont, WordLines, body_font
 from docsum_gui.structure.reading_order import bands, reading_order, side_headings
 from docsum_gui.structure.runs import Runs, ranges, shifted
@@ -128,7 +128,8 @@ def segment(layout: Layout, known: BodyFont | None = None) -> Segmentation:
     """
     fragments = WordLines(layout.words, np.arange(len(layout.words)), Runs.of(layout.words.line))
     font = known or body_font(fragments)
-    lines = merge_lines(with_drop_caps(fragments, font), font)
+    graphics = _graphics_by_leaf(layout)
+    lines = parted_at_rules(merge_lines(with_drop_caps(fragments, font), font), graphics, font)
     font = known or body_font(lines)
     head = chains(_line_before(lines, font))
     stacked = np.lexsort((lines.baseline, head, lines.leaf))
@@ -139,7 +140,7 @@ def segment(layout: Layout, known: BodyFont | None = None) -> Segmentation:
         blocks.mean(lines.size[stacked], counts),
         blocks.sum(counts),
     )
-    leaf, graphics = lines.leaf[stacked[blocks.first]], _graphics_by_leaf(layout)
+    leaf = lines.leaf[stacked[blocks.first]]
     band, orders = np.zeros(len(blocks), int), []
     for own in Runs.of(leaf).split(np.arange(len(blocks))):
         band[own] = bands(boxes[own], sizes[own], weights[own].astype(float), graphics[leaf[own[0]]], font)

@@ -1,17 +1,20 @@
 """Reads the caption of a legal paper: the parties, and the kind of paper."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.model.words import Ending, Opening
+from docsum_gui.model.words import GAP, Ending, Opening
 from docsum_gui.structure import keywords
 from docsum_gui.structure.leaves import Leaves
+from docsum_gui.structure.names import name_of
 from docsum_gui.structure.runs import shifted
 
 LONGEST_SIDE = 5  # lines that name the parties on one side
 WIDEST_GAP = 3.2  # pitches between them
 COLUMN_REACH = 8  # x-heights to either side of the "v.", within which a line is in its column
+MOST_HEADS = 20  # lines of running heads that are searched for the name of the case
 WIDEST_VERSUS = 1.6  # x-heights of a "v"
 
 
@@ -38,6 +41,7 @@ def case_captions(leaves: Leaves) -> list[CaseCaption]:
         & ~leaves.is_text
         & ~leaves.running
     )
+    apart &= (leaves.runs.index == 0) | (lines.baseline > (leaves.usual_top - leaves.pitch / 2)[leaves.runs.index])
     found = []
     for line in np.flatnonzero((leaves.display | (lines.runs.lengths <= 4)) & apart).tolist():
         text = leaves.segments.spelled(line)
@@ -116,6 +120,7 @@ def kind_of_paper(leaves: Leaves, caption: CaseCaption, body: int) -> list[int]:
         and keywords.LEGAL_PAPER.search(text := segments.spelled(line))
         and not keywords.DOCKET.search(text)
         and not text.startswith("(")
+        and not keywords.DELIVERED.search(text)
         and (leaves.scale[line] > 0.85 or lines.runs.lengths[line] < 9)
     ]
     if not named:
@@ -126,3 +131,18 @@ def kind_of_paper(leaves: Leaves, caption: CaseCaption, body: int) -> list[int]:
     block = (segments.blocks.index == segments.blocks.index[line]) & (np.abs(lines.bold - lines.bold[line]) < 0.5)
     block &= (np.arange(len(lines)) > max(caption.parties)) == (line > max(caption.parties))
     return [own for own in np.flatnonzero(block & leaves.display).tolist() if own not in caption.parties]
+
+
+def running_case_name(leaves: Leaves, parties: str) -> str | None:
+    """The short name that a running head gives the case of those parties, as in "Marsh v. Reed Ferry Co."."""
+    lines, named = leaves.lines, set(keywords.long_words(parties))
+    heads = (
+        leaves.in_margin & (leaves.runs.index > 0) & (leaves.depths[0] < leaves.depths[1]) & (lines.runs.lengths > 2)
+    )
+    found = Counter[str]()
+    for line in np.flatnonzero(heads)[:MOST_HEADS].tolist():
+        text = name_of(leaves.segments.layout, leaves.segments.rows_of(line)) or ""
+        words = keywords.long_words(text)
+        if keywords.case_name(text) and GAP not in text and words and named & {*words}:
+            found[text.strip("0123456789 ")] += 1
+    return max(found, key=found.__getitem__, default=None)

@@ -47,8 +47,9 @@ def display_rows(words: Words) -> Ints:
     marked = (scale > LARGER) | in_capitals(openings) | (~full & ((bold > 0.6) | titled) & (scale > 0.95))
     display = (marked | _centred(box, box[full], usual)) & (count <= LONGEST_DISPLAY) & (scale > SMALLEST)
     display &= lettered | (scale > LARGER) | (count == 1)
+    merit = scale * (1 + 0.3 * bold + 0.3 * in_capitals(openings))
     most = max(MOST_WORDS, int(DISPLAY_SHARE * len(words)))
-    chosen = _first_words(display, np.argsort(-scale * (1 + 0.3 * bold), kind="stable"), count, most)
+    chosen = _first_words(display, np.argsort(-merit, kind="stable"), count, most)
     chosen |= at_edge & ~text & (count <= WHOLE_AT_EDGE)
     stopped = words.ending[lines.first, Ending.PERIOD] > 0.5
     chosen |= (count == 1) & (figures < 0.5) & (width < WIDEST_VERSUS) & stopped

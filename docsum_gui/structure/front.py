@@ -106,7 +106,7 @@ def first_text(leaves: Leaves, title: list[int], front: Bools) -> int | None:
     """The line at which the text begins on the title's leaf or later, with the headings straight over it."""
     segments, after = leaves.segments, max(title, default=-1) + 1
     passages = segments.passages
-    prose = (passages.mean(leaves.is_text & segments.in_body_font) > 0.5) & (passages.lengths > 2)
+    prose = (passages.mean(leaves.is_text & segments.in_body_font) > 0.35) & (passages.lengths > 2)
     among_text = (leaves.text_lines > FEWEST_LINES)[leaves.runs.index]
     begun = (prose[passages.index] & among_text & (np.arange(len(front)) >= after)) | ~front
     if not begun.any():

@@ -13,7 +13,12 @@ from docsum_gui.structure.runs import Runs, shifted
 
 DEEPEST = 3  # levels; deeper ones cannot be told apart by style
 RECURRING = 4  # times that a word opens paragraphs as their label, from which it heads no section
-NUMBER = re.compile(r"\d{1,2}(\.\d{1,2})*\.?")
+NUMBER = re.compile(r"(?:\d{1,2}|[A-Z](?=\.\d))(?:[.,]\d{1,2})*[.,]?")
+FEWEST_NUMBERED = 2  # headings such as "2.1", from which numbers decide the levels
+LESSER = 0.7  # by which a style's prominence falls short of another's, if it is a level lower
+WORDED = 0.4  # share of a heading's width that is words of three letters or more; a formula has less
+NARROWEST_WORD = 2.8  # x-heights: three letters
+ALL_CAPITALS, SMALL_LETTERS = re.compile(r"^[^a-z]*[A-Z]{4}[^a-z]*$"), re.compile(r"[a-z]{3}.* .*[a-z]{3}")
 NUMBER_WIDTHS = (2.0, 3.7)  # x-heights that part "2" from "2.1", and that from "2.1.1"
 # How far apart two headings may be, and still have one style: in log size, bold, italic, capitals, run-in, centred.
 TOLERANCES = np.array([0.08, 0.55, 0.55, 0.6, 0.5, 1.5])
@@ -50,13 +55,18 @@ def heading_runs(flow: Flow, headed: Bools) -> tuple[Ints, Runs]:
     fresh &= ~(
         shifted(np.array(labels, bool), -1) & (opening[:, Opening.DIGIT] < 0.5)
     )  # "Article IV", and its title below
+    texts = [flow.segments.spelled(own) for own in flow.places[line].tolist()]
+    shouted, small = (
+        np.array([bool(case.search(text)) for text in texts], bool) for case in (ALL_CAPITALS, SMALL_LETTERS)
+    )
+    fresh |= shifted(shouted & ~unfinished & ~np.array(labels, bool), -1) & small
     opens = np.diff(places, prepend=-2) > 1
     opens[parts.first] |= fresh & (opening[:, Opening.LOWER] < 0.5)
     return places, Runs(opens)
 
 
 def without_labels(flow: Flow, headed: Bools) -> Bools:
-    """The heading words, but for labels such as "Proof" and "Theorem 2", known by their spelling or by recurring."""
+    """The heading words, but for formulas and for labels such as "Proof", known by their spelling or by recurring."""
     places, runs = heading_runs(flow, headed)
     if not len(runs):
         return headed
@@ -67,6 +77,11 @@ def without_labels(flow: Flow, headed: Bools) -> Bools:
     short = run_in & (runs.lengths <= 1 + numbered) & ~among(layout.words.cue[rows[runs.first]], SECTION_NAMES)
     term = layout.words.term[rows[runs.first]] - NO_TERM
     label = spelled | (short & (np.bincount(term, short)[term] >= RECURRING))
+    label |= short & (
+        (numbered | (flow.opening[(places[runs.last] + 1) % len(headed), Opening.DIGIT] > 0.5)) & (runs.lengths == 1)
+    )
+    lettered = (flow.opening[places, : Opening.DIGIT].sum(axis=1) > 0.5) & (layout.words.term[rows] != NO_TERM)
+    label |= runs.mean(lettered & (flow.width[places] > NARROWEST_WORD), flow.width[places].clip(0.1)) < WORDED
     kept = headed.copy()
     kept[places[label[runs.index]]] = False
     return kept
@@ -76,19 +91,33 @@ def with_levels(flow: Flow, places: Ints, runs: Runs) -> tuple[Heading, ...]:
     """The headings, with levels from their numbers if they have any, and else from the prominence of each style."""
     if not len(runs):
         return ()
-    levels, depths = _levels_by_style(flow, places, runs), _number_depths(flow, places[runs.first])
-    if (depths > 0).mean() > 0.5:
-        levels = np.where(depths > 0, depths, levels)
+    styles = _styles(flow, places, runs)
+    levels, depths = _levels_by_style(flow, places, runs, styles), _number_depths(flow, places[runs.first])
+    if (depths > 0).mean() > 0.5 or (depths > 1).sum() >= FEWEST_NUMBERED:
+        levels = _levels_by_number(depths, styles)
     tree = [0]
-    for level in levels.clip(1, DEEPEST).tolist():
+    for level in (levels - levels.min() + 1).clip(1, DEEPEST).tolist():
         tree.append(min(level, tree[-1] + 1))
     return tuple(map(Heading, runs.split(flow.rows[places]), tree[1:]))
 
 
-def _levels_by_style(flow: Flow, places: Ints, runs: Runs) -> Ints:
-    words, styles = flow.lines.words, _styles(flow, places, runs)
+def _levels_by_number(depths: Ints, styles: Floats) -> Ints:
+    """Each heading's depth. One with no number takes that of the numbered ones that it looks like, or goes below."""
+    size, prominence, run_in = styles[:, 0], styles @ PROMINENCE, (styles[:, 4] > 0.5) & (depths > 0)
+    if run_in.any():  # their numbers are not spelled, and widths mislead
+        depths = np.where(run_in, int(np.median(depths[run_in])), depths)
+    if (depths == 2).any():  # "1." in lesser type than "1.1" only numbers an item
+        smaller = size < np.median(size[depths == 2]) - TOLERANCES[0]
+        depths = np.where((depths == 1) & smaller & (prominence < np.median(prominence[depths == 2])), 0, depths)
+    known = np.unique(depths[depths > 0])
+    usual = np.array([np.median(prominence[depths == depth]) for depth in known])
+    alike = known[np.abs(prominence[:, None] - usual).argmin(axis=1)]
+    return np.where(depths > 0, depths, np.where(prominence < usual.min() - LESSER, known.max() + 1, alike))
+
+
+def _levels_by_style(flow: Flow, places: Ints, runs: Runs, styles: Floats) -> Ints:
     group = _groups(styles / (TOLERANCES if flow.segments.layout.route == "image" else TOLERANCES * EXACTLY))
-    counts, cue = np.bincount(group), words.cue[flow.rows[places]]
+    counts, cue = np.bincount(group), flow.lines.words.cue[flow.rows[places]]
     named = (runs.sum(among(cue, SECTION_NAMES)) > 0) & (runs.lengths <= 4)
     prominence = np.bincount(group, styles @ PROMINENCE + named) / counts
     # A style that is used once makes no level of its own.
@@ -131,9 +160,12 @@ def _groups(scaled: Floats) -> Ints:
 
 
 def _number_depths(flow: Flow, firsts: Ints) -> Ints:
-    """2 for "3.1", and 0 for a heading without a number."""
-    text = flow.lines.words.text
-    if text is None:
-        return (flow.opening[firsts, Opening.DIGIT] > 0.5) * (1 + np.searchsorted(NUMBER_WIDTHS, flow.width[firsts]))
-    numbers = (NUMBER.fullmatch(text[row]) for row in flow.rows[firsts].tolist())
-    return np.array([number[0].rstrip(".").count(".") + 1 if number else 0 for number in numbers])
+    """2 for "3.1", 1 for "3" or "Article III", and 0 for a heading without a number."""
+    layout = flow.segments.layout
+    depths = (flow.opening[firsts, Opening.DIGIT] > 0.5) * (1 + np.searchsorted(NUMBER_WIDTHS, flow.width[firsts]))
+    for heading, place in enumerate(firsts.tolist()):
+        if DIVISION.fullmatch(" ".join(map(layout.spelling, flow.rows[place : place + 2].tolist()))):
+            depths[heading] = 1
+        elif text := layout.spelling(flow.rows[place]):
+            depths[heading] = len(re.findall(r"\w+", text)) if NUMBER.fullmatch(text) else 0
+    return depths

@@ -43,7 +43,7 @@ APPARATUS = _pattern(
 )
 LISTS = _pattern(r"\W*(?:list of |(?:table of )?contents\W*$|(?:general )?index\W*$|[ií]ndice\W*$|inhalt)")
 NO_HEADING = _pattern(
-    r"dear .*[:,]|(?:top )?secret|confidential|(?:un|de)classified|restricted(?: data)?|"
+    r"[•$#>].*|.*[=@].*|mrs?\.|dear .*[:,]|(?:top )?secret|confidential|(?:un|de)classified|restricted(?: data)?|"
     r"(?:proof|theorem|lemma|corollary|proposition|definition|remark|q\.?e\.?d)\b[\W\d]*(?:\(.*)?"
 )
 INTRODUCTION = _pattern(r"\W*(?:introdu|prologue|einleitung|введеніе|введение)")
@@ -82,6 +82,7 @@ LEGAL_PAPER = _pattern(
 NO_PARTY = _pattern(
     rf"{STANDING.pattern}\W*|[\d\W]{{4,}}|[)(:|]"
 )  # words beside the names: a standing, a docket, a border
+DELIVERED = _pattern(r"\bdelivered the|\bwith whom\b|\bjoins?,")  # the first sentence of an opinion, and no title
 SEPARATE_OPINION = _pattern(r".*\b(?:justice|judge|J\.).*[,(] ?(?:specially )?(?:dissenting|concurring)[\w ]*\)?[.:]")
 IMPRINT = _pattern(
     r"\b(?:series|publish\w*|printed|press|company|university|library|edition|editor|committee|department|office"

@@ -1,8 +1,10 @@
 """Merges the pieces of a line across wide spaces, and drops the line numbers in a margin."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from docsum_gui.model.words import Bools, Ending, Ints, Opening
+from docsum_gui.model.words import Bools, Ending, Floats, Ints, Opening
 from docsum_gui.structure.lines import LEAF_APART, NONE, BodyFont, WordLines
 from docsum_gui.structure.runs import Runs, shifted
 
@@ -16,6 +18,10 @@ ADJACENT = 1.35  # pitches between the baselines of one paragraph
 UNLIKE_SPACED = 0.4  # log of the ratio of x-heights, up to which pieces a space apart are one line
 UNLIKE_TOUCHING = 0.65  # the same for pieces that touch, as a raised citation does
 WIDEST_NUMBER = 5  # x-heights: three digits
+SPANNING = 1.5  # full lines; a line so wide lies over two columns
+SHORTEST_RULE = 6  # pitches
+MANY_RULES = 4  # between the columns of one leaf
+BANNER = 2.0  # times the body's x-height, from which a headline may run across them
 
 
 def merge_lines(lines: WordLines, font: BodyFont) -> WordLines:
@@ -113,3 +119,24 @@ def _parted(lines: WordLines, alone: Bools) -> WordLines:
     return WordLines(
         lines.words, lines.rows, Runs(lines.runs.opens | alone[lines.rows] | shifted(alone[lines.rows], -1))
     )
+
+
+def parted_at_rules(lines: WordLines, graphics: Sequence[Floats], font: BodyFont) -> WordLines:
+    """The lines, with those that span columns cut where a column rule passes between two words.
+
+    A newspaper's rules are worn, so among many columns a rule also cuts small type that lies above or below it.
+    """
+    opens, box = lines.runs.opens.copy(), lines.words.box[lines.rows]
+    for line in np.flatnonzero(lines.x1 - lines.x0 > SPANNING * font.measure).tolist():
+        x0, y0, x1, y1 = graphics[lines.leaf[line]].T
+        upright = (y1 - y0 > SHORTEST_RULE * font.pitch) & (x1 - x0 < 3 * font.size)
+        if not upright.any():
+            continue
+        x = (x0 + x1)[upright] / 2
+        beside = ((y0 < lines.baseline[line]) & (lines.baseline[line] < y1))[upright]
+        many = (np.diff(np.sort(x)) > font.measure / 2).sum() + 1 >= MANY_RULES
+        x = x[beside | (many and lines.size[line] < BANNER * font.size)]
+        after = np.arange(lines.runs.first[line] + 1, lines.runs.last[line] + 1)
+        between = (box[after - 1, 2, None] - font.size < x) & (x < box[after, 0, None] + font.size)
+        opens[after[between.any(axis=1)]] = True
+    return WordLines(lines.words, lines.rows, Runs(opens)) if (opens != lines.runs.opens).any() else lines

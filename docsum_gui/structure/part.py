@@ -17,10 +17,10 @@ from docsum_gui.structure.leaves import Leaves
 from docsum_gui.structure.line_features import line_features
 from docsum_gui.structure.names import name_of
 from docsum_gui.structure.omissions import omitted_after
-from docsum_gui.structure.roles import find_roles
+from docsum_gui.structure.roles import find_roles, with_fellow_headings
 from docsum_gui.structure.run_in import run_in_words
 from docsum_gui.structure.runs import Runs, shifted
-from docsum_gui.structure.sentences import Break, find_breaks, is_unfamiliar_script
+from docsum_gui.structure.sentences import Break, find_breaks
 from docsum_gui.structure.starts import Form
 from docsum_gui.structure.titles import title_block
 
@@ -31,6 +31,8 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
     block = title_block(leaves, form)
     features = line_features(segments)
     roles = find_roles(leaves, features, bounds, block)
+    if bounds.last is None:
+        roles = with_fellow_headings(leaves, roles)
     if form is Form.COVER or (form is Form.CHAPTER and block and keywords.LISTS.match(block.name or "")):
         listed = (roles == Role.HEADING.value) | (
             (roles == Role.BODY.value) & (form is Form.CHAPTER or not leaves.text_lines.any())
@@ -50,7 +52,7 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
         layout=layout,
         blocks=_blocks(segments, roles),
         title=title if len(title) else None,
-        name=None if _is_misspelled(flow) else block.name if block else name_of(layout, title),
+        name=block.name if block else name_of(layout, title),
         authors=find_authors(leaves, title_lines.tolist(), aside, unlabelled),
         date=find_date(leaves, title_lines.tolist(), aside),
         abstract=_abstract(Flow(segments, np.flatnonzero(roles == Role.ABSTRACT.value))),
@@ -59,11 +61,6 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
         figures=find_figures(segments, captions, running),
         omitted_after=frozenset(omitted_after(flow, ~running & ~leaves.running).tolist() if sentences else ()),
     )
-
-
-def _is_misspelled(flow: Flow) -> bool:
-    """Whether the text is in a script whose few spelled words cannot be trusted."""
-    return len(flow.places) > 0 and is_unfamiliar_script(flow.lines.words, flow.rows)
 
 
 def _body(flow: Flow, headed: Bools, bounds: Bounds) -> tuple[tuple[Heading, ...], tuple[Sentence, ...]]:

@@ -8,9 +8,10 @@ from docsum_gui.model.document import Document, Role
 from docsum_gui.model.words import NO_TERM, Ending, Ints, Opening
 from docsum_gui.pages.numbering import name_pages
 from docsum_gui.structure.runs import Runs
-from docsum_gui.structure.sentences import is_unfamiliar_script
+from docsum_gui.structure.script import is_unfamiliar_script
 
 NO_RUNNING_TEXT = "No running text was found, so there are no sentences to choose from."
+UNFAMILIAR_SCRIPT = "The script is not Latin, so its words are shown as printed but cannot be spelled."
 
 FEWEST_WORDS = 10
 SCRAP = 60  # words; so few are the instructions on a form, if they are also a small share of the whole
@@ -33,12 +34,22 @@ def with_warnings(document: Document, vouched: bool = True) -> Document:
         )
         warnings = (*document.layout.warnings, NO_RUNNING_TEXT)
         return replace(document, blocks=blocks, headings=(), sentences=(), parts=(), warnings=warnings)
-    poor = _poor_pages(document) if document.layout.route == "image" else []
-    cause = (
-        "script is unfamiliar" if poor and is_unfamiliar_script(document.words, _body(document)[0]) else "print is poor"
-    )
-    warnings = (f"The {cause} on {name_pages(poor)}, so sentences there may be broken.",) if poor else ()
-    return replace(document, warnings=document.layout.warnings + warnings)
+    if document.layout.route == "text":
+        return replace(document, warnings=document.layout.warnings)
+    unfamiliar = is_unfamiliar_script(document.layout, _body(document)[0])
+    warnings = [UNFAMILIAR_SCRIPT] if unfamiliar else []
+    if poor := _poor_pages(document, unfamiliar):
+        cause = "script is unfamiliar" if unfamiliar else "print is poor"
+        warnings.append(f"The {cause} on {name_pages(poor)}, so sentences there may be broken.")
+    document = _without_spelled_names(document) if unfamiliar else document
+    return replace(document, warnings=(*document.layout.warnings, *warnings))
+
+
+def _without_spelled_names(document: Document) -> Document:
+    """The document with only the names that the reader or a bookmark gave."""
+    given = {name for _, name in document.edits.names} | {bookmark.title for bookmark in document.layout.bookmarks}
+    parts = tuple(part if part.name in given else replace(part, name=None) for part in document.parts)
+    return replace(document, name=document.name if document.name in given else None, parts=parts)
 
 
 def _is_running_text(document: Document) -> bool:
@@ -64,7 +75,7 @@ def _is_questionnaire(document: Document) -> bool:
     return len(sentences) > 5 and len(sentences.opens) < QUESTION * paragraphs
 
 
-def _poor_pages(document: Document) -> list[int]:
+def _poor_pages(document: Document, unfamiliar: bool) -> list[int]:
     words, (rows, sentences) = document.words, _body(document)
     opens = words.opening[rows[sentences.first], Opening.LOWER] < 0.5
     closes = words.ending[rows[sentences.last], Ending.PERIOD : Ending.COMMA].sum(axis=1) > 0.5
@@ -73,7 +84,7 @@ def _poor_pages(document: Document) -> list[int]:
     count = np.bincount(page)
     faults = (
         broken[sentences.index] / MOST_BROKEN,
-        (1 - words.opening[rows].max(axis=1)) / MOST_DOUBT * (not is_unfamiliar_script(words, rows)),
+        (1 - words.opening[rows].max(axis=1)) / MOST_DOUBT * (not unfamiliar),
     )
     worst = np.max([np.bincount(page, fault) for fault in faults], axis=0)
     return np.flatnonzero((worst > count) & (count >= JUDGED_WORDS)).tolist()

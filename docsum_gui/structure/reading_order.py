@@ -3,9 +3,9 @@
 import numpy as np
 
 from docsum_gui.model.words import Floats, Ints
-from docsum_gui.structure.lines import BodyFont
+from docsum_gui.structure.lines import LEAF_APART, BodyFont
 
-MOST_BLOCKS = 250  # ordering is cubic; past this many on a leaf, the smallest are table cells and come last
+MOST_BLOCKS = 250  # ordering is cubic; past this many on a leaf, the smallest follow their neighbours
 BAND_GAP = 1.2  # pitches of white across the whole leaf
 NEAR = 4  # pitches; with body text this near on both sides, a gap is only that over a heading
 FEWEST_WORDS = 7  # for a block to be text
@@ -54,7 +54,19 @@ def reading_order(boxes: Floats, band: Ints, font: BodyFont) -> Ints:
         order.append(block := waiting.argmin())  # the highest that is free, or that breaks a cycle most cheaply
         waiting -= precedes[block]
         waiting[block] = 2 * MOST_BLOCKS + 1
-    return np.concatenate([chosen[order], by_area[MOST_BLOCKS:]])
+    return _with_the_rest(boxes, chosen[order], by_area[MOST_BLOCKS:])
+
+
+def _with_the_rest(boxes: Floats, order: Ints, rest: Ints) -> Ints:
+    """The order, with each of the other blocks after the nearest above it in its column, or else before the next."""
+    if not len(rest):
+        return order
+    x0, y0, x1, _ = boxes[order].T
+    middle, top = boxes[rest, ::2].mean(axis=1)[:, None], boxes[rest, 1, None]
+    astray = np.maximum(x0 - middle, middle - x1).clip(0)
+    nearest = (LEAF_APART * astray + np.where(y0 <= top, top - y0, LEAF_APART / 2 + y0)).argmin(axis=1)
+    both = np.concatenate([order, rest])
+    return both[np.lexsort((boxes[both, 1], np.concatenate([np.arange(len(order)), nearest])))]
 
 
 def side_headings(boxes: Floats, font: BodyFont) -> Ints:

@@ -12,6 +12,7 @@ from docsum_gui.structure.blocks import Segmentation
 from docsum_gui.structure.classifiers import Features, classifier
 from docsum_gui.structure.front import abstract_lines, first_text, has_sections, is_abstract, title_lines
 from docsum_gui.structure.leaves import Leaves
+from docsum_gui.structure.page_signs import ONE_FONT
 from docsum_gui.structure.position_features import position_features
 from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.structure.title_lines import TitleBlock
@@ -35,6 +36,7 @@ LONGEST_HEADING = 30  # words
 FARTHEST_TEXT = 30  # lines from a heading to its first paragraph; a small table may come between
 ROLES_OF_KINDS = np.array([Role.BODY.value, Role.HEADING.value, Role.ASIDE.value])
 LARGER = 1.1  # times the body's x-height, from which type stands out by size alone
+LARGE_HEADING = 1.15  # likewise, from which one line is a heading because others like it are
 NEAREST_TEXT = 2.5  # pitches from a heading down to its paragraph, at most
 NARROWEST_WORD = 2.2  # x-heights; narrower ink may be a formula's letter
 
@@ -65,6 +67,27 @@ def find_roles(leaves: Leaves, features: Features, bounds: Bounds, block: TitleB
         return _plain_roles(leaves, zones, kinds, bounds, title if block else whole_title(leaves, title), start, True)
     roles[title] = Role.TITLE.value
     return roles
+
+
+def with_fellow_headings(leaves: Leaves, roles: Ints) -> Ints:
+    """The roles, with a heading for each large aside that is set as other headings are, or that opens an appendix.
+
+    The classifier knows a heading by the prose under it, and so misses that of a glossary or a list.
+    """
+    lines, blocks = leaves.lines, leaves.segments.blocks
+    large = leaves.display & (leaves.scale > LARGE_HEADING) & blocks.opens & (lines.words.opening[lines.first, 0] < 0.5)
+    models = np.flatnonzero(large & (roles == Role.HEADING.value))
+    if len(models) < 2:
+        return roles
+    begun = np.cumsum(roles == Role.BODY.value) > 0
+    brief = (blocks.sum(lines.runs.lengths) <= LONGEST_HEADING) & (blocks.mean(leaves.display) == 1)
+    asked = np.flatnonzero(large & begun & brief[blocks.index] & (roles == Role.ASIDE.value))
+    models = models[:: 1 + len(models) // 100]
+    looks = np.column_stack([np.log(lines.size) / ONE_FONT, lines.bold / 0.4, lines.x0 / lines.size])
+    alike = (np.abs(looks[asked, None] - looks[models]).max(axis=2) < 1).sum(axis=1) > 1
+    named = [bool(keywords.APPARATUS.match(leaves.segments.spelled(line))) for line in asked.tolist()]
+    found = np.isin(blocks.index, blocks.index[asked[alike | (leaves.titles[asked] & np.array(named, bool))]])
+    return np.where(found & (roles == Role.ASIDE.value), Role.HEADING.value, roles)
 
 
 def _likeliest_title(leaves: Leaves, features: Features, zones: Floats, body: Bools, bounds: Bounds) -> Ints:

@@ -5,12 +5,13 @@ from enum import IntEnum, auto
 import numpy as np
 
 from docsum_gui.model.cues import FUNCTION_WORDS, Cue, among
-from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
+from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Opening
 from docsum_gui.structure.citations import inner_periods
 from docsum_gui.structure.classifiers import Features, classifier
 from docsum_gui.structure.covered import breaks_at_bars
 from docsum_gui.structure.flow import Flow
 from docsum_gui.structure.runs import shifted
+from docsum_gui.structure.script import is_unfamiliar_script
 
 
 class Break(IntEnum):
@@ -22,8 +23,6 @@ class Break(IntEnum):
 
 
 FEWEST_STOPS = 0.028  # to a word; with fewer, the sentences are very long or the periods are not being seen
-FOREIGN_DOUBT = 0.1  # of how words begin; the poorest Latin print has 0.09
-FOREIGN_CUES = 0.06  # share of English function words; English has 0.3
 WIDEST_SHORT_FORM = 2.6  # x-heights: two letters
 CAPITAL_HEIGHT = 1.25  # x-heights
 OPENERS = (
@@ -55,7 +54,7 @@ def find_breaks(flow: Flow) -> Ints:
     breaks = np.zeros(len(flow.rows), int)
     breaks[places] = (chances[:, Break.NONE] < 0.5) * (1 + (chances[:, Break.PARAGRAPH] > chances[:, Break.SENTENCE]))
     words, rows = flow.lines.words, flow.rows
-    if is_unfamiliar_script(words, rows):
+    if is_unfamiliar_script(flow.segments.layout, rows):
         breaks = np.maximum(breaks, _stops_before_tall_words(flow))
     opens = _paragraph_openings(flow)
     breaks[inner_periods(words, rows) & ~shifted(opens, 1)] = Break.NONE
@@ -63,12 +62,6 @@ def find_breaks(flow: Flow) -> Ints:
         beside, ends = breaks_at_bars(words, rows, opens)
         breaks[beside] = (ends * (1 + shifted(opens, 1)))[beside]
     return breaks
-
-
-def is_unfamiliar_script(words: Words, rows: Ints) -> bool:
-    """Whether the letters leave in doubt how words begin, and spell no English, as Cyrillic and Greek do."""
-    doubt = 1 - words.opening[rows].max(axis=1).mean()
-    return bool(doubt > FOREIGN_DOUBT and among(words.cue[rows], FUNCTION_WORDS).mean() < FOREIGN_CUES)
 
 
 def _stops_before_tall_words(flow: Flow) -> Bools:

@@ -5,12 +5,17 @@ import numpy as np
 from docsum_gui.model.cues import SECTION_NAMES, Cue, among
 from docsum_gui.model.words import Bools, Opening
 from docsum_gui.structure import keywords
-from docsum_gui.structure.leaves import FEWEST_TEXT_LINES, Leaves
+from docsum_gui.structure.leaves import FEWEST_TEXT_LINES, LARGER, Leaves
 from docsum_gui.structure.runs import Runs, shifted
 
 MASTHEAD = 2.2  # times the text's x-height
 MANY_COLUMNS = 4  # only a newspaper has so many
 CLEARANCE = 1.25  # pitches from the line above, beside what a headline's own height takes
+LARGE = 1.3  # times the text's x-height, from which a line is a headline wherever it stands in its column
+SMALLEST = 0.93  # likewise; smaller capitals letter a map or a form
+RUN_IN = 1.6  # likewise, below which a full line close over the text is only that text's opening
+NARROWEST = 0.2  # of a column; a signature is narrower
+FARTHEST_TEXT = 12  # pitches from a headline down to its story
 DECK = 6  # x-heights of a headline, from one of its lines down to the next or to a lesser line under it
 CROSSHEAD = 2.0  # times; a heading so much smaller than its story's headline divides that story
 
@@ -44,41 +49,56 @@ def story_starts(leaves: Leaves) -> list[int]:
     lines, heads = leaves.lines, _headlines(leaves)
     kept = np.flatnonzero(heads | leaves.is_text)
     runs = Runs(Runs.of(heads[kept]).opens | Runs.of(lines.leaf[kept]).opens)
-    firsts = kept[runs.first]
-    starts, headline = [], 0.0
-    for first, last, text, length in zip(
-        firsts, kept[runs.last], shifted(firsts, 1), shifted(runs.lengths, 1), strict=True
-    ):
+    firsts, starts, headline = kept[runs.first], [], 0.0
+    stories = zip(firsts, kept[runs.last], shifted(firsts, 1), shifted(runs.lengths, 1), strict=True)
+    for first, last, text, length in stories:
         if not heads[first] or length < FEWEST_TEXT_LINES:
             continue
         own = first + np.flatnonzero(heads[first : last + 1])
         drops = np.diff(lines.baseline[own], prepend=np.inf) / lines.size[own].max()
-        own = own[
-            np.flatnonzero((drops < 0) | (drops > DECK))[-1] :
-        ]  # what is further from the text heads a table or a map
+        own = own[np.flatnonzero((drops < 0) | (drops > DECK))[-1] :]  # what is further off heads a table or a map
         top, size = int(own[0]), leaves.scale[own].max()
         ruled = lines.above[top] < 0 or leaves.in_margin[lines.above[top]] or _is_ruled_off(leaves, top)
         afresh = lines.words.opening[lines.first[last + 1 : text + 1], Opening.LOWER].min() < 0.5
-        legible = lines.runs.lengths[own].sum() > 1 or leaves.segments.spelled(top).rstrip(".!?").isalpha()
-        if afresh and legible and leaves.width[own].max() > 0.2 and (size * CROSSHEAD > headline or ruled):
+        near = 0 < lines.baseline[text] - lines.baseline[last] < FARTHEST_TEXT * leaves.segments.font.pitch
+        if afresh and near and (size * CROSSHEAD > headline or ruled):
             starts.append(top)
             headline = size
     return starts
 
 
 def _headlines(leaves: Leaves) -> Bools:
-    """By line: whether it is in a block of large, bold or capital letters that stands clear of the text above it."""
+    """By line: whether it is in a block of large, bold or capital letters that stands clear of the text around it."""
     lines, blocks, leaf = leaves.lines, leaves.segments.blocks, leaves.runs.index
-    heads = leaves.display & ((leaves.scale > 1.3) | leaves.capitals | (lines.bold > 0.7))
-    heads &= leaves.centred | (leaves.scale > 1.3) | (leaves.width < 0.85)
-    heads &= ~(
-        (leaves.depths[0] < 1.5) & (leaf > 0) & ~leaves.centred & (leaves.scale < MASTHEAD) & _is_over_columns(leaves)
-    )
+    pitch, large = leaves.pitch[leaf], leaves.scale > LARGE
+    heads = leaves.display & (large | leaves.capitals | (lines.bold > 0.7)) & (leaves.scale > SMALLEST)
+    heads &= leaves.centred | large | (leaves.width < 0.85) | (leaves.capitals & (leaves.scale > LARGER))
+    running = (leaves.depths[0] < 1.5) & (leaf > 0) & ~leaves.centred & (leaves.scale < MASTHEAD)
+    heads &= ~(running & _is_over_columns(leaves)) & (np.arange(len(lines)) > _nameplate_end(leaves))
     foot = _masthead_foot(leaves)
     heads &= (leaf > 0) | ((leaves.depths[0] > 0.5) if foot is None else (lines.baseline > foot))
-    clear = lines.space_above - 1.4 * (lines.size - leaves.size[leaf]) > CLEARANCE * leaves.pitch[leaf]
+    clear = lines.space_above - 1.4 * (lines.size - leaves.size[leaf]) > CLEARANCE * pitch
     runs = Runs(Runs.of(heads).opens | (blocks.opens & clear))
-    return heads & clear[runs.first][runs.index]
+    run_in = (leaves.width > 0.9) & (lines.space_below < CLEARANCE * pitch) & (leaves.scale < RUN_IN)
+    caption = among(lines.words.cue[lines.first], {Cue.FIGURE, Cue.TABLE})
+    sound = clear[runs.first] & ~run_in[runs.last] & ~caption[runs.first] & (runs.max(leaves.width) > NARROWEST)
+    return heads & (sound & (runs.sum(_is_legible(leaves, heads)) > 0))[runs.index]
+
+
+def _is_legible(leaves: Leaves, asked: Bools) -> Bools:
+    """Which of those lines spell a word, or have the shape of a headline. A blot of several lines does neither."""
+    legible = asked & (leaves.lines.runs.lengths > 1) & (leaves.scale < MASTHEAD) & (leaves.centred | leaves.capitals)
+    for line in np.flatnonzero(asked).tolist():
+        legible[line] |= bool(keywords.long_words(leaves.segments.spelled(line)))
+    return legible
+
+
+def _nameplate_end(leaves: Leaves) -> int:
+    """The dateline under a paper's name in its first column, which only advertisements precede; -1 if there is none."""
+    lines, own = leaves.lines, leaves.own(0)
+    first = own[(lines.x1[own] < lines.x0[own].min() + 1.5 * leaves.measure[0]) & (leaves.scale[own] > MASTHEAD)]
+    dated = (line for line in lines.below[first].tolist() if keywords.DATELINE.search(leaves.segments.spelled(line)))
+    return next(dated, -1)
 
 
 def _is_over_columns(leaves: Leaves) -> Bools:

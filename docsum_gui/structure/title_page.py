@@ -17,7 +17,7 @@ STACKED = 3.5  # x-heights of white between the lines of a title in several size
 LONGEST_STACK = 14  # words in such a title
 # What multiplies the merit of a candidate.
 SAID_AGAIN = 1.4  # for each of up to two other leaves that have its words
-OVER_A_BYLINE = 2.0
+OVER_A_BYLINE = 2.0  # or over the dateline of an issue
 LOW_ON_THE_PAGE = 0.35
 NO_TITLE = 0.35  # an imprint, a series, a byline or a heading such as "Contents"
 UNSPELLED = 0.5
@@ -37,9 +37,10 @@ def title_page(leaves: Leaves) -> TitleBlock | None:
     shown = [line for line in np.flatnonzero(marked[:stop]).tolist() if not keywords.STAMP.fullmatch(spelled(line))]
     on_leaves = {(lines.leaf[line], word) for line in shown for word in keywords.long_words(spelled(line))}
     said = Counter(word for _, word in on_leaves)
+    sparse = (leaves.text_lines < FEWEST_LINES) | (len(leaves.runs) == 1)
     runs: list[list[int]] = []
     for line in shown:
-        if leaves.text_lines[leaves.runs.index[line]] < FEWEST_LINES and not (runs and line in runs[-1]):
+        if sparse[leaves.runs.index[line]] and not (runs and line in runs[-1]):
             runs.append(run_from(leaves, line, shown))
     if not runs:
         return None
@@ -103,11 +104,12 @@ def _merit(leaves: Leaves, runs: list[list[int]], place: int, said: Counter[str]
     words = keywords.long_words(" ".join(map(leaves.segments.spelled, run)))
     size = np.average(lines.size[run], weights=lines.x1[run] - lines.x0[run]) / leaves.segments.font.size
     above = sum(leaves.runs.index[own[0]] == leaf and leaves.scale[own[0]] > 1.1 for own in runs[:place])
+    dated = lines.below[run[-1]] >= 0 and keywords.ISSUE.search(leaves.segments.spelled(lines.below[run[-1]]))
     factors = (
         min(size, LARGEST) ** 0.8,
         min(lines.runs.lengths[run].sum(), FULL_TITLE) ** 0.35,
         SAID_AGAIN ** np.mean([min(said[word] - 1, 2) for word in words]) if words else UNSPELLED,
-        OVER_A_BYLINE if under and is_byline(leaves, under[0]) else 1,
+        OVER_A_BYLINE if (under and is_byline(leaves, under[0])) or dated else 1,
         1 if leaves.above_text[run[0]] else LOW_ON_THE_PAGE,
         1 if _may_be_title(leaves, run) else NO_TITLE,
         EACH_LINE_ABOVE**above * EACH_LEAF_BEFORE**leaf,

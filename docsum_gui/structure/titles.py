@@ -6,7 +6,7 @@ import numpy as np
 
 from docsum_gui.model.words import Opening
 from docsum_gui.structure import keywords
-from docsum_gui.structure.captions import CaseCaption, case_captions, kind_of_paper
+from docsum_gui.structure.captions import CaseCaption, case_captions, kind_of_paper, running_case_name
 from docsum_gui.structure.chapters import MOST_ON_A_LEAF
 from docsum_gui.structure.leaves import FEWEST_LINES, Leaves
 from docsum_gui.structure.names import name_of
@@ -121,7 +121,8 @@ def _legal_paper(leaves: Leaves, captions: list[CaseCaption]) -> TitleBlock:
     kind = kind_of_paper(leaves, caption, body)
     parties = lines.take(np.array(caption.parties)).rows
     parties = np.array([row for row in parties.tolist() if not keywords.NO_PARTY.fullmatch(layout.spelling(row))], int)
-    names = [name_of(layout, parties), block_of(leaves, kind).name]
+    case = (name_of(layout, parties) or "").replace(", v", " v")
+    names = [running_case_name(leaves, case) or case, block_of(leaves, kind).name]
     name = ": ".join(own.strip(" ,") for own in names if own) or None
     rows = np.concatenate([parties, lines.take(np.array(kind, int)).rows])
     return TitleBlock(caption.parties + kind, rows, name, _paragraph_start(leaves, body))
