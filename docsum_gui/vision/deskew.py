@@ -34,6 +34,7 @@ class LeafFrame:
     matrix: Floats  # from the scan to the leaf: (2, 3), or (3, 3) once it is warped
     width: float
     height: float
+    cropped: bool = False  # out of a photograph
 
     def turned(self, degrees: float) -> "LeafFrame":
         """Turned clockwise about its centre. Quarter turns swap the sides."""
@@ -57,12 +58,13 @@ class LeafFrame:
         matrix = homography @ np.vstack([self.matrix, (0, 0, 1)])[:3]
         corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * (self.width, self.height)
         if np.abs(project(homography, corners) - corners).max() < MILD_WARP * corners.max():
-            return LeafFrame(matrix, self.width, self.height)
+            return LeafFrame(matrix, self.width, self.height, self.cropped)
         moved = project(homography, text)
         low, high = moved.min(axis=0), moved.max(axis=0)
         margin = MARGIN * (high - low).max()
+        width, height = high - low + 2 * margin
         crop = np.array([[1, 0, margin - low[0]], [0, 1, margin - low[1]], [0, 0, 1]])
-        return LeafFrame(crop @ matrix, *(high - low + 2 * margin))
+        return LeafFrame(crop @ matrix, width, height, cropped=True)
 
     @cached_property
     def inverse(self) -> Floats:

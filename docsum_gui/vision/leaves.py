@@ -20,7 +20,7 @@ from docsum_gui.vision.lines import TextLines, find_lines
 from docsum_gui.vision.orientation import is_upside_down
 from docsum_gui.vision.page_ink import PageInk, sort_ink
 from docsum_gui.vision.perspective import rectification
-from docsum_gui.vision.pictures import is_border, is_drawn, is_upright_rule
+from docsum_gui.vision.pictures import is_border, is_drawn, is_upright_rule, near_edges
 from docsum_gui.vision.sampling import Sampler
 from docsum_gui.vision.shade import halved
 from docsum_gui.vision.strip import X_HEIGHT, Strip, cut_strip
@@ -77,16 +77,20 @@ def cut_leaves(raster: Raster, turns: int | None = None) -> list[CutLeaf]:
 
 
 def _upright_sides(ink: PageInk, frame: LeafFrame) -> list[_Side]:
-    """The fuller leaf tells which way up the page lies, and so which is first. The other may lie head to head."""
+    """The fuller leaf tells which way up the page lies, and so which is first. Head to head, the upper one is."""
     if lies_sideways(pick(ink.components.boxes, ink.usable), ink.letter):
         frame = frame.turned(90)
     parts = _parts(ink, frame)
     sides = [_side(ink, *part) for part in parts]
     overturned = max(sides, key=lambda side: side.fullness).upside_down
-    for number, (side, (part, owner)) in enumerate(zip(sides, parts, strict=True)):
-        if side.upside_down if side.fullness >= MIN_VOTE and frame.height > frame.width else overturned:
-            sides[number] = _side(ink, part.turned(180), owner)
-    return sides[::-1] if overturned else sides
+    turned = [
+        side.upside_down if side.fullness >= MIN_VOTE and frame.height > frame.width else overturned for side in sides
+    ]
+    sides = [
+        _side(ink, part.turned(180), owner) if over else side
+        for side, (part, owner), over in zip(sides, parts, turned, strict=True)
+    ]
+    return sides[::-1] if all(turned) else sides
 
 
 def _parts(ink: PageInk, frame: LeafFrame) -> list[tuple[LeafFrame, Owner]]:
@@ -131,7 +135,9 @@ def _side(ink: PageInk, frame: LeafFrame, owner: Owner) -> _Side:
     if len(covered):
         lines = find_lines(np.vstack([text, as_letters(covered, letter)]), letter, upright, column_rules)
 
-    graphics = np.vstack([boxes[drawn], frame.carry(ink.pictures[owner(ink.pictures)]), heavy_rules, *rules[1]])
+    is_desk = frame.cropped & near_edges(ink.pictures, *ink.shade.shape[::-1]).any(axis=1)
+    pictures = frame.carry(ink.pictures[owner(ink.pictures) & ~is_desk])
+    graphics = np.vstack([boxes[drawn], pictures, heavy_rules, *rules[1]])
     graphics = graphics[~is_border(graphics, frame.width, frame.height)]
     sampler = _sampler(ink, frame, letter)
     if not len(lines):

@@ -5,7 +5,7 @@ import numpy as np
 
 from docsum_gui import native
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.vision.shade import INK_LEVEL
+from docsum_gui.vision.shade import INK_LEVEL, enclosed
 
 PAPER_CELLS = 300  # along the page's longer side, to estimate the paper's brightness
 PAPER_REACH = 5  # cells; wider than a letter, narrower than a shadow or a watermark's stroke
@@ -27,7 +27,10 @@ def normalized(grey: Pixels) -> Pixels:
     coarse = np.ascontiguousarray(grey[::cell, ::cell])
     paper = cv2.morphologyEx(cv2.medianBlur(coarse, 3), cv2.MORPH_CLOSE, np.ones((PAPER_REACH, PAPER_REACH), np.uint8))
     usual = _level_under(paper, 0.75)
-    on_paper = cv2.erode(paper, np.ones((3, 3), np.uint8)) > int(0.6 * usual)
+    darkest = cv2.erode(paper, np.ones((5, 5), np.uint8))
+    on_paper = darkest > int(0.6 * usual)
+    # The paper must not be blurred into a desk or a border, whose edge would then be ink.
+    paper = np.where(~on_paper & ~enclosed(~on_paper), darkest, paper)
     paper = np.maximum(cv2.blur(paper, (3, 3)), np.uint8(max(DARKEST_PAPER * usual, 1)))
     darkness = 255 - cv2.divide(coarse, paper, scale=255)
     inked = darkness[on_paper & (darkness > FAINTEST_INK)]
@@ -43,8 +46,8 @@ def normalized(grey: Pixels) -> Pixels:
 def divide_by_paper(grey: Pixels, paper: Pixels, full: float) -> Pixels:
     """`full` * (1 - grey / paper) in bytes, the paper's brightness being a coarse grid over the whole page."""
     height, width = grey.shape
-    inverse = 1 / np.vstack([paper, paper[-1:]]).clip(1).astype(np.float32)
-    inverse = cv2.resize(inverse, (width, len(inverse)))
+    coarse = 1 / np.vstack([paper, paper[-1:]]).clip(1).astype(np.float32)
+    inverse = cv2.resize(coarse, (width, len(coarse)))
     share, above = np.modf(((np.arange(height) + 0.5) * len(paper) / height - 0.5).clip(0).astype(np.float32))
     above = native.indices(above, len(paper))
     if not native.compiled:

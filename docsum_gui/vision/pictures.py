@@ -91,8 +91,13 @@ def is_upright_rule(boxes: Floats, letter: float) -> Bools:
     return (height > 2.2 * letter) & (width < np.minimum(height / 12, letter))
 
 
+def near_edges(boxes: Floats, width: float, height: float) -> Bools:
+    """(n, 4): whether each side of each box is at the edge of the page."""
+    return np.hstack([boxes[:, :2], (width, height) - boxes[:, 2:]]) < EDGE * max(width, height)
+
+
 def is_border(boxes: Floats, width: float, height: float) -> Bools:
     """Which graphics are the dark surround of the paper, or the shadow of its edge."""
-    near_edge = np.hstack([boxes[:, :2], (width, height) - boxes[:, 2:]]) < EDGE * max(width, height)
+    near_edge = near_edges(boxes, width, height)
     extent = np.sort((boxes[:, 2:] - boxes[:, :2]) / (width, height), axis=1)
     return (near_edge.any(axis=1) & (extent[:, 0] < 0.12)) | (near_edge.sum(axis=1) >= 2) & (extent[:, 1] > 0.9)

@@ -12,7 +12,7 @@ from docsum_gui.model.words import Floats
 from docsum_gui.pages.bitmap import Bitmap
 from docsum_gui.pages.raster import Pixels, grey_of
 from docsum_gui.vision.binarize import GLANCE, grey_sample
-from docsum_gui.vision.shade import Shade, editing, find_blocks
+from docsum_gui.vision.shade import Shade, editing, enclosed, find_blocks
 
 Outline = NDArray[Any]  # (n, 1, 2), as OpenCV traces it
 
@@ -45,11 +45,9 @@ def thick_areas(grey: Pixels | Bitmap, letter: float) -> list[tuple[slice, slice
     step = max(int(letter / 4), 1)
     along, across = (max(int(side * letter / step), 2) for side in MIN_BAR)
     blocks = find_blocks(grey, math.ceil(DARK * _paper(grey)), step, along, across)
-    if not blocks.any():
+    if not (blocks.any() and (blocks := enclosed(blocks)).any()):  # the rest is a scanner's border or a desk
         return []
-    # What runs off the image is a scanner's border or a desk.
-    framed = cv2.copyMakeBorder(blocks.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=1)
-    cores, step = cv2.floodFill(framed, None, (0, 0), 0)[1][1:-1, 1:-1], step * across
+    cores, step = blocks.view(np.uint8), step * across
     reach = 2 * round((MAX_OVERHANG + 2) * letter / step) + 1
     areas = cv2.findContours(cv2.dilate(cores, _box(reach, reach)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     return [np.s_[y * step : (y + h) * step, x * step : (x + w) * step] for x, y, w, h in map(cv2.boundingRect, areas)]

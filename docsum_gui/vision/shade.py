@@ -102,3 +102,9 @@ def find_blocks(image: Shade, level: int, step: int, along: int, across: int) ->
         corners = cv2.erode(dark.view(np.uint8), block, anchor=(0, 0), borderValue=0)
         found |= cv2.dilate(corners, block, anchor=(width - 1, height - 1))[::across, ::across] > 0
     return found
+
+
+def enclosed(mask: Bools) -> Bools:
+    """A mask without the parts that reach its edge."""
+    framed = cv2.copyMakeBorder(mask.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=1)
+    return cv2.floodFill(framed, None, (0, 0), 0)[1][1:-1, 1:-1] > 0

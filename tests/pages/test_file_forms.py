@@ -81,6 +81,13 @@ def test_what_is_blacked_out_stays_unread(page, opened):
     assert file.raster(0).pixels[455:].max() == 0
 
 
+@pytest.mark.parametrize(("specks", "decoded"), [(1, True), (9, False)])
+def test_a_stray_speck_on_a_scan_does_not_have_it_rendered(specks, decoded, page, opened):
+    pdf = Pdf()
+    file = opened(pdf.page(SIZE, pdf.fax(page), content=fill(SIZE) + "9 9 12 12 re f " * specks).data())
+    assert file.raster(0).bilevel == decoded
+
+
 def test_an_opaque_watermark_on_print_is_drawn(page, opened):
     file = opened(with_text(Pdf(), page, after="BT 1 g /F 300 Tf .7 .7 -.7 .7 200 200 Tm (COPY) Tj ET").data())
     assert unlikeness(file.raster(0).pixels, page) > 0.1

@@ -125,7 +125,7 @@ def test_two_pages_one_above_the_other(see, page, turns):
     layout = see(np.vstack([np.rot90(page.images[0], turn) for turn in turns]), dpi=DPI).layout
     tops = [layout.page_boxes(np.flatnonzero(layout.words.leaf == leaf))[:, 1].min() for leaf in (0, 1)]
     assert sorted(leaf.quarter_turns for leaf in layout.leaves) == list(turns)
-    assert turns == (0, 2) or (tops[0] < tops[1]) == (turns == (0, 0))
+    assert (tops[0] < tops[1]) == (turns != (2, 2))
 
 
 @pytest.mark.parametrize("turns", [0, 2])
