@@ -49,7 +49,7 @@ validate:  ## check the desktop entry and the AppStream file
 	appstreamcli validate --no-net packaging/*.metainfo.xml
 
 fonts:  ## the typefaces that the models are fitted on
-	@$(INSTALL) $(sort $(shell grep -oh '^fonts-[^ ]*' workshop/typeset/families.txt workshop/fit_recognizer/typefaces.txt))
+	@$(INSTALL) $(sort $(shell grep -oh '^[a-z-]*fonts-[^ ]*' workshop/typeset/families.txt workshop/fit_recognizer/typefaces.txt))
 
 environment: $(UV)
 	@$(UV) sync --quiet --locked --inexact

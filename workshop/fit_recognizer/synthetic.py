@@ -24,6 +24,9 @@ X = 2 * X_HEIGHT  # pixels; the x-height of the type as it is set
 HEIGHT, BASE = 128, 88  # rows of the canvas, and its baseline
 WORDS_TO_A_LINE = 12
 LIGATURES = re.compile("ffi|ffl|ff|fi|fl|.")
+TEX_FONTS = Path("/usr/share/texlive/texmf-dist/fonts")
+PROPORTIONAL_TYPED = 0.12  # times their weight; fitted to a fixed pitch, other faces stand in for typewriters that we lack
+TYPED_MARKS = str.maketrans("“”‘’–—", "\"\"''--")
 KERNED = re.compile("[TVWYPF][acegmnorsuA.,]|[rvwy][.,]|[AL][TVWY]")
 
 
@@ -58,7 +61,7 @@ class Typeface:
 
 def typefaces() -> tuple[list[Typeface], list[float]]:
     """Those of typefaces.txt, and how often each is used."""
-    installed = {path.name: path for folder in FONT_FOLDERS for path in sorted(folder.rglob("*.[ot]tf"))}
+    installed = {path.name: path for folder in (TEX_FONTS, *FONT_FOLDERS) for path in sorted(folder.rglob("*.[ot]tf"))}
     faces, weights = [], []
     for line in Path(__file__).with_name("typefaces.txt").read_text("utf-8").splitlines()[1:]:
         package, weight, *names = line.split()
@@ -71,16 +74,16 @@ def typefaces() -> tuple[list[Typeface], list[float]]:
 
 
 def synthetic_phrases(corpus: Path, lines: int, seed: int, typed: bool = False) -> Iterator[Phrase]:
-    """Phrases from that many lines. `typed` takes only typewriters' faces, and wears them harder."""
+    """Phrases from that many lines. `typed` sets them at a fixed pitch, and wears them harder."""
     rng, noise = random.Random(seed), np.random.default_rng(seed)
     wording = Wording(corpus, rng)
     faces, weights = _typefaces()
     if typed:
-        weights = [weight * face.is_monospaced for face, weight in zip(faces, weights, strict=True)]
+        weights = np.multiply(weights, [1 if face.is_monospaced else PROPORTIONAL_TYPED for face in faces]).tolist()
     for face in rng.choices(faces, weights, k=lines):
         foreign = rng.random() < 0.035
         words = wording.foreign(WORDS_TO_A_LINE) if foreign else wording.line(WORDS_TO_A_LINE)
-        canvas, edges, words = set_line(face, words, rng)
+        canvas, edges, words = set_line(face, words, rng, typed)
         if not words:
             continue
         if foreign:
@@ -89,15 +92,15 @@ def synthetic_phrases(corpus: Path, lines: int, seed: int, typed: bool = False) 
         small_letters = sum(map(str.islower, text := "".join(words))) / len(text)
         scale = rng.gauss(1, 0.04)
         if small_letters < 0.4 or rng.random() < 0.04:
-            scale *= rng.choice((1, X / face.capital / 0.7, X / face.capital / 0.7, rng.uniform(0.68, 1.2)))
-        stretch = scale * rng.uniform(0.84, 1.16)
+            scale *= rng.choice((1, X / face.capital / 0.7, X / face.capital / 0.7, rng.uniform(0.68, 1.3)))
+        stretch = scale * (rng.uniform(0.85, 1.25) if typed else rng.triangular(0.74, 1.3, 1))
         top = 2 * BASELINE + rng.gauss(0, 0.7) - BASE * scale
         if small_letters < 0.1 and rng.random() < 0.25:  # and the baseline of old-style figures, which descend
             top -= X * rng.uniform(-0.1, 0.45)
         slant = rng.gauss(0, 0.025) - 0.2 * (rng.random() < 0.02)
         matrix = np.array([[stretch, slant, -slant * BASE], [0, scale, top]])
         line = cv2.warpAffine(canvas, matrix, (2 * int(canvas.shape[1] * stretch / 2), 2 * ROWS))
-        if typed:
+        if typed and rng.random() < 0.6:
             line = struck(line, rng)
         yield from cut_phrases(worn(line, rng, noise), [int(edge * stretch / 2) for edge in edges], words)
 
@@ -105,26 +108,37 @@ def synthetic_phrases(corpus: Path, lines: int, seed: int, typed: bool = False) 
 _typefaces = cache(typefaces)
 
 
-def set_line(face: Typeface, words: list[str], rng: random.Random) -> tuple[Pixels, list[float], list[str]]:
+def _at_pitch(glyph: Glyph, pitch: float, is_letter: bool) -> Glyph:
+    """The glyph in the middle of a typewriter's cell. A letter is stretched or squeezed most of the way to fill it."""
+    height, width = glyph.ink.shape
+    stretch = min((pitch / glyph.advance) ** 0.85, 1.6) if is_letter else 1.2
+    ink = cv2.resize(glyph.ink, (max(round(width * stretch), 1), height))
+    return Glyph(ink, round((pitch - ink.shape[1]) / 2), glyph.top, pitch)
+
+
+def set_line(face: Typeface, words: list[str], rng: random.Random, typed: bool) -> tuple[Pixels, list[float], list[str]]:
     """The picture, the edges between its words, and those of the words that the face can print."""
-    small_capitals, old_figures = rng.random() < 0.06, rng.random() < 0.6
-    ligatures = not (face.is_monospaced or small_capitals) and rng.random() < 0.8
+    small_capitals, old_figures = rng.random() < 0.06 * (not typed), rng.random() < 0.4
+    pitch = X * rng.uniform(1.2, 1.55) if typed and not face.is_monospaced else face.font(1).getlength("m")
+    # Many typewriters have a long hyphen, and no key for the figure one.
+    keys = {key: struck_as for key, struck_as in ("-–", "1l") if typed and rng.random() < 0.35}
+    ligatures = not (typed or face.is_monospaced or small_capitals) and rng.random() < 0.8
     tracking = X * rng.choice((-0.06, -0.03, 0, 0, 0, 0, 0.03, 0.07))
     if rng.random() < (0.35 if small_capitals or "".join(words).isupper() else 0.015):
         tracking = X * rng.uniform(0.08, 0.45)
     space = X * rng.choice((0.42, 0.5, 0.6, 0.7, 0.8, 1, 1.3, 1.9)) + 2 * max(tracking, 0)
-    if face.is_monospaced:
-        space = face.font(1).getlength("m") * rng.choice((1, 1, 1, 1.5))
-    wobble = rng.choice((0, 0.4, 0.9, 1.3) if face.is_monospaced else (0, 0, 0.3, 0.6))
+    if typed or face.is_monospaced:
+        space = pitch * rng.choice((1, 1, 1, 1.5))
+    wobble = rng.choice((0, 0.4, 0.9, 1.3) if typed or face.is_monospaced else (0, 0, 0.3, 0.6))
     thin = X * rng.uniform(0.2, 0.5) * (rng.random() < 0.3)  # old printers set this inside quotes and before ";"
     placed, edges, kept, x = [], [], [], 16.0
     for word in words:
-        level, _, raised = word.partition("^")
+        level, _, raised = (word.translate(TYPED_MARKS) if typed else word).partition("^")
         units = LIGATURES.findall(level) if ligatures else list(level)
         glyphs = [
             face.glyph(unit.upper(), 0.76, False)
             if small_capitals and unit.islower()
-            else face.glyph(unit, 1, old_figures and unit.isdigit())
+            else face.glyph(keys.get(unit, unit), 1, old_figures and unit.isdigit())
             for unit in units
         ] + [face.glyph(unit, 0.65, False) for unit in raised]
         if not units or None in glyphs:
@@ -132,7 +146,9 @@ def set_line(face: Typeface, words: list[str], rng: random.Random) -> tuple[Pixe
         edges.append(x - 3)
         kept.append(level + raised)
         for place, (unit, glyph) in enumerate(zip([*units, *raised], filter(None, glyphs), strict=True)):
-            if place and place < len(units):
+            if typed and not face.is_monospaced:
+                glyph = _at_pitch(glyph, pitch, unit.isalnum())
+            elif place and place < len(units):
                 x += thin * (unit in ";:?!”»" or units[place - 1] in "“‘«")
                 x -= 0.14 * X * (ligatures and KERNED.match(units[place - 1] + unit) is not None)
             across, down = (rng.gauss(0, wobble), rng.gauss(0, wobble)) if wobble else (0, 0)

@@ -46,7 +46,7 @@ def worn(line: Pixels, rng: random.Random, noise: np.random.Generator) -> Pixels
     if rng.random() < 0.3:  # stems swell and hairlines do not, or the other way about
         change = cv2.dilate if rng.random() < 0.85 else cv2.erode
         ink = cv2.addWeighted(ink, 0.4, change(ink, np.ones(rng.choice(((1, 3), (1, 3), (3, 1))))), 0.6, 0)
-    harm = rng.choice((0.3, 0.6, 1, 1, 1.3))
+    harm = rng.choice((0.3, 0.3, 0.6, 0.6, 1, 1, 1, 1.3, 1.6))
     ink = cv2.GaussianBlur(ink, (0, 0), rng.uniform(0.5, 0.9 + 0.9 * harm), sigmaY=rng.uniform(0.5, 0.9 + 0.9 * harm))
     ink *= 255 / max(_darkest(ink), 90)  # so that a thin face survives the threshold
     if rng.random() < 0.6:  # uneven inking
@@ -58,7 +58,7 @@ def worn(line: Pixels, rng: random.Random, noise: np.random.Generator) -> Pixels
         ink = cv2.resize(ink, None, fx=fineness, fy=fineness * down_only)
     ink += rng.uniform(2, 20) * harm * _noise(rng.choice((0.3, 0.3, 0.8)), ink.shape, rng)
     if rng.random() < 0.8:
-        level = min(max(rng.gauss(100, 27 * harm), 48), 155)
+        level = min(max(rng.gauss(100, 27 * harm), 48), 160)
         ink = cv2.threshold(ink, level, 255, cv2.THRESH_BINARY)[1]
     else:
         ink = (ink - rng.uniform(0, 50)) * rng.uniform(0.9, 1.6)

@@ -20,7 +20,7 @@ OTHER_SCRIPTS = ("ru", "ru", "uk", "el", "el", "he")
 DRESSES = {
     "{}": 620, "{},": 70, "{}.": 60, "{};": 14, "{}:": 12, "{}?": 7, "{}!": 7, "{}-": 14, "({}": 8, "{})": 6,
     "{}).": 4, "({})": 5, "[{}]": 3, "“{}": 10, "{}”": 4, "{}.”": 5, "{},”": 5, "{}?”": 2, "{}!”": 2, '"{}"': 3,
-    "‘{}": 5, "{}’": 3, "{},’": 2, "{}.’": 2, "{}’s": 6, "{}'s": 2, "l’{}": 3, "d’{}": 3, "«{}": 2, "{}»": 2,
+    "‘{}": 5, "{}’": 3, "{},’": 2, "{}.’": 2, "{}’s": 6, "{}'s": 2, "l’{}": 5, "d’{}": 4, "«{}": 2, "{}»": 2,
     "„{}“": 1, "¿{}": 1, "¡{}": 1, "{}—{w}": 10, "{}—": 3, "—{}": 3, "{}.—{w}": 2, "{}-{w}": 12, "{}/{w}": 3,
     "{}–{w}": 1, "{}*": 2, "{}†": 1, "{}...": 2, "{}.^{n}": 5, "{},^{n}": 3, "{}^{n}": 4, "{}^{n},{n}": 2,
     "{}_{w}": 1, "{}@{w}.org": 1, "www.{}.com/{w}": 1, "&": 3,
@@ -51,7 +51,7 @@ class Wording:
     def line(self, count: int) -> list[str]:
         """That many words of one kind. What follows a "^" is raised."""
         kinds: list[Callable[[int], list[str]]] = [self._prose, self._listed, self._numbers, self._folios, self._jumble]
-        words = self.rng.choices(kinds, (26, 42, 23, 4, 5))[0](count)
+        words = self.rng.choices(kinds, (28, 43, 22, 4, 3))[0](count)
         case = self.rng.choices((str, str.upper, str.title), (80, 9, 11))[0]
         return [case(word) for word in words]
 
