@@ -1,6 +1,7 @@
 """The recognizer's network, run by NumPy: a quick stage for every word, and a careful one for those in doubt."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -11,40 +12,66 @@ import numpy as np
 from docsum_gui.model.words import Floats
 
 STRIDE = 4  # columns of a strip to a frame; the narrowest letters are a little wider
-BLOCK = 768  # frames at a time, so that a layer's input and output stay in the processor's cache
+BLOCK = 764  # frames at a time, so that a layer's input and output stay in the processor's cache
+POINTS = (0, 1, -1, 2, -2, 0.5, -0.5)  # at which a tile is evaluated; these lose the least precision
+TILE = len(POINTS) - 1  # frames
 
 
-@dataclass(frozen=True)
+def _powers(count: int) -> Floats:
+    """The matrix that evaluates a polynomial of that many coefficients at POINTS and at infinity."""
+    return np.vstack([np.vander(POINTS, count, increasing=True), np.eye(count)[-1]])
+
+
+_OF_TAPS, _OF_TILE, _TO_FRAMES = (
+    np.ascontiguousarray(each, np.float32) for each in (_powers(3), np.linalg.inv(_powers(TILE + 2)).T, _powers(TILE).T)
+)
+
+
+class Convolution:
+    """Three frames wide, with a ReLU. The matrix has a row for each input of each tap, and then the bias.
+
+    It is Winograd's minimal filtering: a tile of six frames takes 8 matrix products in place of 18.
+    """
+
+    def __init__(self, matrix: Floats) -> None:
+        self.bias = matrix[-1]
+        self.kernel = (_OF_TAPS @ matrix[:-1].reshape(3, -1)).reshape(TILE + 2, -1, len(self.bias))
+
+    def __call__(self, frames: Floats) -> Floats:
+        """Whole tiles and a frame on either side give as many frames, of which those two are zero."""
+        count, (row, column) = len(frames) // TILE, frames.strides
+        tiles = np.ndarray((count, TILE + 2, frames.shape[1]), np.float32, frames, 0, (TILE * row, row, column))
+        products = np.empty((count, TILE + 2, len(self.bias)), np.float32)
+        np.matmul((_OF_TILE @ tiles).swapaxes(0, 1), self.kernel, out=products.swapaxes(0, 1))
+        products[:, POINTS.index(1)] += self.bias  # which every frame of the tile gets once
+        result = np.empty((len(frames), len(self.bias)), np.float32)
+        np.matmul(_TO_FRAMES, products, out=result[1:-1].reshape(count, TILE, -1))
+        result[0] = result[-1] = 0
+        return np.maximum(result, 0, out=result)
+
+
 class Stage:
-    """Convolutions three frames wide, all but the first residual, and a linear head. The last row of each is bias."""
+    """Convolutions, all but the first residual, and a linear head whose last row is its bias."""
 
-    layers: tuple[Floats, ...]
-    head: Floats
+    def __init__(self, layers: Sequence[Floats], head: Floats) -> None:
+        self.layers, self.head = [Convolution(layer) for layer in layers], head
 
     def __call__(self, frames: Floats) -> tuple[Floats, Floats]:
         """The features of each frame, and the probability of each symbol there."""
         count, reach = len(frames), len(self.layers)
         features = np.empty((count, self.head.shape[0] - 1), np.float32)
         odds = np.empty((count, self.head.shape[1]), np.float32)
-        padded = np.pad(frames, ((reach, reach), (0, 0)))
+        padded = np.zeros((count + 2 * reach + TILE, frames.shape[1]), frames.dtype)
+        padded[reach : reach + count] = frames
         for start in range(0, count, BLOCK):
-            values = _convolve(padded[start : start + BLOCK + 2 * reach].astype(np.float32, copy=False), self.layers[0])
+            size = min(BLOCK, count - start)
+            tiles = math.ceil((size + 2 * reach - 2) / TILE)
+            values = self.layers[0](padded[start : start + tiles * TILE + 2].astype(np.float32))
             for layer in self.layers[1:]:
-                change = _convolve(values, layer)
-                values = np.add(change, values[1:-1], out=change)
-            features[start : start + BLOCK] = values
-            _softmax(values @ self.head[:-1], self.head[-1], odds[start : start + BLOCK])
+                values += layer(values)
+            features[start : start + size] = values = values[reach : reach + size]
+            _softmax(values @ self.head[:-1], self.head[-1], odds[start : start + size])
         return features, odds
-
-
-def _convolve(frames: Floats, layer: Floats) -> Floats:
-    """With a ReLU, and two frames fewer. Every third window is one reshaped run of memory, so nothing is copied."""
-    result = np.empty((len(frames) - 2, layer.shape[1]), np.float32)
-    for phase in range(3):
-        rows = result[phase::3]
-        np.matmul(frames[phase : phase + 3 * len(rows)].reshape(len(rows), len(layer) - 1), layer[:-1], out=rows)
-    result += layer[-1]
-    return np.maximum(result, 0, out=result)
 
 
 def _softmax(logits: Floats, bias: Floats, out: Floats) -> None:
@@ -61,13 +88,12 @@ class Recognizer:
 
     @classmethod
     def of(cls, arrays: Mapping[str, Floats]) -> Self:
-        def stage(name: str) -> Stage:
+        def stage(name: str, unit: float) -> Stage:
             *layers, head = (arrays[key].astype(np.float32) for key in sorted(arrays) if key.startswith(name))
-            return Stage(tuple(layers), head)
+            layers[0][:-1] /= unit
+            return Stage(layers, head)
 
-        recognizer = cls(stage("quick"), stage("careful"), arrays["calibration"])
-        recognizer.quick.layers[0][:-1] /= 255
-        return recognizer
+        return cls(stage("quick", 255), stage("careful", 1), arrays["calibration"])
 
 
 @cache

@@ -1,5 +1,6 @@
 """Synthetic lines: set letter by letter in many typefaces at twice the strip's size, then worn and scanned."""
 
+import logging
 import random
 import re
 from collections.abc import Iterator
@@ -25,9 +26,12 @@ HEIGHT, BASE = 128, 88  # rows of the canvas, and its baseline
 WORDS_TO_A_LINE = 12
 LIGATURES = re.compile("ffi|ffl|ff|fi|fl|.")
 TEX_FONTS = Path("/usr/share/texlive/texmf-dist/fonts")
-PROPORTIONAL_TYPED = 0.12  # times their weight; fitted to a fixed pitch, other faces stand in for typewriters that we lack
+PROPORTIONAL_TYPED = (
+    0.12  # times their weight; fitted to a fixed pitch, other faces stand in for typewriters that we lack
+)
 TYPED_MARKS = str.maketrans("“”‘’–—", "\"\"''--")
 KERNED = re.compile("[TVWYPF][acegmnorsuA.,]|[rvwy][.,]|[AL][TVWY]")
+LOG = logging.getLogger(__name__)
 
 
 class Glyph(NamedTuple):
@@ -53,7 +57,11 @@ class Typeface:
             return None
         font, features = self.font(scale), ["onum" if old_figures else "lnum"]
         page = Image.new("L", (HEIGHT, HEIGHT))
-        ImageDraw.Draw(page).text((X, BASE), letters, 255, font, "ls", features=features)
+        try:
+            ImageDraw.Draw(page).text((X, BASE), letters, 255, font, "ls", features=features)
+        except OSError as error:
+            LOG.warning("%s cannot draw %r: %s", self.path.name, letters, error)
+            return None
         left, top, width, height = cv2.boundingRect(pixels := np.asarray(page))
         ink = pixels[top : top + height, left : left + width].copy()
         return Glyph(ink, left - X, top - BASE, font.getlength(letters, features=features)) if width else None
@@ -116,7 +124,9 @@ def _at_pitch(glyph: Glyph, pitch: float, is_letter: bool) -> Glyph:
     return Glyph(ink, round((pitch - ink.shape[1]) / 2), glyph.top, pitch)
 
 
-def set_line(face: Typeface, words: list[str], rng: random.Random, typed: bool) -> tuple[Pixels, list[float], list[str]]:
+def set_line(
+    face: Typeface, words: list[str], rng: random.Random, typed: bool
+) -> tuple[Pixels, list[float], list[str]]:
     """The picture, the edges between its words, and those of the words that the face can print."""
     small_capitals, old_figures = rng.random() < 0.06 * (not typed), rng.random() < 0.4
     pitch = X * rng.uniform(1.2, 1.55) if typed and not face.is_monospaced else face.font(1).getlength("m")
