@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from docsum_gui.model.layout import Box, Layout
-from docsum_gui.model.words import HYPHENS, Ints, Words
+from docsum_gui.model.words import Ints, Words
 
 Span = Ints  # rows of Words, in reading order
 
@@ -167,15 +167,3 @@ class Document:
     @property
     def words(self) -> Words:
         return self.layout.words
-
-    def text_of(self, span: Span) -> str | None:
-        """The span's text with broken words mended, or None on the image route."""
-        if self.words.text is None:
-            return None
-        pieces: list[str] = []
-        for row in span.tolist():
-            if pieces and self.words.continues[row]:
-                pieces[-1] = pieces[-1].rstrip(HYPHENS) + self.words.text[row]
-            else:
-                pieces.append(self.words.text[row])
-        return " ".join(pieces)

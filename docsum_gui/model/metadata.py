@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+import numpy as np
+
 from docsum_gui.model.document import Document, Part, Span
 from docsum_gui.model.marks import METADATA, Marks
 from docsum_gui.model.quotation import quote
@@ -10,8 +12,8 @@ from docsum_gui.model.transcript import Transcript
 
 YEAR = re.compile(r"(?<!\d)(?:1[4-9]|20)\d\d(?!\d)")
 FOOTNOTE_MARKS = "*∗†‡§¶¹²³⁴⁵⁶⁷⁸⁹"
-FOOTNOTE_SIGNS = re.compile(rf"[\d{FOOTNOTE_MARKS}]")  # which tie authors to their addresses
-RAISED = 0.3  # x-heights between the baseline and the foot of a footnote's number
+FOOTNOTE_SIGNS = re.compile(rf'[\d"{FOOTNOTE_MARKS}]')  # which tie authors to their addresses
+BETWEEN_AUTHORS = 3  # x-heights; a space between words is narrower
 BETWEEN_NAMES = re.compile(r",|&|·|\band\b", re.IGNORECASE)
 AFTER_A_NAME = re.compile(r"(?:Jr|Sr|II|III|Esq|Inc|Ltd|(?:[A-Z][a-z]?\.[ -]?)+)\.?")  # initials or degrees too
 MAX_CITED_AUTHORS = 2  # more are cited as the first "et al."
@@ -54,10 +56,13 @@ def printed_metadata(document: Document, transcript: Transcript | None) -> Metad
         words = [document.layout.spelling(row) for row in span.tolist()]
         return " ".join(words) if all(words) else ""
 
-    authors = re.sub(r"^by\s+", "", FOOTNOTE_SIGNS.sub("", text(document.authors)), flags=re.IGNORECASE)
+    authors = text(document.authors)
+    if authors and not BETWEEN_NAMES.search(authors):
+        authors = ", ".join(map(text, _side_by_side(document)))
+    authors = re.sub(r"^by\s+", "", FOOTNOTE_SIGNS.sub("", authors), flags=re.IGNORECASE)
     authors = re.sub(r"\s*,[\s,]*", ", ", " ".join(authors.split())).strip(", ")
     title = name_of(document, document, transcript) or text(document.title)
-    return Metadata(_without_footnote(title, document), authors, text(document.date).strip("(),.; "))
+    return Metadata(title.rstrip(f" {FOOTNOTE_MARKS}"), authors, text(document.date).strip(f"()[],.; {FOOTNOTE_MARKS}"))
 
 
 def name_of(document: Document, titled: Document | Part, transcript: Transcript | None) -> str:
@@ -74,14 +79,13 @@ def name_of(document: Document, titled: Document | Part, transcript: Transcript 
     return name if name and re.sub(r"\W", "", name) == re.sub(r"\W", "", spelled) else spelled
 
 
-def _without_footnote(title: str, document: Document) -> str:
-    """A title without the sign of its footnote. A last digit is one only if it stands above the line."""
-    title, words = title.rstrip(f" {FOOTNOTE_MARKS}"), document.words
-    if document.title is not None and len(document.title) > 1 and re.search(r"\D \d$", title):
-        before, last = document.title[-2:]
-        is_raised = words.box[last, 3] < words.baseline[before] - RAISED * words.size[before]
-        return title[:-2] if is_raised else title
-    return title
+def _side_by_side(document: Document) -> list[Span]:
+    """The authors' words, cut at each new line and wide space."""
+    rows, words = document.authors, document.words
+    if rows is None:
+        return []
+    gaps = (words.box[rows[1:], 0] - words.box[rows[:-1], 2]) / words.size[rows[1:]].clip(0.1)
+    return np.split(rows, 1 + np.flatnonzero((gaps < -BETWEEN_AUTHORS) | (gaps > BETWEEN_AUTHORS)))
 
 
 def metadata_of(document: Document, marks: Marks, transcript: Transcript | None, part: int | None = None) -> Metadata:

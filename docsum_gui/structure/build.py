@@ -16,12 +16,13 @@ from docsum_gui.model.words import Ints
 from docsum_gui.structure.binding import ReadPart, bound_together
 from docsum_gui.structure.blocks import segment
 from docsum_gui.structure.broken_words import rejoined
+from docsum_gui.structure.captions import under_one_case
 from docsum_gui.structure.chapter_names import lexicon_of, renumbered, respelled
-from docsum_gui.structure.excerpt import Excerpt
 from docsum_gui.structure.leaves import Leaves
 from docsum_gui.structure.markup import markup_document, markup_starts
 from docsum_gui.structure.page_numbers import numbered_leaves, page_labels, printed_numbers
 from docsum_gui.structure.part import read_part
+from docsum_gui.structure.part_layout import PartLayout
 from docsum_gui.structure.quality import with_warnings
 from docsum_gui.structure.starts import Form, Starts, find_starts
 
@@ -53,14 +54,14 @@ def _from_markup(layout: Layout, edits: Edits) -> Document:
     block_starts = np.array([0, *(block.start for block in layout.markup or ())])
     opening = block_starts[np.searchsorted(block_starts, order, "right") - 1]
     for rows, form in _divisions(order, opening, layout.words.leaf, markup_starts(layout), edits):
-        excerpt = Excerpt.of(layout, rows)
+        excerpt = PartLayout.of(layout, rows)
         document = markup_document(excerpt.layout, excerpt.own_bounds(edits.bounds), form)
         parts.append(ReadPart(excerpt.restored(document), rows, form))
     return bound_together(layout, parts, edits, layout.labels)
 
 
 def _from_geometry(layout: Layout, edits: Edits) -> Document:
-    whole = Excerpt.of(layout, np.arange(len(layout.words)))
+    whole = PartLayout.of(layout, np.arange(len(layout.words)))
     leaves = Leaves(segment(whole.layout))
     printed, runs = printed_numbers(leaves), leaves.lines.runs
     numbers = numbered_leaves(printed, len(layout.leaves))
@@ -69,16 +70,16 @@ def _from_geometry(layout: Layout, edits: Edits) -> Document:
     divisions = _divisions(order, _line_openings(leaves), layout.words.leaf[order], starts, edits)
     parts, lexicon = [], cache(partial(lexicon_of, layout))
     for rows, form in divisions:
-        excerpt = whole if len(divisions) == 1 else Excerpt.of(layout, np.unique(rows))
+        excerpt = whole if len(divisions) == 1 else PartLayout.of(layout, np.unique(rows))
         font = leaves.segments.font if form is Form.COVER else None
         own = leaves if excerpt is whole else Leaves(segment(excerpt.layout, font))
         document = read_part(own, excerpt.own_bounds(edits.bounds), form)
         if form is Form.CHAPTER and document.name and layout.route == "image":
             document = replace(document, name=respelled(document.name, excerpt.layout, lexicon()))
         parts.append(ReadPart(excerpt.restored(document), rows, form))
-    if layout.route == "image":
-        names = renumbered([part.document.name for part in parts])
-        parts = [part.named(name) for part, name in zip(parts, names, strict=True)]
+    names = under_one_case([part.document.name for part in parts])
+    names = renumbered(names) if layout.route == "image" else names
+    parts = [part.named(name) for part, name in zip(parts, names, strict=True)]
     return bound_together(layout, parts, edits, page_labels(layout, numbers))
 
 

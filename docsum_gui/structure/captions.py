@@ -1,6 +1,7 @@
 """Reads the caption of a legal paper: the parties, and the kind of paper."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -146,3 +147,15 @@ def running_case_name(leaves: Leaves, parties: str) -> str | None:
         if keywords.case_name(text) and GAP not in text and words and named & {*words}:
             found[text.strip("0123456789 ")] += 1
     return max(found, key=found.__getitem__, default=None)
+
+
+def under_one_case(names: Sequence[str | None]) -> list[str | None]:
+    """The names, with the parties as most of the papers give them wherever the same parties are given otherwise."""
+    pieces = [(name or "").partition(": ") for name in names]
+    cases = Counter(case for case, _, _ in pieces if keywords.case_name(case))
+    case = max(cases, key=lambda own: (cases[own], -len(own)), default="")
+    words = set(keywords.long_words(case))
+    return [
+        case + colon + kind if own in cases and words and words <= {*keywords.long_words(own)} else name
+        for name, (own, colon, kind) in zip(names, pieces, strict=True)
+    ]

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from docsum_gui.model.layout import Layout
 from docsum_gui.recognize.lexicon import Lexicon, lexicon_for
-from docsum_gui.structure.keywords import ROMAN_LOOK_ALIKES
+from docsum_gui.structure.keywords import APPARATUS, ROMAN_LOOK_ALIKES
 from docsum_gui.structure.page_numbers import PageNumber, roman_value
 
 WORD = re.compile(r"[^\W\d_]{3,}")
@@ -66,8 +66,8 @@ def renumbered(names: Sequence[str | None]) -> list[str | None]:
             wanted = before.at(1) if earlier and earlier.value == before.value - 1 else None
         else:
             wanted = after.at(-1) if after and later and later.value == after.value + 1 > 2 else None
-        legible = match and match["number"].isalpha() and not own and len(match["number"]) > 3  # as "Index" is
-        if match and wanted and not legible and (own is None or (before and after)):
+        legible = match and not match["label"] and not match["rest"]  # a title of one short word
+        if match and wanted and not legible and not APPARATUS.match(match[0]) and (own is None or (before and after)):
             mended[place] = f"{match['label']}{wanted}{match['rest']}"
     return mended
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from docsum_gui.model.words import Bools, Floats, Ints, Opening
+from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.structure import keywords
 from docsum_gui.structure.captions import case_captions
 from docsum_gui.structure.classifiers import Features
@@ -28,7 +28,7 @@ def numbered_chapters(leaves: Leaves) -> dict[int, int]:
     set_off = leaves.display | (
         leaves.content & ~leaves.is_text & (lines.runs.lengths <= 3) & leaves.segments.blocks.opens
     )
-    set_off &= ~(leaves.in_margin & (leaves.scale < 1.1) & _has_folio(leaves))
+    set_off &= ~(leaves.in_margin & (leaves.scale < 1.1) & leaves.has_folio)
     found = {line: keywords.chapter_number(leaves.segments.spelled(line)) for line in np.flatnonzero(set_off).tolist()}
     called = {line: number for line, number in found.items() if number is not None}
     on_leaf = np.bincount(leaves.runs.index[list(called)], minlength=len(leaves.runs))
@@ -42,13 +42,6 @@ def numbered_chapters(leaves: Leaves) -> dict[int, int]:
         ):
             chapters[line] = number
     return chapters or _numerals(leaves)
-
-
-def _has_folio(leaves: Leaves) -> Bools:
-    """By line: whether a bare number stands on its baseline, as beside a running head."""
-    lines = leaves.lines
-    number = (lines.runs.lengths == 1) & (leaves.openings[:, Opening.DIGIT] > 0.5)
-    return np.logical_or(*((side >= 0) & number[side] for side in (lines.left, lines.right)))
 
 
 def _numerals(leaves: Leaves) -> dict[int, int]:

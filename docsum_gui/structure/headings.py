@@ -8,8 +8,9 @@ from docsum_gui.model.cues import FUNCTION_WORDS, SECTION_NAMES, among
 from docsum_gui.model.document import Heading
 from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Opening
 from docsum_gui.structure.flow import Flow
-from docsum_gui.structure.keywords import DIVISION, NO_HEADING
+from docsum_gui.structure.keywords import DIVISION, NO_HEADING, long_words
 from docsum_gui.structure.runs import Runs, shifted
+from docsum_gui.structure.script import is_unfamiliar_script
 
 DEEPEST = 3  # levels; deeper ones cannot be told apart by style
 RECURRING = 4  # times that a word opens paragraphs as their label, from which it heads no section
@@ -17,6 +18,7 @@ NUMBER = re.compile(r"(?:\d{1,2}|[A-Z](?=\.\d))(?:[.,]\d{1,2})*[.,]?")
 FEWEST_NUMBERED = 2  # headings such as "2.1", from which numbers decide the levels
 LESSER = 0.7  # by which a style's prominence falls short of another's, if it is a level lower
 WORDED = 0.4  # share of a heading's width that is words of three letters or more; a formula has less
+UNSPELLED_SIZE = 1.25  # times the body's x-height
 NARROWEST_WORD = 2.8  # x-heights: three letters
 ALL_CAPITALS, SMALL_LETTERS = re.compile(r"^[^a-z]*[A-Z]{4}[^a-z]*$"), re.compile(r"[a-z]{3}.* .*[a-z]{3}")
 NUMBER_WIDTHS = (2.0, 3.7)  # x-heights that part "2" from "2.1", and that from "2.1.1"
@@ -71,7 +73,8 @@ def without_labels(flow: Flow, headed: Bools) -> Bools:
     if not len(runs):
         return headed
     rows, layout = flow.rows[places], flow.segments.layout
-    spelled = [bool(NO_HEADING.fullmatch(" ".join(map(layout.spelling, own.tolist())))) for own in runs.split(rows)]
+    texts = [" ".join(map(layout.spelling, own.tolist())) for own in runs.split(rows)]
+    spelled = [bool(NO_HEADING.fullmatch(text)) for text in texts]
     run_in = ~shifted(flow.lines.runs.opens, 1)[places[runs.last]]
     numbered = flow.opening[places[runs.last], Opening.DIGIT] > 0.5
     short = run_in & (runs.lengths <= 1 + numbered) & ~among(layout.words.cue[rows[runs.first]], SECTION_NAMES)
@@ -80,8 +83,14 @@ def without_labels(flow: Flow, headed: Bools) -> Bools:
     label |= short & (
         (numbered | (flow.opening[(places[runs.last] + 1) % len(headed), Opening.DIGIT] > 0.5)) & (runs.lengths == 1)
     )
-    lettered = (flow.opening[places, : Opening.DIGIT].sum(axis=1) > 0.5) & (layout.words.term[rows] != NO_TERM)
-    label |= runs.mean(lettered & (flow.width[places] > NARROWEST_WORD), flow.width[places].clip(0.1)) < WORDED
+    width = flow.width[places].clip(0.1)
+    lettered = (flow.opening[places, : Opening.DIGIT].sum(axis=1) > 0.5) | (width > 3 * NARROWEST_WORD)
+    label |= runs.mean(lettered & (width > NARROWEST_WORD) & (layout.words.term[rows] != NO_TERM), width) < WORDED
+    if layout.display_text:  # large type is always spelled, unless it is a formula or a blot
+        large = runs.min(layout.words.size[rows]) > UNSPELLED_SIZE * flow.segments.font.size
+        marked = runs.mean(np.maximum(layout.words.bold[rows], flow.opening[places, Opening.CAPITALS]), width) > 0.4
+        blank = np.array([not long_words(text) for text in texts])
+        label |= large & ~marked & blank & (not is_unfamiliar_script(layout, flow.rows))
     kept = headed.copy()
     kept[places[label[runs.index]]] = False
     return kept

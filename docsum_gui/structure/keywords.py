@@ -43,7 +43,8 @@ APPARATUS = _pattern(
 )
 LISTS = _pattern(r"\W*(?:list of |(?:table of )?contents\W*$|(?:general )?index\W*$|[ií]ndice\W*$|inhalt)")
 NO_HEADING = _pattern(
-    r"[•$#>].*|.*[=@].*|mrs?\.|dear .*[:,]|(?:top )?secret|confidential|(?:un|de)classified|restricted(?: data)?|"
+    r"[•$#>].*|.*(?:[=@]|\w\([a-z]\W).*|mrs?\.|dear .*[:,]|"
+    r"(?:top )?secret|confidential|(?:un|de)classified|restricted(?: data)?|"
     r"(?:proof|theorem|lemma|corollary|proposition|definition|remark|q\.?e\.?d)\b[\W\d]*(?:\(.*)?"
 )
 INTRODUCTION = _pattern(r"\W*(?:introdu|prologue|einleitung|введеніе|введение)")
@@ -63,7 +64,7 @@ SALUTATION = _pattern(r"(?:my )?dear |(?:gentlemen|sirs?|madam)[:,]|to whom it|s
 SUBJECT = _pattern(r"(?:re|subj(?:ect)?|objet|betreff|betr|asunto|assunto|oggetto)\.? ?:")
 SENDER = _pattern(r"(?:from|von|de) ?:")
 BYLINE = _pattern(r"(?:(?:edited|written|prepared|compiled|translated) )?(?:by|par|von|por|door)\b")
-VERSUS = _pattern(r"\W*(?:v|vs|versus|against)\W*|[-–—] ?and ?[-–—]")
+VERSUS = _pattern(r"[-–— ]*(?:v|vs|versus|against)[-–— .,:]*|[-–—] ?and ?[-–—]")
 MAY_BE_CAPTION = _pattern(r"\b(?:v|vs|versus|against|in re|in the matter|ex parte)\b|^[-–—] ?and")
 IN_THE_MATTER = _pattern(r"(?:in re|in the matter of|ex parte)\b")
 COURT = _pattern(r"\b(?:courts?|tribunal|circuit|district of|division|term|house of lords)\b")
@@ -82,7 +83,9 @@ LEGAL_PAPER = _pattern(
 NO_PARTY = _pattern(
     rf"{STANDING.pattern}\W*|[\d\W]{{4,}}|[)(:|]"
 )  # words beside the names: a standing, a docket, a border
-DELIVERED = _pattern(r"\bdelivered the|\bwith whom\b|\bjoins?,")  # the first sentence of an opinion, and no title
+DELIVERED = _pattern(
+    r"\bdelivered the|\bwith whom\b|\bjoins?,|^(?:chief )?justice .*\.$"
+)  # the first sentence of an opinion, and no title
 SEPARATE_OPINION = _pattern(r".*\b(?:justice|judge|J\.).*[,(] ?(?:specially )?(?:dissenting|concurring)[\w ]*\)?[.:]")
 IMPRINT = _pattern(
     r"\b(?:series|publish\w*|printed|press|company|university|library|edition|editor|committee|department|office"
@@ -107,7 +110,7 @@ DATE = _pattern(
     rf"|{YEAR}-\d\d-\d\d|\d\d?[./]\d\d?[./]{YEAR})\b"
 )
 DECISIVE_DATE = _pattern(rf"(?:published|decided|filed|dated?|given on)(?: online)?:? {DATE.pattern}")
-BARE_YEAR = _pattern(rf"\b(?P<date>{YEAR})\b")
+BARE_YEAR = _pattern(rf"(?<![-–\w])(?P<date>{YEAR})\b")
 DATELINE = _pattern(rf"{ISSUE.pattern}|\bvol(?:ume)?\b|{MONTH},? (?:\d\d?, )?{YEAR}")
 
 

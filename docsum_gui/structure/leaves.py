@@ -10,6 +10,7 @@ from docsum_gui.model.words import NO_TERM, Bools, Floats, Ints, Opening
 from docsum_gui.structure.blocks import BODY_SIZE, Segmentation
 from docsum_gui.structure.display_words import in_capitals
 from docsum_gui.structure.lines import USUAL_PITCH, WordLines
+from docsum_gui.structure.printed_contents import contents_lines
 from docsum_gui.structure.runs import Runs, shifted
 
 MARGIN_DEPTH = 3.2  # pitches from a leaf's first or last baseline; a running head may take three rows
@@ -20,11 +21,10 @@ FEWEST_LINES = 6  # of text, for a leaf's font and margins to be known
 FEWEST_TEXT_LINES = 3  # in a part; a title with less under it belongs to what follows
 CROWDED = 120  # words on a leaf; a title page has fewer
 AROUND = 6  # leaves on either side, from which the usual margins are taken
-FEWEST_ENTRIES, ENTRY_SHARE = 5, 0.25  # page numbers in a table of contents, and their share of its leaf's lines
-CONTENTS_LEAVES = 12  # among the first so many, and a twentieth of the rest
 TALLEST_WORD = 0.2  # of a leaf's height; what is taller is a picture
 TITLE_DEPTH = 0.6  # of a leaf's height, above which a title stands
 LARGER = 1.18  # times the leaf's x-height, from which a line stands out by size alone
+LARGEST_HEAD = 1.3  # likewise; what is larger beside a number is a title
 WORD = re.compile(r"[A-Z][a-z]*[aeiouy][a-z]{3,}\W?")
 
 
@@ -120,25 +120,8 @@ class Leaves:
 
     @cached_property
     def in_contents(self) -> Bools:
-        """By line: whether it lies in a printed table of contents, where many lines end in a number set well apart."""
-        lines, words, runs = self.lines, self.lines.words, self.runs
-        leaf, size = runs.index, self.size[runs.index]
-        before = lines.rows[(lines.runs.last - 1).clip(lines.runs.first)]
-        apart = (
-            (before == lines.last)
-            | (words.box[lines.last, 0] - words.box[before, 2] > 3 * size)
-            | (words.term[before] == NO_TERM)
-        )
-        edge = runs.quantile(lines.x1, np.ones(len(lines)), 0.9)[leaf]
-        folio = (words.opening[lines.last, Opening.DIGIT] > 0.5) & apart & (np.abs(lines.x1 - edge) < 2 * size)
-        entries, numbers = runs.sum(self.worded), runs.sum(lines.runs.sum(words.opening[lines.rows, Opening.DIGIT]))
-        listed = (runs.sum(folio) >= np.maximum(FEWEST_ENTRIES, ENTRY_SHARE * entries)) & (numbers < 2.5 * entries)
-        listed &= self.number < CONTENTS_LEAVES + len(self.segments.layout.leaves) // 20
-        top, bottom = runs.min(np.where(folio, lines.baseline, np.inf)), runs.max(lines.baseline * folio)
-        paragraph = self.segments.blocks.sum(self.width > 0.9) > FEWEST_LINES
-        paragraph &= self.segments.blocks.mean(folio) < ENTRY_SHARE / 2
-        listed &= runs.sum(paragraph[self.segments.blocks.index]) == 0
-        return listed[leaf] & (lines.baseline > (top - 1.5 * self.pitch)[leaf]) & (lines.baseline < bottom[leaf] + size)
+        """By line: whether it lies in a printed table of contents."""
+        return contents_lines(self.segments, self.runs, self.size, self.pitch, self.width, self.worded)
 
     @cached_property
     def is_text(self) -> Bools:
@@ -190,8 +173,22 @@ class Leaves:
         return (at_head | ((from_foot < MARGIN_DEPTH) & (lines.baseline > bottom - reach))) & ~self.is_text
 
     @cached_property
+    def has_folio(self) -> Bools:
+        """By line: whether a bare number stands on its baseline, as beside a running head."""
+        number = (self.lines.runs.lengths == 1) & (self.openings[:, Opening.DIGIT] > 0.5)
+        return np.logical_or(*((side >= 0) & number[side] for side in (self.lines.left, self.lines.right)))
+
+    @cached_property
     def running(self) -> Bools:
-        """By line: whether it is a running head or foot, whose words recur at the same place on a leaf nearby."""
+        """By line: whether it is a running head or foot: it recurs, or stands apart at the edge with a page number."""
+        lines, (from_head, from_foot), pitch = self.lines, self.depths, self.pitch[self.runs.index]
+        at_head = (from_head < 0.5) & (lines.baseline < (self.usual_top - self.pitch)[self.runs.index])
+        at_foot = (from_foot < 0.5) & (lines.space_above > 1.5 * pitch)
+        beside = (at_head | at_foot) & self.has_folio & (self.scale < LARGEST_HEAD) & ~self.is_text
+        return self._recurs() | beside
+
+    def _recurs(self) -> Bools:
+        """By line: whether it is in a margin, and its words recur at the same place on a leaf nearby."""
         lines, words, (from_head, from_foot) = self.lines, self.lines.words, self.depths
         line = lines.runs.index
         sunk = (from_head < from_foot) & (lines.baseline > (self.usual_top + 0.5 * self.pitch)[self.runs.index])
@@ -296,4 +293,7 @@ class Leaves:
         lines = self.lines
         inside = lines.baseline > (self.usual_top - 0.5 * self.pitch)[self.runs.index]
         numeral = (lines.runs.lengths == 1) & (lines.words.term[lines.first] != NO_TERM) & inside & ~self.running
-        return self.above_text & (self.display | (numeral & (self.centred | (self.scale > 1.5)) & (self.scale > 0.8)))
+        numeral &= (self.centred | (self.scale > 1.5) | (shifted(self.display, 1) & ~self.in_contents)) & (
+            self.scale > 0.8
+        )
+        return self.above_text & (self.display | numeral)

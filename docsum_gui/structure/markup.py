@@ -98,7 +98,8 @@ def _roles(words: Words, markup: Sequence[Markup], bounds: Bounds) -> list[Role]
 def _is_prose(words: Words, block: Markup) -> bool:
     """Whether a block is running text, unlike the names, addresses and dates under a title."""
     small = words.opening[block.start : block.stop, Opening.LOWER].mean()
-    return bool(small > 0.5 or (small > 0.3 and words.ending[block.stop - 1, Ending.PERIOD]))
+    common = among(words.cue[block.start : block.stop], PROSE_WORDS).mean()  # which tells prose in capitals
+    return bool(small > 0.5 or (max(small, common) > 0.3 and words.ending[block.stop - 1, Ending.PERIOD]))
 
 
 def _sentence_ends(words: Words) -> Bools:

@@ -5,12 +5,13 @@ import re
 import numpy as np
 
 from docsum_gui.model.layout import Layout
-from docsum_gui.model.words import GAP, HYPHENS, NO_TERM, Bools, Floats, Ints
+from docsum_gui.model.words import GAP, HYPHENS, NO_TERM, Bools, Floats, Ints, Words
 from docsum_gui.structure.keywords import corrected
 
 SPELLED = 0.6  # share of a title's ink that must be spelled for it to have a name
 LETTER_WIDTH = 1.15  # x-heights, on average
 NARROWEST_WORD = 2.0  # x-heights; anything narrower that is not spelled is a mark
+RAISED = 0.3  # x-heights between the baseline and the foot of a footnote's number
 WORD_SPACE = 1.6  # times the usual gap between spaced letters
 MIXED_CASE = re.compile(
     r"\b(?!Ma?c|[a-z][A-Z]+\b)[^\W\d_]*(?:[a-z][A-Z]|[A-Z]{2}[a-z]{2})[^\W\d_]*"
@@ -67,3 +68,13 @@ def _tidied(name: str) -> str:
     """Small capitals are read as small letters, or as a mixture."""
     name = MIXED_CASE.sub(lambda word: word[0].capitalize(), corrected(FOOTNOTE_MARK.sub("", name)))
     return name[:1].upper() + name[1:]
+
+
+def without_note_mark(words: Words, title: Ints) -> Ints:
+    """A title without the sign of its footnote: a narrow last word that stands above the line."""
+    if len(title) < 2:
+        return title
+    before, last = title[-2:]
+    size = words.size[before]
+    raised = words.line[last] == words.line[before] and words.box[last, 3] < words.baseline[before] - RAISED * size
+    return title[:-1] if raised and words.box[last, 2] - words.box[last, 0] < NARROWEST_WORD * size else title

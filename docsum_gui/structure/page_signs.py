@@ -7,17 +7,23 @@ from itertools import pairwise
 import numpy as np
 
 from docsum_gui.model.cues import Cue, among
-from docsum_gui.model.words import NO_TERM, Bools, Floats, Ints, Opening
+from docsum_gui.model.words import Bools, Floats, Opening
 from docsum_gui.structure import keywords
 from docsum_gui.structure.classifiers import Features
 from docsum_gui.structure.leaves import CROWDED, FEWEST_LINES, LARGER, Leaves
+from docsum_gui.structure.page_changes import change_signs, head_signs
 from docsum_gui.structure.page_numbers import PageNumber, numbered_leaves
-from docsum_gui.structure.runs import shifted
+from docsum_gui.structure.runs import ramp, shifted
 
-WINDOW = 3  # leaves on either side of a boundary, whose fonts, heads and vocabularies are compared
 TEXT_AHEAD = 6  # leaves from a cover, within which its text begins
+TEXT_SHARE = 0.05  # of the lines of a leaf; a table has less
 FEWEST_SHARED = 3  # long words that two titles have in common, if they are one
 ONE_FONT = 0.04  # log of the ratio of x-heights in large type; its sizes lie a fifth apart
+# The values between which a sign grows from nothing to full.
+LARGE_TITLE = (1.15, 1.6)  # times the text's x-height
+SHORT_LEAF = (1.5, 5)  # pitches by which the leaf before ends early; a typesetter leaves one line to avoid a widow
+SUNK_TEXT = (2, 6)  # pitches by which the text begins lower than usual
+SUNK_TITLE = (0.5, 3)  # likewise for the title
 
 # Log odds. Each sign runs from 0 to 1, and a part begins where their weighted sum is positive.
 DOCUMENT = {
@@ -42,6 +48,7 @@ DOCUMENT = {
     "other paper": 2.0,
     "new vocabulary": 5.0,
     "runs on": -5.0,
+    "prose above": -1.5,
     "captioned": -2.0,
     "apparatus": -8.0,
     "bookmarked": 2.0,
@@ -64,7 +71,7 @@ CHAPTER = {
     "runs on": -5.0,
     "prose above": -4.0,
     "as in mid-page": -2.0,
-    "section number": -5.0,
+    "section number": -8.0,
     "captioned": -3.0,
 }
 
@@ -75,16 +82,17 @@ def odds(signs: Features, weights: dict[str, float]) -> Floats:
 
 def page_signs(leaves: Leaves, printed: Sequence[PageNumber]) -> Features:
     """By leaf: how it opens, how the one before it ends, and what changes between them."""
-    signs = _opening(leaves) | _numbering(leaves, printed) | _running_heads(leaves) | _changes(leaves)
+    signs = _opening(leaves) | _numbering(leaves, printed) | head_signs(leaves) | change_signs(leaves)
     blank_before = np.diff(leaves.number, prepend=0) > 1
-    ending = np.maximum(_ramp(shifted(leaves.room_below, -1), 1.5, 5), blank_before)
+    ending = np.maximum(ramp(shifted(leaves.room_below, -1), *SHORT_LEAF), blank_before)
     opening = np.max([signs[name] for name in ("large title", "front matter", "salutation", "number one")], axis=0)
     full = leaves.text_lines >= FEWEST_LINES
     return signs | {
         "always": np.ones(len(ending)),
+        "title said again": signs["title said again"] & ~signs["numbers go on"],  # or it is a chapter's half title
         "after an ending": ending,
         "bookmarked": _bookmarked(leaves),
-        "no opening": 1 - _ramp(opening, 0.2, 0.6),
+        "no opening": 1 - ramp(opening, 0.2, 0.6),
         "no text follows": ~np.any([full, *(shifted(full, ahead) for ahead in range(1, TEXT_AHEAD))], axis=0),
     }
 
@@ -95,11 +103,6 @@ def _bookmarked(leaves: Leaves) -> Bools:
     pages = list({bookmark.page for bookmark in layout.bookmarks if bookmark.level == 1})
     own = [layout.leaves[number].page for number in leaves.number.tolist()]
     return np.isin(own, pages) & (2 * len(pages) < len(layout.pages))
-
-
-def _ramp(values: Floats, low: float, high: float) -> Floats:
-    """0 up to `low`, and 1 from `high`."""
-    return ((values - low) / (high - low)).clip(0, 1)
 
 
 def _opening(leaves: Leaves) -> Features:
@@ -122,7 +125,7 @@ def _opening(leaves: Leaves) -> Features:
     initial = (words.box[lines.first, 3] - words.box[lines.first, 1] > 4 * leaves.size[leaf]) & (
         lines.runs.lengths == 1
     )
-    large = _ramp(runs.max(leaves.scale * (titles & (leaves.width > 0.15))), 1.15, 1.6)
+    large = ramp(runs.max(leaves.scale * (titles & (leaves.width > 0.15))), *LARGE_TITLE)
     sparse = leaves.text_lines < FEWEST_LINES
     cover = (titled | (np.arange(len(runs)) == 0)) & sparse & (leaves.word_counts <= CROWDED)
     in_type_area = lines.baseline > (leaves.usual_top - leaves.pitch)[leaf]
@@ -130,26 +133,30 @@ def _opening(leaves: Leaves) -> Features:
     return {
         "title": titled,
         "large title": large,
-        "sunk": _ramp((leaves.text_top - leaves.usual_top) / leaves.pitch, 2, 6) * has_text * titled,
-        "sunken title": _ramp((title_top - leaves.usual_top) / leaves.pitch, 0.5, 3) * titled,
+        "sunk": ramp((leaves.text_top - leaves.usual_top) / leaves.pitch, *SUNK_TEXT) * has_text * titled,
+        "sunken title": ramp((title_top - leaves.usual_top) / leaves.pitch, *SUNK_TITLE) * titled,
         "front matter": np.minimum(
-            0.7 * _any(leaves, labels) + 0.4 * _any(leaves, addresses) + 0.4 * _any(leaves, introduction), 1
+            0.7 * leaves.runs.any(labels) + 0.4 * leaves.runs.any(addresses) + 0.4 * leaves.runs.any(introduction), 1
         )
         * titled,
         "salutation": _says(leaves, above, keywords.SALUTATION, keywords.SUBJECT),
         "apparatus": _says(leaves, titles & (lines.runs.lengths < 6), keywords.APPARATUS)
-        | _any(leaves, titles & references),
+        | leaves.runs.any(titles & references),
         "section number": _says(leaves, titles & (lines.baseline == title_top[leaf]), keywords.SECTION_NUMBER),
-        "abstract": large * _any(leaves, labels) * ~sparse,
+        "abstract": large * leaves.runs.any(labels) * ~sparse,
         "cover": cover,
         "title said again": _title_said_again(leaves, cover),
-        "table": sparse & (leaves.word_counts > CROWDED) & ~_any(leaves, labels),
-        "after references": np.any([shifted(_any(leaves, references), -back) for back in (1, 2, 3)], axis=0),
-        "prose above": _any(leaves, leaves.is_prose & in_type_area & (lines.baseline < title_top[leaf])),
+        "table": (sparse | (leaves.text_lines < TEXT_SHARE * runs.lengths))
+        & (leaves.word_counts > CROWDED)
+        & ~leaves.runs.any(labels),
+        "after references": np.any([shifted(leaves.runs.any(references), -back) for back in (1, 2, 3)], axis=0),
+        "prose above": leaves.runs.any(leaves.is_prose & in_type_area & (lines.baseline < title_top[leaf])),
         "as in mid-page": _as_in_mid_page(leaves),
-        "drop cap": _any(leaves, initial & (np.abs(lines.baseline - leaves.text_top[leaf]) < 4 * leaves.pitch[leaf])),
+        "drop cap": leaves.runs.any(
+            initial & (np.abs(lines.baseline - leaves.text_top[leaf]) < 4 * leaves.pitch[leaf])
+        ),
         "runs on": small * (shifted(_ends_open(leaves), -1) + 1) / 2 * (1 - 0.6 * (title_top < leaves.text_top)),
-        "captioned": _any(leaves, caption & above),
+        "captioned": leaves.runs.any(caption & above),
     }
 
 
@@ -177,10 +184,6 @@ def _as_in_mid_page(leaves: Leaves) -> Bools:
         for chosen in (~leaves.above_text, leaves.above_text)
     )
     return np.asarray(under > over)
-
-
-def _any(leaves: Leaves, chosen: Bools) -> Bools:
-    return leaves.runs.sum(chosen) > 0
 
 
 def _says(leaves: Leaves, chosen: Bools, *patterns: re.Pattern[str]) -> Bools:
@@ -227,74 +230,3 @@ def _listed_pages(leaves: Leaves) -> set[str]:
     listed = {layout.spelling(row).strip(". ") for row in leaves.lines.last[leaves.in_contents].tolist()}
     listed = set(filter(str.isdecimal, listed))
     return listed if len(listed) < len(layout.leaves) / 4 else set()
-
-
-def _running_heads(leaves: Leaves) -> Features:
-    lines, from_head = leaves.lines, leaves.depths[0]
-    heads = leaves.running & leaves.worded
-    rows = lines.rows[heads[lines.runs.index]]
-    shared, before, after = _shared_terms(leaves, rows, 2)
-    kept = shared / np.minimum(before, after).clip(1)
-    headed = _any(leaves, (from_head < 0.5) & (lines.baseline < (leaves.usual_top - leaves.pitch)[leaves.runs.index]))
-    around = np.convolve(headed, [1, 1, 0, 1, 1])[2:-2] / 3
-    return {
-        "heads change": np.maximum(before > 1, 0.5 * (after > 1)) * (1 - _ramp(kept, 0.1, 0.4)),
-        "heads go on": _ramp(kept, 0.5, 0.9) * (shared > 1),
-        "head missing": ~headed * around.clip(0, 1),
-    }
-
-
-def _changes(leaves: Leaves) -> Features:
-    layout, words = leaves.segments.layout, leaves.lines.words
-    fonts = np.log(np.column_stack([leaves.size, leaves.pitch, leaves.measure]).clip(0.1)) / [0.07, 0.07, 0.1]
-    papers = np.log(
-        [sorted((layout.leaves[number].width, layout.leaves[number].height)) for number in leaves.number.tolist()]
-    )
-    known = leaves.text_lines >= FEWEST_LINES
-    small = np.flatnonzero(words.opening[:, Opening.LOWER] > 0.5)
-    shared, before, after = _shared_terms(leaves, small, WINDOW)
-    cohesion = shared / np.minimum(before, after).clip(1)
-    enough = np.minimum(before, after) > 40
-    usual = np.quantile(cohesion[enough], 0.7) if enough.any() else 0
-    # The change is seen from the leaves next to it too, though less.
-    deepest = cohesion <= 1.15 * np.minimum(*(np.roll(np.where(enough, cohesion, 1), by) for by in (-1, 1)))
-    return {
-        "other font": _ramp(_least_change(fonts, known), 0.6, 1.5),
-        "other paper": _ramp(_least_change(papers, np.ones(len(known), bool)), 0.015, 0.04),
-        "new vocabulary": _ramp(1 - cohesion / max(usual, 0.02), 0.4, 0.8) * enough * (0.5 + 0.5 * deepest),
-    }
-
-
-def _least_change(values: Floats, known: Bools) -> Floats:
-    """By leaf: the least difference between any known leaf in the window before it and any in that from it on."""
-    places = np.flatnonzero(known)
-    if not len(places):
-        return np.zeros(len(known))
-    split = np.searchsorted(places, np.arange(len(known)))
-    before, after = (places[(split[:, None] + np.arange(WINDOW) - by).clip(0, len(places) - 1)] for by in (WINDOW, 0))
-    return np.abs(values[before][:, :, None] - values[after][:, None]).max(axis=3).min(axis=(1, 2))
-
-
-def _shared_terms(leaves: Leaves, rows: Ints, reach: int) -> tuple[Ints, Ints, Ints]:
-    """By leaf: how many terms of those rows occur within reach both before it and from it on, and on each side."""
-    words, count = leaves.lines.words, len(leaves.runs)
-    rows = rows[words.term[rows] != NO_TERM]
-    leaf = np.searchsorted(leaves.number, words.leaf[rows])
-    term, leaf = np.divmod(np.unique(words.term[rows].astype(np.int64) * (count + 1) + leaf), count + 1)
-    far = 2 * (count + reach)
-    previous = np.where(shifted(term + 1, -1) == term + 1, shifted(leaf, -1), -far)
-    following = np.where(shifted(term + 1, 1) == term + 1, shifted(leaf, 1), far)
-
-    def covering(first: Ints, last: Ints) -> Ints:
-        """How many of the ranges hold each leaf."""
-        first, stop = first.clip(0, count), (last + 1).clip(0, count)
-        some = first < stop
-        return np.cumsum(np.bincount(first[some], minlength=count + 1) - np.bincount(stop[some], minlength=count + 1))[
-            :-1
-        ]
-
-    return (
-        covering(np.maximum(previous + 1, leaf - reach + 1), np.minimum(leaf, previous + reach)),
-        covering(leaf + 1, np.minimum(leaf + reach, following)),
-        covering(np.maximum(leaf - reach + 1, previous + 1), leaf),
-    )

@@ -9,13 +9,14 @@ from docsum_gui.structure import keywords
 from docsum_gui.structure.blocks import Segmentation
 from docsum_gui.structure.bookmarks import bookmarked_headings, with_bookmarked, with_bookmarked_levels
 from docsum_gui.structure.bylines import find_authors, find_date
+from docsum_gui.structure.chapters import SHORTEST_BOOK
 from docsum_gui.structure.figures import caption_lines, find_figures
 from docsum_gui.structure.flow import Flow
 from docsum_gui.structure.front import is_label
 from docsum_gui.structure.headings import heading_runs, with_levels, without_labels
 from docsum_gui.structure.leaves import Leaves
 from docsum_gui.structure.line_features import line_features
-from docsum_gui.structure.names import name_of
+from docsum_gui.structure.names import name_of, without_note_mark
 from docsum_gui.structure.omissions import omitted_after
 from docsum_gui.structure.roles import find_roles, with_fellow_headings
 from docsum_gui.structure.run_in import run_in_words
@@ -31,7 +32,7 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
     block = title_block(leaves, form)
     features = line_features(segments)
     roles = find_roles(leaves, features, bounds, block)
-    if bounds.last is None:
+    if bounds.last is None and (form is Form.CHAPTER or len(leaves.runs) >= SHORTEST_BOOK):
         roles = with_fellow_headings(leaves, roles)
     if form is Form.COVER or (form is Form.CHAPTER and block and keywords.LISTS.match(block.name or "")):
         listed = (roles == Role.HEADING.value) | (
@@ -47,6 +48,7 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
     headings, sentences = _body(flow, roles[flow.places] == Role.HEADING.value, bounds)
     title_lines, aside = np.flatnonzero(roles == Role.TITLE.value), roles == Role.ASIDE.value
     title = block.rows if block else segments.lines.take(title_lines).rows
+    title = without_note_mark(layout.words, title)
     unlabelled = form is Form.COVER or not block or block.body is None
     return Document(
         layout=layout,

@@ -32,8 +32,8 @@ def with_warnings(document: Document, vouched: bool = True) -> Document:
             replace(block, role=Role.ASIDE) if block.role in (Role.BODY, Role.HEADING) else block
             for block in document.blocks
         )
-        warnings = (*document.layout.warnings, NO_RUNNING_TEXT)
-        return replace(document, blocks=blocks, headings=(), sentences=(), parts=(), warnings=warnings)
+        told = (*document.layout.warnings, NO_RUNNING_TEXT)
+        return replace(document, blocks=blocks, headings=(), sentences=(), parts=(), warnings=told)
     if document.layout.route == "text":
         return replace(document, warnings=document.layout.warnings)
     unfamiliar = is_unfamiliar_script(document.layout, _body(document)[0])

@@ -1,42 +1,37 @@
 """The role of each line, from what two classifiers say of it."""
 
-from enum import IntEnum, auto
-
 import numpy as np
 
 from docsum_gui.model.cues import Cue
 from docsum_gui.model.document import Bounds, Role
-from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Opening
+from docsum_gui.model.words import NO_TERM, Bools, Floats, Ints, Opening
 from docsum_gui.structure import keywords
 from docsum_gui.structure.blocks import Segmentation
 from docsum_gui.structure.classifiers import Features, classifier
 from docsum_gui.structure.front import abstract_lines, first_text, has_sections, is_abstract, title_lines
 from docsum_gui.structure.leaves import Leaves
+from docsum_gui.structure.line_kinds import (
+    LARGER,
+    LONGEST_HEADING,
+    LineKind,
+    line_kinds,
+    with_plain_headings,
+    with_plain_text,
+)
 from docsum_gui.structure.page_signs import ONE_FONT
 from docsum_gui.structure.position_features import position_features
-from docsum_gui.structure.runs import Runs, shifted
+from docsum_gui.structure.runs import shifted
 from docsum_gui.structure.title_lines import TitleBlock
 from docsum_gui.structure.titles import whole_title
 from docsum_gui.structure.zones import Zone, body_from, heeding_introduction, line_of, main_zone
 
-
-class LineKind(IntEnum):
-    """What a line is, if it lies between the front and the back matter."""
-
-    PROSE = 0
-    HEADING = auto()
-    ASIDE = auto()
-
-
+ADDRESS = 0.1  # what multiplies the chance of a line that names an institution, where sizes are as rough as in OCR
 LEAST_HEAD = 0.11  # the chance that a display line over the first text is the title, for each x-height of the body's
 LONGEST_NOTE = 100  # words
 FARTHEST_LABEL = 12  # lines from a chapter's title to the word "Abstract"
-PLAIN_SIZE = 0.12  # log of the ratio of x-heights; a line of figures and capitals is measured so roughly
-LONGEST_HEADING = 30  # words
 FARTHEST_TEXT = 30  # lines from a heading to its first paragraph; a small table may come between
 ROLES_OF_KINDS = np.array([Role.BODY.value, Role.HEADING.value, Role.ASIDE.value])
-LARGER = 1.1  # times the body's x-height, from which type stands out by size alone
-LARGE_HEADING = 1.15  # likewise, from which one line is a heading because others like it are
+LARGE_HEADING = 1.15  # times the body's x-height, from which one line is a heading because others like it are
 NEAREST_TEXT = 2.5  # pitches from a heading down to its paragraph, at most
 NARROWEST_WORD = 2.2  # x-heights; narrower ink may be a formula's letter
 
@@ -48,7 +43,7 @@ def find_roles(leaves: Leaves, features: Features, bounds: Bounds, block: TitleB
         classifier("zones")(features | position_features(segments, features)),
         classifier("kinds")(features),
     )
-    kinds = _without_margins(leaves, _with_whole_headings(leaves, _likeliest_kinds(segments, chances)))
+    kinds = line_kinds(leaves, chances)
     if block and block.body is not None and not _has_labelled_abstract(leaves, block):
         return _plain_roles(leaves, zones, kinds, bounds, block.lines, block.body)
     zones = heeding_introduction(segments, zones, chances[:, LineKind.HEADING])
@@ -65,7 +60,7 @@ def find_roles(leaves: Leaves, features: Features, bounds: Bounds, block: TitleB
         and (start := first_text(leaves, title, front)) is not None
     ):
         return _plain_roles(leaves, zones, kinds, bounds, title if block else whole_title(leaves, title), start, True)
-    roles[title] = Role.TITLE.value
+    roles[whole_title(leaves, title) if segments.layout.ocr_layer and not block else title] = Role.TITLE.value
     return roles
 
 
@@ -74,7 +69,7 @@ def with_fellow_headings(leaves: Leaves, roles: Ints) -> Ints:
 
     The classifier knows a heading by the prose under it, and so misses that of a glossary or a list.
     """
-    lines, blocks = leaves.lines, leaves.segments.blocks
+    lines, blocks, spelled = leaves.lines, leaves.segments.blocks, leaves.segments.spelled
     large = leaves.display & (leaves.scale > LARGE_HEADING) & blocks.opens & (lines.words.opening[lines.first, 0] < 0.5)
     models = np.flatnonzero(large & (roles == Role.HEADING.value))
     if len(models) < 2:
@@ -85,8 +80,9 @@ def with_fellow_headings(leaves: Leaves, roles: Ints) -> Ints:
     models = models[:: 1 + len(models) // 100]
     looks = np.column_stack([np.log(lines.size) / ONE_FONT, lines.bold / 0.4, lines.x0 / lines.size])
     alike = (np.abs(looks[asked, None] - looks[models]).max(axis=2) < 1).sum(axis=1) > 1
-    named = [bool(keywords.APPARATUS.match(leaves.segments.spelled(line))) for line in asked.tolist()]
-    found = np.isin(blocks.index, blocks.index[asked[alike | (leaves.titles[asked] & np.array(named, bool))]])
+    named = leaves.titles[asked] & np.array([keywords.APPARATUS.match(spelled(line)) for line in asked.tolist()], bool)
+    last_leaf = lines.leaf[np.append(asked[named], np.flatnonzero(roles == Role.BODY.value))].max(initial=0)
+    found = np.isin(blocks.index, blocks.index[asked[named | (alike & (lines.leaf[asked] <= last_leaf))]])
     return np.where(found & (roles == Role.ASIDE.value), Role.HEADING.value, roles)
 
 
@@ -99,9 +95,14 @@ def _likeliest_title(leaves: Leaves, features: Features, zones: Floats, body: Bo
         # A display line over the first text outdoes whatever lies in the body, such as a formula.
         first_leaf, front = leaves.runs.index == (leaves.text_lines > 0).argmax(), np.cumsum(body) == 0
         heads = first_leaf & front & leaves.titles & (lines.runs.lengths > 2)
+        heads &= (leaves.scale > LARGER) | leaves.capitals | (lines.bold > 0.5)
         chance = np.maximum(chance * (front | ~heads.any()), LEAST_HEAD * heads * leaves.scale)
     for line in np.flatnonzero(chance > 0.01).tolist():
         text = segments.spelled(line)
+        address = (
+            (lines.words.cue[segments.rows_of(line)] == Cue.AFFILIATION).any() and line > 0 and chance[:line].any()
+        )
+        chance[line] *= ADDRESS if "@" in text or (address and segments.layout.ocr_layer) else 1
         chance[line] *= not (keywords.STAMP.fullmatch(text) or keywords.KIND_OF_REPORT.fullmatch(text) or "=" in text)
     return title_lines(segments, chance, line_of(segments, bounds.first))
 
@@ -111,9 +112,7 @@ def _plain_roles(
 ) -> Ints:
     """The roles in what is no article: it has no abstract, and its body begins at the line `start`."""
     zones = body_from(leaves.segments, zones, start, keep_back)
-    roles = _running_roles(
-        leaves.segments, zones, _with_plain_headings(leaves, _with_plain_text(leaves, kinds)), bounds
-    )
+    roles = _running_roles(leaves.segments, zones, with_plain_headings(leaves, with_plain_text(leaves, kinds)), bounds)
     if bounds.first is None:
         roles[:start] = Role.ASIDE.value
     roles[title] = Role.TITLE.value
@@ -124,95 +123,6 @@ def _has_labelled_abstract(leaves: Leaves, block: TitleBlock) -> bool:
     """Whether a chapter opens as an article does, as in a volume of proceedings."""
     first = leaves.lines.first[block.body :][:FARTHEST_LABEL]
     return bool(((leaves.lines.words.cue[first] == Cue.ABSTRACT) & (leaves.lines.words.opening[first, 0] < 0.5)).any())
-
-
-def _with_whole_headings(leaves: Leaves, kinds: Ints) -> Ints:
-    """The kinds, with all the lines of a large or bold block a heading if some are, or if it stands beside its text.
-
-    A line in the body's font that only ends the paragraph or the quotation above it is none.
-    """
-    segments, lines, blocks = leaves.segments, leaves.lines, leaves.segments.blocks
-    size, bold = blocks.mean(lines.size) / segments.font.size, blocks.mean(lines.bold) - segments.font.bold
-    marked = ((size > LARGER + 0.05) | ((bold > 0.5) & (size > 0.9))) & (
-        blocks.sum(lines.runs.lengths) <= LONGEST_HEADING
-    )
-    marked &= (blocks.mean(leaves.worded) > 0.6) & (lines.words.opening[lines.first[blocks.first], Opening.LOWER] < 0.5)
-    marked &= ~np.isin(lines.words.cue[lines.first[blocks.first]], (Cue.FIGURE, Cue.TABLE))
-    heading = kinds == LineKind.HEADING
-    whole = marked & (((blocks.mean(heading) > 0.3) & (size > LARGER + 0.05)) | segments.in_side_block[blocks.first])
-    unmarked = (lines.size < LARGER * segments.font.size) & (lines.bold - segments.font.bold < 0.3)
-    tail = heading & unmarked & ~blocks.opens & shifted(~heading & (lines.closed < 0.3) & (leaves.width > 0.7), -1)
-    tail &= (lines.closed > 0.5) | (lines.words.opening[lines.first, Opening.LOWER] > 0.5)
-    kinds = np.where(whole[blocks.index], LineKind.HEADING, np.where(tail, shifted(kinds, -1), kinds))
-    # Heavy inking makes lines in mid-paragraph look bold.
-    runs, inside = (
-        Runs.of(kinds),
-        leaves.is_text & shifted(leaves.is_text & (lines.closed < 0.3) & (leaves.width > 0.9), -1),
-    )
-    inked = (kinds == LineKind.HEADING) & (inside & shifted(kinds == LineKind.PROSE, -1) & ~blocks.opens)[runs.first][
-        runs.index
-    ]
-    return np.where(inked, LineKind.PROSE, kinds)
-
-
-def _without_margins(leaves: Leaves, kinds: Ints) -> Ints:
-    """The kinds, with a table of contents, and each running head that stands apart from the text, for asides."""
-    blocks = leaves.segments.blocks
-    return np.where(
-        (leaves.running & (blocks.sum(leaves.is_text) == 0)[blocks.index]) | leaves.in_contents, LineKind.ASIDE, kinds
-    )
-
-
-def _with_plain_text(leaves: Leaves, kinds: Ints) -> Ints:
-    """The kinds, with prose for what the classifier, which knows articles, takes for asides in a book or a judgment.
-
-    Those are lines full of citations within a paragraph, short speeches, and the order that closes a judgment.
-    """
-    segments, lines = leaves.segments, leaves.lines
-    passages, blocks, prose = segments.passages, segments.blocks, kinds == LineKind.PROSE
-    sized = np.abs(np.log(lines.size / segments.font.size)) < PLAIN_SIZE
-    within = (passages.mean(prose) > 0.5)[passages.index] | ((blocks.mean(prose) > 0.6)[blocks.index] & ~leaves.display)
-    closing = shifted(prose & (lines.closed > 0.5), -1) & (lines.closed > 0.5) & (lines.runs.lengths > 1)
-    closing &= (lines.space_above < 2 * segments.font.pitch) & (leaves.openings[:, Opening.LOWER] >= 0.5)
-    sentence = leaves.is_text & (passages.mean(leaves.is_text) > 0.6)[passages.index]
-    sentence &= np.abs(np.log(passages.mean(lines.size) / segments.font.size))[passages.index] < PLAIN_SIZE / 3
-    captioned = np.isin(lines.words.cue[lines.first[passages.first]], (Cue.FIGURE, Cue.TABLE))[passages.index]
-    plain = (
-        (within | closing | sentence)
-        & sized
-        & ~leaves.running
-        & ~leaves.in_contents
-        & ~captioned
-        & (kinds == LineKind.ASIDE)
-    )
-    orders = shifted(prose & (lines.closed > 0.3), -1) & (lines.space_above < 3 * segments.font.pitch) & ~prose
-    for line in np.flatnonzero(
-        orders & (lines.runs.lengths <= 12) & (leaves.scale > 0.85) & ~leaves.in_margin | orders & (lines.italic > 0.5)
-    ).tolist():
-        cued = np.isin(lines.words.cue[segments.rows_of(line)], (Cue.AFFIRMED, Cue.ORDERED)).any()
-        plain[line] |= bool(lines.closed[line] > 0.3 and (cued or keywords.ORDER.search(segments.spelled(line))))
-    return np.where(plain, LineKind.PROSE, kinds)
-
-
-def _with_plain_headings(leaves: Leaves, kinds: Ints) -> Ints:
-    """The kinds, with "Article IV" and its title for headings, and without lines that are merely short or centred."""
-    segments, lines, opening = leaves.segments, leaves.lines, leaves.lines.words.opening[leaves.lines.first]
-    short = np.flatnonzero(leaves.display & (lines.runs.lengths <= 3))
-    divisions = np.isin(
-        np.arange(len(lines)), [line for line in short.tolist() if keywords.DIVISION.fullmatch(segments.spelled(line))]
-    )
-    divisions |= shifted(divisions, -1) & leaves.display
-    unmarked = (leaves.scale < 1.25) & (np.maximum(lines.bold, lines.italic) < 0.5) & ~leaves.capitals
-    remark = (
-        (opening[:, Opening.BRACKET] > 0.5)
-        & (lines.words.ending[lines.last, Ending.NONE] < 0.5)
-        & (lines.runs.lengths > 3)
-    )
-    remark |= (lines.closed > 0.5) & (lines.mean(lines.words.ending[:, Ending.COMMA]) > 0.1)  # an address, or counsel
-    kinds = np.where(
-        (kinds == LineKind.HEADING) & unmarked & remark & (opening[:, Opening.DIGIT] < 0.5), LineKind.ASIDE, kinds
-    )
-    return np.where(divisions, LineKind.HEADING, kinds)
 
 
 def _running_roles(segments: Segmentation, zones: Floats, kinds: Ints, bounds: Bounds) -> Ints:
@@ -239,25 +149,6 @@ def _running_roles(segments: Segmentation, zones: Floats, kinds: Ints, bounds: B
     kinds = np.where(main, kinds, LineKind.ASIDE)
     kinds[(kinds == LineKind.HEADING) & ~_may_head(segments, kinds == LineKind.PROSE)] = LineKind.ASIDE
     return ROLES_OF_KINDS[kinds]
-
-
-def _likeliest_kinds(segments: Segmentation, chances: Floats) -> Ints:
-    """The kind of each line, leaning towards that of its passage, and to prose where a sentence runs on."""
-    lines, passages = segments.lines, segments.passages
-    chances = (chances + passages.mean(chances, lines.runs.lengths)[passages.index]) / 2
-    unfinished = (lines.closed < 0.2) & (segments.shortfall < 6)
-    unfinished &= lines.x1 - lines.x0 > 0.6 * segments.font.measure
-    runs_on = (
-        shifted(unfinished, -1) & ~segments.blocks.opens & (lines.words.opening[lines.first, Opening.CAPITAL] < 0.5)
-    )
-    prose = chances[:, LineKind.PROSE]
-    inside = (
-        (lines.x1 - lines.x0 > 0.8 * segments.font.measure)
-        & ~segments.blocks.opens
-        & ~shifted(segments.blocks.opens, 1)
-    )
-    prose += (shifted(prose, -1) > 0.7) * (runs_on | (inside & (shifted(prose, 1) > 0.7))) * 0.9
-    return chances.argmax(axis=1)
 
 
 def _is_note(segments: Segmentation) -> Bools:

@@ -47,6 +47,9 @@ class Runs:
             return np.divide(self.sum(values).T, self.lengths, dtype=np.float32).T
         return (self.sum((values.T * weights).T).T / self.sum(weights)).T
 
+    def any(self, values: Bools) -> Bools:
+        return np.logical_or.reduceat(values, self.first)
+
     def min(self, values: Floats) -> Floats:
         return np.minimum.reduceat(values, self.first)
 
@@ -90,3 +93,8 @@ def mode(values: Floats, weights: Floats, tolerance: float) -> float:
     stops = np.searchsorted(values, values * (1 + tolerance), "right")
     start = int((total[stops] - total[:-1]).argmax())
     return float(np.average(values[start : stops[start]], weights=weights[start : stops[start]]))
+
+
+def ramp(values: Floats, low: float, high: float) -> Floats:
+    """0 up to `low`, and 1 from `high`."""
+    return ((values - low) / (high - low)).clip(0, 1)

@@ -11,7 +11,7 @@ from docsum_gui.structure import keywords
 from docsum_gui.structure.captions import case_captions
 from docsum_gui.structure.chapters import chapter_starts, numbered_chapters
 from docsum_gui.structure.classifiers import Features
-from docsum_gui.structure.leaves import FEWEST_TEXT_LINES, Leaves
+from docsum_gui.structure.leaves import FEWEST_LINES, FEWEST_TEXT_LINES, Leaves
 from docsum_gui.structure.page_numbers import PageNumber
 from docsum_gui.structure.page_signs import DOCUMENT, odds, page_signs
 from docsum_gui.structure.runs import shifted
@@ -56,11 +56,14 @@ def _documents(leaves: Leaves, signs: Features) -> list[int]:
     tops = leaves.runs.first[chance > JUST_BEGUN * (begun & ~signs["number one"])].tolist()
     captions = [leaves.from_top(_caption_top(leaves, caption.first)) for caption in case_captions(leaves)]
     opinions = _separate_opinions(leaves) if captions else []
+    covers = signs["cover"] | (
+        (leaves.text_lines < FEWEST_LINES) & ~signs["salutation"] & ~signs["abstract"].astype(bool)
+    )
     starts = [0]
     for line in sorted({*tops, *captions, *opinions} - {0}):
         before, leaf = leaves.runs.index[[starts[-1], line]]
         text = leaves.text_between(starts[-1], line)
-        after_cover = signs["cover"][before] and text < COVER_LINES / (1 if leaf - before <= COVER_LEAVES else 3)
+        after_cover = covers[before] and text < COVER_LINES / (1 if leaf - before <= COVER_LEAVES else 3)
         same_caption = line not in tops and starts[-1] in tops and leaf == before
         if text >= FEWEST_TEXT_LINES and not after_cover and not same_caption:
             starts.append(line)

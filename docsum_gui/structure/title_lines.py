@@ -47,7 +47,7 @@ def goes_on(leaves: Leaves, above: int, line: int) -> bool:
     pitch = max(LEADING * lines.size[above], 1.1 * leaves.pitch[leaves.runs.index[line]])
     close = -0.5 * lines.size[above] < lines.baseline[line] - lines.baseline[above] < pitch
     alike = abs(np.log(lines.size[line] / lines.size[above])) < SAME_SIZE
-    alike &= abs(lines.bold[line] - lines.bold[above]) < 0.6
+    alike &= abs(lines.bold[line] - lines.bold[above]) < 0.6 or leaves.segments.layout.ocr_layer
     alike &= abs(small[line] - small[above]) < 0.75 or leaves.scale[line] > 1.3
     other = keywords.SECTION_NUMBER.match(leaves.segments.spelled(line)) or (
         is_byline(leaves, line) and not is_byline(leaves, above)

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from docsum_gui.structure import keywords
-from docsum_gui.structure.leaves import CROWDED, FEWEST_LINES, Leaves
+from docsum_gui.structure.leaves import CROWDED, FEWEST_LINES, FEWEST_TEXT_LINES, Leaves
 from docsum_gui.structure.title_lines import TitleBlock, block_of, is_byline, run_from
 
 TITLE_LEAVES = 12  # among the first so many is the title page
@@ -26,7 +26,7 @@ EACH_LINE_ABOVE, EACH_LEAF_BEFORE = 0.93, 0.96
 
 def has_cover(leaves: Leaves) -> bool:
     """Whether the first leaf is a title page, with next to no text."""
-    return bool(len(leaves.runs) > 2 and leaves.text_lines[0] == 0 and leaves.word_counts[0] <= CROWDED)
+    return bool(len(leaves.runs) > 2 and leaves.text_lines[0] < FEWEST_TEXT_LINES and leaves.word_counts[0] <= CROWDED)
 
 
 def title_page(leaves: Leaves) -> TitleBlock | None:
@@ -42,6 +42,7 @@ def title_page(leaves: Leaves) -> TitleBlock | None:
     for line in shown:
         if sparse[leaves.runs.index[line]] and not (runs and line in runs[-1]):
             runs.append(run_from(leaves, line, shown))
+    runs = [run for run in runs if lines.runs.lengths[run].sum() > 1 or leaves.scale[run[0]] > 1.1]
     if not runs:
         return None
     best = max(range(len(runs)), key=lambda place: _merit(leaves, runs, place, said))
@@ -56,7 +57,7 @@ def title_page(leaves: Leaves) -> TitleBlock | None:
 
 
 def _stack(leaves: Leaves, runs: list[list[int]], place: int) -> list[int]:
-    """A run with the large capitals close above and below it, as old title pages give each line its own size."""
+    """A run with the large centred lines close above and below it, as old title pages give each line its own size."""
     lines, size = leaves.lines, leaves.lines.size[runs[place]].max()
 
     def belongs(run: list[int], upper: int, lower: int) -> bool:
@@ -64,7 +65,8 @@ def _stack(leaves: Leaves, runs: list[list[int]], place: int) -> list[int]:
             lines.leaf[upper] == lines.leaf[lower] and 0 < lines.box[lower, 1] - lines.box[upper, 3] < STACKED * size
         )
         large = lines.size[run].min() > max(size / 2, SUBTITLE * leaves.segments.font.size)
-        return bool(close and large and leaves.capitals[[*run, *runs[place]]].all() and _may_be_title(leaves, run))
+        centred = abs(lines.box[upper, ::2].mean() - lines.box[lower, ::2].mean()) < size
+        return bool(close and large and centred and _may_be_title(leaves, run))
 
     first, last = place, place
     while first and belongs(runs[first - 1], runs[first - 1][-1], runs[first][0]):
@@ -102,8 +104,9 @@ def _merit(leaves: Leaves, runs: list[list[int]], place: int, said: Counter[str]
     lines, run = leaves.lines, runs[place]
     leaf, under = leaves.runs.index[run[0]], _next_on_leaf(leaves, runs, place)
     words = keywords.long_words(" ".join(map(leaves.segments.spelled, run)))
-    size = np.average(lines.size[run], weights=lines.x1[run] - lines.x0[run]) / leaves.segments.font.size
-    above = sum(leaves.runs.index[own[0]] == leaf and leaves.scale[own[0]] > 1.1 for own in runs[:place])
+    size = float(np.average(lines.size[run], weights=lines.x1[run] - lines.x0[run])) / leaves.segments.font.size
+    own = leaves.own(leaf)
+    above = (leaves.display[own] & (leaves.scale[own] > 1.1) & (own < run[0])).sum()
     dated = lines.below[run[-1]] >= 0 and keywords.ISSUE.search(leaves.segments.spelled(lines.below[run[-1]]))
     factors = (
         min(size, LARGEST) ** 0.8,

@@ -1,11 +1,10 @@
 from types import SimpleNamespace
 
 import numpy as np
-import pymupdf
 import pytest
 
 from docsum_gui.structure.build import build_document
-from docsum_gui.text import layer
+from tests.structure.reading import layout_of, text_of
 from workshop.typeset import Design, typeset
 
 
@@ -15,16 +14,15 @@ def read():
 
     def read(article, design=None, **changes):
         printed = typeset(article, design or Design(**changes))
-        with pymupdf.open(stream=printed.pdf) as pdf:
-            layout = layer.gather([layer.read_page(page) for page in pdf], printed.truth.pages)
+        layout = layout_of(printed.pdf)
         document, truth = build_document(layout), printed.truth
         return SimpleNamespace(
             layout=layout,
             document=document,
             truth=truth,
-            sentences=[_plain(document.text_of(sentence.words)) for sentence in document.sentences],
+            sentences=[_plain(text_of(document, sentence.words)) for sentence in document.sentences],
             wanted=[_plain(truth.text_of(sentence)) for sentence in truth.sentences],
-            headings=[(heading.level, document.text_of(heading.words)) for heading in document.headings],
+            headings=[(heading.level, text_of(document, heading.words)) for heading in document.headings],
             row_of=lambda text: int(np.flatnonzero(np.array(layout.words.text) == text)[-1]),
         )
 

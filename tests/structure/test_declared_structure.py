@@ -4,6 +4,7 @@ from docsum_gui.model.document import Bounds
 from docsum_gui.structure.build import build_document
 from docsum_gui.structure.quality import NO_RUNNING_TEXT
 from docsum_gui.text.markup import read_layout
+from tests.structure.reading import text_of
 
 ARTICLE = """# Herons of the Valley
 
@@ -43,16 +44,16 @@ def layout_of(tmp_path):
 
 
 def texts(document, parts):
-    return [document.text_of(part.words) for part in parts]
+    return [text_of(document, part.words) for part in parts]
 
 
 def test_front_and_back_matter_stay_out_of_the_body(layout_of):
     document = build_document(layout_of(ARTICLE))
-    assert document.text_of(document.title) == "Herons of the Valley"
+    assert text_of(document, document.title) == "Herons of the Valley"
     assert texts(document, document.abstract) == ["Herons are back.", "We counted them."]
     assert texts(document, document.headings) == ["1 Introduction", "Reference sites"]
     assert [heading.level for heading in document.headings] == [1, 2]
-    assert [(document.text_of(s.words), s.paragraph, s.heading) for s in document.sentences] == [
+    assert [(text_of(document, s.words), s.paragraph, s.heading) for s in document.sentences] == [
         ("Herons left the valley long ago.", 0, 0),
         ("They came back last year.", 0, 0),
         ("Two sites were watched.", 1, 1),

@@ -90,3 +90,19 @@ def test_citations_break_no_sentence(read, route):
 def test_citations_and_numbered_paragraphs_in_plain_text(tmp_path):
     (tmp_path / "a.md").write_text("# Marsh v. Reed\n\n12\\. " + " ".join(LEGAL), "utf-8")
     assert quoted(build_document(read_layout(tmp_path / "a.md"))) == list(LEGAL)
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        [
+            "The plea was made voluntarily and . . . if such a plea is entered, it stands.",
+            "The court agreed with that.",
+        ],
+        ["THE SOFTWARE IS PROVIDED AS IT IS AND WITH NO WARRANTY OF ANY KIND."],
+    ],
+    ids=["spaced ellipsis", "capitals"],
+)
+def test_plain_text_keeps_such_sentences_whole(tmp_path, sentences):
+    (tmp_path / "a.md").write_text("# Marsh v. Reed\n\n" + " ".join(sentences), "utf-8")
+    assert quoted(build_document(read_layout(tmp_path / "a.md"))) == sentences

@@ -1,7 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 
+from docsum_gui.model.layout import Box, Graphic
+from docsum_gui.structure.blocks import segment
 from docsum_gui.structure.lines import BodyFont
 from docsum_gui.structure.reading_order import MOST_BLOCKS, bands, reading_order
+from tests.structure.reading import printed
 
 FONT = BodyFont(size=4.5, pitch=12, measure=240, bold=0, italic=0)
 # Two columns, and two more under a gap across both: upper left, upper right, lower left, lower right.
@@ -45,3 +50,18 @@ def test_the_cells_of_a_huge_table_are_all_kept_and_leave_the_text_in_order():
     order = order_of(np.vstack([STOREYS, cells]))
     assert sorted(order) == list(range(4 + len(cells)))
     assert [block for block in order if block < 4] == [0, 2, 1, 3]
+
+
+def test_blocks_past_the_limit_stay_in_their_columns():
+    count = MOST_BLOCKS // 2 + 20
+    boxes = [(x, 20 * row, x + (240 if row % 4 else 60), 20 * row + 12) for x in (50, 310) for row in range(count)]
+    assert order_of(np.array(boxes, float)) == list(range(2 * count))
+
+
+def test_a_line_is_cut_where_a_column_rule_passes_through_it():
+    left, right = "the weir was built of oak and of stone", "and the ferry ran in all weathers"
+    rows = [(text, x, 100 + 12 * row, 10) for row in range(12) for text, x in ((left, 54), (right, 230))]
+    layout = printed([(f"{left} {right}", 54, 88, 10), *rows])
+    x = layout.words.box[layout.words.text.index("stone"), 2] + 1
+    ruled = replace(layout, graphics=(Graphic(0, Box(x, 70, x + 0.5, 300)),))
+    assert len(segment(ruled).lines) == len(segment(layout).lines) + 1

@@ -11,6 +11,7 @@ from docsum_gui.structure.build import build_document
 from docsum_gui.structure.front import abstract_lines
 from docsum_gui.structure.runs import Runs
 from docsum_gui.structure.zones import Zone, main_zone
+from tests.structure.reading import text_of
 from workshop.fit_structure.examples import read_layout
 from workshop.typeset import (
     COURIER,
@@ -51,7 +52,7 @@ def test_the_body_is_found_whole_and_in_order(read, design):
     found = read(ARTICLE, design)
     assert found.sentences == found.wanted
     assert found.headings == SECTIONS
-    assert found.document.text_of(found.document.title) == ARTICLE.title
+    assert text_of(found.document, found.document.title) == ARTICLE.title
     assert found.document.warnings == ()
 
 
@@ -89,7 +90,7 @@ def test_an_abstract_whose_block_is_cut_in_mid_sentence_is_read_to_its_end(read)
 @pytest.mark.parametrize("label", [PLAIN.abstract_label, PLAIN.abstract.but(bold=True, run_in=":"), None])
 def test_the_abstract_is_apart_from_its_label_and_the_keywords(read, label):
     document = read(replace(ARTICLE, keywords="**Keywords:** rivers, banks, surveys"), abstract_label=label).document
-    assert tuple(document.text_of(sentence.words) for sentence in document.abstract) == ARTICLE.abstract[0].sentences
+    assert tuple(text_of(document, sentence.words) for sentence in document.abstract) == ARTICLE.abstract[0].sentences
 
 
 def test_only_real_stops_end_a_sentence(read):
@@ -185,7 +186,7 @@ def test_a_figure_is_found_with_its_caption(read, seen):
     document = found.document if seen else build_document(replace(found.layout, graphics=()))
     (figure,), (true,) = document.figures, found.truth.figures
     caption = next(part.caption for part in ARTICLE.body if isinstance(part, Figure))
-    assert document.text_of(figure.caption).endswith(caption)
+    assert text_of(document, figure.caption).endswith(caption)
     assert figure.leaf == true.page
     assert figure.box == pytest.approx(true.box, abs=25)
     assert sum(block.role is Role.CAPTION for block in document.blocks) == 2
@@ -225,7 +226,7 @@ def test_a_pull_quote_across_the_gutter_cuts_no_column(read):
     down = 60 * ((words.leaf == 0) & (words.baseline > 435))
     spread = replace(words, box=words.box + down[:, None] * [0, 1, 0, 1], baseline=words.baseline + down)
     document = build_document(replace(found.layout, words=Words.join([quote, spread])))
-    assert [document.text_of(sentence.words).replace("-", "") for sentence in document.sentences] == found.wanted
+    assert [text_of(document, sentence.words).replace("-", "") for sentence in document.sentences] == found.wanted
 
 
 def test_symbols_in_a_headings_font_are_no_heading(read):
@@ -245,8 +246,8 @@ def test_the_reader_may_widen_the_body(read):
     article = replace(ARTICLE, back=(Heading("Acknowledgements", role=Part.BACK_HEADING), thanks, *ARTICLE.back))
     found = read(article)
     document = build_document(found.layout, Bounds(int(found.document.abstract[0].words[0]), found.row_of("nets.")))
-    assert document.text_of(document.sentences[0].words) == ARTICLE.abstract[0].sentences[0]
-    assert document.text_of(document.sentences[-1].words) == thanks.sentences[0]
+    assert text_of(document, document.sentences[0].words) == ARTICLE.abstract[0].sentences[0]
+    assert text_of(document, document.sentences[-1].words) == thanks.sentences[0]
     assert document.abstract == ()
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from tqdm import tqdm
 
 from workshop.fit_structure.datasets import Dataset, datasets_of
-from workshop.fit_structure.examples import published, typeset
+from workshop.fit_structure.examples import published, scanned, typeset
 from workshop.fit_structure.fitting import RECIPES, fit, to_json
 from workshop.fit_structure.labels import Example
 from workshop.fit_structure.variants import varied
@@ -22,18 +22,17 @@ PUBLISHED_VARIANTS = 2  # of each real article; a typeset one gets one
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("journals", type=Path, help="born-digital articles beside their *.truth.json.gz")
-    parser.add_argument("pairs", type=Path, help="Markdown articles to typeset")
-    parser.add_argument("--scans", type=Path, help="scans of the journals, beside their truth")
+    parser.add_argument("corpus", type=Path, help="holds journals/, PDFs beside their truth, and pairs/, as Markdown")
     parser.add_argument("--printed", type=int, default=300, help="typeset documents to read by their text layer")
     parser.add_argument("--scanned", type=int, default=100, help="typeset documents to scan")
     parser.add_argument("--jobs", type=int)
     parser.add_argument("-o", "--output", type=Path, default=MODELS)
     options = parser.parse_args()
 
-    articles = sorted(options.pairs.rglob("*.md"))
-    real = [partial(published, path, route) for path in _documents(options.journals) for route in ("text", "image")]
-    real += [partial(published, path, "image") for path in (_documents(options.scans) if options.scans else ())]
+    articles = sorted((options.corpus / "pairs").rglob("*.md"))
+    journals = sorted(path for path in (options.corpus / "journals").glob("*.pdf") if not is_held_out(path))
+    real = [partial(published, path, route) for path in journals for route in ("text", "image")]
+    real += [partial(scanned, path, seed) for seed, path in enumerate(journals)]
     routes = ["text"] * options.printed + ["image"] * options.scanned
     made = [partial(typeset, articles, seed, route) for seed, route in enumerate(routes)]
     sources, variants = real + made, [PUBLISHED_VARIANTS] * len(real) + [1] * len(made)
@@ -43,10 +42,6 @@ def main() -> None:
     for name, recipe in RECIPES.items():
         classifier = fit([dataset[name] for dataset in datasets], recipe)
         (options.output / f"structure-{name}.json").write_text(to_json(classifier), "utf-8")
-
-
-def _documents(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if path.suffix in (".pdf", ".tif") and not is_held_out(path))
 
 
 def _datasets(source: Callable[[], Example], variants: int, seed: int) -> list[dict[str, Dataset]]:

@@ -3,8 +3,10 @@
 import gzip
 import json
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import pymupdf
 
@@ -16,12 +18,23 @@ from docsum_gui.vision.gather import gather
 from docsum_gui.vision.page import see_page
 from workshop.fit_structure.labels import Example, labelled
 from workshop.typeset import all_families, random_article, random_scanner, scan
+from workshop.typeset.scanner import scan_pdf
 
 
 def published(document: Path, route: Route) -> Example:
     """A document that has a NAME.truth.json.gz beside it."""
-    truth = json.loads(gzip.decompress(document.with_suffix(".truth.json.gz").read_bytes()))
-    return labelled(read_layout(document, route), truth)
+    return labelled(read_layout(document, route), _truth_of(document))
+
+
+def scanned(document: Path, seed: int) -> Example:
+    """The same through a random scanner, which lays it straight so that its truth stays in place."""
+    images = scan_pdf(document.read_bytes(), replace(random_scanner(seed), skew=0), seed)
+    with tempfile.TemporaryDirectory() as folder:
+        return labelled(read_layout(images.save(Path(folder) / "article.tif"), "image"), _truth_of(document))
+
+
+def _truth_of(document: Path) -> Any:
+    return json.loads(gzip.decompress(document.with_suffix(".truth.json.gz").read_bytes()))
 
 
 def typeset(articles: list[Path], seed: int, route: Route) -> Example:

@@ -12,9 +12,11 @@ import pymupdf
 from cv2.typing import MatLike
 from PIL import Image
 
-from docsum_gui.model.layout import Box
+from docsum_gui.model.layout import Box, PageSize
 from docsum_gui.model.words import Floats
 from docsum_gui.pages.raster import Pixels
+from workshop.typeset.article import Article
+from workshop.typeset.design import Design
 from workshop.typeset.printing import Printed
 from workshop.typeset.truth import FigurePlace, Truth
 
@@ -106,6 +108,13 @@ def scan(
             figures += [FigurePlace(index, _moved(box, placement)) for its, box in truth.figures if its == page]
     sizes = tuple(truth.pages[page] for page in pages)
     return Scanned(tuple(images), replace(truth, pages=sizes, words=tuple(words), figures=tuple(figures)), scanner)
+
+
+def scan_pdf(pdf: bytes, scanner: Scanner | str = "office", seed: int = 0) -> Scanned:
+    """Scan any PDF. The truth has its pages and no words."""
+    with pymupdf.open(stream=pdf) as document:
+        truth = Truth(tuple(PageSize(page.rect.width, page.rect.height) for page in document), ())
+    return scan(Printed(pdf, truth, Article("", ()), Design()), scanner, seed)
 
 
 def _moved(box: Box, placement: Floats) -> Box:

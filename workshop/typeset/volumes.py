@@ -16,11 +16,10 @@ from workshop.typeset.galley import Galley
 from workshop.typeset.genres import random_design
 from workshop.typeset.lines import kept, set_text
 from workshop.typeset.paging import Pager, add_running_heads
-from workshop.typeset.printing import Printed, print_pages
+from workshop.typeset.printing import print_pages
 from workshop.typeset.prose import Writer, invent_article
-from workshop.typeset.scanner import Scanned, Scanner, scan
 from workshop.typeset.strips import PrintedLine, Strip, rule, spaced, stack
-from workshop.typeset.truth import Role, Truth
+from workshop.typeset.truth import Role
 from workshop.typeset.variety import random_article
 
 NUMBER_WORDS = ("One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight")
@@ -40,11 +39,6 @@ class Volume:
     labels: tuple[str | None, ...] = ()  # each page's number, printed or not
     title: str | None = None
     author: str | None = None
-
-    def scanned(self, scanner: Scanner | str = "office", seed: int = 0) -> Scanned:
-        with pymupdf.open(stream=self.pdf) as pdf:
-            truth = Truth(tuple(PageSize(page.rect.width, page.rect.height) for page in pdf), ())
-        return scan(Printed(self.pdf, truth, Article("", ()), Design()), scanner, seed)
 
 
 def random_book(seed: int, families: Sequence[Family] = BUILT_IN, paragraphs: int = 22) -> Volume:

@@ -11,7 +11,7 @@ from docsum_gui.structure.covered import with_stand_ins
 
 
 @dataclass(frozen=True)
-class Excerpt:
+class PartLayout:
     """Leaves, rows and terms count from 0 again, so that a part is read as it would be alone, and at its own cost."""
 
     whole: Layout
@@ -20,7 +20,7 @@ class Excerpt:
     first_leaf: int
 
     @classmethod
-    def of(cls, whole: Layout, rows: Ints) -> "Excerpt":
+    def of(cls, whole: Layout, rows: Ints) -> "PartLayout":
         """`rows` are in ascending order, and there is at least one."""
         if len(rows) == len(whole.words) and not whole.words.covered.any():
             return cls(whole, whole, rows, 0)

@@ -1,0 +1,125 @@
+"""Titles, authors and headings outside the usual article, and names that are misspelled."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from docsum_gui.model.metadata import printed_metadata
+from docsum_gui.model.words import Opening
+from docsum_gui.recognize.lexicon import lexicon_for
+from docsum_gui.structure.build import build_document
+from docsum_gui.structure.chapter_names import renumbered, respelled
+from docsum_gui.structure.display_words import display_rows
+from docsum_gui.structure.names import name_of
+from docsum_gui.structure.quality import UNFAMILIAR_SCRIPT
+from tests.structure.reading import printed, text_of
+
+FULL = (84, 40, 1)
+SECTIONS = [("Abstract", None, 200, 10), (220, 6, 7), ("Introduction", 54, 320, 12), (340, 20, 7)]
+
+
+def from_pixels(layout, spelled):
+    """As if seen in pixels, with just those spellings."""
+    return replace(layout, route="image", words=replace(layout.words, text=None), display_text=spelled)
+
+
+@pytest.mark.parametrize(
+    ("lines", "name"),
+    [
+        (
+            [
+                ("WEIRS", 90, 40),
+                ("A Challenge to the River", 150, 18),
+                ("By ADA REED", 230, 14),
+                ("Marsh Books", 560, 34),
+            ],
+            "WEIRS: A Challenge to the River",
+        ),
+        (
+            [("ERRORS", 100, 20), ("AND", 122, 10), ("REMEDIES", 156, 30), ("IN THE SOUTH", 186, 20)],
+            "ERRORS AND REMEDIES IN THE SOUTH",
+        ),
+        ([("Recent Work on Weirs", 200, 20), ("A. B. Reed, C. D. Teal", 224, 20)], "Recent Work on Weirs"),
+    ],
+    ids=["subtitle", "several sizes", "names in the title's type"],
+)
+def test_a_title_page_gives_the_title(lines, name):
+    cover = [(text, None, y, size) for text, y, size in lines]
+    assert build_document(printed(cover, [FULL], [FULL])).name == name
+
+
+def test_an_article_is_cited_without_a_note_s_mark_and_with_its_authors_apart():
+    head = [
+        ("The Estimation of Tides", 100, 110, 18),
+        ("1", 288, 103, 9),
+        ("Ada Reed", 90, 150, 11),
+        ("John Teal", 270, 150, 11),
+    ]
+    head.append(("Estuary Research Labs", 90, 163, 11))
+    metadata = printed_metadata(build_document(printed([*head, *SECTIONS], [FULL])), None)
+    assert (metadata.title, metadata.author_list) == ("The Estimation of Tides", ["Ada Reed", "John Teal"])
+
+
+def test_numbers_give_the_levels_and_neither_an_item_nor_a_formula_heads_a_section():
+    page = []
+    for place, (text, size) in enumerate(
+        [
+            ("1 Introduction", 15),
+            ("1.1 Early weirs", 13),
+            ("1.1.1 Timber weirs", 12),
+            ("p(x) = a + b", 13),
+            ("1.2 Late weirs", 13),
+        ]
+    ):
+        page += [(text, 54, 130 + 95 * place, size), (150 + 95 * place, 5, place)]
+    document = build_document(printed([("The Building of Weirs", None, 80, 20), *page], [FULL]))
+    assert [(heading.level, text_of(document, heading.words)) for heading in document.headings] == [
+        (1, "1 Introduction"),
+        (2, "1.1 Early weirs"),
+        (3, "1.1.1 Timber weirs"),
+        (2, "1.2 Late weirs"),
+    ]
+
+
+def test_a_chapter_s_name_follows_its_running_heads_and_common_words():
+    layout, english = printed([FULL]), lexicon_for(["the", "of", "which", "with"])
+    heads = from_pixels(layout, {0: "PATENTS", 50: "PATENTS"})
+    assert respelled("4. Parents", heads, english) == "4. Patents"
+    assert respelled("The Fcrry at Rushton", heads, english) == "The Ferry at Rushton"
+    assert respelled("A Patent", heads, english) == "A Patent"
+
+
+@pytest.mark.parametrize(
+    ("names", "wanted"),
+    [
+        (["CHAPTER I. A", "CHAPTER III. B", "CHAPTER III. C"], ["CHAPTER I. A", "CHAPTER II. B", "CHAPTER III. C"]),
+        (["12. A", "13. B", "1+. C"], ["12. A", "13. B", "14. C"]),
+        (["3. A", "4. B", "Index"], ["3. A", "4. B", "Index"]),
+        (["3. A", "4. B", "Appendix A. C"], ["3. A", "4. B", "Appendix A. C"]),
+    ],
+)
+def test_a_misread_number_follows_its_neighbours(names, wanted):
+    assert renumbered(names) == wanted
+
+
+@pytest.mark.parametrize(("spelled", "name"), [("Tidal Weirs1", "Tidal Weirs"), ("Ti$al We1rs", None)])
+def test_a_name_is_tidied_or_withheld(spelled, name):
+    layout = printed([("Tidal Weirs", 54, 100, 18)])
+    assert name_of(from_pixels(layout, dict(enumerate(spelled.split()))), np.arange(2)) == name
+
+
+def test_a_script_that_spells_no_words_keeps_its_sentences_and_title_but_has_no_name():
+    layout = printed([("Tidal Weirs Along Northern Rivers", None, 110, 18), *SECTIONS[1::2]], [FULL])
+    foreign = from_pixels(layout, dict(enumerate(["Mctopw", "Hebhato", "Otjibjia", "Peiiak", "Kibeie"])))
+    document = build_document(replace(foreign, words=replace(foreign.words, cue=np.zeros_like(layout.words.cue))))
+    assert (document.name, document.title.tolist(), document.warnings) == (None, [0, 1, 2, 3, 4], (UNFAMILIAR_SCRIPT,))
+    assert len(document.sentences) > 20
+
+
+def test_few_words_of_a_plain_page_are_spelled_and_all_of_a_title_page():
+    words = printed([("Tidal Weirs", None, 56, 9), FULL, ("17", None, 610, 10)]).words
+    assert sorted(words.text[row] for row in display_rows(words)) == ["17", "Tidal", "Weirs"]
+    words = printed([("the building of tidal weirs", None, 150, 22), ("by ada reed", None, 220, 12)]).words
+    assert words.opening[:, Opening.LOWER].all()
+    assert len(display_rows(words)) == len(words)
