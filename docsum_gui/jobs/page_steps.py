@@ -80,13 +80,18 @@ def read_image(task: PageTask) -> PageResult:
 
     try:
         raster = replace(keep_open(task.file, task.version).raster(task.index), page=task.page)
+        if (layer := _any_layer(task) if raster.overprinted else None) and layer.conceals:
+            from docsum_gui.text.layer import with_gaps_barred
+
+            raster = with_gaps_barred(raster, layer)
         sight, strips = see_page_and_strips(raster, task.turns)
         display_text = _display_text(sight, strips)
     except Exception as error:
         return PageResult.failed(error)
     # A failure from here on must not lose the page, or the transcript would not fit the words found earlier.
     spellings = _spellings(raster, sight, strips, task.language) if task.spelled else []
-    layer = _any_layer(task) if (task.spelled and task.layered) or _has_text_under_bars(task, sight) else None
+    if not layer and ((task.spelled and task.layered) or _has_text_under_bars(task, sight)):
+        layer = _any_layer(task)
     conceals = bool(raster.hidden or (layer and layer.conceals))
     sound = layer if task.spelled and task.layered and layer and _is_sound(layer) else None
     return PageResult.of(ImagePage(sight, display_text, spellings, sound), raster.damaged, conceals)

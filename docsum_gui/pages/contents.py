@@ -51,6 +51,8 @@ class PageContents(mupdf.FzDevice2):
         self.stamps: list[Box] = []  # opaque text on a scan, aslant or in its margin
         self.scan_images = 0  # how many images are painted up to the scan's last: it may come in strips or layers
         self.overlaid = False  # a path or another image is painted over the scan
+        self.paints_over_text = False  # something broad is painted where visible text is, and may hide it
+        self._texts: list[Box] = []
         self._painted_images, self._scan_area, self._specks = 0, 0.0, 0
         self._page = Box(*page.rect)
         self._clips: list[Box | None] = [self._page]  # None for any effect but a rectangle
@@ -80,23 +82,31 @@ class PageContents(mupdf.FzDevice2):
         self._clips.append(None)
 
     def fill_path(self, _: Any, path: Any, even_odd: int, ctm: Any, space: Any, colour: Any, *rest: Any) -> None:
-        x0, y0, x1, y1 = _box(mupdf.ll_fz_bound_path(path, None, ctm)) if self.scanned else self._page
-        if max(x1 - x0, y1 - y0) < SPECK and self._specks < MAX_SPECKS:
+        x0, y0, x1, y1 = box = _box(mupdf.ll_fz_bound_path(path, None, ctm))
+        self._paint(box)
+        if self.scanned and max(x1 - x0, y1 - y0) < SPECK and self._specks < MAX_SPECKS:
             self._specks += 1
         elif self.drawn or self.images or lightness(space, colour) < LIGHT:
-            self.stroke_path()
+            self._draw()
 
     def fill_text(self, _: Any, text: Any, ctm: Any, space: Any, colour: Any, alpha: float, *rest: Any) -> None:
         if self.has_text or not self.images or (alpha > OPAQUE and not self._is_stamp(text, ctm)):
             self.drawn, self.has_text = self.drawn + 1, True
+            self._texts.append(_box(mupdf.ll_fz_bound_text(text, None, ctm)))
         elif alpha > OPAQUE:
             self.stamps.append(_box(mupdf.ll_fz_bound_text(text, None, ctm)))
 
-    def stroke_path(self, *_: Any) -> None:
-        self.drawn += 1
-        self.overlaid = self.overlaid or self.scanned
+    def stroke_path(self, _: Any, path: Any, stroke: Any, ctm: Any, *rest: Any) -> None:
+        if self._texts and stroke.linewidth * mupdf.ll_fz_matrix_expansion(ctm) > SPECK:
+            self._paint(_box(mupdf.ll_fz_bound_path(path, stroke, ctm)))
+        self._draw()
 
-    stroke_text = fill_shade = stroke_path
+    def fill_shade(self, *_: Any) -> None:
+        self._paint(self._clips[-1] or self._page)
+        self._draw()
+
+    def stroke_text(self, *_: Any) -> None:
+        self._draw()
 
     def clip_path(self, _: Any, path: Any, even_odd: int, ctm: Any, *rest: Any) -> None:
         outer, bounds = self._clips[-1], mupdf.fz_rect()
@@ -114,13 +124,21 @@ class PageContents(mupdf.FzDevice2):
         self._clips.append(self._clips[-1] if blend == mupdf.FZ_BLEND_NORMAL and alpha == 1 else None)
 
     def begin_tile(self, *_: Any) -> int:
-        self.stroke_path()
+        self.fill_shade()
         return 0  # not cached
 
     def pop_clip(self, *_: Any) -> None:
         self._clips = self._clips[:-1] or self._clips
 
     end_group = pop_clip
+
+    def _draw(self) -> None:
+        self.drawn += 1
+        self.overlaid = self.overlaid or self.scanned
+
+    def _paint(self, box: Box) -> None:
+        if not self.paints_over_text and min(box.x1 - box.x0, box.y1 - box.y0) > SPECK:
+            self.paints_over_text = any(_area(_shared(box, text)) > SPECK**2 for text in self._texts)
 
     def _place(self, image: Any, ctm: Any, direct: bool) -> PaintedImage:
         clip = self._clips[-1]
@@ -134,6 +152,7 @@ class PageContents(mupdf.FzDevice2):
     def _add(self, placed: PaintedImage, is_layer: bool) -> None:
         """Note an image as a strip or layer of the scan, or else as a patch on it."""
         self._painted_images += 1
+        self._paint(placed.visible)
         if self.scanned and not self.overlaid and not is_layer and placed.area < SCAN_SHARE * _area(self._page):
             self.overlaid = any(_area(_shared(placed.visible, old.visible)) > placed.area / 2 for old in self.images)
         if not self.overlaid:

@@ -30,6 +30,7 @@ class Raster:
     damaged: bool = False  # part of it could not be decoded
     hidden: tuple[Box, ...] = ()  # print that the file still holds under something opaque, in points
     coloured: bool = False  # it was made grey from a scan in colour
+    overprinted: bool = False  # it is type, and something is painted where some of that is
 
     @cached_property
     def pixels(self) -> Pixels:

@@ -26,7 +26,8 @@ def page_raster(page: pymupdf.Page, contents: PageContents, enough: float = math
     raster = embedded_raster(contents, page.number, size)
     raster = raster or Raster(page.number, size, _render_grey(page, contents, enough), False)
     coloured = contents.scanned and not contents.has_text and any(placed.image.n() > 1 for placed in contents.images)
-    return with_covers(dataclasses.replace(raster, coloured=coloured), page, contents)
+    overprinted = contents.paints_over_text and not contents.scanned
+    return with_covers(dataclasses.replace(raster, coloured=coloured, overprinted=overprinted), page, contents)
 
 
 def _render_grey(page: pymupdf.Page, contents: PageContents, enough: float) -> Pixels:

@@ -51,7 +51,7 @@ class LeafFrame:
         matrix, size = self.matrix.copy(), [self.width, self.height]
         matrix[axis, 2] -= start
         size[axis] = stop - start
-        return LeafFrame(matrix, *size)
+        return LeafFrame(matrix, size[0], size[1])
 
     def warped(self, homography: Floats, text: Floats) -> "LeafFrame":
         """Under a homography, and cropped to a margin round the points of `text`, since a photograph shows a desk."""

@@ -25,7 +25,7 @@ MAX_TILT = 0.3  # the slope that such a side may have, on a page that lies askew
 MIN_BLOCK = 8  # letters wide; a narrower shape that is taller than wide is the stem of a letter
 HEAVY, CONTEXT = 0.7, 3  # letters: the stroke of a poster's type, and how near to a bar such ink counts
 MAX_HEAVY = 0.2  # of a bar's area; more heavy ink beside it makes it part of a picture
-MAX_GRAIN = 0.06  # of the paper's brightness; the mean deviation within a fill, which a photograph exceeds
+MAX_GRAIN = 0.075  # of the paper's brightness; most of a fill keeps so close to its usual grey, unlike a photograph
 MAX_DARK_SURROUND = 0.4  # share of the pixels round a bar; a dark patch of a halftone has more
 MAX_OVERHANG = 4  # letters by which ink that touches a bar reaches beyond it both ways; more is a chart
 HOLE = (2, 8)  # letters across a punched hole
@@ -90,7 +90,7 @@ def _shapes(grey: Pixels, paper: float, letter: float) -> list[Outline]:
         if not _is_plain_fill(shape, body, dark[near] > solid[near], letter) or _holds_reversed_type(shape, letter):
             continue
         inside = grey[near][cv2.erode(body, _box(3, 3)) > 0]
-        if len(inside) and np.abs(inside - np.median(inside)).mean() > MAX_GRAIN * paper:
+        if len(inside) and np.percentile(np.abs(inside - np.median(inside)), 70) > MAX_GRAIN * paper:
             continue
         if outlines := _outlines(body, letter):
             heavy[near][shape > 0] = 0

@@ -19,6 +19,7 @@ from docsum_gui.pages.source import Source
 from docsum_gui.store.cache import Cache
 from tests.jobs import worker_tasks
 from tests.pages.scanner_forms import Pdf, encoded
+from tests.text import covers
 
 
 @pytest.fixture(scope="module")
@@ -208,3 +209,26 @@ def test_a_crash_or_an_unforeseen_error_costs_one_file(pool, printed_pdf):
     with pytest.raises(DocsumError, match=r"article.pdf .* TypeError"):
         failed.result()
     assert after.result().document.sentences
+
+
+@pytest.mark.parametrize("cover", ["white box", "yellow box", "noisy image", "shading", "black box"])
+@pytest.mark.parametrize("as_scan", [False, True])
+def test_words_that_the_file_holds_under_a_cover_are_a_gap_in_pixels_too(pool, tmp_path, cover, as_scan):
+    page = covers.scanned(covers.printed()) if as_scan else covers.printed()
+    covers.COVERS[cover](page, covers.place())
+    page.parent.save(tmp_path / "covered.pdf")
+    layout = analyzed(pool, tmp_path / "covered.pdf", route="image", cache=False).layout
+    [box] = layout.page_boxes(np.flatnonzero(layout.words.covered))
+    assert box[::2] == pytest.approx(tuple(covers.place())[::2], abs=4)
+    assert layout.concealing == (0,)
+
+
+@pytest.mark.parametrize("turn", [0, 90])
+@pytest.mark.parametrize("left_in", [True, False])
+def test_a_bar_in_the_scan_conceals_only_what_the_layer_still_holds(pool, tmp_path, left_in, turn):
+    covers.COVERS["black box"](paper := covers.printed(), covers.place())
+    lines = covers.LINES if left_in else [line.split(covers.SECRET)[0] for line in covers.LINES]
+    (page := covers.scanned(paper, lines=lines)).set_rotation(turn)
+    page.parent.save(tmp_path / "barred.pdf")
+    layout = analyzed(pool, tmp_path / "barred.pdf", route="image", cache=False).layout
+    assert (layout.words.covered.sum(), layout.concealing) == (1, (0,) * left_in)
