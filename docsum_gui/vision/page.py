@@ -52,6 +52,7 @@ class WordStrip:
     strip: Strip
     words: ColumnRuns  # with their punctuation
     letters: ColumnRuns  # without
+    term: Ints  # each word's class on this leaf; NO_TERM for the halves of a broken word
 
 
 def see_page(raster: Raster, turns: int | None = None) -> PageSight:
@@ -102,7 +103,8 @@ def _read(cut: CutLeaf, shapes: Shapes) -> tuple[LeafWords, WordStrip] | None:
         strip.lines.are_curled and bool(ends.spelled.mean() > 0.9),
         cues,
     )
-    return text, WordStrip(strip, runs, ends.letters)
+    halves = np.bincount(np.append(broken, rest), minlength=len(runs)) > 0
+    return text, WordStrip(strip, runs, ends.letters, np.where(halves, NO_TERM, term))
 
 
 def _on_lines_of_text(strip: Strip, runs: ColumnRuns, spelled: Bools) -> Ints:
