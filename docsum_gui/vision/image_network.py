@@ -2,19 +2,36 @@
 
 from functools import cached_property
 
-from docsum_gui.model.network import Network
-from docsum_gui.model.words import Floats
-from docsum_gui.vision.dense import Dense
+import numpy as np
 
-MAX_INPUT = 16  # ink is at most 1, and the few logarithms beside it are small
+from docsum_gui import native
+from docsum_gui.model.network import LEVELS, Network
+from docsum_gui.model.words import Floats, Ints
+
+SCALE = 2040.0  # steps to an input of 1: eight to a grey level, and 16 bits then reach to 16
+UNITS = 16  # the kernel takes so many at a time
 
 
 class ImageNetwork(Network):
-    """Equal to a `Network` of two layers or more but for rounding, and twice as fast."""
+    """With AVX2, twice as fast as its twin `Network` and equal to it but for rounding. Elsewhere it is its twin."""
 
     def __call__(self, inputs: Floats) -> Floats:
-        return Network(self.layers[1:])(self._first(inputs))
+        (weights, biases), *rest = self.layers
+        width, units = weights.shape
+        if inputs.shape[1:] != (width,):
+            raise ValueError(f"the network takes rows with a width of {width}")
+        if native.compiled and rest and units % UNITS == 0:
+            rows, hidden = np.ascontiguousarray(inputs, np.float32), np.empty((len(inputs), units), np.float32)
+            layer = *self._whole_weights, np.ascontiguousarray(biases, np.float32), units
+            if native.call("dense_layer", rows, *rows.shape, SCALE, *layer, np.empty(4 * width + 4, np.int32), hidden):
+                return Network(tuple(rest))(hidden)
+        return super().__call__(inputs)
 
     @cached_property
-    def _first(self) -> Dense:
-        return Dense(*self.layers[0], MAX_INPUT)
+    def _whole_weights(self) -> tuple[Ints, Floats]:
+        """The multiples of each unit's step that the file holds, in the kernel's order, and the steps."""
+        weights = self.layers[0][0]
+        steps = np.maximum(np.abs(weights).max(axis=0), 1e-9) / LEVELS
+        whole = np.pad(np.rint(weights / steps).astype(np.int16), ((0, len(weights) % 2), (0, 0)))
+        tiles = whole.reshape(len(whole) // 2, 2, -1, UNITS).transpose(2, 0, 3, 1)
+        return np.ascontiguousarray(tiles), (steps / SCALE).astype(np.float32)

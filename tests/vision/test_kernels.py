@@ -17,7 +17,6 @@ from docsum_gui.pages.bitmap import Bitmap
 from docsum_gui.pages.group4 import decode_group4
 from docsum_gui.vision import baselines, deskew, ends, groups, gutters, hitmiss, runs, shade, word_images
 from docsum_gui.vision.boxes import count_overlaps, paint_cells
-from docsum_gui.vision.dense import Dense
 from docsum_gui.vision.image_network import ImageNetwork
 from docsum_gui.vision.lines import CURLED, FLAT, TextLines
 from docsum_gui.vision.neighbours import neighbours
@@ -236,16 +235,6 @@ def test_a_first_layer_in_whole_numbers(rng, count, width, units):
 def test_division_by_the_paper(rng, full):
     grey, paper = (rng.integers(0, 256, rng.integers(1, most, 2), np.uint8) for most in (90, 9))
     agreed(lambda: divide_by_paper(grey, paper, full))
-
-
-@quick
-@given(dice, st.integers(0, 20), st.integers(1, 40), st.sampled_from([1, 3]))
-def test_a_convolution_in_whole_numbers(rng, count, width, window):
-    rows, layer = rng.normal(0, 2, (count, width)), Dense(rng.normal(0, 0.1, (window * width, 32)), rng.random(32), 16)
-    windows = np.reshape([rows[row : row + window] for row in range(count - window + 1)], (-1, window * width))
-    for library in (None, *BUILDS):
-        with patch.object(native, "compiled", library):
-            np.testing.assert_allclose(layer(rows), np.maximum(windows @ layer.weights + layer.biases, 0), atol=0.01)
 
 
 BLANK, ONE = np.zeros((9, ROWS), np.uint8), np.ones(1, int)

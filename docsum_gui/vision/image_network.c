@@ -5,12 +5,12 @@
 enum { ROWS = 6, UNITS = 16 }; /* of a tile, which fills the registers */
 
 /* A tile's inputs as whole numbers, and a list of the pairs of them that are not 0 in all its rows: most are paper. */
-INLINE int64_t quantize(const float *inputs, int64_t rows, int64_t stride, int64_t width, int64_t pairs, float scale,
+INLINE int64_t quantize(const float *inputs, int64_t rows, int64_t width, int64_t pairs, float scale,
                         int16_t *restrict whole, int32_t *restrict inked) {
     memset(whole, 0, ROWS * pairs * 2 * sizeof *whole);
     for (int64_t row = 0; row < rows; row++)
         for (int64_t n = 0; n < width; n++) {
-            const float value = inputs[row * stride + n] * scale;
+            const float value = inputs[row * width + n] * scale;
             whole[2 * row * pairs + n] = (int16_t)__builtin_rintf(MIN(MAX(value, -32767), 32767));
         }
     for (int64_t pair = 0; pair < pairs; pair++) {
@@ -26,17 +26,15 @@ INLINE int64_t quantize(const float *inputs, int64_t rows, int64_t stride, int64
     return count;
 }
 
-/* A dense layer with its ReLU, on `count` rows that begin `stride` apart.
-   `weights` are (units / UNITS, pairs of inputs, UNITS, 2), in `steps` of each unit.
+/* A dense layer with its ReLU. `weights` are (units / UNITS, pairs of inputs, UNITS, 2), in `steps` of each unit.
    `spare` has room for ROWS + 1 numbers to a pair. Returns whether this build has the kernel. */
-KERNEL int64_t dense_layer(const float *inputs, int64_t count, int64_t stride, int64_t width, double scale,
-                           const int16_t *weights, const float *steps, const float *biases, int64_t units, int32_t *spare,
-                           float *outputs) {
+KERNEL int64_t dense_layer(const float *inputs, int64_t count, int64_t width, double scale, const int16_t *weights,
+                           const float *steps, const float *biases, int64_t units, int32_t *spare, float *outputs) {
     const int64_t pairs = (width + 1) / 2;
     int32_t *inked = spare + ROWS * pairs;
     for (int64_t first = 0; first < count; first += ROWS) {
         const int64_t rows = MIN(ROWS, count - first);
-        const int64_t used = quantize(inputs + first * stride, rows, stride, width, pairs, (float)scale, (int16_t *)spare, inked);
+        const int64_t used = quantize(inputs + first * width, rows, width, pairs, (float)scale, (int16_t *)spare, inked);
         for (int64_t unit = 0; unit < units; unit += UNITS) {
             __m256i sums[ROWS][2] = {0};
             for (int64_t n = 0; n < used; n++) {
