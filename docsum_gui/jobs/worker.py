@@ -20,6 +20,7 @@ from docsum_gui.model.errors import WorkerFailed
 
 TICK_SECONDS = 0.5  # a cancelled task may run this long, which is about what a new worker costs
 KEPT_BYTES = 128 << 20  # of freed memory, so that the next page's buffers need no fresh pages from the system
+PIPE_BYTES = 1 << 19  # so that a page's result passes in one piece
 ENVIRONMENT = {
     # The pool has a process for each core already.
     "OMP_NUM_THREADS": "1",
@@ -58,6 +59,14 @@ class Worker:
         except OSError as error:
             raise WorkerFailed(f"a worker process could not be started: {error.strerror}") from error
         self._overdue = False
+        if sys.platform == "linux":
+            import fcntl
+
+            for pipe in filter(None, (self._process.stdin, self._process.stdout)):
+                try:
+                    fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+                except OSError as error:
+                    log.debug("A worker's pipe keeps its usual size: %s", error)
 
     @property
     def alive(self) -> bool:

@@ -9,7 +9,7 @@ from docsum_gui.model.words import Floats
 from docsum_gui.vision.lines import TextLines
 from docsum_gui.vision.sampling import Grid, Sampler
 
-HEIGHTS = np.linspace(1.55, -0.6, 44)  # ascents above the baseline, from the top down
+HEIGHTS = np.linspace(1.45, -0.5, 40)  # ascents above the baseline, from the top down
 STEPS = (HEIGHTS[1:] + HEIGHTS[:-1]) / 2
 APART = np.abs(np.subtract.outer(range(len(STEPS)), range(len(STEPS))))
 SHARPNESS, AROUND = (APART == 0) + 0.7 * (APART == 1), 1.0 * (APART <= 2)  # how the steps near one count towards it

@@ -46,13 +46,15 @@ def sort_ink(page: Binarized) -> PageInk | None:
     patches = find_patches(shade, components.boxes, letter)
     for tint in patches.tints:
         despeckle(shade, tint, letter)
-    suspects = strokes_in_text(components, patches.pictured, letter)
+    suspects = strokes_in_text(components, patches.pictured(components.boxes), letter)
     erased, rules = erase_strokes(shade, components, suspects, letter)
     if erased or len(patches.tints):
         components = find_components(shade)
+    if len(patches.tints):
         patches = find_patches(shade, components.boxes, letter)
     boxes = components.boxes
+    unpictured = ~patches.pictured(boxes)
     if len(patches.pictures) or components is not first:
-        letter = rough_letter_size(pick(boxes, ~patches.pictured)) or letter
-    usable = ~patches.pictured & (np.maximum(*(boxes[:, 2:] - boxes[:, :2]).T) > MIN_COMPONENT * letter)
+        letter = rough_letter_size(pick(boxes, unpictured)) or letter
+    usable = unpictured & (np.maximum(*(boxes[:, 2:] - boxes[:, :2]).T) > MIN_COMPONENT * letter)
     return PageInk(shade, components, letter, usable, patches.pictures, rules, bars)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from docsum_gui.model.words import Bools, Floats
+from docsum_gui.model.words import Bools, Floats, Ints
+from docsum_gui.vision.boxes import pick
 from docsum_gui.vision.shade import Shade, lone_pixels, subsampled
 
 CELL = 1.5  # letters; so that a cell of text always holds some paper
@@ -17,6 +18,7 @@ GRAIN_ROWS = 8  # lone pixels are counted in one row of so many
 MIN_DARK = 0.08  # share of a picture's cells that are solid
 MIN_PICTURE = 4  # cells across and down; a blot or a large initial is smaller
 MAX_GLYPH, MAX_HEADLINE = 9, 20  # letters; a taller mark is a drawing, unless it is one of a row
+MIN_HEADLINE = 3  # large letters in a row
 MIN_RULE = 6  # letters; a longer stroke is no dash
 MAX_WORD = 30  # letters; a longer component that is no taller than a word is a heavy rule
 EDGE = 0.015  # of the page; what reaches this close to its edge is the scanner's border
@@ -28,7 +30,12 @@ class Patches:
 
     pictures: Floats
     tints: Floats  # speckled but nowhere dark: a shaded box or a watermark, which may lie under text
-    pictured: Bools  # for each mark
+    dark: Bools  # the grid, true in the pictures
+    cell: Floats  # its width and height
+
+    def pictured(self, boxes: Floats) -> Bools:
+        """Which marks lie in a picture."""
+        return self.dark[_cells_of(boxes, self.cell)] if len(self.pictures) else np.zeros(len(boxes), bool)
 
 
 def find_patches(shade: Shade, boxes: Floats, letter: float) -> Patches:
@@ -39,19 +46,26 @@ def find_patches(shade: Shade, boxes: Floats, letter: float) -> Patches:
     solid = cv2.resize(sample, shape[::-1], interpolation=cv2.INTER_AREA) > 255 * SOLID
     for x0, y0, x1, y1 in (boxes[is_headline(boxes, letter)] / np.tile(cell, 2)).astype(int):
         solid[y0 : y1 + 1, x0 : x1 + 1] = False
-    x, y = ((boxes[:, :2] + boxes[:, 2:]) / 2 / cell).astype(int).T
     is_speck = np.maximum(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]) < MAX_SPECK * letter
-    specks = np.bincount((y * shape[1] + x)[is_speck], minlength=solid.size).reshape(shape) + _grains(shade, shape)
+    y, x = _cells_of(pick(boxes, is_speck), cell)
+    specks = np.bincount(y * shape[1] + x, minlength=solid.size).reshape(shape) + _grains(shade, shape)
     covered = cv2.medianBlur((solid | (specks >= SPECKLED)).view(np.uint8), 3)
     covered = cv2.morphologyEx(covered, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     cores = cv2.erode(covered, np.ones((MIN_PICTURE, MIN_PICTURE), np.uint8), borderValue=0)
+    if not cores.any():
+        return Patches(np.empty((0, 4)), np.empty((0, 4)), cores > 0, cell)
     covered = cv2.bitwise_and(covered, cv2.dilate(cores, np.ones((2 * MIN_PICTURE + 1,) * 2, np.uint8)))
 
     count, patch, stats, _ = cv2.connectedComponentsWithStats(covered)
     areas = np.hstack([stats[:, :2], stats[:, :2] + stats[:, 2:4]]) * np.tile(cell, 2)
     is_dark = np.bincount(patch[solid], minlength=count) > MIN_DARK * stats[:, cv2.CC_STAT_AREA]
     is_dark[0] = False  # the paper
-    return Patches(areas[is_dark], areas[1:][~is_dark[1:]], is_dark[patch[y, x]])
+    return Patches(areas[is_dark], areas[1:][~is_dark[1:]], is_dark[patch], cell)
+
+
+def _cells_of(boxes: Floats, cell: Floats) -> tuple[Ints, Ints]:
+    x, y = ((boxes[:, :2] + boxes[:, 2:]) / (2 * cell)).astype(int).T
+    return y, x
 
 
 def _grains(shade: Shade, shape: tuple[int, ...]) -> Floats:
@@ -68,10 +82,12 @@ def is_headline(boxes: Floats, letter: float) -> Bools:
     large = np.flatnonzero(
         (height > 3 * letter) & (height < MAX_HEADLINE * letter) & (width > height / 8) & (width < 2 * height)
     )[:500]
+    found = np.zeros(len(boxes), bool)
+    if len(large) < MIN_HEADLINE:
+        return found
     apart = np.abs(boxes[large, None] - boxes[large]) / height[large, None, None]
     peers = (apart[..., 3] < 0.05) & (apart[..., 1] < 0.35) & (apart[..., 0] < 2.2)
-    found = np.zeros(len(boxes), bool)
-    found[large] = peers.sum(axis=1) >= 3
+    found[large] = peers.sum(axis=1) >= MIN_HEADLINE
     return found
 
 

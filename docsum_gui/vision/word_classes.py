@@ -14,7 +14,7 @@ from docsum_gui.vision.word_images import WordImages
 PAGE_LIKENESS = (0.92, 0.92)
 DOCUMENT_LIKENESS = (0.92, 0.88, 0.85, 0.85)
 WIDTH_SLACK = 0.04, 3  # a share and columns; images of one word differ by no more
-BLOCK = 256  # classes compared at a time with all of about their width
+BLOCK = 128  # classes compared at a time with all of about their width
 
 
 @dataclass(frozen=True)
