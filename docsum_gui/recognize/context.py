@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
+from string import ascii_lowercase, digits
 from typing import Self
 
 import numpy as np
@@ -28,10 +29,12 @@ NUMBER = 5e-4  # that of any number, so that none is preferred to another, and t
 FREQUENT = 1e-3  # a word so frequent costs nothing, or a spelling would gain by losing its hyphens and slashes
 CONTEXT_WEIGHT = 0.5  # the power of the likelihood; below 1, since the network knows something of spelling already
 ODD_CASE = 0.1  # times the weight of a spelling such as "wOrd"
+ODD_LETTER = 0.003  # times the frequency of an unlisted word with a letter that no clear and listed word has
 VOTE_WEIGHT = 8  # times the weight of a spelling that all the rest of a large class have
 CONFUSION_PRIOR = 1.5  # words; a confusion must be seen about this often before it counts
 _RUNS = re.compile(r"[^\W_]+")
 _NUMBER = re.compile(r"\d+(?:st|nd|rd|th|d|s)?")
+_DIGIT_IN_WORD = re.compile(r"^[0158][a-z]{4}|[a-z][0158]+[a-z]{2}")  # as in "0thers" and "g00se"
 _ODD_CASE = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
 
 
@@ -127,6 +130,7 @@ class _Vocabulary:
         distinct = list(dict.fromkeys(run for runs in self.runs.values() for run in runs))
         listed = lexicon_for([run for run in running if run.isalpha()]).frequencies(distinct)
         self.listed = dict(zip(distinct, listed.tolist(), strict=True))
+        self.letters = {*ascii_lowercase, *digits, *"".join(run for run in self.counts if self.listed[run])}
         self.known = {
             spelling: all(self.listed[run] or self.counts[run] > 1 or run.isdigit() for run in runs)
             for spelling, runs in self.runs.items()
@@ -145,7 +149,9 @@ class _Vocabulary:
             else:
                 count = self.counts[run] - (run in self.runs.get(own, ()))
                 frequency = OWN_SHARE * count / self.total + (1 - OWN_SHARE) * self.listed[run]
-                frequency += UNLISTED if run.isalpha() else CODE
+                frequency += UNLISTED if run.isalpha() or _DIGIT_IN_WORD.search(run) else CODE
+                if not (run.isascii() or self.listed[run] or self.letters.issuperset(run)):
+                    frequency *= ODD_LETTER
             likelihood *= min(frequency, NUMBER if len(run) == 1 else FREQUENT) / FREQUENT
         return likelihood
 

@@ -17,36 +17,45 @@ from docsum_gui.recognize.page import LeafSpelling
 MOST_FOREIGN = 0.3  # of a leaf's letters; with more, those that look Latin are not
 LEAST_LEGIBLE = 0.3  # the mean sureness of a leaf's words, by length; with less they are handwriting or the like
 FEWEST_LETTERS = 40  # on a leaf, to judge its script by
-UNREAD = "cannot be spelled: docsum reads printed Latin letters only. Tesseract can read others, given their language."
+OTHER_SCRIPT = (
+    "The script{} cannot be spelled: docsum reads Latin letters only. Tesseract can read others, given their language."
+)
+ILLEGIBLE = (
+    "The words{} cannot be spelled: the scan is too coarse or too worn, or they are not in printed Latin letters."
+)
 
 
 def transcribe(layout: Layout, leaves: Sequence[LeafSpelling]) -> Transcript:
     """`leaves` hold the layout's words, in order."""
     text, confidence, unread = spell_words(WordLinks.of(layout.words), leaves)
-    pages = {layout.leaves[leaf].page for leaf in unread.tolist()}
-    warnings = (f"The script on {name_pages(pages)} {UNREAD}",) if pages else ()
+    warnings = tuple(
+        message.format(f" on {name_pages({layout.leaves[leaf].page for leaf in its_leaves.tolist()})}")
+        for message, its_leaves in unread.items()
+    )
     return Transcript(text, confidence, "recognizer", warnings)
 
 
-def spell_words(words: WordLinks, leaves: Sequence[LeafSpelling]) -> tuple[list[str], Floats, Ints]:
-    """Each word's text and confidence, and the leaves whose script cannot be spelled."""
+def spell_words(words: WordLinks, leaves: Sequence[LeafSpelling]) -> tuple[list[str], Floats, dict[str, Ints]]:
+    """Each word's text and confidence, and the leaves that cannot be spelled, under the message that says why."""
     if not len(words.leaf):
-        return [], np.empty(0, np.float32), np.empty(0, int)
+        return [], np.empty(0, np.float32), {}
     settled = settle_leaves(words, leaves)
     text, confidence = settled.text, sigmoid(evidence(settled, words) @ shipped_recognizer().calibration)
     sureness = np.concatenate([leaf.sureness for leaf in leaves])
     letters, foreign = np.array([(len(word), word.count(UNKNOWN)) for word in text]).T * ~words.covered
     total, of_foreign, of_sure = (np.bincount(words.leaf, each) for each in (letters, foreign, letters * sureness))
-    unread = (total >= FEWEST_LETTERS) & ((of_foreign > MOST_FOREIGN * total) | (of_sure < LEAST_LEGIBLE * total))
+    other_script = (total >= FEWEST_LETTERS) & (of_foreign > MOST_FOREIGN * total)
     if of_foreign.sum() > MOST_FOREIGN * total.sum():  # then a leaf of few words is no different
-        unread |= of_foreign > 0
-    blank: Bools = (foreign > 0) | unread[words.leaf]
+        other_script |= of_foreign > 0
+    illegible = (total >= FEWEST_LETTERS) & (of_sure < LEAST_LEGIBLE * total) & ~other_script
+    blank: Bools = (foreign > 0) | (other_script | illegible)[words.leaf]
     for row in np.flatnonzero(blank).tolist():
         text[row] = ""
     for row in np.flatnonzero(words.covered).tolist():
         text[row] = GAP
     confidence = np.where(words.covered, 1, np.where(blank, 0, np.where(letters > 0, confidence, settled.chance)))
-    return text, confidence.astype(np.float32), np.flatnonzero(unread)
+    unread = {OTHER_SCRIPT: np.flatnonzero(other_script), ILLEGIBLE: np.flatnonzero(illegible)}
+    return text, confidence.astype(np.float32), {message: found for message, found in unread.items() if len(found)}
 
 
 def settle_leaves(words: WordLinks, leaves: Sequence[LeafSpelling]) -> Settled:

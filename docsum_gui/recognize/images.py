@@ -10,7 +10,7 @@ import numpy as np
 from docsum_gui.model.transcript import Transcript
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.recognize.context import WordLinks
-from docsum_gui.recognize.document import UNREAD, spell_words
+from docsum_gui.recognize.document import spell_words
 from docsum_gui.recognize.network import shipped_recognizer
 from docsum_gui.recognize.page import MARGIN, spell_columns
 from docsum_gui.vision.spaces import ColumnRuns
@@ -27,7 +27,7 @@ class WordPicture(NamedTuple):
 
 
 def spell_images(images: Sequence[WordPicture]) -> Transcript:
-    """One row for each image. If their script cannot be spelled, every text is "" and a warning says so."""
+    """One row for each image. If they cannot be spelled, every text is "" and a warning says so."""
     spellings = []
     for first in range(0, len(images), BATCH):
         batch = [WordPicture(*image) for image in images[first : first + BATCH]]
@@ -37,15 +37,16 @@ def spell_images(images: Sequence[WordPicture]) -> Transcript:
         columns = ColumnRuns(np.cumsum(lengths) - lengths + gaps, np.cumsum(lengths))
         spellings.append(spell_columns(np.concatenate(words), columns, shipped_recognizer()))
     text, confidence, unread = spell_words(WordLinks.apart(len(images)), spellings)
-    return Transcript(text, confidence, "recognizer", (f"The script {UNREAD}",) if len(unread) else ())
+    return Transcript(text, confidence, "recognizer", tuple(message.format("") for message in unread))
 
 
 def _as_strip(image: WordPicture, gap: int) -> Pixels:
     """(columns, rows) at the strip's size, ink white, after that many blank columns."""
     scale = X_HEIGHT / image.x_height
-    width, height = (max(round(side * scale), 1) for side in image.pixels.shape[::-1])
-    ink = cv2.resize(
-        255 - image.pixels, (width, height), interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
-    )
-    shift = np.array([[1, 0, gap], [0, 1, BASELINE - image.baseline * height / len(image.pixels)]])
-    return cv2.transpose(cv2.warpAffine(ink, shift, (gap + width, ROWS)))
+    span = (
+        2 * int(0.35 / scale) + 1
+    )  # pixels that are averaged, so that sampling loses no hairline; odd, to stay centred
+    ink = cv2.blur(255 - image.pixels, (span, span), borderType=cv2.BORDER_CONSTANT)
+    centre = (scale - 1) / 2  # where the middle of the first pixel goes
+    placing = np.array([[0, scale, BASELINE - image.baseline * scale + centre], [scale, 0, gap + centre]])
+    return cv2.warpAffine(ink, placing, (ROWS, gap + max(round(ink.shape[1] * scale), 1)))

@@ -14,6 +14,7 @@ from docsum_gui.recognize.consistency import consistent
 from docsum_gui.recognize.decoding import Candidates, Decoded
 from docsum_gui.recognize.lexicon import are_common
 from docsum_gui.recognize.network import STRIDE, Recognizer, shipped_recognizer
+from docsum_gui.recognize.repeats import originals
 from docsum_gui.vision.groups import least_of_each, spread
 from docsum_gui.vision.page import WordStrip
 from docsum_gui.vision.spaces import ColumnRuns
@@ -25,12 +26,14 @@ SETTLED = 0.97  # a word that the careful stage spells less surely keeps its oth
 CONTEXT = 2  # frames on either side of a word that the careful stage sees
 NO_SPACE = 0.15  # words are one if a space between them is less likely than this
 WIDEST_SPECK = 20  # columns; wider ink that spells nothing may be a word
+WIDEST_QUOTE = 14  # columns
+SHARED = 0.9  # the sureness from which a word's spelling stands for its class
 LEGIBLE = 0.5  # the sureness below which structure is told nothing of a word
 
 
 @dataclass(frozen=True)
 class LeafSpelling:
-    """Row for row with a leaf's words. Where vision split one word, its first row holds it all and the rest ""."""
+    """Row for row with a leaf's words. Where vision split one word, its first letters' row holds it all."""
 
     text: PackedWords
     sureness: Floats  # the network's own; not calibrated
@@ -43,12 +46,31 @@ class LeafSpelling:
 
 def spell_leaf(strip: WordStrip | None) -> LeafSpelling:
     """Every word of a leaf."""
-    return spell_columns(strip.strip.pixels, strip.words, shipped_recognizer()) if strip else LeafSpelling.none()
+    return spell_classes(strip, shipped_recognizer()) if strip else LeafSpelling.none()
+
+
+def spell_classes(strip: WordStrip, recognizer: Recognizer) -> LeafSpelling:
+    """Read one print of each class, and the others only if that one is not a clear word of letters alone."""
+    original = originals(strip)
+    text, sureness = np.full(len(original), "", object), np.zeros(len(original), np.float32)
+    candidates: dict[int, Candidates] = {}
+
+    def read(rows: Ints) -> None:
+        spelling = spell_columns(strip.strip.pixels, strip.words, recognizer, rows)
+        text[rows], sureness[rows] = list(spelling.text), spelling.sureness
+        candidates.update((int(rows[place]), found) for place, found in spelling.candidates.items())
+
+    repeats = original != np.arange(len(original))
+    read(np.flatnonzero(~repeats))
+    text, sureness = text[original], sureness[original]
+    shared = (sureness > SHARED) & [len(word) > 1 and word.isalpha() for word in text]
+    read(np.flatnonzero(repeats & ~shared))
+    return LeafSpelling(PackedWords(text.tolist()), sureness, dict(sorted(candidates.items())))
 
 
 def spell_rows(strip: WordStrip, rows: Ints) -> list[str]:
     """Just those rows of a leaf's words, which are in rising order; "" for what cannot be read."""
-    spelling = spell_columns(strip.strip.pixels, strip.words.take(rows), shipped_recognizer(), search=False)
+    spelling = spell_columns(strip.strip.pixels, strip.words, shipped_recognizer(), rows, search=False)
     pairs = zip(spelling.text, spelling.sureness.tolist(), strict=True)
     return [
         "" if UNKNOWN in text or sureness < LEGIBLE ** len(text) else text if sureness > LIKELY else consistent(text)
@@ -56,14 +78,21 @@ def spell_rows(strip: WordStrip, rows: Ints) -> list[str]:
     ]
 
 
-def spell_columns(pixels: Pixels, words: ColumnRuns, recognizer: Recognizer, search: bool = True) -> LeafSpelling:
-    """Spell the words that lie in those columns of a strip. `search` finds the other spellings of those in doubt."""
-    if not len(words):
+def spell_columns(
+    pixels: Pixels, words: ColumnRuns, recognizer: Recognizer, rows: Ints | None = None, search: bool = True
+) -> LeafSpelling:
+    """Spell the words that lie in those columns of a strip, or just those rows of them.
+
+    `search` finds the other spellings of those in doubt.
+    """
+    rows = np.arange(len(words)) if rows is None else rows
+    if not len(rows):
         return LeafSpelling.none()
-    frames, gaps = _pack(pixels, words)
+    words, seen_columns = words.take(rows), _with_margins(words, len(pixels)).take(rows)
+    frames, gaps = _pack(pixels, words, seen_columns)
     features, odds = recognizer.quick(frames)
     edges, spaces = _cut(odds, gaps)
-    close = np.append(False, words.start[1:] - words.stop[:-1] < 2 * MARGIN)
+    close = np.append(False, (words.start[1:] - words.stop[:-1] < 2 * MARGIN) & (np.diff(rows) == 1))
     doubtful = _in_doubt(Decoded(odds, edges), search)
     unspaced = close & (spaces < 0.5)
     doubtful |= unspaced | np.roll(unspaced, -1)
@@ -72,7 +101,7 @@ def spell_columns(pixels: Pixels, words: ColumnRuns, recognizer: Recognizer, sea
         seen = np.convolve(wanted, np.ones(2 * CONTEXT + 1))[CONTEXT:-CONTEXT] > 0
         odds[wanted] = recognizer.careful(features[seen])[1][wanted[seen]]
         edges, spaces = _cut(odds, gaps)
-    return _decode(odds, edges, close & (spaces < NO_SPACE), doubtful & search, words.width > WIDEST_SPECK)
+    return _decode(odds, edges, close & (spaces < NO_SPACE), doubtful & search, words.width)
 
 
 def _in_doubt(quick: Decoded, whole_page: bool) -> Bools:
@@ -86,11 +115,16 @@ def _in_doubt(quick: Decoded, whole_page: bool) -> Bools:
     return doubtful
 
 
-def _pack(pixels: Pixels, words: ColumnRuns) -> tuple[Pixels, ColumnRuns]:
-    """The words with their margins, end to end as frames, and the frames in which the space before each may lie."""
+def _with_margins(words: ColumnRuns, length: int) -> ColumnRuns:
+    """Each word with the white on either side, up to halfway to its neighbour."""
     middles = (words.stop[:-1] + words.start[1:]) // 2
     start = np.maximum(words.start - MARGIN, np.append(0, middles))
-    stop = np.minimum(words.stop + MARGIN, np.append(middles, len(pixels)))
+    return ColumnRuns(start, np.minimum(words.stop + MARGIN, np.append(middles, length)))
+
+
+def _pack(pixels: Pixels, words: ColumnRuns, seen: ColumnRuns) -> tuple[Pixels, ColumnRuns]:
+    """The words' `seen` columns end to end as frames, and the frames in which the space before each may lie."""
+    start, stop = seen.start, seen.stop
     word, step = spread(stop - start)
     packed = np.zeros((len(word) + 2 * MARGIN - len(word) % STRIDE, pixels.shape[1]), np.uint8)
     pixels.take(start[word] + step, axis=0, out=packed[: len(word)], mode="clip")
@@ -112,12 +146,16 @@ def _cut(odds: Floats, gaps: ColumnRuns) -> tuple[Ints, Floats]:
     return np.append(starts, len(odds)), np.append(1, np.bincount(gap, chances))
 
 
-def _decode(odds: Floats, edges: Ints, joined: Bools, searched: Bools, wide: Bools) -> LeafSpelling:
+def _decode(odds: Floats, edges: Ints, joined: Bools, searched: Bools, width: Ints) -> LeafSpelling:
     rows = np.flatnonzero(~joined)
     decoded = Decoded(odds, np.append(edges[rows], len(odds)))
+    spellings = decoded.spellings()
+    # An opening quote that vision set apart leaves the text to its word's row, which has the box and the class.
+    first_letters = np.array([spelling[:1].isalnum() for spelling in spellings])
+    rows += np.append(joined[1:], False)[rows] & (width[rows] <= WIDEST_QUOTE) & ~first_letters
     text, sureness = [""] * len(joined), np.ones(len(joined), np.float32)
     sureness[rows] = decoded.sureness()
-    for row, spelling in zip(rows.tolist(), decoded.spellings(), strict=True):
+    for row, spelling in zip(rows.tolist(), spellings, strict=True):
         text[row] = spelling
     candidates = {}
     unsettled = np.flatnonzero(((sureness < SETTLED) & searched)[rows])
@@ -125,5 +163,6 @@ def _decode(odds: Floats, edges: Ints, joined: Bools, searched: Bools, wide: Boo
         text[row], sureness[row] = found[0]
         if len(found) > 1:
             candidates[row] = found
-    sureness[wide & ~joined & [not word for word in text]] = 0  # so that a quotation shows a gap there
+    lost = rows[(width[rows] > WIDEST_SPECK) & [not text[row] for row in rows.tolist()]]
+    sureness[lost] = 0  # so that a quotation shows a gap there
     return LeafSpelling(PackedWords(text), sureness, candidates)
