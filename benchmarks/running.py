@@ -24,11 +24,11 @@ class Cost(NamedTuple):
     peak_mib: float  # resident, in the largest process
 
 
-def run_analyze(paths: Sequence[Path], jobs: int | None = None) -> Cost:
+def run_analyze(paths: Sequence[Path], jobs: int | None = None, text: bool = False) -> Cost:
     command = [sys.executable, "-m", "docsum_gui", "analyze", "--no-cache", "--route", "image", *map(str, paths)]
     with tempfile.TemporaryFile() as output:
         cpu, started = _children_cpu(), time.perf_counter()
-        process = psutil.Popen(command + ["--jobs", str(jobs)] * bool(jobs), stdout=output)
+        process = psutil.Popen(command + ["--jobs", str(jobs)] * bool(jobs) + ["--text"] * text, stdout=output)
         peak = max(_memory_samples(process))
         seconds, cpu = time.perf_counter() - started, _children_cpu() - cpu
         if process.returncode:

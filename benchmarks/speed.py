@@ -16,6 +16,7 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,8 @@ from PIL import Image
 
 from benchmarks.running import one_core, run_analyze
 from docsum_gui.export.report import report
+from docsum_gui.jobs.final_steps import join_display_text
+from docsum_gui.jobs.page_steps import ImagePage, spell_display_words
 from docsum_gui.jobs.pool import Pool, core_count
 from docsum_gui.pages.files import open_source
 from docsum_gui.pages.source import Source
@@ -30,7 +33,7 @@ from docsum_gui.pages.walk import find_documents
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.summarize import summarize
 from docsum_gui.vision.gather import gather
-from docsum_gui.vision.page import see_page
+from docsum_gui.vision.page import see_page_and_strips
 
 GENERATED = 12  # articles of about six pages
 OCR_EVERY = 8  # pages; Tesseract is too slow to be given them all
@@ -83,15 +86,17 @@ def time_stages(paths: Sequence[Path]) -> tuple[int, dict[str, float]]:
     pages = 0
     for path in paths:
         with timed("open", open_source, Source((path,))) as file:
-            sights = []
+            found = []
             for page in range(len(file.sizes)):
-                sight = timed("find and class words", see_page, timed("decode", file.raster, page))
-                sights.append(timed("pickle", pickle.loads, timed("pickle", pickle.dumps, sight)))
-        layout = timed("merge classes", gather, sights, file.sizes)
+                sight, strips = timed("find and class words", see_page_and_strips, timed("decode", file.raster, page))
+                result = ImagePage(sight, timed("spell display words", spell_display_words, sight, strips), [], None)
+                found.append(timed("pickle", pickle.loads, timed("pickle", pickle.dumps, result)))
+        layout = timed("merge classes", gather, [page.sight for page in found], file.sizes)
+        layout = replace(layout, display_text=join_display_text(found))
         document = timed("structure", build_document, layout)
         summary = timed("rank", summarize, document)
         timed("JSON", report, path.name, summary)
-        pages += len(sights)
+        pages += len(found)
     return pages, dict(stages)
 
 

@@ -79,11 +79,11 @@ def merge_images(survey: Survey, found: Sequence[PageResult]) -> Merged:
     from docsum_gui.vision.gather import gather
 
     pages: list[ImagePage] = _unpickled(survey, found)
-    layout = replace(gather([page.sight for page in pages], _sizes(survey)), display_text=_display_text(pages))
+    layout = replace(gather([page.sight for page in pages], _sizes(survey)), display_text=join_display_text(pages))
     return _completed(layout, survey, found), _transcript(layout, pages, survey) if survey.request.spelled else None
 
 
-def _display_text(pages: Sequence[ImagePage]) -> dict[int, str]:
+def join_display_text(pages: Sequence[ImagePage]) -> dict[int, str]:
     """The leaves' few spelled words, by the layout's rows."""
     counts = (len(leaf.text.words) for page in pages for leaf in page.sight if leaf.text)
     text: dict[int, str] = {}

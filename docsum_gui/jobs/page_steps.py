@@ -85,7 +85,7 @@ def read_image(task: PageTask) -> PageResult:
 
             raster = with_gaps_barred(raster, layer)
         sight, strips = see_page_and_strips(raster, task.turns)
-        display_text = _display_text(sight, strips)
+        display_text = spell_display_words(sight, strips)
     except Exception as error:
         return PageResult.failed(error)
     # A failure from here on must not lose the page, or the transcript would not fit the words found earlier.
@@ -120,7 +120,8 @@ def warm_up(route: RouteChoice = "auto") -> None:
         import docsum_gui.recognize.page  # noqa: F401
 
 
-def _display_text(sight: PageSight, strips: Sequence[WordStrip | None]) -> list[dict[int, str]]:
+def spell_display_words(sight: PageSight, strips: Sequence[WordStrip | None]) -> list[dict[int, str]]:
+    """The few words that structure wants spelled, for each leaf that has words."""
     from docsum_gui.recognize.page import spell_rows
     from docsum_gui.structure.display_words import display_rows
 

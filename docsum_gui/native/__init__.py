@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 log = logging.getLogger(__name__)
 
 AVX2 = 11  # OpenCV's number for it
+POINTER = ctypes.c_char * 0  # to an array's memory, at a quarter of the cost of asking NumPy
 
 
 def libraries() -> list[Path]:
@@ -52,9 +53,9 @@ def indices(array: NDArray[Any], count: int) -> NDArray[np.int64]:
     return array
 
 
-def _passed(argument: NDArray[Any] | float) -> ctypes.c_void_p | ctypes.c_double | ctypes.c_int64:
+def _passed(argument: NDArray[Any] | float) -> object:
     if not isinstance(argument, np.ndarray):
-        return ctypes.c_double(argument) if isinstance(argument, float | np.floating) else ctypes.c_int64(argument)
+        return ctypes.c_double(argument) if isinstance(argument, (float, np.floating)) else ctypes.c_int64(argument)
     if not argument.flags.c_contiguous:
         raise ValueError("a kernel takes only contiguous arrays")
-    return ctypes.c_void_p(argument.ctypes.data)
+    return POINTER.from_buffer(argument) if argument.flags.writeable else ctypes.c_void_p(argument.ctypes.data)

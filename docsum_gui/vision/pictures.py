@@ -60,7 +60,7 @@ def find_patches(shade: Shade, boxes: Floats, letter: float) -> Patches:
     areas = np.hstack([stats[:, :2], stats[:, :2] + stats[:, 2:4]]) * np.tile(cell, 2)
     is_dark = np.bincount(patch[solid], minlength=count) > MIN_DARK * stats[:, cv2.CC_STAT_AREA]
     is_dark[0] = False  # the paper
-    return Patches(areas[is_dark], areas[1:][~is_dark[1:]], is_dark[patch], cell)
+    return Patches(areas[is_dark], areas[1:][~is_dark[1:]], is_dark.take(patch.astype(int)), cell)
 
 
 def _cells_of(boxes: Floats, cell: Floats) -> tuple[Ints, Ints]:
