@@ -7,9 +7,16 @@ from docsum_gui.model.genre import Genre
 from docsum_gui.summary.prose import Prose, flattened
 from docsum_gui.summary.statements import Statements
 
-LEGAL_WORDS = (Cue.COURT, Cue.PARTY, Cue.APPEAL, Cue.JUDGMENT, Cue.MOTION, Cue.AFFIRMED)
+# Groups of cues, each with the share of the sentences beyond which it counts for no more. Another text may be full of
+# one group, as a survey is of respondents, but a legal paper has many.
+LEGAL_WORDS = {
+    **dict.fromkeys([(Cue.COURT,), (Cue.PARTY,), (Cue.APPEAL,), (Cue.JUDGMENT, Cue.MOTION)], 0.06),
+    **dict.fromkeys([(Cue.STATUTE,), (Cue.CASE,), (Cue.HELD, Cue.HOLD), (Cue.WHETHER,), (Cue.ARGUE,)], 0.03),
+    (Cue.AFFIRM, Cue.AFFIRMED, Cue.GRANTED): 0.03,
+}
 # Shares of the sentences
-LEGAL = 0.15  # name a court or a party: nearly every judgment has more, and a chapter of history less
+LEGAL = 0.165  # summed over those groups: every judgment of 266 has more, and 5 of 1,030 other texts
+LITIGIOUS = 0.05  # name a party or an appeal, which a history or a news report of a case seldom does
 OBLIGING = 0.25  # say "shall"; judgments that quote a statute stay well below it
 PERSONAL = 0.15  # say "you" or "my", in a letter
 SCHOLARLY = 0.02  # say "et al." or "this study"
@@ -24,10 +31,10 @@ def detect_genre(prose: Prose, statements: Statements) -> Genre:
     count, decisions = prose.sentence_count, np.sum(statements.holds | statements.orders)
     if share(Cue.SHALL) >= OBLIGING and not statements.petitions.any():
         return Genre.RULES
-    is_legal = share(*LEGAL_WORDS) >= LEGAL and sum(share(cue) > 0 for cue in LEGAL_WORDS) > 1
+    is_legal = sum(min(share(*cues), most) for cues, most in LEGAL_WORDS.items()) >= LEGAL
     if is_legal and statements.petitions.sum() > statements.holds.sum():
         return Genre.REQUEST
-    if is_legal and (decisions or share(Cue.PARTY, Cue.APPEAL, Cue.CITATION) >= LEGAL / 2):
+    if is_legal and (decisions or share(Cue.PARTY, Cue.APPEAL) >= LITIGIOUS):
         return Genre.JUDGMENT
     is_article = _is_article(prose)
     if count <= MAX_LETTER and not is_article and _is_letter(prose, statements, share(Cue.YOU, Cue.MY)):

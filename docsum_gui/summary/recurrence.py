@@ -3,6 +3,8 @@
 A written summary borrows the phrases that the document itself keeps using, above all in its opening and its close.
 """
 
+from typing import NamedTuple, Self
+
 import numpy as np
 
 from docsum_gui.model.words import Bools, Floats, Ints
@@ -20,18 +22,26 @@ def ends_of(count: int) -> tuple[Bools, Bools]:
     return opening, opening[::-1]
 
 
-def word_runs(prose: Prose, keys: Ints, size: int) -> tuple[Ints, Bools]:
-    """A number for the run of `size` words that each word begins, and whether that run stays in its sentence.
+class WordRuns(NamedTuple):
+    """For each word: a number for the pair and the triple of terms that it begins, and whether they fit its sentence."""
 
-    `keys` are the numbers of the runs that are one word shorter.
-    """
-    longer = keys.astype(np.int64) * prose.term_count + np.roll(prose.term, 1 - size)
-    return np.unique(longer, return_inverse=True)[1], prose.place + size <= prose.length[prose.sentence]
+    pair: Ints
+    is_pair: Bools
+    triple: Ints
+    is_triple: Bools
+
+    @classmethod
+    def of(cls, prose: Prose) -> Self:
+        def longer(runs: Ints, size: int) -> tuple[Ints, Bools]:
+            keys = runs.astype(np.int64) * prose.term_count + np.roll(prose.term, 1 - size)
+            return np.unique(keys, return_inverse=True)[1], prose.place + size <= prose.length[prose.sentence]
+
+        pair, is_pair = longer(prose.term, 2)
+        return cls(pair, is_pair, *longer(pair, 3))
 
 
-def recurrence_features(prose: Prose, stop: Bools) -> Features:
-    pair, is_pair = word_runs(prose, prose.term, 2)
-    triple, is_triple = word_runs(prose, pair, 3)
+def recurrence_features(prose: Prose, runs: WordRuns, stop: Bools) -> Features:
+    pair, is_pair, triple, is_triple = runs
     content = (~stop[prose.term]).astype(int) + ~stop[np.roll(prose.term, -1)]
     opening, close = ends_of(prose.sentence_count)
     length = prose.length + 3.0  # so that two words of a short sentence prove little

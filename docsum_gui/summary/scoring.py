@@ -7,7 +7,7 @@ import numpy as np
 from docsum_gui.model.genre import Genre
 from docsum_gui.model.network import sigmoid
 from docsum_gui.model.words import Bools, Floats, Ints
-from docsum_gui.summary.coverage import coverage_costs
+from docsum_gui.summary.coverage import BREADTHS, coverage_costs
 from docsum_gui.summary.curves import Features, best_first
 from docsum_gui.summary.essentials import Essential, essential_bonuses, essentials_of
 from docsum_gui.summary.flaws import abstract_costs, gap_costs, is_pleasantry, says_nothing
@@ -18,7 +18,7 @@ from docsum_gui.summary.outline import Outline
 from docsum_gui.summary.phrases import subject_terms
 from docsum_gui.summary.prose import Prose
 from docsum_gui.summary.published import chen_bloomberg_features, kupiec_features
-from docsum_gui.summary.recurrence import centrality_features, recurrence_features
+from docsum_gui.summary.recurrence import WordRuns, centrality_features, recurrence_features
 from docsum_gui.summary.salience import salience_features, term_features
 from docsum_gui.summary.sections import place_features, topic_features
 from docsum_gui.summary.statements import Statements
@@ -76,33 +76,32 @@ class SectionsEvidence:
     format_1_rules: dict[str, Floats] = field(default_factory=dict)
 
     def features(self, parameters: Parameters) -> Features:
-        return self._steps(parameters.of_genre(self.genre))[0]
+        return self._features(parameters.of_genre(self.genre).terms(self.terms))
 
     def score(self, parameters: Parameters) -> Scores:
-        own = parameters.of_genre(self.genre)
-        features, pair_chances = self._steps(own)
+        own, breadth = parameters.of_genre(self.genre), BREADTHS[self.genre]
+        term_odds = own.terms(self.terms)
+        features = self._features(term_odds)
         parts = own.sentences.parts(features)
         if own.pairs is None:
             parts |= self.format_1_rules
             parts["repeats"] = -np.interp(self.mentions.outdone(best_first(_total(parts))), *FORMAT_1_REPEAT_COST)
             return Scores(features, parts, best_first(_total(parts)))
-        parts |= self.rules
-        bonuses = essential_bonuses(self.essentials, _total(parts))
-        parts["repeats"] = -np.interp(self.mentions.outdone(best_first(_total(parts | bonuses))), *REPEAT_COST)
-        is_essential = sum(bonuses.values(), np.zeros(len(self.heading))) > 0
-        merit = np.where(is_essential, np.inf, _total(parts))
-        costs = coverage_costs(merit, self.pairs, pair_chances, self.heading, self.genre)
-        parts |= bonuses | {name: cost * ~is_essential for name, cost in costs.items()}
-        return Scores(features, parts, best_first(_total(parts)), self.genre, self.detected)
+        learned = sum(parts.values(), np.zeros(len(self.heading)))
+        chances = sigmoid(own.pairs(self.pairs.features(term_odds, learned)))
+        wording = self.pairs.log_share(chances)
+        parts |= self.rules | {"likely wording": breadth.wording * wording}
+        merit = learned + _total(self.rules) + parts["likely wording"]
+        bonuses = essential_bonuses(self.essentials, merit)
+        lift = sum(bonuses.values(), np.zeros(len(merit)))
+        repeats = -np.interp(self.mentions.outdone(best_first(merit + lift)), *REPEAT_COST)
+        costs = coverage_costs(merit + lift + repeats, self.pairs, chances, self.heading, breadth)
+        costs = {name: cost * (lift == 0) for name, cost in (costs | {"repeats": repeats}).items()}
+        order = best_first(merit + lift + _total(costs))
+        return Scores(features | {"likely wording": wording}, parts | bonuses | costs, order, self.genre, self.detected)
 
-    def _steps(self, parameters: Parameters) -> tuple[Features, Floats]:
-        """All the features of the sentences, and the chance of each pair of words."""
-        odds = parameters.terms(self.terms)
-        features = self.sentences | salience_features(self.mentions, sigmoid(odds))
-        if parameters.pairs is None:
-            return features, np.zeros(0)
-        chances = sigmoid(parameters.pairs(self.pairs.features_given(odds)))
-        return features | self.pairs.sentence_features(chances), chances
+    def _features(self, term_odds: Floats) -> Features:
+        return self.sentences | salience_features(self.mentions, sigmoid(term_odds))
 
 
 Evidence = PublishedEvidence | SectionsEvidence
@@ -118,12 +117,12 @@ def gather_evidence(prose: Prose, stop: Bools, kind: str, genre: Genre | None = 
 
 def sections_evidence(prose: Prose, stop: Bools, genre: Genre | None = None) -> SectionsEvidence:
     outline, mentions, statements = Outline.of(prose), Mentions.of(prose, stop), Statements.of(prose)
-    detected = detect_genre(prose, statements)
+    runs, detected = WordRuns.of(prose), detect_genre(prose, statements)
     genre = genre or detected
     sentences = (
         place_features(prose, outline)
         | topic_features(prose, outline, mentions, stop)
-        | recurrence_features(prose, stop)
+        | recurrence_features(prose, runs, stop)
         | centrality_features(mentions)
         | wording_features(prose, stop, outline.section == 0)
         | genre_wording_features(prose, statements)
@@ -137,7 +136,7 @@ def sections_evidence(prose: Prose, stop: Bools, genre: Genre | None = None) -> 
         "pleasantry": -BARRED_COST * is_pleasantry(prose, statements, mentions, genre),
         "leads": LEAD_BONUS * (genre is Genre.SHORT) * 0.5 ** np.minimum(np.arange(prose.sentence_count), 20),
     }
-    terms, pairs = term_features(prose, outline, mentions, sentences), WordPairs.of(prose, stop, sentences)
+    terms, pairs = term_features(prose, outline, mentions, sentences), WordPairs.of(prose, runs, mentions)
     return SectionsEvidence(
         *(_compact(sentences), _compact(terms), mentions, pairs, prose.heading),
         *(genre, detected, essentials_of(prose, statements, genre), rules, common),

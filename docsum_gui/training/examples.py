@@ -168,7 +168,7 @@ def _views(prose: Prose, in_summary: Bools, tokens: Tokens, genre: Genre | None 
         sections = evidence["sections"]
         assert isinstance(sections, SectionsEvidence)
         terms = prose.by_term(in_summary)[sections.mentions.terms] > 0.5
-        return RouteView(evidence, terms, tokens.in_summary[sections.pairs.mentions.terms])
+        return RouteView(evidence, terms, tokens.in_summary[sections.pairs.first])
 
     own = view(prose)
     return {"text": own, "image": view(Prose.of(hide_spellings(prose.document))) if prose.has_text else own}

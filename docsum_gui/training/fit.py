@@ -1,7 +1,7 @@
 """Examples become a model: afresh, or by moving an existing one as far as they allow."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -99,12 +99,12 @@ def _by_genre(examples: Sequence[Example], route: Route) -> dict[Genre, list[Exa
 def _fit_sections(examples: Sequence[Example], route: Route, start: Parameters, stiffness: float) -> Parameters:
     views = [example.views[route] for example in examples]
     evidence = [view.sections for view in views]
-    terms = _thinned_fit([one.terms for one in evidence], [view.summary_terms for view in views], start.terms)
-    pair_features = [one.pairs.features_given(terms(one.terms)) for one in evidence]
-    pairs = _thinned_fit(pair_features, [view.summary_pairs for view in views], start.pairs or NO_CURVES)
-    fitted = Parameters(start.sentences, terms, pairs)
-    features = [one.features(fitted) for one in evidence]
-    return replace(fitted, sentences=_fit_sentences(examples, route, features, start.sentences, stiffness))
+    terms = _thinned_fit((one.terms for one in evidence), [view.summary_terms for view in views], start.terms)
+    features = [one.features(Parameters(NO_CURVES, terms)) for one in evidence]
+    sentences = _fit_sentences(examples, route, features, start.sentences, stiffness)
+    of_pairs = (one.pairs.features(terms(one.terms), sentences(own)) for one, own in zip(evidence, features, strict=True))
+    pairs = _thinned_fit(of_pairs, [view.summary_pairs for view in views], start.pairs or NO_CURVES)
+    return Parameters(sentences, terms, pairs)
 
 
 def _fit_sentences(
@@ -127,7 +127,7 @@ def _credit(example: Example, route: Route) -> Floats:
     return np.array(weights) @ [matched, near / max(near.sum(), 2), carried / max(carried.sum(), 1e-3)]
 
 
-def _thinned_fit(features: Sequence[Features], wanted: Sequence[Bools], start: Curves) -> Curves:
+def _thinned_fit(features: Iterable[Features], wanted: Sequence[Bools], start: Curves) -> Curves:
     """Of the rows that are wanted and of the rest, every nth stands for n."""
     targets = np.concatenate(wanted)
     counts = np.zeros(len(targets))
@@ -135,5 +135,6 @@ def _thinned_fit(features: Sequence[Features], wanted: Sequence[Bools], start: C
         step = 1 + len(rows) // MAX_ROWS
         counts[rows[::step]] = step
     kept = counts > 0
-    thinned = {name: values[kept] for name, values in stacked(features).items()}
+    own_rows = map(np.flatnonzero, np.split(kept, np.cumsum(list(map(len, wanted)))[:-1]))
+    thinned = stacked([{name: one[name][rows] for name in one} for one, rows in zip(features, own_rows, strict=True)])
     return fit_curves(thinned, targets[kept].astype(float), TERM_STIFFNESS, counts[kept], start)

@@ -8,9 +8,9 @@ import numpy as np
 
 from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.summary.curves import best_first
-from docsum_gui.summary.word_pairs import SHORTEST
 
 BUDGET = 250  # words of an extract at most: about a page of a summary sheet
+SHORTEST = 3  # words added to a sentence's length, so that being short gains little
 DAMPING, ITERATIONS = 0.85, 30  # of LexRank's random walk
 
 
