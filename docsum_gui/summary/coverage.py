@@ -25,7 +25,7 @@ BREADTHS = {
     Genre.JUDGMENT: Breadth(14, 5.0),
     Genre.REQUEST: Breadth(14, 2.0),
     Genre.RULES: Breadth(30, 1.0, 3.0),  # no rule matters more than the next, so each subject should have its turn
-    Genre.CHAPTER: Breadth(14, 2.0, 0.15),
+    Genre.CHAPTER: Breadth(14, 3.0, 0.15),
     Genre.SHORT: Breadth(8, 1.0),
 }
 

@@ -8,63 +8,72 @@ import numpy as np
 from docsum_gui.model.cues import Cue
 from docsum_gui.model.genre import Genre
 from docsum_gui.model.words import Bools, Floats
-from docsum_gui.summary.prose import Prose
+from docsum_gui.summary.prose import Prose, places_in
 from docsum_gui.summary.recurrence import ends_of
 from docsum_gui.summary.statements import Statements
 
 ESSENTIALS = HOLDING, ORDER, QUESTION, REQUEST = "the holding", "the order", "the question", "the request"
 # Log odds that settle which of several such sentences is meant.
-WELL_PLACED = 1.0  # where courts put it; the same words in mid-text mostly settle a lesser point
+WELL_PLACED = 1.5  # where courts put it; the same words in mid-text mostly settle a lesser point
 WEAK_SIGN = -3.0
 OUTVOTED = -8.0
+WORDY = -0.15  # for each word of an order, which says little more by being long
 UNFIT = 15.0  # below the best sentence; one that is so far down is barred, and nothing lifts it
+REASONING = 8  # sentences before an order, in which its ground is given
 
 
 class Essential(NamedTuple):
     name: str
     preference: Floats  # added to each sentence's score to choose among them; -inf for one that cannot be it
+    plain: Bools  # the sentences that state it beyond doubt: if one is picked for another essential, that will do
 
 
 def essentials_of(prose: Prose, statements: Statements, genre: Genre) -> tuple[Essential, ...]:
     """The most needed first."""
     opening, close = ends_of(prose.sentence_count)
-    at_an_end = WELL_PLACED * (opening | close)
+    at_an_end = opening | close
 
-    def essential(name: str, candidates: Bools, preference: Floats) -> Essential:
-        return Essential(name, np.where(candidates, preference, -np.inf))
+    def essential(name: str, plain: Bools, weak: Bools, preference: Floats) -> Essential:
+        return Essential(name, np.where(plain | weak, preference + WEAK_SIGN * ~plain, -np.inf), plain)
 
     if genre is Genre.REQUEST:
-        weak = WEAK_SIGN * ~statements.petitions + WEAK_SIGN * ~statements.requests
-        return (essential(REQUEST, statements.requests | statements.bids, at_an_end + weak),)
+        preference = WELL_PLACED * at_an_end + WEAK_SIGN * ~statements.petitions
+        return (essential(REQUEST, statements.requests, statements.bids, preference),)
     if genre is not Genre.JUDGMENT:
         return ()
-    late = np.arange(prose.sentence_count) > prose.sentence_count / 3
-    outvoted = OUTVOTED * _outvoted(prose, statements.orders)
+    ends_opinion = np.minimum(places_in(prose.heading)[1], places_in(prose.paragraph)[1] + 1) < 2
+    final = statements.decrees & (at_an_end | statements.personal) | statements.votes
+    doubtful = statements.orders & (at_an_end | ends_opinion & ~statements.verdict)
+    order = 3 * WELL_PLACED * at_an_end + OUTVOTED * _outvoted(prose, statements.votes) + WORDY * prose.length
+    grounds = np.convolve(final, np.ones(REASONING + 1))[REASONING:] > 0
+    early = np.arange(prose.sentence_count) <= prose.sentence_count / 3
+    ours = statements.personal | prose.holds(Cue.APPEAL, Cue.THIS, Cue.HERE)
+    asks, placed = statements.asks & (opening | early & ours), at_an_end | grounds
     return (
-        essential(HOLDING, statements.holds | statements.agrees, at_an_end + WEAK_SIGN * ~statements.holds),
-        essential(ORDER, statements.orders, 3 * at_an_end + outvoted),
-        essential(QUESTION, statements.asks, WELL_PLACED * opening + WEAK_SIGN * late),
+        essential(HOLDING, statements.holds, statements.opines & placed, WELL_PLACED * placed),
+        essential(ORDER, final, doubtful, order + WELL_PLACED * statements.votes),
+        essential(QUESTION, asks, statements.frames & opening, 2 * WELL_PLACED * opening),
     )
 
 
 def essential_bonuses(essentials: Sequence[Essential], scores: Floats) -> dict[str, Floats]:
     """What lifts the likeliest sentence for each essential above all the others, by the essential's name."""
     bonuses: dict[str, Floats] = {}
-    free = scores > scores.max() - UNFIT
-    for name, preference in essentials:
-        merit = np.where(free, scores + preference, -np.inf)
-        if np.isfinite(merit[best := merit.argmax()]):
+    fit, taken = scores > scores.max() - UNFIT, np.zeros(len(scores), bool)
+    for name, preference, plain in essentials:
+        merit = np.where(fit & ~taken, scores + preference, -np.inf)
+        if np.isfinite(merit[best := merit.argmax()]) and not (plain & taken).any():
             lifted = scores.max() + 1 / (1 + len(bonuses))
             bonuses[name] = (np.arange(len(scores)) == best) * (lifted - scores[best])
-            free[best] = False
+            taken[best] = True
     return bonuses
 
 
-def _outvoted(prose: Prose, orders: Bools) -> Bools:
+def _outvoted(prose: Prose, voting: Bools) -> Bools:
     """Where several judges would allow or dismiss an appeal, the sentences of those who are fewer.
 
     The two verbs are one cue, but different terms.
     """
-    verbs = (prose.cue == Cue.ALLOW) & orders[prose.sentence]
+    verbs = (prose.cue == Cue.ALLOW) & voting[prose.sentence]
     votes = np.bincount(prose.term, verbs)[prose.term]
     return prose.by_sentence(verbs & (votes < votes[verbs].max(initial=0))) > 0

@@ -6,7 +6,7 @@ import numpy as np
 
 from docsum_gui.model.cues import FUNCTION_WORDS, PROSE_WORDS, Cue
 from docsum_gui.model.genre import Genre
-from docsum_gui.model.words import Bools, Floats, Opening
+from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Opening
 from docsum_gui.summary.mentions import Mentions
 from docsum_gui.summary.phrases import MIN_WIDTH
 from docsum_gui.summary.prose import Prose, flattened
@@ -14,8 +14,9 @@ from docsum_gui.summary.statements import Statements
 
 # Costs are in log odds. The best sentence of a document is some 3 above its average one.
 GAP_COST = ((0.0, 0.15, 0.5), (0.0, 0.7, 8.0))  # shares of a sentence that are left out, and their costs
-LOST_START_COST = 6.0
+LOST_START_COST, LOST_END_COST = 6.0, 3.0
 ABSTRACT_COST = ((0.5, 0.75, 1.0), (0.0, 2.0, 8.0))  # Dice overlaps with a sentence of the abstract, and their costs
+SURE = 0.9  # the chance of a word's opening or ending, above which it is believed
 FORMULA_WIDTH = 50  # x-heights for which a displayed formula counts: most of a line
 MAX_ABSTRACT = 60  # sentences that are compared
 MIN_PLAIN_WORDS, MIN_PLAIN_SHARE = 3, 0.25  # in small letters, for a sentence to say something
@@ -24,7 +25,7 @@ MAX_FORMULA = 5  # words, as in "It is so ordered."
 
 
 def gap_costs(prose: Prose) -> Floats:
-    """For a sentence of which much is covered or passed over, or which has lost its start."""
+    """For a sentence of which much is covered or passed over, or which has lost its start or its end."""
     words, count = prose.words, prose.sentence_count
     rows, sentence = flattened([sentence.words for sentence in prose.document.sentences])
     width = (words.box[rows, 2] - words.box[rows, 0]) / np.median(words.size[prose.rows])
@@ -33,9 +34,11 @@ def gap_costs(prose: Prose) -> Floats:
     share = hidden / np.maximum(hidden + np.bincount(sentence, width * ~covered, count), 1e-9)
     opens = np.diff(sentence, prepend=-1) != 0
     after_gap = np.roll(covered | omits, 1) & (sentence > 0)
-    small = (words.opening[rows, Opening.LOWER] > 0.9) & (after_gap | np.isin(words.cue[rows], list(PROSE_WORDS)))
+    small = (words.opening[rows, Opening.LOWER] > SURE) & (after_gap | np.isin(words.cue[rows], list(PROSE_WORDS)))
     lost = np.bincount(sentence, opens & (covered | small), count) > 0
-    return np.interp(share, *GAP_COST) + LOST_START_COST * lost
+    runs_on = words.ending[rows][:, [Ending.NONE, Ending.COMMA, Ending.HYPHEN]].sum(axis=1) > SURE
+    cut_off = np.bincount(sentence, np.roll(opens, -1) & runs_on & (words.term[rows] != NO_TERM), count) > 0
+    return np.interp(share, *GAP_COST) + LOST_START_COST * lost + LOST_END_COST * cut_off
 
 
 def abstract_costs(prose: Prose, mentions: Mentions, stop: Bools) -> Floats:

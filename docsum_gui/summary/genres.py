@@ -32,7 +32,7 @@ def detect_genre(prose: Prose, statements: Statements) -> Genre:
     if share(Cue.SHALL) >= OBLIGING and not statements.petitions.any():
         return Genre.RULES
     is_legal = sum(min(share(*cues), most) for cues, most in LEGAL_WORDS.items()) >= LEGAL
-    if is_legal and statements.petitions.sum() > statements.holds.sum():
+    if is_legal and statements.petitions.sum() > np.sum(statements.holds | statements.decrees | statements.votes):
         return Genre.REQUEST
     if is_legal and (decisions or share(Cue.PARTY, Cue.APPEAL) >= LITIGIOUS):
         return Genre.JUDGMENT
@@ -45,7 +45,8 @@ def detect_genre(prose: Prose, statements: Statements) -> Genre:
 def _is_letter(prose: Prose, statements: Statements, personal: float) -> bool:
     """It addresses someone, and asks or thanks near one of its ends."""
     courteous = prose.holds(Cue.THANKS, Cue.HEREBY)
-    signs = int(statements.requests.any()) + int(courteous[:2].any() or courteous[-4:].any()) + (personal >= PERSONAL)
+    asks = statements.requests | statements.bids & prose.holds(Cue.YOU, Cue.MY) & statements.personal
+    signs = int(asks.any()) + int(courteous[:2].any() or courteous[-4:].any()) + (personal >= PERSONAL)
     return signs > 1 or bool(statements.petitions.any())
 
 

@@ -1,19 +1,23 @@
-"""What a sentence does, told from the order of its cue words: it orders, holds, asks, requests, cites or greets."""
+"""What a sentence does, told from the order of its cue words: it orders, holds, asks, requests or reports."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from docsum_gui.model.cues import Cue, among
-from docsum_gui.model.words import Bools, Ending, Opening
-from docsum_gui.summary.prose import Prose, firsts
+from docsum_gui.model.cues import Cue
+from docsum_gui.model.words import Bools, Ending, Ints, Opening
+from docsum_gui.summary.prose import Prose
 
-Cues = Collection[Cue]
-
-I_WIDTH = 1.15  # x-heights; "A" is wider
+# Words too plain to be cues of their own are told by their width, in that of "the".
+I_WIDTH = 0.45  # "A" is wider
+IS_WIDTH = 1.08  # of "is", "be" and "are"; "and", "has" and "been" are wider
+THE_WIDTH = 2.7  # x-heights, in a text that has none
 DISPOSED = (Cue.AFFIRMED, Cue.ALLOWED, Cue.GRANTED)
 MATTER = (Cue.APPEAL, Cue.JUDGMENT, Cue.MOTION, Cue.CASE)  # what a court disposes of
+ADVERBS = (Cue.THEREFORE, Cue.REASONS, Cue.HEREBY)
+LAST = 3  # sentences, in which whatever "is reversed" is the judgment
+MAX_VERDICT = 4  # words, as in "Appeal dismissed with costs."
 
 
 @dataclass(frozen=True)
@@ -21,73 +25,121 @@ class Statements:
     """One entry to a sentence."""
 
     personal: Bools  # says "we" or "I"
-    holds: Bools  # "we hold", "we conclude"
-    agrees: Bools  # "we agree", "in my judgment": a weaker sign of the same
-    orders: Bools  # "we reverse", "the judgment is affirmed", "I would allow the appeal"
-    asks: Bools  # "the question is whether", "we granted certiorari to decide"
+    holds: Bools  # "we hold", "I conclude", "the Court concludes"
+    opines: Bools  # "we agree", "in my judgment": a weaker sign of the same
+    orders: Bools  # any of the next four
+    decrees: Bools  # "we reverse", "the judgment is affirmed", "it is ordered that"
+    votes: Bools  # "I would allow the appeal", as judges of the Commonwealth give judgment
+    proposes: Bools  # "the appeal should be dismissed", "I would reverse": it may be a party's wish, or a dissent
+    verdict: Bools  # "Affirmed.", or last words that open with "The judgment", whose verb may have been missed
+    asks: Bools  # "the question is whether", "we granted certiorari to decide whether"
+    frames: Bools  # "this appeal concerns", "the issue in the case": a weaker sign of the same
     petitions: Bools  # "respectfully requests", "hereby moves"
-    requests: Bools  # the same, or "I am writing to ask", "we urge"
-    bids: Bools  # "please send", "we would like you to": a weaker sign of the same
+    requests: Bools  # the same, or "I am writing to ask", "we urge", "I would be grateful if you"
+    bids: Bools  # "please send", "we would like you to", "I write to": a weaker sign of the same
     recounts: Bools  # what another court did
     argues: Bools  # what a party says
 
     @classmethod
-    def of(cls, prose: Prose) -> "Statements":
-        def any_in(words: Bools) -> Bools:
-            return prose.by_sentence(words) > 0
-
-        speaker = (prose.cue == Cue.WE) | _is_i(prose)
-        after_speaker = follows(prose, speaker, 3) & ~follows(prose, prose.has_cue(Cue.WAS, Cue.HELD), 2)
-        passive = follows(prose, prose.cue == Cue.FUNCTION, 1) | (
-            follows(prose, prose.cue == Cue.FUNCTION, 2) & follows(prose, _adverbs(prose), 1)
-        )
-        would = follows(prose, prose.has_cue(Cue.WOULD, Cue.MUST), 3)
-        past = prose.holds(Cue.WAS, Cue.HELD) | any_in(firsts(prose.sentence, prose.has_cue(*DISPOSED)) & ~passive)
-        # On pixels "reversed" may pass for "revealed", which never ends a clause about a judgment.
-        disposed = prose.has_cue(*DISPOSED) | ((prose.cue == Cue.FOUND) & (prose.ending != Ending.NONE))
-        orders = (
-            any_in((prose.cue == Cue.AFFIRM) & (after_speaker | would))
-            | any_in(prose.has_cue(Cue.ALLOW, Cue.GRANT) & (after_speaker | would) & precedes(prose, MATTER, 4))
-            | (any_in(disposed & passive & follows(prose, prose.has_cue(*MATTER), 18)) & ~past)
-        )
-        formal = follows(prose, prose.cue == Cue.HEREBY, 3)
-        petitions = any_in((prose.cue == Cue.REQUEST) & formal)
-        requester = speaker | prose.has_cue(Cue.PARTY, Cue.WRITE, Cue.MOTION)
+    def of(cls, prose: Prose) -> Self:
+        words = _Wording(prose)
+        decrees, votes, proposes, verdict = words.orders()
+        orders = decrees | votes | proposes | verdict
+        petitions, requests, bids = words.requests()
         return cls(
-            personal=any_in(speaker),
-            holds=any_in(prose.has_cue(Cue.HOLD, Cue.CONCLUSION) & after_speaker),
-            agrees=any_in(prose.has_cue(Cue.AGREE) & after_speaker)
-            | any_in(prose.has_cue(Cue.JUDGMENT, Cue.CONCLUSION) & follows(prose, prose.cue == Cue.MY, 1)),
-            orders=orders,
-            asks=prose.holds(Cue.WHETHER) & prose.holds(Cue.QUESTION, Cue.DECIDE, Cue.CASE, Cue.APPEAL, Cue.WE),
-            petitions=petitions,
-            requests=petitions | any_in((prose.cue == Cue.REQUEST) & follows(prose, requester, 5)),
-            bids=prose.holds(Cue.HEREBY, Cue.REQUEST, Cue.WRITE)
-            | (prose.holds(Cue.YOU) & prose.holds(Cue.WOULD, Cue.MUST)),
+            words.any_in(words.speaker),
+            *words.holdings(),
+            *(orders, decrees, votes, proposes, verdict),
+            *words.questions(),
+            *(petitions, requests, bids),
             recounts=prose.holds(Cue.COURT) & prose.holds(Cue.HELD, Cue.FOUND, *DISPOSED) & ~orders,
             argues=prose.holds(Cue.ARGUE),
         )
 
 
-def follows(prose: Prose, words: Bools, within: int) -> Bools:
-    """Whether each word comes at most that many places after one of `words`, in its own sentence."""
-    index = np.arange(len(words))
-    last = np.roll(np.maximum.accumulate(np.where(words, index, -len(words))), 1)
-    return (index - last <= np.minimum(within, prose.place)) & (prose.place > 0)
+class _Wording:
+    """Patterns of cue words. Its attributes have one entry to a word, and its results one to a sentence."""
+
+    def __init__(self, prose: Prose) -> None:
+        self.prose, cue = prose, prose.has_cue
+        width = prose.width[prose.term]
+        width = width / (np.median(width[the]) if (the := cue(Cue.THE)).any() else THE_WIDTH)
+        self.is_short = cue(Cue.FUNCTION, Cue.NONE) & (prose.opening == Opening.LOWER) & (width < IS_WIDTH)
+        # A typewriter's "I" is as wide as its other letters, but "A" is a cue.
+        self.i = (prose.opening != Opening.LOWER) & cue(Cue.NONE, Cue.INITIAL) & (width < I_WIDTH) & prose.unpunctuated
+        self.speaker = cue(Cue.WE) | self.i
+        self.would = self.after(cue(Cue.WOULD), 3)
+        # The verb of "we" or "the Court", but not "we decline to hold" or "we do not reverse".
+        court = cue(Cue.COURT) & self.after(cue(Cue.THE, Cue.THIS), 1)
+        self.by_court = self.after(court, 1) | self.after(court, 2) & self.after(cue(*ADVERBS), 1)
+        self.by_speaker = self.after(self.speaker, 4) & ~self.after(cue(Cue.FUNCTION, Cue.THE, Cue.WAS, Cue.HELD), 1)
+
+    def any_in(self, words: Bools) -> Bools:
+        return self.prose.by_sentence(words) > 0
+
+    def after(self, words: Bools, within: int) -> Bools:
+        """Whether each word comes at most that many places after one of `words`, in its own sentence."""
+        return _since(words) <= np.minimum(within, self.prose.place)
+
+    def before(self, words: Bools, within: int) -> Bools:
+        left = self.prose.length[self.prose.sentence] - 1 - self.prose.place
+        return _since(words[::-1])[::-1] <= np.minimum(within, left)
+
+    def holdings(self) -> tuple[Bools, Bools]:
+        prose, cue = self.prose, self.prose.has_cue
+        listed = cue(Cue.HOLD) & (prose.place <= 1) & (prose.opening == Opening.CAPITAL)  # "2. Holds that"
+        holds = cue(Cue.HOLD, Cue.CONCLUSION) & (self.by_speaker | self.by_court) | listed & self._before_that()
+        in_my_view = cue(Cue.MY, Cue.OUR) & self.after(cue(Cue.FUNCTION), 1)
+        in_my_view &= (prose.place == 1) | self.before(cue(Cue.JUDGMENT) | (prose.ending == Ending.COMMA), 1)
+        # On pixels "hold" may pass for "held". A court that recalls what it held goes on to say where.
+        held = cue(Cue.HELD) & self.by_speaker & (prose.place < 4) & ~prose.holds(Cue.ABBREVIATION)[prose.sentence]
+        opines = cue(Cue.AGREE, Cue.CONCLUSION) & self.after(self.speaker | cue(Cue.MY), 5) | in_my_view | held
+        return self.any_in(holds), self.any_in(opines & ~self.after(cue(Cue.COURT), 2))
+
+    def orders(self) -> tuple[Bools, Bools, Bools, Bools]:
+        prose, cue = self.prose, self.prose.has_cue
+        of_matter = cue(Cue.ALLOW, Cue.GRANT) & self.before(cue(*MATTER), 7)
+        joined = self.after(cue(Cue.HOLD, Cue.CONCLUSION) & self.by_speaker, 60) & self.after(cue(Cue.FUNCTION), 2)
+        active = (cue(Cue.AFFIRM) | of_matter) & (self.by_speaker | self.by_court)
+        active |= cue(Cue.AFFIRM) & joined & ~self.after(self.is_short, 1)  # "we hold that it may, and affirm"
+        votes = cue(Cue.ALLOW) & self.would & (active | self.by_speaker & self.before(cue(Cue.THE, Cue.THESE), 1))
+        # On pixels "reversed" may pass for "revealed", which does not follow "is" in a sentence about a judgment.
+        copula = self.after(self.is_short, 1) | self.after(self.is_short, 2) & self.after(cue(*ADVERBS), 1)
+        closes = (prose.ending != Ending.NONE) | self.before(cue(Cue.FUNCTION) & ~self.is_short, 1)
+        passive = (cue(*DISPOSED) | cue(Cue.FOUND) & closes) & copula
+        is_last = prose.sentence >= prose.sentence_count - LAST
+        passive &= self.after(cue(*MATTER), 18) | is_last & cue(*DISPOSED)
+        passive &= ~self.after(cue(Cue.WAS, Cue.ARGUE, Cue.WHETHER, Cue.SHALL), 12)
+        ordered = cue(Cue.ORDERED) & copula & self.before(cue(Cue.FUNCTION), 1) & self.after(cue(Cue.THEY), 4)
+        said = active | passive | ordered
+        verdict = prose.holds(*DISPOSED) & (prose.length <= MAX_VERDICT) & ~prose.holds(Cue.WAS, Cue.THE, Cue.WE)
+        verdict |= self.any_in(is_last & cue(Cue.JUDGMENT) & (prose.place < 3) & self.after(cue(Cue.THE), 1))
+        return self.any_in(said & ~self.would), self.any_in(votes), self.any_in(said & self.would), verdict
+
+    def questions(self) -> tuple[Bools, Bools]:
+        prose, cue = self.prose, self.prose.has_cue
+        this_case = cue(Cue.APPEAL, Cue.CASE) & self.after(cue(Cue.THIS), 1)
+        to_decide = cue(Cue.DECIDE) & self.after(self.speaker, 10)
+        asks = cue(Cue.WHETHER) & (self.after(cue(Cue.QUESTION) | to_decide | this_case, 15) | self.after(self.speaker, 4))
+        frames = this_case & (prose.place == 1) | cue(Cue.QUESTION) & self.before(this_case | cue(Cue.APPEAL), 5)
+        return self.any_in(asks), self.any_in(frames)
+
+    def requests(self) -> tuple[Bools, Bools, Bools]:
+        prose, cue = self.prose, self.prose.has_cue
+        verb = cue(Cue.REQUEST) & ~self.after(cue(Cue.THE, Cue.THIS, Cue.YOU, Cue.MY, Cue.OUR), 1)
+        petitions = self.any_in(verb & self.after(cue(Cue.HEREBY), 3))
+        asks = self.any_in(verb & self.after(self.speaker | cue(Cue.PARTY, Cue.WRITE, Cue.MOTION), 5))
+        grateful = self.any_in(cue(Cue.HEREBY) & self.would & self.after(self.speaker, 5))
+        writes = self.any_in(cue(Cue.WRITE) & self.by_speaker)
+        you = prose.holds(Cue.YOU) & (prose.holds(Cue.WOULD, Cue.MUST) | self.any_in(prose.ending == Ending.QUESTION))
+        return petitions, petitions | asks | grateful, prose.holds(Cue.HEREBY) | self.any_in(verb) | writes | you
+
+    def _before_that(self) -> Bools:
+        return self.before(self.prose.has_cue(Cue.FUNCTION), 1) | (self.prose.ending == Ending.COMMA)
 
 
-def precedes(prose: Prose, cues: Cues, within: int) -> Bools:
-    """Whether one of the cues comes at most that many places after each word, in its own sentence."""
-    index = np.arange(len(prose.cue))
-    following = np.roll(np.minimum.accumulate(np.where(among(prose.cue, cues), index, 2 * len(index))[::-1])[::-1], -1)
-    left = prose.length[prose.sentence] - 1 - prose.place
-    return (following - index <= np.minimum(within, left)) & (left > 0)
-
-
-def _is_i(prose: Prose) -> Bools:
-    """The word "I": a lone narrow capital with no stop after it. It is too plain a shape to be spotted as a cue."""
-    return (prose.opening == Opening.CAPITAL) & (prose.width[prose.term] < I_WIDTH) & (prose.ending == Ending.NONE)
-
-
-def _adverbs(prose: Prose) -> Bools:
-    return prose.has_cue(Cue.THEREFORE, Cue.REASONS, Cue.HEREBY)
+def _since(marked: Bools) -> Ints:
+    """How many places before each item the last marked one is; more than there are items, if none is."""
+    index = np.arange(len(marked))
+    last = np.maximum.accumulate(np.where(marked, index, -len(marked) - 1))
+    return index - np.append(-len(marked) - 1, last[:-1])

@@ -7,7 +7,7 @@ from docsum_gui.model.words import NO_TERM, Opening
 from docsum_gui.summary.summarize import summarize
 from docsum_gui.training.hiding import hide_spellings
 
-GAPS = "Part of it is covered or left out, or it has lost its start"
+GAPS = "Part of it is covered or left out, or it has lost its start or its end"
 AIM = "In this study we show that salt marshes shelter young herring from winter storms along the coast."
 FINDING = "We conclude that young herring survive winter storms best where the salt marshes are widest."
 

@@ -11,13 +11,14 @@ from docsum_gui.model.network import Network
 from docsum_gui.model.words import Ending, Opening
 from docsum_gui.vision.shapes import Shapes, Spotter
 from workshop.fit_shapes.dataset import Examples, end_examples, space_examples, word_examples
-from workshop.fit_shapes.networks import fit_end, fit_signature, fit_space, fit_spotter
+from workshop.fit_shapes.networks import fit_end, fit_signature, fit_space, fit_spotter, with_rarer_cues
 from workshop.fit_shapes.scans import genre_strips, journal_strips, specimen_strips
 
 OUTPUT = Path(__file__).parents[2] / "models" / "shapes.json"
 SCANS_OF_A_JOURNAL = 2
 SPECIMEN_DOCUMENTS = 330
-GENRE_SEEDS = range(5000, 5330)  # a page for each
+GENRE_SEEDS = range(5000, 5600)  # a page for each
+CROWDING = 4  # times; by about so much the genre cues are commoner in the specimens than among real word classes
 
 
 def main() -> None:
@@ -50,7 +51,7 @@ def fit(corpus: Path) -> Shapes:
 def fit_genre_cues(corpus: Path, space: Network, head: Network, tail: Network) -> Spotter:
     scans = tqdm(genre_strips(corpus / "genres", GENRE_SEEDS), "specimens of genre cues")
     words = Examples.join([word_examples(scan, space, head, tail) for scan in scans])
-    return fit_spotter(words, GENRE_CUES, (128, 96), 10_000)
+    return with_rarer_cues(fit_spotter(words, GENRE_CUES, (128, 96), 20_000), CROWDING)
 
 
 if __name__ == "__main__":

@@ -42,6 +42,13 @@ def fit_spotter(examples: Examples, group: Collection[Cue], hidden: tuple[int, .
     return Spotter(_fit(examples, (*hidden, len(cues)), gradient, steps), cues)
 
 
+def with_rarer_cues(spotter: Spotter, times: float) -> Spotter:
+    """The spotter for pages on which its cues are so many times rarer than they were in its examples."""
+    *hidden, (weights, biases) = spotter.network.layers
+    biases = biases + np.float32(np.log(times)) * (np.array(spotter.cues) == Cue.NONE)
+    return Spotter(Network((*hidden, (weights, biases))), spotter.cues)
+
+
 def fit_signature(examples: Examples) -> Network:
     """Prints of a word are drawn together, and other words of the same document and about its width pushed apart."""
     rng = np.random.default_rng(0)

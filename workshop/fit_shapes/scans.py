@@ -25,7 +25,7 @@ from workshop.typeset.scanner import Scanner, expose, random_scanner, sense
 
 SPECIMEN_PAGES = 3  # to a document, so that a word meets itself on darker and paler pages
 MARKUP = str.maketrans("#_^", "   ")
-COMMON_WORDS, LOOK_ALIKES = 6000, 8  # the words among which a cue's likes are sought, and how many it gets
+COMMON_WORDS, LOOK_ALIKES = 12_000, 12  # the words among which a cue's likes are sought, and how many it gets
 COARSE_FAX = (204, 98)  # dpi
 
 
@@ -51,7 +51,7 @@ def specimen_strips(pairs: Path, documents: int) -> Iterator[LabelledStrip]:
 def genre_strips(genres: Path, seeds: range) -> Iterator[LabelledStrip]:
     """Specimens of the genre cues, among the words that look most like them and the prose of judgments and books."""
     texts = [path.read_text("utf-8").translate(MARKUP) for path in sorted(genres.rglob("*.md"))[::4]]
-    vocabulary = [word for word, _ in Counter(re.findall("[a-z]+", " ".join(texts))).most_common(COMMON_WORDS)]
+    vocabulary = [word for word, _ in Counter(re.findall("[a-z]+", " ".join(texts).lower())).most_common(COMMON_WORDS)]
     cues = cue_words(GENRE_CUES)
     alike = [word for cue in sorted(set(cues)) for word in get_close_matches(cue, vocabulary, LOOK_ALIKES)]
     families = [*all_families(), *BUILT_IN, *BUILT_IN]
