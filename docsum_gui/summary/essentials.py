@@ -38,7 +38,7 @@ def essentials_of(prose: Prose, statements: Statements, genre: Genre) -> tuple[E
 
     if genre is Genre.REQUEST:
         preference = WELL_PLACED * at_an_end + WEAK_SIGN * ~statements.petitions
-        return (essential(REQUEST, statements.requests, statements.bids, preference),)
+        return (essential(REQUEST, statements.requests, statements.bids | statements.proposes, preference),)
     if genre is not Genre.JUDGMENT:
         return ()
     ends_opinion = np.minimum(places_in(prose.heading)[1], places_in(prose.paragraph)[1] + 1) < 2
@@ -50,7 +50,7 @@ def essentials_of(prose: Prose, statements: Statements, genre: Genre) -> tuple[E
     ours = statements.personal | prose.holds(Cue.APPEAL, Cue.THIS, Cue.HERE)
     asks, placed = statements.asks & (opening | early & ours), at_an_end | grounds
     return (
-        essential(HOLDING, statements.holds, statements.opines & placed, WELL_PLACED * placed),
+        essential(HOLDING, statements.holds, statements.opines & placed & ~statements.votes, WELL_PLACED * placed),
         essential(ORDER, final, doubtful, order + WELL_PLACED * statements.votes),
         essential(QUESTION, asks, statements.frames & opening, 2 * WELL_PLACED * opening),
     )

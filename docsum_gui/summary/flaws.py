@@ -21,6 +21,7 @@ FORMULA_WIDTH = 50  # x-heights for which a displayed formula counts: most of a 
 MAX_ABSTRACT = 60  # sentences that are compared
 MIN_PLAIN_WORDS, MIN_PLAIN_SHARE = 3, 0.25  # in small letters, for a sentence to say something
 MAX_PLEASANTRY = 25  # words
+MAX_IDLE = 12  # words, as in "I hope that this letter finds you well."
 MAX_FORMULA = 5  # words, as in "It is so ordered."
 
 
@@ -68,17 +69,16 @@ def says_nothing(prose: Prose, statements: Statements) -> Bools:
     return (bare | cites) & ~(statements.orders | statements.holds | statements.requests)
 
 
-def is_pleasantry(prose: Prose, statements: Statements, mentions: Mentions, genre: Genre) -> Bools:
+def is_pleasantry(prose: Prose, statements: Statements, genre: Genre) -> Bools:
     """Thanks, an offer to answer questions, a closing formula, or a letter's first or last words if they are idle."""
     you, index = prose.holds(Cue.YOU, Cue.MY), np.arange(prose.sentence_count)
     polite = prose.holds(Cue.THANKS) & (you | statements.personal)
     polite |= you & prose.holds(Cue.QUESTION) & (prose.holds(Cue.HEREBY) | (genre is Genre.REQUEST))
     if genre is Genre.REQUEST:
-        at_end = (index == 0) | (index >= len(index) - 2)
-        subject = mentions.by_sentence(mentions.reach[mentions.term] > 1) + prose.by_sentence(
-            prose.is_number[prose.term]
-        )
-        polite |= at_end & you & statements.personal & (subject < 2) & ~prose.holds(Cue.HEREBY, Cue.WRITE, Cue.WOULD)
+        beside = np.bincount(prose.paragraph, polite)[prose.paragraph] > 0
+        at_end = ((index == 0) | (index >= len(index) - 2)) & statements.personal
+        idle = (prose.length <= MAX_IDLE) & (prose.by_sentence(prose.is_number[prose.term]) == 0)
+        polite |= (at_end | beside) & idle & prose.holds(Cue.YOU) & ~statements.bids
     formula = prose.holds(Cue.ORDERED) & (prose.length <= MAX_FORMULA)
     meant = statements.orders | statements.holds | statements.requests
     return (polite & (prose.length <= MAX_PLEASANTRY) | formula) & ~meant

@@ -5,6 +5,7 @@ import numpy as np
 from docsum_gui.model.cues import SECTION_NAMES, Cue, among
 from docsum_gui.model.genre import Genre
 from docsum_gui.summary.prose import Prose, flattened
+from docsum_gui.summary.recurrence import ends_of
 from docsum_gui.summary.statements import Statements
 
 # Groups of cues, each with the share of the sentences beyond which it counts for no more. Another text may be full of
@@ -17,7 +18,7 @@ LEGAL_WORDS = {
 # Shares of the sentences
 LEGAL = 0.165  # summed over those groups: every judgment of 266 has more, and 5 of 1,030 other texts
 LITIGIOUS = 0.05  # name a party or an appeal, which a history or a news report of a case seldom does
-OBLIGING = 0.25  # say "shall"; judgments that quote a statute stay well below it
+OBLIGING = 0.25  # say "shall" or "must"; judgments that quote a statute stay well below it
 PERSONAL = 0.15  # say "you" or "my", in a letter
 SCHOLARLY = 0.02  # say "et al." or "this study"
 MAX_LETTER = 90  # sentences: three or four pages
@@ -28,18 +29,28 @@ def detect_genre(prose: Prose, statements: Statements) -> Genre:
     def share(*cues: Cue) -> float:
         return float(prose.holds(*cues).mean())
 
-    count, decisions = prose.sentence_count, np.sum(statements.holds | statements.orders)
-    if share(Cue.SHALL) >= OBLIGING and not statements.petitions.any():
-        return Genre.RULES
+    count = prose.sentence_count
     is_legal = sum(min(share(*cues), most) for cues, most in LEGAL_WORDS.items()) >= LEGAL
-    if is_legal and statements.petitions.sum() > np.sum(statements.holds | statements.decrees | statements.votes):
+    obliging = share(Cue.SHALL) if is_legal else share(Cue.SHALL, Cue.MUST)
+    if obliging >= OBLIGING and not statements.petitions.any() and share(Cue.YOU, Cue.MY) < PERSONAL:
+        return Genre.RULES
+    if is_legal and _is_motion(prose, statements):
         return Genre.REQUEST
-    if is_legal and (decisions or share(Cue.PARTY, Cue.APPEAL) >= LITIGIOUS):
+    if is_legal and (np.any(statements.holds | statements.orders) or share(Cue.PARTY, Cue.APPEAL) >= LITIGIOUS):
         return Genre.JUDGMENT
     is_article = _is_article(prose)
     if count <= MAX_LETTER and not is_article and _is_letter(prose, statements, share(Cue.YOU, Cue.MY)):
         return Genre.REQUEST
     return Genre.ARTICLE if is_article else Genre.SHORT if count <= MAX_SHORT else Genre.CHAPTER
+
+
+def _is_motion(prose: Prose, statements: Statements) -> bool:
+    """A legal paper that asks more than it decides, or that ends by asking: it may quote what courts have held."""
+    opening, close = ends_of(prose.sentence_count)
+    urges = statements.proposes & prose.holds(Cue.MOTION) & ~statements.personal
+    asks = statements.petitions | (statements.requests | urges) & (opening | close)
+    decides = statements.holds | statements.opines | statements.orders & ~urges
+    return bool(asks.sum() > decides.sum() or (statements.petitions[close].any() and not decides[close].any()))
 
 
 def _is_letter(prose: Prose, statements: Statements, personal: float) -> bool:

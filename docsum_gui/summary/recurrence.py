@@ -23,7 +23,7 @@ def ends_of(count: int) -> tuple[Bools, Bools]:
 
 
 class WordRuns(NamedTuple):
-    """For each word: a number for the pair and the triple of terms that it begins, and whether they fit its sentence."""
+    """For each word: a number for the pair and the triple of terms that it begins, and whether each is whole."""
 
     pair: Ints
     is_pair: Bools

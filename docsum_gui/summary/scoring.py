@@ -133,7 +133,7 @@ def sections_evidence(prose: Prose, stop: Bools, genre: Genre | None = None) -> 
         "gaps": -gap_costs(prose),
         "in abstract": -abstract_costs(prose, mentions, stop),
         "says nothing": -BARRED_COST * says_nothing(prose, statements),
-        "pleasantry": -BARRED_COST * is_pleasantry(prose, statements, mentions, genre),
+        "pleasantry": -BARRED_COST * is_pleasantry(prose, statements, genre),
         "leads": LEAD_BONUS * (genre is Genre.SHORT) * 0.5 ** np.minimum(np.arange(prose.sentence_count), 20),
     }
     terms, pairs = term_features(prose, outline, mentions, sentences), WordPairs.of(prose, runs, mentions)

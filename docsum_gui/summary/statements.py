@@ -90,7 +90,7 @@ class _Wording:
         listed = cue(Cue.HOLD) & (prose.place <= 1) & (prose.opening == Opening.CAPITAL)  # "2. Holds that"
         holds = cue(Cue.HOLD, Cue.CONCLUSION) & (self.by_speaker | self.by_court) | listed & self._before_that()
         in_my_view = cue(Cue.MY, Cue.OUR) & self.after(cue(Cue.FUNCTION), 1)
-        in_my_view &= (prose.place == 1) | self.before(cue(Cue.JUDGMENT) | (prose.ending == Ending.COMMA), 1)
+        in_my_view &= (prose.place <= 2) | self.before(cue(Cue.JUDGMENT) | (prose.ending == Ending.COMMA), 1)
         # On pixels "hold" may pass for "held". A court that recalls what it held goes on to say where.
         held = cue(Cue.HELD) & self.by_speaker & (prose.place < 4) & ~prose.holds(Cue.ABBREVIATION)[prose.sentence]
         opines = cue(Cue.AGREE, Cue.CONCLUSION) & self.after(self.speaker | cue(Cue.MY), 5) | in_my_view | held
@@ -102,7 +102,9 @@ class _Wording:
         joined = self.after(cue(Cue.HOLD, Cue.CONCLUSION) & self.by_speaker, 60) & self.after(cue(Cue.FUNCTION), 2)
         active = (cue(Cue.AFFIRM) | of_matter) & (self.by_speaker | self.by_court)
         active |= cue(Cue.AFFIRM) & joined & ~self.after(self.is_short, 1)  # "we hold that it may, and affirm"
-        votes = cue(Cue.ALLOW) & self.would & (active | self.by_speaker & self.before(cue(Cue.THE, Cue.THESE), 1))
+        active &= ~self.after(cue(Cue.REQUEST), 6)  # "asks that the Court grant"
+        i_would = self.after(cue(Cue.WOULD) & self.after(self.speaker, 3), 6) & ~self.after(self.is_short, 1)
+        votes = cue(Cue.ALLOW) & i_would & (of_matter | self.before(cue(Cue.THE, Cue.THESE), 1))
         # On pixels "reversed" may pass for "revealed", which does not follow "is" in a sentence about a judgment.
         copula = self.after(self.is_short, 1) | self.after(self.is_short, 2) & self.after(cue(*ADVERBS), 1)
         closes = (prose.ending != Ending.NONE) | self.before(cue(Cue.FUNCTION) & ~self.is_short, 1)
@@ -112,15 +114,18 @@ class _Wording:
         passive &= ~self.after(cue(Cue.WAS, Cue.ARGUE, Cue.WHETHER, Cue.SHALL), 12)
         ordered = cue(Cue.ORDERED) & copula & self.before(cue(Cue.FUNCTION), 1) & self.after(cue(Cue.THEY), 4)
         said = active | passive | ordered
-        verdict = prose.holds(*DISPOSED) & (prose.length <= MAX_VERDICT) & ~prose.holds(Cue.WAS, Cue.THE, Cue.WE)
+        verdict = prose.holds(*DISPOSED) & (prose.length <= MAX_VERDICT) & ~prose.holds(Cue.THE, Cue.WE)
         verdict |= self.any_in(is_last & cue(Cue.JUDGMENT) & (prose.place < 3) & self.after(cue(Cue.THE), 1))
+        verdict &= ~prose.holds(Cue.WAS)
         return self.any_in(said & ~self.would), self.any_in(votes), self.any_in(said & self.would), verdict
 
     def questions(self) -> tuple[Bools, Bools]:
         prose, cue = self.prose, self.prose.has_cue
         this_case = cue(Cue.APPEAL, Cue.CASE) & self.after(cue(Cue.THIS), 1)
         to_decide = cue(Cue.DECIDE) & self.after(self.speaker, 10)
-        asks = cue(Cue.WHETHER) & (self.after(cue(Cue.QUESTION) | to_decide | this_case, 15) | self.after(self.speaker, 4))
+        asks = cue(Cue.WHETHER) & (
+            self.after(cue(Cue.QUESTION) | to_decide | this_case, 15) | self.after(self.speaker, 4)
+        )
         frames = this_case & (prose.place == 1) | cue(Cue.QUESTION) & self.before(this_case | cue(Cue.APPEAL), 5)
         return self.any_in(asks), self.any_in(frames)
 

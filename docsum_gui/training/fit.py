@@ -102,7 +102,9 @@ def _fit_sections(examples: Sequence[Example], route: Route, start: Parameters, 
     terms = _thinned_fit((one.terms for one in evidence), [view.summary_terms for view in views], start.terms)
     features = [one.features(Parameters(NO_CURVES, terms)) for one in evidence]
     sentences = _fit_sentences(examples, route, features, start.sentences, stiffness)
-    of_pairs = (one.pairs.features(terms(one.terms), sentences(own)) for one, own in zip(evidence, features, strict=True))
+    of_pairs = (
+        one.pairs.features(terms(one.terms), sentences(own)) for one, own in zip(evidence, features, strict=True)
+    )
     pairs = _thinned_fit(of_pairs, [view.summary_pairs for view in views], start.pairs or NO_CURVES)
     return Parameters(sentences, terms, pairs)
 

@@ -37,6 +37,7 @@ CASES = {
         "For those reasons I too would dismiss this appeal.",
         "We would allow the Secretary of State's appeal.",
         "I would dismiss the appeals.",
+        "I would, for these reasons, dismiss the appeal with costs.",
     ],
     "proposes": [
         "I would reverse.",
@@ -52,6 +53,7 @@ CASES = {
         "The plaintiff moves for an order compelling discovery.",
         "The applicant seeks leave to file late.",
         "I would be grateful if you could return the deposit by Friday.",
+        "The defendant asks that the Court grant this motion.",
         "We ask that the fence be taken down.",
     ],
     "bids": ["Please send the deeds to this office.", "I am writing about the damp in the kitchen."],
@@ -68,7 +70,9 @@ CASES = {
 
 @pytest.mark.parametrize(("sign", "text"), [(sign, text) for sign, texts in CASES.items() for text in texts])
 def test_what_a_sentence_does(written, sign, text):
-    statements = Statements.of(Prose.of(written(f"A mill stands at the foot of the hill by the side of the river. {text}")))
+    statements = Statements.of(
+        Prose.of(written(f"A mill stands at the foot of the hill by the side of the river. {text}"))
+    )
     assert next((name for name in SIGNS if getattr(statements, name)[1]), None) == sign
 
 
