@@ -14,7 +14,15 @@ from docsum_gui.summary.curves import Curves, Features
 from docsum_gui.summary.models import ROUTES, Model, Parameters, learned_as
 from docsum_gui.training.dataset import Dataset
 from docsum_gui.training.examples import Example
-from docsum_gui.training.regression import NO_CURVES, count_curves, fit_curves, fit_ranking, stacked
+from docsum_gui.training.regression import (
+    NO_CURVES,
+    Choices,
+    adapt_ranking,
+    count_curves,
+    fit_curves,
+    fit_ranking,
+    stacked,
+)
 
 MIN_MATCHES = 12  # sentences; about three abstracts' worth
 MIN_OF_GENRE = 10  # documents, for a genre to get curves of its own
@@ -28,7 +36,6 @@ REJECTION = 2.0  # log odds by which a rejected sentence should stay clear of th
 STIFFNESS = 3.0  # times the square root of the credit
 TERM_STIFFNESS = 20.0
 GENRE_STIFFNESS = 300.0  # of a genre's curves, against those of all genres together
-ADAPTING_STIFFNESS = 12.0  # against the curves that are started from
 UNTRAINED = Parameters(NO_CURVES, NO_CURVES, NO_CURVES)
 
 
@@ -78,7 +85,7 @@ def adapt(examples: Sequence[Example], start: Model, route: Route) -> Parameters
 
     def moved(own: Sequence[Example], before: Parameters) -> Parameters:
         features = [example.views[route].evidence[start.kind].features(before) for example in own]
-        return replace(before, sentences=_fit_sentences(own, route, features, before.sentences, ADAPTING_STIFFNESS))
+        return replace(before, sentences=adapt_ranking(_choices(own, route, features), before.sentences))
 
     if parameters.pairs is None:
         return moved(examples, parameters) if examples else parameters
@@ -101,7 +108,7 @@ def _fit_sections(examples: Sequence[Example], route: Route, start: Parameters, 
     evidence = [view.sections for view in views]
     terms = _thinned_fit((one.terms for one in evidence), [view.summary_terms for view in views], start.terms)
     features = [one.features(Parameters(NO_CURVES, terms)) for one in evidence]
-    sentences = _fit_sentences(examples, route, features, start.sentences, stiffness)
+    sentences = fit_ranking(_choices(examples, route, features), stiffness, start.sentences)
     of_pairs = (
         one.pairs.features(terms(one.terms), sentences(own)) for one, own in zip(evidence, features, strict=True)
     )
@@ -109,13 +116,19 @@ def _fit_sections(examples: Sequence[Example], route: Route, start: Parameters, 
     return Parameters(sentences, terms, pairs)
 
 
-def _fit_sentences(
-    examples: Sequence[Example], route: Route, features: Sequence[Features], start: Curves, stiffness: float
-) -> Curves:
-    credit = [_credit(example, route) for example in examples]
-    document = np.repeat(np.arange(len(examples)), list(map(len, credit)))
-    rejected = np.concatenate([np.isin(np.arange(len(one.overlap)), one.rejected) for one in examples])
-    return fit_ranking(stacked(features), np.concatenate(credit), document, stiffness, start, REJECTION * rejected)
+def _choices(examples: Sequence[Example], route: Route, features: Sequence[Features]) -> Choices:
+    """A reader pins among the sentences that are not picks yet, so the picks that were left are a choice apart."""
+    rows, credits, offsets = [], [], []
+    for example, own in zip(examples, features, strict=True):
+        credit, index = _credit(example, route), np.arange(len(example.overlap))
+        left = np.isin(index, example.left)
+        for among in ~left, left | (credit == 0) & left.any():
+            if among.any():
+                rows.append(own if among.all() else {name: values[among] for name, values in own.items()})
+                credits.append(credit[among])
+                offsets.append(REJECTION * np.isin(index[among], example.rejected))
+    choice = np.repeat(np.arange(len(credits)), list(map(len, credits)))
+    return Choices(stacked(rows), np.concatenate(credits), np.concatenate(offsets), choice)
 
 
 def _credit(example: Example, route: Route) -> Floats:

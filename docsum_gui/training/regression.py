@@ -1,6 +1,7 @@
 """Three ways to fit additive curves: by counting, as the papers do, and by smoothed logistic and softmax regression."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,11 +16,30 @@ MAX_STEPS = 25  # of Newton's method, which takes about eight
 CLOSE_ENOUGH = 1e-5  # of the cost, still to gain
 CURVATURE_ROWS = 12_000  # drawn to estimate the Hessian, which only steers: the gradient is exact
 SLOPE = 1.0  # variance of a rise that all of a curve's steps share, against that of each step's own
+TASTE = 3.0  # log odds; the spread of the rise of a curve that a reader cares about
+INDIFFERENT = 40  # features that a reader does not care about, for each that they do
 NO_CURVES = Curves(0, {})
 
 Knots = dict[str, Floats]
 # From the scores of all rows: the cost, its derivative by each score, and its second derivative.
 Loss = Callable[[Floats], tuple[float, Floats, Floats]]
+
+
+class Choices(NamedTuple):
+    """Sets of sentences that were chosen among, with one entry to a sentence of a set."""
+
+    features: Features
+    credit: Floats  # how much it was chosen
+    offset: Floats  # is added to its score, and not kept
+    choice: Ints  # its set; they ascend from 0
+
+    def loss(self, scores: Floats) -> tuple[float, Floats, Floats]:
+        """Each set's credit should fall on its sentences as the exponentials of their scores do."""
+        choice = self.choice
+        scores = scores - np.maximum.reduceat(scores, np.flatnonzero(np.diff(choice, prepend=-1)))[choice]
+        scores = scores - np.log(np.bincount(choice, np.exp(scores)))[choice]
+        expected = np.exp(scores) * np.bincount(choice, self.credit)[choice].astype(float)
+        return -float(self.credit @ scores), expected - self.credit, expected
 
 
 def stacked(parts: Sequence[Features]) -> Features:
@@ -58,26 +78,37 @@ def fit_curves(
     if not start.curves:
         mean = (weights @ targets + 0.5) / (weights.sum() + 1)
         start = Curves(float(np.log(mean / (1 - mean))), {})
-    return start + _newton(features, _all_knots(features, start.curves), start(features), loss, stiffness)
-
-
-def fit_ranking(
-    features: Features, credit: Floats, document: Ints, stiffness: float, start: Curves, offset: Floats
-) -> Curves:
-    """Softmax regression: each document's `credit` should fall on its sentences as the exponentials of their scores do.
-
-    So the curves learn only what tells one document's sentences apart. `offset` is added to the scores, and not kept.
-    """
-    first, total = np.flatnonzero(np.diff(document, prepend=-1)), np.bincount(document, credit)
-
-    def loss(scores: Floats) -> tuple[float, Floats, Floats]:
-        scores = scores - np.maximum.reduceat(scores, first)[document]
-        scores = scores - np.log(np.bincount(document, np.exp(scores)))[document]
-        expected = np.exp(scores) * total[document].astype(float)
-        return -float(credit @ scores), expected - credit, expected
-
     knots = _all_knots(features, start.curves)
-    return start + _newton(features, knots, start(features) + offset, loss, stiffness, document)
+    design = _design(features, knots, len(targets))
+    return start + _curves(knots, _newton(design, _penalty(knots, stiffness), start(features), loss))
+
+
+def fit_ranking(choices: Choices, stiffness: float, start: Curves) -> Curves:
+    """Softmax regression, so the curves learn only what tells the sentences of one choice apart."""
+    knots = _all_knots(choices.features, start.curves)
+    base = start(choices.features) + choices.offset
+    design = _design(choices.features, knots, len(base))
+    return start + _curves(knots, _newton(design, _penalty(knots, stiffness), base, choices.loss, choices.choice))
+
+
+def adapt_ranking(choices: Choices, start: Curves) -> Curves:
+    """The same from few choices, which can show only a taste for a few features (a spike-and-slab prior).
+
+    Each curve is as free to move as it is probable, on its own evidence, that it should move at all.
+    """
+    knots = _all_knots(choices.features, start.curves)
+    base = start(choices.features) + choices.offset
+    design, penalty = _design(choices.features, knots, len(base)), _penalty(knots, 1 / TASTE**2)
+    _, slope, curvature = choices.loss(base)
+    gradient, hessian = design @ slope.astype(np.float32), _hessian(design, curvature, choices.choice)
+    for own in np.split(np.arange(1, len(design)), np.cumsum([len(found) - 1 for found in knots.values()]))[:-1]:
+        block = np.ix_(own, own)
+        penalty[block] *= len(own) * (1 + SLOPE * len(own))  # so that every curve's whole rise has the same spread
+        posterior = penalty[block] + hessian[block]
+        evidence = gradient[own] @ np.linalg.solve(posterior, gradient[own])
+        evidence -= np.linalg.slogdet(posterior)[1] - np.linalg.slogdet(penalty[block])[1]
+        penalty[block] *= 1 + np.exp(-evidence / 2) * INDIFFERENT
+    return start + _curves(knots, _newton(design, penalty, base, choices.loss, choices.choice))
 
 
 def _all_knots(features: Features, known: Mapping[str, Curve]) -> Knots:
@@ -116,11 +147,8 @@ def _penalty(knots: Knots, stiffness: float) -> Floats:
     return penalty
 
 
-def _newton(
-    features: Features, knots: Knots, base: Floats, loss: Loss, stiffness: float, document: Ints | None = None
-) -> Curves:
-    """The curves to add to the `base` scores. With `document`, only differences within each one count."""
-    design, penalty = _design(features, knots, len(base)), _penalty(knots, stiffness)
+def _newton(design: Floats, penalty: Floats, base: Floats, loss: Loss, choice: Ints | None = None) -> Floats:
+    """The steps of the curves to add to the `base` scores. With `choice`, only differences within each set count."""
 
     def cost(steps: Floats) -> tuple[float, Floats, Floats]:
         value, slope, curvature = loss(base + steps.astype(np.float32) @ design)
@@ -130,27 +158,31 @@ def _newton(
     value, slope, curvature = cost(steps)
     for _ in range(MAX_STEPS):
         gradient = design @ slope.astype(np.float32) + penalty @ steps
-        gradient[0] *= document is None  # a softmax has no bias
-        move = np.linalg.solve(_hessian(design, curvature, document) + penalty, gradient)
+        gradient[0] *= choice is None  # a softmax has no bias
+        move = np.linalg.solve(_hessian(design, curvature, choice) + penalty, gradient)
         if gradient @ move <= CLOSE_ENOUGH * value:
             break
         for half in range(12):
             if (tried := cost(steps - move / 2**half))[0] <= value:
                 steps, (value, slope, curvature) = steps - move / 2**half, tried
                 break
+    return steps
+
+
+def _curves(knots: Knots, steps: Floats) -> Curves:
     rises = np.split(steps[1:], np.cumsum([len(found) - 1 for found in knots.values()]))
     curves = {name: Curve.of(knots[name], np.cumsum([0, *own])) for name, own in zip(knots, rises, strict=False)}
     return Curves(float(steps[0]), curves)
 
 
-def _hessian(design: Floats, curvature: Floats, document: Ints | None) -> Floats:
+def _hessian(design: Floats, curvature: Floats, choice: Ints | None) -> Floats:
     """From the rows that curve most, and an even draw of the rest, each of which then stands for several."""
     share = np.minimum(curvature * CURVATURE_ROWS / (curvature.sum() + 1e-12), 1)
     rows = np.flatnonzero(np.diff(np.cumsum(share).round(), prepend=0) if len(share) > CURVATURE_ROWS else share)
     weight = (curvature[rows] / (share[rows] if len(share) > CURVATURE_ROWS else 1)).astype(np.float32)
     drawn = design[:, rows]
-    if document is not None and len(rows):
-        _, first, own = np.unique(document[rows], return_index=True, return_inverse=True)
+    if choice is not None and len(rows):
+        _, first, own = np.unique(choice[rows], return_index=True, return_inverse=True)
         drawn -= (np.add.reduceat(drawn * weight, first, axis=1) / (np.add.reduceat(weight, first) + 1e-12))[:, own]
     drawn *= np.sqrt(weight)
     return drawn @ drawn.T
