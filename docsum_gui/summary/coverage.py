@@ -41,7 +41,7 @@ def coverage_costs(
     said, near, waiting = np.zeros(count), np.zeros(count), np.ones(count, bool)
     is_divided = np.bincount(heading + 1)[heading + 1] < count / 3  # a heading over much of the text names no subject
     for _ in range(min(breadth.picks, count)):
-        pick = np.where(waiting, scores - said - near, -np.inf).argmax()
+        pick = int(np.where(waiting, scores - said - near, -np.inf).argmax())
         waiting[pick] = False
         shared = pairs.shared_with(pick)
         unsaid[shared] *= AGAIN * unsaid[shared]
