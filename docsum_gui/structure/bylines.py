@@ -28,7 +28,7 @@ def find_authors(leaves: Leaves, title: list[int], aside: Bools, unlabelled: boo
                 return rows[1:]
             if len(rows) == 1 and after >= 0:
                 return segments.rows_of(after)
-    if not (unlabelled and title) or any(keywords.ISSUE.match(segments.spelled(line)) for line in own[own > title[0]]):
+    if not (unlabelled and title) or any(keywords.ISSUE.match(segments.spelled(line)) for line in own):
         return None
     below = own[leaves.worded[own] & (lines.baseline[own] > lines.baseline[title].max())]
     below = below[(lines.x0[below] < lines.x1[title].max()) & (lines.x1[below] > lines.x0[title].min())]

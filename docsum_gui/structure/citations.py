@@ -40,10 +40,11 @@ def inner_periods(words: Words, rows: Ints) -> Bools:
     numbered = shifted(figure & ~item, 1) & (usually | shifted(abbreviated, -1) | shifted(figure & ~period, -1))
     cited = abbreviated & (numbered | (chained & (usually | shifted(~small, -1))))
     versus = period & small & (width < WIDEST_VERSUS) & shifted(~small & ~figure, -1) & shifted(capital, 1)
+    titled = abbreviated & capital & shifted(cue == Cue.THE, -1) & shifted(cue == Cue.INITIAL, 1)  # "the Hon. T. Reed"
     # A spaced ellipsis ends a sentence only at its last dot, and only before a capital.
     dot = period & (term == 0)
     elided = (period & shifted(dot, 1)) | (dot & shifted(dot, -1) & ~shifted(capital, 1))
-    inner: Bools = ((cited | versus) & ~shifted(opener, 1)) | elided
+    inner: Bools = ((cited | versus) & ~shifted(opener, 1)) | titled | elided
     if words.text is not None:
         prose_follows = opener | (shifted(small, 1) & shifted(small, 2))
         for place in np.flatnonzero(period[:-1]).tolist():

@@ -16,6 +16,8 @@ MOST_WORDS = 24  # of display lines on a leaf of running text, which keeps the c
 DISPLAY_SHARE = 0.03  # of the words of a leaf as large as a newspaper's
 MOST_ON_OPENING = 100  # words above the text, on a title page or in the caption of a legal paper
 OPENING_DEPTH = 5  # lines above the text, from which a leaf may open a document
+TITLE_LINES = 10  # from the top of a leaf, within which a chapter's title ends
+GAP_BELOW = 1.25  # times the usual drop from line to line, after that title
 FEW_WORDS = 60  # on a leaf that is spelled whole, as a title page must be
 TABULAR = 0.3  # share of figures and symbols, from which what lies above the text is a table or a chart
 WIDEST_VERSUS = 3.5  # x-heights of a line that is just "v." or "vs."
@@ -54,6 +56,8 @@ def display_rows(words: Words) -> Ints:
     stopped = words.ending[lines.first, Ending.PERIOD] > 0.5
     chosen |= (count == 1) & (figures < 0.5) & (width < WIDEST_VERSUS) & stopped
 
+    chosen |= _under_a_number(baseline, count, display, usual)
+
     above = (baseline < _text_top(baseline[full], usual)) & (scale > SMALLEST)
     deep = (above & lettered).sum() >= OPENING_DEPTH or (above & lettered & (scale > MASTHEAD)).any()
     if deep and np.average(figures[above], weights=count[above]) < TABULAR:
@@ -61,6 +65,16 @@ def display_rows(words: Words) -> Ints:
         wanted = above & (lettered | (count > 1)) & (~full | labelled)
         chosen |= _first_words(wanted, np.argsort(baseline), count, MOST_ON_OPENING)
     return np.flatnonzero((chosen[lines.index] | numbers) & legible)
+
+
+def _under_a_number(baseline: Floats, count: Ints, display: Bools, size: float) -> Bools:
+    """The lines between a short first line, as "Chapter V" is, and a gap soon after: a title that looks like text."""
+    order, chosen = np.argsort(baseline)[:TITLE_LINES], np.zeros(len(count), bool)
+    drops = np.diff(baseline[order])
+    if len(drops) > 2 and display[order[0]] and 1 < count[order[0]] <= 3 and drops[0] > size:
+        gaps = np.flatnonzero(drops[1:] > GAP_BELOW * np.median(drops))
+        chosen[order[: gaps[0] + 2 if len(gaps) else 0]] = True
+    return chosen
 
 
 def in_capitals(openings: Floats) -> Bools:

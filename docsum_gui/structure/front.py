@@ -67,7 +67,9 @@ def abstract_lines(segments: Segmentation, likelihood: Floats, front: Bools) -> 
     chosen = start + np.flatnonzero(pooled[start:stop] > 0.25)
     if counts[chosen].sum() < SHORTEST_ABSTRACT:
         return chosen[:0]
-    return np.append(chosen, _rest_of_paragraph(segments, chosen[-1], front))
+    opening = np.arange(passages.first[passages.index[chosen[0]]], chosen[0])
+    opening = opening[front[opening] & (lines.words.opening[lines.first[chosen[0]], Opening.LOWER] > 0.5)]
+    return np.concatenate([opening, chosen, _rest_of_paragraph(segments, chosen[-1], front)])
 
 
 def _rest_of_paragraph(segments: Segmentation, line: int, front: Bools) -> Ints:

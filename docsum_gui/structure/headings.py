@@ -7,6 +7,7 @@ import numpy as np
 from docsum_gui.model.cues import FUNCTION_WORDS, SECTION_NAMES, among
 from docsum_gui.model.document import Heading
 from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Opening
+from docsum_gui.structure.blocks import Segmentation
 from docsum_gui.structure.flow import Flow
 from docsum_gui.structure.keywords import DIVISION, NO_HEADING, long_words
 from docsum_gui.structure.runs import Runs, shifted
@@ -67,33 +68,44 @@ def heading_runs(flow: Flow, headed: Bools) -> tuple[Ints, Runs]:
     return places, Runs(opens)
 
 
+def false_headings(segments: Segmentation, headings: Bools, body: Bools) -> Ints:
+    """Those of the heading lines that are only a formula or a label."""
+    flow = Flow(segments, np.flatnonzero(headings | body))
+    headed = headings[flow.places]
+    if not headed.any():
+        return flow.places[:0]
+    return flow.places[headed & ~flow.lines.runs.any(without_labels(flow, headed[flow.lines.runs.index]))]
+
+
 def without_labels(flow: Flow, headed: Bools) -> Bools:
     """The heading words, but for formulas and for labels such as "Proof", known by their spelling or by recurring."""
     places, runs = heading_runs(flow, headed)
     if not len(runs):
         return headed
-    rows, layout = flow.rows[places], flow.segments.layout
+    rows, layout, last = flow.rows[places], flow.segments.layout, places[runs.last]
     texts = [" ".join(map(layout.spelling, own.tolist())) for own in runs.split(rows)]
-    spelled = [bool(NO_HEADING.fullmatch(text)) for text in texts]
-    run_in = ~shifted(flow.lines.runs.opens, 1)[places[runs.last]]
-    numbered = flow.opening[places[runs.last], Opening.DIGIT] > 0.5
-    short = run_in & (runs.lengths <= 1 + numbered) & ~among(layout.words.cue[rows[runs.first]], SECTION_NAMES)
+    figure = flow.opening[:, Opening.DIGIT] > 0.5
+    named = runs.any(among(layout.words.cue[rows], SECTION_NAMES))
+    short = ~shifted(flow.lines.runs.opens, 1)[last] & (runs.lengths <= 1 + figure[last]) & ~named
     term = layout.words.term[rows[runs.first]] - NO_TERM
-    label = spelled | (short & (np.bincount(term, short)[term] >= RECURRING))
-    label |= short & (
-        (numbered | (flow.opening[(places[runs.last] + 1) % len(headed), Opening.DIGIT] > 0.5)) & (runs.lengths == 1)
-    )
-    width = flow.width[places].clip(0.1)
-    lettered = (flow.opening[places, : Opening.DIGIT].sum(axis=1) > 0.5) | (width > 3 * NARROWEST_WORD)
-    label |= runs.mean(lettered & (width > NARROWEST_WORD) & (layout.words.term[rows] != NO_TERM), width) < WORDED
-    if layout.display_text:  # large type is always spelled, unless it is a formula or a blot
-        large = runs.min(layout.words.size[rows]) > UNSPELLED_SIZE * flow.segments.font.size
-        marked = runs.mean(np.maximum(layout.words.bold[rows], flow.opening[places, Opening.CAPITALS]), width) > 0.4
-        blank = np.array([not long_words(text) for text in texts])
-        label |= large & ~marked & blank & (not is_unfamiliar_script(layout, flow.rows))
+    label = short & ((np.bincount(term, short)[term] >= RECURRING) | shifted(figure, 1)[last])
+    label |= np.array([bool(NO_HEADING.fullmatch(text)) for text in texts])
     kept = headed.copy()
-    kept[places[label[runs.index]]] = False
+    kept[places[(label | (_are_formulas(flow, places, runs, texts) & ~named))[runs.index]]] = False
     return kept
+
+
+def _are_formulas(flow: Flow, places: Ints, runs: Runs, texts: list[str]) -> Bools:
+    """Which headings hold few words, or are large and set in and yet spell nothing."""
+    layout, rows, width = flow.segments.layout, flow.rows[places], flow.width[places].clip(0.1)
+    lettered = (flow.opening[places, : Opening.DIGIT].sum(axis=1) > 0.5) | (width > 3 * NARROWEST_WORD)
+    symbolic = runs.mean(lettered & (width > NARROWEST_WORD) & (layout.words.term[rows] != NO_TERM), width) < WORDED
+    if not layout.display_text or is_unfamiliar_script(layout, flow.rows):
+        return symbolic
+    large = runs.min(layout.words.size[rows]) > UNSPELLED_SIZE * flow.segments.font.size
+    marked = runs.mean(np.maximum(layout.words.bold[rows], flow.opening[places, Opening.CAPITALS]), width) > 0.4
+    set_in = _styles(flow, places, runs)[:, 5] > 0.5
+    return symbolic | (large & set_in & ~marked & np.array([not long_words(text) for text in texts]))
 
 
 def with_levels(flow: Flow, places: Ints, runs: Runs) -> tuple[Heading, ...]:

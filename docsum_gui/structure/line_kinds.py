@@ -55,15 +55,17 @@ def _with_whole_headings(leaves: Leaves, kinds: Ints) -> Ints:
     inked = (kinds == LineKind.HEADING) & (inside & shifted(kinds == LineKind.PROSE, -1) & ~blocks.opens)[runs.first][
         runs.index
     ]
+    if segments.layout.ocr_layer:  # whose fonts are a guess
+        inked |= (kinds == LineKind.HEADING) & leaves.is_text
     return np.where(inked, LineKind.PROSE, kinds)
 
 
 def _without_margins(leaves: Leaves, kinds: Ints) -> Ints:
-    """The kinds, with a table of contents, and each running head that stands apart from the text, for asides."""
-    blocks = leaves.segments.blocks
-    return np.where(
-        (leaves.running & (blocks.sum(leaves.is_text) == 0)[blocks.index]) | leaves.in_contents, LineKind.ASIDE, kinds
-    )
+    """The kinds, with asides for a table of contents, and for running heads and page numbers apart from the text."""
+    lines, blocks = leaves.lines, leaves.segments.blocks
+    running = leaves.running & (blocks.sum(leaves.is_text) == 0)[blocks.index]
+    folio = (lines.runs.lengths == 1) & (leaves.openings[:, Opening.DIGIT] > 0.5) & (lines.closed < 0.5)
+    return np.where(running | (folio & leaves.in_margin & leaves.centred) | leaves.in_contents, LineKind.ASIDE, kinds)
 
 
 def with_plain_text(leaves: Leaves, kinds: Ints) -> Ints:
@@ -85,6 +87,7 @@ def with_plain_text(leaves: Leaves, kinds: Ints) -> Ints:
         & sized
         & ~leaves.running
         & ~leaves.in_contents
+        & (leaves.worded | ~leaves.in_margin)
         & ~captioned
         & (kinds == LineKind.ASIDE)
     )

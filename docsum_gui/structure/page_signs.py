@@ -125,10 +125,11 @@ def _opening(leaves: Leaves) -> Features:
     initial = (words.box[lines.first, 3] - words.box[lines.first, 1] > 4 * leaves.size[leaf]) & (
         lines.runs.lengths == 1
     )
-    large = ramp(runs.max(leaves.scale * (titles & (leaves.width > 0.15))), *LARGE_TITLE)
+    in_type_area = lines.baseline > (leaves.usual_top - leaves.pitch)[leaf]
+    wide = leaves.width > np.where(in_type_area, 0.15, 0.3)  # above it, a page number may seem large
+    large = ramp(runs.max(leaves.scale * (titles & wide)), *LARGE_TITLE)
     sparse = leaves.text_lines < FEWEST_LINES
     cover = (titled | (np.arange(len(runs)) == 0)) & sparse & (leaves.word_counts <= CROWDED)
-    in_type_area = lines.baseline > (leaves.usual_top - leaves.pitch)[leaf]
     references = (words.cue[lines.last] == Cue.REFERENCES) & (lines.runs.lengths <= 2) & ~leaves.running
     return {
         "title": titled,

@@ -4,7 +4,7 @@ import numpy as np
 
 from docsum_gui.model.document import Block, Bounds, Document, Heading, Role, Sentence
 from docsum_gui.model.layout import Box
-from docsum_gui.model.words import Bools, Ints, Opening
+from docsum_gui.model.words import NO_TERM, Bools, Ints, Opening
 from docsum_gui.structure import keywords
 from docsum_gui.structure.blocks import Segmentation
 from docsum_gui.structure.bookmarks import bookmarked_headings, with_bookmarked, with_bookmarked_levels
@@ -13,7 +13,7 @@ from docsum_gui.structure.chapters import SHORTEST_BOOK
 from docsum_gui.structure.figures import caption_lines, find_figures
 from docsum_gui.structure.flow import Flow
 from docsum_gui.structure.front import is_label
-from docsum_gui.structure.headings import heading_runs, with_levels, without_labels
+from docsum_gui.structure.headings import false_headings, heading_runs, with_levels, without_labels
 from docsum_gui.structure.leaves import Leaves
 from docsum_gui.structure.line_features import line_features
 from docsum_gui.structure.names import name_of, without_note_mark
@@ -41,6 +41,7 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
         roles[listed & (bounds == Bounds())] = Role.ASIDE.value
     bookmarked = [each for each in bookmarked_headings(leaves) if not (roles[each.lines] == Role.TITLE.value).any()]
     roles = with_bookmarked(leaves, roles, bookmarked, bounds)
+    roles[false_headings(segments, roles == Role.HEADING.value, roles == Role.BODY.value)] = Role.ASIDE.value
     captions = caption_lines(segments, roles == Role.ASIDE.value)
     roles[captions >= 0] = Role.CAPTION.value
     running = (roles == Role.BODY.value) | (roles == Role.HEADING.value)
@@ -93,7 +94,8 @@ def _sentences(flow: Flow, kept: Bools, heading: Ints) -> tuple[Sentence, ...]:
     before = np.maximum(before, shifted(before * label, -1))[kept]
     before[Runs.of(heading[kept]).opens] = Break.PARAGRAPH
     runs = Runs(before > Break.NONE)
-    shown = (runs.sum(~flow.lines.words.covered[flow.rows[kept]]) > 0)[runs.index]  # nothing but bars is no sentence
+    words, rows = flow.lines.words, flow.rows[kept]
+    shown = runs.any(~words.covered[rows] & (words.term[rows] != NO_TERM))[runs.index]  # bars or specks are no sentence
     kept[kept] = shown
     before = np.maximum(before, shifted(before * ~shown, -1))[shown]
     runs, paragraph = Runs(before > Break.NONE), np.cumsum(before == Break.PARAGRAPH)

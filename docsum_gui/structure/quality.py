@@ -11,7 +11,6 @@ from docsum_gui.structure.runs import Runs
 from docsum_gui.structure.script import is_unfamiliar_script
 
 NO_RUNNING_TEXT = "No running text was found, so there are no sentences to choose from."
-UNFAMILIAR_SCRIPT = "The script is not Latin, so its words are shown as printed but cannot be spelled."
 
 FEWEST_WORDS = 10
 SCRAP = 60  # words; so few are the instructions on a form, if they are also a small share of the whole
@@ -37,12 +36,11 @@ def with_warnings(document: Document, vouched: bool = True) -> Document:
     if document.layout.route == "text":
         return replace(document, warnings=document.layout.warnings)
     unfamiliar = is_unfamiliar_script(document.layout, _body(document)[0])
-    warnings = [UNFAMILIAR_SCRIPT] if unfamiliar else []
-    if poor := _poor_pages(document, unfamiliar):
-        cause = "script is unfamiliar" if unfamiliar else "print is poor"
-        warnings.append(f"The {cause} on {name_pages(poor)}, so sentences there may be broken.")
+    poor = _poor_pages(document, unfamiliar)
+    cause = "script is unfamiliar" if unfamiliar else "print is poor"
+    told = (f"The {cause} on {name_pages(poor)}, so sentences there may be broken.",) if poor else ()
     document = _without_spelled_names(document) if unfamiliar else document
-    return replace(document, warnings=(*document.layout.warnings, *warnings))
+    return replace(document, warnings=document.layout.warnings + told)
 
 
 def _without_spelled_names(document: Document) -> Document:

@@ -22,10 +22,12 @@ from docsum_gui.structure.page_signs import ONE_FONT
 from docsum_gui.structure.position_features import position_features
 from docsum_gui.structure.runs import shifted
 from docsum_gui.structure.title_lines import TitleBlock
-from docsum_gui.structure.titles import whole_title
+from docsum_gui.structure.titles import over_byline, whole_title
 from docsum_gui.structure.zones import Zone, body_from, heeding_introduction, line_of, main_zone
 
 ADDRESS = 0.1  # what multiplies the chance of a line that names an institution, where sizes are as rough as in OCR
+FIRST_TEXT = 0.3  # of the fullest leaf's lines; a leaf with fewer is a cover or a notice before the first page
+SURE_TITLE = 0.8  # the chance from which the classifier needs no byline to find the title
 LEAST_HEAD = 0.11  # the chance that a display line over the first text is the title, for each x-height of the body's
 LONGEST_NOTE = 100  # words
 FARTHEST_LABEL = 12  # lines from a chapter's title to the word "Abstract"
@@ -93,7 +95,12 @@ def _likeliest_title(leaves: Leaves, features: Features, zones: Floats, body: Bo
     chance = zones[:, Zone.TITLE] * np.where(np.cumsum(body) == 0, 1, 0.5 * (lines.leaf <= lines.leaf[0] + 1)) * ~plain
     if bounds.first is None:
         # A display line over the first text outdoes whatever lies in the body, such as a formula.
-        first_leaf, front = leaves.runs.index == (leaves.text_lines > 0).argmax(), np.cumsum(body) == 0
+        first_leaf, front = (
+            leaves.runs.index == (leaves.text_lines > FIRST_TEXT * leaves.text_lines.max()).argmax(),
+            np.cumsum(body) == 0,
+        )
+        if chance.max() < SURE_TITLE and (title := over_byline(leaves, first_leaf & front)):
+            return np.array(title)
         heads = first_leaf & front & leaves.titles & (lines.runs.lengths > 2)
         heads &= (leaves.scale > LARGER) | leaves.capitals | (lines.bold > 0.5)
         chance = np.maximum(chance * (front | ~heads.any()), LEAST_HEAD * heads * leaves.scale)

@@ -10,6 +10,7 @@ from docsum_gui.structure.runs import Runs, shifted
 
 MASTHEAD = 2.2  # times the text's x-height
 MANY_COLUMNS = 4  # only a newspaper has so many
+ADVERTISED = 20  # lines of text before an old paper's name
 CLEARANCE = 1.25  # pitches from the line above, beside what a headline's own height takes
 LARGE = 1.3  # times the text's x-height, from which a line is a headline wherever it stands in its column
 SMALLEST = 0.93  # likewise; smaller capitals letter a map or a form
@@ -27,8 +28,7 @@ def is_issue(leaves: Leaves) -> bool:
     text = own[leaves.is_text[own]]
     if not len(text) or (named & leaves.display).sum() > 1 + len(text) // 500:
         return False
-    spread = np.ptp(np.quantile(lines.x0[text], [0.02, 0.98])) / leaves.measure[0]
-    return bool(len(text) > 100 and spread > MANY_COLUMNS - 1.3) or _masthead_foot(leaves) is not None
+    return (len(text) > 100 and _columns(leaves) > MANY_COLUMNS) or _masthead_foot(leaves) is not None
 
 
 def _masthead_foot(leaves: Leaves) -> float | None:
@@ -78,6 +78,7 @@ def _headlines(leaves: Leaves) -> Bools:
     foot = _masthead_foot(leaves)
     heads &= (leaf > 0) | ((leaves.depths[0] > 0.5) if foot is None else (lines.baseline > foot))
     clear = lines.space_above - 1.4 * (lines.size - leaves.size[leaf]) > CLEARANCE * pitch
+    clear |= lines.baseline < leaves.text_top[leaf] + pitch
     runs = Runs(Runs.of(heads).opens | (blocks.opens & clear))
     run_in = (leaves.width > 0.9) & (lines.space_below < CLEARANCE * pitch) & (leaves.scale < RUN_IN)
     caption = among(lines.words.cue[lines.first], {Cue.FIGURE, Cue.TABLE})
@@ -89,16 +90,28 @@ def _is_legible(leaves: Leaves, asked: Bools) -> Bools:
     """Which of those lines spell a word, or have the shape of a headline. A blot of several lines does neither."""
     legible = asked & (leaves.lines.runs.lengths > 1) & (leaves.scale < MASTHEAD) & (leaves.centred | leaves.capitals)
     for line in np.flatnonzero(asked).tolist():
-        legible[line] |= bool(keywords.long_words(leaves.segments.spelled(line)))
+        text = leaves.segments.spelled(line)
+        tabular = sum(map(str.isdigit, text)) > sum(map(str.isalpha, text))
+        legible[line] = (legible[line] and not tabular) or bool(keywords.long_words(text))
     return legible
 
 
 def _nameplate_end(leaves: Leaves) -> int:
-    """The dateline under a paper's name in its first column, which only advertisements precede; -1 if there is none."""
+    """The paper's name, if it stands in the first column under nothing but advertisements; else -1."""
     lines, own = leaves.lines, leaves.own(0)
-    first = own[(lines.x1[own] < lines.x0[own].min() + 1.5 * leaves.measure[0]) & (leaves.scale[own] > MASTHEAD)]
-    dated = (line for line in lines.below[first].tolist() if keywords.DATELINE.search(leaves.segments.spelled(line)))
-    return next(dated, -1)
+    large = own[leaves.scale[own] > MASTHEAD].tolist()
+    spelled = [line for line in large if keywords.long_words(leaves.segments.spelled(line))]
+    line = max(spelled, key=lambda line: lines.size[line], default=-1)
+    first_column = lines.x1[line] < lines.x0[own].min() + 1.5 * leaves.measure[0]
+    return (
+        line if first_column and _columns(leaves) > MANY_COLUMNS and leaves.text_between(0, line) < ADVERTISED else -1
+    )
+
+
+def _columns(leaves: Leaves) -> float:
+    """About how many columns the first leaf has."""
+    own = leaves.own(0)
+    return 1.3 + float(np.ptp(np.quantile(leaves.lines.x0[own[leaves.is_text[own]]], [0.02, 0.98])) / leaves.measure[0])
 
 
 def _is_over_columns(leaves: Leaves) -> Bools:

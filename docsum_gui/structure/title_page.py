@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from docsum_gui.structure import keywords
-from docsum_gui.structure.leaves import CROWDED, FEWEST_LINES, FEWEST_TEXT_LINES, Leaves
+from docsum_gui.structure.leaves import CROWDED, FEWEST_LINES, FEWEST_TEXT_LINES, TITLE_DEPTH, Leaves
 from docsum_gui.structure.title_lines import TitleBlock, block_of, is_byline, run_from
 
 TITLE_LEAVES = 12  # among the first so many is the title page
@@ -14,6 +14,7 @@ FULL_TITLE = 6  # words, past which length adds nothing
 SHORT_TITLE = 2  # words; so short a title needs its subtitle
 SUBTITLE = 1.3  # times the text's x-height, at the least
 STACKED = 3.5  # x-heights of white between the lines of a title in several sizes, at most
+STACKED_SIZE = 0.52  # of its largest line, at the least; the author's name is smaller
 LONGEST_STACK = 14  # words in such a title
 # What multiplies the merit of a candidate.
 SAID_AGAIN = 1.4  # for each of up to two other leaves that have its words
@@ -26,7 +27,9 @@ EACH_LINE_ABOVE, EACH_LEAF_BEFORE = 0.93, 0.96
 
 def has_cover(leaves: Leaves) -> bool:
     """Whether the first leaf is a title page, with next to no text."""
-    return bool(len(leaves.runs) > 2 and leaves.text_lines[0] < FEWEST_TEXT_LINES and leaves.word_counts[0] <= CROWDED)
+    bare = leaves.text_lines[0] < FEWEST_TEXT_LINES and leaves.word_counts[0] <= CROWDED
+    pictured = leaves.text_lines[:2].max() < FEWEST_LINES and leaves.word_counts[:2].min() <= CROWDED
+    return bool(len(leaves.runs) > 2 and (bare or pictured))
 
 
 def title_page(leaves: Leaves) -> TitleBlock | None:
@@ -64,7 +67,7 @@ def _stack(leaves: Leaves, runs: list[list[int]], place: int) -> list[int]:
         close = (
             lines.leaf[upper] == lines.leaf[lower] and 0 < lines.box[lower, 1] - lines.box[upper, 3] < STACKED * size
         )
-        large = lines.size[run].min() > max(size / 2, SUBTITLE * leaves.segments.font.size)
+        large = lines.size[run].min() > max(STACKED_SIZE * size, SUBTITLE * leaves.segments.font.size)
         centred = abs(lines.box[upper, ::2].mean() - lines.box[lower, ::2].mean()) < size
         return bool(close and large and centred and _may_be_title(leaves, run))
 
@@ -113,7 +116,7 @@ def _merit(leaves: Leaves, runs: list[list[int]], place: int, said: Counter[str]
         min(lines.runs.lengths[run].sum(), FULL_TITLE) ** 0.35,
         SAID_AGAIN ** np.mean([min(said[word] - 1, 2) for word in words]) if words else UNSPELLED,
         OVER_A_BYLINE if (under and is_byline(leaves, under[0])) or dated else 1,
-        1 if leaves.above_text[run[0]] else LOW_ON_THE_PAGE,
+        1 if lines.baseline[run[0]] < TITLE_DEPTH * leaves.heights[leaf] else LOW_ON_THE_PAGE,
         1 if _may_be_title(leaves, run) else NO_TITLE,
         EACH_LINE_ABOVE**above * EACH_LEAF_BEFORE**leaf,
     )

@@ -4,16 +4,21 @@ from itertools import takewhile
 
 import numpy as np
 
-from docsum_gui.model.words import Opening
+from docsum_gui.model.words import Bools, Opening
 from docsum_gui.structure import keywords
+from docsum_gui.structure.blocks import INDENT
 from docsum_gui.structure.captions import CaseCaption, case_captions, kind_of_paper, running_case_name
 from docsum_gui.structure.chapters import MOST_ON_A_LEAF
-from docsum_gui.structure.leaves import FEWEST_LINES, Leaves
+from docsum_gui.structure.leaves import FEWEST_LINES, LARGER, Leaves
 from docsum_gui.structure.names import name_of
+from docsum_gui.structure.script import is_unfamiliar_script
 from docsum_gui.structure.starts import Form
 from docsum_gui.structure.title_lines import SAME_SIZE, TitleBlock, block_of, goes_on, run_from
 from docsum_gui.structure.title_page import has_cover, title_page
 
+LONGEST_BLOCK = 6  # lines of a title that is set like text
+SET_OFF = 1.2  # pitches from it down to the text
+SMALL_CAPITALS = 0.95  # times the text's x-height, at the least; an epigraph is smaller
 HALF_TITLE = 20  # words on a leaf that only names the chapter after it
 
 
@@ -31,7 +36,12 @@ def title_block(leaves: Leaves, form: Form) -> TitleBlock | None:
         return _legal_paper(leaves, captions)
     if opening and keywords.SEPARATE_OPINION.fullmatch(leaves.segments.spelled(opening[-1])):
         return block_of(leaves, opening[-1:], opening[-1] + 1)
-    return _letter(leaves) or (title_page(leaves) if has_cover(leaves) else None)
+    if letter := _letter(leaves):
+        return letter
+    block, layout = title_page(leaves) if has_cover(leaves) else None, leaves.segments.layout
+    # A cover that cannot be spelled is likely a picture or handwriting, and the first page of text is a better guide.
+    legible = block and (block.name or not layout.display_text or is_unfamiliar_script(layout, leaves.lines.rows))
+    return block if legible else None
 
 
 def _opening_lines(leaves: Leaves) -> list[int]:
@@ -53,6 +63,7 @@ def _chapter(leaves: Leaves, opening: list[int], called: list[int]) -> TitleBloc
         return block_of(leaves, labels, max(labels, default=-1) + 1)
     called = [line for line in called if line in shown]
     head = called[-1] if called else max(shown, key=lambda line: round(2 * np.log(leaves.scale[line]) / SAME_SIZE))
+    head = shown[0] if not called and keywords.APPARATUS.match(spelled(shown[0])) else head
     title = run_from(leaves, head, shown)
     while not called and title[0] - 1 in shown and goes_on(leaves, title[0] - 1, title[0]):
         title.insert(0, title[0] - 1)
@@ -61,11 +72,28 @@ def _chapter(leaves: Leaves, opening: list[int], called: list[int]) -> TitleBloc
     elif lines.runs.lengths[head] <= 3 and not keywords.CHAPTER_TITLE.match(spelled(head)):
         number, below = [head], [line for line in shown if line > head]
         title = run_from(leaves, below[0], shown) if below and not _is_section(leaves, below[0], head) else []
+        if (plain := _set_off_under(leaves, head)) and plain[0] not in title and leaves.scale[plain[0]] < LARGER:
+            title = plain
     else:
         number = []
     block = block_of(leaves, number + title, max(number + title) + 1)
     label, name = (block_of(leaves, own).name for own in (number, title))
     return block._replace(name=f"{label.rstrip('.:')}. {name}") if label and name else block
+
+
+def _set_off_under(leaves: Leaves, number: int) -> list[int]:
+    """The lines under a chapter's number if they are a title that passes for text, as one in small capitals does.
+
+    It is a few lines with white below, no period at the end, and no paragraph's indent.
+    """
+    lines, blocks, first = leaves.lines, leaves.segments.blocks, number + 1
+    if first >= len(lines) or lines.leaf[first] != lines.leaf[number]:
+        return []
+    last = int(blocks.last[blocks.index[first]])
+    set_off = last - first < LONGEST_BLOCK and lines.space_below[last] > SET_OFF * leaves.segments.font.pitch
+    titled = lines.closed[last] < 0.5 and (leaves.centred[first] or leaves.segments.indent[first] < INDENT)
+    sized = leaves.scale[first] > SMALL_CAPITALS and leaves.worded[first]
+    return list(range(first, last + 1)) if set_off and titled and sized else []
 
 
 def _is_section(leaves: Leaves, line: int, number: int) -> bool:
@@ -103,6 +131,8 @@ def whole_title(leaves: Leaves, title: list[int]) -> list[int]:
     title = title[:-1] + run_from(leaves, title[-1], shown)
     if keywords.LEADS_ON.fullmatch(spelled(title[0])) and title[0] > own[0]:
         title.insert(0, title[0] - 1)
+    if title[0] == own[0] + 1 and own[0] in shown and lines.runs.lengths[own[0]] <= 3 and leaves.centred[own[0]]:
+        title.insert(0, int(own[0]))
     below = [line for line in shown if line > title[-1]]
     if below and lines.runs.lengths[title].sum() <= 3 and lines.runs.lengths[below[0]] > 4:
         title += run_from(leaves, below[0], shown)
@@ -164,3 +194,13 @@ def _letter(leaves: Leaves) -> TitleBlock | None:
     text = after + np.flatnonzero(leaves.is_text[after:])
     body = after if greeting is not None or not len(text) else max(_paragraph_start(leaves, int(text[0])), after)
     return TitleBlock(title, rows, name_of(leaves.segments.layout, rows), body)
+
+
+def over_byline(leaves: Leaves, among: Bools) -> list[int]:
+    """The title that stands straight over a line such as "By Ada Reed", among those lines; none if there is no such."""
+    shown = np.flatnonzero(among & leaves.display).tolist()
+    byline = next((line for line in shown if keywords.BYLINE.match(leaves.segments.spelled(line))), 0)
+    title = [byline - 1] if byline - 1 in shown else []
+    while title and title[0] - 1 in shown and goes_on(leaves, title[0] - 1, title[0]):
+        title.insert(0, title[0] - 1)
+    return title

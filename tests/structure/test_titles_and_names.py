@@ -12,7 +12,6 @@ from docsum_gui.structure.build import build_document
 from docsum_gui.structure.chapter_names import renumbered, respelled
 from docsum_gui.structure.display_words import display_rows
 from docsum_gui.structure.names import name_of
-from docsum_gui.structure.quality import UNFAMILIAR_SCRIPT
 from tests.structure.reading import printed, text_of
 
 FULL = (84, 40, 1)
@@ -113,7 +112,7 @@ def test_a_script_that_spells_no_words_keeps_its_sentences_and_title_but_has_no_
     layout = printed([("Tidal Weirs Along Northern Rivers", None, 110, 18), *SECTIONS[1::2]], [FULL])
     foreign = from_pixels(layout, dict(enumerate(["Mctopw", "Hebhato", "Otjibjia", "Peiiak", "Kibeie"])))
     document = build_document(replace(foreign, words=replace(foreign.words, cue=np.zeros_like(layout.words.cue))))
-    assert (document.name, document.title.tolist(), document.warnings) == (None, [0, 1, 2, 3, 4], (UNFAMILIAR_SCRIPT,))
+    assert (document.name, document.title.tolist(), document.warnings) == (None, [0, 1, 2, 3, 4], ())
     assert len(document.sentences) > 20
 
 
