@@ -13,8 +13,8 @@ from docsum_gui.vision.groups import spread
 
 Candidates = tuple[tuple[str, float], ...]  # spellings and their probabilities, the likeliest first
 
-LEAST_ODDS = 0.004  # a symbol that is less likely at a frame is not tried there; below 1 / len(SYMBOLS)
-BEAM = 10  # spellings that are kept for a word
+LEAST_ODDS = 0.012  # a symbol that is less likely at a frame is not tried there, unless it is the likeliest
+BEAM = 6  # spellings that are kept for a word
 _CODE_POINTS = np.array([ord(symbol) for symbol in SYMBOLS], "<u4")
 
 
@@ -51,8 +51,10 @@ class Decoded:
     def candidates(self, words: Ints) -> list[Candidates]:
         """The likeliest spellings of each of those words."""
         word, step = spread(np.diff(self.edges)[words])
-        odds = self.odds[self.edges[words][word] + step]
-        frames, symbols = np.divmod(np.flatnonzero(odds > LEAST_ODDS), odds.shape[1])
+        odds, best = (each[self.edges[words][word] + step] for each in (self.odds, self.best))
+        tried = odds > LEAST_ODDS
+        tried[np.arange(len(best)), best] = True
+        frames, symbols = np.divmod(np.flatnonzero(tried), odds.shape[1])
         options = list(zip(_written(symbols), odds[frames, symbols].tolist(), strict=True))
         choices = [options[a:b] for a, b in pairwise(np.searchsorted(frames, np.arange(len(odds) + 1)).tolist())]
         return [_search(choices[a:b]) for a, b in pairwise(np.searchsorted(word, np.arange(len(words) + 1)).tolist())]

@@ -20,14 +20,14 @@ from docsum_gui.vision.page import WordStrip
 from docsum_gui.vision.spaces import ColumnRuns
 
 MARGIN = 8  # columns of the strip that are read on either side of a word
-CLEAR = 0.95  # a word that the quick stage spells less surely goes to the careful one
-LIKELY = 0.7  # the sureness from which a word may be spared that
+CLEAR = 0.9  # a word that the quick stage spells less surely goes to the careful one
+LIKELY = 0.6  # the sureness from which a word may be spared that
 SETTLED = 0.97  # a word that the careful stage spells less surely keeps its other spellings
+HOPELESS = 0.01  # the sureness below which the right spelling is too seldom among them to be sought
 CONTEXT = 2  # frames on either side of a word that the careful stage sees
 NO_SPACE = 0.15  # words are one if a space between them is less likely than this
 WIDEST_SPECK = 20  # columns; wider ink that spells nothing may be a word
 WIDEST_QUOTE = 14  # columns
-SHARED = 0.9  # the sureness from which a word's spelling stands for its class
 LEGIBLE = 0.5  # the sureness below which structure is told nothing of a word
 
 
@@ -63,7 +63,7 @@ def spell_classes(strip: WordStrip, recognizer: Recognizer) -> LeafSpelling:
     repeats = original != np.arange(len(original))
     read(np.flatnonzero(~repeats))
     text, sureness = text[original], sureness[original]
-    shared = (sureness > SHARED) & [len(word) > 1 and word.isalpha() for word in text]
+    shared = (sureness > CLEAR) & [len(word) > 1 and word.isalpha() for word in text]
     read(np.flatnonzero(repeats & ~shared))
     return LeafSpelling(PackedWords(text.tolist()), sureness, dict(sorted(candidates.items())))
 
@@ -158,7 +158,7 @@ def _decode(odds: Floats, edges: Ints, joined: Bools, searched: Bools, width: In
     for row, spelling in zip(rows.tolist(), spellings, strict=True):
         text[row] = spelling
     candidates = {}
-    unsettled = np.flatnonzero(((sureness < SETTLED) & searched)[rows])
+    unsettled = np.flatnonzero(((sureness < SETTLED) & (sureness > HOPELESS) & searched)[rows])
     for row, found in zip(rows[unsettled].tolist(), decoded.candidates(unsettled), strict=True):
         text[row], sureness[row] = found[0]
         if len(found) > 1:

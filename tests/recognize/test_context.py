@@ -67,3 +67,12 @@ def test_a_doubtful_word_is_made_consistent(read, meant):
 
 def test_clear_print_may_be_inconsistent():
     assert settled(["PowerPoint", {"colleGe": 0.6, "colleGc": 0.3}]) == ["PowerPoint", "college"]
+
+
+def test_a_digit_within_a_word_is_doubted_but_not_in_a_code():
+    assert settled([*ENGLISH, {"zw1ckle": 0.8, "zwickle": 0.2}])[-1] == "zwickle"
+    assert settled([*ENGLISH, {"p53x": 0.6, "pS3x": 0.4}])[-1] == "p53x"
+
+
+def test_a_letter_that_the_document_lacks_is_doubted():
+    assert settled([*ENGLISH, {"Zwiðle": 0.8, "Zwidle": 0.2}])[-1] == "Zwidle"

@@ -9,7 +9,8 @@ from docsum_gui.model.words import GAP
 from docsum_gui.recognize.document import transcribe
 from docsum_gui.recognize.images import spell_images
 from docsum_gui.recognize.network import shipped_recognizer
-from docsum_gui.recognize.page import spell_columns, spell_leaf, spell_rows
+from docsum_gui.recognize.page import spell_classes, spell_columns, spell_leaf, spell_rows
+from docsum_gui.recognize.repeats import originals
 from docsum_gui.vision.spaces import ColumnRuns
 from workshop.typeset import Role
 
@@ -50,7 +51,7 @@ def test_another_script_gives_a_message_and_no_gibberish(spell, print_lines, lin
     spelled = spell(print_lines(lines))
     assert spelled.words() == []
     assert spelled.transcript.doubtful.all()
-    assert "page 1 cannot be spelled" in spelled.transcript.warnings[0]
+    assert "script on page 1 cannot be spelled" in spelled.transcript.warnings[0]
     cut = spell_images(spelled.pictures())
     assert not any(cut.text)
     assert "cannot be spelled" in cut.warnings[0]
@@ -125,3 +126,38 @@ def test_doubled_digits_are_kept(spell, print_lines, letter_lines):
         "where the fee was 1,000 marks until it was raised to 4400 in 1772.",
     ]
     assert spell(print_lines(lines)).words() == " ".join(lines).split()
+
+
+@pytest.fixture(scope="module")
+def repetitive(spell, print_lines):
+    lines = ["the white harbour stood while the white ship left in 1883", "and the harbour, in 1888 and 1883 was white"]
+    return spell(print_lines(lines * 3)), " ".join(lines * 3).split()
+
+
+def test_repeated_words_share_one_reading(repetitive):
+    spelled, true = repetitive
+    original, text = originals(spelled.strips[0]), list(spelled.transcript.text)
+    assert spelled.words() == true
+    assert len(set(original.tolist())) < 0.6 * len(true)
+    assert [text[row] for row in original] == text
+
+
+def test_a_class_that_mixes_words_changes_no_spelling(repetitive):
+    strip = repetitive[0].strips[0]
+    mixed = replace(strip, term=strip.words.width // 8)  # "white" with "while", and 1883 with 1888
+    assert list(spell_classes(mixed, shipped_recognizer()).text) == list(repetitive[0].transcript.text)
+
+
+def test_an_opening_quote_that_is_set_apart_leaves_the_text_to_its_word(spell, print_lines, letter_lines):
+    spelled = spell(print_lines([*letter_lines, "They called it \u201ccommon sense\u201d in those days."]))
+    strip, row = spelled.strips[0], list(spelled.transcript.text).index('"common')
+    start, stop = int(strip.words.start[row]), int(strip.words.stop[row])
+    parts = ColumnRuns(np.array([start, start + 11]), np.array([start + 10, stop]))
+    assert list(spell_columns(strip.strip.pixels, parts, shipped_recognizer()).text) == ["", '"common']
+
+
+def test_illegible_print_is_not_called_another_script(letter):
+    spelling = spell_leaf(letter.strips[0])
+    transcript = transcribe(letter.layout, [replace(spelling, sureness=spelling.sureness / 10)])
+    assert not any(transcript.text)
+    assert transcript.warnings[0].startswith("The words on page 1 cannot be spelled: the scan is too coarse")

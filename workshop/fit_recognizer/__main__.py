@@ -1,6 +1,6 @@
 """python -m workshop.fit_recognizer CORPUS: rebuild models/recognizer.npz and recognizer-words.npz.
 
-It takes about an hour and a half on one core with bfloat16 matrix units, and 8 GB of memory.
+It needs about two hours on one core that has bfloat16 instructions, and 8 GB of memory.
 """
 
 import argparse
@@ -18,11 +18,11 @@ from docsum_gui.pages.raster import Raster
 from docsum_gui.pages.source import Source as File
 from docsum_gui.recognize.context import WordLinks
 from docsum_gui.recognize.network import Recognizer
-from docsum_gui.recognize.page import spell_columns
+from docsum_gui.recognize.page import spell_classes
 from docsum_gui.vision.gather import gather
 from docsum_gui.vision.page import see_page_and_strips
 from workshop.fit_recognizer.books import HELD_OUT_BOOK, page_phrases, proofread_pages
-from workshop.fit_recognizer.calibration import Judged, fit_calibration, judged
+from workshop.fit_recognizer.calibration import Judged, calibration_error, fit_calibration, judged
 from workshop.fit_recognizer.journals import journal_phrases, scanned
 from workshop.fit_recognizer.phrases import Phrase, Phrases
 from workshop.fit_recognizer.synthetic import synthetic_phrases
@@ -31,7 +31,7 @@ from workshop.fit_recognizer.word_lists import word_lists
 from workshop.holdout import is_held_out
 
 MODELS = Path(__file__).parents[2] / "models"
-PRINTED_LINES, TYPED_LINES = 110_000, 15_000
+PRINTED_LINES, TYPED_LINES = 110_000, 25_000
 JOURNAL_SCANS = 4  # of each article
 # Steps, learning rate, and the probability below which a phrase is left out. The first round labels the books' lines.
 FIRST_ROUND, LATER_ROUNDS = (2400, 3e-3, TINY), ((8000, 2e-3, TINY), (9000, 1.3e-3, 1e-5))
@@ -70,8 +70,12 @@ def main() -> None:
     real = Phrases.of(phrase for book in books for phrase in _book_phrases(book, _recognizer(model)))
     for seed, (steps, rate, least) in enumerate(LATER_ROUNDS, 1):
         _train(model, (synthetic, journals, real), part(steps), rate, least, seed)
-    calibration = fit_calibration(_spared(books, articles[: part(len(articles))], _recognizer(model)))
+    recognizer = _recognizer(model)
+    calibration = fit_calibration(_spared(books, articles[: part(len(articles))], recognizer))
     np.savez(options.out / "recognizer.npz", calibration=calibration, **model.arrays())  # type: ignore[arg-type]
+    held_out = [article for article in sorted((corpus / "journals").glob("*.pdf")) if is_held_out(article)]
+    unseen = _spared([corpus / "books" / f"{HELD_OUT_BOOK}.tif"], held_out[: part(len(held_out))], recognizer)
+    logging.info("calibration error on held-out pages: %.4f", calibration_error(unseen, calibration))
 
 
 def _train(model: Model, phrases: Sequence[Phrases], steps: int, rate: float, least: float, seed: int) -> None:
@@ -112,7 +116,7 @@ def _judged(rasters: Iterable[Raster], truth: Sequence[str], recognizer: Recogni
     for raster in rasters:
         sight, strips = see_page_and_strips(raster)
         sights.append(sight)
-        leaves += [spell_columns(strip.strip.pixels, strip.words, recognizer) for strip in strips if strip]
+        leaves += [spell_classes(strip, recognizer) for strip in strips if strip]
     layout = gather(sights, ())
     pages = layout.pages_of(np.arange(len(layout.words)))
     return judged(WordLinks.of(layout.words), leaves, pages, dict(enumerate(truth)))

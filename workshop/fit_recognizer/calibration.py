@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from docsum_gui.model.network import sigmoid
 from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.recognize.context import WordLinks
 from docsum_gui.recognize.document import evidence, settle_leaves
@@ -37,3 +38,10 @@ def fit_calibration(documents: Iterable[Judged]) -> Floats:
     features, right = map(np.concatenate, zip(*documents, strict=True))
     fitted = LogisticRegression(fit_intercept=False, max_iter=500).fit(features, right)
     return np.asarray(fitted.coef_[0], np.float32)
+
+
+def calibration_error(documents: Iterable[Judged], calibration: Floats) -> float:
+    """The expected calibration error: how far confidence is from the share of right words, over ten equal ranges."""
+    features, right = map(np.concatenate, zip(*documents, strict=True))
+    confidence = sigmoid(features @ calibration)
+    return float(np.abs(np.bincount((10 * confidence).astype(int).clip(max=9), confidence - right)).sum() / len(right))
