@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from string import ascii_lowercase, digits
+from string import ascii_lowercase
 from typing import Self
 
 import numpy as np
@@ -29,7 +29,7 @@ NUMBER = 5e-4  # that of any number, so that none is preferred to another, and t
 FREQUENT = 1e-3  # a word so frequent costs nothing, or a spelling would gain by losing its hyphens and slashes
 CONTEXT_WEIGHT = 0.5  # the power of the likelihood; below 1, since the network knows something of spelling already
 ODD_CASE = 0.1  # times the weight of a spelling such as "wOrd"
-ODD_LETTER = 0.003  # times the frequency of an unlisted word with a letter that no clear and listed word has
+ODD_LETTER = 0.003  # times the frequency of an unlisted word with a digit, or a letter that the document lacks
 VOTE_WEIGHT = 8  # times the weight of a spelling that all the rest of a large class have
 CONFUSION_PRIOR = 1.5  # words; a confusion must be seen about this often before it counts
 _RUNS = re.compile(r"[^\W_]+")
@@ -130,7 +130,7 @@ class _Vocabulary:
         distinct = list(dict.fromkeys(run for runs in self.runs.values() for run in runs))
         listed = lexicon_for([run for run in running if run.isalpha()]).frequencies(distinct)
         self.listed = dict(zip(distinct, listed.tolist(), strict=True))
-        self.letters = {*ascii_lowercase, *digits, *"".join(run for run in self.counts if self.listed[run])}
+        self.letters = {*ascii_lowercase, *"".join(run for run in self.counts if self.listed[run])}
         self.known = {
             spelling: all(self.listed[run] or self.counts[run] > 1 or run.isdigit() for run in runs)
             for spelling, runs in self.runs.items()
@@ -149,8 +149,8 @@ class _Vocabulary:
             else:
                 count = self.counts[run] - (run in self.runs.get(own, ()))
                 frequency = OWN_SHARE * count / self.total + (1 - OWN_SHARE) * self.listed[run]
-                frequency += UNLISTED if run.isalpha() or _DIGIT_IN_WORD.search(run) else CODE
-                if not (run.isascii() or self.listed[run] or self.letters.issuperset(run)):
+                frequency += UNLISTED if (worded := run.isalpha() or _DIGIT_IN_WORD.search(run)) else CODE
+                if worded and not (self.listed[run] or self.letters.issuperset(run)):
                     frequency *= ODD_LETTER
             likelihood *= min(frequency, NUMBER if len(run) == 1 else FREQUENT) / FREQUENT
         return likelihood
