@@ -58,4 +58,4 @@ def _passed(argument: NDArray[Any] | float) -> object:
         return ctypes.c_double(argument) if isinstance(argument, (float, np.floating)) else ctypes.c_int64(argument)
     if not argument.flags.c_contiguous:
         raise ValueError("a kernel takes only contiguous arrays")
-    return POINTER.from_buffer(argument) if argument.flags.writeable else ctypes.c_void_p(argument.ctypes.data)
+    return POINTER.from_buffer(argument.data) if argument.flags.writeable else ctypes.c_void_p(argument.ctypes.data)
