@@ -8,13 +8,14 @@ from operator import itemgetter
 import numpy as np
 
 from docsum_gui.model.words import Floats, Ints
-from docsum_gui.recognize.alphabet import BLANK, SPACE, SYMBOLS, compose
+from docsum_gui.recognize.alphabet import BLANK, FOREIGN, SPACE, SYMBOLS, compose
 from docsum_gui.vision.groups import spread
 
 Candidates = tuple[tuple[str, float], ...]  # spellings and their probabilities, the likeliest first
 
 LEAST_ODDS = 0.012  # a symbol that is less likely at a frame is not tried there, unless it is the likeliest
 BEAM = 6  # spellings that are kept for a word
+LOOKED_FOREIGN = 0.8  # the most probability that a Latin letter gets if it looked like another script's
 _CODE_POINTS = np.array([ord(symbol) for symbol in SYMBOLS], "<u4")
 
 
@@ -58,6 +59,17 @@ class Decoded:
         options = list(zip(_written(symbols), odds[frames, symbols].tolist(), strict=True))
         choices = [options[a:b] for a, b in pairwise(np.searchsorted(frames, np.arange(len(odds) + 1)).tolist())]
         return [_search(choices[a:b]) for a, b in pairwise(np.searchsorted(word, np.arange(len(words) + 1)).tolist())]
+
+
+def keep_to_one_script(odds: Floats, edges: Ints) -> None:
+    """In a word whose letters are mostly Latin, make all so: a small capital H or M looks Cyrillic."""
+    if len(frames := np.flatnonzero(odds[:, FOREIGN] > 0.5)):
+        word = np.searchsorted(edges, frames, "right") - 1
+        latin = np.add.reduceat(1 - odds[:, : FOREIGN + 1].sum(axis=1), edges[:-1])
+        frames = frames[(latin > np.bincount(word, minlength=len(latin)))[word]]
+        letters = odds[frames, FOREIGN + 1 :]
+        odds[frames] = 0
+        odds[frames, FOREIGN + 1 :] = letters * (LOOKED_FOREIGN / letters.sum(axis=1, keepdims=True))
 
 
 def _written(symbols: Ints) -> str:

@@ -11,7 +11,7 @@ from docsum_gui.model.words import Bools, Floats, Ints
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.recognize.alphabet import SPACE, UNKNOWN
 from docsum_gui.recognize.consistency import consistent
-from docsum_gui.recognize.decoding import Candidates, Decoded
+from docsum_gui.recognize.decoding import Candidates, Decoded, keep_to_one_script
 from docsum_gui.recognize.lexicon import are_common
 from docsum_gui.recognize.network import STRIDE, Recognizer, shipped_recognizer
 from docsum_gui.recognize.repeats import originals
@@ -101,6 +101,7 @@ def spell_columns(
         seen = np.convolve(wanted, np.ones(2 * CONTEXT + 1))[CONTEXT:-CONTEXT] > 0
         odds[wanted] = recognizer.careful(features[seen])[1][wanted[seen]]
         edges, spaces = _cut(odds, gaps)
+    keep_to_one_script(odds, edges)
     return _decode(odds, edges, close & (spaces < NO_SPACE), doubtful & search, words.width)
 
 

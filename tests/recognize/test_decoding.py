@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from docsum_gui.recognize.alphabet import NUMBERS, SYMBOLS, compose, encode
-from docsum_gui.recognize.decoding import Decoded
+from docsum_gui.recognize.alphabet import NUMBERS, SYMBOLS, UNKNOWN, compose, encode
+from docsum_gui.recognize.decoding import Decoded, keep_to_one_script
 from docsum_gui.recognize.network import BLOCK, Stage
 
 
@@ -46,6 +46,13 @@ def test_a_doubtful_letter_gives_both_spellings():
 
 def test_a_letter_that_may_be_missing_is_a_doubt():
     assert decoded("a", "", {"t": 0.6, "": 0.4}, "", "e", "").sureness() == pytest.approx(0.6)
+
+
+@pytest.mark.parametrize(("others", "expected"), [("ten", "hten"), (UNKNOWN + "e", 2 * UNKNOWN + "e")])
+def test_a_letter_that_looks_foreign_is_latin_only_among_latin_ones(others, expected):
+    word = decoded({UNKNOWN: 0.9, "h": 0.1}, "", *others)
+    keep_to_one_script(word.odds, word.edges)
+    assert Decoded(word.odds, word.edges).spellings() == [expected]
 
 
 @pytest.mark.parametrize("count", [1, 2, 7, BLOCK + 5])
