@@ -21,7 +21,7 @@ class Breadth(NamedTuple):
 
 
 BREADTHS = {
-    Genre.ARTICLE: Breadth(8, 0.5),
+    Genre.ARTICLE: Breadth(6, 0.3),
     Genre.JUDGMENT: Breadth(14, 5.0),
     Genre.REQUEST: Breadth(14, 2.0),
     Genre.RULES: Breadth(30, 1.0, 3.0),  # no rule matters more than the next, so each subject should have its turn

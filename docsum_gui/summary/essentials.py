@@ -38,7 +38,7 @@ def essentials_of(prose: Prose, statements: Statements, genre: Genre) -> tuple[E
 
     if genre is Genre.REQUEST:
         preference = WELL_PLACED * at_an_end + WEAK_SIGN * ~statements.petitions
-        return (essential(REQUEST, statements.requests, statements.bids | statements.proposes, preference),)
+        return (essential(REQUEST, statements.requests | statements.proposes & close, statements.bids, preference),)
     if genre is not Genre.JUDGMENT:
         return ()
     ends_opinion = np.minimum(places_in(prose.heading)[1], places_in(prose.paragraph)[1] + 1) < 2

@@ -44,6 +44,8 @@ def gap_costs(prose: Prose) -> Floats:
 
 def abstract_costs(prose: Prose, mentions: Mentions, stop: Bools) -> Floats:
     """For a sentence that says what the abstract, on the same sheet, has said."""
+    if not prose.document.abstract:
+        return np.zeros(prose.sentence_count)
     abstract = Prose.of(replace(prose.document, sentences=prose.document.abstract[:MAX_ABSTRACT]))
     terms, overlap = prose.terms[mentions.terms], np.zeros(prose.sentence_count)
     is_content = ~np.isin(abstract.terms, prose.terms[stop])[abstract.term]
@@ -66,6 +68,9 @@ def says_nothing(prose: Prose, statements: Statements) -> Bools:
         return np.zeros(len(bare), bool)
     cites = prose.by_sentence((prose.place == 0) & (prose.cue == Cue.CITATION)) > 0
     cites &= prose.by_sentence(prose.opening == Opening.DIGIT) > 0
+    is_last = np.diff(prose.sentence, append=-1) != 0
+    own = prose.by_sentence((prose.opening == Opening.LOWER) & ~prose.has_cue(*PROSE_WORDS))
+    cites |= (prose.by_sentence(is_last & (prose.opening == Opening.DIGIT)) > 0) & (own < MIN_PLAIN_WORDS)  # a page
     return (bare | cites) & ~(statements.orders | statements.holds | statements.requests)
 
 

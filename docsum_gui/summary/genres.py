@@ -16,8 +16,9 @@ LEGAL_WORDS = {
     (Cue.AFFIRM, Cue.AFFIRMED, Cue.GRANTED): 0.03,
 }
 # Shares of the sentences
-LEGAL = 0.165  # summed over those groups: every judgment of 266 has more, and 5 of 1,030 other texts
-LITIGIOUS = 0.05  # name a party or an appeal, which a history or a news report of a case seldom does
+LEGAL = 0.175  # summed over those groups: nearly every judgment has more, and one other text in 200
+LITIGIOUS = 0.05  # name a party or an appeal or cite a case, which a history or a news report of a case seldom does
+CITING = 0.06  # cite a case; it is one more such group
 OBLIGING = 0.25  # say "shall" or "must"; judgments that quote a statute stay well below it
 PERSONAL = 0.15  # say "you" or "my", in a letter
 SCHOLARLY = 0.02  # say "et al." or "this study"
@@ -30,13 +31,20 @@ def detect_genre(prose: Prose, statements: Statements) -> Genre:
         return float(prose.holds(*cues).mean())
 
     count = prose.sentence_count
-    is_legal = sum(min(share(*cues), most) for cues, most in LEGAL_WORDS.items()) >= LEGAL
+    cites = float(statements.cites_a_case.mean())
+    legal = sum(min(share(*cues), most) for cues, most in LEGAL_WORDS.items()) + min(cites, CITING)
+    _, close = ends_of(count)
+    ends_in_order = (statements.decrees | statements.votes)[close].any()
+    concurs = count <= MAX_SHORT and share(Cue.COURT) >= PERSONAL and statements.personal.any()
+    is_legal = legal >= (LEGAL / 2 if ends_in_order or concurs else LEGAL)
     obliging = share(Cue.SHALL) if is_legal else share(Cue.SHALL, Cue.MUST)
     if obliging >= OBLIGING and not statements.petitions.any() and share(Cue.YOU, Cue.MY) < PERSONAL:
         return Genre.RULES
     if is_legal and _is_motion(prose, statements):
         return Genre.REQUEST
-    if is_legal and (np.any(statements.holds | statements.orders) or share(Cue.PARTY, Cue.APPEAL) >= LITIGIOUS):
+    if is_legal and (
+        concurs or np.any(statements.holds | statements.orders) or share(Cue.PARTY, Cue.APPEAL) + cites >= LITIGIOUS
+    ):
         return Genre.JUDGMENT
     is_article = _is_article(prose)
     if count <= MAX_LETTER and not is_article and _is_letter(prose, statements, share(Cue.YOU, Cue.MY)):

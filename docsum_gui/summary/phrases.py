@@ -1,5 +1,6 @@
 """Keywords (Chen and Bloomberg) and key phrases (Kupiec, Pedersen and Chen)."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,7 @@ FEW_KEYPHRASES = 5  # words may meet twice by chance, so such phrases only make 
 MAX_PHRASE_WORDS = 4
 MIN_WIDTH = 1.7  # x-heights; what is narrower is a single letter
 SAME_WIDTH = 0.04  # prints of one word differ by less than this share
+VOTERS = 9  # occurrences of a phrase that settle its spelling, since any one may be misread
 MIN_STANDING_ALONE = 0.2  # of a phrase's occurrences; with fewer it is a piece of longer phrases
 # Words that every article uses about itself, and that so name no subject.
 NO_SUBJECT = (
@@ -66,11 +68,14 @@ def spelled_once(phrases: Sequence[Phrase], transcript: Transcript) -> tuple[Phr
     """Join the phrases that differ only in case or inflection, which on pixels fall into different classes."""
     from docsum_gui.text.terms import stems  # ranking itself needs no stemmer
 
+    def cores_of(place: Ints) -> list[str]:
+        halves = place.reshape(-1, 2).tolist()
+        return ["".join(spell(transcript.text[row]).core for row in dict.fromkeys(word)) for word in halves]
+
     joined: dict[object, Phrase] = {}
     for index, phrase in enumerate(phrases):
-        halves = phrase.places[phrase.best].reshape(-1, 2).tolist()
-        cores = ["".join(spell(transcript.text[row]).core for row in dict.fromkeys(word)) for word in halves]
-        key = tuple(stems(cores)) if all(cores) else index
+        readings = Counter(tuple(stems(cores)) for cores in map(cores_of, phrase.places[:VOTERS]) if all(cores))
+        key = max(readings, key=readings.__getitem__, default=index)
         if first := joined.get(key):
             places = np.concatenate([first.places, phrase.places])
             order = np.argsort(places[:, 0])
@@ -117,10 +122,11 @@ def find_keyphrases(prose: Prose, subject: Bools) -> tuple[Phrase, ...]:
 
 
 def _is_citation(prose: Prose, places: Ints) -> bool:
-    """Names, mostly followed by a year or "et al."."""
+    """Names, mostly followed by a year or "et al."; or words that open a bracket before a page number."""
     following = np.minimum(places[:, -1:] + (1, 2), len(prose.term) - 1)
     dated = (prose.opening[following[:, 0]] == Opening.DIGIT) | (prose.cue[following[:, 1]] == Cue.ET_AL)
-    return bool(np.mean(dated & (prose.opening[places[:, -1]] == Opening.CAPITAL)) > 0.5)
+    paged = (prose.opening[places[:, 0]] == Opening.BRACKET) & (prose.opening[following] == Opening.DIGIT).any(axis=1)
+    return bool(np.mean(dated & (prose.opening[places[:, -1]] == Opening.CAPITAL) | paged) > 0.5)
 
 
 def _look_alike(prose: Prose, terms: Ints, others: Ints) -> bool:

@@ -95,11 +95,17 @@ class Prose:
         return adjacent & (self.ending == Ending.NONE)
 
     def has_cue(self, *cues: Cue) -> Bools:
-        return among(self.cue, cues)
+        return self.cue == cues[0].value if len(cues) == 1 else among(self.cue, cues)
 
     def holds(self, *cues: Cue) -> Bools:
         """Whether each sentence has one of the cues."""
-        return self.by_sentence(self.has_cue(*cues)) > 0
+        return np.logical_or.reduce(self._cues_held[list(cues)])
+
+    @cached_property
+    def _cues_held(self) -> Bools:
+        held = np.zeros((len(Cue), self.sentence_count), bool)
+        held[self.cue, self.sentence] = True
+        return held
 
     def occurs_in(self, rows: Ints) -> Bools:
         """Whether each term is among those rows of Words."""

@@ -132,12 +132,13 @@ def _rank_part(document: Document, index: int, model: Model, genre: Genre | None
 def _interleaved(parts: Sequence[PartRanking], main: Sequence[int]) -> Ints:
     """The best sentence of each main part, the longest part first, and then the rest in proportion to their lengths.
 
-    That is Sainte-Laguë's apportionment, with one seat granted to each. The other parts follow in the same way,
-    and last of all what is never a pick.
+    That is Sainte-Laguë's apportionment, with one seat granted to each that has a sound sentence for it. The other
+    parts follow in the same way, and last of all what is never a pick.
     """
     lengths = np.array([len(part.sentences) for part in parts])
     place = np.concatenate([np.arange(length) for length in lengths])
     aside = np.repeat(~np.isin(np.arange(len(parts)), main), lengths)
     barred = np.concatenate([part.scores.barred[part.scores.order] for part in parts])
-    turn = np.lexsort(((place + 0.5) / np.repeat(lengths, lengths), place > 0, aside, barred))
+    granted = (place == 0) & np.concatenate([part.scores.sound[part.scores.order] for part in parts])
+    turn = np.lexsort(((place + 0.5) / np.repeat(lengths, lengths), ~granted, aside, barred))
     return np.concatenate([part.order for part in parts])[turn]

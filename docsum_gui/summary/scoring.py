@@ -30,6 +30,7 @@ from docsum_gui.summary.wording import genre_wording_features, leans, opens_on_a
 LEANING_COST = 0.5  # log odds
 LEAD_BONUS = 1.5  # log odds for the first sentence of a short item, and half as much for each next one
 BARRED_COST = 30.0  # log odds; more than any sentence can make up
+FRAGMENT = 5.0  # log odds of the cost of gaps: a lost start, or a third of the sentence
 REPEAT_COST = ((0.6, 0.8, 1.0), (0.0, 1.0, 8.0))  # Dice overlaps with a better sentence, and their log odds
 FORMAT_1_REPEAT_COST = ((0.4, 0.7, 0.9, 1.0), (0.0, 0.5, 2.0, 8.0))  # it has no other way to part its picks
 BARS = ("says nothing", "pleasantry")
@@ -47,6 +48,11 @@ class Scores:
     def barred(self) -> Bools:
         """The sentences that are never picks."""
         return sum((self.parts[bar] for bar in BARS if bar in self.parts), np.zeros(len(self.order))) < 0
+
+    @property
+    def sound(self) -> Bools:
+        """The sentences that are not plainly fragments."""
+        return self.parts.get("gaps", np.zeros(len(self.order))) > -FRAGMENT
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from docsum_gui.summary.prose import Prose
 
 # Words too plain to be cues of their own are told by their width, in that of "the".
 I_WIDTH = 0.45  # "A" is wider
+V_WIDTH = 0.55  # "of" is wider
 IS_WIDTH = 1.08  # of "is", "be" and "are"; "and", "has" and "been" are wider
 THE_WIDTH = 2.7  # x-heights, in a text that has none
 DISPOSED = (Cue.AFFIRMED, Cue.ALLOWED, Cue.GRANTED)
@@ -39,6 +40,7 @@ class Statements:
     bids: Bools  # "please send", "we would like you to", "I write to": a weaker sign of the same
     recounts: Bools  # what another court did
     argues: Bools  # what a party says
+    cites_a_case: Bools  # "Miller v. Weir"
 
     @classmethod
     def of(cls, prose: Prose) -> Self:
@@ -54,6 +56,7 @@ class Statements:
             *(petitions, requests, bids),
             recounts=prose.holds(Cue.COURT) & prose.holds(Cue.HELD, Cue.FOUND, *DISPOSED) & ~orders,
             argues=prose.holds(Cue.ARGUE),
+            cites_a_case=words.any_in(words.versus),
         )
 
 
@@ -62,11 +65,15 @@ class _Wording:
 
     def __init__(self, prose: Prose) -> None:
         self.prose, cue = prose, prose.has_cue
+        self.left = prose.length[prose.sentence] - 1 - prose.place  # words after it in its sentence
         width = prose.width[prose.term]
         width = width / (np.median(width[the]) if (the := cue(Cue.THE)).any() else THE_WIDTH)
         self.is_short = cue(Cue.FUNCTION, Cue.NONE) & (prose.opening == Opening.LOWER) & (width < IS_WIDTH)
         # A typewriter's "I" is as wide as its other letters, but "A" is a cue.
         self.i = (prose.opening != Opening.LOWER) & cue(Cue.NONE, Cue.INITIAL) & (width < I_WIDTH) & prose.unpunctuated
+        name = prose.opening == Opening.CAPITAL
+        self.versus = (prose.opening == Opening.LOWER) & (width < V_WIDTH) & ~cue(Cue.FUNCTION)
+        self.versus &= np.roll(name, 1) & np.roll(name, -1)
         self.speaker = cue(Cue.WE) | self.i
         self.would = self.after(cue(Cue.WOULD), 3)
         # The verb of "we" or "the Court", but not "we decline to hold" or "we do not reverse".
@@ -75,15 +82,14 @@ class _Wording:
         self.by_speaker = self.after(self.speaker, 4) & ~self.after(cue(Cue.FUNCTION, Cue.THE, Cue.WAS, Cue.HELD), 1)
 
     def any_in(self, words: Bools) -> Bools:
-        return self.prose.by_sentence(words) > 0
+        return np.bincount(self.prose.sentence[words], minlength=self.prose.sentence_count) > 0
 
     def after(self, words: Bools, within: int) -> Bools:
         """Whether each word comes at most that many places after one of `words`, in its own sentence."""
-        return _since(words) <= np.minimum(within, self.prose.place)
+        return _reached(words, np.arange(1, within + 1), self.left)
 
     def before(self, words: Bools, within: int) -> Bools:
-        left = self.prose.length[self.prose.sentence] - 1 - self.prose.place
-        return _since(words[::-1])[::-1] <= np.minimum(within, left)
+        return _reached(words, -np.arange(1, within + 1), self.prose.place)
 
     def holdings(self) -> tuple[Bools, Bools]:
         prose, cue = self.prose, self.prose.has_cue
@@ -143,8 +149,8 @@ class _Wording:
         return self.before(self.prose.has_cue(Cue.FUNCTION), 1) | (self.prose.ending == Ending.COMMA)
 
 
-def _since(marked: Bools) -> Ints:
-    """How many places before each item the last marked one is; more than there are items, if none is."""
-    index = np.arange(len(marked))
-    last = np.maximum.accumulate(np.where(marked, index, -len(marked) - 1))
-    return index - np.append(-len(marked) - 1, last[:-1])
+def _reached(marked: Bools, steps: Ints, room: Ints) -> Bools:
+    """The items that lie one of those steps from a marked one, which has room for only so long a step."""
+    origins, reached = marked.nonzero()[0][:, None], np.zeros(len(marked), bool)
+    reached[(origins + steps)[np.abs(steps) <= room[origins]]] = True
+    return reached

@@ -51,8 +51,11 @@ def test_what_the_abstract_says_is_not_said_again(article):
     assert weight(summary, 4, "It says what the abstract says") < -5
 
 
-def test_a_string_of_notation_is_never_a_pick(written, filler):
-    summary = summarize(written(filler[0], "Then x = a + b / 2, y = 3 x + c, z < 0.5 and k = 1."))
+@pytest.mark.parametrize(
+    "text", ["Then x = a + b / 2, y = 3 x + c, z < 0.5 and k = 1.", "Id., at 9 (slip op., at 17)."]
+)
+def test_a_string_of_notation_or_a_bare_citation_is_never_a_pick(written, filler, text):
+    summary = summarize(written(filler[0], text))
     assert summary.chosen == (0, 1, 2, 3)
 
 

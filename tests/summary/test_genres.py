@@ -101,6 +101,21 @@ def test_the_picks_from_bylaws_cover_their_subjects(written, seen):
     assert len({document.sentences[index].heading for index in summary.chosen}) >= 5
 
 
+@on_both_routes
+def test_a_dissent_that_orders_nothing_is_still_a_judgment(written, filler, seen):
+    remarks = ["The Court forgets Miller v. Weir, a case that held otherwise.", "I doubt whether the statute applies."]
+    document = written(*(f"{paragraph} {remarks[index % 2]}" for index, paragraph in enumerate(filler)))
+    assert summarize(seen(document)).genre is Genre.JUDGMENT
+
+
+@on_both_routes
+def test_a_motion_that_only_says_what_should_be_done_is_no_judgment(written, filler, find, seen):
+    request = "For the foregoing reasons, the motion should be granted and the sale stayed."
+    document = written(*argued(filler[:8]), request)
+    summary = summarize(seen(document))
+    assert (summary.genre, summary.order[0]) == (Genre.REQUEST, *find(document, request))
+
+
 def test_articles_chapters_and_short_items_are_told_apart(written, filler):
     article = written("## Introduction", *filler[:5], "## Methods", *filler[5:10])
     genres = [summarize(document).genre for document in (article, written(*filler), written(*filler[:2]))]

@@ -111,3 +111,18 @@ def test_with_a_transcript_a_key_phrase_shows_once(written, filler):
 
     assert len(counts(summary.keyphrases())) == 2
     assert counts(summary.keyphrases(transcript)) == [sum(counts(summary.keyphrases()))]
+
+
+def test_a_misread_print_does_not_part_a_key_phrase(written, filler):
+    uses = [f"They wrote of {name} in the {place}." for name in ("Common Sense", "common sense") for place in "abcde"]
+    document = written(*filler[:2], *uses)
+    summary, texts = summarize(hide_spellings(document)), list(document.words.text)
+    shown = next(phrase for phrase in summary.keyphrases() if texts[phrase.words[0]] == "Common")
+    texts[shown.words[0]] = ""
+    assert len(summary.keyphrases(Transcript.of_layer(tuple(texts)))) == len(summary.keyphrases()) - 1
+
+
+def test_a_part_that_has_only_a_fragment_is_not_granted_a_sentence(written, filler):
+    document = written(*filler[:10], "and so the herring were left in the marsh until the spring.")
+    parts = Part(range(1), 0, sentences=range(40)), Part(range(1), 0, sentences=range(40, 41))
+    assert 40 not in summarize(replace(document, parts=parts)).chosen
