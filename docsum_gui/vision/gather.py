@@ -9,7 +9,7 @@ from docsum_gui.model.cues import Cue
 from docsum_gui.model.layout import Box, Graphic, Layout, Leaf, PageSize
 from docsum_gui.model.words import NO_TERM, Ending, Floats, Ints, Words
 from docsum_gui.pages.numbering import name_pages
-from docsum_gui.vision.groups import connected, sums
+from docsum_gui.vision.groups import connected
 from docsum_gui.vision.page import LeafSight, LeafWords, PageSight
 from docsum_gui.vision.word_classes import DOCUMENT_LIKENESS, WordClasses, merge
 
@@ -107,7 +107,11 @@ def _merged_terms(pages: list[WordClasses]) -> Ints:
 
 def _cues(parts: list[LeafWords], term_of_class: Ints, term: Ints, ending: Floats) -> Ints:
     """All the images of a term vote on its cue."""
-    votes = sums(np.concatenate([part.cues * part.classes.count[:, None] for part in parts]), term_of_class)
-    cue_of_term = np.where(votes.max(axis=1) > MIN_CUE * votes.sum(axis=1), votes.argmax(axis=1), Cue.NONE)
+    count = np.concatenate([part.classes.count for part in parts])
+    ballots, ballot = np.unique(term_of_class * len(Cue) + np.concatenate([p.cue for p in parts]), return_inverse=True)
+    votes = np.bincount(ballot, count * np.concatenate([part.cue_chance for part in parts]))
+    voters, (terms, cues) = np.bincount(term_of_class, count), np.divmod(ballots, len(Cue))
+    won, cue_of_term = votes > MIN_CUE * voters[terms], np.full(len(voters), Cue.NONE)
+    cue_of_term[terms[won]] = cues[won]
     cue = np.where(term == NO_TERM, Cue.NONE, cue_of_term[term])
     return np.where(np.isin(cue, DOTTED_CUES) & (ending[:, Ending.PERIOD] < 0.3), Cue.NONE, cue).astype(np.int32)

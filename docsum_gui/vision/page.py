@@ -1,9 +1,10 @@
 """One page's pixels become its words, classed among themselves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from docsum_gui.model.cues import Cue
 from docsum_gui.model.layout import Leaf
 from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Words
 from docsum_gui.pages.raster import Raster
@@ -30,7 +31,8 @@ class LeafWords:
     words: Words
     classes: WordClasses
     curled: bool
-    cues: Floats  # (classes, len(Cue)) probabilities
+    cue: Ints  # the likeliest of each class, other than NONE
+    cue_chance: Floats
 
 
 @dataclass(frozen=True)
@@ -95,13 +97,15 @@ def _read(cut: CutLeaf, shapes: Shapes) -> tuple[LeafWords, WordStrip] | None:
     singles = WordClasses(np.ones(len(whole), int), unit(shapes.signature(canvases)), images)
     classes, term[whole] = merge(singles, PAGE_LIKENESS)
     cues = shapes.cue_chances(np.divide(sums(canvases, term[whole]), classes.count[:, None], dtype=np.float32))
+    cues[:, Cue.NONE] = 0
     term[~ends.spelled] = NO_TERM
     term[rest] = term[broken]
     text = LeafWords(
         _words(strip, runs, ends, cut, term, continues, covered),
-        classes,
+        replace(classes, signature=classes.signature.astype(np.float16)),  # a book keeps them all until its end
         strip.lines.are_curled and bool(ends.spelled.mean() > 0.9),
-        cues,
+        cues.argmax(axis=1).astype(np.int16),
+        cues.max(axis=1),
     )
     halves = np.bincount(np.append(broken, rest), minlength=len(runs)) > 0
     return text, WordStrip(strip, runs, ends.letters, np.where(halves, NO_TERM, term))

@@ -35,7 +35,7 @@ class WordClasses:
     def join(cls, parts: list[Self]) -> Self:
         return cls(
             np.concatenate([part.count for part in parts]),
-            np.concatenate([part.signature for part in parts]),
+            np.concatenate([part.signature for part in parts], dtype=np.float32),
             WordImages.join([part.images for part in parts]),
         )
 
