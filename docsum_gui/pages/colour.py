@@ -14,7 +14,7 @@ from docsum_gui.pages.raster import LEGIBLE, Pixels, Raster
 
 SAMPLE_SIDE = 1100  # pixels along the page, at which coloured ink is sought: about 100 dpi
 FLAT = 12  # grey levels between neighbouring samples of one even tone
-LEAST_EVEN = 100  # samples of an even tone beside print; noise gives fewer
+LEAST_EVEN = 25  # samples of an even tone beside print, and beside each other; those of chance lie alone
 MOST_VIVID = 0.3  # of the page; with more colour it is a cover or a plate
 DARKEST_PAPER = 140  # in any channel; evening out darker paper would make its stains vivid
 LEAST_AREA = 150  # samples; a stamp has thousands
@@ -64,7 +64,8 @@ def _has_even_midtones(grey: Pixels) -> bool:
     high = cv2.dilate(grey, np.ones((2, 2), np.uint8))[::2, ::2].copy()
     ink, paper = _morphed(low, cv2.MORPH_ERODE, 3), _morphed(high, cv2.MORPH_CLOSE, PICTURE // 2 | 1)
     even = (high - low <= FLAT) & (low - ink > 3 * LEGIBLE // 4) & (paper - high > 3 * LEGIBLE // 2)
-    return bool(np.count_nonzero(even) > LEAST_EVEN)
+    together = cv2.boxFilter(even.view(np.uint8), -1, (3, 3), normalize=False) > 1
+    return bool(np.count_nonzero(even & together) > LEAST_EVEN)
 
 
 def _balanced(colours: Pixels) -> Pixels:
