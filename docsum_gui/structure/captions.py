@@ -55,7 +55,7 @@ def case_captions(leaves: Leaves) -> list[CaseCaption]:
         elif any(sides) or keywords.VERSUS.fullmatch(text):
             inline = sides[1] and not keywords.VERSUS.fullmatch(text)
             wanted = (not (inline or (sides[2] and len(spelled) > 2)), not (inline or (sides[0] and len(spelled) > 2)))
-            if keywords.REPORTER.search(text):
+            if keywords.REPORTER.search(text) or (inline and keywords.AMONG_INITIALS.search(text)):
                 continue
             if inline and not (leaves.display[line] and leaves.openings[line, Opening.LOWER] < 0.4):
                 continue

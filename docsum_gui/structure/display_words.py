@@ -14,10 +14,12 @@ SMALLEST = 0.75  # likewise; smaller print is a note or the lettering of a figur
 FULL = 0.85  # of the leaf's usual line width
 MOST_WORDS = 24  # of display lines on a leaf of running text, which keeps the cost within a twentieth of its analysis
 DISPLAY_SHARE = 0.03  # of the words of a leaf as large as a newspaper's
-MOST_ON_OPENING = 100  # words above the text, on a title page or in the caption of a legal paper
+MOST_ON_OPENING = 130  # words above the text, on a title page or in the caption of a legal paper
 OPENING_DEPTH = 5  # lines above the text, from which a leaf may open a document
 TITLE_LINES = 10  # from the top of a leaf, within which a chapter's title ends
 GAP_BELOW = 1.25  # times the usual drop from line to line, after that title
+MOST_ABOVE_TEXT = 160  # words; more are a table or a list of references, unless a title is among them
+MOST_NUMBERS = 8  # that may be the page's; a table that reaches the edge has many
 FEW_WORDS = 60  # on a leaf that is spelled whole, as a title page must be
 TABULAR = 0.3  # share of figures and symbols, from which what lies above the text is a table or a chart
 WIDEST_VERSUS = 3.5  # x-heights of a line that is just "v." or "vs."
@@ -44,15 +46,20 @@ def display_rows(words: Words) -> Ints:
     numbers = at_edge[lines.index] & (words.opening[:, Opening.DIGIT] > 0.3) & (outer | ~full[lines.index])
     numbers |= (at_edge & ~full)[lines.index] & outer & (words.box[:, 2] - words.box[:, 0] < 5 * usual)
 
+    depth = np.minimum(words.baseline - head, foot - words.baseline)
+    numbers = _first_words(numbers, np.argsort(depth, kind="stable"), np.ones(len(words), int), MOST_NUMBERS)
+
     lettered = (figures < 0.55) & (width > 1.5 * scale)
     titled = (count > 1) & (openings[:, Opening.LOWER] < 0.1) & (width > 0.25 * measure)
     marked = (scale > LARGER) | in_capitals(openings) | (~full & ((bold > 0.6) | titled) & (scale > 0.95))
-    display = (marked | _centred(box, box[full], usual)) & (count <= LONGEST_DISPLAY) & (scale > SMALLEST)
+    centred = _centred(box, box[full], usual)
+    display = (marked | centred) & (count <= LONGEST_DISPLAY) & (scale > SMALLEST)
     display &= lettered | (scale > LARGER) | (count == 1)
     merit = scale * (1 + 0.3 * bold + 0.3 * in_capitals(openings))
     most = max(MOST_WORDS, int(DISPLAY_SHARE * len(words)))
     chosen = _first_words(display, np.argsort(-merit, kind="stable"), count, most)
-    chosen |= at_edge & ~text & (count <= WHOLE_AT_EDGE)
+    heads = at_edge & ~text & (count <= WHOLE_AT_EDGE)
+    chosen |= _first_words(heads, np.argsort(depth[lines.first], kind="stable"), count, MOST_WORDS)
     stopped = words.ending[lines.first, Ending.PERIOD] > 0.5
     chosen |= (count == 1) & (figures < 0.5) & (width < WIDEST_VERSUS) & stopped
 
@@ -60,6 +67,9 @@ def display_rows(words: Words) -> Ints:
 
     above = (baseline < _text_top(baseline[full], usual)) & (scale > SMALLEST)
     deep = (above & lettered).sum() >= OPENING_DEPTH or (above & lettered & (scale > MASTHEAD)).any()
+    deep &= bool((above & display).any()) and (
+        count[above].sum() < MOST_ABOVE_TEXT or (above & (centred | (scale > 1.4)) & (count > 2)).any()
+    )
     if deep and np.average(figures[above], weights=count[above]) < TABULAR:
         labelled = (words.ending[lines.first, Ending.COLON] > 0.5) & (words.opening[lines.first, Opening.LOWER] < 0.5)
         wanted = above & (lettered | (count > 1)) & (~full | labelled)

@@ -42,7 +42,7 @@ def _or_large_type(segments: Segmentation, likelihood: Floats, first: int | None
     spelled = lines.runs.sum(lines.words.term[lines.rows] != NO_TERM) > 1
     large = (lines.size / segments.font.size - LARGE).clip(0, 1) * spelled
     if first is None:
-        return np.maximum(likelihood, UNSURE * large * (lines.leaf == lines.leaf[0]) * (likelihood.max() < UNSURE))
+        return np.maximum(likelihood, UNSURE * large * (lines.leaf == lines.leaf[0]) * (likelihood.max() < LEAST_TITLE))
     likelihood = likelihood * (np.arange(len(lines)) < first)
     near = (np.arange(len(lines)) < first) & (lines.leaf >= lines.leaf[first] - 1)
     if likelihood[near].max(initial=0) > UNSURE:

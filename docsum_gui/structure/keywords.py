@@ -71,6 +71,7 @@ COURT = _pattern(r"\b(?:courts?|tribunal|circuit|district of|division|term|house
 DOCKET = _pattern(
     r"^\W*(?:(?:case|civil|criminal|docket|appeal|claim|index)\b.*)?\bnos?\b|certiorari|^(?:on )?appeal from|^between"
 )
+AMONG_INITIALS = re.compile(r"\b[A-Z]\. V\.|[a-z]{2},? V\. ")  # "C. V. Reed" and "Ada V. Reed" name no case
 REPORTER = _pattern(r"\d [A-Z][\w. ]{1,12} \d")  # "412 U. S. 17": a case that is cited
 STANDING = _pattern(
     r"\W*\b(?:plaintiff|defendant|petitioner|respondent|appell(?:ant|ee)|debtor|claimant|applicant)s?\b[^\w.]*"
@@ -81,7 +82,7 @@ LEGAL_PAPER = _pattern(
     r"|application)\b"
 )
 NO_PARTY = _pattern(
-    rf"{STANDING.pattern}\W*|[\d\W]{{4,}}|[)(:|]"
+    rf"(?:{STANDING.pattern})+\W*|[\d\W]{{4,}}|[)(:|]"
 )  # words beside the names: a standing, a docket, a border
 DELIVERED = _pattern(
     r"\bdelivered the|\bwith whom\b|\bjoins?,|^(?:chief )?justice .*\.$"
@@ -95,6 +96,7 @@ IMPRINT = _pattern(
 ISSUE = _pattern(
     r"\b(?:vol(?:ume)?\b.*\b(?:no|number|issue)|newsletter|bulletin|gazette|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b"
 )
+INSTITUTION = _pattern(r"\b(?:laboratories|university|department of|institute)\b|@")
 KIND_OF_REPORT = _pattern(r"(?:research|technical|contractor) (?:memorandum|note|report|paper)\W*")
 STAMP = _pattern(
     r"\W*(?:(?:top )?secret|confidential|(?:un|de)classified|restricted(?: data)?|draft|copy|received|filed|exhibit \w+"
@@ -145,7 +147,7 @@ def chapter_number(text: str) -> int | None:
 
 def case_name(name: str) -> str:
     """The first letters of the parties in a legal paper's name, by which two papers are of one case; else empty."""
-    legal = IN_THE_MATTER.match(name) or any(map(VERSUS.fullmatch, name.split()))
+    legal = IN_THE_MATTER.match(name) or re.search(r"\w\W* (?:vs?[.,]?|V\.) \w", name)
     return "".join(filter(str.isalpha, name.lower()))[:5] if legal else ""
 
 

@@ -61,11 +61,14 @@ def _with_whole_headings(leaves: Leaves, kinds: Ints) -> Ints:
 
 
 def _without_margins(leaves: Leaves, kinds: Ints) -> Ints:
-    """The kinds, with asides for a table of contents, and for running heads and page numbers apart from the text."""
+    """The kinds, with asides for a table of contents, the scraps of a drawing, running heads and page numbers."""
     lines, blocks = leaves.lines, leaves.segments.blocks
     running = leaves.running & (blocks.sum(leaves.is_text) == 0)[blocks.index]
     folio = (lines.runs.lengths == 1) & (leaves.openings[:, Opening.DIGIT] > 0.5) & (lines.closed < 0.5)
-    return np.where(running | (folio & leaves.in_margin & leaves.centred) | leaves.in_contents, LineKind.ASIDE, kinds)
+    scraps = ((blocks.lengths > 2) & ~blocks.any(leaves.worded | (lines.mean(lines.words.covered) > 0)))[blocks.index]
+    return np.where(
+        running | scraps | (folio & leaves.in_margin & leaves.centred) | leaves.in_contents, LineKind.ASIDE, kinds
+    )
 
 
 def with_plain_text(leaves: Leaves, kinds: Ints) -> Ints:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from docsum_gui.model.cues import Cue, among
+from docsum_gui.model.cues import SECTION_NAMES, Cue, among
 from docsum_gui.model.words import Bools, Floats, Opening
 from docsum_gui.structure import keywords
 from docsum_gui.structure.classifiers import Features
@@ -38,10 +38,11 @@ DOCUMENT = {
     "title said again": 3.0,
     "after references": 2.0,
     "table": -4.0,
+    "section name": -4.0,
     "after an ending": 1.5,
     "number one": 4.5,
     "numbers break": 2.0,
-    "numbers go on": -2.0,
+    "numbers go on": -1.2,
     "heads change": 1.0,
     "heads go on": -1.5,
     "other font": 2.5,
@@ -128,6 +129,7 @@ def _opening(leaves: Leaves) -> Features:
     in_type_area = lines.baseline > (leaves.usual_top - leaves.pitch)[leaf]
     wide = leaves.width > np.where(in_type_area, 0.15, 0.3)  # above it, a page number may seem large
     large = ramp(runs.max(leaves.scale * (titles & wide)), *LARGE_TITLE)
+    section = among(words.cue[lines.last], SECTION_NAMES) & (lines.runs.lengths <= 2) & titles
     sparse = leaves.text_lines < FEWEST_LINES
     cover = (titled | (np.arange(len(runs)) == 0)) & sparse & (leaves.word_counts <= CROWDED)
     references = (words.cue[lines.last] == Cue.REFERENCES) & (lines.runs.lengths <= 2) & ~leaves.running
@@ -144,6 +146,7 @@ def _opening(leaves: Leaves) -> Features:
         "apparatus": _says(leaves, titles & (lines.runs.lengths < 6), keywords.APPARATUS)
         | leaves.runs.any(titles & references),
         "section number": _says(leaves, titles & (lines.baseline == title_top[leaf]), keywords.SECTION_NUMBER),
+        "section name": runs.any(section & (leaves.scale == runs.max(leaves.scale * (titles & wide))[leaf])),
         "abstract": large * leaves.runs.any(labels) * ~sparse,
         "cover": cover,
         "title said again": _title_said_again(leaves, cover),

@@ -14,7 +14,7 @@ from docsum_gui.structure.figures import caption_lines, find_figures
 from docsum_gui.structure.flow import Flow
 from docsum_gui.structure.front import is_label
 from docsum_gui.structure.headings import false_headings, heading_runs, with_levels, without_labels
-from docsum_gui.structure.leaves import Leaves
+from docsum_gui.structure.leaves import CROWDED, Leaves
 from docsum_gui.structure.line_features import line_features
 from docsum_gui.structure.names import name_of, without_note_mark
 from docsum_gui.structure.omissions import omitted_after
@@ -50,7 +50,8 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
     title_lines, aside = np.flatnonzero(roles == Role.TITLE.value), roles == Role.ASIDE.value
     title = block.rows if block else segments.lines.take(title_lines).rows
     title = without_note_mark(layout.words, title)
-    unlabelled = form is Form.COVER or not block or block.body is None
+    unlabelled = not block or block.body is None
+    unlabelled &= form is not Form.COVER or leaves.word_counts[0] <= CROWDED or leaves.text_lines[0] == 0
     return Document(
         layout=layout,
         blocks=_blocks(segments, roles),

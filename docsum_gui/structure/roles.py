@@ -25,7 +25,7 @@ from docsum_gui.structure.title_lines import TitleBlock
 from docsum_gui.structure.titles import over_byline, whole_title
 from docsum_gui.structure.zones import Zone, body_from, heeding_introduction, line_of, main_zone
 
-ADDRESS = 0.1  # what multiplies the chance of a line that names an institution, where sizes are as rough as in OCR
+ADDRESS = 0.1  # what multiplies the chance of an address, whose type may seem as large as the title's
 FIRST_TEXT = 0.3  # of the fullest leaf's lines; a leaf with fewer is a cover or a notice before the first page
 SURE_TITLE = 0.8  # the chance from which the classifier needs no byline to find the title
 LEAST_HEAD = 0.11  # the chance that a display line over the first text is the title, for each x-height of the body's
@@ -89,27 +89,26 @@ def with_fellow_headings(leaves: Leaves, roles: Ints) -> Ints:
 
 
 def _likeliest_title(leaves: Leaves, features: Features, zones: Floats, body: Bools, bounds: Bounds) -> Ints:
-    segments, lines = leaves.segments, leaves.lines
+    segments, lines, front = leaves.segments, leaves.lines, np.cumsum(body) == 0
     unmarked = (np.maximum(features["bold"], features["CAPITALS words"]) < 0.4) & (zones[:, Zone.TITLE] < 0.8)
     plain = (lines.size < LARGER * segments.font.size) & (body | unmarked)
-    chance = zones[:, Zone.TITLE] * np.where(np.cumsum(body) == 0, 1, 0.5 * (lines.leaf <= lines.leaf[0] + 1)) * ~plain
+    chance = zones[:, Zone.TITLE] * np.where(front, 1, 0.5 * (lines.leaf <= lines.leaf[0] + 1)) * ~plain
     if bounds.first is None:
-        # A display line over the first text outdoes whatever lies in the body, such as a formula.
-        first_leaf, front = (
-            leaves.runs.index == (leaves.text_lines > FIRST_TEXT * leaves.text_lines.max()).argmax(),
-            np.cumsum(body) == 0,
-        )
-        if chance.max() < SURE_TITLE and (title := over_byline(leaves, first_leaf & front)):
+        opening = front & (leaves.runs.index == (leaves.text_lines > FIRST_TEXT * leaves.text_lines.max()).argmax())
+        if chance.max() < SURE_TITLE and (title := over_byline(leaves, opening)):
             return np.array(title)
-        heads = first_leaf & front & leaves.titles & (lines.runs.lengths > 2)
-        heads &= (leaves.scale > LARGER) | leaves.capitals | (lines.bold > 0.5)
+        # A display line over the first text outdoes whatever lies in the body, such as a formula.
+        marked = (leaves.scale > LARGER) | leaves.capitals | (lines.bold > 0.5)
+        heads = opening & leaves.titles & marked & (lines.runs.lengths > 2)
         chance = np.maximum(chance * (front | ~heads.any()), LEAST_HEAD * heads * leaves.scale)
+    if segments.layout.ocr_layer or zones[:, Zone.TITLE].max() < SURE_TITLE:
+        address = lines.mean(lines.words.cue == Cue.AFFILIATION) > 0
+        for line in np.flatnonzero(chance > 0.01).tolist():
+            address[line] |= bool(keywords.INSTITUTION.search(segments.spelled(line)))
+        blocks, named = segments.blocks, np.cumsum(address)
+        chance *= np.where(named > shifted(named, -1)[blocks.first][blocks.index], ADDRESS, 1)  # to its block's end
     for line in np.flatnonzero(chance > 0.01).tolist():
         text = segments.spelled(line)
-        address = (
-            (lines.words.cue[segments.rows_of(line)] == Cue.AFFILIATION).any() and line > 0 and chance[:line].any()
-        )
-        chance[line] *= ADDRESS if "@" in text or (address and segments.layout.ocr_layer) else 1
         chance[line] *= not (keywords.STAMP.fullmatch(text) or keywords.KIND_OF_REPORT.fullmatch(text) or "=" in text)
     return title_lines(segments, chance, line_of(segments, bounds.first))
 

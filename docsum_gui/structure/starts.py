@@ -29,7 +29,8 @@ class Form(Enum):
 Starts = dict[int, Form]  # by the line of the segmentation at which each part begins
 
 COVER_LEAVES = 6  # that may lie between a cover and its document's first page
-COVER_LINES = 90  # of text on those leaves; a third as many if there are more leaves
+COVER_LINES = 90  # of text on those leaves; a third as many if there are more leaves, or the cover is in doubt
+OUTDONE = 3.0  # log odds by which the next leaf is a likelier opening, so that this one is none
 JUST_BEGUN = 4.0  # log odds that a document needs on the leaf after another's first, which differs from the rest anyway
 
 
@@ -52,8 +53,9 @@ def find_starts(leaves: Leaves, printed: Sequence[PageNumber]) -> Starts:
 def _documents(leaves: Leaves, signs: Features) -> list[int]:
     """Leaves that open a document, and captions and separate opinions in mid-page."""
     chance = odds(signs, DOCUMENT)
+    chance[(shifted(chance, 1) > chance + OUTDONE) & ~signs["cover"]] = 0
     begun = shifted(chance > 0, -1) | (np.arange(len(chance)) == 1)
-    tops = leaves.runs.first[chance > JUST_BEGUN * (begun & ~signs["number one"])].tolist()
+    tops = leaves.runs.first[chance > JUST_BEGUN * (begun & ~signs["number one"] & ~signs["salutation"])].tolist()
     captions = [leaves.from_top(_caption_top(leaves, caption.first)) for caption in case_captions(leaves)]
     opinions = _separate_opinions(leaves) if captions else []
     covers = signs["cover"] | (
@@ -63,7 +65,8 @@ def _documents(leaves: Leaves, signs: Features) -> list[int]:
     for line in sorted({*tops, *captions, *opinions} - {0}):
         before, leaf = leaves.runs.index[[starts[-1], line]]
         text = leaves.text_between(starts[-1], line)
-        after_cover = covers[before] and text < COVER_LINES / (1 if leaf - before <= COVER_LEAVES else 3)
+        near = signs["cover"][before] and leaf - before <= COVER_LEAVES
+        after_cover = covers[before] and text < COVER_LINES / (1 if near else 3)
         same_caption = line not in tops and starts[-1] in tops and leaf == before
         if text >= FEWEST_TEXT_LINES and not after_cover and not same_caption:
             starts.append(line)

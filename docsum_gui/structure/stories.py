@@ -1,15 +1,18 @@
 """Finds the stories of a newspaper or a newsletter, each at its headline."""
 
+import re
+
 import numpy as np
 
 from docsum_gui.model.cues import SECTION_NAMES, Cue, among
 from docsum_gui.model.words import Bools, Opening
 from docsum_gui.structure import keywords
-from docsum_gui.structure.leaves import FEWEST_TEXT_LINES, LARGER, Leaves
+from docsum_gui.structure.leaves import FEWEST_TEXT_LINES, LARGER, WORD, Leaves
 from docsum_gui.structure.runs import Runs, shifted
 
 MASTHEAD = 2.2  # times the text's x-height
 MANY_COLUMNS = 4  # only a newspaper has so many
+FIGURES = re.compile(r"\S*\d+ \d[\d\W]*")  # a row of a table
 ADVERTISED = 20  # lines of text before an old paper's name
 CLEARANCE = 1.25  # pitches from the line above, beside what a headline's own height takes
 LARGE = 1.3  # times the text's x-height, from which a line is a headline wherever it stands in its column
@@ -79,6 +82,10 @@ def _headlines(leaves: Leaves) -> Bools:
     heads &= (leaf > 0) | ((leaves.depths[0] > 0.5) if foot is None else (lines.baseline > foot))
     clear = lines.space_above - 1.4 * (lines.size - leaves.size[leaf]) > CLEARANCE * pitch
     clear |= lines.baseline < leaves.text_top[leaf] + pitch
+    heads &= ~np.isin(
+        np.arange(len(lines)),
+        [n for n in np.flatnonzero(heads).tolist() if FIGURES.fullmatch(leaves.segments.spelled(n))],
+    )
     runs = Runs(Runs.of(heads).opens | (blocks.opens & clear))
     run_in = (leaves.width > 0.9) & (lines.space_below < CLEARANCE * pitch) & (leaves.scale < RUN_IN)
     caption = among(lines.words.cue[lines.first], {Cue.FIGURE, Cue.TABLE})
@@ -90,9 +97,7 @@ def _is_legible(leaves: Leaves, asked: Bools) -> Bools:
     """Which of those lines spell a word, or have the shape of a headline. A blot of several lines does neither."""
     legible = asked & (leaves.lines.runs.lengths > 1) & (leaves.scale < MASTHEAD) & (leaves.centred | leaves.capitals)
     for line in np.flatnonzero(asked).tolist():
-        text = leaves.segments.spelled(line)
-        tabular = sum(map(str.isdigit, text)) > sum(map(str.isalpha, text))
-        legible[line] = (legible[line] and not tabular) or bool(keywords.long_words(text))
+        legible[line] |= bool(keywords.long_words(leaves.segments.spelled(line)))
     return legible
 
 
@@ -100,7 +105,7 @@ def _nameplate_end(leaves: Leaves) -> int:
     """The paper's name, if it stands in the first column under nothing but advertisements; else -1."""
     lines, own = leaves.lines, leaves.own(0)
     large = own[leaves.scale[own] > MASTHEAD].tolist()
-    spelled = [line for line in large if keywords.long_words(leaves.segments.spelled(line))]
+    spelled = [line for line in large if any(map(WORD.fullmatch, leaves.segments.spelled(line).split()))]
     line = max(spelled, key=lambda line: lines.size[line], default=-1)
     first_column = lines.x1[line] < lines.x0[own].min() + 1.5 * leaves.measure[0]
     return (

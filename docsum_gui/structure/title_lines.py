@@ -46,13 +46,10 @@ def goes_on(leaves: Leaves, above: int, line: int) -> bool:
     lines, small = leaves.lines, leaves.openings[:, Opening.LOWER]
     pitch = max(LEADING * lines.size[above], 1.1 * leaves.pitch[leaves.runs.index[line]])
     close = -0.5 * lines.size[above] < lines.baseline[line] - lines.baseline[above] < pitch
-    heights = lines.box[[above, line], 3] - lines.box[[above, line], 1]
-    # A line of capitals may be taken for larger small letters, but its ink is no taller.
-    same_ink = leaves.capitals[above] != leaves.capitals[line] and abs(small[line] - small[above]) > 0.9
-    same_ink &= (
-        lines.baseline[line] - lines.baseline[above] < 1.5 * heights.max() and heights.min() > 0.6 * heights.max()
-    )
-    alike = same_ink or abs(np.log(lines.size[line] / lines.size[above])) < SAME_SIZE
+    alike = abs(np.log(lines.size[line] / lines.size[above])) < SAME_SIZE
+    # In poor print a line of capitals may be taken for small letters, half as large again.
+    mistaken = small[above] > 0.9 and leaves.capitals[line] and lines.size[above] < 1.6 * lines.size[line]
+    alike |= mistaken and lines.baseline[line] - lines.baseline[above] < 2 * lines.size[line]
     alike &= abs(lines.bold[line] - lines.bold[above]) < 0.6 or leaves.segments.layout.ocr_layer
     alike &= abs(small[line] - small[above]) < 0.75 or leaves.scale[line] > 1.3
     other = keywords.SECTION_NUMBER.match(leaves.segments.spelled(line)) or (

@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+from docsum_gui.recognize.lexicon import lexicon_for
 from docsum_gui.structure import keywords
 from docsum_gui.structure.leaves import CROWDED, FEWEST_LINES, FEWEST_TEXT_LINES, TITLE_DEPTH, Leaves
 from docsum_gui.structure.title_lines import TitleBlock, block_of, is_byline, run_from
@@ -21,7 +22,7 @@ SAID_AGAIN = 1.4  # for each of up to two other leaves that have its words
 OVER_A_BYLINE = 2.0  # or over the dateline of an issue
 LOW_ON_THE_PAGE = 0.35
 NO_TITLE = 0.35  # an imprint, a series, a byline or a heading such as "Contents"
-UNSPELLED = 0.5
+UNSPELLED = 0.4  # for what spells no known word, as a stamp or handwriting does
 EACH_LINE_ABOVE, EACH_LEAF_BEFORE = 0.93, 0.96
 
 
@@ -36,11 +37,13 @@ def title_page(leaves: Leaves) -> TitleBlock | None:
     """The title on the first leaves: large, high on its page, and said again on a half title or in a running head."""
     lines, spelled = leaves.lines, leaves.segments.spelled
     stop = leaves.runs.last[min(TITLE_LEAVES, len(leaves.runs)) - 1] + 1
-    marked = leaves.worded & ~leaves.is_text & (leaves.display | leaves.running | (leaves.scale > 1))
+    marked = (
+        leaves.worded & ~leaves.is_text & (leaves.display | leaves.running | (leaves.scale > 1)) & ~leaves.in_contents
+    )
     shown = [line for line in np.flatnonzero(marked[:stop]).tolist() if not keywords.STAMP.fullmatch(spelled(line))]
     on_leaves = {(lines.leaf[line], word) for line in shown for word in keywords.long_words(spelled(line))}
     said = Counter(word for _, word in on_leaves)
-    sparse = (leaves.text_lines < FEWEST_LINES) | (len(leaves.runs) == 1)
+    sparse = ((leaves.text_lines < FEWEST_LINES) & (leaves.word_counts < 2 * CROWDED)) | (len(leaves.runs) == 1)
     runs: list[list[int]] = []
     for line in shown:
         if sparse[leaves.runs.index[line]] and not (runs and line in runs[-1]):
@@ -87,7 +90,7 @@ def _has_subtitle(leaves: Leaves, runs: list[list[int]], place: int) -> bool:
         under
         and counts[run].sum() <= SHORT_TITLE < counts[under].sum()
         and SUBTITLE < leaves.scale[under[0]] < leaves.scale[run[0]]
-        and leaves.above_text[under[0]]
+        and 0 < leaves.lines.box[under[0], 1] - leaves.lines.box[run[-1], 3] < STACKED * leaves.lines.size[run[-1]]
         and _may_be_title(leaves, run)
         and _may_be_title(leaves, under)
     )
@@ -112,12 +115,19 @@ def _merit(leaves: Leaves, runs: list[list[int]], place: int, said: Counter[str]
     above = (leaves.display[own] & (leaves.scale[own] > 1.1) & (own < run[0])).sum()
     dated = lines.below[run[-1]] >= 0 and keywords.ISSUE.search(leaves.segments.spelled(lines.below[run[-1]]))
     factors = (
-        min(size, LARGEST) ** 0.8,
+        min(size, float(leaves.scale[run].max()), LARGEST) ** 0.8,
         min(lines.runs.lengths[run].sum(), FULL_TITLE) ** 0.35,
-        SAID_AGAIN ** np.mean([min(said[word] - 1, 2) for word in words]) if words else UNSPELLED,
+        SAID_AGAIN ** np.mean([min(said[word] - 1, 2) for word in words]) if words else 1,
+        UNSPELLED + (1 - UNSPELLED) * _known_share(leaves, words),
         OVER_A_BYLINE if (under and is_byline(leaves, under[0])) or dated else 1,
         1 if lines.baseline[run[0]] < TITLE_DEPTH * leaves.heights[leaf] else LOW_ON_THE_PAGE,
-        1 if _may_be_title(leaves, run) else NO_TITLE,
-        EACH_LINE_ABOVE**above * EACH_LEAF_BEFORE**leaf,
+        1 if _may_be_title(leaves, run) and leaves.display[run].any() else NO_TITLE,
+        EACH_LINE_ABOVE ** min(above, 3) * EACH_LEAF_BEFORE**leaf,
     )
     return float(np.prod(factors))
+
+
+def _known_share(leaves: Leaves, words: list[str]) -> float:
+    if not words or leaves.segments.layout.route == "text":
+        return float(bool(words))
+    return float((lexicon_for(words).frequencies(words) > 0).mean())

@@ -150,3 +150,12 @@ def test_the_reader_starts_joins_and_names_parts():
     ]
     row = int(found.sentences[last.sentences[-1]].words[0])
     assert len(build_document(layout, replace(found.edits, starts=frozenset({row}))).parts) == len(found.parts) + 1
+
+
+def test_a_title_in_small_capitals_under_the_number_is_no_text():
+    title = [
+        "universal doubt against common sense, with an inquiry into the habits",
+        "of the ferrymen and of their passengers",
+    ]
+    document = manual(lambda n: [(f"CHAPTER {n}", None, 150, 10), (title[0], 54, 180, 10.5), (title[1], 70, 192, 10.5)])
+    assert document.parts[1].name == f"CHAPTER 2. {' '.join(title)}"

@@ -9,6 +9,7 @@ from docsum_gui.model.metadata import printed_metadata
 from docsum_gui.model.words import Opening
 from docsum_gui.recognize.lexicon import lexicon_for
 from docsum_gui.structure.build import build_document
+from docsum_gui.structure.captions import under_one_case
 from docsum_gui.structure.chapter_names import renumbered, respelled
 from docsum_gui.structure.display_words import display_rows
 from docsum_gui.structure.names import name_of
@@ -122,3 +123,35 @@ def test_few_words_of_a_plain_page_are_spelled_and_all_of_a_title_page():
     words = printed([("the building of tidal weirs", None, 150, 22), ("by ada reed", None, 220, 12)]).words
     assert words.opening[:, Opening.LOWER].all()
     assert len(display_rows(words)) == len(words)
+
+
+def test_an_author_s_initial_makes_no_case():
+    head = [("The Estimation of Tides", None, 110, 18), ("Ada Reed, C. V. Teal, and John Marsh", None, 150, 12)]
+    head.append(("Division of Hydrology", None, 170, 9))
+    assert build_document(printed([*head, *SECTIONS], [FULL])).name == "The Estimation of Tides"
+
+
+def test_a_typed_title_stands_over_its_byline():
+    lines = [
+        "NATIONAL COMMITTEE FOR HARBOURS",
+        "",
+        "",
+        "EROSION UNDER WEIRS WITH UNEVEN",
+        "",
+        "FLOORS OF OAK AND STONE",
+    ]
+    head = [(text, None, 70 + 11 * place, 10) for place, text in enumerate([*lines, "", "By Ada Reed"]) if text]
+    document = build_document(printed([*head, *SECTIONS], [FULL]))
+    assert document.name == "EROSION UNDER WEIRS WITH UNEVEN FLOORS OF OAK AND STONE"
+
+
+def test_a_table_has_few_of_its_words_spelled():
+    cells = [(f"Quay {row}{column}", 30 + 65 * column, 40 + 14 * row, 9) for row in range(40) for column in range(6)]
+    assert len(display_rows(printed(cells).words)) < 60
+
+
+def test_only_the_papers_of_one_case_share_its_name():
+    names = ["1. Doubt against Sense", "2. Doubt against Sense Again"]
+    assert under_one_case(names) == names
+    names = ["REED v. TEAL: Syllabus", "JOHN REED v. ADA TEAL: Marsh, J., concurring", "MARSH v. HERON"]
+    assert under_one_case(names) == [names[0], "REED v. TEAL: Marsh, J., concurring", names[2]]
