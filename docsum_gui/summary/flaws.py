@@ -15,6 +15,7 @@ from docsum_gui.summary.statements import Statements
 # Costs are in log odds. The best sentence of a document is some 3 above its average one.
 GAP_COST = ((0.0, 0.15, 0.5), (0.0, 0.7, 8.0))  # shares of a sentence that are left out, and their costs
 LOST_START_COST, LOST_END_COST = 6.0, 3.0
+COLON_COST, QUESTION_COST = 2.0, 1.0
 ABSTRACT_COST = ((0.5, 0.75, 1.0), (0.0, 2.0, 8.0))  # Dice overlaps with a sentence of the abstract, and their costs
 SURE = 0.9  # the chance of a word's opening or ending, above which it is believed
 FORMULA_WIDTH = 50  # x-heights for which a displayed formula counts: most of a line
@@ -40,6 +41,13 @@ def gap_costs(prose: Prose) -> Floats:
     runs_on = words.ending[rows][:, [Ending.NONE, Ending.COMMA, Ending.HYPHEN]].sum(axis=1) > SURE
     cut_off = np.bincount(sentence, np.roll(opens, -1) & runs_on & (words.term[rows] != NO_TERM), count) > 0
     return np.interp(share, *GAP_COST) + LOST_START_COST * lost + LOST_END_COST * cut_off
+
+
+def unfinished_costs(prose: Prose) -> Floats:
+    """For a sentence that leaves its point to what follows: it ends in a colon or a question mark."""
+    last = np.diff(prose.sentence, append=-1) != 0
+    costs = COLON_COST * (prose.ending == Ending.COLON) + QUESTION_COST * (prose.ending == Ending.QUESTION)
+    return prose.by_sentence(last * costs)
 
 
 def abstract_costs(prose: Prose, mentions: Mentions, stop: Bools) -> Floats:

@@ -18,6 +18,7 @@ LEGAL_WORDS = {
 # Shares of the sentences
 LEGAL = 0.175  # summed over those groups: nearly every judgment has more, and one other text in 200
 LITIGIOUS = 0.05  # name a party or an appeal or cite a case, which a history or a news report of a case seldom does
+IN_COURT = 0.06  # name a court, a party or a case; philosophy too has its judgments, cases and appeals
 CITING = 0.06  # cite a case; it is one more such group
 OBLIGING = 0.25  # say "shall" or "must"; judgments that quote a statute stay well below it
 PERSONAL = 0.15  # say "you" or "my", in a letter
@@ -36,7 +37,9 @@ def detect_genre(prose: Prose, statements: Statements) -> Genre:
     _, close = ends_of(count)
     ends_in_order = (statements.decrees | statements.votes)[close].any()
     concurs = count <= MAX_SHORT and share(Cue.COURT) >= PERSONAL and statements.personal.any()
-    is_legal = legal >= (LEGAL / 2 if ends_in_order or concurs else LEGAL)
+    is_legal = (
+        legal >= (LEGAL / 2 if ends_in_order or concurs else LEGAL) and share(Cue.COURT, Cue.PARTY) + cites >= IN_COURT
+    )
     obliging = share(Cue.SHALL) if is_legal else share(Cue.SHALL, Cue.MUST)
     if obliging >= OBLIGING and not statements.petitions.any() and share(Cue.YOU, Cue.MY) < PERSONAL:
         return Genre.RULES

@@ -6,11 +6,11 @@ import numpy as np
 
 from docsum_gui.model.genre import Genre
 from docsum_gui.model.network import sigmoid
-from docsum_gui.model.words import Bools, Floats, Ints
+from docsum_gui.model.words import Bools, Floats, Ints, Opening
 from docsum_gui.summary.coverage import BREADTHS, coverage_costs
 from docsum_gui.summary.curves import Features, best_first
 from docsum_gui.summary.essentials import Essential, essential_bonuses, essentials_of
-from docsum_gui.summary.flaws import abstract_costs, gap_costs, is_pleasantry, says_nothing
+from docsum_gui.summary.flaws import abstract_costs, gap_costs, is_pleasantry, says_nothing, unfinished_costs
 from docsum_gui.summary.genres import detect_genre
 from docsum_gui.summary.mentions import Mentions
 from docsum_gui.summary.models import Parameters
@@ -28,7 +28,7 @@ from docsum_gui.summary.wording import genre_wording_features, leans, opens_on_a
 
 # A match with a summary does not show how a pick reads among the others, so these are set and not learned.
 LEANING_COST = 0.5  # log odds
-LEAD_BONUS = 1.5  # log odds for the first sentence of a short item, and half as much for each next one
+LEAD_BONUS = 1.5  # log odds for the first sentence of a short item or of a clause
 BARRED_COST = 30.0  # log odds; more than any sentence can make up
 FRAGMENT = 5.0  # log odds of the cost of gaps: a lost start, or a third of the sentence
 REPEAT_COST = ((0.6, 0.8, 1.0), (0.0, 1.0, 8.0))  # Dice overlaps with a better sentence, and their log odds
@@ -101,7 +101,7 @@ class SectionsEvidence:
         bonuses = essential_bonuses(self.essentials, merit)
         lift = sum(bonuses.values(), np.zeros(len(merit)))
         repeats = -np.interp(self.mentions.outdone(best_first(merit + lift)), *REPEAT_COST)
-        costs = coverage_costs(merit + lift + repeats, self.pairs, chances, self.heading, breadth)
+        costs = coverage_costs(merit + lift + repeats, self.pairs, chances, self.mentions, self.heading, breadth)
         costs = {name: cost * (lift == 0) for name, cost in (costs | {"repeats": repeats}).items()}
         order = best_first(merit + lift + _total(costs))
         return Scores(features | {"likely wording": wording}, parts | bonuses | costs, order, self.genre, self.detected)
@@ -140,13 +140,22 @@ def sections_evidence(prose: Prose, stop: Bools, genre: Genre | None = None) -> 
         "in abstract": -abstract_costs(prose, mentions, stop),
         "says nothing": -BARRED_COST * says_nothing(prose, statements),
         "pleasantry": -BARRED_COST * is_pleasantry(prose, statements, genre),
-        "leads": LEAD_BONUS * (genre is Genre.SHORT) * 0.5 ** np.minimum(np.arange(prose.sentence_count), 20),
+        "unfinished": -unfinished_costs(prose),
+        "leads": LEAD_BONUS * _leads(prose, genre),
     }
     terms, pairs = term_features(prose, outline, mentions, sentences), WordPairs.of(prose, runs, mentions)
     return SectionsEvidence(
         *(_compact(sentences), _compact(terms), mentions, pairs, prose.heading),
         *(genre, detected, essentials_of(prose, statements, genre), rules, common),
     )
+
+
+def _leads(prose: Prose, genre: Genre) -> Floats:
+    """A short item begins with its news, and a clause with its rule: the exceptions follow."""
+    if genre is Genre.RULES:
+        is_item = prose.by_sentence((prose.place == 0) & (prose.opening == Opening.BRACKET)) > 0  # "(d) Any rules."
+        return np.diff(prose.paragraph, prepend=-1) * (1.0 - is_item)
+    return (genre is Genre.SHORT) * 0.5 ** np.minimum(np.arange(prose.sentence_count), 20)
 
 
 def _total(parts: dict[str, Floats]) -> Floats:

@@ -76,8 +76,8 @@ class _Wording:
         self.versus &= np.roll(name, 1) & np.roll(name, -1)
         self.speaker = cue(Cue.WE) | self.i
         self.would = self.after(cue(Cue.WOULD), 3)
-        # The verb of "we" or "the Court", but not "we decline to hold" or "we do not reverse".
-        court = cue(Cue.COURT) & self.after(cue(Cue.THE, Cue.THIS), 1)
+        # The verb of "we" or "the Court", but not "we decline to hold" or "asks that the Court reverse".
+        court = cue(Cue.COURT) & self.after(cue(Cue.THE, Cue.THIS), 1) & ~self.after(cue(Cue.REQUEST), 6)
         self.by_court = self.after(court, 1) | self.after(court, 2) & self.after(cue(*ADVERBS), 1)
         self.by_speaker = self.after(self.speaker, 4) & ~self.after(cue(Cue.FUNCTION, Cue.THE, Cue.WAS, Cue.HELD), 1)
 
@@ -108,7 +108,6 @@ class _Wording:
         joined = self.after(cue(Cue.HOLD, Cue.CONCLUSION) & self.by_speaker, 60) & self.after(cue(Cue.FUNCTION), 2)
         active = (cue(Cue.AFFIRM) | of_matter) & (self.by_speaker | self.by_court)
         active |= cue(Cue.AFFIRM) & joined & ~self.after(self.is_short, 1)  # "we hold that it may, and affirm"
-        active &= ~self.after(cue(Cue.REQUEST), 6)  # "asks that the Court grant"
         i_would = self.after(cue(Cue.WOULD) & self.after(self.speaker, 3), 6) & ~self.after(self.is_short, 1)
         votes = cue(Cue.ALLOW) & i_would & (of_matter | self.before(cue(Cue.THE, Cue.THESE), 1))
         # On pixels "reversed" may pass for "revealed", which does not follow "is" in a sentence about a judgment.

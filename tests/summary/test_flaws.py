@@ -64,3 +64,8 @@ def test_a_text_in_capitals_is_still_summarized(written, filler):
     opening = np.eye(len(Opening), dtype=np.float32)[np.full(len(document.words), Opening.CAPITALS)]
     layout = replace(document.layout, words=replace(document.words, opening=opening))
     assert not summarize(replace(document, layout=layout)).ranking.barred.any()
+
+
+def test_a_sentence_that_only_leads_up_to_a_quotation_is_lowered(written, filler):
+    summary = summarize(written(filler[0], "The keeper of the salt marsh then wrote the following letter:", filler[1]))
+    assert weight(summary, 4, "It ends in a colon, a question mark or the like, and leaves its point open") < -1.5

@@ -54,6 +54,7 @@ CASES = {
         "The applicant seeks leave to file late.",
         "I would be grateful if you could return the deposit by Friday.",
         "The defendant asks that the Court grant this motion.",
+        "The creditor respectfully requests that this Court hold the fee in abeyance.",
         "We ask that the fence be taken down.",
     ],
     "bids": ["Please send the deeds to this office.", "I am writing about the damp in the kitchen."],
