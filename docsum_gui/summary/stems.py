@@ -1,4 +1,4 @@
-"""Finds the words of a typed question in a transcript, by their stems."""
+"""Finds the words of a typed question in a transcript, by their stems, in British or American spelling."""
 
 import re
 from collections.abc import Sequence
@@ -9,6 +9,13 @@ from docsum_gui.summary.stopwords import is_listed
 from docsum_gui.text.terms import mended, stems
 
 POSSESSIVE = re.compile(r"['’]s\b")
+# Both the question and the text are respelled, so it does no harm that "surprise" is too.
+AMERICAN = {"our": "or", "enc": "ens", "is": "iz", "ys": "yz"}
+BRITISH = re.compile(
+    r"(?<=\w{3})our(?=(s|ed|ing|able)?$)"
+    r"|(?:(?<=lic)|(?<=def)|(?<=off))enc(?=es?$)"
+    r"|(?<=\w{3}[glmnrst])[iy]s(?=(e[sd]?|ing|ations?)$)"
+)
 MAX_WORDS = 32  # of a question; each costs a pass over the sentences
 # They frame a question and name no topic: "what does it say about ...".
 FRAMING = frozenset(("say", "says", "said", "tell", "mention", "mentions", "regarding", "concerning", "anything"))
@@ -35,4 +42,4 @@ def rows_by_stem(asked: Sequence[str], texts: Sequence[str], continues: Bools) -
 
 
 def _words(text: str) -> list[str]:
-    return tokens_of(POSSESSIVE.sub("", text))
+    return [BRITISH.sub(lambda ending: AMERICAN[ending[0]], word) for word in tokens_of(POSSESSIVE.sub("", text))]

@@ -86,6 +86,12 @@ def test_a_clicked_word_needs_no_spelling(paper, find):
     assert young in summarize(scan, query=query).chosen
 
 
+@pytest.mark.parametrize("text", ["licences", "harbour", "organisation", "analysed"])
+def test_british_spelling_finds_american(written, filler, text):
+    document = written(filler[0], "The organization analyzed each license that the harbor had sold.")
+    assert 4 in about(document, text).chosen
+
+
 def test_accents_do_not_matter(paper, find):
     assert about(paper, "cafe").chosen == tuple(find(paper, "A café"))
 
