@@ -32,6 +32,7 @@ FRAMES_A_PAGE = 8  # the most that its thumbnails and masks make
 BAND_ROWS = 600  # a huge image is converted in bands, not copied whole; divisible by every reduction
 WHITE_IS_ZERO = 0  # a photometric interpretation
 LOWEST_BIT_FIRST = 2  # a fill order
+MAX_STRIPS = 500  # to a page; Pillow is quicker with more
 MAX_STRIP = 1 << 26  # bytes; a damaged header may claim any length
 
 Image.MAX_IMAGE_PIXELS = None  # limits.py has ours
@@ -128,7 +129,8 @@ class PicturePages(FileReader):
         rows = min(tags.get(Tag.RowsPerStrip) or height, height)
         starts, lengths = tags.get(Tag.StripOffsets, ()), tags.get(Tag.StripByteCounts, ())
         is_plain = (image.info.get("compression"), image.mode) == ("group4", "1")
-        if not is_plain or reduction(width, height) > 1 or not len(starts) == len(lengths) == math.ceil(height / rows):
+        is_plain &= reduction(width, height) == 1 and len(starts) <= MAX_STRIPS
+        if not is_plain or not len(starts) == len(lengths) == math.ceil(height / rows):
             return None
         strips = []
         for top, start, length in zip(range(0, height, rows), starts, lengths, strict=True):
