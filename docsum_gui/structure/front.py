@@ -98,6 +98,20 @@ def is_abstract(segments: Segmentation, chosen: Ints, headings: Bools) -> bool:
     return bool(labelled or has_sections(segments, headings) or (restyled and chosen[0] > 0))
 
 
+def from_its_label(leaves: Leaves, chosen: Ints) -> Ints:
+    """The abstract's lines, with any text between them and a heading such as "Summary" on the leaf before."""
+    lines, leaf = leaves.lines, leaves.runs.index[chosen[0]]
+    labels = (
+        among(lines.words.cue[lines.first], {Cue.ABSTRACT, Cue.SUMMARY}) & (lines.runs.lengths == 1) & leaves.display
+    )
+    label = np.flatnonzero(labels[: chosen[0]]).max(initial=-1)
+    if label < 0 or leaves.runs.index[label] != leaf - 1:
+        return chosen
+    between, passages = np.arange(label + 1, chosen[0]), leaves.segments.passages
+    text = (passages.mean(leaves.is_text) > 0.5)[passages.index[between]]
+    return np.concatenate([between[text], chosen]) if len(between) and text.mean() > 0.6 else chosen
+
+
 def has_sections(segments: Segmentation, headings: Bools) -> bool:
     """Whether one of those lines names a section of an article, as "Methods" does."""
     lines = segments.lines

@@ -64,7 +64,8 @@ def _without_margins(leaves: Leaves, kinds: Ints) -> Ints:
     """The kinds, with asides for a table of contents, the scraps of a drawing, running heads and page numbers."""
     lines, blocks = leaves.lines, leaves.segments.blocks
     running = leaves.running & (blocks.sum(leaves.is_text) == 0)[blocks.index]
-    folio = (lines.runs.lengths == 1) & (leaves.openings[:, Opening.DIGIT] > 0.5) & (lines.closed < 0.5)
+    figures = leaves.openings[:, Opening.DIGIT :].sum(axis=1) > 0.5  # also in brackets or between dashes
+    folio = (lines.runs.lengths <= 3) & figures & ~leaves.worded & (lines.closed < 0.5)
     scraps = ((blocks.lengths > 2) & ~blocks.any(leaves.worded | (lines.mean(lines.words.covered) > 0)))[blocks.index]
     return np.where(
         running | scraps | (folio & leaves.in_margin & leaves.centred) | leaves.in_contents, LineKind.ASIDE, kinds

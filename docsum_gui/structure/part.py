@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from docsum_gui.model.cues import Cue
 from docsum_gui.model.document import Block, Bounds, Document, Heading, Role, Sentence
 from docsum_gui.model.layout import Box
 from docsum_gui.model.words import NO_TERM, Bools, Ints, Opening
@@ -14,7 +15,7 @@ from docsum_gui.structure.figures import caption_lines, find_figures
 from docsum_gui.structure.flow import Flow
 from docsum_gui.structure.front import is_label
 from docsum_gui.structure.headings import false_headings, heading_runs, with_levels, without_labels
-from docsum_gui.structure.leaves import CROWDED, Leaves
+from docsum_gui.structure.leaves import FEWEST_TEXT_LINES, Leaves
 from docsum_gui.structure.line_features import line_features
 from docsum_gui.structure.names import name_of, without_note_mark
 from docsum_gui.structure.omissions import omitted_after
@@ -34,6 +35,8 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
     roles = find_roles(leaves, features, bounds, block)
     if bounds.last is None and (form is Form.CHAPTER or len(leaves.runs) >= SHORTEST_BOOK):
         roles = with_fellow_headings(leaves, roles)
+    if form is Form.COVER and Cue.ABSTRACT not in layout.words.cue[leaves.lines.first]:  # but a dedication or a blurb
+        roles[roles == Role.ABSTRACT.value] = Role.ASIDE.value
     if form is Form.COVER or (form is Form.CHAPTER and block and keywords.LISTS.match(block.name or "")):
         listed = (roles == Role.HEADING.value) | (
             (roles == Role.BODY.value) & (form is Form.CHAPTER or not leaves.text_lines.any())
@@ -51,7 +54,7 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
     title = block.rows if block else segments.lines.take(title_lines).rows
     title = without_note_mark(layout.words, title)
     unlabelled = not block or block.body is None
-    unlabelled &= form is not Form.COVER or leaves.word_counts[0] <= CROWDED or leaves.text_lines[0] == 0
+    unlabelled &= form is not Form.COVER or leaves.text_lines[0] < FEWEST_TEXT_LINES
     return Document(
         layout=layout,
         blocks=_blocks(segments, roles),

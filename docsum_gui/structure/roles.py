@@ -8,7 +8,14 @@ from docsum_gui.model.words import NO_TERM, Bools, Floats, Ints, Opening
 from docsum_gui.structure import keywords
 from docsum_gui.structure.blocks import Segmentation
 from docsum_gui.structure.classifiers import Features, classifier
-from docsum_gui.structure.front import abstract_lines, first_text, has_sections, is_abstract, title_lines
+from docsum_gui.structure.front import (
+    abstract_lines,
+    first_text,
+    from_its_label,
+    has_sections,
+    is_abstract,
+    title_lines,
+)
 from docsum_gui.structure.leaves import Leaves
 from docsum_gui.structure.line_kinds import (
     LARGER,
@@ -55,7 +62,7 @@ def find_roles(leaves: Leaves, features: Features, bounds: Bounds, block: TitleB
     title = block.lines if block else _likeliest_title(leaves, features, zones, body, bounds).tolist()
     abstract = abstract_lines(segments, zones[:, Zone.ABSTRACT] / (1 - zones[:, Zone.MAIN]).clip(0.1), front)
     if len(abstract) and is_abstract(segments, abstract, headings):
-        roles[abstract] = Role.ABSTRACT.value
+        roles[from_its_label(leaves, abstract)] = Role.ABSTRACT.value
     elif (
         bounds == Bounds()
         and not has_sections(segments, headings)

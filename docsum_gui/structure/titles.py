@@ -19,6 +19,7 @@ from docsum_gui.structure.title_page import has_cover, title_page
 LONGEST_BLOCK = 6  # lines of a title that is set like text
 SET_OFF = 1.2  # pitches from it down to the text
 SMALL_CAPITALS = 0.95  # times the text's x-height, at the least; an epigraph is smaller
+PICTURE = 2.5  # times the text's x-height
 HALF_TITLE = 20  # words on a leaf that only names the chapter after it
 
 
@@ -59,6 +60,8 @@ def _chapter(leaves: Leaves, opening: list[int], called: list[int]) -> TitleBloc
     labels = [line for line in opening if keywords.PART_LABEL.fullmatch(spelled(line)) and leaves.titles[line]]
     shown = [line for line in opening if (leaves.display[line] or line in called) and line not in labels]
     shown = list(takewhile(lambda line: not keywords.SECTION_NUMBER.match(spelled(line)), shown))
+    if any(keywords.long_words(spelled(line)) for line in shown):  # then a large line that spells nothing is a picture
+        shown = [line for line in shown if spelled(line) or leaves.scale[line] < PICTURE]
     if not shown:
         return block_of(leaves, labels, max(labels, default=-1) + 1)
     called = [line for line in called if line in shown]

@@ -159,3 +159,25 @@ def test_a_title_in_small_capitals_under_the_number_is_no_text():
     ]
     document = manual(lambda n: [(f"CHAPTER {n}", None, 150, 10), (title[0], 54, 180, 10.5), (title[1], 70, 192, 10.5)])
     assert document.parts[1].name == f"CHAPTER 2. {' '.join(title)}"
+
+
+def test_a_page_number_in_brackets_stays_out_of_the_sentence_that_runs_past_it():
+    pages = [
+        [(84, 39, n), ("The weir was built of oak and of stone by the people who had lived there for", 54, 552, 10)]
+        for n in range(4)
+    ]
+    document = build_document(printed(*([*page, (f"[{101 + n}]", None, 566, 10)] for n, page in enumerate(pages))))
+    assert document.labels == ("101", "102", "103", "104")
+    assert not any("[1" in text_of(document, sentence.words) for sentence in document.sentences)
+
+
+def test_a_dedication_is_no_abstract():
+    words = [
+        "who throughout his life and in his long public career was",
+        "guided by the conviction that the rights of the people",
+    ]
+    words += ["are not won without a struggle and will not be", "maintained without the vigilance of us all."]
+    dedication = [("To My Father", None, 100, 10), *((text, None, 130 + 13 * n, 11) for n, text in enumerate(words))]
+    chapters = [page for n in (1, 2, 3) for page in ([(f"Chapter {n}", None, 150, 16), (220, 28, n)], [FULL])]
+    document = build_document(printed([("Tidal Weirs", None, 150, 30)], dedication, *chapters))
+    assert (document.name, document.abstract) == ("Tidal Weirs", ())
