@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
+from docsum_gui.model.layout import Box
 from docsum_gui.sheet.passages import Passage, PassageKind
-from docsum_gui.sheet.reflow import set_passage
+from docsum_gui.sheet.reflow import HAIRLINE, set_passage
 from docsum_gui.sheet.typeset import SheetLine, TypesetPassage
 from docsum_gui.sheet.word_images import SheetImages
 
 COLUMN_GAP = 24.0  # points
+PAIR_GAP = 12.0  # points between one pair of columns and the next
 MID_SECTION = 28.0  # points of height that it is worth to keep a section in one column
 LONG_SECOND = 4  # how many times worse an excess looks in the second column than in the first
 MIN_TWO_COLUMNS = 6  # headings
@@ -48,6 +50,9 @@ def _groups(passages: Sequence[Passage], images: SheetImages, width: float) -> I
         group = list(alike)
         if kind is PassageKind.CONTENTS and len(group) >= MIN_TWO_COLUMNS:
             for start in range(0, len(group), 2 * MAX_COLUMN_ROWS):
+                if start:  # or the first column would seem to run on into the next pair's
+                    rule = SheetLine(PAIR_GAP, 0, rules=(Box(0, PAIR_GAP / 2, width, PAIR_GAP / 2 + HAIRLINE),))
+                    yield _KeptLines([rule], PAIR_GAP, keeps_next=True)
                 yield _two_columns(group[start : start + 2 * MAX_COLUMN_ROWS], images, width)
         else:
             for passage in group:

@@ -66,3 +66,10 @@ def test_a_long_title_is_set_smaller_and_a_short_one_is_not():
     short, long = (set_passage(*paragraph([300] * count, PassageKind.TITLE), 400) for count in (8, 24))
     assert short.words[0].box.x1 - short.words[0].box.x0 == pytest.approx(60)
     assert (long.words[0].box.x1 - long.words[0].box.x0 < 45, len(long.lines)) == (True, 3)
+
+
+def test_a_rule_parts_two_pairs_of_columns_of_contents():
+    entry, images = paragraph([200], PassageKind.CONTENTS)
+    [lines] = paginate([entry] * 60, {entry: images}, 460, 700)
+    [rule] = [line for line in lines if not line.images]
+    assert sum(line.top < rule.top for line in lines) == 52
