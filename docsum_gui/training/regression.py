@@ -16,8 +16,8 @@ MAX_STEPS = 25  # of Newton's method, which takes about eight
 CLOSE_ENOUGH = 1e-5  # of the cost, still to gain
 CURVATURE_ROWS = 12_000  # drawn to estimate the Hessian, which only steers: the gradient is exact
 SLOPE = 1.0  # variance of a rise that all of a curve's steps share, against that of each step's own
-TASTE = 3.0  # log odds; the spread of the rise of a curve that a reader cares about
-INDIFFERENT = 40  # features that a reader does not care about, for each that they do
+TASTE = 2.0  # log odds; the spread of the rise of a curve that a reader cares about
+INDIFFERENT = 200  # the odds against any one feature; lower ones let five documents of whims do harm
 NO_CURVES = Curves(0, {})
 
 Knots = dict[str, Floats]
