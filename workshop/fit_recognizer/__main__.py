@@ -35,6 +35,7 @@ PRINTED_LINES, TYPED_LINES = 110_000, 25_000
 JOURNAL_SCANS = 4  # of each article
 # Steps, learning rate, and the probability below which a phrase is left out. The first round labels the books' lines.
 FIRST_ROUND, LATER_ROUNDS = (2400, 3e-3, TINY), ((8000, 2e-3, TINY), (9000, 1.3e-3, 1e-5))
+FEWEST_STEPS = 250  # of the first round, even in a trial: a network that reads nothing can label nothing
 SHARES = 0.55, 0.25, 0.2  # of a batch: synthetic lines, journals, books
 SPARED_EVERY, SPARED_PAGE = 8, 5  # these pages of each book are kept for calibration
 CALIBRATION_SEED = 9000  # and so are other scans of the journals
@@ -66,8 +67,9 @@ def main() -> None:
     journals = Phrases.of(phrase for seed, article in enumerate(scans) for phrase in journal_phrases(article, seed))
 
     model = Model()
-    _train(model, (synthetic, journals), part(FIRST_ROUND[0]), *FIRST_ROUND[1:], seed=0)
-    real = Phrases.of(phrase for book in books for phrase in _book_phrases(book, _recognizer(model)))
+    _train(model, (synthetic, journals), max(part(FIRST_ROUND[0]), FEWEST_STEPS), *FIRST_ROUND[1:], seed=0)
+    every = max(round(1 / options.share), 1)
+    real = Phrases.of(phrase for book in books for phrase in _book_phrases(book, _recognizer(model), every))
     for seed, (steps, rate, least) in enumerate(LATER_ROUNDS, 1):
         _train(model, (synthetic, journals, real), part(steps), rate, least, seed)
     recognizer = _recognizer(model)
@@ -94,9 +96,9 @@ def _rasters(book: Path) -> Iterator[Raster]:
     return map(pages.raster, range(len(pages.sizes)))
 
 
-def _book_phrases(book: Path, recognizer: Recognizer) -> Iterator[Phrase]:
+def _book_phrases(book: Path, recognizer: Recognizer, every: int) -> Iterator[Phrase]:
     for raster, truth in zip(_rasters(book), proofread_pages(book), strict=False):
-        if raster.page % SPARED_EVERY != SPARED_PAGE:
+        if raster.page % SPARED_EVERY != SPARED_PAGE and raster.page % every == 0:
             for strip in filter(None, see_page_and_strips(raster)[1]):
                 yield from page_phrases(strip, truth, recognizer)
 

@@ -65,8 +65,10 @@ class Wording:
 
     def _listed(self, count: int) -> list[str]:
         rng = self.rng
-        words, weights = self.lists[rng.choice(LANGUAGES)]
+        words, weights = self.lists[language := rng.choice(LANGUAGES)]
         drawn = rng.choices(words, cum_weights=weights, k=count + 1)
+        if language == "de" and rng.random() < 0.7:  # the list is case-folded, which leaves it without this letter
+            drawn = [word.replace("ss", "ß") for word in drawn]
         drawn = [word.capitalize() if rng.random() < 0.14 else word for word in drawn]
         dresses = rng.choices(list(DRESSES), list(DRESSES.values()), k=count)
         return [
