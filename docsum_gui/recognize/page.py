@@ -15,7 +15,7 @@ from docsum_gui.recognize.decoding import Candidates, Decoded, keep_to_one_scrip
 from docsum_gui.recognize.lexicon import are_common
 from docsum_gui.recognize.network import STRIDE, Recognizer, shipped_recognizer
 from docsum_gui.recognize.repeats import originals
-from docsum_gui.vision.groups import least_of_each, spread
+from docsum_gui.vision.groups import least_of_each, median, spread
 from docsum_gui.vision.page import WordStrip
 from docsum_gui.vision.spaces import ColumnRuns
 
@@ -28,6 +28,9 @@ CONTEXT = 2  # frames on either side of a word that the careful stage sees
 NO_SPACE = 0.15  # words are one if a space between them is less likely than this
 WIDEST_SPECK = 20  # columns; wider ink that spells nothing may be a word
 WIDEST_QUOTE = 14  # columns
+LARGE = 1.15  # times the leaf's usual x-height; such words may be a title
+NUMBER = 36  # columns; a narrower word may be a page number
+CAREFUL_FRAMES = 180  # on a leaf, which the careful stage may read for structure: about eight words
 LEGIBLE = 0.5  # the sureness below which structure is told nothing of a word
 
 
@@ -70,7 +73,10 @@ def spell_classes(strip: WordStrip, recognizer: Recognizer) -> LeafSpelling:
 
 def spell_rows(strip: WordStrip, rows: Ints) -> list[str]:
     """Just those rows of a leaf's words, which are in rising order; "" for what cannot be read."""
-    spelling = spell_columns(strip.strip.pixels, strip.words, shipped_recognizer(), rows, search=False)
+    size = strip.strip.x_height[strip.strip.line[strip.words.start]]
+    large = size[rows] > LARGE * median(size)
+    order = np.lexsort((rows, strip.words.width[rows] > NUMBER, -size[rows] * large))
+    spelling = spell_columns(strip.strip.pixels, strip.words, shipped_recognizer(), rows, search=False, order=order)
     pairs = zip(spelling.text, spelling.sureness.tolist(), strict=True)
     return [
         "" if UNKNOWN in text or sureness < LEGIBLE ** len(text) else text if sureness > LIKELY else consistent(text)
@@ -79,11 +85,17 @@ def spell_rows(strip: WordStrip, rows: Ints) -> list[str]:
 
 
 def spell_columns(
-    pixels: Pixels, words: ColumnRuns, recognizer: Recognizer, rows: Ints | None = None, search: bool = True
+    pixels: Pixels,
+    words: ColumnRuns,
+    recognizer: Recognizer,
+    rows: Ints | None = None,
+    search: bool = True,
+    order: Ints | None = None,
 ) -> LeafSpelling:
     """Spell the words that lie in those columns of a strip, or just those rows of them.
 
-    `search` finds the other spellings of those in doubt.
+    `search` finds the other spellings of those in doubt. Given an `order` of importance, only the first few in doubt
+    go to the careful stage.
     """
     rows = np.arange(len(words)) if rows is None else rows
     if not len(rows):
@@ -96,6 +108,8 @@ def spell_columns(
     doubtful = _in_doubt(Decoded(odds, edges), search)
     unspaced = close & (spaces < 0.5)
     doubtful |= unspaced | np.roll(unspaced, -1)
+    if order is not None:
+        doubtful[order] &= np.cumsum((np.diff(edges) * doubtful)[order]) <= CAREFUL_FRAMES
     if doubtful.any():
         wanted = np.repeat(doubtful, np.diff(edges))
         seen = np.convolve(wanted, np.ones(2 * CONTEXT + 1))[CONTEXT:-CONTEXT] > 0
