@@ -18,7 +18,6 @@ WELL_PLACED = 1.5  # where courts put it; the same words in mid-text mostly sett
 WEAK_SIGN = -3.0
 OUTVOTED = -8.0
 WORDY = -0.15  # for each word of an order, which says little more by being long
-UNFIT = 15.0  # below the best sentence; one that is so far down is barred, and nothing lifts it
 REASONING = 8  # sentences before an order, in which its ground is given
 
 
@@ -56,10 +55,10 @@ def essentials_of(prose: Prose, statements: Statements, genre: Genre) -> tuple[E
     )
 
 
-def essential_bonuses(essentials: Sequence[Essential], scores: Floats) -> dict[str, Floats]:
-    """What lifts the likeliest sentence for each essential above all the others, by the essential's name."""
+def essential_bonuses(essentials: Sequence[Essential], scores: Floats, fit: Bools) -> dict[str, Floats]:
+    """What lifts the likeliest `fit` sentence for each essential above all the others, by the essential's name."""
     bonuses: dict[str, Floats] = {}
-    fit, taken = scores > scores.max() - UNFIT, np.zeros(len(scores), bool)
+    taken = np.zeros(len(scores), bool)
     for name, preference, plain in essentials:
         merit = np.where(fit & ~taken, scores + preference, -np.inf)
         if np.isfinite(merit[best := merit.argmax()]) and not (plain & taken).any():

@@ -35,11 +35,11 @@ def detect_genre(prose: Prose, statements: Statements) -> Genre:
     cites = float(statements.cites_a_case.mean())
     legal = sum(min(share(*cues), most) for cues, most in LEGAL_WORDS.items()) + min(cites, CITING)
     _, close = ends_of(count)
-    ends_in_order = (statements.decrees | statements.votes)[close].any()
+    # Where several judges speak, the order may end any one's opinion.
+    gives_order = statements.decrees[close].any() or np.any(statements.votes & prose.holds(Cue.APPEAL))
     concurs = count <= MAX_SHORT and share(Cue.COURT) >= PERSONAL and statements.personal.any()
-    is_legal = (
-        legal >= (LEGAL / 2 if ends_in_order or concurs else LEGAL) and share(Cue.COURT, Cue.PARTY) + cites >= IN_COURT
-    )
+    in_court = gives_order or share(Cue.COURT, Cue.PARTY) + cites >= IN_COURT
+    is_legal = in_court and legal >= (LEGAL / 2 if gives_order or concurs else LEGAL)
     obliging = share(Cue.SHALL) if is_legal else share(Cue.SHALL, Cue.MUST)
     if obliging >= OBLIGING and not statements.petitions.any() and share(Cue.YOU, Cue.MY) < PERSONAL:
         return Genre.RULES

@@ -98,7 +98,7 @@ class SectionsEvidence:
         wording = self.pairs.log_share(chances)
         parts |= self.rules | {"likely wording": breadth.wording * wording}
         merit = learned + _total(self.rules) + parts["likely wording"]
-        bonuses = essential_bonuses(self.essentials, merit)
+        bonuses = essential_bonuses(self.essentials, merit, _total({bar: self.rules[bar] for bar in BARS}) == 0)
         lift = sum(bonuses.values(), np.zeros(len(merit)))
         repeats = -np.interp(self.mentions.outdone(best_first(merit + lift)), *REPEAT_COST)
         costs = coverage_costs(merit + lift + repeats, self.pairs, chances, self.mentions, self.heading, breadth)

@@ -116,6 +116,14 @@ def test_a_motion_that_only_says_what_should_be_done_is_no_judgment(written, fil
     assert (summary.genre, summary.order[0]) == (Genre.REQUEST, *find(document, request))
 
 
+def test_a_short_vote_in_mid_text_is_the_order_though_no_court_is_named(written, filler, find):
+    vote = "For these reasons I would dismiss the appeal."
+    remark = "It is argued that the case turns on whether the statute applies."
+    document = written(*filler[:4], f"{remark} {remark} {vote}", "## Lord Ash", *filler[4:8])
+    summary = summarize(document)
+    assert (summary.genre, summary.order[0]) == (Genre.JUDGMENT, *find(document, vote))
+
+
 def test_articles_chapters_and_short_items_are_told_apart(written, filler):
     article = written("## Introduction", *filler[:5], "## Methods", *filler[5:10])
     genres = [summarize(document).genre for document in (article, written(*filler), written(*filler[:2]))]
