@@ -23,6 +23,7 @@ MOST_NUMBERS = 8  # that may be the page's; a table that reaches the edge has ma
 FEW_WORDS = 60  # on a leaf that is spelled whole, as a title page must be
 TABULAR = 0.3  # share of figures and symbols, from which what lies above the text is a table or a chart
 WIDEST_VERSUS = 3.5  # x-heights of a line that is just "v." or "vs."
+PARTIES_REACH = 12  # x-heights above and below it: three lines
 
 
 def display_rows(words: Words) -> Ints:
@@ -61,7 +62,8 @@ def display_rows(words: Words) -> Ints:
     heads = at_edge & ~text & (count <= WHOLE_AT_EDGE)
     chosen |= _first_words(heads, np.argsort(depth[lines.first], kind="stable"), count, MOST_WORDS)
     stopped = words.ending[lines.first, Ending.PERIOD] > 0.5
-    chosen |= (count == 1) & (figures < 0.5) & (width < WIDEST_VERSUS) & stopped
+    versus = (count == 1) & (figures < 0.5) & (width < WIDEST_VERSUS) & stopped
+    chosen |= versus | (_round_about(box, baseline, versus & centred, usual) & ~text)
 
     chosen |= _under_a_number(baseline, count, display, usual)
 
@@ -75,6 +77,13 @@ def display_rows(words: Words) -> Ints:
         wanted = above & (lettered | (count > 1)) & (~full | labelled)
         chosen |= _first_words(wanted, np.argsort(baseline), count, MOST_ON_OPENING)
     return np.flatnonzero((chosen[lines.index] | numbers) & legible)
+
+
+def _round_about(box: Floats, baseline: Floats, versus: Bools, size: float) -> Bools:
+    """The lines just above and below a "v.", which name the parties of a case that begins in mid-page."""
+    middles = box[versus, ::2].mean(axis=1)
+    near = np.abs(baseline[:, None] - baseline[versus]) < PARTIES_REACH * size
+    return np.logical_or.reduce(near & (box[:, :1] < middles) & (box[:, 2:3] > middles), axis=1)
 
 
 def _under_a_number(baseline: Floats, count: Ints, display: Bools, size: float) -> Bools:

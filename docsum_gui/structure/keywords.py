@@ -116,6 +116,10 @@ BARE_YEAR = _pattern(rf"(?<![-–\w])(?P<date>{YEAR})\b")
 DATELINE = _pattern(rf"{ISSUE.pattern}|\bvol(?:ume)?\b|{MONTH},? (?:\d\d?, )?{YEAR}")
 
 
+def is_stamp_or_date(text: str) -> bool:
+    return bool(STAMP.fullmatch(text) or DATE.fullmatch(text.strip(" .,")))
+
+
 def corrected(text: str) -> str:
     """The text, with a first word that is a letter or two off one of the key words spelled as that word."""
     first, space, rest = text.partition(" ")

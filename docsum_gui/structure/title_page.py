@@ -40,7 +40,7 @@ def title_page(leaves: Leaves) -> TitleBlock | None:
     marked = (
         leaves.worded & ~leaves.is_text & (leaves.display | leaves.running | (leaves.scale > 1)) & ~leaves.in_contents
     )
-    shown = [line for line in np.flatnonzero(marked[:stop]).tolist() if not keywords.STAMP.fullmatch(spelled(line))]
+    shown = [line for line in np.flatnonzero(marked[:stop]).tolist() if not keywords.is_stamp_or_date(spelled(line))]
     on_leaves = {(lines.leaf[line], word) for line in shown for word in keywords.long_words(spelled(line))}
     said = Counter(word for _, word in on_leaves)
     sparse = ((leaves.text_lines < FEWEST_LINES) & (leaves.word_counts < 2 * CROWDED)) | (len(leaves.runs) == 1)

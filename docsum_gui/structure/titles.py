@@ -203,7 +203,8 @@ def over_byline(leaves: Leaves, among: Bools) -> list[int]:
     """The title that stands straight over a line such as "By Ada Reed", among those lines; none if there is no such."""
     shown = np.flatnonzero(among & leaves.display).tolist()
     byline = next((line for line in shown if keywords.BYLINE.match(leaves.segments.spelled(line))), 0)
-    title = [byline - 1] if byline - 1 in shown else []
+    last = byline - 1 - (byline > 1 and keywords.is_stamp_or_date(leaves.segments.spelled(byline - 1)))
+    title = [last] if last in shown else []
     while title and title[0] - 1 in shown and goes_on(leaves, title[0] - 1, title[0]):
         title.insert(0, title[0] - 1)
     return title

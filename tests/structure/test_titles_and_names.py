@@ -41,8 +41,9 @@ def from_pixels(layout, spelled):
             "ERRORS AND REMEDIES IN THE SOUTH",
         ),
         ([("Recent Work on Weirs", 200, 20), ("A. B. Reed, C. D. Teal", 224, 20)], "Recent Work on Weirs"),
+        ([("Tidal Weirs", 150, 16), ("15 January 1998", 230, 13), ("By Ada Reed", 280, 12)], "Tidal Weirs"),
     ],
-    ids=["subtitle", "several sizes", "names in the title's type"],
+    ids=["subtitle", "several sizes", "names in the title's type", "a date over the byline"],
 )
 def test_a_title_page_gives_the_title(lines, name):
     cover = [(text, None, y, size) for text, y, size in lines]
@@ -155,3 +156,10 @@ def test_only_the_papers_of_one_case_share_its_name():
     assert under_one_case(names) == names
     names = ["REED v. TEAL: Syllabus", "JOHN REED v. ADA TEAL: Marsh, J., concurring", "MARSH v. HERON"]
     assert under_one_case(names) == [names[0], "REED v. TEAL: Marsh, J., concurring", names[2]]
+
+
+def test_the_parties_of_a_case_that_begins_in_mid_page_are_spelled():
+    heads = [("A LARGE HEADING OF JUST EIGHT PLAIN WORDS", None, y, 13) for y in (200, 218, 236)]
+    parties = [("MARSH FERRY", None, 300, 10), ("v.", None, 314, 10), ("REED MILLS", None, 328, 10)]
+    words = printed([(84, 8, 1), *heads, *parties, (360, 20, 2)]).words
+    assert {"MARSH", "FERRY", "REED", "MILLS"} <= {words.text[row] for row in display_rows(words)}
