@@ -16,7 +16,7 @@ from docsum_gui.app.export_task import ExportTask
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.queue import FolderQueue
 from docsum_gui.app.ranked_cache import RankedCache
-from docsum_gui.app.ranked_document import warm_up
+from docsum_gui.app.ranked_document import warm_up, warm_up_window
 from docsum_gui.app.recent_documents import RecentDocuments
 from docsum_gui.app.record_cache import RecordCache
 from docsum_gui.app.session import DocumentSession
@@ -58,6 +58,7 @@ class Application:
         self.settings, self.recent = self._restore()  # the latest first; a folder is a source of one path
         self._sessions: list[DocumentSession] = []
         self._queues: list[FolderQueue] = []
+        background.on_thread(warm_up_window)
         for _ in range(pool.jobs):
             background.run(warm_up, priority=Priority.IDLE)
 

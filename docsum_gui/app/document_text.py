@@ -58,6 +58,7 @@ class DocumentText:
                 self._finder.find, query, MAX_HITS, done=lambda hits: done(hits) if self._search is search else None
             )
         else:
+            self._prepare()
             self.hurry()
 
     def forget_search(self) -> None:
@@ -68,9 +69,9 @@ class DocumentText:
         if self._spelling:
             self._analyses.reprioritize(self._spelling, Priority.ASKED)
 
-    def start(self, document: Document) -> None:
+    def start(self, document: Document, transcript: Transcript | None) -> None:
         """Take a newly read document. On the text route its transcript is there at once."""
-        self._document, self.transcript = document, Transcript.of_layout(document.layout)
+        self._document, self.transcript = document, transcript
 
     def follow(self, source: Source, document: Document, marks: Marks) -> None:
         """Have the document spelled, in the language that its marks name, unless that has been asked for already."""
@@ -78,14 +79,12 @@ class DocumentText:
         if request == self._request:
             return
         self._cancel()
-        self._request, self.progress, self.error = request, (0, len(document.layout.pages)), None
-        if document.layout.route == "text" and self.transcript:
-            done = partial(self._if_wanted, request, self._arrive)
-            failed = partial(self._if_wanted, request, self._fail)
-            self._preparing = self._background.run(
-                searchable, document, self.transcript, done=done, failed=failed, priority=Priority.ASKED
-            )
+        self._request, self.progress, self.error = request, None, None
+        if document.layout.route == "text":
+            if self._search:
+                self._prepare()
         else:
+            self.progress = (0, len(document.layout.pages))
             then = partial(spelled, len(document.words))
             task = AnalysisTask(request, then, Priority.TEXT, self._arrive, self._fail, self._advance)
             self._spelling = self._analyses.add(task)
@@ -97,6 +96,14 @@ class DocumentText:
         self._cancel()
         self.transcript = self.progress = self.error = self._document = self._finder = None
         self._request = self._search = None
+
+    def _prepare(self) -> None:
+        """Have a text layer made searchable. That waits for a first query, so as not to hold up the first page."""
+        document, request = self._document, self._request
+        if document and request and self.transcript and document.layout.route == "text" and not self._preparing:
+            done, failed = (partial(self._if_wanted, request, step) for step in (self._arrive, self._fail))
+            self._preparing = self._background.run(searchable, document, self.transcript, done=done, failed=failed)
+            self._advance(0, len(document.layout.pages))
 
     def _cancel(self) -> None:
         self._analyses.cancel(self._spelling)

@@ -12,7 +12,9 @@ from docsum_gui.model.anchors import find_sentences
 from docsum_gui.model.annotations import Note, note_order, notes_of, part_marks
 from docsum_gui.model.document import Document
 from docsum_gui.model.errors import InvalidModel
+from docsum_gui.model.hyphenation import common_words
 from docsum_gui.model.marks import PICKS, Mark, MarkKind, Marks, structural, turns_of
+from docsum_gui.model.transcript import Transcript
 from docsum_gui.pages.source import Source
 from docsum_gui.store.records import Record
 from docsum_gui.summary.answer import Answer
@@ -83,6 +85,7 @@ class RankedDocument:
     summary: Summary  # of the whole file, on no topic
     word_index: WordIndex
     places: MarkPlaces
+    transcript: Transcript | None  # the text route's, with its hyphens learned
 
     def choose(self, record: Record, usual_length: int | None, answer: Answer | None = None) -> Summary:
         """The summary with the reader's pins, rejections, part, topic and length. This takes no worker."""
@@ -103,10 +106,12 @@ def rank_analysis(
 
     document, inputs = document or build_document(analysis.layout, marks), RankingInputs.of(marks, model)
     summary, word_index = _summarize(document, inputs), WordIndex(document)
+    if transcript := Transcript.of_layout(document.layout):
+        _ = transcript.hyphenation  # here, and not on the window's thread
     # What a password guards is not left lying about, and a page may have been lost to a passing fault.
     if analysis.content_hash and not (analysis.source.password or analysis.layout.warnings):
-        cache.save(inputs.cache_key(analysis.source, analysis.content_hash), (summary, word_index))
-    return RankedDocument(analysis.content_hash, inputs, summary, word_index, MarkPlaces(document, marks))
+        cache.save(inputs.cache_key(analysis.source, analysis.content_hash), (summary, word_index, transcript))
+    return RankedDocument(analysis.content_hash, inputs, summary, word_index, MarkPlaces(document, marks), transcript)
 
 
 def load_ranked(
@@ -116,8 +121,8 @@ def load_ranked(
     inputs = RankingInputs.of(marks, model)
     if not (stored := cache.load(inputs.cache_key(source, content_hash))):
         return None
-    summary, word_index = stored
-    return RankedDocument(content_hash, inputs, summary, word_index, MarkPlaces(summary.document, marks))
+    summary, word_index, transcript = stored
+    return RankedDocument(content_hash, inputs, summary, word_index, MarkPlaces(summary.document, marks), transcript)
 
 
 def _summarize(document: Document, inputs: RankingInputs) -> Summary:
@@ -129,6 +134,13 @@ def _summarize(document: Document, inputs: RankingInputs) -> Summary:
         model, warnings = load_model(), [f"{error}. The default model was used instead."]
     summary = summarize(document, inputs.genres, model)
     return replace(summary, ranking=replace(summary.ranking, warnings=(*warnings, *summary.ranking.warnings)))
+
+
+def warm_up_window() -> None:
+    """Load on a thread what the window's own would otherwise wait for, when it shows its first document."""
+    import numpy.ma  # noqa: F401
+
+    common_words()
 
 
 def warm_up() -> None:

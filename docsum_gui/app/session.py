@@ -249,7 +249,7 @@ class DocumentSession:
             ready = self._application.recent_documents.get(self.source, self._hash)
             images = ready.images if ready and ready.ranked.inputs.has_layout_for(self.marks) else {}
             self.word_images.start(self.source, self.version, document.layout, images)
-            self.text.start(document)
+            self.text.start(document, ranked.transcript)
         elif before.part is not None and (first := before.document.parts[before.part].first) is not None:
             self._ranked = None  # so that storing the part shows nothing yet
             self._store(part=part_of_word(document, first))

@@ -22,7 +22,7 @@ class Hyphenation:
 
     def __init__(self, words: Sequence[str]) -> None:
         text = BROKEN.sub(" ", " ".join(words).lower().translate(PLAIN_HYPHENS))
-        self._counts = Counter(WORD.findall(text)) + Counter(COMPOUND.findall(text))
+        self._counts = dict(Counter(WORD.findall(text)) + Counter(COMPOUND.findall(text)))  # plain data, to be cached
 
     def joint(self, head: str, tail: str) -> str:
         """What stands between the halves once they are joined. `head` ends in its hyphen."""
@@ -39,8 +39,8 @@ class Hyphenation:
         solid, compound = left + right, f"{left}-{right}"
         if left[-1].isdigit() or right[0].isdigit():
             return True
-        if self._counts[solid] or self._counts[compound]:
-            return self._counts[compound] > self._counts[solid]
+        if solid in self._counts or compound in self._counts:
+            return self._counts.get(compound, 0) > self._counts.get(solid, 0)
         if heads[-1][-1].isupper() != tails[0][0].isupper() and (len(left) > 1 or tails[0].islower()):
             return True  # "DNA-binding", "Anglo-Saxon"
         if solid in common_words() or compound in common_words():

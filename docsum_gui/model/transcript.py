@@ -55,6 +55,11 @@ class Transcript:
         """Takes a third of a second for a long book, so the window has a worker ask first."""
         return Hyphenation(self.text)
 
+    @cached_property
+    def memo(self) -> dict[Any, Any]:
+        """For whoever quotes the same words again and again, as the window does at each step of its slider."""
+        return {}
+
     def __getstate__(self) -> dict[str, Any]:
         text = self.text if isinstance(self.text, PackedWords) else PackedWords(self.text)
-        return vars(self) | {"text": text}
+        return vars(self) | {"text": text, "memo": {}}

@@ -69,7 +69,15 @@ def passage_of(
     gaps = tuple(row for span in rows for row in span[:-1] if row in document.omitted_after)
     if transcript is None:
         return Passage(kind, rows, gaps=gaps, **fields)
-    quoted = tuple(_quoted(kind, document, np.asarray(span, int), transcript) for span in spans)
+    key = kind, rows, gaps, tuple(document.words.continues[span].tobytes() for span in map(list, rows))
+    if key not in transcript.memo:
+        transcript.memo[key] = _spelling(kind, document, rows, transcript)
+    return Passage(kind, rows, gaps=gaps, **transcript.memo[key], **fields)
+
+
+def _spelling(kind: PassageKind, document: Document, rows: tuple[Rows, ...], transcript: Transcript) -> dict[str, Any]:
+    """The fields of a passage that come from the transcript."""
+    quoted = tuple(_quoted(kind, document, np.asarray(span, int), transcript) for span in rows)
     heads = {row for words in quoted for word in words if word.text != GAP for row in word.rows[:-1]}
     broken = (pair for span in rows for pair in pairwise(span) if pair[0] in heads or document.words.continues[pair[1]])
     text, words = transcript.text, document.words
@@ -82,7 +90,7 @@ def passage_of(
     )
     pairs = (pair for span in rows for pair in pairwise(span)) if transcript.source == "recognizer" else ()
     unspaced = tuple(row for row, rest in pairs if rest == row + 1 and _is_rest(words, rest, transcript))
-    return Passage(kind, rows, gaps=gaps, joints=joints, unspaced=unspaced, quoted=quoted, **fields)
+    return {"joints": joints, "unspaced": unspaced, "quoted": quoted}
 
 
 def looks_broken(words: Words, tail: int) -> bool:

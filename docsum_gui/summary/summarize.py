@@ -108,7 +108,11 @@ class Summary:
     def keyphrases(self, transcript: Transcript | None = None) -> tuple[Phrase, ...]:
         """Those of the part or the file. With a transcript, phrases that are spelled alike are one."""
         phrases = (self.ranking if self.part is None else self.ranking.parts[self.part]).keyphrases
-        return phrases if transcript is None else spelled_once(phrases, transcript)
+        if transcript is None:
+            return phrases
+        if (key := tuple((phrase.places.tobytes(), phrase.best) for phrase in phrases)) not in transcript.memo:
+            transcript.memo[key] = spelled_once(phrases, transcript)
+        return tuple(transcript.memo[key])
 
     def explain(self, sentence: int) -> tuple[Reason, ...]:
         """What raised and lowered the sentence's score, the strongest first."""

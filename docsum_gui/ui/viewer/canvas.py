@@ -33,7 +33,9 @@ def pen(colour: QColor, pixels: float, style: Qt.PenStyle = Qt.PenStyle.SolidLin
 
 
 def paint_paper(painter: QPainter, rect: QRectF, dark: bool) -> None:
-    painter.fillRect(rect.adjusted(-1, -1, 1, 2), SHADOW)
+    width, height = rect.width(), rect.height()
+    for sides in ((-1, -1, 1, -height), (-1, height, 1, 2), (-1, 0, -width, 0), (width, 0, 1, 0)):
+        painter.fillRect(rect.adjusted(*sides), SHADOW)  # only the edges, since blending a whole page is slow
     painter.fillRect(rect, DARK_PAGE if dark else Qt.GlobalColor.white)
 
 
