@@ -68,8 +68,8 @@ class Pool:
     A future's callbacks run on a thread of the pool. A task whose worker crashes or hangs fails with `WorkerFailed`.
     """
 
-    def __init__(self, jobs: int | None = None) -> None:
-        self.jobs = jobs or core_count()
+    def __init__(self, jobs: int | None = None, niceness: int = 0) -> None:
+        self.jobs, self._niceness = jobs or core_count(), niceness
         self._changed = threading.Condition()
         self._waiting: dict[Lane, deque[_Task]] = {}
         self._running: dict[_Task, Worker | None] = {}
@@ -138,7 +138,7 @@ class Pool:
                 if worker and not worker.alive:
                     worker.close()
                     worker = None
-                worker = worker or Worker()
+                worker = worker or Worker(self._niceness)
                 succeeded, value = self._run(task, worker)
             except Exception as error:
                 succeeded, value = False, error

@@ -40,7 +40,7 @@ log = logging.getLogger(__name__)
 class Worker:
     """Starts a worker process, sends it calls, and stops it if one is cancelled or takes too long."""
 
-    def __init__(self) -> None:
+    def __init__(self, niceness: int = 0) -> None:
         environment = os.environ | ENVIRONMENT
         if getattr(sys, "frozen", False):
             command = [sys.executable, FLAG]
@@ -53,12 +53,14 @@ class Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=environment,
-                start_new_session=True,  # out of reach of the terminal's Ctrl-C
+                process_group=None if sys.platform == "win32" else 0,  # out of reach of the terminal's Ctrl-C
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         except OSError as error:
             raise WorkerFailed(f"a worker process could not be started: {error.strerror}") from error
         self._overdue = False
+        if niceness and sys.platform != "win32":
+            os.setpriority(os.PRIO_PROCESS, self._process.pid, os.getpriority(os.PRIO_PROCESS, 0) + niceness)
         if sys.platform == "linux":
             import fcntl
 

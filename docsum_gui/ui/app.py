@@ -18,6 +18,7 @@ from docsum_gui.ui.window import Window
 SWITCH_SECONDS = 0.0002
 FULL_COLLECTION_EVERY = 10_000  # young collections
 COLLECTION_MS = 20_000  # so that a quick reader of a folder pays for one collection in dozens of verdicts
+NICENESS = 10  # of the analysis, which would otherwise take its turn on the cores with painting
 SIGNAL_MS = 200  # Python acts on Ctrl-C only while it runs, and an idle window runs none
 PLAIN_FAMILIES = ["Inter", "Noto Sans", "Roboto", "Open Sans", "Sans Serif"]
 
@@ -37,7 +38,7 @@ def prepare(application: QApplication) -> None:
 def open_window(paths: Sequence[Path], join: bool = False) -> Iterator[Window]:
     """Show a window on these paths. On leaving, the marks are saved and every worker is ended."""
     sys.setswitchinterval(SWITCH_SECONDS)
-    with Pool() as analysis, Pool(1) as rendering:
+    with Pool(niceness=NICENESS) as analysis, Pool(1) as rendering:
         window = Window(analysis, rendering)
         window.opening.open(paths, join)
         window.show()

@@ -118,3 +118,9 @@ def test_a_frozen_build_starts_itself_as_a_worker(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "frozen", True, raising=False)
     with Pool(1) as pool:
         assert pool.submit(abs, -1).result() == 1
+
+
+@pytest.mark.skipif(not hasattr(os, "nice"), reason="needs POSIX priorities")
+def test_a_nice_pools_workers_give_way_to_their_parent():
+    with Pool(1, niceness=3) as pool:
+        assert pool.submit(os.nice, 0).result() == min(os.nice(0) + 3, 19)
