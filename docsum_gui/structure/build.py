@@ -20,6 +20,7 @@ from docsum_gui.structure.captions import under_one_case
 from docsum_gui.structure.chapter_names import lexicon_of, renumbered, respelled
 from docsum_gui.structure.leaves import Leaves
 from docsum_gui.structure.markup import markup_document, markup_starts
+from docsum_gui.structure.names import name_of
 from docsum_gui.structure.page_numbers import numbered_leaves, page_labels, printed_numbers
 from docsum_gui.structure.part import read_part
 from docsum_gui.structure.part_layout import PartLayout
@@ -76,7 +77,10 @@ def _from_geometry(layout: Layout, edits: Edits) -> Document:
         document = read_part(own, excerpt.own_bounds(edits.bounds), form)
         if form is Form.CHAPTER and document.name and layout.route == "image":
             document = replace(document, name=respelled(document.name, excerpt.layout, lexicon()))
-        parts.append(ReadPart(excerpt.restored(document), rows, form))
+        document = excerpt.restored(document)
+        if edits.starts and document.title is None and document.headings and document.headings[0].words[0] == rows[0]:
+            document = replace(document, name=name_of(layout, document.headings[0].words))  # begun at a section
+        parts.append(ReadPart(document, rows, form))
     names = under_one_case([part.document.name for part in parts])
     names = renumbered(names) if layout.route == "image" else names
     parts = [part.named(name) for part, name in zip(parts, names, strict=True)]

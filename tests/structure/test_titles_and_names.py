@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from docsum_gui.model.document import Edits
 from docsum_gui.model.metadata import printed_metadata
 from docsum_gui.model.words import Opening
 from docsum_gui.recognize.lexicon import lexicon_for
@@ -14,6 +15,7 @@ from docsum_gui.structure.chapter_names import renumbered, respelled
 from docsum_gui.structure.display_words import display_rows
 from docsum_gui.structure.names import name_of
 from tests.structure.reading import printed, text_of
+from workshop.typeset import invent_article
 
 FULL = (84, 40, 1)
 SECTIONS = [("Abstract", None, 200, 10), (220, 6, 7), ("Introduction", 54, 320, 12), (340, 20, 7)]
@@ -163,3 +165,10 @@ def test_the_parties_of_a_case_that_begins_in_mid_page_are_spelled():
     parties = [("MARSH FERRY", None, 300, 10), ("v.", None, 314, 10), ("REED MILLS", None, 328, 10)]
     words = printed([(84, 8, 1), *heads, *parties, (360, 20, 2)]).words
     assert {"MARSH", "FERRY", "REED", "MILLS"} <= {words.text[row] for row in display_rows(words)}
+
+
+def test_a_part_that_the_reader_starts_at_a_section_is_named_after_it(read):
+    article = read(invent_article(seed=1))
+    heading = [heading for heading in article.document.headings if heading.level == 1][1].words
+    parts = build_document(article.layout, Edits(starts=frozenset({int(heading[0])}))).parts
+    assert parts[1].name == text_of(article.document, heading)
