@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import wait
 from dataclasses import replace
-from pathlib import Path
 from typing import TypeVar
 
 from docsum_gui.cli.terminal import Terminal
@@ -13,7 +12,7 @@ from docsum_gui.jobs import page_steps
 from docsum_gui.jobs.analysis import Analysis, Request, check_model
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import Job, start
-from docsum_gui.model.errors import DocsumError
+from docsum_gui.model.errors import DocsumError, by_given_name
 from docsum_gui.pages.source import Source
 from docsum_gui.pages.walk import Listed
 
@@ -52,15 +51,7 @@ def run_batch(
         try:
             outcome: T | DocsumError = job.result()
         except DocsumError as error:
-            outcome = _by_given_name(error, listed)
+            outcome = by_given_name(error, listed.source.name, listed.given)
             terminal.say(f"docsum: {outcome}")
         terminal.show(finished + 1 + sum(other.share_done for _, other in running))
         yield listed, outcome
-
-
-def _by_given_name(error: DocsumError, listed: Listed) -> DocsumError:
-    """Among subfolders a bare name may mean several files."""
-    name, message = listed.source.name, str(error)
-    if not name or not message.startswith(name) or Path(listed.given).name != name:
-        return error
-    return type(error)(listed.given + message.removeprefix(name))

@@ -20,7 +20,7 @@ from docsum_gui.export.steps import Prepared
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
-from docsum_gui.model.errors import Cancelled, DocsumError
+from docsum_gui.model.errors import Cancelled, by_given_name
 from docsum_gui.model.marks import language_of, turns_of
 
 AHEAD = 4  # documents under way for each worker, so that none idles while another finishes a long one
@@ -80,7 +80,7 @@ class ExportRunner:
             except Cancelled:
                 raise
             except Exception as error:
-                cause = _by_given_name(steps.explained(error, item.source.name), item)
+                cause = by_given_name(steps.explained(error, item.source.name), item.source.name, item.given)
                 prepared = Prepared(ExportReport(errors=[cause], unreadable=True))
             prepared.report.item = item
             self._progress(finished + 1)
@@ -140,14 +140,6 @@ def _with_distinct_files(items: Sequence[ExportItem]) -> Iterator[ExportItem]:
 
     for item in items:
         yield replace(item, files={kind: distinct(kind, path) for kind, path in item.files.items()})
-
-
-def _by_given_name(error: DocsumError, item: ExportItem) -> DocsumError:
-    """Among subfolders a bare name may mean several files."""
-    name, message = item.source.name, str(error)
-    if not name or not message.startswith(name) or Path(item.given).name != name:
-        return error
-    return type(error)(item.given + message.removeprefix(name))
 
 
 def _in_the_way(request: ExportRequest) -> list[Path]:

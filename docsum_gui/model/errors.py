@@ -1,5 +1,7 @@
 """One family of errors, each with a message that a user can act on."""
 
+from pathlib import Path
+
 
 class DocsumError(Exception):
     """Something that a user can mend. The message names the file and the cause."""
@@ -39,3 +41,11 @@ class WorkerFailed(DocsumError):
 
 class Cancelled(DocsumError):
     """The user stopped the work."""
+
+
+def by_given_name(error: DocsumError, name: str, given: str) -> DocsumError:
+    """The error, with the path as it was given in place of the bare name, which among subfolders may mean several."""
+    message = str(error)
+    if not name or not message.startswith(name) or Path(given).name != name:
+        return error
+    return type(error)(given + message.removeprefix(name))

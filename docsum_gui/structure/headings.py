@@ -54,15 +54,13 @@ def heading_runs(flow: Flow, headed: Bools) -> tuple[Ints, Runs]:
         (block == shifted(block, -1))
         & (flow.segments.in_side_block[flow.places[line]] | (shifted(unfinished, -1) & ~restyled))
     )
-    labels = [bool(DIVISION.fullmatch(flow.segments.spelled(own))) for own in flow.places[line].tolist()]
-    fresh &= ~(
-        shifted(np.array(labels, bool), -1) & (opening[:, Opening.DIGIT] < 0.5)
-    )  # "Article IV", and its title below
     texts = [flow.segments.spelled(own) for own in flow.places[line].tolist()]
+    labels = np.array([bool(DIVISION.fullmatch(text)) for text in texts], bool)
+    fresh &= ~(shifted(labels, -1) & (opening[:, Opening.DIGIT] < 0.5))  # "Article IV", and its title below
     shouted, small = (
         np.array([bool(case.search(text)) for text in texts], bool) for case in (ALL_CAPITALS, SMALL_LETTERS)
     )
-    fresh |= shifted(shouted & ~unfinished & ~np.array(labels, bool), -1) & small
+    fresh |= shifted(shouted & ~unfinished & ~labels, -1) & small
     opens = np.diff(places, prepend=-2) > 1
     opens[parts.first] |= fresh & (opening[:, Opening.LOWER] < 0.5)
     return places, Runs(opens)

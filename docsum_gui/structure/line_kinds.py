@@ -4,7 +4,7 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from docsum_gui.model.cues import Cue
+from docsum_gui.model.cues import Cue, among
 from docsum_gui.model.words import Ending, Floats, Ints, Opening
 from docsum_gui.structure import keywords
 from docsum_gui.structure.blocks import Segmentation
@@ -40,7 +40,7 @@ def _with_whole_headings(leaves: Leaves, kinds: Ints) -> Ints:
         blocks.sum(lines.runs.lengths) <= LONGEST_HEADING
     )
     marked &= (blocks.mean(leaves.worded) > 0.6) & (lines.words.opening[lines.first[blocks.first], Opening.LOWER] < 0.5)
-    marked &= ~np.isin(lines.words.cue[lines.first[blocks.first]], (Cue.FIGURE, Cue.TABLE))
+    marked &= ~among(lines.words.cue[lines.first[blocks.first]], (Cue.FIGURE, Cue.TABLE))
     heading = kinds == LineKind.HEADING
     whole = marked & (((blocks.mean(heading) > 0.3) & (size > LARGER + 0.05)) | segments.in_side_block[blocks.first])
     unmarked = (lines.size < LARGER * segments.font.size) & (lines.bold - segments.font.bold < 0.3)
@@ -85,7 +85,7 @@ def with_plain_text(leaves: Leaves, kinds: Ints) -> Ints:
     closing &= (lines.space_above < 2 * segments.font.pitch) & (leaves.openings[:, Opening.LOWER] >= 0.5)
     sentence = leaves.is_text & (passages.mean(leaves.is_text) > 0.6)[passages.index]
     sentence &= np.abs(np.log(passages.mean(lines.size) / segments.font.size))[passages.index] < PLAIN_SIZE / 3
-    captioned = np.isin(lines.words.cue[lines.first[passages.first]], (Cue.FIGURE, Cue.TABLE))[passages.index]
+    captioned = among(lines.words.cue[lines.first[passages.first]], (Cue.FIGURE, Cue.TABLE))[passages.index]
     plain = (
         (within | closing | sentence)
         & sized
@@ -99,7 +99,7 @@ def with_plain_text(leaves: Leaves, kinds: Ints) -> Ints:
     for line in np.flatnonzero(
         orders & (lines.runs.lengths <= 12) & (leaves.scale > 0.85) & ~leaves.in_margin | orders & (lines.italic > 0.5)
     ).tolist():
-        cued = np.isin(lines.words.cue[segments.rows_of(line)], (Cue.AFFIRMED, Cue.ORDERED)).any()
+        cued = among(lines.words.cue[segments.rows_of(line)], (Cue.AFFIRMED, Cue.ORDERED)).any()
         plain[line] |= bool(lines.closed[line] > 0.3 and (cued or keywords.ORDER.search(segments.spelled(line))))
     return np.where(plain, LineKind.PROSE, kinds)
 

@@ -85,7 +85,7 @@ class _Slot(NamedTuple):
 def _candidates(leaves: Leaves) -> list[tuple[PageNumber, _Slot]]:
     lines, layout, (from_head, from_foot) = leaves.lines, leaves.segments.layout, leaves.depths
     outermost = (np.minimum(from_head, from_foot) < 0.5) & ~leaves.is_text
-    heights = np.array([leaf.height for leaf in layout.leaves])[lines.leaf]
+    heights = leaves.heights[leaves.runs.index]
     near_edge = np.abs(lines.baseline / heights - 0.5) > 0.5 - MARGIN_SHARE
     near_edge &= (lines.baseline > heights / 2) | (
         lines.baseline < (leaves.usual_top + 2 * leaves.pitch)[leaves.runs.index]

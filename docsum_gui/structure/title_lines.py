@@ -41,6 +41,14 @@ def run_from(leaves: Leaves, first: int, among: list[int]) -> list[int]:
     return run
 
 
+def run_up_to(leaves: Leaves, last: int, among: list[int]) -> list[int]:
+    """That line, after those of `among` straight above it that begin its title."""
+    first = last
+    while first - 1 in among and goes_on(leaves, first - 1, first):
+        first -= 1
+    return list(range(first, last + 1))
+
+
 def goes_on(leaves: Leaves, above: int, line: int) -> bool:
     """Whether a line is set like the one above it and close under it, and is no byline or numbered section."""
     lines, small = leaves.lines, leaves.openings[:, Opening.LOWER]

@@ -13,7 +13,7 @@ from docsum_gui.structure.leaves import FEWEST_LINES, LARGER, Leaves
 from docsum_gui.structure.names import name_of
 from docsum_gui.structure.script import is_unfamiliar_script
 from docsum_gui.structure.starts import Form
-from docsum_gui.structure.title_lines import SAME_SIZE, TitleBlock, block_of, goes_on, run_from
+from docsum_gui.structure.title_lines import SAME_SIZE, TitleBlock, block_of, run_from, run_up_to
 from docsum_gui.structure.title_page import has_cover, title_page
 
 LONGEST_BLOCK = 6  # lines of a title that is set like text
@@ -68,9 +68,8 @@ def _chapter(leaves: Leaves, opening: list[int], called: list[int]) -> TitleBloc
     head = called[-1] if called else max(shown, key=lambda line: round(2 * np.log(leaves.scale[line]) / SAME_SIZE))
     head = shown[0] if not called and keywords.APPARATUS.match(spelled(shown[0])) else head
     title = run_from(leaves, head, shown)
-    while not called and title[0] - 1 in shown and goes_on(leaves, title[0] - 1, title[0]):
-        title.insert(0, title[0] - 1)
     if not called:
+        title = run_up_to(leaves, head, shown) + title[1:]
         number = [line for line in labels if line < title[0]][-2:]
     elif lines.runs.lengths[head] <= 3 and not keywords.CHAPTER_TITLE.match(spelled(head)):
         number, below = [head], [line for line in shown if line > head]
@@ -204,7 +203,4 @@ def over_byline(leaves: Leaves, among: Bools) -> list[int]:
     shown = np.flatnonzero(among & leaves.display).tolist()
     byline = next((line for line in shown if keywords.BYLINE.match(leaves.segments.spelled(line))), 0)
     last = byline - 1 - (byline > 1 and keywords.is_stamp_or_date(leaves.segments.spelled(byline - 1)))
-    title = [last] if last in shown else []
-    while title and title[0] - 1 in shown and goes_on(leaves, title[0] - 1, title[0]):
-        title.insert(0, title[0] - 1)
-    return title
+    return run_up_to(leaves, last, shown) if last in shown else []

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from docsum_gui.model.cues import FUNCTION_WORDS, PROSE_WORDS, Cue
+from docsum_gui.model.cues import FUNCTION_WORDS, PROSE_WORDS, Cue, among
 from docsum_gui.model.genre import Genre
 from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Opening
 from docsum_gui.summary.mentions import Mentions
@@ -36,7 +36,7 @@ def gap_costs(prose: Prose) -> Floats:
     share = hidden / np.maximum(hidden + np.bincount(sentence, width * ~covered, count), 1e-9)
     opens = np.diff(sentence, prepend=-1) != 0
     after_gap = np.roll(covered | omits, 1) & (sentence > 0)
-    small = (words.opening[rows, Opening.LOWER] > SURE) & (after_gap | np.isin(words.cue[rows], list(PROSE_WORDS)))
+    small = (words.opening[rows, Opening.LOWER] > SURE) & (after_gap | among(words.cue[rows], PROSE_WORDS))
     lost = np.bincount(sentence, opens & (covered | small), count) > 0
     runs_on = words.ending[rows][:, [Ending.NONE, Ending.COMMA, Ending.HYPHEN]].sum(axis=1) > SURE
     cut_off = np.bincount(sentence, np.roll(opens, -1) & runs_on & (words.term[rows] != NO_TERM), count) > 0

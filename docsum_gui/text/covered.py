@@ -55,17 +55,18 @@ class VisibleWords:
         self.from_ocr = bool(of_ocr.mean() > 0.5)
         doubted = (self._drawings.doubts(boxes) | undrawn | _overlapping(words)) & ~of_ocr
         hidden, marked = undrawn & unpainted, np.zeros(len(words), bool)
-        self._blank = np.zeros(len(words), bool)  # OCR's words with no ink under them
+        blank = np.zeros(len(words), bool)  # OCR's words with no ink under them
         if doubted.any():
             unseen, marked[doubted] = self._unseen(words.take(doubted), undrawn[doubted])
             hidden[doubted] |= unseen
             margin = np.abs(words.baseline / self._leaf.height - 0.5) > 0.5 - STAMP_MARGIN
             undrawn |= margin & np.array([span["color"] == WHITE for span in words.span])  # a publisher's own codes
         if of_ocr.any():
-            words, hidden[of_ocr], marked[of_ocr] = self._held_against_ink(words, of_ocr)
+            words, blank[of_ocr], barred_ocr, marked[of_ocr] = self._held_against_ink(words, of_ocr)
+            hidden[of_ocr] = blank[of_ocr] | barred_ocr
             undrawn |= of_ocr & hidden & (self._drawings.pictured < BACKDROP)
         if hidden.any():
-            words = self._with_gaps(words.with_covered(hidden), undrawn, marked)
+            words = self._with_gaps(words.with_covered(hidden), undrawn, blank, marked)
         words, opens_line = words.with_covered(
             np.array([bool(BLOCKS.search(text)) for text in words.text], bool)
         ).in_lines()
@@ -114,8 +115,8 @@ class VisibleWords:
                 marked[row] = hidden[row] and seen[found[-1]] and glyphs.letters[found[-1]] == text[-1]
         return hidden, marked
 
-    def _held_against_ink(self, words: LayerWords, of_ocr: Bools) -> tuple[LayerWords, Bools, Bools]:
-        """Fit OCR's words to the scan. Also gives, of those, which it hides, and which end in a mark that shows."""
+    def _held_against_ink(self, words: LayerWords, of_ocr: Bools) -> tuple[LayerWords, Bools, Bools, Bools]:
+        """Fit OCR's words to the scan. Also gives which are on blank paper, barred, or barred but for a last mark."""
         rows, ink = np.flatnonzero(of_ocr), self._scan
         numbered, opens_line = replace(words.take(rows), block=rows).in_lines()
         x0, x1, placed = words.x0.copy(), words.x1.copy(), fitted(numbered, opens_line, ink)
@@ -126,12 +127,11 @@ class VisibleWords:
         sliver = own.x1 - own.x0 < NARROWEST_LETTER * own.em * [len(text) for text in own.text]
         blank = on_blank_paper(own, ink) & (on_blank_paper(claimed, ink) | ~sliver)
         barred = under_bars(own, ink)
-        self._blank[rows] = blank
         self.off_ink = float(blank.mean())
         ends = replace(own, x0=own.x1 - MARK_WIDTH / 2 * own.em).boxes(0.2, 0.05)
-        return words, blank | barred, barred & (ink.shares(ink.bars, ends) == 0) if barred.any() else barred
+        return words, blank, barred, barred & (ink.shares(ink.bars, ends) == 0) if barred.any() else barred
 
-    def _with_gaps(self, words: LayerWords, undrawn: Bools, marked: Bools) -> LayerWords:
+    def _with_gaps(self, words: LayerWords, undrawn: Bools, blank: Bools, marked: Bools) -> LayerWords:
         """Keep the runs of hidden words that leave a gap in what the page shows, and drop the others."""
         line = np.cumsum(np.append(True, ~words.level | (np.diff(words.x0) < 0) | (np.diff(words.block) != 0)))
         shown = np.flatnonzero(~words.covered)
@@ -153,7 +153,7 @@ class VisibleWords:
                 continue
             secret = set(words.text[run]) - set(words.text[shown[upon]])  # a shadow repeats its text
             # OCR misplaces the slanted labels of drawings, so a few words alone on blank paper tell of no secret.
-            stray = self._blank[run].all() and max(len(run), np.sum(line[shown] == line[first])) <= STRAY_WORDS
+            stray = blank[run].all() and max(len(run), np.sum(line[shown] == line[first])) <= STRAY_WORDS
             self.conceals |= not stray and any(sum(map(str.isalnum, text)) > 1 for text in secret)
             if in_line and upon.any():  # the words that were written over these take their place
                 over = shown[upon]

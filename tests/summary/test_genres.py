@@ -69,11 +69,18 @@ def test_where_several_judges_speak_the_order_is_that_of_the_majority(written, f
 
 
 @on_both_routes
-def test_a_motion_opens_with_what_it_asks_for(written, filler, find, seen):
-    request = "Wherefore the defendant respectfully requests that the court stay the sale until the spring."
-    document = written(*argued(filler[:8]), request)
+@pytest.mark.parametrize(
+    "plea",
+    [
+        "Wherefore the defendant respectfully requests that the court stay the sale until the spring.",
+        "For the foregoing reasons, the motion should be granted and the sale stayed.",
+    ],
+    ids=["requests", "only says what should be done"],
+)
+def test_a_motion_is_no_judgment_and_opens_with_what_it_asks_for(written, filler, find, seen, plea):
+    document = written(*argued(filler[:8]), plea)
     summary = summarize(seen(document))
-    assert (summary.genre, summary.order[0]) == (Genre.REQUEST, *find(document, request))
+    assert (summary.genre, summary.order[0]) == (Genre.REQUEST, *find(document, plea))
 
 
 @on_both_routes
@@ -106,14 +113,6 @@ def test_a_dissent_that_orders_nothing_is_still_a_judgment(written, filler, seen
     remarks = ["The Court forgets Miller v. Weir, a case that held otherwise.", "I doubt whether the statute applies."]
     document = written(*(f"{paragraph} {remarks[index % 2]}" for index, paragraph in enumerate(filler)))
     assert summarize(seen(document)).genre is Genre.JUDGMENT
-
-
-@on_both_routes
-def test_a_motion_that_only_says_what_should_be_done_is_no_judgment(written, filler, find, seen):
-    request = "For the foregoing reasons, the motion should be granted and the sale stayed."
-    document = written(*argued(filler[:8]), request)
-    summary = summarize(seen(document))
-    assert (summary.genre, summary.order[0]) == (Genre.REQUEST, *find(document, request))
 
 
 def test_a_short_vote_in_mid_text_is_the_order_though_no_court_is_named(written, filler, find):
