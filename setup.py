@@ -6,10 +6,10 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from setuptools import Extension, setup
+from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 
-SOURCES = sorted(path.as_posix() for path in Path("docsum_gui").glob("*/*.c"))
+SOURCES = sorted(path.as_posix() for path in Path("docsum_gui").rglob("*.c"))
 HEADER = Path("docsum_gui/native/kernel.h")
 IS_X86 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
 PROCESSORS = {"baseline": "-mcpu=baseline"} | ({"avx2": "-mcpu=x86_64_v2+avx2"} if IS_X86 else {})
@@ -35,6 +35,7 @@ class BuildKernels(build_ext):
 
 
 setup(
+    packages=[*find_packages(include=["docsum_gui*"]), "docsum_gui.models", "docsum_gui.resources"],
     ext_modules=[
         Extension(f"docsum_gui.native.{name}", SOURCES, depends=[HEADER.as_posix()], extra_compile_args=[flag])
         for name, flag in PROCESSORS.items()

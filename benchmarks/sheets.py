@@ -18,13 +18,13 @@ from pathlib import Path
 import numpy as np
 import pymupdf
 
+from docsum_gui.core.anchors import anchor_of
 from docsum_gui.export.kinds import SHEET
 from docsum_gui.export.request import ExportItem, ExportRequest, Summarized
 from docsum_gui.export.runner import ExportRunner
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
-from docsum_gui.model.anchors import anchor_of
 from docsum_gui.pages.source import Source
 from docsum_gui.summary.summarize import Summary, summarize
 

@@ -17,14 +17,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.model.quotation import quote
-from docsum_gui.model.transcript import Transcript
-from docsum_gui.model.words import Floats
+from docsum_gui.core.quotation import quote
+from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.words import Floats
+from docsum_gui.pages.text.markup import read_layout
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary import DEFAULT_LENGTH
 from docsum_gui.summary.curves import best_first, standardized
 from docsum_gui.summary.models import Parameters, load_model
-from docsum_gui.text.markup import read_layout
 from docsum_gui.training.alignment import Match, MatchKind
 from docsum_gui.training.examples import Example, aligned_example
 from docsum_gui.training.fit import adapt

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from docsum_gui.sheet.passages import PassageKind
 from docsum_gui.ui import app
-from docsum_gui.ui.opening import SAMPLE
+from docsum_gui.ui.commands.opening import SAMPLE
 from docsum_gui.ui.window import Window
 
 FRAME_MS = 16  # between steps of scrolling

@@ -11,7 +11,7 @@ The names in `__all__` are a promise; every submodule is private.
 import logging
 from typing import TYPE_CHECKING, Any
 
-from docsum_gui.model.errors import DocsumError
+from docsum_gui.core.errors import DocsumError
 
 if TYPE_CHECKING:
     from docsum_gui.api import KeySentence, SearchHit, Summary, analyze

@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, TypeVar, get_args
 
+from docsum_gui.core.quotation import quote
+from docsum_gui.core.transcript import Transcript
 from docsum_gui.export.hits import PageBox, SearchHit, line_boxes, search_hits
 from docsum_gui.export.kinds import SHEET
 from docsum_gui.export.plain_text import page_texts
@@ -18,8 +20,6 @@ from docsum_gui.export.runner import ExportRunner
 from docsum_gui.jobs.analysis import Analysis, Request, RouteChoice
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
-from docsum_gui.model.quotation import quote
-from docsum_gui.model.transcript import Transcript
 from docsum_gui.pages.source import FileVersion, Source
 from docsum_gui.search.query import SearchQuery
 from docsum_gui.sheet.options import PAPERS, Options

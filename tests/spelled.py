@@ -4,9 +4,9 @@ import dataclasses
 
 import numpy as np
 
-from docsum_gui.model.layout import Layout, Leaf, PageSize
-from docsum_gui.model.transcript import Transcript
-from docsum_gui.model.words import Words
+from docsum_gui.core.layout import Layout, Leaf, PageSize
+from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.words import Words
 from docsum_gui.structure.build import build_document
 
 

@@ -5,9 +5,9 @@ import dataclasses
 import numpy as np
 import pytest
 
-from docsum_gui.model.document import Sentence
-from docsum_gui.model.hyphenation import Hyphenation
-from docsum_gui.model.quotation import quote, quoted_words
+from docsum_gui.core.document import Sentence
+from docsum_gui.core.hyphenation import Hyphenation
+from docsum_gui.core.quotation import quote, quoted_words
 from tests.spelled import spelled
 
 

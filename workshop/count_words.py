@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pyphen
 
-from docsum_gui.model.hyphenation import COMPOUND, WORD, Hyphenation
+from docsum_gui.core.hyphenation import COMPOUND, WORD, Hyphenation
 
 OUTPUT = Path(__file__).parent.parent / "models" / "common-words.txt"
 MIN_DOCUMENTS = 3  # a word in fewer is a name or a misprint

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from docsum_gui.model.network import Network, sigmoid, softmax
-from docsum_gui.model.words import Floats, Ints
+from docsum_gui.core.network import Network, sigmoid, softmax
+from docsum_gui.core.words import Floats, Ints
 
 # The inputs of a batch, and what gives the loss's gradient from the network's outputs for them.
 Batch = tuple[Floats, Callable[[Floats], Floats]]

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.window import pause, until
 from docsum_gui.ui import app
-from docsum_gui.ui.opening import SAMPLE
+from docsum_gui.ui.commands.opening import SAMPLE
 from docsum_gui.ui.window import Window
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from docsum_gui.app.background import Background, Priority
+from docsum_gui.core.errors import DocsumError
+from docsum_gui.core.marks import Marks, language_of, turns_of
 from docsum_gui.jobs.analysis import Analysis, Request
 from docsum_gui.jobs.scheduler import Job, start
-from docsum_gui.model.errors import DocsumError
-from docsum_gui.model.marks import Marks, language_of, turns_of
 from docsum_gui.pages.source import Source
 
 

@@ -21,11 +21,11 @@ from docsum_gui.app.recent_documents import RecentDocuments
 from docsum_gui.app.record_cache import RecordCache
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.app.store_writer import StoreWriter
+from docsum_gui.core.errors import StoreError
 from docsum_gui.export.kinds import ExportKind
 from docsum_gui.export.output import aside_notice, set_aside
 from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest, Scope, Summarized
 from docsum_gui.jobs.pool import Pool
-from docsum_gui.model.errors import StoreError
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.options import Options
 from docsum_gui.store import trained

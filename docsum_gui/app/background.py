@@ -8,9 +8,9 @@ from functools import partial
 from typing import Any, TypeVar
 
 from docsum_gui.app.events import Signal
+from docsum_gui.core.errors import DocsumError
 from docsum_gui.jobs.logs import describe
 from docsum_gui.jobs.pool import Pool
-from docsum_gui.model.errors import DocsumError
 
 T = TypeVar("T")
 Post = Callable[[Callable[[], object]], object]  # from any thread, has a function called later on the window's

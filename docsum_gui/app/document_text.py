@@ -9,12 +9,12 @@ import numpy as np
 from docsum_gui.app.analyses import AnalysisQueue, AnalysisTask, request_for
 from docsum_gui.app.background import Background, Priority
 from docsum_gui.app.word_index import MAX_HITS
+from docsum_gui.core.document import Document, Span
+from docsum_gui.core.errors import DocsumError, UnreadableFile
+from docsum_gui.core.marks import Marks
+from docsum_gui.core.quotation import quote
+from docsum_gui.core.transcript import Transcript
 from docsum_gui.jobs.analysis import Analysis, Request
-from docsum_gui.model.document import Document, Span
-from docsum_gui.model.errors import DocsumError, UnreadableFile
-from docsum_gui.model.marks import Marks
-from docsum_gui.model.quotation import quote
-from docsum_gui.model.transcript import Transcript
 from docsum_gui.pages.source import Source
 from docsum_gui.search.finder import Finder, Hit
 from docsum_gui.search.query import SearchQuery

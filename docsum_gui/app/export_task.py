@@ -4,10 +4,10 @@ import threading
 from collections.abc import Callable
 
 from docsum_gui.app.background import Background, Priority
+from docsum_gui.core.errors import DocsumError, ExportError
 from docsum_gui.export.request import ExportReport, ExportRequest
 from docsum_gui.export.runner import ExportRunner
 from docsum_gui.jobs.pool import Outcome
-from docsum_gui.model.errors import DocsumError, ExportError
 
 
 class ExportTask:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from docsum_gui.app.ranked_document import RankedDocument
-from docsum_gui.model.anchors import Anchor, anchor_of, find_words
-from docsum_gui.model.annotations import Note
-from docsum_gui.model.document import Document, Span
-from docsum_gui.model.genre import Genre
-from docsum_gui.model.marks import BOUNDS, PICKS, Mark, MarkKind, Marks, Verdict, page_anchor, turns_of, with_marks
-from docsum_gui.model.metadata import Metadata
+from docsum_gui.core.anchors import Anchor, anchor_of, find_words
+from docsum_gui.core.annotations import Note
+from docsum_gui.core.document import Document, Span
+from docsum_gui.core.genre import Genre
+from docsum_gui.core.marks import BOUNDS, PICKS, Mark, MarkKind, Marks, Verdict, page_anchor, turns_of, with_marks
+from docsum_gui.core.metadata import Metadata
 
 PART_VALUES = (MarkKind.PART_NAME, MarkKind.PART_GENRE, MarkKind.PART_VERDICT)  # which end with their part
 

@@ -12,14 +12,14 @@ from pathlib import Path
 from typing import Any
 
 import docsum_gui
-from docsum_gui.model.atomic import remove_abandoned_drafts, replacing
+from docsum_gui.core.atomic import remove_abandoned_drafts, replacing
 from docsum_gui.store.cache import MAKERS
 from docsum_gui.store.folders import cache_folder
 
 MAX_FILES, MAX_BYTES = 100, 1 << 28  # an article takes 1 MB, a book 30; the least recently used go first
 RANKERS = ("summary", "app")  # with those that make layouts, the packages that an entry depends on
 # An entry may name our data classes and NumPy's arrays, and nothing else: so opening one runs no code of its choosing.
-OWN_MODULES = ("docsum_gui.model.", "docsum_gui.summary.", "docsum_gui.app.word_index")
+OWN_MODULES = ("docsum_gui.core.", "docsum_gui.summary.", "docsum_gui.app.word_index")
 OTHER_MODULES, OTHER_NAMES = (
     ("numpy", "builtins"),
     ("_frombuffer", "_reconstruct", "scalar", "ndarray", "dtype", "range"),

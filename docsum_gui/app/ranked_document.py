@@ -7,14 +7,14 @@ from typing import NamedTuple, Self
 
 from docsum_gui.app.ranked_cache import RankedCache
 from docsum_gui.app.word_index import WordIndex
+from docsum_gui.core.anchors import find_sentences
+from docsum_gui.core.annotations import Note, note_order, notes_of, part_marks
+from docsum_gui.core.document import Document
+from docsum_gui.core.errors import InvalidModel
+from docsum_gui.core.hyphenation import common_words
+from docsum_gui.core.marks import PICKS, Mark, MarkKind, Marks, structural, turns_of
+from docsum_gui.core.transcript import Transcript
 from docsum_gui.jobs.analysis import Analysis
-from docsum_gui.model.anchors import find_sentences
-from docsum_gui.model.annotations import Note, note_order, notes_of, part_marks
-from docsum_gui.model.document import Document
-from docsum_gui.model.errors import InvalidModel
-from docsum_gui.model.hyphenation import common_words
-from docsum_gui.model.marks import PICKS, Mark, MarkKind, Marks, structural, turns_of
-from docsum_gui.model.transcript import Transcript
 from docsum_gui.pages.source import Source
 from docsum_gui.store.records import Record
 from docsum_gui.summary.answer import Answer

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from docsum_gui.app.background import Background
 from docsum_gui.app.events import Signal
 from docsum_gui.app.store_writer import StoreWriter
-from docsum_gui.model.errors import DocsumError, StoreError, UnreadableFile
-from docsum_gui.model.marks import Marks, Verdict
+from docsum_gui.core.errors import DocsumError, StoreError, UnreadableFile
+from docsum_gui.core.marks import Marks, Verdict
 from docsum_gui.pages.source import FileVersion, Source, content_hash
 from docsum_gui.store.records import Record
 from docsum_gui.store.user_store import UserStore

@@ -22,13 +22,13 @@ from docsum_gui.app.topic import Topic
 from docsum_gui.app.training_pair import save_pair
 from docsum_gui.app.word_image_cache import WordImageCache
 from docsum_gui.app.word_index import WordIndex
+from docsum_gui.core.annotations import Note, part_of_word
+from docsum_gui.core.document import Document, Span
+from docsum_gui.core.errors import DocsumError, UnreadableFile
+from docsum_gui.core.marks import MarkKind, Marks, Verdict, structural
+from docsum_gui.core.metadata import Metadata, citation, cited_pages, metadata_of, name_of
+from docsum_gui.core.part_names import short_name
 from docsum_gui.jobs.analysis import Analysis
-from docsum_gui.model.annotations import Note, part_of_word
-from docsum_gui.model.document import Document, Span
-from docsum_gui.model.errors import DocsumError, UnreadableFile
-from docsum_gui.model.marks import MarkKind, Marks, Verdict, structural
-from docsum_gui.model.metadata import Metadata, citation, cited_pages, metadata_of, name_of
-from docsum_gui.model.part_names import short_name
 from docsum_gui.pages.source import FileVersion, Source
 from docsum_gui.sheet.content import passages, sentence_passage
 from docsum_gui.sheet.extract import extract_of

@@ -5,8 +5,8 @@ import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
+from docsum_gui.core.errors import StoreError
 from docsum_gui.jobs.logs import describe
-from docsum_gui.model.errors import StoreError
 
 RETRY_SECONDS = 5.0  # between attempts at changes that failed
 

@@ -6,9 +6,9 @@ from concurrent.futures import Future
 
 from docsum_gui.app.background import Background, Priority
 from docsum_gui.app.document_text import DocumentText
-from docsum_gui.model.document import Span
-from docsum_gui.model.errors import DocsumError
-from docsum_gui.model.transcript import Transcript
+from docsum_gui.core.document import Span
+from docsum_gui.core.errors import DocsumError
+from docsum_gui.core.transcript import Transcript
 from docsum_gui.summary.answer import Answer
 from docsum_gui.summary.query import clicked_query, typed_query
 from docsum_gui.summary.summarize import Summary

@@ -5,8 +5,8 @@ import shutil
 from itertools import count
 from pathlib import Path
 
+from docsum_gui.core.errors import ExportError
 from docsum_gui.export.output import writing
-from docsum_gui.model.errors import ExportError
 from docsum_gui.pages.source import FileVersion, Source
 from docsum_gui.pages.walk import PAGE_SUFFIXES, TEXT_SUFFIXES
 from docsum_gui.summary.summarize import Summary

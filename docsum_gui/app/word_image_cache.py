@@ -8,9 +8,9 @@ from functools import partial
 
 from docsum_gui.app.background import Background, Priority
 from docsum_gui.app.events import Change, Signal
-from docsum_gui.model.document import Span
-from docsum_gui.model.errors import DocsumError, UnreadableFile
-from docsum_gui.model.layout import Layout
+from docsum_gui.core.document import Span
+from docsum_gui.core.errors import DocsumError, UnreadableFile
+from docsum_gui.core.layout import Layout
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import FileVersion, Source
 from docsum_gui.sheet.excerpt import Excerpt

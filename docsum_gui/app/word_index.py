@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from docsum_gui.model.document import Document, Span
-from docsum_gui.model.word_order import word_order
-from docsum_gui.model.words import NO_TERM
+from docsum_gui.core.document import Document, Span
+from docsum_gui.core.word_order import word_order
+from docsum_gui.core.words import NO_TERM
 
 REACH = 0.6  # x-heights from a word's ink within which a click still means it
 MAX_HITS = 5000  # nobody steps through more, and listing them would stall the window

@@ -5,8 +5,8 @@ import os
 import sys
 from collections.abc import Sequence
 
+from docsum_gui.core.errors import DocsumError, InvalidModel
 from docsum_gui.jobs import serve
-from docsum_gui.model.errors import DocsumError, InvalidModel
 
 FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130
 

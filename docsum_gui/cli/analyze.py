@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from docsum_gui.cli.batch import run_batch
 from docsum_gui.cli.terminal import ESCAPED, Terminal
+from docsum_gui.core.errors import DocsumError
 from docsum_gui.export import JSON_FORMAT
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.jobs.pool import Pool
-from docsum_gui.model.errors import DocsumError
 from docsum_gui.pages.walk import find_documents
 
 

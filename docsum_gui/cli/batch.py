@@ -8,11 +8,11 @@ from dataclasses import replace
 from typing import TypeVar
 
 from docsum_gui.cli.terminal import Terminal
+from docsum_gui.core.errors import DocsumError, by_given_name
 from docsum_gui.jobs import page_steps
 from docsum_gui.jobs.analysis import Analysis, Request, check_model
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import Job, start
-from docsum_gui.model.errors import DocsumError, by_given_name
 from docsum_gui.pages.source import Source
 from docsum_gui.pages.walk import Listed
 

@@ -3,9 +3,9 @@
 from argparse import Namespace
 
 from docsum_gui.cli.terminal import Terminal
+from docsum_gui.core.errors import ExportError
 from docsum_gui.export.output import aside_notice, refuse_inputs, set_aside
 from docsum_gui.jobs.pool import Pool
-from docsum_gui.model.errors import ExportError
 from docsum_gui.summary.models import DEFAULT_KIND, KINDS, load_model, save_model
 from docsum_gui.training import evaluation, fit
 from docsum_gui.training.dataset import Dataset, read_dataset

@@ -5,10 +5,10 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from docsum_gui.core.errors import ExportError
 from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, RIS, SEARCHABLE, SHEET, SPLIT, ExportKind
 from docsum_gui.export.output import refuse_inputs
 from docsum_gui.export.request import ExportItem
-from docsum_gui.model.errors import ExportError
 from docsum_gui.pages.walk import Listed
 
 

@@ -8,7 +8,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from docsum_gui.model.errors import DocsumError
+from docsum_gui.core.errors import DocsumError
 
 NATIVE_DISPLAY = sys.platform in ("win32", "darwin")
 DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from docsum_gui.core.document import Span
 from docsum_gui.export.material import Material
-from docsum_gui.model.document import Span
 from docsum_gui.sheet.pages import cite
 from docsum_gui.sheet.passages import PassageKind
 

@@ -8,11 +8,11 @@ from typing import Any, Self
 
 import pymupdf
 
+from docsum_gui.core.errors import ExportError
 from docsum_gui.export.output import sign_pdf, writing
 from docsum_gui.export.pdf.assembly import Assembly, Pages, own_copy
 from docsum_gui.export.pdf.objects import PdfPage, add_object
 from docsum_gui.export.pdf.outline import OutlineItem, append_outline, destination, own_items
-from docsum_gui.model.errors import ExportError
 from docsum_gui.pages.files import PageFile, keep_open, open_source
 from docsum_gui.pages.numbering import name_pages
 from docsum_gui.pages.source import FileVersion, Source

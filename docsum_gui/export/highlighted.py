@@ -10,15 +10,15 @@ from typing import NamedTuple
 import numpy as np
 import pymupdf
 
+from docsum_gui.core.annotations import tags_of
+from docsum_gui.core.document import Span
+from docsum_gui.core.layout import Layout
+from docsum_gui.core.words import Floats
 from docsum_gui.export.copying import Copy, write_copies
 from docsum_gui.export.material import Material, doubtful_words
 from docsum_gui.export.pdf.annotations import Colour, Highlight, StickyNote
 from docsum_gui.export.pdf.assembly import Pages
 from docsum_gui.export.pdf.outline import OutlineItem, destination, nested
-from docsum_gui.model.annotations import tags_of
-from docsum_gui.model.document import Span
-from docsum_gui.model.layout import Layout
-from docsum_gui.model.words import Floats
 from docsum_gui.sheet.content import heading_depths
 from docsum_gui.sheet.extract import Extract
 from docsum_gui.sheet.pages import page_name, page_of

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docsum_gui.model.document import Document, Span
-from docsum_gui.model.layout import Layout
-from docsum_gui.model.quotation import quote, quote_line
-from docsum_gui.model.transcript import Transcript
-from docsum_gui.model.word_order import printed_lines
-from docsum_gui.model.words import GAP
+from docsum_gui.core.document import Document, Span
+from docsum_gui.core.layout import Layout
+from docsum_gui.core.quotation import quote, quote_line
+from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.word_order import printed_lines
+from docsum_gui.core.words import GAP
 from docsum_gui.search.finder import Finder
 from docsum_gui.search.query import SearchQuery
 

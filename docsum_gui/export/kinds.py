@@ -12,7 +12,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from docsum_gui.model.atomic import remove_abandoned_drafts
+from docsum_gui.core.atomic import remove_abandoned_drafts
 
 if TYPE_CHECKING:
     from docsum_gui.export.material import Material

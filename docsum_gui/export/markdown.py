@@ -12,11 +12,11 @@ from urllib.parse import quote
 
 from PIL import Image
 
+from docsum_gui.core.quotation import QuotedWord
+from docsum_gui.core.words import GAP
 from docsum_gui.export.citing import MACHINE_READ
 from docsum_gui.export.material import Material
 from docsum_gui.export.output import CHECKSUM, writing
-from docsum_gui.model.quotation import QuotedWord
-from docsum_gui.model.words import GAP
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.walk import OUTPUT_MARK
 from docsum_gui.sheet.pages import cite, page_of

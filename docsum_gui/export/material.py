@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from docsum_gui.model.document import Document, Part, Span
-from docsum_gui.model.metadata import Metadata, metadata_of
-from docsum_gui.model.transcript import Transcript
+from docsum_gui.core.document import Document, Part, Span
+from docsum_gui.core.metadata import Metadata, metadata_of
+from docsum_gui.core.transcript import Transcript
 from docsum_gui.recognize.images import WordPicture, spell_images
 from docsum_gui.recognize.tesseract import read_images
 from docsum_gui.sheet.content import passages

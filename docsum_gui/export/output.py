@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from docsum_gui.model.atomic import replacing
-from docsum_gui.model.errors import ExportError
+from docsum_gui.core.atomic import replacing
+from docsum_gui.core.errors import ExportError
 from docsum_gui.pages.walk import MARK_BYTES, OUTPUT_MARK
 
 # Each export ends with a checksum of itself, by which we know later that nobody has changed it.

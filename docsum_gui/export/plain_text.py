@@ -1,10 +1,10 @@
 """All the words of each page as plain text, in lines as they are printed."""
 
-from docsum_gui.model.document import Document
-from docsum_gui.model.quotation import quote_line
-from docsum_gui.model.transcript import Transcript
-from docsum_gui.model.word_order import printed_lines
-from docsum_gui.model.words import GAP
+from docsum_gui.core.document import Document
+from docsum_gui.core.quotation import quote_line
+from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.word_order import printed_lines
+from docsum_gui.core.words import GAP
 
 
 def page_texts(document: Document, transcript: Transcript) -> list[str]:

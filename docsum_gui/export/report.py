@@ -6,10 +6,10 @@ from itertools import chain
 
 import numpy as np
 
+from docsum_gui.core.document import Document, Span
+from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.words import GAP, NO_TERM
 from docsum_gui.export import JSON_FORMAT
-from docsum_gui.model.document import Document, Span
-from docsum_gui.model.transcript import Transcript
-from docsum_gui.model.words import GAP, NO_TERM
 from docsum_gui.summary.summarize import Summary
 
 WORD = '{"page": %d, "box": [%.2f, %.2f, %.2f, %.2f], "term": %d'

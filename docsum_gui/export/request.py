@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from docsum_gui.core.errors import DocsumError
 from docsum_gui.export.kinds import ExportKind
-from docsum_gui.model.errors import DocsumError
 from docsum_gui.sheet.options import Options
 
 if TYPE_CHECKING:
+    from docsum_gui.core.transcript import Transcript
     from docsum_gui.jobs.analysis import RouteChoice
-    from docsum_gui.model.transcript import Transcript
     from docsum_gui.pages.source import FileVersion, Source
     from docsum_gui.store.records import Record
     from docsum_gui.summary.summarize import Summary

@@ -7,10 +7,10 @@ from typing import Any
 
 import rispy
 
+from docsum_gui.core.annotations import tags_of
 from docsum_gui.export.citing import MACHINE_READ, cited, notes_as_text
 from docsum_gui.export.material import Material, doubtful_words
 from docsum_gui.export.output import CHECKSUM, writing
-from docsum_gui.model.annotations import tags_of
 from docsum_gui.sheet.passages import PassageKind, printable
 
 LIST_TAGS = ["AU", "KW", "L1", "N1"]

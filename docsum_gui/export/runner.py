@@ -13,6 +13,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+from docsum_gui.core.errors import Cancelled, by_given_name
+from docsum_gui.core.marks import language_of, turns_of
 from docsum_gui.export import steps
 from docsum_gui.export.kinds import CSV, SEARCHABLE, ExportKind
 from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest
@@ -20,8 +22,6 @@ from docsum_gui.export.steps import Prepared
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
-from docsum_gui.model.errors import Cancelled, by_given_name
-from docsum_gui.model.marks import language_of, turns_of
 
 AHEAD = 4  # documents under way for each worker, so that none idles while another finishes a long one
 TICK_SECONDS = 0.2  # between reports of progress

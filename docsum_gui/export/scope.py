@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from docsum_gui.core.annotations import notes_of
+from docsum_gui.core.errors import ExportError
+from docsum_gui.core.marks import Marks
+from docsum_gui.core.transcript import Transcript
 from docsum_gui.export.request import Scope
-from docsum_gui.model.annotations import notes_of
-from docsum_gui.model.errors import ExportError
-from docsum_gui.model.marks import Marks
-from docsum_gui.model.transcript import Transcript
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.extract import Extract, extract_of
 from docsum_gui.summary import DEFAULT_LENGTH

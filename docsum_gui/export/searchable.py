@@ -10,17 +10,17 @@ from typing import NamedTuple
 import numpy as np
 import pymupdf
 
+from docsum_gui.core.anchors import centres_inside
+from docsum_gui.core.errors import ExportError
+from docsum_gui.core.layout import Layout
+from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.word_order import printed_lines
+from docsum_gui.core.words import GAP, Floats, Ints
 from docsum_gui.export.copying import Copy, write_copies
 from docsum_gui.export.material import Material
 from docsum_gui.export.pdf.assembly import Pages
 from docsum_gui.export.pdf.outline import OutlineItem
 from docsum_gui.export.pdf.unseen_text import X_HEIGHT, UnseenFont
-from docsum_gui.model.anchors import centres_inside
-from docsum_gui.model.errors import ExportError
-from docsum_gui.model.layout import Layout
-from docsum_gui.model.transcript import Transcript
-from docsum_gui.model.word_order import printed_lines
-from docsum_gui.model.words import GAP, Floats, Ints
 from docsum_gui.pages.files import PageFile, keep_open
 from docsum_gui.sheet.passages import printable
 

@@ -12,11 +12,11 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from docsum_gui.core.errors import DocsumError, ExportError, StoreError, UnreadableFile, WorkerFailed
+from docsum_gui.core.marks import MarkKind, language_of, turns_of
 from docsum_gui.export.kinds import CSV, SPLIT, ExportKind
 from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest, Scope, Summarized
 from docsum_gui.jobs.logs import describe
-from docsum_gui.model.errors import DocsumError, ExportError, StoreError, UnreadableFile, WorkerFailed
-from docsum_gui.model.marks import MarkKind, language_of, turns_of
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.store.records import Record
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from docsum_gui.core.annotations import part_verdicts, tags_of
+from docsum_gui.core.words import GAP
 from docsum_gui.export.citing import notes_as_text
 from docsum_gui.export.material import Material, doubtful_words
 from docsum_gui.export.output import CHECKSUM, writing
-from docsum_gui.model.annotations import part_verdicts, tags_of
-from docsum_gui.model.words import GAP
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.content import phrases_passage
 from docsum_gui.sheet.extract import Extract

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Literal
 from docsum_gui.pages.source import Source
 
 if TYPE_CHECKING:
-    from docsum_gui.model.document import Document
-    from docsum_gui.model.layout import Layout
-    from docsum_gui.model.transcript import Transcript
+    from docsum_gui.core.document import Document
+    from docsum_gui.core.layout import Layout
+    from docsum_gui.core.transcript import Transcript
 
 RouteChoice = Literal["auto", "image", "text"]
 

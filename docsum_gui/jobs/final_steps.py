@@ -9,15 +9,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from docsum_gui.core.errors import DocsumError, UnreadableFile
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.jobs.page_steps import Fallback, ImagePage, PageResult
 from docsum_gui.jobs.survey import Survey
-from docsum_gui.model.errors import DocsumError, UnreadableFile
 from docsum_gui.pages.numbering import name_pages
 
 if TYPE_CHECKING:
-    from docsum_gui.model.layout import Layout, PageSize
-    from docsum_gui.model.transcript import Transcript
+    from docsum_gui.core.layout import Layout, PageSize
+    from docsum_gui.core.transcript import Transcript
 
     Merged = tuple[Layout, Transcript | None]  # the transcript only where it is not the layout's own text
 
@@ -26,7 +26,7 @@ def finish(
     step: Callable[..., Merged], survey: Survey, then: Callable[[Analysis], Any] | None, *found: Sequence[PageResult]
 ) -> Any:
     """Run one of the four steps below, cache what it gives, and do the caller's own work on that."""
-    from docsum_gui.model.transcript import Transcript
+    from docsum_gui.core.transcript import Transcript
 
     source = survey.request.source
     source.check_unchanged(survey.version)
@@ -54,14 +54,14 @@ def load_cached(survey: Survey) -> Merged:
 
 def read_markup(survey: Survey) -> Merged:
     """Read a Markdown or text file, which has no steps for its pages."""
-    from docsum_gui.text.markup import read_layout
+    from docsum_gui.pages.text.markup import read_layout
 
     return read_layout(survey.request.source.paths[0]), None
 
 
 def merge_texts(survey: Survey, found: Sequence[PageResult]) -> Merged:
     """Join the pages' text layers. Raises `Fallback` if they are unsound and the pixels may be read instead."""
-    from docsum_gui.text.layer import gather, is_sound
+    from docsum_gui.pages.text.layer import gather, is_sound
 
     if survey.request.route == "auto" and all(page.lost for page in found):
         raise Fallback
@@ -102,8 +102,8 @@ def _transcript(layout: Layout, pages: Sequence[ImagePage], survey: Survey) -> T
 
     transcript = transcribe(layout, [leaf for page in pages for leaf in page.spellings])
     if layers := [page.layer for page in pages if page.layer]:
+        from docsum_gui.pages.text.layer import gather
         from docsum_gui.recognize.layer import with_layer
-        from docsum_gui.text.layer import gather
 
         transcript, others = with_layer(layout, transcript, gather(layers, layout.pages))
         transcript = replace(transcript, other_readings=others)
@@ -120,7 +120,7 @@ def _unpickled(survey: Survey, found: Sequence[PageResult]) -> list[Any]:
 
 
 def _sizes(survey: Survey) -> list[PageSize]:
-    from docsum_gui.model.layout import PageSize
+    from docsum_gui.core.layout import PageSize
 
     return [PageSize(*size) for size in survey.sizes]
 

@@ -8,7 +8,7 @@ from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from docsum_gui.model.errors import DocsumError
+from docsum_gui.core.errors import DocsumError
 from docsum_gui.store.folders import cache_folder
 
 MAX_BYTES = 1 << 20  # in each file; some thousand tracebacks

@@ -12,15 +12,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
+from docsum_gui.core.errors import DocsumError, TooLarge, UnreadableFile
 from docsum_gui.jobs.analysis import RouteChoice
 from docsum_gui.jobs.logs import describe
 from docsum_gui.jobs.survey import PageTask
-from docsum_gui.model.errors import DocsumError, TooLarge, UnreadableFile
 
 if TYPE_CHECKING:
     from docsum_gui.pages.raster import Raster
+    from docsum_gui.pages.text.layer import PageText
     from docsum_gui.recognize.page import LeafSpelling
-    from docsum_gui.text.layer import PageText
     from docsum_gui.vision.page import PageSight, WordStrip
 
 log = logging.getLogger(__name__)
@@ -81,7 +81,7 @@ def read_image(task: PageTask) -> PageResult:
     try:
         raster = replace(keep_open(task.file, task.version).raster(task.index), page=task.page)
         if (layer := _any_layer(task) if raster.overprinted else None) and layer.conceals:
-            from docsum_gui.text.layer import with_gaps_barred
+            from docsum_gui.pages.text.layer import with_gaps_barred
 
             raster = with_gaps_barred(raster, layer)
         sight, strips = see_page_and_strips(raster, task.turns)
@@ -114,7 +114,7 @@ def read_text(task: PageTask) -> PageResult:
 def warm_up(route: RouteChoice = "auto") -> None:
     """Load ahead of need what these steps will."""
     import docsum_gui.pages.files
-    import docsum_gui.pages.pdf
+    import docsum_gui.pages.pdf.document
 
     if route != "text":
         import docsum_gui.recognize.page  # noqa: F401
@@ -123,7 +123,7 @@ def warm_up(route: RouteChoice = "auto") -> None:
 def spell_display_words(sight: PageSight, strips: Sequence[WordStrip | None]) -> list[dict[int, str]]:
     """The few words that structure wants spelled, for each leaf that has words."""
     from docsum_gui.recognize.page import spell_rows
-    from docsum_gui.structure.display_words import display_rows
+    from docsum_gui.structure.layout.display_words import display_rows
 
     spelled = []
     for leaf, strip in zip(sight, strips, strict=True):
@@ -151,7 +151,7 @@ def _spellings(
 def _layer(task: PageTask) -> tuple[PageText, bool]:
     """The page's text layer, and whether the page is damaged."""
     from docsum_gui.pages.files import keep_open
-    from docsum_gui.text.layer import read_page
+    from docsum_gui.pages.text.layer import read_page
 
     text, damaged = keep_open(task.file, task.version).read_pdf_page(task.index, read_page)
     return replace(text, leaf=replace(text.leaf, page=task.page)), damaged
@@ -164,7 +164,7 @@ def _has_text_under_bars(task: PageTask, sight: PageSight) -> bool:
     texts = [(leaf.leaf, leaf.text.words) for leaf in sight if leaf.text and leaf.text.words.covered.any()]
     if not texts or "picture" in (file := keep_open(task.file, task.version)).kinds:
         return False
-    from docsum_gui.pages.pdf import has_words_in
+    from docsum_gui.pages.pdf.document import has_words_in
 
     bars = [bar for leaf, words in texts for bar in leaf.bounds(words.box[words.covered])]
     try:
@@ -186,6 +186,6 @@ def _any_layer(task: PageTask) -> PageText | None:
 
 
 def _is_sound(layer: PageText) -> bool:
-    from docsum_gui.text.layer import is_sound
+    from docsum_gui.pages.text.layer import is_sound
 
     return bool(layer.texts) and is_sound([layer])

@@ -6,12 +6,12 @@ from collections.abc import Callable, Generator
 from concurrent.futures import Future
 from typing import Any, TypeVar, cast
 
+from docsum_gui.core.errors import DocsumError, TooLarge, WorkerFailed
 from docsum_gui.jobs import final_steps, page_steps
 from docsum_gui.jobs.analysis import Analysis, Request
 from docsum_gui.jobs.logs import describe
 from docsum_gui.jobs.pool import Lane, Outcome, Pool
 from docsum_gui.jobs.survey import PageTask, Survey, survey_document
-from docsum_gui.model.errors import DocsumError, TooLarge, WorkerFailed
 from docsum_gui.store.cache import Cache
 
 T = TypeVar("T")

@@ -13,8 +13,8 @@ import time
 import traceback
 from typing import BinaryIO, NoReturn
 
+from docsum_gui.core.errors import DocsumError
 from docsum_gui.jobs.ipc import Message
-from docsum_gui.model.errors import DocsumError
 
 FLAG = "--docsum-worker"  # a frozen build has no interpreter to start, so it starts itself with this
 GRACE_SECONDS = 5  # the parent keeps the time; this much later a hung worker concludes that it has no parent

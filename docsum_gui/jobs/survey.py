@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from docsum_gui.core.errors import UnreadableFile
 from docsum_gui.jobs.analysis import Request, RouteChoice
-from docsum_gui.model.errors import UnreadableFile
 from docsum_gui.pages.source import FileVersion, Source, content_hash
 from docsum_gui.store.cache import Cache, key_of
 

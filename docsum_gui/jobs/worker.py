@@ -14,9 +14,9 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+from docsum_gui.core.errors import WorkerFailed
 from docsum_gui.jobs.ipc import Message
 from docsum_gui.jobs.serve import FLAG, LEAVING_SECONDS
-from docsum_gui.model.errors import WorkerFailed
 
 TICK_SECONDS = 0.5  # a cancelled task may run this long, which is about what a new worker costs
 KEPT_BYTES = 128 << 20  # of freed memory, so that the next page's buffers need no fresh pages from the system

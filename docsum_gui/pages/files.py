@@ -8,10 +8,10 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from docsum_gui.model.errors import LockedFile, TooLarge, UnreadableFile
-from docsum_gui.model.layout import Bookmark, Box, PageSize
+from docsum_gui.core.errors import LockedFile, TooLarge, UnreadableFile
+from docsum_gui.core.layout import Bookmark, Box, PageSize
+from docsum_gui.pages.formats.plain import SUFFIXES as TEXT_SUFFIXES
 from docsum_gui.pages.limits import check_bytes, check_pages
-from docsum_gui.pages.plain import SUFFIXES as TEXT_SUFFIXES
 from docsum_gui.pages.raster import LOST_PAGE, Pixels, Raster
 from docsum_gui.pages.reader import FileReader
 from docsum_gui.pages.source import FileVersion, Source, explain_os_errors
@@ -207,23 +207,23 @@ def _format_of(path: Path) -> str:
 def _open_file(path: Path, password: str | None) -> FileReader:
     match _format_of(path):
         case "picture":
-            from docsum_gui.pages.pictures import PicturePages
+            from docsum_gui.pages.formats.pictures import PicturePages
 
             return PicturePages(path.name, path.open("rb"))
         case "archive":
-            from docsum_gui.pages.archive import ArchivePages
+            from docsum_gui.pages.formats.archive import ArchivePages
 
             return ArchivePages(path, password)
         case "djvu":
-            from docsum_gui.pages.djvu import DjvuPages
+            from docsum_gui.pages.formats.djvu import DjvuPages
 
             return DjvuPages(path)
         case "pdf":
-            from docsum_gui.pages.pdf import PdfPages
+            from docsum_gui.pages.pdf.document import PdfPages
 
             return PdfPages.open(path, password)
-    from docsum_gui.pages.pdf import PdfPages
-    from docsum_gui.pages.typesetting import set_text, to_pdf
+    from docsum_gui.pages.formats.typesetting import set_text, to_pdf
+    from docsum_gui.pages.pdf.document import PdfPages
 
     pages = PdfPages(path.name, to_pdf(set_text(path)))
     pages.kind = "text"

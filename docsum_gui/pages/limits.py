@@ -1,6 +1,6 @@
 """What is refused from a file's header, before anything is decoded. docs/files.md states these."""
 
-from docsum_gui.model.errors import TooLarge
+from docsum_gui.core.errors import TooLarge
 
 MAX_BYTES = 8 << 30  # a file; a 2,000-page book in colour is about 2 GiB
 MAX_PAGES = 10_000  # a document

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from docsum_gui.model.errors import UnreadableFile
-from docsum_gui.model.layout import Box, PageSize
+from docsum_gui.core.errors import UnreadableFile
+from docsum_gui.core.layout import Box, PageSize
 from docsum_gui.pages.bitmap import Bitmap
 from docsum_gui.pages.bitmap import Pixels as Pixels
 

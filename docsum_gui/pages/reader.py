@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, TypeVar
 
-from docsum_gui.model.layout import Bookmark, Box, PageSize
+from docsum_gui.core.layout import Bookmark, Box, PageSize
 from docsum_gui.pages.raster import Pixels, Raster
 
 if TYPE_CHECKING:

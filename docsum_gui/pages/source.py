@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from docsum_gui.model.errors import UnreadableFile
+from docsum_gui.core.errors import UnreadableFile
 from docsum_gui.pages.limits import check_bytes
 
 FileVersion = tuple[tuple[int, int, int], ...]  # each file's identity, size and time of change

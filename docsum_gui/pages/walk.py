@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from docsum_gui.pages import plain
+from docsum_gui.pages.formats import plain
 from docsum_gui.pages.names import ARCHIVE_SUFFIXES, DJVU_SUFFIXES, PICTURE_SUFFIXES, natural_order
 from docsum_gui.pages.source import Source
 
@@ -128,7 +128,7 @@ def _walk(folder: Path, suffixes: tuple[str, ...]) -> Iterator[Path]:
 def _is_other_archive(path: Path) -> bool:
     if path.suffix.lower() not in ARCHIVE_SUFFIXES:
         return False
-    from docsum_gui.pages.members import may_hold_pages
+    from docsum_gui.pages.formats.members import may_hold_pages
 
     return not may_hold_pages(path)
 

@@ -14,7 +14,7 @@ from typing import Self
 
 import numpy as np
 
-from docsum_gui.model.words import Bools, Floats, Ints, Words
+from docsum_gui.core.words import Bools, Floats, Ints, Words
 from docsum_gui.recognize.consistency import consistent
 from docsum_gui.recognize.decoding import Candidates
 from docsum_gui.recognize.lexicon import lexicon_for

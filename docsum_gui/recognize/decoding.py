@@ -7,7 +7,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from docsum_gui.model.words import Floats, Ints
+from docsum_gui.core.words import Floats, Ints
 from docsum_gui.recognize.alphabet import BLANK, FOREIGN, SPACE, SYMBOLS, compose
 from docsum_gui.vision.groups import spread
 

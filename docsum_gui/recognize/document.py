@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from docsum_gui.model.layout import Layout
-from docsum_gui.model.network import sigmoid
-from docsum_gui.model.transcript import Transcript
-from docsum_gui.model.words import GAP, Bools, Floats, Ints
+from docsum_gui.core.layout import Layout
+from docsum_gui.core.network import sigmoid
+from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.words import GAP, Bools, Floats, Ints
 from docsum_gui.pages.numbering import name_pages
 from docsum_gui.recognize.alphabet import UNKNOWN
 from docsum_gui.recognize.context import Settled, WordLinks, settle

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from docsum_gui.model.transcript import Transcript
+from docsum_gui.core.transcript import Transcript
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.recognize.context import WordLinks
 from docsum_gui.recognize.document import spell_words
 from docsum_gui.recognize.network import shipped_recognizer
 from docsum_gui.recognize.page import MARGIN, spell_columns
-from docsum_gui.vision.spaces import ColumnRuns
-from docsum_gui.vision.strip import BASELINE, ROWS, X_HEIGHT
+from docsum_gui.vision.lines.strip import BASELINE, ROWS, X_HEIGHT
+from docsum_gui.vision.words.spaces import ColumnRuns
 
 BATCH = 500  # words at a time, about a page
 

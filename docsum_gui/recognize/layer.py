@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from docsum_gui.model.layout import Layout
-from docsum_gui.model.transcript import DOUBTFUL, Transcript
+from docsum_gui.core.layout import Layout
+from docsum_gui.core.transcript import DOUBTFUL, Transcript
 from docsum_gui.recognize.overlay import lay_over
 
 AGREED = 0.99  # the confidence of a word that both readings spell alike

@@ -8,7 +8,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from docsum_gui.model.words import Bools, Floats, Ints
+from docsum_gui.core.words import Bools, Floats, Ints
 
 STEPS_TO_A_DECADE = 10  # a word's rarity is -log10 of its frequency, in these steps
 PAGE_SAMPLE = 40  # words; enough to tell a page's main language

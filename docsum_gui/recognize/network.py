@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from docsum_gui.model.words import Floats
+from docsum_gui.core.words import Floats
 
 STRIDE = 4  # columns of a strip to a frame; the narrowest letters are a little wider
 BLOCK = 764  # frames at a time, so that a layer's input and output stay in the processor's cache

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from docsum_gui.model.words import Floats
+from docsum_gui.core.words import Floats
 
 LEAST_OVERLAP = 0.4  # of the smaller of two boxes, for them to show the same word
 BLOCK = 500  # words compared at a time with all the others, so that a newspaper's page takes little memory

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from docsum_gui.model.packed import PackedWords
-from docsum_gui.model.words import Bools, Floats, Ints
+from docsum_gui.core.packed import PackedWords
+from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.recognize.alphabet import SPACE, UNKNOWN
 from docsum_gui.recognize.consistency import consistent
@@ -17,7 +17,7 @@ from docsum_gui.recognize.network import STRIDE, Recognizer, shipped_recognizer
 from docsum_gui.recognize.repeats import originals
 from docsum_gui.vision.groups import least_of_each, median, spread
 from docsum_gui.vision.page import WordStrip
-from docsum_gui.vision.spaces import ColumnRuns
+from docsum_gui.vision.words.spaces import ColumnRuns
 
 MARGIN = 8  # columns of the strip that are read on either side of a word
 CLEAR = 0.9  # a word that the quick stage spells less surely goes to the careful one

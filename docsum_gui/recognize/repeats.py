@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from docsum_gui.model.words import NO_TERM, Floats, Ints
+from docsum_gui.core.words import NO_TERM, Floats, Ints
 from docsum_gui.vision.groups import least_of_each, spread
 from docsum_gui.vision.page import WordStrip
 

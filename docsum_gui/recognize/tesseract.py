@@ -11,11 +11,11 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from docsum_gui.model.errors import DocsumError
-from docsum_gui.model.layout import Layout, Leaf
-from docsum_gui.model.packed import PackedWords
-from docsum_gui.model.transcript import Transcript
-from docsum_gui.model.words import GAP, Floats, Words
+from docsum_gui.core.errors import DocsumError
+from docsum_gui.core.layout import Layout, Leaf
+from docsum_gui.core.packed import PackedWords
+from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.words import GAP, Floats, Words
 from docsum_gui.pages.raster import Pixels, Raster
 from docsum_gui.recognize.images import WordPicture
 from docsum_gui.recognize.overlay import lay_over

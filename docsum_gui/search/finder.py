@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.model.document import Document, Span
-from docsum_gui.model.packed import PackedWords
-from docsum_gui.model.quotation import QuotedWord, quoted_words
-from docsum_gui.model.transcript import Transcript
-from docsum_gui.model.word_order import word_order
-from docsum_gui.model.words import GAP, Ints
+from docsum_gui.core.document import Document, Span
+from docsum_gui.core.packed import PackedWords
+from docsum_gui.core.quotation import QuotedWord, quoted_words
+from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.word_order import word_order
+from docsum_gui.core.words import GAP, Ints
 from docsum_gui.search.matching import MatchKind, variants
 from docsum_gui.search.query import SearchQuery, Tokens
 from docsum_gui.search.tokens import tokens_of_word

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from docsum_gui.model.words import GAP
+from docsum_gui.core.words import GAP
 
 GAP_TOKEN = "…"  # no query holds it, so no phrase is found across a gap
 # Letters that Unicode does not decompose, and marks that part nothing.

@@ -5,8 +5,8 @@ from math import ceil
 import cv2
 import numpy as np
 
-from docsum_gui.model.layout import Box, Leaf
-from docsum_gui.model.words import Floats, Ints
+from docsum_gui.core.layout import Box, Leaf
+from docsum_gui.core.words import Floats, Ints
 from docsum_gui.pages.raster import Pixels, Raster
 
 PAPER, INK = 0.2, 0.85  # shares of full darkness: lighter is white, darker is black

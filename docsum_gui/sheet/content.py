@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 
-from docsum_gui.model.annotations import tags_of
-from docsum_gui.model.document import Document, Heading, Span
-from docsum_gui.model.layout import Graphic
-from docsum_gui.model.marks import METADATA, MarkKind
-from docsum_gui.model.transcript import Transcript
+from docsum_gui.core.annotations import tags_of
+from docsum_gui.core.document import Document, Heading, Span
+from docsum_gui.core.layout import Graphic
+from docsum_gui.core.marks import METADATA, MarkKind
+from docsum_gui.core.transcript import Transcript
 from docsum_gui.sheet.extract import Extract
 from docsum_gui.sheet.pages import cite, is_renumbered, page_name, page_of
 from docsum_gui.sheet.passages import Passage, PassageKind, passage_of, printable

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from docsum_gui.model.layout import Layout, Leaf
-from docsum_gui.model.words import Ints
+from docsum_gui.core.layout import Layout, Leaf
+from docsum_gui.core.words import Ints
 from docsum_gui.sheet.passages import Passage, Rows
 
 SAMPLE = 5000  # words, spread over the document, that tell its usual size well enough

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from docsum_gui.model.document import Document, Span
+from docsum_gui.core.document import Document, Span
 
 
 def page_of(document: Document, span: Span | Sequence[int]) -> int:

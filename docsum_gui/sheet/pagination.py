@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
-from docsum_gui.model.layout import Box
+from docsum_gui.core.layout import Box
 from docsum_gui.sheet.passages import Passage, PassageKind
 from docsum_gui.sheet.reflow import HAIRLINE, set_passage
 from docsum_gui.sheet.typeset import SheetLine, TypesetPassage

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from docsum_gui.model.document import Document, Span
-from docsum_gui.model.layout import Graphic
-from docsum_gui.model.quotation import QuotedWord, quoted_words
-from docsum_gui.model.transcript import Transcript
-from docsum_gui.model.words import GAP, HYPHENS, Opening, Words
+from docsum_gui.core.document import Document, Span
+from docsum_gui.core.layout import Graphic
+from docsum_gui.core.quotation import QuotedWord, quoted_words
+from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.words import GAP, HYPHENS, Opening, Words
 
 Rows = tuple[int, ...]
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from docsum_gui.model.layout import Box
+from docsum_gui.core.layout import Box
 from docsum_gui.sheet.content import MAX_FIGURES
 from docsum_gui.sheet.line_breaking import break_lines
 from docsum_gui.sheet.passages import Passage, PassageKind, Rows

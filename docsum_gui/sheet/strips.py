@@ -5,8 +5,8 @@ from math import ceil, inf
 
 import numpy as np
 
-from docsum_gui.model.layout import Box, Layout
-from docsum_gui.model.words import Ints, Words
+from docsum_gui.core.layout import Box, Layout
+from docsum_gui.core.words import Ints, Words
 from docsum_gui.pages.raster import Pixels, Raster
 from docsum_gui.sheet.cleaning import STROKE, straighten, whiten, without_neighbours, without_underline
 from docsum_gui.sheet.passages import Rows

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.model.layout import Box, Layout
-from docsum_gui.model.words import Floats, Ints
+from docsum_gui.core.layout import Box, Layout
+from docsum_gui.core.words import Floats, Ints
 from docsum_gui.pages.raster import Raster
 from docsum_gui.sheet.cleaning import straighten
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from docsum_gui.model.words import Floats, Ints, Words
+from docsum_gui.core.words import Floats, Ints, Words
 from docsum_gui.pages.raster import Pixels
+from docsum_gui.pages.text.spelling import spell
 from docsum_gui.sheet.cleaning import STROKE
-from docsum_gui.text.spelling import spell
 
 DRIFT_COST = 0.12  # of a gap's width, for each unit that it lies from where the text layer has a space
 # In x-heights

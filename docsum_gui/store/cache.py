@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from docsum_gui import __version__
-from docsum_gui.model.atomic import remove_abandoned_drafts, replacing
+from docsum_gui.core.atomic import remove_abandoned_drafts, replacing
 from docsum_gui.store.folders import cache_folder
 
 if TYPE_CHECKING:
-    from docsum_gui.model.layout import Layout
-    from docsum_gui.model.transcript import Transcript
+    from docsum_gui.core.layout import Layout
+    from docsum_gui.core.transcript import Transcript
 
 T = TypeVar("T")
 Entry = tuple[dict[str, Any], dict[str, Any]]  # what is stored as JSON, and the arrays
@@ -27,14 +27,12 @@ Entry = tuple[dict[str, Any], dict[str, Any]]  # what is stored as JSON, and the
 FORMAT = 1
 MAX_BYTES = 1 << 30  # some 20,000 pages; the least recently used go first
 TRIM_SHARE = 1 / 64
-# What a layout depends on, as packages and the openings of their files' names.
-MAKERS = {
-    **dict.fromkeys(("model", "pages", "text", "vision", "recognize", "jobs"), ("",)),
-    "structure": ("display_words", "runs"),
-    "models": ("shapes", "recognizer"),
-    "resources": ("cues",),
-}
-
+# What layouts and transcripts depend on: packages, and patterns for their files.
+MAKERS = (
+    *((package, "**/*.py") for package in ("core", "pages", "vision", "recognize", "structure", "jobs")),
+    *(("models", pattern) for pattern in ("shapes*", "recognizer*")),
+    ("resources", "cues.txt"),
+)
 
 log = logging.getLogger(__name__)
 
@@ -48,11 +46,9 @@ def key_of(content_hash: str, reading: str) -> str:
 def analysis_version() -> str:
     """A hash of the release, the models and, where it is at hand, the code that makes layouts and transcripts."""
     digest = hashlib.sha256(f"{FORMAT} {__version__}".encode())
-    for package, opening in MAKERS.items():
-        folder = files(f"docsum_gui.{package}")
-        for file in sorted(folder.iterdir() if folder.is_dir() else (), key=lambda file: file.name):
-            if file.name.startswith(opening) and file.is_file():
-                digest.update(file.read_bytes())
+    for package, pattern in MAKERS:
+        for file in sorted(Path(str(files(f"docsum_gui.{package}"))).glob(pattern)):
+            digest.update(file.read_bytes())
     return digest.hexdigest()
 
 
@@ -148,8 +144,8 @@ def _layout_entry(layout: "Layout") -> Entry:
 def _layout_of(entry: Entry) -> "Layout":
     import numpy as np
 
-    from docsum_gui.model.layout import Bookmark, Box, Graphic, Layout, Leaf, Markup, PageSize
-    from docsum_gui.model.words import Words
+    from docsum_gui.core.layout import Bookmark, Box, Graphic, Layout, Leaf, Markup, PageSize
+    from docsum_gui.core.words import Words
 
     rest, arrays = entry
     fields: dict[str, Any] = {name: tuple(value) if isinstance(value, list) else value for name, value in rest.items()}
@@ -166,7 +162,7 @@ def _layout_of(entry: Entry) -> "Layout":
 
 
 def _transcript_of(entry: Entry) -> "Transcript":
-    from docsum_gui.model.transcript import Transcript
+    from docsum_gui.core.transcript import Transcript
 
     rest, arrays = entry
     text, warnings, others = tuple(rest["text"]), tuple(rest["warnings"]), dict(rest["other_readings"])

@@ -9,7 +9,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import TypeVar
 
-from docsum_gui.model.errors import StoreError
+from docsum_gui.core.errors import StoreError
 from docsum_gui.store.salvage import salvage
 
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
-from docsum_gui.model.errors import StoreError
+from docsum_gui.core.errors import StoreError
 from docsum_gui.search.finder import Finder
 from docsum_gui.search.matching import MatchKind, variants
 from docsum_gui.search.query import SearchQuery, Tokens

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from docsum_gui.model.marks import Marks, Verdict
+from docsum_gui.core.marks import Marks, Verdict
 from docsum_gui.sheet.options import Options
 from docsum_gui.summary import DEFAULT_LENGTH
 

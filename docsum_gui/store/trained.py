@@ -4,7 +4,7 @@ import contextlib
 import re
 from pathlib import Path
 
-from docsum_gui.model.errors import StoreError
+from docsum_gui.core.errors import StoreError
 from docsum_gui.store.folders import data_folder
 from docsum_gui.summary.models import DEFAULT_KIND, KINDS, Model, load_model, save_model
 

@@ -8,24 +8,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.model.document import Bounds, Document, Edits
-from docsum_gui.model.edits import edits_of
-from docsum_gui.model.layout import Layout
-from docsum_gui.model.marks import Marks
-from docsum_gui.model.words import Ints
-from docsum_gui.structure.binding import ReadPart, bound_together
-from docsum_gui.structure.blocks import segment
-from docsum_gui.structure.broken_words import rejoined
-from docsum_gui.structure.captions import under_one_case
-from docsum_gui.structure.chapter_names import lexicon_of, renumbered, respelled
-from docsum_gui.structure.leaves import Leaves
+from docsum_gui.core.document import Bounds, Document, Edits
+from docsum_gui.core.edits import edits_of
+from docsum_gui.core.layout import Layout
+from docsum_gui.core.marks import Marks
+from docsum_gui.core.words import Ints
+from docsum_gui.structure.layout.blocks import segment
+from docsum_gui.structure.layout.leaves import Leaves
+from docsum_gui.structure.layout.page_numbers import numbered_leaves, page_labels, printed_numbers
 from docsum_gui.structure.markup import markup_document, markup_starts
-from docsum_gui.structure.names import name_of
-from docsum_gui.structure.page_numbers import numbered_leaves, page_labels, printed_numbers
 from docsum_gui.structure.part import read_part
-from docsum_gui.structure.part_layout import PartLayout
-from docsum_gui.structure.quality import with_warnings
-from docsum_gui.structure.starts import Form, Starts, find_starts
+from docsum_gui.structure.parts.binding import ReadPart, bound_together
+from docsum_gui.structure.parts.part_layout import PartLayout
+from docsum_gui.structure.parts.starts import Form, Starts, find_starts
+from docsum_gui.structure.sentences.broken_words import rejoined
+from docsum_gui.structure.sentences.quality import with_warnings
+from docsum_gui.structure.titles.chapter_names import lexicon_of, renumbered, respelled
+from docsum_gui.structure.titles.court_cases import under_one_case
+from docsum_gui.structure.titles.names import name_of
 
 
 class Division(NamedTuple):

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from docsum_gui.model.cues import PROSE_WORDS, Cue, among
-from docsum_gui.model.document import Block, Bounds, Document, Heading, Role, Sentence
-from docsum_gui.model.layout import Box, Layout, Markup
-from docsum_gui.model.words import Bools, Ending, Opening, Words
-from docsum_gui.structure.citations import inner_periods
-from docsum_gui.structure.keywords import chapter_number
+from docsum_gui.core.cues import PROSE_WORDS, Cue, among
+from docsum_gui.core.document import Block, Bounds, Document, Heading, Role, Sentence
+from docsum_gui.core.layout import Box, Layout, Markup
+from docsum_gui.core.words import Bools, Ending, Opening, Words
+from docsum_gui.structure.parts.starts import Form, Starts
 from docsum_gui.structure.runs import Runs, shifted
-from docsum_gui.structure.starts import Form, Starts
+from docsum_gui.structure.sentences.citations import inner_periods
+from docsum_gui.structure.titles.keywords import chapter_number
 
 NUMBERING = r"(?:[\dIVX]+[.)]? )?"
 ABSTRACT = re.compile(NUMBERING + r"abstract\W*", re.IGNORECASE)

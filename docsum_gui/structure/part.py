@@ -2,29 +2,29 @@
 
 import numpy as np
 
-from docsum_gui.model.cues import Cue
-from docsum_gui.model.document import Block, Bounds, Document, Heading, Role, Sentence
-from docsum_gui.model.layout import Box
-from docsum_gui.model.words import NO_TERM, Bools, Ints, Opening
-from docsum_gui.structure import keywords
-from docsum_gui.structure.blocks import Segmentation
-from docsum_gui.structure.bookmarks import bookmarked_headings, with_bookmarked, with_bookmarked_levels
-from docsum_gui.structure.bylines import find_authors, find_date
-from docsum_gui.structure.chapters import SHORTEST_BOOK
-from docsum_gui.structure.figures import caption_lines, find_figures
-from docsum_gui.structure.flow import Flow
-from docsum_gui.structure.front import is_label
-from docsum_gui.structure.headings import false_headings, heading_runs, with_levels, without_labels
-from docsum_gui.structure.leaves import FEWEST_TEXT_LINES, Leaves
-from docsum_gui.structure.line_features import line_features
-from docsum_gui.structure.names import name_of, without_note_mark
-from docsum_gui.structure.omissions import omitted_after
-from docsum_gui.structure.roles import find_roles, with_fellow_headings
-from docsum_gui.structure.run_in import run_in_words
+from docsum_gui.core.cues import Cue
+from docsum_gui.core.document import Block, Bounds, Document, Heading, Role, Sentence
+from docsum_gui.core.layout import Box
+from docsum_gui.core.words import NO_TERM, Bools, Ints, Opening
+from docsum_gui.structure.layout.blocks import Segmentation
+from docsum_gui.structure.layout.figures import caption_lines, find_figures
+from docsum_gui.structure.layout.leaves import FEWEST_TEXT_LINES, Leaves
+from docsum_gui.structure.parts.chapters import SHORTEST_BOOK
+from docsum_gui.structure.parts.starts import Form
+from docsum_gui.structure.roles.bookmarks import bookmarked_headings, with_bookmarked, with_bookmarked_levels
+from docsum_gui.structure.roles.headings import false_headings, heading_runs, with_levels, without_labels
+from docsum_gui.structure.roles.labelling import find_roles, with_fellow_headings
+from docsum_gui.structure.roles.line_features import line_features
+from docsum_gui.structure.roles.run_in import run_in_words
 from docsum_gui.structure.runs import Runs, shifted
-from docsum_gui.structure.sentences import Break, find_breaks
-from docsum_gui.structure.starts import Form
-from docsum_gui.structure.titles import title_block
+from docsum_gui.structure.sentences.boundaries import Break, find_breaks
+from docsum_gui.structure.sentences.flow import Flow
+from docsum_gui.structure.sentences.omissions import omitted_after
+from docsum_gui.structure.titles import keywords
+from docsum_gui.structure.titles.bylines import find_authors, find_date
+from docsum_gui.structure.titles.front import is_label
+from docsum_gui.structure.titles.names import name_of, without_note_mark
+from docsum_gui.structure.titles.openings import title_block
 
 
 def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from docsum_gui.model.words import Bools, Floats, Ints
+from docsum_gui.core.words import Bools, Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """Whether a scan is in a script that the recognizer cannot spell, such as Cyrillic or Greek."""
 
-from docsum_gui.model.cues import FUNCTION_WORDS, among
-from docsum_gui.model.layout import Layout
-from docsum_gui.model.words import Ints
+from docsum_gui.core.cues import FUNCTION_WORDS, among
+from docsum_gui.core.layout import Layout
+from docsum_gui.core.words import Ints
 from docsum_gui.recognize.lexicon import lexicon_for
-from docsum_gui.structure.keywords import long_words
+from docsum_gui.structure.titles.keywords import long_words
 
 FOREIGN_CUES = 0.13  # share of the words that look like English function words; English has 0.3
 FOREIGN_DOUBT = 0.1  # of how words begin; the poorest Latin print has 0.09

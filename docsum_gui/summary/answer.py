@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from docsum_gui.model.document import Document
-from docsum_gui.model.words import Bools, Floats, Ints
+from docsum_gui.core.document import Document
+from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.summary.curves import best_first
-from docsum_gui.summary.mentions import Mentions
+from docsum_gui.summary.features.mentions import Mentions
 from docsum_gui.summary.prose import Prose
 from docsum_gui.summary.query import Query
 from docsum_gui.summary.ranking import Ranking

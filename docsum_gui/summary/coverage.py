@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.model.genre import Genre
-from docsum_gui.model.words import Floats, Ints
-from docsum_gui.summary.mentions import Mentions
-from docsum_gui.summary.word_pairs import WordPairs
+from docsum_gui.core.genre import Genre
+from docsum_gui.core.words import Floats, Ints
+from docsum_gui.summary.features.mentions import Mentions
+from docsum_gui.summary.features.word_pairs import WordPairs
 
 AGAIN = 0.8  # a summary that has a pair has it once more with this times its chance of having it at all
 STRETCHES = 7  # in a text; picks that are less than one apart count as near

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from docsum_gui.model.words import Floats, Ints
+from docsum_gui.core.words import Floats, Ints
 
 Values = NDArray[Any]  # numbers or booleans, one to an item
 Features = dict[str, Values]  # by name

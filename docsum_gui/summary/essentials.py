@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.model.cues import Cue
-from docsum_gui.model.genre import Genre
-from docsum_gui.model.words import Bools, Floats
+from docsum_gui.core.cues import Cue
+from docsum_gui.core.genre import Genre
+from docsum_gui.core.words import Bools, Floats
+from docsum_gui.summary.features.recurrence import ends_of
+from docsum_gui.summary.features.statements import Statements
 from docsum_gui.summary.prose import Prose, places_in
-from docsum_gui.summary.recurrence import ends_of
-from docsum_gui.summary.statements import Statements
 
 ESSENTIALS = HOLDING, ORDER, QUESTION, REQUEST = "the holding", "the order", "the question", "the request"
 # Log odds that settle which of several such sentences is meant.

@@ -9,10 +9,10 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from docsum_gui.model.atomic import replacing
-from docsum_gui.model.errors import ExportError, InvalidModel
-from docsum_gui.model.genre import Genre
-from docsum_gui.model.layout import Route
+from docsum_gui.core.atomic import replacing
+from docsum_gui.core.errors import ExportError, InvalidModel
+from docsum_gui.core.genre import Genre
+from docsum_gui.core.layout import Route
 from docsum_gui.summary.curves import Curves
 
 FORMAT = 2  # the newest; a model that needs nothing of it is written in format 1

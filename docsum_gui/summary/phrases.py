@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docsum_gui.model.cues import Cue
-from docsum_gui.model.document import Span
-from docsum_gui.model.transcript import Transcript
-from docsum_gui.model.words import Bools, Floats, Ints, Opening
+from docsum_gui.core.cues import Cue
+from docsum_gui.core.document import Span
+from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.words import Bools, Floats, Ints, Opening
+from docsum_gui.pages.text.spelling import spell
 from docsum_gui.summary.prose import Prose, places_in
 from docsum_gui.summary.stopwords import FUNCTION_CUES
-from docsum_gui.text.spelling import spell
 
 DOUBTFUL = -1  # log odds of being a stop word, above which a term is not shown as a keyword or in a phrase
 KEYWORDS = 10
@@ -66,7 +66,7 @@ def find_vocabulary(prose: Prose, stop_odds: Floats) -> Vocabulary:
 
 def spelled_once(phrases: Sequence[Phrase], transcript: Transcript) -> tuple[Phrase, ...]:
     """Join the phrases that differ only in case or inflection, which on pixels fall into different classes."""
-    from docsum_gui.text.terms import stems  # ranking itself needs no stemmer
+    from docsum_gui.pages.text.terms import stems  # ranking itself needs no stemmer
 
     def cores_of(place: Ints) -> list[str]:
         halves = place.reshape(-1, 2).tolist()

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from docsum_gui.model.cues import Cue, among
-from docsum_gui.model.document import Document, Span
-from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
+from docsum_gui.core.cues import Cue, among
+from docsum_gui.core.document import Document, Span
+from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
 
 
 @dataclass(frozen=True)

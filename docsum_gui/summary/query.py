@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docsum_gui.model.document import Document, Span
-from docsum_gui.model.transcript import Transcript
-from docsum_gui.model.words import NO_TERM
+from docsum_gui.core.document import Document, Span
+from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.words import NO_TERM
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from types import MappingProxyType
 
 import numpy as np
 
-from docsum_gui.model.document import Document
-from docsum_gui.model.genre import Genre
-from docsum_gui.model.words import Bools, Floats, Ints
+from docsum_gui.core.document import Document
+from docsum_gui.core.genre import Genre
+from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.summary.models import Model
 from docsum_gui.summary.phrases import Phrase, Vocabulary, find_vocabulary
 from docsum_gui.summary.prose import Prose

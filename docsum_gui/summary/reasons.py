@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from docsum_gui.summary.essentials import ESSENTIALS
-from docsum_gui.summary.published import FIRST_PARAGRAPHS, PLACES
+from docsum_gui.summary.features.published import FIRST_PARAGRAPHS, PLACES
 from docsum_gui.summary.scoring import Scores
 
 NEGLIGIBLE = 0.05  # log odds

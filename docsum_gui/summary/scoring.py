@@ -4,27 +4,27 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from docsum_gui.model.genre import Genre
-from docsum_gui.model.network import sigmoid
-from docsum_gui.model.words import Bools, Floats, Ints, Opening
+from docsum_gui.core.genre import Genre
+from docsum_gui.core.network import sigmoid
+from docsum_gui.core.words import Bools, Floats, Ints, Opening
 from docsum_gui.summary.coverage import BREADTHS, coverage_costs
 from docsum_gui.summary.curves import Features, best_first
 from docsum_gui.summary.essentials import Essential, essential_bonuses, essentials_of
-from docsum_gui.summary.flaws import abstract_costs, gap_costs, is_pleasantry, says_nothing, unfinished_costs
+from docsum_gui.summary.features.flaws import abstract_costs, gap_costs, is_pleasantry, says_nothing, unfinished_costs
+from docsum_gui.summary.features.mentions import Mentions
+from docsum_gui.summary.features.outline import Outline
+from docsum_gui.summary.features.published import chen_bloomberg_features, kupiec_features
+from docsum_gui.summary.features.recurrence import WordRuns, centrality_features, recurrence_features
+from docsum_gui.summary.features.salience import salience_features, term_features
+from docsum_gui.summary.features.sections import place_features, topic_features
+from docsum_gui.summary.features.statements import Statements
+from docsum_gui.summary.features.wholeness import log_wholeness
+from docsum_gui.summary.features.word_pairs import WordPairs
+from docsum_gui.summary.features.wording import genre_wording_features, leans, opens_on_a_finding, wording_features
 from docsum_gui.summary.genres import detect_genre
-from docsum_gui.summary.mentions import Mentions
 from docsum_gui.summary.models import Parameters
-from docsum_gui.summary.outline import Outline
 from docsum_gui.summary.phrases import subject_terms
 from docsum_gui.summary.prose import Prose
-from docsum_gui.summary.published import chen_bloomberg_features, kupiec_features
-from docsum_gui.summary.recurrence import WordRuns, centrality_features, recurrence_features
-from docsum_gui.summary.salience import salience_features, term_features
-from docsum_gui.summary.sections import place_features, topic_features
-from docsum_gui.summary.statements import Statements
-from docsum_gui.summary.wholeness import log_wholeness
-from docsum_gui.summary.word_pairs import WordPairs
-from docsum_gui.summary.wording import genre_wording_features, leans, opens_on_a_finding, wording_features
 
 # A match with a summary does not show how a pick reads among the others, so these are set and not learned.
 LEANING_COST = 0.5  # log odds

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from docsum_gui.model.words import Bools
+from docsum_gui.core.words import Bools
+from docsum_gui.pages.text.terms import mended, stems
 from docsum_gui.search.tokens import tokens_of
 from docsum_gui.summary.stopwords import is_listed
-from docsum_gui.text.terms import mended, stems
 
 POSSESSIVE = re.compile(r"['’]s\b")
 # Both the question and the text are respelled, so it does no harm that "surprise" is too.

@@ -5,11 +5,11 @@ from importlib.resources import files
 
 import numpy as np
 
-from docsum_gui.model.cues import GENERAL_CUES, Cue
-from docsum_gui.model.words import Bools, Floats, Ints, Opening
+from docsum_gui.core.cues import GENERAL_CUES, Cue
+from docsum_gui.core.words import Bools, Floats, Ints, Opening
+from docsum_gui.pages.text.spelling import spell
 from docsum_gui.summary.curves import Features, shipped_curves
 from docsum_gui.summary.prose import Prose, distinct_pairs
-from docsum_gui.text.spelling import spell
 
 ENGLISH_SHARE = 0.22  # of the words are on the list: about 0.4 in English, under 0.15 in its neighbours
 COMMON = 0.012  # of the words: about the ten commonest

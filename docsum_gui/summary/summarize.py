@@ -7,13 +7,13 @@ from itertools import islice
 
 import numpy as np
 
-from docsum_gui.model.anchors import find_sentences
-from docsum_gui.model.annotations import genres_of
-from docsum_gui.model.document import Document
-from docsum_gui.model.genre import Genre
-from docsum_gui.model.marks import MarkKind, Marks
-from docsum_gui.model.transcript import Transcript
-from docsum_gui.model.words import Ints
+from docsum_gui.core.anchors import find_sentences
+from docsum_gui.core.annotations import genres_of
+from docsum_gui.core.document import Document
+from docsum_gui.core.genre import Genre
+from docsum_gui.core.marks import MarkKind, Marks
+from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.words import Ints
 from docsum_gui.summary import DEFAULT_LENGTH
 from docsum_gui.summary.answer import Answer, answer
 from docsum_gui.summary.models import Model, load_model

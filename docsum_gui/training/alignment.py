@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from docsum_gui.model.words import Floats
-from docsum_gui.pages.plain import paragraphs
+from docsum_gui.core.words import Floats
+from docsum_gui.pages.formats.plain import paragraphs
+from docsum_gui.pages.text.spelling import cue_spellings, spell
+from docsum_gui.pages.text.terms import stems
 from docsum_gui.summary.stopwords import is_listed
-from docsum_gui.text.spelling import cue_spellings, spell
-from docsum_gui.text.terms import stems
 
 MATCH = 0.5  # Dice overlap
 INCOMPLETE_MATCH = 0.3

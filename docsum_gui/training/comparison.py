@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from docsum_gui.model.layout import Route
+from docsum_gui.core.layout import Route
 from docsum_gui.summary.models import Model
 from docsum_gui.training.dataset import Dataset
 from docsum_gui.training.evaluation import cross_validate, held_out_scores

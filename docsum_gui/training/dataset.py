@@ -7,10 +7,10 @@ from functools import partial
 from itertools import islice
 from threading import Event
 
+from docsum_gui.core.errors import Cancelled, DocsumError
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
-from docsum_gui.model.errors import Cancelled, DocsumError
 from docsum_gui.pages.source import Source
 from docsum_gui.pages.walk import TEXT_SUFFIXES
 from docsum_gui.training.examples import Example, make_examples

@@ -8,8 +8,8 @@ from functools import partial
 
 import numpy as np
 
-from docsum_gui.model.errors import TrainingError
-from docsum_gui.model.layout import Route
+from docsum_gui.core.errors import TrainingError
+from docsum_gui.core.layout import Route
 from docsum_gui.summary.curves import best_first
 from docsum_gui.summary.models import Parameters
 from docsum_gui.summary.reasons import FACTORS

@@ -6,22 +6,22 @@ from functools import cached_property
 
 import numpy as np
 
+from docsum_gui.core.anchors import Anchor, find_sentences
+from docsum_gui.core.annotations import genres_of
+from docsum_gui.core.document import Document
+from docsum_gui.core.errors import TrainingError
+from docsum_gui.core.genre import Genre
+from docsum_gui.core.layout import Route
+from docsum_gui.core.words import Bools, Floats
 from docsum_gui.jobs.analysis import Analysis
-from docsum_gui.model.anchors import Anchor, find_sentences
-from docsum_gui.model.annotations import genres_of
-from docsum_gui.model.document import Document
-from docsum_gui.model.errors import TrainingError
-from docsum_gui.model.genre import Genre
-from docsum_gui.model.layout import Route
-from docsum_gui.model.words import Bools, Floats
-from docsum_gui.pages.plain import read_text
+from docsum_gui.pages.formats.plain import read_text
+from docsum_gui.pages.text.spelling import spell
+from docsum_gui.pages.text.terms import mended
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.models import KINDS
 from docsum_gui.summary.prose import Prose
 from docsum_gui.summary.scoring import Evidence, SectionsEvidence, gather_evidence
 from docsum_gui.summary.stopwords import find_stop_terms
-from docsum_gui.text.spelling import spell
-from docsum_gui.text.terms import mended
 from docsum_gui.training.alignment import Match, MatchKind, align, content_stem, summary_sentences
 from docsum_gui.training.hiding import hide_spellings
 from docsum_gui.training.labels import read_labels

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from docsum_gui.model.errors import TrainingError
-from docsum_gui.model.genre import Genre
-from docsum_gui.model.layout import Route
-from docsum_gui.model.words import Bools, Floats
+from docsum_gui.core.errors import TrainingError
+from docsum_gui.core.genre import Genre
+from docsum_gui.core.layout import Route
+from docsum_gui.core.words import Bools, Floats
 from docsum_gui.summary.curves import Curves, Features
 from docsum_gui.summary.models import ROUTES, Model, Parameters, learned_as
 from docsum_gui.training.dataset import Dataset

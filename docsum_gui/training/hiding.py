@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from docsum_gui.model.cues import Cue
-from docsum_gui.model.document import Document
-from docsum_gui.model.words import NO_TERM
+from docsum_gui.core.cues import Cue
+from docsum_gui.core.document import Document
+from docsum_gui.core.words import NO_TERM
+from docsum_gui.pages.text.spelling import spell
+from docsum_gui.pages.text.terms import mended
 from docsum_gui.summary.prose import flattened
-from docsum_gui.text.spelling import spell
-from docsum_gui.text.terms import mended
 
 # Shares of words. Each is a little worse than what vision achieves on simulated scans of journal pages.
 STRAYS = 0.03  # fall out of their class

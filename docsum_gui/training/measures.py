@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docsum_gui.model.words import Ints
+from docsum_gui.core.words import Ints
 from docsum_gui.training.examples import Example
 
 SIZES = (0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5)  # shares of a document

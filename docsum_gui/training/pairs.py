@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
 
-from docsum_gui.model.errors import TrainingError
+from docsum_gui.core.errors import TrainingError
 from docsum_gui.pages.walk import PAGE_SUFFIXES, TEXT_SUFFIXES, is_output
 from docsum_gui.training.labels import LABELS_SUFFIX
 

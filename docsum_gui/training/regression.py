@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.model.network import sigmoid
-from docsum_gui.model.words import Floats, Ints
+from docsum_gui.core.network import sigmoid
+from docsum_gui.core.words import Floats, Ints
 from docsum_gui.summary.curves import DECIMALS, Curve, Curves, Features, Values
 
 PRIOR_PICKS = 3  # a value's count is drawn towards the average as if by this many picks more

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from docsum_gui.model.words import Bools, Floats, Ints
+from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.summary.curves import best_first
 
 BUDGET = 250  # words of an extract at most: about a page of a summary sheet

@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, Signal
 
 from docsum_gui.app.events import Change
 from docsum_gui.app.session import DocumentSession
-from docsum_gui.model.annotations import Note, part_of_word
-from docsum_gui.model.document import Document, Span
+from docsum_gui.core.annotations import Note, part_of_word
+from docsum_gui.core.document import Document, Span
 from docsum_gui.search.finder import Hit
 from docsum_gui.summary.summarize import Summary
 

@@ -10,41 +10,41 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from docsum_gui.app.application import Application
 from docsum_gui.jobs.pool import Pool
-from docsum_gui.ui import options
-from docsum_gui.ui.commands import Commands, connect
-from docsum_gui.ui.contents import ContentsTree
+from docsum_gui.ui.commands import options
+from docsum_gui.ui.commands.exporting import Exporting
+from docsum_gui.ui.commands.marks import MarkCommands
+from docsum_gui.ui.commands.menus import fill_menu_bar, part_menu
+from docsum_gui.ui.commands.navigation import Navigation
+from docsum_gui.ui.commands.opening import Opener
+from docsum_gui.ui.commands.parts import PartCommands
+from docsum_gui.ui.commands.quoting import Quoting
+from docsum_gui.ui.commands.registry import Commands, connect
 from docsum_gui.ui.controls import column, frame
 from docsum_gui.ui.dialogs.help import open_log, show_about, show_keys
 from docsum_gui.ui.dialogs.messages import confirm, present
 from docsum_gui.ui.dialogs.models import ModelsDialog
 from docsum_gui.ui.dispatcher import MainThreadDispatcher
-from docsum_gui.ui.exporting import Exporting
 from docsum_gui.ui.folder.key_repeat import KeyRepeatGuard
 from docsum_gui.ui.folder.panel import FolderPanel
 from docsum_gui.ui.icons import application_icon
-from docsum_gui.ui.mark_commands import MarkCommands
-from docsum_gui.ui.menus import fill_menu_bar, part_menu
-from docsum_gui.ui.navigation import Navigation
-from docsum_gui.ui.notes import NotesPanel
-from docsum_gui.ui.notices import PageArea, ProblemBanner
-from docsum_gui.ui.opening import Opener
-from docsum_gui.ui.page_field import PageField
-from docsum_gui.ui.panes import Panes
-from docsum_gui.ui.part_commands import PartCommands
+from docsum_gui.ui.panels.contents import ContentsTree
+from docsum_gui.ui.panels.notes import NotesPanel
+from docsum_gui.ui.panels.notices import PageArea, ProblemBanner
+from docsum_gui.ui.panels.page_field import PageField
+from docsum_gui.ui.panels.panes import Panes
+from docsum_gui.ui.panels.search import SearchBar, SearchStrip
+from docsum_gui.ui.panels.sidebar import Sidebar
+from docsum_gui.ui.panels.status import Status
+from docsum_gui.ui.panels.toolbar import ToolBar
+from docsum_gui.ui.panels.welcome import Welcome, name_of
 from docsum_gui.ui.preferences import recall, remember
-from docsum_gui.ui.quoting import Quoting
-from docsum_gui.ui.search import SearchBar, SearchStrip
 from docsum_gui.ui.selection import Selection
-from docsum_gui.ui.sidebar import Sidebar
-from docsum_gui.ui.status import Status
 from docsum_gui.ui.summary.pane import SummaryPane
 from docsum_gui.ui.theme import SYSTEM, Theme
-from docsum_gui.ui.toolbar import ToolBar
 from docsum_gui.ui.viewer.pointer import Pointer
 from docsum_gui.ui.viewer.renderer import Renderer
 from docsum_gui.ui.viewer.thumbnails import Thumbnails
 from docsum_gui.ui.viewer.viewer import Viewer
-from docsum_gui.ui.welcome import Welcome, name_of
 
 FIRST_SIZE = (1440, 940)  # pixels, or as much of it as the screen has
 FRAME = QSize(8, 40)  # pixels left for the desktop's frame round the window

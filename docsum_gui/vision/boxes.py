@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docsum_gui import native
-from docsum_gui.model.words import Bools, Floats, Ints
+from docsum_gui.core.words import Bools, Floats, Ints
 
 
 def pick(boxes: NDArray[Any], chosen: Bools) -> NDArray[Any]:

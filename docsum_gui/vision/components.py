@@ -6,10 +6,10 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from docsum_gui.model.words import Floats, Ints
+from docsum_gui.core.words import Floats, Ints
 from docsum_gui.vision.boxes import paint_cells
+from docsum_gui.vision.clean.shade import Shade, halved
 from docsum_gui.vision.runs import bound_runs, find_runs, label_runs
-from docsum_gui.vision.shade import Shade, halved
 
 FINE_PAGE, FINE_LETTER = 2800, 11  # pixels; a letter page at 255 dpi, and six-point type at 300
 MAX_RUNS = 0.1  # to a pixel; the densest text has half that, and the dots of a halftone would swamp the later steps

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from docsum_gui.model.cues import Cue
-from docsum_gui.model.layout import Box, Graphic, Layout, Leaf, PageSize
-from docsum_gui.model.words import NO_TERM, Ending, Floats, Ints, Words
+from docsum_gui.core.cues import Cue
+from docsum_gui.core.layout import Box, Graphic, Layout, Leaf, PageSize
+from docsum_gui.core.words import NO_TERM, Ending, Floats, Ints, Words
 from docsum_gui.pages.numbering import name_pages
 from docsum_gui.vision.groups import connected
 from docsum_gui.vision.page import LeafSight, LeafWords, PageSight
-from docsum_gui.vision.word_classes import DOCUMENT_LIKENESS, WordClasses, merge
+from docsum_gui.vision.words.classes import DOCUMENT_LIKENESS, WordClasses, merge
 
 BATCH = 8000  # classes of single pages that are merged at a time
 MEMORY = 5000  # classes carried to the next batch, so that a page costs the same in a long document

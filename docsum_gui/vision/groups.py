@@ -3,7 +3,7 @@
 import numpy as np
 
 from docsum_gui import native
-from docsum_gui.model.words import Floats, Ints
+from docsum_gui.core.words import Floats, Ints
 
 
 def spread(counts: Ints) -> tuple[Ints, Ints]:

@@ -4,19 +4,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from docsum_gui.model.cues import Cue
-from docsum_gui.model.layout import Leaf
-from docsum_gui.model.words import NO_TERM, Bools, Ending, Floats, Ints, Words
+from docsum_gui.core.cues import Cue
+from docsum_gui.core.layout import Leaf
+from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Words
 from docsum_gui.pages.raster import Raster
-from docsum_gui.vision.covered import blank_covered
-from docsum_gui.vision.ends import CORE_ROWS, Ends, narrowed, read_ends
+from docsum_gui.vision.geometry.leaves import CutLeaf, cut_leaves
 from docsum_gui.vision.groups import median, sums
-from docsum_gui.vision.leaves import CutLeaf, cut_leaves
-from docsum_gui.vision.shapes import Shapes, shipped_shapes
-from docsum_gui.vision.spaces import ColumnRuns, find_words
-from docsum_gui.vision.strip import BASELINE, ROWS, X_HEIGHT, X_LINE, Strip, rows
-from docsum_gui.vision.word_classes import PAGE_LIKENESS, WordClasses, merge, unit
-from docsum_gui.vision.word_images import cut_word_images, hyphenated_pairs
+from docsum_gui.vision.lines.strip import BASELINE, ROWS, X_HEIGHT, X_LINE, Strip, rows
+from docsum_gui.vision.words.bars import blank_covered
+from docsum_gui.vision.words.classes import PAGE_LIKENESS, WordClasses, merge, unit
+from docsum_gui.vision.words.ends import CORE_ROWS, Ends, narrowed, read_ends
+from docsum_gui.vision.words.images import cut_word_images, hyphenated_pairs
+from docsum_gui.vision.words.shapes import Shapes, shipped_shapes
+from docsum_gui.vision.words.spaces import ColumnRuns, find_words
 
 LARGE_TYPE = 1.25  # times the usual size; the crumbs of a drawing line up as if they were larger type
 COVERED_HEIGHTS = (1.5, -0.4)  # x-heights above the baseline; a covered row is as tall as any word

@@ -3,10 +3,10 @@
 import numpy as np
 
 from docsum_gui import native
-from docsum_gui.model.layout import project
-from docsum_gui.model.words import Floats, Ints
+from docsum_gui.core.layout import project
+from docsum_gui.core.words import Floats, Ints
+from docsum_gui.vision.clean.shade import INK_LEVEL, Shade, as_bytes, memory_of
 from docsum_gui.vision.groups import bounds, connected, spread
-from docsum_gui.vision.shade import INK_LEVEL, Shade, as_bytes, memory_of
 
 
 def find_runs(shade: Shade, pixel: int, room: int) -> Ints | None:

@@ -6,10 +6,10 @@ import pytest
 
 from docsum_gui.app.events import State
 from docsum_gui.app.folder.queue import Order
+from docsum_gui.core.errors import ExportError
+from docsum_gui.core.marks import Verdict
 from docsum_gui.export.kinds import CSV, MARKDOWN, SHEET
 from docsum_gui.jobs.pool import Pool
-from docsum_gui.model.errors import ExportError
-from docsum_gui.model.marks import Verdict
 
 
 @pytest.fixture

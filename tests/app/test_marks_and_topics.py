@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from docsum_gui.app.events import Change, State
-from docsum_gui.model.annotations import tags_of
-from docsum_gui.model.document import Edits
-from docsum_gui.model.genre import Genre
-from docsum_gui.model.marks import Verdict
-from docsum_gui.model.metadata import Metadata, citation, name_of, printed_metadata
+from docsum_gui.core.annotations import tags_of
+from docsum_gui.core.document import Edits
+from docsum_gui.core.genre import Genre
+from docsum_gui.core.marks import Verdict
+from docsum_gui.core.metadata import Metadata, citation, name_of, printed_metadata
 
 
 def test_notes_tags_and_details_have_undo_and_survive_a_restart(harness, article, printed):

@@ -12,8 +12,8 @@ from docsum_gui.app.folder.duplicates import DuplicateFinder
 from docsum_gui.app.folder.fingerprint import Fingerprint
 from docsum_gui.app.folder.screening import Screener
 from docsum_gui.app.folder.search import Coverage, SearchResult
+from docsum_gui.core.marks import Verdict
 from docsum_gui.export.kinds import MARKDOWN
-from docsum_gui.model.marks import Verdict
 from docsum_gui.store.index import SearchIndex
 
 TEXTS = {

@@ -17,14 +17,14 @@ import pymupdf
 import pytest
 
 from docsum_gui.cli import main
-from docsum_gui.model.anchors import Spot
-from docsum_gui.model.marks import Mark, MarkKind, Verdict
+from docsum_gui.core.anchors import Spot
+from docsum_gui.core.marks import Mark, MarkKind, Verdict
 from docsum_gui.pages.source import Source, content_hash
+from docsum_gui.pages.text.markup import read_layout
 from docsum_gui.store.user_store import UserStore
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.models import load_model
 from docsum_gui.summary.ranking import rank
-from docsum_gui.text.markup import read_layout
 from tests.jobs.worker_tasks import is_gone
 from workshop.typeset import invent_article, typeset
 

@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from docsum_gui.model.document import Document, Figure, Heading, Part, Sentence
-from docsum_gui.model.layout import Layout, Leaf
-from docsum_gui.model.transcript import Transcript
-from docsum_gui.model.words import Words
+from docsum_gui.core.document import Document, Figure, Heading, Part, Sentence
+from docsum_gui.core.layout import Layout, Leaf
+from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.words import Words
 from docsum_gui.pages.source import Source
+from docsum_gui.pages.text.terms import spelled_columns
 from docsum_gui.sheet.extract import Extract
-from docsum_gui.text.terms import spelled_columns
 from workshop.typeset import Role, Scanner, scan
 
 CHOSEN = (0, 7, 15, 30, 44, -1)

@@ -4,9 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from docsum_gui.model.anchors import anchor_from_json, anchor_of, find_sentences
-from docsum_gui.model.document import Sentence
-from docsum_gui.model.layout import PageSize
+from docsum_gui.core.anchors import anchor_from_json, anchor_of, find_sentences
+from docsum_gui.core.document import Sentence
+from docsum_gui.core.layout import PageSize
 
 
 def anchor(document, index):

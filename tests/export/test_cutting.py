@@ -7,8 +7,8 @@ import pymupdf
 import pytest
 from PIL import Image
 
-from docsum_gui.model.layout import Leaf, PageSize
-from docsum_gui.model.words import Opening
+from docsum_gui.core.layout import Leaf, PageSize
+from docsum_gui.core.words import Opening
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.cleaning import without_neighbours, without_underline
 from docsum_gui.sheet.content import passages, sentence_passage

@@ -6,10 +6,10 @@ import pymupdf
 import pytest
 from PIL import Image
 
+from docsum_gui.core.errors import UnreadableFile
+from docsum_gui.core.layout import PageSize
 from docsum_gui.export.kinds import HIGHLIGHTED
 from docsum_gui.export.material import Material
-from docsum_gui.model.errors import UnreadableFile
-from docsum_gui.model.layout import PageSize
 from docsum_gui.pages.walk import is_output
 from docsum_gui.sheet.options import Options
 from tests.export.writing import write

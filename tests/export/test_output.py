@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import pytest
 
+from docsum_gui.core.errors import ExportError
 from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, RIS, SHEET, SPLIT
 from docsum_gui.export.material import Material
-from docsum_gui.model.errors import ExportError
 from docsum_gui.pages.source import Source
 from docsum_gui.pages.walk import find_documents
 from docsum_gui.sheet.options import Options

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from docsum_gui.model.part_names import short_name
+from docsum_gui.core.part_names import short_name
 from docsum_gui.sheet.content import passages
 from docsum_gui.sheet.passages import PassageKind
 

@@ -8,21 +8,21 @@ import pymupdf
 import pytest
 import rispy
 
+from docsum_gui.core.anchors import anchor_of
+from docsum_gui.core.annotations import notes_of
+from docsum_gui.core.document import Document
+from docsum_gui.core.layout import PageSize
+from docsum_gui.core.marks import Mark, MarkKind
+from docsum_gui.core.transcript import Transcript
 from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, RIS, SHEET
 from docsum_gui.export.table import Row
-from docsum_gui.model.anchors import anchor_of
-from docsum_gui.model.annotations import notes_of
-from docsum_gui.model.document import Document
-from docsum_gui.model.layout import PageSize
-from docsum_gui.model.marks import Mark, MarkKind
-from docsum_gui.model.transcript import Transcript
 from docsum_gui.pages.source import Source
+from docsum_gui.pages.text.layer import gather, read_page
 from docsum_gui.sheet.content import passages, sentence_passage
 from docsum_gui.sheet.cutting import cut_passages
 from docsum_gui.sheet.excerpt import Excerpt
 from docsum_gui.sheet.options import Options
 from docsum_gui.sheet.passages import PassageKind, passage_of
-from docsum_gui.text.layer import gather, read_page
 from tests.export.writing import write
 
 

@@ -9,12 +9,12 @@ import pytest
 
 from docsum_gui.cli import arguments
 from docsum_gui.cli.summarize import export_request
+from docsum_gui.core.anchors import anchor_of
+from docsum_gui.core.errors import Cancelled
+from docsum_gui.core.marks import Mark, MarkKind
 from docsum_gui.export.request import page_range
 from docsum_gui.export.runner import ExportRunner
 from docsum_gui.jobs.pool import Pool
-from docsum_gui.model.anchors import anchor_of
-from docsum_gui.model.errors import Cancelled
-from docsum_gui.model.marks import Mark, MarkKind
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.store.user_store import UserStore
 

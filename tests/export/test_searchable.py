@@ -7,10 +7,10 @@ import pymupdf
 import pytest
 from PIL import Image
 
+from docsum_gui.core.errors import ExportError
+from docsum_gui.core.layout import PageSize
+from docsum_gui.core.transcript import Transcript
 from docsum_gui.export.kinds import SEARCHABLE
-from docsum_gui.model.errors import ExportError
-from docsum_gui.model.layout import PageSize
-from docsum_gui.model.transcript import Transcript
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.options import Options
 from tests.export.writing import write

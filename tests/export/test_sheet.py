@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 import pymupdf
 import pytest
 
+from docsum_gui.core.errors import DocsumError
 from docsum_gui.export.kinds import SHEET
-from docsum_gui.model.errors import DocsumError
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.content import heading_depths, passages
 from docsum_gui.sheet.options import Options

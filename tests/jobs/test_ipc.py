@@ -4,8 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from docsum_gui.core.words import Words
 from docsum_gui.jobs.ipc import Message
-from docsum_gui.model.words import Words
 
 
 def sent(value):

@@ -8,13 +8,13 @@ import pymupdf
 import pytest
 from PIL import Image
 
+from docsum_gui.core.errors import DocsumError, LockedFile, UnreadableFile, WorkerFailed
+from docsum_gui.core.quotation import quote
 from docsum_gui.jobs import final_steps, page_steps
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Lane, Pool
 from docsum_gui.jobs.scheduler import start
 from docsum_gui.jobs.survey import survey_document
-from docsum_gui.model.errors import DocsumError, LockedFile, UnreadableFile, WorkerFailed
-from docsum_gui.model.quotation import quote
 from docsum_gui.pages.source import Source
 from docsum_gui.store.cache import Cache
 from tests.jobs import worker_tasks

@@ -4,11 +4,11 @@ import logging
 
 import pytest
 
+from docsum_gui.core.errors import WorkerFailed
 from docsum_gui.jobs import logs
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
-from docsum_gui.model.errors import WorkerFailed
 from docsum_gui.pages.source import Source
 from docsum_gui.store.cache import Cache
 from tests.jobs import worker_tasks

@@ -8,8 +8,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from docsum_gui.core.errors import WorkerFailed
 from docsum_gui.jobs.pool import Lane, Pool
-from docsum_gui.model.errors import WorkerFailed
 from tests.jobs import worker_tasks
 from tests.jobs.worker_tasks import is_gone, wait_until
 

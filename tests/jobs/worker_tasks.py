@@ -7,7 +7,7 @@ import time
 
 import psutil
 
-from docsum_gui.model.atomic import replacing
+from docsum_gui.core.atomic import replacing
 
 PATIENCE = 30  # seconds; only a failing test waits this long
 
@@ -54,6 +54,6 @@ def look_up(word, *_):
 
 
 def break_the_text_route():
-    import docsum_gui.text.layer
+    import docsum_gui.pages.text.layer
 
-    docsum_gui.text.layer.read_page = look_up
+    docsum_gui.pages.text.layer.read_page = look_up

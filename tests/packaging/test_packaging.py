@@ -1,7 +1,6 @@
 """What an editable install hides: things that would be missing or wrong only once docsum is installed elsewhere."""
 
 import re
-import tomllib
 from pathlib import Path
 
 from docsum_gui.cli.window import DEBIAN_PACKAGES
@@ -10,9 +9,8 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_every_package_goes_into_the_wheel():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]["packages"]
-    present = {".".join(path.parent.relative_to(ROOT).parts) for path in (ROOT / "docsum_gui").rglob("*.py")}
-    assert present | {"docsum_gui.models", "docsum_gui.resources"} == set(listed)
+    folders = {path.parent for path in (ROOT / "docsum_gui").rglob("*.py")}
+    assert [folder for folder in folders if not (folder / "__init__.py").exists()] == []
 
 
 def test_the_lock_file_names_only_the_public_index():

@@ -9,7 +9,7 @@ import pymupdf
 import pytest
 from PIL import Image
 
-from docsum_gui.model.errors import LockedFile, TooLarge, UnreadableFile
+from docsum_gui.core.errors import LockedFile, TooLarge, UnreadableFile
 from docsum_gui.pages import limits
 from docsum_gui.pages.files import open_source
 from docsum_gui.pages.raster import DamagedPage

@@ -9,14 +9,14 @@ import pillow_heif
 import pytest
 from PIL import Image
 
-from docsum_gui.model.errors import LockedFile, TooLarge, UnreadableFile
-from docsum_gui.model.words import GAP
+from docsum_gui.core.errors import LockedFile, TooLarge, UnreadableFile
+from docsum_gui.core.words import GAP
 from docsum_gui.pages import limits
 from docsum_gui.pages.files import open_source
 from docsum_gui.pages.raster import DamagedPage
 from docsum_gui.pages.source import Source
+from docsum_gui.pages.text import layer
 from docsum_gui.pages.walk import find_documents
-from docsum_gui.text import layer
 from tests.pages.scanner_forms import encoded
 from tests.text.covers import BLACK, LINES, SECRET, box_of, place, printed
 

@@ -10,9 +10,11 @@ import pytest
 from PIL import Image
 
 from docsum_gui import native
-from docsum_gui.model.layout import Box
-from docsum_gui.pages import group4, raster, samples
+from docsum_gui.core.layout import Box
+from docsum_gui.pages import raster
 from docsum_gui.pages.files import open_source
+from docsum_gui.pages.formats import group4
+from docsum_gui.pages.pdf import samples
 from docsum_gui.pages.source import Source
 from tests.pages.scanner_forms import DPI, EXACT_PDFS, PDFS, PICTURES, Pdf, encoded, fax_data, fill, with_text
 
@@ -143,7 +145,7 @@ def test_type_over_a_background_picture_is_read_at_300_dpi(opened):
 
 
 def test_a_tiny_dense_image_alone_does_not_blow_the_page_up(page, opened, monkeypatch):
-    monkeypatch.setattr("docsum_gui.pages.rendering.DENSE_PAGE", 4e6)
+    monkeypatch.setattr("docsum_gui.pages.pdf.rendering.DENSE_PAGE", 4e6)
     pdf = Pdf()
     file = opened(pdf.page((2550, 3300), pdf.fax(page), content=fill((7, 9), x=900, y=900)).data())
     assert file.raster(0).pixels.size == pytest.approx(4e6, rel=0.01)

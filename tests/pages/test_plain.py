@@ -3,11 +3,11 @@ import textwrap
 import numpy as np
 import pytest
 
-from docsum_gui.model.errors import TooLarge, UnreadableFile
-from docsum_gui.pages import plain
-from docsum_gui.pages.plain import TextBlock, read_blocks
-from docsum_gui.pages.typesetting import set_text, to_pdf
-from docsum_gui.text.markup import read_layout
+from docsum_gui.core.errors import TooLarge, UnreadableFile
+from docsum_gui.pages.formats import plain
+from docsum_gui.pages.formats.plain import TextBlock, read_blocks
+from docsum_gui.pages.formats.typesetting import set_text, to_pdf
+from docsum_gui.pages.text.markup import read_layout
 
 TITLE = "On the slow drift of well-kept clocks in the cafés of a small northern harbour town"
 FIRST = (

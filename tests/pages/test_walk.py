@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from docsum_gui.model.errors import UnreadableFile
+from docsum_gui.core.errors import UnreadableFile
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.pages.walk import OUTPUT_MARK, find_documents, numbered_pages, page_folders
 

@@ -4,7 +4,7 @@ import numpy as np
 import pymupdf
 import pytest
 
-from docsum_gui.model.layout import Layout, PageSize
+from docsum_gui.core.layout import Layout, PageSize
 from docsum_gui.pages.raster import Raster
 from docsum_gui.recognize.document import transcribe
 from docsum_gui.recognize.images import WordPicture

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from docsum_gui.model.words import GAP
+from docsum_gui.core.words import GAP
 from docsum_gui.recognize.document import transcribe
 from docsum_gui.recognize.images import spell_images
 from docsum_gui.recognize.network import shipped_recognizer
 from docsum_gui.recognize.page import spell_classes, spell_columns, spell_leaf, spell_rows
 from docsum_gui.recognize.repeats import originals
-from docsum_gui.vision.spaces import ColumnRuns
+from docsum_gui.vision.words.spaces import ColumnRuns
 from workshop.typeset import Role
 
 RUSSIAN = ["Совет гавани собрался весной и выслушал доклад смотрителя маяка,", "который дважды гас в тумане."] * 3

@@ -5,8 +5,8 @@ import pickle
 
 import pytest
 
-from docsum_gui.model.errors import StoreError
-from docsum_gui.model.quotation import quote
+from docsum_gui.core.errors import StoreError
+from docsum_gui.core.quotation import quote
 from docsum_gui.search.finder import Finder
 from docsum_gui.search.query import SearchQuery
 from docsum_gui.store.index import SearchIndex

@@ -5,11 +5,11 @@ import os
 import numpy as np
 import pytest
 
-from docsum_gui.model.atomic import DRAFT
-from docsum_gui.model.layout import Box, Graphic, Layout, Leaf, Markup, PageSize
+from docsum_gui.core.atomic import DRAFT
+from docsum_gui.core.layout import Box, Graphic, Layout, Leaf, Markup, PageSize
+from docsum_gui.pages.text.markup import read_layout
 from docsum_gui.store import cache as module
 from docsum_gui.store.cache import Cache, analysis_version, key_of
-from docsum_gui.text.markup import read_layout
 
 
 @pytest.fixture

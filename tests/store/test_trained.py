@@ -1,6 +1,6 @@
 import pytest
 
-from docsum_gui.model.errors import InvalidModel, StoreError
+from docsum_gui.core.errors import InvalidModel, StoreError
 from docsum_gui.store.trained import delete_model, import_model, keep_model, model_location, model_names
 from docsum_gui.summary.models import KINDS, load_model, save_model
 

@@ -4,10 +4,10 @@ import textwrap
 
 import pymupdf
 
-from docsum_gui.model.layout import PageSize
-from docsum_gui.model.quotation import quote
-from docsum_gui.model.transcript import Transcript
-from docsum_gui.text import layer
+from docsum_gui.core.layout import PageSize
+from docsum_gui.core.quotation import quote
+from docsum_gui.core.transcript import Transcript
+from docsum_gui.pages.text import layer
 from workshop.typeset.prose import Writer
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from docsum_gui.model.document import Bounds
+from docsum_gui.core.document import Bounds
+from docsum_gui.pages.text.markup import read_layout
 from docsum_gui.structure.build import build_document
-from docsum_gui.structure.quality import NO_RUNNING_TEXT
-from docsum_gui.text.markup import read_layout
+from docsum_gui.structure.sentences.quality import NO_RUNNING_TEXT
 from tests.structure.reading import text_of
 
 ARTICLE = """# Herons of the Valley

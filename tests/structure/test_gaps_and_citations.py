@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from docsum_gui.model.quotation import quote
-from docsum_gui.model.transcript import Transcript
-from docsum_gui.model.words import GAP, NO_TERM, Ending, Opening
+from docsum_gui.core.quotation import quote
+from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.words import GAP, NO_TERM, Ending, Opening
+from docsum_gui.pages.text.markup import read_layout
 from docsum_gui.structure.build import build_document
-from docsum_gui.text.markup import read_layout
 from workshop.typeset import Formula, Paragraph, invent_article
 
 ARTICLE = invent_article(seed=3)

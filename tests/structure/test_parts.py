@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
+from docsum_gui.core.document import Edits
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
-from docsum_gui.model.document import Edits
 from docsum_gui.pages.source import Source
 from docsum_gui.structure.build import build_document
 from tests.structure.reading import layout_of, printed, text_of

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from docsum_gui.model.layout import Box, Graphic
-from docsum_gui.structure.blocks import segment
-from docsum_gui.structure.lines import BodyFont
-from docsum_gui.structure.reading_order import MOST_BLOCKS, bands, reading_order
+from docsum_gui.core.layout import Box, Graphic
+from docsum_gui.structure.layout.blocks import segment
+from docsum_gui.structure.layout.lines import BodyFont
+from docsum_gui.structure.layout.reading_order import MOST_BLOCKS, bands, reading_order
 from tests.structure.reading import printed
 
 FONT = BodyFont(size=4.5, pitch=12, measure=240, bold=0, italic=0)

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from docsum_gui.model.words import Ending, Opening
+from docsum_gui.core.words import Ending, Opening
 from docsum_gui.structure.build import build_document
-from docsum_gui.structure.quality import NO_RUNNING_TEXT
+from docsum_gui.structure.sentences.quality import NO_RUNNING_TEXT
 from workshop.typeset import Article, Design, Paragraph, Table, invent_article
 
 

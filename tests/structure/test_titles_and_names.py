@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from docsum_gui.model.document import Edits
-from docsum_gui.model.metadata import printed_metadata
-from docsum_gui.model.words import Opening
+from docsum_gui.core.document import Edits
+from docsum_gui.core.metadata import printed_metadata
+from docsum_gui.core.words import Opening
 from docsum_gui.recognize.lexicon import lexicon_for
 from docsum_gui.structure.build import build_document
-from docsum_gui.structure.captions import under_one_case
-from docsum_gui.structure.chapter_names import renumbered, respelled
-from docsum_gui.structure.display_words import display_rows
-from docsum_gui.structure.names import name_of
+from docsum_gui.structure.layout.display_words import display_rows
+from docsum_gui.structure.titles.chapter_names import renumbered, respelled
+from docsum_gui.structure.titles.court_cases import under_one_case
+from docsum_gui.structure.titles.names import name_of
 from tests.structure.reading import printed, text_of
 from workshop.typeset import invent_article
 

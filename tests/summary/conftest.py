@@ -1,9 +1,9 @@
 import pytest
 
-from docsum_gui.model.quotation import quote
-from docsum_gui.model.transcript import Transcript
+from docsum_gui.core.quotation import quote
+from docsum_gui.core.transcript import Transcript
+from docsum_gui.pages.text.markup import read_layout
 from docsum_gui.structure.build import build_document
-from docsum_gui.text.markup import read_layout
 from workshop.typeset.prose import Writer
 
 

@@ -4,9 +4,9 @@ from importlib.resources import files
 import numpy as np
 import pytest
 
-from docsum_gui.model.cues import GENERAL_CUES, GENRE_CUES, Cue
-from docsum_gui.text.spelling import cue_spellings
-from docsum_gui.vision.shapes import Shapes, shipped_shapes
+from docsum_gui.core.cues import GENERAL_CUES, GENRE_CUES, Cue
+from docsum_gui.pages.text.spelling import cue_spellings
+from docsum_gui.vision.words.shapes import Shapes, shipped_shapes
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from docsum_gui.model.words import NO_TERM, Opening
+from docsum_gui.core.words import NO_TERM, Opening
 from docsum_gui.summary.summarize import summarize
 from docsum_gui.training.hiding import hide_spellings
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from docsum_gui.model.anchors import anchor_of
-from docsum_gui.model.genre import Genre
-from docsum_gui.model.marks import Mark, MarkKind
+from docsum_gui.core.anchors import anchor_of
+from docsum_gui.core.genre import Genre
+from docsum_gui.core.marks import Mark, MarkKind
 from docsum_gui.summary.models import ROUTES, load_model
 from docsum_gui.summary.summarize import summarize
 from docsum_gui.training.hiding import hide_spellings

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from docsum_gui.model.errors import ExportError, InvalidModel
-from docsum_gui.model.genre import Genre
+from docsum_gui.core.errors import ExportError, InvalidModel
+from docsum_gui.core.genre import Genre
 from docsum_gui.summary.models import KINDS, load_model, parse_model, save_model
 from docsum_gui.summary.ranking import rank
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from docsum_gui.model.document import Part
-from docsum_gui.model.transcript import Transcript
+from docsum_gui.core.document import Part
+from docsum_gui.core.transcript import Transcript
 from docsum_gui.summary.query import clicked_query, typed_query
 from docsum_gui.summary.summarize import summarize
 from docsum_gui.training.hiding import hide_spellings

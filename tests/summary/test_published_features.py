@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from docsum_gui.summary.features.published import fixed_phrases
 from docsum_gui.summary.prose import Prose
-from docsum_gui.summary.published import fixed_phrases
 from docsum_gui.summary.scoring import gather_evidence
 from docsum_gui.summary.stopwords import find_stop_terms
 

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from docsum_gui.model.document import Sentence
-from docsum_gui.summary import sections
+from docsum_gui.core.document import Sentence
 from docsum_gui.summary.essentials import ESSENTIALS
+from docsum_gui.summary.features import sections
 from docsum_gui.summary.models import KINDS, ROUTES, load_model
 from docsum_gui.summary.ranking import KUPIEC_ON_PIXELS, rank
 from docsum_gui.summary.reasons import FACTORS

@@ -2,8 +2,8 @@
 
 import pytest
 
+from docsum_gui.summary.features.statements import Statements
 from docsum_gui.summary.prose import Prose
-from docsum_gui.summary.statements import Statements
 
 SIGNS = ("holds", "opines", "decrees", "votes", "proposes", "verdict", "asks", "frames", "requests", "bids")
 # The first of the signs that each sentence shows.

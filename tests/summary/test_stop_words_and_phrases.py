@@ -4,12 +4,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from docsum_gui.model.quotation import quote
-from docsum_gui.model.transcript import Transcript
+from docsum_gui.core.quotation import quote
+from docsum_gui.core.transcript import Transcript
+from docsum_gui.pages.text.terms import spelled_columns
 from docsum_gui.summary.models import load_model
 from docsum_gui.summary.ranking import rank
 from docsum_gui.summary.stopwords import is_listed
-from docsum_gui.text.terms import spelled_columns
 from docsum_gui.training.hiding import hide_spellings
 
 MARSHES = (

@@ -5,11 +5,11 @@ import numpy as np
 import pymupdf
 import pytest
 
-from docsum_gui.model.layout import PageSize
-from docsum_gui.model.words import GAP, NO_TERM
+from docsum_gui.core.layout import PageSize
+from docsum_gui.core.words import GAP, NO_TERM
 from docsum_gui.pages.files import open_source
 from docsum_gui.pages.source import Source
-from docsum_gui.text import layer
+from docsum_gui.pages.text import layer
 from tests.text.covers import (
     BLACK,
     COVERS,

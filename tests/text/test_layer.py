@@ -5,9 +5,9 @@ import numpy as np
 import pymupdf
 import pytest
 
-from docsum_gui.model.layout import PageSize
-from docsum_gui.text import layer
-from docsum_gui.text.fonts import measure_fonts
+from docsum_gui.core.layout import PageSize
+from docsum_gui.pages.text import layer
+from docsum_gui.pages.text.fonts import measure_fonts
 
 PROSE = "the herons came back to the valley in the spring and they nested by the old mill on the river"
 

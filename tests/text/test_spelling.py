@@ -1,8 +1,8 @@
 import pytest
 
-from docsum_gui.model.cues import Cue
-from docsum_gui.model.words import Ending, Opening
-from docsum_gui.text.spelling import Spelling, spell
+from docsum_gui.core.cues import Cue
+from docsum_gui.core.words import Ending, Opening
+from docsum_gui.pages.text.spelling import Spelling, spell
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 import numpy as np
 
-from docsum_gui.model.cues import Cue
-from docsum_gui.model.words import NO_TERM, Ending, Opening
-from docsum_gui.text.terms import spelled_columns
+from docsum_gui.core.cues import Cue
+from docsum_gui.core.words import NO_TERM, Ending, Opening
+from docsum_gui.pages.text.terms import spelled_columns
 
 
 def test_forms_of_a_word_are_one_term():

@@ -4,13 +4,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from docsum_gui.model.errors import TrainingError
-from docsum_gui.model.genre import Genre
-from docsum_gui.model.network import sigmoid
+from docsum_gui.core.errors import TrainingError
+from docsum_gui.core.genre import Genre
+from docsum_gui.core.network import sigmoid
+from docsum_gui.pages.text.markup import read_layout
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.models import KINDS, load_model, parse_model
 from docsum_gui.summary.ranking import rank
-from docsum_gui.text.markup import read_layout
 from docsum_gui.training.alignment import Match, MatchKind
 from docsum_gui.training.comparison import compare
 from docsum_gui.training.dataset import Dataset

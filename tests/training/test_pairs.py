@@ -4,7 +4,7 @@ from threading import Event
 
 import pytest
 
-from docsum_gui.model.errors import Cancelled, TrainingError
+from docsum_gui.core.errors import Cancelled, TrainingError
 from docsum_gui.training.fit import train
 from docsum_gui.training.pairs import find_pairs
 

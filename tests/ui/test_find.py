@@ -3,7 +3,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
 from docsum_gui.app.document_text import searchable
-from docsum_gui.model.transcript import Transcript
+from docsum_gui.core.transcript import Transcript
 
 
 def test_typed_search_takes_letters_that_are_otherwise_commands(reader, printed_pdf):

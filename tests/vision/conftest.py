@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from docsum_gui.model.layout import Layout, PageSize
+from docsum_gui.core.layout import Layout, PageSize
 from docsum_gui.pages.bitmap import Bitmap
 from docsum_gui.pages.raster import Raster
 from docsum_gui.vision.gather import gather

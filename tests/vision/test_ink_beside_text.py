@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from docsum_gui.model.words import NO_TERM
+from docsum_gui.core.words import NO_TERM
 from docsum_gui.vision.components import find_components
 from workshop.typeset import Design, Role, Scanner, invent_article, scan, typeset
 

@@ -12,18 +12,23 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from docsum_gui import native
-from docsum_gui.model.network import Network
+from docsum_gui.core.network import Network
 from docsum_gui.pages.bitmap import Bitmap
-from docsum_gui.pages.group4 import decode_group4
-from docsum_gui.vision import baselines, deskew, ends, groups, gutters, hitmiss, runs, shade, word_images
+from docsum_gui.pages.formats.group4 import decode_group4
+from docsum_gui.vision import groups, runs
 from docsum_gui.vision.boxes import count_overlaps, paint_cells
-from docsum_gui.vision.image_network import ImageNetwork
-from docsum_gui.vision.lines import CURLED, FLAT, TextLines
-from docsum_gui.vision.neighbours import neighbours
-from docsum_gui.vision.normalize import divide_by_paper
-from docsum_gui.vision.sampling import Grid, Sampler
-from docsum_gui.vision.spaces import ColumnRuns
-from docsum_gui.vision.strip import ROWS, Strip
+from docsum_gui.vision.clean import shade
+from docsum_gui.vision.clean.normalize import divide_by_paper
+from docsum_gui.vision.geometry import deskew
+from docsum_gui.vision.lines import baselines, gutters
+from docsum_gui.vision.lines.finding import CURLED, FLAT, TextLines
+from docsum_gui.vision.lines.neighbours import neighbours
+from docsum_gui.vision.lines.sampling import Grid, Sampler
+from docsum_gui.vision.lines.strip import ROWS, Strip
+from docsum_gui.vision.words import ends, hitmiss
+from docsum_gui.vision.words import images as word_images
+from docsum_gui.vision.words.image_network import ImageNetwork
+from docsum_gui.vision.words.spaces import ColumnRuns
 
 pytestmark = pytest.mark.skipif(not native.compiled, reason="the kernels are not built")
 BUILDS = [ctypes.CDLL(str(path)) for path in native.libraries()]

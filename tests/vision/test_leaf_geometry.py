@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from docsum_gui.model.layout import Box, Leaf
+from docsum_gui.core.layout import Box, Leaf
 
 SLANT = np.array([[1, 0, 10], [0, 1, 20], [0, 0.005, 1]])
 CURL = [[0, 0.1, 0], [0, 0.05, 0]]

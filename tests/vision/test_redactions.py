@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from docsum_gui.model.words import NO_TERM, Ending
+from docsum_gui.core.words import NO_TERM, Ending
 from workshop.typeset import Design, Role, invent_article, scan, typeset
 
 PIXELS = 300 / 72  # to a point

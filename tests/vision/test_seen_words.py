@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from docsum_gui.model.cues import Cue
-from docsum_gui.model.words import Ending, Opening
-from docsum_gui.text.spelling import spell
+from docsum_gui.core.cues import Cue
+from docsum_gui.core.words import Ending, Opening
+from docsum_gui.pages.text.spelling import spell
 from workshop.typeset import COURIER, HELVETICA, Article, Design, Paragraph, Role, invent_article, scan, typeset
 
 

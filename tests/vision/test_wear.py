@@ -5,8 +5,8 @@ import numpy as np
 import pymupdf
 import pytest
 
-from docsum_gui.model.layout import PageSize
-from docsum_gui.model.words import NO_TERM, Opening
+from docsum_gui.core.layout import PageSize
+from docsum_gui.core.words import NO_TERM, Opening
 from docsum_gui.pages.raster import Raster
 from docsum_gui.vision.page import see_page, see_page_and_strips
 from workshop.typeset import Design, Role, Scanner, invent_article, scan, typeset

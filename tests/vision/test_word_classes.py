@@ -4,10 +4,10 @@ import numpy as np
 
 from docsum_gui.vision import gather
 from docsum_gui.vision.groups import connected
-from docsum_gui.vision.hitmiss import matches
-from docsum_gui.vision.strip import BASELINE, X_LINE, rows
-from docsum_gui.vision.word_classes import WordClasses, merge
-from docsum_gui.vision.word_images import WordImages
+from docsum_gui.vision.lines.strip import BASELINE, X_LINE, rows
+from docsum_gui.vision.words.classes import WordClasses, merge
+from docsum_gui.vision.words.hitmiss import matches
+from docsum_gui.vision.words.images import WordImages
 
 STEM, TALL_STEM = rows(X_LINE, BASELINE), rows(3, BASELINE)
 

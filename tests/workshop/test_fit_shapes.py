@@ -4,10 +4,10 @@ import random
 
 import numpy as np
 
-from docsum_gui.model.cues import Cue
-from docsum_gui.model.network import Network
-from docsum_gui.model.words import Ending, Opening
-from docsum_gui.vision.shapes import shipped_shapes
+from docsum_gui.core.cues import Cue
+from docsum_gui.core.network import Network
+from docsum_gui.core.words import Ending, Opening
+from docsum_gui.vision.words.shapes import shipped_shapes
 from workshop.descent import choice_gradient, descend
 from workshop.fit_shapes.dataset import end_examples, space_examples, word_examples
 from workshop.fit_shapes.scans import scan_strips

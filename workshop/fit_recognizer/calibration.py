@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from docsum_gui.model.network import sigmoid
-from docsum_gui.model.words import Bools, Floats, Ints
+from docsum_gui.core.network import sigmoid
+from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.recognize.context import WordLinks
 from docsum_gui.recognize.document import evidence, settle_leaves
 from docsum_gui.recognize.page import LeafSpelling

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from docsum_gui.model.words import Floats, Ints
+from docsum_gui.core.words import Floats, Ints
 
 FLOOR = 1e-6  # the least probability of a symbol, so that a phrase's product stays within a double
 

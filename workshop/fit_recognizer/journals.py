@@ -9,12 +9,12 @@ import cv2
 import numpy as np
 import pymupdf
 
-from docsum_gui.model.layout import PageSize
-from docsum_gui.model.words import Floats
+from docsum_gui.core.layout import PageSize
+from docsum_gui.core.words import Floats
 from docsum_gui.pages.raster import Raster
-from docsum_gui.vision.leaves import CutLeaf, cut_leaves
-from docsum_gui.vision.spaces import GAP_ROWS
-from docsum_gui.vision.strip import Strip, rows
+from docsum_gui.vision.geometry.leaves import CutLeaf, cut_leaves
+from docsum_gui.vision.lines.strip import Strip, rows
+from docsum_gui.vision.words.spaces import GAP_ROWS
 from workshop.fit_recognizer.phrases import Phrase, cut_phrases
 from workshop.typeset.scanner import expose, random_scanner, sense
 

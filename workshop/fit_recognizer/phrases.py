@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from docsum_gui.model.words import Ints
+from docsum_gui.core.words import Ints
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.recognize.alphabet import encode
 

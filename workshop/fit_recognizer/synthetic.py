@@ -15,7 +15,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.recognize.alphabet import UNKNOWN
-from docsum_gui.vision.strip import BASELINE, ROWS, X_HEIGHT
+from docsum_gui.vision.lines.strip import BASELINE, ROWS, X_HEIGHT
 from workshop.fit_recognizer.phrases import Phrase, cut_phrases
 from workshop.fit_recognizer.wear import struck, worn
 from workshop.fit_recognizer.wording import Wording

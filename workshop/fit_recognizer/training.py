@@ -11,11 +11,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from docsum_gui.model.words import Floats, Ints
+from docsum_gui.core.words import Floats, Ints
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.recognize.alphabet import SYMBOLS
 from docsum_gui.recognize.network import STRIDE
-from docsum_gui.vision.strip import BASELINE, ROWS
+from docsum_gui.vision.lines.strip import BASELINE, ROWS
 from workshop.fit_recognizer.ctc import subtract_alignments
 from workshop.fit_recognizer.phrases import MAX_COLUMNS, Phrases
 

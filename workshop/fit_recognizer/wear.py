@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from docsum_gui.model.words import Floats
+from docsum_gui.core.words import Floats
 from docsum_gui.pages.raster import Pixels
 
 FIELD = (256, 12_000)  # pixels of noise, of which each line takes a random part

@@ -3,7 +3,7 @@
 import numpy as np
 import wordfreq
 
-from docsum_gui.model.words import Ints
+from docsum_gui.core.words import Ints
 from docsum_gui.recognize.alphabet import encode
 from docsum_gui.recognize.lexicon import STEPS_TO_A_DECADE, checksums
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from docsum_gui.model.cues import GENERAL_CUES, GENRE_CUES
-from docsum_gui.model.network import Network
-from docsum_gui.model.words import Ending, Opening
-from docsum_gui.vision.shapes import Shapes, Spotter
+from docsum_gui.core.cues import GENERAL_CUES, GENRE_CUES
+from docsum_gui.core.network import Network
+from docsum_gui.core.words import Ending, Opening
+from docsum_gui.vision.words.shapes import Shapes, Spotter
 from workshop.fit_shapes.dataset import Examples, end_examples, space_examples, word_examples
 from workshop.fit_shapes.networks import fit_end, fit_signature, fit_space, fit_spotter, with_rarer_cues
 from workshop.fit_shapes.scans import genre_strips, journal_strips, specimen_strips

@@ -7,11 +7,11 @@ from zlib import crc32
 
 import numpy as np
 
-from docsum_gui.model.cues import Cue
-from docsum_gui.model.network import Network
-from docsum_gui.model.words import Ending, Floats, Ints, Opening
-from docsum_gui.text.spelling import spell
-from docsum_gui.vision.ends import (
+from docsum_gui.core.cues import Cue
+from docsum_gui.core.network import Network
+from docsum_gui.core.words import Ending, Floats, Ints, Opening
+from docsum_gui.pages.text.spelling import spell
+from docsum_gui.vision.words.ends import (
     CORE_ROWS,
     HEAD_COLUMNS,
     TAIL_COLUMNS,
@@ -22,8 +22,8 @@ from docsum_gui.vision.ends import (
     read_ends,
     stroke_weight,
 )
-from docsum_gui.vision.spaces import ColumnRuns, find_gaps, find_words, gap_features, within_line
-from docsum_gui.vision.word_images import cut_word_images
+from docsum_gui.vision.words.images import cut_word_images
+from docsum_gui.vision.words.spaces import ColumnRuns, find_gaps, find_words, gap_features, within_line
 from workshop.fit_shapes.labelled_strips import NO_WORD, LabelledStrip
 from workshop.fit_shapes.truth import TrueWord
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docsum_gui.model.words import Floats, Ints
+from docsum_gui.core.words import Floats, Ints
 from docsum_gui.pages.raster import Raster
-from docsum_gui.vision.leaves import cut_leaves
-from docsum_gui.vision.strip import Strip
+from docsum_gui.vision.geometry.leaves import cut_leaves
+from docsum_gui.vision.lines.strip import Strip
 from workshop.fit_shapes.truth import TrueWord
 
 NO_WORD = -1

@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection, Iterator
 
 import numpy as np
 
-from docsum_gui.model.cues import Cue
-from docsum_gui.model.network import Network, sigmoid
-from docsum_gui.model.words import Floats, Ints
-from docsum_gui.vision.ends import BOLD, TRIMS
-from docsum_gui.vision.shapes import Spotter
-from docsum_gui.vision.word_classes import unit
+from docsum_gui.core.cues import Cue
+from docsum_gui.core.network import Network, sigmoid
+from docsum_gui.core.words import Floats, Ints
+from docsum_gui.vision.words.classes import unit
+from docsum_gui.vision.words.ends import BOLD, TRIMS
+from docsum_gui.vision.words.shapes import Spotter
 from workshop.descent import Batch, choice_gradient, descend, odds_gradient
 from workshop.fit_shapes.dataset import Examples
 

@@ -12,10 +12,10 @@ import cv2
 import numpy as np
 import pymupdf
 
-from docsum_gui.model.cues import GENERAL_CUES, GENRE_CUES
-from docsum_gui.model.layout import PageSize
+from docsum_gui.core.cues import GENERAL_CUES, GENRE_CUES
+from docsum_gui.core.layout import PageSize
 from docsum_gui.pages.raster import Pixels, Raster
-from docsum_gui.vision.strip import BASELINE, ROWS, Strip
+from docsum_gui.vision.lines.strip import BASELINE, ROWS, Strip
 from workshop.fit_shapes.labelled_strips import LabelledStrip, label_strip
 from workshop.fit_shapes.specimens import cue_words, specimen
 from workshop.fit_shapes.truth import TrueWord, read_truth

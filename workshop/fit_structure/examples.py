@@ -10,10 +10,10 @@ from typing import Any
 
 import pymupdf
 
-from docsum_gui.model.layout import Layout, Route
+from docsum_gui.core.layout import Layout, Route
 from docsum_gui.pages.files import open_source
 from docsum_gui.pages.source import Source
-from docsum_gui.text import layer
+from docsum_gui.pages.text import layer
 from docsum_gui.vision.gather import gather
 from docsum_gui.vision.page import see_page
 from workshop.fit_structure.labels import Example, labelled

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.structure.classifiers import Classifier
+from docsum_gui.structure.roles.classifiers import Classifier
 from workshop.descent import Batch, choice_gradient, descend
 from workshop.fit_structure.datasets import Dataset
 

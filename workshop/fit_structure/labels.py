@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from docsum_gui.model.layout import Layout
-from docsum_gui.model.words import Ints
+from docsum_gui.core.layout import Layout
+from docsum_gui.core.words import Ints
 
 LABELS = np.dtype(
     [("sentence", int), ("paragraph", int), ("sure", bool), ("heading", int), ("title", bool), ("abstract", bool)]

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from docsum_gui.model.cues import PROSE_WORDS, Cue, among
-from docsum_gui.model.layout import Box, Graphic, Layout, Route
-from docsum_gui.model.words import Ending, Floats, Opening, Words
+from docsum_gui.core.cues import PROSE_WORDS, Cue, among
+from docsum_gui.core.layout import Box, Graphic, Layout, Route
+from docsum_gui.core.words import Ending, Floats, Opening, Words
 from workshop.fit_structure.labels import Example
 
 # What is true, what is seen, and how often on a rough page.

@@ -9,9 +9,9 @@ from typing import Any
 
 from tqdm import tqdm
 
-from docsum_gui.model.document import Document
-from docsum_gui.model.layout import Route
-from docsum_gui.model.words import Ints
+from docsum_gui.core.document import Document
+from docsum_gui.core.layout import Route
+from docsum_gui.core.words import Ints
 from docsum_gui.structure.build import build_document
 from workshop.fit_structure.examples import read_layout
 from workshop.fit_structure.labels import true_words

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from docsum_gui.model.document import Document
+from docsum_gui.core.document import Document
 from docsum_gui.summary.curves import Curves
 from docsum_gui.summary.prose import Prose
 from docsum_gui.summary.stopwords import is_listed, usage_features

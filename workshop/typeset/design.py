@@ -5,7 +5,7 @@
 from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, NamedTuple, Self
 
-from docsum_gui.model.layout import PageSize
+from docsum_gui.core.layout import PageSize
 from workshop.typeset.faces import TIMES, Family
 
 A4 = PageSize(595, 842)

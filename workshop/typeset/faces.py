@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import pymupdf
 
-from docsum_gui.model.layout import Box
+from docsum_gui.core.layout import Box
 
 FONT_FOLDERS = (Path("/usr/share/fonts"), Path("/usr/share/texmf/fonts"))
 LIGATURES = {"fi": "\ufb01", "fl": "\ufb02"}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from docsum_gui.model.layout import PageSize
+from docsum_gui.core.layout import PageSize
 from workshop.typeset.design import A4, LETTER, Design, Margins, Style
 from workshop.typeset.dice import Dice, Genre, random_genre
 from workshop.typeset.faces import BUILT_IN, TIMES, Family

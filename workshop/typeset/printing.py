@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pymupdf
 
-from docsum_gui.model.layout import Box
+from docsum_gui.core.layout import Box
 from workshop.typeset.article import Article
 from workshop.typeset.design import Design
 from workshop.typeset.faces import Typeface

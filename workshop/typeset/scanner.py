@@ -12,8 +12,8 @@ import pymupdf
 from cv2.typing import MatLike
 from PIL import Image
 
-from docsum_gui.model.layout import Box, PageSize
-from docsum_gui.model.words import Floats
+from docsum_gui.core.layout import Box, PageSize
+from docsum_gui.core.words import Floats
 from docsum_gui.pages.raster import Pixels
 from workshop.typeset.article import Article
 from workshop.typeset.design import Design

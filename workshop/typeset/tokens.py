@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count, groupby
 from typing import NamedTuple
 
-from docsum_gui.model.layout import Box
+from docsum_gui.core.layout import Box
 from workshop.typeset.design import Style
 from workshop.typeset.faces import TIMES, Shaped, Typeface
 from workshop.typeset.truth import Role

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from docsum_gui.model.layout import Box, PageSize
+from docsum_gui.core.layout import Box, PageSize
 
 # Anything else is a fragment, or was cut off with its page, and is scored neither way.
 WHOLE_SENTENCE = re.compile(r"[^a-z].*[.?!][\"'”’)\]]*[\d,–]*")

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import pymupdf
 
-from docsum_gui.model.layout import PageSize
-from docsum_gui.structure.page_numbers import PageNumber
+from docsum_gui.core.layout import PageSize
+from docsum_gui.structure.layout.page_numbers import PageNumber
 from workshop.typeset.article import Article, Heading, Paragraph
 from workshop.typeset.design import LETTER, Design, Margins, Style
 from workshop.typeset.dice import Dice

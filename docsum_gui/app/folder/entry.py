@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from docsum_gui.app.events import State
 from docsum_gui.app.folder.preview import Preview
 from docsum_gui.app.record_cache import RecordCache
-from docsum_gui.model.errors import DocsumError
-from docsum_gui.model.marks import MarkKind, Marks, Verdict
+from docsum_gui.core.errors import DocsumError
+from docsum_gui.core.marks import MarkKind, Marks, Verdict
 from docsum_gui.pages.source import Source
 
 

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from docsum_gui.model.words import Ints
+from docsum_gui.core.words import Ints
 from docsum_gui.search.tokens import tokens_of
 from docsum_gui.summary.stopwords import stop_list
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from docsum_gui.app.folder.preview import PackedPicture
 from docsum_gui.app.word_image_cache import cut_unchanged
+from docsum_gui.core.metadata import cited_pages
+from docsum_gui.core.quotation import quote
 from docsum_gui.jobs.analysis import Analysis
-from docsum_gui.model.metadata import cited_pages
-from docsum_gui.model.quotation import quote
 from docsum_gui.search.finder import Finder, Hit
 from docsum_gui.search.query import SearchQuery
 from docsum_gui.sheet.excerpt import Excerpt

@@ -8,8 +8,8 @@ from docsum_gui.app.analyses import AnalysisQueue, AnalysisTask, request_for
 from docsum_gui.app.background import Background, Priority
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.fingerprint import Fingerprint
+from docsum_gui.core.errors import DocsumError, UnreadableFile
 from docsum_gui.jobs.analysis import Analysis, Request
-from docsum_gui.model.errors import DocsumError, UnreadableFile
 from docsum_gui.search.finder import Finder
 from docsum_gui.store.index import SearchIndex
 

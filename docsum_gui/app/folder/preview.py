@@ -11,9 +11,9 @@ from docsum_gui.app.ranked_cache import RankedCache
 from docsum_gui.app.ranked_document import rank_analysis
 from docsum_gui.app.recent_documents import ReadyDocument
 from docsum_gui.app.word_image_cache import BATCH, cut_unchanged
+from docsum_gui.core.marks import Marks
+from docsum_gui.core.metadata import printed_metadata
 from docsum_gui.jobs.analysis import Analysis
-from docsum_gui.model.marks import Marks
-from docsum_gui.model.metadata import printed_metadata
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.sheet.content import passages, title_passage
 from docsum_gui.sheet.excerpt import Excerpt

@@ -6,8 +6,8 @@ from docsum_gui.app.background import Background
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.fingerprint import Fingerprint
 from docsum_gui.app.folder.screening import Promise, Screener
-from docsum_gui.model.errors import DocsumError
-from docsum_gui.model.marks import Verdict
+from docsum_gui.core.errors import DocsumError
+from docsum_gui.core.marks import Verdict
 
 
 class PromiseOrder:

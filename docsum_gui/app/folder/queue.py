@@ -23,8 +23,8 @@ from docsum_gui.app.folder.promise import PromiseOrder
 from docsum_gui.app.folder.search import FolderSearch
 from docsum_gui.app.recent_documents import ReadyDocument
 from docsum_gui.app.record_cache import Paths
-from docsum_gui.model.errors import DocsumError
-from docsum_gui.model.marks import Verdict, structural
+from docsum_gui.core.errors import DocsumError
+from docsum_gui.core.marks import Verdict, structural
 from docsum_gui.pages.source import Source
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from docsum_gui.app.folder.fingerprint import Fingerprint
-from docsum_gui.model.marks import Verdict
-from docsum_gui.model.words import Floats, Ints
+from docsum_gui.core.marks import Verdict
+from docsum_gui.core.words import Floats, Ints
 
 K = TypeVar("K", bound=Hashable)
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from docsum_gui.core.words import Floats
 from docsum_gui.export.pdf.objects import PdfPage, add_object, add_stream, numbers, string
-from docsum_gui.model.words import Floats
 
 OPACITY = 0.4  # the colour multiplies, and the words show through even where a printer ignores that
 BLEED = 1.0  # points of colour around the ink

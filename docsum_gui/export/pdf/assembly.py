@@ -7,11 +7,11 @@ from itertools import groupby
 
 import pymupdf
 
+from docsum_gui.core.errors import UnreadableFile
 from docsum_gui.export.pdf.grafting import Graft
 from docsum_gui.export.pdf.objects import PdfPage, add_object, references, string
 from docsum_gui.export.pdf.outline import OutlineItem, destination, nested
 from docsum_gui.export.pdf.pictures import picture_entries
-from docsum_gui.model.errors import UnreadableFile
 from docsum_gui.pages.files import PageFile
 
 log = logging.getLogger(__name__)

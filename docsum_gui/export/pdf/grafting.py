@@ -11,7 +11,7 @@ from pymupdf import mupdf
 
 from docsum_gui.export.pdf.objects import REFERENCE, add_object, entries_of, items_of, load, text_of
 from docsum_gui.export.pdf.outline import OutlineItem, nested, own_items
-from docsum_gui.pages.navigation import one_line
+from docsum_gui.pages.pdf.navigation import one_line
 
 INHERITED = ("Resources", "MediaBox", "CropBox", "Rotate")
 LEFT_BEHIND = ("/Parent", "/Annots", "/B", "/StructParents", "/Thumb")  # the last may show what has since been covered

@@ -8,8 +8,8 @@ import numpy as np
 import pymupdf
 from pymupdf import mupdf
 
-from docsum_gui.model.layout import PageSize
-from docsum_gui.model.words import Floats
+from docsum_gui.core.layout import PageSize
+from docsum_gui.core.words import Floats
 
 EFFORT = 2  # of deflating; more takes much longer and saves little on pictures of type
 # MuPDF prints every parenthesis inside a string escaped, so what looks like a reference there is passed over.

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import pymupdf
 from pymupdf import mupdf
 
+from docsum_gui.core.words import Floats
 from docsum_gui.export.pdf.objects import PdfPage, add_object, load, numbers, string
-from docsum_gui.model.words import Floats
 
 
 @dataclass

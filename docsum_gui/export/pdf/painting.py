@@ -8,10 +8,10 @@ from itertools import groupby
 import numpy as np
 import pymupdf
 
+from docsum_gui.core.layout import Box
 from docsum_gui.export.pdf.objects import add_object, add_stream, numbers
 from docsum_gui.export.pdf.pictures import add_image, image_entries
 from docsum_gui.export.pdf.unseen_text import UnseenFont
-from docsum_gui.model.layout import Box
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.sheet.passages import printable
 from docsum_gui.sheet.typeset import Label, PlacedImage, SheetLine, Tone, paste

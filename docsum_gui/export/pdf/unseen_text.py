@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 import pymupdf
 
+from docsum_gui.core.words import Floats
 from docsum_gui.export.pdf.objects import add_object, add_stream
-from docsum_gui.model.words import Floats
 
 # In ems. Viewers draw a selection from these.
 ADVANCE, ASCENT, DESCENT = 0.5, 0.75, 0.25

@@ -6,8 +6,8 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from docsum_gui.app.session import DocumentSession
-from docsum_gui.model.annotations import tags_of
-from docsum_gui.model.metadata import Metadata
+from docsum_gui.core.annotations import tags_of
+from docsum_gui.core.metadata import Metadata
 from docsum_gui.ui.controls import label, named
 from docsum_gui.ui.dialogs.messages import ask
 

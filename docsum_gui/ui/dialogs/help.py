@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QLabel, QMenu, QMenuBar, QMessageBox, QSc
 
 from docsum_gui import __version__
 from docsum_gui.jobs.logs import log_path
-from docsum_gui.ui.commands import key_of, name_of
+from docsum_gui.ui.commands.registry import key_of, name_of
 from docsum_gui.ui.controls import button, column, frame, grid, label, named, row
 from docsum_gui.ui.dialogs.messages import complain, present
 

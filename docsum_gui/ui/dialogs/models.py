@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QTreeWidgetItem, QWidget
 
 from docsum_gui.app.application import Application
 from docsum_gui.summary.models import KINDS
-from docsum_gui.ui.commands import Commands
+from docsum_gui.ui.commands.registry import Commands
 from docsum_gui.ui.controls import STRETCH, button, column, row, table
 from docsum_gui.ui.dialogs.messages import choose_files, choose_output, confirm
 

@@ -9,7 +9,7 @@ from threading import Event, Thread
 from PySide6.QtCore import QObject, Signal, SignalInstance
 
 from docsum_gui.app.application import Application
-from docsum_gui.model.errors import DocsumError
+from docsum_gui.core.errors import DocsumError
 from docsum_gui.store.trained import model_location
 from docsum_gui.summary.models import load_model
 from docsum_gui.training.comparison import Comparison, compare

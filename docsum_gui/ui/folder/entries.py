@@ -11,12 +11,12 @@ from docsum_gui.app.folder.hit_contexts import SHOWN_HITS, HitContext
 from docsum_gui.app.folder.preview import PackedPicture
 from docsum_gui.app.folder.screening import Promise
 from docsum_gui.app.folder.search import FolderSearch, SearchResult
-from docsum_gui.model.marks import Verdict
+from docsum_gui.core.marks import Verdict
 from docsum_gui.ui.controls import smaller
 from docsum_gui.ui.folder import wording
 from docsum_gui.ui.icons import icon
 from docsum_gui.ui.images import to_ink
-from docsum_gui.ui.painted_list import PaintedList
+from docsum_gui.ui.panels.painted_list import PaintedList
 from docsum_gui.ui.theme import HIT, MID_GREY, PIN_EDGE, colours
 
 LEFT, RIGHT, PADDING = 42, 14, 5  # pixels; the verdict's badge stands on the left

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.queue import FolderQueue
-from docsum_gui.ui.commands import connect, enable
+from docsum_gui.ui.commands.registry import connect, enable
 from docsum_gui.ui.controls import STRETCH, button, close_button, column, label, row
 
 

@@ -10,16 +10,16 @@ from docsum_gui.app.application import Application
 from docsum_gui.app.events import State
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.queue import VERDICT_ORDER, FolderQueue, Order
-from docsum_gui.model.marks import Verdict
-from docsum_gui.ui.commands import Commands, connect, enable
+from docsum_gui.core.marks import Verdict
+from docsum_gui.ui.commands.registry import Commands, connect, enable
 from docsum_gui.ui.controls import action_button, choice, column, frame, label, progress_bar, row
 from docsum_gui.ui.folder.entries import Entries
 from docsum_gui.ui.folder.page_folders import PageFolderOffer
 from docsum_gui.ui.folder.search_field import FolderSearchField
 from docsum_gui.ui.folder.wording import search_progress
+from docsum_gui.ui.panels.status import Status
 from docsum_gui.ui.preferences import recall, remember
 from docsum_gui.ui.selection import Selection
-from docsum_gui.ui.status import Status
 
 FILTERS: dict[str, tuple[Verdict | None, ...]] = {
     "All": VERDICT_ORDER,

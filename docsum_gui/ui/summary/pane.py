@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QFrame, QMenu, QSlider, QStackedWidget
 
 from docsum_gui.app.application import Application
 from docsum_gui.summary.models import DEFAULT_KIND
-from docsum_gui.ui.commands import Commands, connect, enable
+from docsum_gui.ui.commands.menus import fill
+from docsum_gui.ui.commands.registry import Commands, connect, enable
 from docsum_gui.ui.controls import (
     STRETCH,
     action_button,
@@ -18,7 +19,6 @@ from docsum_gui.ui.controls import (
     plain_caption,
     row,
 )
-from docsum_gui.ui.menus import fill
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.summary.progress import AnalysisProgress
 from docsum_gui.ui.summary.sheet import SheetView

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame
 
 from docsum_gui.app.events import State
-from docsum_gui.ui.commands import Commands, connect, enable
+from docsum_gui.ui.commands.registry import Commands, connect, enable
 from docsum_gui.ui.controls import STRETCH, button, column, frame, label, progress_bar, row
 from docsum_gui.ui.selection import Selection
 

@@ -6,14 +6,14 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QMenu
 
 from docsum_gui.app.application import Application
-from docsum_gui.model.transcript import Transcript
+from docsum_gui.core.transcript import Transcript
 from docsum_gui.sheet.passages import Passage, PassageKind
-from docsum_gui.ui.commands import Commands
+from docsum_gui.ui.commands.menus import RULE, fill
+from docsum_gui.ui.commands.quoting import spoken
+from docsum_gui.ui.commands.registry import Commands
 from docsum_gui.ui.icons import icon
-from docsum_gui.ui.menus import RULE, fill
-from docsum_gui.ui.painted_list import PaintedList
+from docsum_gui.ui.panels.painted_list import PaintedList
 from docsum_gui.ui.preferences import recall, remember
-from docsum_gui.ui.quoting import spoken
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.summary.row_cache import MARGIN, RowCache, RowStyle, SheetRow
 from docsum_gui.ui.theme import colours

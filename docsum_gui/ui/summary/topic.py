@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
-from docsum_gui.model.document import Span
-from docsum_gui.ui.commands import Commands, connect, enable
+from docsum_gui.core.document import Span
+from docsum_gui.ui.commands.quoting import text_trouble
+from docsum_gui.ui.commands.registry import Commands, connect, enable
 from docsum_gui.ui.controls import announce, close_button, column, label, named, row
-from docsum_gui.ui.quoting import text_trouble
 from docsum_gui.ui.selection import Selection
 
 MAX_TOPIC = 30  # words of a selection; a longer one is about too many things

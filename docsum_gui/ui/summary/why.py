@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from docsum_gui.summary.reasons import Reason
-from docsum_gui.ui.commands import Commands
+from docsum_gui.ui.commands.registry import Commands
 from docsum_gui.ui.controls import STRETCH, action_button, close_button, column, grid, label, row, smaller
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.theme import colours

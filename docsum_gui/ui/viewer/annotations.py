@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from docsum_gui.app.application import Application
 from docsum_gui.app.background import Priority
 from docsum_gui.app.events import State
-from docsum_gui.pages.annotations import Comment, Link, read_annotations
+from docsum_gui.pages.pdf.annotations import Comment, Link, read_annotations
 from docsum_gui.ui import theme
 from docsum_gui.ui.dialogs.messages import complain, confirm
 from docsum_gui.ui.selection import Selection

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QTransform
 
-from docsum_gui.model.layout import PageSize
-from docsum_gui.model.words import Floats, Ints
+from docsum_gui.core.layout import PageSize
+from docsum_gui.core.words import Floats, Ints
 
 FIT_WIDTH = 0.0  # zooms that are no factor
 FIT_PAGE = -1.0

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
-from docsum_gui.model.layout import Box
+from docsum_gui.core.layout import Box
 from docsum_gui.ui.theme import NEUTRAL
 from docsum_gui.ui.viewer.renderer import Renderer
 from docsum_gui.ui.viewer.tiles import DARK_PAPER, Tile

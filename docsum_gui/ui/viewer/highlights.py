@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
-from docsum_gui.model.document import Document, Span
-from docsum_gui.model.words import Ints
+from docsum_gui.core.document import Document, Span
+from docsum_gui.core.words import Ints
 from docsum_gui.ui import theme
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.viewer.canvas import DARK_PAGE, pen

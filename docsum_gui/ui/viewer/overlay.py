@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QTransform
 
-from docsum_gui.model.document import Document, Role
-from docsum_gui.model.words import NO_TERM, Ints
+from docsum_gui.core.document import Document, Role
+from docsum_gui.core.words import NO_TERM, Ints
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.viewer.canvas import to_rect
 

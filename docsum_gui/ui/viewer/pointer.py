@@ -7,10 +7,10 @@ from PySide6.QtCore import QObject, QPoint, QPointF, Qt
 from PySide6.QtWidgets import QMenu, QToolTip
 
 from docsum_gui.app.word_index import REACH
-from docsum_gui.pages.annotations import Comment, Link
-from docsum_gui.ui.commands import Commands
+from docsum_gui.pages.pdf.annotations import Comment, Link
+from docsum_gui.ui.commands.menus import RULE, fill
+from docsum_gui.ui.commands.registry import Commands
 from docsum_gui.ui.controls import plain_tip
-from docsum_gui.ui.menus import RULE, fill
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.viewer.gestures import Gestures
 from docsum_gui.ui.viewer.viewer import Viewer

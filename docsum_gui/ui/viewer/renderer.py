@@ -13,8 +13,8 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
+from docsum_gui.core.layout import PageSize
 from docsum_gui.jobs.pool import Pool
-from docsum_gui.model.layout import PageSize
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import Source
 from docsum_gui.ui.dispatcher import MainThreadDispatcher

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QRectF, QSize, QStringListModel, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 
-from docsum_gui.model.layout import Box
-from docsum_gui.ui.painted_list import PaintedList
+from docsum_gui.core.layout import Box
+from docsum_gui.ui.panels.painted_list import PaintedList
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer import canvas

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.model.layout import Box, PageSize
+from docsum_gui.core.layout import Box, PageSize
 from docsum_gui.pages.files import keep_open
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import FileVersion, Source
@@ -47,7 +47,7 @@ def tiles_over(page: int, size: PageSize, turns: int, scale: float, part: Box, d
 
 def warm_up() -> None:
     """Load the decoders before the first document needs them."""
-    import docsum_gui.pages.pdf  # noqa: F401
+    import docsum_gui.pages.pdf.document  # noqa: F401
 
 
 def measure(source: Source) -> tuple[OpenSource, tuple[PageSize, ...]]:

@@ -5,13 +5,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QPolygonF
 
 from docsum_gui.app.application import Application
-from docsum_gui.model.document import Span
-from docsum_gui.model.layout import Box
-from docsum_gui.model.marks import turns_of
-from docsum_gui.pages.annotations import Link
+from docsum_gui.core.document import Span
+from docsum_gui.core.layout import Box
+from docsum_gui.core.marks import turns_of
+from docsum_gui.pages.pdf.annotations import Link
 from docsum_gui.store.records import Place
 from docsum_gui.ui import theme
-from docsum_gui.ui.commands import Commands, connect, enable
+from docsum_gui.ui.commands.registry import Commands, connect, enable
 from docsum_gui.ui.controls import announce
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.viewer.annotations import FileAnnotations

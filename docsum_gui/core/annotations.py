@@ -1,0 +1,93 @@
+"""The reader's notes, highlights, tags and choices for parts, placed in a document."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+import numpy as np
+
+from docsum_gui.core.anchors import Anchor, anchor_of, find_words
+from docsum_gui.core.document import Document, Span
+from docsum_gui.core.genre import Genre
+from docsum_gui.core.layout import Layout
+from docsum_gui.core.marks import Mark, MarkKind, Marks, Verdict
+
+
+@dataclass(frozen=True)
+class Note:
+    """A highlight of some words, with or without a text, or a note on a part or on the whole document."""
+
+    mark: Mark
+    span: Span | None = field(default=None, compare=False)  # the highlighted words, in reading order
+    part: int | None = None  # that it is about, or in which the words begin; None for the document's note
+
+    @property
+    def text(self) -> str:
+        return self.mark.text
+
+
+def notes_of(document: Document, marks: Marks) -> list[Note]:
+    """The document's note, and then part by part its own notes and its highlights, by page."""
+    notes = [Note(mark) for mark in marks if mark.kind is MarkKind.NOTE]
+    notes += [Note(mark, None, part) for part, mark in part_marks(document, marks, MarkKind.PART_NOTE)]
+    for mark in marks:
+        if mark.kind is MarkKind.HIGHLIGHT and len(span := span_at(document.layout, mark.anchor)):
+            notes.append(Note(mark, span, part_of_word(document, int(span[0]))))
+    return sorted(notes, key=note_order)
+
+
+def note_order(note: Note) -> tuple[int, int, Mark]:
+    return -1 if note.part is None else note.part, -1 if note.span is None else int(note.span[0]), note.mark
+
+
+def tags_of(marks: Marks) -> tuple[str, ...]:
+    return tuple(sorted((mark.text for mark in marks if mark.kind is MarkKind.TAG), key=str.casefold))
+
+
+def genres_of(document: Document, marks: Marks) -> dict[int, Genre]:
+    """The parts whose kind the reader has overruled."""
+    found = part_marks(document, marks, MarkKind.PART_GENRE)
+    return {part: Genre(mark.text) for part, mark in reversed(found) if mark.text in list(Genre)}
+
+
+def part_verdicts(document: Document, marks: Marks) -> dict[int, Verdict]:
+    found = part_marks(document, marks, MarkKind.PART_VERDICT)
+    return {part: Verdict(mark.text) for part, mark in reversed(found) if mark.text in list(Verdict)}
+
+
+def part_marks(document: Document, marks: Marks, kind: MarkKind) -> list[tuple[int, Mark]]:
+    """The marks of that kind, each after the index of the part that now holds its anchor, in the order of pages."""
+    placed = ((find_words(document.layout, mark.anchor), mark) for mark in sorted(m for m in marks if m.kind is kind))
+    return [(part_of_word(document, int(rows[0])), mark) for rows, mark in placed if len(rows)]
+
+
+def part_of_word(document: Document, row: int) -> int:
+    """The index of the part that holds a word. Where parts share a page, the nearest block decides."""
+    words, parts = document.words, document.parts
+    leaf = int(words.leaf[row])
+    page = document.layout.leaves[leaf].page
+    sharing = [index for index, part in enumerate(parts) if page in part.pages]
+    centre = (words.box[row, :2] + words.box[row, 2:]) / 2
+
+    def distances(index: int) -> Iterator[tuple[float, int]]:
+        for block in document.blocks[parts[index].blocks.start : parts[index].blocks.stop]:
+            if block.leaf == leaf:
+                yield float(np.abs(centre - np.clip(centre, block.box[:2], block.box[2:])).sum()), index
+
+    if len(sharing) == 1:
+        return sharing[0]
+    if beginning := [index for index in sharing if parts[index].first == row]:
+        return beginning[0]
+    return min((pair for index in sharing for pair in distances(index)), default=(0, document.part_of_page(page)))[1]
+
+
+def span_at(layout: Layout, anchor: Anchor) -> Span:
+    """The words at an anchor, in the anchor's own order."""
+    spans: list[Span] = [np.empty(0, np.int64)]
+    for _, group in groupby(anchor, lambda spot: spot.page):
+        spots = tuple(group)
+        if len(rows := find_words(layout, spots)):
+            offsets = np.array(anchor_of(layout, rows))[:, None, 1:] - np.array(spots)[:, 1:]
+            spans.append(rows[np.argsort(np.abs(offsets).sum(axis=2).argmin(axis=1), kind="stable")])
+    rows = np.concatenate(spans)
+    return rows[np.sort(np.unique(rows, return_index=True)[1])]

@@ -1,0 +1,92 @@
+"""The reader's marks on a document. Those about a place are tied to it by page and box, so they outlive an analysis."""
+
+from collections.abc import Hashable
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from docsum_gui.core.anchors import Anchor, Spot
+
+
+class MarkKind(StrEnum):
+    """The values are stored, so they never change."""
+
+    # Anchored on a sentence.
+    PIN = auto()
+    REJECT = auto()
+    # Anchored on one word.
+    START = auto()
+    END = auto()
+    PART_START = auto()  # a part begins at the word's line
+    # Anchored on the first word of a part.
+    PART_JOIN = auto()  # it belongs to the part before
+    PART_NAME = auto()
+    PART_GENRE = auto()
+    PART_VERDICT = auto()
+    PART_NOTE = auto()
+    # Anchored on any words. Its text, if it has one, is a note.
+    HIGHLIGHT = auto()
+    # Anchored on a whole page. Its text is the number of clockwise quarter turns that set the page upright.
+    TURN = auto()
+    # About the whole document, with no anchor.
+    NOTE = auto()
+    TAG = auto()
+    TITLE = auto()
+    AUTHORS = auto()
+    DATE = auto()
+    SOURCE = auto()
+    LANGUAGE = auto()  # in which Tesseract is to read it
+
+
+class Verdict(StrEnum):
+    KEEP = auto()
+    MAYBE = auto()
+    SKIP = auto()
+
+
+BOUNDS = (MarkKind.START, MarkKind.END)
+PICKS = (MarkKind.PIN, MarkKind.REJECT)
+METADATA = (MarkKind.TITLE, MarkKind.AUTHORS, MarkKind.DATE, MarkKind.SOURCE)
+UNANCHORED = (MarkKind.NOTE, MarkKind.TAG, MarkKind.LANGUAGE, *METADATA)
+WRITTEN = (MarkKind.HIGHLIGHT, MarkKind.PART_NAME, MarkKind.PART_NOTE, MarkKind.NOTE, MarkKind.TAG, *METADATA)
+STRUCTURAL = (*BOUNDS, MarkKind.PART_START, MarkKind.PART_JOIN, MarkKind.PART_NAME, MarkKind.TURN)
+
+
+class Mark(NamedTuple):
+    kind: MarkKind
+    anchor: Anchor = ()
+    text: str = ""
+
+    @property
+    def slot(self) -> Hashable:
+        """Marks of one slot replace each other: a document starts once, and a part has one name."""
+        if self.kind in BOUNDS:
+            return self.kind
+        return self.kind, self.text if self.kind is MarkKind.TAG else self.anchor
+
+
+Marks = frozenset[Mark]
+
+
+def with_marks(marks: Marks, *new: Mark) -> Marks:
+    """The marks with the new ones, each in place of any other of its slot."""
+    slots = {mark.slot for mark in new}
+    return frozenset(mark for mark in marks if mark.slot not in slots).union(new)
+
+
+def structural(marks: Marks) -> Marks:
+    """The marks that change how a document is built."""
+    return frozenset(mark for mark in marks if mark.kind in STRUCTURAL)
+
+
+def page_anchor(page: int) -> Anchor:
+    return (Spot(page, 0.0, 0.0, 1.0, 1.0),)
+
+
+def language_of(marks: Marks) -> str | None:
+    return next((mark.text for mark in marks if mark.kind is MarkKind.LANGUAGE), None)
+
+
+def turns_of(marks: Marks) -> dict[int, int]:
+    """The pages that the reader has turned, each with the clockwise quarter turns that set it upright."""
+    turns = (mark for mark in marks if mark.kind is MarkKind.TURN and mark.text in ("0", "1", "2", "3"))
+    return {mark.anchor[0].page: int(mark.text) for mark in turns}

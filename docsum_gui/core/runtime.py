@@ -1,0 +1,32 @@
+"""Runs every network from its ONNX file. Only this may load ONNX Runtime, which reports to its maker unless told."""
+
+import os
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from numpy.typing import NDArray
+
+
+class Network:
+    """A network on one thread, since the workers already share out the cores."""
+
+    def __init__(self, model: bytes) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read as the library loads
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self._inputs = [node.name for node in self._session.get_inputs()]
+        self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
+
+    def __call__(self, *inputs: NDArray[Any]) -> list[NDArray[Any]]:
+        """The outputs for those inputs, each in the file's order."""
+        return self._session.run(None, dict(zip(self._inputs, inputs, strict=True)))
+
+
+@cache
+def shipped_network(name: str) -> Network:
+    """The network of models/NAME.onnx."""
+    return Network(files("docsum_gui.models").joinpath(f"{name}.onnx").read_bytes())

@@ -1,0 +1,65 @@
+"""The spelling of a layout's words, for search and quotation. Ranking never sees it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from docsum_gui.core.hyphenation import Hyphenation
+from docsum_gui.core.layout import Layout
+from docsum_gui.core.packed import PackedWords
+from docsum_gui.core.words import Bools, Floats
+
+Speller = Literal["layer", "ocr layer", "recognizer", "tesseract"]
+
+DOUBTFUL = 0.8  # confidence; below it a word is wrong often enough to be pointed out
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """One entry for each row of a layout's `Words`: the word as printed.
+
+    An empty text that is doubtful could not be spelled. One that is not is a speck, or the rest of the word before it.
+    """
+
+    text: Sequence[str]
+    confidence: Floats  # the chance that each is right
+    source: Speller
+    warnings: tuple[str, ...] = ()
+    other_readings: Mapping[int, str] = field(default_factory=dict)  # by row, where a text layer and the pixels differ
+
+    @classmethod
+    def of_layer(cls, text: Sequence[str]) -> Self:
+        """The transcript of words that came with their spellings."""
+        return cls(text, np.ones(len(text), np.float32), "layer")
+
+    @classmethod
+    def of_layout(cls, layout: Layout) -> Self | None:
+        """The transcript that a layout carries itself: its text on the text route, and none on the image route."""
+        if layout.route == "image":
+            return None
+        return replace(cls.of_layer(layout.words.text or ()), source="ocr layer" if layout.ocr_layer else "layer")
+
+    @property
+    def machine_read(self) -> bool:
+        return self.source != "layer"
+
+    @cached_property
+    def doubtful(self) -> Bools:
+        return self.confidence < DOUBTFUL
+
+    @cached_property
+    def hyphenation(self) -> Hyphenation:
+        """Takes a third of a second for a long book, so the window has a worker ask first."""
+        return Hyphenation(self.text)
+
+    @cached_property
+    def memo(self) -> dict[Any, Any]:
+        """For whoever quotes the same words again and again, as the window does at each step of its slider."""
+        return {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        text = self.text if isinstance(self.text, PackedWords) else PackedWords(self.text)
+        return vars(self) | {"text": text, "memo": {}}

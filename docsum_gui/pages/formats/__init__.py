@@ -1,0 +1,1 @@
+"""Readers for the files that are no PDF: pictures, archives, DjVu and plain text."""

@@ -1,0 +1,1 @@
+"""What a page covers, so that nothing reveals it."""

@@ -1,0 +1,250 @@
+"""Replaces the words that a page hides with gaps, so that nothing later can reveal them."""
+
+import re
+import unicodedata
+from dataclasses import replace
+from functools import cached_property, partial
+
+import cv2
+import numpy as np
+import pymupdf
+from pymupdf import mupdf
+
+from docsum_gui.core.layout import Box, Leaf, PageSize
+from docsum_gui.core.words import GAP, Bools, Floats, Ints
+from docsum_gui.pages.hidden.annotated import draw_grey, shown_drawing
+from docsum_gui.pages.hidden.bars import may_be_bars, with_bars
+from docsum_gui.pages.hidden.drawings import BACKDROP, Drawings
+from docsum_gui.pages.hidden.glyphs import are_seen, glyphs_near
+from docsum_gui.pages.hidden.ink import LeafInk
+from docsum_gui.pages.pdf.contents import STAMP_MARGIN, PageContents
+from docsum_gui.pages.pdf.rendering import page_raster
+from docsum_gui.pages.raster import Raster
+from docsum_gui.pages.text.extraction import SAME_BASELINE, LayerWords, all_text, on_leaf, on_page, read_words
+from docsum_gui.pages.text.ocr_layer import fitted, on_blank_paper, under_bars
+
+BLOCKS = re.compile(r"[█▇▉▊▓■▮⬛]{2,}|█")  # bars that are typed
+LAST_MARK = re.compile(r"[.,;:?!]+[\"'”’)\]]*$")
+WHITE = 0xFFFFFF
+MARK_WIDTH = 0.25  # ems
+PATCH_HEIGHTS = (0.7, 2.2)  # ems; a light rectangle this tall, painted last, is a redaction that was applied
+NARROWEST_LETTER = 0.2  # ems
+STRAY_WORDS = 3  # in a line; more are running text
+OVERWRITTEN = 0.2  # of a hidden line's width; with more visible text on it, it is no gap in that text
+
+
+class VisibleWords:
+    """One page's words as a viewer shows them. The page is rendered only if something on it may hide any."""
+
+    def __init__(self, page: pymupdf.Page, leaf: Leaf, words: LayerWords, drawings: Drawings) -> None:
+        self._page, self._leaf, self._drawings = page, leaf, drawings
+        self._em = float(np.median(words.em)) if len(words) else 1
+        self._runs = drawings.runs
+        self.conceals = False  # the file holds words that the page hides
+        self.from_ocr = False  # most words are unpainted, or lie under a scan
+        self.off_ink = 0.0  # the share of an OCR layer's words that lie on blank paper
+        self.words, self.opens_line = self._read(words) if len(words) else words.in_lines()
+
+    def _read(self, words: LayerWords) -> tuple[LayerWords, Bools]:
+        words, undrawn = self._with_undrawn(words)
+        boxes = on_page(self._leaf, words.boxes())
+        unpainted = np.array(
+            [not span["alpha"] or not span["char_flags"] & mupdf.FZ_STEXT_FILLED for span in words.span]
+        )
+        of_ocr = (unpainted | self._drawings.buries(boxes)) & ~undrawn
+        self.from_ocr = bool(of_ocr.mean() > 0.5)
+        doubted = (self._drawings.doubts(boxes) | undrawn | _overlapping(words)) & ~of_ocr
+        hidden, marked = undrawn & unpainted, np.zeros(len(words), bool)
+        blank = np.zeros(len(words), bool)  # OCR's words with no ink under them
+        if doubted.any():
+            unseen, marked[doubted] = self._unseen(words.take(doubted), undrawn[doubted])
+            hidden[doubted] |= unseen
+            margin = np.abs(words.baseline / self._leaf.height - 0.5) > 0.5 - STAMP_MARGIN
+            undrawn |= margin & np.array([span["color"] == WHITE for span in words.span])  # a publisher's own codes
+        if of_ocr.any():
+            words, blank[of_ocr], barred_ocr, marked[of_ocr] = self._held_against_ink(words, of_ocr)
+            hidden[of_ocr] = blank[of_ocr] | barred_ocr
+            undrawn |= of_ocr & hidden & (self._drawings.pictured < BACKDROP)
+        if hidden.any():
+            words = self._with_gaps(words.with_covered(hidden), undrawn, blank, marked)
+        words, opens_line = words.with_covered(
+            np.array([bool(BLOCKS.search(text)) for text in words.text], bool)
+        ).in_lines()
+        barred = self._with_bars(words, opens_line, of_ocr.any()) if len(words) else words
+        return _collapsed(*barred.in_lines(), self._leaf) if barred.covered.any() else (words, opens_line)
+
+    @cached_property
+    def _shown(self) -> pymupdf.DisplayList:
+        return shown_drawing(self._page)
+
+    @cached_property
+    def _scan(self) -> LeafInk:
+        raster = page_raster(self._page, PageContents(self._page), LeafInk.zoom_for(self._leaf, self._em))
+        self.conceals |= bool(raster.hidden)
+        return LeafInk.of(raster, self._leaf, self._em)
+
+    def _with_undrawn(self, drawn: LayerWords) -> tuple[LayerWords, Bools]:
+        """With the words that are cropped off, clipped away or on a layer that is off, and which those are."""
+        layered = self._page.parent.xref_get_key(self._page.parent.pdf_catalog(), "OCProperties")[0] != "null"
+        if layered or self._drawings.clipped_text:
+            words = read_words(self._page, all_text(self._page), self._leaf)[1]
+            places = set(zip(drawn.text, drawn.x0.round(1), drawn.baseline.round(1), strict=True))
+            found = zip(words.text, words.x0.round(1), words.baseline.round(1), strict=True)
+            if (undrawn := np.array([place not in places for place in found], bool)).any():
+                self._runs = Drawings(self._page, all_layers=True).runs if layered else self._runs
+                return words, undrawn
+        return drawn, np.zeros(len(drawn), bool)
+
+    def _unseen(self, words: LayerWords, undrawn: Bools) -> tuple[Bools, Bools]:
+        """Whether any letter of each word is hidden, and whether its last glyph shows all the same."""
+        glyphs = glyphs_near(self._runs, on_page(self._leaf, words.boxes()))
+        x, y = self._leaf.from_page(glyphs.places).T
+        own = [
+            np.flatnonzero((x >= x0) & (x <= x1) & (np.abs(y - baseline) < SAME_BASELINE * em))
+            for x0, x1, baseline, em in zip(words.x0, words.x1, words.baseline, words.em, strict=True)
+        ]
+        hidden, marked = undrawn.copy(), np.zeros(len(words), bool)
+        if not (wanted := np.isin(np.arange(len(x)), np.concatenate(own))).any():
+            return hidden, marked
+        seen = np.ones(len(x), bool)
+        seen[wanted] = are_seen(glyphs.take(wanted), self._shown, float(np.quantile(words.em, 0.1)))
+        for row, (text, near) in enumerate(zip(words.text, own, strict=True)):
+            if len(near):
+                found = _spelling(text, near, glyphs.letters, seen)
+                hidden[row] = _lacks_letters([glyphs.letters[n] for n in found], seen[found])
+                marked[row] = hidden[row] and seen[found[-1]] and glyphs.letters[found[-1]] == text[-1]
+        return hidden, marked
+
+    def _held_against_ink(self, words: LayerWords, of_ocr: Bools) -> tuple[LayerWords, Bools, Bools, Bools]:
+        """Fit OCR's words to the scan. Also gives which are on blank paper, barred, or barred but for a last mark."""
+        rows, ink = np.flatnonzero(of_ocr), self._scan
+        numbered, opens_line = replace(words.take(rows), block=rows).in_lines()
+        x0, x1, placed = words.x0.copy(), words.x1.copy(), fitted(numbered, opens_line, ink)
+        x0[placed.block], x1[placed.block] = placed.x0, placed.x1
+        claimed, words = words.take(rows), replace(words, x0=x0, x1=x1)
+        own = words.take(rows)
+        # A word that a neighbour's box overlaps may be fitted to a sliver of the space before it.
+        sliver = own.x1 - own.x0 < NARROWEST_LETTER * own.em * [len(text) for text in own.text]
+        blank = on_blank_paper(own, ink) & (on_blank_paper(claimed, ink) | ~sliver)
+        barred = under_bars(own, ink)
+        self.off_ink = float(blank.mean())
+        ends = replace(own, x0=own.x1 - MARK_WIDTH / 2 * own.em).boxes(0.2, 0.05)
+        return words, blank, barred, barred & (ink.shares(ink.bars, ends) == 0) if barred.any() else barred
+
+    def _with_gaps(self, words: LayerWords, undrawn: Bools, blank: Bools, marked: Bools) -> LayerWords:
+        """Keep the runs of hidden words that leave a gap in what the page shows, and drop the others."""
+        line = np.cumsum(np.append(True, ~words.level | (np.diff(words.x0) < 0) | (np.diff(words.block) != 0)))
+        shown = np.flatnonzero(~words.covered)
+        x0, x1, places = words.x0.copy(), words.x1.copy(), np.arange(len(words), dtype=float)
+        kept, typed, marks = ~words.covered, np.zeros(len(words), bool), []
+        hidden = np.flatnonzero(words.covered)
+        for run in np.split(hidden, np.flatnonzero((np.diff(hidden) > 1) | (np.diff(line[hidden]) != 0)) + 1):
+            first, last = run[0], run[-1]
+            em, left, right = words.em[first], x0[first], words.x1[run].max()
+            shared = np.minimum(words.x1[shown], right) - np.maximum(words.x0[shown], left)
+            rise = np.abs(words.baseline[shown] - words.baseline[first]) / np.maximum(words.em[shown], em)
+            upon = (
+                (shared > np.minimum(em, (words.x1 - words.x0)[shown] / 2))
+                & (rise < 0.75)
+                & (line[shown] != line[first])
+            )
+            in_line = line[first] in line[shown]
+            if undrawn[run].all() and not in_line and (upon.any() or words.block[first] not in words.block[shown]):
+                continue
+            secret = set(words.text[run]) - set(words.text[shown[upon]])  # a shadow repeats its text
+            # OCR misplaces the slanted labels of drawings, so a few words alone on blank paper tell of no secret.
+            stray = blank[run].all() and max(len(run), np.sum(line[shown] == line[first])) <= STRAY_WORDS
+            self.conceals |= not stray and any(sum(map(str.isalnum, text)) > 1 for text in secret)
+            if in_line and upon.any():  # the words that were written over these take their place
+                over = shown[upon]
+                places[over] = first
+                typed[over] = [len(text) > 2 and len(set(text)) == 1 for text in words.text[over]]  # a bar of symbols
+                before, after = words.x0[over].min() - left, right - words.x1[over].max()
+                left, right = (left, left + before) if before > after else (right - after, right)
+                kept[first] = right - left > em
+            else:
+                kept[first] = shared[upon].sum() < OVERWRITTEN * (right - left)
+            x0[first], x1[first] = left, right
+            if kept[first] and marked[last] and LAST_MARK.search(words.text[last]):
+                x1[first] -= MARK_WIDTH * em
+                marks.append(last)
+        own = words.take(np.array(marks, int))
+        texts = np.array([match[0] for match in map(LAST_MARK.search, own.text) if match], object)
+        own = replace(own, text=texts, x0=own.x1 - MARK_WIDTH * own.em, covered=np.zeros(len(own), bool))
+        joined = (
+            replace(words, x0=x0, x1=x1).with_covered(typed).take(kept).inserted(np.full(len(own), kept.sum()), own)
+        )
+        return joined.take(np.argsort(np.append(places[kept], marks), kind="stable"))
+
+    def _with_bars(self, words: LayerWords, opens_line: Bools, scanned: bool) -> LayerWords:
+        """Add the gaps of redactions that were applied, of which only a bar or a patch is left."""
+        dark, patches = (
+            may_be_bars(on_leaf(self._leaf, np.array(boxes, float)), words, opens_line, self._em)
+            for boxes in (self._drawings.dark, self._drawings.patches)
+        )
+        heights = (patches[:, 3] - patches[:, 1]) / self._em
+        patches = patches[(heights > PATCH_HEIGHTS[0]) & (heights < PATCH_HEIGHTS[1])]
+        if not (scanned or len(dark) or len(patches)):
+            return words
+        ink = self._scan if scanned else self._rendered(np.vstack([dark, patches]))
+        bars = ink.bars if scanned else cv2.min(ink.bars, ink.mask(dark))
+        return with_bars(words, opens_line, cv2.max(bars, ink.mask(patches)), ink, ruled=not scanned)
+
+    def _rendered(self, boxes: Floats) -> LeafInk:
+        """The page as shown, at least around those boxes of the leaf."""
+        corners = on_page(self._leaf, boxes).reshape(-1, 2)
+        size, zoom = PageSize(*self._page.rect[2:]), LeafInk.zoom_for(self._leaf, self._em)
+        shape = max(round(size.height * zoom), 1), max(round(size.width * zoom), 1)
+        pixels = draw_grey([self._shown], shape, 255, Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist()))
+        return LeafInk.of(Raster(self._page.number, size, pixels, False), self._leaf, self._em)
+
+
+def _spelling(text: str, found: Ints, letters: list[str], seen: Bools) -> Ints:
+    """Of the glyphs in a word's place, those that spell it, since the others may be of a word over or under it."""
+    runs = np.split(found, np.flatnonzero(np.diff(found) > 1) + 1)
+    if len(runs) == 1:
+        return found
+    plain = partial(unicodedata.normalize, "NFKC")
+    spelling = [run for run in runs if plain("".join(letters[n] for n in run)) == plain(text)]
+    return max(spelling, key=lambda run: seen[run].mean(), default=found)
+
+
+def _lacks_letters(letters: list[str], seen: Bools) -> bool:
+    """Whether a word has lost a letter or a digit. A strike may hide a hyphen, and the word is legible still."""
+    telling = [letter.isalnum() or letter == "\ufffd" for letter in letters]
+    return not (seen[telling].all() if any(telling) else seen.any())
+
+
+def _overlapping(words: LayerWords) -> Bools:
+    """Whether another word lies on each, by an em or by most of its width: it may be a bar that is typed."""
+    boxes, found = words.boxes(), np.zeros(len(words), bool)
+    order = np.argsort(words.baseline, kind="stable")
+    for rows in np.split(order, np.flatnonzero(np.diff(words.baseline[order]) > words.em[order[1:]] / 2) + 1):
+        rows = rows[np.argsort(boxes[rows, 0])]
+        reach = np.maximum.accumulate(boxes[rows, 2])[:-1] - boxes[rows[1:], 0]
+        if (reach > words.em[rows[1:]] / 2).any():
+            own = boxes[rows]
+            shared = np.minimum(own[:, None, 2:], own[:, 2:]) - np.maximum(own[:, None, :2], own[:, :2])
+            found[rows] = ((shared[..., 0] > words.em[rows] / 2) & (shared[..., 1] > 0)).sum(axis=1) > (
+                (own[:, 2] - own[:, 0]) > words.em[rows] / 2
+            )
+    return found
+
+
+def _collapsed(words: LayerWords, opens_line: Bools, leaf: Leaf) -> tuple[LayerWords, Bools]:
+    """Each run of covered words in a line as one gap, within the leaf. Their number and spelling are gone."""
+    firsts = np.flatnonzero(opens_line | ~words.covered | ~np.roll(words.covered, 1))
+    kept = words.take(firsts)
+    x1, gap, opens = np.maximum.reduceat(words.x1, firsts), kept.covered, opens_line[firsts]
+    single, alone = np.ones(len(kept), bool), opens & np.append(opens[1:], True)
+    for row in np.flatnonzero(gap & alone)[::-1]:  # one place may be hidden twice over
+        shared = np.minimum(x1, x1[row]) - np.maximum(kept.x0, kept.x0[row])
+        level = np.abs(kept.baseline - kept.baseline[row]) < SAME_BASELINE * kept.em[row]
+        single[row] = (gap & single & level & (shared > (x1[row] - kept.x0[row]) / 2)).sum() < 2
+    return replace(
+        kept,
+        text=np.where(gap, GAP, kept.text),
+        x0=np.where(gap, kept.x0.clip(0, leaf.width - MARK_WIDTH * kept.em), kept.x0),
+        x1=np.where(gap, x1.clip(MARK_WIDTH * kept.em, leaf.width), x1),
+        baseline=np.where(gap, kept.baseline.clip(kept.em, leaf.height), kept.baseline),
+    ).take(single), opens[single]

@@ -1,0 +1,188 @@
+"""Lists the images, paths and text of a PDF page, without decoding or drawing any of it."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import pymupdf
+from pymupdf import mupdf
+
+from docsum_gui.core.layout import Box
+
+SCAN_SHARE = 0.5  # of the page; images that fill less are figures
+COVERING = 0.9  # of the page; an opaque image this large hides what was painted before it
+STAMP_MARGIN = 0.08  # of the page; download notices and Bates numbers lie within it
+STAMP_SLOPE = 0.3  # about 17 degrees: more than any skew, and less than a diagonal watermark
+OPAQUE = 0.8  # alpha; print can be read through anything fainter
+SPECK, MAX_SPECKS = 3.5, 4  # points, and how many; OCR programs leave such dots on a scan, and they hide no letter
+LIGHT = 0.95  # of white; a lighter fill under a scan is only paper
+
+
+@dataclass(frozen=True)
+class PaintedImage:
+    """An image on a page."""
+
+    image: mupdf.FzImage
+    pixels: tuple[int, int]  # the width and height of the image, or of its mask where that is finer
+    matrix: tuple[float, ...]  # six numbers, from the unit square to the page
+    visible: Box  # within the page and the clip
+    direct: bool  # its samples are shown as they are: no mask, no transparency, and a stencil is painted dark
+    stencil: bool
+
+    @property
+    def area(self) -> float:
+        return _area(self.visible)
+
+    @property
+    def density(self) -> float:
+        """Pixels a point, in the finer direction."""
+        (a, b, c, d, _, _), (width, height) = self.matrix, self.pixels
+        return max(width / max(math.hypot(a, b), 1e-3), height / max(math.hypot(c, d), 1e-3))
+
+
+class PageContents(mupdf.FzDevice2):
+    """A MuPDF device that records what a page paints. The names and arguments of its methods are MuPDF's."""
+
+    def __init__(self, page: pymupdf.Page) -> None:
+        super().__init__()
+        self.images: list[PaintedImage] = []
+        self.drawn = 0  # visible paths and runs of text
+        self.has_text = False  # visible, and more than a stamp on a scan
+        self.stamps: list[Box] = []  # opaque text on a scan, aslant or in its margin
+        self.scan_images = 0  # how many images are painted up to the scan's last: it may come in strips or layers
+        self.overlaid = False  # a path or another image is painted over the scan
+        self.paints_over_text = False  # something broad is painted where visible text is, and may hide it
+        self._texts: list[Box] = []
+        self._painted_images, self._scan_area, self._specks = 0, 0.0, 0
+        self._page = Box(*page.rect)
+        self._clips: list[Box | None] = [self._page]  # None for any effect but a rectangle
+        for name in vars(PageContents):
+            if enable := getattr(self, f"use_virtual_{name}", None):
+                enable()
+        cookie = mupdf.FzCookie()
+        mupdf.fz_run_page_contents(page.this, self, mupdf.FzMatrix(), cookie)
+        mupdf.fz_close_device(self)
+        self.errors: int = cookie.errors()
+
+    @property
+    def scanned(self) -> bool:
+        return self._scan_area >= SCAN_SHARE * _area(self._page)
+
+    def fill_image(self, _: Any, image: Any, ctm: Any, alpha: float, *rest: Any) -> None:
+        placed = self._place(image, ctm, alpha == 1 and not image.use_colorkey)
+        if placed.direct and placed.area > COVERING * _area(self._page):
+            self.images, self.drawn, self.has_text, self.stamps, self.overlaid = [], 0, False, [], False
+        self._add(placed, is_layer=bool(image.mask) and image.mask.bpc == 1)
+
+    def fill_image_mask(self, _: Any, image: Any, ctm: Any, space: Any, colour: Any, alpha: float, *rest: Any) -> None:
+        self._add(self._place(image, ctm, alpha == 1 and lightness(space, colour) < 0.5), is_layer=True)
+
+    def clip_image_mask(self, _: Any, image: Any, ctm: Any, *rest: Any) -> None:
+        self.images.append(self._place(image, ctm, False))
+        self._clips.append(None)
+
+    def fill_path(self, _: Any, path: Any, even_odd: int, ctm: Any, space: Any, colour: Any, *rest: Any) -> None:
+        x0, y0, x1, y1 = box = _box(mupdf.ll_fz_bound_path(path, None, ctm))
+        self._paint(box)
+        if self.scanned and max(x1 - x0, y1 - y0) < SPECK and self._specks < MAX_SPECKS:
+            self._specks += 1
+        elif self.drawn or self.images or lightness(space, colour) < LIGHT:
+            self._draw()
+
+    def fill_text(self, _: Any, text: Any, ctm: Any, space: Any, colour: Any, alpha: float, *rest: Any) -> None:
+        if self.has_text or not self.images or (alpha > OPAQUE and not self._is_stamp(text, ctm)):
+            self.drawn, self.has_text = self.drawn + 1, True
+            self._texts.append(_box(mupdf.ll_fz_bound_text(text, None, ctm)))
+        elif alpha > OPAQUE:
+            self.stamps.append(_box(mupdf.ll_fz_bound_text(text, None, ctm)))
+
+    def stroke_path(self, _: Any, path: Any, stroke: Any, ctm: Any, *rest: Any) -> None:
+        if self._texts and stroke.linewidth * mupdf.ll_fz_matrix_expansion(ctm) > SPECK:
+            self._paint(_box(mupdf.ll_fz_bound_path(path, stroke, ctm)))
+        self._draw()
+
+    def fill_shade(self, *_: Any) -> None:
+        self._paint(self._clips[-1] or self._page)
+        self._draw()
+
+    def stroke_text(self, *_: Any) -> None:
+        self._draw()
+
+    def clip_path(self, _: Any, path: Any, even_odd: int, ctm: Any, *rest: Any) -> None:
+        outer, bounds = self._clips[-1], mupdf.fz_rect()
+        is_rect = outer and mupdf.ll_fz_path_is_rect_with_bounds(path, ctm, bounds)
+        self._clips.append(_shared(_box(bounds), outer) if outer and is_rect else None)
+
+    def clip_text(self, *_: Any) -> None:
+        self._clips.append(None)
+
+    clip_stroke_path = clip_stroke_text = begin_mask = clip_text
+
+    def begin_group(
+        self, _: Any, area: Any, space: Any, isolated: int, knockout: int, blend: int, alpha: float
+    ) -> None:
+        self._clips.append(self._clips[-1] if blend == mupdf.FZ_BLEND_NORMAL and alpha == 1 else None)
+
+    def begin_tile(self, *_: Any) -> int:
+        self.fill_shade()
+        return 0  # not cached
+
+    def pop_clip(self, *_: Any) -> None:
+        self._clips = self._clips[:-1] or self._clips
+
+    end_group = pop_clip
+
+    def _draw(self) -> None:
+        self.drawn += 1
+        self.overlaid = self.overlaid or self.scanned
+
+    def _paint(self, box: Box) -> None:
+        if not self.paints_over_text and min(box.x1 - box.x0, box.y1 - box.y0) > SPECK:
+            self.paints_over_text = any(_area(_shared(box, text)) > SPECK**2 for text in self._texts)
+
+    def _place(self, image: Any, ctm: Any, direct: bool) -> PaintedImage:
+        clip = self._clips[-1]
+        a, b, c, d, e, f = matrix = ctm.a, ctm.b, ctm.c, ctm.d, ctm.e, ctm.f
+        xs, ys = (e, e + a, e + c, e + a + c), (f, f + b, f + d, f + b + d)
+        visible = _shared(Box(min(xs), min(ys), max(xs), max(ys)), clip or self._page)
+        pixels = max(((part.w, part.h) for part in (image, image.mask) if part), key=math.prod)
+        kept = mupdf.FzImage(mupdf.ll_fz_keep_image(image))
+        return PaintedImage(kept, pixels, matrix, visible, direct and clip is not None, bool(image.imagemask))
+
+    def _add(self, placed: PaintedImage, is_layer: bool) -> None:
+        """Note an image as a strip or layer of the scan, or else as a patch on it."""
+        self._painted_images += 1
+        self._paint(placed.visible)
+        if self.scanned and not self.overlaid and not is_layer and placed.area < SCAN_SHARE * _area(self._page):
+            self.overlaid = any(_area(_shared(placed.visible, old.visible)) > placed.area / 2 for old in self.images)
+        if not self.overlaid:
+            self.scan_images, self._scan_area = self._painted_images, self._scan_area + placed.area
+        self.images.append(placed)
+
+    def _is_stamp(self, text: Any, ctm: Any) -> bool:
+        """Whether text is aslant or in the margin, as watermarks and download notices are."""
+        turn = mupdf.ll_fz_concat(text.head.trm, ctm)
+        aslant = min(abs(turn.a), abs(turn.b)) > STAMP_SLOPE * max(abs(turn.a), abs(turn.b))
+        _, _, width, height = self._page
+        inner = Box(
+            STAMP_MARGIN * width, STAMP_MARGIN * height, (1 - STAMP_MARGIN) * width, (1 - STAMP_MARGIN) * height
+        )
+        return aslant or not _area(_shared(inner, _box(mupdf.ll_fz_bound_text(text, None, ctm))))
+
+
+def lightness(space: Any, colour: Any) -> float:
+    """The lightness of a device's colour, roughly: from 0 for black or any full colour to 1 for white."""
+    values = [mupdf.floats_getitem(colour, index) for index in range(mupdf.ll_fz_colorspace_n(space))]
+    return 1 - max(values) if mupdf.ll_fz_colorspace_is_subtractive(space) else min(values, default=0)
+
+
+def _box(rect: Any) -> Box:
+    return Box(rect.x0, rect.y0, rect.x1, rect.y1)
+
+
+def _shared(one: Box, other: Box) -> Box:
+    return Box(max(one.x0, other.x0), max(one.y0, other.y0), min(one.x1, other.x1), min(one.y1, other.y1))
+
+
+def _area(box: Box) -> float:
+    return max(box.x1 - box.x0, 0) * max(box.y1 - box.y0, 0)

@@ -1,0 +1,143 @@
+"""Decodes a PDF page that is one plain image, or strips or tiles of one, several times faster than it renders.
+
+Whatever is not certainly the picture that a viewer shows gives None, and the page is rendered.
+"""
+
+import cv2
+import numpy as np
+import pymupdf
+
+from docsum_gui.core.layout import Box, PageSize
+from docsum_gui.pages.bitmap import Bitmap
+from docsum_gui.pages.pdf.contents import PageContents, PaintedImage
+from docsum_gui.pages.pdf.samples import Samples, read_samples
+from docsum_gui.pages.raster import Pixels, Raster, grey_of, reduction
+
+STRAIGHT = 0.5  # pixels; an edge that strays less is taken to be level
+SEAM = 1  # pixels; strips are placed with rounded numbers, and are this far from meeting or from one scale
+STAMPED_INK = (0.005, 0.6)  # of a stamp's box; less is dust, and more is the scanner's border
+
+
+def embedded_raster(contents: PageContents, page: int, size: PageSize) -> Raster | None:
+    """The page's pixels, if it shows nothing but a scan in a coding that `read_samples` knows."""
+    images = contents.images
+    if contents.drawn or not contents.scanned or not all(placed.direct for placed in images):
+        return None
+    largest = max(images, key=lambda placed: placed.area)
+    if reduction(size.width * largest.density, size.height * largest.density) > 1:
+        return None
+    aslant = len(images) == 1 and not _is_level(largest)
+    scale = (largest.density, largest.density) if aslant else _scale(largest)
+    if not (aslant or all(_is_level(placed) and _has_scale(placed, scale) for placed in images)):
+        return None
+    if (samples := read_samples([placed.image.m_internal for placed in images])) is None:
+        return None
+    pixels = _placed_aslant(samples[0], largest, size) if aslant else _placed_level(samples, images, size, scale)
+    bilevel = all(isinstance(piece.image, Bitmap) for piece in samples)
+    raster = Raster(page, size, pixels, bilevel, any(piece.damaged for piece in samples))
+    return None if any(_lies_on_print(stamp, raster) for stamp in contents.stamps) else raster
+
+
+def _lies_on_print(stamp: Box, raster: Raster) -> bool:
+    beneath = raster.crop(*raster.area(stamp))
+    return bool(beneath.size and STAMPED_INK[0] < (beneath < 128).mean() < STAMPED_INK[1])
+
+
+def _is_level(placed: PaintedImage) -> bool:
+    a, b, c, d, _, _ = map(abs, placed.matrix)
+    width, height = placed.pixels
+    return min(a, b) * width < STRAIGHT * max(a, b) and min(c, d) * height < STRAIGHT * max(c, d) and (a > b) == (d > c)
+
+
+def _sides(placed: PaintedImage) -> tuple[tuple[int, float], tuple[int, float]]:
+    """The pixels and the points of a level image, across the page and down it."""
+    (a, b, c, d, _, _), (width, height) = map(abs, placed.matrix), placed.pixels
+    return ((height, c), (width, b)) if b > a else ((width, a), (height, d))
+
+
+def _scale(placed: PaintedImage) -> tuple[float, float]:
+    """Pixels a point, across the page and down it."""
+    (columns, width), (rows, height) = _sides(placed)
+    return columns / max(width, 1e-3), rows / max(height, 1e-3)
+
+
+def _has_scale(placed: PaintedImage, scale: tuple[float, float]) -> bool:
+    return all(abs(points * own - pixels) <= SEAM for (pixels, points), own in zip(_sides(placed), scale, strict=True))
+
+
+def _placed_level(
+    samples: list[Samples], images: list[PaintedImage], size: PageSize, scale: tuple[float, float]
+) -> Pixels | Bitmap:
+    """Turn and flip each image as it is placed, and lay what shows of it on a white page. Bits stay packed."""
+    across, down = scale
+    shape = round(size.height * down), round(size.width * across)
+    packed = all(isinstance(piece.image, Bitmap) for piece in samples)
+    page = None
+    seams: tuple[set[int], set[int]] = set(), set()  # the edges so far, across and down
+    for piece, placed in zip(samples, images, strict=True):
+        a, b, c, d, e, f = placed.matrix
+        left, top = round((e + min(a, 0) + min(c, 0)) * across), round((f + min(b, 0) + min(d, 0)) * down)
+        turn = (True, c < 0, b < 0) if abs(b) > abs(a) else (False, a < 0, d < 0)
+        image = _turned(piece.image if packed else grey_of(piece.image), *turn)
+        height, width = image.shape
+        x0, y0, x1, y1 = (round(side * factor) for side, factor in zip(placed.visible, scale * 2, strict=True))
+        if len(images) > 1:
+            x0, x1 = (_snapped(x, left, width, seams[0]) for x in (x0, x1))
+            y0, y1 = (_snapped(y, top, height, seams[1]) for y in (y0, y1))
+            left, top = _met(left, width, seams[0]), _met(top, height, seams[1])
+            seams[0].update((left, left + width))
+            seams[1].update((top, top + height))
+        elif (left, top, x0, y0, y1, x1, height, width) == (0, 0, 0, 0, *shape, *shape):
+            return image
+        if page is None:
+            page = Bitmap.white(*shape) if packed else np.full(shape, 255, np.uint8)
+        _paste(page, image, left, top, (x0, y0, x1, y1), opaque=not placed.stencil)
+    assert page is not None
+    return page
+
+
+def _turned(image: Pixels | Bitmap, transposed: bool, mirrored: bool, flipped: bool) -> Pixels | Bitmap:
+    if isinstance(image, Bitmap):
+        return image.turned(transposed, mirrored, flipped)
+    image = cv2.transpose(image) if transposed else image
+    return cv2.flip(image, -1 if mirrored and flipped else int(mirrored)) if mirrored or flipped else image
+
+
+def _paste(
+    page: Pixels | Bitmap, image: Pixels | Bitmap, left: int, top: int, area: tuple[int, int, int, int], opaque: bool
+) -> None:
+    if isinstance(page, Bitmap):
+        assert isinstance(image, Bitmap)
+        page.paste(image, left, top, area, opaque)
+        return
+    x0, y0 = max(area[0], left, 0), max(area[1], top, 0)
+    shown = grey_of(image)[y0 - top : max(area[3] - top, 0), x0 - left : max(area[2] - left, 0)]
+    room = page[y0 : y0 + shown.shape[0], x0 : x0 + shown.shape[1]]
+    shown = shown[: room.shape[0], : room.shape[1]]
+    room[:] = shown if opaque else np.minimum(room, shown)
+
+
+def _met(start: int, length: int, seams: set[int]) -> int:
+    """The start of a strip, moved if that makes it meet an earlier one: a white seam would cut through letters."""
+    return next((start + by for by in (0, -SEAM, SEAM) if {start + by, start + by + length} & seams), start)
+
+
+def _snapped(edge: int, start: int, length: int, seams: set[int]) -> int:
+    """An edge of the visible part of a strip. One that is the strip's own moves with it."""
+    moved = _met(start, length, seams)
+    return moved if abs(edge - start) <= SEAM else moved + length if abs(edge - start - length) <= SEAM else edge
+
+
+def _placed_aslant(samples: Samples, placed: PaintedImage, size: PageSize) -> Pixels:
+    """Resample an image that is placed aslant, which is how OCR programs straighten a scan."""
+    rows, columns = samples.image.shape
+    width, height = round(size.width * placed.density), round(size.height * placed.density)
+    scale = pymupdf.Matrix(width / size.width, height / size.height)
+    # OpenCV's coordinates are those of pixels' centres.
+    to_unit = pymupdf.Matrix(1 / columns, 0, 0, 1 / rows, 0.5 / columns, 0.5 / rows)
+    matrix = np.reshape(to_unit * placed.matrix * scale * pymupdf.Matrix(1, 0, 0, 1, -0.5, -0.5), (3, 2)).T
+    smoothing = cv2.INTER_NEAREST if isinstance(samples.image, Bitmap) else cv2.INTER_LINEAR
+    page = cv2.warpAffine(grey_of(samples.image), matrix, (width, height), flags=smoothing, borderValue=(255,))
+    x0, y0, x1, y1 = map(round, pymupdf.Rect(placed.visible) * scale)
+    page[:y0] = page[y1:] = page[:, :x0] = page[:, x1:] = 255
+    return page

@@ -1,0 +1,176 @@
+"""A PDF's text layer becomes the same words that vision finds in pixels."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pymupdf
+
+from docsum_gui.core.layout import Box, Graphic, Layout, Leaf, PageSize
+from docsum_gui.core.words import GAP, HYPHENS, Bools, Floats, Ints, Words
+from docsum_gui.pages.hidden.drawings import BACKDROP, Drawings
+from docsum_gui.pages.hidden.words import VisibleWords
+from docsum_gui.pages.raster import Raster
+from docsum_gui.pages.text.extraction import drawn_text, on_leaf, on_page, read_words
+from docsum_gui.pages.text.fonts import MeasuredFont, measure_fonts
+from docsum_gui.pages.text.ocr_layer import evened, is_misfit
+from docsum_gui.pages.text.terms import spelled_columns
+
+ASCENT, DESCENT = 0.74, 0.22  # ems of ink above and below the baseline
+OCR_ASCENT = 0.92  # OCR often sets its hidden letters too small or too low
+MOST_OFF_INK = 0.3  # of a page's words; if more lie on blank paper, the layer is not this scan's
+BLANK_CONTRAST, BLANK_SHARE = 25, 0.003  # grey levels from the paper, and the share of a blank page that may be so
+MARGIN = 0.08  # of the page; stamps and download notices lie within it
+FEWEST_WORDS = 25  # inside the margins, for a pictured page to count as having a text layer
+OUTLINED_TEXT = 500  # paths on a page without words: its letters have been turned into curves
+SOUND_SHARE = 0.75  # of the tokens with letters must look like words; sound articles have over 0.9
+WORD = re.compile(r"\W*+(?:[^\W\d_]++[-‐–—/'’.\u00ad]*+)++[\W\d]*")
+VOWEL = re.compile(r"[aeiouy]|[^\x00-\x7f]", re.IGNORECASE)
+UNMAPPED = re.compile(r"[\ufffd\x00-\x1f\ue000-\uf8ff]")
+
+
+@dataclass(frozen=True)
+class PageText:
+    """One page's words, line by line, in the coordinates of `leaf`."""
+
+    leaf: Leaf
+    texts: tuple[str, ...]
+    opens_line: Bools
+    extent: Floats  # (n, 2): x0 and x1
+    baseline: Floats
+    em: Floats
+    font: Ints  # index into `fonts`
+    covered: Bools  # stands for hidden words
+    fonts: dict[str, MeasuredFont]
+    graphics: Floats  # (n, 4)
+    scanned: bool  # so that its text, if any, is from OCR
+    misfit: bool  # and that text fits the ink badly
+    unread: bool  # it shows matter that its text layer lacks
+    conceals: bool  # the file holds words that the page hides
+
+
+def read_page(page: pymupdf.Page) -> PageText:
+    """Read the words that a page shows, their fonts and its drawings."""
+    drawing, drawings = page.get_displaylist(annots=False), Drawings(page)
+    leaf, claimed = read_words(page, drawn_text(drawing))
+    visible = VisibleWords(page, leaf, claimed, drawings)
+    words = visible.words
+    scanned = visible.from_ocr or drawings.pictured > BACKDROP
+    sampled = {id(span): span for span in words.span[~words.covered]} or {id(span): span for span in words.span}
+    fonts = measure_fonts(sampled.values(), None if scanned else drawing)
+    numbers = {name: number for number, name in enumerate(fonts)}
+    inner = (np.abs(words.baseline[~words.covered] / leaf.height - 0.5) < 0.5 - MARGIN).sum()
+    return PageText(
+        leaf=leaf,
+        texts=tuple(words.text.tolist()),
+        opens_line=visible.opens_line,
+        extent=np.column_stack([words.x0, words.x1]),
+        baseline=words.baseline,
+        em=words.em,
+        font=np.array([numbers.get(span["font"], 0) for span in words.span], np.intp),
+        covered=words.covered,
+        fonts=fonts,
+        graphics=on_leaf(leaf, drawings.graphics(on_page(leaf, words.boxes(ASCENT, DESCENT)[words.covered]))),
+        scanned=scanned,
+        misfit=scanned and (is_misfit(claimed) or visible.off_ink > MOST_OFF_INK),
+        unread=(inner < FEWEST_WORDS and drawings.pictured > BACKDROP and not _is_blank(drawing))
+        or (not inner and drawings.paths > OUTLINED_TEXT),
+        conceals=visible.conceals,
+    )
+
+
+def with_gaps_barred(raster: Raster, text: PageText) -> Raster:
+    """The page with a black bar on each gap of its text, so that vision sees what a white or coloured box hides."""
+    rows = text.covered
+    (x0, x1), baseline, em = text.extent[rows].T, text.baseline[rows], text.em[rows]
+    boxes = on_page(text.leaf, np.column_stack([x0, baseline - ASCENT * em, x1, baseline + DESCENT * em]))
+    pixels, hidden = raster.pixels.copy(), tuple(Box(*box) for box in boxes.tolist())
+    for box in hidden:
+        pixels[raster.area(box)] = 0
+    return replace(raster, image=pixels, hidden=raster.hidden + hidden)
+
+
+def is_sound(texts: Sequence[PageText]) -> bool:
+    """Whether the layer covers every page, fits most of them, and reads as language."""
+    pages = [page.texts for page in texts if page.texts]
+    fits = sum(page.misfit for page in texts) < len(pages) / 2
+    return fits and not any(page.unread for page in texts) and _reads_as_language(pages)
+
+
+def gather(texts: Sequence[PageText], pages: Sequence[PageSize]) -> Layout:
+    """The words of one or more pages, in the order given."""
+    spelled = tuple(text for page in texts for text in page.texts)
+    leaf = np.repeat(np.arange(len(texts), dtype=np.int32), [len(page.texts) for page in texts])
+    x0, x1 = np.concatenate([page.extent for page in texts]).T
+    baselines, ems = [page.baseline for page in texts], [page.em for page in texts]
+    scanned = np.array([page.scanned for page in texts])
+    baseline, em = np.concatenate(baselines), np.concatenate(evened(ems, baselines) if scanned.mean() > 0.5 else ems)
+    x_height, bold, italic = _styles(texts).T
+    opens = np.concatenate([page.opens_line for page in texts])
+    continues = _second_halves(spelled, opens & (np.abs(np.diff(baseline, prepend=0) - 2 * em) < 1.3 * em))
+    words = Words(
+        leaf=leaf,
+        line=(np.cumsum(opens) - 1).astype(np.int32),
+        box=np.column_stack(
+            [x0, baseline - np.where(scanned, OCR_ASCENT, ASCENT)[leaf] * em, x1, baseline + DESCENT * em]
+        ).astype(np.float32),
+        core=np.column_stack([x0, x1]).astype(np.float32),
+        baseline=baseline.astype(np.float32),
+        size=(x_height * em).astype(np.float32),
+        bold=bold,
+        italic=italic,
+        continues=continues,
+        covered=np.concatenate([page.covered for page in texts]),
+        text=spelled,
+        **spelled_columns(spelled, continues)._asdict(),
+    )
+    graphics = (Graphic(number, Box(*box)) for number, page in enumerate(texts) for box in page.graphics.tolist())
+    return Layout("text", tuple(pages), tuple(page.leaf for page in texts), words, tuple(graphics))
+
+
+def _is_blank(drawing: pymupdf.DisplayList) -> bool:
+    """Whether nothing but paper shows inside the margins, as on the back of a scanned sheet."""
+    zoom = 200 / max(drawing.rect.width, drawing.rect.height)
+    pixmap = drawing.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), colorspace=pymupdf.csGRAY, alpha=False)
+    grey = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width)
+    top, left = (int(MARGIN * side) for side in grey.shape)
+    inner = grey[top : len(grey) - top, left : grey.shape[1] - left]
+    return bool((np.abs(inner - np.median(inner)) > BLANK_CONTRAST).mean() < BLANK_SHARE)
+
+
+def _reads_as_language(pages: list[tuple[str, ...]]) -> bool:
+    counts = Counter(token for page in pages for token in page if token != GAP)
+    lettered = {token: n for token, n in counts.items() if UNMAPPED.search(token) or any(map(str.isalpha, token))}
+    total = sum(lettered.values())
+    sound = sum(n for token, n in lettered.items() if _looks_like_a_word(token))
+    # Every language repeats its function words; random letters do not.
+    repeats = total < 200 or len(lettered) < 0.9 * total
+    return total > 0.25 * counts.total() and sound > SOUND_SHARE * total and repeats
+
+
+def _looks_like_a_word(token: str) -> bool:
+    cased = token[1:].islower() or token.istitle() or token.upper() == token or token.islower()
+    return bool(cased and VOWEL.search(token) and not UNMAPPED.search(token) and WORD.fullmatch(token))
+
+
+def _styles(texts: Sequence[PageText]) -> Floats:
+    """(n, 3): the x-height in ems, boldness and slant of each word, by the best sample of its font on any page."""
+    samples = sorted((item for page in texts for item in page.fonts.items()), key=lambda item: item[1].letters)
+    fonts = dict(samples)
+    uses: Counter[str] = Counter()
+    for page in texts:
+        uses.update(dict(zip(page.fonts, np.bincount(page.font, minlength=len(page.fonts)).tolist(), strict=True)))
+    body = fonts[uses.most_common(1)[0][0]] if uses else MeasuredFont(0, False, False)
+    styles = {name: (font.x_height_beside(body), font.boldness(body), font.italic) for name, font in fonts.items()}
+    tables = (np.array([styles[name] for name in page.fonts], np.float32).reshape(-1, 3) for page in texts)
+    return np.concatenate([table[page.font] for table, page in zip(tables, texts, strict=True)])
+
+
+def _second_halves(texts: Sequence[str], opens_next_line: Bools) -> Bools:
+    continues = np.zeros(len(texts), bool)
+    for row in (np.flatnonzero(opens_next_line[1:]) + 1).tolist():
+        before = texts[row - 1]
+        continues[row] = before[-1] in HYPHENS and before.rstrip(HYPHENS)[-1:].isalpha() and texts[row][0].islower()
+    return continues

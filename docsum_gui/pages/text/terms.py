@@ -1,0 +1,57 @@
+"""Spelled words become the columns of `Words` that vision finds by shape."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from Stemmer import Stemmer
+
+from docsum_gui.core.words import HYPHENS, NO_TERM, Bools, Ending, Floats, Ints, Opening
+from docsum_gui.pages.text.spelling import spell
+
+# Hyphens are dropped because one at a line's end may or may not belong to the word.
+PLAIN_MARKS = str.maketrans("’", "'", HYPHENS)
+
+
+class SpelledColumns(NamedTuple):
+    """Named as in `Words`, so `Words(..., **columns._asdict())` takes them."""
+
+    opening: Floats
+    ending: Floats
+    cue: Ints
+    term: Ints
+
+
+def spelled_columns(texts: Sequence[str], continues: Bools) -> SpelledColumns:
+    """Words with one stem are one term. Both halves of a broken word take the term and the cue of the whole."""
+    wholes = mended(texts, continues)
+    numbers = {text: number for number, text in enumerate(dict.fromkeys([*wholes, *texts]))}
+    own, whole = (np.fromiter(map(numbers.__getitem__, part), np.intp, len(texts)) for part in (texts, wholes))
+    spellings = [spell(text) for text in numbers]
+    terms = {"": NO_TERM}
+    term = [terms.setdefault(stem, len(terms) - 1) for stem in stems([spelling.core for spelling in spellings])]
+    return SpelledColumns(
+        opening=np.eye(len(Opening), dtype=np.float32)[np.array([s.opening for s in spellings], np.intp)[own]],
+        ending=np.eye(len(Ending), dtype=np.float32)[np.array([s.ending for s in spellings], np.intp)[own]],
+        cue=np.array([spelling.cue for spelling in spellings], np.uint8)[whole],
+        term=np.array(term, np.int32)[whole],
+    )
+
+
+def mended(texts: Sequence[str], continues: Bools) -> list[str]:
+    """The texts, with the whole word in place of each half of a broken one."""
+    wholes = list(texts)
+    for row in (np.flatnonzero(continues[1:]) + 1).tolist():
+        wholes[row - 1] = wholes[row] = wholes[row - 1].rstrip(HYPHENS) + wholes[row]
+    return wholes
+
+
+def folded(core: str) -> str:
+    """A word without the case, ligatures and hyphens that make no difference to its meaning."""
+    return unicodedata.normalize("NFKC", core).lower().translate(PLAIN_MARKS)
+
+
+def stems(cores: Sequence[str]) -> list[str]:
+    """Snowball's English stems. They leave most words of other languages as they are."""
+    return Stemmer("english", maxCacheSize=0).stemWords([folded(core) for core in cores])

@@ -1,0 +1,1 @@
+"""Lines, blocks, figures and their order on a leaf."""

@@ -1,0 +1,176 @@
+"""Lines are stacked into blocks, and the blocks put in reading order."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from docsum_gui.core.layout import Layout
+from docsum_gui.core.words import Bools, Floats, Ints
+from docsum_gui.structure.layout.line_merge import ADJACENT, chains, merge_lines, parted_at_rules
+from docsum_gui.structure.layout.lines import NONE, BodyFont, WordLines, body_font
+from docsum_gui.structure.layout.reading_order import bands, reading_order, side_headings
+from docsum_gui.structure.runs import Runs, ranges, shifted
+from docsum_gui.structure.sentences.broken_words import with_drop_caps
+
+OTHER_FONT = 0.16  # log of the ratio of x-heights; those of one font differ less, even on a fax
+BODY_SIZE = 0.07  # likewise, within which a line is in the body font
+INDENT = 1.2  # x-heights, at the least
+ROOM_AFTER_STOP = (
+    2  # x-heights to spare after the next word; a line that ends in a stop with this much ends a paragraph
+)
+ROOM_ANYWHERE = 12  # x-heights likewise, without a stop; a ragged edge leaves less
+RESTYLED = 0.7  # change in the share of bold or italic from one line to the next that starts a passage
+LOOSEST = 1.6  # pitches between the baselines of a block that is evenly but more widely spaced than the body
+EVEN = 0.05  # pitches by which two spaces may differ and still be the same
+
+
+@dataclass(frozen=True)
+class Segmentation:
+    """The page segmentation of a document: all its lines in reading order, and the blocks that they form."""
+
+    layout: Layout
+    font: BodyFont
+    lines: WordLines
+    blocks: Runs  # over the lines
+    band: Ints  # of each block
+    graphics: list[Floats]  # (n, 4) for each leaf
+
+    @cached_property
+    def indent(self) -> Floats:
+        """The indent of each line, in x-heights, from the further left of its neighbours in the block."""
+        return (self.lines.x0 - self._edge(self.lines.x0, 1)) / self.font.size
+
+    @cached_property
+    def shortfall(self) -> Floats:
+        """By how many x-heights each line ends before its neighbours in the block."""
+        return (-self._edge(-self.lines.x1, 2) - self.lines.x1) / self.font.size
+
+    @cached_property
+    def passages(self) -> Runs:
+        """Blocks, cut wherever a paragraph or a heading seems to start."""
+        lines = self.lines
+        closed = shifted(lines.closed, -1) > 0.5
+        first_width = (lines.words.box[lines.first, 2] - lines.x0) / self.font.size
+        room = shifted(self.shortfall, -1) - first_width
+        steps_in = (lines.x0 - shifted(lines.x0, -1) > INDENT * self.font.size) & (self.indent > INDENT)
+        restyled = np.maximum(*(np.abs(style - shifted(style, -1)) for style in (lines.bold, lines.italic))) > RESTYLED
+        return Runs(
+            self.blocks.opens | (closed & (steps_in | (room > ROOM_AFTER_STOP))) | (room > ROOM_ANYWHERE) | restyled
+        )
+
+    @cached_property
+    def in_body_font(self) -> Bools:
+        """Which lines are of the body's size, and in a block of three or more."""
+        sized = np.abs(np.log(self.lines.size / self.font.size)) < BODY_SIZE
+        return sized & (self.blocks.lengths > 2)[self.blocks.index]
+
+    @cached_property
+    def type_area(self) -> tuple[float, float]:
+        """The first and the last baseline of a leaf that is full of text."""
+        baseline, leaves, is_text = self.lines.baseline, Runs.of(self.lines.leaf), self.in_body_font
+        if not is_text.any():
+            return baseline.min(), baseline.max()
+        tops, bottoms = (
+            leaves.min(np.where(is_text, baseline, np.inf)),
+            leaves.max(np.where(is_text, baseline, -np.inf)),
+        )
+        known = np.isfinite(tops)
+        return float(np.quantile(tops[known], 0.25)), float(np.quantile(bottoms[known], 0.75))
+
+    @cached_property
+    def in_side_block(self) -> Bools:
+        """Which lines stand in the left margin, level with the start of a block of text."""
+        boxes, leaves = self.blocks.bounds(self.lines.box), Runs.of(self.lines.leaf[self.blocks.first])
+        found = [side_headings(boxes[own], self.font) >= 0 for own in leaves.split(np.arange(len(boxes)))]
+        return np.concatenate(found)[self.blocks.index]
+
+    def rows_of(self, line: int) -> Ints:
+        return self.lines.rows[self.lines.runs.first[line] : self.lines.runs.last[line] + 1]
+
+    def spelled(self, line: int) -> str:
+        """The text of a line, as far as it is spelled."""
+        text, rows, starts = self._spellings
+        return " ".join([word for row in rows[starts[line] : starts[line + 1]] if (word := text(row))])
+
+    @cached_property
+    def _spellings(self) -> tuple[Callable[[int], str], list[int], list[int]]:
+        """How a row is spelled, the spelled rows in reading order, and where each line starts among them."""
+        layout, rows = self.layout, self.lines.rows
+        if layout.words.text:
+            return layout.words.text.__getitem__, rows.tolist(), [*self.lines.runs.first.tolist(), len(rows)]
+        places = np.flatnonzero(np.isin(rows, list(layout.display_text)))
+        starts = np.searchsorted(places, np.append(self.lines.runs.first, len(rows)))
+        return layout.display_text.__getitem__, rows[places].tolist(), starts.tolist()
+
+    def reordered(self, kept: Bools) -> Ints:
+        """Those lines in the order that they have alone, with no pull quote or caption to cut their columns."""
+        lines = np.flatnonzero(kept)
+        if not len(lines):
+            return lines
+        blocks = Runs.of(self.blocks.index[lines])
+        boxes, band = blocks.bounds(self.lines.box[lines]), self.band[self.blocks.index[lines[blocks.first]]]
+        leaves = Runs.of(self.lines.leaf[lines[blocks.first]]).split(np.arange(len(blocks)))
+        order = np.concatenate([own[reading_order(boxes[own], band[own], self.font)] for own in leaves])
+        return lines[ranges(blocks.first[order], blocks.lengths[order])]
+
+    def _edge(self, x: Floats, reach: int) -> Floats:
+        places, block = np.arange(len(x)), self.blocks.index
+        near = places + np.arange(-reach, reach + 1)[:, None]
+        return x[near.clip(self.blocks.first[block], self.blocks.last[block])].min(axis=0)
+
+
+def segment(layout: Layout, known: BodyFont | None = None) -> Segmentation:
+    """Merges lines, stacks them into blocks and orders those. The layout must hold a word.
+
+    `known` is the body font, for a layout that has too little text to show it.
+    """
+    fragments = WordLines(layout.words, np.arange(len(layout.words)), Runs.of(layout.words.line))
+    font = known or body_font(fragments)
+    graphics = _graphics_by_leaf(layout)
+    lines = parted_at_rules(merge_lines(with_drop_caps(fragments, font), font), graphics, font)
+    font = known or body_font(lines)
+    head = chains(_line_before(lines, font))
+    stacked = np.lexsort((lines.baseline, head, lines.leaf))
+    blocks = Runs.of(head[stacked])
+    counts = lines.runs.lengths[stacked]
+    boxes, sizes, weights = (
+        blocks.bounds(lines.box[stacked]),
+        blocks.mean(lines.size[stacked], counts),
+        blocks.sum(counts),
+    )
+    leaf = lines.leaf[stacked[blocks.first]]
+    band, orders = np.zeros(len(blocks), int), []
+    for own in Runs.of(leaf).split(np.arange(len(blocks))):
+        band[own] = bands(boxes[own], sizes[own], weights[own].astype(float), graphics[leaf[own[0]]], font)
+        orders.append(own[reading_order(boxes[own], band[own], font)])
+    order = np.concatenate(orders)
+    places = ranges(blocks.first[order], blocks.lengths[order])
+    return Segmentation(layout, font, lines.take(stacked[places]), Runs(blocks.opens[places]), band[order], graphics)
+
+
+def _line_before(lines: WordLines, font: BodyFont) -> Ints:
+    """The line above, where the two are alike, evenly spaced, and neither has a second such neighbour."""
+    above, space = lines.above, lines.space_above
+    mutual = (above != NONE) & (lines.below[above] == np.arange(len(lines)))
+    sure = np.minimum(lines.runs.lengths, lines.runs.lengths[above]) > 2
+    alike = np.abs(np.log(lines.size / lines.size[above])) < np.where(sure, OTHER_FONT, 2 * OTHER_FONT)
+    scale = (np.minimum(lines.size, lines.size[above]) / font.size).clip(1)
+    beside = np.minimum(space[above], lines.space_below).clip(0.75 * font.pitch)
+    loose = (np.abs(np.minimum(space[above], 1e4) - space) < EVEN * font.pitch) | (
+        np.abs(np.minimum(lines.space_below, 1e4) - space) < EVEN * font.pitch
+    )
+    close = (space < np.where(loose, LOOSEST, ADJACENT) * font.pitch * scale) & (space < ADJACENT * beside)
+    upper, lower = lines.stacked
+    drop = lines.baseline[lower] - lines.baseline[upper] - font.size
+    forks = np.bincount(upper[drop < lines.space_below[upper]], minlength=len(lines))[above] > 1
+    joins = np.bincount(lower[drop < space[lower]], minlength=len(lines)) > 1
+    return np.where(mutual & alike & close & ~forks & ~joins, above, NONE)
+
+
+def _graphics_by_leaf(layout: Layout) -> list[Floats]:
+    boxes: list[list[tuple[float, ...]]] = [[] for _ in layout.leaves]
+    for graphic in layout.graphics:
+        boxes[graphic.leaf].append(graphic.box)
+    return [np.array(own, np.float32).reshape(-1, 4) for own in boxes]

@@ -1,0 +1,125 @@
+"""Chooses the few words of a scanned leaf that are spelled for structure: page numbers, running heads and titles."""
+
+import numpy as np
+
+from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
+from docsum_gui.structure.runs import Runs, shifted
+
+EDGE = 8  # x-heights from the first or last baseline; running heads and page numbers lie within two rows of it
+WHOLE_AT_EDGE = 6  # words; of a longer line there, only the numbers are spelled
+LONGEST_DISPLAY = 14  # words in a line of a title
+LARGER = 1.15  # times the leaf's usual x-height
+MASTHEAD = 2.0  # likewise; under so large a title stand a byline or a date, however few lines there are
+SMALLEST = 0.75  # likewise; smaller print is a note or the lettering of a figure
+FULL = 0.85  # of the leaf's usual line width
+MOST_WORDS = 24  # of display lines on a leaf of running text, which keeps the cost within a twentieth of its analysis
+DISPLAY_SHARE = 0.03  # of the words of a leaf as large as a newspaper's
+MOST_ON_OPENING = 130  # words above the text, on a title page or in the caption of a legal paper
+OPENING_DEPTH = 5  # lines above the text, from which a leaf may open a document
+TITLE_LINES = 10  # from the top of a leaf, within which a chapter's title ends
+GAP_BELOW = 1.25  # times the usual drop from line to line, after that title
+MOST_ABOVE_TEXT = 160  # words; more are a table or a list of references, unless a title is among them
+MOST_NUMBERS = 8  # that may be the page's; a table that reaches the edge has many
+FEW_WORDS = 60  # on a leaf that is spelled whole, as a title page must be
+TABULAR = 0.3  # share of figures and symbols, from which what lies above the text is a table or a chart
+WIDEST_VERSUS = 3.5  # x-heights of a line that is just "v." or "vs."
+PARTIES_REACH = 12  # x-heights above and below it: three lines
+
+
+def display_rows(words: Words) -> Ints:
+    """The rows to spell, of the words of one leaf."""
+    legible = ~words.covered & (words.term != NO_TERM)
+    if len(words) <= FEW_WORDS:
+        return np.flatnonzero(legible)
+    lines = Runs.of(words.line)
+    count, baseline, box = lines.lengths, words.baseline[lines.first], lines.bounds(words.box)
+    usual = float(np.median(words.size))
+    width, scale = (box[:, 2] - box[:, 0]) / usual, lines.mean(words.size) / usual
+    openings, bold = lines.mean(words.opening), lines.mean(words.bold)
+    figures = openings[:, Opening.DIGIT] + openings[:, Opening.SYMBOL]
+    text = (count > 4) & (openings[:, Opening.LOWER] > 0.5)
+    measure = np.median(width[text]) if text.any() else np.inf
+    full = text & (width > FULL * measure) & (scale > 0.85) & (scale < MASTHEAD)
+
+    head, foot = baseline[width > 3].min(initial=np.inf), baseline[width > 3].max(initial=-np.inf)
+    at_edge = np.minimum(baseline - head, foot - baseline) < np.where(full, 1, EDGE) * usual
+    outer = lines.opens | shifted(lines.opens, 1)
+    numbers = at_edge[lines.index] & (words.opening[:, Opening.DIGIT] > 0.3) & (outer | ~full[lines.index])
+    numbers |= (at_edge & ~full)[lines.index] & outer & (words.box[:, 2] - words.box[:, 0] < 5 * usual)
+
+    depth = np.minimum(words.baseline - head, foot - words.baseline)
+    numbers = _first_words(numbers, np.argsort(depth, kind="stable"), np.ones(len(words), int), MOST_NUMBERS)
+
+    lettered = (figures < 0.55) & (width > 1.5 * scale)
+    titled = (count > 1) & (openings[:, Opening.LOWER] < 0.1) & (width > 0.25 * measure)
+    marked = (scale > LARGER) | in_capitals(openings) | (~full & ((bold > 0.6) | titled) & (scale > 0.95))
+    centred = _centred(box, box[full], usual)
+    display = (marked | centred) & (count <= LONGEST_DISPLAY) & (scale > SMALLEST)
+    display &= lettered | (scale > LARGER) | (count == 1)
+    merit = scale * (1 + 0.3 * bold + 0.3 * in_capitals(openings))
+    most = max(MOST_WORDS, int(DISPLAY_SHARE * len(words)))
+    chosen = _first_words(display, np.argsort(-merit, kind="stable"), count, most)
+    heads = at_edge & ~text & (count <= WHOLE_AT_EDGE)
+    chosen |= _first_words(heads, np.argsort(depth[lines.first], kind="stable"), count, MOST_WORDS)
+    stopped = words.ending[lines.first, Ending.PERIOD] > 0.5
+    versus = (count == 1) & (figures < 0.5) & (width < WIDEST_VERSUS) & stopped
+    chosen |= versus | (_round_about(box, baseline, versus & centred, usual) & ~text)
+
+    chosen |= _under_a_number(baseline, count, display, usual)
+
+    above = (baseline < _text_top(baseline[full], usual)) & (scale > SMALLEST)
+    deep = (above & lettered).sum() >= OPENING_DEPTH or (above & lettered & (scale > MASTHEAD)).any()
+    deep &= bool((above & display).any()) and (
+        count[above].sum() < MOST_ABOVE_TEXT or (above & (centred | (scale > 1.4)) & (count > 2)).any()
+    )
+    if deep and np.average(figures[above], weights=count[above]) < TABULAR:
+        labelled = (words.ending[lines.first, Ending.COLON] > 0.5) & (words.opening[lines.first, Opening.LOWER] < 0.5)
+        wanted = above & (lettered | (count > 1)) & (~full | labelled)
+        chosen |= _first_words(wanted, np.argsort(baseline), count, MOST_ON_OPENING)
+    return np.flatnonzero((chosen[lines.index] | numbers) & legible)
+
+
+def _round_about(box: Floats, baseline: Floats, versus: Bools, size: float) -> Bools:
+    """The lines just above and below a "v.", which name the parties of a case that begins in mid-page."""
+    middles = box[versus, ::2].mean(axis=1)
+    near = np.abs(baseline[:, None] - baseline[versus]) < PARTIES_REACH * size
+    return np.logical_or.reduce(near & (box[:, :1] < middles) & (box[:, 2:3] > middles), axis=1)
+
+
+def _under_a_number(baseline: Floats, count: Ints, display: Bools, size: float) -> Bools:
+    """The lines between a short first line, as "Chapter V" is, and a gap soon after: a title that looks like text."""
+    order, chosen = np.argsort(baseline)[:TITLE_LINES], np.zeros(len(count), bool)
+    drops = np.diff(baseline[order])
+    if len(drops) > 2 and display[order[0]] and 1 < count[order[0]] <= 3 and drops[0] > size:
+        gaps = np.flatnonzero(drops[1:] > GAP_BELOW * np.median(drops))
+        chosen[order[: gaps[0] + 2 if len(gaps) else 0]] = True
+    return chosen
+
+
+def in_capitals(openings: Floats) -> Bools:
+    """Which lines are in capitals, given their shares of each Opening. From pixels, many such words pass for "Word"."""
+    return (openings[:, Opening.CAPITALS] > 0.45) | (
+        (openings[:, Opening.CAPITALS] > 0.15) & (openings[:, Opening.LOWER] < 0.3)
+    )
+
+
+def _centred(box: Floats, full: Floats, size: float) -> Bools:
+    """Which lines are set in, by as much on either side, from a full line."""
+    columns = full[:: 1 + len(full) // 12]
+    left, right = box[:, None, 0] - columns[:, 0], columns[:, 2] - box[:, None, 2]
+    return np.logical_or.reduce(
+        (left > 4 * size) & (np.abs(left - right) < np.maximum(2 * size, 0.12 * (left + right))), axis=1
+    )
+
+
+def _text_top(baselines: Floats, size: float) -> float:
+    """The first of three full lines that follow each other closely."""
+    baselines = np.sort(baselines)
+    return float(baselines[:-2][baselines[2:] - baselines[:-2] < 14 * size].min(initial=np.inf))
+
+
+def _first_words(wanted: Bools, order: Ints, count: Ints, limit: int) -> Bools:
+    """The wanted lines, taken in that order until they hold `limit` words."""
+    taken = np.zeros(len(wanted), bool)
+    taken[order] = wanted[order] & (np.cumsum((count * wanted)[order]) <= limit)
+    return taken

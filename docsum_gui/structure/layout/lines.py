@@ -1,0 +1,194 @@
+"""Lines of words, their nearest neighbours, and the font of the running text."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from docsum_gui.core.cues import PROSE_WORDS, among
+from docsum_gui.core.words import Bools, Ending, Floats, Ints, Opening, Words
+from docsum_gui.structure.runs import Runs, mode, ranges
+
+NONE = -1  # in place of a neighbour
+LEAF_APART = 1e5  # points; more than any leaf measures, so that one number can tell both leaf and place
+REACH = 14  # x-heights between baselines; past this, lines have no bearing on each other
+SAME_BASELINE = 0.9  # x-heights; a superscript is raised less
+USUAL_PITCH = 2.6  # x-heights from baseline to baseline
+SAME_SIZE = 0.06  # ratio, less one, within which x-heights are taken for one font; a point size is a tenth
+SAME_LENGTH = 0.08  # likewise for pitches and line widths
+
+
+class BodyFont(NamedTuple):
+    """The predominant font, which is the unit of all that follows."""
+
+    size: float  # x-height
+    pitch: float  # from baseline to baseline
+    measure: float  # the width of a full line
+    bold: float
+    italic: float
+
+
+@dataclass(frozen=True)
+class WordLines:
+    words: Words
+    rows: Ints  # of `words`, line after line
+    runs: Runs  # over `rows`
+
+    def __len__(self) -> int:
+        return len(self.runs)
+
+    def take(self, chosen: Ints) -> "WordLines":
+        """Just those lines, in that order."""
+        places = ranges(self.runs.first[chosen], self.runs.lengths[chosen])
+        return WordLines(self.words, self.rows[places], Runs(self.runs.opens[places]))
+
+    def mean(self, of_words: Floats | Bools) -> Floats:
+        """For each line, the mean of a column of `words`."""
+        return self.runs.mean(of_words[self.rows])
+
+    def mean_by_width(self, of_words: Floats) -> Floats:
+        """For each line, the mean of a column weighted by word width, since a long word's font is surer."""
+        return self.runs.mean(of_words[self.rows], self._widths)
+
+    @cached_property
+    def _widths(self) -> Floats:
+        return (self.words.box[:, 2] - self.words.box[:, 0])[self.rows].clip(0.1)
+
+    @cached_property
+    def first(self) -> Ints:
+        return self.rows[self.runs.first]
+
+    @cached_property
+    def last(self) -> Ints:
+        return self.rows[self.runs.last]
+
+    @cached_property
+    def leaf(self) -> Ints:
+        return self.words.leaf[self.first]
+
+    @cached_property
+    def box(self) -> Floats:
+        return self.runs.bounds(self.words.box[self.rows])
+
+    @property
+    def x0(self) -> Floats:
+        return self.box[:, 0]
+
+    @property
+    def x1(self) -> Floats:
+        return self.box[:, 2]
+
+    @cached_property
+    def baseline(self) -> Floats:
+        return self.mean_by_width(self.words.baseline)
+
+    @cached_property
+    def size(self) -> Floats:
+        return self.mean_by_width(self.words.size).clip(0.1)
+
+    @cached_property
+    def bold(self) -> Floats:
+        return self.mean_by_width(self.words.bold)
+
+    @cached_property
+    def italic(self) -> Floats:
+        return self.mean_by_width(self.words.italic)
+
+    @cached_property
+    def closed(self) -> Floats:
+        """The chance that a line ends as a sentence does."""
+        return self.words.ending[self.last, Ending.PERIOD : Ending.COMMA].sum(axis=1)
+
+    @cached_property
+    def prose(self) -> Floats:
+        """A weight that is high for running text, and low for tables and references."""
+        lower, common = self.mean(self.words.opening[:, Opening.LOWER]), self.mean(among(self.words.cue, PROSE_WORDS))
+        return lower**3 * (0.2 + common) * (self.runs.lengths - 2).clip(0.01)
+
+    @cached_property
+    def pairs(self) -> tuple[Ints, Ints]:
+        """Every two lines within reach of each other, the upper one first."""
+        height = self.leaf * LEAF_APART + self.baseline
+        order = np.argsort(height, kind="stable")
+        nexts = np.arange(1, len(self) + 1)
+        counts = np.searchsorted(height[order], (height + REACH * self.size)[order], "right") - nexts
+        return np.repeat(order, counts), order[ranges(nexts, counts)]
+
+    @cached_property
+    def stacked(self) -> tuple[Ints, Ints]:
+        """The pairs of which one lies over the other."""
+        upper, lower = self.pairs
+        overlap = np.minimum(self.x1[upper], self.x1[lower]) > np.maximum(self.x0[upper], self.x0[lower])
+        kept = overlap & ~self._level
+        return upper[kept], lower[kept]
+
+    @cached_property
+    def abreast(self) -> tuple[Ints, Ints]:
+        """The pairs on one baseline, the left one first."""
+        one, other = (side[self._level] for side in self.pairs)
+        ordered = self.x0[one] <= self.x0[other]
+        return np.where(ordered, one, other), np.where(ordered, other, one)
+
+    @cached_property
+    def _level(self) -> Bools:
+        upper, lower = self.pairs
+        drop = self.baseline[lower] - self.baseline[upper]
+        return drop < SAME_BASELINE * np.sqrt(self.size[upper] * self.size[lower])
+
+    @cached_property
+    def above(self) -> Ints:
+        upper, lower = self.stacked
+        return self._nearest(lower, upper, -self.baseline[upper])
+
+    @cached_property
+    def below(self) -> Ints:
+        upper, lower = self.stacked
+        return self._nearest(upper, lower, self.baseline[lower])
+
+    @cached_property
+    def left(self) -> Ints:
+        left, right = self.abreast
+        return self._nearest(right, left, -self.x0[left])
+
+    @cached_property
+    def right(self) -> Ints:
+        left, right = self.abreast
+        return self._nearest(left, right, self.x0[right])
+
+    @cached_property
+    def space_above(self) -> Floats:
+        """The distance from the baseline above; infinite if there is none within reach."""
+        return np.where(self.above == NONE, np.inf, self.baseline - self.baseline[self.above])
+
+    @cached_property
+    def space_below(self) -> Floats:
+        return np.where(self.below == NONE, np.inf, self.baseline[self.below] - self.baseline)
+
+    @cached_property
+    def space_left(self) -> Floats:
+        return np.where(self.left == NONE, np.inf, self.x0 - self.x1[self.left])
+
+    @cached_property
+    def space_right(self) -> Floats:
+        return np.where(self.right == NONE, np.inf, self.x0[self.right] - self.x1)
+
+    def _nearest(self, lines: Ints, others: Ints, distances: Floats) -> Ints:
+        least = np.full(len(self), np.inf)
+        np.minimum.at(least, lines, distances.astype(float))
+        nearest, best = np.full(len(self), NONE), distances == least[lines]
+        nearest[lines[best]] = others[best]
+        return nearest
+
+
+def body_font(lines: WordLines) -> BodyFont:
+    """The modal size, pitch and line width, weighted towards lines that look like prose."""
+    # Later pages count for less, since a long list of references may outweigh a short article.
+    weights = lines.prose * (1 - 0.5 * lines.leaf / (lines.leaf.max() + 1))
+    size = mode(lines.size, weights, SAME_SIZE)
+    weights = weights * np.exp(-((np.log(lines.size / size) / SAME_SIZE) ** 2)) + 1e-6
+    spaced = lines.space_below < 7 * size
+    pitch = mode(lines.space_below[spaced], weights[spaced], SAME_LENGTH) if spaced.any() else USUAL_PITCH * size
+    measure = mode((lines.x1 - lines.x0).clip(size), weights, SAME_LENGTH)
+    bold, italic = (float(np.average(style, weights=weights)) for style in (lines.bold, lines.italic))
+    return BodyFont(size, pitch, measure, bold, italic)

@@ -1,0 +1,1 @@
+"""A file's chapters, documents and stories."""

@@ -1,0 +1,104 @@
+"""Finds where the parts of a file begin: documents, chapters, and the stories of an issue."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from itertools import pairwise
+
+import numpy as np
+
+from docsum_gui.core.words import Opening
+from docsum_gui.structure.layout.leaves import FEWEST_LINES, FEWEST_TEXT_LINES, Leaves
+from docsum_gui.structure.layout.page_numbers import PageNumber
+from docsum_gui.structure.parts.chapters import chapter_starts, numbered_chapters
+from docsum_gui.structure.parts.page_signs import DOCUMENT, odds, page_signs
+from docsum_gui.structure.parts.stories import is_issue, story_starts
+from docsum_gui.structure.roles.classifiers import Features
+from docsum_gui.structure.runs import shifted
+from docsum_gui.structure.titles import keywords
+from docsum_gui.structure.titles.court_cases import case_captions
+
+
+class Form(Enum):
+    """How a part opens, which decides where its title and its text are sought."""
+
+    DOCUMENT = auto()  # with front matter of its own: an article, a report, a judgment, a letter
+    CHAPTER = auto()  # with a title straight over its text, as a story does too
+    COVER = auto()  # the title page and whatever else precedes the first chapter or story
+
+
+Starts = dict[int, Form]  # by the line of the segmentation at which each part begins
+
+COVER_LEAVES = 6  # that may lie between a cover and its document's first page
+COVER_LINES = 90  # of text on those leaves; a third as many if there are more leaves, or the cover is in doubt
+OUTDONE = 3.0  # log odds by which the next leaf is a likelier opening, so that this one is none
+JUST_BEGUN = 4.0  # log odds that a document needs on the leaf after another's first, which differs from the rest anyway
+
+
+def find_starts(leaves: Leaves, printed: Sequence[PageNumber]) -> Starts:
+    """The first is at line 0."""
+    if is_issue(leaves) and len(stories := story_starts(leaves)) > 1:
+        return {0: Form.COVER} | dict.fromkeys(stories, Form.CHAPTER)
+    signs = page_signs(leaves, printed)
+    documents = _documents(leaves, signs)
+    starts = dict.fromkeys(documents, Form.DOCUMENT)
+    numbered = numbered_chapters(leaves)
+    for first, stop in pairwise([*documents, len(leaves.lines)]):
+        chapters = chapter_starts(
+            leaves, signs, {line: n for line, n in numbered.items() if first <= line < stop}, first, stop
+        )
+        starts |= dict.fromkeys(chapters, Form.CHAPTER)
+    return _with_cover(leaves, dict(sorted(starts.items())))
+
+
+def _documents(leaves: Leaves, signs: Features) -> list[int]:
+    """Leaves that open a document, and captions and separate opinions in mid-page."""
+    chance = odds(signs, DOCUMENT)
+    chance[(shifted(chance, 1) > chance + OUTDONE) & ~signs["cover"]] = 0
+    begun = shifted(chance > 0, -1) | (np.arange(len(chance)) == 1)
+    tops = leaves.runs.first[chance > JUST_BEGUN * (begun & ~signs["number one"] & ~signs["salutation"])].tolist()
+    captions = [leaves.from_top(_caption_top(leaves, caption.first)) for caption in case_captions(leaves)]
+    opinions = _separate_opinions(leaves) if captions else []
+    covers = signs["cover"] | (
+        (leaves.text_lines < FEWEST_LINES) & ~signs["salutation"] & ~signs["abstract"].astype(bool)
+    )
+    starts = [0]
+    for line in sorted({*tops, *captions, *opinions} - {0}):
+        before, leaf = leaves.runs.index[[starts[-1], line]]
+        text = leaves.text_between(starts[-1], line)
+        near = signs["cover"][before] and leaf - before <= COVER_LEAVES
+        after_cover = covers[before] and text < COVER_LINES / (1 if near else 3)
+        same_caption = line not in tops and starts[-1] in tops and leaf == before
+        if text >= FEWEST_TEXT_LINES and not after_cover and not same_caption:
+            starts.append(line)
+    return starts if len(starts) == 1 or leaves.text_between(starts[-1], len(leaves.lines)) else starts[:-1]
+
+
+def _caption_top(leaves: Leaves, line: int) -> int:
+    """The first of the display lines, such as a docket number or the court's name, that lead up to the parties."""
+    leaf = leaves.runs.index
+    while line and leaf[line - 1] == leaf[line] and leaves.display[line - 1] and leaves.centred[line - 1]:
+        line -= 1
+    return line
+
+
+def _separate_opinions(leaves: Leaves) -> list[int]:
+    """Lines such as "Reed, Circuit Judge, dissenting:" after the text of another opinion on the same leaf."""
+    opens = (
+        leaves.segments.passages.opens & ~leaves.in_margin & (leaves.lines.runs.lengths <= 8) & (leaves.width < 0.95)
+    )
+    lines = np.flatnonzero(opens & (leaves.lines.words.opening[leaves.lines.first, Opening.LOWER] < 0.5)).tolist()
+    return [
+        leaves.from_top(line) for line in lines if keywords.SEPARATE_OPINION.fullmatch(leaves.segments.spelled(line))
+    ]
+
+
+def _with_cover(leaves: Leaves, starts: Starts) -> Starts:
+    """What precedes a book's first chapter is its cover, unless the file opens in the midst of a text."""
+    forms = list(starts.values())
+    if (
+        Form.CHAPTER in forms[1:]
+        and forms[0] is Form.DOCUMENT
+        and forms.count(Form.CHAPTER) > forms.count(Form.DOCUMENT)
+    ):
+        return starts | {0: Form.COVER if leaves.text_lines[:3].min() < FEWEST_TEXT_LINES else Form.CHAPTER}
+    return starts

@@ -1,0 +1,1 @@
+"""Running text becomes paragraphs and sentences."""

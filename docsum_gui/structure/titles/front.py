@@ -1,0 +1,148 @@
+"""The title and the author's abstract, among the lines before the body."""
+
+import numpy as np
+
+from docsum_gui.core.cues import SECTION_NAMES, Cue, among
+from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
+from docsum_gui.structure.layout.blocks import Segmentation
+from docsum_gui.structure.layout.leaves import FEWEST_LINES, Leaves
+from docsum_gui.structure.layout.line_merge import ADJACENT
+from docsum_gui.structure.runs import Runs, shifted
+from docsum_gui.structure.titles.keywords import DIVISION
+
+LEAST_TITLE = 0.1  # probability of the best line
+UNSURE = 0.3  # probability below which the classifier is taken to have no opinion
+LONGEST_TITLE = 50  # words
+SHORTEST_ABSTRACT = 20  # words
+TITLE_LEADING = 7  # x-heights between the baselines of one title, at most
+BOLDER = 0.6  # by which a section's masthead differs from the title under it
+LARGE = 1.2  # times the body's x-height, from which a line may be a title by its size alone
+ABSTRACT_BAR = 0.4  # probability above which a line adds to the evidence for an abstract
+
+
+def title_lines(segments: Segmentation, likelihood: Floats, first: int | None) -> Ints:
+    """The likeliest run of lines that lie together in one font. `first` is where the reader says the body starts."""
+    lines, likelihood = segments.lines, _or_large_type(segments, likelihood, first)
+    drop = (lines.baseline - shifted(lines.baseline, -1)) / lines.size
+    unlike = np.abs(np.log(lines.size / shifted(lines.size, -1).clip(0.1)))
+    both = np.minimum(likelihood, shifted(likelihood, -1))
+    alike = (unlike < 0.07) & (np.abs(lines.bold - shifted(lines.bold, -1)) < 0.4) & ~segments.blocks.opens
+    ratio = both / np.maximum(likelihood, shifted(likelihood, -1)).clip(1e-6)
+    together = (alike & (ratio > 0.1)) | ((unlike < 0.2) & (ratio > 0.5)) | ((unlike < 0.4) & (both > 0.6))
+    together &= (drop > 0) & (drop < TITLE_LEADING) & (shifted(lines.bold, -1) - lines.bold < BOLDER)
+    runs = Runs(~together | Runs.of(lines.leaf).opens)
+    count, peak = runs.sum(lines.runs.lengths), runs.max(likelihood)
+    merit = peak * np.sqrt(count.clip(0, 8)) * (count <= LONGEST_TITLE) * (peak > LEAST_TITLE)
+    return np.flatnonzero((runs.index == merit.argmax()) & (merit.max() > 0))
+
+
+def _or_large_type(segments: Segmentation, likelihood: Floats, first: int | None) -> Floats:
+    """The likelihoods, by size alone where the classifier has no opinion or the article starts among other matter."""
+    lines = segments.lines
+    spelled = lines.runs.sum(lines.words.term[lines.rows] != NO_TERM) > 1
+    large = (lines.size / segments.font.size - LARGE).clip(0, 1) * spelled
+    if first is None:
+        return np.maximum(likelihood, UNSURE * large * (lines.leaf == lines.leaf[0]) * (likelihood.max() < LEAST_TITLE))
+    likelihood = likelihood * (np.arange(len(lines)) < first)
+    near = (np.arange(len(lines)) < first) & (lines.leaf >= lines.leaf[first] - 1)
+    if likelihood[near].max(initial=0) > UNSURE:
+        return likelihood * near
+    return np.where(near, large, UNSURE * likelihood)
+
+
+def abstract_lines(segments: Segmentation, likelihood: Floats, front: Bools) -> Ints:
+    """The likely passages within the stretch of them that has the greatest sum of evidence."""
+    passages, counts, likelihood = segments.passages, segments.lines.runs.lengths, likelihood * front
+    pooled = (likelihood + 2 * passages.mean(likelihood, counts)[passages.index]) / 3
+    # Side columns and running heads interrupt an abstract, so a line that is surely none says little.
+    gains = np.where(pooled < 0.05, -0.1, pooled - ABSTRACT_BAR) * counts
+    total = np.concatenate([[0], np.cumsum(gains)])
+    stop = int((total - np.minimum.accumulate(total)).argmax())
+    start = int(total[: stop + 1].argmin())
+    lines, stretch = segments.lines, np.arange(start, stop)
+    keywords = (lines.words.cue[lines.first[stretch]] == Cue.KEYWORDS) & (
+        total[stretch] - total[start] > SHORTEST_ABSTRACT
+    )
+    stop = stretch[keywords].min(initial=stop)  # what follows them is a box of highlights or the like
+    chosen = start + np.flatnonzero(pooled[start:stop] > 0.25)
+    if counts[chosen].sum() < SHORTEST_ABSTRACT:
+        return chosen[:0]
+    opening = np.arange(passages.first[passages.index[chosen[0]]], chosen[0])
+    opening = opening[front[opening] & (lines.words.opening[lines.first[chosen[0]], Opening.LOWER] > 0.5)]
+    return np.concatenate([opening, chosen, _rest_of_paragraph(segments, chosen[-1], front)])
+
+
+def _rest_of_paragraph(segments: Segmentation, line: int, front: Bools) -> Ints:
+    """The lines that finish the sentence of `line`, whose block an overhanging line may have cut short."""
+    lines, passages = segments.lines, segments.passages
+    unclosed = lines.closed < 0.5
+    drop = lines.baseline - shifted(lines.baseline, -1)
+    next_down = (drop > 0) & (drop < ADJACENT * segments.font.pitch)
+    runs_on = shifted(unclosed, -1) & next_down & front & (lines.words.opening[lines.first, Opening.LOWER] > 0.5)
+    stop = line + 1
+    while stop < len(lines) and runs_on[stop]:
+        stop = passages.last[passages.index[stop]] + 1
+    return line + 1 + np.flatnonzero(front[line + 1 : stop])
+
+
+def is_abstract(segments: Segmentation, chosen: Ints, headings: Bools) -> bool:
+    """Whether those lines are labelled as an abstract, set unlike the body, or followed by an article's sections."""
+    lines, font, words = segments.lines, segments.font, segments.lines.words
+    near = lines.first[max(chosen[0] - 3, 0) : chosen[0] + 1], lines.last[max(chosen[0] - 3, 0) : chosen[0]]
+    labelled = among(words.cue[np.concatenate(near)], {Cue.ABSTRACT, Cue.SUMMARY}).any()
+    size, width, bold, italic = (
+        np.median(c[chosen]) for c in (lines.size, lines.x1 - lines.x0, lines.bold, lines.italic)
+    )
+    restyled = abs(np.log(size / font.size)) > 0.06 or abs(width / font.measure - 1) > 0.06
+    restyled |= max(bold - font.bold, italic - font.italic) > 0.4
+    return bool(labelled or has_sections(segments, headings) or (restyled and chosen[0] > 0))
+
+
+def from_its_label(leaves: Leaves, chosen: Ints) -> Ints:
+    """The abstract's lines, with any text between them and a heading such as "Summary" on the leaf before."""
+    lines, leaf = leaves.lines, leaves.runs.index[chosen[0]]
+    labels = (
+        among(lines.words.cue[lines.first], {Cue.ABSTRACT, Cue.SUMMARY}) & (lines.runs.lengths == 1) & leaves.display
+    )
+    label = np.flatnonzero(labels[: chosen[0]]).max(initial=-1)
+    if label < 0 or leaves.runs.index[label] != leaf - 1:
+        return chosen
+    between, passages = np.arange(label + 1, chosen[0]), leaves.segments.passages
+    text = (passages.mean(leaves.is_text) > 0.5)[passages.index[between]]
+    return np.concatenate([between[text], chosen]) if len(between) and text.mean() > 0.6 else chosen
+
+
+def has_sections(segments: Segmentation, headings: Bools) -> bool:
+    """Whether one of those lines names a section of an article, as "Methods" does."""
+    lines = segments.lines
+    return bool(among(lines.words.cue[lines.rows[headings[lines.runs.index]]], SECTION_NAMES).any())
+
+
+def first_text(leaves: Leaves, title: list[int], front: Bools) -> int | None:
+    """The line at which the text begins on the title's leaf or later, with the headings straight over it."""
+    segments, after = leaves.segments, max(title, default=-1) + 1
+    passages = segments.passages
+    prose = (passages.mean(leaves.is_text & segments.in_body_font) > 0.35) & (passages.lengths > 2)
+    among_text = (leaves.text_lines > FEWEST_LINES)[leaves.runs.index]
+    begun = (prose[passages.index] & among_text & (np.arange(len(front)) >= after)) | ~front
+    if not begun.any():
+        return None
+    line = int(begun.argmax())
+    above = range(max(line - 2, after), line)
+    return next(
+        (
+            own
+            for own in above
+            if DIVISION.fullmatch(segments.spelled(own))
+            or (leaves.centred[own] and own == line - 1 and leaves.capitals[own])
+        ),
+        line,
+    )
+
+
+def is_label(words: Words, rows: Ints) -> Bools:
+    """Marks the word "Abstract" or "Summary" if it opens the rows as a label."""
+    label = np.zeros(len(rows), bool)
+    label[:1] = np.isin(words.cue[rows[:1]], (Cue.ABSTRACT, Cue.SUMMARY))
+    label[:1] &= (words.ending[rows[:1], Ending.NONE] < 0.5) | (words.opening[rows[1:2], Opening.LOWER].sum() < 0.5)
+    return label

@@ -1,0 +1,78 @@
+"""Where each sentence stands among the sections."""
+
+from dataclasses import dataclass
+from enum import IntEnum, auto
+
+import numpy as np
+
+from docsum_gui.core.cues import Cue
+from docsum_gui.core.words import Bools, Ints
+from docsum_gui.summary.prose import Prose, places_in, renumbered
+
+
+class SectionKind(IntEnum):
+    """What a section's heading says that it is."""
+
+    OTHER = 0
+    INTRODUCTION = auto()
+    METHODS = auto()
+    RESULTS = auto()
+    DISCUSSION = auto()
+    CONCLUSION = auto()
+
+
+SECTION_KINDS = {
+    Cue.INTRODUCTION: SectionKind.INTRODUCTION,
+    Cue.BACKGROUND: SectionKind.INTRODUCTION,
+    Cue.METHODS: SectionKind.METHODS,
+    Cue.RESULTS: SectionKind.RESULTS,
+    Cue.DISCUSSION: SectionKind.DISCUSSION,
+    Cue.CONCLUSION: SectionKind.CONCLUSION,
+    Cue.SUMMARY: SectionKind.CONCLUSION,
+}
+
+
+@dataclass(frozen=True)
+class Outline:
+    """One entry to a sentence. A section runs from one heading of the top level to the next."""
+
+    section: Ints  # from 0
+    kind: Ints  # the SectionKind of its section
+    paragraphs_before: Ints  # in its section
+    paragraphs_after: Ints
+
+    @classmethod
+    def of(cls, prose: Prose) -> "Outline":
+        headings = prose.document.headings
+        cues = (prose.words.cue[heading.words].tolist() for heading in headings)
+        # Entry 0 stands for the text before the first heading.
+        named = np.array(
+            [
+                SectionKind.OTHER,
+                *(next((SECTION_KINDS[c] for c in cue if c in SECTION_KINDS), SectionKind.OTHER) for cue in cues),
+            ]
+        )
+        levels = sorted(heading.level for heading in headings)
+        top_level = max(levels[:2], default=0)  # a lone heading above all others divides nothing
+        is_top = np.array([True, *(heading.level <= top_level for heading in headings)])
+        top = np.maximum.accumulate(np.arange(len(is_top)) * is_top)[prose.heading + 1]
+        kind = np.where(named[prose.heading + 1] == SectionKind.CONCLUSION, SectionKind.CONCLUSION, named[top])
+
+        section, paragraph, index = renumbered(top), prose.paragraph, np.arange(prose.sentence_count)
+        before, after = places_in(section)
+        paragraphs = paragraph - paragraph[index - before], paragraph[index + after] - paragraph
+        return cls(section, kind, *paragraphs)
+
+    @property
+    def sections_after(self) -> Ints:
+        return self.section.max(initial=0) - self.section
+
+    @property
+    def ends_introduction(self) -> Bools:
+        """The last paragraph of the first section, where authors say what they set out to do."""
+        return (self.section == 0) & (self.paragraphs_after == 0) & (self.sections_after > 0)
+
+    @property
+    def concludes(self) -> Bools:
+        """The conclusions, and the last paragraph in any case."""
+        return (self.kind == SectionKind.CONCLUSION) | ((self.sections_after == 0) & (self.paragraphs_after == 0))

@@ -1,0 +1,141 @@
+"""Exports and printing, from the question to the message that they are done."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject
+
+from docsum_gui.app.application import Application
+from docsum_gui.app.session import DocumentSession
+from docsum_gui.core.errors import DocsumError
+from docsum_gui.core.marks import Verdict
+from docsum_gui.export.kinds import SEARCHABLE, SHEET, SPLIT, ExportKind
+from docsum_gui.export.request import ExportReport, Scope
+from docsum_gui.pages.source import Source
+from docsum_gui.ui.commands.opening import SAMPLE
+from docsum_gui.ui.commands.registry import Commands, connect, enable
+from docsum_gui.ui.dialogs.export import ExportDialog, Items, options_of, scope_on_view
+from docsum_gui.ui.dialogs.messages import choose_folder, choose_output, complain, present
+from docsum_gui.ui.folder.panel import FolderPanel
+from docsum_gui.ui.panels.status import Status
+from docsum_gui.ui.preferences import recall, remember
+from docsum_gui.ui.selection import Selection
+
+THIS = "This document"
+BUSY = "Another export is still running. Wait for it, or cancel it in the status bar."
+
+
+class ExportChoice(NamedTuple):
+    kind: ExportKind
+    items: Items
+    scope: Scope
+    topic: str = ""
+
+
+class Exporting(QObject):
+    """Carries out the commands that export and print."""
+
+    def __init__(
+        self, application: Application, selection: Selection, folder: FolderPanel, status: Status, do: Commands
+    ) -> None:
+        super().__init__(status)
+        self._application, self._selection, self._folder, self._status = application, selection, folder, status
+        connect({do.export: lambda: self._ask(many=False), do.export_folder: lambda: self._ask(many=True)})
+        connect({do.print: self._print})
+        selection.document_changed.connect(lambda: enable(selection.document, do.export, do.print))
+
+    def _offers(self) -> dict[str, Items]:
+        """The sets of documents on offer, the widest last. Empty ones and repeats are left out."""
+        session, queue = self._selection.session, self._folder.queue
+        offers: dict[str, Items] = {THIS: [session] if session and session.document else []}
+        if queue:
+            kept, likely = queue.view([Verdict.KEEP]), queue.view([Verdict.KEEP, Verdict.MAYBE])
+            shown = self._folder.list.entries
+            offers["Marked keep"] = kept
+            offers["Marked keep or maybe"] = likely if likely != kept else []
+            offers["Shown in the list"] = shown if shown not in (kept, likely, queue.entries) else []
+            offers["All in the folder"] = queue.entries
+        return {name: items for name, items in offers.items() if items}
+
+    def _ask(self, many: bool) -> None:
+        if self._is_busy():
+            return
+        offers, session = self._offers(), self._selection.session
+        offer = next(name for name in offers if (name != THIS) == many)
+        dialog = ExportDialog(
+            self._status.window(), self._application, offers, offer, session.topic.text if session else ""
+        )
+
+        def proceed() -> None:
+            choice = ExportChoice(dialog.kind, dialog.items, dialog.scope, dialog.topic)
+            (self._choose_printer if dialog.to_printer else self._choose_path)(choice)
+
+        dialog.accepted.connect(proceed)
+        present(dialog)
+
+    def _print(self) -> None:
+        if not self._is_busy() and (session := self._selection.session):
+            self._choose_printer(ExportChoice(SHEET, [session], scope_on_view(session)))
+
+    def _is_busy(self) -> bool:
+        if busy := self._status.task.isVisible():
+            self._status.tell(BUSY)
+        return busy
+
+    def _choose_path(self, choice: ExportChoice) -> None:
+        """A folder for the kinds that make a file for each part or each scan, and otherwise a file."""
+        into_folder = choice.kind is SPLIT or (choice.kind is SEARCHABLE and len(choice.items) > 1)
+
+        def chosen(path: Path) -> None:
+            remember(self._application, export_folder=str(path if into_folder else path.parent))
+            self._run(choice, path, "Exporting", lambda: self._status.tell(f"Exported to {path}", path))
+
+        first = choice.items[0].source.paths[0]
+        folder = recall(self._application, "export_folder", str(Path.home() if first == SAMPLE else first.parent))
+        if into_folder:
+            choose_folder(self._status.window(), "Export into a Folder", folder, chosen)
+        else:
+            choose_output(
+                self._status.window(), "Export", Path(folder, self._name(choice) + choice.kind.suffix), chosen
+            )
+
+    def _name(self, choice: ExportChoice) -> str:
+        """That of the folder or the document, with the part or the pages."""
+        queue, scope, first = self._folder.queue, choice.scope, choice.items[0]
+        name = queue.name if queue and not isinstance(first, DocumentSession) else first.source.paths[0].stem
+        if scope.pages:
+            return f"{name}.from-page-{scope.pages.start + 1}"
+        return name if scope.part is None else f"{name}.part-{scope.part + 1:02}"
+
+    def _choose_printer(self, choice: ExportChoice) -> None:
+        from docsum_gui.ui.commands.printing import PrintJob  # late, since Qt then looks for printers
+
+        listed = [*choice.items, *(self._folder.queue.entries if self._folder.queue else ())]
+        inputs = [path for item in listed for path in item.source.paths]
+        job = PrintJob(self._application, self._status, self._name(choice), inputs)
+        password = choice.items[0].source.password  # which a copy keeps
+        job.ask(
+            lambda path: self._run(choice, path, "Printing", lambda: job.print(Source((path,), password)), quiet=True)
+        )
+
+    def _run(
+        self, choice: ExportChoice, path: Path, name: str, then: Callable[[], object], quiet: bool = False
+    ) -> None:
+        """With `quiet`, nothing is said about the file, which is only on its way to the printer."""
+
+        def done(report: ExportReport) -> None:
+            self._status.end_task()
+            then()
+            left_out = [f"Left out of {'the print' if quiet else path.name}:", *map(str, report.errors)]
+            if remarks := [*dict.fromkeys(() if quiet else report.notices), *(left_out if report.errors else ())]:
+                self._application.background.report("\n".join(remarks))
+
+        def failed(error: DocsumError) -> None:
+            self._status.end_task()
+            complain(self._status.window(), str(error))
+
+        kind, items, scope, topic = choice
+        options, progress = options_of(self._application), self._status.show_progress
+        task = self._application.export(kind, items, path, options, done, failed, progress, scope=scope, about=topic)
+        self._status.start_task(name, task.cancel)

@@ -1,0 +1,191 @@
+"""Find: the field and the count in the tool bar, and the strip that shows above the pages during a search."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFrame, QLineEdit, QSizePolicy, QWidget
+
+from docsum_gui.app.events import State
+from docsum_gui.search.query import SearchQuery
+from docsum_gui.ui.commands.navigation import Navigation
+from docsum_gui.ui.commands.quoting import is_being_spelled, text_trouble
+from docsum_gui.ui.commands.registry import Commands, connect
+from docsum_gui.ui.controls import (
+    STRETCH,
+    action_button,
+    announce,
+    button,
+    column,
+    frame,
+    label,
+    named,
+    progress_bar,
+    row,
+)
+from docsum_gui.ui.icons import icon
+from docsum_gui.ui.panels.notes import matching_notes
+from docsum_gui.ui.selection import Selection
+from docsum_gui.ui.theme import MID_GREY
+
+FIELD_WIDTH = 28  # letters
+
+
+class SearchBar(QWidget):
+    """A query stays from one document to the next, so that a folder can be checked for a word.
+
+    The field always takes the keys, even where there is no text to search: else its letters would act as verdicts.
+    """
+
+    def __init__(self, selection: Selection, navigation: Navigation, do: Commands) -> None:
+        super().__init__()
+        self._selection, self._navigation = selection, navigation
+        self._when_found: Callable[[], object] | None = None
+        self.field = named(QLineEdit(placeholderText="Find"), "Find")
+        self.field.setFixedWidth(self.fontMetrics().averageCharWidth() * FIELD_WIDTH)
+        self.field.addAction(icon("search", MID_GREY), QLineEdit.ActionPosition.LeadingPosition)
+        self.count = label(look="faint")
+        buttons = action_button(do.previous_hit), action_button(do.next_hit)
+        self.setLayout(row(self.count, 6, self.field, *buttons, spacing=2))
+        self.field.textEdited.connect(self._find)
+        self.field.returnPressed.connect(self._step)
+        connect({do.find: self._focus})
+        navigation.escaped.connect(self.field.clear)
+        for signal in (selection.changed, selection.text_changed, selection.state_changed):
+            signal.connect(self._show_count)
+        selection.switched.connect(self._stay)
+        selection.document_changed.connect(self._follow_document)
+        selection.found.connect(self._go_on)
+        selection.search_requested.connect(self._seek)
+
+    def _focus(self) -> None:
+        self.field.setFocus()
+        self.field.selectAll()
+
+    def _find(self) -> None:
+        self._when_found = lambda: self._navigation.step_hit(+1)
+        self._selection.find_text(self.field.text())
+
+    def _step(self) -> None:
+        if not self._selection.searching:
+            backwards = QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier
+            self._navigation.step_hit(-1 if backwards else +1)
+
+    def _seek(self, query: str, page: int) -> None:
+        """A folder's query means whole words anywhere, which this field spells with quotation marks."""
+        self.field.setText(" ".join(f'"{" ".join(phrase)}"' for phrase in SearchQuery.parse(query).phrases))
+        self._when_found = lambda: self._go_to_hit_on(page)
+        self._selection.find_text(self.field.text())
+
+    def _go_to_hit_on(self, page: int) -> None:
+        selection = self._selection
+        assert selection.document
+        for near in (False, True):
+            hits = selection.near if near else selection.exact
+            pages = selection.document.layout.pages_of(np.array([hit[0] for hit in hits], int))
+            if page in pages:
+                selection.step_through_near(near)
+                selection.go_to_hit(int(np.argmax(pages == page)))
+                return
+        selection.go_to_hit(0)
+
+    def _stay(self) -> None:
+        """In another document the query is counted, and the view stays where the reader left it."""
+        self._when_found = None
+
+    def _go_on(self) -> None:
+        step, self._when_found = self._when_found, None
+        if step:
+            step()
+            announce(self, self.count.text())
+
+    def _follow_document(self) -> None:
+        if self.field.text():
+            self._selection.find_text(self.field.text())
+
+    def _show_count(self) -> None:
+        self.count.setText(self._count())
+
+    def _count(self) -> str:
+        selection, session, count = self._selection, self._selection.session, len(self._selection.hits)
+        if count:
+            near = " near" * (selection.hits is selection.near)
+            return (
+                f"{count:,}{near or ' found'}" if selection.hit is None else f"{selection.hit + 1:,} of {count:,}{near}"
+            )
+        if not (session and SearchQuery.as_typed(selection.query)):
+            return ""
+        if selection.searching and (session.text.error or session.state in (State.FAILED, State.CANCELLED)):
+            return "Not searched"
+        if selection.searching or is_being_spelled(
+            session
+        ):  # a search that only takes a moment would make the count flicker
+            return "Searching…" if session.text.progress or not session.document else self.count.text()
+        return "Not all was read" if text_trouble(session) else "Not found"
+
+
+class SearchStrip(QFrame):
+    """How far the search has come, what stands in its way, and the other places to take the query."""
+
+    notes_requested = Signal(list)
+    topic_requested = Signal(str)
+    folder_requested = Signal(str)
+
+    def __init__(self, selection: Selection, navigation: Navigation, do: Commands) -> None:
+        super().__init__()
+        self.setProperty("look", "head")
+        self._selection, self._navigation, self._do = selection, navigation, do
+        self.state, self.bar = label(look="faint"), progress_bar("Search progress")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # it never widens the pages
+        self.bar.setFixedWidth(70)
+        self.other = button("Near Matches", do.near_hits.trigger, "link")
+        self.notes = button("In Notes", lambda: self.notes_requested.emit(self._notes()), "link")
+        self.topic = button("Summarize on This", lambda: self.topic_requested.emit(selection.query), "link")
+        self.folder = button("Find in Folder", lambda: self.folder_requested.emit(selection.query), "link")
+        self.trouble = label(wrap=True)
+        remedy = row(self.trouble, button("Read with Tesseract…", do.tesseract.trigger), margins=(0, 2, 4, 6))
+        remedy.setStretchFactor(self.trouble, 1)
+        self._remedy = frame(remedy)
+        offers = row(self.state, 4, self.bar, self.other, self.notes, STRETCH, self.folder, self.topic, spacing=2)
+        self.setLayout(column(offers, self._remedy, margins=(12, 1, 4, 1), spacing=0))
+        connect({do.near_hits: self._switch})
+        for signal in (selection.changed, selection.text_changed, selection.state_changed, selection.picks_changed):
+            signal.connect(self._follow)
+
+    def _notes(self) -> list[object]:
+        session = self._selection.session
+        return list(matching_notes(session.notes, self._selection.query)) if session else []
+
+    def _switch(self) -> None:
+        self._selection.step_through_near(self._selection.hits is not self._selection.near)
+        self._navigation.step_hit(+1)
+
+    def _follow(self) -> None:
+        selection, session = self._selection, self._selection.session
+        on_near, both = bool(selection.near) and selection.hits is selection.near, selection.exact and selection.near
+        self._do.near_hits.setEnabled(bool(both))
+        self._do.near_hits.setChecked(on_near)
+        self.setVisible(bool(session and selection.query.strip()))
+        if not session or self.isHidden():
+            return
+        progress = session.progress if session.state is State.ANALYZING else session.text.progress
+        done, total = progress or (0, 0)
+        if progress:
+            doing = "Spelling" if is_being_spelled(session) else "Reading"
+            self.state.setText(f"{doing} page {min(done + 1, total):,} of {total:,}" if total else "Reading")
+        else:
+            self.state.setText("No exact match, only near ones" if on_near and not both else "")
+        self.state.setVisible(bool(self.state.text()))
+        self.bar.setVisible(bool(progress))
+        self.bar.setRange(0, total + 1)
+        self.bar.setValue(done)
+        others = len(selection.exact if on_near else selection.near)
+        self.other.setText(f"{others:,} {'Exact' if on_near else 'Near'} Match{'es' * (others != 1)}")
+        self.other.setVisible(bool(both))
+        notes = len(self._notes())
+        self.notes.setText(f"In {notes:,} Note{'s' * (notes != 1)}")
+        self.notes.setVisible(notes > 0)
+        self.folder.setVisible(self._do.find_in_folder.isEnabled())
+        self.trouble.setText(text_trouble(session))
+        self._remedy.setVisible(bool(self.trouble.text()))

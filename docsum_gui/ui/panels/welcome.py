@@ -1,0 +1,65 @@
+"""The empty window: what to do, the sample, and the recent files."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QPushButton
+
+from docsum_gui.app.application import Application
+from docsum_gui.pages.source import Source
+from docsum_gui.ui.commands.registry import Commands
+from docsum_gui.ui.controls import STRETCH, button, column, label, plain_caption, plain_tip, row
+from docsum_gui.ui.icons import application_icon
+
+RECENT = 5
+NAME_WIDTH = 420  # pixels
+
+
+class Welcome(QFrame):
+    chosen = Signal(object)  # a recent Source
+
+    def __init__(self, application: Application, do: Commands) -> None:
+        super().__init__()
+        self.setProperty("look", "paper")
+        self._application = application
+        emblem = label()
+        emblem.setPixmap(application_icon().pixmap(96))
+        texts = (
+            emblem,
+            label("Find the key sentences in a scan", "title"),
+            label(
+                "Drop a PDF, a scan or a whole folder here.\nNo OCR is needed, and nothing leaves this computer.",
+                "faint",
+            ),
+        )
+        self._heading = label("Recent", "faint")
+        for text in (*texts, self._heading):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.sample = button("Try the Sample", do.open_sample.trigger)
+        buttons = (
+            button("Open a Document…", do.open.trigger, "primary"),
+            button("Open a Folder…", do.open_folder.trigger),
+        )
+        self.recent = [self._link(place) for place in range(RECENT)]
+        links = column(self._heading, 4, *(row(STRETCH, link, STRETCH) for link in self.recent), spacing=0)
+        offers = row(STRETCH, *buttons, self.sample, STRETCH)
+        self.setLayout(column(STRETCH, *texts, 10, offers, 22, links, STRETCH, 40, spacing=12))
+        self.setFocusProxy(buttons[0])
+        application.changed.connect(self._list_recent)
+        self._list_recent()
+
+    def _link(self, place: int) -> QPushButton:
+        return button("", lambda: self.chosen.emit(self._application.recent[place]), "link")
+
+    def _list_recent(self) -> None:
+        recent = self._application.recent
+        self._heading.setVisible(bool(recent))
+        for place, link in enumerate(self.recent):
+            link.setVisible(place < len(recent))
+            if place < len(recent):
+                name = self.fontMetrics().elidedText(name_of(recent[place]), Qt.TextElideMode.ElideMiddle, NAME_WIDTH)
+                link.setText(plain_caption(name))
+                link.setToolTip(plain_tip(str(recent[place].paths[0])))
+
+
+def name_of(source: Source) -> str:
+    more = len(source.paths) - 1
+    return f"{source.name} and {more:,} more" if more else source.name

@@ -1,0 +1,60 @@
+"""A page's ink, sorted into text, pictures, rules and bars before it is known which way up the page lies."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from docsum_gui.core.words import Bools, Floats
+from docsum_gui.vision.boxes import pick
+from docsum_gui.vision.clean.binarize import Binarized
+from docsum_gui.vision.clean.despeckle import despeckle
+from docsum_gui.vision.clean.pictures import find_patches
+from docsum_gui.vision.clean.redactions import erase_solids, find_solids, thick_areas
+from docsum_gui.vision.clean.shade import Shade
+from docsum_gui.vision.clean.strokes import Rule, erase_strokes, strokes_in_text
+from docsum_gui.vision.components import Components, find_components, rough_letter_size
+from docsum_gui.vision.geometry.deskew import lies_sideways
+
+MIN_COMPONENT = 0.12  # letters; a period is twice this
+
+
+@dataclass(frozen=True)
+class PageInk:
+    """Lengths are in the scan's pixels."""
+
+    shade: Shade  # without the bars, and without what lay across the text
+    components: Components
+    letter: float
+    usable: Bools  # the components that are neither dust nor part of a picture
+    pictures: Floats  # boxes
+    rules: list[Rule]  # those that were erased from the text; a rule that stands free is a component
+    bars: list[Floats]  # outlines
+
+
+def sort_ink(page: Binarized) -> PageInk | None:
+    """Clean the page's shade in place, and sort what is left. None if it holds nothing the size of a letter."""
+    shade = page.shade
+    components = first = find_components(shade)
+    if not (letter := rough_letter_size(components.boxes)):
+        return None
+    bars = []
+    if areas := thick_areas(page.grey, letter):
+        solids = find_solids(page.grey, areas, letter, lies_sideways(components.boxes, letter))
+        if (bars := solids.bars) or solids.holes:
+            erase_solids(shade, solids, letter)
+            components = find_components(shade)
+    patches = find_patches(shade, components.boxes, letter)
+    for tint in patches.tints:
+        despeckle(shade, tint, letter)
+    suspects = strokes_in_text(components, patches.pictured(components.boxes), letter)
+    erased, rules = erase_strokes(shade, components, suspects, letter)
+    if erased or len(patches.tints):
+        components = find_components(shade)
+    if len(patches.tints):
+        patches = find_patches(shade, components.boxes, letter)
+    boxes = components.boxes
+    unpictured = ~patches.pictured(boxes)
+    if len(patches.pictures) or components is not first:
+        letter = rough_letter_size(pick(boxes, unpictured)) or letter
+    usable = unpictured & (np.maximum(*(boxes[:, 2:] - boxes[:, :2]).T) > MIN_COMPONENT * letter)
+    return PageInk(shade, components, letter, usable, patches.pictures, rules, bars)

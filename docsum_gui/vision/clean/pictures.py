@@ -1,0 +1,119 @@
+"""Ink that is not text: photographs, halftones, drawings and rules."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from docsum_gui.core.words import Bools, Floats, Ints
+from docsum_gui.vision.boxes import pick
+from docsum_gui.vision.clean.shade import Shade, lone_pixels, subsampled
+
+CELL = 1.5  # letters; so that a cell of text always holds some paper
+SAMPLES = 6  # along a cell's side
+SOLID = 0.5  # of full ink; the boldest text stays below it
+SPECKLED = 5  # specks to a cell; text has a dot or two
+MAX_SPECK = 0.4  # letters; no letter is so small
+GRAIN_ROWS = 8  # lone pixels are counted in one row of so many
+MIN_DARK = 0.08  # share of a picture's cells that are solid
+MIN_PICTURE = 4  # cells across and down; a blot or a large initial is smaller
+MAX_GLYPH, MAX_HEADLINE = 9, 20  # letters; a taller mark is a drawing, unless it is one of a row
+MIN_HEADLINE = 3  # large letters in a row
+MIN_RULE = 6  # letters; a longer stroke is no dash
+MAX_WORD = 30  # letters; a longer component that is no taller than a word is a heavy rule
+EDGE = 0.015  # of the page; what reaches this close to its edge is the scanner's border
+
+
+@dataclass(frozen=True)
+class Patches:
+    """The areas that are solid or speckled. Boxes are in the scan's pixels."""
+
+    pictures: Floats
+    tints: Floats  # speckled but nowhere dark: a shaded box or a watermark, which may lie under text
+    dark: Bools  # the grid, true in the pictures
+    cell: Floats  # its width and height
+
+    def pictured(self, boxes: Floats) -> Bools:
+        """Which marks lie in a picture."""
+        return self.dark[_cells_of(boxes, self.cell)] if len(self.pictures) else np.zeros(len(boxes), bool)
+
+
+def find_patches(shade: Shade, boxes: Floats, letter: float) -> Patches:
+    """Find photographs, halftones and tints, on a coarse grid of cells."""
+    shape = tuple(max(round(side / (CELL * letter)), 1) for side in shade.shape)
+    cell = np.array(shade.shape[::-1]) / shape[::-1]
+    sample = subsampled(shade, shape[0] * SAMPLES, shape[1] * SAMPLES)
+    solid = cv2.resize(sample, shape[::-1], interpolation=cv2.INTER_AREA) > 255 * SOLID
+    for x0, y0, x1, y1 in (boxes[is_headline(boxes, letter)] / np.tile(cell, 2)).astype(int):
+        solid[y0 : y1 + 1, x0 : x1 + 1] = False
+    is_speck = np.maximum(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]) < MAX_SPECK * letter
+    y, x = _cells_of(pick(boxes, is_speck), cell)
+    specks = np.bincount(y * shape[1] + x, minlength=solid.size).reshape(shape) + _grains(shade, shape)
+    covered = cv2.medianBlur((solid | (specks >= SPECKLED)).view(np.uint8), 3)
+    covered = cv2.morphologyEx(covered, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    cores = cv2.erode(covered, np.ones((MIN_PICTURE, MIN_PICTURE), np.uint8), borderValue=0)
+    if not cores.any():
+        return Patches(np.empty((0, 4)), np.empty((0, 4)), cores > 0, cell)
+    covered = cv2.bitwise_and(covered, cv2.dilate(cores, np.ones((2 * MIN_PICTURE + 1,) * 2, np.uint8)))
+
+    count, patch, stats, _ = cv2.connectedComponentsWithStats(covered)
+    areas = np.hstack([stats[:, :2], stats[:, :2] + stats[:, 2:4]]) * np.tile(cell, 2)
+    is_dark = np.bincount(patch[solid], minlength=count) > MIN_DARK * stats[:, cv2.CC_STAT_AREA]
+    is_dark[0] = False  # the paper
+    return Patches(areas[is_dark], areas[1:][~is_dark[1:]], is_dark.take(patch.astype(int)), cell)
+
+
+def _cells_of(boxes: Floats, cell: Floats) -> tuple[Ints, Ints]:
+    x, y = ((boxes[:, :2] + boxes[:, 2:]) / (2 * cell)).astype(int).T
+    return y, x
+
+
+def _grains(shade: Shade, shape: tuple[int, ...]) -> Floats:
+    """About how many lone pixels each cell holds. Dithering leaves them, and tracing at half size misses them."""
+    lone = lone_pixels(shade, GRAIN_ROWS)
+    row, column = (at * cells // side for at, cells, side in zip(lone, shape, shade.shape, strict=True))
+    counts = np.bincount(row * shape[1] + column, minlength=shape[0] * shape[1]).reshape(shape)
+    return GRAIN_ROWS * np.asarray(cv2.blur(counts.astype(np.float32), (3, 3)), np.float32)
+
+
+def is_headline(boxes: Floats, letter: float) -> Bools:
+    """Large marks that stand level with others of their height. Heavy headlines are as solid as a picture."""
+    width, height = boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]
+    large = np.flatnonzero(
+        (height > 3 * letter) & (height < MAX_HEADLINE * letter) & (width > height / 8) & (width < 2 * height)
+    )[:500]
+    found = np.zeros(len(boxes), bool)
+    if len(large) < MIN_HEADLINE:
+        return found
+    apart = np.abs(boxes[large, None] - boxes[large]) / height[large, None, None]
+    peers = (apart[..., 3] < 0.05) & (apart[..., 1] < 0.35) & (apart[..., 0] < 2.2)
+    found[large] = peers.sum(axis=1) >= MIN_HEADLINE
+    return found
+
+
+def is_drawn(boxes: Floats, letter: float) -> Bools:
+    """Marks too tall to be letters, and rules."""
+    width, height = boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]
+    is_level_rule = (width > MIN_RULE * letter) & (height < 0.6 * letter + 0.006 * width)
+    is_level_rule |= (width > MAX_WORD * letter) & (height < 1.3 * letter)
+    return (
+        ((height > MAX_GLYPH * letter) & ~is_headline(boxes, letter)) | is_level_rule | is_upright_rule(boxes, letter)
+    )
+
+
+def is_upright_rule(boxes: Floats, letter: float) -> Bools:
+    """Which components are upright rules or pieces of one: slimmer than any "l"."""
+    width, height = boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]
+    return (height > 2.2 * letter) & (width < np.minimum(height / 12, letter))
+
+
+def near_edges(boxes: Floats, width: float, height: float) -> Bools:
+    """(n, 4): whether each side of each box is at the edge of the page."""
+    return np.hstack([boxes[:, :2], (width, height) - boxes[:, 2:]]) < EDGE * max(width, height)
+
+
+def is_border(boxes: Floats, width: float, height: float) -> Bools:
+    """Which graphics are the dark surround of the paper, or the shadow of its edge."""
+    near_edge = near_edges(boxes, width, height)
+    extent = np.sort((boxes[:, 2:] - boxes[:, :2]) / (width, height), axis=1)
+    return (near_edge.any(axis=1) & (extent[:, 0] < 0.12)) | (near_edge.sum(axis=1) >= 2) & (extent[:, 1] > 0.9)

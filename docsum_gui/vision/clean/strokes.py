@@ -1,0 +1,124 @@
+"""Line removal: underlines, feeder streaks, folds and rules that touch the text are erased from it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from docsum_gui.core.words import Bools, Floats, Ints
+from docsum_gui.pages.raster import Pixels
+from docsum_gui.vision.boxes import count_overlaps, pick
+from docsum_gui.vision.clean.shade import INK_LEVEL, Shade, editing
+from docsum_gui.vision.components import Components
+
+MIN_STROKE = 6  # letters; a shorter one does not upset its line
+STRAIGHT_RUN = 3.5  # letters; longer than any letter's stroke, and short enough to lie within a skewed or shaky line
+MAX_THICKNESS = 0.55  # letters; a felt pen's
+MAX_FLAT = 6  # letters across an underline with the words that it touches, skew aside
+BESIDE = 0.4  # letters; the gap between two letters of a word is smaller
+MIN_NEIGHBOURS = 3, 12  # letters right beside a slim shape, and a wide one, which show that it lies in the text
+MIN_DENSITY = 0.1  # letters to a square of a letter's side; running text has about 0.25
+CLOSE = 0.3  # letters; the text keeps further from a column rule
+MIN_CROSSED = 0.1  # share of its way through text on which a streak has ink so close on both sides
+MIN_TOUCHED = 0.03  # share of its length on which an underline touches letters
+PIECE = 12  # letters; so short a piece of a bent rule is straight
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A stroke that was erased, but that crosses no letters, and so may part columns."""
+
+    pieces: Floats  # (n, 2, 2): the ends of each straight piece, in the scan's pixels
+    touched: bool
+
+
+def strokes_in_text(components: Components, pictured: Bools, letter: float) -> Ints:
+    """The components that may be a long stroke with letters stuck to it. A table or a drawing keeps clear of text."""
+    sides = (components.boxes[:, 2:] - components.boxes[:, :2]) / letter
+    short, long = np.minimum(*sides.T), np.maximum(*sides.T)
+    is_long = (long > MIN_STROKE) & ~pictured
+    is_flat = is_long & (long > 4 * short) & (short > 1) & (short < MAX_FLAT)
+    if len(doubtful := np.flatnonzero(is_long & ~is_flat & (short > 0.6 + 0.006 * long))):
+        is_letter, is_slim = (long > 0.6) & (long < 3), long > 4 * short
+        letters = pick(components.boxes, is_letter)
+        doubtful = doubtful[is_slim[doubtful] | _lies_over_text(components.boxes[doubtful], letters, letter)]
+        if len(doubtful):
+            neighbours = _letters_beside(components, doubtful, letters, letter)
+            is_flat[doubtful] = neighbours >= np.where(is_slim[doubtful], *MIN_NEIGHBOURS)
+    return np.flatnonzero(is_flat)
+
+
+def _lies_over_text(boxes: Floats, letters: Floats, letter: float) -> Bools:
+    """Whether each box holds letters as densely as text does, or most of the page's. A chart has only its labels."""
+    held = count_overlaps(boxes, letters[:, [0, 1, 0, 1]])
+    return (held * letter**2 > MIN_DENSITY * (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)) | (held > 0.8 * len(letters))
+
+
+def _letters_beside(components: Components, shapes: Ints, boxes: Floats, letter: float) -> Ints:
+    """How many of the free letters' boxes have a corner of each shape's outline right beside them, in any direction."""
+    cell = BESIDE * letter
+    grid = np.full((components.boxes[:, 2:].max(axis=0) / cell).astype(int) + 3, -1, np.int16)
+    for number, shape in enumerate(shapes.tolist()):
+        grid[tuple((components.outline(shape).T / cell).astype(int))] = number
+    middle, reach = (boxes[:, :2] + boxes[:, 2:]) / 2, (boxes[:, 2:] - boxes[:, :2] + cell) / 2
+    probes = middle + reach * np.array([[[1, 0]], [[-1, 0]], [[0, 1]], [[0, -1]]])
+    found = grid[tuple(np.moveaxis((probes / cell).astype(int), -1, 0))].max(axis=0)
+    return np.bincount(found[found >= 0], minlength=len(shapes))
+
+
+def erase_strokes(shade: Shade, components: Components, suspects: Ints, letter: float) -> tuple[bool, list[Rule]]:
+    """Erase the long strokes of those components, but for where letters cross them.
+
+    Returns whether there were any, and those that may be rules.
+    """
+    erased, rules, margin = False, [], int(letter) + 2
+    for suspect in suspects.tolist():
+        box = components.boxes[suspect].astype(int)
+        with editing(shade, box + np.array([-1, -1, 1, 1]) * margin) as (area, corner):
+            own, outline = np.zeros_like(area), [(components.outline(suspect) - corner).astype(np.int32)]
+            cv2.polylines(cv2.fillPoly(own, outline, 1), outline, True, 1, 2 * components.pixel + 1)
+            for axis in np.flatnonzero(box[2:] - box[:2] > MIN_STROKE * letter).tolist():
+                view = area.T if axis else area
+                for piece, crossed, touched in _erase_level(view, cv2.transpose(own) if axis else own, letter):
+                    erased = True
+                    if not crossed:
+                        rules.append(Rule(piece[..., :: -1 if axis else 1] + corner, touched))
+    return erased, rules
+
+
+def _erase_level(shade: Pixels, own: Pixels, letter: float) -> list[tuple[Floats, bool, bool]]:
+    """Erase the level strokes under the mask. For each: its pieces, and whether letters cross it and touch it."""
+    ink = ((shade if shade.strides[1] == 1 else cv2.transpose(shade.T)) > INK_LEVEL).view(np.uint8)
+    run = np.ones((1, round(STRAIGHT_RUN * letter) | 1), np.uint8)
+    straight = cv2.morphologyEx(cv2.dilate(ink & own, _upright(3)), cv2.MORPH_OPEN, run, borderValue=0)
+    strokes, margin = [], int(letter) + 2
+    for outline in cv2.findContours(straight, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, width, height = cv2.boundingRect(outline)
+        thickness = cv2.contourArea(outline) / width - 1
+        if width < MIN_STROKE * letter or thickness > MAX_THICKNESS * letter:
+            continue
+        top = max(y - margin, 0)
+        near = np.s_[top : y + height + margin, x : x + width]
+        stroke = cv2.drawContours(np.zeros_like(ink[near]), [outline], 0, 1, cv2.FILLED, offset=(-x, -top))
+        rest = np.greater(ink[near], stroke).view(np.uint8)
+        first, last = stroke.argmax(axis=0), len(stroke) - 1 - stroke[::-1].argmax(axis=0)
+        offsets, columns = np.arange(1, margin)[:, None], np.arange(width)
+        above, below = (rest[np.clip(rows, 0, len(rest) - 1), columns] for rows in (first - offsets, last + offsets))
+        crossed, touched = above[0] & below[0], above[0] | below[0]
+        # A letter that only touches the stroke keeps the nearest rows of it, which may be its own.
+        kept = cv2.dilate(rest, _upright(2 * round(0.1 * letter) + 1)) | crossed
+        shade[near][stroke > kept] = 0
+
+        in_word, in_text = (
+            np.count_nonzero(above[:reach].any(axis=0) & below[:reach].any(axis=0))
+            for reach in (max(int(CLOSE * letter), 1), margin)
+        )
+        knots = np.linspace(0, width - 1, int(width / (PIECE * letter)) + 2).astype(int)
+        path = np.column_stack([x + knots, top + (first + last)[knots] / 2])
+        pieces = np.stack([path[:-1], path[1:]], axis=1)
+        strokes.append((pieces, bool(in_word > MIN_CROSSED * in_text + letter / 2), touched.mean() > MIN_TOUCHED))
+    return strokes
+
+
+def _upright(length: int) -> Pixels:
+    return np.ones((length, 1), np.uint8)

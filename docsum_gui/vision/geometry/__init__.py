@@ -1,0 +1,1 @@
+"""A page becomes upright, straight leaves."""

@@ -1,0 +1,165 @@
+"""Deskew and orientation: whether the paper lay sideways, askew, or as a spread of two leaves."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from docsum_gui import native
+from docsum_gui.core.layout import project
+from docsum_gui.core.words import Bools, Floats, Ints
+from docsum_gui.vision.boxes import pick
+from docsum_gui.vision.lines.neighbours import neighbours
+
+MAX_SKEW, MAX_PHOTO_SKEW = 12, 32  # degrees; paper lies straighter on a scanner than under a camera
+PLAIN_CROWDING = 0.35  # share of the letters; so many more with a neighbour one way than the other settle the direction
+LETTER_GAP = 0.4  # letters; neighbours within a word are closer
+MIN_MARKS = 20  # fewer tell no direction
+SIDEWAYS_MARGIN = 1.15  # times the evidence for upright; pages are seldom sideways
+MIN_FOLD = 7  # letters; the clear space between the texts of two leaves, wider than a gutter
+MAX_FOLD_OFFSET = 0.08  # of the width, from the middle; a book is laid about centrally
+MAX_FOLD_INK = 0.04  # of the text's density; a shadow in the fold leaves a few marks there
+MARGIN = 0.12  # of the longer side of a photographed text; the margin that its leaf is given
+MILD_WARP = 0.04  # of the page; if its corners move less, it is a scan of a bound book, and keeps its size
+CROWDED = 6000  # letters; a page with more has columns whose lines are not level with each other
+PATCH = 500  # letters; so many neighbours have one direction, even in a photograph
+PLAIN_PEAK = 1.25  # times the piling up along other slopes; a weaker peak is no direction of the whole page
+SAMPLE = 1200  # marks; enough to tell a direction
+
+
+@dataclass(frozen=True)
+class LeafFrame:
+    """The upright, straight frame of one leaf, in pixels."""
+
+    matrix: Floats  # from the scan to the leaf: (2, 3), or (3, 3) once it is warped
+    width: float
+    height: float
+    cropped: bool = False  # out of a photograph
+
+    def turned(self, degrees: float) -> "LeafFrame":
+        """Turned clockwise about its centre. Quarter turns swap the sides."""
+        cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+        turn = np.array([[cos, -sin], [sin, cos]])
+        size = np.array([self.width, self.height])
+        new_size = size[::-1] if round(degrees / 90) % 2 else size
+        matrix = turn @ self.matrix
+        matrix[:, 2] += new_size / 2 - turn @ size / 2
+        return LeafFrame(matrix, *new_size)
+
+    def between(self, start: float, stop: float, axis: int) -> "LeafFrame":
+        """The part between two places along x (axis 0) or y (1)."""
+        matrix, size = self.matrix.copy(), [self.width, self.height]
+        matrix[axis, 2] -= start
+        size[axis] = stop - start
+        return LeafFrame(matrix, size[0], size[1])
+
+    def warped(self, homography: Floats, text: Floats) -> "LeafFrame":
+        """Under a homography, and cropped to a margin round the points of `text`, since a photograph shows a desk."""
+        matrix = homography @ np.vstack([self.matrix, (0, 0, 1)])[:3]
+        corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * (self.width, self.height)
+        if np.abs(project(homography, corners) - corners).max() < MILD_WARP * corners.max():
+            return LeafFrame(matrix, self.width, self.height, self.cropped)
+        moved = project(homography, text)
+        low, high = moved.min(axis=0), moved.max(axis=0)
+        margin = MARGIN * (high - low).max()
+        width, height = high - low + 2 * margin
+        crop = np.array([[1, 0, margin - low[0]], [0, 1, margin - low[1]], [0, 0, 1]])
+        return LeafFrame(crop @ matrix, width, height, cropped=True)
+
+    @cached_property
+    def inverse(self) -> Floats:
+        return np.linalg.inv(np.vstack([self.matrix, (0, 0, 1)])[:3])[: len(self.matrix)]
+
+    def carry(self, boxes: Floats) -> Floats:
+        """Boxes of the scan, in this frame. They keep their size, which is exact for quarter turns."""
+        if len(self.matrix) == 3:
+            corners = project(self.matrix, boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]])
+            return np.hstack([corners.min(axis=1), corners.max(axis=1)])
+        turn, low, high = self.matrix[:, :2] / 2, boxes.T[:2], boxes.T[2:]
+        centres, halves = turn @ (low + high) + self.matrix[:, 2:], np.abs(2 * turn).round() / 2 @ (high - low)
+        return np.vstack([centres - halves, centres + halves]).T
+
+
+def letter_like(boxes: Floats, letter: float) -> Bools:
+    """Which components are the size of a letter or of a word whose letters touch."""
+    height, width = boxes[:, 3] - boxes[:, 1], boxes[:, 2] - boxes[:, 0]
+    return (height > 0.6 * letter) & (height < 3 * letter) & (width < 20 * letter)
+
+
+def lies_sideways(boxes: Floats, letter: float) -> bool:
+    """Whether the lines run down the page: letters crowd along their line, and their edges pile up along it."""
+    turned = boxes[:, [1, 0, 3, 2]]
+    if (along := _crowding(boxes, letter)) > 2 * PLAIN_CROWDING:
+        return False
+    across = _crowding(turned, letter)
+    if abs(along - across) > PLAIN_CROWDING:
+        return across > along
+    return _sweep(turned, letter)[1] > SIDEWAYS_MARGIN * _sweep(boxes, letter)[1]
+
+
+def _crowding(boxes: Floats, letter: float) -> float:
+    """The share of letters that have another close on their right, in a sample from the middle of the page."""
+    sample = boxes[max(len(boxes) - SAMPLE, 0) // 2 :][:SAMPLE]
+    letters = pick(sample, letter_like(sample, letter))
+    if len(letters) < MIN_MARKS:
+        return 0.0
+    left, right = neighbours(letters, letter)
+    return np.count_nonzero(letters[right, 0] - letters[left, 2] < LETTER_GAP * letter) / len(letters)
+
+
+def skew(boxes: Floats, letter: float) -> float:
+    """The degrees by which lines fall to the right."""
+    degrees, peak = _sweep(boxes, letter) if len(boxes) < CROWDED else (0, 0)
+    if peak > PLAIN_PEAK or len(boxes := pick(boxes, letter_like(boxes, letter))) <= PATCH:
+        return degrees
+    centres = boxes[:, :2] + boxes[:, 2:]
+    distance = np.hypot(*(centres - np.median(centres, axis=0)).T)
+    count = SAMPLE if len(boxes) > CROWDED / 2 else PATCH
+    return _sweep(boxes[np.argpartition(distance, count)[: count - 1]], letter, MAX_PHOTO_SKEW)[0]
+
+
+def _sweep(boxes: Floats, letter: float, limit: float = MAX_SKEW) -> tuple[float, float]:
+    """The slope along which the marks' edges pile up most sharply, and how many times more than along others."""
+    boxes = pick(boxes, letter_like(boxes, letter))
+    if len(boxes) < MIN_MARKS:
+        return 0.0, 1.0
+    boxes = boxes[:: len(boxes) // SAMPLE + 1].astype(np.float32)
+    x = np.tile(boxes[:, 0] + boxes[:, 2], 2) / 2
+    y = np.concatenate([boxes[:, 1], boxes[:, 3]])  # tops too, as the page may be upside down
+
+    rough = np.arange(-limit, limit + 0.1, 0.4)
+    best = rough[np.argmax(pile_up(x, y, rough, letter / 2))]
+    fine = best + np.append(np.arange(-0.4, 0.41, 0.05), (-3, 3))
+    piles = pile_up(x, y, fine, letter / 5)
+    return float(fine[np.argmax(piles[:-2])]), float(piles.max() / piles[-2:].mean())
+
+
+def pile_up(x: Floats, y: Floats, degrees: Floats, cell: float) -> Ints:
+    """For each slope: the sum of the squared counts of the points in rows, `cell` high, that run along it."""
+    slopes = np.tan(np.radians(degrees), dtype=np.float32)
+    x, y = (np.stack([x, y]) / cell).astype(np.float32)
+    y -= (y - np.outer((slopes.min(), slopes.max()), x)).min()
+    cells = int(y.max() + np.abs(slopes).max() * np.abs(x).max()) + 1
+    if not native.compiled:
+        rows = (y - slopes[:, None] * x).clip(0, cells - 1).astype(int)
+        return np.array([(pile := np.bincount(row)) @ pile for row in rows])
+    if not 0 < cells < 2**24:
+        raise ValueError("the points are out of bounds")
+    spare, sharpness = (np.empty(len(x), np.int32), np.empty(cells, np.int32)), np.empty(len(slopes), np.int64)
+    native.call("pile_up", x, y, len(x), slopes, len(slopes), cells, *spare, sharpness)
+    return sharpness
+
+
+def fold(boxes: Floats, letter: float, width: float, axis: int) -> float | None:
+    """Where a spread parts along x (axis 0) or y (1): in the clear band nearest the middle, if there is one."""
+    boxes = pick(boxes, letter_like(boxes, letter))
+    if len(boxes) < 100:
+        return None
+    cells = int(width / letter) + 1
+    counts = np.histogram(boxes[:, axis::2].mean(axis=1), cells, (0, width))[0]
+    crowding = np.convolve(counts, np.ones(MIN_FOLD) / MIN_FOLD, "same")
+    off_centre = np.abs((np.arange(cells) + 0.5) / cells - 0.5)
+    clear = np.flatnonzero((crowding <= MAX_FOLD_INK * np.percentile(counts, 80)) & (off_centre < MAX_FOLD_OFFSET))
+    if not len(clear):
+        return None
+    return float((clear[np.argmin(crowding[clear] + off_centre[clear])] + 0.5) / cells * width)

@@ -1,0 +1,1 @@
+"""Ink becomes lines of text."""

@@ -1,0 +1,1 @@
+"""Lines become words and their classes."""
