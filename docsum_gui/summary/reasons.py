@@ -211,7 +211,6 @@ FACTORS: dict[str, tuple[Factor, ...]] = {
         _handicap("A better sentence comes from the same stretch of the text", "near"),
         _handicap("Better sentences use the same terms", "same terms"),
         _handicap("It ends in a colon, a question mark or the like, and leaves its point open", "unfinished"),
-        _handicap("It says what the abstract says", "in abstract"),
         _handicap("Part of it is covered or left out, or it has lost its start or its end", "gaps"),
         _handicap("It is a bare citation, a string of notation or a few words", "says nothing"),
         _handicap("It is a pleasantry or a closing formula", "pleasantry"),

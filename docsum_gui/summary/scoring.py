@@ -10,7 +10,7 @@ from docsum_gui.core.words import Bools, Floats, Ints, Opening
 from docsum_gui.summary.coverage import BREADTHS, coverage_costs
 from docsum_gui.summary.curves import Features, best_first
 from docsum_gui.summary.essentials import Essential, essential_bonuses, essentials_of
-from docsum_gui.summary.features.flaws import abstract_costs, gap_costs, is_pleasantry, says_nothing, unfinished_costs
+from docsum_gui.summary.features.flaws import gap_costs, is_pleasantry, says_nothing, unfinished_costs
 from docsum_gui.summary.features.mentions import Mentions
 from docsum_gui.summary.features.outline import Outline
 from docsum_gui.summary.features.published import chen_bloomberg_features, kupiec_features
@@ -137,7 +137,6 @@ def sections_evidence(prose: Prose, stop: Bools, genre: Genre | None = None) -> 
     rules = common | {
         "leans": common["leans"] * ~opens_on_a_finding(prose),
         "gaps": -gap_costs(prose),
-        "in abstract": -abstract_costs(prose, mentions, stop),
         "says nothing": -BARRED_COST * says_nothing(prose, statements),
         "pleasantry": -BARRED_COST * is_pleasantry(prose, statements, genre),
         "unfinished": -unfinished_costs(prose),

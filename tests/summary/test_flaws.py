@@ -45,10 +45,8 @@ def test_a_sentence_that_is_mostly_formulas_ranks_low(article):
     assert summary.rank_of(4) > 0.75 * len(article.sentences)
 
 
-def test_what_the_abstract_says_is_not_said_again(article):
-    summary = summarize(replace(article, abstract=article.sentences[4:5]))
-    assert 4 not in summary.chosen
-    assert weight(summary, 4, "It says what the abstract says") < -5
+def test_a_sentence_is_picked_though_the_abstract_says_the_same(article):
+    assert 4 in summarize(replace(article, abstract=article.sentences[4:5])).chosen
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,10 @@
 """What makes a sentence a poor pick, whatever it is about. No written summary shows that, so it is set, not learned."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from docsum_gui.core.cues import FUNCTION_WORDS, PROSE_WORDS, Cue, among
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Opening
-from docsum_gui.summary.features.mentions import Mentions
 from docsum_gui.summary.features.statements import Statements
 from docsum_gui.summary.phrases import MIN_WIDTH
 from docsum_gui.summary.prose import Prose, flattened
@@ -16,10 +13,8 @@ from docsum_gui.summary.prose import Prose, flattened
 GAP_COST = ((0.0, 0.15, 0.5), (0.0, 0.7, 8.0))  # shares of a sentence that are left out, and their costs
 LOST_START_COST, LOST_END_COST = 6.0, 3.0
 COLON_COST, QUESTION_COST = 2.0, 1.0
-ABSTRACT_COST = ((0.5, 0.75, 1.0), (0.0, 2.0, 8.0))  # Dice overlaps with a sentence of the abstract, and their costs
 SURE = 0.9  # the chance of a word's opening or ending, above which it is believed
 FORMULA_WIDTH = 50  # x-heights for which a displayed formula counts: most of a line
-MAX_ABSTRACT = 60  # sentences that are compared
 MIN_PLAIN_WORDS, MIN_PLAIN_SHARE = 3, 0.25  # in small letters, for a sentence to say something
 MAX_PLEASANTRY = 25  # words
 MAX_IDLE = 12  # words, as in "I hope that this letter finds you well."
@@ -48,20 +43,6 @@ def unfinished_costs(prose: Prose) -> Floats:
     last = np.diff(prose.sentence, append=-1) != 0
     costs = COLON_COST * (prose.ending == Ending.COLON) + QUESTION_COST * (prose.ending == Ending.QUESTION)
     return prose.by_sentence(last * costs)
-
-
-def abstract_costs(prose: Prose, mentions: Mentions, stop: Bools) -> Floats:
-    """For a sentence that says what the abstract, on the same sheet, has said."""
-    if not prose.document.abstract:
-        return np.zeros(prose.sentence_count)
-    abstract = Prose.of(replace(prose.document, sentences=prose.document.abstract[:MAX_ABSTRACT]))
-    terms, overlap = prose.terms[mentions.terms], np.zeros(prose.sentence_count)
-    is_content = ~np.isin(abstract.terms, prose.terms[stop])[abstract.term]
-    for sentence in range(abstract.sentence_count):
-        said = abstract.terms[np.unique(abstract.term[is_content & (abstract.sentence == sentence)])]
-        shared = mentions.by_sentence(np.isin(terms, said)[mentions.term])
-        overlap = np.maximum(overlap, 2 * shared / (mentions.size + len(said)))
-    return np.interp(overlap, *ABSTRACT_COST)
 
 
 def says_nothing(prose: Prose, statements: Statements) -> Bools:
