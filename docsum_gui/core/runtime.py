@@ -3,18 +3,25 @@
 import os
 from functools import cache
 from importlib.resources import files
+from types import ModuleType
 from typing import Any
 
 from numpy.typing import NDArray
+
+
+def onnx_runtime() -> ModuleType:
+    """The library, loaded with its telemetry off."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    return onnxruntime
 
 
 class Network:
     """A network on one thread, since the workers already share out the cores."""
 
     def __init__(self, model: bytes) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read as the library loads
-        import onnxruntime
-
+        onnxruntime = onnx_runtime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

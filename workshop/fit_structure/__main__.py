@@ -1,4 +1,4 @@
-"""Rebuild models/structure-*.json from published and typeset documents."""
+"""Rebuild models/structure-*.onnx from published and typeset documents."""
 
 import argparse
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from workshop.fit_structure.datasets import Dataset, datasets_of
 from workshop.fit_structure.examples import published, scanned, typeset
-from workshop.fit_structure.fitting import RECIPES, fit, to_json
+from workshop.fit_structure.fitting import RECIPES, fit
 from workshop.fit_structure.labels import Example
 from workshop.fit_structure.variants import varied
 from workshop.holdout import is_held_out
@@ -40,8 +40,7 @@ def main() -> None:
         built = tqdm(pool.map(_datasets, sources, variants, range(len(sources))), total=len(sources))
         datasets = [dataset for own in built for dataset in own if dataset]
     for name, recipe in RECIPES.items():
-        classifier = fit([dataset[name] for dataset in datasets], recipe)
-        (options.output / f"structure-{name}.json").write_text(to_json(classifier), "utf-8")
+        fit([dataset[name] for dataset in datasets], recipe, options.output / f"structure-{name}.onnx")
 
 
 def _datasets(source: Callable[[], Example], variants: int, seed: int) -> list[dict[str, Dataset]]:

@@ -1,17 +1,18 @@
 """Fits a classifier to its datasets."""
 
-import json
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import torch
+from torch import nn
 
-from docsum_gui.structure.roles.classifiers import Classifier
-from workshop.descent import Batch, choice_gradient, descend
+from workshop import networks
 from workshop.fit_structure.datasets import Dataset
 
 BATCH = 256
+DOUBT = 0.01  # the share of each label that is spread over the other answers, so that no answer is certain
 
 
 class Recipe(NamedTuple):
@@ -29,23 +30,35 @@ RECIPES = {
 }
 
 
-def fit(datasets: Sequence[Dataset], recipe: Recipe, seed: int = 0) -> Classifier:
+class Classifier(nn.Module):
+    """Gives the probability of each class, from a row for each feature, which is the cheapest way to stack them."""
+
+    def __init__(self, centre: torch.Tensor, recipe: Recipe) -> None:
+        super().__init__()
+        self.centre = centre
+        self.layers = nn.Sequential(
+            nn.Dropout(recipe.dropout), networks.dense((len(centre), *recipe.hidden, recipe.classes))
+        )
+
+    def logits(self, rows: torch.Tensor) -> torch.Tensor:
+        return self.layers(rows - self.centre)
+
+    def forward(self, columns: torch.Tensor) -> torch.Tensor:
+        return self.logits(columns.T).softmax(dim=1)
+
+    def save(self, path: Path, names: Sequence[str]) -> None:
+        networks.save(self, path, [torch.zeros(len(names), 2)], free_axes=[1], metadata={"inputs": "\n".join(names)})
+
+
+def fit(datasets: Sequence[Dataset], recipe: Recipe, path: Path, seed: int = 0) -> None:
+    """Fit a classifier, and write it to `path`."""
     inputs, answers, weights = (np.concatenate(part) for part in list(zip(*datasets, strict=True))[1:])
-    rng = np.random.default_rng(seed)
-    drawn = rng.choice(len(inputs), (recipe.steps, BATCH), p=weights / weights.sum(dtype=float))
-    centre = inputs[drawn[:100].ravel()].mean(axis=0, dtype=np.float32)
-    masks = ((rng.random((40 * BATCH, len(centre))) > recipe.dropout) / (1 - recipe.dropout)).astype(np.float32)
-
-    def batches() -> Iterator[Batch]:
-        for rows in drawn:
-            mask = masks[rng.integers(len(masks) - BATCH) :][:BATCH]
-            yield centre + (inputs[rows] - centre) * mask, partial(choice_gradient, right=answers[rows])
-
-    sizes = (len(centre), *recipe.hidden, recipe.classes)
-    return Classifier(datasets[0].names, descend(sizes, batches(), recipe.steps, centre, seed))
-
-
-def to_json(classifier: Classifier) -> str:
-    return (
-        json.dumps({"format": 1, "inputs": classifier.inputs, "layers": classifier.network.to_json()}, indent=1) + "\n"
+    drawn = np.random.default_rng(seed).choice(len(inputs), (recipe.steps, BATCH), p=weights / weights.sum(dtype=float))
+    torch.manual_seed(seed)
+    classifier = Classifier(torch.tensor(inputs[drawn[:100].ravel()]).float().mean(dim=0), recipe)
+    loss = nn.CrossEntropyLoss(label_smoothing=DOUBT)
+    losses = (
+        loss(classifier.logits(torch.tensor(inputs[rows]).float()), torch.tensor(answers[rows])) for rows in drawn
     )
+    networks.train(classifier, losses, recipe.steps)
+    classifier.save(path, datasets[0].names)

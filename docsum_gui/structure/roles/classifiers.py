@@ -1,15 +1,11 @@
-"""The small classifiers of models/structure-*.json."""
+"""The small classifiers of models/structure-*.onnx."""
 
-import json
-from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from docsum_gui.core.network import Network, softmax
+from docsum_gui.core.runtime import shipped_network
 from docsum_gui.core.words import Floats
 
 CHUNK = 4096  # rows at a time, so that a long book needs no second copy of its features
@@ -17,23 +13,13 @@ CHUNK = 4096  # rows at a time, so that a long book needs no second copy of its 
 Features = dict[str, NDArray[Any]]  # named columns of one length, each within a unit or two of zero
 
 
-@dataclass(frozen=True)
-class Classifier:
-    inputs: tuple[str, ...]
-    network: Network
-
-    def __call__(self, features: Features) -> Floats:
-        """The probability of each class, as (n, classes)."""
-        columns = [features[name] for name in self.inputs]
-        starts = range(0, max(len(columns[0]), 1), CHUNK)
-        chunks = (np.array([column[start : start + CHUNK] for column in columns], np.float32).T for start in starts)
-        return np.concatenate([softmax(self.network(chunk)) for chunk in chunks])
-
-
-@cache
-def classifier(name: str) -> Classifier:
-    stored = json.loads(files("docsum_gui.models").joinpath(f"structure-{name}.json").read_bytes())
-    return Classifier(tuple(stored["inputs"]), Network.from_json(stored["layers"]))
+def classify(name: str, features: Features) -> Floats:
+    """The probability of each class, as (n, classes). The network's file names the features that it takes."""
+    network = shipped_network(f"structure-{name}")
+    columns = [features[name] for name in network.metadata["inputs"].splitlines()]
+    starts = range(0, max(len(columns[0]), 1), CHUNK)
+    chunks = (np.array([column[start : start + CHUNK] for column in columns], np.float32) for start in starts)
+    return np.concatenate([network(chunk)[0] for chunk in chunks])
 
 
 def prefixed(prefix: str, features: Features) -> Features:

@@ -8,7 +8,7 @@ from docsum_gui.core.words import NO_TERM, Bools, Floats, Ints, Opening
 from docsum_gui.structure.layout.blocks import Segmentation
 from docsum_gui.structure.layout.leaves import Leaves
 from docsum_gui.structure.parts.page_signs import ONE_FONT
-from docsum_gui.structure.roles.classifiers import Features, classifier
+from docsum_gui.structure.roles.classifiers import Features, classify
 from docsum_gui.structure.roles.line_kinds import (
     LARGER,
     LONGEST_HEADING,
@@ -49,8 +49,8 @@ def find_roles(leaves: Leaves, features: Features, bounds: Bounds, block: TitleB
     """The value of each line's Role. Captions are still among the asides. `block` is the title, if it is known."""
     segments = leaves.segments
     zones, chances = (
-        classifier("zones")(features | position_features(segments, features)),
-        classifier("kinds")(features),
+        classify("zones", features | position_features(segments, features)),
+        classify("kinds", features),
     )
     kinds = line_kinds(leaves, chances)
     if block and block.body is not None and not _has_labelled_abstract(leaves, block):

@@ -4,7 +4,7 @@ import numpy as np
 
 from docsum_gui.core.cues import PROSE_WORDS, SECTION_NAMES, Cue, among
 from docsum_gui.core.words import Bools, Ending, Floats, Ints, Opening
-from docsum_gui.structure.roles.classifiers import Features, classifier
+from docsum_gui.structure.roles.classifiers import Features, classify
 from docsum_gui.structure.runs import Runs, ranges, shifted
 from docsum_gui.structure.sentences.flow import Flow
 
@@ -22,7 +22,7 @@ def run_in_words(flow: Flow, headed: Bools) -> Bools:
     if len(first):
         features, starts = run_in_features(flow, first, last), Runs.of(first)
         contrast = np.max([features[f"{name} within"] - features[f"{name} after"] for name in STYLES], axis=0)
-        chances = classifier("run-in")(features)[:, 1] * ((contrast > LEAST_CONTRAST) | (last - first < LONGEST_PLAIN))
+        chances = classify("run-in", features)[:, 1] * ((contrast > LEAST_CONTRAST) | (last - first < LONGEST_PLAIN))
         best = (chances == starts.max(chances)[starts.index]) & (starts.sum(chances)[starts.index] > 0.5)
         found[ranges(first[best], (last - first + 1)[best])] = True
     return found

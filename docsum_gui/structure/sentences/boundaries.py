@@ -7,7 +7,7 @@ import numpy as np
 from docsum_gui.core.cues import FUNCTION_WORDS, Cue, among
 from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Opening
 from docsum_gui.structure.layout.stand_ins import breaks_at_bars
-from docsum_gui.structure.roles.classifiers import Features, classifier
+from docsum_gui.structure.roles.classifiers import Features, classify
 from docsum_gui.structure.runs import shifted
 from docsum_gui.structure.script import is_unfamiliar_script
 from docsum_gui.structure.sentences.citations import inner_periods
@@ -49,7 +49,7 @@ SHORT_FORMS = {
 def find_breaks(flow: Flow) -> Ints:
     """The Break after each word."""
     places = candidates(flow)
-    chances = classifier("breaks")(break_features(flow, places))
+    chances = classify("breaks", break_features(flow, places))
     chances[(flow.stop[places] < 0.1) & (flow.opening[places + 1, Opening.LOWER] > 0.9), Break.NONE] = 1
     breaks = np.zeros(len(flow.rows), int)
     breaks[places] = (chances[:, Break.NONE] < 0.5) * (1 + (chances[:, Break.PARAGRAPH] > chances[:, Break.SENTENCE]))
