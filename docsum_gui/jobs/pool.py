@@ -10,7 +10,7 @@ from concurrent.futures import Future, InvalidStateError
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
-from docsum_gui.jobs.ipc import Message
+from docsum_gui.jobs.serve import Call
 from docsum_gui.jobs.worker import Worker
 
 T = TypeVar("T")
@@ -41,8 +41,7 @@ class Outcome(Future[T]):
 
 @dataclass(eq=False)
 class _Task:
-    call: tuple[Callable[..., Any], tuple[Any, ...]]
-    seconds: float
+    call: Call
     outcome: Outcome[Any] = field(default_factory=Outcome)
 
 
@@ -57,7 +56,7 @@ class Lane:
         self._pool = pool
 
     def submit(self, function: Callable[..., T], *arguments: Any, seconds: float = TASK_SECONDS) -> Future[T]:
-        task = _Task((function, arguments), seconds)
+        task = _Task((seconds, function, arguments))
         self._pool._enqueue(self, task)
         return task.outcome
 
@@ -154,4 +153,4 @@ class Pool:
             if self._closed:
                 return False, None
             self._running[task] = worker
-        return worker.call(Message.of(task.call), task.seconds, task.outcome.cancelled)
+        return worker.call(task.call, task.outcome.cancelled)

@@ -1,6 +1,7 @@
 """One worker process, seen from outside.
 
-It is a plain subprocess and not one of multiprocessing's, which import the caller's `__main__` again.
+It is a plain subprocess that speaks pickle. Those of multiprocessing import the caller's `__main__` again, and those
+of loky take three times as long to start, outlive a parent that is killed, and cannot start from a bundle.
 """
 
 import contextlib
@@ -15,8 +16,7 @@ from collections.abc import Callable
 from typing import Any
 
 from docsum_gui.core.errors import WorkerFailed
-from docsum_gui.jobs.ipc import Message
-from docsum_gui.jobs.serve import FLAG, LEAVING_SECONDS
+from docsum_gui.jobs.serve import FLAG, LEAVING_SECONDS, Call
 
 TICK_SECONDS = 0.5  # a cancelled task may run this long, which is about what a new worker costs
 KEPT_BYTES = 128 << 20  # of freed memory, so that the next page's buffers need no fresh pages from the system
@@ -74,16 +74,17 @@ class Worker:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def call(self, call: Message, seconds: float, cancelled: Callable[[], bool]) -> tuple[bool, Any]:
+    def call(self, call: Call, cancelled: Callable[[], bool]) -> tuple[bool, Any]:
         """Send a call and wait: did it succeed, and its result or error. After `WorkerFailed` the process is gone."""
         assert self._process.stdin and self._process.stdout
-        answered = threading.Event()
+        seconds, answered = call[0], threading.Event()
         watch = threading.Thread(target=self._watch, args=(answered, seconds, cancelled), daemon=True)
         watch.start()
         try:
-            pickle.dump(seconds, self._process.stdin)
-            call.send(self._process.stdin)
-            while isinstance(reply := Message.receive(self._process.stdout).open(), logging.LogRecord):
+            # Straight to and from the pipe, so that a book's arrays are not copied under the interpreter's lock.
+            pickle.dump(call, self._process.stdin, pickle.HIGHEST_PROTOCOL)
+            self._process.stdin.flush()
+            while isinstance(reply := pickle.load(self._process.stdout), logging.LogRecord):
                 if (logger := logging.getLogger(reply.name)).isEnabledFor(reply.levelno):
                     logger.handle(reply)
             return reply
@@ -93,13 +94,21 @@ class Worker:
             if not cancelled():
                 log.error("A worker process %s, with status %s", cause, self._process.returncode)
             raise WorkerFailed(f"a worker process {cause}") from None
+        except Exception:  # the pipe holds half a pickle
+            self.close()
+            raise
         finally:
             answered.set()
             watch.join()
 
     def stop(self) -> None:
         """End the task under way and the process, from any thread."""
-        self._process.terminate()
+        assert self._process.stdin
+        if sys.platform == "win32":  # where to terminate is to kill, but a worker leaves when its pipe closes
+            with contextlib.suppress(OSError):
+                self._process.stdin.close()
+        else:
+            self._process.terminate()
         try:
             self._process.wait(LEAVING_SECONDS)
         except subprocess.TimeoutExpired:

@@ -1,14 +1,19 @@
 import os
+import pickle
 import subprocess
 import sys
 import time
 from concurrent.futures import CancelledError, wait
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 
 from docsum_gui.core.errors import WorkerFailed
+from docsum_gui.core.words import Words
 from docsum_gui.jobs.pool import Lane, Pool
 from tests.jobs import worker_tasks
 from tests.jobs.worker_tasks import is_gone, wait_until
@@ -30,6 +35,29 @@ def test_results_and_errors_come_back_and_chatter_does_not(pool, capfd):
     with pytest.raises(RuntimeError, match=r"ValueError.*odd"):
         pool.submit(worker_tasks.fail_unpicklably).result()
     assert capfd.readouterr() == ("", "")
+
+
+def test_arrays_of_any_size_and_order_arrive_whole_and_writable(pool):
+    large = np.arange(600_000, dtype=np.float32).reshape(-1, 4)
+    arrays = [large, large.T, large[::2], large[:3], large[:0]]
+    arrived = pool.submit(list, arrays).result()
+    assert all(np.array_equal(new, old) and new.flags.writeable for new, old in zip(arrived, arrays, strict=True))
+
+
+def test_a_books_words_travel_as_one_string_and_read_the_same(pool):
+    text = ("Où", "", "two\nlines", *(f"w{number}" for number in range(10_000)))
+    words = replace(Words.none(), text=text)
+    assert b"w7w8w9" in pickle.dumps(words)
+    arrived = pool.submit(copy, words).result().text
+    assert tuple(arrived) == text
+    assert (arrived[0], arrived[-1], arrived[1:4], len(arrived)) == ("Où", "w9999", text[1:4], len(text))
+
+
+def test_a_call_that_cannot_travel_costs_no_other(pool):
+    broken, after = pool.submit(print, bytes(1_000_000), lambda: None), pool.submit(abs, -1)
+    with pytest.raises((AttributeError, pickle.PicklingError), match="pickle"):
+        broken.result()
+    assert after.result() == 1
 
 
 def test_the_most_urgent_lane_goes_first_and_then_the_oldest(pool):
