@@ -21,8 +21,8 @@ else
 	@echo "There is no display, so the sample's summary sheet is in $(CURDIR)/build/sample.summary.pdf"
 endif
 
-test: environment qt  ## run the tests; Poppler and Tesseract read the exports back
-	@$(INSTALL) poppler-utils tesseract-ocr djvulibre-bin
+test: environment qt  ## run the tests; Poppler and Tesseract read the exports back, and strace watches for sockets
+	@$(INSTALL) poppler-utils tesseract-ocr djvulibre-bin strace
 	$(BIN)/pytest
 
 check: environment  ## style, types and the direction of imports
