@@ -11,7 +11,7 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -38,24 +38,29 @@ def main() -> None:
     parser.add_argument("--each", action="store_true", help="a line for each article too")
     options = parser.parse_args()
     texts = sorted(options.articles.rglob("*.md")) if options.articles else [None]
-    totals: dict[str, Any] = defaultdict(lambda: np.zeros(2))
-    with tempfile.TemporaryDirectory() as scratch:
-        truths = {}
-        for seed in range(FIRST_SEED, FIRST_SEED + options.count):
-            scanned = scan(random_article(texts[seed % len(texts)], seed, pages=PAGES), random_scanner(seed), seed)
-            truths[scanned.save(Path(scratch, f"{seed}.pdf"))] = scanned.truth
-        for (path, truth), result in zip(truths.items(), analyze(truths), strict=True):
-            scores = measure(result, truth)
-            for name, score in scores.items():
-                totals[name] += score
-            if options.each:
-                print(path.stem, *(f"{right:.0f}/{possible:.0f}" for right, possible in scores.values()))
-    for name, (right, possible) in totals.items():
+    scores = measure_articles(options.count, texts)
+    for seed, own in enumerate(scores if options.each else (), FIRST_SEED):
+        print(seed, *(f"{right:.0f}/{possible:.0f}" for right, possible in own.values()))
+    for name, (right, possible) in totals(scores).items():
         print(f"{name:48}{100 * right / max(possible, 1):6.1f}% of {possible:.0f}")
 
 
+def measure_articles(count: int, texts: Sequence[Path | None] = (None,), pages: int = PAGES) -> list[dict[str, Score]]:
+    """The scores of the first `count` seeds."""
+    with tempfile.TemporaryDirectory() as scratch:
+        truths = {}
+        for seed in range(FIRST_SEED, FIRST_SEED + count):
+            scanned = scan(random_article(texts[seed % len(texts)], seed, pages=pages), random_scanner(seed), seed)
+            truths[scanned.save(Path(scratch, f"{seed}.pdf"))] = scanned.truth
+        return list(map(measure, analyze(truths), truths.values()))
+
+
+def totals(scores: Sequence[dict[str, Score]]) -> dict[str, Score]:
+    return {name: tuple(np.sum([own[name] for own in scores], axis=0)) for name in scores[0]}
+
+
 def analyze(paths: Iterable[Path]) -> list[dict[str, Any]]:
-    command = [sys.executable, "-m", "docsum_gui", "analyze", "--no-cache", "--route", "image", "--text", *paths]
+    command = [sys.executable, "-m", "docsum_gui", "analyze", "--no-cache", "--text", *paths]
     return list(map(json.loads, subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines()))
 
 

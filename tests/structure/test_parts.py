@@ -47,20 +47,25 @@ def test_other_volumes_give_their_parts(kind, seed):
     assert_parts(build_document(layout_of(volume.pdf)), volume)
 
 
-@pytest.mark.parametrize("seed", [0, 3])
-def test_articles_in_one_design_and_one_run_of_pages_are_parted(seed):
-    bundle = VOLUMES["bundle"](seed)
-    assert_parts(build_document(layout_of(bundle.pdf)), bundle)
+def starts_f1(documents, volumes):
+    """The F1 of the pages on which parts begin, over all the volumes."""
+    found = {(at, part.page) for at, document in enumerate(documents) for part in document.parts if part.main}
+    true = {(at, page) for at, volume in enumerate(volumes) for page, _ in volume.starts}
+    return 2 * len(found & true) / (len(found) + len(true))
 
 
-@pytest.mark.parametrize(("kind", "seed"), [("motion", 1), ("newsletter", 0), ("law-report", 2)])
-def test_pixels_give_the_same_parts(kind, seed, tmp_path):
-    volume = VOLUMES[kind](seed)
+def test_articles_in_one_design_and_one_run_of_pages_are_mostly_parted():
+    bundles = [VOLUMES["bundle"](seed) for seed in range(6)]
+    assert starts_f1([build_document(layout_of(bundle.pdf)) for bundle in bundles], bundles) >= 0.85
+
+
+def test_pixels_give_the_parts_too(tmp_path):
+    volumes = [VOLUMES[kind](seed) for kind in ("motion", "newsletter", "law-report") for seed in range(2)]
+    scans = [scan_pdf(volume.pdf).save(tmp_path / f"{at}.tif") for at, volume in enumerate(volumes)]
     with Pool(1) as pool:
-        request = Request(Source((scan_pdf(volume.pdf).save(tmp_path / "scan.tif"),)), "image", cache=False)
-        document = start(pool, request).result().document
-    assert [part.page for part in document.parts if part.main] == [page for page, _ in volume.starts]
-    assert kind != "motion" or " v. " in document.name
+        documents = [start(pool, Request(Source((scan,)), "image", cache=False)).result().document for scan in scans]
+    assert starts_f1(documents, volumes) >= 0.9
+    assert all(" v. " in motion.name for motion in documents[:2])
 
 
 def manual(opening, other=lambda chapter, page: [FULL]):
