@@ -41,7 +41,7 @@ def check_window(command: Path, folder: Path) -> None:
         search = ["xdotool", "search", "--onlyvisible", "--pid", str(window.pid)]
         milestones = {
             "window": lambda: subprocess.run(search, capture_output=True).stdout,
-            "analysis": lambda: any(path.is_file() for path in (folder / "cache" / "layouts").glob("*")),
+            "analysis": lambda: any(path.is_file() for path in (folder / "cache" / "results").glob("*")),
         }
         try:
             for name, is_reached in milestones.items():

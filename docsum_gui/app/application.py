@@ -15,7 +15,6 @@ from docsum_gui.app.events import Change, Signal, State
 from docsum_gui.app.export_task import ExportTask
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.queue import FolderQueue
-from docsum_gui.app.ranked_cache import RankedCache
 from docsum_gui.app.ranked_document import warm_up, warm_up_window
 from docsum_gui.app.recent_documents import RecentDocuments
 from docsum_gui.app.record_cache import RecordCache
@@ -52,7 +51,7 @@ class Application:
         self.records = RecordCache(background, self._store, self.writer)
         self.analyses = AnalysisQueue(background)
         self.recent_documents = RecentDocuments()
-        self.ranked_cache = RankedCache()
+        self.cache = Cache()
         self.model_names = trained.model_names()
         self.has_tesseract = shutil.which("tesseract") is not None
         self.settings, self.recent = self._restore()  # the latest first; a folder is a source of one path
@@ -166,8 +165,7 @@ class Application:
         """Remove the stored analyses and the search index."""
 
         def clear() -> None:
-            Cache().clear()
-            self.ranked_cache.clear()
+            self.cache.clear()
             SearchIndex().clear()
 
         self.recent_documents.clear()

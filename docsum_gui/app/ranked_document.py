@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from docsum_gui.app.ranked_cache import RankedCache
 from docsum_gui.app.word_index import WordIndex
 from docsum_gui.core.anchors import find_sentences
 from docsum_gui.core.annotations import Note, note_order, notes_of, part_marks
@@ -16,6 +15,7 @@ from docsum_gui.core.marks import PICKS, Mark, MarkKind, Marks, structural, turn
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.source import Source
+from docsum_gui.store.cache import RANKING, Cache, key_of
 from docsum_gui.store.records import Record
 from docsum_gui.summary.answer import Answer
 from docsum_gui.summary.models import load_model
@@ -38,7 +38,8 @@ class RankingInputs(NamedTuple):
     def cache_key(self, source: Source, content_hash: str) -> str:
         """A text file's suffix decides how it is read, and a trained model's file may be replaced."""
         changed = self.model.stat().st_mtime_ns if isinstance(self.model, Path) and self.model.exists() else 0
-        return repr((content_hash, source.paths[0].suffix, sorted(self.edits | self.genres), self.model, changed))
+        way = (source.paths[0].suffix, sorted(self.edits | self.genres), self.model, changed)
+        return key_of(content_hash, repr(way), RANKING)
 
     def has_layout_for(self, marks: Marks) -> bool:
         return turns_of(self.edits) == turns_of(marks)
@@ -99,7 +100,7 @@ class RankedDocument:
 
 
 def rank_analysis(
-    marks: Marks, model: str | Path, cache: RankedCache, analysis: Analysis, document: Document | None = None
+    marks: Marks, model: str | Path, cache: Cache, analysis: Analysis, document: Document | None = None
 ) -> RankedDocument:
     """Rank a file, on a worker. Its document is built with the marks, unless it is given."""
     from docsum_gui.structure.build import build_document  # the window's process has no use for it
@@ -115,7 +116,7 @@ def rank_analysis(
 
 
 def load_ranked(
-    marks: Marks, model: str | Path, cache: RankedCache, source: Source, content_hash: str
+    marks: Marks, model: str | Path, cache: Cache, source: Source, content_hash: str
 ) -> RankedDocument | None:
     """What `rank_analysis` has made before with the same inputs, if it is still in the cache."""
     inputs = RankingInputs.of(marks, model)

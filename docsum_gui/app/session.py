@@ -204,7 +204,7 @@ class DocumentSession:
             return
         application, show = self._application, self._if_current(self._show_or_analyze)
         if not (ready := application.recent_documents.get(self.source, self._hash)):
-            inputs = (self.marks, application.model, application.ranked_cache, self.source, self._hash)
+            inputs = (self.marks, application.model, application.cache, self.source, self._hash)
             application.background.on_thread(load_ranked, *inputs, done=show, failed=self._if_current(self._fail))
         self.changed.emit(Change.PLACE)
         if ready:
@@ -218,7 +218,7 @@ class DocumentSession:
             self.progress = (max(done, self.progress[0]), total)
             self.changed.emit(Change.PROGRESS)
 
-        then = partial(rank_analysis, self.marks, self._application.model, self._application.ranked_cache)
+        then = partial(rank_analysis, self.marks, self._application.model, self._application.cache)
         task = AnalysisTask(
             request_for(self.source, self.marks), then, Priority.WATCHED, self._show, self._fail, progress
         )
@@ -275,7 +275,7 @@ class DocumentSession:
         if not self._reranking:
             background, marks, model = self._application.background, self.marks, self._application.model
             document, is_built = ranked.summary.document, ranked.inputs.edits == structural(marks)
-            analysis, cache = Analysis(self.source, self._hash, document.layout), self._application.ranked_cache
+            analysis, cache = Analysis(self.source, self._hash, document.layout), self._application.cache
             work = partial(rank_analysis, marks, model, cache, analysis, document if is_built else None)
             self._reranking = background.run(
                 work, done=self._if_current(done), failed=self._if_current(failed), priority=Priority.WATCHED

@@ -35,7 +35,7 @@ def finish(
     if survey.cache and step is not load_cached and whole:
         survey.cache.save(survey.key, layout)
         if transcript:
-            survey.cache.save_transcript(survey.transcript_key, transcript)
+            survey.cache.save(survey.transcript_key, transcript)
     analysis = Analysis(source, survey.content_hash, layout, transcript or Transcript.of_layout(layout))
     return then(analysis) if then else analysis
 
@@ -47,7 +47,7 @@ def load_cached(survey: Survey) -> Merged:
         raise Fallback
     if layout.route == "text" or not survey.request.spelled:
         return layout, None
-    if survey.transcript_key not in cache or (transcript := cache.load_transcript(survey.transcript_key)) is None:
+    if (transcript := cache.load(survey.transcript_key)) is None:
         raise Fallback
     return layout, transcript
 

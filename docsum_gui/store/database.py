@@ -10,6 +10,7 @@ from secrets import token_hex
 from typing import TypeVar
 
 from docsum_gui.core.errors import StoreError
+from docsum_gui.store.folders import make_private
 from docsum_gui.store.salvage import salvage
 
 T = TypeVar("T")
@@ -67,8 +68,10 @@ class Database:
             raise StoreError(f"Marks and settings cannot be {action} {self.path}: {str(cause).lower()}") from error
 
     def _read(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        """Reading creates and changes nothing: an older store is migrated in memory."""
-        with self._connect(self.path if self._identity() else ":memory:") as stored:
+        """Reading creates nothing and changes no file: an older store is migrated in memory."""
+        if exists := self._identity():
+            make_private(self.path.parent)
+        with self._connect(self.path if exists else ":memory:") as stored:
             stored.execute("BEGIN")
             if (version := self._version(stored)) == VERSION:
                 return work(stored)
@@ -78,7 +81,7 @@ class Database:
                 return work(copy)
 
     def _write(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
+        make_private(self.path.parent)
         with self._connect(self.path) as connection:
             connection.execute("BEGIN IMMEDIATE")
             if (version := self._version(connection)) < VERSION:

@@ -1,6 +1,9 @@
-"""The user's folders. DOCSUM_HOME, if set, holds them all. Nothing is created here."""
+"""The user's folders. DOCSUM_HOME, if set, holds them all."""
 
 import os
+import stat
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import appdirs
@@ -9,15 +12,26 @@ APPLICATION = "docsum"
 
 
 def data_folder() -> Path:
-    """What cannot be made again: marks, settings and trained models."""
-    return _home("data") or Path(appdirs.user_data_dir(APPLICATION, appauthor=False))
+    """Where what cannot be made again is kept: marks, settings and trained models. This creates nothing."""
+    return _folder("data", appdirs.user_data_dir, ".local/share")
 
 
 def cache_folder() -> Path:
-    """What may be deleted at any time."""
-    return _home("cache") or Path(appdirs.user_cache_dir(APPLICATION, appauthor=False))
+    """Where what may be deleted at any time is kept. This creates nothing."""
+    return _folder("cache", appdirs.user_cache_dir, ".cache")
 
 
-def _home(part: str) -> Path | None:
-    home = os.environ.get("DOCSUM_HOME")
-    return Path(home, part) if home else None
+def make_private(folder: Path) -> None:
+    """Create one of our folders, and close it to other users."""
+    folder.mkdir(mode=stat.S_IRWXU, parents=True, exist_ok=True)
+    if (mode := stat.S_IMODE(folder.stat().st_mode)) & ~stat.S_IRWXU:
+        with suppress(OSError):  # some file systems are read-only, or have no permissions
+            folder.chmod(mode & stat.S_IRWXU)
+
+
+def _folder(name: str, of_system: Callable[..., str], xdg_default: str) -> Path:
+    if home := os.environ.get("DOCSUM_HOME"):
+        return Path(home, name).absolute()
+    folder = Path(of_system(APPLICATION, appauthor=False))
+    # By the XDG specification an empty or a relative path counts as not set, which appdirs overlooks.
+    return folder if folder.is_absolute() else Path.home() / xdg_default / APPLICATION

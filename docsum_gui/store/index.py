@@ -12,7 +12,7 @@ from docsum_gui.core.errors import StoreError
 from docsum_gui.search.finder import Finder
 from docsum_gui.search.matching import MatchKind, variants
 from docsum_gui.search.query import SearchQuery, Tokens
-from docsum_gui.store.cache import analysis_version
+from docsum_gui.store.cache import SEARCHING, code_version
 from docsum_gui.store.folders import cache_folder
 
 SCHEMA = """
@@ -43,7 +43,7 @@ class SearchIndex:
     """Safe to share between processes; use each object from one thread at a time. Failures raise `StoreError`."""
 
     def __init__(self) -> None:
-        self.folder = cache_folder().absolute() / "index"
+        self.folder = cache_folder() / "index"
         self._vocabulary: list[str] = []  # kept between queries, and only added to
         self._last_word: tuple[int, str] = (0, "")
 
@@ -114,7 +114,7 @@ class SearchIndex:
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
         """One transaction's connection. Each release has a file of its own, since its transcripts differ."""
-        path = self.folder / f"{analysis_version()[:16]}.sqlite3"
+        path = self.folder / f"{code_version(SEARCHING)[:16]}.sqlite3"
         try:
             if not path.exists():
                 self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)

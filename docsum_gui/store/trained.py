@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from docsum_gui.core.errors import StoreError
-from docsum_gui.store.folders import data_folder
+from docsum_gui.store.folders import data_folder, make_private
 from docsum_gui.summary.models import DEFAULT_KIND, KINDS, Model, load_model, save_model
 
 SUFFIX = ".json"
@@ -34,7 +34,8 @@ def keep_model(model: Model, name: str) -> str:
     names = (wanted, *(f"{wanted} {number}" for number in range(2, len(taken) + 2)))
     free = next(candidate for candidate in names if candidate.casefold() not in taken)
     try:
-        _folder().mkdir(parents=True, exist_ok=True)
+        make_private(data_folder())
+        _folder().mkdir(exist_ok=True)
     except OSError as error:
         raise StoreError(f"The model cannot be saved in {_folder()}: {error.strerror}") from error
     save_model(model, Path(model_location(free)))

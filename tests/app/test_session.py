@@ -4,7 +4,6 @@ import numpy as np
 import pymupdf
 
 from docsum_gui.app.events import State
-from docsum_gui.app.ranked_cache import RankedCache
 from docsum_gui.app.word_image_cache import cut_unchanged
 from docsum_gui.core.anchors import anchor_of
 from docsum_gui.core.errors import LockedFile
@@ -231,17 +230,3 @@ def test_after_a_restart_a_document_opens_with_no_worker_unless_its_bounds_diffe
         again.edit.start_at(tenth)
         harness.restart()
     assert harness.open(article).document.sentences[0].words[0] == tenth
-
-
-def test_a_ranked_document_that_is_damaged_or_more_than_data_is_not_loaded():
-    cache = RankedCache()
-    cache.save("arrays", (np.arange(3), range(2), frozenset({1})))
-    assert cache.load("arrays")[0].tolist() == [0, 1, 2]
-    [path] = cache.folder.iterdir()
-    path.write_bytes(path.read_bytes().replace((2).to_bytes(8, "little"), (3).to_bytes(8, "little")))
-    assert cache.load("arrays") is None
-    for code in (os.getcwd, anchor_of):
-        cache.save("code", code)
-        assert cache.load("code") is None
-    cache.clear()
-    assert not list(cache.folder.iterdir())

@@ -67,7 +67,7 @@ def test_a_damaged_cache_is_rebuilt(pool, printed_pdf):
     [entry] = Cache().folder.iterdir()
     entry.write_bytes(b"damaged")
     assert tuple(analyzed(pool, printed_pdf).layout.words.text) == words
-    assert Cache().load(entry.stem).words.text == words
+    assert tuple(Cache().load(entry.name).words.text) == tuple(words)
 
 
 def test_a_locked_file_and_one_read_without_the_cache_leave_nothing_behind(pool, printed_pdf, tmp_path, home):

@@ -7,7 +7,6 @@ from typing import Self
 
 import numpy as np
 
-from docsum_gui.app.ranked_cache import RankedCache
 from docsum_gui.app.ranked_document import rank_analysis
 from docsum_gui.app.recent_documents import ReadyDocument
 from docsum_gui.app.word_image_cache import BATCH, cut_unchanged
@@ -20,6 +19,7 @@ from docsum_gui.sheet.excerpt import Excerpt
 from docsum_gui.sheet.extract import extract_of
 from docsum_gui.sheet.passages import Passage
 from docsum_gui.sheet.reflow import set_words
+from docsum_gui.store.cache import Cache
 from docsum_gui.store.records import Record, Settings
 
 TITLE_MEASURE = 340.0  # points, about 42 letters
@@ -71,7 +71,7 @@ def make_preview(edits: Marks, analysis: Analysis) -> Preview:
 
 
 def make_ready(
-    record: Record, settings: Settings, model: str | Path, cache: RankedCache, analysis: Analysis
+    record: Record, settings: Settings, model: str | Path, cache: Cache, analysis: Analysis
 ) -> ReadyDocument:
     """A document as it will first be shown, with the words of its sheet."""
     source, ranked = analysis.source, rank_analysis(record.marks, model, cache, analysis)

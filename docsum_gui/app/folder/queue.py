@@ -181,7 +181,7 @@ class FolderQueue:
             self._analyses.cancel(self._next)
         if entry:
             record = self._records[entry.content_hash]
-            then = partial(make_ready, record, application.settings, application.model, application.ranked_cache)
+            then = partial(make_ready, record, application.settings, application.model, application.cache)
             failed = partial(log.info, "The next document could not be prepared: %s")  # its row will say why
             request = request_for(entry.source, entry.marks)
             task = AnalysisTask(request, then, Priority.AHEAD, partial(keep, entry.source), failed)

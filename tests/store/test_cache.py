@@ -9,7 +9,7 @@ from docsum_gui.core.atomic import DRAFT
 from docsum_gui.core.layout import Box, Graphic, Layout, Leaf, Markup, PageSize
 from docsum_gui.pages.text.markup import read_layout
 from docsum_gui.store import cache as module
-from docsum_gui.store.cache import Cache, analysis_version, key_of
+from docsum_gui.store.cache import Cache, code_version, key_of
 
 
 @pytest.fixture
@@ -22,12 +22,11 @@ def layout(tmp_path):
 
 
 def test_a_layout_comes_back_as_it_was(layout):
-    for text, markup in ((layout.words.text, layout.markup), (None, None)):
-        saved = dataclasses.replace(layout, words=dataclasses.replace(layout.words, text=text), markup=markup)
-        Cache().save("key", saved)
-        loaded = Cache().load("key")
-        np.testing.assert_equal(dataclasses.asdict(loaded), dataclasses.asdict(saved))
-        assert (loaded.pages[1].width, loaded.graphics[0].box.x1) == (3.5, 3)
+    Cache().save("key", layout)
+    loaded = Cache().load("key")
+    assert tuple(loaded.words.text) == layout.words.text
+    loaded = dataclasses.replace(loaded, words=dataclasses.replace(loaded.words, text=layout.words.text))
+    np.testing.assert_equal(dataclasses.asdict(loaded), dataclasses.asdict(layout))
 
 
 @pytest.mark.parametrize(
@@ -42,9 +41,9 @@ def test_a_damaged_entry_is_a_miss(spoil, layout):
 
 def test_the_least_recently_used_go_when_the_cache_is_full(layout):
     Cache().save("used", layout)
-    cache = Cache(max_bytes=2 * (Cache().folder / "used.npz").stat().st_size)
+    cache = Cache(max_bytes=2 * (Cache().folder / "used").stat().st_size)
     cache.save("unused", layout)
-    for age, name in enumerate(("used.npz", "unused.npz")):
+    for age, name in enumerate(("used", "unused")):
         os.utime(cache.folder / name, (age, age))
     cache.load("used")
     cache.save("new", layout)
@@ -71,19 +70,25 @@ def test_a_full_disk_only_means_that_nothing_is_kept(layout, monkeypatch):
     assert not list(Cache().folder.iterdir())
 
 
-def test_the_key_differs_with_the_file_the_route_the_release_and_the_shape_model(tmp_path, monkeypatch):
+def test_an_entry_that_is_more_than_data_is_not_loaded():
+    for code in (os.getcwd, read_layout, Cache()):
+        Cache().save("code", code)
+        assert Cache().load("code") is None
+
+
+def test_the_key_differs_with_the_file_the_route_the_release_and_the_code_that_reads(tmp_path, monkeypatch):
     def key(content="hash", route="auto"):
-        analysis_version.cache_clear()
+        code_version.cache_clear()
         return key_of(content, route)
 
     monkeypatch.setattr(module, "files", lambda package: tmp_path / package)
-    (models := tmp_path / "docsum_gui.models").mkdir()
     keys = [key(), key("other"), key(route="image")]
-    (models / "sections.json").write_text("ranking is never cached")
-    assert key() == keys[0]
-    (models / "shapes.json").write_text("refitted")
-    keys.append(key())
+    for package in ("summary", "vision/lines"):
+        (folder := tmp_path / f"docsum_gui.{package}").mkdir(parents=True)
+        (folder / "new.py").touch()
+        keys.append(key())
+    assert keys[3] == keys[0]
     monkeypatch.setattr(module, "__version__", "99")
     keys.append(key())
-    analysis_version.cache_clear()
+    code_version.cache_clear()
     assert len(set(keys)) == 5
