@@ -14,7 +14,8 @@ def used(entries):
 
 analysis = Analysis(
     [str(ROOT / "packaging" / "launch.py")],
-    hiddenimports=collect_submodules("docsum_gui"),  # workers import their tasks by name
+    # Workers import their tasks by name, and imagecodecs its codecs.
+    hiddenimports=[*collect_submodules("docsum_gui"), "imagecodecs._tiff", "imagecodecs._shared_cython", "imagecodecs._shared"],
     datas=[*collect_data_files("docsum_gui"), (str(ROOT / "LICENSE"), ".")],
     excludes=["tkinter", "PySide6.QtNetwork"],
 )

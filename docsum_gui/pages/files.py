@@ -12,7 +12,7 @@ from docsum_gui.core.errors import LockedFile, TooLarge, UnreadableFile
 from docsum_gui.core.layout import Bookmark, Box, PageSize
 from docsum_gui.pages.formats.plain import SUFFIXES as TEXT_SUFFIXES
 from docsum_gui.pages.limits import check_bytes, check_pages
-from docsum_gui.pages.raster import LOST_PAGE, Pixels, Raster
+from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster
 from docsum_gui.pages.reader import FileReader
 from docsum_gui.pages.source import FileVersion, Source, explain_os_errors
 
@@ -120,6 +120,8 @@ class PageFile:
     def _decode(self, page: int) -> Raster:
         path, index = self.places[page]
         raster = self._file(path).raster(index)
+        if raster.damaged and raster.pixels.min() == raster.pixels.max():
+            raise DamagedPage(f"Page {index + 1} of {path.name} is damaged")
         if not raster.coloured:
             return raster
         from docsum_gui.pages.colour import without_coloured_ink
@@ -207,9 +209,9 @@ def _format_of(path: Path) -> str:
 def _open_file(path: Path, password: str | None) -> FileReader:
     match _format_of(path):
         case "picture":
-            from docsum_gui.pages.formats.pictures import PicturePages
+            from docsum_gui.pages.formats.pictures import open_picture
 
-            return PicturePages(path.name, path.open("rb"))
+            return open_picture(path.name, path.open("rb"))
         case "archive":
             from docsum_gui.pages.formats.archive import ArchivePages
 

@@ -58,10 +58,10 @@ def grey_of(image: Pixels | Bitmap, rows: slice = WHOLE, columns: slice = WHOLE)
     """An image's pixels, or some of them, in which 0 is black."""
     if not isinstance(image, Bitmap):
         return image[rows, columns]
-    if (rows, columns) != (WHOLE, WHOLE):
-        (top, bottom, _), (left, right, _) = rows.indices(image.shape[0]), columns.indices(image.width)
-        image = image.crop(left, top, max(left, right), max(top, bottom))
-    return image.unpacked(black=0)
+    left, right, _ = columns.indices(image.width)
+    first = left // 8  # only the bytes that hold those columns are unpacked
+    part = Bitmap(image.rows[rows, first : right // 8 + 1], max(left, right) - 8 * first)
+    return part.unpacked(black=0)[:, left % 8 :]
 
 
 def reduction(width: float, height: float) -> int:

@@ -256,7 +256,7 @@ PICTURES = {
     "dots a centimetre": picture("TIFF", dpi=None, resolution_unit=3, resolution=DPI / 2.54),
     "JPEG in a TIFF": picture("TIFF", tinted, compression="jpeg"),
     "CMYK TIFF": picture("TIFF", lambda page: page.convert("L").convert("CMYK")),
-    "Lab TIFF": picture("TIFF", lambda page: Image.merge("LAB", [page.convert("L"), *[Image.new("L", page.size)] * 2])),
+    "Lab TIFF": picture("TIFF", lambda page: page.convert("RGB").convert("LAB")),
     "16-bit TIFF": picture("TIFF", lambda page: deep(page, 64000)),
     "big-endian 16-bit TIFF": picture("TIFF", lambda page: deep(page, 64000, ">u2")),
     "16-bit TIFF, white is zero": picture(

@@ -153,7 +153,7 @@ DAMAGED = {
     "TIFF cut short": (tiff_of, None, "wwl"),
     "noise in a fax": (lambda page: tiff_of(page, "group3"), NOISE, "wwdw"),
     "a hole in a TIFF": (tiff_of, HOLE, "wwdw"),
-    "noise in LZW": (lambda page: tiff_of(page, "tiff_lzw"), NOISE, "wwlw"),
+    "noise in LZW": (lambda page: tiff_of(page, "tiff_lzw"), NOISE, "wwdw"),
     "JPEG cut short": (lambda page: encoded(page.convert("L"), "JPEG"), None, "l"),
 }
 

@@ -1,6 +1,5 @@
 """However a page is stored, analysis and the viewer get the same picture of it."""
 
-import ctypes
 import os
 
 import cv2
@@ -9,14 +8,11 @@ import pymupdf
 import pytest
 from PIL import Image
 
-from docsum_gui import native
 from docsum_gui.core.layout import Box
 from docsum_gui.pages import raster
 from docsum_gui.pages.files import open_source
-from docsum_gui.pages.formats import group4
-from docsum_gui.pages.pdf import samples
 from docsum_gui.pages.source import Source
-from tests.pages.scanner_forms import DPI, EXACT_PDFS, PDFS, PICTURES, Pdf, encoded, fax_data, fill, with_text
+from tests.pages.scanner_forms import DPI, EXACT_PDFS, PDFS, PICTURES, Pdf, encoded, fill, with_text
 
 SIZE = (700, 900)  # pixels; a width that fills no whole byte
 POINTS = (168, 216)
@@ -111,25 +107,6 @@ def test_a_scan_placed_aslant_is_where_a_viewer_shows_it(store, page, opened):
     content = "0 0 650 2000 re W n .9986 .0523 -.0523 .9986 30 -20 cm " + fill(SIZE)
     file = opened(pdf.page(SIZE, store(pdf, page), content=content).data())
     assert unlikeness(file.raster(0).pixels, Image.fromarray(file.render(0, DPI / 72))) < 0.1
-
-
-def test_either_decoder_of_group_4_gives_the_same_page(page, opened, monkeypatch):
-    bitmap = group4.decode_group4(fax_data(page), *SIZE)
-    if native.compiled:
-        assert np.array_equal(bitmap.unpacked(black=255) == 0, page)
-    monkeypatch.setattr(native, "compiled", None)
-    assert np.array_equal(opened(PDFS["black is 1"](Pdf(), page).data()).raster(0).pixels, page.convert("L"))
-
-
-def test_mupdf_lays_out_a_faxs_parameters_as_they_are_read_and_a_change_is_noticed(page, opened, monkeypatch):
-    class Changed(ctypes.Structure):
-        _fields_ = (("added", ctypes.c_void_p), *samples.FaxParameters._fields_[:0:-1])
-
-    assert samples.fax_parameters_fit()
-    monkeypatch.setattr(samples, "FaxParameters", Changed)
-    monkeypatch.setattr(samples, "fax_parameters_fit", samples.fax_parameters_fit.__wrapped__)
-    assert not samples.fax_parameters_fit()
-    assert np.array_equal(opened(PDFS["black is 1"](Pdf(), page).data()).raster(0).pixels, page.convert("L"))
 
 
 def test_type_over_a_background_picture_is_read_at_300_dpi(opened):

@@ -1,7 +1,6 @@
 """Each compiled kernel agrees with its twin in every build, and refuses what would take it out of bounds."""
 
 import ctypes
-import io
 from unittest.mock import patch
 
 import cv2
@@ -9,12 +8,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image
 
 from docsum_gui import native
 from docsum_gui.core.network import Network
 from docsum_gui.pages.bitmap import Bitmap
-from docsum_gui.pages.formats.group4 import decode_group4
 from docsum_gui.vision import groups, runs
 from docsum_gui.vision.boxes import count_overlaps, paint_cells
 from docsum_gui.vision.clean import shade
@@ -55,7 +52,7 @@ def inked(rng):
 
 
 def packed(ink):
-    return Bitmap.of_rows(np.packbits(ink, axis=1), ink.shape[1])
+    return Bitmap.of_ink(ink)
 
 
 def any_shade(rng):
@@ -76,57 +73,6 @@ def any_lines(rng, count):
 
 def strip_of(pixels):
     return Strip(pixels, np.zeros(len(pixels), int), np.arange(len(pixels)), None, np.ones(1))
-
-
-def group4_of(ink):
-    Image.fromarray(ink).save(file := io.BytesIO(), "TIFF", compression="group4", strip_size=1 << 30)
-    tags = Image.open(file).tag_v2
-    return file.getvalue()[tags[273][0] :][: tags[279][0]]
-
-
-@quick
-@given(dice, st.booleans(), st.booleans(), st.booleans())
-def test_bits_are_packed_turned_and_unpacked(rng, transposed, mirrored, flipped):
-    ink = inked(rng)
-    assert np.array_equal(agreed(lambda: Bitmap.of_pixels(ink * np.uint8(255)).words), packed(ink).words)
-    turned = (ink.T if transposed else ink)[:: -1 if flipped else 1, :: -1 if mirrored else 1]
-    assert np.array_equal(agreed(lambda: packed(ink).turned(transposed, mirrored, flipped).words), packed(turned).words)
-    assert np.array_equal(agreed(lambda: packed(ink).inverted().unpacked(black=0)), 255 * ink)
-
-
-@quick
-@given(dice, st.booleans())
-def test_a_bitmap_is_pasted_on_another(rng, opaque):
-    page, piece, (left, top) = inked(rng), inked(rng), rng.integers(-90, 90, 2).tolist()
-    area = (*rng.integers(-9, 40, 2).tolist(), *rng.integers(30, 220, 2).tolist())
-    (bitmap := packed(page)).paste(packed(piece), left, top, area, opaque)
-    for (y, x), black in np.ndenumerate(piece):
-        x, y = x + left, y + top
-        if max(area[0], 0) <= x < min(area[2], page.shape[1]) and max(area[1], 0) <= y < min(area[3], len(page)):
-            page[y, x] = black or (page[y, x] and not opaque)
-    assert np.array_equal(bitmap.words, packed(page).words)
-
-
-@quick
-@given(dice, st.sampled_from([1, 3, 70, 700]))
-def test_group_4_gives_what_libtiff_coded(rng, stretch):
-    ink = inked(rng)[:20, : 9000 // stretch].repeat(stretch, axis=1)
-    ink = np.array([np.roll(row, rng.integers(4)) for row in ink.repeat(2, axis=0)])
-    for library in BUILDS:
-        with patch.object(native, "compiled", library):
-            assert np.array_equal(decode_group4(group4_of(ink), *ink.shape[::-1]).words, packed(ink).words)
-
-
-@quick
-@given(dice)
-def test_flawed_group_4_is_refused_or_stays_inside_the_page(rng):
-    ink = rng.random((30, 100)) < 0.3
-    data = bytearray(group4_of(ink))
-    assert decode_group4(bytes(data[: len(data) // 2]), 100, 30) is None
-    data[rng.integers(len(data))] = rng.integers(256)
-    for flawed in (bytes(data), rng.bytes(300), b"\xff" * 9, b""):
-        bitmap = decode_group4(flawed, 100, 30)
-        assert bitmap is None or not (bitmap.words[:, -1] >> 100 % 64).any()
 
 
 @quick
@@ -248,7 +194,6 @@ BLANK, ONE = np.zeros((9, ROWS), np.uint8), np.ones(1, int)
 @pytest.mark.parametrize(
     ("kernel", "arguments"),
     [
-        (Bitmap, (np.zeros((4, 1), np.uint64), 64)),
         (shade.find_blocks, (BLANK, 9, 0, 2, 1)),
         (shade.subsampled, (BLANK.astype(int), 2, 2)),
         (runs.find_runs, (BLANK, 3, 9)),

@@ -13,7 +13,7 @@ from pathlib import Path
 from docsum_gui.core.errors import LockedFile, TooLarge, UnreadableFile
 from docsum_gui.core.layout import Box, PageSize
 from docsum_gui.pages.formats.members import ZIP_ERRORS, check_member_count, page_members
-from docsum_gui.pages.formats.pictures import PicturePages
+from docsum_gui.pages.formats.pictures import PicturePages, open_picture
 from docsum_gui.pages.limits import check_pages, check_unpacked
 from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster
 from docsum_gui.pages.reader import FileReader
@@ -80,7 +80,7 @@ class ArchivePages(FileReader):
         """The sizes of a member's pages, from its header."""
         name = f"{member.filename} in {self.name}"
         try:
-            with closing(PicturePages(name, self._archive.open(member))) as picture:
+            with closing(open_picture(name, self._archive.open(member))) as picture:
                 sizes = picture.sizes
                 self.warnings += tuple(f"{member.filename}: {warning}" for warning in picture.warnings)
         except TooLarge:
@@ -95,7 +95,7 @@ class ArchivePages(FileReader):
 
     def _unpack(self, member: zipfile.ZipInfo) -> PicturePages:
         with self._archive.open(member) as stream:  # a bounded read, since the directory may understate the size
-            return PicturePages(member.filename, io.BytesIO(stream.read(member.file_size)))
+            return open_picture(member.filename, io.BytesIO(stream.read(member.file_size)))
 
     @contextmanager
     def _reading(self, page: int) -> Iterator[tuple[PicturePages, int]]:

@@ -18,8 +18,7 @@ import pymupdf
 from docsum_gui.core.errors import UnreadableFile
 from docsum_gui.core.layout import Bookmark, Box, PageSize
 from docsum_gui.pages.formats.djvu_text import Expression, page_with_text, parse
-from docsum_gui.pages.formats.pictures import PicturePages
-from docsum_gui.pages.formats.tags import CREDIBLE_DPI, GUESSED_SIDE
+from docsum_gui.pages.formats.pictures import PicturePages, page_size
 from docsum_gui.pages.limits import check_pages, check_pixels
 from docsum_gui.pages.pdf.navigation import MAX_LABEL, MAX_TITLE, one_line
 from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster
@@ -48,9 +47,7 @@ class PageHeader(NamedTuple):
     def size(self) -> PageSize:
         if not (self.width and self.height):
             return LOST_PAGE
-        credible = CREDIBLE_DPI[0] <= self.dpi <= CREDIBLE_DPI[1]
-        scale = 72 / self.dpi if credible else GUESSED_SIDE / max(self.width, self.height)
-        return PageSize(*(self.width * scale, self.height * scale)[:: -1 if self.turns % 2 else 1])
+        return page_size(self.width, self.height, (self.dpi, self.dpi), sideways=self.turns % 2 == 1)
 
 
 class DjvuPages(FileReader):

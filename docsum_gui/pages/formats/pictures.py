@@ -1,61 +1,71 @@
-"""The pages of a TIFF, PNG, JPEG or other picture."""
+"""The pages of a PNG, JPEG, HEIC or other picture, and what those of a TIFF have in common with them."""
 
-import itertools
 import logging
 import math
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from typing import IO, Literal, NamedTuple
 
 import numpy as np
-from PIL import Image, TiffImagePlugin  # noqa: F401 (or Pillow loads all its plugins to find this one)
-from PIL.ExifTags import Base as Tag
+from PIL import ExifTags, Image
 
 from docsum_gui.core.errors import DocsumError, UnreadableFile
 from docsum_gui.core.layout import Box, PageSize
-from docsum_gui.pages.bitmap import MIRRORED, Bitmap
-from docsum_gui.pages.formats.decoder_errors import DecoderErrors
-from docsum_gui.pages.formats.group4 import decode_group4
-from docsum_gui.pages.formats.tags import TURNS, FrameRole, frame_role, orientation, page_size, tiff_tags
+from docsum_gui.pages.bitmap import Bitmap
 from docsum_gui.pages.limits import check_pages, check_pixels
-from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster, reduction
+from docsum_gui.pages.raster import DamagedPage, Pixels, Raster, reduction
 from docsum_gui.pages.reader import FileReader
+
+Mode = Literal["L", "RGB"]
 
 log = logging.getLogger(__name__)
 
-FORMATS = ("TIFF", "JPEG", "PNG", "BMP", "GIF", "PPM", "JPEG2000", "WEBP")
-PAGED_FORMATS = ("TIFF", "HEIF")
-THUMBNAIL = 0.7  # of the largest frame's side; a larger one is a page, even if it is flagged as reduced
-FRAMES_A_PAGE = 8  # the most that its thumbnails and masks make
+FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "JPEG2000", "WEBP")
 BAND_ROWS = 600  # a huge image is converted in bands, not copied whole; divisible by every reduction
-WHITE_IS_ZERO = 0  # a photometric interpretation
-LOWEST_BIT_FIRST = 2  # a fill order
-MAX_STRIPS = 500  # to a page; Pillow is quicker with more
-MAX_STRIP = 1 << 26  # bytes; a damaged header may claim any length
+CREDIBLE_DPI = (100, 10_000)  # below lie the 1, 72 and 96 that programs write when they do not know
+MAX_ASPECT = 5  # of a pixel; a fax's are about 2 to 1
+GUESSED_SIDE = 792  # points; with no credible dpi, the page is taken to be as long as a sheet of Letter
+# A fax of standard quality is known by its shape if it lacks its dpi: the fixed width, and too few rows for a sheet.
+FAX_WIDTH, FAX_ROWS, FAX_DPI = 1728, range(1000, 1200), (204, 98)
+TURNS = {  # by orientation tag
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+SIDEWAYS = (5, 6, 7, 8)
 
 Image.MAX_IMAGE_PIXELS = None  # limits.py has ours
 
 
 class Frame(NamedTuple):
-    number: int | None  # None if its header is broken
+    """An image of the file that is a page."""
+
+    number: int
     size: PageSize
-    role: FrameRole
-    side: int  # pixels, the longer one
-    upright: bool = False  # by its tag, which Pillow drops once it has turned the frame
+    orientation: int = 1  # as its tag has it
+
+    def upright(self, image: Image.Image) -> Image.Image:
+        return image.transpose(TURNS[self.orientation]) if self.orientation in TURNS else image
+
+
+class Decoded(NamedTuple):
+    image: Image.Image | Pixels  # upright; a bilevel one is booleans, true for black
+    damaged: bool = False
 
 
 class PicturePages(FileReader):
     def __init__(self, name: str, stream: IO[bytes]) -> None:
-        """Takes over the stream. Given a path, Pillow would map the file, and crash if it then shrank."""
+        """Takes over the stream."""
         self.name, self._stream = name, stream
         self._shown = lru_cache(maxsize=2)(self._for_viewer)  # a viewer asks for two pages, tile by tile
         try:
-            with _quietly():
-                self._formats = _formats(stream)
-                self._image = Image.open(stream, formats=self._formats)
-                self._frames = _pages(list(self._read_frames()))
+            with warnings.catch_warnings(action="ignore"):  # of every odd tag
+                self._frames = list(self._read_frames())
         except Exception as error:
             stream.close()
             if isinstance(error, DocsumError):
@@ -71,14 +81,11 @@ class PicturePages(FileReader):
         return self._stream.read()
 
     def raster(self, page: int) -> Raster:
-        with self._decoding(page), DecoderErrors() as errors:
-            if bitmap := self._group4(page):
-                return Raster(page, self.sizes[page], bitmap, True)
-            image = self._frame(page, "L")
-            bilevel = image.mode == "1" and reduction(*image.size) == 1
-            pixels = _packed(image) if bilevel else np.asarray(_eight_bit(image, "L"))
-        damaged = errors.damaged or self._has_holes()
-        return Raster(page, self.sizes[page], pixels, bilevel, damaged, coloured=_is_coloured(self._image))
+        image, damaged = self._page(page, "L")
+        if isinstance(image, np.ndarray) and reduction(*image.shape) == 1:
+            return Raster(page, self.sizes[page], Bitmap.of_ink(image), True, damaged)
+        grey = np.asarray(_eight_bit(image, "L"))
+        return Raster(page, self.sizes[page], grey, False, damaged, coloured=_is_coloured(image))
 
     def render(self, page: int, scale: float, clip: Box) -> Pixels:
         image, (width, height) = self._shown(page), self.sizes[page]
@@ -94,162 +101,117 @@ class PicturePages(FileReader):
 
     def close(self) -> None:
         self._shown.cache_clear()
-        self._image.close()
         self._stream.close()
 
     def _read_frames(self) -> Iterator[Frame]:
-        """Walk the chain of a TIFF's or HEIC's headers for as long as it holds. Other formats have one page."""
-        image, broken = self._image, False
-        for number in itertools.count() if image.format in PAGED_FORMATS else [0]:
-            try:
-                image.seek(number)
-            except EOFError:
-                break
-            except Exception as error:
-                log.warning("%s: the header of frame %d is broken: %r", self.name, number, error)
-                if broken:
-                    break
-                broken = True
-                yield Frame(None, LOST_PAGE, FrameRole.PAGE, 0)
-            else:
-                broken = False
-                check_pixels(self.name, *image.size)
-                yield Frame(number, page_size(image), frame_role(image), max(image.size), orientation(image) == 1)
-            check_pages(self.name, number // FRAMES_A_PAGE)
-        if broken:
-            self.warnings = ("The file is damaged or cut short: pages may be missing at its end.",)
+        """Each image of a HEIC is a page. Other formats have one."""
+        image = self._open()
+        for number in range(getattr(image, "n_frames", 1) if image.format == "HEIF" else 1):
+            image.seek(number)
+            check_pages(self.name, number)
+            check_pixels(self.name, *image.size)
+            turn, dpi = _orientation(image), image.info.get("dpi", (0, 0))
+            yield Frame(number, page_size(*image.size, dpi, turn in SIDEWAYS, image.mode == "1"), turn)
 
-    def _group4(self, page: int) -> Bitmap | None:
-        """An upright TIFF page of flawless Group 4 strips, decoded without Pillow; else None."""
-        image, frame = self._image, self._frames[page].number
-        if image.format != "TIFF" or frame is None or not self._frames[page].upright:
-            return None
-        image.seek(frame)
-        tags, (width, height) = tiff_tags(image), image.size
-        rows = min(tags.get(Tag.RowsPerStrip) or height, height)
-        starts, lengths = tags.get(Tag.StripOffsets, ()), tags.get(Tag.StripByteCounts, ())
-        is_plain = (image.info.get("compression"), image.mode) == ("group4", "1")
-        is_plain &= reduction(width, height) == 1 and len(starts) <= MAX_STRIPS
-        if not is_plain or not len(starts) == len(lengths) == math.ceil(height / rows):
-            return None
-        strips = []
-        for top, start, length in zip(range(0, height, rows), starts, lengths, strict=True):
-            self._stream.seek(start)
-            data = self._stream.read(min(length, MAX_STRIP))
-            data = data.translate(MIRRORED.tobytes()) if tags.get(Tag.FillOrder) == LOWEST_BIT_FIRST else data
-            if not (strip := decode_group4(data, width, min(rows, height - top))):
-                return None
-            strips.append(strip.words)
-        bitmap = Bitmap(np.vstack(strips), width)
-        return bitmap.inverted() if tags.get(Tag.PhotometricInterpretation, WHITE_IS_ZERO) else bitmap
-
-    def _has_holes(self) -> bool:
-        """Whether Group 4 data hold a run of zeros, where a disk lost some. libtiff just stops there."""
-        tags = tiff_tags(self._image)
-        if self._image.info.get("compression") == "group4":
-            for start, length in zip(tags.get(Tag.StripOffsets, ()), tags.get(Tag.StripByteCounts, ()), strict=False):
-                self._stream.seek(start)
-                if bytes(8) in self._stream.read(min(length, MAX_STRIP)).rstrip(b"\0"):
-                    return True
-        return False
-
-    def _frame(self, page: int, mode: Literal["L", "RGB"]) -> Image.Image:
-        """Decode a page and turn it by its tag. A JPEG is decoded straight to the mode and size that are wanted."""
-        if (frame := self._frames[page].number) is None:
-            raise ValueError("broken header")
-        if self._image.format == "TIFF":
-            self._image.seek(frame)
-            self._image.load()
-            return self._image
-        image = Image.open(self._stream, formats=self._formats)
-        image.seek(frame)
-        factor = reduction(*image.size)
+    def _decode(self, frame: Frame, mode: Mode) -> Decoded:
+        """A JPEG is decoded straight to the mode and size that are wanted."""
+        image = self._open()
+        image.seek(frame.number)
+        factor, coloured = reduction(*image.size), _is_coloured(image)
         image.draft(mode, (max(image.width // factor, 1), max(image.height // factor, 1)))
-        turn = TURNS.get(orientation(image))
         image.load()
-        return image if turn is None else image.transpose(turn)
+        image = frame.upright(image)
+        if image.mode == "1":
+            return Decoded(np.asarray(image).view(np.uint8) == 0)
+        image = Image.fromarray(stretched(np.asarray(image))) if image.mode[0] in "IF" else image
+        image.info["coloured"] = coloured
+        return Decoded(image)
 
-    def _for_viewer(self, page: int) -> Image.Image:
-        with self._decoding(page):
-            image = self._frame(page, "RGB")
-            return _eight_bit(image, "RGB" if _is_coloured(image) else "L")
+    def _open(self) -> Image.Image:
+        self._stream.seek(0)
+        if self._stream.read(8)[4:] != b"ftyp":
+            return Image.open(self._stream, formats=FORMATS)
+        import pi_heif
 
-    @contextmanager
-    def _decoding(self, page: int) -> Iterator[None]:
+        pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False, decode_threads=1)
+        return Image.open(self._stream, formats=("HEIF",))
+
+    def _page(self, page: int, mode: Mode) -> Decoded:
         try:
-            with _quietly():
-                yield
+            with warnings.catch_warnings(action="ignore"):
+                return self._decode(self._frames[page], mode)
         except MemoryError:
             raise
-        except Exception as error:  # Pillow's errors for bad data are of every kind
+        except Exception as error:  # the decoders' errors for bad data are of every kind
             log.warning("%s: page %d cannot be decoded: %r", self.name, page + 1, error)
-            self._image = Image.open(self._stream, formats=self._formats)  # one that has failed is in no state to go on
             raise DamagedPage(f"Page {page + 1} of {self.name} is damaged") from error
 
+    def _for_viewer(self, page: int) -> Image.Image:
+        image = self._page(page, "RGB").image
+        return _eight_bit(image, "RGB" if _is_coloured(image) else "L")
 
-def _formats(stream: IO[bytes]) -> tuple[str, ...]:
-    """Those of Pillow's formats that the stream may be in. The decoder of HEIC is loaded only for one."""
-    head = stream.read(8)
+
+def open_picture(name: str, stream: IO[bytes]) -> PicturePages:
+    is_tiff = stream.read(2) in (b"II", b"MM")
     stream.seek(0)
-    if head[4:] != b"ftyp":
-        return FORMATS
-    import pi_heif
+    if not is_tiff:
+        return PicturePages(name, stream)
+    from docsum_gui.pages.formats.tiff import TiffPages
 
-    pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False, decode_threads=1)
-    return ("HEIF",)
-
-
-def _pages(frames: list[Frame]) -> list[Frame]:
-    """The frames that are no thumbnails or masks. Flags alone never leave a file without pages."""
-    frames = [frame for frame in frames if frame.role != FrameRole.MASK] or frames
-    largest = max(frame.side for frame in frames)
-    return [frame for frame in frames if frame.role != FrameRole.REDUCED or frame.side > THUMBNAIL * largest]
+    return TiffPages(name, stream)
 
 
-def _packed(image: Image.Image) -> Bitmap:
-    grey = np.frombuffer(image.tobytes("raw", "L"), np.uint8).reshape(image.height, image.width)
-    return Bitmap.of_pixels(grey).inverted()  # Pillow's own packing is slower
+def page_size(width: int, height: int, dpi: tuple[float, float], sideways: bool, bilevel: bool = False) -> PageSize:
+    """How large a page an image is, from its pixels and its resolution as they are stored."""
+    x, y = map(float, dpi)
+    if not (0 < x < math.inf and x / MAX_ASPECT < y < x * MAX_ASPECT):
+        x = y = 1
+    if max(x, y) < CREDIBLE_DPI[0] and bilevel and width == FAX_WIDTH and height in FAX_ROWS:
+        x, y = FAX_DPI
+    scale = 72 if CREDIBLE_DPI[0] <= round(max(x, y)) <= CREDIBLE_DPI[1] else GUESSED_SIDE / max(width / x, height / y)
+    size = PageSize(width / x * scale, height / y * scale)
+    return PageSize(*size[::-1]) if sideways else size
 
 
-def _is_coloured(image: Image.Image) -> bool:
-    return Image.getmodebase(image.mode) != "L"
+def stretched(samples: Pixels) -> Pixels:
+    """Grey of any depth as eight bits. White is judged from the values, since 12 bits are often stored as 16."""
+    white = 2 ** max(round(float(samples.max())), 1).bit_length() - 1
+    grey = np.multiply(samples, 255.5 / white, dtype=np.float32)
+    return grey.clip(0, 255, out=grey).astype(np.uint8)
 
 
-def _quietly() -> warnings.catch_warnings:
-    """Silence Pillow, which warns of every odd tag."""
-    return warnings.catch_warnings(action="ignore")
+def _orientation(image: Image.Image) -> int:
+    exif = Image.Exif()  # the image's own getexif would decode a PNG
+    try:
+        exif.load(image.info.get("exif", b""))
+        return int(exif.get(ExifTags.Base.Orientation, 1))
+    except Exception as error:  # broken metadata does not make a broken picture
+        log.info("Unreadable EXIF data, so the picture is taken as upright: %s", type(error).__name__)
+        return 1
 
 
-def _eight_bit(image: Image.Image, mode: Literal["L", "RGB"]) -> Image.Image:
+def _is_coloured(image: Image.Image | Pixels) -> bool:
+    """Whether it is stored in colour, even if it was decoded to grey."""
+    return isinstance(image, Image.Image) and image.info.get("coloured", Image.getmodebase(image.mode) != "L")
+
+
+def _eight_bit(image: Image.Image | Pixels, mode: Mode) -> Image.Image:
     """A new image of eight bits, opaque, and within MAX_RASTER."""
-    levels = _levels(image)
+    if isinstance(image, np.ndarray):
+        image = Image.fromarray(image.view(np.uint8) - 1)
     factor = reduction(*image.size)
     if factor == 1:
-        return _converted(image, mode, levels)
+        return _opaque(image, mode)
     whole = Image.new(mode, (math.ceil(image.width / factor), math.ceil(image.height / factor)))
     for top in range(0, image.height, BAND_ROWS):
         band = image.crop((0, top, image.width, min(top + BAND_ROWS, image.height)))
-        whole.paste(_converted(band, mode, levels).reduce(factor), (0, top // factor))
+        whole.paste(_opaque(band, mode).reduce(factor), (0, top // factor))
     return whole
 
 
-def _levels(image: Image.Image) -> tuple[float, float] | None:
-    """Black and white in an image deeper than eight bits, where 12 bits are often stored as 16."""
-    if image.mode[0] not in "IF":
-        return None
-    sample = np.asarray(image.resize((256, 256), Image.Resampling.NEAREST))
-    top = 2 ** math.ceil(math.log2(max(float(sample.max()), 1)))
-    return (top, 0) if tiff_tags(image).get(Tag.PhotometricInterpretation) == WHITE_IS_ZERO else (0, top)
-
-
-def _converted(image: Image.Image, mode: Literal["L", "RGB"], levels: tuple[float, float] | None) -> Image.Image:
-    if levels:
-        black, white = levels
-        grey = np.subtract(np.asarray(image), black, dtype=np.float32)
-        grey *= 255.9 / (white - black)
-        return Image.fromarray(grey.clip(0, 255, out=grey).astype(np.uint8)).convert(mode)
+def _opaque(image: Image.Image, mode: Mode) -> Image.Image:
     if image.has_transparency_data:
         image, paper = image.convert("RGBA"), Image.new(mode, image.size, "white")
         paper.paste(image.convert(mode), mask=image.getchannel("A"))
         return paper
-    return (image.getchannel("L") if image.mode == "LAB" else image).convert(mode)
+    return image.convert(mode)

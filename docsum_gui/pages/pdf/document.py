@@ -30,8 +30,9 @@ log = logging.getLogger(__name__)
 TAIL_BYTES = 2048  # %%EOF lies within these, unless the file was cut short
 # MuPDF goes on after all of these, and only says so.
 DAMAGE = re.compile(
-    r"truncated|premature|faxd|jbig2.* error|jpe?[gx].* error|corrupt jpeg|zlib error: (?!incorrect data check)"
-    r"|cannot (load object|find xobject|find object)|non-page object|not a stream|page may not be correct",
+    r"truncated|premature|faxd|jbig2.* error|jpe?[gx].* error"
+    r"|zlib error: (?!incorrect data check)|non-page object|not a stream|page may not be correct"
+    r"|cannot (load object|find xobject|find object)",
     re.IGNORECASE,
 )
 MUPDF_ERRORS = (mupdf.FzErrorBase, RuntimeError, ValueError, IndexError)
@@ -100,10 +101,7 @@ class PdfPages(FileReader):
             shown = self.document[page]
             contents = self._contents(shown)
             raster = page_raster(shown, contents)
-            damaged = raster.damaged or contents.errors > 0 or was_damaged()
-        if damaged and raster.pixels.min() == raster.pixels.max():
-            raise self._lost(page)
-        return dataclasses.replace(raster, damaged=damaged)
+            return dataclasses.replace(raster, damaged=contents.errors > 0 or was_damaged())
 
     def read(self, page: int, reader: Callable[[pymupdf.Page], T]) -> tuple[T, bool]:
         """What the reader makes of a page, and whether MuPDF met damage on the way."""
@@ -146,10 +144,7 @@ class PdfPages(FileReader):
             if "alloc" in str(error):
                 raise MemoryError from error
             log.warning("%s: page %d cannot be read: %s", self.name, page + 1, error)
-            raise self._lost(page) from error
-
-    def _lost(self, page: int) -> DamagedPage:
-        return DamagedPage(f"Page {page + 1} of {self.name} is damaged")
+            raise DamagedPage(f"Page {page + 1} of {self.name} is damaged") from error
 
 
 def has_words_in(page: pymupdf.Page, boxes: list[Floats]) -> bool:

@@ -10,8 +10,8 @@ import pymupdf
 from docsum_gui.core.layout import Box, PageSize
 from docsum_gui.pages.bitmap import Bitmap
 from docsum_gui.pages.pdf.contents import PageContents, PaintedImage
-from docsum_gui.pages.pdf.samples import Samples, read_samples
-from docsum_gui.pages.raster import Pixels, Raster, grey_of, reduction
+from docsum_gui.pages.pdf.samples import read_samples
+from docsum_gui.pages.raster import Pixels, Raster, reduction
 
 STRAIGHT = 0.5  # pixels; an edge that strays less is taken to be level
 SEAM = 1  # pixels; strips are placed with rounded numbers, and are this far from meeting or from one scale
@@ -30,11 +30,15 @@ def embedded_raster(contents: PageContents, page: int, size: PageSize) -> Raster
     scale = (largest.density, largest.density) if aslant else _scale(largest)
     if not (aslant or all(_is_level(placed) and _has_scale(placed, scale) for placed in images)):
         return None
-    if (samples := read_samples([placed.image.m_internal for placed in images])) is None:
-        return None
+    samples = []
+    for placed in images:
+        if (piece := read_samples(placed.image.m_internal)) is None:
+            return None
+        samples.append(piece)
+    if not (bilevel := all(piece.dtype == bool for piece in samples)):
+        samples = [piece.view(np.uint8) - 1 if piece.dtype == bool else piece for piece in samples]
     pixels = _placed_aslant(samples[0], largest, size) if aslant else _placed_level(samples, images, size, scale)
-    bilevel = all(isinstance(piece.image, Bitmap) for piece in samples)
-    raster = Raster(page, size, pixels, bilevel, any(piece.damaged for piece in samples))
+    raster = Raster(page, size, Bitmap.of_ink(pixels) if bilevel else pixels, bilevel)
     return None if any(_lies_on_print(stamp, raster) for stamp in contents.stamps) else raster
 
 
@@ -66,19 +70,18 @@ def _has_scale(placed: PaintedImage, scale: tuple[float, float]) -> bool:
 
 
 def _placed_level(
-    samples: list[Samples], images: list[PaintedImage], size: PageSize, scale: tuple[float, float]
-) -> Pixels | Bitmap:
-    """Turn and flip each image as it is placed, and lay what shows of it on a white page. Bits stay packed."""
+    samples: list[Pixels], images: list[PaintedImage], size: PageSize, scale: tuple[float, float]
+) -> Pixels:
+    """Turn and flip each image as it is placed, and lay what shows of it on a white page."""
     across, down = scale
     shape = round(size.height * down), round(size.width * across)
-    packed = all(isinstance(piece.image, Bitmap) for piece in samples)
-    page = None
+    page = np.zeros(shape, bool) if samples[0].dtype == bool else np.full(shape, 255, np.uint8)
     seams: tuple[set[int], set[int]] = set(), set()  # the edges so far, across and down
     for piece, placed in zip(samples, images, strict=True):
         a, b, c, d, e, f = placed.matrix
         left, top = round((e + min(a, 0) + min(c, 0)) * across), round((f + min(b, 0) + min(d, 0)) * down)
         turn = (True, c < 0, b < 0) if abs(b) > abs(a) else (False, a < 0, d < 0)
-        image = _turned(piece.image if packed else grey_of(piece.image), *turn)
+        image = _turned(piece, *turn)
         height, width = image.shape
         x0, y0, x1, y1 = (round(side * factor) for side, factor in zip(placed.visible, scale * 2, strict=True))
         if len(images) > 1:
@@ -89,32 +92,22 @@ def _placed_level(
             seams[1].update((top, top + height))
         elif (left, top, x0, y0, y1, x1, height, width) == (0, 0, 0, 0, *shape, *shape):
             return image
-        if page is None:
-            page = Bitmap.white(*shape) if packed else np.full(shape, 255, np.uint8)
         _paste(page, image, left, top, (x0, y0, x1, y1), opaque=not placed.stencil)
-    assert page is not None
     return page
 
 
-def _turned(image: Pixels | Bitmap, transposed: bool, mirrored: bool, flipped: bool) -> Pixels | Bitmap:
-    if isinstance(image, Bitmap):
-        return image.turned(transposed, mirrored, flipped)
-    image = cv2.transpose(image) if transposed else image
-    return cv2.flip(image, -1 if mirrored and flipped else int(mirrored)) if mirrored or flipped else image
+def _turned(image: Pixels, transposed: bool, mirrored: bool, flipped: bool) -> Pixels:
+    turned = cv2.transpose(image.view(np.uint8)) if transposed else image.view(np.uint8)
+    turned = cv2.flip(turned, -1 if mirrored and flipped else int(mirrored)) if mirrored or flipped else turned
+    return turned.view(image.dtype)
 
 
-def _paste(
-    page: Pixels | Bitmap, image: Pixels | Bitmap, left: int, top: int, area: tuple[int, int, int, int], opaque: bool
-) -> None:
-    if isinstance(page, Bitmap):
-        assert isinstance(image, Bitmap)
-        page.paste(image, left, top, area, opaque)
-        return
+def _paste(page: Pixels, image: Pixels, left: int, top: int, area: tuple[int, int, int, int], opaque: bool) -> None:
     x0, y0 = max(area[0], left, 0), max(area[1], top, 0)
-    shown = grey_of(image)[y0 - top : max(area[3] - top, 0), x0 - left : max(area[2] - left, 0)]
+    shown = image[y0 - top : max(area[3] - top, 0), x0 - left : max(area[2] - left, 0)]
     room = page[y0 : y0 + shown.shape[0], x0 : x0 + shown.shape[1]]
     shown = shown[: room.shape[0], : room.shape[1]]
-    room[:] = shown if opaque else np.minimum(room, shown)
+    room[:] = shown if opaque else room | shown if page.dtype == bool else np.minimum(room, shown)
 
 
 def _met(start: int, length: int, seams: set[int]) -> int:
@@ -128,16 +121,16 @@ def _snapped(edge: int, start: int, length: int, seams: set[int]) -> int:
     return moved if abs(edge - start) <= SEAM else moved + length if abs(edge - start - length) <= SEAM else edge
 
 
-def _placed_aslant(samples: Samples, placed: PaintedImage, size: PageSize) -> Pixels:
+def _placed_aslant(samples: Pixels, placed: PaintedImage, size: PageSize) -> Pixels:
     """Resample an image that is placed aslant, which is how OCR programs straighten a scan."""
-    rows, columns = samples.image.shape
+    rows, columns = samples.shape
     width, height = round(size.width * placed.density), round(size.height * placed.density)
     scale = pymupdf.Matrix(width / size.width, height / size.height)
     # OpenCV's coordinates are those of pixels' centres.
     to_unit = pymupdf.Matrix(1 / columns, 0, 0, 1 / rows, 0.5 / columns, 0.5 / rows)
     matrix = np.reshape(to_unit * placed.matrix * scale * pymupdf.Matrix(1, 0, 0, 1, -0.5, -0.5), (3, 2)).T
-    smoothing = cv2.INTER_NEAREST if isinstance(samples.image, Bitmap) else cv2.INTER_LINEAR
-    page = cv2.warpAffine(grey_of(samples.image), matrix, (width, height), flags=smoothing, borderValue=(255,))
+    smoothing, white = (cv2.INTER_NEAREST, 0) if samples.dtype == bool else (cv2.INTER_LINEAR, 255)
+    page = cv2.warpAffine(samples.view(np.uint8), matrix, (width, height), flags=smoothing, borderValue=(white,))
     x0, y0, x1, y1 = map(round, pymupdf.Rect(placed.visible) * scale)
-    page[:y0] = page[y1:] = page[:, :x0] = page[:, x1:] = 255
-    return page
+    page[:y0] = page[y1:] = page[:, :x0] = page[:, x1:] = white
+    return page.view(samples.dtype)
