@@ -24,9 +24,9 @@ from PIL import Image
 
 from benchmarks.running import one_core, run_analyze
 from docsum_gui.export.report import report
-from docsum_gui.jobs.final_steps import join_display_text
-from docsum_gui.jobs.page_steps import ImagePage, spell_display_words
+from docsum_gui.jobs.merging import join_display_text
 from docsum_gui.jobs.pool import Pool, core_count
+from docsum_gui.jobs.scanning import ScannedPage, spell_display_words
 from docsum_gui.pages.files import open_source
 from docsum_gui.pages.source import Source
 from docsum_gui.pages.walk import find_documents
@@ -89,7 +89,8 @@ def time_stages(paths: Sequence[Path]) -> tuple[int, dict[str, float]]:
             found = []
             for page in range(len(file.sizes)):
                 sight, strips = timed("find and class words", see_page_and_strips, timed("decode", file.raster, page))
-                result = ImagePage(sight, timed("spell display words", spell_display_words, sight, strips), [], None)
+                display_text = timed("spell display words", spell_display_words, sight, strips)
+                result = ScannedPage(sight, display_text, [], None, False)
                 found.append(timed("pickle", pickle.loads, timed("pickle", pickle.dumps, result)))
         layout = timed("merge classes", gather, [page.sight for page in found], file.sizes)
         layout = replace(layout, display_text=join_display_text(found))

@@ -148,7 +148,7 @@ def analyze(
         raise ValueError(f"route must be one of {', '.join(get_args(RouteChoice))}")
     if jobs is not None and jobs < 1:
         raise ValueError("jobs must be 1 or more")
-    request = Request(Source(paths, password), route, cache, text or bool(about))
+    request = Request(Source(paths, password), route, cache, text or bool(about), text_if_layered=True)
     then = partial(_summarize, request.source.version(), load_model(os.fspath(model or DEFAULT_KIND)), about)
     return Summary(request, jobs, _result(start(_pool(jobs), request, then)))
 

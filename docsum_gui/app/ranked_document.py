@@ -148,10 +148,10 @@ def warm_up() -> None:
     """Have a worker load ahead of need what opening a document will."""
     import numpy.ma  # noqa: F401 - NumPy would load it during the first median
 
-    import docsum_gui.jobs.page_steps
+    import docsum_gui.jobs.pipeline
     import docsum_gui.sheet.cutting
     import docsum_gui.structure.build
     import docsum_gui.summary.stems
 
-    docsum_gui.jobs.page_steps.warm_up()
+    docsum_gui.jobs.pipeline.warm_up()
     load_model()

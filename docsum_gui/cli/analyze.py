@@ -71,7 +71,8 @@ def _report(model: str | None, about: str, with_text: bool, file: str, analysis:
     document, transcript = analysis.document, analysis.transcript
     query = typed_query(about, document, transcript) if about and transcript else None
     summary = summarize(document, model=load_model(model or DEFAULT_KIND), query=query)
-    return Output(report(file, summary, transcript if with_text or document.layout.route == "text" else None) + "\n")
+    with_text |= analysis.layered or document.layout.route == "text"
+    return Output(report(file, summary, transcript if with_text else None) + "\n")
 
 
 def _text(file: str, analysis: Analysis) -> Output:

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from docsum_gui.cli.terminal import Terminal
 from docsum_gui.core.errors import DocsumError, by_given_name
-from docsum_gui.jobs import page_steps
+from docsum_gui.jobs import pipeline
 from docsum_gui.jobs.analysis import Analysis, Request, check_model
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import Job, start
@@ -35,7 +35,9 @@ def run_batch(
     if options.model:
         pool.submit(check_model, options.model).result()
     language = options.language if options.ocr else None
-    request = Request(Source(()), options.route, options.cache, text, language)
+    request = Request(
+        Source(()), options.route, options.cache, text, language, text_if_layered=options.command == "analyze"
+    )
     waiting = deque(zip(documents, thens, strict=True))
     running: deque[tuple[Listed, Job[T]]] = deque()
     for finished in range(len(documents)):
@@ -43,7 +45,7 @@ def run_batch(
             listed, then = waiting.popleft()
             running.append((listed, start(pool, replace(request, source=listed.source), then)))
         for _ in range(0 if finished else min(pool.jobs, EAGER_WORKERS) - len(documents)):
-            pool.submit(page_steps.warm_up, options.route)
+            pool.submit(pipeline.warm_up, options.route)
         listed, job = running[0]
         while not wait([job], TICK_SECONDS).done:
             terminal.show(finished + sum(other.share_done for _, other in running))

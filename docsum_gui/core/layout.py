@@ -50,6 +50,7 @@ class Leaf:
     negative: bool = False  # printed white on black
     # How far the lines of a curled page sag, in heights of the leaf, at the knots of an even grid over it.
     curl: Sequence[Sequence[float]] = ()
+    route: Route = "image"  # whether its words were found in its pixels or in its text layer
 
     @property
     def homography(self) -> Floats:
@@ -142,7 +143,7 @@ class Bookmark(NamedTuple):
 class Layout:
     """The costly part of an analysis, and so the part that is cached."""
 
-    route: Route
+    route: Route  # "image" if any word was found in pixels
     pages: tuple[PageSize, ...]
     leaves: tuple[Leaf, ...]  # in reading order; a lost page has none
     words: Words
@@ -153,8 +154,14 @@ class Layout:
     bookmarks: tuple[Bookmark, ...] = ()
     ocr_layer: bool = False  # on the text route: the text lies unseen over a scan, so some program read it
     concealing: tuple[int, ...] = ()  # pages on which the file still holds text or print that the page covers
-    # On the image route, the few words that are spelled for structure: page numbers, running heads and headings.
+    # On the image route, the words that are spelled for structure: page numbers, running heads and headings, and all
+    # those of born-digital pages.
     display_text: Mapping[int, str] = field(default_factory=dict)
+
+    @property
+    def mixed(self) -> bool:
+        """Whether it has words of both born-digital and scanned pages."""
+        return self.route == "image" and any(self.leaves[leaf].route == "text" for leaf in np.unique(self.words.leaf))
 
     def spelling(self, row: int) -> str:
         """A word's text, if the route or `display_text` has it, and otherwise empty."""

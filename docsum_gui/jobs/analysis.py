@@ -1,15 +1,19 @@
-"""What an analysis is asked, and what it gives."""
+"""What an analysis and each of its pages is asked, and what they give."""
 
+import pickle
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
-from docsum_gui.pages.source import Source
+from docsum_gui.core.errors import DocsumError
+from docsum_gui.pages.source import FileVersion, Source
 
 if TYPE_CHECKING:
     from docsum_gui.core.document import Document
-    from docsum_gui.core.layout import Layout
+    from docsum_gui.core.layout import Layout, Route
     from docsum_gui.core.transcript import Transcript
+    from docsum_gui.jobs.scanning import ScannedPage
+    from docsum_gui.pages.text.layer import PageText
 
 RouteChoice = Literal["auto", "image", "text"]
 
@@ -24,10 +28,8 @@ class Request:
     text: bool = False  # whether to spell every word of a scan too
     language: str | None = None  # has Tesseract spell them, in that language
     turns: tuple[tuple[int, int], ...] = ()  # pages that the reader has turned, with their clockwise quarter turns
-
-    @property
-    def spelled(self) -> bool:
-        return self.text or self.language is not None
+    text_if_layered: bool = False  # whether to spell a scan that carries a text layer
+    pages: range | None = None  # unless the whole is cached, only these and their neighbours are read
 
 
 @dataclass(frozen=True)
@@ -37,13 +39,56 @@ class Analysis:
     source: Source
     content_hash: str | None  # None if the cache was not to be used
     layout: "Layout"
-    transcript: "Transcript | None" = None  # always there on the text route, and on the image route if it was asked for
+    transcript: "Transcript | None" = None  # there if any page is born digital, or if it was asked for
+    layered: bool = False  # the file carries text of its own
 
     @cached_property
     def document(self) -> "Document":
         from docsum_gui.structure.build import build_document
 
         return build_document(self.layout)
+
+
+class PageTask(NamedTuple):
+    """All that reading one page needs. It names only that page's file, since a book may be thousands."""
+
+    file: Source
+    version: FileVersion
+    place: int  # in the file
+    page: int  # in the document
+    route: RouteChoice
+    turns: int | None  # clockwise quarter turns, if the reader has set them
+    spelled: bool
+    language: str | None  # Tesseract's, if it is to spell the words
+
+
+@dataclass
+class PageResult:
+    """What one page gave. Its words stay pickled until the last step, so that the parent has nothing to unpack."""
+
+    number: int
+    pickled: bytes | None = None  # None if the page is lost
+    route: "Route | None" = None  # None if it has no words
+    damaged: bool = False
+    fault: str | None = None  # a fault of ours, as opposed to the file's
+
+    @property
+    def lost(self) -> bool:
+        return self.pickled is None
+
+    def holding(self, found: "PageText | ScannedPage") -> Self:
+        self.pickled, self.route = pickle.dumps(found, pickle.HIGHEST_PROTOCOL), found.route
+        return self
+
+    def unpickle(self) -> "PageText | ScannedPage":
+        """The words, which are given up here so that a book is not held twice."""
+        pickled, self.pickled = self.pickled or b"", b""
+        found: PageText | ScannedPage = pickle.loads(pickled)
+        return found
+
+
+class GarbledText(DocsumError):
+    """The text of the born-digital pages is no language, as when their fonts map to the wrong letters."""
 
 
 def check_model(model: str) -> None:

@@ -19,13 +19,7 @@ def lay_over(boxes: Floats, others: Floats, text: Sequence[str], confidence: Flo
     spelled, sureness = [""] * len(boxes), np.zeros(len(boxes), np.float32)
     homes = np.full(len(others), -1)
     for first in range(0, len(others) if len(boxes) else 0, BLOCK):
-        block = others[first : first + BLOCK]
-        across, down = (
-            (np.minimum.outer(block[:, k + 2], boxes[:, k + 2]) - np.maximum.outer(block[:, k], boxes[:, k])).clip(0)
-            for k in (0, 1)
-        )
-        shared = across * down
-        shared[shared <= LEAST_OVERLAP * np.minimum.outer(_areas(block), _areas(boxes))] = 0
+        shared = overlaps(others[first : first + BLOCK], boxes, LEAST_OVERLAP)
         homes[first : first + BLOCK] = np.where(shared.any(axis=1), shared.argmax(axis=1), -1)
         sureness[shared.any(axis=0)] = 1
     for word, home in enumerate(homes.tolist()):
@@ -33,6 +27,17 @@ def lay_over(boxes: Floats, others: Floats, text: Sequence[str], confidence: Flo
             spelled[home] = f"{spelled[home]} {text[word]}".lstrip()
             sureness[home] = min(sureness[home], confidence[word])
     return spelled, sureness
+
+
+def overlaps(boxes: Floats, others: Floats, least: float) -> Floats:
+    """The area that each of the boxes shares with each of the others; 0 unless it is over `least` of the smaller."""
+    across, down = (
+        (np.minimum.outer(boxes[:, k + 2], others[:, k + 2]) - np.maximum.outer(boxes[:, k], others[:, k])).clip(0)
+        for k in (0, 1)
+    )
+    shared = across * down
+    shared[shared <= least * np.minimum.outer(_areas(boxes), _areas(others))] = 0
+    return shared
 
 
 def _areas(boxes: Floats) -> Floats:

@@ -129,7 +129,7 @@ def _x_height(layout: Layout, rows: Ints, kind: PassageKind, usual: float) -> fl
     """One for a whole span, and the same for all spans in the body's font, so that the sheet looks even."""
     words = layout.words
     size = float(np.median(words.size[rows]))
-    if layout.route == "text":
+    if layout.leaves[words.leaf[rows[0]]].route == "text":
         return size
     if kind in HEADINGS:
         # A few words tell their x-height poorly, but a heading has capitals, and their height is plain.
@@ -144,7 +144,7 @@ def _thumbnail(file: PageFile, layout: Layout, leaf: Leaf, figure: Box) -> Thumb
     """A figure in colour, and upright. A bilevel scan has none to give, so its decoded page serves."""
     box = Box(*(np.array(figure) + np.array([-1, -1, 1, 1]) * FIGURE_MARGIN))
     scale = THUMBNAIL_PIXELS / max(box.x1 - box.x0, box.y1 - box.y0, 72)
-    if layout.route == "image" and (raster := file.raster(leaf.page)).bilevel:
+    if leaf.route == "image" and (raster := file.raster(leaf.page)).bilevel:
         pixels = cv2.cvtColor(darkest := straighten(raster, leaf, box, scale), cv2.COLOR_GRAY2RGB)
     else:
         pixels = on_white(_rendered(file, layout.pages[leaf.page], leaf, box, scale))

@@ -29,7 +29,8 @@ class Excerpt:
         leaves = np.unique(words.leaf[rows])
         ends = np.searchsorted(words.leaf, [leaves, leaves + 1]).T.tolist()
         around = np.concatenate([rows[:0], *(np.arange(start, stop) for start, stop in ends)])
-        rows = around if layout.route == "text" else np.union1d(rows, around[words.covered[around]])
+        from_layer = np.array([leaf.route == "text" for leaf in layout.leaves], bool)[words.leaf[around]]
+        rows = np.union1d(rows, around[words.covered[around] | from_layer])
         leaves = np.union1d(leaves, pictured).astype(int)
         taken = replace(words.take(rows), leaf=np.searchsorted(leaves, words.leaf[rows]))
         part = Layout(layout.route, layout.pages, tuple(layout.leaves[leaf] for leaf in leaves.tolist()), taken)

@@ -39,7 +39,8 @@ def cut_run(raster: Raster, layout: Layout, run: WordRun, metrics: TextMetrics) 
     words, rows, x_height = layout.words, np.array(run.rows), run.x_height
     boxes = words.box[rows].astype(float)
     size, baselines = run.size, boxes[:, 3] if run.drop_cap else words.baseline[rows]
-    doubtful = layout.route == "text" and not run.drop_cap  # boxes from a text layer, not from the ink
+    leaf = layout.leaves[words.leaf[rows[0]]]
+    doubtful = leaf.route == "text" and not run.drop_cap  # boxes from a text layer, not from the ink
     if doubtful:
         size, baselines = metrics.size(size, run.heading), metrics.baselines(rows, size)
         boxes[:, 1] = np.minimum(boxes[:, 1], baselines - ASCENDER * size)
@@ -49,7 +50,7 @@ def cut_run(raster: Raster, layout: Layout, run: WordRun, metrics: TextMetrics) 
     area = area._replace(y0=min(area.y0, float(baselines.min()) - HEADROOM * size))
     boxes, baselines = (boxes - np.tile(area[:2], 2)) * scale, (baselines - area.y0) * scale
 
-    strip = straighten(raster, layout.leaves[words.leaf[rows[0]]], area, scale)
+    strip = straighten(raster, leaf, area, scale)
     _erase_bars(strip, words, rows[0], area, scale)
     if doubtful and _is_light_on_dark(strip[:, int(boxes[0, 0]) : ceil(boxes[-1, 2]) + 1]):
         strip = 255 - strip

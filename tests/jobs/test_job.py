@@ -10,11 +10,10 @@ from PIL import Image
 
 from docsum_gui.core.errors import DocsumError, LockedFile, UnreadableFile, WorkerFailed
 from docsum_gui.core.quotation import quote
-from docsum_gui.jobs import final_steps, page_steps
+from docsum_gui.jobs import pipeline
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Lane, Pool
 from docsum_gui.jobs.scheduler import start
-from docsum_gui.jobs.survey import survey_document
 from docsum_gui.pages.source import Source
 from docsum_gui.store.cache import Cache
 from tests.jobs import worker_tasks
@@ -168,11 +167,11 @@ def test_cancel_drops_the_pages_that_wait(pool, scanned_pdf, monkeypatch):
 
 
 def test_a_fault_of_ours_on_one_page_costs_that_page_and_is_not_cached(scanned_pdf, monkeypatch):
-    survey = survey_document(request(scanned_pdf, route="image"), Cache())
-    first, second = survey.page_tasks()
-    found = [page_steps.read_image(first)]
-    monkeypatch.setattr("docsum_gui.vision.page.see_page_and_strips", lambda *_: 1 / 0)
-    layout = final_steps.finish(final_steps.merge_images, survey, None, [*found, page_steps.read_image(second)]).layout
+    survey = pipeline.survey_document(request(scanned_pdf, route="image"), Cache())
+    first, second = (task.arguments[0] for task in survey.page_tasks([0, 1]))
+    found = [pipeline.read_page(first)]
+    monkeypatch.setattr("docsum_gui.jobs.scanning.see_page_and_strips", lambda *_: 1 / 0)
+    layout, _ = pipeline.merge_pages(survey, [*found, pipeline.read_page(second)])
     assert len(layout.leaves) == 1
     assert "fault in docsum: page 2. ZeroDivisionError" in layout.warnings[0]
     assert not list(Cache().folder.glob("*"))

@@ -43,7 +43,7 @@ def test_a_fault_in_the_text_route_is_told_and_logged_and_not_cached(printed_pdf
         pool.submit(worker_tasks.break_the_text_route).result()
         layout = start(pool, Request(Source((printed_pdf,)))).result().layout
     assert layout.route == "image"
-    assert "text layer was passed over, through a fault in docsum" in layout.warnings[0]
+    assert "Read without its text layer through a fault in docsum: pages 1-2" in layout.warnings[0]
     assert "in look_up" in logs.log_path().read_text()
     assert not list(Cache().folder.glob("*"))
 

@@ -56,4 +56,4 @@ def look_up(word, *_):
 def break_the_text_route():
     import docsum_gui.pages.text.layer
 
-    docsum_gui.pages.text.layer.read_page = look_up
+    docsum_gui.pages.text.layer.read_digital = look_up

@@ -172,7 +172,7 @@ def test_a_djvus_text_is_read_like_any_ocr_layer(zones, turns, tmp_path):
         text, _ = file.read_pdf_page(0, layer.read_page)
         assert file.kinds == {"djvu"}
     assert " ".join(text.texts) == " ".join(LINES).replace(SECRET, GAP).replace("budget", "βούλευμα", 1)
-    assert text.conceals and layer.is_sound([text]) and text.opens_line.sum() == len(LINES)
+    assert text.conceals and not text.lacking and text.opens_line.sum() == len(LINES)
     assert (text.baseline[0], text.em[0]) == pytest.approx((70, 12), abs=0.5)
 
 

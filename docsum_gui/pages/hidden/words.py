@@ -48,10 +48,7 @@ class VisibleWords:
     def _read(self, words: LayerWords) -> tuple[LayerWords, Bools]:
         words, undrawn = self._with_undrawn(words)
         boxes = on_page(self._leaf, words.boxes())
-        unpainted = np.array(
-            [not span["alpha"] or not span["char_flags"] & mupdf.FZ_STEXT_FILLED for span in words.span]
-        )
-        of_ocr = (unpainted | self._drawings.buries(boxes)) & ~undrawn
+        unpainted, of_ocr = _unpainted(words), are_of_ocr(words, self._leaf, self._drawings) & ~undrawn
         self.from_ocr = bool(of_ocr.mean() > 0.5)
         doubted = (self._drawings.doubts(boxes) | undrawn | _overlapping(words)) & ~of_ocr
         hidden, marked = undrawn & unpainted, np.zeros(len(words), bool)
@@ -197,6 +194,16 @@ class VisibleWords:
         shape = max(round(size.height * zoom), 1), max(round(size.width * zoom), 1)
         pixels = draw_grey([self._shown], shape, 255, Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist()))
         return LeafInk.of(Raster(self._page.number, size, pixels, False), self._leaf, self._em)
+
+
+def are_of_ocr(words: LayerWords, leaf: Leaf, drawings: Drawings) -> Bools:
+    """Whether each word is unpainted or lies under a scan, as OCR lays its text."""
+    return _unpainted(words) | drawings.buries(on_page(leaf, words.boxes()))
+
+
+def _unpainted(words: LayerWords) -> Bools:
+    painted = mupdf.FZ_STEXT_FILLED | mupdf.FZ_STEXT_STROKED
+    return np.array([not (span["alpha"] and span["char_flags"] & painted) for span in words.span], bool)
 
 
 def _spelling(text: str, found: Ints, letters: list[str], seen: Bools) -> Ints:

@@ -15,7 +15,6 @@ from pymupdf import mupdf
 
 from docsum_gui.core.errors import LockedFile, UnreadableFile
 from docsum_gui.core.layout import Bookmark, Box, PageSize
-from docsum_gui.core.words import Floats
 from docsum_gui.pages.hidden.annotated import shown_drawing
 from docsum_gui.pages.limits import check_pages, check_pixels
 from docsum_gui.pages.pdf.contents import PageContents
@@ -145,15 +144,6 @@ class PdfPages(FileReader):
                 raise MemoryError from error
             log.warning("%s: page %d cannot be read: %s", self.name, page + 1, error)
             raise DamagedPage(f"Page {page + 1} of {self.name} is damaged") from error
-
-
-def has_words_in(page: pymupdf.Page, boxes: list[Floats]) -> bool:
-    """Whether a word of the text layer, shown or not, reaches into the middle of any of those boxes of the page."""
-    flags = pymupdf.TEXT_IGNORE_ACTUALTEXT | pymupdf.TEXT_PRESERVE_WHITESPACE
-    words = np.array([word[:4] for word in page.get_text("words", flags=flags)]).reshape(-1, 1, 4)
-    unturned = np.array([tuple(pymupdf.Rect(*box) * page.derotation_matrix) for box in boxes])
-    inset = (unturned[:, 2:] - unturned[:, :2]).min(axis=1, keepdims=True) / 4
-    return bool(((words[..., :2] < unturned[:, 2:] - inset) & (words[..., 2:] > unturned[:, :2] + inset)).all(2).any())
 
 
 def _open_document(path: Path) -> pymupdf.Document:

@@ -124,7 +124,7 @@ def _upright_leaf(page: pymupdf.Page, lines: list[dict[str, Any]]) -> Leaf:
     turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     corners = np.array([[0, 0], [1, 0], [0, 1], [1, 1]]) * [page.rect.width, page.rect.height] @ turn
     width, height = np.ptp(corners, axis=0).tolist()
-    return Leaf(page.number, width, height, np.column_stack([turn, turn @ corners.min(axis=0)]))
+    return Leaf(page.number, width, height, np.column_stack([turn, turn @ corners.min(axis=0)]), route="text")
 
 
 def _span_of(word: tuple[Any, ...], spans: list[dict[str, Any]]) -> dict[str, Any]:

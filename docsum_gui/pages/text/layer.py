@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pymupdf
 
-from docsum_gui.core.layout import Box, Graphic, Layout, Leaf, PageSize
+from docsum_gui.core.layout import Box, Graphic, Layout, Leaf, PageSize, Route
 from docsum_gui.core.words import GAP, HYPHENS, Bools, Floats, Ints, Words
 from docsum_gui.pages.hidden.drawings import BACKDROP, Drawings
-from docsum_gui.pages.hidden.words import VisibleWords
+from docsum_gui.pages.hidden.words import VisibleWords, are_of_ocr
 from docsum_gui.pages.raster import Raster
-from docsum_gui.pages.text.extraction import drawn_text, on_leaf, on_page, read_words
+from docsum_gui.pages.text.extraction import LayerWords, drawn_text, on_leaf, on_page, read_words
 from docsum_gui.pages.text.fonts import MeasuredFont, measure_fonts
-from docsum_gui.pages.text.ocr_layer import evened, is_misfit
+from docsum_gui.pages.text.ocr_layer import evened
 from docsum_gui.pages.text.terms import spelled_columns
 
 ASCENT, DESCENT = 0.74, 0.22  # ems of ink above and below the baseline
@@ -24,7 +24,11 @@ MOST_OFF_INK = 0.3  # of a page's words; if more lie on blank paper, the layer i
 BLANK_CONTRAST, BLANK_SHARE = 25, 0.003  # grey levels from the paper, and the share of a blank page that may be so
 MARGIN = 0.08  # of the page; stamps and download notices lie within it
 FEWEST_WORDS = 25  # inside the margins, for a pictured page to count as having a text layer
-OUTLINED_TEXT = 500  # paths on a page without words: its letters have been turned into curves
+MOST_STAMPED = 150  # words that may be typed or stamped on a scan
+SMALL_SCAN = 0.15  # of the page; a letter or a cutting that is pasted on it fills more
+OUTLINED_TEXT = 500  # paths on a page without words: its letters may have been turned into curves
+MOST_UNMAPPED = 0.5  # of a page's words; a page of formulas has fewer
+TRACED_FONT = re.compile(r"Fd\d+(-Identity-H)?|\*.+-\d+(-Identity-H)?")  # made by Acrobat's OCR from a scan's letters
 SOUND_SHARE = 0.75  # of the tokens with letters must look like words; sound articles have over 0.9
 WORD = re.compile(r"\W*+(?:[^\W\d_]++[-‐–—/'’.\u00ad]*+)++[\W\d]*")
 VOWEL = re.compile(r"[aeiouy]|[^\x00-\x7f]", re.IGNORECASE)
@@ -46,22 +50,48 @@ class PageText:
     fonts: dict[str, MeasuredFont]
     graphics: Floats  # (n, 4)
     scanned: bool  # so that its text, if any, is from OCR
-    misfit: bool  # and that text fits the ink badly
-    unread: bool  # it shows matter that its text layer lacks
+    pictured: bool  # it has few words beside a picture or a drawing, which may hold its running text
+    lacking: bool  # it is a scan, and its layer is missing or lies beside the print
     conceals: bool  # the file holds words that the page hides
+
+    @property
+    def route(self) -> Route | None:
+        return "text" if self.texts else None
+
+
+def read_digital(page: pymupdf.Page) -> PageText | None:
+    """The same as `read_page`, but None if the page is a picture, whatever text it carries, or its text is unmapped."""
+    drawings = Drawings(page)
+    if drawings.pictured and not drawings.runs:
+        return None
+    drawing = page.get_displaylist(annots=False)
+    leaf, words = read_words(page, drawn_text(drawing))
+    if drawings.pictured > BACKDROP and not _inner(words, leaf).any():
+        return None
+    made_up = np.array([bool(TRACED_FONT.fullmatch(span["font"])) for span in words.span], bool)
+    unmapped = sum(bool(UNMAPPED.search(text)) for text in words.text)
+    if 2 * (are_of_ocr(words, leaf, drawings) | made_up).sum() > len(words) or unmapped > MOST_UNMAPPED * len(words):
+        return None
+    return _page_text(page, drawing, drawings, leaf, words)
 
 
 def read_page(page: pymupdf.Page) -> PageText:
-    """Read the words that a page shows, their fonts and its drawings."""
-    drawing, drawings = page.get_displaylist(annots=False), Drawings(page)
-    leaf, claimed = read_words(page, drawn_text(drawing))
+    """Read the words that a page shows, their fonts and its drawings. On a scan they are those of its OCR layer."""
+    drawing = page.get_displaylist(annots=False)
+    return _page_text(page, drawing, Drawings(page), *read_words(page, drawn_text(drawing)))
+
+
+def _page_text(
+    page: pymupdf.Page, drawing: pymupdf.DisplayList, drawings: Drawings, leaf: Leaf, claimed: LayerWords
+) -> PageText:
     visible = VisibleWords(page, leaf, claimed, drawings)
     words = visible.words
-    scanned = visible.from_ocr or drawings.pictured > BACKDROP
+    scanned, backdrop = visible.from_ocr, drawings.pictured > BACKDROP
     sampled = {id(span): span for span in words.span[~words.covered]} or {id(span): span for span in words.span}
-    fonts = measure_fonts(sampled.values(), None if scanned else drawing)
+    fonts = measure_fonts(sampled.values(), None if scanned or backdrop else drawing)
     numbers = {name: number for number, name in enumerate(fonts)}
-    inner = (np.abs(words.baseline[~words.covered] / leaf.height - 0.5) < 0.5 - MARGIN).sum()
+    inner = _inner(words, leaf).sum()
+    beside_picture = drawings.pictured > SMALL_SCAN or drawings.paths > OUTLINED_TEXT
     return PageText(
         leaf=leaf,
         texts=tuple(words.text.tolist()),
@@ -74,11 +104,15 @@ def read_page(page: pymupdf.Page) -> PageText:
         fonts=fonts,
         graphics=on_leaf(leaf, drawings.graphics(on_page(leaf, words.boxes(ASCENT, DESCENT)[words.covered]))),
         scanned=scanned,
-        misfit=scanned and (is_misfit(claimed) or visible.off_ink > MOST_OFF_INK),
-        unread=(inner < FEWEST_WORDS and drawings.pictured > BACKDROP and not _is_blank(drawing))
-        or (not inner and drawings.paths > OUTLINED_TEXT),
+        pictured=(inner < FEWEST_WORDS and beside_picture) or (inner < MOST_STAMPED and backdrop),
+        lacking=visible.off_ink > MOST_OFF_INK or (inner < FEWEST_WORDS and backdrop and not _is_blank(drawing)),
         conceals=visible.conceals,
     )
+
+
+def _inner(words: LayerWords, leaf: Leaf) -> Bools:
+    """Whether each word is shown inside the margins."""
+    return ~words.covered & (np.abs(words.baseline / leaf.height - 0.5) < 0.5 - MARGIN)
 
 
 def with_gaps_barred(raster: Raster, text: PageText) -> Raster:
@@ -90,13 +124,6 @@ def with_gaps_barred(raster: Raster, text: PageText) -> Raster:
     for box in hidden:
         pixels[raster.area(box)] = 0
     return replace(raster, image=pixels, hidden=raster.hidden + hidden)
-
-
-def is_sound(texts: Sequence[PageText]) -> bool:
-    """Whether the layer covers every page, fits most of them, and reads as language."""
-    pages = [page.texts for page in texts if page.texts]
-    fits = sum(page.misfit for page in texts) < len(pages) / 2
-    return fits and not any(page.unread for page in texts) and _reads_as_language(pages)
 
 
 def gather(texts: Sequence[PageText], pages: Sequence[PageSize]) -> Layout:
@@ -127,7 +154,8 @@ def gather(texts: Sequence[PageText], pages: Sequence[PageSize]) -> Layout:
         **spelled_columns(spelled, continues)._asdict(),
     )
     graphics = (Graphic(number, Box(*box)) for number, page in enumerate(texts) for box in page.graphics.tolist())
-    return Layout("text", tuple(pages), tuple(page.leaf for page in texts), words, tuple(graphics))
+    leaves = tuple(page.leaf for page in texts)
+    return Layout("text", tuple(pages), leaves, words, tuple(graphics), ocr_layer=bool(scanned.any()))
 
 
 def _is_blank(drawing: pymupdf.DisplayList) -> bool:
@@ -140,14 +168,15 @@ def _is_blank(drawing: pymupdf.DisplayList) -> bool:
     return bool((np.abs(inner - np.median(inner)) > BLANK_CONTRAST).mean() < BLANK_SHARE)
 
 
-def _reads_as_language(pages: list[tuple[str, ...]]) -> bool:
-    counts = Counter(token for page in pages for token in page if token != GAP)
+def reads_as_language(pages: Sequence[PageText]) -> bool:
+    """Whether the pages' text is words, and not what a font with a wrong map or a failed OCR gives."""
+    counts = Counter(token for page in pages for token in page.texts if token != GAP)
     lettered = {token: n for token, n in counts.items() if UNMAPPED.search(token) or any(map(str.isalpha, token))}
     total = sum(lettered.values())
     sound = sum(n for token, n in lettered.items() if _looks_like_a_word(token))
     # Every language repeats its function words; random letters do not.
     repeats = total < 200 or len(lettered) < 0.9 * total
-    return total > 0.25 * counts.total() and sound > SOUND_SHARE * total and repeats
+    return not counts or (total > 0.25 * counts.total() and sound > SOUND_SHARE * total and repeats)
 
 
 def _looks_like_a_word(token: str) -> bool:

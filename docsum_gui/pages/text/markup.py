@@ -17,7 +17,7 @@ ASCENT, X_HEIGHT, DESCENT = 0.70, 0.45, 0.22  # ems, in Times
 
 def read_layout(path: Path) -> Layout:
     typeset = set_text(path)
-    leaves = tuple(Leaf(page, *size, np.eye(2, 3)) for page, size in enumerate(typeset.sizes))
+    leaves = tuple(Leaf(page, *size, np.eye(2, 3), route="text") for page, size in enumerate(typeset.sizes))
     return Layout("text", typeset.sizes, leaves, _words(typeset), markup=_markup(typeset))
 
 

@@ -11,7 +11,6 @@ from docsum_gui.pages.hidden.ink import LeafInk
 from docsum_gui.pages.text.extraction import LayerWords
 
 MOST_WIDENING = 0.4  # of a word's width
-MOST_JUMBLED = 0.1  # of the words come after one that lies to their right
 WIDEST_SPACE = 0.63  # ems, for the narrower spaces of a page; a typewriter's are 0.6
 LEAST_SPACE = 0.14  # ems; a narrower one is between the letters of a word
 MOST_SHIFT = 0.7  # ems, from where a word is said to start to where its ink does
@@ -24,13 +23,6 @@ RAISED_INK = 0.1  # of the raised band; the descenders of the line above fill le
 PITCHES = (0.8, 3)  # ems; a step outside these is not one to the next line
 SIZE_ERRORS = (0.75, 1.33)  # factors; a greater difference is one of spacing, not of size
 FEWEST_LINES = 10  # on a page, to tell its pitch
-
-
-def is_misfit(words: LayerWords) -> bool:
-    """Whether a page's words, in the order of the file, are jumbled or far too small. Such OCR is also wrong often."""
-    gaps = ((words.x0[1:] - words.x1[:-1]) / words.em[1:])[words.level]
-    backwards = (np.diff(words.x0) < 0)[words.level]
-    return bool(len(gaps) and (backwards.mean() > MOST_JUMBLED or np.quantile(gaps, 0.25) > WIDEST_SPACE))
 
 
 def evened(ems: Sequence[Floats], baselines: Sequence[Floats]) -> list[Floats]:
