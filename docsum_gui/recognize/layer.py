@@ -45,8 +45,8 @@ class LayerReading:
         sample = words[:: len(words) // SAMPLE + 1]
         offsets = ((sample[:, :2] + sample[:, 2:])[:, None] - (self.boxes[:, :2] + self.boxes[:, 2:])) / 2
         offsets = offsets[(np.abs(offsets) < FARTHEST).all(axis=2)]
-        votes = np.histogram2d(*offsets.T, np.arange(-FARTHEST, FARTHEST + 1))[0]
-        votes = cv2.boxFilter(votes, -1, (SLACK, SLACK), normalize=False, borderType=cv2.BORDER_CONSTANT)
+        cells = np.histogram2d(offsets[:, 0], offsets[:, 1], np.arange(-FARTHEST, FARTHEST + 1))[0]
+        votes = cv2.boxFilter(cells, -1, (SLACK, SLACK), normalize=False, borderType=cv2.BORDER_CONSTANT)
         if votes.max() < max(len(sample) / 2, FEWEST_VOTES):
             return self
         shift = np.add(np.unravel_index(votes.argmax(), votes.shape), 0.5 - FARTHEST)

@@ -34,10 +34,11 @@ def true_document(truth, *, text, matrix=UPRIGHT, pages=None):
         covered=np.zeros_like(column("continues")),
         text=texts if text else None,
     )
-    leaves = tuple(Leaf(page, *size, np.array(matrix, float)) for page, size in enumerate(truth.pages))
+    route = "text" if text else "image"
+    leaves = tuple(Leaf(page, *size, np.array(matrix, float), route=route) for page, size in enumerate(truth.pages))
     caption = np.array(truth.having(Role.CAPTION)[:8])
     return Document(
-        Layout("text" if text else "image", pages or truth.pages, leaves, words),
+        Layout(route, pages or truth.pages, leaves, words),
         blocks=(),
         title=np.array(truth.title),
         abstract=tuple(Sentence(np.array(rows), 0) for rows in truth.abstract),

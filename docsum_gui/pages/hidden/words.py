@@ -67,7 +67,7 @@ class VisibleWords:
         words, opens_line = words.with_covered(
             np.array([bool(BLOCKS.search(text)) for text in words.text], bool)
         ).in_lines()
-        barred = self._with_bars(words, opens_line, of_ocr.any()) if len(words) else words
+        barred = self._with_bars(words, opens_line, bool(of_ocr.any())) if len(words) else words
         return _collapsed(*barred.in_lines(), self._leaf) if barred.covered.any() else (words, opens_line)
 
     @cached_property
