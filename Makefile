@@ -59,6 +59,7 @@ qt:
 
 $(UV):
 	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || $(INSTALL) python3-venv ca-certificates
+	@$(PYTHON) -c 'import os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null || $(INSTALL) python3-dev
 	$(PYTHON) -m venv .tools
 	.tools/bin/pip install --quiet uv
 

@@ -1,4 +1,4 @@
-"""Compiles the kernels with Zig's C compiler, which is a build requirement, so that users need none."""
+"""Compiles every module named *_loops.py: with Cython, and then with Zig's C compiler, so that users need none."""
 
 import compileall
 import subprocess
@@ -6,39 +6,48 @@ import sys
 import sysconfig
 from pathlib import Path
 
+from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 
-SOURCES = sorted(path.as_posix() for path in Path("docsum_gui").rglob("*.c"))
-HEADER = Path("docsum_gui/native/kernel.h")
-IS_X86 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
-PROCESSORS = {"baseline": "-mcpu=baseline"} | ({"avx2": "-mcpu=x86_64_v2+avx2"} if IS_X86 else {})
+LOOPS = sorted(Path("docsum_gui").rglob("*_loops.py"))
+SHARED = "docsum_gui._cython"  # Cython's own support code, which is most of a module, and so is built only once
+# Indices are checked and never negative, and whole numbers divide as in C.
+DIRECTIVES = {"infer_types": True, "boundscheck": True, "wraparound": False, "cdivision": True}
+HEADERS = Path(sysconfig.get_path("include"))
+# NumPy asks as much of an x86 processor. No fused arithmetic, so that all processors give the same result.
+PROCESSOR = "x86_64_v2" if sysconfig.get_platform().endswith(("x86_64", "amd64")) else "baseline"
+FLAGS = ["-shared", "-O3", "-s", f"-mcpu={PROCESSOR}", "-ffp-contract=off", "-fno-math-errno", "-fwrapv", "-w"]
+LINKING = {
+    "darwin": ["-undefined", "dynamic_lookup"],
+    "win32": ["-DMS_WIN64", f"-L{HEADERS.parent / 'libs'}", f"-lpython{sysconfig.get_config_var('py_version_nodot')}"],
+}
 
 
-class BuildKernels(build_ext):
-    """Builds plain shared libraries for ctypes, under the same names on every system."""
-
-    def get_ext_filename(self, fullname: str) -> str:
-        return str(Path(*fullname.split(".")).with_suffix(".native"))
-
+class BuildWithZig(build_ext):
     def run(self) -> None:
+        if not (HEADERS / "Python.h").exists():
+            sys.exit("Building docsum needs Python's headers. On Debian and Ubuntu: sudo apt install python3-dev")
         super().run()
         if self.editable_mode:  # installers compile no checkout, and where Python may not, every worker would anew
             compileall.compile_dir("docsum_gui", quiet=1)
 
     def build_extension(self, ext: Extension) -> None:
+        """Zig keeps what it has compiled, so a module that has not changed is only linked."""
         target = Path(self.get_ext_fullpath(ext.name))
         target.parent.mkdir(parents=True, exist_ok=True)
-        # No fused arithmetic, so that every processor gives the same result.
-        flags = ["-shared", "-O3", "-s", "-ffp-contract=off", "-fwrapv", f"-I{HEADER.parent}", *ext.extra_compile_args]
-        subprocess.run([sys.executable, "-m", "ziglang", "cc", *flags, *ext.sources, "-o", target], check=True)
+        arguments = [*FLAGS, f"-I{HEADERS}", *ext.sources, *LINKING.get(sys.platform, []), "-o", target]
+        subprocess.run([sys.executable, "-m", "ziglang", "cc", *arguments], check=True)
 
 
+modules = [Extension(".".join(path.with_suffix("").parts), [path.as_posix()]) for path in LOOPS]
 setup(
     packages=[*find_packages(include=["docsum_gui*"]), "docsum_gui.models", "docsum_gui.resources"],
-    ext_modules=[
-        Extension(f"docsum_gui.native.{name}", SOURCES, depends=[HEADER.as_posix()], extra_compile_args=[flag])
-        for name, flag in PROCESSORS.items()
-    ],
-    cmdclass={"build_ext": BuildKernels},
+    ext_modules=cythonize(
+        [*modules, Extension(SHARED, ["docsum_gui/_cython.c"])],
+        build_dir="build/cython",
+        compiler_directives=DIRECTIVES,
+        shared_utility_qualified_name=SHARED,
+    ),
+    cmdclass={"build_ext": BuildWithZig},
 )

@@ -26,12 +26,12 @@ def check_command_line(command: Path, folder: Path) -> None:
 
 
 def check_text(command: Path, folder: Path) -> None:
-    """The recognizer's files are there, and so are the compiled kernels, whose absence is logged."""
-    call = [command, "search", "--verbose", "--no-cache", "Gregorian", SAMPLE]
+    """The recognizer's files are there."""
+    call = [command, "search", "--no-cache", "Gregorian", SAMPLE]
     found = subprocess.run(call, capture_output=True, check=True, text=True, **_isolated(folder))
     print(f"Found the word on {len(found.stdout.splitlines())} lines")
-    if not found.stdout or "kernels are not built" in found.stderr:
-        sys.exit(f"The recognizer or the kernels are missing.\n{found.stderr}")
+    if not found.stdout:
+        sys.exit(f"The recognizer is missing.\n{found.stderr}")
 
 
 def check_window(command: Path, folder: Path) -> None:

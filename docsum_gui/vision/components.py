@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from docsum_gui.core.words import Floats, Ints
-from docsum_gui.vision.boxes import paint_cells
-from docsum_gui.vision.clean.shade import Shade, halved
-from docsum_gui.vision.runs import bound_runs, find_runs, label_runs
+from docsum_gui.pages.bitmap import Bitmap
+from docsum_gui.vision.clean.shade import INK_LEVEL, Shade, halved, memory_of
+from docsum_gui.vision.ink_loops import bound_runs, find_runs, label_runs, paint_runs
 
 FINE_PAGE, FINE_LETTER = 2800, 11  # pixels; a letter page at 255 dpi, and six-point type at 300
 MAX_RUNS = 0.1  # to a pixel; the densest text has half that, and the dots of a halftone would swamp the later steps
@@ -33,7 +33,9 @@ class Components:
     def boxes_under(self, matrix: Floats) -> Floats:
         """Each component's box after an affine map or a homography that about keeps lengths."""
         middles = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1 / self.pixel]]) * self.pixel
-        boxes = bound_runs(self.runs, self.label, np.vstack([matrix, (0, 0, 1)])[:3] @ middles)
+        boxes = bound_runs(
+            self.runs, self.label, self.label.max(initial=-1) + 1, np.vstack([matrix, (0, 0, 1)])[:3] @ middles
+        )
         # Side by side in memory, since nearly all that follows takes one side of every box.
         return np.asfortranarray(boxes) + np.array([-0.5, -0.5, 0.5, 0.5]) * self.pixel
 
@@ -42,8 +44,8 @@ class Components:
         if component not in self._outlines:
             runs = self.runs.take(np.flatnonzero(self.label == component), axis=0)
             left, top, right, bottom = np.rint(self.boxes[component] / self.pixel).astype(int).tolist()
-            mask = paint_cells(runs[:, [1, 0, 2, 0]] - (left, top, left + 1, top), (bottom - top, right - left))
-            corners = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0][0][:, 0]
+            paint_runs(runs, left, top, mask := np.zeros((bottom - top, right - left), np.uint8))
+            corners = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0][0][:, 0]
             self._outlines[component] = (corners + np.array([left, top]) + 0.5) * self.pixel
         return self._outlines[component]
 
@@ -59,7 +61,9 @@ def find_components(shade: Shade) -> Components:
 
 def _labelled(shade: Shade, pixel: int, reduced: int) -> Components:
     """In squares of `pixel`, of a shade that is already `reduced`; or coarser, if the page is all halftone dots."""
-    runs = find_runs(shade, pixel, max(int(MAX_RUNS * shade.size / pixel**2), FEW_RUNS))
+    room = max(int(MAX_RUNS * shade.size / pixel**2), FEW_RUNS)
+    ink = shade if isinstance(shade, Bitmap) else Bitmap.of_ink((halved(shade) if pixel == 2 else shade) > INK_LEVEL)
+    runs = find_runs(memory_of(ink)[0], ink.width, ink is shade and pixel == 2, room)
     if runs is None:
         return _labelled(halved(shade), pixel, 2 * reduced)
     return Components(runs, label_runs(runs), pixel * reduced)

@@ -9,7 +9,7 @@ from docsum_gui.core.cues import Cue
 from docsum_gui.core.layout import Box, Graphic, Layout, Leaf, PageSize
 from docsum_gui.core.words import NO_TERM, Ending, Floats, Ints, Words
 from docsum_gui.pages.numbering import name_pages
-from docsum_gui.vision.groups import connected
+from docsum_gui.vision.ink_loops import connected
 from docsum_gui.vision.page import LeafSight, LeafWords, PageSight
 from docsum_gui.vision.words.classes import DOCUMENT_LIKENESS, WordClasses, merge
 

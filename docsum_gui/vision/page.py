@@ -4,19 +4,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from docsum_gui.core.cues import Cue
 from docsum_gui.core.layout import Leaf
 from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Words
 from docsum_gui.pages.raster import Raster
 from docsum_gui.vision.geometry.leaves import CutLeaf, cut_leaves
-from docsum_gui.vision.groups import median, sums
+from docsum_gui.vision.groups import median
 from docsum_gui.vision.lines.strip import BASELINE, ROWS, X_HEIGHT, X_LINE, Strip, rows
 from docsum_gui.vision.words.bars import blank_covered
-from docsum_gui.vision.words.classes import PAGE_LIKENESS, WordClasses, merge, unit
-from docsum_gui.vision.words.ends import CORE_ROWS, Ends, narrowed, read_ends
+from docsum_gui.vision.words.classes import PAGE_LIKENESS, WordClasses, merge
+from docsum_gui.vision.words.ends import CORE_ROWS, Ends, read_ends
 from docsum_gui.vision.words.images import cut_word_images, hyphenated_pairs
 from docsum_gui.vision.words.shapes import Shapes, shipped_shapes
 from docsum_gui.vision.words.spaces import ColumnRuns, find_words
+from docsum_gui.vision.words.word_loops import mean_canvases, measure_ink
 
 LARGE_TYPE = 1.25  # times the usual size; the crumbs of a drawing line up as if they were larger type
 COVERED_HEIGHTS = (1.5, -0.4)  # x-heights above the baseline; a covered row is as tall as any word
@@ -90,22 +90,21 @@ def _read(cut: CutLeaf, shapes: Shapes) -> tuple[LeafWords, WordStrip] | None:
     term = np.full(len(runs), NO_TERM)
     whole = np.flatnonzero(~continues)
 
-    cores = narrowed(strip, ends.letters, CORE_ROWS)
+    cores = ends.letters.narrowed(strip, CORE_ROWS)
     tails = ColumnRuns(np.zeros(len(runs), int), np.zeros(len(runs), int))
     tails.start[broken], tails.stop[broken] = cores.start[rest], cores.stop[rest]
     images, canvases = cut_word_images(strip, cores.take(whole), tails.take(whole))
-    singles = WordClasses(np.ones(len(whole), int), unit(shapes.signature(canvases)), images)
+    singles = WordClasses(np.ones(len(whole), int), shapes.signature(canvases, images.length)[0], images)
     classes, term[whole] = merge(singles, PAGE_LIKENESS)
-    cues = shapes.cue_chances(np.divide(sums(canvases, term[whole]), classes.count[:, None], dtype=np.float32))
-    cues[:, Cue.NONE] = 0
+    cue, chance = shapes.likeliest_cues(mean_canvases(canvases, term[whole], classes.count), classes.images.length)
     term[~ends.spelled] = NO_TERM
     term[rest] = term[broken]
     text = LeafWords(
         _words(strip, runs, ends, cut, term, continues, covered),
         replace(classes, signature=classes.signature.astype(np.float16)),  # a book keeps them all until its end
         strip.lines.are_curled and bool(ends.spelled.mean() > 0.9),
-        cues.argmax(axis=1).astype(np.int16),
-        cues.max(axis=1),
+        cue,
+        chance,
     )
     halves = np.bincount(np.append(broken, rest), minlength=len(runs)) > 0
     return text, WordStrip(strip, runs, ends.letters, np.where(halves, NO_TERM, term))
@@ -125,7 +124,7 @@ def _lone_numbers(strip: Strip, runs: ColumnRuns) -> Bools:
     count, level = np.bincount(line)[line], strip.lines.curve[line, 0]
     body = level[count > FEW_WORDS]
     outside = (level < body.min(initial=np.inf)) | (level > body.max(initial=0))
-    filled = np.bitwise_or.reduceat(strip.bits, np.column_stack([runs.start, runs.stop]).ravel())[::2]
+    filled = measure_ink(strip.bits, runs.start, runs.stop)[1]
     stands = (np.bitwise_count(filled & rows(X_LINE, BASELINE)) >= X_HEIGHT - 2) & (filled < 1 << BASELINE + 3)
     return (count == 1) & outside & stands
 
@@ -164,7 +163,7 @@ def word_boxes(strip: Strip, runs: ColumnRuns) -> tuple[Floats, Floats]:
     line = strip.line[runs.start]
     left, right = strip.x[runs.start], strip.x[runs.stop]
     baseline = strip.lines.baseline(line, (left + right) / 2)
-    filled = np.bitwise_or.reduceat(strip.bits, np.column_stack([runs.start, runs.stop]).ravel())[::2]
+    filled = measure_ink(strip.bits, runs.start, runs.stop)[1]
     # Ink at the strip's edge belongs to the next line, unless it joins ink further in.
     filled &= np.where(filled & rows(2, 3), rows(0, ROWS), rows(3, ROWS))
     top = np.bitwise_count((filled ^ (filled - 1)) >> 1).clip(max=BASELINE - 1)

@@ -41,7 +41,7 @@ def see():
         for page, (image, (across, down)) in enumerate(zip(images, dpis or [dpi] * len(images), strict=True)):
             size = PageSize(image.shape[1] * 72 / across, image.shape[0] * 72 / down)
             bilevel = not np.any((image > 0) & (image < 255))
-            image = Bitmap.of_pixels(~image) if bilevel else np.ascontiguousarray(image)
+            image = Bitmap.of_ink(image < 128) if bilevel else np.ascontiguousarray(image)
             rasters.append(Raster(page, size, image, bilevel))
         return Seen(gather([see_page(raster) for raster in rasters], [raster.size for raster in rasters]))
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from docsum_gui.vision import gather
-from docsum_gui.vision.groups import connected
+from docsum_gui.vision.ink_loops import connected
 from docsum_gui.vision.lines.strip import BASELINE, X_LINE, rows
 from docsum_gui.vision.words.classes import WordClasses, merge
-from docsum_gui.vision.words.hitmiss import matches
 from docsum_gui.vision.words.images import WordImages
+from docsum_gui.vision.words.word_loops import match_images
 
 STEM, TALL_STEM = rows(X_LINE, BASELINE), rows(3, BASELINE)
 
@@ -16,12 +16,13 @@ def stems(count, stem=STEM, thickness=2):
     return np.array(([stem] * thickness + [0] * (7 - thickness)) * count, np.uint32)
 
 
-def prints_of(*bitmaps):
+def images_of(*bitmaps):
     return WordImages(np.concatenate(bitmaps), np.array([len(bitmap) for bitmap in bitmaps]))
 
 
 def match(one, other):
-    return bool(matches(prints_of(one, other), np.array([0]), np.array([1]))[0])
+    images = images_of(one, other)
+    return bool(match_images(images.bits, images.width, np.array([0]), np.array([1]))[0])
 
 
 def test_a_darker_and_lower_print_matches():
@@ -39,7 +40,7 @@ def test_the_large_dilation_tells_apart_long_words_that_differ_in_one_letter():
 
 
 def test_like_signatures_are_not_enough_to_share_a_class():
-    images = prints_of(stems(5), stems(5), stems(5, TALL_STEM), stems(5, TALL_STEM))
+    images = images_of(stems(5), stems(5), stems(5, TALL_STEM), stems(5, TALL_STEM))
     signatures = np.array([[1, 0], [1, 0], [1, 0.1], [1, 0.1]], np.float32)
     classes, numbers = merge(WordClasses(np.ones(4, int), signatures, images), (0.9, 0.9))
     assert numbers.tolist() == [0, 0, 1, 1]

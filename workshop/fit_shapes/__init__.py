@@ -1,1 +1,1 @@
-"""Fits the networks in models/shapes.json."""
+"""Fits the networks in models/shapes-*.onnx."""

@@ -1,58 +1,55 @@
-"""python -m workshop.fit_shapes CORPUS: rebuild models/shapes.json. Needs `make fonts`."""
+"""python -m workshop.fit_shapes CORPUS: rebuild models/shapes-*.onnx. Needs `make fonts`."""
 
 import argparse
-import json
+from itertools import islice
+from math import ceil
 from pathlib import Path
 
 from tqdm import tqdm
 
 from docsum_gui.core.cues import GENERAL_CUES, GENRE_CUES
-from docsum_gui.core.network import Network
 from docsum_gui.core.words import Ending, Opening
-from docsum_gui.vision.words.shapes import Shapes, Spotter
 from workshop.fit_shapes.dataset import Examples, end_examples, space_examples, word_examples
-from workshop.fit_shapes.networks import fit_end, fit_signature, fit_space, fit_spotter, with_rarer_cues
+from workshop.fit_shapes.networks import Answering, cue_answers, fit_cues, fit_end, fit_signature, fit_space
 from workshop.fit_shapes.scans import genre_strips, journal_strips, specimen_strips
 
-OUTPUT = Path(__file__).parents[2] / "models" / "shapes.json"
+MODELS = Path(__file__).parents[2] / "models"
 SCANS_OF_A_JOURNAL = 2
+JOURNAL_PAGES = 400  # at most
 SPECIMEN_DOCUMENTS = 330
-GENRE_SEEDS = range(5000, 5600)  # a page for each
+GENRE_PAGES, GENRE_SEED = 600, 5000
 CROWDING = 4  # times; by about so much the genre cues are commoner in the specimens than among real word classes
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="holds journals/, pairs/ and genres/")
-    parser.add_argument("--genre-cues", action="store_true", help="refit only the spotter of the genre cues")
-    options = parser.parse_args()
-    stored = json.loads(OUTPUT.read_bytes()) if options.genre_cues else fit(options.corpus).to_json()
-    if options.genre_cues:
-        spotter = fit_genre_cues(options.corpus, *(Network.from_json(stored[n]) for n in ("space", "head", "tail")))
-        stored["genre_cues"] = spotter.network.to_json()
-        stored["labels"]["genre_cues"] = [cue.name for cue in spotter.cues]
-    OUTPUT.write_text(json.dumps(stored, indent=0) + "\n")
-
-
-def fit(corpus: Path) -> Shapes:
+def fit(corpus: Path, folder: Path, share: float) -> None:
     """Each network learns from the words as those before it cut them."""
+
+    def some(count: int) -> int:
+        return ceil(share * count)
+
     scans = [
-        *tqdm(journal_strips(corpus / "journals", SCANS_OF_A_JOURNAL), "journal pages"),
-        *tqdm(specimen_strips(corpus / "pairs", SPECIMEN_DOCUMENTS), "specimens"),
+        *tqdm(islice(journal_strips(corpus / "journals", SCANS_OF_A_JOURNAL), some(JOURNAL_PAGES)), "journal pages"),
+        *tqdm(specimen_strips(corpus / "pairs", some(SPECIMEN_DOCUMENTS)), "specimens"),
     ]
-    space = fit_space(Examples.join([space_examples(scan) for scan in scans]))
+    gaps = Examples.join([space_examples(scan) for scan in scans])
+    space = fit_space(gaps, some(16_000)).save(folder / "shapes-space.onnx")
     heads, tails = zip(*(end_examples(scan, space) for scan in scans), strict=True)
-    head, tail = fit_end(Examples.join(heads), len(Opening)), fit_end(Examples.join(tails), len(Ending))
+    head = fit_end(Examples.join(heads), len(Opening), some(24_000)).save(folder / "shapes-head.onnx", Opening)
+    tail = fit_end(Examples.join(tails), len(Ending), some(24_000)).save(folder / "shapes-tail.onnx", Ending)
     words = Examples.join([word_examples(scan, space, head, tail) for scan in scans])
-    general = fit_spotter(words, GENERAL_CUES, (144, 96), 16_000)
-    return Shapes(space, head, tail, fit_signature(words), general, fit_genre_cues(corpus, space, head, tail))
+    fit_signature(words, some(8000)).save(folder / "shapes-signature.onnx")
 
-
-def fit_genre_cues(corpus: Path, space: Network, head: Network, tail: Network) -> Spotter:
-    scans = tqdm(genre_strips(corpus / "genres", GENRE_SEEDS), "specimens of genre cues")
-    words = Examples.join([word_examples(scan, space, head, tail) for scan in scans])
-    return with_rarer_cues(fit_spotter(words, GENRE_CUES, (128, 96), 20_000), CROWDING)
+    specimens = tqdm(genre_strips(corpus / "genres", range(GENRE_SEED, GENRE_SEED + some(GENRE_PAGES))), "genre cues")
+    genre_words = Examples.join([word_examples(scan, space, head, tail) for scan in specimens])
+    general = fit_cues(words, sorted(GENERAL_CUES), 144, some(16_000))
+    genre = fit_cues(genre_words, sorted(GENRE_CUES), 128, some(20_000), CROWDING)
+    Answering(cue_answers, general, genre).save(folder / "shapes-cues.onnx", sorted(GENERAL_CUES) + sorted(GENRE_CUES))
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="holds journals/, pairs/ and genres/")
+    parser.add_argument("--to", type=Path, default=MODELS, metavar="FOLDER", help="where to write the networks")
+    parser.add_argument("--share", type=float, default=1, help="of the pages and of the steps, for a quick trial")
+    options = parser.parse_args()
+    fit(options.corpus, options.to, options.share)

@@ -8,8 +8,9 @@ from zlib import crc32
 import numpy as np
 
 from docsum_gui.core.cues import Cue
-from docsum_gui.core.network import Network
+from docsum_gui.core.runtime import Network
 from docsum_gui.core.words import Ending, Floats, Ints, Opening
+from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.text.spelling import spell
 from docsum_gui.vision.words.ends import (
     CORE_ROWS,
@@ -18,7 +19,6 @@ from docsum_gui.vision.words.ends import (
     TRIMS,
     end_features,
     feet,
-    narrowed,
     read_ends,
     stroke_weight,
 )
@@ -32,12 +32,13 @@ NOT_A_WORD = TrueWord("·", 0, 0, (0, 0), 0, 1, False, False, "")  # stands for 
 
 @dataclass(frozen=True)
 class Examples:
-    inputs: Floats  # at half precision, as there are many
+    ink: Pixels
+    measures: Floats
     answers: Ints  # a column for each question
 
     @classmethod
-    def of(cls, inputs: Floats, *answers: Any) -> Self:
-        return cls(inputs.astype(np.float16), np.column_stack(answers).astype(np.int64))
+    def of(cls, inputs: tuple[Pixels, Floats], *answers: Any) -> Self:
+        return cls(*inputs, np.column_stack(answers).astype(np.int64))
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
@@ -50,7 +51,8 @@ def space_examples(scan: LabelledStrip) -> Examples:
     gaps = gaps.take(within_line(scan.strip, gaps))
     before, after = scan.owner[gaps.start - 1], scan.owner[gaps.stop]
     known = (before != NO_WORD) | (after != NO_WORD)
-    return Examples.of(gap_features(scan.strip, gaps)[known], (before != after)[known])
+    ink, measures = gap_features(scan.strip, gaps)
+    return Examples.of((ink[known], measures[known]), (before != after)[known])
 
 
 def end_examples(scan: LabelledStrip, space: Network) -> tuple[Examples, Examples]:
@@ -62,32 +64,32 @@ def end_examples(scan: LabelledStrip, space: Network) -> tuple[Examples, Example
     style = np.array([(w.bold, w.italic, bool(s.core)) for w, s in zip(truth, spellings, strict=True)]).reshape(-1, 3)
     per_point = 1 / (scan.x[words.start + 1] - scan.x[words.start])
 
-    def examples(columns: Ints, kinds: list[Opening] | list[Ending], side: int) -> Examples:
+    def examples(foot: Ints, columns: range, kinds: list[Opening] | list[Ending], side: int) -> Examples:
         edge = np.array([word.letters[side] for word in truth])
         is_trimmed = edge != [(word.left, word.right)[side] for word in truth]
         column = words.start + (edge - scan.x[words.start]) * per_point
-        trim = np.rint((column - columns[:, 0]) / 2).clip(1, TRIMS - 1) * is_trimmed
-        return Examples.of(end_features(strip, words, columns, weight), kinds, trim, style)
+        trim = np.rint((column - foot - columns[0]) / 2).clip(1, TRIMS - 1) * is_trimmed
+        return Examples.of(end_features(strip, words, foot, columns, weight), kinds, trim, style)
 
     first, last = feet(strip, words)
     return (
-        examples(first[:, None] + HEAD_COLUMNS, [spelling.opening for spelling in spellings], 0),
-        examples(last[:, None] + TAIL_COLUMNS, [spelling.ending for spelling in spellings], 1),
+        examples(first, HEAD_COLUMNS, [spelling.opening for spelling in spellings], 0),
+        examples(last, TAIL_COLUMNS, [spelling.ending for spelling in spellings], 1),
     )
 
 
 def word_examples(scan: LabelledStrip, space: Network, head: Network, tail: Network) -> Examples:
     """Answers: numbers for the document, the spelling and the font, then the width and the cue."""
     strip, words = scan.strip, find_words(scan.strip, space)
-    cores = narrowed(strip, read_ends(strip, words, head, tail).letters, CORE_ROWS)
+    cores = read_ends(strip, words, head, tail).letters.narrowed(strip, CORE_ROWS)
     rows, truth = _true_words(scan, words)
-    prints, canvases = cut_word_images(strip, cores, ColumnRuns(0 * cores.start, 0 * cores.stop))
+    images, canvases = cut_word_images(strip, cores, ColumnRuns(0 * cores.start, 0 * cores.stop))
     spelled = np.array([bool(spell(word.text).core) for word in truth], bool)
     answers = [
         (_number(scan.document), _number(spell(word.text).core), _number(word.font), width, _cue(word.text))
-        for word, width in zip(truth, prints.width[rows], strict=True)
+        for word, width in zip(truth, images.width[rows], strict=True)
     ]
-    return Examples.of(canvases[rows][spelled], np.reshape(answers, (-1, 5))[spelled])
+    return Examples.of((canvases[rows[spelled]], images.length[rows[spelled]]), np.reshape(answers, (-1, 5))[spelled])
 
 
 def _true_words(scan: LabelledStrip, words: ColumnRuns) -> tuple[Ints, list[TrueWord]]:

@@ -42,7 +42,7 @@ def binarize(raster: Raster) -> Binarized:
     while max(image.shape) > MAX_SIDE or (image.size > LARGE_PAGE and _has_ample_letters(image)):
         image = cv2.bitwise_not(halved(image)) if isinstance(image, Bitmap) else halved(image)
     if isinstance(image, Bitmap):
-        return Binarized(Bitmap(image.words.copy(), image.width), image, negative)
+        return Binarized(Bitmap(image.rows.copy(), image.width), image, negative)
     if max(image.shape) < SMALL_PAGE and not raster.bilevel:
         factor = min(1 + 3 * SMALL_PAGE // (2 * max(image.shape)), 4)
         image = cv2.resize(image, None, fx=factor, fy=factor, interpolation=cv2.INTER_CUBIC)
@@ -81,7 +81,7 @@ def _has_ample_letters(image: Pixels | Bitmap) -> bool:
     top, left = (max(side - PROBE, 0) // 2 for side in image.shape)
     probe: Shade
     if isinstance(image, Bitmap):
-        probe = image.crop(left, top, left + PROBE, top + PROBE)
+        probe = Bitmap.of_ink(~grey_of(image, slice(top, top + PROBE), slice(left, left + PROBE)))
     else:
         probe = normalized(image[top : top + PROBE, left : left + PROBE])
     return rough_letter_size(find_components(probe).boxes) >= AMPLE_LETTER

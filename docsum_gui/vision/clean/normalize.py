@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from docsum_gui import native
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.vision.clean.shade import INK_LEVEL, enclosed
+from docsum_gui.vision.ink_loops import divide_by_paper
 
 PAPER_CELLS = 300  # along the page's longer side, to estimate the paper's brightness
 PAPER_REACH = 5  # cells; wider than a letter, narrower than a shadow or a watermark's stroke
@@ -35,27 +35,12 @@ def normalized(grey: Pixels) -> Pixels:
     darkness = 255 - cv2.divide(coarse, paper, scale=255)
     inked = darkness[on_paper & (darkness > FAINTEST_INK)]
     full = max(_level_under(inked, 0.85), PALEST_PRINT) if len(inked) > 100 else 255
-    shade = divide_by_paper(grey, paper, 255 * 255.5 / full)
+    inverse = cv2.resize(1 / paper.astype(np.float32), (grey.shape[1], len(paper)))
+    shade = divide_by_paper(np.ascontiguousarray(grey), inverse, 255 * 255.5 / full)
     if ghost := _show_through(shade):
         edge = max(ghost + GHOST_KNEE, INK_LEVEL)
         shades = np.interp(range(256), [ghost, edge, (edge + 255) / 2, 255], [0, INK_LEVEL, (INK_LEVEL + 255) / 2, 255])
         cv2.LUT(shade, shades.astype(np.uint8), shade)
-    return shade
-
-
-def divide_by_paper(grey: Pixels, paper: Pixels, full: float) -> Pixels:
-    """`full` * (1 - grey / paper) in bytes, the paper's brightness being a coarse grid over the whole page."""
-    height, width = grey.shape
-    coarse = 1 / np.vstack([paper, paper[-1:]]).clip(1).astype(np.float32)
-    inverse = cv2.resize(coarse, (width, len(coarse)))
-    share, above = np.modf(((np.arange(height) + 0.5) * len(paper) / height - 0.5).clip(0).astype(np.float32))
-    above = native.indices(above, len(paper))
-    if not native.compiled:
-        late = share[:, None] * np.float32(full)
-        ink = np.float32(full) - grey * (inverse[above] * (np.float32(full) - late) + inverse[above + 1] * late)
-        return ink.clip(0, 255).astype(np.uint8)
-    grey, shade = np.ascontiguousarray(grey, np.uint8), np.empty(grey.shape, np.uint8)
-    native.call("divide_by_paper", grey, height, width, inverse, above, share, float(full), shade)
     return shade
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from docsum_gui.core.words import Bools, Floats
-from docsum_gui.vision.boxes import pick
 from docsum_gui.vision.clean.binarize import Binarized
 from docsum_gui.vision.clean.despeckle import despeckle
 from docsum_gui.vision.clean.pictures import find_patches
@@ -14,6 +13,7 @@ from docsum_gui.vision.clean.shade import Shade
 from docsum_gui.vision.clean.strokes import Rule, erase_strokes, strokes_in_text
 from docsum_gui.vision.components import Components, find_components, rough_letter_size
 from docsum_gui.vision.geometry.deskew import lies_sideways
+from docsum_gui.vision.groups import pick
 
 MIN_COMPONENT = 0.12  # letters; a period is twice this
 

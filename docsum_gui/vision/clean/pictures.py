@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from docsum_gui.core.words import Bools, Floats, Ints
-from docsum_gui.vision.boxes import pick
 from docsum_gui.vision.clean.shade import Shade, lone_pixels, subsampled
+from docsum_gui.vision.groups import pick
 
 CELL = 1.5  # letters; so that a cell of text always holds some paper
 SAMPLES = 6  # along a cell's side

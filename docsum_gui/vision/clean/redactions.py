@@ -12,7 +12,8 @@ from docsum_gui.core.words import Floats
 from docsum_gui.pages.bitmap import Bitmap
 from docsum_gui.pages.raster import Pixels, grey_of
 from docsum_gui.vision.clean.binarize import GLANCE, grey_sample
-from docsum_gui.vision.clean.shade import Shade, editing, enclosed, find_blocks
+from docsum_gui.vision.clean.shade import Shade, editing, enclosed, memory_of
+from docsum_gui.vision.ink_loops import find_blocks
 
 Outline = NDArray[Any]  # (n, 1, 2), as OpenCV traces it
 
@@ -44,7 +45,7 @@ def thick_areas(grey: Pixels | Bitmap, letter: float) -> list[tuple[slice, slice
     """The surroundings of everything dark that is as thick as a bar. Most pages have none, and pay only for this."""
     step = max(int(letter / 4), 1)
     along, across = (max(int(side * letter / step), 2) for side in MIN_BAR)
-    blocks = find_blocks(grey, math.ceil(DARK * _paper(grey)), step, along, across)
+    blocks = find_blocks(*memory_of(grey), math.ceil(DARK * _paper(grey)), step, along, across)
     if not (blocks.any() and (blocks := enclosed(blocks)).any()):  # the rest is a scanner's border or a desk
         return []
     cores, step = blocks.view(np.uint8), step * across

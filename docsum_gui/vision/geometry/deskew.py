@@ -5,11 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from docsum_gui import native
 from docsum_gui.core.layout import project
 from docsum_gui.core.words import Bools, Floats, Ints
-from docsum_gui.vision.boxes import pick
-from docsum_gui.vision.lines.neighbours import neighbours
+from docsum_gui.vision.groups import pick
+from docsum_gui.vision.lines.line_loops import neighbours, pile_up
 
 MAX_SKEW, MAX_PHOTO_SKEW = 12, 32  # degrees; paper lies straighter on a scanner than under a camera
 PLAIN_CROWDING = 0.35  # share of the letters; so many more with a neighbour one way than the other settle the direction
@@ -127,27 +126,14 @@ def _sweep(boxes: Floats, letter: float, limit: float = MAX_SKEW) -> tuple[float
     x = np.tile(boxes[:, 0] + boxes[:, 2], 2) / 2
     y = np.concatenate([boxes[:, 1], boxes[:, 3]])  # tops too, as the page may be upside down
 
+    def piles_along(degrees: Floats, cell: float) -> Ints:
+        return pile_up(x / np.float32(cell), y / np.float32(cell), np.tan(np.radians(degrees)))
+
     rough = np.arange(-limit, limit + 0.1, 0.4)
-    best = rough[np.argmax(pile_up(x, y, rough, letter / 2))]
+    best = rough[np.argmax(piles_along(rough, letter / 2))]
     fine = best + np.append(np.arange(-0.4, 0.41, 0.05), (-3, 3))
-    piles = pile_up(x, y, fine, letter / 5)
+    piles = piles_along(fine, letter / 5)
     return float(fine[np.argmax(piles[:-2])]), float(piles.max() / piles[-2:].mean())
-
-
-def pile_up(x: Floats, y: Floats, degrees: Floats, cell: float) -> Ints:
-    """For each slope: the sum of the squared counts of the points in rows, `cell` high, that run along it."""
-    slopes = np.tan(np.radians(degrees), dtype=np.float32)
-    x, y = (np.stack([x, y]) / cell).astype(np.float32)
-    y -= (y - np.outer((slopes.min(), slopes.max()), x)).min()
-    cells = int(y.max() + np.abs(slopes).max() * np.abs(x).max()) + 1
-    if not native.compiled:
-        rows = (y - slopes[:, None] * x).clip(0, cells - 1).astype(int)
-        return np.array([(pile := np.bincount(row)) @ pile for row in rows])
-    if not 0 < cells < 2**24:
-        raise ValueError("the points are out of bounds")
-    spare, sharpness = (np.empty(len(x), np.int32), np.empty(cells, np.int32)), np.empty(len(slopes), np.int64)
-    native.call("pile_up", x, y, len(x), slopes, len(slopes), cells, *spare, sharpness)
-    return sharpness
 
 
 def fold(boxes: Floats, letter: float, width: float, axis: int) -> float | None:

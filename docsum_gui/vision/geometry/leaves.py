@@ -8,26 +8,23 @@ import numpy as np
 from docsum_gui.core.layout import Leaf, project
 from docsum_gui.core.words import Bools, Floats
 from docsum_gui.pages.raster import Raster
-from docsum_gui.vision.boxes import pick
 from docsum_gui.vision.clean.binarize import Binarized, binarize
 from docsum_gui.vision.clean.page_ink import PageInk, sort_ink
 from docsum_gui.vision.clean.pictures import is_border, is_drawn, is_upright_rule, near_edges
-from docsum_gui.vision.clean.shade import halved
 from docsum_gui.vision.components import letter_size
 from docsum_gui.vision.geometry.deskew import LeafFrame, fold, lies_sideways, skew
 from docsum_gui.vision.geometry.dewarp import find_curl
 from docsum_gui.vision.geometry.orientation import is_upside_down
 from docsum_gui.vision.geometry.perspective import rectification
+from docsum_gui.vision.groups import pick
 from docsum_gui.vision.lines.column_rules import MIN_RULE, find_column_rules, parted, upright_sides
 from docsum_gui.vision.lines.finding import TextLines, find_lines
 from docsum_gui.vision.lines.fonts import Profiles, find_profiles, measure_fonts
-from docsum_gui.vision.lines.sampling import Sampler
-from docsum_gui.vision.lines.strip import X_HEIGHT, Strip, cut_strip
+from docsum_gui.vision.lines.strip import Sampler, Strip, cut_strip
 from docsum_gui.vision.words.bars import as_letters, cut_bars, lines_of
 
 # The side across the fold over the side along it: for two leaves side by side, and one above the other.
 MIN_SPREAD_ASPECT = (1.1, 1.85)  # one leaf is at most square, and at most as tall as legal paper
-MAX_REDUCTION = 2.3  # a letter's pixels to the strip's; sampling a finer scan would skip pixels
 RECTIFICATIONS = 2  # at most; lines that the first has levelled are found whole, and tell the rest
 MIN_VOTE = 200  # components; a leaf of a spread with fewer lies the way the other does
 
@@ -50,7 +47,6 @@ class _Side:
     """A leaf whose lines are found, which may yet prove upside down."""
 
     frame: LeafFrame
-    sampler: Sampler
     profiles: Profiles | None
     graphics: Floats
     covered: Floats
@@ -68,7 +64,7 @@ def cut_leaves(raster: Raster, turns: int | None = None) -> list[CutLeaf]:
     frame = LeafFrame(np.eye(2, 3), *page.shade.shape[::-1]).turned(90 * (turns or 0))
     if (ink := sort_ink(page)) is None:
         none = np.empty((0, 4))
-        sides = [_Side(frame, Sampler(page.shade, frame.inverse), None, none, none, np.empty((0, 3)))]
+        sides = [_Side(frame, None, none, none, np.empty((0, 3)))]
     elif turns is None:
         sides = _upright_sides(ink, frame)
     else:
@@ -139,11 +135,10 @@ def _side(ink: PageInk, frame: LeafFrame, owner: Owner) -> _Side:
     pictures = frame.carry(ink.pictures[owner(ink.pictures) & ~is_desk])
     graphics = np.vstack([boxes[drawn], pictures, heavy_rules, *rules[1]])
     graphics = graphics[~is_border(graphics, frame.width, frame.height)]
-    sampler = _sampler(ink, frame, letter)
     if not len(lines):
-        return _Side(frame, sampler, None, graphics, covered, column_rules)
-    profiles = find_profiles(sampler, lines)
-    return _Side(frame, sampler, profiles, graphics, covered, column_rules, is_upside_down(profiles, text, letter))
+        return _Side(frame, None, graphics, covered, column_rules)
+    profiles = find_profiles(Sampler.along(lines, letter, ink.shade, frame.inverse), lines)
+    return _Side(frame, profiles, graphics, covered, column_rules, is_upside_down(profiles, text, letter))
 
 
 def _rules(ink: PageInk, frame: LeafFrame, owner: Owner) -> tuple[list[Floats], list[Floats]]:
@@ -171,13 +166,6 @@ def _extent(lines: TextLines, letter: float) -> Floats:
     return np.stack([x, lines.baseline(sure, x)], axis=-1).reshape(-1, 2)
 
 
-def _sampler(ink: PageInk, frame: LeafFrame, letter: float) -> Sampler:
-    shade, matrix = ink.shade, frame.inverse
-    while letter > MAX_REDUCTION * X_HEIGHT:
-        shade, matrix, letter = halved(shade), np.vstack([matrix[:2] / 2, matrix[2:]]), letter / 2
-    return Sampler(shade, matrix)
-
-
 def _cut(side: _Side, raster: Raster, page: Binarized) -> CutLeaf:
     points = np.array(raster.size) / page.shade.shape[::-1]  # to a pixel, across and down
     scale, frame = float(points.mean()), side.frame
@@ -188,7 +176,7 @@ def _cut(side: _Side, raster: Raster, page: Binarized) -> CutLeaf:
     lines = side.profiles.lines
     hidden = np.bincount(lines_of(side.covered, lines), side.covered[:, 2] - side.covered[:, 0], len(lines))
     strip = cut_strip(
-        side.sampler, *measure_fonts(side.profiles, hidden / (lines.right - lines.left)), side.column_rules
+        side.profiles.sampler, *measure_fonts(side.profiles, hidden / (lines.right - lines.left)), side.column_rules
     )
     if lines.are_bent:
         leaf = replace(leaf, curl=find_curl(lines, frame.width, frame.height))

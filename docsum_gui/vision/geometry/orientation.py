@@ -3,7 +3,8 @@
 import numpy as np
 
 from docsum_gui.core.words import Floats
-from docsum_gui.vision.boxes import count_overlaps, pick
+from docsum_gui.vision.groups import pick
+from docsum_gui.vision.ink_loops import count_overlaps
 from docsum_gui.vision.lines.fonts import HEIGHTS, Profiles
 
 LIKE_LATIN = 0.6  # ink below the lines over ink above; less is upright Latin, or else Cyrillic upside down

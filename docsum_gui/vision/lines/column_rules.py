@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from docsum_gui.core.words import Bools, Floats
-from docsum_gui.vision.boxes import pick
-from docsum_gui.vision.groups import connected
+from docsum_gui.vision.groups import pick
+from docsum_gui.vision.ink_loops import connected
 
 MIN_RULE = 25  # letters, all its pieces together; a bracket or a bar in the margin is shorter
 MAX_BREAK = 80  # letters between two pieces of one rule

@@ -6,11 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from docsum_gui.core.words import Bools, Floats, Ints
-from docsum_gui.vision.groups import connected, spread
-from docsum_gui.vision.lines.baselines import TERMS, fit_baselines
+from docsum_gui.vision.groups import spread
+from docsum_gui.vision.ink_loops import connected
 from docsum_gui.vision.lines.column_rules import room_round
-from docsum_gui.vision.lines.gutters import crosses_gutter
-from docsum_gui.vision.lines.neighbours import neighbours
+from docsum_gui.vision.lines.line_loops import crosses_gutter, fit_baselines, neighbours
 
 MIN_HEIGHT = 0.5  # letters; a footnote's "a"
 SPAN = 25  # letters; the unit of distance along a baseline, about half a column
@@ -90,10 +89,9 @@ def find_lines(boxes: Floats, letter: float, rules: Floats, column_rules: Floats
 
 
 def _fitted(boxes: Floats, line: Ints, letter: float, stiffness: tuple[float, ...]) -> TextLines:
-    counts = np.bincount(line)
-    fits = fit_baselines(boxes.take(np.argsort(line), axis=0), counts, SPAN * letter, stiffness)
+    fits, counts = fit_baselines(boxes, line, SPAN * letter, np.array(stiffness))
     left, right, ascent = fits[:, :3].T.copy()
-    curve = fits[:, 3:] / (SPAN * letter) ** TERMS
+    curve = fits[:, 3:] / (SPAN * letter) ** np.arange(len(stiffness))
     return TextLines(left, right, (left + right) / 2, curve, np.maximum(ascent, 2), counts)
 
 

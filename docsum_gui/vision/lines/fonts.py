@@ -6,13 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from docsum_gui.core.words import Floats
+from docsum_gui.vision.clean.shade import memory_of
 from docsum_gui.vision.lines.finding import TextLines
-from docsum_gui.vision.lines.sampling import Grid, Sampler
+from docsum_gui.vision.lines.strip import Sampler
+from docsum_gui.vision.lines.strip_loops import sum_rows
 
 HEIGHTS = np.linspace(1.45, -0.5, 40)  # ascents above the baseline, from the top down
 STEPS = (HEIGHTS[1:] + HEIGHTS[:-1]) / 2
 APART = np.abs(np.subtract.outer(range(len(STEPS)), range(len(STEPS))))
 SHARPNESS, AROUND = (APART == 0) + 0.7 * (APART == 1), 1.0 * (APART <= 2)  # how the steps near one count towards it
+PROFILE_BLOCKS = 48  # of eight pixels along a line; they tell its profile as well as all do
 X_TO_CAPITAL = 0.7  # the x-height of a line that has only capitals or digits
 MAX_ASCENDER_INK = 0.6  # of the ink in the line's core; a line with more near its top is all capitals
 MIN_DESCENDER_INK = 0.08  # of the same; the commas among capitals have less
@@ -24,6 +27,7 @@ MIN_FONT = 0.4  # of the usual x-height; nothing smaller is legible
 class Profiles:
     """The horizontal projection profile of each line: its mean ink at each of HEIGHTS."""
 
+    sampler: Sampler
     lines: TextLines
     ink: Floats  # (lines, HEIGHTS)
 
@@ -45,12 +49,8 @@ class Profiles:
 
 
 def find_profiles(sampler: Sampler, lines: TextLines) -> Profiles:
-    width = lines.right - lines.left
-    counts = np.clip(6 * width / lines.ascent, 8, 128).astype(int)
-    rise = HEIGHTS[0] - HEIGHTS[1]
-    grid = Grid(lines.left, width / counts, counts, rise * lines.ascent, HEIGHTS[0] / rise, len(HEIGHTS))
-    ink = np.add.reduceat(sampler.read(lines, grid), np.cumsum(counts) - counts, dtype=np.uint16)
-    return Profiles(lines, ink / counts[:, None])
+    ink = sum_rows(*memory_of(sampler.shade), sampler.matrix, lines, HEIGHTS, PROFILE_BLOCKS)
+    return Profiles(sampler, lines, ink)
 
 
 def measure_fonts(profiles: Profiles, hidden: Floats) -> tuple[TextLines, Floats]:

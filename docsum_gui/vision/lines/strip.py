@@ -2,23 +2,25 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import cv2
 import numpy as np
 
-from docsum_gui import native
 from docsum_gui.core.words import Floats, Ints
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.vision.clean.shade import INK_LEVEL
+from docsum_gui.vision.clean.shade import INK_LEVEL, Shade, as_bytes, halved, memory_of
 from docsum_gui.vision.groups import median
 from docsum_gui.vision.lines.finding import TextLines
-from docsum_gui.vision.lines.sampling import Grid, Sampler
+from docsum_gui.vision.lines.strip_loops import pack_columns, read_lines, soften
 
 X_HEIGHT = 12  # rows; enough to tell a period from a comma
 X_LINE, BASELINE, ROWS = 9, 21, 28  # the first row of an "x", the first below it, and all
 MARGINS = (20, 38)  # columns before and after a line, for the punctuation that its marks leave out
 HUGE = 1.9  # times the usual size; the margins of such an initial, or crumb of a drawing, would take in other lines
 BREAK = 5  # of those, the outermost that are left blank
+MAX_REDUCTION = 2.3  # a letter's pixels to the strip's; sampling a finer scan would skip pixels
+MAX_SLOPE = 0.07  # of the lines on the scan; along steeper ones, blocks of eight pixels would show as steps
 
 
 def rows(start: int, stop: int) -> np.uint32:
@@ -34,51 +36,60 @@ class Strip:
     lines: TextLines
     x_height: Floats  # of each line, in the leaf's pixels
 
-    def __post_init__(self) -> None:
-        if self.pixels.dtype != np.uint8 or self.pixels.shape[1:] != (ROWS,) or len(self.pixels) < 2:
-            raise ValueError(f"a strip is at least two columns of {ROWS} bytes")
-
     @cached_property
     def bits(self) -> Ints:
         """Each column packed into one number, the top row in its lowest bit."""
-        if not native.compiled:
-            return np.packbits(self.pixels > INK_LEVEL, axis=1, bitorder="little").view("<u4").ravel()
-        bits = np.empty(len(self.pixels), np.uint32)
-        native.call("pack_columns", self.pixels, len(bits), INK_LEVEL, bits)
-        return bits
+        return pack_columns(self.pixels, INK_LEVEL)
 
     @cached_property
     def soft(self) -> Pixels:
-        """Half the rows, and blurred to match, so that any column stands for its neighbours."""
-        if not native.compiled:
-            return cv2.GaussianBlur(self.pixels[:, ::2] // 2 + self.pixels[:, 1::2] // 2, (1, 3), 0)
-        soft = np.empty((len(self.pixels), ROWS // 2), np.uint8)
-        native.call("soften", self.pixels, len(soft), soft)
-        return soft
+        """Half the rows, in 7 bits, and blurred to match, so that any column stands for its neighbours."""
+        return soften(self.pixels)
 
-    def seek(self, columns: Ints, way: int, band: tuple[int, int]) -> Ints:
-        """From each column, the first with ink in a band of rows, going right (1) or left (-1), or off the end."""
-        found = np.minimum(np.maximum(columns, -1), len(self.bits), dtype=np.int64, order="C")
-        if native.compiled:
-            native.call("seek_ink", self.bits, len(self.bits), int(rows(*band)), np.sign(way) or 1, found, found.size)
-            return found
-        inked = np.concatenate([[-1], np.flatnonzero(self.bits & rows(*band)), [len(self.bits)]])
-        return inked[np.searchsorted(inked, found) if way >= 0 else np.searchsorted(inked, found, "right") - 1]
+
+@dataclass(frozen=True)
+class Sampler:
+    """A page's shade in a form that its lines can be read from: they run along its rows, and are not too fine."""
+
+    shade: Shade
+    matrix: Floats  # (2, 3), from the leaf's pixels to those of `shade`
+
+    @classmethod
+    def along(cls, lines: TextLines, letter: float, shade: Shade, matrix: Floats) -> Self:
+        """`matrix`, from the leaf to the shade, may be a homography. A plain scan is left as it is."""
+        while letter > MAX_REDUCTION * X_HEIGHT:
+            shade, matrix, letter = halved(shade), np.vstack([matrix[:2] / 2, matrix[2:]]), letter / 2
+        across, down = np.abs(matrix[:2, 0])
+        if len(matrix) == 2 and down < MAX_SLOPE * across:
+            return cls(shade, matrix)
+        if len(matrix) == 2 and across < MAX_SLOPE * down:
+            return cls(cv2.transpose(as_bytes(shade)), matrix[::-1])
+        x = np.stack([lines.left, lines.middle, lines.right])
+        points, margin = np.stack([x, lines.baseline(np.arange(len(lines)), x)]), 4 * lines.ascent
+        low, high = (points - margin).min(axis=(1, 2)), (points + margin).max(axis=(1, 2))
+        pixel = max(np.linalg.norm(high - low) / np.hypot(*shade.shape) / 2, 1)  # of the leaf; a warp may reach far
+        # OpenCV counts from the middle of the first pixel.
+        placing = np.array([[pixel, 0, low[0] + pixel / 2], [0, pixel, low[1] + pixel / 2], [0, 0, 1]])
+        warp = np.array([[1, 0, -0.5], [0, 1, -0.5], [0, 0, 1]]) @ np.vstack([matrix, (0, 0, 1)])[:3] @ placing
+        size, flags = np.ceil((high - low) / pixel).astype(int).tolist(), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        level = cv2.warpPerspective(as_bytes(shade), warp, size, flags=flags)
+        return cls(level, np.column_stack([np.eye(2), -low]) / pixel)
 
 
 def cut_strip(sampler: Sampler, lines: TextLines, x_height: Floats, column_rules: Floats) -> Strip:
     """Resample the lines to X_HEIGHT, each with margins that stop short of any column rule."""
     unit = x_height / X_HEIGHT
     lengths = np.ceil((lines.right - lines.left) / unit).astype(int) + sum(MARGINS)
-    grid = Grid(lines.left - MARGINS[0] * unit, unit, lengths, unit, BASELINE - 0.5, ROWS)
-    pixels, starts = sampler.read(lines, grid), np.cumsum(lengths) - lengths
-    x = np.repeat(grid.left - starts * unit, lengths) + np.arange(len(pixels), dtype=float) * np.repeat(unit, lengths)
-    pixels[starts[:, None] + np.arange(-BREAK, BREAK)] = 0  # so that no ink runs from one line into the next
+    origin, starts = lines.left - MARGINS[0] * unit, np.cumsum(lengths) - lengths
     room = lines.room(column_rules) + np.outer(unit, (2, -3))
     lone = (lines.components <= 2) & (x_height > HUGE * median(x_height))
     room[lone, 0] = np.maximum(room[:, 0], lines.left - unit)[lone]
     room[lone, 1] = np.minimum(room[:, 1], lines.right)[lone]
-    for line in np.flatnonzero((room[:, 0] > grid.left) | (room[:, 1] < grid.left + lengths * unit)).tolist():
-        own = slice(starts[line], starts[line] + lengths[line])
-        pixels[own][(x[own] < room[line, 0]) | (x[own] > room[line, 1])] = 0
+    # The blank ends see that no ink runs from one line into the next.
+    first = np.maximum(np.ceil((room[:, 0] - origin) / unit), BREAK)
+    stop = np.minimum(np.floor((room[:, 1] - origin) / unit) + 1, lengths - BREAK)
+    columns = np.column_stack([starts, starts + first, starts + stop]).astype(int)
+    pixels = np.zeros((lengths.sum(), ROWS), np.uint8)
+    read_lines(*memory_of(sampler.shade), sampler.matrix, lines, origin, unit, columns, BASELINE - 0.5, pixels)
+    x = np.repeat(origin - starts * unit, lengths) + np.arange(len(pixels), dtype=float) * np.repeat(unit, lengths)
     return Strip(pixels, np.repeat(np.arange(len(lines)), lengths), x, lines, x_height)

@@ -6,9 +6,10 @@ from typing import Self
 import numpy as np
 
 from docsum_gui.core.words import Floats, Ints
-from docsum_gui.vision.groups import connected, least_of_each, sums
-from docsum_gui.vision.words.hitmiss import matches
+from docsum_gui.vision.groups import least_of_each
+from docsum_gui.vision.ink_loops import connected
 from docsum_gui.vision.words.images import WordImages
+from docsum_gui.vision.words.word_loops import match_images, sum_signatures
 
 # Each round joins every class to the one most like it. The surest go first, since their mean is a cleaner signature.
 PAGE_LIKENESS = (0.92, 0.92)
@@ -53,9 +54,9 @@ def merge(classes: WordClasses, likenesses: tuple[float, ...]) -> tuple[WordClas
         first = np.flatnonzero(likeness >= least)
         if not len(first):
             continue
-        first = first[matches(classes.images, first, partner[first])]
+        first = first[match_images(classes.images.bits, classes.images.width, first, partner[first])]
         label = connected(len(classes), first, partner[first])
-        total = sums(classes.signature, label)
+        total = sum_signatures(classes.signature, label, label.max() + 1)
         typical = least_of_each(-np.einsum("ij,ij->i", signatures, total[label]), label)
         classes = WordClasses(np.bincount(label, classes.count).astype(int), total, classes.images.take(typical))
         numbers = label[numbers]

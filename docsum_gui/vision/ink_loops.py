@@ -1,0 +1,333 @@
+"""Compiled loops over a page's pixels, its runs of ink and their boxes.
+
+An `image` is a grid of bytes or, if it is `packed`, the rows of a Bitmap. A run is (row, start, stop).
+"""
+
+# mypy: disable-error-code="valid-type"
+
+from typing import Any
+
+import cython
+import numpy as np
+from cython import bint, cast, cfunc, double, inline, uchar, uint, ulonglong
+from cython.cimports.libc.math import INFINITY
+from cython.cimports.libc.string import memcpy
+
+from docsum_gui.core.words import Bools, Floats, Ints
+
+Int: Any = cython.typedef(cython.Py_ssize_t)
+Mask: Any = cython.typedef(cython.const[cython.ulonglong])
+Int32: Any = cython.typedef(cython.int)
+Bytes: Any = cython.typedef(cython.const[cython.uchar][:, ::1])
+Runs: Any = cython.typedef(cython.const[cython.int][:, ::1])
+Indices: Any = cython.typedef(cython.const[Int][:])
+Table: Any = cython.typedef(cython.const[cython.double][:, :])
+Singles: Any = cython.typedef(cython.const[cython.float][:, ::1])
+
+LOW_OF_PAIRS = cython.declare(Mask, 0x5555555555555555)
+LOW_OF_FOURS = cython.declare(Mask, 0x3333333333333333)
+LOW_OF_BYTES = cython.declare(Mask, 0x0F0F0F0F0F0F0F0F)
+ONE_TO_A_BYTE = cython.declare(Mask, 0x0101010101010101)
+
+
+def find_runs(rows: Bytes, width: Int, halve: Int, room: Int) -> Ints | None:
+    """The runs of a bitmap in reading order; None if there are more than `room`.
+
+    If `halve` is 1, they are runs of the squares of four pixels of which two or more are black.
+    """
+    width -= width % 2 * halve
+    if not 0 <= width <= 8 * rows.shape[1]:
+        raise ValueError("the rows are shorter than their width")
+    found = np.empty((room + width, 3), np.int32)
+    runs: Int32[:, ::1] = found
+    edges: Int32[::1] = np.empty(width + 2, np.int32)
+    pair: uchar[:, ::1] = np.zeros((2, width // 64 * 8 + 8), np.uint8)
+    count: Int = 0
+    for y in range(len(rows) >> halve if width else 0):
+        for half in range(1 + halve):
+            memcpy(cython.address(pair[half, 0]), cython.address(rows[(y << halve) + half, 0]), (width + 7) // 8)
+            pair[half, width // 8] &= 0xFF00 >> width % 8
+        # From right to left, since a word's lowest bit is the quickest to find.
+        edge: Int = 0
+        beyond: ulonglong = 0
+        for word in range(width // 64, -1, -1):
+            bits: ulonglong = _word(cython.address(pair[0, 8 * word]))
+            if halve:
+                bits = _majority(bits, _word(cython.address(pair[1, 8 * word])))
+            changes: ulonglong = bits ^ (bits << 1 | beyond)
+            beyond = bits >> 63
+            while changes:
+                edges[edge] = (64 * word + 64 - _trailing_zeros(changes)) >> halve
+                edge += 1
+                changes &= changes - 1
+        edges[edge] = 0
+        for run in range((edge + 1) // 2 - 1, -1, -1):
+            runs[count, 0], runs[count, 1], runs[count, 2] = y, edges[2 * run + 1], edges[2 * run]
+            count += 1
+        if count > room:
+            return None
+    return found[:count]
+
+
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def _word(eight: cython.p_uchar) -> ulonglong:
+    """Eight bytes as one number, the first the highest."""
+    word: ulonglong = 0
+    for byte in range(8):
+        word = word << 8 | eight[byte]
+    return word
+
+
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def _majority(upper: ulonglong, lower: ulonglong) -> ulonglong:
+    """Both bits of each pair are set where two or more of its square of four are."""
+    either, both = upper | lower, upper & lower
+    return 3 * ((both | both >> 1 | (either & either >> 1)) & LOW_OF_PAIRS)
+
+
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def _trailing_zeros(bits: ulonglong) -> Int:
+    """Compilers know this way of counting bits, and make one instruction of it."""
+    bits = ~bits & (bits - 1)
+    bits -= bits >> 1 & LOW_OF_PAIRS
+    bits = (bits & LOW_OF_FOURS) + (bits >> 2 & LOW_OF_FOURS)
+    return ((bits + (bits >> 4)) & LOW_OF_BYTES) * ONE_TO_A_BYTE >> 56
+
+
+def label_runs(runs: Runs) -> Ints:
+    """The 8-connected component of each run, from 0 in order of appearance."""
+    labels = np.arange(len(runs))
+    parent: Int[::1] = labels
+    above: Int = 0  # the first run of the row above that may still touch one of this row
+    row_start: Int = 0
+    for run in range(len(runs)):
+        row, start, stop = runs[run, 0], runs[run, 1], runs[run, 2]
+        if row != runs[row_start, 0]:
+            above = row_start if row == runs[row_start, 0] + 1 else run
+            row_start = run
+        while above < row_start and runs[above, 2] < start:
+            above += 1
+        if above < row_start and runs[above, 1] <= stop:
+            parent[run] = parent[above]
+            while above + 1 < row_start and runs[above + 1, 1] <= stop:
+                above += 1
+                _unite(parent, above, run)
+    _number_sets(parent)
+    return labels
+
+
+def connected(count: Int, first: Indices, second: Indices) -> Ints:
+    """Label `count` items from 0, in order of appearance, so that each linked pair shares a label."""
+    labels = np.arange(count)
+    parent: Int[::1] = labels
+    for pair in range(len(first)):
+        _unite(parent, first[pair], second[pair])
+    _number_sets(parent)
+    return labels
+
+
+@cfunc
+@inline
+def _unite(parent: Int[::1], one: Int, other: Int) -> Int:
+    """Union-find, in which a parent always comes before its children. Returns the root."""
+    one, other = _root(parent, one), _root(parent, other)
+    parent[max(one, other)] = min(one, other)
+    return min(one, other)
+
+
+@cfunc
+@inline
+def _root(parent: Int[::1], item: Int) -> Int:
+    while parent[item] != item:
+        parent[item] = parent[parent[item]]
+        item = parent[item]
+    return item
+
+
+@cfunc
+def _number_sets(parent: Int[::1]) -> Int:
+    """Replace each parent by the number of its set. Returns how many there are."""
+    sets: Int = 0
+    for item in range(len(parent)):
+        is_root: bint = parent[item] == item
+        parent[item] = sets if is_root else parent[parent[item]]
+        sets += is_root
+    return sets
+
+
+def bound_runs(runs: Runs, label: Indices, count: Int, matrix: Table) -> Floats:
+    """The box round the pixels of each of `count` labels, taken as points (column, row), under a (3, 3) matrix."""
+    bounds = np.empty((count, 4))
+    boxes: double[:, ::1] = bounds
+    for box in range(count):
+        boxes[box, 0], boxes[box, 1], boxes[box, 2], boxes[box, 3] = INFINITY, INFINITY, -INFINITY, -INFINITY
+    xx, xy, x0, yx, yy, y0 = matrix[0, 0], matrix[0, 1], matrix[0, 2], matrix[1, 0], matrix[1, 1], matrix[1, 2]
+    zx, zy, z0 = matrix[2, 0], matrix[2, 1], matrix[2, 2]
+    is_affine: bint = zx == 0 and zy == 0 and z0 == 1
+    for run in range(len(runs)):
+        box, row, first, last = label[run], runs[run, 0], runs[run, 1], runs[run, 2] - 1
+        left: double = xx * first + (xy * row + x0)
+        right: double = xx * last + (xy * row + x0)
+        top: double = yx * first + (yy * row + y0)
+        bottom: double = yx * last + (yy * row + y0)
+        if not is_affine:
+            near, far = zx * first + zy * row + z0, zx * last + zy * row + z0
+            left, top, right, bottom = left / near, top / near, right / far, bottom / far
+        boxes[box, 0], boxes[box, 2] = min(boxes[box, 0], min(left, right)), max(boxes[box, 2], max(left, right))
+        boxes[box, 1], boxes[box, 3] = min(boxes[box, 1], min(top, bottom)), max(boxes[box, 3], max(top, bottom))
+    return bounds
+
+
+def paint_runs(runs: Runs, left: Int, top: Int, mask: uchar[:, ::1]) -> None:
+    """Set the runs' pixels in a mask whose corner is at (left, top)."""
+    for run in range(len(runs)):
+        for x in range(runs[run, 1] - left, runs[run, 2] - left):
+            mask[runs[run, 0] - top, x] = 1
+
+
+def count_overlaps(probes: Table, boxes: Floats) -> Ints:
+    """How many of the boxes each probe overlaps. Either may be as thin as a line or a point."""
+    sides: cython.float[:, ::1] = np.ascontiguousarray(boxes.reshape(-1, 4).T, np.float32)
+    counts = np.empty(len(probes), np.intp)
+    overlaps: Int[::1] = counts
+    for probe in range(len(probes)):
+        x0: cython.float = probes[probe, 0]
+        y0: cython.float = probes[probe, 1]
+        x1: cython.float = probes[probe, 2]
+        y1: cython.float = probes[probe, 3]
+        found: Int32 = 0
+        with cython.boundscheck(False):
+            for box in range(sides.shape[1]):
+                found += (sides[0, box] < x1) & (sides[1, box] < y1) & (sides[2, box] > x0) & (sides[3, box] > y0)
+        overlaps[probe] = found
+    return counts
+
+
+def halve_bits(rows: Bytes, width: Int) -> Ints:
+    """The mean of each square of four bits, as `width` bytes to a row."""
+    if not 0 < width <= 4 * rows.shape[1]:
+        raise ValueError("the rows are shorter than their width")
+    halved = np.empty((len(rows) // 2, width), np.uint8)
+    pixels: uchar[:, ::1] = halved
+    fours: uint[::1] = np.empty(rows.shape[1], np.uint32)
+    # For each byte, the shade that each of its four pairs adds; the two rows' together reach 254.
+    pairs = np.unpackbits(np.arange(256, dtype=np.uint8)).reshape(256, 4, 2).sum(axis=2)
+    shades: uint[::1] = np.array([0, 64, 127], np.uint8)[pairs].view(np.uint32).ravel()
+    for y in range(len(pixels)):
+        with cython.boundscheck(False):
+            for byte in range(len(fours)):
+                fours[byte] = shades[rows[2 * y, byte]] + shades[rows[2 * y + 1, byte]]
+        memcpy(cython.address(pixels[y, 0]), cython.address(fours[0]), width)
+    return halved
+
+
+def sample_bits(rows: Bytes, width: Int, down: Int, across: Int) -> Ints:
+    """A grid of so many of a bitmap's pixels, taken at even steps: 255 for black."""
+    if not 0 < width <= 8 * rows.shape[1]:
+        raise ValueError("the rows are shorter than their width")
+    grid = np.empty((down, across), np.uint8)
+    samples: uchar[:, ::1] = grid
+    columns = np.arange(across) * width // across
+    byte: Int[::1] = columns >> 3
+    bit: uchar[::1] = (128 >> (columns & 7)).astype(np.uint8)
+    for y in range(down if across else 0):
+        row, out = cython.address(rows[y * len(rows) // down, 0]), cython.address(samples[y, 0])
+        with cython.boundscheck(False):
+            for x in range(across):
+                out[x] = row[byte[x]]
+            for x in range(across):
+                out[x] = 255 * (out[x] & bit[x] != 0)
+    return grid
+
+
+Samples: Any = cython.struct(
+    image=cython.p_const_uchar, stride=Int, packed=cython.bint, rows=Int, columns=Int, level=Int, step=Int
+)
+
+
+def find_blocks(image: Bytes, packed: bint, level: Int, step: Int, along: Int, across: Int) -> Bools:
+    """Where blocks of `along` by `across` samples, either way round, are black in a bitmap or under a grey `level`.
+
+    The samples are `step` pixels apart. Every block holds one of those that are `across` apart, so only they are tried.
+    """
+    if min(step, across) < 1:
+        raise ValueError("a block has samples")
+    rows: Int = (len(image) + step - 1) // step
+    columns: Int = (image.shape[1] * (8 if packed else 1) + step - 1) // step
+    grid: Samples = Samples(cython.address(image[0, 0]), image.shape[1], packed, rows, columns, level, step)
+    blocks = np.zeros(((rows + across - 1) // across, (columns + across - 1) // across), np.uint8)
+    found: uchar[:, ::1] = blocks
+    for row in range(found.shape[0]):
+        for column in range(found.shape[1]):
+            y, x = row * across, column * across
+            if _is_dark(grid, y, x):
+                found[row, column] = _in_block(grid, y, x, across, along) or _in_block(grid, y, x, along, across)
+    return blocks.view(bool)
+
+
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def _is_dark(grid: Samples, y: Int, x: Int) -> bint:
+    if not (0 <= y < grid.rows and 0 <= x < grid.columns):
+        return False
+    row, x = grid.image + y * grid.step * grid.stride, x * grid.step
+    return row[x >> 3] >> (7 - (x & 7)) & 1 if grid.packed else row[x] < grid.level
+
+
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def _in_block(grid: Samples, y: Int, x: Int, height: Int, width: Int) -> bint:
+    """Whether a dark block of that size holds the sample (y, x)."""
+    first, last = x, x
+    while first > x - width + 1 and _is_dark(grid, y, first - 1):
+        first -= 1
+    while last < x + width - 1 and _is_dark(grid, y, last + 1):
+        last += 1
+    for left in range(first, last + 2 - width):
+        top, bottom = y, y + 1
+        while bottom - top < height and _are_dark(grid, top - 1, left, width):
+            top -= 1
+        while bottom - top < height and _are_dark(grid, bottom, left, width):
+            bottom += 1
+        if bottom - top == height:
+            return True
+    return False
+
+
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def _are_dark(grid: Samples, y: Int, left: Int, width: Int) -> bint:
+    x = left
+    while x < left + width and _is_dark(grid, y, x):
+        x += 1
+    return x == left + width
+
+
+def divide_by_paper(grey: Bytes, inverse: Singles, full: cython.float) -> Ints:
+    """`full` * (1 - grey / paper) in bytes. `inverse` is one over the paper in a few rows, spread evenly down it."""
+    height: Int = grey.shape[0]
+    width: Int = grey.shape[1]
+    if inverse.shape[1] != width:
+        raise ValueError("the paper is not as wide as the page")
+    divided = np.empty((height, width), np.uint8)
+    shade: uchar[:, ::1] = divided
+    for y in range(height):
+        place = max((y + 0.5) * len(inverse) / height - 0.5, 0)
+        above = cast(Int, place)
+        upper, lower = cython.address(inverse[above, 0]), cython.address(inverse[min(above + 1, len(inverse) - 1), 0])
+        late: cython.float = (place - above) * full
+        early: cython.float = full - late
+        row, out = cython.address(grey[y, 0]), cython.address(shade[y, 0])
+        for x in range(width):
+            ink: Int32 = cast(Int32, full - row[x] * (upper[x] * early + lower[x] * late))
+            out[x] = 0 if ink < 0 else 255 if ink > 255 else ink
+    return divided
