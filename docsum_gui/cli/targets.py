@@ -9,7 +9,7 @@ from docsum_gui.core.errors import ExportError
 from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, RIS, SEARCHABLE, SHEET, SPLIT, ExportKind
 from docsum_gui.export.output import refuse_inputs
 from docsum_gui.export.request import ExportItem
-from docsum_gui.pages.walk import Listed
+from docsum_gui.pages.walk import Listed, is_output
 
 
 def plan_targets(options: Namespace, documents: Sequence[Listed]) -> tuple[list[ExportItem], dict[ExportKind, Path]]:
@@ -25,6 +25,11 @@ def plan_targets(options: Namespace, documents: Sequence[Listed]) -> tuple[list[
     outs = outs if outs or lists or options.split else {SHEET: "."}
     folders = {kind: Path(out) for kind, out in outs.items() if _is_folder(out)}
     digests = {kind: Path(out) for kind, out in outs.items() if kind not in folders}
+    own_files = (folder / f"{_name(listed)}{kind.suffix}" for kind, folder in folders.items() for listed in documents)
+    targets = set(map(os.path.realpath, [*digests.values(), *own_files]))
+    # A walk lists our copy of a document that has since changed. It is no input if a new one is to take its name.
+    earlier = {one.given for one in documents if os.path.realpath(one.given) in targets and is_output(Path(one.given))}
+    documents = [listed for listed in documents if listed.given not in earlier or listed.given in options.paths]
     inputs = [path.absolute() for listed in documents for path in listed.source.paths]
     digests |= lists
     folders |= {SPLIT: options.split} if options.split else {}

@@ -152,6 +152,7 @@ class Layout:
     warnings: tuple[str, ...] = ()
     labels: tuple[str | None, ...] = ()  # the file's own label for each page; empty if it has none
     bookmarks: tuple[Bookmark, ...] = ()
+    starts: tuple[int, ...] = ()  # the first page of each document that an archive or a portfolio holds
     ocr_layer: bool = False  # on the text route: the text lies unseen over a scan, so some program read it
     concealing: tuple[int, ...] = ()  # pages on which the file still holds text or print that the page covers
     # On the image route, the words that are spelled for structure: page numbers, running heads and headings, and all

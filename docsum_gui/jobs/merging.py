@@ -39,7 +39,14 @@ def merged(file: PageFile, pages: list[PageResult], route: RouteChoice, spelled:
     assert layout
     concealing = tuple(number for number, page in found.items() if page.conceals)
     warnings = (*file.warnings, *_warnings(pages, concealing), *layout.warnings)
-    layout = replace(layout, warnings=warnings, labels=file.labels, bookmarks=file.bookmarks, concealing=concealing)
+    layout = replace(
+        layout,
+        warnings=warnings,
+        labels=file.labels,
+        bookmarks=file.bookmarks,
+        starts=file.starts,
+        concealing=concealing,
+    )
     return layout, transcript
 
 

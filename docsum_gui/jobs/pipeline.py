@@ -154,7 +154,7 @@ def read_page(task: PageTask) -> PageResult:
     result = PageResult(task.page)
     try:
         file = keep_open(task.file, task.version)
-        text = None if task.route == "image" or "picture" in file.kinds else _read_layer(file, task, result)
+        text = None if task.route == "image" or file.kind(task.place) == "picture" else _read_layer(file, task, result)
         if text and not (text.pictured and task.route == "auto"):
             return result.holding(text)
         from docsum_gui.jobs.scanning import ScanReader

@@ -86,7 +86,11 @@ class ScanReader:
     def _from_layer(self, read: "Callable[[pymupdf.Page], T]") -> T | None:
         """What is read from the page's text layer, if it has one that can be read."""
         try:
-            return None if "picture" in self._file.kinds else self._file.read_pdf_page(self._task.place, read)[0]
+            return (
+                None
+                if self._file.kind(self._task.place) == "picture"
+                else self._file.read_pdf_page(self._task.place, read)[0]
+            )
         except Exception:
             log.warning("A page's text layer cannot be read", exc_info=True)
             return None

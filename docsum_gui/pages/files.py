@@ -1,20 +1,21 @@
-"""A source's files as one run of pages. A file's kind is told by its content, and only its own decoder is loaded."""
+"""A source as one run of pages: those of its files, and of the files that they hold."""
 
 import dataclasses
 import logging
-import stat
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from docsum_gui.core.errors import LockedFile, TooLarge, UnreadableFile
 from docsum_gui.core.layout import Bookmark, Box, PageSize
-from docsum_gui.pages.formats.plain import SUFFIXES as TEXT_SUFFIXES
-from docsum_gui.pages.limits import check_bytes, check_pages
+from docsum_gui.pages.formats.names import FOREIGN, PICTURE_SUFFIXES, TEXT_SUFFIXES, listed
+from docsum_gui.pages.formats.opening import File, Format, format_of, open_reader
+from docsum_gui.pages.limits import check_depth, check_pages
 from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster
-from docsum_gui.pages.reader import FileReader
-from docsum_gui.pages.source import FileVersion, Source, explain_os_errors
+from docsum_gui.pages.reader import FileKind, FileReader
+from docsum_gui.pages.source import FileVersion, Member, Source, explain_os_errors
 
 if TYPE_CHECKING:
     import pymupdf
@@ -24,21 +25,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 KEPT_BYTES = 64 << 20  # of decoded pages, about sixty bilevel ones, so that a sheet need not decode them again
-HEAD_BYTES = 1024  # viewers let a PDF's header begin this late
-# TIFF and BigTIFF in both byte orders, PNG, JPEG, JPEG 2000 with and without its wrapper, GIF.
-PICTURE_HEADS = (
-    b"II*\0",
-    b"MM\0*",
-    b"II+\0",
-    b"MM\0+",
-    b"\x89PNG",
-    b"\xff\xd8\xff",
-    b"\0\0\0\x0cjP",
-    b"\xffO\xffQ",
-    b"GIF8",
-)
-HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
-WEAK_PICTURE_HEADS = (b"BM", b"RIFF", b"P1", b"P2", b"P3", b"P4", b"P5", b"P6")  # a text may begin so too
+LOGO_SIDE = 600  # pixels; a page of print has more, even at 72 dpi
 
 
 class PageFile:
@@ -46,36 +33,54 @@ class PageFile:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.places: list[tuple[Path, int]] = []  # each page's file, and its number there
-        self.kinds: set[str] = set()
+        self.sizes: tuple[PageSize, ...] = ()
+        self.places: list[tuple[Path, int]] = []  # each page's file on disk, and its number there
+        self.origins: list[tuple[File, int]] = []  # the same for the innermost file, which an archive may hold
+        self.starts: tuple[int, ...] = ()  # the first page of each document in an archive or portfolio
         self.warnings: tuple[str, ...] = ()
         self.locked = False
-        self._first_pages: dict[Path, int] = {}  # of the files that may have labels and bookmarks
-        self._open: tuple[Path, FileReader] | None = None  # a book may be thousands of files
+        self._readable: dict[File, tuple[Format, FileKind]] = {}
+        self._open: tuple[File, FileReader] | None = None  # a book may be thousands of files
+        self._holders = ExitStack()  # the archives and portfolios
         self._rasters: dict[int, Raster] = {}  # the last to be used comes last
         try:
-            self.sizes = tuple(size for path in source.paths for size in self._add(path))
+            for path in source.paths:
+                first = len(self.sizes)
+                self._add(File.at(path))
+                self.places += [(path, index) for index in range(len(self.sizes) - first)]
         except UnreadableFile:
             self.close()
             raise
 
     @cached_property
+    def kinds(self) -> set[FileKind]:
+        return {kind for _, kind in self._readable.values()}
+
+    @cached_property
     def labels(self) -> tuple[str | None, ...]:
         """The file's own label for each page, or None where it gives none. Empty if no page has one."""
         labels: list[str | None] = [None] * len(self.sizes)
-        for path, first in self._first_pages.items():
-            own = self._file(path).labels()
+        for first, reader in self._documents():
+            own = reader.labels()
             labels[first : first + len(own)] = own
         return tuple(labels) if any(labels) else ()
 
     @cached_property
     def bookmarks(self) -> tuple[Bookmark, ...]:
-        """The entries of the file's own outline that lead to one of its pages, in the outline's order."""
-        return tuple(
-            bookmark._replace(page=first + bookmark.page)
-            for path, first in self._first_pages.items()
-            for bookmark in self._file(path).bookmarks()
-        )
+        """The entries of the file's own outline that lead to one of its pages, in the outline's order.
+
+        Where an archive or portfolio holds several documents, each one's stand under its name.
+        """
+        bookmarks = []
+        for first, reader in self._documents():
+            named = len(self.starts) > 1 and first in self.starts
+            bookmarks += [Bookmark(1, self.origins[first][0].own_name.stem, first)] * named
+            bookmarks += [Bookmark(level + named, title, first + page) for level, title, page in reader.bookmarks()]
+        return tuple(bookmarks)
+
+    def kind(self, page: int) -> FileKind:
+        """That of the file which holds the page. A lost one counts as a picture."""
+        return self._readable.get(self.origins[page][0], ("picture", "picture"))[1]
 
     def raster(self, page: int) -> Raster:
         """Grey pixels for analysis. Like `render`, it raises `DamagedPage` if nothing can be decoded."""
@@ -87,29 +92,28 @@ class PageFile:
 
     def render(self, page: int, scale: float, clip: Box | None = None) -> Pixels:
         """(height, width, 3), as a viewer shows it. `scale` is in pixels a point; the clip grows to whole pixels."""
-        path, index = self.places[page]
-        return self._file(path).render(index, scale, Box(*clip) if clip else Box(0, 0, *self.sizes[page]))
+        reader, index = self._at(page)
+        return reader.render(index, scale, Box(*clip) if clip else Box(0, 0, *self.sizes[page]))
 
     def pdf_page(self, page: int) -> "pymupdf.Page | None":
         """The page in its PDF, or None for a picture. It is good until a page of another file is asked for."""
-        path, index = self.places[page]
-        document = getattr(self._file(path), "document", None)
+        reader, index = self._at(page)
+        document = getattr(reader, "document", None)
         return None if document is None else document[index]
 
-    def read_pdf_page(self, page: int, reader: "Callable[[pymupdf.Page], T]") -> tuple[T, bool]:
-        """What the reader makes of a PDF's page, or of a DjVu's as one, and whether the page is damaged."""
-        path, index = self.places[page]
-        return self._file(path).read(index, reader)
+    def read_pdf_page(self, page: int, read: "Callable[[pymupdf.Page], T]") -> tuple[T, bool]:
+        """What `read` makes of a PDF's page, or of a DjVu's as one, and whether the page is damaged."""
+        reader, index = self._at(page)
+        return reader.read(index, read)
 
     def picture_file(self, page: int) -> bytes | None:
         """The bytes of the picture, on its own or in an archive, that is this page and no other; else None."""
-        path, index = self.places[page]
-        return self._file(path).picture_file(index)
+        reader, index = self._at(page)
+        return reader.picture_file(index)
 
     def close(self) -> None:
-        if self._open:
-            self._open[1].close()
-        self._open = None
+        self._close_reader()
+        self._holders.close()
 
     def __enter__(self) -> Self:
         return self
@@ -118,45 +122,104 @@ class PageFile:
         self.close()
 
     def _decode(self, page: int) -> Raster:
-        path, index = self.places[page]
-        raster = self._file(path).raster(index)
+        reader, index = self._at(page)
+        raster = reader.raster(index)
         if raster.damaged and raster.pixels.min() == raster.pixels.max():
-            raise DamagedPage(f"Page {index + 1} of {path.name} is damaged")
+            raise self._lost(page)
         if not raster.coloured:
             return raster
         from docsum_gui.pages.colour import without_coloured_ink
 
         return without_coloured_ink(raster, partial(self.render, page))
 
-    def _add(self, path: Path) -> tuple[PageSize, ...]:
-        several = len(self.source.paths) > 1
+    def _add(self, file: File) -> None:
+        """Add the pages of a file, and then those of the files in it."""
+        alone = len(self.source.paths) == 1 and not file.depth
         try:
-            file = self._file(path)
-            file.check_limits()
-            self.kinds.add(file.kind)
+            with _explained(file):
+                if (form := format_of(file)) == "archive":
+                    from docsum_gui.pages.formats.archive import archive_members
+
+                    stream = self._holders.enter_context(file.seekable())
+                    members, locked = archive_members(file.name, stream, self.source.password)
+                    self.locked |= locked
+                    return self._add_members(file, members)
+                reader = self._reader(file, form)
+                reader.check_limits()
         except UnreadableFile as error:
-            self.close()
-            if not several or isinstance(error, LockedFile | TooLarge):
+            if alone or isinstance(error, LockedFile | TooLarge):
                 raise
             log.warning("Counted as a lost page: %s", error)
-            sizes: tuple[PageSize, ...] = (LOST_PAGE,)
             self.warnings += (f"{error}.",)
-        else:
-            sizes = file.sizes
-            self.warnings += tuple(f"{path.name}: {warning}" if several else warning for warning in file.warnings)
-            self.locked |= file.locked
-            if file.has_navigation:
-                self._first_pages[path] = len(self.places)
-        self.places += [(path, index) for index in range(len(sizes))]
-        check_pages(self.source.name, len(self.places))
-        return sizes
+            return self._add_pages(file, (LOST_PAGE,))
+        self.warnings += tuple(warning if alone else f"{file.name}: {warning}" for warning in reader.warnings)
+        self.locked |= reader.locked
+        members = reader.members()
+        if not (members and reader.is_cover()):
+            self._readable[file] = form, reader.kind
+            self.starts += (len(self.sizes),) * bool(members or (file.depth and form not in ("picture", "tiff")))
+            self._add_pages(file, reader.sizes)
+        if members:
+            self._open = None
+            self._holders.callback(reader.close)
+            self._add_members(file, members)
 
-    def _file(self, path: Path) -> FileReader:
-        if not self._open or self._open[0] != path:
-            self.close()
-            with explain_os_errors(path):
-                self._open = path, _open_file(path, self.source.password)
+    def _add_members(self, holder: File, members: list[Member]) -> None:
+        """Add the page images, and then the documents. Whatever else a user may miss is named."""
+        check_depth(holder.name, holder.depth)
+        files = [holder.inner(member) for member in members]
+        pictures = [file for file in files if file.suffix in PICTURE_SUFFIXES]
+        documents = [file for file in files if file.suffix not in (*PICTURE_SUFFIXES, *FOREIGN)]
+        if documents and all(map(self._is_logo, pictures)):
+            pictures = []
+        elif pictures:  # a text beside page images is their description or their OCR
+            documents = [file for file in documents if file.suffix not in TEXT_SUFFIXES]
+        read = dict.fromkeys(pictures + documents)
+        unread = listed([str(file.own_name) for file in files if file not in read])
+        if not read and holder not in self._readable:
+            raise UnreadableFile(f"{holder.name} holds no document that docsum opens{unread and f', only {unread}'}")
+        self.warnings += (f"Not read in {holder.name}: {unread}.",) * bool(unread)
+        for file in read:
+            self._add(file)
+
+    def _add_pages(self, file: File, sizes: tuple[PageSize, ...]) -> None:
+        self.sizes += sizes
+        self.origins += [(file, index) for index in range(len(sizes))]
+        check_pages(self.source.name, len(self.sizes))
+
+    def _is_logo(self, file: File) -> bool:
+        try:
+            with _explained(file):
+                return self._reader(file, format_of(file)).longest_side < LOGO_SIDE
+        except UnreadableFile:
+            return False  # adding it will say what is wrong
+
+    def _documents(self) -> Iterator[tuple[int, FileReader]]:
+        """The first page and the reader of each file that may have labels and bookmarks."""
+        for page, (file, index) in enumerate(self.origins):
+            if not index and file in self._readable and self._readable[file][0] not in ("picture", "tiff"):
+                yield page, self._at(page)[0]
+
+    def _at(self, page: int) -> tuple[FileReader, int]:
+        file, index = self.origins[page]
+        if file not in self._readable:
+            raise self._lost(page)
+        with _explained(file):
+            return self._reader(file, self._readable[file][0]), index
+
+    def _reader(self, file: File, form: Format) -> FileReader:
+        if not self._open or self._open[0] is not file:
+            self._close_reader()
+            self._open = file, open_reader(file, form, self.source.password)
         return self._open[1]
+
+    def _close_reader(self) -> None:
+        if self._open:
+            self._open[1].close()
+        self._open = None
+
+    def _lost(self, page: int) -> DamagedPage:
+        return DamagedPage(f"Page {page + 1} of {self.source.name} is damaged")
 
 
 def open_source(source: Source) -> PageFile:
@@ -176,57 +239,16 @@ def keep_open(source: Source, version: FileVersion) -> PageFile:
     return _kept[source, version]
 
 
-def _format_of(path: Path) -> str:
-    """Tell a file's format from its first bytes: "pdf", "picture", "archive", "djvu" or "text"."""
-    with explain_os_errors(path):
-        status = path.stat()
-        if stat.S_ISDIR(status.st_mode):
-            next(path.iterdir(), None)  # if it cannot be listed, that is the cause
-            raise UnreadableFile(f"{path.name or path} is a folder with no documents in it")
-        if not stat.S_ISREG(status.st_mode):
-            raise UnreadableFile(f"{path.name} is not a file: save it as one first")
-        check_bytes(path.name, status.st_size)
-        with path.open("rb") as stream:
-            head = stream.read(HEAD_BYTES)
-    if not head:
-        raise UnreadableFile(f"{path.name} is empty")
-    if head.startswith(PICTURE_HEADS) or (head[4:8] == b"ftyp" and head[8:12] in HEIF_BRANDS):
-        return "picture"
-    if head.startswith((b"PK\3\4", b"PK\5\6")):
-        return "archive"
-    if head.startswith(b"AT&TFORM"):
-        return "djvu"
-    if path.suffix.lower() in TEXT_SUFFIXES and not head.startswith(b"%PDF-"):
-        return "text"
-    if b"%PDF-" in head:
-        return "pdf"
-    if head.startswith(WEAK_PICTURE_HEADS):
-        return "picture"
-    what = "a web page, not a document" if b"<html" in head.lower() else "not a document that docsum opens"
-    raise UnreadableFile(f"{path.name} is {what}: give a PDF, TIFF, PNG, JPEG, HEIC, DjVu, ZIP, Markdown or text file")
+@contextmanager
+def _explained(file: File) -> Iterator[None]:
+    """Turn the errors of reading or unpacking a file into an `UnreadableFile`."""
+    if not file.depth:
+        with explain_os_errors(file.path):
+            yield
+        return
+    from docsum_gui.pages.formats.archive import ZIP_ERRORS
 
-
-def _open_file(path: Path, password: str | None) -> FileReader:
-    match _format_of(path):
-        case "picture":
-            from docsum_gui.pages.formats.pictures import open_picture
-
-            return open_picture(path.name, path.open("rb"))
-        case "archive":
-            from docsum_gui.pages.formats.archive import ArchivePages
-
-            return ArchivePages(path, password)
-        case "djvu":
-            from docsum_gui.pages.formats.djvu import DjvuPages
-
-            return DjvuPages(path)
-        case "pdf":
-            from docsum_gui.pages.pdf.document import PdfPages
-
-            return PdfPages.open(path, password)
-    from docsum_gui.pages.formats.typesetting import set_text, to_pdf
-    from docsum_gui.pages.pdf.document import PdfPages
-
-    pages = PdfPages(path.name, to_pdf(set_text(path)))
-    pages.kind = "text"
-    return pages
+    try:
+        yield
+    except ZIP_ERRORS as error:
+        raise DamagedPage(f"{file.name} is damaged, or is packed in a way that docsum lacks") from error

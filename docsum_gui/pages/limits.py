@@ -6,7 +6,8 @@ MAX_BYTES = 8 << 30  # a file; a 2,000-page book in colour is about 2 GiB
 MAX_PAGES = 10_000  # a document
 MAX_PIXELS = 400_000_000  # an image; a broadsheet at 600 dpi has 250 million
 MAX_MEMBERS = 50_000  # an archive; a library may add a few files to each page
-MAX_MEMBER_BYTES = 1 << 30  # a picture in an archive, which is unpacked in memory
+MAX_MEMBER_BYTES = 1 << 30  # a file in an archive, which is unpacked in memory
+MAX_DEPTH = 3  # archives or portfolios, one inside another
 
 
 def check_bytes(name: str, count: int) -> None:
@@ -24,8 +25,13 @@ def check_members(name: str, count: int) -> None:
         raise TooLarge(f"{name} holds too many files: it has {count:,}, and the limit is {MAX_MEMBERS:,}")
 
 
+def check_depth(name: str, depth: int) -> None:
+    if depth >= MAX_DEPTH:
+        raise TooLarge(f"{name} lies too deep: the limit is {MAX_DEPTH} archives, one inside another. Unpack it first")
+
+
 def check_unpacked(name: str, sizes: list[int]) -> None:
-    for what, count, limit in (("its pages", sum(sizes), MAX_BYTES), ("one page", max(sizes), MAX_MEMBER_BYTES)):
+    for what, count, limit in (("its files", sum(sizes), MAX_BYTES), ("one file", max([0, *sizes]), MAX_MEMBER_BYTES)):
         if count > limit:
             raise TooLarge(
                 f"{name} is too large: {what} would unpack to {count / 2**30:.1f} GiB, "

@@ -3,11 +3,15 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from docsum_gui.core.errors import UnreadableFile
 from docsum_gui.core.layout import Box, PageSize
-from docsum_gui.pages.bitmap import Bitmap
-from docsum_gui.pages.bitmap import Pixels as Pixels
+
+Pixels = NDArray[Any]  # bytes; OpenCV's annotations promise no dtype
 
 MAX_RASTER = 100_000_000  # pixels; a larger scan is reduced, which leaves a broadsheet 300 dpi
 LEGIBLE = 40  # grey levels between ink and paper; print with less contrast is hidden
@@ -17,6 +21,42 @@ LOST_PAGE = PageSize(612, 792)  # stands in for a page whose size cannot be read
 
 class DamagedPage(UnreadableFile):
     """One page cannot be decoded, though others may be."""
+
+
+@dataclass(frozen=True)
+class Bitmap:
+    """A bilevel image as packed bits, which stay in the processor's cache.
+
+    Black is 1. A row's first pixel is its highest bit, and the bits past its end are 0.
+    """
+
+    rows: Pixels  # (height, ceil(width / 8))
+    width: int
+
+    @classmethod
+    def of_ink(cls, ink: Pixels) -> Self:
+        """Black wherever the array is not 0."""
+        return cls(np.packbits(ink, axis=1), ink.shape[1])
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), self.width
+
+    @property
+    def size(self) -> int:
+        return len(self.rows) * self.width
+
+    @property
+    def nbytes(self) -> int:
+        return self.rows.nbytes
+
+    def inverted(self) -> Self:
+        return type(self)(self.rows ^ np.packbits(np.ones(self.width, bool)), self.width)
+
+    def unpacked(self, black: int) -> Pixels:
+        """A byte to a pixel: `black`, which is 0 or 255, and its opposite."""
+        bits = np.unpackbits(self.rows, axis=1, count=self.width)
+        return np.negative(bits, out=bits) if black else np.subtract(bits, 1, out=bits)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,13 @@
 """What the reader of each kind of file offers."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from docsum_gui.core.layout import Bookmark, Box, PageSize
 from docsum_gui.pages.raster import Pixels, Raster
+from docsum_gui.pages.source import Member
 
 if TYPE_CHECKING:
     import pymupdf
@@ -21,7 +23,7 @@ class FileReader(ABC):
     sizes: tuple[PageSize, ...]
     warnings: tuple[str, ...] = ()
     locked = False
-    has_navigation = False  # it may have labels or bookmarks
+    longest_side = math.inf  # pixels, of a picture
 
     @abstractmethod
     def raster(self, page: int) -> Raster:
@@ -40,6 +42,14 @@ class FileReader(ABC):
 
     def check_limits(self) -> None:  # noqa: B027
         """Make the checks that are too slow to repeat each time that the file is opened."""
+
+    def members(self) -> list[Member]:
+        """The files of a portfolio."""
+        return []
+
+    def is_cover(self) -> bool:
+        """Whether a portfolio's own pages only stand in for its files."""
+        return False
 
     def labels(self) -> tuple[str | None, ...]:
         return ()

@@ -1,11 +1,12 @@
 """Which files make up a document. Light to import: no decoder is loaded here."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
+from typing import IO, NamedTuple
 
 from docsum_gui.core.errors import UnreadableFile
 from docsum_gui.pages.limits import check_bytes
@@ -37,6 +38,13 @@ class Source:
     def check_unchanged(self, version: FileVersion) -> None:
         if self.version() != version:
             raise UnreadableFile(f"{self.name} changed while it was being read: open it again")
+
+
+class Member(NamedTuple):
+    """A file in an archive or a portfolio."""
+
+    name: str
+    open: Callable[[], IO[bytes]]
 
 
 def content_hash(source: Source) -> str:

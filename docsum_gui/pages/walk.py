@@ -1,31 +1,42 @@
 """Files and folders, as a user names them, become documents."""
 
 import logging
+import math
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from docsum_gui.pages.formats import plain
-from docsum_gui.pages.names import ARCHIVE_SUFFIXES, DJVU_SUFFIXES, PICTURE_SUFFIXES, natural_order
+from docsum_gui.pages.formats.names import (
+    ARCHIVE_SUFFIXES,
+    DOCUMENT_SUFFIXES,
+    FOREIGN,
+    PICTURE_SUFFIXES,
+    natural_order,
+)
+from docsum_gui.pages.formats.names import PAGE_SUFFIXES as PAGE_SUFFIXES
+from docsum_gui.pages.formats.names import TEXT_SUFFIXES as TEXT_SUFFIXES
 from docsum_gui.pages.source import Source
 
 log = logging.getLogger(__name__)
 
-PAGE_SUFFIXES = (".pdf", *PICTURE_SUFFIXES, *DJVU_SUFFIXES, *ARCHIVE_SUFFIXES)
-TEXT_SUFFIXES = plain.SUFFIXES
-# What docsum itself writes, and the labels of training pairs.
-OUTPUT_ENDINGS = (
-    ".summary.pdf",
-    ".highlighted.pdf",
-    ".searchable.pdf",
-    ".summary.md",
-    ".summary.images",
-    ".summary.txt",
-)
-OUTPUT_MARK = b"written by docsum"  # a comment that ends a sheet or a digest, which may have any name
+OUTPUT_MARK = b"written by docsum"  # a comment that ends a sheet, a digest or a copy, which may have any name
 MARK_BYTES = 96  # from the end
+ORIGINALS = re.compile(rb"copy of((?: \d+@-?\d+)+)\n% " + OUTPUT_MARK)  # their sizes and times, before a copy's mark
+ORIGINALS_BYTES = 1 << 19  # from the end; enough for a copy of 10,000 files
+COPY_ENDINGS = (".highlighted.pdf", ".searchable.pdf")
+SUMMARY_ENDING = ".summary.txt"  # the label of a training pair
+UNCOMPRESSED = (
+    ".tif",
+    ".tiff",
+    ".bmp",
+    ".pbm",
+    ".pgm",
+    ".ppm",
+    ".pnm",
+)  # scans may be of one size, so both signs count
 FEWEST_NUMBERED = 3  # page images that make a document
 IN_SERIES = 0.8  # of a folder's pictures
 SPARSEST = 2.2  # numbers to a page; a scan of fronts alone has every other one
@@ -38,16 +49,19 @@ class Listed:
     relative: Path  # below the folder that was given; for a file that was given, its name
 
 
-def find_documents(paths: Iterable[str | Path], *, join: bool = False, password: str | None = None) -> list[Listed]:
+def find_documents(
+    paths: Iterable[str | Path], *, join: bool = False, password: str | None = None, foreign: bool = False
+) -> list[Listed]:
     """Each file given, and those that each folder holds at any depth, in natural order.
 
     A folder that holds no documents, or cannot be listed, stands for itself, and opening it says what is wrong.
+    With `foreign`, Word files and the like are listed too, so that the user learns that they are not read.
     """
-    suffixes = PAGE_SUFFIXES if join else PAGE_SUFFIXES + TEXT_SUFFIXES
+    suffixes = PAGE_SUFFIXES if join else DOCUMENT_SUFFIXES
     found = []
     for given in (givens := [str(path) for path in paths]):
         path = Path(given)
-        if os.path.isdir(path) and (inside := list(_walk(path, suffixes))):  # noqa: PTH112, which may raise
+        if os.path.isdir(path) and (inside := _documents_in(path, suffixes, foreign)):  # noqa: PTH112, which may raise
             for file in sorted(inside, key=natural_order()):
                 relative = file.relative_to(path)
                 found.append(Listed(Source((file,), password), os.path.join(given, relative), relative))  # noqa: PTH118
@@ -85,7 +99,7 @@ def numbered_pages(files: Sequence[Path]) -> bool:
 def page_folders(found: Iterable[Listed]) -> dict[Path, Listed]:
     """The subfolders of a walk that hold numbered page images, each as one document, by its `relative` path."""
     folders: dict[Path, list[Listed]] = {}
-    for listed in found:
+    for listed in (listed for listed in found if listed.relative.suffix.lower() not in FOREIGN):
         folders.setdefault(listed.source.paths[0].parent, []).append(listed)
     documents = {}
     for inside in folders.values():
@@ -98,40 +112,114 @@ def page_folders(found: Iterable[Listed]) -> dict[Path, Listed]:
     return documents
 
 
+def walk(folder: Path, unlisted: Callable[[OSError], object]) -> Iterator[tuple[Path, list[str]]]:
+    """Each folder at any depth, with the names of its files. Hidden ones are passed over, as are a digest's pictures.
+
+    Links to folders are followed last, so that each comes once and by its own name. One that leads upward is not.
+    """
+    tops, seen = deque([folder]), set()
+    while tops:
+        for parent, folders, names in os.walk(tops.popleft(), onerror=unlisted):
+            if (real := Path(parent).resolve()) in seen:
+                folders.clear()
+                continue
+            seen.add(real)
+            wanted = (name for name in folders if name[0] != "." and not _is_digest_pictures(Path(parent, name)))
+            folders[:] = sorted(wanted, key=str.lower)
+            links = (path for name in folders if (path := Path(parent, name)).is_symlink())
+            tops += (link for link in links if link.resolve() not in real.parents)
+            yield Path(parent), [name for name in names if name[0] != "."]
+
+
+def copy_mark(originals: Iterable[Path]) -> bytes:
+    """The mark of a copy, by which a walk knows whether it also meets the files that the copy was made from."""
+    stamps = "".join(" {}@{}".format(*_stamp(path)) for path in dict.fromkeys(originals))
+    return f"copy of{stamps}\n% ".encode() + OUTPUT_MARK
+
+
 def is_output(path: Path) -> bool:
-    """Whether docsum wrote the file, by its name or the mark at its end."""
-    name = path.name.lower()
-    if name.endswith(OUTPUT_ENDINGS):
-        return True
+    """Whether docsum wrote the file, by the mark at its end."""
+    return path.name.lower().endswith((".pdf", *TEXT_SUFFIXES)) and OUTPUT_MARK in _tail(path, MARK_BYTES)
+
+
+def _documents_in(top: Path, suffixes: tuple[str, ...], foreign: bool) -> list[Path]:
+    """The documents in a folder, and the subfolders that cannot be listed.
+
+    What only repeats one of them is left out: our sheets, digests and copies, and training labels.
+    """
+    files, outputs, unlisted = list[Path](), list[Path](), list[OSError]()
+    for folder, names in walk(top, unlisted.append):
+        own = [folder / name for name in names if name.lower().endswith(suffixes)]
+        stems = {file.stem.lower() for file in own}
+        for file in own:
+            name = file.name.lower()
+            if is_output(file):
+                outputs.append(file)
+            elif not (name.endswith(SUMMARY_ENDING) and name.removesuffix(SUMMARY_ENDING) in stems):
+                files += [] if _is_other_archive(file) else [file]
+        if foreign:  # unless it was saved as a PDF too, or is Word's lock
+            others = (folder / name for name in names if name.lower().endswith(tuple(FOREIGN)) and name[:2] != "~$")
+            files += [file for file in others if file.stem.lower() not in stems]
+    files += _lone_copies(outputs, files) if outputs else []
+    return files + [Path(error.filename) for error in unlisted if Path(error.filename) != top]
+
+
+def _lone_copies(outputs: list[Path], files: list[Path]) -> Iterator[Path]:
+    """The copies that may hold what none of the files does."""
+    by_size, by_name = defaultdict(list), {}
+    for file in files:
+        size, time = _stamp(file)
+        by_name[file.with_suffix("")] = time
+        by_size[size].append((file, time))
+
+    def is_met(name: str | None, size: int, time: int) -> bool:
+        """A file of that size is the original by its time or its name: copying loses the one, renaming the other."""
+        return any(
+            (own == time and name in (None, file.stem))
+            if file.suffix.lower() in UNCOMPRESSED
+            else own == time or name == file.stem
+            for file, own in by_size[size]
+        )
+
+    for output in outputs:
+        bare = output.with_suffix("").with_suffix("") if output.name.endswith(COPY_ENDINGS) else None
+        if found := ORIGINALS.search(_tail(output, ORIGINALS_BYTES)):
+            stamps = [tuple(map(int, stamp.split(b"@"))) for stamp in found[1].split()]
+            if not all(is_met(bare.name if bare and len(stamps) == 1 else None, *stamp) for stamp in stamps):
+                yield output
+        elif bare and by_name.get(bare, math.inf) > _stamp(output)[1]:
+            yield output  # it does not name its original, and no older file of its name lies beside it
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    """A file's size, and its time of change."""
     try:
-        if name.endswith(".images"):  # beside a Markdown digest
-            return any(is_output(path.with_suffix(suffix)) for suffix in TEXT_SUFFIXES)
-        if not name.endswith((".pdf", *TEXT_SUFFIXES)) or not path.is_file():
-            return False
+        status = path.stat()
+    except OSError as error:  # opening it will say so
+        log.info("%s has no size: %s", path, error)
+        return 0, 0
+    return status.st_size, status.st_mtime_ns
+
+
+def _tail(path: Path, count: int) -> bytes:
+    try:
+        if not path.is_file():
+            return b""
         with path.open("rb") as stream:
-            stream.seek(max(path.stat().st_size - MARK_BYTES, 0))
-            return OUTPUT_MARK in stream.read()
+            stream.seek(max(path.stat().st_size - count, 0))
+            return stream.read()
     except OSError as error:
         log.info("Cannot tell whether %s is an export: %s", path, error)
-        return False
+        return b""
 
 
-def _walk(folder: Path, suffixes: tuple[str, ...]) -> Iterator[Path]:
-    unlisted: list[OSError] = []
-    for parent, folders, names in os.walk(folder, onerror=unlisted.append):
-        folders[:] = [name for name in folders if _is_wanted(Path(parent, name))]
-        files = (Path(parent, name) for name in names if name.lower().endswith(suffixes))
-        yield from (file for file in files if _is_wanted(file) and not _is_other_archive(file))
-    yield from (Path(error.filename) for error in unlisted if Path(error.filename) != folder)
+def _is_digest_pictures(folder: Path) -> bool:
+    return folder.suffix == ".images" and any(is_output(folder.with_suffix(suffix)) for suffix in TEXT_SUFFIXES)
 
 
 def _is_other_archive(path: Path) -> bool:
     if path.suffix.lower() not in ARCHIVE_SUFFIXES:
         return False
-    from docsum_gui.pages.formats.members import may_hold_pages
+    from docsum_gui.pages.formats.archive import may_hold_documents
 
-    return not may_hold_pages(path)
-
-
-def _is_wanted(path: Path) -> bool:
-    return not path.name.startswith(".") and not is_output(path)
+    return not may_hold_documents(path)

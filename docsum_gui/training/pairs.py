@@ -8,7 +8,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from docsum_gui.core.errors import TrainingError
-from docsum_gui.pages.walk import PAGE_SUFFIXES, TEXT_SUFFIXES, is_output
+from docsum_gui.pages.walk import PAGE_SUFFIXES, TEXT_SUFFIXES, is_output, walk
 from docsum_gui.training.labels import LABELS_SUFFIX
 
 SUMMARY_SUFFIX = ".summary.txt"
@@ -48,10 +48,9 @@ def find_pairs(folder: Path) -> PairListing:
     def unlisted(error: OSError) -> None:
         found.append(Problem(Path(error.filename), f"the folder cannot be read: {error.strerror}"))
 
-    for parent, folders, names in os.walk(folder, onerror=unlisted):
-        folders[:] = sorted((name for name in folders if name[0] != "." and not is_output(Path(name))), key=str.lower)
-        group = next(iter(Path(parent).relative_to(folder).parts), "")
-        found += _paired([Path(parent, name) for name in sorted(names) if name[0] != "."], group)
+    for parent, names in walk(folder, unlisted):
+        group = next(iter(parent.relative_to(folder).parts), "")
+        found += _paired([parent / name for name in sorted(names)], group)
     pairs = tuple(item for item in found if isinstance(item, Pair))
     return PairListing(pairs, tuple(item for item in found if isinstance(item, Problem)))
 

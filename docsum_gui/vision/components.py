@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from docsum_gui.core.words import Floats, Ints
-from docsum_gui.pages.bitmap import Bitmap
+from docsum_gui.pages.raster import Bitmap
 from docsum_gui.vision.clean.shade import INK_LEVEL, Shade, halved, memory_of
 from docsum_gui.vision.ink_loops import bound_runs, find_runs, label_runs, paint_runs
 

@@ -86,7 +86,7 @@ def test_an_archive_gives_its_pictures_in_natural_order_past_other_members(tmp_p
 
 def test_a_damaged_member_is_one_lost_page(tmp_path):
     with opened(archive(tmp_path / "a.zip", {"1.png": PNG, "2.png": b"?", "3.png": PNG})) as file:
-        assert file.warnings[0].startswith("2.png in a.zip is damaged")
+        assert file.warnings[0].startswith("2.png in a.zip is not a document")
         with pytest.raises(DamagedPage, match=r"Page 2 of a\.zip"):
             file.raster(1)
         assert_cornered(file.raster(2).pixels)
@@ -97,8 +97,8 @@ def test_a_damaged_member_is_one_lost_page(tmp_path):
     [
         ("MAX_MEMBERS", 2, "too many files"),
         ("MAX_PAGES", 2, "too many pages"),
-        ("MAX_BYTES", 20_000, "its pages would unpack"),
-        ("MAX_MEMBER_BYTES", 5000, "one page would unpack"),
+        ("MAX_BYTES", 20_000, "its files would unpack"),
+        ("MAX_MEMBER_BYTES", 5000, "one file would unpack"),
     ],
 )
 def test_an_archive_past_a_limit_is_refused_from_its_directory(limit, value, cause, tmp_path, monkeypatch):
@@ -112,10 +112,10 @@ def test_an_archive_past_a_limit_is_refused_from_its_directory(limit, value, cau
 def test_a_walk_passes_over_an_archive_without_pages_but_naming_it_says_why(tmp_path):
     archive(tmp_path / "book.zip", {"1.png": PNG})
     archive(tmp_path / "data.zip", {"a.csv": b"1"})
-    archive(tmp_path / "letter.zip", {"[Content_Types].xml": b"", "word/media/image1.png": PNG})
+    archive(tmp_path / "letter.zip", {"word/document.xml": b"", "word/media/image1.png": PNG})
     (tmp_path / "short.zip").write_bytes((tmp_path / "book.zip").read_bytes()[:60])
     assert [listed.source.name for listed in find_documents([tmp_path])] == ["book.zip", "short.zip"]
-    for name, cause in (("data", "holds no page images"), ("short", "is damaged or cut short")):
+    for name, cause in (("data", "holds no document"), ("short", "is damaged or cut short")):
         with pytest.raises(UnreadableFile, match=f"{name}.zip {cause}"):
             opened(tmp_path / f"{name}.zip")
 
@@ -141,13 +141,15 @@ def djvu(path, images, script=""):
 
 @needs_djvulibre
 def test_a_djvu_gives_its_pages_labels_and_outline(tmp_path):
-    outline = '(bookmarks ("Один \\"1\\"" "#1" ("Two" "#p1.djvu")) ("Web" "http://example.org"))'
+    outline = (
+        '(bookmarks ("Один \\"1\\"" "#1" ("Two" "#p1.djvu")) ("Web" "http://a.org") ("Padded" "#002") ("No" "#3"))'
+    )
     script = f'select 2; set-rotation 1; set-page-title "ii"; select; set-outline\n{outline}\n.\n'
     with opened(djvu(tmp_path / "-a #1?.djvu", [cornered(), cornered().rotate(-90, expand=True)], script)) as file:
         assert (file.sizes, file.kinds) == (((16, 24), (16, 24)), {"picture"})
         assert file.raster(1).bilevel and np.array_equal(file.raster(1).pixels, cornered())
         assert_cornered(file.render(0, 2))
-        assert (file.labels, file.bookmarks) == ((None, "ii"), ((1, 'Один "1"', 0), (2, "Two", 1)))
+        assert (file.labels, file.bookmarks) == ((None, "ii"), ((1, 'Один "1"', 0), (2, "Two", 1), (1, "Padded", 1)))
 
 
 @needs_djvulibre
@@ -185,6 +187,12 @@ def test_a_djvu_that_is_cut_short_says_so(tmp_path):
         assert_cornered(file.raster(0).pixels)
         with pytest.raises(DamagedPage):
             file.raster(2)
+
+
+@needs_djvulibre
+def test_a_djvu_is_read_in_an_archive(tmp_path):
+    with opened(archive(tmp_path / "a.zip", {"b.djvu": djvu(tmp_path / "b.djvu", [cornered()]).read_bytes()})) as file:
+        assert_cornered(file.raster(0).pixels)
 
 
 def test_without_djvulibre_the_message_says_what_to_install(tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ import pytest
 
 from docsum_gui.core.errors import UnreadableFile
 from docsum_gui.pages.source import Source, content_hash
-from docsum_gui.pages.walk import OUTPUT_MARK, find_documents, numbered_pages, page_folders
+from docsum_gui.pages.walk import OUTPUT_MARK, copy_mark, find_documents, numbered_pages, page_folders
 
 
 @pytest.fixture
@@ -28,11 +28,77 @@ def test_a_folder_gives_its_documents_at_any_depth_in_natural_order(make):
     assert found[0].given == "./in/P1.JPG"
 
 
+def ending(mark=OUTPUT_MARK):
+    return b"% " + mark + b"\nstartxref\n123456\n%%EOF\n"
+
+
+def walked(*paths, **options):
+    return [one.relative.as_posix() for one in find_documents(paths or ["."], **options)]
+
+
 def test_a_walk_skips_what_docsum_wrote_but_a_named_file_is_always_taken(make):
-    make("a.pdf", "a.summary.pdf", "a.highlighted.pdf", "a.summary.md", "a.summary.images/1.png", "a.summary.txt")
+    make("a.pdf", "a.summary.images/1.png", "a.summary.txt")
     digests = ("all.pdf", "all.md", "all.images/1.png", "notes.txt", "notes.images/1.png", "more.markdown")
-    make(*digests, content=b"%" + OUTPUT_MARK + b"\nstartxref\n123456\n%%EOF\n")
-    assert [listed.source.name for listed in find_documents([".", "all.pdf"])] == ["a.pdf", "all.pdf"]
+    make("a.summary.pdf", "a.highlighted.pdf", "a.summary.md", *digests, content=ending())
+    assert walked(".", "all.pdf") == ["a.pdf", "all.pdf"]
+
+
+def test_a_users_own_files_are_listed_whatever_their_names(make):
+    names = ["a.pdf", "a.summary.pdf", "b.searchable.pdf", "c.summary.images/1.png", "c.summary.md", "d.summary.txt"]
+    make(*names)
+    assert sorted(walked()) == names
+
+
+@pytest.mark.parametrize("copy", ["scan.searchable.pdf", "out/scan.highlighted.pdf", "other.pdf"])
+def test_a_copy_is_listed_unless_its_originals_are(copy, make):
+    make("scan.tif", content=b"first")
+    make("more.pdf", content=b"another")
+    make(copy, content=ending(copy_mark([Path("scan.tif"), Path("more.pdf")])))
+    assert walked() == ["more.pdf", "scan.tif"]
+    Path("scan.tif").rename("renamed.tif")
+    assert copy not in walked()
+    Path("renamed.tif").unlink()
+    assert copy in walked()
+    make("scan.tif", content=b"later")  # another scan, of the same name and size
+    os.utime("scan.tif", (1, 1))
+    assert copy in walked()
+
+
+def test_a_scan_of_the_same_size_and_time_does_not_stand_for_a_copys_original(make):
+    make("1.tif", "2.tif", content=b"raw")
+    for name in ("1.tif", "2.tif"):
+        os.utime(name, (1, 1))
+    make("1.searchable.pdf", content=ending(copy_mark([Path("1.tif")])))
+    Path("1.tif").unlink()
+    assert walked() == ["1.searchable.pdf", "2.tif"]
+
+
+def test_a_copy_and_its_original_are_one_document_after_their_times_are_lost(make):
+    make("scan.pdf", content=b"first")
+    make("scan.searchable.pdf", content=ending(copy_mark([Path("scan.pdf")])))
+    os.utime("scan.pdf", (1, 1))
+    assert walked() == ["scan.pdf"]
+
+
+def test_a_copy_that_names_no_original_is_listed_unless_an_older_file_has_its_name(make):
+    make("a.tif", "c.tif")
+    make("a.searchable.pdf", "b.searchable.pdf", "c.searchable.pdf", content=ending())
+    os.utime("c.searchable.pdf", (1, 1))
+    assert sorted(walked()) == ["a.tif", "b.searchable.pdf", "c.searchable.pdf", "c.tif"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="links need a privilege")
+def test_linked_folders_are_walked_once_each(make):
+    make("in/z/a.pdf", "elsewhere/b.pdf", "beside.pdf")
+    links = {"in/far": "../elsewhere", "in/alias": "z", "in/z/up": "..", "in/out": "..", "elsewhere/back": "../in"}
+    for link, target in (links | {"in/self": "self", "in/here": "."}).items():
+        Path(link).symlink_to(target)
+    assert walked("in") == ["far/b.pdf", "z/a.pdf"]
+
+
+def test_word_files_are_listed_on_request_unless_they_were_saved_as_pdf(make):
+    make("a.docx", "a.pdf", "b.doc", "~$b.doc")
+    assert (walked(), walked(foreign=True)) == (["a.pdf"], ["a.pdf", "b.doc"])
 
 
 def test_joined_pages_go_in_natural_order_however_they_are_given(make):

@@ -5,6 +5,7 @@ from threading import Event
 import pytest
 
 from docsum_gui.core.errors import Cancelled, TrainingError
+from docsum_gui.pages.walk import OUTPUT_MARK
 from docsum_gui.training.fit import train
 from docsum_gui.training.pairs import find_pairs
 
@@ -15,6 +16,7 @@ def test_documents_are_paired_by_name_and_grouped_by_subfolder(tmp_path):
     for name in names.split():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
+    (tmp_path / "a.summary.pdf").write_bytes(OUTPUT_MARK)
     survey = find_pairs(tmp_path)
     assert [(pair.document.name, pair.label.name, pair.group) for pair in survey.pairs] == [
         ("A.PDF", "a.Summary.TXT", ""),

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from docsum_gui.core.layout import Layout, PageSize
-from docsum_gui.pages.bitmap import Bitmap
-from docsum_gui.pages.raster import Raster
+from docsum_gui.pages.raster import Bitmap, Raster
 from docsum_gui.vision.gather import gather
 from docsum_gui.vision.page import see_page
 from workshop.typeset import Role

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from docsum_gui.pages.bitmap import Bitmap
+from docsum_gui.pages.raster import Bitmap
 from docsum_gui.vision import ink_loops
 from docsum_gui.vision.clean import shade
 from docsum_gui.vision.components import find_components

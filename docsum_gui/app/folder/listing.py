@@ -1,17 +1,19 @@
 """Lists a folder's documents, and again whenever files arrive in it, change or go."""
 
 import logging
-import os
+import stat
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from docsum_gui.app.background import Background, Priority, explained
 from docsum_gui.app.record_cache import Paths
-from docsum_gui.pages.walk import PAGE_SUFFIXES, TEXT_SUFFIXES, Listed, find_documents, page_folders
+from docsum_gui.pages.formats.names import DOCUMENT_SUFFIXES, FOREIGN
+from docsum_gui.pages.walk import Listed, find_documents, page_folders, walk
 
 POLL_SECONDS = 1.0  # polling, unlike the systems' notifications, also sees what a scanner writes to a network share
 MAX_DUTY = 0.02  # of a core: a large folder is polled less often
@@ -49,7 +51,8 @@ class FolderWatcher:
 
     def _watch(self) -> None:
         listed = last = dict(_files(self._paths))  # taken first, so that no file slips in unseen
-        self._tell(find_documents(self._paths))
+        find = partial(find_documents, self._paths, foreign=True)
+        self._tell(find())
         resting_since: dict[str, float] = {}
         pause = POLL_SECONDS
         while not self._stopped.wait(pause):
@@ -61,7 +64,7 @@ class FolderWatcher:
             last, pause = now, max(POLL_SECONDS, (time.thread_time() - start) / MAX_DUTY)
             if whole or listed.keys() - now.keys():
                 listed = {file: listed[file] for file in now if file in listed} | {file: now[file] for file in whole}
-                found = self._background.pool.submit(find_documents, self._paths, priority=Priority.AHEAD).result()
+                found = self._background.pool.submit(find, priority=Priority.AHEAD).result()
                 settled = [one for one in found if str(file := one.source.paths[0]) in listed or file in self._paths]
                 self._tell(settled, frozenset(map(Path, whole)))
 
@@ -71,18 +74,18 @@ class FolderWatcher:
         self._background.post(lambda: self._stopped.is_set() or self._listed(listing))
 
 
-def _files(folders: Sequence[Path | str]) -> Iterator[tuple[str, tuple[int, int]]]:
+def _files(folders: Sequence[Path]) -> Iterator[tuple[str, tuple[int, int]]]:
     """Each file in those folders that may be a document, with its size and time of change. No file is opened."""
-    for folder in folders:
-        try:
-            with os.scandir(folder) as entries:
-                for entry in (entry for entry in entries if not entry.name.startswith(".")):
-                    if entry.is_dir(follow_symlinks=False):
-                        yield from _files([entry.path])
-                    elif entry.name.lower().endswith(PAGE_SUFFIXES + TEXT_SUFFIXES) and entry.is_file():
-                        yield entry.path, (entry.stat().st_size, entry.stat().st_mtime_ns)
-        except OSError as error:  # a file that was given, or what has gone meanwhile
-            log.debug("Not watched: %s", error)
+    for top in folders:
+        for folder, names in walk(top, lambda error: log.debug("Not watched: %s", error)):  # such as a given file
+            for name in (name for name in names if name.lower().endswith((*DOCUMENT_SUFFIXES, *FOREIGN))):
+                try:
+                    status = (file := folder / name).stat()
+                except OSError as error:  # it has gone meanwhile
+                    log.debug("Not watched: %s", error)
+                    continue
+                if stat.S_ISREG(status.st_mode):
+                    yield str(file), (status.st_size, status.st_mtime_ns)
 
 
 def _ends(file: str) -> bool:

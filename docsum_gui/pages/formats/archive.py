@@ -1,107 +1,95 @@
-"""The pages of a ZIP or CBZ archive of pictures, read in place."""
+"""Lists the files in a ZIP or CBZ archive, to be read in place. No decoder is loaded here."""
 
-import dataclasses
-import io
 import logging
+import lzma
+import struct
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from functools import lru_cache
-from pathlib import Path
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
 
-from docsum_gui.core.errors import LockedFile, TooLarge, UnreadableFile
-from docsum_gui.core.layout import Box, PageSize
-from docsum_gui.pages.formats.members import ZIP_ERRORS, check_member_count, page_members
-from docsum_gui.pages.formats.pictures import PicturePages, open_picture
-from docsum_gui.pages.limits import check_pages, check_unpacked
-from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster
-from docsum_gui.pages.reader import FileReader
+from docsum_gui.core.errors import LockedFile, UnreadableFile
+from docsum_gui.pages.formats.names import DOCUMENT_SUFFIXES, FOREIGN, natural_order
+from docsum_gui.pages.limits import check_members, check_pages, check_unpacked
+from docsum_gui.pages.source import Member
 
 log = logging.getLogger(__name__)
 
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, UnicodeDecodeError)
+NOT_PAGES = (".", "__MACOSX", "__ia_thumb")  # what systems and libraries add to an archive begins so
+OFFICE_MEMBERS = {  # an office file or an e-book is a ZIP too, with figures in it
+    "word/document.xml": ".docx",
+    "xl/workbook.xml": ".xlsx",
+    "ppt/presentation.xml": ".pptx",
+    "META-INF/container.xml": ".epub",
+    "META-INF/manifest.xml": ".odt",
+}
+END_BYTES = 70_000  # the records that end an archive lie within these, after the longest comment
+END_RECORDS = ((b"PK\6\6", "<32xQ"), (b"PK\5\6", "<10xH"))  # ZIP64's and the plain one, up to the count of members
 ENCRYPTED, AES = 1, 99  # a member's flag, and a method of compression
 
 
-class ArchivePages(FileReader):
-    """Its pictures in natural order. One that cannot be read is a lost page."""
+def archive_members(name: str, stream: IO[bytes], password: str | None) -> tuple[list[Member], bool]:
+    """The members that may be documents, in natural order, and whether they are locked."""
+    _check_member_count(name, stream)
+    try:
+        archive = zipfile.ZipFile(stream)
+    except ZIP_ERRORS as error:
+        raise UnreadableFile(f"{name} is damaged or cut short: its list of contents is lost") from error
+    if suffix := _office_suffix(archive):
+        raise UnreadableFile(f"{name} is {FOREIGN[suffix]}: save it as a PDF first")
+    members = _documents(archive)
+    check_pages(name, len(members))
+    check_unpacked(name, [member.file_size for member in members.values()])
+    if locked := [member for member in members.values() if member.flag_bits & ENCRYPTED]:
+        _unlock(name, archive, min(locked, key=lambda member: member.file_size), password)
+    return [Member(str(path), partial(archive.open, member)) for path, member in members.items()], bool(locked)
 
-    def __init__(self, path: Path, password: str | None) -> None:
-        self.name = path.name
-        check_member_count(path)
-        try:
-            self._archive = zipfile.ZipFile(path)
-        except ZIP_ERRORS as error:
-            raise UnreadableFile(f"{self.name} is damaged or cut short: its list of contents is lost") from error
-        self._picture = lru_cache(maxsize=2)(self._unpack)  # a viewer asks for two pages, tile by tile
-        self._places: list[tuple[zipfile.ZipInfo, int]] = []  # each page's member, and its number there
-        try:
-            if not (members := page_members(self._archive)):
-                raise UnreadableFile(f"{self.name} holds no page images: if it holds documents, unpack it first")
-            check_pages(self.name, len(members))
-            check_unpacked(self.name, [member.file_size for member in members])
-            self._unlock([member for member in members if member.flag_bits & ENCRYPTED], password)
-            self.sizes = tuple(size for member in members for size in self._measure(member))
-        except UnreadableFile:
-            self._archive.close()
-            raise
 
-    def raster(self, page: int) -> Raster:
-        with self._reading(page) as (picture, index):
-            raster = picture.raster(index)
-        return dataclasses.replace(raster, page=page)
+def may_hold_documents(path: Path) -> bool:
+    """False only for a sound archive without any. Opening a damaged one will say what is wrong."""
+    try:
+        if not path.is_file():
+            return True
+        with zipfile.ZipFile(path) as archive:
+            return bool(_documents(archive)) and not _office_suffix(archive)
+    except ZIP_ERRORS as error:
+        log.info("The directory of %s cannot be read: %r", path, error)
+        return True
 
-    def render(self, page: int, scale: float, clip: Box) -> Pixels:
-        with self._reading(page) as (picture, index):
-            return picture.render(index, scale, clip)
 
-    def picture_file(self, page: int) -> bytes | None:
-        with self._reading(page) as (picture, index):
-            return picture.picture_file(index)
+def _documents(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
+    paths = {PurePosixPath(member.filename.replace("\\", "/")): member for member in archive.infolist()}
+    return {
+        path: paths[path]
+        for path in sorted(paths, key=natural_order())
+        if paths[path].filename.lower().endswith((*DOCUMENT_SUFFIXES, *FOREIGN))
+        and not any(part.startswith(NOT_PAGES) and part != ".." for part in path.parts)
+    }
 
-    def close(self) -> None:
-        self._picture.cache_clear()
-        self._archive.close()
 
-    def _unlock(self, locked: list[zipfile.ZipInfo], password: str | None) -> None:
-        if not locked:
-            return
-        if locked[0].compress_type == AES:
-            raise UnreadableFile(f"{self.name} is locked with AES, which docsum cannot open: unpack it first")
-        self.locked = True
-        self._archive.setpassword((password or "").encode())
-        try:
-            self._archive.read(min(locked, key=lambda member: member.file_size))
-        except (RuntimeError, zipfile.BadZipFile, zlib.error):  # one wrong password in 256 fails only at the checksum
-            advice = "that password is wrong" if password else "give its password with --password"
-            raise LockedFile(f"{self.name} is locked: {advice}") from None
+def _office_suffix(archive: zipfile.ZipFile) -> str | None:
+    return next(filter(None, map(OFFICE_MEMBERS.get, archive.namelist())), None)
 
-    def _measure(self, member: zipfile.ZipInfo) -> tuple[PageSize, ...]:
-        """The sizes of a member's pages, from its header."""
-        name = f"{member.filename} in {self.name}"
-        try:
-            with closing(open_picture(name, self._archive.open(member))) as picture:
-                sizes = picture.sizes
-                self.warnings += tuple(f"{member.filename}: {warning}" for warning in picture.warnings)
-        except TooLarge:
-            raise
-        except (UnreadableFile, *ZIP_ERRORS) as error:
-            log.warning("%s is counted as a lost page: %r", name, error)
-            sizes = (LOST_PAGE,)
-            self.warnings += (f"{name} is damaged, or its coding is one that docsum lacks.",)
-        self._places += [(member, index) for index in range(len(sizes))]
-        check_pages(self.name, len(self._places))
-        return sizes
 
-    def _unpack(self, member: zipfile.ZipInfo) -> PicturePages:
-        with self._archive.open(member) as stream:  # a bounded read, since the directory may understate the size
-            return open_picture(member.filename, io.BytesIO(stream.read(member.file_size)))
+def _unlock(name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo, password: str | None) -> None:
+    if member.compress_type == AES:
+        raise UnreadableFile(f"{name} is locked with AES, which docsum cannot open: unpack it first")
+    archive.setpassword((password or "").encode())
+    try:
+        archive.read(member)
+    except (RuntimeError, zipfile.BadZipFile, zlib.error):  # one wrong password in 256 fails only at the checksum
+        advice = "that password is wrong" if password else "give its password with --password"
+        raise LockedFile(f"{name} is locked: {advice}") from None
 
-    @contextmanager
-    def _reading(self, page: int) -> Iterator[tuple[PicturePages, int]]:
-        member, index = self._places[page]
-        try:
-            yield self._picture(member), index
-        except (UnreadableFile, *ZIP_ERRORS) as error:
-            log.warning("%s: page %d cannot be read: %r", self.name, page + 1, error)
-            raise DamagedPage(f"Page {page + 1} of {self.name} is damaged") from error
+
+def _check_member_count(name: str, stream: IO[bytes]) -> None:
+    """Refuse too long a directory from the record that ends it, since `zipfile` would read it all."""
+    stream.seek(max(stream.seek(0, 2) - END_BYTES, 0))
+    end = stream.read()
+    last = end.rfind(END_RECORDS[1][0])
+    is_zip64 = end[last - 20 : last - 16] == b"PK\6\7"  # its locator comes just before the plain record
+    signature, layout = END_RECORDS[not is_zip64]
+    if 0 <= (start := end.rfind(signature)) <= len(end) - struct.calcsize(layout):
+        check_members(name, *struct.unpack_from(layout, end, start))

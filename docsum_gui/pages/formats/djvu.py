@@ -8,10 +8,13 @@ import re
 import shutil
 import struct
 import subprocess
+import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
+from urllib.parse import unquote
 
 import pymupdf
 
@@ -51,14 +54,16 @@ class PageHeader(NamedTuple):
 
 
 class DjvuPages(FileReader):
-    has_navigation = True
-
-    def __init__(self, path: Path) -> None:
-        self.name, self._path = path.name, path.absolute()
+    def __init__(self, name: str, content: Path | bytes) -> None:
+        self.name, self._content = name, content
         if not (shutil.which("ddjvu") and shutil.which("djvused")):
             raise UnreadableFile(f"{self.name} is a DjVu file, which needs DjVuLibre: install {INSTALL}")
         self._headers: list[PageHeader] = []
-        with path.open("rb") as stream, mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        with (
+            self._on_disk() as path,
+            path.open("rb") as stream,
+            mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as data,
+        ):
             for header in self._read_headers(data):
                 self._headers.append(header)
                 check_pixels(self.name, header.width, header.height)
@@ -87,9 +92,8 @@ class DjvuPages(FileReader):
         return tuple(t if 0 < len(t) <= MAX_LABEL and ".djv" not in t else None for t in titles[: len(self.sizes)])
 
     def bookmarks(self) -> tuple[Bookmark, ...]:
-        pages = {str(page + 1): page for page in range(len(self.sizes))}
-        pages |= {name: page for page, names in enumerate(self._directory) for name in names[:2] if name}
-        pages = {names[2]: page for page, names in enumerate(self._directory) if names[2]} | pages
+        titled = {names[2]: page for page, names in enumerate(self._directory) if names[2]}
+        named = {name: page for page, names in enumerate(self._directory) for name in names[:2] if name}
         pending: list[tuple[int, Expression]] = [(0, outline) for outline in parse(self._script("print-outline"))]
         found = []
         while pending:
@@ -98,8 +102,11 @@ class DjvuPages(FileReader):
                 continue
             pending += [(level + 1, child) for child in reversed(entry)]
             match entry:
-                case [str(title), str(link), *_] if link[:1] == "#" and link[1:] in pages and one_line(title):
-                    found.append(Bookmark(level, one_line(title)[:MAX_TITLE], pages[link[1:]]))
+                case [str(title), str(link), *_] if link[:1] == "#" and one_line(title):
+                    target = link[1:] if link[1:] in named else unquote(link[1:]).strip()
+                    number = int(target) - 1 if target.isdecimal() and len(target) < 9 else -1
+                    page = named.get(target, number if 0 <= number < len(self.sizes) else titled.get(target))
+                    found += [] if page is None else [Bookmark(level, one_line(title)[:MAX_TITLE], page)]
         return tuple(found)
 
     def close(self) -> None:
@@ -127,7 +134,7 @@ class DjvuPages(FileReader):
 
     def _decode(self, page: int) -> PicturePages:
         form = "ppm" if self._headers[page].chunks & SHADED_CHUNKS else "pbm"
-        data = self._run("ddjvu", f"-format={form}", f"-page={page + 1}", "-subsample=1", self._path)
+        data = self._run("ddjvu", f"-format={form}", f"-page={page + 1}", "-subsample=1")
         if not data:
             raise DamagedPage(f"Page {page + 1} of {self.name} is damaged")
         picture = PicturePages(f"Page {page + 1} of {self.name}", io.BytesIO(data))
@@ -135,11 +142,22 @@ class DjvuPages(FileReader):
         return picture
 
     def _script(self, commands: str) -> str:
-        return self._run("djvused", "-u", "-n", "-e", commands, self._path).decode(errors="replace")
+        return self._run("djvused", "-u", "-n", "-e", commands).decode(errors="replace")
 
-    def _run(self, *command: str | Path) -> bytes:
-        """The program's output, or nothing if it failed."""
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+    @contextmanager
+    def _on_disk(self) -> Iterator[Path]:
+        """DjVuLibre reads only files, so one from an archive is unpacked for as long as a call takes."""
+        if isinstance(self._content, Path):
+            yield self._content.absolute()
+            return
+        with tempfile.TemporaryDirectory() as folder:
+            (path := Path(folder, "unpacked.djvu")).write_bytes(self._content)
+            yield path
+
+    def _run(self, *command: str) -> bytes:
+        """The output of a program that is given the file, or nothing if it failed."""
+        with self._on_disk() as path:
+            done = subprocess.run([*command, path], stdin=subprocess.DEVNULL, capture_output=True)
         if done.returncode:
             log.warning("%s failed on %s with status %d: %r", command[0], self.name, done.returncode, done.stderr[:200])
         return b"" if done.returncode else done.stdout

@@ -12,9 +12,8 @@ from PIL import ExifTags, Image
 
 from docsum_gui.core.errors import DocsumError, UnreadableFile
 from docsum_gui.core.layout import Box, PageSize
-from docsum_gui.pages.bitmap import Bitmap
 from docsum_gui.pages.limits import check_pages, check_pixels
-from docsum_gui.pages.raster import DamagedPage, Pixels, Raster, reduction
+from docsum_gui.pages.raster import Bitmap, DamagedPage, Pixels, Raster, reduction
 from docsum_gui.pages.reader import FileReader
 
 Mode = Literal["L", "RGB"]
@@ -47,6 +46,7 @@ class Frame(NamedTuple):
 
     number: int
     size: PageSize
+    side: int = 0  # pixels, the longer one
     orientation: int = 1  # as its tag has it
 
     def upright(self, image: Image.Image) -> Image.Image:
@@ -73,6 +73,7 @@ class PicturePages(FileReader):
             log.warning("%s cannot be opened: %r", name, error)
             raise UnreadableFile(f"{name} is damaged or cut short, or its coding is one that docsum lacks") from error
         self.sizes = tuple(frame.size for frame in self._frames)
+        self.longest_side = max(frame.side for frame in self._frames)
 
     def picture_file(self, page: int) -> bytes | None:
         if len(self._frames) > 1:
@@ -111,7 +112,7 @@ class PicturePages(FileReader):
             check_pages(self.name, number)
             check_pixels(self.name, *image.size)
             turn, dpi = _orientation(image), image.info.get("dpi", (0, 0))
-            yield Frame(number, page_size(*image.size, dpi, turn in SIDEWAYS, image.mode == "1"), turn)
+            yield Frame(number, page_size(*image.size, dpi, turn in SIDEWAYS, image.mode == "1"), max(image.size), turn)
 
     def _decode(self, frame: Frame, mode: Mode) -> Decoded:
         """A JPEG is decoded straight to the mode and size that are wanted."""
@@ -149,16 +150,6 @@ class PicturePages(FileReader):
     def _for_viewer(self, page: int) -> Image.Image:
         image = self._page(page, "RGB").image
         return _eight_bit(image, "RGB" if _is_coloured(image) else "L")
-
-
-def open_picture(name: str, stream: IO[bytes]) -> PicturePages:
-    is_tiff = stream.read(2) in (b"II", b"MM")
-    stream.seek(0)
-    if not is_tiff:
-        return PicturePages(name, stream)
-    from docsum_gui.pages.formats.tiff import TiffPages
-
-    return TiffPages(name, stream)
 
 
 def page_size(width: int, height: int, dpi: tuple[float, float], sideways: bool, bilevel: bool = False) -> PageSize:

@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from docsum_gui.core.errors import TooLarge, UnreadableFile
+from docsum_gui.pages.formats.names import MARKDOWN_SUFFIXES
 
-MARKDOWN_SUFFIXES = (".md", ".markdown")
-SUFFIXES = (*MARKDOWN_SUFFIXES, ".txt")
 MAX_TEXT_BYTES = 16 << 20  # some 5,000 pages
 MAX_WRAP = 132  # characters; no editor wraps at more
 MAX_HEADING_WORDS = 12
@@ -33,14 +32,15 @@ class TextBlock(NamedTuple):
     verbatim: bool = False  # a line of code or a table's row: shown, but never summarized
 
 
-def read_text(path: Path) -> str:
-    """The file's text, whatever its encoding and line ends."""
+def read_text(path: Path, data: bytes | None = None) -> str:
+    """The file's text, whatever its encoding and line ends. The data are given if it lies in an archive."""
     from charset_normalizer import from_bytes
 
     try:
-        if path.stat().st_size > MAX_TEXT_BYTES:
+        if (path.stat().st_size if data is None else len(data)) > MAX_TEXT_BYTES:
             raise TooLarge(f"{path.name} is too large: the limit for text is {MAX_TEXT_BYTES >> 20} MiB")
-        decoded = from_bytes(path.read_bytes(), threshold=1).best()  # by default, formulas make UTF-8 look garbled
+        data = path.read_bytes() if data is None else data
+        decoded = from_bytes(data, threshold=1).best()  # by default, formulas make UTF-8 look garbled
     except OSError as error:
         raise UnreadableFile(f"{path.name} cannot be read: {error.strerror}") from error
     if decoded is None:
@@ -52,8 +52,8 @@ def read_text(path: Path) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def read_blocks(path: Path) -> list[TextBlock]:
-    text = read_text(path)
+def read_blocks(path: Path, data: bytes | None = None) -> list[TextBlock]:
+    text = read_text(path, data)
     return list(_markdown(text) if path.suffix.lower() in MARKDOWN_SUFFIXES else _plain(text))
 
 

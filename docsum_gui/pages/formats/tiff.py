@@ -30,10 +30,9 @@ class TiffPages(PicturePages):
         with TiffFile(self._stream, name="tiff") as tiff:
             self._headers = list(self._read_headers(tiff))
             pages = [page for page in self._headers if page and not page.is_mask] or list(filter(None, self._headers))
-            largest = max(max(page.imagewidth, page.imagelength) for page in pages)
-            kept = {
-                p.index for p in pages if not p.is_reduced or max(p.imagewidth, p.imagelength) > THUMBNAIL * largest
-            }
+            sides = {page.index: max(page.imagewidth, page.imagelength) for page in pages}
+            least = THUMBNAIL * max(sides.values())
+            kept = {page.index for page in pages if not page.is_reduced or sides[page.index] > least}
             for number, page in enumerate(self._headers):
                 if page is None:
                     yield Frame(number, LOST_PAGE)
@@ -43,7 +42,7 @@ class TiffPages(PicturePages):
                     x, y = page.resolution
                     turn, bilevel = page.tags.valueof("Orientation", 1), page.bitspersample == 1
                     size = page_size(page.imagewidth, page.imagelength, (x * unit, y * unit), turn in SIDEWAYS, bilevel)
-                    yield Frame(number, size, turn)
+                    yield Frame(number, size, sides[number], turn)
 
     def _read_headers(self, tiff: TiffFile) -> Iterator[TiffPage | None]:
         """Walk the chain of headers for as long as it holds. A broken one is None."""
@@ -51,7 +50,7 @@ class TiffPages(PicturePages):
         for number in itertools.count():
             check_pages(self.name, number // FRAMES_A_PAGE)
             try:
-                page = tiff.pages.get(number)
+                page = tiff.pages.get(number).aspage()
             except IndexError:
                 break
             except ValueError as error:
@@ -61,7 +60,7 @@ class TiffPages(PicturePages):
                 if page.offset in seen:
                     return
                 seen.add(page.offset)
-                yield page.aspage() if page.imagewidth and page.imagelength else None
+                yield page if page.imagewidth and page.imagelength else None
         tiff.filehandle.seek(tiff.pages.next_page_offset or 0)
         if tiff.filehandle.read(tiff.tiff.offsetsize) != bytes(tiff.tiff.offsetsize):
             self.warnings = ("The file is damaged or cut short: pages may be missing at its end.",)

@@ -55,9 +55,9 @@ class TypesetText:
         return (PAGE,) * (self.lines[-1].page + 1 if self.lines else 1)
 
 
-def set_text(path: Path) -> TypesetText:
+def set_text(path: Path, data: bytes | None = None) -> TypesetText:
     """Set a Markdown or text file in one ragged column."""
-    blocks = [block for block in read_blocks(path) if block.text.strip()]
+    blocks = [block for block in read_blocks(path, data) if block.text.strip()]
     lines, page, y = [], 0, float(MARGIN)
     for index, block in enumerate(blocks):
         style = _style(block)

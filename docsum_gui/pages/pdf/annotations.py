@@ -40,11 +40,11 @@ def read_annotations(source: Source) -> tuple[list[Link], list[Comment]]:
     with open_source(source) as file:
         if "pdf" not in file.kinds:
             return links, comments
-        from docsum_gui.pages.pdf.document import MUPDF_ERRORS
+        from docsum_gui.pages.pdf.navigation import MUPDF_ERRORS
 
-        for number, (_, index) in enumerate(file.places):
+        for number, (_, index) in enumerate(file.origins):
             try:
-                if (page := file.pdf_page(number)) is not None:
+                if file.kind(number) == "pdf" and (page := file.pdf_page(number)) is not None:
                     links += _links(page, number, number - index)
                     comments += _comments(page, number)
             except MUPDF_ERRORS as error:

@@ -1,6 +1,7 @@
 """The pages of a PDF."""
 
 import dataclasses
+import io
 import logging
 import re
 from collections.abc import Callable, Iterator
@@ -15,12 +16,15 @@ from pymupdf import mupdf
 
 from docsum_gui.core.errors import LockedFile, UnreadableFile
 from docsum_gui.core.layout import Bookmark, Box, PageSize
+from docsum_gui.pages.formats.names import listed
 from docsum_gui.pages.hidden.annotated import shown_drawing
 from docsum_gui.pages.limits import check_pages, check_pixels
 from docsum_gui.pages.pdf.contents import PageContents
-from docsum_gui.pages.pdf.navigation import read_bookmarks, read_labels
+from docsum_gui.pages.pdf.navigation import MUPDF_ERRORS, read_bookmarks, read_labels
+from docsum_gui.pages.pdf.portfolio import attached_documents, is_cover, is_portfolio
 from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster
 from docsum_gui.pages.reader import FileKind, FileReader
+from docsum_gui.pages.source import Member
 
 T = TypeVar("T")
 
@@ -34,47 +38,48 @@ DAMAGE = re.compile(
     r"|cannot (load object|find xobject|find object)",
     re.IGNORECASE,
 )
-MUPDF_ERRORS = (mupdf.FzErrorBase, RuntimeError, ValueError, IndexError)
 
 pymupdf.TOOLS.mupdf_display_errors(False)
 
 
 class PdfPages(FileReader):
     kind: FileKind = "pdf"
-    has_navigation = True
 
     def __init__(self, name: str, document: pymupdf.Document, cut_short: bool = False) -> None:
         self.name = name
         self.document = document
         check_pages(name, len(document))
         self.sizes = tuple(map(self._size, range(len(document))))
-        self.warnings = ("The file is cut short: pages or parts of them may be missing.",) * cut_short
+        self.warnings: tuple[str, ...] = ("The file is cut short: pages or parts of them may be missing.",) * cut_short
         self._drawing = lru_cache(maxsize=4)(self._draw)  # a viewer asks for a page tile by tile
 
     @classmethod
-    def open(cls, path: Path, password: str | None) -> Self:
-        with path.open("rb") as stream:
-            stream.seek(max(path.stat().st_size - TAIL_BYTES, 0))
+    def open(cls, name: str, content: Path | bytes, password: str | None) -> Self:
+        with content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as stream:
+            stream.seek(max(stream.seek(0, io.SEEK_END) - TAIL_BYTES, 0))
             ended = b"%%EOF" in stream.read()
         trouble = "is damaged: no page can be found in it" if ended else "is cut short: no page can be found in it"
         try:
-            document = _open_document(path)
+            document = _open_document(content)
             locked = bool(document.needs_pass)
             if locked and not document.authenticate(password or ""):
                 advice = "that password is wrong" if password else "give its password with --password"
-                raise LockedFile(f"{path.name} is locked: {advice}")
-            pages = cls(path.name, document, cut_short=not ended and document.is_repaired)
+                raise LockedFile(f"{name} is locked: {advice}")
+            pages = cls(name, document, cut_short=not ended and document.is_repaired)
         except MUPDF_ERRORS as error:
             if re.search("encryption|crypt", f"{error} {error.__cause__}"):
                 trouble = "is protected in a way that docsum cannot open, such as by a certificate"
-            raise UnreadableFile(f"{path.name} {trouble}") from error
+            raise UnreadableFile(f"{name} {trouble}") from error
         if not pages.sizes:
-            raise UnreadableFile(f"{path.name} {trouble if document.is_repaired else 'has no pages'}")
+            raise UnreadableFile(f"{name} {trouble if document.is_repaired else 'has no pages'}")
         pages.locked = locked
         return pages
 
     def check_limits(self) -> None:
-        """Refuse a huge image from its dictionary. An inline one is refused when its page is reached."""
+        """Name attachments, and refuse a huge image from its dictionary. An inline one is refused with its page."""
+        if not is_portfolio(self.document) and (attached := attached_documents(self.name, self.document)):
+            names = listed([member.name for member in attached])
+            self.warnings += (f"Files are attached to it, and are not read: {names}. Save them from a PDF viewer.",)
         seen = set()
         for page in range(len(self.sizes)):
             try:
@@ -86,6 +91,12 @@ class PdfPages(FileReader):
             seen.add(resources)  # all the pages of a book may share one long list
             for _, _, width, height, *_ in images:
                 check_pixels(self.name, width, height)
+
+    def members(self) -> list[Member]:
+        return attached_documents(self.name, self.document) if is_portfolio(self.document) else []
+
+    def is_cover(self) -> bool:
+        return is_cover(self.document)
 
     def labels(self) -> tuple[str | None, ...]:
         return read_labels(self.document)
@@ -146,9 +157,11 @@ class PdfPages(FileReader):
             raise DamagedPage(f"Page {page + 1} of {self.name} is damaged") from error
 
 
-def _open_document(path: Path) -> pymupdf.Document:
+def _open_document(content: Path | bytes) -> pymupdf.Document:
+    if isinstance(content, bytes):
+        return pymupdf.open(stream=content, filetype="pdf")
     try:
-        str(path).encode()
+        str(content).encode()
     except UnicodeEncodeError:  # a name in an old encoding, which MuPDF cannot be given
-        return pymupdf.open(stream=path.read_bytes(), filetype="pdf")
-    return pymupdf.open(path, filetype="pdf")
+        return _open_document(content.read_bytes())
+    return pymupdf.open(content, filetype="pdf")

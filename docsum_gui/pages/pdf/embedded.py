@@ -8,10 +8,9 @@ import numpy as np
 import pymupdf
 
 from docsum_gui.core.layout import Box, PageSize
-from docsum_gui.pages.bitmap import Bitmap
 from docsum_gui.pages.pdf.contents import PageContents, PaintedImage
 from docsum_gui.pages.pdf.samples import read_samples
-from docsum_gui.pages.raster import Pixels, Raster, reduction
+from docsum_gui.pages.raster import Bitmap, Pixels, Raster, reduction
 
 STRAIGHT = 0.5  # pixels; an edge that strays less is taken to be level
 SEAM = 1  # pixels; strips are placed with rounded numbers, and are this far from meeting or from one scale

@@ -10,6 +10,7 @@ from docsum_gui.core.layout import Bookmark
 
 log = logging.getLogger(__name__)
 
+MUPDF_ERRORS = (mupdf.FzErrorBase, RuntimeError, ValueError, IndexError)
 MAX_LABEL = 40  # characters; a longer label is no page number
 MAX_TITLE = 500  # characters of a bookmark
 MAX_SPELLED = 4999  # a larger number in Roman numerals or letters would run on and on
@@ -23,7 +24,10 @@ ROMAN_DIGITS = (
 
 
 def read_labels(document: pymupdf.Document) -> tuple[str | None, ...]:
-    """The label of each page (PDF 1.7, 12.4.2), or None where there is none."""
+    """The label of each page (PDF 1.7, 12.4.2), or None where there is none.
+
+    PyMuPDF's `get_label` garbles a Unicode prefix and misses deep trees, and MuPDF's own crashes on one that loops.
+    """
     labels: list[str | None] = [None] * len(document)
     try:
         trailer = mupdf.pdf_trailer(mupdf.pdf_specifics(document.this))
@@ -43,27 +47,16 @@ def read_labels(document: pymupdf.Document) -> tuple[str | None, ...]:
 def read_bookmarks(document: pymupdf.Document) -> tuple[Bookmark, ...]:
     """The outline's entries that lead to a page of this file."""
     try:
-        return tuple(_outline(document))
-    except (mupdf.FzErrorBase, RuntimeError, ValueError) as error:
+        entries = [Bookmark(level, one_line(title)[:MAX_TITLE], page - 1) for level, title, page in document.get_toc()]
+    except MUPDF_ERRORS as error:
         log.warning("The outline cannot be read: %s", type(error).__name__)
         return ()
+    return tuple(entry for entry in entries if entry.title and 0 <= entry.page < len(document))
 
 
 def one_line(text: str) -> str:
     """The text with single spaces, and without what cannot be printed."""
     return " ".join("".join(letter for letter in text if letter.isprintable() or letter.isspace()).split())
-
-
-def _outline(document: pymupdf.Document) -> Iterator[Bookmark]:
-    pending = [(1, mupdf.fz_load_outline(document.this))]
-    while pending:
-        level, entry = pending.pop()
-        if not entry.m_internal:
-            continue
-        pending += [(level, entry.next()), (level + 1, entry.down())]
-        title, page = one_line(entry.title() or "")[:MAX_TITLE], entry.page().page
-        if title and 0 <= page < len(document) and (entry.uri() or "").startswith("#"):
-            yield Bookmark(level, title, page)
 
 
 def _number_tree(root: mupdf.PdfObj) -> Iterator[tuple[int, mupdf.PdfObj]]:

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from docsum_gui.pages.bitmap import Bitmap
-from docsum_gui.pages.raster import Pixels, Raster, grey_of
+from docsum_gui.pages.raster import Bitmap, Pixels, Raster, grey_of
 from docsum_gui.vision.clean.normalize import normalized
 from docsum_gui.vision.clean.shade import Shade, halved, subsampled
 from docsum_gui.vision.components import find_components, rough_letter_size

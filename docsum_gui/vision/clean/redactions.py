@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docsum_gui.core.words import Floats
-from docsum_gui.pages.bitmap import Bitmap
-from docsum_gui.pages.raster import Pixels, grey_of
+from docsum_gui.pages.raster import Bitmap, Pixels, grey_of
 from docsum_gui.vision.clean.binarize import GLANCE, grey_sample
 from docsum_gui.vision.clean.shade import Shade, editing, enclosed, memory_of
 from docsum_gui.vision.ink_loops import find_blocks

@@ -7,8 +7,7 @@ import cv2
 import numpy as np
 
 from docsum_gui.core.words import Bools, Floats, Ints
-from docsum_gui.pages.bitmap import Bitmap
-from docsum_gui.pages.raster import Pixels
+from docsum_gui.pages.raster import Bitmap, Pixels
 from docsum_gui.vision.ink_loops import halve_bits, sample_bits
 
 Shade = Pixels | Bitmap  # as bytes, 0 is paper and 255 full ink
