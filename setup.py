@@ -18,6 +18,7 @@ HEADERS = Path(sysconfig.get_path("include"))
 # NumPy asks as much of an x86 processor. No fused arithmetic, so that all processors give the same result.
 PROCESSOR = "x86_64_v2" if sysconfig.get_platform().endswith(("x86_64", "amd64")) else "baseline"
 FLAGS = ["-shared", "-O3", "-s", f"-mcpu={PROCESSOR}", "-ffp-contract=off", "-fno-math-errno", "-fwrapv", "-w"]
+FLAGS += ["-fomit-frame-pointer"]
 LINKING = {
     "darwin": ["-undefined", "dynamic_lookup"],
     "win32": ["-DMS_WIN64", f"-L{HEADERS.parent / 'libs'}", f"-lpython{sysconfig.get_config_var('py_version_nodot')}"],

@@ -6,14 +6,16 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from docsum_gui.core.layout import project
 from docsum_gui.core.words import Floats, Ints
 from docsum_gui.pages.raster import Bitmap
 from docsum_gui.vision.clean.shade import INK_LEVEL, Shade, halved, memory_of
-from docsum_gui.vision.ink_loops import bound_runs, find_runs, label_runs, paint_runs
+from docsum_gui.vision.ink_loops import bound_moved, bound_runs, find_runs, label_runs, paint_runs
 
 FINE_PAGE, FINE_LETTER = 2800, 11  # pixels; a letter page at 255 dpi, and six-point type at 300
 MAX_RUNS = 0.1  # to a pixel; the densest text has half that, and the dots of a halftone would swamp the later steps
 FEW_RUNS = 500_000  # so many are quickly dealt with, however busy the page
+MAX_BOX_ERROR = 0.7  # pixels; less than a scan's own raggedness
 MIN_LETTER, MAX_LETTER = 5, 200  # pixels; nothing smaller can be read, and nothing larger is running text
 
 
@@ -28,16 +30,17 @@ class Components:
 
     @cached_property
     def boxes(self) -> Floats:
-        return self.boxes_under(np.eye(2, 3))
+        return bound_runs(self.runs, self.label, self.pixel)
 
     def boxes_under(self, matrix: Floats) -> Floats:
         """Each component's box after an affine map or a homography that about keeps lengths."""
-        middles = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1 / self.pixel]]) * self.pixel
-        boxes = bound_runs(
-            self.runs, self.label, self.label.max(initial=-1) + 1, np.vstack([matrix, (0, 0, 1)])[:3] @ middles
-        )
-        # Side by side in memory, since nearly all that follows takes one side of every box.
-        return np.asfortranarray(boxes) + np.array([-0.5, -0.5, 0.5, 0.5]) * self.pixel
+        boxes, reach = carried(self.boxes, matrix), np.maximum(*(self.boxes[:, 2:] - self.boxes[:, :2]).T)
+        # A letter on a page that lies a little askew has much the same box either way.
+        is_changed = reach * (np.abs(matrix[0, :2]).min() if len(matrix) == 2 else np.inf) > MAX_BOX_ERROR
+        if is_changed.any():
+            homography = np.vstack([matrix, (0, 0, 1)])
+            bound_moved(self.runs, self.label, self.pixel, homography, is_changed.view(np.uint8), boxes)
+        return boxes
 
     def outline(self, component: int) -> Floats:
         """The (n, 2) corners of one component's outer outline."""
@@ -67,6 +70,18 @@ def _labelled(shade: Shade, pixel: int, reduced: int) -> Components:
     if runs is None:
         return _labelled(halved(shade), pixel, 2 * reduced)
     return Components(runs, label_runs(runs), pixel * reduced)
+
+
+def carried(boxes: Floats, matrix: Floats) -> Floats:
+    """Boxes under a map that about keeps lengths. A turn leaves them their size, as a quarter turn does."""
+    if len(matrix) == 3:
+        corners = project(matrix, boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]])
+        return np.hstack([corners.min(axis=1), corners.max(axis=1)])
+    middle, half = matrix[:, :2] / 2, np.abs(matrix[:, :2]).round() / 2
+    sides = np.empty((4, 4))
+    sides[:2, :2] = sides[2:, 2:] = middle + half
+    sides[:2, 2:] = sides[2:, :2] = middle - half
+    return (sides @ boxes.T + matrix[[0, 1, 0, 1], 2:]).T
 
 
 def rough_letter_size(boxes: Floats) -> float:

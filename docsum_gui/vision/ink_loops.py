@@ -19,6 +19,7 @@ Int: Any = cython.typedef(cython.Py_ssize_t)
 Mask: Any = cython.typedef(cython.const[cython.ulonglong])
 Int32: Any = cython.typedef(cython.int)
 Bytes: Any = cython.typedef(cython.const[cython.uchar][:, ::1])
+Flags: Any = cython.typedef(cython.const[cython.uchar][::1])
 Runs: Any = cython.typedef(cython.const[cython.int][:, ::1])
 Indices: Any = cython.typedef(cython.const[Int][:])
 Table: Any = cython.typedef(cython.const[cython.double][:, :])
@@ -41,43 +42,32 @@ def find_runs(rows: Bytes, width: Int, halve: Int, room: Int) -> Ints | None:
     found = np.empty((room + width, 3), np.int32)
     runs: Int32[:, ::1] = found
     edges: Int32[::1] = np.empty(width + 2, np.int32)
-    pair: uchar[:, ::1] = np.zeros((2, width // 64 * 8 + 8), np.uint8)
-    count: Int = 0
+    # Rows are taken back to front, since a word's lowest bit is the quickest to find.
+    words: ulonglong[:, ::1] = np.zeros((2, (width + 7) // 64 + 1), np.uint64)
+    size, count = (width + 7) // 8, cast(Int, 0)
     for y in range(len(rows) >> halve if width else 0):
         for half in range(1 + halve):
-            memcpy(cython.address(pair[half, 0]), cython.address(rows[(y << halve) + half, 0]), (width + 7) // 8)
-            pair[half, width // 8] &= 0xFF00 >> width % 8
-        # From right to left, since a word's lowest bit is the quickest to find.
+            row = cython.address(rows[(y << halve) + half, 0])
+            backwards = cast(cython.p_uchar, cython.address(words[half, 0]))
+            for byte in range(size):
+                backwards[byte] = row[size - 1 - byte]
+            backwards[0] &= 255 << (8 * size - width)
         edge: Int = 0
         beyond: ulonglong = 0
-        for word in range(width // 64, -1, -1):
-            bits: ulonglong = _word(cython.address(pair[0, 8 * word]))
-            if halve:
-                bits = _majority(bits, _word(cython.address(pair[1, 8 * word])))
+        for word in range(words.shape[1]):
+            bits: ulonglong = _majority(words[0, word], words[1, word]) if halve else words[0, word]
             changes: ulonglong = bits ^ (bits << 1 | beyond)
             beyond = bits >> 63
             while changes:
-                edges[edge] = (64 * word + 64 - _trailing_zeros(changes)) >> halve
+                edges[edge] = (8 * size - 64 * word - _trailing_zeros(changes)) >> halve
                 edge += 1
                 changes &= changes - 1
-        edges[edge] = 0
-        for run in range((edge + 1) // 2 - 1, -1, -1):
+        for run in range(edge // 2 - 1, -1, -1):
             runs[count, 0], runs[count, 1], runs[count, 2] = y, edges[2 * run + 1], edges[2 * run]
             count += 1
         if count > room:
             return None
     return found[:count]
-
-
-@cfunc
-@inline
-@cython.exceptval(check=False)
-def _word(eight: cython.p_uchar) -> ulonglong:
-    """Eight bytes as one number, the first the highest."""
-    word: ulonglong = 0
-    for byte in range(8):
-        word = word << 8 | eight[byte]
-    return word
 
 
 @cfunc
@@ -161,27 +151,33 @@ def _number_sets(parent: Int[::1]) -> Int:
     return sets
 
 
-def bound_runs(runs: Runs, label: Indices, count: Int, matrix: Table) -> Floats:
-    """The box round the pixels of each of `count` labels, taken as points (column, row), under a (3, 3) matrix."""
-    bounds = np.empty((count, 4))
-    boxes: double[:, ::1] = bounds
-    for box in range(count):
-        boxes[box, 0], boxes[box, 1], boxes[box, 2], boxes[box, 3] = INFINITY, INFINITY, -INFINITY, -INFINITY
-    xx, xy, x0, yx, yy, y0 = matrix[0, 0], matrix[0, 1], matrix[0, 2], matrix[1, 0], matrix[1, 1], matrix[1, 2]
-    zx, zy, z0 = matrix[2, 0], matrix[2, 1], matrix[2, 2]
-    is_affine: bint = zx == 0 and zy == 0 and z0 == 1
+def bound_runs(runs: Runs, label: Indices, pixel: Int) -> Floats:
+    """The box round the runs of each label, whose pixels are `pixel` wide. Each side lies in one run of memory."""
+    edges: Int32[:, ::1] = np.empty((len(runs), 4), np.int32)
+    count: Int = 0
     for run in range(len(runs)):
-        box, row, first, last = label[run], runs[run, 0], runs[run, 1], runs[run, 2] - 1
-        left: double = xx * first + (xy * row + x0)
-        right: double = xx * last + (xy * row + x0)
-        top: double = yx * first + (yy * row + y0)
-        bottom: double = yx * last + (yy * row + y0)
-        if not is_affine:
-            near, far = zx * first + zy * row + z0, zx * last + zy * row + z0
-            left, top, right, bottom = left / near, top / near, right / far, bottom / far
-        boxes[box, 0], boxes[box, 2] = min(boxes[box, 0], min(left, right)), max(boxes[box, 2], max(left, right))
-        boxes[box, 1], boxes[box, 3] = min(boxes[box, 1], min(top, bottom)), max(boxes[box, 3], max(top, bottom))
-    return bounds
+        box, row, start, stop = label[run], runs[run, 0], runs[run, 1], runs[run, 2]
+        if box == count:
+            edges[box, 0], edges[box, 1], edges[box, 2] = start, row, stop
+            count += 1
+        edges[box, 0], edges[box, 2], edges[box, 3] = min(edges[box, 0], start), max(edges[box, 2], stop), row + 1
+    return np.multiply(edges[:count], pixel, dtype=float, order="F")
+
+
+def bound_moved(runs: Runs, label: Indices, pixel: Int, matrix: Table, wanted: Flags, boxes: double[:, :]) -> None:
+    """Set each `wanted` label's box to that round its runs under a (3, 3) matrix that about keeps lengths."""
+    for box in range(len(boxes)):
+        if wanted[box]:
+            boxes[box, 0], boxes[box, 1], boxes[box, 2], boxes[box, 3] = INFINITY, INFINITY, -INFINITY, -INFINITY
+    for run in range(len(runs)):
+        box = label[run]
+        for end in range(2 if wanted[box] else 0):
+            x, y = (runs[run, 1 + end] + 0.5 - end) * pixel, (runs[run, 0] + 0.5) * pixel
+            depth: double = 1 / (matrix[2, 0] * x + matrix[2, 1] * y + matrix[2, 2])
+            for axis in range(2):
+                place: double = (matrix[axis, 0] * x + matrix[axis, 1] * y + matrix[axis, 2]) * depth
+                boxes[box, axis] = min(boxes[box, axis], place - pixel / 2.0)
+                boxes[box, 2 + axis] = max(boxes[box, 2 + axis], place + pixel / 2.0)
 
 
 def paint_runs(runs: Runs, left: Int, top: Int, mask: uchar[:, ::1]) -> None:

@@ -160,7 +160,7 @@ SOFT, RUN = BLANK[:, :14].copy(), np.array([[0, 0, 5]], np.int32)
         (ink_loops.find_blocks, (BLANK, False, 9, 0, 2, 1)),
         (ink_loops.halve_bits, (BLANK, 4 * ROWS + 1)),
         (ink_loops.sample_bits, (BLANK, 8 * ROWS + 1, 2, 2)),
-        (ink_loops.bound_runs, (RUN, -ONE, 1, np.eye(3))),
+        (ink_loops.bound_runs, (RUN, -ONE, 1)),
         (ink_loops.paint_runs, (RUN, 1, 0, BLANK)),
         (ink_loops.connected, (1, ONE, ONE)),
         (ink_loops.divide_by_paper, (BLANK, np.ones((2, 3), np.float32), 255)),

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from docsum_gui.core.layout import project
-from docsum_gui.core.words import Bools, Floats, Ints
+from docsum_gui.core.words import Bools, Floats
 from docsum_gui.vision.groups import pick
 from docsum_gui.vision.lines.line_loops import neighbours, pile_up
 
@@ -23,6 +23,7 @@ MILD_WARP = 0.04  # of the page; if its corners move less, it is a scan of a bou
 CROWDED = 6000  # letters; a page with more has columns whose lines are not level with each other
 PATCH = 500  # letters; so many neighbours have one direction, even in a photograph
 PLAIN_PEAK = 1.25  # times the piling up along other slopes; a weaker peak is no direction of the whole page
+FINE_STEPS = np.append(np.arange(-0.4, 0.41, 0.05), (-3, 3))  # degrees round a rough peak, and two far from it
 SAMPLE = 1200  # marks; enough to tell a direction
 
 
@@ -69,15 +70,6 @@ class LeafFrame:
     def inverse(self) -> Floats:
         return np.linalg.inv(np.vstack([self.matrix, (0, 0, 1)])[:3])[: len(self.matrix)]
 
-    def carry(self, boxes: Floats) -> Floats:
-        """Boxes of the scan, in this frame. They keep their size, which is exact for quarter turns."""
-        if len(self.matrix) == 3:
-            corners = project(self.matrix, boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]])
-            return np.hstack([corners.min(axis=1), corners.max(axis=1)])
-        turn, low, high = self.matrix[:, :2] / 2, boxes.T[:2], boxes.T[2:]
-        centres, halves = turn @ (low + high) + self.matrix[:, 2:], np.abs(2 * turn).round() / 2 @ (high - low)
-        return np.vstack([centres - halves, centres + halves]).T
-
 
 def letter_like(boxes: Floats, letter: float) -> Bools:
     """Which components are the size of a letter or of a word whose letters touch."""
@@ -122,17 +114,10 @@ def _sweep(boxes: Floats, letter: float, limit: float = MAX_SKEW) -> tuple[float
     boxes = pick(boxes, letter_like(boxes, letter))
     if len(boxes) < MIN_MARKS:
         return 0.0, 1.0
-    boxes = boxes[:: len(boxes) // SAMPLE + 1].astype(np.float32)
-    x = np.tile(boxes[:, 0] + boxes[:, 2], 2) / 2
-    y = np.concatenate([boxes[:, 1], boxes[:, 3]])  # tops too, as the page may be upside down
-
-    def piles_along(degrees: Floats, cell: float) -> Ints:
-        return pile_up(x / np.float32(cell), y / np.float32(cell), np.tan(np.radians(degrees)))
-
+    boxes = boxes[:: len(boxes) // SAMPLE + 1]  # their tops count too, as the page may be upside down
     rough = np.arange(-limit, limit + 0.1, 0.4)
-    best = rough[np.argmax(piles_along(rough, letter / 2))]
-    fine = best + np.append(np.arange(-0.4, 0.41, 0.05), (-3, 3))
-    piles = piles_along(fine, letter / 5)
+    fine = rough[pile_up(boxes, np.tan(np.radians(rough)), letter / 2).argmax()] + FINE_STEPS
+    piles = pile_up(boxes, np.tan(np.radians(fine)), letter / 5)
     return float(fine[np.argmax(piles[:-2])]), float(piles.max() / piles[-2:].mean())
 
 

@@ -11,7 +11,7 @@ from docsum_gui.pages.raster import Raster
 from docsum_gui.vision.clean.binarize import Binarized, binarize
 from docsum_gui.vision.clean.page_ink import PageInk, sort_ink
 from docsum_gui.vision.clean.pictures import is_border, is_drawn, is_upright_rule, near_edges
-from docsum_gui.vision.components import letter_size
+from docsum_gui.vision.components import carried, letter_size
 from docsum_gui.vision.geometry.deskew import LeafFrame, fold, lies_sideways, skew
 from docsum_gui.vision.geometry.dewarp import find_curl
 from docsum_gui.vision.geometry.orientation import is_upside_down
@@ -95,11 +95,11 @@ def _parts(ink: PageInk, frame: LeafFrame) -> list[tuple[LeafFrame, Owner]]:
     axis = int(frame.height > frame.width)
     if size[axis] > MIN_SPREAD_ASPECT[axis] * size[1 - axis]:
         boxes = pick(ink.components.boxes, ink.usable)
-        straight = frame.turned(-skew(frame.carry(boxes), ink.letter))
-        if (parting := fold(straight.carry(boxes), ink.letter, size[axis], axis)) is not None:
+        straight = frame.turned(-skew(carried(boxes, frame.matrix), ink.letter))
+        if (parting := fold(carried(boxes, straight.matrix), ink.letter, size[axis], axis)) is not None:
 
             def in_first(boxes: Floats) -> Bools:
-                return straight.carry(boxes)[:, axis::2].sum(axis=1) < 2 * parting
+                return carried(boxes, straight.matrix)[:, axis::2].sum(axis=1) < 2 * parting
 
             return [
                 (straight.between(0, parting, axis), in_first),
@@ -110,7 +110,7 @@ def _parts(ink: PageInk, frame: LeafFrame) -> list[tuple[LeafFrame, Owner]]:
 
 def _side(ink: PageInk, frame: LeafFrame, owner: Owner) -> _Side:
     own = ink.usable & owner(ink.components.boxes)
-    askew = frame.carry(pick(ink.components.boxes, own))
+    askew = carried(pick(ink.components.boxes, own), frame.matrix)
     letter = letter_size(askew) or ink.letter
     frame = frame.turned(-skew(askew, letter))
     for remaining in range(RECTIFICATIONS, -1, -1):
@@ -132,7 +132,7 @@ def _side(ink: PageInk, frame: LeafFrame, owner: Owner) -> _Side:
         lines = find_lines(np.vstack([text, as_letters(covered, letter)]), letter, upright, column_rules)
 
     is_desk = frame.cropped & near_edges(ink.pictures, *ink.shade.shape[::-1]).any(axis=1)
-    pictures = frame.carry(ink.pictures[owner(ink.pictures) & ~is_desk])
+    pictures = carried(ink.pictures[owner(ink.pictures) & ~is_desk], frame.matrix)
     graphics = np.vstack([boxes[drawn], pictures, heavy_rules, *rules[1]])
     graphics = graphics[~is_border(graphics, frame.width, frame.height)]
     if not len(lines):

@@ -22,7 +22,6 @@ Int32: Any = cython.typedef(cython.int)
 Indices: Any = cython.typedef(cython.const[Int][:])
 Table: Any = cython.typedef(cython.const[cython.double][:, :])
 Numbers: Any = cython.typedef(cython.const[cython.double][:])
-Singles: Any = cython.typedef(cython.const[cython.float][::1])
 
 # Neighbours
 MAX_STAGGER = cython.declare(Real, 0.42)  # of the shorter mark; the middles of "h" and "p" differ by a third
@@ -49,28 +48,22 @@ TERMS = cython.declare(Whole, 5)  # of the polynomial
 SLACK = cython.declare(Real, 0.12)  # of a line's usual mark; round letters overshoot by less, and descenders by more
 
 
-def pile_up(x: Singles, y: Singles, slopes: Numbers) -> Ints:
-    """For each slope: the sum of the squared counts of the points in rows, one unit high, that run along it."""
-    steepest: double = 0
-    for slope in slopes:
-        steepest = max(steepest, fabs(slope))
+def pile_up(boxes: Table, slopes: Numbers, cell: double) -> Ints:
+    """For each slope: the sum of the squared counts of the boxes' tops and feet in rows, `cell` high, along it."""
+    steepest: double = np.abs(slopes).max()
     top: double = INFINITY
     bottom: double = -INFINITY
-    for point in range(len(x)):
-        top, bottom = min(top, y[point] - steepest * fabs(x[point])), max(bottom, y[point] + steepest * fabs(x[point]))
-    piles: Int32[::1] = np.empty(int(bottom - top) + 2, np.int32)
-    sums = np.zeros(len(slopes), np.intp)
-    sharpness: Int[::1] = sums
-    for tried in range(len(slopes)):
-        piles[:] = 0
-        slope = slopes[tried]
-        total: Int = 0
-        for point in range(len(x)):
-            row = cast(Int, y[point] - top - slope * x[point])
-            total += 2 * piles[row] + 1
-            piles[row] += 1
-        sharpness[tried] = total
-    return sums
+    for mark in range(len(boxes)):
+        reach: double = steepest * fabs(boxes[mark, 0] + boxes[mark, 2]) / 2
+        top, bottom = min(top, boxes[mark, 1] - reach), max(bottom, boxes[mark, 3] + reach)
+    piles: Int32[:, ::1] = np.zeros((int((bottom - top) / cell) + 2, len(slopes)), np.int32)
+    for mark in range(len(boxes)):
+        x = (boxes[mark, 0] + boxes[mark, 2]) / (2 * cell)
+        head, foot = (boxes[mark, 1] - top) / cell, (boxes[mark, 3] - top) / cell
+        for tried in range(len(slopes)):
+            piles[cast(Int, head - slopes[tried] * x), tried] += 1
+            piles[cast(Int, foot - slopes[tried] * x), tried] += 1
+    return np.einsum("ij,ij->j", piles, piles)
 
 
 def neighbours(boxes: Table, letter: double) -> tuple[Ints, Ints]:

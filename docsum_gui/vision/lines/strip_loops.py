@@ -11,7 +11,7 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython import bint, cast, cfunc, double, inline, uchar, uint, ushort
+from cython import bint, cast, cfunc, double, inline, uchar, uint, ulonglong, ushort
 from cython.cimports.libc.math import fabs, floor
 from cython.cimports.libc.string import memcpy, memset
 
@@ -31,9 +31,13 @@ BLOCK = cython.declare(Whole, 8)  # pixels
 MAX_SHEAR = cython.declare(Real, 2)  # pixels along the line for each row down; only huge type askew has more
 FAR = cython.declare(Real, 1e6)  # pixels; what lies further off is drawn in, so that it fits a whole number
 
-UNPACKED = cython.declare(cython.uchar[2048])  # the eight pixels of each byte
-for pixel in range(2048):
-    UNPACKED[pixel] = 255 * (pixel >> 3 >> (7 - (pixel & 7)) & 1)
+EVEN_BYTES = cython.declare(cython.const[cython.ulonglong], 0x00FF00FF00FF00FF)
+
+# For each byte of a bitmap: its eight pixels as the bytes of one number, each 0 or 1, and their ink.
+UNPACKED = cython.declare(cython.ulonglong[256])
+INK = cython.declare(cython.int[256])
+UNPACKED = np.unpackbits(np.arange(256, dtype=np.uint8)).view(np.uint64).tolist()
+INK = [255 * byte.bit_count() for byte in range(256)]
 
 Image: Any = cython.struct(pixels=cython.p_const_uchar, stride=Int, height=Int, blocks=Int, packed=cython.bint)
 
@@ -55,27 +59,23 @@ def sum_rows(
     source: Image = _image(image, packed)
     means = np.zeros((len(left), len(rises)))
     ink: double[:, ::1] = means
-    offsets: Int[::1] = np.empty(len(rises), np.intp)
-    totals: Int[::1] = np.empty(len(rises), np.intp)
-    blended = cython.declare(cython.uchar[8])
+    block: Int[::1] = np.empty(most, np.intp)
+    baseline: Int[::1] = np.empty(most, np.intp)
     for line in range(len(left)):
         one, other = _across(matrix, left[line], curve[line, 0]), _across(matrix, right[line], curve[line, 0])
-        first, last = _block_of(source, min(one, other) + 1), _block_of(source, max(one, other))
-        blocks = last + 1 - first
+        first = _block_at(min(one, other) + 1, 0, source.blocks)
+        blocks = _block_at(max(one, other), -1, source.blocks - 1) + 1 - first
         count = min(blocks, most)
-        for row in range(len(rises)):
-            offsets[row], totals[row] = _fixed(-rises[row] * ascent[line] * _stretch(matrix)), 0
-        for sample in range(count):
-            block = first + (2 * sample + 1) * blocks // (2 * count)
-            y = _baseline_at(matrix, curve, line, middle[line], block)
-            for row in range(len(rises)):
-                if _blend(source, block, y + offsets[row], blended):
-                    total: ushort = 0
-                    for k in range(BLOCK):
-                        total += blended[k]
-                    totals[row] += total
+        for n in range(count):
+            block[n] = first + (2 * n + 1) * blocks // (2 * count)
+            baseline[n] = _baseline_at(matrix, curve, line, middle[line], block[n])
         for row in range(len(rises) if count > 0 else 0):
-            ink[line, row] = totals[row] * blocks / (count * max(fabs(other - one), 1))
+            down = _fixed(-rises[row] * ascent[line] * _stretch(matrix))
+            total: Int = 0
+            with cython.boundscheck(False):
+                for n in range(count):
+                    total += _sum_block(source, block[n], baseline[n] + down)
+            ink[line, row] = total * blocks / (256 * count * max(fabs(other - one), 1))
     return means
 
 
@@ -100,38 +100,37 @@ def read_lines(
         raise ValueError("the strip has the wrong number of rows")
     source: Image = _image(image, packed)
     margin = cast(Int, MAX_SHEAR * ROWS) + 2 * BLOCK
-    band: uchar[:, ::1] = np.empty((BLOCK * (source.blocks + 2) + 2 * margin, LANES), np.uint8)
-    down, shift, part = cython.declare(Int[32]), cython.declare(Int[32]), cython.declare(cython.ushort[32])
-    blended, column = cython.declare(cython.uchar[8]), cython.declare(cython.uchar[32])
+    longest = BLOCK * source.blocks + 2 * margin + 64
+    rows: uchar[:, ::1] = np.empty((ROWS, longest), np.uint8)
+    band: uchar[:, ::1] = np.zeros((longest, LANES), np.uint8)  # the same, transposed
+    baseline: Int[::1] = np.empty(source.blocks + 1, np.intp)
+    part = cython.declare(cython.ushort[32])
+    memset(part, 0, cython.sizeof(part))
     for line in range(len(unit)):
-        # Each row lies `shear` further along the image than the one above: so many whole pixels, and a part of one.
-        shear = min(MAX_SHEAR, max(-MAX_SHEAR, matrix[0, 1] * unit[line]))
-        for row in range(LANES):
-            ahead = _fixed((row - top) * shear)
-            shift[row], part[row] = ahead >> 8, ahead & 255
-            down[row] = _fixed((row - top) * unit[line] * _stretch(matrix))
         start, stop = columns[line, 1], columns[line, 2]
         x = origin[line] + (start - columns[line, 0] + 0.5) * unit[line]
         one = _across(matrix, x, curve[line, 0] + curve[line, 1] * (x - middle[line]))
         pitch = (matrix[0, 0] + matrix[0, 1] * curve[line, 1]) * unit[line]
+        shear = min(MAX_SHEAR, max(-MAX_SHEAR, matrix[0, 1] * unit[line]))  # along the image, from row to row
         other, reach = one + pitch * (stop - start), fabs(shear) * ROWS + 2
-        first, last = _block_of(source, min(one, other) - reach), _block_of(source, max(one, other) + reach)
-        length = BLOCK * max(last + 1 - first, 0) + 2 * margin
+        first = _block_at(min(one, other) - reach, 0, source.blocks)
+        blocks = max(_block_at(max(one, other) + reach, -1, source.blocks - 1) + 1 - first, 0)
+        length = BLOCK * blocks + 2 * margin
+        for n in range(blocks):
+            baseline[n] = _baseline_at(matrix, curve, line, middle[line], first + n)
 
-        memset(cython.address(band[0, 0]), 0, length * LANES)
-        for block in range(first, last + 1):
-            y = _baseline_at(matrix, curve, line, middle[line], block)
-            corner = cython.address(band[margin + BLOCK * (block - first), 0])
-            for row in range(ROWS):
-                if _blend(source, block, y + down[row], blended):
-                    for k in range(BLOCK):
-                        corner[(k - shift[row]) * LANES + row] = blended[k]
-
+        for row in range(ROWS):
+            # The shear's whole pixels are taken out here, and the part that is left in the second pass.
+            ahead, down = _fixed((row - top) * shear), _fixed((row - top) * unit[line] * _stretch(matrix))
+            part[row] = ahead & 255
+            memset(cython.address(rows[row, 0]), 0, length)
+            out = cython.address(rows[row, margin - (ahead >> 8)])
+            _blend_row(source, first, blocks, cython.address(baseline[0]), down, out)
+        _transpose(cython.address(rows[0, 0]), longest, length, cython.address(band[0, 0]))
         for at in range(start, stop):
             place = _fixed(one + pitch * (at - start) + (margin - BLOCK * first))
             if 0 <= place >> 8 < length - 2:
-                _between(cython.address(band[place >> 8, 0]), place & 255, part, column)
-                memcpy(cython.address(strip[at, 0]), column, ROWS)
+                _between(cython.address(band[place >> 8, 0]), place & 255, part, cython.address(strip[at, 0]))
 
 
 @cfunc
@@ -151,8 +150,8 @@ def _fixed(pixels: double) -> Int:
 @cfunc
 @inline
 @cython.exceptval(check=False)
-def _block_of(image: Image, x: double) -> Int:
-    return min(max((_fixed(x) >> 8) // BLOCK, 0), image.blocks)
+def _block_at(x: double, least: Int, most: Int) -> Int:
+    return min(max((_fixed(x) >> 8) // BLOCK, least), most)
 
 
 @cfunc
@@ -184,34 +183,73 @@ def _baseline_at(matrix: Table, curve: Table, line: Int, middle: double, block: 
 @cfunc
 @inline
 @cython.exceptval(check=False)
-def _blend(image: Image, block: Int, y: Int, blended: cython.p_uchar) -> bint:
-    """A block's pixels at a row that is given in 256ths. Returns False, and gives none, for mere paper."""
-    row = y >> 8
-    if not (0 <= row < image.height - 1 and block < image.blocks):
-        return False
-    upper: cython.p_const_uchar = image.pixels + row * image.stride + (block if image.packed else BLOCK * block)
-    lower: cython.p_const_uchar = upper + image.stride
+def _sum_block(image: Image, block: Int, y: Int) -> Int:
+    """The ink of a block at a row that is given in 256ths, itself in 256ths."""
+    if not 0 <= y >> 8 < image.height - 1:
+        return 0
+    row = image.pixels + (y >> 8) * image.stride
     if image.packed:
-        if not upper[0] | lower[0]:
-            return False
-        upper, lower = UNPACKED + BLOCK * upper[0], UNPACKED + BLOCK * lower[0]
-    late: ushort = y & 255
-    for k in range(BLOCK):
-        blended[k] = cast(ushort, upper[k] * (256 - late) + lower[k] * late + 128) >> 8
-    return True
+        return INK[row[block]] * (256 - (y & 255)) + INK[row[image.stride + block]] * (y & 255)
+    upper: uint = 0
+    lower: uint = 0
+    for x in range(BLOCK * block, BLOCK * block + BLOCK):
+        upper += row[x]
+        lower += row[image.stride + x]
+    return upper * (256 - (y & 255)) + lower * (y & 255)
 
 
 @cfunc
 @inline
 @cython.exceptval(check=False)
-def _between(three: cython.p_uchar, common: ushort, own: cython.p_ushort, column: cython.p_uchar) -> cython.void:
+def _blend_row(
+    image: Image, first: Int, count: Int, baseline: cython.pointer[Int], down: Int, out: cython.p_uchar
+) -> cython.void:
+    """So many blocks, each at `down` from its `baseline`, both in 256ths of a row. A block is worked as one number."""
+    upper: ulonglong = 0
+    lower: ulonglong = 0
+    for n in range(count):
+        y = baseline[n] + down
+        if 0 <= y >> 8 < image.height - 1:
+            row, late = image.pixels + (y >> 8) * image.stride, y & 255
+            if image.packed:
+                upper = UNPACKED[row[first + n]] * (255 - late) + UNPACKED[row[image.stride + first + n]] * late
+            else:
+                memcpy(cython.address(upper), row + BLOCK * (first + n), BLOCK)
+                memcpy(cython.address(lower), row + image.stride + BLOCK * (first + n), BLOCK)
+                even: ulonglong = (upper & EVEN_BYTES) * (256 - late) + (lower & EVEN_BYTES) * late
+                odd: ulonglong = (upper >> 8 & EVEN_BYTES) * (256 - late) + (lower >> 8 & EVEN_BYTES) * late
+                upper = even >> 8 & EVEN_BYTES | odd & ~EVEN_BYTES
+            memcpy(out + BLOCK * n, cython.address(upper), BLOCK)
+
+
+@cfunc
+@cython.exceptval(check=False)
+def _transpose(rows: cython.p_uchar, stride: Int, length: Int, band: cython.p_uchar) -> cython.void:
+    """Four rows at a time are interleaved, and then moved as one number."""
+    fours = cython.declare(cython.uchar[256])
+    for done in range(0, length, 64):
+        for group in range(ROWS // 4):
+            corner = rows + 4 * group * stride + done
+            for x in range(64):
+                for row in range(4):
+                    fours[4 * x + row] = corner[row * stride + x]
+            for x in range(64):
+                memcpy(band + (done + x) * LANES + 4 * group, fours + 4 * x, 4)
+
+
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def _between(three: cython.p_uchar, common: ushort, own: cython.p_ushort, out: cython.p_uchar) -> cython.void:
     """Interpolate among three columns: each row lies `common` and its `own` 256ths past the first."""
+    column = cython.declare(cython.uchar[32])
     for row in range(LANES):
-        past: ushort = common + own[row]
-        early: ushort = 256 - past if past < 256 else 0
-        late: ushort = past - 256 if past > 256 else 0
+        past: cython.short = common + own[row] - 256
+        late: ushort = past if past > 0 else 0
+        early: ushort = late - past
         total: ushort = three[row] * early + three[LANES + row] * (256 - early - late) + three[2 * LANES + row] * late
         column[row] = cast(ushort, total + 128) >> 8
+    memcpy(out, column, ROWS)
 
 
 def pack_columns(strip: Bytes, level: uchar) -> Ints:
