@@ -41,7 +41,7 @@ def test_the_large_dilation_tells_apart_long_words_that_differ_in_one_letter():
 
 def test_like_signatures_are_not_enough_to_share_a_class():
     images = images_of(stems(5), stems(5), stems(5, TALL_STEM), stems(5, TALL_STEM))
-    signatures = np.array([[1, 0], [1, 0], [1, 0.1], [1, 0.1]], np.float32)
+    signatures = np.array([[1, 0], [1, 0], [1, 0.1], [1, 0.1]], np.float32).repeat(32, axis=1)
     classes, numbers = merge(WordClasses(np.ones(4, int), signatures, images), (0.9, 0.9))
     assert numbers.tolist() == [0, 0, 1, 1]
     assert classes.count.tolist() == [2, 2]

@@ -15,6 +15,7 @@ END_SCATTER = 0.2  # letters by which the ends on one margin differ
 NEAR = 10  # letters down the page; ends that follow each other on a margin are closer
 MIN_FLUSH = 0.3  # share of the lines that must end on a margin for it to count
 MIN_PLUMB = 0.1  # share of the pairs of a high and a low end; two justified columns have about a third
+MAX_GROWTH = 0.03  # of the type from head to foot; under the least slant that matters it grows twice as much
 PAIRED = np.array([1, 2, 3, 4, 6, 9, 14, 21, 32, 48, 72, 108])  # each line is paired with those so far below it
 MAX_DEPTH = 0.6  # share by which the text's nearest corner may be nearer than its middle; more is a misfit
 
@@ -33,7 +34,7 @@ def rectification(lines: TextLines, letter: float) -> Floats | None:
     middle = ends.mean(axis=(0, 1))
     ends -= middle
 
-    if np.sort(np.abs(slope))[int(0.9 * len(slope))] < MIN_SLANT / 2 and _are_upright(ends, letter):
+    if np.sort(np.abs(slope))[int(0.9 * len(slope))] < MIN_SLANT / 2 and _are_upright(ends, lines.ascent, letter):
         return None
 
     height = ends[0, :, 1] - slope * ends[0, :, 0]
@@ -53,12 +54,15 @@ def shift(by: Floats) -> Floats:
     return np.array([[1, 0, by[0]], [0, 1, by[1]], [0, 0, 1]])
 
 
-def _are_upright(ends: Floats, letter: float) -> bool:
-    """A quick look that spares most flat scans the fit: on both sides, ends far apart stand one above the other."""
-    upper, lower = ends[:, : ends.shape[1] // 3, None, 0], ends[:, None, -(ends.shape[1] // 3) :, 0]
-    return bool(
-        (np.abs(upper[:, :60] - lower[..., -60:]) < 2 * END_SCATTER * letter).mean(axis=(1, 2)).min() > MIN_PLUMB
-    )
+def _are_upright(ends: Floats, size: Floats, letter: float) -> bool:
+    """A quick look that spares most flat scans the fit: ends far apart stand one above the other.
+
+    They must on both sides, unless the type is as large at the foot of the page as at its head.
+    """
+    third = ends.shape[1] // 3
+    upper, lower = ends[:, : min(third, 60), None, 0], ends[:, None, -min(third, 60) :, 0]
+    plumb = (np.abs(upper - lower) < 2 * END_SCATTER * letter).mean(axis=(1, 2)) > MIN_PLUMB
+    return bool(plumb.all() or (plumb.any() and abs(median(size[:third]) / median(size[-third:]) - 1) < MAX_GROWTH))
 
 
 def _margins(ends: Floats, log_size: Floats, letter: float) -> tuple[float, float] | None:

@@ -19,7 +19,6 @@ PARALLEL = 3  # letters from a rule, where its columns have begun
 MAX_ON_RULE = 0.4  # straddlers on a rule for each on those parallels
 HEADLINE = 2.5  # letters high; one such straddler is enough
 CLEARANCE = 0.3  # letters on either side of a rule that belong to no line
-BATCH = 1000  # points; they come from the top down, so these are level with few sections
 MAX_PIECES = 1500  # more are hatching
 
 
@@ -95,19 +94,6 @@ def parted(boxes: Floats, sections: Floats, letter: float) -> Floats:
     right[:, 0] = np.maximum(right[:, 0], sections[section, 0] + reach)
     halves = np.vstack([left, right])
     return np.vstack([np.delete(boxes, box, axis=0), halves[halves[:, 2] - halves[:, 0] > reach]])
-
-
-def room_round(x: Floats, y: Floats, sections: Floats) -> Floats:
-    """For each point, the x of the nearest rule on its left and on its right; infinite where there is none."""
-    room = np.full((len(x), 2), (-np.inf, np.inf))
-    for start in range(0, len(x) if len(sections) else 0, BATCH):
-        some = slice(start, start + BATCH)
-        level = (sections[:, 1] <= y[some].max()) & (sections[:, 2] > y[some].min())
-        rule, top, bottom = sections[level].T[..., None]
-        beside, on_left = (top <= y[some]) & (y[some] < bottom), rule < x[some]
-        room[some, 0] = np.where(beside & on_left, rule, -np.inf).max(axis=0, initial=-np.inf)
-        room[some, 1] = np.where(beside & ~on_left, rule, np.inf).min(axis=0, initial=np.inf)
-    return room
 
 
 def _crossing(boxes: Floats, sections: Floats, reach: float) -> Bools:

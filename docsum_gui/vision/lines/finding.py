@@ -1,23 +1,18 @@
 """Connected components become lines of text, each with its own gently curved baseline."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from docsum_gui.core.words import Bools, Floats, Ints
-from docsum_gui.vision.groups import spread
 from docsum_gui.vision.ink_loops import connected
-from docsum_gui.vision.lines.column_rules import room_round
-from docsum_gui.vision.lines.line_loops import crosses_gutter, fit_baselines, neighbours
+from docsum_gui.vision.lines.line_loops import absorb_fragments, crosses_gutter, fit_baselines, neighbours, room_round
 
 MIN_HEIGHT = 0.5  # letters; a footnote's "a"
 SPAN = 25  # letters; the unit of distance along a baseline, about half a column
 # What each power of that distance costs a baseline's fit, so that only long lines slope and the longest bend.
 FLAT, CURLED = (1e-8, 0.05, 0.3, 1e6, 1e6), (1e-8, 0.01, 0.01, 0.01, 0.01)
-FRAGMENT_RISE = (-0.35, 1.15)  # ascents above a baseline; from a comma's middle to a superscript's
-MAX_ACCENT_RISE = 1.7  # ascents above the baseline of a line that has hardly any tall letters
-MIN_DROP_CAP = 1.6  # ascents of the line that it opens
 MIN_STRAY = 0.25  # ascents, from the middle of a line to its end; a word that is further off looks crooked
 MIN_SAG = 0.1  # ascents, from the middle of a line to its ends; a page whose long lines sag more is curled
 
@@ -37,20 +32,17 @@ class TextLines:
         return len(self.left)
 
     def take(self, rows: Ints | Bools) -> "TextLines":
-        return TextLines(*(getattr(self, field.name)[rows] for field in fields(self)))
+        return TextLines(*(getattr(self, name)[rows] for name in self.__match_args__))
 
     def baseline(self, line: Ints, x: Floats) -> Floats:
-        offset = x - self.middle[line]
-        y = self.curve[:, -1][line]
-        for factor in self.curve.T[-2::-1]:
-            y = y * offset + factor[line]
-        return y
+        offset, curve = x - self.middle[line], self.curve.T.take(line, axis=1)
+        return curve[0] + offset * (curve[1] + offset * (curve[2] + offset * (curve[3] + offset * curve[4])))
 
     @cached_property
     def are_curled(self) -> bool:
         reach = (self.right - self.left) / 2
         sag = (np.abs(self.curve[:, 2]) * reach**2 / self.ascent)[reach > 10 * self.ascent]
-        return len(sag) > 3 and bool(np.mean(sag > MIN_SAG) > 0.3)
+        return len(sag) > 3 and np.count_nonzero(sag > MIN_SAG) > 0.3 * len(sag)
 
     def room(self, column_rules: Floats) -> Floats:
         """(n, 2): the x of the column rules on either side of each line."""
@@ -63,10 +55,12 @@ class TextLines:
         stray = ((np.abs(self.curve[:, 1]) + np.abs(self.curve[:, 2]) * reach) * reach / self.ascent)[
             reach > 6 * self.ascent
         ]
-        return self.are_curled or (len(stray) > 7 and bool(np.mean(stray > MIN_STRAY) > 0.15))
+        return self.are_curled or (len(stray) > 7 and np.count_nonzero(stray > MIN_STRAY) > 0.15 * len(stray))
 
     def lowered(self, by: Floats) -> "TextLines":
-        return replace(self, curve=self.curve + np.outer(by, np.eye(len(FLAT))[0]))
+        curve = self.curve.copy()
+        curve[:, 0] += by
+        return replace(self, curve=curve)
 
 
 def find_lines(boxes: Floats, letter: float, rules: Floats, column_rules: Floats) -> TextLines:
@@ -85,7 +79,7 @@ def find_lines(boxes: Floats, letter: float, rules: Floats, column_rules: Floats
     lines = _fitted(marks, line, letter, FLAT)
     if lines.are_curled:
         lines = _fitted(marks, line, letter, CURLED)
-    return _without_fragments(lines, lines.room(column_rules))
+    return lines.take(~absorb_fragments(lines, lines.room(column_rules)))
 
 
 def _fitted(boxes: Floats, line: Ints, letter: float, stiffness: tuple[float, ...]) -> TextLines:
@@ -93,32 +87,3 @@ def _fitted(boxes: Floats, line: Ints, letter: float, stiffness: tuple[float, ..
     left, right, ascent = fits[:, :3].T.copy()
     curve = fits[:, 3:] / (SPAN * letter) ** np.arange(len(stiffness))
     return TextLines(left, right, (left + right) / 2, curve, np.maximum(ascent, 2), counts)
-
-
-def _without_fragments(lines: TextLines, room: Floats) -> TextLines:
-    """Merge into each line the short ones that its superscripts, commas and broken letters make."""
-    width = lines.right - lines.left
-    centre = lines.curve[:, 0] - lines.ascent / 2
-    order = np.argsort(centre)
-    first, last = np.searchsorted(centre[order], centre + np.outer((-2, 2), lines.ascent))
-    host, step = spread(last - first)
-    guest = order[first[host] + step]
-    reach = 0.5 * lines.ascent[host]
-    near = (lines.left[guest] < lines.right[host] + reach) & (lines.right[guest] > lines.left[host] - reach)
-    near &= (width[guest] < width[host]) & (lines.components[guest] <= lines.components[host] + 2)
-    near &= (lines.middle[guest] > room[host, 0]) & (lines.middle[guest] < room[host, 1])
-    host, guest = host[near], guest[near]
-    rise = (lines.baseline(host, lines.middle[guest]) - centre[guest]) / lines.ascent[host]
-    inside = lines.left[guest] > lines.left[host]
-    fits = inside | (lines.ascent[guest] < MIN_DROP_CAP * lines.ascent[host])  # a drop cap keeps to itself
-    taken = (rise > FRAGMENT_RISE[0]) & (rise < FRAGMENT_RISE[1]) & fits
-    # Letters that touch the next line's make a tall mark between the two.
-    taken |= inside & (lines.components[guest] <= 3) & (rise > -0.7) & (rise < 1.6)
-    # Greek accents are large enough to line up by themselves.
-    is_sparse = (lines.components[guest] <= 3) | (width[guest] > 2 * lines.ascent[host] * lines.components[guest])
-    taken |= is_sparse & (lines.ascent[guest] < 0.75 * lines.ascent[host]) & (rise > 1) & (rise < MAX_ACCENT_RISE)
-    host, guest = host[taken], guest[taken]
-    left, right = lines.left.copy(), lines.right.copy()
-    np.minimum.at(left, host, lines.left[guest])
-    np.maximum.at(right, host, lines.right[guest])
-    return replace(lines, left=left, right=right).take(np.bincount(guest, minlength=len(lines)) == 0)

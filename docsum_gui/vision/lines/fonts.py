@@ -1,20 +1,17 @@
 """The size of each line's font, from how its ink is spread in height."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from docsum_gui.core.words import Floats
 from docsum_gui.vision.clean.shade import memory_of
 from docsum_gui.vision.lines.finding import TextLines
+from docsum_gui.vision.lines.line_loops import find_edges
 from docsum_gui.vision.lines.strip import Sampler
 from docsum_gui.vision.lines.strip_loops import sum_rows
 
 HEIGHTS = np.linspace(1.45, -0.5, 40)  # ascents above the baseline, from the top down
-STEPS = (HEIGHTS[1:] + HEIGHTS[:-1]) / 2
-APART = np.abs(np.subtract.outer(range(len(STEPS)), range(len(STEPS))))
-SHARPNESS, AROUND = (APART == 0) + 0.7 * (APART == 1), 1.0 * (APART <= 2)  # how the steps near one count towards it
 PROFILE_BLOCKS = 48  # of eight pixels along a line; they tell its profile as well as all do
 X_TO_CAPITAL = 0.7  # the x-height of a line that has only capitals or digits
 MAX_ASCENDER_INK = 0.6  # of the ink in the line's core; a line with more near its top is all capitals
@@ -37,15 +34,7 @@ class Profiles:
 
     def edge(self, low: float, high: float, sign: int) -> Floats:
         """The height between those limits at which, going down, ink begins (1) or ends (-1) most sharply."""
-        strength, height = self._edges[sign]
-        steps = np.flatnonzero((low <= STEPS) & (high >= STEPS))
-        return height[np.arange(len(height)), steps[strength[:, steps].argmax(axis=1)]]
-
-    @cached_property
-    def _edges(self) -> dict[int, tuple[Floats, Floats]]:
-        """For either sign and each of STEPS: how sharply the ink changes round it, and the middle of that change."""
-        changes = {sign: np.maximum(sign * (self.ink[:, 1:] - self.ink[:, :-1]), 1e-6) for sign in (1, -1)}
-        return {sign: (by @ SHARPNESS, by * STEPS @ AROUND / (by @ AROUND)) for sign, by in changes.items()}
+        return find_edges(self.ink, HEIGHTS, low, high, sign)
 
 
 def find_profiles(sampler: Sampler, lines: TextLines) -> Profiles:
@@ -81,4 +70,4 @@ def predominant(sizes: Floats, weights: Floats) -> float:
     bins = ((logs - logs.min()) / 0.02).astype(int)
     crowding = np.convolve(np.bincount(bins, weights), (1, 2, 3, 2, 1))[2:-2]
     near = np.abs(bins - np.argmax(crowding)) <= 2
-    return float(np.exp(np.average(logs[near], weights=weights[near] + 1e-9)))
+    return float(np.exp(logs[near] @ (votes := weights[near] + 1e-9) / votes.sum()))

@@ -47,6 +47,24 @@ MAX_ENCLOSED_SPACE = cython.declare(Real, 14)  # letters, in a loose line with t
 TERMS = cython.declare(Whole, 5)  # of the polynomial
 SLACK = cython.declare(Real, 0.12)  # of a line's usual mark; round letters overshoot by less, and descenders by more
 
+# Fragments of lines
+MIN_RISE = cython.declare(Real, -0.35)  # ascents above a baseline; a comma's middle
+MAX_RISE = cython.declare(Real, 1.15)  # a superscript's
+MAX_ACCENT_RISE = cython.declare(Real, 1.7)  # over a line that has hardly any tall letters
+MIN_DROP_CAP = cython.declare(Real, 1.6)  # ascents of the line that it opens
+FEW_MARKS = cython.declare(Whole, 3)
+
+# Periods and commas
+MIN_STOP = cython.declare(Real, 0.14)  # letters, either way
+MAX_STOP_WIDTH = cython.declare(Real, 0.45)
+MAX_STOP_HEIGHT = cython.declare(Real, 0.8)
+LOWEST_STOP = cython.declare(Real, -0.15)  # x-heights from the baseline to its middle
+HIGHEST_STOP = cython.declare(Real, 0.25)  # accents and the dot of an "i" lie further out
+SPACE_AFTER = cython.declare(Real, 0.6)  # letters from its middle that are white
+SPACE_ABOVE = cython.declare(Real, 0.7)
+MAX_DOTS = cython.declare(Whole, 300)  # enough to tell
+LONG_LINE = cython.declare(Whole, 8)  # marks
+
 
 def pile_up(boxes: Table, slopes: Numbers, cell: double) -> Ints:
     """For each slope: the sum of the squared counts of the boxes' tops and feet in rows, `cell` high, along it."""
@@ -347,3 +365,129 @@ def _quantile_apart(
         if rank < low:
             break
     return values[rank]
+
+
+def absorb_fragments(lines: Any, room: Table) -> Bools:
+    """Which of the TextLines are the superscripts, commas or broken letters of another, which is widened to hold them.
+
+    `room` is the x of the column rules on either side of each line.
+    """
+    left: Numbers = lines.left.copy()
+    right: Numbers = lines.right.copy()
+    middle: Numbers = lines.middle
+    ascent: Numbers = lines.ascent
+    marks: Indices = lines.components
+    curve: Table = lines.curve
+    new_left: double[:] = lines.left
+    new_right: double[:] = lines.right
+    centres = lines.curve[:, 0] - lines.ascent / 2
+    order: Indices = np.argsort(centres)
+    centre: Numbers = centres[order]
+    absorbed = np.zeros(len(order), np.uint8)
+    taken: uchar[::1] = absorbed
+    for place in range(len(order)):
+        host, height = order[place], ascent[order[place]]
+        near: Int = place
+        while near and centre[near - 1] >= centre[place] - 2 * height:
+            near -= 1
+        while near < len(order) and centre[near] < centre[place] + 2 * height:
+            guest, width = order[near], right[order[near]] - left[order[near]]
+            near += 1
+            if not (
+                left[guest] < right[host] + height / 2
+                and right[guest] > left[host] - height / 2
+                and width < right[host] - left[host]
+                and marks[guest] <= marks[host] + 2
+                and room[host, 0] < middle[guest] < room[host, 1]
+            ):
+                continue
+            rise = (_baseline(curve, host, middle[guest] - middle[host]) - centre[near - 1]) / height
+            inside: bint = left[guest] > left[host]
+            is_sparse: bint = marks[guest] <= FEW_MARKS or width > 2 * height * marks[guest]
+            if (
+                (MIN_RISE < rise < MAX_RISE and (inside or ascent[guest] < MIN_DROP_CAP * height))
+                # Letters that touch the next line's make a tall mark between the two.
+                or (inside and marks[guest] <= FEW_MARKS and -0.7 < rise < 1.6)
+                # Greek accents are large enough to line up by themselves.
+                or (is_sparse and ascent[guest] < 0.75 * height and 1 < rise < MAX_ACCENT_RISE)
+            ):
+                taken[guest] = True
+                new_left[host], new_right[host] = min(new_left[host], left[guest]), max(new_right[host], right[guest])
+    return absorbed.view(bool)
+
+
+@cfunc
+@inline
+def _baseline(curve: Table, line: Int, offset: double) -> double:
+    y: double = 0
+    for term in range(curve.shape[1] - 1, -1, -1):
+        y = y * offset + curve[line, term]
+    return y
+
+
+def find_stops(boxes: Table, letter: double, lines: Any, top: Numbers, foot: Numbers) -> tuple[Floats, Floats]:
+    """For each mark like a period at the foot of a long line, the box that is white if it is one; and so upside down.
+
+    The small letters of each of the TextLines reach from `foot` to `top`, in ascents above its baseline.
+    """
+    left: Numbers = lines.left
+    right: Numbers = lines.right
+    middle: Numbers = lines.middle
+    ascent: Numbers = lines.ascent
+    curve: Table = lines.curve
+    long: Indices = np.flatnonzero(lines.components >= LONG_LINE)
+    upright, overturned = [], []
+    dots: Int = 0
+    for mark in range(len(boxes)):
+        width, height = (boxes[mark, 2] - boxes[mark, 0]) / letter, (boxes[mark, 3] - boxes[mark, 1]) / letter
+        if not (MIN_STOP < width < MAX_STOP_WIDTH and MIN_STOP < height < MAX_STOP_HEIGHT and dots < MAX_DOTS):
+            continue
+        dots += 1
+        x, y = (boxes[mark, 0] + boxes[mark, 2]) / 2, (boxes[mark, 1] + boxes[mark, 3]) / 2
+        for line in long:
+            if fabs(y - curve[line, 0]) < 3 * letter and left[line] - letter < x < right[line] + letter:
+                rise = (_baseline(curve, line, x - middle[line]) - y) / ascent[line]
+                level = (rise - foot[line]) / (top[line] - foot[line])
+                if LOWEST_STOP < level < HIGHEST_STOP:
+                    upright.append((x, y - SPACE_ABOVE * letter, x + SPACE_AFTER * letter, y))
+                elif LOWEST_STOP < 1 - level < HIGHEST_STOP:
+                    overturned.append((x - SPACE_AFTER * letter, y, x, y + SPACE_ABOVE * letter))
+    return np.array(upright).reshape(-1, 4), np.array(overturned).reshape(-1, 4)
+
+
+def room_round(x: Numbers, y: Numbers, sections: Table) -> Floats:
+    """For each point, the x of the nearest section (x, top, bottom) on its left and on its right, or infinity."""
+    found = np.empty((len(x), 2))
+    room: double[:, ::1] = found
+    for point in range(len(x)):
+        room[point, 0], room[point, 1] = -INFINITY, INFINITY
+        for section in range(len(sections)):
+            if (sections[section, 1] <= y[point]) & (y[point] < sections[section, 2]):
+                if sections[section, 0] < x[point]:
+                    room[point, 0] = max(room[point, 0], sections[section, 0])
+                else:
+                    room[point, 1] = min(room[point, 1], sections[section, 0])
+    return found
+
+
+def find_edges(ink: Table, heights: Numbers, low: double, high: double, sign: double) -> Floats:
+    """For each profile of ink, the height between those limits at which it rises (1) or falls (-1) most sharply."""
+    found = np.empty(len(ink))
+    edges: double[::1] = found
+    change: double[::1] = np.zeros(len(heights) + 3)  # from each height to the next, between two zeros on either side
+    for line in range(len(ink)):
+        for step in range(len(heights) - 1):
+            change[step + 2] = max(sign * (ink[line, step + 1] - ink[line, step]), 1e-6)
+        best: Int = 0
+        sharpest: double = 0
+        for step in range(len(heights) - 1):
+            sharpness = change[step + 2] + 0.7 * (change[step + 1] + change[step + 3])
+            if low <= (heights[step] + heights[step + 1]) / 2 <= high and sharpness > sharpest:
+                best, sharpest = step, sharpness
+        total: double = 0
+        moment: double = 0
+        for step in range(max(best - 2, 0), min(best + 3, len(heights) - 1)):
+            total += change[step + 2]
+            moment += change[step + 2] * (heights[step] + heights[step + 1]) / 2
+        edges[line] = moment / total
+    return found
