@@ -19,6 +19,7 @@ from docsum_gui.export.request import ExportItem, ExportRequest, Summarized
 from docsum_gui.export.runner import ExportRunner
 from docsum_gui.jobs.analysis import Analysis, Request, RouteChoice
 from docsum_gui.jobs.pool import Pool
+from docsum_gui.jobs.questions import ask, may_keep
 from docsum_gui.jobs.scheduler import start
 from docsum_gui.pages.source import FileVersion, Source
 from docsum_gui.search.query import SearchQuery
@@ -26,7 +27,6 @@ from docsum_gui.sheet.options import PAPERS, Options
 from docsum_gui.store.records import Record
 from docsum_gui.summary import DEFAULT_LENGTH
 from docsum_gui.summary.models import DEFAULT_KIND, Model, load_model
-from docsum_gui.summary.query import typed_query
 from docsum_gui.summary.summarize import summarize
 
 T = TypeVar("T")
@@ -154,9 +154,8 @@ def analyze(
 
 
 def _summarize(version: FileVersion, model: Model, about: str, analysis: Analysis) -> Summarized:
-    document, transcript = analysis.document, analysis.transcript
-    query = typed_query(about, document, transcript) if about and transcript else None
-    return Summarized(version, summarize(document, model=model, query=query), transcript)
+    summary = ask(summarize(analysis.document, model=model), about, analysis.transcript, may_keep(analysis))
+    return Summarized(version, summary, analysis.transcript)
 
 
 def _pool(jobs: int | None) -> Pool:

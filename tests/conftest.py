@@ -7,6 +7,7 @@ import pytest
 from workshop.typeset import invent_article, scan, typeset
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ.pop("DOCSUM_MEANING_MODEL", None)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -107,9 +107,15 @@ class Application:
         *,
         scope: Scope = Scope(),  # noqa: B008 - Scope is frozen
         about: str = "",
+        passages: Sequence[tuple[Entry, int]] = (),
     ) -> ExportTask:
-        """Export documents with the reader's marks, as one file, or into a folder as a file each."""
+        """Export documents with the reader's marks, as one file, or into a folder as a file each.
+
+        `passages` are a folder's answer to `about`, by their first words. The documents then show only those.
+        """
         path, wanted = path.absolute(), [self._export_item(item) for item in items]
+        shares = (tuple(row for entry, row in passages if entry is item) for item in items)
+        wanted = [replace(one, passages=share) for one, share in zip(wanted, shares, strict=True)]
         if into_folder := path.is_dir():
             stems = _distinct(item.source.paths[0].stem for item in wanted)
             wanted = [replace(item, files={kind: path / (next(stems) + kind.suffix)}) for item in wanted]

@@ -149,9 +149,9 @@ def warm_up() -> None:
     import numpy.ma  # noqa: F401 - NumPy would load it during the first median
 
     import docsum_gui.jobs.pipeline
+    import docsum_gui.jobs.questions
     import docsum_gui.sheet.cutting
     import docsum_gui.structure.build
-    import docsum_gui.summary.stems
 
     docsum_gui.jobs.pipeline.warm_up()
     load_model()

@@ -59,7 +59,7 @@ class DocumentSession:
         self.summary: Summary | None = None
         self.passages: list[Passage] = []  # of its sheet
         self.text = DocumentText(application.background, application.analyses, self._on_text)
-        self.topic = Topic(application.background, self.text, self._choose)
+        self.topic = Topic(application.background, self.text, self._choose, lambda: self.source.password is None)
         self.word_images = WordImageCache(application.background, self.changed, self._cannot_cut)
         self._application, self._records = application, application.records
         self._hash: str | None = None

@@ -3,29 +3,39 @@
 import string
 from collections.abc import Callable
 from concurrent.futures import Future
+from typing import Any
 
 from docsum_gui.app.background import Background, Priority
 from docsum_gui.app.document_text import DocumentText
 from docsum_gui.core.document import Span
 from docsum_gui.core.errors import DocsumError
-from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.words import Ints
+from docsum_gui.jobs.questions import ask_at_once, make_vectors
+from docsum_gui.store.passages import Block
 from docsum_gui.summary.answer import Answer
-from docsum_gui.summary.query import clicked_query, typed_query
 from docsum_gui.summary.summarize import Summary
 
 PUNCTUATION = f"{string.punctuation}“”‘’"
 
 
 class Topic:
-    """Typed words wait for the transcript; clicked ones need none. `changed` is called when there is more to show."""
+    """Typed words wait for the transcript; clicked ones need none. `changed` is called when there is more to show.
 
-    def __init__(self, background: Background, text: DocumentText, changed: Callable[[], object]) -> None:
+    A typed topic is answered by its words at once, and again by meaning when the vectors have been made.
+    `may_keep` tells whether those may be stored.
+    """
+
+    def __init__(
+        self, background: Background, text: DocumentText, changed: Callable[[], object], may_keep: Callable[[], bool]
+    ) -> None:
         self.answer: Answer | None = None  # that of the topic before, while another is pending
         self.pending = False
-        self._background, self._text, self._changed = background, text, changed
+        self.lacking: list[Block] = []  # the blocks of sentences whose vectors are still to be made
+        self._background, self._text, self._changed, self._may_keep = background, text, changed, may_keep
         self._asked: str | Span | None = None
         self._summary: Summary | None = None
-        self._task: Future[Answer | None] | None = None
+        self._task: Future[Any] | None = None
+        self._vectors: dict[Block, Ints] = {}
 
     def __bool__(self) -> bool:
         return self._asked is not None
@@ -52,36 +62,46 @@ class Topic:
     def stop(self) -> None:
         """A typed topic stays for the next reading of the file."""
         self._summary = self.answer = None
-        self._asked = self._asked if isinstance(self._asked, str) else None
+        self._asked, self._vectors = self._asked if isinstance(self._asked, str) else None, {}
         self._ask()
 
     def _ask(self) -> None:
-        def done(answer: Answer | None) -> None:
-            if self._task is task:
-                self.answer, self.pending = answer, False
-                self._changed()
-
-        def failed(error: DocsumError) -> None:
-            self._background.report(error)
-            done(None)
-
         if self._task:
             self._task.cancel()
-        self._task, self.pending = None, bool(self)
+        self._task, self.pending, self.lacking = None, bool(self), []
         if self._asked is None:
             self.answer = None
         elif isinstance(self._asked, str) and not self._text.transcript:
             self._text.hurry()
+        elif self._summary and isinstance(self._asked, str):
+            arguments = (self._summary, self._asked, self._text.transcript, self._may_keep(), self._vectors)
+            self._run(Priority.WATCHED, lambda found: self._show(*found), ask_at_once, *arguments)
         elif self._summary:
-            arguments = (self._summary, self._asked, self.text, self._text.transcript)
-            self._task = task = self._background.run(
-                answer_topic, *arguments, done=done, failed=failed, priority=Priority.WATCHED
-            )
+            self._run(Priority.WATCHED, self._show, self._summary.answer_click, self._asked, self.text)
 
+    def _show(self, answer: Answer | None, lacking: list[Block] | None = None) -> None:
+        self.answer, self.pending, self.lacking = answer, False, lacking or []
+        if self.lacking:
+            self._make_vectors()
+        self._changed()
 
-def answer_topic(summary: Summary, asked: str | Span, text: str, transcript: Transcript | None) -> Answer | None:
-    """Rank the sentences for a topic, on a worker."""
-    if not isinstance(asked, str):
-        return summary.about(clicked_query(summary.document, asked, text)).answer
-    assert transcript
-    return summary.about(typed_query(asked, summary.document, transcript)).answer
+    def _make_vectors(self) -> None:
+        def done(vectors: Ints) -> None:
+            self._vectors = self._vectors | {self.lacking.pop(): vectors}
+            self._make_vectors() if self.lacking else self._ask()
+
+        self._run(Priority.TEXT, done, make_vectors, self.lacking[-1], self._may_keep())
+
+    def _run(self, priority: Priority, then: Callable[[Any], object], step: Callable[..., Any], *given: Any) -> None:
+        """Run a step on a worker. Its result is dropped if another topic has been asked meanwhile."""
+
+        def done(result: Any) -> None:
+            if self._task is task:
+                then(result)
+
+        def failed(error: DocsumError) -> None:
+            self._background.report(error)
+            if self._task is task:
+                self._show(None if self.pending else self.answer)
+
+        self._task = task = self._background.run(step, *given, done=done, failed=failed, priority=priority)

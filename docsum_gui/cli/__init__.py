@@ -53,6 +53,12 @@ def _run(arguments: Sequence[str]) -> int:
             from docsum_gui.cli.learn import evaluate, train
 
             return train(options) if options.command == "train" else evaluate(options)
+        case "download":
+            from docsum_gui.store.meaning import download, model_folder
+
+            state = "is now" if download() else "is already"
+            print(f"The model for search by meaning {state} in {model_folder()}", file=sys.stderr)
+            return 0
         case _:
             from docsum_gui.cli.window import open_window
 

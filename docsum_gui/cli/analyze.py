@@ -65,12 +65,14 @@ def _print_each(
 def _report(model: str | None, about: str, with_text: bool, file: str, analysis: Analysis) -> Output:
     from docsum_gui.export.report import report
     from docsum_gui.summary.models import DEFAULT_KIND, load_model
-    from docsum_gui.summary.query import typed_query
     from docsum_gui.summary.summarize import summarize
 
     document, transcript = analysis.document, analysis.transcript
-    query = typed_query(about, document, transcript) if about and transcript else None
-    summary = summarize(document, model=load_model(model or DEFAULT_KIND), query=query)
+    summary = summarize(document, model=load_model(model or DEFAULT_KIND))
+    if about:
+        from docsum_gui.jobs.questions import ask, may_keep
+
+        summary = ask(summary, about, transcript, may_keep(analysis))
     with_text |= analysis.layered or document.layout.route == "text"
     return Output(report(file, summary, transcript if with_text else None) + "\n")
 

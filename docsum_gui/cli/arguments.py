@@ -17,6 +17,7 @@ COMMANDS = {
     "analyze": "print everything that is found, as JSON Lines",
     "text": "print every word, page by page",
     "search": "find words and phrases",
+    "download": "fetch the model for search by meaning, once",
     "train": "learn a model from documents and their summaries",
     "evaluate": "cross-validate every kind of model on documents and their summaries",
 }
@@ -64,6 +65,8 @@ def _window_parser() -> ArgumentParser:
 def _command_parser(command: str) -> ArgumentParser:
     purpose = COMMANDS[command]
     parser = ArgumentParser(f"docsum {command}", description=f"{purpose[0].upper()}{purpose[1:]}.", allow_abbrev=False)
+    if command == "download":
+        return parser
     if command == "search":
         parser.add_argument(
             "query", metavar="QUERY", help="words that must all occur; those in double quotes, together"

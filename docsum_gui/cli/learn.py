@@ -9,8 +9,8 @@ from docsum_gui.jobs.pool import Pool
 from docsum_gui.summary.models import DEFAULT_KIND, KINDS, load_model, save_model
 from docsum_gui.training import evaluation, fit
 from docsum_gui.training.dataset import Dataset, read_dataset
+from docsum_gui.training.evaluation import tables
 from docsum_gui.training.pairs import PairListing, find_pairs
-from docsum_gui.training.tables import tables
 
 
 def train(options: Namespace) -> int:

@@ -39,6 +39,7 @@ class ExportItem:
     record: Record | None = None  # the reader's marks, length and verdict; None reads them from the store
     given: str = ""  # its path as the user gave it, if that is not the source's
     files: Mapping[ExportKind, Path] = field(default_factory=dict)  # those of its own
+    passages: tuple[int, ...] = ()  # its share of a folder's answer, by first words, in place of its own answer
 
 
 @dataclass(frozen=True)

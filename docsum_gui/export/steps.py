@@ -97,7 +97,6 @@ def _summarized(request: ExportRequest, item: ExportItem, analysis: Analysis | N
     """The document as the window shows it, or would, and turned to the topic if there is one."""
     from docsum_gui.structure.build import build_document
     from docsum_gui.summary.models import DEFAULT_KIND, load_model
-    from docsum_gui.summary.query import typed_query
     from docsum_gui.summary.summarize import summarize
 
     if analysis is None:
@@ -110,8 +109,12 @@ def _summarized(request: ExportRequest, item: ExportItem, analysis: Analysis | N
         length = record.length if request.stored_lengths and record.length else request.length
         summary = summarize(document, record.marks, model, length)
         version, transcript = item.source.version(), analysis.transcript
-    if request.about and transcript:
-        summary = summary.about(typed_query(request.about, summary.document, transcript))
+    if item.passages:
+        summary = summary.with_passages(request.about, item.passages)
+    elif request.about and transcript:
+        from docsum_gui.jobs.questions import ask
+
+        summary = ask(summary, request.about, transcript, keep=request.cache and item.source.password is None)
         summary = summary if item.summarized else replace(summary, length=request.length or summary.default_length)
     return Summarized(version, summary, transcript)
 

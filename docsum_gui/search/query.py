@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from docsum_gui.search.tokens import tokens_of
+from docsum_gui.search.tokens import stop_list, tokens_of
 
 QUOTES = re.compile('["“”„«»]')
+SENTENCE = 3  # unquoted words, from which the stop words among them are only grammar: "last will" keeps both
 
 Tokens = tuple[str, ...]
 
@@ -25,7 +26,15 @@ class SearchQuery:
     def parse(cls, text: str) -> Self:
         """Whole words anywhere in the document. Those in double quotes must stand together."""
         pieces = QUOTES.split(text)
-        phrases = (phrase for place, piece in enumerate(pieces) for phrase in ([piece] if place % 2 else piece.split()))
+        loose = " ".join(pieces[::2]).split()
+        idle = {word for word in loose if stop_list().issuperset(tokens_of(word))}
+        if len(loose) < SENTENCE or idle.issuperset(loose):
+            idle = set()
+        phrases = (
+            phrase
+            for place, piece in enumerate(pieces)
+            for phrase in ([piece] if place % 2 else (word for word in piece.split() if word not in idle))
+        )
         return cls(tuple(dict.fromkeys(filter(None, (tuple(tokens_of(phrase)) for phrase in phrases)))))
 
     @classmethod

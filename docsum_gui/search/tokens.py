@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from functools import cache
+from importlib.resources import files
 
 from docsum_gui.core.words import GAP
 
@@ -25,3 +27,9 @@ def tokens_of(text: str) -> list[str]:
 def tokens_of_word(word: str) -> list[str]:
     """The same for a word of a quotation, which may be a gap."""
     return [GAP_TOKEN] if word == GAP else tokens_of(word)
+
+
+@cache
+def stop_list() -> frozenset[str]:
+    lines = files("docsum_gui.resources").joinpath("stop-words.txt").read_text("utf-8").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())

@@ -49,12 +49,12 @@ class SearchIndex:
 
     def hashes(self) -> set[str]:
         """The documents that have been indexed."""
-        with self._connection() as connection:
+        with self.connection() as connection:
             return {content_hash for (content_hash,) in connection.execute("SELECT hash FROM documents")}
 
     def add(self, content_hash: str, finder: Finder) -> None:
         """Index a document, in place of any earlier reading of it. Never give it a locked one."""
-        with self._connection() as connection:
+        with self.connection() as connection:
             connection.execute("BEGIN IMMEDIATE")
             for (old,) in connection.execute("SELECT id FROM documents WHERE hash = ?", (content_hash,)).fetchall():
                 for table, column in (("documents", "id"), ("texts", "rowid"), ("doubtful", "document")):
@@ -67,7 +67,7 @@ class SearchIndex:
 
     def search(self, query: SearchQuery, hashes: Collection[str]) -> list[Matches]:
         """Those of the documents that hold the query's whole words, the most relevant first, by BM25."""
-        with self._connection() as connection:
+        with self.connection() as connection:
             connection.execute("BEGIN")
             self._refresh_vocabulary(connection)
             wanted = set(hashes)
@@ -112,7 +112,7 @@ class SearchIndex:
             self._last_word = added[-1]
 
     @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
+    def connection(self) -> Iterator[sqlite3.Connection]:
         """One transaction's connection. Each release has a file of its own, since its transcripts differ."""
         path = self.folder / f"{code_version(SEARCHING)[:16]}.sqlite3"
         try:

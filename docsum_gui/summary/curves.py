@@ -63,6 +63,9 @@ class Curves:
         raise ValueError("a set of curves lacks its bias or its features")
 
 
+NO_CURVES = Curves(0, {})
+
+
 @cache
 def shipped_curves(name: str) -> Curves:
     return Curves.from_json(loads(files("docsum_gui.models").joinpath(f"{name}.json").read_bytes()))

@@ -4,9 +4,8 @@ import numpy as np
 
 from docsum_gui.core.cues import SECTION_NAMES, Cue, among
 from docsum_gui.core.genre import Genre
-from docsum_gui.summary.features.recurrence import ends_of
 from docsum_gui.summary.features.statements import Statements
-from docsum_gui.summary.prose import Prose, flattened
+from docsum_gui.summary.prose import Prose, ends_of, flattened
 
 # Groups of cues, each with the share of the sentences beyond which it counts for no more. Another text may be full of
 # one group, as a survey is of respondents, but a legal paper has many.

@@ -9,20 +9,20 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from docsum_gui.core.atomic import replacing
 from docsum_gui.core.errors import ExportError, InvalidModel
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.layout import Route
-from docsum_gui.summary.curves import Curves
+from docsum_gui.summary.curves import NO_CURVES, Curves
 
-FORMAT = 2  # the newest; a model that needs nothing of it is written in format 1
+FORMAT = 2
 KINDS = ("sections", "chen-bloomberg", "kupiec")
 DEFAULT_KIND = "sections"
 ROUTES: tuple[Route, ...] = ("text", "image")
 MAX_FILE_BYTES = 4 << 20  # some twenty times a trained model
 # No pairs were to be had for these genres, so each shares the curves of the one that is most like it.
 LEARNED_AS = {Genre.REQUEST: Genre.JUDGMENT, Genre.RULES: Genre.CHAPTER, Genre.SHORT: Genre.CHAPTER}
-LIST_OF_NUMBERS = re.compile(r"\[\n[-+\d.e,\s]+\]")
+# Format 1 has no curves for pairs of words. It gets these: each pair is as likely as the average one.
+EVEN_PAIRS = Curves(-2.5, {})
 
 
 @dataclass(frozen=True)
@@ -30,17 +30,15 @@ class Parameters:
     """What a model learned for one route."""
 
     sentences: Curves
-    terms: Curves = field(default_factory=lambda: Curves(0, {}))  # sections only: is a term in the summary?
-    pairs: Curves | None = None  # sections of format 2 only: is a pair of words?
+    terms: Curves = NO_CURVES  # sections only: is a term in the summary?
+    pairs: Curves = NO_CURVES  # and is a pair of words?
     genres: Mapping[Genre, "Parameters"] = field(default_factory=dict)  # these replace the rest for their genre
 
     def of_genre(self, genre: Genre) -> "Parameters":
         return self.genres.get(learned_as(genre), self)
 
     def to_json(self) -> dict[str, Any]:
-        stored = {"sentences": self.sentences.to_json(), "terms": self.terms.to_json()}
-        if self.pairs is not None:
-            stored["pairs"] = self.pairs.to_json()
+        stored = {"sentences": self.sentences.to_json(), "terms": self.terms.to_json(), "pairs": self.pairs.to_json()}
         if self.genres:
             stored["genres"] = {genre.value: parameters.to_json() for genre, parameters in self.genres.items()}
         return stored
@@ -54,8 +52,7 @@ class Model:
 
     def to_json(self) -> str:
         routes = {route: parameters.to_json() for route, parameters in self.routes.items()}
-        version = 1 if self.routes["text"].pairs is None else FORMAT
-        return readable_json({"format": version, "kind": self.kind, "documents": self.documents, "routes": routes})
+        return readable_json({"format": FORMAT, "kind": self.kind, "documents": self.documents, "routes": routes})
 
 
 def learned_as(genre: Genre) -> Genre:
@@ -77,6 +74,8 @@ def load_model(kind_or_path: str | Path = DEFAULT_KIND) -> Model:
 
 
 def save_model(model: Model, path: Path) -> None:
+    from docsum_gui.core.atomic import replacing
+
     try:
         with replacing(path) as draft:
             draft.write_text(model.to_json(), "utf-8")
@@ -100,7 +99,7 @@ def parse_model(content: bytes, name: str) -> Model:
 def readable_json(stored: Any) -> str:
     """Indented, but with each list of numbers on one line."""
     text = json.dumps(stored, indent=1, allow_nan=False)
-    return LIST_OF_NUMBERS.sub(lambda numbers: f"[{' '.join(numbers[0][1:-1].split())}]", text) + "\n"
+    return re.sub(r"\[\n[-+\d.e,\s]+\]", lambda numbers: f"[{' '.join(numbers[0][1:-1].split())}]", text) + "\n"
 
 
 @cache
@@ -130,7 +129,7 @@ def _parameters(route: Route, stored: Any, version: int) -> Parameters:
 def _curves(route: Route, stored: Any, version: int) -> Parameters:
     match stored:
         case {"sentences": sentences, "terms": terms}:
-            pairs = Curves.from_json(stored.get("pairs")) if version > 1 else None
+            pairs = Curves.from_json(stored.get("pairs")) if version > 1 else EVEN_PAIRS
             parameters = Parameters(Curves.from_json(sentences), Curves.from_json(terms), pairs)
             if parameters.sentences.curves:
                 return parameters

@@ -49,21 +49,6 @@ class Phrase:
         return tuple(map(_span, self.places))
 
 
-@dataclass(frozen=True)
-class Vocabulary:
-    """The words that name a text's subject, and those that name none."""
-
-    stop_terms: tuple[int, ...] = ()
-    keywords: tuple[Phrase, ...] = ()
-    keyphrases: tuple[Phrase, ...] = ()
-
-
-def find_vocabulary(prose: Prose, stop_odds: Floats) -> Vocabulary:
-    subject = subject_terms(prose, stop_odds > DOUBTFUL)
-    stop_terms = tuple(prose.terms[stop_odds > 0].tolist())
-    return Vocabulary(stop_terms, find_keywords(prose, subject), find_keyphrases(prose, subject))
-
-
 def spelled_once(phrases: Sequence[Phrase], transcript: Transcript) -> tuple[Phrase, ...]:
     """Join the phrases that differ only in case or inflection, which on pixels fall into different classes."""
     from docsum_gui.pages.text.terms import stems  # ranking itself needs no stemmer
@@ -95,16 +80,17 @@ def keyword_terms(prose: Prose, subject: Bools, count: int = KEYWORDS) -> Ints:
     return terms[np.lexsort((-prose.width[terms], -prose.frequency[terms]))[:count]]
 
 
-def find_keywords(prose: Prose, subject: Bools) -> tuple[Phrase, ...]:
+def find_keywords(prose: Prose, stop_odds: Floats) -> tuple[Phrase, ...]:
+    subject = subject_terms(prose, stop_odds > DOUBTFUL)
     return tuple(_phrase(prose, np.flatnonzero(prose.term == term), 1) for term in keyword_terms(prose, subject))
 
 
-def find_keyphrases(prose: Prose, subject: Bools) -> tuple[Phrase, ...]:
+def find_keyphrases(prose: Prose, stop_odds: Floats) -> tuple[Phrase, ...]:
     """Runs of two or more content words between stop words or punctuation, the most frequent first.
 
     A run is also counted where it is part of a longer one. One that mostly repeats a better phrase is left out.
     """
-    taken = np.zeros(len(prose.term), bool)
+    subject, taken = subject_terms(prose, stop_odds > DOUBTFUL), np.zeros(len(prose.term), bool)
     phrases: list[Phrase] = []
     shown: list[Ints] = []
     for starts, size in sorted(_candidates(prose, subject), key=lambda run: (-len(run[0]), -run[1], run[0][0])):

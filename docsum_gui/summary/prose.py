@@ -9,6 +9,8 @@ from docsum_gui.core.cues import Cue, among
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
 
+END_SHARE, END_SENTENCES = 0.08, 5  # the opening and the close are that share of the text, and at least that long
+
 
 @dataclass(frozen=True)
 class Prose:
@@ -149,3 +151,9 @@ def distinct_pairs(these: Ints, those: Ints) -> tuple[Ints, Ints]:
     base = int(those.max(initial=0)) + 1
     keys = np.sort(these.astype(np.int64) * base + those)
     return np.divmod(keys[np.diff(keys, prepend=-1) != 0], base)
+
+
+def ends_of(count: int) -> tuple[Bools, Bools]:
+    """Which sentences are in the opening, and which in the close."""
+    opening = np.arange(count) < max(END_SHARE * count, END_SENTENCES)
+    return opening, opening[::-1]

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,11 +13,13 @@ from docsum_gui.core.document import Document
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.summary.models import Model
-from docsum_gui.summary.phrases import Phrase, Vocabulary, find_vocabulary
+from docsum_gui.summary.phrases import Phrase, find_keyphrases, find_keywords
 from docsum_gui.summary.prose import Prose
-from docsum_gui.summary.reasons import Reason, explain
 from docsum_gui.summary.scoring import Scores, gather_evidence
 from docsum_gui.summary.stopwords import stop_odds
+
+if TYPE_CHECKING:
+    from docsum_gui.summary.reasons import Reason
 
 KUPIEC_ON_PIXELS = "Without text, the kupiec model leaves out its fixed-phrase and uppercase features."
 AS_DETECTED: Mapping[int, Genre] = MappingProxyType({})
@@ -28,7 +31,7 @@ class PartRanking:
 
     sentences: range  # of the whole document
     scores: Scores  # by the part's own numbering
-    vocabulary: Vocabulary
+    keyphrases: tuple[Phrase, ...] = ()
 
     @property
     def genre(self) -> Genre | None:
@@ -45,44 +48,22 @@ class PartRanking:
         """The indices of its sentences in the whole document, the best first."""
         return self.scores.order + self.sentences.start
 
-    @property
-    def keywords(self) -> tuple[Phrase, ...]:
-        return self.vocabulary.keywords
-
-    @property
-    def keyphrases(self) -> tuple[Phrase, ...]:
-        return self.vocabulary.keyphrases
-
 
 @dataclass(frozen=True)
 class Ranking:
     kind: str  # of the model
     parts: tuple[PartRanking, ...]
     order: Ints  # the indices of the document's sentences, the best first
-    vocabulary: Vocabulary  # of the main parts together
+    # Of the main parts together
+    stop_terms: tuple[int, ...] = ()
+    keywords: tuple[Phrase, ...] = ()
+    keyphrases: tuple[Phrase, ...] = ()
     warnings: tuple[str, ...] = ()
-
-    @property
-    def stop_terms(self) -> tuple[int, ...]:
-        return self.vocabulary.stop_terms
-
-    @property
-    def keywords(self) -> tuple[Phrase, ...]:
-        return self.vocabulary.keywords
-
-    @property
-    def keyphrases(self) -> tuple[Phrase, ...]:
-        return self.vocabulary.keyphrases
 
     @cached_property
     def ranks(self) -> Ints:
         """Of each sentence in the whole file, from 1."""
         return np.argsort(self.order) + 1
-
-    @cached_property
-    def part_ranks(self) -> Ints:
-        """Of each sentence in its part, from 1."""
-        return np.concatenate([np.argsort(part.scores.order) + 1 for part in self.parts])
 
     @cached_property
     def barred(self) -> Bools:
@@ -94,24 +75,36 @@ class Ranking:
         """Of each sentence: 1 for the best of the file, down to 0 for the worst."""
         return 1 - (self.ranks - 1) / max(len(self.order) - 1, 1)
 
-    def explain(self, sentence: int) -> tuple[Reason, ...]:
+    def explain(self, sentence: int) -> "tuple[Reason, ...]":
         """What raised and lowered the sentence's score in its part, the strongest first."""
+        from docsum_gui.summary.reasons import explain
+
         part = self.parts[bisect_right(self.parts, sentence, key=lambda part: part.sentences.stop)]
         return explain(part.scores, sentence - part.sentences.start, self.kind)
 
 
 def rank(document: Document, model: Model, genres: Mapping[int, Genre] = AS_DETECTED) -> Ranking:
     """`genres` are the reader's, by the index of the part."""
-    parts = tuple(_rank_part(document, index, model, genres.get(index)) for index in range(len(document.parts)))
-    main = main_parts(document)
-    if len(main) == 1:
-        vocabulary = parts[main[0]].vocabulary
-    else:
-        sentences = tuple(document.sentences[index] for part in main for index in parts[part].sentences)
-        prose = Prose.of(replace(document, sentences=sentences))
-        vocabulary = find_vocabulary(prose, stop_odds(prose)) if len(prose.term) else Vocabulary()
-    warns = model.kind == "kupiec" and document.layout.route == "image" and document.sentences
-    return Ranking(model.kind, parts, _interleaved(parts, main), vocabulary, (KUPIEC_ON_PIXELS,) if warns else ())
+    main, parts, whole = main_parts(document), [], None
+    for index, part in enumerate(document.parts):
+        prose = Prose.of(document.part(index))
+        if not len(prose.term):
+            parts.append(PartRanking(part.sentences, Scores({}, {}, np.arange(prose.sentence_count))))
+            continue
+        odds = stop_odds(prose)
+        evidence = gather_evidence(prose, odds > 0, model.kind, genres.get(index))
+        scores = evidence.score(model.routes[document.layout.route])
+        parts.append(PartRanking(part.sentences, scores, phrases := find_keyphrases(prose, odds)))
+        if main == [index]:
+            whole = prose, odds, phrases
+    ranking = Ranking(model.kind, tuple(parts), _interleaved(parts, main))
+    if model.kind == "kupiec" and document.layout.route == "image" and document.sentences:
+        ranking = replace(ranking, warnings=(KUPIEC_ON_PIXELS,))
+    if not (whole := whole or _together(document, main)):
+        return ranking
+    prose, odds, phrases = whole
+    stop_terms = tuple(prose.terms[odds > 0].tolist())
+    return replace(ranking, stop_terms=stop_terms, keywords=find_keywords(prose, odds), keyphrases=phrases)
 
 
 def main_parts(document: Document) -> list[int]:
@@ -120,13 +113,11 @@ def main_parts(document: Document) -> list[int]:
     return [index for index in having if document.parts[index].main] or having
 
 
-def _rank_part(document: Document, index: int, model: Model, genre: Genre | None) -> PartRanking:
-    sentences, prose = document.parts[index].sentences, Prose.of(document.part(index))
-    if not len(prose.term):
-        return PartRanking(sentences, Scores({}, {}, np.arange(prose.sentence_count)), Vocabulary())
-    odds = stop_odds(prose)
-    scores = gather_evidence(prose, odds > 0, model.kind, genre).score(model.routes[document.layout.route])
-    return PartRanking(sentences, scores, find_vocabulary(prose, odds))
+def _together(document: Document, parts: Sequence[int]) -> tuple[Prose, Floats, tuple[Phrase, ...]] | None:
+    """Those parts as one text, with the odds of its stop words and its key phrases. None if they have no word."""
+    sentences = tuple(document.sentences[index] for part in parts for index in document.parts[part].sentences)
+    prose = Prose.of(replace(document, sentences=sentences))
+    return (prose, odds := stop_odds(prose), find_keyphrases(prose, odds)) if len(prose.term) else None
 
 
 def _interleaved(parts: Sequence[PartRanking], main: Sequence[int]) -> Ints:

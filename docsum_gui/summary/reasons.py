@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.summary.essentials import ESSENTIALS
+from docsum_gui.summary.coverage import ESSENTIALS
 from docsum_gui.summary.features.published import FIRST_PARAGRAPHS, PLACES
 from docsum_gui.summary.scoring import Scores
 

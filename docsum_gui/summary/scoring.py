@@ -7,18 +7,14 @@ import numpy as np
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.network import sigmoid
 from docsum_gui.core.words import Bools, Floats, Ints, Opening
-from docsum_gui.summary.coverage import BREADTHS, coverage_costs
+from docsum_gui.summary.coverage import BREADTHS, Essential, coverage_costs, essential_bonuses, essentials_of
 from docsum_gui.summary.curves import Features, best_first
-from docsum_gui.summary.essentials import Essential, essential_bonuses, essentials_of
-from docsum_gui.summary.features.flaws import gap_costs, is_pleasantry, says_nothing, unfinished_costs
+from docsum_gui.summary.features.flaws import gap_costs, is_pleasantry, log_wholeness, says_nothing, unfinished_costs
 from docsum_gui.summary.features.mentions import Mentions
-from docsum_gui.summary.features.outline import Outline
-from docsum_gui.summary.features.published import chen_bloomberg_features, kupiec_features
-from docsum_gui.summary.features.recurrence import WordRuns, centrality_features, recurrence_features
+from docsum_gui.summary.features.outline import Outline, place_features
+from docsum_gui.summary.features.recurrence import WordRuns, centrality_features, recurrence_features, topic_features
 from docsum_gui.summary.features.salience import salience_features, term_features
-from docsum_gui.summary.features.sections import place_features, topic_features
 from docsum_gui.summary.features.statements import Statements
-from docsum_gui.summary.features.wholeness import log_wholeness
 from docsum_gui.summary.features.word_pairs import WordPairs
 from docsum_gui.summary.features.wording import genre_wording_features, leans, opens_on_a_finding, wording_features
 from docsum_gui.summary.genres import detect_genre
@@ -32,7 +28,6 @@ LEAD_BONUS = 1.5  # log odds for the first sentence of a short item or of a clau
 BARRED_COST = 30.0  # log odds; more than any sentence can make up
 FRAGMENT = 5.0  # log odds of the cost of gaps: a lost start, or a third of the sentence
 REPEAT_COST = ((0.6, 0.8, 1.0), (0.0, 1.0, 8.0))  # Dice overlaps with a better sentence, and their log odds
-FORMAT_1_REPEAT_COST = ((0.4, 0.7, 0.9, 1.0), (0.0, 0.5, 2.0, 8.0))  # it has no other way to part its picks
 BARS = ("says nothing", "pleasantry")
 
 
@@ -79,7 +74,6 @@ class SectionsEvidence:
     essentials: tuple[Essential, ...] = ()
     # Log odds that no training changes
     rules: dict[str, Floats] = field(default_factory=dict)
-    format_1_rules: dict[str, Floats] = field(default_factory=dict)
 
     def features(self, parameters: Parameters) -> Features:
         return self._features(parameters.of_genre(self.genre).terms(self.terms))
@@ -89,10 +83,6 @@ class SectionsEvidence:
         term_odds = own.terms(self.terms)
         features = self._features(term_odds)
         parts = own.sentences.parts(features)
-        if own.pairs is None:
-            parts |= self.format_1_rules
-            parts["repeats"] = -np.interp(self.mentions.outdone(best_first(_total(parts))), *FORMAT_1_REPEAT_COST)
-            return Scores(features, parts, best_first(_total(parts)))
         learned = sum(parts.values(), np.zeros(len(self.heading)))
         chances = sigmoid(own.pairs(self.pairs.features(term_odds, learned)))
         wording = self.pairs.log_share(chances)
@@ -117,6 +107,8 @@ def gather_evidence(prose: Prose, stop: Bools, kind: str, genre: Genre | None = 
     """The prose must have a word. `genre` overrules the one that is detected."""
     if kind == "sections":
         return sections_evidence(prose, stop, genre)
+    from docsum_gui.summary.features.published import chen_bloomberg_features, kupiec_features
+
     published = kupiec_features if kind == "kupiec" else chen_bloomberg_features
     return PublishedEvidence(published(prose, subject_terms(prose, stop)))
 
@@ -133,9 +125,9 @@ def sections_evidence(prose: Prose, stop: Bools, genre: Genre | None = None) -> 
         | wording_features(prose, stop, outline.section == 0)
         | genre_wording_features(prose, statements)
     )
-    common = {"leans": -LEANING_COST * leans(prose), "broken": log_wholeness(prose, stop)}
-    rules = common | {
-        "leans": common["leans"] * ~opens_on_a_finding(prose),
+    rules = {
+        "leans": -LEANING_COST * (leans(prose) & ~opens_on_a_finding(prose)),
+        "broken": log_wholeness(prose, stop),
         "gaps": -gap_costs(prose),
         "says nothing": -BARRED_COST * says_nothing(prose, statements),
         "pleasantry": -BARRED_COST * is_pleasantry(prose, statements, genre),
@@ -145,7 +137,7 @@ def sections_evidence(prose: Prose, stop: Bools, genre: Genre | None = None) -> 
     terms, pairs = term_features(prose, outline, mentions, sentences), WordPairs.of(prose, runs, mentions)
     return SectionsEvidence(
         *(_compact(sentences), _compact(terms), mentions, pairs, prose.heading),
-        *(genre, detected, essentials_of(prose, statements, genre), rules, common),
+        *(genre, detected, essentials_of(prose, statements, genre), rules),
     )
 
 

@@ -1,13 +1,11 @@
 """Which terms are stop words: by a list where there is English text, and otherwise by how the words are used."""
 
-from functools import cache
-from importlib.resources import files
-
 import numpy as np
 
 from docsum_gui.core.cues import GENERAL_CUES, Cue
 from docsum_gui.core.words import Bools, Floats, Ints, Opening
 from docsum_gui.pages.text.spelling import spell
+from docsum_gui.search.tokens import stop_list
 from docsum_gui.summary.curves import Features, shipped_curves
 from docsum_gui.summary.prose import Prose, distinct_pairs
 
@@ -18,12 +16,6 @@ FUNCTION_CUES = (
     *(Cue.THE, Cue.WAS, Cue.FUNCTION, Cue.ET_AL, Cue.WE, Cue.OUR, Cue.HERE, Cue.THIS, Cue.THESE, Cue.THEY),
     *(Cue.HOWEVER, Cue.THEREFORE, Cue.MOREOVER),
 )
-
-
-@cache
-def stop_list() -> frozenset[str]:
-    lines = files("docsum_gui.resources").joinpath("stop-words.txt").read_text("utf-8").splitlines()
-    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
 
 
 def find_stop_terms(prose: Prose) -> Bools:

@@ -1,26 +1,32 @@
 """A document, the reader's marks and a length become a summary. Every front end gets its summary here."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from docsum_gui.core.anchors import find_sentences
 from docsum_gui.core.annotations import genres_of
-from docsum_gui.core.document import Document
+from docsum_gui.core.document import Document, Span
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.marks import MarkKind, Marks
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import Ints
 from docsum_gui.summary import DEFAULT_LENGTH
-from docsum_gui.summary.answer import Answer, answer
 from docsum_gui.summary.models import Model, load_model
 from docsum_gui.summary.phrases import Phrase, spelled_once
-from docsum_gui.summary.query import Query
+from docsum_gui.summary.prose import flattened
 from docsum_gui.summary.ranking import Ranking, main_parts, rank
-from docsum_gui.summary.reasons import Reason
+
+if TYPE_CHECKING:
+    from docsum_gui.search.passages import Question
+    from docsum_gui.summary.answer import Answer
+    from docsum_gui.summary.reasons import Reason
 
 MAX_LENGTH = 200  # sentences; more is no summary, but of a long file
 MAX_SHARE = 0.05  # of a long file's sentences
@@ -39,7 +45,7 @@ class Summary:
     pinned: frozenset[int] = frozenset()
     rejected: frozenset[int] = frozenset()
     part: int | None = None  # None for the whole file
-    answer: Answer | None = None  # to a query
+    answer: Answer | None = None  # to a question
 
     @cached_property
     def order(self) -> Ints:
@@ -118,13 +124,29 @@ class Summary:
         """What raised and lowered the sentence's score, the strongest first."""
         return (self.answer or self.ranking).explain(sentence)
 
-    def about(self, query: Query | None) -> "Summary":
-        """The same summary, turned to a topic or back. Nothing is ranked again, but a book takes a moment."""
-        return replace(self, answer=answer(self.document, self.ranking, query) if query else None)
+    def about(self, answer: Answer | None) -> Summary:
+        """The same summary, turned to a topic or back."""
+        return replace(self, answer=answer)
+
+    def answer_click(self, span: Span, text: str = "") -> Answer:
+        """What the document says about some of its own words. `jobs.questions` answers typed ones."""
+        from docsum_gui.search.passages import Passages, Question
+        from docsum_gui.summary.answer import Answer
+
+        return Answer.of(Question.clicked(self.document, span, text), Passages.by_class(self.document), self.ranking)
+
+    def with_passages(self, question: str, rows: Sequence[int]) -> Summary:
+        """Just the sentences that hold those words, as this document's share of a folder's answer."""
+        from docsum_gui.search.passages import Question
+        from docsum_gui.summary.answer import Answer
+
+        words, sentence = flattened([sentence.words for sentence in self.document.sentences])
+        order = np.array([*dict.fromkeys(index for row in rows for index in sentence[words == row])], np.intp)
+        return replace(self, answer=Answer(Question.typed(question), order, {}, 1.0), length=MAX_LENGTH, part=None)
 
     @property
-    def query(self) -> Query | None:
-        return self.answer.query if self.answer else None
+    def query(self) -> Question | None:
+        return self.answer.question if self.answer else None
 
     @property
     def nothing_on_topic(self) -> bool:
@@ -138,10 +160,9 @@ class Summary:
     @property
     def warnings(self) -> tuple[str, ...]:
         warnings = (*self.document.warnings, *self.ranking.warnings)
-        if self.query is None or not self.nothing_on_topic:
+        if self.answer is None or not self.nothing_on_topic:
             return warnings
-        topic = f"“{self.query.text}”" if self.query.text else "that topic"
-        return (*warnings, f"This {'document' if self.part is None else 'part'} says nothing about {topic}.")
+        return (*warnings, self.answer.denial("document" if self.part is None else "part"))
 
 
 def summarize(
@@ -149,7 +170,6 @@ def summarize(
     marks: Marks = frozenset(),
     model: Model | None = None,
     length: int | None = None,
-    query: Query | None = None,
     *,
     part: int | None = None,
 ) -> Summary:
@@ -160,7 +180,7 @@ def summarize(
     pinned = _marked(document, marks, MarkKind.PIN)
     rejected = _marked(document, marks, MarkKind.REJECT) - pinned
     ranking = rank(document, model or load_model(), genres_of(document, marks))
-    summary = Summary(document, ranking, DEFAULT_LENGTH, pinned, rejected, part).about(query)
+    summary = Summary(document, ranking, DEFAULT_LENGTH, pinned, rejected, part)
     return replace(summary, length=summary.default_length if length is None else length)
 
 

@@ -1,4 +1,4 @@
-"""Cross-validation: every document is ranked by a model that saw nothing of its group."""
+"""Cross-validation, in which every document is ranked by a model that saw nothing of its group, and its tables."""
 
 import json
 from collections import Counter
@@ -11,19 +11,28 @@ import numpy as np
 from docsum_gui.core.errors import TrainingError
 from docsum_gui.core.layout import Route
 from docsum_gui.summary.curves import best_first
-from docsum_gui.summary.models import Parameters
+from docsum_gui.summary.models import Model, Parameters
 from docsum_gui.summary.reasons import FACTORS
 from docsum_gui.summary.scoring import Scores
 from docsum_gui.training.alignment import MatchKind
 from docsum_gui.training.dataset import Dataset
-from docsum_gui.training.examples import Example
-from docsum_gui.training.fit import fit, require_matches
-from docsum_gui.training.measures import Accuracy, lead, lexrank, measure, share_right
+from docsum_gui.training.examples import Example, RouteView
+from docsum_gui.training.fit import adapt, fit, require_matches, train, train_from
+from docsum_gui.training.measures import SIZES, Accuracy, differ, lead, lexrank, measure, share_right
 
 FORMAT = 1
 MAX_FOLDS = 10  # with more groups than this, a fold leaves out several
 FIGURES = ("summary", "summary_at_quarter", "strict", "rouge_2")
 REPORTED = ("chen-bloomberg", "kupiec", "sections")
+
+Row = Sequence[str | float]  # a float is a share
+
+LEGEND = """summary: direct matches that are picked, when just that many sentences are picked.
+at a quarter: the same, when a quarter of the document is picked.
+strict: all the human sentences, matchable or not, when that many are picked; a join counts only if all of it is.
+ROUGE-2: F1 of word pairs, for an extract as long as the human summary, or of 250 words."""
+
+ONE_DOCUMENT = "One document cannot both teach and test, so the new model is shown as the equal of the current one."
 
 
 @dataclass(frozen=True)
@@ -109,3 +118,75 @@ def _contributions(examples: Sequence[Example], held_out: Sequence[Scores], kind
         so_far += families[family]
         contributions.append(Contribution(family, alone[family], right(so_far)))
     return contributions
+
+
+def tables(evaluation: Evaluation) -> str:
+    scores, human = evaluation.scores, evaluation.matches.total()
+    kinds = [(kind.value, f"{evaluation.matches[kind]:,}", evaluation.matches[kind] / human) for kind in MatchKind]
+    models = [(one.name, one.summary, one.summary_at_quarter, one.strict, one.rouge_2) for one in scores]
+    curve: list[Row] = [(f"{size:.0%}", *(dict(one.curve)[size] for one in scores)) for size in SIZES]
+    parts = [
+        _scope(evaluation),
+        _table("Kinds of match", ("kind", "sentences", "share"), [*kinds, ("all", f"{human:,}", 1.0)]),
+        _table("Models", ("model", "summary", "at a quarter", "strict", "ROUGE-2"), models) + "\n\n" + LEGEND,
+        *(
+            _table(
+                f"Features of {kind}",
+                ("feature", "alone", "added best first"),
+                [(row.feature, row.alone, row.added) for row in rows],
+            )
+            for kind, rows in evaluation.contributions.items()
+        ),
+        _table("Direct matches picked, by summary size", ("of the document", *(one.name for one in scores)), curve),
+    ]
+    return "\n\n".join(parts)
+
+
+def _scope(evaluation: Evaluation) -> str:
+    unit = f"{evaluation.groups:,} groups" if evaluation.groups > 1 else "document"
+    scope = f"{evaluation.documents:,} documents, cross-validated in {evaluation.folds} folds by {unit}."
+    hidden = "\nSpellings are hidden, as on pixels, so kupiec has no fixed-phrase or uppercase feature."
+    return scope + (hidden if evaluation.route == "image" else "")
+
+
+def _table(title: str, header: Sequence[str], rows: Sequence[Row]) -> str:
+    cells = [header, *([cell if isinstance(cell, str) else f"{cell:.1%}" for cell in row] for row in rows)]
+    first, *rest = (max(map(len, column)) for column in zip(*cells, strict=True))
+    lines = ("   ".join([row[0].ljust(first), *map(str.rjust, row[1:], rest)]) for row in cells)
+    return "\n  ".join([title, *lines])
+
+
+@dataclass(frozen=True)
+class Comparison:
+    model: Model  # the new one, trained on every pair
+    rows: tuple[Accuracy, ...]  # the new model, the current one and the lead
+    warning: str | None  # if the data cannot tell them apart
+
+
+def compare(dataset: Dataset, kind: str | None, current: Model) -> Comparison:
+    """Train a model of that kind afresh, or with None start from the current one.
+
+    Each document is ranked by its own route. The new model is cross-validated; the current one is used as it is.
+    """
+    examples = dataset.examples
+    views: list[tuple[RouteView, Route]] = [
+        (example.views["text"], "image" if example.is_scan else "text") for example in examples
+    ]
+    if kind:
+        model, held_out = train(dataset, kind), cross_validate(examples, kind, "text")
+    else:
+        model = train_from(dataset, current)
+        by_route = {
+            route: held_out_scores(examples, current.kind, route, partial(adapt, start=current, route=route))
+            for route in {route for _, route in views}
+        }
+        held_out = [by_route[route][index] for index, (_, route) in enumerate(views)]
+    new = measure("New model", examples, [scores.order for scores in held_out])
+    orders = [view.evidence[current.kind].score(current.routes[route]).order for view, route in views]
+    old, baseline = measure("Current model", examples, orders), lead(examples, "First sentences")
+    alike = [name for name, other in (("current one", old), ("first sentences", baseline)) if not differ(new, other)]
+    warning = (
+        f"These {len(examples):,} documents are too few to tell the new model from the {' or from the '.join(alike)}: "
+        "the difference could be chance."
+    )
+    return Comparison(model, (new, old, baseline), ONE_DOCUMENT if len(examples) == 1 else warning if alike else None)

@@ -1,34 +1,40 @@
 """An analyzed document and its label become examples: features, and what should have been picked."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from docsum_gui.core.anchors import Anchor, find_sentences
 from docsum_gui.core.annotations import genres_of
+from docsum_gui.core.cues import Cue
 from docsum_gui.core.document import Document
 from docsum_gui.core.errors import TrainingError
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.layout import Route
-from docsum_gui.core.words import Bools, Floats
+from docsum_gui.core.words import NO_TERM, Bools, Floats
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.formats.plain import read_text
 from docsum_gui.pages.text.spelling import spell
 from docsum_gui.pages.text.terms import mended
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.models import KINDS
-from docsum_gui.summary.prose import Prose
+from docsum_gui.summary.prose import Prose, flattened
 from docsum_gui.summary.scoring import Evidence, SectionsEvidence, gather_evidence
 from docsum_gui.summary.stopwords import find_stop_terms
 from docsum_gui.training.alignment import Match, MatchKind, align, content_stem, summary_sentences
-from docsum_gui.training.hiding import hide_spellings
 from docsum_gui.training.labels import read_labels
 from docsum_gui.training.pairs import Pair
 from docsum_gui.training.rouge import Tokens
 
 LEFT_WEIGHT = 0.2  # of a pin, for a pick that the reader let stand: it may never have been read
+
+# Shares of words. Each is a little worse than what vision achieves on simulated scans of journal pages.
+STRAYS = 0.03  # fall out of their class
+TITLE_STRAYS, HEADING_STRAYS = 0.5, 0.7  # likewise, being in another font
+MISSED_CUES = 0.03
+FALSE_CUES = 0.005
 
 
 @dataclass(frozen=True)
@@ -172,3 +178,32 @@ def _views(prose: Prose, in_summary: Bools, tokens: Tokens, genre: Genre | None 
 
     own = view(prose)
     return {"text": own, "image": view(Prose.of(hide_spellings(prose.document))) if prose.has_text else own}
+
+
+def hide_spellings(document: Document) -> Document:
+    """Terms become classes of look-alikes: unstemmed, parted by case, and imperfect. So are the cues.
+
+    The faults are random, but the same for the same document.
+    """
+    words = document.words
+    if document.layout.route == "image":
+        return document
+    count = len(words)
+    strays = np.full(count, STRAYS)
+    strays[flattened([heading.words for heading in document.headings])[0]] = HEADING_STRAYS
+    if document.title is not None:
+        strays[document.title] = TITLE_STRAYS
+    looks: dict[str, int] = {}
+    wholes = mended(words.text or (), words.continues)
+    look = np.array([looks.setdefault(spell(text).core, len(looks)) for text in wholes], np.intp)
+
+    stray, missed, false, other = np.random.default_rng(len(document.sentences)).random((count, 4)).T
+    classes = np.where(stray < strays, len(looks) + np.arange(count), look)
+    term = np.where(words.term == NO_TERM, NO_TERM, np.unique(classes, return_inverse=True)[1])
+    cue = np.where(missed < MISSED_CUES, Cue.NONE, words.cue)
+    cue = np.where(
+        false < FALSE_CUES, np.array(sorted(Cue, key=lambda cue: cue.name))[(other * len(Cue)).astype(int)], cue
+    )
+    heads = np.arange(count) - words.continues
+    hidden = replace(words, term=term[heads], cue=cue[heads], text=None)
+    return replace(document, layout=replace(document.layout, route="image", words=hidden))

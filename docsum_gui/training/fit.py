@@ -10,12 +10,11 @@ from docsum_gui.core.errors import TrainingError
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.layout import Route
 from docsum_gui.core.words import Bools, Floats
-from docsum_gui.summary.curves import Curves, Features
+from docsum_gui.summary.curves import NO_CURVES, Curves, Features
 from docsum_gui.summary.models import ROUTES, Model, Parameters, learned_as
 from docsum_gui.training.dataset import Dataset
 from docsum_gui.training.examples import Example
 from docsum_gui.training.regression import (
-    NO_CURVES,
     Choices,
     adapt_ranking,
     count_curves,
@@ -36,7 +35,7 @@ REJECTION = 1.0  # log odds by which a rejected sentence should stay clear of th
 STIFFNESS = 3.0  # times the square root of the credit
 TERM_STIFFNESS = 20.0
 GENRE_STIFFNESS = 300.0  # of a genre's curves, against those of all genres together
-UNTRAINED = Parameters(NO_CURVES, NO_CURVES, NO_CURVES)
+UNTRAINED = Parameters(NO_CURVES)
 
 
 def train(dataset: Dataset, kind: str) -> Model:
@@ -87,7 +86,7 @@ def adapt(examples: Sequence[Example], start: Model, route: Route) -> Parameters
         features = [example.views[route].evidence[start.kind].features(before) for example in own]
         return replace(before, sentences=adapt_ranking(_choices(own, route, features), before.sentences))
 
-    if parameters.pairs is None:
+    if start.kind != "sections":
         return moved(examples, parameters) if examples else parameters
     plain = replace(parameters, genres={})
     genres = {
@@ -112,7 +111,7 @@ def _fit_sections(examples: Sequence[Example], route: Route, start: Parameters, 
     of_pairs = (
         one.pairs.features(terms(one.terms), sentences(own)) for one, own in zip(evidence, features, strict=True)
     )
-    pairs = _thinned_fit(of_pairs, [view.summary_pairs for view in views], start.pairs or NO_CURVES)
+    pairs = _thinned_fit(of_pairs, [view.summary_pairs for view in views], start.pairs)
     return Parameters(sentences, terms, pairs)
 
 

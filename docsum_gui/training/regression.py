@@ -7,7 +7,7 @@ import numpy as np
 
 from docsum_gui.core.network import sigmoid
 from docsum_gui.core.words import Floats, Ints
-from docsum_gui.summary.curves import DECIMALS, Curve, Curves, Features, Values
+from docsum_gui.summary.curves import DECIMALS, NO_CURVES, Curve, Curves, Features, Values
 
 PRIOR_PICKS = 3  # a value's count is drawn towards the average as if by this many picks more
 KNOT_QUANTILES = (0.005, 0.05, 0.25, 0.5, 0.75, 0.92, 0.995)
@@ -18,7 +18,6 @@ CURVATURE_ROWS = 12_000  # drawn to estimate the Hessian, which only steers: the
 SLOPE = 1.0  # variance of a rise that all of a curve's steps share, against that of each step's own
 TASTE = 2.0  # log odds; the spread of the rise of a curve that a reader cares about
 INDIFFERENT = 200  # the odds against any one feature; lower ones let five documents of whims do harm
-NO_CURVES = Curves(0, {})
 
 Knots = dict[str, Floats]
 # From the scores of all rows: the cost, its derivative by each score, and its second derivative.

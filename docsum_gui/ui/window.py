@@ -28,6 +28,7 @@ from docsum_gui.ui.folder.key_repeat import KeyRepeatGuard
 from docsum_gui.ui.folder.panel import FolderPanel
 from docsum_gui.ui.icons import application_icon
 from docsum_gui.ui.panels.contents import ContentsTree
+from docsum_gui.ui.panels.meaning_offer import MeaningOffer
 from docsum_gui.ui.panels.notes import NotesPanel
 from docsum_gui.ui.panels.notices import PageArea, ProblemBanner
 from docsum_gui.ui.panels.page_field import PageField
@@ -68,6 +69,7 @@ class Window(QMainWindow):
         self.selection = selection = Selection()
 
         self.status, self.problems = Status(selection), ProblemBanner()
+        self.meaning_offer = MeaningOffer(application, do)
         self.viewer = Viewer(application, selection, self.renderer, do)
         navigation, parts = (
             Navigation(selection, self.viewer, do),
@@ -152,7 +154,7 @@ class Window(QMainWindow):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.welcome)
         self._stack.addWidget(self._panes)
-        whole = column(self.problems, self._stack, spacing=0)
+        whole = column(self.problems, self.meaning_offer, self._stack, spacing=0)
         whole.setStretchFactor(self._stack, 1)
         self.setCentralWidget(frame(whole))
         self.addToolBar(self.tools)
@@ -172,6 +174,10 @@ class Window(QMainWindow):
         self.search_strip.topic_requested.connect(self.summary.topic.ask)
         self.search_strip.notes_requested.connect(lambda _: self.sidebar.bring_up(self.sidebar.notes))
         self.search_strip.notes_requested.connect(self.sidebar.notes.show_next_of)
+        self.summary.topic.typed.connect(self.meaning_offer.offer_once)
+        self.folder.answers.asked.connect(lambda question: self.meaning_offer.offer_once() if question else None)
+        self.meaning_offer.fetched.connect(self.summary.topic.ask_again)
+        self.meaning_offer.fetched.connect(self.folder.refresh_soon)
         self.welcome.chosen.connect(self.opening.reopen)
         self.opening.opened.connect(self._show_what_is_open)
         self.selection.switched.connect(self._show_title)

@@ -5,7 +5,7 @@ import pytest
 
 from docsum_gui.core.words import NO_TERM, Opening
 from docsum_gui.summary.summarize import summarize
-from docsum_gui.training.hiding import hide_spellings
+from docsum_gui.training.examples import hide_spellings
 
 GAPS = "Part of it is covered or left out, or it has lost its start or its end"
 AIM = "In this study we show that salt marshes shelter young herring from winter storms along the coast."

@@ -1,7 +1,6 @@
 """Each kind of document is recognized, and its summary has what that kind must have, on both routes."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,7 +10,7 @@ from docsum_gui.core.genre import Genre
 from docsum_gui.core.marks import Mark, MarkKind
 from docsum_gui.summary.models import ROUTES, load_model
 from docsum_gui.summary.summarize import summarize
-from docsum_gui.training.hiding import hide_spellings
+from docsum_gui.training.examples import hide_spellings
 
 on_both_routes = pytest.mark.parametrize("seen", [lambda document: document, hide_spellings], ids=ROUTES)
 
@@ -136,10 +135,7 @@ def test_the_reader_overrules_the_genre(judgment):
     assert not any("taken to state" in text for index in summary.chosen for text in told(summary, index))
 
 
-@pytest.mark.parametrize(
-    "model", ["kupiec", Path(__file__).parent / "fixtures" / "model-format-1.json"], ids=["kupiec", "1"]
-)
-def test_older_models_know_no_genres_and_bar_nothing(judgment, model):
-    summary = summarize(judgment, model=load_model(model))
+def test_a_published_model_knows_no_genres_and_bars_nothing(judgment):
+    summary = summarize(judgment, model=load_model("kupiec"))
     assert summary.genre is None
     assert not summary.ranking.barred.any()

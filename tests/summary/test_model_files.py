@@ -27,19 +27,21 @@ def document(written, filler):
     return written(*filler[:3], "## Conclusions", filler[3])
 
 
-def test_a_model_of_format_1_still_ranks_as_it_did(document):
+def test_a_model_of_format_1_keeps_its_taste_and_is_saved_in_the_newest_format(document, tmp_path):
     """It favours the conclusions, and then the first sentence of a paragraph."""
-    assert rank(document, load_model(FIXTURES / "model-format-1.json")).order[0] == 12
+    model = load_model(FIXTURES / "model-format-1.json")
+    order = rank(document, model).order.tolist()
+    assert order[0] == 12
+    assert (set(order[:4]), set(order[4:7])) == ({12, 13, 14, 15}, {0, 4, 8})
+    save_model(model, tmp_path / "again.json")
+    assert json.loads((tmp_path / "again.json").read_text())["format"] == 2
+    assert load_model(tmp_path / "again.json") == model
 
 
 def test_a_model_of_format_2_ranks_each_genre_by_its_own_curves(document):
     """It favours the conclusions, but in a judgment the last sentence."""
     model = load_model(FIXTURES / "model-format-2.json")
     assert [rank(document, model, {0: genre}).order[0] for genre in (Genre.ARTICLE, Genre.JUDGMENT)] == [12, 15]
-
-
-def test_a_model_that_needs_nothing_new_is_written_in_format_1():
-    assert [json.loads(load_model(kind).to_json())["format"] for kind in KINDS] == [2, 1, 1]
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -6,9 +6,9 @@ import pytest
 
 from docsum_gui.core.document import Part
 from docsum_gui.core.transcript import Transcript
-from docsum_gui.summary.query import clicked_query, typed_query
+from docsum_gui.jobs.questions import ask
 from docsum_gui.summary.summarize import summarize
-from docsum_gui.training.hiding import hide_spellings
+from docsum_gui.training.examples import hide_spellings
 
 ENDS = (8, 48, 64, 72, 80)  # a preface, three chapters and an index
 OTTERS = [
@@ -39,7 +39,7 @@ def paper(written, filler):
 def about(document, text, **options):
     """As on a scan, where only the query sees the transcript."""
     scan = hide_spellings(document)
-    return summarize(scan, query=typed_query(text, scan, Transcript.of_layer(document.words.text)), **options)
+    return ask(summarize(scan, **options), text, Transcript.of_layer(document.words.text), keep=False)
 
 
 def test_a_part_is_ranked_as_it_would_be_alone(book):
@@ -70,20 +70,21 @@ def test_a_part_shows_only_its_own_pins(book):
     assert summary.chosen == tuple(sorted([63, next(summary.candidates())]))
 
 
-def test_a_topic_gets_its_sentences_and_related_ones_with_the_repeat_last(paper, find):
+def test_a_topic_gets_its_sentences_with_the_repeat_last(paper, find):
     summary = about(paper, "What does it say about the OTTER?")
     first, copy = find(paper, OTTERS[0])
-    assert set(summary.chosen) == {first, copy, *find(paper, OTTERS[1]), *find(paper, OTTERS[3])}
+    assert set(summary.chosen) == {first, copy, *find(paper, OTTERS[1])}
     assert summary.order[-1] in (first, copy)
     assert summary.explain(summary.order[0])[0].text == "It holds words that were asked for"
-    assert sorted(summary.ranks[list(summary.chosen)]) == [1, 2, 3, 4]
+    assert sorted(summary.ranks[list(summary.chosen)]) == [1, 2, 3]
     assert summary.about(None).chosen == summarize(summary.document).chosen
 
 
 def test_a_clicked_word_needs_no_spelling(paper, find):
     scan, [young] = hide_spellings(paper), find(paper, OTTERS[1])
-    query = pickle.loads(pickle.dumps(clicked_query(scan, scan.sentences[young].words[1:2])))
-    assert young in summarize(scan, query=query).chosen
+    summary = summarize(scan)
+    answer = pickle.loads(pickle.dumps(summary.answer_click(scan.sentences[young].words[1:2])))
+    assert young in summary.about(answer).chosen
 
 
 @pytest.mark.parametrize("text", ["licences", "harbour", "organisation", "analysed"])
@@ -96,11 +97,15 @@ def test_accents_do_not_matter(paper, find):
     assert about(paper, "cafe").chosen == tuple(find(paper, "A café"))
 
 
-@pytest.mark.parametrize("text", ["volcanoes", "otter hunting", "?!", "willow volcano lava"])
-def test_it_says_plainly_when_there_is_nothing_on_the_topic(paper, text):
+@pytest.mark.parametrize("text", ["volcanoes", "what of the lava?", "?!"])
+def test_without_the_model_it_claims_only_that_the_words_were_not_found(paper, text):
     summary = about(paper, text)
     assert (summary.nothing_on_topic, summary.chosen, summary.relevance) == (True, (), 0)
-    assert summary.warnings == (f"This document says nothing about “{text}”.",)
+    assert summary.warnings == (f"The words of “{text}” were not found in this document.",)
+
+
+def test_some_of_a_questions_words_are_enough_and_stop_words_are_not(paper, find):
+    assert about(paper, "Which of the floods was it that had killed them?").chosen == tuple(find(paper, OTTERS[3]))
 
 
 def test_the_document_with_more_on_the_topic_is_the_more_relevant(paper, written, filler):

@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from docsum_gui.core.document import Sentence
-from docsum_gui.summary.essentials import ESSENTIALS
-from docsum_gui.summary.features import sections
+from docsum_gui.summary.coverage import ESSENTIALS
+from docsum_gui.summary.features import recurrence
 from docsum_gui.summary.models import KINDS, ROUTES, load_model
 from docsum_gui.summary.ranking import KUPIEC_ON_PIXELS, rank
 from docsum_gui.summary.reasons import FACTORS
-from docsum_gui.training.hiding import hide_spellings
+from docsum_gui.training.examples import hide_spellings
 
 AIM = "In this study we show that salt marshes shelter young herring from winter storms along the coast."
 FINDING = "We conclude that young herring survive winter storms best where the salt marshes are widest."
@@ -112,7 +112,7 @@ def test_ties_go_to_the_earlier_sentence(article):
 
 def test_a_long_document_is_compared_in_stretches_but_still_with_its_ending(article, find, monkeypatch):
     whole = rank(article, load_model()).parts[0].scores.features
-    monkeypatch.setattr(sections, "STRETCH", 7)
+    monkeypatch.setattr(recurrence, "STRETCH", 7)
     pieced = rank(article, load_model()).parts[0].scores.features
     assert whole["echo of conclusion"][find(article, AIM)] > 0.4
     assert np.array_equal(pieced["echo of conclusion"], whole["echo of conclusion"])

@@ -10,7 +10,7 @@ from docsum_gui.pages.text.terms import spelled_columns
 from docsum_gui.summary.models import load_model
 from docsum_gui.summary.ranking import rank
 from docsum_gui.summary.stopwords import is_listed
-from docsum_gui.training.hiding import hide_spellings
+from docsum_gui.training.examples import hide_spellings
 
 MARSHES = (
     "The salt marsh is older than the sea wall, and the salt marsh will outlast it. "

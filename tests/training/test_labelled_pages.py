@@ -16,7 +16,6 @@ from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.scheduler import start
 from docsum_gui.pages.source import Source
 from docsum_gui.structure.build import build_document
-from docsum_gui.summary.query import clicked_query
 from docsum_gui.summary.summarize import summarize
 from docsum_gui.training.examples import make_examples
 from docsum_gui.training.labels import parse_labels, read_labels, save_labels
@@ -66,7 +65,7 @@ def test_saved_labels_keep_what_the_reader_did_apart_from_what_the_model_did(ana
     save_labels(path := tmp_path / "scan.labels.json", summary)
     labels = read_labels(path)
     assert list(map(len, (labels.pinned, labels.rejected, labels.left))) == [1, 2, 2]
-    save_labels(path, summary.about(clicked_query(summary.document, summary.document.sentences[4].words[:3])))
+    save_labels(path, summary.about(summary.answer_click(summary.document.sentences[4].words[:3])))
     assert read_labels(path).left == ()
 
 

@@ -12,16 +12,13 @@ from docsum_gui.structure.build import build_document
 from docsum_gui.summary.models import KINDS, load_model, parse_model
 from docsum_gui.summary.ranking import rank
 from docsum_gui.training.alignment import Match, MatchKind
-from docsum_gui.training.comparison import compare
 from docsum_gui.training.dataset import Dataset
-from docsum_gui.training.evaluation import evaluate, folds_of
-from docsum_gui.training.examples import marked_example
+from docsum_gui.training.evaluation import compare, evaluate, folds_of, tables
+from docsum_gui.training.examples import hide_spellings, marked_example
 from docsum_gui.training.fit import train, train_from
-from docsum_gui.training.hiding import hide_spellings
 from docsum_gui.training.measures import measure
 from docsum_gui.training.regression import count_curves, fit_curves
 from docsum_gui.training.rouge import Tokens
-from docsum_gui.training.tables import tables
 
 
 @pytest.fixture

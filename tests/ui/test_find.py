@@ -83,7 +83,7 @@ def test_a_typed_topic_turns_the_summary_or_says_that_there_is_nothing(reader, p
     reader.type("marmalade")
     reader.press("Return")
     reader.until(topic.state.isVisible)
-    assert (topic.state.text(), session.chosen) == ("This document says nothing about “marmalade”.", ())
+    assert (topic.state.text(), session.chosen) == ("The words of “marmalade” were not found in this document.", ())
     reader.press("Esc")
     reader.settle()
     assert (topic.isVisible(), reader.sentences_on_sheet()) == (False, before)

@@ -9,7 +9,7 @@ import numpy as np
 
 from docsum_gui.core.words import Floats
 from docsum_gui.summary.curves import Curves
-from docsum_gui.summary.features.wholeness import fault_features
+from docsum_gui.summary.features.flaws import fault_features
 from docsum_gui.summary.prose import Prose
 from docsum_gui.summary.stopwords import find_stop_terms
 from docsum_gui.training.regression import fit_curves, stacked

@@ -9,8 +9,7 @@ from typing import Self
 import numpy as np
 
 from docsum_gui.core.words import Ints
-from docsum_gui.search.tokens import tokens_of
-from docsum_gui.summary.stopwords import stop_list
+from docsum_gui.search.tokens import stop_list, tokens_of
 
 MAX_WORDS = 600  # the most frequent; on articles, 1,500 order the pile only a little better
 MIN_LETTERS = 3  # shorter words are symbols, or function words of some language

@@ -10,6 +10,7 @@ from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.fingerprint import Fingerprint
 from docsum_gui.core.errors import DocsumError, UnreadableFile
 from docsum_gui.jobs.analysis import Analysis, Request
+from docsum_gui.jobs.questions import index_passages
 from docsum_gui.search.finder import Finder
 from docsum_gui.store.index import SearchIndex
 
@@ -103,5 +104,6 @@ def read_text(index: SearchIndex | None, analysis: Analysis) -> tuple[str, Finge
     if not (transcript and content_hash) or (transcript.warnings and not any(transcript.text)):
         raise UnreadableFile(f"The words of {analysis.source.name} cannot be spelled")
     if index:
+        index_passages(content_hash, analysis.document, transcript)
         index.add(content_hash, Finder(analysis.document, transcript))
     return content_hash, Fingerprint.of(" ".join(transcript.text))

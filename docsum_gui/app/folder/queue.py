@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from docsum_gui.app.analyses import AnalysisTask, request_for
 from docsum_gui.app.background import Priority
 from docsum_gui.app.events import Signal, State
+from docsum_gui.app.folder.answers import FolderAnswers
 from docsum_gui.app.folder.duplicates import DuplicateFinder
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.fingerprint import Fingerprint
@@ -52,12 +53,13 @@ class FolderQueue:
         self.entries: list[Entry] = []  # in natural order
         self.listed: Signal[[]] = Signal()  # the entries are there, or are others now
         self.changed: Signal[Entry] = Signal()
-        self.answered: Signal[[]] = Signal()  # the search or the order of promise has news
+        self.answered: Signal[[]] = Signal()  # the search, the question or the order of promise has news
         self.closed = False
         background = application.background
         self._application, self._records, self._analyses = application, application.records, application.analyses
         self.indexer = FolderIndexer(background, self._analyses, self._on_text)
         self.search = FolderSearch(background, self._analyses, self.indexer, self.answered.emit)
+        self.answers = FolderAnswers(background, self.indexer, self.answered.emit)
         self.promise_order = PromiseOrder(background, self.answered.emit)
         self._duplicates: DuplicateFinder[Entry] = DuplicateFinder()
         self._listing = Listing({}, {})
@@ -119,6 +121,7 @@ class FolderQueue:
             signal.clear()
         self._watcher.stop()
         self.indexer.stop()
+        self.answers.stop()
         self.search.set_query("")
         self._records.judged.disconnect(self._on_record)
         self._records.edited.disconnect(self._on_record)

@@ -35,6 +35,15 @@ class Coverage(NamedTuple):
     waiting: int = 0
     left_out: int = 0
 
+    @classmethod
+    def of(cls, entries: Sequence[Entry], indexer: FolderIndexer) -> "Coverage":
+        rest = [entry for entry in entries if entry.content_hash not in indexer.indexed]
+        left_out = sum(
+            entry.state is State.FAILED or entry.source.password is not None or entry in indexer.unreadable
+            for entry in rest
+        )
+        return cls(len(entries) - len(rest), len(rest) - left_out, left_out)
+
 
 class FolderSearch:
     """`changed` is called when there are new `results` or contexts."""
@@ -80,14 +89,8 @@ class FolderSearch:
 
         if self._busy or not (query := self.query):
             return
-        indexed, unreadable = self._indexer.indexed, self._indexer.unreadable
+        indexed, coverage = self._indexer.indexed, Coverage.of(entries, self._indexer)
         hashes = {entry: entry.content_hash for entry in entries if entry.content_hash in indexed}
-        left_out = sum(
-            entry.state is State.FAILED or entry.source.password is not None or entry in unreadable
-            for entry in entries
-            if entry not in hashes
-        )
-        coverage = Coverage(len(hashes), len(entries) - len(hashes) - left_out, left_out)
         marks = {entry: own for entry in entries if (own := entry.marks)}
         if self._asked != (asked := (query, hashes, marks, coverage)):
             self._asked, self._busy = asked, True

@@ -1,4 +1,4 @@
-"""Where each sentence stands among the sections."""
+"""Where each sentence stands among the sections, and the features of that."""
 
 from dataclasses import dataclass
 from enum import IntEnum, auto
@@ -7,6 +7,7 @@ import numpy as np
 
 from docsum_gui.core.cues import Cue
 from docsum_gui.core.words import Bools, Ints
+from docsum_gui.summary.curves import Features
 from docsum_gui.summary.prose import Prose, places_in, renumbered
 
 
@@ -76,3 +77,33 @@ class Outline:
     def concludes(self) -> Bools:
         """The conclusions, and the last paragraph in any case."""
         return (self.kind == SectionKind.CONCLUSION) | ((self.sections_after == 0) & (self.paragraphs_after == 0))
+
+
+def place_features(prose: Prose, outline: Outline) -> Features:
+    """Counts stop where a further step makes no difference."""
+    count = prose.sentence_count
+    index = np.arange(count)
+    before, after = places_in(prose.paragraph)
+    return {
+        "position": index / count,
+        "sentences before": np.log1p(np.minimum(index, 20)),
+        "paragraphs after": np.minimum(prose.paragraph[-1] - prose.paragraph, 3),
+        "sections before": np.minimum(outline.section, 5),
+        "sections after": np.minimum(outline.sections_after, 4),
+        "size of section": np.bincount(outline.section)[outline.section] / count,
+        "methods": outline.kind == SectionKind.METHODS,
+        "results": outline.kind == SectionKind.RESULTS,
+        "discussion": outline.kind == SectionKind.DISCUSSION,
+        "conclusion": outline.kind == SectionKind.CONCLUSION,
+        "paragraphs before in section": np.minimum(outline.paragraphs_before, 3),
+        "paragraphs after in section": np.minimum(outline.paragraphs_after, 3),
+        "ends introduction": outline.ends_introduction,
+        "before in subsection": np.minimum(places_in(prose.heading)[0], 5),
+        "before in paragraph": np.minimum(before, 4),
+        "after in paragraph": np.minimum(after, 4),
+        "distance from start": np.log1p(index),
+        "distance from end": np.log1p(index[::-1]),
+        "paragraphs before": np.minimum(prose.paragraph, 4),
+        "after in subsection": np.minimum(places_in(prose.heading)[1], 8),
+        "place in section": places_in(outline.section)[0] / np.bincount(outline.section)[outline.section],
+    }

@@ -6,8 +6,7 @@ from docsum_gui.core.words import Bools, Ending, Floats, Opening
 from docsum_gui.summary.curves import Features, best_first, standardized
 from docsum_gui.summary.features.mentions import Mentions
 from docsum_gui.summary.features.outline import Outline, SectionKind
-from docsum_gui.summary.features.recurrence import ends_of
-from docsum_gui.summary.prose import Prose, distinct_pairs, flattened
+from docsum_gui.summary.prose import Prose, distinct_pairs, ends_of, flattened
 
 SUMMARY_TERMS = 8  # added to a sentence's size, as in a Dice overlap, so that being short gains little
 ENOUGH = 4  # mentions in one kind of place; more say nothing more

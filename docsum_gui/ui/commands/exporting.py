@@ -1,12 +1,13 @@
 """Exports and printing, from the question to the message that they are done."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject
 
 from docsum_gui.app.application import Application
+from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.core.errors import DocsumError
 from docsum_gui.core.marks import Verdict
@@ -22,7 +23,7 @@ from docsum_gui.ui.panels.status import Status
 from docsum_gui.ui.preferences import recall, remember
 from docsum_gui.ui.selection import Selection
 
-THIS = "This document"
+THIS, ANSWER = "This document", "Those that answer the question"
 BUSY = "Another export is still running. Wait for it, or cancel it in the status bar."
 
 
@@ -31,6 +32,7 @@ class ExportChoice(NamedTuple):
     items: Items
     scope: Scope
     topic: str = ""
+    passages: Sequence[tuple[Entry, int]] = ()  # of the folder's answer
 
 
 class Exporting(QObject):
@@ -52,6 +54,7 @@ class Exporting(QObject):
         if queue:
             kept, likely = queue.view([Verdict.KEEP]), queue.view([Verdict.KEEP, Verdict.MAYBE])
             shown = self._folder.list.entries
+            offers[ANSWER] = list(dict.fromkeys(entry for entry, _ in queue.answers.passages or ()))
             offers["Marked keep"] = kept
             offers["Marked keep or maybe"] = likely if likely != kept else []
             offers["Shown in the list"] = shown if shown not in (kept, likely, queue.entries) else []
@@ -63,12 +66,14 @@ class Exporting(QObject):
             return
         offers, session = self._offers(), self._selection.session
         offer = next(name for name in offers if (name != THIS) == many)
-        dialog = ExportDialog(
-            self._status.window(), self._application, offers, offer, session.topic.text if session else ""
-        )
+        answers = self._folder.queue.answers if self._folder.queue and ANSWER in offers else None
+        passages = [(entry, sentence.row) for entry, sentence in answers.passages or ()] if answers else []
+        topic = answers.question if answers else session.topic.text if session else ""
+        dialog = ExportDialog(self._status.window(), self._application, offers, offer, topic)
 
         def proceed() -> None:
-            choice = ExportChoice(dialog.kind, dialog.items, dialog.scope, dialog.topic)
+            listed = passages if dialog.topic and dialog.items is offers.get(ANSWER) else []
+            choice = ExportChoice(dialog.kind, dialog.items, dialog.scope, dialog.topic, listed)
             (self._choose_printer if dialog.to_printer else self._choose_path)(choice)
 
         dialog.accepted.connect(proceed)
@@ -135,7 +140,9 @@ class Exporting(QObject):
             self._status.end_task()
             complain(self._status.window(), str(error))
 
-        kind, items, scope, topic = choice
+        kind, items, scope, topic, passages = choice
         options, progress = options_of(self._application), self._status.show_progress
-        task = self._application.export(kind, items, path, options, done, failed, progress, scope=scope, about=topic)
+        task = self._application.export(
+            kind, items, path, options, done, failed, progress, scope=scope, about=topic, passages=passages
+        )
         self._status.start_task(name, task.cancel)

@@ -63,7 +63,7 @@ def fill_menu_bar(
         ],
         "&Summary": [
             [do.longer, do.shorter],
-            [do.topic, do.topic_of_selection, do.no_topic],
+            [do.topic, do.topic_of_selection, do.no_topic, do.ask_folder, do.fetch_meaning],
             [do.pin, do.reject, do.start_here, do.end_here, do.clear_bounds],
             [part_menu(bar, do), do.figures],
             [kinds, models, do.save_pair, do.pair_folder],

@@ -93,6 +93,8 @@ class Commands(QObject):
         self.shorter = add("S&horter", "-")
         self.topic = add("About a T&opic…", "T")
         self.topic_of_selection = add("About This &Word or Phrase", "Shift+T")
+        self.ask_folder = add("Ask the Folder a &Question…", "Ctrl+Shift+T")
+        self.fetch_meaning = add("Sear&ch by Meaning…")
         self.no_topic = add("About Ever&ything")
         self.pin = add("&Pin Sentence", "P", icon="pin", short="Pin", checkable=True)
         self.reject = add("&Reject Sentence", "X", icon="reject", short="Reject", checkable=True)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidgetItem, QWidget
 
-from docsum_gui.training.comparison import Comparison
+from docsum_gui.training.evaluation import Comparison
 from docsum_gui.ui.controls import column, counted, label, named, row, table
 from docsum_gui.ui.dialogs.curve import CurveChart
 

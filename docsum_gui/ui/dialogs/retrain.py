@@ -10,7 +10,7 @@ from shiboken6 import isValid
 
 from docsum_gui.app.application import Application
 from docsum_gui.summary.models import KINDS
-from docsum_gui.training.comparison import Comparison
+from docsum_gui.training.evaluation import Comparison
 from docsum_gui.training.pairs import PairListing, Problem, find_pairs
 from docsum_gui.ui.controls import (
     STRETCH,

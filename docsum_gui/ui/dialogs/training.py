@@ -12,8 +12,8 @@ from docsum_gui.app.application import Application
 from docsum_gui.core.errors import DocsumError
 from docsum_gui.store.trained import model_location
 from docsum_gui.summary.models import load_model
-from docsum_gui.training.comparison import Comparison, compare
 from docsum_gui.training.dataset import read_dataset
+from docsum_gui.training.evaluation import Comparison, compare
 from docsum_gui.training.pairs import PairListing
 from docsum_gui.ui.dispatcher import MainThreadDispatcher
 

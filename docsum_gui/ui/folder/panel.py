@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy
 
@@ -13,6 +14,7 @@ from docsum_gui.app.folder.queue import VERDICT_ORDER, FolderQueue, Order
 from docsum_gui.core.marks import Verdict
 from docsum_gui.ui.commands.registry import Commands, connect, enable
 from docsum_gui.ui.controls import action_button, choice, column, frame, label, progress_bar, row
+from docsum_gui.ui.folder.answers import AnswersPanel
 from docsum_gui.ui.folder.entries import Entries
 from docsum_gui.ui.folder.page_folders import PageFolderOffer
 from docsum_gui.ui.folder.search_field import FolderSearchField
@@ -52,6 +54,8 @@ class FolderPanel(QFrame):
         self.queue: FolderQueue | None = None
         self.current: Entry | None = None
         self.list, self.finder, self.offer = Entries(), FolderSearchField(), PageFolderOffer(do.join_pages)
+        self.answers = AnswersPanel()
+        self._sought: tuple[Entry, int] | None = None  # a passage to go to, once its document is open
         self.filter = self._choice("Show", list(FILTERS), "folder_filter")
         self.order = self._choice("Sort", list(ORDERS), "folder_order")
         self.tally, self._decided = label(look="faint"), progress_bar("Documents decided")
@@ -68,17 +72,26 @@ class FolderPanel(QFrame):
             self.queue.close()
         self.queue = self.current = self._arranged = None
         self.finder.dismiss()
+        self.answers.end()
         self.queue = queue
         if queue:
             queue.listed.connect(self._on_listed)
-            queue.changed.connect(self._refresh_soon)
+            queue.changed.connect(self.refresh_soon)
             queue.answered.connect(self._on_answer)
         self._refresh()
 
     def search(self, query: str = "") -> None:
         """Give the keyboard to the folder's search field, with that query in it."""
         self.search_requested.emit()
+        self.answers.end()
         self.finder.begin(query)
+
+    def ask(self) -> None:
+        """Give the keyboard to the field for a question, with the topic or the folder's query in it."""
+        question = self._selection.topic or self.finder.field.text()
+        self.search_requested.emit()
+        self.finder.dismiss()
+        self.answers.begin(question)
 
     def _lay_out(self) -> None:
         self.tally.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -92,7 +105,8 @@ class FolderPanel(QFrame):
         head = row(self.filter, self.order, margins=(10, 8, 10, 6), spacing=5)
         head.setStretch(0, 2)
         head.setStretch(1, 3)
-        self.setLayout(column(head, self.finder, self.offer, self.list, frame(foot, "foot"), spacing=0))
+        self._documents = frame(column(head, self.finder, self.offer, self.list, spacing=0))
+        self.setLayout(column(self._documents, self.answers, frame(foot, "foot"), spacing=0))
         self.setFocusProxy(self.list)
 
     def _connect(self) -> None:
@@ -100,6 +114,9 @@ class FolderPanel(QFrame):
         self.list.picked.connect(lambda place: self._select(self.list.entries[place]))
         self.list.scrolled.connect(self._cut_contexts_soon)
         self.finder.field.textChanged.connect(self._find)
+        self.answers.asked.connect(self._ask)
+        self.answers.list.picked.connect(self._open_passage)
+        self._selection.document_changed.connect(self._go_to_passage)
         self.finder.entered.connect(self._go_to_results)
         self.finder.dismissed.connect(lambda: self.list.setFocus() if self.queue else None)
         self.order.currentTextChanged.connect(
@@ -108,7 +125,7 @@ class FolderPanel(QFrame):
         self._refresh_timer.timeout.connect(self._refresh)
         self._context_timer.timeout.connect(self._cut_contexts)
         connect({action: partial(self._judge, verdict) for action, verdict in self._verdicts.items()})
-        connect({do.undecide: lambda: self._judge(None), do.find_in_folder: self.search})
+        connect({do.undecide: lambda: self._judge(None), do.find_in_folder: self.search, do.ask_folder: self.ask})
         connect({do.next_document: lambda: self._step(+1), do.previous_document: lambda: self._step(-1)})
         self._selection.verdict_changed.connect(self._update_commands)
 
@@ -188,6 +205,31 @@ class FolderPanel(QFrame):
             self._context_timer.start()
             self._refresh()
 
+    def _ask(self, question: str) -> None:
+        self._documents.setVisible(self.answers.isHidden())
+        if self.queue:
+            self.queue.answers.ask(question)
+            self._refresh()
+            if self.answers.isHidden():
+                self.list.setFocus()
+
+    def _open_passage(self, place: int) -> None:
+        """Its document opens, turned to the question."""
+        assert self.queue
+        entry, sentence = self.answers.list.passages[place]
+        self._selection.topic, self._sought = self.queue.answers.question, (entry, sentence.row)
+        if entry is self.current and (session := self._selection.session):
+            session.topic.set(self._selection.topic)
+        self._select(entry)
+        self._go_to_passage()
+
+    def _go_to_passage(self) -> None:
+        if self._sought and (document := self._selection.document):
+            (entry, row), self._sought = self._sought, None
+            if entry is self.current and row < len(document.words):
+                self._selection.select(np.array([row]))
+                self._selection.reveal_requested.emit(self._selection.span)
+
     def _go_to_results(self) -> None:
         if self.list.entries:
             self.list.setFocus()
@@ -206,9 +248,9 @@ class FolderPanel(QFrame):
         self._refresh(ask=False)
         if self._neighbour(+1) is not following:
             self._prepare_following()
-        self._refresh_soon()  # for what has changed meanwhile
+        self.refresh_soon()  # for what has changed meanwhile
 
-    def _refresh_soon(self, _: Entry | None = None) -> None:
+    def refresh_soon(self, _: Entry | None = None) -> None:
         if self.queue and not self._refresh_timer.isActive():
             self._refresh_timer.start(round(REFRESH_MS + REFRESH_MS_AN_ENTRY * len(self.queue.entries)))
 
@@ -216,10 +258,13 @@ class FolderPanel(QFrame):
         """Show the folder as it now is. With `ask`, have the search and the order of promise brought up to date."""
         queue, by_promise = self.queue, ORDERS[self.order.currentText()] is Order.PROMISE
         if queue and ask:
-            queue.indexer.hurry(by_promise or bool(queue.search.query))
+            queue.indexer.hurry(by_promise or bool(queue.search.query or queue.answers.question))
+            queue.answers.update(queue.entries)
             queue.search.update(queue.entries)
             if by_promise:
                 queue.promise_order.update(queue.entries)
+        if queue:
+            self.answers.follow(queue.answers)
         search = queue.search if queue and queue.search.results is not None else None
         self.list.promise = queue.promise_order.promise if queue and by_promise and not search else None
         self.list.set_entries(self._rows(queue) if queue else [], self.current, search)
@@ -250,7 +295,7 @@ class FolderPanel(QFrame):
         do, session = self._do, self._selection.session
         enable(session, do.undecide, *self._verdicts)
         listed = self.queue and self.queue.entries
-        enable(listed, do.next_document, do.previous_document, do.export_folder, do.find_in_folder)
+        enable(listed, do.next_document, do.previous_document, do.export_folder, do.find_in_folder, do.ask_folder)
         for action, verdict in self._verdicts.items():
             action.setChecked(session is not None and session.verdict is verdict)
 

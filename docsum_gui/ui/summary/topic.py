@@ -1,11 +1,12 @@
 """The field for the topic that the summary is turned to. It shows only once a topic is asked for."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from docsum_gui.core.document import Span
 from docsum_gui.ui.commands.quoting import text_trouble
 from docsum_gui.ui.commands.registry import Commands, connect, enable
-from docsum_gui.ui.controls import announce, close_button, column, label, named, row
+from docsum_gui.ui.controls import STRETCH, announce, button, close_button, column, label, named, row
 from docsum_gui.ui.selection import Selection
 
 MAX_TOPIC = 30  # words of a selection; a longer one is about too many things
@@ -14,13 +15,16 @@ MAX_TOPIC = 30  # words of a selection; a longer one is about too many things
 class TopicBar(QFrame):
     """While its field is empty, a word that is clicked on the pages becomes the topic."""
 
+    typed = Signal()  # a topic was asked in words
+
     def __init__(self, selection: Selection, pages: QWidget, do: Commands) -> None:
         super().__init__()
         self._selection, self._pages, self._do = selection, pages, do
         self.field = named(QLineEdit(placeholderText="Type a topic and press Enter, or click a word"), "Topic")
         self.state = label(look="faint", wrap=True)
         entry = row(label("About", "faint"), 4, self.field, close_button("Summarize everything", self.end), spacing=2)
-        self.setLayout(column(entry, self.state, margins=(0, 2, 0, 4), spacing=4))
+        self.whole_folder = button("Ask the Whole Folder", do.ask_folder.trigger, "link")
+        self.setLayout(column(entry, self.state, row(STRETCH, self.whole_folder), margins=(0, 2, 0, 4), spacing=4))
         self.hide()
         self.field.returnPressed.connect(lambda: self.ask(self.field.text()))
         connect(
@@ -42,6 +46,13 @@ class TopicBar(QFrame):
             session.topic.set(topic)
             self._follow()
             self._pages.setFocus()
+            if isinstance(topic, str):
+                self.typed.emit()
+
+    def ask_again(self) -> None:
+        """Once search by meaning has become possible."""
+        if (session := self._selection.session) and session.topic.text:
+            session.topic.set(session.topic.text)
 
     def end(self) -> None:
         if self.isAncestorOf(self.window().focusWidget()):
@@ -72,11 +83,14 @@ class TopicBar(QFrame):
     def _follow(self) -> None:
         session, summary, state = self._selection.session, self._selection.summary, ""
         if session and session.topic:
+            self.show()
             self._selection.topic = session.topic.text
             if not self.field.isModified() and self.field.text() != session.topic.text:
                 self.field.setText(session.topic.text)
             if session.topic.pending and session.text.progress and not session.text.transcript:
                 state = "Spelling the words first: {:,} of {:,} pages".format(*session.text.progress)
+            elif session.topic.lacking:
+                state = "By its words so far. Searching by meaning…"
             elif session.topic.pending or (summary and summary.nothing_on_topic):
                 state = text_trouble(session)
             if summary and summary.nothing_on_topic and not (state or session.topic.pending):
@@ -89,6 +103,7 @@ class TopicBar(QFrame):
         self._update_commands()
 
     def _update_commands(self) -> None:
+        self.whole_folder.setVisible(self._do.ask_folder.isEnabled() and bool(self._selection.topic))
         enable(self._selection.session, self._do.topic)
         enable(self._selection.document and 0 < len(self._selection.phrase) <= MAX_TOPIC, self._do.topic_of_selection)
         enable(not self.isHidden(), self._do.no_topic)
