@@ -14,7 +14,7 @@ from docsum_gui.core.genre import Genre
 from docsum_gui.core.layout import Route
 from docsum_gui.summary.curves import NO_CURVES, Curves
 
-FORMAT = 2
+FORMAT = 3
 KINDS = ("sections", "chen-bloomberg", "kupiec")
 DEFAULT_KIND = "sections"
 ROUTES: tuple[Route, ...] = ("text", "image")
@@ -49,10 +49,12 @@ class Model:
     kind: str
     documents: int  # that it was trained on
     routes: Mapping[Route, Parameters]
+    seen: frozenset[str] = frozenset()  # the fingerprints of all that it, or a model that it started from, learned from
 
     def to_json(self) -> str:
         routes = {route: parameters.to_json() for route, parameters in self.routes.items()}
-        return readable_json({"format": FORMAT, "kind": self.kind, "documents": self.documents, "routes": routes})
+        head = {"format": FORMAT, "kind": self.kind, "documents": self.documents}
+        return readable_json(head | {"seen": " ".join(sorted(self.seen)), "routes": routes})
 
 
 def learned_as(genre: Genre) -> Genre:
@@ -111,10 +113,13 @@ def _model(stored: Any) -> Model:
     match stored:
         case {"format": int(version)} if version > FORMAT:
             raise ValueError(f"it has format {version}, from a newer docsum. Upgrade docsum to use it")
-        case {"format": 1 | 2 as version, "kind": kind, "documents": int(documents), "routes": dict(routes)}:
+        case {"format": 1 | 2 | 3 as version, "kind": kind, "documents": int(documents), "routes": dict(routes)}:
             if kind not in KINDS:
                 raise ValueError(f"its kind is none of {', '.join(KINDS)}")
-            return Model(kind, documents, {route: _parameters(route, routes.get(route), version) for route in ROUTES})
+            if not isinstance(seen := stored.get("seen", ""), str):
+                raise ValueError("what it has seen must be a string")
+            parameters = {route: _parameters(route, routes.get(route), version) for route in ROUTES}
+            return Model(kind, documents, parameters, frozenset(seen.split()))
     raise ValueError("it lacks the format, kind, documents or routes that `docsum train` writes")
 
 

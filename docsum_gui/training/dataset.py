@@ -31,6 +31,10 @@ class Dataset:
         """Each part of a file that is learned from counts as one."""
         return len(self.examples)
 
+    @property
+    def fingerprints(self) -> frozenset[str]:
+        return frozenset(example.fingerprint for example in self.examples)
+
 
 def read_dataset(
     listing: PairListing, pool: Pool, progress: Callable[[int, int], None] | None = None, cancel: Event | None = None

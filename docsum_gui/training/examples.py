@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from zlib import crc32
 
 import numpy as np
 
@@ -55,6 +56,7 @@ class RouteView:
 @dataclass(frozen=True)
 class Example:
     group: str
+    fingerprint: str  # the same whenever the same part of the same file is read
     matches: tuple[Match, ...]  # one to a sentence of the human summary
     overlap: Floats  # of each of the document's sentences with the most like in the summary
     tokens: Tokens
@@ -104,7 +106,9 @@ def aligned_example(pair: Pair, document: Document, texts: Sequence[str]) -> Exa
     body, wanted = [wholes[row] for row in prose.rows.tolist()], [word for word in written.split() if _token(word)]
     tokens = Tokens.of(list(map(_token, body)), prose.length, list(map(_token, wanted)))
     in_summary = np.array([stems[row] in used for row in prose.rows.tolist()])
-    return Example(pair.group, *align(summary, contents), tokens, _views(prose, in_summary, tokens))
+    return Example(
+        pair.group, _fingerprint(document), *align(summary, contents), tokens, _views(prose, in_summary, tokens)
+    )
 
 
 def marked_example(
@@ -123,7 +127,17 @@ def marked_example(
     summary = prose.term[picked[prose.sentence]]
     tokens = Tokens.of(prose.term.tolist(), prose.length, summary.tolist())
     views = _views(prose, np.isin(prose.term, summary), tokens, genre)
-    return Example(group, matches, picked.astype(float), tokens, views, True, sum(left, ()), tuple(rejected))
+    return Example(
+        group,
+        _fingerprint(document),
+        matches,
+        picked.astype(float),
+        tokens,
+        views,
+        True,
+        sum(left, ()),
+        tuple(rejected),
+    )
 
 
 def _from_labels(pair: Pair, analysis: Analysis) -> list[Example]:
@@ -159,6 +173,12 @@ def _with_body(document: Document, pair: Pair) -> Document:
     if not len(Prose.of(document).term):
         raise TrainingError(f"{pair.document.name} has no running text")
     return document
+
+
+def _fingerprint(document: Document) -> str:
+    """From the number of words in each line and the part's first page, so that it gives nothing of the text away."""
+    shape = (document.parts[0].page, np.bincount(document.words.line).tolist())
+    return f"{crc32(repr(shape).encode()):08x}"
 
 
 def _token(word: str) -> str:

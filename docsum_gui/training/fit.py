@@ -40,14 +40,15 @@ UNTRAINED = Parameters(NO_CURVES)
 
 def train(dataset: Dataset, kind: str) -> Model:
     require_matches(dataset)
-    return Model(kind, dataset.documents, {route: fit(dataset.examples, kind, route) for route in ROUTES})
+    routes = {route: fit(dataset.examples, kind, route) for route in ROUTES}
+    return Model(kind, dataset.documents, routes, dataset.fingerprints)
 
 
 def train_from(dataset: Dataset, start: Model) -> Model:
     """One pair is enough, since little evidence moves the model little."""
     require_matches(dataset, 1)
     routes = {route: adapt(dataset.examples, start, route) for route in ROUTES}
-    return Model(start.kind, dataset.documents, routes)
+    return Model(start.kind, dataset.documents, routes, start.seen | dataset.fingerprints)
 
 
 def require_matches(dataset: Dataset, least: int = MIN_MATCHES) -> None:

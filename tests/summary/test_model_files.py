@@ -34,7 +34,7 @@ def test_a_model_of_format_1_keeps_its_taste_and_is_saved_in_the_newest_format(d
     assert order[0] == 12
     assert (set(order[:4]), set(order[4:7])) == ({12, 13, 14, 15}, {0, 4, 8})
     save_model(model, tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_text())["format"] == 2
+    assert json.loads((tmp_path / "again.json").read_text())["format"] == 3
     assert load_model(tmp_path / "again.json") == model
 
 
@@ -58,7 +58,7 @@ def test_a_saved_model_loads_the_same(kind, tmp_path):
         (b"[" * 100_000, "not JSON"),
         (b" " * (5 << 20), "larger than"),
         (b"[]", "lacks the format"),
-        (SMALL.replace('"format": 1', '"format": 3').encode(), "newer docsum"),
+        (SMALL.replace('"format": 1', '"format": 4').encode(), "newer docsum"),
         (SMALL.replace('"format": 1', '"format": 2').encode(), "lacks its bias"),
         (BY_GENRE.replace('"judgment"', '"sonnet"').encode(), "genres must be among"),
         (SMALL.replace('"sections"', '"lexrank"').encode(), "kind is none of"),
