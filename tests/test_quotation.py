@@ -5,9 +5,10 @@ import dataclasses
 import numpy as np
 import pytest
 
-from docsum_gui.core.document import Sentence
+from docsum_gui.core.document import Block, Role
 from docsum_gui.core.hyphenation import Hyphenation
-from docsum_gui.core.quotation import quote, quoted_words
+from docsum_gui.core.layout import Box, Graphic
+from docsum_gui.core.quotation import quotations, quote
 from tests.spelled import spelled
 
 
@@ -52,17 +53,64 @@ def test_covered_words_are_one_gap_whatever_the_transcript_says_of_them():
     assert quoted("the in-\n#formant left") == "the in- […] left"
 
 
-def test_a_formula_that_is_passed_over_is_a_gap():
-    document, transcript = spelled("we have\nx=y\nwhere x is small")
-    sentence = Sentence(np.delete(np.arange(7), 2), 0)
-    document = dataclasses.replace(document, sentences=(sentence,), omitted_after=frozenset({1}))
-    assert quote(document, sentence.words, transcript) == "we have […] where x is small"
-    assert quote(document, np.arange(7), transcript) == "we have x=y where x is small"
-    assert quote(document, np.arange(2), transcript) == "we have […]"
+def with_roles(text, *roles):
+    """Each line is a block of the next role, in a column as wide as the page."""
+    document, transcript = spelled(text)
+    words = document.words
+    lines = np.split(np.arange(len(words)), np.flatnonzero(np.diff(words.line)) + 1)
+    blocks = tuple(
+        Block(words.leaf[rows[0]], Box(*words.box[rows[0], :2], *words.box[rows[-1], 2:]), role, rows, (0, 612))
+        for rows, role in zip(lines, roles, strict=True)
+    )
+    body = np.concatenate([block.words for block in blocks if block.role is Role.BODY])
+    return dataclasses.replace(document, blocks=blocks), body, transcript
+
+
+@pytest.mark.parametrize("printed", ["we have\nx=y\nwhere", "we have\nx=y\fwhere", "we have\fx=y\nwhere"])
+@pytest.mark.parametrize(
+    ("role", "wanted"),
+    [
+        (Role.UNKNOWN, "we have […] where"),
+        (Role.FORMULA, "we have […] where"),
+        (Role.FOOTNOTE, "we have where"),
+        (Role.RUNNING_HEAD, "we have where"),
+    ],
+)
+def test_ink_between_two_words_is_a_gap_unless_it_is_known_furniture(printed, role, wanted):
+    assert quote(*with_roles(printed, Role.BODY, role, Role.BODY)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("rows", "wanted"),
+    [
+        ([0, 2, 3], "he […] not agree"),
+        ([0, 1, 3], "he did […] agree"),
+        ([1, 2, 4], "did not […] to"),
+        ([1, 2, 3], "did not agree"),
+    ],
+)
+def test_any_span_shows_the_words_that_it_skips_on_its_lines(rows, wanted):
+    document, transcript = spelled("he did not\nagree to it")
+    assert quote(document, np.array(rows), transcript) == wanted
+
+
+def test_a_text_that_a_formula_finishes_ends_in_a_gap_and_a_selection_of_both_has_none():
+    document, body, transcript = with_roles("we have\nx=y", Role.BODY, Role.FORMULA)
+    assert quote(document, body, transcript) == "we have […]"
+    assert quote(document, np.arange(3), transcript) == "we have x=y"
+
+
+def test_a_drawing_between_two_lines_is_a_gap_and_a_rule_is_none():
+    def over(box):
+        document, transcript = spelled("we have\n\n\n\nwhere")
+        layout = dataclasses.replace(document.layout, graphics=(Graphic(0, box),))
+        return quote(dataclasses.replace(document, layout=layout), np.arange(3), transcript)
+
+    assert (over(Box(60, 68, 160, 92)), over(Box(60, 80, 160, 81))) == ("we have […] where", "we have where")
 
 
 def test_a_word_that_could_not_be_spelled_is_a_gap_and_a_doubtful_one_is_flagged():
     document, transcript = spelled("he did ?not ?agree")
     transcript = dataclasses.replace(transcript, text=("he", "did", "", "agree"))
-    words = quoted_words(document, np.arange(4), transcript)
+    words = quotations(document, [np.arange(4)], transcript)[0].words
     assert [(word.text, word.doubtful) for word in words[2:]] == [("[…]", False), ("agree", True)]

@@ -8,13 +8,12 @@ from functools import partial
 
 from docsum_gui.app.background import Background, Priority
 from docsum_gui.app.events import Change, Signal
-from docsum_gui.core.document import Span
 from docsum_gui.core.errors import DocsumError, UnreadableFile
 from docsum_gui.core.layout import Layout
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import FileVersion, Source
 from docsum_gui.sheet.excerpt import Excerpt
-from docsum_gui.sheet.passages import Passage, PassageKind
+from docsum_gui.sheet.passages import Passage
 from docsum_gui.sheet.reflow import set_words
 from docsum_gui.sheet.word_images import RESOLUTION, PassageImages, SheetImages
 
@@ -32,7 +31,6 @@ class WordImageCache:
         self, background: Background, changed: Signal[Change], failed: Callable[[DocsumError], object]
     ) -> None:
         self.images: SheetImages = {}
-        self.omitted_after: frozenset[int] = frozenset()  # the document's, so that a picture shows its gaps
         self._background, self._changed, self._failed = background, changed, failed
         self._file: tuple[Source, FileVersion, Layout] | None = None
         self._shown: Sequence[Passage] = ()
@@ -48,11 +46,9 @@ class WordImageCache:
         self._shown, self._ahead = shown, ahead
         self._cut_next()
 
-    def picture(self, span: Span, done: Callable[[Pixels], object]) -> None:
+    def picture(self, passage: Passage, done: Callable[[Pixels], object]) -> None:
         """Have any words cut from their pages and set as one paragraph."""
         if self._file:
-            gaps = tuple(row for row in span[:-1].tolist() if row in self.omitted_after)
-            passage = Passage(PassageKind.SENTENCE, (tuple(span.tolist()),), gaps=gaps)
             self._background.run(picture_of, *self._order([passage]), done=done, priority=Priority.WATCHED)
 
     def stop(self) -> None:

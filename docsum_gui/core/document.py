@@ -2,7 +2,11 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import IntEnum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
 
 from docsum_gui.core.layout import Box, Layout
 from docsum_gui.core.words import Ints, Words
@@ -10,20 +14,37 @@ from docsum_gui.core.words import Ints, Words
 Span = Ints  # rows of Words, in reading order
 
 
-class Role(Enum):
+class Role(IntEnum):
+    """What a line is on its page."""
+
+    UNKNOWN = 0
     BODY = auto()
     TITLE = auto()
     ABSTRACT = auto()
     HEADING = auto()
+    FRONT_MATTER = auto()  # authors, addresses, an imprint
+    BACK_MATTER = auto()  # references, acknowledgements, an index
+    CONTENTS = auto()  # an entry of a printed table of contents
+    FORMULA = auto()
+    LIST = auto()  # or a table that has no caption, and so may belong to a sentence
     CAPTION = auto()
-    ASIDE = auto()  # authors, running heads, tables, footnotes, references and the like
+    FIGURE = auto()  # the lettering of a picture
+    TABLE = auto()
+    SIDEBAR = auto()  # a box or a pull quote
+    FOOTNOTE = auto()
+    RUNNING_HEAD = auto()  # or foot
+    PAGE_NUMBER = auto()
+    LINE_NUMBER = auto()
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(NamedTuple):
+    """Lines that stand together and have one role."""
+
     leaf: int
     box: Box
     role: Role
+    words: Span
+    column: tuple[float, float]  # the left and right edges of the column that it stands in
 
 
 @dataclass(frozen=True)
@@ -104,7 +125,7 @@ class Document:
     date: Span | None = None
     parts: tuple[Part, ...] = ()  # in order, and never empty: a document with none given is its own one part
     labels: tuple[str | None, ...] = ()  # for each page of the file: its printed number, or else the file's own label
-    omitted_after: frozenset[int] = frozenset()  # rows after which a sentence passes over a formula or the like
+    omitted_after: frozenset[int] = frozenset()  # the gaps of its sentences
     edits: Edits = Edits()  # with which it was built
 
     def __post_init__(self) -> None:
@@ -167,3 +188,16 @@ class Document:
     @property
     def words(self) -> Words:
         return self.layout.words
+
+    @cached_property
+    def block_of(self) -> Ints:
+        """The block of each row of `words`, or -1."""
+        found = np.full(len(self.words), -1, np.int32)
+        if spans := [block.words for block in self.blocks]:
+            found[np.concatenate(spans)] = np.repeat(np.arange(len(spans)), list(map(len, spans)))
+        return found
+
+    @cached_property
+    def known_gaps(self) -> dict[tuple[int, ...], tuple[int, ...]]:
+        """Those of the spans that were quoted, since the window quotes them again at each step of its slider."""
+        return {}

@@ -7,7 +7,7 @@ import numpy as np
 
 from docsum_gui.core.document import Document, Part, Span
 from docsum_gui.core.marks import METADATA, Marks
-from docsum_gui.core.quotation import quote
+from docsum_gui.core.quotation import quotations, quote
 from docsum_gui.core.transcript import Transcript
 
 YEAR = re.compile(r"(?<!\d)(?:1[4-9]|20)\d\d(?!\d)")
@@ -52,7 +52,7 @@ def printed_metadata(document: Document, transcript: Transcript | None) -> Metad
         if span is None:
             return ""
         if transcript:
-            return quote(document, span, transcript)
+            return " ".join(word.text for word in quotations(document, [span], transcript)[0].words if word.rows)
         words = [document.layout.spelling(row) for row in span.tolist()]
         return " ".join(words) if all(words) else ""
 

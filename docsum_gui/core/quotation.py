@@ -1,15 +1,15 @@
-"""Joins spelled words into text. Every quotation is made here, so that each shows what it leaves out."""
+"""The one place where words become a quotation, so that each shows what it leaves out."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from docsum_gui.core.document import Document, Span
+from docsum_gui.core.gaps import find_gaps
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import GAP, HYPHENS, NO_TERM
+
+Rows = tuple[int, ...]
 
 CONTROLS = dict.fromkeys((*range(0x20), *range(0x7F, 0xA0)), "\ufffd")  # what a font with no map to Unicode gives
 REPEATED_GAPS = re.compile(f"{re.escape(GAP)}(?: {re.escape(GAP)})+")
@@ -19,18 +19,36 @@ class QuotedWord(NamedTuple):
     """A whole word as it is quoted, or a gap."""
 
     text: str
-    rows: tuple[int, ...]  # two for a broken word; none for the gap that a formula leaves
+    rows: Rows  # two for a broken word; none for a gap where ink is passed over
     doubtful: bool = False
 
 
+class Quotation(NamedTuple):
+    """Some words of a document, as the sheet, the clipboard, the JSON and every export give them."""
+
+    rows: Rows
+    gaps: Rows  # the rows after which it passes over ink
+    words: Sequence[QuotedWord]  # whole, with a GAP for whatever is covered, passed over or unspelled
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+
+def quotations(document: Document, spans: Sequence[Span], transcript: Transcript | None = None) -> list[Quotation]:
+    """The quotation of each span. Without a transcript they have no `words`."""
+    keys, known = [tuple(span.tolist()) for span in spans], document.known_gaps
+    new = {rows: span for rows, span in zip(keys, spans, strict=True) if rows not in known}
+    known.update(zip(new, (tuple(gaps.tolist()) for gaps in find_gaps(document, [*new.values()])), strict=True))
+    return [
+        Quotation(rows, known[rows], _words(document, span, known[rows], transcript))
+        for rows, span in zip(keys, spans, strict=True)
+    ]
+
+
 def quote(document: Document, span: Span, transcript: Transcript) -> str:
-    """The span's text, with broken words made whole, and GAP for whatever is covered, passed over or unspelled."""
-    return " ".join(word.text for word in quoted_words(document, span, transcript))
-
-
-def quoted_words(document: Document, span: Span, transcript: Transcript) -> list[QuotedWord]:
-    """The same word by word, for those who point out the doubtful ones."""
-    return list(_single_gaps(_whole_words(document, span, transcript)))
+    """The text of one span's quotation."""
+    return quotations(document, [span], transcript)[0].text
 
 
 def quote_line(document: Document, rows: Span, transcript: Transcript) -> str:
@@ -49,11 +67,13 @@ def _texts(document: Document, span: Span, transcript: Transcript) -> list[str]:
     ]
 
 
-def _whole_words(document: Document, span: Span, transcript: Transcript) -> list[QuotedWord]:
+def _words(document: Document, span: Span, gaps: Rows, transcript: Transcript | None) -> list[QuotedWord]:
+    if transcript is None:
+        return []
     words, rows = document.words, span.tolist()
     columns = (column[span].tolist() for column in (words.continues, words.line, transcript.doubtful))
     whole: list[QuotedWord] = []
-    gaps, last_line = _gaps_after(document, rows), None
+    last_line = None
     for row, text, continues, line, doubtful in zip(rows, _texts(document, span, transcript), *columns, strict=True):
         before = whole[-1] if whole and GAP not in (text, whole[-1].text) else None
         follows_break = before and line != last_line and _is_broken(before.text) and text[:1].isalnum()
@@ -69,18 +89,7 @@ def _whole_words(document: Document, span: Span, transcript: Transcript) -> list
         if row in gaps:
             whole.append(QuotedWord(GAP, ()))
         last_line = line if text else last_line
-    return whole
-
-
-def _gaps_after(document: Document, rows: list[int]) -> set[int]:
-    """The rows after which a sentence passes over something, unless these rows go on into that, as a selection may."""
-    gaps = set(document.omitted_after.intersection(rows))
-    if followers := {row: after for row, after in pairwise(rows) if row in gaps}:
-        running = np.zeros(len(document.words), bool)
-        sentences = (*document.sentences, *(sentence for part in document.parts for sentence in part.abstract))
-        running[np.concatenate([np.empty(0, int), *(sentence.words for sentence in sentences)])] = True
-        gaps -= {row for row, after in followers.items() if not running[after]}
-    return gaps
+    return list(_single_gaps(whole))
 
 
 def _is_broken(text: str) -> bool:

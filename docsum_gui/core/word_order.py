@@ -1,10 +1,7 @@
 """All of a document's words in reading order, running heads, captions and footnotes too."""
 
-from itertools import groupby
-
 import numpy as np
 
-from docsum_gui.core.anchors import centres_inside
 from docsum_gui.core.document import Document
 from docsum_gui.core.words import Ints
 
@@ -12,37 +9,15 @@ SAME_BASELINE = 0.7  # x-heights; pieces of one printed line differ by less, and
 
 
 def word_order(document: Document) -> Ints:
-    """Every row of its words: leaf by leaf, block by block, line by line."""
-    return np.argsort(_places(document)[1], kind="stable")
+    """Every row of its words: leaf by leaf, block by block, line by line. Words in no block come last on their leaf."""
+    count = len(document.words)
+    rows = np.concatenate([*(block.words for block in document.blocks), np.arange(count)])
+    return np.lexsort((np.unique(rows, return_index=True)[1], document.words.leaf))
 
 
 def printed_lines(document: Document) -> list[Ints]:
     """The same rows, as the lines in which they are printed."""
-    line, place = _places(document)
-    order = np.argsort(place, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(line[order])) + 1) if len(order) else []
-
-
-def _places(document: Document) -> tuple[Ints, Ints]:
-    """For each word, the number of its printed line, and that of its piece of a line, both in reading order."""
-    words = document.words
-    _, first, piece = np.unique(words.line, return_index=True, return_inverse=True)
-    leaf, baseline, block = words.leaf[first], words.baseline[first], _blocks_of(document, first)
-    down = np.lexsort((baseline, block, leaf))
-    opens = (np.diff(leaf[down]) != 0) | (np.diff(block[down]) != 0)
-    opens |= np.diff(baseline[down]) > SAME_BASELINE * words.size[first][down][1:]
-    line = np.zeros(len(first), int)
-    line[down[1:]] = np.cumsum(opens)
-    return line[piece], np.argsort(np.lexsort((words.box[first, 0], line)))[piece]
-
-
-def _blocks_of(document: Document, rows: Ints) -> Ints:
-    """The block that each of those words lies in. Words in none come after all blocks."""
-    words, block = document.words, np.full(len(rows), len(document.blocks))
-    leaves = words.leaf[rows]
-    for leaf, group in groupby(enumerate(document.blocks), lambda numbered: numbered[1].leaf):
-        numbers, boxes = map(np.array, zip(*((number, each.box) for number, each in group), strict=True))
-        here = np.arange(*np.searchsorted(leaves, [leaf, leaf + 1]))
-        inside = centres_inside(words.box[rows[here]], boxes)
-        block[here] = np.where(inside.any(axis=1), numbers[inside.argmax(axis=1)], block[here])
-    return block
+    words, order = document.words, word_order(document)
+    opens = np.abs(np.diff(words.baseline[order])) > SAME_BASELINE * words.size[order[1:]]
+    opens |= (np.diff(document.block_of[order]) != 0) | (np.diff(words.leaf[order]) != 0)
+    return np.split(order, np.flatnonzero(opens & (np.diff(words.line[order]) != 0)) + 1) if len(order) else []

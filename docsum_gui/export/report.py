@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from docsum_gui.core.document import Document, Span
+from docsum_gui.core.gaps import find_gaps
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import GAP, NO_TERM
 from docsum_gui.export import JSON_FORMAT
@@ -73,6 +74,13 @@ def _list(encoded: Iterable[str]) -> str:
     return f"[{', '.join(encoded)}]"
 
 
+def _spans(document: Document) -> list[Span]:
+    """Those that are quoted as running words: sentences, abstracts, headings and titles."""
+    abstracts = (sentence for part in document.parts for sentence in part.abstract)
+    titles = [part.title for part in document.parts if part.title is not None]
+    return [*(each.words for each in (*document.sentences, *abstracts, *document.headings)), *titles]
+
+
 def _words(document: Document, transcript: Transcript | None) -> list[str]:
     """Each word's JSON. One format string for them all is three times as fast as a dictionary for each."""
     layout, words, rows = document.layout, document.words, np.arange(len(document.words))
@@ -91,7 +99,8 @@ def _words(document: Document, transcript: Transcript | None) -> list[str]:
     if transcript and layout.route == "image":
         columns, pattern = [*columns, transcript.confidence.tolist()], pattern + ', "confidence": %.3f'
     encoded = ((pattern + "}\n") * len(words) % tuple(chain.from_iterable(zip(*columns, strict=True)))).split("\n")
-    for name, flagged in (("covered", np.flatnonzero(words.covered).tolist()), ("gap_after", document.omitted_after)):
+    gaps = np.unique(np.concatenate([rows[:0], *find_gaps(document, _spans(document))]))
+    for name, flagged in (("covered", np.flatnonzero(words.covered).tolist()), ("gap_after", gaps.tolist())):
         for row in flagged:
             encoded[row] = f'{encoded[row][:-1]}, "{name}": true}}'
     return encoded

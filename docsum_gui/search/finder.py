@@ -8,7 +8,7 @@ import numpy as np
 
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.packed import PackedWords
-from docsum_gui.core.quotation import QuotedWord, quoted_words
+from docsum_gui.core.quotation import QuotedWord, quotations
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.word_order import word_order
 from docsum_gui.core.words import GAP, Ints
@@ -40,7 +40,8 @@ class Finder:
         self._place[self._flow] = np.arange(len(self._flow))
         self._sentence_edges = np.cumsum([0, *map(len, body)])
 
-        words = quoted_words(document, self._flow, transcript)
+        spans = [*body, self._flow[self._sentence_edges[-1] :]]
+        words = [word for quotation in quotations(document, spans, transcript) for word in quotation.words]
         for row, other in transcript.other_readings.items():  # each by itself, so that they make no phrase
             words += [QuotedWord(GAP, ()), QuotedWord(other, (row,))]
         tokens = {text: tokens_of_word(text) for text in {word.text for word in words}}

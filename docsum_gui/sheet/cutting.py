@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from docsum_gui.core.layout import Box, Graphic, Layout, Leaf, PageSize
+from docsum_gui.core.quotation import Rows
 from docsum_gui.core.words import Ints, Words
 from docsum_gui.pages.files import PageFile, keep_open
 from docsum_gui.pages.raster import Pixels
@@ -15,7 +16,7 @@ from docsum_gui.pages.source import Source
 from docsum_gui.sheet.cleaning import on_white, page_outline, straighten, warp
 from docsum_gui.sheet.dehyphenate import whole_words
 from docsum_gui.sheet.excerpt import Excerpt
-from docsum_gui.sheet.passages import HEADINGS, Passage, PassageKind, Rows
+from docsum_gui.sheet.passages import HEADINGS, Passage, PassageKind
 from docsum_gui.sheet.strips import WordRun, cut_run
 from docsum_gui.sheet.text_metrics import TextMetrics
 from docsum_gui.sheet.word_boundaries import mark_widths

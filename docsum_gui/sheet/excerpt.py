@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 
 from docsum_gui.core.layout import Layout, Leaf
+from docsum_gui.core.quotation import Rows
 from docsum_gui.core.words import Ints
-from docsum_gui.sheet.passages import Passage, Rows
+from docsum_gui.sheet.passages import Passage
 
 SAMPLE = 5000  # words, spread over the document, that tell its usual size well enough
 

@@ -1,5 +1,6 @@
 """The paragraphs of which a sheet is made."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -10,13 +11,12 @@ import numpy as np
 
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.layout import Graphic
-from docsum_gui.core.quotation import QuotedWord, quoted_words
+from docsum_gui.core.quotation import Quotation, QuotedWord, Rows, quotations
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import GAP, HYPHENS, Opening, Words
 
-Rows = tuple[int, ...]
-
 LEGIBLE = 0.35  # mean confidence; the text of a span below it is mostly nonsense, so only its picture is given
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 AROUND_PHRASES = "\"'“”‘’()[],.;:"
 
 
@@ -37,6 +37,7 @@ class PassageKind(Enum):
 
 
 HEADINGS = (PassageKind.TITLE, PassageKind.PART, PassageKind.CONTENTS)
+FRAGMENTS = (PassageKind.AUTHORS, PassageKind.PHRASES)  # names and phrases are picked out of a page, and quote no text
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Passage:
     level: int = 0  # of a heading in the table of contents, from 0
     figures: tuple[Graphic, ...] = ()  # one for each caption
     page: str = ""  # where it begins, as `page_name` gives it; for figures, one to a line
-    gaps: Rows = ()  # the rows after which it passes over a formula or the like
+    gaps: Rows = ()  # the rows after which it passes over ink
     joints: tuple[tuple[int, str], ...] = ()  # what stays of a row's hyphen, where its spelling overrules its look
     unspaced: Rows = ()  # the rows whose word was split falsely, and goes on in the next
     index: int = field(default=-1, compare=False)  # of the sentence, heading or part in its document
@@ -65,19 +66,20 @@ def passage_of(
     kind: PassageKind, document: Document, spans: Sequence[Span], transcript: Transcript | None, **fields: Any
 ) -> Passage:
     """A passage of the document's own words, with its gaps, and with its text if there is a transcript."""
-    rows = tuple(tuple(span.tolist()) for span in spans)
-    gaps = tuple(row for span in rows for row in span[:-1] if row in document.omitted_after)
+    quoted = quotations(document, spans)
+    rows = tuple(quotation.rows for quotation in quoted)
+    gaps = () if kind in FRAGMENTS else tuple(row for quotation in quoted for row in quotation.gaps)
     if transcript is None:
         return Passage(kind, rows, gaps=gaps, **fields)
-    key = kind, rows, gaps, tuple(document.words.continues[span].tobytes() for span in map(list, rows))
+    key = kind, rows, gaps, tuple(document.words.continues[span].tobytes() for span in spans)
     if key not in transcript.memo:
-        transcript.memo[key] = _spelling(kind, document, rows, transcript)
+        transcript.memo[key] = _spelling(kind, document, quotations(document, spans, transcript), transcript)
     return Passage(kind, rows, gaps=gaps, **transcript.memo[key], **fields)
 
 
-def _spelling(kind: PassageKind, document: Document, rows: tuple[Rows, ...], transcript: Transcript) -> dict[str, Any]:
+def _spelling(kind: PassageKind, document: Document, own: list[Quotation], transcript: Transcript) -> dict[str, Any]:
     """The fields of a passage that come from the transcript."""
-    quoted = tuple(_quoted(kind, document, np.asarray(span, int), transcript) for span in rows)
+    rows, quoted = [each.rows for each in own], tuple(_shown(kind, document, each, transcript) for each in own)
     heads = {row for words in quoted for word in words if word.text != GAP for row in word.rows[:-1]}
     broken = (pair for span in rows for pair in pairwise(span) if pair[0] in heads or document.words.continues[pair[1]])
     text, words = transcript.text, document.words
@@ -100,7 +102,7 @@ def looks_broken(words: Words, tail: int) -> bool:
 
 def printable(text: str) -> str:
     """The text without control characters and bytes that are no characters, as file names and text layers may hold."""
-    return text if text.isprintable() else "".join(letter if letter.isprintable() else " " for letter in text)
+    return UNPRINTABLE.sub(" ", text)
 
 
 def _joint(head: str, tail: str, transcript: Transcript) -> str | None:
@@ -115,8 +117,12 @@ def _is_rest(words: Words, row: int, transcript: Transcript) -> bool:
     return not transcript.text[row] and not transcript.doubtful[row] and words.line[row] == words.line[row - 1]
 
 
-def _quoted(kind: PassageKind, document: Document, span: Span, transcript: Transcript) -> list[QuotedWord]:
-    words = quoted_words(document, span, transcript)
+def _shown(kind: PassageKind, document: Document, quotation: Quotation, transcript: Transcript) -> list[QuotedWord]:
+    """The quotation's words, or none if they are mostly nonsense."""
+    span, words = (
+        np.array(quotation.rows, int),
+        [word for word in quotation.words if word.rows or kind not in FRAGMENTS],
+    )
     shown = span[~document.words.covered[span]]
     if all(word.text == GAP for word in words) or transcript.confidence[shown].mean() < LEGIBLE:
         return []

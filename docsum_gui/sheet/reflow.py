@@ -9,9 +9,10 @@ from dataclasses import replace
 from itertools import islice
 
 from docsum_gui.core.layout import Box
+from docsum_gui.core.quotation import Rows
 from docsum_gui.sheet.content import MAX_FIGURES
 from docsum_gui.sheet.line_breaking import break_lines
-from docsum_gui.sheet.passages import Passage, PassageKind, Rows
+from docsum_gui.sheet.passages import Passage, PassageKind
 from docsum_gui.sheet.typeset import Label, PlacedImage, SheetLine, Tone, TypesetPassage
 from docsum_gui.sheet.word_images import RESOLUTION, SPACE, X_HEIGHTS, PassageImages, WordImage
 

@@ -6,10 +6,10 @@ from math import ceil, inf
 import numpy as np
 
 from docsum_gui.core.layout import Box, Layout
+from docsum_gui.core.quotation import Rows
 from docsum_gui.core.words import Ints, Words
 from docsum_gui.pages.raster import Pixels, Raster
 from docsum_gui.sheet.cleaning import STROKE, straighten, whiten, without_neighbours, without_underline
-from docsum_gui.sheet.passages import Rows
 from docsum_gui.sheet.text_metrics import TextMetrics
 from docsum_gui.sheet.word_boundaries import MAX_DRIFT, columns, core_columns, mark_widths, on_ink
 from docsum_gui.sheet.word_images import WordImage, trimmed

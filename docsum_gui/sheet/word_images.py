@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from docsum_gui.core.quotation import Rows
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.sheet.passages import Passage, PassageKind, Rows
+from docsum_gui.sheet.passages import Passage, PassageKind
 
 RESOLUTION = 5  # pixels a point of the sheet, or 360 dpi: finer than the scans, so cutting loses nothing
 SPACE = 0.72  # x-heights between words: from ink to ink, so with the letters' side bearings

@@ -10,6 +10,7 @@ import numpy as np
 
 from docsum_gui.core.document import Bounds, Document, Edits
 from docsum_gui.core.edits import edits_of
+from docsum_gui.core.gaps import find_gaps
 from docsum_gui.core.layout import Layout
 from docsum_gui.core.marks import Marks
 from docsum_gui.core.words import Ints
@@ -47,7 +48,9 @@ def build_document(layout: Layout, marks: Marks | Edits | Bounds = frozenset()) 
         return with_warnings(Document(layout, (), None, (), (), (), edits=edits))
     if layout.markup is not None:
         return with_warnings(_from_markup(layout, edits))
-    return with_warnings(rejoined(_from_geometry(layout, edits)), edits.bounds != Bounds())
+    document = with_warnings(rejoined(_from_geometry(layout, edits)), edits.bounds != Bounds())
+    gaps = find_gaps(document, [sentence.words for sentence in document.sentences])
+    return replace(document, omitted_after=frozenset(row for own in gaps for row in own.tolist()))
 
 
 def _from_markup(layout: Layout, edits: Edits) -> Document:

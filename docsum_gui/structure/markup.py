@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs, shifted
 from docsum_gui.core.cues import PROSE_WORDS, Cue, among
 from docsum_gui.core.document import Block, Bounds, Document, Heading, Role, Sentence
 from docsum_gui.core.layout import Box, Layout, Markup
 from docsum_gui.core.words import Bools, Ending, Opening, Words
 from docsum_gui.structure.parts.starts import Form, Starts
-from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.structure.sentences.citations import inner_periods
 from docsum_gui.structure.titles.keywords import chapter_number
 
@@ -74,7 +74,11 @@ def _roles(words: Words, markup: Sequence[Markup], bounds: Bounds) -> list[Role]
         text = " ".join((words.text or ())[block.start : min(block.stop, block.start + 8)])
         if block.level is not None and (section is Role.BODY or block.level <= depth):
             section = (
-                Role.ABSTRACT if ABSTRACT.fullmatch(text) else Role.ASIDE if BACK_MATTER.fullmatch(text) else Role.BODY
+                Role.ABSTRACT
+                if ABSTRACT.fullmatch(text)
+                else Role.BACK_MATTER
+                if BACK_MATTER.fullmatch(text)
+                else Role.BODY
             )
             depth = block.level
         ended = bounds.last is not None and block.start > bounds.last
@@ -83,14 +87,14 @@ def _roles(words: Words, markup: Sequence[Markup], bounds: Bounds) -> list[Role]
         if block.level == 0 and Role.TITLE not in roles:
             role = Role.TITLE
         elif ended or block.start == block.stop or KEYWORDS.match(text) or (early and section is Role.BODY):
-            role = Role.ASIDE
+            role = Role.BACK_MATTER if started else Role.FRONT_MATTER
         elif section is not Role.BODY and not (started and bounds.last is not None):
-            role = section if block.level is None else Role.ASIDE
+            role = Role.FRONT_MATTER if section is Role.ABSTRACT and block.level is not None else section
         elif block.level is not None or ABSTRACT.fullmatch(text):
             role, started = Role.HEADING, True
         else:
             started |= _is_prose(words, block)
-            role = Role.BODY if started else Role.ASIDE
+            role = Role.BODY if started else Role.FRONT_MATTER
         roles.append(role)
     return roles
 
@@ -127,7 +131,14 @@ def _blocks(words: Words, markup: Sequence[Markup], roles: Sequence[Role]) -> tu
     for number, block in enumerate(markup):
         owner[block.start : block.stop] = number
     runs = Runs(Runs.of(owner).opens | Runs.of(words.leaf).opens)
+    boxes = list(map(Box._make, runs.bounds(words.box).tolist()))
     found = zip(
-        words.leaf[runs.first].tolist(), runs.bounds(words.box).tolist(), owner[runs.first].tolist(), strict=True
+        words.leaf[runs.first].tolist(),
+        boxes,
+        owner[runs.first].tolist(),
+        runs.split(np.arange(len(words))),
+        strict=True,
     )
-    return tuple(Block(leaf, Box(*box), roles[own] if own >= 0 else Role.ASIDE) for leaf, box, own in found)
+    return tuple(
+        Block(leaf, box, roles[own] if own >= 0 else Role.UNKNOWN, rows, box[::2]) for leaf, box, own, rows in found
+    )

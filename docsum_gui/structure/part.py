@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs, shifted
 from docsum_gui.core.cues import Cue
 from docsum_gui.core.document import Block, Bounds, Document, Heading, Role, Sentence
+from docsum_gui.core.gaps import DISPLAYS
 from docsum_gui.core.layout import Box
 from docsum_gui.core.words import NO_TERM, Bools, Ints, Opening
 from docsum_gui.structure.layout.blocks import Segmentation
@@ -11,15 +13,15 @@ from docsum_gui.structure.layout.figures import caption_lines, find_figures
 from docsum_gui.structure.layout.leaves import FEWEST_TEXT_LINES, Leaves
 from docsum_gui.structure.parts.chapters import SHORTEST_BOOK
 from docsum_gui.structure.parts.starts import Form
+from docsum_gui.structure.roles.asides import with_asides
 from docsum_gui.structure.roles.bookmarks import bookmarked_headings, with_bookmarked, with_bookmarked_levels
+from docsum_gui.structure.roles.continuation import with_continuations
 from docsum_gui.structure.roles.headings import false_headings, heading_runs, with_levels, without_labels
 from docsum_gui.structure.roles.labelling import find_roles, with_fellow_headings
 from docsum_gui.structure.roles.line_features import line_features
 from docsum_gui.structure.roles.run_in import run_in_words
-from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.structure.sentences.boundaries import Break, find_breaks
 from docsum_gui.structure.sentences.flow import Flow
-from docsum_gui.structure.sentences.omissions import omitted_after
 from docsum_gui.structure.titles import keywords
 from docsum_gui.structure.titles.bylines import find_authors, find_date
 from docsum_gui.structure.titles.front import is_label
@@ -36,21 +38,25 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
     if bounds.last is None and (form is Form.CHAPTER or len(leaves.runs) >= SHORTEST_BOOK):
         roles = with_fellow_headings(leaves, roles)
     if form is Form.COVER and Cue.ABSTRACT not in layout.words.cue[leaves.lines.first]:  # but a dedication or a blurb
-        roles[roles == Role.ABSTRACT.value] = Role.ASIDE.value
+        roles[roles == Role.ABSTRACT] = Role.UNKNOWN
     if form is Form.COVER or (form is Form.CHAPTER and block and keywords.LISTS.match(block.name or "")):
-        listed = (roles == Role.HEADING.value) | (
-            (roles == Role.BODY.value) & (form is Form.CHAPTER or not leaves.text_lines.any())
+        listed = (roles == Role.HEADING) | (
+            (roles == Role.BODY) & (form is Form.CHAPTER or not leaves.text_lines.any())
         )
-        roles[listed & (bounds == Bounds())] = Role.ASIDE.value
-    bookmarked = [each for each in bookmarked_headings(leaves) if not (roles[each.lines] == Role.TITLE.value).any()]
+        roles[listed & (bounds == Bounds())] = Role.UNKNOWN
+    bookmarked = [each for each in bookmarked_headings(leaves) if not (roles[each.lines] == Role.TITLE).any()]
     roles = with_bookmarked(leaves, roles, bookmarked, bounds)
-    roles[false_headings(segments, roles == Role.HEADING.value, roles == Role.BODY.value)] = Role.ASIDE.value
-    captions = caption_lines(segments, roles == Role.ASIDE.value)
-    roles[captions >= 0] = Role.CAPTION.value
-    running = (roles == Role.BODY.value) | (roles == Role.HEADING.value)
-    flow = Flow(segments, segments.reordered(running))
-    headings, sentences = _body(flow, roles[flow.places] == Role.HEADING.value, bounds)
-    title_lines, aside = np.flatnonzero(roles == Role.TITLE.value), roles == Role.ASIDE.value
+    roles[false_headings(segments, roles == Role.HEADING, roles == Role.BODY)] = Role.UNKNOWN
+    captions = caption_lines(segments, roles == Role.UNKNOWN)
+    roles[captions >= 0] = Role.CAPTION
+    roles = with_continuations(leaves, roles)
+    figures = find_figures(segments, captions, (roles == Role.BODY) | (roles == Role.HEADING))
+    aside = roles == Role.UNKNOWN
+    roles = with_asides(leaves, features, roles, figures)
+    running = (roles == Role.BODY) | (roles == Role.HEADING)
+    flow = Flow(segments, segments.reordered(running), np.isin(roles, DISPLAYS))
+    headings, sentences = _body(flow, roles[flow.places] == Role.HEADING, bounds)
+    title_lines = np.flatnonzero(roles == Role.TITLE)
     title = block.rows if block else segments.lines.take(title_lines).rows
     title = without_note_mark(layout.words, title)
     unlabelled = not block or block.body is None
@@ -62,11 +68,10 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
         name=block.name if block else name_of(layout, title),
         authors=find_authors(leaves, title_lines.tolist(), aside, unlabelled),
         date=find_date(leaves, title_lines.tolist(), aside),
-        abstract=_abstract(Flow(segments, np.flatnonzero(roles == Role.ABSTRACT.value))),
+        abstract=_abstract(Flow(segments, np.flatnonzero(roles == Role.ABSTRACT))),
         headings=with_bookmarked_levels(leaves, headings, bookmarked),
         sentences=sentences,
-        figures=find_figures(segments, captions, running),
-        omitted_after=frozenset(omitted_after(flow, ~running & ~leaves.running).tolist() if sentences else ()),
+        figures=figures,
     )
 
 
@@ -110,6 +115,14 @@ def _sentences(flow: Flow, kept: Bools, heading: Ints) -> tuple[Sentence, ...]:
 
 
 def _blocks(segments: Segmentation, roles: Ints) -> tuple[Block, ...]:
-    runs = Runs(segments.blocks.opens | Runs.of(roles).opens)
-    leaves, boxes = segments.lines.leaf[runs.first].tolist(), runs.bounds(segments.lines.box).tolist()
-    return tuple(map(Block, leaves, map(Box._make, boxes), map(Role, roles[runs.first].tolist())))
+    lines, runs = segments.lines, Runs(segments.blocks.opens | Runs.of(roles).opens)
+    leaves, boxes = lines.leaf[runs.first].tolist(), map(Box._make, runs.bounds(lines.box).tolist())
+    spans = Runs(lines.runs.opens & runs.opens[lines.runs.index]).split(lines.rows)
+    columns = map(tuple, segments.columns[segments.blocks.index[runs.first]].tolist())
+    blocks = list(map(Block, leaves, boxes, map(Role, roles[runs.first].tolist()), spans, columns))
+    words, placed = lines.words, np.zeros(len(lines.words), bool)
+    placed[lines.rows] = True
+    for row in np.flatnonzero(~placed).tolist():  # the segmentation drops nothing else
+        box = Box(*words.box[row].tolist())
+        blocks.append(Block(int(words.leaf[row]), box, Role.LINE_NUMBER, np.array([row]), box[::2]))
+    return tuple(sorted(blocks, key=lambda block: block.leaf))

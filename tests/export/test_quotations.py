@@ -54,11 +54,12 @@ each_kind = pytest.mark.parametrize("kind", [SHEET, HIGHLIGHTED, MARKDOWN, CSV, 
 
 @pytest.fixture
 def gapped(of_text):
-    """The second and third words of the first sentence are covered, and a formula follows the fifth."""
+    """The second and third words of the first sentence are covered, and the sixth is passed over."""
     words, rows = of_text.document.words, of_text.document.sentences[0].words
     covered = replace(words, covered=np.isin(np.arange(len(words)), rows[1:3]))
     layout = replace(of_text.document.layout, words=covered)
-    return short(of_text, layout=layout, omitted_after=frozenset({int(rows[4])}))
+    first, *rest = of_text.document.sentences
+    return short(of_text, layout=layout, sentences=(replace(first, words=np.delete(rows, 5)), *rest))
 
 
 @each_kind
@@ -71,9 +72,7 @@ def test_the_pictures_show_the_gaps_and_no_covered_pixel_without_any_spelling(ga
     [whole], [cut] = (cut_one(one, sentence_passage(one.document, 0)).spans for one in (of_text, gapped))
     assert [word.text for word in cut[:6]] == ["", "[…]", "", "", "[…]", ""]
     assert cut[1].pixels.min() == 0
-    assert [cut[place].width for place in (0, 2, 3, 5)] == pytest.approx(
-        [whole[p].width for p in (0, 3, 4, 5)], abs=0.5
-    )
+    assert [cut[place].width for place in (0, 2, 3)] == pytest.approx([whole[p].width for p in (0, 3, 4)], abs=0.5)
 
 
 def test_the_picture_of_a_compound_keeps_the_hyphen_that_its_text_keeps(of_scan, of_text):

@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from docsum_gui.core.arrays import Runs
 from docsum_gui.core.document import Bounds, Role
 from docsum_gui.core.layout import Box, Graphic, PageSize
 from docsum_gui.core.words import Words
 from docsum_gui.structure.build import build_document
 from docsum_gui.structure.layout.blocks import segment
 from docsum_gui.structure.roles.zones import Zone, main_zone
-from docsum_gui.structure.runs import Runs
 from docsum_gui.structure.titles.front import abstract_lines
 from tests.structure.reading import text_of
 from workshop.fit_structure.examples import read_layout

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs, shifted
 from docsum_gui.core.words import NO_TERM, Bools, Floats, Ints
 from docsum_gui.structure.layout.blocks import Segmentation, segment
 from docsum_gui.structure.roles import run_in
@@ -12,7 +13,6 @@ from docsum_gui.structure.roles.labelling import LineKind
 from docsum_gui.structure.roles.line_features import line_features
 from docsum_gui.structure.roles.position_features import position_features
 from docsum_gui.structure.roles.zones import Zone
-from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.structure.sentences import boundaries as sentences
 from docsum_gui.structure.sentences.flow import Flow
 from workshop.fit_structure.labels import Example

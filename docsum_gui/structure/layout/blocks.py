@@ -1,21 +1,25 @@
 """Lines are stacked into blocks, and the blocks put in reading order."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs, ranges, shifted
+from docsum_gui.core.cues import Cue
 from docsum_gui.core.layout import Layout
-from docsum_gui.core.words import Bools, Floats, Ints
+from docsum_gui.core.words import Bools, Floats, Ints, Opening
 from docsum_gui.structure.layout.line_merge import ADJACENT, chains, merge_lines, parted_at_rules
 from docsum_gui.structure.layout.lines import NONE, BodyFont, WordLines, body_font
 from docsum_gui.structure.layout.reading_order import bands, reading_order, side_headings
-from docsum_gui.structure.runs import Runs, ranges, shifted
 from docsum_gui.structure.sentences.broken_words import with_drop_caps
 
 OTHER_FONT = 0.16  # log of the ratio of x-heights; those of one font differ less, even on a fax
 BODY_SIZE = 0.07  # likewise, within which a line is in the body font
+OVERHANGING = 0.15  # share of a block's lines that may reach beyond its column, with a number or a code in the margin
+FULL_LINE = 0.8  # of the measure
 INDENT = 1.2  # x-heights, at the least
 ROOM_AFTER_STOP = (
     2  # x-heights to spare after the next word; a line that ends in a stop with this much ends a paragraph
@@ -24,6 +28,10 @@ ROOM_ANYWHERE = 12  # x-heights likewise, without a stop; a ragged edge leaves l
 RESTYLED = 0.7  # change in the share of bold or italic from one line to the next that starts a passage
 LOOSEST = 1.6  # pitches between the baselines of a block that is evenly but more widely spaced than the body
 EVEN = 0.05  # pitches by which two spaces may differ and still be the same
+CAPTION = re.compile(
+    r"(?:(?P<figure>fig(?:ur[ae]?|uur)?|abb(?:ildung)?|bild|plate|chart|scheme)|tab(?:le|leau|el+[ae]?|la)?)\W{0,2}[\dIVX]",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -85,6 +93,34 @@ class Segmentation:
         boxes, leaves = self.blocks.bounds(self.lines.box), Runs.of(self.lines.leaf[self.blocks.first])
         found = [side_headings(boxes[own], self.font) >= 0 for own in leaves.split(np.arange(len(boxes)))]
         return np.concatenate(found)[self.blocks.index]
+
+    @cached_property
+    def columns(self) -> Floats:
+        """(blocks, 2): the edges of each block's column. A narrow block has those of the text before or after it."""
+        lines, blocks = self.lines, self.blocks
+        leaf, places, each = lines.leaf[blocks.first], np.arange(len(blocks)), np.ones(len(lines))
+        own = np.column_stack(
+            [blocks.quantile(lines.x0, each, OVERHANGING), blocks.quantile(lines.x1, each, 1 - OVERHANGING)]
+        )
+        wide = blocks.sum((lines.x1 - lines.x0 > FULL_LINE * self.font.measure) & (lines.runs.lengths > 3)) > 0
+        before = np.maximum.accumulate(np.where(wide, places, 0))
+        after = np.minimum.accumulate(np.where(wide, places, places[-1])[::-1])[::-1]
+        near, middle = np.array([before, after]), own.mean(axis=1)
+        holds = wide[near] & (leaf[near] == leaf) & (own[near, 0] < middle) & (middle < own[near, 1])
+        narrower = np.where(holds, np.diff(own)[near, 0], np.inf).argmin(axis=0)
+        text = own[np.where(holds.any(axis=0), near[narrower, places], places)]
+        return np.column_stack([np.minimum(own[:, 0], text[:, 0]), np.maximum(own[:, 1], text[:, 1])])
+
+    @cached_property
+    def labels(self) -> Ints:
+        """Cue.FIGURE or Cue.TABLE for each line that opens as such a caption does, by its shape or its spelling."""
+        words, first = self.lines.words, self.lines.first
+        cue, small = words.cue[first], words.opening[first, Opening.LOWER] > 0.5
+        found = np.where(((cue == Cue.FIGURE) | (cue == Cue.TABLE)) & ~small, cue, Cue.NONE)
+        for line in np.flatnonzero(self.passages.opens & (found == Cue.NONE)).tolist():
+            if label := CAPTION.match(self.spelled(line)):
+                found[line] = Cue.FIGURE if label["figure"] else Cue.TABLE
+        return found
 
     def rows_of(self, line: int) -> Ints:
         return self.lines.rows[self.lines.runs.first[line] : self.lines.runs.last[line] + 1]

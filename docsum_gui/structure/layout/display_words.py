@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs, shifted
 from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
-from docsum_gui.structure.runs import Runs, shifted
 
 EDGE = 8  # x-heights from the first or last baseline; running heads and page numbers lie within two rows of it
 WHOLE_AT_EDGE = 6  # words; of a longer line there, only the numbers are spelled

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs
 from docsum_gui.core.cues import Cue
 from docsum_gui.core.document import Figure
 from docsum_gui.core.layout import Box
-from docsum_gui.core.words import Bools, Floats, Ints, Opening
+from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.structure.layout.blocks import Segmentation
 from docsum_gui.structure.layout.lines import BodyFont
-from docsum_gui.structure.runs import Runs
 
 SMALLEST = 3  # pitches, each way; anything less is a logo, a rule or a formula
 FARTHEST = 6  # pitches between a picture and its caption, or between its panels
@@ -18,10 +18,11 @@ ROUNDS = 8  # of growth
 
 def caption_lines(segments: Segmentation, aside: Bools) -> Ints:
     """For each line, the line that opens its caption, or -1. A caption runs from "Figure" or "Table" down its block."""
-    lines, words = segments.lines, segments.lines.words
-    labelled = np.isin(words.cue[lines.first], (Cue.FIGURE, Cue.TABLE))
-    labelled &= words.opening[lines.first, Opening.LOWER] < 0.5
-    opens = aside & labelled & (segments.passages.opens | ~np.roll(aside, 1))
+    opens = (
+        aside
+        & (segments.labels > 0)
+        & (segments.passages.opens | ~np.roll(aside & (segments.lines.runs.lengths > 3), 1))
+    )
     runs = Runs(segments.blocks.opens | Runs.of(aside).opens | opens)
     return np.where(opens[runs.first], runs.first, -1)[runs.index]
 
@@ -30,7 +31,7 @@ def find_figures(segments: Segmentation, captions: Ints, running: Bools) -> tupl
     """The figures. Each caption takes the nearest picture, and then the panels and lettering that lie near that."""
     lines, font = segments.lines, segments.font
     figures: list[Figure] = []
-    heads = np.flatnonzero((captions == np.arange(len(lines))) & (lines.words.cue[lines.first] == Cue.FIGURE))
+    heads = np.flatnonzero((captions == np.arange(len(lines))) & (segments.labels == Cue.FIGURE))
     # Running heads lie above the first line of text on any leaf.
     ceiling = lines.box[running, 1].min() - font.pitch if running.any() else 0
     full = (lines.runs.lengths > 5) & (lines.x1 - lines.x0 > 0.75 * font.measure)

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs, shifted
 from docsum_gui.core.words import NO_TERM, Bools, Floats, Ints, Opening
 from docsum_gui.structure.layout.blocks import BODY_SIZE, Segmentation
 from docsum_gui.structure.layout.display_words import in_capitals
 from docsum_gui.structure.layout.lines import USUAL_PITCH, WordLines
 from docsum_gui.structure.roles.printed_contents import contents_lines
-from docsum_gui.structure.runs import Runs, shifted
 
 MARGIN_DEPTH = 3.2  # pitches from a leaf's first or last baseline; a running head may take three rows
 NEIGHBOURS = (-4, -2, -1, 1, 2, 4)  # leaves on which a running head recurs; those of left and right pages may differ
@@ -224,7 +224,7 @@ class Leaves:
     @cached_property
     def usual_top(self) -> Floats:
         """By leaf: where the text begins on the leaves around it."""
-        return self._around(self.text_top, 0.3)
+        return self.around(self.text_top, 0.3)
 
     @cached_property
     def room_below(self) -> Floats:
@@ -238,9 +238,9 @@ class Leaves:
             bottom[leaf] = boxes[pictures & (boxes[:, 2] - boxes[:, 0] > 0.3 * self.measure[leaf]), 3].max(
                 initial=bottom[leaf]
             )
-        return (self._around(bottom, 0.6) - bottom) / self.pitch
+        return (self.around(bottom, 0.6) - bottom) / self.pitch
 
-    def _around(self, values: Floats, share: float) -> Floats:
+    def around(self, values: Floats, share: float) -> Floats:
         """By leaf: that quantile of the values over the nearest leaves of text."""
         known = np.flatnonzero(self.text_lines >= FEWEST_LINES)
         if not len(known):

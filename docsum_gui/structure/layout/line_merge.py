@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs, shifted
 from docsum_gui.core.words import Bools, Ending, Floats, Ints, Opening
 from docsum_gui.structure.layout.lines import LEAF_APART, NONE, BodyFont, WordLines
-from docsum_gui.structure.runs import Runs, shifted
 
 TOUCHING = 1.3  # x-heights; no gutter is this narrow
 LOOSE = 2.6  # x-heights; a gap this narrow is a space unless a column starts after it

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs, mode, ranges
 from docsum_gui.core.cues import PROSE_WORDS, among
 from docsum_gui.core.words import Bools, Ending, Floats, Ints, Opening, Words
-from docsum_gui.structure.runs import Runs, mode, ranges
 
 NONE = -1  # in place of a neighbour
 LEAF_APART = 1e5  # points; more than any leaf measures, so that one number can tell both leaf and place
@@ -172,6 +172,15 @@ class WordLines:
     @cached_property
     def space_right(self) -> Floats:
         return np.where(self.right == NONE, np.inf, self.x0[self.right] - self.x1)
+
+    def neighbours_among(self, chosen: Bools) -> tuple[Ints, Ints]:
+        """For each line, the nearest of the chosen ones above it and below it."""
+        upper, lower = self.stacked
+        over, under = chosen[upper], chosen[lower]
+        return (
+            self._nearest(lower[over], upper[over], -self.baseline[upper[over]]),
+            self._nearest(upper[under], lower[under], self.baseline[lower[under]]),
+        )
 
     def _nearest(self, lines: Ints, others: Ints, distances: Floats) -> Ints:
         least = np.full(len(self), np.inf)

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs, ranges, shifted
 from docsum_gui.core.cues import PROSE_WORDS, Cue, among
 from docsum_gui.core.words import Bools, Ending, Floats, Ints, Opening, Words
 from docsum_gui.structure.layout.lines import USUAL_PITCH
-from docsum_gui.structure.runs import Runs, ranges, shifted
 
 WORD_WIDTH = 6.0  # x-heights of an average word with its space
 SPACE = 0.7  # x-heights

@@ -64,13 +64,12 @@ def bound_together(layout: Layout, read: Sequence[ReadPart], edits: Edits, label
         figures=tuple(figures),
         parts=tuple(parts),
         labels=labels,
-        omitted_after=frozenset().union(*(part.document.omitted_after for part in read)),
         edits=edits,
     )
 
 
 def _within_bounds(read: Sequence[ReadPart], edits: Edits) -> list[ReadPart]:
-    """The parts from the reader's start to their end. The blocks of the others go to the nearest of them, as asides."""
+    """The parts from the reader's start to their end. The blocks of the others go to the nearest of them."""
 
     def holding(row: int | None, default: int) -> int:
         return next((index for index, part in enumerate(read) if row is not None and row in part.rows), default)
@@ -78,8 +77,8 @@ def _within_bounds(read: Sequence[ReadPart], edits: Edits) -> list[ReadPart]:
     first = holding(edits.bounds.first, 0)
     last = max(holding(edits.bounds.last, len(read) - 1), first)
     before, after = (
-        tuple(replace(block, role=Role.ASIDE) for part in outside for block in part.document.blocks)
-        for outside in (read[:first], read[last + 1 :])
+        tuple(block._replace(role=role) for part in outside for block in part.document.blocks)
+        for role, outside in ((Role.FRONT_MATTER, read[:first]), (Role.BACK_MATTER, read[last + 1 :]))
     )
     kept = list(read[first : last + 1])
     kept[0] = kept[0]._replace(document=replace(kept[0].document, blocks=before + kept[0].document.blocks))

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from docsum_gui.core.arrays import shifted
 from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.structure.layout.leaves import FEWEST_TEXT_LINES, Leaves
 from docsum_gui.structure.layout.page_numbers import roman_value
 from docsum_gui.structure.parts.page_signs import CHAPTER, odds
 from docsum_gui.structure.roles.classifiers import Features
-from docsum_gui.structure.runs import shifted
 from docsum_gui.structure.titles import keywords
 from docsum_gui.structure.titles.court_cases import case_captions
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from docsum_gui.core.arrays import ramp, shifted
 from docsum_gui.core.words import NO_TERM, Bools, Floats, Ints, Opening
 from docsum_gui.structure.layout.leaves import FEWEST_LINES, Leaves
 from docsum_gui.structure.roles.classifiers import Features
-from docsum_gui.structure.runs import ramp, shifted
 
 WINDOW = 3  # leaves on either side of a boundary, whose fonts, heads and vocabularies are compared
 FONT_STEPS = (0.07, 0.07, 0.1)  # log ratios of x-height, pitch and line width that tell two designs apart

@@ -6,13 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
+from docsum_gui.core.arrays import ramp, shifted
 from docsum_gui.core.cues import SECTION_NAMES, Cue, among
 from docsum_gui.core.words import Bools, Floats, Opening
 from docsum_gui.structure.layout.leaves import CROWDED, FEWEST_LINES, LARGER, Leaves
 from docsum_gui.structure.layout.page_numbers import PageNumber, numbered_leaves
 from docsum_gui.structure.parts.page_changes import change_signs, head_signs
 from docsum_gui.structure.roles.classifiers import Features
-from docsum_gui.structure.runs import ramp, shifted
 from docsum_gui.structure.titles import keywords
 
 TEXT_AHEAD = 6  # leaves from a cover, within which its text begins

@@ -61,7 +61,10 @@ class PartLayout:
         )
         return Document(
             layout=self.whole,
-            blocks=tuple(replace(block, leaf=block.leaf + self.first_leaf) for block in document.blocks),
+            blocks=tuple(
+                block._replace(leaf=block.leaf + self.first_leaf, words=self._span(block.words))
+                for block in document.blocks
+            ),
             title=title,
             name=document.name,
             authors=authors,
@@ -73,7 +76,6 @@ class PartLayout:
                 replace(figure, leaf=figure.leaf + self.first_leaf, caption=self._span(figure.caption))
                 for figure in document.figures
             ),
-            omitted_after=frozenset(self.rows[list(document.omitted_after)].tolist()),
         )
 
     def _sentence(self, sentence: Sentence) -> Sentence:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from docsum_gui.core.arrays import shifted
 from docsum_gui.core.words import Opening
 from docsum_gui.structure.layout.leaves import FEWEST_LINES, FEWEST_TEXT_LINES, Leaves
 from docsum_gui.structure.layout.page_numbers import PageNumber
@@ -13,7 +14,6 @@ from docsum_gui.structure.parts.chapters import chapter_starts, numbered_chapter
 from docsum_gui.structure.parts.page_signs import DOCUMENT, odds, page_signs
 from docsum_gui.structure.parts.stories import is_issue, story_starts
 from docsum_gui.structure.roles.classifiers import Features
-from docsum_gui.structure.runs import shifted
 from docsum_gui.structure.titles import keywords
 from docsum_gui.structure.titles.court_cases import case_captions
 

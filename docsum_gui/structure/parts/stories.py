@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs, shifted
 from docsum_gui.core.cues import SECTION_NAMES, Cue, among
 from docsum_gui.core.words import Bools, Opening
 from docsum_gui.structure.layout.leaves import FEWEST_TEXT_LINES, LARGER, WORD, Leaves
-from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.structure.titles import keywords
 
 MASTHEAD = 2.2  # times the text's x-height

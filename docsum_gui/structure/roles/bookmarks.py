@@ -40,15 +40,13 @@ def bookmarked_headings(leaves: Leaves) -> list[Bookmarked]:
 
 def with_bookmarked(leaves: Leaves, roles: Ints, found: list[Bookmarked], bounds: Bounds) -> Ints:
     """The roles, with each bookmarked line a heading, unless it lies before the body or outside the reader's bounds."""
-    body = np.flatnonzero(roles == Role.BODY.value)
+    body = np.flatnonzero(roles == Role.BODY)
     lines = np.array([line for each in found for line in each.lines], int)
     if not len(body) or not len(lines):
         return roles
     last = body[-1] if bounds.last is not None else len(roles)
     roles = roles.copy()
-    roles[lines[(lines >= body[0] - MOST_LINES) & (lines <= last) & (roles[lines] != Role.ABSTRACT.value)]] = (
-        Role.HEADING.value
-    )
+    roles[lines[(lines >= body[0] - MOST_LINES) & (lines <= last) & (roles[lines] != Role.ABSTRACT)]] = Role.HEADING
     return roles
 
 

@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs, shifted
 from docsum_gui.core.cues import FUNCTION_WORDS, SECTION_NAMES, among
 from docsum_gui.core.document import Heading
 from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Opening
 from docsum_gui.structure.layout.blocks import Segmentation
-from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.structure.script import is_unfamiliar_script
 from docsum_gui.structure.sentences.flow import Flow
 from docsum_gui.structure.titles.keywords import DIVISION, NO_HEADING, long_words

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from docsum_gui.core.arrays import shifted
 from docsum_gui.core.cues import Cue
 from docsum_gui.core.document import Bounds, Role
 from docsum_gui.core.words import NO_TERM, Bools, Floats, Ints, Opening
@@ -19,7 +20,6 @@ from docsum_gui.structure.roles.line_kinds import (
 )
 from docsum_gui.structure.roles.position_features import position_features
 from docsum_gui.structure.roles.zones import Zone, body_from, heeding_introduction, line_of, main_zone
-from docsum_gui.structure.runs import shifted
 from docsum_gui.structure.titles import keywords
 from docsum_gui.structure.titles.front import (
     abstract_lines,
@@ -39,7 +39,7 @@ LEAST_HEAD = 0.11  # the chance that a display line over the first text is the t
 LONGEST_NOTE = 100  # words
 FARTHEST_LABEL = 12  # lines from a chapter's title to the word "Abstract"
 FARTHEST_TEXT = 30  # lines from a heading to its first paragraph; a small table may come between
-ROLES_OF_KINDS = np.array([Role.BODY.value, Role.HEADING.value, Role.ASIDE.value])
+ROLES_OF_KINDS = np.array([Role.BODY, Role.HEADING, Role.UNKNOWN])
 LARGE_HEADING = 1.15  # times the body's x-height, from which one line is a heading because others like it are
 NEAREST_TEXT = 2.5  # pitches from a heading down to its paragraph, at most
 NARROWEST_WORD = 2.2  # x-heights; narrower ink may be a formula's letter
@@ -57,19 +57,19 @@ def find_roles(leaves: Leaves, features: Features, bounds: Bounds, block: TitleB
         return _plain_roles(leaves, zones, kinds, bounds, block.lines, block.body)
     zones = heeding_introduction(segments, zones, chances[:, LineKind.HEADING])
     roles = _running_roles(segments, zones, kinds, bounds)
-    body, headings = roles == Role.BODY.value, roles == Role.HEADING.value
+    body, headings = roles == Role.BODY, roles == Role.HEADING
     front = np.cumsum(body) == 0
     title = block.lines if block else _likeliest_title(leaves, features, zones, body, bounds).tolist()
     abstract = abstract_lines(segments, zones[:, Zone.ABSTRACT] / (1 - zones[:, Zone.MAIN]).clip(0.1), front)
     if len(abstract) and is_abstract(segments, abstract, headings):
-        roles[from_its_label(leaves, abstract)] = Role.ABSTRACT.value
+        roles[from_its_label(leaves, abstract)] = Role.ABSTRACT
     elif (
         bounds == Bounds()
         and not has_sections(segments, headings)
         and (start := first_text(leaves, title, front)) is not None
     ):
         return _plain_roles(leaves, zones, kinds, bounds, title if block else whole_title(leaves, title), start, True)
-    roles[whole_title(leaves, title) if segments.layout.ocr_layer and not block else title] = Role.TITLE.value
+    roles[whole_title(leaves, title) if segments.layout.ocr_layer and not block else title] = Role.TITLE
     return roles
 
 
@@ -80,19 +80,19 @@ def with_fellow_headings(leaves: Leaves, roles: Ints) -> Ints:
     """
     lines, blocks, spelled = leaves.lines, leaves.segments.blocks, leaves.segments.spelled
     large = leaves.display & (leaves.scale > LARGE_HEADING) & blocks.opens & (lines.words.opening[lines.first, 0] < 0.5)
-    models = np.flatnonzero(large & (roles == Role.HEADING.value))
+    models = np.flatnonzero(large & (roles == Role.HEADING))
     if len(models) < 2:
         return roles
-    begun = np.cumsum(roles == Role.BODY.value) > 0
+    begun = np.cumsum(roles == Role.BODY) > 0
     brief = (blocks.sum(lines.runs.lengths) <= LONGEST_HEADING) & (blocks.mean(leaves.display) == 1)
-    asked = np.flatnonzero(large & begun & brief[blocks.index] & (roles == Role.ASIDE.value))
+    asked = np.flatnonzero(large & begun & brief[blocks.index] & (roles == Role.UNKNOWN))
     models = models[:: 1 + len(models) // 100]
     looks = np.column_stack([np.log(lines.size) / ONE_FONT, lines.bold / 0.4, lines.x0 / lines.size])
     alike = (np.abs(looks[asked, None] - looks[models]).max(axis=2) < 1).sum(axis=1) > 1
     named = leaves.titles[asked] & np.array([keywords.APPARATUS.match(spelled(line)) for line in asked.tolist()], bool)
-    last_leaf = lines.leaf[np.append(asked[named], np.flatnonzero(roles == Role.BODY.value))].max(initial=0)
+    last_leaf = lines.leaf[np.append(asked[named], np.flatnonzero(roles == Role.BODY))].max(initial=0)
     found = np.isin(blocks.index, blocks.index[asked[named | (alike & (lines.leaf[asked] <= last_leaf))]])
-    return np.where(found & (roles == Role.ASIDE.value), Role.HEADING.value, roles)
+    return np.where(found & (roles == Role.UNKNOWN), Role.HEADING, roles)
 
 
 def _likeliest_title(leaves: Leaves, features: Features, zones: Floats, body: Bools, bounds: Bounds) -> Ints:
@@ -127,8 +127,8 @@ def _plain_roles(
     zones = body_from(leaves.segments, zones, start, keep_back)
     roles = _running_roles(leaves.segments, zones, with_plain_headings(leaves, with_plain_text(leaves, kinds)), bounds)
     if bounds.first is None:
-        roles[:start] = Role.ASIDE.value
-    roles[title] = Role.TITLE.value
+        roles[:start] = Role.UNKNOWN
+    roles[title] = Role.TITLE
     return roles
 
 

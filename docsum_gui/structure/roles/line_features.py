@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs, shifted
 from docsum_gui.core.cues import PROSE_WORDS, Cue, among
 from docsum_gui.core.words import NO_TERM, Ending, Floats, Opening, Words
 from docsum_gui.structure.layout.blocks import Segmentation
 from docsum_gui.structure.layout.lines import NONE, WordLines
 from docsum_gui.structure.roles.classifiers import Features, prefixed
 from docsum_gui.structure.roles.page_features import column_features, graphic_features, margin_features
-from docsum_gui.structure.runs import Runs, shifted
 
 COMMONEST = 12  # terms; in any language these are function words
 SECTIONS = (Cue.METHODS, Cue.RESULTS, Cue.DISCUSSION, Cue.CONCLUSION, Cue.SUMMARY)

@@ -4,11 +4,11 @@ from enum import IntEnum, auto
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs, shifted
 from docsum_gui.core.cues import Cue, among
 from docsum_gui.core.words import Ending, Floats, Ints, Opening
 from docsum_gui.structure.layout.blocks import Segmentation
 from docsum_gui.structure.layout.leaves import Leaves
-from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.structure.titles import keywords
 
 PLAIN_SIZE = 0.12  # log of the ratio of x-heights; a line of figures and capitals is measured so roughly

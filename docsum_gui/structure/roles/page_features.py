@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs
 from docsum_gui.core.cues import FUNCTION_WORDS, among
 from docsum_gui.core.words import NO_TERM, Floats, Ints
 from docsum_gui.structure.layout.blocks import BODY_SIZE, Segmentation
 from docsum_gui.structure.layout.lines import NONE
 from docsum_gui.structure.roles.classifiers import Features
-from docsum_gui.structure.runs import Runs
 
 EDGE = 1.5  # pitches from the first or last line of a leaf, within which running heads are sought
 MOST_GRAPHICS = 100  # on a leaf; the rest are specks

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs, shifted
 from docsum_gui.core.words import Bools, Floats
 from docsum_gui.structure.layout.blocks import Segmentation
 from docsum_gui.structure.layout.lines import NONE
 from docsum_gui.structure.roles.classifiers import Features
-from docsum_gui.structure.runs import Runs, shifted
 
 EARLY = ("abstract", "keywords", "introduction")  # sought near the start, and the others after it
 LATE = ("conclusion", "thanks", "declaration", "references")

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs
 from docsum_gui.core.words import NO_TERM, Bools, Floats, Opening
 from docsum_gui.structure.layout.blocks import Segmentation
-from docsum_gui.structure.runs import Runs
 
 FEWEST_ENTRIES, ENTRY_SHARE = 5, 0.25  # page numbers in a table of contents, and their share of its leaf's lines
 CONTENTS_LEAVES = 12  # among the first so many, and a twentieth of the rest

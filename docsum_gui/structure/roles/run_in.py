@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs, ranges, shifted
 from docsum_gui.core.cues import PROSE_WORDS, SECTION_NAMES, Cue, among
 from docsum_gui.core.words import Bools, Ending, Floats, Ints, Opening
 from docsum_gui.structure.roles.classifiers import Features, classify
-from docsum_gui.structure.runs import Runs, ranges, shifted
 from docsum_gui.structure.sentences.flow import Flow
 
 LONGEST = 28  # words

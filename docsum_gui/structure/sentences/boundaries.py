@@ -4,11 +4,11 @@ from enum import IntEnum, auto
 
 import numpy as np
 
+from docsum_gui.core.arrays import shifted
 from docsum_gui.core.cues import FUNCTION_WORDS, Cue, among
 from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Opening
 from docsum_gui.structure.layout.stand_ins import breaks_at_bars
 from docsum_gui.structure.roles.classifiers import Features, classify
-from docsum_gui.structure.runs import shifted
 from docsum_gui.structure.script import is_unfamiliar_script
 from docsum_gui.structure.sentences.citations import inner_periods
 from docsum_gui.structure.sentences.flow import Flow
@@ -24,6 +24,7 @@ class Break(IntEnum):
 
 FEWEST_STOPS = 0.028  # to a word; with fewer, the sentences are very long or the periods are not being seen
 WIDEST_SHORT_FORM = 2.6  # x-heights: two letters
+ONE_LETTER = 1.9  # x-heights; a capital alone may be a symbol
 CAPITAL_HEIGHT = 1.25  # x-heights
 OPENERS = (
     Cue.WE,
@@ -58,10 +59,22 @@ def find_breaks(flow: Flow) -> Ints:
         breaks = np.maximum(breaks, _stops_before_tall_words(flow))
     opens = _paragraph_openings(flow)
     breaks[inner_periods(words, rows) & ~shifted(opens, 1)] = Break.NONE
+    breaks = np.maximum(breaks, _ends_at_displays(flow))
     if words.covered[rows].any():
         beside, ends = breaks_at_bars(words, rows, opens)
         breaks[beside] = (ends * (1 + shifted(opens, 1)))[beside]
     return breaks
+
+
+def _ends_at_displays(flow: Flow) -> Bools:
+    """The words that a display follows, after which the text starts afresh."""
+    ends, lines = np.zeros(len(flow.rows), bool), flow.segments.lines
+    if flow.displays is not None:
+        below, above, last = lines.below[flow.places], lines.above[flow.places], flow.lines.runs.last
+        displayed = ((below >= 0) & flow.displays[below]) | shifted((above >= 0) & flow.displays[above], 1)
+        displayed &= (flow.line_breaks["drop"] > 0.8) | (flow.ending[last, Ending.COLON] > 0.5)
+        ends[last] = displayed
+    return ends & shifted((flow.opening[:, Opening.CAPITAL] > 0.5) & (flow.width > ONE_LETTER), 1)
 
 
 def _stops_before_tall_words(flow: Flow) -> Bools:

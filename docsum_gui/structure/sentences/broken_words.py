@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs
 from docsum_gui.core.document import Document
 from docsum_gui.core.layout import Layout
 from docsum_gui.core.words import Ending, Ints, Opening
 from docsum_gui.pages.text.spelling import spell
 from docsum_gui.structure.layout.lines import BodyFont, WordLines
-from docsum_gui.structure.runs import Runs
 
 LOWEST_CAP = 3.2  # x-heights; a capital that is two lines deep is taller
 CAP_SIZE = 1.7  # times the size of its lines, at the least

@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
+from docsum_gui.core.arrays import shifted
 from docsum_gui.core.cues import PROSE_WORDS, Cue, among
 from docsum_gui.core.words import NO_TERM, Bools, Ending, Ints, Opening, Words
-from docsum_gui.structure.runs import shifted
 
 WIDEST_ABBREVIATION = 6.0  # x-heights: "Supp" or "Comp"
 WIDEST_VERSUS = 1.5  # x-heights: "v", and no word of two letters

@@ -5,17 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
-from docsum_gui.core.words import Ending, Floats, Ints, Opening
+from docsum_gui.core.arrays import shifted
+from docsum_gui.core.words import Bools, Ending, Floats, Ints, Opening
 from docsum_gui.structure.layout.blocks import Segmentation
 from docsum_gui.structure.layout.lines import WordLines
 from docsum_gui.structure.roles.classifiers import Features
-from docsum_gui.structure.runs import shifted
 
 
 @dataclass(frozen=True)
 class Flow:
     segments: Segmentation
     places: Ints  # of the lines in the segmentation
+    displays: Bools | None = None  # which of all its lines are formulas, lists or unknown
 
     @cached_property
     def lines(self) -> WordLines:

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs
 from docsum_gui.core.document import Document, Role
 from docsum_gui.core.words import NO_TERM, Ending, Ints, Opening
 from docsum_gui.pages.numbering import name_pages
-from docsum_gui.structure.runs import Runs
 from docsum_gui.structure.script import is_unfamiliar_script
 
 NO_RUNNING_TEXT = "No running text was found, so there are no sentences to choose from."
@@ -28,7 +28,7 @@ def with_warnings(document: Document, vouched: bool = True) -> Document:
     """The document with its warnings. Nonsense is dropped, unless the file's markup or the reader vouches for it."""
     if not document.sentences or not (vouched or _is_running_text(document)):
         blocks = tuple(
-            replace(block, role=Role.ASIDE) if block.role in (Role.BODY, Role.HEADING) else block
+            block._replace(role=Role.UNKNOWN) if block.role in (Role.BODY, Role.HEADING) else block
             for block in document.blocks
         )
         told = (*document.layout.warnings, NO_RUNNING_TEXT)

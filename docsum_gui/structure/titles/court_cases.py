@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from docsum_gui.core.arrays import shifted
 from docsum_gui.core.words import GAP, Ending, Opening
 from docsum_gui.structure.layout.leaves import Leaves
-from docsum_gui.structure.runs import shifted
 from docsum_gui.structure.titles import keywords
 from docsum_gui.structure.titles.names import name_of
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from docsum_gui.core.arrays import Runs, shifted
 from docsum_gui.core.cues import SECTION_NAMES, Cue, among
 from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
 from docsum_gui.structure.layout.blocks import Segmentation
 from docsum_gui.structure.layout.leaves import FEWEST_LINES, Leaves
 from docsum_gui.structure.layout.line_merge import ADJACENT
-from docsum_gui.structure.runs import Runs, shifted
 from docsum_gui.structure.titles.keywords import DIVISION
 
 LEAST_TITLE = 0.1  # probability of the best line

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QWidget
 from docsum_gui.app.application import Application
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.core.document import Span
-from docsum_gui.core.quotation import QuotedWord, quoted_words
+from docsum_gui.core.quotation import QuotedWord, quotations
 from docsum_gui.core.words import GAP
 from docsum_gui.pages.raster import Pixels
+from docsum_gui.sheet.passages import PassageKind, passage_of
 from docsum_gui.ui.commands.registry import Commands, connect, enable
 from docsum_gui.ui.controls import announce, counted
 from docsum_gui.ui.dialogs.language import ask_language
@@ -70,15 +71,15 @@ class Quoting(QObject):
             session.text.hurry()
             self._status.tell("The words are still being spelled. They will be copied as soon as that is done.")
             return
-        quotations = [quoted_words(document, span, transcript) for span in spans] if document and transcript else []
-        words = [word for quotation in quotations for word in quotation if word.text != GAP]
+        quoted = quotations(document, spans, transcript) if document else []
+        words = [word for quotation in quoted for word in quotation.words if word.text != GAP]
         if not words:
             if trouble := text_trouble(session):
                 confirm(self._status.window(), trouble, "Read with Tesseract…", self._do.tesseract.trigger)
             else:
                 self._status.tell("Nothing was copied: there are no legible words there.")
             return
-        text, note = "\n\n".join(map(_joined, quotations)), caveat(session, words)
+        text, note = "\n\n".join(quotation.text for quotation in quoted), caveat(session, words)
         if cited:
             text = f"“{text}” — {session.citation(spans[0])}" + f" [{note}]" * bool(note)
         QGuiApplication.clipboard().setText(text)
@@ -94,8 +95,8 @@ class Quoting(QObject):
         session, span = self._session, self._selection.span
         if len(span) > MAX_PICTURED:
             self._status.tell(f"Nothing was copied: a picture holds at most {MAX_PICTURED:,} words.")
-        else:
-            session.word_images.picture(span, copy)
+        elif session.document:
+            session.word_images.picture(passage_of(PassageKind.SENTENCE, session.document, [span], None), copy)
 
     def _go_on(self) -> None:
         if self._waiting and not is_being_spelled(self._session):
@@ -126,10 +127,10 @@ def spoken(session: DocumentSession, spans: Sequence[Span], between: str = " ") 
     document, transcript = session.document, session.text.transcript
     if not (document and transcript):
         return ""
-    quotations = [quoted_words(document, span, transcript) for span in spans]
-    words = [word for quotation in quotations for word in quotation]
+    quoted = quotations(document, spans, transcript)
+    words = [word for quotation in quoted for word in quotation.words]
     note = caveat(session, words) if any(word.doubtful for word in words) else ""
-    return between.join(map(_joined, quotations)) + f" ({note})" * bool(note)
+    return between.join(quotation.text for quotation in quoted) + f" ({note})" * bool(note)
 
 
 def caveat(session: DocumentSession, words: Sequence[QuotedWord]) -> str:
@@ -152,7 +153,3 @@ def text_trouble(session: DocumentSession) -> str:
     if is_being_spelled(session):
         return ""
     return str(text.error) if text.error else " ".join(text.transcript.warnings if text.transcript else ())
-
-
-def _joined(words: Sequence[QuotedWord]) -> str:
-    return " ".join(word.text for word in words)

@@ -22,7 +22,6 @@ ROLE_COLOURS = {
     Role.ABSTRACT: GREEN,
     Role.HEADING: ORANGE,
     Role.CAPTION: PURPLE,
-    Role.ASIDE: GREY,
 }
 SAME_SIZE = 0.1  # x-heights within this share of the body's are drawn as the body font
 GOLDEN = 0.618034  # of the colour wheel: a step that keeps classes with close numbers far apart in hue
@@ -74,7 +73,9 @@ class Overlay:
 def _blocks(painter: QPainter, document: Document, leaf: int) -> None:
     for number, block in enumerate(document.blocks, 1):
         if block.leaf == leaf:
-            _framed(painter, to_rect(block.box), f"{number} {block.role.name.lower()}", ROLE_COLOURS[block.role])
+            _framed(
+                painter, to_rect(block.box), f"{number} {block.role.name.lower()}", ROLE_COLOURS.get(block.role, GREY)
+            )
     for figure in document.figures:
         if figure.leaf == leaf:
             _framed(painter, to_rect(figure.box), "figure", PURPLE)
