@@ -13,6 +13,7 @@ import os
 import statistics
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from math import ceil
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.window import Paintings, Stalls, pause, spread, until
 from docsum_gui.app.folder.fingerprint import Fingerprint
-from docsum_gui.app.folder.screening import Screener
+from docsum_gui.app.folder.relevance import Rocchio
 from docsum_gui.core.marks import Verdict
 from docsum_gui.ui import app
 from docsum_gui.ui.commands.opening import SAMPLE
@@ -58,19 +59,19 @@ def main() -> None:
 def measure_order(folder: Path) -> None:
     """The method was chosen on the first, third, fifth… subfolder, so the others are reported apart."""
     files = sorted(folder.glob("*/*.md"))
-    screener, rng = Screener[Path](), np.random.default_rng(0)
+    rocchio, rng = Rocchio[Path](), np.random.default_rng(0)
     for file in files:
-        screener.add(file, Fingerprint.of(file.read_text("utf-8")))
+        rocchio.add(file, Fingerprint.of(file.read_text("utf-8")))
     groups = sorted({file.parent for file in files})
     for name, own in (("tuned on", groups[::2]), ("held out", groups[1::2])):
         piles = [([files[index] for index in rng.permutation(len(files))], group) for group in own]
-        for way, learner in (("most promising first", screener), ("random order", None)):
+        for way, learner in (("most promising first", rocchio), ("random order", None)):
             shares = [100 * share_read(pile, group, learner) for pile, group in piles]
             figures = f"mean {statistics.mean(shares):.1f}%, median {statistics.median(shares):.1f}%"
             print(f"{len(own)} groups {name}, {len(files)} documents, {way}: {figures}", flush=True)
 
 
-def share_read(pile: list[Path], wanted: Path, screener: Screener[Path] | None) -> float:
+def share_read(pile: list[Path], wanted: Path, rocchio: Rocchio[Path] | None) -> float:
     """From no verdict at all. As in the window, a verdict opens the row below, and then sorts those after that."""
     rest, verdicts = list(pile), dict[Path, Verdict]()
     missing = ceil(RECALL * sum(file.parent == wanted for file in pile))
@@ -78,17 +79,26 @@ def share_read(pile: list[Path], wanted: Path, screener: Screener[Path] | None) 
         file = rest.pop(0)
         verdicts[file] = Verdict.KEEP if file.parent == wanted else Verdict.SKIP
         missing -= file.parent == wanted
-        if screener and (promise := screener.learn(verdicts)):
-            rest[1:] = sorted(rest[1:], key=lambda other, scores=promise.scores: -scores.get(other, 0))  # type: ignore[misc]
+        if rocchio and (relevance := rocchio.learn(verdicts)):
+            rest[1:] = sorted(rest[1:], key=lambda other, scores=relevance.scores: -scores.get(other, 0))  # type: ignore[misc]
     return len(verdicts) / len(pile)
+
+
+def stamp_copies(folder: Path, count: int) -> None:
+    """Copies of the sample, each with a number, since those that look the same share their verdict."""
+    import pymupdf
+
+    for number in range(count):
+        with pymupdf.open(SAMPLE) as copy:
+            copy[0].insert_text((20, 20), str(number))
+            copy.save(folder / f"{number}.pdf")
 
 
 def measure_verdicts(window: Window, folder: Path, count: int) -> None:
     """Each from the key until the list is painted, while the rest of the folder is analyzed."""
     folder.mkdir()
-    sample = SAMPLE.read_bytes()
-    for number in range(count):
-        (folder / f"{number}.pdf").write_bytes(sample + b"%%%d\n" % number)
+    with ProcessPoolExecutor(1) as stamper:  # so that PyMuPDF stays out of the window's process
+        stamper.submit(stamp_copies, folder, count).result()
     panel = window.folder
     window.opening.open([folder])
     until(lambda: panel.queue and panel.queue.entries and panel.queue.entries[-1].content_hash)

@@ -38,7 +38,7 @@ def note_and_search(window: Window) -> None:
     assert session.document
     until(lambda: session.text.transcript)
     sentences = session.document.sentences
-    session.edit.set_note("Check this figure against the almanac.", sentences[1].words[4:])
+    session.edit.write_note(session.edit.new_note(sentences[1].words[4:]), "Check this figure against the almanac.")
     window.sidebar.bring_up(window.sidebar.notes)
     QTest.keyClicks(window.search.field, "leap day")
     until(lambda: not selection.searching)

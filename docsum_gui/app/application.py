@@ -1,7 +1,5 @@
-"""All that a window shows, without Qt: its settings, models, open documents and folders."""
+"""All that a window shows, without Qt: its open documents and folders, their exports, and the models."""
 
-import logging
-import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -9,18 +7,14 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from docsum_gui.app.analyses import AnalysisQueue
-from docsum_gui.app.background import Background, Done, Failed, Post, Priority
-from docsum_gui.app.events import Change, Signal, State
+from docsum_gui.app.background import Done, Failed, Post, Priority
+from docsum_gui.app.events import Change, State
 from docsum_gui.app.export_task import ExportTask
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.queue import FolderQueue
 from docsum_gui.app.ranked_document import warm_up, warm_up_window
-from docsum_gui.app.recent_documents import RecentDocuments
-from docsum_gui.app.record_cache import RecordCache
 from docsum_gui.app.session import DocumentSession
-from docsum_gui.app.store_writer import StoreWriter
-from docsum_gui.core.errors import StoreError
+from docsum_gui.app.workspace import Workspace
 from docsum_gui.export.kinds import ExportKind
 from docsum_gui.export.output import aside_notice, set_aside
 from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest, Scope, Summarized
@@ -28,53 +22,19 @@ from docsum_gui.jobs.pool import Pool
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.options import Options
 from docsum_gui.store import trained
-from docsum_gui.store.cache import Cache
 from docsum_gui.store.index import SearchIndex
-from docsum_gui.store.records import Settings
-from docsum_gui.store.user_store import MAX_RECENT, UserStore
+from docsum_gui.store.user_store import MAX_RECENT
 from docsum_gui.summary.models import DEFAULT_KIND, Model, load_model, save_model
 
-BUSY_SECONDS = 2.0  # for another instance's lock on the store; then the reader is told, and it is tried again
 
-log = logging.getLogger(__name__)
-
-
-class Application:
-    """Call it from the window's thread only. It never blocks, and it answers on that thread."""
-
+class Application(Workspace):
     def __init__(self, post: Post, pool: Pool) -> None:
-        """The pool stays open when the application closes, so that several windows can share it."""
-        self.background = background = Background(post, pool)
-        self.changed: Signal[[]] = Signal()  # the settings, the recent files or the models
-        self._store = UserStore(background.report, BUSY_SECONDS)
-        self.writer = StoreWriter(background.report)
-        self.records = RecordCache(background, self._store, self.writer)
-        self.analyses = AnalysisQueue(background)
-        self.recent_documents = RecentDocuments()
-        self.cache = Cache()
-        self.model_names = trained.model_names()
-        self.has_tesseract = shutil.which("tesseract") is not None
-        self.settings, self.recent = self._restore()  # the latest first; a folder is a source of one path
+        super().__init__(post, pool)
         self._sessions: list[DocumentSession] = []
         self._queues: list[FolderQueue] = []
-        background.on_thread(warm_up_window)
+        self.background.on_thread(warm_up_window)
         for _ in range(pool.jobs):
-            background.run(warm_up, priority=Priority.IDLE)
-
-    def change_settings(self, **changes: Any) -> None:
-        """Only what differs is saved, entry by entry for `window`, so that two windows keep each other's settings."""
-        before, self.settings = self.settings, replace(self.settings, **changes)
-        changed = {name: value for name, value in changes.items() if value != getattr(before, name)}
-        window = changed.pop("window", {}).items() - before.window.items()
-        for name, value in changed.items():
-            self.writer.write(name, partial(self._store.change_settings, {name: value}))
-        for name, value in window:
-            save = partial(self._store.change_settings, {"window": {name: value}})
-            self.writer.write(("window", name), save, minor=True)
-        for session in self._open_sessions() if changed else ():
-            session.refresh()
-        if changed or window:
-            self.changed.emit()
+            self.background.run(warm_up, priority=Priority.IDLE)
 
     def open(self, source: Source) -> DocumentSession:
         session = DocumentSession(self, replace(source, paths=tuple(path.absolute() for path in source.paths)))
@@ -138,11 +98,6 @@ class Application:
     def model_name(self) -> str:
         return self.settings.model or DEFAULT_KIND
 
-    @property
-    def model(self) -> str | Path:
-        """The model in use, as `load_model` takes it."""
-        return trained.model_location(self.settings.model)
-
     def use_model(self, name: str) -> None:
         self.change_settings(model="" if name == DEFAULT_KIND else name)
 
@@ -180,27 +135,12 @@ class Application:
         self.background.on_thread(clear, done=done)
 
     def close(self) -> None:
-        """Stop all work, and wait for the last changes to be saved."""
         if not self.background.closed:
             for session in self._open_sessions():
                 session.close()
             for queue in self._open_queues():
                 queue.close()
-            self.background.close()
-            self.records.close()
-            self.writer.close()
-
-    def _restore(self) -> tuple[Settings, list[Source]]:
-        """Read the settings and the recent files, before there is a window to keep waiting."""
-        try:
-            settings, recent = self._store.settings(), self._store.recent()
-        except StoreError as error:
-            log.warning("The settings could not be read: %s", error)
-            self.background.report(error)
-            return Settings(), []
-        model = settings.model if settings.model in self.model_names else ""
-        settings = replace(settings, model=model, read_text=settings.read_text and self.has_tesseract)
-        return settings, [Source(paths) for paths in recent]
+            super().close()
 
     def _open_sessions(self) -> list[DocumentSession]:
         return [session for session in self._sessions if not session.closed]
@@ -211,7 +151,7 @@ class Application:
     def _export_item(self, item: DocumentSession | Entry) -> ExportItem:
         """An open document goes as it is on view. A listed one is summarized anew, with a password if it has one."""
         known = self.records.hash_of(item.source)
-        record = self.records[known] if known else None
+        record = self.records[known] if known and (self.records[known].has_work or item.state is State.READY) else None
         if isinstance(item, DocumentSession) and item.summary:
             return ExportItem(item.source, Summarized(item.version, item.summary, item.text.transcript), record)
         return ExportItem(item.source, None, record)

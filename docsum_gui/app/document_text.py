@@ -143,3 +143,10 @@ def spelled(word_count: int, analysis: Analysis) -> tuple[Transcript, Finder]:
 def searchable(document: Document, transcript: Transcript) -> tuple[Transcript, Finder]:
     """The transcript comes back too, with what it has learned of its hyphens, so that quoting is quick."""
     return transcript, Finder(document, transcript)
+
+
+def installed_languages() -> list[str]:
+    """Tesseract's. A worker lists them, so that the window's process loads no image library for it."""
+    from docsum_gui.recognize.tesseract import languages
+
+    return languages()

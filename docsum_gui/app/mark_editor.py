@@ -1,13 +1,13 @@
 """The reader's corrections and notes, each as a change to a document's marks that can be undone."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from docsum_gui.app.ranked_document import RankedDocument
 from docsum_gui.core.anchors import Anchor, anchor_of, find_words
-from docsum_gui.core.annotations import Note
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.marks import BOUNDS, PICKS, Mark, MarkKind, Marks, Verdict, page_anchor, turns_of, with_marks
@@ -95,24 +95,28 @@ class MarkEditor:
     def set_part_verdict(self, part: int, verdict: Verdict | None) -> None:
         self._set_of_part("Part’s Verdict", part, MarkKind.PART_VERDICT, verdict.value if verdict else "")
 
-    def set_note(self, text: str, span: Span | None = None, part: int | None = None) -> None:
-        """Add or replace the note on some words, else on a part, else on the document.
+    def new_note(self, span: Span | None = None, part: int | None = None) -> Mark:
+        """An empty note for `write_note`: on some words, else on a part, else on the document."""
+        ranked = self._ranked()
+        assert ranked, "the commands are disabled without a document"
+        document = ranked.summary.document
+        if span is not None:
+            return Mark(MarkKind.HIGHLIGHT, _anchor(document, span))
+        first = None if part is None else document.parts[part].first
+        return Mark(MarkKind.NOTE) if first is None else Mark(MarkKind.PART_NOTE, _anchor(document, first))
+
+    def write_note(self, note: Mark, text: str, goes_on: bool = False) -> Mark:
+        """Give a note another text, and return it. With `goes_on` this is one step of undo with the change before.
 
         Words stay highlighted without a text. For a part or the document, no text means no note.
         """
-        text = text.strip()
-        if span is None and part is None:
-            self._apply("Note", self._of_kind(MarkKind.NOTE), [Mark(MarkKind.NOTE, (), text)] if text else [])
-        elif span is None and part is not None:
-            self._set_of_part("Note", part, MarkKind.PART_NOTE, text)
-        elif span is not None and len(span) and (ranked := self._ranked()):
-            notes = ranked.places.notes(self._marks())
-            old = [note.mark for note in notes if note.span is not None and np.array_equal(note.span, span)]
-            new = Mark(MarkKind.HIGHLIGHT, _anchor(ranked.summary.document, span), text)
-            self._apply("Note" if text else "Highlight", old, [new])
+        new = replace(note, text=text.strip())
+        is_kept = new.text or new.kind is MarkKind.HIGHLIGHT
+        self._apply("Note" if new.text or note.text else "Highlight", [note], [new] if is_kept else [], goes_on)
+        return new
 
-    def remove_note(self, note: Note) -> None:
-        self._apply("Remove Note" if note.text else "Remove Highlight", [note.mark])
+    def remove(self, mark: Mark) -> None:
+        self._apply("Remove Note" if mark.text else f"Remove {mark.kind.capitalize()}", [mark])
 
     def set_details(self, metadata: Metadata, tags: Iterable[str], shown: Metadata) -> None:
         """Set the tags, and the fields that differ from those `shown`. The others go on following the document."""
@@ -135,9 +139,12 @@ class MarkEditor:
         added = [Mark(MarkKind.LANGUAGE, (), language)] if language else []
         self._apply("Read with Tesseract", self._of_kind(MarkKind.LANGUAGE), added)
 
-    def _apply(self, label: str, removed: Iterable[Mark], added: Iterable[Mark] = ()) -> None:
+    def _apply(self, label: str, removed: Iterable[Mark], added: Iterable[Mark] = (), goes_on: bool = False) -> None:
         before = self._marks()
         if (after := with_marks(before.difference(removed), *added)) != before:
+            if goes_on and self._done and self._done[-1].added <= before - after:
+                step = self._done.pop()
+                before = (before - step.added) | step.removed
             self._done.append(UndoStep(label, before - after, after - before))
             self._undone.clear()
             self._save(after)

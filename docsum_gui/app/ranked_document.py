@@ -1,13 +1,12 @@
 """What a worker makes of a layout for the window: the document, its ranking, and the reader's marks placed in it."""
 
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple, Self
 
 from docsum_gui.app.word_index import WordIndex
 from docsum_gui.core.anchors import find_sentences
-from docsum_gui.core.annotations import Note, note_order, notes_of, part_marks
+from docsum_gui.core.annotations import Note, note_order, notes_of, part_marks, unplaced
 from docsum_gui.core.document import Document
 from docsum_gui.core.errors import InvalidModel
 from docsum_gui.core.hyphenation import common_words
@@ -15,34 +14,17 @@ from docsum_gui.core.marks import PICKS, Mark, MarkKind, Marks, structural, turn
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.source import Source
+from docsum_gui.sheet.word_images import SheetImages
 from docsum_gui.store.cache import RANKING, Cache, key_of
 from docsum_gui.store.records import Record
 from docsum_gui.summary.answer import Answer
 from docsum_gui.summary.models import load_model
 from docsum_gui.summary.summarize import Summary, summarize
 
+MAX_RECENT = 6  # documents; an article takes some 8 MB
+MAX_RECENT_WORDS = 100_000  # a book is not worth its room
+
 log = logging.getLogger(__name__)
-
-
-class RankingInputs(NamedTuple):
-    """All that a file's ranking depends on. Other marks only choose among its sentences."""
-
-    edits: Marks  # bounds, parts and turned pages
-    genres: Marks
-    model: str | Path
-
-    @classmethod
-    def of(cls, marks: Marks, model: str | Path) -> Self:
-        return cls(structural(marks), frozenset(mark for mark in marks if mark.kind is MarkKind.PART_GENRE), model)
-
-    def cache_key(self, source: Source, content_hash: str) -> str:
-        """A text file's suffix decides how it is read, and a trained model's file may be replaced."""
-        changed = self.model.stat().st_mtime_ns if isinstance(self.model, Path) and self.model.exists() else 0
-        way = (source.paths[0].suffix, sorted(self.edits | self.genres), self.model, changed)
-        return key_of(content_hash, repr(way), RANKING)
-
-    def has_layout_for(self, marks: Marks) -> bool:
-        return turns_of(self.edits) == turns_of(marks)
 
 
 class MarkPlaces:
@@ -53,7 +35,9 @@ class MarkPlaces:
         self._sentences: dict[Mark, list[int]] = {}
         self._notes: dict[Mark, list[Note]] = {}
         self._parts: dict[Mark, list[tuple[int, Mark]]] = {}
+        self._unplaced: dict[Mark, bool] = {}
         self.notes(marks)
+        self.unplaced(marks)
         for kind in PICKS:
             self.marked(marks, kind)
         for kind in (MarkKind.PART_NAME, MarkKind.PART_VERDICT):
@@ -72,6 +56,11 @@ class MarkPlaces:
         self._notes |= {mark: notes_of(self._document, frozenset({mark})) for mark in marks.difference(self._notes)}
         return sorted((note for mark in marks for note in self._notes[mark]), key=note_order)
 
+    def unplaced(self, marks: Marks) -> list[Mark]:
+        new = marks.difference(self._unplaced)
+        self._unplaced |= dict.fromkeys(new, False) | dict.fromkeys(unplaced(self._document.layout, new), True)
+        return sorted(mark for mark in marks if self._unplaced[mark])
+
     def by_part(self, marks: Marks, kind: MarkKind) -> list[tuple[int, Mark]]:
         """The marks of one kind, each after the index of its part."""
         own = {mark for mark in marks if mark.kind is kind}
@@ -82,11 +71,19 @@ class MarkPlaces:
 @dataclass(frozen=True)
 class RankedDocument:
     content_hash: str | None
-    inputs: RankingInputs
+    marks: Marks  # those that bear on its ranking; the others only choose among its sentences
+    model: str | Path
     summary: Summary  # of the whole file, on no topic
     word_index: WordIndex
-    places: MarkPlaces
     transcript: Transcript | None  # the text route's, with its hyphens learned
+    places: MarkPlaces
+    images: SheetImages = field(default_factory=dict)  # the words of its sheet, as far as they have been cut
+
+    def is_ranked_for(self, marks: Marks, model: str | Path) -> bool:
+        return (self.marks, self.model) == (_ranking_marks(marks), model)
+
+    def is_read_for(self, marks: Marks) -> bool:
+        return turns_of(self.marks) == turns_of(marks)
 
     def choose(self, record: Record, usual_length: int | None, answer: Answer | None = None) -> Summary:
         """The summary with the reader's pins, rejections, part, topic and length. This takes no worker."""
@@ -99,41 +96,73 @@ class RankedDocument:
         return replace(summary, length=min(length, summary.max_length))
 
 
+class RecentDocuments:
+    """The documents last closed and the one likely to be opened next, kept in memory to be shown with no worker."""
+
+    def __init__(self) -> None:
+        self._documents: dict[
+            tuple[str | None, str], RankedDocument
+        ] = {}  # a text file's suffix decides how it is read
+
+    def get(self, source: Source, content_hash: str | None) -> RankedDocument | None:
+        return self._documents.get((content_hash, source.paths[0].suffix))
+
+    def keep(self, source: Source, ranked: RankedDocument) -> None:
+        """Keep a document, unless it is locked: that would then open without its password."""
+        if not source.password and len(ranked.summary.document.words) <= MAX_RECENT_WORDS:
+            key = ranked.content_hash, source.paths[0].suffix
+            others = [item for item in self._documents.items() if item[0] != key]
+            self._documents = dict([*others, (key, ranked)][-MAX_RECENT:])
+
+    def clear(self) -> None:
+        self._documents.clear()
+
+
 def rank_analysis(
     marks: Marks, model: str | Path, cache: Cache, analysis: Analysis, document: Document | None = None
 ) -> RankedDocument:
     """Rank a file, on a worker. Its document is built with the marks, unless it is given."""
     from docsum_gui.structure.build import build_document  # the window's process has no use for it
 
-    document, inputs = document or build_document(analysis.layout, marks), RankingInputs.of(marks, model)
-    summary, word_index = _summarize(document, inputs), WordIndex(document)
+    document, content_hash = document or build_document(analysis.layout, marks), analysis.content_hash
     if transcript := Transcript.of_layout(document.layout):
         _ = transcript.hyphenation  # here, and not on the window's thread
+    made = _summarize(document, _ranking_marks(marks), model), WordIndex(document), transcript
     # What a password guards is not left lying about, and a page may have been lost to a passing fault.
-    if analysis.content_hash and not (analysis.source.password or analysis.layout.warnings):
-        cache.save(inputs.cache_key(analysis.source, analysis.content_hash), (summary, word_index, transcript))
-    return RankedDocument(analysis.content_hash, inputs, summary, word_index, MarkPlaces(document, marks), transcript)
+    if content_hash and not (analysis.source.password or analysis.layout.warnings):
+        cache.save(_cache_key(analysis.source, content_hash, marks, model), made)
+    return RankedDocument(content_hash, _ranking_marks(marks), model, *made, MarkPlaces(document, marks))
 
 
 def load_ranked(
     marks: Marks, model: str | Path, cache: Cache, source: Source, content_hash: str
 ) -> RankedDocument | None:
     """What `rank_analysis` has made before with the same inputs, if it is still in the cache."""
-    inputs = RankingInputs.of(marks, model)
-    if not (stored := cache.load(inputs.cache_key(source, content_hash))):
+    if not (made := cache.load(_cache_key(source, content_hash, marks, model))):
         return None
-    summary, word_index, transcript = stored
-    return RankedDocument(content_hash, inputs, summary, word_index, MarkPlaces(summary.document, marks), transcript)
+    summary, word_index, transcript = made
+    places = MarkPlaces(summary.document, marks)
+    return RankedDocument(content_hash, _ranking_marks(marks), model, summary, word_index, transcript, places)
 
 
-def _summarize(document: Document, inputs: RankingInputs) -> Summary:
+def _ranking_marks(marks: Marks) -> Marks:
+    return structural(marks).union(mark for mark in marks if mark.kind is MarkKind.PART_GENRE)
+
+
+def _cache_key(source: Source, content_hash: str, marks: Marks, model: str | Path) -> str:
+    """A text file's suffix decides how it is read, and a trained model's file may be replaced."""
+    changed = model.stat().st_mtime_ns if isinstance(model, Path) and model.exists() else 0
+    return key_of(content_hash, repr((source.paths[0].suffix, sorted(_ranking_marks(marks)), model, changed)), RANKING)
+
+
+def _summarize(document: Document, marks: Marks, name: str | Path) -> Summary:
     """A model that cannot be used gives way to the default one, with a warning."""
     try:
-        model, warnings = load_model(inputs.model), []
+        model, warnings = load_model(name), []
     except InvalidModel as error:
         log.warning("The chosen model cannot be used: %s", error)
         model, warnings = load_model(), [f"{error}. The default model was used instead."]
-    summary = summarize(document, inputs.genres, model)
+    summary = summarize(document, marks, model)
     return replace(summary, ranking=replace(summary.ranking, warnings=(*warnings, *summary.ranking.warnings)))
 
 

@@ -3,7 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from docsum_gui.app.background import Background
 from docsum_gui.app.events import Signal
 from docsum_gui.app.store_writer import StoreWriter
 from docsum_gui.core.errors import DocsumError, StoreError, UnreadableFile
-from docsum_gui.core.marks import Marks, Verdict
+from docsum_gui.core.marks import Mark, Marks, Verdict, with_marks
 from docsum_gui.pages.source import FileVersion, Source, content_hash
 from docsum_gui.store.records import Record
 from docsum_gui.store.user_store import UserStore
@@ -20,7 +20,6 @@ from docsum_gui.store.user_store import UserStore
 Paths = tuple[Path, ...]
 
 NO_RECORD = Record()
-FIELDS = tuple(field.name for field in fields(Record))
 
 log = logging.getLogger(__name__)
 
@@ -33,29 +32,35 @@ class Identity(NamedTuple):
 
 
 class RecordCache:
-    """The window's only copy of each document's `Record`, by content hash. Sessions and folders read it here."""
+    """The window's only copy of each document's `Record`. Sessions and folders read it here, by a file's hash."""
 
     def __init__(self, background: Background, store: UserStore, writer: StoreWriter) -> None:
-        self.judged: Signal[Paths] = Signal()  # for each known copy of the document
+        self.judged: Signal[Paths] = Signal()  # for each known file of the document
         self.edited: Signal[Paths] = Signal()  # likewise: its marks, lengths or part
         self._background, self._store, self._writer = background, store, writer
-        self._records: dict[str, Record] = {}
-        self._last_write: dict[tuple[str, str], int] = {}  # of each field that was changed here
         self._hashes: dict[Paths, str] = {}
-        self._copies: dict[str, set[Paths]] = defaultdict(set)
+        self._documents: dict[str, str] = {}  # by a file's hash, that of its record, if it shares another's
+        # The next three go by the hash of a record.
+        self._records: dict[str, Record] = {}
+        self._files: dict[str, set[Paths]] = defaultdict(set)
+        self._writes: dict[str, dict[str | Mark, int]] = defaultdict(dict)  # the last of each field and mark
         self._awaiting_hash: dict[Paths, Verdict | None] = {}  # verdicts given before the file had been read
         self._read_problem = ""
 
     def __getitem__(self, content_hash: str | None) -> Record:
-        return self._records.get(content_hash or "", NO_RECORD)
+        return self._records.get(self._document(content_hash or ""), NO_RECORD)
 
     def hash_of(self, source: Source) -> str | None:
         """The content hash that the file had when it was last loaded."""
         return self._hashes.get(source.paths)
 
     def load(self, sources: Sequence[Source], done: Callable[[list[Identity | DocsumError]], object]) -> None:
-        """Hash the files and read their records afresh, so that another window's changes are seen."""
+        """Hash the files and read their records afresh."""
         saved_through = self._writer.saved_through
+
+        def read() -> tuple[list[Identity | DocsumError], dict[str, Record]]:
+            identities = [_identify(source) for source in sources]
+            return identities, self._read([one.content_hash for one in identities if isinstance(one, Identity)])
 
         def arrive(found: tuple[list[Identity | DocsumError], dict[str, Record]]) -> None:
             identities, stored = found
@@ -64,19 +69,33 @@ class RecordCache:
                     self._adopt(source.paths, identity.content_hash, stored.get(identity.content_hash), saved_through)
             done(identities)
 
-        self._background.on_thread(self._read, sources, done=arrive, failed=lambda error: done([error] * len(sources)))
+        self._background.on_thread(read, done=arrive, failed=lambda error: done([error] * len(sources)))
+
+    def refresh(self, source: Source, done: Callable[[], object] = lambda: None) -> None:
+        """Read a loaded file's record again, for what a worker or another window has added."""
+        saved_through, content_hash = self._writer.saved_through, self.hash_of(source)
+
+        def arrive(stored: dict[str, Record]) -> None:
+            if content_hash and content_hash == self.hash_of(source):
+                self._adopt(source.paths, content_hash, stored.get(content_hash), saved_through)
+            done()
+
+        self._background.on_thread(self._read, [content_hash] if content_hash else [], done=arrive)
 
     def change(self, content_hash: str, **changes: Any) -> None:
         """Replace fields of a record."""
-        before = self[content_hash]
+        document, before = self._document(content_hash), self[content_hash]
         for name, value in changes.items():
             if name == "marks":
-                self._save_marks(content_hash, before.marks, value)
+                self._save_marks(document, before.marks, value)
             elif value != getattr(before, name) or name == "verdict":  # another window may have stored another
-                save = partial(self._store.set_field, content_hash, name, value)
-                key = (content_hash, name)
-                self._last_write[key] = self._writer.write(key, save, minor=name != "verdict")
-        self._set(content_hash, replace(before, **changes))
+                save = partial(self._store.set_field, document, name, value)
+                self._writes[document][name] = self._writer.write((document, name), save, minor=name != "verdict")
+        self._set(document, replace(before, **changes))
+
+    def keep_words(self, content_hash: str, marks: Marks, worded: Callable[[Marks], list[Mark]]) -> None:
+        """Store the words under some marks. `worded` finds them, on the writer's thread."""
+        self._writer.write(marks, lambda: self._store.keep_words(content_hash, worded(marks)), minor=True)
 
     def verdict(self, source: Source) -> Verdict | None:
         return self._awaiting_hash.get(source.paths, self[self.hash_of(source)].verdict)
@@ -104,47 +123,60 @@ class RecordCache:
         for paths, verdict in self._awaiting_hash.items():
             self._writer.write(paths, partial(save, paths, verdict))
 
-    def _read(self, sources: Sequence[Source]) -> tuple[list[Identity | DocsumError], dict[str, Record]]:
+    def _document(self, content_hash: str) -> str:
+        return self._documents.get(content_hash, content_hash)
+
+    def _read(self, hashes: Sequence[str]) -> dict[str, Record]:
         """Runs on a thread. A store that cannot be read does not keep a document from opening."""
-        identities = [_identify(source) for source in sources]
         try:
-            stored = self._store.records([one.content_hash for one in identities if isinstance(one, Identity)])
+            stored = self._store.records(hashes)
         except StoreError as error:
             log.warning("Records could not be read: %s", error)
             if str(error) != self._read_problem:
                 self._background.report(error)
             self._read_problem = str(error)
-            return identities, {}
+            return {}
         self._read_problem = ""
-        return identities, stored
+        return stored
 
     def _adopt(self, paths: Paths, content_hash: str, stored: Record | None, saved_through: int) -> None:
-        """Take what was read, but for the fields that were changed here too late for the reading to see."""
-        own = self[content_hash]
-        newer = [name for name in FIELDS if self._last_write.get((content_hash, name), 0) > saved_through]
-        self._set(content_hash, replace(stored or own, **{name: getattr(own, name) for name in newer}))
+        """Take what was read, but for what was changed here too late for the reading to see."""
+        own, writes = self[content_hash], self._writes[self._document(content_hash)]
+        stored, newer = stored or own, [what for what, number in writes.items() if number > saved_through]
+        touched = frozenset(what for what in newer if isinstance(what, Mark))
+        fields = {what: getattr(own, what) for what in newer if isinstance(what, str)}
+        record = replace(stored, marks=with_marks(stored.marks - touched, *(own.marks & touched)), **fields)
         is_new = self._hashes.get(paths) != content_hash
-        self._hashes[paths] = content_hash
-        self._copies[content_hash].add(paths)
+        self._hashes[paths], moved = content_hash, set[Paths]()
+        if (document := stored.document or self._document(content_hash)) != self._document(content_hash):
+            self._documents[content_hash], moved = document, self._files.pop(content_hash, set())
+            self._writes[document] |= writes
+        self._set(document, record)
+        self._files[document] |= {paths, *moved}
+        self._tell(tuple(moved), own, record)
         if paths in self._awaiting_hash:
             self.change(content_hash, verdict=self._awaiting_hash.pop(paths))
         elif is_new:
             self.judged.emit(paths)
 
-    def _set(self, content_hash: str, record: Record) -> None:
-        before, self._records[content_hash] = self[content_hash], record
-        for paths in tuple(self._copies[content_hash]):
-            if record.verdict != before.verdict:
+    def _set(self, document: str, record: Record) -> None:
+        before, self._records[document] = self._records.get(document, NO_RECORD), record
+        self._tell(tuple(self._files[document]), before, record)
+
+    def _tell(self, files: Sequence[Paths], before: Record, after: Record) -> None:
+        for paths in files:
+            if after.verdict != before.verdict:
                 self.judged.emit(paths)
-            if replace(record, verdict=before.verdict, place=before.place) != before:
+            if replace(after, verdict=before.verdict, place=before.place) != before:
                 self.edited.emit(paths)
 
-    def _save_marks(self, content_hash: str, before: Marks, after: Marks) -> None:
-        """Mark by mark, the new ones first: a note that is rewritten is then never missing from the store."""
-        for mark in (*after - before, *before - after):
-            one = frozenset({mark})
-            save = partial(self._store.change_marks, content_hash, one & before, one & after)
-            self._last_write[content_hash, "marks"] = self._writer.write((content_hash, mark), save)
+    def _save_marks(self, document: str, before: Marks, after: Marks) -> None:
+        """All unsaved changes in one transaction: a note that is rewritten is then never missing, nor there twice."""
+        writes, saved_through = self._writes[document], self._writer.saved_through
+        unsaved = (what for what, number in writes.items() if isinstance(what, Mark) and number > saved_through)
+        touched = (before ^ after).union(unsaved)
+        save = partial(self._store.change_marks, document, touched - after, frozenset(m for m in after if m in touched))
+        writes.update(dict.fromkeys(touched, self._writer.write((document, "marks"), save)))
 
 
 def _identify(source: Source) -> Identity | DocsumError:

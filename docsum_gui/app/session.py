@@ -1,31 +1,30 @@
 """An open document: its analysis, its summary as the reader has steered it, and its notes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from docsum_gui.app.analyses import AnalysisTask, request_for
 from docsum_gui.app.background import Done, Failed, Priority
 from docsum_gui.app.document_text import DocumentText
 from docsum_gui.app.events import Change, Signal, State
 from docsum_gui.app.mark_editor import MarkEditor
-from docsum_gui.app.ranked_document import RankedDocument, RankingInputs, load_ranked, rank_analysis
-from docsum_gui.app.recent_documents import ReadyDocument
+from docsum_gui.app.ranked_document import RankedDocument, load_ranked, rank_analysis
 from docsum_gui.app.record_cache import Identity, Paths
 from docsum_gui.app.topic import Topic
 from docsum_gui.app.training_pair import save_pair
 from docsum_gui.app.word_image_cache import WordImageCache
 from docsum_gui.app.word_index import WordIndex
-from docsum_gui.core.annotations import Note, part_of_word
+from docsum_gui.app.workspace import Workspace
+from docsum_gui.core.anchors import Anchor
+from docsum_gui.core.annotations import Note, part_of_word, with_words
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.errors import DocsumError, UnreadableFile
-from docsum_gui.core.marks import MarkKind, Marks, Verdict, structural
+from docsum_gui.core.marks import QUOTED, Mark, MarkKind, Marks, Verdict, structural
 from docsum_gui.core.metadata import Metadata, citation, cited_pages, metadata_of, name_of
 from docsum_gui.core.part_names import short_name
 from docsum_gui.jobs.analysis import Analysis
@@ -36,9 +35,6 @@ from docsum_gui.sheet.passages import Passage
 from docsum_gui.store.records import Place
 from docsum_gui.summary.summarize import Summary
 
-if TYPE_CHECKING:
-    from docsum_gui.app.application import Application
-
 T = TypeVar("T")
 
 LOOKAHEAD = 30  # sentences cut before the slider reaches them
@@ -47,7 +43,7 @@ LOOKAHEAD = 30  # sentences cut before the slider reaches them
 class DocumentSession:
     """Every method returns at once, and `changed` tells what has come of it. Indices are into the whole document."""
 
-    def __init__(self, application: Application, source: Source) -> None:
+    def __init__(self, workspace: Workspace, source: Source) -> None:
         self.source = source
         self.changed: Signal[Change] = Signal()
         self.state = State.WAITING
@@ -58,17 +54,19 @@ class DocumentSession:
         self.closed = False
         self.summary: Summary | None = None
         self.passages: list[Passage] = []  # of its sheet
-        self.text = DocumentText(application.background, application.analyses, self._on_text)
-        self.topic = Topic(application.background, self.text, self._choose, lambda: self.source.password is None)
-        self.word_images = WordImageCache(application.background, self.changed, self._cannot_cut)
-        self._application, self._records = application, application.records
+        self.text = DocumentText(workspace.background, workspace.analyses, self._on_text)
+        self.topic = Topic(workspace.background, self.text, self._choose, lambda: self.source.password is None)
+        self.word_images = WordImageCache(workspace.background, self.changed, self._cannot_cut)
+        self._workspace, self._records = workspace, workspace.records
         self._hash: str | None = None
         self._ranked: RankedDocument | None = None
         self._analysis: AnalysisTask | None = None
         self._reranking: Future[RankedDocument] | None = None
+        self._worded: set[Anchor] = set()  # whose words have been sent to the store
         self._attempt = 0  # answers to an earlier one are ignored
         self._records.judged.connect(self._on_verdict)
         self._records.edited.connect(self._on_edit)
+        workspace.options_changed.connect(self.refresh)
         self.reload()
 
     @property
@@ -102,6 +100,11 @@ class DocumentSession:
     @property
     def notes(self) -> list[Note]:
         return self._ranked.places.notes(self.marks) if self._ranked else []
+
+    @property
+    def unplaced(self) -> list[Mark]:
+        """The marks whose words this file does not have."""
+        return self._ranked.places.unplaced(self.marks) if self._ranked else []
 
     @property
     def metadata(self) -> Metadata:
@@ -148,7 +151,7 @@ class DocumentSession:
         """Write the chosen and the rejected sentences as labels in that folder, beside a copy of the document."""
         if self.summary:
             arguments = (self.source, self.version, self.summary, folder)
-            self._application.background.run(save_pair, *arguments, done=done, failed=failed)
+            self._workspace.background.run(save_pair, *arguments, done=done, failed=failed)
 
     def reload(self) -> None:
         """Analyze the file as it now is: at first, after a failure or Cancel, or once it is stale."""
@@ -170,7 +173,7 @@ class DocumentSession:
             self._set_state(State.CANCELLED)
 
     def check_file(self, if_unchanged: Callable[[], object] = lambda: None) -> None:
-        """Look whether the file has changed or vanished. If so, `Change.STALE` follows."""
+        """Look for another window's marks, and whether the file has changed or vanished: `Change.STALE` says so."""
 
         def checked(how: str | None) -> None:
             if not how:
@@ -180,8 +183,9 @@ class DocumentSession:
                 self.changed.emit(Change.STALE)
 
         if self.version and not self.stale:
+            self._records.refresh(self.source)
             done = self._if_current(checked)
-            self._application.background.on_thread(_staleness, self.source, self.version, done=done)
+            self._workspace.background.on_thread(_staleness, self.source, self.version, done=done)
 
     def refresh(self) -> None:
         """Follow a change of marks or settings."""
@@ -193,6 +197,7 @@ class DocumentSession:
         self.changed.clear()
         self._records.judged.disconnect(self._on_verdict)
         self._records.edited.disconnect(self._on_edit)
+        self._workspace.options_changed.disconnect(self.refresh)
         self._stop()
 
     def _on_identity(self, identities: list[Identity | DocsumError]) -> None:
@@ -202,38 +207,45 @@ class DocumentSession:
         if not self._hash:
             self._analyze()
             return
-        application, show = self._application, self._if_current(self._show_or_analyze)
-        if not (ready := application.recent_documents.get(self.source, self._hash)):
-            inputs = (self.marks, application.model, application.cache, self.source, self._hash)
-            application.background.on_thread(load_ranked, *inputs, done=show, failed=self._if_current(self._fail))
+        workspace, show = self._workspace, self._if_current(self._show_or_analyze)
+        if not (ready := workspace.recent_documents.get(self.source, self._hash)):
+            inputs = (self.marks, workspace.model, workspace.cache, self.source, self._hash)
+            workspace.background.on_thread(load_ranked, *inputs, done=show, failed=self._if_current(self._fail))
         self.changed.emit(Change.PLACE)
         if ready:
-            show(ready.ranked)
+            show(ready)
 
     def _show_or_analyze(self, ranked: RankedDocument | None) -> None:
-        self._show(ranked) if ranked else self._analyze()
+        if ranked:
+            self._show(ranked)
+            self._workspace.follow(self.source, ranked.summary.document.layout)
+        else:
+            self._analyze()
 
     def _analyze(self) -> None:
         def progress(done: int, total: int) -> None:
             self.progress = (max(done, self.progress[0]), total)
             self.changed.emit(Change.PROGRESS)
 
-        then = partial(rank_analysis, self.marks, self._application.model, self._application.cache)
-        task = AnalysisTask(
-            request_for(self.source, self.marks), then, Priority.WATCHED, self._show, self._fail, progress
+        def done(ranked: RankedDocument) -> None:
+            self._records.refresh(self.source, partial(self._if_current(self._show), ranked))
+
+        workspace, request = self._workspace, request_for(self.source, self.marks)
+        then = workspace.following(partial(rank_analysis, self.marks, workspace.model, workspace.cache))
+        self._analysis = workspace.analyses.add(
+            AnalysisTask(request, then, Priority.WATCHED, done, self._fail, progress)
         )
-        self._analysis = self._application.analyses.add(task)
 
     def _show(self, ranked: RankedDocument) -> None:
         """Put a ranked document on view. If the marks or the model have changed since, have it made again."""
         if ranked.content_hash != self._hash:  # the marks would be another file's
             self._fail(UnreadableFile(f"{self.source.name} changed while it was being read: open it again"))
-        elif not ranked.inputs.has_layout_for(self.marks):
+        elif not ranked.is_read_for(self.marks):
             self._stop()
             self._analyze()
             self._set_state(State.ANALYZING)
             self.changed.emit(Change.LAYOUT)
-        elif ranked.inputs != RankingInputs.of(self.marks, self._application.model):
+        elif not ranked.is_ranked_for(self.marks, self._workspace.model):
             self._rerank(ranked)
             self._choose()
         elif ranked is not self._ranked:
@@ -242,12 +254,25 @@ class DocumentSession:
             self._choose()
         if self._ranked:
             self.text.follow(self.source, self._ranked.summary.document, self.marks)
+            self._secure_work()
+
+    def _secure_work(self) -> None:
+        """Store what the work needs to outlive this file: what its pages look like, and the words under its marks."""
+        document, transcript, record = self.document, self.text.transcript, self._records[self._hash]
+        if not (document and self._hash and record.has_work):
+            return
+        self._workspace.follow(self.source, document.layout)
+        if transcript and not self.source.password:  # what a password guards is not left lying about
+            bare = frozenset(mark for mark in record.marks if mark.kind in QUOTED and not mark.words)
+            if new := frozenset(mark for mark in bare if mark.anchor not in self._worded):
+                self._records.keep_words(self._hash, new, partial(with_words, document, transcript))
+            self._worded = {mark.anchor for mark in bare}
 
     def _adopt(self, ranked: RankedDocument) -> None:
         document, before = ranked.summary.document, self.summary
         if before is None:
-            ready = self._application.recent_documents.get(self.source, self._hash)
-            images = ready.images if ready and ready.ranked.inputs.has_layout_for(self.marks) else {}
+            ready = self._workspace.recent_documents.get(self.source, self._hash)
+            images = ready.images if ready and ready.is_read_for(self.marks) else {}
             self.word_images.start(self.source, self.version, document.layout, images)
             self.text.start(document, ranked.transcript)
         elif before.part is not None and (first := before.document.parts[before.part].first) is not None:
@@ -273,9 +298,9 @@ class DocumentSession:
             (background.report if self._ranked else self._fail)(error)
 
         if not self._reranking:
-            background, marks, model = self._application.background, self.marks, self._application.model
-            document, is_built = ranked.summary.document, ranked.inputs.edits == structural(marks)
-            analysis, cache = Analysis(self.source, self._hash, document.layout), self._application.cache
+            background, marks, model = self._workspace.background, self.marks, self._workspace.model
+            document, is_built = ranked.summary.document, structural(ranked.marks) == structural(marks)
+            analysis, cache = Analysis(self.source, self._hash, document.layout), self._workspace.cache
             work = partial(rank_analysis, marks, model, cache, analysis, document if is_built else None)
             self._reranking = background.run(
                 work, done=self._if_current(done), failed=self._if_current(failed), priority=Priority.WATCHED
@@ -285,7 +310,7 @@ class DocumentSession:
         """Pick the sentences, lay out the sheet, and have its words cut."""
         if not self._ranked:
             return
-        settings, record = self._application.settings, self._records[self._hash]
+        settings, record = self._workspace.settings, self._records[self._hash]
         self.summary = summary = self._ranked.choose(record, settings.usual_length, self.topic.answer)
         extract = extract_of(self.source, summary, self.text.transcript, record.marks, self.notes)
         self.passages = passages(extract, settings.figures)
@@ -301,11 +326,11 @@ class DocumentSession:
     def _stop(self) -> None:
         """Drop the work under way and the document on view, which is kept in case it is opened again."""
         self._attempt += 1
-        self._application.analyses.cancel(self._analysis)
+        self._workspace.analyses.cancel(self._analysis)
         if self._reranking:
             self._reranking.cancel()
         if self._ranked:
-            self._application.recent_documents.keep(self.source, ReadyDocument(self._ranked, self.word_images.images))
+            self._workspace.recent_documents.keep(self.source, replace(self._ranked, images=self.word_images.images))
         for helper in (self.word_images, self.text, self.topic):
             helper.stop()
         self._ranked = self._reranking = self.summary = None
@@ -335,10 +360,12 @@ class DocumentSession:
         if is_new_transcript and self._ranked:
             self.topic.follow(self._ranked.summary)
             self._choose()
+            self._secure_work()
         self.changed.emit(Change.TEXT)
 
     def _on_verdict(self, paths: Paths) -> None:
         if paths == self.source.paths:
+            self._secure_work()
             self.changed.emit(Change.VERDICT)
 
     def _on_edit(self, paths: Paths) -> None:
@@ -347,7 +374,7 @@ class DocumentSession:
 
     def _cannot_cut(self, error: DocsumError) -> None:
         """The likely cause is a stale file, which needs no second message."""
-        self.check_file(if_unchanged=lambda: self._application.background.report(error))
+        self.check_file(if_unchanged=lambda: self._workspace.background.report(error))
 
 
 def _staleness(source: Source, version: FileVersion) -> str | None:

@@ -1,5 +1,6 @@
 """Places that outlive an analysis. Marks and labels are stored by page and box, never by the number of a word."""
 
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,11 @@ from docsum_gui.core.layout import Layout
 from docsum_gui.core.words import Bools, Floats, Ints
 
 DIGITS = 5  # of a fraction of the page: a fiftieth of a pixel at 300 dpi
+EDGE = 0.005  # of the page's width, about half a letter: two readings of one word begin and end within it
+MAX_SHIFT = 0.03  # of the page, some two lines
+FITS = 0.5  # the share of an anchor's words that must fit, for it to be in place
+TELLING = 3  # words; the widths of fewer also fit by chance
+SAMPLE = 30  # words, by which a longer anchor is aligned
 
 
 class Spot(NamedTuple):
@@ -25,7 +31,7 @@ Anchor = tuple[Spot, ...]  # a box for each word: on a skewed page, the box of a
 
 
 def anchor_of(layout: Layout, span: Span) -> Anchor:
-    boxes = _fractions(layout, span).astype(float).round(DIGITS).tolist()
+    boxes = fractions(layout, span).astype(float).round(DIGITS).tolist()
     return tuple(Spot(page, *box) for page, box in zip(layout.pages_of(span).tolist(), boxes, strict=True))
 
 
@@ -38,11 +44,56 @@ def anchor_from_json(spots: Any) -> Anchor:
 
 def find_words(layout: Layout, anchor: Anchor) -> Ints:
     """The rows of the words at that place, however they have since been split or joined."""
-    pages = {spot.page for spot in anchor}
-    rows = np.flatnonzero(np.array([leaf.page in pages for leaf in layout.leaves], bool)[layout.words.leaf])
-    spots, boxes = np.array(anchor, float), _fractions(layout, rows)
-    meet = centres_inside(boxes, spots[:, 1:]) | centres_inside(spots[:, 1:], boxes).T
-    return rows[(meet & (layout.pages_of(rows)[:, None] == spots[:, 0])).any(axis=1)]
+    return np.sort(span_at(layout, anchor))
+
+
+def span_at(layout: Layout, anchor: Anchor) -> Span:
+    """The same, in the anchor's own order."""
+    spans: list[Span] = [np.empty(0, np.int64)]
+    for page, group in groupby(anchor, lambda spot: spot.page):
+        rows, boxes = words_on(layout, page)
+        spots = _aligned(np.array(tuple(group), float)[:, 1:], boxes, len(anchor) >= TELLING)
+        there = _meet(spots, boxes).any(axis=0)
+        nearest = np.abs(boxes[there, None] - spots).sum(axis=2).argmin(axis=1)
+        spans.append(rows[there][np.argsort(nearest, kind="stable")])
+    rows = np.concatenate(spans)
+    return rows[np.sort(np.unique(rows, return_index=True)[1])]
+
+
+def words_on(layout: Layout, page: int) -> tuple[Ints, Floats]:
+    """The rows of a page's words, and their boxes in fractions of it."""
+    leaves = [number for number, leaf in enumerate(layout.leaves) if leaf.page == page] or [-1]
+    rows = np.arange(*np.searchsorted(layout.words.leaf, np.array([leaves[0], leaves[-1] + 1], np.int32)))
+    return rows, fractions(layout, rows)
+
+
+def fitting(spots: Floats, boxes: Floats) -> Bools:
+    """Which boxes begin and end where a spot does, on its line: a row for each spot."""
+    offsets = boxes - spots[:, None]
+    on_line = np.abs(offsets[..., 1] + offsets[..., 3]) < (spots[:, 3] - spots[:, 1])[:, None]
+    return on_line & (np.abs(offsets[..., 0]) < EDGE) & (np.abs(offsets[..., 2]) < EDGE)
+
+
+def _aligned(spots: Floats, boxes: Floats, is_telling: bool) -> Floats:
+    """The spots, moved together to where words of their widths stand.
+
+    Those that were taken from a scan's OCR layer can be a line out of place.
+    """
+    sample = spots[:SAMPLE]
+    if (fit := fitting(sample, boxes).any(axis=1).mean()) >= FITS:
+        return spots
+    if not is_telling and _meet(spots, boxes).any():
+        return spots
+    offsets = (boxes - sample[: 2 * TELLING, None]).reshape(-1, 4)
+    shifts = (offsets[:, :2] + offsets[:, 2:]) / 2
+    shifts = shifts[(np.abs(offsets[:, 0] - offsets[:, 2]) < EDGE) & (np.abs(shifts).max(axis=1) < MAX_SHIFT)]
+    shifts = np.tile(shifts[np.argsort(np.hypot(*shifts.T))], 2)
+    fits = [fitting(sample + shift, boxes).any(axis=1).mean() for shift in shifts]
+    return spots + shifts[np.argmax(fits)] if max(fits, default=0) >= max(FITS, 2 * fit) else spots
+
+
+def _meet(spots: Floats, boxes: Floats) -> Bools:
+    return centres_inside(spots, boxes) | centres_inside(boxes, spots).T
 
 
 def find_sentences(document: Document, anchor: Anchor) -> list[int]:
@@ -56,7 +107,7 @@ def find_sentences(document: Document, anchor: Anchor) -> list[int]:
     return np.flatnonzero(2 * shared > np.minimum(lengths, len(rows))).tolist()
 
 
-def _fractions(layout: Layout, rows: Ints) -> Floats:
+def fractions(layout: Layout, rows: Ints) -> Floats:
     return layout.page_boxes(rows) / np.tile(np.array(layout.pages, float)[layout.pages_of(rows)], 2)
 
 

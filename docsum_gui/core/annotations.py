@@ -1,16 +1,17 @@
 """The reader's notes, highlights, tags and choices for parts, placed in a document."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import groupby
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from docsum_gui.core.anchors import Anchor, anchor_of, find_words
+from docsum_gui.core.anchors import find_words, span_at
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.layout import Layout
-from docsum_gui.core.marks import Mark, MarkKind, Marks, Verdict
+from docsum_gui.core.marks import QUOTED, Mark, MarkKind, Marks, Verdict
+from docsum_gui.core.quotation import quote
+from docsum_gui.core.transcript import Transcript
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,28 @@ def notes_of(document: Document, marks: Marks) -> list[Note]:
 
 def note_order(note: Note) -> tuple[int, int, Mark]:
     return -1 if note.part is None else note.part, -1 if note.span is None else int(note.span[0]), note.mark
+
+
+def unplaced(layout: Layout, marks: Marks) -> list[Mark]:
+    """The marks whose words, or some of whose pages, the file does not have."""
+    quoted = sorted(mark for mark in marks if mark.kind in QUOTED)
+    pages = len(layout.pages)
+    return [m for m in quoted if any(spot.page >= pages for spot in m.anchor) or not len(span_at(layout, m.anchor))]
+
+
+def with_words(document: Document, transcript: Transcript, marks: Marks) -> list[Mark]:
+    """The marks with the words on which they lie."""
+    spans = ((mark, span_at(document.layout, mark.anchor)) for mark in marks)
+    return [replace(mark, words=quote(document, span, transcript)) for mark, span in spans if len(span)]
+
+
+def unplaced_subject(mark: Mark) -> str:
+    """What an unplaced mark was on."""
+    kind = {MarkKind.HIGHLIGHT: "Highlight", MarkKind.PIN: "Pin"}.get(
+        mark.kind, f"Part’s {mark.kind.partition('_')[2]}"
+    )
+    words = f"“{mark.words}”" if mark.words else "words that were not recorded"
+    return f"{kind}, no longer in this file · {words}"
 
 
 def tags_of(marks: Marks) -> tuple[str, ...]:
@@ -79,15 +102,3 @@ def part_of_word(document: Document, row: int) -> int:
     if beginning := [index for index in sharing if parts[index].first == row]:
         return beginning[0]
     return min((pair for index in sharing for pair in distances(index)), default=(0, document.part_of_page(page)))[1]
-
-
-def span_at(layout: Layout, anchor: Anchor) -> Span:
-    """The words at an anchor, in the anchor's own order."""
-    spans: list[Span] = [np.empty(0, np.int64)]
-    for _, group in groupby(anchor, lambda spot: spot.page):
-        spots = tuple(group)
-        if len(rows := find_words(layout, spots)):
-            offsets = np.array(anchor_of(layout, rows))[:, None, 1:] - np.array(spots)[:, 1:]
-            spans.append(rows[np.argsort(np.abs(offsets).sum(axis=2).argmin(axis=1), kind="stable")])
-    rows = np.concatenate(spans)
-    return rows[np.sort(np.unique(rows, return_index=True)[1])]

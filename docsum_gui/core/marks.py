@@ -1,8 +1,8 @@
 """The reader's marks on a document. Those about a place are tied to it by page and box, so they outlive an analysis."""
 
 from collections.abc import Hashable
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import NamedTuple
 
 from docsum_gui.core.anchors import Anchor, Spot
 
@@ -47,21 +47,26 @@ BOUNDS = (MarkKind.START, MarkKind.END)
 PICKS = (MarkKind.PIN, MarkKind.REJECT)
 METADATA = (MarkKind.TITLE, MarkKind.AUTHORS, MarkKind.DATE, MarkKind.SOURCE)
 UNANCHORED = (MarkKind.NOTE, MarkKind.TAG, MarkKind.LANGUAGE, *METADATA)
-WRITTEN = (MarkKind.HIGHLIGHT, MarkKind.PART_NAME, MarkKind.PART_NOTE, MarkKind.NOTE, MarkKind.TAG, *METADATA)
+NOTES = (MarkKind.HIGHLIGHT, MarkKind.PART_NOTE, MarkKind.NOTE, MarkKind.TAG)
+WRITTEN = (*NOTES, MarkKind.PART_NAME, *METADATA)
+# Those that stay in sight, with their words, when their place is gone.
+QUOTED = (MarkKind.HIGHLIGHT, MarkKind.PIN, MarkKind.PART_NOTE, MarkKind.PART_NAME, MarkKind.PART_VERDICT)
 STRUCTURAL = (*BOUNDS, MarkKind.PART_START, MarkKind.PART_JOIN, MarkKind.PART_NAME, MarkKind.TURN)
 
 
-class Mark(NamedTuple):
+@dataclass(frozen=True, order=True, slots=True)
+class Mark:
     kind: MarkKind
     anchor: Anchor = ()
     text: str = ""
+    words: str = field(default="", compare=False, repr=False)  # under the anchor, kept in case its page goes
 
     @property
     def slot(self) -> Hashable:
         """Marks of one slot replace each other: a document starts once, and a part has one name."""
         if self.kind in BOUNDS:
             return self.kind
-        return self.kind, self.text if self.kind is MarkKind.TAG else self.anchor
+        return (self.kind, self.anchor, self.text) if self.kind in NOTES else (self.kind, self.anchor)
 
 
 Marks = frozenset[Mark]

@@ -35,6 +35,12 @@ MIGRATIONS = (
         "ALTER TABLE documents ADD COLUMN part INTEGER",
         "ALTER TABLE documents ADD COLUMN part_length INTEGER",
     ),
+    (
+        "CREATE TABLE files (hash TEXT PRIMARY KEY, document TEXT, path TEXT, areas BLOB, pages BLOB)",
+        "ALTER TABLE documents ADD COLUMN changed REAL",
+        "ALTER TABLE marks ADD COLUMN words TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE damaged_marks ADD COLUMN words TEXT",
+    ),
 )
 VERSION = len(MIGRATIONS)
 BUSY_SECONDS = 10.0  # how long to wait for a lock; another instance holds it for milliseconds

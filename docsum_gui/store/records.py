@@ -1,6 +1,7 @@
 """What is kept for the reader."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from docsum_gui.core.marks import Marks, Verdict
@@ -26,6 +27,20 @@ class Record:
     verdict: Verdict | None = None
     part: int | None = None  # the one whose summary was on view; None for the whole file
     part_length: int | None = None  # of the summary of any one part
+    # The hash under which it is stored, which files with the same pages share. None until the pages are described.
+    document: str | None = field(default=None, compare=False)
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.marks or self.verdict)
+
+
+class Description(NamedTuple):
+    """What a file looked like, and where it lay. `appearance` gives the bytes their meaning."""
+
+    path: Path
+    areas: bytes
+    pages: bytes  # after its own come those that it has lost, as far as marks lie on them
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
-"""The reader's marks, verdicts, places, recent files and settings. Documents are known by their content hash.
+"""The reader's marks, verdicts, places, recent files and settings. Files are known by their content hash.
 
 Each change is a transaction that touches only what changed, so two instances never undo each other's work.
 """
 
 import json
 import logging
-from collections.abc import Callable, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from math import isfinite
@@ -13,17 +14,18 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
-from docsum_gui.core.anchors import anchor_from_json
-from docsum_gui.core.marks import UNANCHORED, Mark, MarkKind, Marks, Verdict
+from docsum_gui.core.anchors import Anchor, anchor_from_json
+from docsum_gui.core.marks import UNANCHORED, Mark, MarkKind, Marks, Verdict, with_marks
 from docsum_gui.sheet.options import PAPERS
 from docsum_gui.store.database import BUSY_SECONDS, Database
 from docsum_gui.store.folders import data_folder
-from docsum_gui.store.records import Place, Record, Settings
+from docsum_gui.store.records import Description, Place, Record, Settings
 
 log = logging.getLogger(__name__)
 
 FILE_NAME = "shelf.sqlite3"
 COLUMNS = ("verdict", "length", "place", "part", "part_length")
+SOUGHT_ANCHORS = 5  # of a file, in every new one: enough that some lie on pages that it has kept
 MAX_RECENT = 15  # fits a menu
 
 
@@ -38,50 +40,69 @@ class UserStore:
         return self.records([content_hash])[content_hash]
 
     def records(self, hashes: Sequence[str]) -> dict[str, Record]:
-        """All that is kept of those documents. A value that makes no sense counts as none."""
-
-        def read(connection: Connection) -> tuple[list[Any], ...]:
-            wanted = f"WHERE hash IN ({', '.join('?' * len(hashes))})"
-            selects = (f"hash, {', '.join(COLUMNS)} FROM documents", "rowid, hash, kind, anchor, text FROM marks")
-            return tuple(connection.execute(f"SELECT {what} {wanted}", hashes).fetchall() for what in selects)
-
-        rows, mark_rows = self._database.transact(read, writes=False)
-        marks, records = self._parse_marks(mark_rows), dict.fromkeys(hashes, Record())
-        for content_hash, verdict, length, place, part, part_length in rows:
-            records[content_hash] = Record(
-                length=_at_least(1, length),
-                place=_place(place),
-                verdict=Verdict(verdict) if verdict in list(Verdict) else None,
-                part=_at_least(0, part),
-                part_length=_at_least(1, part_length),
+        """All that is kept of those files. A value that makes no sense counts as none."""
+        found = self._database.transact(lambda store: {one: _read(store, one) for one in hashes}, writes=False)
+        if damaged := {row for _, rows in found.values() for row in rows}:
+            move = ("INSERT INTO damaged_marks SELECT * FROM marks", "DELETE FROM marks")
+            self._change(*((f"{statement} WHERE rowid = ?", row) for row in damaged for statement in move))
+            self._report(
+                f"{len(damaged)} of your marks could not be read. "
+                f"They were set aside in the table damaged_marks of {self._database.path}."
             )
-        return records | {key: replace(records[key], marks=frozenset(own)) for key, own in marks.items()}
+        return {content_hash: record for content_hash, (record, _) in found.items()}
 
     def set_field(self, content_hash: str, column: str, value: object) -> None:
         """Store one field of a document's `Record`, other than its marks."""
-        if isinstance(value, Place):
-            value = json.dumps([int(value.page), float(value.offset), float(value.zoom)])
-        self._change(
-            ("INSERT OR IGNORE INTO documents (hash) VALUES (?)", content_hash),
-            (f"UPDATE documents SET {column} = ? WHERE hash = ?", value, content_hash),
-        )
+        self._write(lambda store: _set_field(store, _document_of(store, content_hash), column, value))
 
     def change_marks(self, content_hash: str, before: Marks, after: Marks) -> None:
         """A new mark replaces whatever is in its slot, also if another instance has put it there."""
+        self._write(lambda store: _change_marks(store, _document_of(store, content_hash), before, after))
 
-        def change(connection: Connection) -> None:
-            removed, added = before - after, after - before
-            slots = {mark.slot for mark in added}
-            for kind in {mark.kind for mark in removed | added}:
-                select = "SELECT rowid, anchor, text FROM marks WHERE hash = ? AND kind = ?"
-                for row, anchor, text in connection.execute(select, (content_hash, kind)).fetchall():
-                    if (old := _mark(kind, anchor, text)) and (old in removed or old.slot in slots):
-                        connection.execute("DELETE FROM marks WHERE rowid = ?", (row,))
-            for kind, anchor, text in added:
-                values = (content_hash, kind, json.dumps(anchor), text.encode(errors="replace").decode())
-                connection.execute("INSERT INTO marks VALUES (?, ?, ?, ?)", values)
+    def keep_words(self, content_hash: str, marks: Iterable[Mark]) -> None:
+        """Store the words of those marks, as far as the marks are still there."""
+        rows = [(_storable(mark.words), json.dumps(mark.anchor)) for mark in marks]
+        update = "UPDATE marks SET words = ? WHERE anchor = ? AND hash = ? AND words = ''"
+        self._write(lambda store: [store.execute(update, (*row, _document_of(store, content_hash))) for row in rows])
 
-        self._database.transact(change, writes=True)
+    def word_areas(self) -> list[tuple[str, bytes]]:
+        """Those of each described file, after its hash. The files that were last worked on come first."""
+        joined = "files JOIN documents ON documents.hash = document"
+        return self._select(f"SELECT files.hash, areas FROM {joined} ORDER BY changed DESC")
+
+    def description(self, content_hash: str) -> Description:
+        [(path, areas, pages)] = self._select("SELECT path, areas, pages FROM files WHERE hash = ?", content_hash)
+        return Description(Path(str(_parsed(path))), areas, pages)
+
+    def undescribed(self) -> dict[str, list[Anchor]]:
+        """The files with work whose pages are not described, each with its longest anchors."""
+        work = "SELECT hash, anchor FROM marks UNION ALL SELECT hash, '' FROM documents WHERE verdict IS NOT NULL"
+        ranked = f"SELECT *, row_number() OVER (PARTITION BY hash ORDER BY length(anchor) DESC) AS place FROM ({work})"
+        wanted = "place <= ? AND hash NOT IN (SELECT hash FROM files UNION SELECT document FROM files)"
+        anchors: dict[str, list[Anchor]] = {}
+        for one, anchor in self._select(f"SELECT hash, anchor FROM ({ranked}) WHERE {wanted}", SOUGHT_ANCHORS):
+            anchors.setdefault(one, []).extend([mark.anchor] if (mark := _mark(MarkKind.PIN, anchor, "")) else [])
+        return anchors
+
+    def add_file(self, content_hash: str, description: Description, same_as: str | None, inherited: Record) -> None:
+        """Describe a file and give it more work, unless it is described. With `same_as` it shares that file's work."""
+
+        def add(store: Connection) -> None:
+            own, _ = _read(store, content_hash)
+            if own.document:
+                return
+            document = _document_of(store, same_as or content_hash)
+            there, _ = _read(store, document)
+            merged = merge(merge(own, there), inherited)
+            _change_marks(store, content_hash, own.marks, frozenset())
+            store.execute("DELETE FROM documents WHERE hash = ?", (content_hash,))
+            _change_marks(store, document, there.marks - merged.marks, merged.marks)
+            for column in COLUMNS:
+                _set_field(store, document, column, getattr(merged, column))
+            values = (content_hash, document, json.dumps(str(description.path)), description.areas, description.pages)
+            store.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", values)
+
+        self._write(add)
 
     def recent(self) -> list[tuple[Path, ...]]:
         """The latest first. Each is a file, a folder, or the files of a joined document."""
@@ -115,37 +136,81 @@ class UserStore:
                     value = stored | value if isinstance(stored := row and _parsed(row[0]), dict) else value
                 connection.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, json.dumps(value)))
 
-        self._database.transact(change, writes=True)
-
-    def _parse_marks(self, rows: Sequence[Any]) -> dict[str, set[Mark]]:
-        """By document. Those that cannot be read are moved to `damaged_marks`."""
-        marks: dict[str, set[Mark]] = {}
-        damaged = []
-        for row, content_hash, *stored in rows:
-            if mark := _mark(*stored):
-                marks.setdefault(content_hash, set()).add(mark)
-            else:
-                damaged.append(row)
-        for row in damaged:
-            self._change(
-                ("INSERT INTO damaged_marks SELECT * FROM marks WHERE rowid = ?", row),
-                ("DELETE FROM marks WHERE rowid = ?", row),
-            )
-        if damaged:
-            self._report(
-                f"{len(damaged)} of your marks could not be read. "
-                f"They were set aside in the table damaged_marks of {self._database.path}."
-            )
-        return marks
+        self._write(change)
 
     def _select(self, query: str, *values: object) -> list[Any]:
         return self._database.transact(lambda connection: connection.execute(query, values).fetchall(), writes=False)
 
     def _change(self, *statements: tuple[Any, ...]) -> None:
         """Each is SQL followed by its values. They take effect together."""
-        self._database.transact(
-            lambda connection: [connection.execute(sql, values) for sql, *values in statements], writes=True
+        self._write(lambda store: [store.execute(sql, values) for sql, *values in statements])
+
+    def _write(self, work: Callable[[Connection], object]) -> None:
+        self._database.transact(work, writes=True)
+
+
+def merge(first: Record, second: Record) -> Record:
+    """The work of both. Where only one thing can stand, it is the first's."""
+    missing = {name: getattr(second, name) for name in COLUMNS if getattr(first, name) is None}
+    return replace(first, marks=with_marks(second.marks, *first.marks), **missing)
+
+
+def _document_of(store: Connection, content_hash: str) -> str:
+    return _described_as(store, content_hash) or content_hash
+
+
+def _described_as(store: Connection, content_hash: str) -> str | None:
+    return next((one for (one,) in store.execute("SELECT document FROM files WHERE hash = ?", (content_hash,))), None)
+
+
+def _read(store: Connection, content_hash: str) -> tuple[Record, list[int]]:
+    """A file's record, and the rows of its marks that cannot be read."""
+    document = _described_as(store, content_hash)
+    key = (document or content_hash,)
+    rows = store.execute("SELECT rowid, kind, anchor, text, words FROM marks WHERE hash = ?", key)
+    marks = {row: _mark(*stored) for row, *stored in rows}
+    values = store.execute(f"SELECT {', '.join(COLUMNS)} FROM documents WHERE hash = ?", key).fetchone()
+    verdict, length, place, part, part_length = values or (None,) * len(COLUMNS)
+    record = Record(
+        frozenset(filter(None, marks.values())),
+        _at_least(1, length),
+        _place(place),
+        Verdict(verdict) if verdict in list(Verdict) else None,
+        _at_least(0, part),
+        _at_least(1, part_length),
+        document,
+    )
+    return record, [row for row, mark in marks.items() if not mark]
+
+
+def _set_field(store: Connection, document: str, column: str, value: object) -> None:
+    if isinstance(value, Place):
+        value = json.dumps([int(value.page), float(value.offset), float(value.zoom)])
+    store.execute("INSERT OR IGNORE INTO documents (hash) VALUES (?)", (document,))
+    store.execute(f"UPDATE documents SET {column} = ? WHERE hash = ?", (value, document))
+    if column == "verdict":
+        _set_field(store, document, "changed", time.time())
+
+
+def _change_marks(store: Connection, document: str, before: Marks, after: Marks) -> None:
+    removed, added = before - after, after - before
+    slots, words = {mark.slot for mark in added}, {}
+    for kind in {mark.kind for mark in removed | added}:
+        select = "SELECT rowid, anchor, text, words FROM marks WHERE hash = ? AND kind = ?"
+        for row, *stored in store.execute(select, (document, kind)).fetchall():
+            if (old := _mark(kind, *stored)) and (old in removed or old.slot in slots):
+                store.execute("DELETE FROM marks WHERE rowid = ?", (row,))
+                words[old.anchor] = old.words
+    for mark in added:
+        texts = map(_storable, (mark.text, mark.words or words.get(mark.anchor, "")))
+        store.execute(
+            "INSERT INTO marks VALUES (?, ?, ?, ?, ?)", (document, mark.kind, json.dumps(mark.anchor), *texts)
         )
+    _set_field(store, document, "changed", time.time())
+
+
+def _storable(text: str) -> str:
+    return text.encode(errors="replace").decode()
 
 
 def _parsed(text: Any) -> Any:
@@ -154,10 +219,11 @@ def _parsed(text: Any) -> Any:
     return None
 
 
-def _mark(kind: Any, anchor: Any, text: Any) -> Mark | None:
+def _mark(kind: Any, anchor: Any, text: Any, words: Any = "") -> Mark | None:
     with suppress(ValueError):
         if isinstance(text, str):
-            return Mark(MarkKind(kind), () if kind in UNANCHORED else anchor_from_json(_parsed(anchor)), text)
+            place = () if kind in UNANCHORED else anchor_from_json(_parsed(anchor))
+            return Mark(MarkKind(kind), place, text, str(words))
     return None
 
 

@@ -10,13 +10,14 @@ from docsum_gui.core.errors import ExportError
 from docsum_gui.core.marks import Verdict
 from docsum_gui.export.kinds import CSV, MARKDOWN, SHEET
 from docsum_gui.jobs.pool import Pool
+from tests.numbered import save_numbered
 
 
 @pytest.fixture
 def folder(printed, tmp_path):
     (tmp_path / "pile").mkdir()
     for number in (1, 2, 10):
-        (tmp_path / "pile" / f"{number}.pdf").write_bytes(printed.pdf + b"\n" * number)
+        save_numbered(printed.pdf, number, tmp_path / "pile")
     (tmp_path / "pile" / "3.pdf").write_text("no document")
     return tmp_path / "pile"
 

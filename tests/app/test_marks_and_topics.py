@@ -17,11 +17,10 @@ def test_notes_tags_and_details_have_undo_and_survive_a_restart(harness, article
     first, last = session.document.sentences[2].words[3], session.document.sentences[-1].words[2]
     span, shown = session.word_index.span_between(last, first), session.metadata
     assert shown.title == printed.truth.text_of(printed.truth.title)
-    session.edit.set_note("", span)
-    session.edit.set_note("Check this", span)
-    session.edit.set_note("Of the whole")
+    session.edit.write_note(session.edit.write_note(session.edit.new_note(span), ""), "Check this")
+    session.edit.write_note(session.edit.new_note(), "Of the whole")
     session.edit.set_details(shown._replace(authors="Ada Byron", date="July 1843"), ["tax", " Tax", "1931"], shown)
-    session.edit.remove_note(session.notes[1])
+    session.edit.remove(session.notes[1].mark)
     assert [note.text for note in session.notes] == ["Of the whole"]
     session.edit.undo()
     harness.restart()
@@ -92,7 +91,7 @@ def test_a_part_is_started_named_judged_chosen_and_joined_again(harness, article
     session.edit.rename_part(1, " The  order ")
     session.edit.set_part_verdict(1, Verdict.KEEP)
     session.edit.set_genre(1, Genre.JUDGMENT)
-    session.edit.set_note("Sealed?", part=1)
+    session.edit.write_note(session.edit.new_note(part=1), "Sealed?")
     session.show_part(1)
     session.set_length(2)
     assert session.part_names[1] == "The order"

@@ -1,4 +1,4 @@
-"""A folder's search, its order of promise, twins and arriving files."""
+"""A folder's search, its order of relevance, twins and arriving files."""
 
 import random
 from functools import partial
@@ -8,9 +8,8 @@ import pytest
 
 from docsum_gui.app.events import State
 from docsum_gui.app.folder import listing
-from docsum_gui.app.folder.duplicates import DuplicateFinder
-from docsum_gui.app.folder.fingerprint import Fingerprint
-from docsum_gui.app.folder.screening import Screener
+from docsum_gui.app.folder.fingerprint import DuplicateFinder, Fingerprint
+from docsum_gui.app.folder.relevance import Rocchio
 from docsum_gui.app.folder.search import Coverage, SearchResult
 from docsum_gui.core.marks import Verdict
 from docsum_gui.export.kinds import MARKDOWN
@@ -62,7 +61,7 @@ def test_a_search_counts_and_sorts_and_shows_hits_in_context(harness, folder):
 
 def test_a_search_finds_the_readers_notes_and_tags(harness, folder):
     queue, session = opened(harness, folder), harness.open(folder / "c.md")
-    session.edit.set_note("Ask about the Héron estate")
+    session.edit.write_note(session.edit.new_note(), "Ask about the Héron estate")
     session.edit.set_details(session.metadata, ["lease"], session.metadata)
     assert search(harness, queue, "heron lease") == {
         "c.md": SearchResult(notes=("Ask about the Héron estate", "lease"))
@@ -125,14 +124,14 @@ def test_a_second_scan_is_told_from_another_document_a_longer_one_and_a_form_let
 
 
 def test_keeps_raise_and_skips_lower_documents_that_share_their_words():
-    screener = Screener()
+    rocchio = Rocchio()
     texts = ("heron heron marsh report", "lease rent report", "rent tenant report", "tide moon", "heron nest report")
     for key, text in enumerate(texts):
-        screener.add(key, Fingerprint.of(text))
-    assert screener.learn({1: Verdict.SKIP}) is None
-    promise = screener.learn({0: Verdict.KEEP, 1: Verdict.SKIP})
-    assert sorted((2, 3, 4), key=promise.scores.get, reverse=True) == [4, 3, 2]
-    assert (promise.reasons(4), promise.reasons(2)) == (["heron"], [])
+        rocchio.add(key, Fingerprint.of(text))
+    assert rocchio.learn({1: Verdict.SKIP}) is None
+    relevance = rocchio.learn({0: Verdict.KEEP, 1: Verdict.SKIP})
+    assert sorted((2, 3, 4), key=relevance.scores.get, reverse=True) == [4, 3, 2]
+    assert (relevance.reasons(4), relevance.reasons(2)) == (["heron"], [])
 
 
 def test_a_digest_on_a_topic_has_the_most_relevant_document_first(harness, folder, tmp_path):

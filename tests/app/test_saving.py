@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from docsum_gui.app import application, store_writer
+from docsum_gui.app import store_writer, workspace
 from docsum_gui.app.background import THREADS
 from docsum_gui.app.events import Change
 from docsum_gui.core.errors import StoreError
@@ -47,6 +47,21 @@ def test_two_sessions_of_one_document_share_their_marks_and_undo_their_own(harne
     assert one.pinned == other.pinned == {1, 2}
     one.edit.undo()
     assert one.pinned == other.pinned == {2}
+
+
+@pytest.mark.parametrize("words", [None, slice(2, 6)])
+def test_two_windows_keep_both_edits_of_a_note_and_show_them(words, harness, other_window, article):
+    first = harness.open(article)
+    note = first.edit.write_note(first.edit.new_note(words and first.document.sentences[1].words[words]), "Draft")
+    harness.restart()
+    sessions = harness.open(article), other_window.open(article)
+    for session, text in zip(sessions, ("Ask Ann", "Ask Bob"), strict=True):
+        session.edit.write_note(session.edit.write_note(note, text[:4]), text)
+    other_window.application.close()
+    sessions[0].check_file()
+    harness.until(lambda: len(sessions[0].notes) == 2)
+    harness.restart()
+    assert [note.text for note in harness.open(article).notes] == ["Ask Ann", "Ask Bob"]
 
 
 def test_two_windows_keep_each_others_settings(harness, other_window):
@@ -98,6 +113,7 @@ def test_marks_that_cannot_be_saved_are_reported_kept_and_saved_on_closing(harne
     with monkeypatch.context() as patch:
         patch.setattr(Database, "_write", refuse)
         session.edit.pin(1)
+        harness.until(lambda: harness.problems)
         session.edit.pin(2)
         session.close()
         assert harness.open(article).pinned == {1, 2}
@@ -108,7 +124,7 @@ def test_marks_that_cannot_be_saved_are_reported_kept_and_saved_on_closing(harne
 
 
 def test_a_locked_store_is_reported_and_tried_again_unasked(harness, article, home, monkeypatch, saves):
-    monkeypatch.setattr(application, "BUSY_SECONDS", 0.01)
+    monkeypatch.setattr(workspace, "BUSY_SECONDS", 0.01)
     monkeypatch.setattr(store_writer, "RETRY_SECONDS", 0.02)
     harness.restart()
     session = harness.open(article)

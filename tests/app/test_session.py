@@ -157,7 +157,7 @@ def test_a_cancelled_analysis_can_be_started_again(harness, article):
     harness.until(lambda: session.chosen)
 
 
-def test_a_file_that_changes_is_noticed_and_its_marks_wait_for_its_return(harness, article, printed_pdf):
+def test_a_file_that_changes_is_noticed_and_keeps_its_marks(harness, article, printed_pdf):
     session = harness.open(article)
     session.edit.pin(3)
     article.write_bytes(article.read_bytes() + b"\n")
@@ -166,7 +166,7 @@ def test_a_file_that_changes_is_noticed_and_its_marks_wait_for_its_return(harnes
     assert "has changed" in session.stale
     session.reload()
     harness.until(lambda: session.state is State.READY)
-    assert not session.pinned and not session.stale
+    assert session.pinned == {3} and not session.stale
     article.unlink()
     session.check_file()
     harness.until(lambda: session.stale)

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from docsum_gui.core.anchors import anchor_from_json, anchor_of, find_sentences
+from docsum_gui.core.anchors import anchor_from_json, anchor_of, find_sentences, span_at
 from docsum_gui.core.document import Sentence
 from docsum_gui.core.layout import PageSize
 
@@ -23,6 +23,14 @@ def test_every_sentence_is_found_again_after_boxes_shift_and_the_dpi_changes(of_
     indices = range(len(document.sentences))
     found = [find_sentences(replace(document, layout=later), anchor(document, index)) for index in indices]
     assert found == [[index] for index in indices]
+
+
+@pytest.mark.parametrize("shift", [(7, -6), (0, 12), (-3, -14)])
+def test_a_mark_whose_boxes_lie_a_line_out_of_place_still_falls_on_its_words(shift, of_scan):
+    layout = of_scan.document.layout
+    displaced = replace(layout, words=replace(layout.words, box=layout.words.box + np.tile(shift, 2)))
+    for words in (sentence.words for sentence in of_scan.document.sentences):
+        assert span_at(layout, anchor_of(displaced, words)).tolist() == words.tolist()
 
 
 def test_a_mark_follows_its_words_when_sentences_are_split_joined_or_lost(of_scan):

@@ -71,9 +71,11 @@ SECOND_MARKS = FIRST_MARKS | {
     *(Mark(MarkKind("tag"), (), tag) for tag in ("tax", "1931")),
     *(Mark(MarkKind(kind), (), f"The {kind}") for kind in ("note", "title", "authors", "date", "source")),
 }
+THIRD_MARKS = SECOND_MARKS | {Mark(MarkKind("highlight"), WORD, "From another window")}
 STORED = {
     1: Record(FIRST_MARKS, 9, Place(2, 0.25, 1.5), Verdict.MAYBE),
     2: Record(SECOND_MARKS, 9, Place(2, 0.25, 1.5), Verdict.MAYBE, part=1, part_length=3),
+    3: Record(THIRD_MARKS, 9, Place(2, 0.25, 1.5), Verdict.MAYBE, part=1, part_length=3),
 }
 
 
@@ -95,11 +97,11 @@ def test_a_migration_first_copies_the_store(file):
     UserStore().set_field("ab" * 32, "verdict", Verdict.SKIP)
     [copy] = file.parent.glob("shelf-version-1-*")
     assert execute(copy, "SELECT verdict, (SELECT * FROM pragma_user_version) FROM documents") == [("maybe", 1)]
-    assert execute(file, "SELECT verdict, (SELECT * FROM pragma_user_version) FROM documents") == [("skip", 2)]
+    assert execute(file, "SELECT verdict, (SELECT * FROM pragma_user_version) FROM documents") == [("skip", 3)]
 
 
 def test_a_mistyped_migration_leaves_all_as_it_was(file, reports, monkeypatch):
-    before, (first, second) = install(1, file), database.MIGRATIONS
+    before, (first, second, _) = install(1, file), database.MIGRATIONS
     monkeypatch.setattr(database, "MIGRATIONS", (first, (*second, "ALTER TABEL marks")))
     with pytest.raises(StoreError, match="syntax error"):
         UserStore(reports.append).set_field("a", "verdict", Verdict.KEEP)
@@ -114,11 +116,11 @@ def test_a_mistyped_query_is_no_damage(user_store, file, reports):
     assert user_store.record("a").marks == {mark(0), mark(1)}
 
 
-def test_a_mark_replaces_that_of_its_slot_from_another_instance(user_store):
+def test_a_title_from_another_instance_is_replaced_but_no_note_or_tag(user_store):
     for text in ("one", "two"):
         new = {Mark(MarkKind.TITLE, (), text), Mark(MarkKind.HIGHLIGHT, WORD, text), Mark(MarkKind.TAG, (), text)}
         UserStore().change_marks("b", NONE, frozenset(new))
-    assert user_store.record("b").marks == {*new, Mark(MarkKind.TAG, (), "one")}
+    assert user_store.record("b").marks == {*new, Mark(MarkKind.TAG, (), "one"), Mark(MarkKind.HIGHLIGHT, WORD, "one")}
 
 
 @pytest.mark.parametrize("version", range(1, database.VERSION + 1))
@@ -226,6 +228,6 @@ def test_a_damaged_mark_is_set_aside_and_the_others_stay(user_store, file, repor
 
 def test_senseless_values_give_way_to_defaults(user_store, file):
     user_store.change_settings({"paper": "scroll", "length": -1, "figures": "yes", "model": "kupiec", "later": 1})
-    execute(file, "INSERT INTO documents VALUES ('b', 'burn', 'many', '[0, NaN, 1.0]', -1, 0)")
+    execute(file, "INSERT INTO documents VALUES ('b', 'burn', 'many', '[0, NaN, 1.0]', -1, 0, 0)")
     assert user_store.settings() == Settings(model="kupiec")
     assert user_store.record("b") == Record()

@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QDialog, QMessageBox
 
 from docsum_gui.app.events import State
 from docsum_gui.ui.dialogs.export import ExportDialog
+from tests.numbered import save_numbered
 
 
 @pytest.fixture
 def folder(printed_pdf, tmp_path):
     (folder := tmp_path / "pile").mkdir()
     for number in (1, 2, 10):
-        (folder / f"{number}.pdf").write_bytes(printed_pdf.read_bytes() + b"\n" * number)
+        save_numbered(printed_pdf.read_bytes(), number, folder)
     (folder / "empty.pdf").touch()
     return folder
 

@@ -1,23 +1,25 @@
-"""What workers make for a folder's list: each document's preview, and the next document ready to open."""
+"""What workers make for a folder's list: each document's title and first hits, and the next document ready to open."""
 
 import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from docsum_gui.app.ranked_document import rank_analysis
-from docsum_gui.app.recent_documents import ReadyDocument
+from docsum_gui.app.ranked_document import RankedDocument, rank_analysis
 from docsum_gui.app.word_image_cache import BATCH, cut_unchanged
 from docsum_gui.core.marks import Marks
-from docsum_gui.core.metadata import printed_metadata
+from docsum_gui.core.metadata import cited_pages, printed_metadata
+from docsum_gui.core.quotation import quote
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.raster import Pixels
+from docsum_gui.search.finder import Finder, Hit
+from docsum_gui.search.query import SearchQuery
 from docsum_gui.sheet.content import passages, title_passage
 from docsum_gui.sheet.excerpt import Excerpt
 from docsum_gui.sheet.extract import extract_of
-from docsum_gui.sheet.passages import Passage
+from docsum_gui.sheet.passages import Passage, PassageKind
 from docsum_gui.sheet.reflow import set_words
 from docsum_gui.store.cache import Cache
 from docsum_gui.store.records import Record, Settings
@@ -25,6 +27,10 @@ from docsum_gui.store.records import Record, Settings
 TITLE_MEASURE = 340.0  # points, about 42 letters
 TITLE_SCALE = 1.6  # pixels a point: sharp in a list on a dense screen
 TITLE_LINES, TITLE_WORDS = 3, 22  # what a row has room for
+SHOWN_HITS = 2  # for each document
+CONTEXT_WORDS = 7  # on either side: more than the widest list shows
+ONE_LINE = 5000.0  # points, a measure that never breaks them
+HIT_SCALE = 2.6  # pixels a point: sharp in a list on a dense screen
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,10 +78,53 @@ def make_preview(edits: Marks, analysis: Analysis) -> Preview:
 
 def make_ready(
     record: Record, settings: Settings, model: str | Path, cache: Cache, analysis: Analysis
-) -> ReadyDocument:
+) -> RankedDocument:
     """A document as it will first be shown, with the words of its sheet."""
     source, ranked = analysis.source, rank_analysis(record.marks, model, cache, analysis)
     extract = extract_of(source, ranked.choose(record, settings.usual_length), None, record.marks)
     sheet = [passage for passage in passages(extract, settings.figures) if passage.spans][:BATCH]
     excerpt = Excerpt.whole(ranked.summary.document.layout)
-    return ReadyDocument(ranked, cut_unchanged(source, source.version(), excerpt, sheet))
+    return replace(ranked, images=cut_unchanged(source, source.version(), excerpt, sheet))
+
+
+class HitContext(NamedTuple):
+    page: int
+    label: str  # "p. 135"
+    text: str
+    picture: PackedPicture
+    hit: tuple[float, float]  # its left and right edges, as fractions of the picture's width
+
+
+def hit_contexts(query: SearchQuery, analysis: Analysis) -> list[HitContext]:
+    """A query's first hits, each as one line of word images. Exact ones come first, and no sentence comes twice."""
+    assert analysis.transcript
+    source, document, transcript = analysis.source, analysis.document, analysis.transcript
+    finder, chosen = Finder(document, transcript), dict[int, tuple[Hit, Passage]]()
+    for hit in sorted(finder.find(query, limit=10 * SHOWN_HITS), key=lambda hit: not hit.exact):
+        if len(chosen) < SHOWN_HITS:
+            rows = finder.context(hit).tolist()
+            chosen.setdefault(rows[0], (hit, _passage(rows, tuple(hit.rows.tolist()), document.omitted_after)))
+    passages = [passage for _, passage in chosen.values()]
+    images = cut_unchanged(source, source.version(), Excerpt.whole(document.layout), passages)
+    contexts = []
+    for hit, passage in chosen.values():
+        line, rows = set_words(passage, images[passage], ONE_LINE), tuple(hit.rows.tolist())
+        boxes = [word.box for word in line.words if word.span == rows]
+        contexts.append(
+            HitContext(
+                int(document.layout.pages_of(hit.rows)[0]),
+                cited_pages(document, hit.rows[:1]),
+                quote(document, np.concatenate(passage.spans), transcript),
+                PackedPicture.of(line.render(HIT_SCALE)),
+                (boxes[0].x0 / line.width, boxes[-1].x1 / line.width),
+            )
+        )
+    return contexts
+
+
+def _passage(sentence: list[int], hit: tuple[int, ...], omitted_after: frozenset[int]) -> Passage:
+    """The words before, the hit, and the words after, as three spans."""
+    start = sentence.index(hit[0])
+    before, after = sentence[:start][-CONTEXT_WORDS:], sentence[start + len(hit) :][:CONTEXT_WORDS]
+    gaps = tuple(row for row in (*before, *hit, *after) if row in omitted_after)
+    return Passage(PassageKind.SENTENCE, tuple(tuple(rows) for rows in (before, hit, after) if rows), gaps=gaps)

@@ -1,35 +1,29 @@
 """A folder of documents, analyzed in the background from the selected one onwards."""
 
-from __future__ import annotations
-
 import logging
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from docsum_gui.app.analyses import AnalysisTask, request_for
 from docsum_gui.app.background import Priority
 from docsum_gui.app.events import Signal, State
 from docsum_gui.app.folder.answers import FolderAnswers
-from docsum_gui.app.folder.duplicates import DuplicateFinder
 from docsum_gui.app.folder.entry import Entry
-from docsum_gui.app.folder.fingerprint import Fingerprint
+from docsum_gui.app.folder.fingerprint import DuplicateFinder, Fingerprint
 from docsum_gui.app.folder.indexer import FolderIndexer
 from docsum_gui.app.folder.listing import FolderWatcher, Listing
 from docsum_gui.app.folder.preview import Preview, make_preview, make_ready
-from docsum_gui.app.folder.promise import PromiseOrder
+from docsum_gui.app.folder.relevance import RelevanceOrder
 from docsum_gui.app.folder.search import FolderSearch
-from docsum_gui.app.recent_documents import ReadyDocument
+from docsum_gui.app.ranked_document import RankedDocument
 from docsum_gui.app.record_cache import Paths
+from docsum_gui.app.workspace import Workspace
 from docsum_gui.core.errors import DocsumError
 from docsum_gui.core.marks import Verdict, structural
 from docsum_gui.pages.source import Source
-
-if TYPE_CHECKING:
-    from docsum_gui.app.application import Application
 
 VERDICT_ORDER = (Verdict.KEEP, Verdict.MAYBE, None, Verdict.SKIP)
 HASH_BATCH = 16  # files: one query of the store for them all, and yet the first verdicts show at once
@@ -41,26 +35,26 @@ class Order(Enum):
     NAME = auto()
     VERDICT = auto()
     PAGES = auto()
-    PROMISE = auto()
+    RELEVANCE = auto()
 
 
 class FolderQueue:
-    """The entries of a folder, with its search and its order of promise."""
+    """The entries of a folder, with its search and its order of relevance."""
 
-    def __init__(self, application: Application, paths: Sequence[Path]) -> None:
+    def __init__(self, workspace: Workspace, paths: Sequence[Path]) -> None:
         self.paths = tuple(paths)
         self.name = (paths[0].name or str(paths[0])) if len(paths) == 1 else f"{len(paths)} files"
         self.entries: list[Entry] = []  # in natural order
         self.listed: Signal[[]] = Signal()  # the entries are there, or are others now
         self.changed: Signal[Entry] = Signal()
-        self.answered: Signal[[]] = Signal()  # the search, the question or the order of promise has news
+        self.answered: Signal[[]] = Signal()  # the search, the question or the order of relevance has news
         self.closed = False
-        background = application.background
-        self._application, self._records, self._analyses = application, application.records, application.analyses
+        background = workspace.background
+        self._workspace, self._records, self._analyses = workspace, workspace.records, workspace.analyses
         self.indexer = FolderIndexer(background, self._analyses, self._on_text)
         self.search = FolderSearch(background, self._analyses, self.indexer, self.answered.emit)
         self.answers = FolderAnswers(background, self.indexer, self.answered.emit)
-        self.promise_order = PromiseOrder(background, self.answered.emit)
+        self.relevance_order = RelevanceOrder(background, self.answered.emit)
         self._duplicates: DuplicateFinder[Entry] = DuplicateFinder()
         self._listing = Listing({}, {})
         self._by_paths: dict[Paths, Entry] = {}
@@ -83,7 +77,7 @@ class FolderQueue:
         self._look_ahead(next((other for other in following if other.state is not State.FAILED), None))
 
     def view(self, verdicts: Collection[Verdict | None] = VERDICT_ORDER, order: Order = Order.NAME) -> list[Entry]:
-        """The entries with those verdicts, where None stands for no verdict yet. Promise is `promise_order`'s."""
+        """The entries with those verdicts, where None stands for no verdict yet. Relevance is `relevance_order`'s."""
         entries = (
             list(self.entries) if verdicts == VERDICT_ORDER else [e for e in self.entries if e.verdict in verdicts]
         )
@@ -99,14 +93,14 @@ class FolderQueue:
     @property
     def page_folders(self) -> dict[Path, bool | None]:
         """The subfolders of numbered pages, and whether each is listed as one document: None if never decided."""
-        remembered = self._application.settings.window
+        remembered = self._workspace.settings.window
         choices = {folder: remembered.get(f"join {folder}") for folder in self._listing.page_images}
         return {folder: None if choice is None else bool(choice) for folder, choice in choices.items()}
 
     def join_pages(self, folders: Collection[Path], joined: bool) -> None:
         """List each of those subfolders as one document, or page by page, from now on."""
         choices = {f"join {folder}": joined for folder in folders}
-        self._application.change_settings(window=self._application.settings.window | choices)
+        self._workspace.change_settings(window=self._workspace.settings.window | choices)
         self._on_listing(self._listing._replace(changed=frozenset()))
 
     def retry(self, source: Source) -> None:
@@ -166,25 +160,25 @@ class FolderQueue:
 
     def _fill(self) -> None:
         """Start enough analyses to keep every worker busy, and few enough that a new selection soon has its say."""
-        while self._unpreviewed and len(self._tasks) < self._application.background.pool.jobs and not self.closed:
+        while self._unpreviewed and len(self._tasks) < self._workspace.background.pool.jobs and not self.closed:
             if (entry := self._unpreviewed.popleft()).state is State.WAITING:
                 self._preview(entry)
 
     def _look_ahead(self, entry: Entry | None) -> None:
         """Have the next document ready, sheet and all, while the reader looks at this one."""
 
-        def keep(source: Source, ready: ReadyDocument) -> None:
-            if not application.recent_documents.get(source, ready.ranked.content_hash):
-                application.recent_documents.keep(source, ready)
+        def keep(source: Source, ready: RankedDocument) -> None:
+            if not workspace.recent_documents.get(source, ready.content_hash):
+                workspace.recent_documents.keep(source, ready)
 
-        application = self._application
+        workspace = self._workspace
         if self._next and entry and self._next.request.source == entry.source:
             return
         if self._next and self._selected and self._next.request.source != self._selected.source:
             self._analyses.cancel(self._next)
         if entry:
             record = self._records[entry.content_hash]
-            then = partial(make_ready, record, application.settings, application.model, application.cache)
+            then = partial(make_ready, record, workspace.settings, workspace.model, workspace.cache)
             failed = partial(log.info, "The next document could not be prepared: %s")  # its row will say why
             request = request_for(entry.source, entry.marks)
             task = AnalysisTask(request, then, Priority.AHEAD, partial(keep, entry.source), failed)
@@ -194,7 +188,8 @@ class FolderQueue:
         return Priority.AHEAD if entry is self._selected else Priority.IDLE
 
     def _preview(self, entry: Entry) -> None:
-        request, then = request_for(entry.source, entry.marks), partial(make_preview, structural(entry.marks))
+        request = request_for(entry.source, entry.marks)
+        then = self._workspace.following(partial(make_preview, structural(entry.marks)))
         finish = partial(self._on_preview, entry)
         self._tasks[entry] = self._analyses.add(AnalysisTask(request, then, self._priority(entry), finish, finish))
         entry.state = State.ANALYZING
@@ -204,6 +199,7 @@ class FolderQueue:
         del self._tasks[entry]
         if isinstance(outcome, Preview):
             entry.state, entry.preview = State.READY, outcome
+            self._records.refresh(entry.source)
         else:
             entry.state, entry.error = State.FAILED, outcome
         self._on_record(entry.source.paths)
@@ -217,13 +213,15 @@ class FolderQueue:
         if entry.state is State.READY and entry.preview and entry.preview.edits != structural(entry.marks):
             self._preview(entry)
         elif entry.state is State.READY and entry.content_hash:
+            if self._records[entry.content_hash].has_work:
+                self._workspace.follow(entry.source)
             self.indexer.add(entry)
             self._pair(entry, [self._by_hash.setdefault(entry.content_hash, entry)])
         self.changed.emit(entry)
 
     def _on_text(self, entry: Entry, fingerprint: Fingerprint | None) -> None:
         if fingerprint:
-            self.promise_order.add(entry, fingerprint)
+            self.relevance_order.add(entry, fingerprint)
             self._pair(entry, self._duplicates.add(entry, fingerprint))
         self.changed.emit(entry)
 

@@ -9,8 +9,8 @@ from docsum_gui.app.analyses import AnalysisQueue, AnalysisTask, request_for
 from docsum_gui.app.background import Background, Priority
 from docsum_gui.app.events import State
 from docsum_gui.app.folder.entry import Entry
-from docsum_gui.app.folder.hit_contexts import HitContext, hit_contexts
 from docsum_gui.app.folder.indexer import FolderIndexer
+from docsum_gui.app.folder.preview import HitContext, hit_contexts
 from docsum_gui.core.errors import DocsumError
 from docsum_gui.core.marks import WRITTEN, Marks
 from docsum_gui.search.query import SearchQuery

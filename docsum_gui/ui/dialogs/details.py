@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 
-from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
+from docsum_gui.app.mark_editor import MarkEditor
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.core.annotations import tags_of
+from docsum_gui.core.marks import Mark
 from docsum_gui.core.metadata import Metadata
-from docsum_gui.ui.controls import label, named
-from docsum_gui.ui.dialogs.messages import ask
+from docsum_gui.ui.controls import STRETCH, button, column, label, named, row
+from docsum_gui.ui.dialogs.messages import FORM_WIDTH, ask, present
 
 HINTS = {
     "Title": "",
@@ -20,12 +22,26 @@ HINTS = {
 }
 
 
-def ask_note(parent: QWidget, about: str, text: str, then: Callable[[str], object]) -> None:
-    field = named(QPlainTextEdit(text), "Note")
-    field.setTabChangesFocus(True)
+def edit_note(parent: QWidget, about: str, note: Mark, editor: MarkEditor) -> None:
+    """Every keystroke is saved, so there is nothing to cancel. Undo takes back all that was typed."""
+    begun = False
+
+    def save() -> None:
+        nonlocal note, begun
+        written = editor.write_note(note, field.toPlainText(), goes_on=begun)
+        note, begun = written, begun or written != note
+
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("Note")
+    dialog.setMinimumWidth(FORM_WIDTH)
+    field = named(QPlainTextEdit(note.text, tabChangesFocus=True), "Note")
     field.moveCursor(QTextCursor.MoveOperation.End)
-    fields = [label(about, wrap=True), field, label("Ctrl+Enter saves the note.", "faint")]
-    ask(parent, "Note", fields, "Save", lambda: then(field.toPlainText()))
+    foot = row(label("The note is saved as you type.", "faint"), STRETCH, button("Done", dialog.accept, "primary"))
+    dialog.setLayout(column(label(about, wrap=True), field, 4, foot, margins=(20, 18, 20, 16), spacing=10))
+    QShortcut(QKeySequence("Ctrl+Return"), dialog).activated.connect(dialog.accept)
+    field.textChanged.connect(save)
+    dialog.accepted.connect(save)  # words without a text are highlighted
+    present(dialog)
     field.setFocus()
 
 

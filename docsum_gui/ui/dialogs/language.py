@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from docsum_gui.app.application import Application
 from docsum_gui.app.background import Priority
-from docsum_gui.app.languages import installed_languages
+from docsum_gui.app.document_text import installed_languages
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.core.marks import language_of
 from docsum_gui.ui.controls import choice, label

@@ -7,9 +7,8 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QResizeEvent
 
 from docsum_gui.app.events import State
 from docsum_gui.app.folder.entry import Entry
-from docsum_gui.app.folder.hit_contexts import SHOWN_HITS, HitContext
-from docsum_gui.app.folder.preview import PackedPicture
-from docsum_gui.app.folder.screening import Promise
+from docsum_gui.app.folder.preview import SHOWN_HITS, HitContext, PackedPicture
+from docsum_gui.app.folder.relevance import Relevance
 from docsum_gui.app.folder.search import FolderSearch, SearchResult
 from docsum_gui.core.marks import Verdict
 from docsum_gui.ui.controls import smaller
@@ -41,7 +40,7 @@ class Entries(PaintedList):
         super().__init__("Documents in the folder", "panel")
         self.setUniformItemSizes(True)
         self.entries: list[Entry] = []
-        self.promise: Promise[Entry] | None = None  # if the rows are to say why they are where they are
+        self.relevance: Relevance[Entry] | None = None  # if the rows are to say why they are where they are
         self.search: FolderSearch | None = None  # if they are its results
         self.hit = 0  # which of the current row's hits was clicked
         self._texts = QStringListModel(self)
@@ -131,7 +130,7 @@ class Entries(PaintedList):
         self.scrolled.emit()
 
     def _remark(self, entry: Entry) -> str:
-        return wording.remark(entry, self.promise.reasons(entry) if self.promise and not entry.verdict else [])
+        return wording.remark(entry, self.relevance.reasons(entry) if self.relevance and not entry.verdict else [])
 
     def _result(self, entry: Entry) -> SearchResult | None:
         return (self.search.results or {}).get(entry) if self.search else None

@@ -35,10 +35,10 @@ ORDERS = {
     "By name": Order.NAME,
     "By verdict": Order.VERDICT,
     "By length": Order.PAGES,
-    "Most promising first": Order.PROMISE,
+    "Most promising first": Order.RELEVANCE,
 }
 HINT = "Press K to keep, M for maybe or S to skip, and the next document opens. N goes to the next highlight."
-PROMISE_HINT = "From your first keep on, the rows below yours are sorted by what you have kept and skipped."
+RELEVANCE_HINT = "From your first keep on, the rows below yours are sorted by what you have kept and skipped."
 # How long news of the background waits, to be shown together. Each refresh walks all the entries.
 REFRESH_MS, REFRESH_MS_AN_ENTRY = 50, 0.15
 CONTEXT_MS = 120  # after typing or scrolling, before the hits in sight are cut from their pages
@@ -120,7 +120,7 @@ class FolderPanel(QFrame):
         self.finder.entered.connect(self._go_to_results)
         self.finder.dismissed.connect(lambda: self.list.setFocus() if self.queue else None)
         self.order.currentTextChanged.connect(
-            lambda name: self._status.tell(PROMISE_HINT) if ORDERS[name] is Order.PROMISE else None
+            lambda name: self._status.tell(RELEVANCE_HINT) if ORDERS[name] is Order.RELEVANCE else None
         )
         self._refresh_timer.timeout.connect(self._refresh)
         self._context_timer.timeout.connect(self._cut_contexts)
@@ -255,18 +255,18 @@ class FolderPanel(QFrame):
             self._refresh_timer.start(round(REFRESH_MS + REFRESH_MS_AN_ENTRY * len(self.queue.entries)))
 
     def _refresh(self, ask: bool = True) -> None:
-        """Show the folder as it now is. With `ask`, have the search and the order of promise brought up to date."""
-        queue, by_promise = self.queue, ORDERS[self.order.currentText()] is Order.PROMISE
+        """Show the folder as it now is. With `ask`, have the search and the order of relevance brought up to date."""
+        queue, by_relevance = self.queue, ORDERS[self.order.currentText()] is Order.RELEVANCE
         if queue and ask:
-            queue.indexer.hurry(by_promise or bool(queue.search.query or queue.answers.question))
+            queue.indexer.hurry(by_relevance or bool(queue.search.query or queue.answers.question))
             queue.answers.update(queue.entries)
             queue.search.update(queue.entries)
-            if by_promise:
-                queue.promise_order.update(queue.entries)
+            if by_relevance:
+                queue.relevance_order.update(queue.entries)
         if queue:
             self.answers.follow(queue.answers)
         search = queue.search if queue and queue.search.results is not None else None
-        self.list.promise = queue.promise_order.promise if queue and by_promise and not search else None
+        self.list.relevance = queue.relevance_order.relevance if queue and by_relevance and not search else None
         self.list.set_entries(self._rows(queue) if queue else [], self.current, search)
         self.order.setEnabled(not search)
         progress = search_progress(len(search.results or ()), search.coverage) if search else ""
@@ -284,10 +284,10 @@ class FolderPanel(QFrame):
             self._arranged = None
             return [entry for entry in queue.search.results if entry.verdict in verdicts]
         entries, shown = queue.view(verdicts, order), self.list.entries
-        if order is Order.PROMISE:
+        if order is Order.RELEVANCE:
             if self._arranged != (verdicts, order) and self.current:  # the reader's row goes after those decided
                 shown = [*(entry for entry in entries if entry.verdict and entry is not self.current), self.current]
-            entries = queue.promise_order.arrange(entries, shown, self.current)
+            entries = queue.relevance_order.arrange(entries, shown, self.current)
         self._arranged = (verdicts, order) if self.current else None
         return entries
 

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from docsum_gui.app.events import State
 from docsum_gui.app.folder.entry import Entry
-from docsum_gui.app.folder.hit_contexts import HitContext
+from docsum_gui.app.folder.preview import HitContext
 from docsum_gui.app.folder.search import Coverage, SearchResult
 from docsum_gui.core.annotations import tags_of
 from docsum_gui.core.errors import LockedFile

@@ -1,7 +1,6 @@
 """Highlights and notes: the commands that make them, and their list in the side bar, with the file's own comments."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 from textwrap import shorten
 
 from PySide6.QtCore import QPoint, QRect, QRectF, QStringListModel, Qt, Signal
@@ -9,14 +8,15 @@ from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
 from docsum_gui.app.session import DocumentSession
-from docsum_gui.core.annotations import Note
+from docsum_gui.core.annotations import Note, unplaced_subject
 from docsum_gui.core.document import Span
+from docsum_gui.core.marks import NOTES, Mark
 from docsum_gui.pages.pdf.annotations import Comment
 from docsum_gui.search.query import SearchQuery
 from docsum_gui.search.tokens import tokens_of
 from docsum_gui.ui.commands.registry import Commands, connect, enable
 from docsum_gui.ui.controls import counted, smaller
-from docsum_gui.ui.dialogs.details import ask_details, ask_note
+from docsum_gui.ui.dialogs.details import ask_details, edit_note
 from docsum_gui.ui.panels.painted_list import PaintedList
 from docsum_gui.ui.panels.status import Status
 from docsum_gui.ui.selection import Selection
@@ -32,7 +32,7 @@ MAX_HIGHLIGHT = 3000  # words; more than a few pages is a slip of the hand
 
 
 class NotesPanel(PaintedList):
-    """Choosing a row goes there. Enter edits a note, and Delete removes it."""
+    """Choosing a row goes there. Enter edits a note, and Delete removes it. Marks that have no place come first."""
 
     filled = Signal(bool)
 
@@ -43,7 +43,7 @@ class NotesPanel(PaintedList):
         self._rows: list[tuple[str, str]] = []  # what each entry is about, and its text
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._selection, self._viewer, self._status, self._do = selection, viewer, status, do
-        self._entries: list[Note | Comment] = []
+        self._entries: list[Mark | Note | Comment] = []
         connect(
             {
                 do.highlight: self._toggle_highlight,
@@ -99,15 +99,15 @@ class NotesPanel(PaintedList):
         return self._selection.session
 
     @property
-    def _current_note(self) -> Note | None:
+    def _current_mark(self) -> Mark | None:
         entry = self._entries[row] if (row := self.currentIndex().row()) >= 0 else None
-        return entry if isinstance(entry, Note) else None
+        return entry.mark if isinstance(entry, Note) else entry if isinstance(entry, Mark) else None
 
     def _toggle_highlight(self) -> None:
         if note := self._selection.note:
-            self._remove(note)
+            self._remove(note.mark)
         elif self._fits(span := self._selection.span):
-            self._session.edit.set_note("", span)
+            self._session.edit.write_note(self._session.edit.new_note(span), "")
             self._selection.select()  # the selection's tint would hide the highlight
         self._update_commands()
 
@@ -125,23 +125,23 @@ class NotesPanel(PaintedList):
         session = self._session
         if span is None:
             note = next((note for note in session.notes if note.span is None and note.part == part), None)
-        save = partial(session.edit.set_note, span=span, part=part)
-        ask_note(self.window(), self._subject(span, part), note.text if note else "", save)
+        mark = note.mark if note else session.edit.new_note(span, part)
+        edit_note(self.window(), self._subject(span, part), mark, session.edit)
 
     def _edit_current(self) -> None:
-        if note := self._current_note:
-            self._edit(note.span, note.part, note)
+        if (mark := self._current_mark) and mark.kind in NOTES:
+            edit_note(self.window(), self._rows[self.currentIndex().row()][0], mark, self._session.edit)
 
     def _remove_current(self) -> None:
-        if note := self._current_note:
-            self._remove(note)
+        if mark := self._current_mark:
+            self._remove(mark)
 
-    def _remove(self, note: Note) -> None:
-        self._session.edit.remove_note(note)
-        self._status.tell(f"The {'note' if note.text else 'highlight'} was removed. Undo brings it back.")
+    def _remove(self, mark: Mark) -> None:
+        self._session.edit.remove(mark)
+        self._status.tell(f"The {'note' if mark.text else mark.kind} was removed. Undo brings it back.")
 
     def _offer_menu(self, position: QPoint) -> None:
-        if self._current_note:
+        if self._current_mark:
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             connect(
@@ -153,14 +153,16 @@ class NotesPanel(PaintedList):
         entry, document = self._entries[row], self._selection.document
         if isinstance(entry, Comment):
             self._viewer.show_box(entry.page, entry.box)
+        elif isinstance(entry, Mark):
+            self._status.tell("Its page is not in this file. It is kept, and finds its place if the page comes back.")
         elif entry.span is not None:
             self._selection.go_to(entry.span)
         elif document and entry.part is not None:
             self._viewer.jump(document.parts[entry.part].page)
 
-    def _wanted(self) -> list[Note | Comment]:
-        session = self._selection.session
-        return [*session.notes, *self._viewer.annotations.comments[:MAX_COMMENTS]] if session else []
+    def _wanted(self) -> list[Mark | Note | Comment]:
+        session, comments = self._selection.session, self._viewer.annotations.comments[:MAX_COMMENTS]
+        return [*session.unplaced, *session.notes, *comments] if session else []
 
     def _follow(self) -> None:
         if self._wanted() != self._entries:
@@ -168,12 +170,15 @@ class NotesPanel(PaintedList):
         self._update_commands()
 
     def _fill(self) -> None:
+        unplaced = sum(isinstance(entry, Mark) for entry in self._entries)
         current, self._entries = self.currentIndex().row(), self._wanted()
         self._rows = []
         for entry in self._entries:
             if isinstance(entry, Comment):
                 by = f" by {entry.author}" * bool(entry.author)
                 subject = f"p. {self._selection.page_name(entry.page)} · Comment{by}"
+            elif isinstance(entry, Mark):
+                subject = unplaced_subject(entry)
             else:
                 subject = self._subject(entry.span, entry.part)
             text = entry.text if len(entry.text) <= MAX_LISTED else shorten(entry.text, MAX_LISTED, placeholder=" …")
@@ -181,6 +186,8 @@ class NotesPanel(PaintedList):
         self._texts.setStringList(["\n".join(row).strip() for row in self._rows])
         self.set_current(min(current, len(self._rows) - 1))
         self.filled.emit(bool(self._entries))
+        if (count := sum(isinstance(entry, Mark) for entry in self._entries)) > unplaced:
+            self._status.tell(f"{counted(count, 'mark')} could not be placed in this file: see Notes.")
 
     def _subject(self, span: Span | None, part: int | None) -> str:
         """What a note is about."""

@@ -1,0 +1,225 @@
+"""Lets the reader's work follow a document into another file whose pages look the same. This runs on a worker."""
+
+import glob
+import hashlib
+import logging
+import mmap
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache, partial
+from itertools import compress, groupby, pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import numpy as np
+
+from docsum_gui.core.anchors import Anchor, Spot, fitting, fractions
+from docsum_gui.core.annotations import unplaced, unplaced_subject
+from docsum_gui.core.errors import StoreError, UnreadableFile
+from docsum_gui.core.layout import Layout
+from docsum_gui.core.marks import BOUNDS, Mark, MarkKind
+from docsum_gui.core.words import Floats, Ints
+from docsum_gui.pages.source import Source, content_hash
+from docsum_gui.store import appearance
+from docsum_gui.store.appearance import AREAS, PAGE, Pages, Twin
+from docsum_gui.store.folders import data_folder
+from docsum_gui.store.records import Description, Record
+from docsum_gui.store.user_store import UserStore, merge
+
+log = logging.getLogger(__name__)
+
+EXCERPT = 1 / 3  # of the longer file's pages; with fewer shared, one is cut from the other or bound into it
+TELLING_WORDS, TELLING_SHARE = 5, 0.7  # so many words of an anchor, in their very boxes, are no chance
+END_OF_REVISION = re.compile(rb"%%EOF")  # a viewer that adds a comment appends to the file
+LINE_END_BYTES = 2
+
+
+class Kin(NamedTuple):
+    """A file with work on it, and where its pages are in the new one."""
+
+    content_hash: str
+    path: Path
+    pages: Pages
+    twins: Mapping[int, Twin]
+    whole: bool  # it is the same document, so that also what is said of all of it follows
+    identical: bool = False  # page for page
+
+
+def followed_record(source: Source, layout: Layout | None, report: Callable[[str], None]) -> Record:
+    """A file's record for an export. With a layout, work follows, and each mark that has no place is reported."""
+    store, own_hash = UserStore(report), content_hash(source)
+    record = store.record(own_hash)
+    if layout is None:
+        return record
+    try:
+        record = follow(store, source, own_hash, layout, describe=record.has_work)
+    except StoreError as error:  # a store that can only be read still serves
+        report(f"Marks on other copies of this document were not looked for. {error}")
+    for mark in unplaced(layout, record.marks):
+        report(": ".join(filter(None, (unplaced_subject(mark), " ".join(mark.text.split())))))
+    return record
+
+
+def follow(store: UserStore, source: Source, own_hash: str, layout: Layout, describe: bool) -> Record:
+    """A file's record. The first time, it takes over the work on files like it.
+
+    If it does, or with `describe`, its own pages are described, so that its work can follow in turn.
+    """
+    record = store.record(own_hash)
+    if record.document:
+        return record
+    areas, pages = cache(partial(appearance.word_areas, layout)), cache(partial(appearance.describe_pages, source))
+    known = {one: _unpacked(stored, AREAS) for one, stored in store.word_areas()}
+    near = list(compress(known, appearance.may_share_pages(areas(), list(known.values())))) if known else []
+    found = list(_undescribed_kin(store, source, own_hash, layout, pages, by_boxes=not near))
+    for one in near:
+        path, _, stored = store.description(one)
+        found += _compared(one, path, _unpacked(stored, PAGE), len(known[one]), source, layout, pages())
+    inherited, same_as, taken, lost = Record(), None, set[int](), [np.empty(0, PAGE)]
+    for kin in sorted(found, key=lambda kin: (not kin.whole, kin.path != source.paths[0])):
+        if taken.isdisjoint(here := {twin.page for twin in kin.twins.values()}):
+            if kin.identical:
+                same_as, lost = kin.content_hash, [kin.pages[len(layout.pages) :]]
+                break
+            moved, missing = _moved(store.record(kin.content_hash), kin, len(layout.pages) + sum(map(len, lost)))
+            inherited, taken, lost = merge(inherited, moved), taken | here, [*lost, kin.pages[missing]]
+    if not (describe or same_as or inherited.has_work):
+        return record
+    description = Description(source.paths[0], areas().tobytes(), np.concatenate([pages()[0], *lost]).tobytes())
+    if content_hash(source) != own_hash:
+        raise UnreadableFile(f"{source.name} changed while it was being read: open it again")
+    store.add_file(own_hash, description, same_as, inherited)
+    return store.record(own_hash)
+
+
+def _undescribed_kin(
+    store: UserStore, source: Source, own_hash: str, layout: Layout, pages: Callable[[], Pages], by_boxes: bool
+) -> Iterator[Kin]:
+    """Work on a file that was never described is told by that file, or if it is gone by the boxes of marked words."""
+    anchors = {one: own for one, own in store.undescribed().items() if one != own_hash}
+    if not anchors:
+        return
+    path, rows = source.paths[0], np.arange(len(layout.words))
+    locate = partial(_locate, layout.pages_of(rows), fractions(layout, rows))
+    fit = {one for one, own in anchors.items() if by_boxes and any(map(locate, own))}
+    beside = path.parent.glob("*.*" if fit else glob.escape(re.split(r"\W", path.stem)[0]) + "*.*")
+    others = [(other,) for other in beside if fit or _named_alike(other, path)] + (store.recent() if fit else [])
+    with _revision(path, anchors) as revision:
+        for one, original in _hashed(Source(paths, source.password) for paths in [*revision, *others]):
+            if anchors.pop(one, None) is not None:
+                try:
+                    old = appearance.describe_pages(original)[0]
+                except UnreadableFile as error:
+                    log.info("A file with marks cannot be compared: %s", error)
+                    continue
+                place = path if original.paths in revision else original.paths[0]
+                yield from _compared(one, place, old, len(old), source, layout, pages())
+    for one in fit.intersection(anchors):
+        marks = [mark for mark in store.record(one).marks if mark.anchor]
+        twins = {page: twin for mark in marks for page, twin in locate(mark.anchor).items()}
+        missed = {page for mark in marks for page, _ in _telling(mark.anchor)} - twins.keys()
+        marked = {spot.page for mark in marks for spot in mark.anchor}
+        for page in marked - missed - twins.keys() if twins else ():  # it has moved as the nearest has
+            nearest = min(twins, key=lambda other: abs(other - page))
+            if (moved := page + twins[nearest].page - nearest) in range(len(layout.pages)):
+                twins[page] = Twin(moved, 0)
+        if twins:
+            yield Kin(one, path, np.zeros(max(marked) + 1, PAGE), twins, whole=True)
+
+
+def _compared(
+    old_hash: str, path: Path, old: Pages, count: int, source: Source, layout: Layout, new: Pages
+) -> Iterator[Kin]:
+    """The old file, of `count` pages, if it is the same document or one holds the other."""
+    twins, altered = appearance.twins(old, new, _named_alike(path, source.paths[0]))
+    before, after = appearance.inked(old[:count]), appearance.inked(new[0])
+    shared = len(twins.keys() & before)
+    if altered or 2 * shared <= min(len(before), len(after)):
+        return
+    # Files that are made from one template share their later pages.
+    if layout.route == "text" and before[0] not in twins and after[0] not in (twin.page for twin in twins.values()):
+        return
+    whole = path == source.paths[0] or shared >= EXCERPT * max(len(before), len(after))
+    in_place = before == after and twins == {page: (page, 0) for page in before}
+    identical = in_place and np.array_equal(old["typed"][:count], new["typed"][0])
+    yield Kin(old_hash, path, old, twins, whole, identical)
+
+
+def _moved(record: Record, kin: Kin, end: int) -> tuple[Record, list[int]]:
+    """A record for the new file, and the old pages with marks that it lacks. Those are numbered from `end` on."""
+    missing = sorted({spot.page for mark in record.marks for spot in mark.anchor} - kin.twins.keys())
+    missing = [page for page in missing if kin.whole and page < len(kin.pages)]
+    twins = {**kin.twins, **{page: Twin(end + index, 0) for index, page in enumerate(missing)}}
+    marks = (mark for mark in record.marks if kin.whole or (mark.anchor and mark.kind not in BOUNDS))
+    moved = frozenset(_moved_mark(mark, twins) for mark in marks if all(spot.page in twins for spot in mark.anchor))
+    if not kin.whole:
+        return Record(moved), missing
+    place = record.place and (twin := kin.twins.get(record.place.page)) and record.place._replace(page=twin.page)
+    return replace(record, marks=moved, place=place, part=None), missing
+
+
+def _moved_mark(mark: Mark, twins: Mapping[int, Twin]) -> Mark:
+    def moved(spot: Spot) -> Spot:
+        page, turns = twins[spot.page]
+        for _ in range(turns):
+            spot = Spot(page, round(1 - spot.y1, 5), spot.x0, round(1 - spot.y0, 5), spot.x1)
+        return spot._replace(page=page)
+
+    if mark.kind is MarkKind.TURN and mark.text.isdecimal():
+        mark = replace(mark, text=str((int(mark.text) - twins[mark.anchor[0].page].turns) % 4))
+    return replace(mark, anchor=tuple(map(moved, mark.anchor)))
+
+
+def _telling(anchor: Anchor) -> Iterator[tuple[int, Floats]]:
+    for page, group in groupby(anchor, lambda spot: spot.page):
+        if len(spots := np.array(tuple(group))[:, 1:]) >= TELLING_WORDS:
+            yield page, spots
+
+
+def _locate(pages: Ints, boxes: Floats, anchor: Anchor) -> dict[int, Twin]:
+    """The pages on which words have the boxes of an anchor's."""
+    found = {}
+    for page, spots in _telling(anchor):
+        for other in sorted(set(pages[fitting(spots[:2], boxes).any(axis=0)].tolist()), key=lambda p: -abs(p - page)):
+            if fitting(spots, boxes[pages == other]).any(axis=1).mean() >= TELLING_SHARE:
+                found[page] = Twin(other, 0)
+    return found
+
+
+@contextmanager
+def _revision(path: Path, hashes: Collection[str]) -> Iterator[list[tuple[Path, ...]]]:
+    """A passing copy of the file as it was before something was appended, if it then had one of those hashes."""
+    with path.open("rb") as stream, mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        marks = END_OF_REVISION.finditer(content) if path.suffix.lower() == ".pdf" else ()
+        ends = [end for mark in marks for end in range(mark.end(), mark.end() + LINE_END_BYTES + 1)]
+        digest = hashlib.sha256()
+        for start, end in pairwise([0, *ends]):
+            digest.update(content[start:end])
+            if digest.hexdigest() in hashes:
+                with TemporaryDirectory(dir=data_folder()) as folder:
+                    (copy := Path(folder, path.name)).write_bytes(content[:end])
+                    yield [(copy,)]
+                return
+    yield []
+
+
+def _hashed(sources: Iterable[Source]) -> Iterator[tuple[str, Source]]:
+    for source in sources:
+        try:
+            yield content_hash(source), source
+        except UnreadableFile as error:
+            log.debug("Not compared: %s", error)
+
+
+def _named_alike(one: Path, other: Path) -> bool:
+    """As a file and its copy are: "a.tif", "a.searchable.pdf" and "a (2).pdf", but not "a1" and "a12"."""
+    shorter, longer = sorted((one.stem.casefold(), other.stem.casefold()), key=len)
+    return longer.startswith(shorter) and not longer[len(shorter) :][:1].isalnum()
+
+
+def _unpacked(stored: object, item: np.dtype) -> Pages:
+    """A damaged description counts as that of no pages."""
+    return np.frombuffer(stored if isinstance(stored, bytes) and len(stored) % item.itemsize == 0 else b"", item)
