@@ -20,7 +20,7 @@ import pymupdf
 
 from docsum_gui.core.anchors import anchor_of
 from docsum_gui.export.kinds import SHEET
-from docsum_gui.export.request import ExportItem, ExportRequest, Summarized
+from docsum_gui.export.request import ExportItem, ExportRequest
 from docsum_gui.export.runner import ExportRunner
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Pool
@@ -43,7 +43,7 @@ def main() -> None:
             source = Source((scan.absolute(),))
             summary = summarize(start(pool, Request(source, options.route)).result().document)
             sheet = (options.keep or Path(scratch)) / f"{scan.stem}{SHEET.suffix}"
-            item = ExportItem(source, Summarized(source.version(), summary), files={SHEET: sheet.absolute()})
+            item = ExportItem(source, summary=summary, version=source.version(), files={SHEET: sheet.absolute()})
             for report in ExportRunner(pool, ExportRequest([item])):
                 if report.errors:
                     raise report.errors[0]

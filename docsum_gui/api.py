@@ -15,7 +15,7 @@ from docsum_gui.core.transcript import Transcript
 from docsum_gui.export.hits import PageBox, SearchHit, line_boxes, search_hits
 from docsum_gui.export.kinds import SHEET
 from docsum_gui.export.plain_text import page_texts
-from docsum_gui.export.request import ExportItem, ExportRequest, Summarized
+from docsum_gui.export.request import ExportItem, ExportRequest
 from docsum_gui.export.runner import ExportRunner
 from docsum_gui.jobs.analysis import Analysis, Request, RouteChoice
 from docsum_gui.jobs.pool import Pool
@@ -58,15 +58,16 @@ class KeySentence:
 class Summary:
     """A document's sentences, ranked. `analyze` makes it."""
 
-    def __init__(self, request: Request, jobs: int | None, found: Summarized) -> None:
+    def __init__(self, request: Request, jobs: int | None, found: ExportItem) -> None:
+        assert found.summary
         self._request, self._jobs, self._found = request, jobs, found
-        self._document = found.summary.document
+        self._summary, self._document = found.summary, found.summary.document
         self._transcript = found.transcript  # spelled on first use, if it is not there yet
 
     @property
     def warnings(self) -> tuple[str, ...]:
         """What a reader should know: lost pages, a poor scan, no running text."""
-        return (*self._found.summary.warnings, *(self._transcript.warnings if self._transcript else ()))
+        return (*self._summary.warnings, *(self._transcript.warnings if self._transcript else ()))
 
     @property
     def parts(self) -> list[tuple[int, str | None]]:
@@ -79,7 +80,7 @@ class Summary:
             raise ValueError("n cannot be negative")
         if part is not None and part not in range(len(self.parts)):
             raise ValueError(f"part must be from 0 to {len(self.parts) - 1}")
-        order = replace(self._found.summary, part=part).order[:n].tolist()
+        order = replace(self._summary, part=part).order[:n].tolist()
         return [self._sentence(index, rank) for index, rank in sorted(zip(order, range(1, n + 1), strict=False))]
 
     def page_texts(self) -> list[str]:
@@ -96,10 +97,8 @@ class Summary:
             raise ValueError(f"paper must be one of {', '.join(PAPERS)}")
         if n < 0:
             raise ValueError("n cannot be negative")
-        found = replace(self._found, summary=replace(self._found.summary, length=n), transcript=self._transcript)
-        request = ExportRequest(
-            [ExportItem(self._request.source, found, Record())], {SHEET: Path(path).absolute()}, Options(paper)
-        )
+        found = replace(self._found, summary=replace(self._summary, length=n), transcript=self._transcript)
+        request = ExportRequest([found], {SHEET: Path(path).absolute()}, Options(paper))
         for report in ExportRunner(_pool(self._jobs), request):
             if report.errors:
                 raise report.errors[0]
@@ -153,9 +152,9 @@ def analyze(
     return Summary(request, jobs, _result(start(_pool(jobs), request, then)))
 
 
-def _summarize(version: FileVersion, model: Model, about: str, analysis: Analysis) -> Summarized:
+def _summarize(version: FileVersion, model: Model, about: str, analysis: Analysis) -> ExportItem:
     summary = ask(summarize(analysis.document, model=model), about, analysis.transcript, may_keep(analysis))
-    return Summarized(version, summary, analysis.transcript)
+    return ExportItem(analysis.source, Record(), summary, analysis.transcript, version)
 
 
 def _pool(jobs: int | None) -> Pool:

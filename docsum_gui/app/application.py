@@ -17,7 +17,7 @@ from docsum_gui.app.session import DocumentSession
 from docsum_gui.app.workspace import Workspace
 from docsum_gui.export.kinds import ExportKind
 from docsum_gui.export.output import aside_notice, set_aside
-from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest, Scope, Summarized
+from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest, Scope
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.options import Options
@@ -153,8 +153,8 @@ class Application(Workspace):
         known = self.records.hash_of(item.source)
         record = self.records[known] if known and (self.records[known].has_work or item.state is State.READY) else None
         if isinstance(item, DocumentSession) and item.summary:
-            return ExportItem(item.source, Summarized(item.version, item.summary, item.text.transcript), record)
-        return ExportItem(item.source, None, record)
+            return ExportItem(item.source, record, item.summary, item.text.transcript, item.version)
+        return ExportItem(item.source, record)
 
     def _on_session(self, session: DocumentSession, change: Change) -> None:
         if change in (Change.PLACE, Change.STATE):

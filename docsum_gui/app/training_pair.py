@@ -5,8 +5,9 @@ import shutil
 from itertools import count
 from pathlib import Path
 
+from docsum_gui.core.atomic import replacing
 from docsum_gui.core.errors import ExportError
-from docsum_gui.export.output import writing
+from docsum_gui.export.output import explained
 from docsum_gui.pages.source import FileVersion, Source
 from docsum_gui.pages.walk import PAGE_SUFFIXES, TEXT_SUFFIXES
 from docsum_gui.summary.summarize import Summary
@@ -39,7 +40,9 @@ def _place_document(source: Source, folder: Path) -> Path:
         if target.is_file() and (target.read_bytes() == joined if joined else filecmp.cmp(first, target, False)):
             break
         if not target.exists() and all(other.stem != target.stem for other in documents):
-            with writing(target, source.paths) as draft:
-                draft.write_bytes(joined) if joined else shutil.copyfile(first, draft)
+            with explained(target):
+                folder.mkdir(parents=True, exist_ok=True)
+                with replacing(target) as draft:
+                    draft.write_bytes(joined) if joined else shutil.copyfile(first, draft)
             break
     return target

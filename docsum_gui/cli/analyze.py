@@ -10,13 +10,17 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from docsum_gui.cli.batch import run_batch
 from docsum_gui.cli.terminal import ESCAPED, Terminal
-from docsum_gui.core.errors import DocsumError
+from docsum_gui.core.errors import DocsumError, by_given_name
 from docsum_gui.export import JSON_FORMAT
-from docsum_gui.jobs.analysis import Analysis
+from docsum_gui.export.batch import Batch
+from docsum_gui.jobs import pipeline
+from docsum_gui.jobs.analysis import Analysis, Request, check_model
 from docsum_gui.jobs.pool import Pool
-from docsum_gui.pages.walk import find_documents
+from docsum_gui.jobs.scheduler import Job, start
+from docsum_gui.pages.walk import Listed, find_documents
+
+EAGER_WORKERS = 4  # loaded while the first file is opened; more start when there are pages for them
 
 
 class Output(NamedTuple):
@@ -28,7 +32,7 @@ def analyze(options: Namespace) -> int:
     """Print a line of JSON for each document."""
     with_text = options.text or options.ocr
     then = partial(_report, options.model, options.about, with_text)
-    return _print_each(options, then, with_text or bool(options.about), report_failures=True)
+    return _print_each(options, then, with_text or bool(options.about), reporting=True)
 
 
 def text(options: Namespace) -> int:
@@ -44,16 +48,28 @@ def search(options: Namespace) -> int:
 
 
 def _print_each(
-    options: Namespace, then: Callable[[str, Analysis], Output], spelled: bool, report_failures: bool = False
+    options: Namespace, then: Callable[[str, Analysis], Output], spelled: bool, reporting: bool = False
 ) -> int:
     documents = find_documents(options.paths, join=options.join, password=options.password)
-    thens = [partial(then, listed.given) for listed in documents]
-    failed = False
+    language, failed = options.language if options.ocr else None, False
+
+    def begin(listed: Listed) -> Job[Output]:
+        request = Request(listed.source, options.route, options.cache, spelled, language, text_if_layered=reporting)
+        job = start(pool, request, partial(then, listed.given))
+        for _ in range(min(pool.jobs, EAGER_WORKERS) - len(documents) if listed is documents[-1] else 0):
+            pool.submit(pipeline.warm_up, options.route)
+        return job
+
     with Pool(options.jobs) as pool, Terminal(len(documents), "documents") as terminal:
-        for listed, outcome in run_batch(pool, terminal, options, documents, spelled, thens):
-            if isinstance(outcome, DocsumError):
-                failed = True
-                if report_failures:
+        if options.model:
+            pool.submit(check_model, options.model).result()
+        for listed, outcome in Batch(pool.jobs, terminal.show, terminal.ask_password).outcomes(documents, begin):
+            if isinstance(outcome, Exception):
+                if not isinstance(outcome, DocsumError):
+                    raise outcome
+                outcome, failed = by_given_name(outcome, listed.source.name, listed.given), True
+                terminal.say(f"docsum: {outcome}")
+                if reporting:
                     terminal.output(json.dumps({"format": JSON_FORMAT, "file": listed.given, "error": str(outcome)}))
             else:
                 for warning in outcome.warnings:

@@ -26,8 +26,6 @@ COMMANDS = {
 def parse(arguments: Sequence[str]) -> Namespace:
     """The options, with `command`, and `refuse` to end a wrong call that is found out later."""
     command = arguments[0] if arguments and arguments[0] in COMMANDS else None
-    if command in ("text", "search") and _all_paths(arguments):
-        command = None
     parser = _command_parser(command) if command else _window_parser()
     parser.add_argument("--verbose", action="store_true", help="log every step, to standard error too")
     parser.set_defaults(command=command, refuse=parser.error)
@@ -39,11 +37,6 @@ def parse(arguments: Sequence[str]) -> Namespace:
         for meant in get_close_matches(options.paths[0], COMMANDS, n=1, cutoff=0.75):
             parser.error(f"there is no command or file {options.paths[0]}: did you mean {meant}?")
     return options
-
-
-def _all_paths(arguments: Sequence[str]) -> bool:
-    """Whether `docsum text` or `docsum search` stands alone and names a file, which the window then opens."""
-    return set(arguments[1:]) <= {"--join", "--verbose"} and os.path.lexists(arguments[0])
 
 
 def _window_parser() -> ArgumentParser:
@@ -118,7 +111,7 @@ def _add_reading(parser: ArgumentParser) -> None:
         action="store_false",
         help="neither read nor write stored results, and ignore marks made in the window",
     )
-    parser.add_argument("--password", metavar="WORD", help="for locked PDFs")
+    parser.add_argument("--password", metavar="WORD", help="for locked files; on a terminal it is asked for")
 
 
 def _add_join(parser: ArgumentParser) -> None:

@@ -18,7 +18,7 @@ def summarize(options: Namespace) -> int:
     with Pool(options.jobs) as pool, Terminal(len(request.items), "documents") as terminal:
         if options.model:
             pool.submit(check_model, options.model).result()
-        for report in ExportRunner(pool, request, progress=terminal.show):
+        for report in ExportRunner(pool, request, progress=terminal.show, ask_password=terminal.ask_password):
             _tell(terminal, report)
             failed |= bool(report.errors)
     return int(failed)

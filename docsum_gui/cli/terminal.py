@@ -1,5 +1,6 @@
 """Messages and progress, both on standard error."""
 
+import getpass
 import sys
 from typing import Any, Self
 
@@ -25,6 +26,16 @@ class Terminal:
     def say(self, message: str) -> None:
         self._clear()
         print(message.translate(ESCAPED), file=sys.stderr)
+
+    def ask_password(self, name: str) -> str:
+        """Without echo, and only of someone at a terminal. Nothing typed passes the file over."""
+        if not (sys.stdin and sys.stdin.isatty()):
+            return ""
+        self._clear()
+        try:
+            return getpass.getpass(f"Password for {name.translate(ESCAPED)}: ")
+        except EOFError:
+            return ""
 
     def output(self, text: str, end: str = "\n") -> None:
         """Write to standard output, as UTF-8 whatever the locale."""

@@ -1,130 +1,145 @@
-"""Writes copies of documents as one PDF, with whatever a format adds to their pages."""
+"""Copies of documents as one PDF: their pages less what those hide, with whatever an export adds.
 
-import shutil
-from collections.abc import Sequence
+With nothing added, as here, the pages of a part are a document of their own.
+"""
+
+import io
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Self
+from typing import NamedTuple
 
-import pymupdf
+import pikepdf
+from pikepdf import OutlineItem
 
 from docsum_gui.core.errors import ExportError
-from docsum_gui.export.output import sign_pdf, writing
-from docsum_gui.export.pdf.assembly import Assembly, Pages, own_copy
-from docsum_gui.export.pdf.objects import PdfPage, add_object
-from docsum_gui.export.pdf.outline import OutlineItem, append_outline, destination, own_items
+from docsum_gui.core.layout import Box
+from docsum_gui.core.words import Floats
+from docsum_gui.export.material import Material
+from docsum_gui.export.output import Output
+from docsum_gui.export.pdf.assembly import MAX_DEPTH, Assembly, Pages, nested, page_labels, pdf_page
+from docsum_gui.export.pdf.page import Highlight, StickyNote
+from docsum_gui.export.pdf.redaction import Hidden, find_hidden, without
+from docsum_gui.export.pdf.saving import save
+from docsum_gui.export.pdf.unseen_text import UnseenFont
+from docsum_gui.export.text_layer import UnseenLine, add_lines, unseen_lines
 from docsum_gui.pages.files import PageFile, keep_open, open_source
 from docsum_gui.pages.numbering import name_pages
+from docsum_gui.pages.pdf.document import MUPDF_ERRORS
+from docsum_gui.pages.raster import DamagedPage
 from docsum_gui.pages.source import FileVersion, Source
-from docsum_gui.sheet.extract import Extract
 from docsum_gui.sheet.passages import printable
 
 OUR_BOOKMARKS = "Headings found by docsum"  # over ours, where the file has its own
 
 
+class Bookmark(NamedTuple):
+    depth: int
+    title: str
+    page: int
+    point: Floats | None
+
+
 @dataclass(frozen=True)
 class Copy:
-    """Some or all of the pages of a document, as they are. A format adds to them by overriding `decorate`."""
+    """Some or all of the pages of a document, with what to take out of them and what to add."""
 
     source: Source
     version: FileVersion  # the pages are copied later, in a digest perhaps much later
     pages: range
     name: str  # for its bookmark in a digest
     labels: Sequence[str | None]  # empty if the pages have none
-    concealing: Sequence[int]  # those of the pages that hold text beneath their bars
-
-    @classmethod
-    def of(cls, extract: Extract, **more: Any) -> Self:
-        document, pages, source = extract.document, extract.shown_pages, extract.source
-        name = source.name if extract.part is None else f"{source.name}: {extract.part_name(extract.part)}"
-        labels = document.layout.labels or (document.labels if any(document.labels) else ())
-        concealing = [page for page in document.layout.concealing if page in pages]
-        return cls(source, source.version(), pages, printable(name), labels, concealing, **more)
-
-    def decorate(self, pdf: pymupdf.Document, pages: Pages) -> list[OutlineItem]:
-        """Add to the copied pages, and return bookmarks to add."""
-        return []
+    hidden: Mapping[int, Hidden]
+    lines: Mapping[int, Sequence[UnseenLine]]  # a page that hides something gets them only if it loses its own text
+    annotations: Sequence[Highlight | StickyNote] = ()
+    bookmarks: Sequence[Bookmark] = ()
 
 
-def write_copies(
-    copies: Sequence[Copy], path: Path, inputs: Sequence[Path], notices: list[str], exact: bool, walked: bool = False
-) -> None:
-    """With `exact`, pictures lose nothing. With `walked`, a walk of its folder will take the copy for a document."""
+def prepare(material: Material, searchable: bool = False) -> Copy:
+    """Unseen text goes where the copy would lose the file's, and if it is to be `searchable`, wherever it has none."""
+    extract = material.extract
+    document, pages, source = extract.document, extract.shown_pages, extract.source
+    file = keep_open(source, version := source.version())
+    hidden = {page: found for page in pages if (found := _hidden(material, file, page))}
+    anew = {page for page in hidden if searchable or hidden[page].has_text}
+    anew |= {page for page in pages if "djvu" in file.kinds and pdf_page(file, page) is None}
+    lines = unseen_lines(material, anew, completed=set(pages) - anew if searchable else set())
+    name = source.name if extract.part is None else f"{source.name}: {extract.part_name(extract.part)}"
+    labels = document.layout.labels or (document.labels if any(document.labels) else ())
+    return Copy(source, version, pages, printable(name), labels, hidden, lines)
+
+
+def bind(copies: Sequence[Copy], output: Output, exact: bool = True, marked: bool = False) -> None:
+    """With `exact`, pictures lose nothing. A copy that is not `marked` is a document to a walk of its folder."""
     for copy in copies:
         copy.source.check_unchanged(copy.version)
-    with writing(path, inputs, notices) as draft:
-        try:
-            if len(copies) > 1 or not _amend(copies[0], draft):
-                notices += _assemble(copies, draft, exact, path.name)
-        except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:
-            cause = str(error).rpartition(": ")[2].lower()  # MuPDF puts a code and the name of a C function first
-            raise ExportError(f"{path.name} cannot be written: {cause}") from error
-        sign_pdf(draft, skipped_by_walks=not walked)
-    for copy in (copy for copy in copies if copy.concealing):
-        where = f"{name_pages(copy.concealing)} of {copy.source.name}"
-        notices.append(f"{path.name} still holds the text beneath the bars on {where}: anyone can copy it from there.")
+    try:
+        with Assembly(len(copies) == 1, exact) as assembly:
+            _assemble(copies, assembly)
+            save(assembly.pdf, output, assembly.permissions, marked)
+    except (*MUPDF_ERRORS, pikepdf.PikepdfError) as error:
+        cause = str(error).rpartition(": ")[2].lower()  # the libraries put a code or a place in the file first
+        raise ExportError(f"{output.path.name} cannot be written: {cause}") from error
+    for copy in (copy for copy in copies if copy.hidden):
+        where = f"{name_pages(list(copy.hidden))} of {copy.source.name}"
+        output.notices.append(f"What the file hides on {where} was left out of {output.path.name}.")
 
 
 def joined_pdf(source: Source) -> bytes:
     """All the files of a source as one PDF: the same bytes for the same files."""
-    with pymupdf.open() as pdf, open_source(source) as file:
-        assembly = Assembly(pdf)
-        assembly.append(file, range(len(file.sizes)), ())
-        assembly.finish(labelled=False)
-        return bytes(pdf.tobytes(deflate=True, no_new_id=True))
+    with Assembly(alone=False, exact=False) as assembly, open_source(source) as file:
+        assembly.append(file, range(len(file.sizes)), {})
+        assembly.pdf.save(joined := io.BytesIO(), deterministic_id=True)
+    return joined.getvalue()
 
 
-def _amend(copy: Copy, draft: Path) -> bool:
-    """Add to the PDF itself, if the copy is of one whole PDF. A sound one keeps its bytes, and so its signatures."""
-    source, file = copy.source, keep_open(copy.source, copy.version)
-    if len(source.paths) > 1 or len(copy.pages) < len(file.sizes) or not (original := own_copy(file, 0)):
-        return False
-    with original:
-        if not original.stream and original.can_save_incrementally():
-            shutil.copyfile(source.paths[0], draft)
-            with pymupdf.open(draft, filetype="pdf") as pdf:
-                if pdf.needs_pass:
-                    pdf.authenticate(source.password)
-                _decorate_whole(copy, pdf, file)
-                add_object(pdf, "<<>>")  # our mark needs a revision of its own, or it would alter one that is signed
-                if pdf.can_save_incrementally():
-                    pdf.save(pdf.name, incremental=True, encryption=pymupdf.PDF_ENCRYPT_KEEP)
-                    return True
-        _decorate_whole(copy, original, file)
-        with draft.open("wb") as stream:
-            original.save(stream, encryption=pymupdf.PDF_ENCRYPT_KEEP)
-    return True
+def _hidden(material: Material, file: PageFile, page: int) -> Hidden | None:
+    layout = material.extract.document.layout
+    if (shown := pdf_page(file, page)) is None:
+        return None
+    rows = layout.words.covered.nonzero()[0]
+    gaps = layout.page_boxes(rows[layout.pages_of(rows) == page]).tolist() if len(rows) else []
+    try:
+        return find_hidden(file, page, shown, page in layout.concealing, [Box(*box) for box in gaps])
+    except DamagedPage:  # as the analysis has said; it shows nothing
+        return None
 
 
-def _decorate_whole(copy: Copy, pdf: pymupdf.Document, file: PageFile) -> None:
-    ours = copy.decorate(pdf, {page: PdfPage(pdf, pdf.page_xref(page), file.sizes[page]) for page in copy.pages})
-    append_outline(pdf, _apart(ours) if next(own_items(pdf), None) else ours)
+def _assemble(copies: Sequence[Copy], assembly: Assembly) -> None:
+    outline: list[OutlineItem] = []
+    labels: list[str] = []
+    for copy in copies:
+        pages, own = assembly.append(keep_open(copy.source, copy.version), copy.pages, copy.hidden)
+        ours = _decorate(copy, pages, assembly)
+        if ours and (own or (not assembly.is_new and assembly.pdf.open_outline(0).root)):
+            ours = _under(OUR_BOOKMARKS, ours[0].destination, ours)
+        first = pages[min(pages)].destination()
+        outline += _under(copy.name, first, own + ours) if len(copies) > 1 else own + ours
+        labels += [(copy.labels[page] if copy.labels else None) or str(page + 1) for page in pages]
+    if assembly.is_new and any(copy.labels or copy.pages.start for copy in copies):
+        assembly.pdf.Root.PageLabels = page_labels(labels)
+    if outline:
+        with assembly.pdf.open_outline(MAX_DEPTH) as tree:
+            tree.root.extend(outline)
 
 
-def _assemble(copies: Sequence[Copy], draft: Path, exact: bool, name: str) -> list[str]:
-    """A new PDF. That of one locked document has its password; of a digest, the user is told that it has none."""
-    locked: dict[Source, None] = {}
-    with pymupdf.open() as pdf:
-        assembly, outline = Assembly(pdf, exact), []
-        for copy in copies:
-            file = keep_open(copy.source, copy.version)
-            locked |= {copy.source: None} if file.locked else {}
-            pages, own = assembly.append(file, copy.pages, copy.labels)
-            ours = copy.decorate(pdf, pages)
-            items = own + _apart(ours) if own else ours
-            outline += [OutlineItem(copy.name, destination(pages[min(pages)]), items)] if len(copies) > 1 else items
-        assembly.finish(labelled=any(copy.labels or copy.pages.start for copy in copies))
-        append_outline(pdf, outline)
-        password = copies[0].source.password if locked and len({copy.source for copy in copies}) == 1 else None
-        lock = {"encryption": pymupdf.PDF_ENCRYPT_AES_256, "user_pw": password, "owner_pw": password}
-        with draft.open("wb") as stream:
-            pdf.save(stream, deflate=True, **(lock if password else {}))
-    return [] if password else [unlocked_notice(source, name) for source in locked]
+def _decorate(copy: Copy, pages: Pages, assembly: Assembly) -> list[OutlineItem]:
+    """Add to the copied pages, and return the bookmarks to add."""
+    if unseen := [
+        page for page in copy.lines if page in pages and (page in assembly.textless or page not in copy.hidden)
+    ]:
+        font = UnseenFont(assembly.pdf)
+        for page in unseen:
+            add_lines(pages[page], copy.lines[page], font)
+        font.finish()
+    for note in (note for note in copy.annotations if note.page in pages):
+        pages[note.page].annotate(note)
+    secret = frozenset().union(*(hidden.words for hidden in copy.hidden.values()))  # a part may be named by a bookmark
+    return nested(
+        (mark.depth, OutlineItem(without(secret, mark.title), pages[mark.page].destination(mark.point)))
+        for mark in copy.bookmarks
+        if mark.page in pages
+    )
 
 
-def unlocked_notice(source: Source, name: str) -> str:
-    return f"{source.name} is locked, but {name} is not: it opens without a password."
-
-
-def _apart(ours: list[OutlineItem]) -> list[OutlineItem]:
-    return [OutlineItem(OUR_BOOKMARKS, ours[0].entries, ours)] if ours else []
+def _under(title: str, destination: pikepdf.Array, items: list[OutlineItem]) -> list[OutlineItem]:
+    return nested([(0, OutlineItem(title, destination)), *((1, item) for item in items)])

@@ -2,23 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import groupby
-from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
-import pymupdf
 
 from docsum_gui.core.annotations import tags_of
 from docsum_gui.core.document import Span
 from docsum_gui.core.layout import Layout
-from docsum_gui.core.words import Floats
-from docsum_gui.export.copying import Copy, write_copies
+from docsum_gui.export import copying
+from docsum_gui.export.copying import Bookmark
 from docsum_gui.export.material import Material, doubtful_words
-from docsum_gui.export.pdf.annotations import Colour, Highlight, StickyNote
-from docsum_gui.export.pdf.assembly import Pages
-from docsum_gui.export.pdf.outline import OutlineItem, destination, nested
+from docsum_gui.export.output import Output
+from docsum_gui.export.pdf.page import Colour, Highlight, StickyNote
 from docsum_gui.sheet.content import heading_depths
 from docsum_gui.sheet.extract import Extract
 from docsum_gui.sheet.pages import page_name, page_of
@@ -29,35 +25,13 @@ READERS: Colour = (0.45, 0.8, 1.0)  # blue
 DOUBT = " (?)"  # after a bookmark in which a word may be misread
 
 
-class Target(NamedTuple):
-    """A bookmark of ours."""
-
-    depth: int
-    title: str
-    page: int
-    point: Floats | None
-
-
-@dataclass(frozen=True)
-class HighlightedCopy(Copy):
-    annotations: Sequence[Highlight | StickyNote]
-    targets: Sequence[Target]
-
-    def decorate(self, pdf: pymupdf.Document, pages: Pages) -> list[OutlineItem]:
-        for annotation in self.annotations:
-            if annotation.page in pages:
-                annotation.add_to(pages[annotation.page])
-        shown = (target for target in self.targets if target.page in pages)
-        return nested((one.depth, OutlineItem(one.title, destination(pages[one.page], one.point))) for one in shown)
-
-
-def prepare(material: Material) -> HighlightedCopy:
+def prepare(material: Material) -> copying.Copy:
     annotations = [*_key_sentences(material), *_readers_notes(material.extract)]
-    return HighlightedCopy.of(material.extract, annotations=annotations, targets=list(_targets(material)))
+    return replace(copying.prepare(material), annotations=annotations, bookmarks=list(_bookmarks(material)))
 
 
-def bind(copies: Sequence[Copy], path: Path, inputs: Sequence[Path], notices: list[str]) -> None:
-    write_copies(copies, path, inputs, notices, exact=False)
+def bind(copies: Sequence[copying.Copy], output: Output) -> None:
+    copying.bind(copies, output, exact=False, marked=True)
 
 
 def _key_sentences(material: Material) -> Iterator[Highlight]:
@@ -90,7 +64,7 @@ def _highlights(layout: Layout, span: Span, colour: Colour, subject: str, text: 
         yield Highlight(page, np.array([quad for _, quad in lines]), colour, subject, text)
 
 
-def _targets(material: Material) -> Iterator[Target]:
+def _bookmarks(material: Material) -> Iterator[Bookmark]:
     """The headings, under their parts if there are several. One that is not spelled is named by its place."""
     extract = material.extract
     document, shown = extract.document, set(extract.headings)
@@ -102,7 +76,7 @@ def _targets(material: Material) -> Iterator[Target]:
         own = [index for index in part.headings if index in shown]
         if several:
             start = None if part.title is None else document.layout.line_quads(part.title)[0]
-            yield Target(
+            yield Bookmark(
                 0, printable(extract.part_name(number)), *((start[0], start[1][0]) if start else (part.page, None))
             )
             own = [index for index in own if part.title is None or headings[index].words[0] not in part.title]
@@ -113,4 +87,4 @@ def _targets(material: Material) -> Iterator[Target]:
             by_place = f"Heading {'.'.join(map(str, counts))}, page {page_name(document, page_of(document, span))}"
             title = printable(passage.texts[0]) + DOUBT * bool(doubtful_words([passage]))
             page, quad = document.layout.line_quads(span)[0]
-            yield Target(depth + several, title or by_place, page, quad[0])
+            yield Bookmark(depth + several, title or by_place, page, quad[0])

@@ -9,20 +9,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from enum import Enum
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from docsum_gui.core.atomic import remove_abandoned_drafts
 
 if TYPE_CHECKING:
     from docsum_gui.export.material import Material
+    from docsum_gui.export.output import Output
 
 
 class ExportKind(Enum):
     SHEET = "sheet", ".summary.pdf"
     HIGHLIGHTED = "highlighted", ".highlighted.pdf"
     SEARCHABLE = "searchable", ".searchable.pdf"
-    SPLIT = "split", ".pdf"
+    SPLIT = "copying", ".pdf"
     MARKDOWN = "markdown", ".summary.md"
     CSV = "table", ".csv"
     RIS = "ris", ".ris"
@@ -30,20 +30,13 @@ class ExportKind(Enum):
     def __init__(self, module: str, suffix: str) -> None:
         self.module, self.suffix = module, suffix
 
-    @property
-    def copies_pages(self) -> bool:
-        """Whether it holds the file's own pages, and so can keep a password."""
-        return self in (HIGHLIGHTED, SEARCHABLE, SPLIT)
-
     def prepare(self, material: Material) -> Any:
         return import_module(f"docsum_gui.export.{self.module}").prepare(material)
 
-    def bind(self, pieces: Sequence[Any], path: Path, inputs: Sequence[Path]) -> list[str]:
-        """Write one piece, or several as a digest, unless `path` is an input. Returns what the user should be told."""
-        remove_abandoned_drafts(path.parent)
-        notices: list[str] = []
-        import_module(f"docsum_gui.export.{self.module}").bind(pieces, path, inputs, notices)
-        return notices
+    def bind(self, pieces: Sequence[Any], output: Output) -> None:
+        """Write one piece, or several as a digest."""
+        remove_abandoned_drafts(output.path.parent)
+        import_module(f"docsum_gui.export.{self.module}").bind(pieces, output)
 
 
 SHEET, HIGHLIGHTED, SEARCHABLE, SPLIT, MARKDOWN, CSV, RIS = ExportKind

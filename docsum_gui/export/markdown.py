@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import io
 import re
+import stat
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -12,11 +13,12 @@ from urllib.parse import quote
 
 from PIL import Image
 
+from docsum_gui.core.atomic import replacing
 from docsum_gui.core.quotation import QuotedWord
 from docsum_gui.core.words import GAP
 from docsum_gui.export.citing import MACHINE_READ
 from docsum_gui.export.material import Material
-from docsum_gui.export.output import CHECKSUM, writing
+from docsum_gui.export.output import PRIVATE_FOLDER, Output, explained, set_aside
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.walk import OUTPUT_MARK
 from docsum_gui.sheet.pages import cite, page_of
@@ -61,21 +63,30 @@ def prepare(material: Material) -> MarkdownText:
     return markdown
 
 
-def bind(pieces: Sequence[MarkdownText], path: Path, inputs: Sequence[Path], notices: list[str]) -> None:
-    folder = path.with_suffix(IMAGES_SUFFIX)
+def bind(pieces: Sequence[MarkdownText], output: Output) -> None:
+    """A folder that is made for these notes is private, and their images are as private as they are."""
+    path, folder = output.path, output.path.with_suffix(IMAGES_SUFFIX)
     images = {folder / name: image for piece in pieces for name, image in piece.images.items()}
     text = "\n\n---\n\n".join(piece.text.rstrip() for piece in pieces).replace("\n\n\n", "\n\n")
-    text += f"\n\n<!-- {CHECKSUM} -->\n<!-- {OUTPUT_MARK.decode()} -->\n"
+    text += f"\n\n<!-- {OUTPUT_MARK.decode()} -->\n"
+    with explained(path):
+        for parent in (parent for parent in reversed(path.parents) if not parent.exists()):
+            parent.mkdir(PRIVATE_FOLDER, exist_ok=True)
     try:
-        with writing(path, inputs, notices) as draft:
+        with output.writing_unlocked() as draft:
+            if images:
+                folder.mkdir(exist_ok=True)
+                if not draft.stat().st_mode & (stat.S_IRGRP | stat.S_IROTH):
+                    folder.chmod(PRIVATE_FOLDER)
             for file, image in images.items():
                 if not _is_as_written(file):
-                    with writing(file, inputs, notices) as image_draft:
+                    set_aside(file)
+                    with replacing(file) as image_draft:
                         image_draft.write_bytes(image)
             draft.write_bytes(text.replace(FOLDER, quote(folder.name, errors="surrogateescape")).encode())
     finally:
         with contextlib.suppress(OSError):  # there is no folder, or it is not empty
-            _remove_unlinked(folder, path, inputs)
+            _remove_unlinked(folder, path, output.inputs)
             folder.rmdir()
 
 

@@ -49,6 +49,12 @@ class Material:
             lambda extract: [passage_of(kind, extract.document, [s], extract.transcript) for s in spans]
         )
 
+    def transcript_of(self, spans: Sequence[Span]) -> Transcript | None:
+        """One that spells at least those words."""
+        if self._spelled is not None:
+            self.quotations(PassageKind.SENTENCE, spans)
+        return self.extract.transcript
+
     @cached_property
     def sheet(self) -> Sequence[Passage]:
         return self.spelled(lambda extract: passages(extract, self.options.figures))

@@ -1,55 +1,91 @@
 """The one way by which an export reaches the disk: whole or not at all, and over nothing of the user's."""
 
-import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
 from docsum_gui.core.atomic import replacing
 from docsum_gui.core.errors import ExportError
-from docsum_gui.pages.walk import MARK_BYTES, OUTPUT_MARK
+from docsum_gui.pages.source import Source
+from docsum_gui.store.exports import is_export_of, record_export
 
-# Each export ends with a checksum of itself, by which we know later that nobody has changed it.
-CHECKSUM = "docsum-checksum:" + "0" * 32  # as a format writes it; `writing` fills in the digits
-DIGITS = re.compile(rb"(?<=docsum-checksum:)[0-9a-f]{32}")
-TAIL_BYTES = 256  # from the end of the file, within which it lies
 OUR_ENDING = re.compile(r"(\.(summary|highlighted|searchable))?(\.[^.]*)?$", re.IGNORECASE)
+PRIVATE_FOLDER = 0o700
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A document that goes into an export."""
+
+    source: Source
+    hash: str
+    locked: bool = False  # it needs the source's password
+
+
+@dataclass
+class Output:
+    """A file to write, and what the user should then be told of it."""
+
+    path: Path
+    origins: Sequence[Origin] = ()
+    protected: Sequence[Path] = ()  # the other files that it may not replace
+    notices: list[str] = field(default_factory=list)
+
+    @property
+    def inputs(self) -> list[Path]:
+        return [*self.protected, *(path for origin in self.origins for path in origin.source.paths)]
+
+    @contextmanager
+    def writing(self, private: bool = False) -> Iterator[Path]:
+        """Give a draft that becomes the file once it is whole. A failure leaves what was there before.
+
+        A file that is in the way is set aside, unless it is empty or an untouched export of these documents.
+        If it is `private`, a new file is for its owner alone.
+        """
+        path, documents, aside = self.path, {origin.hash for origin in self.origins}, None
+        refuse_inputs(path, self.inputs)
+        with explained(path):
+            if path.exists() and not path.is_file():
+                raise ExportError(f"{path.name or path} cannot be written: it is a folder or a device")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                with replacing(path, private) as draft:
+                    yield draft
+                    aside = set_aside(path, documents)
+            finally:
+                if aside and not path.exists():
+                    aside.rename(path.resolve())
+        record_export(path, documents)
+        self.notices += [aside_notice(path, aside)] if aside else []
+
+    @contextmanager
+    def writing_unlocked(self) -> Iterator[Path]:
+        """The same for a format that can have no password. What comes from a locked file is private."""
+        locked = dict.fromkeys(origin.source.name for origin in self.origins if origin.locked)
+        with self.writing(private=bool(locked)) as draft:
+            yield draft
+        self.notices += [f"{name} is locked, but {self.path.name} opens without a password." for name in locked]
 
 
 @contextmanager
-def writing(path: Path, inputs: Iterable[Path], notices: list[str] | None = None) -> Iterator[Path]:
-    """Give a draft that becomes `path` once it is whole. A failure leaves what was there before.
-
-    A file that is in the way, unless it is empty or an untouched export, is set aside, and `notices` says where.
-    """
-    refuse_inputs(path, inputs)
-    aside = None
+def explained(path: Path) -> Iterator[None]:
+    """Turn an `OSError` into an `ExportError` that names the file and the cause."""
     try:
-        if path.exists() and not path.is_file():
-            raise ExportError(f"{path.name or path} cannot be written: it is a folder or a device")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as draft:
-            yield draft
-            _fill_checksum(draft)
-            aside = set_aside(path)
+        yield
     except (FileExistsError, NotADirectoryError) as error:
         raise ExportError(f"{path.name} cannot be written: {path.parent} is not a folder") from error
     except OSError as error:
         raise ExportError(f"{path.name} cannot be written: {(error.strerror or str(error)).lower()}") from error
-    finally:
-        if aside and not path.exists():
-            aside.rename(path.resolve())
-    if aside and notices is not None:
-        notices.append(aside_notice(path, aside))
 
 
-def set_aside(path: Path) -> Path | None:
-    """Rename the file at `path`, if replacing it would lose something, and return its new path."""
+def set_aside(path: Path, documents: Collection[str] = ()) -> Path | None:
+    """Rename the file at `path`, unless it is empty or an untouched export of those documents. Gives its new path."""
     path = path.resolve()
-    if not path.is_file() or not path.stat().st_size or is_untouched(path):
+    if not path.is_file() or not path.stat().st_size or is_export_of(path, documents):
         return None
     names = (OUR_ENDING.sub(rf" (earlier{f' {n}' * (n > 1)})\g<0>", path.name, count=1) for n in count(1))
     return path.rename(next(free for name in names if not os.path.lexists(free := path.with_name(name))))
@@ -57,25 +93,7 @@ def set_aside(path: Path) -> Path | None:
 
 def aside_notice(path: Path, aside: Path) -> str:
     where = aside.name if aside.parent == path.parent.resolve() else aside
-    return f"{path.name} was already there, and may hold work of yours. It is kept as {where}"
-
-
-def is_untouched(path: Path) -> bool:
-    """Whether the file is an export of ours, byte for byte as it was written."""
-    with suppress(PermissionError):
-        found = _checksum(path)
-        return found is not None and found[1] == found[2]
-    return False
-
-
-def sign_pdf(draft: Path, skipped_by_walks: bool = True) -> None:
-    """Add the checksum, and the mark by which a walk knows our output. As comments at the end, they move nothing."""
-    comments = [CHECKSUM.encode(), *[OUTPUT_MARK] * skipped_by_walks]
-    with draft.open("rb+") as stream:
-        start = stream.seek(-MARK_BYTES, os.SEEK_END)
-        before, keyword, after = stream.read().rpartition(b"startxref")
-        stream.seek(start)
-        stream.write(before + b"".join(b"% " + comment + b"\n" for comment in comments) + keyword + after)
+    return f"{path.name} was already there, and may hold another document or work of yours. It is kept as {where}"
 
 
 def refuse_inputs(path: Path, inputs: Iterable[Path]) -> None:
@@ -84,25 +102,3 @@ def refuse_inputs(path: Path, inputs: Iterable[Path]) -> None:
         with suppress(OSError):
             if path.samefile(other):
                 raise ExportError(f"{path.name} is one of the documents being read: choose another name for the export")
-
-
-def _fill_checksum(draft: Path) -> None:
-    if (found := _checksum(draft)) and not found[1].strip(b"0"):
-        with draft.open("rb+") as stream:
-            stream.seek(found[0])
-            stream.write(found[2])
-
-
-def _checksum(path: Path) -> tuple[int, bytes, bytes] | None:
-    """Where the digits of a file's checksum are, what they say, and what they should: a hash of all the rest."""
-    with path.open("rb") as stream:
-        start = stream.seek(max(path.stat().st_size - TAIL_BYTES, 0))
-        tail = stream.read()
-        if not (matches := list(DIGITS.finditer(tail))):
-            return None
-        digits, digest = matches[-1], hashlib.sha256()
-        stream.seek(0)
-        while chunk := stream.read(min(start - stream.tell(), 1 << 20)):
-            digest.update(chunk)
-    digest.update(tail[: digits.start()] + tail[digits.end() :])
-    return start + digits.start(), digits[0], digest.hexdigest()[:32].encode()

@@ -22,21 +22,14 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Summarized:
-    """A document that the caller has summarized already, as the window has the open one."""
-
-    version: FileVersion  # of the file when it was read
-    summary: Summary
-    transcript: Transcript | None = None
-
-
-@dataclass(frozen=True)
 class ExportItem:
-    """One document. Unless it comes `summarized`, it is analyzed."""
+    """One document. It is analyzed, unless it comes with its summary, as the window's open one does."""
 
     source: Source
-    summarized: Summarized | None = None
     record: Record | None = None  # the reader's marks, length and verdict; None reads them from the store
+    summary: Summary | None = None
+    transcript: Transcript | None = None
+    version: FileVersion = ()  # of the file when it was read for that summary
     given: str = ""  # its path as the user gave it, if that is not the source's
     files: Mapping[ExportKind, Path] = field(default_factory=dict)  # those of its own
     passages: tuple[int, ...] = ()  # its share of a folder's answer, by first words, in place of its own answer

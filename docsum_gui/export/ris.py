@@ -1,6 +1,7 @@
 """Citations as RIS, for Zotero and EndNote: each with its file, its summary, and the reader's tags and notes."""
 
 import html
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ import rispy
 from docsum_gui.core.annotations import tags_of
 from docsum_gui.export.citing import MACHINE_READ, cited, notes_as_text
 from docsum_gui.export.material import Material, doubtful_words
-from docsum_gui.export.output import CHECKSUM, writing
+from docsum_gui.export.output import Output
 from docsum_gui.sheet.passages import PassageKind, printable
 
 LIST_TAGS = ["AU", "KW", "L1", "N1"]
@@ -51,15 +52,19 @@ def prepare(material: Material) -> Reference:
         "keywords": list(tags_of(extract.marks)),
         # Zotero takes a note that holds a tag for HTML.
         "notes": [html.escape(note, quote=False) if "<" in note else note for note in notes],
-        "file_attachments1": [str(path.resolve()) for path in extract.source.paths],
     }
-    return {name: _one_line(value) for name, value in reference.items() if value}
+    files = {"file_attachments1": [_location(path.resolve()) for path in extract.source.paths]}
+    return {name: _one_line(value) for name, value in reference.items() if value} | files
 
 
-def bind(references: Sequence[Reference], path: Path, inputs: Sequence[Path], notices: list[str]) -> None:
-    text = rispy.dumps(list(references), implementation=_Writer, list_tags=LIST_TAGS)
-    with writing(path, inputs, notices) as draft:
-        draft.write_bytes(f"{text}\r\n{CHECKSUM}\r\n".encode())  # importers pass over what follows the last reference
+def bind(references: Sequence[Reference], output: Output) -> None:
+    with output.writing_unlocked() as draft:
+        draft.write_bytes(rispy.dumps(list(references), implementation=_Writer, list_tags=LIST_TAGS).encode())
+
+
+def _location(path: Path) -> str:
+    """The path as it is, or as a URL if it would not survive on a line of UTF-8."""
+    return path.as_uri() if re.search(r"[\x00-\x1f\x85\u2028\u2029\ud800-\udfff]|\s$", str(path)) else str(path)
 
 
 def _surname_first(name: str) -> str:

@@ -4,33 +4,33 @@ Each document is analyzed, summarized and prepared on a worker, which also write
 digests are written last. Only sealed bytes pass through the caller's process.
 """
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from docsum_gui.core.errors import Cancelled, by_given_name
+from docsum_gui.core.errors import by_given_name
 from docsum_gui.core.marks import language_of, turns_of
 from docsum_gui.export import steps
-from docsum_gui.export.kinds import CSV, SEARCHABLE, ExportKind
+from docsum_gui.export.batch import Batch
+from docsum_gui.export.kinds import CSV, HIGHLIGHTED, SEARCHABLE, SPLIT, ExportKind
+from docsum_gui.export.output import Output
 from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest
 from docsum_gui.export.steps import Prepared
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
-
-AHEAD = 4  # documents under way for each worker, so that none idles while another finishes a long one
-TICK_SECONDS = 0.2  # between reports of progress
+from docsum_gui.pages.names import DJVU_SUFFIXES
 
 
 class ExportRunner:
     """Iterating runs the export, and blocks. It gives a report for each item in order, and then for each digest.
 
-    A document or an output that fails does not stop the others. `progress` is told how many documents are done.
+    A document or an output that fails does not stop the others. `progress` and `ask_password` are a `Batch`'s.
     """
 
     def __init__(
@@ -39,11 +39,10 @@ class ExportRunner:
         request: ExportRequest,
         priority: float = 0,
         progress: Callable[[float], object] = lambda done: None,
+        ask_password: Callable[[str], str] = lambda name: "",
     ) -> None:
         self._request = replace(request, items=list(_with_distinct_files(request.items)))
-        self._pool, self._priority, self._progress = pool, priority, progress
-        self._running: deque[Future[Any]] = deque()
-        self._cancelled = False
+        self._pool, self._priority, self._batch = pool, priority, Batch(pool.jobs, progress, ask_password)
 
     @cached_property
     def _order(self) -> ExportRequest:
@@ -62,71 +61,52 @@ class ExportRunner:
 
     def cancel(self) -> None:
         """From any thread. The iteration raises `Cancelled`, and what was written stays."""
-        self._cancelled = True
-        for future in tuple(self._running):
-            future.cancel()
+        self._batch.cancel()
 
     def _prepare_all(self) -> Iterator[Prepared]:
-        items = self._request.items
-        waiting = deque(items)
-        for finished, item in enumerate(items):
-            while waiting and len(self._running) < AHEAD * self._pool.jobs:
-                self._running.append(self._start(waiting.popleft()))
-            try:
-                prepared: Prepared = self._next_result(finished)
-                if prepared.again:
-                    self._running.appendleft(self._start(replace(item, record=prepared.again)))
-                    prepared = self._next_result(finished)
-            except Cancelled:
-                raise
-            except Exception as error:
-                cause = by_given_name(steps.explained(error, item.source.name), item.source.name, item.given)
-                prepared = Prepared(ExportReport(errors=[cause], unreadable=True))
-            prepared.report.item = item
-            self._progress(finished + 1)
-            yield prepared
+        for item, outcome in self._batch.outcomes(self._request.items, self._start):
+            if isinstance(outcome, Prepared) and outcome.again:
+                outcome = self._batch.outcome(self._start(replace(item, record=outcome.again)))
+            if isinstance(outcome, Exception):
+                cause = by_given_name(steps.explained(outcome, item.source.name), item.source.name, item.given)
+                outcome = Prepared(ExportReport(errors=[cause], unreadable=True))
+            outcome.report.item = item
+            yield outcome
 
     def _start(self, item: ExportItem) -> Future[Prepared]:
         order = self._order
         marks = item.record.marks if item.record else frozenset()
-        whole_text = bool(order.about) or SEARCHABLE in (*item.files, *order.digests)
+        kinds = {*item.files, *order.digests}
+        whole_text = bool(order.about) or SEARCHABLE in kinds
         asked = order.options.tesseract_language if whole_text and order.options.read_text else None
-        if item.summarized and not asked and (item.summarized.transcript or not (whole_text or language_of(marks))):
+        if item.summary and not asked and (item.transcript or not (whole_text or language_of(marks))):
             return self._pool.submit(steps.prepare, order, item, priority=self._priority)
         language, turns = asked or language_of(marks), tuple(sorted(turns_of(marks).items()))
-        request = Request(item.source, order.route, order.cache, whole_text, language, turns)
+        # A copy of a PDF takes its text along, but that of a DjVu must be written anew.
+        layered = bool(kinds & {HIGHLIGHTED, SPLIT}) and item.source.name.lower().endswith(DJVU_SUFFIXES)
+        request = Request(item.source, order.route, order.cache, whole_text, language, turns, text_if_layered=layered)
         return start(self._pool, request, partial(steps.prepare, order, item), priority=self._priority)
 
     def _write_digests(self, prepared: list[Prepared]) -> Iterator[ExportReport]:
         prepared.sort(key=lambda one: -one.relevance)
         silent = sum(one.off_topic for one in prepared) if any(one.relevance for one in prepared) else 0
         for kind, path in self._request.digests.items():
-            pieces: list[Any] = []
             left_out = 0 if kind in (CSV, SEARCHABLE) else silent  # an answer has no use for them
-            for one in (one for one in prepared if not (left_out and one.off_topic)):
-                pieces += one.pieces.get(kind) or ([steps.Failure.of(one.report)] if kind is CSV else [])
-            if self._cancelled:
-                raise Cancelled("The export was cancelled")
-            if pieces:
-                task = self._pool.submit(steps.bind, kind, pieces, path, self._order.protected, priority=self._priority)
-                self._running.append(task)
-                try:
-                    notices = self._next_result(len(prepared))
-                    if left_out:
-                        count = f"{left_out:,} of {len(prepared):,} documents"
-                        notices.append(f"Left out of {path.name}, with nothing on the topic: {count}.")
-                    yield ExportReport(written=[path], notices=notices)
-                except Cancelled:
-                    raise
-                except Exception as error:
-                    yield ExportReport(errors=[steps.explained(error, path.name)])
-
-    def _next_result(self, finished: int) -> Any:
-        while not self._cancelled and not wait([self._running[0]], TICK_SECONDS).done:
-            self._progress(finished + sum(getattr(job, "share_done", 0) for job in self._running))
-        if self._cancelled or self._running[0].cancelled():
-            raise Cancelled("The export was cancelled")
-        return self._running.popleft().result()
+            shown = [
+                one for one in prepared if (kind is CSV or kind in one.pieces) and not (left_out and one.off_topic)
+            ]
+            pieces: list[Any] = [piece for one in shown for piece in one.pieces.get(kind, [one.report])]
+            self._batch.check()
+            if not pieces:
+                continue
+            output = Output(path, [one.origin for one in shown if one.origin], self._order.protected)
+            notices = self._batch.outcome(self._pool.submit(steps.bind, kind, pieces, output, priority=self._priority))
+            if isinstance(notices, Exception):
+                yield ExportReport(errors=[steps.explained(notices, path.name)])
+                continue
+            count = f"{left_out:,} of {len(prepared):,} documents"
+            notices += [f"Left out of {path.name}, with nothing on the topic: {count}."] * bool(left_out)
+            yield ExportReport(written=[path], notices=notices)
 
 
 def _with_distinct_files(items: Sequence[ExportItem]) -> Iterator[ExportItem]:

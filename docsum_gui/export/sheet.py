@@ -1,15 +1,15 @@
 """The summary sheet as a PDF, and a digest of many."""
 
+import io
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
 from textwrap import shorten
 
-import pymupdf
+import pikepdf
 
 from docsum_gui.export.material import Material
-from docsum_gui.export.output import sign_pdf, writing
+from docsum_gui.export.output import Output
 from docsum_gui.export.pdf.painting import Painter
+from docsum_gui.export.pdf.saving import save
 from docsum_gui.sheet.content import MAX_HEADINGS, passages
 from docsum_gui.sheet.options import PAPERS
 from docsum_gui.sheet.pagination import paginate
@@ -29,19 +29,14 @@ ONE_PAGE = [(1.0, MAX_HEADINGS), (0.96, MAX_HEADINGS), (0.92, MAX_HEADINGS), (0.
 TWO_PAGES = [*ONE_PAGE, (0.88, 50), (0.86, 30), (0.8, 20), (0.72, 12), (0.64, 12)]
 
 
-@dataclass(frozen=True)
-class SheetPdf:
-    pdf: bytes
-    title: str
-
-
-def prepare(material: Material) -> SheetPdf:
+def prepare(material: Material) -> bytes:
+    """A PDF, which has the document's title."""
     extract, options, everything = material.extract, material.options, material.sheet
     images = material.cutter.images(everything)
     zoom, pages = _fitted(material, images)
     width, height = PAPERS[options.paper]
     name = printable(extract.source.name)
-    with pymupdf.open() as pdf:
+    with pikepdf.new() as pdf:
         painter = Painter(pdf, (width, height))
         for number, lines in enumerate(pages, 1):
             footer = [Label(_caveat(lines), 0, -FOOTER_LINE, 7, Tone.QUIET)] if material.machine_read else []
@@ -53,24 +48,26 @@ def prepare(material: Material) -> SheetPdf:
             painter.end_page()
         painter.finish()
         title = shorten(printable(everything[0].label or " ".join(everything[0].texts)), TITLE_LETTERS, placeholder="…")
-        return SheetPdf(pdf.tobytes(garbage=1, deflate=True), title or name)
+        pdf.docinfo.Title = title or name
+        pdf.save(sheet := io.BytesIO())
+    return sheet.getvalue()
 
 
-def bind(sheets: Sequence[SheetPdf], path: Path, inputs: Sequence[Path], notices: list[str]) -> None:
+def bind(sheets: Sequence[bytes], output: Output) -> None:
     """Each sheet starts a page, and in a digest has a bookmark."""
-    with writing(path, inputs, notices) as draft, pymupdf.open() as digest:
+    with pikepdf.new() as digest:
         bookmarks = []
         for sheet in sheets:
-            bookmarks.append([1, sheet.title, len(digest) + 1])
-            with pymupdf.open("pdf", sheet.pdf) as pdf:
-                digest.insert_pdf(pdf)
+            with pikepdf.open(io.BytesIO(sheet)) as pdf:
+                bookmarks.append(pikepdf.OutlineItem(str(pdf.docinfo.Title), len(digest.pages)))
+                digest.pages.extend(pdf.pages)
         if len(sheets) > 1:
-            digest.set_toc(bookmarks)
-            digest.set_pagemode("UseOutlines")
-        title = f"Summary of {sheets[0].title}" if len(sheets) == 1 else f"Digest of {len(sheets)} documents"
-        digest.set_metadata({"title": title, "creator": "docsum"})
-        draft.write_bytes(digest.tobytes(deflate=True, use_objstms=True))
-        sign_pdf(draft)
+            with digest.open_outline() as outline:
+                outline.root = bookmarks
+            digest.Root.PageMode = pikepdf.Name.UseOutlines
+        title = f"Summary of {bookmarks[0].title}" if len(sheets) == 1 else f"Digest of {len(sheets)} documents"
+        digest.docinfo.Title, digest.docinfo.Creator = title, "docsum"
+        save(digest, output)
 
 
 def _caveat(lines: Sequence[SheetLine]) -> str:

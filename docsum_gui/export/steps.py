@@ -10,12 +10,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING
 
 from docsum_gui.core.errors import DocsumError, ExportError, StoreError, UnreadableFile, WorkerFailed
 from docsum_gui.core.marks import MarkKind, language_of, turns_of
 from docsum_gui.export.kinds import CSV, SPLIT, ExportKind
-from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest, Scope, Summarized
+from docsum_gui.export.output import Origin, Output
+from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest, Scope
 from docsum_gui.jobs.logs import describe
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.store.records import Record
@@ -37,24 +38,11 @@ class Prepared:
     """What one document gave."""
 
     report: ExportReport
+    origin: Origin | None = None  # None if it could not be read
     pieces: dict[ExportKind, list[bytes]] = field(default_factory=dict)  # of the digests, pickled
     relevance: float = 0  # to the topic, if there is one
     off_topic: bool = False
     again: Record | None = None  # the reader has turned pages or chosen a language, so the analysis must follow this
-
-
-@dataclass(frozen=True)
-class Failure:
-    """A document that failed. The table lists it all the same."""
-
-    source: Source
-    given: str
-    error: str
-
-    @classmethod
-    def of(cls, report: ExportReport) -> Self:
-        assert report.item
-        return cls(report.item.source, report.item.given, str(report.errors[-1]))
 
 
 def prepare(request: ExportRequest, item: ExportItem, analysis: Analysis | None = None) -> Prepared:
@@ -63,11 +51,13 @@ def prepare(request: ExportRequest, item: ExportItem, analysis: Analysis | None 
     record = item.record or _followed_record(request, item.source, report)
     if not item.record and (turns_of(record.marks) or language_of(record.marks)):
         return Prepared(report, again=record)
-    summarized = _summarized(request, item, analysis, record)
-    item.source.check_unchanged(summarized.version)
-    report.warnings += summarized.summary.warnings
-    prepared.relevance, prepared.off_topic = summarized.summary.relevance, summarized.summary.nothing_on_topic
-    materials = cache(partial(_materials, request, item, summarized, record))
+    item = _summarized(request, replace(item, record=record), analysis)
+    assert item.summary
+    item.source.check_unchanged(item.version)
+    report.warnings += item.summary.warnings
+    prepared.origin = _origin(item, analysis)
+    prepared.relevance, prepared.off_topic = item.summary.relevance, item.summary.nothing_on_topic
+    materials = cache(partial(_materials, request, item))
     for kind in (*item.files, *request.digests):
         apart = request.scope.each_part or (kind is SPLIT and request.scope == Scope())
         try:
@@ -77,10 +67,10 @@ def prepare(request: ExportRequest, item: ExportItem, analysis: Analysis | None 
     return prepared
 
 
-def bind(kind: ExportKind, pieces: Sequence[bytes | Failure], path: Path, protected: Sequence[Path]) -> list[str]:
-    """Write a digest, and return what the user should be told of it."""
-    opened = [_failed_row(piece) if isinstance(piece, Failure) else pickle.loads(piece) for piece in pieces]
-    return kind.bind(opened, path, protected)
+def bind(kind: ExportKind, pieces: Sequence[bytes | ExportReport], output: Output) -> list[str]:
+    """Write a digest, and return what the user should be told of it. A table lists the documents that failed too."""
+    kind.bind([pickle.loads(piece) if isinstance(piece, bytes) else _failed_row(piece) for piece in pieces], output)
+    return output.notices
 
 
 def explained(error: Exception, name: str) -> DocsumError:
@@ -93,41 +83,45 @@ def explained(error: Exception, name: str) -> DocsumError:
     return ExportError(f"{name} cannot be written: {describe(error)}")
 
 
-def _summarized(request: ExportRequest, item: ExportItem, analysis: Analysis | None, record: Record) -> Summarized:
+def _summarized(request: ExportRequest, item: ExportItem, analysis: Analysis | None) -> ExportItem:
     """The document as the window shows it, or would, and turned to the topic if there is one."""
     from docsum_gui.structure.build import build_document
     from docsum_gui.summary.models import DEFAULT_KIND, load_model
     from docsum_gui.summary.summarize import summarize
 
-    if analysis is None:
-        assert item.summarized
-        version, summary, transcript = item.summarized.version, item.summarized.summary, item.summarized.transcript
-    elif item.summarized:
-        version, summary, transcript = item.summarized.version, item.summarized.summary, analysis.transcript
-    else:
+    version, summary, record = item.version, item.summary, item.record
+    transcript = analysis.transcript if analysis else item.transcript
+    if summary is None:
+        assert analysis and record
         document, model = build_document(analysis.layout, record.marks), load_model(request.model or DEFAULT_KIND)
         length = record.length if request.stored_lengths and record.length else request.length
-        summary = summarize(document, record.marks, model, length)
-        version, transcript = item.source.version(), analysis.transcript
+        version, summary = item.source.version(), summarize(document, record.marks, model, length)
     if item.passages:
         summary = summary.with_passages(request.about, item.passages)
     elif request.about and transcript:
         from docsum_gui.jobs.questions import ask
 
         summary = ask(summary, request.about, transcript, keep=request.cache and item.source.password is None)
-        summary = summary if item.summarized else replace(summary, length=request.length or summary.default_length)
-    return Summarized(version, summary, transcript)
+        summary = summary if item.summary else replace(summary, length=request.length or summary.default_length)
+    return replace(item, summary=summary, transcript=transcript, version=version)
 
 
-def _materials(
-    request: ExportRequest, item: ExportItem, summarized: Summarized, record: Record, each_part: bool
-) -> list[Material]:
+def _origin(item: ExportItem, analysis: Analysis | None) -> Origin:
+    from docsum_gui.pages.files import keep_open
+
+    known = (analysis and analysis.content_hash) or content_hash(item.source)
+    return Origin(item.source, known, bool(item.source.password) and keep_open(item.source, item.version).locked)
+
+
+def _materials(request: ExportRequest, item: ExportItem, each_part: bool) -> list[Material]:
     from docsum_gui.export.material import Material
     from docsum_gui.export.scope import extracts_of
 
+    record = item.record
+    assert record and item.summary
     marks = frozenset(mark for mark in record.marks if request.options.notes or mark.kind not in NOTES)
     scope = replace(request.scope, each_part=each_part)
-    extracts = extracts_of(item.source, summarized.summary, summarized.transcript, marks, scope, request.length)
+    extracts = extracts_of(item.source, item.summary, item.transcript, marks, scope, request.length)
     return [Material(replace(one, given=item.given, verdict=record.verdict), request.options) for one in extracts]
 
 
@@ -139,27 +133,23 @@ def _prepare_kind(
     item: ExportItem,
     prepared: Prepared,
 ) -> None:
-    from docsum_gui.export.copying import unlocked_notice
-    from docsum_gui.pages.files import keep_open
-
-    report, own = prepared.report, item.files.get(kind)
+    report, own, origin = prepared.report, item.files.get(kind), prepared.origin
+    assert origin
     for material in materials:
         piece = kind.prepare(material)
         report.warnings += material.warnings
         if own:
-            path = _of_part(own, kind, material.extract) if apart else own
-            report.notices += kind.bind([piece], path, [*request.protected, *item.source.paths])
+            path = _of_part(own, kind, material.extract, titled=not origin.locked) if apart else own
+            kind.bind([piece], Output(path, [origin], request.protected, report.notices))
             report.written.append(path)
         else:
             prepared.pieces.setdefault(kind, []).append(pickle.dumps(piece))
-    if item.source.password and not kind.copies_pages and keep_open(item.source, item.source.version()).locked:
-        report.notices.append(unlocked_notice(item.source, (own or request.digests[kind]).name))
 
 
-def _of_part(path: Path, kind: ExportKind, extract: Extract) -> Path:
+def _of_part(path: Path, kind: ExportKind, extract: Extract, titled: bool) -> Path:
     """Such as "book.part-03 Boyhood.pdf", so that the files sort in order."""
     parts, index = extract.document.parts, extract.part or 0
-    words = re.findall(r"[^\W_]+(?:['’-][^\W_]+)*", extract.part_name(index) if parts[index].name else "")
+    words = re.findall(r"[^\W_]+(?:['’-][^\W_]+)*", extract.part_name(index) if titled and parts[index].name else "")
     name = textwrap.shorten(" ".join(words), NAME_LETTERS, placeholder="")
     number = f"{index + 1:0{max(len(str(len(parts))), 2)}}"
     return path.with_name(f"{path.name.removesuffix(kind.suffix)}.part-{number} {name}".rstrip() + kind.suffix)
@@ -184,11 +174,11 @@ def _stored(source: Source, warnings: list[str]) -> Record:
         return Record()
 
 
-def _failed_row(failure: Failure) -> Any:
-    from docsum_gui.export.table import Row
-
+def _failed_row(report: ExportReport) -> dict[str, str]:
+    item = report.item
+    assert item
     try:
-        verdict = _stored(failure.source, []).verdict
+        verdict = _stored(item.source, []).verdict
     except UnreadableFile:  # as its row says
         verdict = None
-    return Row.failed(failure.source, failure.error).having(file=failure.given, verdict=verdict)
+    return {"file": item.given or str(item.source.paths[0]), "verdict": verdict or "", "error": str(report.errors[-1])}

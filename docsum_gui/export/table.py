@@ -2,16 +2,12 @@
 
 import csv
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Self
 
 from docsum_gui.core.annotations import part_verdicts, tags_of
 from docsum_gui.core.words import GAP
 from docsum_gui.export.citing import notes_as_text
 from docsum_gui.export.material import Material, doubtful_words
-from docsum_gui.export.output import CHECKSUM, writing
-from docsum_gui.pages.source import Source
+from docsum_gui.export.output import Output
 from docsum_gui.sheet.content import phrases_passage
 from docsum_gui.sheet.extract import Extract
 from docsum_gui.sheet.pages import cite, page_of
@@ -26,19 +22,7 @@ MAX_CELL = 32_000  # UTF-16 units; spreadsheets hold 32,767
 BETWEEN = " | "  # the parts or the notes of a cell, which may hold semicolons of their own
 
 
-@dataclass(frozen=True)
-class Row:
-    """A document's cells, by column."""
-
-    source: Source
-    cells: dict[str, str]
-
-    @classmethod
-    def failed(cls, source: Source, error: str) -> Self:
-        return cls(source, {"file": str(source.paths[0]), "error": error})
-
-    def having(self, **cells: str | None) -> Self:
-        return type(self)(self.source, self.cells | {column: text for column, text in cells.items() if text})
+Row = dict[str, str]  # a document's cells, by column
 
 
 def prepare(material: Material) -> Row:
@@ -49,7 +33,7 @@ def prepare(material: Material) -> Row:
     texts = [passage.texts[0] for passage in sentences]
     pages = list(dict.fromkeys(page_of(document, span) for span in spans))
     own_verdict = part_verdicts(document, extract.marks).get(extract.part) if extract.part is not None else None
-    cells = {
+    return {
         "file": extract.given or str(extract.source.paths[0]),
         "verdict": own_verdict or extract.verdict or "",
         "pages": str(len(extract.shown_pages)),
@@ -69,17 +53,16 @@ def prepare(material: Material) -> Row:
         "text_source": "machine-read" if material.machine_read else "text layer" * (document.layout.route == "text"),
         "doubtful_words": " ".join(doubtful_words([*material.byline, *phrases, *sentences])),
     }
-    return Row(extract.source, cells)
 
 
-def bind(rows: Sequence[Row], path: Path, inputs: Sequence[Path], notices: list[str]) -> None:
+def bind(rows: Sequence[Row], output: Output) -> None:
     """UTF-8 with a byte order mark, without which Excel misreads accents."""
-    inputs = [*inputs, *(file for row in rows for file in row.source.paths)]
-    with writing(path, inputs, notices) as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:
-        writer = csv.writer(stream, quoting=csv.QUOTE_ALL)  # so that no ";" starts a cell where it is the separator
-        writer.writerow([*COLUMNS, "checksum"])
-        for number, row in enumerate(rows, 1):
-            writer.writerow([*_cells(row), CHECKSUM if number == len(rows) else ""])
+    with (
+        output.writing_unlocked() as draft,
+        draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file,
+    ):
+        writer = csv.writer(file, quoting=csv.QUOTE_ALL)  # so that no ";" starts a cell where it is the separator
+        writer.writerows([COLUMNS, *map(_cells, rows)])
 
 
 def _parts(extract: Extract) -> Iterator[str]:
@@ -94,7 +77,7 @@ def _parts(extract: Extract) -> Iterator[str]:
 
 def _cells(row: Row) -> list[str]:
     """One that is too long for a spreadsheet is cut, and the row warns of it."""
-    cells = {column: printable(row.cells.get(column, "")) for column in COLUMNS}
+    cells = {column: printable(row.get(column, "")) for column in COLUMNS} | {"file": row["file"]}
     if long := [column for column, text in cells.items() if _cut(text) != text]:
         cells["warnings"] = f"Cut short to fit a cell: {', '.join(long)}. {cells['warnings']}".strip()
     return [_inert(_cut(text)) for text in cells.values()]

@@ -8,12 +8,13 @@ import pymupdf
 import pytest
 from PIL import Image, ImageOps
 
+from docsum_gui.core.errors import ExportError
 from docsum_gui.export.copying import joined_pdf
-from docsum_gui.export.kinds import HIGHLIGHTED, SPLIT
+from docsum_gui.export.kinds import HIGHLIGHTED, SHEET, SPLIT
 from docsum_gui.pages.source import Source
 from docsum_gui.pages.walk import is_output
 from docsum_gui.sheet.options import Options
-from tests.export.writing import write
+from tests.export.writing import everything_in, write
 
 RED, WHITE = (255, 0, 0), (255, 255, 255)
 
@@ -80,9 +81,7 @@ def test_a_copy_of_some_pages_holds_nothing_of_the_others(rich, tmp_path):
         pdf.xref_set_key(owner, f"{key}XObject/Shared", f"{secret} 0 R")
         pdf.saveIncr()
     copy, _ = written(SPLIT, [replace(rich, pages=range(1))], tmp_path)
-    everything = b"".join(
-        copy.xref_object(xref).encode() + (copy.xref_stream(xref) or b"") for xref in range(1, copy.xref_length())
-    )
+    everything = everything_in(copy)
     assert b"second page" not in everything and b"Filled in" not in everything
     assert everything.count(b"/Type /Page\n") == len(copy) == 1
     assert copy[0].get_text() == pymupdf.open(path)[0].get_text()
@@ -103,24 +102,59 @@ def test_the_bookmarks_of_a_bundle_stand_under_its_parts(of_bundle, tmp_path):
     assert len(outline) == len(of_bundle.document.headings) + 1  # a part's title is not listed twice
 
 
-def test_a_copy_of_a_locked_file_is_locked_or_says_that_it_is_not(printed, of_text, extract_of, tmp_path):
+@pytest.fixture
+def locked(printed, extract_of, tmp_path):
+    def make(password, encryption=pymupdf.PDF_ENCRYPT_AES_256, permissions=-1):
+        with pymupdf.open("pdf", printed.pdf) as pdf:
+            path = tmp_path / f"locked {password}.pdf"
+            pdf.save(path, encryption=encryption, user_pw=password, owner_pw="own", permissions=permissions)
+        return extract_of(path, printed.truth, text=True, password=password or None, chosen=(0,))
+
+    return make
+
+
+@pytest.mark.parametrize("kind", [SHEET, HIGHLIGHTED, SPLIT], ids=lambda kind: kind.module)
+@pytest.mark.parametrize("encryption", [pymupdf.PDF_ENCRYPT_RC4_128, pymupdf.PDF_ENCRYPT_AES_256])
+def test_every_pdf_from_a_locked_file_has_its_password(kind, encryption, locked, of_text, tmp_path):
+    extract = locked("süß", encryption)
+    for extracts in ([extract], [replace(extract, pages=range(1))], [of_text, extract]):
+        pdf, _ = written(kind, extracts, tmp_path)
+        assert pdf.needs_pass and pdf.authenticate("süß") and pdf[0].get_text()
+
+
+def test_documents_with_different_passwords_make_no_digest(locked, tmp_path):
+    with pytest.raises(ExportError, match="different passwords"):
+        written(SHEET, [locked("one"), locked("two")], tmp_path)
+
+
+@pytest.mark.parametrize("password", ["", "open"])
+def test_a_copy_of_some_pages_keeps_the_limits_on_printing_and_copying(password, locked, of_text, tmp_path):
+    extract = locked(password, permissions=pymupdf.PDF_PERM_ANNOTATE)
+    for extracts in ([extract], [replace(extract, pages=range(1))], [of_text, extract]):
+        pdf, _ = written(HIGHLIGHTED, extracts, tmp_path)
+        assert pdf.authenticate(password) == 2  # as a user, and not as the owner
+        limits = pymupdf.PDF_PERM_PRINT | pymupdf.PDF_PERM_COPY | pymupdf.PDF_PERM_ANNOTATE
+        assert pdf.permissions & limits == pymupdf.PDF_PERM_ANNOTATE
+
+
+@pytest.mark.parametrize("pages", [None, range(1)])
+def test_a_copy_claims_no_signature_and_no_standard(pages, printed, extract_of, tmp_path):
     with pymupdf.open("pdf", printed.pdf) as pdf:
-        pdf.save(tmp_path / "locked.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="open", owner_pw="own")
-    locked = extract_of(tmp_path / "locked.pdf", printed.truth, text=True, password="open")
-    part, notices = written(SPLIT, [replace(locked, pages=range(1, 2))], tmp_path)
-    assert part.needs_pass and part.authenticate("open") and not notices
-    assert part[0].get_text() == pymupdf.open("pdf", printed.pdf)[1].get_text()
-    digest, notices = written(HIGHLIGHTED, [locked, of_text], tmp_path)
-    assert not digest.needs_pass
-    assert notices == ["locked.pdf is locked, but copy.pdf is not: it opens without a password."]
-
-
-def test_a_copy_warns_of_text_beneath_bars_on_its_own_pages(of_text, tmp_path):
-    layout = replace(of_text.document.layout, concealing=(1,))
-    extract = replace(of_text, document=replace(of_text.document, layout=layout))
-    [notice] = written(HIGHLIGHTED, [extract], tmp_path)[1]
-    assert notice.startswith("copy.pdf still holds the text beneath the bars on page 2 of article.pdf")
-    assert written(SPLIT, [replace(extract, pages=range(1))], tmp_path)[1] == []
+        field = pymupdf.Widget()
+        field.rect, field.field_name = pymupdf.Rect(9, 9, 200, 30), "signed"
+        field.field_type = pymupdf.PDF_WIDGET_TYPE_SIGNATURE
+        pdf.update_object(signature := pdf.get_new_xref(), "<</Type/Sig/ByteRange[0 9 99 9]/Contents<00>>>")
+        pdf.xref_set_key(pdf[0].add_widget(field).xref, "V", f"{signature} 0 R")
+        pdf.xref_set_key(pdf.pdf_catalog(), "Perms", f"<</DocMDP {signature} 0 R>>")
+        pdf.set_xml_metadata(
+            '<rdf:Description xmlns:pdfaid="x" pdfaid:part="2"><pdfaid:conformance>B</pdfaid:conformance>'
+            "<dc:title>Kept</dc:title></rdf:Description>"
+        )
+        pdf.save(tmp_path / "signed.pdf")
+    extract = replace(extract_of(tmp_path / "signed.pdf", printed.truth, text=True), pages=pages)
+    copy, _ = written(HIGHLIGHTED, [extract], tmp_path)
+    assert b"ByteRange" not in everything_in(copy) and copy.get_sigflags() <= 0
+    assert copy.get_xml_metadata() == "<rdf:Description><dc:title>Kept</dc:title></rdf:Description>" * (not pages)
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))

@@ -10,7 +10,7 @@ from docsum_gui.core.errors import UnreadableFile
 from docsum_gui.core.layout import PageSize
 from docsum_gui.export.kinds import HIGHLIGHTED
 from docsum_gui.export.material import Material
-from docsum_gui.pages.walk import is_output
+from docsum_gui.export.output import Output
 from docsum_gui.sheet.options import Options
 from tests.export.writing import write
 
@@ -127,16 +127,15 @@ def test_headings_become_bookmarks_that_lead_to_them(of_text, of_scan, printed, 
     assert digest[len(bookmarks) + 1 :][:2] == [[1, "scan.tif", 3], [2, truth.text_of(truth.headings[0]), 3]]
 
 
-def test_a_pdf_keeps_its_bytes_password_and_bookmarks(printed, extract_of, tmp_path):
+def test_a_pdf_keeps_its_passwords_and_bookmarks(printed, extract_of, tmp_path):
     with pymupdf.open("pdf", printed.pdf) as pdf:
         pdf.set_toc([[1, "Mine", 2]])
         pdf.save(tmp_path / "locked.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="open", owner_pw="own")
     original = (tmp_path / "locked.pdf").read_bytes()
     copy = copy_of([extract_of(tmp_path / "locked.pdf", printed.truth, text=True, password="open")], tmp_path)
-    assert copy.read_bytes().startswith(original)  # which is what keeps a signature valid
     assert (tmp_path / "locked.pdf").read_bytes() == original
     pdf = pymupdf.open(copy)
-    assert pdf.needs_pass and pdf.authenticate("open")
+    assert pdf.needs_pass and pdf.authenticate("open") and pdf.authenticate("own")
     assert pdf.get_toc()[:2] == [[1, "Mine", 2], [1, "Headings found by docsum", 1]]
     assert not pdf.is_repaired
 
@@ -147,16 +146,6 @@ def test_a_pdf_that_needs_repair_is_copied_too(view, printed, extract_of, tmp_pa
     assert_highlighted(extract, view(copy_of([extract], tmp_path), 0), 0)
 
 
-@pytest.mark.parametrize("padding", [b"", bytes(300)])
-def test_a_pdf_with_nothing_to_highlight_keeps_its_bytes_too(padding, printed, extract_of, tmp_path):
-    (tmp_path / "form.pdf").write_bytes(printed.pdf + padding)
-    extract = extract_of(tmp_path / "form.pdf", printed.truth, text=True, chosen=())
-    copy = copy_of([replace(extract, document=replace(extract.document, headings=()))], tmp_path)
-    assert copy.read_bytes().startswith(printed.pdf + padding)
-    assert is_output(copy)
-    assert not pymupdf.open(copy).is_repaired
-
-
 def test_highlights_are_not_laid_on_a_file_that_has_changed_since(printed, extract_of, tmp_path):
     (path := tmp_path / "a.pdf").write_bytes(printed.pdf)
     part = HIGHLIGHTED.prepare(Material(extract_of(path, printed.truth, text=True), Options()))
@@ -164,5 +153,5 @@ def test_highlights_are_not_laid_on_a_file_that_has_changed_since(printed, extra
         pdf.new_page(0)
         pdf.save(path)
     with pytest.raises(UnreadableFile, match=r"a\.pdf changed"):
-        HIGHLIGHTED.bind([part], tmp_path / "copy.pdf", [])
+        HIGHLIGHTED.bind([part], Output(tmp_path / "copy.pdf"))
     assert list(tmp_path.iterdir()) == [path]

@@ -9,7 +9,7 @@ import pytest
 
 from docsum_gui.core.errors import ExportError
 from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, RIS, SHEET, SPLIT
-from docsum_gui.export.material import Material
+from docsum_gui.export.output import Output
 from docsum_gui.pages.source import Source
 from docsum_gui.pages.walk import find_documents
 from docsum_gui.sheet.options import Options
@@ -37,7 +37,7 @@ def test_an_input_is_never_overwritten(kind, name, brief, tmp_path):
     os.link(tmp_path / "input.tif", tmp_path / "link.pdf")
     before = contents(tmp_path)
     with pytest.raises(ExportError, match="one of the documents being read"):
-        kind.bind([kind.prepare(Material(brief, Options()))], tmp_path / name, brief.source.paths)
+        write(kind, [brief], tmp_path / name, Options())
     assert contents(tmp_path) == before
 
 
@@ -58,17 +58,17 @@ def test_a_full_disk_leaves_the_earlier_export_and_nothing_else(kind, brief, tmp
 def test_a_kill_in_the_middle_of_a_write_leaves_the_earlier_export(tmp_path):
     (tmp_path / "out.pdf").write_text("earlier")
     script = (
-        "import os, pathlib; from docsum_gui.export.output import writing\n"
-        "with writing(pathlib.Path('out.pdf'), []) as draft: draft.write_text('half'); os._exit(9)"
+        "import os, pathlib; from docsum_gui.export.output import Output\n"
+        "with Output(pathlib.Path('out.pdf')).writing() as draft: draft.write_text('half'); os._exit(9)"
     )
     assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == 9
     assert (tmp_path / "out.pdf").read_text() == "earlier"
     assert [listed.source.name for listed in find_documents([tmp_path])] == ["out.pdf"]
     [draft] = tmp_path.glob(".*")
-    CSV.bind([], tmp_path / "next.csv", [])
+    CSV.bind([], Output(tmp_path / "next.csv"))
     assert draft.exists()  # it might be another instance's
     os.utime(draft, (0, 0))
-    CSV.bind([], tmp_path / "next.csv", [])
+    CSV.bind([], Output(tmp_path / "next.csv"))
     assert not draft.exists()
 
 
@@ -111,10 +111,48 @@ def test_an_export_that_was_changed_anywhere_is_set_aside_each_time(kind, brief,
         assert (tmp_path / f"{name}{kind.suffix}").read_bytes() == edited
 
 
-def test_an_export_of_a_release_without_checksums_is_set_aside(brief, tmp_path):
-    (tmp_path / "a.md").write_text(old := "# Perhaps edited\n\n<!-- written by docsum -->\n")
-    write_one(MARKDOWN, brief, tmp_path / "a.md")
-    assert (tmp_path / "a (earlier).md").read_text() == old
+@each_kind
+def test_the_export_of_another_document_of_the_same_name_is_set_aside(kind, brief, tmp_path):
+    write_one(kind, brief, path := tmp_path / f"a{kind.suffix}")
+    first = path.read_bytes()
+    with brief.source.paths[0].open("ab") as scan:
+        scan.write(b"another")
+    assert write_one(kind, replace(brief, chosen=(1,)), path)[0].endswith(f"kept as a (earlier){kind.suffix}")
+    assert (tmp_path / f"a (earlier){kind.suffix}").read_bytes() == first
+    assert b"checksum" not in first
+
+
+def test_a_digest_is_replaced_by_one_of_more_documents_but_not_of_fewer(brief, of_text, tmp_path):
+    write_one(CSV, brief, path := tmp_path / "a.csv")
+    assert write(CSV, [of_text, brief], path, Options()) == []
+    assert "kept as a (earlier).csv" in write_one(CSV, brief, path)[0]
+
+
+def test_with_a_damaged_record_an_export_is_set_aside_and_the_record_begins_afresh(brief, home, tmp_path):
+    write_one(CSV, brief, path := tmp_path / "a.csv")
+    (home / "data/exports-1.sqlite").write_bytes(b"torn" * 500)
+    assert "kept as a (earlier).csv" in write_one(CSV, brief, path)[0]
+    assert write_one(CSV, brief, path) == []
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs file modes")
+@each_kind
+@pytest.mark.parametrize("mode", [0o600, 0o440])
+def test_exporting_again_keeps_the_permissions(kind, mode, brief, tmp_path):
+    write_one(kind, brief, path := tmp_path / f"a{kind.suffix}")
+    path.chmod(mode)
+    write_one(kind, brief, path)
+    assert path.stat().st_mode & 0o777 == mode
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs file modes")
+def test_a_new_folder_of_notes_is_private_and_so_are_the_images_of_private_notes(brief, tmp_path):
+    write_one(MARKDOWN, brief, path := tmp_path / "notes/case/a.md")
+    path.chmod(0o600)
+    write_one(MARKDOWN, brief, path)
+    assert {(tmp_path / name).stat().st_mode & 0o777 for name in ("notes", "notes/case", "notes/case/a.images")} == {
+        0o700
+    }
 
 
 def test_a_file_is_not_set_aside_for_an_export_that_fails(brief, tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """Whole exports, as the command line asks for them."""
 
 import csv
+import os
 import shutil
 from pathlib import Path
 
@@ -111,8 +112,27 @@ def test_a_forgotten_output_name_costs_no_document(run, printed, tmp_path):
 def test_a_summary_of_a_locked_file_says_that_it_is_not_locked(run, printed, tmp_path):
     with pymupdf.open("pdf", printed.pdf) as pdf:
         pdf.save(tmp_path / "locked.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="open")
-    report, *_ = run("locked.pdf --password=open --csv a.csv --annotated out")
-    assert report.notices == ["locked.pdf is locked, but a.csv is not: it opens without a password."]
+    _, report = run("locked.pdf --password=open --csv a.csv --annotated out")
+    assert report.notices == ["locked.pdf is locked, but a.csv opens without a password."]
+    assert os.name != "posix" or (tmp_path / "a.csv").stat().st_mode & 0o077 == 0
+
+
+def test_a_locked_files_title_is_in_no_file_name(run, printed, tmp_path):
+    with pymupdf.open("pdf", printed.pdf) as pdf:
+        pdf.save(tmp_path / "a.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="open")
+    run("a.pdf --password=open --each-part --split out --sheet out")
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["a.part-01.pdf", "a.part-01.summary.pdf"]
+
+
+def test_a_password_is_asked_for_until_it_is_right_and_then_serves_the_next_file(pool, printed, tmp_path):
+    with pymupdf.open("pdf", printed.pdf) as pdf:
+        for name in "ab":
+            pdf.save(tmp_path / f"{name}.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="open")
+    request = export_request(arguments.parse(["summarize", str(tmp_path), "--sheet", str(tmp_path / "all.pdf")]))
+    typed = ["open", "wrong"]
+    assert not any(report.errors for report in ExportRunner(pool[0], request, ask_password=lambda name: typed.pop()))
+    digest = pymupdf.open(tmp_path / "all.pdf")
+    assert not typed and digest.needs_pass and digest.authenticate("open") and len(digest.get_toc()) == 2
 
 
 def test_an_export_that_is_cancelled_writes_no_digest(pool, printed_pdf, tmp_path):

@@ -1,9 +1,12 @@
 import re
+from collections import Counter
+from contextlib import closing
 from dataclasses import replace
 
 import cv2
 import numpy as np
 import pymupdf
+import pypdfium2
 import pytest
 from PIL import Image
 
@@ -24,7 +27,7 @@ def written(extract, folder):
 
 
 @pytest.mark.parametrize(("degrees", "rotate"), [(0, 0), (3, 90), (88, 0), (182, 270), (270, 180)])
-def test_both_viewers_find_each_word_on_its_ink_on_turned_and_skewed_pages(
+def test_each_viewer_finds_each_word_on_its_ink_on_turned_and_skewed_pages(
     degrees, rotate, of_spelled_scan, printed, extract_of, run_tool, tmp_path
 ):
     side, turn = 1000, cv2.getRotationMatrix2D((0, 0), degrees, 1)[:, :2]
@@ -47,10 +50,15 @@ def test_both_viewers_find_each_word_on_its_ink_on_turned_and_skewed_pages(
     phrase = " ".join(printed.truth.words[row].text for row in rows[1:4])
     assert copy[0].search_for(phrase)
     assert phrase in run_tool("pdftotext", "-l", 1, copy.name, "-").decode()
+    with closing(pypdfium2.PdfDocument(copy.name)) as chrome:
+        read = Counter(chrome[0].get_textpage().get_text_range().split())
+    whole = (word for word in printed.truth.words if word.page == 0 and not word.continues)
+    wanted = Counter(word.text for word in whole if word.text.isalnum())
+    assert read["a"] == wanted["a"] > 5 and (wanted - read).total() < 0.01 * wanted.total()
 
 
 def test_the_pictures_are_untouched_and_any_script_is_kept(of_spelled_scan, tmp_path):
-    text = ["Żółć(𝛼)\\文", *of_spelled_scan.transcript.text[1:]]
+    text = ["Żółć(𝛼)\\文", "שלום", *of_spelled_scan.transcript.text[2:]]
     copy, notices = written(
         replace(of_spelled_scan, transcript=replace(of_spelled_scan.transcript, text=text)), tmp_path
     )
@@ -59,6 +67,12 @@ def test_the_pictures_are_untouched_and_any_script_is_kept(of_spelled_scan, tmp_
         assert shown.samples == scan.convert("L").tobytes()
     assert text[0] in copy[0].get_text()
     assert "machine-read" in notices[0]
+    assert "שלום" in copy[0].get_text()
+
+
+def test_a_copy_of_group_4_pages_is_about_as_large_as_they_are(of_spelled_scan, tmp_path):
+    written(of_spelled_scan, tmp_path)
+    assert (tmp_path / "copy.pdf").stat().st_size < 1.3 * of_spelled_scan.source.paths[0].stat().st_size
 
 
 def test_a_page_with_a_sound_layer_gets_no_second_one_but_a_garbled_one_does(of_spelled_scan, tmp_path):

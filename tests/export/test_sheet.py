@@ -2,11 +2,14 @@ import re
 import shutil
 from dataclasses import replace
 from difflib import SequenceMatcher
+from unicodedata import normalize
 
 import pymupdf
 import pytest
 
+from docsum_gui.core.annotations import Note
 from docsum_gui.core.errors import DocsumError
+from docsum_gui.core.marks import Mark, MarkKind
 from docsum_gui.export.kinds import SHEET
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.content import heading_depths, passages
@@ -110,3 +113,12 @@ def test_the_contents_are_a_tree_that_loses_its_lowest_levels_first(of_text):
     shown = passages(replace(of_text, document=document), figures=False, max_headings=5)
     assert [passage.index for passage in shown if passage.kind is PassageKind.CONTENTS] == [0, 1, 4]
     assert shown[-1].label == "3 of 7 headings"
+
+
+@pytest.mark.parametrize("note", ["אבג דהו", "گربه می\u200cرود"])
+def test_a_note_in_hebrew_or_persian_runs_from_right_to_left(note, of_text, tmp_path):
+    extract = replace(of_text, chosen=(0,), notes=(Note(Mark(MarkKind.NOTE, (), note)),))
+    [page] = written([extract], tmp_path, figures=False)
+    drawn = [(char[2][0], normalize("NFKC", chr(char[0]))) for span in page.get_texttrace() for char in span["chars"]]
+    letters = [letter for _, letter in sorted(drawn, reverse=True) if letter.isalpha() and letter in note]
+    assert letters == list(filter(str.isalpha, note))

@@ -10,10 +10,10 @@ import pytest
 from markdown_it import MarkdownIt
 from PIL import Image
 
-from docsum_gui.export.kinds import CSV, MARKDOWN
+from docsum_gui.export.kinds import CSV, MARKDOWN, RIS
 from docsum_gui.export.markdown import escaped
 from docsum_gui.export.material import Material
-from docsum_gui.export.table import Row
+from docsum_gui.export.output import Output
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.options import Options
 from tests.export.writing import write
@@ -25,7 +25,7 @@ def rendered(extracts, path, **options):
 
 
 def table(rows, path):
-    CSV.bind(rows, path, [])
+    CSV.bind(rows, Output(path))
     with path.open(encoding="utf-8-sig", newline="") as stream:
         return list(csv.DictReader(stream))
 
@@ -65,8 +65,8 @@ def test_a_documents_text_stays_text_in_markdown(text):
 
 
 def test_the_csv_lists_findings_verdicts_and_failures(of_text, printed, tmp_path):
-    failed = Row.failed(Source((Path("Müller, a.pdf"),)), "it is empty")
-    rows = [CSV.prepare(Material(of_text, Options())).having(verdict="keep"), failed]
+    failed = {"file": "Müller, a.pdf", "error": "it is empty"}
+    rows = [CSV.prepare(Material(of_text, Options())) | {"verdict": "keep"}, failed]
     good, bad = table(rows, tmp_path / "folder.csv")
     assert (good["verdict"], good["pages"], good["summary_pages"]) == ("keep", "2", "1 2")
     assert good["title"] == printed.truth.text_of(printed.truth.title)
@@ -76,5 +76,13 @@ def test_the_csv_lists_findings_verdicts_and_failures(of_text, printed, tmp_path
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1", "\r=1"])
 def test_no_cell_is_a_formula(name, tmp_path):
-    [row] = table([Row.failed(Source((Path(name),)), name)], tmp_path / "folder.csv")
+    [row] = table([{"file": name, "error": name}], tmp_path / "folder.csv")
     assert row["file"][0] == row["error"][0] == "'"
+
+
+def test_a_path_with_odd_spaces_names_its_file_in_csv_and_ris(of_text, tmp_path):
+    path = Path(shutil.copy(of_text.source.paths[0], tmp_path / "9.41\u202fAM\u00a0می\u200cرود.pdf"))
+    extract = replace(of_text, source=Source((path,)))
+    assert table([CSV.prepare(Material(extract, Options()))], tmp_path / "a.csv")[0]["file"] == str(path)
+    write(RIS, [extract], tmp_path / "a.ris", Options())
+    assert f"L1  - {path}\n" in (tmp_path / "a.ris").read_text("utf-8")

@@ -1,95 +1,232 @@
-"""Builds a new PDF from the pages of any sources."""
+"""Takes pages from any sources into a PDF, less what they hide. MuPDF edits their content, and qpdf copies them."""
 
+import io
 import logging
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
 from itertools import groupby
 
+import numpy as np
+import pikepdf
 import pymupdf
+from pikepdf import Dictionary, Name, OutlineItem
+from pymupdf import mupdf
 
 from docsum_gui.core.errors import UnreadableFile
-from docsum_gui.export.pdf.grafting import Graft
-from docsum_gui.export.pdf.objects import PdfPage, add_object, references, string
-from docsum_gui.export.pdf.outline import OutlineItem, destination, nested
-from docsum_gui.export.pdf.pictures import picture_entries
+from docsum_gui.core.layout import PageSize
+from docsum_gui.core.words import Floats
+from docsum_gui.export.pdf.page import PdfPage, annotations_of, drop
+from docsum_gui.export.pdf.pictures import show_scan
+from docsum_gui.export.pdf.redaction import Hidden, flatten, remove_text, scrub
+from docsum_gui.export.pdf.saving import ALLOWED
 from docsum_gui.pages.files import PageFile
+from docsum_gui.pages.pdf.document import MUPDF_ERRORS
 
 log = logging.getLogger(__name__)
 
+OUTWARD = (Name.GoToR, Name.URI, Name.Launch)  # actions that lead out of the file
+MAX_DEPTH = 100  # of an outline
+
 Pages = dict[int, PdfPage]  # by their places in the source
+Targets = Mapping[tuple[int, int], pikepdf.Object]  # the copy of each page, by the number of its old object
 
 
-class Assembly:
-    """Append pages, and then `finish`. With `exact`, no picture that was stored without loss becomes a JPEG."""
+class Assembly(ExitStack):
+    """Append pages to `pdf`, and save that before closing.
 
-    def __init__(self, pdf: pymupdf.Document, exact: bool = False) -> None:
-        self._pdf, self._exact = pdf, exact
-        self._tree = int(pdf.xref_get_key(pdf.pdf_catalog(), "Pages")[1].split()[0])
-        self._pages: list[int] = []
-        self._labels: list[str] = []
-        self._layers: dict[str, str] = defaultdict(str)
+    A PDF that is copied `alone` and whole keeps all that it has besides its pages. With `exact`, no picture that was
+    stored without loss becomes a JPEG.
+    """
 
-    def append(self, file: PageFile, wanted: range, labels: Sequence[str | None]) -> tuple[Pages, list[OutlineItem]]:
-        """The new pages, and the file's own bookmarks for them. A page without a label is known by its old place."""
-        xrefs: list[int] = []
+    def __init__(self, alone: bool, exact: bool) -> None:
+        super().__init__()
+        self._alone, self._exact = alone, exact
+        self.pdf = self.enter_context(pikepdf.new())
+        self.is_new = True
+        self.permissions = ALLOWED  # the flags that all its sources have
+        self.textless: set[int] = set()  # those of the last pages appended that have lost their text
+
+    def append(self, file: PageFile, wanted: range, hidden: Mapping[int, Hidden]) -> tuple[Pages, list[OutlineItem]]:
+        """The copied pages, and the file's own bookmarks for them."""
+        pages: Pages = {}
         outline: list[OutlineItem] = []
+        self.textless = set()
         for _, group in groupby(wanted, lambda page: file.places[page][0]):
             run = list(group)
-            if original := own_copy(file, run[0]):
-                with original:
-                    graft = Graft(original, [file.places[page][1] for page in run], self._pdf, self._tree)
-                    xrefs += graft.pages
-                    outline += graft.outline()
-                    for key, items in graft.layers().items():
-                        self._layers[key] += f" {items}"
+            if (shown := next(filter(None, (pdf_page(file, page) for page in run)), None)) is None:
+                pages |= {page: self._picture(file, page) for page in run}
             else:
-                xrefs += [self._picture(file, page) for page in run]
-        pages = {page: PdfPage(self._pdf, xref, file.sizes[page]) for page, xref in zip(wanted, xrefs, strict=True)}
-        self._pages += xrefs
-        self._labels += [(labels[page] if labels else None) or str(page + 1) for page in wanted]
-        plain = (mark for mark in file.bookmarks if mark.page in pages)  # such as a DjVu's
-        return pages, outline or nested((m.level, OutlineItem(m.title, destination(pages[m.page]))) for m in plain)
+                whole = self._alone and len(run) == len(file.sizes)
+                own = {page: hidden[page] for page in run if page in hidden}
+                with _reopened(shown.parent) as document:
+                    outline += self._copy(file, document, run, own, whole, pages)
+        plain = (mark for mark in file.bookmarks if mark.page in pages and self.is_new)  # such as a DjVu's
+        return pages, outline or nested((m.level, OutlineItem(m.title, pages[m.page].destination())) for m in plain)
 
-    def finish(self, labelled: bool) -> None:
-        pdf, catalog = self._pdf, self._pdf.pdf_catalog()
-        pdf.update_object(self._tree, f"<</Type/Pages/Count {len(self._pages)}/Kids[{references(self._pages)}]>>")
-        if labelled:
-            pdf.xref_set_key(catalog, "PageLabels", f"<</Nums[{_label_ranges(self._labels)}]>>")
-        if layers := self._layers.pop("OCGs", ""):
-            default = "".join(f"/{key}[{items}]" for key, items in self._layers.items())
-            pdf.xref_set_key(catalog, "OCProperties", f"<</OCGs[{layers}]/D<<{default}>>>>")
+    def _copy(
+        self,
+        file: PageFile,
+        document: pymupdf.Document,
+        run: list[int],
+        hidden: Mapping[int, Hidden],
+        whole: bool,
+        pages: Pages,
+    ) -> list[OutlineItem]:
+        numbers = {page: file.places[page][1] for page in run}
+        password = file.source.password if document.needs_pass else None
+        document.authenticate(password or "")
+        self.permissions &= document.permissions
+        if document.is_form_pdf and (hidden or not whole):  # a field may hold more than its page shows
+            document.bake(annots=False, widgets=True)
+        flat = [page for page in hidden if not remove_text(document, numbers[page], hidden[page])]
+        source = _for_qpdf(document, password)
+        same = _same_pages(document, source)
+        originals = {page: same[number] for page, number in numbers.items() if number in same}
+        copies = {
+            page: PdfPage(source, original, _matrix(document, numbers[page], file.sizes[page]))
+            for page, original in originals.items()
+        }
+        for page in set(flat) & set(copies):
+            flatten(copies[page], file, page, hidden[page])
+        self.textless |= {*flat, *(page for page in hidden if hidden[page].scanned)}
+        for original in originals.values():
+            drop(original.obj, "/Thumb")  # it may show what has since been covered
+            if hidden or len(run) < len(source.pages):  # all the pages of a book may share one list of images
+                original.remove_unreferenced_resources()
+        if hidden:
+            scrub(source, frozenset().union(*(one.words for one in hidden.values())))
+        if whole:
+            self.pdf, self.is_new = self.enter_context(source), False
+            pages |= copies
+            return []
+        with source:
+            return self._add_pages(source, copies, pages)
 
-    def _picture(self, file: PageFile, page: int) -> int:
+    def _add_pages(self, source: pikepdf.Pdf, originals: Pages, pages: Pages) -> list[OutlineItem]:
+        kept = {one.page.objgen: one.page.obj for one in originals.values()}
+        for one in originals.values():
+            drop(one.page.obj, "/B", "/StructParents")  # threads and tags, which run through the other pages
+            if annotations := annotations_of(one.page):
+                one.page.Annots = [note for note in annotations if not _leads_away(source, note, kept)]
+        first = len(self.pdf.pages)
+        places = [source.pages.index(one.page) for one in originals.values()]
+        self.pdf.add_pages_from(source, places, forms="strip", outlines="ignore")
+        for place, (page, one) in enumerate(originals.items(), first):
+            pages[page] = PdfPage(self.pdf, self.pdf.pages[place], one.matrix)
+        targets = {one.page.objgen: pages[page].page.obj for page, one in originals.items()}
+        own = source.open_outline(MAX_DEPTH).root
+        return list(self._carried(source, own, targets, outward=len(targets) == len(source.pages)))
+
+    def _carried(
+        self, source: pikepdf.Pdf, items: Sequence[OutlineItem], targets: Targets, outward: bool
+    ) -> Iterator[OutlineItem]:
+        """The bookmarks that lead to the pages, with their headings. pikepdf would drop those into other files."""
+        for item in items:
+            copy = OutlineItem(item.title, color=item.color, flags=item.flags)
+            copy.children, copy.is_closed = list(self._carried(source, item.children, targets, outward)), True
+            if (target := _target(source, item.obj)) and target[0].objgen in targets:
+                copy.destination = pikepdf.Array([targets[target[0].objgen], *target[1:]])
+            elif outward and isinstance(item.action, Dictionary) and item.action.get("/S") in OUTWARD:
+                copy.action = self.pdf.copy_foreign(source.make_indirect(item.action))
+            if copy.children or copy.destination is not None or copy.action is not None:
+                yield copy
+
+    def _picture(self, file: PageFile, page: int) -> PdfPage:
+        width, height = file.sizes[page]
+        blank = self.pdf.add_blank_page()
+        blank.MediaBox = [0, 0, round(width, 3), round(height, 3)]
+        target = PdfPage(self.pdf, blank, np.array([[1, 0, 0], [0, -1, height]]))
         try:
-            entries = picture_entries(self._pdf, file, page, self._exact)
+            show_scan(target, file, page, self._exact)
         except (UnreadableFile, OSError) as error:
             log.warning("A lost page, of which the analysis has warned, keeps its place: %s", error)
-            entries = "/Resources<<>>"
-        box = "/MediaBox[0 0 {:.3f} {:.3f}]".format(*file.sizes[page])
-        return add_object(self._pdf, f"<</Type/Page/Parent {self._tree} 0 R{box}{entries}>>")
+        return target
 
 
-def own_copy(file: PageFile, page: int) -> pymupdf.Document | None:
-    """The PDF that holds a page, opened anew so that it may be altered. None for a picture or a lost file."""
+def pdf_page(file: PageFile, page: int) -> pymupdf.Page | None:
+    """None for a picture, and for a page or a file that is lost."""
     try:
-        shown = file.pdf_page(page)
-    except UnreadableFile:
+        return file.pdf_page(page)
+    except (UnreadableFile, *MUPDF_ERRORS):
         return None
-    if shown is None:
-        return None
-    stream = shown.parent.stream
-    pdf = pymupdf.open(stream=stream, filetype="pdf") if stream else pymupdf.open(shown.parent.name, filetype="pdf")
-    if pdf.needs_pass:
-        pdf.authenticate(file.source.password)
-    return pdf
 
 
-def _label_ranges(labels: Sequence[str]) -> str:
+def nested(items: Iterable[tuple[int, OutlineItem]]) -> list[OutlineItem]:
+    """A folded tree from items in order, each with its depth."""
+    roots: list[OutlineItem] = []
+    ancestors: list[tuple[int, OutlineItem]] = []
+    for depth, item in items:
+        item.is_closed, ancestors = True, [pair for pair in ancestors if pair[0] < depth]
+        (ancestors[-1][1].children if ancestors else roots).append(item)
+        ancestors.append((depth, item))
+    return roots
+
+
+def page_labels(labels: Sequence[str]) -> Dictionary:
     """Numbers that count up share a range. Any other label is the prefix of a range of its own."""
-    ranges, expected = [], ""
+    ranges: list[object] = []
+    expected = ""
     for place, label in enumerate(labels):
         is_number = label.isascii() and label.isdecimal() and label[0] != "0" and len(label) < 9
         if label != expected:
-            ranges.append(f"{place}<</S/D/St {label}>>" if is_number else f"{place}<</P{string(label)}>>")
+            ranges += [place, Dictionary(S=Name.D, St=int(label)) if is_number else Dictionary(P=label)]
         expected = str(int(label) + 1) if is_number else ""
-    return " ".join(ranges)
+    return Dictionary(Nums=ranges)
+
+
+def _reopened(document: pymupdf.Document) -> pymupdf.Document:
+    """The same PDF once more, so that it may be altered."""
+    return pymupdf.open("pdf", document.stream) if document.stream else pymupdf.open(document.name, filetype="pdf")
+
+
+def _for_qpdf(document: pymupdf.Document, password: str | None) -> pikepdf.Pdf:
+    """The file as MuPDF has read, repaired or edited it."""
+    is_file = not (document.stream or document.is_dirty or document.is_repaired)
+    content = document.name if is_file else io.BytesIO(document.tobytes(encryption=pymupdf.PDF_ENCRYPT_KEEP))
+    if document.xref_get_key(-1, "Encrypt/R")[1] in ("2", "3", "4"):  # passwords were not yet Unicode
+        return pikepdf.open(content, password=(password or "").encode("pdfdoc_pikepdf", "replace"))
+    return pikepdf.open(content, password=password or "")
+
+
+def _same_pages(document: pymupdf.Document, source: pikepdf.Pdf) -> dict[int, pikepdf.Page]:
+    """qpdf's pages by MuPDF's numbers, which also count those that are lost."""
+    if len(source.pages) == len(document):
+        return dict(enumerate(source.pages))
+    by_object = {page.objgen[0]: page for page in source.pages}
+    found = {}
+    for number in range(len(document)):
+        with suppress(*MUPDF_ERRORS, KeyError):
+            found[number] = by_object[document.page_xref(number)]
+    return found
+
+
+def _matrix(document: pymupdf.Document, number: int, size: PageSize) -> Floats:
+    """From the page as it is shown to its own space: through its boxes, /Rotate and /UserUnit."""
+    box, shown = mupdf.FzRect(), mupdf.FzMatrix()
+    mupdf.pdf_page_obj_transform(mupdf.pdf_lookup_page_obj(mupdf.pdf_specifics(document.this), number), box, shown)
+    area, back = mupdf.fz_transform_rect(box, shown), mupdf.fz_invert_matrix(shown)
+    scale = (area.x1 - area.x0) / size.width, (area.y1 - area.y0) / size.height, 1
+    return np.array([[back.a, back.c, back.e], [back.b, back.d, back.f]]) * scale
+
+
+def _target(source: pikepdf.Pdf, holder: Dictionary | None) -> list[pikepdf.Object] | None:
+    """The page and the view to which a link or a bookmark leads: empty if that is lost, and None if it is no page."""
+    action = holder.get("/A") if holder is not None else None
+    if isinstance(action, Dictionary):
+        named = action.get("/D") if action.get("/S") == Name.GoTo else None
+    else:
+        named = holder.get("/Dest") if holder is not None else None
+    if named is None:
+        return None
+    if not isinstance(named, pikepdf.Array):
+        found = OutlineItem("", named).resolved_destination(source)
+        named = found.to_array() if found else []
+    target = list(named)
+    if target and isinstance(target[0], int) and 0 <= target[0] < len(source.pages):
+        target[0] = source.pages[target[0]].obj
+    return target if target and isinstance(target[0], Dictionary) else []
+
+
+def _leads_away(source: pikepdf.Pdf, annotation: Dictionary, kept: Targets) -> bool:
+    target = _target(source, annotation)
+    return target is not None and not (target and target[0].objgen in kept)

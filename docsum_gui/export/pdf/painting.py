@@ -1,16 +1,20 @@
 """Draws the lines of a sheet on the pages of a PDF."""
 
+import html
+import io
 import zlib
 from collections.abc import Sequence
 from functools import cache
 from itertools import groupby
 
 import numpy as np
+import pikepdf
 import pymupdf
+from pikepdf import Dictionary, Name
 
 from docsum_gui.core.layout import Box
-from docsum_gui.export.pdf.objects import add_object, add_stream, numbers
-from docsum_gui.export.pdf.pictures import add_image, image_entries
+from docsum_gui.export.pdf.page import numbers
+from docsum_gui.export.pdf.pictures import image, shaded_image
 from docsum_gui.export.pdf.unseen_text import UnseenFont
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.sheet.passages import printable
@@ -21,22 +25,22 @@ JPEG_QUALITY = 88  # for thumbnails, whose thin lines blur at the usual 75
 FACES = {False: "Helvetica", True: "Helvetica-Bold"}  # which every viewer has
 DOTS = "[0 1.8] 0 d 0.9 w 1 J"  # under a doubtful word
 DOTS_DROP = 1.7  # points below the baseline
+HTML_ASCENT, HTML_LINE = 0.9, 1.3  # ems from the top of a line of HTML to its baseline, and to its foot
 
 
 class Painter:
     """Call `draw` and `end_page` for each page, and then `finish`. Lengths are points from the top left."""
 
-    def __init__(self, pdf: pymupdf.Document, paper: tuple[float, float]) -> None:
+    def __init__(self, pdf: pikepdf.Pdf, paper: tuple[float, float]) -> None:
         self._pdf, self._paper = pdf, paper
         self._unseen = UnseenFont(pdf)
-        self._fonts = f"/{self._unseen.name} {self._unseen.xref} 0 R"
-        for face in FACES.values():
-            font = add_object(pdf, f"<</Type/Font/Subtype/Type1/BaseFont/{face}/Encoding/WinAnsiEncoding>>")
-            self._fonts += f"/{face} {font} 0 R"
+        self._fonts = {self._unseen.name: self._unseen.font}
+        for face in (f"/{face}" for face in FACES.values()):
+            font = Dictionary(Type=Name.Font, Subtype=Name.Type1, BaseFont=Name(face), Encoding=Name.WinAnsiEncoding)
+            self._fonts[face] = pdf.make_indirect(font)
         self._content: list[str] = []
-        self._images: list[int] = []
-        self._foreign: list[tuple[Label, pymupdf.Point, float]] = []  # labels that need a font to be embedded
-        self._embedded = False
+        self._images: dict[str, pikepdf.Stream] = {}
+        self._foreign: list[tuple[int, pymupdf.Rect, str]] = []  # labels in other scripts: page, place and HTML
 
     def draw(self, lines: Sequence[SheetLine], origin: tuple[float, float], zoom: float = 1) -> None:
         """The pictures are opaque, so they go first. Text follows in reading order."""
@@ -44,9 +48,9 @@ class Painter:
         for line in lines:
             if words := line.words:
                 box, pixels = _picture(words)
-                self._place(_add_grey(self._pdf, pixels), box)
-            for figure in (image for image in line.images if image.is_figure):
-                self._place(add_image(self._pdf, figure.pixels, JPEG_QUALITY), figure.box)
+                self._place(_sixteen_greys(self._pdf, pixels), box)
+            for figure in (one for one in line.images if one.is_figure):
+                self._place(shaded_image(self._pdf, figure.pixels, JPEG_QUALITY), figure.box)
         for line in lines:
             for x0, y0, x1, y1 in line.rules:
                 self._content.append(f"{numbers(Tone.RULE.value)} rg {numbers([x0, y0, x1 - x0, y1 - y0])} re f")
@@ -60,27 +64,29 @@ class Painter:
         self._content.append("Q")
 
     def end_page(self) -> None:
-        page = self._pdf.new_page(width=self._paper[0], height=self._paper[1])
-        images = "".join(f"/Image{xref} {xref} 0 R" for xref in self._images)
-        self._pdf.xref_set_key(page.xref, "Resources", f"<</Font<<{self._fonts}>>/XObject<<{images}>>>>")
-        page.set_contents(add_stream(self._pdf, "\n".join(self._content).encode()))
-        for label, start, size in self._foreign:
-            writer = pymupdf.TextWriter(page.rect)
-            writer.append(start, label.text, _font(label.bold), size)
-            writer.write_text(page, color=label.tone.value)
-            self._embedded = True
-        self._content, self._images, self._foreign = [], [], []
+        page = self._pdf.add_blank_page(page_size=self._paper)
+        page.Resources = Dictionary(Font=Dictionary(self._fonts), XObject=Dictionary(self._images))
+        page.Contents = self._pdf.make_stream("\n".join(self._content).encode())
+        self._content, self._images = [], {}
 
     def finish(self) -> None:
+        """Write the font, and lay over the pages the labels that need MuPDF's fonts, shaping and direction."""
         self._unseen.finish()
-        if self._embedded:
-            self._pdf.subset_fonts()
+        if not self._foreign:
+            return
+        with pymupdf.open() as labels:
+            for _ in self._pdf.pages:
+                labels.new_page(width=self._paper[0], height=self._paper[1])
+            for page, place, text in self._foreign:
+                labels[page].insert_htmlbox(place, text, css="body {margin: 0}")
+            labels.subset_fonts()
+            with pikepdf.open(io.BytesIO(labels.tobytes(garbage=4, deflate=True))) as overlays:
+                for page in sorted({page for page, _, _ in self._foreign}):
+                    self._pdf.pages[page].add_overlay(overlays.pages[page])
 
-    def _place(self, image: int, box: Box) -> None:
-        self._images.append(image)
-        self._content.append(
-            f"q {numbers([box.x1 - box.x0, 0, 0, box.y0 - box.y1, box.x0, box.y1])} cm /Image{image} Do Q"
-        )
+    def _place(self, picture: pikepdf.Stream, box: Box) -> None:
+        self._images[name := f"/Image{len(self._images)}"] = picture
+        self._content.append(f"q {numbers([box.x1 - box.x0, 0, 0, box.y0 - box.y1, box.x0, box.y1])} cm {name} Do Q")
 
     def _words(self, words: Sequence[PlacedImage]) -> None:
         """Their unseen text, and dots under those whose text is doubtful."""
@@ -98,14 +104,23 @@ class Painter:
         """It is set smaller if it would run into the margin."""
         length = label.size * sum(_advance(letter, label.bold) for letter in label.text)
         x = label.x - length * (label.align == "right")
-        size = label.size * min(1, ((self._paper[0] - 2 * origin[0]) / zoom - x + 0.01) / max(length, 1))
+        room = (self._paper[0] - 2 * origin[0]) / zoom - x + 0.01
+        size = label.size * min(1, room / max(length, 1))
         try:
             codes = label.text.encode("cp1252").hex()
         except UnicodeEncodeError:
-            self._foreign.append((label, pymupdf.Point(x, label.baseline) * zoom + origin, size * zoom))
+            top = label.baseline - HTML_ASCENT * label.size
+            place = pymupdf.Rect(x, top, x + room, top + HTML_LINE * label.size) * zoom + (*origin, *origin)
+            self._foreign.append((len(self._pdf.pages), place, _html(label, label.size * zoom)))
         else:
             font = f"0 Tr /{FACES[label.bold]} {size:.2f} Tf {numbers(label.tone.value)} rg"
             self._content.append(f"BT {font} 1 0 0 -1 {numbers([x, label.baseline])} Tm<{codes}>Tj ET")
+
+
+def _html(label: Label, size: float) -> str:
+    colour = bytes(round(255 * share) for share in label.tone.value).hex()
+    font = f"font-family: sans-serif; font-size: {size:.2f}px; font-weight: {'bold' if label.bold else 'normal'}"
+    return f'<div dir="auto" style="{font}; color: #{colour}">{html.escape(label.text)}</div>'
 
 
 def _picture(words: Sequence[PlacedImage]) -> tuple[Box, Pixels]:
@@ -126,11 +141,11 @@ def _advance(letter: str, bold: bool) -> float:
     return float(_font(bold).text_length(letter, 1))
 
 
-def _add_grey(pdf: pymupdf.Document, pixels: Pixels) -> int:
+def _sixteen_greys(pdf: pikepdf.Pdf, pixels: Pixels) -> pikepdf.Stream:
     """In sixteen greys, which look the same as 256 and take a third of the room."""
     down, across = pixels.shape
     packed = pixels[:, 0::2] & 0xF0
     packed[:, : across // 2] |= pixels[:, 1::2] >> 4
     deflater = zlib.compressobj(1, strategy=zlib.Z_RLE)  # type is runs, so this is both quicker and smaller
     deflated = deflater.compress(packed.tobytes()) + deflater.flush()
-    return add_stream(pdf, deflated, image_entries((across, down), "DeviceGray", 4), "FlateDecode")
+    return image(pdf, deflated, (across, down), 4)

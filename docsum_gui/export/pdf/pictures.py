@@ -1,20 +1,25 @@
-"""Pages that are pictures, as pages of a PDF."""
+"""Pictures in a PDF, and pages that are one picture."""
 
 import io
+import zlib
 from pathlib import Path
 
 import numpy as np
-import pymupdf
+import pikepdf
+from pikepdf import Dictionary, Name
 from PIL import Image
+from pymupdf import mupdf
 
-from docsum_gui.export.pdf.objects import add_stream
+from docsum_gui.export.pdf.page import PdfPage, numbers
 from docsum_gui.pages.files import PageFile
 from docsum_gui.pages.raster import Pixels
 
 JPEG_QUALITY = 90  # leaves no visible ringing around type
+EFFORT = 2  # of deflating; more takes much longer and saves little on pictures of type
+SCREENED = 0.15  # of a bilevel page's raw size; Group 4 that takes more codes a halftone, which deflates better
 JPEG_HEAD = b"\xff\xd8\xff"
 LOSSLESS_HEADS = (b"\x89PNG", b"II", b"MM", b"BM", b"GIF8", b"P")  # PNG, TIFF, BMP, GIF and PNM
-SPACES = {"L": "DeviceGray", "RGB": "DeviceRGB"}
+SPACES = {"L": Name.DeviceGray, "RGB": Name.DeviceRGB}
 ORIENTATION = 0x0112  # the EXIF tag
 # For each of its values, the matrix that stands the stored image upright in the unit square.
 UPRIGHT = {
@@ -29,34 +34,61 @@ UPRIGHT = {
 AS_STORED = "1 0 0 1 0 0"
 
 
-def picture_entries(pdf: pymupdf.Document, file: PageFile, page: int, exact: bool) -> str:
-    """The resources and contents of a page that shows the picture at its own resolution.
+def show_scan(target: PdfPage, file: PageFile, page: int, exact: bool) -> None:
+    """Make the target show a page that is a picture, at its own resolution.
 
     A JPEG goes as it is, and a bilevel page without loss. So does any other that was stored so, if `exact`.
     """
-    stored = file.picture_file(page) or b""
+    stored, size = file.picture_file(page) or b"", file.sizes[page]
+    if stored.startswith(JPEG_HEAD) and (jpeg := _stored_jpeg(target.pdf, stored)):
+        return show(target, size, *jpeg)
+    raster = file.raster(page)
+    if raster.bilevel:
+        return show(target, size, bilevel_image(target.pdf, raster.pixels))
+    colour = file.render(page, raster.shape[1] / size.width)
     lossless = exact and (stored.startswith(LOSSLESS_HEADS) or _is_tiff(file.places[page][0]))
-    image, matrix = (stored.startswith(JPEG_HEAD) and _jpeg(pdf, stored)) or (
-        _decoded(pdf, file, page, lossless),
-        AS_STORED,
+    pixels = raster.pixels if is_grey(colour) else colour
+    return show(target, size, shaded_image(target.pdf, pixels, None if lossless else JPEG_QUALITY))
+
+
+def show(target: PdfPage, size: tuple[float, float], image: pikepdf.Stream, turn: str = AS_STORED) -> None:
+    """Replace all that a page draws by an image that fills it."""
+    origin, right, up = target.to_pdf(np.array([[0, size[1]], size, [0, 0]], float))
+    drawing = f"q {numbers([*(right - origin), *(up - origin), *origin])} cm {turn} cm /Scan Do Q"
+    target.page.Contents = target.pdf.make_stream(drawing.encode())
+    target.page.Resources = Dictionary(XObject=Dictionary(Scan=image))
+
+
+def is_grey(colour: Pixels) -> bool:
+    return bool((colour[::4, ::4] == colour[::4, ::4, :1]).all())
+
+
+def bilevel_image(pdf: pikepdf.Pdf, pixels: Pixels) -> pikepdf.Stream:
+    """In Group 4, as scanners write it."""
+    (down, across), bits = pixels.shape, np.packbits(pixels > 127, axis=1)
+    raw = bits.tobytes()
+    fax = mupdf.fz_buffer_extract(
+        mupdf.fz_compress_ccitt_fax_g4(mupdf.python_buffer_data(raw), across, down, bits.shape[1])
     )
-    width, height = file.sizes[page]
-    content = add_stream(pdf, f"q {width:.3f} 0 0 {height:.3f} 0 0 cm {matrix} cm /Scan Do Q".encode())
-    return f"/Resources<</XObject<</Scan {image} 0 R>>>>/Contents {content} 0 R"
+    if len(fax) > SCREENED * len(raw) and len(deflated := zlib.compress(raw, EFFORT)) < len(fax):
+        return image(pdf, deflated, (across, down), 1)
+    parameters = Dictionary(K=-1, Columns=across, Rows=down)
+    return image(pdf, fax, (across, down), 1, Filter=Name.CCITTFaxDecode, DecodeParms=parameters)
 
 
-def add_image(pdf: pymupdf.Document, pixels: Pixels, quality: int | None = None) -> int:
+def shaded_image(pdf: pikepdf.Pdf, pixels: Pixels, quality: int | None = None) -> pikepdf.Stream:
     """Grey or colour pixels: as a JPEG of that quality, or else without loss."""
-    image = Image.fromarray(pixels)
-    entries = image_entries(image.size, SPACES[image.mode], 8)
+    picture = Image.fromarray(pixels)
     if quality is None:
-        return add_stream(pdf, pixels.tobytes(), entries)
-    image.save(jpeg := io.BytesIO(), "JPEG", quality=quality)
-    return add_stream(pdf, jpeg.getvalue(), entries, "DCTDecode")
+        return image(pdf, zlib.compress(pixels.tobytes(), EFFORT), picture.size, ColorSpace=SPACES[picture.mode])
+    picture.save(jpeg := io.BytesIO(), "JPEG", quality=quality)
+    return image(pdf, jpeg.getvalue(), picture.size, ColorSpace=SPACES[picture.mode], Filter=Name.DCTDecode)
 
 
-def image_entries(size: tuple[int, int], space: str, bits: int) -> str:
-    return f"/Type/XObject/Subtype/Image/Width {size[0]}/Height {size[1]}/ColorSpace/{space}/BitsPerComponent {bits}"
+def image(pdf: pikepdf.Pdf, encoded: bytes, size: tuple[int, int], bits: int = 8, **entries: object) -> pikepdf.Stream:
+    """An image that is grey and deflated, unless the entries say otherwise."""
+    entries = {"ColorSpace": Name.DeviceGray, "Filter": Name.FlateDecode} | entries
+    return pdf.make_stream(encoded, Subtype=Name.Image, Width=size[0], Height=size[1], BitsPerComponent=bits, **entries)
 
 
 def _is_tiff(path: Path) -> bool:
@@ -64,25 +96,14 @@ def _is_tiff(path: Path) -> bool:
         return stream.read(2) in (b"II", b"MM")
 
 
-def _jpeg(pdf: pymupdf.Document, stored: bytes) -> tuple[int, str] | None:
-    """Without its EXIF data, whose thumbnail may show what has since been covered."""
-    with Image.open(io.BytesIO(stored)) as image:
-        if image.format != "JPEG" or image.mode not in SPACES:
+def _stored_jpeg(pdf: pikepdf.Pdf, stored: bytes) -> tuple[pikepdf.Stream, str] | None:
+    """Without its EXIF data, whose thumbnail may show what has since been covered. img2pdf would keep that."""
+    with Image.open(io.BytesIO(stored)) as jpeg:
+        if jpeg.format != "JPEG" or jpeg.mode not in SPACES:
             return None
-        for marker, segment in image.applist:  # type: ignore[attr-defined]
+        for marker, segment in jpeg.applist:  # type: ignore[attr-defined]
             if marker in ("APP1", "APP13"):
                 head = bytes([0xFF, 0xE0 + int(marker[3:])]) + (len(segment) + 2).to_bytes(2)
                 stored = stored.replace(head + segment, b"", 1)
-        xref = add_stream(pdf, stored, image_entries(image.size, SPACES[image.mode], 8), "DCTDecode")
-        return xref, UPRIGHT.get(image.getexif().get(ORIENTATION, 1), AS_STORED)
-
-
-def _decoded(pdf: pymupdf.Document, file: PageFile, page: int, lossless: bool) -> int:
-    raster = file.raster(page)
-    down, across = raster.pixels.shape
-    if raster.bilevel:
-        bits = np.packbits(raster.pixels > 127, axis=1)
-        return add_stream(pdf, bits.tobytes(), image_entries((across, down), "DeviceGray", 1))
-    colour = file.render(page, across / raster.size.width)
-    is_grey = (colour[::4, ::4] == colour[::4, ::4, :1]).all()
-    return add_image(pdf, raster.pixels if is_grey else colour, None if lossless else JPEG_QUALITY)
+        bare = image(pdf, stored, jpeg.size, ColorSpace=SPACES[jpeg.mode], Filter=Name.DCTDecode)
+        return bare, UPRIGHT.get(jpeg.getexif().get(ORIENTATION, 1), AS_STORED)

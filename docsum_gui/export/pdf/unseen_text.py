@@ -1,13 +1,18 @@
-"""Text that is not drawn, over pictures of its words, so that they can be searched, selected and spoken."""
+"""Text that is not drawn, over pictures of its words, so that they can be searched, selected and spoken.
 
+The font is our own, since no font that MuPDF embeds has every script, and its writer cannot stretch a word to its ink.
+"""
+
+import re
 import struct
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
-import pymupdf
+import pikepdf
+from pikepdf import Dictionary, Name
 
 from docsum_gui.core.words import Floats
-from docsum_gui.export.pdf.objects import add_object, add_stream
 
 # In ems. Viewers draw a selection from these.
 ADVANCE, ASCENT, DESCENT = 0.5, 0.75, 0.25
@@ -17,12 +22,12 @@ CODES_A_BLOCK = 100  # the most that a CMap allows
 
 
 class UnseenFont:
-    """A font of one blank glyph, which stands for any character of any script. Write with it, and then `finish`."""
+    """A font of one glyph, which stands for any character of any script. Write with it, and then `finish`."""
 
-    def __init__(self, pdf: pymupdf.Document) -> None:
+    def __init__(self, pdf: pikepdf.Pdf) -> None:
         self._pdf, self._codes = pdf, {" ": "0001"}
-        self.xref = add_object(pdf)
-        self.name = f"Unseen{self.xref}"
+        self.font = pdf.make_indirect(Dictionary(Type=Name.Font, Subtype=Name.Type0, BaseFont=Name.Unseen))
+        self.name = f"/Unseen{self.font.objgen[0]}"
 
     def line(self, texts: Sequence[str], starts: Floats, ends: Floats, ups: Floats) -> str:
         """The operators that stretch each word of a line along its baseline. `ups` are as long as the x-height."""
@@ -31,9 +36,9 @@ class UnseenFont:
         gaps = np.append(np.hypot(*(starts[1:] - ends[:-1]).T), np.inf).clip(0.01, ems)
         gaps[-1] = SPACE * ems[-1]
         matrices = np.hstack([(ends - starts) * (ems / lengths)[:, None], ups / X_HEIGHT, starts]).tolist()
-        operators = [f"BT 3 Tr /{self.name} 1 Tf"]
+        operators = [f"BT 3 Tr {self.name} 1 Tf"]
         for text, matrix, length, gap in zip(texts, matrices, lengths / ems, gaps / ems, strict=True):
-            codes = "".join(self._codes.setdefault(letter, f"{len(self._codes) + 1:04x}") for letter in text)
+            codes = "".join(self._codes.setdefault(letter, f"{len(self._codes) + 1:04x}") for letter in _as_drawn(text))
             stretch, space = 100 * length / (ADVANCE * len(text)), 100 * gap / ADVANCE
             place = "{:.3f} {:.3f} {:.3f} {:.3f} {:.2f} {:.2f} Tm".format(*matrix)
             operators.append(f"{place} {stretch:.1f} Tz<{codes}>Tj {space:.1f} Tz<0001>Tj")
@@ -41,20 +46,16 @@ class UnseenFont:
 
     def finish(self) -> None:
         pdf, program = self._pdf, _true_type()
-        file = add_stream(pdf, program, f"/Length1 {len(program)}")
-        above, below, width = round(1000 * ASCENT), round(1000 * DESCENT), round(1000 * ADVANCE)
-        metrics = f"/FontBBox[0 -{below} {width} {above}]/Ascent {above}/Descent -{below}/CapHeight {above}"
-        style = "/Flags 5/ItalicAngle 0/StemV 80"
-        descriptor = f"<</Type/FontDescriptor/FontName/Unseen{style}{metrics}/FontFile2 {file} 0 R>>"
-        glyphs = add_stream(pdf, b"\0\1" * (len(self._codes) + 1))
-        descendant = add_object(
-            pdf,
-            "<</Type/Font/Subtype/CIDFontType2/BaseFont/Unseen"
-            "/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>"
-            f"/FontDescriptor {add_object(pdf, descriptor)} 0 R/DW {width}/CIDToGIDMap {glyphs} 0 R>>",
-        )
-        entries = f"/DescendantFonts[{descendant} 0 R]/ToUnicode {add_stream(pdf, self._to_unicode())} 0 R"
-        pdf.update_object(self.xref, f"<</Type/Font/Subtype/Type0/BaseFont/Unseen/Encoding/Identity-H{entries}>>")
+        above, below, width = round(1000 * ASCENT), -round(1000 * DESCENT), round(1000 * ADVANCE)
+        metrics = {"FontBBox": [0, below, width, above], "Ascent": above, "Descent": below, "CapHeight": above}
+        descriptor = Dictionary(Type=Name.FontDescriptor, FontName=Name.Unseen, Flags=5, ItalicAngle=0, **metrics)
+        descriptor.StemV, descriptor.FontFile2 = 80, pdf.make_stream(program, Length1=len(program))
+        glyphs = Dictionary(Type=Name.Font, Subtype=Name.CIDFontType2, BaseFont=Name.Unseen, DW=width)
+        glyphs.CIDSystemInfo = Dictionary(Registry="Adobe", Ordering="Identity", Supplement=0)
+        glyphs.FontDescriptor = pdf.make_indirect(descriptor)
+        glyphs.CIDToGIDMap = pdf.make_stream(b"\0\1" * (len(self._codes) + 1))
+        self.font.Encoding, self.font.DescendantFonts = Name("/Identity-H"), [pdf.make_indirect(glyphs)]
+        self.font.ToUnicode = pdf.make_stream(self._to_unicode())
 
     def _to_unicode(self) -> bytes:
         pairs = [f"<{code}><{letter.encode('utf-16-be', 'replace').hex()}>" for letter, code in self._codes.items()]
@@ -70,18 +71,30 @@ class UnseenFont:
         return "\n".join(lines).encode()
 
 
+def _as_drawn(word: str) -> str:
+    """A word's letters from left to right. Viewers turn those of Hebrew and Arabic round again."""
+    if word.isascii() or not {"R", "AL"} & set(map(unicodedata.bidirectional, word)):
+        return word
+    return "".join(reversed(re.findall(r"[0-9A-Za-z]+|\d+|.", word, re.DOTALL)))
+
+
 def _true_type() -> bytes:
-    """The tables that PDF requires of a TrueType font (9.9), for two glyphs with no outline."""
+    """The tables that PDF requires of a TrueType font (9.9): an empty glyph, and one that is a box.
+
+    PDFium measures text by its outlines, and passes over any that has no width.
+    """
     above, below, width = round(1000 * ASCENT), -round(1000 * DESCENT), round(1000 * ADVANCE)
+    steps = (0, 0, width, 0), (below, above - below, 0, below - above)  # from corner to corner: in x, then in y
+    box = struct.pack(">5h2H4B8h2x", 1, 0, below, width, above, 3, 0, *[1] * 4, *steps[0], *steps[1])
     tables = {
-        b"glyf": bytes(4),
+        b"glyf": box,
         b"head": struct.pack(
             ">4I2H16x4h5h", 1 << 16, 1 << 16, 0, 0x5F0F3CF5, 0, 1000, 0, below, width, above, *[0] * 5
         ),
         b"hhea": struct.pack(">I3hH6xh14xH", 1 << 16, above, below, 0, width, 1, 2),
         b"hmtx": struct.pack(">4H", width, 0, width, 0),
-        b"loca": bytes(6),
-        b"maxp": struct.pack(">IH8xH16x", 1 << 16, 2, 1),
+        b"loca": struct.pack(">3H", 0, 0, len(box) // 2),
+        b"maxp": struct.pack(">I3H4xH16x", 1 << 16, 2, 4, 1, 1),
     }
     directory, body = struct.pack(">I4H", 1 << 16, len(tables), 64, 2, 32), b""
     for tag, table in tables.items():

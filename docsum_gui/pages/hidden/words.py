@@ -41,6 +41,7 @@ class VisibleWords:
         self._em = float(np.median(words.em)) if len(words) else 1
         self._runs = drawings.runs
         self.conceals = False  # the file holds words that the page hides
+        self.hidden: Floats = np.empty((0, 4))  # the x-bands on the page of all words that it does not show
         self.from_ocr = False  # most words are unpainted, or lie under a scan
         self.off_ink = 0.0  # the share of an OCR layer's words that lie on blank paper
         self.words, self.opens_line = self._read(words) if len(words) else words.in_lines()
@@ -63,6 +64,7 @@ class VisibleWords:
             hidden[of_ocr] = blank[of_ocr] | barred_ocr
             undrawn |= of_ocr & hidden & (self._drawings.pictured < BACKDROP)
         if hidden.any():
+            self.hidden = boxes[hidden]
             words = self._with_gaps(words.with_covered(hidden), undrawn, blank, marked)
         words, opens_line = words.with_covered(
             np.array([bool(BLOCKS.search(text)) for text in words.text], bool)

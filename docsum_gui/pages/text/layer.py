@@ -81,6 +81,11 @@ def read_page(page: pymupdf.Page) -> PageText:
     return _page_text(page, drawing, Drawings(page), *read_words(page, drawn_text(drawing)))
 
 
+def hidden_words(page: pymupdf.Page) -> Floats:
+    """(n, 4) on the page: the x-bands of the words that it holds and does not show."""
+    return VisibleWords(page, *read_words(page, drawn_text(page.get_displaylist(annots=False))), Drawings(page)).hidden
+
+
 def _page_text(
     page: pymupdf.Page, drawing: pymupdf.DisplayList, drawings: Drawings, leaf: Leaf, claimed: LayerWords
 ) -> PageText:
