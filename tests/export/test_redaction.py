@@ -112,7 +112,7 @@ def test_covered_words_leave_a_digital_page(cover, copy_of):
     pdf.set_metadata({"title": "Varnaby"})
     assert_clean(copy := copy_of(pdf), pdf)
     assert copy.get_toc()[0][1] == "What […] said"
-    assert cover is labelled_box or not any(image[2] > 100 for image in copy[0].get_images())  # it stays type
+    assert any(image[2] > 100 for image in copy[0].get_images()) == (cover in (labelled_box, mark_for_redaction))
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ class Hidden(NamedTuple):
     boxes: list[Box]  # on the page as it is shown
     words: frozenset[str]  # those of the hidden ones that it shows nowhere
     scanned: bool  # all its text goes, since OCR's words may lie anywhere near their print
-    pictured: bool  # a cover lies on a picture or on drawn letters
+    pictured: bool  # a cover lies on a picture or on drawn letters, or is only a mark for redaction
     has_text: bool
 
 
@@ -54,9 +54,9 @@ def find_hidden(file: PageFile, number: int, page: pymupdf.Page, concealing: boo
     painted = [(kind, pymupdf.Rect(box) * page.rotation_matrix) for kind, box in page.get_bboxlog()]
     pictures = sum(abs(box & page.rect) for kind, box in painted if kind.startswith("fill-im"))
     scanned, has_text = pictures > SCAN_SHARE * abs(page.rect), any("text" in kind for kind, _ in painted)
-    marks = [mark.rect * page.rotation_matrix for mark in page.annots([mupdf.PDF_ANNOT_REDACT])]
-    covers = [Box(*box) for box in _covers_on_pictures(page, painted, marks, scanned)]
-    boxes = [*covers, *(Box(*box) for box in marks)]
+    marks = [mark.rect * page.rotation_matrix for mark in page.annots([mupdf.PDF_ANNOT_REDACT])]  # never applied
+    covers = [Box(*box) for box in (*marks, *_covers_on_pictures(page, painted, scanned))]
+    boxes = list(covers)
     if scanned and (concealing or has_text):
         covers += (raster := file.raster(number)).hidden
         boxes += [*raster.hidden, *gaps * has_text, *_words_without_print(page, raster)]
@@ -79,7 +79,6 @@ def remove_text(document: pymupdf.Document, number: int, hidden: Hidden) -> bool
     before = _look(page := document[number])
     if not hidden.scanned:
         _part_strings(page)
-    _redact(page, [], bars=True)  # the file's own marks, which were never applied
     side = max(page.rect.width, page.rect.height)
     _redact(page, [Box(-side, -side, 2 * side, 2 * side)] if hidden.scanned else hidden.boxes)
     left = hidden.words.intersection(WORD.findall(" ".join(_words(page)[0]).casefold()))
@@ -144,13 +143,12 @@ def _words_without_print(page: pymupdf.Page, raster: Raster) -> list[Box]:
 
 
 def _covers_on_pictures(
-    page: pymupdf.Page, painted: list[tuple[str, pymupdf.Rect]], marks: list[pymupdf.Rect], scanned: bool
+    page: pymupdf.Page, painted: list[tuple[str, pymupdf.Rect]], scanned: bool
 ) -> Iterator[pymupdf.Rect]:
     """The bars that lie on an image or on drawn letters, and on a scan also the patches of any shade."""
-    painted = [*painted, *(("mark", box) for box in marks)]
     kinds, boxes = np.array([kind for kind, _ in painted]), np.array([tuple(box) for _, box in painted]).reshape(-1, 4)
     sides = boxes[:, 2:] - boxes[:, :2]
-    solid = np.isin(kinds, ("fill-path", "stroke-path", "fill-image", "mark"))
+    solid = np.isin(kinds, ("fill-path", "stroke-path", "fill-image"))
     solid &= (sides.min(axis=1) >= THINNEST_COVER) & (sides.prod(axis=1) < COVER_SHARE * abs(page.rect))
     images, paths = np.flatnonzero(np.isin(kinds, ("fill-image", "fill-imgmask"))), np.flatnonzero(kinds == "fill-path")
     look, curved = cache(lambda: _look(page)), cache(lambda: _curved(page))
@@ -169,7 +167,7 @@ def _covers_on_pictures(
                 continue
             shade = np.median(area)
             flat = (np.abs(area - shade) < LEGIBLE / 2).mean()
-            is_bar = kinds[place] == "mark" or (shade < DARK and flat > FLAT_BAR)
+            is_bar = shade < DARK and flat > FLAT_BAR
             if (is_bar or (scanned and flat > FLAT_PATCH)) if on_image else is_bar and curved() & set(drawn.tolist()):
                 yield box
 
@@ -206,12 +204,12 @@ def _part_strings(page: pymupdf.Page) -> None:
     page.set_contents(xref)
 
 
-def _redact(page: pymupdf.Page, areas: Sequence[Box], bars: bool = False) -> None:
-    """Remove the text in those areas of the page as it is shown, and under its marks for redaction."""
+def _redact(page: pymupdf.Page, areas: Sequence[Box]) -> None:
+    """Remove the text in those areas of the page as it is shown."""
     own = mupdf.pdf_page_from_fz_page(page.this)
     for area in areas:
         mupdf.pdf_set_annot_rect(mupdf.pdf_create_annot(own, mupdf.PDF_ANNOT_REDACT), mupdf.FzRect(*area))
     options = mupdf.PdfRedactOptions()
-    options.black_boxes, options.text = bars, mupdf.PDF_REDACT_TEXT_REMOVE
+    options.black_boxes, options.text = False, mupdf.PDF_REDACT_TEXT_REMOVE
     options.image_method, options.line_art = mupdf.PDF_REDACT_IMAGE_NONE, mupdf.PDF_REDACT_LINE_ART_NONE
     mupdf.pdf_redact_page(mupdf.pdf_specifics(page.parent.this), own, options)
