@@ -6,7 +6,7 @@ With nothing added, as here, the pages of a part are a document of their own.
 import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pikepdf
 from pikepdf import OutlineItem
@@ -27,6 +27,7 @@ from docsum_gui.pages.numbering import name_pages
 from docsum_gui.pages.pdf.document import MUPDF_ERRORS
 from docsum_gui.pages.raster import DamagedPage
 from docsum_gui.pages.source import FileVersion, Source
+from docsum_gui.pages.walk import copy_mark
 from docsum_gui.sheet.passages import printable
 
 OUR_BOOKMARKS = "Headings found by docsum"  # over ours, where the file has its own
@@ -61,7 +62,7 @@ def prepare(material: Material, searchable: bool = False) -> Copy:
     file = keep_open(source, version := source.version())
     hidden = {page: found for page in pages if (found := _hidden(material, file, page))}
     anew = {page for page in hidden if searchable or hidden[page].has_text}
-    anew |= {page for page in pages if "djvu" in file.kinds and pdf_page(file, page) is None}
+    anew |= {page for page in pages if file.kind(page) == "djvu"}
     lines = unseen_lines(material, anew, completed=set(pages) - anew if searchable else set())
     name = source.name if extract.part is None else f"{source.name}: {extract.part_name(extract.part)}"
     labels = document.layout.labels or (document.labels if any(document.labels) else ())
@@ -75,7 +76,8 @@ def bind(copies: Sequence[Copy], output: Output, exact: bool = True, marked: boo
     try:
         with Assembly(len(copies) == 1, exact) as assembly:
             _assemble(copies, assembly)
-            save(assembly.pdf, output, assembly.permissions, marked)
+            mark = copy_mark(path for copy in copies for path in copy.source.paths) if marked else b""
+            save(assembly.pdf, output, mark, assembly.permissions)
     except (*MUPDF_ERRORS, pikepdf.PikepdfError) as error:
         cause = str(error).rpartition(": ")[2].lower()  # the libraries put a code or a place in the file first
         raise ExportError(f"{output.path.name} cannot be written: {cause}") from error
@@ -141,5 +143,5 @@ def _decorate(copy: Copy, pages: Pages, assembly: Assembly) -> list[OutlineItem]
     )
 
 
-def _under(title: str, destination: pikepdf.Array, items: list[OutlineItem]) -> list[OutlineItem]:
+def _under(title: str, destination: Any, items: list[OutlineItem]) -> list[OutlineItem]:
     return nested([(0, OutlineItem(title, destination)), *((1, item) for item in items)])

@@ -24,7 +24,6 @@ from docsum_gui.export.steps import Prepared
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
-from docsum_gui.pages.names import DJVU_SUFFIXES
 
 
 class ExportRunner:
@@ -83,7 +82,7 @@ class ExportRunner:
             return self._pool.submit(steps.prepare, order, item, priority=self._priority)
         language, turns = asked or language_of(marks), tuple(sorted(turns_of(marks).items()))
         # A copy of a PDF takes its text along, but that of a DjVu must be written anew.
-        layered = bool(kinds & {HIGHLIGHTED, SPLIT}) and item.source.name.lower().endswith(DJVU_SUFFIXES)
+        layered = bool(kinds & {HIGHLIGHTED, SPLIT}) and item.source.name.lower().endswith((".djvu", ".djv"))
         request = Request(item.source, order.route, order.cache, whole_text, language, turns, text_if_layered=layered)
         return start(self._pool, request, partial(steps.prepare, order, item), priority=self._priority)
 

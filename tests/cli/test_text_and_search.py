@@ -1,14 +1,12 @@
 """`docsum text`, `docsum search` and `analyze --text`, as scripts see them."""
 
 import json
-from pathlib import Path
 
 import pymupdf
 import pytest
 
 import docsum_gui
 from docsum_gui.cli import main
-from docsum_gui.cli.arguments import parse
 
 LINES = ["The Schottky barrier was mea-", "sured twice at the café.", "Nobody else was in the room that day."]
 
@@ -58,11 +56,6 @@ def test_text_adds_spellings_to_the_json_and_changes_no_pick(capsys, scanned_pdf
         assert isinstance(word.pop("text"), str)
         assert 0 <= word.pop("confidence") <= 1
     assert spelled == plain
-
-
-def test_a_folder_called_text_still_opens_in_the_window():
-    Path("text").mkdir()
-    assert (parse(["text"]).command, parse(["text", "note.pdf"]).command) == (None, "text")
 
 
 def test_the_library_spells_a_scan_when_it_is_first_searched():

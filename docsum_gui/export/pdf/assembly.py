@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from itertools import groupby
+from typing import Any, cast
 
 import numpy as np
 import pikepdf
@@ -51,7 +52,7 @@ class Assembly(ExitStack):
         pages: Pages = {}
         outline: list[OutlineItem] = []
         self.textless = set()
-        for _, group in groupby(wanted, lambda page: file.places[page][0]):
+        for _, group in groupby(wanted, lambda page: file.origins[page][0]):
             run = list(group)
             if (shown := next(filter(None, (pdf_page(file, page) for page in run)), None)) is None:
                 pages |= {page: self._picture(file, page) for page in run}
@@ -72,7 +73,7 @@ class Assembly(ExitStack):
         whole: bool,
         pages: Pages,
     ) -> list[OutlineItem]:
-        numbers = {page: file.places[page][1] for page in run}
+        numbers = {page: file.origins[page][1] for page in run}
         password = file.source.password if document.needs_pass else None
         document.authenticate(password or "")
         self.permissions &= document.permissions
@@ -103,7 +104,7 @@ class Assembly(ExitStack):
             return self._add_pages(source, copies, pages)
 
     def _add_pages(self, source: pikepdf.Pdf, originals: Pages, pages: Pages) -> list[OutlineItem]:
-        kept = {one.page.objgen: one.page.obj for one in originals.values()}
+        kept = {one.page.obj.objgen: one.page.obj for one in originals.values()}
         for one in originals.values():
             drop(one.page.obj, "/B", "/StructParents")  # threads and tags, which run through the other pages
             if annotations := annotations_of(one.page):
@@ -113,7 +114,7 @@ class Assembly(ExitStack):
         self.pdf.add_pages_from(source, places, forms="strip", outlines="ignore")
         for place, (page, one) in enumerate(originals.items(), first):
             pages[page] = PdfPage(self.pdf, self.pdf.pages[place], one.matrix)
-        targets = {one.page.objgen: pages[page].page.obj for page, one in originals.items()}
+        targets = {one.page.obj.objgen: pages[page].page.obj for page, one in originals.items()}
         own = source.open_outline(MAX_DEPTH).root
         return list(self._carried(source, own, targets, outward=len(targets) == len(source.pages)))
 
@@ -127,7 +128,7 @@ class Assembly(ExitStack):
             if (target := _target(source, item.obj)) and target[0].objgen in targets:
                 copy.destination = pikepdf.Array([targets[target[0].objgen], *target[1:]])
             elif outward and isinstance(item.action, Dictionary) and item.action.get("/S") in OUTWARD:
-                copy.action = self.pdf.copy_foreign(source.make_indirect(item.action))
+                copy.action = cast(Dictionary, self.pdf.copy_foreign(source.make_indirect(item.action)))
             if copy.children or copy.destination is not None or copy.action is not None:
                 yield copy
 
@@ -176,7 +177,9 @@ def page_labels(labels: Sequence[str]) -> Dictionary:
 
 def _reopened(document: pymupdf.Document) -> pymupdf.Document:
     """The same PDF once more, so that it may be altered."""
-    return pymupdf.open("pdf", document.stream) if document.stream else pymupdf.open(document.name, filetype="pdf")
+    if document.name and not document.stream:
+        return pymupdf.open(document.name, filetype="pdf")
+    return pymupdf.open("pdf", document.stream or document.tobytes())  # of an archive, or typeset from a text
 
 
 def _for_qpdf(document: pymupdf.Document, password: str | None) -> pikepdf.Pdf:
@@ -192,7 +195,7 @@ def _same_pages(document: pymupdf.Document, source: pikepdf.Pdf) -> dict[int, pi
     """qpdf's pages by MuPDF's numbers, which also count those that are lost."""
     if len(source.pages) == len(document):
         return dict(enumerate(source.pages))
-    by_object = {page.objgen[0]: page for page in source.pages}
+    by_object = {page.obj.objgen[0]: page for page in source.pages}
     found = {}
     for number in range(len(document)):
         with suppress(*MUPDF_ERRORS, KeyError):
@@ -211,11 +214,11 @@ def _matrix(document: pymupdf.Document, number: int, size: PageSize) -> Floats:
 
 def _target(source: pikepdf.Pdf, holder: Dictionary | None) -> list[pikepdf.Object] | None:
     """The page and the view to which a link or a bookmark leads: empty if that is lost, and None if it is no page."""
-    action = holder.get("/A") if holder is not None else None
-    if isinstance(action, Dictionary):
+    if holder is None:
+        return None
+    named: Any = holder.get("/Dest")
+    if isinstance(action := holder.get("/A"), Dictionary):
         named = action.get("/D") if action.get("/S") == Name.GoTo else None
-    else:
-        named = holder.get("/Dest") if holder is not None else None
     if named is None:
         return None
     if not isinstance(named, pikepdf.Array):

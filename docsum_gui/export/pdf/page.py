@@ -54,7 +54,7 @@ class PdfPage:
 
     def annotate(self, note: Highlight | StickyNote) -> None:
         entries = self._highlight(note) if isinstance(note, Highlight) else self._sticky_note(note)
-        about = {"T": "docsum", "Subj": note.subject, "Contents": note.text, "C": note.colour}
+        about: dict[str, Any] = {"T": "docsum", "Subj": note.subject, "Contents": note.text, "C": note.colour}
         added = self.pdf.make_indirect(Dictionary(Type=Name.Annot, P=self.page.obj, **about, **entries))
         self.page.Annots = pikepdf.Array([*annotations_of(self.page), added])  # pages may share the old array
 

@@ -82,7 +82,7 @@ class Painter:
             labels.subset_fonts()
             with pikepdf.open(io.BytesIO(labels.tobytes(garbage=4, deflate=True))) as overlays:
                 for page in sorted({page for page, _, _ in self._foreign}):
-                    self._pdf.pages[page].add_overlay(overlays.pages[page])
+                    self._pdf.pages[page].add_overlay(overlays.pages[page], None)
 
     def _place(self, picture: pikepdf.Stream, box: Box) -> None:
         self._images[name := f"/Image{len(self._images)}"] = picture

@@ -30,7 +30,7 @@ CLAIMS = re.compile(
 )
 
 
-def save(pdf: pikepdf.Pdf, output: Output, permissions: int = ALLOWED, marked: bool = True) -> None:
+def save(pdf: pikepdf.Pdf, output: Output, mark: bytes = OUTPUT_MARK, permissions: int = ALLOWED) -> None:
     """Write a PDF whole, so that no earlier revision goes along.
 
     One that was opened from a file keeps its own encryption. A new one gets the documents' password, and those flags
@@ -40,11 +40,11 @@ def save(pdf: pikepdf.Pdf, output: Output, permissions: int = ALLOWED, marked: b
     _drop_claims(pdf)
     with output.writing() as draft, draft.open("rb+") as stream:
         pdf.save(stream, encryption=encryption, fix_metadata_version=False)
-        if marked:  # a comment at the end moves nothing
+        if mark:  # a comment at the end moves nothing
             start = stream.seek(-MARK_BYTES, os.SEEK_END)
             before, keyword, after = stream.read().rpartition(b"startxref")
             stream.seek(start)
-            stream.write(b"%b%% %b\n%b%b" % (before, OUTPUT_MARK, keyword, after))
+            stream.write(b"%b%% %b\n%b%b" % (before, mark, keyword, after))
 
 
 def _encryption(output: Output, flags: int) -> pikepdf.Encryption | None:

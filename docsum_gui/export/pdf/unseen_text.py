@@ -47,9 +47,10 @@ class UnseenFont:
     def finish(self) -> None:
         pdf, program = self._pdf, _true_type()
         above, below, width = round(1000 * ASCENT), -round(1000 * DESCENT), round(1000 * ADVANCE)
-        metrics = {"FontBBox": [0, below, width, above], "Ascent": above, "Descent": below, "CapHeight": above}
-        descriptor = Dictionary(Type=Name.FontDescriptor, FontName=Name.Unseen, Flags=5, ItalicAngle=0, **metrics)
-        descriptor.StemV, descriptor.FontFile2 = 80, pdf.make_stream(program, Length1=len(program))
+        descriptor = Dictionary(Type=Name.FontDescriptor, FontName=Name.Unseen, Flags=5, ItalicAngle=0, StemV=80)
+        descriptor.Ascent, descriptor.CapHeight, descriptor.Descent = above, above, below
+        descriptor.FontBBox = [0, below, width, above]
+        descriptor.FontFile2 = pdf.make_stream(program, Length1=len(program))
         glyphs = Dictionary(Type=Name.Font, Subtype=Name.CIDFontType2, BaseFont=Name.Unseen, DW=width)
         glyphs.CIDSystemInfo = Dictionary(Registry="Adobe", Ordering="Identity", Supplement=0)
         glyphs.FontDescriptor = pdf.make_indirect(descriptor)
