@@ -10,13 +10,12 @@ from docsum_gui.core.layout import project
 from docsum_gui.core.words import Floats, Ints
 from docsum_gui.pages.raster import Bitmap
 from docsum_gui.vision.clean.shade import INK_LEVEL, Shade, halved, memory_of
-from docsum_gui.vision.ink_loops import bound_moved, bound_runs, find_runs, label_runs, paint_runs
+from docsum_gui.vision.ink_loops import bound_moved, bound_runs, find_runs, label_runs, letter_size, paint_runs
 
 FINE_PAGE, FINE_LETTER = 2800, 11  # pixels; a letter page at 255 dpi, and six-point type at 300
 MAX_RUNS = 0.1  # to a pixel; the densest text has half that, and the dots of a halftone would swamp the later steps
 FEW_RUNS = 500_000  # so many are quickly dealt with, however busy the page
 MAX_BOX_ERROR = 0.7  # pixels; less than a scan's own raggedness
-MIN_LETTER, MAX_LETTER = 5, 200  # pixels; nothing smaller can be read, and nothing larger is running text
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ def find_components(shade: Shade) -> Components:
     """Label the connected components, at half the resolution where that leaves the letters large enough."""
     if max(shade.shape) > FINE_PAGE:
         components = _labelled(shade, 2, 1)
-        if rough_letter_size(components.boxes) >= FINE_LETTER:
+        if letter_size(components.boxes, upright=False) >= FINE_LETTER:
             return components
     return _labelled(shade, 1, 1)
 
@@ -82,26 +81,3 @@ def carried(boxes: Floats, matrix: Floats) -> Floats:
     sides[:2, :2] = sides[2:, 2:] = middle + half
     sides[:2, 2:] = sides[2:, :2] = middle - half
     return (sides @ boxes.T + matrix[[0, 1, 0, 1], 2:]).T
-
-
-def rough_letter_size(boxes: Floats) -> float:
-    """The usual size of a letter in pixels, whichever way the page lies; 0 if there are none."""
-    sides = boxes[:, 2:] - boxes[:, :2]
-    short, long = np.minimum(*sides.T), np.maximum(*sides.T)
-    # A letter's height is its longer side, unless letters have run together.
-    return _usual(np.minimum(long, 1.4 * short)[(short >= MIN_LETTER) & (long < 12 * short)])
-
-
-def letter_size(boxes: Floats) -> float:
-    """The usual height of a letter on an upright page: the x-height or a little more."""
-    height = boxes[:, 3] - boxes[:, 1]
-    return _usual(height[height >= MIN_LETTER])
-
-
-def _usual(sizes: Floats) -> float:
-    sizes = np.sort(sizes[sizes < MAX_LETTER])
-    if not len(sizes):
-        return 0.0
-    # Weighing by size outvotes the dots of a halftone; the cap keeps the picture itself from voting.
-    weights = np.cumsum(np.minimum(sizes, sizes[int(0.95 * len(sizes))]) ** 2)
-    return float(sizes[np.searchsorted(weights, 0.3 * weights[-1])])

@@ -16,12 +16,14 @@ from cython.cimports.libc.string import memcpy
 from docsum_gui.core.words import Bools, Floats, Ints
 
 Int: Any = cython.typedef(cython.Py_ssize_t)
+Whole: Any = cython.typedef(cython.const[cython.Py_ssize_t])
 Mask: Any = cython.typedef(cython.const[cython.ulonglong])
 Int32: Any = cython.typedef(cython.int)
 Bytes: Any = cython.typedef(cython.const[cython.uchar][:, ::1])
 Flags: Any = cython.typedef(cython.const[cython.uchar][::1])
 Runs: Any = cython.typedef(cython.const[cython.int][:, ::1])
 Indices: Any = cython.typedef(cython.const[Int][:])
+Numbers: Any = cython.typedef(cython.const[cython.double][:])
 Table: Any = cython.typedef(cython.const[cython.double][:, :])
 Singles: Any = cython.typedef(cython.const[cython.float][:, ::1])
 
@@ -29,6 +31,11 @@ LOW_OF_PAIRS = cython.declare(Mask, 0x5555555555555555)
 LOW_OF_FOURS = cython.declare(Mask, 0x3333333333333333)
 LOW_OF_BYTES = cython.declare(Mask, 0x0F0F0F0F0F0F0F0F)
 ONE_TO_A_BYTE = cython.declare(Mask, 0x0101010101010101)
+
+MIN_LETTER = cython.declare(Whole, 5)  # pixels; nothing smaller can be read,
+MAX_LETTER = cython.declare(Whole, 200)  # and nothing larger is running text
+SIZE_STEPS = cython.declare(Whole, 5)  # to a pixel
+LONE_LEAD = cython.declare(Whole, 200)  # of 255, by which a lone pixel is darker than the four beside it
 
 
 def find_runs(rows: Bytes, width: Int, halve: Int, room: Int) -> Ints | None:
@@ -180,6 +187,69 @@ def bound_moved(runs: Runs, label: Indices, pixel: Int, matrix: Table, wanted: F
                 boxes[box, 2 + axis] = max(boxes[box, 2 + axis], place + pixel / 2.0)
 
 
+def letter_size(boxes: Table, upright: bint) -> float:
+    """The usual height of a letter in pixels, which is the x-height or a little more; 0 if there are none.
+
+    Unless the page is known to be `upright`, a letter's height is its longer side, if letters have not run together.
+    """
+    counts: Int[::1] = np.zeros(MAX_LETTER * SIZE_STEPS + 1, np.intp)
+    letters: Int = 0
+    for box in range(len(boxes)):
+        width, height = boxes[box, 2] - boxes[box, 0], boxes[box, 3] - boxes[box, 1]
+        short, long = (height, height) if upright else (min(width, height), max(width, height))
+        size = min(long, 1.4 * short)
+        if (short + 1e-6 >= MIN_LETTER) & (long < 12 * short) & (size < MAX_LETTER):
+            counts[cast(Int, size * SIZE_STEPS + 0.5)] += 1
+            letters += 1
+    # Weighing by area outvotes the dots of a halftone; the cap keeps the picture itself from voting.
+    weights: double[::1] = np.zeros(len(counts))
+    cap: Int = 0
+    smaller: Int = 0
+    for step in range(1, len(counts)):
+        cap = step if smaller <= 0.95 * letters and counts[step] else cap
+        smaller += counts[step]
+        weights[step] = weights[step - 1] + counts[step] * cap * cap
+    return int(np.searchsorted(weights, 0.3 * weights[len(counts) - 1])) / cast(double, SIZE_STEPS)
+
+
+def count_specks(boxes: Table, largest: double, cell: Numbers, counts: Int32[:, ::1]) -> None:
+    """Count the boxes that are smaller than that in the grid's cells, which are so wide and high."""
+    for box in range(len(boxes)):
+        if max(boxes[box, 2] - boxes[box, 0], boxes[box, 3] - boxes[box, 1]) < largest:
+            x, y = (boxes[box, 0] + boxes[box, 2]) / (2 * cell[0]), (boxes[box, 1] + boxes[box, 3]) / (2 * cell[1])
+            counts[cast(Int, y), cast(Int, x)] += 1
+
+
+def count_grains(image: Bytes, packed: bint, step: Int, cell: Numbers, counts: cython.float[:, ::1]) -> None:
+    """Count the pixels with no ink above, below or beside them in the grid's cells, in one row of every `step`."""
+    size: Int = image.shape[1]
+    marks: uchar[::1] = np.zeros(size + 8, np.uint8)
+    lone = cython.address(marks[0])
+    eight: ulonglong = 0
+    for row in range((len(image) - 3) // max(step, 1) + 1 if len(image) > 2 else 0):
+        y = 1 + row * step
+        above, own, below = (
+            cython.address(image[y - 1, 0]),
+            cython.address(image[y, 0]),
+            cython.address(image[y + 1, 0]),
+        )
+        if packed:
+            for x in range(1, size - 1):
+                lone[x] = own[x] & ~(
+                    above[x] | below[x] | own[x] << 1 | own[x] >> 1 | own[x - 1] << 7 | own[x + 1] >> 7
+                )
+        else:
+            for x in range(1, size - 1):
+                around: uchar = max(max(above[x], below[x]), max(own[x - 1], own[x + 1]))
+                lone[x] = (own[x] > around) & (cast(uchar, own[x] - around) > LONE_LEAD)
+        for group in range((size + 7) // 8):
+            memcpy(cython.address(eight), lone + 8 * group, 8)
+            while eight:
+                x = (8 * group + _trailing_zeros(eight) // 8) * (8 if packed else 1)
+                counts[cast(Int, y / cell[1]), cast(Int, x / cell[0])] += 1
+                eight &= eight - 1
+
+
 def paint_runs(runs: Runs, left: Int, top: Int, mask: uchar[:, ::1]) -> None:
     """Set the runs' pixels in a mask whose corner is at (left, top)."""
     for run in range(len(runs)):
@@ -223,23 +293,27 @@ def halve_bits(rows: Bytes, width: Int) -> Ints:
     return halved
 
 
-def sample_bits(rows: Bytes, width: Int, down: Int, across: Int) -> Ints:
-    """A grid of so many of a bitmap's pixels, taken at even steps: 255 for black."""
-    if not 0 < width <= 8 * rows.shape[1]:
-        raise ValueError("the rows are shorter than their width")
-    grid = np.empty((down, across), np.uint8)
-    samples: uchar[:, ::1] = grid
-    columns = np.arange(across) * width // across
-    byte: Int[::1] = columns >> 3
-    bit: uchar[::1] = (128 >> (columns & 7)).astype(np.uint8)
-    for y in range(down if across else 0):
-        row, out = cython.address(rows[y * len(rows) // down, 0]), cython.address(samples[y, 0])
-        with cython.boundscheck(False):
-            for x in range(across):
-                out[x] = row[byte[x]]
-            for x in range(across):
-                out[x] = 255 * (out[x] & bit[x] != 0)
-    return grid
+def mean_cells(image: Bytes, packed: bint, cell: Numbers, samples: Int, means: cython.float[:, ::1]) -> None:
+    """The share of ink in each of the grid's cells, which are so wide and high, in so many of its rows."""
+    size: Int = image.shape[1]
+    sums: cython.ushort[::1] = np.empty(size, np.uint16)
+    total = cython.address(sums[0])
+    across = cell[0] / (8 if packed else 1)
+    for row in range(means.shape[0]):
+        sums[:] = 0
+        for sample in range(samples):
+            own = cython.address(image[cast(Int, (row + (sample + 0.5) / samples) * cell[1]), 0])
+            for x in range(size):
+                ones: uchar = own[x] - (own[x] >> 1 & 0x55)
+                ones = (ones & 0x33) + (ones >> 2 & 0x33)
+                total[x] += 32 * ((ones + (ones >> 4)) & 15) if packed else own[x]
+        for column in range(means.shape[1]):
+            start = cast(Int, column * across)
+            stop = max(cast(Int, (column + 1) * across), start + 1)
+            ink: Int = 0
+            for x in range(start, min(stop, size)):
+                ink += sums[x]
+            means[row, column] = ink / (256.0 * samples * (stop - start))
 
 
 Samples: Any = cython.struct(

@@ -13,10 +13,10 @@ from docsum_gui.vision.lines.strip import BASELINE, ROWS, X_HEIGHT, X_LINE, Stri
 from docsum_gui.vision.words.bars import blank_covered
 from docsum_gui.vision.words.classes import PAGE_LIKENESS, WordClasses, merge
 from docsum_gui.vision.words.ends import CORE_ROWS, Ends, read_ends
-from docsum_gui.vision.words.images import cut_word_images, hyphenated_pairs
+from docsum_gui.vision.words.images import cut_word_images
 from docsum_gui.vision.words.shapes import Shapes, shipped_shapes
 from docsum_gui.vision.words.spaces import ColumnRuns, find_words
-from docsum_gui.vision.words.word_loops import mean_canvases, measure_ink
+from docsum_gui.vision.words.word_loops import mean_canvases, measure_ink, pair_halves
 
 LARGE_TYPE = 1.25  # times the usual size; the crumbs of a drawing line up as if they were larger type
 COVERED_HEIGHTS = (1.5, -0.4)  # x-heights above the baseline; a covered row is as tall as any word
@@ -84,7 +84,8 @@ def _read(cut: CutLeaf, shapes: Shapes) -> tuple[LeafWords, WordStrip] | None:
     runs, ends = runs.take(kept), ends.take(kept)
     ends.spelled[_lone_numbers(strip, runs)] = True
     runs, ends, covered = bars.among(runs, ends)
-    broken, rest = hyphenated_pairs(strip, runs, ends.ending.argmax(axis=1) == Ending.HYPHEN)
+    hyphenated = ends.ending.argmax(axis=1) == Ending.HYPHEN
+    broken, rest = pair_halves(strip.line[runs.start], hyphenated.view(np.uint8), strip.lines, strip.x_height)
     broken, rest = broken[~covered[rest]], rest[~covered[rest]]
     continues = np.bincount(rest, minlength=len(runs)) > 0
     term = np.full(len(runs), NO_TERM)

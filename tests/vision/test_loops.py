@@ -59,8 +59,10 @@ def test_coarse_looks_at_a_bitmap_are_those_at_its_bytes(rng):
     bitmap, (step, across) = Bitmap.of_ink(ink := inked(rng)), rng.integers(1, 4, 2).tolist()
     pixels = ink * np.uint8(255)
     assert cv2.absdiff(shade.halved(bitmap), shade.halved(pixels)).max() <= 1
-    rows, columns = (np.arange(count) * side // count for count, side in zip((7, 23), ink.shape, strict=True))
-    assert np.array_equal(shade.subsampled(bitmap, 7, 23), pixels[np.ix_(rows, columns)])
+    for image in (Bitmap.of_ink(whole := ink[:, :1].repeat(16, axis=1) ^ (np.arange(16) > 11)), whole * np.uint8(255)):
+        means = np.empty((1, 2), np.float32)
+        ink_loops.mean_cells(*shade.memory_of(image), np.array([8.0, len(ink)]), len(ink), means)
+        assert means[0] == pytest.approx([ink[:, 0].mean(), 0.5], abs=0.01)
 
     halves = Bitmap.of_ink(shade.halved(pixels) > shade.INK_LEVEL)
     runs = ink_loops.find_runs(bitmap.rows, bitmap.width, 1, ink.size)
@@ -76,6 +78,14 @@ def test_coarse_looks_at_a_bitmap_are_those_at_its_bytes(rng):
     for image in (bitmap, ~pixels):
         found = ink_loops.find_blocks(*shade.memory_of(image), 128, step, 2 * across, across)
         assert np.array_equal(found[:, : expected.shape[1]], expected)
+
+
+def test_lone_pixels_are_counted_in_their_cells():
+    ink = np.zeros((20, 64), bool)
+    ink[[1, 5, 5, 9, 9, 13, 14], [9, 15, 16, 40, 47, 20, 20]] = True
+    for image in (Bitmap.of_ink(ink), ink * np.uint8(255)):
+        ink_loops.count_grains(*shade.memory_of(image), 4, np.array([32.0, 10]), counts := np.zeros((2, 2), np.float32))
+        assert counts.tolist() == [[1, 2], [0, 0]]
 
 
 def test_a_grey_page_is_divided_by_its_paper():
@@ -118,9 +128,12 @@ def test_a_line_is_read_as_opencv_would(degrees, packed):
 def test_a_line_that_leaves_the_page_reads_paper_there(rng, far):
     rows, packed = shade.memory_of(Bitmap.of_ink(inked(rng)) if rng.random() < 0.5 else inked(rng).view(np.uint8))
     lines = one_line(*rng.uniform(-200, 200, 2), *rng.normal(0, 1, 3) * (far, 1, 0.1))
-    matrix, strip = np.eye(2, 3) + rng.normal(0, 0.5, (2, 3)), np.zeros((300, ROWS), np.uint8)
-    columns = np.array([[0, 0, 300]])
-    strip_loops.read_lines(rows, packed, matrix, lines, lines.left, rng.uniform(0.1, 40, 1), columns, 20.5, strip)
+    matrix, unit, columns = (
+        np.eye(2, 3) + rng.normal(0, 0.5, (2, 3)),
+        rng.uniform(0.1, 40, 1),
+        np.array([[300, 0, 300]]),
+    )
+    strip = strip_loops.read_lines(rows, packed, matrix, lines, lines.left, unit, columns, 20.5)[0]
     profile = strip_loops.sum_rows(rows, packed, matrix, lines, HEIGHTS, 9)
     assert far < 1e9 or not (strip.any() or (profile > 0).any())
 
@@ -159,7 +172,7 @@ SOFT, RUN = BLANK[:, :14].copy(), np.array([[0, 0, 5]], np.int32)
         (ink_loops.find_runs, (BLANK.astype(int), 8, 0, 9)),
         (ink_loops.find_blocks, (BLANK, False, 9, 0, 2, 1)),
         (ink_loops.halve_bits, (BLANK, 4 * ROWS + 1)),
-        (ink_loops.sample_bits, (BLANK, 8 * ROWS + 1, 2, 2)),
+        (ink_loops.mean_cells, (BLANK, True, np.ones(2), 1, np.ones((10, 1), np.float32))),
         (ink_loops.bound_runs, (RUN, -ONE, 1)),
         (ink_loops.paint_runs, (RUN, 1, 0, BLANK)),
         (ink_loops.connected, (1, ONE, ONE)),

@@ -10,8 +10,9 @@ import numpy as np
 
 from docsum_gui.pages.raster import Bitmap, Pixels, Raster, grey_of
 from docsum_gui.vision.clean.normalize import normalized
-from docsum_gui.vision.clean.shade import Shade, halved, subsampled
-from docsum_gui.vision.components import find_components, rough_letter_size
+from docsum_gui.vision.clean.shade import Shade, halved
+from docsum_gui.vision.components import find_components
+from docsum_gui.vision.ink_loops import letter_size
 
 MAX_SIDE = 32_000  # pixels; OpenCV samples no larger image
 LARGE_PAGE = 20e6  # pixels; above A3 at 300 dpi it pays to ask whether half the resolution will do
@@ -62,8 +63,10 @@ def _is_negative(image: Pixels | Bitmap) -> bool:
 
 def grey_sample(image: Pixels | Bitmap, height: int, width: int) -> Pixels:
     """A grid of so many pixels of a scan, in which 0 is black."""
-    sample = subsampled(image, height, width)
-    return ~sample if isinstance(image, Bitmap) else sample
+    if not isinstance(image, Bitmap):
+        return cv2.resize(image, (width, height), interpolation=cv2.INTER_NEAREST)
+    # The first pixel of each byte stands for it.
+    return (cv2.resize(image.rows, (width, height), interpolation=cv2.INTER_NEAREST) >> 7) - 1
 
 
 def _squared(image: Pixels | Bitmap, raster: Raster) -> Pixels | Bitmap:
@@ -83,4 +86,4 @@ def _has_ample_letters(image: Pixels | Bitmap) -> bool:
         probe = Bitmap.of_ink(~grey_of(image, slice(top, top + PROBE), slice(left, left + PROBE)))
     else:
         probe = normalized(image[top : top + PROBE, left : left + PROBE])
-    return rough_letter_size(find_components(probe).boxes) >= AMPLE_LETTER
+    return letter_size(find_components(probe).boxes, upright=False) >= AMPLE_LETTER

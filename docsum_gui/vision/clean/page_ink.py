@@ -11,9 +11,10 @@ from docsum_gui.vision.clean.pictures import find_patches
 from docsum_gui.vision.clean.redactions import erase_solids, find_solids, thick_areas
 from docsum_gui.vision.clean.shade import Shade
 from docsum_gui.vision.clean.strokes import Rule, erase_strokes, strokes_in_text
-from docsum_gui.vision.components import Components, find_components, rough_letter_size
+from docsum_gui.vision.components import Components, find_components
 from docsum_gui.vision.geometry.deskew import lies_sideways
 from docsum_gui.vision.groups import pick
+from docsum_gui.vision.ink_loops import letter_size
 
 MIN_COMPONENT = 0.12  # letters; a period is twice this
 
@@ -35,7 +36,7 @@ def sort_ink(page: Binarized) -> PageInk | None:
     """Clean the page's shade in place, and sort what is left. None if it holds nothing the size of a letter."""
     shade = page.shade
     components = first = find_components(shade)
-    if not (letter := rough_letter_size(components.boxes)):
+    if not (letter := letter_size(components.boxes, upright=False)):
         return None
     bars = []
     if areas := thick_areas(page.grey, letter):
@@ -55,6 +56,6 @@ def sort_ink(page: Binarized) -> PageInk | None:
     boxes = components.boxes
     unpictured = ~patches.pictured(boxes)
     if len(patches.pictures) or components is not first:
-        letter = rough_letter_size(pick(boxes, unpictured)) or letter
+        letter = letter_size(pick(boxes, unpictured), upright=False) or letter
     usable = unpictured & (np.maximum(*(boxes[:, 2:] - boxes[:, :2]).T) > MIN_COMPONENT * letter)
     return PageInk(shade, components, letter, usable, patches.pictures, rules, bars)

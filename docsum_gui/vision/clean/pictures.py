@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from docsum_gui.core.words import Bools, Floats, Ints
-from docsum_gui.vision.clean.shade import Shade, lone_pixels, subsampled
-from docsum_gui.vision.groups import pick
+from docsum_gui.core.words import Bools, Floats
+from docsum_gui.vision.clean.shade import Shade, memory_of
+from docsum_gui.vision.ink_loops import count_grains, count_specks, mean_cells
 
 CELL = 1.5  # letters; so that a cell of text always holds some paper
-SAMPLES = 6  # along a cell's side
+SAMPLES = 6  # rows of a cell
 SOLID = 0.5  # of full ink; the boldest text stays below it
 SPECKLED = 5  # specks to a cell; text has a dot or two
 MAX_SPECK = 0.4  # letters; no letter is so small
@@ -35,21 +35,26 @@ class Patches:
 
     def pictured(self, boxes: Floats) -> Bools:
         """Which marks lie in a picture."""
-        return self.dark[_cells_of(boxes, self.cell)] if len(self.pictures) else np.zeros(len(boxes), bool)
+        if not len(self.pictures):
+            return np.zeros(len(boxes), bool)
+        x, y = ((boxes[:, :2] + boxes[:, 2:]) / (2 * self.cell)).astype(int).T
+        return self.dark[y, x]
 
 
 def find_patches(shade: Shade, boxes: Floats, letter: float) -> Patches:
     """Find photographs, halftones and tints, on a coarse grid of cells."""
     shape = tuple(max(round(side / (CELL * letter)), 1) for side in shade.shape)
     cell = np.array(shade.shape[::-1]) / shape[::-1]
-    sample = subsampled(shade, shape[0] * SAMPLES, shape[1] * SAMPLES)
-    solid = cv2.resize(sample, shape[::-1], interpolation=cv2.INTER_AREA) > 255 * SOLID
-    for x0, y0, x1, y1 in (boxes[is_headline(boxes, letter)] / np.tile(cell, 2)).astype(int):
-        solid[y0 : y1 + 1, x0 : x1 + 1] = False
-    is_speck = np.maximum(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]) < MAX_SPECK * letter
-    y, x = _cells_of(pick(boxes, is_speck), cell)
-    specks = np.bincount(y * shape[1] + x, minlength=solid.size).reshape(shape) + _grains(shade, shape)
-    covered = cv2.medianBlur((solid | (specks >= SPECKLED)).view(np.uint8), 3)
+    mean_cells(*memory_of(shade), cell, SAMPLES, darkness := np.empty(shape, np.float32))
+    solid = darkness > SOLID
+    if solid.any():
+        for x0, y0, x1, y1 in (boxes[is_headline(boxes, letter)] / np.tile(cell, 2)).astype(int):
+            solid[y0 : y1 + 1, x0 : x1 + 1] = False
+    # Dithering leaves lone pixels, which tracing at half size misses.
+    count_grains(*memory_of(shade), GRAIN_ROWS, cell, grains := np.zeros(shape, np.float32))
+    count_specks(boxes, MAX_SPECK * letter, cell, specks := np.zeros(shape, np.int32))
+    is_speckled = np.add(specks, cv2.blur(GRAIN_ROWS * grains, (3, 3)), dtype=np.float32) >= SPECKLED
+    covered = cv2.medianBlur((solid | is_speckled).view(np.uint8), 3)
     covered = cv2.morphologyEx(covered, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     cores = cv2.erode(covered, np.ones((MIN_PICTURE, MIN_PICTURE), np.uint8), borderValue=0)
     if not cores.any():
@@ -61,19 +66,6 @@ def find_patches(shade: Shade, boxes: Floats, letter: float) -> Patches:
     is_dark = np.bincount(patch[solid], minlength=count) > MIN_DARK * stats[:, cv2.CC_STAT_AREA]
     is_dark[0] = False  # the paper
     return Patches(areas[is_dark], areas[1:][~is_dark[1:]], is_dark.take(patch.astype(int)), cell)
-
-
-def _cells_of(boxes: Floats, cell: Floats) -> tuple[Ints, Ints]:
-    x, y = ((boxes[:, :2] + boxes[:, 2:]) / (2 * cell)).astype(int).T
-    return y, x
-
-
-def _grains(shade: Shade, shape: tuple[int, ...]) -> Floats:
-    """About how many lone pixels each cell holds. Dithering leaves them, and tracing at half size misses them."""
-    lone = lone_pixels(shade, GRAIN_ROWS)
-    row, column = (at * cells // side for at, cells, side in zip(lone, shape, shade.shape, strict=True))
-    counts = np.bincount(row * shape[1] + column, minlength=shape[0] * shape[1]).reshape(shape)
-    return GRAIN_ROWS * np.asarray(cv2.blur(counts.astype(np.float32), (3, 3)), np.float32)
 
 
 def is_headline(boxes: Floats, letter: float) -> Bools:
@@ -96,9 +88,9 @@ def is_drawn(boxes: Floats, letter: float) -> Bools:
     width, height = boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]
     is_level_rule = (width > MIN_RULE * letter) & (height < 0.6 * letter + 0.006 * width)
     is_level_rule |= (width > MAX_WORD * letter) & (height < 1.3 * letter)
-    return (
-        ((height > MAX_GLYPH * letter) & ~is_headline(boxes, letter)) | is_level_rule | is_upright_rule(boxes, letter)
-    )
+    if (is_tall := height > MAX_GLYPH * letter).any():
+        is_tall &= ~is_headline(boxes, letter)
+    return is_tall | is_level_rule | is_upright_rule(boxes, letter)
 
 
 def is_upright_rule(boxes: Floats, letter: float) -> Bools:

@@ -8,12 +8,11 @@ import numpy as np
 
 from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.pages.raster import Bitmap, Pixels
-from docsum_gui.vision.ink_loops import halve_bits, sample_bits
+from docsum_gui.vision.ink_loops import halve_bits
 
 Shade = Pixels | Bitmap  # as bytes, 0 is paper and 255 full ink
 
 INK_LEVEL = 110  # of 255; a little under half, so that hairlines hold together
-LONE_LEAD = 200  # of 255, by which a lone pixel is darker than the four beside it
 
 
 def as_bytes(shade: Shade) -> Pixels:
@@ -46,33 +45,6 @@ def halved(shade: Shade) -> Pixels:
     if isinstance(shade, Bitmap) and min(shade.shape) > 1:
         return halve_bits(memory_of(shade)[0], width)
     return cv2.resize(as_bytes(shade)[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
-
-
-def subsampled(shade: Shade, height: int, width: int) -> Pixels:
-    """A grid of so many pixels, taken at even steps."""
-    if isinstance(shade, Bitmap):
-        return sample_bits(memory_of(shade)[0], shade.width, height, width)
-    return cv2.resize(shade, (width, height), interpolation=cv2.INTER_NEAREST)
-
-
-def lone_pixels(shade: Shade, step: int) -> tuple[Ints, Ints]:
-    """The rows and columns of the pixels with no ink above, below or beside them, in one row of every `step`."""
-    source = shade.rows if isinstance(shade, Bitmap) else shade
-    above, level, below = (source[row : max(len(source) - 2, 0) + row : step] for row in range(3))
-    if not len(level) or shade.shape[1] < 3:
-        return np.empty(0, int), np.empty(0, int)
-    if isinstance(shade, Bitmap):
-        level = level.ravel()
-        beside = (above | below).ravel() | level + level | level >> 1
-        beside[1:] |= level[:-1] << 7
-        beside[:-1] |= level[1:] >> 7
-        byte = np.flatnonzero((lone := level & ~beside) != 0)
-        bit = np.flatnonzero(np.unpackbits(lone[byte]).view(bool))
-        row, column = np.divmod(8 * byte[bit >> 3] + (bit & 7), 8 * above.shape[1])
-        return row * step + 1, column
-    around = cv2.max(cv2.max(above, below)[:, 1:-1], cv2.max(level[:, :-2], level[:, 2:]))
-    row, column = np.divmod(np.flatnonzero(cv2.subtract(level[:, 1:-1], around) > LONE_LEAD), around.shape[1])
-    return row * step + 1, column + 1
 
 
 def enclosed(mask: Bools) -> Bools:

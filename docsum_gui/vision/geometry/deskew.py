@@ -1,8 +1,10 @@
 """Deskew and orientation: whether the paper lay sideways, askew, or as a spread of two leaves."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from docsum_gui.core.layout import project
@@ -38,13 +40,12 @@ class LeafFrame:
 
     def turned(self, degrees: float) -> "LeafFrame":
         """Turned clockwise about its centre. Quarter turns swap the sides."""
-        cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-        turn = np.array([[cos, -sin], [sin, cos]])
-        size = np.array([self.width, self.height])
-        new_size = size[::-1] if round(degrees / 90) % 2 else size
-        matrix = turn @ self.matrix
-        matrix[:, 2] += new_size / 2 - turn @ size / 2
-        return LeafFrame(matrix, *new_size)
+        cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+        width, height = (self.height, self.width) if round(degrees / 90) % 2 else (self.width, self.height)
+        matrix = np.array([[cos, -sin], [sin, cos]]) @ self.matrix
+        matrix[0, 2] += (width - cos * self.width + sin * self.height) / 2
+        matrix[1, 2] += (height - sin * self.width - cos * self.height) / 2
+        return LeafFrame(matrix, width, height)
 
     def between(self, start: float, stop: float, axis: int) -> "LeafFrame":
         """The part between two places along x (axis 0) or y (1)."""
@@ -68,7 +69,7 @@ class LeafFrame:
 
     @cached_property
     def inverse(self) -> Floats:
-        return np.linalg.inv(np.vstack([self.matrix, (0, 0, 1)])[:3])[: len(self.matrix)]
+        return np.linalg.inv(self.matrix) if len(self.matrix) == 3 else cv2.invertAffineTransform(self.matrix)
 
 
 def letter_like(boxes: Floats, letter: float) -> Bools:
@@ -79,9 +80,9 @@ def letter_like(boxes: Floats, letter: float) -> Bools:
 
 def lies_sideways(boxes: Floats, letter: float) -> bool:
     """Whether the lines run down the page: letters crowd along their line, and their edges pile up along it."""
-    turned = boxes[:, [1, 0, 3, 2]]
     if (along := _crowding(boxes, letter)) > 2 * PLAIN_CROWDING:
         return False
+    turned = boxes[:, [1, 0, 3, 2]]
     across = _crowding(turned, letter)
     if abs(along - across) > PLAIN_CROWDING:
         return across > along
@@ -90,7 +91,7 @@ def lies_sideways(boxes: Floats, letter: float) -> bool:
 
 def _crowding(boxes: Floats, letter: float) -> float:
     """The share of letters that have another close on their right, in a sample from the middle of the page."""
-    sample = boxes[max(len(boxes) - SAMPLE, 0) // 2 :][:SAMPLE]
+    sample = boxes[max(len(boxes) - PATCH, 0) // 2 :][:PATCH]
     letters = pick(sample, letter_like(sample, letter))
     if len(letters) < MIN_MARKS:
         return 0.0

@@ -11,12 +11,13 @@ from docsum_gui.pages.raster import Raster
 from docsum_gui.vision.clean.binarize import Binarized, binarize
 from docsum_gui.vision.clean.page_ink import PageInk, sort_ink
 from docsum_gui.vision.clean.pictures import is_border, is_drawn, is_upright_rule, near_edges
-from docsum_gui.vision.components import carried, letter_size
+from docsum_gui.vision.components import carried
 from docsum_gui.vision.geometry.deskew import LeafFrame, fold, lies_sideways, skew
 from docsum_gui.vision.geometry.dewarp import find_curl
 from docsum_gui.vision.geometry.orientation import is_upside_down
 from docsum_gui.vision.geometry.perspective import rectification
 from docsum_gui.vision.groups import pick
+from docsum_gui.vision.ink_loops import letter_size
 from docsum_gui.vision.lines.column_rules import MIN_RULE, find_column_rules, parted, upright_sides
 from docsum_gui.vision.lines.finding import TextLines, find_lines
 from docsum_gui.vision.lines.fonts import Profiles, find_profiles, measure_fonts
@@ -111,16 +112,22 @@ def _parts(ink: PageInk, frame: LeafFrame) -> list[tuple[LeafFrame, Owner]]:
 def _side(ink: PageInk, frame: LeafFrame, owner: Owner) -> _Side:
     own = ink.usable & owner(ink.components.boxes)
     askew = carried(pick(ink.components.boxes, own), frame.matrix)
-    letter = letter_size(askew) or ink.letter
+    letter = letter_size(askew, upright=True) or ink.letter
     frame = frame.turned(-skew(askew, letter))
     for remaining in range(RECTIFICATIONS, -1, -1):
         boxes = pick(ink.components.boxes_under(frame.matrix), own)
-        drawn, rules = is_drawn(boxes, letter), _rules(ink, frame, owner)
-        upright = np.vstack([boxes[is_upright_rule(boxes, letter)], *rules[0]])
-        joined = np.flatnonzero(own)[(boxes[:, 3] - boxes[:, 1] > MIN_RULE * letter) & ~is_upright_rule(boxes, letter)]
-        sides = (upright_sides(project(frame.matrix, ink.components.outline(row)), letter) for row in joined)
-        column_rules = find_column_rules(np.vstack([upright, *sides]), pick(boxes, ~drawn), letter)
-        text = parted(pick(boxes, ~drawn), column_rules, letter)
+        # Only what is larger than any letter can be a drawing or a rule.
+        large = np.flatnonzero(np.maximum(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]) > 2 * letter)
+        drawn, rules = large[is_drawn(boxes[large], letter)], _rules(ink, frame, owner)
+        is_rule = is_upright_rule(boxes[drawn], letter)
+        upright = np.vstack([boxes[drawn[is_rule]], *rules[0]])
+        joined = drawn[(boxes[drawn, 3] - boxes[drawn, 1] > MIN_RULE * letter) & ~is_rule]
+        outlines = (project(frame.matrix, ink.components.outline(row)) for row in np.flatnonzero(own)[joined])
+        text = pick(boxes, np.bincount(drawn, minlength=len(boxes)) == 0)
+        column_rules = find_column_rules(
+            np.vstack([upright, *(upright_sides(o, letter) for o in outlines)]), text, letter
+        )
+        text = parted(text, column_rules, letter)
         lines = find_lines(text, letter, upright, column_rules)
         if not remaining or (homography := rectification(lines, letter)) is None:
             break
@@ -131,10 +138,12 @@ def _side(ink: PageInk, frame: LeafFrame, owner: Owner) -> _Side:
     if len(covered):
         lines = find_lines(np.vstack([text, as_letters(covered, letter)]), letter, upright, column_rules)
 
-    is_desk = frame.cropped & near_edges(ink.pictures, *ink.shade.shape[::-1]).any(axis=1)
-    pictures = carried(ink.pictures[owner(ink.pictures) & ~is_desk], frame.matrix)
-    graphics = np.vstack([boxes[drawn], pictures, heavy_rules, *rules[1]])
-    graphics = graphics[~is_border(graphics, frame.width, frame.height)]
+    graphics = np.vstack([boxes[drawn], heavy_rules, *rules[1]])
+    if len(ink.pictures):
+        is_desk = frame.cropped & near_edges(ink.pictures, *ink.shade.shape[::-1]).any(axis=1)
+        graphics = np.vstack([graphics, carried(ink.pictures[owner(ink.pictures) & ~is_desk], frame.matrix)])
+    if len(graphics):
+        graphics = graphics[~is_border(graphics, frame.width, frame.height)]
     if not len(lines):
         return _Side(frame, None, graphics, covered, column_rules)
     profiles = find_profiles(Sampler.along(lines, letter, ink.shade, frame.inverse), lines)

@@ -80,7 +80,7 @@ def cut_strip(sampler: Sampler, lines: TextLines, x_height: Floats, column_rules
     """Resample the lines to X_HEIGHT, each with margins that stop short of any column rule."""
     unit = x_height / X_HEIGHT
     lengths = np.ceil((lines.right - lines.left) / unit).astype(int) + sum(MARGINS)
-    origin, starts = lines.left - MARGINS[0] * unit, np.cumsum(lengths) - lengths
+    origin = lines.left - MARGINS[0] * unit
     room = lines.room(column_rules) + np.outer(unit, (2, -3))
     lone = (lines.components <= 2) & (x_height > HUGE * median(x_height))
     room[lone, 0] = np.maximum(room[:, 0], lines.left - unit)[lone]
@@ -88,8 +88,6 @@ def cut_strip(sampler: Sampler, lines: TextLines, x_height: Floats, column_rules
     # The blank ends see that no ink runs from one line into the next.
     first = np.maximum(np.ceil((room[:, 0] - origin) / unit), BREAK)
     stop = np.minimum(np.floor((room[:, 1] - origin) / unit) + 1, lengths - BREAK)
-    columns = np.column_stack([starts, starts + first, starts + stop]).astype(int)
-    pixels = np.zeros((lengths.sum(), ROWS), np.uint8)
-    read_lines(*memory_of(sampler.shade), sampler.matrix, lines, origin, unit, columns, BASELINE - 0.5, pixels)
-    x = np.repeat(origin - starts * unit, lengths) + np.arange(len(pixels), dtype=float) * np.repeat(unit, lengths)
-    return Strip(pixels, np.repeat(np.arange(len(lines)), lengths), x, lines, x_height)
+    columns = np.array([lengths, first, stop], int).T
+    read = read_lines(*memory_of(sampler.shade), sampler.matrix, lines, origin, unit, columns, BASELINE - 0.5)
+    return Strip(*read, lines, x_height)

@@ -88,16 +88,20 @@ def read_lines(
     unit: Numbers,
     columns: IndexTable,
     top: double,
-    strip: uchar[:, ::1],
-) -> None:
-    """Resample the TextLines into a blank strip, each in squares of its `unit`, from `top` rows above its baseline.
+) -> tuple[Ints, Ints, Floats]:
+    """The TextLines end to end, each in squares of its `unit`, from `top` rows above its baseline.
 
-    A line's `columns` are the one whose left edge lies at its `origin`, the first to fill, and the one to stop at.
+    A line's `columns` are how many it has from its `origin`, the first to fill, and the one to stop at. Returns the
+    pixels, and the line and the x of each column.
     """
     middle: Numbers = lines.middle
     curve: Table = lines.curve
-    if strip.shape[1] != ROWS:
-        raise ValueError("the strip has the wrong number of rows")
+    count = np.sum(columns[:, 0])
+    found = np.zeros((count, ROWS), np.uint8), np.empty(count, np.intp), np.empty(count)
+    strip: uchar[:, ::1] = found[0]
+    line_of: Int[::1] = found[1]
+    x_of: double[::1] = found[2]
+    done: Int = 0
     source: Image = _image(image, packed)
     margin = cast(Int, MAX_SHEAR * ROWS) + 2 * BLOCK
     longest = BLOCK * source.blocks + 2 * margin + 64
@@ -107,8 +111,11 @@ def read_lines(
     part = cython.declare(cython.ushort[32])
     memset(part, 0, cython.sizeof(part))
     for line in range(len(unit)):
-        start, stop = columns[line, 1], columns[line, 2]
-        x = origin[line] + (start - columns[line, 0] + 0.5) * unit[line]
+        start, stop = done + columns[line, 1], done + columns[line, 2]
+        for at in range(columns[line, 0]):
+            line_of[done], x_of[done] = line, origin[line] + at * unit[line]
+            done += 1
+        x = origin[line] + (columns[line, 1] + 0.5) * unit[line]
         one = _across(matrix, x, curve[line, 0] + curve[line, 1] * (x - middle[line]))
         pitch = (matrix[0, 0] + matrix[0, 1] * curve[line, 1]) * unit[line]
         shear = min(MAX_SHEAR, max(-MAX_SHEAR, matrix[0, 1] * unit[line]))  # along the image, from row to row
@@ -131,6 +138,7 @@ def read_lines(
             place = _fixed(one + pitch * (at - start) + (margin - BLOCK * first))
             if 0 <= place >> 8 < length - 2:
                 _between(cython.address(band[place >> 8, 0]), place & 255, part, cython.address(strip[at, 0]))
+    return found
 
 
 @cfunc

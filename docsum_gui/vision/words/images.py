@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from docsum_gui.core.words import Bools, Floats, Ints
+from docsum_gui.core.words import Floats, Ints
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.vision.lines.strip import X_HEIGHT, Strip
 from docsum_gui.vision.words.spaces import ColumnRuns
@@ -37,21 +37,6 @@ class WordImages:
     @classmethod
     def join(cls, parts: list[Self]) -> Self:
         return cls(np.concatenate([part.bits for part in parts]), np.concatenate([part.width for part in parts]))
-
-
-def hyphenated_pairs(strip: Strip, words: ColumnRuns, hyphenated: Bools) -> tuple[Ints, Ints]:
-    """The hyphenated words that end a line, and for each the word that opens the line below it."""
-    line, lines = strip.line[words.start], strip.lines
-    openers = np.flatnonzero(np.diff(line, prepend=-1))
-    broken = np.flatnonzero(hyphenated & (np.diff(line, append=-1) != 0))
-    above, below = line[broken, None], line[openers]
-    drop = (lines.curve[below, 0] - lines.curve[above, 0]) / strip.x_height[above]
-    shift = np.abs(lines.left[below] - lines.left[above]) / strip.x_height[above]
-    distance = np.where((drop > 1.5) & (drop < 7) & (shift < 12), drop + shift / 10, np.inf)
-    found = np.isfinite(distance).any(axis=1)
-    rest, once = np.unique(openers[distance.argmin(axis=1)][found], return_index=True)
-    apart = (rest[:, None] != broken).all(axis=1)
-    return broken[found][once][apart], rest[apart]
 
 
 def cut_word_images(strip: Strip, first: ColumnRuns, rest: ColumnRuns) -> tuple[WordImages, Pixels]:

@@ -11,7 +11,7 @@ from typing import Any
 import cython
 import numpy as np
 from cython import cast, cfunc, double, inline, uchar, uint, ushort
-from cython.cimports.libc.math import sqrt
+from cython.cimports.libc.math import INFINITY, fabs, sqrt
 from cython.cimports.libc.string import memcpy
 
 from docsum_gui.core.words import Bools, Floats, Ints
@@ -22,6 +22,8 @@ Real: Any = cython.typedef(cython.const[cython.double])
 Int32: Any = cython.typedef(cython.int)
 Bytes: Any = cython.typedef(cython.const[cython.uchar][:, ::1])
 IndexTable: Any = cython.typedef(cython.const[Int][:, :])
+Flags: Any = cython.typedef(cython.const[cython.uchar][::1])
+Numbers: Any = cython.typedef(cython.const[cython.double][:])
 Indices: Any = cython.typedef(cython.const[Int][:])
 Columns: Any = cython.typedef(cython.const[cython.uint][::1])
 Singles: Any = cython.typedef(cython.const[cython.float][:, ::1])
@@ -31,6 +33,10 @@ SOFT_ROWS = cython.declare(Whole, 14)
 STROKE_TOP = cython.declare(Whole, 11)  # the rows in which strokes are measured, clear of the serifs
 STROKE_ROWS = cython.declare(Whole, 8)
 MAX_FLANK = cython.declare(Whole, 60)  # columns of ink beside a gap; more tell nothing new
+
+MIN_DROP = cython.declare(Real, 1.5)  # x-heights from a line to the next
+MAX_DROP = cython.declare(Real, 7)
+MAX_SHIFT = cython.declare(Real, 12)  # x-heights between their beginnings
 
 CANVAS_COLUMNS = cython.declare(Whole, 48)
 CANVAS_ROWS = cython.declare(Whole, 12)  # of the soft strip, from its second
@@ -184,6 +190,32 @@ def place_trims(bits: Columns, origin: Indices, trim: Indices, whole: Indices) -
             if ink < least:
                 found[word], least = x, ink
     return columns
+
+
+def pair_halves(line: Indices, hyphenated: Flags, lines: Any, x_height: Numbers) -> tuple[Ints, Ints]:
+    """The hyphenated words that end one of the TextLines, and for each the word that opens the line below it."""
+    left: Numbers = lines.left
+    level: Numbers = lines.curve[:, 0]
+    opener: Int[::1] = np.full(len(left), -1)
+    for word in range(len(line) - 1, -1, -1):
+        opener[line[word]] = word
+    broken_of = {}
+    for word in range(len(line)):
+        if hyphenated[word] and (word + 1 == len(line) or line[word + 1] != line[word]):
+            own, rest, least = line[word], cast(Int, -1), cast(double, INFINITY)
+            for below in range(len(left)):
+                drop, shift = (level[below] - level[own]) / x_height[own], fabs(left[below] - left[own]) / x_height[own]
+                if (
+                    opener[below] >= 0
+                    and MIN_DROP < drop < MAX_DROP
+                    and shift < MAX_SHIFT
+                    and drop + shift / 10 < least
+                ):
+                    rest, least = opener[below], drop + shift / 10
+            # What is itself broken, and alone on its line, ends no word.
+            if rest >= 0 and not (hyphenated[rest] and (rest + 1 == len(line) or line[rest + 1] != line[rest])):
+                broken_of.setdefault(rest, word)
+    return np.array(list(broken_of.values()), np.intp), np.array(list(broken_of), np.intp)
 
 
 def cut_words(bits: Columns, soft: Bytes, first: IndexTable, rest: IndexTable) -> tuple[Ints, Ints, Ints]:
