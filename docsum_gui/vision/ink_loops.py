@@ -309,7 +309,7 @@ def mean_cells(image: Bytes, packed: bint, cell: Numbers, samples: Int, means: c
                 total[x] += 32 * ((ones + (ones >> 4)) & 15) if packed else own[x]
         for column in range(means.shape[1]):
             start = cast(Int, column * across)
-            stop = max(cast(Int, (column + 1) * across), start + 1)
+            stop: Int = max(cast(Int, (column + 1) * across), start + 1)
             ink: Int = 0
             for x in range(start, min(stop, size)):
                 ink += sums[x]
