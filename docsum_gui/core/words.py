@@ -17,6 +17,7 @@ Bools = NDArray[np.bool_]
 
 HYPHENS = "-\u00ad\u2010\u2011"  # what may end the first half of a broken word
 NO_TERM = -1  # a stray mark or symbol, with no letter or digit
+STRUCK = "\u0336"  # follows each letter that is struck out, and draws the line through it
 GAP = "[…]"  # what a quotation shows in place of whatever it leaves out
 
 

@@ -38,7 +38,8 @@ def merged(file: PageFile, pages: list[PageResult], route: RouteChoice, spelled:
         layout, transcript = _interleaved(digital, layout, transcript) if layout else (digital, None)
     assert layout
     concealing = tuple(number for number, page in found.items() if page.conceals)
-    warnings = (*file.warnings, *_warnings(pages, concealing), *layout.warnings)
+    barred = [number for number, page in found.items() if page.barred]
+    warnings = (*file.warnings, *_warnings(pages, barred), *layout.warnings)
     layout = replace(
         layout,
         warnings=warnings,
@@ -135,7 +136,7 @@ def _shared_terms(words: Words, text: Sequence[str], digital: Bools) -> Ints:
     return (np.unique(np.append(term, NO_TERM), return_inverse=True)[1][:-1] + NO_TERM).astype(np.int32)
 
 
-def _warnings(pages: Sequence[PageResult], concealing: Sequence[int]) -> Iterator[str]:
+def _warnings(pages: Sequence[PageResult], barred: Sequence[int]) -> Iterator[str]:
     if lost := [page.number for page in pages if page.lost and not page.fault]:
         yield f"Damaged and left out: {name_pages(lost)}."
     if damaged := [page.number for page in pages if page.damaged]:
@@ -143,8 +144,8 @@ def _warnings(pages: Sequence[PageResult], concealing: Sequence[int]) -> Iterato
     for is_lost, outcome in ((True, "Left out"), (False, "Read without its text layer")):
         if faults := {page.number: page.fault for page in pages if page.fault and page.lost == is_lost}:
             yield f"{outcome} through a fault in docsum: {name_pages(list(faults))}. {faults[min(faults)]}"
-    if concealing:
+    if barred:
         yield (
-            f"The file still holds text beneath its bars, or otherwise hidden: {name_pages(concealing)}. "
+            f"The file still holds text beneath its bars or patches: {name_pages(barred)}. "
             "It is left out here, but others could recover it from the file."
         )

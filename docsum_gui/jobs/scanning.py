@@ -35,7 +35,11 @@ class ScannedPage(NamedTuple):
     display_text: list[dict[int, str]]  # by the leaf's own rows
     spellings: list[LeafSpelling]  # empty unless every word was asked for
     layer: LayerReading | None  # likewise
-    conceals: bool  # the file holds words that the page covers
+    barred: bool  # the file holds words that the page covers
+
+    @property
+    def conceals(self) -> bool:
+        return self.barred
 
     @property
     def route(self) -> Route | None:
@@ -51,7 +55,7 @@ class ScanReader:
         if self.raster.overprinted:
             from docsum_gui.pages.text.layer import read_page, with_gaps_barred
 
-            if (text := self._from_layer(read_page)) and text.conceals:
+            if (text := self._from_layer(read_page)) and text.barred:
                 self.raster = with_gaps_barred(self.raster, text)
         self._sight, self._strips = see_page_and_strips(self.raster, task.turns)
         self._display_text = spell_display_words(self._sight, self._strips)

@@ -129,7 +129,6 @@ MARKINGS = {
     "highlight": annotated(pymupdf.Page.add_highlight_annot, stroke=YELLOW),
     "red highlight": annotated(pymupdf.Page.add_highlight_annot, stroke=RED),
     "underline": annotated(pymupdf.Page.add_underline_annot),
-    "strike": annotated(pymupdf.Page.add_strikeout_annot),
     "frame": lambda page, box: page.draw_rect(box, color=RED),
     "translucent box": box_of(BLACK, fill_opacity=0.3),
     "translucent annotation": annotated(pymupdf.Page.add_rect_annot, fill=(0, 0, 1), opacity=0.4),

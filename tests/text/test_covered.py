@@ -117,6 +117,32 @@ def test_a_name_that_is_painted_unseen_is_a_gap(way):
     assert read(pieced(UNSEEN[way])) == (GAPPED, True)
 
 
+def is_barred(page):
+    return layer.read_page(pymupdf.open(stream=page.parent.tobytes())[0]).barred
+
+
+@pytest.mark.parametrize("cover", COVERS)
+def test_whatever_covers_a_name_is_a_bar_to_warn_of(cover):
+    COVERS[cover](page := printed(), place())
+    assert is_barred(page)
+
+
+@pytest.mark.parametrize("way", UNSEEN)
+def test_text_that_is_merely_unseen_lies_beneath_no_bar(way):
+    assert is_barred(pieced(UNSEEN[way])) == (way in ("black on black", "red on red"))
+
+
+def test_what_publishers_leave_unseen_is_neither_a_gap_nor_beneath_a_bar():
+    page = printed()
+    page.insert_text((50, 160), "Figure 2: the caption once more, in white", color=WHITE)
+    page.insert_text((50, 20), "The committee reviewed the budget", fontsize=8)
+    box_of(WHITE)(page, (40, 10, 300, 24))
+    proof = printed(["An earlier proof of this page, clipped to its figure.", *LINES[1:]])
+    proof.draw_rect((300, 150, 400, 190))
+    page.show_pdf_page((300, 150, 400, 190), proof.parent, clip=(300, 150, 400, 190))
+    assert (read(page), is_barred(page)) == ((WHOLE, True), False)
+
+
 def test_white_type_on_black_is_read():
     assert read(pieced(lambda page, write: (box_of(BLACK)(page, place()), write(color=WHITE)))) == (WHOLE, False)
 

@@ -69,7 +69,7 @@ def test_bold_and_italic_are_seen_in_fonts_whose_names_say_nothing():
     for number, name in enumerate(["tiro", "tiro", "tibo", "tiit"]):
         page.insert_text((60, 100 + 20 * number), PROSE, fontname=name, fontsize=10)
     drawing = page.get_displaylist()
-    spans = [line["spans"][0] for block in page.get_text("dict")["blocks"] for line in block["lines"]]
+    spans = [line["spans"][0] for block in page.get_text("rawdict")["blocks"] for line in block["lines"]]
     body, _, bold, italic = measure_fonts(
         [s | {"font": f"F{n}", "flags": 0} for n, s in enumerate(spans)], drawing
     ).values()

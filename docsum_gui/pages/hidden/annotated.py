@@ -11,6 +11,8 @@ from docsum_gui.pages.raster import Pixels
 
 BLACK = mupdf.new_floats(1)  # a C array of one zero
 NOTES = (mupdf.PDF_ANNOT_TEXT, mupdf.PDF_ANNOT_FREE_TEXT, mupdf.PDF_ANNOT_FILE_ATTACHMENT, mupdf.PDF_ANNOT_SOUND)
+TEXT_FIELDS = (mupdf.PDF_WIDGET_TYPE_TEXT, mupdf.PDF_WIDGET_TYPE_COMBOBOX, mupdf.PDF_WIDGET_TYPE_LISTBOX)
+TYPEWRITER = mupdf.PDF_ANNOT_IT_FREETEXT_TYPEWRITER
 
 
 def shown_drawing(page: pymupdf.Page) -> pymupdf.DisplayList:
@@ -18,6 +20,15 @@ def shown_drawing(page: pymupdf.Page) -> pymupdf.DisplayList:
     drawing, device = new_drawing(page)
     mupdf.fz_run_page_contents(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
     _run_annotations(page, device)
+    mupdf.fz_close_device(device)
+    return drawing
+
+
+def printed_drawing(page: pymupdf.Page) -> pymupdf.DisplayList:
+    """The page with what is filled in on it, but without a reader's annotations."""
+    drawing, device = new_drawing(page)
+    run_contents(page, device, all_layers=False)
+    run_entries(page, device)
     mupdf.fz_close_device(device)
     return drawing
 
@@ -60,6 +71,22 @@ def draw_grey(
     return np.array(pixmap.samples_mv, np.uint8).reshape(rows, columns)
 
 
+def run_contents(page: pymupdf.Page, device: mupdf.FzDevice, all_layers: bool) -> None:
+    """Run a page without its annotations through a device."""
+    own, usage = mupdf.pdf_page_from_fz_page(page.this), None if all_layers else "View"
+    mupdf.pdf_run_page_contents_with_usage(own, device, mupdf.FzMatrix(), usage, mupdf.FzCookie())
+
+
+def run_entries(page: pymupdf.Page, device: mupdf.FzDevice) -> None:
+    """Run what is filled in on a page through a device: its text fields, and what a typewriter tool wrote."""
+    for entry in _entries(page):
+        mupdf.pdf_run_annot(entry, device, mupdf.FzMatrix(), mupdf.FzCookie())
+
+
+def entry_boxes(page: pymupdf.Page) -> list[Box]:
+    return [_box(mupdf.pdf_bound_annot(entry)) for entry in _entries(page)]
+
+
 def new_drawing(page: pymupdf.Page) -> tuple[pymupdf.DisplayList, mupdf.FzDevice]:
     """An empty drawing of the page's size, and the device that records into it."""
     drawing = mupdf.FzDisplayList(mupdf.fz_bound_page(page.this))
@@ -67,8 +94,8 @@ def new_drawing(page: pymupdf.Page) -> tuple[pymupdf.DisplayList, mupdf.FzDevice
 
 
 def _run_annotations(page: pymupdf.Page, device: mupdf.FzDevice) -> None:
-    mupdf.fz_run_page_annots(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
     mupdf.fz_run_page_widgets(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
+    mupdf.fz_run_page_annots(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())  # which may cover a field
     grey = mupdf.fz_device_gray()
     for rect in _redactions(page):
         path = mupdf.fz_new_path()
@@ -87,6 +114,14 @@ def _annotations(page: pymupdf.Page) -> Iterator[mupdf.PdfAnnot]:
         while annotation.m_internal:
             yield annotation
             annotation = following(annotation)
+
+
+def _entries(page: pymupdf.Page) -> Iterator[mupdf.PdfAnnot]:
+    for annotation in _annotations(page):
+        kind = mupdf.pdf_annot_type(annotation)
+        is_typed = kind == mupdf.PDF_ANNOT_FREE_TEXT and mupdf.pdf_annot_intent(annotation) == TYPEWRITER
+        if is_typed or (kind == mupdf.PDF_ANNOT_WIDGET and mupdf.pdf_widget_type(annotation) in TEXT_FIELDS):
+            yield annotation
 
 
 def _redactions(page: pymupdf.Page) -> Iterator[mupdf.FzRect]:

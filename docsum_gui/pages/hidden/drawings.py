@@ -9,7 +9,7 @@ import pymupdf
 from pymupdf import mupdf
 
 from docsum_gui.core.words import Bools, Floats
-from docsum_gui.pages.hidden.annotated import annotation_boxes
+from docsum_gui.pages.hidden.annotated import annotation_boxes, run_contents, run_entries
 from docsum_gui.pages.pdf.contents import lightness
 
 BACKDROP = 0.6  # of the page's area; anything larger is the paper or a scan of it
@@ -34,7 +34,7 @@ class Drawings(mupdf.FzDevice2):
     It errs towards doubt: text that it does not doubt is certainly legible, so ordinary pages need not be rendered.
     """
 
-    def __init__(self, page: pymupdf.Page, all_layers: bool = False) -> None:
+    def __init__(self, page: pymupdf.Page) -> None:
         super().__init__()
         self.runs: list[TextRun] = []
         self.paths = 0
@@ -45,21 +45,30 @@ class Drawings(mupdf.FzDevice2):
         self._size = width, height = page.rect.width, page.rect.height
         self._scale = GRID / max(width, height, 1)
         shape = math.ceil(height * self._scale) + 1, math.ceil(width * self._scale) + 1
-        self._text, self._ground, self._doubt, self._buried = np.zeros((4, *shape), bool)
+        self._text, self._ground, self._doubt, self._buried, self._painted = np.zeros((5, *shape), bool)
         self._pictured_over_text = 0.0
         self._drawn: list[tuple[float, ...]] = []
         self._clips: list[tuple[float, ...] | None] = [(0, 0, width, height)]  # None for any effect but a rectangle
         for name in vars(Drawings):
             if enable := getattr(self, f"use_virtual_{name}", None):
                 enable()
-        run_contents(page, self, all_layers)
+        run_contents(page, self, all_layers=False)
+        patches, drawn = self.patches.copy(), self._drawn.copy()
+        run_entries(page, self)
+        mupdf.fz_close_device(self)
+        self.patches, self._drawn = patches, drawn  # a field's frame is neither
         for box in annotation_boxes(page):
-            self._doubt[self._cells(box)] = True
+            self._doubt[self._cells(box)] = self._painted[self._cells(box)] = True
             self.dark.append(box)
 
     def doubts(self, boxes: Floats) -> Bools:
         """Whether anything might hide the text in each box."""
         return self._touch(self._doubt, boxes)
+
+    def covers(self, boxes: Floats) -> Bools:
+        """Whether something is painted over the middle of each box, or something dark under it."""
+        middles = np.tile((boxes[:, :2] + boxes[:, 2:]) / 2, 2)
+        return self._touch(self._painted, middles) | self._touch(self._ground, middles)
 
     def buries(self, boxes: Floats) -> Bools:
         """Whether a scan is painted over the text in each box, which is one way to lay OCR's text."""
@@ -113,9 +122,10 @@ class Drawings(mupdf.FzDevice2):
         )
         self.paths += 1
         self._drawn.append(box)
-        if width >= THIN_FRAME or not mupdf.ll_fz_path_is_rect(path, ctm):
-            x0, y0, x1, y1 = _box(mupdf.ll_fz_bound_path(path, None, ctm))  # MuPDF allows for the sharpest mitre
-            self._cover((x0 - width / 2, y0 - width / 2, x1 + width / 2, y1 + width / 2), dark=width >= THIN_FRAME)
+        x0, y0, x1, y1 = _box(mupdf.ll_fz_bound_path(path, None, ctm))  # MuPDF allows for the sharpest mitre
+        broad, straight = width >= THIN_FRAME, min(x1 - x0, y1 - y0) < THIN_FRAME  # a bar, or a strike
+        if broad or straight or not mupdf.ll_fz_path_is_rect(path, ctm):
+            self._cover((x0 - width / 2, y0 - width / 2, x1 + width / 2, y1 + width / 2), broad or straight, broad)
 
     def fill_image(self, _: Any, image: Any, ctm: Any, alpha: float, *rest: Any) -> None:
         box, share = self._picture(image, ctm)
@@ -171,6 +181,7 @@ class Drawings(mupdf.FzDevice2):
         cells = self._cells(box)
         if self.runs:
             self._doubt[cells] |= self._text[cells]
+            self._painted[cells] |= self._text[cells]
         if dark:
             self._ground[cells] = True
         if dark and may_be_bar:
@@ -186,13 +197,6 @@ class Drawings(mupdf.FzDevice2):
         x0, y0, x1, y1 = (boxes * self._scale).astype(int).clip(0, np.tile(grid.shape[::-1], 2) - 1).T
         sums = cv2.integral(grid.view(np.uint8))
         return sums[y1 + 1, x1 + 1] - sums[y0, x1 + 1] - sums[y1 + 1, x0] + sums[y0, x0] > 0
-
-
-def run_contents(page: pymupdf.Page, device: mupdf.FzDevice, all_layers: bool) -> None:
-    """Run a page without its annotations through a device, and close that."""
-    own, usage = mupdf.pdf_page_from_fz_page(page.this), None if all_layers else "View"
-    mupdf.pdf_run_page_contents_with_usage(own, device, mupdf.FzMatrix(), usage, mupdf.FzCookie())
-    mupdf.fz_close_device(device)
 
 
 def _box(rect: Any) -> tuple[float, float, float, float]:

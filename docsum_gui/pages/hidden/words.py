@@ -8,24 +8,27 @@ from functools import cached_property, partial
 import cv2
 import numpy as np
 import pymupdf
-from pymupdf import mupdf
 
 from docsum_gui.core.layout import Box, Leaf, PageSize
 from docsum_gui.core.words import GAP, Bools, Floats, Ints
 from docsum_gui.pages.hidden.annotated import draw_grey, shown_drawing
 from docsum_gui.pages.hidden.bars import may_be_bars, with_bars
-from docsum_gui.pages.hidden.drawings import BACKDROP, Drawings
+from docsum_gui.pages.hidden.drawings import Drawings
 from docsum_gui.pages.hidden.glyphs import are_seen, glyphs_near
 from docsum_gui.pages.hidden.ink import LeafInk
-from docsum_gui.pages.pdf.contents import STAMP_MARGIN, PageContents
+from docsum_gui.pages.pdf.contents import PageContents
 from docsum_gui.pages.pdf.rendering import page_raster
 from docsum_gui.pages.raster import Raster
-from docsum_gui.pages.text.extraction import SAME_BASELINE, LayerWords, all_text, on_leaf, on_page, read_words
+from docsum_gui.pages.text.extraction import LayerWords, on_leaf, on_page
+from docsum_gui.pages.text.letters import SAME_BASELINE
 from docsum_gui.pages.text.ocr_layer import fitted, on_blank_paper, under_bars
+from docsum_gui.pages.text.strikes import with_strikes
 
 BLOCKS = re.compile(r"[█▇▉▊▓■▮⬛]{2,}|█")  # bars that are typed
 LAST_MARK = re.compile(r"[.,;:?!]+[\"'”’)\]]*$")
 WHITE = 0xFFFFFF
+SMALLEST_PRINT = 3  # points; smaller type is a code for programs to read
+MOST_PATHS = 5000  # on a page that is searched for strikes; more are a map or a plot
 MARK_WIDTH = 0.25  # ems
 PATCH_HEIGHTS = (0.7, 2.2)  # ems; a light rectangle this tall, painted last, is a redaction that was applied
 NARROWEST_LETTER = 0.2  # ems
@@ -34,43 +37,41 @@ OVERWRITTEN = 0.2  # of a hidden line's width; with more visible text on it, it 
 
 
 class VisibleWords:
-    """One page's words as a viewer shows them. The page is rendered only if something on it may hide any."""
+    """The words along one leaf as a viewer shows them. The page is rendered only if something on it may hide any."""
 
-    def __init__(self, page: pymupdf.Page, leaf: Leaf, words: LayerWords, drawings: Drawings) -> None:
+    def __init__(self, page: pymupdf.Page, drawings: Drawings, leaf: Leaf, words: LayerWords) -> None:
+        """The words that are not drawn at all come as covered."""
         self._page, self._leaf, self._drawings = page, leaf, drawings
         self._em = float(np.median(words.em)) if len(words) else 1
-        self._runs = drawings.runs
-        self.conceals = False  # the file holds words that the page hides
-        self.hidden: Floats = np.empty((0, 4))  # the x-bands on the page of all words that it does not show
+        self.hidden: Floats = np.empty((0, 4))  # the x-bands, on the page, of the words that it does not show
+        self.conceals = False  # and some of those tell what the page does not
+        self.barred = False  # and something opaque lies on some of them
         self.from_ocr = False  # most words are unpainted, or lie under a scan
         self.off_ink = 0.0  # the share of an OCR layer's words that lie on blank paper
         self.words, self.opens_line = self._read(words) if len(words) else words.in_lines()
 
     def _read(self, words: LayerWords) -> tuple[LayerWords, Bools]:
-        words, undrawn = self._with_undrawn(words)
-        boxes = on_page(self._leaf, words.boxes())
-        unpainted, of_ocr = _unpainted(words), are_of_ocr(words, self._leaf, self._drawings) & ~undrawn
+        boxes, undrawn = on_page(self._leaf, words.boxes()), words.covered
+        of_ocr = are_of_ocr(words, self._leaf, self._drawings) & ~undrawn
         self.from_ocr = bool(of_ocr.mean() > 0.5)
-        doubted = (self._drawings.doubts(boxes) | undrawn | _overlapping(words)) & ~of_ocr
-        hidden, marked = undrawn & unpainted, np.zeros(len(words), bool)
-        blank = np.zeros(len(words), bool)  # OCR's words with no ink under them
+        doubted = (self._drawings.doubts(boxes) | _overlapping(words)) & ~of_ocr & ~undrawn
+        hidden, (marked, blank, barred) = undrawn.copy(), np.zeros((3, len(words)), bool)
         if doubted.any():
-            unseen, marked[doubted] = self._unseen(words.take(doubted), undrawn[doubted])
-            hidden[doubted] |= unseen
-            margin = np.abs(words.baseline / self._leaf.height - 0.5) > 0.5 - STAMP_MARGIN
-            undrawn |= margin & np.array([span["color"] == WHITE for span in words.span])  # a publisher's own codes
+            hidden[doubted], marked[doubted] = self._unseen(words.take(doubted))
+            barred = hidden & doubted & self._drawings.covers(boxes) & (words.em > SMALLEST_PRINT)
+            barred &= [span["color"] != WHITE for span in words.span]  # a publisher's own codes
+            if self._drawings.paths < MOST_PATHS:
+                words = with_strikes(words.with_covered(hidden), self._page, self._leaf)
         if of_ocr.any():
-            words, blank[of_ocr], barred_ocr, marked[of_ocr] = self._held_against_ink(words, of_ocr)
-            hidden[of_ocr] = blank[of_ocr] | barred_ocr
-            undrawn |= of_ocr & hidden & (self._drawings.pictured < BACKDROP)
+            words, blank[of_ocr], barred[of_ocr], marked[of_ocr] = self._held_against_ink(words, of_ocr)
+            hidden[of_ocr] = (blank | barred)[of_ocr]
         if hidden.any():
             self.hidden = boxes[hidden]
-            words = self._with_gaps(words.with_covered(hidden), undrawn, blank, marked)
-        words, opens_line = words.with_covered(
-            np.array([bool(BLOCKS.search(text)) for text in words.text], bool)
-        ).in_lines()
-        barred = self._with_bars(words, opens_line, bool(of_ocr.any())) if len(words) else words
-        return _collapsed(*barred.in_lines(), self._leaf) if barred.covered.any() else (words, opens_line)
+            words = self._with_gaps(words.with_covered(hidden), barred, blank, marked)
+        typed = np.array([bool(BLOCKS.search(text)) for text in words.text], bool)
+        words, opens_line = words.with_covered(typed).in_lines()
+        gapped = self._with_bars(words, opens_line, bool(of_ocr.any())) if len(words) else words
+        return _collapsed(*gapped.in_lines(), self._leaf) if gapped.covered.any() else (words, opens_line)
 
     @cached_property
     def _shown(self) -> pymupdf.DisplayList:
@@ -79,30 +80,19 @@ class VisibleWords:
     @cached_property
     def _scan(self) -> LeafInk:
         raster = page_raster(self._page, PageContents(self._page), LeafInk.zoom_for(self._leaf, self._em))
-        self.conceals |= bool(raster.hidden)
+        if raster.hidden:
+            self.conceals = self.barred = True
         return LeafInk.of(raster, self._leaf, self._em)
 
-    def _with_undrawn(self, drawn: LayerWords) -> tuple[LayerWords, Bools]:
-        """With the words that are cropped off, clipped away or on a layer that is off, and which those are."""
-        layered = self._page.parent.xref_get_key(self._page.parent.pdf_catalog(), "OCProperties")[0] != "null"
-        if layered or self._drawings.clipped_text:
-            words = read_words(self._page, all_text(self._page), self._leaf)[1]
-            places = set(zip(drawn.text, drawn.x0.round(1), drawn.baseline.round(1), strict=True))
-            found = zip(words.text, words.x0.round(1), words.baseline.round(1), strict=True)
-            if (undrawn := np.array([place not in places for place in found], bool)).any():
-                self._runs = Drawings(self._page, all_layers=True).runs if layered else self._runs
-                return words, undrawn
-        return drawn, np.zeros(len(drawn), bool)
-
-    def _unseen(self, words: LayerWords, undrawn: Bools) -> tuple[Bools, Bools]:
+    def _unseen(self, words: LayerWords) -> tuple[Bools, Bools]:
         """Whether any letter of each word is hidden, and whether its last glyph shows all the same."""
-        glyphs = glyphs_near(self._runs, on_page(self._leaf, words.boxes()))
+        glyphs = glyphs_near(self._drawings.runs, on_page(self._leaf, words.boxes()))
         x, y = self._leaf.from_page(glyphs.places).T
         own = [
             np.flatnonzero((x >= x0) & (x <= x1) & (np.abs(y - baseline) < SAME_BASELINE * em))
             for x0, x1, baseline, em in zip(words.x0, words.x1, words.baseline, words.em, strict=True)
         ]
-        hidden, marked = undrawn.copy(), np.zeros(len(words), bool)
+        hidden, marked = np.zeros((2, len(words)), bool)
         if not (wanted := np.isin(np.arange(len(x)), np.concatenate(own))).any():
             return hidden, marked
         seen = np.ones(len(x), bool)
@@ -130,7 +120,7 @@ class VisibleWords:
         ends = replace(own, x0=own.x1 - MARK_WIDTH / 2 * own.em).boxes(0.2, 0.05)
         return words, blank, barred, barred & (ink.shares(ink.bars, ends) == 0) if barred.any() else barred
 
-    def _with_gaps(self, words: LayerWords, undrawn: Bools, blank: Bools, marked: Bools) -> LayerWords:
+    def _with_gaps(self, words: LayerWords, barred: Bools, blank: Bools, marked: Bools) -> LayerWords:
         """Keep the runs of hidden words that leave a gap in what the page shows, and drop the others."""
         line = np.cumsum(np.append(True, ~words.level | (np.diff(words.x0) < 0) | (np.diff(words.block) != 0)))
         shown = np.flatnonzero(~words.covered)
@@ -148,12 +138,17 @@ class VisibleWords:
                 & (line[shown] != line[first])
             )
             in_line = line[first] in line[shown]
-            if undrawn[run].all() and not in_line and (upon.any() or words.block[first] not in words.block[shown]):
-                continue
-            secret = set(words.text[run]) - set(words.text[shown[upon]])  # a shadow repeats its text
+            # A shadow repeats its text, and a running head that is painted out repeats the title.
+            others = words.text[shown[upon] if in_line or len(run) <= STRAY_WORDS else shown]
+            secret = set(map(str.casefold, words.text[run])) - set(map(str.casefold, others))
             # OCR misplaces the slanted labels of drawings, so a few words alone on blank paper tell of no secret.
             stray = blank[run].all() and max(len(run), np.sum(line[shown] == line[first])) <= STRAY_WORDS
-            self.conceals |= not stray and any(sum(map(str.isalnum, text)) > 1 for text in secret)
+            if not stray and any(sum(map(str.isalnum, text)) > 1 for text in secret):
+                self.conceals = True
+                self.barred |= bool(barred[run].any() or (in_line and upon.any()))
+            in_paragraph = words.block[first] in words.block[shown] and not upon.any()
+            if em <= SMALLEST_PRINT or not (in_line or in_paragraph or (secret and barred[run].any())):
+                continue  # the page looks whole without them
             if in_line and upon.any():  # the words that were written over these take their place
                 over = shown[upon]
                 places[over] = first
@@ -200,12 +195,7 @@ class VisibleWords:
 
 def are_of_ocr(words: LayerWords, leaf: Leaf, drawings: Drawings) -> Bools:
     """Whether each word is unpainted or lies under a scan, as OCR lays its text."""
-    return _unpainted(words) | drawings.buries(on_page(leaf, words.boxes()))
-
-
-def _unpainted(words: LayerWords) -> Bools:
-    painted = mupdf.FZ_STEXT_FILLED | mupdf.FZ_STEXT_STROKED
-    return np.array([not (span["alpha"] and span["char_flags"] & painted) for span in words.span], bool)
+    return ~words.painted | drawings.buries(on_page(leaf, words.boxes()))
 
 
 def _spelling(text: str, found: Ints, letters: list[str], seen: Bools) -> Ints:

@@ -1,7 +1,11 @@
 """Takes the words of a PDF page from MuPDF, turns them upright and puts them in lines."""
 
+import re
+import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
-from typing import Any, Self
+from itertools import pairwise
+from typing import Self
 
 import numpy as np
 import pymupdf
@@ -10,15 +14,19 @@ from pymupdf import mupdf
 
 from docsum_gui.core.layout import Leaf
 from docsum_gui.core.words import Bools, Floats, Ints
-from docsum_gui.pages.hidden.drawings import run_contents
+from docsum_gui.pages.hidden.annotated import entry_boxes, run_contents, run_entries
+from docsum_gui.pages.text.letters import SAME_BASELINE, SUBSCRIPTS, Letters, Line, as_seen
 
 MAX_WORD_GAP = 1.0  # ems; a gutter may be this narrow, and structure/ mends the lines that stretch further
 STRETCHED_SPACE = 1.7  # times the page's usual space; a typescript's may pass MAX_WORD_GAP
 LEVEL = 0.98  # cosine; a line within 11 degrees of the page's direction is read
-SAME_BASELINE = 0.55  # ems; a superscript is raised by less, and the next line lies further
 X_BAND = (0.45, 0.1)  # ems above the baseline, between which every letter has ink
-
-Span = dict[str, Any]  # as MuPDF gives it: text of one font, size and colour
+BLANK = 72  # points; a field this near the words to its left is in their line
+LOST_LINE = 0.8  # of a line's width; if its replacement text takes less, words were lost with it
+MOST_DIRECTIONS = 6  # of text on a page; the letters round a seal have many more
+# Figures over a stroke or straight over others. "10³/5" is a quotient, and "x²₁" and "¹⁴₆C" have two indices.
+FRACTION = re.compile(r"(?<![^\W\d])([⁰¹²³⁴-⁹]+)(?:[/∕]?(?=[₀-₉])|⁄)([₀-₉]++|\d++)(?![A-Z])")
+VULGAR = {unicodedata.normalize("NFKC", fraction): fraction for fraction in "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"}
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,7 @@ class LayerWords:
     baseline: Floats
     em: Floats
     block: Ints  # MuPDF's, about a paragraph
+    painted: Bools
     covered: Bools
 
     def __len__(self) -> int:
@@ -67,41 +76,126 @@ class LayerWords:
         return replace(self, covered=self.covered | covered)
 
 
-def drawn_text(drawing: pymupdf.DisplayList) -> pymupdf.TextPage:
-    """The text that lies on the page, within its clips and on layers that are on."""
-    return pymupdf.TextPage(drawing.get_textpage(pymupdf.TEXT_MEDIABOX_CLIP))
+class TextLayer:
+    """A page's words in the order of the file, for each direction in which they run. The page's own comes first."""
+
+    def __init__(self, page: pymupdf.Page, drawing: pymupdf.DisplayList) -> None:
+        """Read the text that lies on the page, within its clips and on layers that are on."""
+        self._page = page
+        self._lines = _lines(lambda flags: pymupdf.TextPage(drawing.get_textpage(flags | pymupdf.TEXT_MEDIABOX_CLIP)))
+        self._entries = np.array(entry_boxes(page), float).reshape(-1, 4)
+        self.directions = [(leaf, self._words(self._lines, leaf)) for leaf in _leaves(page, self._lines)]
+        self.undrawn: Floats = np.empty((0, 4))  # the middle bands, on the page, of lines that are not drawn at all
+
+    def add_undrawn(self) -> None:
+        """Add, as covered words, what the drawn paragraphs lose to a crop, a clip or a layer that is off."""
+        lines, drawn = _lines(self._all_text), set(_places(self._lines))
+        blocks = {line["block"] for line in lines if not drawn.isdisjoint(_places([line]))}
+        boxes = np.array([line["bbox"] for line in lines if line["block"] not in blocks and _places([line])])
+        low, high = boxes.reshape(-1, 2, 2).swapaxes(0, 1)
+        inset = (high - low) / 3 * (high - low == (high - low).min(axis=1, keepdims=True))
+        self.undrawn, lines = np.hstack([low + inset, high - inset]), [one for one in lines if one["block"] in blocks]
+        for number, (leaf, shown) in enumerate(self.directions if not drawn.issuperset(_places(lines)) else ()):
+            words, known = self._words(lines, leaf), set(zip(shown.text, shown.x0, shown.baseline, strict=True))
+            undrawn = [word not in known for word in zip(words.text, words.x0, words.baseline, strict=True)]
+            self.directions[number] = leaf, words.with_covered(np.array(undrawn, bool))
+
+    def _all_text(self, flags: int) -> pymupdf.TextPage:
+        width, height = self._page.rect.width, self._page.rect.height
+        text = mupdf.FzStextPage(mupdf.FzRect(-width, -height, 2 * width, 2 * height))
+        device = mupdf.fz_new_stext_device(text, mupdf.FzStextOptions(flags))
+        run_contents(self._page, device, all_layers=True)
+        run_entries(self._page, device)
+        mupdf.fz_close_device(device)
+        return pymupdf.TextPage(text)
+
+    def _words(self, lines: list[Line], leaf: Leaf) -> LayerWords:
+        """What is filled in comes last in the file, and is moved to the line in whose blank it stands."""
+        words = _words_along(lines, leaf)
+        middles = np.column_stack([(words.x0 + words.x1) / 2, words.baseline - words.em / 4])
+        places, baseline, block = np.arange(len(words), dtype=float), words.baseline.copy(), words.block.copy()
+        for box in on_leaf(leaf, self._entries):
+            inside = ((middles > box[:2]) & (middles < box[2:])).all(axis=1)
+            for level in np.unique(words.baseline[inside]).tolist():
+                own = inside & (words.baseline == level)
+                before = ~inside & (np.abs(words.baseline - level) < words.em) & (words.x0 < box[0])
+                if before.any() and box[0] - words.x1[label := np.where(before, words.x0, -np.inf).argmax()] < BLANK:
+                    places[own], baseline[own], block[own] = places[label], baseline[label], block[label]
+        return replace(words, baseline=baseline, block=block).take(np.argsort(places, kind="stable"))
 
 
-def all_text(page: pymupdf.Page) -> pymupdf.TextPage:
-    """Also the text that is cropped off, clipped away or on a layer that is off."""
-    width, height = page.rect.width, page.rect.height
-    text = mupdf.FzStextPage(mupdf.FzRect(-width, -height, 2 * width, 2 * height))
-    run_contents(page, mupdf.fz_new_stext_device(text, mupdf.FzStextOptions()), all_layers=True)
-    return pymupdf.TextPage(text)
+def _places(lines: list[Line]) -> list[tuple[float, float]]:
+    return [char["origin"] for line in lines for span in line["spans"] for char in span["chars"] if char["c"] != " "]
 
 
-def read_words(page: pymupdf.Page, text: pymupdf.TextPage, leaf: Leaf | None = None) -> tuple[Leaf, LayerWords]:
-    """The words that run along the leaf, in the order of the file. Without a leaf, one is fitted to most of them."""
-    lines = {
-        (block["number"], number): line
-        for block in text.extractDICT()["blocks"]
-        for number, line in enumerate(block["lines"])
-    }
-    leaf = leaf or _upright_leaf(page, list(lines.values()))
-    lines = {key: line for key, line in lines.items() if np.dot(line["dir"], leaf.matrix[:, 0]) > LEVEL}
-    found = [word for word in text.extractWORDS() if word[5:7] in lines]
-    spans = [_span_of(word, lines[word[5:7]]["spans"]) for word in found]
-    boxes = on_leaf(leaf, np.array([word[:4] for word in found]))
-    return leaf, LayerWords(
-        text=np.array([word[4] for word in found], object),
-        span=np.array(spans, object),
-        x0=boxes[:, 0],
-        x1=boxes[:, 2],
-        baseline=leaf.from_page(np.array([span["origin"] for span in spans]).reshape(-1, 2))[:, 1],
-        em=np.array([span["size"] for span in spans]).clip(1),
-        block=np.array([word[5] for word in found], np.intp),
-        covered=np.zeros(len(found), bool),
+def _lines(extract: Callable[[int], pymupdf.TextPage]) -> list[Line]:
+    """The lines, with the text that the file gives in place of some glyphs (ActualText), unless words are lost by it.
+
+    Some files replace a whole line with the hyphen that ends it.
+    """
+    texts = extract(0), extract(pymupdf.TEXT_IGNORE_ACTUALTEXT)
+
+    def lines_of(text: pymupdf.TextPage) -> list[Line]:
+        return [
+            line | {"block": block["number"]} for block in text.extractRAWDICT()["blocks"] for line in block["lines"]
+        ]
+
+    replaced, counts = lines_of(texts[0]), [len("".join(text.extractText().split())) for text in texts]
+    if counts[0] >= counts[1]:
+        return replaced
+    boxes = np.array([line["bbox"] for line in replaced]).reshape(-1, 2, 2)
+    middles, lengths = boxes.mean(axis=1), np.ptp(boxes, axis=1).max(axis=1)
+    lines, any_lost = [], False
+    for line in lines_of(texts[1]):
+        low, high = np.reshape(line["bbox"], (2, 2))
+        inside = np.flatnonzero(((middles >= low) & (middles <= high)).all(axis=1) & (lengths > 0))
+        lost = lengths[inside].sum() < LOST_LINE * (high - low).max()
+        lines += [line] if lost else [replaced[place] | {"block": line["block"]} for place in inside]
+        lengths[inside], any_lost = 0, any_lost or lost
+    return lines if any_lost else replaced
+
+
+def _leaves(page: pymupdf.Page, lines: list[Line]) -> list[Leaf]:
+    """The page, turned so that most of its text runs from left to right, and then for each other direction of text."""
+    angles = np.array([np.arctan2(line["dir"][1], line["dir"][0]) for line in lines] or [0])
+    lengths = np.array([sum(len(span["chars"]) for span in line["spans"]) + 1 for line in lines] or [1])
+    turns, left, found = np.round(angles / (np.pi / 2)).astype(int) % 4, np.ones(len(angles), bool), []
+    while left.any() and len(found) < MOST_DIRECTIONS:
+        # Upright text counts for more, so that a sideways table does not cost the column beside it.
+        most = (np.bincount(turns, lengths * left, 4) * [5, 1, 1, 1]).argmax()
+        angle = np.quantile(angles[left & (turns == most)], 0.5, method="nearest")
+        found.append(_turned(page, angle))
+        left &= np.cos(angles - angle) <= LEVEL
+    return found
+
+
+def _words_along(lines: list[Line], leaf: Leaf) -> LayerWords:
+    """The words of those lines that run along the leaf, in the order of the file."""
+    across, down = leaf.matrix[:, 0].tolist()
+    lines = [line for line in lines if line["dir"][0] * across + line["dir"][1] * down > LEVEL]
+    letters = as_seen(Letters.of(lines, leaf))
+    firsts, text = np.flatnonzero(letters.opens), letters.text.tolist()
+    texts = ["".join(text[start:stop]) for start, stop in pairwise([*firsts.tolist(), len(text)])]
+    # A word is set in the type of its middle letter, counting large ones for more: a raised citation is never it.
+    weights = np.cumsum(np.append(0, (letters.em / letters.em.max(initial=1)) ** 6 + 1e-6))
+    main = np.searchsorted(weights, (weights[firsts] + weights[np.append(firsts, len(text))[1:]]) / 2) - 1
+    return LayerWords(
+        text=np.array([word if word.isascii() else FRACTION.sub(_fraction, word) for word in texts], object),
+        span=letters.span[main],
+        x0=np.minimum.reduceat(letters.x0, firsts),
+        x1=np.maximum.reduceat(letters.x1, firsts),
+        baseline=letters.baseline[main],
+        em=letters.em[main],
+        block=letters.block[main],
+        painted=letters.painted[main],
+        covered=np.zeros(len(firsts), bool),
     )
+
+
+def _fraction(match: re.Match[str]) -> str:
+    """One character where there is one, like ½, and otherwise like ³⁄₁₆."""
+    above, below = (unicodedata.normalize("NFKC", figures) for figures in match.groups())
+    return VULGAR.get(f"{above}⁄{below}", f"{match[1]}⁄{below.translate(SUBSCRIPTS)}")
 
 
 def on_leaf(leaf: Leaf, boxes: Floats) -> Floats:
@@ -113,29 +207,8 @@ def on_page(leaf: Leaf, boxes: Floats) -> Floats:
     return np.sort(leaf.to_page(boxes.reshape(-1, 2, 2)), axis=1).reshape(-1, 4)
 
 
-def _upright_leaf(page: pymupdf.Page, lines: list[dict[str, Any]]) -> Leaf:
-    """The page, turned so that most of its text runs from left to right."""
-    angles = np.array([np.arctan2(line["dir"][1], line["dir"][0]) for line in lines] or [0])
-    lengths = [sum(len(span["text"]) for span in line["spans"]) for line in lines] or [1]
-    turns = np.round(angles / (np.pi / 2)).astype(int) % 4
-    # Upright text counts for more, so that a sideways table does not cost the column beside it.
-    most = (np.bincount(turns, np.add(lengths, 1), 4) * [5, 1, 1, 1]).argmax()
-    angle = np.quantile(angles[turns == most], 0.5, method="nearest")
+def _turned(page: pymupdf.Page, angle: float) -> Leaf:
     turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     corners = np.array([[0, 0], [1, 0], [0, 1], [1, 1]]) * [page.rect.width, page.rect.height] @ turn
     width, height = np.ptp(corners, axis=0).tolist()
     return Leaf(page.number, width, height, np.column_stack([turn, turn @ corners.min(axis=0)]), route="text")
-
-
-def _span_of(word: tuple[Any, ...], spans: list[dict[str, Any]]) -> dict[str, Any]:
-    """The span that sets most of a word. A raised citation is smaller, and so never the one."""
-    reaching = [span for span in spans if span["bbox"][0] < word[2] and span["bbox"][2] > word[0]] or spans
-    if len(reaching) == 1:
-        return reaching[0]
-
-    def claim(span: dict[str, Any]) -> float:
-        x0, y0, x1, y1 = span["bbox"]
-        shared = max(min(x1, word[2]) - max(x0, word[0]), 0) * max(min(y1, word[3]) - max(y0, word[1]), 0)
-        return float(shared * span["size"] ** 6)
-
-    return max(reaching, key=claim)

@@ -38,7 +38,7 @@ class MeasuredFont(NamedTuple):
 
 def measure_fonts(spans: Iterable[dict[str, Any]], drawing: pymupdf.DisplayList | None) -> dict[str, MeasuredFont]:
     """Measure each font among MuPDF's spans. Without a drawing, names and flags must do."""
-    longest = {span["font"]: span for span in sorted(spans, key=lambda span: len(span["text"]))}
+    longest = {span["font"]: span for span in sorted(spans, key=lambda span: len(span["chars"]))}
     return {name: _measure(span, drawing) for name, span in longest.items()}
 
 
@@ -47,7 +47,7 @@ def _measure(span: dict[str, Any], drawing: pymupdf.DisplayList | None) -> Measu
     italic = bool(span["flags"] & pymupdf.TEXT_FONT_ITALIC or ITALIC_NAME.search(span["font"]))
     x0, y0, x1, y1 = span["bbox"]
     em, baseline = span["size"], span["origin"][1]
-    sample = span["text"][: 2 * SAMPLE_LENGTH]
+    sample = "".join(char["c"] for char in span["chars"][: 2 * SAMPLE_LENGTH])
     if drawing is None or sum(map(str.isalpha, sample)) < FEWEST_LETTERS or x1 - x0 < y1 - y0 or em < 1:
         return MeasuredFont(0, bold, italic)
     clip = (x0, baseline - 0.75 * em, min(x1, x0 + SAMPLE_LENGTH * em), baseline)
@@ -78,5 +78,6 @@ def _x_height(ink: np.ndarray) -> float:
 
 def _leans(ink: np.ndarray) -> bool:
     """Whether the stems line up better along a slant than upright."""
-    sheared = np.stack([np.roll(row, round(ITALIC_SLANT * y)) for y, row in enumerate(ink)])
+    shifts = np.round(ITALIC_SLANT * np.arange(len(ink))).astype(int)[:, None]
+    sheared = np.take_along_axis(ink, (np.arange(ink.shape[1]) - shifts) % ink.shape[1], axis=1)
     return bool(sheared.sum(axis=0).var() > ink.sum(axis=0).var())

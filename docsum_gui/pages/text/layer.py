@@ -1,6 +1,7 @@
 """A PDF's text layer becomes the same words that vision finds in pixels."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,10 +11,11 @@ import pymupdf
 
 from docsum_gui.core.layout import Box, Graphic, Layout, Leaf, PageSize, Route
 from docsum_gui.core.words import GAP, HYPHENS, Bools, Floats, Ints, Words
+from docsum_gui.pages.hidden.annotated import printed_drawing
 from docsum_gui.pages.hidden.drawings import BACKDROP, Drawings
 from docsum_gui.pages.hidden.words import VisibleWords, are_of_ocr
 from docsum_gui.pages.raster import Raster
-from docsum_gui.pages.text.extraction import LayerWords, drawn_text, on_leaf, on_page, read_words
+from docsum_gui.pages.text.extraction import LayerWords, TextLayer, on_leaf, on_page
 from docsum_gui.pages.text.fonts import MeasuredFont, measure_fonts
 from docsum_gui.pages.text.ocr_layer import evened
 from docsum_gui.pages.text.terms import spelled_columns
@@ -52,7 +54,10 @@ class PageText:
     scanned: bool  # so that its text, if any, is from OCR
     pictured: bool  # it has few words beside a picture or a drawing, which may hold its running text
     lacking: bool  # it is a scan, and its layer is missing or lies beside the print
-    conceals: bool  # the file holds words that the page hides
+    hidden: Floats  # (n, 4) on the page: the x-bands of the words that it holds and does not show
+    conceals: bool  # some of those tell what the page does not
+    barred: bool  # and something opaque lies on some of them
+    across: tuple["PageText", ...] = ()  # the text that runs in other directions, each on a leaf of its own
 
     @property
     def route(self) -> Route | None:
@@ -64,32 +69,44 @@ def read_digital(page: pymupdf.Page) -> PageText | None:
     drawings = Drawings(page)
     if drawings.pictured and not drawings.runs:
         return None
-    drawing = page.get_displaylist(annots=False)
-    leaf, words = read_words(page, drawn_text(drawing))
+    layer = TextLayer(page, drawing := printed_drawing(page))
+    leaf, words = layer.directions[0]
     if drawings.pictured > BACKDROP and not _inner(words, leaf).any():
         return None
-    made_up = np.array([bool(TRACED_FONT.fullmatch(span["font"])) for span in words.span], bool)
+    traced = np.array([bool(TRACED_FONT.fullmatch(span["font"])) for span in words.span], bool)
     unmapped = sum(bool(UNMAPPED.search(text)) for text in words.text)
-    if 2 * (are_of_ocr(words, leaf, drawings) | made_up).sum() > len(words) or unmapped > MOST_UNMAPPED * len(words):
+    if 2 * (are_of_ocr(words, leaf, drawings) | traced).sum() > len(words) or unmapped > MOST_UNMAPPED * len(words):
         return None
-    return _page_text(page, drawing, drawings, leaf, words)
+    return _read(page, drawing, drawings, layer)
 
 
 def read_page(page: pymupdf.Page) -> PageText:
     """Read the words that a page shows, their fonts and its drawings. On a scan they are those of its OCR layer."""
-    drawing = page.get_displaylist(annots=False)
-    return _page_text(page, drawing, Drawings(page), *read_words(page, drawn_text(drawing)))
+    return _read(page, drawing := printed_drawing(page), Drawings(page), TextLayer(page, drawing))
 
 
 def hidden_words(page: pymupdf.Page) -> Floats:
-    """(n, 4) on the page: the x-bands of the words that it holds and does not show."""
-    return VisibleWords(page, *read_words(page, drawn_text(page.get_displaylist(annots=False))), Drawings(page)).hidden
+    """(n, 4) on the page: the x-bands of the words that it holds and does not show, in whatever way."""
+    return read_page(page).hidden
 
 
-def _page_text(
-    page: pymupdf.Page, drawing: pymupdf.DisplayList, drawings: Drawings, leaf: Leaf, claimed: LayerWords
-) -> PageText:
-    visible = VisibleWords(page, leaf, claimed, drawings)
+def _read(page: pymupdf.Page, drawing: pymupdf.DisplayList, drawings: Drawings, layer: TextLayer) -> PageText:
+    if drawings.clipped_text or page.parent.xref_get_key(page.parent.pdf_catalog(), "OCProperties")[0] != "null":
+        layer.add_undrawn()
+    main, *across = (
+        _leaf_text(drawing, drawings, leaf, VisibleWords(page, drawings, leaf, words))
+        for leaf, words in layer.directions
+    )
+    return replace(
+        main,
+        hidden=np.vstack([layer.undrawn, *(text.hidden for text in (main, *across))]),
+        conceals=bool(len(layer.undrawn)) or any(text.conceals for text in (main, *across)),
+        barred=any(text.barred for text in (main, *across)),
+        across=tuple(text for text in across if not text.covered.all()),
+    )
+
+
+def _leaf_text(drawing: pymupdf.DisplayList, drawings: Drawings, leaf: Leaf, visible: VisibleWords) -> PageText:
     words = visible.words
     scanned, backdrop = visible.from_ocr, drawings.pictured > BACKDROP
     sampled = {id(span): span for span in words.span[~words.covered]} or {id(span): span for span in words.span}
@@ -111,7 +128,9 @@ def _page_text(
         scanned=scanned,
         pictured=(inner < FEWEST_WORDS and beside_picture) or (inner < MOST_STAMPED and backdrop),
         lacking=visible.off_ink > MOST_OFF_INK or (inner < FEWEST_WORDS and backdrop and not _is_blank(drawing)),
+        hidden=visible.hidden,
         conceals=visible.conceals,
+        barred=visible.barred,
     )
 
 
@@ -185,6 +204,7 @@ def reads_as_language(pages: Sequence[PageText]) -> bool:
 
 
 def _looks_like_a_word(token: str) -> bool:
+    token = "".join(letter for letter in token if letter.isascii() or unicodedata.category(letter)[0] != "M")
     cased = token[1:].islower() or token.istitle() or token.upper() == token or token.islower()
     return bool(cased and VOWEL.search(token) and not UNMAPPED.search(token) and WORD.fullmatch(token))
 

@@ -13,6 +13,11 @@ CLOSING_QUOTES = "\"'”’»"
 CORE = re.compile(r"[^\W_](?:.*[^\W_])?")
 # "word.12,13" and "word.[4]": a raised citation, flattened into the text. "3.14" is none.
 CITATION_AFTER_MARK = re.compile(r"(?:(?<=[^\d.][.,;:?!])\d{1,3}(?:[,–−-]\d{1,3})*|(?<=[.,;:?!])\[[\d,–−-]+\])$")
+RAISED = "⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱʰ-ʸˡ-ˣᵃ-ᵛᶜᶠᶻ"
+LAST_MARKS = re.compile(
+    rf"(?<=[^{RAISED}])(?<![{RAISED}],)[{RAISED}][{RAISED},*†‡]*?(?=[.,;:?!)\]\"'”’]*$)"
+)  # "word¹²,¹³."
+FIRST_MARKS = re.compile(rf"^[{RAISED}][{RAISED},]*+(?=\w)")
 INITIALS = re.compile(r"(?:[A-Z]\.-?)+")
 ENDINGS = {
     **dict.fromkeys(".…", Ending.PERIOD),
@@ -25,7 +30,7 @@ ENDINGS = {
 
 
 class Spelling(NamedTuple):
-    core: str  # without surrounding punctuation; empty for a bare symbol
+    core: str  # without surrounding punctuation and raised marks; empty for a bare symbol
     opening: Opening
     ending: Ending
     cue: Cue
@@ -33,8 +38,8 @@ class Spelling(NamedTuple):
 
 @lru_cache(maxsize=1 << 17)
 def spell(text: str) -> Spelling:
-    bare = CITATION_AFTER_MARK.sub("", text).lstrip(OPENING_QUOTES).rstrip(CLOSING_QUOTES)
-    match = CORE.search(bare)
+    bare = CITATION_AFTER_MARK.sub("", LAST_MARKS.sub("", text)).lstrip(OPENING_QUOTES).rstrip(CLOSING_QUOTES)
+    match = CORE.search(bare, mark.end() if (mark := FIRST_MARKS.match(bare)) else 0)
     core = match[0] if match else ""
     dotted = core + "." if match and bare[match.end() :].startswith(".") else core
     return Spelling(core, _opening(bare, core), _ending(bare), _cue(core, dotted))

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from Stemmer import Stemmer
 
-from docsum_gui.core.words import HYPHENS, NO_TERM, Bools, Ending, Floats, Ints, Opening
+from docsum_gui.core.words import HYPHENS, NO_TERM, STRUCK, Bools, Ending, Floats, Ints, Opening
 from docsum_gui.pages.text.spelling import spell
 
 # Hyphens are dropped because one at a line's end may or may not belong to the word.
-PLAIN_MARKS = str.maketrans("’", "'", HYPHENS)
+PLAIN_MARKS = str.maketrans("’", "'", HYPHENS + STRUCK)
 
 
 class SpelledColumns(NamedTuple):
