@@ -31,7 +31,12 @@ LOW_OF_PAIRS = cython.declare(Mask, 0x5555555555555555)
 LOW_OF_FOURS = cython.declare(Mask, 0x3333333333333333)
 LOW_OF_BYTES = cython.declare(Mask, 0x0F0F0F0F0F0F0F0F)
 ONE_TO_A_BYTE = cython.declare(Mask, 0x0101010101010101)
+# In a square of eight by eight bits: one quarter of its squares of two, of four and of eight.
+ACROSS_TWOS = cython.declare(Mask, 0x00AA00AA00AA00AA)
+ACROSS_FOURS = cython.declare(Mask, 0x0000CCCC0000CCCC)
+ACROSS_EIGHTS = cython.declare(Mask, 0x00000000F0F0F0F0)
 
+FAR_OFF = cython.declare(Whole, 1_000_000)  # pixels; stands for no ink at all
 MIN_LETTER = cython.declare(Whole, 5)  # pixels; nothing smaller can be read,
 MAX_LETTER = cython.declare(Whole, 200)  # and nothing larger is running text
 SIZE_STEPS = cython.declare(Whole, 5)  # to a pixel
@@ -291,6 +296,59 @@ def halve_bits(rows: Bytes, width: Int) -> Ints:
                 fours[byte] = shades[rows[2 * y, byte]] + shades[rows[2 * y + 1, byte]]
         memcpy(cython.address(pixels[y, 0]), cython.address(fours[0]), width)
     return halved
+
+
+def transpose_bits(rows: Bytes, width: Int) -> Ints:
+    """The rows of the transposed bitmap. Squares of eight are transposed as numbers, by swapping opposite quarters."""
+    transposed = np.zeros((8 * rows.shape[1], (len(rows) + 7) // 8), np.uint8)
+    columns: uchar[:, ::1] = transposed
+    for down in range(columns.shape[1]):
+        for across in range(rows.shape[1]):
+            square: ulonglong = 0
+            for y in range(8 * down, 8 * down + 8):
+                square = square << 8 | (rows[y, across] if y < len(rows) else 0)
+            if square:
+                square = _swapped(_swapped(_swapped(square, 7, ACROSS_TWOS), 14, ACROSS_FOURS), 28, ACROSS_EIGHTS)
+                for x in range(8):
+                    columns[8 * across + x, down] = square >> (56 - 8 * x) & 255
+    return transposed[:width]
+
+
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def _swapped(bits: ulonglong, apart: Int, lower: ulonglong) -> ulonglong:
+    differing: ulonglong = (bits ^ bits >> apart) & lower
+    return bits ^ differing ^ differing << apart
+
+
+def erase_stroke(shade: uchar[:, :], ink: uchar[:, :], stroke: Bytes, kept: Int) -> Ints:
+    """Erase a level stroke, but for where ink crosses it. Ink that only touches it keeps the nearest `kept` rows.
+
+    Returns (3, columns): the stroke's middle row, and how far it is to the ink above it and below it.
+    """
+    height = len(stroke)
+    measures = np.empty((3, stroke.shape[1]), np.intp)
+    found: Int[:, ::1] = measures
+    for x in range(stroke.shape[1]):
+        first: Int = 0
+        last: Int = height - 1
+        while first < last and not stroke[first, x]:
+            first += 1
+        while last > first and not stroke[last, x]:
+            last -= 1
+        above: Int = first - 1
+        below: Int = last + 1
+        while above >= 0 and not ink[above, x]:
+            above -= 1
+        while below < height and not ink[below, x]:
+            below += 1
+        above, below = above if above >= 0 else -FAR_OFF, below if below < height else FAR_OFF
+        found[0, x], found[1, x], found[2, x] = (first + last) // 2, first - above, below - last
+        if first - above > 1 or below - last > 1:
+            for y in range(max(first, above + kept + 1), min(last + 1, below - kept)):
+                shade[y, x] = 0
+    return measures
 
 
 def mean_cells(image: Bytes, packed: bint, cell: Numbers, samples: Int, means: cython.float[:, ::1]) -> None:

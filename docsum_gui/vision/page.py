@@ -11,9 +11,8 @@ from docsum_gui.vision.geometry.leaves import CutLeaf, cut_leaves
 from docsum_gui.vision.groups import median
 from docsum_gui.vision.lines.strip import BASELINE, ROWS, X_HEIGHT, X_LINE, Strip, rows
 from docsum_gui.vision.words.bars import blank_covered
-from docsum_gui.vision.words.classes import PAGE_LIKENESS, WordClasses, merge
+from docsum_gui.vision.words.classes import PAGE_LIKENESS, WordClasses, cut_word_images, merge
 from docsum_gui.vision.words.ends import CORE_ROWS, Ends, read_ends
-from docsum_gui.vision.words.images import cut_word_images
 from docsum_gui.vision.words.shapes import Shapes, shipped_shapes
 from docsum_gui.vision.words.spaces import ColumnRuns, find_words
 from docsum_gui.vision.words.word_loops import mean_canvases, measure_ink, pair_halves
@@ -21,6 +20,9 @@ from docsum_gui.vision.words.word_loops import mean_canvases, measure_ink, pair_
 LARGE_TYPE = 1.25  # times the usual size; the crumbs of a drawing line up as if they were larger type
 COVERED_HEIGHTS = (1.5, -0.4)  # x-heights above the baseline; a covered row is as tall as any word
 FEW_WORDS = 4  # a line with more is running text
+STRIKE_SLACK = 0.45  # x-heights from the middle of the small letters
+MAX_STRIKE_OVERHANG = 2  # x-heights beyond the ends of its line
+STRIKE_ROWS = (X_LINE + 5, BASELINE - 5)
 MIN_SPELLED = 0.5  # share of a line of large type that must be letters
 
 
@@ -54,7 +56,7 @@ class WordStrip:
     strip: Strip
     words: ColumnRuns  # with their punctuation
     letters: ColumnRuns  # without
-    term: Ints  # each word's class on this leaf; NO_TERM for the halves of a broken word
+    term: Ints  # each word's class on this leaf; NO_TERM for the halves of a broken word, and a struck one
 
 
 def see_page(raster: Raster, turns: int | None = None) -> PageSight:
@@ -108,7 +110,24 @@ def _read(cut: CutLeaf, shapes: Shapes) -> tuple[LeafWords, WordStrip] | None:
         chance,
     )
     halves = np.bincount(np.append(broken, rest), minlength=len(runs)) > 0
-    return text, WordStrip(strip, runs, ends.letters, np.where(halves, NO_TERM, term))
+    struck = _redraw_strikes(strip, runs, cut.crossings)
+    return text, WordStrip(strip, runs, ends.letters, np.where(halves | struck, NO_TERM, term))
+
+
+def _redraw_strikes(strip: Strip, runs: ColumnRuns, crossings: Floats) -> Bools:
+    """Which words are struck out. Their stroke is drawn back into the strip, so that they are not spelled as standing.
+
+    A strike keeps to the small letters of one line. A fold or a streak runs on into the margin.
+    """
+    struck, lines = np.zeros(len(runs), bool), strip.lines
+    for x, y in crossings.swapaxes(1, 2):
+        rise = (lines.baseline(np.arange(len(lines)), x[:, None]) - y[:, None]) / strip.x_height
+        overhang = np.maximum(lines.left - x.min(), x.max() - lines.right) / strip.x_height
+        is_struck = (np.abs(rise - 0.5) < STRIKE_SLACK).all(axis=0) & (overhang < MAX_STRIKE_OVERHANG)
+        under = is_struck[strip.line] & (strip.x > x.min()) & (strip.x < x.max())
+        strip.pixels[under, slice(*STRIKE_ROWS)] = 255
+        struck |= under[(runs.start + runs.stop) // 2]
+    return struck
 
 
 def _on_lines_of_text(strip: Strip, runs: ColumnRuns, spelled: Bools) -> Ints:

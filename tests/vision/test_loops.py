@@ -58,6 +58,7 @@ def test_components_are_those_of_opencv(rng):
 def test_coarse_looks_at_a_bitmap_are_those_at_its_bytes(rng):
     bitmap, (step, across) = Bitmap.of_ink(ink := inked(rng)), rng.integers(1, 4, 2).tolist()
     pixels = ink * np.uint8(255)
+    assert np.array_equal(shade.transposed(bitmap).rows, np.packbits(ink.T, axis=1))
     assert cv2.absdiff(shade.halved(bitmap), shade.halved(pixels)).max() <= 1
     for image in (Bitmap.of_ink(whole := ink[:, :1].repeat(16, axis=1) ^ (np.arange(16) > 11)), whole * np.uint8(255)):
         means = np.empty((1, 2), np.float32)

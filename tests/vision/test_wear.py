@@ -71,6 +71,20 @@ def test_streaks_folds_and_shaky_underlines(see, page):
     assert_whole(see(image, dpi=DPI), page.truth)
 
 
+def test_a_strike_stays_in_the_strip_and_a_fold_does_not(page):
+    image, (struck, folded) = page.images[0].copy(), body_lines(page.truth)[6:13:6]
+    for line, x0, x1 in ((struck, struck[1].box.x0, struck[4].box.x1), (folded, 0, image.shape[1] / PIXELS)):
+        y = round((line[0].baseline - 2.4) * PIXELS)
+        cv2.line(image, (round(x0 * PIXELS), y), (round(x1 * PIXELS), y), 0, 1)
+    [leaf], [words] = see_page_and_strips(Raster(0, PageSize(*np.divide(image.shape[::-1], PIXELS)), image, False))
+    runs = zip(words.words.start, words.words.stop, strict=True)
+    rows = np.flatnonzero(
+        [(words.strip.pixels[start + 2 : stop - 2, 15] == 255).all() and stop > start + 12 for start, stop in runs]
+    )
+    assert leaf.leaf.bounds(leaf.text.words.box[rows])[:, 0] == pytest.approx([w.box.x0 for w in struck[1:5]], abs=2)
+    assert (words.term[rows] == -1).all()
+
+
 def test_a_worn_column_rule_parts_lines_that_nearly_touch_it(see):
     scanned = scan(typeset(invent_article(), Design(gutter=4)), Scanner(DPI), pages=[0])
     image, lines = scanned.images[0].copy(), body_lines(scanned.truth)

@@ -5,8 +5,7 @@ import numpy as np
 from docsum_gui.vision import gather
 from docsum_gui.vision.ink_loops import connected
 from docsum_gui.vision.lines.strip import BASELINE, X_LINE, rows
-from docsum_gui.vision.words.classes import WordClasses, merge
-from docsum_gui.vision.words.images import WordImages
+from docsum_gui.vision.words.classes import WordClasses, WordImages, merge
 from docsum_gui.vision.words.word_loops import match_images
 
 STEM, TALL_STEM = rows(X_LINE, BASELINE), rows(3, BASELINE)

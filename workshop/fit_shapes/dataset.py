@@ -12,6 +12,7 @@ from docsum_gui.core.runtime import Network
 from docsum_gui.core.words import Ending, Floats, Ints, Opening
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.text.spelling import spell
+from docsum_gui.vision.words.classes import cut_word_images
 from docsum_gui.vision.words.ends import (
     CORE_ROWS,
     HEAD_COLUMNS,
@@ -22,7 +23,6 @@ from docsum_gui.vision.words.ends import (
     read_ends,
     stroke_weight,
 )
-from docsum_gui.vision.words.images import cut_word_images
 from docsum_gui.vision.words.spaces import ColumnRuns, find_gaps, find_words, gap_features, within_line
 from workshop.fit_shapes.labelled_strips import NO_WORD, LabelledStrip
 from workshop.fit_shapes.truth import TrueWord

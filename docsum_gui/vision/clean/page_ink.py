@@ -6,11 +6,10 @@ import numpy as np
 
 from docsum_gui.core.words import Bools, Floats
 from docsum_gui.vision.clean.binarize import Binarized
-from docsum_gui.vision.clean.despeckle import despeckle
-from docsum_gui.vision.clean.pictures import find_patches
+from docsum_gui.vision.clean.pictures import despeckle, find_patches
 from docsum_gui.vision.clean.redactions import erase_solids, find_solids, thick_areas
 from docsum_gui.vision.clean.shade import Shade
-from docsum_gui.vision.clean.strokes import Rule, erase_strokes, strokes_in_text
+from docsum_gui.vision.clean.strokes import Stroke, erase_strokes, strokes_in_text
 from docsum_gui.vision.components import Components, find_components
 from docsum_gui.vision.geometry.deskew import lies_sideways
 from docsum_gui.vision.groups import pick
@@ -28,7 +27,7 @@ class PageInk:
     letter: float
     usable: Bools  # the components that are neither dust nor part of a picture
     pictures: Floats  # boxes
-    rules: list[Rule]  # those that were erased from the text; a rule that stands free is a component
+    strokes: list[Stroke]  # those that were erased from the text; a rule that stands free is a component
     bars: list[Floats]  # outlines
 
 
@@ -48,8 +47,8 @@ def sort_ink(page: Binarized) -> PageInk | None:
     for tint in patches.tints:
         despeckle(shade, tint, letter)
     suspects = strokes_in_text(components, patches.pictured(components.boxes), letter)
-    erased, rules = erase_strokes(shade, components, suspects, letter)
-    if erased or len(patches.tints):
+    strokes = erase_strokes(shade, components, suspects, letter)
+    if strokes or len(patches.tints):
         components = find_components(shade)
     if len(patches.tints):
         patches = find_patches(shade, components.boxes, letter)
@@ -58,4 +57,4 @@ def sort_ink(page: Binarized) -> PageInk | None:
     if len(patches.pictures) or components is not first:
         letter = letter_size(pick(boxes, unpictured), upright=False) or letter
     usable = unpictured & (np.maximum(*(boxes[:, 2:] - boxes[:, :2]).T) > MIN_COMPONENT * letter)
-    return PageInk(shade, components, letter, usable, patches.pictures, rules, bars)
+    return PageInk(shade, components, letter, usable, patches.pictures, strokes, bars)

@@ -1,4 +1,4 @@
-"""Ink that is not text: photographs, halftones, drawings and rules."""
+"""Ink that is not text: photographs, halftones, tints, drawings and rules."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from docsum_gui.core.words import Bools, Floats
-from docsum_gui.vision.clean.shade import Shade, memory_of
+from docsum_gui.vision.clean.shade import INK_LEVEL, Shade, editing, memory_of
 from docsum_gui.vision.ink_loops import count_grains, count_specks, mean_cells
 
 CELL = 1.5  # letters; so that a cell of text always holds some paper
@@ -22,6 +22,9 @@ MIN_HEADLINE = 3  # large letters in a row
 MIN_RULE = 6  # letters; a longer stroke is no dash
 MAX_WORD = 30  # letters; a longer component that is no taller than a word is a heavy rule
 EDGE = 0.015  # of the page; what reaches this close to its edge is the scanner's border
+
+MAX_DOT = 0.17  # letters; the side of a square with the area of a tint's dot
+TINT_FRINGE = 3  # letters; a tint's edge is known only to a cell or two
 
 
 @dataclass(frozen=True)
@@ -109,3 +112,11 @@ def is_border(boxes: Floats, width: float, height: float) -> Bools:
     near_edge = near_edges(boxes, width, height)
     extent = np.sort((boxes[:, 2:] - boxes[:, :2]) / (width, height), axis=1)
     return (near_edge.any(axis=1) & (extent[:, 0] < 0.12)) | (near_edge.sum(axis=1) >= 2) & (extent[:, 1] > 0.9)
+
+
+def despeckle(shade: Shade, box: Floats, letter: float) -> None:
+    """Erase the dots of a tint or a dithered watermark, in that box and round it. Periods are larger, and stay."""
+    with editing(shade, box + np.array([-1, -1, 1, 1]) * TINT_FRINGE * letter) as (area, _corner):
+        _, speck, stats, _ = cv2.connectedComponentsWithStats((area > INK_LEVEL).view(np.uint8), connectivity=4)
+        is_small = stats[:, cv2.CC_STAT_AREA] < (MAX_DOT * letter) ** 2
+        area[is_small.take(speck.astype(int))] = 0

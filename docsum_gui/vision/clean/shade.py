@@ -8,7 +8,7 @@ import numpy as np
 
 from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.pages.raster import Bitmap, Pixels
-from docsum_gui.vision.ink_loops import halve_bits
+from docsum_gui.vision.ink_loops import halve_bits, transpose_bits
 
 Shade = Pixels | Bitmap  # as bytes, 0 is paper and 255 full ink
 
@@ -45,6 +45,12 @@ def halved(shade: Shade) -> Pixels:
     if isinstance(shade, Bitmap) and min(shade.shape) > 1:
         return halve_bits(memory_of(shade)[0], width)
     return cv2.resize(as_bytes(shade)[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+
+
+def transposed(shade: Shade) -> Shade:
+    if isinstance(shade, Bitmap):
+        return Bitmap(transpose_bits(memory_of(shade)[0], shade.width), len(shade.rows))
+    return cv2.transpose(shade)
 
 
 def enclosed(mask: Bools) -> Bools:

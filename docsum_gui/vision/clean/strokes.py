@@ -10,7 +10,7 @@ from docsum_gui.pages.raster import Pixels
 from docsum_gui.vision.clean.shade import INK_LEVEL, Shade, editing
 from docsum_gui.vision.components import Components
 from docsum_gui.vision.groups import pick
-from docsum_gui.vision.ink_loops import count_overlaps
+from docsum_gui.vision.ink_loops import count_overlaps, erase_stroke
 
 MIN_STROKE = 6  # letters; a shorter one does not upset its line
 STRAIGHT_RUN = 3.5  # letters; longer than any letter's stroke, and short enough to lie within a skewed or shaky line
@@ -22,14 +22,16 @@ MIN_DENSITY = 0.1  # letters to a square of a letter's side; running text has ab
 CLOSE = 0.3  # letters; the text keeps further from a column rule
 MIN_CROSSED = 0.1  # share of its way through text on which a streak has ink so close on both sides
 MIN_TOUCHED = 0.03  # share of its length on which an underline touches letters
+SHARED = 0.1  # letters; so much of a stroke may be the edge of a letter that touches it
 PIECE = 12  # letters; so short a piece of a bent rule is straight
 
 
 @dataclass(frozen=True)
-class Rule:
-    """A stroke that was erased, but that crosses no letters, and so may part columns."""
+class Stroke:
+    """A stroke that was erased. One that crosses no letters is a rule, and may part columns."""
 
     pieces: Floats  # (n, 2, 2): the ends of each straight piece, in the scan's pixels
+    crossed: bool
     touched: bool
 
 
@@ -67,12 +69,9 @@ def _letters_beside(components: Components, shapes: Ints, boxes: Floats, letter:
     return np.bincount(found[found >= 0], minlength=len(shapes))
 
 
-def erase_strokes(shade: Shade, components: Components, suspects: Ints, letter: float) -> tuple[bool, list[Rule]]:
-    """Erase the long strokes of those components, but for where letters cross them.
-
-    Returns whether there were any, and those that may be rules.
-    """
-    erased, rules, margin = False, [], int(letter) + 2
+def erase_strokes(shade: Shade, components: Components, suspects: Ints, letter: float) -> list[Stroke]:
+    """Erase the long strokes of those components, but for where letters cross them."""
+    strokes, margin = [], int(letter) + 2
     for suspect in suspects.tolist():
         box = components.boxes[suspect].astype(int)
         with editing(shade, box + np.array([-1, -1, 1, 1]) * margin) as (area, corner):
@@ -81,17 +80,15 @@ def erase_strokes(shade: Shade, components: Components, suspects: Ints, letter: 
             for axis in np.flatnonzero(box[2:] - box[:2] > MIN_STROKE * letter).tolist():
                 view = area.T if axis else area
                 for piece, crossed, touched in _erase_level(view, cv2.transpose(own) if axis else own, letter):
-                    erased = True
-                    if not crossed:
-                        rules.append(Rule(piece[..., :: -1 if axis else 1] + corner, touched))
-    return erased, rules
+                    strokes.append(Stroke(piece[..., :: -1 if axis else 1] + corner, crossed, touched))
+    return strokes
 
 
 def _erase_level(shade: Pixels, own: Pixels, letter: float) -> list[tuple[Floats, bool, bool]]:
     """Erase the level strokes under the mask. For each: its pieces, and whether letters cross it and touch it."""
     ink = ((shade if shade.strides[1] == 1 else cv2.transpose(shade.T)) > INK_LEVEL).view(np.uint8)
     run = np.ones((1, round(STRAIGHT_RUN * letter) | 1), np.uint8)
-    straight = cv2.morphologyEx(cv2.dilate(ink & own, _upright(3)), cv2.MORPH_OPEN, run, borderValue=0)
+    straight = cv2.morphologyEx(cv2.dilate(ink & own, np.ones((3, 1), np.uint8)), cv2.MORPH_OPEN, run, borderValue=0)
     strokes, margin = [], int(letter) + 2
     for outline in cv2.findContours(straight, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, width, height = cv2.boundingRect(outline)
@@ -101,25 +98,12 @@ def _erase_level(shade: Pixels, own: Pixels, letter: float) -> list[tuple[Floats
         top = max(y - margin, 0)
         near = np.s_[top : y + height + margin, x : x + width]
         stroke = cv2.drawContours(np.zeros_like(ink[near]), [outline], 0, 1, cv2.FILLED, offset=(-x, -top))
-        rest = np.greater(ink[near], stroke).view(np.uint8)
-        first, last = stroke.argmax(axis=0), len(stroke) - 1 - stroke[::-1].argmax(axis=0)
-        offsets, columns = np.arange(1, margin)[:, None], np.arange(width)
-        above, below = (rest[np.clip(rows, 0, len(rest) - 1), columns] for rows in (first - offsets, last + offsets))
-        crossed, touched = above[0] & below[0], above[0] | below[0]
-        # A letter that only touches the stroke keeps the nearest rows of it, which may be its own.
-        kept = cv2.dilate(rest, _upright(2 * round(0.1 * letter) + 1)) | crossed
-        shade[near][stroke > kept] = 0
-
-        in_word, in_text = (
-            np.count_nonzero(above[:reach].any(axis=0) & below[:reach].any(axis=0))
-            for reach in (max(int(CLOSE * letter), 1), margin)
-        )
+        middle, above, below = erase_stroke(shade[near], ink[near], stroke, round(SHARED * letter))
+        both_sides = np.maximum(above, below)
+        in_word, in_text = (np.count_nonzero(both_sides <= reach) for reach in (max(CLOSE * letter, 1), margin - 1))
+        touched = np.count_nonzero(np.minimum(above, below) == 1) > MIN_TOUCHED * width
         knots = np.linspace(0, width - 1, int(width / (PIECE * letter)) + 2).astype(int)
-        path = np.column_stack([x + knots, top + (first + last)[knots] / 2])
+        path = np.column_stack([x + knots, top + middle[knots]])
         pieces = np.stack([path[:-1], path[1:]], axis=1)
-        strokes.append((pieces, bool(in_word > MIN_CROSSED * in_text + letter / 2), touched.mean() > MIN_TOUCHED))
+        strokes.append((pieces, bool(in_word > MIN_CROSSED * in_text + letter / 2), bool(touched)))
     return strokes
-
-
-def _upright(length: int) -> Pixels:
-    return np.ones((length, 1), np.uint8)

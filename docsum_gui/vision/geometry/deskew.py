@@ -1,4 +1,4 @@
-"""Deskew and orientation: whether the paper lay sideways, askew, or as a spread of two leaves."""
+"""Deskew and orientation: whether the paper lay sideways, upside down, askew, or as a spread of two leaves."""
 
 import math
 from dataclasses import dataclass
@@ -10,7 +10,9 @@ import numpy as np
 from docsum_gui.core.layout import project
 from docsum_gui.core.words import Bools, Floats
 from docsum_gui.vision.groups import pick
-from docsum_gui.vision.lines.line_loops import neighbours, pile_up
+from docsum_gui.vision.ink_loops import count_overlaps
+from docsum_gui.vision.lines.fonts import HEIGHTS, Profiles
+from docsum_gui.vision.lines.line_loops import find_stops, neighbours, pile_up
 
 MAX_SKEW, MAX_PHOTO_SKEW = 12, 32  # degrees; paper lies straighter on a scanner than under a camera
 PLAIN_CROWDING = 0.35  # share of the letters; so many more with a neighbour one way than the other settle the direction
@@ -27,6 +29,11 @@ PATCH = 500  # letters; so many neighbours have one direction, even in a photogr
 PLAIN_PEAK = 1.25  # times the piling up along other slopes; a weaker peak is no direction of the whole page
 FINE_STEPS = np.append(np.arange(-0.4, 0.41, 0.05), (-3, 3))  # degrees round a rough peak, and two far from it
 SAMPLE = 1200  # marks; enough to tell a direction
+
+LIKE_LATIN = 0.6  # ink below the lines over ink above; less is upright Latin, or else Cyrillic upside down
+UPSIDE_DOWN_MARGIN = 1.2  # the same, for a page with too few periods to tell; pages are seldom upside down
+MIN_MARK = 0.14  # letters; dust is smaller
+MIN_LEAD = 2  # standard deviations by which one side of the lines must have more of them
 
 
 @dataclass(frozen=True)
@@ -135,3 +142,31 @@ def fold(boxes: Floats, letter: float, width: float, axis: int) -> float | None:
     if not len(clear):
         return None
     return float((clear[np.argmin(crowding[clear] + off_centre[clear])] + 0.5) / cells * width)
+
+
+def is_upside_down(profiles: Profiles, boxes: Floats, letter: float) -> bool:
+    """Periods and commas lie at the foot of a line. Failing those, there are more ascenders than descenders."""
+    top, foot = profiles.edge(0.5, 1.15, 1), profiles.edge(-0.2, 0.3, -1)
+    tails = _descending_over_ascending(profiles, top[:, None], foot[:, None])
+    # A period has a space above it and after it, and a crumb of a broken letter has not.
+    upright, overturned = find_stops(boxes, letter, profiles.lines, top, foot)
+    marks = pick(boxes, np.maximum(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]) > MIN_MARK * letter)
+    is_stop = count_overlaps(np.concatenate([upright, overturned]), marks) == 1
+    low, high = int(is_stop[: len(upright)].sum()), int(is_stop[len(upright) :].sum())
+    if abs(low - high) > max(MIN_LEAD * np.sqrt(low + high), (low + high) / (2 if tails < LIKE_LATIN else 3)):
+        return high > low
+    return tails > (UPSIDE_DOWN_MARGIN if high >= low else 1 / LIKE_LATIN)
+
+
+def _descending_over_ascending(profiles: Profiles, top: Floats, foot: Floats) -> float:
+    rise, drop = (HEIGHTS - top) / (top - foot), (foot - HEIGHTS) / (top - foot)
+    lines = profiles.lines
+    weight = np.where(lines.right - lines.left > 6 * lines.ascent, (lines.right - lines.left) / lines.ascent, 0)
+
+    def ink_in(reach: Floats, near: float, far: float) -> float:
+        band = (reach > near) & (reach < far)
+        return float(weight @ ((profiles.ink * band).sum(axis=1) / np.maximum(band.sum(axis=1), 1)))
+
+    # Capitals and digits have neither, and must not be turned over on account of a few commas.
+    doubt = 0.01 * ink_in(rise, -1, 0)
+    return ink_in(drop, 0.15, 0.35) / (ink_in(rise, 0.15, 0.35) + doubt + 1e-9)

@@ -11,11 +11,10 @@ from docsum_gui.pages.raster import Raster
 from docsum_gui.vision.clean.binarize import Binarized, binarize
 from docsum_gui.vision.clean.page_ink import PageInk, sort_ink
 from docsum_gui.vision.clean.pictures import is_border, is_drawn, is_upright_rule, near_edges
+from docsum_gui.vision.clean.strokes import Stroke
 from docsum_gui.vision.components import carried
-from docsum_gui.vision.geometry.deskew import LeafFrame, fold, lies_sideways, skew
-from docsum_gui.vision.geometry.dewarp import find_curl
-from docsum_gui.vision.geometry.orientation import is_upside_down
-from docsum_gui.vision.geometry.perspective import rectification
+from docsum_gui.vision.geometry.deskew import LeafFrame, fold, is_upside_down, lies_sideways, skew
+from docsum_gui.vision.geometry.dewarp import find_curl, rectification
 from docsum_gui.vision.groups import pick
 from docsum_gui.vision.ink_loops import letter_size
 from docsum_gui.vision.lines.column_rules import MIN_RULE, find_column_rules, parted, upright_sides
@@ -41,6 +40,7 @@ class CutLeaf:
     strip: Strip | None  # None if it holds no text
     graphics: Floats  # boxes, in leaf units
     covered: Floats  # the box of each redaction bar's share of a line, in pixels
+    crossings: Floats  # (n, 2, 2): the ends of the strokes that were erased from across letters, in pixels
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def cut_leaves(raster: Raster, turns: int | None = None) -> list[CutLeaf]:
         sides = _upright_sides(ink, frame)
     else:
         sides = [_side(ink, *part) for part in _parts(ink, frame)]
-    return [_cut(side, raster, page) for side in sides]
+    return [_cut(side, raster, page, ink.strokes if ink else []) for side in sides]
 
 
 def _upright_sides(ink: PageInk, frame: LeafFrame) -> list[_Side]:
@@ -153,8 +153,8 @@ def _side(ink: PageInk, frame: LeafFrame, owner: Owner) -> _Side:
 def _rules(ink: PageInk, frame: LeafFrame, owner: Owner) -> tuple[list[Floats], list[Floats]]:
     """Of the rules that were erased: the boxes of the upright ones' pieces, and the box of each but the underlines."""
     upright, whole = [], []
-    for rule in ink.rules:
-        if owner(_bounds(rule.pieces)[None])[0]:
+    for rule in ink.strokes:
+        if not rule.crossed and owner(_bounds(rule.pieces)[None])[0]:
             pieces = project(frame.matrix, rule.pieces)
             box = _bounds(pieces) + np.array([-1, -1, 1, 1])
             if is_upright := box[3] - box[1] > box[2] - box[0]:
@@ -175,13 +175,13 @@ def _extent(lines: TextLines, letter: float) -> Floats:
     return np.stack([x, lines.baseline(sure, x)], axis=-1).reshape(-1, 2)
 
 
-def _cut(side: _Side, raster: Raster, page: Binarized) -> CutLeaf:
+def _cut(side: _Side, raster: Raster, page: Binarized, strokes: list[Stroke]) -> CutLeaf:
     points = np.array(raster.size) / page.shade.shape[::-1]  # to a pixel, across and down
     scale, frame = float(points.mean()), side.frame
     matrix = np.append(points, 1)[: len(frame.matrix), None] * frame.inverse / (scale, scale, 1)
     leaf = Leaf(raster.page, frame.width * scale, frame.height * scale, matrix, page.negative)
     if not side.profiles:
-        return CutLeaf(leaf, scale, None, side.graphics * scale, side.covered)
+        return CutLeaf(leaf, scale, None, side.graphics * scale, side.covered, np.empty((0, 2, 2)))
     lines = side.profiles.lines
     hidden = np.bincount(lines_of(side.covered, lines), side.covered[:, 2] - side.covered[:, 0], len(lines))
     strip = cut_strip(
@@ -190,4 +190,5 @@ def _cut(side: _Side, raster: Raster, page: Binarized) -> CutLeaf:
     if lines.are_bent:
         leaf = replace(leaf, curl=find_curl(lines, frame.width, frame.height))
     graphics = np.sort(leaf.flattened(side.graphics.reshape(-1, 2, 2) * scale), axis=1).reshape(-1, 4)
-    return CutLeaf(leaf, scale, strip, graphics, side.covered)
+    ends = [(stroke.pieces[0, 0], stroke.pieces[-1, 1]) for stroke in strokes if stroke.crossed]
+    return CutLeaf(leaf, scale, strip, graphics, side.covered, project(frame.matrix, np.reshape(ends, (-1, 2, 2))))

@@ -9,7 +9,7 @@ import numpy as np
 
 from docsum_gui.core.words import Floats, Ints
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.vision.clean.shade import INK_LEVEL, Shade, as_bytes, halved, memory_of
+from docsum_gui.vision.clean.shade import INK_LEVEL, Shade, as_bytes, halved, memory_of, transposed
 from docsum_gui.vision.groups import median
 from docsum_gui.vision.lines.finding import TextLines
 from docsum_gui.vision.lines.strip_loops import pack_columns, read_lines, soften
@@ -63,7 +63,7 @@ class Sampler:
         if len(matrix) == 2 and down < MAX_SLOPE * across:
             return cls(shade, matrix)
         if len(matrix) == 2 and across < MAX_SLOPE * down:
-            return cls(cv2.transpose(as_bytes(shade)), matrix[::-1])
+            return cls(transposed(shade), matrix[::-1])
         x = np.stack([lines.left, lines.middle, lines.right])
         points, margin = np.stack([x, lines.baseline(np.arange(len(lines)), x)]), 4 * lines.ascent
         low, high = (points - margin).min(axis=(1, 2)), (points + margin).max(axis=(1, 2))
