@@ -52,7 +52,7 @@ def cut_run(raster: Raster, layout: Layout, run: WordRun, metrics: TextMetrics) 
 
     strip = straighten(raster, leaf, area, scale)
     _erase_bars(strip, words, rows[0], area, scale)
-    if doubtful and _is_light_on_dark(strip[:, int(boxes[0, 0]) : ceil(boxes[-1, 2]) + 1]):
+    if _is_light_on_dark(strip[:, int(boxes[0, 0]) : ceil(boxes[-1, 2]) + 1]):
         strip = 255 - strip
     strip = without_underline(whiten(strip, x_height, raster.bilevel), baselines.max(), x_height)
     sides = boxes[:, 0::2]

@@ -74,6 +74,59 @@ def test_the_period_after_a_bar_ends_it(see, page):
     assert words.ending[words.covered].argmax(axis=1).tolist() == [Ending.PERIOD]
 
 
+def outline(image, words, thickness):
+    bar(image, words, 255, spill=0.6)
+    x0, x1 = min(word.box.x0 for word in words) - 1, max(word.box.x1 for word in words) + 1
+    corners = (np.array([[x0, words[0].baseline - 8.5], [x1, words[-1].baseline + 3]]) * PIXELS).round().astype(int)
+    cv2.rectangle(image, *corners.tolist(), 0, thickness)
+
+
+@pytest.mark.parametrize(("thickness", "degrees"), [(1, 0), (6, 0), (3, 2), (3, 90)])
+def test_a_white_box_with_an_outline_is_a_bar(see, page, thickness, degrees):
+    image, line = page[0].copy(), page[1][4]
+    outline(image, line[3:8], thickness)
+    image = np.pad(image, ((0, max(image.shape[1] - len(image), 0)), (0, 0)), constant_values=255)
+    turn = cv2.getRotationMatrix2D((image.shape[1] / 2, image.shape[1] / 2), degrees, 1)
+    seen = see(cv2.warpAffine(image, turn, image.shape[::-1], flags=cv2.INTER_NEAREST, borderValue=255))
+    before, hidden, after = seen.rows_at(middles([line[2], line[5], line[8]]) @ turn[:, :2].T + turn[:, 2] / PIXELS)
+    assert np.flatnonzero(seen.layout.words.covered).tolist() == [hidden] == [before + 1] == [after - 1]
+
+
+def test_white_boxes_that_touch_give_a_row_to_each_line(see, page):
+    image, lines = page[0].copy(), page[1]
+    for hidden in (lines[5][6:], lines[6], lines[7][:4]):
+        outline(image, hidden, 5)
+    seen = see(image)
+    rows = seen.rows_at(middles([lines[5][8], lines[6][5], lines[7][2]]))
+    assert sorted(rows) == np.flatnonzero(seen.layout.words.covered).tolist()
+
+
+def test_a_framed_word_a_tick_box_and_the_empty_cell_of_a_table_cover_nothing(see, page):
+    image = np.pad(page[0], ((0, 300), (0, 0)), constant_values=255)
+    for x, y, text in ((300, 0, "Name"), (700, 0, "Share"), (300, 70, "North"), (700, 70, ""), (1300, 0, "Framed")):
+        cv2.rectangle(image, (x, len(page[0]) + y), (x + 400, len(page[0]) + y + 70), 0, 3)
+        cv2.putText(image, text, (x + 240, len(page[0]) + y + 48), cv2.FONT_HERSHEY_SIMPLEX, 1.1, 0, 3)
+    x, y = round(page[1][3][0].box.x0 * PIXELS), round(page[1][3][0].baseline * PIXELS)
+    cv2.rectangle(image, (x - 70, y - 45), (x - 20, y + 5), 0, 3)
+    assert not see(image).layout.words.covered.any()
+
+
+@pytest.mark.parametrize("ground", [0, 70])
+def test_white_type_on_a_dark_panel_is_words(see, page, ground):
+    image, lines = page[0].copy(), page[1][5:7]
+    top, foot = round((lines[0][0].baseline - 9) * PIXELS), round((lines[1][0].baseline + 3.5) * PIXELS)
+    panel = np.where(image[top:foot] > 128, ground, 255).astype(np.uint8)
+    image = np.pad(image, ((0, 400), (0, 0)), constant_values=255)
+    down = len(page[0]) + 100
+    image[down - 30 : down + len(panel) + 30, 150:-150] = ground
+    image[down : down + len(panel), 150:-150] = panel[:, 150:-150]
+    words = [word for line in lines for word in line]
+    seen = see(image)
+    rows = seen.rows_at(middles(words) + np.array([0, (down - top) / PIXELS]))
+    assert len(set(rows.tolist()) - {-1}) == len(words)
+    assert not seen.layout.words.covered.any()
+
+
 def test_a_rule_a_reversed_headline_a_photograph_and_a_punched_hole_cover_nothing(see, page):
     image = np.pad(page[0], ((0, 1100), (0, 0)), constant_values=255)
     top = len(page[0]) + 50

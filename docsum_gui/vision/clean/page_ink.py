@@ -7,11 +7,10 @@ import numpy as np
 from docsum_gui.core.words import Bools, Floats
 from docsum_gui.vision.clean.binarize import Binarized
 from docsum_gui.vision.clean.pictures import despeckle, find_patches
-from docsum_gui.vision.clean.redactions import erase_solids, find_solids, thick_areas
+from docsum_gui.vision.clean.redactions import clear_solids
 from docsum_gui.vision.clean.shade import Shade
 from docsum_gui.vision.clean.strokes import Stroke, erase_strokes, strokes_in_text
 from docsum_gui.vision.components import Components, find_components
-from docsum_gui.vision.geometry.deskew import lies_sideways
 from docsum_gui.vision.groups import pick
 from docsum_gui.vision.ink_loops import letter_size
 
@@ -37,12 +36,8 @@ def sort_ink(page: Binarized) -> PageInk | None:
     components = first = find_components(shade)
     if not (letter := letter_size(components.boxes, upright=False)):
         return None
-    bars = []
-    if areas := thick_areas(page.grey, letter):
-        solids = find_solids(page.grey, areas, letter, lies_sideways(components.boxes, letter))
-        if (bars := solids.bars) or solids.holes:
-            erase_solids(shade, solids, letter)
-            components = find_components(shade)
+    if any(solids := clear_solids(page, components, letter)):
+        components = find_components(shade)
     patches = find_patches(shade, components.boxes, letter)
     for tint in patches.tints:
         despeckle(shade, tint, letter)
@@ -57,4 +52,5 @@ def sort_ink(page: Binarized) -> PageInk | None:
     if len(patches.pictures) or components is not first:
         letter = letter_size(pick(boxes, unpictured), upright=False) or letter
     usable = unpictured & (np.maximum(*(boxes[:, 2:] - boxes[:, :2]).T) > MIN_COMPONENT * letter)
-    return PageInk(shade, components, letter, usable, patches.pictures, strokes, bars)
+    pictures = np.vstack([patches.pictures, *([*panel.min(axis=0), *panel.max(axis=0)] for panel in solids.panels)])
+    return PageInk(shade, components, letter, usable, pictures, strokes, solids.bars)

@@ -1,8 +1,7 @@
-"""Redaction bars and punched holes: solid dark shapes that are neither type nor picture."""
+"""Solid dark shapes that are neither type nor picture: redaction bars, punched holes, and panels of white type."""
 
 import math
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -10,8 +9,11 @@ from numpy.typing import NDArray
 
 from docsum_gui.core.words import Floats
 from docsum_gui.pages.raster import Bitmap, Pixels, grey_of
-from docsum_gui.vision.clean.binarize import GLANCE, grey_sample
+from docsum_gui.vision.clean.binarize import GLANCE, Binarized, grey_sample
 from docsum_gui.vision.clean.shade import Shade, editing, enclosed, memory_of
+from docsum_gui.vision.clean.white_boxes import find_white_boxes
+from docsum_gui.vision.components import Components
+from docsum_gui.vision.geometry.deskew import lies_sideways
 from docsum_gui.vision.ink_loops import find_blocks
 
 Outline = NDArray[Any]  # (n, 1, 2), as OpenCV traces it
@@ -28,19 +30,42 @@ MAX_HEAVY = 0.2  # of a bar's area; more heavy ink beside it makes it part of a 
 MAX_GRAIN = 0.075  # of the paper's brightness; most of a fill keeps so close to its usual grey, unlike a photograph
 MAX_DARK_SURROUND = 0.4  # share of the pixels round a bar; a dark patch of a halftone has more
 MAX_OVERHANG = 4  # letters by which ink that touches a bar reaches beyond it both ways; more is a chart
+MIN_PANEL = 0.88  # share of its rectangle that a panel fills
+MAX_TYPE = 0.45  # share of a panel that its white type takes
+MIN_IN_ROWS = 0.8  # share of its white that is letters, each level with a neighbour
+MAX_LETTERS = 1500  # that are compared
 HOLE = (2, 8)  # letters across a punched hole
 FINE = 8  # samples to a letter, at which a shape is examined
 
 
-@dataclass(frozen=True)
-class Solids:
+class Solids(NamedTuple):
     """Outlines (n, 2), in the scan's pixels."""
 
     bars: list[Floats]
     holes: list[Floats]
+    panels: list[Floats]
 
 
-def thick_areas(grey: Pixels | Bitmap, letter: float) -> list[tuple[slice, slice]]:
+def clear_solids(page: Binarized, components: Components, letter: float) -> Solids:
+    """Erase redactions and punched holes from the shade, and turn white type on a dark panel into black on white."""
+    bars, holes, panels = find_white_boxes(components, letter), [], []
+    if areas := _thick_areas(page.grey, letter):
+        step, paper = max(round(letter / FINE), 1), _paper(page.grey)
+        sideways = lies_sideways(components.boxes, letter)
+        for rows, columns in areas:
+            area = grey_of(page.grey, rows, columns)[step // 2 :: step, step // 2 :: step]
+            solids, printed = _shapes(np.ascontiguousarray(area.T if sideways else area), paper, letter / step)
+            for place, outline in enumerate(solids + printed):
+                own = panels if place >= len(solids) else holes if _is_disc(outline, letter / step) else bars
+                own.append((outline[:, 0, :: -1 if sideways else 1] + 0.5) * step + (columns.start, rows.start))
+    for outline in bars + holes + panels:
+        _erase(page.shade, outline, letter)
+    for outline in panels:
+        _print_in_black(page, outline, letter)
+    return Solids(bars, holes, panels)
+
+
+def _thick_areas(grey: Pixels | Bitmap, letter: float) -> list[tuple[slice, slice]]:
     """The surroundings of everything dark that is as thick as a bar. Most pages have none, and pay only for this."""
     step = max(int(letter / 4), 1)
     along, across = (max(int(side * letter / step), 2) for side in MIN_BAR)
@@ -53,53 +78,53 @@ def thick_areas(grey: Pixels | Bitmap, letter: float) -> list[tuple[slice, slice
     return [np.s_[y * step : (y + h) * step, x * step : (x + w) * step] for x, y, w, h in map(cv2.boundingRect, areas)]
 
 
-def find_solids(grey: Pixels | Bitmap, areas: list[tuple[slice, slice]], letter: float, sideways: bool) -> Solids:
-    """The bars and the holes in those areas of a page whose lines run across it, or down it if `sideways`."""
-    solids, step, paper = Solids([], []), max(round(letter / FINE), 1), _paper(grey)
-    for rows, columns in areas:
-        area = grey_of(grey, rows, columns)[step // 2 :: step, step // 2 :: step]
-        for outline in _shapes(np.ascontiguousarray(area.T if sideways else area), paper, letter / step):
-            placed = (outline[:, 0, :: -1 if sideways else 1] + 0.5) * step + (columns.start, rows.start)
-            (solids.holes if _is_disc(outline, letter / step) else solids.bars).append(placed)
-    return solids
+def _erase(shade: Shade, outline: Floats, letter: float) -> None:
+    """Erase a shape with its ragged edge, which frees the letters that touch it."""
+    edge = 2 * round(letter / FINE) + 3
+    with editing(shade, np.append(outline.min(axis=0) - edge, outline.max(axis=0) + edge)) as (area, corner):
+        points = [(outline - corner).astype(np.int32)]
+        cv2.polylines(cv2.fillPoly(area, points, 0), points, True, 0, edge)
 
 
-def erase_solids(shade: Shade, solids: Solids, letter: float) -> None:
-    """Erase them with their ragged edges, which frees the letters that touch them."""
-    for outline in (*solids.bars, *solids.holes):
-        edge = 2 * round(letter / FINE) + 3
-        with editing(shade, np.append(outline.min(axis=0) - edge, outline.max(axis=0) + edge)) as (area, corner):
-            points = [(outline - corner).astype(np.int32)]
-            cv2.polylines(cv2.fillPoly(area, points, 0), points, True, 0, edge)
+def _print_in_black(page: Binarized, outline: Floats, letter: float) -> None:
+    """Put into the shade, as ink, whatever is light within a panel."""
+    with editing(page.shade, np.append(outline.min(axis=0), outline.max(axis=0))) as (area, corner):
+        (x, y), points = corner.tolist(), [(outline - corner).astype(np.int32)]
+        grey = grey_of(page.grey, slice(y, y + len(area)), slice(x, x + area.shape[1]))
+        inside = cv2.polylines(cv2.fillPoly(np.zeros_like(grey), points, 1), points, True, 0, int(letter / 2) | 1) > 0
+        ground, white = np.percentile(grey[inside], (40, 99.5))
+        area[inside] = np.interp(grey[inside], (ground + 0.2 * (white - ground), white + 1), (0, 256))
 
 
-def _shapes(grey: Pixels, paper: float, letter: float) -> list[Outline]:
-    """The outline of each bar or hole in an upright area."""
+def _shapes(grey: Pixels, paper: float, letter: float) -> tuple[list[Outline], list[Outline]]:
+    """In an upright area, the outline of each bar or hole, and of each panel."""
     dark = (grey < DARK * paper).view(np.uint8)
     solid = _opened(dark, MIN_BAR[0] * letter, MIN_BAR[1] * letter)
     if not solid.any():
-        return []
+        return [], []
     labels, stats = cv2.connectedComponentsWithStats(dark, connectivity=4)[1:3]
-    heavy, found = _opened(dark, HEAVY * letter, HEAVY * letter), []
+    heavy, found, panels = _opened(dark, HEAVY * letter, HEAVY * letter), [], []
     for label in np.flatnonzero(np.bincount(labels[solid > 0])).tolist():
         x, y, width, height = stats[label, :4].tolist()
         left, top = max(x - int(CONTEXT * letter), 0), max(y - int(CONTEXT * letter), 0)
         near = np.s_[top : y + height + int(CONTEXT * letter), left : x + width + int(CONTEXT * letter)]
         shape = (labels[near] == label).view(np.uint8)
         body = solid[near] & shape
-        if not _is_plain_fill(shape, body, dark[near] > solid[near], letter) or _holds_reversed_type(shape, letter):
-            continue
         inside = grey[near][cv2.erode(body, _box(3, 3)) > 0]
         if len(inside) and np.percentile(np.abs(inside - np.median(inside)), 70) > MAX_GRAIN * paper:
             continue
-        if outlines := _outlines(body, letter):
+        if _holds_white_type(shape, letter):
+            outline = cv2.convexHull(cv2.findContours(shape, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0][0])
+            if _is_panel(shape, outline, letter):
+                panels.append(outline + np.array([left, top], np.int32))
+        elif _is_plain_fill(shape, body, dark[near] > solid[near], letter) and (outlines := _outlines(body, letter)):
             heavy[near][shape > 0] = 0
             found.append((near, body, [outline + np.array([left, top], np.int32) for outline in outlines]))
     # What lies among other heavy ink is a piece of a picture or of a headline, and then so are its neighbours.
     while amid := [place for place, (near, body, _) in enumerate(found) if heavy[near].sum() > MAX_HEAVY * body.sum()]:
         for near, body, _ in map(found.pop, reversed(amid)):
             heavy[near] |= body
-    return [outline for *_, outlines in found for outline in outlines]
+    return [outline for *_, outlines in found for outline in outlines], panels
 
 
 def _is_plain_fill(shape: Pixels, body: Pixels, thin: Pixels, letter: float) -> bool:
@@ -116,7 +141,7 @@ def _is_plain_fill(shape: Pixels, body: Pixels, thin: Pixels, letter: float) -> 
     )
 
 
-def _holds_reversed_type(shape: Pixels, letter: float) -> bool:
+def _holds_white_type(shape: Pixels, letter: float) -> bool:
     """Whether white letters are cut out of it. A small code that names the ground of a redaction does not count."""
     filled = np.zeros_like(shape)
     cv2.drawContours(filled, cv2.findContours(shape, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, 1, cv2.FILLED)
@@ -124,6 +149,22 @@ def _holds_reversed_type(shape: Pixels, letter: float) -> bool:
     width, height, area = cv2.connectedComponentsWithStats(cv2.subtract(filled, shape))[2][1:, 2:].T
     glyphs = (height > 0.6 * letter) & (width > 0.3 * letter) & (width < 2 * height)
     return bool(glyphs.sum() >= 3 and (np.median(height[glyphs]) > 1.6 * letter or area.sum() > 0.04 * filled.sum()))
+
+
+def _is_panel(shape: Pixels, hull: Outline, letter: float) -> bool:
+    """Whether a shape is a rectangle whose white is mostly letters in rows, unlike that of a photograph."""
+    area = cv2.contourArea(hull)
+    if area < MIN_PANEL * np.prod(cv2.minAreaRect(hull)[1]) or shape.sum() < (1 - MAX_TYPE) * area:
+        return False
+    inside = cv2.erode(cv2.fillPoly(np.zeros_like(shape), [hull], 1), _box(3, 3))
+    stats = cv2.connectedComponentsWithStats(cv2.subtract(inside, shape))[2][1:]
+    x, y, width, height, white = stats[stats[:, 3] > 0.5 * letter][:MAX_LETTERS].T[:, :, None]
+    gap, foot = np.maximum(x - (x + width).T, x.T - x - width), y + height
+    level = np.minimum(np.abs(foot - foot.T), np.abs(y - y.T)) <= 0.1 * height + 0.5
+    in_row = (level & (gap >= -1) & (gap < height) & (np.maximum(height / height.T, height.T / height) < 1.7)).any(
+        axis=1
+    )
+    return bool(white[in_row].sum() > MIN_IN_ROWS * (white.sum() + stats[stats[:, 3] <= 0.5 * letter, 4].sum()))
 
 
 def _outlines(body: Pixels, letter: float) -> list[Outline]:
