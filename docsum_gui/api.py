@@ -6,13 +6,12 @@ import warnings
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Literal, TypeVar, get_args
 
 from docsum_gui.core.quotation import quote
 from docsum_gui.core.transcript import Transcript
-from docsum_gui.export.hits import PageBox, SearchHit, line_boxes, search_hits
 from docsum_gui.export.kinds import SHEET
 from docsum_gui.export.plain_text import page_texts
 from docsum_gui.export.request import ExportItem, ExportRequest
@@ -22,6 +21,7 @@ from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.questions import ask, may_keep
 from docsum_gui.jobs.scheduler import start
 from docsum_gui.pages.source import FileVersion, Source
+from docsum_gui.search.hits import Concordance, PageBox, SearchHit, line_boxes
 from docsum_gui.search.query import SearchQuery
 from docsum_gui.sheet.options import PAPERS, Options
 from docsum_gui.store.records import Record
@@ -89,7 +89,7 @@ class Summary:
 
     def search(self, query: str) -> list[SearchHit]:
         """Where the document has the query's words, if it has them all. Words in double quotes stand together."""
-        return search_hits(SearchQuery.parse(query), self._document, self._spelled())
+        return self._concordance.hits(SearchQuery.parse(query))
 
     def write_sheet(self, path: PathLike, n: int = DEFAULT_LENGTH, *, paper: Literal["a4", "letter"] = "a4") -> None:
         """Write the summary sheet with `n` sentences as a PDF. It is cut from the document, which must be unchanged."""
@@ -107,6 +107,10 @@ class Summary:
 
     def __repr__(self) -> str:
         return f"<Summary of {self._request.source.name}: {len(self._document.sentences)} sentences>"
+
+    @cached_property
+    def _concordance(self) -> Concordance:
+        return Concordance(self._document, self._spelled())
 
     def _spelled(self) -> Transcript:
         if self._transcript is None:

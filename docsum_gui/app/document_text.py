@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +12,9 @@ from docsum_gui.app.background import Background, Priority
 from docsum_gui.app.word_index import MAX_HITS
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.errors import DocsumError, UnreadableFile
-from docsum_gui.core.marks import Marks
+from docsum_gui.core.marks import MarkKind, Marks, of_kind
 from docsum_gui.core.quotation import quote
+from docsum_gui.core.spellings import respelled
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.jobs.analysis import Analysis, Request
 from docsum_gui.pages.source import Source
@@ -20,6 +22,13 @@ from docsum_gui.search.finder import Finder, Hit
 from docsum_gui.search.query import SearchQuery
 
 Found = Callable[[list[Hit]], object]
+
+
+class SearchableText(NamedTuple):
+    as_read: Transcript
+    spellings: Marks  # the reader's corrections
+    transcript: Transcript  # with them, and with what it has learned of its hyphens, so that quoting is quick
+    finder: Finder
 
 
 class DocumentText:
@@ -31,10 +40,11 @@ class DocumentText:
         self.error: DocsumError | None = None
         self._background, self._analyses, self._changed = background, analyses, changed
         self._document: Document | None = None
-        self._finder: Finder | None = None
+        self._ready: SearchableText | None = None
+        self._spellings: Marks = frozenset()
         self._request: Request | None = None
         self._spelling: AnalysisTask | None = None
-        self._preparing: Future[tuple[Transcript, Finder]] | None = None
+        self._preparing: Future[SearchableText] | None = None
         self._search: tuple[str, Found] | None = None
 
     def quote(self, span: Span) -> str | None:
@@ -53,9 +63,12 @@ class DocumentText:
         query = SearchQuery.as_typed(typed)
         if not query:
             done([])
-        elif self._finder:
+        elif self._ready:
             self._background.on_thread(
-                self._finder.find, query, MAX_HITS, done=lambda hits: done(hits) if self._search is search else None
+                self._ready.finder.find,
+                query,
+                MAX_HITS,
+                done=lambda hits: done(hits) if self._search is search else None,
             )
         else:
             self._prepare()
@@ -74,35 +87,41 @@ class DocumentText:
         self._document, self.transcript = document, transcript
 
     def follow(self, source: Source, document: Document, marks: Marks) -> None:
-        """Have the document spelled, in the language that its marks name, unless that has been asked for already."""
+        """Have the document spelled, in the language and with the corrections that its marks name."""
         self._document, request = document, request_for(source, marks, text=True)
-        if request == self._request:
-            return
-        self._cancel()
-        self._request, self.progress, self.error = request, None, None
-        if document.layout.route == "text":
-            if self._search:
-                self._prepare()
-        else:
-            self.progress = (0, len(document.layout.pages))
-            then = partial(spelled, len(document.words))
-            task = AnalysisTask(request, then, Priority.TEXT, self._arrive, self._fail, self._advance)
-            self._spelling = self._analyses.add(task)
-            if self._search:
-                self.hurry()
-        self._changed(False)
+        self._spellings = of_kind(marks, MarkKind.SPELLING)
+        if request != self._request:
+            self._cancel()
+            self._request, self.progress, self.error = request, None, None
+            if document.layout.route == "image":
+                self.progress = (0, len(document.layout.pages))
+                then = partial(spelled, len(document.words), self._spellings)
+                task = AnalysisTask(request, then, Priority.TEXT, self._arrive, self._fail, self._advance)
+                self._spelling = self._analyses.add(task)
+                if self._search:
+                    self.hurry()
+            self._changed(False)
+        self._prepare()
 
     def stop(self) -> None:
         self._cancel()
-        self.transcript = self.progress = self.error = self._document = self._finder = None
+        self.transcript = self.progress = self.error = self._document = self._ready = None
         self._request = self._search = None
 
     def _prepare(self) -> None:
-        """Have a text layer made searchable. That waits for a first query, so as not to hold up the first page."""
-        document, request = self._document, self._request
-        if document and request and self.transcript and document.layout.route == "text" and not self._preparing:
+        """Have the corrections applied. A text layer is made searchable only then or for a query, to save time."""
+        document, request, ready = self._document, self._request, self._ready
+        is_due = ready.spellings != self._spellings if ready else self._search or self._spellings
+        if (
+            is_due
+            and document
+            and request
+            and self.transcript
+            and not (self._preparing or self._spelling or self.error)
+        ):
             done, failed = (partial(self._if_wanted, request, step) for step in (self._arrive, self._fail))
-            self._preparing = self._background.run(searchable, document, self.transcript, done=done, failed=failed)
+            arguments = (document, ready.as_read if ready else self.transcript, self._spellings)
+            self._preparing = self._background.run(searchable, *arguments, done=done, failed=failed)
             self._advance(0, len(document.layout.pages))
 
     def _cancel(self) -> None:
@@ -119,12 +138,13 @@ class DocumentText:
         self.progress = (done, total)
         self._changed(False)
 
-    def _arrive(self, found: tuple[Transcript, Finder]) -> None:
-        is_new = self._spelling is not None
-        self.transcript, self._finder = found
+    def _arrive(self, text: SearchableText) -> None:
+        is_new = bool(self._spelling or self._ready or text.spellings)
+        self._ready, self.transcript = text, text.transcript
         self.progress = self._spelling = self._preparing = None
         if self._search:
             self.find(*self._search)
+        self._prepare()
         self._changed(is_new)
 
     def _fail(self, error: DocsumError) -> None:
@@ -133,16 +153,16 @@ class DocumentText:
         self._changed(False)
 
 
-def spelled(word_count: int, analysis: Analysis) -> tuple[Transcript, Finder]:
+def spelled(word_count: int, spellings: Marks, analysis: Analysis) -> SearchableText:
     """The last step of spelling a file, on a worker. Its words must be those that are on view."""
     if not analysis.transcript or len(analysis.layout.words) != word_count:
         raise UnreadableFile(f"{analysis.source.name} changed while it was being read: open it again")
-    return searchable(analysis.document, analysis.transcript)
+    return searchable(analysis.document, analysis.transcript, spellings)
 
 
-def searchable(document: Document, transcript: Transcript) -> tuple[Transcript, Finder]:
-    """The transcript comes back too, with what it has learned of its hyphens, so that quoting is quick."""
-    return transcript, Finder(document, transcript)
+def searchable(document: Document, as_read: Transcript, spellings: Marks) -> SearchableText:
+    transcript = respelled(as_read, document.layout, spellings)
+    return SearchableText(as_read, spellings, transcript, Finder(document, transcript))
 
 
 def installed_languages() -> list[str]:

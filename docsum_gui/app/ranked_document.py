@@ -10,7 +10,7 @@ from docsum_gui.core.annotations import Note, note_order, notes_of, part_marks, 
 from docsum_gui.core.document import Document
 from docsum_gui.core.errors import InvalidModel
 from docsum_gui.core.hyphenation import common_words
-from docsum_gui.core.marks import PICKS, Mark, MarkKind, Marks, structural, turns_of
+from docsum_gui.core.marks import PICKS, STRUCTURAL, Mark, MarkKind, Marks, of_kind, turns_of
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.source import Source
@@ -146,7 +146,7 @@ def load_ranked(
 
 
 def _ranking_marks(marks: Marks) -> Marks:
-    return structural(marks).union(mark for mark in marks if mark.kind is MarkKind.PART_GENRE)
+    return of_kind(marks, *STRUCTURAL, MarkKind.PART_GENRE)
 
 
 def _cache_key(source: Source, content_hash: str, marks: Marks, model: str | Path) -> str:

@@ -318,7 +318,6 @@ class DocumentSession:
         ahead = [
             sentence_passage(summary.document, index, extract.transcript) for index in islice(following, LOOKAHEAD)
         ]
-        self.word_images.omitted_after = summary.document.omitted_after
         self.word_images.want(self.passages, ahead)
         if announce:
             self.changed.emit(Change.CHOICE)

@@ -7,8 +7,9 @@ parent loads nothing heavy.
 import json
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from docsum_gui.cli.terminal import ESCAPED, Terminal
 from docsum_gui.core.errors import DocsumError, by_given_name
@@ -17,8 +18,12 @@ from docsum_gui.export.batch import Batch
 from docsum_gui.jobs import pipeline
 from docsum_gui.jobs.analysis import Analysis, Request, check_model
 from docsum_gui.jobs.pool import Pool
-from docsum_gui.jobs.scheduler import Job, start
+from docsum_gui.jobs.scheduler import start
 from docsum_gui.pages.walk import Listed, find_documents
+
+if TYPE_CHECKING:
+    from docsum_gui.jobs.searching import Found
+    from docsum_gui.search.query import SearchQuery
 
 EAGER_WORKERS = 4  # loaded while the first file is opened; more start when there are pages for them
 
@@ -42,18 +47,38 @@ def text(options: Namespace) -> int:
 
 def search(options: Namespace) -> int:
     """Print the lines in which each document has the query."""
+    from docsum_gui.jobs.searching import search_index
+    from docsum_gui.search.query import SearchQuery
+
     if not any(map(str.isalnum, options.query)):
         options.refuse("the query has no word or number to look for")
-    return _print_each(options, partial(_hits, options.query, options.json), True)
+    query, way = SearchQuery.parse(options.query), f"{options.route} {options.ocr and options.language}"
+
+    def indexed(documents: Sequence[Listed]) -> dict[str, Output]:
+        found = search_index(query, way, [listed.source for listed in documents]) if options.cache else {}
+        return {
+            one.given: _lines(options.json, one.given, found[one.source]) for one in documents if one.source in found
+        }
+
+    return _print_each(options, partial(_hits, query, way, options.json), True, known=indexed)
 
 
 def _print_each(
-    options: Namespace, then: Callable[[str, Analysis], Output], spelled: bool, reporting: bool = False
+    options: Namespace,
+    then: Callable[[str, Analysis], Output],
+    spelled: bool,
+    reporting: bool = False,
+    known: Callable[[Sequence[Listed]], dict[str, Output]] = lambda documents: {},
 ) -> int:
+    """`known` gives the outputs that need no analysis."""
     documents = find_documents(options.paths, join=options.join, password=options.password)
+    outputs = known(documents)
     language, failed = options.language if options.ocr else None, False
 
-    def begin(listed: Listed) -> Job[Output]:
+    def begin(listed: Listed) -> Future[Output]:
+        if listed.given in outputs:
+            (done := Future[Output]()).set_result(outputs[listed.given])
+            return done
         request = Request(listed.source, options.route, options.cache, spelled, language, text_if_layered=reporting)
         job = start(pool, request, partial(then, listed.given))
         for _ in range(min(pool.jobs, EAGER_WORKERS) - len(documents) if listed is documents[-1] else 0):
@@ -95,19 +120,21 @@ def _report(model: str | None, about: str, with_text: bool, file: str, analysis:
 
 def _text(file: str, analysis: Analysis) -> Output:
     from docsum_gui.export.plain_text import page_texts
+    from docsum_gui.store.following import stored_corrections
 
-    assert analysis.transcript
-    return Output(
-        "".join(page + "\f" for page in page_texts(analysis.document, analysis.transcript)), _doubts(analysis)
-    )
+    marks = stored_corrections(analysis.source, analysis.content_hash, analysis.layout)
+    pages = page_texts(*analysis.corrected(marks))
+    return Output("".join(page + "\f" for page in pages), analysis.text_warnings)
 
 
-def _hits(query: str, as_json: bool, file: str, analysis: Analysis) -> Output:
-    from docsum_gui.export.hits import search_hits
-    from docsum_gui.search.query import SearchQuery
+def _hits(query: "SearchQuery", way: str, as_json: bool, file: str, analysis: Analysis) -> Output:
+    from docsum_gui.jobs.searching import search_analysis
 
-    assert analysis.transcript
-    hits = search_hits(SearchQuery.parse(query), analysis.document, analysis.transcript)
+    return _lines(as_json, file, search_analysis(query, way, analysis))
+
+
+def _lines(as_json: bool, file: str, found: "Found") -> Output:
+    hits, warnings = found
     if as_json:
         lines = [json.dumps({"format": JSON_FORMAT, "file": file} | vars(hit)) for hit in hits]
     else:
@@ -119,9 +146,4 @@ def _hits(query: str, as_json: bool, file: str, analysis: Analysis) -> Output:
             + ("" if place in exact else f"  (near: {hit.text})")
             for place, hit in shown.items()
         ]
-    return Output("".join(line + "\n" for line in lines), _doubts(analysis))
-
-
-def _doubts(analysis: Analysis) -> tuple[str, ...]:
-    """The warnings that bear on the text, such as lost pages. Those about sentences do not."""
-    return (*analysis.layout.warnings, *(analysis.transcript.warnings if analysis.transcript else ()))
+    return Output("".join(line + "\n" for line in lines), warnings)

@@ -27,6 +27,11 @@ class MarkKind(StrEnum):
     HIGHLIGHT = auto()
     # Anchored on a whole page. Its text is the number of clockwise quarter turns that set the page upright.
     TURN = auto()
+    PAGE_NUMBER = auto()  # likewise; its text is the page's printed number, which counts on through its run
+    # Corrections, anchored on one word.
+    SPELLING = auto()
+    SENTENCE_END = auto()
+    SENTENCE_JOIN = auto()  # the sentence goes on after it
     # About the whole document, with no anchor.
     NOTE = auto()
     TAG = auto()
@@ -51,7 +56,12 @@ NOTES = (MarkKind.HIGHLIGHT, MarkKind.PART_NOTE, MarkKind.NOTE, MarkKind.TAG)
 WRITTEN = (*NOTES, MarkKind.PART_NAME, *METADATA)
 # Those that stay in sight, with their words, when their place is gone.
 QUOTED = (MarkKind.HIGHLIGHT, MarkKind.PIN, MarkKind.PART_NOTE, MarkKind.PART_NAME, MarkKind.PART_VERDICT)
-STRUCTURAL = (*BOUNDS, MarkKind.PART_START, MarkKind.PART_JOIN, MarkKind.PART_NAME, MarkKind.TURN)
+SENTENCE_ENDS = (MarkKind.SENTENCE_END, MarkKind.SENTENCE_JOIN)
+CORRECTIONS = (MarkKind.SPELLING, MarkKind.PAGE_NUMBER, *SENTENCE_ENDS)
+STRUCTURAL = (
+    *(*BOUNDS, MarkKind.PART_START, MarkKind.PART_JOIN, MarkKind.PART_NAME),
+    *(MarkKind.TURN, MarkKind.PAGE_NUMBER, *SENTENCE_ENDS),
+)
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -78,9 +88,13 @@ def with_marks(marks: Marks, *new: Mark) -> Marks:
     return frozenset(mark for mark in marks if mark.slot not in slots).union(new)
 
 
+def of_kind(marks: Marks, *kinds: MarkKind) -> Marks:
+    return frozenset(mark for mark in marks if mark.kind in kinds)
+
+
 def structural(marks: Marks) -> Marks:
     """The marks that change how a document is built."""
-    return frozenset(mark for mark in marks if mark.kind in STRUCTURAL)
+    return of_kind(marks, *STRUCTURAL)
 
 
 def page_anchor(page: int) -> Anchor:

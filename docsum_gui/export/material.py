@@ -10,6 +10,7 @@ import numpy as np
 
 from docsum_gui.core.document import Document, Part, Span
 from docsum_gui.core.metadata import Metadata, metadata_of
+from docsum_gui.core.spellings import respelled
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.recognize.images import WordPicture, spell_images
 from docsum_gui.recognize.tesseract import read_images
@@ -110,7 +111,8 @@ class Material:
             text[row] = spelling
         confidence[list(pictures)] = read.confidence
         warnings = tuple(dict.fromkeys(known.warnings + read.warnings))
-        self.extract = replace(self.extract, transcript=Transcript(text, confidence, read.source, warnings))
+        known, layout = Transcript(text, confidence, read.source, warnings), self.extract.document.layout
+        self.extract = replace(self.extract, transcript=respelled(known, layout, self.extract.marks))
 
 
 def doubtful_words(quoted: Sequence[Passage]) -> list[str]:

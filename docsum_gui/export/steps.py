@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from docsum_gui.core.errors import DocsumError, ExportError, StoreError, UnreadableFile, WorkerFailed
-from docsum_gui.core.marks import MarkKind, language_of, turns_of
+from docsum_gui.core.marks import NOTES, language_of, turns_of
 from docsum_gui.export.kinds import CSV, SPLIT, ExportKind
 from docsum_gui.export.output import Origin, Output
 from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest, Scope
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-NOTES = (MarkKind.HIGHLIGHT, MarkKind.NOTE, MarkKind.PART_NOTE, MarkKind.TAG)
 NAME_LETTERS = 50  # of a part's name in that of its file
 MARKS_FOLLOWED = "Your marks from the window were followed; --no-cache ignores them."
 
@@ -48,7 +47,7 @@ class Prepared:
 def prepare(request: ExportRequest, item: ExportItem, analysis: Analysis | None = None) -> Prepared:
     """Write a document's own files, and make its pieces of the digests."""
     prepared = Prepared(report := ExportReport())
-    record = item.record or _followed_record(request, item.source, report)
+    record = item.record or _followed_record(request, item.source, analysis, report)
     if not item.record and (turns_of(record.marks) or language_of(record.marks)):
         return Prepared(report, again=record)
     item = _summarized(request, replace(item, record=record), analysis)
@@ -85,6 +84,7 @@ def explained(error: Exception, name: str) -> DocsumError:
 
 def _summarized(request: ExportRequest, item: ExportItem, analysis: Analysis | None) -> ExportItem:
     """The document as the window shows it, or would, and turned to the topic if there is one."""
+    from docsum_gui.core.spellings import respelled
     from docsum_gui.structure.build import build_document
     from docsum_gui.summary.models import DEFAULT_KIND, load_model
     from docsum_gui.summary.summarize import summarize
@@ -96,6 +96,8 @@ def _summarized(request: ExportRequest, item: ExportItem, analysis: Analysis | N
         document, model = build_document(analysis.layout, record.marks), load_model(request.model or DEFAULT_KIND)
         length = record.length if request.stored_lengths and record.length else request.length
         version, summary = item.source.version(), summarize(document, record.marks, model, length)
+    if transcript and record:
+        transcript = respelled(transcript, summary.document.layout, record.marks)
     if item.passages:
         summary = summary.with_passages(request.about, item.passages)
     elif request.about and transcript:
@@ -155,20 +157,20 @@ def _of_part(path: Path, kind: ExportKind, extract: Extract, titled: bool) -> Pa
     return path.with_name(f"{path.name.removesuffix(kind.suffix)}.part-{number} {name}".rstrip() + kind.suffix)
 
 
-def _followed_record(request: ExportRequest, source: Source, report: ExportReport) -> Record:
+def _followed_record(request: ExportRequest, source: Source, analysis: Analysis | None, report: ExportReport) -> Record:
     """Without the cache the marks are ignored, but a table still gets the verdict."""
     if not request.cache:
         return Record(verdict=_stored(source, report.warnings).verdict if CSV in request.digests else None)
-    record = _stored(source, report.warnings)
+    record = _stored(source, report.warnings, analysis)
     report.warnings += [MARKS_FOLLOWED] if record.marks else []
     return record
 
 
-def _stored(source: Source, warnings: list[str]) -> Record:
-    from docsum_gui.store.user_store import UserStore
+def _stored(source: Source, warnings: list[str], analysis: Analysis | None = None) -> Record:
+    from docsum_gui.store.following import followed_record
 
     try:
-        return UserStore(warnings.append).record(content_hash(source))
+        return followed_record(source, analysis.layout if analysis else None, warnings.append)
     except StoreError as error:
         warnings.append(f"Any marks and verdict from the window are left out. {error}")
         return Record()

@@ -11,6 +11,7 @@ from docsum_gui.pages.source import FileVersion, Source
 if TYPE_CHECKING:
     from docsum_gui.core.document import Document
     from docsum_gui.core.layout import Layout, Route
+    from docsum_gui.core.marks import Marks
     from docsum_gui.core.transcript import Transcript
     from docsum_gui.jobs.scanning import ScannedPage
     from docsum_gui.pages.text.layer import PageText
@@ -41,12 +42,26 @@ class Analysis:
     layout: "Layout"
     transcript: "Transcript | None" = None  # there if any page is born digital, or if it was asked for
     layered: bool = False  # the file carries text of its own
+    cached: bool = False  # its words are in the cache, so what is made of them may be kept too
 
     @cached_property
     def document(self) -> "Document":
         from docsum_gui.structure.build import build_document
 
         return build_document(self.layout)
+
+    def corrected(self, marks: "Marks") -> tuple["Document", "Transcript"]:
+        """The structure and the text of a file that was spelled, as the reader has marked and corrected them."""
+        from docsum_gui.core.spellings import respelled
+        from docsum_gui.structure.build import build_document
+
+        assert self.transcript, "the text was asked for"
+        return build_document(self.layout, marks), respelled(self.transcript, self.layout, marks)
+
+    @property
+    def text_warnings(self) -> tuple[str, ...]:
+        """Those that bear on the text, such as lost pages. Those about sentences do not."""
+        return (*self.layout.warnings, *(self.transcript.warnings if self.transcript else ()))
 
 
 class PageTask(NamedTuple):

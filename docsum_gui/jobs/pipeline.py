@@ -240,7 +240,8 @@ def finish(step: Callable[..., Any], survey: Survey, then: Callable[[Analysis], 
     source = survey.request.source
     source.check_unchanged(survey.version)
     layout, transcript = step(survey, *pages)
-    analysis = Analysis(source, survey.content_hash, layout, transcript or Transcript.of_layout(layout), survey.layered)
+    transcript, cached = transcript or Transcript.of_layout(layout), bool(survey.cache and survey.key in survey.cache)
+    analysis = Analysis(source, survey.content_hash, layout, transcript, survey.layered, cached)
     return then(analysis) if then else analysis
 
 

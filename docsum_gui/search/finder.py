@@ -1,7 +1,7 @@
 """Finds a query in one document's transcript."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -40,18 +40,22 @@ class Finder:
         self._place[self._flow] = np.arange(len(self._flow))
         self._sentence_edges = np.cumsum([0, *map(len, body)])
 
-        spans = [*body, self._flow[self._sentence_edges[-1] :]]
-        words = [word for quotation in quotations(document, spans, transcript) for word in quotation.words]
+        words, places = self._quoted(document, [*body, self._flow[self._sentence_edges[-1] :]], transcript)
+        self._words, self._word_places = PackedWords([word.text for word in words]), np.array(places, np.int32)
         for row, other in transcript.other_readings.items():  # each by itself, so that they make no phrase
             words += [QuotedWord(GAP, ()), QuotedWord(other, (row,))]
         tokens = {text: tokens_of_word(text) for text in {word.text for word in words}}
         listed = [token for word in words for token in tokens[word.text]]
         self.text = f" {' '.join(listed)} "  # every token, between spaces
         self.doubtful = frozenset(token for word in words if word.doubtful for token in tokens[word.text])
-        self.vocabulary = PackedWords(sorted(set(listed)))
+        self._vocabulary = " ".join(sorted(set(listed)))
         self._starts = np.cumsum([1, *(len(token) + 1 for token in listed)], dtype=np.int32)
         ends = np.array([(word.rows[0], word.rows[-1]) if word.rows else (0, 0) for word in words], int).reshape(-1, 2)
         self._extent = self._place[ends].repeat([len(tokens[word.text]) for word in words], axis=0)  # in the flow
+
+    @property
+    def vocabulary(self) -> list[str]:
+        return self._vocabulary.split()
 
     def find(self, query: SearchQuery, limit: int | None = None) -> list[Hit]:
         """The hits of all its phrases in reading order, or none if one is missing. `limit` is for each phrase."""
@@ -68,6 +72,31 @@ class Finder:
             ]
         return self._flow[self._neighbours(first, -1) : self._neighbours(last, 1) + 1]
 
+    def quote(self, rows: Span) -> str:
+        """The text of a hit or of its context, without the document."""
+        first, last = 2 * self._place[rows[[0, -1]]]
+        start, stop = self._word_places.searchsorted(np.array([first, last + 1], np.int32))
+        return " ".join(self._words[start:stop])
+
+    def _quoted(
+        self, document: Document, spans: list[Span], transcript: Transcript
+    ) -> tuple[list[QuotedWord], list[int]]:
+        """The spans' words, each with twice its place in the flow. A gap between two spans has an odd place."""
+        spans, place_of = [span for span in spans if len(span)], self._place.tolist()
+        seams = [np.array([one[-1], other[0]]) for one, other in pairwise(spans)]
+        seams = [seam for seam in seams if self._position[seam[1]] != self._position[seam[0]] + 1]
+        parted = {seam.rows[0] for seam in quotations(document, seams) if seam.rows[0] in seam.gaps}
+        words, places, place = [], [], 0
+        for quotation in quotations(document, spans, transcript):
+            for word in quotation.words:
+                words.append(word)
+                places.append(2 * place_of[word.rows[0]] if word.rows else place)
+                place = 2 * place_of[word.rows[-1]] if word.rows else place
+            if quotation.rows[-1] in parted and words and words[-1].text != GAP:
+                words.append(QuotedWord(GAP, ()))
+                places.append(2 * place_of[quotation.rows[-1]] + 1)
+        return words, places
+
     def _neighbours(self, place: int, step: int) -> int:
         """The furthest place in that direction up to which the flow is also what the page shows in a row."""
         for _ in range(CONTEXT_WORDS):
@@ -82,7 +111,7 @@ class Finder:
     def _hits(self, phrase: Tokens, within_words: bool) -> Iterator[Hit]:
         """The exact ones first."""
         taken: set[int] = set()
-        for variant in variants(phrase, list(self.vocabulary)):
+        for variant in variants(phrase, self.vocabulary):
             exact = variant.match is MatchKind.EXACT
             if variant.applies(self.doubtful):
                 for first, last in self._runs(variant.tokens, padded=not (exact and within_words)):

@@ -14,7 +14,6 @@ from docsum_gui.search.query import Tokens
 ONE_OFF, TWO_OFF = 3, 8
 DISTINCTIVE = 7  # letters; a word this long is seldom one letter from another, or the sum of two others
 LOOKALIKE = 5  # letters; shorter words that look alike are often both real: "cat" and "eat"
-MAX_NEAR = 200  # spellings looked at for one word, the nearest first
 MAX_VARIED = 12  # words; a longer phrase is only sought as it was typed
 LOOKALIKE_PAIRS = re.compile("rn|in|ii|li|cl|vv")
 SKELETON = str.maketrans("eo0i1tfjubys5", "ccclllllnhvss")
@@ -58,14 +57,15 @@ def variants(phrase: Tokens, vocabulary: Sequence[str]) -> list[Variant]:
 def _near(word: str, vocabulary: Sequence[str]) -> Iterator[tuple[str, MatchKind]]:
     if len(word) < ONE_OFF:
         return
+    skeleton = _skeleton(word)
     # Two edits are sought in any case, since "rn" for "m" takes two.
-    for other, distance, _ in process.extract(word, vocabulary, scorer=OSA.distance, score_cutoff=2, limit=MAX_NEAR):
-        alike = _skeleton(other) == _skeleton(word)
-        if not distance or (distance > 1 and len(word) < TWO_OFF and not (alike and len(word) >= LOOKALIKE)):
+    for other, distance, _ in process.extract(word, vocabulary, scorer=OSA.distance, score_cutoff=2, limit=None):
+        alike = len(word) >= LOOKALIKE and _skeleton(other) == skeleton
+        if not distance or (distance > 1 and len(word) < TWO_OFF and not alike):
             continue
         if other.isdigit() and word.isdigit():  # a number that was read clearly is another number
             yield other, MatchKind.IF_DOUBTFUL
-        elif (alike and len(word) >= LOOKALIKE) or (distance == 1 and len(word) >= DISTINCTIVE):
+        elif alike or (distance == 1 and len(word) >= DISTINCTIVE):
             yield other, MatchKind.LIKELY
         else:
             yield other, MatchKind.IF_DOUBTFUL

@@ -12,6 +12,7 @@ GAP_TOKEN = "…"  # no query holds it, so no phrase is found across a gap
 PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "\u00ad": None})
 ACCENTS = re.compile("[\u0300-\u036f]")
 IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"  # written without spaces, so each is a token
+RAISED = re.compile("[⁰¹²³⁴-⁹ᵃᵇᶜⁿ]+|[¼-¾⅐-⅞]")  # a footnote's mark, an exponent or a fraction is no part of its word
 THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 TOKEN = re.compile(rf"[{IDEOGRAPHS}]|(?:[^\W_{IDEOGRAPHS}]|(?<=\d)\.(?=\d))+")
 
@@ -20,7 +21,8 @@ def tokens_of(text: str) -> list[str]:
     """The words and numbers of the text. A hyphen or an apostrophe parts two; a decimal point does not."""
     folded = text.casefold()
     if not folded.isascii():
-        folded = ACCENTS.sub("", unicodedata.normalize("NFKD", folded)).casefold().translate(PLAIN)
+        folded = ACCENTS.sub("", unicodedata.normalize("NFKD", RAISED.sub(r" \g<0> ", folded)))
+        folded = folded.casefold().translate(PLAIN)
     return TOKEN.findall(THOUSANDS.sub("", folded))
 
 

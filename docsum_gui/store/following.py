@@ -20,7 +20,7 @@ from docsum_gui.core.anchors import Anchor, Spot, fitting, fractions
 from docsum_gui.core.annotations import unplaced, unplaced_subject
 from docsum_gui.core.errors import StoreError, UnreadableFile
 from docsum_gui.core.layout import Layout
-from docsum_gui.core.marks import BOUNDS, Mark, MarkKind
+from docsum_gui.core.marks import BOUNDS, CORRECTIONS, Mark, MarkKind, Marks, of_kind
 from docsum_gui.core.words import Floats, Ints
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.store import appearance
@@ -61,6 +61,16 @@ def followed_record(source: Source, layout: Layout | None, report: Callable[[str
     for mark in unplaced(layout, record.marks):
         report(": ".join(filter(None, (unplaced_subject(mark), " ".join(mark.text.split())))))
     return record
+
+
+def stored_corrections(source: Source, own_hash: str | None, layout: Layout) -> Marks:
+    """The reader's corrections of a file's text. There are none without a hash, as when the cache is off."""
+    try:
+        marks = follow(UserStore(), source, own_hash, layout, describe=False).marks if own_hash else frozenset()
+    except StoreError as error:
+        log.warning("Corrections are not followed: %s", error)
+        return frozenset()
+    return of_kind(marks, *CORRECTIONS)
 
 
 def follow(store: UserStore, source: Source, own_hash: str, layout: Layout, describe: bool) -> Record:

@@ -1,23 +1,27 @@
 """The search index of many documents: SQLite's FTS5, by content hash. Like the cache, it can be rebuilt at will."""
 
+import json
 import logging
 import math
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from docsum_gui.core.errors import StoreError
 from docsum_gui.search.finder import Finder
-from docsum_gui.search.matching import MatchKind, variants
+from docsum_gui.search.matching import MatchKind, Variant, variants
 from docsum_gui.search.query import SearchQuery, Tokens
 from docsum_gui.store.cache import SEARCHING, code_version
 from docsum_gui.store.folders import cache_folder
 
+K = TypeVar("K")
+
 SCHEMA = """
 PRAGMA journal_mode = WAL;
-CREATE TABLE IF NOT EXISTS documents (id INTEGER PRIMARY KEY AUTOINCREMENT, hash TEXT UNIQUE, length INTEGER);
+CREATE TABLE IF NOT EXISTS documents (id INTEGER PRIMARY KEY AUTOINCREMENT, hash TEXT UNIQUE, length INTEGER, way TEXT);
+CREATE TABLE IF NOT EXISTS files (name TEXT, way TEXT, hash TEXT, key TEXT, warnings TEXT, PRIMARY KEY (name, way));
 CREATE TABLE IF NOT EXISTS words (id INTEGER PRIMARY KEY AUTOINCREMENT, word TEXT UNIQUE);
 CREATE TABLE IF NOT EXISTS doubtful (word TEXT, document INTEGER, PRIMARY KEY (word, document)) WITHOUT ROWID;
 CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5(tokens, tokenize = "ascii tokenchars '.'");
@@ -39,6 +43,14 @@ class Matches(NamedTuple):
     relevance: float
 
 
+class IndexedFile(NamedTuple):
+    """What the command line knows of a file that it has searched, without opening it."""
+
+    content_hash: str
+    key: str  # of its text here, and of its concordance in the cache
+    warnings: Sequence[str]
+
+
 class SearchIndex:
     """Safe to share between processes; use each object from one thread at a time. Failures raise `StoreError`."""
 
@@ -47,23 +59,43 @@ class SearchIndex:
         self._vocabulary: list[str] = []  # kept between queries, and only added to
         self._last_word: tuple[int, str] = (0, "")
 
-    def hashes(self) -> set[str]:
-        """The documents that have been indexed."""
+    def hashes(self) -> dict[str, str]:
+        """The documents that have been indexed, each with the way in which it was read."""
         with self.connection() as connection:
-            return {content_hash for (content_hash,) in connection.execute("SELECT hash FROM documents")}
+            return dict(connection.execute("SELECT hash, way FROM documents"))
 
-    def add(self, content_hash: str, finder: Finder) -> None:
+    def add(self, content_hash: str, finder: Finder, way: str = "") -> None:
         """Index a document, in place of any earlier reading of it. Never give it a locked one."""
         with self.connection() as connection:
             connection.execute("BEGIN IMMEDIATE")
             for (old,) in connection.execute("SELECT id FROM documents WHERE hash = ?", (content_hash,)).fetchall():
                 for table, column in (("documents", "id"), ("texts", "rowid"), ("doubtful", "document")):
                     connection.execute(f"DELETE FROM {table} WHERE {column} = ?", (old,))
-            row = (content_hash, len(finder.text))
-            document = connection.execute("INSERT INTO documents (hash, length) VALUES (?, ?)", row).lastrowid
+            row = (content_hash, len(finder.text), way)
+            document = connection.execute("INSERT INTO documents VALUES (NULL, ?, ?, ?)", row).lastrowid
             connection.execute("INSERT INTO texts (rowid, tokens) VALUES (?, ?)", (document, finder.text))
             connection.executemany("INSERT OR IGNORE INTO words (word) VALUES (?)", zip(finder.vocabulary))
             connection.executemany("INSERT INTO doubtful VALUES (?, ?)", ((word, document) for word in finder.doubtful))
+
+    def add_file(self, name: str, way: str, file: IndexedFile) -> None:
+        with self.connection() as connection:
+            row = (name, way, file.content_hash, file.key, json.dumps(file.warnings))
+            connection.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)", row)
+
+    def files(self, names: Mapping[K, str], way: str) -> dict[K, IndexedFile]:
+        """Those of the named files that are indexed."""
+        select = "SELECT hash, key, warnings FROM files WHERE name = ? AND way = ?"
+        with self.connection() as connection:
+            rows = {one: connection.execute(select, (name, way)).fetchone() for one, name in names.items() if name}
+        return {one: IndexedFile(row[0], row[1], json.loads(row[2])) for one, row in rows.items() if row}
+
+    def holders(self, query: SearchQuery) -> set[str]:
+        """All documents that hold the query. This reads none of their texts."""
+        with self.connection() as connection:
+            self._refresh_vocabulary(connection)
+            each = [{row[0] for _, row in self._matches(connection, phrase, "rowid")} for phrase in query.phrases]
+            names = dict(connection.execute("SELECT id, hash FROM documents"))
+        return {names[number] for number in set.intersection(*each) if number in names} if each else set()
 
     def search(self, query: SearchQuery, hashes: Collection[str]) -> list[Matches]:
         """Those of the documents that hold the query's whole words, the most relevant first, by BM25."""
@@ -93,23 +125,30 @@ class SearchIndex:
     def _counts(self, connection: sqlite3.Connection, phrase: Tokens, wanted: Collection[int]) -> dict[int, list[int]]:
         """The exact and the near hits of a phrase, in each wanted document that has any."""
         counts: dict[int, list[int]] = defaultdict(lambda: [0, 0])
+        for variant, (number, text) in self._matches(connection, phrase, "rowid, tokens"):
+            if number in wanted:
+                needle = f" {' '.join(variant.tokens)} "
+                counts[number][variant.match is not MatchKind.EXACT] += _occurrences(text, needle)
+        return counts
+
+    def _matches(self, connection: sqlite3.Connection, phrase: Tokens, columns: str) -> Iterator[tuple[Variant, Any]]:
+        """Each spelling of a phrase, with those columns of each text that holds it."""
         for variant in variants(phrase, self._vocabulary):
             letters = " ".join(variant.tokens)  # which hold no quote, so that in quotes they are one FTS5 phrase
-            select, values = "SELECT rowid, tokens FROM texts WHERE texts MATCH ?", [f'"{letters}"']
+            select, values = f"SELECT {columns} FROM texts WHERE texts MATCH ?", [f'"{letters}"']
             if variant.match is MatchKind.IF_DOUBTFUL:
                 select += " AND +rowid IN (SELECT document FROM doubtful WHERE word = ?)"
                 values.append(variant.changed)
-            for number, text in connection.execute(select, values):
-                if number in wanted:
-                    counts[number][variant.match is not MatchKind.EXACT] += _occurrences(text, f" {letters} ")
-        return counts
+            yield from ((variant, row) for row in connection.execute(select, values))
 
     def _refresh_vocabulary(self, connection: sqlite3.Connection) -> None:
         if not connection.execute("SELECT 1 FROM words WHERE id = ? AND word = ?", self._last_word).fetchone():
             self._vocabulary, self._last_word = [], (0, "")  # the index has been cleared
-        if added := connection.execute("SELECT * FROM words WHERE id > ? ORDER BY id", self._last_word[:1]).fetchall():
-            self._vocabulary += [word for _, word in added]
-            self._last_word = added[-1]
+        select = "SELECT max(id), word, group_concat(word, ' ') FROM words WHERE id > ?"
+        last, word, added = connection.execute(select, self._last_word[:1]).fetchone()
+        if added:
+            self._vocabulary += added.split()
+            self._last_word = last, word
 
     @contextmanager
     def connection(self) -> Iterator[sqlite3.Connection]:

@@ -14,6 +14,7 @@ from docsum_gui.core.gaps import find_gaps
 from docsum_gui.core.layout import Layout
 from docsum_gui.core.marks import Marks
 from docsum_gui.core.words import Ints
+from docsum_gui.structure.corrections import corrected
 from docsum_gui.structure.layout.blocks import segment
 from docsum_gui.structure.layout.leaves import Leaves
 from docsum_gui.structure.layout.page_numbers import numbered_leaves, page_labels, printed_numbers
@@ -46,9 +47,10 @@ def build_document(layout: Layout, marks: Marks | Edits | Bounds = frozenset()) 
     edits = marks if isinstance(marks, Edits) else edits_of(layout, marks)
     if not len(layout.words):
         return with_warnings(Document(layout, (), None, (), (), (), edits=edits))
+    corrections = frozenset() if isinstance(marks, Edits) else marks
     if layout.markup is not None:
-        return with_warnings(_from_markup(layout, edits))
-    document = with_warnings(rejoined(_from_geometry(layout, edits)), edits.bounds != Bounds())
+        return with_warnings(corrected(_from_markup(layout, edits), corrections))
+    document = with_warnings(corrected(rejoined(_from_geometry(layout, edits)), corrections), edits.bounds != Bounds())
     gaps = find_gaps(document, [sentence.words for sentence in document.sentences])
     return replace(document, omitted_after=frozenset(row for own in gaps for row in own.tolist()))
 

@@ -1,12 +1,16 @@
 """`docsum text`, `docsum search` and `analyze --text`, as scripts see them."""
 
 import json
+import os
+from pathlib import Path
 
 import pymupdf
 import pytest
 
 import docsum_gui
-from docsum_gui.cli import main
+from docsum_gui.cli import analyze, main
+from docsum_gui.jobs.pool import Pool
+from docsum_gui.store.cache import Cache
 
 LINES = ["The Schottky barrier was mea-", "sured twice at the café.", "Nobody else was in the room that day."]
 
@@ -44,6 +48,35 @@ def test_a_hit_across_a_line_has_a_box_on_each_and_no_hit_is_no_error(capsys):
     assert [round(box[1] / 10) for box in hit["boxes"]] == [17, 7]
     assert "The Schottky barrier was measured twice" in hit["context"]
     assert (main(["search", "absent", "scan.pdf"]), capsys.readouterr().out) == (0, "")
+
+
+@pytest.mark.parametrize("query", ["Schottkv", '"was measured" room', "absent"])
+def test_a_second_search_gives_the_same_from_the_index_with_no_worker(query, capsys, monkeypatch):
+    def output(*options):
+        assert main(["search", query, ".", "--jobs", "1", *options]) == 0
+        return capsys.readouterr()
+
+    Path("other.md").write_text("# Other\n\nNothing was measured in this room.")
+    without = output("--json", "--no-cache")
+    assert output("--json") == without
+    monkeypatch.setattr(Pool, "submit", None)
+    monkeypatch.setattr(analyze, "start", None)
+    assert output("--json") == without and bool(without.out) == (query != "absent")
+
+
+def test_the_index_follows_a_file_that_changes_and_a_cache_that_is_lost(capsys):
+    def found():
+        assert main(["search", "heron", "bird.md", "--jobs", "1"]) == 0
+        return capsys.readouterr().out
+
+    (file := Path("bird.md")).write_text("An egret stood there.")
+    assert found() == ""
+    before = file.stat()
+    file.write_text("One heron was stood..")
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert found() == "bird.md:1:One heron was stood..\n"
+    Cache().clear()
+    assert found() == "bird.md:1:One heron was stood..\n"
 
 
 def test_text_adds_spellings_to_the_json_and_changes_no_pick(capsys, scanned_pdf):

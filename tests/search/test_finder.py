@@ -2,9 +2,12 @@
 
 import dataclasses
 import pickle
+from itertools import pairwise
 
+import numpy as np
 import pytest
 
+import docsum_gui
 from docsum_gui.core.errors import StoreError
 from docsum_gui.core.quotation import quote
 from docsum_gui.search.finder import Finder
@@ -16,7 +19,7 @@ TEXT = """The Schottky barrier was measured twice, in 1886 and ?1836.
 Gödel’s ﬁrst knowledge-
 based sum-
 mary cost 1,000 or 3.14 in 1887.\fA ?Schottkv diode, a modem and Fergu son
-paid #Varnaby in March. Very very good. NEAR or AND"""
+paid #Varnaby in March. Very very good. NEAR or AND 1902⁴ H₂O"""
 
 
 def found(text, query, kind=SearchQuery.parse):
@@ -44,6 +47,8 @@ CASES = [
     ('"paid in"', []),
     ('near* (or) AND "', ["and", "or", "and", "NEAR", "or", "AND"]),
     ("*", []),
+    ("1902", ["1902⁴"]),
+    ("h2o", ["H₂O"]),
 ]
 
 
@@ -59,6 +64,17 @@ def test_the_index_counts_what_the_document_shows(query, hits):
     near = sum(hit.endswith("~") for hit in hits)
     counts = [matches[:3] for matches in index.search(SearchQuery.parse(query), ["a"])]
     assert counts == ([("a", len(hits) - near, near)] if hits else [])
+
+
+def test_a_concordance_quotes_every_sentence_as_the_document_does_and_shows_what_lies_between_two(printed_pdf):
+    summary = docsum_gui.analyze(printed_pdf, jobs=1)
+    document, transcript = summary._document, summary._spelled()
+    finder, sentences = Finder(document, transcript), document.sentences
+    assert [finder.quote(one.words) for one in sentences] == [
+        quote(document, one.words, transcript) for one in sentences
+    ]
+    before, after = next(pair for pair in pairwise(sentences) if pair[0].heading != pair[1].heading)
+    assert " […] " in finder.quote(np.array([before.words[-1], after.words[0]]))
 
 
 def test_a_phrase_is_found_while_it_is_being_typed():
@@ -94,4 +110,4 @@ def test_a_cleared_or_damaged_index_starts_afresh():
     next(index.folder.glob("*.sqlite3")).write_bytes(b"damaged" * 999)
     with pytest.raises(StoreError, match="damaged"):
         index.hashes()
-    assert index.hashes() == set()
+    assert not index.hashes()

@@ -47,7 +47,7 @@ def respell(reader, spellings, warnings=()):
     reader.until(lambda: not text.progress)
     words = [spellings.get(row, word) for row, word in enumerate(document.words.text)]
     confidence = np.where(np.isin(np.arange(len(words)), list(spellings)), 0.3, 1)
-    text._arrive(searchable(document, Transcript(words, confidence, "recognizer", warnings)))
+    text._arrive(searchable(document, Transcript(words, confidence, "recognizer", warnings), frozenset()))
 
 
 def test_near_matches_are_offered_apart_and_doubtful_words_are_pointed_out(reader, printed_pdf, qapp):

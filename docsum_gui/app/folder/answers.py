@@ -44,10 +44,15 @@ class FolderAnswers:
         """Make more vectors, and ask again if the question or the index has changed and no answer is under way."""
         indexed = self._indexer.indexed
         first_copies = {name: entry for entry in reversed(entries) if (name := entry.content_hash) and name in indexed}
-        self._embedded &= indexed
+        self._embedded &= indexed.keys()
         if not self._embedding and has_model() and (waiting := first_copies.keys() - self._embedded):
             self._embed(min(waiting))
-        asked = (self.question, set(first_copies), len(self._embedded), coverage := Coverage.of(entries, self._indexer))
+        asked = (
+            self.question,
+            {name: indexed[name] for name in first_copies},
+            len(self._embedded),
+            coverage := Coverage.of(entries, self._indexer),
+        )
         if self.question and not self._asking and asked != self._asked:
             self._asked = asked
             self._answer(self.question, first_copies, coverage)

@@ -7,6 +7,7 @@ from docsum_gui.app.folder.preview import Preview
 from docsum_gui.app.record_cache import RecordCache
 from docsum_gui.core.errors import DocsumError
 from docsum_gui.core.marks import MarkKind, Marks, Verdict
+from docsum_gui.core.metadata import Metadata
 from docsum_gui.pages.source import Source
 
 
@@ -19,6 +20,7 @@ class Entry:
     state: State = State.WAITING  # of its preview; CANCELLED once it is listed no more
     preview: Preview | None = None
     error: DocsumError | None = None
+    printed: Metadata | None = None  # its title, authors and date as they are printed, once it is spelled
     twin: "Entry | None" = None  # another file that is the same document
 
     @property

@@ -9,7 +9,9 @@ from docsum_gui.app.background import Background, Priority
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.fingerprint import Fingerprint
 from docsum_gui.core.errors import DocsumError, UnreadableFile
-from docsum_gui.jobs.analysis import Analysis, Request
+from docsum_gui.core.marks import STRUCTURAL, MarkKind, Marks, of_kind
+from docsum_gui.core.metadata import Metadata, printed_metadata
+from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.jobs.questions import index_passages
 from docsum_gui.search.finder import Finder
 from docsum_gui.store.index import SearchIndex
@@ -23,11 +25,11 @@ class FolderIndexer:
     def __init__(
         self, background: Background, analyses: AnalysisQueue, read: Callable[[Entry, Fingerprint | None], object]
     ) -> None:
-        self.indexed: set[str] = set()  # content hashes
+        self.indexed: dict[str, str] = {}  # content hashes, each with the way in which it was read
         self.unreadable: set[Entry] = set()
         self._background, self._analyses, self._read = background, analyses, read
         self._index = SearchIndex()
-        self._asked: dict[Entry, Request] = {}
+        self._asked: dict[Entry, Marks] = {}  # each with the marks that bear on its text
         self._waiting: dict[Entry, None] = {}  # in order
         self._tasks: dict[Entry, AnalysisTask] = {}
         self._priority = Priority.INDEX
@@ -36,10 +38,10 @@ class FolderIndexer:
 
     def add(self, entry: Entry) -> None:
         """Have an entry read, unless it has been in just that way. What a password guards stays out of the index."""
-        request = request_for(entry.source, entry.marks, text=True)
-        if not entry.source.password and self._asked.get(entry) != request:
+        marks = of_kind(entry.marks, *STRUCTURAL, MarkKind.SPELLING, MarkKind.LANGUAGE)
+        if not entry.source.password and self._asked.get(entry) != marks:
             self.remove(entry)
-            self._asked[entry], self._waiting[entry] = request, None
+            self._asked[entry], self._waiting[entry] = marks, None
             self._fill()
 
     def remove(self, entry: Entry) -> None:
@@ -59,7 +61,7 @@ class FolderIndexer:
     def forget(self) -> None:
         """Follow the clearing of the index. Nothing is put back until the reader wants the texts."""
         self.stop()
-        self.indexed, self._waiting = set(), dict.fromkeys(self._asked)
+        self.indexed, self._waiting = {}, dict.fromkeys(self._asked)
 
     def stop(self) -> None:
         self._paused, self._priority = True, Priority.INDEX
@@ -67,43 +69,49 @@ class FolderIndexer:
             self._analyses.cancel(self._tasks.popitem()[1])
         self._waiting = {}
 
-    def _begin(self, indexed: set[str]) -> None:
+    def _begin(self, indexed: dict[str, str]) -> None:
         self.indexed |= indexed
         self._paused = False
         self._fill()
 
     def _begin_without_index(self, error: DocsumError) -> None:
         log.warning("The search index could not be listed: %s", error)
-        self._begin(set())
+        self._begin({})
 
     def _fill(self) -> None:
         """One worker is left alone, since the last step on a book takes seconds and cannot be overtaken."""
         room = 0 if self._paused and self._priority is Priority.INDEX else max(self._background.pool.jobs - 1, 1)
         while self._waiting and len(self._tasks) < room:
             del self._waiting[entry := next(iter(self._waiting))]
-            request, finish = self._asked[entry], partial(self._finish, entry)
-            is_there = entry.content_hash in self.indexed and not (request.language or request.turns)
-            then = partial(read_text, None if is_there else self._index)
+            request, way = request_for(entry.source, marks := self._asked[entry], text=True), str(sorted(marks))
+            if not (is_there := self.indexed.get(entry.content_hash or "") == way):
+                self.indexed.pop(entry.content_hash or "", None)
+            then, finish = (
+                partial(read_text, None if is_there else self._index, marks),
+                partial(self._finish, entry, way),
+            )
             self._tasks[entry] = self._analyses.add(AnalysisTask(request, then, self._priority, finish, finish))
 
-    def _finish(self, entry: Entry, outcome: tuple[str, Fingerprint] | DocsumError) -> None:
+    def _finish(self, entry: Entry, way: str, outcome: tuple[str, Fingerprint, Metadata] | DocsumError) -> None:
         del self._tasks[entry]
         if isinstance(outcome, DocsumError):
             log.warning("A document is left out of the search index: %s", outcome)
             self.unreadable.add(entry)
             self._read(entry, None)
         else:
-            self.indexed.add(outcome[0])
-            self._read(entry, outcome[1])
+            content_hash, fingerprint, entry.printed = outcome
+            self.indexed[content_hash] = way
+            self._read(entry, fingerprint)
         self._fill()
 
 
-def read_text(index: SearchIndex | None, analysis: Analysis) -> tuple[str, Fingerprint]:
-    """Put a document in the index, if one is given, and take its fingerprint. This runs on a worker."""
+def read_text(index: SearchIndex | None, marks: Marks, analysis: Analysis) -> tuple[str, Fingerprint, Metadata]:
+    """Put a document in the index, if one is given, and take its fingerprint and its details. This runs on a worker."""
     transcript, content_hash = analysis.transcript, analysis.content_hash
     if not (transcript and content_hash) or (transcript.warnings and not any(transcript.text)):
         raise UnreadableFile(f"The words of {analysis.source.name} cannot be spelled")
+    document, transcript = analysis.corrected(marks)
     if index:
-        index_passages(content_hash, analysis.document, transcript)
-        index.add(content_hash, Finder(analysis.document, transcript))
-    return content_hash, Fingerprint.of(" ".join(transcript.text))
+        index_passages(content_hash, document, transcript)
+        index.add(content_hash, Finder(document, transcript), str(sorted(marks)))
+    return content_hash, Fingerprint.of(" ".join(transcript.text)), printed_metadata(document, transcript)

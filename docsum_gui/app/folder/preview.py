@@ -95,10 +95,9 @@ class HitContext(NamedTuple):
     hit: tuple[float, float]  # its left and right edges, as fractions of the picture's width
 
 
-def hit_contexts(query: SearchQuery, analysis: Analysis) -> list[HitContext]:
+def hit_contexts(query: SearchQuery, marks: Marks, analysis: Analysis) -> list[HitContext]:
     """A query's first hits, each as one line of word images. Exact ones come first, and no sentence comes twice."""
-    assert analysis.transcript
-    source, document, transcript = analysis.source, analysis.document, analysis.transcript
+    source, (document, transcript) = analysis.source, analysis.corrected(marks)
     finder, chosen = Finder(document, transcript), dict[int, tuple[Hit, Passage]]()
     for hit in sorted(finder.find(query, limit=10 * SHOWN_HITS), key=lambda hit: not hit.exact):
         if len(chosen) < SHOWN_HITS:

@@ -92,7 +92,7 @@ class FolderSearch:
         indexed, coverage = self._indexer.indexed, Coverage.of(entries, self._indexer)
         hashes = {entry: entry.content_hash for entry in entries if entry.content_hash in indexed}
         marks = {entry: own for entry in entries if (own := entry.marks)}
-        if self._asked != (asked := (query, hashes, marks, coverage)):
+        if self._asked != (asked := (query, hashes, dict(self._indexer.indexed), marks, coverage)):
             self._asked, self._busy = asked, True
             self._background.on_thread(self._search, query, hashes, marks, done=partial(done, coverage), failed=failed)
 
@@ -103,7 +103,10 @@ class FolderSearch:
         for entry in entries:
             result = (self.results or {}).get(entry, SearchResult())
             if result.exact + result.near and entry not in self.contexts and entry not in self._cutting:
-                request, then = request_for(entry.source, entry.marks, text=True), partial(hit_contexts, self.query)
+                request, then = (
+                    request_for(entry.source, entry.marks, text=True),
+                    partial(hit_contexts, self.query, entry.marks),
+                )
                 finish = partial(self._on_contexts, entry)
                 self._cutting[entry] = self._analyses.add(AnalysisTask(request, then, Priority.AHEAD, finish, finish))
 
