@@ -87,9 +87,7 @@ class Ink:
             ]
         )
         x0, y0, x1, y1 = words.box[rows].T
-        size = words.size[rows]
-        legible = (y1 - y0 > LOWEST_INK * size) & ((words.term[rows] != NO_TERM) | (x1 - x0 > WIDEST_MARK * size))
-        counted = legible | words.covered[rows]
+        counted = (words.term[rows] != NO_TERM) | (x1 - x0 > WIDEST_MARK * words.size[rows]) | words.covered[rows]
         height = (words.leaf[rows] * LEAF_APART + (y0 + y1) / 2)[counted]
         order = np.argsort(height, kind="stable")
         self.rows, self.height = rows[counted][order], height[order]
@@ -152,6 +150,7 @@ def _passes_words(ink: Ink, corridors: Corridors, rows: Ints, span: Ints) -> Boo
     inside &= ((y > under_first[way]) | (x > words.box[after, 2][way])) & (
         (y < over_last[way]) | (x < words.box[before, 0][way])
     )
+    inside &= words.box[row, 3] - words.box[row, 1] > LOWEST_INK * words.size[known[way]]
     way, row, y = way[inside], row[inside], y[inside]
     role, _, width, _, _ = ink.blocks(row)
     own = np.isin(span[place[way]] * len(words) + row, span * len(words) + rows)

@@ -81,7 +81,8 @@ def _in_margins(leaves: Leaves, body: Bools, free: Bools, number: Bools) -> Bool
     outermost = beyond & (np.minimum(*leaves.depths) < SET_OFF)
     apart = np.minimum(*(np.abs(lines.baseline - edge[leaf]) for edge in (first, last))) > SET_OFF * leaves.pitch[leaf]
     head = outside & ~leaves.is_text & (free | (apart & outermost & leaves.worded))
-    return (leaves.running & beyond) | head | (number & (outside | outermost))
+    head &= outermost | (np.cumsum(body) > 0)  # the rest is front matter
+    return (leaves.running & beyond) | head | (number & (outside | outermost | (beyond & apart & free)))
 
 
 def _floats(leaves: Leaves, roles: Ints) -> Ints:

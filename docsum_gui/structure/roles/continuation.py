@@ -13,18 +13,27 @@ from docsum_gui.structure.layout.line_merge import chains
 from docsum_gui.structure.layout.lines import NONE
 
 NEXT_LINE = 1.45  # pitches between the baselines of one paragraph, which a fraction or a script may spread
-SAME_TYPE = 0.1  # log of the ratio of x-heights; twice this is allowed between two lines of text
+SAME_TYPE = 0.1  # log of the ratio of x-heights
+MISMEASURED = 0.4  # likewise for a line in the midst of a text, which capitals, an underline or a bar may distort
 FLUSH = 7  # x-heights by which the lines of a paragraph differ at their start, be it indented or hanging
 RAGGED = 7  # x-heights that a full line may leave to spare after the next line's first word
+SQUEEZED, CRUMB = 0.6, 0.7  # pitches to the next line, and times the x-height: the crumbs of a hand-drawn underline
 WIDEST_SPACE = 20  # x-heights between two pieces of a line
 
 
 def with_continuations(leaves: Leaves, roles: Ints) -> Ints:
-    """The roles, with that of the body or the abstract for each unknown line in which one of their sentences runs."""
+    """The roles, with that of the body or the abstract for each unknown line in which one of their sentences runs.
+
+    What is squeezed between two lines in tiny type is no line of the body.
+    """
+    lines = leaves.lines
+    squeezed = np.minimum(lines.space_above, lines.space_below) < SQUEEZED * leaves.pitch[leaves.runs.index]
+    crumbs = squeezed & (leaves.scale < CRUMB) & (roles == Role.BODY)
+    roles = np.where(crumbs, Role.UNKNOWN, roles)
     head = chains(_carried_on(leaves, roles))
     for role in (Role.BODY, Role.ABSTRACT):
         reached = np.bincount(head[roles == role], minlength=len(roles))[head] > 0
-        roles = np.where(reached & (roles == Role.UNKNOWN), role, roles)
+        roles = np.where(reached & (roles == Role.UNKNOWN) & ~crumbs, role, roles)
     return roles
 
 
@@ -33,7 +42,7 @@ def _carried_on(leaves: Leaves, roles: Ints) -> Ints:
     segments, lines = leaves.segments, leaves.lines
     text = (roles == Role.BODY) | (roles == Role.ABSTRACT)
     free = text | ((roles == Role.UNKNOWN) & ~leaves.running & ~leaves.in_contents)
-    (above, below), left = lines.neighbours_among(leaves.worded), lines.left  # specks and underlines part no lines
+    (above, below), left = lines.neighbours_among(leaves.worded & (leaves.scale > CRUMB)), lines.left  # specks and underlines part no lines
     reach = NEXT_LINE * leaves.pitch[leaves.runs.index]
     near_above, near_below = (
         (other != NONE) & (np.abs(lines.baseline - lines.baseline[other]) < reach) for other in (above, below)
@@ -41,7 +50,8 @@ def _carried_on(leaves: Leaves, roles: Ints) -> Ints:
     small = lines.words.opening[lines.first, Opening.LOWER] > 0.5
 
     def alike(other: Ints, surely_text: Bools | bool) -> Bools:
-        return free & free[other] & (np.abs(np.log(lines.size / lines.size[other])) < SAME_TYPE * (1 + surely_text))
+        unlike = np.abs(np.log(lines.size / lines.size[other]))
+        return free & free[other] & (unlike < np.where(surely_text, MISMEASURED, SAME_TYPE))
 
     # Two pieces are one line if a line of the text runs across the space between them.
     parted = np.zeros(len(lines), bool)
@@ -56,7 +66,8 @@ def _carried_on(leaves: Leaves, roles: Ints) -> Ints:
     first_word = lines.words.box[lines.first, 2] - lines.x0
     full = segments.columns[segments.blocks.index[end], 1] - lines.x1[end] - first_word < RAGGED * lines.size
     flush = np.abs(lines.x0 - lines.x0[start]) < FLUSH * lines.size
-    between = text[above] & text[below] & near_below & small[below]
+    wide = (lines.x1 - lines.x0 > 0.85 * (lines.x1[end] - lines.x0[start])) & (lines.runs.lengths > 3)
+    between = near_below & ((text[above] & text[below] & small[below]) | (wide & (lines.closed[end] < 0.5) & (text[below] | text[below[below]])))
     follows = near_above & full & flush & ((lines.closed[end] < 0.5) | small | between) & alike(above, between)
     follows &= leaves.worded | between | (lines.closed > 0.5)
     return np.where(parted, left, np.where(follows, above, NONE))
