@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from docsum_gui.core.cues import Cue
 from docsum_gui.core.quotation import quote
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import GAP, NO_TERM, Ending, Opening
@@ -63,6 +64,17 @@ def test_a_bar_stays_in_its_sentence_and_changes_no_other(plain, hidden):
     spelled = wanted[index].split()
     wanted[index] = " ".join([*spelled[:before], GAP, *spelled[after:]])
     assert quoted(build_document(barred(plain.layout, span[before:after]))) == wanted
+
+
+def test_a_bar_that_touches_its_neighbours_ends_no_sentence(plain):
+    words = plain.layout.words
+    span = next(s.words for s in plain.document.sentences if len(set(words.line[s.words[:7]])) == 1)
+    layout = barred(plain.layout, span[3:4])
+    before, bar, after = span[2:5]
+    layout.words.box[bar, ::2] = layout.words.box[before, 2] + 0.5, layout.words.box[after, 0] - 0.5
+    layout.words.ending[before], layout.words.opening[after] = np.eye(len(Ending))[1], np.eye(len(Opening))[1]
+    layout.words.cue[after] = Cue.THE
+    assert span.tolist() in [sentence.words.tolist() for sentence in build_document(layout).sentences]
 
 
 def test_a_paragraph_that_is_all_bars_but_its_first_and_last_words_is_still_body(plain):

@@ -11,6 +11,7 @@ from docsum_gui.structure.layout.lines import USUAL_PITCH
 
 WORD_WIDTH = 6.0  # x-heights of an average word with its space
 SPACE = 0.7  # x-heights
+TOUCHING = 0.3  # x-heights; so much is erased with the ragged edge of a bar
 ASCENT, DESCENT = 1.5, 0.4  # x-heights of a line above and below its baseline
 
 
@@ -71,11 +72,15 @@ def breaks_at_bars(words: Words, rows: Ints, opens_paragraph: Bools) -> tuple[Bo
     """Of rows in reading order: those next to a bar, and those of them after which a sentence ends.
 
     It ends before a bar if its stop is seen, and after one if a paragraph or a usual opener follows.
+    A word that the bar touches tells neither: what is left of its letter may look like a stop or a capital.
     """
     bar = words.covered[rows]
     stop = words.ending[rows, Ending.PERIOD : Ending.COMMA].sum(axis=1) > 0.5
     titled = among(words.cue[rows], {Cue.ABBREVIATION, Cue.INITIAL})
     opener = (words.opening[rows, Opening.CAPITAL] > 0.5) & among(words.cue[rows], PROSE_WORDS)
+    space = (shifted(words.box[rows, 0], 1) - words.box[rows, 2]) / words.size[rows]
+    touches = (space < TOUCHING) & (shifted(words.line[rows], 1) == words.line[rows])
+    stop, opener = stop & ~touches, opener & ~shifted(touches, -1)
     small = (words.opening[rows, Opening.LOWER] > 0.5) & ~bar
     ends = np.where(
         bar, shifted((opener | opens_paragraph) & ~small, 1), (stop & ~titled) | shifted(opens_paragraph, 1)

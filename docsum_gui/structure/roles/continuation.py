@@ -42,7 +42,10 @@ def _carried_on(leaves: Leaves, roles: Ints) -> Ints:
     segments, lines = leaves.segments, leaves.lines
     text = (roles == Role.BODY) | (roles == Role.ABSTRACT)
     free = text | ((roles == Role.UNKNOWN) & ~leaves.running & ~leaves.in_contents)
-    (above, below), left = lines.neighbours_among(leaves.worded & (leaves.scale > CRUMB)), lines.left  # specks and underlines part no lines
+    (above, below), left = (
+        lines.neighbours_among(leaves.worded & (leaves.scale > CRUMB)),
+        lines.left,
+    )  # specks and underlines part no lines
     reach = NEXT_LINE * leaves.pitch[leaves.runs.index]
     near_above, near_below = (
         (other != NONE) & (np.abs(lines.baseline - lines.baseline[other]) < reach) for other in (above, below)
@@ -67,7 +70,10 @@ def _carried_on(leaves: Leaves, roles: Ints) -> Ints:
     full = segments.columns[segments.blocks.index[end], 1] - lines.x1[end] - first_word < RAGGED * lines.size
     flush = np.abs(lines.x0 - lines.x0[start]) < FLUSH * lines.size
     wide = (lines.x1 - lines.x0 > 0.85 * (lines.x1[end] - lines.x0[start])) & (lines.runs.lengths > 3)
-    between = near_below & ((text[above] & text[below] & small[below]) | (wide & (lines.closed[end] < 0.5) & (text[below] | text[below[below]])))
+    between = near_below & (
+        (text[above] & text[below] & small[below])
+        | (wide & (lines.closed[end] < 0.5) & (text[below] | text[below[below]]))
+    )
     follows = near_above & full & flush & ((lines.closed[end] < 0.5) | small | between) & alike(above, between)
     follows &= leaves.worded | between | (lines.closed > 0.5)
     return np.where(parted, left, np.where(follows, above, NONE))
