@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 import cv2
 import numpy as np
 
-from docsum_gui.pages.raster import LEGIBLE, Pixels, Raster
+from docsum_gui.pages.raster import LEGIBLE, VIVID, Pixels, Raster
 
 SAMPLE_SIDE = 1100  # pixels along the page, at which coloured ink is sought: about 100 dpi
 FLAT = 12  # grey levels between neighbouring samples of one even tone
@@ -18,7 +18,6 @@ LEAST_EVEN = 25  # samples of an even tone beside print, and beside each other; 
 MOST_VIVID = 0.3  # of the page; with more colour it is a cover or a plate
 DARKEST_PAPER = 140  # in any channel; evening out darker paper would make its stains vivid
 LEAST_AREA = 150  # samples; a stamp has thousands
-VIVID = 45  # levels between the lightest and darkest channels; browned ink and colour fringes have fewer
 PRINT_STROKE = 5  # samples across, at most
 PICTURE = 33  # samples across; solid colour this wide is a picture or a tint
 HIGHLIGHTER = 190  # its lightest channel is lighter; it need not touch print that it does not cover

@@ -126,11 +126,11 @@ class PageFile:
         raster = reader.raster(index)
         if raster.damaged and raster.pixels.min() == raster.pixels.max():
             raise self._lost(page)
-        if not raster.coloured:
-            return raster
-        from docsum_gui.pages.colour import without_coloured_ink
+        if raster.coloured:
+            from docsum_gui.pages.colour import without_coloured_ink
 
-        return without_coloured_ink(raster, partial(self.render, page))
+            raster = without_coloured_ink(raster, raster.colours or partial(self.render, page))
+        return dataclasses.replace(raster, colours=None)  # which holds the layers
 
     def _add(self, file: File) -> None:
         """Add the pages of a file, and then those of the files in it."""
@@ -145,7 +145,6 @@ class PageFile:
                     self.locked |= locked
                     return self._add_members(file, members)
                 reader = self._reader(file, form)
-                reader.check_limits()
         except UnreadableFile as error:
             if alone or isinstance(error, LockedFile | TooLarge):
                 raise

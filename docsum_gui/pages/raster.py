@@ -1,6 +1,7 @@
 """A page as grey pixels."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -15,6 +16,7 @@ Pixels = NDArray[Any]  # bytes; OpenCV's annotations promise no dtype
 
 MAX_RASTER = 100_000_000  # pixels; a larger scan is reduced, which leaves a broadsheet 300 dpi
 LEGIBLE = 40  # grey levels between ink and paper; print with less contrast is hidden
+VIVID = 45  # levels between the lightest and darkest channels; browned ink and colour fringes have fewer
 WHOLE = slice(None)
 LOST_PAGE = PageSize(612, 792)  # stands in for a page whose size cannot be read
 
@@ -70,6 +72,7 @@ class Raster:
     damaged: bool = False  # part of it could not be decoded
     hidden: tuple[Box, ...] = ()  # print that the file still holds under something opaque, in points
     coloured: bool = False  # it was made grey from a scan in colour
+    colours: Callable[[float], Pixels] | None = None  # paints that at some pixels a point, faster than it renders
     overprinted: bool = False  # it is type, and something is painted where some of that is
 
     @cached_property

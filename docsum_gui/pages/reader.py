@@ -40,9 +40,6 @@ class FileReader(ABC):
         """What the reader makes of a page with its text layer, and whether the page is damaged."""
         raise TypeError("A picture has no text layer")
 
-    def check_limits(self) -> None:  # noqa: B027
-        """Make the checks that are too slow to repeat each time that the file is opened."""
-
     def members(self) -> list[Member]:
         """The files of a portfolio."""
         return []

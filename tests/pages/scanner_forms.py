@@ -6,6 +6,7 @@ import zlib
 
 import numpy as np
 import pymupdf
+import tifffile
 from PIL import Image, ImageOps
 
 DPI = 300
@@ -17,10 +18,10 @@ def encoded(image, kind, **options):
     return data.getvalue()
 
 
-def fax_data(page, compression="group4"):
+def fax_data(page, compression="group4", options=0):
     """The page's ink as one bare CCITT stream."""
     ink = ImageOps.invert(page.convert("L")).convert("1")
-    data = encoded(ink, "TIFF", compression=compression, strip_size=1 << 30)
+    data = encoded(ink, "TIFF", compression=compression, strip_size=1 << 30, tiffinfo={292: options} if options else {})
     tags = Image.open(io.BytesIO(data)).tag_v2
     return data[tags[273][0] :][: tags[279][0]]
 
@@ -53,9 +54,10 @@ class Pdf:
         usual = {"BitsPerComponent": 1} | ({} if "ImageMask" in keys else {"ColorSpace": "/DeviceGray"})
         return self.stream(data, Subtype="/Image", Width=size[0], Height=size[1], **usual | keys)
 
-    def fax(self, page, compression="group4", parameters="", **keys):
-        parameters = f"<</K {-1 if compression == 'group4' else 0}/Columns {page.width}{parameters}>>"
-        data = fax_data(page, compression)
+    def fax(self, page, compression="group4", parameters="", options=0, **keys):
+        """The options are a TIFF's for Group 3: 1 for two dimensions, and 4 for lines that start on a byte."""
+        parameters = f"<</K {-1 if compression == 'group4' else options & 1}/Columns {page.width}{parameters}>>"
+        data = fax_data(page, compression, options)
         return self.image(page.size, data, Filter="/CCITTFaxDecode", DecodeParms=parameters, **keys)
 
     def flate(self, image, **keys):
@@ -65,6 +67,11 @@ class Pdf:
         space = {"L": "/DeviceGray", "RGB": "/DeviceRGB", "CMYK": "/DeviceCMYK"}[image.mode]
         data = encoded(image, "JPEG", quality=90)
         return self.image(image.size, data, Filter="/DCTDecode", BitsPerComponent=8, ColorSpace=space, **keys)
+
+    def jpeg_2000(self, image, **keys):
+        space = {"L": "/DeviceGray", "RGB": "/DeviceRGB"}[image.mode]
+        data = encoded(image, "JPEG2000")
+        return self.image(image.size, data, Filter="/JPXDecode", BitsPerComponent=8, ColorSpace=space, **keys)
 
     def page(self, size, *images, content=None, dpi=DPI, **keys):
         """The images are named /A, /B and so on. By default the first fills the page."""
@@ -156,6 +163,13 @@ def whole(make):
 EXACT_PDFS = {
     "group 4": whole(Pdf.fax),
     "group 3": whole(lambda pdf, page: pdf.fax(page, "group3")),
+    **{
+        f"group 3, options {options}, {flags}": whole(
+            lambda pdf, page, o=options, f=flags: pdf.fax(page, "group3", f, o)
+        )
+        for options in (4, 5)
+        for flags in ("/EndOfLine true/EncodedByteAlign true", "/EndOfLine true", "/EncodedByteAlign true")
+    },
     "black is 1": whole(lambda pdf, page: pdf.fax(page, parameters="/BlackIs1 true", Decode="[1 0]")),
     "JBIG2": whole(lambda pdf, page: pdf.image(page.size, jbig2_data(page), Filter="/JBIG2Decode")),
     "flate bits": whole(Pdf.flate),
@@ -189,11 +203,7 @@ PDFS = EXACT_PDFS | {
     "colour JPEG": whole(lambda pdf, page: pdf.jpeg(tinted(page))),
     "CMYK JPEG": whole(lambda pdf, page: pdf.jpeg(page.convert("L").convert("CMYK"), Decode="[1 0 1 0 1 0 1 0]")),
     "JPEG with Decode": whole(lambda pdf, page: pdf.jpeg(negative(page), Decode="[1 0]")),
-    "JPEG 2000": whole(
-        lambda pdf, page: pdf.image(
-            page.size, encoded(page.convert("L"), "JPEG2000"), Filter="/JPXDecode", BitsPerComponent=8
-        )
-    ),
+    "JPEG 2000": whole(lambda pdf, page: pdf.jpeg_2000(page.convert("L"))),
     "16 bits": whole(lambda pdf, page: pdf.flate(deep(page, 0xFFFF, ">u2"), BitsPerComponent=16)),
     "palette": whole(lambda pdf, page: pdf.fax(negative(page), ColorSpace="[/Indexed/DeviceRGB 1<ffffff000000>]")),
     "black as a separation": whole(
@@ -234,7 +244,7 @@ def picture(kind, change=lambda page: page, **options):
     return lambda page: encoded(change(page), kind, **{"dpi": (DPI, DPI)} | options)
 
 
-def tagged(kind, tag, **options):
+def tagged(kind, tag, mode=None, **options):
     """Stored so that the orientation tag turns it upright."""
     undo = [None, None, TURN.FLIP_LEFT_RIGHT, TURN.ROTATE_180, TURN.FLIP_TOP_BOTTOM, TURN.TRANSPOSE, TURN.ROTATE_90]
     turn = [*undo, TURN.TRANSVERSE, TURN.ROTATE_270, None][tag]
@@ -242,14 +252,44 @@ def tagged(kind, tag, **options):
     def save(page):
         exif = Image.Exif()
         exif[274] = tag if 1 <= tag <= 8 or kind != "TIFF" else 1  # libtiff writes no other
-        stored = (page if turn is None else page.transpose(turn)).convert("L" if kind == "JPEG" else "1")
+        stored = (page if turn is None else page.transpose(turn)).convert(mode or ("L" if kind == "JPEG" else "1"))
         data = encoded(stored, kind, dpi=(DPI, DPI), exif=exif, **options)
         return data.replace(struct.pack("<HHIH", 274, 3, 1, exif[274]), struct.pack("<HHIH", 274, 3, 1, tag))
 
     return save
 
 
+def written(change, **options):
+    """By tifffile, which writes what Pillow cannot."""
+
+    def save(page):
+        tifffile.imwrite(data := io.BytesIO(), change(np.asarray(page)), resolution=(DPI, DPI), **options)
+        return data.getvalue()
+
+    return save
+
+
+def colour_map(white):
+    return np.tile(np.linspace(white, 0, 256).astype(np.uint16), (3, 1))
+
+
+def planes(paper):
+    return np.stack([paper * np.uint16(level) + 255 for level in (65000, 64000, 63000)])
+
+
 PICTURES = {
+    **{
+        f"colour map to {white}": written(lambda paper: ~paper * np.uint8(255), colormap=colour_map(white))
+        for white in (255, 65535)
+    },
+    "planar 16-bit TIFF": written(planes, photometric="rgb", planarconfig="separate"),
+    "planar 16-bit TIFF in tiles, big-endian": written(
+        planes, photometric="rgb", planarconfig="separate", tile=(256, 256), compression="lzw", byteorder=">"
+    ),
+    "big-endian BigTIFF": written(lambda paper: paper * np.uint8(255), bigtiff=True, byteorder=">"),
+    "big-endian bilevel BigTIFF": written(lambda paper: ~paper, bigtiff=True, byteorder=">", photometric="miniswhite"),
+    "4-bit TIFF": written(lambda paper: paper * np.uint8(15), bitspersample=4),
+    **{f"colour TIFF orientation {tag}": tagged("TIFF", tag, "RGB") for tag in range(1, 9)},
     **{name: picture("TIFF", compression=name) for name in ("raw", "group3", "group4", "packbits", "tiff_lzw")},
     "white is zero": picture("TIFF", compression="group4", tiffinfo={262: 0}),
     "BigTIFF": picture("TIFF", big_tiff=True),

@@ -1,5 +1,6 @@
 """What cannot be read is refused by name and cause, and damage costs only the pages that it touches."""
 
+import io
 import os
 import struct
 import zlib
@@ -7,6 +8,7 @@ from random import Random
 
 import pymupdf
 import pytest
+import tifffile
 from PIL import Image
 
 from docsum_gui.core.errors import LockedFile, TooLarge, UnreadableFile
@@ -152,6 +154,7 @@ DAMAGED = {
     "a hole in Flate": (lambda page: pdf_of(page, "flate bits", 4), HOLE, "wwdw"),
     "TIFF cut short": (tiff_of, None, "wwl"),
     "noise in a fax": (lambda page: tiff_of(page, "group3"), NOISE, "wwdw"),
+    "noise in a Group 4 TIFF": (tiff_of, NOISE, "wwdw"),
     "a hole in a TIFF": (tiff_of, HOLE, "wwdw"),
     "noise in LZW": (lambda page: tiff_of(page, "tiff_lzw"), NOISE, "wwdw"),
     "JPEG cut short": (lambda page: encoded(page.convert("L"), "JPEG"), None, "l"),
@@ -177,6 +180,20 @@ def test_a_tiff_is_read_past_one_broken_header(page, tmp_path):
     before, *after = tiff_of(page).split(group_4 := struct.pack("<HHIH", 259, 3, 1, 4))
     unknown = struct.pack("<HHIH", 259, 3, 1, 999)
     assert fates(source_of(tmp_path, before + group_4 + after[0] + unknown + group_4.join(after[1:]))) == ("wlww", "")
+
+
+def test_a_tiff_whose_headers_loop_has_each_page_once(page, tmp_path):
+    data = bytearray(tiff_of(page, pages=2))
+    with tifffile.TiffFile(io.BytesIO(data)) as tiff:
+        end = tiff.pages.next_page_offset
+    data[end : end + 4] = data[4:8]
+    assert fates(source_of(tmp_path, data)) == ("ww", "")
+
+
+def test_a_jpeg_with_a_few_bytes_too_many_is_sound(page, tmp_path):
+    pdf, data = Pdf(), encoded(page.convert("L"), "JPEG").replace(b"\xff\xda", b"\0\0\0\xff\xda", 1)
+    pdf.page(page.size, pdf.image(page.size, data, Filter="/DCTDecode", BitsPerComponent=8))
+    assert fates(source_of(tmp_path, pdf.data())) == ("w", "")
 
 
 def test_of_joined_files_an_unreadable_one_is_a_lost_page(page, tmp_path):

@@ -1,7 +1,7 @@
 """Lists the images, paths and text of a PDF page, without decoding or drawing any of it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pymupdf
@@ -15,6 +15,7 @@ STAMP_MARGIN = 0.08  # of the page; download notices and Bates numbers lie withi
 STAMP_SLOPE = 0.3  # about 17 degrees: more than any skew, and less than a diagonal watermark
 OPAQUE = 0.8  # alpha; print can be read through anything fainter
 SPECK, MAX_SPECKS = 3.5, 4  # points, and how many; OCR programs leave such dots on a scan, and they hide no letter
+DARK_STENCIL = 128  # in every channel; it is then as good as black
 LIGHT = 0.95  # of white; a lighter fill under a scan is only paper
 
 
@@ -26,8 +27,19 @@ class PaintedImage:
     pixels: tuple[int, int]  # the width and height of the image, or of its mask where that is finer
     matrix: tuple[float, ...]  # six numbers, from the unit square to the page
     visible: Box  # within the page and the clip
-    direct: bool  # its samples are shown as they are: no mask, no transparency, and a stencil is painted dark
+    plain: bool  # opaque, and clipped by nothing but a rectangle and its own mask
     stencil: bool
+    colour: tuple[int, ...] = (0, 0, 0)  # a stencil's red, green and blue
+    mask: mupdf.FzImage | None = None
+
+    @property
+    def direct(self) -> bool:
+        """Whether its samples are shown as they are: it has no mask, and a stencil is painted dark."""
+        return self.plain and not self.mask and max(self.colour) < DARK_STENCIL
+
+    @property
+    def bounds(self) -> Box:
+        return _bounds(self.matrix)
 
     @property
     def area(self) -> float:
@@ -54,6 +66,7 @@ class PageContents(mupdf.FzDevice2):
         self.paints_over_text = False  # something broad is painted where visible text is, and may hide it
         self._texts: list[Box] = []
         self._painted_images, self._scan_area, self._specks = 0, 0.0, 0
+        self._mask: PaintedImage | None = None  # which clips what is painted next
         self._page = Box(*page.rect)
         self._clips: list[Box | None] = [self._page]  # None for any effect but a rectangle
         for name in vars(PageContents):
@@ -70,15 +83,21 @@ class PageContents(mupdf.FzDevice2):
 
     def fill_image(self, _: Any, image: Any, ctm: Any, alpha: float, *rest: Any) -> None:
         placed = self._place(image, ctm, alpha == 1 and not image.use_colorkey)
+        if image.mask and self._mask and self._mask.matrix == placed.matrix:  # MuPDF has just clipped to it
+            self.images.pop()
+            plain = self._mask.plain and alpha == 1 and not image.use_colorkey
+            placed = replace(placed, visible=self._mask.visible, plain=plain, mask=self._mask.image)
+        self._mask = None
         if placed.direct and placed.area > COVERING * _area(self._page):
             self.images, self.drawn, self.has_text, self.stamps, self.overlaid = [], 0, False, [], False
         self._add(placed, is_layer=bool(image.mask) and image.mask.bpc == 1)
 
     def fill_image_mask(self, _: Any, image: Any, ctm: Any, space: Any, colour: Any, alpha: float, *rest: Any) -> None:
-        self._add(self._place(image, ctm, alpha == 1 and lightness(space, colour) < 0.5), is_layer=True)
+        self._add(replace(self._place(image, ctm, alpha == 1), colour=_rgb(space, colour)), is_layer=True)
 
     def clip_image_mask(self, _: Any, image: Any, ctm: Any, *rest: Any) -> None:
-        self.images.append(self._place(image, ctm, False))
+        self._mask = self._place(image, ctm, True)
+        self.images.append(replace(self._mask, plain=False))
         self._clips.append(None)
 
     def fill_path(self, _: Any, path: Any, even_odd: int, ctm: Any, space: Any, colour: Any, *rest: Any) -> None:
@@ -128,7 +147,7 @@ class PageContents(mupdf.FzDevice2):
         return 0  # not cached
 
     def pop_clip(self, *_: Any) -> None:
-        self._clips = self._clips[:-1] or self._clips
+        self._clips, self._mask = self._clips[:-1] or self._clips, None
 
     end_group = pop_clip
 
@@ -140,14 +159,12 @@ class PageContents(mupdf.FzDevice2):
         if not self.paints_over_text and min(box.x1 - box.x0, box.y1 - box.y0) > SPECK:
             self.paints_over_text = any(_area(_shared(box, text)) > SPECK**2 for text in self._texts)
 
-    def _place(self, image: Any, ctm: Any, direct: bool) -> PaintedImage:
-        clip = self._clips[-1]
-        a, b, c, d, e, f = matrix = ctm.a, ctm.b, ctm.c, ctm.d, ctm.e, ctm.f
-        xs, ys = (e, e + a, e + c, e + a + c), (f, f + b, f + d, f + b + d)
-        visible = _shared(Box(min(xs), min(ys), max(xs), max(ys)), clip or self._page)
+    def _place(self, image: Any, ctm: Any, opaque: bool) -> PaintedImage:
+        clip, matrix = self._clips[-1], (ctm.a, ctm.b, ctm.c, ctm.d, ctm.e, ctm.f)
+        visible = _shared(_bounds(matrix), clip or self._page)
         pixels = max(((part.w, part.h) for part in (image, image.mask) if part), key=math.prod)
         kept = mupdf.FzImage(mupdf.ll_fz_keep_image(image))
-        return PaintedImage(kept, pixels, matrix, visible, direct and clip is not None, bool(image.imagemask))
+        return PaintedImage(kept, pixels, matrix, visible, opaque and clip is not None, bool(image.imagemask))
 
     def _add(self, placed: PaintedImage, is_layer: bool) -> None:
         """Note an image as a strip or layer of the scan, or else as a patch on it."""
@@ -174,6 +191,20 @@ def lightness(space: Any, colour: Any) -> float:
     """The lightness of a device's colour, roughly: from 0 for black or any full colour to 1 for white."""
     values = [mupdf.floats_getitem(colour, index) for index in range(mupdf.ll_fz_colorspace_n(space))]
     return 1 - max(values) if mupdf.ll_fz_colorspace_is_subtractive(space) else min(values, default=0)
+
+
+def _rgb(space: Any, colour: Any) -> tuple[int, ...]:
+    values = [mupdf.floats_getitem(colour, index) for index in range(mupdf.ll_fz_colorspace_n(space))]
+    rgb = mupdf.ll_fz_convert_color(space, values, mupdf.ll_fz_device_rgb(), None, mupdf.fz_default_color_params)
+    return tuple(round(255 * value) for value in rgb[:3])
+
+
+def _bounds(matrix: tuple[float, ...]) -> Box:
+    """Those of the unit square."""
+    a, b, c, d, e, f = matrix
+    return Box(
+        e + min(a, 0) + min(c, 0), f + min(b, 0) + min(d, 0), e + max(a, 0) + max(c, 0), f + max(b, 0) + max(d, 0)
+    )
 
 
 def _box(rect: Any) -> Box:

@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 TAIL_BYTES = 2048  # %%EOF lies within these, unless the file was cut short
 # MuPDF goes on after all of these, and only says so.
 DAMAGE = re.compile(
-    r"truncated|premature|faxd|jbig2.* error|jpe?[gx].* error"
+    r"truncated|premature|in (.d )?faxd|jbig2.* error|jpe?[gx].* error"
     r"|zlib error: (?!incorrect data check)|non-page object|not a stream|page may not be correct"
     r"|cannot (load object|find xobject|find object)",
     re.IGNORECASE,
@@ -73,9 +73,10 @@ class PdfPages(FileReader):
         if not pages.sizes:
             raise UnreadableFile(f"{name} {trouble if document.is_repaired else 'has no pages'}")
         pages.locked = locked
+        pages._look_over()
         return pages
 
-    def check_limits(self) -> None:
+    def _look_over(self) -> None:
         """Name attachments, and refuse a huge image from its dictionary. An inline one is refused with its page."""
         if not is_portfolio(self.document) and (attached := attached_documents(self.name, self.document)):
             names = listed([member.name for member in attached])
@@ -89,8 +90,10 @@ class PdfPages(FileReader):
                 log.info("%s: the images of page %d cannot be listed: %s", self.name, page + 1, error)
                 continue
             seen.add(resources)  # all the pages of a book may share one long list
-            for _, _, width, height, *_ in images:
+            for xref, _, width, height, *_, coding in images:
                 check_pixels(self.name, width, height)
+                if coding == "CCITTFaxDecode":
+                    _declare_line_ends(self.document, xref)
 
     def members(self) -> list[Member]:
         return attached_documents(self.name, self.document) if is_portfolio(self.document) else []
@@ -155,6 +158,16 @@ class PdfPages(FileReader):
                 raise MemoryError from error
             log.warning("%s: page %d cannot be read: %s", self.name, page + 1, error)
             raise DamagedPage(f"Page {page + 1} of {self.name} is damaged") from error
+
+
+def _declare_line_ends(document: pymupdf.Document, xref: int) -> None:
+    """An aligned fax may have codes for the ends of its lines without saying so, and MuPDF then misreads it."""
+    image = mupdf.pdf_new_indirect(mupdf.pdf_specifics(document.this), xref, 0)
+    parameters = mupdf.pdf_dict_gets(image, "DecodeParms")
+    parameters = mupdf.pdf_array_get(parameters, 0) if mupdf.pdf_is_array(parameters) else parameters
+    is_aligned = mupdf.pdf_to_bool(mupdf.pdf_dict_gets(parameters, "EncodedByteAlign"))
+    if is_aligned and document.xref_stream_raw(xref).startswith(b"\0\1"):
+        mupdf.pdf_dict_put_bool(parameters, mupdf.pdf_new_name("EndOfLine"), True)
 
 
 def _open_document(content: Path | bytes) -> pymupdf.Document:

@@ -7,14 +7,13 @@ import cv2
 import numpy as np
 import pymupdf
 
-from docsum_gui.core.layout import Box, PageSize
+from docsum_gui.core.layout import PageSize
 from docsum_gui.pages.pdf.contents import PageContents, PaintedImage
 from docsum_gui.pages.pdf.samples import read_samples
 from docsum_gui.pages.raster import Bitmap, Pixels, Raster, reduction
 
 STRAIGHT = 0.5  # pixels; an edge that strays less is taken to be level
 SEAM = 1  # pixels; strips are placed with rounded numbers, and are this far from meeting or from one scale
-STAMPED_INK = (0.005, 0.6)  # of a stamp's box; less is dust, and more is the scanner's border
 
 
 def embedded_raster(contents: PageContents, page: int, size: PageSize) -> Raster | None:
@@ -22,12 +21,14 @@ def embedded_raster(contents: PageContents, page: int, size: PageSize) -> Raster
     images = contents.images
     if contents.drawn or not contents.scanned or not all(placed.direct for placed in images):
         return None
+    if len(images) > 1 and any(placed.stencil for placed in images) and not all(p.image.bpc() == 1 for p in images):
+        return None  # layers, in which the stencil's colour matters
     largest = max(images, key=lambda placed: placed.area)
     if reduction(size.width * largest.density, size.height * largest.density) > 1:
         return None
-    aslant = len(images) == 1 and not _is_level(largest)
-    scale = (largest.density, largest.density) if aslant else _scale(largest)
-    if not (aslant or all(_is_level(placed) and _has_scale(placed, scale) for placed in images)):
+    aslant = len(images) == 1 and not is_level(largest)
+    scale = (largest.density, largest.density) if aslant else scale_of(largest)
+    if not (aslant or all(is_level(placed) and _has_scale(placed, scale) for placed in images)):
         return None
     samples = []
     for placed in images:
@@ -36,17 +37,11 @@ def embedded_raster(contents: PageContents, page: int, size: PageSize) -> Raster
         samples.append(piece)
     if not (bilevel := all(piece.dtype == bool for piece in samples)):
         samples = [piece.view(np.uint8) - 1 if piece.dtype == bool else piece for piece in samples]
-    pixels = _placed_aslant(samples[0], largest, size) if aslant else _placed_level(samples, images, size, scale)
-    raster = Raster(page, size, Bitmap.of_ink(pixels) if bilevel else pixels, bilevel)
-    return None if any(_lies_on_print(stamp, raster) for stamp in contents.stamps) else raster
+    pixels = placed_aslant(samples[0], largest, size) if aslant else _placed_level(samples, images, size, scale)
+    return Raster(page, size, Bitmap.of_ink(pixels) if bilevel else pixels, bilevel)
 
 
-def _lies_on_print(stamp: Box, raster: Raster) -> bool:
-    beneath = raster.crop(*raster.area(stamp))
-    return bool(beneath.size and STAMPED_INK[0] < (beneath < 128).mean() < STAMPED_INK[1])
-
-
-def _is_level(placed: PaintedImage) -> bool:
+def is_level(placed: PaintedImage) -> bool:
     a, b, c, d, _, _ = map(abs, placed.matrix)
     width, height = placed.pixels
     return min(a, b) * width < STRAIGHT * max(a, b) and min(c, d) * height < STRAIGHT * max(c, d) and (a > b) == (d > c)
@@ -58,7 +53,7 @@ def _sides(placed: PaintedImage) -> tuple[tuple[int, float], tuple[int, float]]:
     return ((height, c), (width, b)) if b > a else ((width, a), (height, d))
 
 
-def _scale(placed: PaintedImage) -> tuple[float, float]:
+def scale_of(placed: PaintedImage) -> tuple[float, float]:
     """Pixels a point, across the page and down it."""
     (columns, width), (rows, height) = _sides(placed)
     return columns / max(width, 1e-3), rows / max(height, 1e-3)
@@ -77,10 +72,7 @@ def _placed_level(
     page = np.zeros(shape, bool) if samples[0].dtype == bool else np.full(shape, 255, np.uint8)
     seams: tuple[set[int], set[int]] = set(), set()  # the edges so far, across and down
     for piece, placed in zip(samples, images, strict=True):
-        a, b, c, d, e, f = placed.matrix
-        left, top = round((e + min(a, 0) + min(c, 0)) * across), round((f + min(b, 0) + min(d, 0)) * down)
-        turn = (True, c < 0, b < 0) if abs(b) > abs(a) else (False, a < 0, d < 0)
-        image = _turned(piece, *turn)
+        image, left, top = turned(piece, placed), round(placed.bounds.x0 * across), round(placed.bounds.y0 * down)
         height, width = image.shape
         x0, y0, x1, y1 = (round(side * factor) for side, factor in zip(placed.visible, scale * 2, strict=True))
         if len(images) > 1:
@@ -95,10 +87,13 @@ def _placed_level(
     return page
 
 
-def _turned(image: Pixels, transposed: bool, mirrored: bool, flipped: bool) -> Pixels:
-    turned = cv2.transpose(image.view(np.uint8)) if transposed else image.view(np.uint8)
-    turned = cv2.flip(turned, -1 if mirrored and flipped else int(mirrored)) if mirrored or flipped else turned
-    return turned.view(image.dtype)
+def turned(image: Pixels, placed: PaintedImage) -> Pixels:
+    """Turned and flipped as a level image is placed."""
+    a, b, c, d, _, _ = placed.matrix
+    transposed, mirrored, flipped = (True, c < 0, b < 0) if abs(b) > abs(a) else (False, a < 0, d < 0)
+    pixels = cv2.transpose(image.view(np.uint8)) if transposed else image.view(np.uint8)
+    pixels = cv2.flip(pixels, -1 if mirrored and flipped else int(mirrored)) if mirrored or flipped else pixels
+    return pixels.view(image.dtype)
 
 
 def _paste(page: Pixels, image: Pixels, left: int, top: int, area: tuple[int, int, int, int], opaque: bool) -> None:
@@ -106,7 +101,7 @@ def _paste(page: Pixels, image: Pixels, left: int, top: int, area: tuple[int, in
     shown = image[y0 - top : max(area[3] - top, 0), x0 - left : max(area[2] - left, 0)]
     room = page[y0 : y0 + shown.shape[0], x0 : x0 + shown.shape[1]]
     shown = shown[: room.shape[0], : room.shape[1]]
-    room[:] = shown if opaque else room | shown if page.dtype == bool else np.minimum(room, shown)
+    room[:] = shown if opaque else room | shown
 
 
 def _met(start: int, length: int, seams: set[int]) -> int:
@@ -120,16 +115,16 @@ def _snapped(edge: int, start: int, length: int, seams: set[int]) -> int:
     return moved if abs(edge - start) <= SEAM else moved + length if abs(edge - start - length) <= SEAM else edge
 
 
-def _placed_aslant(samples: Pixels, placed: PaintedImage, size: PageSize) -> Pixels:
+def placed_aslant(samples: Pixels, placed: PaintedImage, size: PageSize) -> Pixels:
     """Resample an image that is placed aslant, which is how OCR programs straighten a scan."""
-    rows, columns = samples.shape
+    rows, columns = samples.shape[:2]
     width, height = round(size.width * placed.density), round(size.height * placed.density)
     scale = pymupdf.Matrix(width / size.width, height / size.height)
     # OpenCV's coordinates are those of pixels' centres.
     to_unit = pymupdf.Matrix(1 / columns, 0, 0, 1 / rows, 0.5 / columns, 0.5 / rows)
     matrix = np.reshape(to_unit * placed.matrix * scale * pymupdf.Matrix(1, 0, 0, 1, -0.5, -0.5), (3, 2)).T
     smoothing, white = (cv2.INTER_NEAREST, 0) if samples.dtype == bool else (cv2.INTER_LINEAR, 255)
-    page = cv2.warpAffine(samples.view(np.uint8), matrix, (width, height), flags=smoothing, borderValue=(white,))
+    page = cv2.warpAffine(samples.view(np.uint8), matrix, (width, height), flags=smoothing, borderValue=(white,) * 3)
     x0, y0, x1, y1 = map(round, pymupdf.Rect(placed.visible) * scale)
     page[:y0] = page[y1:] = page[:, :x0] = page[:, x1:] = white
     return page.view(samples.dtype)

@@ -7,27 +7,38 @@ import numpy as np
 import pymupdf
 from pymupdf import mupdf
 
-from docsum_gui.core.layout import PageSize
+from docsum_gui.core.layout import Box, PageSize
 from docsum_gui.pages.hidden.covers import with_covers
 from docsum_gui.pages.pdf.contents import PageContents
 from docsum_gui.pages.pdf.embedded import embedded_raster
+from docsum_gui.pages.pdf.layered import layered_raster
 from docsum_gui.pages.raster import Pixels, Raster, reduction
 
 TYPE_ZOOM = 300 / 72  # pixels a point, for type that is not scanned
 TYPE_SIDES = (2400, 7000)  # pixels; the longer side is kept between these, in case the page's size is nonsense
 TELLING_SHARE = 0.05  # of the area of all images; a logo's resolution is not the page's
 DENSE_PAGE = 64_000_000  # pixels; the most that an image smaller than the page may ask for
+STAMPED_INK = (0.005, 0.6)  # of a stamp's box; less is dust, and more is the scanner's border
 OUTLINED_TYPE = 200  # paths; more than rules and redactions, so letters that were turned into curves
 
 
 def page_raster(page: pymupdf.Page, contents: PageContents, enough: float = math.inf) -> Raster:
     """The page at the scan's own resolution. If it must be rendered, `enough` pixels a point will do."""
     size = PageSize(page.rect.width, page.rect.height)
-    raster = embedded_raster(contents, page.number, size)
-    raster = raster or Raster(page.number, size, _render_grey(page, contents, enough), False)
-    coloured = contents.scanned and not contents.has_text and any(placed.image.n() > 1 for placed in contents.images)
+    raster = embedded_raster(contents, page.number, size) or layered_raster(contents, page.number, size)
+    if not raster or any(_lies_on_print(stamp, raster) for stamp in contents.stamps):
+        raster = Raster(page.number, size, _render_grey(page, contents, enough), False)
+    in_colour = not raster.bilevel and any(placed.image.n() > 1 for placed in contents.images)
+    coloured = in_colour and contents.scanned and not contents.has_text
     overprinted = contents.paints_over_text and not contents.scanned
-    return with_covers(dataclasses.replace(raster, coloured=coloured, overprinted=overprinted), page, contents)
+    raster = dataclasses.replace(raster, coloured=coloured, overprinted=overprinted)
+    covered = with_covers(raster, page, contents)
+    return covered if covered is raster else dataclasses.replace(covered, colours=None)  # the layers lack the covers
+
+
+def _lies_on_print(stamp: Box, raster: Raster) -> bool:
+    beneath = raster.crop(*raster.area(stamp))
+    return bool(beneath.size and STAMPED_INK[0] < (beneath < 128).mean() < STAMPED_INK[1])
 
 
 def _render_grey(page: pymupdf.Page, contents: PageContents, enough: float) -> Pixels:
