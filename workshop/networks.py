@@ -3,11 +3,15 @@
 import tempfile
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from itertools import islice, pairwise
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
 import onnx
 import torch
+from numpy.typing import NDArray
 from torch import nn
 
 from docsum_gui.core.runtime import onnx_runtime
@@ -46,25 +50,37 @@ def save(
     free_axes: Sequence[int] = (0,),
     metadata: Mapping[str, str] | None = None,
     eight_bits: bool = False,
+    samples: Sequence[Sequence[NDArray[Any]]] = (),
 ) -> None:
     """Write the network for inputs like `examples`, but of any length along `free_axes`.
 
-    With `eight_bits` its matrices are quantized, and their inputs at each run.
+    With `eight_bits` its matrices are quantized, and their inputs at each run. Given `samples` of its inputs, its
+    convolutions are quantized too, to the ranges that those reach, and pass 8 bits from one to the next.
     """
     names = [f"input{number}" for number in range(len(examples))]
     axes = {name: {axis: f"{name}_{axis}" for axis in free_axes} for name in names}
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # the newer exporter stores our paths
         torch.onnx.export(network.eval(), tuple(examples), path, input_names=names, dynamic_axes=axes, dynamo=False)
-    model = _quantized(path) if eight_bits else onnx.load(path)
+    model = (
+        _quantized(path, [dict(zip(names, each, strict=True)) for each in samples]) if eight_bits else onnx.load(path)
+    )
     onnx.helper.set_model_props(model, dict(metadata or {}))
     onnx.save(model, path)
 
 
-def _quantized(path: Path) -> onnx.ModelProto:
+def _quantized(path: Path, samples: Sequence[Mapping[str, NDArray[Any]]]) -> onnx.ModelProto:
     onnx_runtime()  # loads it with its telemetry off
-    from onnxruntime.quantization import quantize_dynamic
+    from onnxruntime.quantization import QuantFormat, QuantType, quantize_dynamic, quantize_static
 
+    # Seven bits a weight, or the sums overflow on processors without VNNI.
+    options = {"per_channel": True, "reduce_range": True}
     with tempfile.TemporaryDirectory() as folder:
-        # Seven bits a weight, or the sums overflow on processors without VNNI.
-        quantize_dynamic(path, quantized := Path(folder, path.name), per_channel=True, reduce_range=True)
+        if samples:
+            reader = SimpleNamespace(get_next=partial(next, iter(samples), None))
+            fixed, layers = Path(folder, "fixed.onnx"), ["Conv", "Relu", "Add"]
+            quantize_static(
+                path, fixed, reader, QuantFormat.QOperator, layers, activation_type=QuantType.QUInt8, **options
+            )
+            path = fixed
+        quantize_dynamic(path, quantized := Path(folder, "quantized.onnx"), **options)
         return onnx.load(quantized)

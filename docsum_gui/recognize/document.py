@@ -11,7 +11,7 @@ from docsum_gui.core.words import GAP, Bools, Floats, Ints
 from docsum_gui.pages.numbering import name_pages
 from docsum_gui.recognize.alphabet import UNKNOWN
 from docsum_gui.recognize.context import Settled, WordLinks, settle
-from docsum_gui.recognize.network import shipped_recognizer
+from docsum_gui.recognize.networks import SHIPPED
 from docsum_gui.recognize.page import LeafSpelling
 
 MOST_FOREIGN = 0.3  # of a leaf's letters; with more, those that look Latin are not
@@ -40,7 +40,8 @@ def spell_words(words: WordLinks, leaves: Sequence[LeafSpelling]) -> tuple[list[
     if not len(words.leaf):
         return [], np.empty(0, np.float32), {}
     settled = settle_leaves(words, leaves)
-    text, confidence = settled.text, sigmoid(evidence(settled, words) @ shipped_recognizer().calibration)
+    text, columns = settled.text, evidence(settled, words)
+    confidence = sigmoid(sum(weight * columns[name] for name, weight in SHIPPED.confidence_weights().items()))
     sureness = np.concatenate([leaf.sureness for leaf in leaves])
     letters, foreign = np.array([(len(word), word.count(UNKNOWN)) for word in text]).T * ~words.covered
     total, of_foreign, of_sure = (np.bincount(words.leaf, each) for each in (letters, foreign, letters * sureness))
@@ -70,9 +71,15 @@ def settle_leaves(words: WordLinks, leaves: Sequence[LeafSpelling]) -> Settled:
     return settle(text, np.concatenate([leaf.sureness for leaf in leaves]), candidates, words)
 
 
-def evidence(settled: Settled, words: WordLinks) -> Floats:
+def evidence(settled: Settled, words: WordLinks) -> dict[str, Floats]:
     """What a word's confidence is a logistic function of."""
     chance = settled.chance.clip(1e-3, 0.999)
-    of_line = (np.bincount(words.line, chance) / np.bincount(words.line).clip(1))[words.line]
-    columns = np.log(chance / (1 - chance)), np.log(chance), settled.known, settled.agreement, of_line, words.term < 0
-    return np.column_stack([*columns, np.ones(len(chance))]).astype(np.float32)
+    return {
+        "log odds": np.log(chance / (1 - chance)),
+        "log chance": np.log(chance),
+        "known": settled.known,
+        "agreement": settled.agreement,
+        "line": (np.bincount(words.line, chance) / np.bincount(words.line).clip(1))[words.line],
+        "no class": (words.term < 0).astype(float),
+        "constant": np.ones(len(chance)),
+    }

@@ -11,7 +11,7 @@ from docsum_gui.core.transcript import Transcript
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.recognize.context import WordLinks
 from docsum_gui.recognize.document import spell_words
-from docsum_gui.recognize.network import shipped_recognizer
+from docsum_gui.recognize.networks import SHIPPED
 from docsum_gui.recognize.page import MARGIN, spell_columns
 from docsum_gui.vision.lines.strip import BASELINE, ROWS, X_HEIGHT
 from docsum_gui.vision.words.spaces import ColumnRuns
@@ -35,7 +35,7 @@ def spell_images(images: Sequence[WordPicture]) -> Transcript:
         words = [_as_strip(image, gap) for image, gap in zip(batch, gaps, strict=True)]
         lengths = np.array([len(word) for word in words])
         columns = ColumnRuns(np.cumsum(lengths) - lengths + gaps, np.cumsum(lengths))
-        spellings.append(spell_columns(np.concatenate(words), columns, shipped_recognizer()))
+        spellings.append(spell_columns(np.concatenate(words), columns, SHIPPED))
     text, confidence, unread = spell_words(WordLinks.apart(len(images)), spellings)
     return Transcript(text, confidence, "recognizer", tuple(message.format("") for message in unread))
 

@@ -13,18 +13,19 @@ from docsum_gui.recognize.alphabet import SPACE, UNKNOWN
 from docsum_gui.recognize.consistency import consistent
 from docsum_gui.recognize.decoding import Candidates, Decoded, keep_to_one_script
 from docsum_gui.recognize.lexicon import are_common
-from docsum_gui.recognize.network import STRIDE, Recognizer, shipped_recognizer
+from docsum_gui.recognize.networks import SHIPPED, STRIDE, Networks
 from docsum_gui.recognize.repeats import originals
 from docsum_gui.vision.groups import least_of_each, median, spread
 from docsum_gui.vision.page import WordStrip
 from docsum_gui.vision.words.spaces import ColumnRuns
 
 MARGIN = 8  # columns of the strip that are read on either side of a word
+LINE_BREAK = 50  # columns; what follows so much white is kept further off, since it may be any line of the leaf
 CLEAR = 0.9  # a word that the quick stage spells less surely goes to the careful one
 LIKELY = 0.6  # the sureness from which a word may be spared that
 SETTLED = 0.97  # a word that the careful stage spells less surely keeps its other spellings
 HOPELESS = 0.01  # the sureness below which the right spelling is too seldom among them to be sought
-CONTEXT = 2  # frames on either side of a word that the careful stage sees
+CONTEXT = 4  # frames on either side of a word that the careful stage sees
 NO_SPACE = 0.15  # words are one if a space between them is less likely than this
 WIDEST_SPECK = 20  # columns; wider ink that spells nothing may be a word
 WIDEST_QUOTE = 14  # columns
@@ -47,19 +48,14 @@ class LeafSpelling:
         return cls(PackedWords([]), np.empty(0, np.float32), {})
 
 
-def spell_leaf(strip: WordStrip | None) -> LeafSpelling:
-    """Every word of a leaf."""
-    return spell_classes(strip, shipped_recognizer()) if strip else LeafSpelling.none()
-
-
-def spell_classes(strip: WordStrip, recognizer: Recognizer) -> LeafSpelling:
+def spell_leaf(strip: WordStrip, networks: Networks = SHIPPED) -> LeafSpelling:
     """Read one print of each class, and the others only if that one is not a clear word of letters alone."""
     original = originals(strip)
     text, sureness = np.full(len(original), "", object), np.zeros(len(original), np.float32)
     candidates: dict[int, Candidates] = {}
 
     def read(rows: Ints) -> None:
-        spelling = spell_columns(strip.strip.pixels, strip.words, recognizer, rows)
+        spelling = spell_columns(strip.strip.pixels, strip.words, networks, rows)
         text[rows], sureness[rows] = list(spelling.text), spelling.sureness
         candidates.update((int(rows[place]), found) for place, found in spelling.candidates.items())
 
@@ -76,7 +72,7 @@ def spell_rows(strip: WordStrip, rows: Ints) -> list[str]:
     size = strip.strip.x_height[strip.strip.line[strip.words.start]]
     large = size[rows] > LARGE * median(size)
     order = np.lexsort((rows, strip.words.width[rows] > NUMBER, -size[rows] * large))
-    spelling = spell_columns(strip.strip.pixels, strip.words, shipped_recognizer(), rows, search=False, order=order)
+    spelling = spell_columns(strip.strip.pixels, strip.words, SHIPPED, rows, search=False, order=order)
     pairs = zip(spelling.text, spelling.sureness.tolist(), strict=True)
     return [
         "" if UNKNOWN in text or sureness < LEGIBLE ** len(text) else text if sureness > LIKELY else consistent(text)
@@ -87,7 +83,7 @@ def spell_rows(strip: WordStrip, rows: Ints) -> list[str]:
 def spell_columns(
     pixels: Pixels,
     words: ColumnRuns,
-    recognizer: Recognizer,
+    networks: Networks,
     rows: Ints | None = None,
     search: bool = True,
     order: Ints | None = None,
@@ -102,7 +98,7 @@ def spell_columns(
         return LeafSpelling.none()
     words, seen_columns = words.take(rows), _with_margins(words, len(pixels)).take(rows)
     frames, gaps = _pack(pixels, words, seen_columns)
-    features, odds = recognizer.quick(frames)
+    odds = networks.read("quick", frames)
     edges, spaces = _cut(odds, gaps)
     close = np.append(False, (words.start[1:] - words.stop[:-1] < 2 * MARGIN) & (np.diff(rows) == 1))
     doubtful = _in_doubt(Decoded(odds, edges), search)
@@ -113,7 +109,7 @@ def spell_columns(
     if doubtful.any():
         wanted = np.repeat(doubtful, np.diff(edges))
         seen = np.convolve(wanted, np.ones(2 * CONTEXT + 1))[CONTEXT:-CONTEXT] > 0
-        odds[wanted] = recognizer.careful(features[seen])[1][wanted[seen]]
+        odds[wanted] = networks.read("careful", frames[seen])[wanted[seen]]
         edges, spaces = _cut(odds, gaps)
     keep_to_one_script(odds, edges)
     return _decode(odds, edges, close & (spaces < NO_SPACE), doubtful & search, words.width)
@@ -134,7 +130,8 @@ def _with_margins(words: ColumnRuns, length: int) -> ColumnRuns:
     """Each word with the white on either side, up to halfway to its neighbour."""
     middles = (words.stop[:-1] + words.start[1:]) // 2
     start = np.maximum(words.start - MARGIN, np.append(0, middles))
-    return ColumnRuns(start, np.minimum(words.stop + MARGIN, np.append(middles, length)))
+    after = np.where(np.append(words.start[1:], 0) - words.stop > LINE_BREAK, 2 * MARGIN, MARGIN)
+    return ColumnRuns(start, np.minimum(words.stop + after, np.append(middles, length)))
 
 
 def _pack(pixels: Pixels, words: ColumnRuns, seen: ColumnRuns) -> tuple[Pixels, ColumnRuns]:

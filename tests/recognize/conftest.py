@@ -20,7 +20,7 @@ class Spelled:
     strips: tuple
 
     def __post_init__(self):
-        self.transcript = transcribe(self.layout, [spell_leaf(strip) for strip in self.strips])
+        self.transcript = transcribe(self.layout, [spell_leaf(strip) for strip in self.strips if strip])
 
     def words(self, transcript=None):
         """From the top down."""

@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from docsum_gui.recognize.alphabet import NUMBERS, SYMBOLS, UNKNOWN, compose, encode
+from docsum_gui.recognize.alphabet import FOREIGN, NUMBERS, SYMBOLS, UNKNOWN, compose, encode
 from docsum_gui.recognize.decoding import Decoded, keep_to_one_script
-from docsum_gui.recognize.network import BLOCK, Stage
 
 
 def decoded(*frames):
@@ -15,13 +14,15 @@ def decoded(*frames):
     return Decoded(odds, np.array([0, len(frames)]))
 
 
-@pytest.mark.parametrize("text", ["Mississippi", "1000", "créée", "Łódź", "Příliš", "Straße", "a...b"])
+@pytest.mark.parametrize(
+    "text", ["Mississippi", "1000", "créée", "Łódź", "Příliš", "Straße", "a...b", "10¹¹", "H₂O", "2½", "₹750"]
+)
 def test_text_survives_the_alphabet(text):
     assert compose("".join(SYMBOLS[number] for number in encode(text))) == text
 
 
-def test_the_alphabet_refuses_what_it_lacks():
-    assert encode("маяк") is None
+def test_a_run_that_the_alphabet_lacks_is_one_foreign_symbol():
+    assert encode("(שלום)") == [NUMBERS["("], FOREIGN, NUMBERS[")"]]
 
 
 def test_a_symbol_over_two_frames_is_one_letter():
@@ -53,19 +54,3 @@ def test_a_letter_that_looks_foreign_is_latin_only_among_latin_ones(others, expe
     word = decoded({UNKNOWN: 0.9, "h": 0.1}, "", *others)
     keep_to_one_script(word.odds, word.edges)
     assert Decoded(word.odds, word.edges).spellings() == [expected]
-
-
-@pytest.mark.parametrize("count", [1, 2, 7, BLOCK + 5])
-def test_a_stage_is_a_plain_convolution_whatever_the_length(count):
-    rng = np.random.default_rng(count)
-    first, second, head, frames = (
-        rng.normal(size=shape).astype(np.float32) for shape in ((13, 5), (16, 5), (6, 3), (count, 4))
-    )
-
-    def convolved(values, layer):
-        return np.maximum(np.hstack([values[:-2], values[1:-1], values[2:]]) @ layer[:-1] + layer[-1], 0)
-
-    values = convolved(np.pad(frames, ((2, 2), (0, 0))), first)
-    features, odds = Stage((first, second), head)(frames)
-    assert features == pytest.approx(values[1:-1] + convolved(values, second), abs=1e-3)
-    assert odds.sum(axis=1) == pytest.approx(1, abs=1e-4)

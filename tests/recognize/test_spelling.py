@@ -8,8 +8,8 @@ import pytest
 from docsum_gui.core.words import GAP
 from docsum_gui.recognize.document import transcribe
 from docsum_gui.recognize.images import spell_images
-from docsum_gui.recognize.network import shipped_recognizer
-from docsum_gui.recognize.page import spell_classes, spell_columns, spell_leaf, spell_rows
+from docsum_gui.recognize.networks import SHIPPED
+from docsum_gui.recognize.page import spell_columns, spell_leaf, spell_rows
 from docsum_gui.recognize.repeats import originals
 from docsum_gui.vision.words.spaces import ColumnRuns
 from workshop.typeset import Role
@@ -101,9 +101,7 @@ def test_a_false_split_is_mended_and_a_missed_space_is_read(letter):
     middle, end = (start + stop) // 2, int(strip.words.stop[text.index("board")])
 
     def spelled(starts, stops):
-        return list(
-            spell_columns(strip.strip.pixels, ColumnRuns(np.array(starts), np.array(stops)), shipped_recognizer()).text
-        )
+        return list(spell_columns(strip.strip.pixels, ColumnRuns(np.array(starts), np.array(stops)), SHIPPED).text)
 
     assert spelled([start, middle + 1], [middle, stop]) == ["harbour", ""]
     assert spelled([start], [end]) == ["harbour board"]
@@ -145,7 +143,7 @@ def test_repeated_words_share_one_reading(repetitive):
 def test_a_class_that_mixes_words_changes_no_spelling(repetitive):
     strip = repetitive[0].strips[0]
     mixed = replace(strip, term=strip.words.width // 8)  # "white" with "while", and 1883 with 1888
-    assert list(spell_classes(mixed, shipped_recognizer()).text) == list(repetitive[0].transcript.text)
+    assert list(spell_leaf(mixed).text) == list(repetitive[0].transcript.text)
 
 
 def test_an_opening_quote_that_is_set_apart_leaves_the_text_to_its_word(spell, print_lines, letter_lines):
@@ -153,7 +151,7 @@ def test_an_opening_quote_that_is_set_apart_leaves_the_text_to_its_word(spell, p
     strip, row = spelled.strips[0], list(spelled.transcript.text).index('"common')
     start, stop = int(strip.words.start[row]), int(strip.words.stop[row])
     parts = ColumnRuns(np.array([start, start + 11]), np.array([start + 10, stop]))
-    assert list(spell_columns(strip.strip.pixels, parts, shipped_recognizer()).text) == ["", '"common']
+    assert list(spell_columns(strip.strip.pixels, parts, SHIPPED).text) == ["", '"common']
 
 
 def test_illegible_print_is_not_called_another_script(letter):

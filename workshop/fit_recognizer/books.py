@@ -1,6 +1,7 @@
 """Phrases from scanned books, labelled by aligning what an earlier network reads with the proofread text."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,27 +9,46 @@ import numpy as np
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from docsum_gui.pages.raster import Pixels
-from docsum_gui.recognize.network import Recognizer
+from docsum_gui.pages.files import keep_open
+from docsum_gui.pages.raster import Pixels, Raster
+from docsum_gui.pages.source import Source
+from docsum_gui.recognize.alphabet import FRACTIONS
+from docsum_gui.recognize.networks import Networks
 from docsum_gui.recognize.page import spell_columns
-from docsum_gui.vision.page import WordStrip
-from workshop.fit_recognizer.phrases import Phrase, cut_phrases
+from docsum_gui.vision.page import WordStrip, see_page_and_strips
+from workshop.fit_recognizer.phrases import TRAILING_COLUMNS, Phrase, cut_phrases
 
 HELD_OUT_BOOK = "thomas-reid"
+SPARED_EVERY, SPARED_PAGE = 8, 5  # these pages of each book are kept for fitting confidence
 LEAST_LIKENESS = 80  # percent, of a line as read to its place in the proofread text
 SHORTEST_LINE = 12  # characters; a shorter one matches by chance
-TRAILING_COLUMNS = 16  # of white that are kept after a line's last word
+FRACTION = re.compile(r"(?:(?<=\d)-|(?<![\d/]))(\d/\d)(?![\d/])")  # as proofreaders write 2½: 2-1/2
 
 
 def proofread_pages(book: Path) -> list[str]:
-    """Each page's text on one line, with dashes as they are printed."""
+    """Each page's text on one line, with dashes and fractions as they are printed."""
     text = book.with_suffix(".pages.txt").read_text("utf-8").translate(str.maketrans("“”‘’", "\"\"''"))
+    fractions = {unicodedata.normalize("NFKC", each).replace("⁄", "/"): each for each in FRACTIONS}
+    text = FRACTION.sub(lambda found: fractions.get(found[1], found[0]), text)
     return [" ".join(re.sub("--+", "—", page).split()) for page in text.split("\f")]
 
 
-def page_phrases(strip: WordStrip, truth: str, recognizer: Recognizer) -> Iterator[Phrase]:
+def rasters(book: Path) -> Iterator[Raster]:
+    file = Source((book,))
+    pages = keep_open(file, file.version())
+    return map(pages.raster, range(len(pages.sizes)))
+
+
+def book_phrases(book: Path, networks: Networks) -> Iterator[Phrase]:
+    for raster, truth in zip(rasters(book), proofread_pages(book), strict=False):
+        if raster.page % SPARED_EVERY != SPARED_PAGE:
+            for strip in filter(None, see_page_and_strips(raster)[1]):
+                yield from _page_phrases(strip, truth, networks)
+
+
+def _page_phrases(strip: WordStrip, truth: str, networks: Networks) -> Iterator[Phrase]:
     pixels: Pixels = strip.strip.pixels
-    spelled = list(spell_columns(pixels, strip.words, recognizer, search=False).text)
+    spelled = list(spell_columns(pixels, strip.words, networks, search=False).text)
     line = strip.strip.line[strip.words.start]
     for own in np.split(np.arange(len(line)), np.flatnonzero(np.diff(line)) + 1):
         if rows := [row for row in own.tolist() if spelled[row]]:
@@ -55,5 +75,7 @@ def true_words(read: list[str], truth: str) -> list[str | None]:
         # Proofreaders make a broken word whole, so at a line's ends only a word that was read rightly is trusted.
         if before == 0 or after == spaces[-1]:
             true = word if word.removesuffix("-") in near and (true == word or word.endswith("-") or not before) else ""
+        if re.search(r"\S\[|\^|_", true):  # their notation for what is raised or lowered
+            true = ""
         words.append(true if true and Levenshtein.distance(word, true) <= 1 + len(true) // 3 else None)
     return words

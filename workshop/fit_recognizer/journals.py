@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -12,13 +13,14 @@ import pymupdf
 from docsum_gui.core.layout import PageSize
 from docsum_gui.core.words import Floats
 from docsum_gui.pages.raster import Raster
+from docsum_gui.recognize.alphabet import FOREIGN, LOWERED, RAISED, encode
 from docsum_gui.vision.geometry.leaves import CutLeaf, cut_leaves
 from docsum_gui.vision.lines.strip import Strip, rows
 from docsum_gui.vision.words.spaces import GAP_ROWS
-from workshop.fit_recognizer.phrases import Phrase, cut_phrases
+from workshop.fit_recognizer.phrases import TRAILING_COLUMNS, Phrase, cut_phrases
 from workshop.typeset.scanner import expose, random_scanner, sense
 
-TRAILING_COLUMNS = 16  # of white that are kept after a line's last word
+SHIFTED = 0.1  # of a line's size; smaller type that stands so far off its baseline is raised or lowered
 
 
 def journal_phrases(article: Path, seed: int) -> Iterator[Phrase]:
@@ -52,7 +54,7 @@ def _printed_words(page: pymupdf.Page) -> Iterator[tuple[str, float, float, floa
     for block in page.get_text("rawdict", flags=pymupdf.TEXT_MEDIABOX_CLIP)["blocks"]:
         for line in (line for line in block["lines"] if line["dir"][0] > 0.99):
             usual = max(line["spans"], key=lambda span: len(span["chars"]) * span["size"])
-            characters = [character for span in line["spans"] for character in span["chars"]]
+            characters = [character for span in line["spans"] for character in _as_placed(span, usual)]
             for blank, run in groupby(characters, lambda character: character["c"].isspace()):
                 if not blank:
                     word = list(run)
@@ -64,6 +66,14 @@ def _printed_words(page: pymupdf.Page) -> Iterator[tuple[str, float, float, floa
                         middle,
                         usual["size"],
                     )
+
+
+def _as_placed(span: dict[str, Any], usual: dict[str, Any]) -> list[dict[str, Any]]:
+    """A span's characters, in their raised or lowered forms if it is set so and all of them have one."""
+    rise = (usual["origin"][1] - span["origin"][1]) / usual["size"] * (span["size"] < 0.9 * usual["size"])
+    forms = RAISED | dict.fromkeys("–−", "⁻") if rise > SHIFTED else LOWERED if rise < -SHIFTED / 2 else {}
+    has_forms = all(each["c"] in forms or not each["c"].isalpha() for each in span["chars"])
+    return [each | {"c": forms.get(each["c"], each["c"])} if has_forms else each for each in span["chars"]]
 
 
 def _labelled(strip: Strip, places: Floats, page: pymupdf.Page) -> Iterator[Phrase]:
@@ -84,4 +94,4 @@ def _labelled(strip: Strip, places: Floats, page: pymupdf.Page) -> Iterator[Phra
             printed[word][0] if inked[start:stop].any() and stop <= end and inked[stop + 2 : end].sum() < 4 else None
             for word, start, stop, end in zip(own, starts, stops, edges[1:], strict=True)
         ]
-        yield from cut_phrases(strip.pixels, edges, words)
+        yield from cut_phrases(strip.pixels, edges, [None if FOREIGN in encode(word or "") else word for word in words])

@@ -25,12 +25,37 @@ def _noise(grain: float, shape: tuple[int, ...], rng: random.Random) -> Floats:
     return _field(grain)[top : top + shape[0], left : left + shape[1]]
 
 
-def struck(line: Pixels, rng: random.Random) -> Pixels:
+def typewritten(line: Pixels, rng: random.Random) -> Pixels:
     """As if typed through a ribbon: the force varies from key to key, and a hard blow fills the counters."""
     spread = cv2.GaussianBlur(line.astype(np.float32), (0, 0), rng.uniform(1, 2.2))
     force = rng.uniform(1.3, 2.4) * np.exp(rng.uniform(0.05, 0.3) * _noise(9, line.shape, rng))
     weave = 1 + rng.uniform(0, 0.25) * _noise(0.8, line.shape, rng)
     return (spread * force * weave).clip(0, 255).astype(np.uint8)
+
+
+def dotted(line: Pixels, rng: random.Random) -> Pixels:
+    """As a dot-matrix printer has it: five to nine dots to an x-height, which may or may not run together."""
+    down = rng.uniform(2.7, 5)  # pixels from dot to dot
+    across = down * rng.uniform(0.6, 1.2)
+    coarse = cv2.resize(line, None, fx=1 / across, fy=1 / down, interpolation=cv2.INTER_AREA)
+    rows, columns = np.nonzero(coarse > rng.uniform(0.38, 0.52) * coarse.max())
+    dots = np.zeros(line.shape, np.float32)
+    dots[
+        tuple(
+            np.minimum(((np.array([rows, columns]).T + 0.5) * (down, across)).astype(int), np.subtract(line.shape, 1)).T
+        )
+    ] = 1
+    radius = down * rng.uniform(0.25, 0.42)
+    return (cv2.GaussianBlur(dots, (0, 0), radius) * 2500 * radius**2).clip(0, 255).astype(np.uint8)
+
+
+def enlarged(line: Pixels, rng: random.Random) -> Pixels:
+    """As display type is, once brought to the strip's size: very heavy, or with hairlines that nearly vanish."""
+    if rng.random() < 0.45:
+        return cv2.dilate(line, np.ones((rng.choice((1, 1, 3)), rng.choice((3, 3, 5)))))
+    stems = cv2.morphologyEx(line, cv2.MORPH_OPEN, np.ones((3, 3)))
+    hairline = rng.uniform(0.3, 0.8) if stems.sum() > 0.6 * line.sum() else 1
+    return cv2.addWeighted(line, hairline, stems, 1 - hairline, 0)
 
 
 def worn(line: Pixels, rng: random.Random, noise: np.random.Generator) -> Pixels:

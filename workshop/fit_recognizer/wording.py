@@ -3,6 +3,7 @@
 import random
 import re
 import string
+import unicodedata
 from collections.abc import Callable
 from functools import cache
 from itertools import accumulate
@@ -10,19 +11,45 @@ from pathlib import Path
 
 import wordfreq
 
-from docsum_gui.recognize.alphabet import SYMBOLS, encode
+from docsum_gui.recognize.alphabet import FOREIGN, FRACTIONS, LATIN_SYMBOLS, LOWERED, RAISED, SYMBOLS, encode
 
-LANGUAGES = """
-en en en en en fr fr fr de de de es es pt pt it it nl sv da nb fi is pl cs sk sl hu ro tr ca lt lv sh
-""".split()  # noqa: SIM905
-OTHER_SCRIPTS = ("ru", "ru", "uk", "el", "el", "he")
-# Ways to punctuate a word, and how often. {w} is another word, and {n} a number.
+LANGUAGES = {
+    "latin": "en en en en en en fr fr fr de de de es es pt pt it it nl sv da nb fi is pl cs sk sl hu ro tr ca lt lv sh",
+    "blackletter": "de de de de de de en da sv",
+    "cyrillic": "ru ru ru ru ru uk uk bg mk",
+    "greek": "el",
+}
+# The first and last letters of scripts that are not read: Hebrew, Arabic, Devanagari, Thai, Tamil, Georgian, Chinese,
+# Japanese and Korean. And of arrows, operators, shapes and ornaments.
+UNREAD_LETTERS = (
+    "את",
+    "את",
+    "ﺏﻴ",
+    "ﺏﻴ",
+    "कह",
+    "กฮ",
+    "கஹ",
+    "აჰ",
+    "一龠",
+    "一龠",
+    "ぁヶ",
+    "가힣",
+    "↔⇿",
+    "⊂⋿",
+    "▲☯",
+    "✁❧",
+)
+UNREAD_SIGNS = "₦₪₫₱₴₺฿¤∂∇∈∫∝≡⊕⊥♀♂←↑↓⅕⅙"
+# Ways to punctuate a word, and how often. {w} is another word, {n} a number and {d} a digit. What follows "^" is
+# raised, and a figure after "~" is lowered.
 DRESSES = {
     "{}": 620, "{},": 70, "{}.": 60, "{};": 14, "{}:": 12, "{}?": 7, "{}!": 7, "{}-": 14, "({}": 8, "{})": 6,
     "{}).": 4, "({})": 5, "[{}]": 3, "“{}": 10, "{}”": 4, "{}.”": 5, "{},”": 5, "{}?”": 2, "{}!”": 2, '"{}"': 3,
     "‘{}": 5, "{}’": 3, "{},’": 2, "{}.’": 2, "{}’s": 6, "{}'s": 2, "l’{}": 5, "d’{}": 4, "«{}": 2, "{}»": 2,
     "„{}“": 1, "¿{}": 1, "¡{}": 1, "{}—{w}": 10, "{}—": 3, "—{}": 3, "{}.—{w}": 2, "{}-{w}": 12, "{}/{w}": 3,
-    "{}–{w}": 1, "{}*": 2, "{}†": 1, "{}...": 2, "{}.^{n}": 5, "{},^{n}": 3, "{}^{n}": 4, "{}^{n},{n}": 2,
+    "{}–{w}": 1, "{}*": 2, "{}†": 1, "{}...": 2, "{}.^{n}": 8, "{},^{n}": 4, "{}^{n}": 8, "{}^{n},{n}": 2,
+    "{}.^{d}": 6, "{}^{d}": 6, "{}.”^{d}": 2, "{}.^{d}-{n}": 2, "{}^a": 1, "{}^b": 1, "{},^c": 1,
+    "^{d}{w}": 2, "{}™": 1,
     "{}_{w}": 1, "{}@{w}.org": 1, "www.{}.com/{w}": 1, "&": 3,
 }  # fmt: skip
 NUMBER_FORMS = """
@@ -30,8 +57,10 @@ NUMBER_FORMS = """
 0.{m} 0.0{d} {n}.{d} {n}.{d}% {n}% ({n}.{d}) {n},{t} ${n},{t} ${d}.{n} £{m} €{n} {m}–{m}. {m}-{m} {y}-{n} {y}-{y}
 {y}–{n} [{n}] [{n},{n}]. [{d}–{n}] {n}({d}):{m}–{m} {y};{n}:{m}-{n}. {n}th {d}1st {d}2nd 3rd {n}°C ±{d}.{d} ± = < >
 ≤{n} ≥{n} × + −{d}.{n} {n}/{n}/{n} {d}:{n} §{m} § ¶{n} {R} {R}. {R}, {r} {r}. ({r}) {C}{n} {C}{C}{d} {C}{C}-{n} {n}{c}
-({c}) p. pp. No. {C}. {C}. {C}.{C}. {C}., {C}{C}, • – — © #{n} {t}{t} 10.{y}/{c}{t} μ{c} {g} {g}-{C} I I a A O 1 1 0
-10 11
+({c}) p. pp. No. {C}. {C}. {C}.{C}. {C}., {C}{C}, • – — © #{n} {t}{t} 10.{y}/{c}{t} μ{c} {g} {g}-{C} I I a A O 1 1 0 10
+11 10^{d} 10^-{d} 10^{n} {d}×10^{d} {y}^{d} {y}.^{n} {y},^{d} {c}^2 {c}^{d} {c}^n cm^3 m^2 {c}{c}^-1 {C}{c}^2+ ^{n}{C}
+{n}^th {C}~{d} {C}{C}~2 {C}~2{C} {C}~{d}{C}~{n}{C}~{d} {c}~{d} {C}{C}~{n} {d}{f} {d}{f} {n}{f} {n}{f}, {f} {d}{f}%
+{n}{f}d. {n}¢ {s}{m} {s}{n} {s}{d},{t} {s}{n}.{n} ₹{m} {o} {o} {o}{n} {d}{o}{d} {d}‰ {u}{m} {u} {n}{u}
 """.split()  # noqa: SIM905
 ROMAN = """
 i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx xxi xxiv xxviii xxxi xl xlii lv xc
@@ -39,40 +68,54 @@ i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx xxi xxiv
 
 
 class Wording:
-    def __init__(self, corpus: Path, rng: random.Random) -> None:
-        self.rng = rng
+    def __init__(self, corpus: Path, script: str, rng: random.Random) -> None:
+        self.script, self.rng = script, rng
         folders = [sorted((corpus / name).rglob("*.md")) for name in ("pairs", "genres")]
         texts = [
             path.read_text("utf-8")[:40_000] for paths in folders for path in rng.sample(paths, min(60, len(paths)))
         ]
-        self.prose = " ".join(texts).translate(str.maketrans("#_^*|\\", "      ")).split()
-        self.lists = {language: _word_list(language) for language in (*LANGUAGES, *OTHER_SCRIPTS)}
+        self.prose = " ".join(texts).translate(str.maketrans("#_^~*|\\", "       ")).split()
 
     def line(self, count: int) -> list[str]:
-        """That many words of one kind. What follows a "^" is raised."""
+        """That many words of one kind. Letters after a "^" are raised, though written as on the line."""
+        if self.script == "unread":
+            first, last = map(ord, self.rng.choice(UNREAD_LETTERS))
+            letters = [chr(code) for code in range(first, last + 1, 1 + (last - first) // 600)]
+            return ["".join(self.rng.choices(letters, k=self.rng.randint(1, 6))) for _ in range(count)]
         kinds: list[Callable[[int], list[str]]] = [self._prose, self._listed, self._numbers, self._folios, self._jumble]
-        words = self.rng.choices(kinds, (28, 43, 22, 4, 3))[0](count)
-        case = self.rng.choices((str, str.upper, str.title), (80, 9, 11))[0]
-        return [case(word) for word in words]
-
-    def foreign(self, count: int) -> list[str]:
-        words, weights = self.lists[self.rng.choice(OTHER_SCRIPTS)]
-        return [word for word in self.rng.choices(words, cum_weights=weights, k=count) if not word.isascii()]
+        words = self.rng.choices(kinds, (24, 43, 27, 3, 3) if self.script == "latin" else (0, 86, 10, 0, 4))[0](count)
+        cases = {"latin": (68, 19, 13), "blackletter": (55, 0, 45)}.get(self.script, (78, 10, 12))
+        case = self.rng.choices((str, _in_capitals, str.title), cases)[0]
+        return [case(_shifted(word)) if "^" not in word else _shifted(word) for word in words]
 
     def _prose(self, count: int) -> list[str]:
+        if self.script != "latin":
+            return self._listed(count)
         start = self.rng.randrange(len(self.prose) - count)
         return self.prose[start : start + count]
 
     def _listed(self, count: int) -> list[str]:
         rng = self.rng
-        words, weights = self.lists[language := rng.choice(LANGUAGES)]
+        words, weights = _word_list(language := rng.choice(LANGUAGES[self.script].split()))
         drawn = rng.choices(words, cum_weights=weights, k=count + 1)
         if language == "de" and rng.random() < 0.7:  # the list is case-folded, which leaves it without this letter
             drawn = [word.replace("ss", "ß") for word in drawn]
+        if language == "el":  # and this without its final sigma
+            drawn = [re.sub("σ$", "ς", word) for word in drawn]
+            drawn = [_polytonic(word, rng) for word in drawn] if rng.random() < 0.4 else drawn
+        if language == "ru" and rng.random() < 0.15:  # much as before 1918
+            drawn = [re.sub("(?<=[бвдзклмнрстх])$", "ъ", re.sub("и(?=[аеийюя])", "і", word)) for word in drawn]
+            drawn = [word.replace("е", "ѣ", rng.randrange(2)) for word in drawn]
         drawn = [word.capitalize() if rng.random() < 0.14 else word for word in drawn]
         dresses = rng.choices(list(DRESSES), list(DRESSES.values()), k=count)
+        if self.script in ("cyrillic", "greek"):
+            dresses = [
+                re.sub("[A-Za-z]+(?![}a-z])", "", dress).replace("“", "«").replace("”", "»") for dress in dresses
+            ]
+            dresses = [dress.replace("^", "") if dress.endswith("^") else dress for dress in dresses]
         return [
-            dress.format(word, w=drawn[-1], n=rng.randint(1, 40)) for dress, word in zip(dresses, drawn, strict=False)
+            dress.format(word, w=drawn[-1], n=rng.randint(1, 99), d=rng.randint(1, 9))
+            for dress, word in zip(dresses, drawn, strict=False)
         ]
 
     def _numbers(self, count: int) -> list[str]:
@@ -96,23 +139,50 @@ class Wording:
             "R": lambda: rng.choice(ROMAN).upper(),
             "c": lambda: rng.choice(string.ascii_lowercase),
             "C": lambda: rng.choice(string.ascii_uppercase),
-            "g": lambda: rng.choice("ααββγδεθκλμπστχωΔ"),
+            "g": lambda: rng.choice("ααββγδεθκλμπστχωΔηφΣΩ"),
+            "f": lambda: rng.choice("½½½½¼¼¾¾" + FRACTIONS),
+            "s": lambda: rng.choice("$£€¥₹₽₩"),
+            "o": lambda: rng.choice("÷≈≠∞√→×±≤≥"),
+            "u": lambda: rng.choice(UNREAD_SIGNS),
         }
         parts = string.Formatter().parse(rng.choice(NUMBER_FORMS))
         return "".join(f"{literal}{fields[name]() if name else ''}" for literal, name, _, _ in parts)
 
     def _jumble(self, count: int) -> list[str]:
         rng = self.rng
-        marks = [symbol for symbol in SYMBOLS[4:] if symbol != "^" and not "\u0300" <= symbol <= "\u036f"]
+        if self.script in ("cyrillic", "greek"):
+            own = [each for each in SYMBOLS if unicodedata.name(each, "").startswith((self.script.upper(), "NUMERO"))]
+            return ["".join(rng.choices(own, k=rng.randint(1, 6))).capitalize() for _ in range(count)]
+        marks = [symbol for symbol in LATIN_SYMBOLS[4:] if symbol != "^" and not unicodedata.combining(symbol)]
         pool = rng.choice((string.ascii_lowercase, string.ascii_letters, string.ascii_uppercase + string.digits, marks))
         return ["".join(rng.choices(pool, k=rng.randint(1, 7))) for _ in range(count)]
+
+
+def _shifted(word: str) -> str:
+    """With the figures after "^" and "~" in their raised and lowered forms."""
+    word = re.sub(r"\^([-+\d,]*[+\d]|[abcn]$)", lambda found: found[1].translate(str.maketrans(RAISED)), word)
+    return re.sub(r"~(\d+)", lambda found: found[1].translate(str.maketrans(LOWERED)), word)
+
+
+def _in_capitals(word: str) -> str:
+    """Greek capitals have no accents."""
+    bare = re.sub("(?<=[α-ω])[\u0300-\u0345]+", "", unicodedata.normalize("NFD", word))
+    return unicodedata.normalize("NFC", bare.upper())
+
+
+def _polytonic(word: str, rng: random.Random) -> str:
+    """A modern Greek word with breathings and the old accents, in places where they might stand."""
+    word = unicodedata.normalize("NFD", word)
+    word = re.sub("^([αεο][ιυ]|[αεηιουω])", r"\1" + rng.choice("\u0313\u0313\u0314"), word)
+    word = re.sub("(?<![εο])(?<![εο][\u0313\u0314])\u0301", rng.choice("\u0301\u0342"), word)
+    word = re.sub("\u0301(?=[νς]?$)", rng.choice("\u0301\u0300\u0300"), word)
+    word = re.sub("([αηω]\u0342?)$", r"\1" + "\u0345" * (rng.random() < 0.25), word)
+    return unicodedata.normalize("NFC", word)
 
 
 @cache
 def _word_list(language: str) -> tuple[list[str], list[float]]:
     """A language's words with their cumulative weights, which are flattened so that rare words come up."""
-    words = wordfreq.top_n_list(
-        language, 60_000 if language == "en" else 20_000, "best" if language == "en" else "small"
-    )
-    words = [word for word in words if word.isalpha() and (language in OTHER_SCRIPTS or encode(word))]
+    words = wordfreq.top_n_list(language, 60_000 if language in ("en", "ru") else 25_000)
+    words = [word for word in words if word.isalpha() and FOREIGN not in encode(word)]
     return words, list(accumulate((rank + 10) ** -0.7 for rank in range(len(words))))
