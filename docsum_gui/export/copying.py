@@ -81,9 +81,10 @@ def bind(copies: Sequence[Copy], output: Output, exact: bool = True, marked: boo
     except (*MUPDF_ERRORS, pikepdf.PikepdfError) as error:
         cause = str(error).rpartition(": ")[2].lower()  # the libraries put a code or a place in the file first
         raise ExportError(f"{output.path.name} cannot be written: {cause}") from error
-    for copy in (copy for copy in copies if copy.hidden):
-        where = f"{name_pages(list(copy.hidden))} of {copy.source.name}"
-        output.notices.append(f"What the file hides on {where} was left out of {output.path.name}.")
+    for copy in copies:
+        if pages := [page for page, hidden in copy.hidden.items() if hidden.secret or hidden.scanned]:
+            where = f"{name_pages(pages)} of {copy.source.name}"
+            output.notices.append(f"What the file hides on {where} was left out of {output.path.name}.")
 
 
 def joined_pdf(source: Source) -> bytes:
@@ -135,9 +136,9 @@ def _decorate(copy: Copy, pages: Pages, assembly: Assembly) -> list[OutlineItem]
         font.finish()
     for note in (note for note in copy.annotations if note.page in pages):
         pages[note.page].annotate(note)
-    secret = frozenset().union(*(hidden.words for hidden in copy.hidden.values()))  # a part may be named by a bookmark
+    # A part may have its name from a bookmark, with words that its page covers.
     return nested(
-        (mark.depth, OutlineItem(without(secret, mark.title), pages[mark.page].destination(mark.point)))
+        (mark.depth, OutlineItem(without(assembly.secret, mark.title), pages[mark.page].destination(mark.point)))
         for mark in copy.bookmarks
         if mark.page in pages
     )

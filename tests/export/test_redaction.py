@@ -112,7 +112,7 @@ def test_covered_words_leave_a_digital_page(cover, copy_of):
     pdf.set_metadata({"title": "Varnaby"})
     assert_clean(copy := copy_of(pdf), pdf)
     assert copy.get_toc()[0][1] == "What […] said"
-    assert any(image[2] > 100 for image in copy[0].get_images()) == (cover in (labelled_box, mark_for_redaction))
+    assert any(image[2] > 100 for image in copy[0].get_images()) == (cover is mark_for_redaction)
 
 
 @pytest.mark.parametrize(
@@ -139,6 +139,28 @@ def test_a_bar_on_a_photograph_takes_the_pixels_beneath_it(copy_of):
     copy = copy_of(pdf, "--split")
     assert noise not in everything_in(copy) and "Quillon Varnaby" in copy[0].get_text()
     assert np.abs(look(copy[0]) - look(pdf[0])).max() < 15
+
+
+def test_a_bar_on_letters_that_are_drawn_takes_them_along(copy_of):
+    outlined = pymupdf.open("svg", typed()[0].get_svg_image(text_as_path=True).encode()).convert_to_pdf()
+    box((pdf := pymupdf.open("pdf", outlined))[0])
+    copy = copy_of(pdf, "--split")
+    assert pdf[0].get_cdrawings() and not copy[0].get_cdrawings()
+    assert np.abs(look(copy[0]) - look(pdf[0])).max() < 15
+
+
+@pytest.mark.parametrize("rotation", [0, 90])
+def test_a_draft_under_a_white_form_goes_and_the_words_written_over_it_stay_type(rotation, copy_of):
+    pdf, draft = pymupdf.open(), pymupdf.open()
+    draft.new_page(**SIZE).insert_text((40, 54), "Varnaby wrote this draft, see his page", fontsize=11)
+    (page := pdf.new_page(**SIZE)).show_pdf_page(page.rect, draft)
+    page.draw_rect((30, 30, 370, 70), color=None, fill=(1, 1, 1))
+    page.insert_textbox((40, 40, 360, 240), TEXT.replace("Varnaby", "Smith"), fontsize=12, fontname="tiro")
+    page.insert_link({"kind": pymupdf.LINK_URI, "from": pymupdf.Rect(180, 44, 230, 57), "uri": "mailto:clerk"})
+    page.set_rotation(rotation)
+    copy = copy_of(pdf, "--split")
+    assert copy[0].get_text().split() == TEXT.replace("Varnaby", "Smith").split()
+    assert not copy[0].get_images() and b"clerk" not in everything_in(copy) and b"arnaby" not in everything_in(copy)
 
 
 def test_a_copy_holds_no_earlier_revision(copy_of, tmp_path):

@@ -18,7 +18,7 @@ from docsum_gui.core.layout import PageSize
 from docsum_gui.core.words import Floats
 from docsum_gui.export.pdf.page import PdfPage, annotations_of, drop
 from docsum_gui.export.pdf.pictures import show_scan
-from docsum_gui.export.pdf.redaction import Hidden, flatten, remove_text, scrub
+from docsum_gui.export.pdf.redaction import Hidden, cut_out, drop_covered_links, flatten, scrub, words_of
 from docsum_gui.export.pdf.saving import ALLOWED
 from docsum_gui.pages.files import PageFile
 from docsum_gui.pages.pdf.document import MUPDF_ERRORS
@@ -45,6 +45,7 @@ class Assembly(ExitStack):
         self.pdf = self.enter_context(pikepdf.new())
         self.is_new = True
         self.permissions = ALLOWED  # the flags that all its sources have
+        self.secret: frozenset[str] = frozenset()  # the words that its pages held only where they are hidden
         self.textless: set[int] = set()  # those of the last pages appended that have lost their text
 
     def append(self, file: PageFile, wanted: range, hidden: Mapping[int, Hidden]) -> tuple[Pages, list[OutlineItem]]:
@@ -79,7 +80,13 @@ class Assembly(ExitStack):
         self.permissions &= document.permissions
         if document.is_form_pdf and (hidden or not whole):  # a field may hold more than its page shows
             document.bake(annots=False, widgets=True)
-        flat = [page for page in hidden if not remove_text(document, numbers[page], hidden[page])]
+        flat = [page for page in hidden if not cut_out(document[numbers[page]], hidden[page])]
+        secret = frozenset().union(*(one.secret for one in hidden.values()))
+        for page in run:  # a word that the copy shows is no secret
+            secret -= hidden[page].shown if page in hidden else set()
+            if secret and page not in flat and pdf_page(file, page) is not None:
+                secret -= words_of(document[numbers[page]])
+        self.secret |= secret
         source = _for_qpdf(document, password)
         same = _same_pages(document, source)
         originals = {page: same[number] for page, number in numbers.items() if number in same}
@@ -87,15 +94,17 @@ class Assembly(ExitStack):
             page: PdfPage(source, original, _matrix(document, numbers[page], file.sizes[page]))
             for page, original in originals.items()
         }
-        for page in set(flat) & set(copies):
-            flatten(copies[page], file, page, hidden[page])
+        for page in set(hidden) & set(copies):
+            drop_covered_links(copies[page], hidden[page])
+            if page in flat:
+                flatten(copies[page], file, page, hidden[page])
         self.textless |= {*flat, *(page for page in hidden if hidden[page].scanned)}
         for original in originals.values():
             drop(original.obj, "/Thumb")  # it may show what has since been covered
             if hidden or len(run) < len(source.pages):  # all the pages of a book may share one list of images
                 original.remove_unreferenced_resources()
         if hidden:
-            scrub(source, frozenset().union(*(one.words for one in hidden.values())))
+            scrub(source, secret, bool(flat))
         if whole:
             self.pdf, self.is_new = self.enter_context(source), False
             pages |= copies

@@ -1,13 +1,14 @@
 """Removes from the copy of a page all that the page hides.
 
-Hidden text is cut out, and the page stays as it was. If it then looks different or still hides anything, as where a
-bar lies on a picture, a picture of what it showed takes its place.
+Hidden letters and covered pixels are cut out, and the page stays as it was. If it then looks different or still hides
+anything, and where a bar lies on a scan, a picture of what it showed takes its place.
 """
 
 import re
 import warnings
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import compress
 from typing import Any, NamedTuple
 
 import cv2
@@ -17,12 +18,13 @@ import pymupdf
 from pymupdf import mupdf
 
 from docsum_gui.core.layout import Box
-from docsum_gui.core.words import GAP, Floats, Ints
+from docsum_gui.core.words import GAP, Floats
 from docsum_gui.export.pdf.page import PdfPage, annotations_of, drop
 from docsum_gui.export.pdf.pictures import JPEG_QUALITY, bilevel_image, is_grey, shaded_image, show
 from docsum_gui.pages.files import PageFile
 from docsum_gui.pages.hidden.annotated import shown_drawing
 from docsum_gui.pages.raster import LEGIBLE, Pixels, Raster
+from docsum_gui.pages.text.extraction import X_BAND
 from docsum_gui.pages.text.layer import hidden_words
 
 LOOK_SIDE = 1200  # pixels along a page, at which a lost letter shows
@@ -34,18 +36,24 @@ FLAT_BAR, FLAT_PATCH = 0.7, 0.99  # the shares that have one shade: a bar may be
 FAINTEST_WORD = 0.3  # of the contrast of a page's usual word; a bar's specks and paper's grain have less
 TALLEST_LETTER = 8  # points by which a letter may reach past its x-band
 BAR_SHAPE = 2  # width to height; a squarer block on a drawing is the key to a chart
+CURVES_OF_A_WORD = 16  # the fewest; a dot in a chart has four
+RIM = 0.5  # points at a cover's edge, where a pixel of the picture shows in part
+LETTER_START = 0.05  # ems from its origin, at which a letter lies within its word
+SAME_BASELINE = 0.05  # points
+TEXT_KEYS = {"/Title", "/Contents", "/Subject", "/Subj", "/Keywords", "/Author", "/URI", "/Alt", "/ActualText"}
 KEPT_ON_A_PICTURE = ("/Link", "/Text")  # annotations that do something; the others are drawn into it
 SHOW, TJ = pikepdf.Operator("Tj"), pikepdf.Operator("TJ")
 WORD = re.compile(r"\w{3,}")
 
 
 class Hidden(NamedTuple):
-    """What one page holds and does not show."""
+    """What one page holds and does not show. Boxes are on the page as it is shown."""
 
-    boxes: list[Box]  # on the page as it is shown
-    words: frozenset[str]  # those of the hidden ones that it shows nowhere
+    text: list[Box]  # the x-bands of hidden words
+    covers: list[Box]  # whatever lies on a picture or on drawn letters
+    secret: frozenset[str]  # the words in those places
+    shown: frozenset[str]  # the others
     scanned: bool  # all its text goes, since OCR's words may lie anywhere near their print
-    pictured: bool  # a cover lies on a picture or on drawn letters, or is only a mark for redaction
     has_text: bool
 
 
@@ -54,35 +62,36 @@ def find_hidden(file: PageFile, number: int, page: pymupdf.Page, concealing: boo
     painted = [(kind, pymupdf.Rect(box) * page.rotation_matrix) for kind, box in page.get_bboxlog()]
     pictures = sum(abs(box & page.rect) for kind, box in painted if kind.startswith("fill-im"))
     scanned, has_text = pictures > SCAN_SHARE * abs(page.rect), any("text" in kind for kind, _ in painted)
-    marks = [mark.rect * page.rotation_matrix for mark in page.annots([mupdf.PDF_ANNOT_REDACT])]  # never applied
-    covers = [Box(*box) for box in (*marks, *_covers_on_pictures(page, painted, scanned))]
-    boxes = list(covers)
+    covers, text = [Box(*box) for box in (*_marks(page), *_covers_on_pictures(page, painted, scanned))], []
     if scanned and (concealing or has_text):
         covers += (raster := file.raster(number)).hidden
-        boxes += [*raster.hidden, *gaps * has_text, *_words_without_print(page, raster)]
-    if has_text and (concealing or boxes or gaps):
-        boxes += [Box(*box) for box in hidden_words(page).tolist()]
-    if not boxes:
+        text += [*gaps, *_words_without_print(page, raster)] if has_text else []
+    if has_text and (concealing or covers or text or gaps):
+        text += [Box(*box) for box in hidden_words(page).tolist()]
+    if not (text or covers):
         return None
-    words: dict[bool, set[str]] = {True: set(), False: set()}
-    for text, (x0, y0, x1, y1) in zip(*_words(page), strict=True):
-        middle = (x0 + x1) / 2, y0 + (y1 - y0) / 3, y1 - (y1 - y0) / 3
-        covered = any(box.x0 < middle[0] < box.x1 and box.y0 < middle[2] and middle[1] < box.y1 for box in boxes)
-        words[covered].update(WORD.findall(text.casefold()))
-    return Hidden(boxes, frozenset(words[True] - words[False]), scanned, bool(covers), has_text)
+    words, boxes = _words(page)
+    thirds = (boxes[:, 2:] - boxes[:, :2]) / 3
+    places = np.array([*text, *covers])[:, None]
+    hit = ((places[..., :2] < boxes[:, 2:] - thirds) & (places[..., 2:] > boxes[:, :2] + thirds)).all(2).any(0)
+    return Hidden(text, covers, _folded(compress(words, hit)), _folded(compress(words, ~hit)), scanned, has_text)
 
 
-def remove_text(document: pymupdf.Document, number: int, hidden: Hidden) -> bool:
-    """Cut the hidden text out of a page. Returns whether that is enough, and has left its look as it was."""
-    if hidden.pictured:
+def cut_out(page: pymupdf.Page, hidden: Hidden) -> bool:
+    """Remove a page's hidden letters and pixels. Returns whether that is enough, and has left its look as it was."""
+    if _marks(page) or (hidden.covers and hidden.scanned):
         return False
-    before = _look(page := document[number])
-    if not hidden.scanned:
+    before = _look(page)
+    if hidden.covers:
+        _blank_pixels(page, hidden.covers)
+    if hidden.text:
         _part_strings(page)
-    side = max(page.rect.width, page.rect.height)
-    _redact(page, [Box(-side, -side, 2 * side, 2 * side)] if hidden.scanned else hidden.boxes)
-    left = hidden.words.intersection(WORD.findall(" ".join(_words(page)[0]).casefold()))
-    return not left and np.abs(_look(page) - before).max() < LEGIBLE and not len(hidden_words(page))
+        options = pymupdf._make_PdfFilterOptions(instance_forms=1, sanitize=1, sopts=_LetterFilter(page, hidden))
+        own = mupdf.pdf_page_from_fz_page(page.this)
+        mupdf.pdf_filter_page_contents(own.doc(), own, options)
+    spoken = hidden.secret & words_of(page) - words_of(page, pymupdf.TEXT_IGNORE_ACTUALTEXT)
+    on_letters = any(_lies_on_letters(page, box) for box in hidden.covers)
+    return not (spoken or on_letters or len(hidden_words(page))) and np.abs(_look(page) - before).max() < LEGIBLE
 
 
 def flatten(target: PdfPage, file: PageFile, page: int, hidden: Hidden) -> None:
@@ -90,7 +99,7 @@ def flatten(target: PdfPage, file: PageFile, page: int, hidden: Hidden) -> None:
     raster = file.raster(page)
     scale = max(raster.shape[0] / raster.size.height, raster.shape[1] / raster.size.width)
     pixels = file.render(page, scale)
-    for box in hidden.boxes:  # what shows faintly through a cover could be brought out again
+    for box in (*hidden.text, *hidden.covers):  # what shows faintly through a cover could be brought out again
         margin = min(box.x1 - box.x0, box.y1 - box.y0, TALLEST_LETTER) * np.array([-1, -1, 1, 1])
         x0, y0, x1, y1 = ((box + margin) * scale).round().clip(0).astype(int)
         if (area := pixels[y0:y1, x0:x1]).size:
@@ -106,23 +115,55 @@ def flatten(target: PdfPage, file: PageFile, page: int, hidden: Hidden) -> None:
     target.page.Annots = [one for one in annotations_of(target.page) if one.get("/Subtype") in KEPT_ON_A_PICTURE]
 
 
-def scrub(pdf: pikepdf.Pdf, words: frozenset[str]) -> None:
-    """Take hidden words out of bookmarks, comments and details, and drop what may repeat the pages as they were."""
-    pikepdf.sanitize.remove_attachments(pdf)
+def drop_covered_links(target: PdfPage, hidden: Hidden) -> None:
+    """A link, or a comment that is written on the page, goes with the words in its place."""
+    middles = target.to_pdf(np.reshape([*hidden.text, *hidden.covers], (-1, 2, 2)).mean(axis=1))
+
+    def is_covered(annotation: pikepdf.Dictionary) -> bool:
+        if annotation.get("/Subtype") not in ("/Link", "/FreeText") or len(annotation.get("/Rect", ())) != 4:
+            return False
+        low, high = np.sort(np.array(list(annotation.Rect), float).reshape(2, 2), axis=0)
+        return bool(((middles >= low) & (middles <= high)).all(axis=1).any())
+
+    target.page.Annots = [one for one in annotations_of(target.page) if not is_covered(one)]
+
+
+def scrub(pdf: pikepdf.Pdf, secret: frozenset[str], flattened: bool) -> None:
+    """Take secret words out of bookmarks, comments, tags and details, and drop what may repeat the pages."""
     pikepdf.sanitize.remove_private_app_data(pdf)
     pikepdf.sanitize.remove_search_index(pdf)
-    drop(pdf.Root, "/StructTreeRoot", "/MarkInfo", "/Metadata")
-    for holder in pdf.objects if words else ():
-        if isinstance(holder, pikepdf.Dictionary):
-            for one in (holder, *(annotations_of(pikepdf.Page(holder)) if holder.get("/Type") == "/Page" else ())):
-                drop(one, "/RC")  # a comment once more, as rich text
-                for key in ("/Title", "/Contents", "/Subject", "/Subj", "/Keywords", "/Author", "/URI"):
-                    if isinstance(text := one.get(key), pikepdf.String):
-                        one[key] = without(words, str(text))
+    if flattened:
+        drop(pdf.Root, "/StructTreeRoot", "/MarkInfo")
+    if secret or flattened:
+        pikepdf.sanitize.remove_attachments(pdf)
+        drop(pdf.Root, "/Metadata")
+    pending = list(pdf.objects) if secret else []
+    while pending:
+        if isinstance(holder := pending.pop(), pikepdf.Dictionary):
+            drop(holder, "/RC")  # a comment once more, as rich text
+            for key in TEXT_KEYS & set(holder.keys()):
+                if isinstance(text := holder[key], pikepdf.String) and (left := without(secret, str(text))) != text:
+                    holder[key] = left
+        if isinstance(holder, pikepdf.Dictionary | pikepdf.Array):
+            inner = holder.values() if isinstance(holder, pikepdf.Dictionary) else holder
+            pending += [one for one in inner if isinstance(one, pikepdf.Object) and not one.is_indirect]
 
 
 def without(words: frozenset[str], text: str) -> str:
     return WORD.sub(lambda word: GAP if word[0].casefold() in words else word[0], text)
+
+
+def words_of(page: pymupdf.Page, flags: int = 0) -> frozenset[str]:
+    return _folded([page.get_text(flags=flags, clip=pymupdf.INFINITE_RECT())])
+
+
+def _folded(texts: Iterable[str]) -> frozenset[str]:
+    return frozenset(WORD.findall(" ".join(texts).casefold()))
+
+
+def _marks(page: pymupdf.Page) -> list[pymupdf.Rect]:
+    """Where a page is marked for a redaction that was never applied."""
+    return [mark.rect * page.rotation_matrix for mark in page.annots([mupdf.PDF_ANNOT_REDACT])]
 
 
 def _words(page: pymupdf.Page) -> tuple[list[str], Floats]:
@@ -150,31 +191,34 @@ def _covers_on_pictures(
     sides = boxes[:, 2:] - boxes[:, :2]
     solid = np.isin(kinds, ("fill-path", "stroke-path", "fill-image"))
     solid &= (sides.min(axis=1) >= THINNEST_COVER) & (sides.prod(axis=1) < COVER_SHARE * abs(page.rect))
-    images, paths = np.flatnonzero(np.isin(kinds, ("fill-image", "fill-imgmask"))), np.flatnonzero(kinds == "fill-path")
-    look, curved = cache(lambda: _look(page)), cache(lambda: _curved(page))
-
-    def lies_on(place: int, beneath: Ints, least: float) -> Ints:
-        beneath = beneath[beneath < place]
-        shared = np.minimum(boxes[beneath, 2:], boxes[place, 2:]) - np.maximum(boxes[beneath, :2], boxes[place, :2])
-        return beneath[(shared >= least).all(axis=1)]
-
+    images, paths = np.isin(kinds, ("fill-image", "fill-imgmask")), kinds == "fill-path"
+    look = cache(lambda: _look(page))
     for place in np.flatnonzero(solid).tolist():
-        box, on_image = painted[place][1], len(lies_on(place, images, THINNEST_COVER)) > 0
+        box, before = boxes[place], boxes[:place]
+        shared = (np.minimum(before[:, 2:], box[2:]) - np.maximum(before[:, :2], box[:2])).min(axis=1)
+        on_image = (images[:place] & (shared >= THINNEST_COVER)).any()
         is_long = sides[place].max() > BAR_SHAPE * sides[place].min()
-        if on_image or (is_long and len(drawn := lies_on(place, paths, THINNEST_COVER / 2))):
-            x0, y0, x1, y1 = (max(round(side * _zoom(page)), 0) for side in box)
-            if not (area := look()[y0 + 1 : y1 - 1, x0 + 1 : x1 - 1]).size:
-                continue
+        x0, y0, x1, y1 = (box * _zoom(page)).round().clip(0).astype(int)
+        if not (on_image or (is_long and (paths[:place] & (shared > 1)).any())):
+            continue
+        if (area := look()[y0 + 1 : y1 - 1, x0 + 1 : x1 - 1]).size:
             shade = np.median(area)
-            flat = (np.abs(area - shade) < LEGIBLE / 2).mean()
-            is_bar = shade < DARK and flat > FLAT_BAR
-            if (is_bar or (scanned and flat > FLAT_PATCH)) if on_image else is_bar and curved() & set(drawn.tolist()):
-                yield box
+            least = FLAT_BAR if shade < DARK and is_long and not images[place] else FLAT_PATCH
+            is_flat = (np.abs(area - shade) < LEGIBLE / 2).mean() > least
+            if is_flat and (shade < DARK or scanned) and (on_image or _lies_on_letters(page, box, place)):
+                yield painted[place][1]
 
 
-def _curved(page: pymupdf.Page) -> set[int]:
-    """The places, in the order of painting, of the filled shapes that have curves, as letters do."""
-    return {path["seqno"] for path in page.get_cdrawings() if any(item[0] == "c" for item in path["items"])}
+def _lies_on_letters(page: pymupdf.Page, box: Box | Floats, place: float = np.inf) -> bool:
+    """Whether shapes as curly as letters reach into a box, before that place in the order of painting."""
+    area = pymupdf.Rect(*box) * page.derotation_matrix
+    paths = (path for path in _paths(page) if path["seqno"] < place and area.intersects(path["rect"]))
+    return sum(item[0] == "c" and item[1] in area for path in paths for item in path["items"]) >= CURVES_OF_A_WORD
+
+
+@lru_cache(maxsize=1)
+def _paths(page: pymupdf.Page) -> list[dict[str, Any]]:
+    return [path for path in page.get_cdrawings() if "f" in path["type"]]
 
 
 def _zoom(page: pymupdf.Page) -> float:
@@ -188,28 +232,58 @@ def _look(page: pymupdf.Page) -> Pixels:
     return np.array(pixmap.samples_mv, np.int16).reshape(pixmap.h, pixmap.w)
 
 
+def _blank_pixels(page: pymupdf.Page, boxes: Sequence[Box]) -> None:
+    own = mupdf.pdf_page_from_fz_page(page.this)
+    for x0, y0, x1, y1 in boxes:
+        inside = mupdf.FzRect(x0 + RIM, y0 + RIM, x1 - RIM, y1 - RIM)
+        mupdf.pdf_set_annot_rect(mupdf.pdf_create_annot(own, mupdf.PDF_ANNOT_REDACT), inside)
+    options = mupdf.PdfRedactOptions()
+    options.black_boxes, options.text = False, mupdf.PDF_REDACT_TEXT_NONE
+    options.image_method, options.line_art = mupdf.PDF_REDACT_IMAGE_PIXELS, mupdf.PDF_REDACT_LINE_ART_NONE
+    mupdf.pdf_redact_page(own.doc(), own, options)
+
+
 def _part_strings(page: pymupdf.Page) -> None:
     """Show each string of a TJ array by itself. Within one, MuPDF 1.28 loses the width of a letter that it cuts out."""
-    with pikepdf.new() as scratch, warnings.catch_warnings(action="ignore"):  # of faults that MuPDF has got past
+    document = page.parent
+    document.update_object(joined := document.get_new_xref(), "<<>>")
+    document.update_stream(joined, page.read_contents())
+    page.set_contents(joined)
+    for xref in (joined, *(form[0] for form in page.get_xobjects())):
         parted: list[Any] = []
-        for instruction in pikepdf.parse_content_stream(scratch.make_stream(page.read_contents())):
-            match list(instruction.operands) if instruction.operator == TJ else None:
-                case [pikepdf.Array() as pieces]:
-                    parted += [([one], SHOW) if isinstance(one, pikepdf.String) else ([[one]], TJ) for one in pieces]
-                case _:
-                    parted.append(instruction)
-        content = pikepdf.unparse_content_stream(parted)
-    page.parent.update_object(xref := page.parent.get_new_xref(), "<<>>")
-    page.parent.update_stream(xref, content)
-    page.set_contents(xref)
+        with pikepdf.new() as scratch, warnings.catch_warnings(action="ignore"):  # of faults that MuPDF has got past
+            for instruction in pikepdf.parse_content_stream(scratch.make_stream(document.xref_stream(xref) or b"")):
+                match list(instruction.operands) if instruction.operator == TJ else None:
+                    case [pikepdf.Array() as pieces]:
+                        parted += [
+                            ([one], SHOW) if isinstance(one, pikepdf.String) else ([[one]], TJ) for one in pieces
+                        ]
+                    case _:
+                        parted.append(instruction)
+            document.update_stream(xref, pikepdf.unparse_content_stream(parted))
 
 
-def _redact(page: pymupdf.Page, areas: Sequence[Box]) -> None:
-    """Remove the text in those areas of the page as it is shown."""
-    own = mupdf.pdf_page_from_fz_page(page.this)
-    for area in areas:
-        mupdf.pdf_set_annot_rect(mupdf.pdf_create_annot(own, mupdf.PDF_ANNOT_REDACT), mupdf.FzRect(*area))
-    options = mupdf.PdfRedactOptions()
-    options.black_boxes, options.text = False, mupdf.PDF_REDACT_TEXT_REMOVE
-    options.image_method, options.line_art = mupdf.PDF_REDACT_IMAGE_NONE, mupdf.PDF_REDACT_LINE_ART_NONE
-    mupdf.pdf_redact_page(mupdf.pdf_specifics(page.parent.this), own, options)
+class _LetterFilter(mupdf.PdfSanitizeFilterOptions2):
+    """Tells MuPDF which letters to drop. Its redaction would take all in a place, also those written over the hidden."""
+
+    def __init__(self, page: pymupdf.Page, hidden: Hidden) -> None:
+        super().__init__()
+        self.use_virtual_text_filter()
+        self._all, self._shown = hidden.scanned, mupdf.FzMatrix()
+        mupdf.pdf_page_transform(mupdf.pdf_page_from_fz_page(page.this), mupdf.FzRect(), self._shown)
+        corners = np.reshape(hidden.text, (-1, 2, 2))
+        self._middles, self._halves = corners.mean(axis=1), np.ptp(corners, axis=1) / 2
+        self._in_word = np.zeros(len(corners), bool)  # the word of the last letter, whose raised figures go with it
+        self._done = self._in_word.copy()  # what comes to their place later is written over them
+
+    def text_filter(self, _: Any, letters: Any, count: int, glyph: Any, ctm: Any, *rest: Any) -> int:
+        if self._all:
+            return 1
+        placed = mupdf.fz_concat(mupdf.fz_concat(mupdf.FzMatrix(glyph), mupdf.FzMatrix(ctm)), self._shown)
+        point = mupdf.fz_transform_point(mupdf.FzPoint(LETTER_START, sum(X_BAND) / 2), placed)
+        along, off = int(abs(placed.b) > abs(placed.a)), np.abs(self._middles - (point.x, point.y))
+        reach = np.where(self._in_word, TALLEST_LETTER, SAME_BASELINE)
+        inside = (off[:, along] < self._halves[:, along]) & (off[:, 1 - along] < reach) & ~self._done
+        self._done |= self._in_word & ~inside
+        self._in_word = inside
+        return int(self._in_word.any())
