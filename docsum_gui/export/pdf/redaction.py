@@ -194,12 +194,13 @@ def _covers_on_pictures(
     images, paths = np.isin(kinds, ("fill-image", "fill-imgmask")), kinds == "fill-path"
     look = cache(lambda: _look(page))
     for place in np.flatnonzero(solid).tolist():
-        box, before = boxes[place], boxes[:place]
-        shared = (np.minimum(before[:, 2:], box[2:]) - np.maximum(before[:, :2], box[:2])).min(axis=1)
-        on_image = (images[:place] & (shared >= THINNEST_COVER)).any()
+        box = boxes[place]
+        shared = (np.minimum(boxes[:, 2:], box[2:]) - np.maximum(boxes[:, :2], box[:2])).min(axis=1)
+        touched = np.flatnonzero(images & (shared >= THINNEST_COVER))
+        on_image = (touched < place).any() and (scanned or not (touched > place).any())  # else it backs a picture
         is_long = sides[place].max() > BAR_SHAPE * sides[place].min()
         x0, y0, x1, y1 = (box * _zoom(page)).round().clip(0).astype(int)
-        if not (on_image or (is_long and (paths[:place] & (shared > 1)).any())):
+        if not (on_image or (is_long and (paths & (shared > 1))[:place].any())):
             continue
         if (area := look()[y0 + 1 : y1 - 1, x0 + 1 : x1 - 1]).size:
             shade = np.median(area)
@@ -271,6 +272,11 @@ class _LetterFilter(mupdf.PdfSanitizeFilterOptions2):
         self.use_virtual_text_filter()
         self._all, self._shown = hidden.scanned, mupdf.FzMatrix()
         mupdf.pdf_page_transform(mupdf.pdf_page_from_fz_page(page.this), mupdf.FzRect(), self._shown)
+        drawn = pymupdf.TextPage(page.get_displaylist(annots=False).get_textpage(pymupdf.TEXT_MEDIABOX_CLIP))
+        spans = (
+            span for block in drawn.extractRAWDICT()["blocks"] for line in block["lines"] for span in line["spans"]
+        )
+        self._drawn = np.array([letter["origin"] for span in spans for letter in span["chars"]]).reshape(-1, 2)
         corners = np.reshape(hidden.text, (-1, 2, 2))
         self._middles, self._halves = corners.mean(axis=1), np.ptp(corners, axis=1) / 2
         self._in_word = np.zeros(len(corners), bool)  # the word of the last letter, whose raised figures go with it
@@ -286,4 +292,6 @@ class _LetterFilter(mupdf.PdfSanitizeFilterOptions2):
         inside = (off[:, along] < self._halves[:, along]) & (off[:, 1 - along] < reach) & ~self._done
         self._done |= self._in_word & ~inside
         self._in_word = inside
-        return int(self._in_word.any())
+        if inside.any() or not (off < self._halves + TALLEST_LETTER / 4).all(axis=1).any():
+            return int(inside.any())
+        return int(not (np.abs(self._drawn - (placed.e, placed.f)) < SAME_BASELINE).all(axis=1).any())  # clipped away
