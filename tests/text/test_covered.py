@@ -138,8 +138,8 @@ def test_what_publishers_leave_unseen_is_neither_a_gap_nor_beneath_a_bar():
     page.insert_text((50, 20), "The committee reviewed the budget", fontsize=8)
     box_of(WHITE)(page, (40, 10, 300, 24))
     proof = printed(["An earlier proof of this page, clipped to its figure.", *LINES[1:]])
-    proof.draw_rect((300, 150, 400, 190))
-    page.show_pdf_page((300, 150, 400, 190), proof.parent, clip=(300, 150, 400, 190))
+    proof.draw_rect(figure := pymupdf.Rect(300, 150, 400, 190))
+    page.show_pdf_page(figure, proof.parent, clip=figure)
     assert (read(page), is_barred(page)) == ((WHOLE, True), False)
 
 

@@ -159,7 +159,7 @@ def _leaves(page: pymupdf.Page, lines: list[Line]) -> list[Leaf]:
     """The page, turned so that most of its text runs from left to right, and then for each other direction of text."""
     angles = np.array([np.arctan2(line["dir"][1], line["dir"][0]) for line in lines] or [0])
     lengths = np.array([sum(len(span["chars"]) for span in line["spans"]) + 1 for line in lines] or [1])
-    turns, left, found = np.round(angles / (np.pi / 2)).astype(int) % 4, np.ones(len(angles), bool), []
+    turns, left, found = np.round(angles / (np.pi / 2)).astype(int) % 4, np.ones(len(angles), bool), list[Leaf]()
     while left.any() and len(found) < MOST_DIRECTIONS:
         # Upright text counts for more, so that a sideways table does not cost the column beside it.
         most = (np.bincount(turns, lengths * left, 4) * [5, 1, 1, 1]).argmax()

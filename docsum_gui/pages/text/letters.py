@@ -142,7 +142,7 @@ def _printed_once(letters: Letters) -> Letters:
     top = top[place]
     dropped = (top != np.arange(len(letters))) & (repeated | (word[top] == word))
     dropped |= (np.bincount(word, dropped) > 0)[word] & repeated & (letters.x1 == letters.x0)  # the rest of a ligature
-    span, bold = letters.span.copy(), {}
+    span, bold = letters.span.copy(), dict[int, Span]()
     for kept in np.unique(top[dropped & letters.painted]).tolist():
         span[kept] = bold.setdefault(id(span[kept]), span[kept] | {"font": span[kept]["font"] + "-Bold"})
     return replace(letters, span=span).without(dropped)
