@@ -40,7 +40,7 @@ class _Layer:
     def __init__(self, placed: PaintedImage) -> None:
         self.placed, stored = placed, placed.image if placed.stencil else placed.mask
         self.mask = turned(read_mask(stored), placed) if stored else None
-        self.is_soft = bool(stored) and stored.bpc() > 1
+        self.is_soft = stored is not None and stored.bpc() > 1
         self.shades = np.array([[placed.colour]], np.uint8)
         self.decode(INK_DENSITY if stored else PAPER_DENSITY)
 

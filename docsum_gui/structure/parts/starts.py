@@ -36,10 +36,11 @@ JUST_BEGUN = 4.0  # log odds that a document needs on the leaf after another's f
 
 def find_starts(leaves: Leaves, printed: Sequence[PageNumber]) -> Starts:
     """The first is at line 0."""
-    if is_issue(leaves) and len(stories := story_starts(leaves)) > 1:
+    held = _held_documents(leaves)
+    if not held and is_issue(leaves) and len(stories := story_starts(leaves)) > 1:
         return {0: Form.COVER} | dict.fromkeys(stories, Form.CHAPTER)
     signs = page_signs(leaves, printed)
-    documents = _documents(leaves, signs)
+    documents = sorted({*_documents(leaves, signs), *held})
     starts = dict.fromkeys(documents, Form.DOCUMENT)
     numbered = numbered_chapters(leaves)
     for first, stop in pairwise([*documents, len(leaves.lines)]):
@@ -71,6 +72,14 @@ def _documents(leaves: Leaves, signs: Features) -> list[int]:
         if text >= FEWEST_TEXT_LINES and not after_cover and not same_caption:
             starts.append(line)
     return starts if len(starts) == 1 or leaves.text_between(starts[-1], len(leaves.lines)) else starts[:-1]
+
+
+def _held_documents(leaves: Leaves) -> list[int]:
+    """The first line of each document in an archive or a portfolio, if it holds several."""
+    layout = leaves.segments.layout
+    pages = [layout.leaves[number].page for number in leaves.number.tolist()]
+    firsts = np.searchsorted(pages, [page for page in layout.starts if page > pages[0]])
+    return leaves.runs.first[firsts[firsts < len(pages)]].tolist()
 
 
 def _caption_top(leaves: Leaves, line: int) -> int:
