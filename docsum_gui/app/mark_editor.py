@@ -60,13 +60,13 @@ class MarkEditor:
         self._mark_sentence("Clear Mark", sentence, None)
 
     def start_at(self, row: int) -> None:
-        self._set_bound("Start Here", row, MarkKind.START)
+        self._set_bound("Leave Out All Before", row, MarkKind.START)
 
     def end_at(self, row: int) -> None:
-        self._set_bound("End Here", row, MarkKind.END)
+        self._set_bound("Leave Out All After", row, MarkKind.END)
 
-    def clear_bounds(self) -> None:
-        self._apply("Clear Start and End", self._of_kind(*BOUNDS))
+    def clear_bounds(self, *kinds: MarkKind) -> None:
+        self._apply("Take In What Was Left Out", self._of_kind(*kinds or BOUNDS))
 
     def start_part(self, row: int) -> None:
         """Begin a part at the line of that word, and drop a join that was made there."""

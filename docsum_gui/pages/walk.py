@@ -37,7 +37,7 @@ UNCOMPRESSED = (
     ".ppm",
     ".pnm",
 )  # scans may be of one size, so both signs count
-FEWEST_NUMBERED = 3  # page images that make a document
+FEWEST_NUMBERED = 2  # page images that make a document
 IN_SERIES = 0.8  # of a folder's pictures
 SPARSEST = 2.2  # numbers to a page; a scan of fronts alone has every other one
 
@@ -77,12 +77,10 @@ def find_documents(
 
 
 def numbered_pages(files: Sequence[Path]) -> bool:
-    """Whether the documents of one folder are page images in one numbered series, and so may be one document.
+    """Whether the pictures of one folder are one numbered series, and so are likely to be one document.
 
     Only their names are looked at. A cover or two may stand beside the series, and a few numbers may be missing.
     """
-    if not all(file.name.lower().endswith(PICTURE_SUFFIXES) for file in files):
-        return False
     series: dict[tuple[str, ...], list[int]] = {}
     for file in files:
         pieces = re.split(r"([0-9]+)", file.stem.lower())
@@ -96,20 +94,13 @@ def numbered_pages(files: Sequence[Path]) -> bool:
     )
 
 
-def page_folders(found: Iterable[Listed]) -> dict[Path, Listed]:
-    """The subfolders of a walk that hold numbered page images, each as one document, by its `relative` path."""
-    folders: dict[Path, list[Listed]] = {}
-    for listed in (listed for listed in found if listed.relative.suffix.lower() not in FOREIGN):
-        folders.setdefault(listed.source.paths[0].parent, []).append(listed)
-    documents = {}
-    for inside in folders.values():
-        first, paths = inside[0], tuple(listed.source.paths[0] for listed in inside)
-        if first.relative.parent.name and numbered_pages(paths):
-            given = os.path.dirname(first.given)  # noqa: PTH120, which would respell it
-            documents[first.relative.parent] = Listed(
-                Source(paths, first.source.password), given, first.relative.parent
-            )
-    return documents
+def page_folders(found: Iterable[Listed]) -> dict[Path, tuple[Path, ...]]:
+    """The subfolders of a walk that hold several pictures, which may be the pages of one document, with those."""
+    folders: dict[Path, list[Path]] = {}
+    for listed in found:
+        if listed.relative.parent.name and listed.relative.name.lower().endswith(PICTURE_SUFFIXES):
+            folders.setdefault(listed.source.paths[0].parent, []).append(listed.source.paths[0])
+    return {folder: tuple(pictures) for folder, pictures in folders.items() if len(pictures) > 1}
 
 
 def walk(folder: Path, unlisted: Callable[[OSError], object]) -> Iterator[tuple[Path, list[str]]]:

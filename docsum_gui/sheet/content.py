@@ -10,7 +10,7 @@ from docsum_gui.core.layout import Graphic
 from docsum_gui.core.marks import METADATA, MarkKind
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.sheet.extract import Extract
-from docsum_gui.sheet.pages import cite, is_renumbered, page_name, page_of
+from docsum_gui.sheet.pages import cite, page_name, page_of
 from docsum_gui.sheet.passages import Passage, PassageKind, passage_of, printable
 
 MAX_FIGURES = 3  # one row of thumbnails
@@ -19,6 +19,7 @@ MAX_AUTHOR_WORDS = 30  # two lines; a longer list is left out, since a cut one w
 MAX_HEADINGS = 120  # beyond this a table of contents is no longer taken in at a glance
 MIN_PARTS_FOR_CONTENTS = 3  # the titles of this many parts are the table of contents
 DOT = "  ·  "
+ABSTRACT = "Author’s abstract"
 
 
 def passages(extract: Extract, figures: bool = True, max_headings: int = MAX_HEADINGS) -> list[Passage]:
@@ -26,10 +27,10 @@ def passages(extract: Extract, figures: bool = True, max_headings: int = MAX_HEA
     general = extract.topic is None  # an answer to a question holds nothing else
     listed = len(_listed_parts(extract)) >= MIN_PARTS_FOR_CONTENTS
     sections = {
-        "Author’s abstract": _abstract(extract) if general else [],
-        "Key phrases": phrases_passage(extract) if general else [],
         _sentences_heading(extract): list(_sentences(extract)),
         "Notes": list(_notes(extract)),
+        "Key phrases": phrases_passage(extract) if general else [],
+        ABSTRACT: _abstract(extract) if general else [],
         "Contents": _contents(extract, max_headings) if general and not listed else [],
         "Figures": _figures(extract) if general and figures else [],
     }
@@ -108,8 +109,6 @@ def _byline(extract: Extract, named: bool) -> str:
         facts.append(cite(document, extract.shown_pages, places=True))
     else:
         facts.append("1 page" if count == 1 else f"{count:,} pages")
-    if is_renumbered(document):
-        facts.append("page numbers as printed (and by place in the file)")
     return DOT.join(facts)
 
 

@@ -1,4 +1,4 @@
-"""How pages are cited: by their printed numbers, with their places in the file beside them where those differ."""
+"""How pages are cited: by their printed numbers, or else by their places in the file."""
 
 from collections.abc import Sequence
 
@@ -16,8 +16,8 @@ def is_renumbered(document: Document) -> bool:
 
 
 def page_name(document: Document, page: int) -> str:
-    """Such as "7", or "135 (7)" in a renumbered file, where a page with no number is "(7)"."""
-    return f"{document.labels[page] or ''} ({page + 1})".lstrip() if is_renumbered(document) else str(page + 1)
+    """Its printed number, or else its place in the file. That is in brackets if others bear other numbers: "[7]"."""
+    return document.labels[page] or (f"[{page + 1}]" if is_renumbered(document) else str(page + 1))
 
 
 def cite(document: Document, pages: Sequence[int], places: bool = False) -> str:

@@ -10,10 +10,13 @@ import numpy as np
 
 from docsum_gui.core.errors import TrainingError
 from docsum_gui.core.layout import Route
+from docsum_gui.core.quotation import quote
+from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.summary.curves import best_first
 from docsum_gui.summary.models import Model, Parameters
 from docsum_gui.summary.reasons import FACTORS
 from docsum_gui.summary.scoring import Scores
+from docsum_gui.summary.summarize import summarize
 from docsum_gui.training.alignment import MatchKind
 from docsum_gui.training.dataset import Dataset
 from docsum_gui.training.examples import Example, RouteView
@@ -159,14 +162,24 @@ def _table(title: str, header: Sequence[str], rows: Sequence[Row]) -> str:
 @dataclass(frozen=True)
 class Comparison:
     model: Model  # the new one, trained on every pair
-    rows: tuple[Accuracy, ...]  # the new model, the current one and the lead
+    current: Model
+    documents: int
+    scored: int  # those that the current model has not learned from
+    rows: tuple[Accuracy, ...]  # on those, if there are any: the new model, the current one and the lead
     warning: str | None  # if the data cannot tell them apart
+
+    @property
+    def is_better(self) -> bool:
+        """Whether the new model found more than the current one at the summary's length, or as much and then more."""
+        figures = [(row.summary, row.summary_at_quarter) for row in self.rows]
+        return bool(figures) and figures[0] > figures[1]
 
 
 def compare(dataset: Dataset, kind: str | None, current: Model) -> Comparison:
     """Train a model of that kind afresh, or with None start from the current one.
 
     Each document is ranked by its own route. The new model is cross-validated; the current one is used as it is.
+    Those that the current model has learned from would flatter it and its heirs, and are not scored.
     """
     examples = dataset.examples
     views: list[tuple[RouteView, Route]] = [
@@ -181,12 +194,25 @@ def compare(dataset: Dataset, kind: str | None, current: Model) -> Comparison:
             for route in {route for _, route in views}
         }
         held_out = [by_route[route][index] for index, (_, route) in enumerate(views)]
-    new = measure("New model", examples, [scores.order for scores in held_out])
+    unseen = [index for index, example in enumerate(examples) if example.fingerprint not in current.seen]
+    if not unseen:
+        return Comparison(model, current, len(examples), 0, (), None)
+    scored = [examples[index] for index in unseen]
+    new = measure("New model", scored, [held_out[index].order for index in unseen])
     orders = [view.evidence[current.kind].score(current.routes[route]).order for view, route in views]
-    old, baseline = measure("Current model", examples, orders), lead(examples, "First sentences")
-    alike = [name for name, other in (("current one", old), ("first sentences", baseline)) if not differ(new, other)]
-    warning = (
-        f"These {len(examples):,} documents are too few to tell the new model from the {' or from the '.join(alike)}: "
-        "the difference could be chance."
+    old, baseline = (
+        measure("Current model", scored, [orders[index] for index in unseen]),
+        lead(scored, "First sentences"),
     )
-    return Comparison(model, (new, old, baseline), ONE_DOCUMENT if len(examples) == 1 else warning if alike else None)
+    alike = [name for name, other in (("current one", old), ("first sentences", baseline)) if not differ(new, other)]
+    too_few = f"These documents are too few to tell the new model from the {' or from the '.join(alike)}: "
+    warning = ONE_DOCUMENT if len(examples) == 1 else f"{too_few}the difference could be chance." if alike else None
+    return Comparison(model, current, len(examples), len(scored), (new, old, baseline), warning)
+
+
+def picks_of(models: Sequence[Model], analysis: Analysis) -> list[list[str]]:
+    """The text of each model's summary of a document."""
+    document, transcript = analysis.document, analysis.transcript
+    assert transcript
+    summaries = (summarize(document, model=model) for model in models)
+    return [[quote(document, document.sentences[index].words, transcript) for index in one.chosen] for one in summaries]

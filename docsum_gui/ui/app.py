@@ -6,8 +6,10 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import cast
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from docsum_gui.jobs.pool import Pool
@@ -19,8 +21,30 @@ SWITCH_SECONDS = 0.0002
 FULL_COLLECTION_EVERY = 10_000  # young collections
 COLLECTION_MS = 20_000  # so that a quick reader of a folder pays for one collection in dozens of verdicts
 NICENESS = 10  # of the analysis, which would otherwise take its turn on the cores with painting
+GATHER_MS = 100  # between files that were opened together
 SIGNAL_MS = 200  # Python acts on Ctrl-C only while it runs, and an idle window runs none
 PLAIN_FAMILIES = ["Inter", "Noto Sans", "Roboto", "Open Sans", "Sans Serif"]
+
+
+class FileOpener(QObject):
+    """Opens the files that macOS hands over from the Finder or the Dock. Several at once come as an event each."""
+
+    def __init__(self, application: QCoreApplication) -> None:
+        super().__init__(application)
+        self._paths: list[Path] = []
+        self._soon = QTimer(self, singleShot=True, interval=GATHER_MS)
+        self._soon.timeout.connect(self._open)
+        application.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if is_file := event.type() == QEvent.Type.FileOpen:
+            self._paths.append(Path(cast(QFileOpenEvent, event).file()))
+            self._soon.start()
+        return is_file
+
+    def _open(self) -> None:
+        paths, self._paths, window = self._paths, [], Window.opened[-1]
+        window.open_another(paths) if window.selection.session else window.opening.open(paths)
 
 
 def prepare(application: QApplication) -> None:
@@ -62,6 +86,8 @@ def _collect_between_documents(window: Window) -> None:
 def run(paths: Sequence[Path], join: bool) -> int:
     application = QApplication(sys.argv[:1])
     prepare(application)
+    if sys.platform == "darwin":  # elsewhere no such event comes, and the filter would slow all others
+        FileOpener(application)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, _: QTimer.singleShot(0, lambda: application.exit(128 + number)))
     pulse = QTimer(interval=SIGNAL_MS)

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QAction, QFont
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -17,6 +17,8 @@ from PySide6.QtWidgets import (
     QMenu,
     QProgressBar,
     QPushButton,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
     QToolButton,
     QTreeWidget,
     QVBoxLayout,
@@ -27,6 +29,7 @@ from docsum_gui.ui.icons import icon
 from docsum_gui.ui.theme import MID_GREY
 
 STRETCH = None  # in a row or column: the room that is left over
+CELL_PADDING = 10  # pixels beside the text of a table's cell
 Child = QWidget | QLayout | int | None  # a number is a gap in pixels
 Margins = tuple[int, int, int, int]
 W = TypeVar("W", bound=QWidget)
@@ -121,6 +124,20 @@ def table(name: str, *headings: str) -> QTreeWidget:
     made.setTextElideMode(Qt.TextElideMode.ElideMiddle)
     made.ensurePolished()  # rows that are added now already get the style's padding
     return made
+
+
+class WrappingDelegate(QStyledItemDelegate):
+    """Gives a table's cell the height that all its text needs. Qt's own wraps text, but leaves it one line."""
+
+    def __init__(self, view: QTreeWidget) -> None:
+        super().__init__(view)
+        self._view = view
+        view.header().sectionResized.connect(view.scheduleDelayedItemsLayout)
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        room = QRect(0, 0, self._view.columnWidth(index.column()) - 2 * CELL_PADDING, 0)
+        height = self._view.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, index.data()).height()
+        return QSize(room.width(), height + CELL_PADDING)
 
 
 def grid(across: int, down: int) -> QGridLayout:

@@ -10,6 +10,7 @@ from docsum_gui.app.session import DocumentSession
 from docsum_gui.core.annotations import Note, part_of_word
 from docsum_gui.core.document import Document, Span
 from docsum_gui.search.finder import Hit
+from docsum_gui.sheet.pages import page_name
 from docsum_gui.summary.summarize import Summary
 
 NOTHING: Span = np.array([], int)
@@ -106,9 +107,8 @@ class Selection(QObject):
         return (labels[page] if page < len(labels) else None) or str(page + 1)
 
     def page_name(self, page: int) -> str:
-        """A page's printed number, with its place in the file if that differs: "135 (4)"."""
-        label = self.page_label(page)
-        return label if label == str(page + 1) else f"{label} ({page + 1})"
+        document = self.document
+        return page_name(document, page) if document and page < len(document.labels) else str(page + 1)
 
     def show(self, session: DocumentSession | None) -> None:
         """Put a session on view, and close the one that was."""

@@ -20,8 +20,8 @@ from docsum_gui.ui.commands.parts import PartCommands
 from docsum_gui.ui.commands.quoting import Quoting
 from docsum_gui.ui.commands.registry import Commands, connect
 from docsum_gui.ui.controls import column, frame
-from docsum_gui.ui.dialogs.help import open_log, show_about, show_keys
-from docsum_gui.ui.dialogs.messages import confirm, present
+from docsum_gui.ui.dialogs.help import open_log, show_about, show_guide, show_keys
+from docsum_gui.ui.dialogs.messages import confirm, fitted, present
 from docsum_gui.ui.dialogs.models import ModelsDialog
 from docsum_gui.ui.dispatcher import MainThreadDispatcher
 from docsum_gui.ui.folder.key_repeat import KeyRepeatGuard
@@ -44,11 +44,11 @@ from docsum_gui.ui.summary.pane import SummaryPane
 from docsum_gui.ui.theme import SYSTEM, Theme
 from docsum_gui.ui.viewer.pointer import Pointer
 from docsum_gui.ui.viewer.renderer import Renderer
+from docsum_gui.ui.viewer.signpost import Signpost
 from docsum_gui.ui.viewer.thumbnails import Thumbnails
 from docsum_gui.ui.viewer.viewer import Viewer
 
 FIRST_SIZE = (1440, 940)  # pixels, or as much of it as the screen has
-FRAME = QSize(8, 40)  # pixels left for the desktop's frame round the window
 CASCADE = QPoint(32, 32)  # pixels from one window to the next
 
 
@@ -82,24 +82,21 @@ class Window(QMainWindow):
         contents = ContentsTree(selection, self.viewer, parts, part_menu(self, do))
         notes = NotesPanel(selection, self.viewer, self.status, do)
         self.sidebar = Sidebar(application, self.folder, thumbnails, contents, notes, do)
-        kinds, models = options.kind_menu(self, selection, self.viewer), options.model_menu(self, application, do)
-        self.summary = SummaryPane(application, selection, self.viewer, kinds, models, do)
+        kinds = options.kind_menu(self, selection, self.viewer)
+        self.summary = SummaryPane(application, selection, self.viewer, kinds, do)
         self.summary.sheet.part_chosen.connect(parts.show)
         self.tools = ToolBar(self.viewer, PageField(selection, self.viewer, self.status, do), self.search, do)
         self.welcome = Welcome(application, do)
         self.opening = Opener(self, application, selection, self.folder, do)
+        self.signpost = Signpost(selection, self.viewer, do)
         Pointer(selection, self.viewer, do)
         Quoting(application, selection, self.viewer, self.status, do)
         MarkCommands(application, selection, self.status, do)
         Exporting(application, selection, self.folder, self.status, do)
         options.connect_switches(application, self.status, do)
-        steps, themes = (
-            options.overlay_menu(self.viewer, self.status, do),
-            options.theme_menu(self, application, self.theme, do),
-        )
-        fill_menu_bar(
-            self.menuBar(), do, recent=self.opening.recent, steps=steps, themes=themes, kinds=kinds, models=models
-        )
+        options.connect_overlay(self.viewer, self.status, do)
+        themes = options.theme_menu(self, application, self.theme, do)
+        fill_menu_bar(self.menuBar(), do, recent=self.opening.recent, themes=themes)
 
         self._arrange()
         self._connect()
@@ -150,7 +147,7 @@ class Window(QMainWindow):
             self.shut_down()
 
     def _arrange(self) -> None:
-        self._panes = Panes(self.application, self.sidebar, self.page_area, self.summary)
+        self._panes = Panes(self.application, self.sidebar, self.page_area, self.summary, self.do)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.welcome)
         self._stack.addWidget(self._panes)
@@ -160,7 +157,7 @@ class Window(QMainWindow):
         self.addToolBar(self.tools)
         self.setStatusBar(self.status)
         if not self.restoreGeometry(QByteArray.fromHex(recall(self.application, "geometry", "").encode())):
-            self.resize(QSize(*FIRST_SIZE).boundedTo(self.screen().availableSize() - FRAME))
+            self.resize(fitted(QSize(*FIRST_SIZE), self))
 
     def _connect(self) -> None:
         do = self.do
@@ -187,7 +184,8 @@ class Window(QMainWindow):
         connect(
             {
                 do.quit: QApplication.closeAllWindows,
-                do.keys: lambda: show_keys(self.menuBar()),
+                do.keys: lambda: show_keys(self, do),
+                do.guide: lambda: show_guide(self),
                 do.about: lambda: show_about(self),
             }
         )

@@ -115,9 +115,7 @@ def test_joined_pages_go_in_natural_order_however_they_are_given(make):
         ("1.png 2.png 10.png 3.png 4.png 5.png", True),
         ("v2_p001_300dpi.tif v2_p002_300dpi.TIF v2_p003_300dpi.jpg", True),
         ("cover.jpg 1.jpg 3.jpg 5.jpg 7.jpg", True),
-        ("1.png 2.png", False),
-        ("1.pdf 2.pdf 3.pdf", False),
-        ("1.png 2.png 3.png 4.png report.pdf", False),
+        ("1.png 2.png", True),
         ("1.png 1.jpg 2.png 2.jpg", False),
         ("letter-1921.tif letter-1934.tif letter-1960.tif", False),
         ("smith1.tif jones2.tif brown3.tif", False),
@@ -127,10 +125,14 @@ def test_numbered_page_images_are_recognised(names, expected):
     assert numbered_pages(list(map(Path, names.split()))) == expected
 
 
-def test_a_subfolder_of_numbered_pages_is_offered_as_the_document_that_joining_it_gives(make):
+def test_the_pictures_of_any_subfolder_can_be_joined_whatever_their_names_and_neighbours(make):
     make(*(f"in/{folder}{number}.png" for folder in ("", "book/") for number in (8, 9, 10)), "in/other/a.png")
-    [(relative, book)] = page_folders(find_documents(["in"])).items()
-    assert (relative, book) == (Path("book"), *find_documents([str(Path("in/book"))], join=True))
+    make("in/letter/back.jpg", "in/letter/front.jpg", "in/letter/about.txt", "in/pdfs/1.pdf", "in/pdfs/2.pdf")
+    joinable = page_folders(find_documents(["in"]))
+    assert {folder.name: [page.name for page in pages] for folder, pages in joinable.items()} == {
+        "book": ["8.png", "9.png", "10.png"],
+        "letter": ["back.jpg", "front.jpg"],
+    }
 
 
 def test_the_content_hash_is_that_of_the_bytes_and_follows_a_change(make):

@@ -142,7 +142,17 @@ def test_a_comparison_warns_only_when_the_data_cannot_tell(dataset):
     assert [row.name for row in clear.rows] == ["New model", "Current model", "First sentences"]
     assert clear.rows[0].summary > clear.rows[1].summary + 0.5
     assert clear.warning is None
-    assert "too few to tell the new model from the current one:" in compare(dataset, "kupiec", clear.model).warning
+    twin = replace(clear.model, seen=frozenset())
+    assert "too few to tell the new model from the current one:" in compare(dataset, "kupiec", twin).warning
+    assert clear.is_better
+
+
+def test_a_second_comparison_scores_only_what_the_starting_model_has_not_learned_from(dataset):
+    first = compare(Dataset(dataset.examples[:4]), None, load_model())
+    second = compare(Dataset(dataset.examples[:6]), None, first.model)
+    assert (first.scored, second.documents, second.scored, len(second.rows[1].right)) == (4, 6, 2, 2)
+    third = compare(Dataset(dataset.examples[:6]), None, second.model)
+    assert (third.scored, third.rows, third.is_better) == (0, (), False)
 
 
 def test_the_comparison_of_an_adapted_model_holds_each_document_out(dataset):

@@ -1,9 +1,12 @@
 import re
 from collections import Counter
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAccessible, QAction
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QWidget
+
+from docsum_gui.ui.commands.registry import key_of
+from docsum_gui.ui.dialogs.help import Manual
 
 
 def test_the_empty_window_offers_the_sample(reader):
@@ -17,17 +20,27 @@ def test_the_empty_window_offers_the_sample(reader):
     assert reader.window.welcome.isVisible()
 
 
-def test_every_command_is_in_a_menu_and_no_two_share_a_key(reader):
+def test_the_menus_are_few_every_key_is_listed_and_no_two_commands_share_one(reader):
     commands = [each for each in vars(reader.window.do).values() if isinstance(each, QAction)]
-    menus = reader.window.findChildren(QMenu)
-    for menu in menus:
+    for menu in reader.window.findChildren(QMenu):
         menu.aboutToShow.emit()
         letters = re.findall(r"&(\w)", " ".join(action.text().lower() for action in menu.actions()))
         assert len(letters) == len(set(letters)), menu.title()
-    assert set(commands) <= {action for menu in menus if menu.title() for action in menu.actions()}
+    entries = [entry for menu in reader.window.menuBar().actions() for entry in menu.menu().actions() if entry.text()]
+    assert len(entries) <= 52
+    assert reader.window.do.retrain in entries
     assert max(Counter(key.toString() for command in commands for key in command.shortcuts()).values()) == 1
+    reader.press("?")
+    listed = {label.text() for label in reader.dialog(QDialog).findChildren(QLabel)}
+    assert {key_of(command) for command in commands} <= listed
+
+
+def test_help_opens_the_guide_whose_links_lead_to_the_other_pages(reader):
     reader.press("F1")
-    assert "Next Highlight" in [label.text() for label in reader.dialog(QDialog).findChildren(QLabel)]
+    manual = reader.window.findChild(Manual)
+    assert "Read a document" in manual.toPlainText()
+    manual.setSource(QUrl("exports.md"))
+    assert manual.toPlainText().startswith("Exports")
 
 
 def test_all_that_takes_the_keyboard_has_a_name(reader, printed_pdf):

@@ -1,6 +1,6 @@
 import pytest
 from PIL import Image
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
@@ -84,3 +84,13 @@ def test_a_held_k_is_stopped_also_where_qt_does_not_see_that_it_repeats(reader, 
 
     send(QEvent.Type.KeyRelease, 5000)
     assert send(QEvent.Type.ShortcutOverride, pressed_at) == is_stopped
+
+
+def test_a_clicked_row_stays_where_it_is(reader, folder):
+    for number in range(6, 30):
+        (folder / f"{number}.md").write_text(f"# Notes\n\nThe count stood at {number} that day.\n")
+    reader.open(folder)
+    rows = reader.window.folder.list
+    last = rows.visible_rows()[-1]
+    reader.click(rows, rows.visualRect(rows.model().index(last, 0)).topLeft().toPointF() + QPointF(60, 1))
+    assert (rows.currentIndex().row(), rows.verticalScrollBar().value()) == (last, 0)

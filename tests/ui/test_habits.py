@@ -52,7 +52,7 @@ def test_the_files_bookmarks_and_comments_are_listed_and_lead_to_their_places(re
     sidebar = reader.window.sidebar
     reader.until(sidebar.notes.model().rowCount)
     assert sidebar.notes.model().stringList()[0].endswith("Comment by Editor\nCheck <b>this</b>")
-    reader.press("F7", "Home", "Right", "Down")
+    reader.press("F7", "End", "Right", "Down", "Right", "Down")
     assert (sidebar.contents.currentItem().text(0), reader.viewer.page) == ("Back", 1)
 
 

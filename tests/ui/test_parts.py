@@ -4,10 +4,9 @@ from docsum_gui.sheet.passages import PassageKind
 def test_parts_are_started_chosen_renamed_judged_and_joined(reader, printed_pdf):
     reader.open(printed_pdf)
     session, tree = reader.session, reader.window.sidebar.contents
-    assert not tree.isVisible()
     reader.click_word(session.document.headings[2].words[0])
     reader.press("Ctrl+[")
-    reader.until(tree.isVisible)
+    reader.until(lambda: tree.topLevelItem(0).text(0) == "Whole file")
     reader.settle()
     assert [reader.sheet.passages[row].index for row in reader.rows(PassageKind.PART)] == [0, 1]
 
@@ -23,7 +22,7 @@ def test_parts_are_started_chosen_renamed_judged_and_joined(reader, printed_pdf)
 
     reader.until(lambda: session.document.parts[1].name == "The order")
     reader.press("Ctrl+J")
-    reader.until(lambda: not tree.isVisible())
+    reader.until(lambda: tree.topLevelItem(0).text(0) != "Whole file")
     reader.press("Ctrl+Z")
     reader.until(lambda: tree.topLevelItemCount() == 3)
     assert tree.topLevelItem(2).text(0) == "The order"

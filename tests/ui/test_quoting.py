@@ -47,7 +47,7 @@ def test_a_quotation_is_cited_by_the_corrected_details_and_the_printed_page(read
 def test_highlights_and_notes_are_listed_found_undone_and_kept(reader, printed_pdf):
     reader.open(printed_pdf)
     words, sidebar = reader.session.document.sentences[2].words, reader.window.sidebar
-    assert not sidebar.tabBar().isVisible()
+    assert not sidebar.isTabVisible(sidebar.indexOf(sidebar.notes))
     reader.drag(words[0], words[4])
     reader.press("H")
     pixels = reader.pixels()
@@ -92,6 +92,7 @@ def test_covered_words_reach_neither_the_clipboard_nor_the_screen_reader(reader,
 
 
 def test_a_click_takes_a_whole_sentence_of_the_abstract_and_keys_start_in_reading_order(reader, printed_pdf):
+    reader.window.resize(1300, 700)  # so that none of the first page shows above the second
     reader.open(printed_pdf)
     document = reader.session.document
     reader.click_word(document.abstract[1].words[2])

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
 from docsum_gui.summary.models import KINDS
@@ -33,7 +34,7 @@ def test_marked_pairs_train_a_model_that_is_compared_saved_and_used(reader, retr
     retrain.stop.click()
     assert "cancelled" in retrain.message.text()
 
-    retrain.start.setCurrentText("Nothing: a new kupiec model")
+    retrain.start.setCurrentText("Nothing: a new model like “Classic, for text”")
     retrain.train.click()
     reader.until(lambda: not retrain.stop.isVisible())
     results = retrain.results
@@ -42,10 +43,30 @@ def test_marked_pairs_train_a_model_that_is_compared_saved_and_used(reader, retr
     assert results.table.topLevelItem(1).text(1) == "100.0%"  # the labels are the current model's own picks
     assert "too few" in results.warning.text()
     assert not results.grab().isNull()
+    assert (retrain.discard.isDefault(), retrain.save.isDefault()) == (True, False)  # it can only be worse
+    reader.until(lambda: "Before" in results.picks.picks.toPlainText())
+    assert results.picks.document.currentText() == "0.pdf"
     results.name.setText("mine")
     retrain.save.click()
     reader.until(lambda: reader.session.summary.ranking.kind == "kupiec")
     assert reader.window.summary.model.text() == "mine"
+
+    reader.window.do.retrain.trigger()
+    again = reader.dialog(RetrainDialog)
+    reader.until(again.train.isEnabled)
+    again.train.click()
+    reader.until(again.results.isVisible)
+    assert again.results.about.text().startswith("The current model has learned from all these documents")
+
+
+def test_a_folder_of_pairs_can_be_typed(reader, tmp_path):
+    (tmp_path / "a.md").write_text("One sentence stands here.")
+    (tmp_path / "a.summary.txt").write_text("One sentence.")
+    reader.window.do.retrain.trigger()
+    dialog = reader.dialog(RetrainDialog)
+    QTest.keyClicks(dialog.folder, str(tmp_path))
+    reader.until(dialog.train.isEnabled)
+    assert dialog.found.text() == "1 pair, 0 problems"
 
 
 def test_models_are_switched_exported_imported_and_deleted(reader, printed_pdf, tmp_path):

@@ -18,7 +18,7 @@ def test_both_views_follow_the_slider_while_it_is_held(reader, scanned_pdf):
 
 def test_the_sheet_keeps_its_scroll_as_it_grows_and_reflows_to_the_pane(reader, scanned_pdf):
     reader.open(scanned_pdf)
-    bar, row = reader.sheet.verticalScrollBar(), reader.rows(PassageKind.ABSTRACT)[0]
+    bar, row = reader.sheet.verticalScrollBar(), reader.rows(PassageKind.SENTENCE)[0]
     reader.until(lambda: bar.maximum() > 120)
     bar.setValue(120)
     reader.press("+")
@@ -57,14 +57,14 @@ def test_a_click_on_the_sheet_goes_to_a_sentence_a_heading_or_a_phrase(reader, s
 
 def test_a_part_of_the_sheet_stays_folded(reader, printed_pdf):
     reader.open(printed_pdf)
-    heading = reader.sheet.model().index(reader.rows(PassageKind.ABSTRACT)[0] - 1, 0)
+    heading = reader.sheet.model().index(reader.rows(PassageKind.PHRASES)[0] - 1, 0)
     reader.click(reader.sheet, reader.sheet.visualRect(heading).center().toPointF())
-    assert not reader.rows(PassageKind.ABSTRACT)
+    assert not reader.rows(PassageKind.PHRASES)
     reader.press("Return")
-    assert reader.rows(PassageKind.ABSTRACT)
+    assert reader.rows(PassageKind.PHRASES)
     reader.press("Return")
     reader.open(printed_pdf)
-    assert (reader.rows(PassageKind.ABSTRACT), len(reader.sentences_on_sheet())) == ([], 6)
+    assert (reader.rows(PassageKind.PHRASES), len(reader.sentences_on_sheet())) == ([], 6)
 
 
 def test_any_sentence_is_explained(reader, printed_pdf):

@@ -61,10 +61,10 @@ def test_on_a_negative_the_highlight_tints_the_black(reader, scanned, tmp_path):
 def test_the_wheel_zooms_about_the_pointer_and_the_page_stays_sharp_across_tiles(reader, printed_pdf):
     reader.open(printed_pdf)
     viewer, pointer = reader.viewer, QPointF(330, 420)
-    _, before = viewer.locate(pointer)
+    (_, before), fitted = viewer.locate(pointer), viewer.magnification
     turn = (QPoint(), QPoint(0, 1200), Qt.MouseButton.NoButton, Qt.KeyboardModifier.ControlModifier)
     QApplication.sendEvent(viewer.viewport(), QWheelEvent(pointer, pointer, *turn, Qt.ScrollPhase.NoScrollPhase, False))
-    assert viewer.magnification > 3
+    assert viewer.magnification > 3 * fitted
     assert (viewer.locate(pointer)[1] - before).manhattanLength() < 0.5
 
     viewer.layers = []
@@ -83,6 +83,7 @@ def test_go_to_page_thumbnails_and_back_and_forward(reader, printed_pdf):
     reader.open(printed_pdf)
     reader.press("Ctrl+L", "2", "Return")
     thumbnails = reader.window.sidebar.thumbnails
+    reader.window.sidebar.setCurrentWidget(thumbnails)
     assert (reader.viewer.page, thumbnails.currentIndex().row()) == (1, 1)
     reader.press("Alt+Left")
     assert (reader.viewer.page, reader.window.tools.page.field.text()) == (0, "1")
@@ -90,7 +91,7 @@ def test_go_to_page_thumbnails_and_back_and_forward(reader, printed_pdf):
     assert reader.viewer.page == 1
     reader.click(thumbnails, QPointF(80, 80))
     assert reader.viewer.page == 0
-    reader.until(lambda: np.mean(reader.pixels(thumbnails)[30:150, 40:130] < 220) > 0.2)
+    reader.until(lambda: np.mean(reader.pixels(thumbnails)[30:150, 70:160] < 220) > 0.2)
 
 
 @pytest.mark.parametrize(("button", "x"), [(Qt.MouseButton.LeftButton, 20), (Qt.MouseButton.MiddleButton, 200)])
@@ -136,7 +137,7 @@ def test_skim_dims_all_but_the_picks_and_headings(reader, printed_pdf):
 
 def test_a_click_on_a_scanned_word_finds_it_elsewhere(reader, scanned_pdf):
     reader.open(scanned_pdf)
-    assert "page images" in reader.window.status.route.text()
+    reader.until(lambda: "from the scan" in reader.window.status.route.text())
     word = reader.session.summary.ranking.keywords[0].words[0]
     reader.click_word(word)
     hits, first, terms = reader.selection.hits, reader.selection.hit, reader.session.document.words.term

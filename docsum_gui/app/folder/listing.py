@@ -13,7 +13,7 @@ from typing import NamedTuple
 from docsum_gui.app.background import Background, Priority, explained
 from docsum_gui.app.record_cache import Paths
 from docsum_gui.pages.formats.names import DOCUMENT_SUFFIXES, FOREIGN
-from docsum_gui.pages.walk import Listed, find_documents, page_folders, walk
+from docsum_gui.pages.walk import Listed, find_documents, numbered_pages, page_folders, walk
 
 POLL_SECONDS = 1.0  # polling, unlike the systems' notifications, also sees what a scanner writes to a network share
 MAX_DUTY = 0.02  # of a core: a large folder is polled less often
@@ -26,8 +26,9 @@ log = logging.getLogger(__name__)
 
 class Listing(NamedTuple):
     documents: dict[Paths, Listed]  # in natural order
-    page_images: dict[Path, Paths]  # the subfolders that hold numbered pages, with those
+    page_images: dict[Path, Paths]  # the subfolders that hold several pictures, with those
     changed: frozenset[Path] = frozenset()  # the files that are new or other than in the listing before
+    numbered: frozenset[Path] = frozenset()  # the subfolders whose pictures are one numbered series
 
 
 class FolderWatcher:
@@ -69,8 +70,9 @@ class FolderWatcher:
                 self._tell(settled, frozenset(map(Path, whole)))
 
     def _tell(self, found: Sequence[Listed], changed: frozenset[Path] = frozenset()) -> None:
-        pages = {one.source.paths[0].parent: one.source.paths for one in page_folders(found).values()}
-        listing = Listing({one.source.paths: one for one in found}, pages, changed)
+        pages = page_folders(found)
+        numbered = frozenset(folder for folder, pictures in pages.items() if numbered_pages(pictures))
+        listing = Listing({one.source.paths: one for one in found}, pages, changed, numbered)
         self._background.post(lambda: self._stopped.is_set() or self._listed(listing))
 
 

@@ -92,10 +92,10 @@ class FolderQueue:
 
     @property
     def page_folders(self) -> dict[Path, bool | None]:
-        """The subfolders of numbered pages, and whether each is listed as one document: None if never decided."""
-        remembered = self._workspace.settings.window
+        """Whether each subfolder of pictures is listed as one document: None for numbered pages, until decided."""
+        remembered, numbered = self._workspace.settings.window, self._listing.numbered
         choices = {folder: remembered.get(f"join {folder}") for folder in self._listing.page_images}
-        return {folder: None if choice is None else bool(choice) for folder, choice in choices.items()}
+        return {folder: None if kept is None and folder in numbered else bool(kept) for folder, kept in choices.items()}
 
     def join_pages(self, folders: Collection[Path], joined: bool) -> None:
         """List each of those subfolders as one document, or page by page, from now on."""

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 
 from docsum_gui.app.application import Application
 from docsum_gui.app.session import DocumentSession
+from docsum_gui.core.document import Bounds
 from docsum_gui.core.marks import MarkKind
 from docsum_gui.ui.commands.registry import Commands, connect, enable
 from docsum_gui.ui.controls import counted
@@ -24,13 +25,11 @@ class MarkCommands(QObject):
             {
                 do.pin: lambda: self._toggle(self._session.pinned, self._session.edit.pin),
                 do.reject: lambda: self._toggle(self._session.rejected, self._session.edit.reject),
-                do.start_here: lambda: self._session.edit.start_at(int(selection.span[0])),
-                do.end_here: lambda: self._session.edit.end_at(int(selection.span[-1])),
-                do.clear_bounds: lambda: self._session.edit.clear_bounds(),
+                do.start_here: lambda: self._toggle_bound(MarkKind.START),
+                do.end_here: lambda: self._toggle_bound(MarkKind.END),
                 do.undo: lambda: self._session.edit.undo(),
                 do.redo: lambda: self._session.edit.redo(),
                 do.save_pair: self._save_pair,
-                do.pair_folder: self._choose_pair_folder,
             }
         )
         selection.picks_changed.connect(self._update_commands)
@@ -45,32 +44,36 @@ class MarkCommands(QObject):
         if (sentence := self._selection.sentence) is not None:
             self._session.edit.unmark(sentence) if sentence in marked else mark(sentence)
 
+    def _toggle_bound(self, kind: MarkKind) -> None:
+        edit, span = self._session.edit, self._selection.span
+        if self._is_bound(kind):
+            edit.clear_bounds(kind)
+        else:
+            edit.start_at(int(span[0])) if kind is MarkKind.START else edit.end_at(int(span[-1]))
+
+    def _is_bound(self, kind: MarkKind) -> bool:
+        """Whether the selection is where the reader has had the text start, or end."""
+        bounds = self._selection.document.edits.bounds if self._selection.document else Bounds()
+        return (bounds.first if kind is MarkKind.START else bounds.last) in self._selection.span
+
     def _save_pair(self) -> None:
         session = self._session
 
         def save(folder: Path) -> None:
+            remember(self._application, pair_folder=str(folder))
             sentences = counted(len(session.chosen), "sentence")
             session.save_pair(folder, lambda labels: self._status.tell(f"Saved {sentences} as {labels}"))
 
         folder = recall(self._application, "pair_folder", "")
-        save(Path(folder)) if folder else self._choose_pair_folder(save)
-
-    def _choose_pair_folder(self, then: Callable[[Path], None] | None = None) -> None:
-        def chosen(folder: Path) -> None:
-            remember(self._application, pair_folder=str(folder))
-            if then:
-                then(folder)
-
-        choose_folder(
-            self._status.window(), "Folder for Training Pairs", recall(self._application, "pair_folder", ""), chosen
-        )
+        save(Path(folder)) if folder else choose_folder(self._status.window(), "Folder for Training Pairs", "", save)
 
     def _update_commands(self) -> None:
         do, session, sentence = self._do, self._selection.session, self._selection.sentence
         enable(sentence is not None, do.pin, do.reject)
         enable(self._selection.word is not None and self._selection.document, do.start_here, do.end_here)
         enable(session and session.chosen, do.save_pair)
-        enable(session and {mark.kind for mark in session.marks} & {MarkKind.START, MarkKind.END}, do.clear_bounds)
+        do.start_here.setChecked(self._is_bound(MarkKind.START))
+        do.end_here.setChecked(self._is_bound(MarkKind.END))
         do.pin.setChecked(session is not None and sentence in session.pinned)
         do.reject.setChecked(session is not None and sentence in session.rejected)
         for action, verb, step in (

@@ -1,6 +1,7 @@
-"""The menus and switches that set how documents are shown: theme, overlay, kind, model and figures."""
+"""The menus and switches that set how documents are shown: theme, overlay, kind and figures."""
 
 from functools import partial
+from itertools import cycle
 from textwrap import shorten
 
 from PySide6.QtGui import QActionGroup
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from docsum_gui.app.application import Application
 from docsum_gui.core.genre import Genre
 from docsum_gui.ui.commands.menus import RULE, fill
-from docsum_gui.ui.commands.registry import Commands, connect
+from docsum_gui.ui.commands.registry import Commands, connect, key_of
 from docsum_gui.ui.controls import plain_caption
 from docsum_gui.ui.panels.status import Status
 from docsum_gui.ui.preferences import recall, remember
@@ -36,29 +37,17 @@ def theme_menu(window: QWidget, application: Application, theme: Theme, do: Comm
     return fill(menu, [RULE, do.dark_pages])
 
 
-def overlay_menu(viewer: Viewer, status: Status, do: Commands) -> QMenu:
-    """Ticking a step turns the overlay on, and tells how to read it."""
+def connect_overlay(viewer: Viewer, status: Status, do: Commands) -> None:
+    """Each press draws the next step of the analysis, and tells how to read it. After the last, none is drawn."""
 
-    def follow() -> None:
-        viewer.overlay.steps = {
-            step for step, action in actions.items() if action.isChecked() and do.overlay.isChecked()
-        }
+    def advance() -> None:
+        step = next(steps)
+        viewer.overlay.steps = {step} if step else set()
         viewer.viewport().update()
+        status.tell(f"{step.legend} {key_of(do.overlay)} shows the next step." if step else "")
 
-    def tick(step: OverlayStep) -> None:
-        if actions[step].isChecked():
-            do.overlay.setChecked(True)
-            status.tell(step.legend)
-        follow()
-
-    menu = QMenu("Overlay &Steps", viewer)
-    actions = {step: menu.addAction(step.title) for step in OverlayStep}
-    for step, action in actions.items():
-        action.setCheckable(True)
-        action.setChecked(step in (OverlayStep.BLOCKS, OverlayStep.SENTENCES))
-        connect({action: partial(tick, step)})
-    do.overlay.toggled.connect(follow)
-    return menu
+    steps = cycle([*OverlayStep, None])
+    connect({do.overlay: advance})
 
 
 def kind_menu(window: QWidget, selection: Selection, viewer: Viewer) -> QMenu:
@@ -83,23 +72,6 @@ def kind_menu(window: QWidget, selection: Selection, viewer: Viewer) -> QMenu:
     menu = QMenu("&Kind of Document", window)
     group = QActionGroup(menu)
     menu.aboutToShow.connect(list_kinds)
-    return menu
-
-
-def model_menu(window: QWidget, application: Application, do: Commands) -> QMenu:
-    def list_models() -> None:
-        menu.clear()
-        for name in application.model_names:
-            action = group.addAction(menu.addAction(plain_caption(name)))
-            action.setCheckable(True)
-            action.setChecked(name == application.model_name)
-            connect({action: partial(application.use_model, name)})
-        fill(menu, [RULE, do.retrain, do.models])
-
-    menu = QMenu("&Model", window)
-    group = QActionGroup(menu)
-    menu.aboutToShow.connect(list_models)
-    list_models()
     return menu
 
 

@@ -30,6 +30,7 @@ class PartCommands(QObject):
             }
         )
         connect({action: partial(self._judge, verdict) for action, verdict in self._verdicts.items()})
+        viewer.rested.connect(self._follow_page)
         selection.picks_changed.connect(self._update_commands)
         selection.changed.connect(self._update_commands)
 
@@ -50,6 +51,14 @@ class PartCommands(QObject):
     @property
     def _part(self) -> int:
         return self._selection.part_at(self._viewer.page)
+
+    def _follow_page(self) -> None:
+        """A reader who scrolls out of the part that is summarized gets the summary of the part in view."""
+        summary, page = self._selection.summary, self._viewer.page
+        if summary and summary.part is not None:
+            shown = self._viewer.arrangement.pages_in(self._viewer.area)
+            if set(shown).isdisjoint(summary.document.parts[summary.part].pages):
+                self._session.show_part(summary.document.part_of_page(page))
 
     def _step(self, step: int) -> None:
         summary = self._selection.summary

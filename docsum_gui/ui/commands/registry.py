@@ -1,6 +1,7 @@
 """Every command's name, keys and icon, in one place. The part that carries a command out connects and enables it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
@@ -16,120 +17,133 @@ class Commands(QObject):
         super().__init__(window)
         self._window = window
         self._icons: dict[QAction, str] = {}
-        add = self._add
+        self.groups: dict[str, list[QAction]] = {}  # as the list of shortcuts shows them
 
+        add = self._group("Files")
         self.open = add("&Open…", Key.Open, icon="file")
         self.open_folder = add("Open &Folder…", "Ctrl+Shift+O", icon="folder")
         self.open_pages = add("Open Page &Images as One Document…")
         self.open_window = add("Open in New &Window…", "Ctrl+N")
         self.open_sample = add("Open the &Sample")
-        self.join_pages = add("List This Su&bfolder as One Document", "J", checkable=True)
         self.forget_recent = add("&Clear This List")
         self.reload = add("Re&load", Key.Refresh)
         self.cancel = add("Cancel &Analysis", "Ctrl+.")
         self.export = add("&Export…", "Ctrl+E", icon="export", short="Export")
-        self.export_folder = add("Export &Digest…", "Ctrl+Shift+E", icon="export", short="Export digest…")
         self.print = add("&Print Summary…", Key.Print)
         self.close = add("&Close", "Ctrl+W", Key.Close)
         self.quit = add("&Quit", "Ctrl+Q", Key.Quit)
 
+        add = self._group("Summary")
+        self.next_pick = add("&Next Highlight", "N", icon="next-pick")
+        self.previous_pick = add("&Previous Highlight", "B", "Shift+N", icon="previous-pick")
+        self.longer = add("&Longer Summary", "+", "=")
+        self.shorter = add("S&horter Summary", "-")
+        self.topic = add("Ask a &Question…", "T")
+        self.topic_of_selection = add("Summarize on These &Words", "Shift+T")
+        self.no_topic = add("Back to the Summary")
+        self.fetch_meaning = add("Sear&ch by Meaning…")
+        self.pin = add("&Pin Sentence", "P", icon="pin", short="Pin", checkable=True)
+        self.reject = add("Re&ject Sentence", "X", icon="reject", short="Reject", checkable=True)
+        self.figures = add("Show &Figures", checkable=True)
+        self.save_pair = add("Save as &Training Pair", "Ctrl+T")
+        self.retrain = add("&Retrain…", "Ctrl+Shift+R")
+        self.models = add("&Models…")
+
+        add = self._group("Quoting and notes")
         self.undo = add("&Undo", Key.Undo)
         self.redo = add("&Redo", "Ctrl+Shift+Z", Key.Redo)
         self.copy = add("&Copy", Key.Copy)
         self.copy_cited = add("Copy with C&itation", "C")
         self.copy_picture = add("C&opy as Picture", "Shift+C")
         self.copy_summary = add("Copy Su&mmary", "Ctrl+Shift+C")
+        self.highlight = add("&Highlight", "H", checkable=True)
+        self.note = add("&Note on the Selection…", "A")
+        self.note_part = add("&Note on the Part…")
+        self.note_document = add("Note on the &Document…", "Shift+A")
+        self.details = add("D&etails and Tags…", "Ctrl+I")
+        self.tags = add("&Tags…", "Ctrl+Shift+I")
+
+        add = self._group("Finding")
         self.find = add("&Find…", Key.Find, "/")
-        self.find_in_folder = add("Find in Fo&lder…", "Ctrl+Shift+F")
         self.next_hit = add("Find &Next", "F3", Key.FindNext, icon="down")
         self.previous_hit = add("Find Pre&vious", "Shift+F3", Key.FindPrevious, icon="up")
         self.near_hits = add("Step Through Near Matc&hes", "Ctrl+F3", checkable=True)
         self.tesseract = add("Read with &Tesseract…")
-        self.deselect = add("&Deselect", "Esc")
-        self.clear_cache = add("Clear Stored &Analyses")
 
-        self.highlight = add("&Highlight", "H", checkable=True)
-        self.note = add("&Note on the Selection…", "A")
-        self.note_part = add("Note on the &Part…")
-        self.note_document = add("Note on the &Document…", "Shift+A")
-        self.tags = add("&Tags…", "Ctrl+Shift+I")
-        self.details = add("Titl&e, Authors, Date and Source…", "Ctrl+I")
+        add = self._group("A folder")
+        self.keep = add("&Keep", "K", icon="keep", checkable=True)
+        self.maybe = add("&Maybe", "M", icon="maybe", checkable=True)
+        self.skip = add("&Skip", "S", icon="close", checkable=True)
+        self.undecide = add("&Undecided", "U")
+        self.next_document = add("Next &Document", "Ctrl+PgDown")
+        self.previous_document = add("Previous Do&cument", "Ctrl+PgUp")
+        self.find_in_folder = add("&Find in the Folder…", "Ctrl+Shift+F")
+        self.ask_folder = add("Ask the Folder a &Question…", "Ctrl+Shift+T")
+        self.join_pages = add("List This Su&bfolder as One Document", "J", checkable=True)
+        self.export_folder = add("Export the Folder…", "Ctrl+Shift+E", icon="export", short="Export…")
 
-        self.show_contents = add("Parts and Book&marks", "F7")
-        self.show_notes = add("&Notes and Comments", "F8")
-        self.turn_right = add("Turn Page Ri&ght", "R")
-        self.turn_left = add("Turn Page &Left", "Shift+R")
-        self.sidebar = add("Side&bar", "F9", icon="sidebar", checkable=True)
+        add = self._group("View")
         self.zoom_in = add("Zoom &In", Key.ZoomIn, "Ctrl+=", icon="plus")
         self.zoom_out = add("Zoom &Out", Key.ZoomOut, icon="minus")
         self.actual_size = add("&Actual Size", "Ctrl+0")
         self.fit_width = add("Fit &Width", "Ctrl+1", checkable=True)
         self.fit_page = add("Fit &Page", "Ctrl+2", checkable=True)
+        self.summary_only = add("Summar&y Only", "Ctrl+3", checkable=True)
+        self.larger_text = add("&Larger Summary Text", "Alt+=", "Alt++")
+        self.smaller_text = add("Smaller Summary Te&xt", "Alt+-")
+        self.turn_right = add("Turn Page Ri&ght", "R")
+        self.turn_left = add("Turn Page &Left", "Shift+R")
         self.skim = add("S&kim Mode", "D", icon="skim", short="Skim", checkable=True)
         self.dark_pages = add("Dark &Pages in the Dark Theme", checkable=True)
-        self.overlay = add("Show O&verlay", "F12", checkable=True)
+        self.sidebar = add("Side&bar", "F9", icon="sidebar", checkable=True)
+        self.show_contents = add("Table of Contents", "F7")
+        self.show_notes = add("Notes and Comments", "F8")
         self.full_screen = add("&Full Screen", "F11", Key.FullScreen, checkable=True)
+        self.overlay = add("Show What the Analysis Saw", "F12")
 
-        self.back = add("&Back", Key.Back, icon="back")
-        self.forward = add("&Forward", Key.Forward, icon="forward")
-        self.go_to_page = add("&Go to Page…", "Ctrl+L", "G")
-        self.next_pick = add("&Next Highlight", "N", icon="next-pick")
-        self.previous_pick = add("&Previous Highlight", "B", "Shift+N", icon="previous-pick")
-        self.next_sentence = add("Next &Sentence", ".")
-        self.previous_sentence = add("Previous S&entence", ",")
-        self.next_word = add("Next &Word", "Shift+Right")
-        self.previous_word = add("Previous W&ord", "Shift+Left")
-        self.extend_right = add("To the Next &Word", "Ctrl+Shift+Right")
-        self.extend_left = add("To the Previous W&ord", "Ctrl+Shift+Left")
-        self.extend_down = add("To the Next &Line", "Shift+Down")
-        self.extend_up = add("To the Previous L&ine", "Shift+Up")
-        self.next_link = add("Next &Link", "L")
-        self.previous_link = add("Previous Lin&k", "Shift+L")
-        self.follow_link = add("Follow L&ink")
-        self.next_document = add("Next &Document", "Ctrl+PgDown")
-        self.previous_document = add("Previous Do&cument", "Ctrl+PgUp")
+        add = self._group("Moving and selecting")
+        self.back = add("Back", "Alt+Left", icon="back")  # Qt's own for macOS is that of a part's start
+        self.forward = add("Forward", "Alt+Right", icon="forward")
+        self.go_to_page = add("Go to Page…", "Ctrl+L", "G")
+        self.next_sentence = add("Next Sentence", ".")
+        self.previous_sentence = add("Previous Sentence", ",")
+        self.next_word = add("Next Word", "Shift+Right")
+        self.previous_word = add("Previous Word", "Shift+Left")
+        self.extend_right = add("Select to the Next Word", "Ctrl+Shift+Right")
+        self.extend_left = add("Select to the Previous Word", "Ctrl+Shift+Left")
+        self.extend_down = add("Select to the Next Line", "Shift+Down")
+        self.extend_up = add("Select to the Previous Line", "Shift+Up")
+        self.deselect = add("Deselect", "Esc")
+        self.next_link = add("Next Link", "L")
+        self.previous_link = add("Previous Link", "Shift+L")
+        self.follow_link = add("Follow Link")
 
-        self.longer = add("&Longer", "+", "=")
-        self.shorter = add("S&horter", "-")
-        self.topic = add("About a T&opic…", "T")
-        self.topic_of_selection = add("About This &Word or Phrase", "Shift+T")
-        self.ask_folder = add("Ask the Folder a &Question…", "Ctrl+Shift+T")
-        self.fetch_meaning = add("Sear&ch by Meaning…")
-        self.no_topic = add("About Ever&ything")
-        self.pin = add("&Pin Sentence", "P", icon="pin", short="Pin", checkable=True)
-        self.reject = add("&Reject Sentence", "X", icon="reject", short="Reject", checkable=True)
-        self.start_here = add("Article &Starts Here", "[")
-        self.end_here = add("Article &Ends Here", "]")
-        self.clear_bounds = add("Clear Start an&d End")
-        self.save_pair = add("Save as &Training Pair", "Ctrl+T")
-        self.pair_folder = add("Folder for Training Pa&irs…")
-        self.figures = add("Show &Figures", checkable=True)
-        self.retrain = add("&Retrain…")
-        self.models = add("&Manage Models…")
-
+        add = self._group("Parts")
         self.whole_file = add("&Whole File", "Alt+Home", icon="back")
-        self.next_part = add("&Next Part", "Alt+Down")
-        self.previous_part = add("&Previous Part", "Alt+Up")
-        self.start_part = add("P&art Starts Here", "Ctrl+[")
+        self.next_part = add("Next Part", "Alt+Down")
+        self.previous_part = add("Previous Part", "Alt+Up")
+        self.start_part = add("&Start a Part Here", "Ctrl+[")
         self.join_part = add("&Join to the Part Before", "Ctrl+J")
         self.rename_part = add("&Rename Part…", "F2")
-        self.keep_part = add("K&eep the Part", "Shift+K")
-        self.maybe_part = add("Ma&ybe the Part", "Shift+M")
+        self.start_here = add("Leave Out All &Before", "[", checkable=True)
+        self.end_here = add("Leave Out All &After", "]", checkable=True)
+        self.keep_part = add("&Keep the Part", "Shift+K")
+        self.maybe_part = add("&Maybe the Part", "Shift+M")
         self.skip_part = add("Sk&ip the Part", "Shift+S")
 
-        self.keep = add("&Keep", "K", icon="keep", checkable=True)
-        self.maybe = add("&Maybe", "M", icon="maybe", checkable=True)
-        self.skip = add("&Skip", "S", icon="close", checkable=True)
-        self.undecide = add("&Undecided", "U")
+        add = self._group("Help")
+        self.guide = add("&Guide", "F1")
+        self.keys = add("&Keyboard Shortcuts", "?")
+        self.clear_cache = add("&Clear Stored Analyses")
+        self.log = add("Open the &Log")
+        self.about = add("&About docsum")
 
+        self.about.setMenuRole(QAction.MenuRole.AboutRole)
+        self.quit.setMenuRole(QAction.MenuRole.QuitRole)
         for verdict in (self.keep, self.maybe, self.skip, self.keep_part, self.maybe_part, self.skip_part):
             verdict.setAutoRepeat(False)  # a key held too long must not judge documents unseen
         for toggle in (self.highlight, self.turn_right, self.turn_left, self.join_part):
             toggle.setAutoRepeat(False)
-
-        self.keys = add("&Keyboard Shortcuts", "F1", "?")
-        self.log = add("Open the &Log")
-        self.about = add("&About docsum")
         self.tint()
 
     def tint(self) -> None:
@@ -137,8 +151,22 @@ class Commands(QObject):
         for action, name in self._icons.items():
             action.setIcon(icon(name))
 
-    def _add(self, text: str, *keys: str | Key, icon: str = "", short: str = "", checkable: bool = False) -> QAction:
+    def _group(self, name: str) -> Callable[..., QAction]:
+        """A function that adds a command to a new group of that name."""
+        return partial(self._add, self.groups.setdefault(name, []))
+
+    def _add(
+        self,
+        group: list[QAction],
+        text: str,
+        *keys: str | Key,
+        icon: str = "",
+        short: str = "",
+        checkable: bool = False,
+    ) -> QAction:
         action = QAction(text, self, checkable=checkable, iconVisibleInMenu=False, iconText=short)
+        action.setMenuRole(QAction.MenuRole.NoRole)  # or macOS would guess from its name, and move it
+        group.append(action)
         sequences = [[QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key) for key in keys]
         action.setShortcuts(list({each.toString(): each for group in sequences for each in group}.values()))
         action.setToolTip(f"{name_of(action)} ({key_of(action)})" if keys else name_of(action))

@@ -19,7 +19,7 @@ class CurveChart(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Right picks against the summary’s length")
-        self.setMinimumSize(380, 200)
+        self.setMinimumSize(380, 130)
         self.setFont(smaller(self.font()))
         self.curves: Sequence[Series] = ()
 
@@ -31,7 +31,8 @@ class CurveChart(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         line = self.fontMetrics().height()
-        plot = QRectF(self.rect()).adjusted(3 * line, 2 * line, -1.5 * line, -2.6 * line)
+        legend = 5 * line + max((self.fontMetrics().horizontalAdvance(name) for name, _ in self.curves), default=0)
+        plot = QRectF(self.rect()).adjusted(3 * line, 2 * line, -legend, -2.6 * line)
         longest = max((x for _, points in self.curves for x, _ in points), default=1)
         inks = (QColor(colours().accent), PICK_EDGE, QColor(colours().faint))
         with QPainter(self) as painter:
@@ -41,7 +42,7 @@ class CurveChart(QWidget):
                 painter.setPen(QPen(ink, 2.2, dash, Qt.PenCapStyle.RoundCap))
                 shape = [plot.bottomLeft() + QPointF(x / longest * plot.width(), -y * plot.height()) for x, y in points]
                 painter.drawPolyline(QPolygonF(shape))
-                key = plot.topLeft() + QPointF(line / 2, (place + 0.8) * line)
+                key = plot.topRight() + QPointF(1.5 * line, (1.3 * place + 0.5) * line)  # beside the curves
                 painter.drawLine(key, key + QPointF(1.6 * line, 0))
                 painter.setPen(QColor(colours().ink))
                 painter.drawText(key + QPointF(2 * line, 0.3 * line), name)
@@ -57,4 +58,5 @@ class CurveChart(QWidget):
             below = QRectF(x - 2 * line, plot.bottom() + 3, 4 * line, line)
             painter.drawText(below, Align.AlignHCenter, f"{share * longest:.0%}")
         painter.drawText(self.rect(), Align.AlignTop | Align.AlignLeft, "Summary sentences found")
-        painter.drawText(self.rect(), Align.AlignBottom | Align.AlignHCenter, "Share of the document picked")
+        foot = QRectF(plot.left(), 0, plot.width(), self.height())
+        painter.drawText(foot, Align.AlignBottom | Align.AlignHCenter, "Share of the document picked")

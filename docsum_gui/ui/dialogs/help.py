@@ -1,19 +1,23 @@
-"""The list of shortcuts, and the About box."""
+"""The guide, the list of shortcuts, the log and the About box."""
 
 import math
+from importlib.resources import files
+from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QUrl
-from PySide6.QtGui import QAction, QDesktopServices
-from PySide6.QtWidgets import QDialog, QLabel, QMenu, QMenuBar, QMessageBox, QScrollArea, QWidget
+from PySide6.QtGui import QDesktopServices, QImage, QTextDocument
+from PySide6.QtWidgets import QDialog, QMessageBox, QScrollArea, QTextBrowser, QWidget
 
 from docsum_gui import __version__
 from docsum_gui.jobs.logs import log_path
-from docsum_gui.ui.commands.registry import key_of, name_of
-from docsum_gui.ui.controls import button, column, frame, grid, label, named, row
-from docsum_gui.ui.dialogs.messages import complain, present
+from docsum_gui.ui.commands.registry import Commands, key_of, name_of
+from docsum_gui.ui.controls import STRETCH, button, column, frame, grid, label, named, row
+from docsum_gui.ui.dialogs.messages import complain, fitted, present
 
+MANUAL = Path(str(files("docsum_gui.docs")))
 COLUMNS = 2  # of shortcuts
-SIZE = QSize(860, 760)  # pixels, or as much of it as the window has
+SIZE = QSize(860, 760)  # pixels, or as much of it as the screen has
+PICTURE_MARGIN = 70  # pixels of the guide's width, for its margins and scroll bar
 POINTER = (
     "Click a word to find it, and drag over words to select them. Double-click a sentence to pin it. "
     "Drag off the text or with the middle button to pan, and hold Ctrl to zoom with the wheel."
@@ -24,11 +28,43 @@ ABOUT = """<h3>docsum {version}</h3>
 <p>Free software under the GNU Affero General Public License, version 3. It comes with no warranty.</p>"""
 
 
-def show_keys(bar: QMenuBar) -> None:
-    """The list is read from the menus, so it cannot fall behind them."""
-    dialog = QDialog(bar.window())
+class Manual(QTextBrowser):
+    """Shows the manual's Markdown, with its pictures fitted to the width."""
+
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        if kind != QTextDocument.ResourceType.ImageResource.value:
+            return super().loadResource(kind, name)
+        ratio, width = self.devicePixelRatioF(), self.window().width() - PICTURE_MARGIN
+        picture = QImage(str(MANUAL / "images" / QUrl(name).fileName()))
+        picture = picture.scaledToWidth(round(width * ratio), Qt.TransformationMode.SmoothTransformation)
+        picture.setDevicePixelRatio(ratio)
+        return picture
+
+
+def show_guide(parent: QWidget) -> None:
+    """Open the guide in a window of its own, which can stay beside the document."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("docsum Guide")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.resize(fitted(SIZE, dialog))
+    manual = named(Manual(openExternalLinks=True), "Guide")
+    manual.document().setDocumentMargin(20)
+    back = button("Back", manual.backward)
+    back.setEnabled(False)
+    manual.backwardAvailable.connect(back.setEnabled)
+    foot = row(back, STRETCH, button("Close", dialog.accept), margins=(12, 0, 12, 10))
+    dialog.setLayout(column(manual, foot))
+    manual.setSource(QUrl.fromLocalFile(MANUAL / "guide.md"))
+    dialog.show()
+
+
+def show_keys(parent: QWidget, do: Commands) -> None:
+    """The list is read from the commands, so it cannot fall behind them."""
+    dialog = QDialog(parent)
     dialog.setWindowTitle("Keyboard Shortcuts")
-    rows = [each for heading in bar.actions() for each in _rows(heading)]
+    rows = []
+    for group, actions in do.groups.items():
+        rows += [(label(group, "strong"), ""), *((label(name_of(one)), key_of(one)) for one in actions if key_of(one))]
     keys, height = grid(18, 4), math.ceil(len(rows) / COLUMNS)
     for place, (name, key) in enumerate(rows):
         across, down = divmod(place, height)
@@ -41,16 +77,8 @@ def show_keys(bar: QMenuBar) -> None:
     foot = row(hint := label(POINTER, "faint", wrap=True), button("Close", dialog.accept))
     foot.setStretchFactor(hint, 1)
     dialog.setLayout(column(scroller, foot, margins=(16, 12, 16, 12)))
-    dialog.resize(SIZE.boundedTo(bar.window().size()))
+    dialog.resize(SIZE)
     present(dialog)
-
-
-def _rows(heading: QAction) -> list[tuple[QLabel, str]]:
-    """A menu's name and its commands that have keys, and then the same for its submenus."""
-    actions = menu.actions() if isinstance(menu := heading.menu(), QMenu) else []
-    keyed = [(label(name_of(action)), key_of(action)) for action in actions if key_of(action)]
-    own = [(label(name_of(heading), "strong"), ""), *keyed] if keyed else []
-    return own + [each for action in actions for each in _rows(action)]
 
 
 def open_log(parent: QWidget) -> None:

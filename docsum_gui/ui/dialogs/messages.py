@@ -3,19 +3,27 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from docsum_gui.ui.controls import STRETCH, Child, button, column, row
 
 FORM_WIDTH = 480  # pixels
+FRAME = QSize(8, 40)  # pixels left for the desktop's frame round a window
 Button = QMessageBox.StandardButton
 Mode = QFileDialog.FileMode
 
 
+def fitted(size: QSize, window: QWidget) -> QSize:
+    """That size, or as much of it as the window's screen has."""
+    return size.boundedTo(window.screen().availableSize() - FRAME)
+
+
 def present(dialog: QDialog) -> None:
-    """Show a dialog over its parent, and let go of it when it closes."""
+    """Show a dialog over its parent, no larger than the screen, and let go of it when it closes."""
+    if dialog.testAttribute(Qt.WidgetAttribute.WA_Resized):
+        dialog.resize(fitted(dialog.size(), dialog))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     QDialog.open(dialog)  # the print dialog hides this method behind one of its own
 

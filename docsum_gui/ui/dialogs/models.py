@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTreeWidgetItem, QWidget
 
 from docsum_gui.app.application import Application
@@ -10,11 +11,16 @@ from docsum_gui.ui.commands.registry import Commands
 from docsum_gui.ui.controls import STRETCH, button, column, row, table
 from docsum_gui.ui.dialogs.messages import choose_files, choose_output, confirm
 
-ABOUT_KINDS = {
-    "sections": "Suits itself to articles, judgments, letters and books; the most accurate",
-    "chen-bloomberg": "As published in 1997, for page images",
-    "kupiec": "As published in 1995, for text",
+NAME = Qt.ItemDataRole.UserRole  # of a row: the model's own name
+SHIPPED = {  # what each is called in the window, and what it is
+    "sections": ("Standard", "Suits itself to articles, judgments, letters and books; the most accurate"),
+    "chen-bloomberg": ("Classic, for scans", "As Chen and Bloomberg published it in 1997"),
+    "kupiec": ("Classic, for text", "As Kupiec, Pedersen and Chen published it in 1995"),
 }
+
+
+def title_of(model: str) -> str:
+    return SHIPPED[model][0] if model in SHIPPED else model
 
 
 class ModelsDialog(QDialog):
@@ -32,7 +38,7 @@ class ModelsDialog(QDialog):
             self.use, 8, self.bring, self.take, self.delete, 8, retrain, STRETCH, button("Close", self.accept)
         )
         self.setLayout(row(self.list, buttons, margins=(16, 16, 16, 16), spacing=12))
-        self.resize(700, 340)
+        self.resize(780, 340)
         self.list.itemSelectionChanged.connect(self._follow_selection)
         self.list.itemActivated.connect(self.use.click)
         application.changed.connect(self._list_models)
@@ -42,7 +48,7 @@ class ModelsDialog(QDialog):
     @property
     def _name(self) -> str:
         item = self.list.currentItem()
-        return item.text(0) if item else self._application.model_name
+        return item.data(0, NAME) if item else self._application.model_name
 
     def _list_models(self) -> None:
         names = self._application.model_names
@@ -50,7 +56,8 @@ class ModelsDialog(QDialog):
         self.list.clear()
         for name in names:
             state = "in use" if name == self._application.model_name else ""
-            QTreeWidgetItem(self.list, [name, state, ABOUT_KINDS.get(name, "Your own")])
+            title, about = SHIPPED.get(name, (name, "Your own"))
+            QTreeWidgetItem(self.list, [title, state, about]).setData(0, NAME, name)
         self.list.setCurrentIndex(self.list.model().index(names.index(wanted), 0))
         self.list.resizeColumnToContents(0)
         self.list.resizeColumnToContents(1)

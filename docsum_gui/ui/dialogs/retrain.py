@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QLineEdit, QTreeWidgetItem, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QDialog, QLineEdit, QPushButton, QTreeWidgetItem, QWidget
 from shiboken6 import isValid
 
 from docsum_gui.app.application import Application
@@ -14,6 +15,7 @@ from docsum_gui.training.evaluation import Comparison
 from docsum_gui.training.pairs import PairListing, Problem, find_pairs
 from docsum_gui.ui.controls import (
     STRETCH,
+    WrappingDelegate,
     button,
     choice,
     column,
@@ -27,11 +29,12 @@ from docsum_gui.ui.controls import (
     table,
 )
 from docsum_gui.ui.dialogs.messages import choose_folder
+from docsum_gui.ui.dialogs.models import title_of
 from docsum_gui.ui.dialogs.results import Results
 from docsum_gui.ui.dialogs.training import Training
 from docsum_gui.ui.dispatcher import MainThreadDispatcher
 from docsum_gui.ui.icons import icon
-from docsum_gui.ui.preferences import recall
+from docsum_gui.ui.preferences import recall, remember
 from docsum_gui.ui.theme import colours
 
 ABOUT = (
@@ -39,7 +42,8 @@ ABOUT = (
     "Save as Training Pair, or each with its abstract in NAME.summary.txt. Starting from the current model "
     "helps from the first few documents; a new model needs some dozens."
 )
-STARTS = {"The current model": None} | {f"Nothing: a new {kind} model": kind for kind in KINDS}
+STARTS = {"The current model": None} | {f"Nothing: a new model like “{title_of(kind)}”": kind for kind in KINDS}
+TYPING_MS = 400  # of rest, after which a typed folder is looked into
 NO_PAIRS = PairListing((), ())
 
 
@@ -55,14 +59,17 @@ class RetrainDialog(QDialog):
         self.setWindowTitle("Retrain")
         self._application, self._dispatcher = application, dispatcher
         self._survey = NO_PAIRS
+        self._documents: list[Path] = []
         self._training: Training | None = None
         self._comparison: Comparison | None = None
-        self.folder = named(QLineEdit(readOnly=True, placeholderText="No folder chosen"), "Folder of pairs")
+        self.folder = named(QLineEdit(placeholderText="Type a folder’s path, or choose one"), "Folder of pairs")
         self.start = choice("Start from", tuple(STARTS))
         self.pairs = table("Pairs and problems", "Document", "Label, or problem")
-        self.pairs.setColumnWidth(0, 300)
+        self.pairs.setColumnWidth(0, 260)
+        self.pairs.setWordWrap(True)  # a problem names its files, and must not be cut short
+        self.pairs.setItemDelegateForColumn(1, WrappingDelegate(self.pairs))
         self.found, self.message = label(look="faint"), label(wrap=True)
-        self.bar, self.results = progress_bar("Training progress"), Results()
+        self.bar, self.results = progress_bar("Training progress"), Results(application.background)
         self.browse = button(
             "Choose &Folder…", lambda: choose_folder(self, "Folder of Pairs", self.folder.text(), self.survey)
         )
@@ -70,7 +77,7 @@ class RetrainDialog(QDialog):
         self._setup = frame(
             column(label(ABOUT, wrap=True), row(self.folder, self.browse), self.pairs, start, spacing=10)
         )
-        self.train, self.save = button("&Train", self._train, "primary"), button("&Save and Use", self._save, "primary")
+        self.train, self.save = button("&Train", self._train, "primary"), button("&Save and Use", self._save)
         self.stop = button("Cancel", lambda: self._enter(Phase.CHOOSING, "The training was cancelled."))
         self.discard = button("&Discard", lambda: self._enter(Phase.CHOOSING))
         self._close = button("Close", self.reject)
@@ -79,30 +86,46 @@ class RetrainDialog(QDialog):
             column(self._setup, self.results, self.message, self.bar, buttons, margins=(20, 18, 20, 16), spacing=10)
         )
         self.resize(780, 620)
-        self.results.name.returnPressed.connect(self.save.click)
+        self._typing = QTimer(self, singleShot=True, interval=TYPING_MS)
+        self._typing.timeout.connect(self._look_for_pairs)
+        self.folder.textEdited.connect(lambda _: self._show_listing(NO_PAIRS))
+        self.folder.textEdited.connect(lambda _: self._typing.start())
         self.finished.connect(lambda _: self._enter(Phase.CHOOSING))
         self._enter(Phase.CHOOSING)
         if saved := recall(application, "pair_folder", ""):
             self.survey(Path(saved))
 
     def survey(self, folder: Path) -> None:
-        def arrive(survey: PairListing, message: str = "") -> None:
-            if isValid(self) and self.folder.text() == str(folder):
-                self._survey = survey
-                self._list(survey.problems)
-                self._enter(Phase.CHOOSING, message)
-
         self.folder.setText(str(folder))
-        arrive(NO_PAIRS)
-        self.found.setText("Looking for pairs…")
-        self._application.background.run(
-            find_pairs, folder, done=arrive, failed=lambda error: arrive(NO_PAIRS, str(error))
-        )
+        self._look_for_pairs()
+
+    @property
+    def _folder(self) -> Path:
+        return Path(os.path.expanduser(self.folder.text().strip().strip('"')))  # noqa: PTH111, which fails on "~x"
+
+    def _look_for_pairs(self) -> None:
+        def arrive(listing: PairListing, message: str = "") -> None:
+            if isValid(self) and self._folder == folder:
+                self._show_listing(listing, message)
+
+        folder = self._folder
+        self._show_listing(NO_PAIRS)
+        if self.folder.text().strip():
+            self.found.setText("Looking for pairs…")
+            self._application.background.run(
+                find_pairs, folder, done=arrive, failed=lambda error: arrive(NO_PAIRS, str(error))
+            )
+
+    def _show_listing(self, listing: PairListing, message: str = "") -> None:
+        self._survey = listing
+        self._list(listing.problems)
+        self._enter(Phase.CHOOSING, message)
 
     def _list(self, problems: Sequence[Problem]) -> None:
         """Problems come first, where they are seen."""
-        folder, left_out = Path(self.folder.text()), {problem.path for problem in problems}
+        folder, left_out = self._folder, {problem.path for problem in problems}
         sound = [pair for pair in self._survey.pairs if pair.document not in left_out]
+        self._documents = [pair.document for pair in sound]
         self.pairs.clear()
         for problem in problems:
             item = QTreeWidgetItem(self.pairs, [os.path.relpath(problem.path, folder), problem.cause])
@@ -114,6 +137,7 @@ class RetrainDialog(QDialog):
         self.found.setText(f"{counted(len(sound), 'pair')}, {counted(len(problems), 'problem')}")
 
     def _train(self) -> None:
+        remember(self._application, pair_folder=str(self._folder))
         self._enter(Phase.TRAINING)
         self._show_progress(0, len(self._survey.pairs))
         kind = STARTS[self.start.currentText()]
@@ -132,10 +156,19 @@ class RetrainDialog(QDialog):
 
     def _compare(self, comparison: Comparison) -> None:
         self._comparison = comparison
-        self.results.show_comparison(comparison, Path(self.folder.text()).name)
+        self.results.show_comparison(comparison, self._documents, self._folder.name)
         self._enter(Phase.COMPARING)
-        self.results.name.setFocus()
+        better = comparison.is_better
+        self._lead_with(self.save if better else self.discard)
         self.results.name.selectAll()
+        (self.results.name if better else self.discard).setFocus()
+
+    def _lead_with(self, default: QPushButton) -> None:
+        """Make that the button which stands out, and which Enter presses."""
+        for each in (self.train, self.save, self.discard):
+            each.setDefault(each is default)
+            each.setProperty("look", "primary" if each is default else "")
+            each.style().polish(each)
 
     def _save(self) -> None:
         def saved(name: str) -> None:
@@ -156,8 +189,9 @@ class RetrainDialog(QDialog):
         }
         for widget in {widget for widgets in shown.values() for widget in widgets}:
             widget.setVisible(widget in shown[phase])
-        self.browse.setEnabled(phase is Phase.CHOOSING)
-        self.start.setEnabled(phase is Phase.CHOOSING)
+        for field in (self.folder, self.browse, self.start):
+            field.setEnabled(phase is Phase.CHOOSING)
+        self._lead_with(self.train)
         self.train.setEnabled(bool(self._survey.pairs))
         self.message.setText(message)
         self.message.setVisible(bool(message) or phase is Phase.TRAINING)

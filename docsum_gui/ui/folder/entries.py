@@ -43,6 +43,7 @@ class Entries(PaintedList):
         self.relevance: Relevance[Entry] | None = None  # if the rows are to say why they are where they are
         self.search: FolderSearch | None = None  # if they are its results
         self.hit = 0  # which of the current row's hits was clicked
+        self._clicked = False  # just now
         self._texts = QStringListModel(self)
         self.setModel(self._texts)
         self._inks: dict[tuple[PackedPicture, int, float, str], QImage] = {}
@@ -73,8 +74,8 @@ class Entries(PaintedList):
         return [self.entries[row] for row in self.visible_rows() if row < len(self.entries)]
 
     def show_neighbours(self) -> None:
-        """Scroll so that the reader sees what comes next, and the verdict just given."""
-        for step in (-1, +1, 0):
+        """Scroll so that the reader sees what comes next, and the verdict just given. A clicked row stays put."""
+        for step in () if self._clicked else (-1, +1, 0):
             self.scrollTo(self._texts.index(self.currentIndex().row() + step))
 
     def tip(self, row: int) -> str:
@@ -96,8 +97,11 @@ class Entries(PaintedList):
         position = event.position().toPoint()
         from_bottom = self.visualRect(self.indexAt(position)).bottom() - PADDING - position.y()
         self.hit = max(SHOWN_HITS - 1 - max(from_bottom, 0) // self._hit_height(), 0)
+        self._clicked = True
+        self.setAutoScroll(False)
         super().mousePressEvent(event)
-        self.hit = 0
+        self.setAutoScroll(True)
+        self.hit, self._clicked = 0, False
 
     def row_height(self, row: int) -> int:
         hits = SHOWN_HITS * self._hit_height() + 2 * PADDING if self.search else 0
@@ -105,8 +109,8 @@ class Entries(PaintedList):
 
     def paint_row(self, painter: QPainter, row: int, rect: QRectF) -> None:
         entry, line_height = self.entries[row], self.fontMetrics().height()
+        painter.fillRect(QRectF(14, rect.bottom() - 1, rect.width() - 14 - RIGHT, 1), QColor(colours().line))
         if self.search:
-            painter.fillRect(QRectF(14, rect.bottom() - 1, rect.width() - 14 - RIGHT, 1), QColor(colours().line))
             rect = rect.adjusted(0, 0, 0, -SHOWN_HITS * self._hit_height() - 2 * PADDING)
         _paint_badge(painter, entry, QRectF(14, rect.center().y() - BADGE / 2, BADGE, BADGE))
         painter.setOpacity(SKIPPED_OPACITY if entry.verdict is Verdict.SKIP else 1)

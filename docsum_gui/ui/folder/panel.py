@@ -108,6 +108,8 @@ class FolderPanel(QFrame):
         self._documents = frame(column(head, self.finder, self.offer, self.list, spacing=0))
         self.setLayout(column(self._documents, self.answers, frame(foot, "foot"), spacing=0))
         self.setFocusProxy(self.list)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.list.addActions([*self._verdicts, self._do.undecide, self._do.details, self._do.join_pages])
 
     def _connect(self) -> None:
         do = self._do

@@ -24,7 +24,7 @@ class PageArea(QFrame):
 
     def __init__(self, selection: Selection, viewer: Viewer, search: QWidget, do: Commands) -> None:
         super().__init__()
-        self.setMinimumWidth(280)
+        self.setMinimumWidth(200)
         self._selection, self._viewer, self._do = selection, viewer, do
         self.notice = label(wrap=True)
         self.banner = frame(_notice(self.notice, button("Reload", do.reload.trigger)), "notice")
@@ -34,6 +34,7 @@ class PageArea(QFrame):
         self._stack.addWidget(self.error_page)
         self.setLayout(layout := column(self.banner, search, self._stack, spacing=0))
         layout.setStretchFactor(self._stack, 1)
+        self.setFocusProxy(viewer)
         self._checks = QTimer(self, interval=CHECK_MS)
         self._checks.timeout.connect(lambda: selection.session.check_file() if selection.session else None)
         self._checks.start()

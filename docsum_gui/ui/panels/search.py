@@ -29,7 +29,7 @@ from docsum_gui.ui.panels.notes import matching_notes
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.theme import MID_GREY
 
-FIELD_WIDTH = 28  # letters
+FIELD_WIDTHS = 14, 28  # letters: the least and the most
 
 
 class SearchBar(QWidget):
@@ -43,11 +43,13 @@ class SearchBar(QWidget):
         self._selection, self._navigation = selection, navigation
         self._when_found: Callable[[], object] | None = None
         self.field = named(QLineEdit(placeholderText="Find"), "Find")
-        self.field.setFixedWidth(self.fontMetrics().averageCharWidth() * FIELD_WIDTH)
+        self.field.setMinimumWidth(self.fontMetrics().averageCharWidth() * FIELD_WIDTHS[0])
+        self.field.setMaximumWidth(self.fontMetrics().averageCharWidth() * FIELD_WIDTHS[1])
         self.field.addAction(icon("search", MID_GREY), QLineEdit.ActionPosition.LeadingPosition)
         self.count = label(look="faint")
         buttons = action_button(do.previous_hit), action_button(do.next_hit)
-        self.setLayout(row(self.count, 6, self.field, *buttons, spacing=2))
+        self.setLayout(row(STRETCH, self.count, 6, self.field, *buttons, spacing=2))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.field.textEdited.connect(self._find)
         self.field.returnPressed.connect(self._step)
         connect({do.find: self._focus})

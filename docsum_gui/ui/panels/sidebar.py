@@ -1,6 +1,6 @@
-"""The side bar: the thumbnails, and a tab for each list that has something to show."""
+"""The side bar: the table of contents and the thumbnails, and the folder and the notes if there are any."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from docsum_gui.app.application import Application
@@ -12,9 +12,8 @@ from docsum_gui.ui.preferences import recall, remember
 from docsum_gui.ui.viewer.thumbnails import Thumbnails
 
 # Pixels: the least width, and the width that is wanted.
-THUMBNAILS_WIDTHS = (176, 176)
-LIST_WIDTHS = (220, 260)
-FOLDER_WIDTHS = (240, 310)
+LIST_WIDTHS = (190, 250)
+FOLDER_WIDTHS = (210, 310)
 MAX_WIDTH = 620
 
 
@@ -40,12 +39,13 @@ class Sidebar(QTabWidget):
         self._widths = (0, 0)
         self._cramped = False
         self._asked: bool | None = None  # to be shown or hidden, since the document or folder was opened
-        self.addTab(folder, "Folder")
-        self.addTab(thumbnails, "Pages")
-        for panel, name in ((contents, "Contents"), (notes, "Notes")):
-            self.setTabVisible(self.addTab(panel, name), False)
+        self.setMaximumWidth(MAX_WIDTH)
+        self.setElideMode(Qt.TextElideMode.ElideRight)
+        for panel, name in ((folder, "Folder"), (contents, "Contents"), (thumbnails, "Pages"), (notes, "Notes")):
+            self.addTab(panel, name)
+        self.setTabVisible(self.indexOf(notes), False)
+        self.tabBarClicked.connect(self._remember_tab)
         contents.filled.connect(self._offer_contents)
-        contents.filled.connect(do.show_contents.setEnabled)
         notes.filled.connect(lambda filled: self.offer(notes, filled))
         connect({do.show_contents: lambda: self.bring_up(contents), do.show_notes: lambda: self.bring_up(notes)})
         do.sidebar.triggered.connect(self._toggle)
@@ -54,14 +54,14 @@ class Sidebar(QTabWidget):
         """Show the folder's list if there is one. Without one, the side bar is as the reader left it."""
         self._asked = None
         self.offer(self.folder, self.folder.queue is not None)
-        self.setCurrentWidget(self.folder if self.folder.queue else self.thumbnails)
+        self.setCurrentWidget(self._usual_panel())
         self._arrange()
 
     def offer(self, panel: QWidget, offered: bool) -> None:
         """Show or hide a panel's tab."""
         if offered != self.isTabVisible(self.indexOf(panel)):
             if not offered and self.currentWidget() is panel:
-                self.setCurrentWidget(self.folder if self.folder.queue else self.thumbnails)
+                self.setCurrentWidget(self._usual_panel())
             self.setTabVisible(self.indexOf(panel), offered)
             self._arrange()
 
@@ -75,24 +75,28 @@ class Sidebar(QTabWidget):
 
     def set_cramped(self, cramped: bool) -> None:
         if cramped != self._cramped:
-            self._cramped = cramped
+            self._cramped, self._asked = cramped, None
             self._arrange()
 
+    def _usual_panel(self) -> QWidget:
+        pages = recall(self._application, "thumbnails", False)
+        return self.folder if self.folder.queue else self.thumbnails if pages else self.contents
+
+    def _remember_tab(self, tab: int) -> None:
+        if self.widget(tab) in (self.thumbnails, self.contents):
+            remember(self._application, thumbnails=self.widget(tab) is self.thumbnails)
+
     def _offer_contents(self, filled: bool) -> None:
-        """A file's parts come to the front when they are found, unless a folder is being gone through."""
-        is_new = not self.isTabVisible(self.indexOf(self.contents))
-        self.offer(self.contents, filled)
-        if is_new and self.contents.has_parts and not self.folder.queue:
-            self.setCurrentWidget(self.contents)
+        """The thumbnails stand in for a table that is empty."""
+        if self.currentWidget() in (self.contents, self.thumbnails) and not (self._asked or self.folder.queue):
+            self.setCurrentWidget(self._usual_panel() if filled else self.thumbnails)
 
     def _arrange(self) -> None:
-        listed, tabs = self.folder.queue is not None, sum(map(self.isTabVisible, range(self.count())))
-        widths = FOLDER_WIDTHS if listed else LIST_WIDTHS if tabs > 1 else THUMBNAILS_WIDTHS
+        listed = self.folder.queue is not None
+        widths = FOLDER_WIDTHS if listed else LIST_WIDTHS
         if widths != self._widths:
             self._widths, self.wanted_width = widths, widths[1]
-        self.tabBar().setVisible(tabs > 1)
         self.setMinimumWidth(widths[0])
-        self.setMaximumWidth(MAX_WIDTH if tabs > 1 else widths[1])
         usual = listed or (recall(self._application, "sidebar", True) and not self._cramped)
         self._switch.setChecked(usual if self._asked is None else self._asked)
         self.setVisible(self._switch.isChecked())

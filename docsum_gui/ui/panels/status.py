@@ -11,9 +11,7 @@ from docsum_gui.ui.controls import announce, button, frame, label, plain_caption
 from docsum_gui.ui.selection import Selection
 
 MESSAGE_MS = 8000
-ROUTES = {"image": "Summarized from the page images, without OCR", "text": "Read from the document’s text"}
-SPELLERS = {"recognizer": "text read by machine", "tesseract": "text read by Tesseract"}
-OCR_LAYER = "the file’s text was read by machine"
+ROUTES = {"image": "Summarized from the scan, without OCR", "text": "Summarized from the document’s own text"}
 
 
 class Status(QStatusBar):
@@ -64,14 +62,13 @@ class Status(QStatusBar):
         self.end_task()
 
     def _show_route(self) -> None:
-        """Say where the summary came from and, for a scan, where the text for search and copying comes from."""
+        """Say where the summary came from or, while that is the news, how a scan's text for searching stands."""
         session, document = self._selection.session, self._selection.document
-        text = ROUTES[document.layout.route] if document else ""
-        transcript = session.text.transcript if session else None
-        if session and session.text.progress and document and document.layout.route == "image":
-            text += " · spelling the words, {:,} of {:,} pages".format(*session.text.progress)
-        elif session and (session.text.error or (transcript and transcript.warnings)):
-            text += " · not all words could be spelled"
-        elif transcript and transcript.machine_read:
-            text += f" · {SPELLERS.get(transcript.source, OCR_LAYER)}"
-        self.route.setText(text)
+        if not (session and document):
+            self.route.clear()
+        elif session.text.progress and document.layout.route == "image":
+            self.route.setText("Making the scan searchable: page {:,} of {:,}".format(*session.text.progress))
+        elif session.text.error or (session.text.transcript and session.text.transcript.warnings):
+            self.route.setText("Some words cannot be searched or copied")
+        else:
+            self.route.setText(ROUTES[document.layout.route])

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
+from PySide6.QtWidgets import QMenu, QToolBar, QWidget
 
 from docsum_gui.ui import icons
 from docsum_gui.ui.commands.menus import fill
@@ -12,7 +12,8 @@ from docsum_gui.ui.panels.page_field import PageField
 from docsum_gui.ui.panels.search import SearchBar
 from docsum_gui.ui.viewer.viewer import Viewer
 
-ROOMY = 1150  # pixels; a narrower bar leaves out the buttons that are least missed, so that Export stays
+# Pixels. A narrower bar leaves out the buttons that are least missed, so that Find and Export stay.
+ROOMY, TIGHT = 1150, 900
 
 
 class ToolBar(QToolBar):
@@ -24,19 +25,12 @@ class ToolBar(QToolBar):
         self._zoom.setFixedWidth(self.fontMetrics().horizontalAdvance("1000%") + 30)
         spare = [action_button(action) for action in (do.open, do.open_folder, do.forward, do.zoom_out, do.zoom_in)]
         open_file, open_folder, forward, zoom_out, zoom_in = spare
-        room = QWidget()
-        room.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        skim, previous, back = action_button(do.skim, "flat"), action_button(do.previous_pick), action_button(do.back)
         groups: list[list[QWidget]] = [
             [action_button(do.sidebar), open_file, open_folder],
-            [action_button(do.back), forward, page],
+            [back, forward, page],
             [zoom_out, self._zoom, zoom_in],
-            [
-                action_button(do.previous_pick),
-                action_button(do.next_pick),
-                action_button(do.skim, "flat"),
-                room,
-                search,
-            ],
+            [previous, action_button(do.next_pick), skim, search],
             [self.export],
         ]
         slots: dict[QWidget, QAction] = {}
@@ -44,13 +38,15 @@ class ToolBar(QToolBar):
             if slots:
                 self.addSeparator()
             slots |= {widget: self.addWidget(widget) for widget in group}
-        self._spare = [slots[widget] for widget in spare]
+        self._needs = {slots[widget]: ROOMY for widget in spare} | {
+            slots[each]: TIGHT for each in (skim, previous, back)
+        }
         viewer.moved.connect(self._show_zoom)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        for slot in self._spare:
-            slot.setVisible(self.width() >= ROOMY)
+        for slot, width in self._needs.items():
+            slot.setVisible(self.width() >= width)
 
     def _show_zoom(self) -> None:
         self._zoom.setEnabled(len(self._viewer.arrangement) > 0)

@@ -1,6 +1,7 @@
 """The empty window: what to do, the sample, and the recent files."""
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from docsum_gui.app.application import Application
@@ -10,6 +11,7 @@ from docsum_gui.ui.controls import STRETCH, button, column, label, plain_caption
 from docsum_gui.ui.icons import application_icon
 
 RECENT = 5
+LEAST_HEIGHT, EMBLEM_HEIGHT = 280, 520  # pixels: of the whole, and from which it has room for the emblem
 NAME_WIDTH = 420  # pixels
 
 
@@ -41,16 +43,22 @@ class Welcome(QFrame):
         self.recent = [self._link(place) for place in range(RECENT)]
         links = column(self._heading, 4, *(row(STRETCH, link, STRETCH) for link in self.recent), spacing=0)
         offers = row(STRETCH, *buttons, self.sample, STRETCH)
-        self.setLayout(column(STRETCH, *texts, 10, offers, 22, links, STRETCH, 40, spacing=12))
+        self.setLayout(column(STRETCH, *texts, 10, offers, 22, links, STRETCH, spacing=12))
+        self._emblem = emblem
+        self.setMinimumHeight(LEAST_HEIGHT)
         self.setFocusProxy(buttons[0])
         application.changed.connect(self._list_recent)
+        self._list_recent()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._emblem.setVisible(self.height() >= EMBLEM_HEIGHT)
         self._list_recent()
 
     def _link(self, place: int) -> QPushButton:
         return button("", lambda: self.chosen.emit(self._application.recent[place]), "link")
 
     def _list_recent(self) -> None:
-        recent = self._application.recent
+        recent = self._application.recent[: RECENT if self.height() >= EMBLEM_HEIGHT else 2]
         self._heading.setVisible(bool(recent))
         for place, link in enumerate(self.recent):
             link.setVisible(place < len(recent))

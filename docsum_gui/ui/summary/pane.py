@@ -6,19 +6,21 @@ from PySide6.QtWidgets import QFrame, QMenu, QSlider, QStackedWidget
 
 from docsum_gui.app.application import Application
 from docsum_gui.summary.models import DEFAULT_KIND
-from docsum_gui.ui.commands.menus import fill
 from docsum_gui.ui.commands.registry import Commands, connect, enable
 from docsum_gui.ui.controls import (
     STRETCH,
     action_button,
+    button,
     column,
     counted,
     frame,
     label,
     menu_button,
     plain_caption,
+    plain_tip,
     row,
 )
+from docsum_gui.ui.dialogs.models import title_of
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.summary.progress import AnalysisProgress
 from docsum_gui.ui.summary.sheet import SheetView
@@ -29,12 +31,12 @@ from docsum_gui.ui.viewer.viewer import Viewer
 
 SLIDER_END = 40  # sentences, so that each has room on the track; the keys go on beyond it
 LONG_SHARE = 0.03  # of a long file's sentences, to which the track reaches
-NAME_WIDTH = 170  # pixels for the kind and the model
+NAME_WIDTH = 100  # pixels for the name of a model
 
 
 class SummaryPane(QFrame):
     def __init__(
-        self, application: Application, selection: Selection, viewer: Viewer, kinds: QMenu, models: QMenu, do: Commands
+        self, application: Application, selection: Selection, viewer: Viewer, kinds: QMenu, do: Commands
     ) -> None:
         super().__init__()
         self.setMinimumWidth(280)
@@ -47,19 +49,23 @@ class SummaryPane(QFrame):
         self.length.setFixedWidth(self.fontMetrics().horizontalAdvance("000 sentences"))
         self.length.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.title, self._back = label(look="strong"), action_button(do.whole_file)
-        self._as, self.model = label(look="faint"), menu_button("Kind and model", fill(QMenu(self), [kinds, models]))
+        self.model, self.kind = button("", do.models.trigger, "link"), menu_button("Kind of document", kinds)
+        self._pages = button("Show Pages", do.summary_only.trigger, "link")
+        self._pages.hide()
+        do.summary_only.toggled.connect(self._pages.setVisible)
         self.topic, self.warning = TopicBar(selection, viewer, do), WarningBox()
         self.sheet, self.why = SheetView(application, selection, viewer, do), WhyPanel(selection, do)
         self.progress = AnalysisProgress(selection, do)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.progress)
         self._stack.addWidget(self.sheet)
-        title = row(self._back, self.title, STRETCH, self._as, self.model, spacing=2)
+        title = row(self._back, self.title, STRETCH, self._pages, self.model, self.kind, spacing=2)
         length = row(self.slider, self.length, 6)
         head = column(title, self.topic, length, self.warning, margins=(16, 4, 10, 8), spacing=2)
         layout = column(frame(head, "head"), self._stack, self.why, spacing=0)
         layout.setStretchFactor(self._stack, 1)
         self.setLayout(layout)
+        self.setFocusProxy(self.sheet)
         self.slider.valueChanged.connect(self._set_length)
         self.sheet.phrase_chosen.connect(self.topic.ask)
         connect({do.longer: lambda: self._lengthen(+1), do.shorter: lambda: self._lengthen(-1)})
@@ -106,8 +112,11 @@ class SummaryPane(QFrame):
         )
         self._back.setVisible(in_part)
         genre = summary.genre if summary else None
-        name = model if not genre else genre.label if model == DEFAULT_KIND else f"{genre.label} · {model}"
-        self._as.setText("as" if genre else "Model")
-        self.model.setText(plain_caption(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, NAME_WIDTH)))
+        self.kind.setText(genre.label if genre else "")
+        self.kind.setVisible(genre is not None)
+        name = self.fontMetrics().elidedText(title_of(model), Qt.TextElideMode.ElideRight, NAME_WIDTH)
+        self.model.setText(plain_caption(name))
+        self.model.setToolTip(plain_tip(f"Ranked by the model “{title_of(model)}”"))
+        self.model.setVisible(model != DEFAULT_KIND)
         warnings = summary.warnings if summary else ()
         self.warning.set_text("\n".join(warnings[:-1] if summary and summary.nothing_on_topic else warnings))

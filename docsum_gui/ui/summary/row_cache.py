@@ -33,6 +33,7 @@ class RowStyle(NamedTuple):
     width: int  # of the pane, in pixels
     ratio: float  # of the screen's own pixels to those
     colours: Colours
+    zoom: float  # of the text, as the reader has set it
 
 
 class SheetRow:
@@ -40,14 +41,14 @@ class SheetRow:
 
     def __init__(self, passage: Passage, clipping: PassageImages | None, look: RowStyle) -> None:
         self.clipping, self.look = clipping, look
-        self._passage = passage
-        self._setting = set_passage(passage, clipping, (look.width - 2 * MARGIN) / SCALE)
-        self.corner = QPointF(MARGIN, PADDING.get(passage.kind, 0))
-        self.height = round(self.corner.y() + self._setting.height * SCALE)
+        self._passage, self._scale = passage, SCALE * look.zoom
+        self._setting = set_passage(passage, clipping, (look.width - 2 * MARGIN) / self._scale)
+        self.corner = QPointF(MARGIN, PADDING.get(passage.kind, 0) * look.zoom)
+        self.height = round(self.corner.y() + self._setting.height * self._scale)
 
     @cached_property
     def image(self) -> QImage:
-        return draw(self._setting, SCALE, self.look.ratio)
+        return draw(self._setting, self._scale, self.look.ratio)
 
     def bands(self, span: Rows) -> list[QRectF]:
         """Where one of its spans lies: a rectangle for each line."""
@@ -58,7 +59,7 @@ class SheetRow:
                 ink = ink.united(to_rect(image.box))
             if not ink.isNull():
                 band = QRectF(ink.left(), line.top, ink.width(), line.height)
-                bands.append(scaled(band, SCALE).translated(self.corner))
+                bands.append(scaled(band, self._scale).translated(self.corner))
         return bands
 
     def nearest_span(self, point: QPointF) -> int:

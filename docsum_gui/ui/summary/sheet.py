@@ -1,26 +1,32 @@
 """The summary sheet, reflowed to the pane: a row for each passage."""
 
+from bisect import bisect_left
+
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPoint, QPointF, QRectF, QStringListModel, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QMenu
 
 from docsum_gui.app.application import Application
 from docsum_gui.core.transcript import Transcript
+from docsum_gui.sheet.content import ABSTRACT
 from docsum_gui.sheet.passages import Passage, PassageKind
 from docsum_gui.ui.commands.menus import RULE, fill
 from docsum_gui.ui.commands.quoting import spoken
-from docsum_gui.ui.commands.registry import Commands
+from docsum_gui.ui.commands.registry import Commands, connect
 from docsum_gui.ui.icons import icon
 from docsum_gui.ui.panels.painted_list import PaintedList
 from docsum_gui.ui.preferences import recall, remember
 from docsum_gui.ui.selection import Selection
+from docsum_gui.ui.summary.drawing import scaled
 from docsum_gui.ui.summary.row_cache import MARGIN, RowCache, RowStyle, SheetRow
 from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer.viewer import Viewer
 
 PIN = QRectF(2, 18, 15, 15)  # pixels from a sentence's corner: under its page number
 CHEVRON, CHEVRON_TOP = 16, 15  # pixels: its side, and its place beside the name of a section
+TEXT_SIZES = (80, 90, 100, 115, 130, 150, 175, 200, 250, 300, 400)  # percent
+NOTCH = 120  # of a wheel, in eighths of a degree
 SPOKEN_NAMES = {PassageKind.CONTENTS: "Heading", PassageKind.PHRASES: "Key phrases"}
 WHOLE_ROWS = (PassageKind.SENTENCE, PassageKind.HIGHLIGHT, PassageKind.CONTENTS, PassageKind.PART)  # light up as one
 
@@ -41,13 +47,15 @@ class SheetView(PaintedList):
         self._speech: dict[Passage, str] = {}
         self._transcript: Transcript | None = None  # from which that was made
         self._scope: object = None  # the part and the topic that the rows are about
+        self._part_in_view = self._turned = 0
         self._span = 0  # which span of the current passage
         self._pointer: QPointF | None = None  # during a click
         self._soon = QTimer(self, singleShot=True, interval=1)
         self._soon.timeout.connect(self._refresh)
-        self._menu = fill(
-            QMenu(self), [do.pin, do.reject, do.note, RULE, do.copy, do.copy_cited, do.copy_picture, do.copy_summary]
-        )
+        marking, copying = (do.pin, do.reject, do.note, do.note_document), (do.copy, do.copy_cited, do.copy_picture)
+        viewing = do.larger_text, do.smaller_text, do.figures
+        self._menu = fill(QMenu(self), [*marking, RULE, *copying, do.copy_summary, RULE, *viewing])
+        connect({do.larger_text: lambda: self._resize_text(+1), do.smaller_text: lambda: self._resize_text(-1)})
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_menu)
         self.picked.connect(self._pick)
@@ -56,6 +64,7 @@ class SheetView(PaintedList):
         selection.picks_changed.connect(self._refresh)
         selection.word_images_changed.connect(self._refresh)
         selection.changed.connect(self._follow)
+        viewer.rested.connect(self._follow_page)
 
     @property
     def is_whole(self) -> bool:
@@ -63,7 +72,7 @@ class SheetView(PaintedList):
         return 0 < len(self.passages) == len(self._wanted()) and not self._cache.unfinished
 
     def show_sentences(self) -> None:
-        """Bring the key sentences into view, if the abstract or the contents have pushed them all out."""
+        """Bring the key sentences into view, if none is."""
         rows = [row for row, passage in enumerate(self.passages) if passage.kind is PassageKind.SENTENCE]
         if rows and not set(rows) & set(self.visible_rows()[:-1]):
             self.scrollTo(self._texts.index(rows[0] - 1), self.ScrollHint.PositionAtTop)
@@ -83,9 +92,14 @@ class SheetView(PaintedList):
         painter.drawImage(drawn.corner, drawn.image)
         if passage.kind is PassageKind.SECTION:
             chevron = icon("down" if self._is_folded(passage) else "up", colours().faint, CHEVRON)
-            chevron.paint(painter, round(rect.width()) - MARGIN - CHEVRON, CHEVRON_TOP, CHEVRON, CHEVRON)
+            chevron.paint(
+                painter, round(rect.width()) - MARGIN - CHEVRON, round(CHEVRON_TOP * drawn.look.zoom), CHEVRON, CHEVRON
+            )
         elif session and passage.kind is PassageKind.SENTENCE and passage.index in session.pinned:
-            icon("pin", colours().accent, round(PIN.width())).paint(painter, PIN.translated(drawn.corner).toRect())
+            zoom = drawn.look.zoom
+            icon("pin", colours().accent, round(PIN.width() * zoom)).paint(
+                painter, scaled(PIN, zoom).translated(drawn.corner).toRect()
+            )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -98,6 +112,15 @@ class SheetView(PaintedList):
             self._refresh()
         elif event.size().height() < event.oldSize().height() and self.currentIndex().isValid():
             self.scrollTo(self.currentIndex())  # the reasons open below, and must not cover their sentence
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._turned += event.angleDelta().y()  # a touchpad sends fractions of a notch
+            notches = int(self._turned / NOTCH)
+            self._turned -= notches * NOTCH
+            self._resize_text(notches)
+        else:
+            super().wheelEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position()
@@ -181,7 +204,7 @@ class SheetView(PaintedList):
         return wanted
 
     def _is_folded(self, section: Passage) -> bool:
-        return recall(self._application, _fold_setting(section), False)
+        return recall(self._application, _fold_setting(section), section.label == ABSTRACT)
 
     def _spoken(self, passage: Passage) -> str:
         """What a screen reader says for a row."""
@@ -196,8 +219,14 @@ class SheetView(PaintedList):
             self._speech[passage] = f"{name}, page {passage.page}: {words}" if is_cited else f"{name}: {words}"
         return self._speech[passage]
 
+    def _resize_text(self, steps: int) -> None:
+        place = bisect_left(TEXT_SIZES, recall(self._application, "text_size", 100)) + steps
+        remember(self._application, text_size=TEXT_SIZES[min(max(place, 0), len(TEXT_SIZES) - 1)])
+        self._refresh()
+
     def _look(self) -> RowStyle:
-        return RowStyle(self.viewport().width(), self.devicePixelRatioF(), colours())
+        zoom = recall(self._application, "text_size", 100) / 100
+        return RowStyle(self.viewport().width(), self.devicePixelRatioF(), colours(), zoom)
 
     def _refresh(self) -> None:
         session, summary = self._selection.session, self._selection.summary
@@ -228,6 +257,15 @@ class SheetView(PaintedList):
             )
             rows = (row for row, passage in whole if word in passage.spans[0])
             self.set_current(next(rows, -1))
+
+    def _follow_page(self) -> None:
+        """In an overview, bring the part that the reader has scrolled to into sight."""
+        summary, before = self._selection.summary, self._part_in_view
+        self._part_in_view = summary.document.part_of_page(self._viewer.page) if summary else 0
+        parts = {passage.index: row for row, passage in enumerate(self.passages) if passage.kind is PassageKind.PART}
+        row = parts.get(self._part_in_view)
+        if self._part_in_view != before and row is not None and not self.hasFocus():
+            self.scrollTo(self._texts.index(row if row > min(parts.values()) else 0), self.ScrollHint.PositionAtTop)
 
     def _holds(self, passage: Passage, word: int) -> bool:
         stepping_through_a_phrase = (

@@ -11,6 +11,7 @@ from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.theme import colours
 
 RAISED, LOWERED = 3, 2  # the strongest reasons shown of each kind, unless the other kind leaves room
+LOW_WINDOW = 560  # pixels; in a lower window one reason must do, or no room is left for the sheet
 FULL_WEIGHT = 1.5  # log odds that fill a bar
 
 
@@ -57,6 +58,8 @@ class WhyPanel(QFrame):
             standing = "In another part"
         self.standing.setText(f"{standing}, {fate}")
         shown = _strongest(summary.explain(sentence)) if rank else []
+        if self.window().height() < LOW_WINDOW:
+            shown = shown[:1]
         for place, (weight, text) in enumerate(self.reasons):
             if place < len(shown):
                 weight.set_weight(shown[place].weight)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QToolTip
 
 from docsum_gui.app.word_index import REACH
 from docsum_gui.pages.pdf.annotations import Comment, Link
-from docsum_gui.ui.commands.menus import RULE, fill
+from docsum_gui.ui.commands.menus import RULE, cutting_menu, fill
 from docsum_gui.ui.commands.registry import Commands
 from docsum_gui.ui.controls import plain_tip
 from docsum_gui.ui.selection import Selection
@@ -27,8 +27,7 @@ class Pointer(QObject):
             [
                 *(do.copy, do.copy_cited, do.copy_picture, RULE),
                 *(do.highlight, do.note, do.topic_of_selection, RULE),
-                *(do.pin, do.reject, RULE),
-                *(do.start_part, do.start_here, do.end_here, do.clear_bounds, RULE),
+                *(do.pin, do.reject, cutting_menu(viewer, do), RULE),
                 *(do.turn_right, do.turn_left),
             ],
         )

@@ -1,7 +1,7 @@
 """The pages of the document on view: upright, highlighted, and where the reader left them."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QPolygonF
 
 from docsum_gui.app.application import Application
@@ -25,10 +25,13 @@ from docsum_gui.ui.viewer.renderer import Renderer
 
 ZOOM_STEP = 1.25
 SETTLE_MS = 400  # the place is stored once scrolling has rested this long
+REST_MS = 120  # and the contents and the sheet follow it after this long
 EDGE = 24  # pixels; text nearer than this to the view's edge is not yet in view
 
 
 class Viewer(PageView):
+    rested = Signal()  # after scrolling or zooming
+
     def __init__(self, application: Application, selection: Selection, renderer: Renderer, do: Commands) -> None:
         super().__init__(renderer)
         self._selection, self._do = selection, do
@@ -49,6 +52,9 @@ class Viewer(PageView):
         self._settling = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._settling.timeout.connect(self._store_place)
         self.moved.connect(self._settling.start)
+        resting = QTimer(self, singleShot=True, interval=REST_MS)
+        resting.timeout.connect(self.rested)
+        self.moved.connect(resting.start)
         self.arranged.connect(self._update_commands)
         self.arranged.connect(self._mark_bar)
         self._follow_selection()

@@ -1,0 +1,1 @@
+"""The manual, which installs as `docsum_gui.docs` for the window's Help."""
