@@ -135,7 +135,7 @@ def test_a_line_that_leaves_the_page_reads_paper_there(rng, far):
         np.array([[300, 0, 300]]),
     )
     strip = strip_loops.read_lines(rows, packed, matrix, lines, lines.left, unit, columns, 20.5)[0]
-    profile = strip_loops.sum_rows(rows, packed, matrix, lines, HEIGHTS, 9)
+    profile = strip_loops.sum_rows(rows, packed, matrix, lines, HEIGHTS)
     assert far < 1e9 or not (strip.any() or (profile > 0).any())
 
 

@@ -12,7 +12,6 @@ from docsum_gui.vision.lines.strip import Sampler
 from docsum_gui.vision.lines.strip_loops import sum_rows
 
 HEIGHTS = np.linspace(1.45, -0.5, 40)  # ascents above the baseline, from the top down
-PROFILE_BLOCKS = 48  # of eight pixels along a line; they tell its profile as well as all do
 X_TO_CAPITAL = 0.7  # the x-height of a line that has only capitals or digits
 MAX_ASCENDER_INK = 0.6  # of the ink in the line's core; a line with more near its top is all capitals
 MIN_DESCENDER_INK = 0.08  # of the same; the commas among capitals have less
@@ -38,7 +37,7 @@ class Profiles:
 
 
 def find_profiles(sampler: Sampler, lines: TextLines) -> Profiles:
-    ink = sum_rows(*memory_of(sampler.shade), sampler.matrix, lines, HEIGHTS, PROFILE_BLOCKS)
+    ink = sum_rows(*memory_of(sampler.shade), sampler.matrix, lines, HEIGHTS)
     return Profiles(sampler, lines, ink)
 
 

@@ -33,24 +33,16 @@ FAR = cython.declare(Real, 1e6)  # pixels; what lies further off is drawn in, so
 
 EVEN_BYTES = cython.declare(cython.const[cython.ulonglong], 0x00FF00FF00FF00FF)
 
-# For each byte of a bitmap: its eight pixels as the bytes of one number, each 0 or 1, and their ink.
-UNPACKED = cython.declare(cython.ulonglong[256])
-INK = cython.declare(cython.int[256])
+UNPACKED = cython.declare(cython.ulonglong[256])  # the pixels of each byte of a bitmap, as eight bytes of 0 or 1
 UNPACKED = np.unpackbits(np.arange(256, dtype=np.uint8)).view(np.uint64).tolist()
+INK = cython.declare(cython.int[256])  # and their shade, all together
 INK = [255 * byte.bit_count() for byte in range(256)]
 
 Image: Any = cython.struct(pixels=cython.p_const_uchar, stride=Int, height=Int, blocks=Int, packed=cython.bint)
 
 
-def sum_rows(
-    image: Bytes,
-    packed: bint,
-    matrix: Table,
-    lines: Any,
-    rises: Numbers,
-    most: Int,
-) -> Floats:
-    """The mean ink of each of the TextLines at those rises above its baseline, in ascents, in `most` blocks."""
+def sum_rows(image: Bytes, packed: bint, matrix: Table, lines: Any, rises: Numbers) -> Floats:
+    """The mean ink of each of the TextLines at those rises above its baseline, in ascents."""
     left: Numbers = lines.left
     right: Numbers = lines.right
     middle: Numbers = lines.middle
@@ -59,24 +51,48 @@ def sum_rows(
     source: Image = _image(image, packed)
     means = np.zeros((len(left), len(rises)))
     ink: double[:, ::1] = means
-    block: Int[::1] = np.empty(most, np.intp)
-    baseline: Int[::1] = np.empty(most, np.intp)
+    offsets: Int[::1] = np.empty(source.blocks + 1, np.intp)
     for line in range(len(left)):
         one, other = _across(matrix, left[line], curve[line, 0]), _across(matrix, right[line], curve[line, 0])
         first = _block_at(min(one, other) + 1, 0, source.blocks)
         blocks = _block_at(max(one, other), -1, source.blocks - 1) + 1 - first
-        count = min(blocks, most)
-        for n in range(count):
-            block[n] = first + (2 * n + 1) * blocks // (2 * count)
-            baseline[n] = _baseline_at(matrix, curve, line, middle[line], block[n])
-        for row in range(len(rises) if count > 0 else 0):
-            down = _fixed(-rises[row] * ascent[line] * _stretch(matrix))
-            total: Int = 0
-            with cython.boundscheck(False):
-                for n in range(count):
-                    total += _sum_block(source, block[n], baseline[n] + down)
-            ink[line, row] = total * blocks / (256 * count * max(fabs(other - one), 1))
+        # Each block is summed in whole rows from the one nearest its baseline, and only the sums are interpolated.
+        rounding: Int = 0
+        for n in range(blocks):
+            y = _baseline_at(matrix, curve, line, middle[line], first + n)
+            offsets[n] = ((y + 128) >> 8) * source.stride + (first + n) * (1 if packed else BLOCK)
+            rounding += ((y + 128) & 255) - 128
+        known: Int = -2 * cast(Int, FAR)
+        upper: Int = 0
+        lower: Int = 0
+        for row in range(len(rises) if blocks > 0 else 0):
+            down = _fixed(-rises[row] * ascent[line] * _stretch(matrix)) + rounding // blocks
+            if down >> 8 != known:
+                upper = (
+                    lower if down >> 8 == known + 1 else _sum_row(source, cython.address(offsets[0]), blocks, down >> 8)
+                )
+                known = down >> 8
+                lower = _sum_row(source, cython.address(offsets[0]), blocks, known + 1)
+            ink[line, row] = (upper + (lower - upper) * (down & 255) / 256.0) / max(fabs(other - one), 1)
     return means
+
+
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def _sum_row(image: Image, offsets: cython.pointer[Int], count: Int, down: Int) -> Int:
+    """The ink of the blocks that lie so many rows below those at `offsets`."""
+    total: Int = 0
+    eight: ulonglong = 0
+    for n in range(count):
+        at = offsets[n] + down * image.stride
+        if cast(cython.size_t, at) < cast(cython.size_t, image.height * image.stride):  # and not negative
+            if image.packed:
+                total += INK[image.pixels[at]]
+            else:
+                memcpy(cython.address(eight), image.pixels + at, BLOCK)
+                total += ((eight & EVEN_BYTES) + (eight >> 8 & EVEN_BYTES)) * (EVEN_BYTES // 255) >> 48
+    return total
 
 
 def read_lines(
@@ -191,24 +207,6 @@ def _baseline_at(matrix: Table, curve: Table, line: Int, middle: double, block: 
 @cfunc
 @inline
 @cython.exceptval(check=False)
-def _sum_block(image: Image, block: Int, y: Int) -> Int:
-    """The ink of a block at a row that is given in 256ths, itself in 256ths."""
-    if not 0 <= y >> 8 < image.height - 1:
-        return 0
-    row = image.pixels + (y >> 8) * image.stride
-    if image.packed:
-        return INK[row[block]] * (256 - (y & 255)) + INK[row[image.stride + block]] * (y & 255)
-    upper: uint = 0
-    lower: uint = 0
-    for x in range(BLOCK * block, BLOCK * block + BLOCK):
-        upper += row[x]
-        lower += row[image.stride + x]
-    return upper * (256 - (y & 255)) + lower * (y & 255)
-
-
-@cfunc
-@inline
-@cython.exceptval(check=False)
 def _blend_row(
     image: Image, first: Int, count: Int, baseline: cython.pointer[Int], down: Int, out: cython.p_uchar
 ) -> cython.void:
@@ -217,17 +215,18 @@ def _blend_row(
     lower: ulonglong = 0
     for n in range(count):
         y = baseline[n] + down
-        if 0 <= y >> 8 < image.height - 1:
-            row, late = image.pixels + (y >> 8) * image.stride, y & 255
-            if image.packed:
-                upper = UNPACKED[row[first + n]] * (255 - late) + UNPACKED[row[image.stride + first + n]] * late
-            else:
-                memcpy(cython.address(upper), row + BLOCK * (first + n), BLOCK)
-                memcpy(cython.address(lower), row + image.stride + BLOCK * (first + n), BLOCK)
-                even: ulonglong = (upper & EVEN_BYTES) * (256 - late) + (lower & EVEN_BYTES) * late
-                odd: ulonglong = (upper >> 8 & EVEN_BYTES) * (256 - late) + (lower >> 8 & EVEN_BYTES) * late
-                upper = even >> 8 & EVEN_BYTES | odd & ~EVEN_BYTES
-            memcpy(out + BLOCK * n, cython.address(upper), BLOCK)
+        row, late = image.pixels + (y >> 8) * image.stride, y & 255
+        if not 0 <= y >> 8 < image.height - 1:
+            upper = 0
+        elif image.packed:
+            upper = UNPACKED[row[first + n]] * (255 - late) + UNPACKED[row[image.stride + first + n]] * late
+        else:
+            memcpy(cython.address(upper), row + BLOCK * (first + n), BLOCK)
+            memcpy(cython.address(lower), row + image.stride + BLOCK * (first + n), BLOCK)
+            even: ulonglong = (upper & EVEN_BYTES) * (256 - late) + (lower & EVEN_BYTES) * late
+            odd: ulonglong = (upper >> 8 & EVEN_BYTES) * (256 - late) + (lower >> 8 & EVEN_BYTES) * late
+            upper = even >> 8 & EVEN_BYTES | odd & ~EVEN_BYTES
+        memcpy(out + BLOCK * n, cython.address(upper), BLOCK)
 
 
 @cfunc

@@ -51,8 +51,8 @@ FAR_OUTLIERS = cython.declare(Whole, 9)  # pixels: keeps apart long words that d
 
 SIGNATURE = cython.declare(Whole, 64)  # numbers
 UNIT = cython.declare(Real, 8192)  # the length of a signature in whole numbers, whose squared distances fit in 32 bits
-WIDTH_SHARE = cython.declare(Real, 0.04)  # of a word's width; its images differ by no more than that,
-WIDTH_SLACK = cython.declare(Real, 3)  # and so many columns
+WIDTH_SHARE = cython.declare(Real, 0.07)  # of a word's width; its images differ by no more than that,
+WIDTH_SLACK = cython.declare(Real, 4)  # and so many columns
 
 
 @cfunc
