@@ -33,7 +33,7 @@ from docsum_gui.pages.walk import find_documents
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.summarize import summarize
 from docsum_gui.vision.gather import gather
-from docsum_gui.vision.page import see_page_and_strips
+from docsum_gui.vision.page import segment_page
 
 GENERATED = 12  # articles of about six pages
 OCR_EVERY = 8  # pages; Tesseract is too slow to be given them all
@@ -88,11 +88,11 @@ def time_stages(paths: Sequence[Path]) -> tuple[int, dict[str, float]]:
         with timed("open", open_source, Source((path,))) as file:
             found = []
             for page in range(len(file.sizes)):
-                sight, strips = timed("find and class words", see_page_and_strips, timed("decode", file.raster, page))
-                display_text = timed("spell display words", spell_display_words, sight, strips)
-                result = ScannedPage(sight, display_text, [], None, False)
+                content, strips = timed("find and class words", segment_page, timed("decode", file.raster, page))
+                display_text = timed("spell display words", spell_display_words, content, strips)
+                result = ScannedPage(content, display_text, [], None, False)
                 found.append(timed("pickle", pickle.loads, timed("pickle", pickle.dumps, result)))
-        layout = timed("merge classes", gather, [page.sight for page in found], file.sizes)
+        layout = timed("merge classes", gather, [page.content for page in found], file.sizes)
         layout = replace(layout, display_text=join_display_text(found))
         document = timed("structure", build_document, layout)
         summary = timed("rank", summarize, document)

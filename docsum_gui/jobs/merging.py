@@ -30,7 +30,7 @@ def merged(file: PageFile, pages: list[PageResult], route: RouteChoice, spelled:
         if fault := next((page.fault for page in pages if page.fault), None):
             raise DocsumError(f"{file.source.name} could not be analyzed, through a fault in docsum: {fault}")
         raise UnreadableFile(f"{file.source.name} is damaged or cut short: none of its pages can be read")
-    scans = {number: page for number, page in found.items() if hasattr(page, "sight")}
+    scans = {number: page for number, page in found.items() if hasattr(page, "content")}
     texts = [page for number, page in found.items() if number not in scans]
     layout, transcript = _of_scans(scans, file.sizes, spelled, language) if scans else (None, None)
     if texts:
@@ -68,7 +68,7 @@ def _of_scans(scans: dict[int, ScannedPage], sizes: Sequence[PageSize], spelled:
     from docsum_gui.vision.gather import gather
 
     pages = list(scans.values())
-    layout = replace(gather([page.sight for page in pages], sizes), display_text=join_display_text(pages))
+    layout = replace(gather([page.content for page in pages], sizes), display_text=join_display_text(pages))
     if not spelled:
         return layout, None
     if language is None:
@@ -82,7 +82,7 @@ def _of_scans(scans: dict[int, ScannedPage], sizes: Sequence[PageSize], spelled:
 
 def join_display_text(pages: Sequence[ScannedPage]) -> dict[int, str]:
     """The leaves' few spelled words, by the layout's rows."""
-    counts = (len(leaf.text.words) for page in pages for leaf in page.sight if leaf.text)
+    counts = (len(leaf.text.words) for page in pages for leaf in page.content if leaf.text)
     text: dict[int, str] = {}
     start = 0
     for count, spelled in zip(counts, (leaf for page in pages for leaf in page.display_text), strict=True):

@@ -13,7 +13,7 @@ from docsum_gui.pages.files import PageFile
 from docsum_gui.recognize.layer import LayerReading, read_layer
 from docsum_gui.recognize.page import LeafSpelling, spell_leaf, spell_rows
 from docsum_gui.structure.layout.display_words import display_rows
-from docsum_gui.vision.page import PageSight, WordStrip, see_page_and_strips
+from docsum_gui.vision.page import PageContent, WordStrip, segment_page
 
 if TYPE_CHECKING:
     import pymupdf
@@ -31,7 +31,7 @@ FEWEST_PROSE = 30  # words in such lines; a photograph's grain makes fewer
 class ScannedPage(NamedTuple):
     """What was found in one page's pixels. The lists have an entry for each leaf that has words."""
 
-    sight: PageSight
+    content: PageContent
     display_text: list[dict[int, str]]  # by the leaf's own rows
     spellings: list[LeafSpelling]  # empty unless every word was asked for
     layer: LayerReading | None  # likewise
@@ -57,18 +57,18 @@ class ScanReader:
 
             if (text := self._from_layer(read_page)) and text.barred:
                 self.raster = with_gaps_barred(self.raster, text)
-        self._sight, self._strips = see_page_and_strips(self.raster, task.turns)
-        self._display_text = spell_display_words(self._sight, self._strips)
+        self._content, self._strips = segment_page(self.raster, task.turns)
+        self._display_text = spell_display_words(self._content, self._strips)
 
     def has_more_prose_than(self, text: "PageText") -> bool:
         """Whether most of the running text that the page shows is missing from its text layer."""
-        counts = (np.bincount(leaf.text.words.line) for leaf in self._sight if leaf.text)
+        counts = (np.bincount(leaf.text.words.line) for leaf in self._content if leaf.text)
         return sum(count[count >= PROSE_LINE].sum() for count in counts) > max(2 * len(text.texts), FEWEST_PROSE)
 
     def page(self) -> ScannedPage:
         """The words, with every spelling if those were asked for, and what the page's text layer has to add."""
         boxes, covered = np.empty((0, 4)), np.empty(0, bool)
-        for leaf in self._sight:
+        for leaf in self._content:
             if leaf.text:
                 boxes = np.vstack([boxes, leaf.leaf.bounds(leaf.text.words.box)])
                 covered = np.append(covered, leaf.text.words.covered)
@@ -78,14 +78,14 @@ class ScanReader:
             conceals |= layer.has_words_under(boxes[covered])
             layer = layer.clear_of(np.vstack([boxes[covered], *self.raster.hidden])) if helps else None
         spellings = self._spellings() if self._task.spelled else []
-        return ScannedPage(self._sight, self._display_text, spellings, layer, conceals)
+        return ScannedPage(self._content, self._display_text, spellings, layer, conceals)
 
     def _spellings(self) -> list[LeafSpelling]:
         if (language := self._task.language) is None:
             return [spell_leaf(strip) for strip in self._strips if strip]
         from docsum_gui.recognize.tesseract import read_leaf
 
-        return [read_leaf(self.raster, leaf.leaf, leaf.text.words, language) for leaf in self._sight if leaf.text]
+        return [read_leaf(self.raster, leaf.leaf, leaf.text.words, language) for leaf in self._content if leaf.text]
 
     def _from_layer(self, read: "Callable[[pymupdf.Page], T]") -> T | None:
         """What is read from the page's text layer, if it has one that can be read."""
@@ -100,10 +100,10 @@ class ScanReader:
             return None
 
 
-def spell_display_words(sight: PageSight, strips: Sequence[WordStrip | None]) -> list[dict[int, str]]:
+def spell_display_words(content: PageContent, strips: Sequence[WordStrip | None]) -> list[dict[int, str]]:
     """The few words that structure wants spelled, for each leaf that has words."""
     spelled = []
-    for leaf, strip in zip(sight, strips, strict=True):
+    for leaf, strip in zip(content, strips, strict=True):
         if leaf.text and strip:
             rows = display_rows(leaf.text.words)
             texts = zip(rows.tolist(), spell_rows(strip, rows), strict=True)

@@ -10,7 +10,7 @@ from docsum_gui.core.layout import Box, Graphic, Layout, Leaf, PageSize
 from docsum_gui.core.words import NO_TERM, Ending, Floats, Ints, Words
 from docsum_gui.pages.numbering import name_pages
 from docsum_gui.vision.ink_loops import connected
-from docsum_gui.vision.page import LeafSight, LeafWords, PageSight
+from docsum_gui.vision.page import LeafContent, LeafWords, PageContent
 from docsum_gui.vision.words.classes import DOCUMENT_LIKENESS, WordClasses, merge
 
 BATCH = 8000  # classes of single pages that are merged at a time
@@ -23,27 +23,29 @@ SAME_SHEET = 0.2  # logarithm of the ratio of two sides; A4, letter and legal di
 DOTTED_CUES = (Cue.ABBREVIATION, Cue.INITIAL)  # these count only with their period
 
 
-def gather(sights: Sequence[PageSight], pages: Sequence[PageSize]) -> Layout:
+def gather(contents: Sequence[PageContent], pages: Sequence[PageSize]) -> Layout:
     """Join the pages' leaves and words in order, and merge their word classes into terms."""
-    seen = [leaf for sight in sights for leaf in sight]
+    seen = [leaf for content in contents for leaf in content]
     factors = _scale_factors(seen)
-    leaves = tuple(_scaled(sight.leaf, factor) for sight, factor in zip(seen, factors, strict=True))
+    leaves = tuple(_scaled(content.leaf, factor) for content, factor in zip(seen, factors, strict=True))
     graphics = tuple(
-        Graphic(leaf, Box(*box)) for leaf, sight in enumerate(seen) for box in (sight.graphics * factors[leaf]).tolist()
+        Graphic(leaf, Box(*box))
+        for leaf, content in enumerate(seen)
+        for box in (content.graphics * factors[leaf]).tolist()
     )
-    texts = {leaf: sight.text for leaf, sight in enumerate(seen) if sight.text}
+    texts = {leaf: content.text for leaf, content in enumerate(seen) if content.text}
     words = _joined(texts, factors) if texts else Words.none()
     curled = sorted({leaves[leaf].page for leaf, text in texts.items() if text.curled})
     warnings = (f"The lines are curved on {name_pages(curled)}, so sentences there may be broken.",) if curled else ()
     return Layout("image", tuple(pages), leaves, words, graphics, warnings=warnings)
 
 
-def _scale_factors(seen: list[LeafSight]) -> Floats:
+def _scale_factors(seen: list[LeafContent]) -> Floats:
     """What each leaf's lengths must be multiplied by to undo a wrong dpi, be it the whole file's or its own."""
-    size = np.array([np.median(sight.text.words.size) if sight.text else np.nan for sight in seen])
+    size = np.array([np.median(content.text.words.size) if content.text else np.nan for content in seen])
     if np.isnan(size).all():
         return np.ones(len(seen))
-    side = np.array([max(sight.leaf.width, sight.leaf.height) for sight in seen])
+    side = np.array([max(content.leaf.width, content.leaf.height) for content in seen])
     usual_size, usual_side = np.nanmedian(size), np.quantile(side, 0.5, method="lower")
     usual_size = np.nanmedian([usual_size, *size[np.abs(np.log(side / usual_side)) < SAME_SHEET]])
     # A larger sheet has type of the usual size; a wrong dpi changes both alike.
@@ -51,8 +53,8 @@ def _scale_factors(seen: list[LeafSight]) -> Floats:
     mistagged = (np.abs(odd_side) > SAME_SHEET) & (np.abs(odd_size - odd_side) < np.abs(odd_size))
     whole = 1 if PLAUSIBLE_X_HEIGHT[0] < usual_size < PLAUSIBLE_X_HEIGHT[1] else USUAL_X_HEIGHT / usual_size
     # A camera is never twice at the same distance, so only the type tells the scale of a photograph.
-    if np.mean([len(sight.leaf.matrix) == 3 for sight in seen]) > 0.5:
-        is_full = [sight.text is not None and len(sight.text.words) > FULL_LEAF for sight in seen]
+    if np.mean([len(content.leaf.matrix) == 3 for content in seen]) > 0.5:
+        is_full = [content.text is not None and len(content.text.words) > FULL_LEAF for content in seen]
         return whole * np.where(is_full, usual_size / size, 1)
     return whole * np.where(mistagged, usual_side / side, 1)
 

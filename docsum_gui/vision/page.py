@@ -38,7 +38,7 @@ class LeafWords:
 
 
 @dataclass(frozen=True)
-class LeafSight:
+class LeafContent:
     """All that is found on one leaf."""
 
     leaf: Leaf
@@ -46,7 +46,7 @@ class LeafSight:
     text: LeafWords | None  # None if it has no words
 
 
-PageSight = tuple[LeafSight, ...]
+PageContent = tuple[LeafContent, ...]
 
 
 @dataclass(frozen=True)
@@ -59,22 +59,20 @@ class WordStrip:
     term: Ints  # each word's class on this leaf; NO_TERM for the halves of a broken word, and a struck one
 
 
-def see_page(raster: Raster, turns: int | None = None) -> PageSight:
-    """Find the page's leaves and their words. `turns` clockwise set it upright; by default they are detected."""
-    return see_page_and_strips(raster, turns)[0]
+def segment_page(raster: Raster, turns: int | None = None) -> tuple[PageContent, tuple[WordStrip | None, ...]]:
+    """The page's leaves with their words, and each leaf's strip to spell those from; None for a leaf without words.
 
-
-def see_page_and_strips(raster: Raster, turns: int | None = None) -> tuple[PageSight, tuple[WordStrip | None, ...]]:
-    """The same, and each leaf's strip to spell its words from; None for a leaf without words."""
-    sights, strips = [], []
+    Quarter `turns` clockwise set the page upright; by default they are detected.
+    """
+    contents, strips = [], []
     for cut in cut_leaves(raster, turns):
-        text, strip = _read(cut, shipped_shapes()) or (None, None)
-        sights.append(LeafSight(cut.leaf, cut.graphics, text))
+        text, strip = _segment_leaf(cut, shipped_shapes()) or (None, None)
+        contents.append(LeafContent(cut.leaf, cut.graphics, text))
         strips.append(strip)
-    return tuple(sights), tuple(strips)
+    return tuple(contents), tuple(strips)
 
 
-def _read(cut: CutLeaf, shapes: Shapes) -> tuple[LeafWords, WordStrip] | None:
+def _segment_leaf(cut: CutLeaf, shapes: Shapes) -> tuple[LeafWords, WordStrip] | None:
     if (strip := cut.strip) is None:
         return None
     bars = blank_covered(strip, cut.covered)

@@ -10,7 +10,7 @@ from docsum_gui.recognize.document import transcribe
 from docsum_gui.recognize.images import WordPicture
 from docsum_gui.recognize.page import spell_leaf
 from docsum_gui.vision.gather import gather
-from docsum_gui.vision.page import see_page_and_strips
+from docsum_gui.vision.page import segment_page
 
 
 @dataclass
@@ -43,8 +43,8 @@ def spell():
     def spell(pixels):
         size = PageSize(*(np.array(pixels.shape[::-1]) * 72 / 300).tolist())
         raster = Raster(0, size, np.ascontiguousarray(pixels), True)
-        sight, strips = see_page_and_strips(raster)
-        return Spelled(raster, gather([sight], [size]), strips)
+        content, strips = segment_page(raster)
+        return Spelled(raster, gather([content], [size]), strips)
 
     return spell
 

@@ -6,7 +6,7 @@ import pytest
 from docsum_gui.core.layout import Layout, PageSize
 from docsum_gui.pages.raster import Bitmap, Raster
 from docsum_gui.vision.gather import gather
-from docsum_gui.vision.page import see_page
+from docsum_gui.vision.page import segment_page
 from workshop.typeset import Role
 
 
@@ -42,7 +42,7 @@ def see():
             bilevel = not np.any((image > 0) & (image < 255))
             image = Bitmap.of_ink(image < 128) if bilevel else np.ascontiguousarray(image)
             rasters.append(Raster(page, size, image, bilevel))
-        return Seen(gather([see_page(raster) for raster in rasters], [raster.size for raster in rasters]))
+        return Seen(gather([segment_page(raster)[0] for raster in rasters], [raster.size for raster in rasters]))
 
     return see
 

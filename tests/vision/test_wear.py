@@ -8,7 +8,7 @@ import pytest
 from docsum_gui.core.layout import PageSize
 from docsum_gui.core.words import NO_TERM, Opening
 from docsum_gui.pages.raster import Raster
-from docsum_gui.vision.page import see_page, see_page_and_strips
+from docsum_gui.vision.page import segment_page
 from workshop.typeset import Design, Role, Scanner, invent_article, scan, typeset
 
 DPI = (200, 200)
@@ -76,7 +76,7 @@ def test_a_strike_stays_in_the_strip_and_a_fold_does_not(page):
     for line, x0, x1 in ((struck, struck[1].box.x0, struck[4].box.x1), (folded, 0, image.shape[1] / PIXELS)):
         y = round((line[0].baseline - 2.4) * PIXELS)
         cv2.line(image, (round(x0 * PIXELS), y), (round(x1 * PIXELS), y), 0, 1)
-    [leaf], [words] = see_page_and_strips(Raster(0, PageSize(*np.divide(image.shape[::-1], PIXELS)), image, False))
+    [leaf], [words] = segment_page(Raster(0, PageSize(*np.divide(image.shape[::-1], PIXELS)), image, False))
     runs = zip(words.words.start, words.words.stop, strict=True)
     rows = np.flatnonzero(
         [(words.strip.pixels[start + 2 : stop - 2, 15] == 255).all() and stop > start + 12 for start, stop in runs]
@@ -161,9 +161,9 @@ def test_a_lone_page_number_is_a_word(see, number):
 
 def test_a_turn_that_the_reader_sets_overrules_the_detected_one(page):
     raster = Raster(0, PageSize(612, 792), page.images[0][:900], False)
-    assert [see_page(raster, turns)[0].leaf.quarter_turns for turns in (None, 2)] == [0, 2]
+    assert [segment_page(raster, turns)[0][0].leaf.quarter_turns for turns in (None, 2)] == [0, 2]
 
 
 def test_the_strip_is_handed_over_row_for_row(page):
-    [sight], [strip] = see_page_and_strips(Raster(0, PageSize(612, 324), page.images[0][:900], False))
-    assert strip.strip.x[strip.words.start] / PIXELS == pytest.approx(sight.text.words.box[:, 0], abs=0.01)
+    [content], [strip] = segment_page(Raster(0, PageSize(612, 324), page.images[0][:900], False))
+    assert strip.strip.x[strip.words.start] / PIXELS == pytest.approx(content.text.words.box[:, 0], abs=0.01)

@@ -15,7 +15,7 @@ from docsum_gui.pages.source import Source
 from docsum_gui.recognize.alphabet import FRACTIONS
 from docsum_gui.recognize.networks import Networks
 from docsum_gui.recognize.page import spell_columns
-from docsum_gui.vision.page import WordStrip, see_page_and_strips
+from docsum_gui.vision.page import WordStrip, segment_page
 from workshop.fit_recognizer.phrases import TRAILING_COLUMNS, Phrase, cut_phrases
 
 HELD_OUT_BOOK = "thomas-reid"
@@ -42,7 +42,7 @@ def rasters(book: Path) -> Iterator[Raster]:
 def book_phrases(book: Path, networks: Networks) -> Iterator[Phrase]:
     for raster, truth in zip(rasters(book), proofread_pages(book), strict=False):
         if raster.page % SPARED_EVERY != SPARED_PAGE:
-            for strip in filter(None, see_page_and_strips(raster)[1]):
+            for strip in filter(None, segment_page(raster)[1]):
                 yield from _page_phrases(strip, truth, networks)
 
 

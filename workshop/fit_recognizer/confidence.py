@@ -16,7 +16,7 @@ from docsum_gui.recognize.document import evidence, settle_leaves
 from docsum_gui.recognize.networks import Networks
 from docsum_gui.recognize.page import spell_leaf
 from docsum_gui.vision.gather import gather
-from docsum_gui.vision.page import see_page_and_strips
+from docsum_gui.vision.page import segment_page
 from workshop.fit_recognizer.books import SPARED_EVERY, SPARED_PAGE, proofread_pages, rasters
 from workshop.fit_recognizer.journals import scanned
 
@@ -42,12 +42,12 @@ def fit_confidence(books: Sequence[Path], articles: Sequence[Path], networks: Ne
 
 def _judged(pages: Iterable[Raster], truth: Sequence[str], networks: Networks) -> tuple[dict[str, Floats], Bools]:
     """The evidence for the words of a document, and whether each is right, which it is if its page's text has it."""
-    sights, leaves = [], []
+    contents, leaves = [], []
     for raster in pages:
-        sight, strips = see_page_and_strips(raster)
-        sights.append(sight)
+        content, strips = segment_page(raster)
+        contents.append(content)
         leaves += [spell_leaf(strip, networks) for strip in strips if strip]
-    layout = gather(sights, ())
+    layout = gather(contents, ())
     words = WordLinks.of(layout.words)
     settled, true = settle_leaves(words, leaves), [set(_runs(text)) for text in truth]
     runs, on_page = list(map(_runs, settled.text)), layout.pages_of(np.arange(len(layout.words))).tolist()

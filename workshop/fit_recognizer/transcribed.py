@@ -10,7 +10,7 @@ import numpy as np
 
 from docsum_gui.core.layout import PageSize
 from docsum_gui.pages.raster import Pixels, Raster
-from docsum_gui.vision.page import see_page_and_strips
+from docsum_gui.vision.page import segment_page
 from workshop.fit_recognizer.phrases import TRAILING_COLUMNS, Phrase, cut_phrases
 
 LINES_TO_A_PAGE = 30
@@ -37,12 +37,12 @@ def _page_phrases(pictures: Sequence[Pixels], texts: Sequence[list[str]]) -> Ite
     for number, picture in enumerate(pictures):
         spot = page[MARGIN + PITCH * number :, MARGIN:-MARGIN][: len(picture), : picture.shape[1]]
         spot[:] = picture[:, : spot.shape[1]]
-    sight, strips = see_page_and_strips(Raster(0, PageSize(*page.shape[::-1]), page, True), 0)
-    if (text := sight[0].text) is None or (strip := strips[0]) is None:
+    content, strips = segment_page(Raster(0, PageSize(*page.shape[::-1]), page, True), 0)
+    if (text := content[0].text) is None or (strip := strips[0]) is None:
         return
     for line in np.unique(text.words.line):
         rows = np.flatnonzero(text.words.line == line)
-        box = sight[0].leaf.bounds(text.words.box[rows])
+        box = content[0].leaf.bounds(text.words.box[rows])
         number = round((np.median(box[:, 1::2]) - MARGIN - len(pictures[0]) / 2) / PITCH)
         if 0 <= number < len(pictures) and texts[number]:
             inked = cv2.boundingRect(255 - pictures[number])[2]

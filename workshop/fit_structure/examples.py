@@ -15,7 +15,7 @@ from docsum_gui.pages.files import open_source
 from docsum_gui.pages.source import Source
 from docsum_gui.pages.text import layer
 from docsum_gui.vision.gather import gather
-from docsum_gui.vision.page import see_page
+from docsum_gui.vision.page import segment_page
 from workshop.fit_structure.labels import Example, labelled
 from workshop.typeset import all_families, random_article, random_scanner, scan
 from workshop.typeset.scanner import scan_pdf
@@ -52,6 +52,6 @@ def typeset(articles: list[Path], seed: int, route: Route) -> Example:
 def read_layout(document: Path, route: Route) -> Layout:
     with open_source(Source((document,))) as pages:
         if route == "image":
-            return gather([see_page(pages.raster(page)) for page in range(len(pages.sizes))], pages.sizes)
+            return gather([segment_page(pages.raster(page))[0] for page in range(len(pages.sizes))], pages.sizes)
         with pymupdf.open(document) as pdf:
             return layer.gather([layer.read_page(page) for page in pdf], pages.sizes)
