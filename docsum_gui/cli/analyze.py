@@ -11,6 +11,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from docsum_gui.cli.documents import given_documents
 from docsum_gui.cli.terminal import ESCAPED, Terminal
 from docsum_gui.core.errors import DocsumError, by_given_name
 from docsum_gui.export import JSON_FORMAT
@@ -19,7 +20,7 @@ from docsum_gui.jobs import pipeline
 from docsum_gui.jobs.analysis import Analysis, Request, check_model
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
-from docsum_gui.pages.walk import Listed, find_documents
+from docsum_gui.pages.walk import Listed
 
 if TYPE_CHECKING:
     from docsum_gui.jobs.searching import Found
@@ -71,7 +72,7 @@ def _print_each(
     known: Callable[[Sequence[Listed]], dict[str, Output]] = lambda documents: {},
 ) -> int:
     """`known` gives the outputs that need no analysis."""
-    documents = find_documents(options.paths, join=options.join, password=options.password)
+    documents = given_documents(options)
     outputs = known(documents)
     language, failed = options.language if options.ocr else None, False
 

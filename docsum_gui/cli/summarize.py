@@ -3,13 +3,13 @@
 from argparse import Namespace
 from pathlib import Path
 
+from docsum_gui.cli.documents import given_documents
 from docsum_gui.cli.targets import plan_targets
 from docsum_gui.cli.terminal import Terminal
 from docsum_gui.export.request import ExportReport, ExportRequest, Scope, page_range
 from docsum_gui.export.runner import ExportRunner
 from docsum_gui.jobs.analysis import check_model
 from docsum_gui.jobs.pool import Pool
-from docsum_gui.pages.walk import find_documents
 from docsum_gui.sheet.options import Options
 
 
@@ -30,7 +30,7 @@ def export_request(options: Namespace) -> ExportRequest:
 
         if not is_installed():
             options.refuse("--ocr needs Tesseract, which is not installed")
-    items, digests = plan_targets(options, find_documents(options.paths, join=options.join, password=options.password))
+    items, digests = plan_targets(options, given_documents(options))
     return ExportRequest(
         items,
         digests,

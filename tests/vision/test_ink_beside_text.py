@@ -70,6 +70,19 @@ def test_a_page_of_halftone_dots_is_not_traced_dot_by_dot():
     assert len(find_components(shade).boxes) < 1000
 
 
+@pytest.mark.parametrize("step", [0.3, 0.55])
+def test_a_coarse_halftone_holds_no_words_and_costs_the_text_above_it_none(step, see, scanned):
+    page = scanned.images[0].copy()
+    y, x = np.ogrid[: len(page), : page.shape[1]]
+    screen = np.cos((x + y) * step) + np.cos((x - y) * step) < 0.9 + 0.6 * np.sin(x / 300) * np.cos(y / 300)
+    page[1200:] = 255
+    alone = len(see(page).layout.words)
+    page[1400:] = screen[1400:] * 255
+    tops = see(page).layout.words.box[:, 1] * PIXELS
+    assert np.count_nonzero(tops < 1200) == pytest.approx(alone, rel=0.02)
+    assert np.count_nonzero(tops > 1400) <= 3 < alone
+
+
 def test_a_dithered_photograph_is_a_graphic_and_holds_no_words(see, scanned):
     clouds = cv2.resize(np.random.default_rng(0).integers(0, 230, (9, 12), np.uint8), (1200, 900))
     page = np.vstack([scanned.images[0][:2000], np.full((1300, scanned.images[0].shape[1]), 255, np.uint8)])

@@ -6,7 +6,7 @@ import numpy as np
 
 from docsum_gui.core.words import Bools, Floats
 from docsum_gui.vision.clean.binarize import Binarized
-from docsum_gui.vision.clean.pictures import despeckle, find_patches
+from docsum_gui.vision.clean.pictures import despeckle, erase_screen, find_patches
 from docsum_gui.vision.clean.redactions import clear_solids
 from docsum_gui.vision.clean.shade import Shade
 from docsum_gui.vision.clean.strokes import Stroke, erase_strokes, strokes_in_text
@@ -15,6 +15,7 @@ from docsum_gui.vision.groups import pick
 from docsum_gui.vision.ink_loops import letter_size
 
 MIN_COMPONENT = 0.12  # letters; a period is twice this
+SCREEN_PASSES = 3  # a dense halftone is traced coarsely at first, and so erased only in part
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,13 @@ def sort_ink(page: Binarized) -> PageInk | None:
     """Clean the page's shade in place, and sort what is left. None if it holds nothing the size of a letter."""
     shade = page.shade
     components = first = find_components(shade)
-    if not (letter := letter_size(components.boxes, upright=False)):
+    letter = letter_size(components.boxes, upright=False)
+    for _ in range(SCREEN_PASSES):
+        if not (letter and erase_screen(shade, components, letter)):
+            break
+        components = find_components(shade)
+        letter = letter_size(components.boxes, upright=False)
+    if not letter:
         return None
     if any(solids := clear_solids(page, components, letter)):
         components = find_components(shade)

@@ -7,7 +7,8 @@ import numpy as np
 
 from docsum_gui.core.words import Bools, Floats
 from docsum_gui.vision.clean.shade import INK_LEVEL, Shade, editing, memory_of
-from docsum_gui.vision.ink_loops import count_grains, count_specks, mean_cells
+from docsum_gui.vision.components import Components
+from docsum_gui.vision.ink_loops import count_grains, count_specks, mean_cells, paint_runs
 
 CELL = 1.5  # letters; so that a cell of text always holds some paper
 SAMPLES = 6  # rows of a cell
@@ -23,6 +24,9 @@ MIN_RULE = 6  # letters; a longer stroke is no dash
 MAX_WORD = 30  # letters; a longer component that is no taller than a word is a heavy rule
 EDGE = 0.015  # of the page; what reaches this close to its edge is the scanner's border
 
+MIN_SCREEN = 8000  # marks; fewer dots cannot outvote a page of letters
+DOTTED = 0.3  # share of the marks of a letter's size; in small, blurred print a tenth are dots
+SCREEN_CELL = 8  # dots' widths
 MAX_DOT = 0.17  # letters; the side of a square with the area of a tint's dot
 TINT_FRINGE = 3  # letters; a tint's edge is known only to a cell or two
 
@@ -69,6 +73,33 @@ def find_patches(shade: Shade, boxes: Floats, letter: float) -> Patches:
     is_dark = np.bincount(patch[solid], minlength=count) > MIN_DARK * stats[:, cv2.CC_STAT_AREA]
     is_dark[0] = False  # the paper
     return Patches(areas[is_dark], areas[1:][~is_dark[1:]], is_dark.take(patch.astype(int)), cell)
+
+
+def erase_screen(shade: Shade, components: Components, letter: float) -> bool:
+    """Erase a halftone, if its dots are so large and many that they pass for the page's letters. Says if it did.
+
+    A dot is squarish, with one run in each of its rows, and hardly a letter is.
+    """
+    boxes, pixel = components.boxes, components.pixel
+    if len(boxes) < MIN_SCREEN:
+        return False
+    width, height = (boxes[:, 2:] - boxes[:, :2]).T
+    is_plain, side = np.bincount(components.label) * pixel == height, np.maximum(width, height)
+    is_dot = is_plain & (np.abs(width - height) < (width + height) / 4)
+    if is_dot[height > letter / 2].mean() < DOTTED:
+        return False
+    x, y = ((boxes[:, :2] + boxes[:, 2:]) / (2 * SCREEN_CELL * letter)).astype(int).T
+    dots = np.zeros((y.max() + 1, x.max() + 1), np.int32)
+    np.add.at(dots, (y[is_dot], x[is_dot]), 1)
+    screen = cv2.dilate((dots >= SPECKLED).view(np.uint8), np.ones((3, 3), np.uint8))[y, x] > 0
+    mask = np.zeros([side // pixel + 1 for side in shade.shape], np.uint8)
+    erased = screen & (is_dot | (side <= np.where(is_plain, 2, 1) * letter))  # with the dots that are cut or ragged
+    paint_runs(components.runs[erased[components.label]], 0, 0, mask)
+    if pixel > 1:
+        mask = cv2.dilate(cv2.resize(mask, None, fx=pixel, fy=pixel, interpolation=cv2.INTER_NEAREST), np.ones((3, 3)))
+    with editing(shade, np.array([0, 0, *shade.shape[::-1]])) as (area, _corner):
+        area[mask[: len(area), : area.shape[1]] > 0] = 0
+    return True
 
 
 def is_headline(boxes: Floats, letter: float) -> Bools:
