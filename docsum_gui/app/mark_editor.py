@@ -1,6 +1,6 @@
 """The reader's corrections and notes, each as a change to a document's marks that can be undone."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,7 +10,18 @@ from docsum_gui.app.ranked_document import RankedDocument
 from docsum_gui.core.anchors import Anchor, anchor_of, find_words
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.genre import Genre
-from docsum_gui.core.marks import BOUNDS, PICKS, Mark, MarkKind, Marks, Verdict, page_anchor, turns_of, with_marks
+from docsum_gui.core.marks import (
+    BOUNDS,
+    PICKS,
+    SENTENCE_ENDS,
+    Mark,
+    MarkKind,
+    Marks,
+    Verdict,
+    page_anchor,
+    turns_of,
+    with_marks,
+)
 from docsum_gui.core.metadata import Metadata
 
 PART_VALUES = (MarkKind.PART_NAME, MarkKind.PART_GENRE, MarkKind.PART_VERDICT)  # which end with their part
@@ -126,6 +137,33 @@ class MarkEditor:
         added += [Mark(MarkKind.TAG, (), tag) for tag in spellings.values()]
         self._apply("Edit Details", self._of_kind(MarkKind.TAG), added)
 
+    def set_detail(self, kind: MarkKind, text: str | None) -> None:
+        """Set the title, the authors, the date or the source. None brings back the printed one."""
+        self._apply(
+            "Edit Details", self._of_kind(kind), [] if text is None else [Mark(kind, (), " ".join(text.split()))]
+        )
+
+    def correct_words(self, texts: Mapping[int, str]) -> None:
+        """Spell those rows so. An empty text brings back what was read."""
+        if ranked := self._ranked():
+            document = ranked.summary.document
+            new = [Mark(MarkKind.SPELLING, _anchor(document, row), text) for row, text in texts.items() if text]
+            self._apply("Correct Word", self._on_rows(document, texts, MarkKind.SPELLING), new)
+
+    def number_page(self, page: int, number: str) -> None:
+        """Give a page its printed number, from which its run is counted. An empty one brings back what was read."""
+        new = Mark(MarkKind.PAGE_NUMBER, page_anchor(page), number)
+        old = [mark for mark in self._of_kind(MarkKind.PAGE_NUMBER) if mark.slot == new.slot]
+        self._apply("Correct Page Number", old, [new] if number else [])
+
+    def end_sentence(self, row: int, ends: bool) -> None:
+        """Have a sentence end at that word, or go on after it. Either takes back the other."""
+        if ranked := self._ranked():
+            document, kind = ranked.summary.document, MarkKind.SENTENCE_END if ends else MarkKind.SENTENCE_JOIN
+            old = self._on_rows(document, [row], *SENTENCE_ENDS)
+            new = [] if any(mark.kind is not kind for mark in old) else [Mark(kind, _anchor(document, row))]
+            self._apply("End Sentence" if ends else "Join Sentences", old, new)
+
     def turn_page(self, page: int, quarters: int) -> None:
         """Turn a page clockwise from how it is shown. It is then read that way."""
         ranked = self._ranked()
@@ -179,6 +217,10 @@ class MarkEditor:
 
     def _of_part(self, ranked: RankedDocument, part: int, *kinds: MarkKind) -> list[Mark]:
         return [mark for kind in kinds for index, mark in ranked.places.by_part(self._marks(), kind) if index == part]
+
+    def _on_rows(self, document: Document, rows: Collection[int], *kinds: MarkKind) -> list[Mark]:
+        found = ((mark, find_words(document.layout, mark.anchor).tolist()) for mark in self._of_kind(*kinds))
+        return [mark for mark, own in found if any(row in rows for row in own)]
 
     def _on_line(self, document: Document, row: int, kind: MarkKind) -> list[Mark]:
         line = document.words.line

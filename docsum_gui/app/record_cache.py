@@ -48,7 +48,11 @@ class RecordCache:
         self._read_problem = ""
 
     def __getitem__(self, content_hash: str | None) -> Record:
-        return self._records.get(self._document(content_hash or ""), NO_RECORD)
+        return self._records.get(self.document_of(content_hash or ""), NO_RECORD)
+
+    def document_of(self, content_hash: str) -> str:
+        """The hash of a file's record: its own, or that of a file with the same pages."""
+        return self._documents.get(content_hash, content_hash)
 
     def hash_of(self, source: Source) -> str | None:
         """The content hash that the file had when it was last loaded."""
@@ -84,7 +88,7 @@ class RecordCache:
 
     def change(self, content_hash: str, **changes: Any) -> None:
         """Replace fields of a record."""
-        document, before = self._document(content_hash), self[content_hash]
+        document, before = self.document_of(content_hash), self[content_hash]
         for name, value in changes.items():
             if name == "marks":
                 self._save_marks(document, before.marks, value)
@@ -123,9 +127,6 @@ class RecordCache:
         for paths, verdict in self._awaiting_hash.items():
             self._writer.write(paths, partial(save, paths, verdict))
 
-    def _document(self, content_hash: str) -> str:
-        return self._documents.get(content_hash, content_hash)
-
     def _read(self, hashes: Sequence[str]) -> dict[str, Record]:
         """Runs on a thread. A store that cannot be read does not keep a document from opening."""
         try:
@@ -141,14 +142,14 @@ class RecordCache:
 
     def _adopt(self, paths: Paths, content_hash: str, stored: Record | None, saved_through: int) -> None:
         """Take what was read, but for what was changed here too late for the reading to see."""
-        own, writes = self[content_hash], self._writes[self._document(content_hash)]
+        own, writes = self[content_hash], self._writes[self.document_of(content_hash)]
         stored, newer = stored or own, [what for what, number in writes.items() if number > saved_through]
         touched = frozenset(what for what in newer if isinstance(what, Mark))
         fields = {what: getattr(own, what) for what in newer if isinstance(what, str)}
         record = replace(stored, marks=with_marks(stored.marks - touched, *(own.marks & touched)), **fields)
         is_new = self._hashes.get(paths) != content_hash
         self._hashes[paths], moved = content_hash, set[Paths]()
-        if (document := stored.document or self._document(content_hash)) != self._document(content_hash):
+        if (document := stored.document or self.document_of(content_hash)) != self.document_of(content_hash):
             self._documents[content_hash], moved = document, self._files.pop(content_hash, set())
             self._writes[document] |= writes
         self._set(document, record)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 from docsum_gui.app.application import Application
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.ui.commands import options
+from docsum_gui.ui.commands.correcting import Correcting
 from docsum_gui.ui.commands.exporting import Exporting
 from docsum_gui.ui.commands.marks import MarkCommands
 from docsum_gui.ui.commands.menus import fill_menu_bar, part_menu
@@ -90,6 +91,7 @@ class Window(QMainWindow):
         self.opening = Opener(self, application, selection, self.folder, do)
         self.signpost = Signpost(selection, self.viewer, do)
         Pointer(selection, self.viewer, do)
+        Correcting(application, selection, self.viewer, self.status, do)
         Quoting(application, selection, self.viewer, self.status, do)
         MarkCommands(application, selection, self.status, do)
         Exporting(application, selection, self.folder, self.status, do)

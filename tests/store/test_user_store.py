@@ -71,7 +71,13 @@ SECOND_MARKS = FIRST_MARKS | {
     *(Mark(MarkKind("tag"), (), tag) for tag in ("tax", "1931")),
     *(Mark(MarkKind(kind), (), f"The {kind}") for kind in ("note", "title", "authors", "date", "source")),
 }
-THIRD_MARKS = SECOND_MARKS | {Mark(MarkKind("highlight"), WORD, "From another window")}
+THIRD_MARKS = SECOND_MARKS | {
+    Mark(MarkKind("highlight"), WORD, "From another window"),
+    Mark(MarkKind("spelling"), WORD, "Müller,"),
+    Mark(MarkKind("sentence_end"), WORD),
+    Mark(MarkKind("sentence_join"), (Spot(6, 0.1, 0.1, 0.2, 0.11),)),
+    Mark(MarkKind("page_number"), (Spot(5, 0.0, 0.0, 1.0, 1.0),), "xii"),
+}
 STORED = {
     1: Record(FIRST_MARKS, 9, Place(2, 0.25, 1.5), Verdict.MAYBE),
     2: Record(SECOND_MARKS, 9, Place(2, 0.25, 1.5), Verdict.MAYBE, part=1, part_length=3),

@@ -31,6 +31,9 @@ class Entry:
     def marks(self) -> Marks:
         return self.records[self.content_hash].marks
 
+    def shares_work_with(self, other: "Entry") -> bool:
+        return self.records.document_of(self.content_hash or "") == self.records.document_of(other.content_hash or "")
+
     @property
     def given_title(self) -> str:
         """The title that the reader has typed, if any."""

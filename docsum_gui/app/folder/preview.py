@@ -9,17 +9,18 @@ import numpy as np
 
 from docsum_gui.app.ranked_document import RankedDocument, rank_analysis
 from docsum_gui.app.word_image_cache import BATCH, cut_unchanged
+from docsum_gui.core.document import Document, Span
 from docsum_gui.core.marks import Marks
 from docsum_gui.core.metadata import cited_pages, printed_metadata
 from docsum_gui.core.quotation import quote
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.search.finder import Finder, Hit
+from docsum_gui.search.finder import Finder
 from docsum_gui.search.query import SearchQuery
 from docsum_gui.sheet.content import passages, title_passage
 from docsum_gui.sheet.excerpt import Excerpt
 from docsum_gui.sheet.extract import extract_of
-from docsum_gui.sheet.passages import Passage, PassageKind
+from docsum_gui.sheet.passages import Passage, PassageKind, passage_of
 from docsum_gui.sheet.reflow import set_words
 from docsum_gui.store.cache import Cache
 from docsum_gui.store.records import Record, Settings
@@ -98,21 +99,20 @@ class HitContext(NamedTuple):
 def hit_contexts(query: SearchQuery, marks: Marks, analysis: Analysis) -> list[HitContext]:
     """A query's first hits, each as one line of word images. Exact ones come first, and no sentence comes twice."""
     source, (document, transcript) = analysis.source, analysis.corrected(marks)
-    finder, chosen = Finder(document, transcript), dict[int, tuple[Hit, Passage]]()
+    finder, chosen = Finder(document, transcript), dict[int, tuple[Span, Passage]]()
     for hit in sorted(finder.find(query, limit=10 * SHOWN_HITS), key=lambda hit: not hit.exact):
-        if len(chosen) < SHOWN_HITS:
-            rows = finder.context(hit).tolist()
-            chosen.setdefault(rows[0], (hit, _passage(rows, tuple(hit.rows.tolist()), document.omitted_after)))
+        if len(chosen) < SHOWN_HITS and (sentence := finder.context(hit))[0] not in chosen:
+            chosen[int(sentence[0])] = hit.rows, _round_hit(document, sentence, hit.rows)
     passages = [passage for _, passage in chosen.values()]
     images = cut_unchanged(source, source.version(), Excerpt.whole(document.layout), passages)
     contexts = []
-    for hit, passage in chosen.values():
-        line, rows = set_words(passage, images[passage], ONE_LINE), tuple(hit.rows.tolist())
-        boxes = [word.box for word in line.words if word.span == rows]
+    for rows, passage in chosen.values():
+        line = set_words(passage, images[passage], ONE_LINE)
+        boxes = [word.box for word in line.words if word.span == tuple(rows.tolist())]
         contexts.append(
             HitContext(
-                int(document.layout.pages_of(hit.rows)[0]),
-                cited_pages(document, hit.rows[:1]),
+                int(document.layout.pages_of(rows)[0]),
+                cited_pages(document, rows[:1]),
                 quote(document, np.concatenate(passage.spans), transcript),
                 PackedPicture.of(line.render(HIT_SCALE)),
                 (boxes[0].x0 / line.width, boxes[-1].x1 / line.width),
@@ -121,9 +121,9 @@ def hit_contexts(query: SearchQuery, marks: Marks, analysis: Analysis) -> list[H
     return contexts
 
 
-def _passage(sentence: list[int], hit: tuple[int, ...], omitted_after: frozenset[int]) -> Passage:
+def _round_hit(document: Document, sentence: Span, hit: Span) -> Passage:
     """The words before, the hit, and the words after, as three spans."""
-    start = sentence.index(hit[0])
-    before, after = sentence[:start][-CONTEXT_WORDS:], sentence[start + len(hit) :][:CONTEXT_WORDS]
-    gaps = tuple(row for row in (*before, *hit, *after) if row in omitted_after)
-    return Passage(PassageKind.SENTENCE, tuple(tuple(rows) for rows in (before, hit, after) if rows), gaps=gaps)
+    start = sentence.tolist().index(hit[0])
+    spans = sentence[:start][-CONTEXT_WORDS:], hit, sentence[start + len(hit) :][:CONTEXT_WORDS]
+    whole = passage_of(PassageKind.SENTENCE, document, [np.concatenate(spans)], None)
+    return replace(whole, spans=tuple(tuple(rows.tolist()) for rows in spans if len(rows)))

@@ -56,7 +56,7 @@ def fill_menu_bar(bar: QMenuBar, do: Commands, *, recent: QMenu, themes: QMenu) 
             [do.pin, do.reject, cutting_menu(bar, do)],
             [do.save_pair, do.retrain, do.models],
         ],
-        "F&older": [[do.keep, do.maybe, do.skip], [do.find_in_folder, do.ask_folder]],
+        "F&older": [[do.keep, do.maybe, do.skip], [do.find_in_folder, do.ask_folder, do.details_grid]],
         "&Help": [[do.guide, do.keys], [do.clear_cache, do.log, do.about]],
     }
     for title, groups in menus.items():

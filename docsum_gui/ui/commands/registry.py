@@ -70,6 +70,11 @@ class Commands(QObject):
         self.near_hits = add("Step Through Near Matc&hes", "Ctrl+F3", checkable=True)
         self.tesseract = add("Read with &Tesseract…")
 
+        add = self._group("Corrections")
+        self.correct_word = add("Correct the Wor&d…", "E")
+        self.end_sentence = add("The &Sentence Ends Here", "Shift+E")
+        self.correct_number = add("Correct the Page Nu&mber…", "Shift+G")
+
         add = self._group("A folder")
         self.keep = add("&Keep", "K", icon="keep", checkable=True)
         self.maybe = add("&Maybe", "M", icon="maybe", checkable=True)
@@ -79,6 +84,7 @@ class Commands(QObject):
         self.previous_document = add("Previous Do&cument", "Ctrl+PgUp")
         self.find_in_folder = add("&Find in the Folder…", "Ctrl+Shift+F")
         self.ask_folder = add("Ask the Folder a &Question…", "Ctrl+Shift+T")
+        self.details_grid = add("Details of A&ll Documents…", "Shift+I")
         self.join_pages = add("List This Su&bfolder as One Document", "J", checkable=True)
         self.export_folder = add("Export the Folder…", "Ctrl+Shift+E", icon="export", short="Export…")
 

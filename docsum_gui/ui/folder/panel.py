@@ -16,6 +16,7 @@ from docsum_gui.ui.commands.registry import Commands, connect, enable
 from docsum_gui.ui.controls import action_button, choice, column, frame, label, progress_bar, row
 from docsum_gui.ui.folder.answers import AnswersPanel
 from docsum_gui.ui.folder.entries import Entries
+from docsum_gui.ui.folder.grid import DetailsGrid
 from docsum_gui.ui.folder.page_folders import PageFolderOffer
 from docsum_gui.ui.folder.search_field import FolderSearchField
 from docsum_gui.ui.folder.wording import search_progress
@@ -68,6 +69,8 @@ class FolderPanel(QFrame):
 
     def show_queue(self, queue: FolderQueue | None) -> None:
         """Show a folder, and close the one that was shown."""
+        for grid in self.findChildren(DetailsGrid):
+            grid.close()
         if self.queue:
             self.queue.close()
         self.queue = self.current = self._arranged = None
@@ -109,7 +112,8 @@ class FolderPanel(QFrame):
         self.setLayout(column(self._documents, self.answers, frame(foot, "foot"), spacing=0))
         self.setFocusProxy(self.list)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.list.addActions([*self._verdicts, self._do.undecide, self._do.details, self._do.join_pages])
+        self.list.addActions([*self._verdicts, self._do.undecide, self._do.details, self._do.details_grid])
+        self.list.addAction(self._do.join_pages)
 
     def _connect(self) -> None:
         do = self._do
@@ -128,6 +132,7 @@ class FolderPanel(QFrame):
         self._context_timer.timeout.connect(self._cut_contexts)
         connect({action: partial(self._judge, verdict) for action, verdict in self._verdicts.items()})
         connect({do.undecide: lambda: self._judge(None), do.find_in_folder: self.search, do.ask_folder: self.ask})
+        connect({do.details_grid: self._show_grid})
         connect({do.next_document: lambda: self._step(+1), do.previous_document: lambda: self._step(-1)})
         self._selection.verdict_changed.connect(self._update_commands)
 
@@ -139,6 +144,13 @@ class FolderPanel(QFrame):
         box.currentTextChanged.connect(lambda text: remember(self._application, **{setting: text}))
         box.currentTextChanged.connect(lambda _: self._refresh())
         return box
+
+    def _show_grid(self) -> None:
+        assert self.queue, "the command is disabled without one"
+        shown = (grid for grid in self.findChildren(DetailsGrid) if grid.isVisible())
+        grid = next(shown, None) or DetailsGrid(self, self.queue, self.current, self._select)
+        grid.show()
+        grid.activateWindow()
 
     def _on_listed(self) -> None:
         """Go on where the reader left this folder, or follow the current document into a new listing."""
@@ -298,6 +310,7 @@ class FolderPanel(QFrame):
         enable(session, do.undecide, *self._verdicts)
         listed = self.queue and self.queue.entries
         enable(listed, do.next_document, do.previous_document, do.export_folder, do.find_in_folder, do.ask_folder)
+        enable(listed, do.details_grid)
         for action, verdict in self._verdicts.items():
             action.setChecked(session is not None and session.verdict is verdict)
 

@@ -44,7 +44,7 @@ def remark(entry: Entry, reasons: Sequence[str]) -> str:
     """One more line for a row: its twin, else the words that make it promising, else its tags."""
     if entry.twin:
         verdict = f" ({entry.twin.verdict})" if entry.twin.verdict else ""
-        return f"{'Copy of' if entry.twin.content_hash == entry.content_hash else 'Same as'} {entry.twin.name}{verdict}"
+        return f"{'Copy of' if entry.shares_work_with(entry.twin) else 'Same as'} {entry.twin.name}{verdict}"
     return f"For {', '.join(reasons)}" if reasons else " ".join(f"#{tag}" for tag in tags_of(entry.marks))
 
 

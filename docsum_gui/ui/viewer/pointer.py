@@ -28,6 +28,7 @@ class Pointer(QObject):
                 *(do.copy, do.copy_cited, do.copy_picture, RULE),
                 *(do.highlight, do.note, do.topic_of_selection, RULE),
                 *(do.pin, do.reject, cutting_menu(viewer, do), RULE),
+                *(do.correct_word, do.end_sentence, do.correct_number, RULE),
                 *(do.turn_right, do.turn_left),
             ],
         )

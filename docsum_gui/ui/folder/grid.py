@@ -1,0 +1,182 @@
+"""The titles, creators, dates and sources of a folder's documents, in a grid in which they are corrected."""
+
+from collections.abc import Callable, Mapping
+from itertools import groupby
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QAction, QColor, QKeySequence
+from PySide6.QtWidgets import QApplication, QDialog, QHeaderView, QTableView, QWidget
+
+from docsum_gui.app.events import State
+from docsum_gui.app.folder.entry import Entry
+from docsum_gui.app.folder.queue import FolderQueue
+from docsum_gui.app.mark_editor import MarkEditor
+from docsum_gui.core.marks import MarkKind, Marks, of_kind
+from docsum_gui.ui.controls import STRETCH, button, column, label, named, plain_tip, row
+from docsum_gui.ui.theme import colours
+
+Index = QModelIndex | QPersistentModelIndex
+Role, Key = Qt.ItemDataRole, QKeySequence.StandardKey
+
+COLUMNS = {MarkKind.TITLE: "Title", MarkKind.AUTHORS: "Creators", MarkKind.DATE: "Date", MarkKind.SOURCE: "Source"}
+KINDS = tuple(COLUMNS)
+WIDTHS = (0, 26, 16, 18)  # in letters; the title takes the rest
+SIZE = QSize(1150, 520)  # pixels, or as much of it as the screen has
+HINT = "Grey is as docsum reads it. Type to correct a cell; part creators with semicolons. All is saved as you go."
+
+
+class DetailsModel(QAbstractTableModel):
+    """A row for each document. Every change of one cell or of many is one step of undo."""
+
+    def __init__(self, queue: FolderQueue, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.entries, self._queue = list(queue.entries), queue
+        self._editors: dict[Entry, MarkEditor] = {}
+        self._done: list[list[MarkEditor]] = []
+        self._undone: list[list[MarkEditor]] = []
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return len(self.entries)
+
+    def columnCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return len(COLUMNS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> str | None:
+        if role != Role.DisplayRole:
+            return None
+        return COLUMNS[KINDS[section]] if orientation == Qt.Orientation.Horizontal else self.entries[section].name
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        readable = index.isValid() and self.entries[index.row()].content_hash
+        return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if readable else Qt.ItemFlag.NoItemFlags)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        entry, kind = self.entries[index.row()], KINDS[index.column()]
+        given = next((mark.text for mark in of_kind(entry.marks, kind)), None)
+        text = getattr(entry.printed, kind, "") if given is None else given
+        if role == Role.ForegroundRole:
+            return QColor(colours().faint if given is None else colours().ink)
+        if role == Role.DisplayRole and given is None and not index.column() and self._is_waiting(entry):
+            return "reading…"
+        if role == Role.ToolTipRole:
+            return plain_tip(text) if text else None
+        return text if role in (Role.DisplayRole, Role.EditRole) else None
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        if value != self.data(index, Role.EditRole):
+            self.fill({(index.row(), index.column()): value})
+        return True
+
+    def fill(self, texts: Mapping[tuple[int, int], str | None]) -> None:
+        """Set cells, by row and column. None brings back what is printed."""
+        changed = []
+        for (line, place), text in texts.items():
+            if line < len(self.entries) and place < len(KINDS) and (entry := self.entries[line]).content_hash:
+                before = entry.marks
+                editor = self._editors.setdefault(entry, MarkEditor(lambda: None, *_marks_of(entry)))
+                editor.set_detail(KINDS[place], text)
+                changed += [editor] * (entry.marks != before)
+        if changed:
+            self._done.append(changed)
+            self._undone.clear()
+
+    def undo(self) -> None:
+        self._step(self._done, self._undone, MarkEditor.undo)
+
+    def redo(self) -> None:
+        self._step(self._undone, self._done, MarkEditor.redo)
+
+    def follow_listing(self) -> None:
+        self.beginResetModel()
+        self.entries = list(self._queue.entries)
+        self.endResetModel()
+
+    def _is_waiting(self, entry: Entry) -> bool:
+        left_out = entry.state is State.FAILED or entry.source.password or entry in self._queue.indexer.unreadable
+        return not (entry.printed or left_out)
+
+    def _step(self, start: list[list[MarkEditor]], end: list[list[MarkEditor]], step: Callable[..., None]) -> None:
+        if start:
+            end.append(start.pop())
+            for editor in end[-1]:
+                step(editor)
+
+
+class DetailsGrid(QDialog):
+    """It stays open beside the window, which shows the document of the current row."""
+
+    def __init__(self, parent: QWidget, queue: FolderQueue, current: Entry | None, show: Callable[[Entry], object]):
+        super().__init__(parent)
+        self.setWindowTitle(f"Details of {queue.name}")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._queue = queue
+        self.model = model = DetailsModel(queue, self)
+        self.table = table = named(QTableView(wordWrap=False), "Details of the documents")
+        table.setModel(model)
+        for place, letters in enumerate(WIDTHS):
+            table.setColumnWidth(place, letters * self.fontMetrics().averageCharWidth())
+        table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        table.verticalHeader().setMaximumWidth(WIDTHS[1] * self.fontMetrics().averageCharWidth())
+        table.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        table.setCurrentIndex(model.index(model.entries.index(current) if current in model.entries else 0, 0))
+        table.selectionModel().currentRowChanged.connect(lambda at: at.isValid() and show(model.entries[at.row()]))
+        self._add_actions()
+        foot = row(label(HINT, "faint", wrap=True), STRETCH, button("Done", self.accept, "primary"))
+        foot.setStretch(0, 20)
+        self.setLayout(column(table, foot, margins=(16, 14, 16, 12), spacing=10))
+        self.resize(SIZE.boundedTo(self.screen().availableSize()))
+        queue.changed.connect(self._repaint)
+        queue.listed.connect(model.follow_listing)
+
+    def done(self, result: int) -> None:
+        """A cell that is being typed in is kept."""
+        self.table.setCurrentIndex(QModelIndex())
+        self._queue.changed.disconnect(self._repaint)
+        self._queue.listed.disconnect(self.model.follow_listing)
+        super().done(result)
+
+    def _add_actions(self) -> None:
+        model, keys = self.model, QKeySequence
+        commands: dict[str, tuple[QKeySequence, Callable[[], object]]] = {
+            "&Undo": (keys(Key.Undo), model.undo),
+            "&Redo": (keys("Ctrl+Shift+Z"), model.redo),
+            "&Copy": (keys(Key.Copy), self._copy),
+            "&Paste": (keys(Key.Paste), self._paste),
+            "Fill &Down": (keys("Ctrl+D"), self._fill_down),
+            "&Empty": (keys(Key.Delete), lambda: model.fill(dict.fromkeys(self._cells(), ""))),
+            "Back to &What Was Read": (keys("Ctrl+Del"), lambda: model.fill(dict.fromkeys(self._cells()))),
+        }
+        for name, (key, call) in commands.items():
+            action = QAction(name, self.table, shortcut=key, shortcutContext=Qt.ShortcutContext.WidgetShortcut)
+            action.triggered.connect(lambda _=False, call=call: call())
+            self.table.addAction(action)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def _cells(self) -> dict[tuple[int, int], str]:
+        """The selected ones with their texts, row by row."""
+        return dict(sorted(((at.row(), at.column()), at.data(Role.EditRole)) for at in self.table.selectedIndexes()))
+
+    def _copy(self) -> None:
+        rows = groupby(self._cells().items(), lambda cell: cell[0][0])
+        QApplication.clipboard().setText("\n".join("\t".join(text for _, text in cells) for _, cells in rows))
+
+    def _paste(self) -> None:
+        """One text fills all selected cells. Rows from a spreadsheet begin at the first."""
+        lines, cells = [line.split("\t") for line in QApplication.clipboard().text().splitlines()], self._cells()
+        if cells and lines:
+            top, left = min(cells)
+            block = {(top + y, left + x): text for y, line in enumerate(lines) for x, text in enumerate(line)}
+            self.model.fill(block if len(block) > 1 else dict.fromkeys(cells, lines[0][0]))
+
+    def _fill_down(self) -> None:
+        cells, tops = self._cells(), dict[int, str]()
+        self.model.fill({(line, place): tops.setdefault(place, text) for (line, place), text in cells.items()})
+
+    def _repaint(self, _: Entry) -> None:
+        self.table.viewport().update()
+
+
+def _marks_of(entry: Entry) -> tuple[Callable[[], Marks], Callable[[Marks], object]]:
+    """How an editor reads and saves an entry's marks."""
+    return lambda: entry.marks, lambda marks: entry.records.change(entry.content_hash or "", marks=marks)
