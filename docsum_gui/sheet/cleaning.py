@@ -14,6 +14,7 @@ DARKEST_PAPER = 140  # a figure with a darker edge is a picture, not a drawing o
 STROKE, HAIRLINE = 150, 200  # greys of a cleaned strip, below which lie the body of a stroke, and a hairline
 OUTLINE_POINTS = 17  # along each edge of a line on a curled page
 MAP_CELL = 8  # pixels, within which a slant or a curl is as good as linear
+MAX_MAP = 32_000  # pixels; OpenCV remaps no wider image
 GRAIN = 0.04  # of the paper's brightness
 UNDERLINE = 1.8  # x-heights; no stroke of a descender is this long
 DOT_REACH = 1.05  # heights of the band above it, to the top of the dot of an i or of an accent
@@ -62,8 +63,8 @@ def warp(
     cells = [(np.arange(-1, ceil(side / MAP_CELL) + 1) + 0.5) * MAP_CELL / scale for side in size]
     coarse = leaf.to_page(np.stack(np.meshgrid(*cells), -1) + area[:2]) * density - origin - 0.5
     places = cv2.resize(coarse.astype(np.float32), None, fx=MAP_CELL, fy=MAP_CELL)[MAP_CELL:, MAP_CELL:]
-    xs, ys = cv2.split(places[: size[1], : size[0]])
-    return cv2.remap(pixels, xs, ys, interpolation, borderMode=cv2.BORDER_REPLICATE)
+    pieces = np.array_split(places[: size[1], : size[0]], ceil(size[0] / MAX_MAP), axis=1)
+    return np.hstack([cv2.remap(pixels, p, None, interpolation, borderMode=cv2.BORDER_REPLICATE) for p in pieces])
 
 
 def whiten(strip: Pixels, x_height: float, bilevel: bool) -> Pixels:

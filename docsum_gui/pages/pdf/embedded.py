@@ -69,7 +69,7 @@ def _placed_level(
     """Turn and flip each image as it is placed, and lay what shows of it on a white page."""
     across, down = scale
     shape = round(size.height * down), round(size.width * across)
-    page = np.zeros(shape, bool) if samples[0].dtype == bool else np.full(shape, 255, np.uint8)
+    page = None
     seams: tuple[set[int], set[int]] = set(), set()  # the edges so far, across and down
     for piece, placed in zip(samples, images, strict=True):
         image, left, top = turned(piece, placed), round(placed.bounds.x0 * across), round(placed.bounds.y0 * down)
@@ -83,7 +83,10 @@ def _placed_level(
             seams[1].update((top, top + height))
         elif (left, top, x0, y0, y1, x1, height, width) == (0, 0, 0, 0, *shape, *shape):
             return image
+        if page is None:
+            page = np.zeros(shape, bool) if samples[0].dtype == bool else np.full(shape, 255, np.uint8)
         _paste(page, image, left, top, (x0, y0, x1, y1), opaque=not placed.stencil)
+    assert page is not None
     return page
 
 

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from docsum_gui.core.words import Bools, Floats
+from docsum_gui.pages.raster import Pixels
 from docsum_gui.vision.clean.shade import INK_LEVEL, Shade, editing, memory_of
 from docsum_gui.vision.components import Components
 from docsum_gui.vision.ink_loops import count_grains, count_specks, mean_cells, paint_runs
@@ -89,10 +90,11 @@ def erase_screen(shade: Shade, components: Components, letter: float) -> bool:
     if is_dot[height > letter / 2].mean() < DOTTED:
         return False
     x, y = ((boxes[:, :2] + boxes[:, 2:]) / (2 * SCREEN_CELL * letter)).astype(int).T
-    dots = np.zeros((y.max() + 1, x.max() + 1), np.int32)
+    dots = np.zeros((y.max() + 1, x.max() + 1), np.float32)
     np.add.at(dots, (y[is_dot], x[is_dot]), 1)
-    screen = cv2.dilate((dots >= SPECKLED).view(np.uint8), np.ones((3, 3), np.uint8))[y, x] > 0
-    mask = np.zeros([side // pixel + 1 for side in shade.shape], np.uint8)
+    cores = cv2.blur(dots, (3, 3)) >= SPECKLED  # text has only lone cells that are so dotted
+    screen = cv2.dilate(cores.view(np.uint8), np.ones((3, 3), np.uint8))[y, x] > 0
+    mask: Pixels = np.zeros([side // pixel + 1 for side in shade.shape], np.uint8)
     erased = screen & (is_dot | (side <= np.where(is_plain, 2, 1) * letter))  # with the dots that are cut or ragged
     paint_runs(components.runs[erased[components.label]], 0, 0, mask)
     if pixel > 1:
