@@ -4,6 +4,7 @@ from pathlib import Path
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 ROOT = Path(SPECPATH).parent
+WITH_DATA = ("docsum_gui", "citeproc", "docx", "nameparser", "py3langid")
 # Parts of Qt that its hooks bring along. The GTK theme would mix the system's GTK with the bundle's GLib.
 UNUSED = {"translations", "egldeviceintegrations", "generic", "libqgtk3.so"}
 
@@ -16,8 +17,9 @@ analysis = Analysis(
     [str(ROOT / "packaging" / "launch.py")],
     # Workers import their tasks by name, and imagecodecs its codecs.
     hiddenimports=[*collect_submodules("docsum_gui"), "imagecodecs._tiff", "imagecodecs._shared_cython", "imagecodecs._shared"],
-    datas=[*collect_data_files("docsum_gui"), (str(ROOT / "LICENSE"), ".")],
+    datas=[*(file for package in WITH_DATA for file in collect_data_files(package)), (str(ROOT / "LICENSE"), ".")],
     excludes=["tkinter", "PySide6.QtNetwork"],
+    module_collection_mode={"docx": "py"},  # it finds its templates through the folder of one of its modules
 )
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="docsum")
 COLLECT(program, used(analysis.binaries), used(analysis.datas), name="docsum")

@@ -129,10 +129,11 @@ class MarkEditor:
     def remove(self, mark: Mark) -> None:
         self._apply("Remove Note" if mark.text else f"Remove {mark.kind.capitalize()}", [mark])
 
-    def set_details(self, metadata: Metadata, tags: Iterable[str], shown: Metadata) -> None:
+    def set_details(self, metadata: Metadata, tags: Iterable[str], shown: Metadata, kind: str = "") -> None:
         """Set the tags, and the fields that differ from those `shown`. The others go on following the document."""
         changed = (item for item in metadata._asdict().items() if item[1] != getattr(shown, item[0]))
         added = [Mark(MarkKind(name), (), " ".join(text.split())) for name, text in changed]
+        added += [Mark(MarkKind.TYPE, (), kind)] if kind else []
         spellings = {tag.casefold(): tag for tag in reversed([" ".join(tag.split()) for tag in tags]) if tag}
         added += [Mark(MarkKind.TAG, (), tag) for tag in spellings.values()]
         self._apply("Edit Details", self._of_kind(MarkKind.TAG), added)

@@ -25,7 +25,7 @@ from docsum_gui.core.annotations import Note, part_of_word, with_words
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.errors import DocsumError, UnreadableFile
 from docsum_gui.core.marks import QUOTED, Mark, MarkKind, Marks, Verdict, structural
-from docsum_gui.core.metadata import Metadata, citation, cited_pages, metadata_of, name_of
+from docsum_gui.core.metadata import Metadata, Reference, cited_part, metadata_of, name_of, reference_of
 from docsum_gui.core.part_names import short_name
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.source import FileVersion, Source
@@ -110,11 +110,11 @@ class DocumentSession:
     def metadata(self) -> Metadata:
         return metadata_of(self.document, self.marks, self.text.transcript) if self.document else Metadata()
 
-    def citation(self, span: Span) -> str:
-        """The author, year, title and printed pages of some words."""
+    def reference(self, span: Span | None = None) -> Reference:
+        """The record by which the file is cited, or some of its words."""
         assert self.document
-        metadata = metadata_of(self.document, self.marks, self.text.transcript, part_of_word(self.document, span[0]))
-        return citation(metadata, self.source.name, cited_pages(self.document, span))
+        part = None if span is None else cited_part(self.document, int(span[0]))
+        return reference_of(self.document, self.marks, self.text.transcript, part)
 
     @property
     def part_names(self) -> list[str]:

@@ -8,12 +8,12 @@ from typing import get_args
 
 from docsum_gui import __version__
 from docsum_gui.jobs.analysis import RouteChoice
-from docsum_gui.sheet.options import PAPERS, Options
+from docsum_gui.sheet.options import PAPERS, STYLES, TEXT_SIZES, Options
 from docsum_gui.summary import DEFAULT_LENGTH
 
 KINDS = "sections (the default), chen-bloomberg or kupiec"
 COMMANDS = {
-    "summarize": "write summary sheets, highlighted copies, Markdown or a table",
+    "summarize": "write summary sheets, highlighted copies, Markdown, Word or a table",
     "analyze": "print everything that is found, as JSON Lines",
     "text": "print every word, page by page",
     "search": "find words and phrases",
@@ -134,15 +134,24 @@ def _add_outputs(parser: ArgumentParser) -> None:
     group.add_argument("--sheet", metavar="OUT", help="the summary sheet, as a PDF")
     group.add_argument("--annotated", metavar="OUT", help="a copy of the document with highlights and bookmarks")
     group.add_argument("--markdown", metavar="OUT", help="the summary with page references")
+    group.add_argument("--docx", metavar="OUT", help="a Word file, with citations and a list of references")
+    group.add_argument(
+        "--style", default=Options.style, metavar=f"{'|'.join(STYLES)}|FILE.csl", help="of those (default: %(default)s)"
+    )
     group.add_argument("--searchable", metavar="OUT", help="a copy of the document with unseen text over its words")
     group.add_argument("--split", type=Path, metavar="FOLDER", help="a PDF for each part")
     group.add_argument("--ris", type=Path, metavar="FILE", help="citations, for Zotero or EndNote")
     group.add_argument("--csv", type=Path, metavar="FILE", help="a table of the documents and their verdicts")
     group.add_argument("--paper", choices=PAPERS, default=Options.paper, help="of the sheet (default: %(default)s)")
+    group.add_argument(
+        "--text-size", type=int, choices=TEXT_SIZES, default=Options.text_size, help="of the sheet, in per cent"
+    )
     group.add_argument("--no-figures", dest="figures", action="store_false", help="leave figures off the sheet")
     group.add_argument("--ocr", action="store_true", help="have Tesseract read the chosen sentences and the headings")
     _add_language(parser)
-    group.add_argument("--no-notes", dest="notes", action="store_false", help="leave out your notes and highlights")
+    notes = group.add_mutually_exclusive_group()
+    notes.add_argument("--no-notes", dest="notes", action="store_false", help="leave out your notes and highlights")
+    notes.add_argument("--only-notes", action="store_true", help="put nothing else in the Word file")
     scope = group.add_mutually_exclusive_group()
     scope.add_argument("--part", type=_positive, metavar="K", help="only that part of each file, counting from 1")
     scope.add_argument("--each-part", action="store_true", help="a summary for each part")

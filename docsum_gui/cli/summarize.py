@@ -6,11 +6,12 @@ from pathlib import Path
 from docsum_gui.cli.documents import given_documents
 from docsum_gui.cli.targets import plan_targets
 from docsum_gui.cli.terminal import Terminal
+from docsum_gui.core.errors import ExportError
 from docsum_gui.export.request import ExportReport, ExportRequest, Scope, page_range
 from docsum_gui.export.runner import ExportRunner
 from docsum_gui.jobs.analysis import check_model
 from docsum_gui.jobs.pool import Pool
-from docsum_gui.sheet.options import Options
+from docsum_gui.sheet.options import STYLES, Options
 
 
 def summarize(options: Namespace) -> int:
@@ -30,11 +31,21 @@ def export_request(options: Namespace) -> ExportRequest:
 
         if not is_installed():
             options.refuse("--ocr needs Tesseract, which is not installed")
+    if options.style not in STYLES:
+        from docsum_gui.export.citations import load_style
+
+        try:
+            load_style(options.style)
+        except ExportError as error:
+            options.refuse(f"{error}. --style takes {', '.join(STYLES)} or a CSL file")
     items, digests = plan_targets(options, given_documents(options))
     return ExportRequest(
         items,
         digests,
-        Options(options.paper, options.figures, options.ocr, options.language, options.notes),
+        Options(
+            *(options.paper, options.figures, options.ocr, options.language),
+            *(options.notes, options.only_notes, options.style, options.text_size),
+        ),
         _scope(options),
         protected=[Path(options.model)] if options.model else [],
         model=options.model,

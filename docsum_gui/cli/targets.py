@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from docsum_gui.core.errors import ExportError
-from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, RIS, SEARCHABLE, SHEET, SPLIT, ExportKind
+from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, RIS, SEARCHABLE, SHEET, SPLIT, WORD, ExportKind
 from docsum_gui.export.output import refuse_inputs
 from docsum_gui.export.request import ExportItem
 from docsum_gui.pages.walk import Listed, is_output
@@ -18,6 +18,7 @@ def plan_targets(options: Namespace, documents: Sequence[Listed]) -> tuple[list[
         SHEET: options.sheet,
         HIGHLIGHTED: options.annotated,
         MARKDOWN: options.markdown,
+        WORD: options.docx,
         SEARCHABLE: options.searchable,
     }
     lists = {kind: path for kind, path in {CSV: options.csv, RIS: options.ris}.items() if path}

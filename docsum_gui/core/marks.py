@@ -39,6 +39,7 @@ class MarkKind(StrEnum):
     AUTHORS = auto()
     DATE = auto()
     SOURCE = auto()
+    TYPE = auto()  # of reference
     LANGUAGE = auto()  # in which Tesseract is to read it
 
 
@@ -51,7 +52,7 @@ class Verdict(StrEnum):
 BOUNDS = (MarkKind.START, MarkKind.END)
 PICKS = (MarkKind.PIN, MarkKind.REJECT)
 METADATA = (MarkKind.TITLE, MarkKind.AUTHORS, MarkKind.DATE, MarkKind.SOURCE)
-UNANCHORED = (MarkKind.NOTE, MarkKind.TAG, MarkKind.LANGUAGE, *METADATA)
+UNANCHORED = (MarkKind.NOTE, MarkKind.TAG, MarkKind.LANGUAGE, MarkKind.TYPE, *METADATA)
 NOTES = (MarkKind.HIGHLIGHT, MarkKind.PART_NOTE, MarkKind.NOTE, MarkKind.TAG)
 WRITTEN = (*NOTES, MarkKind.PART_NAME, *METADATA)
 # Those that stay in sight, with their words, when their place is gone.

@@ -5,31 +5,34 @@ from typing import NamedTuple
 
 import numpy as np
 
+from docsum_gui.core.annotations import part_of_word
 from docsum_gui.core.document import Document, Part, Span
-from docsum_gui.core.marks import METADATA, Marks
-from docsum_gui.core.quotation import quotations, quote
+from docsum_gui.core.imprint import CASE_NAME, YEAR, Imprint, ReferenceType, front_lines, read_imprint
+from docsum_gui.core.marks import METADATA, MarkKind, Marks
+from docsum_gui.core.quotation import quotations, quote, quote_line
 from docsum_gui.core.transcript import Transcript
 
-YEAR = re.compile(r"(?<!\d)(?:1[4-9]|20)\d\d(?!\d)")
 FOOTNOTE_MARKS = "*∗†‡§¶¹²³⁴⁵⁶⁷⁸⁹"
 FOOTNOTE_SIGNS = re.compile(rf'[\d"{FOOTNOTE_MARKS}]')  # which tie authors to their addresses
+# A patent's number for its field of the title, and the mark of a footnote, which may be misread as a figure.
+AROUND_A_TITLE = re.compile(rf"^[\[(]\d\d?[\])]? |[ {FOOTNOTE_MARKS}]+$|(?<=[a-z]{{5}})\d$")
 BETWEEN_AUTHORS = 3  # x-heights; a space between words is narrower
-BETWEEN_NAMES = re.compile(r",|&|·|\band\b", re.IGNORECASE)
+BETWEEN_NAMES = re.compile(r"[,&·|]|\band\b", re.IGNORECASE)
 AFTER_A_NAME = re.compile(r"(?:Jr|Sr|II|III|Esq|Inc|Ltd|(?:[A-Z][a-z]?\.[ -]?)+)\.?")  # initials or degrees too
-MAX_CITED_AUTHORS = 2  # more are cited as the first "et al."
+CHAPTER = re.compile(r"(?i)(?:chap(?:ter|\.)|cap[ií]tulo|chapitre|kapitel|book|letter|lecture)\s+\w|[IVXL]+\b")
 
 
 class Metadata(NamedTuple):
-    """Each is empty where it is unknown."""
+    """The details that a reader can correct. Each is empty where it is unknown."""
 
     title: str = ""
     authors: str = ""
     date: str = ""
-    source: str = ""  # the journal, book, court or archive
+    source: str = ""  # the journal and volume, the publisher, the court and docket, or the archive
 
     @property
     def year(self) -> str:
-        return match[0] if (match := YEAR.search(self.date)) else ""
+        return match[0] if (match := re.search(YEAR, self.date)) else ""
 
     @property
     def author_list(self) -> list[str]:
@@ -45,9 +48,21 @@ class Metadata(NamedTuple):
         return names
 
 
+class Reference(NamedTuple):
+    """The one record of a document or a part, from which its citations, RIS, CSV and Word are made."""
+
+    type: ReferenceType
+    details: Metadata
+    book: str = ""  # of a chapter
+    pages: str = ""  # such as "104–111", if they are a part of something larger
+
+
 def printed_metadata(document: Document, transcript: Transcript | None) -> Metadata:
     """As found in the document. Without a transcript, a scan gives only the words that were spelled for structure."""
+    return _printed(document, transcript)[0]
 
+
+def _printed(document: Document, transcript: Transcript | None) -> tuple[Metadata, Imprint]:
     def text(span: Span | None) -> str:
         if span is None:
             return ""
@@ -62,7 +77,13 @@ def printed_metadata(document: Document, transcript: Transcript | None) -> Metad
     authors = re.sub(r"^by\s+", "", FOOTNOTE_SIGNS.sub("", authors), flags=re.IGNORECASE)
     authors = re.sub(r"\s*,[\s,]*", ", ", " ".join(authors.split())).strip(", ")
     title = name_of(document, document, transcript) or text(document.title)
-    return Metadata(title.rstrip(f" {FOOTNOTE_MARKS}"), authors, text(document.date).strip(f"()[],.; {FOOTNOTE_MARKS}"))
+    title, date = AROUND_A_TITLE.sub("", title), text(document.date).strip(f"()[],.; {FOOTNOTE_MARKS}")
+    lines = [quote_line(document, rows, transcript) for rows in front_lines(document)] if transcript else []
+    imprint, names = read_imprint(title, lines), Metadata(authors=authors).author_list
+    if imprint.type is ReferenceType.PATENT:  # each inventor is followed by a town
+        names = [name for piece in authors.split(";") for name in Metadata(authors=piece).author_list[:1]]
+    date = date if re.search(r"\w", date) else imprint.year
+    return Metadata(title, "; ".join(names), date, imprint.source), imprint
 
 
 def name_of(document: Document, titled: Document | Part, transcript: Transcript | None) -> str:
@@ -88,27 +109,65 @@ def _side_by_side(document: Document) -> list[Span]:
     return np.split(rows, 1 + np.flatnonzero((gaps < -BETWEEN_AUTHORS) | (gaps > BETWEEN_AUTHORS)))
 
 
-def metadata_of(document: Document, marks: Marks, transcript: Transcript | None, part: int | None = None) -> Metadata:
-    """With the reader's corrections. A part has its own title, and the file as its source."""
+def metadata_of(document: Document, marks: Marks, transcript: Transcript | None) -> Metadata:
+    """With the reader's corrections."""
+    return reference_of(document, marks, transcript).details
+
+
+def reference_of(document: Document, marks: Marks, transcript: Transcript | None, part: int | None = None) -> Reference:
+    """With the reader's corrections. A chapter or an opinion takes from its file what it does not say itself."""
     given = {mark.kind.value: mark.text for mark in marks if mark.kind in METADATA}
-    whole = printed_metadata(document, transcript)._replace(**given)
+    printed, imprint = _printed(document, transcript)
+    chosen = next((mark.text for mark in marks if mark.kind is MarkKind.TYPE and mark.text in list(ReferenceType)), "")
+    kind = ReferenceType(chosen) if chosen else imprint.type or _likely_type(document)
+    whole = printed._replace(**given)
     if part is None or len(document.parts) == 1:
-        return whole
-    own = printed_metadata(document.part(part), transcript)
-    source = given.get("source") or (whole.title if whole.title != own.title else "")
-    return Metadata(own.title, own.authors or whole.authors, own.date or whole.date, source)
+        pages = _printed_pages(document, range(len(document.labels)))
+        is_within = kind in (ReferenceType.ARTICLE, ReferenceType.PAPER, ReferenceType.CHAPTER)
+        counts_alone = re.match(r"1\b|.*-", pages)  # as an offprint does, or an article that is known by its number
+        return Reference(kind, whole, pages=pages if is_within and not counts_alone else "")
+    alone, pages = document.part(part), _printed_pages(document, document.parts[part].pages)
+    own, imprint = _printed(alone, transcript)
+    if own.title == printed.title:
+        return Reference(kind, whole, pages=pages)
+    is_opinion = kind is ReferenceType.CASE and bool(printed.title) and own.title.startswith(printed.title)
+    if not (is_opinion or kind in (ReferenceType.BOOK, ReferenceType.THESIS)):  # a bundle
+        own = own._replace(source=own.source or given.get("source", ""))
+        return Reference(imprint.type or _likely_type(alone), own, pages=pages)
+    own = Metadata(own.title, own.authors or whole.authors, own.date or whole.date, own.source or whole.source)
+    return Reference(kind, own) if is_opinion else Reference(ReferenceType.CHAPTER, own, whole.title, pages)
+
+
+def cited_part(document: Document, row: int) -> int | None:
+    """The part by which a word is cited: one with authors or a case of its own. Any other is cited by its file."""
+    index = part_of_word(document, row)
+    part = document.parts[index]
+    return (
+        index if len(document.parts) > 1 and (part.authors is not None or CASE_NAME.search(part.name or "")) else None
+    )
+
+
+def _likely_type(document: Document) -> ReferenceType:
+    """By its build, where its first pages do not say."""
+    if sum(bool(CHAPTER.match(part.name or "")) for part in document.parts) > 1:
+        return ReferenceType.BOOK
+    return ReferenceType.ARTICLE if document.abstract and len(document.parts) == 1 else ReferenceType.DOCUMENT
+
+
+def _printed_pages(document: Document, pages: range) -> str:
+    ends = (document.labels[pages[0]], document.labels[pages[-1]]) if pages else (None,)
+    return "–".join(dict.fromkeys(filter(None, ends))) if all(ends) else ""
 
 
 def cited_pages(document: Document, span: Span) -> str:
-    """Such as "p. 135" or "pp. iv–v": the printed numbers where they are known, else the places in the file."""
-    first, last = (document.labels[page] or str(page + 1) for page in document.layout.pages_of(span[[0, -1]]).tolist())
-    return f"p. {first}" if first == last else f"pp. {first}–{last}"
+    """Such as "p. 135" or "pp. iv–v"."""
+    pages = locator(document, span)
+    return f"pp. {pages}" if "–" in pages else f"p. {pages}"
 
 
-def citation(metadata: Metadata, file_name: str, pages: str) -> str:
-    """Such as "Ada Byron (1843), Notes on the Engine, p. 135". The file's name stands in for an unknown title."""
-    names = metadata.author_list
-    authors = f"{names[0]} et al." if len(names) > MAX_CITED_AUTHORS else " and ".join(names)
-    title, year = metadata.title or file_name, f" ({metadata.year})" if metadata.year else ""
-    opening = f"{authors}{year}, {title}" if authors else f"{title}{year}"
-    return ", ".join(filter(None, (opening, metadata.source, pages)))
+def locator(document: Document, span: Span) -> str:
+    """Such as "135" or "iv–v". A page that bears no number among others that do has its place in brackets."""
+    numbered = any(label and label != str(place) for place, label in enumerate(document.labels, 1))
+    pages = document.layout.pages_of(span[[0, -1]]).tolist()
+    names = (document.labels[page] or (f"[{page + 1}]" if numbered else str(page + 1)) for page in pages)
+    return "–".join(dict.fromkeys(names))

@@ -24,6 +24,7 @@ class ExportKind(Enum):
     SEARCHABLE = "searchable", ".searchable.pdf"
     SPLIT = "copying", ".pdf"
     MARKDOWN = "markdown", ".summary.md"
+    WORD = "word", ".summary.docx"
     CSV = "table", ".csv"
     RIS = "ris", ".ris"
 
@@ -39,4 +40,4 @@ class ExportKind(Enum):
         import_module(f"docsum_gui.export.{self.module}").bind(pieces, output)
 
 
-SHEET, HIGHLIGHTED, SEARCHABLE, SPLIT, MARKDOWN, CSV, RIS = ExportKind
+SHEET, HIGHLIGHTED, SEARCHABLE, SPLIT, MARKDOWN, WORD, CSV, RIS = ExportKind

@@ -16,8 +16,7 @@ from PIL import Image
 from docsum_gui.core.atomic import replacing
 from docsum_gui.core.quotation import QuotedWord
 from docsum_gui.core.words import GAP
-from docsum_gui.export.citing import MACHINE_READ
-from docsum_gui.export.material import Material
+from docsum_gui.export.material import MACHINE_READ, Material
 from docsum_gui.export.output import PRIVATE_FOLDER, Output, explained, set_aside
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.walk import OUTPUT_MARK

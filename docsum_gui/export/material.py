@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from docsum_gui.core.document import Document, Part, Span
-from docsum_gui.core.metadata import Metadata, metadata_of
+from docsum_gui.core.imprint import front_lines
+from docsum_gui.core.metadata import Reference, reference_of
 from docsum_gui.core.spellings import respelled
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.recognize.images import WordPicture, spell_images
@@ -18,9 +19,12 @@ from docsum_gui.sheet.content import passages
 from docsum_gui.sheet.cutting import Cutter
 from docsum_gui.sheet.extract import Extract
 from docsum_gui.sheet.options import Options
+from docsum_gui.sheet.pages import cite
 from docsum_gui.sheet.passages import Passage, PassageKind, passage_of
 
 Owner = TypeVar("Owner", Document, Part)
+
+MACHINE_READ = "The text is machine-read from the page images, and may hold mistakes."
 
 
 class Material:
@@ -37,6 +41,7 @@ class Material:
         self.extract, self.options = replace(extract, transcript=transcript), options
         self.cutter = Cutter(extract.source, layout)
         self._spelled: set[int] | None = set() if transcript is None else None  # None if all rows are
+        self._references: dict[int | None, Reference] = {}
 
     def spelled(self, make: Callable[[Extract], Sequence[Passage]]) -> Sequence[Passage]:
         """The passages that `make` takes from the extract, with their text."""
@@ -60,28 +65,44 @@ class Material:
     def sheet(self) -> Sequence[Passage]:
         return self.spelled(lambda extract: passages(extract, self.options.figures))
 
-    @cached_property
+    def with_pages(self, kind: PassageKind, spans: Sequence[Span]) -> list[str]:
+        """Each span in quotation marks with its page, or only its page if it is not spelled."""
+        document = self.extract.document
+        texts = (passage.texts[0] for passage in self.quotations(kind, spans))
+        pages = (cite(document, document.layout.pages_of(span).tolist()) for span in spans)
+        return [f"“{text}” ({page})" if text else f"({page})" for text, page in zip(texts, pages, strict=True)]
+
+    def notes_as_text(self) -> list[str]:
+        """The reader's notes and highlights, in order."""
+        notes = self.extract.notes
+        quoted = iter(self.with_pages(PassageKind.HIGHLIGHT, [note.span for note in notes if note.span is not None]))
+        return [
+            self.extract.worded(note) if note.span is None else ": ".join(filter(None, (next(quoted), note.text)))
+            for note in notes
+        ]
+
+    @property
     def byline(self) -> Sequence[Passage]:
         """The printed title, authors and date: the file's, and then the part's."""
-        document, part = self.extract.document, self.extract.part
-        owners: list[Document | Part] = [document] if part is None else [document, document.parts[part]]
-        titles = [one.title for one in owners if one.title is not None]
-        others = [span for one in owners for span in (one.authors, one.date) if span is not None]
-        return [*self.quotations(PassageKind.TITLE, titles), *self.quotations(PassageKind.AUTHORS, others)]
+        return self._byline(self.extract.part)
 
-    @cached_property
-    def metadata(self) -> Metadata:
-        """With the reader's corrections, and without what is illegible."""
-        illegible = {passage.spans[0] for passage in self.byline if not passage.texts[0]}
-        extract = self.extract
+    def reference(self, part: int | None) -> Reference:
+        """That of the file or of a part: with the reader's corrections, and without what is illegible."""
+        if part not in self._references:
+            document = self.extract.document
+            self.transcript_of(
+                [*front_lines(document), *(front_lines(document.part(part)) if part is not None else ())]
+            )
+            illegible = {passage.spans[0] for passage in self._byline(part) if not passage.texts[0]}
 
-        def legible(owner: Owner) -> Owner:
-            spans = {name: getattr(owner, name) for name in ("title", "authors", "date")}
-            lost: dict[str, Any] = {name: None for name, s in spans.items() if s is not None and tuple(s) in illegible}
-            return replace(owner, **lost)
+            def legible(owner: Owner) -> Owner:
+                spans = ((name, getattr(owner, name)) for name in ("title", "authors", "date"))
+                lost: dict[str, Any] = {name: None for name, s in spans if s is not None and tuple(s) in illegible}
+                return replace(owner, **lost)
 
-        document = replace(legible(extract.document), parts=tuple(map(legible, extract.document.parts)))
-        return metadata_of(document, extract.marks, extract.transcript, extract.part)
+            document = replace(legible(document), parts=tuple(map(legible, document.parts)))
+            self._references[part] = reference_of(document, self.extract.marks, self.extract.transcript, part)
+        return self._references[part]
 
     @property
     def machine_read(self) -> bool:
@@ -92,6 +113,13 @@ class Material:
     def warnings(self) -> tuple[str, ...]:
         """Of the spelling, such as that the script is unknown."""
         return self.extract.transcript.warnings if self.extract.transcript else ()
+
+    def _byline(self, part: int | None) -> Sequence[Passage]:
+        document = self.extract.document
+        owners: list[Document | Part] = [document] if part is None else [document, document.parts[part]]
+        titles = [one.title for one in owners if one.title is not None]
+        others = [span for one in owners for span in (one.authors, one.date) if span is not None]
+        return [*self.quotations(PassageKind.TITLE, titles), *self.quotations(PassageKind.AUTHORS, others)]
 
     def _spell(self, wanted: Sequence[Passage], spelled: set[int]) -> None:
         missing = [one for one in wanted if not all(map(spelled.issuperset, one.spans))]

@@ -13,7 +13,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from docsum_gui.core.errors import by_given_name
+from docsum_gui.core.errors import ExportError, by_given_name
 from docsum_gui.core.marks import language_of, turns_of
 from docsum_gui.export import steps
 from docsum_gui.export.batch import Batch
@@ -97,6 +97,8 @@ class ExportRunner:
             pieces: list[Any] = [piece for one in shown for piece in one.pieces.get(kind, [one.report])]
             self._batch.check()
             if not pieces:
+                if not any(one.report.errors for one in prepared):
+                    yield ExportReport(errors=[ExportError(f"{path.name} is not written: there are no notes for it")])
                 continue
             output = Output(path, [one.origin for one in shown if one.origin], self._order.protected)
             notices = self._batch.outcome(self._pool.submit(steps.bind, kind, pieces, output, priority=self._priority))

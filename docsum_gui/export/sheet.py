@@ -23,10 +23,11 @@ FOOTER_DROP = 30.0  # points from the type area to the footer's baseline
 FOOTER_LINE = 9.0  # points
 FOOTER_LETTERS = 90  # of the file's name, which leaves room for the page number
 TITLE_LETTERS = 200  # in a bookmark or the metadata
-# Zooms and limits of headings to try, until a sheet fits. The type may shrink a little to save a second page;
-# to save a third, it may shrink more, and the table of contents may lose its lower levels.
-ONE_PAGE = [(1.0, MAX_HEADINGS), (0.96, MAX_HEADINGS), (0.92, MAX_HEADINGS), (0.88, MAX_HEADINGS)]
-TWO_PAGES = [*ONE_PAGE, (0.88, 50), (0.86, 30), (0.8, 20), (0.72, 12), (0.64, 12)]
+# What is tried until a sheet fits one page: the zoom, the most headings, and whether it keeps its figures. Any sheet's
+# type may shrink a little for that. One of the usual length also loses the lower levels of its contents, then its
+# figures, and last some more of its size.
+SHRUNK = [(zoom, MAX_HEADINGS, True) for zoom in (0.96, 0.92, 0.88)]
+CUT = [(0.88, 24, True), (0.88, 12, True), (0.92, 12, False), *((zoom, 8, False) for zoom in (0.86, 0.8, 0.74, 0.68))]
 
 
 def prepare(material: Material) -> bytes:
@@ -80,18 +81,16 @@ def _fitted(material: Material, images: SheetImages) -> tuple[float, list[list[S
     extract, options = material.extract, material.options
     width, height = PAPERS[options.paper]
 
-    def pages(zoom: float, headings: int) -> list[list[SheetLine]]:
-        shown = material.sheet if headings == MAX_HEADINGS else passages(extract, options.figures, headings)
+    def pages(zoom: float, headings: int = MAX_HEADINGS, figures: bool = True) -> list[list[SheetLine]]:
+        is_whole = headings == MAX_HEADINGS and figures
+        shown = material.sheet if is_whole else passages(extract, options.figures and figures, headings)
         return paginate(shown, images, (width - 2 * SIDE) / zoom, (height - HEAD - FOOT) / zoom)
 
-    natural = pages(*ONE_PAGE[0])
-    if len(natural) == 2:
-        goal, trials = 1, ONE_PAGE[1:]
-    else:
-        goal, trials = 2, TWO_PAGES[1:] if len(natural) > 2 and len(extract.chosen) <= DEFAULT_LENGTH else []
+    natural = pages(size := options.text_size / 100)
+    is_usual = len(extract.chosen) <= DEFAULT_LENGTH and not extract.notes
     used = sum(max(line.top + line.height for line in page) for page in natural) / (height - HEAD - FOOT)
-    for zoom, headings in trials:
-        hopeless = headings == MAX_HEADINGS and used * zoom**2 > goal  # at best, the type's area shrinks so
-        if not hopeless and len(tighter := pages(zoom, headings)) <= goal:
+    for zoom, headings, figures in SHRUNK + CUT * is_usual if len(natural) > 1 and size == 1 else ():
+        hopeless = headings == MAX_HEADINGS and used * zoom**2 > 1  # at best, the type's area shrinks so
+        if not hopeless and len(tighter := pages(zoom, headings, figures)) == 1:
             return zoom, tighter
-    return 1, natural
+    return size, natural

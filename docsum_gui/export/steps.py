@@ -140,7 +140,9 @@ def _prepare_kind(
     for material in materials:
         piece = kind.prepare(material)
         report.warnings += material.warnings
-        if own:
+        if piece is None:
+            report.notices += [f"{item.source.name} has no highlights or notes."] * bool(own)
+        elif own:
             path = _of_part(own, kind, material.extract, titled=not origin.locked) if apart else own
             kind.bind([piece], Output(path, [origin], request.protected, report.notices))
             report.written.append(path)

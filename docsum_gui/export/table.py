@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from docsum_gui.core.annotations import part_verdicts, tags_of
 from docsum_gui.core.words import GAP
-from docsum_gui.export.citing import notes_as_text
 from docsum_gui.export.material import Material, doubtful_words
 from docsum_gui.export.output import Output
 from docsum_gui.sheet.content import phrases_passage
@@ -16,6 +15,7 @@ from docsum_gui.sheet.passages import PassageKind, printable
 COLUMNS = (
     *("file", "verdict", "pages", "title", "key_phrases", "summary", "summary_pages", "route", "warnings", "error"),
     *("creator", "date", "source", "parts", "tags", "notes", "summary_labels", "text_source", "doubtful_words"),
+    "type",
 )
 FORMULA_OPENERS = tuple("=+-@＝＋－＠")
 MAX_CELL = 32_000  # UTF-16 units; spreadsheets hold 32,767
@@ -26,8 +26,8 @@ Row = dict[str, str]  # a document's cells, by column
 
 
 def prepare(material: Material) -> Row:
-    extract, metadata = material.extract, material.metadata
-    document = extract.document
+    extract, reference = material.extract, material.reference(material.extract.part)
+    document, metadata = extract.document, reference.details
     spans = [document.sentences[index].words for index in extract.chosen]
     sentences, phrases = material.quotations(PassageKind.SENTENCE, spans), material.spelled(phrases_passage)
     texts = [passage.texts[0] for passage in sentences]
@@ -43,15 +43,16 @@ def prepare(material: Material) -> Row:
         "summary_pages": " ".join(str(page + 1) for page in pages),
         "route": document.layout.route,
         "warnings": " ".join([*document.warnings, *material.warnings]),
-        "creator": metadata.authors,
+        "creator": "; ".join(metadata.author_list),
         "date": metadata.date,
-        "source": metadata.source,
+        "source": reference.book or metadata.source,
         "parts": BETWEEN.join(_parts(extract)),
         "tags": "; ".join(tags_of(extract.marks)),
-        "notes": BETWEEN.join(notes_as_text(material)),
+        "notes": BETWEEN.join(material.notes_as_text()),
         "summary_labels": "; ".join(document.labels[page] or "?" for page in pages if any(document.labels)),
         "text_source": "machine-read" if material.machine_read else "text layer" * (document.layout.route == "text"),
         "doubtful_words": " ".join(doubtful_words([*material.byline, *phrases, *sentences])),
+        "type": reference.type.value,
     }
 
 

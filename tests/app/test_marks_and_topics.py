@@ -9,7 +9,7 @@ from docsum_gui.core.annotations import tags_of
 from docsum_gui.core.document import Edits
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.marks import Verdict
-from docsum_gui.core.metadata import Metadata, citation, name_of, printed_metadata
+from docsum_gui.core.metadata import Metadata, name_of, printed_metadata
 
 
 def test_notes_tags_and_details_have_undo_and_survive_a_restart(harness, article, printed):
@@ -28,7 +28,7 @@ def test_notes_tags_and_details_have_undo_and_survive_a_restart(harness, article
     assert [note.text for note in again.notes] == ["Of the whole", "Check this"]
     assert np.array_equal(again.notes[1].span, span) and (span[0], span[-1]) == (first, last)
     assert tags_of(again.marks) == ("1931", "tax")
-    assert again.citation(span).startswith(f"Ada Byron (1843), {shown.title}, pp. ")
+    assert again.reference(span).details[:3] == (shown.title, "Ada Byron", again.metadata.date)
 
 
 def test_authors_are_told_apart_however_they_are_written():
@@ -39,10 +39,6 @@ def test_authors_are_told_apart_however_they_are_written():
         "Sam Lee, Jr. & Al Fox",
     )
     assert [len(Metadata(authors=authors).author_list) for authors in lists] == [3, 2, 1, 2]
-    assert citation(Metadata("Notes", lists[0], "1843", "Memoirs"), "a.pdf", "p. 7") == (
-        "A. Byron et al. (1843), Notes, Memoirs, p. 7"
-    )
-    assert citation(Metadata(), "a.pdf", "p. 7") == "a.pdf, p. 7"
 
 
 def test_a_topic_turns_the_summary_and_back(harness, article):

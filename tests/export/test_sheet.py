@@ -78,10 +78,17 @@ def test_paper_and_figures_follow_the_options(of_text, tmp_path):
     assert "FIGURES" not in page.get_text()
 
 
-def test_six_sentences_fit_two_pages_even_with_a_long_abstract_and_many_headings(of_scan, tmp_path):
+def test_six_sentences_fit_one_page_even_with_a_long_abstract_and_many_headings(of_scan, tmp_path):
     document = of_scan.document
-    long = replace(document, abstract=document.sentences[:45], headings=document.headings * 30)
-    assert len(written([replace(of_scan, document=long)], tmp_path, paper="letter")) == 2
+    long = replace(document, abstract=document.sentences[:20], headings=document.headings * 30)
+    assert len(written([replace(of_scan, document=long)], tmp_path, paper="letter")) == 1
+
+
+def test_the_text_can_be_enlarged(of_text, tmp_path):
+    def size_of_a_heading(**options):
+        return written([of_text], tmp_path, **options)[0].search_for("KEY SENTENCES")[0].width
+
+    assert size_of_a_heading(text_size=200) == pytest.approx(2 * size_of_a_heading(), rel=0.15)
 
 
 def test_a_digest_has_a_bookmark_for_each_document(of_scan, of_text, printed, tmp_path):

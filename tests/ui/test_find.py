@@ -60,7 +60,7 @@ def test_near_matches_are_offered_apart_and_doubtful_words_are_pointed_out(reade
     reader.press("Ctrl+F3")
     assert (reader.window.search.count.text(), reader.selection.word) == ("1 of 1 near", wrong)
     reader.press("Esc", "C")
-    assert qapp.clipboard().text().endswith(" [Read by machine; check “Schottkv”]")
+    reader.until(lambda: qapp.clipboard().text().endswith("\n[Read by machine; check “Schottkv”]"))
     reader.until(lambda: reader.viewer.accessibleDescription().startswith("Schottkv "))
 
 

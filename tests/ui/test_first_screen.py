@@ -103,7 +103,7 @@ def test_the_window_and_its_dialogs_fit_a_small_screen_with_the_find_field_in_si
     for widget in (reader.window.search.field, reader.window.tools.export):
         assert widget.visibleRegion().boundingRect() == widget.rect()
     do = reader.window.do
-    for command in (do.retrain, do.models, do.details, do.keys):
+    for command in (do.export, do.retrain, do.models, do.details, do.keys):
         command.trigger()
         dialog = reader.dialog(QDialog)
         dialog.resize(*SMALL_SCREEN)

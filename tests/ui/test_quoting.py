@@ -40,7 +40,9 @@ def test_a_quotation_is_cited_by_the_corrected_details_and_the_printed_page(read
     words = reader.session.document.sentences[0].words
     reader.drag(words[0], words[3])
     reader.press("C")
-    assert qapp.clipboard().text() == f"“{reader.session.text.quote(words[:4])}” — Ada Byron (1843), Notes, p. 135"
+    cited = f"“{reader.session.text.quote(words[:4])}” (Byron, 1843, p. 135)\n\nByron, A. (1843). Notes."
+    reader.until(lambda: qapp.clipboard().text() == cited)
+    assert "<p>Byron, A. (1843). Notes.</p>" in qapp.clipboard().mimeData().html()
     assert (page.field.text(), page.place.text()) == ("135", "(1 of 2)")
 
 

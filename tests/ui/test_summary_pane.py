@@ -138,4 +138,4 @@ def test_text_is_copied_and_spoken(reader, printed, printed_pdf):
     assert copied in [printed.truth.text_of(sentence) for sentence in printed.truth.sentences]
     assert reader.sheet.model().index(row, 0).data(Qt.ItemDataRole.DisplayRole).endswith(copied)
     reader.press("Ctrl+Shift+C")
-    assert len(QApplication.clipboard().text().split("\n\n")) == 6
+    reader.until(lambda: QApplication.clipboard().text().count(", n.d., p") == 6)

@@ -4,7 +4,7 @@ import pymupdf
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtPrintSupport import QPrintDialog
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QMessageBox
 
 from docsum_gui.app.events import State
@@ -115,12 +115,16 @@ def print_to(reader, path):
     dialog.done(QDialog.DialogCode.Accepted)
 
 
-def test_the_sheet_is_printed_but_never_over_the_document(reader, article, tmp_path):
+def test_the_sheet_is_printed_but_never_over_the_document(reader, article, tmp_path, monkeypatch):
     reader.open(article)
     print_to(reader, article)
     refusal = reader.dialog(QMessageBox)
     assert "one of the documents being read" in refusal.text()
     refusal.accept()
+    print_to(reader, tmp_path / "file.pdf")
+    reader.until(lambda: "Exported" in reader.window.status.currentMessage())
+    assert "KEY SENTENCES" in pymupdf.open(tmp_path / "file.pdf")[0].get_text()
+    monkeypatch.setattr(QPrinter, "outputFileName", lambda printer: "")  # so that the file stands in for paper
     print_to(reader, tmp_path / "paper.pdf")
     reader.until(lambda: "sent to the printer" in reader.window.status.currentMessage())
     with pymupdf.open(tmp_path / "paper.pdf") as paper:

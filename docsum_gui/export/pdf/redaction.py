@@ -265,7 +265,7 @@ def _part_strings(page: pymupdf.Page) -> None:
 
 
 class _LetterFilter(mupdf.PdfSanitizeFilterOptions2):
-    """Tells MuPDF which letters to drop. Its redaction would take all in a place, also those written over the hidden."""
+    """Tells MuPDF which letters to drop. Its redaction would also take those that are written over them."""
 
     def __init__(self, page: pymupdf.Page, hidden: Hidden) -> None:
         super().__init__()

@@ -1,6 +1,7 @@
 """Exports and printing, from the question to the message that they are done."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,6 +34,7 @@ class ExportChoice(NamedTuple):
     scope: Scope
     topic: str = ""
     passages: Sequence[tuple[Entry, int]] = ()  # of the folder's answer
+    only_notes: bool = False
 
 
 class Exporting(QObject):
@@ -43,9 +45,14 @@ class Exporting(QObject):
     ) -> None:
         super().__init__(status)
         self._application, self._selection, self._folder, self._status = application, selection, folder, status
-        connect({do.export: lambda: self._ask(many=False), do.export_folder: lambda: self._ask(many=True)})
-        connect({do.print: self._print})
-        selection.document_changed.connect(lambda: enable(selection.document, do.export, do.print))
+        connect({do.export: self._ask, do.export_folder: lambda: self._ask(many=True), do.print: self._print})
+
+        def update() -> None:
+            enable(selection.document, do.print)
+            enable(selection.document or do.export_folder.isEnabled(), do.export)
+
+        selection.document_changed.connect(update)
+        do.export_folder.enabledChanged.connect(update)
 
     def _offers(self) -> dict[str, Items]:
         """The sets of documents on offer, the widest last. Empty ones and repeats are left out."""
@@ -61,11 +68,12 @@ class Exporting(QObject):
             offers["All in the folder"] = queue.entries
         return {name: items for name, items in offers.items() if items}
 
-    def _ask(self, many: bool) -> None:
+    def _ask(self, many: bool = False) -> None:
+        """One dialog exports the open document and the folder's. With `many`, it starts with the folder's."""
         if self._is_busy():
             return
         offers, session = self._offers(), self._selection.session
-        offer = next(name for name in offers if (name != THIS) == many)
+        offer = next(name for name in offers if not many or name != THIS)
         answers = self._folder.queue.answers if self._folder.queue and ANSWER in offers else None
         passages = [(entry, sentence.row) for entry, sentence in answers.passages or ()] if answers else []
         topic = answers.question if answers else session.topic.text if session else ""
@@ -73,7 +81,7 @@ class Exporting(QObject):
 
         def proceed() -> None:
             listed = passages if dialog.topic and dialog.items is offers.get(ANSWER) else []
-            choice = ExportChoice(dialog.kind, dialog.items, dialog.scope, dialog.topic, listed)
+            choice = ExportChoice(dialog.kind, dialog.items, dialog.scope, dialog.topic, listed, dialog.only_notes)
             (self._choose_printer if dialog.to_printer else self._choose_path)(choice)
 
         dialog.accepted.connect(proceed)
@@ -94,7 +102,7 @@ class Exporting(QObject):
 
         def chosen(path: Path) -> None:
             remember(self._application, export_folder=str(path if into_folder else path.parent))
-            self._run(choice, path, "Exporting", lambda: self._status.tell(f"Exported to {path}", path))
+            self._export(choice, path)
 
         first = choice.items[0].source.paths[0]
         folder = recall(self._application, "export_folder", str(Path.home() if first == SAMPLE else first.parent))
@@ -116,13 +124,17 @@ class Exporting(QObject):
     def _choose_printer(self, choice: ExportChoice) -> None:
         from docsum_gui.ui.commands.printing import PrintJob  # late, since Qt then looks for printers
 
-        listed = [*choice.items, *(self._folder.queue.entries if self._folder.queue else ())]
-        inputs = [path for item in listed for path in item.source.paths]
-        job = PrintJob(self._application, self._status, self._name(choice), inputs)
-        password = choice.items[0].source.password  # which a copy keeps
-        job.ask(
-            lambda path: self._run(choice, path, "Printing", lambda: job.print(Source((path,), password)), quiet=True)
-        )
+        def write(path: Path, is_final: bool) -> None:
+            if is_final:
+                return self._export(choice, path)
+            return self._run(choice, path, "Printing", lambda: job.print(Source((path,), password)), quiet=True)
+
+        password = next(filter(None, (item.source.password for item in choice.items)), None)  # which the PDF keeps
+        job = PrintJob(self._application, self._status, self._name(choice))
+        job.ask(write)
+
+    def _export(self, choice: ExportChoice, path: Path) -> None:
+        self._run(choice, path, "Exporting", lambda: self._status.tell(f"Exported to {path}", path))
 
     def _run(
         self, choice: ExportChoice, path: Path, name: str, then: Callable[[], object], quiet: bool = False
@@ -140,8 +152,9 @@ class Exporting(QObject):
             self._status.end_task()
             complain(self._status.window(), str(error))
 
-        kind, items, scope, topic, passages = choice
+        kind, items, scope, topic, passages, only_notes = choice
         options, progress = options_of(self._application), self._status.show_progress
+        options = replace(options, notes=True, only_notes=True) if only_notes else options
         task = self._application.export(
             kind, items, path, options, done, failed, progress, scope=scope, about=topic, passages=passages
         )

@@ -1,6 +1,6 @@
 """Printing: the exported sheet is drawn by a worker, a page at a time, and handed to the printer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QRectF, Qt, QTemporaryDir
@@ -10,7 +10,6 @@ from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from docsum_gui.app.application import Application
 from docsum_gui.core.errors import DocsumError
 from docsum_gui.core.layout import Box, PageSize
-from docsum_gui.export.output import aside_notice, refuse_inputs, set_aside
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import Source
 from docsum_gui.ui.dialogs.messages import complain, present
@@ -23,9 +22,9 @@ PAPERS = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
 
 
 class PrintJob(QObject):
-    def __init__(self, application: Application, status: Status, name: str, inputs: Sequence[Path]) -> None:
+    def __init__(self, application: Application, status: Status, name: str) -> None:
         super().__init__(status)
-        self._application, self._status, self._inputs = application, status, inputs
+        self._application, self._status = application, status
         self._printer = QPrinter(QPrinter.PrinterMode.HighResolution)
         self._printer.setDocName(f"Summary of {name}")
         self._printer.setPageSize(QPageSize(PAPERS[application.settings.paper]))
@@ -34,22 +33,25 @@ class PrintJob(QObject):
         self._folder = QTemporaryDir()
         self._pages: list[Tile] = []
 
-    def ask(self, write_sheet: Callable[[Path], object]) -> None:
-        """Once the reader has chosen a printer, the caller writes the sheet and passes it to `print`."""
+    def ask(self, write: Callable[[Path, bool], object]) -> None:
+        """Once the reader has chosen a printer, the caller writes a PDF and passes it to `print`.
+
+        If the printer is a file, the PDF is final: unlike a print of it, that can be searched and keeps a password.
+        """
+
+        def chosen() -> None:
+            if file := self._printer.outputFileName():
+                self._finish()
+            write(Path(file or self._folder.filePath("sheet.pdf")), bool(file))
+
         dialog = QPrintDialog(self._printer, self._status.window())
         dialog.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
-        dialog.accepted.connect(lambda: write_sheet(Path(self._folder.filePath("sheet.pdf"))))
+        dialog.accepted.connect(chosen)
         dialog.rejected.connect(self._finish)
         present(dialog)
 
     def print(self, pdf: Source) -> None:
-        def begin(notice: str | None) -> None:
-            if notice:
-                self._application.background.report(notice)
-            self._application.background.run(measure, pdf, done=self._begin, failed=self._fail)
-
-        file = Path(self._printer.outputFileName())  # a printer can be a file, and a file one of the user's
-        self._application.background.on_thread(_make_way, file, self._inputs, done=begin, failed=self._fail)
+        self._application.background.run(measure, pdf, done=self._begin, failed=self._fail)
 
     def _begin(self, measured: tuple[OpenSource, tuple[PageSize, ...]]) -> None:
         self._edition, sizes = measured
@@ -57,9 +59,7 @@ class PrintJob(QObject):
         if self._painter.begin(self._printer):
             self._draw_next()
         else:
-            self._fail(
-                DocsumError(f"The summary cannot be printed: {self._printer.printerName() or 'the file'} refused it")
-            )
+            self._fail(DocsumError(f"The summary cannot be printed: {self._printer.printerName()} refused it"))
 
     def _draw_next(self) -> None:
         self._application.background.run(
@@ -89,8 +89,3 @@ class PrintJob(QObject):
             self._painter.end()
         self._folder.remove()
         self.deleteLater()
-
-
-def _make_way(file: Path, inputs: Sequence[Path]) -> str | None:
-    refuse_inputs(file, inputs)
-    return aside_notice(file, aside) if (aside := set_aside(file)) else None

@@ -1,21 +1,24 @@
 """Hands the selected words to the clipboard and the screen reader. All text comes from `core.quotation`."""
 
+import html
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QMimeData, QObject, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from docsum_gui.app.application import Application
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.core.document import Span
+from docsum_gui.core.metadata import Reference, locator
 from docsum_gui.core.quotation import QuotedWord, quotations
 from docsum_gui.core.words import GAP
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.sheet.passages import PassageKind, passage_of
 from docsum_gui.ui.commands.registry import Commands, connect, enable
 from docsum_gui.ui.controls import announce, counted
+from docsum_gui.ui.dialogs.export import options_of
 from docsum_gui.ui.dialogs.language import ask_language
 from docsum_gui.ui.dialogs.messages import confirm
 from docsum_gui.ui.images import to_image
@@ -33,7 +36,7 @@ class Quoting(QObject):
         self, application: Application, selection: Selection, pages: QWidget, status: Status, do: Commands
     ) -> None:
         super().__init__(status)
-        self._selection, self._pages = selection, pages
+        self._application, self._selection, self._pages = application, selection, pages
         self._status, self._do = status, do
         self._waiting: Callable[[], None] | None = None  # a copy that was asked for before the words were spelled
         self._speech = QTimer(self, singleShot=True, interval=SPEAK_MS)
@@ -61,7 +64,7 @@ class Quoting(QObject):
 
     def _copy_summary(self) -> None:
         assert self._session.document
-        self._copy([self._session.document.sentences[index].words for index in self._session.chosen])
+        self._copy([self._session.document.sentences[index].words for index in self._session.chosen], True)
 
     def _copy(self, spans: Sequence[Span], cited: bool = False) -> None:
         session = self._session
@@ -79,13 +82,22 @@ class Quoting(QObject):
             else:
                 self._status.tell("Nothing was copied: there are no legible words there.")
             return
-        text, note = "\n\n".join(quotation.text for quotation in quoted), caveat(session, words)
-        if cited:
-            text = f"“{text}” — {session.citation(spans[0])}" + f" [{note}]" * bool(note)
-        QGuiApplication.clipboard().setText(text)
-        self._status.tell(
-            f"Copied {counted(len(words), 'word')}{' with their citation' * cited}" + f". {note}" * bool(note)
-        )
+        note = caveat(session, words)
+
+        def copy(text: str, rich: str = "") -> None:
+            copied = QMimeData()
+            copied.setText(text)
+            if rich:
+                copied.setHtml(rich)
+            QGuiApplication.clipboard().setMimeData(copied)
+            count = counted(len(words), "word")
+            self._status.tell(f"Copied {count}{' with their citation' * cited}" + f". {note}" * bool(note))
+
+        if not (cited and document):
+            return copy("\n\n".join(quotation.text for quotation in quoted))
+        cites = [((session.reference(span), session.source.name), locator(document, span)) for span in spans]
+        texts, style = [quotation.text for quotation in quoted], options_of(self._application).style
+        self._application.background.on_thread(_cited, style, texts, cites, note, done=lambda both: copy(*both))
 
     def _copy_picture(self) -> None:
         def copy(pixels: Pixels) -> None:
@@ -120,6 +132,18 @@ class Quoting(QObject):
         enable(selection.document and len(selection.span), do.copy, do.copy_cited, do.copy_picture)
         enable(selection.session and selection.session.chosen, do.copy_summary)
         enable(selection.document and selection.document.layout.route == "image", do.tesseract)
+
+
+def _cited(
+    style: str, texts: Sequence[str], cites: Sequence[tuple[tuple[Reference, str], str]], note: str
+) -> tuple[str, str]:
+    """Quotations with their citations, and then the references: as plain text and as HTML. It runs on a thread."""
+    from docsum_gui.export.citations import Citations, plain
+
+    citations = Citations(style, [reference for reference, _ in cites])
+    paragraphs = [f"“{html.escape(text)}” {citations.cite(*cite)}" for text, cite in zip(texts, cites, strict=True)]
+    paragraphs += [*citations.listed(), *[f"[{html.escape(note)}]"] * bool(note)]
+    return "\n\n".join(map(plain, paragraphs)), "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
 
 
 def spoken(session: DocumentSession, spans: Sequence[Span], between: str = " ") -> str:

@@ -8,16 +8,17 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPlainTextEdit, Q
 from docsum_gui.app.mark_editor import MarkEditor
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.core.annotations import tags_of
+from docsum_gui.core.imprint import ReferenceType
 from docsum_gui.core.marks import Mark
 from docsum_gui.core.metadata import Metadata
-from docsum_gui.ui.controls import STRETCH, button, column, label, named, row
+from docsum_gui.ui.controls import STRETCH, button, choice, column, label, named, row
 from docsum_gui.ui.dialogs.messages import FORM_WIDTH, ask, present
 
 HINTS = {
     "Title": "",
     "Authors": "Divided by semicolons",
     "Date": "",
-    "Source": "The journal, book, court or archive",
+    "Source": "Journal, 24(2); or publisher; or Court, No. 12-3",
     "Tags": "Divided by commas",
 }
 
@@ -57,9 +58,13 @@ def ask_details(parent: QWidget, session: DocumentSession, focus: str) -> None:
 
     def save() -> None:
         *details, tags = (field.text() for field in fields.values())
-        session.edit.set_details(Metadata(*details), tags.split(","), shown)
+        chosen = list(ReferenceType)[kind.currentIndex()]
+        session.edit.set_details(Metadata(*details), tags.split(","), shown, chosen * (chosen != reference.type))
 
-    shown, form, fields = session.metadata, QFormLayout(), {}
+    reference, form, fields = session.reference(), QFormLayout(), {}
+    shown, kind = reference.details, choice("Type", [one.label for one in ReferenceType])
+    kind.setCurrentText(reference.type.label)
+    form.addRow(label("Type"), kind)
     for (name, hint), text in zip(HINTS.items(), [*shown, ", ".join(tags_of(session.marks))], strict=True):
         fields[name] = field = named(QLineEdit(text, placeholderText=hint), name)
         field.setCursorPosition(len(text) if name == "Tags" else 0)

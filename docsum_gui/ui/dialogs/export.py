@@ -2,36 +2,41 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QDialog, QFormLayout, QLayout, QLineEdit, QRadioButton, QWidget
 
 from docsum_gui.app.application import Application
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.session import DocumentSession
-from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, RIS, SEARCHABLE, SHEET, SPLIT, ExportKind
+from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, RIS, SEARCHABLE, SHEET, SPLIT, WORD, ExportKind
 from docsum_gui.export.request import Scope, page_range
-from docsum_gui.sheet.options import Options
-from docsum_gui.ui.controls import STRETCH, button, choice, column, label, named, plain_caption, row, smaller
+from docsum_gui.sheet.options import STYLES, TEXT_SIZES, Options
+from docsum_gui.ui.controls import STRETCH, button, choice, column, label, named, plain_caption, row
+from docsum_gui.ui.dialogs.messages import choose_files
 from docsum_gui.ui.preferences import recall, remember
 
 Items = Sequence[DocumentSession | Entry]
 
 KINDS = {
     SHEET: ("Summary &sheet", "A PDF. Several documents make one digest, with bookmarks."),
+    WORD: ("&Word", "Quotations with their citations, your notes, and a list of references."),
     HIGHLIGHTED: ("&Highlighted copy", "The pages, with highlights and notes that any PDF viewer shows."),
     MARKDOWN: ("&Markdown", "The key sentences with their page numbers, for your notes."),
     CSV: ("&Table", "A CSV file with a row for each document: a finding aid."),
-    RIS: ("&Citations", "A RIS file, which Zotero and EndNote import."),
+    RIS: ("Re&ferences", "A RIS file, which Zotero and EndNote import."),
     SEARCHABLE: ("Searcha&ble copy", "The scan as it is, with unseen text over its words."),
     SPLIT: ("Separate p&arts", "A PDF for each chapter or document in the file."),
 }
 PAPERS = {"A4": "a4", "Letter": "letter"}
+OTHER_STYLE = "From a CSL file…"
 PRINTABLE = (SHEET, HIGHLIGHTED)
+SIZE = (600, 370)  # which a screen of 1440 by 900 holds at 200%
 NAME_LETTERS = 36  # of a part or a topic, so that a long one does not widen the dialog
 
 
 class ExportDialog(QDialog):
-    """The choices of paper, figures, notes and Tesseract are kept, so they also hold for printing."""
+    """The choices are kept, so they also hold for printing and for copying citations."""
 
     def __init__(
         self, parent: QWidget, application: Application, offers: Mapping[str, Items], offer: str, topic: str = ""
@@ -42,36 +47,44 @@ class ExportDialog(QDialog):
         self.to_printer = False
         self._application, self._offers, self._topic = application, list(offers.values()), topic
         self._scopes: list[Scope | None] = []  # None for the pages that are typed
-        settings, kinds = application.settings, self._kinds()
+        options, kinds = options_of(application), self._kinds()
         names = [name if _session(items) else f"{name} ({len(items):,})" for name, items in offers.items()]
         self.documents, self.paper = choice("Documents", names), choice("Paper", list(PAPERS))
         self.documents.setCurrentIndex(list(offers).index(offer))
-        self.paper.setCurrentIndex(settings.paper == "letter")
+        self.paper.setCurrentIndex(options.paper == "letter")
         self.extent, self.pages = choice("Extent", []), named(QLineEdit(placeholderText="3-7"), "Pages")
         self.pages.setToolTip("By their places in the file")
         self.pages.setFixedWidth(72)
-        self.figures = _check_box("Include the main &figures", settings.figures)
-        self.notes = _check_box("Include my &notes, highlights and tags", options_of(application).notes)
+        self.contents = choice("Contents", ["Summaries", "Only my highlights and notes"])
+        self.contents.setCurrentIndex(recall(application, "export_only_notes", False))
+        self.citations = choice("Citations", [])
+        self._offer_styles(options.style)
+        self.text_size = choice("Text size", [f"{size}%" for size in TEXT_SIZES])
+        self.text_size.setCurrentText(f"{options.text_size}%")
+        self.figures = _check_box("Include the main fi&gures", options.figures)
+        self.notes = _check_box("Include my &notes, highlights and tags", options.notes)
         self.on_topic = _check_box(f"&Only what they say about “{plain_caption(_short(topic))}”", True)
-        self.read_text = _check_box("Have Tesseract &read the text of scans", settings.read_text)
-        form = QFormLayout(horizontalSpacing=14)
+        self.read_text = _check_box("Have Tesseract &read the text of scans", options.read_text)
+        self._form = form = QFormLayout(horizontalSpacing=14)
         form.addRow("&Documents", self.documents)
         form.addRow(caption := label("&Extent"), row(self.extent, self.pages))
-        form.addRow("&Paper", self.paper)
         caption.setBuddy(self.extent)
+        fields = {"&Contents": self.contents, "C&itations": self.citations, "&Paper": self.paper}
+        for name, field in (fields | {"Text si&ze": self.text_size}).items():
+            form.addRow(name, field)
+        self.explanation = label("", "faint")
         self.print = button("Print…", lambda: self._proceed(to_printer=True))
         self.proceed = button("Export…", self._proceed, "primary")
         self.proceed.setDefault(True)
         buttons = row(self.print, STRETCH, button("Cancel", self.reject), self.proceed)
-        choices = column(form, 2, self.figures, self.notes, self.on_topic, self.read_text, STRETCH)
-        layout = column(row(kinds, 18, choices), 10, buttons, margins=(22, 20, 22, 16))
-        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
-        self.setLayout(layout)
-        self.read_text.setVisible(application.has_tesseract)
+        choices = column(form, self.figures, self.notes, self.on_topic, self.read_text, STRETCH, spacing=6)
+        self.setLayout(column(row(kinds, 24, choices), self.explanation, STRETCH, buttons, margins=(22, 18, 22, 14)))
+        self.setMinimumSize(*SIZE)  # so that it stands still as its rows come and go
         self.kinds.idToggled.connect(self._follow_kind)
         self.documents.currentIndexChanged.connect(self._offer_scopes)
-        self.extent.currentIndexChanged.connect(self._enable)
-        self.pages.textChanged.connect(self._enable)
+        self.citations.activated.connect(self._choose_style)
+        for signal in (self.extent.currentIndexChanged, self.contents.currentIndexChanged, self.pages.textChanged):
+            signal.connect(self._enable)
         self._offer_scopes()
 
     @property
@@ -91,17 +104,40 @@ class ExportDialog(QDialog):
         """For documents that are not open. The open one is exported as it is on view."""
         return self._topic if self.on_topic.isChecked() and not self.on_topic.isHidden() else ""
 
+    @property
+    def only_notes(self) -> bool:
+        return self.kind is WORD and self.contents.currentIndex() == 1
+
     def _kinds(self) -> QLayout:
-        self.kinds, layout = QButtonGroup(self), column(spacing=1)
-        for place, (name, explanation) in enumerate(KINDS.values()):
-            option, note = QRadioButton(name), label(explanation, "faint")
-            option.setChecked(place == 0)
+        self.kinds, layout = QButtonGroup(self), column(spacing=9)
+        last = recall(self._application, "export_kind", "")
+        for place, (kind, (name, explanation)) in enumerate(KINDS.items()):
+            option = QRadioButton(name)
             option.setAccessibleDescription(explanation)
-            note.setFont(smaller(self.font()))
-            note.setContentsMargins(22, 0, 0, 8)
             self.kinds.addButton(option, place)
-            layout.addLayout(column(option, note, spacing=0))
+            option.setChecked(place == 0 or kind.name == last)
+            layout.addWidget(option)
+        layout.addStretch()
         return layout
+
+    def _offer_styles(self, chosen: str) -> None:
+        self.citations.clear()
+        for style, name in ({**STYLES, chosen: STYLES.get(chosen) or _short(Path(chosen).stem)}).items():
+            self.citations.addItem(name, style)
+        self.citations.addItem(OTHER_STYLE)
+        self.citations.setCurrentIndex(self.citations.findData(chosen))
+
+    def _choose_style(self) -> None:
+        """It is kept at once, since copied citations follow it too."""
+
+        def keep(style: str) -> None:
+            remember(self._application, citation_style=style)
+            self._offer_styles(style)
+
+        style = self.citations.currentData()
+        keep(style or options_of(self._application).style)
+        if not style:
+            choose_files(self, "Citation Style", "", "CSL styles (*.csl)", lambda paths: keep(str(paths[0])))
 
     def _offer_scopes(self) -> None:
         """The parts of the open document by name, beginning with the one on view."""
@@ -115,7 +151,7 @@ class ExportDialog(QDialog):
         self._scopes = [scope for _, scope in offers]
         self.extent.addItems([name for name, _ in offers])
         self.extent.setCurrentIndex(self._scopes.index(scope_on_view(session)) if session and parts else 0)
-        self.on_topic.setVisible(bool(self._topic) and not session)
+        self._enable()
 
     def _follow_kind(self) -> None:
         if self.kind is CSV:  # a table of verdicts is of most use with all of them
@@ -125,12 +161,18 @@ class ExportDialog(QDialog):
     def _enable(self) -> None:
         by_pages = self._scopes[self.extent.currentIndex()] is None if self.extent.count() else False
         ready = not by_pages or page_range(self.pages.text()) is not None
+        kind, has_topic = self.kind, bool(self._topic) and not _session(self.items)
         self.pages.setVisible(by_pages)
-        self.paper.setEnabled(self.kind is SHEET)
-        self.figures.setEnabled(self.kind in (SHEET, MARKDOWN))
-        self.notes.setEnabled(self.kind not in (SEARCHABLE, SPLIT))
-        self.read_text.setEnabled(self.kind is not SPLIT)
-        self.print.setEnabled(ready and self.kind in PRINTABLE)
+        self.explanation.setText(KINDS[kind][1])
+        self.contents.setItemText(0, "The answer" if self._topic else "Summaries")
+        rows = {self.contents: [WORD], self.citations: [WORD], self.paper: [SHEET, WORD], self.text_size: [SHEET]}
+        for field, kinds in rows.items():
+            self._form.setRowVisible(field, kind in kinds)
+        self.figures.setVisible(kind in (SHEET, MARKDOWN))
+        self.notes.setVisible(kind not in (SEARCHABLE, SPLIT) and not self.only_notes)
+        self.on_topic.setVisible(has_topic and not self.only_notes)
+        self.read_text.setVisible(kind is not SPLIT and self._application.has_tesseract)
+        self.print.setEnabled(ready and kind in PRINTABLE)
         self.proceed.setEnabled(ready)
 
     def _proceed(self, to_printer: bool = False) -> None:
@@ -140,13 +182,25 @@ class ExportDialog(QDialog):
             figures=self.figures.isChecked(),
             read_text=self.read_text.isChecked(),
         )
-        remember(self._application, export_notes=self.notes.isChecked())
+        remember(
+            self._application,
+            export_kind=self.kind.name,
+            export_notes=self.notes.isChecked(),
+            export_only_notes=bool(self.contents.currentIndex()),
+            export_text_size=TEXT_SIZES[self.text_size.currentIndex()],
+        )
         self.accept()
 
 
 def options_of(application: Application) -> Options:
-    """As the reader last chose them."""
-    return replace(application.settings.options, notes=recall(application, "export_notes", True))
+    """As the reader last chose them. A style whose file has gone gives way to the usual one."""
+    style, size = recall(application, "citation_style", ""), recall(application, "export_text_size", 0)
+    return replace(
+        application.settings.options,
+        notes=recall(application, "export_notes", True),
+        style=style if style in STYLES or Path(style).is_file() else Options.style,
+        text_size=size if size in TEXT_SIZES else Options.text_size,
+    )
 
 
 def scope_on_view(session: DocumentSession) -> Scope:
