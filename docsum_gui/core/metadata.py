@@ -131,7 +131,8 @@ def reference_of(document: Document, marks: Marks, transcript: Transcript | None
     if own.title == printed.title:
         return Reference(kind, whole, pages=pages)
     is_opinion = kind is ReferenceType.CASE and bool(printed.title) and own.title.startswith(printed.title)
-    if not (is_opinion or kind in (ReferenceType.BOOK, ReferenceType.THESIS)):  # a bundle
+    stands_alone = own.authors or imprint.type or not whole.title or kind is ReferenceType.CASE  # as in a bundle
+    if stands_alone and not is_opinion and kind not in (ReferenceType.BOOK, ReferenceType.THESIS):
         own = own._replace(source=own.source or given.get("source", ""))
         return Reference(imprint.type or _likely_type(alone), own, pages=pages)
     own = Metadata(own.title, own.authors or whole.authors, own.date or whole.date, own.source or whole.source)

@@ -22,7 +22,7 @@ from docsum_gui.sheet.options import STYLES
 from docsum_gui.sheet.passages import printable
 
 SHORT_TITLE = 6  # words that stand for a document with no author
-MOST_NAMES = 5  # words of a person's name
+MOST_MIDDLE_NAMES = 3  # of a person
 BODY = re.compile(
     r"(?i)\b(?:of|the|for|inc|ltd|co|company|corporation|university|institute|laborator\w+|cent(?:er|re)|office|"
     r"department|committee|commission|council|society|association|agency|bureau|group|board|court)\b"
@@ -126,7 +126,7 @@ def csl_item(reference: Reference, file_name: str) -> dict[str, Any]:
 def person(name: str) -> dict[str, str]:
     """The parts of a name, less its titles and degrees. That of a body stays whole."""
     parsed = nameparser.parse(name)
-    if BODY.search(name) or len(name.split()) > MOST_NAMES or not (parsed.family and parsed.given):
+    if BODY.search(name) or len(parsed.middle.split()) > MOST_MIDDLE_NAMES or not (parsed.family and parsed.given):
         return {"literal": uncapitalized(name) if " " in name else name}
     shouted = any(
         word[-3:].isalpha() and word[-3:].isupper() for word in (parsed.given, parsed.family) if len(word) > 2

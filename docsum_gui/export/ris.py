@@ -48,7 +48,7 @@ def prepare(material: Material) -> str:
         ("PY", reference.details.year),
         ("DA", "/".join(f"{part:02}" for part in date) if len(date) > 1 else printed_date),
         ("T2", item.get("container-title")),
-        ("PB", item.get("publisher") or item.get("authority")),
+        ("T2" if reference.type is ReferenceType.DOCUMENT else "PB", item.get("publisher") or item.get("authority")),
         ("VL", item.get("volume")),
         ("IS", item.get("issue")),
         ("SV" if reference.type is ReferenceType.CASE else "SN", item.get("number")),
