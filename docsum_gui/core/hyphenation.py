@@ -55,5 +55,5 @@ class Hyphenation:
 
 @cache
 def common_words() -> frozenset[str]:
-    """Words and compounds, each in its commoner form. `python -m workshop.count_words` rebuilds the list."""
+    """Words and compounds, each in its commoner form. `python -m workshop.fit_summarizer` rebuilds the list."""
     return frozenset(files("docsum_gui.models").joinpath("common-words.txt").read_text("utf-8").split())

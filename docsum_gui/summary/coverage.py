@@ -8,12 +8,18 @@ import numpy as np
 from docsum_gui.core.cues import Cue
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.words import Bools, Floats, Ints
+from docsum_gui.summary.curves import best_first
 from docsum_gui.summary.features.mentions import Mentions
 from docsum_gui.summary.features.statements import Statements
 from docsum_gui.summary.features.word_pairs import WordPairs
 from docsum_gui.summary.prose import Prose, ends_of, places_in
 
 AGAIN = 0.8  # a summary that has a pair has it once more with this times its chance of having it at all
+OF_ONE_PARAGRAPH = 2  # picks, or a third of them if that is more; a further one is lowered
+GUIDE = 4.0  # log odds for a sentence that makes a point of the abstract in full
+ROLE_SHARES = np.array([1.0, 2.0, 3.0])  # of six picks, those that tell the problem, what was done and what was found
+ROLE_COST = 0.7  # log odds, for each share that a role has had more than the least told one
+UNTOLD_COST = 3.0  # for the other roles, when the last of the six picks are needed for one that is untold
 STRETCHES = 7  # in a text; picks that are less than one apart count as near
 
 ESSENTIALS = HOLDING, ORDER, QUESTION, REQUEST = "the holding", "the order", "the question", "the request"
@@ -28,45 +34,80 @@ REASONING = 8  # sentences before an order, in which its ground is given
 class Breadth(NamedTuple):
     """How the picks of a genre are pushed apart. The weights were found by cross-validation, where pairs exist."""
 
-    picks: int  # that are chosen so; the rest follow as the last of them left them
+    picks: int  # that are chosen so; the rest follow by their scores
     wording: float  # times the log of the share of a sentence that is likely wording and still unsaid
     place: float = 0  # log odds for each earlier pick in the same stretch of the text
     subject: float = 0  # times the Dice overlap of terms with each earlier pick
+    paragraph: float = 0  # log odds, once its paragraph has had its picks
 
 
 BREADTHS = {
-    Genre.ARTICLE: Breadth(6, 0.3),
+    Genre.ARTICLE: Breadth(15, 0.3, 0.2, paragraph=8.0),
     Genre.JUDGMENT: Breadth(14, 5.0),
     Genre.REQUEST: Breadth(14, 2.0),
     Genre.RULES: Breadth(30, 0.5, 5.0, 10.0),  # no rule matters more than the next: each subject has its turn
-    Genre.CHAPTER: Breadth(14, 1.5, 0.15),
+    Genre.CHAPTER: Breadth(14, 1.5, 0.15, paragraph=1.0),
     Genre.SHORT: Breadth(8, 1.0),
 }
 
 
-def coverage_costs(
-    scores: Floats, pairs: WordPairs, chances: Floats, mentions: Mentions, heading: Ints, breadth: Breadth
-) -> dict[str, Floats]:
-    """What each sentence loses to the picks above it, in log odds. `heading` is the one that each is under.
+class Content(NamedTuple):
+    """What each sentence says and where, as far as the picks must differ in it."""
 
-    Costs only grow, so sorting by the lowered scores gives the order in which they were picked.
+    pairs: WordPairs
+    chances: Floats  # that each pair is in a summary
+    mentions: Mentions
+    heading: Ints  # that each sentence is under
+    points: Floats  # (points of the abstract, sentences): how well each makes each, from 0 to 1
+    roles: Floats  # (ROLES, sentences): the chance that each has each; empty but in an article
+
+
+def pick_in_turn(scores: Floats, content: Content, breadth: Breadth) -> tuple[Ints, dict[str, Floats]]:
+    """The order of the sentences, and the most that each lost to the picks above it, in log odds.
+
+    After `breadth.picks` the rest follow by their scores. Of those, only the ones that were passed over lose anything.
     """
+    pairs, chances, mentions, heading, points, roles = content
     count, unsaid, whole = len(scores), chances.copy(), pairs.log_share(chances)
-    (said, near, alike), waiting = np.zeros((3, count)), np.ones(count, bool)
+    costs, waiting = dict[str, Floats](), np.ones(count, bool)
+    near, alike, in_paragraph, lost = np.zeros((4, count))
+    unmade, guidance = np.ones(len(points)), points.max(axis=0, initial=0)
     is_divided = np.bincount(heading + 1)[heading + 1] < count / 3  # a heading over much of the text names no subject
-    for _ in range(min(breadth.picks, count)):
-        pick = int(np.where(waiting, scores - said - near - alike, -np.inf).argmax())
+    picks: list[int] = []
+    while len(picks) < min(breadth.picks, count):
+        pick = int(np.where(waiting, scores - lost, -np.inf).argmax())
         waiting[pick] = False
+        picks.append(pick)
         shared = pairs.shared_with(pick)
         unsaid[shared] *= AGAIN * unsaid[shared]
-        said[waiting] = breadth.wording * (whole - pairs.log_share(unsaid))[waiting]
-        if breadth.place:
-            nearness = np.maximum(1 - np.abs(np.arange(count) - pick) * STRETCHES / count, 0)
-            near[waiting] += breadth.place * np.maximum(nearness, is_divided & (heading == heading[pick]))[waiting]
+        nearness = np.maximum(1 - np.abs(np.arange(count) - pick) * STRETCHES / count, 0)
+        near += breadth.place * np.maximum(nearness, is_divided & (heading == heading[pick]))
+        in_paragraph += mentions.paragraph == mentions.paragraph[pick]
         if breadth.subject:
             shared_terms = mentions.by_sentence(np.isin(mentions.term, mentions.term[mentions.sentence == pick]))
-            alike[waiting] += breadth.subject * (2 * shared_terms / (mentions.size + mentions.size[pick]))[waiting]
-    return {"same terms": -alike, "said": -said, "near": -near}
+            alike += breadth.subject * 2 * shared_terms / (mentions.size + mentions.size[pick])
+        unmade *= 1 - points[:, pick] / np.maximum(points.max(axis=1), 1e-9)
+        now = {
+            "said": breadth.wording * (whole - pairs.log_share(unsaid)),
+            "near": near,
+            "same terms": alike,
+            "same paragraph": breadth.paragraph * (in_paragraph >= max(OF_ONE_PARAGRAPH, len(picks) // 3 + 1)),
+            "point made": GUIDE * (guidance - (points * unmade[:, None]).max(axis=0, initial=0)),
+            "role told": _role_costs(roles, picks),
+        }
+        lost = sum(now.values(), np.zeros(count))
+        costs = {name: np.maximum(costs.get(name, 0), cost * waiting) for name, cost in now.items()}
+    rest, counts = best_first(scores), ~waiting | (scores > scores[picks].min())
+    return np.append(picks, rest[waiting[rest]]), {name: -cost * counts for name, cost in costs.items()}
+
+
+def _role_costs(roles: Floats, picks: Sequence[int]) -> Floats:
+    if not len(roles):
+        return np.zeros(roles.shape[1])
+    told = roles[:, picks].sum(axis=1) / ROLE_SHARES
+    untold = roles[:, picks].max(axis=1) < 0.5
+    is_due = 0 < ROLE_SHARES.sum() - len(picks) <= untold.sum()
+    return (ROLE_COST * (told - told.min()) + UNTOLD_COST * is_due * ~untold) @ roles
 
 
 class Essential(NamedTuple):

@@ -9,15 +9,20 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from docsum_gui.core.errors import ExportError, InvalidModel
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.layout import Route
-from docsum_gui.summary.curves import NO_CURVES, Curves
+from docsum_gui.core.network import sigmoid
+from docsum_gui.core.words import Floats
+from docsum_gui.summary.curves import NO_CURVES, Curves, Features
 
 FORMAT = 3
 KINDS = ("sections", "chen-bloomberg", "kupiec")
 DEFAULT_KIND = "sections"
 ROUTES: tuple[Route, ...] = ("text", "image")
+ROLES = ("problem", "done", "found")  # what a sentence of an article tells, in the order of an abstract
 MAX_FILE_BYTES = 4 << 20  # some twenty times a trained model
 # No pairs were to be had for these genres, so each shares the curves of the one that is most like it.
 LEARNED_AS = {Genre.REQUEST: Genre.JUDGMENT, Genre.RULES: Genre.CHAPTER, Genre.SHORT: Genre.CHAPTER}
@@ -33,12 +38,21 @@ class Parameters:
     terms: Curves = NO_CURVES  # sections only: is a term in the summary?
     pairs: Curves = NO_CURVES  # and is a pair of words?
     genres: Mapping[Genre, "Parameters"] = field(default_factory=dict)  # these replace the rest for their genre
+    roles: tuple[Curves, ...] = ()  # one for each of ROLES, or none: has a sentence of an article that role?
+
+    def role_chances(self, features: Features) -> Floats:
+        """A row for each role, and a column for each sentence."""
+        count = len(next(iter(features.values())))
+        chances = sigmoid(np.reshape([role(features) for role in self.roles], (-1, count))) + 1e-9
+        return chances / chances.sum(axis=0)
 
     def of_genre(self, genre: Genre) -> "Parameters":
         return self.genres.get(learned_as(genre), self)
 
     def to_json(self) -> dict[str, Any]:
         stored = {"sentences": self.sentences.to_json(), "terms": self.terms.to_json(), "pairs": self.pairs.to_json()}
+        if self.roles:
+            stored["roles"] = {name: role.to_json() for name, role in zip(ROLES, self.roles, strict=True)}
         if self.genres:
             stored["genres"] = {genre.value: parameters.to_json() for genre, parameters in self.genres.items()}
         return stored
@@ -128,6 +142,9 @@ def _parameters(route: Route, stored: Any, version: int) -> Parameters:
     genres = stored.get("genres", {}) if version > 1 else {}
     if not (isinstance(genres, dict) and all(genre in list(Genre) for genre in genres)):
         raise ValueError(f"its genres must be among {', '.join(Genre)}")
+    if not isinstance(roles := stored.get("roles", {}), dict):
+        raise ValueError(f"its roles must be {', '.join(ROLES)}")
+    parameters = replace(parameters, roles=tuple(Curves.from_json(roles.get(name)) for name in ROLES if roles))
     return replace(parameters, genres={Genre(genre): _curves(route, own, version) for genre, own in genres.items()})
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.summary.coverage import ESSENTIALS
+from docsum_gui.summary.coverage import HOLDING, ORDER, QUESTION, REQUEST
 from docsum_gui.summary.features.published import FIRST_PARAGRAPHS, PLACES
 from docsum_gui.summary.scoring import Scores
 
@@ -66,6 +66,23 @@ def _handicap(text: str, name: str) -> Factor:
 
 def _bonus(text: str, name: str) -> Factor:
     return Factor((name,), lambda facts: text * bool(facts.scores.parts[name][facts.sentence] > 0.2), "essentials")
+
+
+def _essential(name: str, feature: str, text: str) -> Factor:
+    """A model may lower the wording of an order, which syllabuses put otherwise. That is one reason with its lift."""
+
+    def describe(facts: Facts) -> str:
+        parts, sentence = facts.scores.parts, facts.sentence
+        if name in parts and parts[name][sentence] > 0:
+            return f"It is taken to state {name}"
+        if not facts.value(feature) or feature not in parts:
+            return ""
+        if parts[feature][sentence] > parts[feature].mean():
+            return text
+        is_lifted = any(parts[other][sentence] > 0 for other in (HOLDING, ORDER, QUESTION) if other in parts)
+        return f"Another sentence is taken to state {name}" * (name in parts and not is_lifted)
+
+    return Factor((feature, name), describe, "legal words")
 
 
 def _location(facts: Facts) -> str:
@@ -174,9 +191,9 @@ FACTORS: dict[str, tuple[Factor, ...]] = {
         _either("form", "It holds many names", "It holds few names or none", "names"),
         _either("form", "It has many commas", "It has few commas or none", "commas"),
         _either("form", "Its words are long", "Its words are short", "width of words"),
-        _either("legal words", "It states a conclusion (“we hold”, “we conclude”)", "", "holds"),
-        _either("legal words", "It disposes of a case (“we reverse”, “the appeal is allowed”)", "", "orders"),
-        _either("legal words", "It puts a question (“whether”)", "", "asks"),
+        _essential(HOLDING, "holds", "It states a conclusion (“we hold”, “we conclude”)"),
+        _essential(ORDER, "orders", "It disposes of a case (“we reverse”, “the appeal is allowed”)"),
+        _essential(QUESTION, "asks", "It puts a question (“whether”)"),
         _either("legal words", "It tells what a court held or did", "", "recounts"),
         _either("legal words", "It reports an argument", "", "argues"),
         _either("legal words", "A conclusion or an order stands near it", "", "decisions nearby"),
@@ -214,8 +231,16 @@ FACTORS: dict[str, tuple[Factor, ...]] = {
         _handicap("Part of it is covered or left out, or it has lost its start or its end", "gaps"),
         _handicap("It is a bare citation, a string of notation or a few words", "says nothing"),
         _handicap("It is a pleasantry or a closing formula", "pleasantry"),
+        _handicap("Two better sentences come from its paragraph", "same paragraph"),
+        _handicap("A better sentence makes the same point of the abstract", "point made"),
+        _handicap("Better sentences tell the same side of it: the problem, the work or the findings", "role told"),
+        _handicap("It is full of notation", "notation"),
+        _handicap("It points to a figure, a table or a section", "signpost"),
+        _handicap("It belongs to an example or a calculation", "example"),
+        _handicap("It seems to be another court speaking", "quoted"),
+        _bonus("It makes a point of the abstract", "abstract"),
         _bonus("It is at the head of a short item or of a clause", "leads"),
-        *(_bonus(f"It is taken to state {name}", name) for name in ESSENTIALS),
+        _bonus(f"It is taken to state {REQUEST}", REQUEST),
     ),
 }
 # fmt: on

@@ -7,9 +7,26 @@ import numpy as np
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.network import sigmoid
 from docsum_gui.core.words import Bools, Floats, Ints, Opening
-from docsum_gui.summary.coverage import BREADTHS, Essential, coverage_costs, essential_bonuses, essentials_of
+from docsum_gui.summary.coverage import (
+    BREADTHS,
+    GUIDE,
+    Content,
+    Essential,
+    essential_bonuses,
+    essentials_of,
+    pick_in_turn,
+)
 from docsum_gui.summary.curves import Features, best_first
-from docsum_gui.summary.features.flaws import gap_costs, is_pleasantry, log_wholeness, says_nothing, unfinished_costs
+from docsum_gui.summary.features.abstract import abstract_points
+from docsum_gui.summary.features.flaws import (
+    digression_costs,
+    gap_costs,
+    is_pleasantry,
+    log_wholeness,
+    quoted_costs,
+    says_nothing,
+    unfinished_costs,
+)
 from docsum_gui.summary.features.mentions import Mentions
 from docsum_gui.summary.features.outline import Outline, place_features
 from docsum_gui.summary.features.recurrence import WordRuns, centrality_features, recurrence_features, topic_features
@@ -23,7 +40,7 @@ from docsum_gui.summary.phrases import subject_terms
 from docsum_gui.summary.prose import Prose
 
 # A match with a summary does not show how a pick reads among the others, so these are set and not learned.
-LEANING_COST = 0.5  # log odds
+LEANING_COST = 1.2  # log odds
 LEAD_BONUS = 1.5  # log odds for the first sentence of a short item or of a clause
 BARRED_COST = 30.0  # log odds; more than any sentence can make up
 FRAGMENT = 5.0  # log odds of the cost of gaps: a lost start, or a third of the sentence
@@ -69,6 +86,7 @@ class SectionsEvidence:
     mentions: Mentions
     pairs: WordPairs
     heading: Ints  # that each sentence is under
+    points: Floats  # how well each sentence makes each point of the abstract
     genre: Genre
     detected: Genre
     essentials: tuple[Essential, ...] = ()
@@ -87,13 +105,16 @@ class SectionsEvidence:
         chances = sigmoid(own.pairs(self.pairs.features(term_odds, learned)))
         wording = self.pairs.log_share(chances)
         parts |= self.rules | {"likely wording": breadth.wording * wording}
-        merit = learned + _total(self.rules) + parts["likely wording"]
+        parts["abstract"] = GUIDE * self.points.max(axis=0, initial=0)
+        merit = _total(parts)
         bonuses = essential_bonuses(self.essentials, merit, _total({bar: self.rules[bar] for bar in BARS}) == 0)
         lift = sum(bonuses.values(), np.zeros(len(merit)))
         repeats = -np.interp(self.mentions.outdone(best_first(merit + lift)), *REPEAT_COST)
-        costs = coverage_costs(merit + lift + repeats, self.pairs, chances, self.mentions, self.heading, breadth)
+        roles = parameters.role_chances(features) if self.genre is Genre.ARTICLE else np.zeros((0, len(merit)))
+        content = Content(self.pairs, chances, self.mentions, self.heading, self.points, roles)
+        order, costs = pick_in_turn(merit + lift + repeats * (lift == 0), content, breadth)
         costs = {name: cost * (lift == 0) for name, cost in (costs | {"repeats": repeats}).items()}
-        order = best_first(merit + lift + _total(costs))
+        order = order[best_first(np.where(lift > 0, merit + lift, -np.inf)[order])]  # the essentials keep their order
         return Scores(features | {"likely wording": wording}, parts | bonuses | costs, order, self.genre, self.detected)
 
     def _features(self, term_odds: Floats) -> Features:
@@ -132,11 +153,13 @@ def sections_evidence(prose: Prose, stop: Bools, genre: Genre | None = None) -> 
         "says nothing": -BARRED_COST * says_nothing(prose, statements),
         "pleasantry": -BARRED_COST * is_pleasantry(prose, statements, genre),
         "unfinished": -unfinished_costs(prose),
+        "quoted": -quoted_costs(prose, statements, genre),
+        **{name: -cost for name, cost in digression_costs(prose, genre).items()},
         "leads": LEAD_BONUS * _leads(prose, genre),
     }
     terms, pairs = term_features(prose, outline, mentions, sentences), WordPairs.of(prose, runs, mentions)
     return SectionsEvidence(
-        *(_compact(sentences), _compact(terms), mentions, pairs, prose.heading),
+        *(_compact(sentences), _compact(terms), mentions, pairs, prose.heading, abstract_points(prose, mentions)),
         *(genre, detected, essentials_of(prose, statements, genre), rules),
     )
 

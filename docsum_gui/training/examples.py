@@ -14,7 +14,7 @@ from docsum_gui.core.document import Document
 from docsum_gui.core.errors import TrainingError
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.layout import Route
-from docsum_gui.core.words import NO_TERM, Bools, Floats
+from docsum_gui.core.words import NO_TERM, Bools, Floats, Ints
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.formats.plain import read_text
 from docsum_gui.pages.text.spelling import spell
@@ -24,7 +24,15 @@ from docsum_gui.summary.models import KINDS
 from docsum_gui.summary.prose import Prose, flattened
 from docsum_gui.summary.scoring import Evidence, SectionsEvidence, gather_evidence
 from docsum_gui.summary.stopwords import find_stop_terms
-from docsum_gui.training.alignment import Match, MatchKind, align, content_stem, summary_sentences
+from docsum_gui.training.alignment import (
+    Match,
+    MatchKind,
+    align,
+    content_of,
+    content_stem,
+    roles_in_abstract,
+    summary_sentences,
+)
 from docsum_gui.training.labels import read_labels
 from docsum_gui.training.pairs import Pair
 from docsum_gui.training.rouge import Tokens
@@ -64,6 +72,7 @@ class Example:
     is_marked: bool = False  # by a reader, and not matched with a written summary
     left: tuple[int, ...] = ()  # matched sentences that the reader did not choose, but only let stand
     rejected: tuple[int, ...] = ()
+    roles: Ints | None = None  # of the sentence of the written summary that is most like each
 
     @property
     def is_scan(self) -> bool:
@@ -98,17 +107,18 @@ def make_examples(pair: Pair, analysis: Analysis) -> list[Example]:
 def aligned_example(pair: Pair, document: Document, texts: Sequence[str]) -> Example:
     """Align the pair's summary with a document whose words have those texts."""
     written = read_text(pair.label)
-    if not (summary := summary_sentences(written)):
+    if not (told := summary_sentences(written)):
         raise TrainingError(f"{pair.label.name} holds no sentence")
     prose, wholes = Prose.of(document), mended(texts, document.words.continues)
+    summary = list(map(content_of, told))
     stems, used = list(map(content_stem, wholes)), frozenset().union(*summary)
     contents = [frozenset(stems[row] for row in s.words.tolist() if stems[row]) for s in document.sentences]
     body, wanted = [wholes[row] for row in prose.rows.tolist()], [word for word in written.split() if _token(word)]
     tokens = Tokens.of(list(map(_token, body)), prose.length, list(map(_token, wanted)))
     in_summary = np.array([stems[row] in used for row in prose.rows.tolist()])
-    return Example(
-        pair.group, _fingerprint(document), *align(summary, contents), tokens, _views(prose, in_summary, tokens)
-    )
+    matches, overlaps = align(summary, contents)
+    views, roles = _views(prose, in_summary, tokens), roles_in_abstract(told)[overlaps.argmax(axis=0)]
+    return Example(pair.group, _fingerprint(document), matches, overlaps.max(axis=0), tokens, views, roles=roles)
 
 
 def marked_example(

@@ -11,7 +11,8 @@ from docsum_gui.core.genre import Genre
 from docsum_gui.core.layout import Route
 from docsum_gui.core.words import Bools, Floats
 from docsum_gui.summary.curves import NO_CURVES, Curves, Features
-from docsum_gui.summary.models import ROUTES, Model, Parameters, learned_as
+from docsum_gui.summary.models import ROLES, ROUTES, Model, Parameters, learned_as
+from docsum_gui.training.alignment import INCOMPLETE_MATCH
 from docsum_gui.training.dataset import Dataset
 from docsum_gui.training.examples import Example
 from docsum_gui.training.regression import (
@@ -35,6 +36,12 @@ REJECTION = 1.0  # log odds by which a rejected sentence should stay clear of th
 STIFFNESS = 3.0  # times the square root of the credit
 TERM_STIFFNESS = 20.0
 GENRE_STIFFNESS = 300.0  # of a genre's curves, against those of all genres together
+ROLE_FEATURES = (
+    *("position", "sections before", "sections after", "place in section", "before in paragraph", "ends introduction"),
+    *("methods", "results", "discussion", "conclusion", "speaks of itself", "announces", "presents", "claims"),
+    *("suggests", "significant", "sums up", "names results", "past tense", "numbers", "cites", "supposes"),
+    *("points to a figure", "opens with we", "first mentions", "like opening", "like close"),
+)
 UNTRAINED = Parameters(NO_CURVES)
 
 
@@ -76,7 +83,7 @@ def fit(examples: Sequence[Example], kind: str, route: Route) -> Parameters:
         for genre, own in _by_genre(examples, route).items()
         if MIN_OF_GENRE <= len(own) <= len(examples) - MIN_OF_GENRE
     }
-    return replace(general, genres=genres)
+    return replace(general, genres=genres, roles=_fit_roles(_by_genre(examples, route)[Genre.ARTICLE], route))
 
 
 def adapt(examples: Sequence[Example], start: Model, route: Route) -> Parameters:
@@ -89,7 +96,7 @@ def adapt(examples: Sequence[Example], start: Model, route: Route) -> Parameters
 
     if start.kind != "sections":
         return moved(examples, parameters) if examples else parameters
-    plain = replace(parameters, genres={})
+    plain = replace(parameters, genres={}, roles=())
     genres = {
         genre: moved(own, parameters.genres.get(genre, plain)) for genre, own in _by_genre(examples, route).items()
     }
@@ -114,6 +121,19 @@ def _fit_sections(examples: Sequence[Example], route: Route, start: Parameters, 
     )
     pairs = _thinned_fit(of_pairs, [view.summary_pairs for view in views], start.pairs)
     return Parameters(sentences, terms, pairs)
+
+
+def _fit_roles(articles: Sequence[Example], route: Route) -> tuple[Curves, ...]:
+    """A sentence that is like one of the abstract has that one's role."""
+    rows, roles = [], []
+    for example in articles:
+        if example.roles is not None:
+            alike, features = example.overlap >= INCOMPLETE_MATCH, example.views[route].sections.sentences
+            rows.append({name: features[name][alike] for name in ROLE_FEATURES})
+            roles.append(example.roles[alike])
+    if len(rows) < MIN_OF_GENRE or not len(role := np.concatenate(roles)):
+        return ()
+    return tuple(fit_curves(stacked(rows), 1.0 * (role == own), TERM_STIFFNESS) for own in range(len(ROLES)))
 
 
 def _choices(examples: Sequence[Example], route: Route, features: Sequence[Features]) -> Choices:

@@ -139,3 +139,20 @@ def test_a_published_model_knows_no_genres_and_bars_nothing(judgment):
     summary = summarize(judgment, model=load_model("kupiec"))
     assert summary.genre is None
     assert not summary.ranking.barred.any()
+
+
+@on_both_routes
+@pytest.mark.parametrize("lead", ["In imposing sanctions, the district court stated: The suit is idle.", ""])
+def test_what_the_court_below_said_is_not_the_holding(written, filler, find, seen, lead):
+    below = "The Court concludes that the keeper may close the sluice whenever he likes."
+    ours = ["We read the statute otherwise.", "We see no reason for it.", "We turn to the lease.", "We doubt that."]
+    document = written(*argued(filler[:8]), f"{lead} {below}", *ours, ORDER)
+    summary = summarize(seen(document), length=3)
+    assert summary.order[0] in find(document, ORDER)
+    assert summary.rank_of(*find(document, below)) > 20
+
+
+def test_the_order_is_not_said_to_be_lowered_for_being_one(judgment, find):
+    reasons = summarize(judgment).explain(*find(judgment, ORDER))
+    assert reasons[0].text == "It is taken to state the order"
+    assert not [reason for reason in reasons if reason.text.startswith("It disposes")]

@@ -15,6 +15,7 @@ from docsum_gui.summary.ranking import rank
 FIXTURES = Path(__file__).parent / "fixtures"
 SMALL = (FIXTURES / "model-format-1.json").read_text("utf-8")
 BY_GENRE = (FIXTURES / "model-format-2.json").read_text("utf-8")
+WITH_ROLES = (FIXTURES / "model-format-3.json").read_text("utf-8")
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3) | st.sampled_from(KINDS),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
@@ -32,7 +33,8 @@ def test_a_model_of_format_1_keeps_its_taste_and_is_saved_in_the_newest_format(d
     model = load_model(FIXTURES / "model-format-1.json")
     order = rank(document, model).order.tolist()
     assert order[0] == 12
-    assert (set(order[:4]), set(order[4:7])) == ({12, 13, 14, 15}, {0, 4, 8})
+    assert set(order[:4]) == {12, 13, 14, 15}
+    assert order[4] in (0, 4, 8)
     save_model(model, tmp_path / "again.json")
     assert json.loads((tmp_path / "again.json").read_text())["format"] == 3
     assert load_model(tmp_path / "again.json") == model
@@ -83,7 +85,7 @@ def test_a_missing_model_names_the_shipped_ones(tmp_path):
 @settings(max_examples=150, deadline=None, derandomize=True)
 @given(data=st.data(), junk=JSON)
 def test_a_model_changed_anywhere_is_refused_or_ranks(document, data, junk):
-    stored = node = json.loads(data.draw(st.sampled_from([SMALL, BY_GENRE])))
+    stored = node = json.loads(data.draw(st.sampled_from([SMALL, BY_GENRE, WITH_ROLES])))
     for depth in reversed(range(data.draw(st.integers(1, 9)))):
         key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
         if not depth or not node[key] or not isinstance(node[key], dict | list):

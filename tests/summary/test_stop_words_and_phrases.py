@@ -10,6 +10,7 @@ from docsum_gui.pages.text.terms import spelled_columns
 from docsum_gui.summary.models import load_model
 from docsum_gui.summary.ranking import rank
 from docsum_gui.summary.stopwords import is_listed
+from docsum_gui.summary.summarize import summarize
 from docsum_gui.training.examples import hide_spellings
 
 MARSHES = (
@@ -91,3 +92,13 @@ def test_text_in_another_language_gets_stop_words_of_its_own(written, filler):
     stopped = {codecs.decode(text, "rot13") for text in np.array(document.words.text)[stop]}
     assert {"the", "of", "and", "was"} <= stopped
     assert not {"salt", "marsh"} & stopped
+
+
+@pytest.mark.parametrize("route", ["text", "image"])
+def test_a_key_phrase_names_a_subject(written, filler, route):
+    idle = "The weir holds the following result, since each tide quickly drains the pool and quickly drains the ditch."
+    document = written(*filler[:8], *[idle] * 6)
+    summary = summarize(hide_spellings(document) if route == "image" else document)
+    shown = [text for text, _ in texts(document, summary.keyphrases(Transcript.of_layer(document.words.text)))]
+    assert shown[0] == "salt marsh"
+    assert not [text for text in shown if "following" in text or "drains" in text]

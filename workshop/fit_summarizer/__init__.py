@@ -1,1 +1,1 @@
-"""Rebuilds the files in models/ that ranking needs and `docsum train` does not write."""
+"""Rebuilds the files in models/ that ranking needs."""

@@ -14,6 +14,9 @@ from docsum_gui.summary.prose import Prose, flattened, places_in
 GAP_COST = ((0.0, 0.15, 0.5), (0.0, 0.7, 8.0))  # shares of a sentence that are left out, and their costs
 LOST_START_COST, LOST_END_COST = 6.0, 3.0
 COLON_COST, QUESTION_COST = 2.0, 1.0
+NOTATION_COST = ((0.03, 0.2), (0.0, 3.0))  # shares of a sentence that are signs and lone letters, and their costs
+SUMS_COST = ((0.25, 0.4), (0.0, 1.5))  # shares that are numbers, as in a worked calculation
+SIGNPOST_COST, EXAMPLE_COST, QUOTED_COST = 1.2, 1.0, 5.0
 SURE = 0.9  # the chance of a word's opening or ending, above which it is believed
 FORMULA_WIDTH = 50  # x-heights for which a displayed formula counts: most of a line
 MIN_PLAIN_WORDS, MIN_PLAIN_SHARE = 3, 0.25  # in small letters, for a sentence to say something
@@ -48,6 +51,36 @@ def unfinished_costs(prose: Prose) -> Floats:
     last = np.diff(prose.sentence, append=-1) != 0
     costs = COLON_COST * (prose.ending == Ending.COLON) + QUESTION_COST * (prose.ending == Ending.QUESTION)
     return prose.by_sentence(last * costs)
+
+
+def digression_costs(prose: Prose, genre: Genre) -> dict[str, Floats]:
+    """For sentences that serve the exposition and tell nothing alone: notation, signposts, and steps of an example."""
+    rows, sentence = flattened([sentence.words for sentence in prose.document.sentences])
+    digit = prose.words.opening[rows].argmax(axis=1) == Opening.DIGIT
+    # "n = 30" and "P < 0.05" report something, unlike "let G = (V, T)".
+    signs = np.bincount(sentence, (prose.words.term[rows] == NO_TERM) & ~np.roll(digit, -1), prose.sentence_count)
+    letters = (prose.width < MIN_WIDTH)[prose.term] & ~prose.is_number[prose.term]
+    letters &= prose.has_cue(Cue.NONE, Cue.INITIAL)
+    notation = (signs + prose.by_sentence(letters) - 1) / (prose.length + signs + 1)
+
+    is_label = prose.has_cue(Cue.FIGURE, Cue.TABLE, *[Cue.STATUTE] * (genre is Genre.ARTICLE))  # "Section 3"
+    brackets = np.cumsum(prose.opening == Opening.BRACKET)
+    unbracketed = brackets == brackets[np.maximum(np.arange(len(brackets)) - 3, 0)]
+    points = prose.by_sentence(is_label & (unbracketed | (prose.place < 3)) & (prose.opening != Opening.BRACKET)) > 0
+
+    begins = prose.by_sentence(prose.has_cue(Cue.EXAMPLE) & (prose.place < 4)) > 0  # "Suppose", "For example"
+    last_begun = np.maximum.accumulate(np.where(begins, np.arange(len(begins)), -1))
+    follows = (last_begun >= 0) & (prose.paragraph[last_begun] == prose.paragraph)
+    headed = np.array([*(Cue.EXAMPLE in prose.words.cue[one.words] for one in prose.document.headings), False])
+    figures = prose.by_sentence(prose.is_number[prose.term]) / np.maximum(prose.length, 1)
+    example = EXAMPLE_COST * np.maximum(begins | headed[prose.heading], follows / 2) + np.interp(figures, *SUMS_COST)
+    costs = {"notation": np.interp(notation, *NOTATION_COST), "signpost": SIGNPOST_COST * points, "example": example}
+    return {name: cost * (genre in (Genre.ARTICLE, Genre.CHAPTER)) for name, cost in costs.items()}
+
+
+def quoted_costs(prose: Prose, statements: Statements, genre: Genre) -> Floats:
+    """For what a judgment quotes from another court, which it may well reverse."""
+    return QUOTED_COST * statements.quoted * (genre is Genre.JUDGMENT)
 
 
 def says_nothing(prose: Prose, statements: Statements) -> Bools:

@@ -18,6 +18,8 @@ DISPOSED = (Cue.AFFIRMED, Cue.ALLOWED, Cue.GRANTED)
 MATTER = (Cue.APPEAL, Cue.JUDGMENT, Cue.MOTION, Cue.CASE)  # what a court disposes of
 ADVERBS = (Cue.THEREFORE, Cue.REASONS, Cue.HEREBY)
 LAST = 3  # sentences, in which whatever "is reversed" is the judgment
+MAX_QUOTED = 6  # sentences after the colon that brings in a quotation
+WE_VOICE = 0.04  # of the sentences say "we" in an opinion of several judges
 MAX_VERDICT = 4  # words, as in "Appeal dismissed with costs."
 
 
@@ -39,22 +41,25 @@ class Statements:
     requests: Bools  # the same, or "I am writing to ask", "we urge", "I would be grateful if you"
     bids: Bools  # "please send", "we would like you to", "I write to": a weaker sign of the same
     recounts: Bools  # what another court did
+    quoted: Bools  # in another court's own words
     argues: Bools  # what a party says
     cites_a_case: Bools  # "Miller v. Weir"
 
     @classmethod
     def of(cls, prose: Prose) -> Self:
         words = _Wording(prose)
-        decrees, votes, proposes, verdict = words.orders()
+        quoted = words.quotations()
+        decrees, votes, proposes, verdict = (one & ~quoted for one in words.orders())
         orders = decrees | votes | proposes | verdict
         petitions, requests, bids = words.requests()
         return cls(
             words.any_in(words.speaker),
-            *words.holdings(),
+            *(one & ~quoted for one in words.holdings()),
             *(orders, decrees, votes, proposes, verdict),
             *words.questions(),
             *(petitions, requests, bids),
             recounts=prose.holds(Cue.COURT) & prose.holds(Cue.HELD, Cue.FOUND, *DISPOSED) & ~orders,
+            quoted=quoted,
             argues=prose.holds(Cue.ARGUE),
             cites_a_case=words.any_in(words.versus),
         )
@@ -90,6 +95,19 @@ class _Wording:
 
     def before(self, words: Bools, within: int) -> Bools:
         return _reached(words, -np.arange(1, within + 1), self.prose.place)
+
+    def quotations(self) -> Bools:
+        """What follows "the district court stated:" in its paragraph or the next, and "the Court concludes" in an
+        opinion whose own voice is "we"."""
+        prose, cue, index = self.prose, self.prose.has_cue, np.arange(self.prose.sentence_count)
+        other_court = cue(Cue.COURT) & ~self.after(cue(Cue.THIS), 1) & (prose.opening == Opening.LOWER)
+        other_court |= cue(Cue.COURT) & self.after((prose.opening == Opening.CAPITAL) & cue(Cue.NONE), 1)
+        colon = (prose.ending == Ending.COLON) & self.after(other_court, 12) & ~self.after(self.speaker, 12)
+        last = np.maximum.accumulate(np.where(self.any_in(colon), index, -1))
+        paragraph = prose.paragraph[np.minimum(last + self.any_in(colon & (self.left == 0))[last], index[-1])]
+        follows = (last >= 0) & (index > last) & (index <= last + MAX_QUOTED) & (prose.paragraph == paragraph)
+        says_we = prose.holds(Cue.WE).mean() >= WE_VOICE > self.any_in(self.i).mean()
+        return follows & ~prose.holds(Cue.WE) | says_we & self.any_in(cue(Cue.HOLD) & self.by_court)
 
     def holdings(self) -> tuple[Bools, Bools]:
         prose, cue = self.prose, self.prose.has_cue

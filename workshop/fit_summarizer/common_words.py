@@ -1,11 +1,5 @@
-"""Rebuilds models/common-words.txt, which tells a compound's own hyphen from one that only breaks a word.
+"""Lists the common words, which tell a compound's own hyphen from one that only breaks a word."""
 
-    python -m workshop.count_words CORPUS
-
-CORPUS holds `pairs/` and `genres/`. Every tenth document is left out, and the rule is tried on those.
-"""
-
-import argparse
 import re
 import textwrap
 from collections import Counter
@@ -15,20 +9,16 @@ import pyphen
 
 from docsum_gui.core.hyphenation import COMPOUND, WORD, Hyphenation
 
-OUTPUT = Path(__file__).parent.parent / "models" / "common-words.txt"
 MIN_DOCUMENTS = 3  # a word in fewer is a name or a misprint
 HELD_OUT_EVERY = 10
 BROKEN_EVERY = 40  # words; about one line in four ends in a hyphen
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpus", type=Path)
-    corpus = parser.parse_args().corpus
-    paths = sorted(path for folder in ("pairs", "genres") for path in (corpus / folder).rglob("*.md"))
+def count_words(paths: list[Path], output: Path) -> None:
+    """Every tenth document is left out, and the rule is tried on those."""
     texts = [path.read_text("utf-8") for path in paths]
     words = common([text for number, text in enumerate(texts) if number % HELD_OUT_EVERY])
-    OUTPUT.write_text(textwrap.fill(" ".join(words), 120, break_on_hyphens=False) + "\n", "utf-8")
+    output.write_text(textwrap.fill(" ".join(words), 120, break_on_hyphens=False) + "\n", "utf-8")
     right, tried = Counter(), Counter()
     for text in texts[::HELD_OUT_EVERY]:
         for own, judged in trials(text.split()):
@@ -59,7 +49,3 @@ def trials(words: list[str]) -> list[tuple[bool, bool]]:
             breaks.append((bool(own), f"{head}-", tail))
     hyphenation = Hyphenation(words)
     return [(own, hyphenation.keeps_hyphen(head, tail)) for own, head, tail in breaks]
-
-
-if __name__ == "__main__":
-    main()
