@@ -53,6 +53,7 @@ COURT = re.compile(
 )
 CIRCUIT = re.compile(r"(?i)((?:for the )?(?:[a-z]+ ){1,2}(?:circuit|district of(?: [a-z]+){1,2}))[.,]?")
 DOCKET = re.compile(r"(?i)^(?:case |docket |g\.r\. )?nos?\.:? ?((?:[A-Z]{1,2} )?\d[\w:–-]*\d)(?!\w)")
+DECIDED = re.compile(rf"(?i)\b(?:decided|filed):? \w+\.? \d\d?, ({YEAR})")
 PATENT = re.compile(r"(?i)\bunited states patent\b|^U\.S\. Patent\b(?! doc)|\b(?:letters patent|patent specification)")
 PATENT_NUMBER = re.compile(r"(?:\W*\d\d\W+)?(?:Patent No\.:? )?(?:US )?(\d{1,2},\d{3},\d{3})(?: [AB]\d)?")
 THESIS = re.compile(r"(?i)^(?:an? |this )?(?:\w+ )?(?:thesis|dissertation)\b(?: (?:by|submitted|presented|has)\b|$)")
@@ -108,7 +109,8 @@ def read_imprint(title: str, lines: Sequence[str]) -> Imprint:
     if (court := first(COURT)) and (CASE_NAME.search(title) or first(DOCKET, whole=False)):
         circuit, docket = CIRCUIT.fullmatch([*lines, ""][lines.index(court[0]) + 1]), first(DOCKET, whole=False)
         names = [uncapitalized(one[1]) for one in (court, circuit) if one]
-        return Imprint(ReferenceType.CASE, ", ".join([*names, *([f"No. {docket[1]}"] if docket else [])]))
+        source, decided = ", ".join([*names, *([f"No. {docket[1]}"] if docket else [])]), first(DECIDED, whole=False)
+        return Imprint(ReferenceType.CASE, source, decided[1] if decided else "")
     if first(PATENT, whole=False):
         return Imprint(ReferenceType.PATENT, f"No. {match[1]}" if (match := first(PATENT_NUMBER)) else "")
     if first(THESIS, whole=False) or first(DEGREE, whole=False):
@@ -139,4 +141,4 @@ def uncapitalized(text: str) -> str:
             return match[0].lower()
         return match[0] if re.fullmatch(r"[IVX]{2,}\.?|[^AEIOUY]{2,}", match[0]) else match[0].capitalize()
 
-    return re.sub(r"[^\W\d_][\w'’]*\.?", word, text) if text.replace(" v. ", " ").isupper() else text
+    return re.sub(r"[^\W\d_][\w'’]*\.?", word, text) if re.sub(r" v\. |^In re ", " ", text).isupper() else text

@@ -80,6 +80,8 @@ def _printed(document: Document, transcript: Transcript | None) -> tuple[Metadat
     title, date = AROUND_A_TITLE.sub("", title), text(document.date).strip(f"()[],.; {FOOTNOTE_MARKS}")
     lines = [quote_line(document, rows, transcript) for rows in front_lines(document)] if transcript else []
     imprint, names = read_imprint(title, lines), Metadata(authors=authors).author_list
+    if not title and len(document.parts) > 1 and imprint.type is ReferenceType.CASE:
+        imprint = Imprint()  # it is that of one case among several
     if imprint.type is ReferenceType.PATENT:  # each inventor is followed by a town
         names = [name for piece in authors.split(";") for name in Metadata(authors=piece).author_list[:1]]
     date = date if re.search(r"\w", date) else imprint.year

@@ -78,7 +78,8 @@ def _spans(document: Document) -> list[Span]:
     """Those that are quoted as running words: sentences, abstracts, headings and titles."""
     abstracts = (sentence for part in document.parts for sentence in part.abstract)
     titles = [part.title for part in document.parts if part.title is not None]
-    return [*(each.words for each in (*document.sentences, *abstracts, *document.headings)), *titles]
+    sentences = (sentence.words for sentence in (*document.sentences, *abstracts))
+    return [*sentences, *(heading.words for heading in document.headings), *titles]
 
 
 def _words(document: Document, transcript: Transcript | None) -> list[str]:
