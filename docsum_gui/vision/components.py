@@ -1,5 +1,6 @@
 """The connected components of the ink: letters, clumps of letters, specks and pictures."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from docsum_gui.core.layout import project
 from docsum_gui.core.words import Floats, Ints
-from docsum_gui.pages.raster import Bitmap
+from docsum_gui.pages.raster import Bitmap, Pixels
 from docsum_gui.vision.clean.shade import INK_LEVEL, Shade, halved, memory_of
 from docsum_gui.vision.ink_loops import bound_moved, bound_runs, find_runs, label_runs, letter_size, paint_runs
 
@@ -41,14 +42,23 @@ class Components:
             bound_moved(self.runs, self.label, self.pixel, homography, is_changed.view(np.uint8), boxes)
         return boxes
 
+    def runs_of(self, component: int) -> Ints:
+        top, bottom = self.boxes[component, 1::2] / self.pixel
+        first, last = (bisect_left(self.runs[:, 0], row) for row in (top, bottom))
+        return self.runs[first:last].compress(self.label[first:last] == component, axis=0)
+
+    def mask(self, component: int) -> tuple[Pixels, int, int]:
+        """One component's own pixels, and the column and row of their corner."""
+        left, top, right, bottom = (round(side / self.pixel) for side in self.boxes[component].tolist())
+        paint_runs(self.runs_of(component), left, top, mask := np.zeros((bottom - top, right - left), np.uint8))
+        return mask, left, top
+
     def outline(self, component: int) -> Floats:
         """The (n, 2) corners of one component's outer outline."""
         if component not in self._outlines:
-            runs = self.runs.take(np.flatnonzero(self.label == component), axis=0)
-            left, top, right, bottom = np.rint(self.boxes[component] / self.pixel).astype(int).tolist()
-            paint_runs(runs, left, top, mask := np.zeros((bottom - top, right - left), np.uint8))
-            corners = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0][0][:, 0]
-            self._outlines[component] = (corners + np.array([left, top]) + 0.5) * self.pixel
+            mask, *corner = self.mask(component)
+            corners = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=corner)[0][0][:, 0]
+            self._outlines[component] = (corners + 0.5) * self.pixel
         return self._outlines[component]
 
 

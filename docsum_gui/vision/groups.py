@@ -28,5 +28,9 @@ def pick(boxes: Floats, chosen: Bools) -> Floats:
 
 def median(values: Floats, counts: Ints | None = None) -> float:
     """The median of values that each count so many times. It costs a fifth of NumPy's, which handles far more."""
-    ordered = np.sort(values if counts is None else np.repeat(values, counts))
-    return float(ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
+    if counts is None:
+        ordered = np.sort(values)
+        return float(ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
+    order = values.argsort()
+    passed = counts[order].cumsum()
+    return float(values[order[passed.searchsorted(passed[-1] // 2, "right")]])

@@ -11,7 +11,7 @@ import cython
 import numpy as np
 from cython import bint, cast, cfunc, double, inline, uchar, uint, ulonglong
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.libc.string import memcpy
+from cython.cimports.libc.string import memcpy, memset
 
 from docsum_gui.core.words import Bools, Floats, Ints
 
@@ -255,11 +255,22 @@ def count_grains(image: Bytes, packed: bint, step: Int, cell: Numbers, counts: c
                 eight &= eight - 1
 
 
+def find_hollows(runs: Runs, label: Indices, least: double) -> Ints:
+    """The runs that the next follows in the same component, with a gap of more than `least` between them."""
+    found = np.empty(len(runs), np.intp)
+    hollows: Int[::1] = found
+    count: Int = 0
+    for run in range(len(runs) - 1):
+        hollows[count] = run
+        count += (label[run] == label[run + 1]) & (runs[run + 1, 1] - runs[run, 2] > least)
+    return found[:count]
+
+
 def paint_runs(runs: Runs, left: Int, top: Int, mask: uchar[:, ::1]) -> None:
     """Set the runs' pixels in a mask whose corner is at (left, top)."""
     for run in range(len(runs)):
-        for x in range(runs[run, 1] - left, runs[run, 2] - left):
-            mask[runs[run, 0] - top, x] = 1
+        mask[runs[run, 0] - top, runs[run, 2] - 1 - left] = 1  # which checks its end
+        memset(cython.address(mask[runs[run, 0] - top, runs[run, 1] - left]), 1, max(runs[run, 2] - runs[run, 1], 0))
 
 
 def count_overlaps(probes: Table, boxes: Floats) -> Ints:

@@ -9,7 +9,7 @@ from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Words
 from docsum_gui.pages.raster import Raster
 from docsum_gui.vision.geometry.leaves import CutLeaf, cut_leaves
 from docsum_gui.vision.groups import median
-from docsum_gui.vision.lines.strip import BASELINE, ROWS, X_HEIGHT, X_LINE, Strip, rows
+from docsum_gui.vision.lines.strip import BASELINE, X_HEIGHT, X_LINE, Strip, rows
 from docsum_gui.vision.words.bars import blank_covered
 from docsum_gui.vision.words.classes import PAGE_LIKENESS, WordClasses, cut_word_images, merge
 from docsum_gui.vision.words.ends import CORE_ROWS, Ends, read_ends
@@ -18,7 +18,7 @@ from docsum_gui.vision.words.spaces import ColumnRuns, find_words
 from docsum_gui.vision.words.word_loops import mean_canvases, measure_ink, pair_halves
 
 LARGE_TYPE = 1.25  # times the usual size; the crumbs of a drawing line up as if they were larger type
-COVERED_HEIGHTS = (1.5, -0.4)  # x-heights above the baseline; a covered row is as tall as any word
+COVERED_ROWS = [[3], [26]]  # of the strip; a covered row is as tall as any word
 FEW_WORDS = 4  # a line with more is running text
 STRIKE_SLACK = 0.45  # x-heights from the middle of the small letters
 MAX_STRIKE_OVERHANG = 2  # x-heights beyond the ends of its line
@@ -81,7 +81,8 @@ def _segment_leaf(cut: CutLeaf, shapes: Shapes) -> tuple[LeafWords, WordStrip] |
     ends = read_ends(strip, runs, shapes.head, shapes.tail)
     if not len(kept := _on_lines_of_text(strip, runs, ends.spelled)):
         return None
-    runs, ends = runs.take(kept), ends.take(kept)
+    if len(kept) < len(runs):
+        runs, ends = runs.take(kept), ends.take(kept)
     ends.spelled[_lone_numbers(strip, runs)] = True
     runs, ends, covered = bars.among(runs, ends)
     hyphenated = ends.ending.argmax(axis=1) == Ending.HYPHEN
@@ -136,23 +137,30 @@ def _on_lines_of_text(strip: Strip, runs: ColumnRuns, spelled: Bools) -> Ints:
     return np.flatnonzero((share >= MIN_SPELLED) | (size < LARGE_TYPE))
 
 
-def _lone_numbers(strip: Strip, runs: ColumnRuns) -> Bools:
+def _lone_numbers(strip: Strip, runs: ColumnRuns) -> Ints:
     """The words that may be page numbers: alone on a line above or below the text. A bare "1" looks like no letter."""
-    line = strip.line[runs.start]
-    count, level = np.bincount(line)[line], strip.lines.curve[line, 0]
+    line, level = strip.line[runs.start], strip.lines.curve[:, 0]
+    count = np.bincount(line, minlength=len(level))
     body = level[count > FEW_WORDS]
-    outside = (level < body.min(initial=np.inf)) | (level > body.max(initial=0))
-    filled = measure_ink(strip.bits, runs.start, runs.stop)[1]
-    stands = (np.bitwise_count(filled & rows(X_LINE, BASELINE)) >= X_HEIGHT - 2) & (filled < 1 << BASELINE + 3)
-    return (count == 1) & outside & stands
+    is_lone = (count == 1) & ((level < body.min(initial=np.inf)) | (level > body.max(initial=0)))
+    lone = np.flatnonzero(is_lone[line])
+    filled = measure_ink(strip.bits, runs.start[lone], runs.stop[lone])[1]
+    return lone[(np.bitwise_count(filled & rows(X_LINE, BASELINE)) >= X_HEIGHT - 2) & (filled < 1 << BASELINE + 3)]
 
 
 def _words(
     strip: Strip, runs: ColumnRuns, ends: Ends, cut: CutLeaf, term: Ints, continues: Bools, covered: Bools
 ) -> Words:
-    line = strip.line[runs.start]
-    scale, (box, baseline) = cut.scale, word_boxes(strip, runs)
-    box[covered, 1::2] = baseline[covered, None] - np.outer(strip.x_height[line[covered]], COVERED_HEIGHTS)
+    line, scale = strip.line[runs.start], cut.scale
+    left, right, x_height = strip.x[runs.start], strip.x[runs.stop], strip.x_height[line]
+    baseline, (first, last) = (
+        strip.lines.baseline(line, (left + right) / 2),
+        measure_ink(strip.bits, runs.start, runs.stop)[2:],
+    )
+    edges = np.array([np.minimum(first, BASELINE - 1), last + 1])
+    edges[:, covered] = COVERED_ROWS
+    top, bottom = baseline + (edges - BASELINE) * (x_height / X_HEIGHT)
+    box = np.column_stack([left, top, right, bottom])
     if cut.leaf.curl:
         feet = np.column_stack([box[:, ::2].mean(axis=1), baseline])
         flat = cut.leaf.flattened(feet * scale)[:, 1] / scale
@@ -160,11 +168,11 @@ def _words(
         baseline = flat
     return Words(
         leaf=np.zeros(len(runs), np.int32),
-        line=np.cumsum(np.diff(line, prepend=line[0]) > 0, dtype=np.int32),
+        line=(np.bincount(line) > 0).cumsum(dtype=np.int32)[line] - 1,
         box=(box * scale).astype(np.float32),
         core=(np.column_stack([strip.x[ends.letters.start], strip.x[ends.letters.stop]]) * scale).astype(np.float32),
         baseline=(baseline * scale).astype(np.float32),
-        size=(strip.x_height[line] * scale).astype(np.float32),
+        size=(x_height * scale).astype(np.float32),
         bold=ends.bold,
         italic=ends.italic,
         opening=ends.opening,
@@ -174,17 +182,3 @@ def _words(
         continues=continues,
         covered=covered,
     )
-
-
-def word_boxes(strip: Strip, runs: ColumnRuns) -> tuple[Floats, Floats]:
-    """Each word's box and baseline, in the leaf's pixels."""
-    line = strip.line[runs.start]
-    left, right = strip.x[runs.start], strip.x[runs.stop]
-    baseline = strip.lines.baseline(line, (left + right) / 2)
-    filled = measure_ink(strip.bits, runs.start, runs.stop)[1]
-    # Ink at the strip's edge belongs to the next line, unless it joins ink further in.
-    filled &= np.where(filled & rows(2, 3), rows(0, ROWS), rows(3, ROWS))
-    top = np.bitwise_count((filled ^ (filled - 1)) >> 1).clip(max=BASELINE - 1)
-    bottom = np.maximum(np.frexp(filled)[1], top + 1)
-    y0, y1 = (baseline + (row.astype(int) - BASELINE) * strip.x_height[line] / X_HEIGHT for row in (top, bottom))
-    return np.column_stack([left, y0, right, y1]), baseline

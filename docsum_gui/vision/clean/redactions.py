@@ -102,16 +102,20 @@ def _shapes(grey: Pixels, paper: float, letter: float) -> tuple[list[Outline], l
     solid = _opened(dark, MIN_BAR[0] * letter, MIN_BAR[1] * letter)
     if not solid.any():
         return [], []
-    labels, stats = cv2.connectedComponentsWithStats(dark, connectivity=4)[1:3]
     heavy, found, panels = _opened(dark, HEAVY * letter, HEAVY * letter), [], []
-    for label in np.flatnonzero(np.bincount(labels[solid > 0])).tolist():
-        x, y, width, height = stats[label, :4].tolist()
+    labels = dark.copy()  # 2 in the shape that is looked at, and 3 in those before it
+    for core in cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0][::-1]:
+        seed = core[0, 0].tolist()
+        if labels[seed[1], seed[0]] != 1:
+            continue
+        x, y, width, height = cv2.floodFill(labels, None, seed, 2)[3]
         left, top = max(x - int(CONTEXT * letter), 0), max(y - int(CONTEXT * letter), 0)
         near = np.s_[top : y + height + int(CONTEXT * letter), left : x + width + int(CONTEXT * letter)]
-        shape = (labels[near] == label).view(np.uint8)
+        shape = (labels[near] == 2).view(np.uint8)
+        labels[near] += shape
         body = solid[near] & shape
         inside = grey[near][cv2.erode(body, _box(3, 3)) > 0]
-        if len(inside) and np.percentile(np.abs(inside - np.median(inside)), 70) > MAX_GRAIN * paper:
+        if len(inside) and np.ptp(inside) and np.percentile(np.abs(inside - np.median(inside)), 70) > MAX_GRAIN * paper:
             continue
         if _holds_white_type(shape, letter):
             outline = cv2.convexHull(cv2.findContours(shape, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0][0])
@@ -121,7 +125,11 @@ def _shapes(grey: Pixels, paper: float, letter: float) -> tuple[list[Outline], l
             heavy[near][shape > 0] = 0
             found.append((near, body, [outline + np.array([left, top], np.int32) for outline in outlines]))
     # What lies among other heavy ink is a piece of a picture or of a headline, and then so are its neighbours.
-    while amid := [place for place, (near, body, _) in enumerate(found) if heavy[near].sum() > MAX_HEAVY * body.sum()]:
+    while amid := [
+        place
+        for place, (near, body, _) in enumerate(found)
+        if np.count_nonzero(heavy[near]) > MAX_HEAVY * np.count_nonzero(body)
+    ]:
         for near, body, _ in map(found.pop, reversed(amid)):
             heavy[near] |= body
     return [outline for *_, outlines in found for outline in outlines], panels
@@ -134,9 +142,9 @@ def _is_plain_fill(shape: Pixels, body: Pixels, thin: Pixels, letter: float) -> 
     thick, edge = _opened(shape, MAX_STROKE * letter, MAX_STROKE * letter), int(letter)
     return bool(
         overhang.min() < MAX_OVERHANG * letter
-        and body.sum() > MIN_SOLID * thick.sum()
-        and thick[edge:-edge, edge:-edge].sum()
-        == thick.sum()  # the scanner's border and a book's fold run out of the area
+        and np.count_nonzero(body) > MIN_SOLID * np.count_nonzero(thick)
+        and np.count_nonzero(thick[edge:-edge, edge:-edge])
+        == np.count_nonzero(thick)  # the scanner's border and a book's fold run out of the area
         and thin[outer > inner].sum() <= MAX_DARK_SURROUND * np.count_nonzero(outer > inner)
     )
 
@@ -145,16 +153,20 @@ def _holds_white_type(shape: Pixels, letter: float) -> bool:
     """Whether white letters are cut out of it. A small code that names the ground of a redaction does not count."""
     filled = np.zeros_like(shape)
     cv2.drawContours(filled, cv2.findContours(shape, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, 1, cv2.FILLED)
+    if cv2.countNonZero(filled) == cv2.countNonZero(shape):
+        return False
     filled = _opened(filled, MIN_BAR[0] * letter, MIN_BAR[0] * letter)
     width, height, area = cv2.connectedComponentsWithStats(cv2.subtract(filled, shape))[2][1:, 2:].T
     glyphs = (height > 0.6 * letter) & (width > 0.3 * letter) & (width < 2 * height)
-    return bool(glyphs.sum() >= 3 and (np.median(height[glyphs]) > 1.6 * letter or area.sum() > 0.04 * filled.sum()))
+    return bool(
+        glyphs.sum() >= 3 and (np.median(height[glyphs]) > 1.6 * letter or area.sum() > 0.04 * np.count_nonzero(filled))
+    )
 
 
 def _is_panel(shape: Pixels, hull: Outline, letter: float) -> bool:
     """Whether a shape is a rectangle whose white is mostly letters in rows, unlike that of a photograph."""
     area = cv2.contourArea(hull)
-    if area < MIN_PANEL * np.prod(cv2.minAreaRect(hull)[1]) or shape.sum() < (1 - MAX_TYPE) * area:
+    if area < MIN_PANEL * np.prod(cv2.minAreaRect(hull)[1]) or np.count_nonzero(shape) < (1 - MAX_TYPE) * area:
         return False
     inside = cv2.erode(cv2.fillPoly(np.zeros_like(shape), [hull], 1), _box(3, 3))
     stats = cv2.connectedComponentsWithStats(cv2.subtract(inside, shape))[2][1:]
@@ -198,6 +210,8 @@ def _is_rectilinear(outline: Outline, letter: float) -> bool:
 
 
 def _paper(grey: Pixels | Bitmap) -> float:
+    if isinstance(grey, Bitmap):
+        return 255
     sample = np.sort(grey_sample(grey, GLANCE, GLANCE).ravel(), kind="stable")
     return float(sample[int(0.9 * len(sample))])
 

@@ -6,7 +6,7 @@ import numpy as np
 from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.vision.components import Components
 from docsum_gui.vision.geometry.deskew import lies_sideways
-from docsum_gui.vision.ink_loops import count_overlaps, paint_runs
+from docsum_gui.vision.ink_loops import count_overlaps, find_hollows
 
 # In letters
 MIN_INSIDE = (1.8, 0.9)  # along and across the line: room for a short word
@@ -41,23 +41,21 @@ def _hollow(components: Components, letter: float) -> Ints:
     """The components that have two parallel sides with white between them. Most pages pay only for this."""
     runs, label, unit = components.runs, components.label, letter / components.pixel
     along, across = (side * unit for side in MIN_INSIDE)
-    run = np.flatnonzero(label[1:] == label[:-1])
+    if len(run := find_hollows(runs, label, across)) <= across / 2:
+        return run[:0]
     gap = runs[run + 1, 1] - runs[run, 2]
-    run, gap = run[gap > across], gap[gap > across]
     keys, rows = np.unique(label[run].astype(int) << 16 | gap // SLACK, return_counts=True)
     found = np.unique(keys[rows > 0.5 * np.where((keys & 0xFFFF) * SLACK > along - SLACK, across, along)] >> 16)
     if not len(found):
         return found
     height = (components.boxes[found, 3] - components.boxes[found, 1]) / components.pixel
-    return found[np.bincount(label)[found] < MAX_RUNS * height]
+    return found[[len(components.runs_of(component)) for component in found] < MAX_RUNS * height]
 
 
 def _empty_boxes(components: Components, component: int, letter: float) -> list[Floats]:
     """The outlines round a component's holes, if those are mostly empty rectangles. The cells of a table hold words."""
     pixel, unit = components.pixel, letter / components.pixel
-    runs = components.runs.take(np.flatnonzero(components.label == component), axis=0)
-    left, top, right, bottom = np.rint(components.boxes[component] / pixel).astype(int).tolist()
-    paint_runs(runs, left, top, ink := np.zeros((bottom - top, right - left), np.uint8))
+    ink, left, top = components.mask(component)
     outlines, tree = cv2.findContours(ink, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     holes = [outline for outline, parent in zip(outlines, tree[0, :, 3], strict=True) if parent >= 0]
     holes = [hole for hole in holes if cv2.contourArea(hole) > MIN_INSIDE[0] * MIN_INSIDE[1] * unit**2]
@@ -78,6 +76,7 @@ def _empty_boxes(components: Components, component: int, letter: float) -> list[
     empty = square & ~filled
     if (square & filled).sum() > 1 or areas[empty].sum() < 2 * areas[~empty].sum():
         return []
+    runs = components.runs_of(component)
     reach = 2 * int(min(np.median(runs[:, 2] - runs[:, 1]), MAX_OUTLINE * unit)) - 1
     covered = cv2.dilate(np.append(0, empty).astype(np.uint8)[numbered], np.ones((max(reach, 1),) * 2, np.uint8))
     outlines = cv2.findContours(covered, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]

@@ -147,13 +147,16 @@ def fold(boxes: Floats, letter: float, width: float, axis: int) -> float | None:
 def is_upside_down(profiles: Profiles, boxes: Floats, letter: float) -> bool:
     """Periods and commas lie at the foot of a line. Failing those, there are more ascenders than descenders."""
     top, foot = profiles.edge(0.5, 1.15, 1), profiles.edge(-0.2, 0.3, -1)
-    tails = _descending_over_ascending(profiles, top[:, None], foot[:, None])
     # A period has a space above it and after it, and a crumb of a broken letter has not.
     upright, overturned = find_stops(boxes, letter, profiles.lines, top, foot)
     marks = pick(boxes, np.maximum(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]) > MIN_MARK * letter)
     is_stop = count_overlaps(np.concatenate([upright, overturned]), marks) == 1
     low, high = int(is_stop[: len(upright)].sum()), int(is_stop[len(upright) :].sum())
-    if abs(low - high) > max(MIN_LEAD * np.sqrt(low + high), (low + high) / (2 if tails < LIKE_LATIN else 3)):
+    lead = abs(low - high) if abs(low - high) > MIN_LEAD * math.sqrt(low + high) else 0
+    if lead > (low + high) / 2:
+        return high > low
+    tails = _descending_over_ascending(profiles, top[:, None], foot[:, None])
+    if lead > (low + high) / 3 and tails >= LIKE_LATIN:
         return high > low
     return tails > (UPSIDE_DOWN_MARGIN if high >= low else 1 / LIKE_LATIN)
 

@@ -56,6 +56,8 @@ def as_letters(pieces: Floats, letter: float) -> Floats:
 
 def lines_of(pieces: Floats, lines: TextLines) -> Ints:
     """The line that each piece lies on."""
+    if not len(pieces):
+        return np.empty(0, int)
     x = (pieces[:, :1] + pieces[:, 2:3]) / 2
     off = np.abs(lines.baseline(np.arange(len(lines)), np.clip(x, lines.left, lines.right)) - pieces[:, 3:])
     return (off + np.maximum(lines.left - x, 0) + np.maximum(x - lines.right, 0)).argmin(axis=1)

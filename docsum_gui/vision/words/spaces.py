@@ -8,7 +8,7 @@ from docsum_gui.core.runtime import Network
 from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.vision.lines.strip import BASELINE, ROWS, X_HEIGHT, X_LINE, Strip, rows
-from docsum_gui.vision.words.word_loops import cut_gaps, measure_gaps, measure_ink, narrow
+from docsum_gui.vision.words.word_loops import cut_gaps, find_white, measure_gaps, measure_ink, narrow
 
 # Gaps are sought in these rows, which miss underlining, the hook of an "f" and the tail of a "j".
 GAP_ROWS = (X_LINE - 3, BASELINE)
@@ -58,9 +58,7 @@ def find_words(strip: Strip, judge: Network, covered: ColumnRuns | None = None) 
 
 def find_gaps(strip: Strip) -> ColumnRuns:
     """Every white run that could be a space, with those between lines and at the strip's ends."""
-    white = np.concatenate([[False], strip.bits & rows(*GAP_ROWS) == 0, [False]])
-    gaps = ColumnRuns(*np.flatnonzero(white[1:] != white[:-1]).reshape(-1, 2).T)
-    return gaps.take(gaps.width >= MIN_SPACE)
+    return ColumnRuns(*find_white(strip.bits, rows(*GAP_ROWS), MIN_SPACE))
 
 
 def within_line(strip: Strip, gaps: ColumnRuns) -> Bools:

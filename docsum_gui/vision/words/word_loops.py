@@ -30,6 +30,7 @@ Singles: Any = cython.typedef(cython.const[cython.float][:, ::1])
 
 ROWS = cython.declare(Whole, 28)  # of the strip
 SOFT_ROWS = cython.declare(Whole, 14)
+SHARED_ROWS = cython.declare(Whole, 2)  # at its top, into which the line above may reach
 STROKE_TOP = cython.declare(Whole, 11)  # the rows in which strokes are measured, clear of the serifs
 STROKE_ROWS = cython.declare(Whole, 8)
 MAX_FLANK = cython.declare(Whole, 60)  # columns of ink beside a gap; more tell nothing new
@@ -81,17 +82,40 @@ def narrow(bits: Columns, start: Indices, stop: Indices, rows: uint) -> Ints:
     return narrowed
 
 
+def find_white(bits: Columns, rows: uint, least: Int) -> Ints:
+    """(2, n): the runs of at least so many columns that have no ink in those rows."""
+    found = np.empty((2, len(bits) // max(least, 1) + 1), np.intp)
+    gaps: Int[:, ::1] = found
+    count: Int = 0
+    start: Int = 0
+    for x in range(len(bits) + 1):
+        is_inked: Int = x == len(bits) or bits[x] & rows != 0
+        gaps[0, count], gaps[1, count] = start, x
+        count += is_inked & (x - start >= least)
+        start = x + 1 if is_inked else start
+    return found[:, :count]
+
+
 def measure_ink(bits: Columns, start: Indices, stop: Indices) -> Ints:
-    """(2, n): the pixels of each run, and the rows that they lie in, as bits."""
-    measures = np.empty((2, len(start)), np.uint32)
-    found: uint[:, ::1] = measures
+    """(4, n): each run's pixels, the rows that they lie in as bits, and the first and last of those that are its own.
+
+    Ink in the strip's first rows belongs to the line above, unless it joins ink further in.
+    """
+    measures = np.empty((4, len(start)), np.intp)
+    found: Int[:, ::1] = measures
     for run in range(len(start)):
         mass: uint = 0
         rows: uint = 0
         for x in range(start[run], stop[run]):
             mass += _ones(bits[x])
             rows |= bits[x]
-        found[0, run], found[1, run] = mass, rows
+        first: Int = 0 if rows >> SHARED_ROWS & 1 else SHARED_ROWS
+        last: Int = ROWS - 1
+        while first < last and not rows >> first & 1:
+            first += 1
+        while last > first and not rows >> last & 1:
+            last -= 1
+        found[0, run], found[1, run], found[2, run], found[3, run] = mass, rows, first, last
     return measures
 
 
