@@ -8,8 +8,8 @@ from pathlib import Path
 from docsum_gui.core.atomic import replacing
 from docsum_gui.core.errors import ExportError
 from docsum_gui.export.output import explained
+from docsum_gui.pages.formats.names import PAGE_SUFFIXES, TEXT_SUFFIXES
 from docsum_gui.pages.source import FileVersion, Source
-from docsum_gui.pages.walk import PAGE_SUFFIXES, TEXT_SUFFIXES
 from docsum_gui.summary.summarize import Summary
 
 

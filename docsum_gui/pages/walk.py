@@ -13,11 +13,11 @@ from docsum_gui.pages.formats.names import (
     ARCHIVE_SUFFIXES,
     DOCUMENT_SUFFIXES,
     FOREIGN,
+    PAGE_SUFFIXES,
     PICTURE_SUFFIXES,
+    TEXT_SUFFIXES,
     natural_order,
 )
-from docsum_gui.pages.formats.names import PAGE_SUFFIXES as PAGE_SUFFIXES
-from docsum_gui.pages.formats.names import TEXT_SUFFIXES as TEXT_SUFFIXES
 from docsum_gui.pages.source import Source
 
 log = logging.getLogger(__name__)

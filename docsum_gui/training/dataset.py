@@ -11,8 +11,8 @@ from docsum_gui.core.errors import Cancelled, DocsumError
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
+from docsum_gui.pages.formats.names import TEXT_SUFFIXES
 from docsum_gui.pages.source import Source
-from docsum_gui.pages.walk import TEXT_SUFFIXES
 from docsum_gui.training.examples import Example, make_examples
 from docsum_gui.training.pairs import Pair, PairListing, Problem
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from unicodedata import normalize
 
 from docsum_gui.core.errors import TrainingError
-from docsum_gui.pages.walk import PAGE_SUFFIXES, TEXT_SUFFIXES, is_output, walk
+from docsum_gui.pages.formats.names import PAGE_SUFFIXES, TEXT_SUFFIXES
+from docsum_gui.pages.walk import is_output, walk
 from docsum_gui.training.labels import LABELS_SUFFIX
 
 SUMMARY_SUFFIX = ".summary.txt"

@@ -99,7 +99,10 @@ class PdfPages(FileReader):
         return attached_documents(self.name, self.document) if is_portfolio(self.document) else []
 
     def is_cover(self) -> bool:
-        return is_cover(self.document)
+        try:
+            return len(self.sizes) == 1 and self.read(0, is_cover)[0]
+        except DamagedPage:
+            return False  # reading it will say so
 
     def labels(self) -> tuple[str | None, ...]:
         return read_labels(self.document)
@@ -153,7 +156,7 @@ class PdfPages(FileReader):
         pymupdf.TOOLS.mupdf_warnings()  # forget the earlier ones
         try:
             yield lambda: bool(DAMAGE.search(pymupdf.TOOLS.mupdf_warnings()))
-        except mupdf.FzErrorBase as error:
+        except (mupdf.FzErrorBase, IndexError) as error:  # a late repair of the file may take the page away
             if "alloc" in str(error):
                 raise MemoryError from error
             log.warning("%s: page %d cannot be read: %s", self.name, page + 1, error)

@@ -23,11 +23,10 @@ def is_portfolio(document: pymupdf.Document) -> bool:
     return bool(document.xref_get_key(-1, "Root/Collection")[0] != "null")
 
 
-def is_cover(document: pymupdf.Document) -> bool:
-    """Whether it is one page with a few words of type, or none, and no scan."""
-    page = document[0]
+def is_cover(page: pymupdf.Page) -> bool:
+    """Whether it has a few words of type at most, and no scan."""
     scanned = any(abs(pymupdf.Rect(image["bbox"])) > abs(page.rect) / 2 for image in page.get_image_info())
-    return len(document) == 1 and not scanned and len(page.get_text("words")) <= COVER_WORDS
+    return not scanned and len(page.get_text("words")) <= COVER_WORDS
 
 
 def attached_documents(name: str, document: pymupdf.Document) -> list[Member]:

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from docsum_gui.app.application import Application
 from docsum_gui.app.folder.queue import FolderQueue
+from docsum_gui.pages.formats.names import PAGE_SUFFIXES, TEXT_SUFFIXES
 from docsum_gui.pages.source import Source
-from docsum_gui.pages.walk import PAGE_SUFFIXES, TEXT_SUFFIXES, find_documents
+from docsum_gui.pages.walk import find_documents
 from docsum_gui.ui.commands.menus import RULE, fill
 from docsum_gui.ui.commands.registry import Commands, connect, enable
 from docsum_gui.ui.controls import plain_caption
