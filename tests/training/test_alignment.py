@@ -27,4 +27,7 @@ def test_kinds_of_match(sentence, match):
 
 def test_a_summary_is_split_at_its_sentences_and_not_at_abbreviations_or_line_ends():
     text = "Methods:\n\nCod (e.g. Gadus) fled, as Lee et al. Noted in\nspring. Seals stayed."
-    assert list(map(content_of, summary_sentences(text))) == [content_of("cod Gadus fled Lee noted spring"), content_of("seal stays")]
+    assert list(map(content_of, summary_sentences(text))) == [
+        content_of("cod Gadus fled Lee noted spring"),
+        content_of("seal stays"),
+    ]
