@@ -55,7 +55,7 @@ class BuildWithZig(build_ext):
 
 modules = [Extension(".".join(path.with_suffix("").parts), [path.as_posix()]) for path in LOOPS]
 setup(
-    packages=[*find_packages(include=["docsum_gui*"]), "docsum_gui.models", "docsum_gui.resources"],
+    packages=[*find_packages(include=["docsum_gui*"]), "docsum_gui.docs", "docsum_gui.models", "docsum_gui.resources"],
     ext_modules=cythonize(
         [*modules, Extension(SHARED, ["docsum_gui/_cython.c"])],
         build_dir="build/cython",
