@@ -123,6 +123,8 @@ def _redraw_strikes(strip: Strip, runs: ColumnRuns, crossings: Floats) -> Bools:
         rise = (lines.baseline(np.arange(len(lines)), x[:, None]) - y[:, None]) / strip.x_height
         overhang = np.maximum(lines.left - x.min(), x.max() - lines.right) / strip.x_height
         is_struck = (np.abs(rise - 0.5) < STRIKE_SLACK).all(axis=0) & (overhang < MAX_STRIKE_OVERHANG)
+        if not is_struck.any():
+            continue
         under = is_struck[strip.line] & (strip.x > x.min()) & (strip.x < x.max())
         strip.pixels[under, slice(*STRIKE_ROWS)] = 255
         struck |= under[(runs.start + runs.stop) // 2]

@@ -126,7 +126,17 @@ def fit_signature(examples: Examples, steps: int) -> Answering:
         return functional.binary_cross_entropy_with_logits(odds, torch.tensor(same).float(), weights) * len(rows)
 
     batches = (order[rng.integers(max(len(order) - BATCH, 1)) :][:BATCH] for _ in count())
-    return Answering(functional.normalize, _fit(examples, CANVAS_INK, (128, SIGNATURE), loss, steps, batches))
+    return Answering(
+        functional.normalize, principal_first(_fit(examples, CANVAS_INK, (128, SIGNATURE), loss, steps, batches))
+    )
+
+
+def principal_first(network: Quantized) -> Quantized:
+    """Turn the outputs so that the first vary most. Cosines stay, and those few then tell most words apart."""
+    last = network.rest[-1]
+    turn = torch.linalg.svd(last.weight.data).U.T
+    last.weight.data, last.bias.data = turn @ last.weight.data, turn @ last.bias.data
+    return network
 
 
 def _choice_loss(odds: Tensor, right: Tensor) -> Tensor:
