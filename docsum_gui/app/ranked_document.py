@@ -11,6 +11,8 @@ from docsum_gui.core.document import Document
 from docsum_gui.core.errors import InvalidModel
 from docsum_gui.core.hyphenation import common_words
 from docsum_gui.core.marks import PICKS, STRUCTURAL, Mark, MarkKind, Marks, of_kind, turns_of
+from docsum_gui.core.metadata import name_of
+from docsum_gui.core.part_names import short_name
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.source import Source
@@ -84,6 +86,14 @@ class RankedDocument:
 
     def is_read_for(self, marks: Marks) -> bool:
         return turns_of(self.marks) == turns_of(marks)
+
+    def part_titles(self, transcript: Transcript | None) -> list[str]:
+        """As they stand among each other. One is empty where the part has none."""
+        document, key = self.summary.document, ("part titles", self.marks)
+        known = transcript.memo if transcript else {}
+        if key not in known:
+            known[key] = [short_name(name_of(document, part, transcript), document.name) for part in document.parts]
+        return list(known[key])
 
     def choose(self, record: Record, usual_length: int | None, answer: Answer | None = None) -> Summary:
         """The summary with the reader's pins, rejections, part, topic and length. This takes no worker."""

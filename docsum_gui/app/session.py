@@ -25,14 +25,15 @@ from docsum_gui.core.annotations import Note, part_of_word, with_words
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.errors import DocsumError, UnreadableFile
 from docsum_gui.core.marks import QUOTED, Mark, MarkKind, Marks, Verdict, structural
-from docsum_gui.core.metadata import Metadata, Reference, cited_part, metadata_of, name_of, reference_of
-from docsum_gui.core.part_names import short_name
+from docsum_gui.core.metadata import Metadata, Reference, cited_part, metadata_of, reference_of
+from docsum_gui.core.transcript import Transcript
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.source import FileVersion, Source
 from docsum_gui.sheet.content import passages, sentence_passage
 from docsum_gui.sheet.extract import extract_of
 from docsum_gui.sheet.passages import Passage
-from docsum_gui.store.records import Place
+from docsum_gui.store.records import Place, Record
+from docsum_gui.summary.answer import Answer
 from docsum_gui.summary.summarize import Summary
 
 T = TypeVar("T")
@@ -119,10 +120,8 @@ class DocumentSession:
     @property
     def part_names(self) -> list[str]:
         """For each part: the reader's name, else its title, else its number."""
-        given, document = self._part_texts(MarkKind.PART_NAME), self.document
-        if not document:
-            return []
-        titles = (short_name(name_of(document, part, self.text.transcript), document.name) for part in document.parts)
+        given = self._part_texts(MarkKind.PART_NAME)
+        titles = self._ranked.part_titles(self.text.transcript) if self._ranked else []
         return [given.get(index) or title or f"Part {index + 1}" for index, title in enumerate(titles)]
 
     @property
@@ -217,7 +216,7 @@ class DocumentSession:
 
     def _show_or_analyze(self, ranked: RankedDocument | None) -> None:
         if ranked:
-            self._show(ranked)
+            self._arrive(ranked)
             self._workspace.follow(self.source, ranked.summary.document.layout)
         else:
             self._analyze()
@@ -228,13 +227,37 @@ class DocumentSession:
             self.changed.emit(Change.PROGRESS)
 
         def done(ranked: RankedDocument) -> None:
-            self._records.refresh(self.source, partial(self._if_current(self._show), ranked))
+            self._records.refresh(self.source, partial(self._if_current(self._arrive), ranked))
 
         workspace, request = self._workspace, request_for(self.source, self.marks)
         then = workspace.following(partial(rank_analysis, self.marks, workspace.model, workspace.cache))
         self._analysis = workspace.analyses.add(
             AnalysisTask(request, then, Priority.WATCHED, done, self._fail, progress)
         )
+
+    def _arrive(self, ranked: RankedDocument) -> None:
+        self._rehearse(ranked, ranked.transcript, partial(self._show, ranked))
+
+    def _rehearse(self, ranked: RankedDocument, transcript: Transcript | None, then: Callable[[], None]) -> None:
+        """Lay out the sheet on a thread first. Its quotations are then known, which for a book saves a long stall."""
+
+        def rehearse(record: Record, notes: list[Note]) -> None:
+            self._sheet(ranked, transcript, record, notes, None)
+            ranked.part_titles(transcript)
+
+        inputs = self._records[self._hash], ranked.places.notes(self.marks)
+        done, failed = self._if_current(lambda _: then()), self._if_current(self._fail)
+        self._workspace.background.on_thread(rehearse, *inputs, done=done, failed=failed)
+
+    def _sheet(
+        self, ranked: RankedDocument, text: Transcript | None, record: Record, notes: list[Note], answer: Answer | None
+    ) -> tuple[Summary, list[Passage], list[Passage]]:
+        """The summary, its passages, and those that a longer one would add. This changes nothing of the session."""
+        settings = self._workspace.settings
+        summary = ranked.choose(record, settings.usual_length, answer)
+        following = islice((index for index in summary.candidates() if index not in summary.chosen), LOOKAHEAD)
+        shown = passages(extract_of(self.source, summary, text, record.marks, notes), settings.figures)
+        return summary, shown, [sentence_passage(summary.document, index, text) for index in following]
 
     def _show(self, ranked: RankedDocument) -> None:
         """Put a ranked document on view. If the marks or the model have changed since, have it made again."""
@@ -290,8 +313,11 @@ class DocumentSession:
         """Have a worker do again what the change calls for. A result under way is checked again when it arrives."""
 
         def done(reranked: RankedDocument) -> None:
-            self._reranking = None
-            self._show(reranked)
+            def show() -> None:
+                self._reranking = None
+                self._show(reranked)
+
+            self._rehearse(reranked, self.text.transcript or reranked.transcript, show)
 
         def failed(error: DocsumError) -> None:
             self._reranking = None
@@ -310,14 +336,8 @@ class DocumentSession:
         """Pick the sentences, lay out the sheet, and have its words cut."""
         if not self._ranked:
             return
-        settings, record = self._workspace.settings, self._records[self._hash]
-        self.summary = summary = self._ranked.choose(record, settings.usual_length, self.topic.answer)
-        extract = extract_of(self.source, summary, self.text.transcript, record.marks, self.notes)
-        self.passages = passages(extract, settings.figures)
-        following = (index for index in summary.candidates() if index not in summary.chosen)
-        ahead = [
-            sentence_passage(summary.document, index, extract.transcript) for index in islice(following, LOOKAHEAD)
-        ]
+        inputs = self._ranked, self.text.transcript, self._records[self._hash], self.notes, self.topic.answer
+        self.summary, self.passages, ahead = self._sheet(*inputs)
         self.word_images.want(self.passages, ahead)
         if announce:
             self.changed.emit(Change.CHOICE)
@@ -358,7 +378,7 @@ class DocumentSession:
     def _on_text(self, is_new_transcript: bool) -> None:
         if is_new_transcript and self._ranked:
             self.topic.follow(self._ranked.summary)
-            self._choose()
+            self._rehearse(self._ranked, self.text.transcript, self._choose)
             self._secure_work()
         self.changed.emit(Change.TEXT)
 

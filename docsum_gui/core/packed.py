@@ -12,7 +12,7 @@ class PackedWords(Sequence[str]):
 
     def __init__(self, words: Sequence[str]) -> None:
         self._letters = "".join(words)
-        self._edges = np.cumsum([0, *map(len, words)])
+        self._edges = np.cumsum([0, *map(len, words)], dtype=np.int32)
 
     def __len__(self) -> int:
         return len(self._edges) - 1
@@ -29,5 +29,6 @@ class PackedWords(Sequence[str]):
     def __getitem__(self, index: int | slice) -> str | tuple[str, ...]:
         rows = range(len(self._edges) - 1)[index]
         if isinstance(rows, range):
-            return tuple(self[row] for row in rows)
+            edges = self._edges[:-1][index].tolist(), self._edges[1:][index].tolist()
+            return tuple([self._letters[start:stop] for start, stop in zip(*edges, strict=True)])
         return self._letters[self._edges[rows] : self._edges[rows + 1]]

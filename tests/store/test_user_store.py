@@ -74,6 +74,7 @@ SECOND_MARKS = FIRST_MARKS | {
 THIRD_MARKS = SECOND_MARKS | {
     Mark(MarkKind("highlight"), WORD, "From another window"),
     Mark(MarkKind("spelling"), WORD, "Müller,"),
+    Mark(MarkKind("type"), (), "book"),
     Mark(MarkKind("sentence_end"), WORD),
     Mark(MarkKind("sentence_join"), (Spot(6, 0.1, 0.1, 0.2, 0.11),)),
     Mark(MarkKind("page_number"), (Spot(5, 0.0, 0.0, 1.0, 1.0),), "xii"),

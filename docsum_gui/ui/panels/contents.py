@@ -159,8 +159,8 @@ class ContentsTree(QTreeWidget):
         current = self.currentItem()
         if isinstance(current, _Item) and self._is_in_sight(current.entry):
             return
-        found, parent = None, self.invisibleRootItem()
-        while passed := next((item for item in reversed(_children(parent)) if self._is_passed(item.entry)), None):
+        found, parent, page = None, self.invisibleRootItem(), self._viewer.page
+        while passed := next((one for one in reversed(_children(parent)) if self._is_passed(one.entry, page)), None):
             found = parent = passed
             if not passed.isExpanded():
                 break
@@ -169,8 +169,7 @@ class ContentsTree(QTreeWidget):
     def _is_in_sight(self, entry: Entry) -> bool:
         return entry.page == self._viewer.page if entry.words is None else self._viewer.is_heading_for(entry.words)
 
-    def _is_passed(self, entry: Entry) -> bool:
-        page = self._viewer.page
+    def _is_passed(self, entry: Entry, page: int) -> bool:
         if entry.words is not None and entry.page == page:
             return self._viewer.tops_of(entry.words[:1])[0] <= self._viewer.area.center().y()
         return entry.page is not None and entry.page <= page
