@@ -17,7 +17,7 @@ from docsum_gui.core.words import Ints
 from docsum_gui.structure.corrections import corrected
 from docsum_gui.structure.layout.blocks import segment
 from docsum_gui.structure.layout.leaves import Leaves
-from docsum_gui.structure.layout.page_numbers import numbered_leaves, page_labels, printed_numbers
+from docsum_gui.structure.layout.page_numbers import numbered_leaves, page_labels, printed_numbers, within_documents
 from docsum_gui.structure.markup import markup_document, markup_starts
 from docsum_gui.structure.part import read_part
 from docsum_gui.structure.parts.binding import ReadPart, bound_together
@@ -70,7 +70,7 @@ def _from_geometry(layout: Layout, edits: Edits) -> Document:
     whole = PartLayout.of(layout, np.arange(len(layout.words)))
     leaves = Leaves(segment(whole.layout))
     printed, runs = printed_numbers(leaves), leaves.lines.runs
-    numbers = numbered_leaves(printed, len(layout.leaves))
+    numbers = within_documents(numbered_leaves(printed, len(whole.layout.leaves)), printed, whole.layout)
     starts = {int(runs.first[line]): form for line, form in find_starts(leaves, printed).items()}
     order = whole.rows[leaves.lines.rows]
     divisions = _divisions(order, _line_openings(leaves), layout.words.leaf[order], starts, edits)
@@ -89,7 +89,7 @@ def _from_geometry(layout: Layout, edits: Edits) -> Document:
     names = under_one_case([part.document.name for part in parts])
     names = renumbered(names) if layout.route == "image" else names
     parts = [part.named(name) for part, name in zip(parts, names, strict=True)]
-    return bound_together(layout, parts, edits, page_labels(layout, numbers))
+    return bound_together(layout, parts, edits, page_labels(whole.layout, numbers))
 
 
 def _line_openings(leaves: Leaves) -> Ints:

@@ -29,6 +29,25 @@ def test_each_document_inside_is_a_part_and_is_in_the_copy(name, hold, docsum):
         assert [page.get_text().split()[7] for page in copy] == ["harbour", "canal"]
 
 
+def test_a_document_inside_takes_no_page_number_from_the_next(docsum):
+    with pymupdf.open(stream=pdf(*[PROSE.format("canal") * 12] * 3)) as numbered:
+        for page in numbered:
+            page.insert_text((290, 800), str(41 + page.number), fontname="tiro")
+        Path("a.zip").write_bytes(zipped({"1.pdf": HARBOUR, "2.pdf": numbered.tobytes(), "3.pdf": HARBOUR}))
+    pages = json.loads(docsum("analyze", "a.zip")[1])["pages"]
+    assert [page.get("label") for page in pages] == [None, "41", "42", "43", None]
+
+
+def test_a_blank_first_page_and_a_bar_do_not_shift_the_page_numbers(docsum):
+    with pymupdf.open(stream=pdf("", *[PROSE.format("canal") * 12] * 3)) as numbered:
+        for page in numbered.pages(1):
+            page.insert_text((290, 800), str(40 + page.number), fontname="tiro")
+        numbered[1].draw_rect(numbered[1].search_for("budget")[0], fill=0)
+        numbered.save("a.pdf")
+    pages = json.loads(docsum("analyze", "a.pdf")[1])["pages"]
+    assert [page.get("label") for page in pages[1:]] == ["41", "42", "43"]
+
+
 def test_a_word_file_in_a_folder_is_named_and_is_no_failure(docsum):
     Path("in/letter.docx").write_bytes(zipped({"word/document.xml": b""}))
     assert docsum("text", "in")[0] == 1

@@ -176,6 +176,15 @@ def numbered_leaves(printed: Sequence[PageNumber], count: int) -> dict[int, Page
     return numbers
 
 
+def within_documents(
+    numbers: dict[int, PageNumber], printed: Sequence[PageNumber], layout: Layout
+) -> dict[int, PageNumber]:
+    """Without the numbers that a document of an archive or a portfolio would take from its neighbour."""
+    held = np.searchsorted(layout.starts, [leaf.page for leaf in layout.leaves], side="right").tolist()
+    runs = {(held[number.leaf], number.run) for number in printed}
+    return {leaf: number for leaf, number in numbers.items() if (held[leaf], number.run) in runs}
+
+
 def page_labels(layout: Layout, numbers: dict[int, PageNumber]) -> tuple[str | None, ...]:
     """For each page, the number of its first leaf that has one, or else the file's own label.
 
