@@ -10,7 +10,7 @@ QT_LIBRARIES := libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcom
 HAS_DISPLAY := $(DISPLAY)$(WAYLAND_DISPLAY)$(filter Darwin,$(shell uname))
 SHARE := $(or $(XDG_DATA_HOME),$(HOME)/.local/share)
 
-.PHONY: run test check wheel bundle desktop validate fonts environment qt clean
+.PHONY: run test test-windows check wheel bundle desktop validate fonts environment qt test-tools clean
 
 run: environment $(if $(HAS_DISPLAY),qt)  ## open the window on the sample, or with no display write its sheet
 ifneq ($(HAS_DISPLAY),)
@@ -21,9 +21,12 @@ else
 	@echo "There is no display, so the sample's summary sheet is in $(CURDIR)/build/sample.summary.pdf"
 endif
 
-test: environment qt  ## run the tests; Poppler and Tesseract read the exports back, and strace watches for sockets
-	@$(INSTALL) poppler-utils tesseract-ocr djvulibre-bin strace
+test: environment qt test-tools  ## run the tests
 	$(BIN)/pytest
+
+test-windows: $(UV)  ## build for Windows, and run the tests that need no Qt under Wine. It needs micromamba
+	@$(INSTALL) wine wine64
+	sh packaging/test-windows.sh
 
 check: environment  ## style, types and the direction of imports
 	@status=0; for tool in "ruff check" "ruff format --check" mypy lint-imports; do \
@@ -53,6 +56,9 @@ fonts:  ## the typefaces that the models are fitted on
 
 environment: $(UV)
 	@$(UV) sync --quiet --locked --inexact
+
+test-tools:  # Poppler and Tesseract read the exports back, and strace watches for sockets
+	@$(INSTALL) poppler-utils tesseract-ocr djvulibre-bin strace
 
 qt:
 	@$(INSTALL) $(QT_LIBRARIES)

@@ -1,6 +1,7 @@
 """Compiles every module named *_loops.py: with Cython, and then with Zig's C compiler, so that users need none."""
 
 import compileall
+import os
 import subprocess
 import sys
 import sysconfig
@@ -19,9 +20,13 @@ PROCESSOR = "x86_64_v2" if sysconfig.get_platform().endswith(("x86_64", "amd64")
 ARITHMETIC = ["-ffp-contract=off", "-fno-math-errno", "-fwrapv"]  # none is fused, so that all processors agree
 FLAGS = ["-shared", "-O3", "-s", "-w", "-fomit-frame-pointer", f"-mcpu={PROCESSOR}", *ARITHMETIC]
 VERSION = sysconfig.get_python_version()
+WINDOWS_PYTHON = os.environ.get("WINDOWS_PYTHON")  # its folder, to build for it from Linux: Zig does not run in Wine
+SYSTEM = "win32" if WINDOWS_PYTHON else sys.platform
+LIBRARIES = Path(WINDOWS_PYTHON or sys.base_prefix, "libs")
+FLAGS += ["-target", "x86_64-windows-gnu", "-I", f"{WINDOWS_PYTHON}/include"] if WINDOWS_PYTHON else []
 LINKING = {
     "darwin": ["-undefined", "dynamic_lookup"],
-    "win32": ["-DMS_WIN64", f"-L{Path(sys.base_prefix, 'libs')}", f"-lpython{VERSION.replace('.', '')}"],
+    "win32": ["-DMS_WIN64", f"-L{LIBRARIES}", f"-lpython{VERSION.replace('.', '')}"],
 }
 
 
@@ -49,7 +54,7 @@ class BuildWithZig(build_ext):
         target = Path(self.get_ext_fullpath(ext.name))
         target.parent.mkdir(parents=True, exist_ok=True)
         includes = ["-I", self.headers, "-idirafter", self.headers.parent]  # Debian's pyconfig.h leads there
-        arguments = [*FLAGS, *includes, *ext.sources, *LINKING.get(sys.platform, []), "-o", target]
+        arguments = [*FLAGS, *includes, *ext.sources, *LINKING.get(SYSTEM, []), "-o", target]
         subprocess.run([sys.executable, "-m", "ziglang", "cc", *arguments], check=True)
 
 

@@ -1,4 +1,5 @@
 # PyInstaller's recipe for dist/docsum/. Build it with `make bundle`.
+import sys
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
@@ -7,6 +8,9 @@ ROOT = Path(SPECPATH).parent
 WITH_DATA = ("docsum_gui", "citeproc", "docx", "nameparser", "py3langid")
 # Parts of Qt that its hooks bring along. The GTK theme would mix the system's GTK with the bundle's GLib.
 UNUSED = {"translations", "egldeviceintegrations", "generic", "libqgtk3.so"}
+# One program is both the window and the command line. Started from Windows' desktop, it hides its console.
+CONSOLE = {"hide_console": "hide-early"} if sys.platform == "win32" else {}
+OPENS = ["com.adobe.pdf", "public.image", "public.folder"]  # what macOS may hand over
 
 
 def used(entries):
@@ -21,5 +25,9 @@ analysis = Analysis(
     excludes=["tkinter", "PySide6.QtNetwork"],
     module_collection_mode={"docx": "py"},  # it finds its templates through the folder of one of its modules
 )
-program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="docsum")
-COLLECT(program, used(analysis.binaries), used(analysis.datas), name="docsum")
+program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="docsum", **CONSOLE)
+folder = COLLECT(program, used(analysis.binaries), used(analysis.datas), name="docsum")
+if sys.platform == "darwin":
+    kinds = {"CFBundleTypeRole": "Viewer", "LSHandlerRank": "Alternate", "LSItemContentTypes": OPENS}
+    facts = {"CFBundleDocumentTypes": [kinds], "LSBackgroundOnly": False, "NSHighResolutionCapable": True}
+    BUNDLE(folder, name="docsum.app", bundle_identifier="local.docsum.docsum", info_plist=facts)

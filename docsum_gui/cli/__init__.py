@@ -1,5 +1,6 @@
 """The command line. Exit status: 0 if all went well, 1 if anything failed, 2 for a wrong call."""
 
+import io
 import logging
 import os
 import sys
@@ -15,6 +16,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if list(arguments) == [serve.FLAG]:
         serve.serve()
+    if sys.platform == "win32" and isinstance(sys.stderr, io.TextIOWrapper):  # a pipe would get the ANSI code page
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         return _run(arguments)
     except DocsumError as error:

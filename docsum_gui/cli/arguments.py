@@ -1,6 +1,8 @@
 """The commands and their options. Scripts rely on these: add to them, and change none."""
 
+import glob
 import os
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from pathlib import Path
@@ -31,12 +33,19 @@ def parse(arguments: Sequence[str]) -> Namespace:
     parser.set_defaults(command=command, refuse=parser.error)
     rest = arguments[1:] if command else arguments
     options = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
+    if sys.platform == "win32" and "paths" in options:  # whose shells leave wildcards to the program
+        options.paths = [path for given in options.paths for path in _matches(given)]
     if not command and options.paths and not os.path.lexists(options.paths[0]):
         from difflib import get_close_matches
 
         for meant in get_close_matches(options.paths[0], COMMANDS, n=1, cutoff=0.75):
             parser.error(f"there is no command or file {options.paths[0]}: did you mean {meant}?")
     return options
+
+
+def _matches(pattern: str) -> list[str]:
+    """The files that * and ? match, or else the pattern itself. Brackets are no wildcards on Windows."""
+    return sorted(glob.glob(pattern.replace("[", "[[]"))) or [pattern]  # noqa: PTH207, which takes no absolute pattern
 
 
 def _window_parser() -> ArgumentParser:

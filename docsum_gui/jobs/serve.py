@@ -1,6 +1,5 @@
 """The inside of a worker process: read a pickled call from standard input, make it, and write back the outcome."""
 
-import _thread
 import faulthandler
 import gc
 import logging
@@ -21,6 +20,8 @@ FLAG = "--docsum-worker"  # a frozen build has no interpreter to start, so it st
 GRACE_SECONDS = 5  # the parent keeps the time; this much later a hung worker concludes that it has no parent
 YOUNG_OBJECTS = 20_000  # between collections; at the usual 700 they take a fifth of the time of the imports
 LEAVING_SECONDS = 0.5  # for a task that is stopped to remove its half-written files
+# On Windows no other signal wakes a task that waits, and no Ctrl-C reaches a worker, which has a console of its own.
+LEAVE = signal.SIGINT if sys.platform == "win32" else signal.SIGTERM
 
 Call = tuple[float, Callable[..., Any], tuple[Any, ...]]  # a time limit in seconds, a function and its arguments
 
@@ -46,7 +47,7 @@ def serve() -> NoReturn:
     package_logger.setLevel(logging.DEBUG)  # the parent chooses
     calls: queue.SimpleQueue[Call] = queue.SimpleQueue()
     try:
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        signal.signal(LEAVE, lambda *_: sys.exit())
         threading.Thread(target=_listen, args=(requests, calls), daemon=True).start()
         while True:
             reply(_outcome(*calls.get(), nowhere))
@@ -78,10 +79,7 @@ def _listen(requests: BinaryIO, calls: queue.SimpleQueue[Call]) -> NoReturn:
     except Exception:
         log.exception("A call could not be read")
     finally:
-        if sys.platform == "win32":  # where a real signal would end the process with no clean-up
-            _thread.interrupt_main(signal.SIGTERM)
-        else:
-            os.kill(os.getpid(), signal.SIGTERM)
+        signal.raise_signal(LEAVE) if sys.platform == "win32" else os.kill(os.getpid(), LEAVE)
         time.sleep(LEAVING_SECONDS)
         os._exit(0)
 

@@ -10,6 +10,7 @@ from docsum_gui.summary.models import DEFAULT_KIND, KINDS, Model, load_model, sa
 
 SUFFIX = ".json"
 MAX_NAME = 60  # characters, which at four bytes each still make a legal file name
+DEVICES = {"con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(10))}  # on Windows
 UNFIT_FOR_A_NAME = re.compile(r'[<>:"/\\|?*\x00-\x1f]')  # on one system or another
 
 
@@ -30,7 +31,7 @@ def model_location(name: str) -> str | Path:
 def keep_model(model: Model, name: str) -> str:
     """Returns the name as it was kept: fit for a file, and numbered if it was taken, since no model is replaced."""
     wanted = UNFIT_FOR_A_NAME.sub("-", name)[:MAX_NAME].strip(" .") or "model"
-    taken = {other.casefold() for other in model_names()}
+    taken = {other.casefold() for other in model_names()} | DEVICES
     names = (wanted, *(f"{wanted} {number}" for number in range(2, len(taken) + 2)))
     free = next(candidate for candidate in names if candidate.casefold() not in taken)
     try:

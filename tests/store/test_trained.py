@@ -6,9 +6,9 @@ from docsum_gui.summary.models import KINDS, load_model, save_model
 
 
 def test_no_name_replaces_a_model_or_leaves_the_folder(home):
-    names = [keep_model(load_model("kupiec"), name) for name in ("Law", "law", "sections", "../a/b", " ")]
-    assert names == ["Law", "law 2", "sections 2", "-a-b", "model"]
-    assert model_names() == [*KINDS, "-a-b", "Law", "law 2", "model", "sections 2"]
+    names = [keep_model(load_model("kupiec"), name) for name in ("Law", "law", "sections", "../a/b", " ", "Aux")]
+    assert names == ["Law", "law 2", "sections 2", "-a-b", "model", "Aux 2"]  # AUX is a device on Windows
+    assert model_names() == [*KINDS, "-a-b", "Aux 2", "Law", "law 2", "model", "sections 2"]
     assert {path.parent for path in home.rglob("*.json")} == {home / "data" / "models"}
 
 
