@@ -12,6 +12,7 @@ from docsum_gui.app.background import Background, Priority
 from docsum_gui.app.word_index import MAX_HITS
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.errors import DocsumError, UnreadableFile
+from docsum_gui.core.layout import Layout
 from docsum_gui.core.marks import MarkKind, Marks, of_kind
 from docsum_gui.core.quotation import quote
 from docsum_gui.core.spellings import respelled
@@ -29,6 +30,7 @@ class SearchableText(NamedTuple):
     spellings: Marks  # the reader's corrections
     transcript: Transcript  # with them, and with what it has learned of its hyphens, so that quoting is quick
     finder: Finder
+    places: Layout | None  # of its hits, if it has words beyond the document's own
 
 
 class DocumentText:
@@ -46,6 +48,11 @@ class DocumentText:
         self._spelling: AnalysisTask | None = None
         self._preparing: Future[SearchableText] | None = None
         self._search: tuple[str, Found] | None = None
+
+    @property
+    def hit_places(self) -> Layout | None:
+        """The layout with the extra words in which a hit may lie, if there are any."""
+        return self._ready.places if self._ready else None
 
     def quote(self, span: Span) -> str | None:
         """The text of some words, or None until there is a transcript."""
@@ -162,7 +169,8 @@ def spelled(word_count: int, spellings: Marks, analysis: Analysis) -> Searchable
 
 def searchable(document: Document, as_read: Transcript, spellings: Marks) -> SearchableText:
     transcript = respelled(as_read, document.layout, spellings)
-    return SearchableText(as_read, spellings, transcript, Finder(document, transcript))
+    places = transcript.extra and document.layout.followed_by(transcript.extra)
+    return SearchableText(as_read, spellings, transcript, Finder(document, transcript), places)
 
 
 def installed_languages() -> list[str]:

@@ -1,13 +1,13 @@
 """What either route sees: words and pictures on leaves, before any structure."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from docsum_gui.core.words import Floats, Ints, Words
+from docsum_gui.core.words import NO_TERM, Floats, Ints, Words
 
 Route = Literal["image", "text"]
 
@@ -158,6 +158,18 @@ class Layout:
     # On the image route, the words that are spelled for structure: page numbers, running heads and headings, and all
     # those of born-digital pages.
     display_text: Mapping[int, str] = field(default_factory=dict)
+    # Words that run across their page, with their text. Structure never sees them, but search does.
+    extra: "Layout | None" = None
+
+    def followed_by(self, other: "Layout | None") -> "Layout":
+        """With another's leaves and words after its own, which keep their numbers. The pages are then out of order."""
+        if other is None:
+            return self
+        first_line, first_term = (column.max(initial=-1) + 1 for column in (self.words.line, self.words.term))
+        more, term = other.words, np.where(other.words.term == NO_TERM, NO_TERM, other.words.term + first_term)
+        more = replace(more, leaf=more.leaf + len(self.leaves), line=more.line + first_line, term=term)
+        graphics = (*self.graphics, *(Graphic(one.leaf + len(self.leaves), one.box) for one in other.graphics))
+        return replace(self, leaves=self.leaves + other.leaves, words=Words.join([self.words, more]), graphics=graphics)
 
     @property
     def mixed(self) -> bool:

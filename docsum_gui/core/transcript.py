@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
+from docsum_gui.core.document import Document
 from docsum_gui.core.hyphenation import Hyphenation
 from docsum_gui.core.layout import Layout
 from docsum_gui.core.packed import PackedWords
@@ -15,6 +16,7 @@ from docsum_gui.core.words import Bools, Floats
 Speller = Literal["layer", "ocr layer", "recognizer", "tesseract"]
 
 DOUBTFUL = 0.8  # confidence; below it a word is wrong often enough to be pointed out
+UNCHECKED = 0.9 * DOUBTFUL  # that of a word which nothing in its document bears out
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Transcript:
     source: Speller
     warnings: tuple[str, ...] = ()
     other_readings: Mapping[int, str] = field(default_factory=dict)  # by row, where a text layer and the pixels differ
+    extra: Layout | None = None  # further words with their text: the layout's own extra, and what spelling found
 
     @classmethod
     def of_layer(cls, text: Sequence[str]) -> Self:
@@ -40,7 +43,8 @@ class Transcript:
         """The transcript that a layout carries itself: its text on the text route, and none on the image route."""
         if layout.route == "image":
             return None
-        return replace(cls.of_layer(layout.words.text or ()), source="ocr layer" if layout.ocr_layer else "layer")
+        source: Speller = "ocr layer" if layout.ocr_layer else "layer"
+        return replace(cls.of_layer(layout.words.text or ()), source=source, extra=layout.extra)
 
     @property
     def machine_read(self) -> bool:
@@ -63,3 +67,16 @@ class Transcript:
     def __getstate__(self) -> dict[str, Any]:
         text = self.text if isinstance(self.text, PackedWords) else PackedWords(self.text)
         return vars(self) | {"text": text, "memo": {}}
+
+
+def with_extra_words(document: Document, transcript: Transcript) -> tuple[Document, Transcript]:
+    """Both with the extra words as further rows, for whatever gives or searches all the text of a page."""
+    if (extra := transcript.extra) is None:
+        return document, transcript
+    sureness = np.array([1 if leaf.route == "text" else UNCHECKED for leaf in extra.leaves], np.float32)
+    text, confidence = (
+        [*transcript.text, *(extra.words.text or ())],
+        np.append(transcript.confidence, sureness[extra.words.leaf]),
+    )
+    document = replace(document, layout=document.layout.followed_by(extra))
+    return document, replace(transcript, text=text, confidence=confidence, extra=None)

@@ -12,7 +12,8 @@ def word_order(document: Document) -> Ints:
     """Every row of its words: leaf by leaf, block by block, line by line. Words in no block come last on their leaf."""
     count = len(document.words)
     rows = np.concatenate([*(block.words for block in document.blocks), np.arange(count)])
-    return np.lexsort((np.unique(rows, return_index=True)[1], document.words.leaf))
+    pages = document.layout.pages_of(np.arange(count))
+    return np.lexsort((np.unique(rows, return_index=True)[1], document.words.leaf, pages))
 
 
 def printed_lines(document: Document) -> list[Ints]:

@@ -1,15 +1,16 @@
 """Words, held in arrays, with the little that is known of each without reading it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum, auto
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from docsum_gui.core.packed import PackedWords
+from docsum_gui.core.scripts import LATIN, RIGHT_TO_LEFT, script_of
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -67,6 +68,27 @@ class Words:
     continues: Bools  # the second half of a word broken at a line's end; both halves have one term
     covered: Bools  # stands for words that the page hides, as under a bar. It has no term, and its text is GAP
     text: Sequence[str] | None = None
+    script: NDArray[np.bytes_] = field(default_factory=lambda: np.empty(0, "S4"))  # of its line, in ISO 15924
+
+    def __post_init__(self) -> None:
+        if not len(self.script):
+            object.__setattr__(self, "script", np.full(len(self), LATIN, "S4"))
+
+    @property
+    def right_to_left(self) -> Bools:
+        """The direction of each word's line: whether it is read from its last row to its first."""
+        return np.isin(self.script, np.array(RIGHT_TO_LEFT, "S4"))
+
+    def with_scripts(self, text: Sequence[str], units: Ints) -> Self:
+        """Each run of words that share a unit, such as their line, gets the script that its text is in."""
+        edges = np.flatnonzero(np.diff(units, prepend=-1, append=-1)).tolist()
+        scripts = [script_of("".join(text[start:stop])) for start, stop in pairwise(edges)]
+        return replace(self, script=np.repeat(np.array(scripts, "S4"), np.diff(edges).astype(int)))
+
+    def main_script(self, rows: Ints) -> str:
+        """The script of most of those words."""
+        scripts, counts = np.unique(self.script[rows].view(np.uint32), return_counts=True)
+        return str(scripts.view("S4")[counts.argmax()], "ascii") if len(rows) else LATIN
 
     def __len__(self) -> int:
         return len(self.leaf)
@@ -83,23 +105,19 @@ class Words:
     def none(cls) -> Self:
         """The words of a document that has none."""
         widths = {"box": (4,), "core": (2,), "opening": (len(Opening),), "ending": (len(Ending),)}
-        kinds = {
-            "leaf": np.int32,
-            "line": np.int32,
-            "cue": np.int32,
-            "term": np.int32,
-            "continues": np.bool_,
-            "covered": np.bool_,
+        kinds = dict.fromkeys(("leaf", "line", "cue", "term"), "i4") | {
+            "continues": "?",
+            "covered": "?",
+            "script": "S4",
         }
-        return cls(
-            **{name: np.empty((0, *widths.get(name, ())), kinds.get(name, np.float32)) for name in _ARRAYS}, text=None
-        )
+        return cls(**{name: np.empty((0, *widths.get(name, ())), kinds.get(name, "f4")) for name in _ARRAYS}, text=None)
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
         """The rows of one or more parts, one after another. Nothing is renumbered."""
-        text = None if parts[0].text is None else tuple(chain.from_iterable(part.text or () for part in parts))
+        spelled = all(part.text is not None for part in parts)
+        text = tuple(chain.from_iterable(part.text or () for part in parts)) if spelled else None
         return cls(**{name: np.concatenate([getattr(part, name) for part in parts]) for name in _ARRAYS}, text=text)
 
 
-_ARRAYS = tuple(field.name for field in fields(Words) if field.name != "text")
+_ARRAYS = tuple(column.name for column in fields(Words) if column.name != "text")

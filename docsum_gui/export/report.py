@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from docsum_gui.core.document import Document, Span
+from docsum_gui.core.document import Document, Part, Span
 from docsum_gui.core.gaps import find_gaps
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import GAP, NO_TERM
@@ -27,6 +27,10 @@ def report(file: str, summary: Summary, transcript: Transcript | None = None) ->
         listed = ", ".join([words[row] for row in span.tolist()])
         return "{" + "".join(f'"{name}": {value}, ' for name, value in fields.items()) + f'"words": [{listed}]}}'
 
+    def script(part: Part) -> str:
+        blocks = document.blocks[part.blocks.start : part.blocks.stop]
+        return document.words.main_script(np.concatenate([np.empty(0, int), *(block.words for block in blocks)]))
+
     head = {
         "format": JSON_FORMAT,
         "file": file,
@@ -40,7 +44,7 @@ def report(file: str, summary: Summary, transcript: Transcript | None = None) ->
     }
     parts = (
         _object(
-            {"page": part.page, "name": part.name, "main": part.main, "kind": ranked.genre},
+            {"page": part.page, "name": part.name, "main": part.main, "kind": ranked.genre, "script": script(part)},
             title=entry(part.title),
             authors=entry(part.authors),
             date=entry(part.date),

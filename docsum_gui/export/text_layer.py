@@ -11,7 +11,7 @@ from pikepdf import Name
 
 from docsum_gui.core.anchors import centres_inside
 from docsum_gui.core.layout import Layout
-from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.transcript import Transcript, with_extra_words
 from docsum_gui.core.word_order import printed_lines
 from docsum_gui.core.words import GAP, Floats, Ints
 from docsum_gui.export.material import Material
@@ -34,12 +34,15 @@ class UnseenLine(NamedTuple):
 def unseen_lines(material: Material, anew: Set[int], completed: Set[int]) -> dict[int, list[UnseenLine]]:
     """By page: all the words of those that are written `anew`, and what the own text of the `completed` lacks."""
     document, source, lines = material.extract.document, material.extract.source, {}
+    if whole := material.extract.transcript:
+        document, whole = with_extra_words(document, whole)
     layout, by_page = document.layout, defaultdict(list)
     wanted = anew | {leaf.page for leaf in layout.leaves if leaf.page in completed and leaf.route == "image"}
     for rows in printed_lines(document) if wanted else ():
         if (page := layout.leaves[layout.words.leaf[rows[0]]].page) in wanted:
             by_page[page].append(rows)
-    if by_page and (transcript := material.transcript_of([rows for lines in by_page.values() for rows in lines])):
+    spans = [rows for lines in by_page.values() for rows in lines]
+    if by_page and (transcript := material.transcript_of(spans) if document is material.extract.document else whole):
         for page, printed in by_page.items():
             shown = None if page in anew else pdf_page(keep_open(source, source.version()), page)
             known = set() if shown is None else _in_own_layer(shown, layout, np.concatenate(printed), transcript)

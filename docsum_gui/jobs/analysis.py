@@ -1,9 +1,10 @@
 """What an analysis and each of its pages is asked, and what they give."""
 
 import pickle
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 from docsum_gui.core.errors import DocsumError
 from docsum_gui.pages.source import FileVersion, Source
@@ -85,21 +86,22 @@ class PageResult:
     pickled: bytes | None = None  # None if the page is lost
     route: "Route | None" = None  # None if it has no words
     damaged: bool = False
+    wordless: bool = False  # it is not blank, and gave no words
     fault: str | None = None  # a fault of ours, as opposed to the file's
 
     @property
     def lost(self) -> bool:
         return self.pickled is None
 
-    def holding(self, found: "PageText | ScannedPage") -> Self:
-        self.pickled, self.route = pickle.dumps(found, pickle.HIGHEST_PROTOCOL), found.route
+    def holding(self, found: "PageText | ScannedPage", extra: "Sequence[Layout]" = ()) -> Self:
+        self.pickled, self.route = pickle.dumps((found, extra), pickle.HIGHEST_PROTOCOL), found.route
         return self
 
-    def unpickle(self) -> "PageText | ScannedPage":
-        """The words, which are given up here so that a book is not held twice."""
+    def unpickle(self) -> "tuple[Any, Sequence[Layout]]":
+        """What it holds, which is given up here so that a book is not held twice."""
         pickled, self.pickled = self.pickled or b"", b""
-        found: PageText | ScannedPage = pickle.loads(pickled)
-        return found
+        found, extra = pickle.loads(pickled)
+        return found, extra
 
 
 class GarbledText(DocsumError):

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from functools import reduce
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from docsum_gui.core.errors import DocsumError, UnreadableFile
 from docsum_gui.core.layout import Graphic, Layout, PageSize
+from docsum_gui.core.scripts import LATIN, script_of
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import NO_TERM, Bools, Ints, Words
 from docsum_gui.jobs.analysis import GarbledText, PageResult, RouteChoice
@@ -25,7 +27,8 @@ Merged = tuple[Layout, Transcript | None]  # the transcript only where it is not
 
 def merged(file: PageFile, pages: list[PageResult], route: RouteChoice, spelled: bool, language: str | None) -> Merged:
     """Raises `GarbledText` if the route was left to us, and the pixels would read better than the text."""
-    found: dict[int, Any] = {page.number: page.unpickle() for page in pages if not page.lost}
+    held = {page.number: page.unpickle() for page in pages if not page.lost}
+    found, extra = {number: own for number, (own, _) in held.items()}, [one for _, own in held.values() for one in own]
     if not found:
         if fault := next((page.fault for page in pages if page.fault), None):
             raise DocsumError(f"{file.source.name} could not be analyzed, through a fault in docsum: {fault}")
@@ -33,10 +36,22 @@ def merged(file: PageFile, pages: list[PageResult], route: RouteChoice, spelled:
     scans = {number: page for number, page in found.items() if hasattr(page, "content")}
     texts = [page for number, page in found.items() if number not in scans]
     layout, transcript = _of_scans(scans, file.sizes, spelled, language) if scans else (None, None)
+    if layout and transcript and extra:
+        from docsum_gui.recognize.extra import without_misread
+
+        transcript = without_misread(layout, transcript, extra)
     if texts:
         digital = _of_texts(texts, file.sizes, route)
+        extra += filter(None, [digital.extra])
+        if layout and transcript and len(digital.words) and len(layout.words) and not _has_prose(layout):
+            # A cover or a plate does not make a born-digital file a scan.
+            labels = replace(layout.words, text=tuple(transcript.text))
+            extra.append(replace(layout, words=labels.take(np.flatnonzero(list(map(bool, transcript.text))))))
+            layout = replace(layout, words=Words.none(), display_text={})
         layout, transcript = _interleaved(digital, layout, transcript) if layout else (digital, None)
     assert layout
+    joined = reduce(Layout.followed_by, extra) if extra else None
+    transcript = transcript and replace(transcript, extra=joined)
     concealing = tuple(number for number, page in found.items() if page.conceals)
     barred = [number for number, page in found.items() if page.barred]
     warnings = (*file.warnings, *_warnings(pages, barred), *layout.warnings)
@@ -47,6 +62,7 @@ def merged(file: PageFile, pages: list[PageResult], route: RouteChoice, spelled:
         bookmarks=file.bookmarks,
         starts=file.starts,
         concealing=concealing,
+        extra=None if transcript else joined,
     )
     return layout, transcript
 
@@ -68,7 +84,11 @@ def _of_scans(scans: dict[int, ScannedPage], sizes: Sequence[PageSize], spelled:
     from docsum_gui.vision.gather import gather
 
     pages = list(scans.values())
-    layout = replace(gather([page.content for page in pages], sizes), display_text=join_display_text(pages))
+    layout, display_text = gather([page.content for page in pages], sizes), join_display_text(pages)
+    words = layout.words
+    if script_of("".join(display_text.values())) != LATIN:  # a leaf's few spelled words tell the script of its lines
+        words = words.with_scripts([display_text.get(row, "") for row in range(len(words))], words.leaf)
+    layout = replace(layout, words=words, display_text=display_text)
     if not spelled:
         return layout, None
     if language is None:
@@ -78,6 +98,12 @@ def _of_scans(scans: dict[int, ScannedPage], sizes: Sequence[PageSize], spelled:
 
     transcript = transcribe(layout, [leaf for page in pages for leaf in page.spellings])
     return layout, with_layer(layout, transcript, {number: page.layer for number, page in scans.items() if page.layer})
+
+
+def _has_prose(layout: Layout) -> bool:
+    from docsum_gui.jobs.scanning import FEWEST_PROSE, count_prose
+
+    return count_prose(layout.words) > FEWEST_PROSE
 
 
 def join_display_text(pages: Sequence[ScannedPage]) -> dict[int, str]:
@@ -141,6 +167,8 @@ def _warnings(pages: Sequence[PageResult], barred: Sequence[int]) -> Iterator[st
         yield f"Damaged and left out: {name_pages(lost)}."
     if damaged := [page.number for page in pages if page.damaged]:
         yield f"Damaged, and read only in part: {name_pages(damaged)}."
+    if wordless := [page.number for page in pages if page.wordless and not page.damaged]:
+        yield f"Not blank, but no words were found: {name_pages(wordless)}."
     for is_lost, outcome in ((True, "Left out"), (False, "Read without its text layer")):
         if faults := {page.number: page.fault for page in pages if page.fault and page.lost == is_lost}:
             yield f"{outcome} through a fault in docsum: {name_pages(list(faults))}. {faults[min(faults)]}"

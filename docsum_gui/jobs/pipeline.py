@@ -161,7 +161,7 @@ def read_page(task: PageTask) -> PageResult:
 
         scan = ScanReader(file, task)
         if text and not scan.has_more_prose_than(text):
-            return result.holding(text)
+            return result.holding(text, scan.extra(beside=text))
     except (TooLarge, MemoryError):  # which the next page would repeat
         raise
     except UnreadableFile as error:
@@ -171,8 +171,8 @@ def read_page(task: PageTask) -> PageResult:
         log.exception("A page is lost")
         return PageResult(task.page, fault=describe(error))
     # A failure to spell must not lose the page, or the transcript would not fit the words that were found earlier.
-    result.damaged = scan.raster.damaged
-    return result.holding(scan.page())
+    result.damaged, result.wordless = scan.raster.damaged, scan.is_wordless
+    return result.holding(scan.page(), scan.extra() if task.spelled else ())
 
 
 def _read_layer(file: PageFile, task: PageTask, result: PageResult) -> PageText | None:
@@ -190,7 +190,7 @@ def _read_layer(file: PageFile, task: PageTask, result: PageResult) -> PageText 
         log.warning("A page's text layer cannot be read", exc_info=True)
         result.fault = None if isinstance(error, UnreadableFile) else describe(error)
         return None
-    return text and replace(text, leaf=replace(text.leaf, page=task.page))
+    return text and text.on_page(task.page)
 
 
 def merge_pages(survey: Survey, pages: list[PageResult]) -> tuple[Layout, Transcript | None]:

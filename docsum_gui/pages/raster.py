@@ -17,6 +17,8 @@ Pixels = NDArray[Any]  # bytes; OpenCV's annotations promise no dtype
 MAX_RASTER = 100_000_000  # pixels; a larger scan is reduced, which leaves a broadsheet 300 dpi
 LEGIBLE = 40  # grey levels between ink and paper; print with less contrast is hidden
 VIVID = 45  # levels between the lightest and darkest channels; browned ink and colour fringes have fewer
+MARGIN = 0.08  # of a page; stamps, download notices and the shadows of its edges lie within it
+DARKEST_PAPER, DUST = 100, 0.001  # grey, and the share of a blank page that may be specks
 WHOLE = slice(None)
 LOST_PAGE = PageSize(612, 792)  # stands in for a page whose size cannot be read
 
@@ -110,3 +112,11 @@ def grey_of(image: Pixels | Bitmap, rows: slice = WHOLE, columns: slice = WHOLE)
 def reduction(width: float, height: float) -> int:
     """The whole factor that brings an image within MAX_RASTER."""
     return max(math.ceil(math.sqrt(width * height / MAX_RASTER)), 1)
+
+
+def is_blank(grey: Pixels) -> bool:
+    """Whether nothing but paper shows inside a page's margins, as on the back of a scanned sheet."""
+    top, left = (int(MARGIN * side) for side in grey.shape)
+    inner = grey[top : len(grey) - top, left : grey.shape[1] - left]
+    paper = np.median(inner)
+    return bool(paper > DARKEST_PAPER and (np.abs(inner - paper) > LEGIBLE).mean() < DUST)

@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 
 from docsum_gui.core.layout import Layout
-from docsum_gui.core.transcript import DOUBTFUL, Transcript
+from docsum_gui.core.transcript import DOUBTFUL, UNCHECKED, Transcript
 from docsum_gui.core.words import Bools, Floats
 from docsum_gui.recognize.lexicon import COMMON, lexicon_for
 from docsum_gui.recognize.overlay import LEAST_OVERLAP, lay_over, overlaps
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     import pymupdf
 
 AGREED = 0.99  # the confidence of a word that both readings spell alike
-UNCHECKED = 0.9 * DOUBTFUL  # that of the layer's word in place of ours
 ALIKE = 0.6  # the share of two readings' letters that match, if they are of one word
 TOUCHING = 0.1  # of a word's box; with more under a bar, some of its letters may be
 IN_PLACE = 0.7  # of a page's words must each lie under one of the layer's, for it to supply their script

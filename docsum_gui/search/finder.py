@@ -9,7 +9,7 @@ import numpy as np
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.packed import PackedWords
 from docsum_gui.core.quotation import QuotedWord, quotations
-from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.transcript import Transcript, with_extra_words
 from docsum_gui.core.word_order import word_order
 from docsum_gui.core.words import GAP, Ints
 from docsum_gui.search.matching import MatchKind, variants
@@ -28,6 +28,7 @@ class Finder:
     """A transcript prepared for search. Building it is for a worker; a query then takes milliseconds."""
 
     def __init__(self, document: Document, transcript: Transcript) -> None:
+        document, transcript = with_extra_words(document, transcript)
         order = word_order(document)
         self._position = np.argsort(order).astype(np.int32)
         # The body comes unbroken, so that a phrase is found across a footnote, a figure or a page.

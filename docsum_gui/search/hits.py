@@ -8,7 +8,7 @@ from docsum_gui.core.document import Document, Span
 from docsum_gui.core.layout import Layout
 from docsum_gui.core.packed import PackedWords
 from docsum_gui.core.quotation import quote_line
-from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.transcript import Transcript, with_extra_words
 from docsum_gui.core.word_order import printed_lines
 from docsum_gui.core.words import GAP, Words
 from docsum_gui.search.finder import Finder
@@ -42,6 +42,7 @@ class Concordance:
     """All that is needed to give a document's hits, in a few arrays, so that a book's loads in a moment."""
 
     def __init__(self, document: Document, transcript: Transcript) -> None:
+        document, transcript = with_extra_words(document, transcript)
         self.finder, self._labels = Finder(document, transcript), document.labels
         layout, words, lines = document.layout, document.words, printed_lines(document)
         boxes = replace(Words.none(), leaf=words.leaf, line=words.line, box=words.box)

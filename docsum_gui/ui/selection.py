@@ -9,6 +9,7 @@ from docsum_gui.app.events import Change
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.core.annotations import Note, part_of_word
 from docsum_gui.core.document import Document, Span
+from docsum_gui.core.layout import Layout
 from docsum_gui.search.finder import Hit
 from docsum_gui.sheet.pages import page_name
 from docsum_gui.summary.summarize import Summary
@@ -81,7 +82,7 @@ class Selection(QObject):
     @property
     def phrase(self) -> Span:
         """The same, but a clicked word or a hit stands for itself and not for its sentence."""
-        if self.hit is not None:
+        if self.hit is not None and self.word is not None:  # an extra word is found, but cannot be selected
             return self.hits[self.hit]
         return self._whole if len(self._whole) or self.word is None else np.array([self.word])
 
@@ -168,6 +169,11 @@ class Selection(QObject):
         self.hit = own[0] if own else None
         self._select(span)
 
+    @property
+    def places(self) -> Layout | None:
+        """Where the document's words lie, and after them the extra words that only search finds."""
+        return self.session.text.hit_places or self.document.layout if self.session and self.document else None
+
     def find_text(self, query: str) -> None:
         """Look for typed words. `found` follows once all of the document has been searched."""
 
@@ -199,7 +205,8 @@ class Selection(QObject):
         """Select a hit and reveal it. The index wraps round at both ends."""
         if self.hits:
             self.hit, self._stepped = index % len(self.hits), True
-            self._select(self.hits[self.hit][:1])
+            first = self.hits[self.hit][:1]
+            self._select(first if self.document and first[0] < len(self.document.words) else NOTHING)
             self.reveal_requested.emit(self.hits[index % len(self.hits)])
 
     def _leave_hits(self) -> None:

@@ -64,8 +64,13 @@ def segment_page(raster: Raster, turns: int | None = None) -> tuple[PageContent,
 
     Quarter `turns` clockwise set the page upright; by default they are detected.
     """
+    return segment_leaves(cut_leaves(raster, turns))
+
+
+def segment_leaves(cuts: list[CutLeaf]) -> tuple[PageContent, tuple[WordStrip | None, ...]]:
+    """The same for a page that is already cut into leaves."""
     contents, strips = [], []
-    for cut in cut_leaves(raster, turns):
+    for cut in cuts:
         text, strip = _segment_leaf(cut, shipped_shapes()) or (None, None)
         contents.append(LeafContent(cut.leaf, cut.graphics, text))
         strips.append(strip)

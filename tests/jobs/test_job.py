@@ -170,7 +170,7 @@ def test_a_fault_of_ours_on_one_page_costs_that_page_and_is_not_cached(scanned_p
     survey = pipeline.survey_document(request(scanned_pdf, route="image"), Cache())
     first, second = (task.arguments[0] for task in survey.page_tasks([0, 1]))
     found = [pipeline.read_page(first)]
-    monkeypatch.setattr("docsum_gui.jobs.scanning.segment_page", lambda *_: 1 / 0)
+    monkeypatch.setattr("docsum_gui.jobs.scanning.segment_leaves", lambda *_: 1 / 0)
     layout, _ = pipeline.merge_pages(survey, [*found, pipeline.read_page(second)])
     assert len(layout.leaves) == 1
     assert "fault in docsum: page 2. ZeroDivisionError" in layout.warnings[0]

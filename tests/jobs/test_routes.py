@@ -1,15 +1,21 @@
 """With no option given, each page is read in the way that suits it."""
 
+import json
+
 import numpy as np
 import pymupdf
 import pytest
 
 from docsum_gui.core.words import GAP
 from docsum_gui.export.plain_text import page_texts
+from docsum_gui.export.report import report
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
 from docsum_gui.pages.source import Source
+from docsum_gui.search.hits import Concordance
+from docsum_gui.search.query import SearchQuery
+from docsum_gui.summary.summarize import summarize
 from tests.text import covers
 from tests.text.covers import LINES, SECRET
 
@@ -122,3 +128,67 @@ def test_words_beneath_a_bar_never_come_back_through_the_layer(read):
     said = " ".join([*analysis.transcript.text, *analysis.transcript.other_readings.values()])
     assert SECRET.split()[1] not in said
     assert analysis.layout.concealing == (0,)
+
+
+def found(query, analysis):
+    return Concordance(analysis.document, analysis.transcript).hits(SearchQuery.parse(query))
+
+
+@pytest.mark.parametrize("scan", [False, True])
+@pytest.mark.parametrize(("rotation", "origin"), [(90, (30, 180)), (270, (440, 30))])
+def test_text_that_runs_across_the_page_is_printed_and_found(read, scan, rotation, origin):
+    page = covers.printed()
+    page.insert_text(origin, "Tonnage of Marigold", fontsize=11, rotate=rotation)
+    box = page.search_for("Marigold")[0]
+    analysis = read(covers.scanned(page, None) if scan else page, covers.printed(), text=True)
+    assert texts(analysis) == [PRINTED + "Tonnage of Marigold\n", PRINTED]
+    [hit] = found("Marigold", analysis)
+    assert (hit.page, hit.line) == (0, "Tonnage of Marigold")
+    assert hit.boxes[0][1:] == pytest.approx(tuple(box), abs=5)
+    assert [hit.page for hit in found("of", analysis)] == [0, 0, 0, 1, 1]
+
+
+def test_sideways_words_under_a_bar_stay_hidden(read):
+    page = covers.printed()
+    page.insert_text((30, 180), "Tonnage of Marigold", fontsize=11, rotate=90)
+    covers.COVERS["black box"](page, page.search_for("Marigold")[0])
+    analysis = read(page)
+    assert texts(analysis) == [PRINTED + f"Tonnage of {GAP}\n"]
+    assert "beneath its bars" in analysis.layout.warnings[0]
+
+
+def test_a_stamp_in_the_margin_of_a_scan_is_found(read):
+    page = covers.scanned(covers.printed())
+    page.insert_text((380, 196), "DOCK-004711", fontsize=8)
+    assert texts(read(page)) == [PRINTED + "DOCK-004711\n"]
+
+
+def test_the_labels_of_a_plate_are_found_and_its_file_is_still_born_digital(read):
+    analysis = read(covers.printed(), covers.scanned(covers.printed(["Eastern channel"]), None), text_if_layered=False)
+    assert (analysis.layout.route, texts(analysis)) == ("text", [PRINTED, "Eastern channel\n"])
+
+
+def test_a_page_that_has_ink_and_gives_no_words_is_named(read):
+    drawn, black = covers.printed([]), covers.printed([])
+    drawn.draw_circle((240, 100), 70, width=3)
+    covers.COVERS["black box"](black, black.rect)
+    blank, drawn_scan, black = (covers.scanned(page, None) for page in (covers.printed([]), drawn, black))
+    warnings = read(covers.printed(), blank, drawn_scan, black, drawn).layout.warnings
+    assert warnings == ("Not blank, but no words were found: pages 3-5.",)
+
+
+def test_each_line_of_born_digital_text_has_its_script_and_direction(read):
+    page = covers.printed()
+    page.insert_htmlbox((50, 125, 400, 190), "<p>Комитет рассмотрел бюджет (GDP)</p><p>הוועדה בדקה את התקציב</p>")
+    analysis = read(page)
+    words = analysis.layout.words
+    firsts = np.unique(words.line, return_index=True)[1]
+    assert words.script[firsts].tolist() == [b"Latn"] * 4 + [b"Cyrl", b"Hebr"]
+    assert words.right_to_left[firsts].tolist() == [False] * 5 + [True]
+    assert json.loads(report("in.pdf", summarize(analysis.document)))["parts"][0]["script"] == "Latn"
+
+
+def test_a_part_has_the_script_of_most_of_its_words(read):
+    page = covers.printed([])
+    page.insert_htmlbox((50, 50, 430, 190), " ".join(RUSSIAN))
+    assert json.loads(report("in.pdf", summarize(read(page).document)))["parts"][0]["script"] == "Cyrl"

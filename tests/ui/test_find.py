@@ -1,4 +1,5 @@
 import numpy as np
+import pymupdf
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
@@ -16,6 +17,21 @@ def test_typed_search_takes_letters_that_are_otherwise_commands(reader, printed_
     reader.find("methods")
     reader.press("Esc", "F5")
     reader.until(lambda: reader.selection.hits)  # the query outlasts the document
+
+
+def test_a_hit_in_sideways_text_is_framed_where_it_stands(reader, printed_pdf, tmp_path):
+    with pymupdf.open(printed_pdf) as pdf:
+        pdf[1].insert_text((20, 500), "Tonnage of Marigold", rotate=90)
+        box = pdf[1].search_for("Marigold")[0]
+        pdf.save(tmp_path / "sideways.pdf")
+    reader.open(tmp_path / "sideways.pdf")
+    assert reader.find("Marigold") == "1 of 1"
+    reader.settle()
+    [outline] = reader.viewer.highlights.outlines(reader.selection.hits[0])[1]
+    assert box.contains((sum(corner.x() for corner in outline) / 4, sum(corner.y() for corner in outline) / 4))
+    assert reader.viewer.is_heading_for(reader.selection.hits[0])
+    reader.press("Esc", "Right")
+    assert reader.selection.word is not None
 
 
 def test_escape_leaves_the_found_sentence_selected(reader, printed_pdf):

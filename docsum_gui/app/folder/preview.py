@@ -13,6 +13,7 @@ from docsum_gui.core.document import Document, Span
 from docsum_gui.core.marks import Marks
 from docsum_gui.core.metadata import cited_pages, printed_metadata
 from docsum_gui.core.quotation import quote
+from docsum_gui.core.transcript import with_extra_words
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.search.finder import Finder
@@ -98,7 +99,7 @@ class HitContext(NamedTuple):
 
 def hit_contexts(query: SearchQuery, marks: Marks, analysis: Analysis) -> list[HitContext]:
     """A query's first hits, each as one line of word images. Exact ones come first, and no sentence comes twice."""
-    source, (document, transcript) = analysis.source, analysis.corrected(marks)
+    source, (document, transcript) = analysis.source, with_extra_words(*analysis.corrected(marks))
     finder, chosen = Finder(document, transcript), dict[int, tuple[Span, Passage]]()
     for hit in sorted(finder.find(query, limit=10 * SHOWN_HITS), key=lambda hit: not hit.exact):
         if len(chosen) < SHOWN_HITS and (sentence := finder.context(hit))[0] not in chosen:

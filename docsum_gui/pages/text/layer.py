@@ -11,10 +11,10 @@ import pymupdf
 
 from docsum_gui.core.layout import Box, Graphic, Layout, Leaf, PageSize, Route
 from docsum_gui.core.words import GAP, HYPHENS, Bools, Floats, Ints, Words
-from docsum_gui.pages.hidden.annotated import printed_drawing
+from docsum_gui.pages.hidden.annotated import draw_grey, printed_drawing
 from docsum_gui.pages.hidden.drawings import BACKDROP, Drawings
 from docsum_gui.pages.hidden.words import VisibleWords, are_of_ocr
-from docsum_gui.pages.raster import Raster
+from docsum_gui.pages.raster import MARGIN, Raster, is_blank
 from docsum_gui.pages.text.extraction import LayerWords, TextLayer, on_leaf, on_page
 from docsum_gui.pages.text.fonts import MeasuredFont, measure_fonts
 from docsum_gui.pages.text.ocr_layer import evened
@@ -23,8 +23,7 @@ from docsum_gui.pages.text.terms import spelled_columns
 ASCENT, DESCENT = 0.74, 0.22  # ems of ink above and below the baseline
 OCR_ASCENT = 0.92  # OCR often sets its hidden letters too small or too low
 MOST_OFF_INK = 0.3  # of a page's words; if more lie on blank paper, the layer is not this scan's
-BLANK_CONTRAST, BLANK_SHARE = 25, 0.003  # grey levels from the paper, and the share of a blank page that may be so
-MARGIN = 0.08  # of the page; stamps and download notices lie within it
+GLANCE = (300, 300)  # pixels of a page that tell whether it is blank
 FEWEST_WORDS = 25  # inside the margins, for a pictured page to count as having a text layer
 MOST_STAMPED = 150  # words that may be typed or stamped on a scan
 SMALL_SCAN = 0.15  # of the page; a letter or a cutting that is pasted on it fills more
@@ -63,6 +62,11 @@ class PageText:
     def route(self) -> Route | None:
         return "text" if self.texts else None
 
+    def on_page(self, page: int) -> "PageText":
+        """With its number in the document, which may be of several files."""
+        across = tuple(text.on_page(page) for text in self.across)
+        return replace(self, leaf=replace(self.leaf, page=page), across=across)
+
 
 def read_digital(page: pymupdf.Page) -> PageText | None:
     """The same as `read_page`, but None if the page is a picture, whatever text it carries, or its text is unmapped."""
@@ -71,7 +75,7 @@ def read_digital(page: pymupdf.Page) -> PageText | None:
         return None
     layer = TextLayer(page, drawing := printed_drawing(page))
     leaf, words = layer.directions[0]
-    if drawings.pictured > BACKDROP and not _inner(words, leaf).any():
+    if (drawings.pictured > BACKDROP and not _inner(words, leaf).any()) or (drawings.paths and not len(words)):
         return None
     traced = np.array([bool(TRACED_FONT.fullmatch(span["font"])) for span in words.span], bool)
     unmapped = sum(bool(UNMAPPED.search(text)) for text in words.text)
@@ -83,6 +87,17 @@ def read_digital(page: pymupdf.Page) -> PageText | None:
 def read_page(page: pymupdf.Page) -> PageText:
     """Read the words that a page shows, their fonts and its drawings. On a scan they are those of its OCR layer."""
     return _read(page, drawing := printed_drawing(page), Drawings(page), TextLayer(page, drawing))
+
+
+def read_stamps(page: pymupdf.Page) -> list[PageText]:
+    """The text that shows on a scan, like a Bates number or a library's notice, for each direction in which it runs."""
+    if not (drawings := Drawings(page)).runs:
+        return []
+    drawing, texts = printed_drawing(page), []
+    for leaf, words in TextLayer(page, drawing).directions:
+        if len(typed := words.take(~are_of_ocr(words, leaf, drawings))):
+            texts.append(_leaf_text(drawing, drawings, leaf, VisibleWords(page, drawings, leaf, typed)))
+    return [text for text in texts if not text.covered.all()]
 
 
 def hidden_words(page: pymupdf.Page) -> Floats:
@@ -127,7 +142,8 @@ def _leaf_text(drawing: pymupdf.DisplayList, drawings: Drawings, leaf: Leaf, vis
         graphics=on_leaf(leaf, drawings.graphics(on_page(leaf, words.boxes(ASCENT, DESCENT)[words.covered]))),
         scanned=scanned,
         pictured=(inner < FEWEST_WORDS and beside_picture) or (inner < MOST_STAMPED and backdrop),
-        lacking=visible.off_ink > MOST_OFF_INK or (inner < FEWEST_WORDS and backdrop and not _is_blank(drawing)),
+        lacking=visible.off_ink > MOST_OFF_INK
+        or (inner < FEWEST_WORDS and backdrop and not is_blank(draw_grey([drawing], GLANCE, 255))),
         hidden=visible.hidden,
         conceals=visible.conceals,
         barred=visible.barred,
@@ -177,19 +193,11 @@ def gather(texts: Sequence[PageText], pages: Sequence[PageSize]) -> Layout:
         text=spelled,
         **spelled_columns(spelled, continues)._asdict(),
     )
+    words = words.with_scripts(spelled, words.line)
     graphics = (Graphic(number, Box(*box)) for number, page in enumerate(texts) for box in page.graphics.tolist())
-    leaves = tuple(page.leaf for page in texts)
-    return Layout("text", tuple(pages), leaves, words, tuple(graphics), ocr_layer=bool(scanned.any()))
-
-
-def _is_blank(drawing: pymupdf.DisplayList) -> bool:
-    """Whether nothing but paper shows inside the margins, as on the back of a scanned sheet."""
-    zoom = 200 / max(drawing.rect.width, drawing.rect.height)
-    pixmap = drawing.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), colorspace=pymupdf.csGRAY, alpha=False)
-    grey = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width)
-    top, left = (int(MARGIN * side) for side in grey.shape)
-    inner = grey[top : len(grey) - top, left : grey.shape[1] - left]
-    return bool((np.abs(inner - np.median(inner)) > BLANK_CONTRAST).mean() < BLANK_SHARE)
+    layout = Layout("text", tuple(pages), tuple(page.leaf for page in texts), words, tuple(graphics))
+    across = [text for page in texts for text in page.across]
+    return replace(layout, ocr_layer=bool(scanned.any()), extra=gather(across, pages) if across else None)
 
 
 def reads_as_language(pages: Sequence[PageText]) -> bool:

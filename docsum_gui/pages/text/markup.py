@@ -44,7 +44,7 @@ def _words(typeset: TypesetText) -> Words:
         covered=np.zeros(len(continues), bool),
         text=texts,
         **spelled_columns(texts, continues)._asdict(),
-    )
+    ).with_scripts(texts, line)
 
 
 @lru_cache(maxsize=1 << 17)

@@ -82,10 +82,10 @@ class SearchBar(QWidget):
 
     def _go_to_hit_on(self, page: int) -> None:
         selection = self._selection
-        assert selection.document
+        assert selection.places
         for near in (False, True):
             hits = selection.near if near else selection.exact
-            pages = selection.document.layout.pages_of(np.array([hit[0] for hit in hits], int))
+            pages = selection.places.pages_of(np.array([hit[0] for hit in hits], int))
             if page in pages:
                 selection.step_through_near(near)
                 selection.go_to_hit(int(np.argmax(pages == page)))

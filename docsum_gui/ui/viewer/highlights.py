@@ -9,6 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
 from docsum_gui.core.document import Document, Span
+from docsum_gui.core.layout import Layout
 from docsum_gui.core.words import Ints
 from docsum_gui.ui import theme
 from docsum_gui.ui.selection import Selection
@@ -42,9 +43,9 @@ class Highlights:
         key = span.astype(np.int32).tobytes()
         if len(self._outlines) > MAX_OUTLINES:
             self._outlines.clear()
-        if key not in self._outlines and (document := self._selection.document):
+        if key not in self._outlines and (layout := self._selection.places):
             by_page = defaultdict(list)
-            for page, quad in document.layout.line_quads(span):
+            for page, quad in layout.line_quads(span):
                 by_page[page].append(_padded([QPointF(x, y) for x, y in quad.tolist()]))
             self._outlines[key] = dict(by_page)
         return self._outlines.get(key, {})
@@ -61,7 +62,9 @@ class Highlights:
         if not self.skim or session is None or document is None or not document.sentences:
             return
         spans = [heading.words for heading in document.headings] + ([] if document.title is None else [document.title])
-        clear = self._lines(spans, _pages(document, spans), page) + self._sentences(document, session.chosen, page)
+        clear = self._lines(spans, _pages(document.layout, spans), page) + self._sentences(
+            document, session.chosen, page
+        )
         span = self._selection.span
         clear += self._of(span[document.layout.pages_of(span) == page], page)
         veil = _path(clear).simplified()
@@ -94,14 +97,14 @@ class Highlights:
             return
         noted = [(note.span, note.text) for note in session.notes if note.span is not None]
         spans = [span for span, _ in noted]
-        lines = self._lines(spans, _pages(document, spans), page)
+        lines = self._lines(spans, _pages(document.layout, spans), page)
         painter.setPen(pen(theme.NOTED_EDGE, 1.5))
         painter.drawLines([QLineF(line[3], line[2]) for line in lines])
         square = pen(theme.NOTED_EDGE, 9)
         square.setCapStyle(Qt.PenCapStyle.SquareCap)
         painter.setPen(square)
         ends = [span[-1:] for span, text in noted if text]
-        painter.drawPoints([line[1] for line in self._lines(ends, _pages(document, ends), page)])
+        painter.drawPoints([line[1] for line in self._lines(ends, _pages(document.layout, ends), page)])
         self._tint(painter, page, lines, theme.NOTED)
 
     def paint_selection(self, painter: QPainter, page: int) -> None:
@@ -121,13 +124,13 @@ class Highlights:
 
     def paint_hits(self, painter: QPainter, page: int) -> None:
         """Frame the hits, the near ones with dashes, and tint the current one."""
-        selection, document = self._selection, self._selection.document
-        if document is None:
+        selection, layout = self._selection, self._selection.places
+        if layout is None:
             return
         exact = selection.exact if selection.query else selection.hits
         for hits, style in ((exact, Qt.PenStyle.SolidLine), (selection.near, Qt.PenStyle.DashLine)):
             if style not in self._hit_pages or self._hit_pages[style][0] is not hits:  # there may be thousands
-                self._hit_pages[style] = hits, _pages(document, hits)
+                self._hit_pages[style] = hits, _pages(layout, hits)
             painter.strokePath(_path(self._lines(*self._hit_pages[style], page)), pen(theme.HIT, 1.2, style))
         if selection.hit is not None:
             painter.setPen(
@@ -151,7 +154,7 @@ class Highlights:
 
     def _sentences(self, document: Document, indices: Iterable[int], page: int) -> list[Quad]:
         spans = [document.sentences[index].words for index in indices]
-        return self._lines(spans, _pages(document, spans), page)
+        return self._lines(spans, _pages(document.layout, spans), page)
 
     def _lines(self, spans: Sequence[Span], pages: Ints, page: int) -> list[Quad]:
         near = np.flatnonzero((pages.min(axis=1) <= page) & (page <= pages.max(axis=1)))
@@ -161,9 +164,9 @@ class Highlights:
         return self.outlines(span).get(page, [])
 
 
-def _pages(document: Document, spans: Sequence[Span]) -> Ints:
+def _pages(layout: Layout, spans: Sequence[Span]) -> Ints:
     """The pages of each span's first and last word."""
-    return document.layout.pages_of(np.array([(span[0], span[-1]) for span in spans], int).reshape(-1, 2))
+    return layout.pages_of(np.array([(span[0], span[-1]) for span in spans], int).reshape(-1, 2))
 
 
 def _padded(quad: Quad) -> Quad:

@@ -114,9 +114,9 @@ class Viewer(PageView):
 
     def tops_of(self, rows: Span) -> list[float]:
         """How far down the column each of these words lies."""
-        if not (document := self._selection.document) or len(self.arrangement) != len(document.layout.pages):
+        if not (layout := self._selection.places) or len(self.arrangement) != len(layout.pages):
             return [0] * len(rows)
-        return self.arrangement.tops_of(document.layout.pages_of(rows), document.layout.page_boxes(rows)).tolist()
+        return self.arrangement.tops_of(layout.pages_of(rows), layout.page_boxes(rows)).tolist()
 
     def _follow_selection(self) -> None:
         selection = self._selection

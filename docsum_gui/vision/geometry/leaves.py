@@ -41,6 +41,7 @@ class CutLeaf:
     graphics: Floats  # boxes, in leaf units
     covered: Floats  # the box of each redaction bar's share of a line, in pixels
     crossings: Floats  # (n, 2, 2): the ends of the strokes that were erased from across letters, in pixels
+    ink: PageInk | None = None  # of the whole page
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def cut_leaves(raster: Raster, turns: int | None = None) -> list[CutLeaf]:
         sides = _upright_sides(ink, frame)
     else:
         sides = [_side(ink, *part) for part in _parts(ink, frame)]
-    return [_cut(side, raster, page, ink.strokes if ink else []) for side in sides]
+    return [replace(_cut(side, raster, page, ink.strokes if ink else []), ink=ink) for side in sides]
 
 
 def _upright_sides(ink: PageInk, frame: LeafFrame) -> list[_Side]:
