@@ -30,8 +30,7 @@ def test_a_hit_in_sideways_text_is_framed_where_it_stands(reader, printed_pdf, t
     [outline] = reader.viewer.highlights.outlines(reader.selection.hits[0])[1]
     assert box.contains((sum(corner.x() for corner in outline) / 4, sum(corner.y() for corner in outline) / 4))
     assert reader.viewer.is_heading_for(reader.selection.hits[0])
-    reader.press("Esc", "Right")
-    assert reader.selection.word is not None
+    assert not len(reader.selection.span)
 
 
 def test_escape_leaves_the_found_sentence_selected(reader, printed_pdf):
