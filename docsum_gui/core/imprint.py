@@ -12,6 +12,7 @@ from docsum_gui.core.document import Document, Span
 
 FRONT_LEAVES = 3  # a cover, a title page and its back, or an opening and two running heads
 FRONT_LINES = 50  # of one leaf
+NEXT_LINES = 3  # among which is the one straight below, since the lines of columns alternate
 LONGEST_LINE = 16  # words
 
 
@@ -107,7 +108,8 @@ def read_imprint(title: str, lines: Sequence[str]) -> Imprint:
 
     year = match[1] if (match := first(COPYRIGHT, whole=False)) else ""
     if (court := first(COURT)) and (CASE_NAME.search(title) or first(DOCKET, whole=False)):
-        circuit, docket = CIRCUIT.fullmatch([*lines, ""][lines.index(court[0]) + 1]), first(DOCKET, whole=False)
+        below = lines[lines.index(court[0]) + 1 :][:NEXT_LINES]
+        circuit, docket = next(filter(None, map(CIRCUIT.fullmatch, below)), None), first(DOCKET, whole=False)
         names = [uncapitalized(one[1]) for one in (court, circuit) if one]
         source, decided = ", ".join([*names, *([f"No. {docket[1]}"] if docket else [])]), first(DECIDED, whole=False)
         return Imprint(ReferenceType.CASE, source, decided[1] if decided else "")

@@ -78,6 +78,7 @@ def _printed(document: Document, transcript: Transcript | None) -> tuple[Metadat
     authors = re.sub(r"\s*,[\s,]*", ", ", " ".join(authors.split())).strip(", ")
     title = name_of(document, document, transcript) or text(document.title)
     title, date = AROUND_A_TITLE.sub("", title), text(document.date).strip(f"()[],.; {FOOTNOTE_MARKS}")
+    title = title.removesuffix('"') if title.count('"') == 1 else title  # an asterisk that was misread
     lines = [quote_line(document, rows, transcript) for rows in front_lines(document)] if transcript else []
     imprint, names = read_imprint(title, lines), Metadata(authors=authors).author_list
     if not title and len(document.parts) > 1 and imprint.type is ReferenceType.CASE:

@@ -39,7 +39,7 @@ OWN_LANGUAGE = "en"  # of the headings and citations
 RIGHT_TO_LEFT = re.compile(r"[^A-Za-z\u00c0-\u058f]*[\u0590-\u08ff]")  # by the first letter
 FEWEST_LETTERS = 60  # from which a language can be told
 MEASURE, SCALE = 400.0, 3.0  # points, and pixels a point, of words that are given as a picture
-MARGIN, INDENT = 72, 22  # points
+MARGIN, INDENT = 57, 22  # points
 FACE = "Calibri"
 # For each style: its size, the space before and after it, and its left indent, all in points, and its colour.
 STYLES = {
@@ -93,7 +93,10 @@ def prepare(material: Material) -> Section | None:
 
     shown, topic = material.spelled(wanted), None if options.only_notes else extract.topic
     paragraphs = [one for passage in shown for one in _paragraphs(passage, material)]
-    title = uncapitalized(reference.details.title) or extract.source.name
+    quoted = {
+        one.cited[0].details.title for one in paragraphs if one.cited
+    }  # a file may have no title, and its part one
+    title = uncapitalized(reference.details.title or (quoted.pop() if len(quoted) == 1 else "")) or extract.source.name
     return Section(title, (reference, extract.source.name), paragraphs, topic, material.machine_read, options)
 
 

@@ -74,7 +74,9 @@ def find_hidden(file: PageFile, number: int, page: pymupdf.Page, concealing: boo
     thirds = (boxes[:, 2:] - boxes[:, :2]) / 3
     places = np.array([*text, *covers])[:, None]
     hit = ((places[..., :2] < boxes[:, 2:] - thirds) & (places[..., 2:] > boxes[:, :2] + thirds)).all(2).any(0)
-    return Hidden(text, covers, _folded(compress(words, np.ravel(hit))), _folded(compress(words, ~hit)), scanned, has_text)
+    return Hidden(
+        text, covers, _folded(compress(words, np.ravel(hit))), _folded(compress(words, ~hit)), scanned, has_text
+    )
 
 
 def cut_out(page: pymupdf.Page, hidden: Hidden) -> bool:

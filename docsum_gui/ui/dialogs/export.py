@@ -31,7 +31,7 @@ KINDS = {
 PAPERS = {"A4": "a4", "Letter": "letter"}
 OTHER_STYLE = "From a CSL file…"
 PRINTABLE = (SHEET, HIGHLIGHTED)
-SIZE = (600, 370)  # which a screen of 1440 by 900 holds at 200%
+SIZE = (600, 350)  # which a screen of 1440 by 900 holds at 200%
 NAME_LETTERS = 36  # of a part or a topic, so that a long one does not widen the dialog
 
 
@@ -78,14 +78,17 @@ class ExportDialog(QDialog):
         self.proceed.setDefault(True)
         buttons = row(self.print, STRETCH, button("Cancel", self.reject), self.proceed)
         choices = column(form, self.figures, self.notes, self.on_topic, self.read_text, STRETCH, spacing=6)
-        self.setLayout(column(row(kinds, 24, choices), self.explanation, STRETCH, buttons, margins=(22, 18, 22, 14)))
+        self.setLayout(column(body := row(kinds, 40, choices), self.explanation, 4, buttons, margins=(22, 18, 22, 14)))
+        body.setStretchFactor(choices, 1)
         self.setMinimumSize(*SIZE)  # so that it stands still as its rows come and go
         self.kinds.idToggled.connect(self._follow_kind)
+        self.contents.currentIndexChanged.connect(self._follow_kind)
         self.documents.currentIndexChanged.connect(self._offer_scopes)
         self.citations.activated.connect(self._choose_style)
-        for signal in (self.extent.currentIndexChanged, self.contents.currentIndexChanged, self.pages.textChanged):
+        for signal in (self.extent.currentIndexChanged, self.pages.textChanged):
             signal.connect(self._enable)
         self._offer_scopes()
+        self._follow_kind()
 
     @property
     def kind(self) -> ExportKind:
@@ -154,7 +157,7 @@ class ExportDialog(QDialog):
         self._enable()
 
     def _follow_kind(self) -> None:
-        if self.kind is CSV:  # a table of verdicts is of most use with all of them
+        if self.kind is CSV or self.only_notes:  # verdicts and notes are of most use when they are all together
             self.documents.setCurrentIndex(self.documents.count() - 1)
         self._enable()
 

@@ -108,7 +108,6 @@ class NotesPanel(PaintedList):
             self._remove(note.mark)
         elif self._fits(span := self._selection.span):
             self._session.edit.write_note(self._session.edit.new_note(span), "")
-            self._selection.select()  # the selection's tint would hide the highlight
         self._update_commands()
 
     def _note_selection(self) -> None:
