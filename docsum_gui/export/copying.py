@@ -82,7 +82,7 @@ def bind(copies: Sequence[Copy], output: Output, exact: bool = True, marked: boo
         cause = str(error).rpartition(": ")[2].lower()  # the libraries put a code or a place in the file first
         raise ExportError(f"{output.path.name} cannot be written: {cause}") from error
     for copy in copies:
-        if pages := [page for page, hidden in copy.hidden.items() if hidden.secret or hidden.scanned]:
+        if pages := [page for page, hidden in copy.hidden.items() if hidden.secret or hidden.covers]:
             where = f"{name_pages(pages)} of {copy.source.name}"
             output.notices.append(f"What the file hides on {where} was left out of {output.path.name}.")
 
