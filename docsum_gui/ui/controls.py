@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QProgressBar,
     QPushButton,
+    QScrollArea,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QToolButton,
@@ -160,6 +161,13 @@ def frame(layout: QLayout, look: str = "") -> QFrame:
     made = QFrame()
     made.setProperty("look", look)
     made.setLayout(layout)
+    return made
+
+
+def scrolling(inside: QWidget, name: str) -> QScrollArea:
+    """The widget as it is where there is room for it, and with a scroll bar on a small screen."""
+    made = named(QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame), name)
+    made.setWidget(inside)
     return made
 
 

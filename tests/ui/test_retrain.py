@@ -42,7 +42,8 @@ def test_marked_pairs_train_a_model_that_is_compared_saved_and_used(reader, retr
     assert [results.table.topLevelItem(row).text(0) for row in range(3)] == [name for name, _ in results.chart.curves]
     assert results.table.topLevelItem(1).text(1) == "100.0%"  # the labels are the current model's own picks
     assert "too few" in results.warning.text()
-    assert not results.grab().isNull()
+    retrain.resize(712, 410)  # a small screen at 200%
+    assert retrain.size().toTuple() == (712, 410)
     assert (retrain.discard.isDefault(), retrain.save.isDefault()) == (True, False)  # it can only be worse
     reader.until(lambda: "Before" in results.picks.picks.toPlainText())
     assert results.picks.document.currentText() == "0.pdf"

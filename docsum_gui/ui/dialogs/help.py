@@ -6,12 +6,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage, QTextDocument
-from PySide6.QtWidgets import QDialog, QMessageBox, QScrollArea, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QWidget
 
 from docsum_gui import __version__
 from docsum_gui.jobs.logs import log_path
 from docsum_gui.ui.commands.registry import Commands, key_of, name_of
-from docsum_gui.ui.controls import STRETCH, button, column, frame, grid, label, named, row
+from docsum_gui.ui.controls import STRETCH, button, column, frame, grid, label, named, row, scrolling
 from docsum_gui.ui.dialogs.messages import complain, fitted, present
 
 MANUAL = Path(str(files("docsum_gui.docs")))
@@ -71,9 +71,7 @@ def show_keys(parent: QWidget, do: Commands) -> None:
         keys.addWidget(name, down, 3 * across)
         keys.addWidget(label(key, "faint"), down, 3 * across + 1, Qt.AlignmentFlag.AlignRight)
         keys.setColumnMinimumWidth(3 * across + 2, 8)
-    scroller = named(QScrollArea(widgetResizable=True), "Keyboard shortcuts")
-    scroller.setFrameShape(QScrollArea.Shape.NoFrame)
-    scroller.setWidget(frame(keys))
+    scroller = scrolling(frame(keys), "Keyboard shortcuts")
     foot = row(hint := label(POINTER, "faint", wrap=True), button("Close", dialog.accept))
     foot.setStretchFactor(hint, 1)
     dialog.setLayout(column(scroller, foot, margins=(16, 12, 16, 12)))

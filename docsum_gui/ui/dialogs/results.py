@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTabWidget, QTreeWidgetIte
 
 from docsum_gui.app.background import Background
 from docsum_gui.training.evaluation import Comparison
-from docsum_gui.ui.controls import column, counted, frame, label, named, row, table
+from docsum_gui.ui.controls import column, counted, frame, label, named, row, scrolling, table
 from docsum_gui.ui.dialogs.curve import CurveChart
 from docsum_gui.ui.dialogs.picks import PicksBeforeAndAfter
 
@@ -33,7 +33,7 @@ class Results(QWidget):
         self._tabs.tabBar().setAccessibleName("Views of the comparison")
         figures = column(self.table, self.chart, margins=(0, 8, 0, 0), spacing=10)
         figures.setStretchFactor(self.chart, 1)
-        self._tabs.addTab(frame(figures), "&Figures")
+        self._tabs.addTab(scrolling(frame(figures), "Figures"), "&Figures")
         self._tabs.addTab(self.picks, "&Picks Before and After")
         layout = column(self.about, self.warning, self._tabs, row(caption, self.name), spacing=10)
         layout.setStretchFactor(self._tabs, 1)

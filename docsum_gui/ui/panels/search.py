@@ -29,6 +29,7 @@ from docsum_gui.ui.panels.notes import matching_notes
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.theme import MID_GREY
 
+ROOMY = 1000  # pixels of the window; in less, the strip leaves out the offers that have keys
 FIELD_WIDTHS = 14, 28  # letters: the least and the most
 
 
@@ -188,6 +189,8 @@ class SearchStrip(QFrame):
         notes = len(self._notes())
         self.notes.setText(f"In {notes:,} Note{'s' * (notes != 1)}")
         self.notes.setVisible(notes > 0)
-        self.folder.setVisible(self._do.find_in_folder.isEnabled())
+        roomy = self.window().width() >= ROOMY
+        self.folder.setVisible(roomy and self._do.find_in_folder.isEnabled())
+        self.topic.setVisible(roomy)
         self.trouble.setText(text_trouble(session))
         self._remedy.setVisible(bool(self.trouble.text()))

@@ -13,7 +13,7 @@ from docsum_gui.ui.viewer.thumbnails import Thumbnails
 
 # Pixels: the least width, and the width that is wanted.
 LIST_WIDTHS = (190, 250)
-FOLDER_WIDTHS = (210, 310)
+FOLDER_WIDTHS = (240, 310)
 MAX_WIDTH = 620
 
 

@@ -39,7 +39,7 @@ class SummaryPane(QFrame):
         self, application: Application, selection: Selection, viewer: Viewer, kinds: QMenu, do: Commands
     ) -> None:
         super().__init__()
-        self.setMinimumWidth(280)
+        self.setMinimumWidth(265)
         self._application, self._selection, self._do = application, selection, do
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMinimum(1)

@@ -1,7 +1,7 @@
 """Why the selected sentence scored as it did, with the buttons that overrule the score."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from docsum_gui.summary.reasons import Reason
@@ -12,6 +12,7 @@ from docsum_gui.ui.theme import colours
 
 RAISED, LOWERED = 3, 2  # the strongest reasons shown of each kind, unless the other kind leaves room
 LOW_WINDOW = 560  # pixels; in a lower window one reason must do, or no room is left for the sheet
+NARROW = 340  # pixels, below which the title gives way to the buttons
 FULL_WEIGHT = 1.5  # log odds that fill a bar
 
 
@@ -34,10 +35,14 @@ class WhyPanel(QFrame):
             action_button(do.reject, "outlined"),
             close_button("Deselect", selection.select),
         )
-        head = row(label("Why this sentence", "strong"), STRETCH, *buttons, spacing=5)
+        self._title = label("Why this sentence", "strong")
+        head = row(self._title, STRETCH, *buttons, spacing=5)
         self.setLayout(column(head, self.standing, reasons, margins=(16, 8, 8, 12), spacing=5))
         selection.changed.connect(self._explain)
         selection.picks_changed.connect(self._explain)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._title.setText("Why this sentence" if self.width() >= NARROW else "Why")
 
     def _explain(self) -> None:
         summary, sentence = self._selection.summary, self._selection.sentence
