@@ -14,7 +14,6 @@ from docsum_gui.summary.features.statements import Statements
 from docsum_gui.summary.features.word_pairs import WordPairs
 from docsum_gui.summary.prose import Prose, ends_of, places_in
 
-AGAIN = 0.8  # a summary that has a pair has it once more with this times its chance of having it at all
 OF_ONE_PARAGRAPH = 2  # picks, or a third of them if that is more; a further one is lowered
 GUIDE = 4.0  # log odds for a sentence that makes a point of the abstract in full
 ROLE_SHARES = np.array([1.0, 2.0, 3.0])  # of six picks, those that tell the problem, what was done and what was found
@@ -46,7 +45,7 @@ BREADTHS = {
     Genre.JUDGMENT: Breadth(14, 5.0),
     Genre.REQUEST: Breadth(14, 2.0),
     Genre.RULES: Breadth(30, 0.5, 5.0, 10.0),  # no rule matters more than the next: each subject has its turn
-    Genre.CHAPTER: Breadth(14, 1.5, 0.15, paragraph=1.0),
+    Genre.CHAPTER: Breadth(14, 3.0, 0.15),
     Genre.SHORT: Breadth(8, 1.0),
 }
 
@@ -79,7 +78,7 @@ def pick_in_turn(scores: Floats, content: Content, breadth: Breadth) -> tuple[In
         waiting[pick] = False
         picks.append(pick)
         shared = pairs.shared_with(pick)
-        unsaid[shared] *= AGAIN * unsaid[shared]
+        unsaid[shared] **= 2  # the chance that a summary has the pair once more
         nearness = np.maximum(1 - np.abs(np.arange(count) - pick) * STRETCHES / count, 0)
         near += breadth.place * np.maximum(nearness, is_divided & (heading == heading[pick]))
         in_paragraph += mentions.paragraph == mentions.paragraph[pick]

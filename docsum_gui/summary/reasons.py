@@ -52,8 +52,19 @@ def explain(scores: Scores, sentence: int, kind: str) -> tuple[Reason, ...]:
 
 
 def _either(family: str, high: str, low: str, *features: str) -> Factor:
-    """The first feature decides the wording. An empty one leaves the reason unsaid."""
-    return Factor(features, lambda facts: high if facts.is_high(features[0]) else low, family)
+    """The first feature decides the wording. An empty one leaves the reason unsaid.
+
+    So does a weight that goes against what that feature does in this document, since the words would not explain it.
+    """
+
+    def describe(facts: Facts) -> str:
+        scores, is_high = facts.scores, facts.is_high(features[0])
+        weights = sum((scores.parts[name] for name in features if name in scores.parts), np.zeros(len(scores.order)))
+        weights -= weights.mean()
+        helps = float(weights @ scores.features[features[0]]) > 0
+        return (high if is_high else low) if (weights[facts.sentence] > 0) == (is_high == helps) else ""
+
+    return Factor(features, describe, family)
 
 
 def _handicap(text: str, name: str) -> Factor:

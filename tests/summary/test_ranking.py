@@ -140,3 +140,10 @@ def test_however_the_words_are_cut_a_longer_summary_contains_the_shorter(article
 def test_ranking_pixels_loads_no_language_tools():
     code = "import sys, docsum_gui.summary.ranking; sys.exit(bool({'nltk', 'Stemmer'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_having_few_key_terms_is_never_said_to_raise_a_sentence(article):
+    ranking = rank(hide_spellings(article), load_model())
+    told = [reasons(ranking, index) for index in range(len(article.sentences))]
+    assert max(own.get("It has few of the document's key terms", -1) for own in told) < 0
+    assert min(own.get("It is rich in the document's key terms", 1) for own in told) > 0

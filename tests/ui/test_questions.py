@@ -43,6 +43,11 @@ def test_a_folder_answers_with_one_list_that_leads_to_the_page_and_exports_as_th
     assert (reader.selection.sentence, reader.session.chosen) == (60, (60,))
     assert reader.sees(reader.selection.span)
 
+    panel.list.picked.emit(1)  # it was open before, and so is there before its pages are
+    reader.until(lambda: reader.session.source.name == "a.md" and reader.session.document)
+    reader.settle()
+    assert reader.sees(reader.selection.span)
+
     reader.press("Ctrl+Shift+E")
     dialog = reader.dialog(ExportDialog)
     next(button for button in dialog.kinds.buttons() if "Markdown" in button.text().replace("&", "")).click()

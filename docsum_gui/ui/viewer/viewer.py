@@ -24,6 +24,7 @@ from docsum_gui.ui.viewer.pages import PageView, ScrollPosition
 from docsum_gui.ui.viewer.renderer import Renderer
 
 ZOOM_STEP = 1.25
+LEAD_IN = 0.1  # of a page, shown above a span that is sought before the pages are measured
 SETTLE_MS = 400  # the place is stored once scrolling has rested this long
 REST_MS = 120  # and the contents and the sheet follow it after this long
 EDGE = 24  # pixels; text nearer than this to the view's edge is not yet in view
@@ -183,6 +184,10 @@ class Viewer(PageView):
             self.go_to(ScrollPosition(page, 0))
 
     def _seek(self, span: Span) -> None:
+        if len(span) and not len(self.arrangement) and (document := self._selection.document):  # before its pages
+            layout = document.layout
+            page, top = int(layout.pages_of(span)[0]), layout.page_boxes(span[:1])[0, 1]
+            self.go_to(ScrollPosition(page, max(top / layout.pages[page].height - LEAD_IN, 0)))
         if not (lines := self.rects_of(span)):
             return
         whole = QRectF()
