@@ -37,8 +37,8 @@ def embedded_raster(contents: PageContents, page: int, size: PageSize) -> Raster
         samples.append(piece)
     if not (bilevel := all(piece.dtype == bool for piece in samples)):
         samples = [piece.view(np.uint8) - 1 if piece.dtype == bool else piece for piece in samples]
-    pixels = placed_aslant(samples[0], largest, size) if aslant else _placed_level(samples, images, size, scale)
-    return Raster(page, size, Bitmap.of_ink(pixels) if bilevel else pixels, bilevel)
+    image = placed_aslant(samples[0], largest, size) if aslant else _placed_level(samples, images, size, scale)
+    return Raster(page, size, Bitmap.of_ink(image) if bilevel and not isinstance(image, Bitmap) else image, bilevel)
 
 
 def is_level(placed: PaintedImage) -> bool:
@@ -65,11 +65,11 @@ def _has_scale(placed: PaintedImage, scale: tuple[float, float]) -> bool:
 
 def _placed_level(
     samples: list[Pixels], images: list[PaintedImage], size: PageSize, scale: tuple[float, float]
-) -> Pixels:
+) -> Pixels | Bitmap:
     """Turn and flip each image as it is placed, and lay what shows of it on a white page."""
     across, down = scale
     shape = round(size.height * down), round(size.width * across)
-    page = None
+    page: Pixels | Bitmap | None = None
     seams: tuple[set[int], set[int]] = set(), set()  # the edges so far, across and down
     for piece, placed in zip(samples, images, strict=True):
         image, left, top = turned(piece, placed), round(placed.bounds.x0 * across), round(placed.bounds.y0 * down)
@@ -84,7 +84,8 @@ def _placed_level(
         elif (left, top, x0, y0, y1, x1, height, width) == (0, 0, 0, 0, *shape, *shape):
             return image
         if page is None:
-            page = np.zeros(shape, bool) if samples[0].dtype == bool else np.full(shape, 255, np.uint8)
+            white = Bitmap(np.zeros((shape[0], (shape[1] + 7) // 8), np.uint8), shape[1])
+            page = white if piece.dtype == bool else np.full(shape, 255, np.uint8)
         _paste(page, image, left, top, (x0, y0, x1, y1), opaque=not placed.stencil)
     assert page is not None
     return page
@@ -99,12 +100,24 @@ def turned(image: Pixels, placed: PaintedImage) -> Pixels:
     return pixels.view(image.dtype)
 
 
-def _paste(page: Pixels, image: Pixels, left: int, top: int, area: tuple[int, int, int, int], opaque: bool) -> None:
+def _paste(
+    page: Pixels | Bitmap, image: Pixels, left: int, top: int, area: tuple[int, int, int, int], opaque: bool
+) -> None:
     x0, y0 = max(area[0], left, 0), max(area[1], top, 0)
-    shown = image[y0 - top : max(area[3] - top, 0), x0 - left : max(area[2] - left, 0)]
-    room = page[y0 : y0 + shown.shape[0], x0 : x0 + shown.shape[1]]
-    shown = shown[: room.shape[0], : room.shape[1]]
-    room[:] = shown if opaque else room | shown
+    x1, y1 = min(area[2], left + image.shape[1], page.shape[1]), min(area[3], top + len(image), page.shape[0])
+    if x0 >= x1 or y0 >= y1:
+        return
+    shown = image[y0 - top : y1 - top, x0 - left : x1 - left]
+    if not isinstance(page, Bitmap):
+        page[y0:y1, x0:x1] = shown if opaque else page[y0:y1, x0:x1] | shown
+        return
+    # Bits are packed before they are moved, since they are then an eighth as many bytes.
+    bits, room, shift = np.packbits(shown, axis=1), page.rows[y0:y1, x0 // 8 : (x1 + 7) // 8], x0 % 8
+    if opaque:
+        room &= ~np.packbits(np.arange(x1 - x0 + shift) >= shift)
+    room[:, : bits.shape[1]] |= bits >> shift if shift else bits
+    if shift:
+        room[:, 1:] |= bits[:, : room.shape[1] - 1] << 8 - shift
 
 
 def _met(start: int, length: int, seams: set[int]) -> int:

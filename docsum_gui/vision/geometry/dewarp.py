@@ -1,7 +1,6 @@
 """Dewarping a photograph: its slant, from the vanishing points of lines and margins, and its curl, from baselines."""
 
 import numpy as np
-from numpy.polynomial.legendre import legvander2d
 
 from docsum_gui.core.layout import project
 from docsum_gui.core.words import Floats
@@ -126,7 +125,8 @@ def find_curl(lines: TextLines, width: float, height: float) -> list[list[float]
     def terms(x: Floats, y: Floats) -> Floats:
         points = np.stack(np.broadcast_arrays(x, y), axis=-1)
         across, down = np.moveaxis(2 * np.clip((points - low) / np.maximum(high - low, 1), 0, 1) - 1, -1, 0)
-        return legvander2d(across, down, DEGREES)[..., DEGREES[1] + 1 :]  # without those that only move a whole line
+        every = np.polynomial.legendre.legvander2d(across, down, DEGREES)
+        return every[..., DEGREES[1] + 1 :]  # without those that only move a whole line
 
     level = y.mean(axis=1, keepdims=True)  # where each line lies once it is flat
     for _ in range(2):
