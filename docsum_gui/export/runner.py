@@ -64,15 +64,17 @@ class ExportRunner:
 
     def _prepare_all(self) -> Iterator[Prepared]:
         for item, outcome in self._batch.outcomes(self._request.items, self._start):
+            if whole := isinstance(outcome, Prepared) and outcome.whole:
+                outcome = self._batch.outcome(self._start(item, whole))
             if isinstance(outcome, Prepared) and outcome.again:
-                outcome = self._batch.outcome(self._start(replace(item, record=outcome.again)))
+                outcome = self._batch.outcome(self._start(replace(item, record=outcome.again), whole))
             if isinstance(outcome, Exception):
                 cause = by_given_name(steps.explained(outcome, item.source.name), item.source.name, item.given)
                 outcome = Prepared(ExportReport(errors=[cause], unreadable=True))
             outcome.report.item = item
             yield outcome
 
-    def _start(self, item: ExportItem) -> Future[Prepared]:
+    def _start(self, item: ExportItem, whole: bool = False) -> Future[Prepared]:
         order = self._order
         marks = item.record.marks if item.record else frozenset()
         kinds = {*item.files, *order.digests}
@@ -83,7 +85,8 @@ class ExportRunner:
         language, turns = asked or language_of(marks), tuple(sorted(turns_of(marks).items()))
         # A copy of a PDF takes its text along, but that of a DjVu must be written anew.
         layered = bool(kinds & {HIGHLIGHTED, SPLIT}) and item.source.name.lower().endswith((".djvu", ".djv"))
-        request = Request(item.source, order.route, order.cache, whole_text, language, turns, text_if_layered=layered)
+        pages = None if whole or item.summary else order.scope.pages
+        request = Request(item.source, order.route, order.cache, whole_text, language, turns, layered, pages)
         return start(self._pool, request, partial(steps.prepare, order, item), priority=self._priority)
 
     def _write_digests(self, prepared: list[Prepared]) -> Iterator[ExportReport]:

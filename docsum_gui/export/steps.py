@@ -42,11 +42,14 @@ class Prepared:
     relevance: float = 0  # to the topic, if there is one
     off_topic: bool = False
     again: Record | None = None  # the reader has turned pages or chosen a language, so the analysis must follow this
+    whole: bool = False  # the reader's marks need all the pages to be read
 
 
 def prepare(request: ExportRequest, item: ExportItem, analysis: Analysis | None = None) -> Prepared:
     """Write a document's own files, and make its pieces of the digests."""
     prepared = Prepared(report := ExportReport())
+    if analysis and not analysis.whole and request.cache and _needs_all_pages(analysis):
+        return Prepared(report, whole=True)
     record = item.record or _followed_record(request, item.source, analysis, report)
     if not item.record and (turns_of(record.marks) or language_of(record.marks)):
         return Prepared(report, again=record)
@@ -172,10 +175,20 @@ def _stored(source: Source, warnings: list[str], analysis: Analysis | None = Non
     from docsum_gui.store.following import followed_record
 
     try:
-        return followed_record(source, analysis.layout if analysis else None, warnings.append)
+        return followed_record(source, analysis.layout if analysis and analysis.whole else None, warnings.append)
     except StoreError as error:
         warnings.append(f"Any marks and verdict from the window are left out. {error}")
         return Record()
+
+
+def _needs_all_pages(analysis: Analysis) -> bool:
+    from docsum_gui.store.following import needs_all_pages
+
+    try:
+        return needs_all_pages(analysis.source, analysis.layout)
+    except StoreError as error:  # which the user is told of when the marks are read
+        log.info("The marks cannot be looked at: %s", error)
+        return False
 
 
 def _failed_row(report: ExportReport) -> dict[str, str]:

@@ -44,6 +44,7 @@ class Analysis:
     transcript: "Transcript | None" = None  # there if any page is born digital, or if it was asked for
     layered: bool = False  # the file carries text of its own
     cached: bool = False  # its words are in the cache, so what is made of them may be kept too
+    whole: bool = True  # false if only some of its pages were to be read
 
     @cached_property
     def document(self) -> "Document":

@@ -37,9 +37,9 @@ def merged(file: PageFile, pages: list[PageResult], route: RouteChoice, spelled:
     texts = [page for number, page in found.items() if number not in scans]
     layout, transcript = _of_scans(scans, file.sizes, spelled, language) if scans else (None, None)
     if layout and transcript and extra:
-        from docsum_gui.recognize.extra import without_misread
+        from docsum_gui.recognize.extra import reconciled
 
-        transcript = without_misread(layout, transcript, extra)
+        transcript, extra = reconciled(layout, transcript, extra)
     if texts:
         digital = _of_texts(texts, file.sizes, route)
         extra += filter(None, [digital.extra])

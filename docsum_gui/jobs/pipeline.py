@@ -241,7 +241,8 @@ def finish(step: Callable[..., Any], survey: Survey, then: Callable[[Analysis], 
     source.check_unchanged(survey.version)
     layout, transcript = step(survey, *pages)
     transcript, cached = transcript or Transcript.of_layout(layout), bool(survey.cache and survey.key in survey.cache)
-    analysis = Analysis(source, survey.content_hash, layout, transcript, survey.layered, cached)
+    whole = len(survey.wanted) == len(survey.places)
+    analysis = Analysis(source, survey.content_hash, layout, transcript, survey.layered, cached, whole)
     return then(analysis) if then else analysis
 
 

@@ -63,6 +63,20 @@ def followed_record(source: Source, layout: Layout | None, report: Callable[[str
     return record
 
 
+def needs_all_pages(source: Source, some: Layout) -> bool:
+    """Whether marks on pages that were not read may bear on those that were, or work may follow from another file."""
+    store, own_hash = UserStore(), content_hash(source)
+    if of_kind((record := store.record(own_hash)).marks, *BOUNDS, MarkKind.PAGE_NUMBER):
+        return True
+    if record.document:
+        return False
+    known = [_unpacked(stored, AREAS) for _, stored in store.word_areas()]
+    if known and any(appearance.may_share_pages(appearance.word_areas(some), known)):
+        return True
+    pages = cache(partial(appearance.describe_pages, source))
+    return any(_undescribed_kin(store, source, own_hash, some, pages, by_boxes=True))
+
+
 def stored_corrections(source: Source, own_hash: str | None, layout: Layout) -> Marks:
     """The reader's corrections of a file's text. There are none without a hash, as when the cache is off."""
     try:

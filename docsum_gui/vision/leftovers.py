@@ -9,6 +9,7 @@ from docsum_gui.core.words import Bools, Floats
 from docsum_gui.pages.raster import Raster
 from docsum_gui.vision.clean.page_ink import PageInk
 from docsum_gui.vision.clean.shade import editing
+from docsum_gui.vision.ink_loops import paint_runs
 
 CELL = 4  # pixels, to a cell of the map of what is read
 LEAST_HEIGHT, GREATEST_HEIGHT = 7, 12  # of a letter: in pixels, and in the page's usual letters
@@ -30,7 +31,8 @@ def leftover_print(ink: PageInk, raster: Raster, read: Floats, sideways: bool) -
         cv2.fillConvexPoly(taken, quad, (1,))
     boxes = ink.components.boxes
     x, y = ((boxes[:, :2] + boxes[:, 2:]) / (2 * CELL)).astype(int).clip(0, np.array(taken.shape[::-1]) - 1).T
-    boxes = boxes[taken[y, x] == 0]
+    unread = np.flatnonzero(taken[y, x] == 0)
+    boxes = boxes[unread]
     along = boxes[:, [1, 0, 3, 2]] if sideways else boxes
     lengths, heights = (along[:, 2:] - along[:, :2]).T
     like_letters = (heights >= LEAST_HEIGHT) & (heights < GREATEST_HEIGHT * ink.letter)
@@ -40,10 +42,19 @@ def leftover_print(ink: PageInk, raster: Raster, read: Floats, sideways: bool) -
     letters = np.flatnonzero(like_letters)[_in_rows(along[like_letters])]
     if not len(letters):
         return None
+    # Dots and stops stay, but no rule, drawing or neighbouring line does.
+    kept, pixel = np.zeros(len(x), bool), ink.components.pixel
+    kept[unread[like_letters | (np.maximum(lengths, heights) < 2 * ink.letter)]] = True
+    own = np.zeros((height // pixel + 1, width // pixel + 1), np.uint8)
+    paint_runs(ink.components.runs[kept[ink.components.label]], 0, 0, own)
+    own = cv2.resize(
+        cv2.dilate(own, np.ones((3, 3), np.uint8)), None, fx=pixel, fy=pixel, interpolation=cv2.INTER_NEAREST
+    )
     pixels = np.full((height, width), 255, np.uint8)
     for box in boxes[letters] + np.outer(REACH * heights[letters], (-1, -1, 1, 1)):
         with editing(ink.shade, box) as (shade, (left, top)):
-            pixels[top : top + len(shade), left : left + shade.shape[1]] = ~shade
+            area = np.s_[top : top + len(shade), left : left + shade.shape[1]]
+            pixels[area] = ~(shade * (own[area] > 0))
     return replace(raster, image=pixels, bilevel=True)
 
 
