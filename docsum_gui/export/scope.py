@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from docsum_gui.core.annotations import notes_of
+from docsum_gui.core.document import Document
 from docsum_gui.core.errors import ExportError
 from docsum_gui.core.marks import Marks
 from docsum_gui.core.transcript import Transcript
@@ -32,6 +33,23 @@ def extracts_of(
         raise ExportError(f"{source.name} has no part {scope.part + 1}: it has {len(document.parts):,}")
     parts = range(len(document.parts)) if scope.each_part else [scope.part]
     return [extract_of(source, _of_part(summary, part, length), transcript, marks, notes) for part in parts]
+
+
+def as_excerpt(document: Document, first_page: int) -> Document:
+    """A file of which only the front and some later pages were read, as one part.
+
+    What was not read may lie between. So earlier headings are dropped, and so is a title that has no page to itself,
+    which may be that of a bundle's first paper.
+    """
+    layout, title = document.layout, document.title
+    if title is not None and len({leaf.page for leaf in layout.leaves if leaf.page < first_page}) < first_page:
+        prose = layout.pages_of(np.array([sentence.words[0] for sentence in document.sentences], int))
+        if layout.pages_of(title)[0] in prose:
+            document = replace(document, title=None, name=None, authors=None, date=None, abstract=())
+    pages = layout.pages_of(np.array([heading.words[0] for heading in document.headings], int))
+    skipped = int((pages < first_page).sum())
+    sentences = tuple(replace(one, heading=max(one.heading - skipped, -1)) for one in document.sentences)
+    return replace(document, headings=document.headings[skipped:], sentences=sentences, parts=())
 
 
 def _of_part(summary: Summary, part: int | None, length: int | None) -> Summary:

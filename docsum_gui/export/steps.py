@@ -88,6 +88,7 @@ def explained(error: Exception, name: str) -> DocsumError:
 def _summarized(request: ExportRequest, item: ExportItem, analysis: Analysis | None) -> ExportItem:
     """The document as the window shows it, or would, and turned to the topic if there is one."""
     from docsum_gui.core.spellings import respelled
+    from docsum_gui.export.scope import as_excerpt
     from docsum_gui.structure.build import build_document
     from docsum_gui.summary.models import DEFAULT_KIND, load_model
     from docsum_gui.summary.summarize import summarize
@@ -97,6 +98,8 @@ def _summarized(request: ExportRequest, item: ExportItem, analysis: Analysis | N
     if summary is None:
         assert analysis and record
         document, model = build_document(analysis.layout, record.marks), load_model(request.model or DEFAULT_KIND)
+        if not analysis.whole and request.scope.pages:
+            document = as_excerpt(document, request.scope.pages.start)
         length = record.length if request.stored_lengths and record.length else request.length
         version, summary = item.source.version(), summarize(document, record.marks, model, length)
     if transcript and record:

@@ -31,7 +31,8 @@ PAGE_SECONDS = 60  # a step on one page that takes longer hangs; a broadsheet ne
 SECONDS_A_MEGABYTE = 3  # more, for heavy pages: JPEG 2000 decodes slowly
 TESSERACT_SECONDS = 300  # more, if it reads the page: a broadsheet takes it a minute or two
 SECONDS_A_PAGE = 2  # more, for the steps on a whole document
-NEIGHBOURS = 3  # pages that are read on either side of a range, to tell its running heads and page numbers
+FRONT_PAGES = 5  # that are read besides a range, for the title
+NEIGHBOURS = 2  # pages that are read on either side of a range, to tell its running heads and page numbers
 
 
 class Task(NamedTuple):
@@ -87,7 +88,7 @@ class Survey:
     request: Request
     version: FileVersion  # of the files when they were surveyed
     places: list[tuple[Path, int]]  # each page's file, and its number there
-    wanted: range  # the pages to read
+    wanted: Sequence[int]  # the pages to read
     route: RouteChoice
     plain: bool  # Markdown or plain text
     layered: bool  # it has a text layer
@@ -140,9 +141,11 @@ def survey_document(request: Request, cache: Cache | None) -> Survey:
     suffix = source.paths[0].suffix.lower() if "text" in file.kinds else ""  # which decides how text is read
     key = key_of(digest, f"{route} {suffix} {sorted(request.turns)} {request.language}") if digest else ""
     cache = None if file.locked else cache  # what a password guards is not left lying about
-    stored, wanted = cache is not None and key in cache, range(len(file.sizes))
+    stored, every = cache is not None and key in cache, range(len(file.sizes))
+    wanted: Sequence[int] = every
     if request.pages and not (stored or plain):
-        wanted = wanted[max(request.pages.start - NEIGHBOURS, 0) : request.pages.stop + NEIGHBOURS] or wanted[-1:]
+        near = every[max(request.pages.start - NEIGHBOURS, 0) : request.pages.stop + NEIGHBOURS]
+        wanted = sorted({*every[:FRONT_PAGES], *near})
     log.debug("%s: %d pages, cached: %s, text layer: %s", source.name, len(file.sizes), stored, layered)
     return Survey(request, version, file.places, wanted, route, plain, layered, spelled, digest, cache, key, stored)
 

@@ -15,7 +15,9 @@ from docsum_gui.core.errors import Cancelled
 from docsum_gui.core.marks import Mark, MarkKind
 from docsum_gui.export.request import page_range
 from docsum_gui.export.runner import ExportRunner
+from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Pool
+from docsum_gui.jobs.scheduler import start
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.store.user_store import UserStore
 
@@ -70,6 +72,40 @@ def test_a_part_or_some_pages_hold_nothing_of_the_rest_and_notes_can_be_left_out
     assert "Privileged" in (part := markdown("--part 2")) and "(p. 1)" not in part
     assert "Privileged" not in markdown("--part 1") + markdown("--no-notes")
     assert "(p. 2)" not in (pages := markdown("--pages 1 -n 200")) and pages.count("(p. 1)") > 20
+
+
+@pytest.fixture
+def book(tmp_path):
+    """A title page, and 19 pages that are numbered from 102 and each speak of their own pier."""
+    with pymupdf.open() as pdf:
+        pdf.new_page().insert_text((150, 300), "The Harbour Accounts", fontsize=26)
+        for number in range(102, 121):
+            page = pdf.new_page()
+            text = "".join(PLAIN.format(f"{place} at pier {number}") for place in ("quay", "crane", "dock", "lock") * 3)
+            page.insert_textbox((72, 100, 520, 700), text, fontsize=12)
+            page.insert_text((290, 790), str(number))
+        pdf.save(tmp_path / "book.pdf")
+    return Source((tmp_path / "book.pdf",))
+
+
+def test_only_the_front_and_the_neighbours_of_some_pages_are_read(pool, book):
+    layout = start(pool[0], Request(book, cache=False, pages=range(14, 16))).result().layout
+    assert [leaf.page for leaf in layout.leaves] == [0, 1, 2, 3, 4, 12, 13, 14, 15, 16, 17]
+
+
+@pytest.mark.parametrize("ends_before", [False, True])
+def test_some_pages_of_an_unread_book_have_their_numbers_and_heed_the_marks(ends_before, pool, run, book, tmp_path):
+    document = start(pool[0], Request(book, cache=False)).result().document
+    on_page = {int(document.layout.pages_of(one.words)[0]): one.words for one in document.sentences}
+    marks = {Mark(MarkKind.HIGHLIGHT, anchor_of(document.layout, on_page[page]), f"Note {page}") for page in (8, 15)}
+    marks |= {Mark(MarkKind.END, anchor_of(document.layout, on_page[9]))} if ends_before else set()
+    UserStore().change_marks(content_hash(book), frozenset(), frozenset(marks))
+    report, _ = run("book.pdf --markdown a.md --pages 15-16 -n 30")
+    text = (tmp_path / "a.md").read_text("utf-8")
+    assert (
+        text.startswith("# The Harbour Accounts") and "Note 15" in text and "Note 8" not in text + str(report.warnings)
+    )
+    assert ("pier 115 and found that its costs had risen sharply since the winter. (p. 115" in text) != ends_before
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,27 @@
 """With no option given, each page is read in the way that suits it."""
 
 import json
+import shutil
+from collections import defaultdict
+from pathlib import Path
 
 import numpy as np
 import pymupdf
 import pytest
 
+from docsum_gui.core.anchors import find_sentences, span_at
+from docsum_gui.core.marks import MarkKind
+from docsum_gui.core.quotation import quote
 from docsum_gui.core.words import GAP
 from docsum_gui.export.plain_text import page_texts
 from docsum_gui.export.report import report
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
-from docsum_gui.pages.source import Source
+from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.search.hits import Concordance
 from docsum_gui.search.query import SearchQuery
+from docsum_gui.store.user_store import UserStore
 from docsum_gui.summary.summarize import summarize
 from tests.text import covers
 from tests.text.covers import LINES, SECRET
@@ -23,7 +30,13 @@ PRINTED = "\n".join(LINES) + "\n"
 
 
 @pytest.fixture(scope="module")
-def read(tmp_path_factory):
+def pool():
+    with Pool(1) as pool:
+        yield pool
+
+
+@pytest.fixture(scope="module")
+def read(pool, tmp_path_factory):
     """Analyzes some pages as one file, as `docsum analyze` does."""
 
     def read(*pages, **options):
@@ -33,8 +46,7 @@ def read(tmp_path_factory):
             pdf.save(path := tmp_path_factory.mktemp("routes") / "in.pdf")
         return start(pool, Request(Source((path,)), **{"text_if_layered": True} | options)).result()
 
-    with Pool(1) as pool:
-        yield read
+    return read
 
 
 def texts(analysis):
@@ -192,3 +204,22 @@ def test_a_part_has_the_script_of_most_of_its_words(read):
     page = covers.printed([])
     page.insert_htmlbox((50, 50, 430, 190), " ".join(RUSSIAN))
     assert json.loads(report("in.pdf", summarize(read(page).document)))["parts"][0]["script"] == "Cyrl"
+
+
+def test_marks_that_were_stored_on_an_ocr_layer_fall_on_their_sentences(pool, home):
+    """Release 7cb80a6 stored them. The layer is in place on page 1, half a line off on 2, and a line off on 3."""
+    fixtures = Path(__file__).parent / "fixtures"
+    (home / "data").mkdir()
+    shutil.copy(fixtures / "layered-shelf-2.sqlite3", home / "data" / "shelf.sqlite3")
+    analysis = start(pool, Request(source := Source((fixtures / "layered.pdf",)), cache=False, text=True)).result()
+    document, placed = analysis.document, defaultdict(list)
+    for mark in sorted(UserStore().record(content_hash(source)).marks):
+        sentences = [document.sentences[index].words for index in find_sentences(document, mark.anchor)]
+        spans = [span_at(document.layout, mark.anchor)] if mark.kind is MarkKind.HIGHLIGHT else sentences
+        placed[mark.kind] += [quote(document, span, analysis.transcript) for span in spans]
+    delayed = "Several contractors told the clerk that work on the {} was delayed by storms and by poor planning."
+    assert placed == {
+        MarkKind.PIN: [delayed.format(place) for place in ("harbour", "river", "canal")],
+        MarkKind.REJECT: ["Nobody objected."] * 3,
+        MarkKind.HIGHLIGHT: ["every invoice"] * 2,
+    }
