@@ -40,16 +40,18 @@ class LayerReading:
     boxes: Floats  # (n, 4) on the page
 
     def moved_onto(self, words: Floats) -> Self:
-        """Shifted by the offset that most often leads from one of its words to a printed one, if there is such."""
+        return replace(self, boxes=self.boxes + np.tile(self.offset_to(words), 2))
+
+    def offset_to(self, words: Floats) -> Floats:
+        """The shift that most often leads from one of its words to one of those boxes; zero if there is no such."""
         sample = words[:: len(words) // SAMPLE + 1]
         offsets = ((sample[:, :2] + sample[:, 2:])[:, None] - (self.boxes[:, :2] + self.boxes[:, 2:])) / 2
         offsets = offsets[(np.abs(offsets) < FARTHEST).all(axis=2)]
         cells = np.histogram2d(offsets[:, 0], offsets[:, 1], np.arange(-FARTHEST, FARTHEST + 1))[0]
         votes = cv2.boxFilter(cells, -1, (SLACK, SLACK), normalize=False, borderType=cv2.BORDER_CONSTANT)
         if votes.max() < max(len(sample) / 2, FEWEST_VOTES):
-            return self
-        shift = np.add(np.unravel_index(votes.argmax(), votes.shape), 0.5 - FARTHEST)
-        return replace(self, boxes=self.boxes + np.tile(shift, 2))
+            return np.zeros(2)
+        return np.add(np.unravel_index(votes.argmax(), votes.shape), 0.5 - FARTHEST)
 
     def has_words_under(self, bars: Floats) -> bool:
         """Whether it holds what those boxes cover. A lone letter is OCR's reading of the bar itself."""

@@ -26,6 +26,7 @@ from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.store import appearance
 from docsum_gui.store.appearance import AREAS, PAGE, Pages, Twin
 from docsum_gui.store.folders import data_folder
+from docsum_gui.store.layer_marks import on_print
 from docsum_gui.store.records import Description, Record
 from docsum_gui.store.user_store import UserStore, merge
 
@@ -95,6 +96,9 @@ def follow(store: UserStore, source: Source, own_hash: str, layout: Layout, desc
     record = store.record(own_hash)
     if record.document:
         return record
+    if (marks := on_print(source, layout, record.marks)) != record.marks:
+        store.change_marks(own_hash, record.marks, marks)
+        record = store.record(own_hash)
     areas, pages = cache(partial(appearance.word_areas, layout)), cache(partial(appearance.describe_pages, source))
     known = {one: _unpacked(stored, AREAS) for one, stored in store.word_areas()}
     near = list(compress(known, appearance.may_share_pages(areas(), list(known.values())))) if known else []

@@ -9,8 +9,8 @@ import numpy as np
 import pymupdf
 import pytest
 
-from docsum_gui.core.anchors import find_sentences, span_at
-from docsum_gui.core.marks import MarkKind
+from docsum_gui.core.anchors import anchor_of, find_sentences, span_at
+from docsum_gui.core.marks import Mark, MarkKind
 from docsum_gui.core.quotation import quote
 from docsum_gui.core.words import GAP
 from docsum_gui.export.plain_text import page_texts
@@ -18,10 +18,11 @@ from docsum_gui.export.report import report
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
-from docsum_gui.pages.source import Source, content_hash
+from docsum_gui.pages.source import Source
 from docsum_gui.search.hits import Concordance
 from docsum_gui.search.query import SearchQuery
-from docsum_gui.store.user_store import UserStore
+from docsum_gui.store.following import followed_record
+from docsum_gui.store.layer_marks import on_print
 from docsum_gui.summary.summarize import summarize
 from tests.text import covers
 from tests.text.covers import LINES, SECRET
@@ -213,7 +214,7 @@ def test_marks_that_were_stored_on_an_ocr_layer_fall_on_their_sentences(pool, ho
     shutil.copy(fixtures / "layered-shelf-2.sqlite3", home / "data" / "shelf.sqlite3")
     analysis = start(pool, Request(source := Source((fixtures / "layered.pdf",)), cache=False, text=True)).result()
     document, placed = analysis.document, defaultdict(list)
-    for mark in sorted(UserStore().record(content_hash(source)).marks):
+    for mark in sorted(followed_record(source, document.layout, pytest.fail).marks):
         sentences = [document.sentences[index].words for index in find_sentences(document, mark.anchor)]
         spans = [span_at(document.layout, mark.anchor)] if mark.kind is MarkKind.HIGHLIGHT else sentences
         placed[mark.kind] += [quote(document, span, analysis.transcript) for span in spans]
@@ -223,3 +224,5 @@ def test_marks_that_were_stored_on_an_ocr_layer_fall_on_their_sentences(pool, ho
         MarkKind.REJECT: ["Nobody objected."] * 3,
         MarkKind.HIGHLIGHT: ["every invoice"] * 2,
     }
+    of_ink = frozenset(Mark(MarkKind.PIN, anchor_of(document.layout, one.words[:2])) for one in document.sentences)
+    assert on_print(source, document.layout, of_ink) == of_ink
