@@ -125,7 +125,6 @@ class Document:
     date: Span | None = None
     parts: tuple[Part, ...] = ()  # in order, and never empty: a document with none given is its own one part
     labels: tuple[str | None, ...] = ()  # for each page of the file: its printed number, or else the file's own label
-    omitted_after: frozenset[int] = frozenset()  # the gaps of its sentences
     edits: Edits = Edits()  # with which it was built
 
     def __post_init__(self) -> None:

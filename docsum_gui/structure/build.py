@@ -10,7 +10,6 @@ import numpy as np
 
 from docsum_gui.core.document import Bounds, Document, Edits
 from docsum_gui.core.edits import edits_of
-from docsum_gui.core.gaps import find_gaps
 from docsum_gui.core.layout import Layout
 from docsum_gui.core.marks import Marks
 from docsum_gui.core.words import Ints
@@ -50,9 +49,7 @@ def build_document(layout: Layout, marks: Marks | Edits | Bounds = frozenset()) 
     corrections = frozenset() if isinstance(marks, Edits) else marks
     if layout.markup is not None:
         return with_warnings(corrected(_from_markup(layout, edits), corrections))
-    document = with_warnings(corrected(rejoined(_from_geometry(layout, edits)), corrections), edits.bounds != Bounds())
-    gaps = find_gaps(document, [sentence.words for sentence in document.sentences])
-    return replace(document, omitted_after=frozenset(row for own in gaps for row in own.tolist()))
+    return with_warnings(corrected(rejoined(_from_geometry(layout, edits)), corrections), edits.bounds != Bounds())
 
 
 def _from_markup(layout: Layout, edits: Edits) -> Document:

@@ -7,12 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from docsum_gui.core.arrays import Runs, shifted
-from docsum_gui.core.cues import PROSE_WORDS, Cue, among
+from docsum_gui.core.cues import PROSE_WORDS, among
 from docsum_gui.core.document import Block, Bounds, Document, Heading, Role, Sentence
 from docsum_gui.core.layout import Box, Layout, Markup
 from docsum_gui.core.words import Bools, Ending, Opening, Words
 from docsum_gui.structure.parts.starts import Form, Starts
-from docsum_gui.structure.sentences.citations import inner_periods
+from docsum_gui.structure.sentences.boundaries import cuts_of_endless
+from docsum_gui.structure.sentences.short_forms import inner_periods
+from docsum_gui.structure.titles.front import says_abstract
 from docsum_gui.structure.titles.keywords import chapter_number
 
 NUMBERING = r"(?:[\dIVX]+[.)]? )?"
@@ -45,7 +47,7 @@ def markup_document(layout: Layout, bounds: Bounds, form: Form) -> Document:
         markup = tuple(replace(b, level=b.level and max(b.level - top, int(b is not markup[0]))) for b in markup)
     roles = _roles(words, markup, bounds)
     first, last = bounds.first or 0, len(words) if bounds.last is None else bounds.last
-    ends = _sentence_ends(words)
+    ends = _sentence_ends(layout)
     title, headings = None, []
     sentences: dict[Role, list[Sentence]] = {Role.BODY: [], Role.ABSTRACT: []}
     for block, role in zip(markup, roles, strict=True):
@@ -56,11 +58,12 @@ def markup_document(layout: Layout, bounds: Bounds, form: Form) -> Document:
             headings.append(Heading(rows, block.level or 1))
         elif role in sentences:
             found, in_body = sentences[role], role is Role.BODY
-            rows = rows[(first <= rows) & (rows <= last)] if in_body else rows
+            rows = rows[(first <= rows) & (rows <= last)] if in_body else rows[says_abstract(layout, rows)]
             if len(rows) > 1 and ITEM_NUMBER.fullmatch(layout.spelling(rows[0])):
                 rows = rows[1:]
             paragraph = found[-1].paragraph + 1 if found else 0
-            spans = Runs(np.concatenate([[True], ends[rows[:-1]]])).split(rows)
+            stops = ends[rows] | cuts_of_endless(words, rows, ends[rows])
+            spans = Runs(np.append(True, stops[:-1])).split(rows)
             found += [Sentence(span, paragraph, len(headings) - 1 if in_body else -1) for span in spans]
     name = None if title is None else " ".join(map(layout.spelling, title.tolist()))
     blocks, abstract, body = _blocks(words, markup, roles), sentences[Role.ABSTRACT], sentences[Role.BODY]
@@ -106,22 +109,17 @@ def _is_prose(words: Words, block: Markup) -> bool:
     return bool(small > 0.5 or (max(small, common) > 0.3 and words.ending[block.stop - 1, Ending.PERIOD]))
 
 
-def _sentence_ends(words: Words) -> Bools:
-    """Which words end a sentence: a stop before no small letter or, after a short form, before a usual opener."""
+def _sentence_ends(layout: Layout) -> Bools:
+    """Which words end a sentence: those with a stop that is no short form's, before no small letter."""
+    words = layout.words
     stop = words.ending[:, Ending.PERIOD] + words.ending[:, Ending.QUESTION] > 0
-    capital = words.opening[:, Opening.CAPITAL] + words.opening[:, Opening.CAPITALS] > 0
-    opener = capital & among(words.cue, PROSE_WORDS)
-    short = np.isin(words.cue, (Cue.ET_AL, Cue.INITIAL, Cue.ABBREVIATION))
-    numbered = np.isin(words.cue, (Cue.FIGURE, Cue.TABLE)) & ~shifted(opener, 1)
-    follows = np.where(
-        short, shifted(opener, 1) & (words.cue != Cue.ABBREVIATION), shifted(words.opening[:, Opening.LOWER] == 0, 1)
-    )
+    follows = shifted(words.opening[:, Opening.LOWER] == 0, 1)
     citation = (
         (words.opening[:, Opening.BRACKET] + words.opening[:, Opening.SYMBOL] > 0)
         & shifted(words.opening[:, Opening.LOWER] == 0, 1)
         & (words.ending[:, Ending.BRACKET] > 0)
     )
-    ends = stop & follows & ~numbered & ~inner_periods(words, np.arange(len(words)))
+    ends = stop & follows & ~inner_periods(layout, np.arange(len(words)))
     late = ends & shifted(citation, 1)  # "as shown. [4] Then" ends after the bracket
     return (ends & ~late) | shifted(late, -1)
 

@@ -24,7 +24,7 @@ from docsum_gui.structure.sentences.boundaries import Break, find_breaks
 from docsum_gui.structure.sentences.flow import Flow
 from docsum_gui.structure.titles import keywords
 from docsum_gui.structure.titles.bylines import find_authors, find_date
-from docsum_gui.structure.titles.front import is_label
+from docsum_gui.structure.titles.front import says_abstract
 from docsum_gui.structure.titles.names import name_of, without_note_mark
 from docsum_gui.structure.titles.openings import title_block
 
@@ -50,7 +50,7 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
     captions = caption_lines(segments, roles == Role.UNKNOWN)
     roles[captions >= 0] = Role.CAPTION
     roles = with_continuations(leaves, roles)
-    figures = find_figures(segments, captions, (roles == Role.BODY) | (roles == Role.HEADING))
+    figures = find_figures(leaves, captions, (roles == Role.BODY) | (roles == Role.HEADING))
     aside = roles == Role.UNKNOWN
     roles = with_asides(leaves, features, roles, figures)
     running = (roles == Role.BODY) | (roles == Role.HEADING)
@@ -91,7 +91,7 @@ def _body(flow: Flow, headed: Bools, bounds: Bounds) -> tuple[tuple[Heading, ...
 def _abstract(flow: Flow) -> tuple[Sentence, ...]:
     if not len(flow.places):
         return ()
-    return _sentences(flow, ~is_label(flow.lines.words, flow.rows), np.full(len(flow.rows), -1))
+    return _sentences(flow, says_abstract(flow.segments.layout, flow.rows), np.full(len(flow.rows), -1))
 
 
 def _sentences(flow: Flow, kept: Bools, heading: Ints) -> tuple[Sentence, ...]:

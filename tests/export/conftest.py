@@ -3,12 +3,14 @@
 import shutil
 import subprocess
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
+from docsum_gui.core import document as model
 from docsum_gui.core.document import Document, Figure, Heading, Part, Sentence
-from docsum_gui.core.layout import Layout, Leaf
+from docsum_gui.core.layout import Box, Layout, Leaf
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import Words
 from docsum_gui.pages.source import Source
@@ -18,6 +20,23 @@ from workshop.typeset import Role, Scanner, scan
 
 CHOSEN = (0, 7, 15, 30, 44, -1)
 UPRIGHT = np.eye(2, 3)
+
+
+def true_blocks(truth):
+    """One for each stretch of a true block down a column. Whatever is no running text is a sidebar."""
+    words = truth.words
+    starts = [
+        row
+        for row, (last, word) in enumerate(pairwise(words), 1)
+        if (last.page, last.block) != (word.page, word.block) or word.baseline < last.baseline - 20
+    ]
+    blocks = []
+    for rows in np.split(np.arange(len(words)), starts):
+        first, boxes = words[rows[0]], np.array([words[row].box for row in rows])
+        box = Box(*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0))
+        role = model.Role.BODY if first.role is Role.BODY else model.Role.SIDEBAR
+        blocks.append(model.Block(first.page, box, role, rows, box[::2]))
+    return tuple(blocks)
 
 
 def true_document(truth, *, text, matrix=UPRIGHT, pages=None):
@@ -39,7 +58,7 @@ def true_document(truth, *, text, matrix=UPRIGHT, pages=None):
     caption = np.array(truth.having(Role.CAPTION)[:8])
     return Document(
         Layout(route, pages or truth.pages, leaves, words),
-        blocks=(),
+        blocks=true_blocks(truth),
         title=np.array(truth.title),
         abstract=tuple(Sentence(np.array(rows), 0) for rows in truth.abstract),
         headings=tuple(Heading(np.array(rows), truth.words[rows[0]].level) for rows in truth.headings),

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,8 @@ from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import GAP, NO_TERM, Ending, Opening
 from docsum_gui.pages.text.markup import read_layout
 from docsum_gui.structure.build import build_document
+from docsum_gui.structure.layout.display_words import display_rows
+from tests.structure.reading import printed
 from workshop.typeset import Formula, Paragraph, invent_article
 
 ARTICLE = invent_article(seed=3)
@@ -97,6 +100,63 @@ def test_citations_break_no_sentence(read, route):
         layout = replace(layout, route="image", words=replace(layout.words, text=None))
     found = quoted(build_document(layout), text)
     assert tuple(found[found.index(LEGAL[0]) :][: len(LEGAL)]) == LEGAL
+
+
+TITLED = (
+    "His father, the Rev. Lewis Reid, was the minister of the parish.",
+    "The letter was brought to St. Andrews by Capt. Marsh and Ms. Oakley at 4 p.m. Tuesday.",
+    "It was signed by Lieut. J. R. Hale and by Gov. Winslow.",
+    "The meeting ended at 4 p.m.",
+    "The rest of the day was spent with Reid.",
+    "However, no answer came.",
+)
+
+
+@pytest.mark.parametrize("route", ["text", "image"])
+def test_no_sentence_ends_at_a_title_an_initial_or_a_unit(read, route):
+    layout = read(with_parts(Paragraph(TITLED)), columns=1).layout
+    text = layout.words.text
+    if route == "image":
+        spelled = {row: text[row] for row in display_rows(layout.words).tolist()}
+        layout = replace(layout, route="image", words=replace(layout.words, text=None), display_text=spelled)
+    found = quoted(build_document(layout), text)
+    assert tuple(found[found.index(TITLED[0]) :][: len(TITLED)]) == TITLED
+
+
+@pytest.mark.parametrize(
+    "middle",
+    [
+        "J. R. HALE, T. MARSH, A. B. OAKLEY, C. WINSLOW, P. Q. REED, L. M. NORTH, S. T. VANE AND",
+        "*x*(1) = 2.5, *y*(2) = 3.75, *z*(3) < 0.25, *w*(4) > 10.5, *v*(5) = 7.25, *u*(6) = 1.5 +",
+    ],
+    ids=["initials and capitals", "formulas"],
+)
+def test_a_line_that_looks_like_no_prose_stays_in_its_sentence(read, middle):
+    sentence = f"The survey of the harbour that was made in the spring is due to {middle} {middle} the others."
+    found = quoted(read(with_parts(Paragraph((sentence,)))).document)
+    assert sentence.replace("*", "") in found
+
+
+def test_a_line_that_a_wide_space_parts_stays_whole_and_a_code_in_the_margin_stays_out():
+    lines = [
+        ("The committee met in the spring of that year, and it heard all of those", 54, 200, 10),
+        ("who had seen the", 54, 212, 10),
+        ("WRECK OF THE MARIGOLD, A. B.,", 180, 212, 10),
+        ("b7C", 390, 212, 10),
+        ("before it wrote to the owners of the vessel that they had to raise her.", 54, 224, 10),
+    ]
+    found = quoted(build_document(printed([(60, 10, 1), *lines, (250, 20, 2)])))
+    assert " ".join(text for text, *_ in lines if text != "b7C") in found
+
+
+@pytest.mark.parametrize("declared", [True, False], ids=["plain text", "printed"])
+def test_a_text_with_no_punctuation_is_cut_into_short_pieces(read, tmp_path, declared):
+    text = " ".join(re.sub(r"[^a-z ]", "", " ".join(ARTICLE.sentences).lower()).split())
+    (tmp_path / "a.txt").write_text(text, "utf-8")
+    printed = replace(ARTICLE, body=(Paragraph((text,)),))
+    document = build_document(read_layout(tmp_path / "a.txt")) if declared else read(printed).document
+    assert max(len(sentence.words) for sentence in document.sentences) <= 52
+    assert " ".join(quoted(document)).replace("-", "").split()[-500:] == text.split()[-500:]
 
 
 def test_citations_and_numbered_paragraphs_in_plain_text(tmp_path):

@@ -11,7 +11,7 @@ from docsum_gui.structure.build import build_document
 from docsum_gui.structure.layout.blocks import segment
 from docsum_gui.structure.roles.zones import Zone, main_zone
 from docsum_gui.structure.titles.front import abstract_lines
-from tests.structure.reading import text_of
+from tests.structure.reading import printed, text_of
 from workshop.fit_structure.examples import read_layout
 from workshop.typeset import (
     COURIER,
@@ -190,6 +190,54 @@ def test_a_figure_is_found_with_its_caption(read, seen):
     assert figure.leaf == true.page
     assert figure.box == pytest.approx(true.box, abs=25)
     assert sum(block.role is Role.CAPTION for block in document.blocks) == 2
+
+
+def with_pictures(*items):
+    """A page of prose with captions, given as (text, x, y), and pictures, given as boxes. Its figures as both."""
+    captions = [(*item, 8) for item in items if len(item) == 3]
+    layout = printed([(60, 8, 1), *captions, (520, 6, 2)], [(60, 40, 3)])
+    document = build_document(replace(layout, graphics=tuple(Graphic(0, Box(*box)) for box in items if len(box) == 4)))
+    return {text_of(document, figure.caption)[:8]: figure.box for figure in document.figures}
+
+
+UPPER, LOWER = (170, 180, 370, 300), (170, 345, 370, 465)
+
+
+@pytest.mark.parametrize(
+    ("x", "ys"), [(170, (315, 480)), (170, (172, 337)), (54, (188, 353)), (54, (298, 463))], ids=str
+)
+def test_each_figure_has_its_own_caption_below_above_or_beside_it(x, ys):
+    found = with_pictures(
+        ("Figure 1. The north site.", x, ys[0]), ("Figure 2. The south site.", x, ys[1]), UPPER, LOWER
+    )
+    assert found == {"Figure 1": pytest.approx(UPPER, abs=30), "Figure 2": pytest.approx(LOWER, abs=30)}
+
+
+def test_a_caption_with_no_picture_near_it_gives_no_figure():
+    assert with_pictures(("Figure 1. The north site.", 54, 180), (250, 400, 370, 480)) == {}
+
+
+@pytest.mark.parametrize("route", ["text", "image"])
+@pytest.mark.parametrize(
+    "notice",
+    [
+        ("© 1998 Harbour Press Ltd.", "All rights reserved."),
+        ("Copyright 2004 The Authors.", "This is an open access article under the terms of a free licence."),
+    ],
+)
+def test_an_abstract_holds_no_copyright_notice(read, notice, route):
+    own = ARTICLE.abstract[0]
+    layout = read(replace(ARTICLE, abstract=(replace(own, sentences=(*own.sentences, *notice)),))).layout
+    seen = replace(layout, route="image", words=replace(layout.words, text=None)) if route == "image" else layout
+    rows = np.concatenate([sentence.words for sentence in build_document(seen).abstract])
+    assert text_of(build_document(layout), rows) == " ".join(own.sentences)
+
+
+def test_text_with_no_label_on_a_later_page_is_no_abstract():
+    title = [("A Study of the Harbour", None, 200, 20), ("Ada Byron", None, 260, 12)]
+    thanks = [("Acknowledgements", None, 80, 14), (110, 9, 1)]
+    body = [("Introduction", 54, 70, 14), (95, 20, 2), ("Methods", 54, 360, 14), (385, 16, 3)]
+    assert build_document(printed(title, thanks, body)).abstract == ()
 
 
 def test_a_frame_round_a_figure_and_its_caption_gives_the_picture_alone(read):

@@ -41,7 +41,9 @@ def test_one_covered_word_costs_little(article):
 
 def test_a_sentence_that_is_mostly_formulas_ranks_low(article):
     rows = article.sentences[4].words
-    summary = summarize(replace(article, omitted_after=frozenset(rows[[5, 9]].tolist())))
+    sentences = list(article.sentences)
+    sentences[4] = replace(sentences[4], words=np.delete(rows, [5, 9]))
+    summary = summarize(replace(article, sentences=tuple(sentences)))
     assert summary.rank_of(4) > 0.75 * len(article.sentences)
 
 

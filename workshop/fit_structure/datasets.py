@@ -42,12 +42,12 @@ def datasets_of(example: Example) -> dict[str, Dataset]:
     near_edge = np.convolve(np.diff(zones, prepend=zones[0]) != 0, np.ones(31))[15 : 15 + len(zones)] > 0
     flow = Flow(segments, segments.reordered(kinds != LineKind.ASIDE))
     return {
-        "zones": _dataset(
+        "zones": dataset_of(
             features | position_features(segments, features),
             zones,
             long * np.array([2, 6, 3, 0.7, 1])[zones] * (1 + near_edge),
         ),
-        "kinds": _dataset(
+        "kinds": dataset_of(
             features, kinds, np.where(kinds == LineKind.HEADING, 2, long) * plain * np.where(zones == Zone.MAIN, 1, 0.2)
         ),
         "run-in": _run_in_dataset(flow, labels[flow.rows], kinds[flow.places] == LineKind.HEADING),
@@ -80,7 +80,7 @@ def _run_in_dataset(flow: Flow, labels: np.ndarray, headed: Bools) -> Dataset:
     heading = labels["heading"]
     opens = (heading[first] >= 0) | (heading[np.minimum(first + 1, last)] >= 0)  # the truth may leave its number out
     right = opens & (heading[last] >= 0) & (heading[last + 1] != heading[last])
-    return _dataset(run_in.run_in_features(flow, first, last), right.astype(int), 1 + 2.0 * opens)
+    return dataset_of(run_in.run_in_features(flow, first, last), right.astype(int), 1 + 2.0 * opens)
 
 
 def _break_dataset(flow: Flow, labels: np.ndarray) -> Dataset:
@@ -93,9 +93,9 @@ def _break_dataset(flow: Flow, labels: np.ndarray) -> Dataset:
     this, following = labels[places], labels[places + 1]
     answers = (this["sentence"] != following["sentence"]) * (1 + (this["paragraph"] != following["paragraph"]))
     known = this["sure"] & following["sure"] & np.isin(following["sentence"] - this["sentence"], (0, 1))
-    return _dataset(sentences.break_features(flow, places), answers, known.astype(float))
+    return dataset_of(sentences.break_features(flow, places), answers, known.astype(float))
 
 
-def _dataset(features: Features, answers: Ints, weights: Floats) -> Dataset:
+def dataset_of(features: Features, answers: Ints, weights: Floats) -> Dataset:
     kept = weights > 0
     return Dataset(tuple(features), np.array(list(features.values()), np.float16).T[kept], answers[kept], weights[kept])

@@ -83,10 +83,10 @@ def _roughened(words: Words, rng: np.random.Generator) -> Words:
         italic=(weight * words.italic + noise(0.12, 0.04)).clip(0, 1),
         cue=np.where(rng.random(len(words)) < 0.4 * roughness, Cue.NONE, words.cue),
     )
-    return _misread(words, roughness / 4, rng) if spelled else _misread(replace(words, text=None), roughness, rng)
+    return misread(words, roughness / 4, rng) if spelled else misread(replace(words, text=None), roughness, rng)
 
 
-def _misread(words: Words, roughness: float, rng: np.random.Generator) -> Words:
+def misread(words: Words, roughness: float, rng: np.random.Generator) -> Words:
     """Worn type turns periods into commas, and makes every "It" look like "it"."""
     opening, ending = words.opening.copy(), words.ending.copy()
     of_term = rng.random(words.term.max() + 2)[words.term]

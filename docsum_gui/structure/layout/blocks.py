@@ -19,6 +19,8 @@ from docsum_gui.structure.sentences.broken_words import with_drop_caps
 OTHER_FONT = 0.16  # log of the ratio of x-heights; those of one font differ less, even on a fax
 BODY_SIZE = 0.07  # likewise, within which a line is in the body font
 OVERHANGING = 0.15  # share of a block's lines that may reach beyond its column, with a number or a code in the margin
+WIDEST_NUMBER = 4  # x-heights of a caption's number that opens with a letter: "S1", "III"
+WIDEST_SPACE = 20  # x-heights between two pieces of a line
 FULL_LINE = 0.8  # of the measure
 INDENT = 1.2  # x-heights, at the least
 ROOM_AFTER_STOP = (
@@ -116,11 +118,27 @@ class Segmentation:
         """Cue.FIGURE or Cue.TABLE for each line that opens as such a caption does, by its shape or its spelling."""
         words, first = self.lines.words, self.lines.first
         cue, small = words.cue[first], words.opening[first, Opening.LOWER] > 0.5
-        found = np.where(((cue == Cue.FIGURE) | (cue == Cue.TABLE)) & ~small, cue, Cue.NONE)
+        second = self.lines.rows[np.minimum(self.lines.runs.first + 1, self.lines.runs.last)]
+        numbered = words.opening[second, Opening.DIGIT] > 0.3
+        numbered |= (
+            (np.diff(words.core[second])[:, 0] < WIDEST_NUMBER * words.size[second])
+            & (second != first)
+            & (words.cue[second] != Cue.ABBREVIATION)
+        )
+        found = np.where(((cue == Cue.FIGURE) | (cue == Cue.TABLE)) & ~small & numbered, cue, Cue.NONE)
         for line in np.flatnonzero(self.passages.opens & (found == Cue.NONE)).tolist():
             if label := CAPTION.match(self.spelled(line)):
                 found[line] = Cue.FIGURE if label["figure"] else Cue.TABLE
         return found
+
+    @cached_property
+    def parted(self) -> Bools:
+        """Which lines are the rest of the one on their left: the next line up or down runs across the space between."""
+        lines, (upper, lower) = self.lines, self.lines.stacked
+        line, other = np.concatenate([upper, lower]), np.concatenate([lower, upper])
+        across = (lines.x0[other] < lines.x1[lines.left[line]]) & (lines.runs.lengths[other] > 3)
+        across &= np.abs(lines.baseline[line] - lines.baseline[other]) < ADJACENT * self.font.pitch
+        return (np.bincount(line[across], minlength=len(lines)) > 0) & (lines.space_left < WIDEST_SPACE * lines.size)
 
     def rows_of(self, line: int) -> Ints:
         return self.lines.rows[self.lines.runs.first[line] : self.lines.runs.last[line] + 1]
@@ -149,7 +167,11 @@ class Segmentation:
         boxes, band = blocks.bounds(self.lines.box[lines]), self.band[self.blocks.index[lines[blocks.first]]]
         leaves = Runs.of(self.lines.leaf[lines[blocks.first]]).split(np.arange(len(blocks)))
         order = np.concatenate([own[reading_order(boxes[own], band[own], self.font)] for own in leaves])
-        return lines[ranges(blocks.first[order], blocks.lengths[order])]
+        lines = lines[ranges(blocks.first[order], blocks.lengths[order])]
+        place = np.zeros(len(kept), int)
+        place[lines] = np.arange(len(lines))
+        start = chains(np.where(self.parted & kept[self.lines.left], self.lines.left, NONE))
+        return lines[np.lexsort((self.lines.x0[lines], place[start[lines]]))]
 
     def _edge(self, x: Floats, reach: int) -> Floats:
         places, block = np.arange(len(x)), self.blocks.index

@@ -23,6 +23,7 @@ MOST_NUMBERS = 8  # that may be the page's; a table that reaches the edge has ma
 FEW_WORDS = 60  # on a leaf that is spelled whole, as a title page must be
 TABULAR = 0.3  # share of figures and symbols, from which what lies above the text is a table or a chart
 WIDEST_VERSUS = 3.5  # x-heights of a line that is just "v." or "vs."
+WIDEST_UNIT = 5  # x-heights
 PARTIES_REACH = 12  # x-heights above and below it: three lines
 
 
@@ -76,7 +77,14 @@ def display_rows(words: Words) -> Ints:
         labelled = (words.ending[lines.first, Ending.COLON] > 0.5) & (words.opening[lines.first, Opening.LOWER] < 0.5)
         wanted = above & (lettered | (count > 1)) & (~full | labelled)
         chosen |= _first_words(wanted, np.argsort(baseline), count, MOST_ON_OPENING)
-    return np.flatnonzero((chosen[lines.index] | numbers) & legible)
+    return np.flatnonzero((chosen[lines.index] | numbers | _units(words)) & legible)
+
+
+def _units(words: Words) -> Bools:
+    """Short dotted words between a figure and a capital: only spelling tells "4 p.m. Monday" from "4 mm. Cells"."""
+    short = (words.opening[:, Opening.LOWER] > 0.5) & (words.core[:, 1] - words.core[:, 0] < WIDEST_UNIT * words.size)
+    short &= (words.ending[:, Ending.PERIOD] > 0.5) & shifted(words.opening[:, Opening.DIGIT] > 0.5, -1)
+    return short & shifted(words.opening[:, Opening.LOWER] < 0.5, 1)
 
 
 def _round_about(box: Floats, baseline: Floats, versus: Bools, size: float) -> Bools:

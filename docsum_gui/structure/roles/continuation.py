@@ -18,7 +18,6 @@ MISMEASURED = 0.4  # likewise for a line in the midst of a text, which capitals,
 FLUSH = 7  # x-heights by which the lines of a paragraph differ at their start, be it indented or hanging
 RAGGED = 7  # x-heights that a full line may leave to spare after the next line's first word
 SQUEEZED, CRUMB = 0.6, 0.7  # pitches to the next line, and times the x-height: the crumbs of a hand-drawn underline
-WIDEST_SPACE = 20  # x-heights between two pieces of a line
 
 
 def with_continuations(leaves: Leaves, roles: Ints) -> Ints:
@@ -56,11 +55,7 @@ def _carried_on(leaves: Leaves, roles: Ints) -> Ints:
         unlike = np.abs(np.log(lines.size / lines.size[other]))
         return free & free[other] & (unlike < np.where(surely_text, MISMEASURED, SAME_TYPE))
 
-    # Two pieces are one line if a line of the text runs across the space between them.
-    parted = np.zeros(len(lines), bool)
-    for other, near in ((above, near_above), (below, near_below)):
-        across = (lines.x0[other] < lines.x1[left]) & (lines.x1[other] > lines.x0)
-        parted |= near & text[other] & across & (lines.space_left < WIDEST_SPACE * lines.size) & alike(left, True)
+    parted = segments.parted & alike(left, True) & ((near_above & text[above]) | (near_below & text[below]))
     start, end = chains(np.where(parted, left, NONE)), np.arange(len(lines))
     pieces = np.flatnonzero(parted)[np.argsort(lines.x0[parted])]
     end[start[pieces]] = pieces

@@ -22,6 +22,7 @@ from docsum_gui.structure.roles.position_features import position_features
 from docsum_gui.structure.roles.zones import Zone, body_from, heeding_introduction, line_of, main_zone
 from docsum_gui.structure.titles import keywords
 from docsum_gui.structure.titles.front import (
+    FARTHEST_LABEL,
     abstract_lines,
     first_text,
     from_its_label,
@@ -37,7 +38,6 @@ FIRST_TEXT = 0.3  # of the fullest leaf's lines; a leaf with fewer is a cover or
 SURE_TITLE = 0.8  # the chance from which the classifier needs no byline to find the title
 LEAST_HEAD = 0.11  # the chance that a display line over the first text is the title, for each x-height of the body's
 LONGEST_NOTE = 100  # words
-FARTHEST_LABEL = 12  # lines from a chapter's title to the word "Abstract"
 FARTHEST_TEXT = 30  # lines from a heading to its first paragraph; a small table may come between
 ROLES_OF_KINDS = np.array([Role.BODY, Role.HEADING, Role.UNKNOWN])
 LARGE_HEADING = 1.15  # times the body's x-height, from which one line is a heading because others like it are
@@ -61,7 +61,7 @@ def find_roles(leaves: Leaves, features: Features, bounds: Bounds, block: TitleB
     front = np.cumsum(body) == 0
     title = block.lines if block else _likeliest_title(leaves, features, zones, body, bounds).tolist()
     abstract = abstract_lines(segments, zones[:, Zone.ABSTRACT] / (1 - zones[:, Zone.MAIN]).clip(0.1), front)
-    if len(abstract) and is_abstract(segments, abstract, headings):
+    if len(abstract) and is_abstract(segments, abstract, headings, title):
         roles[from_its_label(leaves, abstract)] = Role.ABSTRACT
     elif (
         bounds == Bounds()

@@ -4,14 +4,14 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from docsum_gui.core.arrays import shifted
+from docsum_gui.core.arrays import Runs, shifted
 from docsum_gui.core.cues import FUNCTION_WORDS, Cue, among
-from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Opening
+from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
 from docsum_gui.structure.layout.stand_ins import breaks_at_bars
 from docsum_gui.structure.roles.classifiers import Features, classify
 from docsum_gui.structure.script import is_unfamiliar_script
-from docsum_gui.structure.sentences.citations import inner_periods
 from docsum_gui.structure.sentences.flow import Flow
+from docsum_gui.structure.sentences.short_forms import inner_periods
 
 
 class Break(IntEnum):
@@ -24,6 +24,8 @@ class Break(IntEnum):
 
 FEWEST_STOPS = 0.028  # to a word; with fewer, the sentences are very long or the periods are not being seen
 WIDEST_SHORT_FORM = 2.6  # x-heights: two letters
+ENDLESS = 250  # words; hardly a deed has so long a sentence
+PIECE = 25  # words at least, and twice that at most, of what is cut from such a text
 ONE_LETTER = 1.9  # x-heights; a capital alone may be a symbol
 CAPITAL_HEIGHT = 1.25  # x-heights
 OPENERS = (
@@ -58,12 +60,27 @@ def find_breaks(flow: Flow) -> Ints:
     if is_unfamiliar_script(flow.segments.layout, rows):
         breaks = np.maximum(breaks, _stops_before_tall_words(flow))
     opens = _paragraph_openings(flow)
-    breaks[inner_periods(words, rows) & ~shifted(opens, 1)] = Break.NONE
+    breaks[inner_periods(flow.segments.layout, rows) & ~shifted(opens, 1)] = Break.NONE
     breaks = np.maximum(breaks, _ends_at_displays(flow))
     if words.covered[rows].any():
         beside, ends = breaks_at_bars(words, rows, opens)
         breaks[beside] = (ends * (1 + shifted(opens, 1)))[beside]
-    return breaks
+    return np.maximum(breaks, cuts_of_endless(words, rows, breaks > Break.NONE))
+
+
+def cuts_of_endless(words: Words, rows: Ints, ends: Bools) -> Bools:
+    """Where to cut what runs on for too long to be a sentence, as a text with no punctuation does."""
+    cuts, runs = np.zeros(len(rows), bool), Runs(np.append(True, ends[:-1]))
+    endless = runs.lengths > ENDLESS
+    if endless.any():
+        pause = 4 * (1 - words.ending[rows, Ending.NONE] - words.ending[rows, Ending.HYPHEN])
+        pause += 2 * shifted(words.opening[rows, Opening.CAPITAL], 1) + (np.diff(words.line[rows], append=0) != 0)
+        pause -= 9 * shifted(words.continues[rows], 1)
+        for start, last in zip(runs.first[endless].tolist(), runs.last[endless].tolist(), strict=True):
+            while last - start > 2 * PIECE:
+                start += PIECE + int(pause[start + PIECE :][:PIECE].argmax())
+                cuts[start] = True
+    return cuts
 
 
 def _ends_at_displays(flow: Flow) -> Bools:

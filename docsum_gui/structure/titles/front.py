@@ -1,19 +1,29 @@
 """The title and the author's abstract, among the lines before the body."""
 
+import re
+
 import numpy as np
 
 from docsum_gui.core.arrays import Runs, shifted
-from docsum_gui.core.cues import SECTION_NAMES, Cue, among
-from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
+from docsum_gui.core.cues import PROSE_WORDS, SECTION_NAMES, Cue, among
+from docsum_gui.core.layout import Layout
+from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Opening
 from docsum_gui.structure.layout.blocks import Segmentation
 from docsum_gui.structure.layout.leaves import FEWEST_LINES, Leaves
 from docsum_gui.structure.layout.line_merge import ADJACENT
-from docsum_gui.structure.titles.keywords import DIVISION
+from docsum_gui.structure.titles.keywords import APPARATUS, DIVISION
 
 LEAST_TITLE = 0.1  # probability of the best line
 UNSURE = 0.3  # probability below which the classifier is taken to have no opinion
 LONGEST_TITLE = 50  # words
 SHORTEST_ABSTRACT = 20  # words
+FARTHEST_LABEL = 12  # lines from the word "Abstract" to its text, with a title or a form's fields between
+LONGEST_UNLABELLED = 450  # words
+LONGEST_NOTICE = 110  # words, with the terms of a licence
+YEAR = 4.5  # x-heights that four figures are wide
+NOTICE = re.compile(
+    r"\W?(?:©|Ⓒ|\([Cc]\) ?\d{4}|(?:Crown )?[Cc]opyright ?[^a-z ]|All rights|This is an [Oo]pen.?[Aa]?\w*)"
+)
 TITLE_LEADING = 7  # x-heights between the baselines of one title, at most
 BOLDER = 0.6  # by which a section's masthead differs from the title under it
 LARGE = 1.2  # times the body's x-height, from which a line may be a title by its size alone
@@ -85,17 +95,39 @@ def _rest_of_paragraph(segments: Segmentation, line: int, front: Bools) -> Ints:
     return line + 1 + np.flatnonzero(front[line + 1 : stop])
 
 
-def is_abstract(segments: Segmentation, chosen: Ints, headings: Bools) -> bool:
-    """Whether those lines are labelled as an abstract, set unlike the body, or followed by an article's sections."""
+def is_abstract(segments: Segmentation, chosen: Ints, headings: Bools, title: list[int]) -> bool:
+    """Whether those lines are labelled as an abstract, or else stand under the title and apart from the body.
+
+    Apart is what is set in other type, or what an article's first heading follows.
+    """
     lines, font, words = segments.lines, segments.font, segments.lines.words
-    near = lines.first[max(chosen[0] - 3, 0) : chosen[0] + 1], lines.last[max(chosen[0] - 3, 0) : chosen[0]]
-    labelled = among(words.cue[np.concatenate(near)], {Cue.ABSTRACT, Cue.SUMMARY}).any()
+    first, last = chosen[[0, -1]].tolist()
+    above = np.arange(max(first - FARTHEST_LABEL, 0), first + 1)
+    near = words.cue[np.concatenate([lines.first[above[-4:]], lines.last[above[-4:-1]]])]
+    rows = lines.take(above[lines.leaf[above] == lines.leaf[first]]).rows
+    named = (words.cue[rows] == Cue.ABSTRACT) & (words.opening[rows, Opening.LOWER] < 0.5)
+    labels = [line for line in above[-3:-1].tolist() if lines.runs.lengths[line] <= 3]
+    if any(
+        words.cue[lines.first[line]] == Cue.ACKNOWLEDGEMENTS or APPARATUS.match(segments.spelled(line))
+        for line in labels
+    ):
+        return False
+    if named.any() or among(near, {Cue.ABSTRACT, Cue.SUMMARY}).any():
+        return True
+    if (
+        not first
+        or lines.leaf[first] > lines.leaf[max(title, default=0)]
+        or lines.runs.lengths[chosen].sum() > LONGEST_UNLABELLED
+    ):
+        return False
     size, width, bold, italic = (
         np.median(c[chosen]) for c in (lines.size, lines.x1 - lines.x0, lines.bold, lines.italic)
     )
-    restyled = abs(np.log(size / font.size)) > 0.06 or abs(width / font.measure - 1) > 0.06
-    restyled |= max(bold - font.bold, italic - font.italic) > 0.4
-    return bool(labelled or has_sections(segments, headings) or (restyled and chosen[0] > 0))
+    restyled = abs(np.log(size / font.size)) > 0.06 or max(bold - font.bold, italic - font.italic) > 0.4
+    restyled |= abs(width / font.measure - 1) > 0.06 and lines.space_below[last] > ADJACENT * font.pitch
+    runs_on = last + 1 < len(lines) and segments.in_body_font[last + 1] and not headings[last + 1]
+    runs_on = runs_on and words.cue[lines.first[last + 1]] != Cue.KEYWORDS
+    return bool(restyled or (has_sections(segments, headings) and not runs_on))
 
 
 def from_its_label(leaves: Leaves, chosen: Ints) -> Ints:
@@ -140,9 +172,21 @@ def first_text(leaves: Leaves, title: list[int], front: Bools) -> int | None:
     )
 
 
-def is_label(words: Words, rows: Ints) -> Bools:
-    """Marks the word "Abstract" or "Summary" if it opens the rows as a label."""
-    label = np.zeros(len(rows), bool)
-    label[:1] = np.isin(words.cue[rows[:1]], (Cue.ABSTRACT, Cue.SUMMARY))
-    label[:1] &= (words.ending[rows[:1], Ending.NONE] < 0.5) | (words.opening[rows[1:2], Opening.LOWER].sum() < 0.5)
-    return label
+def says_abstract(layout: Layout, rows: Ints) -> Bools:
+    """Which words of an abstract are its text: not the label before it, nor the publisher's notice after it."""
+    words, kept = layout.words, np.ones(len(rows), bool)
+    opening, cue = words.opening[rows], words.cue[rows]
+    if cue[0] in (Cue.ABSTRACT, Cue.SUMMARY):
+        kept[0] = words.ending[rows[0], Ending.NONE] > 0.5 and opening[1:2, Opening.LOWER].sum() > 0.5
+    width = np.diff(words.core[rows])[:, 0] / words.size[rows]
+    small, year = opening[:, Opening.LOWER] > 0.5, (opening[:, Opening.DIGIT] > 0.5) & (np.abs(width - YEAR) < 1.5)
+    # From pixels, "©" is a narrow word that is no common one, before a year and a name or before "The Author".
+    sign = (width < YEAR / 1.5) & ~among(cue, PROSE_WORDS) & ~shifted(small, 2)
+    sign &= shifted(year, 1) | shifted(cue == Cue.AUTHOR, 2)
+    sign |= (opening[:, Opening.SYMBOL] > 0.5) & (width > YEAR) & ~shifted(small, 1)
+    sign |= (cue == Cue.IMPRINT) & ~small & ~(shifted(small, 1) & shifted(small, 2))
+    sign |= [bool(NOTICE.match(" ".join(map(layout.spelling, rows[at : at + 4].tolist())))) for at in range(len(rows))]
+    stop = words.ending[rows, Ending.PERIOD] + words.ending[rows, Ending.QUESTION] > 0.5
+    place = np.arange(len(rows))
+    sign &= shifted(stop, -1) & (place >= max(SHORTEST_ABSTRACT, len(rows) - LONGEST_NOTICE))
+    return kept & (np.cumsum(sign) == 0)

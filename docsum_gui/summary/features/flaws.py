@@ -3,6 +3,7 @@
 import numpy as np
 
 from docsum_gui.core.cues import FUNCTION_WORDS, PROSE_WORDS, Cue, among
+from docsum_gui.core.gaps import find_gaps
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Opening
 from docsum_gui.summary.curves import Features, shipped_curves
@@ -32,9 +33,10 @@ LINE_STEP = 4.5  # x-heights; the next line of a paragraph is no further down, u
 def gap_costs(prose: Prose) -> Floats:
     """For a sentence of which much is covered or passed over, or which has lost its start or its end."""
     words, count = prose.words, prose.sentence_count
-    rows, sentence = flattened([sentence.words for sentence in prose.document.sentences])
+    spans = [sentence.words for sentence in prose.document.sentences]
+    rows, sentence = flattened(spans)
     width = (words.box[rows, 2] - words.box[rows, 0]) / np.median(words.size[prose.rows])
-    covered, omits = words.covered[rows], np.isin(rows, list(prose.document.omitted_after))
+    covered, omits = words.covered[rows], np.isin(rows, np.concatenate(find_gaps(prose.document, spans)))
     hidden = np.bincount(sentence, width * covered + FORMULA_WIDTH * omits, count)
     share = hidden / np.maximum(hidden + np.bincount(sentence, width * ~covered, count), 1e-9)
     opens = np.diff(sentence, prepend=-1) != 0
@@ -55,7 +57,8 @@ def unfinished_costs(prose: Prose) -> Floats:
 
 def digression_costs(prose: Prose, genre: Genre) -> dict[str, Floats]:
     """For sentences that serve the exposition and tell nothing alone: notation, signposts, and steps of an example."""
-    rows, sentence = flattened([sentence.words for sentence in prose.document.sentences])
+    spans = [sentence.words for sentence in prose.document.sentences]
+    rows, sentence = flattened(spans)
     digit = prose.words.opening[rows].argmax(axis=1) == Opening.DIGIT
     # "n = 30" and "P < 0.05" report something, unlike "let G = (V, T)".
     signs = np.bincount(sentence, (prose.words.term[rows] == NO_TERM) & ~np.roll(digit, -1), prose.sentence_count)
@@ -122,7 +125,8 @@ def log_wholeness(prose: Prose, stop: Bools) -> Floats:
 
 def fault_features(prose: Prose, stop: Bools) -> Features:
     words, count = prose.words, prose.sentence_count
-    rows, sentence = flattened([sentence.words for sentence in prose.document.sentences])
+    spans = [sentence.words for sentence in prose.document.sentences]
+    rows, sentence = flattened(spans)
     starts = np.searchsorted(sentence, np.arange(count))
     lasts = np.append(starts[1:], len(rows)) - 1
     inner, length = np.diff(sentence, append=-1) == 0, np.maximum(prose.length, 1)
