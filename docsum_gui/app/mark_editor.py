@@ -126,6 +126,9 @@ class MarkEditor:
         self._apply("Note" if new.text or note.text else "Highlight", [note], [new] if is_kept else [], goes_on)
         return new
 
+    def add(self, marks: Marks) -> None:
+        self._apply("Take Over Marks", (), marks)
+
     def remove(self, mark: Mark) -> None:
         self._apply("Remove Note" if mark.text else f"Remove {mark.kind.capitalize()}", [mark])
 

@@ -51,6 +51,7 @@ class DocumentSession:
         self.progress = (0, 0)  # pages done, and pages in all
         self.error: DocsumError | None = None
         self.stale: str | None = None  # says how, once the file has changed or vanished
+        self.earlier_work: Record | None = None  # on this file before its print was altered, if it has none now
         self.version: FileVersion = ()
         self.closed = False
         self.summary: Summary | None = None
@@ -146,6 +147,12 @@ class DocumentSession:
         """Ignored until the stored place is known, so that the first view of a page does not replace it."""
         self._store(place=place)
 
+    def take_over_earlier_work(self) -> None:
+        if earlier := self.earlier_work:
+            self.edit.add(earlier.marks)
+            self._store(verdict=self.verdict or earlier.verdict)
+            self._offer(None)
+
     def save_pair(self, folder: Path, done: Done[Path] = None, failed: Failed = None) -> None:
         """Write the chosen and the rejected sentences as labels in that folder, beside a copy of the document."""
         if self.summary:
@@ -155,7 +162,7 @@ class DocumentSession:
     def reload(self) -> None:
         """Analyze the file as it now is: at first, after a failure or Cancel, or once it is stale."""
         self._stop()
-        self.error = self.stale = self._hash = None
+        self.error = self.stale = self.earlier_work = self._hash = None
         self.version = ()
         self.edit = MarkEditor(lambda: self._ranked, lambda: self.marks, lambda marks: self._store(marks=marks))
         self._records.load([self.source], self._if_current(self._on_identity))
@@ -298,6 +305,8 @@ class DocumentSession:
             images = ready.images if ready and ready.is_read_for(self.marks) else {}
             self.word_images.start(self.source, self.version, document.layout, images)
             self.text.start(document, ranked.transcript)
+            if not (self._records[self._hash].has_work or self._records[self._hash].document):
+                self._workspace.look_for_earlier_work(self.source, document.layout, self._if_current(self._offer))
         elif before.part is not None and (first := before.document.parts[before.part].first) is not None:
             self._ranked = None  # so that storing the part shows nothing yet
             self._store(part=part_of_word(document, first))
@@ -308,6 +317,10 @@ class DocumentSession:
             self._set_state(State.READY)
         self.changed.emit(Change.DOCUMENT)
         self.changed.emit(Change.CHOICE)
+
+    def _offer(self, earlier: Record | None) -> None:
+        self.earlier_work = None if self._records[self._hash].document else earlier  # it may have followed meanwhile
+        self.changed.emit(Change.STATE)
 
     def _rerank(self, ranked: RankedDocument) -> None:
         """Have a worker do again what the change calls for. A result under way is checked again when it arrives."""

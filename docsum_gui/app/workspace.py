@@ -23,8 +23,8 @@ from docsum_gui.jobs.scheduler import start
 from docsum_gui.pages.source import Source
 from docsum_gui.store import trained
 from docsum_gui.store.cache import Cache
-from docsum_gui.store.following import follow
-from docsum_gui.store.records import Settings
+from docsum_gui.store.following import follow, work_before_alteration
+from docsum_gui.store.records import Record, Settings
 from docsum_gui.store.user_store import UserStore
 
 T = TypeVar("T")
@@ -95,6 +95,19 @@ class Workspace:
         if record.has_work:
             self._describing[content_hash] = task
         background.watch(task, lambda _: self.records.refresh(source), partial(log.warning, "Not described: %s"))
+
+    def look_for_earlier_work(self, source: Source, layout: Layout, done: Callable[[Record | None], object]) -> None:
+        """Find the work that did not follow into a file, since its print was altered in place."""
+
+        def compare(marked_before: bool) -> None:
+            if marked_before:
+                arguments = (UserStore(), source, layout)
+                self.background.run(
+                    work_before_alteration, *arguments, done=done, failed=failed, priority=Priority.TEXT
+                )
+
+        failed = partial(log.warning, "Earlier work was not looked for: %s")
+        self.background.on_thread(self._store.has_described, source.paths[0], done=compare, failed=failed)
 
     def close(self) -> None:
         """Stop all work, and wait for the last changes to be saved."""

@@ -33,7 +33,7 @@ BLUR = 1.5  # pixels; it hides how the page was resampled
 AREAS = np.dtype((np.uint8, GRID**2))
 PAGE = np.dtype([("ink", "<i2", (CELLS * CELLS, PROJECTIONS)), ("fields", "<u4"), ("typed", "<u8")])
 
-NEAR = 0.2  # relative distance of two pages' word areas, within which their pixels are worth comparing
+NEAR = 0.1  # relative distance of two pages' word areas: most resampled pages are within it, and two of one series not
 BATCH = 2000  # pages that are compared at once, which bounds the memory
 INKED = 150  # steps; a cell with less holds paper or a speck
 ROUNDING = 4  # steps, by which equal cells may differ
@@ -111,29 +111,25 @@ def inked(pages: Pages) -> list[int]:
     return np.flatnonzero((np.linalg.norm(pages["ink"].astype("f4"), axis=-1) > INKED).any(axis=-1)).tolist()
 
 
-def twins(old: Pages, new: Pages, same_name: bool) -> tuple[dict[int, Twin], bool]:
-    """Where the old file's pages are in the new one, and whether one of the rest is there with other words in it."""
+def twins(old: Pages, new: Pages, same_name: bool) -> tuple[dict[int, Twin], dict[int, Twin]]:
+    """Where the old file's pages are in the new one: those that are the same, and those that have been altered."""
     wanted, present = inked(old), inked(new[0])
     several = min(len(wanted), len(present)) >= SEVERAL
     limits = RESAMPLING_NOISE if several or same_name else FAINT_NOISE, OUTLIER_OF_SEVERAL if several else OUTLIER
     ways = [Twin(page, turns) for turns in range(4) for page in present]
     directions = new["ink"][:, present].reshape(len(ways), PAGE["ink"].shape[0] * PROJECTIONS).astype("f4")
     directions /= np.linalg.norm(directions, axis=1, keepdims=True).clip(1)
-    found: dict[int, Twin] = {}
-    taken, altered, last = set[int](), set[int](), -1
+    found, altered, taken, last = dict[int, Twin](), dict[int, Twin](), set[int](), -1
     for page in wanted:
-        ink, others = old["ink"][page].astype("f4").ravel(), set[int]()
+        ink = old["ink"][page].astype("f4").ravel()
         alike = [ways[way] for way in np.flatnonzero(directions @ ink > np.linalg.norm(ink) / 2)]
         for twin in sorted(alike, key=lambda twin: twin.page < last):  # pages that repeat keep their order
-            same = None if twin.page in taken else _same(old[page], new[twin.turns, twin.page], *limits)
-            if same:
-                found[page], last = twin, twin.page
-                taken.add(last)
-                break
-            others |= set() if same is None else {twin.page}
-        else:
-            altered |= others
-    return found, bool(altered - taken)
+            if twin.page not in taken and (same := _same(old[page], new[twin.turns, twin.page], *limits)) is not None:
+                (found if same else altered).setdefault(page, twin)
+                if same:
+                    taken.add(last := twin.page)
+                    break
+    return found, {page: twin for page, twin in altered.items() if page not in found and twin.page not in taken}
 
 
 def _same(old: Any, new: Any, max_noise: float, outlier: float) -> bool | None:

@@ -2,14 +2,13 @@
 
 import contextlib
 import hashlib
-import io
 import logging
 import os
 import pickle
 import random
 import zlib
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, partial, reduce
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -20,7 +19,7 @@ from docsum_gui.store.folders import cache_folder
 
 MAX_BYTES = 1 << 30  # some 20,000 pages; the least recently used go first
 TRIM_SHARE = 1 / 64  # of the room; trimming looks at every entry, so it is done about once as that much is filled
-CHECKSUM_BYTES = 4
+CHECKSUM_BYTES, CHUNK_BYTES = 4, 1 << 16
 # The packages on which an entry depends.
 READING = ("core", "pages", "vision", "recognize", "structure", "jobs", "models", "resources")
 SEARCHING = (*READING, "search")
@@ -58,11 +57,11 @@ class Cache:
     def load(self, key: str) -> Any:
         """What was saved under that key, or None."""
         try:
-            content = (self.folder / key).read_bytes()
-            stream = io.BytesIO(content)
-            if stream.read(CHECKSUM_BYTES) != _checksum(memoryview(content)[CHECKSUM_BYTES:]):
-                raise ValueError("its checksum is wrong")
-            value = _DataUnpickler(stream).load()
+            with (self.folder / key).open("rb") as stream:  # read twice, so that a book is not held twice
+                if stream.read(CHECKSUM_BYTES) != _checksum(iter(partial(stream.read, CHUNK_BYTES), b"")):
+                    raise ValueError("its checksum is wrong")
+                stream.seek(CHECKSUM_BYTES)
+                value = _DataUnpickler(stream).load()
         except FileNotFoundError:
             return None
         except Exception:  # whatever is wrong with it, it is made again
@@ -78,7 +77,7 @@ class Cache:
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # an entry may hold a document's text
             with replacing(self.folder / key) as draft, draft.open("wb") as stream:
-                stream.writelines([_checksum(content), content])
+                stream.writelines([_checksum([content]), content])
             if random.random() * self.max_bytes * TRIM_SHARE < len(content):
                 self._trim(self.max_bytes)
         except OSError as error:
@@ -113,8 +112,8 @@ class _DataUnpickler(pickle.Unpickler):
         return found
 
 
-def _checksum(content: bytes | memoryview) -> bytes:
-    return zlib.crc32(content).to_bytes(CHECKSUM_BYTES)
+def _checksum(chunks: Iterable[bytes]) -> bytes:
+    return reduce(lambda crc, chunk: zlib.crc32(chunk, crc), chunks, 0).to_bytes(CHECKSUM_BYTES)
 
 
 def _statuses(folder: str) -> Iterator[tuple[str, int, int]]:

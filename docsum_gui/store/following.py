@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
-from itertools import compress, groupby, pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -100,12 +100,13 @@ def follow(store: UserStore, source: Source, own_hash: str, layout: Layout, desc
         store.change_marks(own_hash, record.marks, marks)
         record = store.record(own_hash)
     areas, pages = cache(partial(appearance.word_areas, layout)), cache(partial(appearance.describe_pages, source))
-    known = {one: _unpacked(stored, AREAS) for one, stored in store.word_areas()}
-    near = list(compress(known, appearance.may_share_pages(areas(), list(known.values())))) if known else []
-    found = list(_undescribed_kin(store, source, own_hash, layout, pages, by_boxes=not near))
-    for one in near:
-        path, _, stored = store.description(one)
-        found += _compared(one, path, _unpacked(stored, PAGE), len(known[one]), source, layout, pages())
+    known = [(one, path, _unpacked(stored, AREAS)) for one, path, stored in store.described()]
+    near = appearance.may_share_pages(areas(), [its_areas for *_, its_areas in known]) if known else []
+    found = list(_undescribed_kin(store, source, own_hash, layout, pages, by_boxes=not any(near)))
+    for (one, path, its_areas), is_near in zip(known, near, strict=True):
+        if is_near or _named_alike(path, source.paths[0]):
+            old = _unpacked(store.pages_of(one), PAGE)
+            found += _compared(one, path, old, len(its_areas), source, layout, pages())
     inherited, same_as, taken, lost = Record(), None, set[int](), [np.empty(0, PAGE)]
     for kin in sorted(found, key=lambda kin: (not kin.whole, kin.path != source.paths[0])):
         if taken.isdisjoint(here := {twin.page for twin in kin.twins.values()}):
@@ -113,7 +114,7 @@ def follow(store: UserStore, source: Source, own_hash: str, layout: Layout, desc
                 same_as, lost = kin.content_hash, [kin.pages[len(layout.pages) :]]
                 break
             moved, missing = _moved(store.record(kin.content_hash), kin, len(layout.pages) + sum(map(len, lost)))
-            inherited, taken, lost = merge(inherited, moved), taken | here, [*lost, kin.pages[missing]]
+            inherited, taken, lost = merge(inherited, moved), taken | here, [*lost, missing]
     if not (describe or same_as or inherited.has_work):
         return record
     description = Description(source.paths[0], areas().tobytes(), np.concatenate([pages()[0], *lost]).tobytes())
@@ -121,6 +122,20 @@ def follow(store: UserStore, source: Source, own_hash: str, layout: Layout, desc
         raise UnreadableFile(f"{source.name} changed while it was being read: open it again")
     store.add_file(own_hash, description, same_as, inherited)
     return store.record(own_hash)
+
+
+def work_before_alteration(store: UserStore, source: Source, layout: Layout) -> Record | None:
+    """The work on the file that lay at this path before, if this is that one with a stamp, a bar or other entries.
+
+    Only the reader can tell which, so nothing is stored.
+    """
+    for one, path, _ in store.described():
+        if path == source.paths[0] and (record := store.record(one)).has_work:
+            old = _unpacked(store.pages_of(one), PAGE)
+            same, altered = appearance.twins(old, appearance.describe_pages(source), same_name=True)
+            kin = Kin(one, path, old, same | altered, whole=True)
+            return _moved(record, kin, len(layout.pages))[0] if kin.twins else None
+    return None
 
 
 def _undescribed_kin(
@@ -155,7 +170,7 @@ def _undescribed_kin(
             if (moved := page + twins[nearest].page - nearest) in range(len(layout.pages)):
                 twins[page] = Twin(moved, 0)
         if twins:
-            yield Kin(one, path, np.zeros(max(marked) + 1, PAGE), twins, whole=True)
+            yield Kin(one, path, np.empty(0, PAGE), twins, whole=True)
 
 
 def _compared(
@@ -176,17 +191,17 @@ def _compared(
     yield Kin(old_hash, path, old, twins, whole, identical)
 
 
-def _moved(record: Record, kin: Kin, end: int) -> tuple[Record, list[int]]:
+def _moved(record: Record, kin: Kin, end: int) -> tuple[Record, Pages]:
     """A record for the new file, and the old pages with marks that it lacks. Those are numbered from `end` on."""
     missing = sorted({spot.page for mark in record.marks for spot in mark.anchor} - kin.twins.keys())
-    missing = [page for page in missing if kin.whole and page < len(kin.pages)]
-    twins = {**kin.twins, **{page: Twin(end + index, 0) for index, page in enumerate(missing)}}
+    twins = {**kin.twins, **{page: Twin(end + index, 0) for index, page in enumerate(missing) if kin.whole}}
     marks = (mark for mark in record.marks if kin.whole or (mark.anchor and mark.kind not in BOUNDS))
     moved = frozenset(_moved_mark(mark, twins) for mark in marks if all(spot.page in twins for spot in mark.anchor))
     if not kin.whole:
-        return Record(moved), missing
+        return Record(moved), kin.pages[:0]
     place = record.place and (twin := kin.twins.get(record.place.page)) and record.place._replace(page=twin.page)
-    return replace(record, marks=moved, place=place, part=None), missing
+    lost = np.append(kin.pages, np.zeros(1, PAGE))[[min(page, len(kin.pages)) for page in missing]]  # or else a blank
+    return replace(record, marks=moved, place=place, part=None), lost
 
 
 def _moved_mark(mark: Mark, twins: Mapping[int, Twin]) -> Mark:

@@ -65,14 +65,17 @@ class UserStore:
         update = "UPDATE marks SET words = ? WHERE anchor = ? AND hash = ? AND words = ''"
         self._write(lambda store: [store.execute(update, (*row, _document_of(store, content_hash))) for row in rows])
 
-    def word_areas(self) -> list[tuple[str, bytes]]:
-        """Those of each described file, after its hash. The files that were last worked on come first."""
+    def described(self) -> list[tuple[str, Path, bytes]]:
+        """The hash, the path and the word areas of each described file. Those that were last worked on come first."""
         joined = "files JOIN documents ON documents.hash = document"
-        return self._select(f"SELECT files.hash, areas FROM {joined} ORDER BY changed DESC")
+        rows = self._select(f"SELECT files.hash, path, areas FROM {joined} ORDER BY changed DESC")
+        return [(one, Path(str(_parsed(path))), areas) for one, path, areas in rows]
 
-    def description(self, content_hash: str) -> Description:
-        [(path, areas, pages)] = self._select("SELECT path, areas, pages FROM files WHERE hash = ?", content_hash)
-        return Description(Path(str(_parsed(path))), areas, pages)
+    def has_described(self, path: Path) -> bool:
+        return bool(self._select("SELECT 1 FROM files WHERE path = ?", json.dumps(str(path))))
+
+    def pages_of(self, content_hash: str) -> object:
+        return self._select("SELECT pages FROM files WHERE hash = ?", content_hash)[0][0]
 
     def undescribed(self) -> dict[str, list[Anchor]]:
         """The files with work whose pages are not described, each with its longest anchors."""

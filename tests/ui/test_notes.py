@@ -46,3 +46,18 @@ def test_work_follows_a_file_that_has_lost_a_page_and_its_highlight_there_stays_
     assert reader.window.sidebar.notes.model().stringList() == [
         f"Highlight, no longer in this file · “{lost}”\nCheck this"
     ]
+
+
+def test_a_file_that_is_stamped_inherits_nothing_unless_the_reader_takes_its_marks_over(reader, article):
+    reader.open(article)
+    reader.session.edit.pin(1)
+    reader.restart()
+    with pymupdf.open("pdf", article.read_bytes()) as stamped:
+        stamped[0].insert_text((20, 30), "EXHIBIT 12")
+        stamped.save(article)
+    reader.open(article)
+    area = reader.window.page_area
+    reader.until(area.banner.isVisible)
+    assert not reader.session.marks
+    area.answer.click()
+    assert reader.session.pinned == {1} and not area.banner.isVisible()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from itertools import groupby
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QAction, QColor, QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog, QHeaderView, QTableView, QWidget
 
@@ -22,7 +22,8 @@ Role, Key = Qt.ItemDataRole, QKeySequence.StandardKey
 COLUMNS = {MarkKind.TITLE: "Title", MarkKind.AUTHORS: "Creators", MarkKind.DATE: "Date", MarkKind.SOURCE: "Source"}
 KINDS = tuple(COLUMNS)
 WIDTHS = (0, 26, 16, 18)  # in letters; the title takes the rest
-SIZE = QSize(1150, 520)  # pixels, or as much of it as the screen has
+HEIGHT = 0.45  # of the window, at whose foot it opens, so that the head of the page stays in sight
+MIN_HEIGHT = 260  # pixels: five rows
 HINT = "Grey is as docsum reads it. Type to correct a cell; part creators with semicolons. All is saved as you go."
 
 
@@ -125,7 +126,8 @@ class DetailsGrid(QDialog):
         foot = row(label(HINT, "faint", wrap=True), STRETCH, button("Done", self.accept, "primary"))
         foot.setStretch(0, 20)
         self.setLayout(column(table, foot, margins=(16, 14, 16, 12), spacing=10))
-        self.resize(SIZE.boundedTo(self.screen().availableSize()))
+        room = parent.window().geometry()
+        self.setGeometry(room.adjusted(0, room.height() - max(round(HEIGHT * room.height()), MIN_HEIGHT), 0, 0))
         queue.changed.connect(self._repaint)
         queue.listed.connect(model.follow_listing)
 

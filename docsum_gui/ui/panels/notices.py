@@ -12,6 +12,7 @@ from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer.viewer import Viewer
 
+ALTERED = "You marked a file of this name whose pages were a little different. Its marks are kept."
 CHECK_MS = 2000  # how often the file on view is checked for changes
 MAX_LINES = 10  # of one notice, so that it leaves room for the pages
 EMBLEM = 48  # pixels
@@ -27,7 +28,8 @@ class PageArea(QFrame):
         self.setMinimumWidth(200)
         self._selection, self._viewer, self._do = selection, viewer, do
         self.notice = label(wrap=True)
-        self.banner = frame(_notice(self.notice, button("Reload", do.reload.trigger)), "notice")
+        self.answer = button("Reload", self._answer)
+        self.banner = frame(_notice(self.notice, self.answer), "notice")
         self.error_page = ErrorPage(selection)
         self._stack = QStackedWidget()
         self._stack.addWidget(viewer)
@@ -42,13 +44,19 @@ class PageArea(QFrame):
         selection.state_changed.connect(self._follow)
         viewer.arranged.connect(self._follow)
 
+    def _answer(self) -> None:
+        session = self._selection.session
+        session.take_over_earlier_work() if session and self.notice.text() == ALTERED else self._do.reload.trigger()
+
     def _follow(self) -> None:
         session = self._selection.session
         error = session.error if session else None
         blocked = error is not None and not len(self._viewer.arrangement)
         notice = "" if blocked or not session else session.stale or str(error or "")
-        self.notice.setText(notice)
-        self.banner.setVisible(bool(notice))
+        offer = ALTERED if session and session.earlier_work and not notice else ""
+        self.notice.setText(notice or offer)
+        self.answer.setText("Take Them Over" if offer else "Reload")
+        self.banner.setVisible(bool(notice or offer))
         if blocked != (self._stack.currentWidget() is self.error_page):
             self._stack.setCurrentWidget(self.error_page if blocked else self._viewer)
             if blocked:

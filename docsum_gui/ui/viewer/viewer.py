@@ -57,7 +57,9 @@ class Viewer(PageView):
         resting.timeout.connect(self.rested)
         self.moved.connect(resting.start)
         self.arranged.connect(self._update_commands)
-        self.arranged.connect(self._mark_bar)
+        self._marking = QTimer(self, singleShot=True, interval=0)  # a new document sends three signals at once
+        self._marking.timeout.connect(self._mark_bar)
+        self.arranged.connect(self._marking.start)
         self._follow_selection()
         self.annotations.changed.connect(self._update_commands)
         self._follow_commands()
@@ -128,7 +130,7 @@ class Viewer(PageView):
         selection.reveal_requested.connect(self._seek)
         for signal in (selection.picks_changed, selection.changed, selection.text_changed):
             signal.connect(self.viewport().update)
-            signal.connect(self._mark_bar)
+            signal.connect(self._marking.start)
 
     def _follow_commands(self) -> None:
         do = self._do
