@@ -32,11 +32,16 @@ class Components:
     def boxes(self) -> Floats:
         return bound_runs(self.runs, self.label, self.pixel)
 
+    @cached_property
+    def length(self) -> Floats:
+        """The longer side of each box."""
+        return np.maximum(self.boxes[:, 2] - self.boxes[:, 0], self.boxes[:, 3] - self.boxes[:, 1])
+
     def boxes_under(self, matrix: Floats) -> Floats:
         """Each component's box after an affine map or a homography that about keeps lengths."""
-        boxes, reach = carried(self.boxes, matrix), np.maximum(*(self.boxes[:, 2:] - self.boxes[:, :2]).T)
+        boxes = carried(self.boxes, matrix)
         # A letter on a page that lies a little askew has much the same box either way.
-        is_changed = reach * (np.abs(matrix[0, :2]).min() if len(matrix) == 2 else np.inf) > MAX_BOX_ERROR
+        is_changed = self.length * (np.abs(matrix[0, :2]).min() if len(matrix) == 2 else np.inf) > MAX_BOX_ERROR
         if is_changed.any():
             homography = np.vstack([matrix, (0, 0, 1)])
             bound_moved(self.runs, self.label, self.pixel, homography, is_changed.view(np.uint8), boxes)

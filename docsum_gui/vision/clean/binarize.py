@@ -10,7 +10,7 @@ import numpy as np
 
 from docsum_gui.pages.raster import Bitmap, Pixels, Raster, grey_of
 from docsum_gui.vision.clean.normalize import normalized
-from docsum_gui.vision.clean.shade import Shade, halved
+from docsum_gui.vision.clean.shade import Shade, halved, memory_of
 from docsum_gui.vision.components import find_components
 from docsum_gui.vision.ink_loops import letter_size
 
@@ -63,10 +63,9 @@ def _is_negative(image: Pixels | Bitmap) -> bool:
 
 def grey_sample(image: Pixels | Bitmap, height: int, width: int) -> Pixels:
     """A grid of so many pixels of a scan, in which 0 is black."""
-    if not isinstance(image, Bitmap):
-        return cv2.resize(image, (width, height), interpolation=cv2.INTER_NEAREST)
-    # The first pixel of each byte stands for it.
-    return (cv2.resize(image.rows, (width, height), interpolation=cv2.INTER_NEAREST) >> 7) - 1
+    rows, is_packed = memory_of(image)
+    sample: Pixels = cv2.resize(rows, (width, height), interpolation=cv2.INTER_NEAREST)
+    return (sample >> 7) - 1 if is_packed else sample  # the first pixel of each byte stands for it
 
 
 def _squared(image: Pixels | Bitmap, raster: Raster) -> Pixels | Bitmap:

@@ -58,6 +58,6 @@ def sort_ink(page: Binarized) -> PageInk | None:
     unpictured = ~patches.pictured(boxes)
     if len(patches.pictures) or components is not first:
         letter = letter_size(pick(boxes, unpictured), upright=False) or letter
-    usable = unpictured & (np.maximum(*(boxes[:, 2:] - boxes[:, :2]).T) > MIN_COMPONENT * letter)
+    usable = unpictured & (components.length > MIN_COMPONENT * letter)
     pictures = np.vstack([patches.pictures, *([*panel.min(axis=0), *panel.max(axis=0)] for panel in solids.panels)])
     return PageInk(shade, components, letter, usable, pictures, strokes, solids.bars)

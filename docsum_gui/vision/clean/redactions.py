@@ -48,7 +48,7 @@ class Solids(NamedTuple):
 
 def clear_solids(page: Binarized, components: Components, letter: float) -> Solids:
     """Erase redactions and punched holes from the shade, and turn white type on a dark panel into black on white."""
-    bars, holes, panels = find_white_boxes(components, letter), [], []
+    bars, holes, panels = Solids(find_white_boxes(components, letter), [], [])
     if areas := _thick_areas(page.grey, letter):
         step, paper = max(round(letter / FINE), 1), _paper(page.grey)
         sideways = lies_sideways(components.boxes, letter)

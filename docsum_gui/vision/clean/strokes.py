@@ -37,18 +37,18 @@ class Stroke:
 
 def strokes_in_text(components: Components, pictured: Bools, letter: float) -> Ints:
     """The components that may be a long stroke with letters stuck to it. A table or a drawing keeps clear of text."""
-    sides = (components.boxes[:, 2:] - components.boxes[:, :2]) / letter
-    short, long = np.minimum(*sides.T), np.maximum(*sides.T)
-    is_long = (long > MIN_STROKE) & ~pictured
-    is_flat = is_long & (long > 4 * short) & (short > 1) & (short < MAX_FLAT)
-    if len(doubtful := np.flatnonzero(is_long & ~is_flat & (short > 0.6 + 0.006 * long))):
-        is_letter, is_slim = (long > 0.6) & (long < 3), long > 4 * short
-        letters = pick(components.boxes, is_letter)
-        doubtful = doubtful[is_slim[doubtful] | _lies_over_text(components.boxes[doubtful], letters, letter)]
+    suspects = np.flatnonzero((components.length > MIN_STROKE * letter) & ~pictured)
+    boxes = components.boxes[suspects]
+    short, long = np.sort(boxes[:, 2:] - boxes[:, :2]).T / letter
+    is_slim = long > 4 * short
+    is_flat = is_slim & (short > 1) & (short < MAX_FLAT)
+    if len(doubtful := np.flatnonzero(~is_flat & (short > 0.6 + 0.006 * long))):
+        letters = pick(components.boxes, (components.length > 0.6 * letter) & (components.length < 3 * letter))
+        doubtful = doubtful[is_slim[doubtful] | _lies_over_text(boxes[doubtful], letters, letter)]
         if len(doubtful):
-            neighbours = _letters_beside(components, doubtful, letters, letter)
+            neighbours = _letters_beside(components, suspects[doubtful], letters, letter)
             is_flat[doubtful] = neighbours >= np.where(is_slim[doubtful], *MIN_NEIGHBOURS)
-    return np.flatnonzero(is_flat)
+    return suspects[is_flat]
 
 
 def _lies_over_text(boxes: Floats, letters: Floats, letter: float) -> Bools:

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from docsum_gui.core.words import Bools, Floats, Ints
+from docsum_gui.pages.raster import Pixels
 from docsum_gui.vision.components import Components
 from docsum_gui.vision.geometry.deskew import lies_sideways
 from docsum_gui.vision.ink_loops import count_overlaps, find_hollows
@@ -28,8 +29,7 @@ def find_white_boxes(components: Components, letter: float) -> list[Floats]:
     found = [outline for component in hollow.tolist() for outline in _empty_boxes(components, component, letter)]
     if not found:
         return []
-    boxes = components.boxes
-    sides = np.maximum(*(boxes[:, 2:] - boxes[:, :2]).T)
+    boxes, sides = components.boxes, components.length
     marks = boxes[(sides > 0.6 * letter) & (sides < 3 * letter)]
     axes = [1, 0, 3, 2] if lies_sideways(boxes, letter) else [0, 1, 2, 3]
     bounds = np.array([[*outline.min(axis=0), *outline.max(axis=0)] for outline in found])
@@ -68,9 +68,9 @@ def _empty_boxes(components: Components, component: int, letter: float) -> list[
     numbered = np.zeros_like(ink)
     for number, hole in enumerate(holes, 1):
         cv2.drawContours(numbered, [hole], 0, number, cv2.FILLED)
-    boxes = components.boxes / pixel - (left, top, left, top)
-    within = (boxes[:, :2] > 0).all(axis=1) & (boxes[:, 2:] < ink.shape[::-1]).all(axis=1)
-    marks = boxes[within & (np.maximum(*(boxes[:, 2:] - boxes[:, :2]).T) > 0.6 * unit)]
+    x0, y0, x1, y1 = components.boxes.T / pixel
+    within = (x0 > left) & (y0 > top) & (x1 < left + ink.shape[1]) & (y1 < top + len(ink))
+    marks = components.boxes[within & (components.length > 0.6 * letter)] / pixel - (left, top, left, top)
     x, y = ((marks[:, :2] + marks[:, 2:]) / 2).astype(int).T
     filled = np.bincount(numbered[y, x], minlength=len(holes) + 1)[1:] > 0
     empty = square & ~filled
@@ -83,7 +83,7 @@ def _empty_boxes(components: Components, component: int, letter: float) -> list[
     return [(outline[:, 0] + (left + 0.5, top + 0.5)) * pixel for outline in outlines]
 
 
-def _is_square(hole: Ints, letter: float) -> bool:
+def _is_square(hole: Pixels, letter: float) -> bool:
     """Whether it is a rectangle, or several that overlap, however the page lies askew."""
     corners = cv2.approxPolyDP(hole, 0.2 * letter, True)[:, 0]
     across, down = (corners - np.roll(corners, 1, axis=0)).T

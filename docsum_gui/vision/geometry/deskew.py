@@ -76,7 +76,11 @@ class LeafFrame:
 
     @cached_property
     def inverse(self) -> Floats:
-        return np.linalg.inv(self.matrix) if len(self.matrix) == 3 else cv2.invertAffineTransform(self.matrix)
+        return (
+            np.linalg.inv(self.matrix)
+            if len(self.matrix) == 3
+            else np.asarray(cv2.invertAffineTransform(self.matrix), float)
+        )
 
 
 def letter_like(boxes: Floats, letter: float) -> Bools:

@@ -112,7 +112,9 @@ def read_lines(
     """
     middle: Numbers = lines.middle
     curve: Table = lines.curve
-    count = np.sum(columns[:, 0])
+    count: Int = 0
+    for line in range(len(unit)):
+        count += columns[line, 0]
     found = np.zeros((count, ROWS), np.uint8), np.empty(count, np.intp), np.empty(count)
     strip: uchar[:, ::1] = found[0]
     line_of: Int[::1] = found[1]
@@ -128,9 +130,10 @@ def read_lines(
     memset(part, 0, cython.sizeof(part))
     for line in range(len(unit)):
         start, stop = done + columns[line, 1], done + columns[line, 2]
+        left, width = origin[line], unit[line]
         for at in range(columns[line, 0]):
-            line_of[done], x_of[done] = line, origin[line] + at * unit[line]
-            done += 1
+            line_of[done + at], x_of[done + at] = line, left + at * width
+        done += columns[line, 0]
         x = origin[line] + (columns[line, 1] + 0.5) * unit[line]
         one = _across(matrix, x, curve[line, 0] + curve[line, 1] * (x - middle[line]))
         pitch = (matrix[0, 0] + matrix[0, 1] * curve[line, 1]) * unit[line]
@@ -150,10 +153,12 @@ def read_lines(
             out = cython.address(rows[row, margin - (ahead >> 8)])
             _blend_row(source, first, blocks, cython.address(baseline[0]), down, out)
         _transpose(cython.address(rows[0, 0]), longest, length, cython.address(band[0, 0]))
+        place: Int = _fixed(one + (margin - BLOCK * first)) << 8  # in 65,536ths
+        step = _fixed(256 * pitch)
         for at in range(start, stop):
-            place = _fixed(one + pitch * (at - start) + (margin - BLOCK * first))
-            if 0 <= place >> 8 < length - 2:
-                _between(cython.address(band[place >> 8, 0]), place & 255, part, cython.address(strip[at, 0]))
+            if 0 <= place >> 16 < length - 2:
+                _between(cython.address(band[place >> 16, 0]), place >> 8 & 255, part, cython.address(strip[at, 0]))
+            place += step
     return found
 
 
