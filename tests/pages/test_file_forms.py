@@ -1,6 +1,6 @@
 """However a page is stored, analysis and the viewer get the same picture of it."""
 
-import os
+import sys
 
 import cv2
 import numpy as np
@@ -190,7 +190,7 @@ NAMES = [
     "wrong.tif",
     "wrong.txt",
     "-n",
-    *[os.fsdecode(b"caf\xe9.pdf")] * (os.name == "posix"),
+    *["caf\udce9.pdf"] * (sys.platform == "linux"),  # a name that is no UTF-8
 ]
 
 
