@@ -32,7 +32,7 @@ VECTOR_SCALE = 255  # a unit vector is stored in bytes at this length; no compon
 
 SATURATION, LENGTH_WEIGHT = 1.2, 0.75  # BM25's k1 and b, at their usual values
 # What each sign is worth, beside 1 for a sentence of usual length that holds every asked word.
-PARAGRAPH, MEANING = 0.4, 5.0
+PARAGRAPH, MEANING = 0.4, 4.0
 CLOSE = 0.32  # cosine; unrelated questions seldom reach it with any sentence, and reworded ones nearly always do
 MOST_WORDS = 0.6  # of the question's weight; a sentence with so much is on the topic whatever its vector says
 NEAR_BEST = 0.3  # of the best score; below it a sentence is an answer only if it has all the words
@@ -111,7 +111,8 @@ def rank_passages(question: Question, documents: Sequence[Passages], standing: F
     has_vector = ~np.isnan(cosine)
     cosine = np.nan_to_num(cosine).clip(0, 1)
 
-    signs = {"words": words, "paragraph": PARAGRAPH * around, "meaning": MEANING * cosine}
+    trust = np.where(has_vector, np.sqrt(held), 1)  # a reworded question shares a word or two by chance
+    signs = {"words": trust * words, "paragraph": trust * PARAGRAPH * around, "meaning": MEANING * cosine}
     score = signs["words"] + signs["paragraph"] + signs["meaning"]
     on_topic: Bools = np.where(has_vector, (cosine >= CLOSE) | (held >= MOST_WORDS), held > 0)
     on_topic &= (score >= NEAR_BEST * score[on_topic].max(initial=0)) | np.isclose(held, 1)
