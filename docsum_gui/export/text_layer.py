@@ -17,6 +17,7 @@ from docsum_gui.core.words import GAP, Floats, Ints
 from docsum_gui.export.material import Material
 from docsum_gui.export.pdf.assembly import pdf_page
 from docsum_gui.export.pdf.page import PdfPage
+from docsum_gui.export.pdf.redaction import placed_words
 from docsum_gui.export.pdf.unseen_text import X_HEIGHT, UnseenFont
 from docsum_gui.pages.files import keep_open
 from docsum_gui.sheet.passages import printable
@@ -91,12 +92,12 @@ def _levelled(starts: Floats, ends: Floats, ups: Floats) -> tuple[Floats, Floats
 
 def _in_own_layer(shown: pymupdf.Page, layout: Layout, rows: Ints, transcript: Transcript) -> set[int]:
     """The rows for which the page has sound text already, such as an earlier OCR layer or a typed stamp."""
-    if not (own := shown.get_text("words")):
+    own, boxes = placed_words(shown)
+    if not own:
         return set()
-    boxes = np.array([pymupdf.Rect(word[:4]) * shown.rotation_matrix for word in own])
     ours = layout.page_boxes(rows)
     under = rows[(centres_inside(ours, boxes) | centres_inside(boxes, ours).T).any(axis=1)].tolist()
-    theirs, mine = Counter(_letters(word[4]) for word in own), Counter(_letters(transcript.text[row]) for row in under)
+    theirs, mine = Counter(map(_letters, own)), Counter(_letters(transcript.text[row]) for row in under)
     return set(under) if (theirs & mine).total() >= SOUND_SHARE * len(under) else set()
 
 

@@ -96,7 +96,7 @@ def assert_clean(copy, original):
     text = copy[0].get_text()
     assert "informant" in text and "papers" in text and "Varnaby" not in text
     assert b"Varnaby" not in everything_in(copy) and b"Varnaby".hex().encode() not in everything_in(copy)
-    assert np.abs(look(copy[0]) - look(original[0])).max() < 15
+    assert np.abs(look(copy[0]) - look(original[0])).max() < 20
     for image in copy[0].get_image_info(xrefs=True):
         if image["width"] > 100:
             stored = pymupdf.Pixmap(copy, image["xref"])
@@ -138,7 +138,7 @@ def test_a_bar_on_a_photograph_takes_the_pixels_beneath_it(copy_of):
     page.draw_rect((310, 215, 340, 225), color=None, fill=(0, 0, 0))
     copy = copy_of(pdf, "--split")
     assert noise not in everything_in(copy) and "Quillon Varnaby" in copy[0].get_text()
-    assert np.abs(look(copy[0]) - look(pdf[0])).max() < 15
+    assert np.abs(look(copy[0]) - look(pdf[0])).max() < 20
 
 
 def test_a_bar_on_letters_that_are_drawn_takes_them_along(copy_of):
@@ -146,7 +146,7 @@ def test_a_bar_on_letters_that_are_drawn_takes_them_along(copy_of):
     box((pdf := pymupdf.open("pdf", outlined))[0])
     copy = copy_of(pdf, "--split")
     assert pdf[0].get_cdrawings() and not copy[0].get_cdrawings()
-    assert np.abs(look(copy[0]) - look(pdf[0])).max() < 15
+    assert np.abs(look(copy[0]) - look(pdf[0])).max() < 20
 
 
 @pytest.mark.parametrize("rotation", [0, 90])

@@ -12,7 +12,7 @@ from pymupdf import mupdf
 
 from docsum_gui.export.pdf.page import PdfPage, numbers
 from docsum_gui.pages.files import PageFile
-from docsum_gui.pages.raster import Pixels
+from docsum_gui.pages.raster import Bitmap, Pixels
 
 JPEG_QUALITY = 90  # leaves no visible ringing around type
 EFFORT = 2  # of deflating; more takes much longer and saves little on pictures of type
@@ -44,7 +44,7 @@ def show_scan(target: PdfPage, file: PageFile, page: int, exact: bool) -> None:
         return show(target, size, *jpeg)
     raster = file.raster(page)
     if raster.bilevel:
-        return show(target, size, bilevel_image(target.pdf, raster.pixels))
+        return show(target, size, bilevel_image(target.pdf, raster.image))
     colour = file.render(page, raster.shape[1] / size.width)
     lossless = exact and (stored.startswith(LOSSLESS_HEADS) or _is_tiff(file.places[page][0]))
     pixels = raster.pixels if is_grey(colour) else colour
@@ -63,9 +63,12 @@ def is_grey(colour: Pixels) -> bool:
     return bool((colour[::4, ::4] == colour[::4, ::4, :1]).all())
 
 
-def bilevel_image(pdf: pikepdf.Pdf, pixels: Pixels) -> pikepdf.Stream:
+def bilevel_image(pdf: pikepdf.Pdf, pixels: Pixels | Bitmap) -> pikepdf.Stream:
     """In Group 4, as scanners write it."""
-    (down, across), bits = pixels.shape, np.packbits(pixels > 127, axis=1)
+    (down, across), bits = (
+        pixels.shape,
+        ~pixels.rows if isinstance(pixels, Bitmap) else np.packbits(pixels > 127, axis=1),
+    )
     raw = bits.tobytes()
     fax = mupdf.fz_buffer_extract(
         mupdf.fz_compress_ccitt_fax_g4(mupdf.python_buffer_data(raw), across, down, bits.shape[1])

@@ -11,7 +11,6 @@ from functools import cache, lru_cache
 from itertools import compress
 from typing import Any, NamedTuple
 
-import cv2
 import numpy as np
 import pikepdf
 import pymupdf
@@ -34,6 +33,7 @@ THINNEST_COVER = 3.5  # points; a rule or a scale bar is thinner
 DARK = 100  # grey
 FLAT_BAR, FLAT_PATCH = 0.7, 0.99  # the shares that have one shade: a bar may bear a label, and paper is mostly white
 FAINTEST_WORD = 0.3  # of the contrast of a page's usual word; a bar's specks and paper's grain have less
+SAMPLES = np.arange(1, 201)[:, None] * [0.7549, 0.5698] % 1  # points spread evenly over a word, in no rows
 TALLEST_LETTER = 8  # points by which a letter may reach past its x-band
 BAR_SHAPE = 2  # width to height; a squarer block on a drawing is the key to a chart
 CURVES_OF_A_WORD = 16  # the fewest; a dot in a chart has four
@@ -59,10 +59,12 @@ class Hidden(NamedTuple):
 
 def find_hidden(file: PageFile, number: int, page: pymupdf.Page, concealing: bool, gaps: list[Box]) -> Hidden | None:
     """`concealing` and `gaps` are what the analysis found: that the page hides print, and the bars in its text."""
-    painted = [(kind, pymupdf.Rect(box) * page.rotation_matrix) for kind, box in page.get_bboxlog()]
-    pictures = sum(abs(box & page.rect) for kind, box in painted if kind.startswith("fill-im"))
-    scanned, has_text = pictures > SCAN_SHARE * abs(page.rect), any("text" in kind for kind, _ in painted)
-    covers, text = [Box(*box) for box in (*_marks(page), *_covers_on_pictures(page, painted, scanned))], []
+    painted = page.get_bboxlog()
+    kinds, boxes = np.array([kind for kind, _ in painted], str), as_shown(page, [box for _, box in painted])
+    pictures = np.ptp(boxes[np.char.startswith(kinds, "fill-im")].reshape(-1, 2, 2).clip(0, page.rect[2:]), axis=1)
+    scanned = bool(pictures.prod(axis=1).sum() > SCAN_SHARE * abs(page.rect))
+    has_text = bool(np.char.endswith(kinds, "text").any())
+    covers, text = [*_marks(page), *_covers_on_pictures(page, kinds, boxes, scanned)], []
     if scanned and (concealing or has_text):
         covers += (raster := file.raster(number)).hidden
         text += [*gaps, *_words_without_print(page, raster)] if has_text else []
@@ -70,7 +72,7 @@ def find_hidden(file: PageFile, number: int, page: pymupdf.Page, concealing: boo
         text += [Box(*box) for box in hidden_words(page).tolist()]
     if not (text or covers):
         return None
-    words, boxes = _words(page)
+    words, boxes = placed_words(page)
     thirds = (boxes[:, 2:] - boxes[:, :2]) / 3
     places = np.array([*text, *covers])[:, None]
     hit = ((places[..., :2] < boxes[:, 2:] - thirds) & (places[..., 2:] > boxes[:, :2] + thirds)).all(2).any(0)
@@ -163,33 +165,38 @@ def _folded(texts: Iterable[str]) -> frozenset[str]:
     return frozenset(WORD.findall(" ".join(texts).casefold()))
 
 
-def _marks(page: pymupdf.Page) -> list[pymupdf.Rect]:
-    """Where a page is marked for a redaction that was never applied."""
-    return [mark.rect * page.rotation_matrix for mark in page.annots([mupdf.PDF_ANNOT_REDACT])]
-
-
-def _words(page: pymupdf.Page) -> tuple[list[str], Floats]:
+def placed_words(page: pymupdf.Page) -> tuple[list[str], Floats]:
     """All the words that a page holds, and their boxes on it as it is shown."""
-    words, turn = page.get_text("words", clip=pymupdf.INFINITE_RECT()), np.reshape(page.rotation_matrix, (3, 2))
-    corners = np.array([word[:4] for word in words]).reshape(-1, 2, 2) @ turn[:2] + turn[2]
-    return [word[4] for word in words], np.sort(corners, axis=1).reshape(-1, 4)
+    words = page.get_text("words", clip=pymupdf.INFINITE_RECT())
+    return [word[4] for word in words], as_shown(page, [word[:4] for word in words])
+
+
+def as_shown(page: pymupdf.Page, boxes: Sequence[Sequence[float]]) -> Floats:
+    """PyMuPDF's boxes, which are those of the page before it is turned, on the page as it is shown."""
+    turn = np.reshape(page.rotation_matrix, (3, 2))
+    return np.sort(np.array(boxes, float).reshape(-1, 2, 2) @ turn[:2] + turn[2], axis=1).reshape(-1, 4)
+
+
+def _marks(page: pymupdf.Page) -> list[Box]:
+    """Where a page is marked for a redaction that was never applied."""
+    return [Box(*mark.rect * page.rotation_matrix) for mark in page.annots([mupdf.PDF_ANNOT_REDACT])]
 
 
 def _words_without_print(page: pymupdf.Page, raster: Raster) -> list[Box]:
     """Where a scan's text has a word and its pixels are all one shade: it was blacked out or erased after OCR."""
-    boxes = [Box(*box.tolist()) for text, box in zip(*_words(page), strict=True) if WORD.search(text)]
-    insets = ((box, min(box.x1 - box.x0, box.y1 - box.y0) / 4) for box in boxes)
-    areas = (raster.pixels[raster.area(Box(x0 + by, y0 + by, x1 - by, y1 - by))] for (x0, y0, x1, y1), by in insets)
-    contrasts = np.array([cv2.meanStdDev(area)[1].item() if area.size else np.inf for area in areas])
-    least = FAINTEST_WORD * np.median(contrasts) if boxes else 0
-    return [box for box, contrast in zip(boxes, contrasts, strict=True) if contrast < least < np.inf]
+    words, boxes = placed_words(page)
+    boxes = boxes[np.array([bool(WORD.search(word)) for word in words], bool)]
+    if not len(boxes):
+        return []
+    inset = (boxes[:, 2:] - boxes[:, :2]).min(axis=1, keepdims=True) / 4
+    low, high = boxes[:, None, :2] + inset[:, None], boxes[:, None, 2:] - inset[:, None]
+    x, y = ((low + (high - low) * SAMPLES) * raster.shape[::-1] / raster.size).astype(int).transpose(2, 0, 1)
+    contrasts = raster.pixels[y.clip(0, raster.shape[0] - 1), x.clip(0, raster.shape[1] - 1)].std(axis=1)
+    return [Box(*box) for box in boxes[contrasts < FAINTEST_WORD * np.median(contrasts)].tolist()]
 
 
-def _covers_on_pictures(
-    page: pymupdf.Page, painted: list[tuple[str, pymupdf.Rect]], scanned: bool
-) -> Iterator[pymupdf.Rect]:
-    """The bars that lie on an image or on drawn letters, and on a scan also the patches of any shade."""
-    kinds, boxes = np.array([kind for kind, _ in painted]), np.array([tuple(box) for _, box in painted]).reshape(-1, 4)
+def _covers_on_pictures(page: pymupdf.Page, kinds: np.ndarray, boxes: Floats, scanned: bool) -> Iterator[Box]:
+    """Of what a page paints: the bars that lie on an image or on drawn letters, and on a scan any flat patch."""
     sides = boxes[:, 2:] - boxes[:, :2]
     solid = np.isin(kinds, ("fill-path", "stroke-path", "fill-image"))
     solid &= (sides.min(axis=1) >= THINNEST_COVER) & (sides.prod(axis=1) < COVER_SHARE * abs(page.rect))
@@ -209,7 +216,7 @@ def _covers_on_pictures(
             least = FLAT_BAR if shade < DARK and is_long and not images[place] else FLAT_PATCH
             is_flat = (np.abs(area - shade) < LEGIBLE / 2).mean() > least
             if is_flat and (shade < DARK or scanned) and (on_image or _lies_on_letters(page, box, place)):
-                yield painted[place][1]
+                yield Box(*box.tolist())
 
 
 def _lies_on_letters(page: pymupdf.Page, box: Box | Floats, place: float = np.inf) -> bool:

@@ -11,6 +11,7 @@ from docsum_gui.export.output import Output
 from docsum_gui.export.pdf.page import drop
 from docsum_gui.pages.walk import MARK_BYTES, OUTPUT_MARK
 
+PACKED = pikepdf.ObjectStreamMode.generate
 # The flags of a PDF's permissions (ISO 32000, table 22).
 ALLOWED = -1
 PERMISSIONS = {
@@ -39,7 +40,7 @@ def save(pdf: pikepdf.Pdf, output: Output, mark: bytes = OUTPUT_MARK, permission
     encryption = pdf.is_encrypted or _encryption(output, permissions)
     _drop_claims(pdf)
     with output.writing() as draft, draft.open("rb+") as stream:
-        pdf.save(stream, encryption=encryption, fix_metadata_version=False)
+        pdf.save(stream, encryption=encryption, fix_metadata_version=False, object_stream_mode=PACKED)
         if mark:  # a comment at the end moves nothing
             start = stream.seek(-MARK_BYTES, os.SEEK_END)
             before, keyword, after = stream.read().rpartition(b"startxref")

@@ -25,7 +25,7 @@ class UnseenFont:
     """A font of one glyph, which stands for any character of any script. Write with it, and then `finish`."""
 
     def __init__(self, pdf: pikepdf.Pdf) -> None:
-        self._pdf, self._codes = pdf, {" ": "0001"}
+        self._pdf, self._codes = pdf, {ord(" "): "0001"}
         self.font = pdf.make_indirect(Dictionary(Type=Name.Font, Subtype=Name.Type0, BaseFont=Name.Unseen))
         self.name = f"/Unseen{self.font.objgen[0]}"
 
@@ -37,8 +37,12 @@ class UnseenFont:
         gaps[-1] = SPACE * ems[-1]
         matrices = np.hstack([(ends - starts) * (ems / lengths)[:, None], ups / X_HEIGHT, starts]).tolist()
         operators = [f"BT 3 Tr {self.name} 1 Tf"]
-        for text, matrix, length, gap in zip(texts, matrices, lengths / ems, gaps / ems, strict=True):
-            codes = "".join(self._codes.setdefault(letter, f"{len(self._codes) + 1:04x}") for letter in _as_drawn(text))
+        for letter in sorted(set(map(ord, "".join(texts))) - self._codes.keys()):
+            self._codes[letter] = f"{len(self._codes) + 1:04x}"
+        for text, matrix, length, gap in zip(
+            texts, matrices, (lengths / ems).tolist(), (gaps / ems).tolist(), strict=True
+        ):
+            codes = _as_drawn(text).translate(self._codes)
             stretch, space = 100 * length / (ADVANCE * len(text)), 100 * gap / ADVANCE
             place = "{:.3f} {:.3f} {:.3f} {:.3f} {:.2f} {:.2f} Tm".format(*matrix)
             operators.append(f"{place} {stretch:.1f} Tz<{codes}>Tj {space:.1f} Tz<0001>Tj")
@@ -59,7 +63,9 @@ class UnseenFont:
         self.font.ToUnicode = pdf.make_stream(self._to_unicode())
 
     def _to_unicode(self) -> bytes:
-        pairs = [f"<{code}><{letter.encode('utf-16-be', 'replace').hex()}>" for letter, code in self._codes.items()]
+        pairs = [
+            f"<{code}><{chr(letter).encode('utf-16-be', 'replace').hex()}>" for letter, code in self._codes.items()
+        ]
         blocks = (pairs[start : start + CODES_A_BLOCK] for start in range(0, len(pairs), CODES_A_BLOCK))
         lines = [
             "/CIDInit /ProcSet findresource begin 12 dict begin begincmap",
