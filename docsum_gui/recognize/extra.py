@@ -1,7 +1,7 @@
 """Reads the words that a scanned page holds besides its lines, so that search finds them and `text` prints them."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 
@@ -9,47 +9,56 @@ import numpy as np
 
 from docsum_gui.core.layout import Layout, Leaf
 from docsum_gui.core.transcript import Transcript
-from docsum_gui.core.words import Bools, Floats, Words
+from docsum_gui.core.words import Floats, Words
 from docsum_gui.pages.raster import Raster
 from docsum_gui.recognize.alphabet import UNKNOWN
 from docsum_gui.recognize.overlay import LEAST_OVERLAP, lay_over, overlaps
 from docsum_gui.recognize.page import LeafSpelling, spell_leaf
 from docsum_gui.vision.clean.page_ink import PageInk
-from docsum_gui.vision.leftovers import leftover_print
+from docsum_gui.vision.leftovers import in_rows, page_of, unread_marks
 from docsum_gui.vision.page import segment_page
 
 SHORTEST = 3  # letters of a word that no stray marks make by chance
 SURE = 0.9  # the network's sureness of each letter of a word, on average, from which it is print
-MOST_ILLEGIBLE = 150  # words on a page, if they are most of it, for a second reading to be worth its time
+LEAST_SPOILT = 4  # letters of a line in words that cannot be read, from which it is read again
+MOST_SPOILT = 150  # words on a page, if they are most of it, for a second reading to be worth its time
 INSIDE = 0.7  # of a word's box, under a sideways word whose letter it is
 
 Spelled = tuple[Leaf, Words, LeafSpelling]
 
 
 def extra_words(raster: Raster, ink: PageInk, leaves: Sequence[Spelled], turns: int) -> list[Layout]:
-    """What the page's legible lines leave over, read along them (`turns` set them upright) and across them.
+    """What the page's lines leave over, read along them (`turns` set them upright) and across them.
 
-    That takes in the other lines, which a rule, a neighbour of another size or a wrong direction may have spoilt.
+    Lines of illegible words are read again too: a rule, a neighbour of another size or the direction spoilt them.
     """
     quads = np.vstack([np.empty((0, 4, 2)), *(leaf.quads(words.box) for leaf, words, _ in leaves)])
-    legible = np.concatenate([np.empty(0, bool), *(_on_legible_lines(words, text) for _, words, text in leaves)])
-    unspelled = np.array([not word for _, _, spelling in leaves for word in spelling.text], bool)  # as struck ones are
-    if (~legible).sum() > max(len(legible) / 2, MOST_ILLEGIBLE):  # a worn page, or another script
-        legible[:] = True
-    found = []
-    for read, ways in ((legible | unspelled, (turns,)), (legible, (turns + 1, turns + 3))):
-        if left := leftover_print(ink, raster, quads[read], sideways=ways[0] % 2 == 1):
-            found += _without_doubles([layout for way in ways for layout in legible_words(_spelled(left, way % 4))])
+    sure, unsure = np.hstack([np.empty((2, 0)), *(_letters_by_line(words, text) for _, words, text in leaves)])
+    spoilt = unsure > np.maximum(sure, LEAST_SPOILT)
+    if spoilt.sum() > max(len(spoilt) / 2, MOST_SPOILT):  # a worn page, or another script
+        spoilt[:] = False
+    spoilt &= np.array([bool(word) for *_, spelling in leaves for word in spelling.text], bool)  # or it may be struck
+    marks, is_turned = unread_marks(ink, raster, quads[~spoilt]), turns % 2 == 1
+    found, along = [], in_rows(ink, marks, is_turned)
+    if len(along):
+        found += legible_words(_spelled(page_of(ink, raster, along, marks), turns))
+    marks = unread_marks(ink, raster, quads[sure > unsure])
+    # The letters of a column of short lines stand in rows both ways.
+    if (
+        len(across := in_rows(ink, marks, not is_turned))
+        and np.isin(across, in_rows(ink, marks, is_turned)).mean() < 0.5
+    ):
+        page = page_of(ink, raster, across, marks)
+        found += _without_doubles([one for way in (1, 3) for one in legible_words(_spelled(page, (turns + way) % 4))])
     return found
 
 
-def legible_words(leaves: Iterator[Spelled] | Sequence[Spelled]) -> Iterator[Layout]:
+def legible_words(leaves: Iterable[Spelled]) -> Iterator[Layout]:
     """For each leaf that has any, the words of its legible lines, with their text."""
     for leaf, words, spelling in leaves:
         text = tuple(spelling.text)
-        kept = (
-            _on_legible_lines(words, spelling) & ~words.covered & [bool(word) and UNKNOWN not in word for word in text]
-        )
+        sure, unsure = _letters_by_line(words, spelling)
+        kept = (sure > unsure) & ~words.covered & [bool(word) and UNKNOWN not in word for word in text]
         if kept.any():
             own = replace(words, text=text, continues=np.zeros(len(words), bool)).take(np.flatnonzero(kept))
             yield Layout("image", (), (leaf,), own)
@@ -97,11 +106,11 @@ def _spelled(raster: Raster, turns: int) -> Iterator[Spelled]:
             yield found.leaf, found.text.words, spell_leaf(strip)
 
 
-def _on_legible_lines(words: Words, spelling: LeafSpelling) -> Bools:
-    """Whether half of the letters on each word's line are in long words that are surely read."""
+def _letters_by_line(words: Words, spelling: LeafSpelling) -> Floats:
+    """(2, n): how many letters on each word's line are in long words that are surely read, and how many not."""
     lengths = np.array([sum(map(str.isalnum, word)) for word in spelling.text])
-    sure = (lengths >= SHORTEST) & (spelling.sureness > SURE**lengths)
-    return (2 * np.bincount(words.line, lengths * sure) > np.bincount(words.line, lengths))[words.line]
+    sure, lengths = spelling.sureness > SURE**lengths, lengths * (lengths >= SHORTEST)
+    return np.array([np.bincount(words.line, lengths * kind)[words.line] for kind in (sure, ~sure)])
 
 
 def _without_doubles(readings: list[Layout]) -> list[Layout]:

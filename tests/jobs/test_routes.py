@@ -161,6 +161,19 @@ def test_text_that_runs_across_the_page_is_printed_and_found(read, scan, rotatio
     assert [hit.page for hit in found("of", analysis)] == [0, 0, 0, 1, 1]
 
 
+def test_a_sideways_table_beside_a_column_is_found_and_so_is_the_column(read):
+    page = pymupdf.open().new_page()
+    page.insert_textbox((50, 60, 290, 780), " ".join(LINES * 6), fontname="tiro", fontsize=11)
+    ships = ["Marigold", "Endeavour", "Kittiwake", "Perseverance", "Albatross", "Nightingale"] * 2
+    for row, ship in enumerate(ships):
+        for column, cell in enumerate((ship, "Rotterdam", "timber and coal", f"{1870 + row} tons")):
+            page.insert_text((330 + 16 * row, 760 - 160 * column), cell, fontname="tiro", fontsize=10, rotate=90)
+    scan = pymupdf.open().new_page()
+    scan.insert_image(scan.rect, pixmap=page.get_pixmap(dpi=250, colorspace=pymupdf.csGRAY))
+    analysis = read(scan, text=True)
+    assert [len(found(word, analysis)) for word in ("Kittiwake", "Rotterdam", "1875", "informant")] == [2, 12, 1, 6]
+
+
 def test_sideways_words_under_a_bar_stay_hidden(read):
     page = covers.printed()
     page.insert_text((30, 180), "Tonnage of Marigold", fontsize=11, rotate=90)
