@@ -31,7 +31,7 @@ REASONING = 8  # sentences before an order, in which its ground is given
 
 
 class Breadth(NamedTuple):
-    """How the picks of a genre are pushed apart. The weights were found by cross-validation, where pairs exist."""
+    """How the picks of a genre are pushed apart. Where pairs exist, cross-validation found the weight of wording."""
 
     picks: int  # that are chosen so; the rest follow by their scores
     wording: float  # times the log of the share of a sentence that is likely wording and still unsaid

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from json import loads
 from typing import Any, NamedTuple, Self
@@ -37,7 +37,11 @@ class Curves:
 
     def parts(self, features: Features) -> dict[str, Floats]:
         """What each feature adds. One that has no curve adds nothing, so older files outlive new features."""
-        return {name: np.interp(features[name], *curve) for name, curve in self.curves.items() if name in features}
+        return {name: np.interp(features[name], *curve) for name, curve in self._arrays.items() if name in features}
+
+    @cached_property
+    def _arrays(self) -> dict[str, tuple[Floats, Floats]]:
+        return {name: (np.array(one.knots, float), np.array(one.weights, float)) for name, one in self.curves.items()}
 
     def __call__(self, features: Features) -> Floats:
         count = len(next(iter(features.values())))

@@ -148,9 +148,9 @@ def _is_citation(prose: Prose, places: Ints) -> bool:
 
 def _look_alike(prose: Prose, terms: Ints, others: Ints) -> bool:
     """On pixels one word may fall into two classes, and its phrase would then be listed twice."""
-    if prose.has_text or len(terms) != len(others) or np.sum(terms != others) > 1:
+    if prose.has_text or len(terms) != len(others) or np.count_nonzero(terms != others) > 1:
         return False
-    return bool(np.allclose(prose.width[terms], prose.width[others], SAME_WIDTH))
+    return bool((np.abs(prose.width[terms] - prose.width[others]) <= SAME_WIDTH * prose.width[others]).all())
 
 
 def candidate_runs(prose: Prose, stop_odds: Floats) -> list[tuple[Ints, int]]:

@@ -13,11 +13,13 @@ MAX_POINTS = 30  # sentences; an abstract with more is a text of its own
 MORE = 0.4  # the weight of the sentence's size in an overlap, against that of the point's; Dice has a half
 FEW = 2  # terms added to both sizes, so that two words of a short sentence prove little
 SAME_POINT = (0.15, 0.55)  # overlaps that mean nothing, and the same point
+FAINT = 0.3  # a point that no sentence makes better than this is raised no further
 BACKGROUND = 0.6  # the worth of the points that an abstract makes before it turns to its own work
 OWN_WORK = (Cue.WE, Cue.OUR, Cue.HERE, Cue.STUDY, Cue.PRESENT, Cue.AIM, Cue.WAS, Cue.FOUND)
 SAME_TYPE = 0.6  # of the abstract's words are in the body's classes: 0.9 if it is in the body's type, and else 0.4
 CANDIDATES, MAX_PRINTS = 40, 40  # classes of the body that are tried for one of the abstract, and words of each
 WIDTH_SPREAD, ANY_WIDTH = 0.055, 0.45  # of the log of a width: between two typefaces, and between any two words
+BLUR = 0.3  # x-heights added to a width, since a pixel is much of a narrow word
 TALL, DEEP = 1.2, 0.25  # x-heights above and below the baseline, beyond which a word has an ascender or a descender
 MISSEEN = 0.04  # the chance that two prints of a word differ in one such sign
 COPIED, AGAIN = 0.2, 0.4  # the chances that a word of the abstract keeps a neighbour from the body, and then the next
@@ -45,7 +47,7 @@ def abstract_points(prose: Prose, mentions: Mentions) -> Floats:
         overlap[:] = mentions.by_sentence(said[mentions.term]) / (MORE * mentions.size + (1 - MORE) * size[point] + FEW)
     own_work = np.logical_or.accumulate(abstract.holds(*OWN_WORK))
     made = np.interp(overlaps, SAME_POINT, (0, 1))
-    made /= np.sqrt(np.maximum(made.max(axis=1, keepdims=True), 0.3))  # a point that is reworded counts too
+    made /= np.sqrt(np.maximum(made.max(axis=1, keepdims=True), FAINT))  # a point that is reworded counts too
     return made * np.where(own_work | ~own_work[-1], 1, BACKGROUND)[:, None]
 
 
@@ -104,7 +106,7 @@ def _looks(abstract: Prose, body: Prose) -> Floats:
     for own, other in zip(kinds, theirs, strict=True):
         usual = np.bincount(other, body.frequency, own.max() + 1)[own] / len(body.term)
         ratio = ratio * np.where(own[:, None] == other, 1 / (usual[:, None] + MISSEEN), MISSEEN).astype(np.float32)
-    wider = np.subtract.outer(*(np.log(prose.width + 0.3, dtype=np.float32) for prose in (abstract, body)))
+    wider = np.subtract.outer(*(np.log(prose.width + BLUR, dtype=np.float32) for prose in (abstract, body)))
     # The same cue is mostly the same word, which shows how much wider the abstract's typeface is.
     own, other = np.nonzero((ours[0][:, None] == theirs[0]) & (ours[0] != Cue.NONE)[:, None])
     is_alike = (ours[:, own] == theirs[:, other]).all(axis=0) & (np.abs(wider[own, other]) < ANY_WIDTH / 2)
