@@ -11,11 +11,12 @@ from docsum_gui.vision.geometry.leaves import CutLeaf, cut_leaves
 from docsum_gui.vision.groups import median
 from docsum_gui.vision.lines.strip import BASELINE, X_HEIGHT, X_LINE, Strip, rows
 from docsum_gui.vision.words.bars import blank_covered
+from docsum_gui.vision.words.class_loops import mean_canvases
 from docsum_gui.vision.words.classes import PAGE_LIKENESS, WordClasses, cut_word_images, merge
 from docsum_gui.vision.words.ends import CORE_ROWS, Ends, read_ends
 from docsum_gui.vision.words.shapes import Shapes, shipped_shapes
 from docsum_gui.vision.words.spaces import ColumnRuns, find_words
-from docsum_gui.vision.words.word_loops import mean_canvases, measure_ink, pair_halves
+from docsum_gui.vision.words.word_loops import measure_ink, pair_halves
 
 LARGE_TYPE = 1.25  # times the usual size; the crumbs of a drawing line up as if they were larger type
 COVERED_ROWS = [[3], [26]]  # of the strip; a covered row is as tall as any word

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 
 from docsum_gui.pages.raster import Bitmap
 from docsum_gui.vision import ink_loops
-from docsum_gui.vision.clean import shade
+from docsum_gui.vision.clean import pixel_loops, shade
 from docsum_gui.vision.components import find_components
-from docsum_gui.vision.lines import line_loops, strip_loops
+from docsum_gui.vision.lines import baseline_loops, line_loops, strip_loops
 from docsum_gui.vision.lines.finding import CURLED, FLAT, TextLines
 from docsum_gui.vision.lines.fonts import HEIGHTS, find_profiles
 from docsum_gui.vision.lines.strip import BASELINE, BREAK, MARGINS, ROWS, X_HEIGHT, Sampler, cut_strip
-from docsum_gui.vision.words import word_loops
+from docsum_gui.vision.words import class_loops, word_loops
 
 quick = settings(max_examples=30, deadline=None)
 dice = st.integers(0, 2**32 - 1).map(np.random.default_rng)
@@ -38,7 +38,9 @@ def one_line(left, right, *curve):
     return TextLines(*ends, np.array([[*curve, 0, 0, 0, 0][:5]], float), np.array([20.0]), np.array([9]))
 
 
-@pytest.mark.parametrize("module", [ink_loops, line_loops, strip_loops, word_loops])
+@pytest.mark.parametrize(
+    "module", [class_loops, baseline_loops, pixel_loops, ink_loops, line_loops, strip_loops, word_loops]
+)
 def test_the_loops_are_compiled(module):
     assert module.__file__.endswith(tuple(EXTENSION_SUFFIXES))
 
@@ -62,7 +64,7 @@ def test_coarse_looks_at_a_bitmap_are_those_at_its_bytes(rng):
     assert cv2.absdiff(shade.halved(bitmap), shade.halved(pixels)).max() <= 1
     for image in (Bitmap.of_ink(whole := ink[:, :1].repeat(16, axis=1) ^ (np.arange(16) > 11)), whole * np.uint8(255)):
         means = np.empty((1, 2), np.float32)
-        ink_loops.mean_cells(*shade.memory_of(image), np.array([8.0, len(ink)]), len(ink), means)
+        pixel_loops.mean_cells(*shade.memory_of(image), np.array([8.0, len(ink)]), len(ink), means)
         assert means[0] == pytest.approx([ink[:, 0].mean(), 0.5], abs=0.01)
 
     halves = Bitmap.of_ink(shade.halved(pixels) > shade.INK_LEVEL)
@@ -77,7 +79,7 @@ def test_coarse_looks_at_a_bitmap_are_those_at_its_bytes(rng):
         expected |= cv2.dilate(corners, block, anchor=(width - 1, height - 1))
     expected = expected[::across, ::across] > 0
     for image in (bitmap, ~pixels):
-        found = ink_loops.find_blocks(*shade.memory_of(image), 128, step, 2 * across, across)
+        found = pixel_loops.find_blocks(*shade.memory_of(image), 128, step, 2 * across, across)
         assert np.array_equal(found[:, : expected.shape[1]], expected)
 
 
@@ -85,13 +87,15 @@ def test_lone_pixels_are_counted_in_their_cells():
     ink = np.zeros((20, 64), bool)
     ink[[1, 5, 5, 9, 9, 13, 14], [9, 15, 16, 40, 47, 20, 20]] = True
     for image in (Bitmap.of_ink(ink), ink * np.uint8(255)):
-        ink_loops.count_grains(*shade.memory_of(image), 4, np.array([32.0, 10]), counts := np.zeros((2, 2), np.float32))
+        pixel_loops.count_grains(
+            *shade.memory_of(image), 4, np.array([32.0, 10]), counts := np.zeros((2, 2), np.float32)
+        )
         assert counts.tolist() == [[1, 2], [0, 0]]
 
 
 def test_a_grey_page_is_divided_by_its_paper():
     grey, paper = np.array([[0, 100, 200, 250]] * 2, np.uint8), np.full((1, 4), 200, np.float32)
-    assert ink_loops.divide_by_paper(grey, 1 / paper, 301).tolist() == [[255, 150, 0, 0]] * 2
+    assert pixel_loops.divide_by_paper(grey, 1 / paper, 301).tolist() == [[255, 150, 0, 0]] * 2
 
 
 @pytest.mark.parametrize("stiffness", [FLAT, CURLED])
@@ -99,7 +103,7 @@ def test_a_baseline_passes_through_the_feet_and_over_the_descenders(stiffness):
     left = np.arange(60) * 20.0
     foot, descends = 100 + 0.01 * (left - 590), np.arange(60) % 7 == 3
     boxes = np.column_stack([left, foot - 20 - 10 * (np.arange(60) % 3 == 0), left + 16, foot + 8 * descends])
-    [fit], [count] = line_loops.fit_baselines(boxes, np.zeros(60, int), 500, np.array(stiffness))
+    [fit], [count] = baseline_loops.fit_baselines(boxes, np.zeros(60, int), 500, np.array(stiffness))
     assert count == 60
     assert fit[:5] == pytest.approx([0, 1196, 30, 100, 5], abs=0.1)
 
@@ -171,15 +175,16 @@ SOFT, RUN = BLANK[:, :14].copy(), np.array([[0, 0, 5]], np.int32)
     [
         (ink_loops.find_runs, (BLANK, 8 * ROWS + 1, 0, 9)),
         (ink_loops.find_runs, (BLANK.astype(int), 8, 0, 9)),
-        (ink_loops.find_blocks, (BLANK, False, 9, 0, 2, 1)),
-        (ink_loops.halve_bits, (BLANK, 4 * ROWS + 1)),
-        (ink_loops.mean_cells, (BLANK, True, np.ones(2), 1, np.ones((10, 1), np.float32))),
+        (pixel_loops.find_blocks, (BLANK, False, 9, 0, 2, 1)),
+        (pixel_loops.halve_bits, (BLANK, 4 * ROWS + 1)),
+        (pixel_loops.mean_cells, (BLANK, True, np.ones(2), 1, np.ones((10, 1), np.float32))),
         (ink_loops.bound_runs, (RUN, -ONE, 1)),
         (ink_loops.paint_runs, (RUN, 1, 0, BLANK)),
         (ink_loops.connected, (1, ONE, ONE)),
-        (ink_loops.divide_by_paper, (BLANK, np.ones((2, 3), np.float32), 255)),
-        (line_loops.fit_baselines, (np.ones((2, 4)), ONE, 9, np.array(FLAT))),
+        (pixel_loops.divide_by_paper, (BLANK, np.ones((2, 3), np.float32), 255)),
+        (baseline_loops.fit_baselines, (np.ones((2, 4)), ONE, 9, np.array(FLAT))),
         (line_loops.crosses_gutter, (np.ones((1, 4)), 0 * ONE, ONE, 9, np.empty((0, 4)))),
+        (line_loops.crosses_gutter, (np.array([[0, 0, np.nan, 9], [0, 0, 9, 9]]), ONE, ONE, 9, np.empty((0, 4)))),
         (strip_loops.pack_columns, (SOFT, 9)),
         (strip_loops.soften, (SOFT,)),
         (word_loops.narrow, (BITS, ONE, 11 * ONE, 1)),
@@ -188,7 +193,7 @@ SOFT, RUN = BLANK[:, :14].copy(), np.array([[0, 0, 5]], np.int32)
         (word_loops.cut_words, (BITS, SOFT, np.array([[1], [8]]), np.zeros((2, 1), int))),
         (word_loops.copy_runs, (BITS, ONE, 9 * ONE)),
         (word_loops.match_images, (BITS, 10 * ONE, 0 * ONE, 0 * ONE)),
-        (word_loops.mean_canvases, (BLANK, 0 * ONE, 2 * ONE)),
+        (class_loops.mean_canvases, (BLANK, 0 * ONE, 2 * ONE)),
     ],
 )
 def test_what_would_leave_an_array_is_refused(loop, arguments):

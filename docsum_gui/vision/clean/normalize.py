@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from docsum_gui.pages.raster import Pixels
+from docsum_gui.vision.clean.pixel_loops import divide_by_paper
 from docsum_gui.vision.clean.shade import INK_LEVEL, enclosed
-from docsum_gui.vision.ink_loops import divide_by_paper
 
 PAPER_CELLS = 300  # along the page's longer side, to estimate the paper's brightness
 PAPER_REACH = 5  # cells; wider than a letter, narrower than a shadow or a watermark's stroke

@@ -7,9 +7,10 @@ import numpy as np
 
 from docsum_gui.core.words import Bools, Floats
 from docsum_gui.pages.raster import Pixels
+from docsum_gui.vision.clean.pixel_loops import count_grains, mean_cells
 from docsum_gui.vision.clean.shade import INK_LEVEL, Shade, editing, memory_of
 from docsum_gui.vision.components import Components
-from docsum_gui.vision.ink_loops import count_grains, count_specks, mean_cells, paint_runs
+from docsum_gui.vision.ink_loops import count_specks, paint_runs
 
 CELL = 1.5  # letters; so that a cell of text always holds some paper
 SAMPLES = 6  # rows of a cell

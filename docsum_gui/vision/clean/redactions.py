@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from docsum_gui.core.words import Floats
 from docsum_gui.pages.raster import Bitmap, Pixels, grey_of
 from docsum_gui.vision.clean.binarize import GLANCE, Binarized, grey_sample
+from docsum_gui.vision.clean.pixel_loops import find_blocks
 from docsum_gui.vision.clean.shade import Shade, editing, enclosed, memory_of
 from docsum_gui.vision.clean.white_boxes import find_white_boxes
 from docsum_gui.vision.components import Components
 from docsum_gui.vision.geometry.deskew import lies_sideways
-from docsum_gui.vision.ink_loops import find_blocks
 
 Outline = NDArray[Any]  # (n, 1, 2), as OpenCV traces it
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.pages.raster import Bitmap, Pixels
-from docsum_gui.vision.ink_loops import halve_bits, transpose_bits
+from docsum_gui.vision.clean.pixel_loops import halve_bits, transpose_bits
 
 Shade = Pixels | Bitmap  # as bytes, 0 is paper and 255 full ink
 

@@ -7,10 +7,11 @@ import numpy as np
 
 from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.pages.raster import Pixels
+from docsum_gui.vision.clean.pixel_loops import erase_stroke
 from docsum_gui.vision.clean.shade import INK_LEVEL, Shade, editing
 from docsum_gui.vision.components import Components
 from docsum_gui.vision.groups import pick
-from docsum_gui.vision.ink_loops import count_overlaps, erase_stroke
+from docsum_gui.vision.ink_loops import count_overlaps
 
 MIN_STROKE = 6  # letters; a shorter one does not upset its line
 STRAIGHT_RUN = 3.5  # letters; longer than any letter's stroke, and short enough to lie within a skewed or shaky line

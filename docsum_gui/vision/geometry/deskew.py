@@ -11,8 +11,9 @@ from docsum_gui.core.layout import project
 from docsum_gui.core.words import Bools, Floats
 from docsum_gui.vision.groups import pick
 from docsum_gui.vision.ink_loops import count_overlaps
+from docsum_gui.vision.lines.baseline_loops import find_stops
 from docsum_gui.vision.lines.fonts import HEIGHTS, Profiles
-from docsum_gui.vision.lines.line_loops import find_stops, neighbours, pile_up
+from docsum_gui.vision.lines.line_loops import neighbours, pile_up
 
 MAX_SKEW, MAX_PHOTO_SKEW = 12, 32  # degrees; paper lies straighter on a scanner than under a camera
 PLAIN_CROWDING = 0.35  # share of the letters; so many more with a neighbour one way than the other settle the direction

@@ -7,7 +7,8 @@ import numpy as np
 
 from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.vision.ink_loops import connected
-from docsum_gui.vision.lines.line_loops import absorb_fragments, crosses_gutter, fit_baselines, neighbours, room_round
+from docsum_gui.vision.lines.baseline_loops import absorb_fragments, fit_baselines
+from docsum_gui.vision.lines.line_loops import crosses_gutter, neighbours, room_round
 
 MIN_HEIGHT = 0.5  # letters; a footnote's "a"
 SPAN = 25  # letters; the unit of distance along a baseline, about half a column
@@ -42,7 +43,7 @@ class TextLines:
     def are_curled(self) -> bool:
         reach = (self.right - self.left) / 2
         sag = (np.abs(self.curve[:, 2]) * reach**2 / self.ascent)[reach > 10 * self.ascent]
-        return len(sag) > 3 and np.count_nonzero(sag > MIN_SAG) > 0.3 * len(sag)
+        return len(sag) > 3 and bool(np.count_nonzero(sag > MIN_SAG) > 0.3 * len(sag))
 
     def room(self, column_rules: Floats) -> Floats:
         """(n, 2): the x of the column rules on either side of each line."""
@@ -55,7 +56,7 @@ class TextLines:
         stray = ((np.abs(self.curve[:, 1]) + np.abs(self.curve[:, 2]) * reach) * reach / self.ascent)[
             reach > 6 * self.ascent
         ]
-        return self.are_curled or (len(stray) > 7 and np.count_nonzero(stray > MIN_STRAY) > 0.15 * len(stray))
+        return self.are_curled or (len(stray) > 7 and bool(np.count_nonzero(stray > MIN_STRAY) > 0.15 * len(stray)))
 
     def lowered(self, by: Floats) -> "TextLines":
         curve = self.curve.copy()

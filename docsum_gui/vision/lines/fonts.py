@@ -6,8 +6,8 @@ import numpy as np
 
 from docsum_gui.core.words import Floats
 from docsum_gui.vision.clean.shade import memory_of
+from docsum_gui.vision.lines.baseline_loops import find_edges
 from docsum_gui.vision.lines.finding import TextLines
-from docsum_gui.vision.lines.line_loops import find_edges
 from docsum_gui.vision.lines.strip import Sampler
 from docsum_gui.vision.lines.strip_loops import sum_rows
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython import bint, cast, cfunc, double, inline, uchar, uint, ulonglong, ushort
+from cython import bint, cast, cfunc, double, uchar, uint, ulonglong, ushort
 from cython.cimports.libc.math import fabs, floor
 from cython.cimports.libc.string import memcpy, memset
 
@@ -49,8 +49,7 @@ def sum_rows(image: Bytes, packed: bint, matrix: Table, lines: Any, rises: Numbe
     ascent: Numbers = lines.ascent
     curve: Table = lines.curve
     source: Image = _image(image, packed)
-    means = np.zeros((len(left), len(rises)))
-    ink: double[:, ::1] = means
+    ink: double[:, ::1] = np.zeros((len(left), len(rises)))
     offsets: Int[::1] = np.empty(source.blocks + 1, np.intp)
     for line in range(len(left)):
         one, other = _across(matrix, left[line], curve[line, 0]), _across(matrix, right[line], curve[line, 0])
@@ -74,12 +73,10 @@ def sum_rows(image: Bytes, packed: bint, matrix: Table, lines: Any, rises: Numbe
                 known = down >> 8
                 lower = _sum_row(source, cython.address(offsets[0]), blocks, known + 1)
             ink[line, row] = (upper + (lower - upper) * (down & 255) / 256.0) / max(fabs(other - one), 1)
-    return means
+    return ink.base
 
 
 @cfunc
-@inline
-@cython.exceptval(check=False)
 def _sum_row(image: Image, offsets: cython.pointer[Int], count: Int, down: Int) -> Int:
     """The ink of the blocks that lie so many rows below those at `offsets`."""
     total: Int = 0
@@ -112,6 +109,8 @@ def read_lines(
     """
     middle: Numbers = lines.middle
     curve: Table = lines.curve
+    if not 0 <= top <= ROWS:
+        raise ValueError("the baseline lies outside the strip")
     count: Int = 0
     for line in range(len(unit)):
         count += columns[line, 0]
@@ -169,36 +168,29 @@ def _image(image: Bytes, packed: bint) -> Image:
 
 
 @cfunc
-@inline
-@cython.exceptval(check=False)
 def _fixed(pixels: double) -> Int:
     """In 256ths."""
     return cast(Int, floor(256 * (pixels if fabs(pixels) < FAR else -FAR)))
 
 
 @cfunc
-@inline
-@cython.exceptval(check=False)
 def _block_at(x: double, least: Int, most: Int) -> Int:
     return min(max((_fixed(x) >> 8) // BLOCK, least), most)
 
 
 @cfunc
-@inline
 def _across(matrix: Table, x: double, y: double) -> double:
     """The image's column at a point of the leaf, from the middle of its first."""
     return matrix[0, 0] * x + matrix[0, 1] * y + matrix[0, 2] - 0.5
 
 
 @cfunc
-@inline
 def _stretch(matrix: Table) -> double:
     """The rows that are passed in one column of the image, for each row of the leaf."""
     return matrix[1, 1] - matrix[0, 1] * matrix[1, 0] / matrix[0, 0]
 
 
 @cfunc
-@inline
 def _baseline_at(matrix: Table, curve: Table, line: Int, middle: double, block: Int) -> Int:
     """The image's row, in 256ths, in which a baseline crosses the middle of a block."""
     column = BLOCK * (block + 0.5) - matrix[0, 2]
@@ -210,7 +202,6 @@ def _baseline_at(matrix: Table, curve: Table, line: Int, middle: double, block: 
 
 
 @cfunc
-@inline
 @cython.exceptval(check=False)
 def _blend_row(
     image: Image, first: Int, count: Int, baseline: cython.pointer[Int], down: Int, out: cython.p_uchar
@@ -250,7 +241,6 @@ def _transpose(rows: cython.p_uchar, stride: Int, length: Int, band: cython.p_uc
 
 
 @cfunc
-@inline
 @cython.exceptval(check=False)
 def _between(three: cython.p_uchar, common: ushort, own: cython.p_ushort, out: cython.p_uchar) -> cython.void:
     """Interpolate among three columns: each row lies `common` and its `own` 256ths past the first."""
@@ -268,27 +258,25 @@ def pack_columns(strip: Bytes, level: uchar) -> Ints:
     """Each column as a number, with a bit for each row above `level`: the top row in the lowest."""
     if strip.shape[1] != ROWS:
         raise ValueError("the strip has the wrong number of rows")
-    packed = np.empty(len(strip), np.uint32)
-    bits: uint[::1] = packed
+    bits: uint[::1] = np.empty(len(strip), np.uint32)
     for x in range(len(strip)):
         column = cython.address(strip[x, 0])
         total: uint = 0
         for row in range(ROWS):
             total |= cast(uint, column[row] > level) << row
         bits[x] = total
-    return packed
+    return bits.base
 
 
 def soften(strip: Bytes) -> Ints:
     """Half the rows, blurred by 1 2 1 along the strip, in 7 bits. The first and last columns are left blank."""
     if strip.shape[1] != ROWS:
         raise ValueError("the strip has the wrong number of rows")
-    softened = np.zeros((len(strip), ROWS // 2), np.uint8)
-    soft: uchar[:, ::1] = softened
+    soft: uchar[:, ::1] = np.zeros((len(strip), ROWS // 2), np.uint8)
     pairs, out = cast(cython.p_ushort, cython.address(strip[0, 0])), cython.address(soft[0, 0])
     for at in range(ROWS // 2, (len(strip) - 1) * (ROWS // 2)):
         before, own, after = pairs[at - ROWS // 2], pairs[at], pairs[at + ROWS // 2]
         upper: ushort = (before & 255) + 2 * (own & 255) + (after & 255)
         lower: ushort = (before >> 8) + 2 * (own >> 8) + (after >> 8)
         out[at] = cast(ushort, upper + lower + 4) >> 4
-    return softened
+    return soft.base

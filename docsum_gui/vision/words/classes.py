@@ -9,8 +9,9 @@ from docsum_gui.core.words import Floats, Ints
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.vision.ink_loops import connected
 from docsum_gui.vision.lines.strip import X_HEIGHT, Strip
+from docsum_gui.vision.words.class_loops import most_alike, sum_signatures
 from docsum_gui.vision.words.spaces import ColumnRuns
-from docsum_gui.vision.words.word_loops import copy_runs, cut_words, match_images, most_alike, sum_signatures
+from docsum_gui.vision.words.word_loops import copy_runs, cut_words, match_images
 
 # Each round joins every class to the one most like it. The surest go first, since their mean is a cleaner signature.
 PAGE_LIKENESS = (0.92, 0.92)

@@ -10,7 +10,7 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython import cast, cfunc, double, inline, uchar, uint, ushort
+from cython import cast, cfunc, double, uchar, uint, ushort
 from cython.cimports.libc.math import INFINITY, fabs, sqrt
 from cython.cimports.libc.string import memcpy
 
@@ -50,15 +50,8 @@ COMPARED = cython.declare(cython.const[cython.uint], 0x3FFFFF8)  # rows 3 to 25,
 NEAR_OUTLIERS = cython.declare(Real, 0.012)  # of the box's area: keeps the images of a short word together
 FAR_OUTLIERS = cython.declare(Whole, 9)  # pixels: keeps apart long words that differ in one letter
 
-SIGNATURE = cython.declare(Whole, 64)  # numbers
-UNIT = cython.declare(Real, 8192)  # the length of a signature in whole numbers, whose squared distances fit in 32 bits
-WIDTH_SHARE = cython.declare(Real, 0.07)  # of a word's width; its images differ by no more than that,
-WIDTH_SLACK = cython.declare(Real, 4)  # and so many columns
-
 
 @cfunc
-@inline
-@cython.exceptval(check=False)
 def _ones(bits: uint) -> uint:
     """Compilers know this way of counting bits, and make one instruction of it."""
     bits -= bits >> 1 & 0x55555555
@@ -68,8 +61,7 @@ def _ones(bits: uint) -> uint:
 
 def narrow(bits: Columns, start: Indices, stop: Indices, rows: uint) -> Ints:
     """(2, n): each run from its first to its last ink in those rows; as it was if it has none there."""
-    narrowed = np.empty((2, len(start)), np.intp)
-    edges: Int[:, ::1] = narrowed
+    edges: Int[:, ::1] = np.empty((2, len(start)), np.intp)
     for run in range(len(start)):
         first: Int = start[run]
         last: Int = stop[run] - 1
@@ -79,13 +71,12 @@ def narrow(bits: Columns, start: Indices, stop: Indices, rows: uint) -> Ints:
             last -= 1
         edges[0, run] = first if first <= last else start[run]
         edges[1, run] = last + 1
-    return narrowed
+    return edges.base
 
 
 def find_white(bits: Columns, rows: uint, least: Int) -> Ints:
     """(2, n): the runs of at least so many columns that have no ink in those rows."""
-    found = np.empty((2, len(bits) // max(least, 1) + 1), np.intp)
-    gaps: Int[:, ::1] = found
+    gaps: Int[:, ::1] = np.empty((2, len(bits) // max(least, 1) + 1), np.intp)
     count: Int = 0
     start: Int = 0
     for x in range(len(bits) + 1):
@@ -93,7 +84,7 @@ def find_white(bits: Columns, rows: uint, least: Int) -> Ints:
         gaps[0, count], gaps[1, count] = start, x
         count += is_inked & (x - start >= least)
         start = x + 1 if is_inked else start
-    return found[:, :count]
+    return gaps.base[:, :count]
 
 
 def measure_ink(bits: Columns, start: Indices, stop: Indices) -> Ints:
@@ -101,8 +92,7 @@ def measure_ink(bits: Columns, start: Indices, stop: Indices) -> Ints:
 
     Ink in the strip's first rows belongs to the line above, unless it joins ink further in.
     """
-    measures = np.empty((4, len(start)), np.intp)
-    found: Int[:, ::1] = measures
+    found: Int[:, ::1] = np.empty((4, len(start)), np.intp)
     for run in range(len(start)):
         mass: uint = 0
         rows: uint = 0
@@ -116,7 +106,7 @@ def measure_ink(bits: Columns, start: Indices, stop: Indices) -> Ints:
         while last > first and not rows >> last & 1:
             last -= 1
         found[0, run], found[1, run], found[2, run], found[3, run] = mass, rows, first, last
-    return measures
+    return found.base
 
 
 def measure_gaps(
@@ -129,8 +119,7 @@ def measure_gaps(
 ) -> Floats:
     """For each gap: its width, that in the `core` rows, those of the gaps and the ink round it, and its line's."""
     count = len(start)
-    measures = np.empty((count, 8 + of_line.shape[1]), np.float32)
-    found: cython.float[:, ::1] = measures
+    found: cython.float[:, ::1] = np.empty((count, 8 + of_line.shape[1]), np.float32)
     for gap in range(count):
         right: Int = (start[gap] + stop[gap]) // 2
         left: Int = right - 1
@@ -147,7 +136,7 @@ def measure_gaps(
         found[gap, 7] = min(max(start[after] - stop[gap], 1), MAX_FLANK)
         for measure in range(of_line.shape[1]):
             found[gap, 8 + measure] = of_line[line[gap], measure]
-    return measures
+    return found.base
 
 
 def cut_gaps(soft: Bytes, start: Indices, stop: Indices, flank: Indices) -> Ints:
@@ -155,8 +144,7 @@ def cut_gaps(soft: Bytes, start: Indices, stop: Indices, flank: Indices) -> Ints
     if soft.shape[1] != SOFT_ROWS:
         raise ValueError("the strip has the wrong number of rows")
     side = len(flank)
-    cut = np.empty((len(start), (2 * side + 1) * SOFT_ROWS), np.uint8)
-    ink: uchar[:, ::1] = cut
+    ink: uchar[:, ::1] = np.empty((len(start), (2 * side + 1) * SOFT_ROWS), np.uint8)
     for gap in range(len(start)):
         row = cython.address(ink[gap, 0])
         memcpy(row + side * SOFT_ROWS, cython.address(soft[(start[gap] + stop[gap]) // 2, 0]), SOFT_ROWS)
@@ -164,15 +152,14 @@ def cut_gaps(soft: Bytes, start: Indices, stop: Indices, flank: Indices) -> Ints
             before, after = max(start[gap] - flank[n], 0), min(stop[gap] - 1 + flank[n], len(soft) - 1)
             memcpy(row + n * SOFT_ROWS, cython.address(soft[before, 0]), SOFT_ROWS)
             memcpy(row + (side + 1 + n) * SOFT_ROWS, cython.address(soft[after, 0]), SOFT_ROWS)
-    return cut
+    return ink.base
 
 
 def measure_strokes(pixels: Bytes, start: Indices, stop: Indices) -> Floats:
     """(2, n): the ink in each word's core, and how much that changes from each column to the next."""
     if pixels.shape[1] != ROWS:
         raise ValueError("the strip has the wrong number of rows")
-    measures = np.empty((2, len(start)), np.float32)
-    found: cython.float[:, ::1] = measures
+    found: cython.float[:, ::1] = np.empty((2, len(start)), np.float32)
     for word in range(len(start)):
         area: Int32 = 0
         outline: Int32 = 0
@@ -182,21 +169,20 @@ def measure_strokes(pixels: Bytes, start: Indices, stop: Indices) -> Floats:
                 area += core[row]
                 outline += abs(cast(Int32, core[row]) - cast(Int32, core[row + ROWS]))
         found[0, word], found[1, word] = area, outline
-    return measures
+    return found.base
 
 
 def cut_ends(pixels: Bytes, start: Indices, stop: Indices, origin: Indices, width: Int) -> Ints:
     """A row of ink for each word: so many columns from its `origin`, of which those beyond the word are blank."""
     rows = pixels.shape[1]
-    cut = np.zeros((len(start), width * rows), np.uint8)
-    ink: uchar[:, ::1] = cut
+    ink: uchar[:, ::1] = np.zeros((len(start), width * rows), np.uint8)
     for word in range(len(start)):
         first, last = max(origin[word], start[word] - 1, 0), min(origin[word] + width, stop[word] + 1, len(pixels))
         if first < last:
             source, target = cython.address(pixels[first, 0]), cython.address(ink[word, (first - origin[word]) * rows])
             for at in range((last - first) * rows):
                 target[at] = source[at] >> 1
-    return cut
+    return ink.base
 
 
 def place_trims(bits: Columns, origin: Indices, trim: Indices, whole: Indices) -> Ints:
@@ -204,8 +190,7 @@ def place_trims(bits: Columns, origin: Indices, trim: Indices, whole: Indices) -
 
     A trim of 0 says that they do not, and gives the end of the `whole` word.
     """
-    columns = np.array(whole)
-    found: Int[::1] = columns
+    found: Int[::1] = np.array(whole)
     for word in range(len(found)):
         least: uint = ROWS + 1
         for step in range(5 if trim[word] else 0):
@@ -213,7 +198,7 @@ def place_trims(bits: Columns, origin: Indices, trim: Indices, whole: Indices) -
             ink = _ones(bits[min(max(x, 0), len(bits) - 1)])
             if ink < least:
                 found[word], least = x, ink
-    return columns
+    return found.base
 
 
 def pair_halves(line: Indices, hyphenated: Flags, lines: Any, x_height: Numbers) -> tuple[Ints, Ints]:
@@ -223,7 +208,7 @@ def pair_halves(line: Indices, hyphenated: Flags, lines: Any, x_height: Numbers)
     opener: Int[::1] = np.full(len(left), -1)
     for word in range(len(line) - 1, -1, -1):
         opener[line[word]] = word
-    broken_of = {}
+    broken_of: dict[int, int] = {}
     for word in range(len(line)):
         if hyphenated[word] and (word + 1 == len(line) or line[word + 1] != line[word]):
             own, rest, least = line[word], cast(Int, -1), cast(double, INFINITY)
@@ -279,7 +264,6 @@ def cut_words(bits: Columns, soft: Bytes, first: IndexTable, rest: IndexTable) -
 
 
 @cfunc
-@inline
 @cython.exceptval(check=False)
 def _even_darkness(stretched: cython.p_ushort, canvas: cython.p_uchar) -> cython.void:
     """Bring a canvas, given in 256ths, to the one darkness, which makes a pale page's words like a dark one's."""
@@ -297,14 +281,13 @@ def _even_darkness(stretched: cython.p_ushort, canvas: cython.p_uchar) -> cython
 
 def copy_runs(bits: Columns, start: Indices, width: Indices) -> Ints:
     """Those runs of packed columns, end to end."""
-    copies = np.empty(np.sum(width), np.uint32)
-    copy: uint[::1] = copies
+    copy: uint[::1] = np.empty(np.sum(width), np.uint32)
     done: Int = 0
     for run in range(len(start)):
         for x in range(start[run], start[run] + width[run]):
             copy[done] = bits[x]
             done += 1
-    return copies
+    return copy.base
 
 
 def match_images(bits: Columns, width: Indices, first: Indices, second: Indices) -> Bools:
@@ -314,8 +297,7 @@ def match_images(bits: Columns, width: Indices, first: Indices, second: Indices)
     """
     start: Int[::1] = np.cumsum(width) - width
     both: uint[:, ::1] = np.zeros((2, np.max(width, initial=0) + 4), np.uint32)  # with two white columns on each side
-    matched = np.empty(len(first), np.uint8)
-    matches: uchar[::1] = matched
+    matches: uchar[::1] = np.empty(len(first), np.uint8)
     one, other = cython.address(both[0, 2]), cython.address(both[1, 2])
     for pair in range(len(first)):
         wider = max(width[first[pair]], width[second[pair]], 1)
@@ -326,12 +308,10 @@ def match_images(bits: Columns, width: Indices, first: Indices, second: Indices)
                 both[side, x + 2] = bits[start[image] + ((step * x + step // 2) >> 32)]
             both[side, wider + 2] = both[side, wider + 3] = 0
         matches[pair] = _lies_in(one, other, wider) and _lies_in(other, one, wider)
-    return matched.view(bool)
+    return matches.base.view(bool)
 
 
 @cfunc
-@inline
-@cython.exceptval(check=False)
 def _lies_in(ink: cython.p_uint, cover: cython.p_uint, width: Int) -> cython.bint:
     near: uint = 0
     far: uint = 0
@@ -342,110 +322,3 @@ def _lies_in(ink: cython.p_uint, cover: cython.p_uint, width: Int) -> cython.bin
         near += _ones(ink[x] & COMPARED & ~(three | three << 1 | three >> 1))
         far += _ones(ink[x] & COMPARED & ~(five | five << 1 | five >> 1))
     return near <= NEAR_OUTLIERS * width * ROWS and far <= FAR_OUTLIERS
-
-
-def most_alike(signatures: Singles, width: Indices, least: double) -> tuple[Ints, Ints]:
-    """Pairs of rows: each with the other of about its width whose signature is nearest, if their cosine is `least`."""
-    if signatures.shape[1] != SIGNATURE:
-        raise ValueError("a signature has the wrong length")
-    order: Int[::1] = np.argsort(width, kind="stable")
-    widths: Int[::1] = np.sort(width)
-    units: cython.short[:, ::1] = np.empty((len(order), SIGNATURE), np.int16)
-    for row in range(len(order)):
-        own, unit = cython.address(signatures[order[row], 0]), cython.address(units[row, 0])
-        scale: cython.float = UNIT / sqrt(_dot(own, own) + 1e-12)
-        for at in range(SIGNATURE):
-            unit[at] = cast(cython.short, own[at] * scale)
-    limit = cast(Int32, 2 * (1 - least) * UNIT * UNIT)
-    nearest: Int32[::1] = np.full(len(order), limit, np.int32)
-    partners = np.full(len(order), -1)
-    partner: Int[::1] = partners
-    stop: Int = 0
-    for row in range(len(order)):
-        while stop < len(order) and widths[stop] * (1 - WIDTH_SHARE) <= widths[row] + WIDTH_SLACK:
-            stop += 1
-        unit = cython.address(units[row, 0])
-        for other in range(row + 1, stop):
-            theirs = unit + (other - row) * SIGNATURE
-            distance = _squared_distance(unit, theirs)
-            if distance < limit:  # most pairs are far apart in the first quarter alone
-                for quarter in range(16, SIGNATURE, 16):
-                    distance += _squared_distance(unit + quarter, theirs + quarter)
-                if distance < nearest[row]:
-                    nearest[row], partner[order[row]] = distance, order[other]
-                if distance < nearest[other]:
-                    nearest[other], partner[order[other]] = distance, order[row]
-    paired = np.flatnonzero(partners >= 0)
-    return paired, partners[paired]
-
-
-@cfunc
-@inline
-@cython.exceptval(check=False)
-def _squared_distance(one: cython.p_short, other: cython.p_short) -> Int32:
-    """Of sixteen numbers."""
-    total: Int32 = 0
-    for at in range(16):
-        apart: cython.short = one[at] - other[at]
-        total += apart * apart
-    return total
-
-
-@cfunc
-@inline
-@cython.exceptval(check=False)
-def _dot(one: cython.p_const_float, other: cython.p_const_float) -> cython.float:
-    """Of two signatures, in eight sums that the processor can keep side by side."""
-    sums = cython.declare(cython.float[8])
-    for lane in range(8):
-        sums[lane] = 0
-    for at in range(0, SIGNATURE, 8):
-        for lane in range(8):
-            sums[lane] += one[at + lane] * other[at + lane]
-    return sums[0] + sums[1] + sums[2] + sums[3] + sums[4] + sums[5] + sums[6] + sums[7]
-
-
-def sum_signatures(signatures: Singles, label: Indices, count: Int) -> tuple[Floats, Ints]:
-    """The sum of the signatures of each of `count` labels, and the row of the one that is most like it."""
-    if signatures.shape[1] != SIGNATURE:
-        raise ValueError("a signature has the wrong length")
-    sums, typical = np.zeros((count, SIGNATURE), np.float32), np.zeros(count, np.intp)
-    totals: cython.float[:, ::1] = sums
-    chosen: Int[::1] = typical
-    likest: double[::1] = np.full(count, -np.inf)
-    for row in range(len(label)):
-        own, total = cython.address(signatures[row, 0]), cython.address(totals[label[row], 0])
-        for at in range(SIGNATURE):
-            total[at] += own[at]
-    for row in range(len(label)):
-        own = cython.address(signatures[row, 0])
-        likeness = _dot(own, cython.address(totals[label[row], 0])) / sqrt(_dot(own, own) + 1e-12)
-        if likeness >= likest[label[row]]:
-            likest[label[row]], chosen[label[row]] = likeness, row
-    return sums, typical
-
-
-def mean_canvases(canvases: Bytes, label: Indices, counts: Indices) -> Ints:
-    """The mean of the rows of each label, which has so many."""
-    size = canvases.shape[1]
-    means = np.empty((len(counts), size), np.uint8)
-    mean: uchar[:, ::1] = means
-    order: Int[::1] = np.argsort(label)
-    totals: Int32[::1] = np.empty(size, np.int32)
-    total = cython.address(totals[0])
-    done: Int = 0
-    for group in range(len(counts)):
-        out = cython.address(mean[group, 0])
-        if counts[group] == 1:
-            memcpy(out, cython.address(canvases[order[done], 0]), size)
-        else:
-            totals[:] = 0
-            for member in range(done, done + counts[group]):
-                own = cython.address(canvases[order[member], 0])
-                for at in range(size):
-                    total[at] += own[at]
-            share: cython.float = 1.0 / max(counts[group], 1)
-            for at in range(size):
-                out[at] = cast(uchar, total[at] * share + cast(cython.float, 0.5))
-        done += counts[group]
-    return means
