@@ -163,6 +163,14 @@ def test_a_draft_under_a_white_form_goes_and_the_words_written_over_it_stay_type
     assert not copy[0].get_images() and b"clerk" not in everything_in(copy) and b"arnaby" not in everything_in(copy)
 
 
+def test_a_scan_loses_what_is_cropped_off(copy_of):
+    (pdf := scanned(typed(), typed(mode=3)))[0].set_cropbox((0, 0, 400, BAR.y0))
+    copy = copy_of(pdf, "--split")
+    [(_, _, width, height, *_)] = copy[0].get_images()
+    assert height / width == pytest.approx(BAR.y0 / 400, abs=0.01)
+    assert "committee" in copy[0].get_text() and "Varnaby" not in copy[0].get_text(clip=pymupdf.INFINITE_RECT())
+
+
 def test_a_copy_holds_no_earlier_revision(copy_of, tmp_path):
     typed().save(path := tmp_path / "in.pdf")
     with pymupdf.open(path) as pdf:

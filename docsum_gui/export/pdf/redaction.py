@@ -1,7 +1,7 @@
 """Removes from the copy of a page all that the page hides.
 
 Hidden letters and covered pixels are cut out, and the page stays as it was. If it then looks different or still hides
-anything, and where a bar lies on a scan, a picture of what it showed takes its place.
+anything, and where a scan is cropped or has a bar on it, a picture of what it showed takes its place.
 """
 
 import re
@@ -28,6 +28,7 @@ from docsum_gui.pages.text.layer import hidden_words
 
 LOOK_SIDE = 1200  # pixels along a page, at which a lost letter shows
 SCAN_SHARE = 0.5  # of a page; with more under pictures it is a scan, and its text is some program's reading
+CROPPED = 0.1  # of a scan; less is its margin
 COVER_SHARE = 0.4  # of a page; whatever is larger is a layer of the scan
 THINNEST_COVER = 3.5  # points; a rule or a scale bar is thinner
 DARK = 100  # grey
@@ -61,10 +62,15 @@ def find_hidden(file: PageFile, number: int, page: pymupdf.Page, concealing: boo
     """`concealing` and `gaps` are what the analysis found: that the page hides print, and the bars in its text."""
     painted = page.get_bboxlog()
     kinds, boxes = np.array([kind for kind, _ in painted], str), as_shown(page, [box for _, box in painted])
-    pictures = np.ptp(boxes[np.char.startswith(kinds, "fill-im")].reshape(-1, 2, 2).clip(0, page.rect[2:]), axis=1)
-    scanned = bool(pictures.prod(axis=1).sum() > SCAN_SHARE * abs(page.rect))
+    pictures = boxes[np.char.startswith(kinds, "fill-im")].reshape(-1, 2, 2)
+    whole, shown = (
+        np.ptp(corners, axis=1).prod(axis=1).sum() for corners in (pictures, pictures.clip(0, page.rect[2:]))
+    )
+    scanned = bool(shown > SCAN_SHARE * abs(page.rect))
     has_text = bool(np.char.endswith(kinds, "text").any())
     covers, text = [*_marks(page), *_covers_on_pictures(page, kinds, boxes, scanned)], []
+    if scanned and shown < (1 - CROPPED) * whole:
+        covers.append(Box(0, 0, 0, 0))  # what is cropped off has no place on the page
     if scanned and (concealing or has_text):
         covers += (raster := file.raster(number)).hidden
         text += [*gaps, *_words_without_print(page, raster)] if has_text else []
