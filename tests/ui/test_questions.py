@@ -25,7 +25,7 @@ def ask_folder(reader, question):
     reader.type(question)
     reader.press("Return")
     panel = reader.window.folder.answers
-    reader.until(lambda: not panel.state.text().endswith("…"))
+    reader.until(lambda: not panel.finder.progress.text().endswith("…"))
     return panel
 
 
@@ -33,7 +33,7 @@ def test_a_folder_answers_with_one_list_that_leads_to_the_page_and_exports_as_th
     reader.open(pile)
     panel = ask_folder(reader, "Where do the otters sleep?")
     assert [(entry.name, sentence.text) for entry, sentence in panel.list.passages] == [("c.md", BEST), ("a.md", NEXT)]
-    assert panel.state.text() == "2 passages from 2 documents, the best first"
+    assert panel.finder.progress.text() == "2 passages from 2 documents, the best first"
 
     reader.click(panel.list, QPointF(40, 10))
     reader.until(
@@ -61,7 +61,7 @@ def test_a_folder_answers_with_one_list_that_leads_to_the_page_and_exports_as_th
 
 def test_without_the_model_a_folder_claims_only_that_the_words_were_not_found(reader, pile):
     reader.open(pile)
-    assert ask_folder(reader, "What is it that the volcano does?").state.text() == "The words were not found"
+    assert ask_folder(reader, "What is it that the volcano does?").finder.progress.text() == "The words were not found"
     reader.press("Esc")
     assert reader.window.folder.list.isVisible()
 

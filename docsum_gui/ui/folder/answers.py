@@ -1,13 +1,14 @@
 """The field for a question to the whole folder, and the list of the passages that answer it."""
 
-from PySide6.QtCore import QEvent, QObject, QRect, QRectF, QStringListModel, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtCore import QRect, QRectF, QStringListModel, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtWidgets import QWidget
 
 from docsum_gui.app.folder.answers import FolderAnswers
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.store.passages import IndexedSentence
-from docsum_gui.ui.controls import announce, close_button, column, counted, label, named, row, smaller
+from docsum_gui.ui.controls import column, counted, smaller
+from docsum_gui.ui.folder.search_field import FolderSearchField
 from docsum_gui.ui.panels.painted_list import PaintedList
 from docsum_gui.ui.theme import colours
 
@@ -64,47 +65,37 @@ class AnswersPanel(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.field = named(QLineEdit(placeholderText="Ask a question and press Enter"), "Question to the folder")
-        self.state, self.list = label(look="faint", wrap=True), PassageList()
-        top = row(self.field, close_button("End the question", self.end), spacing=2)
-        self.setLayout(column(column(top, self.state, margins=(10, 8, 10, 6), spacing=4), self.list, spacing=0))
-        self.field.returnPressed.connect(lambda: self.asked.emit(self.field.text()))
-        self.field.installEventFilter(self)
+        self.finder = FolderSearchField("Ask a question and press Enter", "Question to the folder")
+        self.list, self._question = PassageList(), ""
+        self.setLayout(column(self.finder, self.list, margins=(0, 8, 0, 0), spacing=0))
+        self.finder.entered.connect(self._enter)
+        self.finder.dismissed.connect(self._end)
         self.hide()
 
     def begin(self, question: str) -> None:
         self.show()
-        self.field.setText(question or self.field.text())
-        self.field.setFocus()
-        self.field.selectAll()
-        self.asked.emit(self.field.text())
-
-    def end(self) -> None:
-        self.field.clear()
-        self.hide()
-        self.asked.emit("")
+        self.finder.begin(question)
+        self.asked.emit(self.finder.field.text())
 
     def follow(self, answers: FolderAnswers) -> None:
+        self._question, left_out = answers.question, answers.coverage.left_out
         self.list.set_passages(answers.passages or [])
-        is_final, left_out = answers.is_settled and not answers.coverage.waiting, answers.coverage.left_out
         state = _state(answers) + f" · {left_out:,} locked or unreadable" * bool(left_out)
-        if answers.question and is_final and state != self.state.text():
-            announce(self, state)
-        self.state.setText(state)
-        self.state.setVisible(bool(answers.question))
+        is_final = answers.is_settled and not answers.coverage.waiting
+        self.finder.show_progress(state if answers.question else "", is_final and bool(answers.question))
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Takes Esc from the window's own command, and lets Down leave the field."""
-        if not isinstance(event, QKeyEvent) or event.key() not in (Qt.Key.Key_Escape, Qt.Key.Key_Down):
-            return False
-        event.accept()
-        if event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Escape:
-            self.end()
-        elif event.type() == QEvent.Type.KeyPress and self.list.passages:
+    def _enter(self) -> None:
+        """Ask, or go to the first passage if that has been done."""
+        if (text := self.finder.field.text()).split() != self._question.split():
+            self.asked.emit(text)
+        elif self.list.passages:
             self.list.setFocus()
             self.list.set_current(0)
             self.list.picked.emit(0)
-        return True
+
+    def _end(self) -> None:
+        self.hide()
+        self.asked.emit("")
 
 
 def _state(answers: FolderAnswers) -> str:

@@ -54,7 +54,8 @@ class FolderPanel(QFrame):
         self._application, self._selection, self._status, self._do = application, selection, status, do
         self.queue: FolderQueue | None = None
         self.current: Entry | None = None
-        self.list, self.finder, self.offer = Entries(), FolderSearchField(), PageFolderOffer(do.join_pages)
+        self.list, self.offer = Entries(), PageFolderOffer(do.join_pages)
+        self.finder = FolderSearchField("Find in all documents", "Find in all documents of the folder")
         self.answers = AnswersPanel()
         self._sought: tuple[Entry, int] | None = None  # a passage to go to, once its document is open
         self.filter = self._choice("Show", list(FILTERS), "folder_filter")
@@ -75,7 +76,7 @@ class FolderPanel(QFrame):
             self.queue.close()
         self.queue = self.current = self._arranged = None
         self.finder.dismiss()
-        self.answers.end()
+        self.answers.finder.dismiss()
         self.queue = queue
         if queue:
             queue.listed.connect(self._on_listed)
@@ -86,7 +87,7 @@ class FolderPanel(QFrame):
     def search(self, query: str = "") -> None:
         """Give the keyboard to the folder's search field, with that query in it."""
         self.search_requested.emit()
-        self.answers.end()
+        self.answers.finder.dismiss()
         self.finder.begin(query)
 
     def ask(self) -> None:

@@ -13,9 +13,9 @@ class FolderSearchField(QWidget):
     entered = Signal()  # Enter or Down: go to the results
     dismissed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, prompt: str, name: str) -> None:
         super().__init__()
-        self.field = named(QLineEdit(placeholderText="Find in all documents"), "Find in all documents of the folder")
+        self.field = named(QLineEdit(placeholderText=prompt), name)
         self.field.addAction(icon("search", MID_GREY), QLineEdit.ActionPosition.LeadingPosition)
         self.field.installEventFilter(self)
         self.field.returnPressed.connect(self.entered)
