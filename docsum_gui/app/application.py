@@ -1,9 +1,8 @@
 """All that a window shows, without Qt: its open documents and folders, their exports, and the models."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -77,8 +76,7 @@ class Application(Workspace):
         shares = (tuple(row for entry, row in passages if entry is item) for item in items)
         wanted = [replace(one, passages=share) for one, share in zip(wanted, shares, strict=True)]
         if into_folder := path.is_dir():
-            stems = _distinct(item.source.paths[0].stem for item in wanted)
-            wanted = [replace(item, files={kind: path / (next(stems) + kind.suffix)}) for item in wanted]
+            wanted = [replace(one, files={kind: path / (one.source.paths[0].stem + kind.suffix)}) for one in wanted]
         sources = [entry.source for queue in self._open_queues() for entry in queue.entries]
         sources += [session.source for session in self._open_sessions()]
         request = ExportRequest(
@@ -180,12 +178,3 @@ class Application(Workspace):
                 done(result)
 
         self.background.on_thread(lambda: (change(), trained.model_names()), done=changed, failed=failed)
-
-
-def _distinct(names: Iterable[str]) -> Iterator[str]:
-    """The names, with a number after each that has been used, so that no output replaces another."""
-    taken: set[str] = set()
-    for name in names:
-        numbered = (f"{name} ({number})" if number > 1 else name for number in count(1))
-        yield (free := next(one for one in numbered if one.casefold() not in taken))
-        taken.add(free.casefold())

@@ -195,8 +195,8 @@ class MarkEditor:
         """A sentence has one mark at most. An older mark that covers others too stays on those."""
         if ranked := self._ranked():
             document, under = ranked.summary.document, ranked.places.sentences
-            old = [mark for mark in self._of_kind(*PICKS) if sentence in under(mark)]
-            kinds = {index: mark.kind for mark in old for index in under(mark)} | {sentence: kind}
+            old = [mark for mark in self._of_kind(*PICKS) if sentence in under([mark])]
+            kinds = {index: mark.kind for mark in old for index in under([mark])} | {sentence: kind}
             marks = [Mark(kind, _anchor(document, document.sentences[i].words)) for i, kind in kinds.items() if kind]
             self._apply(label, old, marks)
 

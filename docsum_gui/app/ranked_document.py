@@ -1,12 +1,13 @@
 """What a worker makes of a layout for the window: the document, its ranking, and the reader's marks placed in it."""
 
 import logging
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any, TypeVar
 
 from docsum_gui.app.word_index import WordIndex
-from docsum_gui.core.anchors import find_sentences
-from docsum_gui.core.annotations import Note, note_order, notes_of, part_marks, unplaced
+from docsum_gui.core.annotations import Note, note_order, notes_of, part_marks, sentences_under, unplaced
 from docsum_gui.core.document import Document
 from docsum_gui.core.errors import InvalidModel
 from docsum_gui.core.hyphenation import common_words
@@ -23,6 +24,8 @@ from docsum_gui.summary.answer import Answer
 from docsum_gui.summary.models import load_model
 from docsum_gui.summary.summarize import Summary, summarize
 
+T = TypeVar("T")
+
 MAX_RECENT = 6  # documents; an article takes some 8 MB
 MAX_RECENT_WORDS = 100_000  # a book is not worth its room
 
@@ -34,40 +37,30 @@ class MarkPlaces:
 
     def __init__(self, document: Document, marks: Marks) -> None:
         self._document = document
-        self._sentences: dict[Mark, list[int]] = {}
-        self._notes: dict[Mark, list[Note]] = {}
-        self._parts: dict[Mark, list[tuple[int, Mark]]] = {}
-        self._unplaced: dict[Mark, bool] = {}
+        self._known: dict[tuple[Callable[..., Any], Mark], list[Any]] = {}
         self.notes(marks)
         self.unplaced(marks)
-        for kind in PICKS:
-            self.marked(marks, kind)
-        for kind in (MarkKind.PART_NAME, MarkKind.PART_VERDICT):
-            self.by_part(marks, kind)
+        self.sentences(of_kind(marks, *PICKS))
 
-    def sentences(self, mark: Mark) -> list[int]:
-        """The sentences under a pin or a rejection: none, if the analysis has lost its words."""
-        if mark not in self._sentences:
-            self._sentences[mark] = find_sentences(self._document, mark.anchor)
-        return self._sentences[mark]
-
-    def marked(self, marks: Marks, kind: MarkKind) -> frozenset[int]:
-        return frozenset(index for mark in marks if mark.kind is kind for index in self.sentences(mark))
+    def sentences(self, marks: Iterable[Mark]) -> frozenset[int]:
+        """Those under pins or rejections: none, if the analysis has lost their words."""
+        return frozenset(self._each(sentences_under, marks))
 
     def notes(self, marks: Marks) -> list[Note]:
-        self._notes |= {mark: notes_of(self._document, frozenset({mark})) for mark in marks.difference(self._notes)}
-        return sorted((note for mark in marks for note in self._notes[mark]), key=note_order)
+        return sorted(self._each(notes_of, marks), key=note_order)
 
     def unplaced(self, marks: Marks) -> list[Mark]:
-        new = marks.difference(self._unplaced)
-        self._unplaced |= dict.fromkeys(new, False) | dict.fromkeys(unplaced(self._document.layout, new), True)
-        return sorted(mark for mark in marks if self._unplaced[mark])
+        return sorted(self._each(_unplaced, marks))
 
     def by_part(self, marks: Marks, kind: MarkKind) -> list[tuple[int, Mark]]:
         """The marks of one kind, each after the index of its part."""
-        own = {mark for mark in marks if mark.kind is kind}
-        self._parts |= {mark: part_marks(self._document, frozenset({mark}), kind) for mark in own - self._parts.keys()}
-        return sorted(placed for mark in own for placed in self._parts[mark])
+        return sorted(self._each(part_marks, of_kind(marks, kind)))
+
+    def _each(self, find: Callable[[Document, Marks], list[T]], marks: Iterable[Mark]) -> Iterator[T]:
+        for mark in marks:
+            if (found := self._known.get((find, mark))) is None:
+                found = self._known[find, mark] = find(self._document, frozenset({mark}))
+            yield from found
 
 
 @dataclass(frozen=True)
@@ -99,8 +92,8 @@ class RankedDocument:
         """The summary with the reader's pins, rejections, part, topic and length. This takes no worker."""
         parts = len(self.summary.document.parts)
         part = record.part if parts > 1 and record.part in range(parts) else None
-        pinned = self.places.marked(record.marks, MarkKind.PIN)
-        rejected = self.places.marked(record.marks, MarkKind.REJECT) - pinned
+        pinned = self.places.sentences(of_kind(record.marks, MarkKind.PIN))
+        rejected = self.places.sentences(of_kind(record.marks, MarkKind.REJECT)) - pinned
         summary = replace(self.summary, pinned=pinned, rejected=rejected, part=part, answer=answer)
         length = (record.length if part is None else record.part_length) or usual_length or summary.default_length
         return replace(summary, length=min(length, summary.max_length))
@@ -110,9 +103,8 @@ class RecentDocuments:
     """The documents last closed and the one likely to be opened next, kept in memory to be shown with no worker."""
 
     def __init__(self) -> None:
-        self._documents: dict[
-            tuple[str | None, str], RankedDocument
-        ] = {}  # a text file's suffix decides how it is read
+        # By hash and suffix, which decides how a text file is read.
+        self._documents: dict[tuple[str | None, str], RankedDocument] = {}
 
     def get(self, source: Source, content_hash: str | None) -> RankedDocument | None:
         return self._documents.get((content_hash, source.paths[0].suffix))
@@ -153,6 +145,10 @@ def load_ranked(
     summary, word_index, transcript = made
     places = MarkPlaces(summary.document, marks)
     return RankedDocument(content_hash, _ranking_marks(marks), model, summary, word_index, transcript, places)
+
+
+def _unplaced(document: Document, marks: Marks) -> list[Mark]:
+    return unplaced(document.layout, marks)
 
 
 def _ranking_marks(marks: Marks) -> Marks:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from docsum_gui.core.document import Document, Span
-from docsum_gui.core.word_order import word_order
+from docsum_gui.core.word_order import word_flow, word_order
 from docsum_gui.core.words import NO_TERM
 
 REACH = 0.6  # x-heights from a word's ink within which a click still means it
@@ -20,9 +20,7 @@ class WordIndex:
             self._sentences[sentence.words] = index
         self._order = order = word_order(document).astype(np.int32)
         self.position = np.argsort(order).astype(np.int32)  # of each row in the order of reading
-        # The body comes unbroken, so that a phrase is found across a footnote, a figure or a page.
-        body = [sentence.words for sentence in document.sentences]
-        self._flow = np.concatenate([*body, order[self._sentences[order] < 0]]).astype(np.int32)
+        self._flow = word_flow(document, order)
         self._starts = np.flatnonzero(~words.continues[self._flow])  # in the flow, of each whole word
         self._terms = words.term[self._flow[self._starts]]
         self._running = self._sentences >= 0  # the words of the body and its headings

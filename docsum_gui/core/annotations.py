@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from docsum_gui.core.anchors import find_words, span_at
+from docsum_gui.core.anchors import find_sentences, find_words, span_at
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.layout import Layout
-from docsum_gui.core.marks import QUOTED, Mark, MarkKind, Marks, Verdict
+from docsum_gui.core.marks import QUOTED, Mark, MarkKind, Marks, Verdict, of_kind
 from docsum_gui.core.quotation import quote
 from docsum_gui.core.transcript import Transcript
 
@@ -30,7 +30,7 @@ class Note:
 def notes_of(document: Document, marks: Marks) -> list[Note]:
     """The document's note, and then part by part its own notes and its highlights, by page."""
     notes = [Note(mark) for mark in marks if mark.kind is MarkKind.NOTE]
-    notes += [Note(mark, None, part) for part, mark in part_marks(document, marks, MarkKind.PART_NOTE)]
+    notes += [Note(mark, None, part) for part, mark in part_marks(document, of_kind(marks, MarkKind.PART_NOTE))]
     for mark in marks:
         if mark.kind is MarkKind.HIGHLIGHT and len(span := span_at(document.layout, mark.anchor)):
             notes.append(Note(mark, span, part_of_word(document, int(span[0]))))
@@ -67,20 +67,24 @@ def tags_of(marks: Marks) -> tuple[str, ...]:
     return tuple(sorted((mark.text for mark in marks if mark.kind is MarkKind.TAG), key=str.casefold))
 
 
+def sentences_under(document: Document, marks: Marks) -> list[int]:
+    return [index for mark in marks for index in find_sentences(document, mark.anchor)]
+
+
 def genres_of(document: Document, marks: Marks) -> dict[int, Genre]:
     """The parts whose kind the reader has overruled."""
-    found = part_marks(document, marks, MarkKind.PART_GENRE)
+    found = part_marks(document, of_kind(marks, MarkKind.PART_GENRE))
     return {part: Genre(mark.text) for part, mark in reversed(found) if mark.text in list(Genre)}
 
 
 def part_verdicts(document: Document, marks: Marks) -> dict[int, Verdict]:
-    found = part_marks(document, marks, MarkKind.PART_VERDICT)
+    found = part_marks(document, of_kind(marks, MarkKind.PART_VERDICT))
     return {part: Verdict(mark.text) for part, mark in reversed(found) if mark.text in list(Verdict)}
 
 
-def part_marks(document: Document, marks: Marks, kind: MarkKind) -> list[tuple[int, Mark]]:
-    """The marks of that kind, each after the index of the part that now holds its anchor, in the order of pages."""
-    placed = ((find_words(document.layout, mark.anchor), mark) for mark in sorted(m for m in marks if m.kind is kind))
+def part_marks(document: Document, marks: Marks) -> list[tuple[int, Mark]]:
+    """The marks, each after the index of the part that now holds its anchor, in the order of pages."""
+    placed = ((find_words(document.layout, mark.anchor), mark) for mark in sorted(marks))
     return [(part_of_word(document, int(rows[0])), mark) for rows, mark in placed if len(rows)]
 
 

@@ -22,3 +22,9 @@ def printed_lines(document: Document) -> list[Ints]:
     opens = np.abs(np.diff(words.baseline[order])) > SAME_BASELINE * words.size[order[1:]]
     opens |= (np.diff(document.block_of[order]) != 0) | (np.diff(words.leaf[order]) != 0)
     return np.split(order, np.flatnonzero(opens & (np.diff(words.line[order]) != 0)) + 1) if len(order) else []
+
+
+def word_flow(document: Document, order: Ints) -> Ints:
+    """The body unbroken, so that a phrase is found across a footnote or a page, and then the rest of `order`."""
+    body = np.concatenate([order[:0], *(sentence.words for sentence in document.sentences)])
+    return np.concatenate([body, order[~np.isin(order, body, kind="table")]]).astype(np.int32)

@@ -58,6 +58,10 @@ def prepare(request: ExportRequest, item: ExportItem, analysis: Analysis | None 
     item.source.check_unchanged(item.version)
     report.warnings += item.summary.warnings
     prepared.origin = _origin(item, analysis)
+    if record.marks and item.transcript and analysis and analysis.cached:
+        from docsum_gui.store.following import record_words
+
+        record_words(analysis.content_hash or "", item.summary.document, item.transcript)
     prepared.relevance, prepared.off_topic = item.summary.relevance, item.summary.nothing_on_topic
     materials = cache(partial(_materials, request, item))
     for kind in (*item.files, *request.digests):

@@ -10,7 +10,7 @@ from docsum_gui.core.document import Document, Span
 from docsum_gui.core.packed import PackedWords
 from docsum_gui.core.quotation import QuotedWord, quotations
 from docsum_gui.core.transcript import Transcript, with_extra_words
-from docsum_gui.core.word_order import word_order
+from docsum_gui.core.word_order import word_flow, word_order
 from docsum_gui.core.words import GAP, Ints
 from docsum_gui.search.matching import MatchKind, variants
 from docsum_gui.search.query import SearchQuery, Tokens
@@ -31,12 +31,7 @@ class Finder:
         document, transcript = with_extra_words(document, transcript)
         order = word_order(document)
         self._position = np.argsort(order).astype(np.int32)
-        # The body comes unbroken, so that a phrase is found across a footnote, a figure or a page.
-        body = [sentence.words for sentence in document.sentences]
-        in_body = np.zeros(len(order), bool)
-        for rows in body:
-            in_body[rows] = True
-        self._flow = np.concatenate([*body, order[~in_body[order]]]).astype(np.int32)
+        self._flow, body = word_flow(document, order), [sentence.words for sentence in document.sentences]
         self._place = np.empty(len(order), np.int32)
         self._place[self._flow] = np.arange(len(self._flow))
         self._sentence_edges = np.cumsum([0, *map(len, body)])

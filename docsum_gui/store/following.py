@@ -17,10 +17,12 @@ from typing import NamedTuple
 import numpy as np
 
 from docsum_gui.core.anchors import Anchor, Spot, fitting, fractions
-from docsum_gui.core.annotations import unplaced, unplaced_subject
+from docsum_gui.core.annotations import unplaced, unplaced_subject, with_words
+from docsum_gui.core.document import Document
 from docsum_gui.core.errors import StoreError, UnreadableFile
 from docsum_gui.core.layout import Layout
-from docsum_gui.core.marks import BOUNDS, CORRECTIONS, Mark, MarkKind, Marks, of_kind
+from docsum_gui.core.marks import BOUNDS, CORRECTIONS, QUOTED, Mark, MarkKind, Marks, of_kind
+from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import Floats, Ints
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.store import appearance
@@ -71,7 +73,7 @@ def needs_all_pages(source: Source, some: Layout) -> bool:
         return True
     if record.document:
         return False
-    known = [_unpacked(stored, AREAS) for _, stored in store.word_areas()]
+    known = [_unpacked(stored, AREAS) for *_, stored in store.described()]
     if known and any(appearance.may_share_pages(appearance.word_areas(some), known)):
         return True
     pages = cache(partial(appearance.describe_pages, source))
@@ -86,6 +88,15 @@ def stored_corrections(source: Source, own_hash: str | None, layout: Layout) -> 
         log.warning("Corrections are not followed: %s", error)
         return frozenset()
     return of_kind(marks, *CORRECTIONS)
+
+
+def record_words(own_hash: str, document: Document, transcript: Transcript) -> None:
+    """Store the words under those of a file's marks that lack them. Never give it a locked file."""
+    try:
+        if bare := frozenset(mark for mark in of_kind(UserStore().record(own_hash).marks, *QUOTED) if not mark.words):
+            UserStore().keep_words(own_hash, with_words(document, transcript, bare))
+    except StoreError as error:
+        log.warning("The words of some marks are not stored: %s", error)
 
 
 def follow(store: UserStore, source: Source, own_hash: str, layout: Layout, describe: bool) -> Record:

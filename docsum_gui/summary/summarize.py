@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from docsum_gui.core.anchors import find_sentences
-from docsum_gui.core.annotations import genres_of
+from docsum_gui.core.annotations import genres_of, sentences_under
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.genre import Genre
-from docsum_gui.core.marks import MarkKind, Marks
+from docsum_gui.core.marks import MarkKind, Marks, of_kind
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import Ints
 from docsum_gui.summary import DEFAULT_LENGTH
@@ -177,12 +176,8 @@ def summarize(
 
     `part` narrows the summary to one part, counted from 0. A mark may overrule what a part is taken for.
     """
-    pinned = _marked(document, marks, MarkKind.PIN)
-    rejected = _marked(document, marks, MarkKind.REJECT) - pinned
+    pinned = frozenset(sentences_under(document, of_kind(marks, MarkKind.PIN)))
+    rejected = frozenset(sentences_under(document, of_kind(marks, MarkKind.REJECT))) - pinned
     ranking = rank(document, model or load_model(), genres_of(document, marks))
     summary = Summary(document, ranking, DEFAULT_LENGTH, pinned, rejected, part)
     return replace(summary, length=summary.default_length if length is None else length)
-
-
-def _marked(document: Document, marks: Marks, kind: MarkKind) -> frozenset[int]:
-    return frozenset(index for mark in marks if mark.kind is kind for index in find_sentences(document, mark.anchor))

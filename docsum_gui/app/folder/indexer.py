@@ -14,6 +14,7 @@ from docsum_gui.core.metadata import Metadata, printed_metadata
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.jobs.questions import index_passages
 from docsum_gui.search.finder import Finder
+from docsum_gui.store.following import record_words
 from docsum_gui.store.index import SearchIndex
 
 log = logging.getLogger(__name__)
@@ -111,6 +112,7 @@ def read_text(index: SearchIndex | None, marks: Marks, analysis: Analysis) -> tu
     if not (transcript and content_hash) or (transcript.warnings and not any(transcript.text)):
         raise UnreadableFile(f"The words of {analysis.source.name} cannot be spelled")
     document, transcript = analysis.corrected(marks)
+    record_words(content_hash, document, transcript)
     if index:
         index_passages(content_hash, document, transcript)
         index.add(content_hash, Finder(document, transcript), str(sorted(marks)))
