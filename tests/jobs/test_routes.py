@@ -171,7 +171,8 @@ def test_a_sideways_table_beside_a_column_is_found_and_so_is_the_column(read):
     scan = pymupdf.open().new_page()
     scan.insert_image(scan.rect, pixmap=page.get_pixmap(dpi=250, colorspace=pymupdf.csGRAY))
     analysis = read(scan, text=True)
-    assert [len(found(word, analysis)) for word in ("Kittiwake", "Rotterdam", "1875", "informant")] == [2, 12, 1, 6]
+    hits = (found(word, analysis) for word in ("Kittiwake", "Rotterdam", "1875", "informant"))
+    assert [sum(hit.exact for hit in own) for own in hits] == [2, 12, 1, 6]
 
 
 def test_sideways_words_under_a_bar_stay_hidden(read):
