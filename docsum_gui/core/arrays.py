@@ -21,11 +21,11 @@ class Runs:
 
     @cached_property
     def first(self) -> Ints:
-        return np.flatnonzero(self.opens)
+        return self.opens.nonzero()[0]
 
     @cached_property
     def lengths(self) -> Ints:
-        return np.diff(self.first, append=len(self.opens))
+        return np.concatenate([self.first[1:], [len(self.opens)]])[: len(self.first)] - self.first
 
     @cached_property
     def last(self) -> Ints:
@@ -34,7 +34,7 @@ class Runs:
     @cached_property
     def index(self) -> Ints:
         """The run of each item."""
-        return np.cumsum(self.opens) - 1
+        return np.arange(len(self)).repeat(self.lengths)
 
     def __len__(self) -> int:
         return len(self.first)
@@ -64,7 +64,8 @@ class Runs:
         return values[order[np.searchsorted(total, before + share * (total[self.last] - before)).clip(max=self.last)]]
 
     def bounds(self, boxes: Floats) -> Floats:
-        return np.hstack([self.min(boxes[:, :2]), self.max(boxes[:, 2:])])
+        x0, y0, x1, y1 = np.ascontiguousarray(boxes.T)  # side by side, since each is then reduced several times as fast
+        return np.array([self.min(x0), self.min(y0), self.max(x1), self.max(y1)]).T
 
     def split(self, values: Ints) -> list[Ints]:
         return [values[first : last + 1] for first, last in zip(self.first.tolist(), self.last.tolist(), strict=True)]
@@ -72,12 +73,12 @@ class Runs:
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The ranges that begin at `starts`, one after another."""
-    return np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+    return (starts - lengths.cumsum() + lengths).repeat(lengths) + np.arange(lengths.sum())
 
 
 def shifted(values: NDArray[Any], by: int) -> NDArray[Any]:
     """Each item's successor (by = 1) or predecessor (by = -1); zero past either end."""
-    result = np.zeros_like(values)
+    result = np.zeros(values.shape, values.dtype)
     if by > 0:
         result[:-by] = values[by:]
     else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from enum import IntEnum, auto
+from functools import cache
 
 import numpy as np
 
@@ -120,6 +121,9 @@ GENERAL_CUES = frozenset(Cue) - GENRE_CUES - {Cue.NONE}
 
 def among(cues: Ints, group: Collection[Cue]) -> Bools:
     """Which of the cues belong to the group."""
-    members = np.zeros(len(Cue), bool)
-    members[list(group)] = True
-    return members[cues]
+    return _members(frozenset(group)).take(cues)
+
+
+@cache
+def _members(group: frozenset[Cue]) -> Bools:
+    return np.array([cue in group for cue in Cue])

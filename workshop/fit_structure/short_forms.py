@@ -190,7 +190,12 @@ def _words(texts: list[str], spelled: bool, rng: np.random.Generator) -> Words:
     if rng.random() < 0.15:
         widths = 1.4 * np.array(list(map(len, cores)))  # a typewriter's
     core = np.column_stack([none, widths * rng.uniform(0.85, 1.1)])
-    words = replace(Words.none(), leaf=none, core=core, size=1.0 + none, **spelled_columns(texts, none)._asdict())
+    marks = [ems(text[text.rfind(own) + len(own) :], BODY.font) for text, own in zip(texts, cores, strict=True)]
+    after = np.array(marks) / X_HEIGHT * rng.uniform(0.7, 1.5) + rng.normal(0, 0.12, len(texts))
+    box = np.column_stack([none, none, core[:, 1] + after, none])
+    words = replace(
+        Words.none(), leaf=none, box=box, core=core, size=1.0 + none, **spelled_columns(texts, none)._asdict()
+    )
     if spelled:
         return words
     prints = np.unique(cores, return_inverse=True)[1] * 2 + (rng.random(len(texts)) < rng.uniform(0, 0.3))

@@ -11,9 +11,10 @@ from docsum_gui.core.arrays import Runs, ranges, shifted
 from docsum_gui.core.cues import Cue
 from docsum_gui.core.layout import Layout
 from docsum_gui.core.words import Bools, Floats, Ints, Opening
+from docsum_gui.structure.layout.layout_loops import side_headings
 from docsum_gui.structure.layout.line_merge import ADJACENT, chains, merge_lines, parted_at_rules
 from docsum_gui.structure.layout.lines import NONE, BodyFont, WordLines, body_font
-from docsum_gui.structure.layout.reading_order import bands, reading_order, side_headings
+from docsum_gui.structure.layout.reading_order import bands, reading_order
 from docsum_gui.structure.sentences.broken_words import with_drop_caps
 
 OTHER_FONT = 0.16  # log of the ratio of x-heights; those of one font differ less, even on a fax
@@ -93,7 +94,9 @@ class Segmentation:
     def in_side_block(self) -> Bools:
         """Which lines stand in the left margin, level with the start of a block of text."""
         boxes, leaves = self.blocks.bounds(self.lines.box), Runs.of(self.lines.leaf[self.blocks.first])
-        found = [side_headings(boxes[own], self.font) >= 0 for own in leaves.split(np.arange(len(boxes)))]
+        found = [
+            side_headings(boxes[own].astype(float), *self.font[:3]) >= 0 for own in leaves.split(np.arange(len(boxes)))
+        ]
         return np.concatenate(found)[self.blocks.index]
 
     @cached_property

@@ -50,6 +50,8 @@ def _joins(lines: WordLines, font: BodyFont) -> Bools:
     """Whether each line is the rest of the one on its left."""
     left, gap = lines.left, lines.space_left / lines.size
     mutual = (left != NONE) & (lines.right[left] == np.arange(len(lines))) & (gap < WIDEST_SPACE)
+    if not mutual.any():
+        return mutual
     unlike = np.abs(np.log(lines.size / lines.size[left]))
     bridges, edges = _beside_the_gap(lines, font, mutual)
     space = (bridges > 1) | ((edges == 0) & ((bridges > 0) | (gap < LOOSE)))
@@ -60,8 +62,7 @@ def _joins(lines: WordLines, font: BodyFont) -> Bools:
 
 def _beside_the_gap(lines: WordLines, font: BodyFont, asked: Bools) -> tuple[Ints, Ints]:
     """Of the gap on a line's left: on how many sides other lines run across it, and how many signs of a gutter."""
-    line, other = np.concatenate(lines.pairs), np.concatenate(lines.pairs[::-1])
-    line, other = line[asked[line]], other[asked[line]]
+    line, other = _both_ways(lines.pairs, asked)
     drop = (lines.baseline[other] - lines.baseline[line]) / (font.pitch * (lines.size[line] / font.size).clip(1))
     start, stop, slack = lines.x1[lines.left[line]], lines.x0[line], 0.4 * lines.size[line]
     x0, x1, near = lines.x0[other], lines.x1[other], (np.abs(drop) > 0.5) & (np.abs(drop) < 3.5)
@@ -78,13 +79,20 @@ def _beside_the_gap(lines: WordLines, font: BodyFont, asked: Bools) -> tuple[Int
     return np.where(closed, 2, count(across & (np.abs(drop) < ADJACENT)).clip(0, 1)), edges
 
 
+def _both_ways(pairs: Ints, asked: Bools) -> tuple[Ints, Ints]:
+    """Each of the lines asked for, with each line that it is paired with."""
+    upper, lower = pairs
+    down, up = asked[upper], asked[lower]
+    return np.append(upper[down], lower[up]), np.append(lower[down], upper[up])
+
+
 def _is_label(lines: WordLines) -> Bools:
     """Whether each line is a bullet, or the number of a heading or an item."""
     words, width = lines.words, (lines.x1 - lines.x0) / lines.size
     marker = (words.opening[lines.first, Opening.DIGIT :].sum(axis=1) > 0.5) | (width < WIDEST_LABEL / 2)
     before_words = words.opening[lines.first[lines.right], : Opening.DIGIT].sum(axis=1) > 0.5
     before_words |= lines.runs.lengths[lines.right] > 2
-    line, other = np.concatenate(lines.stacked), np.concatenate(lines.stacked[::-1])
+    line, other = _both_ways(lines.stacked, marker & (width < WIDEST_LABEL))
     in_left_column = (lines.x0[other] < lines.x0[line] - WIDEST_SPACE * lines.size[line]) & (
         lines.x1[other] < lines.x0[lines.right[line]]
     )
@@ -97,6 +105,8 @@ def _line_numbers(lines: WordLines, font: BodyFont) -> Bools:
     words = lines.words
     bare = (words.opening[:, Opening.DIGIT] > 0.5) & (words.ending[:, Ending.NONE] > 0.5)
     bare &= words.box[:, 2] - words.box[:, 0] < WIDEST_NUMBER * font.size
+    if np.count_nonzero(bare[lines.first] | bare[lines.last]) < FEWEST_NUMBERS:
+        return np.zeros(len(words), bool)
     apart = _parted(lines, bare)
     worded = ~bare[apart.first]
     near_above, near_below = (space < ADJACENT * font.pitch for space in (apart.space_above, apart.space_below))

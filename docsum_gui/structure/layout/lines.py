@@ -9,11 +9,10 @@ import numpy as np
 from docsum_gui.core.arrays import Runs, mode, ranges
 from docsum_gui.core.cues import PROSE_WORDS, among
 from docsum_gui.core.words import Bools, Ending, Floats, Ints, Opening, Words
+from docsum_gui.structure.layout.layout_loops import neighbours
 
 NONE = -1  # in place of a neighbour
 LEAF_APART = 1e5  # points; more than any leaf measures, so that one number can tell both leaf and place
-REACH = 14  # x-heights between baselines; past this, lines have no bearing on each other
-SAME_BASELINE = 0.9  # x-heights; a superscript is raised less
 USUAL_PITCH = 2.6  # x-heights from baseline to baseline
 SAME_SIZE = 0.06  # ratio, less one, within which x-heights are taken for one font; a point size is a tenth
 SAME_LENGTH = 0.08  # likewise for pitches and line widths
@@ -45,15 +44,19 @@ class WordLines:
 
     def mean(self, of_words: Floats | Bools) -> Floats:
         """For each line, the mean of a column of `words`."""
-        return self.runs.mean(of_words[self.rows])
+        return self.runs.mean(of_words.take(self.rows, axis=0))
 
     def mean_by_width(self, of_words: Floats) -> Floats:
         """For each line, the mean of a column weighted by word width, since a long word's font is surer."""
-        return self.runs.mean(of_words[self.rows], self._widths)
+        return self.runs.sum(of_words[self.rows] * self._widths) / self._width_sums
 
     @cached_property
     def _widths(self) -> Floats:
         return (self.words.box[:, 2] - self.words.box[:, 0])[self.rows].clip(0.1)
+
+    @cached_property
+    def _width_sums(self) -> Floats:
+        return self.runs.sum(self._widths)
 
     @cached_property
     def first(self) -> Ints:
@@ -69,7 +72,7 @@ class WordLines:
 
     @cached_property
     def box(self) -> Floats:
-        return self.runs.bounds(self.words.box[self.rows])
+        return self.runs.bounds(self.words.box.take(self.rows, axis=0))
 
     @property
     def x0(self) -> Floats:
@@ -107,54 +110,35 @@ class WordLines:
         return lower**3 * (0.2 + common) * (self.runs.lengths - 2).clip(0.01)
 
     @cached_property
-    def pairs(self) -> tuple[Ints, Ints]:
-        """Every two lines within reach of each other, the upper one first."""
-        height = self.leaf * LEAF_APART + self.baseline
-        order = np.argsort(height, kind="stable")
-        nexts = np.arange(1, len(self) + 1)
-        counts = np.searchsorted(height[order], (height + REACH * self.size)[order], "right") - nexts
-        return np.repeat(order, counts), order[ranges(nexts, counts)]
+    def _neighbours(self) -> tuple[Ints, Ints, Ints]:
+        heights = self.leaf * LEAF_APART + self.baseline
+        return neighbours(self.box.astype(float), heights, self.size.astype(float), np.argsort(heights, kind="stable"))
 
-    @cached_property
-    def stacked(self) -> tuple[Ints, Ints]:
+    @property
+    def pairs(self) -> Ints:
+        """(2, n): every two lines within reach of each other, the upper one first."""
+        return self._neighbours[0]
+
+    @property
+    def stacked(self) -> Ints:
         """The pairs of which one lies over the other."""
-        upper, lower = self.pairs
-        overlap = np.minimum(self.x1[upper], self.x1[lower]) > np.maximum(self.x0[upper], self.x0[lower])
-        kept = overlap & ~self._level
-        return upper[kept], lower[kept]
+        return self._neighbours[1]
 
-    @cached_property
-    def abreast(self) -> tuple[Ints, Ints]:
-        """The pairs on one baseline, the left one first."""
-        one, other = (side[self._level] for side in self.pairs)
-        ordered = self.x0[one] <= self.x0[other]
-        return np.where(ordered, one, other), np.where(ordered, other, one)
-
-    @cached_property
-    def _level(self) -> Bools:
-        upper, lower = self.pairs
-        drop = self.baseline[lower] - self.baseline[upper]
-        return drop < SAME_BASELINE * np.sqrt(self.size[upper] * self.size[lower])
-
-    @cached_property
+    @property
     def above(self) -> Ints:
-        upper, lower = self.stacked
-        return self._nearest(lower, upper, -self.baseline[upper])
+        return self._neighbours[2][0]
 
-    @cached_property
+    @property
     def below(self) -> Ints:
-        upper, lower = self.stacked
-        return self._nearest(upper, lower, self.baseline[lower])
+        return self._neighbours[2][1]
 
-    @cached_property
+    @property
     def left(self) -> Ints:
-        left, right = self.abreast
-        return self._nearest(right, left, -self.x0[left])
+        return self._neighbours[2][2]
 
-    @cached_property
+    @property
     def right(self) -> Ints:
-        left, right = self.abreast
-        return self._nearest(left, right, self.x0[right])
+        return self._neighbours[2][3]
 
     @cached_property
     def space_above(self) -> Floats:
@@ -176,18 +160,10 @@ class WordLines:
     def neighbours_among(self, chosen: Bools) -> tuple[Ints, Ints]:
         """For each line, the nearest of the chosen ones above it and below it."""
         upper, lower = self.stacked
-        over, under = chosen[upper], chosen[lower]
-        return (
-            self._nearest(lower[over], upper[over], -self.baseline[upper[over]]),
-            self._nearest(upper[under], lower[under], self.baseline[lower[under]]),
-        )
-
-    def _nearest(self, lines: Ints, others: Ints, distances: Floats) -> Ints:
-        least = np.full(len(self), np.inf)
-        np.minimum.at(least, lines, distances.astype(float))
-        nearest, best = np.full(len(self), NONE), distances == least[lines]
-        nearest[lines[best]] = others[best]
-        return nearest
+        over, under, (above, below) = chosen[upper], chosen[lower], np.full((2, len(self)), NONE)
+        above[lower[over]] = upper[over]  # the pairs go down the page, and the last one stands
+        below[upper[under][::-1]] = lower[under][::-1]
+        return above, below
 
 
 def body_font(lines: WordLines) -> BodyFont:

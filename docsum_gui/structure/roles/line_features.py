@@ -85,8 +85,8 @@ def _looks(segments: Segmentation) -> Features:
         "common words": np.tanh(2 * lines.mean(np.maximum(_commonest(words), among(words.cue, PROSE_WORDS)))),
         "familiar words": lines.runs.mean(familiar > 1),
         "initials": np.tanh(5 * lines.mean(words.cue == Cue.INITIAL)),
-        "addresses": np.tanh(lines.runs.sum(np.isin(words.cue, (Cue.AFFILIATION, Cue.IMPRINT))[lines.rows])),
-        "declarations": np.tanh(lines.runs.sum(np.isin(words.cue, (Cue.DECLARATION, Cue.AUTHOR))[lines.rows])),
+        "addresses": np.tanh(lines.runs.sum(among(words.cue, (Cue.AFFILIATION, Cue.IMPRINT))[lines.rows])),
+        "declarations": np.tanh(lines.runs.sum(among(words.cue, (Cue.DECLARATION, Cue.AUTHOR))[lines.rows])),
         "crowded": np.exp(-np.minimum(lines.space_left, lines.space_right).clip(0) / font.size / 12)
         * (_width_beside(lines) < 0.5 * font.measure),
     }
@@ -109,7 +109,7 @@ def _start(segments: Segmentation) -> Features:
     stands_out = np.maximum(words.bold[lead] - segments.font.bold, words.italic[lead] - segments.font.italic)
     return {
         **{f"opens {kind.name}": words.opening[lines.first, kind] for kind in Opening},
-        **{f"leads {name}": np.isin(cues, kinds).any(axis=0).astype(np.float32) for name, kinds in LEADS.items()},
+        **{f"leads {name}": among(cues, kinds).any(axis=0).astype(np.float32) for name, kinds in LEADS.items()},
         "first word stands out": np.maximum(stands_out, words.opening[lead, Opening.CAPITALS]),
         "first ends PERIOD": words.ending[lines.first, Ending.PERIOD],
         "first ends COLON": np.maximum(words.ending[lines.first, Ending.COLON], words.ending[second, Ending.COLON]),

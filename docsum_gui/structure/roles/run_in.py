@@ -76,7 +76,7 @@ def run_in_features(flow: Flow, first: Ints, last: Ints) -> Features:
         "opens with a number": flow.opening[first, Opening.DIGIT],
         "opens with a small letter": flow.opening[first, Opening.LOWER],
         "opens with a common word": among(words.cue[rows[first]], PROSE_WORDS),
-        "opens with Figure": np.isin(words.cue[rows[first]], (Cue.FIGURE, Cue.TABLE)),
+        "opens with Figure": among(words.cue[rows[first]], (Cue.FIGURE, Cue.TABLE)),
         "names a section": np.tanh(3 * mean(section, first, last + 1)),
         "holds was": np.tanh(20 * mean(words.cue[rows] == Cue.WAS, first, last + 1)),
         "next is small": flow.opening[last + 1, Opening.LOWER],

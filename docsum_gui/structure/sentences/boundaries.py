@@ -155,12 +155,12 @@ def break_features(flow: Flow, places: Ints) -> Features:
         if name in ("this", "next"):
             features |= {f"{name} {habit}": column[at] for habit, column in habits.items()}
         if name != "second":
-            features |= {f"{name} is {form}": np.isin(cue[at], kinds) for form, kinds in SHORT_FORMS.items()}
+            features |= {f"{name} is {form}": among(cue[at], kinds) for form, kinds in SHORT_FORMS.items()}
     features |= {name: column[runs.index[places]] * ends_line for name, column in flow.line_breaks.items()}
     return features | {
         "this is a function word": among(cue[places], FUNCTION_WORDS),
         "previous is narrow": np.exp(-((flow.width[before] / 2.5) ** 2)),
-        "next is an opener": np.isin(cue[after], OPENERS),
+        "next is an opener": among(cue[after], OPENERS),
         "next is a function word": cue[after] == Cue.FUNCTION,
         "next continues": words.continues[rows[after]],
         "space": space[places],

@@ -88,6 +88,10 @@ def period_features(
         features |= {f"{word} has a period here": stop[at], f"{word} has a comma": words.ending[row, Ending.COMMA]}
         features |= {f"{word} width": np.tanh(width / 6), f"{word} is narrow": np.exp(-((width / 2.5) ** 2))}
         features |= {f"{word} is {name}": among(cue, cues) for name, cues in CUES.items() if -1 <= step <= 1}
+    row = rows[places]  # a bracket or a quote before the period shows that it is not the word's own
+    features["marks after it"] = np.tanh(
+        1.5 * (words.box[row, 2] - words.core[row, 1]) / words.size[row].clip(0.1) - 1.3
+    )
     letters = [_letters(spelling(row), listed) for row in rows[places].tolist()]
     return features | dict(zip(LETTERS, np.array(letters, np.float32).T, strict=True))
 
