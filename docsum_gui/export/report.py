@@ -13,7 +13,8 @@ from docsum_gui.core.words import GAP, NO_TERM
 from docsum_gui.export import JSON_FORMAT
 from docsum_gui.summary.summarize import Summary
 
-WORD = '{"page": %d, "box": [%.2f, %.2f, %.2f, %.2f], "term": %d'
+WORD = '{"page": %d, "box": [%d%s, %d%s, %d%s, %d%s], "term": %d'
+HUNDREDTHS = np.array([f".{number:02}" for number in range(100)], object)  # formatting floats takes four times as long
 
 
 def report(file: str, summary: Summary, transcript: Transcript | None = None) -> str:
@@ -95,7 +96,9 @@ def _words(document: Document, transcript: Transcript | None) -> list[str]:
     boxes = layout.page_boxes(rows).clip(0, np.tile(layout.pages, 2)[pages])
     # Stray marks are not one term, so each gets a number of its own.
     terms = np.where(words.term == NO_TERM, words.term.max() + np.cumsum(words.term == NO_TERM), words.term)
-    columns, pattern = [pages.tolist(), *boxes.T.tolist(), terms.tolist()], WORD
+    points, hundredths = np.divmod(np.rint(100 * boxes.T).astype(int), 100)
+    sides = chain.from_iterable(zip(points.tolist(), HUNDREDTHS[hundredths].tolist(), strict=True))
+    columns, pattern = [pages.tolist(), *sides, terms.tolist()], WORD
     if transcript:
         texts = (
             GAP if covered else text for text, covered in zip(transcript.text, words.covered.tolist(), strict=True)
