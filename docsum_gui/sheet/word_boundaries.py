@@ -4,7 +4,7 @@ import numpy as np
 
 from docsum_gui.core.words import Floats, Ints, Words
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.pages.text.spelling import spell
+from docsum_gui.pages.text.word_forms import word_form
 from docsum_gui.sheet.cleaning import STROKE
 
 DRIFT_COST = 0.12  # of a gap's width, for each unit that it lies from where the text layer has a space
@@ -21,7 +21,7 @@ def mark_widths(words: Words, row: int) -> Floats:
     """The punctuation before and after a word, in x-heights. With text, its spelling tells."""
     if words.text is None:
         return np.asarray(np.abs(words.core[row] - words.box[row, 0::2]) / words.size[row])
-    before, _, after = words.text[row].partition(spell(words.text[row]).core or words.text[row])
+    before, _, after = words.text[row].partition(word_form(words.text[row]).core or words.text[row])
     return np.array([_width(before), _width(after)])
 
 

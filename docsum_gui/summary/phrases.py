@@ -12,7 +12,7 @@ from docsum_gui.core.cues import Cue
 from docsum_gui.core.document import Span
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import Bools, Floats, Ints, Opening
-from docsum_gui.pages.text.spelling import spell
+from docsum_gui.pages.text.word_forms import word_form
 from docsum_gui.summary.curves import Features, shipped_curves
 from docsum_gui.summary.prose import Prose, places_in
 from docsum_gui.summary.stopwords import FUNCTION_CUES, is_listed
@@ -66,7 +66,7 @@ def spelled_once(phrases: Sequence[Phrase], transcript: Transcript) -> tuple[Phr
 
     def cores_of(place: Ints) -> list[str]:
         halves = place.reshape(-1, 2).tolist()
-        return ["".join(spell(transcript.text[row]).core for row in dict.fromkeys(word)) for word in halves]
+        return ["".join(word_form(transcript.text[row]).core for row in dict.fromkeys(word)) for word in halves]
 
     joined: dict[object, Phrase] = {}
     for index, phrase in enumerate(phrases):
@@ -135,7 +135,9 @@ def find_keyphrases(prose: Prose, stop_odds: Floats) -> tuple[Phrase, ...]:
 
 
 def _is_idle_run(prose: Prose, place: Ints) -> bool:
-    return prose.has_text and any(is_idle(spell(prose.document.layout.spelling(row)).core) for row in prose.rows[place])
+    return prose.has_text and any(
+        is_idle(word_form(prose.document.layout.spelling(row)).core) for row in prose.rows[place]
+    )
 
 
 def _is_citation(prose: Prose, places: Ints) -> bool:

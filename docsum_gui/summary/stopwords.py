@@ -4,7 +4,7 @@ import numpy as np
 
 from docsum_gui.core.cues import GENERAL_CUES, Cue
 from docsum_gui.core.words import Bools, Floats, Ints, Opening
-from docsum_gui.pages.text.spelling import spell
+from docsum_gui.pages.text.word_forms import word_form
 from docsum_gui.search.tokens import stop_list
 from docsum_gui.summary.curves import Features, shipped_curves
 from docsum_gui.summary.prose import Prose, distinct_pairs
@@ -40,7 +40,7 @@ def listed_terms(prose: Prose) -> Bools:
 
 
 def is_listed(text: str) -> bool:
-    return spell(text).core.lower() in stop_list()
+    return word_form(text).core.lower() in stop_list()
 
 
 def usage_features(prose: Prose) -> Features:

@@ -11,8 +11,8 @@ import numpy as np
 
 from docsum_gui.core.words import Floats, Ints
 from docsum_gui.pages.formats.plain import paragraphs
-from docsum_gui.pages.text.spelling import cue_spellings, spell
 from docsum_gui.pages.text.terms import stems
+from docsum_gui.pages.text.word_forms import cue_spellings, word_form
 from docsum_gui.summary.stopwords import is_listed
 
 MATCH = 0.5  # Dice overlap
@@ -68,7 +68,7 @@ def content_of(text: str) -> Content:
 @lru_cache(maxsize=1 << 17)
 def content_stem(word: str) -> str:
     """Empty for a stop word or a symbol."""
-    return "" if is_listed(word) else stems([spell(word).core])[0]
+    return "" if is_listed(word) else stems([word_form(word).core])[0]
 
 
 def _dice(summary: Sequence[Content], document: Sequence[Content]) -> Floats:

@@ -17,8 +17,8 @@ from docsum_gui.core.layout import Route
 from docsum_gui.core.words import NO_TERM, Bools, Floats, Ints
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.formats.plain import read_text
-from docsum_gui.pages.text.spelling import spell
 from docsum_gui.pages.text.terms import mended
+from docsum_gui.pages.text.word_forms import word_form
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.models import KINDS
 from docsum_gui.summary.prose import Prose, flattened
@@ -192,7 +192,7 @@ def _fingerprint(document: Document) -> str:
 
 
 def _token(word: str) -> str:
-    return spell(word).core.lower()
+    return word_form(word).core.lower()
 
 
 def _views(prose: Prose, in_summary: Bools, tokens: Tokens, genre: Genre | None = None) -> dict[Route, RouteView]:
@@ -225,7 +225,7 @@ def hide_spellings(document: Document) -> Document:
         strays[document.title] = TITLE_STRAYS
     looks: dict[str, int] = {}
     wholes = mended(words.text or (), words.continues)
-    look = np.array([looks.setdefault(spell(text).core, len(looks)) for text in wholes], np.intp)
+    look = np.array([looks.setdefault(word_form(text).core, len(looks)) for text in wholes], np.intp)
 
     stray, missed, false, other = np.random.default_rng(len(document.sentences)).random((count, 4)).T
     classes = np.where(stray < strays, len(looks) + np.arange(count), look)

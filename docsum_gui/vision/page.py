@@ -24,7 +24,7 @@ FEW_WORDS = 4  # a line with more is running text
 STRIKE_SLACK = 0.45  # x-heights from the middle of the small letters
 MAX_STRIKE_OVERHANG = 2  # x-heights beyond the ends of its line
 STRIKE_ROWS = (X_LINE + 5, BASELINE - 5)
-MIN_SPELLED = 0.5  # share of a line of large type that must be letters
+MIN_LETTERED = 0.5  # share of a line of large type that must be letters
 
 
 @dataclass(frozen=True)
@@ -85,11 +85,11 @@ def _segment_leaf(cut: CutLeaf, shapes: Shapes) -> tuple[LeafWords, WordStrip] |
     if not len(runs := find_words(strip, shapes.space, bars.columns)):
         return None
     ends = read_ends(strip, runs, shapes.head, shapes.tail)
-    if not len(kept := _on_lines_of_text(strip, runs, ends.spelled)):
+    if not len(kept := _on_lines_of_text(strip, runs, ends.lettered)):
         return None
     if len(kept) < len(runs):
         runs, ends = runs.take(kept), ends.take(kept)
-    ends.spelled[_lone_numbers(strip, runs)] = True
+    ends.lettered[_lone_numbers(strip, runs)] = True
     runs, ends, covered = bars.among(runs, ends)
     hyphenated = ends.ending.argmax(axis=1) == Ending.HYPHEN
     broken, rest = pair_halves(strip.line[runs.start], hyphenated.view(np.uint8), strip.lines, strip.x_height)
@@ -105,12 +105,12 @@ def _segment_leaf(cut: CutLeaf, shapes: Shapes) -> tuple[LeafWords, WordStrip] |
     singles = WordClasses(np.ones(len(whole), int), shapes.signature(canvases, images.length)[0], images)
     classes, term[whole] = merge(singles, PAGE_LIKENESS)
     cue, chance = shapes.likeliest_cues(mean_canvases(canvases, term[whole], classes.count), classes.images.length)
-    term[~ends.spelled] = NO_TERM
+    term[~ends.lettered] = NO_TERM
     term[rest] = term[broken]
     text = LeafWords(
         _words(strip, runs, ends, cut, term, continues, covered),
         replace(classes, signature=classes.signature.astype(np.float16)),  # a book keeps them all until its end
-        strip.lines.are_curled and bool(ends.spelled.mean() > 0.9),
+        strip.lines.are_curled and bool(ends.lettered.mean() > 0.9),
         cue,
         chance,
     )
@@ -137,12 +137,12 @@ def _redraw_strikes(strip: Strip, runs: ColumnRuns, crossings: Floats) -> Bools:
     return struck
 
 
-def _on_lines_of_text(strip: Strip, runs: ColumnRuns, spelled: Bools) -> Ints:
+def _on_lines_of_text(strip: Strip, runs: ColumnRuns, lettered: Bools) -> Ints:
     """The words to keep: all but those on a large line of few letters. A small one may be a lone bullet."""
     line = strip.line[runs.start]
-    share = np.bincount(line, spelled * runs.width)[line] / np.bincount(line, runs.width)[line]
+    share = np.bincount(line, lettered * runs.width)[line] / np.bincount(line, runs.width)[line]
     size = strip.x_height[line] / median(strip.x_height[line], runs.width // X_HEIGHT + 1)
-    return np.flatnonzero((share >= MIN_SPELLED) | (size < LARGE_TYPE))
+    return np.flatnonzero((share >= MIN_LETTERED) | (size < LARGE_TYPE))
 
 
 def _lone_numbers(strip: Strip, runs: ColumnRuns) -> Ints:

@@ -1,5 +1,5 @@
 from docsum_gui.core.cues import GENERAL_CUES, GENRE_CUES, Cue
-from docsum_gui.pages.text.spelling import cue_spellings
+from docsum_gui.pages.text.word_forms import cue_spellings
 
 
 def test_every_cue_but_the_initial_has_spellings():

@@ -5,7 +5,7 @@ import pytest
 
 from docsum_gui.core.words import GAP, STRUCK, Ending
 from docsum_gui.pages.text import layer
-from docsum_gui.pages.text.spelling import spell
+from docsum_gui.pages.text.word_forms import word_form
 from tests.text import covers
 
 
@@ -89,7 +89,7 @@ def test_it_reads_as_it_looks(text):
     ],
 )
 def test_a_footnotes_mark_is_no_part_of_its_word(text, core, ending):
-    assert (spell(text).core, spell(text).ending) == (core, ending)
+    assert (word_form(text).core, word_form(text).ending) == (core, ending)
 
 
 def level(box, rise=0):

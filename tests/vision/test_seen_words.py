@@ -8,7 +8,7 @@ import pytest
 
 from docsum_gui.core.cues import Cue
 from docsum_gui.core.words import Ending, Opening
-from docsum_gui.pages.text.spelling import spell
+from docsum_gui.pages.text.word_forms import word_form
 from workshop.typeset import COURIER, HELVETICA, Article, Design, Paragraph, Role, invent_article, scan, typeset
 
 
@@ -36,7 +36,7 @@ def test_words_lines_and_sentence_marks(see, design, scanner):
     scanned = scan(typeset(invent_article(), design), scanner, pages=[0])
     seen = see(*scanned.images, dpi=scanned.scanner.dpi)
     words, rows = seen.pair(scanned.truth)
-    found, spellings = seen.layout.words.take(rows), [spell(word.text) for word in words]
+    found, spellings = seen.layout.words.take(rows), [word_form(word.text) for word in words]
 
     assert seen.share_found(scanned.truth) > 0.98
     lines = {(word.line, line) for word, line, row in zip(words, found.line, rows, strict=True) if row >= 0}
@@ -64,8 +64,8 @@ def test_classes_hold_across_pages_of_different_darkness_and_through_punctuation
         words = [word for word in scanned.truth.words if word.role == Role.BODY and not word.italic]
         rows = seen.rows_at([((w.box.x0 + w.box.x1) / 2, (w.box.y0 + w.box.y1) / 2) for w in words], page)
         for word, term in zip(words, seen.layout.words.term[rows], strict=True):
-            if spell(word.text).core.isalpha() and not word.continues and not word.text.endswith("-"):
-                tokens.append((term, spell(word.text).core))
+            if word_form(word.text).core.isalpha() and not word.continues and not word.text.endswith("-"):
+                tokens.append((term, word_form(word.text).core))
     both, terms, spellings = Counter(tokens), Counter(t for t, _ in tokens), Counter(s for _, s in tokens)
     assert np.mean([both[token] / terms[token[0]] for token in tokens]) > 0.98
     assert np.mean([both[token] / spellings[token[1]] for token in tokens]) > 0.9
@@ -76,9 +76,9 @@ def test_a_word_broken_at_the_end_of_a_line_joins_the_class_of_the_whole_word(se
     seen = see(*scanned.images)
     words, rows = seen.pair(scanned.truth)
     found = seen.layout.words
-    whole = {spell(word.text).core: found.term[row] for word, row in zip(words, rows, strict=True)}
+    whole = {word_form(word.text).core: found.term[row] for word, row in zip(words, rows, strict=True)}
     broken = [
-        (spell(head.text[:-1] + tail.text).core, first, second)
+        (word_form(head.text[:-1] + tail.text).core, first, second)
         for (head, first), (tail, second) in pairwise(zip(words, rows, strict=True))
         if tail.continues and tail.box.y0 > head.box.y0
     ]
@@ -92,7 +92,7 @@ def test_a_word_broken_at_the_end_of_a_line_joins_the_class_of_the_whole_word(se
 
 def test_cues_are_spotted(seen, scanned):
     words, rows = seen.pair(scanned.truth, roles=tuple(Role))
-    wanted, found = np.array([spell(word.text).cue for word in words]), seen.layout.words.cue[rows]
+    wanted, found = np.array([word_form(word.text).cue for word in words]), seen.layout.words.cue[rows]
     assert agreement(found, wanted) > 0.96
     for cue in (Cue.ABSTRACT, Cue.INTRODUCTION):
         assert set(found[wanted == cue]) == {cue}

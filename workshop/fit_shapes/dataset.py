@@ -11,7 +11,7 @@ from docsum_gui.core.cues import Cue
 from docsum_gui.core.runtime import Network
 from docsum_gui.core.words import Ending, Floats, Ints, Opening
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.pages.text.spelling import spell
+from docsum_gui.pages.text.word_forms import word_form
 from docsum_gui.vision.words.classes import cut_word_images
 from docsum_gui.vision.words.ends import (
     CORE_ROWS,
@@ -56,11 +56,11 @@ def space_examples(scan: LabelledStrip) -> Examples:
 
 
 def end_examples(scan: LabelledStrip, space: Network) -> tuple[Examples, Examples]:
-    """For heads and for tails. Answers: the kind of end, the trim, and whether it is bold, italic and spelled."""
+    """For heads and for tails. Answers: the kind of end, the trim, and whether it is bold, italic and lettered."""
     strip, words = scan.strip, find_words(scan.strip, space)
     rows, truth = _true_words(scan, words)
     weight, words = stroke_weight(strip, words)[rows], words.take(rows)
-    spellings = [spell(word.text) for word in truth]
+    spellings = [word_form(word.text) for word in truth]
     style = np.array([(w.bold, w.italic, bool(s.core)) for w, s in zip(truth, spellings, strict=True)]).reshape(-1, 3)
     per_point = 1 / (scan.x[words.start + 1] - scan.x[words.start])
 
@@ -84,12 +84,14 @@ def word_examples(scan: LabelledStrip, space: Network, head: Network, tail: Netw
     cores = read_ends(strip, words, head, tail).letters.narrowed(strip, CORE_ROWS)
     rows, truth = _true_words(scan, words)
     images, canvases = cut_word_images(strip, cores, ColumnRuns(0 * cores.start, 0 * cores.stop))
-    spelled = np.array([bool(spell(word.text).core) for word in truth], bool)
+    lettered = np.array([bool(word_form(word.text).core) for word in truth], bool)
     answers = [
-        (_number(scan.document), _number(spell(word.text).core), _number(word.font), width, _cue(word.text))
+        (_number(scan.document), _number(word_form(word.text).core), _number(word.font), width, _cue(word.text))
         for word, width in zip(truth, images.width[rows], strict=True)
     ]
-    return Examples.of((canvases[rows[spelled]], images.length[rows[spelled]]), np.reshape(answers, (-1, 5))[spelled])
+    return Examples.of(
+        (canvases[rows[lettered]], images.length[rows[lettered]]), np.reshape(answers, (-1, 5))[lettered]
+    )
 
 
 def _true_words(scan: LabelledStrip, words: ColumnRuns) -> tuple[Ints, list[TrueWord]]:
@@ -107,8 +109,8 @@ def _true_words(scan: LabelledStrip, words: ColumnRuns) -> tuple[Ints, list[True
 
 def _cue(text: str) -> Cue:
     """The canvas shows no period, so a word counts as an abbreviation wherever it would be one with a period."""
-    core = spell(text).core
-    return spell(core + ".").cue
+    core = word_form(text).core
+    return word_form(core + ".").cue
 
 
 def _number(name: str) -> int:

@@ -18,7 +18,7 @@ from workshop.fit_shapes.dataset import Examples
 from workshop.networks import dense, save, train
 
 BATCH = 512
-STYLES = 3  # bold, italic and spelled
+STYLES = 3  # bold, italic and lettered
 DOUBT = 0.01  # the share of each label that is spread over the other answers, so that no answer is certain
 STRIP_INK, CANVAS_INK = 127, 64  # the levels of ink that are 1 to a network
 SIGNATURE = 64  # numbers

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pymupdf
 
 from docsum_gui.core.cues import Cue
-from docsum_gui.pages.text.spelling import CORE, cue_spellings
+from docsum_gui.pages.text.word_forms import CORE, cue_spellings
 from workshop.fit_shapes.truth import TrueWord
 from workshop.typeset.faces import Family
 

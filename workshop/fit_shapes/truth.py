@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import pymupdf
 
-from docsum_gui.pages.text.spelling import CORE
+from docsum_gui.pages.text.word_forms import CORE
 
 BOLD_NAME = re.compile(r"bold|black|heavy|demi|semib|medi(?!um)|[.+-]B$|[.-]BI$|bx\d", re.IGNORECASE)
 ITALIC_NAME = re.compile(r"ital|obli|[.-]B?It?$|cmti|cmmi", re.IGNORECASE)

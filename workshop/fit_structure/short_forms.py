@@ -24,8 +24,8 @@ from docsum_gui.core.runtime import Network
 from docsum_gui.core.words import NO_TERM, Bools, Words
 from docsum_gui.pages.formats.typesetting import BODY, ems
 from docsum_gui.pages.text.markup import X_HEIGHT
-from docsum_gui.pages.text.spelling import spell
 from docsum_gui.pages.text.terms import spelled_columns
+from docsum_gui.pages.text.word_forms import word_form
 from docsum_gui.structure.sentences.short_forms import DOTTED, SURE, candidates, period_features
 from workshop.fit_structure.datasets import Dataset, dataset_of
 from workshop.fit_structure.fitting import Recipe, fit
@@ -55,7 +55,7 @@ class Usage:
     def of(cls, documents: list[list[str]]) -> "Usage":
         everywhere, inside = Counter[str](), Counter[str]()
         for tokens in documents:
-            cores = [spell(token).core for token in tokens]
+            cores = [word_form(token).core for token in tokens]
             everywhere.update(cores)
             inside.update(core for before, core in zip(tokens, cores[1:], strict=False) if before[-1].islower())
         capitals = [word for word in everywhere if word[:1].isupper()]
@@ -81,7 +81,7 @@ class Usage:
         return cls(openers, names, forms)
 
     def is_inner(self, token: str, after: str) -> bool:
-        form, opens = _form(token), spell(after).core in self.openers and _form(after) not in self.forms
+        form, opens = _form(token), word_form(after).core in self.openers and _form(after) not in self.forms
         return self.forms.get(form) == NEVER_FINAL or (
             bool(form in self.forms or INITIAL.fullmatch(form)) and not opens
         )
@@ -125,7 +125,7 @@ def _form(token: str) -> str:
 
 def _goes_on(after: str, openers: frozenset[str], inside: Counter[str]) -> bool:
     """Whether the word after a period is no sign of a new sentence."""
-    core = spell(after).core
+    core = word_form(after).core
     return not core[:1].isupper() or (core not in openers and inside[core] > 0)
 
 
@@ -156,7 +156,12 @@ def _with_titles(
     units = [form for form in usage.forms if form.islower() and len(form) < 5]
     placed: list[tuple[str, bool, bool]] = []
     for before, token, after in zip(["¶", *tokens], tokens, tokens[1:], strict=False):
-        if spell(token).core in usage.names and not before[0].isupper() and token[0].isupper() and rng.random() < share:
+        if (
+            word_form(token).core in usage.names
+            and not before[0].isupper()
+            and token[0].isupper()
+            and rng.random() < share
+        ):
             added = [
                 titles[rng.integers(len(titles))],
                 *(f"{chr(rng.integers(65, 88))}." for _ in range(rng.choice(3, p=(0.7, 0.2, 0.1)))),
@@ -185,7 +190,7 @@ def _shortened(word: str, rng: np.random.Generator) -> str:
 
 def _words(texts: list[str], spelled: bool, rng: np.random.Generator) -> Words:
     """The columns that the classifier reads. A scan's terms keep their case, and it loses some marks and cues."""
-    none, cores = np.zeros(len(texts), bool), [spell(text).core for text in texts]
+    none, cores = np.zeros(len(texts), bool), [word_form(text).core for text in texts]
     widths = np.array([ems(core, BODY.font) for core in cores]) / X_HEIGHT
     if rng.random() < 0.15:
         widths = 1.4 * np.array(list(map(len, cores)))  # a typewriter's

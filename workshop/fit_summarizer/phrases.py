@@ -7,7 +7,7 @@ from textblob.en import tag
 
 from docsum_gui.core.document import Document
 from docsum_gui.core.words import Floats
-from docsum_gui.pages.text.spelling import spell
+from docsum_gui.pages.text.word_forms import word_form
 from docsum_gui.summary.curves import Curves
 from docsum_gui.summary.phrases import DOUBTFUL, candidate_runs, is_idle, run_features
 from docsum_gui.summary.prose import Prose
@@ -31,7 +31,7 @@ def fit_phrases(documents: Iterable[Document]) -> Curves:
             if len(prose.term) and (runs := candidate_runs(prose, odds := _worn_stop_odds(prose, index))):
                 features.append(run_features(prose, odds, runs))
                 rows = (prose.rows[starts[0] : starts[0] + size] for starts, size in runs)
-                subjects += [is_subject([spell(texts[row]).core for row in own]) for own in rows]
+                subjects += [is_subject([word_form(texts[row]).core for row in own]) for own in rows]
     return fit_curves(stacked(features), np.array(subjects, float), STIFFNESS)
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from docsum_gui.core.layout import Layout, Leaf, Markup
 from docsum_gui.core.words import Words
 from docsum_gui.pages.formats.typesetting import BODY, TypesetText, ems, set_text
-from docsum_gui.pages.text.spelling import spell
 from docsum_gui.pages.text.terms import spelled_columns
+from docsum_gui.pages.text.word_forms import word_form
 
 ASCENT, X_HEIGHT, DESCENT = 0.70, 0.45, 0.22  # ems, in Times
 
@@ -50,7 +50,7 @@ def _words(typeset: TypesetText) -> Words:
 @lru_cache(maxsize=1 << 17)
 def _core_shares(text: str) -> tuple[float, float]:
     """Where the word's core starts and stops, in shares of its width."""
-    core, whole = spell(text).core, ems(text, BODY.font)
+    core, whole = word_form(text).core, ems(text, BODY.font)
     if not core or not whole:
         return 0, 1
     before = ems(text[: text.find(core)], BODY.font)

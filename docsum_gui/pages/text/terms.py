@@ -8,7 +8,7 @@ import numpy as np
 from Stemmer import Stemmer
 
 from docsum_gui.core.words import HYPHENS, NO_TERM, STRUCK, Bools, Ending, Floats, Ints, Opening
-from docsum_gui.pages.text.spelling import spell
+from docsum_gui.pages.text.word_forms import word_form
 
 # Hyphens are dropped because one at a line's end may or may not belong to the word.
 PLAIN_MARKS = str.maketrans("’", "'", HYPHENS + STRUCK)
@@ -28,7 +28,7 @@ def spelled_columns(texts: Sequence[str], continues: Bools) -> SpelledColumns:
     wholes = mended(texts, continues)
     numbers = {text: number for number, text in enumerate(dict.fromkeys([*wholes, *texts]))}
     own, whole = (np.fromiter(map(numbers.__getitem__, part), np.intp, len(texts)) for part in (texts, wholes))
-    spellings = [spell(text) for text in numbers]
+    spellings = [word_form(text) for text in numbers]
     terms = {"": NO_TERM}
     term = [terms.setdefault(stem, len(terms) - 1) for stem in stems([spelling.core for spelling in spellings])]
     return SpelledColumns(

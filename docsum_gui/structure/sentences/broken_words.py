@@ -8,7 +8,7 @@ from docsum_gui.core.arrays import Runs
 from docsum_gui.core.document import Document
 from docsum_gui.core.layout import Layout
 from docsum_gui.core.words import Ending, Ints, Opening
-from docsum_gui.pages.text.spelling import spell
+from docsum_gui.pages.text.word_forms import word_form
 from docsum_gui.structure.layout.lines import BodyFont, WordLines
 
 LOWEST_CAP = 3.2  # x-heights; a capital that is two lines deep is taller
@@ -72,6 +72,7 @@ def _whole_terms(layout: Layout, heads: Ints, tails: Ints) -> list[int]:
         return fresh
     known = dict(zip(text, term.tolist(), strict=True))
     wholes = (
-        (spell(text[head]).core + spell(text[tail]).core).lower() for head, tail in zip(heads, tails, strict=True)
+        (word_form(text[head]).core + word_form(text[tail]).core).lower()
+        for head, tail in zip(heads, tails, strict=True)
     )
     return list(map(known.get, wholes, fresh))

@@ -7,7 +7,7 @@ import numpy as np
 
 from docsum_gui.core.cues import Cue
 from docsum_gui.core.words import Bools, Floats, Ints, Opening
-from docsum_gui.pages.text.spelling import spell
+from docsum_gui.pages.text.word_forms import word_form
 from docsum_gui.summary.curves import Features, best_first
 from docsum_gui.summary.phrases import KEYWORDS, keyword_terms
 from docsum_gui.summary.prose import Prose, firsts, places_in
@@ -43,7 +43,7 @@ def kupiec_features(prose: Prose, subject: Bools) -> Features:
         "thematic": _highest(thematic, KUPIEC_THEMATIC_SENTENCES),
     }
     if prose.has_text:
-        cores = [spell(prose.document.layout.spelling(row)).core for row in prose.rows.tolist()]
+        cores = [word_form(prose.document.layout.spelling(row)).core for row in prose.rows.tolist()]
         features["fixed phrase"] = _holds_fixed_phrase(prose, cores) | _opens_summing_up(prose)
         features["uppercase"] = _highest(_uppercase_score(prose, cores), KUPIEC_UPPERCASE_SENTENCES)
     return features

@@ -106,7 +106,7 @@ class CoveredRuns:
             ending=np.insert(ends.ending, places, np.eye(len(Ending))[self.ending], axis=0),
             bold=np.insert(ends.bold, places, 0),
             italic=np.insert(ends.italic, places, 0),
-            spelled=np.insert(ends.spelled, places, False),
+            lettered=np.insert(ends.lettered, places, False),
             letters=merged(ends.letters),
         )
         return merged(words), ends, np.insert(np.zeros(len(words), bool), places, True)

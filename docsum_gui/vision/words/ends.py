@@ -30,17 +30,17 @@ class Ends:
     ending: Floats
     bold: Floats
     italic: Floats
-    spelled: Bools  # holds a letter or digit
+    lettered: Bools  # holds a letter or digit
     letters: ColumnRuns  # the word without its punctuation
 
     def take(self, rows: Ints) -> "Ends":
         arrays = (self.opening, self.ending, self.bold, self.italic)
         opening, ending, bold, italic = (array[rows] for array in arrays)
-        return Ends(opening, ending, bold, italic, self.spelled[rows], self.letters.take(rows))
+        return Ends(opening, ending, bold, italic, self.lettered[rows], self.letters.take(rows))
 
 
 def read_ends(strip: Strip, words: ColumnRuns, head: Network, tail: Network) -> Ends:
-    """Each network gives the chance of each kind of end, the trim, and the log odds of bold, italic and spelled."""
+    """Each network gives the chance of each kind of end, the trim, and the log odds of bold, italic and lettered."""
     first, last = feet(strip, words)
     weight = stroke_weight(strip, words)
     opening, head_trim, head_style = head(*end_features(strip, words, first, HEAD_COLUMNS, weight))
@@ -48,13 +48,13 @@ def read_ends(strip: Strip, words: ColumnRuns, head: Network, tail: Network) -> 
     start = np.maximum(place_trims(strip.bits, first + HEAD_COLUMNS[0], head_trim, words.start), words.start)
     stop = np.minimum(place_trims(strip.bits, last + TAIL_COLUMNS[0], tail_trim, words.stop), words.stop)
     sound = stop - start > 2
-    bold, italic, spelled = (0.5 + 0.5 * np.tanh((head_style + tail_style) / 4)).T  # the sigmoid of their mean
+    bold, italic, lettered = (0.5 + 0.5 * np.tanh((head_style + tail_style) / 4)).T  # the sigmoid of their mean
     return Ends(
         opening=_settled_by_height(strip, first, opening),
         ending=ending,
         bold=bold,
         italic=italic,
-        spelled=(spelled > 0.5) & (weight[:, 0] < BAR_WEIGHT),
+        lettered=(lettered > 0.5) & (weight[:, 0] < BAR_WEIGHT),
         letters=ColumnRuns(np.where(sound, start, words.start), np.where(sound, stop, words.stop)),
     )
 

@@ -29,7 +29,7 @@ ENDINGS = {
 }
 
 
-class Spelling(NamedTuple):
+class WordForm(NamedTuple):
     core: str  # without surrounding punctuation and raised marks; empty for a bare symbol
     opening: Opening
     ending: Ending
@@ -37,12 +37,12 @@ class Spelling(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 17)
-def spell(text: str) -> Spelling:
+def word_form(text: str) -> WordForm:
     bare = CITATION_AFTER_MARK.sub("", LAST_MARKS.sub("", text)).lstrip(OPENING_QUOTES).rstrip(CLOSING_QUOTES)
     match = CORE.search(bare, mark.end() if (mark := FIRST_MARKS.match(bare)) else 0)
     core = match[0] if match else ""
     dotted = core + "." if match and bare[match.end() :].startswith(".") else core
-    return Spelling(core, _opening(bare, core), _ending(bare), _cue(core, dotted))
+    return WordForm(core, _opening(bare, core), _ending(bare), _cue(core, dotted))
 
 
 @cache
