@@ -6,6 +6,7 @@ import pytest
 
 from docsum_gui.app.events import State
 from docsum_gui.app.folder.queue import Order
+from docsum_gui.cli import main
 from docsum_gui.core.errors import ExportError
 from docsum_gui.core.marks import Verdict
 from docsum_gui.export.kinds import CSV, MARKDOWN, SHEET
@@ -107,3 +108,22 @@ def test_the_next_document_opens_with_its_sheet_and_needs_no_worker(harness, fol
     session = harness.open(folder / "2.pdf")
     assert len(session.chosen) == 6
     assert all(passage in session.word_images.images for passage in session.passages if passage.spans)
+
+
+def test_a_verdict_follows_a_file_that_was_saved_again_into_the_list_and_the_command_line(harness, folder, tmp_path):
+    queue = listed(harness, folder)
+    harness.until(lambda: queue.entries[1].state is State.READY and queue.entries[1].content_hash)
+    harness.application.records.set_verdict(queue.entries[1].source, Verdict.KEEP)
+    harness.until(lambda: harness.application.records[queue.entries[1].content_hash].document)
+    harness.restart()
+    with pymupdf.open("pdf", (folder / "2.pdf").read_bytes()) as commented:
+        commented[0].add_text_annot((50, 50), "Seen")
+        commented.save(folder / "2.pdf")
+        commented.delete_page(1)
+        commented.save(tmp_path / "shorter.pdf")
+    queue = listed(harness, folder)
+    harness.until(lambda: queue.entries[1].verdict and queue.entries[3].preview)
+    assert [entry.verdict for entry in queue.entries] == [None, Verdict.KEEP, None, None]
+    assert main(["summarize", str(tmp_path / "shorter.pdf"), "--csv", str(tmp_path / "a.csv"), "--jobs", "1"]) == 0
+    [row] = csv.DictReader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines())
+    assert row["verdict"] == "keep"

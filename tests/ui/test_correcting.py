@@ -107,6 +107,7 @@ def test_the_details_of_a_folder_are_corrected_in_a_grid_and_reach_its_table(rea
     reader.press("Shift+I")
     grid = reader.window.findChild(DetailsGrid)
     model, table, actions = grid.model, grid.table, {action.text(): action for action in grid.table.actions()}
+    assert grid.minimumSizeHint().width() < 712 and grid.minimumSizeHint().height() < 410  # 200% on a small screen
     reader.until(lambda: model.index(2, 0).data() == "Letter c")
     model.setData(model.index(0, 1), "Fox, Ann")
     column = QItemSelection(model.index(0, 1), model.index(2, 1))
