@@ -29,7 +29,7 @@ def save_pair(source: Source, version: FileVersion, summary: Summary, folder: Pa
 
 def _place_document(source: Source, folder: Path) -> Path:
     """The document in that folder, copied there if need be. Joined files become one PDF."""
-    from docsum_gui.export.copying import joined_pdf
+    from docsum_gui.export.copies.copying import joined_pdf
 
     first = source.paths[0]
     joined = joined_pdf(source) if len(source.paths) > 1 else None

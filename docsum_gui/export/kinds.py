@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 
 class ExportKind(Enum):
     SHEET = "sheet", ".summary.pdf"
-    HIGHLIGHTED = "highlighted", ".highlighted.pdf"
-    SEARCHABLE = "searchable", ".searchable.pdf"
-    SPLIT = "copying", ".pdf"
+    HIGHLIGHTED = "copies.highlighted", ".highlighted.pdf"
+    SEARCHABLE = "copies.searchable", ".searchable.pdf"
+    SPLIT = "copies.copying", ".pdf"
     MARKDOWN = "markdown", ".summary.md"
     WORD = "word", ".summary.docx"
     CSV = "table", ".csv"

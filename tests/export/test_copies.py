@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from docsum_gui.core.errors import ExportError
-from docsum_gui.export.copying import joined_pdf
+from docsum_gui.export.copies.copying import joined_pdf
 from docsum_gui.export.kinds import HIGHLIGHTED, SHEET, SPLIT
 from docsum_gui.pages.source import Source
 from docsum_gui.pages.walk import is_output
@@ -68,6 +68,16 @@ def test_a_copy_keeps_bookmarks_links_layers_labels_and_comments(how, rich, of_t
     assert next(page.annots()).info["content"] == "See 3 0 R (twice"
     assert "Filled in" in copy[-1].get_text()
     assert (notices, copy.is_repaired) == ([], False)
+
+
+@pytest.mark.parametrize("pages", [None, range(1)])
+@pytest.mark.parametrize(("key", "value"), [("Next", "(x)"), ("First", "7"), ("A", "5"), ("Dest", "4")])
+def test_a_broken_bookmark_stops_no_copy(key, value, pages, rich, tmp_path):
+    with pymupdf.open(rich.source.paths[0]) as pdf:
+        pdf.xref_set_key(pdf.get_outline_xrefs()[-1], key, value)
+        pdf.saveIncr()
+    copy, _ = written(HIGHLIGHTED, [replace(rich, pages=pages, chosen=(0,))], tmp_path)
+    assert "Introduction" in [title for _, title, _ in copy.get_toc()]
 
 
 def test_a_copy_of_some_pages_holds_nothing_of_the_others(rich, tmp_path):

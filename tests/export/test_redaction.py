@@ -163,6 +163,11 @@ def test_a_draft_under_a_white_form_goes_and_the_words_written_over_it_stay_type
     assert not copy[0].get_images() and b"clerk" not in everything_in(copy) and b"arnaby" not in everything_in(copy)
 
 
+def test_a_scan_that_is_all_blacked_out_loses_its_ocr_layer(copy_of):
+    (printed := typed())[0].draw_rect((20, 20, 380, 240), fill=(0, 0, 0))
+    assert "Varnaby" not in copy_of(scanned(printed, typed(mode=3)), "--split")[0].get_text()
+
+
 def test_a_scan_loses_what_is_cropped_off(copy_of):
     (pdf := scanned(typed(), typed(mode=3)))[0].set_cropbox((0, 0, 400, BAR.y0))
     copy = copy_of(pdf, "--split")

@@ -1,1 +1,1 @@
-"""Writing PDF: what the formats that are PDFs share."""
+"""What the sheet and the copies both write into a PDF: pages, pictures and unseen text."""

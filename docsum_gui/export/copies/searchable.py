@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from docsum_gui.core.errors import ExportError
 from docsum_gui.core.words import GAP
-from docsum_gui.export import copying
+from docsum_gui.export.copies import copying
 from docsum_gui.export.material import Material
 from docsum_gui.export.output import Output
 

@@ -14,14 +14,15 @@ from pikepdf import OutlineItem
 from docsum_gui.core.errors import ExportError
 from docsum_gui.core.layout import Box
 from docsum_gui.core.words import Floats
+from docsum_gui.export.copies.assembly import MAX_DEPTH, Assembly, Pages, nested, page_labels, pdf_page
+from docsum_gui.export.copies.hidden import Hidden, find_hidden
+from docsum_gui.export.copies.redaction import without
+from docsum_gui.export.copies.text_layer import UnseenLine, add_lines, unseen_lines
 from docsum_gui.export.material import Material
 from docsum_gui.export.output import Output
-from docsum_gui.export.pdf.assembly import MAX_DEPTH, Assembly, Pages, nested, page_labels, pdf_page
 from docsum_gui.export.pdf.page import Highlight, StickyNote
-from docsum_gui.export.pdf.redaction import Hidden, find_hidden, without
 from docsum_gui.export.pdf.saving import save
 from docsum_gui.export.pdf.unseen_text import UnseenFont
-from docsum_gui.export.text_layer import UnseenLine, add_lines, unseen_lines
 from docsum_gui.pages.files import PageFile, keep_open, open_source
 from docsum_gui.pages.numbering import name_pages
 from docsum_gui.pages.pdf.document import MUPDF_ERRORS

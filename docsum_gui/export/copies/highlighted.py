@@ -10,8 +10,8 @@ import numpy as np
 from docsum_gui.core.annotations import tags_of
 from docsum_gui.core.document import Span
 from docsum_gui.core.layout import Layout
-from docsum_gui.export import copying
-from docsum_gui.export.copying import Bookmark
+from docsum_gui.export.copies import copying
+from docsum_gui.export.copies.copying import Bookmark
 from docsum_gui.export.material import Material, doubtful_words
 from docsum_gui.export.output import Output
 from docsum_gui.export.pdf.page import Colour, Highlight, StickyNote

@@ -16,9 +16,10 @@ from pymupdf import mupdf
 from docsum_gui.core.errors import UnreadableFile
 from docsum_gui.core.layout import PageSize
 from docsum_gui.core.words import Floats
+from docsum_gui.export.copies.hidden import Hidden, words_of
+from docsum_gui.export.copies.redaction import cut_out, drop_covered_links, flatten, scrub
 from docsum_gui.export.pdf.page import PdfPage, annotations_of, drop
 from docsum_gui.export.pdf.pictures import show_scan
-from docsum_gui.export.pdf.redaction import Hidden, cut_out, drop_covered_links, flatten, scrub, words_of
 from docsum_gui.export.pdf.saving import ALLOWED
 from docsum_gui.pages.files import PageFile
 from docsum_gui.pages.pdf.document import MUPDF_ERRORS
@@ -88,6 +89,7 @@ class Assembly(ExitStack):
                 secret -= words_of(document[numbers[page]])
         self.secret |= secret
         source = _for_qpdf(document, password)
+        _mend_outline(source)
         same = _same_pages(document, source)
         originals = {page: same[number] for page, number in numbers.items() if number in same}
         copies = {
@@ -136,7 +138,7 @@ class Assembly(ExitStack):
             copy.children, copy.is_closed = list(self._carried(source, item.children, targets, outward)), True
             if (target := _target(source, item.obj)) and target[0].objgen in targets:
                 copy.destination = pikepdf.Array([targets[target[0].objgen], *target[1:]])
-            elif outward and isinstance(item.action, Dictionary) and item.action.get("/S") in OUTWARD:
+            elif outward and item.action is not None and item.action.get("/S") in OUTWARD:
                 copy.action = cast(Dictionary, self.pdf.copy_foreign(source.make_indirect(item.action)))
             if copy.children or copy.destination is not None or copy.action is not None:
                 yield copy
@@ -200,6 +202,19 @@ def _for_qpdf(document: pymupdf.Document, password: str | None) -> pikepdf.Pdf:
     return pikepdf.open(content, password=password or "")
 
 
+def _mend_outline(pdf: pikepdf.Pdf) -> None:
+    """Drop the broken entries that viewers pass over and pikepdf refuses."""
+    wanted = {"/A": Dictionary, "/Dest": pikepdf.Array | pikepdf.String | Name}
+    pending, seen = [(pdf.Root, "/Outlines")], pikepdf.ObjectSet()
+    while pending:
+        holder, link = pending.pop()
+        if isinstance(item := holder.get(link), Dictionary) and seen.add(item):
+            drop(item, *(key for key, kind in wanted.items() if not isinstance(item.get(key), kind)))
+            pending += [(item, "/First"), (item, "/Next")]
+        else:
+            drop(holder, link)
+
+
 def _same_pages(document: pymupdf.Document, source: pikepdf.Pdf) -> dict[int, pikepdf.Page]:
     """qpdf's pages by MuPDF's numbers, which also count those that are lost."""
     if len(source.pages) == len(document):
@@ -230,10 +245,10 @@ def _target(source: pikepdf.Pdf, holder: Dictionary | None) -> list[pikepdf.Obje
         named = action.get("/D") if action.get("/S") == Name.GoTo else None
     if named is None:
         return None
-    if not isinstance(named, pikepdf.Array):
+    if isinstance(named, pikepdf.String | Name):
         found = OutlineItem("", named).resolved_destination(source)
         named = found.to_array() if found else []
-    target = list(named)
+    target = list(named) if isinstance(named, pikepdf.Array) else []
     if target and isinstance(target[0], int) and 0 <= target[0] < len(source.pages):
         target[0] = source.pages[target[0]].obj
     return target if target and isinstance(target[0], Dictionary) else []

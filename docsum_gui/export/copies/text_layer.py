@@ -14,10 +14,10 @@ from docsum_gui.core.layout import Layout
 from docsum_gui.core.transcript import Transcript, with_extra_words
 from docsum_gui.core.word_order import printed_lines
 from docsum_gui.core.words import GAP, Floats, Ints
+from docsum_gui.export.copies.assembly import pdf_page
+from docsum_gui.export.copies.hidden import placed_words
 from docsum_gui.export.material import Material
-from docsum_gui.export.pdf.assembly import pdf_page
 from docsum_gui.export.pdf.page import PdfPage
-from docsum_gui.export.pdf.redaction import placed_words
 from docsum_gui.export.pdf.unseen_text import X_HEIGHT, UnseenFont
 from docsum_gui.pages.files import keep_open
 from docsum_gui.sheet.passages import printable

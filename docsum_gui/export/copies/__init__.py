@@ -1,0 +1,1 @@
+"""Copies of a document's own pages: highlighted, searchable or split, and less what those pages hide."""
