@@ -14,7 +14,7 @@ from docsum_gui.vision.words.spaces import ColumnRuns
 from docsum_gui.vision.words.word_loops import copy_runs, cut_words, match_images
 
 # Each round joins every class to the one most like it. The surest go first, since their mean is a cleaner signature.
-PAGE_LIKENESS = (0.92, 0.92)
+PAGE_LIKENESS = (0.92,)  # a second round would cost more than it spares the merging of the pages
 DOCUMENT_LIKENESS = (0.92, 0.88, 0.85, 0.85)
 
 
