@@ -40,6 +40,7 @@ class Drawings(mupdf.FzDevice2):
         self.paths = 0
         self.pictured = 0.0  # the share of the page under images
         self.clipped_text = False  # some lies outside the page or a clip
+        self.has_replacements = False  # the file gives other text in place of some glyphs
         self.dark: list[tuple[float, ...]] = []  # whatever may be a bar
         self.patches: list[tuple[float, ...]] = []  # rectangles of any colour, painted after the text
         self._size = width, height = page.rect.width, page.rect.height
@@ -104,6 +105,9 @@ class Drawings(mupdf.FzDevice2):
         x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
         if self.patches and not any(_holds(patch, (box[0], y, x, y)) for patch in self.patches[-BATCH:]):
             self.patches = []  # more than a patch's label follows, so they were part of the design
+
+    def begin_metatext(self, _: Any, kind: int, *rest: Any) -> None:
+        self.has_replacements |= kind == mupdf.FZ_METATEXT_ACTUALTEXT
 
     def fill_path(
         self, _: Any, path: Any, even_odd: int, ctm: Any, space: Any, colour: Any, alpha: float, *rest: Any
@@ -188,7 +192,7 @@ class Drawings(mupdf.FzDevice2):
             self.dark.append(box)
 
     def _cells(self, box: tuple[float, ...]) -> tuple[slice, slice]:
-        x0, y0, x1, y1 = (min(max(side * self._scale, -1), GRID) for side in box)
+        x0, y0, x1, y1 = [min(max(side * self._scale, -1), GRID) for side in box]
         return slice(max(int(y0), 0), int(y1 + 1)), slice(max(int(x0), 0), int(x1 + 1))
 
     def _touch(self, grid: Bools, boxes: Floats) -> Bools:

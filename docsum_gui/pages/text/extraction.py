@@ -79,17 +79,17 @@ class LayerWords:
 class TextLayer:
     """A page's words in the order of the file, for each direction in which they run. The page's own comes first."""
 
-    def __init__(self, page: pymupdf.Page, drawing: pymupdf.DisplayList) -> None:
+    def __init__(self, page: pymupdf.Page, drawing: pymupdf.DisplayList, has_replacements: bool) -> None:
         """Read the text that lies on the page, within its clips and on layers that are on."""
-        self._page = page
-        self._lines = _lines(lambda flags: pymupdf.TextPage(drawing.get_textpage(flags | pymupdf.TEXT_MEDIABOX_CLIP)))
+        self._page, self._has_replacements, clipped = page, has_replacements, pymupdf.TEXT_MEDIABOX_CLIP
+        self._lines = _lines(lambda flags: pymupdf.TextPage(drawing.get_textpage(flags | clipped)), has_replacements)
         self._entries = np.array(entry_boxes(page), float).reshape(-1, 4)
         self.directions = [(leaf, self._words(self._lines, leaf)) for leaf in _leaves(page, self._lines)]
         self.undrawn: Floats = np.empty((0, 4))  # the middle bands, on the page, of lines that are not drawn at all
 
     def add_undrawn(self) -> None:
         """Add, as covered words, what the drawn paragraphs lose to a crop, a clip or a layer that is off."""
-        lines, drawn = _lines(self._all_text), set(_places(self._lines))
+        lines, drawn = _lines(self._all_text, self._has_replacements), set(_places(self._lines))
         blocks = {line["block"] for line in lines if not drawn.isdisjoint(_places([line]))}
         boxes = np.array([line["bbox"] for line in lines if line["block"] not in blocks and _places([line])])
         low, high = boxes.reshape(-1, 2, 2).swapaxes(0, 1)
@@ -128,25 +128,25 @@ def _places(lines: list[Line]) -> list[tuple[float, float]]:
     return [char["origin"] for line in lines for span in line["spans"] for char in span["chars"] if char["c"] != " "]
 
 
-def _lines(extract: Callable[[int], pymupdf.TextPage]) -> list[Line]:
+def _lines(extract: Callable[[int], pymupdf.TextPage], has_replacements: bool) -> list[Line]:
     """The lines, with the text that the file gives in place of some glyphs (ActualText), unless words are lost by it.
 
     Some files replace a whole line with the hyphen that ends it.
     """
-    texts = extract(0), extract(pymupdf.TEXT_IGNORE_ACTUALTEXT)
 
     def lines_of(text: pymupdf.TextPage) -> list[Line]:
         return [
             line | {"block": block["number"]} for block in text.extractRAWDICT()["blocks"] for line in block["lines"]
         ]
 
-    replaced, counts = lines_of(texts[0]), [len("".join(text.extractText().split())) for text in texts]
-    if counts[0] >= counts[1]:
+    replaced = lines_of(text := extract(0))
+    glyphs = extract(pymupdf.TEXT_IGNORE_ACTUALTEXT) if has_replacements else None
+    if glyphs is None or len("".join(text.extractText().split())) >= len("".join(glyphs.extractText().split())):
         return replaced
     boxes = np.array([line["bbox"] for line in replaced]).reshape(-1, 2, 2)
     middles, lengths = boxes.mean(axis=1), np.ptp(boxes, axis=1).max(axis=1)
     lines, any_lost = [], False
-    for line in lines_of(texts[1]):
+    for line in lines_of(glyphs):
         low, high = np.reshape(line["bbox"], (2, 2))
         inside = np.flatnonzero(((middles >= low) & (middles <= high)).all(axis=1) & (lengths > 0))
         lost = lengths[inside].sum() < LOST_LINE * (high - low).max()
@@ -157,7 +157,7 @@ def _lines(extract: Callable[[int], pymupdf.TextPage]) -> list[Line]:
 
 def _leaves(page: pymupdf.Page, lines: list[Line]) -> list[Leaf]:
     """The page, turned so that most of its text runs from left to right, and then for each other direction of text."""
-    angles = np.array([np.arctan2(line["dir"][1], line["dir"][0]) for line in lines] or [0])
+    angles = np.arctan2(*np.array([line["dir"][::-1] for line in lines] or [(0, 1)]).T)
     lengths = np.array([sum(len(span["chars"]) for span in line["spans"]) + 1 for line in lines] or [1])
     turns, left, found = np.round(angles / (np.pi / 2)).astype(int) % 4, np.ones(len(angles), bool), list[Leaf]()
     while left.any() and len(found) < MOST_DIRECTIONS:

@@ -73,7 +73,7 @@ def read_digital(page: pymupdf.Page) -> PageText | None:
     drawings = Drawings(page)
     if drawings.pictured and not drawings.runs:
         return None
-    layer = TextLayer(page, drawing := printed_drawing(page))
+    layer = TextLayer(page, drawing := printed_drawing(page), drawings.has_replacements)
     leaf, words = layer.directions[0]
     if (drawings.pictured > BACKDROP and not _inner(words, leaf).any()) or (drawings.paths and not len(words)):
         return None
@@ -86,7 +86,8 @@ def read_digital(page: pymupdf.Page) -> PageText | None:
 
 def read_page(page: pymupdf.Page) -> PageText:
     """Read the words that a page shows, their fonts and its drawings. On a scan they are those of its OCR layer."""
-    return _read(page, drawing := printed_drawing(page), Drawings(page), TextLayer(page, drawing))
+    drawing, drawings = printed_drawing(page), Drawings(page)
+    return _read(page, drawing, drawings, TextLayer(page, drawing, drawings.has_replacements))
 
 
 def read_stamps(page: pymupdf.Page) -> list[PageText]:
@@ -94,7 +95,7 @@ def read_stamps(page: pymupdf.Page) -> list[PageText]:
     if not (drawings := Drawings(page)).runs:
         return []
     drawing, texts = printed_drawing(page), []
-    for leaf, words in TextLayer(page, drawing).directions:
+    for leaf, words in TextLayer(page, drawing, drawings.has_replacements).directions:
         if len(typed := words.take(~are_of_ocr(words, leaf, drawings))):
             texts.append(_leaf_text(drawing, drawings, leaf, VisibleWords(page, drawings, leaf, typed)))
     return [text for text in texts if not text.covered.all()]

@@ -33,7 +33,7 @@ TIGHT_SPACE = 0.08  # in a line that is squeezed; no kerning adds so much
 LONGEST_WORD = 20  # letters; a longer one may be such a line
 SMALLER = (0.45, 0.92)  # the size of an index over that of its line; beside a drop capital, type is smaller still
 WORD_SPACE = 1.25  # times the gap between spaced letters
-SPACES = [*range(0x21), 0xA0, *range(0x202A, 0x202F)]
+SPACES = [0xA0, *range(0x202A, 0x202F)]  # besides the space and control codes
 INVISIBLE = [0x200B, 0x2060, 0xFEFF]  # zero-width hints to a line breaker
 SOFT_HYPHEN = 0xAD
 ACCENTS = {ord(accent): unicodedata.normalize("NFKD", accent)[-1] for accent in "´˜¯˘˙¨˚˝¸˛"}  # to combining ones
@@ -71,14 +71,14 @@ class Letters:
         owner = np.repeat(np.arange(len(spans)), [len(span["chars"]) for _, span in spans])
         text = list(map(itemgetter("c"), chars))
         code = np.frombuffer("".join(text).encode("utf-32-le", "surrogatepass"), np.uint32)
-        places = np.fromiter(chain.from_iterable(chain.from_iterable(map(itemgetter("bbox", "origin"), chars))), float)
-        places = leaf.from_page(places.reshape(-1, 3, 2))
+        values = chain.from_iterable(chain.from_iterable(map(itemgetter("bbox", "origin"), chars)))
+        places = leaf.from_page(np.fromiter(values, float, 6 * len(chars)).reshape(-1, 2)).reshape(-1, 3, 2)
         about = [(id(line), line["block"], span["size"], is_painted(span)) for line, span in spans]
         line, block, em, painted = np.array(about, float).reshape(-1, 4)[owner].T
-        is_space = np.isin(code, SPACES)
+        is_space = (code <= ord(" ")) | np.isin(code, SPACES, kind="sort")
         is_typed = is_space.copy()
         is_typed[is_space] = [not chars[place]["synthetic"] for place in np.flatnonzero(is_space).tolist()]
-        kept = np.flatnonzero(~is_space & ~np.isin(code, INVISIBLE))
+        kept = np.flatnonzero(~is_space & ~np.isin(code, INVISIBLE, kind="sort"))
         return cls(
             text=np.array(text, object)[kept],
             code=code[kept],
