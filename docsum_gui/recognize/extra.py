@@ -39,8 +39,8 @@ def extra_words(raster: Raster, ink: PageInk, leaves: Sequence[Spelled], turns: 
         spoilt[:] = False
     spoilt &= np.array([bool(word) for *_, spelling in leaves for word in spelling.text], bool)  # or it may be struck
     marks, is_turned = unread_marks(ink, raster, quads[~spoilt]), turns % 2 == 1
-    found, along = [], in_rows(ink, marks, is_turned)
-    if len(along):
+    found: list[Layout] = []
+    if len(along := in_rows(ink, marks, is_turned)):
         found += legible_words(_spelled(page_of(ink, raster, along, marks), turns))
     marks = unread_marks(ink, raster, quads[sure > unsure])
     # The letters of a column of short lines stand in rows both ways.

@@ -11,7 +11,7 @@ from docsum_gui.cli import arguments
 from docsum_gui.cli.summarize import export_request
 from docsum_gui.export.runner import ExportRunner
 from docsum_gui.jobs.pool import Pool
-from docsum_gui.pages.hidden.annotated import shown_drawing
+from docsum_gui.pages.pdf.drawing import shown_drawing
 from tests.export.writing import everything_in
 
 PLAIN = "The committee reviewed the budget of the harbour and found that its costs had risen sharply. "

@@ -12,7 +12,7 @@ from pymupdf import mupdf
 from docsum_gui.core.layout import Box
 from docsum_gui.core.words import Floats
 from docsum_gui.pages.files import PageFile
-from docsum_gui.pages.hidden.annotated import shown_drawing
+from docsum_gui.pages.pdf.drawing import shown_drawing
 from docsum_gui.pages.raster import LEGIBLE, Pixels, Raster
 from docsum_gui.pages.text.layer import hidden_words
 

@@ -14,8 +14,9 @@ import pymupdf
 from pymupdf import mupdf
 
 from docsum_gui.core.layout import Box
-from docsum_gui.pages.hidden.annotated import annotation_boxes, annotations_drawing, draw_grey, new_drawing, note_boxes
-from docsum_gui.pages.pdf.contents import PageContents, lightness
+from docsum_gui.pages.pdf.contents import PageContents
+from docsum_gui.pages.pdf.device import lightness
+from docsum_gui.pages.pdf.drawing import annotation_boxes, annotations_drawing, draw_grey, new_drawing, note_boxes
 from docsum_gui.pages.raster import LEGIBLE, Pixels, Raster
 
 ZOOM = 2  # pixels a point, at which covers are sought

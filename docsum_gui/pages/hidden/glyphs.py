@@ -14,7 +14,7 @@ import pymupdf
 from pymupdf import mupdf
 
 from docsum_gui.core.words import Bools, Floats
-from docsum_gui.pages.hidden.drawings import TextRun
+from docsum_gui.pages.hidden.doubts import TextRun
 from docsum_gui.pages.raster import LEGIBLE, Pixels
 
 EM = 40  # pixels, of a glyph's pattern and of the type on the rendered page

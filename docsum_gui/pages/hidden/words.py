@@ -11,17 +11,17 @@ import pymupdf
 
 from docsum_gui.core.layout import Box, Leaf, PageSize
 from docsum_gui.core.words import GAP, Bools, Floats, Ints
-from docsum_gui.pages.hidden.annotated import draw_grey, shown_drawing
 from docsum_gui.pages.hidden.bars import may_be_bars, with_bars
-from docsum_gui.pages.hidden.drawings import Drawings
+from docsum_gui.pages.hidden.doubts import Drawings
 from docsum_gui.pages.hidden.glyphs import are_seen, glyphs_near
 from docsum_gui.pages.hidden.ink import LeafInk
+from docsum_gui.pages.hidden.ocr import fitted, on_blank_paper, under_bars
 from docsum_gui.pages.pdf.contents import PageContents
+from docsum_gui.pages.pdf.drawing import draw_grey, shown_drawing
 from docsum_gui.pages.pdf.rendering import page_raster
 from docsum_gui.pages.raster import Raster
 from docsum_gui.pages.text.extraction import LayerWords, on_leaf, on_page
 from docsum_gui.pages.text.letters import SAME_BASELINE
-from docsum_gui.pages.text.ocr_layer import fitted, on_blank_paper, under_bars
 from docsum_gui.pages.text.strikes import with_strikes
 
 BLOCKS = re.compile(r"[█▇▉▊▓■▮⬛]{2,}|█")  # bars that are typed

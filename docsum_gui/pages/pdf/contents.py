@@ -8,6 +8,7 @@ import pymupdf
 from pymupdf import mupdf
 
 from docsum_gui.core.layout import Box
+from docsum_gui.pages.pdf.device import ClippingDevice, box_of, lightness, shared
 
 SCAN_SHARE = 0.5  # of the page; images that fill less are figures
 COVERING = 0.9  # of the page; an opaque image this large hides what was painted before it
@@ -52,11 +53,11 @@ class PaintedImage:
         return max(width / max(math.hypot(a, b), 1e-3), height / max(math.hypot(c, d), 1e-3))
 
 
-class PageContents(mupdf.FzDevice2):
-    """A MuPDF device that records what a page paints. The names and arguments of its methods are MuPDF's."""
+class PageContents(ClippingDevice):
+    """A MuPDF device that records what a page paints."""
 
     def __init__(self, page: pymupdf.Page) -> None:
-        super().__init__()
+        super().__init__(page)
         self.images: list[PaintedImage] = []
         self.drawn = 0  # visible paths and runs of text
         self.has_text = False  # visible, and more than a stamp on a scan
@@ -67,11 +68,6 @@ class PageContents(mupdf.FzDevice2):
         self._texts: list[Box] = []
         self._painted_images, self._scan_area, self._specks = 0, 0.0, 0
         self._mask: PaintedImage | None = None  # which clips what is painted next
-        self._page = Box(*page.rect)
-        self._clips: list[Box | None] = [self._page]  # None for any effect but a rectangle
-        for name in vars(PageContents):
-            if enable := getattr(self, f"use_virtual_{name}", None):
-                enable()
         cookie = mupdf.FzCookie()
         mupdf.fz_run_page_contents(page.this, self, mupdf.FzMatrix(), cookie)
         mupdf.fz_close_device(self)
@@ -101,7 +97,7 @@ class PageContents(mupdf.FzDevice2):
         self._clips.append(None)
 
     def fill_path(self, _: Any, path: Any, even_odd: int, ctm: Any, space: Any, colour: Any, *rest: Any) -> None:
-        x0, y0, x1, y1 = box = _box(mupdf.ll_fz_bound_path(path, None, ctm))
+        x0, y0, x1, y1 = box = box_of(mupdf.ll_fz_bound_path(path, None, ctm))
         self._paint(box)
         if self.scanned and max(x1 - x0, y1 - y0) < SPECK and self._specks < MAX_SPECKS:
             self._specks += 1
@@ -111,13 +107,13 @@ class PageContents(mupdf.FzDevice2):
     def fill_text(self, _: Any, text: Any, ctm: Any, space: Any, colour: Any, alpha: float, *rest: Any) -> None:
         if self.has_text or not self.images or (alpha > OPAQUE and not self._is_stamp(text, ctm)):
             self.drawn, self.has_text = self.drawn + 1, True
-            self._texts.append(_box(mupdf.ll_fz_bound_text(text, None, ctm)))
+            self._texts.append(box_of(mupdf.ll_fz_bound_text(text, None, ctm)))
         elif alpha > OPAQUE:
-            self.stamps.append(_box(mupdf.ll_fz_bound_text(text, None, ctm)))
+            self.stamps.append(box_of(mupdf.ll_fz_bound_text(text, None, ctm)))
 
     def stroke_path(self, _: Any, path: Any, stroke: Any, ctm: Any, *rest: Any) -> None:
         if self._texts and stroke.linewidth * mupdf.ll_fz_matrix_expansion(ctm) > SPECK:
-            self._paint(_box(mupdf.ll_fz_bound_path(path, stroke, ctm)))
+            self._paint(box_of(mupdf.ll_fz_bound_path(path, stroke, ctm)))
         self._draw()
 
     def fill_shade(self, *_: Any) -> None:
@@ -127,29 +123,13 @@ class PageContents(mupdf.FzDevice2):
     def stroke_text(self, *_: Any) -> None:
         self._draw()
 
-    def clip_path(self, _: Any, path: Any, even_odd: int, ctm: Any, *rest: Any) -> None:
-        outer, bounds = self._clips[-1], mupdf.fz_rect()
-        is_rect = outer and mupdf.ll_fz_path_is_rect_with_bounds(path, ctm, bounds)
-        self._clips.append(_shared(_box(bounds), outer) if outer and is_rect else None)
-
-    def clip_text(self, *_: Any) -> None:
-        self._clips.append(None)
-
-    clip_stroke_path = clip_stroke_text = begin_mask = clip_text
-
-    def begin_group(
-        self, _: Any, area: Any, space: Any, isolated: int, knockout: int, blend: int, alpha: float
-    ) -> None:
-        self._clips.append(self._clips[-1] if blend == mupdf.FZ_BLEND_NORMAL and alpha == 1 else None)
-
     def begin_tile(self, *_: Any) -> int:
         self.fill_shade()
         return 0  # not cached
 
     def pop_clip(self, *_: Any) -> None:
-        self._clips, self._mask = self._clips[:-1] or self._clips, None
-
-    end_group = pop_clip
+        super().pop_clip()
+        self._mask = None
 
     def _draw(self) -> None:
         self.drawn += 1
@@ -157,11 +137,11 @@ class PageContents(mupdf.FzDevice2):
 
     def _paint(self, box: Box) -> None:
         if not self.paints_over_text and min(box.x1 - box.x0, box.y1 - box.y0) > SPECK:
-            self.paints_over_text = any(_area(_shared(box, text)) > SPECK**2 for text in self._texts)
+            self.paints_over_text = any(_area(shared(box, text)) > SPECK**2 for text in self._texts)
 
     def _place(self, image: Any, ctm: Any, opaque: bool) -> PaintedImage:
         clip, matrix = self._clips[-1], (ctm.a, ctm.b, ctm.c, ctm.d, ctm.e, ctm.f)
-        visible = _shared(_bounds(matrix), clip or self._page)
+        visible = shared(_bounds(matrix), clip or self._page)
         pixels = max(((part.w, part.h) for part in (image, image.mask) if part), key=math.prod)
         kept = mupdf.FzImage(mupdf.ll_fz_keep_image(image))
         return PaintedImage(kept, pixels, matrix, visible, opaque and clip is not None, bool(image.imagemask))
@@ -171,7 +151,7 @@ class PageContents(mupdf.FzDevice2):
         self._painted_images += 1
         self._paint(placed.visible)
         if self.scanned and not self.overlaid and not is_layer and placed.area < SCAN_SHARE * _area(self._page):
-            self.overlaid = any(_area(_shared(placed.visible, old.visible)) > placed.area / 2 for old in self.images)
+            self.overlaid = any(_area(shared(placed.visible, old.visible)) > placed.area / 2 for old in self.images)
         if not self.overlaid:
             self.scan_images, self._scan_area = self._painted_images, self._scan_area + placed.area
         self.images.append(placed)
@@ -184,13 +164,7 @@ class PageContents(mupdf.FzDevice2):
         inner = Box(
             STAMP_MARGIN * width, STAMP_MARGIN * height, (1 - STAMP_MARGIN) * width, (1 - STAMP_MARGIN) * height
         )
-        return aslant or not _area(_shared(inner, _box(mupdf.ll_fz_bound_text(text, None, ctm))))
-
-
-def lightness(space: Any, colour: Any) -> float:
-    """The lightness of a device's colour, roughly: from 0 for black or any full colour to 1 for white."""
-    values = [mupdf.floats_getitem(colour, index) for index in range(mupdf.ll_fz_colorspace_n(space))]
-    return 1 - max(values) if mupdf.ll_fz_colorspace_is_subtractive(space) else min(values, default=0)
+        return aslant or not _area(shared(inner, box_of(mupdf.ll_fz_bound_text(text, None, ctm))))
 
 
 def _rgb(space: Any, colour: Any) -> tuple[int, ...]:
@@ -205,14 +179,6 @@ def _bounds(matrix: tuple[float, ...]) -> Box:
     return Box(
         e + min(a, 0) + min(c, 0), f + min(b, 0) + min(d, 0), e + max(a, 0) + max(c, 0), f + max(b, 0) + max(d, 0)
     )
-
-
-def _box(rect: Any) -> Box:
-    return Box(rect.x0, rect.y0, rect.x1, rect.y1)
-
-
-def _shared(one: Box, other: Box) -> Box:
-    return Box(max(one.x0, other.x0), max(one.y0, other.y0), min(one.x1, other.x1), min(one.y1, other.y1))
 
 
 def _area(box: Box) -> float:

@@ -17,9 +17,9 @@ from pymupdf import mupdf
 from docsum_gui.core.errors import LockedFile, UnreadableFile
 from docsum_gui.core.layout import Bookmark, Box, PageSize
 from docsum_gui.pages.formats.names import listed
-from docsum_gui.pages.hidden.annotated import shown_drawing
 from docsum_gui.pages.limits import check_pages, check_pixels
 from docsum_gui.pages.pdf.contents import PageContents
+from docsum_gui.pages.pdf.drawing import shown_drawing
 from docsum_gui.pages.pdf.navigation import MUPDF_ERRORS, read_bookmarks, read_labels
 from docsum_gui.pages.pdf.portfolio import attached_documents, is_cover, is_portfolio
 from docsum_gui.pages.raster import LOST_PAGE, DamagedPage, Pixels, Raster

@@ -14,7 +14,7 @@ from pymupdf import mupdf
 
 from docsum_gui.core.layout import Leaf
 from docsum_gui.core.words import Bools, Floats, Ints
-from docsum_gui.pages.hidden.annotated import entry_boxes, run_contents, run_entries
+from docsum_gui.pages.pdf.drawing import entry_boxes, run_contents, run_entries
 from docsum_gui.pages.text.letters import SAME_BASELINE, SUBSCRIPTS, Letters, Line, as_seen
 
 MAX_WORD_GAP = 1.0  # ems; a gutter may be this narrow, and structure/ mends the lines that stretch further

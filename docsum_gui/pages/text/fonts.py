@@ -1,11 +1,13 @@
 """Measures the fonts of a PDF by drawing a sample of each, since many have names like AdvP403A40 and no flags."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pymupdf
+
+from docsum_gui.core.words import Floats
 
 SAMPLE_EM = 40  # pixels; enough to tell a semibold stem from a regular one
 SAMPLE_LENGTH = 12  # ems
@@ -14,6 +16,9 @@ USUAL_X_HEIGHT = 0.47  # ems
 SAME_X_HEIGHT = 0.06  # the error of the measurement
 ITALIC_SLANT = 0.2  # about 11 degrees
 BOLD_STROKES = (1.15, 1.35)  # times the body's stroke: from not bold to certainly bold
+PITCHES = (0.8, 3)  # ems; a step outside these is not one to the next line
+SIZE_ERRORS = (0.75, 1.33)  # factors; a greater difference is one of spacing, not of size
+FEWEST_LINES = 10  # on a page, to tell its pitch
 BOLD_NAME = re.compile(r"bold|black|heavy|demi|[-.]Bd|\.BI?\b|CMBX", re.IGNORECASE)
 ITALIC_NAME = re.compile(r"ital|obli|[-.]It\b|\.B?I\b", re.IGNORECASE)
 
@@ -81,3 +86,17 @@ def _leans(ink: np.ndarray) -> bool:
     shifts = np.round(ITALIC_SLANT * np.arange(len(ink))).astype(int)[:, None]
     sheared = np.take_along_axis(ink, (np.arange(ink.shape[1]) - shifts) % ink.shape[1], axis=1)
     return bool(sheared.sum(axis=0).var() > ink.sum(axis=0).var())
+
+
+def evened(ems: Sequence[Floats], baselines: Sequence[Floats]) -> list[Floats]:
+    """Give pages of one line pitch one font size, which OCR guesses afresh on each."""
+    ratios = np.full(len(ems), np.nan)
+    for page, (em, baseline) in enumerate(zip(ems, baselines, strict=True)):
+        steps = np.diff(baseline)
+        steps = steps[(steps > PITCHES[0] * em[1:]) & (steps < PITCHES[1] * em[1:])]
+        if len(steps) >= FEWEST_LINES:
+            ratios[page] = np.median(steps) / np.median(em)
+    known = ~np.isnan(ratios)
+    factors = np.where(known, ratios / np.median(ratios[known]), 1) if known.any() else np.ones(len(ems))
+    factors[(factors <= SIZE_ERRORS[0]) | (factors >= SIZE_ERRORS[1])] = 1
+    return [em * factor for em, factor in zip(ems, factors, strict=True)]

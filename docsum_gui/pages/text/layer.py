@@ -11,13 +11,12 @@ import pymupdf
 
 from docsum_gui.core.layout import Box, Graphic, Layout, Leaf, PageSize, Route
 from docsum_gui.core.words import GAP, HYPHENS, Bools, Floats, Ints, Words
-from docsum_gui.pages.hidden.annotated import draw_grey, printed_drawing
-from docsum_gui.pages.hidden.drawings import BACKDROP, Drawings
+from docsum_gui.pages.hidden.doubts import BACKDROP, Drawings
 from docsum_gui.pages.hidden.words import VisibleWords, are_of_ocr
+from docsum_gui.pages.pdf.drawing import draw_grey, printed_drawing
 from docsum_gui.pages.raster import MARGIN, Raster, is_blank
 from docsum_gui.pages.text.extraction import LayerWords, TextLayer, on_leaf, on_page
-from docsum_gui.pages.text.fonts import MeasuredFont, measure_fonts
-from docsum_gui.pages.text.ocr_layer import evened
+from docsum_gui.pages.text.fonts import MeasuredFont, evened, measure_fonts
 from docsum_gui.pages.text.terms import spelled_columns
 
 ASCENT, DESCENT = 0.74, 0.22  # ems of ink above and below the baseline

@@ -1,6 +1,5 @@
-"""Checks and corrects the geometry of the hidden text that OCR lays over a scan."""
+"""Holds the unseen words that OCR lays over a scan against its ink, when they are asked for with `--route text`."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
@@ -20,23 +19,6 @@ LARGE_TYPE = 1.6  # times the usual size
 LEAST_INK = 0.02  # of a word's box; the thinnest print fills a tenth
 LEVEL_BAND, RAISED_BAND = (0.55, 0), (0.95, -0.55)  # ems above and below the baseline: small letters; a footnote's mark
 RAISED_INK = 0.1  # of the raised band; the descenders of the line above fill less
-PITCHES = (0.8, 3)  # ems; a step outside these is not one to the next line
-SIZE_ERRORS = (0.75, 1.33)  # factors; a greater difference is one of spacing, not of size
-FEWEST_LINES = 10  # on a page, to tell its pitch
-
-
-def evened(ems: Sequence[Floats], baselines: Sequence[Floats]) -> list[Floats]:
-    """Give pages of one line pitch one font size, which OCR guesses afresh on each."""
-    ratios = np.full(len(ems), np.nan)
-    for page, (em, baseline) in enumerate(zip(ems, baselines, strict=True)):
-        steps = np.diff(baseline)
-        steps = steps[(steps > PITCHES[0] * em[1:]) & (steps < PITCHES[1] * em[1:])]
-        if len(steps) >= FEWEST_LINES:
-            ratios[page] = np.median(steps) / np.median(em)
-    known = ~np.isnan(ratios)
-    factors = np.where(known, ratios / np.median(ratios[known]), 1) if known.any() else np.ones(len(ems))
-    factors[(factors <= SIZE_ERRORS[0]) | (factors >= SIZE_ERRORS[1])] = 1
-    return [em * factor for em, factor in zip(ems, factors, strict=True)]
 
 
 def fitted(words: LayerWords, opens_line: Bools, ink: LeafInk) -> LayerWords:

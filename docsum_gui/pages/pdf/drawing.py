@@ -7,6 +7,7 @@ import pymupdf
 from pymupdf import mupdf
 
 from docsum_gui.core.layout import Box
+from docsum_gui.pages.pdf.device import box_of
 from docsum_gui.pages.raster import Pixels
 
 BLACK = mupdf.new_floats(1)  # a C array of one zero
@@ -36,7 +37,7 @@ def printed_drawing(page: pymupdf.Page) -> pymupdf.DisplayList:
 def annotation_boxes(page: pymupdf.Page) -> list[Box]:
     """The bounds of each annotation, form field and redaction mark, on the page as shown."""
     rects = [mupdf.pdf_bound_annot(annotation) for annotation in _annotations(page)] + list(_redactions(page))
-    return list(map(_box, rects))
+    return list(map(box_of, rects))
 
 
 def annotations_drawing(page: pymupdf.Page) -> pymupdf.DisplayList:
@@ -49,7 +50,7 @@ def annotations_drawing(page: pymupdf.Page) -> pymupdf.DisplayList:
 
 def note_boxes(page: pymupdf.Page) -> list[Box]:
     """The bounds of a reader's written notes and of their icons."""
-    return [_box(mupdf.pdf_bound_annot(note)) for note in _annotations(page) if mupdf.pdf_annot_type(note) in NOTES]
+    return [box_of(mupdf.pdf_bound_annot(note)) for note in _annotations(page) if mupdf.pdf_annot_type(note) in NOTES]
 
 
 def draw_grey(
@@ -84,7 +85,7 @@ def run_entries(page: pymupdf.Page, device: mupdf.FzDevice) -> None:
 
 
 def entry_boxes(page: pymupdf.Page) -> list[Box]:
-    return [_box(mupdf.pdf_bound_annot(entry)) for entry in _entries(page)]
+    return [box_of(mupdf.pdf_bound_annot(entry)) for entry in _entries(page)]
 
 
 def new_drawing(page: pymupdf.Page) -> tuple[pymupdf.DisplayList, mupdf.FzDevice]:
@@ -130,7 +131,3 @@ def _redactions(page: pymupdf.Page) -> Iterator[mupdf.FzRect]:
         if mupdf.pdf_annot_type(mark) == mupdf.PDF_ANNOT_REDACT:
             quads = [mupdf.pdf_annot_quad_point(mark, n) for n in range(mupdf.pdf_annot_quad_point_count(mark))]
             yield from map(mupdf.fz_rect_from_quad, quads) if quads else [mupdf.pdf_bound_annot(mark)]
-
-
-def _box(rect: mupdf.FzRect) -> Box:
-    return Box(rect.x0, rect.y0, rect.x1, rect.y1)

@@ -9,8 +9,8 @@ import pymupdf
 from pymupdf import mupdf
 
 from docsum_gui.core.words import Bools, Floats
-from docsum_gui.pages.hidden.annotated import annotation_boxes, run_contents, run_entries
-from docsum_gui.pages.pdf.contents import lightness
+from docsum_gui.pages.pdf.device import ClippingDevice, box_of, lightness
+from docsum_gui.pages.pdf.drawing import annotation_boxes, run_contents, run_entries
 
 BACKDROP = 0.6  # of the page's area; anything larger is the paper or a scan of it
 TOUCHING = 3  # points; strokes this close belong to one drawing
@@ -28,14 +28,14 @@ class TextRun(NamedTuple):
     matrix: mupdf.FzMatrix
 
 
-class Drawings(mupdf.FzDevice2):
-    """A MuPDF device. The names and arguments of its methods are MuPDF's, and boxes are on the page as shown.
+class Drawings(ClippingDevice):
+    """A MuPDF device that records what a page paints. Boxes are on the page as shown.
 
     It errs towards doubt: text that it does not doubt is certainly legible, so ordinary pages need not be rendered.
     """
 
     def __init__(self, page: pymupdf.Page) -> None:
-        super().__init__()
+        super().__init__(page)
         self.runs: list[TextRun] = []
         self.paths = 0
         self.pictured = 0.0  # the share of the page under images
@@ -49,10 +49,6 @@ class Drawings(mupdf.FzDevice2):
         self._text, self._ground, self._doubt, self._buried, self._painted = np.zeros((5, *shape), bool)
         self._pictured_over_text = 0.0
         self._drawn: list[tuple[float, ...]] = []
-        self._clips: list[tuple[float, ...] | None] = [(0, 0, width, height)]  # None for any effect but a rectangle
-        for name in vars(Drawings):
-            if enable := getattr(self, f"use_virtual_{name}", None):
-                enable()
         run_contents(page, self, all_layers=False)
         patches, drawn = self.patches.copy(), self._drawn.copy()
         run_entries(page, self)
@@ -90,7 +86,7 @@ class Drawings(mupdf.FzDevice2):
         return merged
 
     def fill_text(self, _: Any, text: Any, ctm: Any, space: Any, colour: Any, alpha: float, *rest: Any) -> None:
-        box, clip = _box(mupdf.ll_fz_bound_text(text, None, ctm)), self._clips[-1]
+        box, clip = box_of(mupdf.ll_fz_bound_text(text, None, ctm)), self._clips[-1]
         cells = self._cells(box)
         self.runs.append(TextRun(mupdf.FzText(mupdf.ll_fz_keep_text(text)), mupdf.FzMatrix(ctm)))
         self._text[cells] = True
@@ -112,7 +108,7 @@ class Drawings(mupdf.FzDevice2):
     def fill_path(
         self, _: Any, path: Any, even_odd: int, ctm: Any, space: Any, colour: Any, alpha: float, *rest: Any
     ) -> None:
-        box = _box(mupdf.ll_fz_bound_path(path, None, ctm))
+        box = box_of(mupdf.ll_fz_bound_path(path, None, ctm))
         self.paths += 1
         self._drawn.append(box)
         self._cover(box, dark=lightness(space, colour) < LIGHT_TINT)
@@ -121,12 +117,12 @@ class Drawings(mupdf.FzDevice2):
 
     def stroke_path(self, _: Any, path: Any, stroke: Any, ctm: Any, *rest: Any) -> None:
         box, width = (
-            _box(mupdf.ll_fz_bound_path(path, stroke, ctm)),
+            box_of(mupdf.ll_fz_bound_path(path, stroke, ctm)),
             stroke.linewidth * mupdf.ll_fz_matrix_expansion(ctm),
         )
         self.paths += 1
         self._drawn.append(box)
-        x0, y0, x1, y1 = _box(mupdf.ll_fz_bound_path(path, None, ctm))  # MuPDF allows for the sharpest mitre
+        x0, y0, x1, y1 = box_of(mupdf.ll_fz_bound_path(path, None, ctm))  # MuPDF allows for the sharpest mitre
         broad, straight = width >= THIN_FRAME, min(x1 - x0, y1 - y0) < THIN_FRAME  # a bar, or a strike
         if broad or straight or not mupdf.ll_fz_path_is_rect(path, ctm):
             self._cover((x0 - width / 2, y0 - width / 2, x1 + width / 2, y1 + width / 2), broad or straight, broad)
@@ -141,39 +137,16 @@ class Drawings(mupdf.FzDevice2):
         self._picture(image, ctm)
 
     def fill_shade(self, _: Any, shade: Any, ctm: Any, *rest: Any) -> None:
-        self._cover(self._clips[-1] or _box(mupdf.ll_fz_bound_shade(shade, ctm)), dark=True)
+        self._cover(self._clips[-1] or box_of(mupdf.ll_fz_bound_shade(shade, ctm)), dark=True)
 
     def begin_tile(self, _: Any, area: Any, view: Any, xstep: float, ystep: float, ctm: Any, *rest: Any) -> int:
-        self._cover(_box(mupdf.ll_fz_transform_rect(area, ctm)), dark=True)
+        self._cover(box_of(mupdf.ll_fz_transform_rect(area, ctm)), dark=True)
         return 0  # not cached
-
-    def clip_path(self, _: Any, path: Any, even_odd: int, ctm: Any, *rest: Any) -> None:
-        outer, bounds = self._clips[-1], mupdf.fz_rect()
-        is_rect = mupdf.ll_fz_path_is_rect_with_bounds(path, ctm, bounds)
-        box = _box(bounds)
-        self._clips.append(
-            (*map(max, box[:2], outer[:2]), *map(min, box[2:], outer[2:])) if outer and is_rect else None
-        )
-
-    def clip_text(self, *_: Any) -> None:
-        self._clips.append(None)
-
-    clip_stroke_path = clip_stroke_text = clip_image_mask = begin_mask = clip_text
-
-    def begin_group(
-        self, _: Any, area: Any, space: Any, isolated: int, knockout: int, blend: int, alpha: float
-    ) -> None:
-        self._clips.append(self._clips[-1] if blend == mupdf.FZ_BLEND_NORMAL and alpha == 1 else None)
-
-    def pop_clip(self, *_: Any) -> None:
-        self._clips = self._clips[:-1] or self._clips
-
-    end_group = pop_clip
 
     def _picture(self, image: Any, ctm: Any) -> tuple[tuple[float, ...], float]:
         """Note an image, and give its box and its share of the page."""
         width, height = self._size
-        x0, y0, x1, y1 = box = _box(mupdf.ll_fz_transform_rect(mupdf.fz_unit_rect, ctm))
+        x0, y0, x1, y1 = box = box_of(mupdf.ll_fz_transform_rect(mupdf.fz_unit_rect, ctm))
         share = max(min(x1, width) - max(x0, 0), 0) * max(min(y1, height) - max(y0, 0), 0) / (width * height)
         self.pictured += share
         self._drawn.append(box)
@@ -201,10 +174,6 @@ class Drawings(mupdf.FzDevice2):
         x0, y0, x1, y1 = (boxes * self._scale).astype(int).clip(0, np.tile(grid.shape[::-1], 2) - 1).T
         sums = cv2.integral(grid.view(np.uint8))
         return sums[y1 + 1, x1 + 1] - sums[y0, x1 + 1] - sums[y1 + 1, x0] + sums[y0, x0] > 0
-
-
-def _box(rect: Any) -> tuple[float, float, float, float]:
-    return rect.x0, rect.y0, rect.x1, rect.y1
 
 
 def _holds(outer: tuple[float, ...], inner: tuple[float, ...]) -> bool:
