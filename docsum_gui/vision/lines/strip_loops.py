@@ -28,6 +28,7 @@ Numbers: Any = cython.typedef(cython.const[cython.double][:])
 ROWS = cython.declare(Whole, 28)  # of the strip
 LANES = cython.declare(Whole, 32)  # the same, padded for the processor's vectors
 BLOCK = cython.declare(Whole, 8)  # pixels
+TILE = cython.declare(Whole, 64)  # columns that are transposed at a time
 MAX_SHEAR = cython.declare(Real, 2)  # pixels along the line for each row down; only huge type askew has more
 FAR = cython.declare(Real, 1e6)  # pixels; what lies further off is drawn in, so that it fits a whole number
 
@@ -51,6 +52,7 @@ def sum_rows(image: Bytes, packed: bint, matrix: Table, lines: Any, rises: Numbe
     source: Image = _image(image, packed)
     ink: double[:, ::1] = np.zeros((len(left), len(rises)))
     offsets: Int[::1] = np.empty(source.blocks + 1, np.intp)
+    on_baseline = cython.address(offsets[0])
     for line in range(len(left)):
         one, other = _across(matrix, left[line], curve[line, 0]), _across(matrix, right[line], curve[line, 0])
         first = _block_at(min(one, other) + 1, 0, source.blocks)
@@ -61,17 +63,15 @@ def sum_rows(image: Bytes, packed: bint, matrix: Table, lines: Any, rises: Numbe
             y = _baseline_at(matrix, curve, line, middle[line], first + n)
             offsets[n] = ((y + 128) >> 8) * source.stride + (first + n) * (1 if packed else BLOCK)
             rounding += ((y + 128) & 255) - 128
-        known: Int = -2 * cast(Int, FAR)
+        known: Int = -2 * cast(Int, FAR)  # the row whose sum is `upper`
         upper: Int = 0
         lower: Int = 0
         for row in range(len(rises) if blocks > 0 else 0):
             down = _fixed(-rises[row] * ascent[line] * _stretch(matrix)) + rounding // blocks
             if down >> 8 != known:
-                upper = (
-                    lower if down >> 8 == known + 1 else _sum_row(source, cython.address(offsets[0]), blocks, down >> 8)
-                )
+                upper = lower if down >> 8 == known + 1 else _sum_row(source, on_baseline, blocks, down >> 8)
                 known = down >> 8
-                lower = _sum_row(source, cython.address(offsets[0]), blocks, known + 1)
+                lower = _sum_row(source, on_baseline, blocks, known + 1)
             ink[line, row] = (upper + (lower - upper) * (down & 255) / 256.0) / max(fabs(other - one), 1)
     return ink.base
 
@@ -114,14 +114,13 @@ def read_lines(
     count: Int = 0
     for line in range(len(unit)):
         count += columns[line, 0]
-    found = np.zeros((count, ROWS), np.uint8), np.empty(count, np.intp), np.empty(count)
-    strip: uchar[:, ::1] = found[0]
-    line_of: Int[::1] = found[1]
-    x_of: double[::1] = found[2]
+    strip: uchar[:, ::1] = np.zeros((count, ROWS), np.uint8)
+    line_of: Int[::1] = np.empty(count, np.intp)
+    x_of: double[::1] = np.empty(count)
     done: Int = 0
     source: Image = _image(image, packed)
     margin = cast(Int, MAX_SHEAR * ROWS) + 2 * BLOCK
-    longest = BLOCK * source.blocks + 2 * margin + 64
+    longest = BLOCK * source.blocks + 2 * margin + TILE
     rows: uchar[:, ::1] = np.empty((ROWS, longest), np.uint8)
     band: uchar[:, ::1] = np.zeros((longest, LANES), np.uint8)  # the same, transposed
     baseline: Int[::1] = np.empty(source.blocks + 1, np.intp)
@@ -158,7 +157,7 @@ def read_lines(
             if 0 <= place >> 16 < length - 2:
                 _between(cython.address(band[place >> 16, 0]), place >> 8 & 255, part, cython.address(strip[at, 0]))
             place += step
-    return found
+    return strip.base, line_of.base, x_of.base
 
 
 @cfunc
@@ -230,13 +229,13 @@ def _blend_row(
 def _transpose(rows: cython.p_uchar, stride: Int, length: Int, band: cython.p_uchar) -> cython.void:
     """Four rows at a time are interleaved, and then moved as one number."""
     fours = cython.declare(cython.uchar[256])
-    for done in range(0, length, 64):
+    for done in range(0, length, TILE):
         for group in range(ROWS // 4):
             corner = rows + 4 * group * stride + done
-            for x in range(64):
+            for x in range(TILE):
                 for row in range(4):
                     fours[4 * x + row] = corner[row * stride + x]
-            for x in range(64):
+            for x in range(TILE):
                 memcpy(band + (done + x) * LANES + 4 * group, fours + 4 * x, 4)
 
 

@@ -34,7 +34,7 @@ class WordImages:
 
     @property
     def length(self) -> Floats:
-        """(n, 1): what the networks are told of each width, which a canvas does not show."""
+        """(n, 1): what the networks are told of each width, which a canvas does not show. It has a margin of 2."""
         return 3 * np.log((self.width[:, None] + 4) / (5 * X_HEIGHT), dtype=np.float32)
 
     def take(self, rows: Ints) -> Self:
