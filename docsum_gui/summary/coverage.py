@@ -57,7 +57,7 @@ class Content(NamedTuple):
     chances: Floats  # that each pair is in a summary
     mentions: Mentions
     heading: Ints  # that each sentence is under
-    points: Floats  # (points of the abstract, sentences): how well each makes each, from 0 to 1
+    points: Floats  # (points of the abstract, sentences): how well each makes each, from 0 to about 1
     roles: Floats  # (ROLES, sentences): the chance that each has each; empty but in an article
 
 

@@ -69,3 +69,8 @@ def test_a_text_in_capitals_is_still_summarized(written, filler):
 def test_a_sentence_that_only_leads_up_to_a_quotation_is_lowered(written, filler):
     summary = summarize(written(filler[0], "The keeper of the salt marsh then wrote the following letter:", filler[1]))
     assert weight(summary, 4, "It ends in a colon, a question mark or the like, and leaves its point open") < -1.5
+
+
+def test_the_end_of_a_sentence_from_a_page_before_the_first_is_a_fragment(written, filler):
+    summary = summarize(written("sheltered the young herring from the storms of the salt marsh.", *filler[:3]))
+    assert weight(summary, 0, GAPS) < -5

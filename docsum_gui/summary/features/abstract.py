@@ -16,6 +16,8 @@ SAME_POINT = (0.15, 0.55)  # overlaps that mean nothing, and the same point
 FAINT = 0.3  # a point that no sentence makes better than this is raised no further
 BACKGROUND = 0.6  # the worth of the points that an abstract makes before it turns to its own work
 OWN_WORK = (Cue.WE, Cue.OUR, Cue.HERE, Cue.STUDY, Cue.PRESENT, Cue.AIM, Cue.WAS, Cue.FOUND)
+FINDING = 1.3  # and of those that say what was found
+FINDS = (Cue.SHOW, Cue.SUGGEST, Cue.FOUND, Cue.RESULTS, Cue.CONCLUSION, Cue.SIGNIFICANT)
 SAME_TYPE = 0.6  # of the abstract's words are in the body's classes: 0.9 if it is in the body's type, and else 0.4
 CANDIDATES, MAX_PRINTS = 40, 40  # classes of the body that are tried for one of the abstract, and words of each
 WIDTH_SPREAD, ANY_WIDTH = 0.055, 0.45  # of the log of a width: between two typefaces, and between any two words
@@ -29,7 +31,7 @@ SURE = 0.3  # the chance from which a class is taken for another
 
 
 def abstract_points(prose: Prose, mentions: Mentions) -> Floats:
-    """How well each sentence of the body makes each point of the abstract, from 0 to 1, by the terms that they share.
+    """How well each sentence of the body makes each point of the abstract, from 0 to about 1, by the terms that they share.
 
     A sentence may say more than the abstract does at less cost than it may say less, so the concrete one wins.
     """
@@ -48,7 +50,8 @@ def abstract_points(prose: Prose, mentions: Mentions) -> Floats:
     own_work = np.logical_or.accumulate(abstract.holds(*OWN_WORK))
     made = np.interp(overlaps, SAME_POINT, (0, 1))
     made /= np.sqrt(np.maximum(made.max(axis=1, keepdims=True), FAINT))  # a point that is reworded counts too
-    return made * np.where(own_work | ~own_work[-1], 1, BACKGROUND)[:, None]
+    worth = np.where(own_work | ~own_work[-1], np.where(abstract.holds(*FINDS), FINDING, 1), BACKGROUND)
+    return made * worth[:, None]
 
 
 def body_terms(abstract: Prose, body: Prose) -> Ints:

@@ -41,7 +41,9 @@ def gap_costs(prose: Prose) -> Floats:
     share = hidden / np.maximum(hidden + np.bincount(sentence, width * ~covered, count), 1e-9)
     opens = np.diff(sentence, prepend=-1) != 0
     after_gap = np.roll(covered | omits, 1) & (sentence > 0)
-    small = (words.opening[rows, Opening.LOWER] > SURE) & (after_gap | among(words.cue[rows], PROSE_WORDS))
+    small = (words.opening[rows, Opening.LOWER] > SURE) & (
+        after_gap | (sentence == 0) | among(words.cue[rows], PROSE_WORDS)
+    )
     lost = np.bincount(sentence, opens & (covered | small), count) > 0
     runs_on = words.ending[rows][:, [Ending.NONE, Ending.COMMA, Ending.HYPHEN]].sum(axis=1) > SURE
     cut_off = np.bincount(sentence, np.roll(opens, -1) & runs_on & (words.term[rows] != NO_TERM), count) > 0
