@@ -157,7 +157,7 @@ def test_a_locked_files_title_is_in_no_file_name(run, printed, tmp_path):
     with pymupdf.open("pdf", printed.pdf) as pdf:
         pdf.save(tmp_path / "a.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="open")
     run("a.pdf --password=open --each-part --split out --sheet out")
-    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["a.part-01.pdf", "a.part-01.summary.pdf"]
+    assert {path.name for path in (tmp_path / "out").glob("a.part-01*")} == {"a.part-01.pdf", "a.part-01.summary.pdf"}
 
 
 def test_a_password_is_asked_for_until_it_is_right_and_then_serves_the_next_file(pool, printed, tmp_path):

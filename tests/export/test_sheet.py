@@ -45,7 +45,7 @@ def test_the_sheet_of_a_text_holds_that_text_in_order_with_page_numbers(of_text,
     text = page.get_text()
     assert share_found(of_text, printed.truth, text) == 1
     assert re.findall("^[A-Z’ ]{7,}$", text, re.M) == [
-        *("AUTHOR’S ABSTRACT", "KEY PHRASES", "KEY SENTENCES", "CONTENTS", "FIGURES")
+        *("KEY SENTENCES", "KEY PHRASES", "AUTHOR’S ABSTRACT", "CONTENTS", "FIGURES")
     ]
     pages = [printed.truth.words[printed.truth.sentences[index][0]].page + 1 for index in of_text.chosen]
     assert [int(number) for number in re.findall(r"^p\. (\d)", text, re.M)][:6] == pages
