@@ -31,7 +31,7 @@ SURE = 0.3  # the chance from which a class is taken for another
 
 
 def abstract_points(prose: Prose, mentions: Mentions) -> Floats:
-    """How well each sentence of the body makes each point of the abstract, from 0 to about 1, by the terms that they share.
+    """How well each sentence of the body makes each point of the abstract, from 0 to about 1, by shared terms.
 
     A sentence may say more than the abstract does at less cost than it may say less, so the concrete one wins.
     """
