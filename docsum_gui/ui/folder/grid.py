@@ -21,7 +21,7 @@ Role, Key = Qt.ItemDataRole, QKeySequence.StandardKey
 
 COLUMNS = {MarkKind.TITLE: "Title", MarkKind.AUTHORS: "Creators", MarkKind.DATE: "Date", MarkKind.SOURCE: "Source"}
 KINDS = tuple(COLUMNS)
-WIDTHS = (0, 26, 16, 18)  # in letters; the title takes the rest
+WIDTHS = (0, 0.2, 0.1, 0.18)  # of the window; the title takes the rest
 HEIGHT = 0.45  # of the window, at whose foot it opens, so that the head of the page stays in sight
 MIN_HEIGHT = 260  # pixels: five rows
 HINT = "Grey is as docsum reads it. Type to correct a cell; part creators with semicolons. All is saved as you go."
@@ -115,10 +115,11 @@ class DetailsGrid(QDialog):
         self.model = model = DetailsModel(queue, self)
         self.table = table = named(QTableView(wordWrap=False), "Details of the documents")
         table.setModel(model)
-        for place, letters in enumerate(WIDTHS):
-            table.setColumnWidth(place, letters * self.fontMetrics().averageCharWidth())
+        room = parent.window().geometry()
+        for place, share in enumerate(WIDTHS):
+            table.setColumnWidth(place, round(share * room.width()))
         table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        table.verticalHeader().setMaximumWidth(WIDTHS[1] * self.fontMetrics().averageCharWidth())
+        table.verticalHeader().setMaximumWidth(round(WIDTHS[1] * room.width()))
         table.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         table.setCurrentIndex(model.index(model.entries.index(current) if current in model.entries else 0, 0))
         table.selectionModel().currentRowChanged.connect(lambda at: at.isValid() and show(model.entries[at.row()]))
@@ -126,7 +127,6 @@ class DetailsGrid(QDialog):
         foot = row(label(HINT, "faint", wrap=True), STRETCH, button("Done", self.accept, "primary"))
         foot.setStretch(0, 20)
         self.setLayout(column(table, foot, margins=(16, 14, 16, 12), spacing=10))
-        room = parent.window().geometry()
         self.setGeometry(room.adjusted(0, room.height() - max(round(HEIGHT * room.height()), MIN_HEIGHT), 0, 0))
         queue.changed.connect(self._repaint)
         queue.listed.connect(model.follow_listing)
