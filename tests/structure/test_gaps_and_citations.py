@@ -10,6 +10,7 @@ from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import GAP, NO_TERM, Ending, Opening
 from docsum_gui.pages.text.markup import read_layout
 from docsum_gui.structure.build import build_document
+from docsum_gui.structure.layout.blocks import segment
 from docsum_gui.structure.layout.display_words import display_rows
 from tests.structure.reading import printed
 from workshop.typeset import Formula, Paragraph, invent_article
@@ -147,6 +148,20 @@ def test_a_line_that_a_wide_space_parts_stays_whole_and_a_code_in_the_margin_sta
     ]
     found = quoted(build_document(printed([(60, 10, 1), *lines, (250, 20, 2)])))
     assert " ".join(text for text, *_ in lines if text != "b7C") in found
+
+
+def test_a_line_across_two_columns_does_not_join_those_under_it(read):
+    plain = read(invent_article(seed=3, displays=False))
+    segments = segment(plain.layout)
+    assert not segments.parted[segments.in_body_font].any()
+    words, top = plain.layout.words, np.flatnonzero(plain.layout.words.leaf == 1)
+    head = top[words.baseline[top] == words.baseline[top].min()]
+    down = np.unique(words.baseline[top])[1] - words.baseline[head[0]] - segments.font.pitch
+    box, baseline = words.box.copy(), words.baseline.copy()
+    box[head] += (306 - box[head, ::2].mean(), down) * 2
+    baseline[head] += down
+    moved = segment(replace(plain.layout, words=replace(words, box=box, baseline=baseline)))
+    assert not moved.parted[moved.in_body_font].any()
 
 
 @pytest.mark.parametrize("declared", [True, False], ids=["plain text", "printed"])

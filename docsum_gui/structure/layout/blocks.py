@@ -22,6 +22,7 @@ BODY_SIZE = 0.07  # likewise, within which a line is in the body font
 OVERHANGING = 0.15  # share of a block's lines that may reach beyond its column, with a number or a code in the margin
 WIDEST_NUMBER = 4  # x-heights of a caption's number that opens with a letter: "S1", "III"
 WIDEST_SPACE = 20  # x-heights between two pieces of a line
+ONE_LINE = 1.25  # of the measure; two pieces that reach further lie in two columns
 FULL_LINE = 0.8  # of the measure
 INDENT = 1.2  # x-heights, at the least
 ROOM_AFTER_STOP = (
@@ -141,7 +142,9 @@ class Segmentation:
         line, other = np.concatenate([upper, lower]), np.concatenate([lower, upper])
         across = (lines.x0[other] < lines.x1[lines.left[line]]) & (lines.runs.lengths[other] > 3)
         across &= np.abs(lines.baseline[line] - lines.baseline[other]) < ADJACENT * self.font.pitch
-        return (np.bincount(line[across], minlength=len(lines)) > 0) & (lines.space_left < WIDEST_SPACE * lines.size)
+        one_line = lines.x1 - lines.x0[lines.left] < ONE_LINE * self.font.measure
+        one_line &= lines.space_left < WIDEST_SPACE * lines.size
+        return one_line & (np.bincount(line[across], minlength=len(lines)) > 0)
 
     def rows_of(self, line: int) -> Ints:
         return self.lines.rows[self.lines.runs.first[line] : self.lines.runs.last[line] + 1]

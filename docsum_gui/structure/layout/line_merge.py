@@ -9,6 +9,7 @@ from docsum_gui.core.words import Bools, Ending, Floats, Ints, Opening
 from docsum_gui.structure.layout.lines import LEAF_APART, NONE, BodyFont, WordLines
 
 TOUCHING = 1.3  # x-heights; no gutter is this narrow
+RIVER = 2.0  # x-heights; spaces that line up by chance, down a justified column
 LOOSE = 2.6  # x-heights; a gap this narrow is a space unless a column starts after it
 WIDEST_SPACE = 9  # x-heights, in a loose justified line or after a heading's number
 WIDEST_LABEL = 7  # x-heights: "3.2.1." or "(iii)"
@@ -56,6 +57,7 @@ def _joins(lines: WordLines, font: BodyFont) -> Bools:
     bridges, edges = _beside_the_gap(lines, font, mutual)
     space = (bridges > 1) | ((edges == 0) & ((bridges > 0) | (gap < LOOSE)))
     space |= (bridges > 0) & (edges == 1) & (gap < WIDEST_SPACE / 2)
+    space |= (gap < RIVER) & (np.abs((lines.x1 - lines.x0[left]) / font.measure - 1) < 0.03)  # together a full line
     spaced = (space | _is_label(lines)[left]) & (unlike < UNLIKE_SPACED)
     return mutual & (spaced | ((gap < TOUCHING) & (edges < 2) & (unlike < UNLIKE_TOUCHING)))
 

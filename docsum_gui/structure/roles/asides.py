@@ -31,10 +31,12 @@ WIDEST_FOLIO = 7  # "- 123 -"
 
 
 def with_asides(leaves: Leaves, features: Features, roles: Ints, figures: Sequence[Figure]) -> Ints:
-    """The roles, with that of each unknown line that shows what it is, and without the notes that passed for body."""
+    """The roles, with one for each unknown line that shows what it is, and each note or cell that passed for body."""
     lines, words, blocks = leaves.lines, leaves.lines.words, leaves.segments.blocks
     notes, sure_notes = _footnotes(leaves, features, roles)
     roles = np.where(sure_notes & (roles == Role.BODY), Role.UNKNOWN, roles)
+    cells = (roles == Role.BODY) & _may_be_cells(leaves, features)
+    given, roles = roles, np.where(cells, Role.UNKNOWN, roles)
     body = roles == Role.BODY
     free = ~_continues_text(leaves, body | (roles == Role.ABSTRACT))
     number = (lines.runs.lengths <= 3) & ~leaves.worded & (lines.x1 - lines.x0 < WIDEST_FOLIO * lines.size)
@@ -56,7 +58,16 @@ def with_asides(leaves: Leaves, features: Features, roles: Ints, figures: Sequen
         Role.FORMULA: formula,
         Role.LIST: features["crowded"] > 0.1,
     }
-    return np.where(roles == Role.UNKNOWN, np.select(list(signs.values()), list(signs), Role.UNKNOWN), roles)
+    cells &= signs[Role.FIGURE] | signs[Role.TABLE] | (signs[Role.LIST] & ~leaves.segments.parted & free)
+    found = np.select(list(signs.values()), list(signs), Role.UNKNOWN)
+    return np.where((given == Role.UNKNOWN) | cells, found, given)
+
+
+def _may_be_cells(leaves: Leaves, features: Features) -> Bools:
+    """The lines of blocks that have no full line, and that are in small print or among other short ones."""
+    blocks = leaves.segments.blocks
+    odd = (features["crowded"] > 0.1) | (leaves.scale < SMALL_PRINT) | ~leaves.worded
+    return (~blocks.any((leaves.width > 0.8) | (leaves.lines.closed > 0.5)) & (blocks.mean(odd) > 0.5))[blocks.index]
 
 
 def _continues_text(leaves: Leaves, text: Bools) -> Bools:

@@ -85,13 +85,20 @@ def cuts_of_endless(words: Words, rows: Ints, ends: Bools) -> Bools:
 
 def _ends_at_displays(flow: Flow) -> Bools:
     """The words that a display follows, after which the text starts afresh."""
-    ends, lines = np.zeros(len(flow.rows), bool), flow.segments.lines
-    if flow.displays is not None:
-        below, above, last = lines.below[flow.places], lines.above[flow.places], flow.lines.runs.last
-        displayed = ((below >= 0) & flow.displays[below]) | shifted((above >= 0) & flow.displays[above], 1)
-        displayed &= (flow.line_breaks["drop"] > 0.8) | (flow.ending[last, Ending.COLON] > 0.5)
-        ends[last] = displayed
-    return ends & shifted((flow.opening[:, Opening.CAPITAL] > 0.5) & (flow.width > ONE_LETTER), 1)
+    ends, lines, last = np.zeros(len(flow.rows), bool), flow.segments.lines, flow.lines.runs.last
+    if flow.displays is None:
+        return ends
+    below, above, first = lines.below[flow.places], lines.above[flow.places], flow.lines.runs.first
+    displayed = ((below >= 0) & flow.displays[below]) | shifted((above >= 0) & flow.displays[above], 1)
+    apart = (flow.line_breaks["drop"] > 0.8) | flow.line_breaks["new column"]
+    worded = (flow.width[first] > ONE_LETTER) | among(lines.words.cue[flow.rows[first]], FUNCTION_WORDS)
+    sentence = (flow.opening[first, Opening.CAPITAL] > 0.5) & worded
+    announced = (flow.stop + flow.ending[:, Ending.COLON])[last] > 0.5
+    announced &= shifted(flow.opening[first, Opening.LOWER] < 0.5, 1) & flow.line_breaks["lines skipped"]
+    ends[last] = (displayed & apart & shifted(sentence, 1)) | (
+        announced & (displayed | (flow.line_breaks["drop"] > 0.8))
+    )
+    return ends
 
 
 def _stops_before_tall_words(flow: Flow) -> Bools:

@@ -21,6 +21,7 @@ from docsum_gui.core.words import NO_TERM, Bools, Ending, Ints, Opening, Words
 from docsum_gui.structure.roles.classifiers import Features, classify
 
 SURE = 0.6  # the chance from which a period is taken for an inner one
+WIDEST_UNIT = 4  # x-heights; so short a word has an inner period if a small function word follows
 DOTTED = re.compile(r"\W*([^\W\d_][\w.'’-]*)\.")
 LETTERS = (
     "spelled",
@@ -49,6 +50,12 @@ def inner_periods(layout: Layout, rows: Ints) -> Bools:
     if len(places := candidates(words, rows)):
         features = period_features(words, rows, places, layout.spelling, listed_forms())
         inner[places] = classify("short-forms", features)[:, 1] > SURE
+    narrow = words.core[rows, 1] - words.core[rows, 0] < WIDEST_UNIT * words.size[rows]
+    inner |= (
+        period
+        & narrow
+        & shifted(among(words.cue[rows], FUNCTION_WORDS) & (words.opening[rows, Opening.LOWER] > 0.9), 1)
+    )
     # A spaced ellipsis ends a sentence only at its last dot, and only before a capital.
     dot, capital = period & (words.term[rows] == NO_TERM), words.opening[rows, Opening.CAPITAL] > 0.5
     return inner | (period & shifted(dot, 1)) | (dot & shifted(dot, -1) & ~shifted(capital, 1))
