@@ -36,8 +36,6 @@ EVEN_BYTES = cython.declare(cython.const[cython.ulonglong], 0x00FF00FF00FF00FF)
 
 UNPACKED = cython.declare(cython.ulonglong[256])  # the pixels of each byte of a bitmap, as eight bytes of 0 or 1
 UNPACKED = np.unpackbits(np.arange(256, dtype=np.uint8)).view(np.uint64).tolist()
-INK = cython.declare(cython.int[256])  # and their shade, all together
-INK = [255 * byte.bit_count() for byte in range(256)]
 
 Image: Any = cython.struct(pixels=cython.p_const_uchar, stride=Int, height=Int, blocks=Int, packed=cython.bint)
 
@@ -51,45 +49,23 @@ def sum_rows(image: Bytes, packed: bint, matrix: Table, lines: Any, rises: Numbe
     curve: Table = lines.curve
     source: Image = _image(image, packed)
     ink: double[:, ::1] = np.zeros((len(left), len(rises)))
-    offsets: Int[::1] = np.empty(source.blocks + 1, np.intp)
-    on_baseline = cython.address(offsets[0])
+    baseline: Int[::1] = np.empty(source.blocks + 1, np.intp)
+    blended: uchar[::1] = np.empty(BLOCK * source.blocks + 1, np.uint8)
+    pixels = cython.address(blended[0])
     for line in range(len(left)):
         one, other = _across(matrix, left[line], curve[line, 0]), _across(matrix, right[line], curve[line, 0])
         first = _block_at(min(one, other) + 1, 0, source.blocks)
         blocks = _block_at(max(one, other), -1, source.blocks - 1) + 1 - first
-        # Each block is summed in whole rows from the one nearest its baseline, and only the sums are interpolated.
-        rounding: Int = 0
         for n in range(blocks):
-            y = _baseline_at(matrix, curve, line, middle[line], first + n)
-            offsets[n] = ((y + 128) >> 8) * source.stride + (first + n) * (1 if packed else BLOCK)
-            rounding += ((y + 128) & 255) - 128
-        known: Int = -2 * cast(Int, FAR)  # the row whose sum is `upper`
-        upper: Int = 0
-        lower: Int = 0
-        for row in range(len(rises) if blocks > 0 else 0):
-            down = _fixed(-rises[row] * ascent[line] * _stretch(matrix)) + rounding // blocks
-            if down >> 8 != known:
-                upper = lower if down >> 8 == known + 1 else _sum_row(source, on_baseline, blocks, down >> 8)
-                known = down >> 8
-                lower = _sum_row(source, on_baseline, blocks, known + 1)
-            ink[line, row] = (upper + (lower - upper) * (down & 255) / 256.0) / max(fabs(other - one), 1)
+            baseline[n] = _baseline_at(matrix, curve, line, middle[line], first + n)
+        for row in range(len(rises)):
+            down = _fixed(-rises[row] * ascent[line] * _stretch(matrix))
+            _blend_row(source, first, blocks, cython.address(baseline[0]), down, pixels)
+            total: uint = 0
+            for x in range(BLOCK * blocks):
+                total += pixels[x]
+            ink[line, row] = total / max(fabs(other - one), 1)
     return ink.base
-
-
-@cfunc
-def _sum_row(image: Image, offsets: cython.pointer[Int], count: Int, down: Int) -> Int:
-    """The ink of the blocks that lie so many rows below those at `offsets`."""
-    total: Int = 0
-    eight: ulonglong = 0
-    for n in range(count):
-        at = offsets[n] + down * image.stride
-        if cast(cython.size_t, at) < cast(cython.size_t, image.height * image.stride):  # and not negative
-            if image.packed:
-                total += INK[image.pixels[at]]
-            else:
-                memcpy(cython.address(eight), image.pixels + at, BLOCK)
-                total += ((eight & EVEN_BYTES) + (eight >> 8 & EVEN_BYTES)) * (EVEN_BYTES // 255) >> 48
-    return total
 
 
 def read_lines(
