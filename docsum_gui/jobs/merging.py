@@ -13,7 +13,7 @@ from docsum_gui.core.errors import DocsumError, UnreadableFile
 from docsum_gui.core.layout import Graphic, Layout, PageSize
 from docsum_gui.core.scripts import LATIN, script_of
 from docsum_gui.core.transcript import Transcript
-from docsum_gui.core.words import NO_TERM, Bools, Ints, Words
+from docsum_gui.core.words import NO_TERM, Bools, Floats, Ints, Words
 from docsum_gui.jobs.analysis import GarbledText, PageResult, RouteChoice
 from docsum_gui.pages.files import PageFile
 from docsum_gui.pages.numbering import name_pages
@@ -21,6 +21,8 @@ from docsum_gui.pages.numbering import name_pages
 if TYPE_CHECKING:
     from docsum_gui.jobs.scanning import ScannedPage
     from docsum_gui.pages.text.layer import PageText
+
+MARK_WIDTH = 0.6  # x-heights, of a stop or a bracket
 
 Merged = tuple[Layout, Transcript | None]  # the transcript only where it is not the layout's own text
 
@@ -43,7 +45,7 @@ def merged(file: PageFile, pages: list[PageResult], route: RouteChoice, spelled:
     if texts:
         digital = _of_texts(texts, file.sizes, route)
         extra += filter(None, [digital.extra])
-        if layout and transcript and len(digital.words) and len(layout.words) and not _has_prose(layout):
+        if layout and transcript and 0 < len(layout.words) < len(digital.words) and not _has_prose(layout):
             # A cover or a plate does not make a born-digital file a scan.
             labels = replace(layout.words, text=tuple(transcript.text))
             extra.append(replace(layout, words=labels.take(np.flatnonzero(list(map(bool, transcript.text))))))
@@ -131,7 +133,7 @@ def _interleaved(digital: Layout, scanned: Layout, transcript: Transcript | None
     if not exact or not len(seen):
         return (replace(layout, route="text", words=own), None) if exact else (replace(layout, words=seen), transcript)
     assert transcript
-    words = Words.join([replace(own, text=None), replace(seen, line=seen.line + len(own))])
+    words = Words.join([replace(own, text=None, core=_cores(own)), replace(seen, line=seen.line + len(own))])
     text, order = [*exact, *transcript.text], np.argsort(words.leaf, kind="stable")
     words = replace(words, term=_shared_terms(words, text, np.arange(len(words)) < len(own))).take(order)
     words = replace(words, line=np.cumsum(np.diff(words.line, prepend=words.line[0]) != 0, dtype=np.int32))
@@ -145,6 +147,15 @@ def _interleaved(digital: Layout, scanned: Layout, transcript: Transcript | None
         other_readings={rows[len(own) + row]: word for row, word in transcript.other_readings.items()},
     )
     return replace(layout, words=words, display_text=dict(sorted(display_text.items()))), transcript
+
+
+def _cores(words: Words) -> Floats:
+    """Where born-digital words begin and end without their punctuation, as vision measures it of scanned ones."""
+    from docsum_gui.pages.text.word_forms import word_form
+
+    parts = (text.partition(word_form(text).core or text) for text in words.text or ())
+    marks = np.array([(len(before), -len(after)) for before, _, after in parts])
+    return (words.core + MARK_WIDTH * marks * words.size[:, None]).astype(np.float32)
 
 
 def _shared_terms(words: Words, text: Sequence[str], digital: Bools) -> Ints:

@@ -164,6 +164,7 @@ def read_page(task: PageTask) -> PageResult:
 
         scan = ScanReader(file, task)
         if text and not scan.has_more_prose_than(text):
+            result.wordless = scan.is_wordless and not text.texts
             return result.holding(text, scan.extra(beside=text))
     except (TooLarge, MemoryError):  # which the next page would repeat
         raise

@@ -113,6 +113,8 @@ def test_born_digital_pages_keep_their_text_among_scans_and_share_their_terms(re
     committee, budget = (layout.words.term[text == word].tolist() for word in ("committee", "budget"))
     assert (committee, budget) == ([committee[0]] * 4, [budget[0]] * 4)
     assert committee[0] != budget[0]
+    stops = (layout.words.box[:, 2] - layout.words.core[:, 1])[text == "paid."]
+    assert stops == pytest.approx([3], abs=0.5)  # the width of a period
     assert (np.diff(layout.words.line) >= 0).all()
 
 
@@ -193,6 +195,11 @@ def test_a_stamp_in_the_margin_of_a_scan_is_found(read):
 def test_the_labels_of_a_plate_are_found_and_its_file_is_still_born_digital(read):
     analysis = read(covers.printed(), covers.scanned(covers.printed(["Eastern channel"]), None), text_if_layered=False)
     assert (analysis.layout.route, texts(analysis)) == ("text", [PRINTED, "Eastern channel\n"])
+
+
+def test_scanned_verse_behind_a_born_digital_cover_is_still_a_scan(read):
+    verse = covers.scanned(covers.printed(["The tide is out,", "the barges lie", "along the quay", "and wait."]), None)
+    assert read(covers.printed(["Copied by the library"]), verse).layout.route == "image"
 
 
 def test_a_page_that_has_ink_and_gives_no_words_is_named(read):
