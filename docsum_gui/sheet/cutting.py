@@ -17,9 +17,8 @@ from docsum_gui.sheet.cleaning import on_white, page_outline, straighten, warp
 from docsum_gui.sheet.dehyphenate import whole_words
 from docsum_gui.sheet.excerpt import Excerpt
 from docsum_gui.sheet.passages import HEADINGS, Passage, PassageKind
-from docsum_gui.sheet.strips import WordRun, cut_run
+from docsum_gui.sheet.strips import WordRun, cut_run, mark_widths
 from docsum_gui.sheet.text_metrics import TextMetrics
-from docsum_gui.sheet.word_boundaries import mark_widths
 from docsum_gui.sheet.word_images import (
     RESOLUTION,
     X_HEIGHTS,

@@ -7,11 +7,11 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
+from math import inf
 
 from docsum_gui.core.layout import Box
 from docsum_gui.core.quotation import Rows
 from docsum_gui.sheet.content import MAX_FIGURES
-from docsum_gui.sheet.line_breaking import break_lines
 from docsum_gui.sheet.passages import Passage, PassageKind
 from docsum_gui.sheet.typeset import Label, PlacedImage, SheetLine, Tone, TypesetPassage
 from docsum_gui.sheet.word_images import RESOLUTION, SPACE, X_HEIGHTS, PassageImages, WordImage
@@ -38,6 +38,9 @@ MIN_JUSTIFIED = 70  # a narrower column cannot be justified evenly without hyphe
 ASCENT, DESCENT = 1.95, 1.0  # with the leading: 14 points for 10.7-point type
 
 Word = tuple[WordImage, Rows]  # with the span that it belongs to
+
+SQUEEZE = 0.2  # of a space: how much narrower it may be set
+RUNT = 0.85  # of the measure: a last line that leaves more than this empty looks lost
 
 
 def set_passage(passage: Passage, cut: PassageImages | None, width: float) -> TypesetPassage:
@@ -225,3 +228,27 @@ def _figures(
             labels.append(Label("…", shown.lines[-1].right + size / 2, shown.lines[-1].baseline, 7, Tone.QUIET))
         bottom = max(bottom, shown.height)
     return SheetLine(bottom, floor, tuple(images), tuple(labels))
+
+
+def break_lines(widths: Sequence[float], space: float, measure: float, balance: bool) -> list[slice]:
+    """The breaks with the least sum of squared slack (Knuth and Plass, without hyphens).
+
+    The last line may be short, unless the lines are to `balance`, as those of a title should.
+    """
+    count = len(widths)
+    costs, ends = [inf] * count + [0.0], [count] * count
+    for start in reversed(range(count)):
+        slack = measure + space
+        for end in range(start + 1, count + 1):
+            slack -= widths[end - 1] + space
+            if slack < -SQUEEZE * space * (end - start - 1) and end > start + 1:
+                break
+            loose = slack if balance or end < count else slack - RUNT * measure
+            cost = costs[end] + max(loose, -2 * slack, 0) ** 2
+            if cost <= costs[start]:
+                costs[start], ends[start] = cost, end
+    lines, start = [], 0
+    while start < count:
+        lines.append(slice(start, ends[start]))
+        start = ends[start]
+    return lines
