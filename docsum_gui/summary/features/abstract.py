@@ -105,7 +105,8 @@ def _same_word_chances(abstract: Prose, body: Prose) -> tuple[Ints, Floats]:
 def _looks(abstract: Prose, body: Prose) -> Floats:
     """The likelihood ratio that each two classes are one word, by their widths and by the signs of `_signs`."""
     ours, theirs = _signs(abstract), _signs(body)
-    (kinds, kind), ratio = np.unique(ours, axis=1, return_inverse=True), np.float32(1)
+    kinds, kind = np.unique(ours, axis=1, return_inverse=True)
+    ratio: Floats = np.ones((kinds.shape[1], body.term_count), np.float32)
     for own, other in zip(kinds, theirs, strict=True):
         usual = np.bincount(other, body.frequency, own.max() + 1)[own] / len(body.term)
         ratio = ratio * np.where(own[:, None] == other, 1 / (usual[:, None] + MISSEEN), MISSEEN).astype(np.float32)

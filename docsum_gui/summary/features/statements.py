@@ -48,13 +48,13 @@ class Statements:
     @classmethod
     def of(cls, prose: Prose) -> Self:
         words = _Wording(prose)
-        quoted = words.quotations()
+        quoted, (holds, opines) = words.quotations(), words.holdings()
         decrees, votes, proposes, verdict = (one & ~quoted for one in words.orders())
         orders = decrees | votes | proposes | verdict
         petitions, requests, bids = words.requests()
         return cls(
             words.any_in(words.speaker),
-            *(one & ~quoted for one in words.holdings()),
+            *(holds & ~quoted, opines & ~quoted),
             *(orders, decrees, votes, proposes, verdict),
             *words.questions(),
             *(petitions, requests, bids),
