@@ -166,7 +166,8 @@ def frame(layout: QLayout, look: str = "") -> QFrame:
 
 def scrolling(inside: QWidget, name: str) -> QScrollArea:
     """The widget as it is where there is room for it, and with a scroll bar on a small screen."""
-    made = named(QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame), name)
+    made = named(QScrollArea(widgetResizable=True), name)
+    made.setFrameShape(QFrame.Shape.NoFrame)
     made.setWidget(inside)
     return made
 
