@@ -108,7 +108,7 @@ def _floats(leaves: Leaves, roles: Ints) -> Ints:
         found[own[(found[own] == Cue.NONE) & (levels.min() <= level[own]) & (level[own] <= levels.max())]] = cue[
             stretch
         ]
-    return found
+    return found.astype(int)
 
 
 def _in_pictures(leaves: Leaves, figures: Sequence[Figure], body: Bools) -> Bools:
@@ -121,7 +121,7 @@ def _in_pictures(leaves: Leaves, figures: Sequence[Figure], body: Bools) -> Bool
         if boxes := boxes + [figure.box for figure in figures if figure.leaf == leaf]:
             corners, own = np.array(boxes)[:, None], centres[first:last]
             held = ((corners[..., :2] < own) & (own < corners[..., 2:])).all(axis=2)
-            inside[first:last] = held[(held & body[first:last]).sum(axis=1) < 2].any(axis=0)
+            inside[first:last] = np.compress((held & body[first:last]).sum(axis=1) < 2, held, axis=0).any(axis=0)
     return inside
 
 
