@@ -11,6 +11,7 @@ from docsum_gui.core.imprint import CASE_NAME, YEAR, Imprint, ReferenceType, fro
 from docsum_gui.core.marks import METADATA, MarkKind, Marks
 from docsum_gui.core.quotation import quotations, quote, quote_line
 from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.words import GAP
 
 FOOTNOTE_MARKS = "*∗†‡§¶¹²³⁴⁵⁶⁷⁸⁹"
 FOOTNOTE_SIGNS = re.compile(rf'[\d"{FOOTNOTE_MARKS}]')  # which tie authors to their addresses
@@ -92,12 +93,14 @@ def _printed(document: Document, transcript: Transcript | None) -> tuple[Metadat
 def name_of(document: Document, titled: Document | Part, transcript: Transcript | None) -> str:
     """The name of a document or of one of its parts, or "" if it has none.
 
-    A name that was spelled in haste for structure gives way to the transcript where their letters differ. One from the
-    reader or from the file's bookmarks stays.
+    It is the one that structure gave, so that every output spells it alike. The transcript fills in only for a name
+    with a gap, or one in which the reader has corrected a word.
     """
     name, title = titled.name or "", titled.title
     given = {text for _, text in document.edits.names} | {mark.title.strip() for mark in document.layout.bookmarks}
     if title is None or not transcript or name in given or (name and document.layout.route == "text"):
+        return name
+    if name and GAP not in name and not any(transcript.text[row] for row in title[transcript.confidence[title] == 1]):
         return name
     spelled = quote(document, title, transcript)
     return name if name and re.sub(r"\W", "", name) == re.sub(r"\W", "", spelled) else spelled

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.gaps import find_gaps
+from docsum_gui.core.hyphenation import common_words
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import GAP, HYPHENS, NO_TERM
 
@@ -101,6 +102,7 @@ def _joined(head: str, tail: str, transcript: Transcript) -> str:
     if _is_broken(head):
         return head[:-1] + transcript.hyphenation.joint(head, tail) + tail
     is_drop_cap = head[-1].isupper() and sum(map(str.isalnum, head)) == 1
+    is_drop_cap &= head[-1] not in "AIO" or tail.lower().rstrip(",;:") not in common_words()  # "A ship", but "A|fter"
     is_one_word = head[-1].isalpha() and transcript.hyphenation.is_word(head + tail)
     return head + tail if is_drop_cap or is_one_word else f"{head} {tail}"
 

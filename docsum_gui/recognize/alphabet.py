@@ -33,7 +33,8 @@ TWINS = {
 # Marks that print cannot be trusted to tell apart, and old forms.
 LOOKALIKES = str.maketrans("“”‘’ʼ᾽`´′″‐‑\u00ad−‒⸗―∗∼∆⋅∙●◦ꝛ\u0326\u0364", "\"\"'''''''\"------—*~Δ··•°r\u0327\u0308")
 LOOKALIKES |= {ord(own): ord(twin) for twins in TWINS.values() for twin, own in zip(*twins, strict=True)}
-_REPEATED = re.compile("([^ \1])\1")
+_REPEATED = re.compile("([^ \0\1])\1")
+_STRAY = re.compile(f"[\1{ACCENTS}{GREEK_ACCENTS}](?<![^ \0].)|\1")  # an accent on nothing, or a repeat of nothing
 
 
 def encode(text: str, symbols: int = len(SYMBOLS)) -> list[int]:
@@ -55,7 +56,6 @@ def _plain(character: str) -> str:
 
 
 def compose(symbols: str) -> str:
-    """The text that a run of symbols stands for, without spaces at its ends."""
-    if "\1" in symbols:
-        symbols = _REPEATED.sub(r"\1\1", symbols).replace("\1", "")
-    return unicodedata.normalize("NFC", symbols.lstrip(" " + ACCENTS + GREEK_ACCENTS).rstrip())
+    """The text that a run of symbols stands for. Blanks may part several."""
+    symbols = _STRAY.sub("", _REPEATED.sub(lambda found: 2 * found[1], symbols))
+    return unicodedata.normalize("NFC", symbols)

@@ -5,9 +5,11 @@ the word's class, times how often this document's type is misread in just that w
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import compress
 from string import ascii_lowercase
 from typing import Self
@@ -15,7 +17,8 @@ from typing import Self
 import numpy as np
 
 from docsum_gui.core.words import Bools, Floats, Ints, Words
-from docsum_gui.recognize.consistency import consistent
+from docsum_gui.recognize.alphabet import FRACTIONS, LOWERED, RAISED
+from docsum_gui.recognize.consistency import cases, consistent
 from docsum_gui.recognize.decoding import Candidates
 from docsum_gui.recognize.lexicon import lexicon_for
 from docsum_gui.vision.groups import least_of_each
@@ -26,14 +29,17 @@ OWN_SHARE = 0.5  # of a word's likelihood that comes from the document, the rest
 UNLISTED = 3e-9  # the frequency of a word that is in no list: a tenth of that of the rarest that are
 CODE = 1e-6  # that of a mixture of letters and digits, such as p53
 NUMBER = 5e-4  # that of any number, so that none is preferred to another, and the most for a lone letter
+OFF_LINE = 5e-5  # that of a raised or lowered figure or a fraction, which a quote or an asterisk may resemble
 FREQUENT = 1e-3  # a word so frequent costs nothing, or a spelling would gain by losing its hyphens and slashes
 CONTEXT_WEIGHT = 0.5  # the power of the likelihood; below 1, since the network knows something of spelling already
 ODD_CASE = 0.1  # times the weight of a spelling such as "wOrd"
 ODD_LETTER = 0.003  # times the frequency of an unlisted word with a digit, or a letter that the document lacks
 VOTE_WEIGHT = 8  # times the weight of a spelling that all the rest of a large class have
 CONFUSION_PRIOR = 1.5  # words; a confusion must be seen about this often before it counts
-_RUNS = re.compile(r"[^\W_]+")
-_NUMBER = re.compile(r"\d+(?:st|nd|rd|th|d|s)?")
+_OFF_LINE = "".join([*RAISED.values(), *LOWERED.values(), FRACTIONS])
+_RUNS = re.compile(rf"[^\W_{_OFF_LINE}]+|[{_OFF_LINE}]+")
+_NOTE_MARK = re.compile(rf"(?<=[^\W\d]{{3}})[{_OFF_LINE}]+$")
+_NUMBER = re.compile(rf"\d+(?:st|nd|rd|th|d|s)?|[{_OFF_LINE}]+")
 _DIGIT_IN_WORD = re.compile(r"^[0158][a-z]{4}|[a-z][0158]+[a-z]{2}")  # as in "0thers" and "g00se"
 _ODD_CASE = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
 
@@ -97,7 +103,17 @@ def settle(text: Sequence[str], sureness: Floats, candidates: Mapping[int, Candi
         bare[rows[best]] = bare_options[best]
         # Spellings that differ only in case or punctuation are one word to a search.
         chance[rows[best]] = np.bincount(word, posterior * (bare_options == bare[rows])) * np.bincount(word, seen)
-    return Settled(text, chance, np.array([vocabulary.known[each] for each in whole], float), votes.agreement(bare))
+    return Settled(text, chance, np.array(list(map(vocabulary.knows, whole)), float), votes.agreement(bare))
+
+
+def likeliest_words(text: Sequence[str], doubts: Sequence[Candidates]) -> list[str]:
+    """The choice among each word's candidates, where all that is known of the document is some of its `text`."""
+    vocabulary = _Vocabulary(text, [*text, *(spelling for found in doubts for spelling, _ in found)])
+
+    def weight(candidate: tuple[str, float], read: str) -> float:
+        return float(candidate[1] * vocabulary.likelihood(candidate[0], read) ** CONTEXT_WEIGHT)
+
+    return [max(found, key=partial(weight, read=found[0][0]))[0] for found in doubts]
 
 
 def _other_halves(words: WordLinks, text: Sequence[str]) -> dict[int, tuple[str, str]]:
@@ -115,14 +131,26 @@ def _whole(spelling: str, half: tuple[str, str] | None) -> str:
     return spelling if half is None else half[0] + (spelling.removesuffix("-") if half[1] else spelling) + half[1]
 
 
+def _runs(spelling: str) -> list[str]:
+    """Its runs of letters and digits, case-folded. What is raised or lowered is a run of its own."""
+    if spelling.isascii():
+        return [spelling.lower()] if spelling.isalnum() else _RUNS.findall(spelling.lower())
+    return _RUNS.findall(unicodedata.normalize("NFC", spelling.casefold()))
+
+
+def _bare(runs: list[str]) -> str:
+    """What the prints of one class share: a footnote's mark is no part of its word."""
+    return runs[0] if len(runs) == 1 else _NOTE_MARK.sub("", "".join(runs))
+
+
 class _Vocabulary:
     """How likely each of some spellings is, by the document's clear words and the word lists of its languages."""
 
     def __init__(self, clear: Sequence[str], spellings: Sequence[str]) -> None:
-        self.runs = {spelling: _RUNS.findall(spelling.casefold()) for spelling in dict.fromkeys(spellings)}
+        self.runs = {spelling: _runs(spelling) for spelling in dict.fromkeys(spellings)}
         seen: dict[str, int] = {}
         self.bare = {
-            spelling: seen.setdefault(bare := "".join(runs), len(seen) + 1) * (-1 if bare.isdigit() else 1)
+            spelling: seen.setdefault(bare := _bare(runs), len(seen) + 1) * (-1 if bare.isnumeric() else 1)
             for spelling, runs in self.runs.items()
         }
         running = [run for spelling in clear for run in self.runs[spelling]]
@@ -130,11 +158,15 @@ class _Vocabulary:
         distinct = list(dict.fromkeys(run for runs in self.runs.values() for run in runs))
         listed = lexicon_for([run for run in running if run.isalpha()]).frequencies(distinct)
         self.listed = dict(zip(distinct, listed.tolist(), strict=True))
-        self.letters = {*ascii_lowercase, *"".join(run for run in self.counts if self.listed[run])}
-        self.known = {
-            spelling: all(self.listed[run] or self.counts[run] > 1 or run.isdigit() for run in runs)
-            for spelling, runs in self.runs.items()
+        self.letters = {
+            *ascii_lowercase,
+            *"".join(run for run in self.counts if self.listed[run] or self.counts[run] > 2),
         }
+        self._known = {run for run in distinct if self.listed[run] or self.counts.get(run, 0) > 1 or run.isnumeric()}
+        self._of_run = cache(self._run_likelihood)
+
+    def knows(self, spelling: str) -> bool:
+        return self._known.issuperset(self.runs[spelling])
 
     def numbers(self, spellings: Sequence[str]) -> Ints:
         """One for all spellings with the same letters and digits. It is negative if there are only digits."""
@@ -142,18 +174,21 @@ class _Vocabulary:
 
     def likelihood(self, spelling: str, own: str) -> float:
         """`own` is what this very word added to the counts, which is no evidence for it."""
-        likelihood = ODD_CASE if _ODD_CASE.search(spelling) else 1.0
+        likelihood = ODD_CASE if not spelling[1:].islower() and _ODD_CASE.search(cases(spelling)) else 1.0
+        own_runs = self.runs.get(own, ())
         for run in self.runs[spelling]:
-            if _NUMBER.fullmatch(run):
-                frequency = NUMBER
-            else:
-                count = self.counts[run] - (run in self.runs.get(own, ()))
-                frequency = OWN_SHARE * count / self.total + (1 - OWN_SHARE) * self.listed[run]
-                frequency += UNLISTED if (worded := run.isalpha() or _DIGIT_IN_WORD.search(run)) else CODE
-                if worded and not (self.listed[run] or self.letters.issuperset(run)):
-                    frequency *= ODD_LETTER
-            likelihood *= min(frequency, NUMBER if len(run) == 1 else FREQUENT) / FREQUENT
+            likelihood *= self._of_run(run, run in own_runs)
         return likelihood
+
+    def _run_likelihood(self, run: str, is_own: bool) -> float:
+        if _NUMBER.fullmatch(run):
+            return (NUMBER if run.isascii() else OFF_LINE) / FREQUENT
+        count = self.counts.get(run, 0) - is_own
+        frequency = OWN_SHARE * count / self.total + (1 - OWN_SHARE) * self.listed[run]
+        frequency += UNLISTED if (worded := run.isalpha() or _DIGIT_IN_WORD.search(run)) else CODE
+        if worded and not (self.listed[run] or self.letters.issuperset(run)):
+            frequency *= ODD_LETTER
+        return min(frequency, NUMBER if len(run) == 1 else FREQUENT) / FREQUENT
 
 
 class _Votes:

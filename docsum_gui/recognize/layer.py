@@ -15,7 +15,7 @@ import numpy as np
 
 from docsum_gui.core.layout import Layout
 from docsum_gui.core.transcript import DOUBTFUL, UNCHECKED, Transcript
-from docsum_gui.core.words import Bools, Floats
+from docsum_gui.core.words import GAP, Bools, Floats
 from docsum_gui.recognize.lexicon import COMMON, lexicon_for
 from docsum_gui.recognize.overlay import LEAST_OVERLAP, lay_over, overlaps
 
@@ -90,7 +90,12 @@ def with_layer(layout: Layout, transcript: Transcript, layers: Mapping[int, Laye
         for row, word in zip(rows.tolist(), theirs, strict=True):
             if word == text[row]:
                 confidence[row] = max(confidence[row], AGREED * bool(word))
-            elif in_place and not text[row] and confidence[row] < DOUBTFUL and (foreign or OTHER_SCRIPT.search(word)):
+            elif (
+                in_place
+                and text[row] in ("", GAP)
+                and confidence[row] < DOUBTFUL
+                and (foreign or OTHER_SCRIPT.search(word))
+            ):
                 text[row], confidence[row] = word, UNCHECKED * bool(word)
             elif _resembles(_bare(word), _bare(text[row])):
                 disputed[row] = word

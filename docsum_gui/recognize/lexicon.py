@@ -9,7 +9,12 @@ from importlib.resources import files
 import numpy as np
 
 from docsum_gui.core.words import Bools, Floats, Ints
+from docsum_gui.vision.groups import spread
 
+# Words to a language, at six bytes each. Most scans that we meet are in the first few.
+SIZES = {"en": 160_000, "ru": 120_000} | dict.fromkeys(("de", "fr", "es", "pt", "it"), 70_000) | {"el": 45_000}
+SIZES |= dict.fromkeys(("nl", "sv", "da", "nb", "fi", "is", "pl", "cs", "sk", "sl", "hu", "ro", "tr", "ca"), 25_000)
+SIZES |= dict.fromkeys(("lt", "lv", "sh", "uk", "bg", "mk"), 25_000)
 STEPS_TO_A_DECADE = 10  # a word's rarity is -log10 of its frequency, in these steps
 PAGE_SAMPLE = 40  # words; enough to tell a page's main language
 COMMON = 2e-7  # the frequency from which a misreading is unlikely to have made a word by chance
@@ -22,38 +27,23 @@ def checksums(words: Sequence[str]) -> Ints:
 
 
 @dataclass(frozen=True)
-class WordList:
-    checksums: Ints  # rising
-    rarity: Ints
-
-    def frequencies(self, keys: Ints) -> Floats:
-        places = np.searchsorted(self.checksums, keys).clip(max=len(self.checksums) - 1)
-        return np.where(self.checksums[places] == keys, 0.1 ** (self.rarity[places] / STEPS_TO_A_DECADE), 0)
-
-
-@dataclass(frozen=True)
 class Lexicon:
-    """The word lists of a document's languages, each with its share of the words."""
+    """The word lists of a document's languages."""
 
-    lists: tuple[tuple[WordList, float], ...]
+    shares: Floats  # of the document's words that are in each language
 
     def frequencies(self, words: Sequence[str]) -> Floats:
         """The share of running text that each case-folded word makes up; 0 if it is not listed."""
-        keys = checksums(words)
-        return sum((share * each.frequencies(keys) for each, share in self.lists), np.zeros(len(keys)))
+        return _frequencies(words) @ self.shares
 
 
 def lexicon_for(words: Sequence[str], sample: int = 600) -> Lexicon:
     """The mixture of languages that best explains a sample of those case-folded words, by expectation maximization."""
-    lists, keys = _shipped_lists(), checksums(words[:: len(words) // sample + 1])
-    frequencies = np.array([each.frequencies(keys) for each in lists]) + 1e-9
-    shares = np.ones(len(lists)) / len(lists)
-    for _ in range(8 if len(keys) else 0):
-        joint = shares[:, None] * frequencies
-        shares = (joint / joint.sum(axis=0)).mean(axis=1)
-    return Lexicon(
-        tuple((each, share) for each, share in zip(lists, shares.tolist(), strict=True) if share > LEAST_SHARE)
-    )
+    frequencies = _frequencies(words[:: len(words) // sample + 1]) + 1e-9
+    shares = np.ones(frequencies.shape[1]) / frequencies.shape[1]
+    for _ in range(8 if len(words) else 0):
+        shares *= (1 / (frequencies @ shares)) @ frequencies / len(frequencies)
+    return Lexicon(shares * (shares > LEAST_SHARE))
 
 
 def are_common(spellings: Sequence[str], rows: Ints) -> Bools:
@@ -64,8 +54,19 @@ def are_common(spellings: Sequence[str], rows: Ints) -> Bools:
     return lexicon.frequencies([word[:1].lower() + word[1:] for word in words]) > least
 
 
+def _frequencies(words: Sequence[str]) -> Floats:
+    """(words, languages)."""
+    (listed, entries), keys = _shipped_lists(), checksums(words)
+    first = np.searchsorted(listed, keys)
+    word, step = spread(np.searchsorted(listed, keys, "right") - first)
+    language, rarity = entries[:, first[word] + step]
+    frequencies = np.zeros((len(keys), len(SIZES)))
+    frequencies[word, language] = 0.1 ** (rarity / STEPS_TO_A_DECADE)
+    return frequencies
+
+
 @cache
-def _shipped_lists() -> list[WordList]:
-    with files("docsum_gui.models").joinpath("recognizer-words.npz").open("rb") as stream, np.load(stream) as arrays:
-        parts = (np.split(arrays[name], arrays["ends"][:-1]) for name in ("checksums", "rarity"))
-        return [WordList(*each) for each in zip(*parts, strict=True)]
+def _shipped_lists() -> tuple[Ints, Ints]:
+    """The checksums in rising order, and the language and rarity of each. The file is mapped, since little is read."""
+    table = np.asarray(np.load(str(files("docsum_gui.models") / "recognizer-words.npy"), "r"))
+    return table[:4].reshape(-1).view("<u4"), table[4:]

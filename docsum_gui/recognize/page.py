@@ -1,5 +1,6 @@
-"""Spelling the words of one leaf from its strip, before anything is known of the rest of the document."""
+"""Spells the words of one leaf from its strip, before anything is known of the rest of the document."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import Self
@@ -9,30 +10,34 @@ import numpy as np
 from docsum_gui.core.packed import PackedWords
 from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.recognize.alphabet import SPACE, UNKNOWN
+from docsum_gui.recognize.alphabet import BLANK, FOREIGN, SPACE, UNKNOWN
 from docsum_gui.recognize.consistency import consistent
-from docsum_gui.recognize.decoding import Candidates, Decoded, keep_to_one_script
+from docsum_gui.recognize.context import likeliest_words
+from docsum_gui.recognize.decoding import Candidates, Decoded, decode
 from docsum_gui.recognize.lexicon import are_common
-from docsum_gui.recognize.networks import SHIPPED, STRIDE, Networks
-from docsum_gui.recognize.repeats import originals
-from docsum_gui.vision.groups import least_of_each, median, spread
+from docsum_gui.recognize.networks import SHIPPED, STRIDE, Name, Networks
+from docsum_gui.recognize.scripts import SCRIPTS, in_own_letters, keep_to_one_script
+from docsum_gui.recognize.spacing import false_spaces
+from docsum_gui.vision.groups import least_of_each, spread
+from docsum_gui.vision.lines.strip import HUGE
 from docsum_gui.vision.page import WordStrip
 from docsum_gui.vision.words.spaces import ColumnRuns
 
 MARGIN = 8  # columns of the strip that are read on either side of a word
 LINE_BREAK = 50  # columns; what follows so much white is kept further off, since it may be any line of the leaf
-CLEAR = 0.9  # a word that the quick stage spells less surely goes to the careful one
+CLEAR = 0.9  # a word that the quick network spells less surely goes to the careful one
 LIKELY = 0.6  # the sureness from which a word may be spared that
-SETTLED = 0.97  # a word that the careful stage spells less surely keeps its other spellings
-HOPELESS = 0.01  # the sureness below which the right spelling is too seldom among them to be sought
-CONTEXT = 4  # frames on either side of a word that the careful stage sees
+CONTEXT = 4  # frames on either side of a word that are read again with it
+FOREIGN_SHARE = 0.3  # of a word's frames; another script fills more, and a worn letter fewer
+SHORTEST_FOREIGN = 8  # frames; a shorter word counts as so long
+SURELY_FOREIGN = 0.93  # at one frame, as at a rare sign or a stroke through the word
+MOSTLY_FOREIGN = 0.35  # share of the words, by length, from which none is taken to be in roman type
+MOST_CANDIDATES = 6  # spellings of a word in doubt
 NO_SPACE = 0.15  # words are one if a space between them is less likely than this
+NO_SPACE_IN_CYRILLIC = 0.005  # its many words of one letter pass for the ends of others
 WIDEST_SPECK = 20  # columns; wider ink that spells nothing may be a word
 WIDEST_QUOTE = 14  # columns
-LARGE = 1.15  # times the leaf's usual x-height; such words may be a title
-NUMBER = 36  # columns; a narrower word may be a page number
-CAREFUL_FRAMES = 180  # on a leaf, which the careful stage may read for structure: about eight words
-LEGIBLE = 0.5  # the sureness below which structure is told nothing of a word
+LEGIBLE = 0.5  # the sureness, to a letter, below which structure is told nothing of a word
 
 
 @dataclass(frozen=True)
@@ -49,81 +54,129 @@ class LeafSpelling:
 
 
 def spell_leaf(strip: WordStrip, networks: Networks = SHIPPED) -> LeafSpelling:
-    """Read one print of each class, and the others only if that one is not a clear word of letters alone."""
-    original = originals(strip)
-    text, sureness = np.full(len(original), "", object), np.zeros(len(original), np.float32)
-    candidates: dict[int, Candidates] = {}
-
-    def read(rows: Ints) -> None:
-        spelling = spell_columns(strip.strip.pixels, strip.words, networks, rows)
-        text[rows], sureness[rows] = list(spelling.text), spelling.sureness
-        candidates.update((int(rows[place]), found) for place, found in spelling.candidates.items())
-
-    repeats = original != np.arange(len(original))
-    read(np.flatnonzero(~repeats))
-    text, sureness = text[original], sureness[original]
-    shared = (sureness > CLEAR) & [len(word) > 1 and word.isalpha() for word in text]
-    read(np.flatnonzero(repeats & ~shared))
-    return LeafSpelling(PackedWords(text.tolist()), sureness, dict(sorted(candidates.items())))
+    """Every word of a leaf."""
+    spelling = spell_columns(strip.strip.pixels, strip.words, networks)
+    line = strip.strip.line[strip.words.start]
+    size = strip.strip.x_height[line]
+    if not len(initials := np.flatnonzero((np.bincount(line)[line] == 1) & (size > HUGE * np.median(size)))):
+        return spelling
+    text, candidates = list(spelling.text), dict(spelling.candidates)
+    for row in initials.tolist():  # a letter alone shows no case, but a huge one is a drop cap
+        if len(text[row]) == 1:
+            text[row] = text[row].upper()
+            if row in candidates:
+                candidates[row] = tuple((word.upper(), chance) for word, chance in candidates[row])
+    return LeafSpelling(PackedWords(text), spelling.sureness, candidates)
 
 
 def spell_rows(strip: WordStrip, rows: Ints) -> list[str]:
     """Just those rows of a leaf's words, which are in rising order; "" for what cannot be read."""
-    size = strip.strip.x_height[strip.strip.line[strip.words.start]]
-    large = size[rows] > LARGE * median(size)
-    order = np.lexsort((rows, strip.words.width[rows] > NUMBER, -size[rows] * large))
-    spelling = spell_columns(strip.strip.pixels, strip.words, SHIPPED, rows, search=False, order=order)
-    pairs = zip(spelling.text, spelling.sureness.tolist(), strict=True)
+    spelling = spell_columns(strip.strip.pixels, strip.words, SHIPPED, rows)
+    text, sureness = list(spelling.text), spelling.sureness.tolist()
+    if unsure := {row: own for row, own in spelling.candidates.items() if sureness[row] < CLEAR and len(text[row]) > 2}:
+        for row, likeliest in zip(unsure, likeliest_words(text, list(unsure.values())), strict=True):
+            text[row] = likeliest
     return [
-        "" if UNKNOWN in text or sureness < LEGIBLE ** len(text) else text if sureness > LIKELY else consistent(text)
-        for text, sureness in pairs
+        "" if UNKNOWN in word or sure < LEGIBLE ** len(word) else word if sure > LIKELY else consistent(word)
+        for word, sure in zip(text, sureness, strict=True)
     ]
 
 
-def spell_columns(
-    pixels: Pixels,
-    words: ColumnRuns,
-    networks: Networks,
-    rows: Ints | None = None,
-    search: bool = True,
-    order: Ints | None = None,
-) -> LeafSpelling:
-    """Spell the words that lie in those columns of a strip, or just those rows of them.
-
-    `search` finds the other spellings of those in doubt. Given an `order` of importance, only the first few in doubt
-    go to the careful stage.
-    """
-    rows = np.arange(len(words)) if rows is None else rows
+def spell_columns(pixels: Pixels, words: ColumnRuns, networks: Networks, rows: Ints | None = None) -> LeafSpelling:
+    """Spell the words that lie in those columns of a strip, or just those rows of them."""
+    is_whole, rows = rows is None, np.arange(len(words)) if rows is None else rows
     if not len(rows):
         return LeafSpelling.none()
-    words, seen_columns = words.take(rows), _with_margins(words, len(pixels)).take(rows)
-    frames, gaps = _pack(pixels, words, seen_columns)
-    odds = networks.read("quick", frames)
-    edges, spaces = _cut(odds, gaps)
-    close = np.append(False, (words.start[1:] - words.stop[:-1] < 2 * MARGIN) & (np.diff(rows) == 1))
-    doubtful = _in_doubt(Decoded(odds, edges), search)
-    unspaced = close & (spaces < 0.5)
-    doubtful |= unspaced | np.roll(unspaced, -1)
-    if order is not None:
-        doubtful[order] &= np.cumsum((np.diff(edges) * doubtful)[order]) <= CAREFUL_FRAMES
-    if doubtful.any():
-        wanted = np.repeat(doubtful, np.diff(edges))
-        seen = np.convolve(wanted, np.ones(2 * CONTEXT + 1))[CONTEXT:-CONTEXT] > 0
-        odds[wanted] = networks.read("careful", frames[seen])[wanted[seen]]
-        edges, spaces = _cut(odds, gaps)
-    keep_to_one_script(odds, edges)
-    return _decode(odds, edges, close & (spaces < NO_SPACE), doubtful & search, words.width)
+    frames = _Frames(pixels, words, rows, networks, "quick")
+    if not frames.are_mostly_foreign():
+        unspaced = frames.close & (frames.spaces < 0.5)
+        frames.read_again(_in_doubt(frames, is_whole) | frames.foreign() | unspaced | np.roll(unspaced, -1))
+    if frames.are_mostly_foreign():
+        return _packed(_spelling(_Frames(pixels, words, rows, networks, "scripts"), scripts=SCRIPTS))
+    foreign = np.flatnonzero(frames.foreign())
+    frames.odds[:, FOREIGN] = 0  # in the others it is only doubt
+    text, sureness, candidates = spelling = _spelling(frames)
+    if len(foreign):
+        other = _spelling(_Frames(pixels, words, rows[foreign], networks, "scripts"), scripts=SCRIPTS[:1])
+        for place, row in enumerate(foreign.tolist()):
+            text[row], sureness[row] = other.text[place], other.sureness[place]
+            candidates.pop(row, None)
+        candidates.update((int(foreign[place]), own) for place, own in other.candidates.items())
+    return _packed(spelling)
 
 
-def _in_doubt(quick: Decoded, whole_page: bool) -> Bools:
-    """The words that the careful stage must read. A likely one is spared if it is common, or is clear elsewhere."""
-    sureness = quick.sureness()
-    doubtful = sureness < CLEAR
-    if whole_page and len(likely := np.flatnonzero(doubtful & (sureness > LIKELY))):
-        spellings = quick.spellings()
-        clear = {word for word in compress(spellings, (~doubtful).tolist()) if len(word) > 1 and word.isalpha()}
-        doubtful[likely] = ~(are_common(spellings, likely) | [spellings[row] in clear for row in likely.tolist()])
-    return doubtful
+def _packed(spelling: Decoded) -> LeafSpelling:
+    return LeafSpelling(PackedWords(spelling.text), spelling.sureness, dict(sorted(spelling.candidates.items())))
+
+
+class _Frames:
+    """Some words of a strip end to end, and the probability of each symbol at each of their frames."""
+
+    edges: Ints  # word i lies between the frames edges[i] and edges[i + 1]
+    spaces: Floats  # the chance of a space before each word
+
+    def __init__(self, pixels: Pixels, words: ColumnRuns, rows: Ints, networks: Networks, name: Name) -> None:
+        self.words, seen, self._networks = words.take(rows), _with_margins(words, len(pixels)).take(rows), networks
+        self.strip, (word, step) = pixels, spread(seen.width)
+        packed = np.zeros((len(word) + 2 * MARGIN - len(word) % STRIDE, pixels.shape[1]), np.uint8)
+        pixels.take(seen.start[word] + step, axis=0, out=packed[: len(word)], mode="clip")
+        self._pixels = packed.reshape(-1, STRIDE * pixels.shape[1])
+        shift = np.cumsum(seen.width) - seen.stop
+        start, stop = self.words.start + shift, self.words.stop + shift
+        # A space may fall a little outside its gap.
+        self._gaps = ColumnRuns((stop[:-1] - 2) // STRIDE, (start[1:] + 2) // STRIDE + 1)
+        # Which may be the rest of the word before. The blank row of a redaction bar is part of none.
+        inked = np.maximum.reduceat(packed.ravel(), np.column_stack([start, stop]).ravel() * packed.shape[1])[::2] > 0
+        near = (self.words.start[1:] - self.words.stop[:-1] < 2 * MARGIN) & (np.diff(rows) == 1)
+        self.close = np.append(False, near & inked[1:] & inked[:-1])
+        self.odds = networks.read(name, self._pixels)
+        self._cut()
+
+    def joined(self, no_space: float = NO_SPACE) -> Bools:
+        """Which words are the rest of the word before."""
+        return self.close & (self.spaces < no_space)
+
+    def foreign(self) -> Bools:
+        """Which words hold what the network does not read, or are part of one that does."""
+        whole = np.cumsum(~self.joined())
+        odds, starts = self.odds[:, FOREIGN].copy(), self.edges[:-1]
+        is_filled = np.add.reduceat(odds, starts) > FOREIGN_SHARE * np.diff(self.edges).clip(SHORTEST_FOREIGN)
+        return np.isin(whole, whole[is_filled | (np.maximum.reduceat(odds, starts) > SURELY_FOREIGN)])
+
+    def are_mostly_foreign(self) -> bool:
+        return bool(self.foreign() @ self.words.width > MOSTLY_FOREIGN * self.words.width.sum())
+
+    def read_again(self, words: Bools) -> None:
+        """With the careful network."""
+        if words.any():
+            wanted = np.repeat(words, np.diff(self.edges))
+            seen = np.convolve(wanted, np.ones(2 * CONTEXT + 1))[CONTEXT:-CONTEXT] > 0
+            self.odds[wanted] = self._networks.read("careful", self._pixels[seen])[wanted[seen]]
+            self._cut()
+
+    def close_up(self, words: Ints) -> None:
+        """Make a blank of any space before those words."""
+        for word in words.tolist():
+            gap = self.odds[max(self._gaps.start[word - 1], 0) : self._gaps.stop[word - 1]]
+            gap[:, BLANK] += gap[:, SPACE]
+            gap[:, SPACE] = 0
+
+    def decoded(self, joined: Bools) -> tuple[Ints, Decoded]:
+        """The rows at which whole words begin, and those words."""
+        rows = np.flatnonzero(~joined)
+        return rows, decode(self.odds, self.edges[rows], self.edges[np.append(rows[1:], -1)], MOST_CANDIDATES)
+
+    def _cut(self) -> None:
+        """Part the words at the likeliest space of each gap."""
+        gaps, count = self._gaps, len(self.odds)
+        gap, step = spread(gaps.width)
+        frames = (gaps.start[gap] + step).clip(0, count - 1)
+        chances = self.odds[frames, SPACE]
+        # Where the network sees no space at all, the middle of the gap wins.
+        cuts = frames[least_of_each(1e-3 * np.abs(2 * step + 1 - gaps.width[gap]) - chances, gap)] if len(gap) else gap
+        order = np.arange(len(cuts) + 1)
+        starts = np.maximum.accumulate(np.append(0, cuts) - order).clip(max=count - len(order)) + order  # a frame each
+        self.edges, self.spaces = np.append(starts, count), np.append(1, np.bincount(gap, chances))
 
 
 def _with_margins(words: ColumnRuns, length: int) -> ColumnRuns:
@@ -134,47 +187,31 @@ def _with_margins(words: ColumnRuns, length: int) -> ColumnRuns:
     return ColumnRuns(start, np.minimum(words.stop + after, np.append(middles, length)))
 
 
-def _pack(pixels: Pixels, words: ColumnRuns, seen: ColumnRuns) -> tuple[Pixels, ColumnRuns]:
-    """The words' `seen` columns end to end as frames, and the frames in which the space before each may lie."""
-    start, stop = seen.start, seen.stop
-    word, step = spread(stop - start)
-    packed = np.zeros((len(word) + 2 * MARGIN - len(word) % STRIDE, pixels.shape[1]), np.uint8)
-    pixels.take(start[word] + step, axis=0, out=packed[: len(word)], mode="clip")
-    shift = np.cumsum(stop - start) - stop
-    ends, beginnings = (words.stop + shift)[:-1], (words.start + shift)[1:]
-    gaps = ColumnRuns((ends - 2) // STRIDE, (beginnings + 2) // STRIDE + 1)  # a space may fall a little outside its gap
-    return packed.reshape(-1, STRIDE * pixels.shape[1]), gaps
+def _in_doubt(frames: _Frames, whole_page: bool) -> Bools:
+    """The words that the careful network must read. A likely one is spared if it is common, or is clear elsewhere."""
+    spellings, sureness, _ = decode(frames.odds, frames.edges[:-1], frames.edges[1:])
+    doubtful = sureness < CLEAR
+    if whole_page and len(likely := np.flatnonzero(doubtful & (sureness > LIKELY))):
+        clear = {word for word in compress(spellings, (~doubtful).tolist()) if len(word) > 1 and word.isalpha()}
+        doubtful[likely] = ~(are_common(spellings, likely) | [spellings[row] in clear for row in likely.tolist()])
+    return doubtful
 
 
-def _cut(odds: Floats, gaps: ColumnRuns) -> tuple[Ints, Floats]:
-    """The edges between words, at the likeliest space of each gap, and the chance of a space before each word."""
-    gap, step = spread(gaps.width)
-    frames = (gaps.start[gap] + step).clip(0, len(odds) - 1)
-    chances = odds[frames, SPACE]
-    # Where the network sees no space at all, the middle of the gap wins.
-    cuts = frames[least_of_each(1e-3 * np.abs(2 * step + 1 - gaps.width[gap]) - chances, gap)] if len(gap) else gap
-    order = np.arange(len(cuts) + 1)
-    starts = np.maximum.accumulate(np.append(0, cuts) - order).clip(max=len(odds) - len(order)) + order  # a frame each
-    return np.append(starts, len(odds)), np.append(1, np.bincount(gap, chances))
-
-
-def _decode(odds: Floats, edges: Ints, joined: Bools, searched: Bools, width: Ints) -> LeafSpelling:
-    rows = np.flatnonzero(~joined)
-    decoded = Decoded(odds, np.append(edges[rows], len(odds)))
-    spellings = decoded.spellings()
+def _spelling(frames: _Frames, scripts: Sequence[str] = ()) -> Decoded:
+    """Row for row with the words. Frames that may be in any script come with the `scripts` that their leaf may have."""
+    script = keep_to_one_script(frames.odds, scripts) if scripts else None
+    joined, width = frames.joined(NO_SPACE_IN_CYRILLIC if script == "CYRILLIC" else NO_SPACE), frames.words.width
+    rows, decoded = frames.decoded(joined)
+    pieces = ColumnRuns(frames.words.start[rows], frames.words.stop[np.append(rows[1:], 0) - 1])
+    if len(spaced := rows[false_spaces(frames.strip, pieces, decoded.text)]):
+        frames.close_up(spaced)
+        joined[spaced] = True
+        rows, decoded = frames.decoded(joined)
+    spellings, chances, candidates = in_own_letters(decoded, script) if script else decoded
     # An opening quote that vision set apart leaves the text to its word's row, which has the box and the class.
     first_letters = np.array([spelling[:1].isalnum() for spelling in spellings])
     rows += np.append(joined[1:], False)[rows] & (width[rows] <= WIDEST_QUOTE) & ~first_letters
-    text, sureness = [""] * len(joined), np.ones(len(joined), np.float32)
-    sureness[rows] = decoded.sureness()
-    for row, spelling in zip(rows.tolist(), spellings, strict=True):
-        text[row] = spelling
-    candidates = {}
-    unsettled = np.flatnonzero(((sureness < SETTLED) & (sureness > HOPELESS) & searched)[rows])
-    for row, found in zip(rows[unsettled].tolist(), decoded.candidates(unsettled), strict=True):
-        text[row], sureness[row] = found[0]
-        if len(found) > 1:
-            candidates[row] = found
-    lost = rows[(width[rows] > WIDEST_SPECK) & [not text[row] for row in rows.tolist()]]
-    sureness[lost] = 0  # so that a quotation shows a gap there
-    return LeafSpelling(PackedWords(text), sureness, candidates)
+    text, sureness = np.full(len(joined), "", object), np.ones(len(joined), np.float32)
+    text[rows], sureness[rows] = spellings, chances
+    sureness[rows[(width[rows] > WIDEST_SPECK) & (text[rows] == "")]] = 0  # so that a quotation shows a gap there
+    return Decoded(text.tolist(), sureness, {int(rows[place]): own for place, own in candidates.items()})

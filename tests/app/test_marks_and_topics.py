@@ -105,11 +105,14 @@ def test_a_part_is_started_named_judged_chosen_and_joined_again(harness, article
     assert (session.part_names[1], session.part_verdicts) == ("The order", {1: Verdict.KEEP})
 
 
-def test_a_hastily_spelled_name_gives_way_to_the_transcript_but_the_readers_does_not(harness, article):
+def test_a_name_gives_way_to_the_transcript_only_for_a_gap_or_a_correction(harness, article):
     session = harness.open(article)
     printed, transcript = session.metadata.title, session.text.transcript
-    scan = replace(session.document, layout=replace(session.document.layout, route="image"), name="tte titIe")
-    assert (name_of(scan, scan, None), name_of(scan, scan, transcript)) == ("tte titIe", printed)
+    scan = replace(session.document, layout=replace(session.document.layout, route="image"), name="The Name")
+    read = replace(transcript, confidence=0.99 * transcript.confidence, source="recognizer")
+    assert (name_of(scan, scan, None), name_of(scan, scan, read)) == ("The Name", "The Name")
+    assert name_of(scan, replace(scan, name="The […]"), read) == printed
+    assert name_of(scan, scan, transcript) == printed  # every word is beyond doubt, as a corrected one is
     renamed = replace(scan, edits=Edits(names=frozenset({(0, scan.name)})))
-    assert name_of(renamed, renamed, transcript) == "tte titIe"
+    assert name_of(renamed, renamed, transcript) == "The Name"
     assert printed_metadata(replace(session.document, name="A Parser *"), transcript).title == "A Parser"

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from docsum_gui.recognize.consistency import consistent
+from docsum_gui.recognize.consistency import consistent, with_noughts
 from docsum_gui.recognize.context import WordLinks, settle
 
 ENGLISH = "the board met and heard that the old light had failed in the fog".split()  # noqa: SIM905
@@ -76,3 +76,14 @@ def test_a_digit_within_a_word_is_doubted_but_not_in_a_code():
 
 def test_a_letter_that_the_document_lacks_is_doubted():
     assert settled([*ENGLISH, {"Zwiðle": 0.8, "Zwidle": 0.2}])[-1] == "Zwidle"
+
+
+@pytest.mark.parametrize(
+    ("read", "meant"), [("178o,", "1780,"), ("17o8", "1708"), ("2oth", "20th"), ("18o", "18o"), ("H2o", "H2o")]
+)
+def test_an_old_style_nought_is_a_digit(read, meant):
+    assert with_noughts(read) == meant
+
+
+def test_a_cyrillic_word_gets_one_case():
+    assert consistent("гаВань") == "гавань"

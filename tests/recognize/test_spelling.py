@@ -10,11 +10,11 @@ from docsum_gui.recognize.document import transcribe
 from docsum_gui.recognize.images import spell_images
 from docsum_gui.recognize.networks import SHIPPED
 from docsum_gui.recognize.page import spell_columns, spell_leaf, spell_rows
-from docsum_gui.recognize.repeats import originals
 from docsum_gui.vision.words.spaces import ColumnRuns
 from workshop.typeset import Role
 
 RUSSIAN = ["Совет гавани собрался весной и выслушал доклад смотрителя маяка,", "который дважды гас в тумане."] * 3
+HEBREW = ["מועצת הנמל התכנסה באביב ושמעה את דברי שומר המגדלור הישן"] * 4
 GREEK = ["Το συμβούλιο του λιμανιού συνεδρίασε την άνοιξη και άκουσε τον φύλακα", "του φάρου που έσβησε δύο φορές."] * 3
 
 
@@ -47,8 +47,14 @@ def test_a_turned_page_is_spelled_alike(spell, letter):
 
 
 @pytest.mark.parametrize("lines", [RUSSIAN, GREEK])
-def test_another_script_gives_a_message_and_no_gibberish(spell, print_lines, lines):
+def test_cyrillic_and_greek_are_spelled_in_their_own_letters(spell, print_lines, lines):
     spelled = spell(print_lines(lines))
+    assert spelled.words() == " ".join(lines).split()
+    assert not spelled.transcript.warnings
+
+
+def test_another_script_gives_a_message_and_no_gibberish(spell, print_lines):
+    spelled = spell(print_lines(HEBREW))
     assert spelled.words() == []
     assert spelled.transcript.doubtful.all()
     assert "script on page 1 cannot be spelled" in spelled.transcript.warnings[0]
@@ -57,10 +63,29 @@ def test_another_script_gives_a_message_and_no_gibberish(spell, print_lines, lin
     assert "cannot be spelled" in cut.warnings[0]
 
 
-def test_one_foreign_word_is_left_out_and_the_rest_is_kept(spell, print_lines, letter_lines):
-    spelled = spell(print_lines([*letter_lines, "The word предложение means a sentence."]))
-    assert spelled.words()[-5:] == ["The", "word", "means", "a", "sentence."]
+@pytest.mark.parametrize(("word", "spelling"), [("предложение", "предложение"), ("πρόταση", "πρόταση"), ("המשפט", GAP)])
+def test_one_foreign_word_is_spelled_or_is_a_gap(spell, print_lines, letter_lines, word, spelling):
+    spelled = spell(print_lines([*letter_lines, f"The word {word} means a sentence."]))
+    assert spelled.words()[-6:] == ["The", "word", spelling, "means", "a", "sentence."]
     assert not spelled.transcript.warnings
+
+
+def test_raised_figures_fractions_and_signs(spell, print_lines, letter_lines):
+    lines = [*letter_lines, "It held 10⁶ cells in 2½ litres of H₂O in 1887⁴ and cost ¥750."]
+    assert spell(print_lines(lines)).words() == " ".join(lines).split()
+
+
+def test_a_word_that_is_struck_out_is_a_gap(spell, letter):
+    row = list(letter.transcript.text).index("failed")
+    x0, _, x1, y1 = (letter.layout.page_boxes(np.array([row]))[0] * 300 / 72).astype(int)
+    pixels = letter.raster.pixels.copy()
+    pixels[y1 - 13 : y1 - 10, x0:x1] = 0
+    assert spell(pixels).words() == [GAP if word == "failed" else word for word in letter.words()]
+
+
+def test_spaced_letters_are_one_word(spell, print_lines, letter_lines):
+    spelled = spell(print_lines([*letter_lines, "The surveyor  V a r n a b y  measured the quay.", "P R E F A C E"]))
+    assert spelled.words()[-7:] == ["The", "surveyor", "Varnaby", "measured", "the", "quay.", "PREFACE"]
 
 
 def test_a_blank_page_has_an_empty_transcript(spell):
@@ -126,24 +151,14 @@ def test_doubled_digits_are_kept(spell, print_lines, letter_lines):
     assert spell(print_lines(lines)).words() == " ".join(lines).split()
 
 
-@pytest.fixture(scope="module")
-def repetitive(spell, print_lines):
-    lines = ["the white harbour stood while the white ship left in 1883", "and the harbour, in 1888 and 1883 was white"]
-    return spell(print_lines(lines * 3)), " ".join(lines * 3).split()
-
-
-def test_repeated_words_share_one_reading(repetitive):
-    spelled, true = repetitive
-    original, text = originals(spelled.strips[0]), list(spelled.transcript.text)
-    assert spelled.words() == true
-    assert len(set(original.tolist())) < 0.6 * len(true)
-    assert [text[row] for row in original] == text
-
-
-def test_a_class_that_mixes_words_changes_no_spelling(repetitive):
-    strip = repetitive[0].strips[0]
-    mixed = replace(strip, term=strip.words.width // 8)  # "white" with "while", and 1883 with 1888
-    assert list(spell_leaf(mixed).text) == list(repetitive[0].transcript.text)
+def test_a_word_is_never_joined_to_the_blank_row_of_a_bar(letter):
+    strip, text = letter.strips[0], list(letter.transcript.text)
+    pixels, row = strip.strip.pixels.copy(), text.index("harbour")
+    stop = strip.words.stop.copy()
+    stop[row] = strip.words.start[row + 1] - 1
+    pixels[strip.words.start[row] : stop[row]] = 0
+    spelling = spell_columns(pixels, ColumnRuns(strip.words.start, stop), SHIPPED)
+    assert list(spelling.text)[row - 1 : row + 2] == ["The", "", "board"]
 
 
 def test_an_opening_quote_that_is_set_apart_leaves_the_text_to_its_word(spell, print_lines, letter_lines):

@@ -1,6 +1,6 @@
 """python -m workshop.fit_recognizer CORPUS: rebuild every models/recognizer-* file.
 
-Training goes on from start.pt. It needs about an hour on one core that has bfloat16 instructions, and 4 GB of memory.
+Training goes on from start.pt. It needs half an hour on one core that has bfloat16 instructions, and 6 GB of memory.
 """
 
 import argparse
@@ -8,7 +8,7 @@ import json
 import logging
 import pickle
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -16,7 +16,7 @@ import numpy as np
 import torch
 
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.recognize.alphabet import LATIN_SYMBOLS, SYMBOLS, TWINS, UNKNOWN
+from docsum_gui.recognize.alphabet import LATIN_SYMBOLS, SYMBOLS, UNKNOWN
 from docsum_gui.recognize.networks import Networks
 from workshop.fit_recognizer.books import HELD_OUT_BOOK, book_phrases
 from workshop.fit_recognizer.confidence import fit_confidence
@@ -41,22 +41,23 @@ SYNTHETIC = {
 JOURNAL_SCANS = 2  # of each article
 # The percentage of phrases from each source: for the networks of roman type, and for that of the other scripts.
 SHARES = {
-    "latin": (41, 9),
-    "cyrillic": (1.5, 20),
-    "greek": (1, 15),
-    "blackletter": (0.5, 7),
-    "unread": (2, 3),
-    "journals": (22, 2),
-    "books": (12, 2),
+    "latin": (37, 9),
+    "cyrillic": (1, 20),
+    "greek": (0.7, 15),
+    "blackletter": (0.3, 7),
+    "unread": (1.5, 3),
+    "journals": (25, 2),
+    "books": (15, 2),
     "typewriter-ehri": (10, 1),
-    "typewriter-tapuscorpus": (4, 0),
-    "greek-commentaries": (4, 9),
-    "fraktur-archiscribe": (2, 32),
+    "typewriter-tapuscorpus": (3, 0),
+    "greek-commentaries": (5, 9),
+    "fraktur-archiscribe": (1.5, 32),
 }
-ROMAN_STEPS, SCRIPTS_STEPS = 10_000, 8000
+ROMAN_STEPS, SCRIPTS_STEPS = 3600, 7500
+ROMAN_RATE, SCRIPTS_RATE = 1e-3, 1.5e-3  # the first has less to learn anew
 QUICK_WEIGHT = 1.2  # of the quick stage's loss: every word that it is sure of saves time
 RANGE_BATCHES = 6  # from which the ranges of 8 bits are taken
-OTHER_LETTERS = re.compile("[\u0370-\u04ff\u1f00-\u1fff][\u0300-\u04ff\u1f00-\u1fff]+")
+OTHER_LETTERS = re.compile(r"(?=.*\w{4})[\W\u0370-\u04ff\u1f00-\u1fff]+")  # with a word too long to pass for Latin
 LOG = logging.getLogger(__name__)
 
 
@@ -71,7 +72,6 @@ def main() -> None:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(message)s")
     for name in (__name__, "workshop"):
         logging.getLogger(name).setLevel(logging.INFO)
-    torch.manual_seed(0)
     torch.set_flush_denormal(True)
 
     def kept(name: str, phrases: Iterable[Phrase]) -> list[Phrase]:
@@ -87,36 +87,41 @@ def main() -> None:
     phrases |= {path.stem: kept(path.stem, transcribed_phrases(path)) for path in sorted(corpus.glob("lines/*.zip"))}
     scans = articles * JOURNAL_SCANS
     phrases["journals"] = kept("journals", chain.from_iterable(map(journal_phrases, scans, range(len(scans)))))
-    roman = Recognizer(len(LATIN_SYMBOLS), torch.load(START))
+    roman = _started(len(LATIN_SYMBOLS))
     _save_roman(roman, work, [Source(phrases["journals"], 1)])  # to find each line's place in the proofread text
     phrases["books"] = kept("books", chain.from_iterable(book_phrases(book, Networks(work)) for book in books))
 
-    sources = [Source(phrases[name], share, _roman_label(name)) for name, (share, _) in SHARES.items()]
-    train(roman, sources, ROMAN_STEPS, QUICK_WEIGHT, work / "roman.pt")
+    sources = [_roman_source(name, phrases[name], share) for name, (share, _) in SHARES.items()]
+    train(roman, sources, ROMAN_STEPS, ROMAN_RATE, QUICK_WEIGHT, work / "roman.pt")
     _save_roman(roman, out, sources)
 
-    scripts = Recognizer(len(SYMBOLS), roman.state_dict())
+    scripts = _started(len(SYMBOLS))
     sources = [
         Source(phrases[name], share, _unread if name == "unread" else str) for name, (_, share) in SHARES.items()
     ]
-    train(scripts, sources, SCRIPTS_STEPS, 0, work / "scripts.pt")
+    train(scripts, sources, SCRIPTS_STEPS, SCRIPTS_RATE, 0, work / "scripts.pt")
     save_stages([scripts.quick, scripts.careful], out / "recognizer-scripts.onnx", _samples(sources))
 
-    np.savez(out / "recognizer-words.npz", **word_lists())  # type: ignore[arg-type]
+    np.save(out / "recognizer-words.npy", word_lists())
     weights = fit_confidence(books, articles, Networks(out))
     (out / "recognizer-confidence.json").write_text(json.dumps(weights, indent=1) + "\n")
 
 
-def _roman_label(source: str) -> Callable[[str], str]:
-    """To the networks of roman type, a word of any other is unknown, unless all its letters look Latin."""
-    twins = {letter for _, own in TWINS.values() for letter in own}
+def _started(symbols: int) -> Recognizer:
+    torch.manual_seed(0)
+    return Recognizer(symbols, torch.load(START))
 
-    def label(text: str) -> str:
-        if source.startswith(("fraktur", "blackletter")) or "ſ" in text:
-            return re.sub(r"(?:[^\W\d]\u0364?)+", UNKNOWN, text)
-        return OTHER_LETTERS.sub(lambda found: found[0] if twins.issuperset(found[0]) else UNKNOWN, text)
 
-    return _unread if source == "unread" else label
+def _roman_source(name: str, phrases: Sequence[Phrase], share: float) -> Source:
+    """To the networks of roman type, a phrase in any other is FOREIGN throughout. One that mixes them is left out."""
+    if name in ("fraktur-archiscribe", "blackletter", "unread"):
+        return Source([(pixels, "") for pixels, text in phrases if not re.search(r"\d|^\W*$", text)], share)
+    if name in ("cyrillic", "greek"):
+        return Source([(pixels, "") for pixels, text in phrases if OTHER_LETTERS.fullmatch(text)], share)
+    if name == "greek-commentaries":
+        kept = [(pixels, "" if OTHER_LETTERS.fullmatch(text) else text) for pixels, text in phrases]
+        return Source([(pixels, text) for pixels, text in kept if not re.search("[ſ\u0370-\u1fff]", text)], share)
+    return Source(phrases, share)
 
 
 def _unread(text: str) -> str:

@@ -48,7 +48,7 @@ def book_phrases(book: Path, networks: Networks) -> Iterator[Phrase]:
 
 def _page_phrases(strip: WordStrip, truth: str, networks: Networks) -> Iterator[Phrase]:
     pixels: Pixels = strip.strip.pixels
-    spelled = list(spell_columns(pixels, strip.words, networks, search=False).text)
+    spelled = list(spell_columns(pixels, strip.words, networks).text)
     line = strip.strip.line[strip.words.start]
     for own in np.split(np.arange(len(line)), np.flatnonzero(np.diff(line)) + 1):
         if rows := [row for row in own.tolist() if spelled[row]]:

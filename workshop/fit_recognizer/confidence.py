@@ -20,6 +20,7 @@ from docsum_gui.vision.page import segment_page
 from workshop.fit_recognizer.books import SPARED_EVERY, SPARED_PAGE, proofread_pages, rasters
 from workshop.fit_recognizer.journals import scanned
 
+CAUTION = 3  # a mistake that goes unmarked costs as much as so many needless marks
 FIRST_SEED = 9000  # of the journals' scans, which are not those that were trained on
 
 
@@ -36,7 +37,9 @@ def fit_confidence(books: Sequence[Path], articles: Sequence[Path], networks: Ne
     names = list(documents[0][0])
     features = np.vstack([np.column_stack(list(columns.values())) for columns, _ in documents])
     right = np.concatenate([right for _, right in documents])
-    fitted = LogisticRegression(fit_intercept=False, max_iter=500).fit(features, right)
+    fitted = LogisticRegression(fit_intercept=False, max_iter=500, class_weight={False: CAUTION, True: 1}).fit(
+        features, right
+    )
     return dict(zip(names, fitted.coef_[0].astype(float).round(4).tolist(), strict=True))
 
 

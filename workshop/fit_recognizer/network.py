@@ -15,7 +15,6 @@ QUICK_WIDTH, CAREFUL_WIDTH = 128, 256  # channels
 # The frames between the taps of each residual layer. The wide one lets a letter be judged by the rest of its word.
 QUICK_DILATIONS, CAREFUL_DILATIONS = (1, 1), (1, 1, 1, 1, 3)
 FRESH_GAIN = 0.1  # of a new layer's weights, so that it leaves what was learned nearly as it is
-FRESH_BIAS = -8.0  # of a new symbol's logit, likewise
 
 
 class Stage(nn.Module):
@@ -56,10 +55,11 @@ class Recognizer(nn.Module):
         self.quick = Stage(STRIDE * ROWS, QUICK_WIDTH, QUICK_DILATIONS, symbols)
         self.careful = Stage(QUICK_WIDTH, CAREFUL_WIDTH, CAREFUL_DILATIONS, symbols)
         for name, weights in self.state_dict().items():
-            weights.fill_(FRESH_BIAS) if name.endswith("head.bias") else weights.mul_(FRESH_GAIN)
+            weights.mul_(FRESH_GAIN)
             if name in start:
+                weights += start[name].mean(0)  # a new symbol begins as the average one, which is unlikely anywhere
                 weights[: len(start[name])] = start[name]
-        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last)
 
 
 class _Probabilities(nn.Module):
@@ -70,7 +70,7 @@ class _Probabilities(nn.Module):
         self.stages, self.head = nn.Sequential(*stages), stages[-1].head
 
     def forward(self, frames: Tensor) -> Tensor:
-        return self.head(as_frames(self.stages(as_image(frames.float() * (1 / 255))))).softmax(1)  # type: ignore[no-any-return]
+        return self.head(as_frames(self.stages(as_image(frames.float() * (1 / 255))))).softmax(1)
 
 
 def save_stages(stages: Sequence[Stage], path: Path, samples: Sequence[Pixels]) -> None:

@@ -170,7 +170,7 @@ def _strike(canvas: Pixels, left: float, right: float, rng: random.Random) -> No
     slope, thickness = rng.choice((0, 0, 0.12)) * X, rng.choice((1, 2, 2, 3, 4))
     for height in (0.35, 0.7) if rng.random() < 0.15 else (rng.uniform(0.38, 0.72),):
         ends = [(round(x + rng.uniform(-2, 2)), round(BASE - height * X + rng.gauss(0, slope))) for x in (left, right)]
-        cv2.line(canvas, *ends, 255, thickness)
+        cv2.line(canvas, ends[0], ends[1], 255, thickness)
 
 
 def _at_pitch(glyph: Glyph, pitch: float, is_letter: bool) -> Glyph:

@@ -13,14 +13,14 @@ from torch import Tensor, nn
 
 from docsum_gui.core.words import Ints
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.recognize.alphabet import encode
+from docsum_gui.recognize.alphabet import FOREIGN, encode
 from docsum_gui.recognize.networks import STRIDE
 from docsum_gui.vision.lines.strip import BASELINE, ROWS, X_LINE
 from workshop.fit_recognizer.network import Recognizer, as_frames, as_image
 from workshop.fit_recognizer.phrases import MAX_COLUMNS, Phrase
 
 FRAMES = 4096  # to a step; always as many, so that PyTorch keeps its kernels
-RATE = 1.5e-3
+FOREIGN_WEIGHT = 0.25  # of the loss at each frame of a foreign phrase
 WARM_UP = 60  # steps
 SAVE_EVERY = 250  # steps
 HOPELESS = 14  # nats; once the network reads, a phrase that costs more is illegible or wrongly labelled
@@ -40,12 +40,21 @@ class Batch(NamedTuple):
     texts: list[str]
 
     def losses(self, logits: Tensor) -> Tensor:
-        """Of each phrase, in nats."""
+        """Of each phrase, in nats. One without a text is FOREIGN at every inked frame.
+
+        Under CTC most of those frames would be blank, and a letter that looked foreign would be dropped unnoticed.
+        """
         lengths, labels = np.diff(self.edges), [encode(text, logits.shape[1]) for text in self.texts]
         places = torch.from_numpy((np.arange(lengths.max())[:, None] + self.edges[:-1]).clip(max=FRAMES - 1))
-        by_phrase = logits.float().log_softmax(1).index_select(0, places.ravel()).unflatten(0, places.shape)
+        logs = logits.float().log_softmax(1)
+        by_phrase = logs.index_select(0, places.ravel()).unflatten(0, places.shape)
         targets, counts = torch.tensor(list(chain(*labels))), tuple(map(len, labels))
-        return nn.functional.ctc_loss(by_phrase, targets, lengths.tolist(), counts, 0, "none", True)  # type: ignore[arg-type]
+        spelled = nn.functional.ctc_loss(by_phrase, targets, lengths.tolist(), counts, 0, "none", True)
+        if all(counts):
+            return spelled
+        inked = torch.from_numpy(self.frames.max(axis=1) > 128)
+        sums = nn.functional.pad((logs[:, FOREIGN] * inked).cumsum(0), (1, 0))[self.edges]
+        return torch.where(torch.tensor(counts) > 0, spelled, -FOREIGN_WEIGHT * sums.diff())
 
 
 def draw_batch(sources: Sequence[Source], seed: int) -> Batch:
@@ -89,13 +98,15 @@ def _spaced(pixels: Pixels, extra: int) -> Pixels:
     return spaced if len(spaced) <= MAX_COLUMNS else pixels
 
 
-def train(model: Recognizer, sources: Sequence[Source], steps: int, quick_weight: float, checkpoint: Path) -> None:
+def train(
+    model: Recognizer, sources: Sequence[Source], steps: int, rate: float, quick_weight: float, checkpoint: Path
+) -> None:
     """Take that many steps, or what `checkpoint` lacks of them. The rate falls to nothing over the last two thirds."""
     kernels = [each for each in model.parameters() if each.dim() == 4]
     matrices = [kernel.detach().permute(0, 2, 3, 1).view(len(kernel), -1) for kernel in kernels]  # as Muon wants them
     optimizers = (
-        torch.optim.Muon(matrices, RATE, weight_decay=0.03, ns_steps=3, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW([each for each in model.parameters() if each.dim() < 4], RATE, (0.9, 0.98), fused=True),
+        torch.optim.Muon(matrices, rate, weight_decay=0.03, ns_steps=3, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW([each for each in model.parameters() if each.dim() < 4], rate, (0.9, 0.98), fused=True),
     )
     parts, done, recent = (model, *optimizers), 0, []
     if checkpoint.exists():
@@ -115,9 +126,9 @@ def train(model: Recognizer, sources: Sequence[Source], steps: int, quick_weight
         (both[kept].sum() / sum(map(len, batch.texts))).backward()
         nn.utils.clip_grad_norm_(model.parameters(), 1)
         for matrix, kernel in zip(matrices, kernels, strict=True):
-            matrix.grad = kernel.grad.permute(0, 2, 3, 1).reshape(matrix.shape)  # type: ignore[union-attr]
+            matrix.grad = kernel.grad.permute(0, 2, 3, 1).reshape(matrix.shape)
         for optimizer in optimizers:
-            optimizer.param_groups[0]["lr"] = RATE * min((step + 1) / WARM_UP, 1, 1.5 * (1 - step / steps))
+            optimizer.param_groups[0]["lr"] = rate * min((step + 1) / WARM_UP, 1, 1.5 * (1 - step / steps))
             optimizer.step()
         recent.append(losses.detach())
         if (step + 1) % SAVE_EVERY == 0 or step + 1 == steps:

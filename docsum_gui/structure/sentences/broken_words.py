@@ -12,6 +12,7 @@ from docsum_gui.pages.text.word_forms import word_form
 from docsum_gui.structure.layout.lines import BodyFont, WordLines
 
 LOWEST_CAP = 3.2  # x-heights; a capital that is two lines deep is taller
+WIDEST_CAP = 2.2  # times its height; a "W" with the white beside it
 CAP_SIZE = 1.7  # times the size of its lines, at the least
 CAP_GAP = 3.5  # x-heights between a drop cap and its lines, at most
 
@@ -19,7 +20,7 @@ CAP_GAP = 3.5  # x-heights between a drop cap and its lines, at most
 def with_drop_caps(lines: WordLines, font: BodyFont) -> WordLines:
     """Each drop cap becomes the first word of its paragraph's first line, and takes that line's font."""
     width, height = (lines.box[:, 2:] - lines.box[:, :2]).T
-    caps = np.flatnonzero((lines.runs.lengths == 1) & (height > LOWEST_CAP * font.size) & (width < 1.5 * height))
+    caps = np.flatnonzero((lines.runs.lengths == 1) & (height > LOWEST_CAP * font.size) & (width < WIDEST_CAP * height))
     words, line = lines.words, np.arange(len(lines))
     box, baseline, size, bold = words.box.copy(), words.baseline.copy(), words.size.copy(), words.bold.copy()
     starts, stops = (np.searchsorted(lines.leaf, lines.leaf[caps], side) for side in ("left", "right"))
@@ -55,7 +56,8 @@ def rejoined(document: Document) -> Document:
     head, tail = head[apart], tail[apart]
     small = words.opening[tail, Opening.LOWER] > 0.5
     hyphenated = (words.ending[head, Ending.HYPHEN] > 0.5) & small
-    dropped = (words.size[head] > CAP_SIZE * words.size[tail]) & (small | (words.opening[tail, Opening.CAPITALS] > 0.5))
+    capitals = words.opening[tail, Opening.CAPITALS] > 0.2  # from pixels, many such words half pass for "Word"
+    dropped = (words.size[head] > CAP_SIZE * words.size[tail]) & (small | capitals)
     dropped &= np.isin(head, [span[0] for span in spans])
     head, tail = head[hyphenated | dropped], tail[hyphenated | dropped]
     term, continues = words.term.copy(), words.continues.copy()

@@ -12,7 +12,7 @@ from docsum_gui.ui.controls import choice, label
 from docsum_gui.ui.dialogs.messages import ask, complain
 
 NOT_INSTALLED = "Tesseract is not installed. Install it, with its data for the document’s language."
-OWN = "None: docsum’s own recognizer (Latin script)"
+OWN = "None: docsum’s own recognizer (Latin, Cyrillic, Greek)"
 EXPLANATION = (
     "Tesseract reads the whole document, for search and copying. It is much slower than docsum, and plays no part in "
     "the summary. If a language is missing here, install Tesseract’s data for it."

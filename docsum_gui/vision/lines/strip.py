@@ -18,6 +18,7 @@ X_HEIGHT = 12  # rows; enough to tell a period from a comma
 X_LINE, BASELINE, ROWS = 9, 21, 28  # the first row of an "x", the first below it, and all
 MARGINS = (20, 38)  # columns before and after a line, for the punctuation that its marks leave out
 HUGE = 1.9  # times the usual size; the margins of such an initial, or crumb of a drawing, would take in other lines
+OFF_CAPITAL = np.r_[:3, BASELINE + 1 : ROWS]  # the rows that a capital leaves white
 BREAK = 5  # of those, the outermost that are left blank
 MAX_REDUCTION = 2.3  # a letter's pixels to the strip's; sampling a finer scan would skip pixels
 MAX_SLOPE = 0.07  # of the lines on the scan; along steeper ones, blocks of eight pixels would show as steps
@@ -90,4 +91,7 @@ def cut_strip(sampler: Sampler, lines: TextLines, x_height: Floats, column_rules
     stop = np.minimum(np.floor((room[:, 1] - origin) / unit) + 1, lengths - BREAK)
     columns = np.array([lengths, first, stop], int).T
     read = read_lines(*memory_of(sampler.shade), sampler.matrix, lines, origin, unit, columns, BASELINE - 0.5)
-    return Strip(*read, lines, x_height)
+    strip = Strip(*read, lines, x_height)
+    if (initial := lone & (lines.components == 1)).any():  # above and below a drop cap lie lines of its paragraph
+        strip.pixels[np.ix_(initial[strip.line], OFF_CAPITAL)] = 0
+    return strip
