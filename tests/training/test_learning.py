@@ -52,8 +52,11 @@ def test_teaching_one_genre_leaves_the_others_as_they_were(dataset):
 
 def test_a_pin_teaches_more_than_a_pick_that_was_left_and_a_rejection_teaches_too(unseen):
     def score_of_last(**marks):
-        model = train_from(Dataset((marked_example(unseen, **marks),)), load_model())
-        total = sum(rank(unseen, model).parts[0].scores.parts.values())
+        """By the curves that teaching moves. The final score also hangs on which sentences were picked before."""
+        example = marked_example(unseen, **marks)
+        evidence = example.views["text"].sections
+        taught = train_from(Dataset((example,)), load_model()).routes["text"].of_genre(evidence.genre)
+        total = taught.sentences(evidence.features(taught))
         return total[31] - np.median(total)
 
     pinned, left = score_of_last(pinned=[(3,), (31,)]), score_of_last(pinned=[(3,)], left=[(31,)])

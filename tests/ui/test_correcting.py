@@ -94,7 +94,10 @@ def test_a_page_number_counts_on_through_its_run_and_is_cited(reader, letter):
     reader.settle()
     type_in_place(reader, "Shift+G", "xiv")
     reader.until(lambda: reader.session.document.labels == ("xiii", "xiv", "xv"))
-    assert reader.session.citation(reader.session.document.sentences[0].words).endswith("p. xiii")
+    reader.click_word(reader.session.document.sentences[0].words[0])
+    reader.viewer.setFocus()
+    reader.press("C")
+    reader.until(lambda: "p. xiii" in QApplication.clipboard().text())
     reader.press("Ctrl+Z")
     reader.until(lambda: reader.session.document.labels == (None,) * 3)
 

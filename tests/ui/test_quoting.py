@@ -51,7 +51,7 @@ def test_highlights_and_notes_are_listed_found_undone_and_kept(reader, printed_p
     words, sidebar = reader.session.document.sentences[2].words, reader.window.sidebar
     assert not sidebar.isTabVisible(sidebar.indexOf(sidebar.notes))
     reader.drag(words[0], words[4])
-    reader.press("H")
+    reader.press("H", "Esc")
     pixels = reader.pixels()
     assert ((pixels[..., 1] - pixels[..., 0] > 30) & (pixels[..., 1] > pixels[..., 2])).sum() > 300  # green
     reader.click_word(words[2])

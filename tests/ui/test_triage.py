@@ -8,7 +8,8 @@ from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QMessageBox
 
 from docsum_gui.app.events import State
-from docsum_gui.ui.dialogs.export import ExportDialog
+from docsum_gui.export.kinds import CSV, SHEET
+from docsum_gui.ui.dialogs.export import KINDS, ExportDialog
 from tests.numbered import save_numbered
 
 
@@ -25,10 +26,10 @@ def listed(reader):
     return [entry.name for entry in reader.window.folder.list.entries]
 
 
-def export(reader, keys, path, kind=0):
+def export(reader, keys, path, kind=SHEET):
     reader.press(keys)
     dialog = reader.dialog(ExportDialog)
-    dialog.kinds.button(kind).click()
+    dialog.kinds.button(list(KINDS).index(kind)).click()
     dialog.proceed.click()
     reader.choose_file(path)
 
@@ -50,7 +51,7 @@ def test_from_a_folder_to_the_digest_of_the_kept(reader, folder, tmp_path):
         text = "".join(page.get_text() for page in digest)
     assert ("1.pdf" in text, "2.pdf" in text, "10.pdf" in text) == (True, False, True)
 
-    export(reader, "Ctrl+Shift+E", tmp_path / "verdicts.csv", kind=3)
+    export(reader, "Ctrl+Shift+E", tmp_path / "verdicts.csv", kind=CSV)
     reader.until((tmp_path / "verdicts.csv").exists)
     table = csv.DictReader((tmp_path / "verdicts.csv").read_text("utf-8-sig").splitlines())
     assert [row["verdict"] for row in table] == ["keep", "skip", "keep", ""]
