@@ -150,6 +150,28 @@ def test_a_line_that_a_wide_space_parts_stays_whole_and_a_code_in_the_margin_sta
     assert " ".join(text for text, *_ in lines if text != "b7C") in found
 
 
+def test_a_number_that_stands_apart_beside_a_sentence_is_not_taken_into_it():
+    lines = [
+        ("The committee met in the spring of that year, and it heard all of those", 90, 200, 10),
+        ("who had seen the wreck of the vessel from the shore, or had gone out", 90, 212, 10),
+        ("to her, before it wrote to the owners that they had to raise her.", 90, 224, 10),
+    ]
+    found = quoted(build_document(printed([(60, 10, 1), *lines, ("148/63", 44, 212, 10), (250, 20, 2)])))
+    assert " ".join(text for text, *_ in lines) in found
+
+
+def test_a_line_number_that_touches_one_column_does_not_join_it_to_the_other():
+    left, right = "the left column goes on like this for a line", "and the right one has its own words here"
+    lines = [(text, x, 100 + 12 * row, 10) for row in range(40) for text, x in ((left, 36), (right, 226))]
+    numbers = [(str(row + 1), 210, 100 + 12 * row, 8) for row in range(9, 40, 5)]
+    layout = printed([*lines, *numbers])
+    row = layout.words.text.index("25")
+    layout.words.box[row, 0] = layout.words.box[layout.words.text.index("line"), 2] - 1  # as a speck widens it
+    segments = segment(layout)
+    assert row not in segments.lines.rows
+    assert (segments.lines.x1 - segments.lines.x0).max() < 200
+
+
 def test_a_line_across_two_columns_does_not_join_those_under_it(read):
     plain = read(invent_article(seed=3, displays=False))
     segments = segment(plain.layout)

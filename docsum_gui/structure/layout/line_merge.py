@@ -94,6 +94,9 @@ def _is_label(lines: WordLines) -> Bools:
     marker = (words.opening[lines.first, Opening.DIGIT :].sum(axis=1) > 0.5) | (width < WIDEST_LABEL / 2)
     before_words = words.opening[lines.first[lines.right], : Opening.DIGIT].sum(axis=1) > 0.5
     before_words |= lines.runs.lengths[lines.right] > 2
+    # A long number before a small letter is no item's: it ends a line of the column beside.
+    long_number = (width >= WIDEST_LABEL / 2) & (words.opening[lines.first, Opening.BRACKET] < 0.5)
+    before_words &= ~(long_number & (words.opening[lines.first[lines.right], Opening.LOWER] > 0.5))
     line, other = _both_ways(lines.stacked, marker & (width < WIDEST_LABEL))
     in_left_column = (lines.x0[other] < lines.x0[line] - WIDEST_SPACE * lines.size[line]) & (
         lines.x1[other] < lines.x0[lines.right[line]]
@@ -119,6 +122,8 @@ def _line_numbers(lines: WordLines, font: BodyFont) -> Bools:
     beside = (in_text[apart.left] & (apart.left != NONE)) | (in_text[apart.right] & (apart.right != NONE))
     place = apart.leaf * LEAF_APART + (apart.x0 + apart.x1) / 2
     rows = np.sort(place[free & beside])
+    # A speck may tie a number to the column beside it. If it is a line by itself, it still belongs to their row.
+    free |= ~worded & np.isin(apart.first, lines.first[lines.runs.lengths == 1])
     nearby = place[free] + LEAF_APART * np.arange(-2, 3)[:, None]
     low, high = (np.searchsorted(rows, nearby + side * font.size).sum(axis=0) for side in (-1.2, 1.2))
     numbers = np.zeros(len(words), bool)
