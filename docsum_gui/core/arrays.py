@@ -1,4 +1,4 @@
-"""Arithmetic on runs of consecutive items: the words of a line, the lines of a block."""
+"""Arithmetic on arrays, above all on runs of consecutive items: the words of a line, the lines of a block."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -99,3 +99,7 @@ def mode(values: Floats, weights: Floats, tolerance: float) -> float:
 def ramp(values: Floats, low: float, high: float) -> Floats:
     """0 up to `low`, and 1 from `high`."""
     return ((values - low) / (high - low)).clip(0, 1)
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(logits / 2)

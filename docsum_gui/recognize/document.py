@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from docsum_gui.core.arrays import sigmoid
 from docsum_gui.core.layout import Layout
-from docsum_gui.core.network import sigmoid
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import GAP, Floats, Ints
 from docsum_gui.pages.numbering import name_pages

@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from docsum_gui.core.arrays import sigmoid
 from docsum_gui.core.errors import ExportError, InvalidModel
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.layout import Route
-from docsum_gui.core.network import sigmoid
 from docsum_gui.core.words import Floats
 from docsum_gui.summary.curves import NO_CURVES, Curves, Features
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from docsum_gui.core.arrays import sigmoid
 from docsum_gui.core.genre import Genre
-from docsum_gui.core.network import sigmoid
 from docsum_gui.core.words import Bools, Floats, Ints, Opening
 from docsum_gui.summary.coverage import (
     BREADTHS,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.core.network import sigmoid
+from docsum_gui.core.arrays import sigmoid
 from docsum_gui.core.words import Floats, Ints
 from docsum_gui.summary.curves import DECIMALS, NO_CURVES, Curve, Curves, Features, Values
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from docsum_gui.core.arrays import sigmoid
 from docsum_gui.core.errors import TrainingError
 from docsum_gui.core.genre import Genre
-from docsum_gui.core.network import sigmoid
 from docsum_gui.pages.text.markup import read_layout
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.models import KINDS, load_model, parse_model
