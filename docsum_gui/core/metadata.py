@@ -19,7 +19,11 @@ FOOTNOTE_SIGNS = re.compile(rf'[\d"{FOOTNOTE_MARKS}]')  # which tie authors to t
 AROUND_A_TITLE = re.compile(rf"^[\[(]\d\d?[\])]? |[ {FOOTNOTE_MARKS}]+$|(?<=[a-z]{{5}})\d$")
 BETWEEN_AUTHORS = 3  # x-heights; a space between words is narrower
 BETWEEN_NAMES = re.compile(r"[,&·|]|\band\b", re.IGNORECASE)
+# A line of authors that the next goes on with: it ends in an initial, a mark, or a first name after another's name.
+UNFINISHED_NAME = re.compile(r"(?:^|(?<![\w.])[A-Z]\.|[;-]|(?:^|[,&]|\band) ?[^\s,.]*)$")
 AFTER_A_NAME = re.compile(r"(?:Jr|Sr|II|III|Esq|Inc|Ltd|(?:[A-Z][a-z]?\.[ -]?)+)\.?")  # initials or degrees too
+WORN_YEAR = re.compile(r"\b(?:[1lI][5-9]|2[0Oo])[\dOolI]{2}\b")  # a typewriter has one key for "l" and "1"
+WORN_FIGURES = str.maketrans("lIOo", "1100")
 CHAPTER = re.compile(r"(?i)(?:chap(?:ter|\.)|cap[ií]tulo|chapitre|kapitel|book|letter|lecture)\s+\w|[IVXL]+\b")
 
 
@@ -72,9 +76,9 @@ def _printed(document: Document, transcript: Transcript | None) -> tuple[Metadat
         words = [document.layout.spelling(row) for row in span.tolist()]
         return " ".join(words) if all(words) else ""
 
-    authors = text(document.authors)
-    if authors and not BETWEEN_NAMES.search(authors):
-        authors = ", ".join(map(text, _side_by_side(document)))
+    authors = ""
+    for piece in filter(None, map(text, _side_by_side(document))):
+        authors += (" " if UNFINISHED_NAME.search(authors) else ", ") + piece
     authors = re.sub(r"^by\s+", "", FOOTNOTE_SIGNS.sub("", authors), flags=re.IGNORECASE)
     authors = re.sub(r"\s*,[\s,]*", ", ", " ".join(authors.split())).strip(", ")
     title = name_of(document, document, transcript) or text(document.title)
@@ -86,7 +90,8 @@ def _printed(document: Document, transcript: Transcript | None) -> tuple[Metadat
         imprint = Imprint()  # it is that of one case among several
     if imprint.type is ReferenceType.PATENT:  # each inventor is followed by a town
         names = [name for piece in authors.split(";") for name in Metadata(authors=piece).author_list[:1]]
-    date = date if re.search(r"\w", date) else imprint.year
+    date = WORN_YEAR.sub(lambda year: year[0].translate(WORN_FIGURES), date)
+    date = date if re.search(YEAR, date) else imprint.year or date
     return Metadata(title, "; ".join(names), date, imprint.source), imprint
 
 

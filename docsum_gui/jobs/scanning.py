@@ -141,7 +141,7 @@ def spell_display_words(content: PageContent, strips: Sequence[WordStrip | None]
     spelled = []
     for leaf, strip in zip(content, strips, strict=True):
         if leaf.text and strip:
-            rows = display_rows(leaf.text.words)
+            rows = display_rows(leaf.text.words, leaf.leaf.page)
             texts = zip(rows.tolist(), spell_rows(strip, rows), strict=True)
             spelled.append({row: text for row, text in texts if text and not leaf.text.words.covered[row]})
     return spelled

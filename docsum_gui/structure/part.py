@@ -10,7 +10,7 @@ from docsum_gui.core.layout import Box
 from docsum_gui.core.words import NO_TERM, Bools, Ints, Opening
 from docsum_gui.structure.layout.blocks import Segmentation
 from docsum_gui.structure.layout.figures import caption_lines, find_figures
-from docsum_gui.structure.layout.leaves import FEWEST_TEXT_LINES, Leaves
+from docsum_gui.structure.layout.leaves import Leaves
 from docsum_gui.structure.parts.chapters import SHORTEST_BOOK
 from docsum_gui.structure.parts.starts import Form
 from docsum_gui.structure.roles.asides import with_asides
@@ -20,26 +20,28 @@ from docsum_gui.structure.roles.headings import false_headings, heading_runs, wi
 from docsum_gui.structure.roles.labelling import find_roles, with_fellow_headings
 from docsum_gui.structure.roles.line_features import line_features
 from docsum_gui.structure.roles.run_in import run_in_words
+from docsum_gui.structure.roles.zones import line_of
 from docsum_gui.structure.sentences.boundaries import Break, find_breaks
 from docsum_gui.structure.sentences.flow import Flow
 from docsum_gui.structure.titles import keywords
-from docsum_gui.structure.titles.bylines import find_authors, find_date
 from docsum_gui.structure.titles.front import says_abstract
 from docsum_gui.structure.titles.names import name_of, without_note_mark
-from docsum_gui.structure.titles.openings import title_block
+from docsum_gui.structure.titles.openings import has_credits, title_block
+from docsum_gui.structure.titles.title_page import Credits, find_credits
 
 
 def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
     """The document that the leaves make by themselves."""
     segments, layout = leaves.segments, leaves.segments.layout
-    block = title_block(leaves, form)
+    credits = find_credits(leaves, line_of(segments, bounds.first)) if has_credits(leaves, form) else Credits([])
+    block = title_block(leaves, form, credits)
     features = line_features(segments)
     roles = find_roles(leaves, features, bounds, block)
     if bounds.last is None and (form is Form.CHAPTER or len(leaves.runs) >= SHORTEST_BOOK):
         roles = with_fellow_headings(leaves, roles)
     if form is Form.COVER and Cue.ABSTRACT not in layout.words.cue[leaves.lines.first]:  # but a dedication or a blurb
         roles[roles == Role.ABSTRACT] = Role.UNKNOWN
-    if form is Form.COVER or (form is Form.CHAPTER and block and keywords.LISTS.match(block.name or "")):
+    if form is Form.COVER or (form is Form.CHAPTER and keywords.LISTS.match(block.name or "")):
         listed = (roles == Role.HEADING) | (
             (roles == Role.BODY) & (form is Form.CHAPTER or not leaves.text_lines.any())
         )
@@ -51,23 +53,18 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
     roles[captions >= 0] = Role.CAPTION
     roles = with_continuations(leaves, roles)
     figures = find_figures(leaves, captions, (roles == Role.BODY) | (roles == Role.HEADING))
-    aside = roles == Role.UNKNOWN
     roles = with_asides(leaves, features, roles, figures)
     running = (roles == Role.BODY) | (roles == Role.HEADING)
     flow = Flow(segments, segments.reordered(running), np.isin(roles, DISPLAYS))
     headings, sentences = _body(flow, roles[flow.places] == Role.HEADING, bounds)
-    title_lines = np.flatnonzero(roles == Role.TITLE)
-    title = block.rows if block else segments.lines.take(title_lines).rows
-    title = without_note_mark(layout.words, title)
-    unlabelled = not block or block.body is None
-    unlabelled &= form is not Form.COVER or leaves.text_lines[0] < FEWEST_TEXT_LINES
+    title = without_note_mark(layout.words, block.rows)
     return Document(
         layout=layout,
         blocks=_blocks(segments, roles),
         title=title if len(title) else None,
-        name=block.name if block else name_of(layout, title),
-        authors=find_authors(leaves, title_lines.tolist(), aside, unlabelled),
-        date=find_date(leaves, title_lines.tolist(), aside),
+        name=name_of(layout, title) if len(title) < len(block.rows) else block.name,
+        authors=credits.authors,
+        date=credits.date,
         abstract=_abstract(Flow(segments, np.flatnonzero(roles == Role.ABSTRACT))),
         headings=with_bookmarked_levels(leaves, headings, bookmarked),
         sentences=sentences,

@@ -118,7 +118,7 @@ def test_no_sentence_ends_at_a_title_an_initial_or_a_unit(read, route):
     layout = read(with_parts(Paragraph(TITLED)), columns=1).layout
     text = layout.words.text
     if route == "image":
-        spelled = {row: text[row] for row in display_rows(layout.words).tolist()}
+        spelled = {row: text[row] for row in display_rows(layout.words, 5).tolist()}
         layout = replace(layout, route="image", words=replace(layout.words, text=None), display_text=spelled)
     found = quoted(build_document(layout), text)
     assert tuple(found[found.index(TITLED[0]) :][: len(TITLED)]) == TITLED

@@ -21,16 +21,18 @@ GAP_BELOW = 1.25  # times the usual drop from line to line, after that title
 MOST_ABOVE_TEXT = 160  # words; more are a table or a list of references, unless a title is among them
 MOST_NUMBERS = 8  # that may be the page's; a table that reaches the edge has many
 FEW_WORDS = 60  # on a leaf that is spelled whole, as a title page must be
+FRONT_PAGES = 4  # among which a file's title page and its back are, which are spelled whole
+SIGNATURE = 5  # words in a line under the text, such as a letter's closing or its writer's name
 TABULAR = 0.3  # share of figures and symbols, from which what lies above the text is a table or a chart
 WIDEST_VERSUS = 3.5  # x-heights of a line that is just "v." or "vs."
 WIDEST_UNIT = 5  # x-heights
 PARTIES_REACH = 12  # x-heights above and below it: three lines
 
 
-def display_rows(words: Words) -> Ints:
-    """The rows to spell, of the words of one leaf."""
+def display_rows(words: Words, page: int) -> Ints:
+    """The rows to spell, of the words of one leaf on that page of its file."""
     legible = ~words.covered & (words.term != NO_TERM)
-    if len(words) <= FEW_WORDS:
+    if len(words) <= (MOST_ON_OPENING if page < FRONT_PAGES else FEW_WORDS):
         return np.flatnonzero(legible)
     lines = Runs.of(words.line)
     count, baseline, box = lines.lengths, words.baseline[lines.first], lines.bounds(words.box)
@@ -77,6 +79,11 @@ def display_rows(words: Words) -> Ints:
         labelled = (words.ending[lines.first, Ending.COLON] > 0.5) & (words.opening[lines.first, Opening.LOWER] < 0.5)
         wanted = above & (lettered | (count > 1)) & (~full | labelled)
         chosen |= _first_words(wanted, np.argsort(baseline), count, MOST_ON_OPENING)
+    if page == 0:  # its title, authors and date may be set like its text, and anywhere
+        apart = (~full | (baseline <= baseline[full].min(initial=np.inf))) & (lettered | (count > 1))
+        chosen |= _first_words(apart, np.argsort(depth[lines.first]), count, MOST_ON_OPENING)
+    under = (baseline > baseline[full].max(initial=0)) & lettered & (scale > 0.9)
+    chosen |= _first_words(under & (count <= SIGNATURE), np.argsort(baseline), count, 3 * SIGNATURE)
     return np.flatnonzero((chosen[lines.index] | numbers | _units(words)) & legible)
 
 

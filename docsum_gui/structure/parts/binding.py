@@ -88,13 +88,15 @@ def _within_bounds(read: Sequence[ReadPart], edits: Edits) -> list[ReadPart]:
 
 def _bookmarked(layout: Layout, part: ReadPart) -> ReadPart:
     """The part under the name of a bookmark to its first page, if that says what its title says, or it has no name."""
-    page, name = _place(layout, part).page, (part.document.name or "").casefold()
+    page, name = _place(layout, part).page, part.document.name or ""
     for title in (bookmark.title for bookmark in layout.bookmarks if bookmark.page == page):
-        if Indel.normalized_similarity(title.casefold(), name) > ALIKE or (
-            not name and not keywords.MERE_PLACE.fullmatch(title)
-        ):
+        if _alike(title, name) or (not name and not keywords.MERE_PLACE.fullmatch(title)):
             return part.named(title)
     return part
+
+
+def _alike(name: str, other: str) -> bool:
+    return Indel.normalized_similarity(name.casefold(), other.casefold()) > ALIKE
 
 
 def _named(part: ReadPart, edits: Edits) -> ReadPart:
@@ -128,7 +130,10 @@ def _main_matter(layout: Layout, read: Sequence[ReadPart], labels: tuple[str | N
 
 
 def _of_the_file(layout: Layout, read: Sequence[ReadPart]) -> Document:
-    """A document with the file's own title, authors, date and abstract. A bundle of equals has none."""
+    """A document with the file's own title, authors, date and abstract.
+
+    They are those of a first paper that the rest is attached to. A bundle of articles or of cases has none.
+    """
     first = read[0].document
     counts = [len(part.document.sentences) for part in read]
     if read[0].form is Form.COVER or counts[0] > MOST_OF_THE_FILE * sum(counts):
@@ -139,4 +144,10 @@ def _of_the_file(layout: Layout, read: Sequence[ReadPart]) -> Document:
         first = next(part.document for part in read if keywords.case_name(part.document.name or "") == case)
         name = (first.name or "").rpartition(": ")[0] or first.name
         return replace(first, name=name, abstract=())
-    return Document(layout, (), None, (), (), ())
+    papers = [part.document for part in read[1:] if part.form is Form.DOCUMENT]
+    others = [one for one in papers if one.name and not _alike(one.name, first.name or "")]
+    articles = sum(bool(paper.abstract) + (paper.authors is not None) for paper in others)
+    leads = (
+        read[0].form is Form.DOCUMENT and articles < 2 and not any(keywords.case_name(one.name or "") for one in others)
+    )
+    return first if leads else Document(layout, (), None, (), (), ())

@@ -1,20 +1,26 @@
-"""The signs that a document or a chapter begins on a leaf, and what each is worth."""
+"""The signs that a document or a chapter begins on a leaf, and what a network makes of them."""
 
 import re
 from collections.abc import Sequence
+from enum import IntEnum, auto
 from itertools import pairwise
 
 import numpy as np
 
 from docsum_gui.core.arrays import ramp, shifted
 from docsum_gui.core.cues import SECTION_NAMES, Cue, among
-from docsum_gui.core.words import Bools, Floats, Opening
+from docsum_gui.core.runtime import shipped_network
+from docsum_gui.core.words import Bools, Floats, Ints, Opening
 from docsum_gui.structure.layout.leaves import CROWDED, FEWEST_LINES, LARGER, Leaves
 from docsum_gui.structure.layout.page_numbers import PageNumber, numbered_leaves
 from docsum_gui.structure.parts.page_changes import change_signs, head_signs
 from docsum_gui.structure.roles.classifiers import Features
 from docsum_gui.structure.titles import keywords
+from docsum_gui.structure.titles.front_lines import Description, letters_of
 
+COVER_GAIN = 2  # times a cover's own chance, which is added to it
+STRETCH = 60  # leaves that the network compares with each other, at most
+HEAD_LINES = 6  # from the top of a leaf, among which its first words are sought
 TEXT_AHEAD = 6  # leaves from a cover, within which its text begins
 TEXT_SHARE = 0.05  # of the lines of a leaf; a table has less
 FEWEST_SHARED = 3  # long words that two titles have in common, if they are one
@@ -25,60 +31,71 @@ SHORT_LEAF = (1.5, 5)  # pitches by which the leaf before ends early; a typesett
 SUNK_TEXT = (2, 6)  # pitches by which the text begins lower than usual
 SUNK_TITLE = (0.5, 3)  # likewise for the title
 
-# Log odds. Each sign runs from 0 to 1, and a part begins where their weighted sum is positive.
-DOCUMENT = {
-    "always": -7.0,
-    "title": 1.0,
-    "large title": 2.5,
-    "sunk": 1.0,
-    "front matter": 3.0,
-    "salutation": 4.0,
-    "abstract": 2.0,
-    "cover": 1.0,
-    "title said again": 3.0,
-    "after references": 2.0,
-    "table": -4.0,
-    "section name": -4.0,
-    "after an ending": 1.5,
-    "number one": 4.5,
-    "numbers break": 2.0,
-    "numbers go on": -1.2,
-    "heads change": 1.0,
-    "heads go on": -1.5,
-    "other font": 2.5,
-    "other paper": 2.0,
-    "new vocabulary": 5.0,
-    "runs on": -5.0,
-    "prose above": -1.5,
-    "captioned": -2.0,
-    "apparatus": -8.0,
-    "bookmarked": 2.0,
-    "no opening": -3.5,
-    "no text follows": -4.0,
-}
-CHAPTER = {
-    "always": -6.0,
-    "title": 2.0,
-    "large title": 1.5,
-    "sunk": 2.0,
-    "sunken title": 2.0,
-    "after an ending": 2.5,
-    "head missing": 1.5,
-    "heads change": 0.5,
-    "drop cap": 1.0,
-    "in the contents": 1.5,
-    "bookmarked": 1.5,
-    "apparatus": 1.5,
-    "runs on": -5.0,
-    "prose above": -4.0,
-    "as in mid-page": -2.0,
-    "section number": -8.0,
-    "captioned": -3.0,
-}
+
+class Opens(IntEnum):
+    """What may begin on a leaf, in the order of the network's outputs."""
+
+    DOCUMENT = 0
+    CHAPTER = auto()
+    APPARATUS = auto()  # a preface, the contents, an index
 
 
-def odds(signs: Features, weights: dict[str, float]) -> Floats:
-    return np.sum([weight * signs[name] for name, weight in weights.items()], axis=0)
+def describe_leaves(leaves: Leaves, signs: Features) -> Description:
+    """A row for each leaf: its signs, the looks of its first line and of its largest title, and its first words."""
+    lines, runs, places = leaves.lines, leaves.runs, np.arange(len(leaves.runs))
+    first = _least(leaves, np.where(leaves.content, lines.baseline, np.inf))
+    largest = _least(
+        leaves, np.where(leaves.titles & leaves.worded, -lines.size, lines.baseline + ~leaves.content * 1e4)
+    )
+    columns = [*signs.values(), *_looks(leaves, first), *_looks(leaves, largest)]
+    counts = [leaves.text_lines, leaves.word_counts / 10, runs.sum(leaves.titles), runs.sum(leaves.in_contents)]
+    counts += [runs.sum(leaves.display & ~leaves.above_text), runs.sum(~leaves.worded), places.clip(max=8) * 1.0]
+    columns += [np.log1p(count) / 2 for count in counts]
+    heads = [
+        " ".join(map(leaves.segments.spelled, own[(leaves.titles | leaves.content)[own] & ~leaves.is_text[own]][:2]))
+        for own in (leaves.own(leaf)[:HEAD_LINES] for leaf in places.tolist())
+    ]
+    neighbours = np.column_stack([places - 1, places + 1]).clip(0, places[-1])
+    return Description(np.array(columns, np.float32).T, letters_of(heads), neighbours)
+
+
+def _least(leaves: Leaves, values: Floats) -> Ints:
+    """By leaf: its line with the least value."""
+    return np.lexsort((values, leaves.runs.index))[leaves.runs.first]
+
+
+def _looks(leaves: Leaves, line: Ints) -> list[Floats | Bools]:
+    lines = leaves.lines
+    return [
+        *(column[line] for column in (leaves.centred, leaves.capitals, leaves.is_text, lines.bold, lines.closed)),
+        *leaves.openings[line][:, [Opening.LOWER, Opening.DIGIT]].T,
+        np.tanh(2 * np.log(leaves.scale[line])),
+        np.tanh((lines.baseline[line] - leaves.usual_top) / leaves.pitch / 5),
+        np.tanh(lines.space_below[line] / leaves.pitch / 3),
+        leaves.width[line].clip(0, 2),
+        np.log(lines.runs.lengths[line]) / 2,
+    ]
+
+
+def opening_chances(leaves: Leaves, printed: Sequence[PageNumber]) -> Floats:
+    """By leaf: the chance of each of Opens, from the network of models/structure-starts.onnx."""
+    count = len(leaves.runs)
+    if count == 1:
+        return np.zeros((1, len(Opens)))
+    signs = page_signs(leaves, printed)
+    features, letters, neighbours = describe_leaves(leaves, signs)
+    network = shipped_network("structure-starts")
+    stretches = np.array_split(np.arange(count), -(-count // STRETCH))
+    inputs = ((features[own], letters[own], neighbours[own].clip(own[0], own[-1]) - own[0]) for own in stretches)
+    chances = np.vstack([network(*own)[0] for own in inputs])
+    chances[0] = chances[signs["apparatus"], Opens.DOCUMENT] = (
+        0  # an index or a form at the end belongs to its document
+    )
+    chances[signs["section number"], Opens.CHAPTER] = 0
+    chances[~signs["title"], Opens.APPARATUS] = 0
+    # The network shares its belief between a cover and the leaf that says its title again.
+    chances[:, Opens.DOCUMENT] *= 1 + COVER_GAIN * signs["title said again"]
+    return chances
 
 
 def page_signs(leaves: Leaves, printed: Sequence[PageNumber]) -> Features:

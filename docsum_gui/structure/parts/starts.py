@@ -6,14 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from docsum_gui.core.arrays import shifted
-from docsum_gui.core.words import Opening
-from docsum_gui.structure.layout.leaves import FEWEST_LINES, FEWEST_TEXT_LINES, Leaves
+from docsum_gui.core.words import Floats, Opening
+from docsum_gui.structure.layout.leaves import FEWEST_TEXT_LINES, Leaves
 from docsum_gui.structure.layout.page_numbers import PageNumber
 from docsum_gui.structure.parts.chapters import chapter_starts, numbered_chapters
-from docsum_gui.structure.parts.page_signs import DOCUMENT, odds, page_signs
+from docsum_gui.structure.parts.page_signs import Opens, opening_chances
 from docsum_gui.structure.parts.stories import is_issue, story_starts
-from docsum_gui.structure.roles.classifiers import Features
 from docsum_gui.structure.titles import keywords
 from docsum_gui.structure.titles.court_cases import case_captions
 
@@ -28,10 +26,8 @@ class Form(Enum):
 
 Starts = dict[int, Form]  # by the line of the segmentation at which each part begins
 
-COVER_LEAVES = 6  # that may lie between a cover and its document's first page
-COVER_LINES = 90  # of text on those leaves; a third as many if there are more leaves, or the cover is in doubt
-OUTDONE = 3.0  # log odds by which the next leaf is a likelier opening, so that this one is none
-JUST_BEGUN = 4.0  # log odds that a document needs on the leaf after another's first, which differs from the rest anyway
+COVER_LINES = 90  # of text that may lie between a cover and its document's first page
+SURE = 0.8  # the chance from which a document begins; a false start costs a reader more than a missed one
 
 
 def find_starts(leaves: Leaves, printed: Sequence[PageNumber]) -> Starts:
@@ -39,37 +35,31 @@ def find_starts(leaves: Leaves, printed: Sequence[PageNumber]) -> Starts:
     held = _held_documents(leaves)
     if not held and is_issue(leaves) and len(stories := story_starts(leaves)) > 1:
         return {0: Form.COVER} | dict.fromkeys(stories, Form.CHAPTER)
-    signs = page_signs(leaves, printed)
-    documents = sorted({*_documents(leaves, signs), *held})
+    chances = opening_chances(leaves, printed)
+    documents = sorted({*_documents(leaves, chances), *held})
     starts = dict.fromkeys(documents, Form.DOCUMENT)
     numbered = numbered_chapters(leaves)
     for first, stop in pairwise([*documents, len(leaves.lines)]):
         chapters = chapter_starts(
-            leaves, signs, {line: n for line, n in numbered.items() if first <= line < stop}, first, stop
+            leaves, chances, {line: n for line, n in numbered.items() if first <= line < stop}, first, stop
         )
         starts |= dict.fromkeys(chapters, Form.CHAPTER)
     return _with_cover(leaves, dict(sorted(starts.items())))
 
 
-def _documents(leaves: Leaves, signs: Features) -> list[int]:
+def _documents(leaves: Leaves, chances: Floats) -> list[int]:
     """Leaves that open a document, and captions and separate opinions in mid-page."""
-    chance = odds(signs, DOCUMENT)
-    chance[(shifted(chance, 1) > chance + OUTDONE) & ~signs["cover"]] = 0
-    begun = shifted(chance > 0, -1) | (np.arange(len(chance)) == 1)
-    tops = leaves.runs.first[chance > JUST_BEGUN * (begun & ~signs["number one"] & ~signs["salutation"])].tolist()
+    tops = leaves.runs.first[chances[:, Opens.DOCUMENT] > SURE].tolist()
     captions = [leaves.from_top(_caption_top(leaves, caption.first)) for caption in case_captions(leaves)]
     opinions = _separate_opinions(leaves) if captions else []
-    covers = signs["cover"] | (
-        (leaves.text_lines < FEWEST_LINES) & ~signs["salutation"] & ~signs["abstract"].astype(bool)
-    )
     starts = [0]
     for line in sorted({*tops, *captions, *opinions} - {0}):
-        before, leaf = leaves.runs.index[[starts[-1], line]]
-        text = leaves.text_between(starts[-1], line)
-        near = signs["cover"][before] and leaf - before <= COVER_LEAVES
-        after_cover = covers[before] and text < COVER_LINES / (1 if near else 3)
-        same_caption = line not in tops and starts[-1] in tops and leaf == before
-        if text >= FEWEST_TEXT_LINES and not after_cover and not same_caption:
+        same_caption = starts[-1] in tops and leaves.runs.index[line] == leaves.runs.index[starts[-1]]
+        after_cover = line in tops and leaves.text_lines[leaves.runs.index[starts[-1]]] < FEWEST_TEXT_LINES
+        if (
+            leaves.text_between(starts[-1], line) >= (COVER_LINES if after_cover else FEWEST_TEXT_LINES)
+            and not same_caption
+        ):
             starts.append(line)
     return starts if len(starts) == 1 or leaves.text_between(starts[-1], len(leaves.lines)) else starts[:-1]
 

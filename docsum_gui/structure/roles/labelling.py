@@ -28,15 +28,9 @@ from docsum_gui.structure.titles.front import (
     from_its_label,
     has_sections,
     is_abstract,
-    title_lines,
 )
-from docsum_gui.structure.titles.openings import over_byline, whole_title
 from docsum_gui.structure.titles.title_lines import TitleBlock
 
-ADDRESS = 0.1  # what multiplies the chance of an address, whose type may seem as large as the title's
-FIRST_TEXT = 0.3  # of the fullest leaf's lines; a leaf with fewer is a cover or a notice before the first page
-SURE_TITLE = 0.8  # the chance from which the classifier needs no byline to find the title
-LEAST_HEAD = 0.11  # the chance that a display line over the first text is the title, for each x-height of the body's
 LONGEST_NOTE = 100  # words
 FARTHEST_TEXT = 30  # lines from a heading to its first paragraph; a small table may come between
 ROLES_OF_KINDS = np.array([Role.BODY, Role.HEADING, Role.UNKNOWN])
@@ -45,21 +39,21 @@ NEAREST_TEXT = 2.5  # pitches from a heading down to its paragraph, at most
 NARROWEST_WORD = 2.2  # x-heights; narrower ink may be a formula's letter
 
 
-def find_roles(leaves: Leaves, features: Features, bounds: Bounds, block: TitleBlock | None) -> Ints:
-    """The value of each line's Role. Captions are still among the asides. `block` is the title, if it is known."""
+def find_roles(leaves: Leaves, features: Features, bounds: Bounds, block: TitleBlock) -> Ints:
+    """The value of each line's Role. Captions are still among the asides."""
     segments = leaves.segments
     zones, chances = (
         classify("zones", features | position_features(segments, features)),
         classify("kinds", features),
     )
     kinds = line_kinds(leaves, chances)
-    if block and block.body is not None and not _has_labelled_abstract(leaves, block):
+    if block.body is not None and not _has_labelled_abstract(leaves, block):
         return _plain_roles(leaves, zones, kinds, bounds, block.lines, block.body)
     zones = heeding_introduction(segments, zones, chances[:, LineKind.HEADING])
     roles = _running_roles(segments, zones, kinds, bounds)
     body, headings = roles == Role.BODY, roles == Role.HEADING
     front = np.cumsum(body) == 0
-    title = block.lines if block else _likeliest_title(leaves, features, zones, body, bounds).tolist()
+    title = block.lines
     abstract = abstract_lines(segments, zones[:, Zone.ABSTRACT] / (1 - zones[:, Zone.MAIN]).clip(0.1), front)
     if len(abstract) and is_abstract(segments, abstract, headings, title):
         roles[from_its_label(leaves, abstract)] = Role.ABSTRACT
@@ -68,8 +62,8 @@ def find_roles(leaves: Leaves, features: Features, bounds: Bounds, block: TitleB
         and not has_sections(segments, headings)
         and (start := first_text(leaves, title, front)) is not None
     ):
-        return _plain_roles(leaves, zones, kinds, bounds, title if block else whole_title(leaves, title), start, True)
-    roles[whole_title(leaves, title) if segments.layout.ocr_layer and not block else title] = Role.TITLE
+        return _plain_roles(leaves, zones, kinds, bounds, title, start, True)
+    roles[title] = Role.TITLE
     return roles
 
 
@@ -93,31 +87,6 @@ def with_fellow_headings(leaves: Leaves, roles: Ints) -> Ints:
     last_leaf = lines.leaf[np.append(asked[named], np.flatnonzero(roles == Role.BODY))].max(initial=0)
     found = np.isin(blocks.index, blocks.index[asked[named | (alike & (lines.leaf[asked] <= last_leaf))]])
     return np.where(found & (roles == Role.UNKNOWN), Role.HEADING, roles)
-
-
-def _likeliest_title(leaves: Leaves, features: Features, zones: Floats, body: Bools, bounds: Bounds) -> Ints:
-    segments, lines, front = leaves.segments, leaves.lines, np.cumsum(body) == 0
-    unmarked = (np.maximum(features["bold"], features["CAPITALS words"]) < 0.4) & (zones[:, Zone.TITLE] < 0.8)
-    plain = (lines.size < LARGER * segments.font.size) & (body | unmarked)
-    chance = zones[:, Zone.TITLE] * np.where(front, 1, 0.5 * (lines.leaf <= lines.leaf[0] + 1)) * ~plain
-    if bounds.first is None:
-        opening = front & (leaves.runs.index == (leaves.text_lines > FIRST_TEXT * leaves.text_lines.max()).argmax())
-        if chance.max() < SURE_TITLE and (title := over_byline(leaves, opening)):
-            return np.array(title)
-        # A display line over the first text outdoes whatever lies in the body, such as a formula.
-        marked = (leaves.scale > LARGER) | leaves.capitals | (lines.bold > 0.5)
-        heads = opening & leaves.titles & marked & (lines.runs.lengths > 2)
-        chance = np.maximum(chance * (front | ~heads.any()), LEAST_HEAD * heads * leaves.scale)
-    if segments.layout.ocr_layer or zones[:, Zone.TITLE].max() < SURE_TITLE:
-        address = lines.mean(lines.words.cue == Cue.AFFILIATION) > 0
-        for line in np.flatnonzero(chance > 0.01).tolist():
-            address[line] |= bool(keywords.INSTITUTION.search(segments.spelled(line)))
-        blocks, named = segments.blocks, np.cumsum(address)
-        chance *= np.where(named > shifted(named, -1)[blocks.first][blocks.index], ADDRESS, 1)  # to its block's end
-    for line in np.flatnonzero(chance > 0.01).tolist():
-        text = segments.spelled(line)
-        chance[line] *= not (keywords.STAMP.fullmatch(text) or keywords.KIND_OF_REPORT.fullmatch(text) or "=" in text)
-    return title_lines(segments, chance, line_of(segments, bounds.first))
 
 
 def _plain_roles(

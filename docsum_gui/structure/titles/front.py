@@ -4,18 +4,15 @@ import re
 
 import numpy as np
 
-from docsum_gui.core.arrays import Runs, shifted
+from docsum_gui.core.arrays import shifted
 from docsum_gui.core.cues import PROSE_WORDS, SECTION_NAMES, Cue, among
 from docsum_gui.core.layout import Layout
-from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Opening
+from docsum_gui.core.words import Bools, Ending, Floats, Ints, Opening
 from docsum_gui.structure.layout.blocks import Segmentation
 from docsum_gui.structure.layout.leaves import FEWEST_LINES, Leaves
 from docsum_gui.structure.layout.line_merge import ADJACENT
 from docsum_gui.structure.titles.keywords import APPARATUS, DIVISION
 
-LEAST_TITLE = 0.1  # probability of the best line
-UNSURE = 0.3  # probability below which the classifier is taken to have no opinion
-LONGEST_TITLE = 50  # words
 SHORTEST_ABSTRACT = 20  # words
 FARTHEST_LABEL = 12  # lines from the word "Abstract" to its text, with a title or a form's fields between
 LONGEST_UNLABELLED = 450  # words
@@ -24,40 +21,7 @@ YEAR = 4.5  # x-heights that four figures are wide
 NOTICE = re.compile(
     r"\W?(?:©|Ⓒ|\([Cc]\) ?\d{4}|(?:Crown )?[Cc]opyright ?[^a-z ]|All rights|This is an [Oo]pen.?[Aa]?\w*)"
 )
-TITLE_LEADING = 7  # x-heights between the baselines of one title, at most
-BOLDER = 0.6  # by which a section's masthead differs from the title under it
-LARGE = 1.2  # times the body's x-height, from which a line may be a title by its size alone
 ABSTRACT_BAR = 0.4  # probability above which a line adds to the evidence for an abstract
-
-
-def title_lines(segments: Segmentation, likelihood: Floats, first: int | None) -> Ints:
-    """The likeliest run of lines that lie together in one font. `first` is where the reader says the body starts."""
-    lines, likelihood = segments.lines, _or_large_type(segments, likelihood, first)
-    drop = (lines.baseline - shifted(lines.baseline, -1)) / lines.size
-    unlike = np.abs(np.log(lines.size / shifted(lines.size, -1).clip(0.1)))
-    both = np.minimum(likelihood, shifted(likelihood, -1))
-    alike = (unlike < 0.07) & (np.abs(lines.bold - shifted(lines.bold, -1)) < 0.4) & ~segments.blocks.opens
-    ratio = both / np.maximum(likelihood, shifted(likelihood, -1)).clip(1e-6)
-    together = (alike & (ratio > 0.1)) | ((unlike < 0.2) & (ratio > 0.5)) | ((unlike < 0.4) & (both > 0.6))
-    together &= (drop > 0) & (drop < TITLE_LEADING) & (shifted(lines.bold, -1) - lines.bold < BOLDER)
-    runs = Runs(~together | Runs.of(lines.leaf).opens)
-    count, peak = runs.sum(lines.runs.lengths), runs.max(likelihood)
-    merit = peak * np.sqrt(count.clip(0, 8)) * (count <= LONGEST_TITLE) * (peak > LEAST_TITLE)
-    return np.flatnonzero((runs.index == merit.argmax()) & (merit.max() > 0))
-
-
-def _or_large_type(segments: Segmentation, likelihood: Floats, first: int | None) -> Floats:
-    """The likelihoods, by size alone where the classifier has no opinion or the article starts among other matter."""
-    lines = segments.lines
-    spelled = lines.runs.sum(lines.words.term[lines.rows] != NO_TERM) > 1
-    large = (lines.size / segments.font.size - LARGE).clip(0, 1) * spelled
-    if first is None:
-        return np.maximum(likelihood, UNSURE * large * (lines.leaf == lines.leaf[0]) * (likelihood.max() < LEAST_TITLE))
-    likelihood = likelihood * (np.arange(len(lines)) < first)
-    near = (np.arange(len(lines)) < first) & (lines.leaf >= lines.leaf[first] - 1)
-    if likelihood[near].max(initial=0) > UNSURE:
-        return likelihood * near
-    return np.where(near, large, UNSURE * likelihood)
 
 
 def abstract_lines(segments: Segmentation, likelihood: Floats, front: Bools) -> Ints:

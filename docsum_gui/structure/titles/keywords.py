@@ -52,18 +52,17 @@ DIVISION = _pattern(
     r"(?:article|art\.|section|part|title|chapter|appendix|annex|schedule) (?:\d{1,3}|[IVXLl1]{1,6}|[A-Z])\W*"
 )
 ORDER = _pattern(r"\b(?:so ordered|affirmed|reversed|remanded|vacated|dismissed|denied|granted)\b")
-LEADS_ON = _pattern(r"of|for|on|to")  # a line that joins two of one title
 MERE_PLACE = _pattern(
     r"(?:page|p\.|scan|image|img)?[\W\d_]*|\S+\.(?:pdf|tiff?|jpe?g|png|djvu)"
 )  # a bookmark that names nothing
-NO_NAME = _pattern(
-    r"\b(?:the|of|to|for|in|on|with|article|section|part|volume|no|research|labs?|laboratories|institute|college|school"
-    r"|street|association)\b|@\w+\.|\d{3}"
-)
 SALUTATION = _pattern(r"(?:my )?dear |(?:gentlemen|sirs?|madam)[:,]|to whom it|sehr geehrte|(?:monsieur|madame),")
 SUBJECT = _pattern(r"(?:re|subj(?:ect)?|objet|betreff|betr|asunto|assunto|oggetto)\.? ?:")
-SENDER = _pattern(r"(?:from|von|de) ?:")
 BYLINE = _pattern(r"(?:(?:edited|written|prepared|compiled|translated) )?(?:by|par|von|por|door)\b")
+# What stands before a title or a name, and is none of it.
+LABEL = _pattern(
+    r"^(?:[\[(]\d\d?[\])]? )?(?:(?:\w+ed |written |thesis )?(?:by|par|por):?(?: |$)|(?-i:von|di) |/s/|\(signed\)"
+    r"|(?:re|ref|subj(?:ect)?|title|objet|betreff|betr|asunto|from|authors?|inventors?)\.? ?[:;])|^[\[(]\d\d?[\])]"
+)
 VERSUS = _pattern(r"[-–— ]*(?:v|vs|versus|against)[-–— .,:]*|[-–—] ?and ?[-–—]")
 MAY_BE_CAPTION = _pattern(r"\b(?:v|vs|versus|against|in re|in the matter|ex parte)\b|^[-–—] ?and")
 IN_THE_MATTER = _pattern(r"(?:in re|in the matter of|ex parte)\b")
@@ -88,36 +87,23 @@ DELIVERED = _pattern(
     r"\bdelivered the|\bwith whom\b|\bjoins?,|^(?:chief )?justice .*\.$"
 )  # the first sentence of an opinion, and no title
 SEPARATE_OPINION = _pattern(r".*\b(?:justice|judge|J\.).*[,(] ?(?:specially )?(?:dissenting|concurring)[\w ]*\)?[.:]")
-IMPRINT = _pattern(
-    r"\b(?:series|publish\w*|printed|press|company|university|library|edition|editor|committee|department|office"
-    r"|administration|laboratory|reprinted|cent(?:er|re)|journal|memorandum|technical (?:report|note|paper)"
-    r"|rights reserved|vol(?:ume)?)\b"
-)
 ISSUE = _pattern(
     r"\b(?:vol(?:ume)?\b.*\b(?:no|number|issue)|newsletter|bulletin|gazette|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b"
-)
-INSTITUTION = _pattern(r"\b(?:laboratories|university|department of|institute)\b|@")
-KIND_OF_REPORT = _pattern(r"(?:research|technical|contractor) (?:memorandum|note|report|paper)\W*")
-STAMP = _pattern(
-    r"\W*(?:(?:top )?secret|confidential|(?:un|de)classified|restricted(?: data)?|draft|copy|received|filed|exhibit \w+"
-    r"|for official use only)\W*"
 )
 MONTH = (
     r"(?:jan(?:uary|vier|uar)?|feb(?:ruary?)?|f[ée]vrier|mar(?:ch|s)?|märz|apr(?:il)?|avril|ma[iy]|ju[nl][eyi]?|juin|juillet"
     r"|aug(?:ust)?|août|sept?(?:emb[er]{2})?|o[ck]t(?:ob[er]{2})?|nov(?:emb[er]{2})?|d[eé][cz](?:emb[er]{2})?)\.?"
 )
 YEAR = r"(?:1[5-9]|20)\d\d"
+# As worn figures are spelled too.
+YEAR_IN_TEXT = re.compile(r"(?<![\d.])(?:[1lI][5-9]|2[0Oo])[\dOolI]{2}(?![\da-z])")
+LAST_YEAR = re.compile(rf"{YEAR_IN_TEXT.pattern}(?!.*{YEAR})")
+WORN_DATE = _pattern(rf"\b{MONTH}.*\d.*\d.*\d")
 DATE = _pattern(
     rf"\b(?P<date>(?:\d\d?(?:st|nd|rd|th|\.)? )?{MONTH},?(?: \d\d?(?:st|nd|rd|th)?,?)? {YEAR}"
     rf"|{YEAR}-\d\d-\d\d|\d\d?[./]\d\d?[./]{YEAR})\b"
 )
-DECISIVE_DATE = _pattern(rf"(?:published|decided|filed|dated?|given on)(?: online)?:? {DATE.pattern}")
-BARE_YEAR = _pattern(rf"(?<![-–\w])(?P<date>{YEAR})\b")
 DATELINE = _pattern(rf"{ISSUE.pattern}|\bvol(?:ume)?\b|{MONTH},? (?:\d\d?, )?{YEAR}")
-
-
-def is_stamp_or_date(text: str) -> bool:
-    return bool(STAMP.fullmatch(text) or DATE.fullmatch(text.strip(" .,")))
 
 
 def corrected(text: str) -> str:

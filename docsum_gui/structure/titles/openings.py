@@ -1,48 +1,66 @@
-"""Finds the title of a chapter, a legal paper or a letter. The classifier knows only those of articles."""
+"""Finds how a part opens: the name of a chapter or a legal paper, and where the text of a letter begins."""
 
 from itertools import takewhile
 
 import numpy as np
 
-from docsum_gui.core.words import Bools, Opening
+from docsum_gui.core.cues import Cue
+from docsum_gui.core.document import Span
+from docsum_gui.core.words import Opening
 from docsum_gui.structure.layout.blocks import INDENT
 from docsum_gui.structure.layout.leaves import FEWEST_LINES, LARGER, Leaves
 from docsum_gui.structure.parts.chapters import MOST_ON_A_LEAF
 from docsum_gui.structure.parts.starts import Form
-from docsum_gui.structure.script import is_unfamiliar_script
 from docsum_gui.structure.titles import keywords
 from docsum_gui.structure.titles.court_cases import CaseCaption, case_captions, kind_of_paper, running_case_name
 from docsum_gui.structure.titles.names import name_of
 from docsum_gui.structure.titles.title_lines import SAME_SIZE, TitleBlock, block_of, run_from, run_up_to
-from docsum_gui.structure.titles.title_page import has_cover, title_page
+from docsum_gui.structure.titles.title_page import Credits, without_label
 
 LONGEST_BLOCK = 6  # lines of a title that is set like text
 SET_OFF = 1.2  # pitches from it down to the text
 SMALL_CAPITALS = 0.95  # times the text's x-height, at the least; an epigraph is smaller
 PICTURE = 2.5  # times the text's x-height
+CREDITED_WITHIN = 12  # lines from the top of a chapter
+SUBTITLE = 0.6  # of its title's size, at most
 HALF_TITLE = 20  # words on a leaf that only names the chapter after it
 
 
-def title_block(leaves: Leaves, form: Form) -> TitleBlock | None:
-    """None for what may be an article."""
-    if form is Form.COVER:
-        return title_page(leaves)
-    opening = _opening_lines(leaves)
-    called = [line for line in opening if keywords.chapter_number(leaves.segments.spelled(line)) is not None]
-    called = called if len(called) <= MOST_ON_A_LEAF else []
-    if form is Form.CHAPTER or (len(called) == 1 and leaves.display[called[0]]):
-        return _chapter(leaves, opening, called)
-    captions = [caption for caption in case_captions(leaves) if leaves.runs.index[caption.versus] < 2]
-    if captions:
-        return _legal_paper(leaves, captions)
-    if opening and keywords.SEPARATE_OPINION.fullmatch(leaves.segments.spelled(opening[-1])):
-        return block_of(leaves, opening[-1:], opening[-1] + 1)
-    if letter := _letter(leaves):
-        return letter
-    block, layout = title_page(leaves) if has_cover(leaves) else None, leaves.segments.layout
-    # A cover that cannot be spelled is likely a picture or handwriting, and the first page of text is a better guide.
-    legible = block and (block.name or not layout.display_text or is_unfamiliar_script(layout, leaves.lines.rows))
-    return block if legible else None
+def has_credits(leaves: Leaves, form: Form) -> bool:
+    """Whether a part may name its authors. A chapter does so only with a byline or an abstract."""
+    own = leaves.own(0)[:CREDITED_WITHIN]
+    signed = any(keywords.BYLINE.match(leaves.segments.spelled(line)) for line in own[~leaves.is_text[own]].tolist())
+    return form is not Form.CHAPTER or signed or Cue.ABSTRACT in leaves.lines.words.cue[leaves.lines.first[own]]
+
+
+def title_block(leaves: Leaves, form: Form, credits: Credits) -> TitleBlock:
+    """How a part opens. Chapters and legal papers have names of a fixed form, and the rest their title."""
+    if form is not Form.COVER:
+        opening = _opening_lines(leaves)
+        called = [line for line in opening if keywords.chapter_number(leaves.segments.spelled(line)) is not None]
+        called = called if len(called) <= MOST_ON_A_LEAF else []
+        if form is Form.CHAPTER or (len(called) == 1 and leaves.display[called[0]]):
+            return _chapter(leaves, opening, called)
+        if captions := [caption for caption in case_captions(leaves) if leaves.runs.index[caption.versus] < 2]:
+            return _legal_paper(leaves, captions)
+        if opening and keywords.SEPARATE_OPINION.fullmatch(leaves.segments.spelled(opening[-1])):
+            return block_of(leaves, opening[-1:], opening[-1] + 1)
+    rows = leaves.lines.take(np.array(credits.title[1:], int)).rows
+    rows = np.concatenate([*(without_label(leaves.segments, line) for line in credits.title[:1]), rows])
+    return TitleBlock(
+        credits.title, rows, _with_subtitle(leaves, credits.title, rows), _letter_body(leaves, credits.title)
+    )
+
+
+def _with_subtitle(leaves: Leaves, title: list[int], rows: Span) -> str | None:
+    """A title's name, with a colon where a short first line gives way to a subtitle in much smaller type."""
+    lines, layout = leaves.lines, leaves.segments.layout
+    if len(title) > 1 and lines.size[title[1:]].max() < SUBTITLE * lines.size[title[0]]:
+        first = np.isin(rows, leaves.segments.rows_of(title[0]))
+        main, subtitle = name_of(layout, rows[first]), name_of(layout, rows[~first])
+        if main and subtitle and len(subtitle) > len(main):
+            return f"{main.rstrip('.:,;')}: {subtitle}"
+    return name_of(layout, rows)
 
 
 def _opening_lines(leaves: Leaves) -> list[int]:
@@ -114,33 +132,6 @@ def _is_section(leaves: Leaves, line: int, number: int) -> bool:
     )
 
 
-def whole_title(leaves: Leaves, title: list[int]) -> list[int]:
-    """A title with the lines in its style just above and below it, and the subject under one such as "Order"."""
-    if not title:
-        return title
-    lines, spelled = leaves.lines, leaves.segments.spelled
-    own = leaves.own(leaves.runs.index[title[0]])
-    shown = own[
-        ~leaves.is_text[own]
-        & ~leaves.running[own]
-        & (leaves.above_text & (leaves.capitals | (leaves.scale > 1.15)))[own]
-    ].tolist()
-    shown = [
-        line
-        for line in shown
-        if not (keywords.DIVISION.fullmatch(spelled(line)) or keywords.STAMP.fullmatch(spelled(line)))
-    ]
-    title = title[:-1] + run_from(leaves, title[-1], shown)
-    if keywords.LEADS_ON.fullmatch(spelled(title[0])) and title[0] > own[0]:
-        title.insert(0, title[0] - 1)
-    if title[0] == own[0] + 1 and own[0] in shown and lines.runs.lengths[own[0]] <= 3 and leaves.centred[own[0]]:
-        title.insert(0, int(own[0]))
-    below = [line for line in shown if line > title[-1]]
-    if below and lines.runs.lengths[title].sum() <= 3 and lines.runs.lengths[below[0]] > 4:
-        title += run_from(leaves, below[0], shown)
-    return title
-
-
 def _legal_paper(leaves: Leaves, captions: list[CaseCaption]) -> TitleBlock:
     """The parties and the kind of paper. The body follows the last caption of the leaf, if cases are joined."""
     caption, lines, layout = captions[0], leaves.lines, leaves.segments.layout
@@ -168,39 +159,16 @@ def _paragraph_start(leaves: Leaves, line: int) -> int:
     return line
 
 
-def _letter(leaves: Leaves) -> TitleBlock | None:
-    """A letter's or a memorandum's title is its subject line, and its body follows that and the salutation."""
-    lines, own = leaves.lines, leaves.own(0)
+def _letter_body(leaves: Leaves, title: list[int]) -> int | None:
+    """The line after a letter's salutation, or the first paragraph after a memorandum's subject."""
+    own, spelled = leaves.own(0), leaves.segments.spelled
     own = own[np.cumsum(leaves.is_text[own]) <= FEWEST_LINES].tolist()
-    texts = {line: leaves.segments.spelled(line) for line in own}
-    subject = next((line for line in own if keywords.SUBJECT.match(texts[line])), None)
-    greeting = next(
-        (line for line in own if keywords.SALUTATION.match(texts[line]) and lines.runs.lengths[line] < 9), None
-    )
-    if subject is None:
-        return None if greeting is None else block_of(leaves, [], greeting + 1)
-    label = leaves.segments.rows_of(subject)[: 1 + (":" not in texts[subject].split()[0])]
-    title = [subject]
-    if lines.runs.lengths[subject] == len(label):  # the subject stands a tab stop away
-        title.append(int(lines.right[subject] if lines.right[subject] >= 0 else lines.below[subject]))
-    while (below := int(lines.below[title[-1]])) >= 0 and len(title) < 4 and below != greeting:
-        if (
-            lines.space_below[title[-1]] > 1.3 * min(leaves.pitch[0], 3 * leaves.size[0])
-            or ":" in texts.get(below, "")[:12]
-        ):
-            break
-        title.append(below)
-    title = [line for line in title if line >= 0]
-    rows = lines.take(np.array(title)).rows[len(label) :]
-    after = greeting + 1 if greeting is not None and greeting > subject else max(title) + 1
+    greetings = [
+        line for line in own if keywords.SALUTATION.match(spelled(line)) and leaves.lines.runs.lengths[line] < 9
+    ]
+    subjects = [line for line in own if keywords.SUBJECT.match(spelled(line))]
+    if not greetings and not subjects:
+        return None
+    after = 1 + max(greetings[:1] + subjects[:1] + [line for line in title if line in own])
     text = after + np.flatnonzero(leaves.is_text[after:])
-    body = after if greeting is not None or not len(text) else max(_paragraph_start(leaves, int(text[0])), after)
-    return TitleBlock(title, rows, name_of(leaves.segments.layout, rows), body)
-
-
-def over_byline(leaves: Leaves, among: Bools) -> list[int]:
-    """The title that stands straight over a line such as "By Ada Reed", among those lines; none if there is no such."""
-    shown = np.flatnonzero(among & leaves.display).tolist()
-    byline = next((line for line in shown if keywords.BYLINE.match(leaves.segments.spelled(line))), 0)
-    last = byline - 1 - (byline > 1 and keywords.is_stamp_or_date(leaves.segments.spelled(byline - 1)))
-    return run_up_to(leaves, last, shown) if last in shown else []
+    return after if greetings or not len(text) else max(_paragraph_start(leaves, int(text[0])), after)

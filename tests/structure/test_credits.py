@@ -1,0 +1,70 @@
+"""The title, the authors and the date of papers of many kinds, and none where the pages give none."""
+
+import pytest
+
+from docsum_gui.core.metadata import printed_metadata
+from docsum_gui.structure.build import build_document
+from tests.structure.reading import printed
+
+FULL = (84, 40, 1)
+LETTERHEAD = [("THE HARBOUR TRUST", None, 50, 20), ("14 Mill Lane, Eastbridge", None, 66, 9)]
+ADDRESSED = [("March 4, 1987", 280, 100, 10), ("Mr. John Teal", 54, 130, 10), ("3 Quay Street", 54, 142, 10)]
+SIGNED = [("Dear Mr. Teal:", 54, 200, 10), (220, 14, 1), ("Yours sincerely,", 250, 410, 10), ("Ada Reed", 250, 450, 10)]
+MEMO = ["To: John Teal", "From: Ada Reed", "Date: 4 March 1987", "Subject: Repairs to the lower weir"]
+THESIS = [
+    ("THE SILTING OF TIDAL WEIRS", 90),
+    ("IN NORTHERN ESTUARIES", 110),
+    ("by", 150),
+    ("Ada Mary Reed", 175),
+    ("B.S., University of Eastbridge, 1961", 195),
+    ("Submitted in partial fulfillment of the", 260),
+    ("requirements for the degree of", 275),
+    ("DOCTOR OF PHILOSOPHY", 300),
+    ("MARSHLAND INSTITUTE OF TECHNOLOGY", 360),
+    ("June, 1966", 390),
+]
+PAPERS = {
+    "a letterhead is no title": ([[*LETTERHEAD, *ADDRESSED, *SIGNED]], "", ["Ada Reed"], "1987"),
+    "a letter's subject": (
+        [[*LETTERHEAD, *ADDRESSED, ("Re: Tolls at the ferry", 54, 175, 10), *SIGNED]],
+        "Tolls at the ferry",
+        ["Ada Reed"],
+        "1987",
+    ),
+    "a memorandum": (
+        [[*LETTERHEAD, *((text, 54, 110 + 18 * n, 10) for n, text in enumerate(MEMO)), (200, 30, 1)]],
+        "Repairs to the lower weir",
+        ["Ada Reed"],
+        "1987",
+    ),
+    "a thesis in one size": (
+        [[(text, None, y, 10) for text, y in THESIS]],
+        "THE SILTING OF TIDAL WEIRS IN NORTHERN ESTUARIES",
+        ["Ada Mary Reed"],
+        "1966",
+    ),
+    "a stamp is no title, and the year is overleaf": (
+        [
+            [("CONFIDENTIAL", 250, 40, 22), ("Erosion Beneath Bridges", None, 200, 18), ("Ada Reed", None, 260, 12)],
+            [("Copyright 1974 by Marsh Books", None, 400, 9), ("All rights reserved", None, 414, 9)],
+            [FULL],
+        ],
+        "Erosion Beneath Bridges",
+        ["Ada Reed"],
+        "1974",
+    ),
+    "pages from the midst of a text": ([[("TIDES AND WEIRS", None, 56, 9), FULL]] * 3, "", [], ""),
+}
+
+
+@pytest.mark.parametrize(("pages", "title", "authors", "year"), PAPERS.values(), ids=PAPERS)
+def test_a_paper_gives_what_it_prints_and_no_more(pages, title, authors, year):
+    found = printed_metadata(build_document(printed(*pages)), None)
+    assert (found.title, found.author_list, found.year) == (title, authors, year)
+
+
+def test_every_author_is_given_without_their_addresses():
+    lines = ["Ada Reed and John Teal", "University of Eastbridge", "Mary K. Heron", "Estuary Research Laboratory"]
+    head = [(text, None, 150 + 16 * n + 10 * (n // 2), 11 - n % 2) for n, text in enumerate(lines)]
+    layout = printed([("The Estimation of Tides", None, 110, 18), *head, ("Abstract", None, 250, 10), (270, 26, 7)])
+    assert printed_metadata(build_document(layout), None).author_list == ["Ada Reed", "John Teal", "Mary K. Heron"]

@@ -1,0 +1,1 @@
+"""Fits the network that finds a title, its authors and its date."""

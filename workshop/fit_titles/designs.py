@@ -1,0 +1,439 @@
+"""The first pages of each kind of document, in random designs."""
+
+from collections.abc import Callable
+
+from docsum_gui.structure.parts.page_signs import Opens
+from workshop.fit_titles.sketch import Example, Sketch, Tag
+from workshop.fit_titles.wording import Wording
+
+TITLE, AUTHOR, DATE, NONE = Tag.TITLE, Tag.AUTHOR, Tag.DATE, Tag.NONE
+SMALL, LARGE, HUGE = (0.7, 0.95), (1, 1.9), (1.3, 3.5)  # times the text's size
+CLOSE, APART, FAR = (0, 0.3), (0.7, 3), (2, 7)  # pitches
+
+
+def article(wording: Wording, s: Sketch | None = None) -> Sketch:
+    s = s or Sketch(wording, typed=0.1, small_paper=wording.dice.chance(0.4))
+    dice = s.dice
+    s.page(0.03, 0.09)
+    cited = s.put("{citation}", DATE, SMALL, chance=0.6, align=dice.pick("left", "centre"))
+    _beside(s, dice.pick("{nnn}", "{journal}"), chance=0.4)
+    s.put("{copyright}", NONE if cited else DATE, SMALL, CLOSE, 0.2, "left")
+    s.put("{rubric}", size=(0.9, 2.2), gap=APART, chance=0.3)
+    if dice.chance(0.08):  # the end of the article before
+        s.text(dice.randint(3, 14), headings=0)
+    above = s.put("{people}", AUTHOR, (0.95, 1.3), APART, 0.1)
+    s.put("{title}[{mark}]" if dice.chance(0.15) else "{title}", TITLE, (1, dice.pick(1.4, 2.3)), (1, dice.pick(2, 6)))
+    if not above:
+        _byline(s)
+    s.put("{history}", NONE if cited else DATE, SMALL, chance=0.3)
+    if dice.chance(0.6):
+        s.put("Abstract", gap=APART, chance=0.6)
+        s.text(dice.randint(3, 12), scale=dice.uniform(0.85, 1), headings=0)
+        s.plain("Keywords: {word}, {phrase}, {word}", gap=1, chance=0.4)
+    s.put("{section}", gap=APART, chance=0.6, align=dice.pick("left", "centre"))
+    s.text(dice.pick(12, 25, 99), dice.pick(1, 1, 2))
+    s.y = 0.9
+    s.put("{affiliation}", size=SMALL, gap=CLOSE, chance=0.25, align="left")
+    s.put(dice.pick("{citation}", "{copyright}"), DATE, SMALL, CLOSE, 0.15 if cited else 0.5)
+    return s
+
+
+def typescript(wording: Wording) -> Sketch:
+    """A note, a speech or a paper with little more than a title."""
+    s = Sketch(wording, typed=0.6)
+    s.page()
+    for _ in range(s.dice.pick(0, 0, 1, 2, 3)):
+        s.put(s.dice.pick("{body}", "{report}", "{sponsor}", "{memo}"), gap=CLOSE)
+    dated = _beside(s, "{date}", DATE, 0.25)
+    s.put("{report}[:] {title}" if s.dice.chance(0.08) else "{title}", TITLE, LARGE, (0, 3))
+    if s.dice.chance(0.55):
+        _byline(s)
+    s.put("{dated}", DATE, chance=0.3 * (not dated))
+    s.put(s.dice.pick("{section}", "{Word}[ {word}][:]"), gap=APART, chance=0.6, align=s.dice.pick("left", "centre"))
+    s.text()
+    return s
+
+
+def book(wording: Wording) -> Sketch:
+    s = Sketch(wording, typed=0, small_paper=True)
+    dice, title, author = s.dice, wording.fill("{title}"), wording.fill("{person}")
+    for _ in range(dice.pick(0, 0, 1, 1, 2)):  # a cover, a half title, a list of the series or a frontispiece
+        s.page(0.1, 0.4)
+        if dice.chance(0.6):
+            s.put("{series}", chance=0.25)
+            s.put(title, TITLE, (1, 3), APART)
+            s.put(author, AUTHOR, LARGE, FAR, 0.3)
+        else:
+            s.put(dice.pick("{series}", "By the same author", "{caption}", "{stamp}", "{notice}"))
+            for _ in range(dice.pick(0, 0, 3, 7)):
+                s.put("[{surname}: ]{heading}", size=SMALL, gap=CLOSE)
+    s.page(0.05, 0.25)
+    s.put("{series}", chance=0.15)
+    early = s.put("{series}[,] {year}", DATE, chance=0.06)
+    first = s.put(author, AUTHOR, LARGE, chance=0.12)
+    words = title.split()
+    cuts = sorted(dice.sample(range(1, len(words)), min(dice.pick(0, 0, 1, 2, 4), len(words) - 1)))
+    for start, stop in zip([0, *cuts], [*cuts, len(words)], strict=True):  # an old title gives each line its own size
+        piece = " ".join(words[start:stop])
+        s.put(piece, TITLE, HUGE if len(piece) > 6 and (not cuts or dice.chance(0.7)) else (0.7, 1.3), (0.3, 2))
+    s.put("[or, ]{title}", TITLE, (0.9, 1.5), APART, 0.3)
+    if not first and dice.chance(0.9):
+        by = s.put("{by}", size=SMALL, gap=FAR, chance=0.5)
+        s.put(author if by else f"[By ]{author}", AUTHOR, (0.95, 1.7), (0.3, 1.5) if by else FAR)
+        s.put("{post}", size=(0.6, 0.95), gap=(0, 0.6), chance=0.5)
+        if s.put("and", size=SMALL, chance=0.12):
+            s.put("{person}", AUTHOR, (0.95, 1.5))
+    s.put("{edition}", gap=APART, chance=0.3)
+    s.put('"{phrase}, {phrase}." {surname}', size=SMALL, gap=APART, chance=0.12)
+    s.down_to(0.65, 0.82)
+    s.put("{place}", size=(0.9, 1.4), chance=0.7)
+    s.put("{publisher}", size=(0.9, 1.6), gap=CLOSE, chance=0.9)
+    _preliminaries(s, early or s.put("{imprint_year}", DATE, gap=(0, 0.8), chance=0.75))
+    return s
+
+
+def report(wording: Wording) -> Sketch:
+    """Or a manual. Its cover and its title page may say the same."""
+    s = Sketch(wording, typed=0.35, small_paper=wording.dice.chance(0.3))
+    dice, dated = s.dice, False
+    if dice.chance(0.25):  # a bare cover
+        s.page(0.15, 0.4)
+        s.put(dice.pick("{title}", "{Word} {Word}"), TITLE, (1.3, 3.2))
+        dated = s.put("{date}", DATE, (1, 1.4), FAR, 0.3)
+        s.put("[By ]{name}", AUTHOR, (1, 1.4), FAR, 0.3)
+        if dice.chance(0.5):
+            _preliminaries(s, dated)
+        return s
+    title, signed = wording.fill(dice.pick("{title}", "{title}", "{manual}", "{deed}")), dice.chance(0.6)
+    if dice.chance(0.15):
+        s.page(0.1, 0.6)
+        s.put(dice.pick("{body}", "{stamp}", "{report}", "{notice}"), size=HUGE)
+    for again in range(dice.pick(1, 1, 2, 2)):
+        if again and dice.chance(0.5):  # inside the cover
+            s.page()
+            s.put("{notice}", chance=0.5)
+            s.text(dice.randint(3, 25), headings=0.1)
+        s.page(0.04, 0.2)
+        s.typed, s.align = s.typed and dice.chance(0.8), dice.pick("centre", "centre", "left", "right")
+        _beside(s, "{report}", chance=0.5)
+        for _ in range(dice.pick(0, 0, 1, 2)):
+            s.put("{body}", size=(1, 2.2), gap=(0, 1))
+        s.put("{report}", size=(1, 2.4), gap=APART, chance=0.35)
+        s.down_to(0.1, 0.42)
+        s.put(title, TITLE, (1.15, 3.2), APART)
+        s.put("{title}", TITLE, (1.05, 1.6), (0.2, 1.5), 0.12)
+        s.put(dice.pick("{edition}", "{report}", "({code})"), size=(1, 1.4), gap=APART, chance=0.25)
+        if signed:
+            _byline(s)
+        early = s.put("{dated}", DATE, (1, 1.4), FAR, 0.45)
+        s.put("{sponsor}", gap=FAR, chance=0.35)
+        if s.put("[Table of ]Contents", gap=APART, chance=0.06):
+            _entries(s)
+        s.down_to(0.55, 0.85)
+        for line in ("{body}", "{unit}", "{address}", "{notice}"):
+            s.put(line, size=(0.9, 1.7 if line == "{body}" else 1.1), gap=(0, 0.8), chance=0.5)
+        dated |= early or s.put("{when}", DATE, chance=0.4)
+    _preliminaries(s, dated)
+    return s
+
+
+def thesis(wording: Wording) -> Sketch:
+    s = Sketch(wording, typed=0.6)
+    dice, title, author = s.dice, wording.fill("{title}"), wording.fill("{name}")
+    if dice.chance(0.2):  # a microfilm's notice
+        s.page()
+        s.put("{apparatus}", size=LARGE)
+        s.text(dice.randint(5, 30), headings=0)
+        s.put("{firm}\n{address}", gap=APART)
+    s.page(0.06, 0.22)
+    s.put("{school}", size=LARGE, chance=0.15)
+    s.put(title, TITLE, LARGE, APART)
+    late = dice.chance(0.3)
+    for step in ("degree", "author") if late else ("author", "degree"):
+        if step == "author":
+            by = s.put(dice.pick("by", "By", "Thesis by"), gap=APART, chance=0.85)
+            s.put(author, AUTHOR, (1, 1.3), (0, 2) if by else APART)
+            s.put("{degree}, {school}[,] [{year}]", gap=(0, 1), chance=0.3)
+        else:
+            for line, chance in (("{thesis}", 0.8), ("{fulfilment}", 1), ("{doctor}", 1), ("in\n{field}", 0.3)):
+                s.put(line, gap=(0.3, 3), chance=chance)
+    approvals = dice.pick(0, 0, 2, 5)
+    for step in dice.sample(("date", "school", "approval"), 3):
+        if step == "approval":
+            for _ in range(approvals):
+                s.plain("{approval}", gap=1.5, x=dice.pick(0, 0.5))
+        else:
+            s.put("{when}" if step == "date" else "{school}[\n{place}]", DATE if step == "date" else NONE, gap=APART)
+    _preliminaries(s, True)
+    return s
+
+
+def letter(wording: Wording) -> Sketch:
+    s = Sketch(wording, typed=0.5)
+    dice, s.spacing = s.dice, 1
+    _letterhead(s)
+    s.plain(
+        dice.pick("{date}", "{date}", "{date}", "{place}, {date}", "Date: {date}"),
+        DATE,
+        2,
+        0.95,
+        dice.pick(0, 0, 0.4, 0.65),
+    )
+    for _ in range(dice.pick(0, 0, 1, 2, 6)):
+        s.put("{delivery}", size=(1, 1), align=dice.pick("left", "right"))
+    s.plain("[{style} ]{name}\n[{officer}\n][{body}\n]{address}\n{place}", gap=2, chance=0.9)
+    for _ in range(dice.pick(0, 0, 0, 0, 0, 3, 7)):  # the fields of a form
+        s.plain(dice.pick("{Word} {Word}:[\n{Word}]", "{Word} {Word}: {code}", "{Word} Date:\n{date}"), x=0.55)
+    before = dice.chance(0.8)
+    s.plain("{greeting}", gap=1, chance=not before)
+    if dice.chance(0.5):
+        s.labelled("{subject}", dice.pick("{title}", "{title}\n{docket}"), TITLE, tab=dice.pick(0, 0, 0.1))
+    s.plain("{greeting}", gap=1, chance=before)
+    s.text(dice.randint(4, 22), headings=0)
+    for _ in range(dice.pick(0, 0, 1, 1, 2, 5) or s.y > 0.75):
+        s.text(headings=0.03)
+        s.page()
+        s.plain("[{name}\n][{date}\n]Page {n}", chance=0.6)
+        s.text(dice.randint(2, 25), headings=0)
+    x = dice.pick(0, 0.5, 0.55)
+    s.plain("{closing}", gap=1, x=x, chance=0.92)
+    s.plain("{firm}", gap=1, x=x, chance=0.15)
+    s.plain(dice.pick("{person}", "{name}", "{name}", "(Signed) {name}", "/s/ {name}"), AUTHOR, 2.5, 0.92, x)
+    s.plain("{post}", x=x, chance=0.6)
+    s.plain("{after}", gap=1, chance=0.5)
+    return s
+
+
+def memo(wording: Wording) -> Sketch:
+    s = Sketch(wording, typed=0.55)
+    dice, tab, gap = s.dice, s.dice.pick(0, 0.12, 0.17), s.dice.pick(0, 1, 1)
+    _letterhead(s)
+    s.put("{memo}", size=(1, 2.4), gap=APART, chance=0.85, align=dice.pick("left", "centre"))
+    fields = [
+        (dice.pick("To:", "TO:", "TO :", "MEMORANDUM FOR:"), dice.pick("{person}[, {officer}]", "{post}"), NONE),
+        (dice.pick("From:", "FROM:", "FROM :"), "{person}[, {officer}]", AUTHOR),
+        ("{subject}", "{title}", TITLE),
+    ]
+    if not _beside(s, "[DATE: ]{date}", DATE, 0.4):
+        fields.insert(dice.randint(0, 3), (dice.pick("Date:", "DATE:"), "{date}", DATE))
+    fields.insert(dice.randint(1, 4), (dice.pick("cc:", "Through:", "Attn:"), "{name}", NONE))
+    for label, value, tag in fields:
+        if dice.chance(0.9 if tag or label[:2].lower() == "to" else 0.4):
+            s.labelled(label, value, tag, gap, tab)
+    s.y += s.pitch
+    s.text()
+    return s
+
+
+def instrument(wording: Wording) -> Sketch:
+    """A deed, a contract, a statute or minutes."""
+    s = Sketch(wording, typed=0.45)
+    dice, kind = s.dice, s.dice.pick("{deed}", "{deed}", "{deed}", "{act}", "{act}", "{minutes}")
+    s.page(0.04, dice.pick(0.1, 0.2))
+    s.plain("[Recording requested by\n][Return to:\n]{firm}\n{address}", chance=0.15)
+    for _ in range(dice.pick(0, 0, 0, 1, 2, 3)):
+        s.put("{agency}", size=(1, 1.6), gap=CLOSE)
+    s.put("{act_number}", size=(1, 1.4), gap=APART, chance=0.85 * (kind == "{act}"))
+    s.put(kind, TITLE, (1, 1.6), APART)
+    if kind == "{deed}" and s.put(dice.pick("of", "for"), TITLE, chance=0.2):
+        s.put("{firm}", TITLE, (1, 1.5))
+    dated = s.put("{dated}", DATE, chance=0.9 if kind == "{minutes}" else 0.25)
+    if kind == "{minutes}":
+        s.put("{address}", chance=0.4)
+        s.plain("[Members ]Present: {name}, {name}[\n{name}\n{name}]", gap=1, chance=0.8)
+    s.plain("{recital}", DATE, 1.5, 0.5 * (kind == "{deed}" and not dated))
+    for _ in range(4):
+        s.put("{section}", size=(1, 1.3), gap=(0.6, 2), chance=0.5)
+        s.put("{Word}[ and {Word}]", size=(1, 1.3), gap=(0, 1), chance=0.2 * (s.y > 0.35))
+        s.text(dice.randint(3, 12))
+    return s
+
+
+def pleading(wording: Wording) -> Sketch:
+    s = Sketch(wording, typed=0.3)
+    dice, middle, beside = s.dice, (s.left + s.right) / 2, s.dice.chance(0.6)
+    s.page()
+    for _ in range(dice.pick(0, 0, 5, 8)):
+        s.plain("{counsel}")
+    if dice.chance(0.3):
+        s.down_to(0.25, 0.32)
+    s.put("{court}[\n{venue}]", size=(1, 1.5), gap=APART, align="centre")
+    top = s.y
+    for line in ("{party}", "{standing}", dice.pick("v.", "vs.", "- against -"), "{party}", "{standing}"):
+        s.put(line, gap=(0, 1.2), span=(s.left, middle) if beside else None, align="" if beside else "centre")
+    foot, s.y = s.y, top if beside else s.y
+    s.put("{docket}", gap=APART, align="left", span=(middle + 0.04, s.right))
+    inside = beside and s.put("{pleading}", TITLE, (1, 1.1), chance=0.5, align="left", span=(middle + 0.04, s.right))
+    s.y = max(s.y, foot)
+    s.put(dice.pick("Decided", "Filed", "Dated:", "") + " {date}", DATE, chance=0.4)
+    s.put("{pleading}", TITLE, (1, 1.3), APART, 0.9 * (not inside), "centre")
+    s.plain("{judge}", AUTHOR, 1, 0.3)
+    s.text()
+    return s
+
+
+def patent(wording: Wording) -> Sketch:
+    s = Sketch(wording, typed=0)
+    dice, s.align, s.capitals, s.spacing = s.dice, "left", 0, 1
+    s.page(0.04, 0.09)
+    if dice.chance(0.3):  # before the numbered fields
+        s.put("Patented {date}", DATE)
+        s.put("United States Patent Office[.]", size=(1.6, 2.8), gap=APART, align="centre")
+        s.put("{n},{nnn},{nnn}", align="centre", chance=0.6)
+        for line, tag in dice.sample((("{title}", TITLE), ("{name}, [of ]{place}[, assignor to {firm}]", AUTHOR)), 2):
+            s.put(line, tag, align="centre")
+        s.put("Application [filed ]{date}, Serial No. {nnn},{nnn}", size=SMALL, align="centre")
+        s.text(columns=2, headings=0)
+        return s
+    s.put("[(12) ]United States Patent [(19)]", size=(1.8, 2.4))
+    _beside(s, "[(11) ][Patent Number: ]{n},{nnn},{nnn}")
+    s.put("{surname} [et al.]", size=(1.2, 1.5), gap=CLOSE)
+    _beside(s, "[(45) ][Date of Patent: ]{mon}. {day}, {year}", DATE)
+    top, right, s.right, s.capitals = s.y, s.right, 0.48, 1
+    s.put("[(54) ]{title}", TITLE, (1, 1), (1, 2))
+    s.plain("[(71) ]Applicant: {firm}, {place}", gap=1, chance=0.3)
+    inventors = ";\n".join(["{name}, {place}"] * dice.randint(1, 4))
+    s.labelled("[(75) ]Inventor[s]:", inventors, AUTHOR, tab=dice.pick(0, 0.3))
+    for s.left, s.right, s.y in ((s.left, 0.48, s.y), (0.52, right, top)):  # noqa: B020
+        for _ in range(dice.randint(3, 12)):
+            s.plain("[({nn}) ]{patent_field}", gap=0.6)
+    s.put("[(57) ]Abstract", align="centre")
+    s.text(15, headings=0)
+    return s
+
+
+def periodical(wording: Wording) -> Sketch:
+    s = Sketch(wording, typed=0.1)
+    s.page(0.02, 0.08)
+    early = _beside(s, "{date}", DATE, 0.25)
+    s.typed, typed = False, s.typed
+    s.put("{masthead}", TITLE, (2.2, 6))
+    s.typed = typed
+    s.put("{body}", chance=0.3)
+    s.put("{issue}", align="left", chance=0.85)
+    _beside(s, "{dated}", DATE, 0.9 * (not early))
+    s.put("{title}", size=(1.2, 2.6), gap=APART)
+    s.put("By {name}", chance=0.3)
+    s.text(columns=s.dice.pick(1, 2, 3), headings=0.4)
+    return s
+
+
+def excerpt(wording: Wording) -> Sketch:
+    """Pages from the midst of something, which have no title."""
+    s = Sketch(wording, typed=0.3, small_paper=wording.dice.chance(0.5))
+    _continue(s, 1)
+    return s
+
+
+def _byline(s: Sketch) -> None:
+    dice, form = s.dice, s.dice.random()
+    by = s.put("{by}", gap=APART, chance=0.25)
+    if form < 0.2:  # side by side
+        top, count = s.y + s.pitch * dice.uniform(0.5, 2), dice.pick(2, 2, 3)
+        width, placed = (s.right - s.left) / count, dice.chance(0.8)
+        for left in (s.left + place * width for place in range(count)):
+            s.y = top
+            s.put("{name}", AUTHOR, (1.1, 1.1), (0, 0), align="centre", span=(left, left + width))
+            s.put("{affiliation}[\n{contact}]", NONE, SMALL, CLOSE, placed, "centre", (left, left + width))
+        return
+    for place in range(dice.pick(2, 2, 3) if form < 0.4 else 1):
+        s.put("and", chance=0.3 * (place > 0), gap=(0, 1))
+        names = dice.pick(
+            "{people}",
+            "{people}" if dice.chance(0.7) else "{team}",
+            "{person}\n{name}[\n{name}]" if form > 0.8 else "{person}",
+        )
+        s.put(dice.pick("", "", "", "By ", "by ") * (not by and not place) + names, AUTHOR, (0.95, 1.35), (0.3, 2.5))
+        s.put("{affiliation}[\n{address}][\n{place}][\n{contact}]", size=(0.8, 1.2), gap=(0, 1), chance=0.7)
+
+
+def _beside(s: Sketch, template: str, tag: Tag = NONE, chance: float = 1) -> bool:
+    """At the right, on the last line."""
+    if not s.dice.chance(chance):
+        return False
+    s.y -= s.pitch
+    return s.put(template, tag, (0.85, 1.4), (0, 0), align="right", span=(0.55, max(s.right, 0.85)))
+
+
+def _letterhead(s: Sketch) -> None:
+    s.page(0.03, 0.09)
+    typed, s.typed = s.typed, s.typed and s.dice.chance(0.2)
+    if s.put(s.dice.pick("{body}", "{body}", "{body}", "{name}"), size=(1, 2.6), chance=0.85):
+        for line in ("{body}", "{address}", "{place}", "{contact}"):
+            s.put(line, size=(0.7, 1.2), gap=CLOSE, chance=0.55)
+        for _ in range(s.dice.pick(0, 0, 0, 2, 5)):
+            s.put("{name}[, {officer}]", size=(0.6, 0.8), gap=(0, 0), align=s.dice.pick("left", "right"))
+    s.typed = typed
+
+
+def _preliminaries(s: Sketch, dated: bool) -> None:
+    """What follows a title page."""
+    dice = s.dice
+    if dice.chance(0.15):
+        return
+    if dice.chance(0.5):
+        s.page(0.1, 0.7)
+        s.put("{copyright}", DATE, SMALL, chance=0.4 if dated else 0.9)
+        for line in ("{firm}", "{notice}", "{notice}", "{address}"):
+            s.put(line, size=SMALL, chance=0.5)
+        s.text(dice.pick(0, 3, 6), scale=0.85)
+    if dice.chance(0.2):
+        s.page(0.2, 0.4)
+        s.put("{dedication}")
+    while s.leaf < 5 and dice.chance(0.85):
+        s.page(0.08, 0.25)
+        s.put("{apparatus}", size=LARGE)
+        s.opens[s.leaf] = Opens.CHAPTER if s.lines[-1].text.lower().startswith(("chap", "intro")) else Opens.APPARATUS
+        if dice.chance(0.6) or s.opens[s.leaf] is Opens.CHAPTER:
+            s.put("{heading}", size=LARGE, chance=0.25)
+            s.text(dice.pick(8, 20, 99))
+            s.plain(dice.pick("{name}", "{place}", "{post}"), gap=1, chance=0.3, x=0.6)
+        else:
+            _entries(s)
+
+
+def _entries(s: Sketch) -> None:
+    """Those of a table of contents."""
+    for _ in range(s.dice.randint(5, 22)):
+        s.plain(s.dice.pick("{section}", "{n}. {heading}", "Chapter {n} {heading}", "{heading}"), gap=0.5)
+        _beside(s, "{nn}", chance=0.7)
+
+
+def _continue(s: Sketch, pages: int) -> None:
+    """Add pages of text, of which only the top and the foot matter."""
+    dice, head = s.dice, s.wording.fill(s.dice.pick("{heading}", "{surname} et al.", "{name}", "{journal}", "{n}"))
+    title = " ".join(line.text for line in s.lines if line.tag is TITLE)[:50]
+    for _ in range(pages):
+        s.page(0.03, 0.08)
+        if s.put(dice.pick(head, title or head), size=(0.75, 1), chance=0.6):
+            _beside(s, "{nnn}", chance=0.7)
+        s.put(dice.pick("{n}.{n} {heading}", "{caption}", "{heading}", "{Word}"), size=(1, 1.6), gap=APART, chance=0.25)
+        for _ in range(dice.pick(0, 0, 0, 0, 6)):  # a list, a table or signatures
+            s.plain(dice.pick("{Word}[:]", "{phrase}", "{name}", "{Word} {nn}"), gap=1, x=dice.pick(0, 0.3))
+        s.text(dice.pick(10, 22), headings=0.3)
+        s.y = 0.8
+        s.text(dice.randint(2, 6))
+
+
+BOUND = (book, report, thesis)  # those with a title page
+# How often each is drawn.
+DESIGNS: dict[Callable[[Wording], Sketch], int] = {
+    **{article: 16, typescript: 10, book: 14, report: 16, thesis: 6, letter: 9, memo: 6},
+    **{instrument: 10, pleading: 4, patent: 3, periodical: 3, excerpt: 4},
+}
+
+
+def random_example(wording: Wording) -> Example:
+    """A document of any kind, perhaps with the stamps and banners of those who kept it."""
+    dice = wording.dice
+    design = dice.choices(list(DESIGNS), list(DESIGNS.values()))[0]
+    sketch = design(wording)
+    if design not in (*BOUND, letter):
+        _continue(sketch, dice.pick(0, 1, 2, 5, 5))
+    for _ in range(dice.pick(0, 0, 0, 1, 2, 3)):
+        sketch.anywhere("{stamp}", 0, dice.pick(dice.uniform(0, 0.1), dice.random()), (0.8, 2.6))
+    if dice.chance(0.12):
+        banner, y = wording.fill("{banner}"), dice.pick(0, 0.01, 0.95)
+        for leaf in range(sketch.leaf + 1):
+            sketch.anywhere(banner, leaf, y, (1, 1.3), wide=True)
+    return sketch.example()
