@@ -68,3 +68,11 @@ def test_every_author_is_given_without_their_addresses():
     head = [(text, None, 150 + 16 * n + 10 * (n // 2), 11 - n % 2) for n, text in enumerate(lines)]
     layout = printed([("The Estimation of Tides", None, 110, 18), *head, ("Abstract", None, 250, 10), (270, 26, 7)])
     assert printed_metadata(build_document(layout), None).author_list == ["Ada Reed", "John Teal", "Mary K. Heron"]
+
+
+def test_the_contents_on_a_cover_are_not_its_title():
+    entries = ["Report of the Harbour Master", "Statement of Tolls and Dues", "Notes on the Repairs to the Weir"] * 2
+    cover = [("Annual Accounts of the Harbour Trust", None, 80, 12), ("Contents", 54, 130, 10)]
+    for n, entry in enumerate(entries):
+        cover += [(entry, 54, 160 + 22 * n, 11), (str(2 + 3 * n), 370, 160 + 22 * n, 11)]
+    assert build_document(printed(cover, [FULL], [FULL])).name == "Annual Accounts of the Harbour Trust"
