@@ -35,4 +35,5 @@ cd "$home/source"
 WINDOWS_PYTHON=$home/python SETUPTOOLS_EXT_SUFFIX=.pyd $uv run --quiet --no-project --python "$version" \
     --with cython --with setuptools --with ziglang python -W ignore setup.py --quiet build --build-lib installed
 cp -r installed/docsum_gui .
+export PYTHONPATH="Z:$home/source"
 python -m pytest --ignore tests/ui -W "ignore::pytest.PytestConfigWarning" "$@"

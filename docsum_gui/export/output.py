@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -79,7 +80,9 @@ def explained(path: Path) -> Iterator[None]:
     except (FileExistsError, NotADirectoryError) as error:
         raise ExportError(f"{path.name} cannot be written: {path.parent} is not a folder") from error
     except OSError as error:
-        raise ExportError(f"{path.name} cannot be written: {(error.strerror or str(error)).lower()}") from error
+        held = sys.platform == "win32" and isinstance(error, PermissionError) and path.is_file()
+        cause = (error.strerror or str(error)).lower() + ". Close it, if another program has it open" * held
+        raise ExportError(f"{path.name} cannot be written: {cause}") from error
 
 
 def set_aside(path: Path, documents: Collection[str] = ()) -> Path | None:

@@ -19,6 +19,7 @@ from docsum_gui.core.errors import DocsumError
 FLAG = "--docsum-worker"  # a frozen build has no interpreter to start, so it starts itself with this
 GRACE_SECONDS = 5  # the parent keeps the time; this much later a hung worker concludes that it has no parent
 YOUNG_OBJECTS = 20_000  # between collections; at the usual 700 they take a fifth of the time of the imports
+IDLE_SECONDS = 0.5  # without a task, after which the next is unlikely to be the next page
 LEAVING_SECONDS = 0.5  # for a task that is stopped to remove its half-written files
 # On Windows no other signal wakes a task that waits, and no Ctrl-C reaches a worker, which has a console of its own.
 LEAVE = signal.SIGINT if sys.platform == "win32" else signal.SIGTERM
@@ -50,9 +51,20 @@ def serve() -> NoReturn:
         signal.signal(LEAVE, lambda *_: sys.exit())
         threading.Thread(target=_listen, args=(requests, calls), daemon=True).start()
         while True:
-            reply(_outcome(*calls.get(), nowhere))
+            reply(_outcome(*_next_call(calls), nowhere))
     finally:
         os._exit(0)
+
+
+def _next_call(calls: queue.SimpleQueue[Call]) -> Call:
+    """Wait for it. On Windows an idle worker lets go of its file, which could not be moved or deleted while open."""
+    try:
+        return calls.get(timeout=IDLE_SECONDS if sys.platform == "win32" else None)
+    except queue.Empty:
+        from docsum_gui.pages.files import close_kept
+
+        close_kept()
+        return calls.get()
 
 
 def _outcome(seconds: float, function: Callable[..., Any], arguments: tuple[Any, ...], nowhere: int) -> bytes:

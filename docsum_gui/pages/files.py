@@ -232,10 +232,14 @@ _kept: dict[tuple[Source, FileVersion], PageFile] = {}
 def keep_open(source: Source, version: FileVersion) -> PageFile:
     """Open a source and keep it open for this worker's next task, which is likely to be the next page."""
     if (source, version) not in _kept:
-        while _kept:
-            _kept.popitem()[1].close()
+        close_kept()
         _kept[source, version] = PageFile(source)
     return _kept[source, version]
+
+
+def close_kept() -> None:
+    while _kept:
+        _kept.popitem()[1].close()
 
 
 @contextmanager

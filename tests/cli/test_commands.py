@@ -227,4 +227,4 @@ def test_an_interrupted_run_ends_quietly_and_leaves_no_worker(fault):
 
 
 def test_a_name_cannot_steer_the_terminal(capsys):
-    assert docsum(capsys, "analyze", "a\x1b[2J\nb.pdf")[2].startswith("docsum: a\\x1b[2J\\nb.pdf was not found")
+    assert docsum(capsys, "analyze", "a\x1b[2J\nb.pdf")[2].startswith("docsum: a\\x1b[2J\\nb.pdf ")

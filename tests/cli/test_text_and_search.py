@@ -73,7 +73,8 @@ def test_the_index_follows_a_file_that_changes_and_a_cache_that_is_lost(capsys):
     assert found() == ""
     before = file.stat()
     file.write_text("One heron was stood..")
-    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    if os.name == "posix":  # Windows keeps no second time of change
+        os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert found() == "bird.md:1:One heron was stood..\n"
     Cache().clear()
     assert found() == "bird.md:1:One heron was stood..\n"

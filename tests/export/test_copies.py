@@ -48,7 +48,7 @@ def rich(printed, extract_of, tmp_path):
 
 def written(kind, extracts, folder):
     notices = write(kind, extracts, folder / "copy.pdf", Options())
-    return pymupdf.open(folder / "copy.pdf"), notices
+    return pymupdf.open("pdf", (folder / "copy.pdf").read_bytes()), notices
 
 
 @pytest.mark.parametrize("how", ["alone", "repaired", "digest"])

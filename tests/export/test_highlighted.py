@@ -151,7 +151,7 @@ def test_highlights_are_not_laid_on_a_file_that_has_changed_since(printed, extra
     part = HIGHLIGHTED.prepare(Material(extract_of(path, printed.truth, text=True), Options()))
     with pymupdf.open("pdf", printed.pdf) as pdf:
         pdf.new_page(0)
-        pdf.save(path)
+        path.write_bytes(pdf.tobytes())
     with pytest.raises(UnreadableFile, match=r"a\.pdf changed"):
         HIGHLIGHTED.bind([part], Output(tmp_path / "copy.pdf"))
     assert list(tmp_path.iterdir()) == [path]

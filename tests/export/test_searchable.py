@@ -23,7 +23,7 @@ POPPLER_WORD = re.compile(r'<word xMin="(.*?)" yMin="(.*?)" xMax="(.*?)" yMax="(
 
 def written(extract, folder):
     notices = write(SEARCHABLE, [extract], folder / "copy.pdf", Options())
-    return pymupdf.open(folder / "copy.pdf"), notices
+    return pymupdf.open("pdf", (folder / "copy.pdf").read_bytes()), notices
 
 
 @pytest.mark.parametrize(("degrees", "rotate"), [(0, 0), (3, 90), (88, 0), (182, 270), (270, 180)])

@@ -1,3 +1,4 @@
+import os
 import re
 import shutil
 from dataclasses import replace
@@ -100,7 +101,7 @@ def test_a_digest_has_a_bookmark_for_each_document(of_scan, of_text, printed, tm
 
 
 def test_a_files_name_stays_text(of_scan, tmp_path):
-    name = "Žluť (1) \\ 文書 <b>.tif"
+    name = "Žluť (1) \\ 文書 <b>.tif" if os.name == "posix" else "Žluť (1) 文書 &b;.tif"
     shutil.copy(of_scan.source.paths[0], tmp_path / name)
     sheet = written([replace(of_scan, source=Source((tmp_path / name,)), chosen=(0,))], tmp_path)
     assert name in sheet[0].get_text()

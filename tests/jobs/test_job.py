@@ -1,5 +1,7 @@
 """A file's way through real workers."""
 
+import contextlib
+import os
 import shutil
 from concurrent.futures import CancelledError
 
@@ -133,6 +135,17 @@ def test_a_file_with_no_readable_page_is_an_error(pool, images, tmp_path):
         analyzed(pool, tmp_path / "cut.png")
 
 
+@pytest.mark.skipif(os.name != "nt", reason="elsewhere an open file can be deleted")
+def test_a_file_can_be_deleted_soon_after_its_analysis(pool, scanned_pdf, tmp_path):
+    def is_deleted():
+        with contextlib.suppress(PermissionError):
+            path.unlink()
+        return not path.exists()
+
+    analyzed(pool, path := shutil.copy(scanned_pdf, tmp_path / "scan.pdf"))
+    assert worker_tasks.wait_until(is_deleted)
+
+
 def test_a_blank_page_is_a_warning_and_no_error(pool, tmp_path):
     (tmp_path / "blank.pdf").write_bytes(Pdf().page((700, 900), content=" ").data())
     document = analyzed(pool, tmp_path / "blank.pdf").document
@@ -145,6 +158,8 @@ def test_a_blank_page_is_a_warning_and_no_error(pool, tmp_path):
     [(lambda path: path.write_bytes(b"%PDF-"), "changed"), (lambda path: path.unlink(), "was not found")],
 )
 def test_a_file_that_changes_under_the_analysis_gives_no_result(change, cause, pool, scanned_pdf, tmp_path):
+    if cause == "was not found" and os.name == "nt":
+        pytest.skip("Windows deletes no file that is open")
     path = shutil.copy(scanned_pdf, tmp_path / "scan.pdf")
     with pytest.raises(UnreadableFile, match=f"scan.pdf {cause}"):
         analyzed(pool, path, progress=lambda done, _: done == 1 and change(path))
