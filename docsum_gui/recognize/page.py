@@ -16,7 +16,7 @@ from docsum_gui.recognize.context import likeliest_words
 from docsum_gui.recognize.decoding import Candidates, Decoded, decode
 from docsum_gui.recognize.lexicon import are_common
 from docsum_gui.recognize.networks import SHIPPED, STRIDE, Name, Networks
-from docsum_gui.recognize.scripts import SCRIPTS, in_own_letters, keep_to_one_script
+from docsum_gui.recognize.scripts import SCRIPTS, has_other_letters, in_own_letters, keep_to_one_script, may_be_latin
 from docsum_gui.recognize.spacing import false_spaces
 from docsum_gui.vision.groups import least_of_each, spread
 from docsum_gui.vision.lines.strip import HUGE
@@ -92,16 +92,22 @@ def spell_columns(pixels: Pixels, words: ColumnRuns, networks: Networks, rows: I
         unspaced = frames.close & (frames.spaces < 0.5)
         frames.read_again(_in_doubt(frames, is_whole) | frames.foreign() | unspaced | np.roll(unspaced, -1))
     if frames.are_mostly_foreign():
-        return _packed(_spelling(_Frames(pixels, words, rows, networks, "scripts"), scripts=SCRIPTS))
+        spelling = _spelling(_Frames(pixels, words, rows, networks, "scripts"), scripts=SCRIPTS)
+        others = list(filter(has_other_letters, spelling.text))
+        if 2 * sum(map(len, filter(may_be_latin, others))) <= sum(map(len, others)):
+            return _packed(spelling)
+        frames.read_again(np.ones(len(rows), bool))
     foreign = np.flatnonzero(frames.foreign())
     frames.odds[:, FOREIGN] = 0  # in the others it is only doubt
     text, sureness, candidates = spelling = _spelling(frames)
     if len(foreign):
         other = _spelling(_Frames(pixels, words, rows[foreign], networks, "scripts"), scripts=SCRIPTS[:1])
-        for place, row in enumerate(foreign.tolist()):
-            text[row], sureness[row] = other.text[place], other.sureness[place]
+        for place, (row, word) in enumerate(zip(foreign.tolist(), other.text, strict=True)):
+            if has_other_letters(word) and (may_be_latin(word) or other.sureness[place] < min(sureness[row], LIKELY)):
+                continue
+            text[row], sureness[row] = word, other.sureness[place]
             candidates.pop(row, None)
-        candidates.update((int(foreign[place]), own) for place, own in other.candidates.items())
+            candidates.update({row: other.candidates[place]} if place in other.candidates else {})
     return _packed(spelling)
 
 

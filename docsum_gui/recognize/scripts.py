@@ -18,6 +18,8 @@ POLYTONIC = 0.02  # breathings and old accents to a letter; polytonic Greek has 
 _POLYTONIC = [NUMBERS[accent] for accent in GREEK_ACCENTS + "\u0300"]
 _TO_SCRIPT = {script: str.maketrans(*twins) for script, twins in TWINS.items()}
 _LETTERS = re.compile(r"(?:[^\W\d_⁰-₉¹²³]|[\u0300-\u036f])+")
+_OTHER_LETTER = re.compile("[\u0370-\u052f\u1f00-\u1fff]")
+_LIKE_LATIN = frozenset("авсенкмортхуіјѕєзгαβεζηικμνορτυχς")  # in a small capital, a capital or a figure
 _ROMAN_NUMERAL = re.compile("[IVX]{2,}|[IV]")
 
 
@@ -44,6 +46,16 @@ def keep_to_one_script(odds: Floats, scripts: Sequence[str] = SCRIPTS) -> str:
         odds[:, _POLYTONIC] *= STRAY
     odds /= odds.sum(axis=1, keepdims=True)
     return SCRIPTS[int(leaf)]
+
+
+def has_other_letters(word: str) -> bool:
+    return bool(_OTHER_LETTER.search(word))
+
+
+def may_be_latin(word: str) -> bool:
+    """Whether a reading in Cyrillic or Greek is likely to be Latin capitals: all look so, or Latin letters mix in."""
+    runs = [run for run in _LETTERS.findall(word.lower()) if len(run) > 2 and has_other_letters(run)]
+    return any(_LIKE_LATIN.issuperset(run) or any(map(str.isascii, run)) for run in runs)
 
 
 def in_own_letters(decoded: Decoded, script: str) -> Decoded:
