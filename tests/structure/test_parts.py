@@ -186,3 +186,12 @@ def test_a_dedication_is_no_abstract():
     chapters = [page for n in (1, 2, 3) for page in ([(f"Chapter {n}", None, 150, 16), (220, 28, n)], [FULL])]
     document = build_document(printed([("Tidal Weirs", None, 150, 30)], dedication, *chapters))
     assert (document.name, document.abstract) == ("Tidal Weirs", ())
+
+
+def test_a_half_title_opens_no_chapter_of_its_own():
+    chapters = [
+        page
+        for n in (1, 2, 3)
+        for page in ([("TIDES AND WEIRS", None, 200, 16)], [(f"Chapter {n}", None, 150, 16), (220, 28, n)], [FULL])
+    ]
+    assert [part.page for part in build_document(printed(*chapters[1:])).parts] == [0, 3, 6]

@@ -5,7 +5,6 @@ import numpy as np
 from docsum_gui.core.words import Floats
 from docsum_gui.structure.layout.leaves import FEWEST_TEXT_LINES, Leaves
 from docsum_gui.structure.layout.page_numbers import roman_value
-from docsum_gui.structure.parts.page_signs import Opens
 from docsum_gui.structure.titles import keywords
 from docsum_gui.structure.titles.court_cases import case_captions
 
@@ -58,10 +57,14 @@ def chapter_starts(leaves: Leaves, chances: Floats, numbered: dict[int, int], fi
     """The chapters between those lines, with the preface, the index and the like; none if it is no book."""
     low, high = leaves.runs.index[[first, stop - 1]] + [0, 1]
     called = leaves.runs.index[list(numbered)]
-    opens, apparatus = (
-        np.setdiff1d(low + np.flatnonzero(chances[low:high, kind] > LIKELY), called)
-        for kind in (Opens.CHAPTER, Opens.APPARATUS)
-    )
+    document, chapter, other = chances[low:high].T
+    if np.count_nonzero(chapter > LIKELY) > FEWEST_CHAPTERS:  # in a book, what looks half like a document is a chapter
+        chapter = chapter + document * (np.arange(len(chapter)) > 0)
+    opens, apparatus = (np.setdiff1d(low + np.flatnonzero(own > LIKELY), called) for own in (chapter, other))
+    ends = np.sort([*leaves.runs.first[opens], *numbered, stop])
+    ends = ends[np.searchsorted(ends, leaves.runs.first[opens], "right").clip(max=len(ends) - 1)]
+    texts = np.array(list(map(leaves.text_between, leaves.runs.first[opens], ends)), int)
+    opens = opens[texts >= FEWEST_TEXT_LINES]  # or it is a half title
     if len(called) > 1:
         # Nothing comes between two chapters whose numbers follow each other.
         missing = np.diff(list(numbered.values()), prepend=-9, append=-9) != 1
