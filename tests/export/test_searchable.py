@@ -38,7 +38,7 @@ def test_each_viewer_finds_each_word_on_its_ink_on_turned_and_skewed_pages(
         pdf.save(tmp_path / "turned.pdf")
     extract = extract_of(tmp_path / "turned.pdf", printed.truth, matrix=matrix, pages=(PageSize(side, side),) * 2)
     copy, _ = written(replace(extract, transcript=of_spelled_scan.transcript), tmp_path)
-    listed = run_tool("pdftotext", "-bbox", "-l", 1, copy.name, "-").decode()
+    listed = run_tool("pdftotext", "-bbox", "-l", 1, tmp_path / "copy.pdf", "-").decode()
     poppler = [(pymupdf.Rect(*map(float, box)), text) for *box, text in POPPLER_WORD.findall(listed)]
     mupdf = [(pymupdf.Rect(word[:4]) * copy[0].rotation_matrix, word[4]) for word in copy[0].get_text("words")]
     rows = np.concatenate([sentence.words for sentence in extract.document.sentences[:8]])
@@ -49,8 +49,8 @@ def test_each_viewer_finds_each_word_on_its_ink_on_turned_and_skewed_pages(
             assert printed.truth.words[row].text in [text for rect, text in found if centre in rect]
     phrase = " ".join(printed.truth.words[row].text for row in rows[1:4])
     assert copy[0].search_for(phrase)
-    assert phrase in run_tool("pdftotext", "-l", 1, copy.name, "-").decode()
-    with closing(pypdfium2.PdfDocument(copy.name)) as chrome:
+    assert phrase in run_tool("pdftotext", "-l", 1, tmp_path / "copy.pdf", "-").decode()
+    with closing(pypdfium2.PdfDocument(tmp_path / "copy.pdf")) as chrome:
         read = Counter(chrome[0].get_textpage().get_text_range().split())
     whole = (word for word in printed.truth.words if word.page == 0 and not word.continues)
     wanted = Counter(word.text for word in whole if word.text.isalnum())

@@ -7,12 +7,15 @@ from docsum_gui.core.arrays import Runs
 from docsum_gui.core.document import Bounds, Role
 from docsum_gui.core.layout import Box, Graphic, PageSize
 from docsum_gui.core.words import Words
+from docsum_gui.jobs.analysis import Request
+from docsum_gui.jobs.pool import Pool
+from docsum_gui.jobs.scheduler import start
+from docsum_gui.pages.source import Source
 from docsum_gui.structure.build import build_document
 from docsum_gui.structure.layout.blocks import segment
 from docsum_gui.structure.roles.zones import Zone, main_zone
 from docsum_gui.structure.titles.front import abstract_lines
 from tests.structure.reading import printed, text_of
-from workshop.fit_structure.examples import read_layout
 from workshop.typeset import (
     COURIER,
     Article,
@@ -57,7 +60,8 @@ def test_the_body_is_found_whole_and_in_order(read, design):
 
 
 def test_a_scan_gives_the_same_structure(printed, scanned_pdf):
-    document, truth = build_document(read_layout(scanned_pdf, "image")), printed.truth
+    with Pool(1) as pool:
+        document, truth = start(pool, Request(Source((scanned_pdf,)), cache=False)).result().document, printed.truth
     lengths = [len(sentence.words) for sentence in document.sentences]
     assert len(lengths) == len(truth.sentences)
     assert np.abs(np.subtract(lengths, list(map(len, truth.sentences)))).max() <= 2
