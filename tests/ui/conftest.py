@@ -137,6 +137,7 @@ def pools(qapp):
     app.prepare(qapp)
     with Pool(1) as analysis, Pool(1) as rendering:
         yield analysis, rendering
+    qapp.clipboard().clear()  # off screen, Qt frees what it holds only after Python has gone, and crashes
 
 
 @pytest.fixture

@@ -27,7 +27,7 @@ class Form(Enum):
 Starts = dict[int, Form]  # by the line of the segmentation at which each part begins
 
 COVER_LINES = 90  # of text that may lie between a cover and its document's first page
-SURE = 0.95  # the chance from which a document begins; a false start costs a reader more than a missed one
+SURE = 0.9  # the chance from which a document begins; a false start costs a reader more than a missed one
 
 
 def find_starts(leaves: Leaves, printed: Sequence[PageNumber]) -> Starts:
