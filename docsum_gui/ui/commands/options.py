@@ -44,7 +44,7 @@ def connect_overlay(viewer: Viewer, status: Status, do: Commands) -> None:
         step = next(steps)
         viewer.overlay.steps = {step} if step else set()
         viewer.viewport().update()
-        status.tell(f"{step.legend} {key_of(do.overlay)} shows the next step." if step else "")
+        status.tell(f"{step.value} {key_of(do.overlay)} shows the next step." if step else "")
 
     steps = cycle([*OverlayStep, None])
     connect({do.overlay: advance})

@@ -29,14 +29,13 @@ WASH = 0.28  # opacity
 
 
 class OverlayStep(Enum):
-    BLOCKS = ("Blocks in order", "Blocks are numbered in reading order, each with its role.")
-    FONTS = ("Fonts", "Blue is the body's size, orange larger, grey smaller. Bold is framed and italic underlined.")
-    CLASSES = ("Word classes", "Words of one class share a colour and a number. Words seen once are left plain.")
-    STOP_WORDS = ("Stop words", "Stop words are grey, and keywords green and framed.")
-    SENTENCES = ("Sentence ends", "A bar ends each sentence, and ¶ opens each paragraph.")
+    """Each value tells how to read the drawing."""
 
-    def __init__(self, title: str, legend: str) -> None:
-        self.title, self.legend = title, legend
+    BLOCKS = "Blocks are numbered in reading order, each with its role."
+    FONTS = "Blue is the body's size, orange larger, grey smaller. Bold is framed and italic underlined."
+    CLASSES = "Words of one class share a colour and a number. Words seen once are left plain."
+    STOP_WORDS = "Stop words are grey, and keywords green and framed."
+    SENTENCES = "A bar ends each sentence, and ¶ opens each paragraph."
 
 
 class Overlay:
