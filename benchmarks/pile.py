@@ -23,7 +23,7 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.window import Paintings, Stalls, pause, spread, until
 from docsum_gui.app.folder.fingerprint import Fingerprint
 from docsum_gui.app.folder.relevance import Rocchio
-from docsum_gui.core.marks import Verdict
+from docsum_gui.core.marking.marks import Verdict
 from docsum_gui.ui import app
 from docsum_gui.ui.commands.opening import SAMPLE
 from docsum_gui.ui.window import Window

@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 import pymupdf
 
-from docsum_gui.core.anchors import anchor_of
+from docsum_gui.core.marking.anchors import anchor_of
 from docsum_gui.export.kinds import SHEET
 from docsum_gui.export.request import ExportItem, ExportRequest
 from docsum_gui.export.runner import ExportRunner

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.core.quotation import quote
+from docsum_gui.core.quoting.quotation import quote
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import Floats
 from docsum_gui.pages.text.markup import read_layout

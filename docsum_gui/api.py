@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Literal, TypeVar, get_args
 
-from docsum_gui.core.quotation import quote
+from docsum_gui.core.quoting.quotation import quote
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.export.kinds import SHEET
 from docsum_gui.export.plain_text import page_texts

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from docsum_gui.core.document import Block, Role
-from docsum_gui.core.hyphenation import Hyphenation
 from docsum_gui.core.layout import Box, Graphic
-from docsum_gui.core.quotation import quotations, quote
+from docsum_gui.core.quoting.hyphenation import Hyphenation
+from docsum_gui.core.quoting.quotation import quotations, quote
 from tests.spelled import spelled
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from docsum_gui.app.background import Background, Priority
 from docsum_gui.core.errors import DocsumError
-from docsum_gui.core.marks import Marks, language_of, turns_of
+from docsum_gui.core.marking.marks import Marks, language_of, turns_of
 from docsum_gui.jobs.analysis import Analysis, Request
 from docsum_gui.jobs.scheduler import Job, start
 from docsum_gui.pages.source import Source

@@ -13,9 +13,9 @@ from docsum_gui.app.word_index import MAX_HITS
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.errors import DocsumError, UnreadableFile
 from docsum_gui.core.layout import Layout
-from docsum_gui.core.marks import MarkKind, Marks, of_kind
-from docsum_gui.core.quotation import quote
-from docsum_gui.core.spellings import respelled
+from docsum_gui.core.marking.marks import MarkKind, Marks, of_kind
+from docsum_gui.core.marking.spellings import respelled
+from docsum_gui.core.quoting.quotation import quote
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.jobs.analysis import Analysis, Request
 from docsum_gui.pages.source import Source

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from docsum_gui.app.ranked_document import RankedDocument
-from docsum_gui.core.anchors import Anchor, anchor_of, find_words
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.genre import Genre
-from docsum_gui.core.marks import (
+from docsum_gui.core.marking.anchors import Anchor, anchor_of, find_words
+from docsum_gui.core.marking.marks import (
     BOUNDS,
     PICKS,
     SENTENCE_ENDS,

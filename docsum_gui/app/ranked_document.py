@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from docsum_gui.app.word_index import WordIndex
-from docsum_gui.core.annotations import Note, note_order, notes_of, part_marks, sentences_under, unplaced
 from docsum_gui.core.document import Document
 from docsum_gui.core.errors import InvalidModel
-from docsum_gui.core.hyphenation import common_words
-from docsum_gui.core.marks import PICKS, STRUCTURAL, Mark, MarkKind, Marks, of_kind, turns_of
+from docsum_gui.core.marking.annotations import Note, note_order, notes_of, part_marks, sentences_under, unplaced
+from docsum_gui.core.marking.marks import PICKS, STRUCTURAL, Mark, MarkKind, Marks, of_kind, turns_of
 from docsum_gui.core.metadata import name_of
 from docsum_gui.core.part_names import short_name
+from docsum_gui.core.quoting.hyphenation import common_words
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.source import Source

@@ -12,7 +12,7 @@ from docsum_gui.app.background import Background
 from docsum_gui.app.events import Signal
 from docsum_gui.app.store_writer import StoreWriter
 from docsum_gui.core.errors import DocsumError, StoreError, UnreadableFile
-from docsum_gui.core.marks import Mark, Marks, Verdict, with_marks
+from docsum_gui.core.marking.marks import Mark, Marks, Verdict, with_marks
 from docsum_gui.pages.source import FileVersion, Source, content_hash
 from docsum_gui.store.records import Record
 from docsum_gui.store.user_store import UserStore

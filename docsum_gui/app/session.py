@@ -20,11 +20,11 @@ from docsum_gui.app.training_pair import save_pair
 from docsum_gui.app.word_image_cache import WordImageCache
 from docsum_gui.app.word_index import WordIndex
 from docsum_gui.app.workspace import Workspace
-from docsum_gui.core.anchors import Anchor
-from docsum_gui.core.annotations import Note, part_of_word, with_words
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.errors import DocsumError, UnreadableFile
-from docsum_gui.core.marks import QUOTED, Mark, MarkKind, Marks, Verdict, structural
+from docsum_gui.core.marking.anchors import Anchor
+from docsum_gui.core.marking.annotations import Note, part_of_word, with_words
+from docsum_gui.core.marking.marks import QUOTED, Mark, MarkKind, Marks, Verdict, structural
 from docsum_gui.core.metadata import Metadata, Reference, cited_part, metadata_of, reference_of
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.jobs.analysis import Analysis

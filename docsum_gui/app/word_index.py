@@ -3,7 +3,7 @@
 import numpy as np
 
 from docsum_gui.core.document import Document, Span
-from docsum_gui.core.word_order import word_flow, word_order
+from docsum_gui.core.quoting.word_order import word_flow, word_order
 from docsum_gui.core.words import NO_TERM
 
 REACH = 0.6  # x-heights from a word's ink within which a click still means it

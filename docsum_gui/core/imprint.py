@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.core.anchors import centres_inside
 from docsum_gui.core.document import Document, Span
+from docsum_gui.core.marking.anchors import centres_inside
 
 FRONT_LEAVES = 3  # a cover, a title page and its back, or an opening and two running heads
 FRONT_LINES = 50  # of one leaf

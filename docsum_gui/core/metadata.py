@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.core.annotations import part_of_word
 from docsum_gui.core.document import Document, Part, Span
 from docsum_gui.core.imprint import CASE_NAME, YEAR, Imprint, ReferenceType, front_lines, read_imprint
-from docsum_gui.core.marks import METADATA, MarkKind, Marks
-from docsum_gui.core.quotation import quotations, quote, quote_line
+from docsum_gui.core.marking.annotations import part_of_word
+from docsum_gui.core.marking.marks import METADATA, MarkKind, Marks
+from docsum_gui.core.quoting.quotation import quotations, quote, quote_line
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import GAP
 

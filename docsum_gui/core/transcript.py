@@ -8,9 +8,9 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from docsum_gui.core.document import Document
-from docsum_gui.core.hyphenation import Hyphenation
 from docsum_gui.core.layout import Layout
 from docsum_gui.core.packed import PackedWords
+from docsum_gui.core.quoting.hyphenation import Hyphenation
 from docsum_gui.core.words import Bools, Floats
 
 Speller = Literal["layer", "ocr layer", "recognizer", "tesseract"]

@@ -14,7 +14,7 @@ from urllib.parse import quote
 from PIL import Image
 
 from docsum_gui.core.atomic import replacing
-from docsum_gui.core.quotation import QuotedWord
+from docsum_gui.core.quoting.quotation import QuotedWord
 from docsum_gui.core.words import GAP
 from docsum_gui.export.material import MACHINE_READ, Material
 from docsum_gui.export.output import PRIVATE_FOLDER, Output, explained, set_aside

@@ -10,8 +10,8 @@ import numpy as np
 
 from docsum_gui.core.document import Document, Part, Span
 from docsum_gui.core.imprint import front_lines
+from docsum_gui.core.marking.spellings import respelled
 from docsum_gui.core.metadata import Reference, reference_of
-from docsum_gui.core.spellings import respelled
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.recognize.images import WordPicture, spell_images
 from docsum_gui.recognize.tesseract import read_images

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from docsum_gui.core.document import Document
-from docsum_gui.core.quotation import quote, quote_line
+from docsum_gui.core.quoting.quotation import quote, quote_line
+from docsum_gui.core.quoting.word_order import printed_lines
 from docsum_gui.core.transcript import Transcript, with_extra_words
-from docsum_gui.core.word_order import printed_lines
 from docsum_gui.core.words import GAP, Ints
 from docsum_gui.structure.sentences.broken_words import CAP_SIZE
 

@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from docsum_gui.core.document import Document, Part, Span
-from docsum_gui.core.gaps import find_gaps
+from docsum_gui.core.quoting.gaps import find_gaps
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import GAP, NO_TERM
 from docsum_gui.export import JSON_FORMAT

@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from docsum_gui.core.annotations import tags_of
 from docsum_gui.core.imprint import ReferenceType
+from docsum_gui.core.marking.annotations import tags_of
 from docsum_gui.export.citations import csl_item
 from docsum_gui.export.material import MACHINE_READ, Material, doubtful_words
 from docsum_gui.export.output import Output

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from docsum_gui.core.errors import ExportError, by_given_name
-from docsum_gui.core.marks import language_of, turns_of
+from docsum_gui.core.marking.marks import language_of, turns_of
 from docsum_gui.export import steps
 from docsum_gui.export.batch import Batch
 from docsum_gui.export.kinds import CSV, HIGHLIGHTED, SEARCHABLE, SPLIT, ExportKind

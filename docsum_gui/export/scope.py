@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from docsum_gui.core.annotations import notes_of
 from docsum_gui.core.document import Document
 from docsum_gui.core.errors import ExportError
-from docsum_gui.core.marks import Marks
+from docsum_gui.core.marking.annotations import notes_of
+from docsum_gui.core.marking.marks import Marks
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.export.request import Scope
 from docsum_gui.pages.source import Source

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from docsum_gui.core.errors import DocsumError, ExportError, StoreError, UnreadableFile, WorkerFailed
-from docsum_gui.core.marks import NOTES, language_of, turns_of
+from docsum_gui.core.marking.marks import NOTES, language_of, turns_of
 from docsum_gui.export.kinds import CSV, SPLIT, ExportKind
 from docsum_gui.export.output import Origin, Output
 from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest, Scope
@@ -91,7 +91,7 @@ def explained(error: Exception, name: str) -> DocsumError:
 
 def _summarized(request: ExportRequest, item: ExportItem, analysis: Analysis | None) -> ExportItem:
     """The document as the window shows it, or would, and turned to the topic if there is one."""
-    from docsum_gui.core.spellings import respelled
+    from docsum_gui.core.marking.spellings import respelled
     from docsum_gui.export.scope import as_excerpt
     from docsum_gui.structure.build import build_document
     from docsum_gui.summary.models import DEFAULT_KIND, load_model

@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Iterator, Sequence
 
-from docsum_gui.core.annotations import part_verdicts, tags_of
+from docsum_gui.core.marking.annotations import part_verdicts, tags_of
 from docsum_gui.core.words import GAP
 from docsum_gui.export.material import Material, doubtful_words
 from docsum_gui.export.output import Output

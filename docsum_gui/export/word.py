@@ -23,7 +23,7 @@ from PIL import Image
 
 from docsum_gui.core.imprint import uncapitalized
 from docsum_gui.core.metadata import Reference, cited_part, locator
-from docsum_gui.core.quotation import QuotedWord
+from docsum_gui.core.quoting.quotation import QuotedWord
 from docsum_gui.core.words import STRUCK
 from docsum_gui.export.citations import Citations
 from docsum_gui.export.material import MACHINE_READ, Material

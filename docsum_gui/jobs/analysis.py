@@ -12,7 +12,7 @@ from docsum_gui.pages.source import FileVersion, Source
 if TYPE_CHECKING:
     from docsum_gui.core.document import Document
     from docsum_gui.core.layout import Layout, Route
-    from docsum_gui.core.marks import Marks
+    from docsum_gui.core.marking.marks import Marks
     from docsum_gui.core.transcript import Transcript
     from docsum_gui.jobs.scanning import ScannedPage
     from docsum_gui.pages.text.layer import PageText
@@ -54,7 +54,7 @@ class Analysis:
 
     def corrected(self, marks: "Marks") -> tuple["Document", "Transcript"]:
         """The structure and the text of a file that was spelled, as the reader has marked and corrected them."""
-        from docsum_gui.core.spellings import respelled
+        from docsum_gui.core.marking.spellings import respelled
         from docsum_gui.structure.build import build_document
 
         assert self.transcript, "the text was asked for"

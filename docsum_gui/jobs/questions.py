@@ -9,7 +9,7 @@ import numpy as np
 from docsum_gui.core.document import Document
 from docsum_gui.core.errors import StoreError
 from docsum_gui.core.metadata import cited_pages
-from docsum_gui.core.quotation import quote
+from docsum_gui.core.quoting.quotation import quote
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import Ints
 from docsum_gui.jobs.analysis import Analysis

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from docsum_gui.core.errors import StoreError
-from docsum_gui.core.marks import CORRECTIONS, Marks, of_kind
+from docsum_gui.core.marking.marks import CORRECTIONS, Marks, of_kind
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.search.hits import Concordance, SearchHit

@@ -8,9 +8,9 @@ import numpy as np
 
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.packed import PackedWords
-from docsum_gui.core.quotation import QuotedWord, quotations
+from docsum_gui.core.quoting.quotation import QuotedWord, quotations
+from docsum_gui.core.quoting.word_order import word_flow, word_order
 from docsum_gui.core.transcript import Transcript, with_extra_words
-from docsum_gui.core.word_order import word_flow, word_order
 from docsum_gui.core.words import GAP, Ints
 from docsum_gui.search.matching import MatchKind, variants
 from docsum_gui.search.query import SearchQuery, Tokens

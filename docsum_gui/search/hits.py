@@ -7,9 +7,9 @@ import numpy as np
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.layout import Layout
 from docsum_gui.core.packed import PackedWords
-from docsum_gui.core.quotation import quote_line
+from docsum_gui.core.quoting.quotation import quote_line
+from docsum_gui.core.quoting.word_order import printed_lines
 from docsum_gui.core.transcript import Transcript, with_extra_words
-from docsum_gui.core.word_order import printed_lines
 from docsum_gui.core.words import GAP, Words
 from docsum_gui.search.finder import Finder
 from docsum_gui.search.query import SearchQuery

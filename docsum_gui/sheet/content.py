@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 
-from docsum_gui.core.annotations import tags_of
 from docsum_gui.core.document import Document, Heading, Span
 from docsum_gui.core.layout import Graphic
-from docsum_gui.core.marks import METADATA, MarkKind
+from docsum_gui.core.marking.annotations import tags_of
+from docsum_gui.core.marking.marks import METADATA, MarkKind
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.sheet.extract import Extract
 from docsum_gui.sheet.pages import cite, page_name, page_of

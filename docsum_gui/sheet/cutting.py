@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from docsum_gui.core.layout import Box, Graphic, Layout, Leaf, PageSize
-from docsum_gui.core.quotation import Rows
+from docsum_gui.core.quoting.quotation import Rows
 from docsum_gui.core.words import Ints, Words
 from docsum_gui.pages.files import PageFile, keep_open
 from docsum_gui.pages.raster import Pixels

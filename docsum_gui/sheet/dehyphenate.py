@@ -7,7 +7,7 @@ from math import inf
 import cv2
 import numpy as np
 
-from docsum_gui.core.quotation import QuotedWord
+from docsum_gui.core.quoting.quotation import QuotedWord
 from docsum_gui.core.words import GAP, Ending, Words
 from docsum_gui.sheet.excerpt import Excerpt
 from docsum_gui.sheet.passages import HEADINGS, Passage, PassageKind, looks_broken

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from docsum_gui.core.layout import Layout, Leaf
-from docsum_gui.core.quotation import Rows
+from docsum_gui.core.quoting.quotation import Rows
 from docsum_gui.core.words import Ints
 from docsum_gui.sheet.passages import Passage
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from docsum_gui.core.part_names import short_name
 
 if TYPE_CHECKING:
-    from docsum_gui.core.annotations import Note
     from docsum_gui.core.document import Document, Sentence, Span
-    from docsum_gui.core.marks import Marks, Verdict
+    from docsum_gui.core.marking.annotations import Note
+    from docsum_gui.core.marking.marks import Marks, Verdict
     from docsum_gui.core.transcript import Transcript
     from docsum_gui.pages.source import Source
     from docsum_gui.summary.summarize import Summary

@@ -11,7 +11,7 @@ import numpy as np
 
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.layout import Graphic
-from docsum_gui.core.quotation import Quotation, QuotedWord, Rows, quotations
+from docsum_gui.core.quoting.quotation import Quotation, QuotedWord, Rows, quotations
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import GAP, HYPHENS, Opening, Words
 

@@ -10,7 +10,7 @@ from itertools import islice
 from math import inf
 
 from docsum_gui.core.layout import Box
-from docsum_gui.core.quotation import Rows
+from docsum_gui.core.quoting.quotation import Rows
 from docsum_gui.sheet.content import MAX_FIGURES
 from docsum_gui.sheet.passages import Passage, PassageKind
 from docsum_gui.sheet.typeset import Label, PlacedImage, SheetLine, Tone, TypesetPassage

@@ -6,7 +6,7 @@ from math import ceil, inf
 import numpy as np
 
 from docsum_gui.core.layout import Box, Layout
-from docsum_gui.core.quotation import Rows
+from docsum_gui.core.quoting.quotation import Rows
 from docsum_gui.core.words import Floats, Ints, Words
 from docsum_gui.pages.raster import Pixels, Raster
 from docsum_gui.pages.text.word_forms import word_form

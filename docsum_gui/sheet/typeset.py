@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from docsum_gui.core.layout import Box
-from docsum_gui.core.quotation import Rows
+from docsum_gui.core.quoting.quotation import Rows
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.sheet.word_images import RESOLUTION
 

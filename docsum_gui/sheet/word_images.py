@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.core.quotation import Rows
+from docsum_gui.core.quoting.quotation import Rows
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.sheet.passages import Passage, PassageKind
 

@@ -16,12 +16,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.core.anchors import Anchor, Spot, fitting, fractions
-from docsum_gui.core.annotations import unplaced, unplaced_subject, with_words
 from docsum_gui.core.document import Document
 from docsum_gui.core.errors import StoreError, UnreadableFile
 from docsum_gui.core.layout import Layout
-from docsum_gui.core.marks import BOUNDS, CORRECTIONS, QUOTED, Mark, MarkKind, Marks, of_kind
+from docsum_gui.core.marking.anchors import Anchor, Spot, fitting, fractions
+from docsum_gui.core.marking.annotations import unplaced, unplaced_subject, with_words
+from docsum_gui.core.marking.marks import BOUNDS, CORRECTIONS, QUOTED, Mark, MarkKind, Marks, of_kind
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import Floats, Ints
 from docsum_gui.pages.source import Source, content_hash

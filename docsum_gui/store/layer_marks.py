@@ -6,10 +6,10 @@ from functools import cache
 
 import numpy as np
 
-from docsum_gui.core.anchors import Spot, anchor_of, span_at, words_on
 from docsum_gui.core.errors import UnreadableFile
 from docsum_gui.core.layout import Layout
-from docsum_gui.core.marks import Mark, Marks
+from docsum_gui.core.marking.anchors import Spot, anchor_of, span_at, words_on
+from docsum_gui.core.marking.marks import Mark, Marks
 from docsum_gui.core.words import Floats
 from docsum_gui.pages.source import Source
 

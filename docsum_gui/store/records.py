@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from docsum_gui.core.marks import Marks, Verdict
+from docsum_gui.core.marking.marks import Marks, Verdict
 from docsum_gui.sheet.options import Options
 from docsum_gui.summary import DEFAULT_LENGTH
 

@@ -14,8 +14,8 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
-from docsum_gui.core.anchors import Anchor, anchor_from_json
-from docsum_gui.core.marks import UNANCHORED, Mark, MarkKind, Marks, Verdict, with_marks
+from docsum_gui.core.marking.anchors import Anchor, anchor_from_json
+from docsum_gui.core.marking.marks import UNANCHORED, Mark, MarkKind, Marks, Verdict, with_marks
 from docsum_gui.sheet.options import PAPERS
 from docsum_gui.store.database import BUSY_SECONDS, Database
 from docsum_gui.store.folders import data_folder

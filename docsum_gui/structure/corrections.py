@@ -7,9 +7,9 @@ from itertools import groupby
 
 import numpy as np
 
-from docsum_gui.core.anchors import find_words
 from docsum_gui.core.document import Document, Sentence
-from docsum_gui.core.marks import MarkKind, Marks, of_kind
+from docsum_gui.core.marking.anchors import find_words
+from docsum_gui.core.marking.marks import MarkKind, Marks, of_kind
 from docsum_gui.structure.layout.page_numbers import PageNumber, roman_value
 
 COUNTED = re.compile(r"(.*?)(\d{1,6})")

@@ -5,8 +5,8 @@ import numpy as np
 from docsum_gui.core.arrays import Runs, shifted
 from docsum_gui.core.cues import Cue
 from docsum_gui.core.document import Block, Bounds, Document, Heading, Role, Sentence
-from docsum_gui.core.gaps import DISPLAYS
 from docsum_gui.core.layout import Box
+from docsum_gui.core.quoting.gaps import DISPLAYS
 from docsum_gui.core.words import NO_TERM, Bools, Ints, Opening
 from docsum_gui.structure.layout.blocks import Segmentation
 from docsum_gui.structure.layout.figures import caption_lines, find_figures

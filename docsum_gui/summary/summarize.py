@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from docsum_gui.core.annotations import genres_of, sentences_under
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.genre import Genre
-from docsum_gui.core.marks import MarkKind, Marks, of_kind
+from docsum_gui.core.marking.annotations import genres_of, sentences_under
+from docsum_gui.core.marking.marks import MarkKind, Marks, of_kind
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import Ints
 from docsum_gui.summary import DEFAULT_LENGTH

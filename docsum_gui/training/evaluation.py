@@ -10,7 +10,7 @@ import numpy as np
 
 from docsum_gui.core.errors import TrainingError
 from docsum_gui.core.layout import Route
-from docsum_gui.core.quotation import quote
+from docsum_gui.core.quoting.quotation import quote
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.summary.curves import best_first
 from docsum_gui.summary.models import Model, Parameters

@@ -7,13 +7,13 @@ from zlib import crc32
 
 import numpy as np
 
-from docsum_gui.core.anchors import Anchor, find_sentences
-from docsum_gui.core.annotations import genres_of
 from docsum_gui.core.cues import Cue
 from docsum_gui.core.document import Document
 from docsum_gui.core.errors import TrainingError
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.layout import Route
+from docsum_gui.core.marking.anchors import Anchor, find_sentences
+from docsum_gui.core.marking.annotations import genres_of
 from docsum_gui.core.words import NO_TERM, Bools, Floats, Ints
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.formats.plain import read_text

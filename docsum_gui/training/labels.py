@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from docsum_gui.core.anchors import Anchor, anchor_from_json, anchor_of
 from docsum_gui.core.atomic import replacing
 from docsum_gui.core.errors import ExportError, TrainingError
-from docsum_gui.core.marks import Mark, MarkKind, Marks
+from docsum_gui.core.marking.anchors import Anchor, anchor_from_json, anchor_of
+from docsum_gui.core.marking.marks import Mark, MarkKind, Marks
 from docsum_gui.summary.summarize import Summary
 
 FORMAT = 2

@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject, Signal
 
 from docsum_gui.app.events import Change
 from docsum_gui.app.session import DocumentSession
-from docsum_gui.core.annotations import Note, part_of_word
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.layout import Layout
+from docsum_gui.core.marking.annotations import Note, part_of_word
 from docsum_gui.search.finder import Hit
 from docsum_gui.sheet.pages import page_name
 from docsum_gui.summary.summarize import Summary

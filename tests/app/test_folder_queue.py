@@ -8,7 +8,7 @@ from docsum_gui.app.events import State
 from docsum_gui.app.folder.queue import Order
 from docsum_gui.cli import main
 from docsum_gui.core.errors import ExportError
-from docsum_gui.core.marks import Verdict
+from docsum_gui.core.marking.marks import Verdict
 from docsum_gui.export.kinds import CSV, MARKDOWN, SHEET
 from docsum_gui.jobs.pool import Pool
 from tests.numbered import save_numbered

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from docsum_gui.app.events import Change, State
-from docsum_gui.core.annotations import tags_of
 from docsum_gui.core.document import Edits
 from docsum_gui.core.genre import Genre
-from docsum_gui.core.marks import Verdict
+from docsum_gui.core.marking.annotations import tags_of
+from docsum_gui.core.marking.marks import Verdict
 from docsum_gui.core.metadata import Metadata, name_of, printed_metadata
 
 

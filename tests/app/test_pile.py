@@ -11,7 +11,7 @@ from docsum_gui.app.folder import listing
 from docsum_gui.app.folder.fingerprint import DuplicateFinder, Fingerprint
 from docsum_gui.app.folder.relevance import Rocchio
 from docsum_gui.app.folder.search import Coverage, SearchResult
-from docsum_gui.core.marks import Verdict
+from docsum_gui.core.marking.marks import Verdict
 from docsum_gui.export.kinds import MARKDOWN
 from docsum_gui.store.index import SearchIndex
 

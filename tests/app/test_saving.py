@@ -8,7 +8,7 @@ from docsum_gui.app import store_writer, workspace
 from docsum_gui.app.background import THREADS
 from docsum_gui.app.events import Change
 from docsum_gui.core.errors import StoreError
-from docsum_gui.core.marks import Verdict
+from docsum_gui.core.marking.marks import Verdict
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.store.database import Database
 from docsum_gui.store.user_store import UserStore

@@ -5,9 +5,9 @@ import pymupdf
 
 from docsum_gui.app.events import State
 from docsum_gui.app.word_image_cache import cut_unchanged
-from docsum_gui.core.anchors import anchor_of
 from docsum_gui.core.errors import LockedFile
-from docsum_gui.core.marks import Mark, MarkKind, Verdict
+from docsum_gui.core.marking.anchors import anchor_of
+from docsum_gui.core.marking.marks import Mark, MarkKind, Verdict
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.sheet.passages import PassageKind

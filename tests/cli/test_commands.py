@@ -17,8 +17,8 @@ import pymupdf
 import pytest
 
 from docsum_gui.cli import main
-from docsum_gui.core.anchors import Spot
-from docsum_gui.core.marks import Mark, MarkKind, Verdict
+from docsum_gui.core.marking.anchors import Spot
+from docsum_gui.core.marking.marks import Mark, MarkKind, Verdict
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.pages.text.markup import read_layout
 from docsum_gui.store.user_store import UserStore

@@ -4,9 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from docsum_gui.core.anchors import anchor_from_json, anchor_of, find_sentences, span_at
 from docsum_gui.core.document import Sentence
 from docsum_gui.core.layout import PageSize
+from docsum_gui.core.marking.anchors import anchor_from_json, anchor_of, find_sentences, span_at
 
 
 def anchor(document, index):

@@ -8,11 +8,11 @@ import pymupdf
 import pytest
 import rispy
 
-from docsum_gui.core.anchors import anchor_of
-from docsum_gui.core.annotations import notes_of
 from docsum_gui.core.document import Document
 from docsum_gui.core.layout import PageSize
-from docsum_gui.core.marks import Mark, MarkKind
+from docsum_gui.core.marking.anchors import anchor_of
+from docsum_gui.core.marking.annotations import notes_of
+from docsum_gui.core.marking.marks import Mark, MarkKind
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, RIS, SHEET
 from docsum_gui.export.output import Output

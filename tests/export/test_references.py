@@ -8,10 +8,10 @@ import docx
 import pytest
 import rispy
 
-from docsum_gui.core.annotations import Note
 from docsum_gui.core.errors import ExportError
 from docsum_gui.core.imprint import ReferenceType, read_imprint
-from docsum_gui.core.marks import Mark, MarkKind
+from docsum_gui.core.marking.annotations import Note
+from docsum_gui.core.marking.marks import Mark, MarkKind
 from docsum_gui.core.metadata import Metadata, Reference
 from docsum_gui.export.citations import Citations, date_parts, person, plain
 from docsum_gui.export.kinds import CSV, RIS, WORD

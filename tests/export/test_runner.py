@@ -10,9 +10,9 @@ import pytest
 
 from docsum_gui.cli import arguments
 from docsum_gui.cli.summarize import export_request
-from docsum_gui.core.anchors import anchor_of
 from docsum_gui.core.errors import Cancelled
-from docsum_gui.core.marks import Mark, MarkKind
+from docsum_gui.core.marking.anchors import anchor_of
+from docsum_gui.core.marking.marks import Mark, MarkKind
 from docsum_gui.export.request import page_range
 from docsum_gui.export.runner import ExportRunner
 from docsum_gui.jobs.analysis import Request

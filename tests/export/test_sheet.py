@@ -8,9 +8,9 @@ from unicodedata import normalize
 import pymupdf
 import pytest
 
-from docsum_gui.core.annotations import Note
 from docsum_gui.core.errors import DocsumError
-from docsum_gui.core.marks import Mark, MarkKind
+from docsum_gui.core.marking.annotations import Note
+from docsum_gui.core.marking.marks import Mark, MarkKind
 from docsum_gui.export.kinds import SHEET
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.content import heading_depths, passages

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from docsum_gui.core.errors import DocsumError, LockedFile, UnreadableFile, WorkerFailed
-from docsum_gui.core.quotation import quote
+from docsum_gui.core.quoting.quotation import quote
 from docsum_gui.jobs import pipeline
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Lane, Pool

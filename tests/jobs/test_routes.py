@@ -9,9 +9,9 @@ import numpy as np
 import pymupdf
 import pytest
 
-from docsum_gui.core.anchors import anchor_of, find_sentences, span_at
-from docsum_gui.core.marks import Mark, MarkKind
-from docsum_gui.core.quotation import quote
+from docsum_gui.core.marking.anchors import anchor_of, find_sentences, span_at
+from docsum_gui.core.marking.marks import Mark, MarkKind
+from docsum_gui.core.quoting.quotation import quote
 from docsum_gui.core.words import GAP
 from docsum_gui.export.plain_text import page_texts
 from docsum_gui.export.report import report

@@ -9,7 +9,7 @@ import pytest
 
 import docsum_gui
 from docsum_gui.core.errors import StoreError
-from docsum_gui.core.quotation import quote
+from docsum_gui.core.quoting.quotation import quote
 from docsum_gui.search.finder import Finder
 from docsum_gui.search.query import SearchQuery
 from docsum_gui.store.index import SearchIndex

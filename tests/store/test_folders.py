@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from docsum_gui.core.marks import Verdict
+from docsum_gui.core.marking.marks import Verdict
 from docsum_gui.store.folders import cache_folder, data_folder
 from docsum_gui.store.user_store import UserStore
 

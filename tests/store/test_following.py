@@ -11,9 +11,9 @@ import pymupdf
 import pytest
 from PIL import Image
 
-from docsum_gui.core.anchors import anchor_of, span_at
-from docsum_gui.core.annotations import unplaced
-from docsum_gui.core.marks import Mark, MarkKind, Verdict
+from docsum_gui.core.marking.anchors import anchor_of, span_at
+from docsum_gui.core.marking.annotations import unplaced
+from docsum_gui.core.marking.marks import Mark, MarkKind, Verdict
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start

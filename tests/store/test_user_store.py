@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from docsum_gui.core.anchors import Spot
 from docsum_gui.core.errors import StoreError
-from docsum_gui.core.marks import Mark, MarkKind, Verdict
+from docsum_gui.core.marking.anchors import Spot
+from docsum_gui.core.marking.marks import Mark, MarkKind, Verdict
 from docsum_gui.store import database
 from docsum_gui.store.records import Place, Record, Settings
 from docsum_gui.store.user_store import MAX_RECENT, UserStore

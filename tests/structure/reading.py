@@ -5,7 +5,7 @@ import textwrap
 import pymupdf
 
 from docsum_gui.core.layout import PageSize
-from docsum_gui.core.quotation import quote
+from docsum_gui.core.quoting.quotation import quote
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.pages.text import layer
 from workshop.typeset.prose import Writer

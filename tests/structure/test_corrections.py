@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from docsum_gui.core.marks import Mark, MarkKind, page_anchor
-from docsum_gui.core.spellings import corrected_alike, words_like
+from docsum_gui.core.marking.marks import Mark, MarkKind, page_anchor
+from docsum_gui.core.marking.spellings import corrected_alike, words_like
 from docsum_gui.structure.corrections import corrected
 from tests.spelled import spelled
 

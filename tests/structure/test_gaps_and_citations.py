@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from docsum_gui.core.cues import Cue
-from docsum_gui.core.quotation import quote
+from docsum_gui.core.quoting.quotation import quote
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import GAP, NO_TERM, Ending, Opening
 from docsum_gui.pages.text.markup import read_layout

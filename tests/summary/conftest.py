@@ -1,6 +1,6 @@
 import pytest
 
-from docsum_gui.core.quotation import quote
+from docsum_gui.core.quoting.quotation import quote
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.pages.text.markup import read_layout
 from docsum_gui.structure.build import build_document

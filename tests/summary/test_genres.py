@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from docsum_gui.core.anchors import anchor_of
 from docsum_gui.core.genre import Genre
-from docsum_gui.core.marks import Mark, MarkKind
+from docsum_gui.core.marking.anchors import anchor_of
+from docsum_gui.core.marking.marks import Mark, MarkKind
 from docsum_gui.summary.models import ROUTES, load_model
 from docsum_gui.summary.summarize import summarize
 from docsum_gui.training.examples import hide_spellings

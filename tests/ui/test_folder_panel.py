@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
-from docsum_gui.core.marks import Verdict
+from docsum_gui.core.marking.marks import Verdict
 
 TEXTS = {
     "1.md": "The heron stood in the marsh. The marsh was grey.",

@@ -2,7 +2,7 @@ import pymupdf
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
-from docsum_gui.core.marks import Verdict
+from docsum_gui.core.marking.marks import Verdict
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.store.user_store import UserStore
 

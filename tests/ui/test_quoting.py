@@ -1,8 +1,8 @@
 import pymupdf
 from PySide6.QtWidgets import QDialog, QLineEdit
 
-from docsum_gui.core.annotations import tags_of
-from docsum_gui.core.word_order import word_order
+from docsum_gui.core.marking.annotations import tags_of
+from docsum_gui.core.quoting.word_order import word_order
 from docsum_gui.sheet.passages import PassageKind
 
 

@@ -19,7 +19,7 @@ from pathlib import Path
 import numpy as np
 
 from docsum_gui.core.cues import Cue
-from docsum_gui.core.hyphenation import common_words
+from docsum_gui.core.quoting.hyphenation import common_words
 from docsum_gui.core.runtime import Network
 from docsum_gui.core.words import NO_TERM, Bools, Words
 from docsum_gui.pages.formats.typesetting import BODY, ems

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyphen
 
-from docsum_gui.core.hyphenation import COMPOUND, WORD, Hyphenation
+from docsum_gui.core.quoting.hyphenation import COMPOUND, WORD, Hyphenation
 
 MIN_DOCUMENTS = 3  # a word in fewer is a name or a misprint
 HELD_OUT_EVERY = 10

@@ -6,7 +6,7 @@ from docsum_gui.app.events import State
 from docsum_gui.app.folder.preview import Preview
 from docsum_gui.app.record_cache import RecordCache
 from docsum_gui.core.errors import DocsumError
-from docsum_gui.core.marks import MarkKind, Marks, Verdict
+from docsum_gui.core.marking.marks import MarkKind, Marks, Verdict
 from docsum_gui.core.metadata import Metadata
 from docsum_gui.pages.source import Source
 

@@ -9,7 +9,7 @@ from docsum_gui.app.background import Background, Priority
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.fingerprint import Fingerprint
 from docsum_gui.core.errors import DocsumError, UnreadableFile
-from docsum_gui.core.marks import STRUCTURAL, MarkKind, Marks, of_kind
+from docsum_gui.core.marking.marks import STRUCTURAL, MarkKind, Marks, of_kind
 from docsum_gui.core.metadata import Metadata, printed_metadata
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.jobs.questions import index_passages

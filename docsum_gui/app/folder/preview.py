@@ -10,9 +10,9 @@ import numpy as np
 from docsum_gui.app.ranked_document import RankedDocument, rank_analysis
 from docsum_gui.app.word_image_cache import BATCH, cut_unchanged
 from docsum_gui.core.document import Document, Span
-from docsum_gui.core.marks import Marks
+from docsum_gui.core.marking.marks import Marks
 from docsum_gui.core.metadata import cited_pages, printed_metadata
-from docsum_gui.core.quotation import quote
+from docsum_gui.core.quoting.quotation import quote
 from docsum_gui.core.transcript import with_extra_words
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.raster import Pixels

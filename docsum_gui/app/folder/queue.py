@@ -22,7 +22,7 @@ from docsum_gui.app.ranked_document import RankedDocument
 from docsum_gui.app.record_cache import Paths
 from docsum_gui.app.workspace import Workspace
 from docsum_gui.core.errors import DocsumError
-from docsum_gui.core.marks import Verdict, structural
+from docsum_gui.core.marking.marks import Verdict, structural
 from docsum_gui.pages.source import Source
 
 VERDICT_ORDER = (Verdict.KEEP, Verdict.MAYBE, None, Verdict.SKIP)

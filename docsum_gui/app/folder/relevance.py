@@ -14,7 +14,7 @@ from docsum_gui.app.background import Background
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.fingerprint import Fingerprint
 from docsum_gui.core.errors import DocsumError
-from docsum_gui.core.marks import Verdict
+from docsum_gui.core.marking.marks import Verdict
 from docsum_gui.core.words import Floats, Ints
 
 K = TypeVar("K", bound=Hashable)

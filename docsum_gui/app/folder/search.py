@@ -12,7 +12,7 @@ from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.indexer import FolderIndexer
 from docsum_gui.app.folder.preview import HitContext, hit_contexts
 from docsum_gui.core.errors import DocsumError
-from docsum_gui.core.marks import WRITTEN, Marks
+from docsum_gui.core.marking.marks import WRITTEN, Marks
 from docsum_gui.search.query import SearchQuery
 from docsum_gui.search.tokens import tokens_of
 from docsum_gui.store.index import SearchIndex

@@ -7,9 +7,9 @@ from itertools import groupby
 
 import numpy as np
 
-from docsum_gui.core.annotations import tags_of
 from docsum_gui.core.document import Span
 from docsum_gui.core.layout import Layout
+from docsum_gui.core.marking.annotations import tags_of
 from docsum_gui.export.copies import copying
 from docsum_gui.export.copies.copying import Bookmark
 from docsum_gui.export.material import Material, doubtful_words

@@ -9,10 +9,10 @@ import numpy as np
 import pymupdf
 from pikepdf import Name
 
-from docsum_gui.core.anchors import centres_inside
 from docsum_gui.core.layout import Layout
+from docsum_gui.core.marking.anchors import centres_inside
+from docsum_gui.core.quoting.word_order import printed_lines
 from docsum_gui.core.transcript import Transcript, with_extra_words
-from docsum_gui.core.word_order import printed_lines
 from docsum_gui.core.words import GAP, Floats, Ints
 from docsum_gui.export.copies.assembly import pdf_page
 from docsum_gui.export.copies.hidden import placed_words

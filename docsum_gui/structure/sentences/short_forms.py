@@ -15,8 +15,8 @@ import numpy as np
 
 from docsum_gui.core.arrays import shifted
 from docsum_gui.core.cues import FUNCTION_WORDS, PROSE_WORDS, Cue, among
-from docsum_gui.core.hyphenation import common_words
 from docsum_gui.core.layout import Layout
+from docsum_gui.core.quoting.hyphenation import common_words
 from docsum_gui.core.words import NO_TERM, Bools, Ending, Ints, Opening, Words
 from docsum_gui.structure.roles.classifiers import Features, classify
 

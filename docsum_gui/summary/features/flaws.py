@@ -3,8 +3,8 @@
 import numpy as np
 
 from docsum_gui.core.cues import FUNCTION_WORDS, PROSE_WORDS, Cue, among
-from docsum_gui.core.gaps import find_gaps
 from docsum_gui.core.genre import Genre
+from docsum_gui.core.quoting.gaps import find_gaps
 from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Opening
 from docsum_gui.summary.curves import Features, shipped_curves
 from docsum_gui.summary.features.statements import Statements

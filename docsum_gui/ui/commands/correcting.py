@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from docsum_gui.app.application import Application
 from docsum_gui.core.document import Document, Sentence
-from docsum_gui.core.spellings import corrected_alike, words_like
+from docsum_gui.core.marking.spellings import corrected_alike, words_like
 from docsum_gui.ui.commands.registry import Commands, connect, enable
 from docsum_gui.ui.controls import column, counted, frame, label, named
 from docsum_gui.ui.panels.status import Status

@@ -11,7 +11,7 @@ from docsum_gui.app.application import Application
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.core.errors import DocsumError
-from docsum_gui.core.marks import Verdict
+from docsum_gui.core.marking.marks import Verdict
 from docsum_gui.export.kinds import SEARCHABLE, SHEET, SPLIT, ExportKind
 from docsum_gui.export.request import ExportReport, Scope
 from docsum_gui.pages.source import Source

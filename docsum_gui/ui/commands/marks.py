@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from docsum_gui.app.application import Application
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.core.document import Bounds
-from docsum_gui.core.marks import MarkKind
+from docsum_gui.core.marking.marks import MarkKind
 from docsum_gui.ui.commands.registry import Commands, connect, enable
 from docsum_gui.ui.controls import counted
 from docsum_gui.ui.dialogs.messages import choose_folder

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from docsum_gui.app.session import DocumentSession
-from docsum_gui.core.marks import Verdict
+from docsum_gui.core.marking.marks import Verdict
 from docsum_gui.ui.commands.registry import Commands, connect, enable
 from docsum_gui.ui.dialogs.details import ask_part_name
 from docsum_gui.ui.panels.status import Status

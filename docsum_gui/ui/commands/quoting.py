@@ -1,4 +1,4 @@
-"""Hands the selected words to the clipboard and the screen reader. All text comes from `core.quotation`."""
+"""Hands the selected words to the clipboard and the screen reader. All text comes from `core.quoting.quotation`."""
 
 import html
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ from docsum_gui.app.application import Application
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.core.document import Span
 from docsum_gui.core.metadata import Reference, locator
-from docsum_gui.core.quotation import QuotedWord, quotations
+from docsum_gui.core.quoting.quotation import QuotedWord, quotations
 from docsum_gui.core.words import GAP
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.sheet.passages import PassageKind, passage_of

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPlainTextEdit, Q
 
 from docsum_gui.app.mark_editor import MarkEditor
 from docsum_gui.app.session import DocumentSession
-from docsum_gui.core.annotations import tags_of
 from docsum_gui.core.imprint import ReferenceType
-from docsum_gui.core.marks import Mark
+from docsum_gui.core.marking.annotations import tags_of
+from docsum_gui.core.marking.marks import Mark
 from docsum_gui.core.metadata import Metadata
 from docsum_gui.ui.controls import STRETCH, button, choice, column, label, named, row
 from docsum_gui.ui.dialogs.messages import FORM_WIDTH, ask, present

@@ -7,7 +7,7 @@ from docsum_gui.app.application import Application
 from docsum_gui.app.background import Priority
 from docsum_gui.app.document_text import installed_languages
 from docsum_gui.app.session import DocumentSession
-from docsum_gui.core.marks import language_of
+from docsum_gui.core.marking.marks import language_of
 from docsum_gui.ui.controls import choice, label
 from docsum_gui.ui.dialogs.messages import ask, complain
 

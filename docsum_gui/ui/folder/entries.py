@@ -10,7 +10,7 @@ from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.preview import SHOWN_HITS, HitContext, PackedPicture
 from docsum_gui.app.folder.relevance import Relevance
 from docsum_gui.app.folder.search import FolderSearch, SearchResult
-from docsum_gui.core.marks import Verdict
+from docsum_gui.core.marking.marks import Verdict
 from docsum_gui.ui.controls import smaller
 from docsum_gui.ui.folder import wording
 from docsum_gui.ui.icons import icon

@@ -12,7 +12,7 @@ from docsum_gui.app.events import State
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.queue import FolderQueue
 from docsum_gui.app.mark_editor import MarkEditor
-from docsum_gui.core.marks import MarkKind, Marks, of_kind
+from docsum_gui.core.marking.marks import MarkKind, Marks, of_kind
 from docsum_gui.ui.controls import STRETCH, button, column, label, named, plain_tip, row
 from docsum_gui.ui.theme import colours
 

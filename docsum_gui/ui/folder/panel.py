@@ -11,7 +11,7 @@ from docsum_gui.app.application import Application
 from docsum_gui.app.events import State
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.queue import VERDICT_ORDER, FolderQueue, Order
-from docsum_gui.core.marks import Verdict
+from docsum_gui.core.marking.marks import Verdict
 from docsum_gui.ui.commands.registry import Commands, connect, enable
 from docsum_gui.ui.controls import action_button, choice, column, frame, label, progress_bar, row
 from docsum_gui.ui.folder.answers import AnswersPanel

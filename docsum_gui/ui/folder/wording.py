@@ -7,8 +7,8 @@ from docsum_gui.app.events import State
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.preview import HitContext
 from docsum_gui.app.folder.search import Coverage, SearchResult
-from docsum_gui.core.annotations import tags_of
 from docsum_gui.core.errors import LockedFile
+from docsum_gui.core.marking.annotations import tags_of
 from docsum_gui.ui.controls import counted
 
 STATES = {State.WAITING: "waiting", State.ANALYZING: "reading…"}

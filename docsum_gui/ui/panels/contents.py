@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
 from docsum_gui.core.document import Document, Heading, Span
-from docsum_gui.core.marks import Verdict
+from docsum_gui.core.marking.marks import Verdict
 from docsum_gui.sheet.pages import page_of
 from docsum_gui.ui.commands.parts import PartCommands
 from docsum_gui.ui.controls import plain_tip

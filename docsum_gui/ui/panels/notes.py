@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
 from docsum_gui.app.session import DocumentSession
-from docsum_gui.core.annotations import Note, unplaced_subject
 from docsum_gui.core.document import Span
-from docsum_gui.core.marks import NOTES, Mark
+from docsum_gui.core.marking.annotations import Note, unplaced_subject
+from docsum_gui.core.marking.marks import NOTES, Mark
 from docsum_gui.pages.pdf.annotations import Comment
 from docsum_gui.search.query import SearchQuery
 from docsum_gui.search.tokens import tokens_of

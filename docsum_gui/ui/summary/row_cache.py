@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 
-from docsum_gui.core.quotation import Rows
+from docsum_gui.core.quoting.quotation import Rows
 from docsum_gui.sheet.passages import Passage, PassageKind
 from docsum_gui.sheet.reflow import set_passage
 from docsum_gui.sheet.word_images import PassageImages

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QPolygonF
 from docsum_gui.app.application import Application
 from docsum_gui.core.document import Span
 from docsum_gui.core.layout import Box
-from docsum_gui.core.marks import turns_of
+from docsum_gui.core.marking.marks import turns_of
 from docsum_gui.pages.pdf.annotations import Link
 from docsum_gui.store.records import Place
 from docsum_gui.ui import theme

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from docsum_gui.core.document import Document, Span
-from docsum_gui.core.gaps import find_gaps
-from docsum_gui.core.hyphenation import common_words
+from docsum_gui.core.quoting.gaps import find_gaps
+from docsum_gui.core.quoting.hyphenation import common_words
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import GAP, HYPHENS, NO_TERM
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
-from docsum_gui.core.anchors import Anchor, Spot
+from docsum_gui.core.marking.anchors import Anchor, Spot
 
 
 class MarkKind(StrEnum):

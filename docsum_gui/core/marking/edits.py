@@ -1,9 +1,9 @@
 """Resolves the reader's stored marks to edits of a document's structure."""
 
-from docsum_gui.core.anchors import find_words
 from docsum_gui.core.document import Bounds, Edits
 from docsum_gui.core.layout import Layout
-from docsum_gui.core.marks import MarkKind, Marks
+from docsum_gui.core.marking.anchors import find_words
+from docsum_gui.core.marking.marks import MarkKind, Marks
 
 
 def edits_of(layout: Layout, marks: Marks) -> Edits:

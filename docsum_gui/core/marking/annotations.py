@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from docsum_gui.core.anchors import find_sentences, find_words, span_at
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.layout import Layout
-from docsum_gui.core.marks import QUOTED, Mark, MarkKind, Marks, Verdict, of_kind
-from docsum_gui.core.quotation import quote
+from docsum_gui.core.marking.anchors import find_sentences, find_words, span_at
+from docsum_gui.core.marking.marks import QUOTED, Mark, MarkKind, Marks, Verdict, of_kind
+from docsum_gui.core.quoting.quotation import quote
 from docsum_gui.core.transcript import Transcript
 
 

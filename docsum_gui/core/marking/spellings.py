@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from docsum_gui.core.anchors import span_at
 from docsum_gui.core.layout import Layout
-from docsum_gui.core.marks import MarkKind, Marks, of_kind
+from docsum_gui.core.marking.anchors import span_at
+from docsum_gui.core.marking.marks import MarkKind, Marks, of_kind
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import NO_TERM
 

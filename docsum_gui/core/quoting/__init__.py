@@ -1,0 +1,1 @@
+"""Words become text that shows what it leaves out."""
