@@ -3,13 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from docsum_gui.core.words import NO_TERM, Floats, Ints, Words
 
 Route = Literal["image", "text"]
+Direction = Literal["ltr", "rtl", "ttb"]  # of a line: from the left, from the right, or from the top
+# A step along a line and a step on to the next line, as the columns of a matrix, on a page that is held upright.
+AXES = {"ltr": ((1, 0), (0, 1)), "rtl": ((-1, 0), (0, 1)), "ttb": ((0, -1), (1, 0))}
 
 CURL_PIECE = 3  # words; so short a piece of a curled line is as good as straight
 
@@ -38,7 +42,9 @@ def project(matrix: Floats, points: Floats) -> Floats:
 class Leaf:
     """One upright, straightened side of paper. A page holds one, or two if it is a spread.
 
-    Its coordinates run from the top left, in about points, and are comparable between the leaves of a document.
+    Its x runs along the lines as they are read, and its y from each line to the next. So a leaf of right-to-left text
+    is the mirror image of its paper, and one of vertical text lies on its side, and later steps need know of neither.
+    Lengths are in about points, and are comparable between the leaves of a document.
     All turning, splitting, scaling, deskewing and rectifying is composed into `matrix`, which follows `curl`.
     Nothing but this class converts coordinates.
     """
@@ -51,6 +57,24 @@ class Leaf:
     # How far the lines of a curled page sag, in heights of the leaf, at the knots of an even grid over it.
     curl: Sequence[Sequence[float]] = ()
     route: Route = "image"  # whether its words were found in its pixels or in its text layer
+    direction: Direction = "ltr"
+
+    def directed(self, direction: Direction) -> "Leaf":
+        """The same paper as this left-to-right leaf, with its axes along lines of that direction."""
+        axes = np.array(AXES[direction])
+        width, height = (np.abs(axes) @ (self.width, self.height)).tolist()
+        corner = (0 if direction == "ltr" else self.width, 0)
+        matrix = self.matrix @ np.vstack([np.column_stack([axes, corner]), (0, 0, 1)])
+        curl = {"ltr": self.curl, "rtl": tuple(row[::-1] for row in self.curl), "ttb": ()}[direction]
+        return replace(self, width=width, height=height, matrix=matrix, curl=curl, direction=direction)
+
+    def as_printed(self, picture: NDArray[Any]) -> NDArray[Any]:
+        """A picture that was cut along this leaf's axes, with its letters the right way round."""
+        return (
+            picture
+            if self.direction == "ltr"
+            else (picture if self.direction == "rtl" else picture.swapaxes(0, 1))[:, ::-1]
+        )
 
     @property
     def homography(self) -> Floats:
@@ -95,7 +119,7 @@ class Leaf:
         return (above + (below - above) * down)[..., None] * np.array([0, 1])
 
     def quads(self, boxes: Floats) -> Floats:
-        """(n, 4, 2) corners on the page: the text's top left, top right, bottom right and bottom left."""
+        """(n, 4, 2) corners on the page: the top at the text's start and end, then the foot at its end and start."""
         return self.to_page(boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]])
 
     def bounds(self, boxes: Floats) -> Floats:
@@ -110,7 +134,7 @@ class Leaf:
     @property
     def quarter_turns(self) -> int:
         """How many times to turn the page clockwise so that this leaf is upright."""
-        x, y = self.steps(Box(0, 0, self.width, self.height))[:, 0]
+        x, y = self.steps(Box(0, 0, self.width, self.height)) @ AXES[self.direction][0]
         return round(-float(np.arctan2(y, x)) / (np.pi / 2)) % 4
 
 

@@ -6,6 +6,7 @@ from functools import cache
 
 LATIN = "Latn"
 RIGHT_TO_LEFT = ("Arab", "Hebr", "Syrc", "Thaa")
+UNSPACED = ("Hani", "Jpan")  # a word of these is one character
 # ISO 15924 codes, by the first word of a letter's name in Unicode
 CODES = {
     "LATIN": LATIN, "GREEK": "Grek", "CYRILLIC": "Cyrl", "ARMENIAN": "Armn", "GEORGIAN": "Geor", "ETHIOPIC": "Ethi",

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docsum_gui.core.packed import PackedWords
-from docsum_gui.core.scripts import LATIN, RIGHT_TO_LEFT, script_of
+from docsum_gui.core.scripts import LATIN, RIGHT_TO_LEFT, UNSPACED, script_of
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -49,7 +49,9 @@ class Ending(IntEnum):
 class Words:
     """One row to a word. Lengths are in leaf coordinates.
 
-    Rows go leaf by leaf. The words of a line are consecutive, left to right; lines are in no particular order.
+    Rows go leaf by leaf. The words of a line are consecutive, in reading order; lines are in no particular order.
+    In a script without spaces a word is one character, with the punctuation that clings to it. Latin words that follow
+    each other within a right-to-left line are one row, and so keep their own order.
     A line is a run of words on one baseline that crosses no gutter, so a table row may be several lines.
     """
 
@@ -76,8 +78,13 @@ class Words:
 
     @property
     def right_to_left(self) -> Bools:
-        """The direction of each word's line: whether it is read from its last row to its first."""
+        """Whether each word's line is in a script that is written from the right."""
         return np.isin(self.script, np.array(RIGHT_TO_LEFT, "S4"))
+
+    @property
+    def unspaced(self) -> Bools:
+        """Whether each word's line is in a script that is written without spaces."""
+        return np.isin(self.script, np.array(UNSPACED, "S4"))
 
     def with_scripts(self, text: Sequence[str], units: Ints) -> Self:
         """Each run of words that share a unit, such as their line, gets the script that its text is in."""
