@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from docsum_gui.core.errors import DocsumError, InvalidModel
+from docsum_gui.core.errors import DocsumError, InvalidModel, cause_of
 from docsum_gui.jobs import serve
 
 FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130
@@ -28,7 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return INTERRUPTED
     except OSError as error:  # mostly a full disk, or a reader such as `head` that has had enough
         if not isinstance(error, BrokenPipeError):
-            print(f"docsum: {error.filename or 'standard output'}: {error.strerror or error}", file=sys.stderr)
+            print(f"docsum: {error.filename or 'standard output'}: {cause_of(error)}", file=sys.stderr)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try again on leaving
         return FAILED
     except Exception:

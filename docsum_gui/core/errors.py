@@ -1,6 +1,9 @@
 """One family of errors, each with a message that a user can act on."""
 
+import sys
 from pathlib import Path
+
+WINDOWS_PATH_LENGTH = 259  # characters, unless long paths are enabled
 
 
 class DocsumError(Exception):
@@ -41,6 +44,19 @@ class WorkerFailed(DocsumError):
 
 class Cancelled(DocsumError):
     """The user stopped the work."""
+
+
+def cause_of(error: Exception) -> str:
+    """What the system said, worded to follow a colon. Windows' own words mislead for a long path or an open file."""
+    if not isinstance(error, OSError) or not error.strerror:
+        return str(error).partition("\n")[0]
+    cause, path = error.strerror.lower(), error.filename2 or error.filename
+    if sys.platform == "win32" and isinstance(path, str | Path):
+        if len(str(Path(path).absolute())) > WINDOWS_PATH_LENGTH:
+            return f"{cause}. Its path has over {WINDOWS_PATH_LENGTH} characters: shorten it, or enable long paths"
+        if isinstance(error, PermissionError) and Path(path).is_file():
+            return f"{cause}. Close it, if another program has it open"
+    return cause
 
 
 def by_given_name(error: DocsumError, name: str, given: str) -> DocsumError:

@@ -15,7 +15,7 @@ import nameparser
 from citeproc.source.json import CiteProcJSON
 from dateutil import parser as dates
 
-from docsum_gui.core.errors import ExportError
+from docsum_gui.core.errors import ExportError, cause_of
 from docsum_gui.core.imprint import ReferenceType, uncapitalized
 from docsum_gui.core.metadata import Metadata, Reference
 from docsum_gui.sheet.options import STYLES
@@ -84,7 +84,7 @@ def load_style(style: str) -> citeproc.CitationStylesStyle:
         if loaded.root.citation is None:
             raise ExportError(f"{style} only names another style: give the file of that one")
     except OSError as error:
-        raise ExportError(f"The style {style} cannot be read: {(error.strerror or str(error)).lower()}") from error
+        raise ExportError(f"The style {style} cannot be read: {cause_of(error)}") from error
     except (SyntaxError, AttributeError, ValueError) as error:
         raise ExportError(f"{style} is not a CSL style") from error
     for condition in loaded.root.iterfind(".//*[@disambiguate]"):  # citeproc-py takes it for always true

@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -10,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from docsum_gui.core.atomic import replacing
-from docsum_gui.core.errors import ExportError
+from docsum_gui.core.errors import ExportError, cause_of
 from docsum_gui.pages.source import Source
 from docsum_gui.store.exports import is_export_of, record_export
 
@@ -80,9 +79,7 @@ def explained(path: Path) -> Iterator[None]:
     except (FileExistsError, NotADirectoryError) as error:
         raise ExportError(f"{path.name} cannot be written: {path.parent} is not a folder") from error
     except OSError as error:
-        held = sys.platform == "win32" and isinstance(error, PermissionError) and path.is_file()
-        cause = (error.strerror or str(error)).lower() + ". Close it, if another program has it open" * held
-        raise ExportError(f"{path.name} cannot be written: {cause}") from error
+        raise ExportError(f"{path.name} cannot be written: {cause_of(error)}") from error
 
 
 def set_aside(path: Path, documents: Collection[str] = ()) -> Path | None:

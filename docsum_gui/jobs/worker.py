@@ -15,7 +15,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from docsum_gui.core.errors import WorkerFailed
+from docsum_gui.core.errors import WorkerFailed, cause_of
 from docsum_gui.jobs.serve import FLAG, LEAVING_SECONDS, Call
 
 TICK_SECONDS = 0.5  # a cancelled task may run this long, which is about what a new worker costs
@@ -57,7 +57,7 @@ class Worker:
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         except OSError as error:
-            raise WorkerFailed(f"a worker process could not be started: {error.strerror}") from error
+            raise WorkerFailed(f"a worker process could not be started: {cause_of(error)}") from error
         self._overdue = False
         if niceness and sys.platform != "win32":
             os.setpriority(os.PRIO_PROCESS, self._process.pid, os.getpriority(os.PRIO_PROCESS, 0) + niceness)

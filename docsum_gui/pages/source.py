@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from docsum_gui.core.errors import UnreadableFile
+from docsum_gui.core.errors import UnreadableFile, cause_of
 from docsum_gui.pages.limits import check_bytes
 
 FileVersion = tuple[tuple[int, int, int], ...]  # each file's identity, size and time of change
@@ -57,10 +57,10 @@ def explain_os_errors(path: Path) -> Iterator[None]:
     """Turn an `OSError` into an `UnreadableFile` that names the file and the cause."""
     try:
         yield
-    except FileNotFoundError:
-        raise UnreadableFile(f"{path.name} was not found: there is no file {path}") from None
     except OSError as error:
-        raise UnreadableFile(f"{path.name} cannot be read: {(error.strerror or str(error)).lower()}") from None
+        if isinstance(error, FileNotFoundError):
+            raise UnreadableFile(f"{path.name} was not found in {path.absolute().parent}: {cause_of(error)}") from None
+        raise UnreadableFile(f"{path.name} cannot be read: {cause_of(error)}") from None
 
 
 @lru_cache(maxsize=8)

@@ -9,7 +9,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import TypeVar
 
-from docsum_gui.core.errors import StoreError
+from docsum_gui.core.errors import StoreError, cause_of
 from docsum_gui.store.folders import make_private
 from docsum_gui.store.salvage import salvage
 
@@ -69,7 +69,7 @@ class Database:
                     self._set_aside()
                 return attempt(work)
         except (sqlite3.Error, OSError) as error:
-            cause = getattr(error, "strerror", None) or error
+            cause = cause_of(error)
             action = "saved to" if writes else "read from"
             raise StoreError(f"Marks and settings cannot be {action} {self.path}: {str(cause).lower()}") from error
 

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from typing import Any, NamedTuple, TypeVar
 
-from docsum_gui.core.errors import StoreError
+from docsum_gui.core.errors import StoreError, cause_of
 from docsum_gui.search.finder import Finder
 from docsum_gui.search.matching import MatchKind, Variant, variants
 from docsum_gui.search.query import SearchQuery, Tokens
@@ -166,8 +166,7 @@ class SearchIndex:
             if getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE:
                 self.clear()
                 raise StoreError("The search index was damaged. Open the folder again to rebuild it") from error
-            cause = getattr(error, "strerror", None) or error
-            raise StoreError(f"The search index in {self.folder} cannot be used: {cause}") from error
+            raise StoreError(f"The search index in {self.folder} cannot be used: {cause_of(error)}") from error
 
     def _remove(self, keep: str) -> None:
         for path in self.folder.glob("*.sqlite3*"):

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from docsum_gui.core.errors import DocsumError
+from docsum_gui.core.errors import DocsumError, cause_of
 from docsum_gui.store.folders import data_folder, make_private
 
 if TYPE_CHECKING:
@@ -55,8 +55,9 @@ def download() -> bool:
             (folder / name).parent.mkdir(exist_ok=True)
             draft.replace(folder / name)
     except Exception as error:  # the client's errors share no base
-        cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
-        raise DocsumError(f"The model for search by meaning could not be fetched into {folder}: {cause}") from error
+        raise DocsumError(
+            f"The model for search by meaning could not be fetched into {folder}: {cause_of(error)}"
+        ) from error
     finally:
         shutil.rmtree(drafts, ignore_errors=True)
     return True

@@ -4,7 +4,7 @@ import contextlib
 import re
 from pathlib import Path
 
-from docsum_gui.core.errors import StoreError
+from docsum_gui.core.errors import StoreError, cause_of
 from docsum_gui.store.folders import data_folder, make_private
 from docsum_gui.summary.models import DEFAULT_KIND, KINDS, Model, load_model, save_model
 
@@ -38,7 +38,7 @@ def keep_model(model: Model, name: str) -> str:
         make_private(data_folder())
         _folder().mkdir(exist_ok=True)
     except OSError as error:
-        raise StoreError(f"The model cannot be saved in {_folder()}: {error.strerror}") from error
+        raise StoreError(f"The model cannot be saved in {_folder()}: {cause_of(error)}") from error
     save_model(model, Path(model_location(free)))
     return free
 
@@ -54,7 +54,7 @@ def delete_model(name: str) -> None:
     try:
         location.unlink(missing_ok=True)
     except OSError as error:
-        raise StoreError(f"The model {name} cannot be deleted: {error.strerror}") from error
+        raise StoreError(f"The model {name} cannot be deleted: {cause_of(error)}") from error
 
 
 def _folder() -> Path:

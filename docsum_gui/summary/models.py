@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from docsum_gui.core.arrays import sigmoid
-from docsum_gui.core.errors import ExportError, InvalidModel
+from docsum_gui.core.errors import ExportError, InvalidModel, cause_of
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.layout import Route
 from docsum_gui.core.words import Floats
@@ -86,7 +86,7 @@ def load_model(kind_or_path: str | Path = DEFAULT_KIND) -> Model:
     except FileNotFoundError as error:
         raise InvalidModel(f"There is no model {path}: give a model file, or one of {', '.join(KINDS)}") from error
     except OSError as error:
-        raise InvalidModel(f"The model {path} cannot be read: {error.strerror}") from error
+        raise InvalidModel(f"The model {path} cannot be read: {cause_of(error)}") from error
 
 
 def save_model(model: Model, path: Path) -> None:
@@ -96,7 +96,7 @@ def save_model(model: Model, path: Path) -> None:
         with replacing(path) as draft:
             draft.write_text(model.to_json(), "utf-8")
     except OSError as error:
-        raise ExportError(f"The model cannot be written to {path}: {error.strerror}") from error
+        raise ExportError(f"The model cannot be written to {path}: {cause_of(error)}") from error
 
 
 def parse_model(content: bytes, name: str) -> Model:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from docsum_gui.core.atomic import replacing
-from docsum_gui.core.errors import ExportError, TrainingError
+from docsum_gui.core.errors import ExportError, TrainingError, cause_of
 from docsum_gui.core.marking.anchors import Anchor, anchor_from_json, anchor_of
 from docsum_gui.core.marking.marks import Mark, MarkKind, Marks
 from docsum_gui.summary.summarize import Summary
@@ -48,7 +48,7 @@ def save_labels(path: Path, summary: Summary) -> None:
         with replacing(path) as draft:
             draft.write_text(json.dumps(stored), "utf-8")
     except OSError as error:
-        raise ExportError(f"{path} cannot be written: {error.strerror}") from error
+        raise ExportError(f"{path} cannot be written: {cause_of(error)}") from error
 
 
 def read_labels(path: Path) -> Labels:
@@ -56,7 +56,7 @@ def read_labels(path: Path) -> Labels:
         with path.open("rb") as stream:
             return parse_labels(stream.read(MAX_FILE_BYTES + 1), path.name)
     except OSError as error:
-        raise TrainingError(f"{path.name} cannot be read: {error.strerror}") from error
+        raise TrainingError(f"{path.name} cannot be read: {cause_of(error)}") from error
 
 
 def parse_labels(content: bytes, name: str) -> Labels:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
 
-from docsum_gui.core.errors import TrainingError
+from docsum_gui.core.errors import TrainingError, cause_of
 from docsum_gui.pages.formats.names import PAGE_SUFFIXES, TEXT_SUFFIXES
 from docsum_gui.pages.walk import is_output, walk
 from docsum_gui.training.labels import LABELS_SUFFIX
@@ -47,7 +47,7 @@ def find_pairs(folder: Path) -> PairListing:
     found: list[Pair | Problem] = []
 
     def unlisted(error: OSError) -> None:
-        found.append(Problem(Path(error.filename), f"the folder cannot be read: {error.strerror}"))
+        found.append(Problem(Path(error.filename), f"the folder cannot be read: {cause_of(error)}"))
 
     for parent, names in walk(folder, unlisted):
         group = next(iter(parent.relative_to(folder).parts), "")

@@ -53,6 +53,15 @@ def files_in(folder):
     )
 
 
+def test_every_export_is_written_down_a_long_path_with_odd_names(capsys):
+    deep = Path(*["Überseehafen #1 100% [文書]"] * 9)
+    deep.mkdir(parents=True)
+    shutil.copy("in/a.pdf", deep / "con tract.pdf")
+    flags = ("sheet", "annotated", "searchable", "markdown", "docx", "split")
+    assert docsum(capsys, "summarize", deep, *(f"--{flag}={deep / 'out'}" for flag in flags))[0] == 0
+    assert len(str(deep.absolute())) > 260 and len(files_in(deep / "out")) == len(flags)
+
+
 def test_analyze_prints_a_line_for_each_document_whatever_the_jobs(capsys, scanned, scanned_pdf, home):
     Path("empty.pdf").touch()
     call = ["analyze", "./in/a.pdf", "--no-cache", "empty.pdf", scanned_pdf, "--password", "unneeded"]

@@ -4,10 +4,11 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
-from docsum_gui.core.errors import ExportError
+from docsum_gui.core.errors import ExportError, cause_of
 from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, RIS, SHEET, SPLIT
 from docsum_gui.export.output import Output
 from docsum_gui.pages.source import Source
@@ -81,6 +82,20 @@ def test_a_place_that_cannot_be_written_is_named(name, cause, brief, tmp_path):
 def test_a_name_that_is_too_long_gets_a_plain_message(brief, tmp_path):
     with pytest.raises(ExportError, match="cannot be written"):
         write(MARKDOWN, [brief], tmp_path / f"{'x' * 300}.md", Options())
+
+
+@pytest.mark.parametrize(
+    ("error", "name", "advice"),
+    [(errno.ENOENT, "deep/" * 60, "over 259 characters"), (errno.EACCES, "open.csv", "another program has it open")],
+    ids=["long", "open"],
+)
+def test_on_windows_the_cause_is_put_plainly(error, name, advice, tmp_path, monkeypatch):
+    (tmp_path / "open.csv").touch()
+    failure = OSError(error, os.strerror(error), str(tmp_path / name))
+    monkeypatch.setattr("docsum_gui.core.errors.sys", SimpleNamespace(platform="linux"))
+    assert advice not in cause_of(failure)
+    monkeypatch.setattr("docsum_gui.core.errors.sys", SimpleNamespace(platform="win32"))
+    assert advice in cause_of(failure)
 
 
 def test_a_walk_skips_exports_whatever_their_names(brief, tmp_path):

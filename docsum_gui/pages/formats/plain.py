@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from docsum_gui.core.errors import TooLarge, UnreadableFile
+from docsum_gui.core.errors import TooLarge, UnreadableFile, cause_of
 from docsum_gui.pages.formats.names import MARKDOWN_SUFFIXES
 
 MAX_TEXT_BYTES = 16 << 20  # some 5,000 pages
@@ -42,7 +42,7 @@ def read_text(path: Path, data: bytes | None = None) -> str:
         data = path.read_bytes() if data is None else data
         decoded = from_bytes(data, threshold=1).best()  # by default, formulas make UTF-8 look garbled
     except OSError as error:
-        raise UnreadableFile(f"{path.name} cannot be read: {error.strerror}") from error
+        raise UnreadableFile(f"{path.name} cannot be read: {cause_of(error)}") from error
     if decoded is None:
         raise UnreadableFile(f"{path.name} is not text: save it as UTF-8")
     lines = UNPRINTED.sub("", str(decoded)).replace("\u00a0", " ").splitlines()
