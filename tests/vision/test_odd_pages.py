@@ -130,3 +130,12 @@ def test_scribbles_raise_no_error(see, seed):
     layout = see(page).layout
     assert np.isfinite(layout.words.box).all()
     assert (layout.words.box[:, 2:] > layout.words.box[:, :2]).all()
+
+
+def test_a_title_page_in_capitals_is_not_turned_over_for_a_few_blots(see):
+    page = np.full((3300, 2550), 255, np.uint8)
+    for text, y in (("THE BUILDING OF THE WEIR", 900), ("HELEN REED", 2000)):
+        cv2.putText(page, text, (600, y), cv2.FONT_HERSHEY_COMPLEX, 2, 0, 6)
+        for x in np.flatnonzero(page[y - 3] == 0)[::80]:  # ink that has run
+            page[y - 3 : y + 16, x : x + 5] = 0
+    assert see(page).layout.leaves[0].quarter_turns == 0

@@ -33,6 +33,7 @@ SAMPLE = 1200  # marks; enough to tell a direction
 
 LIKE_LATIN = 0.6  # ink below the lines over ink above; less is upright Latin, or else Cyrillic upside down
 UPSIDE_DOWN_MARGIN = 1.2  # the same, for a page with too few periods to tell; pages are seldom upside down
+FEW_LETTERS = 15  # tell nothing by their tails, and the doubt falls with the square of their number
 MIN_MARK = 0.14  # letters; dust is smaller
 MIN_LEAD = 2  # standard deviations by which one side of the lines must have more of them
 
@@ -175,6 +176,6 @@ def _descending_over_ascending(profiles: Profiles, top: Floats, foot: Floats) ->
         band = (reach > near) & (reach < far)
         return float(weight @ ((profiles.ink * band).sum(axis=1) / np.maximum(band.sum(axis=1), 1)))
 
-    # Capitals and digits have neither, and must not be turned over on account of a few commas.
-    doubt = 0.01 * ink_in(rise, -1, 0)
+    # Capitals and digits have neither, and must not be turned over on account of a few commas or specks.
+    doubt = (0.01 + (FEW_LETTERS / max(weight.sum(), 1)) ** 2) * ink_in(rise, -1, 0)
     return ink_in(drop, 0.15, 0.35) / (ink_in(rise, 0.15, 0.35) + doubt + 1e-9)
