@@ -17,8 +17,19 @@ from docsum_gui.pages.text import layer
 from docsum_gui.vision.gather import gather
 from docsum_gui.vision.page import segment_page
 from workshop.fit_structure.labels import Example, labelled
-from workshop.typeset import all_families, random_article, random_scanner, scan
+from workshop.typeset import all_families, random_article, random_scanner, read_article, scan
+from workshop.typeset.papers import random_paper
 from workshop.typeset.scanner import scan_pdf
+
+KINDS = {
+    "article": 42,
+    "manual": 18,
+    "contract": 13,
+    "judgment": 12,
+    "mathematics": 6,
+    "story": 5,
+    "bulletin": 4,
+}  # percent
 
 
 def published(document: Path, route: Route) -> Example:
@@ -37,10 +48,19 @@ def _truth_of(document: Path) -> Any:
     return json.loads(gzip.decompress(document.with_suffix(".truth.json.gz").read_bytes()))
 
 
-def typeset(articles: list[Path], seed: int, route: Route) -> Example:
-    """One of the articles in a random design, scanned if the route is by image."""
+def typeset(corpus: Path, seed: int, route: Route) -> Example:
+    """One of the corpus's texts as an article or as another paper, in a random design, and scanned for that route."""
     dice = Random(seed)
-    made = random_article(dice.choice(articles), seed, dice.choice([2, 3, 3, 4, 5]), all_families())
+    kind, pages = dice.choices(list(KINDS), list(KINDS.values()))[0], dice.choice([2, 3, 3, 4])
+    legal = kind == "judgment" or (kind == "contract" and dice.random() < 0.5)
+    texts = (
+        "genres/judgments*" if legal else "pairs" if kind == "article" or dice.random() < 0.4 else "genres/textbook*"
+    )
+    source = read_article(dice.choice(sorted(corpus.glob(f"{texts}/**/*.md"))))
+    if kind == "article":
+        made = random_article(source, seed, pages, all_families())
+    else:
+        made = random_paper(source, seed, kind, pages, all_families())
     if route == "image":
         made = scan(made, random_scanner(seed), seed)
     with tempfile.TemporaryDirectory() as folder:

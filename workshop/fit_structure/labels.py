@@ -6,13 +6,32 @@ from typing import Any
 
 import numpy as np
 
+from docsum_gui.core.document import Role
 from docsum_gui.core.layout import Layout
 from docsum_gui.core.words import Ints
 
 LABELS = np.dtype(
-    [("sentence", int), ("paragraph", int), ("sure", bool), ("heading", int), ("title", bool), ("abstract", bool)]
+    [
+        ("sentence", int),
+        ("paragraph", int),
+        ("sure", bool),
+        ("heading", int),
+        ("title", bool),
+        ("abstract", bool),
+        ("role", int),
+    ]
 )
-UNLABELLED = np.array((-1, -1, False, -1, False, False), LABELS)
+UNTOLD = -1  # in place of a role: a publisher's markup tells none
+UNLABELLED = np.array((-1, -1, False, -1, False, False, UNTOLD), LABELS)
+# By the typesetter's names. Prose is body wherever it stands, since the zones tell front and back matter.
+ROLES = {
+    **dict.fromkeys(("BODY", "BULLET", "ABSTRACT", "ACKNOWLEDGEMENT", "DECLARATION"), Role.BODY),
+    **dict.fromkeys(("HEADING", "BACK_HEADING", "ABSTRACT_LABEL"), Role.HEADING),
+    **dict.fromkeys(("TITLE", "AUTHOR", "ADDRESS", "IMPRINT", "KEYWORDS"), Role.FRONT_MATTER),
+    **dict.fromkeys(("REFERENCE", "SIGNATURE"), Role.BACK_MATTER),
+    **dict.fromkeys(("SIDE_BOX", "PULL_QUOTE"), Role.SIDEBAR),
+    "LISTING": Role.LIST,
+}
 
 
 @dataclass(frozen=True)
@@ -30,11 +49,13 @@ def labelled(layout: Layout, truth: dict[str, Any]) -> Example:
     paragraph = 0
     for number, sentence in enumerate(truth["sentences"]):
         paragraph += sentence["opens_paragraph"]
-        labels[sentence["words"]] = (number, paragraph, sentence["sure"], -1, False, False)
+        labels[sentence["words"]] = (number, paragraph, sentence["sure"], -1, False, False, UNTOLD)
     for number, heading in enumerate(truth["headings"]):
         labels["heading"][heading["words"]] = number
     labels["title"][_largest_copy(truth["title"], truth["words"])] = True
     labels["abstract"][truth["abstract"]] = True
+    if "roles" in truth:
+        labels["role"] = [ROLES.get(name) or Role[name] for name in truth["roles"]] + [Role.UNKNOWN]
     return Example(layout, labels[true_words(layout, truth)])
 
 

@@ -36,6 +36,19 @@ class Paragraph:
     small: bool = False  # as some journals set their methods
     resumes: Literal["", "paragraph", "sentence"] = ""  # what it carries on, after a formula
     footnote: str = ""
+    depth: int = 0  # of a clause within clauses, each set further in
+    side_note: str = ""  # in the margin beside its first lines
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Rows that keep their line breaks: program text, a list, a table without a caption, contents or signatures."""
+
+    rows: tuple[tuple[str, ...], ...]  # of cells; spaces before the first set it in
+    style: Style
+    stops: tuple[float, ...] = (0,)  # shares of the column at which the cells begin
+    role: Role = Role.LISTING
+    leader: str = ""  # fills the way to the last cell, which is then set to the right
 
 
 @dataclass(frozen=True)
@@ -69,6 +82,7 @@ class SideBox:
     title: str
     paragraphs: tuple[str, ...]
     wide: bool = False
+    advertises: bool = False  # its lines are centred, and some are large
 
 
 @dataclass(frozen=True)
@@ -76,7 +90,7 @@ class PullQuote:
     text: str
 
 
-Element = Heading | Paragraph | Formula | Figure | Table | SideBox | PullQuote
+Element = Heading | Paragraph | Listing | Formula | Figure | Table | SideBox | PullQuote
 
 
 @dataclass(frozen=True)

@@ -78,6 +78,8 @@ class Design:
     )
     heading_mark: Literal["none", "rule", "shade"] = "none"  # under those of the first level
     chapters: bool = False  # headings of the first level open a page
+    headings_beside: bool = False  # in the left margin, level with their text
+    hang: float = 1.8  # ems: the room for a bullet or a clause's number
     quotation: Style = _TEXT.but(size=9, before=0.6, after=0.6)
 
     cover: bool = False  # a library's page before the article
@@ -125,6 +127,8 @@ class Design:
     head: tuple[str, str, str] = ("{title}", "", "")
     foot: tuple[str, str, str] = ("", "{page}", "")
     running_rule: bool = False
+    running_gap: float = 20  # between the text and its running head or foot
+    marking: str = ""  # at the very head and foot of every page, as "CONFIDENTIAL" is
     first_page_number: int = 1
     stamp: bool = False  # a library's, up the margin of every page
 

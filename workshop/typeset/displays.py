@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from workshop.typeset.article import Figure, Formula, PullQuote, SideBox, Table
+from workshop.typeset.article import Figure, Formula, Listing, PullQuote, SideBox, Table
 from workshop.typeset.design import Design, Style
 from workshop.typeset.lines import label_tokens, set_labelled, set_text, set_tokens
 from workshop.typeset.strips import SHADE, FigureArea, Strip, framed, inner_width, rule, spaced, stack, turned
@@ -45,6 +45,26 @@ def set_formula(formula: Formula, design: Design, width: float) -> Strip:
         strip.put(number, y=(strip.height - number.height) / 2)
     strip.before = strip.after = 0.7 * style.size
     return strip
+
+
+def set_listing(listing: Listing, width: float) -> list[Strip]:
+    style, strips = listing.style, []
+    edges = [stop * width for stop in (*listing.stops, 1)]
+    for first, *others in listing.rows:
+        inset = 0.6 * style.size * (len(first) - len(first.lstrip()))
+        strip = Strip(before=style.before * style.size)
+        for cell, left, right in zip((first, *others), (edges[0] + inset, *edges[1:]), edges[1:], strict=False):
+            tag, room = Tag(listing.role), right - left - CELL_PADDING
+            tokens, is_last = tokenize(cell, style, tag), right == edges[-1]
+            if listing.leader.strip() and not is_last:
+                dot = tokenize(listing.leader * 10, style, tag)
+                spare = room - sum(token.width + token.space for token in tokens)
+                count = int(10 * spare / sum(token.width + token.space for token in dot))
+                tokens += tokenize(listing.leader * count, style, tag)
+            own = style.but(align="right") if listing.leader and is_last else style
+            strip.put(stack(set_tokens(tokens, own, room)), left)
+        strips.append(strip)
+    return spaced(strips, style.after * style.size, style.after * style.size)
 
 
 def _caption(part: Figure | Table, design: Design, width: float) -> list[Strip]:
@@ -107,7 +127,10 @@ def _row(cells: tuple[str, ...], edges: list[float], style: Style, tag: Tag) -> 
 
 def _side_box(box: SideBox, design: Design, width: float) -> Strip:
     style, inner = design.side_box, inner_width(width, design.side_box_frame)
-    lines = set_text(box.title, style.but(bold=True, align="left", indent=0, after=0.4), inner, Role.SIDE_BOX)
+    title = style.but(bold=True, align="left", indent=0, after=0.4)
+    if box.advertises:
+        style, title = style.but(align="centre", hyphenated=False), design.pull_quote.but(bold=True, align="centre")
+    lines = set_text(box.title, title, inner, Role.SIDE_BOX)
     for paragraph in box.paragraphs:
-        lines += set_text(paragraph, style, inner, Role.SIDE_BOX)
+        lines += set_text(paragraph, title if paragraph.isupper() else style, inner, Role.SIDE_BOX)
     return framed(stack(lines[: int(TALLEST * design.height / style.pitch)]), width, design.side_box_frame)

@@ -163,4 +163,4 @@ class Filler:
                 text = str(rng.randint(1, 99))
             case _:  # the braces of a superscript
                 return f"{{{name}}}"
-        return text[0].upper() + text[1:] if name[0].isupper() else text
+        return text.upper() if name.isupper() else text[0].upper() + text[1:] if name[0].isupper() else text

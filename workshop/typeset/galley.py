@@ -4,15 +4,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count
 
-from workshop.typeset.article import Element, Figure, Formula, Heading, Paragraph, PullQuote
+from workshop.typeset.article import Element, Figure, Formula, Heading, Listing, Paragraph, PullQuote
 from workshop.typeset.design import Design, Style
-from workshop.typeset.displays import set_display, set_formula
+from workshop.typeset.displays import set_display, set_formula, set_listing
 from workshop.typeset.lines import break_lines, indent_of, kept, label_tokens, set_text, set_tokens
 from workshop.typeset.strips import SHADE, PrintedLine, Strip, rule, spaced, stack
 from workshop.typeset.tokens import Tag, Token, tokenize
 from workshop.typeset.truth import Role
 
-HANG = 1.8  # ems: the room for a bullet, and the inset of a quotation
+INSET = 1.8  # ems, of a quotation
+BESIDE_GAP, BESIDE_SHARE = 12, 0.62  # points from the text to what stands in the margin, and that one's share of it
 HEADING_ROOM = 8  # lines: enough for a heading, a formula or a footnote with the text that it keeps
 SMALL_TEXT = 0.87  # of the body's size
 WRAPPED_SHARE = 0.45  # of the column, for a picture that the text flows round
@@ -26,6 +27,7 @@ class Galley:
         self._last = Tag(Role.BODY)
         self._run_in: list[Token] = []
         self._wrapped: Strip | None = None
+        self._beside = Strip()
         self._after_heading = True
         self._drop_cap = design.drop_cap
         self._opening: tuple[float, float] | None = None
@@ -50,6 +52,9 @@ class Galley:
                     self._paragraph(part)
                 case Formula():
                     self.add([set_formula(part, self.design, self.width)])
+                case Listing():
+                    self._end_run_in()
+                    self.add(set_listing(part, self.width))
                 case Figure(wrapped=True):
                     self._wrapped = set_display(part, self.design, WRAPPED_SHARE * self.width)
                 case _:
@@ -95,6 +100,9 @@ class Galley:
         if style.run_in is not None:
             self._run_in = tokens
             return
+        if in_body and design.headings_beside:
+            self._beside = self._in_margin(tokens, style)
+            return
         lines = set_tokens(tokens, style, self.width)
         if in_body and heading.level == 1 and design.heading_mark == "rule":
             lines[-1].after = 0
@@ -106,6 +114,15 @@ class Galley:
             lines.insert(0, Strip(design.height / 6, opens_page=True))
             self._drop_cap = design.drop_cap
         self.add(kept(lines))
+
+    def _in_margin(self, tokens: list[Token], style: Style) -> Strip:
+        """The words in the wider margin, placed from the start of the column."""
+        left, _, right, _ = self.design.margins
+        width = BESIDE_SHARE * max(left, right)
+        lines = stack(set_tokens(tokens, style.but(align="left", indent=0), width))
+        return Strip(before=style.before * style.size).put(
+            lines, -width - BESIDE_GAP if left > right else self.width + BESIDE_GAP
+        )
 
     def _end_run_in(self) -> None:
         """A run-in heading with no paragraph to run into stands alone."""
@@ -119,24 +136,28 @@ class Galley:
         style = self._style_of(paragraph)
         tokens = [*self._run_in, *self.sentence_tokens(paragraph, style)]
         before = max(style.before, self._run_in[0].style.before if self._run_in else 0) * style.size
-        inset = HANG * style.size if paragraph.quoted else 0
+        if paragraph.side_note:
+            note = self.design.footnote
+            self._beside = self._in_margin(tokenize(paragraph.side_note, note, Tag(Role.SIDE_BOX)), note)
+        beside, self._beside = self._beside, Strip()
+        inset, nested = INSET * style.size * paragraph.quoted, paragraph.depth * self.design.hang * style.size
         corner, corner_width = self._corner(paragraph, tokens, style)
         depth = 1 << 30 if paragraph.label else -(-corner.height // style.pitch)
 
         def measure(number: int) -> tuple[float, float]:
-            return inset + (corner_width if number < depth else indent_of(number, style)), self.width - inset
+            return inset + nested + (corner_width if number < depth else indent_of(number, style)), self.width - inset
 
         lines: list[Strip] = []
         for line in break_lines(tokens, style, measure):
             if not lines:
-                line.marks[:0] = corner.marks
-                line.before = before
+                line.marks[:0] = Strip().put(beside).put(corner, nested).marks
+                line.before = max(before, beside.before)
                 if paragraph.footnote:
                     line.footnote = stack(set_text(paragraph.footnote, self.design.footnote, self.width, Role.FOOTNOTE))
             lines.append(line)
             line.keeps = len(lines) * style.pitch < corner.height
             self.add([line])
-        lines[-1].after = max(style.after * style.size, corner.height - len(lines) * style.pitch)
+        lines[-1].after = max(style.after * style.size, max(corner.height, beside.height) - len(lines) * style.pitch)
         self._run_in, self._after_heading = [], False
 
     def _style_of(self, paragraph: Paragraph) -> Style:
@@ -155,7 +176,7 @@ class Galley:
         if paragraph.label:
             role = Role.BULLET if paragraph.role is Role.BODY else paragraph.role
             label = stack(set_text(paragraph.label, style.but(indent=0, align="left"), self.width, role))
-            return label, (HANG + 0.6 * (paragraph.role is Role.REFERENCE)) * style.size
+            return label, (self.design.hang + 0.6 * (paragraph.role is Role.REFERENCE)) * style.size
         if self._wrapped:
             picture, self._wrapped = self._wrapped, None
             return Strip(picture.height + 8).put(picture, y=3), WRAPPED_SHARE * self.width + style.size

@@ -132,13 +132,17 @@ def add_running_heads(page: Strip, index: int, article: Article, design: Design)
     values = {
         name: textwrap.shorten(re.sub(r"\*|\^\{.*?\}", "", text), most, placeholder="") for name, text in names.items()
     }
-    rows = [(design.foot, design.height + 20, -5), (design.head, -32, design.running.pitch + 2)]
+    gap = design.running_gap
+    rows = [(design.foot, design.height + gap, -5), (design.head, -gap - 12, design.running.pitch + 2)]
     for texts, y, rule_offset in rows[: 2 if index else 1]:
         for text, align in zip(texts[:: 1 if number % 2 else -1], ("left", "centre", "right"), strict=True):
             style = design.running.but(align=align)
             page.put(stack(set_text(text.format(page=number, **values), style, design.width, Role.RUNNING_HEAD)), y=y)
         if design.running_rule and any(texts):
             page.put(rule(design.width), y=y + rule_offset)
+    marking = design.headings[0].but(size=min(design.headings[0].size, 14), align="centre", run_in=None)
+    for y in (-gap - 30, design.height + gap + 14):
+        page.put(stack(set_text(design.marking, marking, design.width, Role.RUNNING_HEAD)), y=y)
 
 
 def add_stamp(page: Strip, design: Design) -> None:

@@ -31,6 +31,9 @@ class Role(Enum):
     FIGURE = auto()  # lettering inside one
     TABLE = auto()
     FORMULA = auto()
+    LISTING = auto()  # program text, a list of phrases, a table without a caption
+    CONTENTS = auto()
+    SIGNATURE = auto()
     FOOTNOTE = auto()
     RUNNING_HEAD = auto()  # or foot, or page number
     SIDE_BOX = auto()
@@ -126,6 +129,7 @@ class Truth:
                 }
                 for number, words in enumerate(self.sentences)
             ],
+            "roles": [word.role.name for word in self.words],
             "title": self.title,
             "headings": [{"level": self.words[words[0]].level, "words": words} for words in self.headings],
             "abstract": self.having(Role.ABSTRACT),

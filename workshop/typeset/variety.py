@@ -39,7 +39,7 @@ def random_article(
     if pages is None:
         return typeset(furnish(article, seed, genre), design)
     is_excerpt = genre == "book" and Random(f"excerpt {seed}").random() < 0.6
-    words = _words_on_a_page(design) * (pages + 3 if is_excerpt else pages * BODY_SHARE)
+    words = words_on_a_page(design) * (pages + 3 if is_excerpt else pages * BODY_SHARE)
     for _ in range(ATTEMPTS):
         dressed = furnish(shortened(article, int(words)), seed, genre)
         made = make_pages(dressed, design)
@@ -50,7 +50,7 @@ def random_article(
     return print_pages(made[first : first + pages], dressed, design)
 
 
-def _words_on_a_page(design: Design) -> float:
+def words_on_a_page(design: Design) -> float:
     body = design.body
     word = WORD_WIDTH * body.family.face().shape("x", 0, False).advance * body.size
     return design.columns * design.column_width / word * design.height / body.pitch
