@@ -59,23 +59,30 @@ def _page_phrases(strip: WordStrip, truth: str, networks: Networks) -> Iterator[
 def true_words(read: list[str], truth: str) -> list[str | None]:
     """What the proofread text has for each word of a line, or None where the two cannot be matched."""
     line, truth = f" {' '.join(read)} ", f" {truth} "
-    found = fuzz.partial_ratio_alignment(line, truth, score_cutoff=LEAST_LIKENESS)
+    found = fuzz.partial_ratio_alignment(_small(line), _small(truth), score_cutoff=LEAST_LIKENESS)
     if found is None or not SHORTEST_LINE <= len(line) <= len(truth):
         return [None] * len(read)
     near = truth[max(found.dest_start - 2, 0) : found.dest_end + 2]
     places = {
         block.a + step: block.b + step
-        for block in Levenshtein.opcodes(line, near).as_matching_blocks()
+        for block in Levenshtein.opcodes(_small(line), _small(near)).as_matching_blocks()
         for step in range(block.size)
     }
     spaces = np.cumsum([0, *(len(word) + 1 for word in read)]).tolist()
     words: list[str | None] = []
     for word, before, after in zip(read, spaces, spaces[1:], strict=False):
         true = near[places[before] + 1 : places[after]] if before in places and after in places else ""
+        if 2 * sum(map(str.isupper, word[1:])) > len(word):  # small capitals, which they write as small letters
+            true = true.upper()
         # Proofreaders make a broken word whole, so at a line's ends only a word that was read rightly is trusted.
         if before == 0 or after == spaces[-1]:
             true = word if word.removesuffix("-") in near and (true == word or word.endswith("-") or not before) else ""
         if re.search(r"\S\[|\^|_", true):  # their notation for what is raised or lowered
             true = ""
-        words.append(true if true and Levenshtein.distance(word, true) <= 1 + len(true) // 3 else None)
+        words.append(true if true and Levenshtein.distance(word.lower(), true.lower()) <= 1 + len(true) // 3 else None)
     return words
+
+
+def _small(text: str) -> str:
+    """In small letters, and no longer than it was."""
+    return text.replace("İ", "I").lower()

@@ -1,5 +1,6 @@
 """Phrases from born-digital articles, printed and scanned in simulation and cut into strips as any scan is."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -13,7 +14,7 @@ import pymupdf
 from docsum_gui.core.layout import PageSize
 from docsum_gui.core.words import Floats
 from docsum_gui.pages.raster import Raster
-from docsum_gui.recognize.alphabet import FOREIGN, LOWERED, RAISED, encode
+from docsum_gui.recognize.alphabet import FOREIGN, LOWERED, RAISED, UNKNOWN, encode
 from docsum_gui.vision.geometry.leaves import CutLeaf, cut_leaves
 from docsum_gui.vision.lines.strip import Strip, rows
 from docsum_gui.vision.words.spaces import GAP_ROWS
@@ -21,6 +22,7 @@ from workshop.fit_recognizer.phrases import TRAILING_COLUMNS, Phrase, cut_phrase
 from workshop.typeset.scanner import expose, random_scanner, sense
 
 SHIFTED = 0.1  # of a line's size; smaller type that stands so far off its baseline is raised or lowered
+MISCODED = re.compile(r"[\d¼½ðþÞ]")
 
 
 def journal_phrases(article: Path, seed: int) -> Iterator[Phrase]:
@@ -72,6 +74,13 @@ def _as_placed(span: dict[str, Any], usual: dict[str, Any]) -> list[dict[str, An
     """A span's characters, in their raised or lowered forms if it is set so and all of them have one."""
     rise = (usual["origin"][1] - span["origin"][1]) / usual["size"] * (span["size"] < 0.9 * usual["size"])
     forms = RAISED | dict.fromkeys("–−", "⁻") if rise > SHIFTED else LOWERED if rise < -SHIFTED / 2 else {}
+    # Many a font of signs stores its minus as "2" and its equals sign as "¼".
+    if (
+        not forms
+        and span["font"] != usual["font"]
+        and MISCODED.fullmatch("".join(c["c"] for c in span["chars"]).strip())
+    ):
+        return [each if each["c"].isspace() else each | {"c": UNKNOWN} for each in span["chars"]]
     has_forms = all(each["c"] in forms or not each["c"].isalpha() for each in span["chars"])
     return [each | {"c": forms.get(each["c"], each["c"])} if has_forms else each for each in span["chars"]]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from docsum_gui.pages.raster import Pixels
 
 USUAL_COLUMNS = 150  # a phrase ends with the word that passes this: the cost of CTC grows as the square of the length
-MAX_COLUMNS = 330
+MAX_COLUMNS = 400
 TRAILING_COLUMNS = 16  # of white that are kept after a line's last word
 Phrase = tuple[Pixels, str]  # from just before a word's ink to just before the next one's, so the text ends in a space
 

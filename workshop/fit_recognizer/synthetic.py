@@ -18,7 +18,7 @@ from docsum_gui.pages.raster import Pixels
 from docsum_gui.recognize.alphabet import FRACTIONS, LOWERED, RAISED, UNKNOWN
 from docsum_gui.vision.lines.strip import BASELINE, ROWS, X_HEIGHT
 from workshop.fit_recognizer.phrases import Phrase, cut_phrases
-from workshop.fit_recognizer.wear import dotted, enlarged, typewritten, worn
+from workshop.fit_recognizer.wear import dotted, enlarged, scrawl, typewritten, worn
 from workshop.fit_recognizer.wording import Wording
 from workshop.typeset.faces import FONT_FOLDERS
 
@@ -33,6 +33,9 @@ PROPORTIONAL_TYPED = (
 TYPED_MARKS = str.maketrans("“”‘’–—", "\"\"''--")
 KERNED = re.compile("[TVWYPF][acegmnorsuA.,]|[rvwy][.,]|[AL][TVWY]")
 SHIFTED = {form: plain for forms in (RAISED, LOWERED) for plain, form in forms.items()}
+NOT_ROMAN = re.compile("[ſ\u0370-\u04ff\u1f00-\u1fff]")
+SMALL_CAPITALS = 0.11  # share of the lines. They are labelled as capitals, or the network would waver at each letter
+BARE_ONE = 0.04  # share of the lines whose figure one is an I, as in some sans-serif and old-style faces
 STRUCK_OUT = 0.012  # share of the words
 LOG = logging.getLogger(__name__)
 
@@ -112,7 +115,7 @@ def synthetic_phrases(corpus: Path, script: str, lines: int, typed_share: float)
         words, typed = wording.line(WORDS_TO_A_LINE), rng.random() < typed_share
         rarest = (
             "x"
-            if script in ("latin", "blackletter")
+            if script in ("latin", "blackletter", "unreadable")
             else max(filter(str.isalpha, text := "".join(words)), default=text[0])
         )
         faces, weights = _faces_with(rarest, script == "blackletter", typed)
@@ -133,13 +136,17 @@ def synthetic_phrases(corpus: Path, script: str, lines: int, typed_share: float)
             canvas = enlarged(canvas, rng)
         stretch = scale * (rng.uniform(0.85, 1.25) if typed else rng.triangular(0.7, 1.35, 1))
         top = 2 * BASELINE + rng.gauss(0, 0.7) - BASE * scale
-        if small_letters < 0.1 and rng.random() < 0.25:  # and the baseline of old-style figures, which descend
-            top -= X * rng.uniform(-0.1, 0.45)
+        if small_letters < 0.1 and rng.random() < 0.35:  # and the baseline of figures, in old style or in a table
+            top -= X * rng.uniform(-0.35, 0.4)
         slant = rng.gauss(0, 0.025) - 0.2 * (rng.random() < 0.02)
         matrix = np.array([[stretch, slant, -slant * BASE], [0, scale, top]])
         line = cv2.warpAffine(canvas, matrix, (2 * int(canvas.shape[1] * stretch / 2), 2 * ROWS))
         if typed and rng.random() < 0.75:
             line = rng.choice((typewritten, dotted))(line, rng)
+        if script == "unreadable":  # upside down, or no print at all
+            line = rng.choice((np.roll(line[::-1, ::-1], rng.randint(-4, 8), 0), scrawl(line.shape[1], rng)))
+            edges = [canvas.shape[1] - edge for edge in reversed(edges)]
+            words.reverse()
         yield from cut_phrases(worn(line, rng, noise), [int(edge * stretch / 2) for edge in edges], words)
 
 
@@ -185,12 +192,15 @@ def set_line(
     face: Typeface, words: list[str], rng: random.Random, typed: bool
 ) -> tuple[Pixels, list[float], list[str]]:
     """The picture, the edges between its words, and those of the words that the face can print."""
-    small_capitals = rng.choice((0.7, 0.76, 0.82)) * (rng.random() < 0.09 * (not typed and "ſ" not in "".join(words)))
-    small = rng.choice((0.58, 0.66, 0.74))
-    style = Style(small_capitals, rng.random() < 0.4, small, X * rng.uniform(0.55, 0.9), rng.random() < 0.3)
+    is_roman = not typed and not NOT_ROMAN.search("".join(words))
+    small_capitals = rng.choice((X / face.capital, 0.72, 0.78, 0.84)) * (rng.random() < SMALL_CAPITALS * is_roman)
+    small = rng.choice((0.58, 0.66, 0.74, 0.8))
+    style = Style(small_capitals, rng.random() < 0.33, small, X * rng.uniform(0.55, 0.95), rng.random() < 0.3)
     pitch = X * rng.uniform(1.2, 1.55) if typed and not face.is_monospaced else face.font(1).getlength("m")
     # Many typewriters have a long hyphen, and no key for the figure one.
     keys = {key: struck_as for key, struck_as in ("-–", "1l") if typed and rng.random() < 0.35}
+    if not typed and rng.random() < BARE_ONE:
+        keys["1"] = "I"
     ligatures = not (typed or face.is_monospaced or small_capitals) and rng.random() < 0.8
     tracking = X * rng.choice((-0.06, -0.03, 0, 0, 0, 0, 0.03, 0.07))
     if rng.random() < (0.35 if small_capitals or "".join(words).isupper() else 0.05):
@@ -210,7 +220,7 @@ def set_line(
             continue
         is_raised = [unit in RAISED.values() for unit in units]
         edges.append(x - 3)
-        kept.append(level + raised)
+        kept.append((level.upper() if small_capitals else level) + raised)
         for place, (unit, glyph) in enumerate(zip([*units, *raised], filter(None, glyphs), strict=True)):
             if typed and not face.is_monospaced:
                 glyph = _at_pitch(glyph, pitch, unit.isalnum())

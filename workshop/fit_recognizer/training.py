@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from itertools import chain
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from docsum_gui.core.words import Ints
 from docsum_gui.pages.raster import Pixels
-from docsum_gui.recognize.alphabet import FOREIGN, encode
+from docsum_gui.recognize.alphabet import BLANK, FOREIGN, encode
 from docsum_gui.recognize.networks import STRIDE
 from docsum_gui.vision.lines.strip import BASELINE, ROWS, X_LINE
 from workshop.fit_recognizer.network import Recognizer, as_frames, as_image
@@ -21,8 +21,8 @@ from workshop.fit_recognizer.phrases import MAX_COLUMNS, Phrase
 
 FRAMES = 4096  # to a step; always as many, so that PyTorch keeps its kernels
 FOREIGN_WEIGHT = 0.25  # of the loss at each frame of a foreign phrase
-WARM_UP = 60  # steps
-SAVE_EVERY = 250  # steps
+WARM_UP = 200  # steps
+SAVE_EVERY = 500  # steps
 HOPELESS = 14  # nats; once the network reads, a phrase that costs more is illegible or wrongly labelled
 SPACED = 0.04  # share of the phrases whose letters are drawn apart
 LOG = logging.getLogger(__name__)
@@ -45,11 +45,20 @@ class Batch(NamedTuple):
         Under CTC most of those frames would be blank, and a letter that looked foreign would be dropped unnoticed.
         """
         lengths, labels = np.diff(self.edges), [encode(text, logits.shape[1]) for text in self.texts]
-        places = torch.from_numpy((np.arange(lengths.max())[:, None] + self.edges[:-1]).clip(max=FRAMES - 1))
-        logs = logits.float().log_softmax(1)
-        by_phrase = logs.index_select(0, places.ravel()).unflatten(0, places.shape)
-        targets, counts = torch.tensor(list(chain(*labels))), tuple(map(len, labels))
+        logs, counts = logits.float().log_softmax(1), tuple(map(len, labels))
+        # CTC is given only each phrase's own symbols, which saves a third of a step's time.
+        own = [list(dict.fromkeys([BLANK, *label])) for label in labels]
+        targets = torch.tensor(
+            [symbols.index(each) for symbols, label in zip(own, labels, strict=True) for each in label]
+        )
+        steps = np.arange(lengths.max())[:, None, None]
+        frames = (steps + self.edges[:-1, None]).clip(max=FRAMES - 1)
+        places = torch.from_numpy(frames * logs.shape[1] + np.array(list(zip_longest(*own, fillvalue=BLANK))).T)
+        by_phrase = logs.ravel().gather(0, places.ravel()).view(places.shape)
         spelled = nn.functional.ctc_loss(by_phrase, targets, lengths.tolist(), counts, 0, "none", True)
+        # PyTorch's gradient has each probability added, which would cancel only over the whole alphabet.
+        added = (by_phrase.exp() * torch.from_numpy(steps < lengths[:, None])).sum((0, 2)) * (spelled > 0)
+        spelled = spelled - added + added.detach()
         if all(counts):
             return spelled
         inked = torch.from_numpy(self.frames.max(axis=1) > 128)
@@ -118,7 +127,7 @@ def train(
         with torch.autocast("cpu", torch.bfloat16):
             features = model.quick(as_image(torch.from_numpy(batch.frames).bfloat16() / 255))
             losses = batch.losses(model.careful.head(as_frames(model.careful(features))))
-            kept = (losses < HOPELESS) | (step < steps / 4)
+            kept = (losses < HOPELESS) | (step < steps / 10)
             both = (
                 losses + quick_weight * batch.losses(model.quick.head(as_frames(features))) if quick_weight else losses
             )

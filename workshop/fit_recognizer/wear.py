@@ -8,8 +8,10 @@ import numpy as np
 
 from docsum_gui.core.words import Floats
 from docsum_gui.pages.raster import Pixels
+from docsum_gui.vision.lines.strip import ROWS
 
 FIELD = (256, 12_000)  # pixels of noise, of which each line takes a random part
+FAINT = 0.07  # share of the thresholded lines in ink so pale, as a link's blue is, that only stems are left
 
 
 @cache
@@ -49,6 +51,16 @@ def dotted(line: Pixels, rng: random.Random) -> Pixels:
     return (cv2.GaussianBlur(dots, (0, 0), radius) * 2500 * radius**2).clip(0, 255).astype(np.uint8)
 
 
+def scrawl(width: int, rng: random.Random) -> Pixels:
+    """Loops like those of a pen, which spell nothing."""
+    pace, line = rng.uniform(1.5, 4), np.zeros((2 * ROWS, width), np.uint8)
+    across, down = _noise(rng.choice((2.5, 4)), (64, int(width / pace)), rng)[::63]
+    x = pace * np.arange(len(down)) + rng.uniform(3, 12) * across + rng.uniform(-1, 6) * down
+    stroke = np.column_stack([x, 30 - rng.uniform(5, 11) * down]).astype(np.int32)
+    words = np.split(stroke, np.sort(rng.sample(range(len(stroke)), width // 150)))
+    return cv2.polylines(line, [word[6:] for word in words if len(word) > 6], False, 255, rng.randint(2, 4))
+
+
 def enlarged(line: Pixels, rng: random.Random) -> Pixels:
     """As display type is, once brought to the strip's size: very heavy, or with hairlines that nearly vanish."""
     if rng.random() < 0.45:
@@ -84,6 +96,8 @@ def worn(line: Pixels, rng: random.Random, noise: np.random.Generator) -> Pixels
     ink += rng.uniform(2, 20) * harm * _noise(rng.choice((0.3, 0.3, 0.8)), ink.shape, rng)
     if rng.random() < 0.8:
         level = min(max(rng.gauss(100, 27 * harm), 48), 160)
+        if rng.random() < FAINT:
+            level = rng.uniform(150, 200)
         ink = cv2.threshold(ink, level, 255, cv2.THRESH_BINARY)[1]
     else:
         ink = (ink - rng.uniform(0, 50)) * rng.uniform(0.9, 1.6)

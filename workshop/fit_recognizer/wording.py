@@ -9,15 +9,18 @@ from functools import cache
 from itertools import accumulate
 from pathlib import Path
 
+import pymupdf
 import wordfreq
 
 from docsum_gui.recognize.alphabet import FOREIGN, FRACTIONS, LATIN_SYMBOLS, LOWERED, RAISED, SYMBOLS, encode
+from workshop.holdout import is_held_out
 
 LANGUAGES = {
     "latin": "en en en en en en fr fr fr de de de es es pt pt it it nl sv da nb fi is pl cs sk sl hu ro tr ca lt lv sh",
     "blackletter": "de de de de de de en da sv",
     "cyrillic": "ru ru ru ru ru uk uk bg mk",
     "greek": "el",
+    "unreadable": "en",
 }
 # The first and last letters of scripts that are not read: Hebrew, Arabic, Devanagari, Thai, Tamil, Georgian, Chinese,
 # Japanese and Korean. And of arrows, operators, shapes and ornaments.
@@ -49,7 +52,8 @@ DRESSES = {
     "„{}“": 1, "¿{}": 1, "¡{}": 1, "{}—{w}": 10, "{}—": 3, "—{}": 3, "{}.—{w}": 2, "{}-{w}": 12, "{}/{w}": 3,
     "{}–{w}": 1, "{}*": 2, "{}†": 1, "{}...": 2, "{}.^{n}": 8, "{},^{n}": 4, "{}^{n}": 8, "{}^{n},{n}": 2,
     "{}.^{d}": 6, "{}^{d}": 6, "{}.”^{d}": 2, "{}.^{d}-{n}": 2, "{}^a": 1, "{}^b": 1, "{},^c": 1,
-    "^{d}{w}": 2, "{}™": 1,
+    "^{d}{w}": 4, "{}™": 1, "{}^{d},{d}": 3, "{}^{d},{d},": 2, "{}^{d}*,": 1, "{}^{d},": 3, "{}^{n}.": 4,
+    "{}*)": 2, "{}.*)": 1, "*)": 2, "**)": 1, "{}^{d})": 1, "{}/{n}": 1, "{}-{n}": 2, "http://{}.org/{w}": 1,
     "{}_{w}": 1, "{}@{w}.org": 1, "www.{}.com/{w}": 1, "&": 3,
 }  # fmt: skip
 NUMBER_FORMS = """
@@ -61,7 +65,14 @@ NUMBER_FORMS = """
 11 10^{d} 10^-{d} 10^{n} {d}×10^{d} {y}^{d} {y}.^{n} {y},^{d} {c}^2 {c}^{d} {c}^n cm^3 m^2 {c}{c}^-1 {C}{c}^2+ ^{n}{C}
 {n}^th {C}~{d} {C}{C}~2 {C}~2{C} {C}~{d}{C}~{n}{C}~{d} {c}~{d} {C}{C}~{n} {d}{f} {d}{f} {n}{f} {n}{f}, {f} {d}{f}%
 {n}{f}d. {n}¢ {s}{m} {s}{n} {s}{d},{t} {s}{n}.{n} ₹{m} {o} {o} {o}{n} {d}{o}{d} {d}‰ {u}{m} {u} {n}{u}
+(n={n}) (p<0.0{d}) {c}={d}.{n} {C}{C}{C}{n}{C} {n}{C}, {d}{c} {n}:{m}–{m} {m}:{d}-{n}. [{n}-{n}].
+[{d}], 10.{y}/{y}-{n}-{d}
 """.split()  # noqa: SIM905
+CELL_FORMS = """
+{d} {d} {n} {n} {n} {m} {m} {y} [{m}] -{n}- {d}.{d} {n}.{d} {d}.{n} 0.{m} 0.{d}{d} −0.{n} ({n}.{d}) {n}% {n},{t} {n}–{n}
+{d}.{n}±0.{n} ± <0.00{d} {n}. [{n}] ({d}.{n}–{d}.{n}) {n}/{n} {n}.{d}* {d}.{n}^a {n}^{d}
+""".split()  # noqa: SIM905
+LONGEST = 45  # letters of a word; a longer one would fit in no phrase
 ROMAN = """
 i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx xxi xxiv xxviii xxxi xl xlii lv xc
 """.split()  # noqa: SIM905
@@ -75,6 +86,10 @@ class Wording:
             path.read_text("utf-8")[:40_000] for paths in folders for path in rng.sample(paths, min(60, len(paths)))
         ]
         self.prose = " ".join(texts).translate(str.maketrans("#_^~*|\\", "       ")).split()
+        articles = [path for path in sorted((corpus / "journals").glob("*.pdf")) if not is_held_out(path)]
+        printed = " ".join(page.get_text() for path in articles for page in pymupdf.open(path))
+        self.printed = [word for word in re.sub("[~^]", " ", printed).split() if len(word) < LONGEST]
+        self.figures = [place for place, word in enumerate(self.printed) if re.search(r"\d", word)]
 
     def line(self, count: int) -> list[str]:
         """That many words of one kind. Letters after a "^" are raised, though written as on the line."""
@@ -82,9 +97,13 @@ class Wording:
             first, last = map(ord, self.rng.choice(UNREAD_LETTERS))
             letters = [chr(code) for code in range(first, last + 1, 1 + (last - first) // 600)]
             return ["".join(self.rng.choices(letters, k=self.rng.randint(1, 6))) for _ in range(count)]
-        kinds: list[Callable[[int], list[str]]] = [self._prose, self._listed, self._numbers, self._folios, self._jumble]
-        words = self.rng.choices(kinds, (24, 43, 27, 3, 3) if self.script == "latin" else (0, 86, 10, 0, 4))[0](count)
-        cases = {"latin": (68, 19, 13), "blackletter": (55, 0, 45)}.get(self.script, (78, 10, 12))
+        kinds = self._prose, self._listed, self._numbers, self._cited, self._cells, self._jumble
+        shares = (20, 36, 18, 15, 8, 3) if self.script == "latin" else (0, 86, 10, 0, 0, 4)
+        kind: Callable[[int], list[str]] = self.rng.choices(kinds, shares)[0]
+        words = kind(count)
+        if kind in (self._cited, self._cells):
+            return list(map(_shifted, words))
+        cases = {"latin": (64, 21, 15), "blackletter": (55, 0, 45)}.get(self.script, (78, 10, 12))
         case = self.rng.choices((str, _in_capitals, str.title), cases)[0]
         return [case(_shifted(word)) if "^" not in word else _shifted(word) for word in words]
 
@@ -119,15 +138,19 @@ class Wording:
         ]
 
     def _numbers(self, count: int) -> list[str]:
-        words = [self._number() if self.rng.random() < 0.7 else word for word in self._prose(count)]
+        words = [self._number(NUMBER_FORMS) if self.rng.random() < 0.7 else word for word in self._prose(count)]
         return [re.sub(r"(\d)\d", r"\1\1", word, count=1) if self.rng.random() < 0.1 else word for word in words]
 
-    def _folios(self, count: int) -> list[str]:
-        return [
-            self.rng.choice(("{}", "{}", "{}", "[{}]", "-{}-")).format(self.rng.randrange(1, 400)) for _ in range(count)
-        ]
+    def _cited(self, count: int) -> list[str]:
+        """From the references, tables and statistics of journals, with some figures changed."""
+        rng, start = self.rng, max(self.rng.choice(self.figures) - count // 2, 0)
+        passage = " ".join(self.printed[start : start + count])
+        return re.sub(r"\d", lambda found: str(rng.randrange(10)) if rng.random() < 0.3 else found[0], passage).split()
 
-    def _number(self) -> str:
+    def _cells(self, count: int) -> list[str]:
+        return [self._number(CELL_FORMS) for _ in range(count)]
+
+    def _number(self, forms: list[str]) -> str:
         rng = self.rng
         fields: dict[str, Callable[[], object]] = {
             "d": lambda: rng.randrange(10),
@@ -145,7 +168,7 @@ class Wording:
             "o": lambda: rng.choice("÷≈≠∞√→×±≤≥"),
             "u": lambda: rng.choice(UNREAD_SIGNS),
         }
-        parts = string.Formatter().parse(rng.choice(NUMBER_FORMS))
+        parts = string.Formatter().parse(rng.choice(forms))
         return "".join(f"{literal}{fields[name]() if name else ''}" for literal, name, _, _ in parts)
 
     def _jumble(self, count: int) -> list[str]:
