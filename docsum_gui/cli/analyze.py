@@ -15,9 +15,9 @@ from docsum_gui.cli.documents import given_documents
 from docsum_gui.cli.terminal import ESCAPED, Terminal
 from docsum_gui.core.errors import DocsumError, by_given_name
 from docsum_gui.export import JSON_FORMAT
-from docsum_gui.export.batch import Batch
 from docsum_gui.jobs import pipeline
 from docsum_gui.jobs.analysis import Analysis, Request, check_model
+from docsum_gui.jobs.batch import Batch
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
 from docsum_gui.pages.walk import Listed
@@ -89,7 +89,7 @@ def _print_each(
     with Pool(options.jobs) as pool, Terminal(len(documents), "documents") as terminal:
         if options.model:
             pool.submit(check_model, options.model).result()
-        for listed, outcome in Batch(pool.jobs, terminal.show, terminal.ask_password).outcomes(documents, begin):
+        for listed, outcome in Batch(pool.jobs, terminal.show).unlocked(documents, begin, terminal.ask_password):
             if isinstance(outcome, Exception):
                 if not isinstance(outcome, DocsumError):
                     raise outcome

@@ -13,15 +13,15 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from docsum_gui.core.errors import ExportError, by_given_name
+from docsum_gui.core.errors import Cancelled, ExportError, by_given_name
 from docsum_gui.core.marking.marks import language_of, turns_of
 from docsum_gui.export import steps
-from docsum_gui.export.batch import Batch
 from docsum_gui.export.kinds import CSV, HIGHLIGHTED, SEARCHABLE, SPLIT, ExportKind
 from docsum_gui.export.output import Output
 from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest
 from docsum_gui.export.steps import Prepared
 from docsum_gui.jobs.analysis import Request
+from docsum_gui.jobs.batch import Batch
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
 
@@ -41,7 +41,8 @@ class ExportRunner:
         ask_password: Callable[[str], str] = lambda name: "",
     ) -> None:
         self._request = replace(request, items=list(_with_distinct_files(request.items)))
-        self._pool, self._priority, self._batch = pool, priority, Batch(pool.jobs, progress, ask_password)
+        self._pool, self._priority, self._batch = pool, priority, Batch(pool.jobs, progress)
+        self._ask_password = ask_password
 
     @cached_property
     def _order(self) -> ExportRequest:
@@ -63,7 +64,7 @@ class ExportRunner:
         self._batch.cancel()
 
     def _prepare_all(self) -> Iterator[Prepared]:
-        for item, outcome in self._batch.outcomes(self._request.items, self._start):
+        for item, outcome in self._batch.unlocked(self._request.items, self._start, self._ask_password):
             if whole := isinstance(outcome, Prepared) and outcome.whole:
                 outcome = self._batch.outcome(self._start(item, whole))
             if isinstance(outcome, Prepared) and outcome.again:
@@ -98,7 +99,8 @@ class ExportRunner:
                 one for one in prepared if (kind is CSV or kind in one.pieces) and not (left_out and one.off_topic)
             ]
             pieces: list[Any] = [piece for one in shown for piece in one.pieces.get(kind, [one.report])]
-            self._batch.check()
+            if self._batch.cancelled:
+                raise Cancelled("The export was cancelled")
             if not pieces:
                 if not any(one.report.errors for one in prepared):
                     yield ExportReport(errors=[ExportError(f"{path.name} is not written: there are no notes for it")])

@@ -1,7 +1,7 @@
 """Makes the picks a whole: what the genre must have comes first, and each further pick adds most to those before."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -9,10 +9,11 @@ from docsum_gui.core.cues import Cue
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.summary.curves import best_first
-from docsum_gui.summary.features.mentions import Mentions
 from docsum_gui.summary.features.statements import Statements
-from docsum_gui.summary.features.word_pairs import WordPairs
 from docsum_gui.summary.prose import Prose, ends_of, places_in
+
+if TYPE_CHECKING:
+    from docsum_gui.summary.scoring import SectionsEvidence
 
 OF_ONE_PARAGRAPH = 2  # picks, or a third of them if that is more; a further one is lowered
 GUIDE = 4.0  # log odds for a sentence that makes a point of the abstract in full
@@ -50,23 +51,16 @@ BREADTHS = {
 }
 
 
-class Content(NamedTuple):
-    """What each sentence says and where, as far as the picks must differ in it."""
-
-    pairs: WordPairs
-    chances: Floats  # that each pair is in a summary
-    mentions: Mentions
-    heading: Ints  # that each sentence is under
-    points: Floats  # (points of the abstract, sentences): how well each makes each, from 0 to about 1
-    roles: Floats  # (ROLES, sentences): the chance that each has each; empty but in an article
-
-
-def pick_in_turn(scores: Floats, content: Content, breadth: Breadth) -> tuple[Ints, dict[str, Floats]]:
+def pick_in_turn(
+    scores: Floats, evidence: "SectionsEvidence", chances: Floats, roles: Floats
+) -> tuple[Ints, dict[str, Floats]]:
     """The order of the sentences, and the most that each lost to the picks above it, in log odds.
 
-    After `breadth.picks` the rest follow by their scores. Of those, only the ones that were passed over lose anything.
+    `chances` are those of each pair of words to be in a summary, and `roles` those of each sentence to have each role.
+    After the genre's `picks` the rest follow by their scores. Of those, only the ones that were passed over lose.
     """
-    pairs, chances, mentions, heading, points, roles = content
+    pairs, mentions, heading, points = evidence.pairs, evidence.mentions, evidence.heading, evidence.points
+    breadth = BREADTHS[evidence.genre]
     count, unsaid, whole = len(scores), chances.copy(), pairs.log_share(chances)
     costs, waiting = dict[str, Floats](), np.ones(count, bool)
     near, alike, in_paragraph, lost = np.zeros((4, count))
@@ -110,6 +104,8 @@ def _role_costs(roles: Floats, picks: Sequence[int]) -> Floats:
 
 
 class Essential(NamedTuple):
+    """What a summary of its genre must state, such as the holding of a judgment."""
+
     name: str
     preference: Floats  # added to each sentence's score to choose among them; -inf for one that cannot be it
     plain: Bools  # the sentences that state it beyond doubt: if one is picked for another essential, that will do
@@ -163,4 +159,4 @@ def _outvoted(prose: Prose, voting: Bools) -> Bools:
     """
     verbs = (prose.cue == Cue.ALLOW) & voting[prose.sentence]
     votes = np.bincount(prose.term, verbs)[prose.term]
-    return prose.by_sentence(verbs & (votes < votes[verbs].max(initial=0))) > 0
+    return prose.any_in(verbs & (votes < votes[verbs].max(initial=0)))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from docsum_gui.core.words import Floats, Ints
 
-Values = NDArray[Any]  # numbers or booleans, one to an item
+Values = NDArray[Any]  # numbers or booleans, one for each item
 Features = dict[str, Values]  # by name
 
 DECIMALS = 4  # of a stored knot or weight
@@ -35,7 +35,7 @@ class Curves:
     bias: float
     curves: Mapping[str, Curve]
 
-    def parts(self, features: Features) -> dict[str, Floats]:
+    def weights(self, features: Features) -> dict[str, Floats]:
         """What each feature adds. One that has no curve adds nothing, so older files outlive new features."""
         return {name: np.interp(features[name], *curve) for name, curve in self._arrays.items() if name in features}
 
@@ -45,7 +45,7 @@ class Curves:
 
     def __call__(self, features: Features) -> Floats:
         count = len(next(iter(features.values())))
-        return sum(self.parts(features).values(), np.full(count, self.bias))
+        return sum(self.weights(features).values(), np.full(count, self.bias))
 
     def __add__(self, other: "Curves") -> "Curves":
         curves = dict(self.curves)
@@ -62,7 +62,7 @@ class Curves:
     def from_json(cls, stored: Any) -> Self:
         """Raises ValueError, with the reason, on anything that `to_json` could not have written."""
         match stored:
-            case {"bias": bias, "features": dict(features)} if _is_number(bias):
+            case {"bias": bias, "features": dict(features)} if _are_numbers([bias]):
                 return cls(bias, {name: _curve(name, curve) for name, curve in features.items()})
         raise ValueError("a set of curves lacks its bias or its features")
 
@@ -87,10 +87,10 @@ def standardized(values: Floats) -> Floats:
 def _curve(name: str, stored: Any) -> Curve:
     match stored:
         case {"knots": [_, *_] as knots, "weights": list(weights)} if len(knots) == len(weights):
-            if all(map(_is_number, [*knots, *weights])) and sorted(set(knots)) == knots:
+            if _are_numbers(knots + weights) and sorted(set(knots)) == knots:
                 return Curve(tuple(knots), tuple(weights))
     raise ValueError(f"the feature {name!r} needs ascending knots and as many weights, all of them ordinary numbers")
 
 
-def _is_number(value: Any) -> bool:
-    return type(value) in (int, float) and abs(value) <= LARGEST
+def _are_numbers(values: list[Any]) -> bool:
+    return set(map(type, values)) <= {int, float} and all(map(LARGEST.__ge__, map(abs, values)))

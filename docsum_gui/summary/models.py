@@ -41,7 +41,7 @@ class Parameters:
     roles: tuple[Curves, ...] = ()  # one for each of ROLES, or none: has a sentence of an article that role?
 
     def role_chances(self, features: Features) -> Floats:
-        """A row for each role, and a column for each sentence."""
+        """The chance that each sentence has each role: a row for each role, and a column for each sentence."""
         count = len(next(iter(features.values())))
         chances = sigmoid(np.reshape([role(features) for role in self.roles], (-1, count))) + 1e-9
         return chances / chances.sum(axis=0)
@@ -75,8 +75,9 @@ def learned_as(genre: Genre) -> Genre:
     return LEARNED_AS.get(genre, genre)
 
 
-def load_model(kind_or_path: str | Path = DEFAULT_KIND) -> Model:
-    """A shipped model by its kind, or one that `train` wrote."""
+def load_model(kind_or_path: str | Path | None = None) -> Model:
+    """A shipped model by its kind, one that `train` wrote, or else the default one."""
+    kind_or_path = kind_or_path or DEFAULT_KIND
     if kind_or_path in KINDS:
         return _shipped(kind_or_path)
     path = Path(kind_or_path)
@@ -100,16 +101,23 @@ def save_model(model: Model, path: Path) -> None:
 
 
 def parse_model(content: bytes, name: str) -> Model:
-    if len(content) > MAX_FILE_BYTES:
-        raise InvalidModel(f"{name} is not a docsum model: it is larger than {MAX_FILE_BYTES >> 20} MiB")
+    try:
+        return _model(parse_versioned(content, FORMAT, MAX_FILE_BYTES))
+    except ValueError as error:
+        raise InvalidModel(f"{name} is not a usable model: {error}") from error
+
+
+def parse_versioned(content: bytes, newest: int, most_bytes: int) -> Any:
+    """The JSON of a model or of labels. A ValueError says why there is none that this docsum can read."""
+    if len(content) > most_bytes:
+        raise ValueError(f"it is larger than {most_bytes >> 20} MiB")
     try:
         stored = json.loads(content)
     except (ValueError, RecursionError) as error:
-        raise InvalidModel(f"{name} is not a docsum model: it is not JSON, or is cut short") from error
-    try:
-        return _model(stored)
-    except ValueError as error:
-        raise InvalidModel(f"{name} is not a usable model: {error}") from error
+        raise ValueError("it is not JSON, or is cut short") from error
+    if isinstance(stored, dict) and isinstance(version := stored.get("format"), int) and version > newest:
+        raise ValueError(f"it has format {version}, from a newer docsum. Upgrade docsum to use it")
+    return stored
 
 
 def readable_json(stored: Any) -> str:
@@ -125,8 +133,6 @@ def _shipped(kind: str) -> Model:
 
 def _model(stored: Any) -> Model:
     match stored:
-        case {"format": int(version)} if version > FORMAT:
-            raise ValueError(f"it has format {version}, from a newer docsum. Upgrade docsum to use it")
         case {"format": 1 | 2 | 3 as version, "kind": kind, "documents": int(documents), "routes": dict(routes)}:
             if kind not in KINDS:
                 raise ValueError(f"its kind is none of {', '.join(KINDS)}")
@@ -144,8 +150,9 @@ def _parameters(route: Route, stored: Any, version: int) -> Parameters:
         raise ValueError(f"its genres must be among {', '.join(Genre)}")
     if not isinstance(roles := stored.get("roles", {}), dict):
         raise ValueError(f"its roles must be {', '.join(ROLES)}")
-    parameters = replace(parameters, roles=tuple(Curves.from_json(roles.get(name)) for name in ROLES if roles))
-    return replace(parameters, genres={Genre(genre): _curves(route, own, version) for genre, own in genres.items()})
+    by_genre = {Genre(genre): _curves(route, own, version) for genre, own in genres.items()}
+    by_role = tuple(Curves.from_json(roles.get(name)) for name in ROLES if roles)
+    return replace(parameters, genres=by_genre, roles=by_role)
 
 
 def _curves(route: Route, stored: Any, version: int) -> Parameters:

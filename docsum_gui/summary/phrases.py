@@ -53,11 +53,8 @@ class Phrase:
 
     @property
     def words(self) -> Span:
-        return _span(self.places[self.best])
-
-    @property
-    def occurrences(self) -> tuple[Span, ...]:
-        return tuple(map(_span, self.places))
+        halves = self.places[self.best]
+        return halves[np.diff(halves, prepend=-1) != 0]
 
 
 def spelled_once(phrases: Sequence[Phrase], transcript: Transcript) -> tuple[Phrase, ...]:
@@ -210,7 +207,3 @@ def _phrase(prose: Prose, starts: Ints, size: int) -> Phrase:
         + (prose.place[starts] == 0)
     )
     return Phrase(np.stack([rows, tails], axis=2).reshape(len(starts), -1), int(blemishes.argmin()))
-
-
-def _span(halves: Ints) -> Span:
-    return halves[np.diff(halves, prepend=-1) != 0]

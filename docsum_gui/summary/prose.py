@@ -14,9 +14,13 @@ END_SHARE, END_SENTENCES = 0.08, 5  # the opening and the close are that share o
 
 @dataclass(frozen=True)
 class Prose:
-    """One entry to a word of the body, in reading order. A broken word counts once, and a stray symbol not at all."""
+    """The words of the body, in reading order. A broken word counts once, and a stray symbol not at all.
+
+    Each array has one entry for each word, unless it says otherwise.
+    """
 
     document: Document
+    printed: tuple[Ints, Ints]  # every row of the body, halves and symbols too, and the sentence of each
     rows: Ints  # of the document's Words
     tails: Ints  # the same, but the second half of a broken word
     sentence: Ints
@@ -29,13 +33,13 @@ class Prose:
     @classmethod
     def of(cls, document: Document) -> "Prose":
         words = document.words
-        rows, sentence = flattened([sentence.words for sentence in document.sentences])
+        rows, sentence = printed = flattened([sentence.words for sentence in document.sentences])
         tails = np.where(words.continues[np.roll(rows, -1)], np.roll(rows, -1), rows)
         whole = (words.term[rows] != NO_TERM) & ~words.continues[rows]
         rows, tails = rows[whole], tails[whole]
-        opening, ending = words.opening[rows].argmax(axis=1), words.ending[tails].argmax(axis=1)
+        opening, ending = words.opening.take(rows, 0).argmax(axis=1), words.ending.take(tails, 0).argmax(axis=1)
         terms, term = np.unique(words.term[rows], return_inverse=True)
-        return cls(document, rows, tails, sentence[whole], term, terms, words.cue[rows], opening, ending)
+        return cls(document, printed, rows, tails, sentence[whole], term, terms, words.cue[rows], opening, ending)
 
     @property
     def words(self) -> Words:
@@ -61,8 +65,8 @@ class Prose:
     @cached_property
     def width(self) -> Floats:
         """Of each term, in x-heights."""
-        halves = np.array([self.rows, self.tails])
-        head, tail = np.diff(self.words.core[halves])[..., 0] / np.maximum(self.words.size[halves], 1e-3)
+        halves, (left, right) = np.array([self.rows, self.tails]), self.words.core.T
+        head, tail = (right[halves] - left[halves]) / np.maximum(self.words.size[halves], 1e-3)
         return self.by_term(head + (self.tails != self.rows) * tail)
 
     @cached_property
@@ -74,6 +78,11 @@ class Prose:
     def place(self) -> Ints:
         """Of each word in its sentence, from 0."""
         return np.arange(len(self.rows)) - (np.cumsum(self.length) - self.length)[self.sentence]
+
+    @cached_property
+    def is_last(self) -> Bools:
+        """Whether each word closes its sentence."""
+        return np.diff(self.sentence, append=-1) != 0
 
     @cached_property
     def paragraph(self) -> Ints:
@@ -93,8 +102,7 @@ class Prose:
     @cached_property
     def unpunctuated(self) -> Bools:
         """Whether each word runs straight on into the next."""
-        adjacent = (np.diff(self.sentence, append=-1) == 0) & (np.roll(self.opening, -1) != Opening.BRACKET)
-        return adjacent & (self.ending == Ending.NONE)
+        return ~self.is_last & (np.roll(self.opening, -1) != Opening.BRACKET) & (self.ending == Ending.NONE)
 
     def has_cue(self, *cues: Cue) -> Bools:
         return self.cue == cues[0].value if len(cues) == 1 else among(self.cue, cues)
@@ -109,13 +117,17 @@ class Prose:
         held[self.cue, self.sentence] = True
         return held
 
-    def occurs_in(self, rows: Ints) -> Bools:
-        """Whether each term is among those rows of Words."""
-        return np.isin(self.terms, self.words.term[rows])
+    def any_in(self, words: Bools) -> Bools:
+        """Whether each sentence has one of those words."""
+        return np.bincount(self.sentence[words], minlength=self.sentence_count) > 0
+
+    def share_in(self, values: Floats | Bools) -> Floats:
+        """The mean over each sentence's words."""
+        return self.by_sentence(values) / np.maximum(self.length, 1)
 
     def by_sentence(self, values: Floats | Bools) -> Floats:
         """The sum over each sentence's words."""
-        return np.bincount(self.sentence, values, self.sentence_count).astype(float)
+        return np.bincount(self.sentence, values, self.sentence_count).astype(float, copy=False)
 
     def by_term(self, values: Floats | Bools) -> Floats:
         """The mean over each term's words."""

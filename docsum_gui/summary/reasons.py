@@ -11,9 +11,10 @@ import numpy as np
 
 from docsum_gui.summary.coverage import HOLDING, ORDER, QUESTION, REQUEST
 from docsum_gui.summary.features.published import FIRST_PARAGRAPHS, PLACES
-from docsum_gui.summary.scoring import Scores
+from docsum_gui.summary.scoring import PartRanking
 
-NEGLIGIBLE = 0.05  # log odds
+NEGLIGIBLE = 0.05  # log odds; a smaller weight is no reason
+PLAIN = 0.2  # log odds from which a set rule is said to apply
 
 
 class Reason(NamedTuple):
@@ -24,44 +25,45 @@ class Reason(NamedTuple):
 class Facts(NamedTuple):
     """The features of one sentence."""
 
-    scores: Scores
+    part: PartRanking
     sentence: int
 
     def value(self, name: str) -> float:
-        return float(self.scores.features[name][self.sentence])
+        return float(self.part.features[name][self.sentence])
 
     def is_high(self, name: str) -> bool:
-        values = self.scores.features[name]
+        values = self.part.features[name]
         return bool(values[self.sentence] and values[self.sentence] >= values.mean())
 
 
 class Factor(NamedTuple):
+    """Features that tell of one thing, and how to word what they say of a sentence."""
+
     features: tuple[str, ...]
     describe: Callable[[Facts], str]
     family: str  # a row of the evaluation's tables
 
 
-def explain(scores: Scores, sentence: int, kind: str) -> tuple[Reason, ...]:
-    facts, reasons = Facts(scores, sentence), []
+def explain(part: PartRanking, sentence: int, kind: str) -> tuple[Reason, ...]:
+    """What raised and lowered a sentence's score in its part, the strongest first."""
+    facts, reasons = Facts(part, sentence), []
     for factor in FACTORS[kind]:
-        parts = [scores.parts[name] for name in factor.features if name in scores.parts]
-        weight = float(sum(part[sentence] - part.mean() for part in parts))
-        if abs(weight) >= NEGLIGIBLE and (text := factor.describe(facts)):
+        weights = part.total(factor.features)
+        if abs(weight := float(weights[sentence] - weights.mean())) >= NEGLIGIBLE and (text := factor.describe(facts)):
             reasons.append(Reason(text, weight))
     return tuple(sorted(reasons, key=lambda reason: -abs(reason.weight)))
 
 
 def _either(family: str, high: str, low: str, *features: str) -> Factor:
-    """The first feature decides the wording. An empty one leaves the reason unsaid.
+    """A factor that is worded `high` or `low`, as its first feature is. An empty wording leaves the reason unsaid.
 
     So does a weight that goes against what that feature does in this document, since the words would not explain it.
     """
 
     def describe(facts: Facts) -> str:
-        scores, is_high = facts.scores, facts.is_high(features[0])
-        weights = sum((scores.parts[name] for name in features if name in scores.parts), np.zeros(len(scores.order)))
-        weights -= weights.mean()
-        helps = float(weights @ scores.features[features[0]]) > 0
+        weights, is_high = facts.part.total(features), facts.is_high(features[0])
+        weights = weights - weights.mean()
+        helps = float(weights @ facts.part.features[features[0]]) > 0
         return (high if is_high else low) if (weights[facts.sentence] > 0) == (is_high == helps) else ""
 
     return Factor(features, describe, family)
@@ -69,29 +71,29 @@ def _either(family: str, high: str, low: str, *features: str) -> Factor:
 
 def _handicap(text: str, name: str) -> Factor:
     def describe(facts: Facts) -> str:
-        part = facts.scores.parts[name]
-        return text if part[facts.sentence] < min(part.mean(), -0.2) else ""
+        costs = facts.part.weights[name]
+        return text if costs[facts.sentence] < min(costs.mean(), -PLAIN) else ""
 
     return Factor((name,), describe, "handicaps")
 
 
 def _bonus(text: str, name: str) -> Factor:
-    return Factor((name,), lambda facts: text * bool(facts.scores.parts[name][facts.sentence] > 0.2), "essentials")
+    return Factor((name,), lambda facts: text * bool(facts.part.weights[name][facts.sentence] > PLAIN), "essentials")
 
 
 def _essential(name: str, feature: str, text: str) -> Factor:
-    """A model may lower the wording of an order, which syllabuses put otherwise. That is one reason with its lift."""
+    """One factor for the lift of an essential and its learned feature, which alone may be below 0 and so mislead."""
 
     def describe(facts: Facts) -> str:
-        parts, sentence = facts.scores.parts, facts.sentence
-        if name in parts and parts[name][sentence] > 0:
+        weights, sentence = facts.part.weights, facts.sentence
+        if name in weights and weights[name][sentence] > 0:
             return f"It is taken to state {name}"
-        if not facts.value(feature) or feature not in parts:
+        if not facts.value(feature) or feature not in weights:
             return ""
-        if parts[feature][sentence] > parts[feature].mean():
+        if weights[feature][sentence] > weights[feature].mean():
             return text
-        is_lifted = any(parts[other][sentence] > 0 for other in (HOLDING, ORDER, QUESTION) if other in parts)
-        return f"Another sentence is taken to state {name}" * (name in parts and not is_lifted)
+        is_lifted = any(weights[other][sentence] > 0 for other in (HOLDING, ORDER, QUESTION) if other in weights)
+        return f"Another sentence is taken to state {name}" * (name in weights and not is_lifted)
 
     return Factor((feature, name), describe, "legal words")
 

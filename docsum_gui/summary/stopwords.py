@@ -18,11 +18,6 @@ FUNCTION_CUES = (
 )
 
 
-def find_stop_terms(prose: Prose) -> Bools:
-    """One entry to a term."""
-    return stop_odds(prose) > 0
-
-
 def stop_odds(prose: Prose) -> Floats:
     """The log odds that each term is a stop word."""
     if prose.has_text:

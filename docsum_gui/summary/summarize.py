@@ -52,7 +52,7 @@ class Summary:
         order = self.answer.order if self.answer else self.ranking.order
         if self.part is None:
             return order
-        sentences = self.ranking.parts[self.part].sentences
+        sentences = self.document.parts[self.part].sentences
         return order[(order >= sentences.start) & (order < sentences.stop)]
 
     @cached_property
@@ -90,7 +90,7 @@ class Summary:
     @cached_property
     def part_ranks(self) -> Ints:
         """Of each sentence in its own part, from 1. Those on the topic come first."""
-        ranks = (self.ranks[part.sentences.start : part.sentences.stop] for part in self.ranking.parts)
+        ranks = (self.ranks[part.sentences.start : part.sentences.stop] for part in self.document.parts)
         return np.concatenate([np.argsort(np.argsort(one)) + 1 for one in ranks])
 
     @property
@@ -121,7 +121,14 @@ class Summary:
 
     def explain(self, sentence: int) -> tuple[Reason, ...]:
         """What raised and lowered the sentence's score, the strongest first."""
-        return (self.answer or self.ranking).explain(sentence)
+        from docsum_gui.summary.reasons import explain
+
+        if self.answer:
+            return self.answer.explain(sentence)
+        part = self.document.part_of_sentence(sentence)
+        return explain(
+            self.ranking.parts[part], sentence - self.document.parts[part].sentences.start, self.ranking.kind
+        )
 
     def about(self, answer: Answer | None) -> Summary:
         """The same summary, turned to a topic or back."""
@@ -165,19 +172,11 @@ class Summary:
 
 
 def summarize(
-    document: Document,
-    marks: Marks = frozenset(),
-    model: Model | None = None,
-    length: int | None = None,
-    *,
-    part: int | None = None,
+    document: Document, marks: Marks = frozenset(), model: Model | None = None, length: int | None = None
 ) -> Summary:
-    """Rank the whole file's sentences with that model, or the default one, and choose among them as the marks say.
-
-    `part` narrows the summary to one part, counted from 0. A mark may overrule what a part is taken for.
-    """
+    """Rank the file's sentences with that model, or the default one, and choose among them as the marks say."""
     pinned = frozenset(sentences_under(document, of_kind(marks, MarkKind.PIN)))
     rejected = frozenset(sentences_under(document, of_kind(marks, MarkKind.REJECT))) - pinned
     ranking = rank(document, model or load_model(), genres_of(document, marks))
-    summary = Summary(document, ranking, DEFAULT_LENGTH, pinned, rejected, part)
+    summary = Summary(document, ranking, DEFAULT_LENGTH, pinned, rejected)
     return replace(summary, length=summary.default_length if length is None else length)

@@ -3,10 +3,8 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
-
-import numpy as np
+from typing import NamedTuple
 
 from docsum_gui.core.errors import TrainingError
 from docsum_gui.core.layout import Route
@@ -15,11 +13,10 @@ from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.summary.curves import best_first
 from docsum_gui.summary.models import Model, Parameters
 from docsum_gui.summary.reasons import FACTORS
-from docsum_gui.summary.scoring import Scores
+from docsum_gui.summary.scoring import PartRanking
 from docsum_gui.summary.summarize import summarize
 from docsum_gui.training.alignment import MatchKind
-from docsum_gui.training.dataset import Dataset
-from docsum_gui.training.examples import Example, RouteView
+from docsum_gui.training.examples import Example
 from docsum_gui.training.fit import adapt, fit, require_matches, train, train_from
 from docsum_gui.training.measures import SIZES, Accuracy, differ, lead, lexrank, measure, share_right
 
@@ -38,15 +35,13 @@ ROUGE-2: F1 of word pairs, for an extract as long as the human summary, or of 25
 ONE_DOCUMENT = "One document cannot both teach and test, so the new model is shown as the equal of the current one."
 
 
-@dataclass(frozen=True)
-class Contribution:
+class Contribution(NamedTuple):
     feature: str
     alone: float  # the `summary` figure by this feature only
     added: float  # by it and all that are better alone
 
 
-@dataclass(frozen=True)
-class Evaluation:
+class Evaluation(NamedTuple):
     route: Route
     documents: int
     groups: int
@@ -61,12 +56,11 @@ class Evaluation:
         return json.dumps({"format": FORMAT, "documents": self.documents, "matchable": matchable, "models": models})
 
 
-def evaluate(dataset: Dataset, route: Route) -> Evaluation:
-    require_matches(dataset)
-    examples = dataset.examples
+def evaluate(examples: Sequence[Example], route: Route) -> Evaluation:
+    _require_folds(examples)
     scores, contributions = [lead(examples), lexrank(examples)], {}
     for kind in REPORTED:
-        held_out = cross_validate(examples, kind, route)
+        held_out = cross_validate(examples, kind, route, partial(fit, kind=kind))
         scores.append(measure(kind, examples, [one.order for one in held_out]))
         contributions[kind] = _contributions(examples, held_out, kind)
     matches = Counter(match.kind for example in examples for match in example.matches)
@@ -74,20 +68,22 @@ def evaluate(dataset: Dataset, route: Route) -> Evaluation:
     return Evaluation(route, len(examples), groups, folds, matches, tuple(scores), contributions)
 
 
-def cross_validate(examples: Sequence[Example], kind: str, route: Route) -> list[Scores]:
-    folds = folds_of(examples)
-    if len({fold for fold, example in zip(folds, examples, strict=True) if example.direct}) < 2:
+def cross_validate(
+    examples: Sequence[Example], kind: str, route: Route | None, fitter: Callable[..., Parameters]
+) -> list[PartRanking]:
+    """Rank each example on that route, or on its own, by parameters that were fitted without its fold."""
+    dealt = [(fold, route or one.route, one) for fold, one in zip(folds_of(examples), examples, strict=True)]
+    fitted = {
+        (out, own): fitter([example for fold, _, example in dealt if fold != out], route=own)
+        for out, own in {(fold, own) for fold, own, _ in dealt}
+    }
+    return [example.views[own].evidence[kind].score(fitted[fold, own]) for fold, own, example in dealt]
+
+
+def _require_folds(examples: Sequence[Example]) -> None:
+    require_matches(examples)
+    if len({fold for fold, example in zip(folds_of(examples), examples, strict=True) if example.direct}) < 2:
         raise TrainingError("Too few matches to cross-validate: at least two groups, or documents, must have some")
-    return held_out_scores(examples, kind, route, partial(fit, kind=kind, route=route))
-
-
-def held_out_scores(
-    examples: Sequence[Example], kind: str, route: Route, fitter: Callable[[Sequence[Example]], Parameters]
-) -> list[Scores]:
-    """Each example's scores, by parameters that were fitted without its fold."""
-    dealt = list(zip(folds_of(examples), examples, strict=True))
-    fitted = {out: fitter([example for fold, example in dealt if fold != out]) for out in {fold for fold, _ in dealt}}
-    return [example.views[route].evidence[kind].score(fitted[fold]) for fold, example in dealt]
 
 
 def folds_of(examples: Sequence[Example]) -> list[int]:
@@ -102,17 +98,16 @@ def folds_of(examples: Sequence[Example]) -> list[int]:
     return [fold_of[example.group] for example in examples]
 
 
-def _contributions(examples: Sequence[Example], held_out: Sequence[Scores], kind: str) -> list[Contribution]:
-    """Nothing is refitted. That is exact for naive Bayes, whose features are counted apart."""
-    known = {name for scores in held_out for name in scores.parts}
+def _contributions(examples: Sequence[Example], held_out: Sequence[PartRanking], kind: str) -> list[Contribution]:
+    """How well each family of features ranks. Nothing is refitted, which for naive Bayes makes no difference."""
+    known = {name for ranked in held_out for name in ranked.weights}
     families: dict[str, list[str]] = {}
     for factor in FACTORS[kind]:
         if names := [name for name in factor.features if name in known]:
             families.setdefault(factor.family, []).extend(names)
 
     def right(names: list[str]) -> float:
-        totals = (sum((one.parts[n] for n in names if n in one.parts), np.zeros(len(one.order))) for one in held_out)
-        return share_right(examples, list(map(best_first, totals)))
+        return share_right(examples, [best_first(ranked.total(names)) for ranked in held_out])
 
     alone = {family: right(names) for family, names in families.items()}
     so_far: list[str] = []
@@ -128,18 +123,12 @@ def tables(evaluation: Evaluation) -> str:
     kinds = [(kind.value, f"{evaluation.matches[kind]:,}", evaluation.matches[kind] / human) for kind in MatchKind]
     models = [(one.name, one.summary, one.summary_at_quarter, one.strict, one.rouge_2) for one in scores]
     curve: list[Row] = [(f"{size:.0%}", *(dict(one.curve)[size] for one in scores)) for size in SIZES]
+    features = evaluation.contributions.items()
     parts = [
         _scope(evaluation),
         _table("Kinds of match", ("kind", "sentences", "share"), [*kinds, ("all", f"{human:,}", 1.0)]),
         _table("Models", ("model", "summary", "at a quarter", "strict", "ROUGE-2"), models) + "\n\n" + LEGEND,
-        *(
-            _table(
-                f"Features of {kind}",
-                ("feature", "alone", "added best first"),
-                [(row.feature, row.alone, row.added) for row in rows],
-            )
-            for kind, rows in evaluation.contributions.items()
-        ),
+        *(_table(f"Features of {kind}", ("feature", "alone", "added best first"), rows) for kind, rows in features),
         _table("Direct matches picked, by summary size", ("of the document", *(one.name for one in scores)), curve),
     ]
     return "\n\n".join(parts)
@@ -159,8 +148,7 @@ def _table(title: str, header: Sequence[str], rows: Sequence[Row]) -> str:
     return "\n  ".join([title, *lines])
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     model: Model  # the new one, trained on every pair
     current: Model
     documents: int
@@ -175,35 +163,22 @@ class Comparison:
         return bool(figures) and figures[0] > figures[1]
 
 
-def compare(dataset: Dataset, kind: str | None, current: Model) -> Comparison:
+def compare(examples: Sequence[Example], kind: str | None, current: Model) -> Comparison:
     """Train a model of that kind afresh, or with None start from the current one.
 
     Each document is ranked by its own route. The new model is cross-validated; the current one is used as it is.
     Those that the current model has learned from would flatter it and its heirs, and are not scored.
     """
-    examples = dataset.examples
-    views: list[tuple[RouteView, Route]] = [
-        (example.views["text"], "image" if example.is_scan else "text") for example in examples
-    ]
     if kind:
-        model, held_out = train(dataset, kind), cross_validate(examples, kind, "text")
-    else:
-        model = train_from(dataset, current)
-        by_route = {
-            route: held_out_scores(examples, current.kind, route, partial(adapt, start=current, route=route))
-            for route in {route for _, route in views}
-        }
-        held_out = [by_route[route][index] for index, (_, route) in enumerate(views)]
-    unseen = [index for index, example in enumerate(examples) if example.fingerprint not in current.seen]
-    if not unseen:
+        _require_folds(examples)
+    model = train(examples, kind) if kind else train_from(examples, current)
+    if not (scored := [example for example in examples if example.fingerprint not in current.seen]):
         return Comparison(model, current, len(examples), 0, (), None)
-    scored = [examples[index] for index in unseen]
-    new = measure("New model", scored, [held_out[index].order for index in unseen])
-    orders = [view.evidence[current.kind].score(current.routes[route]).order for view, route in views]
-    old, baseline = (
-        measure("Current model", scored, [orders[index] for index in unseen]),
-        lead(scored, "First sentences"),
-    )
+    fitter = partial(fit, kind=kind) if kind else partial(adapt, start=current)
+    held_out = zip(examples, cross_validate(examples, model.kind, None, fitter), strict=True)
+    new = measure("New model", scored, [own.order for one, own in held_out if one.fingerprint not in current.seen])
+    orders = [one.views[one.route].evidence[current.kind].score(current.routes[one.route]).order for one in scored]
+    old, baseline = measure("Current model", scored, orders), lead(scored, "First sentences")
     alike = [name for name, other in (("current one", old), ("first sentences", baseline)) if not differ(new, other)]
     too_few = f"These documents are too few to tell the new model from the {' or from the '.join(alike)}: "
     warning = ONE_DOCUMENT if len(examples) == 1 else f"{too_few}the difference could be chance." if alike else None

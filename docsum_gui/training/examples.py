@@ -1,8 +1,12 @@
-"""An analyzed document and its label become examples: features, and what should have been picked."""
+"""Labelled pairs become examples: the features of each document, and what should have been picked from it."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from threading import Event
+from typing import NamedTuple, cast
 from zlib import crc32
 
 import numpy as np
@@ -15,15 +19,20 @@ from docsum_gui.core.layout import Route
 from docsum_gui.core.marking.anchors import Anchor, find_sentences
 from docsum_gui.core.marking.annotations import genres_of
 from docsum_gui.core.words import NO_TERM, Bools, Floats, Ints
-from docsum_gui.jobs.analysis import Analysis
+from docsum_gui.jobs.analysis import Analysis, Request
+from docsum_gui.jobs.batch import Batch
+from docsum_gui.jobs.pool import Pool
+from docsum_gui.jobs.scheduler import start
+from docsum_gui.pages.formats.names import TEXT_SUFFIXES
 from docsum_gui.pages.formats.plain import read_text
+from docsum_gui.pages.source import Source
 from docsum_gui.pages.text.terms import mended
 from docsum_gui.pages.text.word_forms import word_form
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.models import KINDS
 from docsum_gui.summary.prose import Prose, flattened
 from docsum_gui.summary.scoring import Evidence, SectionsEvidence, gather_evidence
-from docsum_gui.summary.stopwords import find_stop_terms
+from docsum_gui.summary.stopwords import stop_odds
 from docsum_gui.training.alignment import (
     Match,
     MatchKind,
@@ -34,9 +43,10 @@ from docsum_gui.training.alignment import (
     summary_sentences,
 )
 from docsum_gui.training.labels import read_labels
-from docsum_gui.training.pairs import Pair
+from docsum_gui.training.pairs import Pair, PairListing, Problem
 from docsum_gui.training.rouge import Tokens
 
+PRIORITY = 1000  # on the workers; whatever a reader is waiting for goes first
 LEFT_WEIGHT = 0.2  # of a pin, for a pick that the reader let stand: it may never have been read
 
 # Shares of words. Each is a little worse than what vision achieves on simulated scans of journal pages.
@@ -56,13 +66,13 @@ class RouteView:
 
     @property
     def sections(self) -> SectionsEvidence:
-        evidence = self.evidence["sections"]
-        assert isinstance(evidence, SectionsEvidence)
-        return evidence
+        return cast(SectionsEvidence, self.evidence["sections"])
 
 
 @dataclass(frozen=True)
 class Example:
+    """A document, or a part of one, with its label."""
+
     group: str
     fingerprint: str  # the same whenever the same part of the same file is read
     matches: tuple[Match, ...]  # one to a sentence of the human summary
@@ -75,8 +85,9 @@ class Example:
     roles: Ints | None = None  # of the sentence of the written summary that is most like each
 
     @property
-    def is_scan(self) -> bool:
-        return self.views["text"] is self.views["image"]
+    def route(self) -> Route:
+        """That by which it was read."""
+        return "image" if self.views["text"] is self.views["image"] else "text"
 
     @cached_property
     def direct(self) -> list[int]:
@@ -92,6 +103,34 @@ class Example:
     def weight(self) -> Floats:
         """How much each sentence counts, if it is a match."""
         return np.where(np.isin(np.arange(len(self.overlap)), self.left), LEFT_WEIGHT, 1)
+
+
+class Dataset(NamedTuple):
+    examples: tuple[Example, ...]
+    problems: tuple[Problem, ...] = ()  # the listing's included
+
+
+def read_dataset(
+    listing: PairListing,
+    pool: Pool,
+    progress: Callable[[int, int], object] = lambda done, total: None,
+    cancel: Event | None = None,
+) -> Dataset:
+    """Read the pairs on the workers. One that fails becomes a problem, and the rest go on."""
+
+    def begin(pair: Pair) -> Future[list[Example]]:
+        is_text = pair.document.suffix.lower() in TEXT_SUFFIXES  # as quick to read again as to recall
+        request = Request(Source((pair.document,)), cache=not is_text, text=not pair.is_marked)
+        return start(pool, request, partial(make_examples, pair), priority=PRIORITY)
+
+    examples, problems = [], list(listing.problems)
+    batch = Batch(pool.jobs, lambda done: progress(int(done), len(listing.pairs)), cancel)
+    for pair, outcome in batch.outcomes(listing.pairs, begin):
+        if isinstance(outcome, Exception):
+            problems.append(Problem(pair.document, str(outcome)))
+        else:
+            examples += outcome
+    return Dataset(tuple(examples), tuple(problems))
 
 
 def make_examples(pair: Pair, analysis: Analysis) -> list[Example]:
@@ -137,17 +176,8 @@ def marked_example(
     summary = prose.term[picked[prose.sentence]]
     tokens = Tokens.of(prose.term.tolist(), prose.length, summary.tolist())
     views = _views(prose, np.isin(prose.term, summary), tokens, genre)
-    return Example(
-        group,
-        _fingerprint(document),
-        matches,
-        picked.astype(float),
-        tokens,
-        views,
-        True,
-        sum(left, ()),
-        tuple(rejected),
-    )
+    example = Example(group, _fingerprint(document), matches, picked.astype(float), tokens, views, is_marked=True)
+    return replace(example, left=sum(left, ()), rejected=tuple(rejected))
 
 
 def _from_labels(pair: Pair, analysis: Analysis) -> list[Example]:
@@ -156,10 +186,10 @@ def _from_labels(pair: Pair, analysis: Analysis) -> list[Example]:
     document = _with_body(build_document(analysis.layout, labels.structure), pair)
 
     def by_part(anchors: Sequence[Anchor]) -> dict[int, list[tuple[int, ...]]]:
-        parts: dict[int, list[tuple[int, ...]]] = {}
+        parts = defaultdict(list)
         for found in filter(None, (find_sentences(document, anchor) for anchor in anchors)):
             own = document.parts[part := document.part_of_sentence(found[0])].sentences
-            parts.setdefault(part, []).append(tuple(index - own.start for index in found if index in own))
+            parts[part].append(tuple(index - own.start for index in found if index in own))
         return parts
 
     pinned, rejected, left = map(by_part, (labels.pinned, labels.rejected, labels.left))
@@ -167,14 +197,7 @@ def _from_labels(pair: Pair, analysis: Analysis) -> list[Example]:
         raise TrainingError(f"no mark of {pair.label.name} lies on a sentence: it may belong to another document")
     genres = genres_of(document, labels.structure)
     return [
-        marked_example(
-            document.part(k),
-            pinned.get(k, []),
-            sum(rejected.get(k, []), ()),
-            left.get(k, []),
-            pair.group,
-            genres.get(k),
-        )
+        marked_example(document.part(k), pinned[k], sum(rejected[k], ()), left[k], pair.group, genres.get(k))
         for k in sorted(parts)
     ]
 
@@ -196,13 +219,12 @@ def _token(word: str) -> str:
 
 
 def _views(prose: Prose, in_summary: Bools, tokens: Tokens, genre: Genre | None = None) -> dict[Route, RouteView]:
-    """`in_summary` tells of each word of the prose whether the summary uses it."""
+    """The document as each route sees it. `in_summary` tells of each of its words whether the summary uses it."""
 
     def view(prose: Prose) -> RouteView:
-        stop = find_stop_terms(prose)
+        stop = stop_odds(prose) > 0
         evidence = {kind: gather_evidence(prose, stop, kind, genre) for kind in KINDS}
-        sections = evidence["sections"]
-        assert isinstance(sections, SectionsEvidence)
+        sections = cast(SectionsEvidence, evidence["sections"])
         terms = prose.by_term(in_summary)[sections.mentions.terms] > 0.5
         return RouteView(evidence, terms, tokens.in_summary[sections.pairs.first])
 
@@ -211,9 +233,9 @@ def _views(prose: Prose, in_summary: Bools, tokens: Tokens, genre: Genre | None 
 
 
 def hide_spellings(document: Document) -> Document:
-    """Terms become classes of look-alikes: unstemmed, parted by case, and imperfect. So are the cues.
+    """A text document as vision would see it: with no text, terms that are unstemmed and parted by case, and faults.
 
-    The faults are random, but the same for the same document.
+    The faults in its terms and cues are random, but the same for the same document.
     """
     words = document.words
     if document.layout.route == "image":
@@ -231,9 +253,8 @@ def hide_spellings(document: Document) -> Document:
     classes = np.where(stray < strays, len(looks) + np.arange(count), look)
     term = np.where(words.term == NO_TERM, NO_TERM, np.unique(classes, return_inverse=True)[1])
     cue = np.where(missed < MISSED_CUES, Cue.NONE, words.cue)
-    cue = np.where(
-        false < FALSE_CUES, np.array(sorted(Cue, key=lambda cue: cue.name))[(other * len(Cue)).astype(int)], cue
-    )
+    by_name = np.array(sorted(Cue, key=lambda cue: cue.name))
+    cue = np.where(false < FALSE_CUES, by_name[(other * len(Cue)).astype(int)], cue)
     heads = np.arange(count) - words.continues
     hidden = replace(words, term=term[heads], cue=cue[heads], text=None)
     return replace(document, layout=replace(document.layout, route="image", words=hidden))

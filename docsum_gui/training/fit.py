@@ -13,16 +13,8 @@ from docsum_gui.core.words import Bools, Floats
 from docsum_gui.summary.curves import NO_CURVES, Curves, Features
 from docsum_gui.summary.models import ROLES, ROUTES, Model, Parameters, learned_as
 from docsum_gui.training.alignment import INCOMPLETE_MATCH
-from docsum_gui.training.dataset import Dataset
 from docsum_gui.training.examples import Example
-from docsum_gui.training.regression import (
-    Choices,
-    adapt_ranking,
-    count_curves,
-    fit_curves,
-    fit_ranking,
-    stacked,
-)
+from docsum_gui.training.regression import Choices, adapt_ranking, count_curves, fit_curves, fit_ranking, stacked
 
 MIN_MATCHES = 12  # sentences; about three abstracts' worth
 MIN_OF_GENRE = 10  # documents, for a genre to get curves of its own
@@ -45,26 +37,25 @@ ROLE_FEATURES = (
 UNTRAINED = Parameters(NO_CURVES)
 
 
-def train(dataset: Dataset, kind: str) -> Model:
-    require_matches(dataset)
-    routes = {route: fit(dataset.examples, kind, route) for route in ROUTES}
-    return Model(kind, dataset.documents, routes, dataset.fingerprints)
+def train(examples: Sequence[Example], kind: str) -> Model:
+    require_matches(examples)
+    routes = {route: fit(examples, kind, route) for route in ROUTES}
+    return Model(kind, len(examples), routes, frozenset(example.fingerprint for example in examples))
 
 
-def train_from(dataset: Dataset, start: Model) -> Model:
-    """One pair is enough, since little evidence moves the model little."""
-    require_matches(dataset, 1)
-    routes = {route: adapt(dataset.examples, start, route) for route in ROUTES}
-    return Model(start.kind, dataset.documents, routes, start.seen | dataset.fingerprints)
+def train_from(examples: Sequence[Example], start: Model) -> Model:
+    """Adapt a model. One pair is enough, since little evidence moves it little."""
+    require_matches(examples, 1)
+    routes = {route: adapt(examples, start, route) for route in ROUTES}
+    return Model(start.kind, len(examples), routes, start.seen | {example.fingerprint for example in examples})
 
 
-def require_matches(dataset: Dataset, least: int = MIN_MATCHES) -> None:
-    if not dataset.examples:
+def require_matches(examples: Sequence[Example], least: int = MIN_MATCHES) -> None:
+    if not examples:
         raise TrainingError(
             "There are no usable pairs. Each document needs NAME.summary.txt or NAME.labels.json beside it"
         )
-    matches = sum(int(example.picked.sum()) for example in dataset.examples)
-    if matches < least:
+    if (matches := sum(int(example.picked.sum()) for example in examples)) < least:
         raise TrainingError(
             f"Too few matches to learn from: the documents' sentences that match a summary or a mark number {matches}, "
             f"and at least {least} are needed. Add pairs, or use summaries that keep closer to their documents"
@@ -124,7 +115,7 @@ def _fit_sections(examples: Sequence[Example], route: Route, start: Parameters, 
 
 
 def _fit_roles(articles: Sequence[Example], route: Route) -> tuple[Curves, ...]:
-    """A sentence that is like one of the abstract has that one's role."""
+    """A regression for each role. A sentence that is like one of the abstract is taken to have that one's role."""
     rows, roles = [], []
     for example in articles:
         if example.roles is not None:
@@ -137,7 +128,8 @@ def _fit_roles(articles: Sequence[Example], route: Route) -> tuple[Curves, ...]:
 
 
 def _choices(examples: Sequence[Example], route: Route, features: Sequence[Features]) -> Choices:
-    """A reader pins among the sentences that are not picks yet, so the picks that were left are a choice apart."""
+    """The sets of sentences that were chosen among. A reader pins among those that are not picks yet, so the picks
+    that were left standing are a set of their own."""
     rows, credits, offsets = [], [], []
     for example, own in zip(examples, features, strict=True):
         credit, index = _credit(example, route), np.arange(len(example.overlap))
@@ -163,7 +155,7 @@ def _credit(example: Example, route: Route) -> Floats:
 
 
 def _thinned_fit(features: Iterable[Features], wanted: Sequence[Bools], start: Curves) -> Curves:
-    """Of the rows that are wanted and of the rest, every nth stands for n."""
+    """Logistic regression on at most MAX_ROWS rows of each outcome: every nth row stands for n."""
     targets = np.concatenate(wanted)
     counts = np.zeros(len(targets))
     for rows in np.flatnonzero(targets), np.flatnonzero(~targets):

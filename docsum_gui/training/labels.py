@@ -12,6 +12,7 @@ from docsum_gui.core.atomic import replacing
 from docsum_gui.core.errors import ExportError, TrainingError, cause_of
 from docsum_gui.core.marking.anchors import Anchor, anchor_from_json, anchor_of
 from docsum_gui.core.marking.marks import Mark, MarkKind, Marks
+from docsum_gui.summary.models import parse_versioned
 from docsum_gui.summary.summarize import Summary
 
 FORMAT = 2
@@ -54,24 +55,13 @@ def save_labels(path: Path, summary: Summary) -> None:
 def read_labels(path: Path) -> Labels:
     try:
         with path.open("rb") as stream:
-            return parse_labels(stream.read(MAX_FILE_BYTES + 1), path.name)
+            labels = _labels(parse_versioned(stream.read(MAX_FILE_BYTES + 1), FORMAT, MAX_FILE_BYTES))
     except OSError as error:
-        raise TrainingError(f"{path.name} cannot be read: {cause_of(error)}") from error
-
-
-def parse_labels(content: bytes, name: str) -> Labels:
-    if len(content) > MAX_FILE_BYTES:
-        raise TrainingError(f"{name} is too large: the limit for labels is {MAX_FILE_BYTES >> 20} MiB")
-    try:
-        stored = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise TrainingError(f"{name} holds no labels: it is not JSON, or is cut short") from error
-    try:
-        labels = _labels(stored)
+        raise TrainingError(f"{path.name} cannot be read: {error.strerror}") from error
     except ValueError as error:
-        raise TrainingError(f"{name} holds no usable labels: {error}") from error
+        raise TrainingError(f"{path.name} holds no usable labels: {error}") from error
     if not (labels.pinned or labels.left):
-        raise TrainingError(f"{name} holds no usable labels: no sentence is marked")
+        raise TrainingError(f"{path.name} holds no usable labels: no sentence is marked")
     return labels
 
 
@@ -94,8 +84,6 @@ def _structure(summary: Summary) -> Iterator[Mark]:
 
 def _labels(stored: Any) -> Labels:
     match stored:
-        case {"format": int(version)} if version > FORMAT:
-            raise ValueError(f"it has format {version}, from a newer docsum. Upgrade docsum to use it")
         case {"format": 1, "sentences": list(sentences)}:
             ends = ((MarkKind.START, stored.get("first")), (MarkKind.END, stored.get("last")))
             bounds = frozenset(Mark(kind, anchor_from_json(place)) for kind, place in ends if place is not None)

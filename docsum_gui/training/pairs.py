@@ -3,8 +3,8 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
 from docsum_gui.core.errors import TrainingError, cause_of
@@ -16,8 +16,7 @@ SUMMARY_SUFFIX = ".summary.txt"
 LABEL_SUFFIXES = (LABELS_SUFFIX, SUMMARY_SUFFIX)  # of both, the reader's own marks win
 
 
-@dataclass(frozen=True)
-class Pair:
+class Pair(NamedTuple):
     document: Path
     label: Path
     group: str  # its subfolder; empty for the folder itself
@@ -28,14 +27,12 @@ class Pair:
         return self.label.name.lower().endswith(LABELS_SUFFIX)
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(NamedTuple):
     path: Path
     cause: str
 
 
-@dataclass(frozen=True)
-class PairListing:
+class PairListing(NamedTuple):
     pairs: tuple[Pair, ...]
     problems: tuple[Problem, ...]
 

@@ -11,6 +11,7 @@ from docsum_gui.core.errors import ExportError, InvalidModel
 from docsum_gui.core.genre import Genre
 from docsum_gui.summary.models import KINDS, load_model, parse_model, save_model
 from docsum_gui.summary.ranking import rank
+from docsum_gui.summary.summarize import summarize
 
 FIXTURES = Path(__file__).parent / "fixtures"
 SMALL = (FIXTURES / "model-format-1.json").read_text("utf-8")
@@ -93,9 +94,9 @@ def test_a_model_changed_anywhere_is_refused_or_ranks(document, data, junk):
             break
         node = node[key]
     try:
-        ranking = rank(document, parse_model(json.dumps(stored).encode(), "mine.json"))
+        summary = summarize(document, model=parse_model(json.dumps(stored).encode(), "mine.json"))
     except InvalidModel as error:
         assert str(error).startswith("mine.json")
     else:
-        assert sorted(ranking.order) == list(range(16))
-        assert all(np.isfinite(reason.weight) for reason in ranking.explain(0))
+        assert sorted(summary.order) == list(range(16))
+        assert all(np.isfinite(reason.weight) for reason in summary.explain(0))

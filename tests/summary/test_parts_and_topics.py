@@ -43,7 +43,7 @@ def about(document, text, **options):
 
 
 def test_a_part_is_ranked_as_it_would_be_alone(book):
-    summary, alone = summarize(book, part=2), summarize(book.part(2))
+    summary, alone = replace(summarize(book), part=2), summarize(book.part(2))
     assert summary.order.tolist() == (alone.order + 48).tolist()
     assert summary.explain(50) == alone.explain(2)
     assert summary.part_ranks[48:64].tolist() == alone.ranks.tolist()
@@ -66,7 +66,7 @@ def test_a_file_of_many_parts_gets_a_sentence_for_each(book):
 
 
 def test_a_part_shows_only_its_own_pins(book):
-    summary = replace(summarize(book, length=2, part=2), pinned=frozenset({9, 63}))
+    summary = replace(replace(summarize(book, length=2), part=2), pinned=frozenset({9, 63}))
     assert summary.chosen == tuple(sorted([63, next(summary.candidates())]))
 
 

@@ -4,14 +4,14 @@ import pytest
 from docsum_gui.summary.features.published import fixed_phrases
 from docsum_gui.summary.prose import Prose
 from docsum_gui.summary.scoring import gather_evidence
-from docsum_gui.summary.stopwords import find_stop_terms
+from docsum_gui.summary.stopwords import stop_odds
 
 
 @pytest.fixture
 def features():
     def features(document, kind):
         prose = Prose.of(document)
-        return gather_evidence(prose, find_stop_terms(prose), kind).sentences
+        return gather_evidence(prose, stop_odds(prose) > 0, kind).sentences
 
     return features
 

@@ -14,6 +14,7 @@ from docsum_gui.summary.features import recurrence
 from docsum_gui.summary.models import KINDS, ROUTES, load_model
 from docsum_gui.summary.ranking import KUPIEC_ON_PIXELS, rank
 from docsum_gui.summary.reasons import FACTORS
+from docsum_gui.summary.summarize import summarize
 from docsum_gui.training.examples import hide_spellings
 
 AIM = "In this study we show that salt marshes shelter young herring from winter storms along the coast."
@@ -31,8 +32,8 @@ def article(written, filler):
     )
 
 
-def reasons(ranking, sentence):
-    return {reason.text: reason.weight for reason in ranking.explain(sentence)}
+def reasons(summary, sentence):
+    return {reason.text: reason.weight for reason in summary.explain(sentence)}
 
 
 @pytest.mark.parametrize("seen", [lambda document: document, hide_spellings], ids=ROUTES)
@@ -43,24 +44,24 @@ def test_the_aim_and_the_finding_are_among_the_best(article, find, seen):
 
 def test_a_repeat_is_kept_out_of_the_summary_and_says_why(written, filler, find):
     document = written("## Introduction", *filler[:3], AIM, "## Results", *filler[3:], "## Conclusions", AIM)
-    ranking = rank(document, load_model())
-    better, worse = sorted(find(document, AIM), key=ranking.order.tolist().index)
-    merit = sum(part for name, part in ranking.parts[0].scores.parts.items() if name not in ("repeats", "said"))
+    summary = summarize(document)
+    better, worse = sorted(find(document, AIM), key=summary.order.tolist().index)
+    merit = sum(part for name, part in summary.ranking.parts[0].weights.items() if name not in ("repeats", "said"))
     assert merit[better] > merit[worse]
-    assert better in ranking.order[:3]
-    assert worse not in ranking.order[:20]
-    assert reasons(ranking, worse)["It repeats a better sentence"] < -1
+    assert better in summary.order[:3]
+    assert worse not in summary.order[:20]
+    assert reasons(summary, worse)["It repeats a better sentence"] < -1
 
 
 def test_a_sentence_that_leans_on_the_one_before_is_lowered(article, find):
-    ranking = rank(article, load_model())
-    assert reasons(ranking, *find(article, LEANING))["It leans on the sentence before, or on a figure"] < 0
-    assert "It leans on the sentence before, or on a figure" not in reasons(ranking, *find(article, AIM))
+    summary = summarize(article)
+    assert reasons(summary, *find(article, LEANING))["It leans on the sentence before, or on a figure"] < 0
+    assert "It leans on the sentence before, or on a figure" not in reasons(summary, *find(article, AIM))
 
 
 def test_a_sentence_that_only_points_to_a_table_is_lowered(written, filler):
-    ranking = rank(written(filler[0], "Table 1 gives the width of each salt marsh."), load_model())
-    assert reasons(ranking, 4)["It leans on the sentence before, or on a figure"] < 0
+    summary = summarize(written(filler[0], "Table 1 gives the width of each salt marsh."))
+    assert reasons(summary, 4)["It leans on the sentence before, or on a figure"] < 0
 
 
 def test_half_a_sentence_is_distrusted(article, find):
@@ -68,31 +69,31 @@ def test_half_a_sentence_is_distrusted(article, find):
     whole = article.sentences[index]
     halves = replace(whole, words=whole.words[:6]), replace(whole, words=whole.words[6:])
     broken = replace(article, sentences=(*article.sentences[:index], *halves, *article.sentences[index + 1 :]))
-    ranking = rank(hide_spellings(broken), load_model())
-    assert not {index, index + 1} & set(ranking.order[:6])
-    assert reasons(ranking, index + 1)["It may be cut short, run together or not part of the body"] < -0.5
+    summary = summarize(hide_spellings(broken))
+    assert not {index, index + 1} & set(summary.order[:6])
+    assert reasons(summary, index + 1)["It may be cut short, run together or not part of the body"] < -0.5
 
 
 def test_reasons_state_what_is_so(article, find):
     [finding] = find(article, FINDING)
-    told = reasons(rank(article, load_model()), finding)
+    told = reasons(summarize(article), finding)
     assert {"It is in the conclusion", "It opens its section"} <= told.keys()
     assert told["Another section says something like it"] > 0
-    assert reasons(rank(article, load_model("kupiec")), finding)["It opens the last paragraph"] > 0
-    assert reasons(rank(article, load_model("chen-bloomberg")), 0)["It opens paragraph 1"] > 0
+    assert reasons(summarize(article, model=load_model("kupiec")), finding)["It opens the last paragraph"] > 0
+    assert reasons(summarize(article, model=load_model("chen-bloomberg")), 0)["It opens paragraph 1"] > 0
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_part_of_a_score_has_one_reason(article, kind):
-    scores = rank(article, load_model(kind)).parts[0].scores
+    scores = rank(article, load_model(kind)).parts[0]
     explained = [name for factor in FACTORS[kind] for name in factor.features]
-    assert sorted(explained) == sorted({*scores.features, *scores.parts, *ESSENTIALS * (kind == "sections")})
+    assert sorted(explained) == sorted({*scores.features, *scores.weights, *ESSENTIALS * (kind == "sections")})
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_shipped_model_knows_every_feature(article, kind):
     model = load_model(kind)
-    features = rank(article, model).parts[0].scores.features.keys() - {"likely wording"}  # its weight is set
+    features = rank(article, model).parts[0].features.keys() - {"likely wording"}  # its weight is set
     assert features == model.routes["text"].sentences.curves.keys()
 
 
@@ -100,20 +101,20 @@ def test_kupiec_warns_only_on_pixels(article):
     assert rank(article, load_model("kupiec")).warnings == ()
     on_pixels = rank(hide_spellings(article), load_model("kupiec"))
     assert on_pixels.warnings == (KUPIEC_ON_PIXELS,)
-    assert on_pixels.parts[0].scores.parts.keys() == {"length", "location", "thematic"}
+    assert on_pixels.parts[0].weights.keys() == {"length", "location", "thematic"}
 
 
 def test_ties_go_to_the_earlier_sentence(article):
-    ranking = rank(article, load_model("chen-bloomberg"))
-    totals = sum(ranking.parts[0].scores.parts.values())
+    summary = summarize(article, model=load_model("chen-bloomberg"))
+    totals = sum(summary.ranking.parts[0].weights.values())
     assert len(set(totals)) < len(totals) - 10
-    assert ranking.order.tolist() == sorted(range(len(totals)), key=lambda index: (-totals[index], index))
+    assert summary.order.tolist() == sorted(range(len(totals)), key=lambda index: (-totals[index], index))
 
 
 def test_a_long_document_is_compared_in_stretches_but_still_with_its_ending(article, find, monkeypatch):
-    whole = rank(article, load_model()).parts[0].scores.features
+    whole = rank(article, load_model()).parts[0].features
     monkeypatch.setattr(recurrence, "STRETCH", 7)
-    pieced = rank(article, load_model()).parts[0].scores.features
+    pieced = rank(article, load_model()).parts[0].features
     assert whole["echo of conclusion"][find(article, AIM)] > 0.4
     assert np.array_equal(pieced["echo of conclusion"], whole["echo of conclusion"])
 
@@ -129,7 +130,7 @@ def test_however_the_words_are_cut_a_longer_summary_contains_the_shorter(article
         for start, stop, paragraph in zip(cuts, cuts[1:], paragraphs, strict=False)
     )
     document = replace(hide_spellings(article) if hidden else article, sentences=sentences)
-    short, long = (rank(document, load_model(kind)) for _ in range(2))
+    short, long = (summarize(document, model=load_model(kind)) for _ in range(2))
     size = data.draw(st.integers(0, len(sentences)))
     assert sorted(long.order) == list(range(len(sentences)))
     assert set(short.order[:size]) <= set(long.order[: size + 1])
@@ -143,7 +144,7 @@ def test_ranking_pixels_loads_no_language_tools():
 
 
 def test_having_few_key_terms_is_never_said_to_raise_a_sentence(article):
-    ranking = rank(hide_spellings(article), load_model())
-    told = [reasons(ranking, index) for index in range(len(article.sentences))]
+    summary = summarize(hide_spellings(article))
+    told = [reasons(summary, index) for index in range(len(article.sentences))]
     assert max(own.get("It has few of the document's key terms", -1) for own in told) < 0
     assert min(own.get("It is rich in the document's key terms", 1) for own in told) > 0

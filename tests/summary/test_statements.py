@@ -71,12 +71,12 @@ CASES = {
 
 @pytest.mark.parametrize(("sign", "text"), [(sign, text) for sign, texts in CASES.items() for text in texts])
 def test_what_a_sentence_does(written, sign, text):
-    statements = Statements.of(
+    statements = Statements(
         Prose.of(written(f"A mill stands at the foot of the hill by the side of the river. {text}"))
     )
     assert next((name for name in SIGNS if getattr(statements, name)[1]), None) == sign
 
 
 def test_one_sentence_may_both_hold_and_order(written):
-    statements = Statements.of(Prose.of(written("We hold that the keeper may close the sluice, and affirm.")))
+    statements = Statements(Prose.of(written("We hold that the keeper may close the sluice, and affirm.")))
     assert (statements.holds[0], statements.decrees[0]) == (True, True)

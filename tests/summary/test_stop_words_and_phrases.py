@@ -34,7 +34,7 @@ def test_key_phrases_are_runs_of_content_words_most_frequent_first(written):
     document = written(MARSHES)
     ranking = rank(document, load_model())
     assert texts(document, ranking.keyphrases) == [("salt marsh", 4), ("spring tide range", 2), ("sea wall,", 2)]
-    assert {text_of(document, span) for span in ranking.keyphrases[0].occurrences} == {"salt marsh"}
+    assert {text_of(document, np.unique(rows)) for rows in ranking.keyphrases[0].places} == {"salt marsh"}
 
 
 def test_the_authors_of_a_cited_work_are_no_key_phrase(written):
@@ -61,7 +61,7 @@ def test_a_word_broken_at_a_lines_end_counts_once_and_is_found_whole(written):
     document = replace(document, layout=replace(document.layout, words=words))
     ranking = rank(document, load_model())
     assert texts(document, ranking.keywords)[0][1] == 4
-    assert [text_of(document, span) for span in ranking.keyphrases[0].occurrences] == ["salt marsh"] * 4
+    assert [text_of(document, np.unique(rows)) for rows in ranking.keyphrases[0].places] == ["salt marsh"] * 4
 
 
 def test_words_that_meet_only_twice_are_listed_only_while_phrases_are_few(written):

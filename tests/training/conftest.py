@@ -1,7 +1,7 @@
 import pytest
 
 from docsum_gui.jobs.pool import Pool
-from docsum_gui.training.dataset import read_dataset
+from docsum_gui.training.examples import read_dataset
 from docsum_gui.training.pairs import find_pairs
 from workshop.typeset.prose import Writer
 

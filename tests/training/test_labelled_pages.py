@@ -18,7 +18,7 @@ from docsum_gui.pages.source import Source
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.summarize import summarize
 from docsum_gui.training.examples import make_examples
-from docsum_gui.training.labels import parse_labels, read_labels, save_labels
+from docsum_gui.training.labels import read_labels, save_labels
 from docsum_gui.training.pairs import Pair
 from workshop.typeset import invent_article, scan, typeset
 
@@ -76,7 +76,7 @@ def test_marks_on_a_scan_teach_without_ocr(analysis, tmp_path, monkeypatch):
     summary = summarize(build_document(document.layout, frozenset({end})), length=0)
     save_labels(label, replace(summary, pinned=frozenset(PICKS)))
     [example] = make_examples(Pair(tmp_path / "scan.tif", label, ""), analysis)
-    assert (len(example.overlap), example.direct, example.is_scan) == (9, PICKS, True)
+    assert (len(example.overlap), example.direct, example.route) == (9, PICKS, "image")
 
 
 def test_marks_of_another_document_are_a_problem(tmp_path, read):
@@ -89,14 +89,14 @@ def test_a_born_digital_pdf_is_aligned_through_its_text(page, tmp_path, read):
     page.save(tmp_path / "paper.pdf")
     write_summary(tmp_path / "paper.summary.txt", page)
     [example] = read(tmp_path).examples
-    assert (example.direct, example.is_scan) == (PICKS, False)
+    assert (example.direct, example.route) == (PICKS, "text")
 
 
 def test_a_scan_with_a_typed_summary_is_aligned_through_its_transcript(page, analysis, tmp_path, read):
     shutil.copy(analysis.source.paths[0], tmp_path)
     write_summary(tmp_path / "scan.summary.txt", page)
     [example] = read(tmp_path).examples
-    assert (example.direct, example.is_scan) == (PICKS, True)
+    assert (example.direct, example.route) == (PICKS, "image")
 
 
 def test_a_scan_that_cannot_be_spelled_is_skipped_and_says_so(analysis, tmp_path):
@@ -113,9 +113,10 @@ def test_a_scan_that_cannot_be_spelled_is_skipped_and_says_so(analysis, tmp_path
         (b'{"format": 1, "sentences": [[[0, 1, 2]]]}', "a place must be"),
     ],
 )
-def test_bad_labels_are_refused_with_the_cause(content, cause):
+def test_bad_labels_are_refused_with_the_cause(content, cause, tmp_path):
+    (path := tmp_path / "a.labels.json").write_bytes(content)
     with pytest.raises(TrainingError, match=f"^a.labels.json .*{cause}"):
-        parse_labels(content, "a.labels.json")
+        read_labels(path)
 
 
 @settings(max_examples=150, deadline=None, derandomize=True)
@@ -127,8 +128,9 @@ def test_labels_changed_anywhere_are_refused_or_usable(analysis, junk, depth, ve
         if isinstance(node[key], list | dict):
             node, key = node[key], 0 if isinstance(node[key], list) else data.draw(st.sampled_from(list(node[key])))
     node[key] = junk
+    (path := analysis.source.paths[0].with_name("a.labels.json")).write_text(json.dumps(stored))
     try:
-        labels = parse_labels(json.dumps(stored).encode(), "a.labels.json")
+        labels = read_labels(path)
     except TrainingError as error:
         assert str(error).startswith("a.labels.json")
     else:

@@ -12,7 +12,6 @@ from docsum_gui.structure.build import build_document
 from docsum_gui.summary.models import KINDS, load_model, parse_model
 from docsum_gui.summary.ranking import rank
 from docsum_gui.training.alignment import Match, MatchKind
-from docsum_gui.training.dataset import Dataset
 from docsum_gui.training.evaluation import compare, evaluate, folds_of, tables
 from docsum_gui.training.examples import hide_spellings, marked_example
 from docsum_gui.training.fit import train, train_from
@@ -29,7 +28,7 @@ def unseen(tmp_path, write_pair):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_model_learns_what_its_teacher_picks_for_both_routes(dataset, unseen, kind):
-    model = parse_model(train(dataset, kind).to_json().encode(), "mine.json")
+    model = parse_model(train(dataset.examples, kind).to_json().encode(), "mine.json")
     assert (model.kind, model.documents) == (kind, 12)
     for document in unseen, hide_spellings(unseen):
         assert len({7, 11, 15} & set(rank(document, model).order[:3])) >= (2 if kind == "sections" else 3)
@@ -37,7 +36,7 @@ def test_a_model_learns_what_its_teacher_picks_for_both_routes(dataset, unseen, 
 
 def test_starting_from_a_model_moves_it_as_far_as_the_evidence_allows(dataset, unseen):
     def rank_of_taught(count):
-        model = train_from(Dataset(dataset.examples[:count]), load_model()) if count else load_model()
+        model = train_from(dataset.examples[:count], load_model()) if count else load_model()
         return rank(unseen, model).ranks[[7, 11, 15]].mean()
 
     assert rank_of_taught(0) > rank_of_taught(1) > rank_of_taught(12)
@@ -45,7 +44,7 @@ def test_starting_from_a_model_moves_it_as_far_as_the_evidence_allows(dataset, u
 
 
 def test_teaching_one_genre_leaves_the_others_as_they_were(dataset):
-    before, after = load_model().routes["image"], train_from(dataset, load_model()).routes["image"]
+    before, after = load_model().routes["image"], train_from(dataset.examples, load_model()).routes["image"]
     assert after.of_genre(Genre.CHAPTER) != before.of_genre(Genre.CHAPTER)
     assert after.of_genre(Genre.JUDGMENT) == before.of_genre(Genre.JUDGMENT)
 
@@ -55,7 +54,7 @@ def test_a_pin_teaches_more_than_a_pick_that_was_left_and_a_rejection_teaches_to
         """By the curves that teaching moves. The final score also hangs on which sentences were picked before."""
         example = marked_example(unseen, **marks)
         evidence = example.views["text"].sections
-        taught = train_from(Dataset((example,)), load_model()).routes["text"].of_genre(evidence.genre)
+        taught = train_from((example,), load_model()).routes["text"].of_genre(evidence.genre)
         total = taught.sentences(evidence.features(taught))
         return total[31] - np.median(total)
 
@@ -74,9 +73,9 @@ def test_lexrank_prefers_the_sentence_that_is_like_the_most_others():
 
 def test_too_few_matches_are_refused(dataset):
     with pytest.raises(TrainingError, match=r"Too few matches.* number 9, and at least 12"):
-        train(Dataset(dataset.examples[:3]), "kupiec")
+        train(dataset.examples[:3], "kupiec")
     with pytest.raises(TrainingError, match="no usable pairs"):
-        evaluate(Dataset(()), "text")
+        evaluate((), "text")
 
 
 def test_counting_gives_the_chance_of_a_pick_against_the_average():
@@ -104,7 +103,7 @@ def test_measures_count_as_the_papers_do(dataset):
 
 
 def test_evaluation_gives_every_model_and_table(dataset):
-    found = evaluate(dataset, "text")
+    found = evaluate(dataset.examples, "text")
     report = json.loads(found.to_json())
     assert (report["format"], report["documents"], report["matchable"]) == (1, 12, 36)
     assert report["models"]["lead"]["summary"] == 0
@@ -113,14 +112,14 @@ def test_evaluation_gives_every_model_and_table(dataset):
     assert found.contributions["kupiec"][0].feature == "location"
     assert found.contributions["kupiec"][-1].added == pytest.approx(report["models"]["kupiec"]["summary"], abs=1e-4)
     assert all(title in tables(found) for title in ("3 folds by 3 groups", "Kinds of match", "ROUGE-2", "uppercase"))
-    assert "uppercase" not in {row.feature for row in evaluate(dataset, "image").contributions["kupiec"]}
+    assert "uppercase" not in {row.feature for row in evaluate(dataset.examples, "image").contributions["kupiec"]}
 
 
 def test_no_group_is_ranked_by_a_model_that_saw_it(tmp_path, write_pair, read):
     """Each group has a habit of its own, which the other cannot teach."""
     for seed in range(8):
         write_pair(tmp_path / str(seed % 2), seed, [(row + 4 * (seed % 2), 3 * (seed % 2)) for row in range(3)])
-    assert all(score.summary < 0.1 for score in evaluate(read(tmp_path), "text").scores[2:])
+    assert all(score.summary < 0.1 for score in evaluate(read(tmp_path).examples, "text").scores[2:])
 
 
 def test_folds_keep_groups_whole_and_split_a_flat_folder_by_document(dataset):
@@ -141,26 +140,26 @@ def test_hiding_leaves_nothing_that_pixels_could_not_give(unseen):
 
 
 def test_a_comparison_warns_only_when_the_data_cannot_tell(dataset):
-    clear = compare(dataset, "kupiec", load_model())
+    clear = compare(dataset.examples, "kupiec", load_model())
     assert [row.name for row in clear.rows] == ["New model", "Current model", "First sentences"]
     assert clear.rows[0].summary > clear.rows[1].summary + 0.5
     assert clear.warning is None
     twin = replace(clear.model, seen=frozenset())
-    assert "too few to tell the new model from the current one:" in compare(dataset, "kupiec", twin).warning
+    assert "too few to tell the new model from the current one:" in compare(dataset.examples, "kupiec", twin).warning
     assert clear.is_better
 
 
 def test_a_second_comparison_scores_only_what_the_starting_model_has_not_learned_from(dataset):
-    first = compare(Dataset(dataset.examples[:4]), None, load_model())
-    second = compare(Dataset(dataset.examples[:6]), None, first.model)
+    first = compare(dataset.examples[:4], None, load_model())
+    second = compare(dataset.examples[:6], None, first.model)
     assert (first.scored, second.documents, second.scored, len(second.rows[1].right)) == (4, 6, 2, 2)
-    third = compare(Dataset(dataset.examples[:6]), None, second.model)
+    third = compare(dataset.examples[:6], None, second.model)
     assert (third.scored, third.rows, third.is_better) == (0, (), False)
 
 
 def test_the_comparison_of_an_adapted_model_holds_each_document_out(dataset):
-    new, current, _ = compare(Dataset(dataset.examples[:6]), None, load_model()).rows
+    new, current, _ = compare(dataset.examples[:6], None, load_model()).rows
     assert new.summary > current.summary + 0.2
-    alone = compare(Dataset(dataset.examples[:1]), None, load_model())
+    alone = compare(dataset.examples[:1], None, load_model())
     assert alone.rows[0].right == alone.rows[1].right
     assert "One document cannot both teach and test" in alone.warning

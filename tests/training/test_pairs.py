@@ -43,7 +43,7 @@ def test_pairs_as_people_save_them_train_the_same_model(tmp_path, write_pair, re
 
     for seed in range(12):
         write_pair(tmp_path / f"journal{seed % 3}", seed, save=save)
-    assert train(read(tmp_path), "sections") == train(dataset, "sections")
+    assert train(read(tmp_path).examples, "sections") == train(dataset.examples, "sections")
 
 
 def test_broken_pairs_are_listed_and_the_rest_go_on(tmp_path, write_pair, read):

@@ -76,7 +76,7 @@ def test_any_sentence_is_explained(reader, printed_pdf):
     count = len(ranking.order)
     assert why.standing.text() == f"Ranked {count} of {count}, not in the summary"
     shown = {text.text(): sign.accessibleName() for sign, text in why.reasons if text.isVisible()}
-    strongest = min(ranking.explain(worst), key=lambda reason: reason.weight)
+    strongest = min(reader.session.summary.explain(worst), key=lambda reason: reason.weight)
     assert shown[strongest.text] == "Lowered the score"
 
 

@@ -8,7 +8,7 @@ from docsum_gui.pages.text.markup import read_layout
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.curves import Curves, shipped_curves
 from docsum_gui.summary.models import KINDS, readable_json, save_model
-from docsum_gui.training.dataset import Dataset, read_dataset
+from docsum_gui.training.examples import read_dataset
 from docsum_gui.training.fit import train
 from docsum_gui.training.pairs import find_pairs
 from workshop.fit_summarizer.common_words import count_words
@@ -40,10 +40,9 @@ def main() -> None:
         ship("phrases", fit_phrases(build_document(read_layout(path)) for path in texts[::2]))
     if "summarizers" in options.only:
         with Pool(options.jobs) as pool:
-            articles, others = (read_dataset(find_pairs(folder), pool) for folder in folders)
+            articles, others = (read_dataset(find_pairs(folder), pool).examples for folder in folders)
         for kind in KINDS:  # the published kinds were made for articles
-            dataset = Dataset(articles.examples + others.examples) if kind == "sections" else articles
-            save_model(train(dataset, kind), MODELS / f"{kind}.json")
+            save_model(train(articles + others if kind == "sections" else articles, kind), MODELS / f"{kind}.json")
 
 
 def ship(name: str, curves: Curves) -> None:

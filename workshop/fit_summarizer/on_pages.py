@@ -21,7 +21,7 @@ from docsum_gui.structure.build import build_document
 from docsum_gui.summary.curves import Curves
 from docsum_gui.summary.features.flaws import fault_features
 from docsum_gui.summary.prose import Prose
-from docsum_gui.summary.stopwords import find_stop_terms, is_listed, usage_features
+from docsum_gui.summary.stopwords import is_listed, stop_odds, usage_features
 from docsum_gui.training.regression import fit_curves, stacked
 from workshop.fit_structure.examples import read_layout
 from workshop.fit_structure.labels import true_words
@@ -106,7 +106,7 @@ def variants(document: Document, index: int) -> Iterator[Document]:
 def fit_wholeness(documents: Sequence[LabelledDocument]) -> Curves:
     documents = [*documents, *(miscut(labelled, seed) for seed, labelled in enumerate(documents))]
     proses = [Prose.of(labelled.document) for labelled in documents]
-    features = stacked([fault_features(prose, find_stop_terms(prose)) for prose in proses])
+    features = stacked([fault_features(prose, stop_odds(prose) > 0) for prose in proses])
     whole = np.concatenate([true_wholeness(labelled) for labelled in documents])
     known = ~np.isnan(whole)
     return fit_curves({name: values[known] for name, values in features.items()}, whole[known], WHOLENESS_STIFFNESS)

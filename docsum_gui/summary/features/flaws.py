@@ -9,7 +9,7 @@ from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Opening
 from docsum_gui.summary.curves import Features, shipped_curves
 from docsum_gui.summary.features.statements import Statements
 from docsum_gui.summary.phrases import MIN_WIDTH
-from docsum_gui.summary.prose import Prose, flattened, places_in
+from docsum_gui.summary.prose import Prose, places_in
 
 # Costs are in log odds. The best sentence of a document is some 3 above its average one.
 GAP_COST = ((0.0, 0.15, 0.5), (0.0, 0.7, 8.0))  # shares of a sentence that are left out, and their costs
@@ -17,7 +17,10 @@ LOST_START_COST, LOST_END_COST = 6.0, 3.0
 COLON_COST, QUESTION_COST = 2.0, 1.0
 NOTATION_COST = ((0.03, 0.2), (0.0, 3.0))  # shares of a sentence that are signs and lone letters, and their costs
 SUMS_COST = ((0.25, 0.4), (0.0, 1.5))  # shares that are numbers, as in a worked calculation
-SIGNPOST_COST, EXAMPLE_COST, QUOTED_COST = 1.2, 1.0, 5.0
+SIGNPOST_COST, EXAMPLE_COST, LEANING_COST = 1.2, 1.0, 1.2
+QUOTED_COST = 5.0  # for what a judgment quotes from another court, which it may well reverse
+BARRED_COST = 30.0  # more than any sentence can make up
+BARS = ("says nothing", "pleasantry")  # the handicaps that cost so much
 SURE = 0.9  # the chance of a word's opening or ending, above which it is believed
 FORMULA_WIDTH = 50  # x-heights for which a displayed formula counts: most of a line
 MIN_PLAIN_WORDS, MIN_PLAIN_SHARE = 3, 0.25  # in small letters, for a sentence to say something
@@ -30,38 +33,64 @@ OUTSIDE_BODY = (Cue.IMPRINT, Cue.AFFILIATION, Cue.AUTHOR, Cue.DECLARATION, Cue.K
 LINE_STEP = 4.5  # x-heights; the next line of a paragraph is no further down, unless it is double-spaced
 
 
-def gap_costs(prose: Prose) -> Floats:
+def handicaps(prose: Prose, stop: Bools, statements: Statements, genre: Genre) -> dict[str, Floats]:
+    """What each flaw takes from each sentence's score.
+
+    A match with a written summary does not show how a pick reads among the others, so these are set and not learned.
+    """
+    costs = {
+        "leans": LEANING_COST * _leans(prose),
+        "broken": np.logaddexp(0, -shipped_curves("wholeness")(fault_features(prose, stop))),
+        "gaps": _gap_costs(prose),
+        "says nothing": BARRED_COST * _says_nothing(prose, statements),
+        "pleasantry": BARRED_COST * _is_pleasantry(prose, statements, genre),
+        "unfinished": _unfinished_costs(prose),
+        "quoted": QUOTED_COST * statements.quoted * (genre is Genre.JUDGMENT),
+    }
+    return {name: -cost for name, cost in (costs | _digression_costs(prose, genre)).items()}
+
+
+def _leans(prose: Prose) -> Bools:
+    """Whether a sentence needs the one before, or a figure: it opens with a pronoun or with "Table 1"."""
+    about_the_work = np.roll(prose.has_cue(Cue.STUDY, Cue.RESULTS), -1)  # "This paper", "These findings"
+    pronoun = (prose.cue == Cue.THEY) | (prose.has_cue(Cue.THIS, Cue.THESE) & ~about_the_work)
+    opens = prose.place == np.roll(prose.has_cue(Cue.HOWEVER, Cue.MOREOVER, Cue.THEREFORE) & (prose.place == 0), 1)
+    leans = prose.any_in(opens & (pronoun & (prose.sentence > 0) | prose.has_cue(Cue.FIGURE, Cue.TABLE)))
+    # What follows "These data suggest that" or "It was found that" stands alone.
+    finds = prose.any_in(prose.has_cue(Cue.SHOW, Cue.SUGGEST, Cue.FOUND, Cue.CONCLUSION) & (prose.place <= 4))
+    return leans & ~(finds & ~prose.holds(Cue.FIGURE, Cue.TABLE))
+
+
+def _gap_costs(prose: Prose) -> Floats:
     """For a sentence of which much is covered or passed over, or which has lost its start or its end."""
-    words, count = prose.words, prose.sentence_count
-    spans = [sentence.words for sentence in prose.document.sentences]
-    rows, sentence = flattened(spans)
+    words, count, (rows, sentence) = prose.words, prose.sentence_count, prose.printed
+    gaps = find_gaps(prose.document, [sentence.words for sentence in prose.document.sentences])
     width = (words.box[rows, 2] - words.box[rows, 0]) / np.median(words.size[prose.rows])
-    covered, omits = words.covered[rows], np.isin(rows, np.concatenate(find_gaps(prose.document, spans)))
+    covered, omits = words.covered[rows], np.isin(rows, np.concatenate(gaps))
     hidden = np.bincount(sentence, width * covered + FORMULA_WIDTH * omits, count)
     share = hidden / np.maximum(hidden + np.bincount(sentence, width * ~covered, count), 1e-9)
     opens = np.diff(sentence, prepend=-1) != 0
     after_gap = np.roll(covered | omits, 1) & (sentence > 0)
-    small = (words.opening[rows, Opening.LOWER] > SURE) & (
-        after_gap | (sentence == 0) | among(words.cue[rows], PROSE_WORDS)
-    )
-    lost = np.bincount(sentence, opens & (covered | small), count) > 0
-    runs_on = words.ending[rows][:, [Ending.NONE, Ending.COMMA, Ending.HYPHEN]].sum(axis=1) > SURE
-    cut_off = np.bincount(sentence, np.roll(opens, -1) & runs_on & (words.term[rows] != NO_TERM), count) > 0
+    first, last = rows[opens], rows[np.roll(opens, -1)]
+    is_cut = after_gap[opens] | (sentence[opens] == 0) | among(words.cue[first], PROSE_WORDS)
+    lost = words.covered[first] | (words.opening[first, Opening.LOWER] > SURE) & is_cut
+    runs_on = words.ending[last][:, [Ending.NONE, Ending.COMMA, Ending.HYPHEN]].sum(axis=1) > SURE
+    cut_off = runs_on & (words.term[last] != NO_TERM)
     return np.interp(share, *GAP_COST) + LOST_START_COST * lost + LOST_END_COST * cut_off
 
 
-def unfinished_costs(prose: Prose) -> Floats:
+def _unfinished_costs(prose: Prose) -> Floats:
     """For a sentence that leaves its point to what follows: it ends in a colon or a question mark."""
-    last = np.diff(prose.sentence, append=-1) != 0
     costs = COLON_COST * (prose.ending == Ending.COLON) + QUESTION_COST * (prose.ending == Ending.QUESTION)
-    return prose.by_sentence(last * costs)
+    return prose.by_sentence(prose.is_last * costs)
 
 
-def digression_costs(prose: Prose, genre: Genre) -> dict[str, Floats]:
+def _digression_costs(prose: Prose, genre: Genre) -> dict[str, Floats]:
     """For sentences that serve the exposition and tell nothing alone: notation, signposts, and steps of an example."""
-    spans = [sentence.words for sentence in prose.document.sentences]
-    rows, sentence = flattened(spans)
-    digit = prose.words.opening[rows].argmax(axis=1) == Opening.DIGIT
+    if genre not in (Genre.ARTICLE, Genre.CHAPTER):
+        return dict.fromkeys(("notation", "signpost", "example"), np.zeros(prose.sentence_count))
+    rows, sentence = prose.printed
+    digit = prose.words.opening.take(rows, 0).argmax(axis=1) == Opening.DIGIT
     # "n = 30" and "P < 0.05" report something, unlike "let G = (V, T)".
     signs = np.bincount(sentence, (prose.words.term[rows] == NO_TERM) & ~np.roll(digit, -1), prose.sentence_count)
     letters = (prose.width < MIN_WIDTH)[prose.term] & ~prose.is_number[prose.term]
@@ -71,24 +100,18 @@ def digression_costs(prose: Prose, genre: Genre) -> dict[str, Floats]:
     is_label = prose.has_cue(Cue.FIGURE, Cue.TABLE, *[Cue.STATUTE] * (genre is Genre.ARTICLE))  # "Section 3"
     brackets = np.cumsum(prose.opening == Opening.BRACKET)
     unbracketed = brackets == brackets[np.maximum(np.arange(len(brackets)) - 3, 0)]
-    points = prose.by_sentence(is_label & (unbracketed | (prose.place < 3)) & (prose.opening != Opening.BRACKET)) > 0
+    points = prose.any_in(is_label & (unbracketed | (prose.place < 3)) & (prose.opening != Opening.BRACKET))
 
-    begins = prose.by_sentence(prose.has_cue(Cue.EXAMPLE) & (prose.place < 4)) > 0  # "Suppose", "For example"
+    begins = prose.any_in(prose.has_cue(Cue.EXAMPLE) & (prose.place < 4))  # "Suppose", "For example"
     last_begun = np.maximum.accumulate(np.where(begins, np.arange(len(begins)), -1))
     follows = (last_begun >= 0) & (prose.paragraph[last_begun] == prose.paragraph)
     headed = np.array([*(Cue.EXAMPLE in prose.words.cue[one.words] for one in prose.document.headings), False])
-    figures = prose.by_sentence(prose.is_number[prose.term]) / np.maximum(prose.length, 1)
+    figures = prose.share_in(prose.is_number[prose.term])
     example = EXAMPLE_COST * np.maximum(begins | headed[prose.heading], follows / 2) + np.interp(figures, *SUMS_COST)
-    costs = {"notation": np.interp(notation, *NOTATION_COST), "signpost": SIGNPOST_COST * points, "example": example}
-    return {name: cost * (genre in (Genre.ARTICLE, Genre.CHAPTER)) for name, cost in costs.items()}
+    return {"notation": np.interp(notation, *NOTATION_COST), "signpost": SIGNPOST_COST * points, "example": example}
 
 
-def quoted_costs(prose: Prose, statements: Statements, genre: Genre) -> Floats:
-    """For what a judgment quotes from another court, which it may well reverse."""
-    return QUOTED_COST * statements.quoted * (genre is Genre.JUDGMENT)
-
-
-def says_nothing(prose: Prose, statements: Statements) -> Bools:
+def _says_nothing(prose: Prose, statements: Statements) -> Bools:
     """A bare citation, a string of notation or a few words. None, if most are so: the text is in capitals, say."""
     is_word = (prose.width[prose.term] >= MIN_WIDTH) | prose.has_cue(*FUNCTION_WORDS)
     plain = prose.by_sentence(
@@ -98,15 +121,15 @@ def says_nothing(prose: Prose, statements: Statements) -> Bools:
     bare = (plain < MIN_PLAIN_WORDS) | (plain < MIN_PLAIN_SHARE * items)
     if bare.mean() > 0.6:
         return np.zeros(len(bare), bool)
-    cites = prose.by_sentence((prose.place == 0) & (prose.cue == Cue.CITATION)) > 0
-    cites &= prose.by_sentence(prose.opening == Opening.DIGIT) > 0
-    is_last = np.diff(prose.sentence, append=-1) != 0
+    cites = prose.any_in((prose.place == 0) & (prose.cue == Cue.CITATION)) & prose.any_in(
+        prose.opening == Opening.DIGIT
+    )
     own = prose.by_sentence((prose.opening == Opening.LOWER) & ~prose.has_cue(*PROSE_WORDS))
-    cites |= (prose.by_sentence(is_last & (prose.opening == Opening.DIGIT)) > 0) & (own < MIN_PLAIN_WORDS)  # a page
+    cites |= prose.any_in(prose.is_last & (prose.opening == Opening.DIGIT)) & (own < MIN_PLAIN_WORDS)  # a page
     return (bare | cites) & ~(statements.orders | statements.holds | statements.requests)
 
 
-def is_pleasantry(prose: Prose, statements: Statements, genre: Genre) -> Bools:
+def _is_pleasantry(prose: Prose, statements: Statements, genre: Genre) -> Bools:
     """Thanks, an offer to answer questions, a closing formula, or a letter's first or last words if they are idle."""
     you, index = prose.holds(Cue.YOU, Cue.MY), np.arange(prose.sentence_count)
     polite = prose.holds(Cue.THANKS) & (you | statements.personal)
@@ -114,24 +137,19 @@ def is_pleasantry(prose: Prose, statements: Statements, genre: Genre) -> Bools:
     if genre is Genre.REQUEST:
         beside = np.bincount(prose.paragraph, polite)[prose.paragraph] > 0
         at_end = ((index == 0) | (index >= len(index) - 2)) & statements.personal
-        idle = (prose.length <= MAX_IDLE) & (prose.by_sentence(prose.is_number[prose.term]) == 0)
+        idle = (prose.length <= MAX_IDLE) & ~prose.any_in(prose.is_number[prose.term])
         polite |= (at_end | beside) & idle & prose.holds(Cue.YOU) & ~statements.bids
     formula = prose.holds(Cue.ORDERED) & (prose.length <= MAX_FORMULA)
     meant = statements.orders | statements.holds | statements.requests
     return (polite & (prose.length <= MAX_PLEASANTRY) | formula) & ~meant
 
 
-def log_wholeness(prose: Prose, stop: Bools) -> Floats:
-    return -np.logaddexp(0, -shipped_curves("wholeness")(fault_features(prose, stop)))
-
-
 def fault_features(prose: Prose, stop: Bools) -> Features:
-    words, count = prose.words, prose.sentence_count
-    spans = [sentence.words for sentence in prose.document.sentences]
-    rows, sentence = flattened(spans)
+    """The signs by which models/wholeness.json tells a whole sentence of the body from one that was cut wrongly."""
+    words, count, (rows, sentence) = prose.words, prose.sentence_count, prose.printed
     starts = np.searchsorted(sentence, np.arange(count))
     lasts = np.append(starts[1:], len(rows)) - 1
-    inner, length = np.diff(sentence, append=-1) == 0, np.maximum(prose.length, 1)
+    inner = np.diff(sentence, append=-1) == 0
 
     def most(values: Floats) -> Floats:
         return np.maximum.reduceat(values.astype(float), starts)
@@ -139,13 +157,14 @@ def fault_features(prose: Prose, stop: Bools) -> Features:
     def mean(values: Floats) -> Floats:
         return np.add.reduceat(values.astype(float), starts) / (lasts + 1 - starts)
 
-    capital = words.opening[rows][:, [Opening.CAPITAL, Opening.CAPITALS]].sum(axis=1)
-    period = words.ending[rows][:, [Ending.PERIOD, Ending.QUESTION]].sum(axis=1)
-    abbreviated = np.isin(words.cue[rows], NO_END)
+    opening, ending = words.opening.take(rows, 0).T, words.ending.take(rows, 0).T
+    capital = opening[Opening.CAPITAL] + opening[Opening.CAPITALS]
+    period = ending[Ending.PERIOD] + ending[Ending.QUESTION]
+    abbreviated = among(words.cue[rows], NO_END)
     opens = np.where(np.isin(words.term[rows], prose.terms[stop]), capital, 0)  # "The", "In"
     next_capital, next_opens = np.roll(capital, -1) * inner, np.roll(opens, -1) * inner
-    size = words.size[rows] / np.median(words.size[rows])
-    drop = np.diff(words.baseline[rows], append=0) / np.median(words.size[rows])
+    usual = np.median(words.size[rows])
+    size, drop = words.size[rows] / usual, np.diff(words.baseline[rows], append=0) / usual
     jumps = inner & ((np.diff(words.leaf[rows], append=0) != 0) | (np.abs(drop) > 2 * LINE_STEP))
     closes = period[lasts] * np.where(abbreviated[lasts], 0.5, 1)
     before, after = places_in(prose.paragraph)
@@ -161,13 +180,13 @@ def fault_features(prose: Prose, stop: Bools) -> Features:
         "inner end": most(period * next_capital * ~abbreviated),
         "inner end after abbreviation": most(period * next_capital * abbreviated),
         "inner opening": most(next_opens),
-        "length": np.log(length),
-        "stop words": prose.by_sentence(stop[prose.term]) / length,
-        "unrepeated terms": prose.by_sentence(prose.frequency[prose.term] == 1) / length,
+        "length": np.log(np.maximum(prose.length, 1)),
+        "stop words": prose.share_in(stop[prose.term]),
+        "unrepeated terms": prose.share_in(prose.frequency[prose.term] == 1),
         "capitals": mean(capital),
-        "numbers": mean(words.opening[rows, Opening.DIGIT]),
+        "numbers": mean(opening[Opening.DIGIT]),
         "symbols": mean(words.term[rows] == NO_TERM),
-        "outside words": prose.by_sentence(prose.has_cue(*OUTSIDE_BODY)) / length,
+        "outside words": prose.share_in(prose.has_cue(*OUTSIDE_BODY)),
         "size": np.abs(np.log(mean(size))),
         "bold": mean(words.bold[rows]),
         "bold opening": words.bold[rows[starts]],

@@ -7,26 +7,33 @@ import numpy as np
 
 from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.summary.curves import Values
-from docsum_gui.summary.prose import Prose, distinct_pairs, firsts
+from docsum_gui.summary.prose import Prose, distinct_pairs, firsts, flattened
 
 CONTENDERS = 150  # the best sentences, among which repeats are looked for
 
 
 @dataclass(frozen=True)
 class Mentions:
-    """One entry to a mention, by sentence. A term counts once in a sentence."""
+    """The pairs of a sentence and a term in it, in the order of the sentences. A term counts once in a sentence."""
 
     sentence: Ints
     term: Ints  # an index into `terms`
     terms: Ints  # the prose's numbers for them
     paragraph: Ints  # of each sentence
+    in_title: Bools  # of each term. On pixels about half are missed, since the title's font has classes of its own
+    in_headings: Bools
 
     @classmethod
     def of(cls, prose: Prose, stop: Bools) -> "Mentions":
         content = ~stop[prose.term]
         sentence, term = distinct_pairs(prose.sentence[content], prose.term[content])
         terms, term = np.unique(term, return_inverse=True)
-        return cls(sentence.astype(np.int32), term.astype(np.int32), terms.astype(np.int32), prose.paragraph)
+        title, headings = prose.document.title, [heading.words for heading in prose.document.headings]
+        in_title, in_headings = (
+            np.isin(prose.terms[terms], prose.words.term[flattened(spans)[0]])
+            for spans in ([] if title is None else [title], headings)
+        )
+        return cls(sentence.astype(np.int32), term.astype(np.int32), terms, prose.paragraph, in_title, in_headings)
 
     @cached_property
     def size(self) -> Floats:

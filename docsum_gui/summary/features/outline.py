@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum, auto
+from functools import cached_property
 
 import numpy as np
 
@@ -35,7 +36,7 @@ SECTION_KINDS = {
 
 @dataclass(frozen=True)
 class Outline:
-    """One entry to a sentence. A section runs from one heading of the top level to the next."""
+    """Each sentence's section and its place there. A section runs from one heading of the top level to the next."""
 
     section: Ints  # from 0
     kind: Ints  # the SectionKind of its section
@@ -47,12 +48,8 @@ class Outline:
         headings = prose.document.headings
         cues = (prose.words.cue[heading.words].tolist() for heading in headings)
         # Entry 0 stands for the text before the first heading.
-        named = np.array(
-            [
-                SectionKind.OTHER,
-                *(next((SECTION_KINDS[c] for c in cue if c in SECTION_KINDS), SectionKind.OTHER) for cue in cues),
-            ]
-        )
+        kinds = (next(filter(None, map(SECTION_KINDS.get, cue)), SectionKind.OTHER) for cue in cues)
+        named = np.array([SectionKind.OTHER, *kinds])
         levels = sorted(heading.level for heading in headings)
         top_level = max(levels[:2], default=0)  # a lone heading above all others divides nothing
         is_top = np.array([True, *(heading.level <= top_level for heading in headings)])
@@ -64,7 +61,7 @@ class Outline:
         paragraphs = paragraph - paragraph[index - before], paragraph[index + after] - paragraph
         return cls(section, kind, *paragraphs)
 
-    @property
+    @cached_property
     def sections_after(self) -> Ints:
         return self.section.max(initial=0) - self.section
 

@@ -82,7 +82,7 @@ def _highest(scores: Floats, count: int) -> Bools:
 def _holds_fixed_phrase(prose: Prose, cores: list[str]) -> Bools:
     words, phrases = [core.lower() for core in cores], fixed_phrases()
     opens = np.array([pair in phrases for pair in zip(words, [*words[1:], ""], strict=False)], bool)
-    return prose.by_sentence(opens & (np.diff(prose.sentence, append=-1) == 0)) > 0
+    return prose.any_in(opens & ~prose.is_last)
 
 
 def _opens_summing_up(prose: Prose) -> Bools:

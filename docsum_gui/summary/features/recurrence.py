@@ -11,7 +11,6 @@ from docsum_gui.core.words import Bools, Ending, Floats, Ints, Opening
 from docsum_gui.summary.curves import Features, standardized
 from docsum_gui.summary.features.mentions import Mentions
 from docsum_gui.summary.features.outline import Outline
-from docsum_gui.summary.features.salience import in_headings, in_title
 from docsum_gui.summary.prose import Prose, ends_of, firsts
 
 NEARBY = (1, 2, 3, 0, 3, 2, 1)  # weights of the sentences around one
@@ -93,35 +92,33 @@ def _nearby(values: Floats) -> Floats:
     return np.convolve(values, NEARBY)[margin:-margin] / sum(NEARBY)
 
 
-def topic_features(prose: Prose, outline: Outline, mentions: Mentions, stop: Bools) -> Features:
-    reach, size = mentions.reach[mentions.term], mentions.size
-    commonness = np.log(reach)
+def topic_features(prose: Prose, outline: Outline, mentions: Mentions, runs: WordRuns, stop: Bools) -> Features:
+    commonness, size = np.log(mentions.reach[mentions.term]), mentions.size
     rarity = np.log1p(prose.sentence_count / mentions.reach)
-    titled = in_title(prose, mentions)
-    echoes = _echoes(outline, mentions)
+    titled, echoes = mentions.in_title, _echoes(outline, mentions)
     bracketed = (prose.opening == Opening.BRACKET) & (prose.ending != Ending.NONE)
     defined = bracketed & firsts(prose.term, prose.frequency[prose.term] > 3)
     return {
-        "common terms": mentions.by_sentence(commonness - commonness.sum() / max(len(reach), 1)) / size,
+        "common terms": mentions.by_sentence(commonness - commonness.sum() / max(len(commonness), 1)) / size,
         "content words": np.log(size),
         "defines": np.minimum(prose.by_sentence(defined), 2),
         "first mentions": mentions.by_sentence(commonness * mentions.is_first) / np.sqrt(size),
         "title": mentions.by_sentence((titled * rarity)[mentions.term]) / max(rarity[titled].sum(), 1),
         "like title": mentions.by_sentence(titled[mentions.term]) / (size + titled.sum()),
-        "headings": mentions.by_sentence(in_headings(prose, mentions)[mentions.term]) / size,
-        "phrases in other sections": _travelling_pairs(prose, outline, stop),
+        "headings": mentions.by_sentence(mentions.in_headings[mentions.term]) / size,
+        "phrases in other sections": _travelling_pairs(prose, outline, runs, stop),
         "relative echo": standardized(echoes["echo in other section"]),
         **echoes,
     }
 
 
-def _travelling_pairs(prose: Prose, outline: Outline, stop: Bools) -> Floats:
+def _travelling_pairs(prose: Prose, outline: Outline, runs: WordRuns, stop: Bools) -> Floats:
     """The share of a sentence's pairs of neighbouring words that another section has too."""
-    following, section = np.roll(prose.term, -1), outline.section[prose.sentence]
-    _, first, kind = np.unique(prose.term * prose.term_count + following, return_index=True, return_inverse=True)
-    travels = np.bincount(kind, section != section[first][kind]) > 0
-    counts = (np.diff(prose.sentence, append=-1) == 0) & ~(stop[prose.term] & stop[following])
-    return prose.by_sentence(counts & travels[kind]) / np.maximum(prose.length, 1)
+    section = outline.section[prose.sentence]
+    some_section = np.zeros(len(section), int)  # that has each pair
+    some_section[runs.pair] = section
+    travels = np.bincount(runs.pair, section != some_section[runs.pair]) > 0
+    return prose.share_in(runs.is_pair & ~(stop[prose.term] & stop[np.roll(prose.term, -1)]) & travels[runs.pair])
 
 
 def _echoes(outline: Outline, mentions: Mentions) -> Features:

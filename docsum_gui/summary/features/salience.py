@@ -6,7 +6,7 @@ from docsum_gui.core.words import Bools, Ending, Floats, Opening
 from docsum_gui.summary.curves import Features, best_first, standardized
 from docsum_gui.summary.features.mentions import Mentions
 from docsum_gui.summary.features.outline import Outline, SectionKind
-from docsum_gui.summary.prose import Prose, distinct_pairs, ends_of, flattened
+from docsum_gui.summary.prose import Prose, distinct_pairs, ends_of
 
 SUMMARY_TERMS = 8  # added to a sentence's size, as in a Dice overlap, so that being short gains little
 ENOUGH = 4  # mentions in one kind of place; more say nothing more
@@ -20,7 +20,7 @@ COMPANY = (
 
 
 def term_features(prose: Prose, outline: Outline, mentions: Mentions, sentences: Features) -> Features:
-    """One value to each of `mentions.terms`. `sentences` are the features of the sentences."""
+    """The features of each of `mentions.terms`, given those of the sentences."""
     terms, reach, count = mentions.terms, mentions.reach, max(prose.sentence_count, 1)
 
     def within(sentences: Bools) -> Floats:
@@ -30,7 +30,7 @@ def term_features(prose: Prose, outline: Outline, mentions: Mentions, sentences:
         return prose.by_term(words)[terms]
 
     visitors, _ = distinct_pairs(mentions.term, outline.section[mentions.sentence])
-    titled = np.isin(prose.term, terms[in_title(prose, mentions)])
+    titled = np.isin(prose.term, terms[mentions.in_title])
     opening, close = ends_of(count)
     first, last = mentions.by_term(mentions.sentence * mentions.is_first), np.zeros(len(terms), np.int32)
     np.maximum.at(last, mentions.term, mentions.sentence)
@@ -60,15 +60,15 @@ def term_features(prose: Prose, outline: Outline, mentions: Mentions, sentences:
         "repeated number": prose.is_number[terms] * np.minimum(reach, ENOUGH),
         "capital": among_words((prose.opening == Opening.CAPITAL) & (prose.place > 0)),
         "bracketed": among_words((prose.opening == Opening.BRACKET) | (prose.ending == Ending.BRACKET)),
-        "in title": in_title(prose, mentions),
+        "in title": mentions.in_title,
         "beside title word": among_words(np.roll(titled, 1) | np.roll(titled, -1)),
-        "in heading": in_headings(prose, mentions),
+        "in heading": mentions.in_headings,
         **{f"company: {name}": mentions.by_term(sentences[name][mentions.sentence]) / reach for name in COMPANY},
     }
 
 
 def salience_features(mentions: Mentions, chances: Floats) -> Features:
-    """One value to a sentence, from each term's chance of being in the summary.
+    """The features of each sentence that follow from each term's chance of being in the summary.
 
     A summary sentence matches only one of the document's, so it also counts whether another says it better.
     """
@@ -89,14 +89,3 @@ def salience_features(mentions: Mentions, chances: Floats) -> Features:
         "paragraph salience": (np.bincount(paragraph, salience) / np.bincount(paragraph))[paragraph],
         "neighbours' salience": np.convolve(salience, (1, 0, 1))[1:-1],
     }
-
-
-def in_title(prose: Prose, mentions: Mentions) -> Bools:
-    """On pixels about half are missed: a word in the title's font is often in a class of its own."""
-    title = prose.document.title
-    return prose.occurs_in(np.zeros(0, np.intp) if title is None else title)[mentions.terms]
-
-
-def in_headings(prose: Prose, mentions: Mentions) -> Bools:
-    rows, _ = flattened([heading.words for heading in prose.document.headings])
-    return prose.occurs_in(rows)[mentions.terms]

@@ -22,7 +22,7 @@ MAX_SCORE = 5.0  # log odds from the average, so that one sentence cannot suppor
 
 @dataclass(frozen=True)
 class WordPairs:
-    """One entry to a word that another follows in its sentence."""
+    """The pairs of neighbouring words in the sentences, in reading order."""
 
     first: Ints  # the word's index in the prose
     sentence: Ints

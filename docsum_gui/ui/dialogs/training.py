@@ -12,8 +12,8 @@ from docsum_gui.app.application import Application
 from docsum_gui.core.errors import DocsumError
 from docsum_gui.store.trained import model_location
 from docsum_gui.summary.models import load_model
-from docsum_gui.training.dataset import read_dataset
 from docsum_gui.training.evaluation import Comparison, compare
+from docsum_gui.training.examples import read_dataset
 from docsum_gui.training.pairs import PairListing
 from docsum_gui.ui.dispatcher import MainThreadDispatcher
 
@@ -49,7 +49,7 @@ class Training(QObject):
         try:
             dataset = read_dataset(listing, self._pool, partial(self._tell, self.progressed), self._cancelled)
             self._tell(self.read, dataset.problems)
-            self._comparing = self._pool.submit(compare, dataset, kind, load_model(current), seconds=PATIENCE)
+            self._comparing = self._pool.submit(compare, dataset.examples, kind, load_model(current), seconds=PATIENCE)
             if self._cancelled.is_set():
                 self._comparing.cancel()
             self._tell(self.finished, self._comparing.result())
