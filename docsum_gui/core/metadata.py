@@ -11,7 +11,6 @@ from docsum_gui.core.marking.annotations import part_of_word
 from docsum_gui.core.marking.marks import METADATA, MarkKind, Marks
 from docsum_gui.core.quoting.quotation import quotations, quote, quote_line
 from docsum_gui.core.transcript import Transcript
-from docsum_gui.core.words import GAP
 
 FOOTNOTE_MARKS = "*∗†‡§¶¹²³⁴⁵⁶⁷⁸⁹"
 FOOTNOTE_SIGNS = re.compile(rf'[\d"{FOOTNOTE_MARKS}]')  # which tie authors to their addresses
@@ -98,14 +97,14 @@ def _printed(document: Document, transcript: Transcript | None) -> tuple[Metadat
 def name_of(document: Document, titled: Document | Part, transcript: Transcript | None) -> str:
     """The name of a document or of one of its parts, or "" if it has none.
 
-    It is the one that structure gave, so that every output spells it alike. The transcript fills in only for a name
-    with a gap, or one in which the reader has corrected a word.
+    It is the one that structure gave, so that every output spells it alike. The transcript is used only where
+    structure gave none, or where the reader has corrected a word of it.
     """
     name, title = titled.name or "", titled.title
     given = {text for _, text in document.edits.names} | {mark.title.strip() for mark in document.layout.bookmarks}
     if title is None or not transcript or name in given or (name and document.layout.route == "text"):
         return name
-    if name and GAP not in name and not any(transcript.text[row] for row in title[transcript.confidence[title] == 1]):
+    if name and not any(transcript.text[row] for row in title[transcript.confidence[title] == 1]):
         return name
     spelled = quote(document, title, transcript)
     return name if name and re.sub(r"\W", "", name) == re.sub(r"\W", "", spelled) else spelled

@@ -111,7 +111,8 @@ def test_a_name_gives_way_to_the_transcript_only_for_a_gap_or_a_correction(harne
     scan = replace(session.document, layout=replace(session.document.layout, route="image"), name="The Name")
     read = replace(transcript, confidence=0.99 * transcript.confidence, source="recognizer")
     assert (name_of(scan, scan, None), name_of(scan, scan, read)) == ("The Name", "The Name")
-    assert name_of(scan, replace(scan, name="The […]"), read) == printed
+    assert name_of(scan, replace(scan, name="The […]"), read) == "The […]"  # as the sheet and the JSON have it
+    assert name_of(scan, replace(scan, name=None), read) == printed
     assert name_of(scan, scan, transcript) == printed  # every word is beyond doubt, as a corrected one is
     renamed = replace(scan, edits=Edits(names=frozenset({(0, scan.name)})))
     assert name_of(renamed, renamed, transcript) == "The Name"
