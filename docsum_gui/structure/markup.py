@@ -10,6 +10,7 @@ from docsum_gui.core.arrays import Runs, shifted
 from docsum_gui.core.cues import PROSE_WORDS, among
 from docsum_gui.core.document import Block, Bounds, Document, Heading, Role, Sentence
 from docsum_gui.core.layout import Box, Layout, Markup
+from docsum_gui.core.quoting.writing import joined
 from docsum_gui.core.words import Bools, Ending, Opening, Words
 from docsum_gui.structure.parts.starts import Form, Starts
 from docsum_gui.structure.sentences.boundaries import cuts_of_endless
@@ -65,7 +66,7 @@ def markup_document(layout: Layout, bounds: Bounds, form: Form) -> Document:
             stops = ends[rows] | cuts_of_endless(words, rows, ends[rows])
             spans = Runs(np.append(True, stops[:-1])).split(rows)
             found += [Sentence(span, paragraph, len(headings) - 1 if in_body else -1) for span in spans]
-    name = None if title is None else " ".join(map(layout.spelling, title.tolist()))
+    name = None if title is None else joined(map(layout.spelling, title.tolist()))
     blocks, abstract, body = _blocks(words, markup, roles), sentences[Role.ABSTRACT], sentences[Role.BODY]
     return Document(layout, blocks, title, tuple(abstract), tuple(headings), tuple(body), name=name)
 

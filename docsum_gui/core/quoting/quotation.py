@@ -7,13 +7,14 @@ from typing import NamedTuple
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.quoting.gaps import find_gaps
 from docsum_gui.core.quoting.hyphenation import common_words
+from docsum_gui.core.quoting.writing import joined
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import GAP, HYPHENS, NO_TERM
 
 Rows = tuple[int, ...]
 
 CONTROLS = dict.fromkeys((*range(0x20), *range(0x7F, 0xA0)), "\ufffd")  # what a font with no map to Unicode gives
-REPEATED_GAPS = re.compile(f"{re.escape(GAP)}(?: {re.escape(GAP)})+")
+REPEATED_GAPS = re.compile(f"{re.escape(GAP)}(?: ?{re.escape(GAP)})+")
 
 
 class QuotedWord(NamedTuple):
@@ -33,7 +34,7 @@ class Quotation(NamedTuple):
 
     @property
     def text(self) -> str:
-        return " ".join(word.text for word in self.words)
+        return joined(word.text for word in self.words)
 
 
 def quotations(document: Document, spans: Sequence[Span], transcript: Transcript | None = None) -> list[Quotation]:
@@ -55,7 +56,7 @@ def quote(document: Document, span: Span, transcript: Transcript) -> str:
 def quote_line(document: Document, rows: Span, transcript: Transcript) -> str:
     """One printed line as it stands: a broken word stays broken, and a formula below it leaves no mark."""
     texts = (text for text in _texts(document, rows, transcript) if text)
-    return REPEATED_GAPS.sub(GAP, " ".join(texts))
+    return REPEATED_GAPS.sub(GAP, joined(texts))
 
 
 def _texts(document: Document, span: Span, transcript: Transcript) -> list[str]:
@@ -83,7 +84,7 @@ def _words(document: Document, span: Span, gaps: Rows, transcript: Transcript | 
                 whole[-1] = before._replace(rows=(*before.rows, row))
         elif before and (continues or follows_break):
             whole[-1] = QuotedWord(
-                _joined(before.text, text, transcript), (*before.rows, row), before.doubtful or doubtful
+                _whole(before.text, text, transcript), (*before.rows, row), before.doubtful or doubtful
             )
         else:
             whole.append(QuotedWord(text, (row,), doubtful and text != GAP))
@@ -97,7 +98,7 @@ def _is_broken(text: str) -> bool:
     return text[-1] in HYPHENS and text[-2:-1].isalnum()
 
 
-def _joined(head: str, tail: str, transcript: Transcript) -> str:
+def _whole(head: str, tail: str, transcript: Transcript) -> str:
     """The two halves of a word. With no hyphen they may be two words after all, so they must spell one."""
     if _is_broken(head):
         return head[:-1] + transcript.hyphenation.joint(head, tail) + tail

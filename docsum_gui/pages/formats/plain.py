@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from docsum_gui.core.errors import TooLarge, UnreadableFile, cause_of
+from docsum_gui.core.quoting.writing import has_unspaced, words_of
 from docsum_gui.pages.formats.names import MARKDOWN_SUFFIXES
 
 MAX_TEXT_BYTES = 16 << 20  # some 5,000 pages
@@ -21,7 +22,8 @@ BLANK_LINES = re.compile(r"\n\s*\n")
 FRONT_MATTER = re.compile(r"\A---\n(?=\w+:).*?\n(?:---|\.\.\.)\n", re.DOTALL)
 BLOCK_MARK = re.compile(r"\s*(?:[-+*>|#]+\s|\d+[.)]\s|```|~~~|<)|    |\t")
 INLINE_MARK = re.compile(r"[*_`<&\\]|\][(\[]")
-SENTENCE_END = re.compile(r"""[.?!:]["”’')\]]*$""")
+SENTENCE_END = re.compile(r"""[.?!:。？！：।؟۔]["”’')\]」』）]*$""")
+FULL_STOPS = (".", "。", "।", "۔")
 INNER_STOP = re.compile(r"[a-z]{3}\. +[A-Z]")
 SUSPENDED = ("and ", "or ", "to ")  # "pre- and postnatal" keeps its space
 
@@ -85,21 +87,26 @@ def paragraphs(text: str) -> list[str]:
 def _plain(text: str) -> Iterator[TextBlock]:
     opening = BLANK_LINES.split(text, maxsplit=1)[0].split("\n")
     wrapped = len(opening) <= MAX_TITLE_LINES and _is_wrapped(opening, _wrap_width(text))
-    title = opening if wrapped and not opening[-1].endswith(".") else opening[:1]
+    title = opening if wrapped and not opening[-1].endswith(FULL_STOPS) else opening[:1]
     if _is_title(_unwrapped(title)) and not (len(title) == 1 and _runs_on(opening, text)):
         yield TextBlock(_unwrapped(title), 0)
     else:
         title = []
     for paragraph in filter(None, paragraphs("\n".join(text.split("\n")[len(title) :]).lstrip("\n"))):
-        short = len(paragraph.split()) <= MAX_HEADING_WORDS and "," not in paragraph
+        short = _length(paragraph) <= MAX_HEADING_WORDS and not set(",，،") & set(paragraph)
         is_heading = short and paragraph[0].isalnum() and not paragraph[0].islower()
         yield TextBlock(paragraph, 1 if is_heading and not SENTENCE_END.search(paragraph) else None)
 
 
 def _is_title(text: str) -> bool:
     """Whether the opening lines are short enough for a title. One that ends as a sentence does must be shorter."""
-    sentences = len(INNER_STOP.findall(text)) + text.endswith(".")
-    return len(text.split()) <= (MAX_TITLE_WORDS, MAX_TITLE_SENTENCE, MAX_HEADING_WORDS)[min(sentences, 2)]
+    sentences = len(INNER_STOP.findall(text)) + text.endswith(".") + sum(map(text.count, FULL_STOPS[1:]))
+    return _length(text) <= (MAX_TITLE_WORDS, MAX_TITLE_SENTENCE, MAX_HEADING_WORDS)[min(sentences, 2)]
+
+
+def _length(text: str) -> float:
+    """In words, of which two characters make one."""
+    return sum(0.5 if has_unspaced(word) else 1 for word in words_of(text))
 
 
 def _runs_on(lines: list[str], text: str) -> bool:
@@ -156,7 +163,7 @@ def _wrap_width(text: str) -> int:
 
 def _is_full(line: str, after: str, width: int) -> bool:
     """Whether the next word would not have fitted on the line."""
-    return 0 < width < len(line) + 1 + len(after.split()[0] if after.strip() else "")
+    return 0 < width < len(line) + 1 + len(words_of(after)[0] if after.strip() else "")
 
 
 def _is_wrapped(lines: list[str], width: int) -> bool:
@@ -167,5 +174,5 @@ def _unwrapped(lines: list[str]) -> str:
     pieces = [lines[0].strip()]
     for line in map(str.strip, lines[1:]):
         hyphenated = pieces[-1].endswith("-") and pieces[-1][-2:-1].isalnum() and not line.startswith(SUSPENDED)
-        pieces.append(line if hyphenated else " " + line)
+        pieces.append(line if hyphenated or has_unspaced(pieces[-1][-1:] + line[:1]) else " " + line)
     return "".join(pieces)

@@ -1,14 +1,18 @@
 """Sets Markdown or plain text on A4 pages, so that it can be shown and highlighted like any document."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 import pymupdf
+from pymupdf import mupdf
 
 from docsum_gui.core.layout import PageSize
+from docsum_gui.core.quoting import writing
 from docsum_gui.pages.formats.plain import TextBlock, read_blocks
+from docsum_gui.pages.formats.shaping import FONTS, Glyphs, glyphs_of
 
 # Marks are stored by page and box, so these measures are part of the stored formats: changing one moves every word.
 PAGE = PageSize(595, 842)  # points: A4
@@ -40,9 +44,10 @@ class TypesetLine(NamedTuple):
     page: int
     baseline: float
     style: TypeStyle
+    right_to_left: bool
     words: list[str]
-    starts: list[float]  # of each word, from the page's left edge
-    widths: list[float]
+    starts: list[float]  # of each word, from the edge of the page at which the line begins
+    glyphs: list[Glyphs]
 
 
 @dataclass(frozen=True)
@@ -63,30 +68,40 @@ def set_text(path: Path, data: bytes | None = None) -> TypesetText:
         style = _style(block)
         y += 0 if block.verbatim else PARAGRAPH_GAP * style.size
         room = LEADING * style.size * (1 if block.level is None else 3)  # a heading stays with its text
-        for words, starts, widths in _break_lines(block.text.split(), style):
+        words = writing.words_of(block.text)
+        right_to_left = not block.verbatim and writing.is_right_to_left(words)
+        for line in _lines(words, style, right_to_left):
             if y + room > PAGE.height - MARGIN:
                 page, y = page + 1, MARGIN
             y += LEADING * style.size
-            lines.append(TypesetLine(index, page, y, style, words, starts, widths))
+            lines.append(TypesetLine(index, page, y, style, right_to_left, *line))
     return TypesetText(blocks, lines)
 
 
 def to_pdf(typeset: TypesetText) -> pymupdf.Document:
     """Draw the lines on the pages of a new PDF."""
-    document = pymupdf.open()
-    writers = [pymupdf.TextWriter((0, 0, *size)) for size in typeset.sizes]
+    contents = [["BT"] for _ in typeset.sizes]
     for line in typeset.lines:
-        text = " ".join(line.words)
-        writers[line.page].append((MARGIN, line.baseline), text, _font(line.style.font), line.style.size)
-    for writer in writers:
-        writer.write_text(document.new_page(width=PAGE.width, height=PAGE.height))
-    return document
+        (face, size), y, drawn = line.style, PAGE.height - line.baseline, []
+        for start, word, space in zip(line.starts, line.glyphs, [*writing.spaces(line.words)[1:], ""], strict=True):
+            x = PAGE.width - start - size * word.width if line.right_to_left else start
+            after = glyphs_of(space * (not line.right_to_left), face)
+            drawn.append(f"{size} 0 0 {size} {x:.2f} {y:.2f} Tm {word.operators} {after.operators}")
+        contents[line.page] += drawn[:: -1 if line.right_to_left else 1]
+    pages, pdf = ["\n".join([*content, "ET"]) for content in contents], mupdf.PdfDocument()
+    resources = mupdf.pdf_add_new_dict(pdf, 1)
+    fonts = mupdf.pdf_dict_put_dict(resources, mupdf.pdf_new_name("Font"), len(FONTS))
+    for name in (name for name in FONTS if any(f"/{name} " in page for page in pages)):
+        mupdf.pdf_dict_puts(fonts, name, mupdf.pdf_add_cid_font(pdf, FONTS[name]))
+    for page in pages:
+        content = mupdf.fz_new_buffer_from_copied_data(page.encode())
+        mupdf.pdf_insert_page(pdf, -1, mupdf.pdf_add_page(pdf, mupdf.FzRect(0, 0, *PAGE), 0, resources, content))
+    return pymupdf.Document(pdf)
 
 
-@lru_cache(maxsize=1 << 17)
 def ems(text: str, font: str) -> float:
     """The width of some text."""
-    return sum(_advance(letter, font) for letter in text)
+    return glyphs_of(text, font).width
 
 
 def _style(block: TextBlock) -> TypeStyle:
@@ -95,26 +110,29 @@ def _style(block: TextBlock) -> TypeStyle:
     return VERBATIM if block.verbatim else BODY
 
 
-def _break_lines(words: list[str], style: TypeStyle) -> list[tuple[list[str], list[float], list[float]]]:
-    """The words of each line, with their starts and widths."""
-    font, size = style
-    widths = [ems(word, font) * size for word in words]
-    space, right = ems(" ", font) * size, PAGE.width - MARGIN
-    starts, breaks, x = [], [0], float(MARGIN)
-    for index, width in enumerate(widths):
-        if x + width > right and index > breaks[-1]:
+def _lines(
+    words: list[str], style: TypeStyle, right_to_left: bool
+) -> Iterator[tuple[list[str], list[float], list[Glyphs]]]:
+    """The words of each line, with their starts and their glyphs."""
+    (face, size), text = style, "".join(words)
+    is_mixed, is_arabic = bool(writing.has_right_to_left(text)), bool(writing.has_arabic(text))
+    space = size * ems(" ", face)
+
+    def measured(words: list[str]) -> tuple[list[Glyphs], list[float]]:
+        """The glyphs of each, and the step from its start to that of the next."""
+        shown = [writing.reordered(word, right_to_left, is_arabic) for word in words] if is_mixed else words
+        glyphs, after = [glyphs_of(word, face) for word in shown], [*writing.spaces(words)[1:], ""]
+        return glyphs, [size * word.width + space * len(gap) for word, gap in zip(glyphs, after, strict=True)]
+
+    (glyphs, steps), breaks, x = measured(words), [0], float(MARGIN)
+    for index, (word, step) in enumerate(zip(glyphs, steps, strict=True)):
+        if x + size * word.width > PAGE.width - MARGIN and index > breaks[-1]:
             breaks.append(index)
             x = MARGIN
-        starts.append(x)
-        x += width + space
-    return [(words[a:b], starts[a:b], widths[a:b]) for a, b in zip(breaks, [*breaks[1:], len(words)], strict=True)]
-
-
-@cache
-def _advance(letter: str, font: str) -> float:
-    return _font(font).glyph_advance(ord(letter))
-
-
-@cache
-def _font(name: str) -> pymupdf.Font:
-    return pymupdf.Font(name)
+        x += step
+    for line in map(slice, breaks, [*breaks[1:], None]):
+        own, placed = words[line], (glyphs[line], steps[line])
+        if is_mixed:
+            own = [" ".join(own[run]) for run in writing.contrary_runs(own, right_to_left)]
+            placed = measured(own)
+        yield own, list(accumulate(placed[1][:-1], initial=float(MARGIN))), placed[0]

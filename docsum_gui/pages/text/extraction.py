@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Self
 
 import numpy as np
@@ -13,8 +13,11 @@ from numpy.typing import NDArray
 from pymupdf import mupdf
 
 from docsum_gui.core.layout import Leaf
+from docsum_gui.core.quoting.writing import has_shaped
 from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.pages.pdf.drawing import entry_boxes, run_contents, run_entries
+from docsum_gui.pages.text.clusters import with_clusters
+from docsum_gui.pages.text.directions import with_columns
 from docsum_gui.pages.text.letters import SAME_BASELINE, SUBSCRIPTS, Letters, Line, as_seen
 
 MAX_WORD_GAP = 1.0  # ems; a gutter may be this narrow, and structure/ mends the lines that stretch further
@@ -81,15 +84,21 @@ class TextLayer:
 
     def __init__(self, page: pymupdf.Page, drawing: pymupdf.DisplayList, has_replacements: bool) -> None:
         """Read the text that lies on the page, within its clips and on layers that are on."""
-        self._page, self._has_replacements, clipped = page, has_replacements, pymupdf.TEXT_MEDIABOX_CLIP
-        self._lines = _lines(lambda flags: pymupdf.TextPage(drawing.get_textpage(flags | clipped)), has_replacements)
+        self._page, self._has_replacements = page, has_replacements
+        whole = mupdf.FzMatrix(), mupdf.FzRect(mupdf.fz_infinite_rect), mupdf.FzCookie()
+        self._lines = self._read(
+            lambda device: mupdf.fz_run_display_list(drawing.this, device, *whole),
+            page.rect,
+            pymupdf.TEXT_MEDIABOX_CLIP,
+        )
         self._entries = np.array(entry_boxes(page), float).reshape(-1, 4)
         self.directions = [(leaf, self._words(self._lines, leaf)) for leaf in _leaves(page, self._lines)]
         self.undrawn: Floats = np.empty((0, 4))  # the middle bands, on the page, of lines that are not drawn at all
 
     def add_undrawn(self) -> None:
         """Add, as covered words, what the drawn paragraphs lose to a crop, a clip or a layer that is off."""
-        lines, drawn = _lines(self._all_text, self._has_replacements), set(_places(self._lines))
+        width, height = self._page.rect[2:]
+        lines, drawn = self._read(self._paint_all, (-width, -height, 2 * width, 2 * height)), set(_places(self._lines))
         blocks = {line["block"] for line in lines if not drawn.isdisjoint(_places([line]))}
         boxes = np.array([line["bbox"] for line in lines if line["block"] not in blocks and _places([line])])
         low, high = boxes.reshape(-1, 2, 2).swapaxes(0, 1)
@@ -100,14 +109,25 @@ class TextLayer:
             undrawn = [word not in known for word in zip(words.text, words.x0, words.baseline, strict=True)]
             self.directions[number] = leaf, words.with_covered(np.array(undrawn, bool))
 
-    def _all_text(self, flags: int) -> pymupdf.TextPage:
-        width, height = self._page.rect.width, self._page.rect.height
-        text = mupdf.FzStextPage(mupdf.FzRect(-width, -height, 2 * width, 2 * height))
-        device = mupdf.fz_new_stext_device(text, mupdf.FzStextOptions(flags))
+    def _paint_all(self, device: mupdf.FzDevice) -> None:
         run_contents(self._page, device, all_layers=True)
         run_entries(self._page, device)
-        mupdf.fz_close_device(device)
-        return pymupdf.TextPage(text)
+
+    def _read(self, paint: Callable[[mupdf.FzDevice], object], area: Sequence[float], flags: int = 0) -> list[Line]:
+        """The lines that are painted within an area."""
+
+        def extract(more_flags: int) -> pymupdf.TextPage:
+            text = mupdf.FzStextPage(mupdf.FzRect(*area))
+            paint(device := mupdf.fz_new_stext_device(text, mupdf.FzStextOptions(flags | more_flags)))
+            mupdf.fz_close_device(device)
+            return pymupdf.TextPage(text)
+
+        if has_shaped((text := extract(0)).extractText()):
+            glyphs = extract(pymupdf.TEXT_IGNORE_ACTUALTEXT | pymupdf.TEXT_PRESERVE_LIGATURES)
+            return with_clusters(_lines(glyphs), paint)
+        return with_columns(
+            _replaced(text, extract(pymupdf.TEXT_IGNORE_ACTUALTEXT)) if self._has_replacements else _lines(text)
+        )
 
     def _words(self, lines: list[Line], leaf: Leaf) -> LayerWords:
         """What is filled in comes last in the file, and is moved to the line in whose blank it stands."""
@@ -128,25 +148,22 @@ def _places(lines: list[Line]) -> list[tuple[float, float]]:
     return [char["origin"] for line in lines for span in line["spans"] for char in span["chars"] if char["c"] != " "]
 
 
-def _lines(extract: Callable[[int], pymupdf.TextPage], has_replacements: bool) -> list[Line]:
+def _lines(text: pymupdf.TextPage) -> list[Line]:
+    return [line | {"block": block["number"]} for block in text.extractRAWDICT()["blocks"] for line in block["lines"]]
+
+
+def _replaced(text: pymupdf.TextPage, glyphs: pymupdf.TextPage) -> list[Line]:
     """The lines, with the text that the file gives in place of some glyphs (ActualText), unless words are lost by it.
 
     Some files replace a whole line with the hyphen that ends it.
     """
-
-    def lines_of(text: pymupdf.TextPage) -> list[Line]:
-        return [
-            line | {"block": block["number"]} for block in text.extractRAWDICT()["blocks"] for line in block["lines"]
-        ]
-
-    replaced = lines_of(text := extract(0))
-    glyphs = extract(pymupdf.TEXT_IGNORE_ACTUALTEXT) if has_replacements else None
-    if glyphs is None or len("".join(text.extractText().split())) >= len("".join(glyphs.extractText().split())):
+    replaced = _lines(text)
+    if len("".join(text.extractText().split())) >= len("".join(glyphs.extractText().split())):
         return replaced
     boxes = np.array([line["bbox"] for line in replaced]).reshape(-1, 2, 2)
     middles, lengths = boxes.mean(axis=1), np.ptp(boxes, axis=1).max(axis=1)
     lines, any_lost = [], False
-    for line in lines_of(glyphs):
+    for line in _lines(glyphs):
         low, high = np.reshape(line["bbox"], (2, 2))
         inside = np.flatnonzero(((middles >= low) & (middles <= high)).all(axis=1) & (lengths > 0))
         lost = lengths[inside].sum() < LOST_LINE * (high - low).max()
@@ -164,8 +181,10 @@ def _leaves(page: pymupdf.Page, lines: list[Line]) -> list[Leaf]:
         # Upright text counts for more, so that a sideways table does not cost the column beside it.
         most = (np.bincount(turns, lengths * left, 4) * [5, 1, 1, 1]).argmax()
         angle = np.quantile(angles[left & (turns == most)], 0.5, method="nearest")
-        found.append(_turned(page, angle))
-        left &= np.cos(angles - angle) <= LEVEL
+        along = left & (np.cos(angles - angle) > LEVEL)
+        is_vertical = any("upright" in line for line in compress(lines, along))
+        found.append(_turned(page, 0).directed("ttb") if is_vertical else _turned(page, angle))
+        left &= ~along
     return found
 
 

@@ -3,21 +3,23 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pymupdf
 
 from docsum_gui.core.layout import Box, Graphic, Layout, Leaf, PageSize, Route
+from docsum_gui.core.quoting.writing import has_right_to_left
 from docsum_gui.core.words import GAP, HYPHENS, Bools, Floats, Ints, Words
 from docsum_gui.pages.hidden.doubts import BACKDROP, Drawings
 from docsum_gui.pages.hidden.words import VisibleWords, are_of_ocr
 from docsum_gui.pages.pdf.drawing import draw_grey, printed_drawing
 from docsum_gui.pages.raster import MARGIN, Raster, is_blank
+from docsum_gui.pages.text.directions import as_read, passages
 from docsum_gui.pages.text.extraction import LayerWords, TextLayer, on_leaf, on_page
 from docsum_gui.pages.text.fonts import MeasuredFont, evened, measure_fonts
-from docsum_gui.pages.text.terms import spelled_columns
+from docsum_gui.pages.text.terms import spelled_columns, with_scripts
 
 ASCENT, DESCENT = 0.74, 0.22  # ems of ink above and below the baseline
 OCR_ASCENT = 0.92  # OCR often sets its hidden letters too small or too low
@@ -28,9 +30,12 @@ MOST_STAMPED = 150  # words that may be typed or stamped on a scan
 SMALL_SCAN = 0.15  # of the page; a letter or a cutting that is pasted on it fills more
 OUTLINED_TEXT = 500  # paths on a page without words: its letters may have been turned into curves
 MOST_UNMAPPED = 0.5  # of a page's words; a page of formulas has fewer
+MOST_MISSHAPEN = 0.03  # of a page's words; more, and the program that wrote it has kept only the shapes of its letters
+# A vowel sign of an Indian script with no letter before it, or a glyph that has no letter beside one of a shaped script
+MISSHAPEN = re.compile("(?:^| )[\u093f\u09bf\u09c7\u0a3f\u0abf\u0bc6-\u0bc8]|[\u0590-\u0dff][\ufffd\x00-\x1f]")
 TRACED_FONT = re.compile(r"Fd\d+(-Identity-H)?|\*.+-\d+(-Identity-H)?")  # made by Acrobat's OCR from a scan's letters
 SOUND_SHARE = 0.75  # of the tokens with letters must look like words; sound articles have over 0.9
-WORD = re.compile(r"\W*+(?:[^\W\d_]++[-‐–—/'’.\u00ad]*+)++[\W\d]*")
+WORD = re.compile(r"\W*+(?:[^\W\d_]++[-‐–—/'’.\"\u00ad\u200c\u05be\u05f3\u05f4]*+)++[\W\d]*")
 VOWEL = re.compile(r"[aeiouy]|[^\x00-\x7f]", re.IGNORECASE)
 UNMAPPED = re.compile(r"[\ufffd\x00-\x1f\ue000-\uf8ff]")
 
@@ -79,6 +84,8 @@ def read_digital(page: pymupdf.Page) -> PageText | None:
     traced = np.array([bool(TRACED_FONT.fullmatch(span["font"])) for span in words.span], bool)
     unmapped = sum(bool(UNMAPPED.search(text)) for text in words.text)
     if 2 * (are_of_ocr(words, leaf, drawings) | traced).sum() > len(words) or unmapped > MOST_UNMAPPED * len(words):
+        return None
+    if len(MISSHAPEN.findall(" ".join(words.text))) > MOST_MISSHAPEN * len(words):
         return None
     return _read(page, drawing, drawings, layer)
 
@@ -168,6 +175,7 @@ def with_gaps_barred(raster: Raster, text: PageText) -> Raster:
 
 def gather(texts: Sequence[PageText], pages: Sequence[PageSize]) -> Layout:
     """The words of one or more pages, in the order given."""
+    texts = [passage for page in texts for passage in _as_read(page)]
     spelled = tuple(text for page in texts for text in page.texts)
     leaf = np.repeat(np.arange(len(texts), dtype=np.int32), [len(page.texts) for page in texts])
     x0, x1 = np.concatenate([page.extent for page in texts]).T
@@ -193,11 +201,32 @@ def gather(texts: Sequence[PageText], pages: Sequence[PageSize]) -> Layout:
         text=spelled,
         **spelled_columns(spelled, continues)._asdict(),
     )
-    words = words.with_scripts(spelled, words.line)
+    words = with_scripts(words, em)
     graphics = (Graphic(number, Box(*box)) for number, page in enumerate(texts) for box in page.graphics.tolist())
     layout = Layout("text", tuple(pages), tuple(page.leaf for page in texts), words, tuple(graphics))
     across = [text for page in texts for text in page.across]
     return replace(layout, ocr_layer=bool(scanned.any()), extra=gather(across, pages) if across else None)
+
+
+def _as_read(page: PageText) -> Iterator[PageText]:
+    """The page in the order of reading, with a leaf for each passage that changes its direction."""
+    if not has_right_to_left("".join(page.texts)):
+        yield page
+        return
+    for right_to_left, lines in passages(page.texts, page.opens_line):
+        rows, texts = as_read(page.texts, lines, right_to_left)
+        (line, first, last), leaf = rows.T, page.leaf.directed("rtl" if right_to_left else "ltr")
+        extent = np.column_stack([page.extent[first, 0], page.extent[last, 1]])
+        yield replace(
+            page,
+            leaf=leaf,
+            texts=tuple(texts),
+            opens_line=np.diff(line, prepend=-1) > 0,
+            extent=leaf.width - extent[:, ::-1] if right_to_left else extent,
+            graphics=on_leaf(leaf, on_page(page.leaf, page.graphics)),
+            **{name: getattr(page, name)[first] for name in ("baseline", "em", "font", "covered")},
+        )
+        page = replace(page, graphics=page.graphics[:0], across=())
 
 
 def reads_as_language(pages: Sequence[PageText]) -> bool:

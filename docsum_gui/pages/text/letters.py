@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from pymupdf import mupdf
 
 from docsum_gui.core.layout import Leaf
+from docsum_gui.core.quoting.writing import has_shaped, has_unspaced, words_of
 from docsum_gui.core.words import Bools, Floats, Ints
 
 Span = dict[str, Any]  # as MuPDF gives it: letters of one font, size and colour
@@ -29,13 +30,18 @@ RAISED, LOWERED, FAR_RAISED = 0.15, -0.07, 0.25  # smaller figures are off the l
 WIDEST_SPACING = 0.9  # between the letters of a word; the columns of a table lie further apart
 
 TIGHT_SPACE = 0.08  # in a line that is squeezed; no kerning adds so much
+NARROW_SPACE = 0.12  # between Arabic words, whose fonts have narrower spaces than Latin ones
 
 LONGEST_WORD = 20  # letters; a longer one may be such a line
 SMALLER = (0.45, 0.92)  # the size of an index over that of its line; beside a drop capital, type is smaller still
 WORD_SPACE = 1.25  # times the gap between spaced letters
 SPACES = [0xA0, *range(0x202A, 0x202F)]  # besides the space and control codes
 INVISIBLE = [0x200B, 0x2060, 0xFEFF]  # zero-width hints to a line breaker
-SOFT_HYPHEN = 0xAD
+SOFT_HYPHEN, FIRST_HEBREW = 0xAD, 0x5D0
+LINES_APART = 1e5  # points; more than any leaf measures, so that one number can tell both line and place
+# What fonts report for a character that they draw alike: a dictionary's radical, or a mark's vertical form
+OTHER_FORMS = re.compile("[\u2e80-\u2fdf\ufe10-\ufe19\ufe30-\ufe48]")
+FULL_WIDTH = str.maketrans(",:;!?()", "，：；！？（）")
 ACCENTS = {ord(accent): unicodedata.normalize("NFKD", accent)[-1] for accent in "´˜¯˘˙¨˚˝¸˛"}  # to combining ones
 ACCENTS |= dict(zip(map(ord, "`ˆ^~ˇ"), "\u0300\u0302\u0302\u0303\u030c", strict=True))
 DOTTED = str.maketrans("ıȷ", "ij")
@@ -71,6 +77,8 @@ class Letters:
         owner = np.repeat(np.arange(len(spans)), [len(span["chars"]) for _, span in spans])
         text = list(map(itemgetter("c"), chars))
         code = np.frombuffer("".join(text).encode("utf-32-le", "surrogatepass"), np.uint32)
+        if chars and "text" in chars[0]:  # each is a cluster
+            text = list(map(itemgetter("text"), chars))
         values = chain.from_iterable(chain.from_iterable(map(itemgetter("bbox", "origin"), chars)))
         places = leaf.from_page(np.fromiter(values, float, 6 * len(chars)).reshape(-1, 2)).reshape(-1, 3, 2)
         about = [(id(line), line["block"], span["size"], is_painted(span)) for line, span in spans]
@@ -100,12 +108,14 @@ class Letters:
         follows = (np.abs(np.diff(self.baseline)) < SAME_BASELINE * em) & (gaps > -em)
         return np.append(np.inf, np.where(follows, gaps / em, np.inf))[: len(self)]
 
+    def take(self, rows: Ints) -> Self:
+        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+
     def without(self, dropped: Bools) -> Self:
         """The other letters. Where some were dropped, their places alone tell whether two are of one word."""
         if not dropped.any():
             return self
-        kept = np.flatnonzero(~dropped)
-        rest = type(self)(*(getattr(self, field.name)[kept] for field in fields(self)))
+        rest = self.take(kept := np.flatnonzero(~dropped))
         return replace(rest, opens=np.where(np.diff(kept, prepend=-1) > 1, rest.gaps > LEAST_SPACE, rest.opens))
 
 
@@ -115,9 +125,41 @@ def is_painted(span: Span) -> bool:
 
 def as_seen(letters: Letters) -> Letters:
     """The letters and words that a reader sees."""
-    for mend in (_printed_once, _with_accents, _with_soft_hyphens, _with_indices, _unspaced, _parted):
+    mends = [_printed_once, _with_accents, _with_soft_hyphens, _with_indices, _unspaced, _parted]
+    if letters.code.max(initial=0) >= FIRST_HEBREW:
+        text = "".join(letters.text)
+        mends[1:1] = [_from_the_left] * bool(has_shaped(text))
+        mends += [_by_characters] * bool(has_unspaced(text))
+    for mend in mends:
         letters = mend(letters) if len(letters) > 1 else letters
     return letters
+
+
+def _from_the_left(letters: Letters) -> Letters:
+    """Put the letters of each line as they stand, since programs paint right-to-left text in any order, and part its words."""
+    line = np.cumsum(np.abs(np.diff(letters.baseline, prepend=0)) > SAME_BASELINE * letters.em)
+    letters = letters.take(np.lexsort((letters.x0, line)))
+    reach = np.maximum.accumulate(letters.x1 + LINES_APART * line)  # a stretching stroke lies under several
+    letters = replace(
+        letters, opens=letters.x0 + LINES_APART * line - np.append(-np.inf, reach[:-1]) > NARROW_SPACE * letters.em
+    )
+    word = np.cumsum(letters.opens)
+    return letters.without(np.bincount(word, letters.text != "")[word] == 0)
+
+
+def _by_characters(letters: Letters) -> Letters:
+    """Each character of a line of Chinese or Japanese is a word. White between two of them parts nothing more."""
+    text, opens, gaps = letters.text.copy(), letters.opens.copy(), letters.gaps
+    for place in np.flatnonzero([bool(OTHER_FORMS.match(one)) for one in text]).tolist():
+        text[place] = unicodedata.normalize("NFKC", text[place]).translate(FULL_WIDTH)
+    for start, stop in pairwise([*np.flatnonzero(gaps > WIDEST_SPACING).tolist(), len(text)]):
+        own = text[start:stop].tolist()
+        spaced = [" " * (bool(opens[start + n]) and not has_unspaced(own[n - 1] + one)) for n, one in enumerate(own)]
+        line = "".join(map(str.__add__, spaced, own))
+        if len(words := words_of(line)) > len(line.split()):
+            firsts = np.cumsum([0, *map(len, words)])
+            opens[start:stop] = np.isin(np.cumsum([0, *map(len, own[:-1])]), firsts)
+    return replace(letters, text=text, opens=opens)
 
 
 def _printed_once(letters: Letters) -> Letters:

@@ -1,15 +1,15 @@
 """A Markdown or text file becomes a Layout whose blocks are declared, and so need not be found."""
 
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, groupby
 from pathlib import Path
 
 import numpy as np
 
 from docsum_gui.core.layout import Layout, Leaf, Markup
 from docsum_gui.core.words import Words
-from docsum_gui.pages.formats.typesetting import BODY, TypesetText, ems, set_text
-from docsum_gui.pages.text.terms import spelled_columns
+from docsum_gui.pages.formats.typesetting import BODY, PAGE, TypesetText, ems, set_text
+from docsum_gui.pages.text.terms import spelled_columns, with_scripts
 from docsum_gui.pages.text.word_forms import word_form
 
 ASCENT, X_HEIGHT, DESCENT = 0.70, 0.45, 0.22  # ems, in Times
@@ -17,22 +17,25 @@ ASCENT, X_HEIGHT, DESCENT = 0.70, 0.45, 0.22  # ems, in Times
 
 def read_layout(path: Path) -> Layout:
     typeset = set_text(path)
-    leaves = tuple(Leaf(page, *size, np.eye(2, 3), route="text") for page, size in enumerate(typeset.sizes))
-    return Layout("text", typeset.sizes, leaves, _words(typeset), markup=_markup(typeset))
+    leaves, leaf_of_line = [], []
+    for (page, right_to_left), lines in groupby(typeset.lines, lambda line: (line.page, line.right_to_left)):
+        leaf_of_line += [len(leaves) for _ in lines]
+        leaves.append(Leaf(page, *PAGE, np.eye(2, 3), route="text").directed("rtl" if right_to_left else "ltr"))
+    return Layout("text", typeset.sizes, tuple(leaves), _words(typeset, leaf_of_line), markup=_markup(typeset))
 
 
-def _words(typeset: TypesetText) -> Words:
+def _words(typeset: TypesetText, leaf_of_line: list[int]) -> Words:
     lines = typeset.lines
     texts = tuple(chain.from_iterable(line.words for line in lines))
     line = np.repeat(np.arange(len(lines), dtype=np.int32), [len(line.words) for line in lines])
-    by_line = np.array([(line.page, line.baseline, line.style.size, line.style.bold) for line in lines], np.float32)
-    page, baseline, em, bold = by_line.reshape(-1, 4)[line].T
+    by_line = np.array([(line.baseline, line.style.size, line.style.bold) for line in lines], np.float32)
+    baseline, em, bold = by_line.reshape(-1, 3)[line].T
     left = np.fromiter(chain.from_iterable(line.starts for line in lines), np.float32)
-    right = left + np.fromiter(chain.from_iterable(line.widths for line in lines), np.float32)
+    right = left + em * np.fromiter((word.width for line in lines for word in line.glyphs), np.float32)
     core = np.fromiter(chain.from_iterable(map(_core_shares, texts)), np.float32).reshape(-1, 2)
     continues = np.zeros(len(texts), bool)
-    return Words(
-        leaf=page.astype(np.int32),
+    words = Words(
+        leaf=np.array(leaf_of_line, np.int32)[line],
         line=line,
         box=np.column_stack([left, baseline - ASCENT * em, right, baseline + DESCENT * em]),
         core=left[:, None] + core * (right - left)[:, None],
@@ -44,7 +47,8 @@ def _words(typeset: TypesetText) -> Words:
         covered=np.zeros(len(continues), bool),
         text=texts,
         **spelled_columns(texts, continues)._asdict(),
-    ).with_scripts(texts, line)
+    )
+    return with_scripts(words, em)
 
 
 @lru_cache(maxsize=1 << 17)

@@ -1,17 +1,26 @@
 """Spelled words become the columns of `Words` that vision finds by shape."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from Stemmer import Stemmer
 
-from docsum_gui.core.words import HYPHENS, NO_TERM, STRUCK, Bools, Ending, Floats, Ints, Opening
+from docsum_gui.core.words import HYPHENS, NO_TERM, STRUCK, Bools, Ending, Floats, Ints, Opening, Words
 from docsum_gui.pages.text.word_forms import word_form
 
 # Hyphens are dropped because one at a line's end may or may not belong to the word.
 PLAIN_MARKS = str.maketrans("’", "'", HYPHENS + STRUCK)
+# Hebrew's points, Arabic's vowels and its stretching stroke, and joiners: a word may be written with them or without.
+OPTIONAL = re.compile(
+    "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4-\u05c7\u0640\u064b-\u065f\u0670\u06d6-\u06ed\u200c-\u200f]"
+)
+CASED = np.array(["Latn", "Grek", "Cyrl", "Armn"], "S4")
+# Ems of ink above and below the baseline, in scripts that have no small letters
+SQUARE, FLOWING = (0.88, 0.14), (0.9, 0.35)
 
 
 class SpelledColumns(NamedTuple):
@@ -39,6 +48,23 @@ def spelled_columns(texts: Sequence[str], continues: Bools) -> SpelledColumns:
     )
 
 
+def with_scripts(words: Words, em: Floats) -> Words:
+    """Spelled words with the script of each line, and with what follows from it: their height, and how they open.
+
+    Where there are no capitals, a word opens like a sentence if it follows the end of one or a change of type.
+    """
+    words = words.with_scripts(words.text or (), words.line)
+    if not (caseless := ~np.isin(words.script, CASED)).any():
+        return words
+    box, opening = words.box.copy(), words.opening.copy()
+    above, below = np.where((words.unspaced | (words.script == b"Kore"))[:, None], SQUARE, FLOWING).T * em
+    box[caseless, 1::2] = np.column_stack([words.baseline - above, words.baseline + below])[caseless]
+    stops = words.ending[:, Ending.PERIOD : Ending.COMMA].any(axis=1)
+    opens = (caseless | np.roll(caseless, 1)) & (np.roll(stops, 1) | (np.abs(np.diff(em, prepend=0)) > 0.1 * em))
+    opening[opens & (opening[:, Opening.LOWER] > 0)] = np.eye(len(Opening))[Opening.CAPITAL]
+    return replace(words, box=box, opening=opening)
+
+
 def mended(texts: Sequence[str], continues: Bools) -> list[str]:
     """The texts, with the whole word in place of each half of a broken one."""
     wholes = list(texts)
@@ -48,8 +74,8 @@ def mended(texts: Sequence[str], continues: Bools) -> list[str]:
 
 
 def folded(core: str) -> str:
-    """A word without the case, ligatures and hyphens that make no difference to its meaning."""
-    return unicodedata.normalize("NFKC", core).lower().translate(PLAIN_MARKS)
+    """A word without the case, ligatures, hyphens and vowel marks that make no difference to its meaning."""
+    return OPTIONAL.sub("", unicodedata.normalize("NFKC", core)).lower().translate(PLAIN_MARKS)
 
 
 def stems(cores: Sequence[str]) -> list[str]:

@@ -8,9 +8,13 @@ from typing import NamedTuple
 from docsum_gui.core.cues import Cue
 from docsum_gui.core.words import HYPHENS, Ending, Opening
 
-OPENING_QUOTES = "\"'“‘„«¿¡`"
-CLOSING_QUOTES = "\"'”’»"
-CORE = re.compile(r"[^\W_](?:.*[^\W_])?")
+OPENING_QUOTES = "\"'“‘„«¿¡`「『《〈"
+CLOSING_QUOTES = "\"'”’»」』》〉\u200e\u200f"
+OPENING_BRACKETS, CLOSING_BRACKETS = "([（【〔［", ")]）】〕］"
+VOWEL_SIGNS = (
+    "\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e"  # of the Indian scripts and Thai; Python takes them for no letters
+)
+CORE = re.compile(rf"[^\W_](?:.*[^\W_])?[{VOWEL_SIGNS}]*")
 # "word.12,13" and "word.[4]": a raised citation, flattened into the text. "3.14" is none.
 CITATION_AFTER_MARK = re.compile(r"(?:(?<=[^\d.][.,;:?!])\d{1,3}(?:[,–−-]\d{1,3})*|(?<=[.,;:?!])\[[\d,–−-]+\])$")
 RAISED = "⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱʰ-ʸˡ-ˣᵃ-ᵛᶜᶠᶻ"
@@ -20,12 +24,12 @@ LAST_MARKS = re.compile(
 FIRST_MARKS = re.compile(rf"^[{RAISED}][{RAISED},]*+(?=\w)")
 INITIALS = re.compile(r"(?:[A-Z]\.-?)+")
 ENDINGS = {
-    **dict.fromkeys(".…", Ending.PERIOD),
-    **dict.fromkeys("?!", Ending.QUESTION),
-    **dict.fromkeys(",;", Ending.COMMA),
-    ":": Ending.COLON,
+    **dict.fromkeys(".…。．｡।॥۔׃", Ending.PERIOD),
+    **dict.fromkeys("?!？！؟", Ending.QUESTION),
+    **dict.fromkeys(",;、，；،؛", Ending.COMMA),
+    **dict.fromkeys(":：", Ending.COLON),
     **dict.fromkeys(HYPHENS, Ending.HYPHEN),
-    **dict.fromkeys(")]", Ending.BRACKET),
+    **dict.fromkeys(CLOSING_BRACKETS, Ending.BRACKET),
 }
 
 
@@ -60,11 +64,11 @@ def _opening(bare: str, core: str) -> Opening:
         return Opening.LOWER
     if first.isdigit():
         return Opening.DIGIT
-    return Opening.BRACKET if first in ("(", "[") else Opening.SYMBOL
+    return Opening.BRACKET if first and first in OPENING_BRACKETS else Opening.SYMBOL
 
 
 def _ending(bare: str) -> Ending:
-    inside = ENDINGS.get(bare.rstrip(")]" + CLOSING_QUOTES)[-1:])
+    inside = ENDINGS.get(bare.rstrip(CLOSING_BRACKETS + CLOSING_QUOTES)[-1:])
     return inside if inside in (Ending.PERIOD, Ending.QUESTION) else ENDINGS.get(bare[-1:], Ending.NONE)
 
 

@@ -1,0 +1,91 @@
+"""Words become glyphs of MuPDF's built-in fonts. HarfBuzz shapes the scripts whose letters join or change places."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
+
+import pymupdf
+from pymupdf import mupdf
+from unicode_segmentation_rs import graphemes
+
+from docsum_gui.core.quoting.writing import has_right_to_left, has_shaped
+
+FONTS: dict[str, mupdf.FzFont] = {}  # that have been used, by the names that operators call them
+
+
+class Glyphs(NamedTuple):
+    """A word in type of size 1."""
+
+    width: float
+    operators: str  # that draw it in a PDF
+
+
+@lru_cache(maxsize=1 << 17)
+def glyphs_of(shown: str, face: str) -> Glyphs:
+    """`shown` is in the order in which it stands, from left to right. What the face lacks comes from other fonts."""
+    width, operators = 0.0, []
+    for (font, shaped, backwards), alike in groupby(graphemes(shown, True), lambda letter: _kind(letter[0], face)):
+        text = "".join([*alike][:: -1 if backwards else 1])
+        operators.append(f"/{font} 1 Tf")
+        for advance, drawing in _shaped(text, font, backwards) if shaped else [_unshaped(text, font)]:
+            width += advance
+            operators.append(drawing)
+    return Glyphs(width, " ".join(operators))
+
+
+@cache
+def _kind(letter: str, face: str) -> tuple[str, bool, bool]:
+    """The font that has a letter, whether it needs shaping, and whether it runs from the right."""
+    script = getattr(mupdf, f"UCDN_SCRIPT_{unicodedata.name(letter, '?').split()[0]}", 0)  # also of its punctuation
+    _, font = mupdf.fz_encode_character_with_fallback(_face(face).this, ord(letter), script, 0)
+    FONTS.setdefault(name := re.sub(r"\W", "", mupdf.fz_font_name(font)), font)
+    return name, bool(has_shaped(letter)), bool(has_right_to_left(letter))
+
+
+def _unshaped(text: str, font: str) -> tuple[float, str]:
+    advances, codes = zip(*(_glyph(letter, font) for letter in text), strict=True)
+    return sum(advances), f"<{''.join(codes)}>Tj {sum(advances):.4f} 0 Td"
+
+
+def _shaped(text: str, font: str, backwards: bool) -> Iterator[tuple[float, str]]:
+    """The advance and the operators of each cluster of glyphs, with its letters for whoever copies it."""
+    import uharfbuzz
+
+    buffer, shaper = uharfbuzz.Buffer(), _shaper(font)
+    buffer.add_codepoints(list(map(ord, text)))
+    buffer.guess_segment_properties()
+    buffer.direction = "rtl" if backwards else "ltr"
+    uharfbuzz.shape(shaper, buffer)
+    placed = list(zip(buffer.glyph_infos, buffer.glyph_positions, strict=True))
+    stops = dict(pairwise([*sorted({glyph.cluster for glyph, _ in placed}), len(text)]))
+    for start, cluster in groupby(placed, lambda pair: pair[0].cluster):
+        width, drawn = 0.0, ""
+        for glyph, place in cluster:
+            x, y, advance = (length / shaper.face.upem for length in (place.x_offset, place.y_offset, place.x_advance))
+            drawn += f"{x:.4f} {y:.4f} Td <{glyph.codepoint:04x}>Tj {advance - x:.4f} {-y:.4f} Td "
+            width += advance
+        letters = text[start : stops[start]].encode("utf-16-be").hex()
+        yield width, f"/Span<</ActualText<feff{letters}>>>BDC {drawn}EMC"
+
+
+@cache
+def _glyph(letter: str, font: str) -> tuple[float, str]:
+    """Its advance, and its code in a PDF."""
+    glyph = mupdf.fz_encode_character(FONTS[font], ord(letter))
+    return mupdf.fz_advance_glyph(FONTS[font], glyph, 0), f"{glyph:04x}"
+
+
+@cache
+def _face(name: str) -> pymupdf.Font:
+    return pymupdf.Font(name)
+
+
+@cache
+def _shaper(font: str) -> Any:
+    import uharfbuzz
+
+    program = mupdf.FzBuffer(mupdf.ll_fz_keep_buffer(FONTS[font].m_internal.buffer))
+    return uharfbuzz.Font(uharfbuzz.Face(mupdf.fz_buffer_extract_copy(program)))
