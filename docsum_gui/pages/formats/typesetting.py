@@ -88,7 +88,8 @@ def to_pdf(typeset: TypesetText) -> pymupdf.Document:
             after = glyphs_of(space * (not line.right_to_left), face)
             drawn.append(f"{size} 0 0 {size} {x:.2f} {y:.2f} Tm {word.operators} {after.operators}")
         contents[line.page] += drawn[:: -1 if line.right_to_left else 1]
-    pages, pdf = ["\n".join([*content, "ET"]) for content in contents], mupdf.PdfDocument()
+    pages, document = ["\n".join([*content, "ET"]) for content in contents], pymupdf.open()
+    pdf = mupdf.pdf_specifics(document.this)
     resources = mupdf.pdf_add_new_dict(pdf, 1)
     fonts = mupdf.pdf_dict_put_dict(resources, mupdf.pdf_new_name("Font"), len(FONTS))
     for name in (name for name in FONTS if any(f"/{name} " in page for page in pages)):
@@ -96,7 +97,7 @@ def to_pdf(typeset: TypesetText) -> pymupdf.Document:
     for page in pages:
         content = mupdf.fz_new_buffer_from_copied_data(page.encode())
         mupdf.pdf_insert_page(pdf, -1, mupdf.pdf_add_page(pdf, mupdf.FzRect(0, 0, *PAGE), 0, resources, content))
-    return pymupdf.Document(pdf)
+    return document
 
 
 def ems(text: str, font: str) -> float:

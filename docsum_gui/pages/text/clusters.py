@@ -20,6 +20,8 @@ from docsum_gui.pages.text.letters import Line
 INDIAN = re.compile("[\u0900-\u109f\u1780-\u17ff]")  # and the scripts of south-east Asia that come from them
 STRETCH = "\u0640"  # the stroke that lengthens an Arabic word to justify its line
 
+Char = dict[str, Any]  # as MuPDF gives it
+
 
 @dataclass
 class _Glyph:
@@ -91,12 +93,29 @@ def with_clusters(lines: list[Line], paint: Callable[[mupdf.FzDevice2], object])
             bases[-1].text += glyph.text
         elif glyph.text != "\ufffd":
             marks.append(glyph)
-    texts = {glyph.key: "" for glyph in device.glyphs} | {glyph.key: _from_the_left(glyph.text) for glyph in bases}
-    for span in (span for line in lines for span in line["spans"]):
-        wide = (char for char in span["chars"] if not char["synthetic"] and char["bbox"][0] != char["bbox"][2])
-        found = ((char, texts.get((*char["origin"], _plain(char["c"])[0]), char["c"])) for char in wide)
-        span["chars"] = [char | {"text": text} for char, text in found]
+    spans, known = [span for line in lines for span in line["spans"]], {glyph.key: glyph for glyph in bases}
+    wide = {_key(char) for span in spans for char in span["chars"] if _has_width(char)}
+    for span in spans:
+        chars = (char for char in span["chars"] if _has_width(char) or (_key(char) in known and _key(char) not in wide))
+        span["chars"] = [_cluster(char, known.get(_key(char))) for char in chars]
     return lines
+
+
+def _key(char: Char) -> tuple[float, float, str]:
+    return *char["origin"], _plain(char["c"])[0]
+
+
+def _has_width(char: Char) -> bool:
+    """Unlike a mark, the rest of a ligature, or a space that MuPDF has supplied."""
+    return not char["synthetic"] and char["bbox"][0] != char["bbox"][2]
+
+
+def _cluster(char: Char, glyph: _Glyph | None) -> Char:
+    """A character with the letters and the width of its glyph, which MuPDF may have mistaken for the mark before it."""
+    text = unicodedata.normalize("NFC", (glyph.text if glyph else char["c"]).replace(STRETCH, ""))
+    text = "".join(reversed(graphemes(text, True))) if len(text) > 1 and has_right_to_left(text) else text
+    x0, y0, x1, y1 = char["bbox"]
+    return char | {"text": text, "bbox": (x0, y0, 2 * glyph.centre - x0 if glyph and x0 == x1 else x1, y1)}
 
 
 def _distance(mark: _Glyph, base: _Glyph) -> float:
@@ -107,8 +126,3 @@ def _distance(mark: _Glyph, base: _Glyph) -> float:
 def _plain(text: str) -> str:
     """With plain letters for ligatures, and for the forms that they take within a word."""
     return "".join(unicodedata.normalize("NFKC", c).lstrip() or c if "\ufb00" <= c < "\ufeff" else c for c in text)
-
-
-def _from_the_left(text: str) -> str:
-    text = unicodedata.normalize("NFC", text.replace(STRETCH, ""))
-    return "".join(reversed(graphemes(text, True))) if len(text) > 1 and has_right_to_left(text) else text
