@@ -15,13 +15,14 @@ from docsum_gui.recognize.alphabet import UNKNOWN
 from docsum_gui.recognize.overlay import LEAST_OVERLAP, lay_over, overlaps
 from docsum_gui.recognize.page import LeafSpelling, spell_leaf
 from docsum_gui.vision.clean.page_ink import PageInk
-from docsum_gui.vision.leftovers import in_rows, page_of, unread_marks
+from docsum_gui.vision.leftovers import in_rows, page_of, ranks_over
 from docsum_gui.vision.page import segment_page
 
 SHORTEST = 3  # letters of a word that no stray marks make by chance
 SURE = 0.9  # the network's sureness of each letter of a word, on average, from which it is print
 LEAST_SPOILT = 4  # letters of a line in words that cannot be read, from which it is read again
 MOST_SPOILT = 150  # words on a page, if they are most of it, for a second reading to be worth its time
+LEGIBLE = 2  # the rank of a word in a legible line; one in a spoilt line has 0, and any other 1
 INSIDE = 0.7  # of a word's box, under a sideways word whose letter it is
 
 Spelled = tuple[Leaf, Words, LeafSpelling]
@@ -38,11 +39,12 @@ def extra_words(raster: Raster, ink: PageInk, leaves: Sequence[Spelled], turns: 
     if spoilt.sum() > max(len(spoilt) / 2, MOST_SPOILT):  # a worn page, or another script
         spoilt[:] = False
     spoilt &= np.array([bool(word) for *_, spelling in leaves for word in spelling.text], bool)  # or it may be struck
-    marks, is_turned = unread_marks(ink, raster, quads[~spoilt]), turns % 2 == 1
+    read = ranks_over(ink, raster, quads, np.where(sure > unsure, LEGIBLE, ~spoilt))
+    marks, is_turned = np.flatnonzero(read == 0), turns % 2 == 1
     found: list[Layout] = []
     if len(along := in_rows(ink, marks, is_turned)):
         found += legible_words(_spelled(page_of(ink, raster, along, marks), turns))
-    marks = unread_marks(ink, raster, quads[sure > unsure])
+    marks = np.flatnonzero(read < LEGIBLE)
     # The letters of a column of short lines stand in rows both ways.
     if (
         len(across := in_rows(ink, marks, not is_turned))

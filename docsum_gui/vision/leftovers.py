@@ -18,17 +18,19 @@ NEAR, ALIKE = 0.6, 1.9  # heights between neighbouring letters, and the ratio of
 FEWEST_LETTERS = 4  # in a row; specks and the signs of a formula line up in threes
 MOST_MARKS = 6000  # more are the dots of a picture
 REACH = 0.6  # heights round a letter, in which lie its dot, its accent and the stop after it
+TILE = (256, 32)  # pixels
 
 
-def unread_marks(ink: PageInk, raster: Raster, read: Floats) -> Ints:
-    """The components that lie outside what is `read`: quadrilaterals, (n, 4, 2) in points."""
+def ranks_over(ink: PageInk, raster: Raster, quads: Floats, ranks: Ints) -> Ints:
+    """For each component, the highest rank of the words that it lies under, or 0. They are (n, 4, 2) in points."""
     height, width = ink.shade.shape
-    taken = np.zeros((height // CELL + 1, width // CELL + 1), np.uint8)
-    for quad in np.rint(read * (width, height) / raster.size / CELL).astype(np.int32):
-        cv2.fillConvexPoly(taken, quad, (1,))
+    highest = np.zeros((height // CELL + 1, width // CELL + 1), np.uint8)
+    quads = np.rint(quads * (width, height) / raster.size / CELL).astype(np.int32)
+    for word in np.argsort(ranks).tolist():
+        cv2.fillConvexPoly(highest, quads[word], (int(ranks[word]),))
     boxes = ink.components.boxes
-    x, y = ((boxes[:, :2] + boxes[:, 2:]) / (2 * CELL)).astype(int).clip(0, np.array(taken.shape[::-1]) - 1).T
-    return np.flatnonzero(taken[y, x] == 0)
+    x, y = ((boxes[:, :2] + boxes[:, 2:]) / (2 * CELL)).astype(int).clip(0, np.array(highest.shape[::-1]) - 1).T
+    return highest[y, x]
 
 
 def in_rows(ink: PageInk, marks: Ints, sideways: bool) -> Ints:
@@ -50,16 +52,23 @@ def page_of(ink: PageInk, raster: Raster, letters: Ints, marks: Ints) -> Raster:
     kept[letters] = kept[marks[sides[marks].max(axis=1) < 2 * ink.letter]] = True
     own = np.zeros((height // pixel + 1, width // pixel + 1), np.uint8)
     paint_runs(components.runs[kept[components.label]], 0, 0, own)
-    own = cv2.dilate(own, np.ones((3, 3), np.uint8))  # for the greys along the strokes
     is_packed = isinstance(ink.shade, Bitmap)
     image = (
         Bitmap(np.zeros((height, -(-width // 8)), np.uint8), width) if is_packed else np.zeros((height, width), "u1")
     )
-    for box in components.boxes[letters] + np.outer(REACH * sides[letters].max(axis=1), (-1, -1, 1, 1)):
+    for box in _joined(components.boxes[letters] + np.outer(REACH * sides[letters].max(axis=1), (-1, -1, 1, 1))):
         with editing(ink.shade, box) as (shade, (left, top)), editing(image, box) as (copy, _):
             rows, columns = np.arange(top, top + len(shade)) // pixel, np.arange(left, left + shade.shape[1]) // pixel
-            copy[:] = shade * (own[rows[:, None], columns] > 0)
+            near = cv2.dilate(own[rows][:, columns], np.ones((2 * pixel + 1, 2 * pixel + 1), np.uint8))
+            copy[:] = shade * (near > 0)  # with the greys along the strokes
     return replace(raster, image=image if isinstance(image, Bitmap) else ~image, bilevel=True)
+
+
+def _joined(boxes: Floats) -> Floats:
+    """The bounds of the boxes that begin in each tile of the page, which are far fewer."""
+    tile = boxes[:, :2] // TILE @ (1, 2**16)
+    boxes, first = boxes[tile.argsort()], np.flatnonzero(np.diff(np.sort(tile), prepend=-np.inf))
+    return np.hstack([np.minimum.reduceat(boxes[:, :2], first), np.maximum.reduceat(boxes[:, 2:], first)])
 
 
 def _are_in_rows(boxes: Floats) -> Bools:
