@@ -11,8 +11,10 @@ from docsum_gui.structure.layout.leaves import FEWEST_TEXT_LINES, LARGER, WORD, 
 from docsum_gui.structure.titles import keywords
 
 MASTHEAD = 2.2  # times the text's x-height
+NAMEPLATE = 2.8  # likewise, for its largest line
 MANY_COLUMNS = 4  # only a newspaper has so many
 FIGURES = re.compile(r"\S*\d+ \d[\d\W]*")  # a row of a table
+NUMBERED = re.compile(r"(?:\d\d?(?:\.\d+)*|[IVX]+\.)\W* ")
 ADVERTISED = 20  # lines of text before an old paper's name
 CLEARANCE = 1.25  # pitches from the line above, beside what a headline's own height takes
 LARGE = 1.3  # times the text's x-height, from which a line is a headline wherever it stands in its column
@@ -25,7 +27,7 @@ CROSSHEAD = 2.0  # times; a heading so much smaller than its story's headline di
 
 
 def is_issue(leaves: Leaves) -> bool:
-    """Whether the file is a newspaper or a newsletter: it has many columns, or a masthead with a number or a day."""
+    """Whether the file is a newspaper or a newsletter: it has many columns, or a masthead and a dateline."""
     lines, words, own = leaves.lines, leaves.lines.words, leaves.own(0)
     named = among(words.cue[lines.last], SECTION_NAMES | {Cue.ABSTRACT, Cue.KEYWORDS}) & (lines.runs.lengths <= 3)
     text = own[leaves.is_text[own]]
@@ -35,12 +37,18 @@ def is_issue(leaves: Leaves) -> bool:
 
 
 def _masthead_foot(leaves: Leaves) -> float | None:
-    """The last baseline of the masthead and its dateline, if the first leaf has both."""
+    """The last baseline of the masthead and its dateline, if the first leaf has both.
+
+    An article's title is smaller, or else has no year and no number of an issue above its text.
+    """
     lines, own = leaves.lines, leaves.own(0)
     head = own[lines.baseline[own] < leaves.text_top[0]]
     mastheads = head[(leaves.scale[head] > MASTHEAD) & leaves.worded[head]]
+    if not 0 < lines.runs.lengths[mastheads].sum() <= 10 or leaves.scale[mastheads].max() < NAMEPLATE:
+        return None
+    head = head[~leaves.is_prose[head]]
     texts = {line: leaves.segments.spelled(line) for line in head[np.argsort(lines.x0[head])].tolist()}
-    if not (0 < lines.runs.lengths[mastheads].sum() <= 10 and keywords.ISSUE.search(" ".join(texts.values()))):
+    if not (keywords.ISSUE.search(said := " ".join(texts.values())) and keywords.YEAR_IN_TEXT.search(said)):
         return None
     dated = [line for line, text in texts.items() if keywords.DATELINE.search(text)]
     largest = mastheads[lines.size[mastheads].argmax()]
@@ -67,7 +75,8 @@ def story_starts(leaves: Leaves) -> list[int]:
         if afresh and near and (size * CROSSHEAD > headline or ruled):
             starts.append(top)
             headline = size
-    return starts
+    numbered = [bool(NUMBERED.match(leaves.segments.spelled(line))) for line in starts]
+    return starts if 2 * sum(numbered) < len(starts) else []  # or else they are the sections of one text
 
 
 def _headlines(leaves: Leaves) -> Bools:
