@@ -21,8 +21,8 @@ PROGRAMS = (
      "for {term} in {term}:", "    if {term} == '{term}':", "        {term}.{term}({term})", "# {phrase}", "{Term}"),
     ("{n}0 PRINT {AB}", "{n}0 LET {AB} = {AB} + {n}", "{n}0 IF {AB} > {n} GOTO {n}0", "{n}0 REM {PHRASE}", "RUN",
      "{n}0 FOR I = 1 TO {n}", "{n}0 END", "{TERM} {TERM}", "{AB}{n}: {TERM} {AB},{n}"),
-    ("(defun {term} ({term} {term})", "  (cond (({term} x) nil)", "    (t ({term} (cdr x)))))", "({term} '{term}) => {n}",
-     "  (setq {term} {n})  ;{phrase}", "({TERM} {AB} {AB})"),
+    ("(defun {term} ({term} {term})", "  (cond (({term} x) nil)", "    (t ({term} (cdr x)))))",
+     "({term} '{term}) => {n}", "  (setq {term} {n})  ;{phrase}", "({TERM} {AB} {AB})"),
     ("$ {term} {term} --{term} {term}.c", "{Term} {term} {n}.", "A {term}/{term}/{term}.h", "{term}: {phrase}",
      "[{term}]", "{term} = /{term}/{term}", "{Phrase}", "begin", "  {term} := {term}[{n}];", "end"),
 )  # fmt: skip
@@ -33,8 +33,8 @@ SIGNATURES = (
     *("{n} {Name} Street", "{Name}, {Name} {year}", "Dated: {date}", "{NAME} {NAME}", "Notary Public", "Its President"),
 )
 OFFERS = (
-    *("{TERM} {TERM}", "Only ${n}.{n}!", "Call {year}-{year} today.", "{Phrase} {phrase}.", "{n} {Name} Street, {Name}"),
-    *("{NAME} & {NAME}", "{Phrase}!", "Write for our free {term}."),
+    *("{TERM} {TERM}", "Only ${n}.{n}!", "Call {year}-{year} today.", "{Phrase} {phrase}."),
+    *("{n} {Name} Street, {Name}", "{NAME} & {NAME}", "{Phrase}!", "Write for our free {term}."),
 )  # fmt: skip
 STATEMENTS = ("Theorem", "Lemma", "Proposition", "Definition", "Corollary", "Example", "Remark")
 SPEECHES = ("“{Phrase}?”", "“{Phrase},” said {Name}.", "“Yes.”", "“{Phrase}!” cried {Name}.", "{Phrase}.", "“No, sir.”")

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -20,12 +20,15 @@ NUMBER = re.compile(
 LOOK_ALIKES = str.maketrans("IlioO|", "111001")  # as old-style figures and typewriters print them
 
 MARGIN_SHARE = 0.3  # of a leaf's height, at its head and at its foot
+TABLE_ROW = 1.3  # pitches; numbers so close over each other are a column of a table
 NEAR = 4  # leaves within which two numbers of one run vouch for each other
 LONGEST_GAP = 30  # leaves without a number inside a run
 NEW_RUN = 1.6  # the cost of starting a run, in numbers read; so two alone make one, and one does not
 RESTART = 0.4  # the same for a run that starts at 1, as each document of a bundle does
-UNVOUCHED = 0.3  # the worth of a number that is neither in a run nor at a place where the file has its numbers
-FARTHEST_BACK, FARTHEST_ON = 6, 2  # leaves that take their number from a run that does not enclose them
+UNVOUCHED = 0.3  # the worth of a lone number that is neither in a run nor at a place where the file has its numbers
+MISREAD = 0.02  # less, if it was spelled as something that only looks like it
+FARTHEST_BACK = 6  # leaves before a run that take their numbers from it
+LENDS = 3  # numbers that a run must have for each such leaf, unless it so leads back to 1
 
 
 class PageNumber(NamedTuple):
@@ -59,17 +62,18 @@ def roman_value(text: str) -> int | None:
 
 def printed_numbers(leaves: Leaves) -> list[PageNumber]:
     """The likeliest chain of the numbers in the margins, at most one to a leaf."""
-    found = _candidates(leaves)
-    in_run = Counter(
-        (number.run, number.leaf + step) for number in {n for n, _ in found} for step in range(-NEAR, NEAR + 1)
-    )
-    vouched = [in_run[number.run, number.leaf] > 1 for number, _ in found]
-    places = Counter(place for (_, place), sure in zip(found, vouched, strict=True) if sure)
+    found = _without_column_numbers(_candidates(leaves))
+    seen = {(number, slot.manner) for number, slot, _ in found}
+    near = [step for step in range(-NEAR, NEAR + 1) if step]
+    vouched = [any((one.at(one.leaf + step), slot.manner) in seen for step in near) for one, slot, _ in found]
+    slots = Counter(slot for (_, slot, _), sure in zip(found, vouched, strict=True) if sure)
+    rivals = Counter((number.leaf, slot) for number, slot, misread in found if not misread)
     worth: dict[PageNumber, float] = {}
-    for (number, place), sure in zip(found, vouched, strict=True):
-        at_place = places[place] > 1
-        own = (1 + 0.1 * place.alone - 0.2 * place.stamped) if sure else 0.9 if at_place and place.alone else UNVOUCHED
-        worth[number] = max(worth.get(number, 0), own)
+    for (number, slot, misread), sure in zip(found, vouched, strict=True):
+        placed = slots[slot] > 1 and rivals[number.leaf, slot] < 2
+        own = 1 + 0.1 * slot.alone - 0.2 * slot.stamped if sure else 0.9 if placed else UNVOUCHED
+        if sure or slot.alone:
+            worth[number] = max(worth.get(number, 0), own - MISREAD * misread)
     return _without_misread_runs(_best_chain(worth))
 
 
@@ -81,8 +85,19 @@ class _Slot(NamedTuple):
     alone: bool  # on its line
     stamped: bool  # in the middle of a long line, as a court's filing system adds it
 
+    @property
+    def manner(self) -> tuple[bool, bool]:
+        """What the numbers of one run share, on left and right pages."""
+        return self.at_head, self.stamped
 
-def _candidates(leaves: Leaves) -> list[tuple[PageNumber, _Slot]]:
+
+class _Candidate(NamedTuple):
+    number: PageNumber
+    slot: _Slot
+    misread: bool
+
+
+def _candidates(leaves: Leaves) -> list[_Candidate]:
     lines, layout, (from_head, from_foot) = leaves.lines, leaves.segments.layout, leaves.depths
     outermost = (np.minimum(from_head, from_foot) < 0.5) & ~leaves.is_text
     heights = leaves.heights[leaves.runs.index]
@@ -90,8 +105,11 @@ def _candidates(leaves: Leaves) -> list[tuple[PageNumber, _Slot]]:
     near_edge &= (lines.baseline > heights / 2) | (
         lines.baseline < (leaves.usual_top + 2 * leaves.pitch)[leaves.runs.index]
     )
+    figures, over = leaves.openings[:, Opening.DIGIT] > 0.7, lines.above
+    tabled = figures & figures[over] & (lines.space_above < TABLE_ROW * leaves.segments.font.pitch)
+    tabled[over[tabled]] = True
     found = []
-    for line in np.flatnonzero((leaves.in_margin | outermost) & near_edge).tolist():
+    for line in np.flatnonzero((leaves.in_margin | outermost) & near_edge & ~tabled & ~leaves.in_contents).tolist():
         if not leaves.segments.spelled(line):
             continue
         rows, leaf = leaves.segments.rows_of(line).tolist(), int(lines.leaf[line])
@@ -99,25 +117,34 @@ def _candidates(leaves: Leaves) -> list[tuple[PageNumber, _Slot]]:
         alone = sum(any(map(str.isalnum, text)) for text in texts) == 1 and len(rows) <= 3
         for place, (row, text) in enumerate(zip(rows, texts, strict=True)):
             outer = alone or place in (0, len(rows) - 1)
-            if not (text and (outer or lines.words.opening[row, Opening.DIGIT] > 0.5)):
+            labels_item = not place and not alone and text.endswith((".", "]", ")"))
+            if labels_item or not (text and (outer or lines.words.opening[row, Opening.DIGIT] > 0.5)):
                 continue
             third = int(3 * lines.words.box[row, ::2].mean() / layout.leaves[leaf].width)
             slot = _Slot(bool(from_head[line] < from_foot[line]), third, alone, not outer)
-            found += [(PageNumber(leaf, value, style), slot) for value, style in _readings(text)]
+            found += [_Candidate(number, slot, str(number) not in text) for number in _readings(text, leaf)]
     return found
 
 
-def _readings(text: str) -> list[tuple[int, str]]:
-    """Each value and style that a word may stand for."""
+def _readings(text: str, leaf: int) -> list[PageNumber]:
+    """Each number that a word may stand for. An old-style 1 is often spelled as 4."""
     match = NUMBER.fullmatch(text)
     if not match:
         return []
     readings = []
     if (digits := match["value"].translate(LOOK_ALIKES)).isdecimal() and int(digits):
-        readings.append((int(digits), (match["prefix"] or "").replace("–", "-") + "1"))
+        values = {int("".join(each)) for each in product(*(digit.replace("4", "41") for digit in digits))}
+        readings += [PageNumber(leaf, value, (match["prefix"] or "").replace("–", "-") + "1") for value in values]
     if not match["prefix"] and (value := roman_value(match["value"])):
-        readings.append((value, "I" if match["value"].isupper() else "i"))
+        readings.append(PageNumber(leaf, value, "I" if match["value"].isupper() else "i"))
     return readings
+
+
+def _without_column_numbers(found: list[_Candidate]) -> list[_Candidate]:
+    """Without two that follow each other across the head of one leaf, as in a patent."""
+    heads = {(one.leaf, one.value, slot.third) for one, slot, _ in found if slot.at_head and slot.alone}
+    paired = {leaf for leaf, value, third in heads if not third and (leaf, value + 1, 2) in heads}
+    return [each for each in found if not (each.number.leaf in paired and each.slot.at_head)]
 
 
 def _best_chain(worth: dict[PageNumber, float]) -> list[PageNumber]:
@@ -157,22 +184,21 @@ def _is_note_mark(run: list[PageNumber], after: list[PageNumber]) -> bool:
 
 
 def numbered_leaves(printed: Sequence[PageNumber], count: int) -> dict[int, PageNumber]:
-    """The numbers of `count` leaves: those printed, and those that follow from their neighbours."""
-    numbers = {number.leaf: number for number in printed}
-    for before, after in pairwise([None, *printed, None]):
-        start, stop = before.leaf + 1 if before else 0, after.leaf if after else count
-        if before and after and before.run == after.run:
-            numbers |= {leaf: before.at(leaf) for leaf in range(start, stop)}
-            continue
-        # Where a run skips, as after a plate or a missing leaf, no number is given twice.
-        goes_on = before and after and before.style == after.style and after.value > before.value
-        if after:
-            least = before.value + 1 if before and goes_on else 1
-            first = max(start, stop - FARTHEST_BACK, stop - after.value + least)
-            numbers |= {leaf: after.at(leaf) for leaf in range(first, stop)}
-            stop = first
-        if before and not goes_on:
-            numbers |= {leaf: before.at(leaf) for leaf in range(start, min(stop, start + FARTHEST_ON))}
+    """The numbers of `count` leaves: those printed, and those that surely follow from their neighbours."""
+    numbers, lengths = {number.leaf: number for number in printed}, Counter(number.run for number in printed)
+    for before, after in pairwise([None, *printed]):
+        assert after
+        gap = after.leaf - (before.leaf + 1 if before else 0)
+        if before and before.style == after.style and after.value > before.value:
+            # Where a run skips, a plate may be given the one number that is left, but a missing leaf may lie anywhere.
+            reach = gap if before.run == after.run else int(after.value == before.value + 2)
+        elif after.value - 1 <= min(gap, FARTHEST_BACK):
+            reach = after.value - 1
+        else:
+            reach = min(max(lengths[after.run] // LENDS, gap == 1), FARTHEST_BACK)
+        numbers |= {leaf: after.at(leaf) for leaf in range(after.leaf - min(reach, gap), after.leaf)}
+    if printed and printed[-1].leaf == count - 2 and lengths[printed[-1].run] >= LENDS:
+        numbers[count - 1] = printed[-1].at(count - 1)
     return numbers
 
 
