@@ -32,6 +32,7 @@ FOREIGN_SHARE = 0.3  # of a word's frames; another script fills more, and a worn
 SHORTEST_FOREIGN = 8  # frames; a shorter word counts as so long
 SURELY_FOREIGN = 0.93  # at one frame, as at a rare sign or a stroke through the word
 MOSTLY_FOREIGN = 0.35  # share of the words, by length, from which none is taken to be in roman type
+STRAY_WORDS = 3  # so few foreign words among those that structure asks for are formulas or crumbs of a figure
 MOST_CANDIDATES = 6  # spellings of a word in doubt
 NO_SPACE = 0.15  # words are one if a space between them is less likely than this
 NO_SPACE_IN_CYRILLIC = 0.005  # its many words of one letter pass for the ends of others
@@ -100,7 +101,7 @@ def spell_columns(pixels: Pixels, words: ColumnRuns, networks: Networks, rows: I
     foreign = np.flatnonzero(frames.foreign())
     frames.odds[:, FOREIGN] = 0  # in the others it is only doubt
     text, sureness, candidates = spelling = _spelling(frames)
-    if len(foreign):
+    if len(foreign) > (0 if is_whole else STRAY_WORDS):
         other = _spelling(_Frames(pixels, words, rows[foreign], networks, "scripts"), scripts=SCRIPTS[:1])
         for place, (row, word) in enumerate(zip(foreign.tolist(), other.text, strict=True)):
             if has_other_letters(word) and (may_be_latin(word) or other.sureness[place] < min(sureness[row], LIKELY)):
@@ -147,7 +148,7 @@ class _Frames:
         whole = np.cumsum(~self.joined())
         odds, starts = self.odds[:, FOREIGN].copy(), self.edges[:-1]
         is_filled = np.add.reduceat(odds, starts) > FOREIGN_SHARE * np.diff(self.edges).clip(SHORTEST_FOREIGN)
-        return np.isin(whole, whole[is_filled | (np.maximum.reduceat(odds, starts) > SURELY_FOREIGN)])
+        return np.bincount(whole, is_filled | (np.maximum.reduceat(odds, starts) > SURELY_FOREIGN))[whole] > 0
 
     def are_mostly_foreign(self) -> bool:
         return bool(self.foreign() @ self.words.width > MOSTLY_FOREIGN * self.words.width.sum())

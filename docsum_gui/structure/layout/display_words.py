@@ -4,6 +4,7 @@ import numpy as np
 
 from docsum_gui.core.arrays import Runs, shifted
 from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
+from docsum_gui.vision.groups import median
 
 EDGE = 8  # x-heights from the first or last baseline; running heads and page numbers lie within two rows of it
 WHOLE_AT_EDGE = 6  # words; of a longer line there, only the numbers are spelled
@@ -15,6 +16,10 @@ FULL = 0.85  # of the leaf's usual line width
 MOST_WORDS = 24  # of display lines on a leaf of running text, which keeps the cost within a twentieth of its analysis
 DISPLAY_SHARE = 0.03  # of the words of a leaf as large as a newspaper's
 MOST_ON_OPENING = 130  # words above the text, on a title page or in the caption of a legal paper
+MOST_FURTHER_ON = 60  # the same past the front of a file, where most such leaves prove to be tables
+LEADING, INDENT = 3.3, 6  # x-heights, at most, from a line of a paragraph down to the next and along to its start
+CELLS = 4  # short lines side by side, from which they are a row of a table or the labels of a chart
+MOST_VERSUS = 3  # lines that may be a "v."; a table has many that look so
 OPENING_DEPTH = 5  # lines above the text, from which a leaf may open a document
 TITLE_LINES = 10  # from the top of a leaf, within which a chapter's title ends
 GAP_BELOW = 1.25  # times the usual drop from line to line, after that title
@@ -24,7 +29,7 @@ FEW_WORDS = 60  # on a leaf that is spelled whole, as a title page must be
 FRONT_PAGES = 4  # among which a file's title page and its back are, which are spelled whole
 SIGNATURE = 5  # words in a line under the text, such as a letter's closing or its writer's name
 TABULAR = 0.3  # share of figures and symbols, from which what lies above the text is a table or a chart
-WIDEST_VERSUS = 3.5  # x-heights of a line that is just "v." or "vs."
+NARROW = 3.5  # x-heights; a line that is just "v.", a number or a crumb is no wider
 WIDEST_UNIT = 5  # x-heights
 PARTIES_REACH = 12  # x-heights above and below it: three lines
 
@@ -36,55 +41,78 @@ def display_rows(words: Words, page: int) -> Ints:
         return np.flatnonzero(legible)
     lines = Runs.of(words.line)
     count, baseline, box = lines.lengths, words.baseline[lines.first], lines.bounds(words.box)
-    usual = float(np.median(words.size))
+    usual = median(words.size)
     width, scale = (box[:, 2] - box[:, 0]) / usual, lines.mean(words.size) / usual
     openings, bold = lines.mean(words.opening), lines.mean(words.bold)
     figures = openings[:, Opening.DIGIT] + openings[:, Opening.SYMBOL]
     text = (count > 4) & (openings[:, Opening.LOWER] > 0.5)
-    measure = np.median(width[text]) if text.any() else np.inf
-    full = text & (width > FULL * measure) & (scale > 0.85) & (scale < MASTHEAD)
+    measure = median(width[text]) if text.any() else np.inf
+    wide = (count > 4) & (width > FULL * measure) & (scale < MASTHEAD)
+    full, capitals = text & wide & (scale > 0.85), in_capitals(openings)
+    plain = (scale <= LARGER) & ~capitals & (bold <= 0.6)
+    prose = wide & (text | (plain & (page >= FRONT_PAGES)))
+    free = ~plain | ~(prose | _run_on(box[:, 0], baseline, prose, usual))
+    if page > 0:
+        levels = np.sort(baseline[~wide])
+        free &= levels.searchsorted(baseline + usual) - levels.searchsorted(baseline - usual) < CELLS
 
     head, foot = baseline[width > 3].min(initial=np.inf), baseline[width > 3].max(initial=-np.inf)
     at_edge = np.minimum(baseline - head, foot - baseline) < np.where(full, 1, EDGE) * usual
     outer = lines.opens | shifted(lines.opens, 1)
     numbers = at_edge[lines.index] & (words.opening[:, Opening.DIGIT] > 0.3) & (outer | ~full[lines.index])
-    numbers |= (at_edge & ~full)[lines.index] & outer & (words.box[:, 2] - words.box[:, 0] < 5 * usual)
+    numbers |= (at_edge & ~full & free)[lines.index] & outer & (words.box[:, 2] - words.box[:, 0] < 5 * usual)
 
     depth = np.minimum(words.baseline - head, foot - words.baseline)
     numbers = _first_words(numbers, np.argsort(depth, kind="stable"), np.ones(len(words), int), MOST_NUMBERS)
 
     lettered = (figures < 0.55) & (width > 1.5 * scale)
     titled = (count > 1) & (openings[:, Opening.LOWER] < 0.1) & (width > 0.25 * measure)
-    marked = (scale > LARGER) | in_capitals(openings) | (~full & ((bold > 0.6) | titled) & (scale > 0.95))
+    marked = (scale > LARGER) | capitals | (~full & ((bold > 0.6) | titled) & (scale > 0.95))
     centred = _centred(box, box[full], usual)
-    display = (marked | centred) & (count <= LONGEST_DISPLAY) & (scale > SMALLEST)
-    display &= lettered | (scale > LARGER) | (count == 1)
-    merit = scale * (1 + 0.3 * bold + 0.3 * in_capitals(openings))
+    display = (marked | centred) & (count <= LONGEST_DISPLAY) & (scale > SMALLEST) & free
+    high = baseline <= np.sort(baseline)[:TITLE_LINES][-1]
+    crumb = (count < 3) & (width < NARROW * scale) & ~centred  # of a drawing or a formula, or a list's number
+    display &= (lettered | (scale > LARGER) | (count == 1)) & (high | ~crumb)
+    merit = scale * (1 + 0.3 * bold + 0.3 * capitals)
     most = max(MOST_WORDS, int(DISPLAY_SHARE * len(words)))
     chosen = _first_words(display, np.argsort(-merit, kind="stable"), count, most)
-    heads = at_edge & ~text & (count <= WHOLE_AT_EDGE)
+    heads = at_edge & ~text & free & (count <= WHOLE_AT_EDGE)
     chosen |= _first_words(heads, np.argsort(depth[lines.first], kind="stable"), count, MOST_WORDS)
     stopped = words.ending[lines.first, Ending.PERIOD] > 0.5
-    versus = (count == 1) & (figures < 0.5) & (width < WIDEST_VERSUS) & stopped
-    chosen |= versus | (_round_about(box, baseline, versus & centred, usual) & ~text)
-
+    versus = (count == 1) & (figures < 0.5) & (width < NARROW) & stopped & free
+    if versus.any():
+        chosen |= _first_words(versus, np.argsort(width), count, MOST_VERSUS)
+        chosen |= _round_about(box, baseline, versus & centred, usual) & ~text
     chosen |= _under_a_number(baseline, count, display, usual)
 
     above = (baseline < _text_top(baseline[full], usual)) & (scale > SMALLEST)
     deep = (above & lettered).sum() >= OPENING_DEPTH or (above & lettered & (scale > MASTHEAD)).any()
-    deep &= bool((above & display).any()) and (
+    deep &= bool((above & display & ((high & (~plain | centred)) | (page < FRONT_PAGES))).any()) and (
         count[above].sum() < MOST_ABOVE_TEXT or (above & (centred | (scale > 1.4)) & (count > 2)).any()
     )
     if deep and np.average(figures[above], weights=count[above]) < TABULAR:
         labelled = (words.ending[lines.first, Ending.COLON] > 0.5) & (words.opening[lines.first, Opening.LOWER] < 0.5)
-        wanted = above & (lettered | (count > 1)) & (~full | labelled)
-        chosen |= _first_words(wanted, np.argsort(baseline), count, MOST_ON_OPENING)
+        wanted = above & (lettered | (count > 1)) & ((free & ~full & ~crumb) | labelled)
+        most = MOST_ON_OPENING if page < FRONT_PAGES else MOST_FURTHER_ON
+        chosen |= _first_words(wanted, np.argsort(baseline), count, most)
     if page == 0:  # its title, authors and date may be set like its text, and anywhere
-        apart = (~full | (baseline <= baseline[full].min(initial=np.inf))) & (lettered | (count > 1))
+        apart = (
+            (free & ~full & ~crumb & (high | centred | ~text)) | (baseline <= baseline[full].min(initial=np.inf))
+        ) & (lettered | (count > 1))
         chosen |= _first_words(apart, np.argsort(depth[lines.first]), count, MOST_ON_OPENING)
-    under = (baseline > baseline[full].max(initial=0)) & lettered & (scale > 0.9)
+    under = (baseline > baseline[full].max(initial=0)) & lettered & (scale > 0.9) & free
     chosen |= _first_words(under & (count <= SIGNATURE), np.argsort(baseline), count, 3 * SIGNATURE)
-    return np.flatnonzero((chosen[lines.index] | numbers | _units(words)) & legible)
+    return np.flatnonzero(
+        (chosen[lines.index] | numbers | (_units(words) & (count > 2)[lines.index] & text.any())) & legible
+    )
+
+
+def _run_on(start: Floats, baseline: Floats, wide: Bools, size: float) -> Bools:
+    """Which lines carry on from a wide one just above them, as those of a paragraph or a reference do."""
+    drop = baseline[:, None] - baseline[wide]
+    return ((drop > size) & (drop < LEADING * size) & (np.abs(start[:, None] - start[wide]) < INDENT * size)).any(
+        axis=1
+    )
 
 
 def _units(words: Words) -> Bools:
