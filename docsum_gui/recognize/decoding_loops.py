@@ -20,6 +20,7 @@ BLANK = cython.declare(Whole, 0)  # as in the alphabet
 SPACE = cython.declare(Whole, 1)
 BEAM = cython.declare(Whole, 12)  # paths that are kept at a frame
 LEAST_ODDS = cython.declare(Real, 0.002)  # a symbol that is less likely at a frame is not tried there
+LEAST_REST = cython.declare(Real, 0.005)  # of a frame's probability, for further symbols to be looked for
 LEAST_SHARE = cython.declare(Real, 0.001)  # of the likeliest path's probability, for another to be followed
 
 
@@ -34,6 +35,7 @@ class _Beam:
     chance: double[12]
 
     @cfunc
+    @cython.exceptval(check=False)
     def add(self, node: Int, last: Int, chance: double) -> cython.void:
         place: Int = 0
         while place < self.count and (self.node[place] != node or self.last[place] != last):
@@ -62,6 +64,7 @@ class _Tree:
     nodes: Int[:, ::1]  # symbol, parent, first child, next sibling
 
     @cfunc
+    @cython.boundscheck(False)
     def child(self, parent: Int, symbol: Int) -> Int:
         node: Int = self.nodes[parent, 2]
         while node and self.nodes[node, 0] != symbol:
@@ -96,22 +99,19 @@ def search(odds: Singles, start: Indices, stop: Indices, settled: double, most: 
     grown: _Beam = _Beam()
     tree: _Tree = _Tree()
     tree.nodes = np.zeros((256, 4), np.intp)
+    tree.nodes[0, 0] = SPACE  # so that no text opens with one
     for word in range(len(start)):
-        tree.count, tree.nodes[0, 0], tree.nodes[0, 2], beam.count = (
-            1,
-            SPACE,
-            0,
-            0,
-        )  # so that no text opens with a space
+        tree.count, tree.nodes[0, 2], beam.count = 1, 0, 0
         beam.add(0, BLANK, 1)
         for frame in range(start[word], stop[word]):
             grown.count = 0
+            row: cython.p_const_float = cython.address(odds[frame, 0])
             rest: double = 1
             for symbol in range(odds.shape[1]):
-                if odds[frame, symbol] > LEAST_ODDS:
-                    _extend(beam, grown, tree, symbol, odds[frame, symbol])
-                    rest -= odds[frame, symbol]
-                    if rest < LEAST_ODDS:
+                if row[symbol] > LEAST_ODDS:
+                    _extend(beam, grown, tree, symbol, row[symbol])
+                    rest -= row[symbol]
+                    if rest < LEAST_REST:
                         break
             if not grown.count:  # no symbol is likely enough
                 _extend(beam, grown, tree, BLANK, LEAST_ODDS)
@@ -133,6 +133,7 @@ def search(odds: Singles, start: Indices, stop: Indices, settled: double, most: 
 
 
 @cfunc
+@cython.boundscheck(False)
 def _extend(beam: _Beam, grown: _Beam, tree: _Tree, symbol: Int, odds: double) -> cython.void:
     """Add each path, with that symbol at the next frame, to `grown`."""
     path: Int

@@ -57,7 +57,7 @@ SHARES = {
     "greek-commentaries": (3, 8),
     "fraktur-archiscribe": (1, 30),
 }
-ROMAN_STEPS, SCRIPTS_STEPS = 18_000, 3000
+ROMAN_STEPS, SCRIPTS_STEPS = 16_500, 2500
 ROMAN_RATE, SCRIPTS_RATE = 9e-4, 5e-4
 AFRESH = 3  # times as many steps, from random weights
 FIRST_STEPS = 2000  # from those, until the books can be matched with their text
@@ -103,17 +103,15 @@ def main() -> None:
     longer, sources = AFRESH if options.afresh else 1, [Source(phrases[name], 1) for name in ("latin", "journals")]
     roman = Recognizer(len(LATIN_SYMBOLS), {} if options.afresh else _shipped("quick", "careful"))
     train(roman, sources, FIRST_STEPS * options.afresh, ROMAN_RATE, QUICK_WEIGHT, work / "first.pt")
-    _save_roman(roman, work, sources)  # to find each line's place in the proofread text
+    scripts = Recognizer(len(SYMBOLS), roman.state_dict() if options.afresh else _shipped("scripts"))
+    _save(roman, scripts, work, sources, sources)  # to find each line's place in the proofread text
     phrases["books"] = kept("books", chain.from_iterable(book_phrases(book, Networks(work)) for book in books))
 
-    sources = [_roman_source(name, phrases[name], share) for name, (share, _) in SHARES.items()]
-    train(roman, sources, longer * ROMAN_STEPS, ROMAN_RATE, QUICK_WEIGHT, work / "roman.pt")
-    _save_roman(roman, out, sources)
-
-    scripts = Recognizer(len(SYMBOLS), roman.state_dict() if options.afresh else _shipped("scripts"))
-    sources = [Source(phrases[name], share, _unread if name in UNREAD else str) for name, (_, share) in SHARES.items()]
-    train(scripts, sources, longer * SCRIPTS_STEPS, SCRIPTS_RATE, 0, work / "scripts.pt")
-    save_stages([scripts.quick, scripts.careful], out / "recognizer-scripts.onnx", _samples(sources))
+    in_roman = [_roman_source(name, phrases[name], share) for name, (share, _) in SHARES.items()]
+    in_any = [Source(phrases[name], share, _unread if name in UNREAD else str) for name, (_, share) in SHARES.items()]
+    train(roman, in_roman, longer * ROMAN_STEPS, ROMAN_RATE, QUICK_WEIGHT, work / "roman.pt")
+    train(scripts, in_any, longer * SCRIPTS_STEPS, SCRIPTS_RATE, 0, work / "scripts.pt")
+    _save(roman, scripts, out, in_roman, in_any)
 
     np.save(out / "recognizer-words.npy", word_lists())
     weights = fit_confidence(books, articles, Networks(out))
@@ -149,9 +147,10 @@ def _samples(sources: Sequence[Source]) -> list[Pixels]:
     return [draw_batch(sources, seed).frames for seed in range(RANGE_BATCHES)]
 
 
-def _save_roman(model: Recognizer, folder: Path, sources: Sequence[Source]) -> None:
-    save_stages([model.quick], folder / "recognizer-quick.onnx", samples := _samples(sources))
-    save_stages([model.quick, model.careful], folder / "recognizer-careful.onnx", samples)
+def _save(roman: Recognizer, scripts: Recognizer, folder: Path, in_roman: list[Source], in_any: list[Source]) -> None:
+    save_stages([roman.quick], folder / "recognizer-quick.onnx", samples := _samples(in_roman))
+    save_stages([roman.quick, roman.careful], folder / "recognizer-careful.onnx", samples)
+    save_stages([scripts.quick, scripts.careful], folder / "recognizer-scripts.onnx", _samples(in_any))
 
 
 if __name__ == "__main__":
