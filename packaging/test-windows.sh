@@ -1,6 +1,6 @@
 #!/bin/sh
 # Build docsum for Windows and run the tests that need no Qt, under Wine. Arguments go to pytest.
-# Wine 8 crashes on any Qt program, so the window cannot be tried here.
+# Wine 8 crashes on any Qt program, and lacks a library that the sentence model's tokenizer needs, so those are left out.
 set -eu
 cd "$(dirname "$0")/.."
 uv=${UV:-$PWD/.tools/bin/uv}
@@ -36,4 +36,4 @@ WINDOWS_PYTHON=$home/python SETUPTOOLS_EXT_SUFFIX=.pyd $uv run --quiet --no-proj
     --with cython --with setuptools --with ziglang python -W ignore setup.py --quiet build --build-lib installed
 cp -r installed/docsum_gui .
 export PYTHONPATH="Z:$home/source"
-python -m pytest --ignore tests/ui -W "ignore::pytest.PytestConfigWarning" "$@"
+python -m pytest --ignore tests/ui -m "not network" -W "ignore::pytest.PytestConfigWarning" "$@"

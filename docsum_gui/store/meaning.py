@@ -77,16 +77,14 @@ def embed(texts: Sequence[str]) -> "Floats":
 
 @cache
 def _loaded(folder: Path) -> "tuple[Any, Network]":
+    contents = {name: _checked(_location(folder, name), name) or b"" for name in (TOKENIZER, NETWORK)}
+    if lacking := [name for name, content in contents.items() if not content]:
+        raise DocsumError(f"{folder} lacks {lacking[0]} of {REPOSITORY}, or it is damaged. Run `docsum download`")
     from tokenizers import Tokenizer
 
     from docsum_gui.core.runtime import Network
 
-    def content(name: str) -> bytes:
-        if (checked := _checked(_location(folder, name), name)) is None:
-            raise DocsumError(f"{folder} lacks {name} of {REPOSITORY}, or it is damaged. Run `docsum download`")
-        return checked
-
-    return Tokenizer.from_str(content(TOKENIZER).decode()).compile(), Network(content(NETWORK))
+    return Tokenizer.from_str(contents[TOKENIZER].decode()).compile(), Network(contents[NETWORK])
 
 
 def _location(folder: Path, name: str) -> Path:

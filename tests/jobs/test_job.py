@@ -1,6 +1,5 @@
 """A file's way through real workers."""
 
-import contextlib
 import os
 import shutil
 from concurrent.futures import CancelledError
@@ -137,13 +136,8 @@ def test_a_file_with_no_readable_page_is_an_error(pool, images, tmp_path):
 
 @pytest.mark.skipif(os.name != "nt", reason="elsewhere an open file can be deleted")
 def test_a_file_can_be_deleted_soon_after_its_analysis(pool, scanned_pdf, tmp_path):
-    def is_deleted():
-        with contextlib.suppress(PermissionError):
-            path.unlink()
-        return not path.exists()
-
     analyzed(pool, path := shutil.copy(scanned_pdf, tmp_path / "scan.pdf"))
-    assert worker_tasks.wait_until(is_deleted)
+    assert worker_tasks.once_closed(path.unlink)
 
 
 def test_a_blank_page_is_a_warning_and_no_error(pool, tmp_path):

@@ -1,5 +1,6 @@
 """Tasks for the tests, in a module that a worker can import quickly, and a way to wait for their effects."""
 
+import contextlib
 import os
 import re
 import threading
@@ -10,6 +11,17 @@ import psutil
 from docsum_gui.core.atomic import replacing
 
 PATIENCE = 30  # seconds; only a failing test waits this long
+
+
+def once_closed(change):
+    """Whether a file could be moved or deleted. Windows allows neither until the idle worker has let go of it."""
+
+    def succeeds():
+        with contextlib.suppress(PermissionError):
+            change()
+            return True
+
+    return wait_until(succeeds)
 
 
 def wait_until(condition):
