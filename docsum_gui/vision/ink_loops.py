@@ -33,6 +33,7 @@ MAX_LETTER = cython.declare(Whole, 200)  # and nothing larger is running text
 SIZE_STEPS = cython.declare(Whole, 5)  # to a pixel
 
 
+@cython.boundscheck(False)  # a row has at most `width` + 1 edges, and there is room for a row past `room`
 def find_runs(rows: Bytes, width: Int, halve: Int, room: Int) -> Ints | None:
     """The runs of a bitmap in reading order; None if there are more than `room`.
 
@@ -41,7 +42,7 @@ def find_runs(rows: Bytes, width: Int, halve: Int, room: Int) -> Ints | None:
     width -= width % 2 * halve
     if not 0 <= width <= 8 * rows.shape[1]:
         raise ValueError("the rows are shorter than their width")
-    runs: Int32[:, ::1] = np.empty((room + width, 3), np.int32)
+    runs: Int32[:, ::1] = np.empty((max(room, 0) + width, 3), np.int32)
     edges: Int32[::1] = np.empty(width + 2, np.int32)
     # Rows are taken back to front, since a word's lowest bit is the quickest to find.
     words: ulonglong[:, ::1] = np.zeros((2, (width + 7) // 64 + 1), np.uint64)
@@ -87,8 +88,11 @@ def _trailing_zeros(bits: ulonglong) -> Int:
     return ((bits + (bits >> 4)) & LOW_OF_BYTES) * ONE_TO_A_BYTE >> 56
 
 
+@cython.boundscheck(False)  # every index is that of an earlier run
 def label_runs(runs: Runs) -> Ints:
     """The 8-connected component of each run, from 0 in order of appearance."""
+    if runs.shape[1] != 3:
+        raise ValueError("a run is a row, a start and a stop")
     parent: Int[::1] = np.arange(len(runs))
     above: Int = 0  # the first run of the row above that may still touch one of this row
     row_start: Int = 0

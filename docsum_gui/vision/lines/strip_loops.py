@@ -31,6 +31,7 @@ BLOCK = cython.declare(Whole, 8)  # pixels
 TILE = cython.declare(Whole, 64)  # columns that are transposed at a time
 MAX_SHEAR = cython.declare(Real, 2)  # pixels along the line for each row down; only huge type askew has more
 FAR = cython.declare(Real, 1e6)  # pixels; what lies further off is drawn in, so that it fits a whole number
+END = cython.declare(Whole, 1 << 30)  # 256ths; further off still, so that a loop along one row stops there
 
 EVEN_BYTES = cython.declare(cython.const[cython.ulonglong], 0x00FF00FF00FF00FF)
 
@@ -51,15 +52,14 @@ def sum_rows(image: Bytes, packed: bint, matrix: Table, lines: Any, rises: Numbe
     ink: double[:, ::1] = np.zeros((len(left), len(rises)))
     baseline: Int[::1] = np.empty(source.blocks + 1, np.intp)
     blended: uchar[::1] = np.empty(BLOCK * source.blocks + 1, np.uint8)
-    pixels = cython.address(blended[0])
+    pixels, stretch = cython.address(blended[0]), _stretch(matrix)
     for line in range(len(left)):
         one, other = _across(matrix, left[line], curve[line, 0]), _across(matrix, right[line], curve[line, 0])
         first = _block_at(min(one, other) + 1, 0, source.blocks)
         blocks = _block_at(max(one, other), -1, source.blocks - 1) + 1 - first
-        for n in range(blocks):
-            baseline[n] = _baseline_at(matrix, curve, line, middle[line], first + n)
+        _follow(matrix, curve[line], middle[line], first, max(blocks, 0), baseline)
         for row in range(len(rises)):
-            down = _fixed(-rises[row] * ascent[line] * _stretch(matrix))
+            down = _fixed(-rises[row] * ascent[line] * stretch)
             _blend_row(source, first, blocks, cython.address(baseline[0]), down, pixels)
             total: uint = 0
             for x in range(BLOCK * blocks):
@@ -102,11 +102,14 @@ def read_lines(
     baseline: Int[::1] = np.empty(source.blocks + 1, np.intp)
     part = cython.declare(cython.ushort[32])
     memset(part, 0, cython.sizeof(part))
+    stretch = _stretch(matrix)
     for line in range(len(unit)):
         start, stop = done + columns[line, 1], done + columns[line, 2]
         left, width = origin[line], unit[line]
-        for at in range(columns[line, 0]):
-            line_of[done + at], x_of[done + at] = line, left + at * width
+        line_of[done : done + columns[line, 0]] = line
+        edges: double[::1] = x_of[done : done + columns[line, 0]]
+        for at in range(len(edges)):
+            edges[at] = left + at * width
         done += columns[line, 0]
         x = origin[line] + (columns[line, 1] + 0.5) * unit[line]
         one = _across(matrix, x, curve[line, 0] + curve[line, 1] * (x - middle[line]))
@@ -116,12 +119,11 @@ def read_lines(
         first = _block_at(min(one, other) - reach, 0, source.blocks)
         blocks = max(_block_at(max(one, other) + reach, -1, source.blocks - 1) + 1 - first, 0)
         length = BLOCK * blocks + 2 * margin
-        for n in range(blocks):
-            baseline[n] = _baseline_at(matrix, curve, line, middle[line], first + n)
+        _follow(matrix, curve[line], middle[line], first, blocks, baseline)
 
         for row in range(ROWS):
             # The shear's whole pixels are taken out here, and the part that is left in the second pass.
-            ahead, down = _fixed((row - top) * shear), _fixed((row - top) * unit[line] * _stretch(matrix))
+            ahead, down = _fixed((row - top) * shear), _fixed((row - top) * width * stretch)
             part[row] = ahead & 255
             memset(cython.address(rows[row, 0]), 0, length)
             out = cython.address(rows[row, margin - (ahead >> 8)])
@@ -166,14 +168,16 @@ def _stretch(matrix: Table) -> double:
 
 
 @cfunc
-def _baseline_at(matrix: Table, curve: Table, line: Int, middle: double, block: Int) -> Int:
-    """The image's row, in 256ths, in which a baseline crosses the middle of a block."""
-    column = BLOCK * (block + 0.5) - matrix[0, 2]
-    offset = (column - matrix[0, 1] * curve[line, 0]) / matrix[0, 0] - middle
-    y: double = 0
-    for term in range(curve.shape[1] - 1, -1, -1):
-        y = y * offset + curve[line, term]
-    return _fixed(matrix[1, 0] / matrix[0, 0] * column + _stretch(matrix) * y + matrix[1, 2] - 0.5)
+def _follow(matrix: Table, curve: Numbers, middle: double, first: Int, count: Int, rows: Int[::1]) -> cython.void:
+    """The image's `rows`, in 256ths, in which a baseline crosses the middle of so many blocks, and then the END."""
+    scale, left, top, lean = matrix[0, 0], matrix[0, 2], matrix[1, 2], matrix[0, 1] * curve[0]
+    slope, stretch = matrix[1, 0] / scale, _stretch(matrix)
+    c0, c1, c2, c3, c4 = curve[0], curve[1], curve[2], curve[3], curve[4]
+    rows[count] = END
+    for n in range(count):
+        column = BLOCK * (first + n + 0.5) - left
+        x = (column - lean) / scale - middle
+        rows[n] = _fixed(slope * column + stretch * (c0 + x * (c1 + x * (c2 + x * (c3 + x * c4)))) + top - 0.5)
 
 
 @cfunc
@@ -184,20 +188,29 @@ def _blend_row(
     """So many blocks, each at `down` from its `baseline`, both in 256ths of a row. A block is worked as one number."""
     upper: ulonglong = 0
     lower: ulonglong = 0
-    for n in range(count):
-        y = baseline[n] + down
-        row, late = image.pixels + (y >> 8) * image.stride, y & 255
-        if not 0 <= y >> 8 < image.height - 1:
-            upper = 0
-        elif image.packed:
-            upper = UNPACKED[row[first + n]] * (255 - late) + UNPACKED[row[image.stride + first + n]] * late
-        else:
-            memcpy(cython.address(upper), row + BLOCK * (first + n), BLOCK)
-            memcpy(cython.address(lower), row + image.stride + BLOCK * (first + n), BLOCK)
+    n: Int = 0
+    while n < count:
+        y = (baseline[n] + down) >> 8  # which many blocks in a row share
+        if not 0 <= y < image.height - 1:
+            memset(out + BLOCK * n, 0, BLOCK)
+            n += 1
+            continue
+        above, past = image.pixels + y * image.stride + (first if image.packed else BLOCK * first), down - (y << 8)
+        below, late = above + image.stride, cast(ulonglong, baseline[n] + past)
+        while image.packed and late < 256:
+            upper = UNPACKED[above[n]] * (255 - late) + UNPACKED[below[n]] * late
+            memcpy(out + BLOCK * n, cython.address(upper), BLOCK)
+            n += 1
+            late = baseline[n] + past
+        while late < 256:
+            memcpy(cython.address(upper), above + BLOCK * n, BLOCK)
+            memcpy(cython.address(lower), below + BLOCK * n, BLOCK)
             even: ulonglong = (upper & EVEN_BYTES) * (256 - late) + (lower & EVEN_BYTES) * late
             odd: ulonglong = (upper >> 8 & EVEN_BYTES) * (256 - late) + (lower >> 8 & EVEN_BYTES) * late
             upper = even >> 8 & EVEN_BYTES | odd & ~EVEN_BYTES
-        memcpy(out + BLOCK * n, cython.address(upper), BLOCK)
+            memcpy(out + BLOCK * n, cython.address(upper), BLOCK)
+            n += 1
+            late = baseline[n] + past
 
 
 @cfunc
