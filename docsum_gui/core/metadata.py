@@ -10,6 +10,7 @@ from docsum_gui.core.imprint import CASE_NAME, YEAR, Imprint, ReferenceType, fro
 from docsum_gui.core.marking.annotations import part_of_word
 from docsum_gui.core.marking.marks import METADATA, MarkKind, Marks
 from docsum_gui.core.quoting.quotation import quotations, quote, quote_line
+from docsum_gui.core.quoting.writing import joined
 from docsum_gui.core.transcript import Transcript
 
 FOOTNOTE_MARKS = "*∗†‡§¶¹²³⁴⁵⁶⁷⁸⁹"
@@ -71,9 +72,9 @@ def _printed(document: Document, transcript: Transcript | None) -> tuple[Metadat
         if span is None:
             return ""
         if transcript:
-            return " ".join(word.text for word in quotations(document, [span], transcript)[0].words if word.rows)
+            return joined(word.text for word in quotations(document, [span], transcript)[0].words if word.rows)
         words = [document.layout.spelling(row) for row in span.tolist()]
-        return " ".join(words) if all(words) else ""
+        return joined(words) if all(words) else ""
 
     authors = ""
     for piece in filter(None, map(text, _side_by_side(document))):

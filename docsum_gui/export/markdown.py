@@ -15,6 +15,7 @@ from PIL import Image
 
 from docsum_gui.core.atomic import replacing
 from docsum_gui.core.quoting.quotation import QuotedWord
+from docsum_gui.core.quoting.writing import has_unspaced, spaces
 from docsum_gui.core.words import GAP
 from docsum_gui.export.material import MACHINE_READ, Material
 from docsum_gui.export.output import PRIVATE_FOLDER, Output, explained, set_aside
@@ -126,9 +127,11 @@ def _is_pictured(passage: Passage, machine_read: bool) -> bool:
 def _quotation(words: Sequence[QuotedWord]) -> str:
     def marked(word: QuotedWord, first: bool) -> str:
         text = escaped(word.text) if first else INLINE.sub(r"\\\g<0>", printable(word.text))
-        return f"*{text.strip()}*" if word.doubtful else GAP if word.text == GAP else text
+        stressed = f"<i>{text}</i>" if has_unspaced(text) else f"*{text.strip()}*"  # a star needs a space beside it
+        return stressed if word.doubtful else GAP if word.text == GAP else text
 
-    return " ".join(marked(word, not place) for place, word in enumerate(words))
+    before = spaces([word.text for word in words])
+    return "".join(before[place] + marked(word, not place) for place, word in enumerate(words))
 
 
 def _block(passage: Passage, images: PassageImages | None, material: Material, markdown: MarkdownText) -> str:
@@ -181,5 +184,6 @@ def _block(passage: Passage, images: PassageImages | None, material: Material, m
             lines = "  \n".join(opening + escaped(line) for line in passage.label.splitlines())
             return f"{lines}\n" if passage.level else f"\n{lines}\n\n"
         case PassageKind.FIGURES:
-            pictures = ((one.pixels, page(one.page)) for one in (images.thumbnails if images else ()))
+            pages = (page(document.layout.leaves[figure.leaf].page) for figure in passage.figures)
+            pictures = zip(images.thumbnails if images else (), pages, strict=False)
             return "".join(f"{markdown.link(pixels, f'Figure on {at}')} ({at})\n\n" for pixels, at in pictures)

@@ -24,6 +24,7 @@ from PIL import Image
 from docsum_gui.core.imprint import uncapitalized
 from docsum_gui.core.metadata import Reference, cited_part, locator
 from docsum_gui.core.quoting.quotation import QuotedWord
+from docsum_gui.core.quoting.writing import FROM_THE_RIGHT, is_right_to_left, joined, spaces
 from docsum_gui.core.words import STRUCK
 from docsum_gui.export.citations import Citations
 from docsum_gui.export.material import MACHINE_READ, Material
@@ -36,7 +37,12 @@ from docsum_gui.sheet.reflow import set_words
 from docsum_gui.sheet.typeset import Tone
 
 OWN_LANGUAGE = "en"  # of the headings and citations
-RIGHT_TO_LEFT = re.compile(r"[^A-Za-z\u00c0-\u058f]*[\u0590-\u08ff]")  # by the first letter
+# Word orders runs by their own direction, so only these run against their paragraph, by whether that is right to left.
+LETTER = rf"[^\W\d_{FROM_THE_RIGHT}]"
+CONTRARY = {
+    True: re.compile(rf"({LETTER}(?:[^{FROM_THE_RIGHT}]*[^\W_{FROM_THE_RIGHT}])?)"),
+    False: re.compile(rf"([{FROM_THE_RIGHT}](?:(?:(?!{LETTER}).)*[{FROM_THE_RIGHT}])?[\u0591-\u05c7\u064b-\u065f]*)"),
+}
 FEWEST_LETTERS = 60  # from which a language can be told
 MEASURE, SCALE = 400.0, 3.0  # points, and pixels a point, of words that are given as a picture
 MARGIN, INDENT = 57, 22  # points
@@ -187,46 +193,53 @@ def _blank(paper: str, title: str) -> Any:
     document.styles["Bibliography"].paragraph_format.first_line_indent = Pt(-INDENT)
     properties.title, properties.language, properties.author, properties.comments = title[:255], OWN_LANGUAGE, "", ""
     properties.created = properties.modified = datetime.now(UTC)
-    document.add_paragraph(title, "Title")
+    _add(document, Paragraph("Title", title), 0, OWN_LANGUAGE, None)
     return document
 
 
-def _add(document: Any, paragraph: Paragraph, level: int, language: str, citations: Citations) -> None:
+def _add(document: Any, paragraph: Paragraph, level: int, language: str, citations: Citations | None) -> None:
     added = document.add_paragraph(style=f"Heading {level}" if paragraph.style == "Heading" else paragraph.style)
     words = _words(paragraph)
-    text = " ".join(word.text for word in words)
+    text = joined(texts := [word.text for word in words])
+    if is_right_to_left(text.split()):
+        added._p.get_or_add_pPr().append(OxmlElement("w:bidi"))
     if paragraph.picture:
         described = f"Words on page {paragraph.pages} that could not be read"
         added.add_run().add_picture(io.BytesIO(paragraph.picture))._inline.docPr.set("descr", described)
     elif paragraph.cited:
         _add_text(added, "“", language)
-        for place, word in enumerate(words):
-            _add_text(added, " " * bool(place), language)
+        for space, word in zip(spaces(texts), words, strict=True):
+            _add_text(added, space, language)
             _add_text(added, word.text, language, word.doubtful)
         _add_text(added, "”", language)
     else:
         is_title = paragraph.style == "Heading" and not paragraph.depth
         _add_text(added, text, language if is_title else _language(text))
-    if RIGHT_TO_LEFT.match(text):
-        added._p.get_or_add_pPr().append(OxmlElement("w:bidi"))
-    if paragraph.cited:
+    if paragraph.cited and citations:
         _add_html(added, f" {citations.cite(paragraph.cited, paragraph.pages)}")
 
 
 def _add_text(paragraph: Any, text: str, language: str, doubtful: bool = False) -> None:
     """Words that are alike go on in one run."""
     look = {"underline": WD_UNDERLINE.DOTTED if doubtful else None, "strike": STRUCK in text or None}
-    look["rtl"] = bool(RIGHT_TO_LEFT.match(text)) or None
-    text = "\n".join(map(printable, text.replace(STRUCK, "").split("\n")))
-    last = paragraph.runs[-1] if paragraph.runs else None
-    if last and all(getattr(last.font, name) == value for name, value in look.items()):
-        last.text += text
-        return
-    run = paragraph.add_run(text)
-    for name, value in look.items():
-        setattr(run.font, name, value)
-    if language != OWN_LANGUAGE:
-        run._r.get_or_add_rPr().append(OxmlElement("w:lang", {qn("w:bidi" if look["rtl"] else "w:val"): language}))
+    for piece, look["rtl"] in _directed(paragraph, "\n".join(map(printable, text.replace(STRUCK, "").split("\n")))):
+        last = paragraph.runs[-1] if paragraph.runs else None
+        if last and all(getattr(last.font, name) == value for name, value in look.items()):
+            last.text += piece
+            continue
+        run = paragraph.add_run(piece)
+        for name, value in look.items():
+            setattr(run.font, name, value)
+        if language != OWN_LANGUAGE:
+            kind = "w:bidi" if look["rtl"] else "w:eastAsia" if language in ("zh", "ja", "ko") else "w:val"
+            run._r.get_or_add_rPr().append(OxmlElement("w:lang", {qn(kind): language}))
+
+
+def _directed(paragraph: Any, text: str) -> list[tuple[str, bool | None]]:
+    """Text for a paragraph in pieces, each with whether it runs from the right."""
+    is_from_right = paragraph._p.get_or_add_pPr().find(qn("w:bidi")) is not None
+    pieces = enumerate(CONTRARY[is_from_right].split(text))
+    return [(piece, (is_from_right != bool(place % 2)) or None) for place, piece in pieces if piece]
 
 
 def _add_html(paragraph: Any, text: str) -> None:
@@ -234,6 +247,7 @@ def _add_html(paragraph: Any, text: str) -> None:
     tags: set[str] = set()
     for closing, tag, words in re.findall(r"<(/?)(\w+)[^>]*>|([^<]+)", text):
         tags = tags - {tag} if closing else tags | {tag}
-        if words:
-            font = paragraph.add_run(html.unescape(words)).font
+        for piece, is_from_right in _directed(paragraph, html.unescape(words)):
+            font = paragraph.add_run(piece).font
+            font.rtl = is_from_right
             font.italic, font.bold, font.superscript = ((name in tags) or None for name in ("i", "b", "sup"))

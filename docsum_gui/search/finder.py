@@ -10,6 +10,7 @@ from docsum_gui.core.document import Document, Span
 from docsum_gui.core.packed import PackedWords
 from docsum_gui.core.quoting.quotation import QuotedWord, quotations
 from docsum_gui.core.quoting.word_order import word_flow, word_order
+from docsum_gui.core.quoting.writing import joined
 from docsum_gui.core.transcript import Transcript, with_extra_words
 from docsum_gui.core.words import GAP, Ints
 from docsum_gui.search.matching import MatchKind, variants
@@ -72,7 +73,7 @@ class Finder:
         """The text of a hit or of its context, without the document."""
         first, last = 2 * self._place[rows[[0, -1]]]
         start, stop = self._word_places.searchsorted(np.array([first, last + 1], np.int32))
-        return " ".join(self._words[start:stop])
+        return joined(self._words[start:stop])
 
     def _quoted(
         self, document: Document, spans: list[Span], transcript: Transcript

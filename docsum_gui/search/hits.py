@@ -9,13 +9,13 @@ from docsum_gui.core.layout import Layout
 from docsum_gui.core.packed import PackedWords
 from docsum_gui.core.quoting.quotation import quote_line
 from docsum_gui.core.quoting.word_order import printed_lines
+from docsum_gui.core.quoting.writing import AROUND_WORDS
 from docsum_gui.core.transcript import Transcript, with_extra_words
 from docsum_gui.core.words import GAP, Words
 from docsum_gui.search.finder import Finder
 from docsum_gui.search.query import SearchQuery
 
 PageBox = tuple[int, float, float, float, float]
-AROUND_WORDS = "\"'“”‘’„«»()[].,;:?!"
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Concordance:
         found = []
         for hit in self.finder.find(query):
             boxes, context = line_boxes(self._layout, hit.rows), self.finder.quote(self.finder.context(hit))
-            text = self.finder.quote(hit.rows).removesuffix(f" {GAP}").strip(AROUND_WORDS)
+            text = self.finder.quote(hit.rows).removesuffix(GAP).strip(AROUND_WORDS + " ")
             page, line = boxes[0][0], self._lines[self._line_of[hit.rows[0]]]
             found.append(SearchHit(page, self._labels[page], boxes, text, context, hit.exact, line))
         return found

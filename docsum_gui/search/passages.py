@@ -6,16 +6,17 @@ One document and a whole folder are ranked alike.
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple, Self
 from zlib import crc32
 
 import numpy as np
 
 from docsum_gui.core.document import Document, Span
+from docsum_gui.core.quoting.writing import has_shaped
 from docsum_gui.core.words import NO_TERM, Bools, Floats, Ints
 from docsum_gui.pages.text.terms import stems
-from docsum_gui.search.tokens import stop_list, tokens_of
+from docsum_gui.search.tokens import CHARACTERS, stop_list, tokens_of
 
 POSSESSIVE = re.compile(r"['’]s\b")
 # Both the question and the text are respelled, so it does no harm that "surprise" is too.
@@ -25,6 +26,10 @@ BRITISH = re.compile(
     r"|(?:(?<=lic)|(?<=def)|(?<=off))enc(?=es?$)"
     r"|(?<=\w{3}[glmnrst])[iy]s(?=(e[sd]?|ing|ations?)$)"
 )
+CHARACTER = re.compile(f"[{CHARACTERS}]")
+PREFIXES = re.compile(
+    r"^(?:ו?ש?[בכלמ]?ה?|[وف]?(?:[بك]?ال|لل))(?<=.)(?=\w{3})"
+)  # "and", "in", "the" in Hebrew and Arabic
 # They frame a question and name no topic: "what does it say about ...".
 FRAMING = frozenset(("say", "says", "said", "tell", "mention", "mentions", "regarding", "concerning", "anything"))
 MAX_WORDS = 32  # of a question; each costs a pass over the sentences
@@ -54,6 +59,8 @@ class Question:
         """Words match by their stems, without case or accents. Stop words count only where there are no others."""
         words = _words(text)
         content = [word for word in words if word not in stop_list() and word not in FRAMING]
+        content = [word for word in content if not (len(word) == 1 and CHARACTER.match(word))] or content
+        vector = None if has_shaped(text) or CHARACTER.search(text) else vector  # the model knows none of these
         return cls(" ".join(text.split()), tuple(dict.fromkeys(_keys(content or words)))[:MAX_WORDS], vector)
 
     @classmethod
@@ -159,7 +166,12 @@ def _overlaps(sentences: Sequence[set[int]]) -> list[float]:
 
 
 def _words(text: str) -> list[str]:
-    return [BRITISH.sub(lambda ending: AMERICAN[ending[0]], word) for word in tokens_of(POSSESSIVE.sub("", text))]
+    """Where words are not parted, any two characters may be one. Where prefixes cling, a word also stands without."""
+    words = [BRITISH.sub(lambda ending: AMERICAN[ending[0]], word) for word in tokens_of(POSSESSIVE.sub("", text))]
+    if text.isascii():
+        return words
+    pairs = [one + other for one, other in pairwise(words) if CHARACTER.match(one) and CHARACTER.match(other)]
+    return [*pairs, *(bare for word in words for bare in dict.fromkeys((word, PREFIXES.sub("", word))))]
 
 
 def _keys(words: Sequence[str]) -> Iterable[int]:

@@ -6,7 +6,7 @@ from typing import Self
 
 from docsum_gui.search.tokens import stop_list, tokens_of
 
-QUOTES = re.compile('["“”„«»]')
+QUOTES = re.compile('(?<![א-ת])["”]|["”](?![א-ת])|[“„«»「」]')  # between Hebrew letters it marks an abbreviation
 SENTENCE = 3  # unquoted words, from which the stop words among them are only grammar: "last will" keeps both
 
 Tokens = tuple[str, ...]

@@ -1,20 +1,27 @@
-"""Text becomes the tokens that are compared: without case, accents, ligatures or punctuation."""
+"""Text becomes the tokens that are compared: without case, accents, vowel marks, ligatures or punctuation."""
 
 import re
 import unicodedata
 from functools import cache
 from importlib.resources import files
 
+from docsum_gui.core.quoting.writing import OPTIONAL, UNSPACED, VOWEL_SIGNS
 from docsum_gui.core.words import GAP
 
 GAP_TOKEN = "…"  # no query holds it, so no phrase is found across a gap
 # Letters that Unicode does not decompose, and marks that part nothing.
 PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "\u00ad": None})
+PLAIN |= str.maketrans(
+    "ىیکة٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹०१२३४५६७८९", "ييكه" + 3 * "0123456789", "\u093c\u05f3\u05f4"
+)  # which writers swap
 ACCENTS = re.compile("[\u0300-\u036f]")
-IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"  # written without spaces, so each is a token
+CHARACTERS = (
+    UNSPACED + "\uac00-\ud7a3"
+)  # each is a token: words have no spaces, or in Korean, endings that cling to them
+INNER_QUOTE = re.compile(r"(?<=[א-ת])[\"'”’](?=[א-ת])")  # as in the abbreviation צה"ל
 RAISED = re.compile("[⁰¹²³⁴-⁹ᵃᵇᶜⁿ]+|[¼-¾⅐-⅞]")  # a footnote's mark, an exponent or a fraction is no part of its word
 THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
-TOKEN = re.compile(rf"[{IDEOGRAPHS}]|(?:[^\W_{IDEOGRAPHS}]|(?<=\d)\.(?=\d))+")
+TOKEN = re.compile(rf"(?=\w)[{CHARACTERS}]|(?:[^\W_{CHARACTERS}]|[{VOWEL_SIGNS}]|(?<=\d)\.(?=\d))+")
 
 
 def tokens_of(text: str) -> list[str]:
@@ -22,7 +29,7 @@ def tokens_of(text: str) -> list[str]:
     folded = text.casefold()
     if not folded.isascii():
         folded = ACCENTS.sub("", unicodedata.normalize("NFKD", RAISED.sub(r" \g<0> ", folded)))
-        folded = folded.casefold().translate(PLAIN)
+        folded = unicodedata.normalize("NFC", INNER_QUOTE.sub("", OPTIONAL.sub("", folded)).casefold().translate(PLAIN))
     return TOKEN.findall(THOUSANDS.sub("", folded))
 
 

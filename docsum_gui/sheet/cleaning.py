@@ -91,11 +91,14 @@ def on_white(figure: Pixels) -> Pixels:
     return cv2.multiply(figure, (*(255 / paper / (1 - GRAIN)).tolist(), 0))
 
 
-def without_neighbours(strip: Pixels, columns: Ints, bands: Ints, extents: Ints) -> tuple[Pixels, Ints]:
+def without_neighbours(
+    strip: Pixels, columns: Ints, bands: Ints, extents: Ints, is_cased: bool = True
+) -> tuple[Pixels, Ints]:
     """Erase from a line what reaches in from those above and below. Also returns the words' extents with their accents.
 
     Each word has its `columns`, its band of rows between the x-line and the baseline, and the extent of its box, all
     as (start, stop). A mark stays if it touches its word's band, or lies as near to it as an accent or a comma does.
+    In a script without capitals, dots and strokes stand apart anywhere in the box.
     """
     _, labels, stats, _ = cv2.connectedComponentsWithStats((strip < STROKE).view(np.uint8))
     left, top, width, height = stats[:, :4].T
@@ -105,6 +108,8 @@ def without_neighbours(strip: Pixels, columns: Ints, bands: Ints, extents: Ints)
     touches = (top < baseline) & (bottom > x_line)
     near = (bottom > x_line - reach) & (top < baseline + reach) & (bottom <= last) & ~touches
     near &= top >= np.minimum(first, x_line - DOT_REACH * reach).clip(1)  # a box may lack the dots of large type
+    if not is_cased:
+        near = (first < top + height / 2) & (top + height / 2 < last) & ~touches
     ours = (touches | near).view(np.uint8)
     ours[0] = near[0] = 0
     extents = extents.copy()

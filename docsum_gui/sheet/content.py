@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, groupby
 
 from docsum_gui.core.document import Document, Heading, Span
@@ -11,7 +12,7 @@ from docsum_gui.core.marking.marks import METADATA, MarkKind
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.sheet.extract import Extract
 from docsum_gui.sheet.pages import cite, page_name, page_of
-from docsum_gui.sheet.passages import Passage, PassageKind, passage_of, printable
+from docsum_gui.sheet.passages import Passage, PassageKind, is_from_the_right, passage_of, printable
 
 MAX_FIGURES = 3  # one row of thumbnails
 MAX_CAPTION_WORDS = 24  # more than fits under a thumbnail
@@ -37,6 +38,8 @@ def passages(extract: Extract, figures: bool = True, max_headings: int = MAX_HEA
     sheet = list(_head(extract))
     for name, body in sections.items():
         sheet += [Passage(PassageKind.SECTION, label=name), *body] if body else []
+    if is_from_the_right(extract.document, [extract.document.sentences[index].words[0] for index in extract.chosen]):
+        return [passage if passage.spans else replace(passage, right_to_left=True) for passage in sheet]
     return sheet
 
 

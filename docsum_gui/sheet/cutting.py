@@ -13,24 +13,24 @@ from docsum_gui.core.words import Ints, Words
 from docsum_gui.pages.files import PageFile, keep_open
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import Source
+from docsum_gui.pages.text.terms import CASED
 from docsum_gui.sheet.cleaning import on_white, page_outline, straighten, warp
-from docsum_gui.sheet.dehyphenate import whole_words
+from docsum_gui.sheet.dehyphenate import EM, as_printed, whole_words
 from docsum_gui.sheet.excerpt import Excerpt
 from docsum_gui.sheet.passages import HEADINGS, Passage, PassageKind
 from docsum_gui.sheet.strips import WordRun, cut_run, mark_widths
 from docsum_gui.sheet.text_metrics import TextMetrics
 from docsum_gui.sheet.word_images import (
+    BLANK,
     RESOLUTION,
     X_HEIGHTS,
     PassageImages,
     SheetImages,
-    Thumbnail,
     WordImage,
     inked_part,
 )
 
 RUNNING_TEXT = (PassageKind.SENTENCE, PassageKind.HIGHLIGHT, PassageKind.PHRASES)
-BLANK = WordImage(np.full((1, 1), 255, np.uint8), 1)
 THUMBNAIL_PIXELS = 640  # on the longer side: about 300 dpi on the sheet
 FIGURE_MARGIN = 2.0  # points
 SAME_SIZE = 1.15  # x-heights within this ratio differ only by the noise of measuring
@@ -48,7 +48,7 @@ class Cutter:
     def __init__(self, source: Source, layout: Layout | Excerpt) -> None:
         self._source, self._excerpt = source, layout if isinstance(layout, Excerpt) else Excerpt.whole(layout)
         self._spans: dict[tuple[PassageKind, Rows], list[WordImage]] = {}
-        self._thumbnails: dict[Graphic, Thumbnail] = {}
+        self._thumbnails: dict[Graphic, Pixels] = {}
 
     def images(self, passages: Sequence[Passage]) -> SheetImages:
         """Of whole words, ready to be set."""
@@ -58,8 +58,12 @@ class Cutter:
     def as_printed(self, passages: Sequence[Passage]) -> dict[int, WordImage]:
         """The image of each row that has ink and is not covered."""
         self._cut(passages, [])
-        spans = ((span, self._spans[passage.kind, span]) for passage in passages for span in passage.spans)
-        return {row: image for pair in spans for row, image in zip(*pair, strict=True) if not image.is_blank}
+        layout, images = self._excerpt.layout, {}
+        for kind, span in ((passage.kind, span) for passage in passages for span in passage.spans):
+            leaves, em = layout.words.leaf[self._excerpt.own_rows(span)].tolist(), EM * X_HEIGHTS[kind] * RESOLUTION
+            cut = zip(span, self._spans[kind, span], leaves, strict=True)
+            images |= {row: as_printed(one, layout.leaves[leaf], em) for row, one, leaf in cut if not one.is_blank}
+        return images
 
     def _of_passage(self, passage: Passage) -> PassageImages:
         cut = (self._spans[passage.kind, span] for span in passage.spans)
@@ -85,7 +89,7 @@ class Cutter:
         for key, planned in plans.items():
             self._spans[key] = [image for run in planned for image in cut.get(run) or [BLANK] * len(run.rows)]
         for figure in set(figures) - self._thumbnails.keys():
-            self._thumbnails[figure] = _thumbnail(file, layout, excerpt.leaf(figure.leaf), figure.box)
+            self._thumbnails[figure] = _thumbnail(file, layout, layout.leaves[figure.leaf], figure.box)
 
 
 def cut_passages(source: Source, excerpt: Excerpt, passages: Sequence[Passage]) -> SheetImages:
@@ -108,6 +112,8 @@ def _runs(excerpt: Excerpt, span: Rows, kind: PassageKind) -> Iterator[WordRun]:
         trailing[place] = mark_widths(words, rows[place])[1] <= LONGEST_HYPHEN
     if kind is PassageKind.PHRASES:
         leading[0] = trailing[-1] = True
+    if excerpt.layout.leaves[words.leaf[rows[0]]].direction == "ttb":  # its marks are turned apart from its characters
+        leading[:] = trailing[:] = True
     heading = tuple(rows.tolist()) if kind in HEADINGS else ()
     for run in np.split(np.arange(len(rows)), np.flatnonzero(breaks | np.diff(words.covered[rows])) + 1):
         x0, y0, x1, y1 = words.box[rows[run[0]]].tolist()
@@ -131,7 +137,7 @@ def _x_height(layout: Layout, rows: Ints, kind: PassageKind, usual: float) -> fl
     size = float(np.median(words.size[rows]))
     if layout.leaves[words.leaf[rows[0]]].route == "text":
         return size
-    if kind in HEADINGS:
+    if kind in HEADINGS and words.script[rows[0]] in CASED:
         # A few words tell their x-height poorly, but a heading has capitals, and their height is plain.
         ascents = words.baseline[rows] - words.box[rows, 1]
         ascents = ascents[ascents <= TALLEST * np.median(ascents)]  # what is taller is an ornament or a blot
@@ -140,7 +146,7 @@ def _x_height(layout: Layout, rows: Ints, kind: PassageKind, usual: float) -> fl
     return usual if kind in RUNNING_TEXT and 1 / SAME_SIZE < size / usual < SAME_SIZE else size
 
 
-def _thumbnail(file: PageFile, layout: Layout, leaf: Leaf, figure: Box) -> Thumbnail:
+def _thumbnail(file: PageFile, layout: Layout, leaf: Leaf, figure: Box) -> Pixels:
     """A figure in colour, and upright. A bilevel scan has none to give, so its decoded page serves."""
     box = Box(*(np.array(figure) + np.array([-1, -1, 1, 1]) * FIGURE_MARGIN))
     scale = THUMBNAIL_PIXELS / max(box.x1 - box.x0, box.y1 - box.y0, 72)
@@ -149,7 +155,7 @@ def _thumbnail(file: PageFile, layout: Layout, leaf: Leaf, figure: Box) -> Thumb
     else:
         pixels = on_white(_rendered(file, layout.pages[leaf.page], leaf, box, scale))
         darkest = np.minimum.reduce(cv2.split(pixels))
-    return Thumbnail(pixels[inked_part(darkest) or ...].copy(), leaf.page)
+    return leaf.as_printed(pixels[inked_part(darkest) or ...]).copy()
 
 
 def _rendered(file: PageFile, page: PageSize, leaf: Leaf, area: Box, scale: float) -> Pixels:

@@ -7,13 +7,18 @@ from math import inf
 import cv2
 import numpy as np
 
+from docsum_gui.core.layout import Leaf
 from docsum_gui.core.quoting.quotation import QuotedWord
+from docsum_gui.core.quoting.writing import joined
+from docsum_gui.core.scripts import UNSPACED
 from docsum_gui.core.words import GAP, Ending, Words
+from docsum_gui.sheet.characters import in_square, upright
 from docsum_gui.sheet.excerpt import Excerpt
 from docsum_gui.sheet.passages import HEADINGS, Passage, PassageKind, looks_broken
-from docsum_gui.sheet.word_images import RESOLUTION, SPACE, X_HEIGHTS, WordImage
+from docsum_gui.sheet.word_images import RESOLUTION, SPACE, X_HEIGHTS, WordImage, side_by_side
 
 # In x-heights
+EM = 2.0  # the side of a Chinese character's square
 LETTER_GAP = 0.07  # the white between two letters of a word
 AFTER_HYPHEN = 0.5  # a narrower gap was no space
 AFTER_LABEL = 1.2  # more than a space, between a chapter's number and its name
@@ -23,11 +28,25 @@ LABEL_WORDS = 2  # a first line with no more is such a number
 
 def whole_words(excerpt: Excerpt, passage: Passage, place: int, cut: Sequence[WordImage]) -> tuple[WordImage, ...]:
     """From one image for each row of the passage's span at that place. Each word gets its text, if it has one."""
-    words = _joined_words(excerpt, passage, place, cut)
-    return tuple(_with_text(words, passage.quoted[place]) if passage.quoted else words)
+    layout, rows, whole = excerpt.layout, excerpt.own_rows(passage.spans[place]), []
+    is_unspaced, em = layout.words.main_script(rows) in UNSPACED, EM * X_HEIGHTS[passage.kind] * RESOLUTION
+    for word in _joined_words(excerpt, passage, place, cut, is_unspaced):
+        if word.rows:
+            row = int(excerpt.own_rows(word.rows)[-1])
+            word = as_printed(word, layout.leaves[layout.words.leaf[row]], em)
+            word = in_square(word, em, layout.words.ending[row].argmax() != Ending.NONE) if is_unspaced else word
+        whole.append(word)
+    return tuple(_with_text(whole, passage.quoted[place]) if passage.quoted else whole)
 
 
-def _joined_words(excerpt: Excerpt, passage: Passage, place: int, cut: Sequence[WordImage]) -> list[WordImage]:
+def as_printed(word: WordImage, leaf: Leaf, em: float) -> WordImage:
+    """A word that was cut along the axes of its leaf, the right way round."""
+    return upright(word, em) if leaf.direction == "ttb" else word._replace(pixels=leaf.as_printed(word.pixels))
+
+
+def _joined_words(
+    excerpt: Excerpt, passage: Passage, place: int, cut: Sequence[WordImage], is_unspaced: bool
+) -> list[WordImage]:
     words, span, joints = excerpt.layout.words, passage.spans[place], dict(passage.joints)
     own, x_height = excerpt.own_rows(span).tolist(), X_HEIGHTS[passage.kind] * RESOLUTION
     whole: list[WordImage] = []
@@ -36,19 +55,19 @@ def _joined_words(excerpt: Excerpt, passage: Passage, place: int, cut: Sequence[
         follows = own[index + 1] if index + 1 < len(own) and row not in passage.gaps else None
         if not words.covered[own[index]]:
             after, bare = (None, False) if follows is None else _joint(words, own[index], follows, joints.get(row))
-            if follows is not None and row in passage.unspaced and not words.covered[follows]:
+            if follows is not None and row in passage.split and not words.covered[follows]:
                 after = max(min(cut[index + 1].gap / x_height, AFTER_HYPHEN), 0)
             is_phrase = passage.kind is PassageKind.PHRASES
             image = image.without_marks(is_phrase and not index, bare or (is_phrase and index + 1 == len(own)))
             image = image._replace(rows=(row,))
             if gap is not None:
-                whole[-1] = _joined(whole[-1], image, round(gap * x_height))
+                whole[-1] = side_by_side([whole[-1], image], round(gap * x_height))
             elif image.is_blank and words.text and set(words.text[own[index]]) == {"_"}:  # erased as an underline
                 whole.append(_blank_to_fill(x_height)._replace(rows=(row,)))
             elif image.is_blank and whole:  # its ink went with a neighbour, or it has none
                 whole[-1] = whole[-1]._replace(rows=(*whole[-1].rows, row))
             else:
-                if whole and passage.kind in HEADINGS:
+                if whole and passage.kind in HEADINGS and not is_unspaced:
                     whole[-1] = _widened(whole[-1], _further_space(cut, index, x_height, passage.kind))
                 whole.append(image)
             gap = after
@@ -71,15 +90,6 @@ def _joint(words: Words, row: int, following: int, spelled: str | None) -> tuple
         return LETTER_GAP, False
     gap = float(words.box[following, 0] - words.box[row, 2]) / float(words.size[following])
     return (max(gap, LETTER_GAP) if words.text is None and gap < AFTER_HYPHEN else None), False
-
-
-def _joined(left: WordImage, right: WordImage, gap: int) -> WordImage:
-    ascent = max(left.baseline, right.baseline)
-    descent = max(len(part.pixels) - part.baseline for part in (left, right))
-    pixels = np.full((ascent + descent, left.pixels.shape[1] + gap + right.pixels.shape[1]), 255, np.uint8)
-    for part, x in ((left, 0), (right, left.pixels.shape[1] + gap)):
-        pixels[ascent - part.baseline :][: len(part.pixels), x : x + part.pixels.shape[1]] = part.pixels
-    return WordImage(pixels, ascent, rows=left.rows + right.rows)
 
 
 def _further_space(cut: Sequence[WordImage], index: int, x_height: float, kind: PassageKind) -> float:
@@ -105,7 +115,7 @@ def _with_text(images: Sequence[WordImage], quoted: Sequence[QuotedWord]) -> Ite
     starting = {word.rows[0]: word for word in quoted if word.rows}
     for image in images:
         own = [starting[row] for row in image.rows if row in starting]
-        text, doubtful = " ".join(word.text for word in own), any(word.doubtful for word in own)
+        text, doubtful = joined(word.text for word in own), any(word.doubtful for word in own)
         yield image._replace(text=text, doubtful=doubtful) if own else image
 
 

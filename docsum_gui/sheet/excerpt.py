@@ -1,12 +1,12 @@
 """The little of a layout that cutting some passages needs, so that a worker is not sent a whole book."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from docsum_gui.core.layout import Layout, Leaf
+from docsum_gui.core.layout import Layout
 from docsum_gui.core.quoting.quotation import Rows
 from docsum_gui.core.words import Ints
 from docsum_gui.sheet.passages import Passage
@@ -16,9 +16,8 @@ SAMPLE = 5000  # words, spread over the document, that tell its usual size well 
 
 @dataclass(frozen=True)
 class Excerpt:
-    layout: Layout  # with only the words and leaves that are needed, numbered anew
+    layout: Layout  # with only the words that are needed
     rows: Ints  # the number that each of its words has in the whole
-    leaves: Ints  # and each of its leaves
     usual_size: float  # the x-height of the whole's body text
 
     @classmethod
@@ -32,22 +31,17 @@ class Excerpt:
         around = np.concatenate([rows[:0], *(np.arange(start, stop) for start, stop in ends)])
         from_layer = np.array([leaf.route == "text" for leaf in layout.leaves], bool)[words.leaf[around]]
         rows = np.union1d(rows, around[words.covered[around] | from_layer])
-        leaves = np.union1d(leaves, pictured).astype(int)
-        taken = replace(words.take(rows), leaf=np.searchsorted(leaves, words.leaf[rows]))
-        part = Layout(layout.route, layout.pages, tuple(layout.leaves[leaf] for leaf in leaves.tolist()), taken)
-        return cls(part, rows, leaves, _usual_size(layout))
+        needed = {*leaves.tolist(), *pictured}
+        kept = tuple(leaf if n in needed else layout.leaves[0] for n, leaf in enumerate(layout.leaves))  # sent but once
+        return cls(Layout(layout.route, layout.pages, kept, words.take(rows)), rows, _usual_size(layout))
 
     @classmethod
     def whole(cls, layout: Layout) -> Self:
         """For cutting in the process that has the layout."""
-        return cls(layout, np.arange(len(layout.words)), np.arange(len(layout.leaves)), _usual_size(layout))
+        return cls(layout, np.arange(len(layout.words)), _usual_size(layout))
 
     def own_rows(self, span: Rows) -> Ints:
         return np.searchsorted(self.rows, span)
-
-    def leaf(self, number: int) -> Leaf:
-        """By its number in the whole."""
-        return self.layout.leaves[int(np.searchsorted(self.leaves, number))]
 
 
 def _usual_size(layout: Layout) -> float:

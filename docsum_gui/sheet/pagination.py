@@ -82,8 +82,9 @@ def _two_columns(entries: Sequence[Passage], images: SheetImages, width: float) 
         top: max(top - half, LONG_SECOND * (half - top)) + MID_SECTION * min(entry.level, 1) for top, entry in breaks
     }
     first = min(costs, key=costs.__getitem__, default=tops[-1])
+    one, other = (0, measure + COLUMN_GAP)[:: -1 if entries[0].right_to_left else 1]
     lines = [
-        line.moved(0, top) if top < first else line.moved(measure + COLUMN_GAP, top - first)
+        line.moved(one, top) if top < first else line.moved(other, top - first)
         for typeset, top in zip(typesets, tops, strict=False)
         for line in typeset.lines
     ]

@@ -12,12 +12,12 @@ import numpy as np
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.layout import Graphic
 from docsum_gui.core.quoting.quotation import Quotation, QuotedWord, Rows, quotations
+from docsum_gui.core.quoting.writing import AROUND_WORDS, joined
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import GAP, HYPHENS, Opening, Words
 
 LEGIBLE = 0.35  # mean confidence; the text of a span below it is mostly nonsense, so only its picture is given
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
-AROUND_PHRASES = "\"'“”‘’()[],.;:"
 
 
 class PassageKind(Enum):
@@ -52,14 +52,15 @@ class Passage:
     page: str = ""  # where it begins, as `page_name` gives it; for figures, one to a line
     gaps: Rows = ()  # the rows after which it passes over ink
     joints: tuple[tuple[int, str], ...] = ()  # what stays of a row's hyphen, where its spelling overrules its look
-    unspaced: Rows = ()  # the rows whose word was split falsely, and goes on in the next
+    split: Rows = ()  # the rows whose word was split falsely, and goes on in the next
+    right_to_left: bool = False  # it is set flush right, and its words run from there
     index: int = field(default=-1, compare=False)  # of the sentence, heading or part in its document
     quoted: tuple[Sequence[QuotedWord], ...] = field(default=(), compare=False)  # for each span, if they are spelled
 
     @property
     def texts(self) -> list[str]:
         """A quotation of each span, or "" where it is not spelled."""
-        return [" ".join(word.text for word in words) for words in self.quoted] or [""] * len(self.spans)
+        return [joined(word.text for word in words) for words in self.quoted] or [""] * len(self.spans)
 
 
 def passage_of(
@@ -69,12 +70,18 @@ def passage_of(
     quoted = quotations(document, spans)
     rows = tuple(quotation.rows for quotation in quoted)
     gaps = () if kind in FRAGMENTS else tuple(row for quotation in quoted for row in quotation.gaps)
+    fields["right_to_left"] = is_from_the_right(document, [span[0] for span in rows if span])
     if transcript is None:
         return Passage(kind, rows, gaps=gaps, **fields)
     key = kind, rows, gaps, tuple(document.words.continues[span].tobytes() for span in spans)
     if key not in transcript.memo:
         transcript.memo[key] = _spelling(kind, document, quotations(document, spans, transcript), transcript)
     return Passage(kind, rows, gaps=gaps, **transcript.memo[key], **fields)
+
+
+def is_from_the_right(document: Document, rows: Sequence[int]) -> bool:
+    """Whether most of those words are on leaves that are read from the right."""
+    return 2 * sum(document.layout.leaves[document.words.leaf[row]].direction == "rtl" for row in rows) > len(rows)
 
 
 def _spelling(kind: PassageKind, document: Document, own: list[Quotation], transcript: Transcript) -> dict[str, Any]:
@@ -91,8 +98,8 @@ def _spelling(kind: PassageKind, document: Document, own: list[Quotation], trans
         if joint is not None and len(joint) != (not looks_broken(words, tail))
     )
     pairs = (pair for span in rows for pair in pairwise(span)) if transcript.source == "recognizer" else ()
-    unspaced = tuple(row for row, rest in pairs if rest == row + 1 and _is_rest(words, rest, transcript))
-    return {"joints": joints, "unspaced": unspaced, "quoted": quoted}
+    split = tuple(row for row, rest in pairs if rest == row + 1 and _is_rest(words, rest, transcript))
+    return {"joints": joints, "split": split, "quoted": quoted}
 
 
 def looks_broken(words: Words, tail: int) -> bool:
@@ -127,6 +134,6 @@ def _shown(kind: PassageKind, document: Document, quotation: Quotation, transcri
     if all(word.text == GAP for word in words) or transcript.confidence[shown].mean() < LEGIBLE:
         return []
     if kind is PassageKind.PHRASES and GAP not in (words[0].text, words[-1].text):
-        words[0] = words[0]._replace(text=words[0].text.lstrip(AROUND_PHRASES))
-        words[-1] = words[-1]._replace(text=words[-1].text.rstrip(AROUND_PHRASES))
+        words[0] = words[0]._replace(text=words[0].text.lstrip(AROUND_WORDS))
+        words[-1] = words[-1]._replace(text=words[-1].text.rstrip(AROUND_WORDS))
     return words

@@ -9,8 +9,11 @@ from dataclasses import replace
 from itertools import islice
 from math import inf
 
+from unicode_segmentation_rs import line_break_units, text_width
+
 from docsum_gui.core.layout import Box
 from docsum_gui.core.quoting.quotation import Rows
+from docsum_gui.core.quoting.writing import has_unspaced, is_right_to_left
 from docsum_gui.sheet.content import MAX_FIGURES
 from docsum_gui.sheet.passages import Passage, PassageKind
 from docsum_gui.sheet.typeset import Label, PlacedImage, SheetLine, Tone, TypesetPassage
@@ -33,6 +36,7 @@ BOLD_WIDTH = 0.62
 
 # In x-heights
 WIDEST_SPACE = 1.7  # a line that would need more stays ragged
+WIDEST_SPREAD = 0.2  # likewise, between characters that take no spaces
 PHRASE_GAP = 3.2
 MIN_JUSTIFIED = 70  # a narrower column cannot be justified evenly without hyphens
 ASCENT, DESCENT = 1.95, 1.0  # with the leading: 14 points for 10.7-point type
@@ -45,7 +49,12 @@ RUNT = 0.85  # of the measure: a last line that leaves more than this empty look
 
 def set_passage(passage: Passage, cut: PassageImages | None, width: float) -> TypesetPassage:
     """A passage that holds only our own words needs no cut."""
-    cut = cut or PassageImages()
+    is_own = passage.kind in (PassageKind.TITLE, PassageKind.REMARK) and not passage.spans
+    typeset = _from_the_left(passage, cut or PassageImages(), width)
+    return _mirrored(typeset, passage.right_to_left or (is_own and is_right_to_left(passage.label.split())))
+
+
+def _from_the_left(passage: Passage, cut: PassageImages, width: float) -> TypesetPassage:
     spans = [[(word, rows) for word in span] for span, rows in zip(cut.spans, passage.spans, strict=False)]
     words = [word for span in spans for word in span]
     size = X_HEIGHTS.get(passage.kind, 0)
@@ -86,7 +95,11 @@ def set_words(passage: Passage, cut: PassageImages, width: float) -> TypesetPass
         lines = _phrases(spans, width, size)
     else:
         lines = _lines([word for span in spans for word in span], 0, width, size)
-    return _stack(lines, max((line.right for line in lines), default=1))
+    return _mirrored(_stack(lines, max((line.right for line in lines), default=1)), passage.right_to_left)
+
+
+def _mirrored(typeset: TypesetPassage, wanted: bool) -> TypesetPassage:
+    return replace(typeset, lines=tuple(line.mirrored(typeset.width) for line in typeset.lines)) if wanted else typeset
 
 
 def _stack(lines: Sequence[SheetLine], width: float, before: float = 0, after: float = 0) -> TypesetPassage:
@@ -99,8 +112,16 @@ def _stack(lines: Sequence[SheetLine], width: float, before: float = 0, after: f
 
 def _typed(text: str, width: float, size: float, tone: Tone, bold: bool = False) -> list[SheetLine]:
     letters = max(1, int(width / (LETTER_WIDTH * size)))
-    rows = [row for line in text.splitlines() for row in textwrap.wrap(line, letters)]
+    rows = [row for line in text.splitlines() for row in _wrapped(line, letters)]
     return [SheetLine(1.35 * size, size, labels=(Label(row, 0, size, size, tone, bold),)) for row in rows]
+
+
+def _wrapped(text: str, letters: int) -> list[str]:
+    """In lines of that many letters, of which a Chinese or Japanese character counts for two."""
+    if not has_unspaced(text):
+        return textwrap.wrap(text, letters)
+    units = line_break_units(text)
+    return ["".join(units[line]).strip() for line in break_lines(list(map(text_width, units)), 0, letters, False)]
 
 
 def _section(name: str, width: float) -> SheetLine:
@@ -110,7 +131,7 @@ def _section(name: str, width: float) -> SheetLine:
 
 def _title_scale(words: Sequence[Word], width: float, size: float) -> float:
     """A long title, such as a caption with all its parties, is set smaller."""
-    length = sum(word.width + SPACE * size for word, _ in words)
+    length = sum(word.width + SPACE * size * (not word.unspaced) for word, _ in words)
     return min(max(TITLE_LINES * width / max(length, 1), SMALLEST_TITLE), 1)
 
 
@@ -128,11 +149,13 @@ def _lines(
     size *= scale
     measure = max(right - left, size)
     widths = [min(scale * word.width, measure) for word, _ in words]
-    space, lines = SPACE * size, []
+    space, lines = SPACE * size * (not any(word.unspaced for word, _ in words)), []
     for run in break_lines(widths, space, measure, balance):
         spread = (measure - sum(widths[run])) / max(run.stop - run.start - 1, 1)
         stretches = justify and run.stop < len(words) and measure >= MIN_JUSTIFIED * size
-        gap = spread if stretches and spread <= WIDEST_SPACE * size else min(space, spread)
+        gap = (
+            spread if stretches and spread <= (WIDEST_SPACE if space else WIDEST_SPREAD) * size else min(space, spread)
+        )
         lines.append(_line(words[run], widths[run], gap, size * leading).moved(left, 0))
     return lines
 
@@ -195,7 +218,7 @@ def _part(words: Sequence[Word], passage: Passage, width: float, size: float) ->
     """The title of a part, as printed or as typed, with a leader to its page number."""
     if words or not (lines := _typed(passage.label, width - WIDE_GUTTER, 10, Tone.INK, bold=True)):
         return _entry(words, passage, width, size)
-    right = len(lines[-1].labels[0].text) * 10 * BOLD_WIDTH
+    right = text_width(lines[-1].labels[0].text) * 10 * BOLD_WIDTH
     return [*lines[:-1], _with_leader(lines[-1], right, passage.page, width, size)]
 
 
@@ -212,14 +235,14 @@ def _figures(
     """Thumbnails side by side, each standing on the start of its caption and its page number."""
     count = max(len(cut.thumbnails), MAX_FIGURES - 1)
     cell = max((width - FIGURE_GAP * (count - 1)) / count, GUTTER)
-    shapes = [thumbnail.pixels.shape for thumbnail in cut.thumbnails]
+    shapes = [thumbnail.shape for thumbnail in cut.thumbnails]
     scales = [min(cell / across, FIGURE_HEIGHT / down) for down, across, _ in shapes]
     floor = max((shape[0] * scale for shape, scale in zip(shapes, scales, strict=True)), default=0)
     images, labels, bottom = [], [], floor
     for place, (thumbnail, caption, scale) in enumerate(zip(cut.thumbnails, captions, scales, strict=True)):
-        x, (down, across, _) = place * (cell + FIGURE_GAP), thumbnail.pixels.shape
+        x, (down, across, _) = place * (cell + FIGURE_GAP), thumbnail.shape
         box = Box(x, floor - down * scale, x + across * scale, floor)
-        images.append(PlacedImage(box, thumbnail.pixels, caption[0][1] if caption else (), page=thumbnail.page))
+        images.append(PlacedImage(box, thumbnail, caption[0][1] if caption else ()))
         lines = _lines(caption, x, x + cell - 3 * size, size, leading=0.93)
         shown = _stack(lines[:CAPTION_LINES], cell, before=floor + 5, after=11)
         labels.append(Label(f"p. {pages[place]}", x, shown.height - 3, 7, Tone.QUIET))

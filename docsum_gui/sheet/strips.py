@@ -7,8 +7,10 @@ import numpy as np
 
 from docsum_gui.core.layout import Box, Layout
 from docsum_gui.core.quoting.quotation import Rows
+from docsum_gui.core.quoting.writing import has_unspaced
 from docsum_gui.core.words import Floats, Ints, Words
 from docsum_gui.pages.raster import Pixels, Raster
+from docsum_gui.pages.text.terms import CASED
 from docsum_gui.pages.text.word_forms import word_form
 from docsum_gui.sheet.cleaning import STROKE, straighten, whiten, without_neighbours, without_underline
 from docsum_gui.sheet.text_metrics import TextMetrics
@@ -29,6 +31,7 @@ OVERHANG = 0.24  # of an italic f or a soft edge beyond the word's box
 SEARCH = 0.35  # either side of where a mark is expected to begin, for the white before it
 MARK_WIDTH = 0.62  # of a hyphen, bracket or quote
 STOP_WIDTH = 0.42  # of a period or comma
+WIDE_MARK = 2.1  # of one that has a character's square to itself
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,8 @@ def cut_run(raster: Raster, layout: Layout, run: WordRun, metrics: TextMetrics) 
     boxes = words.box[rows].astype(float)
     size, baselines = run.size, boxes[:, 3] if run.drop_cap else words.baseline[rows]
     leaf = layout.leaves[words.leaf[rows[0]]]
-    doubtful = leaf.route == "text" and not run.drop_cap  # boxes from a text layer, not from the ink
+    is_cased = words.script[rows[0]] in CASED  # other scripts have no x-line, and long strokes under the baseline
+    doubtful = leaf.route == "text" and is_cased and not run.drop_cap  # boxes from a text layer, not from the ink
     if doubtful:
         size, baselines = metrics.size(size, run.heading), metrics.baselines(rows, size)
         boxes[:, 1] = np.minimum(boxes[:, 1], baselines - ASCENDER * size)
@@ -63,7 +67,8 @@ def cut_run(raster: Raster, layout: Layout, run: WordRun, metrics: TextMetrics) 
     _erase_bars(strip, words, rows[0], area, scale)
     if _is_light_on_dark(strip[:, int(boxes[0, 0]) : ceil(boxes[-1, 2]) + 1]):
         strip = 255 - strip
-    strip = without_underline(whiten(strip, x_height, raster.bilevel), baselines.max(), x_height)
+    strip = whiten(strip, x_height, raster.bilevel)
+    strip = without_underline(strip, baselines.max(), x_height) if is_cased else strip
     sides = boxes[:, 0::2]
     if doubtful:
         top, bottom = np.median(baselines) + np.array([-1.45, 0.05]) * x_height
@@ -73,7 +78,7 @@ def cut_run(raster: Raster, layout: Layout, run: WordRun, metrics: TextMetrics) 
     bands = np.maximum(baselines[:, None] + np.array([-0.9, -0.1]) * x_height, 0).round().astype(int)
     extents = np.maximum(boxes[:, 1::2] + np.array([-SLACK, SLACK]) * x_height + np.array([0, 1]), 0).astype(int)
     if run.heading or not raster.bilevel or not _stand_clear(strip, spread, extents):
-        strip, extents = without_neighbours(strip, spread, bands, extents)
+        strip, extents = without_neighbours(strip, spread, bands, extents, is_cased)
     images, right = [], -inf
     for place, ((x0, x1), (y0, y1)) in enumerate(zip(spread.tolist(), extents.tolist(), strict=True)):
         piece = strip[:, x0:x1]
@@ -162,4 +167,4 @@ def core_columns(word: Pixels, sides: Floats, marks: Floats, x_height: float) ->
 
 
 def _width(marks: str) -> float:
-    return sum(STOP_WIDTH if mark in ".,;:" else MARK_WIDTH for mark in marks)
+    return sum(STOP_WIDTH if mark in ".,;:،؛" else WIDE_MARK if has_unspaced(mark) else MARK_WIDTH for mark in marks)

@@ -15,6 +15,9 @@ from docsum_gui.core.quoting.quotation import Rows
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.sheet.word_images import RESOLUTION
 
+Side = Literal["left", "right"]
+OTHER_SIDE: dict[Side, Side] = {"left": "right", "right": "left"}
+
 
 class Tone(Enum):
     """The value is the colour on paper. A window chooses its own to suit its theme."""
@@ -32,7 +35,6 @@ class PlacedImage(NamedTuple):
     pixels: Pixels
     span: Rows  # the sentence, phrase, heading or caption that it belongs to
     text: str = ""
-    page: int = -1  # of a figure
     doubtful: bool = False  # whether its text may be wrong
     descent: float = 0  # of a word, from its baseline to the foot of its box
     x_height: float = 0
@@ -58,7 +60,7 @@ class Label(NamedTuple):
     size: float
     tone: Tone
     bold: bool = False
-    align: Literal["left", "right"] = "left"
+    align: Side = "left"
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,13 @@ class SheetLine:
         labels = tuple(label._replace(x=label.x + x, baseline=label.baseline + y) for label in self.labels)
         rules, shift = tuple(_moved(rule, x, y) for rule in self.rules), (self.shift[0] + x, self.shift[1] + y)
         return type(self)(self.height, self.baseline + y, self.unmoved, labels, rules, self.top + y, shift)
+
+    def mirrored(self, width: float) -> Self:
+        """With everything as far from the right of that width as it was from the left."""
+        images = tuple(image._replace(box=_mirrored(image.box, width)) for image in self.images)
+        labels = tuple(label._replace(x=width - label.x, align=OTHER_SIDE[label.align]) for label in self.labels)
+        rules = tuple(_mirrored(rule, width) for rule in self.rules)
+        return type(self)(self.height, self.baseline, images, labels, rules, self.top)
 
 
 @dataclass(frozen=True)
@@ -129,6 +138,10 @@ def paste(words: Sequence[PlacedImage], area: Box) -> Pixels:
         place = paper[y : y + ink.shape[0], x : x + ink.shape[1]]
         np.minimum(place, ink[: place.shape[0], : place.shape[1]], out=place)
     return paper
+
+
+def _mirrored(box: Box, width: float) -> Box:
+    return Box(width - box.x1, box.y0, width - box.x0, box.y1)
 
 
 def _moved(box: Box, x: float, y: float) -> Box:

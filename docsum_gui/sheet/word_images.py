@@ -1,6 +1,6 @@
 """Words and figures cut from the page, ready to be set at any width."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
@@ -35,6 +35,7 @@ class WordImage(NamedTuple):
     doubtful: bool = False  # whether the text may be wrong
     rows: Rows = ()  # two if it was broken at a line's end, and none for a gap
     core: tuple[int | None, int | None] = (None, None)  # the columns within its punctuation, where that may have to go
+    unspaced: bool = False  # it has its own white, and is set with no space beside it
     # For spelling it as it is printed.
     x_height: float = 0  # pixels, of its own type
     gap: float = inf  # pixels of white since the word before it, if that was cut from the same line
@@ -49,13 +50,27 @@ class WordImage(NamedTuple):
 
     def without_marks(self, leading: bool, trailing: bool) -> "WordImage":
         columns = slice(self.core[0] if leading else None, self.core[1] if trailing else None)
-        return self if columns == slice(None) else trimmed(self.pixels[:, columns], self.baseline)
+        if columns == slice(None):
+            return self
+        left, right = (None if gone else side for side, gone in zip(self.core, (leading, trailing), strict=True))
+        return trimmed(self.pixels[:, columns], self.baseline, (left, right and right - (columns.start or 0)))
+
+
+BLANK = WordImage(np.full((1, 1), 255, np.uint8), 1)
+
+
+def side_by_side(parts: Sequence[WordImage], gap: int) -> WordImage:
+    """One word of several parts, on one baseline and that many pixels apart."""
+    ascent, descent = max(part.baseline for part in parts), max(len(part.pixels) - part.baseline for part in parts)
+    pads = (((ascent - part.baseline, descent - len(part.pixels) + part.baseline), (gap, 0)) for part in parts)
+    pixels = np.hstack([np.pad(part.pixels, pad, constant_values=255) for part, pad in zip(parts, pads, strict=True)])
+    return WordImage(pixels[:, gap:], ascent, rows=sum((part.rows for part in parts), ()))
 
 
 def trimmed(pixels: Pixels, baseline: int, core: tuple[int | None, int | None] = (None, None)) -> WordImage:
     """The word without the white around it. Its `gap` is the white that was on its left."""
     if not (part := inked_part(pixels)):
-        return WordImage(np.full((1, 1), 255, np.uint8), 1)
+        return BLANK
     left, right = (side if side is None else max(side - part[1].start, 0) for side in core)
     return WordImage(pixels[part].copy(), baseline - part[0].start, core=(left, right), gap=part[1].start)
 
@@ -67,27 +82,11 @@ def inked_part(pixels: Pixels) -> tuple[slice, slice] | None:
     return (slice(down.find(1), down.rfind(1) + 1), slice(across.find(1), across.rfind(1) + 1)) if 1 in down else None
 
 
-@dataclass(frozen=True, eq=False)
-class Thumbnail:
-    pixels: Pixels  # (h, w, 3)
-    page: int
-
-
-@dataclass(frozen=True, eq=False)
-class PassageImages:
+class PassageImages(NamedTuple):
     """All that was cut for one passage."""
 
     spans: tuple[tuple[WordImage, ...], ...] = ()
-    thumbnails: tuple[Thumbnail, ...] = ()
-
-    @property
-    def texts(self) -> list[str]:
-        """Of each span; empty where nothing has read it."""
-        return [" ".join(word.text for word in span if word.text) for span in self.spans]
-
-    @property
-    def text(self) -> str:
-        return " ".join(self.texts).strip()
+    thumbnails: tuple[Pixels, ...] = ()  # of its figures, in colour
 
 
 SheetImages = dict[Passage, PassageImages]

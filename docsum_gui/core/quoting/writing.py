@@ -13,6 +13,13 @@ from docsum_gui.core.words import GAP
 UNSPACED = "\u2e80-\u2fdf\u3001-\u312f\u31f0-\u9fff\uf900-\ufaff\ufe10-\ufe4f\uff01-\uff9f\U00020000-\U0003ffff"
 ARABIC = "\u0620-\u064a\u066e-\u06d3\u06fa-\u08c9\ufb50-\ufdff\ufe70-\ufefc"
 FROM_THE_RIGHT = "\u05d0-\u05f2\ufb1d-\ufb4f" + ARABIC
+VOWEL_SIGNS = (
+    "\u0900-\u0903\u093a-\u0963\u0981-\u0df3\u0e31-\u0e3a\u0e47-\u0e4e"  # Indian and Thai, which \w leaves out
+)
+# Hebrew's points, Arabic's vowels and its stretching stroke, and joiners: a word may be written with them or without.
+OPTIONAL = re.compile(
+    "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4-\u05c7\u0640\u064b-\u065f\u0670\u06d6-\u06ed\u200c-\u200f]"
+)
 
 has_unspaced, has_arabic, has_right_to_left = (re.compile(f"[{s}]").search for s in (UNSPACED, ARABIC, FROM_THE_RIGHT))
 has_shaped = re.compile("[\u0590-\u109f\u1780-\u17ff\ufb1d-\ufdff\ufe70-\ufefc]").search  # Hebrew to Burmese; Khmer
@@ -20,6 +27,7 @@ has_left_to_right = re.compile(rf"[^\W\d_{FROM_THE_RIGHT}]").search
 
 OPENS_UNSPACED, ENDS_UNSPACED = re.compile(rf"\W*[{UNSPACED}]"), re.compile(rf"[{UNSPACED}]\W*$")
 
+AROUND_WORDS = "\"'“”‘’„«»()[].,;:?!،؛؟।۔「」『』《》（）、，。；：！？"  # marks that are no part of a phrase
 UNSPACED_SHARE = 1 / 3  # of a text's words; with fewer such characters it only quotes them, and keeps its spaces
 ARABIC_MARK = "\u061c"  # unseen; among Arabic words, the numbers of a range run from the right too
 CONTRARY_RUN = re.compile(r"c(?:[n-]*c)*n*|.")  # of words: Contrary to their line, Numbers, - for marks, or Own

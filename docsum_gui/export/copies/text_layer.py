@@ -67,10 +67,13 @@ def _lines(layout: Layout, lines: Sequence[Ints], transcript: Transcript, known:
     for line in lines:
         texts = {row: GAP if words.covered[row] else printable(transcript.text[row]).strip() for row in line.tolist()}
         if rows := [row for row, text in texts.items() if text and row not in known]:
-            (x0, _, x1, _), y = words.box[rows].T, words.baseline[rows]
+            leaf = layout.leaves[words.leaf[rows[0]]]
+            step = -1 if leaf.direction == "rtl" else 1  # text is laid from the left of the paper
+            rows = rows[::step]
+            (x0, x1), y = words.box[rows, ::2].T[::step], words.baseline[rows]
             top = y - np.median(words.size[rows])  # one size, or viewers take each word for a line
             points = np.array([[x0, y], [x1, y], [x0, top]]).transpose(2, 0, 1)
-            yield UnseenLine([texts[row] for row in rows], layout.leaves[words.leaf[rows[0]]].to_page(points))
+            yield UnseenLine([texts[row] for row in rows], leaf.to_page(points))
 
 
 def _levelled(starts: Floats, ends: Floats, ups: Floats) -> tuple[Floats, Floats, Floats]:

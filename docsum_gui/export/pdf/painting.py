@@ -13,12 +13,13 @@ import pymupdf
 from pikepdf import Dictionary, Name
 
 from docsum_gui.core.layout import Box
+from docsum_gui.core.quoting.writing import is_right_to_left
 from docsum_gui.export.pdf.page import numbers
 from docsum_gui.export.pdf.pictures import image, shaded_image
 from docsum_gui.export.pdf.unseen_text import UnseenFont
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.sheet.passages import printable
-from docsum_gui.sheet.typeset import Label, PlacedImage, SheetLine, Tone, paste
+from docsum_gui.sheet.typeset import OTHER_SIDE, Label, PlacedImage, SheetLine, Tone, paste
 from docsum_gui.sheet.word_images import RESOLUTION
 
 JPEG_QUALITY = 88  # for thumbnails, whose thin lines blur at the usual 75
@@ -109,8 +110,11 @@ class Painter:
         try:
             codes = label.text.encode("cp1252").hex()
         except UnicodeEncodeError:
-            top = label.baseline - HTML_ASCENT * label.size
-            place = pymupdf.Rect(x, top, x + room, top + HTML_LINE * label.size) * zoom + (*origin, *origin)
+            top, (left, right) = (
+                label.baseline - HTML_ASCENT * label.size,
+                (0, label.x) if label.align == "right" else (x, x + room),
+            )
+            place = pymupdf.Rect(left, top, right, top + HTML_LINE * label.size) * zoom + (*origin, *origin)
             self._foreign.append((len(self._pdf.pages), place, _html(label, label.size * zoom)))
         else:
             font = f"0 Tr /{FACES[label.bold]} {size:.2f} Tf {numbers(label.tone.value)} rg"
@@ -120,7 +124,11 @@ class Painter:
 def _html(label: Label, size: float) -> str:
     colour = bytes(round(255 * share) for share in label.tone.value).hex()
     font = f"font-family: sans-serif; font-size: {size:.2f}px; font-weight: {'bold' if label.bold else 'normal'}"
-    return f'<div dir="auto" style="{font}; color: #{colour}">{html.escape(label.text)}</div>'
+    direction = "rtl" if is_right_to_left(label.text.split()) else "ltr"
+    side = label.align if direction == "ltr" else OTHER_SIDE[label.align]  # to MuPDF, "left" is the line's start
+    return (
+        f'<div dir="{direction}" style="{font}; color: #{colour}; text-align: {side}">{html.escape(label.text)}</div>'
+    )
 
 
 def _picture(words: Sequence[PlacedImage]) -> tuple[Box, Pixels]:

@@ -3,15 +3,14 @@
 The font is our own, since no font that MuPDF embeds has every script, and its writer cannot stretch a word to its ink.
 """
 
-import re
 import struct
-import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 import pikepdf
 from pikepdf import Dictionary, Name
 
+from docsum_gui.core.quoting.writing import has_arabic, has_unspaced, is_right_to_left, reordered, spaces
 from docsum_gui.core.words import Floats
 
 # In ems. Viewers draw a selection from these.
@@ -30,7 +29,14 @@ class UnseenFont:
         self.name = f"/Unseen{self.font.objgen[0]}"
 
     def line(self, texts: Sequence[str], starts: Floats, ends: Floats, ups: Floats) -> str:
-        """The operators that stretch each word of a line along its baseline. `ups` are as long as the x-height."""
+        """The operators that stretch each word of a line along its baseline. `ups` are as long as the x-height.
+
+        The words come as they stand from left to right, and their letters are put so too. Viewers turn them back.
+        """
+        right_to_left, is_arabic = is_right_to_left(texts), bool(has_arabic("".join(texts)))
+        spaced = [*map(bool, spaces(texts)[1:]), not has_unspaced(texts[-1])]
+        ends = np.where(np.array([*spaced[:-1], True])[:, None], ends, np.roll(starts, -1, axis=0))
+        texts = [reordered(text, right_to_left, is_arabic) for text in texts]
         lengths = np.hypot(*(ends - starts).T).clip(1e-3)
         ems = np.hypot(*ups.T).clip(1e-3) / X_HEIGHT
         gaps = np.append(np.hypot(*(starts[1:] - ends[:-1]).T), np.inf).clip(0.01, ems)
@@ -40,12 +46,12 @@ class UnseenFont:
         for letter in sorted(set(map(ord, "".join(texts))) - self._codes.keys()):
             self._codes[letter] = f"{len(self._codes) + 1:04x}"
         for text, matrix, length, gap in zip(
-            texts, matrices, (lengths / ems).tolist(), (gaps / ems).tolist(), strict=True
+            texts, matrices, (lengths / ems).tolist(), (gaps / ems * spaced).tolist(), strict=True
         ):
-            codes = _as_drawn(text).translate(self._codes)
+            codes = text.translate(self._codes)
             stretch, space = 100 * length / (ADVANCE * len(text)), 100 * gap / ADVANCE
             place = "{:.3f} {:.3f} {:.3f} {:.3f} {:.2f} {:.2f} Tm".format(*matrix)
-            operators.append(f"{place} {stretch:.1f} Tz<{codes}>Tj {space:.1f} Tz<0001>Tj")
+            operators.append(f"{place} {stretch:.1f} Tz<{codes}>Tj" + f" {space:.1f} Tz<0001>Tj" * bool(space))
         return "\n".join([*operators, "100 Tz ET\n"])
 
     def finish(self) -> None:
@@ -76,13 +82,6 @@ class UnseenFont:
             "endcmap CMapName currentdict /CMap defineresource pop end end",
         ]
         return "\n".join(lines).encode()
-
-
-def _as_drawn(word: str) -> str:
-    """A word's letters from left to right. Viewers turn those of Hebrew and Arabic round again."""
-    if word.isascii() or not {"R", "AL"} & set(map(unicodedata.bidirectional, word)):
-        return word
-    return "".join(reversed(re.findall(r"[0-9A-Za-z]+|\d+|.", word, re.DOTALL)))
 
 
 def _true_type() -> bytes:

@@ -136,7 +136,7 @@ def as_seen(letters: Letters) -> Letters:
 
 
 def _from_the_left(letters: Letters) -> Letters:
-    """Put the letters of each line as they stand, since programs paint right-to-left text in any order, and part its words."""
+    """Put the letters of each line as they stand, whatever the order of painting, and part its words by its white."""
     line = np.cumsum(np.abs(np.diff(letters.baseline, prepend=0)) > SAME_BASELINE * letters.em)
     letters = letters.take(np.lexsort((letters.x0, line)))
     reach = np.maximum.accumulate(letters.x1 + LINES_APART * line)  # a stretching stroke lies under several

@@ -1,6 +1,5 @@
 """Spelled words become the columns of `Words` that vision finds by shape."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,15 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from Stemmer import Stemmer
 
+from docsum_gui.core.quoting.writing import OPTIONAL
 from docsum_gui.core.words import HYPHENS, NO_TERM, STRUCK, Bools, Ending, Floats, Ints, Opening, Words
 from docsum_gui.pages.text.word_forms import word_form
 
 # Hyphens are dropped because one at a line's end may or may not belong to the word.
 PLAIN_MARKS = str.maketrans("’", "'", HYPHENS + STRUCK)
-# Hebrew's points, Arabic's vowels and its stretching stroke, and joiners: a word may be written with them or without.
-OPTIONAL = re.compile(
-    "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4-\u05c7\u0640\u064b-\u065f\u0670\u06d6-\u06ed\u200c-\u200f]"
-)
 CASED = np.array(["Latn", "Grek", "Cyrl", "Armn"], "S4")
 # Ems of ink above and below the baseline, in scripts that have no small letters
 SQUARE, FLOWING = (0.88, 0.14), (0.9, 0.35)

@@ -6,14 +6,12 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from docsum_gui.core.cues import Cue
+from docsum_gui.core.quoting.writing import VOWEL_SIGNS
 from docsum_gui.core.words import HYPHENS, Ending, Opening
 
 OPENING_QUOTES = "\"'“‘„«¿¡`「『《〈"
 CLOSING_QUOTES = "\"'”’»」』》〉\u200e\u200f"
 OPENING_BRACKETS, CLOSING_BRACKETS = "([（【〔［", ")]）】〕］"
-VOWEL_SIGNS = (
-    "\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e"  # of the Indian scripts and Thai; Python takes them for no letters
-)
 CORE = re.compile(rf"[^\W_](?:.*[^\W_])?[{VOWEL_SIGNS}]*")
 # "word.12,13" and "word.[4]": a raised citation, flattened into the text. "3.14" is none.
 CITATION_AFTER_MARK = re.compile(r"(?:(?<=[^\d.][.,;:?!])\d{1,3}(?:[,–−-]\d{1,3})*|(?<=[.,;:?!])\[[\d,–−-]+\])$")

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QImage
 
 from docsum_gui.core.quoting.quotation import Rows
@@ -49,6 +49,11 @@ class SheetRow:
     @cached_property
     def image(self) -> QImage:
         return draw(self._setting, self._scale, self.look.ratio)
+
+    def directed(self, rect: QRectF) -> QRect:
+        """A place in a row that is set from the left, in this row."""
+        shift = self.look.width - rect.left() - rect.right()
+        return rect.translated(shift * self._passage.right_to_left, 0).toRect()
 
     def bands(self, span: Rows) -> list[QRectF]:
         """Where one of its spans lies: a rectangle for each line."""

@@ -92,13 +92,12 @@ class SheetView(PaintedList):
         painter.drawImage(drawn.corner, drawn.image)
         if passage.kind is PassageKind.SECTION:
             chevron = icon("down" if self._is_folded(passage) else "up", colours().faint, CHEVRON)
-            chevron.paint(
-                painter, round(rect.width()) - MARGIN - CHEVRON, round(CHEVRON_TOP * drawn.look.zoom), CHEVRON, CHEVRON
-            )
+            place = QRectF(rect.width() - MARGIN - CHEVRON, CHEVRON_TOP * drawn.look.zoom, CHEVRON, CHEVRON)
+            chevron.paint(painter, drawn.directed(place))
         elif session and passage.kind is PassageKind.SENTENCE and passage.index in session.pinned:
             zoom = drawn.look.zoom
             icon("pin", colours().accent, round(PIN.width() * zoom)).paint(
-                painter, scaled(PIN, zoom).translated(drawn.corner).toRect()
+                painter, drawn.directed(scaled(PIN, zoom).translated(drawn.corner))
             )
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -131,7 +130,8 @@ class SheetView(PaintedList):
         """Left and right go through the phrases or figures of one row, and Enter does what a click does."""
         steps: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: +1}
         if event.key() in steps and self.currentIndex().isValid():
-            self._open(self.passages[self.currentIndex().row()], self._span + steps[event.key()])
+            passage = self.passages[self.currentIndex().row()]
+            self._open(passage, self._span + steps[event.key()] * (-1 if passage.right_to_left else 1))
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             self._activate(self.currentIndex())
         else:
