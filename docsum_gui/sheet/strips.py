@@ -8,6 +8,7 @@ import numpy as np
 from docsum_gui.core.layout import Box, Layout
 from docsum_gui.core.quoting.quotation import Rows
 from docsum_gui.core.quoting.writing import has_unspaced
+from docsum_gui.core.scripts import UNSPACED
 from docsum_gui.core.words import Floats, Ints, Words
 from docsum_gui.pages.raster import Pixels, Raster
 from docsum_gui.pages.text.terms import CASED
@@ -74,7 +75,10 @@ def cut_run(raster: Raster, layout: Layout, run: WordRun, metrics: TextMetrics) 
         top, bottom = np.median(baselines) + np.array([-1.45, 0.05]) * x_height
         sides = on_ink(strip[round(top) : round(bottom)], sides, x_height)
 
-    spread = columns(strip, sides, x_height)
+    fills_square = (
+        leaf.route == "text" and words.script[rows[0]].decode() in UNSPACED
+    )  # so its neighbour is right beside
+    spread = columns(strip, sides, 0 if fills_square else OVERHANG * x_height)
     bands = np.maximum(baselines[:, None] + np.array([-0.9, -0.1]) * x_height, 0).round().astype(int)
     extents = np.maximum(boxes[:, 1::2] + np.array([-SLACK, SLACK]) * x_height + np.array([0, 1]), 0).astype(int)
     if run.heading or not raster.bilevel or not _stand_clear(strip, spread, extents):
@@ -139,12 +143,12 @@ def on_ink(band: Pixels, claimed: Floats, x_height: float) -> Floats:
     return sides if (np.diff(gaps) >= 0).all() and gaps[-1] > gaps[0] else claimed
 
 
-def columns(strip: Pixels, sides: Floats, x_height: float) -> Ints:
+def columns(strip: Pixels, sides: Floats, overhang: float) -> Ints:
     """(n, 2): each word's first column and the one after its last.
 
     A cut lies a little outside the word, but never past halfway to its neighbour.
     """
-    cuts = sides + OVERHANG * x_height * np.array([-1, 1])
+    cuts = sides + overhang * np.array([-1, 1])
     between = (sides[:-1, 1] + sides[1:, 0]) / 2
     cuts[:-1, 1] = np.minimum(np.maximum(between, sides[:-1, 1]), cuts[:-1, 1])
     cuts[1:, 0] = np.minimum(np.maximum(between, cuts[1:, 0]), sides[1:, 0])

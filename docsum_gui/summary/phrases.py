@@ -13,6 +13,7 @@ from docsum_gui.core.document import Span
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import Bools, Floats, Ints, Opening
 from docsum_gui.pages.text.word_forms import word_form
+from docsum_gui.summary.characters import Characters
 from docsum_gui.summary.curves import Features, shipped_curves
 from docsum_gui.summary.prose import Prose, places_in
 from docsum_gui.summary.stopwords import FUNCTION_CUES, is_listed
@@ -106,9 +107,12 @@ def find_keyphrases(prose: Prose, stop_odds: Floats) -> tuple[Phrase, ...]:
 
     A run is also counted where it is part of a longer one. One that mostly repeats a better phrase is left out.
     """
+    if prose.characters:
+        return _character_phrases(prose.characters)
     if not (runs := candidate_runs(prose, stop_odds)):
         return ()
     is_subject = shipped_curves("phrases")(run_features(prose, stop_odds, runs)) > SUBJECT[prose.document.layout.route]
+    is_subject |= prose.script == "Kore"  # no small word stands beside its subjects
     taken = np.zeros(len(prose.term), bool)
     phrases: list[Phrase] = []
     shown: list[Ints] = []
@@ -128,6 +132,18 @@ def find_keyphrases(prose: Prose, stop_odds: Floats) -> tuple[Phrase, ...]:
         taken[places] = True
         shown.append(terms)
         phrases.append(_phrase(prose, starts, size))
+    return tuple(phrases)
+
+
+def _character_phrases(characters: Characters) -> tuple[Phrase, ...]:
+    """The runs that cover most of a text without spaces, less those that mostly lie within a better one."""
+    taken, phrases = np.zeros(len(characters.rows), bool), list[Phrase]()
+    for places in characters.runs():
+        if taken[places].any(axis=1).mean() < 0.5 and len(phrases) < (
+            KEYPHRASES if len(places) > 2 else FEW_KEYPHRASES
+        ):
+            taken[places] = True
+            phrases.append(Phrase(characters.rows[places].repeat(2, axis=1), 0))
     return tuple(phrases)
 
 

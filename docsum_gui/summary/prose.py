@@ -7,15 +7,19 @@ import numpy as np
 
 from docsum_gui.core.cues import Cue, among
 from docsum_gui.core.document import Document, Span
+from docsum_gui.core.scripts import UNSPACED
 from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
+from docsum_gui.summary.characters import Characters
 
 END_SHARE, END_SENTENCES = 0.08, 5  # the opening and the close are that share of the text, and at least that long
+SAMPLE = 200  # words, that tell a text's script
 
 
 @dataclass(frozen=True)
 class Prose:
     """The words of the body, in reading order. A broken word counts once, and a stray symbol not at all.
 
+    Where there are no spaces, two characters that keep company are one word, like the halves of a broken one.
     Each array has one entry for each word, unless it says otherwise.
     """
 
@@ -25,10 +29,12 @@ class Prose:
     tails: Ints  # the same, but the second half of a broken word
     sentence: Ints
     term: Ints  # an index into `terms`, so that a part's cost does not grow with its file
-    terms: Ints  # the layout's numbers for them, ascending
+    terms: Ints  # the layout's numbers for them, ascending; for a pair of characters, that of the first
     cue: Ints
     opening: Ints  # the likeliest Opening
     ending: Ints  # the likeliest Ending
+    script: str  # of most of them
+    characters: Characters | None  # if it has no spaces
 
     @classmethod
     def of(cls, document: Document) -> "Prose":
@@ -37,9 +43,16 @@ class Prose:
         tails = np.where(words.continues[np.roll(rows, -1)], np.roll(rows, -1), rows)
         whole = (words.term[rows] != NO_TERM) & ~words.continues[rows]
         rows, tails = rows[whole], tails[whole]
+        sentence, (terms, term) = sentence[whole], np.unique(words.term[rows], return_inverse=True)
+        script = words.main_script(rows[:: len(rows) // SAMPLE + 1])
+        if characters := Characters(document.layout, rows, sentence) if script in UNSPACED else None:
+            pairs, base = characters.pairs, len(terms) + 1
+            tails, kept = np.where(pairs, np.roll(rows, -1), tails), ~np.roll(pairs, 1)
+            keys, term = np.unique((term * base + pairs * (np.roll(term, -1) + 1))[kept], return_inverse=True)
+            rows, tails, sentence, terms = rows[kept], tails[kept], sentence[kept], terms[keys // base]
         opening, ending = words.opening.take(rows, 0).argmax(axis=1), words.ending.take(tails, 0).argmax(axis=1)
-        terms, term = np.unique(words.term[rows], return_inverse=True)
-        return cls(document, printed, rows, tails, sentence[whole], term, terms, words.cue[rows], opening, ending)
+        cue = words.cue[rows]
+        return cls(document, printed, rows, tails, sentence, term, terms, cue, opening, ending, script, characters)
 
     @property
     def words(self) -> Words:

@@ -11,6 +11,8 @@ from docsum_gui.summary.prose import Prose, distinct_pairs
 
 ENGLISH_SHARE = 0.22  # of the words are on the list: about 0.4 in English, under 0.15 in its neighbours
 COMMON = 0.012  # of the words: about the ten commonest
+FEWEST_USES = 4
+SURE = 5.0  # log odds
 WIDE = 2  # times the average word; no stop word is as wide
 FUNCTION_CUES = (
     *(Cue.THE, Cue.WAS, Cue.FUNCTION, Cue.ET_AL, Cue.WE, Cue.OUR, Cue.HERE, Cue.THIS, Cue.THESE, Cue.THEY),
@@ -20,6 +22,11 @@ FUNCTION_CUES = (
 
 def stop_odds(prose: Prose) -> Floats:
     """The log odds that each term is a stop word."""
+    if characters := prose.characters:
+        alone = (prose.rows == prose.tails) & np.isin(prose.rows, characters.rows[characters.stop])
+        return np.where(prose.by_term(alone) > 0.5, SURE, -SURE)
+    if prose.script == "Kore":  # its grammar clings to its words, so a short one that is rare is no stop word
+        return np.where(prose.frequency < FEWEST_USES, -SURE, shipped_curves("stop-words")(usage_features(prose)))
     if prose.has_text:
         listed = listed_terms(prose)
         if prose.frequency[listed].sum() >= ENGLISH_SHARE * len(prose.term):

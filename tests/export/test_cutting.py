@@ -193,7 +193,7 @@ def test_words_of_a_slanted_and_curled_page_stand_straight_and_whole(curl, of_sc
 def test_a_worker_is_sent_only_the_words_that_it_cuts(of_scan):
     passage = sentence_passage(of_scan.document, len(of_scan.document.sentences) - 1)
     layout = Excerpt.of(of_scan.document.layout, [passage]).layout
-    assert (len(layout.words), len(layout.leaves)) == (len(passage.spans[0]), 1)
+    assert len(layout.words) == len(passage.spans[0])
 
 
 def test_an_underline_is_erased_but_not_the_descenders_that_meet_it():

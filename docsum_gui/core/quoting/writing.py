@@ -27,6 +27,7 @@ has_left_to_right = re.compile(rf"[^\W\d_{FROM_THE_RIGHT}]").search
 
 OPENS_UNSPACED, ENDS_UNSPACED = re.compile(rf"\W*[{UNSPACED}]"), re.compile(rf"[{UNSPACED}]\W*$")
 
+SMALL_KANA = re.compile(rf"(?<=[{UNSPACED}])(?<=\w)(?=[{UNSPACED}])(?=\w)")  # letters before which no line may break
 AROUND_WORDS = "\"'“”‘’„«»()[].,;:?!،؛؟।۔「」『』《》（）、，。；：！？"  # marks that are no part of a phrase
 UNSPACED_SHARE = 1 / 3  # of a text's words; with fewer such characters it only quotes them, and keeps its spaces
 ARABIC_MARK = "\u061c"  # unseen; among Arabic words, the numbers of a range run from the right too
@@ -34,7 +35,7 @@ CONTRARY_RUN = re.compile(r"c(?:[n-]*c)*n*|.")  # of words: Contrary to their li
 
 
 def words_of(text: str) -> list[str]:
-    """Its words. In a script without spaces each is a character, with the marks that a line break may not part."""
+    """Its words. In a script without spaces each is a character, with the marks that cling to it."""
     if text.isascii() or not has_unspaced(text):
         return text.split()
     words = [word for chunk in text.split() for word in _characters(chunk)]
@@ -42,9 +43,9 @@ def words_of(text: str) -> list[str]:
 
 
 def _characters(chunk: str) -> list[str]:
-    """Part text that has no spaces beside each of its Chinese and Japanese characters, wherever a line may break."""
+    """Part text beside each Chinese or Japanese character. A mark clings where no line may break."""
     words: list[str] = []
-    for unit in line_break_units(chunk):
+    for unit in (piece for unit in line_break_units(chunk) for piece in SMALL_KANA.split(unit)):
         if words and not (ENDS_UNSPACED.search(words[-1]) or OPENS_UNSPACED.match(unit)):
             words[-1] += unit
         else:
