@@ -221,7 +221,7 @@ def _add(document: Any, paragraph: Paragraph, level: int, language: str, citatio
 
 def _add_text(paragraph: Any, text: str, language: str, doubtful: bool = False) -> None:
     """Words that are alike go on in one run."""
-    look = {"underline": WD_UNDERLINE.DOTTED if doubtful else None, "strike": STRUCK in text or None}
+    look: dict[str, Any] = {"underline": WD_UNDERLINE.DOTTED if doubtful else None, "strike": STRUCK in text or None}
     for piece, look["rtl"] in _directed(paragraph, "\n".join(map(printable, text.replace(STRUCK, "").split("\n")))):
         last = paragraph.runs[-1] if paragraph.runs else None
         if last and all(getattr(last.font, name) == value for name, value in look.items()):

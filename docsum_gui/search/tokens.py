@@ -11,9 +11,8 @@ from docsum_gui.core.words import GAP
 GAP_TOKEN = "…"  # no query holds it, so no phrase is found across a gap
 # Letters that Unicode does not decompose, and marks that part nothing.
 PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "\u00ad": None})
-PLAIN |= str.maketrans(
-    "ىیکة٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹०१२३४५६७८९", "ييكه" + 3 * "0123456789", "\u093c\u05f3\u05f4"
-)  # which writers swap
+# Arabic letters that writers swap, the digits of other scripts, Hindi's nukta and Hebrew's marks of abbreviation
+SWAPPED = str.maketrans("ىیکة٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹०१२३४५६७८९", "ييكه" + 3 * "0123456789", "\u093c\u05f3\u05f4")
 ACCENTS = re.compile("[\u0300-\u036f]")
 CHARACTERS = (
     UNSPACED + "\uac00-\ud7a3"
@@ -29,7 +28,8 @@ def tokens_of(text: str) -> list[str]:
     folded = text.casefold()
     if not folded.isascii():
         folded = ACCENTS.sub("", unicodedata.normalize("NFKD", RAISED.sub(r" \g<0> ", folded)))
-        folded = unicodedata.normalize("NFC", INNER_QUOTE.sub("", OPTIONAL.sub("", folded)).casefold().translate(PLAIN))
+        folded = INNER_QUOTE.sub("", OPTIONAL.sub("", folded)).casefold().translate(PLAIN).translate(SWAPPED)
+        folded = unicodedata.normalize("NFC", folded)  # a syllable of Korean or Japanese is one letter again
     return TOKEN.findall(THOUSANDS.sub("", folded))
 
 

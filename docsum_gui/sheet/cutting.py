@@ -58,7 +58,7 @@ class Cutter:
     def as_printed(self, passages: Sequence[Passage]) -> dict[int, WordImage]:
         """The image of each row that has ink and is not covered."""
         self._cut(passages, [])
-        layout, images = self._excerpt.layout, {}
+        layout, images = self._excerpt.layout, dict[int, WordImage]()
         for kind, span in ((passage.kind, span) for passage in passages for span in passage.spans):
             leaves, em = layout.words.leaf[self._excerpt.own_rows(span)].tolist(), EM * X_HEIGHTS[kind] * RESOLUTION
             cut = zip(span, self._spans[kind, span], leaves, strict=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from bidi import get_display
 from unicode_segmentation_rs import line_break_units
@@ -45,7 +45,7 @@ def words_of(text: str) -> list[str]:
 def _characters(chunk: str) -> list[str]:
     """Part text beside each Chinese or Japanese character. A mark clings where no line may break."""
     words: list[str] = []
-    for unit in (piece for unit in line_break_units(chunk) for piece in SMALL_KANA.split(unit)):
+    for unit in chain.from_iterable(map(SMALL_KANA.split, line_break_units(chunk))):
         if words and not (ENDS_UNSPACED.search(words[-1]) or OPENS_UNSPACED.match(unit)):
             words[-1] += unit
         else:

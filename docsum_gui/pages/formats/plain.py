@@ -24,7 +24,7 @@ BLOCK_MARK = re.compile(r"\s*(?:[-+*>|#]+\s|\d+[.)]\s|```|~~~|<)|    |\t")
 INLINE_MARK = re.compile(r"[*_`<&\\]|\][(\[]")
 SENTENCE_END = re.compile(r"""[.?!:。？！：।؟۔]["”’')\]」』）]*$""")
 FULL_STOPS = (".", "。", "।", "۔")
-INNER_STOP = re.compile(r"[a-z]{3}\. +[A-Z]")
+INNER_STOP = re.compile(r"[a-z]{3}\. +[A-Z]|[^\W\0-\u058f]{2}\. ")  # the second for scripts without capitals
 SUSPENDED = ("and ", "or ", "to ")  # "pre- and postnatal" keeps its space
 
 

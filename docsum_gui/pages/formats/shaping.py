@@ -11,7 +11,7 @@ import pymupdf
 from pymupdf import mupdf
 from unicode_segmentation_rs import graphemes
 
-from docsum_gui.core.quoting.writing import has_right_to_left, has_shaped
+from docsum_gui.core.quoting.writing import has_right_to_left, has_shaped, has_unspaced
 
 FONTS: dict[str, mupdf.FzFont] = {}  # that have been used, by the names that operators call them
 
@@ -40,6 +40,7 @@ def glyphs_of(shown: str, face: str) -> Glyphs:
 def _kind(letter: str, face: str) -> tuple[str, bool, bool]:
     """The font that has a letter, whether it needs shaping, and whether it runs from the right."""
     script = getattr(mupdf, f"UCDN_SCRIPT_{unicodedata.name(letter, '?').split()[0]}", 0)  # also of its punctuation
+    script = mupdf.UCDN_SCRIPT_HAN if has_unspaced(letter) else script
     _, font = mupdf.fz_encode_character_with_fallback(_face(face).this, ord(letter), script, 0)
     FONTS.setdefault(name := re.sub(r"\W", "", mupdf.fz_font_name(font)), font)
     return name, bool(has_shaped(letter)), bool(has_right_to_left(letter))

@@ -102,7 +102,7 @@ def with_clusters(lines: list[Line], paint: Callable[[mupdf.FzDevice2], object])
 
 
 def _key(char: Char) -> tuple[float, float, str]:
-    return *char["origin"], _plain(char["c"])[0]
+    return char["origin"][0], char["origin"][1], _plain(char["c"])[0]
 
 
 def _has_width(char: Char) -> bool:

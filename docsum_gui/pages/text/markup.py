@@ -17,7 +17,7 @@ ASCENT, X_HEIGHT, DESCENT = 0.70, 0.45, 0.22  # ems, in Times
 
 def read_layout(path: Path) -> Layout:
     typeset = set_text(path)
-    leaves, leaf_of_line = [], []
+    leaves, leaf_of_line = list[Leaf](), list[int]()
     for (page, right_to_left), lines in groupby(typeset.lines, lambda line: (line.page, line.right_to_left)):
         leaf_of_line += [len(leaves) for _ in lines]
         leaves.append(Leaf(page, *PAGE, np.eye(2, 3), route="text").directed("rtl" if right_to_left else "ltr"))
