@@ -58,7 +58,8 @@ class Characters:
             counts, ends = np.bincount(kinds), starts + length - 1
             whole = (np.bincount(kinds, opens[starts] & closes[ends]) > counts / 2) & (counts > 1 + (length == 2))
             for joint, beside in (starts - 1, starts - 1), (ends, (ends + 1) % len(self.term)):
-                whole &= self._commonest(kinds, self.term[beside], self._linked[joint]) <= SAME_NEIGHBOUR * counts
+                clings = self._linked[joint] & ~self.stop[beside]
+                whole &= self._commonest(kinds, self.term[beside], clings) <= SAME_NEIGHBOUR * counts
             commonest = np.flatnonzero(whole)[np.argsort(-counts[whole], kind="stable")[:MOST_RUNS]]
             found += [starts[kinds == kind, None] + np.arange(length) for kind in commonest]
         return sorted(found, key=lambda places: -(len(places) - 1) * places.shape[1] ** 1.5)
