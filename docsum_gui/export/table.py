@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterator, Sequence
 
 from docsum_gui.core.marking.annotations import part_verdicts, tags_of
+from docsum_gui.core.quoting.writing import joined
 from docsum_gui.core.words import GAP
 from docsum_gui.export.material import Material, doubtful_words
 from docsum_gui.export.output import Output
@@ -39,7 +40,7 @@ def prepare(material: Material) -> Row:
         "pages": str(len(extract.shown_pages)),
         "title": metadata.title,
         "key_phrases": "; ".join(text for passage in phrases for text in passage.texts if text),
-        "summary": " ".join(text or GAP for text in texts) if any(texts) else "",
+        "summary": joined(text or GAP for text in texts) if any(texts) else "",
         "summary_pages": " ".join(str(page + 1) for page in pages),
         "route": document.layout.route,
         "warnings": " ".join([*document.warnings, *material.warnings]),

@@ -188,6 +188,7 @@ def _blank(paper: str, title: str) -> Any:
             document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = document.styles["Normal"]
         font, form = document.styles[name].font, document.styles[name].paragraph_format
         font.size, font.italic, font.color.rgb = Pt(size), False, RGBColor(*(round(255 * c) for c in tone.value))
+        font.cs_italic = False  # that of Arabic, Hebrew and Hindi
         form.space_before, form.space_after, form.left_indent, form.line_spacing = Pt(before), Pt(after), Pt(left), 1.05
     document.styles["Normal"].font.name = FACE
     document.styles["Bibliography"].paragraph_format.first_line_indent = Pt(-INDENT)

@@ -13,6 +13,7 @@ from docsum_gui.core.words import Bools, Ending, Floats, Ints, Opening
 ONE_WORD = 0.15  # from which they are taken for a word
 INSEPARABLE = 0.55  # from which neither is a stop word, however common
 COMMON, FEWEST_USES = 0.005, 6  # of the characters, and in all: about the thirty commonest
+PARTICLE, NAME_LENGTH = 0.015, 4  # a stop word that is rarer than this may open or close a run of that length
 LONGEST_RUN, MOST_RUNS = 10, 30  # characters; and runs of each length that are looked at
 SAME_NEIGHBOUR = 0.7  # of a run's occurrences; if more have one character beside them, it is a piece of a longer run
 HIRAGANA, KATAKANA = re.compile("[ぁ-ゖ]"), re.compile("[ァ-ヺー]")  # for Japanese grammar, and for foreign words
@@ -49,16 +50,18 @@ class Characters:
         """The places, (occurrences, length), of each run that recurs whole. Those with the most text come first."""
         foreign, numeral = self._are(KATAKANA), self._layout.words.opening[self.rows, Opening.DIGIT] > 0.5
         inner = foreign & np.roll(foreign, -1) & self._linked
-        opens, closes = ~(self.stop | numeral | np.roll(inner, 1)), ~(self.stop | numeral | inner)
+        particle = self.stop & ((self._frequency >= PARTICLE * len(self.term)) | self._are(HIRAGANA))
         starts, kinds, found = np.arange(len(self.term)), self.term, []
         for length in range(2, LONGEST_RUN + 1):
             goes_on = self._linked[starts + length - 2] & (np.bincount(kinds)[kinds] > 1)
             starts = starts[goes_on]
             kinds = np.unique(kinds[goes_on] * len(self.term) + self.term[starts + length - 1], return_inverse=True)[1]
             counts, ends = np.bincount(kinds), starts + length - 1
-            whole = (np.bincount(kinds, opens[starts] & closes[ends]) > counts / 2) & (counts > 1 + (length == 2))
+            idle = numeral | (self.stop if length < NAME_LENGTH else particle)
+            sound = ~(idle[starts] | inner[starts - 1] | idle[ends] | inner[ends])
+            whole = (np.bincount(kinds, sound) > counts / 2) & (counts > 1 + (length == 2))
             for joint, beside in (starts - 1, starts - 1), (ends, (ends + 1) % len(self.term)):
-                clings = self._linked[joint] & ~self.stop[beside]
+                clings = self._linked[joint] & ~particle[beside]
                 whole &= self._commonest(kinds, self.term[beside], clings) <= SAME_NEIGHBOUR * counts
             commonest = np.flatnonzero(whole)[np.argsort(-counts[whole], kind="stable")[:MOST_RUNS]]
             found += [starts[kinds == kind, None] + np.arange(length) for kind in commonest]

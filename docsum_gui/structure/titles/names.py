@@ -5,6 +5,8 @@ import re
 import numpy as np
 
 from docsum_gui.core.layout import Layout
+from docsum_gui.core.quoting.writing import joined
+from docsum_gui.core.scripts import UNSPACED
 from docsum_gui.core.words import GAP, HYPHENS, NO_TERM, Bools, Floats, Ints, Words
 from docsum_gui.structure.titles.keywords import corrected
 
@@ -28,6 +30,8 @@ def name_of(layout: Layout, rows: Ints) -> str | None:
     words, texts = layout.words, [layout.spelling(row) for row in rows.tolist()]
     if not any(texts):
         return None
+    if layout.route == "text" and words.main_script(rows) in UNSPACED:
+        return joined(texts)
     ink = (words.box[rows, 2] - words.box[rows, 0]) / words.size[rows].clip(0.1)
     gaps = np.append(np.inf, words.box[rows[1:], 0] - words.box[rows[:-1], 2])
     gaps[1:][words.line[rows[1:]] != words.line[rows[:-1]]] = np.inf
