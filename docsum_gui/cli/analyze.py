@@ -6,13 +6,12 @@ parent loads nothing heavy.
 
 import json
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from docsum_gui.cli.documents import given_documents
-from docsum_gui.cli.terminal import ESCAPED, Terminal
+from docsum_gui.cli.terminal import ESCAPED, Terminal, given_documents
 from docsum_gui.core.errors import DocsumError, by_given_name
 from docsum_gui.export import JSON_FORMAT
 from docsum_gui.jobs import pipeline
@@ -36,14 +35,13 @@ class Output(NamedTuple):
 
 def analyze(options: Namespace) -> int:
     """Print a line of JSON for each document."""
-    with_text = options.text or options.ocr
-    then = partial(_report, options.model, options.about, with_text)
-    return _print_each(options, then, with_text or bool(options.about), reporting=True)
+    then = partial(_report, options.model, options.about, options.text or options.ocr)
+    return _print_each(options, given_documents(options), then, {})
 
 
 def text(options: Namespace) -> int:
     """Print every page's words, and a form feed after each page."""
-    return _print_each(options, _text, True)
+    return _print_each(options, given_documents(options), _text, {})
 
 
 def search(options: Namespace) -> int:
@@ -54,31 +52,25 @@ def search(options: Namespace) -> int:
     if not any(map(str.isalnum, options.query)):
         options.refuse("the query has no word or number to look for")
     query, way = SearchQuery.parse(options.query), f"{options.route} {options.ocr and options.language}"
-
-    def indexed(documents: Sequence[Listed]) -> dict[str, Output]:
-        found = search_index(query, way, [listed.source for listed in documents]) if options.cache else {}
-        return {
-            one.given: _lines(options.json, one.given, found[one.source]) for one in documents if one.source in found
-        }
-
-    return _print_each(options, partial(_hits, query, way, options.json), True, known=indexed)
+    documents = given_documents(options)
+    found = search_index(query, way, [listed.source for listed in documents]) if options.cache else {}
+    known = {one.given: _lines(options.json, one.given, found[one.source]) for one in documents if one.source in found}
+    return _print_each(options, documents, partial(_hits, query, way, options.json), known)
 
 
 def _print_each(
     options: Namespace,
+    documents: Sequence[Listed],
     then: Callable[[str, Analysis], Output],
-    spelled: bool,
-    reporting: bool = False,
-    known: Callable[[Sequence[Listed]], dict[str, Output]] = lambda documents: {},
+    known: Mapping[str, Output],
 ) -> int:
-    """`known` gives the outputs that need no analysis."""
-    documents = given_documents(options)
-    outputs = known(documents)
-    language, failed = options.language if options.ocr else None, False
+    """Print what `then` makes of each document's analysis, unless its output is `known` without one."""
+    reporting, language, failed = options.command == "analyze", options.language if options.ocr else None, False
+    spelled = not reporting or options.text or options.ocr or bool(options.about)
 
     def begin(listed: Listed) -> Future[Output]:
-        if listed.given in outputs:
-            (done := Future[Output]()).set_result(outputs[listed.given])
+        if listed.given in known:
+            (done := Future[Output]()).set_result(known[listed.given])
             return done
         request = Request(listed.source, options.route, options.cache, spelled, language, text_if_layered=reporting)
         job = start(pool, request, partial(then, listed.given))
@@ -106,11 +98,11 @@ def _print_each(
 
 def _report(model: str | None, about: str, with_text: bool, file: str, analysis: Analysis) -> Output:
     from docsum_gui.export.report import report
-    from docsum_gui.summary.models import DEFAULT_KIND, load_model
+    from docsum_gui.summary.models import load_model
     from docsum_gui.summary.summarize import summarize
 
     document, transcript = analysis.document, analysis.transcript
-    summary = summarize(document, model=load_model(model or DEFAULT_KIND))
+    summary = summarize(document, model=load_model(model))
     if about:
         from docsum_gui.jobs.questions import ask, may_keep
 
@@ -143,8 +135,7 @@ def _lines(as_json: bool, file: str, found: "Found") -> Output:
         # As with grep, a line with two hits shows once.
         shown = {(hit.page, hit.line): hit for hit in hits}
         lines = [
-            f"{file}:{hit.label or hit.page + 1}:{hit.line}".translate(ESCAPED)
-            + ("" if place in exact else f"  (near: {hit.text})")
+            f"{file}:{hit.label or hit.page + 1}:{hit.line}" + ("" if place in exact else f"  (near: {hit.text})")
             for place, hit in shown.items()
         ]
-    return Output("".join(line + "\n" for line in lines), warnings)
+    return Output("".join(line.translate(ESCAPED) + "\n" for line in lines), warnings)

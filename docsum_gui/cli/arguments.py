@@ -70,9 +70,7 @@ def _command_parser(command: str) -> ArgumentParser:
     if command == "download":
         return parser
     if command == "search":
-        parser.add_argument(
-            "query", metavar="QUERY", help="words that must all occur; those in double quotes, together"
-        )
+        parser.add_argument("query", metavar="QUERY", help="words that must all occur; those in quotes, together")
         parser.add_argument("--json", action="store_true", help="print a line of JSON for each hit")
     if command not in ("train", "evaluate"):
         _add_reading(parser)
@@ -94,24 +92,14 @@ def _command_parser(command: str) -> ArgumentParser:
         start.add_argument("--from", dest="start", metavar="KIND|FILE", help="adapt this model; best for few pairs")
     elif command == "evaluate":
         parser.add_argument("--json", action="store_true", help="print the main figures as JSON")
-        parser.add_argument(
-            "--route",
-            choices=get_args(RouteChoice),
-            default="auto",
-            help="image hides the spellings of text documents, leaving layout and term identity",
-        )
+        _add_route(parser, "image hides the spellings of text documents, leaving layout and term identity")
     parser.add_argument("--jobs", type=_positive, metavar="N", help="cores to use (default: all)")
     return parser
 
 
 def _add_reading(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="files or folders")
-    parser.add_argument(
-        "--route",
-        choices=get_args(RouteChoice),
-        default="auto",
-        help="read pixels only, or the text layer only; auto, the default, takes the layer if all of it is sound",
-    )
+    _add_route(parser, "read pixels only, or the text layer only; auto, the default, reads a scan from its pixels")
     parser.add_argument("--model", metavar="KIND|FILE", help=f"{KINDS}, or a file written by train")
     _add_join(parser)
     parser.add_argument(
@@ -121,6 +109,10 @@ def _add_reading(parser: ArgumentParser) -> None:
         help="neither read nor write stored results, and ignore marks made in the window",
     )
     parser.add_argument("--password", metavar="WORD", help="for locked files; on a terminal it is asked for")
+
+
+def _add_route(parser: ArgumentParser, meaning: str) -> None:
+    parser.add_argument("--route", choices=get_args(RouteChoice), default="auto", help=meaning)
 
 
 def _add_join(parser: ArgumentParser) -> None:

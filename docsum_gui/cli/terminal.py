@@ -1,11 +1,29 @@
-"""Messages and progress, both on standard error."""
+"""What the commands share: the documents that they are given, and their messages and progress."""
 
 import getpass
 import sys
+from argparse import Namespace
 from typing import Any, Self
+
+from docsum_gui.pages.formats.names import FOREIGN
+from docsum_gui.pages.walk import Listed, find_documents
 
 # A file's name must not be able to move the cursor, or to pass for a line of its own.
 ESCAPED = {code: repr(chr(code))[1:-1] for code in (*range(0x20), *range(0x7F, 0xA0))}
+
+
+def given_documents(options: Namespace) -> list[Listed]:
+    """A Word file or the like that lies in a folder among documents is named on standard error, and is no failure."""
+    found = find_documents(options.paths, join=options.join, password=options.password, foreign=not options.join)
+    documents, unread = [], []
+    for listed in found:
+        if listed.given not in options.paths and (what := FOREIGN.get(listed.relative.suffix.lower())):
+            unread.append(f"{listed.given} is {what}, and is not read: save it as a PDF first")
+        else:
+            documents.append(listed)
+    for message in unread if documents else ():
+        print(message.translate(ESCAPED), file=sys.stderr)
+    return documents or found
 
 
 class Terminal:

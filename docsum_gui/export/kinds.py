@@ -1,4 +1,4 @@
-"""The kinds of export. Light to import: a kind loads its code when it is first used.
+"""The kinds of export. A kind loads its code when it is first used, so this is light to import.
 
 Each kind is a module with two steps. `prepare` makes a piece of one document, so that many can run in parallel and
 fail alone; `bind` writes the pieces as one file.

@@ -28,9 +28,10 @@ MACHINE_READ = "The text is machine-read from the page images, and may hold mist
 
 
 class Material:
-    """Shared by all the formats of one export, so that no word is cut or spelled twice.
+    """An extract, with its words cut and spelled on demand.
 
-    A scan that comes with no transcript has only the words spelled that an export shows.
+    It is shared by all the formats of one export, so that no word is cut or spelled twice. Of a scan that comes with no
+    transcript, only the words that an export shows are spelled.
     """
 
     def __init__(self, extract: Extract, options: Options) -> None:
@@ -56,7 +57,7 @@ class Material:
         )
 
     def transcript_of(self, spans: Sequence[Span]) -> Transcript | None:
-        """One that spells at least those words."""
+        """A transcript that spells at least those words."""
         if self._spelled is not None:
             self.quotations(PassageKind.SENTENCE, spans)
         return self.extract.transcript
@@ -65,35 +66,35 @@ class Material:
     def sheet(self) -> Sequence[Passage]:
         return self.spelled(lambda extract: passages(extract, self.options.figures))
 
-    def with_pages(self, kind: PassageKind, spans: Sequence[Span]) -> list[str]:
-        """Each span in quotation marks with its page, or only its page if it is not spelled."""
+    @cached_property
+    def key_sentences(self) -> Sequence[Passage]:
+        sentences = self.extract.document.sentences
+        return self.quotations(PassageKind.SENTENCE, [sentences[index].words for index in self.extract.chosen])
+
+    def with_page(self, passage: Passage) -> str:
+        """A quotation in quotation marks with its page, or only its page if it is not spelled."""
         document = self.extract.document
-        texts = (passage.texts[0] for passage in self.quotations(kind, spans))
-        pages = (cite(document, document.layout.pages_of(span).tolist()) for span in spans)
-        return [f"“{text}” ({page})" if text else f"({page})" for text, page in zip(texts, pages, strict=True)]
+        page = cite(document, document.layout.pages_of(np.array(passage.spans[0])).tolist())
+        return f"“{passage.texts[0]}” ({page})" if passage.texts[0] else f"({page})"
 
     def notes_as_text(self) -> list[str]:
         """The reader's notes and highlights, in order."""
         notes = self.extract.notes
-        quoted = iter(self.with_pages(PassageKind.HIGHLIGHT, [note.span for note in notes if note.span is not None]))
+        spans = [note.span for note in notes if note.span is not None]
+        quoted = map(self.with_page, self.quotations(PassageKind.HIGHLIGHT, spans))
         return [
             self.extract.worded(note) if note.span is None else ": ".join(filter(None, (next(quoted), note.text)))
             for note in notes
         ]
 
-    @property
-    def byline(self) -> Sequence[Passage]:
-        """The printed title, authors and date: the file's, and then the part's."""
-        return self._byline(self.extract.part)
-
     def reference(self, part: int | None) -> Reference:
-        """That of the file or of a part: with the reader's corrections, and without what is illegible."""
+        """The reference of the file or of a part: with the reader's corrections, and without what is illegible."""
         if part not in self._references:
             document = self.extract.document
             self.transcript_of(
                 [*front_lines(document), *(front_lines(document.part(part)) if part is not None else ())]
             )
-            illegible = {passage.spans[0] for passage in self._byline(part) if not passage.texts[0]}
+            illegible = {passage.spans[0] for passage in self.byline(part) if not passage.texts[0]}
 
             def legible(owner: Owner) -> Owner:
                 spans = ((name, getattr(owner, name)) for name in ("title", "authors", "date"))
@@ -114,7 +115,8 @@ class Material:
         """Of the spelling, such as that the script is unknown."""
         return self.extract.transcript.warnings if self.extract.transcript else ()
 
-    def _byline(self, part: int | None) -> Sequence[Passage]:
+    def byline(self, part: int | None) -> Sequence[Passage]:
+        """The printed title, authors and date: the file's, and then the part's."""
         document = self.extract.document
         owners: list[Document | Part] = [document] if part is None else [document, document.parts[part]]
         titles = [one.title for one in owners if one.title is not None]
@@ -122,6 +124,7 @@ class Material:
         return [*self.quotations(PassageKind.TITLE, titles), *self.quotations(PassageKind.AUTHORS, others)]
 
     def _spell(self, wanted: Sequence[Passage], spelled: set[int]) -> None:
+        """Add to the transcript those of the passages' words that are not `spelled` yet."""
         missing = [one for one in wanted if not all(map(spelled.issuperset, one.spans))]
         pictures = {row: one for row, one in sorted(self.cutter.as_printed(missing).items()) if row not in spelled}
         spelled.update(row for passage in missing for span in passage.spans for row in span)
@@ -144,6 +147,6 @@ class Material:
 
 
 def doubtful_words(quoted: Sequence[Passage]) -> list[str]:
-    """Each once, in order."""
+    """The words of the passages that may be misread: each once, in order."""
     words = (word for passage in quoted for span in passage.quoted for word in span)
     return list(dict.fromkeys(word.text for word in words if word.doubtful))

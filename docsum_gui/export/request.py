@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import re
 import sys
 from collections.abc import Mapping, Sequence
@@ -9,16 +10,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from docsum_gui.core.errors import DocsumError
+from docsum_gui.core.errors import DocsumError, ExportError, WorkerFailed
 from docsum_gui.export.kinds import ExportKind
+from docsum_gui.jobs.logs import describe
 from docsum_gui.sheet.options import Options
 
 if TYPE_CHECKING:
     from docsum_gui.core.transcript import Transcript
+    from docsum_gui.export.output import Origin
     from docsum_gui.jobs.analysis import RouteChoice
     from docsum_gui.pages.source import FileVersion, Source
     from docsum_gui.store.records import Record
     from docsum_gui.summary.summarize import Summary
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class ExportItem:
     given: str = ""  # its path as the user gave it, if that is not the source's
     files: Mapping[ExportKind, Path] = field(default_factory=dict)  # those of its own
     passages: tuple[int, ...] = ()  # its share of a folder's answer, by first words, in place of its own answer
+    whole: bool = False  # all its pages must be read, even if only some are exported
 
 
 @dataclass(frozen=True)
@@ -78,3 +84,25 @@ class ExportReport:
     notices: list[str] = field(default_factory=list)  # of the export: a file set aside, a copy that is not locked
     errors: list[DocsumError] = field(default_factory=list)
     unreadable: bool = False  # the error is that the document could not be analyzed, and it names the file
+
+
+@dataclass
+class Prepared:
+    """What a worker gives back for one document."""
+
+    report: ExportReport
+    origin: Origin | None = None  # None if it could not be read
+    pieces: dict[ExportKind, list[bytes]] = field(default_factory=dict)  # of the digests, pickled
+    relevance: float = 0  # to the topic, if there is one
+    off_topic: bool = False
+    again: ExportItem | None = None  # nothing was exported yet: the reader's marks need it to be analyzed as this
+
+
+def export_error(error: Exception, name: str) -> DocsumError:
+    """Any error as one that names its cause, and what could not be exported."""
+    if isinstance(error, WorkerFailed) and not str(error).startswith(name):
+        return ExportError(f"{name} could not be exported: {error}")
+    if isinstance(error, DocsumError):
+        return error
+    log.error("An export failed", exc_info=error)
+    return ExportError(f"{name} cannot be written: {describe(error)}")

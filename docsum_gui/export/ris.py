@@ -30,11 +30,10 @@ def prepare(material: Material) -> str:
     extract, reference = material.extract, material.reference(material.extract.part)
     document, item = extract.document, csl_item(reference, extract.source.name)
     abstract = material.quotations(PassageKind.ABSTRACT, [sentence.words for sentence in extract.abstract])
-    spans = [document.sentences[index].words for index in extract.chosen]
-    picks = material.with_pages(PassageKind.SENTENCE, spans)
+    picks = list(map(material.with_page, material.key_sentences))
     notes = [f"Key sentences: {' '.join(picks)}"] * bool(picks) + material.notes_as_text()
     if material.machine_read:
-        doubts = doubtful_words([*material.byline, *abstract, *material.quotations(PassageKind.SENTENCE, spans)])
+        doubts = doubtful_words([*material.byline(extract.part), *abstract, *material.key_sentences])
         notes.append(MACHINE_READ + f" Doubtful: {' '.join(doubts)}" * bool(doubts))
     shown, pages = extract.shown_pages, reference.pages.split("–")
     if len(shown) < len(document.labels):

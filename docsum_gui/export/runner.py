@@ -1,9 +1,10 @@
 """The one runner of exports, under the window, the command line and the library.
 
 Each document is analyzed, summarized and prepared on a worker, which also writes the document's own files. The
-digests are written last. Only sealed bytes pass through the caller's process.
+digests are written last. Only pickled pieces pass through the caller's process.
 """
 
+import pickle
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
@@ -15,12 +16,10 @@ from typing import Any
 
 from docsum_gui.core.errors import Cancelled, ExportError, by_given_name
 from docsum_gui.core.marking.marks import language_of, turns_of
-from docsum_gui.export import steps
 from docsum_gui.export.kinds import CSV, HIGHLIGHTED, SEARCHABLE, SPLIT, ExportKind
 from docsum_gui.export.output import Output
-from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest
-from docsum_gui.export.steps import Prepared
-from docsum_gui.jobs.analysis import Request
+from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest, Prepared, export_error
+from docsum_gui.jobs.analysis import Analysis, Request
 from docsum_gui.jobs.batch import Batch
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
@@ -45,16 +44,16 @@ class ExportRunner:
         self._ask_password = ask_password
 
     @cached_property
-    def _order(self) -> ExportRequest:
-        """What travels with every task."""
+    def _shared(self) -> ExportRequest:
+        """The request without its items, which travels with every task."""
         return replace(self._request, items=(), protected=_in_the_way(self._request))
 
     def __iter__(self) -> Iterator[ExportReport]:
         try:
             prepared = []
-            for one in self._prepare_all():
-                prepared.append(one)
-                yield one.report
+            for item, outcome in self._batch.unlocked(self._request.items, self._start, self._ask_password):
+                prepared.append(self._finished(item, outcome))
+                yield prepared[-1].report
             yield from self._write_digests(prepared)
         finally:
             self.cancel()
@@ -63,32 +62,31 @@ class ExportRunner:
         """From any thread. The iteration raises `Cancelled`, and what was written stays."""
         self._batch.cancel()
 
-    def _prepare_all(self) -> Iterator[Prepared]:
-        for item, outcome in self._batch.unlocked(self._request.items, self._start, self._ask_password):
-            if whole := isinstance(outcome, Prepared) and outcome.whole:
-                outcome = self._batch.outcome(self._start(item, whole))
-            if isinstance(outcome, Prepared) and outcome.again:
-                outcome = self._batch.outcome(self._start(replace(item, record=outcome.again), whole))
-            if isinstance(outcome, Exception):
-                cause = by_given_name(steps.explained(outcome, item.source.name), item.source.name, item.given)
-                outcome = Prepared(ExportReport(errors=[cause], unreadable=True))
-            outcome.report.item = item
-            yield outcome
-
-    def _start(self, item: ExportItem, whole: bool = False) -> Future[Prepared]:
-        order = self._order
-        marks = item.record.marks if item.record else frozenset()
-        kinds = {*item.files, *order.digests}
-        whole_text = bool(order.about) or SEARCHABLE in kinds
-        asked = order.options.tesseract_language if whole_text and order.options.read_text else None
+    def _start(self, item: ExportItem) -> Future[Prepared]:
+        request, kinds = self._shared, {*item.files, *self._shared.digests}
+        marks, prepare = item.record.marks if item.record else frozenset(), partial(_prepare, request, item)
+        whole_text = bool(request.about) or SEARCHABLE in kinds
+        asked = request.options.tesseract_language if whole_text and request.options.read_text else None
         if item.summary and not asked and (item.transcript or not (whole_text or language_of(marks))):
-            return self._pool.submit(steps.prepare, order, item, priority=self._priority)
+            return self._pool.submit(prepare, priority=self._priority)
         language, turns = asked or language_of(marks), tuple(sorted(turns_of(marks).items()))
         # A copy of a PDF takes its text along, but that of a DjVu must be written anew.
         layered = bool(kinds & {HIGHLIGHTED, SPLIT}) and item.source.name.lower().endswith((".djvu", ".djv"))
-        pages = None if whole or item.summary else order.scope.pages
-        request = Request(item.source, order.route, order.cache, whole_text, language, turns, layered, pages)
-        return start(self._pool, request, partial(steps.prepare, order, item), priority=self._priority)
+        pages = None if item.whole or item.summary else request.scope.pages
+        reading = Request(item.source, request.route, request.cache, whole_text, language, turns, layered, pages)
+        return start(self._pool, reading, prepare, priority=self._priority)
+
+    def _finished(self, item: ExportItem, outcome: Prepared | Exception) -> Prepared:
+        """A document's outcome, after any further analysis that its marks call for."""
+        warnings: list[str] = []
+        while isinstance(outcome, Prepared) and outcome.again:
+            warnings += outcome.report.warnings
+            outcome = self._batch.outcome(self._start(outcome.again))
+        if isinstance(outcome, Exception):
+            cause = by_given_name(export_error(outcome, item.source.name), item.source.name, item.given)
+            outcome = Prepared(ExportReport(errors=[cause], unreadable=True))
+        outcome.report.item, outcome.report.warnings = item, warnings + outcome.report.warnings
+        return outcome
 
     def _write_digests(self, prepared: list[Prepared]) -> Iterator[ExportReport]:
         prepared.sort(key=lambda one: -one.relevance)
@@ -96,23 +94,36 @@ class ExportRunner:
         for kind, path in self._request.digests.items():
             left_out = 0 if kind in (CSV, SEARCHABLE) else silent  # an answer has no use for them
             shown = [
-                one for one in prepared if (kind is CSV or kind in one.pieces) and not (left_out and one.off_topic)
+                one for one in prepared if (kind is CSV or one.pieces.get(kind)) and not (left_out and one.off_topic)
             ]
-            pieces: list[Any] = [piece for one in shown for piece in one.pieces.get(kind, [one.report])]
+            pieces: list[Any] = [piece for one in shown for piece in one.pieces.get(kind) or [one.report]]
             if self._batch.cancelled:
                 raise Cancelled("The export was cancelled")
             if not pieces:
                 if not any(one.report.errors for one in prepared):
                     yield ExportReport(errors=[ExportError(f"{path.name} is not written: there are no notes for it")])
                 continue
-            output = Output(path, [one.origin for one in shown if one.origin], self._order.protected)
-            notices = self._batch.outcome(self._pool.submit(steps.bind, kind, pieces, output, priority=self._priority))
+            output = Output(path, [one.origin for one in shown if one.origin], self._shared.protected)
+            notices = self._batch.outcome(self._pool.submit(_bind, kind, pieces, output, priority=self._priority))
             if isinstance(notices, Exception):
-                yield ExportReport(errors=[steps.explained(notices, path.name)])
+                yield ExportReport(errors=[export_error(notices, path.name)])
                 continue
             count = f"{left_out:,} of {len(prepared):,} documents"
             notices += [f"Left out of {path.name}, with nothing on the topic: {count}."] * bool(left_out)
             yield ExportReport(written=[path], notices=notices)
+
+
+def _prepare(request: ExportRequest, item: ExportItem, analysis: Analysis | None = None) -> Prepared:
+    """Runs on a worker, which alone loads all that the steps need."""
+    from docsum_gui.export.steps import prepare
+
+    return prepare(request, item, analysis)
+
+
+def _bind(kind: ExportKind, pieces: Sequence[bytes | ExportReport], output: Output) -> list[str]:
+    """Write a digest on a worker, and give what the user should be told. A table gets the reports of failures too."""
+    kind.bind([pickle.loads(piece) if isinstance(piece, bytes) else piece for piece in pieces], output)
+    return output.notices
 
 
 def _with_distinct_files(items: Sequence[ExportItem]) -> Iterator[ExportItem]:

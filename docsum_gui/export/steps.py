@@ -1,30 +1,34 @@
-"""The steps of an export, each run on a worker. Imports stand inside, so that the parent loads nothing heavy."""
-
-from __future__ import annotations
+"""What a worker does for one document of an export: it summarizes it as the window would, and prepares each kind."""
 
 import logging
 import pickle
 import re
 import textwrap
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
-from docsum_gui.core.errors import DocsumError, ExportError, StoreError, UnreadableFile, WorkerFailed
+import numpy as np
+
+from docsum_gui.core.document import Document
+from docsum_gui.core.errors import ExportError, StoreError
+from docsum_gui.core.marking.annotations import notes_of
 from docsum_gui.core.marking.marks import NOTES, language_of, turns_of
+from docsum_gui.core.marking.spellings import respelled
 from docsum_gui.export.kinds import CSV, SPLIT, ExportKind
+from docsum_gui.export.material import Material
 from docsum_gui.export.output import Origin, Output
-from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest, Scope
-from docsum_gui.jobs.logs import describe
+from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest, Prepared, Scope, export_error
+from docsum_gui.jobs.analysis import Analysis
+from docsum_gui.pages.files import keep_open
 from docsum_gui.pages.source import Source, content_hash
+from docsum_gui.sheet.extract import Extract, extract_of
+from docsum_gui.store.following import followed_record, needs_all_pages, record_words
 from docsum_gui.store.records import Record
-
-if TYPE_CHECKING:
-    from docsum_gui.export.material import Material
-    from docsum_gui.jobs.analysis import Analysis
-    from docsum_gui.sheet.extract import Extract
+from docsum_gui.summary import DEFAULT_LENGTH
+from docsum_gui.summary.models import load_model
+from docsum_gui.summary.summarize import Summary, summarize
 
 log = logging.getLogger(__name__)
 
@@ -32,82 +36,60 @@ NAME_LETTERS = 50  # of a part's name in that of its file
 MARKS_FOLLOWED = "Your marks from the window were followed; --no-cache ignores them."
 
 
-@dataclass
-class Prepared:
-    """What one document gave."""
-
-    report: ExportReport
-    origin: Origin | None = None  # None if it could not be read
-    pieces: dict[ExportKind, list[bytes]] = field(default_factory=dict)  # of the digests, pickled
-    relevance: float = 0  # to the topic, if there is one
-    off_topic: bool = False
-    again: Record | None = None  # the reader has turned pages or chosen a language, so the analysis must follow this
-    whole: bool = False  # the reader's marks need all the pages to be read
-
-
 def prepare(request: ExportRequest, item: ExportItem, analysis: Analysis | None = None) -> Prepared:
     """Write a document's own files, and make its pieces of the digests."""
-    prepared = Prepared(report := ExportReport())
+    report, source = ExportReport(), item.source
     if analysis and not analysis.whole and request.cache and _needs_all_pages(analysis):
-        return Prepared(report, whole=True)
-    record = item.record or _followed_record(request, item.source, analysis, report)
-    if not item.record and (turns_of(record.marks) or language_of(record.marks)):
-        return Prepared(report, again=record)
-    item = _summarized(request, replace(item, record=record), analysis)
-    assert item.summary
-    item.source.check_unchanged(item.version)
-    report.warnings += item.summary.warnings
-    prepared.origin = _origin(item, analysis)
+        return Prepared(report, again=replace(item, whole=True))
+    record = item.record or _stored_record(request, source, analysis, report.warnings)
+    if not item.record and (turns_of(record.marks) or language_of(record.marks)):  # which the analysis must follow
+        return Prepared(report, again=replace(item, record=record))
+    item, summary = _summarized(request, item, record, analysis)
+    source.check_unchanged(item.version)
+    report.warnings += summary.warnings
+    known_hash = (analysis and analysis.content_hash) or content_hash(source)
+    origin = Origin(source, known_hash, bool(source.password) and keep_open(source, item.version).locked)
     if record.marks and item.transcript and analysis and analysis.cached:
-        from docsum_gui.store.following import record_words
+        record_words(known_hash, summary.document, item.transcript)
 
-        record_words(analysis.content_hash or "", item.summary.document, item.transcript)
-    prepared.relevance, prepared.off_topic = item.summary.relevance, item.summary.nothing_on_topic
-    materials = cache(partial(_materials, request, item))
+    prepared = Prepared(report, origin, relevance=summary.relevance, off_topic=summary.nothing_on_topic)
+    materials = cache(partial(_materials, request, item, record, summary))
     for kind in (*item.files, *request.digests):
         apart = request.scope.each_part or (kind is SPLIT and request.scope == Scope())
         try:
-            _prepare_kind(kind, materials(apart), apart, request, item, prepared)
+            for material in materials(apart):
+                piece = kind.prepare(material)
+                report.warnings += material.warnings
+                if kind not in item.files:
+                    prepared.pieces.setdefault(kind, []).extend([] if piece is None else [pickle.dumps(piece)])
+                elif piece is None:
+                    report.notices.append(f"{source.name} has no highlights or notes.")
+                else:
+                    own = item.files[kind]
+                    path = _path_of_part(own, kind, material.extract, titled=not origin.locked) if apart else own
+                    kind.bind([piece], Output(path, [origin], request.protected, report.notices))
+                    report.written.append(path)
         except Exception as error:  # the other kinds may still succeed
-            report.errors.append(explained(error, "Its row" if kind is CSV else f"Its {kind.suffix[1:]}"))
+            report.errors.append(export_error(error, "Its row" if kind is CSV else f"Its {kind.suffix[1:]}"))
     return prepared
 
 
-def bind(kind: ExportKind, pieces: Sequence[bytes | ExportReport], output: Output) -> list[str]:
-    """Write a digest, and return what the user should be told of it. A table lists the documents that failed too."""
-    kind.bind([pickle.loads(piece) if isinstance(piece, bytes) else _failed_row(piece) for piece in pieces], output)
-    return output.notices
-
-
-def explained(error: Exception, name: str) -> DocsumError:
-    """Any error as one that names its cause."""
-    if isinstance(error, WorkerFailed) and not str(error).startswith(name):
-        return ExportError(f"{name} could not be exported: {error}")
-    if isinstance(error, DocsumError):
-        return error
-    log.error("An export failed", exc_info=error)
-    return ExportError(f"{name} cannot be written: {describe(error)}")
-
-
-def _summarized(request: ExportRequest, item: ExportItem, analysis: Analysis | None) -> ExportItem:
-    """The document as the window shows it, or would, and turned to the topic if there is one."""
-    from docsum_gui.core.marking.spellings import respelled
-    from docsum_gui.export.scope import as_excerpt
-    from docsum_gui.structure.build import build_document
-    from docsum_gui.summary.models import DEFAULT_KIND, load_model
-    from docsum_gui.summary.summarize import summarize
-
-    version, summary, record = item.version, item.summary, item.record
+def _summarized(
+    request: ExportRequest, item: ExportItem, record: Record, analysis: Analysis | None
+) -> tuple[ExportItem, Summary]:
+    """The item with its corrected text, and its summary: as the window shows it, or would, and on the topic."""
+    version, summary = item.version, item.summary
     transcript = analysis.transcript if analysis else item.transcript
     if summary is None:
-        assert analysis and record
-        document, model = build_document(analysis.layout, record.marks), load_model(request.model or DEFAULT_KIND)
+        from docsum_gui.structure.build import build_document
+
+        assert analysis
+        document = build_document(analysis.layout, record.marks)
         if not analysis.whole and request.scope.pages:
-            document = as_excerpt(document, request.scope.pages.start)
+            document = _as_excerpt(document, request.scope.pages.start)
         length = record.length if request.stored_lengths and record.length else request.length
-        version, summary = item.source.version(), summarize(document, record.marks, model, length)
-    if transcript and record:
-        transcript = respelled(transcript, summary.document.layout, record.marks)
+        version, summary = item.source.version(), summarize(document, record.marks, load_model(request.model), length)
+    transcript = transcript and respelled(transcript, summary.document.layout, record.marks)
     if item.passages:
         summary = summary.with_passages(request.about, item.passages)
     elif request.about and transcript:
@@ -115,52 +97,67 @@ def _summarized(request: ExportRequest, item: ExportItem, analysis: Analysis | N
 
         summary = ask(summary, request.about, transcript, keep=request.cache and item.source.password is None)
         summary = summary if item.summary else replace(summary, length=request.length or summary.default_length)
-    return replace(item, summary=summary, transcript=transcript, version=version)
+    return replace(item, transcript=transcript, version=version), summary
 
 
-def _origin(item: ExportItem, analysis: Analysis | None) -> Origin:
-    from docsum_gui.pages.files import keep_open
+def _as_excerpt(document: Document, first_page: int) -> Document:
+    """A file of which only the front and some later pages were read, as one part.
 
-    known = (analysis and analysis.content_hash) or content_hash(item.source)
-    return Origin(item.source, known, bool(item.source.password) and keep_open(item.source, item.version).locked)
+    What was not read may lie between. So earlier headings are dropped, and so is a title that has no page to itself,
+    which may be that of a bundle's first paper.
+    """
+    layout, title = document.layout, document.title
+    if title is not None and len({leaf.page for leaf in layout.leaves if leaf.page < first_page}) < first_page:
+        prose = layout.pages_of(np.array([sentence.words[0] for sentence in document.sentences], int))
+        if layout.pages_of(title)[0] in prose:
+            document = replace(document, title=None, name=None, authors=None, date=None, abstract=())
+    pages = layout.pages_of(np.array([heading.words[0] for heading in document.headings], int))
+    skipped = int((pages < first_page).sum())
+    sentences = tuple(replace(one, heading=max(one.heading - skipped, -1)) for one in document.sentences)
+    return replace(document, headings=document.headings[skipped:], sentences=sentences, parts=())
 
 
-def _materials(request: ExportRequest, item: ExportItem, each_part: bool) -> list[Material]:
-    from docsum_gui.export.material import Material
-    from docsum_gui.export.scope import extracts_of
-
-    record = item.record
-    assert record and item.summary
+def _materials(
+    request: ExportRequest, item: ExportItem, record: Record, summary: Summary, each_part: bool
+) -> list[Material]:
+    """What is to be exported of a document: all of it, a part or some pages, or else each part."""
+    document, name, pages, part = summary.document, item.source.name, request.scope.pages, request.scope.part
     marks = frozenset(mark for mark in record.marks if request.options.notes or mark.kind not in NOTES)
-    scope = replace(request.scope, each_part=each_part)
-    extracts = extracts_of(item.source, item.summary, item.transcript, marks, scope, request.length)
-    return [Material(replace(one, given=item.given, verdict=record.verdict), request.options) for one in extracts]
+    notes, count = notes_of(document, marks), len(document.layout.pages)
+
+    def material(narrowed: Summary, **fields: Any) -> Material:
+        extract = extract_of(item.source, narrowed, item.transcript, marks, notes)
+        return Material(replace(extract, given=item.given, verdict=record.verdict, **fields), request.options)
+
+    if pages is not None:
+        if not (pages := range(pages.start, min(pages.stop, count))):
+            raise ExportError(f"{name} has no page {pages.start + 1}: it has {count:,}")
+        own = tuple(n for n in notes if n.span is not None and np.isin(document.layout.pages_of(n.span), pages).all())
+        # The key phrases may be those of other pages.
+        return [material(_on_pages(summary, pages, request.length), pages=pages, notes=own, keyphrases=())]
+    if part is not None and part >= len(document.parts):
+        raise ExportError(f"{name} has no part {part + 1}: it has {len(document.parts):,}")
+    parts = range(len(document.parts)) if each_part else [part]
+    return [material(_of_part(summary, part, request.length)) for part in parts]
 
 
-def _prepare_kind(
-    kind: ExportKind,
-    materials: Sequence[Material],
-    apart: bool,
-    request: ExportRequest,
-    item: ExportItem,
-    prepared: Prepared,
-) -> None:
-    report, own, origin = prepared.report, item.files.get(kind), prepared.origin
-    assert origin
-    for material in materials:
-        piece = kind.prepare(material)
-        report.warnings += material.warnings
-        if piece is None:
-            report.notices += [f"{item.source.name} has no highlights or notes."] * bool(own)
-        elif own:
-            path = _of_part(own, kind, material.extract, titled=not origin.locked) if apart else own
-            kind.bind([piece], Output(path, [origin], request.protected, report.notices))
-            report.written.append(path)
-        else:
-            prepared.pieces.setdefault(kind, []).append(pickle.dumps(piece))
+def _of_part(summary: Summary, part: int | None, length: int | None) -> Summary:
+    if part == summary.part or len(summary.document.parts) == 1:
+        return summary
+    summary = replace(summary, part=part)
+    return replace(summary, length=length or summary.default_length)
 
 
-def _of_part(path: Path, kind: ExportKind, extract: Extract, titled: bool) -> Path:
+def _on_pages(summary: Summary, pages: range, length: int | None) -> Summary:
+    """Only sentences that lie wholly on those pages, so that nothing of another page is handed on."""
+    document = summary.document
+    ends = np.array([sentence.words[[0, -1]] for sentence in document.sentences], int).reshape(-1, 2)
+    outside = frozenset(np.flatnonzero(~np.isin(document.layout.pages_of(ends), pages).all(axis=1)).tolist())
+    pinned, rejected = summary.pinned - outside, summary.rejected | outside
+    return replace(summary, part=None, length=length or DEFAULT_LENGTH, pinned=pinned, rejected=rejected)
+
+
+def _path_of_part(path: Path, kind: ExportKind, extract: Extract, titled: bool) -> Path:
     """Such as "book.part-03 Boyhood.pdf", so that the files sort in order."""
     parts, index = extract.document.parts, extract.part or 0
     words = re.findall(r"[^\W_]+(?:['’-][^\W_]+)*", extract.part_name(index) if titled and parts[index].name else "")
@@ -169,40 +166,23 @@ def _of_part(path: Path, kind: ExportKind, extract: Extract, titled: bool) -> Pa
     return path.with_name(f"{path.name.removesuffix(kind.suffix)}.part-{number} {name}".rstrip() + kind.suffix)
 
 
-def _followed_record(request: ExportRequest, source: Source, analysis: Analysis | None, report: ExportReport) -> Record:
-    """Without the cache the marks are ignored, but a table still gets the verdict."""
-    if not request.cache:
-        return Record(verdict=_stored(source, report.warnings).verdict if CSV in request.digests else None)
-    record = _stored(source, report.warnings, analysis)
-    report.warnings += [MARKS_FOLLOWED] if record.marks else []
-    return record
-
-
-def _stored(source: Source, warnings: list[str], analysis: Analysis | None = None) -> Record:
-    from docsum_gui.store.following import followed_record
-
+def _stored_record(request: ExportRequest, source: Source, analysis: Analysis | None, warnings: list[str]) -> Record:
+    """The reader's work on a document. Without the cache the marks are ignored, but a table still gets the verdict."""
+    if not (request.cache or CSV in request.digests):
+        return Record()
+    layout = analysis.layout if request.cache and analysis and analysis.whole else None
     try:
-        return followed_record(source, analysis.layout if analysis and analysis.whole else None, warnings.append)
+        record = followed_record(source, layout, warnings.append)
     except StoreError as error:
         warnings.append(f"Any marks and verdict from the window are left out. {error}")
         return Record()
+    warnings += [MARKS_FOLLOWED] if request.cache and record.marks else []
+    return record if request.cache else Record(verdict=record.verdict)
 
 
 def _needs_all_pages(analysis: Analysis) -> bool:
-    from docsum_gui.store.following import needs_all_pages
-
     try:
         return needs_all_pages(analysis.source, analysis.layout)
     except StoreError as error:  # which the user is told of when the marks are read
         log.info("The marks cannot be looked at: %s", error)
         return False
-
-
-def _failed_row(report: ExportReport) -> dict[str, str]:
-    item = report.item
-    assert item
-    try:
-        verdict = _stored(item.source, []).verdict
-    except UnreadableFile:  # as its row says
-        verdict = None
-    return {"file": item.given or str(item.source.paths[0]), "verdict": verdict or "", "error": str(report.errors[-1])}

@@ -1,17 +1,24 @@
 """A folder as CSV: a finding aid with a row for each document, and the reader's verdicts and notes."""
 
 import csv
+import logging
 from collections.abc import Iterator, Sequence
 
+from docsum_gui.core.errors import DocsumError
 from docsum_gui.core.marking.annotations import part_verdicts, tags_of
 from docsum_gui.core.quoting.writing import joined
 from docsum_gui.core.words import GAP
 from docsum_gui.export.material import Material, doubtful_words
 from docsum_gui.export.output import Output
+from docsum_gui.export.request import ExportReport
+from docsum_gui.pages.source import content_hash
 from docsum_gui.sheet.content import phrases_passage
 from docsum_gui.sheet.extract import Extract
 from docsum_gui.sheet.pages import cite, page_of
-from docsum_gui.sheet.passages import PassageKind, printable
+from docsum_gui.sheet.passages import printable
+from docsum_gui.store.user_store import UserStore
+
+log = logging.getLogger(__name__)
 
 COLUMNS = (
     *("file", "verdict", "pages", "title", "key_phrases", "summary", "summary_pages", "route", "warnings", "error"),
@@ -29,10 +36,9 @@ Row = dict[str, str]  # a document's cells, by column
 def prepare(material: Material) -> Row:
     extract, reference = material.extract, material.reference(material.extract.part)
     document, metadata = extract.document, reference.details
-    spans = [document.sentences[index].words for index in extract.chosen]
-    sentences, phrases = material.quotations(PassageKind.SENTENCE, spans), material.spelled(phrases_passage)
+    sentences, phrases = material.key_sentences, material.spelled(phrases_passage)
     texts = [passage.texts[0] for passage in sentences]
-    pages = list(dict.fromkeys(page_of(document, span) for span in spans))
+    pages = list(dict.fromkeys(page_of(document, passage.spans[0]) for passage in sentences))
     own_verdict = part_verdicts(document, extract.marks).get(extract.part) if extract.part is not None else None
     return {
         "file": extract.given or str(extract.source.paths[0]),
@@ -52,19 +58,31 @@ def prepare(material: Material) -> Row:
         "notes": BETWEEN.join(material.notes_as_text()),
         "summary_labels": "; ".join(document.labels[page] or "?" for page in pages if any(document.labels)),
         "text_source": "machine-read" if material.machine_read else "text layer" * (document.layout.route == "text"),
-        "doubtful_words": " ".join(doubtful_words([*material.byline, *phrases, *sentences])),
+        "doubtful_words": " ".join(doubtful_words([*material.byline(extract.part), *phrases, *sentences])),
         "type": reference.type.value,
     }
 
 
-def bind(rows: Sequence[Row], output: Output) -> None:
-    """UTF-8 with a byte order mark, without which Excel misreads accents."""
+def bind(rows: Sequence[Row | ExportReport], output: Output) -> None:
+    """UTF-8 with a byte order mark, without which Excel misreads accents. A report stands for a failed document."""
+    cells = [_cells(row if isinstance(row, dict) else _failed_row(row)) for row in rows]
     with (
         output.writing_unlocked() as draft,
         draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file,
     ):
         writer = csv.writer(file, quoting=csv.QUOTE_ALL)  # so that no ";" starts a cell where it is the separator
-        writer.writerows([COLUMNS, *map(_cells, rows)])
+        writer.writerows([COLUMNS, *cells])
+
+
+def _failed_row(report: ExportReport) -> Row:
+    assert report.item
+    try:
+        verdict = UserStore().record(content_hash(report.item.source)).verdict
+    except DocsumError as error:  # mostly that of which the row tells
+        log.info("A failed document has no verdict: %s", error)
+        verdict = None
+    file = report.item.given or str(report.item.source.paths[0])
+    return {"file": file, "verdict": verdict or "", "error": str(report.errors[-1])}
 
 
 def _parts(extract: Extract) -> Iterator[str]:

@@ -16,7 +16,7 @@ from docsum_gui.pages.formats.names import (
     PAGE_SUFFIXES,
     PICTURE_SUFFIXES,
     TEXT_SUFFIXES,
-    natural_order,
+    natural_key,
 )
 from docsum_gui.pages.source import Source
 
@@ -28,15 +28,7 @@ ORIGINALS = re.compile(rb"copy of((?: \d+@-?\d+)+)\n% " + OUTPUT_MARK)  # their 
 ORIGINALS_BYTES = 1 << 19  # from the end; enough for a copy of 10,000 files
 COPY_ENDINGS = (".highlighted.pdf", ".searchable.pdf")
 SUMMARY_ENDING = ".summary.txt"  # the label of a training pair
-UNCOMPRESSED = (
-    ".tif",
-    ".tiff",
-    ".bmp",
-    ".pbm",
-    ".pgm",
-    ".ppm",
-    ".pnm",
-)  # scans may be of one size, so both signs count
+UNCOMPRESSED = (".tif", ".tiff", ".bmp", ".pbm", ".pgm", ".ppm", ".pnm")  # two scans may well be of one size
 FEWEST_NUMBERED = 2  # page images that make a document
 IN_SERIES = 0.8  # of a folder's pictures
 SPARSEST = 2.2  # numbers to a page; a scan of fronts alone has every other one
@@ -62,15 +54,14 @@ def find_documents(
     for given in (givens := [str(path) for path in paths]):
         path = Path(given)
         if os.path.isdir(path) and (inside := _documents_in(path, suffixes, foreign)):  # noqa: PTH112, which may raise
-            for file in sorted(inside, key=natural_order()):
+            for file in sorted(inside, key=natural_key):
                 relative = file.relative_to(path)
                 found.append(Listed(Source((file,), password), os.path.join(given, relative), relative))  # noqa: PTH118
         else:
             found.append(Listed(Source((path,), password), given, Path(path.name)))
     if not join or not found:
         return found
-    key = natural_order()
-    found.sort(key=lambda listed: key(listed.source.paths[0]))
+    found.sort(key=lambda listed: natural_key(listed.source.paths[0]))
     files = tuple(dict.fromkeys(listed.source.paths[0] for listed in found))
     given = givens[0] if len(givens) == 1 else found[0].given  # a folder of pages is the document, and names it
     return [Listed(Source(files, password), given, Path(Path(os.path.abspath(given)).name))]  # noqa: PTH100
@@ -156,7 +147,7 @@ def _documents_in(top: Path, suffixes: tuple[str, ...], foreign: bool) -> list[P
 
 
 def _lone_copies(outputs: list[Path], files: list[Path]) -> Iterator[Path]:
-    """The copies that may hold what none of the files does."""
+    """Those of our outputs that are copies whose originals are not among the files."""
     by_size, by_name = defaultdict(list), {}
     for file in files:
         size, time = _stamp(file)
@@ -164,7 +155,7 @@ def _lone_copies(outputs: list[Path], files: list[Path]) -> Iterator[Path]:
         by_size[size].append((file, time))
 
     def is_met(name: str | None, size: int, time: int) -> bool:
-        """A file of that size is the original by its time or its name: copying loses the one, renaming the other."""
+        """Whether a file of that size has the original's time or its name: copying loses one, renaming the other."""
         return any(
             (own == time and name in (None, file.stem))
             if file.suffix.lower() in UNCOMPRESSED

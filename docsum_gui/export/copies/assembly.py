@@ -17,7 +17,6 @@ from docsum_gui.core.errors import UnreadableFile
 from docsum_gui.core.layout import PageSize
 from docsum_gui.core.words import Floats
 from docsum_gui.export.copies.hidden import Hidden, words_of
-from docsum_gui.export.copies.redaction import cut_out, drop_covered_links, flatten, scrub
 from docsum_gui.export.pdf.page import PdfPage, annotations_of, drop
 from docsum_gui.export.pdf.pictures import show_scan
 from docsum_gui.export.pdf.saving import ALLOWED
@@ -53,68 +52,66 @@ class Assembly(ExitStack):
         """The copied pages, and the file's own bookmarks for them."""
         pages: Pages = {}
         outline: list[OutlineItem] = []
-        self.textless = set()
+        self.textless = {page for page in hidden if hidden[page].scanned}
         for _, group in groupby(wanted, lambda page: file.origins[page][0]):
             run = list(group)
             if (shown := next(filter(None, (pdf_page(file, page) for page in run)), None)) is None:
                 pages |= {page: self._picture(file, page) for page in run}
             else:
-                whole = self._alone and len(run) == len(file.sizes)
-                own = {page: hidden[page] for page in run if page in hidden}
                 with _reopened(shown.parent) as document:
-                    outline += self._copy(file, document, run, own, whole, pages)
+                    source, copies = self._redacted(file, document, run, {p: hidden[p] for p in run if p in hidden})
+                if self._alone and len(run) == len(file.sizes):
+                    self.pdf, self.is_new, pages = self.enter_context(source), False, copies
+                else:
+                    with source:
+                        outline += self._add_pages(source, copies, pages)
         plain = (mark for mark in file.bookmarks if mark.page in pages and self.is_new)  # such as a DjVu's
         return pages, outline or nested((m.level, OutlineItem(m.title, pages[m.page].destination())) for m in plain)
 
-    def _copy(
-        self,
-        file: PageFile,
-        document: pymupdf.Document,
-        run: list[int],
-        hidden: Mapping[int, Hidden],
-        whole: bool,
-        pages: Pages,
-    ) -> list[OutlineItem]:
+    def _redacted(
+        self, file: PageFile, document: pymupdf.Document, run: list[int], hidden: Mapping[int, Hidden]
+    ) -> tuple[pikepdf.Pdf, Pages]:
+        """One of the file's PDFs, and that run of its pages less what they hide."""
         numbers = {page: file.origins[page][1] for page in run}
         password = file.source.password if document.needs_pass else None
         document.authenticate(password or "")
         self.permissions &= document.permissions
-        if document.is_form_pdf and (hidden or not whole):  # a field may hold more than its page shows
+        is_whole = self._alone and len(run) == len(file.sizes)
+        if document.is_form_pdf and (hidden or not is_whole):  # a field may hold more than its page shows
             document.bake(annots=False, widgets=True)
-        flat = [page for page in hidden if not cut_out(document[numbers[page]], hidden[page])]
+        if hidden:
+            from docsum_gui.export.copies import redaction  # which an ordinary copy need not load
+        flat = [page for page in hidden if not redaction.cut_out(document[numbers[page]], hidden[page])]
         secret = frozenset().union(*(one.secret for one in hidden.values()))
         for page in run:  # a word that the copy shows is no secret
             secret -= hidden[page].shown if page in hidden else set()
             if secret and page not in flat and pdf_page(file, page) is not None:
                 secret -= words_of(document[numbers[page]])
         self.secret |= secret
+        self.textless |= set(flat)
         source = _for_qpdf(document, password)
         _mend_outline(source)
         same = _same_pages(document, source)
-        originals = {page: same[number] for page, number in numbers.items() if number in same}
         copies = {
-            page: PdfPage(source, original, _matrix(document, numbers[page], file.sizes[page]))
-            for page, original in originals.items()
+            page: PdfPage(source, same[number], _matrix(document, number, file.sizes[page]))
+            for page, number in numbers.items()
+            if number in same
         }
-        for page in set(hidden) & set(copies):
-            drop_covered_links(copies[page], hidden[page])
+        for page, copy in copies.items():
+            if page in hidden:
+                redaction.drop_covered_links(copy, hidden[page])
             if page in flat:
-                flatten(copies[page], file, page, hidden[page])
-        self.textless |= {*flat, *(page for page in hidden if hidden[page].scanned)}
-        for original in originals.values():
-            drop(original.obj, "/Thumb")  # it may show what has since been covered
-            if hidden or len(run) < len(source.pages):  # all the pages of a book may share one list of images
-                original.remove_unreferenced_resources()
+                redaction.flatten(copy, file, page, hidden[page])
+            drop(copy.page.obj, "/Thumb")  # it may show what has since been covered
+        if hidden or len(run) < len(source.pages):  # all the pages of a book may share one list of images
+            for copy in copies.values():
+                copy.page.remove_unreferenced_resources()
         if hidden:
-            scrub(source, secret, bool(flat))
-        if whole:
-            self.pdf, self.is_new = self.enter_context(source), False
-            pages |= copies
-            return []
-        with source:
-            return self._add_pages(source, copies, pages)
+            redaction.scrub(source, secret, bool(flat))
+        return source, copies
 
     def _add_pages(self, source: pikepdf.Pdf, originals: Pages, pages: Pages) -> list[OutlineItem]:
+        """Copy some pages of another PDF, note the copies in `pages`, and give the bookmarks that lead to them."""
         kept = {one.page.obj.objgen: one.page.obj for one in originals.values()}
         for one in originals.values():
             drop(one.page.obj, "/B", "/StructParents")  # threads and tags, which run through the other pages

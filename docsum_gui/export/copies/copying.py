@@ -1,6 +1,6 @@
 """Copies of documents as one PDF: their pages less what those hide, with whatever an export adds.
 
-With nothing added, as here, the pages of a part are a document of their own.
+With nothing added, this is the export that splits a file into its parts.
 """
 
 import io
@@ -15,8 +15,7 @@ from docsum_gui.core.errors import ExportError
 from docsum_gui.core.layout import Box
 from docsum_gui.core.words import Floats
 from docsum_gui.export.copies.assembly import MAX_DEPTH, Assembly, Pages, nested, page_labels, pdf_page
-from docsum_gui.export.copies.hidden import Hidden, find_hidden
-from docsum_gui.export.copies.redaction import without
+from docsum_gui.export.copies.hidden import Hidden, find_hidden, without
 from docsum_gui.export.copies.text_layer import UnseenLine, add_lines, unseen_lines
 from docsum_gui.export.material import Material
 from docsum_gui.export.output import Output
@@ -57,7 +56,7 @@ class Copy:
 
 
 def prepare(material: Material, searchable: bool = False) -> Copy:
-    """Unseen text goes where the copy would lose the file's, and if it is to be `searchable`, wherever it has none."""
+    """Find what the pages hide, and the unseen text for those that lose theirs or, if `searchable`, lack any."""
     extract = material.extract
     document, pages, source = extract.document, extract.shown_pages, extract.source
     file = keep_open(source, version := source.version())
@@ -71,7 +70,7 @@ def prepare(material: Material, searchable: bool = False) -> Copy:
 
 
 def bind(copies: Sequence[Copy], output: Output, exact: bool = True, marked: bool = False) -> None:
-    """With `exact`, pictures lose nothing. A copy that is not `marked` is a document to a walk of its folder."""
+    """Write the copies as one PDF. With `exact`, pictures lose nothing. A walk of its folder skips a `marked` one."""
     for copy in copies:
         copy.source.check_unchanged(copy.version)
     try:
@@ -128,9 +127,8 @@ def _assemble(copies: Sequence[Copy], assembly: Assembly) -> None:
 
 def _decorate(copy: Copy, pages: Pages, assembly: Assembly) -> list[OutlineItem]:
     """Add to the copied pages, and return the bookmarks to add."""
-    if unseen := [
-        page for page in copy.lines if page in pages and (page in assembly.textless or page not in copy.hidden)
-    ]:
+    keep_text = copy.hidden.keys() - assembly.textless
+    if unseen := sorted(copy.lines.keys() & pages.keys() - keep_text):
         font = UnseenFont(assembly.pdf)
         for page in unseen:
             add_lines(pages[page], copy.lines[page], font)

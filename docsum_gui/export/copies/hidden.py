@@ -10,11 +10,10 @@ import pymupdf
 from pymupdf import mupdf
 
 from docsum_gui.core.layout import Box
-from docsum_gui.core.words import Floats
+from docsum_gui.core.words import GAP, Floats
 from docsum_gui.pages.files import PageFile
 from docsum_gui.pages.pdf.drawing import shown_drawing
 from docsum_gui.pages.raster import LEGIBLE, Pixels, Raster
-from docsum_gui.pages.text.layer import hidden_words
 
 LOOK_SIDE = 1200  # pixels along a page, at which a lost letter shows
 SCAN_SHARE = 0.5  # of a page; with more under pictures it is a scan, and its text is some program's reading
@@ -59,6 +58,8 @@ def find_hidden(file: PageFile, number: int, page: pymupdf.Page, concealing: boo
         covers += (raster := file.raster(number)).hidden
         text += [*gaps, *_words_without_print(page, raster)] if has_text else []
     if has_text and (concealing or covers or text or gaps):
+        from docsum_gui.pages.text.layer import hidden_words  # which an ordinary copy need not load
+
         text += [Box(*box) for box in hidden_words(page).tolist()]
     if not (text or covers):
         return None
@@ -71,7 +72,13 @@ def find_hidden(file: PageFile, number: int, page: pymupdf.Page, concealing: boo
 
 
 def words_of(page: pymupdf.Page, flags: int = 0) -> frozenset[str]:
+    """The words of three letters or more that a page holds, in small letters."""
     return _folded([page.get_text(flags=flags, clip=pymupdf.INFINITE_RECT())])
+
+
+def without(words: frozenset[str], text: str) -> str:
+    """The text with a gap for each of those words."""
+    return WORD.sub(lambda word: GAP if word[0].casefold() in words else word[0], text)
 
 
 def _folded(texts: Iterable[str]) -> frozenset[str]:
@@ -116,17 +123,16 @@ def _covers_on_pictures(page: pymupdf.Page, kinds: np.ndarray, boxes: Floats, sc
     solid &= sides.min(axis=1) >= THINNEST_COVER
     solid &= (kinds != "fill-image") | (sides.prod(axis=1) < COVER_SHARE * abs(page.rect))
     images, paths = np.isin(kinds, ("fill-image", "fill-imgmask")), kinds == "fill-path"
-    look = cache(lambda: look_of(page))
+    drawing = cache(lambda: shown_drawing(page))
     for place in np.flatnonzero(solid).tolist():
         box = boxes[place]
         shared = (np.minimum(boxes[:, 2:], box[2:]) - np.maximum(boxes[:, :2], box[:2])).min(axis=1)
         touched = np.flatnonzero(images & (shared >= THINNEST_COVER))
         on_image = (touched < place).any() and (scanned or not (touched > place).any())  # else it backs a picture
         is_long = sides[place].max() > BAR_SHAPE * sides[place].min()
-        x0, y0, x1, y1 = (box * _zoom(page)).round().clip(0).astype(int)
         if not (on_image or (is_long and (paths & (shared > 1))[:place].any())):
             continue
-        if (area := look()[y0 + 1 : y1 - 1, x0 + 1 : x1 - 1]).size:
+        if (area := look_of(drawing(), Box(*box.tolist()))[1:-1, 1:-1]).size:
             shade = np.median(area)
             least = FLAT_BAR if shade < DARK and is_long and not images[place] else FLAT_PATCH
             is_flat = (np.abs(area - shade) < LEGIBLE / 2).mean() > least
@@ -146,12 +152,8 @@ def _paths(page: pymupdf.Page) -> list[dict[str, Any]]:
     return [path for path in page.get_cdrawings() if "f" in path["type"]]
 
 
-def _zoom(page: pymupdf.Page) -> float:
-    return float(LOOK_SIDE / max(page.rect.width, page.rect.height))
-
-
-def look_of(page: pymupdf.Page) -> Pixels:
-    """The page as it is shown, in signed greys."""
-    zoom = pymupdf.Matrix(_zoom(page), _zoom(page))
-    pixmap = shown_drawing(page).get_pixmap(matrix=zoom, colorspace=pymupdf.csGRAY, alpha=False)
+def look_of(drawing: pymupdf.DisplayList, clip: Box | None = None) -> Pixels:
+    """A page, or a box of it, in signed greys."""
+    zoom = LOOK_SIDE / max(drawing.rect.width, drawing.rect.height)
+    pixmap = drawing.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), colorspace=pymupdf.csGRAY, alpha=False, clip=clip)
     return np.array(pixmap.samples_mv, np.int16).reshape(pixmap.h, pixmap.w)

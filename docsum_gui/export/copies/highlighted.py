@@ -35,12 +35,11 @@ def bind(copies: Sequence[copying.Copy], output: Output) -> None:
 
 
 def _key_sentences(material: Material) -> Iterator[Highlight]:
-    document = material.extract.document
-    spans = [document.sentences[index].words for index in material.extract.chosen]
-    quotations = material.quotations(PassageKind.SENTENCE, spans)
+    document, quotations = material.extract.document, material.key_sentences
     subject = "Key sentence (machine-read)" if material.machine_read else "Key sentence"
-    for span, passage in zip(spans, quotations, strict=True):
+    for index, passage in zip(material.extract.chosen, quotations, strict=True):
         doubts = f"\n\nPerhaps misread: {' '.join(words)}" if (words := doubtful_words([passage])) else ""
+        span = document.sentences[index].words
         yield from _highlights(document.layout, span, OURS, subject, printable(passage.texts[0]) + doubts)
 
 
@@ -75,10 +74,8 @@ def _bookmarks(material: Material) -> Iterator[Bookmark]:
     for number, part in enumerate(document.parts):
         own = [index for index in part.headings if index in shown]
         if several:
-            start = None if part.title is None else document.layout.line_quads(part.title)[0]
-            yield Bookmark(
-                0, printable(extract.part_name(number)), *((start[0], start[1][0]) if start else (part.page, None))
-            )
+            page, quad = (part.page, [None]) if part.title is None else document.layout.line_quads(part.title)[0]
+            yield Bookmark(0, printable(extract.part_name(number)), page, quad[0])
             own = [index for index in own if part.title is None or headings[index].words[0] not in part.title]
         counts: list[int] = []
         for index, depth in zip(own, heading_depths([headings[index] for index in own]), strict=True):

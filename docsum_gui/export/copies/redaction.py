@@ -14,11 +14,11 @@ import pymupdf
 from pymupdf import mupdf
 
 from docsum_gui.core.layout import Box
-from docsum_gui.core.words import GAP
-from docsum_gui.export.copies.hidden import WORD, Hidden, lies_on_letters, look_of, redaction_marks, words_of
+from docsum_gui.export.copies.hidden import Hidden, lies_on_letters, look_of, redaction_marks, without, words_of
 from docsum_gui.export.pdf.page import PdfPage, annotations_of, drop
 from docsum_gui.export.pdf.pictures import JPEG_QUALITY, bilevel_image, is_grey, shaded_image, show
 from docsum_gui.pages.files import PageFile
+from docsum_gui.pages.pdf.drawing import shown_drawing
 from docsum_gui.pages.raster import LEGIBLE
 from docsum_gui.pages.text.extraction import X_BAND
 from docsum_gui.pages.text.layer import hidden_words
@@ -33,10 +33,10 @@ SHOW, TJ = pikepdf.Operator("Tj"), pikepdf.Operator("TJ")
 
 
 def cut_out(page: pymupdf.Page, hidden: Hidden) -> bool:
-    """Remove a page's hidden letters and pixels. Returns whether that is enough, and has left its look as it was."""
+    """Remove a page's hidden letters and pixels. Returns whether it now hides nothing, and looks as it did."""
     if redaction_marks(page) or (hidden.covers and hidden.scanned):
         return False
-    before = look_of(page)
+    before = look_of(shown_drawing(page))
     if hidden.covers:
         _blank_pixels(page, hidden.covers)
     if hidden.text:
@@ -47,7 +47,9 @@ def cut_out(page: pymupdf.Page, hidden: Hidden) -> bool:
         mupdf.pdf_filter_page_contents(own.doc(), own, options)
     spoken = hidden.secret & words_of(page) - words_of(page, pymupdf.TEXT_IGNORE_ACTUALTEXT)
     on_letters = any(lies_on_letters(page, box) for box in hidden.covers)
-    return not (spoken or on_letters or len(hidden_words(page))) and np.abs(look_of(page) - before).max() < LEGIBLE
+    if spoken or on_letters or len(hidden_words(page)):
+        return False
+    return np.abs(look_of(shown_drawing(page)) - before).max() < LEGIBLE
 
 
 def flatten(target: PdfPage, file: PageFile, page: int, hidden: Hidden) -> None:
@@ -103,10 +105,6 @@ def scrub(pdf: pikepdf.Pdf, secret: frozenset[str], flattened: bool) -> None:
         if isinstance(holder, pikepdf.Dictionary | pikepdf.Array):
             inner = holder.values() if isinstance(holder, pikepdf.Dictionary) else holder
             pending += [one for one in inner if isinstance(one, pikepdf.Object) and not one.is_indirect]
-
-
-def without(words: frozenset[str], text: str) -> str:
-    return WORD.sub(lambda word: GAP if word[0].casefold() in words else word[0], text)
 
 
 def _blank_pixels(page: pymupdf.Page, boxes: Sequence[Box]) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from docsum_gui.core.errors import LockedFile, UnreadableFile
-from docsum_gui.pages.formats.names import DOCUMENT_SUFFIXES, FOREIGN, natural_order
+from docsum_gui.pages.formats.names import DOCUMENT_SUFFIXES, FOREIGN, natural_key
 from docsum_gui.pages.limits import check_members, check_pages, check_unpacked
 from docsum_gui.pages.source import Member
 
@@ -63,7 +63,7 @@ def _documents(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]
     paths = {PurePosixPath(member.filename.replace("\\", "/")): member for member in archive.infolist()}
     return {
         path: paths[path]
-        for path in sorted(paths, key=natural_order())
+        for path in sorted(paths, key=natural_key)
         if paths[path].filename.lower().endswith((*DOCUMENT_SUFFIXES, *FOREIGN))
         and not any(part.startswith(NOT_PAGES) and part != ".." for part in path.parts)
     }

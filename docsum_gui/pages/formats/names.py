@@ -1,8 +1,9 @@
 """What the names of files say: which kinds a folder or an archive is searched for, and in what order they go."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from pathlib import PurePath
-from typing import Any
+from unicodedata import normalize
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 TEXT_SUFFIXES = (*MARKDOWN_SUFFIXES, ".txt")
@@ -23,13 +24,13 @@ FOREIGN = {  # documents that docsum does not open
     ".epub": "an e-book",
 }
 MAX_LISTED = 10  # files in one message
+DIGITS = re.compile(r"(\d{1,99})")
 
 
-def natural_order() -> Callable[[PurePath], Any]:
-    """A sort key by which 2 comes before 10."""
-    from natsort import natsort_keygen, ns
-
-    return natsort_keygen(alg=ns.PATH | ns.IGNORECASE)
+def natural_key(path: PurePath) -> list[list[str | int]]:
+    """A sort key by which 2 comes before 10, and case counts for nothing. natsort would add 13 ms to each start."""
+    names = (normalize("NFD", name).casefold() for name in (*path.parent.parts, path.stem, path.suffix))
+    return [[int(run) if place % 2 else run for place, run in enumerate(DIGITS.split(name))] for name in names]
 
 
 def listed(names: Sequence[str]) -> str:

@@ -9,7 +9,7 @@ import pymupdf
 from pymupdf import mupdf
 
 from docsum_gui.core.errors import UnreadableFile
-from docsum_gui.pages.formats.names import DOCUMENT_SUFFIXES, FOREIGN, natural_order
+from docsum_gui.pages.formats.names import DOCUMENT_SUFFIXES, FOREIGN, natural_key
 from docsum_gui.pages.limits import check_members, check_unpacked
 from docsum_gui.pages.pdf.navigation import one_line
 from docsum_gui.pages.source import Member
@@ -45,10 +45,7 @@ def attached_documents(name: str, document: pymupdf.Document) -> list[Member]:
             sizes.append(mupdf.pdf_to_int64(mupdf.pdf_dict_getp(entry, "EF/F/Params/Size")))
     if is_portfolio(document):
         check_unpacked(name, sizes)
-    if not members:
-        return []  # which spares an ordinary PDF the import of natsort
-    order = natural_order()
-    return sorted(members, key=lambda member: order(PurePath(member.name)))
+    return sorted(members, key=lambda member: natural_key(PurePath(member.name)))
 
 
 def _unpacked(name: str, entry: mupdf.PdfObj) -> io.BytesIO:
