@@ -70,7 +70,7 @@ def skim(window: Window) -> None:
 def undo_all(window: Window) -> None:
     session = window.selection.session
     assert session
-    while session.edit.undo_label:
+    while session.edit.done:
         session.edit.undo()
     until(lambda: len(session.part_names) == 1)
     window.viewer.setFocus()

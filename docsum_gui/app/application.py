@@ -1,29 +1,31 @@
 """All that a window shows, without Qt: its open documents and folders, their exports, and the models."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from docsum_gui.app.background import Done, Failed, Post, Priority
-from docsum_gui.app.events import Change, State
-from docsum_gui.app.export_task import ExportTask
+from docsum_gui.app.background import Done, Failed, Post, Priority, State, Tasks
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.queue import FolderQueue
 from docsum_gui.app.ranked_document import warm_up, warm_up_window
-from docsum_gui.app.session import DocumentSession
+from docsum_gui.app.session import Change, DocumentSession
 from docsum_gui.app.workspace import Workspace
+from docsum_gui.core.errors import ExportError
 from docsum_gui.export.kinds import ExportKind
 from docsum_gui.export.output import aside_notice, set_aside
 from docsum_gui.export.request import ExportItem, ExportReport, ExportRequest, Scope
+from docsum_gui.export.runner import ExportRunner
 from docsum_gui.jobs.pool import Pool
+from docsum_gui.jobs.scheduler import Progress
 from docsum_gui.pages.source import Source
-from docsum_gui.sheet.options import Options
 from docsum_gui.store import trained
 from docsum_gui.store.index import SearchIndex
 from docsum_gui.store.user_store import MAX_RECENT
-from docsum_gui.summary.models import DEFAULT_KIND, Model, load_model, save_model
+from docsum_gui.summary.models import DEFAULT_KIND, load_model, save_model
+
+T = TypeVar("T")
 
 
 class Application(Workspace):
@@ -41,9 +43,9 @@ class Application(Workspace):
         self._sessions = [*self._open_sessions(), session]
         return session
 
-    def open_folder(self, paths: Path | Sequence[Path]) -> FolderQueue:
+    def open_folder(self, paths: Sequence[Path]) -> FolderQueue:
         """Open a folder, or several files and folders. The queue's `listed` says when its entries are there."""
-        queue = FolderQueue(self, [path.absolute() for path in ([paths] if isinstance(paths, Path) else paths)])
+        queue = FolderQueue(self, [path.absolute() for path in paths])
         self._queues = [*self._open_queues(), queue]
         if len(queue.paths) == 1:
             self._add_recent(queue.paths)
@@ -59,16 +61,18 @@ class Application(Workspace):
         kind: ExportKind,
         items: Sequence[DocumentSession | Entry],
         path: Path,
-        options: Options | None = None,
-        done: Callable[[ExportReport], object] = lambda report: None,
-        failed: Failed = None,
-        progress: Callable[[int, int], object] = lambda done, total: None,
+        done: Done[ExportReport],
+        failed: Failed,
+        progress: Progress = lambda done, total: None,
         *,
+        only_notes: bool = False,
         scope: Scope = Scope(),  # noqa: B008 - Scope is frozen
         about: str = "",
         passages: Sequence[tuple[Entry, int]] = (),
-    ) -> ExportTask:
+    ) -> Tasks:
         """Export documents with the reader's marks, as one file, or into a folder as a file each.
+
+        A document that fails is left out and named in the report. The export fails only if nothing could be written.
 
         `passages` are a folder's answer to `about`, by their first words. The documents then show only those.
         """
@@ -82,7 +86,7 @@ class Application(Workspace):
         request = ExportRequest(
             wanted,
             {} if into_folder else {kind: path},
-            options or self.settings.options,
+            replace(self.settings.options, notes=True, only_notes=True) if only_notes else self.settings.options,
             scope,
             protected=[file for source in sources for file in source.paths],
             model=self.model,
@@ -90,7 +94,11 @@ class Application(Workspace):
             stored_lengths=True,
             about=about,
         )
-        return ExportTask(self.background, request, done, failed or self.background.report, progress)
+        tasks = Tasks(self.background)
+        advance = tasks.relayed(lambda share: progress(int(share), len(items)))
+        runner = ExportRunner(self.background.pool, request, Priority.ASKED, advance)
+        tasks.on_own_thread(partial(_one_report, runner), runner.cancel, done, failed)
+        return tasks
 
     @property
     def model_name(self) -> str:
@@ -99,17 +107,21 @@ class Application(Workspace):
     def use_model(self, name: str) -> None:
         self.change_settings(model="" if name == DEFAULT_KIND else name)
 
-    def save_model(self, model: Model, name: str, done: Done[str] = None, failed: Failed = None) -> None:
-        """Keep a trained model. `done` is given its name, which is numbered if it was taken."""
-        self._change_models(lambda: trained.keep_model(model, name), done, failed)
+    def change_models(self, change: Callable[..., T], *arguments: Any, done: Done[T] = None) -> None:
+        """Keep, import or delete a model with that function of `store.trained`, and list the models anew."""
 
-    def import_model(self, path: Path, done: Done[str] = None, failed: Failed = None) -> None:
-        self._change_models(lambda: trained.import_model(path), done, failed)
+        def changed(outcome: tuple[T, list[str]]) -> None:
+            result, self.model_names = outcome
+            self.recent_documents.clear()  # a name may now mean another model
+            if self.model_name not in self.model_names:
+                self.use_model(DEFAULT_KIND)
+            self.changed.emit()
+            if done:
+                done(result)
 
-    def delete_model(self, name: str, done: Done[None] = None, failed: Failed = None) -> None:
-        self._change_models(lambda: trained.delete_model(name), done, failed)
+        self.background.on_thread(lambda: (change(*arguments), trained.model_names()), done=changed)
 
-    def export_model(self, name: str, path: Path, done: Done[None] = None, failed: Failed = None) -> None:
+    def export_model(self, name: str, path: Path) -> None:
         """Write a model to a file. Whatever had that name is set aside."""
 
         def write() -> None:
@@ -118,7 +130,7 @@ class Application(Workspace):
                 self.background.report(aside_notice(path, aside))
             save_model(model, path)
 
-        self.background.on_thread(write, done=done, failed=failed)
+        self.background.on_thread(write)
 
     def clear_cache(self, done: Done[None] = None) -> None:
         """Remove the stored analyses and the search index."""
@@ -133,12 +145,11 @@ class Application(Workspace):
         self.background.on_thread(clear, done=done)
 
     def close(self) -> None:
-        if not self.background.closed:
-            for session in self._open_sessions():
-                session.close()
-            for queue in self._open_queues():
-                queue.close()
-            super().close()
+        for session in self._open_sessions():
+            session.close()
+        for queue in self._open_queues():
+            queue.close()
+        super().close()
 
     def _open_sessions(self) -> list[DocumentSession]:
         return [session for session in self._sessions if not session.closed]
@@ -167,14 +178,13 @@ class Application(Workspace):
         self.writer.write(("recent", paths), partial(self._store.remember, paths), minor=True)
         self.changed.emit()
 
-    def _change_models(self, change: Callable[[], Any], done: Done[Any], failed: Failed) -> None:
-        def changed(outcome: tuple[Any, list[str]]) -> None:
-            result, self.model_names = outcome
-            self.recent_documents.clear()  # a name may now mean another model
-            if self.model_name not in self.model_names:
-                self.use_model(DEFAULT_KIND)
-            self.changed.emit()
-            if done:
-                done(result)
 
-        self.background.on_thread(lambda: (change(), trained.model_names()), done=changed, failed=failed)
+def _one_report(reports: Iterable[ExportReport]) -> ExportReport:
+    whole = ExportReport()
+    for report in reports:
+        whole.written += report.written
+        whole.notices += report.notices
+        whole.errors += report.errors
+    if not whole.written:
+        raise whole.errors[-1] if whole.errors else ExportError("There is nothing to export")
+    return whole

@@ -1,14 +1,12 @@
 """An open document's transcript, which follows the highlights in the background, and typed search in it."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from docsum_gui.app.analyses import AnalysisQueue, AnalysisTask, request_for
-from docsum_gui.app.background import Background, Priority
+from docsum_gui.app.background import Background, Priority, Tasks, request_for
 from docsum_gui.app.word_index import MAX_HITS
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.errors import DocsumError, UnreadableFile
@@ -36,17 +34,15 @@ class SearchableText(NamedTuple):
 class DocumentText:
     """`changed` is called on progress or failure with False, and with True when there is another transcript."""
 
-    def __init__(self, background: Background, analyses: AnalysisQueue, changed: Callable[[bool], object]) -> None:
+    def __init__(self, background: Background, changed: Callable[[bool], object]) -> None:
         self.transcript: Transcript | None = None
         self.progress: tuple[int, int] | None = None  # pages spelled, and pages in all; None when none is under way
         self.error: DocsumError | None = None
-        self._background, self._analyses, self._changed = background, analyses, changed
+        self._reading, self._finding, self._changed = Tasks(background), Tasks(background), changed
         self._document: Document | None = None
         self._ready: SearchableText | None = None
         self._spellings: Marks = frozenset()
         self._request: Request | None = None
-        self._spelling: AnalysisTask | None = None
-        self._preparing: Future[SearchableText] | None = None
         self._search: tuple[str, Found] | None = None
 
     @property
@@ -66,28 +62,23 @@ class DocumentText:
 
         It is called again if another transcript arrives. A further search takes the place of this one.
         """
-        self._search = search = (typed, done)
-        query = SearchQuery.as_typed(typed)
-        if not query:
+        self._finding.cancel()
+        self._search = (typed, done)
+        if not (query := SearchQuery.as_typed(typed)):
             done([])
         elif self._ready:
-            self._background.on_thread(
-                self._ready.finder.find,
-                query,
-                MAX_HITS,
-                done=lambda hits: done(hits) if self._search is search else None,
-            )
+            self._finding.on_thread(self._ready.finder.find, query, MAX_HITS, done=done)
         else:
             self._prepare()
             self.hurry()
 
     def forget_search(self) -> None:
+        self._finding.cancel()
         self._search = None
 
     def hurry(self) -> None:
         """Let the transcript overtake other work, since the reader now waits for it."""
-        if self._spelling:
-            self._analyses.reprioritize(self._spelling, Priority.ASKED)
+        self._reading.prioritize(Priority.ASKED)
 
     def start(self, document: Document, transcript: Transcript | None) -> None:
         """Take a newly read document. On the text route its transcript is there at once."""
@@ -98,65 +89,45 @@ class DocumentText:
         self._document, request = document, request_for(source, marks, text=True)
         self._spellings = of_kind(marks, MarkKind.SPELLING)
         if request != self._request:
-            self._cancel()
+            self._reading.cancel()
             self._request, self.progress, self.error = request, None, None
             if document.layout.route == "image":
                 self.progress = (0, len(document.layout.pages))
                 then = partial(spelled, len(document.words), self._spellings)
-                task = AnalysisTask(request, then, Priority.TEXT, self._arrive, self._fail, self._advance)
-                self._spelling = self._analyses.add(task)
-                if self._search:
-                    self.hurry()
+                priority = Priority.ASKED if self._search else Priority.TEXT
+                self._reading.analyze(request, then, priority, self._arrive, self._fail, self._advance)
             self._changed(False)
         self._prepare()
 
     def stop(self) -> None:
-        self._cancel()
-        self.transcript = self.progress = self.error = self._document = self._ready = None
-        self._request = self._search = None
+        self._reading.cancel()
+        self.forget_search()
+        self.transcript = self.progress = self.error = self._document = self._ready = self._request = None
 
     def _prepare(self) -> None:
         """Have the corrections applied. A text layer is made searchable only then or for a query, to save time."""
-        document, request, ready = self._document, self._request, self._ready
+        document, ready = self._document, self._ready
         is_due = ready.spellings != self._spellings if ready else self._search or self._spellings
-        if (
-            is_due
-            and document
-            and request
-            and self.transcript
-            and not (self._preparing or self._spelling or self.error)
-        ):
-            done, failed = (partial(self._if_wanted, request, step) for step in (self._arrive, self._fail))
+        if is_due and document and self._request and self.transcript and not (self._reading.busy or self.error):
             arguments = (document, ready.as_read if ready else self.transcript, self._spellings)
-            self._preparing = self._background.run(searchable, *arguments, done=done, failed=failed)
+            self._reading.run(searchable, *arguments, done=self._arrive, failed=self._fail)
             self._advance(0, len(document.layout.pages))
-
-    def _cancel(self) -> None:
-        self._analyses.cancel(self._spelling)
-        if self._preparing:
-            self._preparing.cancel()
-        self._spelling = self._preparing = None
-
-    def _if_wanted(self, request: Request, step: Callable[..., None], outcome: object) -> None:
-        if request is self._request:
-            step(outcome)
 
     def _advance(self, done: int, total: int) -> None:
         self.progress = (done, total)
         self._changed(False)
 
     def _arrive(self, text: SearchableText) -> None:
-        is_new = bool(self._spelling or self._ready or text.spellings)
-        self._ready, self.transcript = text, text.transcript
-        self.progress = self._spelling = self._preparing = None
+        is_scan = self._document and self._document.layout.route == "image"
+        is_new = bool(is_scan or self._ready or text.spellings)
+        self._ready, self.transcript, self.progress = text, text.transcript, None
         if self._search:
             self.find(*self._search)
         self._prepare()
         self._changed(is_new)
 
     def _fail(self, error: DocsumError) -> None:
-        self.error = error
-        self.progress = self._spelling = self._preparing = None
+        self.error, self.progress = error, None
         self._changed(False)
 
 

@@ -1,12 +1,13 @@
 """The reader's corrections and notes, each as a change to a document's marks that can be undone."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from docsum_gui.app.ranked_document import RankedDocument
+from docsum_gui.app.record_cache import RecordCache
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.marking.anchors import Anchor, anchor_of, find_words
@@ -18,6 +19,7 @@ from docsum_gui.core.marking.marks import (
     MarkKind,
     Marks,
     Verdict,
+    of_kind,
     page_anchor,
     turns_of,
     with_marks,
@@ -29,71 +31,90 @@ PART_VALUES = (MarkKind.PART_NAME, MarkKind.PART_GENRE, MarkKind.PART_VERDICT)  
 
 class UndoStep(NamedTuple):
     label: str
-    removed: Marks
-    added: Marks
+    changes: dict[str, tuple[Marks, Marks]]  # by a document's hash: the marks that were removed, and those added
 
 
-class MarkEditor:
-    """Sentences, words and parts go by their indices in the document on view. Without one, only undo has an effect."""
+class MarkHistory:
+    """Changes the marks of documents, with undo. A step takes back only its own, whatever else has changed since."""
 
-    def __init__(
-        self, ranked: Callable[[], RankedDocument | None], marks: Callable[[], Marks], save: Callable[[Marks], object]
-    ) -> None:
-        self._ranked, self._marks, self._save = ranked, marks, save
-        self._done: list[UndoStep] = []
-        self._undone: list[UndoStep] = []
+    def __init__(self, records: RecordCache) -> None:
+        self.done: list[UndoStep] = []
+        self.undone: list[UndoStep] = []
+        self._records = records
 
-    @property
-    def undo_label(self) -> str | None:
-        return self._done[-1].label if self._done else None
-
-    @property
-    def redo_label(self) -> str | None:
-        return self._undone[-1].label if self._undone else None
+    def change(self, label: str, marks: Mapping[str, Marks], goes_on: bool = False) -> None:
+        """Give those documents those marks, as one step. With `goes_on` it joins a step whose marks it replaces."""
+        changes = {}
+        for document, after in marks.items():
+            if (before := self._records[document].marks) != after:
+                if goes_on and self.done and self.done[-1].changes[document][1] <= before - after:
+                    removed, added = self.done.pop().changes[document]
+                    before = (before - added) | removed
+                changes[document] = before - after, after - before
+        if changes:
+            self.done.append(UndoStep(label, changes))
+            self.undone.clear()
+        for document in changes:
+            self._records.change(document, marks=marks[document])
 
     def undo(self) -> None:
-        if self._done:
-            self._undone.append(step := self._done.pop())
-            self._save(with_marks(self._marks() - step.added, *step.removed))
+        if self.done:
+            self.undone.append(step := self.done.pop())
+            for document, (removed, added) in step.changes.items():
+                self._exchange(document, added, removed)
 
     def redo(self) -> None:
-        if self._undone:
-            self._done.append(step := self._undone.pop())
-            self._save(with_marks(self._marks() - step.removed, *step.added))
+        if self.undone:
+            self.done.append(step := self.undone.pop())
+            for document, (removed, added) in step.changes.items():
+                self._exchange(document, removed, added)
 
-    def pin(self, sentence: int) -> None:
-        self._mark_sentence("Pin Sentence", sentence, MarkKind.PIN)
+    def _exchange(self, document: str, old: Marks, new: Marks) -> None:
+        self._records.change(document, marks=with_marks(self._records[document].marks - old, *new))
 
-    def reject(self, sentence: int) -> None:
-        self._mark_sentence("Reject Sentence", sentence, MarkKind.REJECT)
 
-    def unmark(self, sentence: int) -> None:
-        self._mark_sentence("Clear Mark", sentence, None)
+class MarkEditor(MarkHistory):
+    """Edits one document. Sentences, words and parts go by their indices in `ranked`, which its session sets."""
 
-    def start_at(self, row: int) -> None:
-        self._set_bound("Leave Out All Before", row, MarkKind.START)
+    def __init__(self, records: RecordCache, content_hash: str | None) -> None:
+        super().__init__(records)
+        self.ranked: RankedDocument | None = None
+        self._hash = content_hash
 
-    def end_at(self, row: int) -> None:
-        self._set_bound("Leave Out All After", row, MarkKind.END)
+    def mark_sentence(self, sentence: int, kind: MarkKind | None) -> None:
+        """Pin or reject a sentence, or with None clear it. An older mark that covers others too stays on those."""
+        under, sentences = self._ranked.places.sentences, self._document.sentences
+        old = [mark for mark in self._of_kind(*PICKS) if sentence in under([mark])]
+        kinds = {index: mark.kind for mark in old for index in under([mark])} | {sentence: kind}
+        marks = [Mark(kind, self._anchor(sentences[index].words)) for index, kind in kinds.items() if kind]
+        self._apply(f"{kind.capitalize()} Sentence" if kind else "Clear Mark", old, marks)
 
-    def clear_bounds(self, *kinds: MarkKind) -> None:
-        self._apply("Take In What Was Left Out", self._of_kind(*kinds or BOUNDS))
+    def set_bound(self, row: int, kind: MarkKind) -> None:
+        """Have the text start or end at a word's sentence. A start after the end cancels the end, and the reverse."""
+        document, index, starts = self._document, self._ranked.word_index, kind is MarkKind.START
+        if (sentence := index.sentence_of(row)) is not None:
+            row = int(document.sentences[sentence].words[0 if starts else -1])
+        bounds = document.edits.bounds
+        first, last = (row, bounds.last) if starts else (bounds.first, row)
+        crossed = first is not None and last is not None and index.position[first] > index.position[last]
+        label = "Leave Out All Before" if starts else "Leave Out All After"
+        self._apply(label, self._of_kind(*BOUNDS) if crossed else (), [Mark(kind, self._anchor(row))])
+
+    def clear_bound(self, kind: MarkKind) -> None:
+        self._apply("Take In What Was Left Out", self._of_kind(kind))
 
     def start_part(self, row: int) -> None:
         """Begin a part at the line of that word, and drop a join that was made there."""
-        if ranked := self._ranked():
-            document = ranked.summary.document
-            line = np.flatnonzero(document.words.line == document.words.line[row])
-            if not any(part.first in line for part in document.parts):
-                joins = self._on_line(document, row, MarkKind.PART_JOIN)
-                self._apply("Start a Part", joins, [Mark(MarkKind.PART_START, _anchor(document, line[0]))])
+        line = np.flatnonzero(self._document.words.line == self._document.words.line[row])
+        if not any(part.first in line for part in self._document.parts):
+            joins = self._on_line(row, MarkKind.PART_JOIN)
+            self._apply("Start a Part", joins, [Mark(MarkKind.PART_START, self._anchor(line[0]))])
 
     def join_part(self, part: int) -> None:
         """Join a part to the one before. Its name, kind and verdict go with it, and its note stays."""
-        if (ranked := self._ranked()) and part > 0 and (first := ranked.summary.document.parts[part].first) is not None:
-            document = ranked.summary.document
-            removed = self._on_line(document, first, MarkKind.PART_START) + self._of_part(ranked, part, *PART_VALUES)
-            self._apply("Join Parts", removed, [Mark(MarkKind.PART_JOIN, _anchor(document, first))])
+        if part > 0 and (first := self._document.parts[part].first) is not None:
+            removed = self._on_line(first, MarkKind.PART_START) + self._of_part(part, *PART_VALUES)
+            self._apply("Join Parts", removed, [Mark(MarkKind.PART_JOIN, self._anchor(first))])
 
     def rename_part(self, part: int, name: str) -> None:
         """An empty name brings back the printed one."""
@@ -108,13 +129,10 @@ class MarkEditor:
 
     def new_note(self, span: Span | None = None, part: int | None = None) -> Mark:
         """An empty note for `write_note`: on some words, else on a part, else on the document."""
-        ranked = self._ranked()
-        assert ranked, "the commands are disabled without a document"
-        document = ranked.summary.document
         if span is not None:
-            return Mark(MarkKind.HIGHLIGHT, _anchor(document, span))
-        first = None if part is None else document.parts[part].first
-        return Mark(MarkKind.NOTE) if first is None else Mark(MarkKind.PART_NOTE, _anchor(document, first))
+            return Mark(MarkKind.HIGHLIGHT, self._anchor(span))
+        first = None if part is None else self._document.parts[part].first
+        return Mark(MarkKind.NOTE) if first is None else Mark(MarkKind.PART_NOTE, self._anchor(first))
 
     def write_note(self, note: Mark, text: str, goes_on: bool = False) -> Mark:
         """Give a note another text, and return it. With `goes_on` this is one step of undo with the change before.
@@ -141,18 +159,10 @@ class MarkEditor:
         added += [Mark(MarkKind.TAG, (), tag) for tag in spellings.values()]
         self._apply("Edit Details", self._of_kind(MarkKind.TAG), added)
 
-    def set_detail(self, kind: MarkKind, text: str | None) -> None:
-        """Set the title, the authors, the date or the source. None brings back the printed one."""
-        self._apply(
-            "Edit Details", self._of_kind(kind), [] if text is None else [Mark(kind, (), " ".join(text.split()))]
-        )
-
     def correct_words(self, texts: Mapping[int, str]) -> None:
         """Spell those rows so. An empty text brings back what was read."""
-        if ranked := self._ranked():
-            document = ranked.summary.document
-            new = [Mark(MarkKind.SPELLING, _anchor(document, row), text) for row, text in texts.items() if text]
-            self._apply("Correct Word", self._on_rows(document, texts, MarkKind.SPELLING), new)
+        new = [Mark(MarkKind.SPELLING, self._anchor(row), text) for row, text in texts.items() if text]
+        self._apply("Correct Word", self._on_rows(texts, MarkKind.SPELLING), new)
 
     def number_page(self, page: int, number: str) -> None:
         """Give a page its printed number, from which its run is counted. An empty one brings back what was read."""
@@ -162,18 +172,16 @@ class MarkEditor:
 
     def end_sentence(self, row: int, ends: bool) -> None:
         """Have a sentence end at that word, or go on after it. Either takes back the other."""
-        if ranked := self._ranked():
-            document, kind = ranked.summary.document, MarkKind.SENTENCE_END if ends else MarkKind.SENTENCE_JOIN
-            old = self._on_rows(document, [row], *SENTENCE_ENDS)
-            new = [] if any(mark.kind is not kind for mark in old) else [Mark(kind, _anchor(document, row))]
-            self._apply("End Sentence" if ends else "Join Sentences", old, new)
+        kind = MarkKind.SENTENCE_END if ends else MarkKind.SENTENCE_JOIN
+        old = self._on_rows([row], *SENTENCE_ENDS)
+        new = [] if any(mark.kind is not kind for mark in old) else [Mark(kind, self._anchor(row))]
+        self._apply("End Sentence" if ends else "Join Sentences", old, new)
 
     def turn_page(self, page: int, quarters: int) -> None:
-        """Turn a page clockwise from how it is shown. It is then read that way."""
-        ranked = self._ranked()
-        leaves = ranked.summary.document.layout.leaves if ranked else ()
+        """Turn a page clockwise from how it is shown, also before it has been analyzed. It is then read that way."""
+        leaves = self._document.layout.leaves if self.ranked else ()
         found = next((leaf.quarter_turns for leaf in leaves if leaf.page == page), 0)
-        turns = (turns_of(self._marks()).get(page, found) + quarters) % 4
+        turns = (turns_of(self._marks).get(page, found) + quarters) % 4
         self._apply("Turn Page", (), [Mark(MarkKind.TURN, page_anchor(page), str(turns))])
 
     def set_language(self, language: str | None) -> None:
@@ -181,55 +189,40 @@ class MarkEditor:
         added = [Mark(MarkKind.LANGUAGE, (), language)] if language else []
         self._apply("Read with Tesseract", self._of_kind(MarkKind.LANGUAGE), added)
 
+    @property
+    def _marks(self) -> Marks:
+        return self._records[self._hash].marks
+
+    @property
+    def _ranked(self) -> RankedDocument:
+        assert self.ranked, "the commands are disabled without a document"
+        return self.ranked
+
+    @property
+    def _document(self) -> Document:
+        return self._ranked.summary.document
+
     def _apply(self, label: str, removed: Iterable[Mark], added: Iterable[Mark] = (), goes_on: bool = False) -> None:
-        before = self._marks()
-        if (after := with_marks(before.difference(removed), *added)) != before:
-            if goes_on and self._done and self._done[-1].added <= before - after:
-                step = self._done.pop()
-                before = (before - step.added) | step.removed
-            self._done.append(UndoStep(label, before - after, after - before))
-            self._undone.clear()
-            self._save(after)
-
-    def _mark_sentence(self, label: str, sentence: int, kind: MarkKind | None) -> None:
-        """A sentence has one mark at most. An older mark that covers others too stays on those."""
-        if ranked := self._ranked():
-            document, under = ranked.summary.document, ranked.places.sentences
-            old = [mark for mark in self._of_kind(*PICKS) if sentence in under([mark])]
-            kinds = {index: mark.kind for mark in old for index in under([mark])} | {sentence: kind}
-            marks = [Mark(kind, _anchor(document, document.sentences[i].words)) for i, kind in kinds.items() if kind]
-            self._apply(label, old, marks)
-
-    def _set_bound(self, label: str, row: int, kind: MarkKind) -> None:
-        """A word of a sentence stands for all of it. A start after the end cancels the end, and the reverse."""
-        if ranked := self._ranked():
-            document, index, starts = ranked.summary.document, ranked.word_index, kind is MarkKind.START
-            if (sentence := index.sentence_of(row)) is not None:
-                row = int(document.sentences[sentence].words[0 if starts else -1])
-            bounds = document.edits.bounds
-            first, last = (row, bounds.last) if starts else (bounds.first, row)
-            crossed = first is not None and last is not None and index.position[first] > index.position[last]
-            self._apply(label, self._of_kind(*BOUNDS) if crossed else (), [Mark(kind, _anchor(document, row))])
+        if self._hash:
+            self.change(label, {self._hash: with_marks(self._marks.difference(removed), *added)}, goes_on)
 
     def _set_of_part(self, label: str, part: int, kind: MarkKind, text: str) -> None:
-        if (ranked := self._ranked()) and (first := ranked.summary.document.parts[part].first) is not None:
-            new = Mark(kind, _anchor(ranked.summary.document, first), text)
-            self._apply(label, self._of_part(ranked, part, kind), [new] if text else [])
+        if (first := self._document.parts[part].first) is not None:
+            self._apply(label, self._of_part(part, kind), [Mark(kind, self._anchor(first), text)] if text else [])
 
-    def _of_kind(self, *kinds: MarkKind) -> list[Mark]:
-        return [mark for mark in self._marks() if mark.kind in kinds]
+    def _of_kind(self, *kinds: MarkKind) -> Marks:
+        return of_kind(self._marks, *kinds)
 
-    def _of_part(self, ranked: RankedDocument, part: int, *kinds: MarkKind) -> list[Mark]:
-        return [mark for kind in kinds for index, mark in ranked.places.by_part(self._marks(), kind) if index == part]
+    def _of_part(self, part: int, *kinds: MarkKind) -> list[Mark]:
+        return [mark for index, mark in self._ranked.places.by_part(self._of_kind(*kinds)) if index == part]
 
-    def _on_rows(self, document: Document, rows: Collection[int], *kinds: MarkKind) -> list[Mark]:
-        found = ((mark, find_words(document.layout, mark.anchor).tolist()) for mark in self._of_kind(*kinds))
+    def _on_rows(self, rows: Collection[int], *kinds: MarkKind) -> list[Mark]:
+        found = ((mark, find_words(self._document.layout, mark.anchor).tolist()) for mark in self._of_kind(*kinds))
         return [mark for mark, own in found if any(row in rows for row in own)]
 
-    def _on_line(self, document: Document, row: int, kind: MarkKind) -> list[Mark]:
-        line = document.words.line
-        return [mark for mark in self._of_kind(kind) if line[row] in line[find_words(document.layout, mark.anchor)]]
+    def _on_line(self, row: int, kind: MarkKind) -> list[Mark]:
+        line = self._document.words.line
+        return self._on_rows(np.flatnonzero(line == line[row]).tolist(), kind)
 
-
-def _anchor(document: Document, rows: Span | int) -> Anchor:
-    return anchor_of(document.layout, np.atleast_1d(rows))
+    def _anchor(self, rows: Span | int) -> Anchor:
+        return anchor_of(self._document.layout, np.atleast_1d(rows))

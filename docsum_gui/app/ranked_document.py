@@ -52,9 +52,9 @@ class MarkPlaces:
     def unplaced(self, marks: Marks) -> list[Mark]:
         return sorted(self._each(_unplaced, marks))
 
-    def by_part(self, marks: Marks, kind: MarkKind) -> list[tuple[int, Mark]]:
-        """The marks of one kind, each after the index of its part."""
-        return sorted(self._each(part_marks, of_kind(marks, kind)))
+    def by_part(self, marks: Marks) -> list[tuple[int, Mark]]:
+        """The marks, each after the index of its part."""
+        return sorted(self._each(part_marks, marks))
 
     def _each(self, find: Callable[[Document, Marks], list[T]], marks: Iterable[Mark]) -> Iterator[T]:
         for mark in marks:
@@ -81,7 +81,7 @@ class RankedDocument:
         return turns_of(self.marks) == turns_of(marks)
 
     def part_titles(self, transcript: Transcript | None) -> list[str]:
-        """As they stand among each other. One is empty where the part has none."""
+        """Each part's title, less what it shares with the file's. It is empty where the part has none."""
         document, key = self.summary.document, ("part titles", self.marks)
         known = transcript.memo if transcript else {}
         if key not in known:

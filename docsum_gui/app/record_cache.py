@@ -8,8 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from docsum_gui.app.background import Background
-from docsum_gui.app.events import Signal
+from docsum_gui.app.background import Background, Signal, Tasks
 from docsum_gui.app.store_writer import StoreWriter
 from docsum_gui.core.errors import DocsumError, StoreError, UnreadableFile
 from docsum_gui.core.marking.marks import Mark, Marks, Verdict, with_marks
@@ -58,8 +57,10 @@ class RecordCache:
         """The content hash that the file had when it was last loaded."""
         return self._hashes.get(source.paths)
 
-    def load(self, sources: Sequence[Source], done: Callable[[list[Identity | DocsumError]], object]) -> None:
-        """Hash the files and read their records afresh."""
+    def load(
+        self, tasks: Tasks, sources: Sequence[Source], done: Callable[[list[Identity | DocsumError]], object]
+    ) -> None:
+        """Hash the files and read their records afresh, as one of those tasks."""
         saved_through = self._writer.saved_through
 
         def read() -> tuple[list[Identity | DocsumError], dict[str, Record]]:
@@ -73,7 +74,7 @@ class RecordCache:
                     self._adopt(source.paths, identity.content_hash, stored.get(identity.content_hash), saved_through)
             done(identities)
 
-        self._background.on_thread(read, done=arrive, failed=lambda error: done([error] * len(sources)))
+        tasks.on_thread(read, done=arrive, failed=lambda error: done([error] * len(sources)))
 
     def refresh(self, source: Source, done: Callable[[], object] = lambda: None) -> None:
         """Read a loaded file's record again, for what a worker or another window has added."""
@@ -86,8 +87,10 @@ class RecordCache:
 
         self._background.on_thread(self._read, [content_hash] if content_hash else [], done=arrive)
 
-    def change(self, content_hash: str, **changes: Any) -> None:
-        """Replace fields of a record."""
+    def change(self, content_hash: str | None, **changes: Any) -> None:
+        """Replace fields of a record. A file that has not been hashed yet has none, and nothing happens."""
+        if not content_hash:
+            return
         document, before = self.document_of(content_hash), self[content_hash]
         for name, value in changes.items():
             if name == "marks":
@@ -116,7 +119,7 @@ class RecordCache:
         else:
             self._awaiting_hash[source.paths] = verdict
             self.judged.emit(source.paths)
-            self.load([source], check)
+            self.load(self._background, [source], check)
 
     def close(self) -> None:
         """Queue the verdicts whose files are still being hashed."""

@@ -1,22 +1,17 @@
 """An open document: its analysis, its summary as the reader has steered it, and its notes."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
 from dataclasses import replace
+from enum import Enum, auto
 from functools import partial
 from itertools import islice
-from pathlib import Path
-from typing import Any, TypeVar
 
-from docsum_gui.app.analyses import AnalysisTask, request_for
-from docsum_gui.app.background import Done, Failed, Priority
+from docsum_gui.app.background import Priority, Signal, State, Tasks, request_for
 from docsum_gui.app.document_text import DocumentText
-from docsum_gui.app.events import Change, Signal, State
 from docsum_gui.app.mark_editor import MarkEditor
 from docsum_gui.app.ranked_document import RankedDocument, load_ranked, rank_analysis
 from docsum_gui.app.record_cache import Identity, Paths
 from docsum_gui.app.topic import Topic
-from docsum_gui.app.training_pair import save_pair
 from docsum_gui.app.word_image_cache import WordImageCache
 from docsum_gui.app.word_index import WordIndex
 from docsum_gui.app.workspace import Workspace
@@ -24,8 +19,8 @@ from docsum_gui.core.document import Document, Span
 from docsum_gui.core.errors import DocsumError, UnreadableFile
 from docsum_gui.core.marking.anchors import Anchor
 from docsum_gui.core.marking.annotations import Note, part_of_word, with_words
-from docsum_gui.core.marking.marks import QUOTED, Mark, MarkKind, Marks, Verdict, structural
-from docsum_gui.core.metadata import Metadata, Reference, cited_part, metadata_of, reference_of
+from docsum_gui.core.marking.marks import QUOTED, Mark, MarkKind, Marks, Verdict, of_kind, structural
+from docsum_gui.core.metadata import Reference, cited_part, reference_of
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.source import FileVersion, Source
@@ -36,9 +31,20 @@ from docsum_gui.store.records import Place, Record
 from docsum_gui.summary.answer import Answer
 from docsum_gui.summary.summarize import Summary
 
-T = TypeVar("T")
-
 LOOKAHEAD = 30  # sentences cut before the slider reaches them
+
+
+class Change(Enum):
+    """What is new in a `DocumentSession`."""
+
+    STATE = auto()  # or the progress, the staleness or the earlier work
+    PLACE = auto()  # the stored place has been read
+    LAYOUT = auto()  # the file is being read again with a page turned: rows of words will mean others
+    DOCUMENT = auto()  # a new structure or ranking: indices of sentences, headings and parts may mean others
+    CHOICE = auto()  # the length, the part, the topic, the marks or the passages
+    WORD_IMAGES = auto()  # of the sheet
+    TEXT = auto()  # the transcript, its progress or its failure
+    VERDICT = auto()
 
 
 class DocumentSession:
@@ -56,16 +62,15 @@ class DocumentSession:
         self.closed = False
         self.summary: Summary | None = None
         self.passages: list[Passage] = []  # of its sheet
-        self.text = DocumentText(workspace.background, workspace.analyses, self._on_text)
-        self.topic = Topic(workspace.background, self.text, self._choose, lambda: self.source.password is None)
-        self.word_images = WordImageCache(workspace.background, self.changed, self._cannot_cut)
+        background = workspace.background
+        self.text = DocumentText(background, self._on_text)
+        self.topic = Topic(background, self.text, self._choose, lambda: self.source.password is None)
+        self.word_images = WordImageCache(background, partial(self.changed.emit, Change.WORD_IMAGES), self._cannot_cut)
         self._workspace, self._records = workspace, workspace.records
+        self._tasks, self._reranking = Tasks(background), Tasks(background)
         self._hash: str | None = None
         self._ranked: RankedDocument | None = None
-        self._analysis: AnalysisTask | None = None
-        self._reranking: Future[RankedDocument] | None = None
         self._worded: set[Anchor] = set()  # whose words have been sent to the store
-        self._attempt = 0  # answers to an earlier one are ignored
         self._records.judged.connect(self._on_verdict)
         self._records.edited.connect(self._on_edit)
         workspace.options_changed.connect(self.refresh)
@@ -80,20 +85,12 @@ class DocumentSession:
         return self.summary.chosen if self.summary else ()
 
     @property
-    def pinned(self) -> frozenset[int]:
-        return self.summary.pinned if self.summary else frozenset()
-
-    @property
-    def rejected(self) -> frozenset[int]:
-        return self.summary.rejected if self.summary else frozenset()
-
-    @property
     def word_index(self) -> WordIndex | None:
         return self._ranked.word_index if self._ranked else None
 
     @property
     def marks(self) -> Marks:
-        return self._records[self._hash].marks
+        return self._record.marks
 
     @property
     def verdict(self) -> Verdict | None:
@@ -107,10 +104,6 @@ class DocumentSession:
     def unplaced(self) -> list[Mark]:
         """The marks whose words this file does not have."""
         return self._ranked.places.unplaced(self.marks) if self._ranked else []
-
-    @property
-    def metadata(self) -> Metadata:
-        return metadata_of(self.document, self.marks, self.text.transcript) if self.document else Metadata()
 
     def reference(self, span: Span | None = None) -> Reference:
         """The record by which the file is cited, or some of its words."""
@@ -132,40 +125,34 @@ class DocumentSession:
 
     def show_part(self, part: int | None) -> None:
         """Summarize that part, or with None the whole file."""
-        self._store(part=part)
+        self._records.change(self._hash, part=part)
 
     def set_length(self, length: int) -> None:
         """Set the number of sentences, pins included. The whole file has one length, and its parts share another."""
         if self.summary and (length := min(max(length, 1), self.summary.max_length)) != self.summary.length:
-            self._store(**{"length" if self.summary.part is None else "part_length": length})
+            self._records.change(self._hash, **{"length" if self.summary.part is None else "part_length": length})
 
     @property
     def place(self) -> Place:
-        return self._records[self._hash].place or Place()
+        return self._record.place or Place()
 
     def set_place(self, place: Place) -> None:
         """Ignored until the stored place is known, so that the first view of a page does not replace it."""
-        self._store(place=place)
+        self._records.change(self._hash, place=place)
 
     def take_over_earlier_work(self) -> None:
         if earlier := self.earlier_work:
             self.edit.add(earlier.marks)
-            self._store(verdict=self.verdict or earlier.verdict)
+            self._records.change(self._hash, verdict=self.verdict or earlier.verdict)
             self._offer(None)
-
-    def save_pair(self, folder: Path, done: Done[Path] = None, failed: Failed = None) -> None:
-        """Write the chosen and the rejected sentences as labels in that folder, beside a copy of the document."""
-        if self.summary:
-            arguments = (self.source, self.version, self.summary, folder)
-            self._workspace.background.run(save_pair, *arguments, done=done, failed=failed)
 
     def reload(self) -> None:
         """Analyze the file as it now is: at first, after a failure or Cancel, or once it is stale."""
         self._stop()
         self.error = self.stale = self.earlier_work = self._hash = None
         self.version = ()
-        self.edit = MarkEditor(lambda: self._ranked, lambda: self.marks, lambda marks: self._store(marks=marks))
-        self._records.load([self.source], self._if_current(self._on_identity))
+        self.edit = MarkEditor(self._records, None)
+        self._records.load(self._tasks, [self.source], self._on_identity)
         self._set_state(State.ANALYZING)
 
     def unlock(self, password: str) -> None:
@@ -179,19 +166,18 @@ class DocumentSession:
             self._set_state(State.CANCELLED)
 
     def check_file(self, if_unchanged: Callable[[], object] = lambda: None) -> None:
-        """Look for another window's marks, and whether the file has changed or vanished: `Change.STALE` says so."""
+        """Look for another window's marks, and set `stale` if the file has changed or vanished."""
 
         def checked(how: str | None) -> None:
             if not how:
                 if_unchanged()
             elif not self.stale:
                 self.stale = how
-                self.changed.emit(Change.STALE)
+                self.changed.emit(Change.STATE)
 
         if self.version and not self.stale:
             self._records.refresh(self.source)
-            done = self._if_current(checked)
-            self._workspace.background.on_thread(_staleness, self.source, self.version, done=done)
+            self._tasks.on_thread(_staleness, self.source, self.version, done=checked)
 
     def refresh(self) -> None:
         """Follow a change of marks or settings."""
@@ -208,22 +194,22 @@ class DocumentSession:
 
     def _on_identity(self, identities: list[Identity | DocsumError]) -> None:
         """A file that could not be hashed is analyzed too, since the analysis knows best what to say of it."""
-        if isinstance(identities[0], Identity):
-            self.version, self._hash = identities[0]
-        if not self._hash:
+        if not isinstance(identity := identities[0], Identity):
             self._analyze()
             return
-        workspace, show = self._workspace, self._if_current(self._show_or_analyze)
+        self.version, self._hash = identity
+        self.edit = MarkEditor(self._records, self._hash)
+        workspace = self._workspace
         if not (ready := workspace.recent_documents.get(self.source, self._hash)):
             inputs = (self.marks, workspace.model, workspace.cache, self.source, self._hash)
-            workspace.background.on_thread(load_ranked, *inputs, done=show, failed=self._if_current(self._fail))
+            self._tasks.on_thread(load_ranked, *inputs, done=self._show_or_analyze, failed=self._fail)
         self.changed.emit(Change.PLACE)
         if ready:
-            show(ready)
+            self._show_or_analyze(ready)
 
     def _show_or_analyze(self, ranked: RankedDocument | None) -> None:
         if ranked:
-            self._arrive(ranked)
+            self._arrive(self._tasks, ranked)
             self._workspace.follow(self.source, ranked.summary.document.layout)
         else:
             self._analyze()
@@ -231,30 +217,28 @@ class DocumentSession:
     def _analyze(self) -> None:
         def progress(done: int, total: int) -> None:
             self.progress = (max(done, self.progress[0]), total)
-            self.changed.emit(Change.PROGRESS)
+            self.changed.emit(Change.STATE)
 
         def done(ranked: RankedDocument) -> None:
-            self._records.refresh(self.source, partial(self._if_current(self._arrive), ranked))
+            self._records.refresh(self.source, partial(self._tasks.relayed(self._arrive), self._tasks, ranked))
 
         workspace, request = self._workspace, request_for(self.source, self.marks)
         then = workspace.following(partial(rank_analysis, self.marks, workspace.model, workspace.cache))
-        self._analysis = workspace.analyses.add(
-            AnalysisTask(request, then, Priority.WATCHED, done, self._fail, progress)
-        )
+        self._tasks.analyze(request, then, Priority.WATCHED, done, self._fail, progress)
 
-    def _arrive(self, ranked: RankedDocument) -> None:
-        self._rehearse(ranked, ranked.transcript, partial(self._show, ranked))
+    def _arrive(self, tasks: Tasks, ranked: RankedDocument) -> None:
+        self._prepare_sheet(tasks, ranked, partial(self._show, ranked))
 
-    def _rehearse(self, ranked: RankedDocument, transcript: Transcript | None, then: Callable[[], None]) -> None:
-        """Lay out the sheet on a thread first. Its quotations are then known, which for a book saves a long stall."""
+    def _prepare_sheet(self, tasks: Tasks, ranked: RankedDocument, then: Callable[[], None]) -> None:
+        """Lay out the sheet on a thread first. That caches its quotations, which for a book saves a long stall."""
 
-        def rehearse(record: Record, notes: list[Note]) -> None:
+        def lay_out() -> None:
             self._sheet(ranked, transcript, record, notes, None)
             ranked.part_titles(transcript)
 
-        inputs = self._records[self._hash], ranked.places.notes(self.marks)
-        done, failed = self._if_current(lambda _: then()), self._if_current(self._fail)
-        self._workspace.background.on_thread(rehearse, *inputs, done=done, failed=failed)
+        transcript, record = self.text.transcript or ranked.transcript, self._record
+        notes = ranked.places.notes(record.marks)
+        tasks.on_thread(lay_out, done=lambda _: then(), failed=self._fail)
 
     def _sheet(
         self, ranked: RankedDocument, text: Transcript | None, record: Record, notes: list[Note], answer: Answer | None
@@ -288,7 +272,7 @@ class DocumentSession:
 
     def _secure_work(self) -> None:
         """Store what the work needs to outlive this file: what its pages look like, and the words under its marks."""
-        document, transcript, record = self.document, self.text.transcript, self._records[self._hash]
+        document, transcript, record = self.document, self.text.transcript, self._record
         if not (document and self._hash and record.has_work):
             return
         self._workspace.follow(self.source, document.layout)
@@ -305,12 +289,12 @@ class DocumentSession:
             images = ready.images if ready and ready.is_read_for(self.marks) else {}
             self.word_images.start(self.source, self.version, document.layout, images)
             self.text.start(document, ranked.transcript)
-            if not (self._records[self._hash].has_work or self._records[self._hash].document):
-                self._workspace.look_for_earlier_work(self.source, document.layout, self._if_current(self._offer))
+            if not (self._record.has_work or self._record.document):
+                self._workspace.look_for_earlier_work(self._tasks, self.source, document.layout, self._offer)
         elif before.part is not None and (first := before.document.parts[before.part].first) is not None:
             self._ranked = None  # so that storing the part shows nothing yet
-            self._store(part=part_of_word(document, first))
-        self._ranked = ranked
+            self._records.change(self._hash, part=part_of_word(document, first))
+        self._ranked = self.edit.ranked = ranked
         self.topic.follow(ranked.summary)
         self._choose(announce=False)
         if self.state is not State.READY:
@@ -319,37 +303,25 @@ class DocumentSession:
         self.changed.emit(Change.CHOICE)
 
     def _offer(self, earlier: Record | None) -> None:
-        self.earlier_work = None if self._records[self._hash].document else earlier  # it may have followed meanwhile
+        self.earlier_work = None if self._record.document else earlier  # it may have followed meanwhile
         self.changed.emit(Change.STATE)
 
     def _rerank(self, ranked: RankedDocument) -> None:
         """Have a worker do again what the change calls for. A result under way is checked again when it arrives."""
 
-        def done(reranked: RankedDocument) -> None:
-            def show() -> None:
-                self._reranking = None
-                self._show(reranked)
-
-            self._rehearse(reranked, self.text.transcript or reranked.transcript, show)
-
-        def failed(error: DocsumError) -> None:
-            self._reranking = None
-            (background.report if self._ranked else self._fail)(error)
-
-        if not self._reranking:
-            background, marks, model = self._workspace.background, self.marks, self._workspace.model
-            document, is_built = ranked.summary.document, structural(ranked.marks) == structural(marks)
-            analysis, cache = Analysis(self.source, self._hash, document.layout), self._workspace.cache
-            work = partial(rank_analysis, marks, model, cache, analysis, document if is_built else None)
-            self._reranking = background.run(
-                work, done=self._if_current(done), failed=self._if_current(failed), priority=Priority.WATCHED
-            )
+        if not self._reranking.busy:
+            workspace, document = self._workspace, ranked.summary.document
+            built = document if structural(ranked.marks) == structural(self.marks) else None
+            analysis = Analysis(self.source, self._hash, document.layout)
+            work = partial(rank_analysis, self.marks, workspace.model, workspace.cache, analysis, built)
+            done, failed = partial(self._arrive, self._reranking), None if self._ranked else self._fail
+            self._reranking.run(work, done=done, failed=failed, priority=Priority.WATCHED)
 
     def _choose(self, announce: bool = True) -> None:
         """Pick the sentences, lay out the sheet, and have its words cut."""
         if not self._ranked:
             return
-        inputs = self._ranked, self.text.transcript, self._records[self._hash], self.notes, self.topic.answer
+        inputs = self._ranked, self.text.transcript, self._record, self.notes, self.topic.answer
         self.summary, self.passages, ahead = self._sheet(*inputs)
         self.word_images.want(self.passages, ahead)
         if announce:
@@ -357,28 +329,22 @@ class DocumentSession:
 
     def _stop(self) -> None:
         """Drop the work under way and the document on view, which is kept in case it is opened again."""
-        self._attempt += 1
-        self._workspace.analyses.cancel(self._analysis)
-        if self._reranking:
-            self._reranking.cancel()
+        self._tasks.cancel()
+        self._reranking.cancel()
         if self._ranked:
             self._workspace.recent_documents.keep(self.source, replace(self._ranked, images=self.word_images.images))
         for helper in (self.word_images, self.text, self.topic):
             helper.stop()
-        self._ranked = self._reranking = self.summary = None
+        self._ranked = self.summary = None
         self.passages, self.progress = [], (0, 0)
 
-    def _store(self, **changes: Any) -> None:
-        if self._hash:
-            self._records.change(self._hash, **changes)
+    @property
+    def _record(self) -> Record:
+        return self._records[self._hash]
 
     def _part_texts(self, kind: MarkKind) -> dict[int, str]:
-        placed = self._ranked.places.by_part(self.marks, kind) if self._ranked else []
+        placed = self._ranked.places.by_part(of_kind(self.marks, kind)) if self._ranked else []
         return {part: mark.text for part, mark in reversed(placed)}
-
-    def _if_current(self, step: Callable[[T], None]) -> Callable[[T], None]:
-        attempt = self._attempt
-        return lambda answer: step(answer) if attempt == self._attempt else None
 
     def _set_state(self, state: State) -> None:
         self.state = state
@@ -391,7 +357,7 @@ class DocumentSession:
     def _on_text(self, is_new_transcript: bool) -> None:
         if is_new_transcript and self._ranked:
             self.topic.follow(self._ranked.summary)
-            self._rehearse(self._ranked, self.text.transcript, self._choose)
+            self._prepare_sheet(self._tasks, self._ranked, self._choose)
             self._secure_work()
         self.changed.emit(Change.TEXT)
 

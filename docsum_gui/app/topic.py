@@ -2,10 +2,9 @@
 
 import string
 from collections.abc import Callable
-from concurrent.futures import Future
-from typing import Any
+from functools import partial
 
-from docsum_gui.app.background import Background, Priority
+from docsum_gui.app.background import Background, Priority, Tasks
 from docsum_gui.app.document_text import DocumentText
 from docsum_gui.core.document import Span
 from docsum_gui.core.errors import DocsumError
@@ -31,10 +30,10 @@ class Topic:
         self.answer: Answer | None = None  # that of the topic before, while another is pending
         self.pending = False
         self.lacking: list[Block] = []  # the blocks of sentences whose vectors are still to be made
-        self._background, self._text, self._changed, self._may_keep = background, text, changed, may_keep
+        self._background, self._tasks = background, Tasks(background)
+        self._text, self._changed, self._may_keep = text, changed, may_keep
         self._asked: str | Span | None = None
         self._summary: Summary | None = None
-        self._task: Future[Any] | None = None
         self._vectors: dict[Block, Ints] = {}
 
     def __bool__(self) -> bool:
@@ -66,18 +65,18 @@ class Topic:
         self._ask()
 
     def _ask(self) -> None:
-        if self._task:
-            self._task.cancel()
-        self._task, self.pending, self.lacking = None, bool(self), []
+        self._tasks.cancel()
+        self.pending, self.lacking = bool(self), []
+        run = partial(self._tasks.run, failed=self._fail, priority=Priority.WATCHED)
         if self._asked is None:
             self.answer = None
         elif isinstance(self._asked, str) and not self._text.transcript:
             self._text.hurry()
         elif self._summary and isinstance(self._asked, str):
             arguments = (self._summary, self._asked, self._text.transcript, self._may_keep(), self._vectors)
-            self._run(Priority.WATCHED, lambda found: self._show(*found), ask_at_once, *arguments)
+            run(ask_at_once, *arguments, done=lambda found: self._show(*found))
         elif self._summary:
-            self._run(Priority.WATCHED, self._show, self._summary.answer_click, self._asked, self.text)
+            run(self._summary.answer_click, self._asked, self.text, done=self._show)
 
     def _show(self, answer: Answer | None, lacking: list[Block] | None = None) -> None:
         self.answer, self.pending, self.lacking = answer, False, lacking or []
@@ -90,18 +89,9 @@ class Topic:
             self._vectors = self._vectors | {self.lacking.pop(): vectors}
             self._make_vectors() if self.lacking else self._ask()
 
-        self._run(Priority.TEXT, done, make_vectors, self.lacking[-1], self._may_keep())
+        step = partial(make_vectors, self.lacking[-1], self._may_keep())
+        self._tasks.run(step, done=done, failed=self._fail, priority=Priority.TEXT)
 
-    def _run(self, priority: Priority, then: Callable[[Any], object], step: Callable[..., Any], *given: Any) -> None:
-        """Run a step on a worker. Its result is dropped if another topic has been asked meanwhile."""
-
-        def done(result: Any) -> None:
-            if self._task is task:
-                then(result)
-
-        def failed(error: DocsumError) -> None:
-            self._background.report(error)
-            if self._task is task:
-                self._show(None if self.pending else self.answer)
-
-        self._task = task = self._background.run(step, *given, done=done, failed=failed, priority=priority)
+    def _fail(self, error: DocsumError) -> None:
+        self._background.report(error)
+        self._show(None if self.pending else self.answer)

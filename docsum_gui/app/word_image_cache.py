@@ -3,11 +3,9 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from functools import partial
 
-from docsum_gui.app.background import Background, Priority
-from docsum_gui.app.events import Change, Signal
+from docsum_gui.app.background import Background, Priority, Tasks
 from docsum_gui.core.errors import DocsumError, UnreadableFile
 from docsum_gui.core.layout import Layout
 from docsum_gui.pages.raster import Pixels
@@ -28,16 +26,16 @@ class WordImageCache:
     """One task at a time cuts what is shown, and then what may be shown next."""
 
     def __init__(
-        self, background: Background, changed: Signal[Change], failed: Callable[[DocsumError], object]
+        self, background: Background, changed: Callable[[], object], failed: Callable[[DocsumError], object]
     ) -> None:
         self.images: SheetImages = {}
-        self._background, self._changed, self._failed = background, changed, failed
+        self._background, self._cutting = background, Tasks(background)
+        self._changed, self._failed = changed, failed
         self._file: tuple[Source, FileVersion, Layout] | None = None
         self._shown: Sequence[Passage] = ()
         self._ahead: Sequence[Passage] = ()
         self._failures: Counter[Passage] = Counter()
         self._reported = False
-        self._task: Future[SheetImages] | None = None
 
     def start(self, source: Source, version: FileVersion, layout: Layout, known: SheetImages) -> None:
         self._file, self.images = (source, version, layout), dict(known)
@@ -49,25 +47,22 @@ class WordImageCache:
     def picture(self, passage: Passage, done: Callable[[Pixels], object]) -> None:
         """Have any words cut from their pages and set as one paragraph."""
         if self._file:
-            self._background.run(picture_of, *self._order([passage]), done=done, priority=Priority.WATCHED)
+            self._background.run(picture_of, *self._arguments([passage]), done=done, priority=Priority.WATCHED)
 
     def stop(self) -> None:
-        if self._task:
-            self._task.cancel()
-        self.images, self._failures, self._reported = {}, Counter(), False
-        self._file = self._task = None
+        self._cutting.cancel()
+        self.images, self._failures, self._reported, self._file = {}, Counter(), False, None
 
     def _cut_next(self) -> None:
         shown = self._uncut(self._shown)
-        if self._file and not self._task and (batch := shown or self._uncut(self._ahead)):
+        if self._file and not self._cutting.busy and (batch := shown or self._uncut(self._ahead)):
             batch = batch[:1] if self._failures[batch[0]] >= BATCH_ATTEMPTS else batch
-            done, failed = partial(self._arrive, self._file), partial(self._on_failure, self._file, batch)
-            priority = Priority.WATCHED if shown else Priority.AHEAD
-            self._task = self._background.run(
-                cut_unchanged, *self._order(batch), done=done, failed=failed, priority=priority
+            failed, priority = partial(self._on_failure, batch), Priority.WATCHED if shown else Priority.AHEAD
+            self._cutting.run(
+                cut_unchanged, *self._arguments(batch), done=self._arrive, failed=failed, priority=priority
             )
 
-    def _order(self, batch: Sequence[Passage]) -> tuple[Source, FileVersion, Excerpt, Sequence[Passage]]:
+    def _arguments(self, batch: Sequence[Passage]) -> tuple[Source, FileVersion, Excerpt, Sequence[Passage]]:
         assert self._file
         source, version, layout = self._file
         return source, version, Excerpt.of(layout, batch), batch
@@ -75,26 +70,21 @@ class WordImageCache:
     def _uncut(self, passages: Sequence[Passage]) -> list[Passage]:
         return [passage for passage in passages if passage.spans and passage not in self.images][:BATCH]
 
-    def _arrive(self, file: object, images: SheetImages) -> None:
-        if file is self._file:
-            self._task = None
-            self.images.update(images)
-            self._cut_next()
-            self._changed.emit(Change.WORD_IMAGES)
+    def _arrive(self, images: SheetImages) -> None:
+        self.images.update(images)
+        self._cut_next()
+        self._changed()
 
-    def _on_failure(self, file: object, batch: Sequence[Passage], error: DocsumError) -> None:
+    def _on_failure(self, batch: Sequence[Passage], error: DocsumError) -> None:
         """A worker may have died of something else, so try again. A file that is gone waits for the next `want`."""
-        if file is not self._file:
-            return
         log.warning("%d passages could not be cut: %s", len(batch), error)
-        self._task = None
         if isinstance(error, UnreadableFile):
             self._report(error)
             return
         self._failures.update(batch)
         if len(batch) == 1 and self._failures[batch[0]] > BATCH_ATTEMPTS:
             self._report(DocsumError(f"Some words of the summary could not be cut from their page: {error}"))
-            self._arrive(file, {batch[0]: PassageImages(((),) * len(batch[0].spans))})
+            self._arrive({batch[0]: PassageImages(((),) * len(batch[0].spans))})
         else:
             self._cut_next()
 

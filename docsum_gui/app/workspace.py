@@ -9,9 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from docsum_gui.app.analyses import AnalysisQueue, request_for
-from docsum_gui.app.background import Background, Post, Priority
-from docsum_gui.app.events import Signal
+from docsum_gui.app.background import Background, Done, Post, Priority, Signal, Tasks, request_for
 from docsum_gui.app.ranked_document import RecentDocuments
 from docsum_gui.app.record_cache import RecordCache
 from docsum_gui.app.store_writer import StoreWriter
@@ -47,7 +45,6 @@ class Workspace:
         self._store = UserStore(background.report, BUSY_SECONDS)
         self.writer = StoreWriter(background.report)
         self.records = RecordCache(background, self._store, self.writer)
-        self.analyses = AnalysisQueue(background)
         self.recent_documents = RecentDocuments()
         self.cache = Cache()
         self.model_names = trained.model_names()
@@ -61,26 +58,30 @@ class Workspace:
         return trained.model_location(self.settings.model)
 
     def change_settings(self, **changes: Any) -> None:
-        """Only what differs is saved, entry by entry for `window`, so that two windows keep each other's settings."""
-        before, self.settings = self.settings, replace(self.settings, **changes)
-        changed = {name: value for name, value in changes.items() if value != getattr(before, name)}
-        window = changed.pop("window", {}).items() - before.window.items()
-        for name, value in changed.items():
-            self.writer.write(name, partial(self._store.change_settings, {name: value}))
-        for name, value in window:
-            save = partial(self._store.change_settings, {"window": {name: value}})
-            self.writer.write(("window", name), save, minor=True)
-        if changed:
+        """Only what differs is saved, so that two windows keep each other's settings."""
+        if changed := {name: value for name, value in changes.items() if value != getattr(self.settings, name)}:
+            self.settings = replace(self.settings, **changed)
+            for name, value in changed.items():
+                self.writer.write(name, partial(self._store.change_settings, {name: value}))
             self.options_changed.emit()
-        if changed or window:
             self.changed.emit()
 
+    def remember(self, **entries: str | int | bool) -> None:
+        """Change some of the window's own entries in the settings, which `Settings.recall` reads."""
+        for name, value in entries.items() - self.settings.window.items():
+            save = partial(self._store.change_settings, {"window": {name: value}})
+            self.writer.write(("window", name), save, minor=True)
+        self.settings = replace(self.settings, window=self.settings.window | entries)
+
     def following(self, then: Callable[[Analysis], T]) -> Callable[[Analysis], T]:
-        """A worker's last step, before which the file takes over the work on files like it. Then refresh its record."""
+        """Wrap a worker's last step, so that the file first takes over the work on files like it.
+
+        The caller must refresh the file's record afterwards.
+        """
         return partial(_follow, UserStore(), False, then)
 
     def follow(self, source: Source, layout: Layout | None = None) -> None:
-        """The same for a file that has been analyzed. One with work is described, so that this can follow in turn."""
+        """Have an analyzed file take over the work on files like it. If it has work, its pages are described too."""
         content_hash, background = self.records.hash_of(source), self.background
         record = self.records[content_hash]
         if not content_hash or record.document or content_hash in self._describing:
@@ -96,18 +97,16 @@ class Workspace:
             self._describing[content_hash] = task
         background.watch(task, lambda _: self.records.refresh(source), partial(log.warning, "Not described: %s"))
 
-    def look_for_earlier_work(self, source: Source, layout: Layout, done: Callable[[Record | None], object]) -> None:
+    def look_for_earlier_work(self, tasks: Tasks, source: Source, layout: Layout, done: Done[Record | None]) -> None:
         """Find the work that did not follow into a file, since its print was altered in place."""
 
         def compare(marked_before: bool) -> None:
             if marked_before:
-                arguments = (UserStore(), source, layout)
-                self.background.run(
-                    work_before_alteration, *arguments, done=done, failed=failed, priority=Priority.TEXT
-                )
+                step = partial(work_before_alteration, UserStore(), source, layout)
+                tasks.run(step, done=done, failed=failed, priority=Priority.TEXT)
 
         failed = partial(log.warning, "Earlier work was not looked for: %s")
-        self.background.on_thread(self._store.has_described, source.paths[0], done=compare, failed=failed)
+        tasks.on_thread(self._store.has_described, source.paths[0], done=compare, failed=failed)
 
     def close(self) -> None:
         """Stop all work, and wait for the last changes to be saved."""

@@ -1,12 +1,14 @@
-"""What is kept for the reader."""
+"""The records that the user store keeps: the work on a document, the look of a file, and the settings."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from docsum_gui.core.marking.marks import Marks, Verdict
-from docsum_gui.sheet.options import Options
+from docsum_gui.sheet.options import STYLES, TEXT_SIZES, Options
 from docsum_gui.summary import DEFAULT_LENGTH
+
+T = TypeVar("T", str, int, bool)
 
 
 class Place(NamedTuple):
@@ -60,4 +62,19 @@ class Settings:
 
     @property
     def options(self) -> Options:
-        return Options(self.paper, self.figures, self.read_text, self.tesseract_language)
+        """For an export, as the reader last chose them. A style whose file has gone gives way to the usual one."""
+        style, size = self.recall("citation_style", ""), self.recall("export_text_size", 0)
+        return Options(
+            self.paper,
+            self.figures,
+            self.read_text,
+            self.tesseract_language,
+            notes=self.recall("export_notes", True),
+            style=style if style in STYLES or Path(style).is_file() else Options.style,
+            text_size=size if size in TEXT_SIZES else Options.text_size,
+        )
+
+    def recall(self, name: str, default: T) -> T:
+        """One of the window's own entries, unless it is missing or of another type than the default."""
+        value = self.window.get(name)
+        return value if isinstance(value, type(default)) else default

@@ -13,6 +13,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from docsum_gui.jobs.pool import Pool
+from docsum_gui.ui.controls import delayed
 from docsum_gui.ui.window import Window
 
 # How long a background thread may keep the interpreter. A painting gives it up at each call into Qt, so the usual
@@ -32,8 +33,7 @@ class FileOpener(QObject):
     def __init__(self, application: QCoreApplication) -> None:
         super().__init__(application)
         self._paths: list[Path] = []
-        self._soon = QTimer(self, singleShot=True, interval=GATHER_MS)
-        self._soon.timeout.connect(self._open)
+        self._soon = delayed(self, GATHER_MS, self._open)
         application.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -78,8 +78,7 @@ def _collect_between_documents(window: Window) -> None:
     """Collect garbage in full only some time after the document changes: walking a book or a pile takes 50 ms."""
     gc.freeze()
     gc.set_threshold(*gc.get_threshold()[:2], FULL_COLLECTION_EVERY)
-    timer = QTimer(window, singleShot=True, interval=COLLECTION_MS)
-    timer.timeout.connect(gc.collect)
+    timer = delayed(window, COLLECTION_MS, gc.collect)
     window.selection.switched.connect(lambda: None if timer.isActive() else timer.start())
 
 

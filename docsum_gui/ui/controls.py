@@ -1,12 +1,13 @@
 """Small widgets, made alike everywhere. A `look` names a rule in resources/window.qss."""
 
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QAction, QFont
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QPoint, Qt, QTimer
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QAction, QActionGroup, QFont
 from PySide6.QtWidgets import (
+    QAbstractScrollArea,
     QBoxLayout,
     QComboBox,
     QFrame,
@@ -14,23 +15,25 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QMenu,
     QProgressBar,
     QPushButton,
     QScrollArea,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
+    QStackedWidget,
     QToolButton,
     QTreeWidget,
     QVBoxLayout,
     QWidget,
 )
 
-from docsum_gui.ui.icons import icon
+from docsum_gui.ui.images import icon
 from docsum_gui.ui.theme import MID_GREY
 
 STRETCH = None  # in a row or column: the room that is left over
-CELL_PADDING = 10  # pixels beside the text of a table's cell
+NOTCH = 120  # of a mouse wheel, in the eighths of a degree that Qt counts
+RULE = None  # in a menu: a separator
+Index = QModelIndex | QPersistentModelIndex
 Child = QWidget | QLayout | int | None  # a number is a gap in pixels
 Margins = tuple[int, int, int, int]
 W = TypeVar("W", bound=QWidget)
@@ -47,11 +50,26 @@ def announce(widget: QWidget, message: str) -> None:
     QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, message))
 
 
-def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
+def label(text: str = "", look: str = "", wrap: bool = False, centred: bool = False) -> QLabel:
     """A label that never takes its text for markup, as Qt's own does with a file named <b>.pdf."""
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("look", look)
+    if centred:
+        made.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return made
+
+
+def delayed(parent: QObject, milliseconds: int, call: Callable[[], object]) -> QTimer:
+    """A timer that makes one call, that long after it was last started."""
+    timer = QTimer(parent, singleShot=True, interval=milliseconds)
+    timer.timeout.connect(call)
+    return timer
+
+
+def begin_typing(field: QLineEdit) -> None:
+    """Give a field the keyboard, so that typing replaces its text."""
+    field.setFocus()
+    field.selectAll()
 
 
 def plain_tip(text: str) -> str:
@@ -99,6 +117,34 @@ def close_button(name: str, clicked: Callable[[], object]) -> QToolButton:
     return made
 
 
+def menu_of(parent: QWidget, items: Iterable[QAction | QMenu | None], title: str = "") -> QMenu:
+    menu = QMenu(title, parent)
+    for item in items:
+        if item is RULE:
+            menu.addSeparator()
+        else:
+            menu.addAction(item.menuAction() if isinstance(item, QMenu) else item)
+    return menu
+
+
+def add_choice(menu: QMenu, text: str, chosen: bool, call: Callable[[], object]) -> None:
+    """Add one of several entries that exclude each other."""
+    action = (menu.findChild(QActionGroup) or QActionGroup(menu)).addAction(menu.addAction(text, call))
+    action.setCheckable(True)
+    action.setChecked(chosen)
+
+
+def offer_menu(view: QAbstractScrollArea, menu: QMenu, applies: Callable[[QPoint], object] = lambda at: True) -> None:
+    """Make that the view's context menu, wherever in its viewport it applies."""
+
+    def offer(at: QPoint) -> None:
+        if applies(at):
+            menu.popup(view.viewport().mapToGlobal(at))
+
+    view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    view.customContextMenuRequested.connect(offer)
+
+
 def menu_button(name: str, menu: QMenu) -> QToolButton:
     made = named(QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), name)
     made.setMenu(menu)
@@ -127,20 +173,6 @@ def table(name: str, *headings: str) -> QTreeWidget:
     return made
 
 
-class WrappingDelegate(QStyledItemDelegate):
-    """Gives a table's cell the height that all its text needs. Qt's own wraps text, but leaves it one line."""
-
-    def __init__(self, view: QTreeWidget) -> None:
-        super().__init__(view)
-        self._view = view
-        view.header().sectionResized.connect(view.scheduleDelayedItemsLayout)
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        room = QRect(0, 0, self._view.columnWidth(index.column()) - 2 * CELL_PADDING, 0)
-        height = self._view.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, index.data()).height()
-        return QSize(room.width(), height + CELL_PADDING)
-
-
 def grid(across: int, down: int) -> QGridLayout:
     """A grid layout with these gaps between its cells."""
     made = QGridLayout()
@@ -149,12 +181,20 @@ def grid(across: int, down: int) -> QGridLayout:
     return made
 
 
-def row(*children: Child, margins: Margins = (0, 0, 0, 0), spacing: int = 8) -> QBoxLayout:
-    return _filled(QHBoxLayout(), children, margins, spacing)
+def row(*children: Child, margins: Margins = (0, 0, 0, 0), spacing: int = 8, grow: Child = None) -> QBoxLayout:
+    """`grow` is the child that takes all the room that is left over."""
+    return _filled(QHBoxLayout(), children, margins, spacing, grow)
 
 
-def column(*children: Child, margins: Margins = (0, 0, 0, 0), spacing: int = 8) -> QBoxLayout:
-    return _filled(QVBoxLayout(), children, margins, spacing)
+def column(*children: Child, margins: Margins = (0, 0, 0, 0), spacing: int = 8, grow: Child = None) -> QBoxLayout:
+    return _filled(QVBoxLayout(), children, margins, spacing, grow)
+
+
+def stack(*widgets: QWidget) -> QStackedWidget:
+    made = QStackedWidget()
+    for widget in widgets:
+        made.addWidget(widget)
+    return made
 
 
 def frame(layout: QLayout, look: str = "") -> QFrame:
@@ -172,7 +212,7 @@ def scrolling(inside: QWidget, name: str) -> QScrollArea:
     return made
 
 
-def _filled(layout: QBoxLayout, children: tuple[Child, ...], margins: Margins, spacing: int) -> QBoxLayout:
+def _filled(layout: QBoxLayout, children: Iterable[Child], margins: Margins, spacing: int, grow: Child) -> QBoxLayout:
     layout.setContentsMargins(*margins)
     layout.setSpacing(spacing)
     for child in children:
@@ -181,7 +221,7 @@ def _filled(layout: QBoxLayout, children: tuple[Child, ...], margins: Margins, s
         elif isinstance(child, int):
             layout.addSpacing(child)
         elif isinstance(child, QWidget):
-            layout.addWidget(child)
+            layout.addWidget(child, int(child is grow))
         else:
-            layout.addLayout(child)
+            layout.addLayout(child, int(child is grow))
     return layout

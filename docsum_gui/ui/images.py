@@ -1,9 +1,39 @@
-"""Arrays of pixels as Qt images."""
+"""Qt images: line icons in the theme's ink, and arrays of pixels."""
+
+from functools import cache
 
 import numpy as np
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPixmap
+from PySide6.QtSvg import QSvgRenderer
 
 from docsum_gui.pages.raster import Pixels
+from docsum_gui.ui.theme import RESOURCES, colours
+
+ICON_SIDE = 20  # pixels; the grid that the icons are drawn on
+
+
+def application_icon() -> QIcon:
+    return QIcon(str(RESOURCES / "icons" / "docsum.svg"))
+
+
+def icon(name: str, colour: str | None = None, side: int = ICON_SIDE) -> QIcon:
+    return _tinted(name, colour or colours().ink, colours().disabled, side)
+
+
+@cache
+def _tinted(name: str, normal: str, disabled: str, side: int) -> QIcon:
+    drawing = (RESOURCES / "icons" / f"{name}.svg").read_text("utf-8")
+    tinted = QIcon()
+    for mode, colour in ((QIcon.Mode.Normal, normal), (QIcon.Mode.Disabled, disabled)):
+        renderer = QSvgRenderer(drawing.replace("currentColor", colour).encode())
+        for screen_scale in (1, 2, 3):
+            pixmap = QPixmap(side * screen_scale, side * screen_scale)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                renderer.render(painter)
+            tinted.addPixmap(pixmap, mode)
+    return tinted
 
 
 def to_image(pixels: Pixels) -> QImage:

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from docsum_gui.app.events import Change
-from docsum_gui.app.session import DocumentSession
+from docsum_gui.app.session import Change, DocumentSession
+from docsum_gui.app.word_index import WordIndex
 from docsum_gui.core.document import Document, Span
 from docsum_gui.core.layout import Layout
 from docsum_gui.core.marking.annotations import Note, part_of_word
+from docsum_gui.core.transcript import Transcript
 from docsum_gui.search.finder import Hit
 from docsum_gui.sheet.pages import page_name
 from docsum_gui.summary.summarize import Summary
@@ -31,7 +32,6 @@ class Selection(QObject):
     found = Signal()  # a typed query has been answered
     word_clicked = Signal()
     reveal_requested = Signal(object)  # a span to bring into view
-    search_requested = Signal(str, int)  # a query of the folder, and the page of the hit to go to
 
     def __init__(self) -> None:
         super().__init__()
@@ -65,9 +65,32 @@ class Selection(QObject):
         return self.session.summary if self.session else None
 
     @property
+    def chosen(self) -> tuple[int, ...]:
+        return self.summary.chosen if self.summary else ()
+
+    @property
+    def word_index(self) -> WordIndex | None:
+        return self.session.word_index if self.session else None
+
+    @property
+    def transcript(self) -> Transcript | None:
+        return self.session.text.transcript if self.session else None
+
+    @property
+    def notes(self) -> list[Note]:
+        return self.session.notes if self.session else []
+
+    @property
+    def has_words(self) -> bool:
+        return self.word is not None and self.document is not None
+
+    @property
+    def has_parts(self) -> bool:
+        return self.document is not None and len(self.document.parts) > 1
+
+    @property
     def sentence(self) -> int | None:
-        index = self.session.word_index if self.session else None
-        return index.sentence_of(self.word) if index and self.word is not None else None
+        return self.word_index.sentence_of(self.word) if self.word_index and self.word is not None else None
 
     @property
     def span(self) -> Span:
@@ -89,7 +112,7 @@ class Selection(QObject):
     @property
     def note(self) -> Note | None:
         """The highlight of just the selected words, or else the one in which a word was clicked."""
-        notes = [(note, note.span) for note in (self.session.notes if self.session else ()) if note.span is not None]
+        notes = [(note, note.span) for note in self.notes if note.span is not None]
         same = (note for note, span in notes if np.array_equal(span, self.span))
         around = (note for note, span in notes if not len(self._whole) and self.word in span)
         return next(same, None) or next(around, None)
@@ -134,9 +157,9 @@ class Selection(QObject):
 
     def select_between(self, fixed: int, moving: int) -> None:
         """Select just the words from one to the other, as a drag does. A broken word is taken whole."""
-        if (fixed, moving) == self.ends or not (self.session and self.session.word_index and self.document):
+        if (fixed, moving) == self.ends or not ((index := self.word_index) and self.document):
             return
-        index, continues = self.session.word_index, self.document.words.continues
+        continues = self.document.words.continues
         first, last = sorted((fixed, moving), key=lambda row: index.position[row])
         if continues[first] and index.sentence_of(before := index.word_after(first, -1)) == index.sentence_of(first):
             first = before
@@ -163,7 +186,7 @@ class Selection(QObject):
             self.select(span)
             return
         self._drop_hits()
-        self.hits = self.session.word_index.occurrences(span) if self.session and self.session.word_index else []
+        self.hits = self.word_index.occurrences(span) if self.word_index else []
         holding = np.flatnonzero(np.concatenate([*self.hits, []]) == span[0])[:1]
         own = np.searchsorted(np.cumsum([len(hit) for hit in self.hits]), holding, "right").tolist()
         self.hit = own[0] if own else None
@@ -197,10 +220,6 @@ class Selection(QObject):
         self.hits, self.hit = self.near if near and self.near else self.exact, None
         self.changed.emit()
 
-    def seek_hit(self, query: str, page: int) -> None:
-        """Frame the hits of a folder's query in the document on view, and go to the first on that page."""
-        self.search_requested.emit(query, page)
-
     def go_to_hit(self, index: int) -> None:
         """Select a hit and reveal it. The index wraps round at both ends."""
         if self.hits:
@@ -231,8 +250,6 @@ class Selection(QObject):
             self._forget()
         for signal in {
             Change.STATE: [self.state_changed],
-            Change.PROGRESS: [self.state_changed],
-            Change.STALE: [self.state_changed],
             Change.PLACE: [self.place_loaded],
             Change.LAYOUT: [self.document_changed, self.picks_changed, self.text_changed, self.changed],
             Change.DOCUMENT: [self.document_changed, self.changed],

@@ -1,45 +1,38 @@
 """The main window. It only puts the parts together."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import ClassVar
 
-from PySide6.QtCore import QByteArray, QEvent, QPoint, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QObject, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from docsum_gui.app.application import Application
 from docsum_gui.jobs.pool import Pool
-from docsum_gui.ui.commands import options
 from docsum_gui.ui.commands.correcting import Correcting
 from docsum_gui.ui.commands.exporting import Exporting
 from docsum_gui.ui.commands.marks import MarkCommands
-from docsum_gui.ui.commands.menus import fill_menu_bar, part_menu
+from docsum_gui.ui.commands.menus import Switches, fill_menu_bar
 from docsum_gui.ui.commands.navigation import Navigation
 from docsum_gui.ui.commands.opening import Opener
 from docsum_gui.ui.commands.parts import PartCommands
 from docsum_gui.ui.commands.quoting import Quoting
-from docsum_gui.ui.commands.registry import Commands, connect
-from docsum_gui.ui.controls import column, frame
+from docsum_gui.ui.commands.registry import Commands
+from docsum_gui.ui.controls import column, frame, stack
 from docsum_gui.ui.dialogs.help import open_log, show_about, show_guide, show_keys
 from docsum_gui.ui.dialogs.messages import confirm, fitted, present
 from docsum_gui.ui.dialogs.models import ModelsDialog
-from docsum_gui.ui.dispatcher import MainThreadDispatcher
-from docsum_gui.ui.folder.key_repeat import KeyRepeatGuard
 from docsum_gui.ui.folder.panel import FolderPanel
-from docsum_gui.ui.icons import application_icon
+from docsum_gui.ui.images import application_icon
 from docsum_gui.ui.panels.contents import ContentsTree
-from docsum_gui.ui.panels.meaning_offer import MeaningOffer
 from docsum_gui.ui.panels.notes import NotesPanel
-from docsum_gui.ui.panels.notices import PageArea, ProblemBanner
-from docsum_gui.ui.panels.page_field import PageField
-from docsum_gui.ui.panels.panes import Panes
+from docsum_gui.ui.panels.notices import MeaningOffer, PageArea, ProblemBanner
+from docsum_gui.ui.panels.panes import Panes, Sidebar
 from docsum_gui.ui.panels.search import SearchBar, SearchStrip
-from docsum_gui.ui.panels.sidebar import Sidebar
 from docsum_gui.ui.panels.status import Status
-from docsum_gui.ui.panels.toolbar import ToolBar
+from docsum_gui.ui.panels.toolbar import PageField, ToolBar
 from docsum_gui.ui.panels.welcome import Welcome, name_of
-from docsum_gui.ui.preferences import recall, remember
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.summary.pane import SummaryPane
 from docsum_gui.ui.theme import SYSTEM, Theme
@@ -53,6 +46,22 @@ FIRST_SIZE = (1440, 940)  # pixels, or as much of it as the screen has
 CASCADE = QPoint(32, 32)  # pixels from one window to the next
 
 
+class Dispatcher(QObject):
+    """Lets any thread have a function called on the window's."""
+
+    posted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+
+    def post(self, function: Callable[[], object]) -> None:
+        self.posted.emit(function)
+
+    def _call(self, function: Callable[[], object]) -> None:
+        function()
+
+
 class Window(QMainWindow):
     opened: ClassVar[list["Window"]] = []  # nothing else holds a second window
 
@@ -62,43 +71,38 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowIcon(application_icon())
         self._pools = analysis, rendering
-        self._dispatcher = MainThreadDispatcher()
-        self.renderer = Renderer(self._dispatcher, rendering)
-        self.application = application = Application(self._dispatcher.post, analysis)
-        self.theme = Theme(recall(application, "theme", SYSTEM), self)
+        self.application = application = Application(Dispatcher().post, analysis)
+        self.renderer = Renderer(application.background, rendering)
+        self.theme = Theme(application.settings.recall("theme", SYSTEM), self)
         self.do = do = Commands(self)
         self.selection = selection = Selection()
 
         self.status, self.problems = Status(selection), ProblemBanner()
         self.meaning_offer = MeaningOffer(application, do)
         self.viewer = Viewer(application, selection, self.renderer, do)
-        navigation, parts = (
-            Navigation(selection, self.viewer, do),
-            PartCommands(selection, self.viewer, self.status, do),
-        )
+        shared = application, selection, self.viewer, self.status, do
+        navigation, parts, marks = Navigation(*shared), PartCommands(*shared), MarkCommands(*shared)
+        switches = Switches(*shared)
+        Correcting(*shared)
+        Quoting(*shared)
         self.search, self.search_strip = SearchBar(selection, navigation, do), SearchStrip(selection, navigation, do)
         self.page_area = PageArea(selection, self.viewer, self.search_strip, do)
         self.folder = FolderPanel(application, selection, self.status, do)
         thumbnails = Thumbnails(selection, self.viewer, self.renderer)
-        contents = ContentsTree(selection, self.viewer, parts, part_menu(self, do))
-        notes = NotesPanel(selection, self.viewer, self.status, do)
+        contents, notes = (
+            ContentsTree(selection, self.viewer, parts, do),
+            NotesPanel(selection, self.viewer, marks, self.status),
+        )
         self.sidebar = Sidebar(application, self.folder, thumbnails, contents, notes, do)
-        kinds = options.kind_menu(self, selection, self.viewer)
-        self.summary = SummaryPane(application, selection, self.viewer, kinds, do)
+        self.summary = SummaryPane(application, selection, self.viewer, switches.kinds, do)
         self.summary.sheet.part_chosen.connect(parts.show)
         self.tools = ToolBar(self.viewer, PageField(selection, self.viewer, self.status, do), self.search, do)
         self.welcome = Welcome(application, do)
-        self.opening = Opener(self, application, selection, self.folder, do)
+        self.opening = Opener(application, selection, self.folder, do)
         self.signpost = Signpost(selection, self.viewer, do)
         Pointer(selection, self.viewer, do)
-        Correcting(application, selection, self.viewer, self.status, do)
-        Quoting(application, selection, self.viewer, self.status, do)
-        MarkCommands(application, selection, self.status, do)
         Exporting(application, selection, self.folder, self.status, do)
-        options.connect_switches(application, self.status, do)
-        options.connect_overlay(self.viewer, self.status, do)
-        themes = options.theme_menu(self, application, self.theme, do)
-        fill_menu_bar(self.menuBar(), do, recent=self.opening.recent, themes=themes)
+        fill_menu_bar(self.menuBar(), do, recent=self.opening.recent, themes=switches.theme_menu(self.theme))
 
         self._arrange()
         self._connect()
@@ -115,11 +119,10 @@ class Window(QMainWindow):
 
     def shut_down(self) -> None:
         """Save the place and the marks, and stop all work, without asking."""
-        if not self._dispatcher.closed:
-            remember(self.application, geometry=bytes(self.saveGeometry().toHex().data()).decode())
+        if self in self.opened:
+            self.application.remember(geometry=bytes(self.saveGeometry().toHex().data()).decode())
             self.folder.show_queue(None)
             self.selection.show(None)
-            self._dispatcher.close()
             self.application.close()
             self.opened.remove(self)
             self.close()
@@ -150,20 +153,21 @@ class Window(QMainWindow):
 
     def _arrange(self) -> None:
         self._panes = Panes(self.application, self.sidebar, self.page_area, self.summary, self.do)
-        self._stack = QStackedWidget()
-        self._stack.addWidget(self.welcome)
-        self._stack.addWidget(self._panes)
-        whole = column(self.problems, self.meaning_offer, self._stack, spacing=0)
-        whole.setStretchFactor(self._stack, 1)
-        self.setCentralWidget(frame(whole))
+        self._stack = stack(self.welcome, self._panes)
+        self.setCentralWidget(
+            frame(column(self.problems, self.meaning_offer, self._stack, spacing=0, grow=self._stack))
+        )
         self.addToolBar(self.tools)
         self.setStatusBar(self.status)
-        if not self.restoreGeometry(QByteArray.fromHex(recall(self.application, "geometry", "").encode())):
+        if not self.restoreGeometry(QByteArray.fromHex(self.application.settings.recall("geometry", "").encode())):
             self.resize(fitted(QSize(*FIRST_SIZE), self))
 
     def _connect(self) -> None:
-        do = self.do
-        KeyRepeatGuard(self)
+        do, selection = self.do, self.selection
+        for signal in (selection.changed, selection.picks_changed, selection.state_changed, selection.verdict_changed):
+            signal.connect(do.refresh)
+        self.application.changed.connect(do.refresh)
+        self.folder.hit_requested.connect(self.search.seek)
         self.folder.search_requested.connect(lambda: self.sidebar.bring_up(self.folder))
         self.application.background.problems.connect(self.problems.report)
         self.page_area.blocked.connect(self._focus_when_blocked)
@@ -179,19 +183,15 @@ class Window(QMainWindow):
         self.meaning_offer.fetched.connect(self.folder.refresh_soon)
         self.welcome.chosen.connect(self.opening.reopen)
         self.opening.opened.connect(self._show_what_is_open)
-        self.selection.switched.connect(self._show_title)
-        do.full_screen.toggled.connect(
-            lambda _: self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
-        )
-        connect(
-            {
-                do.quit: QApplication.closeAllWindows,
-                do.keys: lambda: show_keys(self, do),
-                do.guide: lambda: show_guide(self),
-                do.about: lambda: show_about(self),
-            }
-        )
-        connect({do.log: lambda: open_log(self), do.retrain: self._retrain, do.models: self._manage_models})
+        selection.switched.connect(self._show_title)
+        do.full_screen.bind(lambda: self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen))
+        do.quit.bind(QApplication.closeAllWindows)
+        do.keys.bind(lambda: show_keys(self, do))
+        do.guide.bind(lambda: show_guide(self))
+        do.about.bind(lambda: show_about(self))
+        do.log.bind(lambda: open_log(self))
+        do.retrain.bind(self._retrain)
+        do.models.bind(lambda: present(ModelsDialog(self, self.application, do)))
 
     def _show_what_is_open(self) -> None:
         anything = bool(self.selection.session or self.folder.queue)
@@ -214,10 +214,7 @@ class Window(QMainWindow):
     def _retrain(self) -> None:
         from docsum_gui.ui.dialogs.retrain import RetrainDialog  # late, with all of training behind it
 
-        present(RetrainDialog(self, self.application, self._dispatcher))
-
-    def _manage_models(self) -> None:
-        present(ModelsDialog(self, self.application, self.do))
+        present(RetrainDialog(self, self.application))
 
 
 def _dropped(event: QDropEvent) -> list[Path]:

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from docsum_gui.app.application import Application
-from docsum_gui.app.events import State
+from docsum_gui.app.background import State
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.pages.source import Source
 

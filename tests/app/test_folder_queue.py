@@ -4,11 +4,11 @@ from functools import partial
 import pymupdf
 import pytest
 
-from docsum_gui.app.events import State
+from docsum_gui.app.background import State
 from docsum_gui.app.folder.queue import Order
 from docsum_gui.cli import main
 from docsum_gui.core.errors import ExportError
-from docsum_gui.core.marking.marks import Verdict
+from docsum_gui.core.marking.marks import MarkKind, Verdict
 from docsum_gui.export.kinds import CSV, MARKDOWN, SHEET
 from docsum_gui.jobs.pool import Pool
 from tests.numbered import save_numbered
@@ -24,7 +24,7 @@ def folder(printed, tmp_path):
 
 
 def listed(harness, folder):
-    queue = harness.application.open_folder(folder)
+    queue = harness.application.open_folder([folder])
     harness.until(lambda: queue.entries)
     return queue
 
@@ -70,7 +70,7 @@ def test_a_digest_honours_each_documents_marks_and_names_what_was_left_out(harne
     session = harness.open(folder / "2.pdf")
     worst = session.summary.ranking.order[-1]
     text = session.text.quote(session.document.sentences[worst].words)
-    session.edit.pin(worst)
+    session.edit.mark_sentence(worst, MarkKind.PIN)
     session.set_length(1)
     session.close()
     report = harness.outcome(partial(harness.application.export, MARKDOWN, queue.entries[:3], tmp_path / "all.md"))

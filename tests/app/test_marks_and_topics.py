@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from docsum_gui.app.events import Change, State
+from docsum_gui.app.background import State
+from docsum_gui.app.session import Change
 from docsum_gui.core.document import Edits
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.marking.annotations import tags_of
@@ -15,7 +16,7 @@ from docsum_gui.core.metadata import Metadata, name_of, printed_metadata
 def test_notes_tags_and_details_have_undo_and_survive_a_restart(harness, article, printed):
     session = harness.open(article)
     first, last = session.document.sentences[2].words[3], session.document.sentences[-1].words[2]
-    span, shown = session.word_index.span_between(last, first), session.metadata
+    span, shown = session.word_index.span_between(last, first), session.reference().details
     assert shown.title == printed.truth.text_of(printed.truth.title)
     session.edit.write_note(session.edit.write_note(session.edit.new_note(span), ""), "Check this")
     session.edit.write_note(session.edit.new_note(), "Of the whole")
@@ -28,7 +29,7 @@ def test_notes_tags_and_details_have_undo_and_survive_a_restart(harness, article
     assert [note.text for note in again.notes] == ["Of the whole", "Check this"]
     assert np.array_equal(again.notes[1].span, span) and (span[0], span[-1]) == (first, last)
     assert tags_of(again.marks) == ("1931", "tax")
-    assert again.reference(span).details[:3] == (shown.title, "Ada Byron", again.metadata.date)
+    assert again.reference(span).details[:3] == (shown.title, "Ada Byron", again.reference().details.date)
 
 
 def test_authors_are_told_apart_however_they_are_written():
@@ -107,7 +108,7 @@ def test_a_part_is_started_named_judged_chosen_and_joined_again(harness, article
 
 def test_a_name_gives_way_to_the_transcript_only_for_a_gap_or_a_correction(harness, article):
     session = harness.open(article)
-    printed, transcript = session.metadata.title, session.text.transcript
+    printed, transcript = session.reference().details.title, session.text.transcript
     scan = replace(session.document, layout=replace(session.document.layout, route="image"), name="The Name")
     read = replace(transcript, confidence=0.99 * transcript.confidence, source="recognizer")
     assert (name_of(scan, scan, None), name_of(scan, scan, read)) == ("The Name", "The Name")

@@ -6,12 +6,13 @@ from functools import partial
 import pymupdf
 import pytest
 
-from docsum_gui.app.events import State
+from docsum_gui.app.background import State
 from docsum_gui.app.folder import listing
 from docsum_gui.app.folder.fingerprint import DuplicateFinder, Fingerprint
+from docsum_gui.app.folder.indexer import Coverage
 from docsum_gui.app.folder.relevance import Rocchio
-from docsum_gui.app.folder.search import Coverage, SearchResult
-from docsum_gui.core.marking.marks import Verdict
+from docsum_gui.app.folder.search import SearchResult
+from docsum_gui.core.marking.marks import MarkKind, Verdict
 from docsum_gui.export.kinds import MARKDOWN
 from docsum_gui.store.index import SearchIndex
 
@@ -31,7 +32,7 @@ def folder(tmp_path):
 
 
 def opened(harness, folder):
-    queue = harness.application.open_folder(folder)
+    queue = harness.application.open_folder([folder])
     harness.until(lambda: queue.entries)
     return queue
 
@@ -62,7 +63,7 @@ def test_a_search_counts_and_sorts_and_shows_hits_in_context(harness, folder):
 def test_a_search_finds_the_readers_notes_and_tags(harness, folder):
     queue, session = opened(harness, folder), harness.open(folder / "c.md")
     session.edit.write_note(session.edit.new_note(), "Ask about the Héron estate")
-    session.edit.set_details(session.metadata, ["lease"], session.metadata)
+    session.edit.set_details(session.reference().details, ["lease"], session.reference().details)
     assert search(harness, queue, "heron lease") == {
         "c.md": SearchResult(notes=("Ask about the Héron estate", "lease"))
     }
@@ -99,7 +100,7 @@ def test_a_file_appears_once_it_is_whole_and_goes_when_it_is_deleted(harness, fo
 def test_a_row_follows_the_readers_bounds_and_a_copy_is_pointed_out(harness, folder):
     (folder / "d.md").write_bytes((folder / "a.md").read_bytes())
     queue, session = opened(harness, folder), harness.open(folder / "b.md")
-    session.edit.start_at(session.document.sentences[1].words[0])
+    session.edit.set_bound(session.document.sentences[1].words[0], MarkKind.START)
     harness.until(lambda: queue.entries[1].preview and queue.entries[1].preview.edits and queue.entries[3].twin)
     assert [entry.twin and entry.twin.name for entry in queue.entries] == ["d.md", None, None, "a.md"]
 

@@ -6,9 +6,9 @@ import pytest
 
 from docsum_gui.app import store_writer, workspace
 from docsum_gui.app.background import THREADS
-from docsum_gui.app.events import Change
+from docsum_gui.app.session import Change
 from docsum_gui.core.errors import StoreError
-from docsum_gui.core.marking.marks import Verdict
+from docsum_gui.core.marking.marks import MarkKind, Verdict
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.store.database import Database
 from docsum_gui.store.user_store import UserStore
@@ -33,20 +33,20 @@ def test_another_windows_verdict_and_marks_are_seen_on_reopening(harness, other_
     assert saves.acquire(timeout=60)
     second = other_window.open(article)
     assert second.verdict is Verdict.SKIP
-    second.edit.pin(4)
+    second.edit.mark_sentence(4, MarkKind.PIN)
     other_window.application.records.set_verdict(second.source, Verdict.KEEP)
     other_window.application.close()
     again = harness.open(article)
-    assert (again.verdict, again.pinned) == (Verdict.KEEP, {4})
+    assert (again.verdict, again.summary.pinned) == (Verdict.KEEP, {4})
 
 
 def test_two_sessions_of_one_document_share_their_marks_and_undo_their_own(harness, article):
     one, other = harness.open(article), harness.open(article)
-    one.edit.pin(1)
-    other.edit.pin(2)
-    assert one.pinned == other.pinned == {1, 2}
+    one.edit.mark_sentence(1, MarkKind.PIN)
+    other.edit.mark_sentence(2, MarkKind.PIN)
+    assert one.summary.pinned == other.summary.pinned == {1, 2}
     one.edit.undo()
-    assert one.pinned == other.pinned == {2}
+    assert one.summary.pinned == other.summary.pinned == {2}
 
 
 @pytest.mark.parametrize("words", [None, slice(2, 6)])
@@ -65,9 +65,11 @@ def test_two_windows_keep_both_edits_of_a_note_and_show_them(words, harness, oth
 
 
 def test_two_windows_keep_each_others_settings(harness, other_window):
-    harness.application.change_settings(paper="letter", window={"theme": "dark"})
+    harness.application.change_settings(paper="letter")
+    harness.application.remember(theme="dark")
     harness.application.close()
-    other_window.application.change_settings(paper="a4", figures=False, window={"width": 300})
+    other_window.application.change_settings(paper="a4", figures=False)
+    other_window.application.remember(width=300)
     other_window.application.close()
     settings = UserStore().settings()
     assert (settings.paper, settings.figures, settings.window) == ("letter", False, {"theme": "dark", "width": 300})
@@ -97,7 +99,7 @@ def test_saving_waits_for_no_other_work(harness, article, saves):
 def test_an_unforeseen_error_in_a_save_is_shown_and_blocks_no_later_one(harness, article, monkeypatch, saves):
     session = harness.open(article)
     monkeypatch.setattr(UserStore, "change_marks", lambda *arguments: 1 / 0)
-    session.edit.pin(1)
+    session.edit.mark_sentence(1, MarkKind.PIN)
     harness.application.records.set_verdict(session.source, Verdict.KEEP)
     harness.until(lambda: harness.problems)
     assert "not saved" in harness.problems[0] and "ZeroDivisionError" in harness.problems[0]
@@ -112,11 +114,11 @@ def test_marks_that_cannot_be_saved_are_reported_kept_and_saved_on_closing(harne
     session = harness.open(article)
     with monkeypatch.context() as patch:
         patch.setattr(Database, "_write", refuse)
-        session.edit.pin(1)
+        session.edit.mark_sentence(1, MarkKind.PIN)
         harness.until(lambda: harness.problems)
-        session.edit.pin(2)
+        session.edit.mark_sentence(2, MarkKind.PIN)
         session.close()
-        assert harness.open(article).pinned == {1, 2}
+        assert harness.open(article).summary.pinned == {1, 2}
         harness.until(lambda: len(harness.problems) >= 2)
         assert set(harness.problems) == {"the disk is full"}
     harness.restart()
@@ -143,6 +145,6 @@ def test_a_store_from_a_newer_version_does_not_stop_the_reading(harness, article
         store.execute("PRAGMA user_version = 99")
     harness.start()
     session = harness.open(article)
-    session.edit.pin(1)
-    assert session.pinned == {1}
+    session.edit.mark_sentence(1, MarkKind.PIN)
+    assert session.summary.pinned == {1}
     assert len(set(harness.problems)) == 1 and "newer docsum" in harness.problems[0]

@@ -125,12 +125,17 @@ def test_the_details_of_a_folder_are_corrected_in_a_grid_and_reach_its_table(rea
     actions["&Paste"].trigger()
     table.setCurrentIndex(model.index(2, 0))
     table.edit(table.currentIndex())
-    QTest.keyClicks(table.findChild(QLineEdit), "Still being typed")
+    QTest.keyClicks(table.findChild(QLineEdit), "Still being")
+    (folder / "ab.md").write_text("# Letter ab\n\nThe scanner brought this one meanwhile.\n")
+    reader.until(lambda: model.rowCount() == 4)
+    assert (table.currentIndex().row(), table.verticalHeader().count()) == (3, 4)
+    QTest.keyClicks(table.indexWidget(table.currentIndex()), " typed")
     reader.window.shut_down()
     assert main(["summarize", str(folder), "--csv", str(tmp_path / "aid.csv")]) == 0
     rows = csv.DictReader((tmp_path / "aid.csv").read_text("utf-8-sig").splitlines())
     assert [(row["title"], row["creator"], row["date"]) for row in rows] == [
         ("Letter a", "Fox, Ann", ""),
+        ("Letter ab", "", ""),
         ("Letter b", "Lee, Bob", "1931"),
         ("Still being typed", "Ray, Cy", "1932"),
     ]

@@ -5,7 +5,6 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAccessible, QAction
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QWidget
 
-from docsum_gui.ui.commands.registry import key_of
 from docsum_gui.ui.dialogs.help import Manual
 
 
@@ -32,7 +31,7 @@ def test_the_menus_are_few_every_key_is_listed_and_no_two_commands_share_one(rea
     assert max(Counter(key.toString() for command in commands for key in command.shortcuts()).values()) == 1
     reader.press("?")
     listed = {label.text() for label in reader.dialog(QDialog).findChildren(QLabel)}
-    assert {key_of(command) for command in commands} <= listed
+    assert {command.key for command in commands} <= listed
 
 
 def test_help_opens_the_guide_whose_links_lead_to_the_other_pages(reader):

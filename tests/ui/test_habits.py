@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from docsum_gui.pages.pdf.annotations import read_annotations
 from docsum_gui.pages.source import Source
-from docsum_gui.ui.panels.page_field import find_page
+from docsum_gui.ui.panels.toolbar import find_page
 from docsum_gui.ui.window import Window
 
 BOXES = [pymupdf.Rect(20, 10 + 20 * place, 40, 25 + 20 * place) for place in range(3)]

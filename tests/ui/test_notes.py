@@ -2,7 +2,7 @@ import pymupdf
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
-from docsum_gui.core.marking.marks import Verdict
+from docsum_gui.core.marking.marks import MarkKind, Verdict
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.store.user_store import UserStore
 
@@ -32,7 +32,7 @@ def test_work_follows_a_file_that_has_lost_a_page_and_its_highlight_there_stays_
     session, edit = reader.session, reader.session.edit
     first, last = session.document.sentences[1].words, session.document.sentences[-1].words
     kept, lost = session.text.quote(first), session.text.quote(last)
-    edit.pin(1)
+    edit.mark_sentence(1, MarkKind.PIN)
     edit.write_note(edit.new_note(last), "Check this")
     reader.press("K")
     reader.restart()
@@ -40,7 +40,7 @@ def test_work_follows_a_file_that_has_lost_a_page_and_its_highlight_there_stays_
         shorter.delete_page(1)
         shorter.save(article)
     reader.open(article)
-    [pinned] = reader.session.pinned
+    [pinned] = reader.session.summary.pinned
     assert reader.session.text.quote(reader.session.document.sentences[pinned].words) == kept
     assert reader.session.verdict is Verdict.KEEP
     assert reader.window.sidebar.notes.model().stringList() == [
@@ -50,7 +50,7 @@ def test_work_follows_a_file_that_has_lost_a_page_and_its_highlight_there_stays_
 
 def test_a_file_that_is_stamped_inherits_nothing_unless_the_reader_takes_its_marks_over(reader, article):
     reader.open(article)
-    reader.session.edit.pin(1)
+    reader.session.edit.mark_sentence(1, MarkKind.PIN)
     reader.restart()
     with pymupdf.open("pdf", article.read_bytes()) as stamped:
         stamped[0].insert_text((20, 30), "EXHIBIT 12")
@@ -60,4 +60,4 @@ def test_a_file_that_is_stamped_inherits_nothing_unless_the_reader_takes_its_mar
     reader.until(area.banner.isVisible)
     assert not reader.session.marks
     area.answer.click()
-    assert reader.session.pinned == {1} and not area.banner.isVisible()
+    assert reader.session.summary.pinned == {1} and not area.banner.isVisible()

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from docsum_gui.ui.dialogs.export import ExportDialog
-from docsum_gui.ui.panels import meaning_offer
+from docsum_gui.ui.panels import notices
 
 FILLER = "\n\n".join(f"The harbour was dredged again in the year {1900 + year} by the council." for year in range(60))
 BEST = "The otters sleep in holts under the willow roots."
@@ -82,7 +82,7 @@ def test_the_model_is_offered_with_its_size_at_the_first_question_and_not_again(
 
 def test_the_model_is_fetched_only_on_a_click_and_a_failure_can_be_tried_again(reader, tmp_path, monkeypatch):
     fetched, offer = tmp_path / "absent" / "fetched", reader.window.meaning_offer
-    monkeypatch.setattr(meaning_offer, "download", partial(fetched.touch))
+    monkeypatch.setattr(notices, "download", partial(fetched.touch))
     reader.window.do.fetch_meaning.trigger()
     offer.accept.click()
     reader.until(lambda: "still answered by their words" in offer.text.text())

@@ -121,12 +121,12 @@ def test_a_document_reopens_at_its_place_with_its_length_and_marks(reader, print
     reader.press("N", "P", "+", "+", "Ctrl+0", "Ctrl+=")
     reader.settle()
     reader.viewer.bar.setValue(1500)
-    pinned = reader.session.pinned
+    pinned = reader.session.summary.pinned
     reader.restart()
     reader.window.welcome.recent[0].click()
     reader.settle()
     assert (reader.viewer.bar.value(), reader.viewer.zoom) == (1500, 1.25)
-    assert (reader.window.summary.slider.value(), reader.session.pinned) == (8, pinned)
+    assert (reader.window.summary.slider.value(), reader.session.summary.pinned) == (8, pinned)
 
 
 def test_text_is_copied_and_spoken(reader, printed, printed_pdf):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QMessageBox
 
-from docsum_gui.app.events import State
+from docsum_gui.app.background import State
 from docsum_gui.export.kinds import CSV, SHEET
 from docsum_gui.ui.dialogs.export import KINDS, ExportDialog
 from tests.numbered import save_numbered

@@ -11,7 +11,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLabel
 
-from docsum_gui.app.events import State
+from docsum_gui.app.background import State
 from docsum_gui.jobs.logs import log_path
 
 
@@ -59,14 +59,14 @@ def test_a_file_that_changes_or_vanishes_is_reported(reader, article, scanned_pd
     page_area = reader.window.page_area
     article.write_bytes(scanned_pdf.read_bytes())
     reader.until(page_area.banner.isVisible)
-    assert "article.pdf has changed" in page_area.notice.text()
+    assert "article.pdf has changed" in page_area.banner.text.text()
     reader.press("F5")
     reader.settle()
     assert (reader.session.document.layout.route, page_area.banner.isVisible()) == ("image", False)
     if sys.platform != "win32":  # where an open file cannot be deleted
         article.unlink()
         reader.session.check_file()
-        reader.until(lambda: "moved or deleted" in page_area.notice.text())
+        reader.until(lambda: "moved or deleted" in page_area.banner.text.text())
         reader.press("Ctrl+=")
         reader.settle()
         assert reader.pixels().min() < 50
@@ -89,7 +89,7 @@ def test_the_empty_summary_of_a_blank_page_says_why(reader, tmp_path):
         document.new_page()
         document.save(tmp_path / "blank.pdf")
     reader.open(tmp_path / "blank.pdf")
-    assert "No running text" in reader.window.summary.warning.text()
+    assert "No running text" in reader.window.summary.warning.text
     reader.press("N", ".", "Shift+Right", "P", "[", "+", "D", "F12", "F3", "Ctrl+C", "Ctrl+T")
     assert not reader.yellow().any()
 

@@ -156,11 +156,10 @@ def test_a_click_on_a_scanned_word_finds_it_elsewhere(reader, scanned_pdf):
 def test_the_overlay_is_off_by_default_and_each_step_draws(reader, scanned_pdf):
     reader.open(scanned_pdf)
     plain, overlay = reader.pixels(), reader.viewer.overlay
-    assert not overlay.steps
-    reader.press("F12")
-    assert overlay.steps
+    assert not overlay.step
     for step in OverlayStep:
-        overlay.steps = {step}
+        reader.press("F12")
+        assert overlay.step is step
         assert np.any(reader.pixels() != plain, axis=2).sum() > 200, step
 
 

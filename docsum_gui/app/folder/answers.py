@@ -2,12 +2,10 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 
-from docsum_gui.app.background import Background, Priority
+from docsum_gui.app.background import Background, Priority, Tasks
 from docsum_gui.app.folder.entry import Entry
-from docsum_gui.app.folder.indexer import FolderIndexer
-from docsum_gui.app.folder.search import Coverage
+from docsum_gui.app.folder.indexer import Coverage, FolderIndexer
 from docsum_gui.core.errors import DocsumError
 from docsum_gui.jobs.questions import FolderAnswer, ask_folder, index_more_vectors
 from docsum_gui.store.meaning import has_model
@@ -27,13 +25,12 @@ class FolderAnswers:
         self.by_meaning = False  # whether any was
         self._background, self._indexer, self._changed = background, indexer, changed
         self._asked: object = None  # all that the passages depend on
-        self._asking: Future[FolderAnswer] | None = None
-        self._embedding: Future[bool] | None = None
+        self._asking, self._embedding = Tasks(background), Tasks(background)
         self._embedded: set[str] = set()  # the hashes for which no more vectors are to be made
 
     @property
     def is_settled(self) -> bool:
-        return not (self._asking or self._embedding)
+        return not (self._asking.busy or self._embedding.busy)
 
     def ask(self, text: str) -> None:
         """Take another question, or none. `update` answers it."""
@@ -45,27 +42,20 @@ class FolderAnswers:
         indexed = self._indexer.indexed
         first_copies = {name: entry for entry in reversed(entries) if (name := entry.content_hash) and name in indexed}
         self._embedded &= indexed.keys()
-        if not self._embedding and has_model() and (waiting := first_copies.keys() - self._embedded):
+        if not self._embedding.busy and has_model() and (waiting := first_copies.keys() - self._embedded):
             self._embed(min(waiting))
-        asked = (
-            self.question,
-            {name: indexed[name] for name in first_copies},
-            len(self._embedded),
-            coverage := Coverage.of(entries, self._indexer),
-        )
-        if self.question and not self._asking and asked != self._asked:
+        coverage = self._indexer.coverage(entries)
+        asked = self.question, {name: indexed[name] for name in first_copies}, len(self._embedded), coverage
+        if self.question and not self._asking.busy and asked != self._asked:
             self._asked = asked
             self._answer(self.question, first_copies, coverage)
 
     def stop(self) -> None:
-        for task in self._asking, self._embedding:
-            if task:
-                task.cancel()
-        self.question, self._asking, self._embedding = "", None, None
+        self._asking.cancel()
+        self._embedding.cancel()
 
     def _answer(self, question: str, entries: dict[str, Entry], coverage: Coverage) -> None:
         def done(answer: FolderAnswer) -> None:
-            self._asking = None
             if question == self.question:
                 self.passages = [(entries[name], sentence) for name, sentence in answer.passages]
                 self.coverage, self.by_meaning = coverage, answer.by_meaning > 0
@@ -74,21 +64,17 @@ class FolderAnswers:
 
         def failed(error: DocsumError) -> None:
             self._background.report(error)
-            self._asking = None
             if question == self.question:
                 self.passages, self.coverage = [], Coverage(left_out=sum(coverage))
             self._changed()
 
-        self._asking = self._background.run(
-            ask_folder, question, list(entries), done=done, failed=failed, priority=Priority.WATCHED
-        )
+        self._asking.run(ask_folder, question, list(entries), done=done, failed=failed, priority=Priority.WATCHED)
 
     def _embed(self, content_hash: str) -> None:
         def done(more: bool) -> None:
-            if more and self._embedding:
+            if more:
                 self._embed(content_hash)
             else:
-                self._embedding = None
                 self._embedded.add(content_hash)
                 self._changed()
 
@@ -97,6 +83,4 @@ class FolderAnswers:
             done(False)
 
         priority = Priority.TEXT if self.question else Priority.INDEX
-        self._embedding = self._background.run(
-            index_more_vectors, content_hash, done=done, failed=failed, priority=priority
-        )
+        self._embedding.run(index_more_vectors, content_hash, done=done, failed=failed, priority=priority)

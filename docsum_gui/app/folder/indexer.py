@@ -1,11 +1,11 @@
 """Has a folder's documents spelled and put in the search index, when the workers have nothing more urgent."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
-from docsum_gui.app.analyses import AnalysisQueue, AnalysisTask, request_for
-from docsum_gui.app.background import Background, Priority
+from docsum_gui.app.background import Background, Priority, State, Tasks, request_for
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.fingerprint import Fingerprint
 from docsum_gui.core.errors import DocsumError, UnreadableFile
@@ -20,19 +20,24 @@ from docsum_gui.store.index import SearchIndex
 log = logging.getLogger(__name__)
 
 
+class Coverage(NamedTuple):
+    """The numbers of documents that a search has seen, that it has yet to see, and that it cannot."""
+
+    searched: int = 0
+    waiting: int = 0
+    left_out: int = 0
+
+
 class FolderIndexer:
     """`read` is called with each entry's fingerprint, or with None if its text could not be had."""
 
-    def __init__(
-        self, background: Background, analyses: AnalysisQueue, read: Callable[[Entry, Fingerprint | None], object]
-    ) -> None:
+    def __init__(self, background: Background, read: Callable[[Entry, Fingerprint | None], object]) -> None:
         self.indexed: dict[str, str] = {}  # content hashes, each with the way in which it was read
-        self.unreadable: set[Entry] = set()
-        self._background, self._analyses, self._read = background, analyses, read
+        self._unreadable: set[Entry] = set()
+        self._jobs, self._tasks, self._read = background.pool.jobs, Tasks(background), read
         self._index = SearchIndex()
         self._asked: dict[Entry, Marks] = {}  # each with the marks that bear on its text
         self._waiting: dict[Entry, None] = {}  # in order
-        self._tasks: dict[Entry, AnalysisTask] = {}
         self._priority = Priority.INDEX
         self._paused = True
         background.on_thread(self._index.hashes, done=self._begin, failed=self._begin_without_index)
@@ -48,15 +53,21 @@ class FolderIndexer:
     def remove(self, entry: Entry) -> None:
         self._asked.pop(entry, None)
         self._waiting.pop(entry, None)
-        self.unreadable.discard(entry)
-        self._analyses.cancel(self._tasks.pop(entry, None))
+        self._unreadable.discard(entry)
+        self._tasks.cancel(entry)
+
+    def is_left_out(self, entry: Entry) -> bool:
+        return entry.state is State.FAILED or entry.source.password is not None or entry in self._unreadable
+
+    def coverage(self, entries: Sequence[Entry]) -> Coverage:
+        rest = [entry for entry in entries if entry.content_hash not in self.indexed]
+        left_out = sum(map(self.is_left_out, rest))
+        return Coverage(len(entries) - len(rest), len(rest) - left_out, left_out)
 
     def hurry(self, wanted: bool) -> None:
         """Go before the rest of the folder's previews, for as long as the reader waits for the texts."""
-        if (priority := Priority.TEXT if wanted else Priority.INDEX) != self._priority:
-            self._priority = priority
-            for task in self._tasks.values():
-                self._analyses.reprioritize(task, priority)
+        self._priority = Priority.TEXT if wanted else Priority.INDEX
+        self._tasks.prioritize(self._priority)
         self._fill()
 
     def forget(self) -> None:
@@ -66,8 +77,7 @@ class FolderIndexer:
 
     def stop(self) -> None:
         self._paused, self._priority = True, Priority.INDEX
-        while self._tasks:
-            self._analyses.cancel(self._tasks.popitem()[1])
+        self._tasks.cancel()
         self._waiting = {}
 
     def _begin(self, indexed: dict[str, str]) -> None:
@@ -81,28 +91,26 @@ class FolderIndexer:
 
     def _fill(self) -> None:
         """One worker is left alone, since the last step on a book takes seconds and cannot be overtaken."""
-        room = 0 if self._paused and self._priority is Priority.INDEX else max(self._background.pool.jobs - 1, 1)
-        while self._waiting and len(self._tasks) < room:
+        room = 0 if self._paused and self._priority is Priority.INDEX else max(self._jobs - 1, 1)
+        while self._waiting and len(self._tasks.keys) < room:
             del self._waiting[entry := next(iter(self._waiting))]
             request, way = request_for(entry.source, marks := self._asked[entry], text=True), str(sorted(marks))
             if not (is_there := self.indexed.get(entry.content_hash or "") == way):
                 self.indexed.pop(entry.content_hash or "", None)
-            then, finish = (
-                partial(read_text, None if is_there else self._index, marks),
-                partial(self._finish, entry, way),
-            )
-            self._tasks[entry] = self._analyses.add(AnalysisTask(request, then, self._priority, finish, finish))
+            then = partial(read_text, None if is_there else self._index, marks)
+            done, failed = partial(self._finish, entry, way), partial(self._leave_out, entry)
+            self._tasks.analyze(request, then, self._priority, done, failed, key=entry)
 
-    def _finish(self, entry: Entry, way: str, outcome: tuple[str, Fingerprint, Metadata] | DocsumError) -> None:
-        del self._tasks[entry]
-        if isinstance(outcome, DocsumError):
-            log.warning("A document is left out of the search index: %s", outcome)
-            self.unreadable.add(entry)
-            self._read(entry, None)
-        else:
-            content_hash, fingerprint, entry.printed = outcome
-            self.indexed[content_hash] = way
-            self._read(entry, fingerprint)
+    def _finish(self, entry: Entry, way: str, outcome: tuple[str, Fingerprint, Metadata]) -> None:
+        content_hash, fingerprint, entry.printed = outcome
+        self.indexed[content_hash] = way
+        self._read(entry, fingerprint)
+        self._fill()
+
+    def _leave_out(self, entry: Entry, error: DocsumError) -> None:
+        log.warning("A document is left out of the search index: %s", error)
+        self._unreadable.add(entry)
+        self._read(entry, None)
         self._fill()
 
 

@@ -5,13 +5,13 @@ import stat
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from docsum_gui.app.background import Background, Priority, explained
+from docsum_gui.app.background import Priority
 from docsum_gui.app.record_cache import Paths
+from docsum_gui.jobs.pool import Pool
 from docsum_gui.pages.formats.names import DOCUMENT_SUFFIXES, FOREIGN
 from docsum_gui.pages.walk import Listed, find_documents, numbered_pages, page_folders, walk
 
@@ -31,49 +31,33 @@ class Listing(NamedTuple):
     numbered: frozenset[Path] = frozenset()  # the subfolders whose pictures are one numbered series
 
 
-class FolderWatcher:
-    """Calls `listed` on the window's thread: soon, and then after each change. A file is listed once it is whole."""
+def watch_folder(
+    paths: Sequence[Path], pool: Pool, stopped: threading.Event, tell: Callable[[Listing], object]
+) -> None:
+    """Tell the listing at once and after each change, until `stopped` is set. A file is listed once it is whole."""
+    listed = last = dict(_files(paths))  # taken first, so that no file slips in unseen
+    find = partial(find_documents, paths, foreign=True)
+    tell(_listing(find(), frozenset()))
+    resting_since: dict[str, float] = {}
+    pause = POLL_SECONDS
+    while not stopped.wait(pause):
+        start = time.thread_time()
+        now, clock = dict(_files(paths)), time.monotonic()
+        differing = {file for file, state in now.items() if listed.get(file) != state}
+        resting_since = {file: resting_since.get(file, clock) for file in differing if now[file] == last.get(file)}
+        whole = {file for file, since in resting_since.items() if clock - since > PATIENCE_SECONDS or _ends(file)}
+        last, pause = now, max(POLL_SECONDS, (time.thread_time() - start) / MAX_DUTY)
+        if whole or listed.keys() - now.keys():
+            listed = {file: listed[file] for file in now if file in listed} | {file: now[file] for file in whole}
+            found = pool.submit(find, priority=Priority.AHEAD).result()
+            settled = [one for one in found if str(file := one.source.paths[0]) in listed or file in paths]
+            tell(_listing(settled, frozenset(map(Path, whole))))
 
-    def __init__(self, background: Background, paths: Sequence[Path], listed: Callable[[Listing], object]) -> None:
-        self._background, self._paths, self._listed = background, paths, listed
-        self._stopped = threading.Event()
-        threading.Thread(target=self._run, name="docsum folder", daemon=True).start()
 
-    def stop(self) -> None:
-        self._stopped.set()
-
-    def _run(self) -> None:
-        try:
-            self._watch()
-        except CancelledError:
-            log.debug("The workers have ended, and with them the watch on a folder")
-        except Exception as error:
-            self._background.report(explained(error))
-
-    def _watch(self) -> None:
-        listed = last = dict(_files(self._paths))  # taken first, so that no file slips in unseen
-        find = partial(find_documents, self._paths, foreign=True)
-        self._tell(find())
-        resting_since: dict[str, float] = {}
-        pause = POLL_SECONDS
-        while not self._stopped.wait(pause):
-            start = time.thread_time()
-            now, clock = dict(_files(self._paths)), time.monotonic()
-            differing = {file for file, state in now.items() if listed.get(file) != state}
-            resting_since = {file: resting_since.get(file, clock) for file in differing if now[file] == last.get(file)}
-            whole = {file for file, since in resting_since.items() if clock - since > PATIENCE_SECONDS or _ends(file)}
-            last, pause = now, max(POLL_SECONDS, (time.thread_time() - start) / MAX_DUTY)
-            if whole or listed.keys() - now.keys():
-                listed = {file: listed[file] for file in now if file in listed} | {file: now[file] for file in whole}
-                found = self._background.pool.submit(find, priority=Priority.AHEAD).result()
-                settled = [one for one in found if str(file := one.source.paths[0]) in listed or file in self._paths]
-                self._tell(settled, frozenset(map(Path, whole)))
-
-    def _tell(self, found: Sequence[Listed], changed: frozenset[Path] = frozenset()) -> None:
-        pages = page_folders(found)
-        numbered = frozenset(folder for folder, pictures in pages.items() if numbered_pages(pictures))
-        listing = Listing({one.source.paths: one for one in found}, pages, changed, numbered)
-        self._background.post(lambda: self._stopped.is_set() or self._listed(listing))
+def _listing(found: Sequence[Listed], changed: frozenset[Path]) -> Listing:
+    pages = page_folders(found)
+    numbered = frozenset(folder for folder, pictures in pages.items() if numbered_pages(pictures))
+    return Listing({one.source.paths: one for one in found}, pages, changed, numbered)
 
 
 def _files(folders: Sequence[Path]) -> Iterator[tuple[str, tuple[int, int]]]:

@@ -1,21 +1,19 @@
 """A folder of documents, analyzed in the background from the selected one onwards."""
 
 import logging
+import threading
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 
-from docsum_gui.app.analyses import AnalysisTask, request_for
-from docsum_gui.app.background import Priority
-from docsum_gui.app.events import Signal, State
+from docsum_gui.app.background import Priority, Signal, State, Tasks, request_for
 from docsum_gui.app.folder.answers import FolderAnswers
-from docsum_gui.app.folder.entry import Entry
+from docsum_gui.app.folder.entry import Entry, Preview, make_preview, make_ready
 from docsum_gui.app.folder.fingerprint import DuplicateFinder, Fingerprint
 from docsum_gui.app.folder.indexer import FolderIndexer
-from docsum_gui.app.folder.listing import FolderWatcher, Listing
-from docsum_gui.app.folder.preview import Preview, make_preview, make_ready
+from docsum_gui.app.folder.listing import Listing, watch_folder
 from docsum_gui.app.folder.relevance import RelevanceOrder
 from docsum_gui.app.folder.search import FolderSearch
 from docsum_gui.app.ranked_document import RankedDocument
@@ -50,9 +48,9 @@ class FolderQueue:
         self.answered: Signal[[]] = Signal()  # the search, the question or the order of relevance has news
         self.closed = False
         background = workspace.background
-        self._workspace, self._records, self._analyses = workspace, workspace.records, workspace.analyses
-        self.indexer = FolderIndexer(background, self._analyses, self._on_text)
-        self.search = FolderSearch(background, self._analyses, self.indexer, self.answered.emit)
+        self._workspace, self.records = workspace, workspace.records
+        self.indexer = FolderIndexer(background, self._on_text)
+        self.search = FolderSearch(background, self.indexer, self.answered.emit)
         self.answers = FolderAnswers(background, self.indexer, self.answered.emit)
         self.relevance_order = RelevanceOrder(background, self.answered.emit)
         self._duplicates: DuplicateFinder[Entry] = DuplicateFinder()
@@ -60,27 +58,25 @@ class FolderQueue:
         self._by_paths: dict[Paths, Entry] = {}
         self._by_hash: dict[str, Entry] = {}  # the first of its copies
         self._unpreviewed: deque[Entry] = deque()  # the next first; some may have been done meanwhile
-        self._tasks: dict[Entry, AnalysisTask] = {}
+        self._tasks, self._previews, self._ahead = Tasks(background), Tasks(background), Tasks(background)
         self._selected: Entry | None = None
-        self._next: AnalysisTask | None = None
-        self._records.judged.connect(self._on_record)
-        self._records.edited.connect(self._on_record)
-        self._watcher = FolderWatcher(background, self.paths, self._on_listing)
+        self.records.judged.connect(self._on_record)
+        self.records.edited.connect(self._on_record)
+        stopped, tell = threading.Event(), self._tasks.relayed(self._on_listing)
+        self._tasks.on_own_thread(partial(watch_folder, self.paths, background.pool, stopped, tell), stopped.set)
 
     def select(self, entry: Entry, following: Sequence[Entry] = ()) -> None:
         """Have an entry analyzed first, and then those that follow it in the reader's view."""
         self._selected, self._unpreviewed = entry, deque([*following, *self.entries])
-        for other, task in self._tasks.items():
-            self._analyses.reprioritize(task, self._priority(other))
+        self._previews.prioritize(Priority.IDLE)
+        self._previews.prioritize(Priority.AHEAD, entry)
         if entry.state is State.WAITING:
             self._preview(entry)
         self._look_ahead(next((other for other in following if other.state is not State.FAILED), None))
 
     def view(self, verdicts: Collection[Verdict | None] = VERDICT_ORDER, order: Order = Order.NAME) -> list[Entry]:
         """The entries with those verdicts, where None stands for no verdict yet. Relevance is `relevance_order`'s."""
-        entries = (
-            list(self.entries) if verdicts == VERDICT_ORDER else [e for e in self.entries if e.verdict in verdicts]
-        )
+        entries = [entry for entry in self.entries if verdicts is VERDICT_ORDER or entry.verdict in verdicts]
         if order is Order.VERDICT:
             entries.sort(key=lambda entry: VERDICT_ORDER.index(entry.verdict))
         elif order is Order.PAGES:
@@ -99,8 +95,7 @@ class FolderQueue:
 
     def join_pages(self, folders: Collection[Path], joined: bool) -> None:
         """List each of those subfolders as one document, or page by page, from now on."""
-        choices = {f"join {folder}": joined for folder in folders}
-        self._workspace.change_settings(window=self._workspace.settings.window | choices)
+        self._workspace.remember(**{f"join {folder}": joined for folder in folders})
         self._on_listing(self._listing._replace(changed=frozenset()))
 
     def retry(self, source: Source) -> None:
@@ -113,14 +108,13 @@ class FolderQueue:
         self.closed = True
         for signal in (self.listed, self.changed, self.answered):
             signal.clear()
-        self._watcher.stop()
+        for tasks in (self._tasks, self._previews, self._ahead):
+            tasks.cancel()
         self.indexer.stop()
         self.answers.stop()
         self.search.set_query("")
-        self._records.judged.disconnect(self._on_record)
-        self._records.edited.disconnect(self._on_record)
-        for task in (*self._tasks.values(), self._next):
-            self._analyses.cancel(task)
+        self.records.judged.disconnect(self._on_record)
+        self.records.edited.disconnect(self._on_record)
 
     def _on_listing(self, listing: Listing) -> None:
         """Keep the entries whose files are as they were, and make the others anew."""
@@ -128,12 +122,12 @@ class FolderQueue:
         for source, name in self._documents():
             entry = before.get(source.paths)
             if not entry or not listing.changed.isdisjoint(source.paths):
-                new.append(entry := Entry(source, name, self._records))
+                new.append(entry := Entry(source, name, self.records))
             self._by_paths[source.paths] = entry
         self.entries = list(self._by_paths.values())
         for entry in (gone := set(before.values()).difference(self.entries)):
             entry.state = State.CANCELLED
-            self._analyses.cancel(self._tasks.pop(entry, None))
+            self._previews.cancel(entry)
             self.indexer.remove(entry)
         for entry in self.entries if gone else ():
             entry.twin = None if entry.twin in gone else entry.twin
@@ -154,13 +148,12 @@ class FolderQueue:
 
     def _load_records(self, entries: Sequence[Entry]) -> None:
         """Hash the files a few at a time, so that verdicts show long before the analyses are through."""
-        if entries and not self.closed:
-            sources = [entry.source for entry in entries[:HASH_BATCH]]
-            self._records.load(sources, lambda _: self._load_records(entries[HASH_BATCH:]))
+        if sources := [entry.source for entry in entries[:HASH_BATCH]]:
+            self.records.load(self._tasks, sources, lambda _: self._load_records(entries[HASH_BATCH:]))
 
     def _fill(self) -> None:
         """Start enough analyses to keep every worker busy, and few enough that a new selection soon has its say."""
-        while self._unpreviewed and len(self._tasks) < self._workspace.background.pool.jobs and not self.closed:
+        while self._unpreviewed and len(self._previews.keys) < self._workspace.background.pool.jobs:
             if (entry := self._unpreviewed.popleft()).state is State.WAITING:
                 self._preview(entry)
 
@@ -168,38 +161,31 @@ class FolderQueue:
         """Have the next document ready, sheet and all, while the reader looks at this one."""
 
         def keep(source: Source, ready: RankedDocument) -> None:
-            if not workspace.recent_documents.get(source, ready.content_hash):
-                workspace.recent_documents.keep(source, ready)
+            if not kept.get(source, ready.content_hash):
+                kept.keep(source, ready)
 
-        workspace = self._workspace
-        if self._next and entry and self._next.request.source == entry.source:
-            return
-        if self._next and self._selected and self._next.request.source != self._selected.source:
-            self._analyses.cancel(self._next)
-        if entry:
-            record = self._records[entry.content_hash]
+        workspace, kept = self._workspace, self._workspace.recent_documents
+        for passed in set(self._ahead.keys) - {entry, self._selected}:
+            self._ahead.cancel(passed)
+        if entry and entry not in self._ahead.keys and not kept.get(entry.source, entry.content_hash):
+            record, request = self.records[entry.content_hash], request_for(entry.source, entry.marks)
             then = partial(make_ready, record, workspace.settings, workspace.model, workspace.cache)
             failed = partial(log.info, "The next document could not be prepared: %s")  # its row will say why
-            request = request_for(entry.source, entry.marks)
-            task = AnalysisTask(request, then, Priority.AHEAD, partial(keep, entry.source), failed)
-            self._next = self._analyses.add(task)
-
-    def _priority(self, entry: Entry) -> Priority:
-        return Priority.AHEAD if entry is self._selected else Priority.IDLE
+            self._ahead.analyze(request, then, Priority.AHEAD, partial(keep, entry.source), failed, key=entry)
 
     def _preview(self, entry: Entry) -> None:
         request = request_for(entry.source, entry.marks)
         then = self._workspace.following(partial(make_preview, structural(entry.marks)))
         finish = partial(self._on_preview, entry)
-        self._tasks[entry] = self._analyses.add(AnalysisTask(request, then, self._priority(entry), finish, finish))
+        priority = Priority.AHEAD if entry is self._selected else Priority.IDLE
+        self._previews.analyze(request, then, priority, finish, finish, key=entry)
         entry.state = State.ANALYZING
         self.changed.emit(entry)
 
     def _on_preview(self, entry: Entry, outcome: Preview | DocsumError) -> None:
-        del self._tasks[entry]
         if isinstance(outcome, Preview):
             entry.state, entry.preview = State.READY, outcome
-            self._records.refresh(entry.source)
+            self.records.refresh(entry.source)
         else:
             entry.state, entry.error = State.FAILED, outcome
         self._on_record(entry.source.paths)
@@ -209,11 +195,11 @@ class FolderQueue:
         """A row follows its document's verdict and marks, and its title follows the reader's bounds."""
         if not (entry := self._by_paths.get(paths)):
             return
-        entry.content_hash = self._records.hash_of(entry.source)
+        entry.content_hash = self.records.hash_of(entry.source)
         if entry.state is State.READY and entry.preview and entry.preview.edits != structural(entry.marks):
             self._preview(entry)
         elif entry.state is State.READY and entry.content_hash:
-            if self._records[entry.content_hash].has_work:
+            if self.records[entry.content_hash].has_work:
                 self._workspace.follow(entry.source)
             self.indexer.add(entry)
             self._pair(entry, [self._by_hash.setdefault(entry.content_hash, entry)])

@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from docsum_gui.app.background import Background
+from docsum_gui.app.background import Background, Tasks
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.fingerprint import Fingerprint
 from docsum_gui.core.errors import DocsumError
@@ -85,7 +85,7 @@ class RelevanceOrder:
         self._rocchio: Rocchio[Entry] = Rocchio()
         self._added: dict[Entry, Fingerprint] = {}  # not yet given to the rocchio
         self._verdicts: dict[Entry, Verdict] = {}  # that it last learned from
-        self._busy = False
+        self._tasks = Tasks(background)
 
     def add(self, entry: Entry, fingerprint: Fingerprint) -> None:
         self._added[entry] = fingerprint
@@ -99,18 +99,18 @@ class RelevanceOrder:
             return self._rocchio.learn(verdicts)
 
         def done(relevance: Relevance[Entry] | None) -> None:
-            self.relevance, self._busy = relevance, False
+            self.relevance = relevance
             self._learned()
 
         def failed(error: DocsumError) -> None:
             self._background.report(error)
             done(None)
 
-        if not self._busy:
+        if not self._tasks.busy:
             verdicts = {entry: verdict for entry in entries if (verdict := entry.verdict)}
             if self._added or verdicts != self._verdicts:
-                added, self._added, self._verdicts, self._busy = self._added, {}, verdicts, True
-                self._background.on_thread(learn, added, done=done, failed=failed)
+                added, self._added, self._verdicts = self._added, {}, verdicts
+                self._tasks.on_thread(learn, added, done=done, failed=failed)
 
     def arrange(self, entries: Sequence[Entry], shown: Sequence[Entry], current: Entry | None) -> list[Entry]:
         """The rows that are `shown` down to the reader's stay as they are. The undecided follow, the best first."""

@@ -3,35 +3,30 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QObject, QPoint, QRectF, Qt
+from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from docsum_gui.app.application import Application
-from docsum_gui.core.document import Document, Sentence
 from docsum_gui.core.marking.spellings import corrected_alike, words_like
-from docsum_gui.ui.commands.registry import Commands, connect, enable
-from docsum_gui.ui.controls import column, counted, frame, label, named
-from docsum_gui.ui.panels.status import Status
+from docsum_gui.ui.commands.base import CommandSet
+from docsum_gui.ui.commands.registry import Commands
+from docsum_gui.ui.controls import begin_typing, column, counted, frame, label, named
 from docsum_gui.ui.selection import Selection
-from docsum_gui.ui.viewer.viewer import Viewer
 
 GAP = 4  # pixels between a word and the field below it
 
 
-class Correcting(QObject):
-    def __init__(
-        self, application: Application, selection: Selection, viewer: Viewer, status: Status, do: Commands
-    ) -> None:
-        super().__init__(viewer)
-        self._application, self._selection, self._viewer = application, selection, viewer
-        self._status, self._do = status, do
-        connect({do.correct_word: self._word, do.correct_number: self._number, do.end_sentence: self._sentence_end})
-        selection.changed.connect(self._update_commands)
+class Correcting(CommandSet):
+    def _bind(self, do: Commands, selection: Selection) -> None:
+        do.correct_word.bind(
+            self._word, when=lambda: selection.has_words and not self._document.words.covered[selection.word]
+        )
+        do.correct_number.bind(self._number, when=lambda: selection.document)
+        do.end_sentence.bind(self._sentence_end, when=self._place_in_sentence, text=self._name_of_sentence_end)
 
     def _word(self) -> None:
-        session, document, row = self._selection.session, self._selection.document, self._selection.word
-        assert session and document and row is not None, "the command is disabled without a word"
+        session, document, row = self._session, self._document, self._selection.word
+        assert row is not None, "the command is disabled without a word"
         if not (transcript := session.text.transcript):
             session.text.hurry()
             self._status.tell(str(session.text.error or "The words are still being spelled. Try again in a moment."))
@@ -53,18 +48,17 @@ class Correcting(QObject):
         self._application.background.on_thread(words_like, document.layout, transcript, row, done=ask)
 
     def _number(self) -> None:
-        session, document, row = self._selection.session, self._selection.document, self._selection.word
-        assert session and document, "the command is disabled without one"
+        session, document, row = self._session, self._document, self._selection.word
         page = int(document.layout.pages_of(np.array([row]))[0]) if self._word_in_view() else self._viewer.page
         hint = label("The pages round it are counted from this one.", "faint")
         prompt, shown = f"The number printed on page {page + 1} of the file", document.labels[page] or ""
         self._offer(prompt, shown, lambda text: session.edit.number_page(page, text), hint)
 
     def _sentence_end(self) -> None:
-        session, found = self._selection.session, self._place_in_sentence()
-        assert session and found, "the command is disabled outside a sentence"
+        found = self._place_in_sentence()
+        assert found, "the command is disabled outside a sentence"
         row, is_last = found
-        session.edit.end_sentence(row, not is_last)
+        self._session.edit.end_sentence(row, not is_last)
         self._status.tell("The sentence now goes on." if is_last else "The sentence now ends here.")
 
     def _offer(self, prompt: str, text: str, then: Callable[[str], object], *more: QWidget) -> None:
@@ -86,8 +80,7 @@ class Correcting(QObject):
         x, y = min(word.left(), room.right() - size.width()), word.top() - GAP - size.height()
         popup.move(viewer.viewport().mapToGlobal(QPoint(max(round(x), 0), round(word.bottom() + GAP if below else y))))
         popup.show()
-        field.setFocus()
-        field.selectAll()
+        begin_typing(field)
 
     def _word_in_view(self) -> QRectF | None:
         """Where the selected word is in the viewport."""
@@ -100,20 +93,14 @@ class Correcting(QObject):
         document, row, index = self._selection.document, self._selection.word, self._selection.sentence
         if not document or row is None:
             return None
-        for sentence in _abstracts(document) if index is None else [document.sentences[index]]:
+        abstracts = (sentence for part in document.parts for sentence in part.abstract)
+        for sentence in abstracts if index is None else [document.sentences[index]]:
             if row in (rows := sentence.words.tolist()):
                 rest = rows[rows.index(row) :]
                 rest = rest[1:] if rest[1:] and document.words.continues[rest[1]] else rest
                 return rest[0], len(rest) == 1
         return None
 
-    def _update_commands(self) -> None:
-        do, document, row = self._do, self._selection.document, self._selection.word
-        enable(document and row is not None and not document.words.covered[row], do.correct_word)
-        enable(document, do.correct_number)
-        enable(found := self._place_in_sentence(), do.end_sentence)
-        do.end_sentence.setText("The &Sentence Goes On" if found and found[1] else "The &Sentence Ends Here")
-
-
-def _abstracts(document: Document) -> list[Sentence]:
-    return [sentence for part in document.parts for sentence in part.abstract]
+    def _name_of_sentence_end(self) -> str:
+        found = self._place_in_sentence()
+        return "The &Sentence Goes On" if found and found[1] else "The &Sentence Ends Here"

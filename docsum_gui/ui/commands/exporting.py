@@ -1,7 +1,7 @@
 """Exports and printing, from the question to the message that they are done."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,12 +16,11 @@ from docsum_gui.export.kinds import SEARCHABLE, SHEET, SPLIT, ExportKind
 from docsum_gui.export.request import ExportReport, Scope
 from docsum_gui.pages.source import Source
 from docsum_gui.ui.commands.opening import SAMPLE
-from docsum_gui.ui.commands.registry import Commands, connect, enable
-from docsum_gui.ui.dialogs.export import ExportDialog, Items, options_of, scope_on_view
+from docsum_gui.ui.commands.registry import Commands
+from docsum_gui.ui.dialogs.export import ExportDialog, Items, scope_on_view
 from docsum_gui.ui.dialogs.messages import choose_folder, choose_output, complain, present
 from docsum_gui.ui.folder.panel import FolderPanel
 from docsum_gui.ui.panels.status import Status
-from docsum_gui.ui.preferences import recall, remember
 from docsum_gui.ui.selection import Selection
 
 THIS, ANSWER = "This document", "Those that answer the question"
@@ -45,14 +44,9 @@ class Exporting(QObject):
     ) -> None:
         super().__init__(status)
         self._application, self._selection, self._folder, self._status = application, selection, folder, status
-        connect({do.export: self._ask, do.export_folder: lambda: self._ask(many=True), do.print: self._print})
-
-        def update() -> None:
-            enable(selection.document, do.print)
-            enable(selection.document or do.export_folder.isEnabled(), do.export)
-
-        selection.document_changed.connect(update)
-        do.export_folder.enabledChanged.connect(update)
+        do.export.bind(self._ask, when=lambda: selection.document or folder.has_entries())
+        do.export_folder.bind(lambda: self._ask(many=True), when=folder.has_entries)
+        do.print.bind(self._print, when=lambda: selection.document)
 
     def _offers(self) -> dict[str, Items]:
         """The sets of documents on offer, the widest last. Empty ones and repeats are left out."""
@@ -101,11 +95,13 @@ class Exporting(QObject):
         into_folder = choice.kind is SPLIT or (choice.kind is SEARCHABLE and len(choice.items) > 1)
 
         def chosen(path: Path) -> None:
-            remember(self._application, export_folder=str(path if into_folder else path.parent))
+            self._application.remember(export_folder=str(path if into_folder else path.parent))
             self._export(choice, path)
 
         first = choice.items[0].source.paths[0]
-        folder = recall(self._application, "export_folder", str(Path.home() if first == SAMPLE else first.parent))
+        folder = self._application.settings.recall(
+            "export_folder", str(Path.home() if first == SAMPLE else first.parent)
+        )
         if into_folder:
             choose_folder(self._status.window(), "Export into a Folder", folder, chosen)
         else:
@@ -153,9 +149,6 @@ class Exporting(QObject):
             complain(self._status.window(), str(error))
 
         kind, items, scope, topic, passages, only_notes = choice
-        options, progress = options_of(self._application), self._status.show_progress
-        options = replace(options, notes=True, only_notes=True) if only_notes else options
-        task = self._application.export(
-            kind, items, path, options, done, failed, progress, scope=scope, about=topic, passages=passages
-        )
-        self._status.start_task(name, task.cancel)
+        export = partial(self._application.export, kind, items, path, done, failed, self._status.show_progress)
+        tasks = export(only_notes=only_notes, scope=scope, about=topic, passages=passages)
+        self._status.start_task(name, tasks.cancel)

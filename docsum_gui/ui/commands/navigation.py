@@ -2,44 +2,42 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
 from docsum_gui.core.document import Span
-from docsum_gui.ui.commands.registry import Commands, connect, enable
+from docsum_gui.ui.commands.base import CommandSet
+from docsum_gui.ui.commands.registry import Commands
 from docsum_gui.ui.selection import Selection
-from docsum_gui.ui.viewer.viewer import Viewer
 
 
-class Navigation(QObject):
+class Navigation(CommandSet):
     """Steps from the selection if that is on view, and otherwise from where the reader has scrolled to."""
 
     escaped = Signal()  # Esc was pressed outside any field
 
-    def __init__(self, selection: Selection, viewer: Viewer, do: Commands) -> None:
-        super().__init__(viewer)
-        self._selection, self._viewer, self._do = selection, viewer, do
-        connect(
-            {
-                do.next_pick: lambda: self._step_sentence(+1, picks_only=True),
-                do.previous_pick: lambda: self._step_sentence(-1, picks_only=True),
-                do.next_sentence: lambda: self._step_sentence(+1, picks_only=False),
-                do.previous_sentence: lambda: self._step_sentence(-1, picks_only=False),
-                do.next_word: lambda: self._step_word(+1),
-                do.previous_word: lambda: self._step_word(-1),
-                do.extend_right: lambda: self._extend(+1, by_line=False),
-                do.extend_left: lambda: self._extend(-1, by_line=False),
-                do.extend_down: lambda: self._extend(+1, by_line=True),
-                do.extend_up: lambda: self._extend(-1, by_line=True),
-                do.next_hit: lambda: self.step_hit(+1),
-                do.previous_hit: lambda: self.step_hit(-1),
-                do.deselect: self._escape,
-            }
-        )
-        selection.picks_changed.connect(self._update_commands)
-        selection.changed.connect(self._update_commands)
+    def _bind(self, do: Commands, selection: Selection) -> None:
+        def has_sentences() -> object:
+            return selection.document and selection.document.sentences
+
+        def has_words() -> object:
+            return selection.document and len(selection.document.words)
+
+        for step, pick, sentence, word, hit in (
+            (+1, do.next_pick, do.next_sentence, do.next_word, do.next_hit),
+            (-1, do.previous_pick, do.previous_sentence, do.previous_word, do.previous_hit),
+        ):
+            pick.bind(partial(self._step_sentence, step, picks_only=True), when=lambda: selection.chosen)
+            sentence.bind(partial(self._step_sentence, step, picks_only=False), when=has_sentences)
+            word.bind(partial(self._step_word, step), when=has_words)
+            hit.bind(partial(self.step_hit, step), when=lambda: selection.hits)
+        for step, by_word, by_line in ((+1, do.extend_right, do.extend_down), (-1, do.extend_left, do.extend_up)):
+            by_word.bind(partial(self._extend, step, by_line=False), when=has_words)
+            by_line.bind(partial(self._extend, step, by_line=True), when=has_words)
+        do.deselect.bind(self._escape)
 
     def step_hit(self, step: int) -> None:
         hits, hit = self._selection.hits, self._selection.hit
@@ -59,10 +57,8 @@ class Navigation(QObject):
             self._selection.dismiss()
 
     def _step_sentence(self, step: int, picks_only: bool) -> None:
-        session, document, current = self._selection.session, self._selection.document, self._selection.sentence
-        if not (session and document):
-            return
-        indices = session.chosen if picks_only else range(len(document.sentences))
+        document, current = self._document, self._selection.sentence
+        indices = self._selection.chosen if picks_only else range(len(document.sentences))
         if current is None or not self._viewer.is_heading_for(document.sentences[current].words):
             place = self._first_on_view([document.sentences[index].words for index in indices], step)
         else:
@@ -70,9 +66,8 @@ class Navigation(QObject):
         self._selection.go_to(document.sentences[indices[place % len(indices)]].words)
 
     def _step_word(self, step: int) -> None:
-        session, document, word = self._selection.session, self._selection.document, self._selection.word
-        if not (session and document and (index := session.word_index)):
-            return
+        document, index, word = self._document, self._selection.word_index, self._selection.word
+        assert index
         if word is None or not self._viewer.is_heading_for(self._selection.span):
             order = np.argsort(index.position)
             row = int(order[self._first_on_view(order[:, None], step)])
@@ -86,9 +81,8 @@ class Navigation(QObject):
 
     def _extend(self, step: int, by_line: bool) -> None:
         """Move the selection's free end by a word, or to the far end of a line."""
-        selection, document = self._selection, self._selection.document
-        if not (document and selection.session and (index := selection.session.word_index)):
-            return
+        selection, document, index = self._selection, self._document, self._selection.word_index
+        assert index
         if selection.word is None:
             self._step_word(+1)
         fixed, moving = selection.ends or (int(selection.phrase[0]), int(selection.phrase[-1]))
@@ -106,11 +100,3 @@ class Navigation(QObject):
         if step > 0:
             return int(np.argmax(tops >= area.top()))
         return len(spans) - 1 - int(np.argmax(tops[::-1] <= area.bottom()))
-
-    def _update_commands(self) -> None:
-        do, selection, document = self._do, self._selection, self._selection.document
-        extending = do.extend_right, do.extend_left, do.extend_down, do.extend_up
-        enable(selection.session and selection.session.chosen, do.next_pick, do.previous_pick)
-        enable(document and document.sentences, do.next_sentence, do.previous_sentence)
-        enable(document and len(document.words), do.next_word, do.previous_word, *extending)
-        enable(selection.hits, do.next_hit, do.previous_hit)

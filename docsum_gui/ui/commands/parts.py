@@ -3,36 +3,31 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QObject
 
-from docsum_gui.app.session import DocumentSession
 from docsum_gui.core.marking.marks import Verdict
-from docsum_gui.ui.commands.registry import Commands, connect, enable
+from docsum_gui.ui.commands.base import CommandSet
+from docsum_gui.ui.commands.registry import Commands
 from docsum_gui.ui.dialogs.details import ask_part_name
-from docsum_gui.ui.panels.status import Status
 from docsum_gui.ui.selection import Selection
-from docsum_gui.ui.viewer.viewer import Viewer
 
 
-class PartCommands(QObject):
-    def __init__(self, selection: Selection, viewer: Viewer, status: Status, do: Commands) -> None:
-        super().__init__(viewer)
-        self._selection, self._viewer, self._status, self._do = selection, viewer, status, do
-        self._verdicts = {do.keep_part: Verdict.KEEP, do.maybe_part: Verdict.MAYBE, do.skip_part: Verdict.SKIP}
-        connect(
-            {
-                do.whole_file: lambda: self.show(None),
-                do.next_part: lambda: self._step(+1),
-                do.previous_part: lambda: self._step(-1),
-                do.start_part: self._start,
-                do.join_part: self._join,
-                do.rename_part: self._rename,
-            }
+class PartCommands(CommandSet):
+    def _bind(self, do: Commands, selection: Selection) -> None:
+        do.whole_file.bind(
+            partial(self.show, None), when=lambda: selection.summary and selection.summary.part is not None
         )
-        connect({action: partial(self._judge, verdict) for action, verdict in self._verdicts.items()})
-        viewer.rested.connect(self._follow_page)
-        selection.picks_changed.connect(self._update_commands)
-        selection.changed.connect(self._update_commands)
+        do.start_part.bind(self._start, when=lambda: selection.has_words)
+        for command, call in (
+            (do.next_part, partial(self._step, +1)),
+            (do.previous_part, partial(self._step, -1)),
+            (do.join_part, self._join),
+            (do.rename_part, self._rename),
+            (do.keep_part, partial(self._judge, Verdict.KEEP)),
+            (do.maybe_part, partial(self._judge, Verdict.MAYBE)),
+            (do.skip_part, partial(self._judge, Verdict.SKIP)),
+        ):
+            command.bind(call, when=lambda: selection.has_parts)
+        self._viewer.rested.connect(self._follow_page)
 
     def show(self, part: int | None) -> None:
         """Summarize a part and go to its start, or with None summarize the whole file."""
@@ -42,11 +37,6 @@ class PartCommands(QObject):
             self._viewer.jump(document.parts[part].page)
             if (first := document.parts[part].first) is not None:  # it may begin low on its page
                 self._selection.reveal_requested.emit(np.array([first]))
-
-    @property
-    def _session(self) -> DocumentSession:
-        assert self._selection.session, "the commands are disabled without one"
-        return self._selection.session
 
     @property
     def _part(self) -> int:
@@ -89,10 +79,3 @@ class PartCommands(QObject):
         given = None if session.part_verdicts.get(part) is verdict else verdict
         session.edit.set_part_verdict(part, given)
         self._status.tell(f"{(given or 'undecided').capitalize()}: {session.part_names[part]}")
-
-    def _update_commands(self) -> None:
-        do, summary = self._do, self._selection.summary
-        several = summary and len(summary.document.parts) > 1
-        enable(several, do.next_part, do.previous_part, do.join_part, do.rename_part, *self._verdicts)
-        enable(summary and summary.part is not None, do.whole_file)
-        enable(summary and self._selection.word is not None, do.start_part)

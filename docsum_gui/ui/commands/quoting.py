@@ -4,11 +4,9 @@ import html
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QMimeData, QObject, QTimer
+from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QWidget
 
-from docsum_gui.app.application import Application
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.core.document import Span
 from docsum_gui.core.metadata import Reference, locator
@@ -16,13 +14,12 @@ from docsum_gui.core.quoting.quotation import QuotedWord, quotations
 from docsum_gui.core.words import GAP
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.sheet.passages import PassageKind, passage_of
-from docsum_gui.ui.commands.registry import Commands, connect, enable
-from docsum_gui.ui.controls import announce, counted
-from docsum_gui.ui.dialogs.export import options_of
-from docsum_gui.ui.dialogs.language import ask_language
+from docsum_gui.ui.commands.base import CommandSet
+from docsum_gui.ui.commands.registry import Commands
+from docsum_gui.ui.controls import announce, counted, delayed
+from docsum_gui.ui.dialogs.details import ask_language
 from docsum_gui.ui.dialogs.messages import confirm
 from docsum_gui.ui.images import to_image
-from docsum_gui.ui.panels.status import Status
 from docsum_gui.ui.selection import Selection
 
 MAX_NAMED = 6  # doubtful words; more are only counted
@@ -31,50 +28,33 @@ MAX_PICTURED = 1500  # words, which make a picture as tall as three pages
 SPEAK_MS = 150  # of rest, so that a drag is spoken once
 
 
-class Quoting(QObject):
-    def __init__(
-        self, application: Application, selection: Selection, pages: QWidget, status: Status, do: Commands
-    ) -> None:
-        super().__init__(status)
-        self._application, self._selection, self._pages = application, selection, pages
-        self._status, self._do = status, do
+class Quoting(CommandSet):
+    def _bind(self, do: Commands, selection: Selection) -> None:
         self._waiting: Callable[[], None] | None = None  # a copy that was asked for before the words were spelled
-        self._speech = QTimer(self, singleShot=True, interval=SPEAK_MS)
-        self._speech.timeout.connect(self._speak)
-        connect(
-            {
-                do.copy: lambda: self._copy([selection.span]),
-                do.copy_cited: lambda: self._copy([selection.span], cited=True),
-                do.copy_picture: self._copy_picture,
-                do.copy_summary: self._copy_summary,
-                do.tesseract: lambda: ask_language(status.window(), application, self._session),
-            }
+        do.copy.bind(lambda: self._copy([selection.span]), when=lambda: selection.has_words)
+        do.copy_cited.bind(lambda: self._copy([selection.span], cited=True), when=lambda: selection.has_words)
+        do.copy_picture.bind(self._copy_picture, when=lambda: selection.has_words)
+        do.copy_summary.bind(self._copy_summary, when=lambda: selection.chosen)
+        do.tesseract.bind(
+            lambda: ask_language(self._viewer.window(), self._application, self._session),
+            when=lambda: selection.document and selection.document.layout.route == "image",
         )
-        selection.changed.connect(self._speech.start)
-        selection.changed.connect(self._update_commands)
-        selection.picks_changed.connect(self._update_commands)
+        selection.changed.connect(delayed(self, SPEAK_MS, self._speak).start)
         selection.text_changed.connect(self._go_on)
         selection.document_changed.connect(self._give_up)
         QGuiApplication.clipboard().dataChanged.connect(self._give_up)  # what was copied since must not be replaced
 
-    @property
-    def _session(self) -> DocumentSession:
-        assert self._selection.session, "the commands are disabled without one"
-        return self._selection.session
-
     def _copy_summary(self) -> None:
-        assert self._session.document
-        self._copy([self._session.document.sentences[index].words for index in self._session.chosen], True)
+        self._copy([self._document.sentences[index].words for index in self._selection.chosen], cited=True)
 
     def _copy(self, spans: Sequence[Span], cited: bool = False) -> None:
-        session = self._session
-        document, transcript = session.document, session.text.transcript
+        session, document = self._session, self._document
         if is_being_spelled(session):
             self._waiting = partial(self._copy, spans, cited)
             session.text.hurry()
             self._status.tell("The words are still being spelled. They will be copied as soon as that is done.")
             return
-        quoted = quotations(document, spans, transcript) if document else []
+        quoted = quotations(document, spans, session.text.transcript)
         words = [word for quotation in quoted for word in quotation.words if word.text != GAP]
         if not words:
             if trouble := text_trouble(session):
@@ -93,10 +73,10 @@ class Quoting(QObject):
             count = counted(len(words), "word")
             self._status.tell(f"Copied {count}{' with their citation' * cited}" + f". {note}" * bool(note))
 
-        if not (cited and document):
+        if not cited:
             return copy("\n\n".join(quotation.text for quotation in quoted))
         cites = [((session.reference(span), session.source.name), locator(document, span)) for span in spans]
-        texts, style = [quotation.text for quotation in quoted], options_of(self._application).style
+        texts, style = [quotation.text for quotation in quoted], self._application.settings.options.style
         self._application.background.on_thread(_cited, style, texts, cites, note, done=lambda both: copy(*both))
 
     def _copy_picture(self) -> None:
@@ -104,14 +84,14 @@ class Quoting(QObject):
             QGuiApplication.clipboard().setImage(to_image(pixels))
             self._status.tell(f"Copied a picture of {counted(len(span), 'word')}")
 
-        session, span = self._session, self._selection.span
+        span = self._selection.span
         if len(span) > MAX_PICTURED:
             self._status.tell(f"Nothing was copied: a picture holds at most {MAX_PICTURED:,} words.")
-        elif session.document:
-            session.word_images.picture(passage_of(PassageKind.SENTENCE, session.document, [span], None), copy)
+        else:
+            self._session.word_images.picture(passage_of(PassageKind.SENTENCE, self._document, [span], None), copy)
 
     def _go_on(self) -> None:
-        if self._waiting and not is_being_spelled(self._session):
+        if self._waiting and self._selection.document and not is_being_spelled(self._session):
             copy, self._waiting = self._waiting, None
             copy()
 
@@ -122,16 +102,10 @@ class Quoting(QObject):
         session, span = self._selection.session, self._selection.span
         text = spoken(session, [span]) if session and 0 < len(span) <= MAX_SPOKEN else ""
         text = text or f"{counted(len(span), 'word')} selected" * bool(len(span))
-        if text != self._pages.accessibleDescription():
-            self._pages.setAccessibleDescription(text)
-            if text and self._pages.hasFocus():
-                announce(self._pages, text)
-
-    def _update_commands(self) -> None:
-        do, selection = self._do, self._selection
-        enable(selection.document and len(selection.span), do.copy, do.copy_cited, do.copy_picture)
-        enable(selection.session and selection.session.chosen, do.copy_summary)
-        enable(selection.document and selection.document.layout.route == "image", do.tesseract)
+        if text != self._viewer.accessibleDescription():
+            self._viewer.setAccessibleDescription(text)
+            if text and self._viewer.hasFocus():
+                announce(self._viewer, text)
 
 
 def _cited(

@@ -1,15 +1,50 @@
-"""Every command's name, keys and icon, in one place. The part that carries a command out connects and enables it."""
+"""Every command's name, keys and icon, in one place. The part of the window that carries one out binds it."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from docsum_gui.ui.icons import icon
+from docsum_gui.ui.images import icon
 
 Key = QKeySequence.StandardKey
+Call = Callable[[], object]
+SAME_MOMENT = 2  # ms between a release and the next press of a key; no finger is that quick
+
+
+class Command(QAction):
+    def __init__(self, commands: "Commands", text: str, keys: Sequence[str | Key], checkable: bool) -> None:
+        super().__init__(text, commands, checkable=checkable, iconVisibleInMenu=False)
+        self._commands = commands
+        self.setMenuRole(QAction.MenuRole.NoRole)  # or macOS would guess from its name, and move it
+        sequences = [[QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key) for key in keys]
+        self.setShortcuts(list({each.toString(): each for group in sequences for each in group}.values()))
+        self.setToolTip(f"{self.name} ({self.key})" if keys else self.name)
+
+    @property
+    def name(self) -> str:
+        return self.text().replace("&", "").rstrip("…")
+
+    @property
+    def key(self) -> str:
+        return self.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+
+    def bind(self, call: Call, when: Call | None = None, checked: Call | None = None, text: Call | None = None) -> None:
+        """Say what the command does. The others are asked at each refresh: is it enabled, is it checked, its text."""
+
+        def run() -> None:
+            call()
+            self._commands.refresh()
+
+        self.triggered.connect(run)
+        for ask, kind, show in (
+            (when, bool, self.setEnabled),
+            (checked, bool, self.setChecked),
+            (text, str, self.setText),
+        ):
+            if ask:
+                self._commands.states.append((ask, kind, show))
 
 
 class Commands(QObject):
@@ -17,7 +52,8 @@ class Commands(QObject):
         super().__init__(window)
         self._window = window
         self._icons: dict[QAction, str] = {}
-        self.groups: dict[str, list[QAction]] = {}  # as the list of shortcuts shows them
+        self.states: list[tuple[Call, type, Callable[..., None]]] = []  # how each is found, its type, how it is shown
+        self.groups: dict[str, list[Command]] = {}  # as the list of shortcuts shows them
 
         add = self._group("Files")
         self.open = add("&Open…", Key.Open, icon="file")
@@ -67,7 +103,7 @@ class Commands(QObject):
         self.find = add("&Find…", Key.Find, "/")
         self.next_hit = add("Find &Next", "F3", Key.FindNext, icon="down")
         self.previous_hit = add("Find Pre&vious", "Shift+F3", Key.FindPrevious, icon="up")
-        self.near_hits = add("Step Through Near Matc&hes", "Ctrl+F3", checkable=True)
+        self.near_hits = add("Step Through Near Matc&hes", "Ctrl+F3")
         self.tesseract = add("Read with &Tesseract…")
 
         add = self._group("Corrections")
@@ -122,7 +158,6 @@ class Commands(QObject):
         self.deselect = add("Deselect", "Esc")
         self.next_link = add("Next Link", "L")
         self.previous_link = add("Previous Link", "Shift+L")
-        self.follow_link = add("Follow Link")
 
         add = self._group("Parts")
         self.whole_file = add("&Whole File", "Alt+Home", icon="back")
@@ -151,50 +186,60 @@ class Commands(QObject):
         for toggle in (self.highlight, self.turn_right, self.turn_left, self.join_part):
             toggle.setAutoRepeat(False)
         self.tint()
+        KeyRepeatGuard(window)
+
+    def refresh(self) -> None:
+        """Enable, check and name the commands as things now stand."""
+        for ask, kind, show in self.states:
+            show(kind(ask()))
 
     def tint(self) -> None:
         """Give the icons the present theme's ink."""
         for action, name in self._icons.items():
             action.setIcon(icon(name))
 
-    def _group(self, name: str) -> Callable[..., QAction]:
+    def _group(self, name: str) -> Callable[..., Command]:
         """A function that adds a command to a new group of that name."""
-        return partial(self._add, self.groups.setdefault(name, []))
 
-    def _add(
-        self,
-        group: list[QAction],
-        text: str,
-        *keys: str | Key,
-        icon: str = "",
-        short: str = "",
-        checkable: bool = False,
-    ) -> QAction:
-        action = QAction(text, self, checkable=checkable, iconVisibleInMenu=False, iconText=short)
-        action.setMenuRole(QAction.MenuRole.NoRole)  # or macOS would guess from its name, and move it
-        group.append(action)
-        sequences = [[QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key) for key in keys]
-        action.setShortcuts(list({each.toString(): each for group in sequences for each in group}.values()))
-        action.setToolTip(f"{name_of(action)} ({key_of(action)})" if keys else name_of(action))
-        if icon:
-            self._icons[action] = icon
-        self._window.addAction(action)
-        return action
+        def add(text: str, *keys: str | Key, icon: str = "", short: str = "", checkable: bool = False) -> Command:
+            group.append(command := Command(self, text, keys, checkable))
+            command.setIconText(short)
+            if icon:
+                self._icons[command] = icon
+            self._window.addAction(command)
+            return command
+
+        group = self.groups[name] = []
+        return add
 
 
-def name_of(action: QAction) -> str:
-    return action.text().replace("&", "").rstrip("…")
+class KeyRepeatGuard(QObject):
+    """Stops the repeats that Qt misses from reaching the window's commands that must not repeat.
 
+    X11 sends a held key as pairs of a release and a press, at one time. Qt sees a repeat only if the press is already
+    in its queue when it handles the release.
+    """
 
-def key_of(action: QAction) -> str:
-    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self._release = (0, 0)  # its key and time
+        window.installEventFilter(self)
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == QEvent.Type.Show and watched is self._window:
+            self._window.removeEventFilter(self)
+            self._window.windowHandle().installEventFilter(self)  # which sees each key before any widget does
+        elif kind == QEvent.Type.KeyRelease and isinstance(event, QKeyEvent):
+            self._release = (event.key(), event.timestamp())
+        elif kind == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self._is_unwanted(event):
+            event.accept()
+            return True
+        return False
 
-def connect(calls: dict[QAction, Callable[[], object]]) -> None:
-    for action, call in calls.items():
-        action.triggered.connect(lambda _=False, call=call: call())
-
-
-def enable(enabled: object, *actions: QAction) -> None:
-    for action in actions:
-        action.setEnabled(bool(enabled))
+    def _is_unwanted(self, press: QKeyEvent) -> bool:
+        (key, time), keys = self._release, QKeySequence(press.keyCombination())
+        if press.key() != key or not 0 <= press.timestamp() - time <= SAME_MOMENT:
+            return False
+        return any(keys in action.shortcuts() and not action.autoRepeat() for action in self._window.actions())

@@ -1,18 +1,22 @@
-"""The dialogs in which the reader types: a note, a part's name, and a document's details and tags."""
+"""The dialogs about the open document: a note, a part's name, its details and tags, and its language."""
 
 from collections.abc import Callable
 
-from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtCore import QLocale
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
+from docsum_gui.app.application import Application
+from docsum_gui.app.background import Priority
+from docsum_gui.app.document_text import installed_languages
 from docsum_gui.app.mark_editor import MarkEditor
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.core.imprint import ReferenceType
 from docsum_gui.core.marking.annotations import tags_of
-from docsum_gui.core.marking.marks import Mark
+from docsum_gui.core.marking.marks import Mark, language_of
 from docsum_gui.core.metadata import Metadata
-from docsum_gui.ui.controls import STRETCH, button, choice, column, label, named, row
-from docsum_gui.ui.dialogs.messages import FORM_WIDTH, ask, present
+from docsum_gui.ui.controls import choice, label, named
+from docsum_gui.ui.dialogs.messages import ask, complain
 
 HINTS = {
     "Title": "",
@@ -21,6 +25,12 @@ HINTS = {
     "Source": "Journal, 24(2); or publisher; or Court, No. 12-3",
     "Tags": "Divided by commas",
 }
+NOT_INSTALLED = "Tesseract is not installed. Install it, with its data for the document’s language."
+OWN = "None: docsum’s own recognizer (Latin, Cyrillic, Greek)"
+EXPLANATION = (
+    "Tesseract reads the whole document, for search and copying. It is much slower than docsum, and plays no part in "
+    "the summary. If a language is missing here, install Tesseract’s data for it."
+)
 
 
 def edit_note(parent: QWidget, about: str, note: Mark, editor: MarkEditor) -> None:
@@ -32,17 +42,11 @@ def edit_note(parent: QWidget, about: str, note: Mark, editor: MarkEditor) -> No
         written = editor.write_note(note, field.toPlainText(), goes_on=begun)
         note, begun = written, begun or written != note
 
-    dialog = QDialog(parent)
-    dialog.setWindowTitle("Note")
-    dialog.setMinimumWidth(FORM_WIDTH)
     field = named(QPlainTextEdit(note.text, tabChangesFocus=True), "Note")
     field.moveCursor(QTextCursor.MoveOperation.End)
-    foot = row(label("The note is saved as you type.", "faint"), STRETCH, button("Done", dialog.accept, "primary"))
-    dialog.setLayout(column(label(about, wrap=True), field, 4, foot, margins=(20, 18, 20, 16), spacing=10))
-    QShortcut(QKeySequence("Ctrl+Return"), dialog).activated.connect(dialog.accept)
     field.textChanged.connect(save)
-    dialog.accepted.connect(save)  # words without a text are highlighted
-    present(dialog)
+    hint = label("The note is saved as you type.", "faint")
+    ask(parent, "Note", [label(about, wrap=True), field], "Done", save, hint)  # words without a text are highlighted
     field.setFocus()
 
 
@@ -69,11 +73,36 @@ def ask_details(parent: QWidget, session: DocumentSession, focus: str) -> None:
         fields[name] = field = named(QLineEdit(text, placeholderText=hint), name)
         field.setCursorPosition(len(text) if name == "Tags" else 0)
         form.addRow(label(name), field)
-    ask(
-        parent,
-        "Details",
-        [form, label("Citations, the folder’s list and exports follow these.", "faint")],
-        "Save",
-        save,
-    )
+    hint_label = label("Citations, the folder’s list and exports follow these.", "faint")
+    ask(parent, "Details", [form, hint_label], "Save", save)
     fields[focus].setFocus()
+
+
+def ask_language(parent: QWidget, application: Application, session: DocumentSession) -> None:
+    """Ask in which language Tesseract is to read the document."""
+
+    def offer(languages: list[str]) -> None:
+        if not languages:
+            complain(parent, NOT_INSTALLED)
+        if session.closed or not languages:
+            return
+        box = choice("Language", [OWN])
+        for code in sorted(languages, key=_language_name):
+            box.addItem(_language_name(code), code)
+        box.setCurrentIndex(max(box.findData(language_of(session.marks) or application.settings.tesseract_language), 0))
+        fields = [label(EXPLANATION, wrap=True), box]
+        ask(parent, "Read with Tesseract", fields, "Read", lambda: read(box.currentData()))
+
+    def read(language: str | None) -> None:
+        session.edit.set_language(language)
+        session.text.hurry()
+        if language:
+            application.change_settings(tesseract_language=language)
+
+    application.background.run(installed_languages, done=offer, priority=Priority.WATCHED)
+
+
+def _language_name(code: str) -> str:
+    """Such as "German (deu)"."""
+    language = QLocale.codeToLanguage(code.partition("_")[0])
+    return code if language == QLocale.Language.AnyLanguage else f"{QLocale.languageToString(language)} ({code})"

@@ -1,7 +1,6 @@
 """Asks what to export, of which documents, and how."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QDialog, QFormLayout, QLayout, QLineEdit, QRadioButton, QWidget
@@ -11,10 +10,9 @@ from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.export.kinds import CSV, HIGHLIGHTED, MARKDOWN, RIS, SEARCHABLE, SHEET, SPLIT, WORD, ExportKind
 from docsum_gui.export.request import Scope, page_range
-from docsum_gui.sheet.options import STYLES, TEXT_SIZES, Options
+from docsum_gui.sheet.options import STYLES, TEXT_SIZES
 from docsum_gui.ui.controls import STRETCH, button, choice, column, label, named, plain_caption, row
 from docsum_gui.ui.dialogs.messages import choose_files
-from docsum_gui.ui.preferences import recall, remember
 
 Items = Sequence[DocumentSession | Entry]
 
@@ -47,7 +45,7 @@ class ExportDialog(QDialog):
         self.to_printer = False
         self._application, self._offers, self._topic = application, list(offers.values()), topic
         self._scopes: list[Scope | None] = []  # None for the pages that are typed
-        options, kinds = options_of(application), self._kinds()
+        options, kinds = application.settings.options, self._kinds()
         names = [name if _session(items) else f"{name} ({len(items):,})" for name, items in offers.items()]
         self.documents, self.paper = choice("Documents", names), choice("Paper", list(PAPERS))
         self.documents.setCurrentIndex(list(offers).index(offer))
@@ -56,7 +54,7 @@ class ExportDialog(QDialog):
         self.pages.setToolTip("By their places in the file")
         self.pages.setFixedWidth(72)
         self.contents = choice("Contents", ["Summaries", "Only my highlights and notes"])
-        self.contents.setCurrentIndex(recall(application, "export_only_notes", False))
+        self.contents.setCurrentIndex(application.settings.recall("export_only_notes", False))
         self.citations = choice("Citations", [])
         self._offer_styles(options.style)
         self.text_size = choice("Text size", [f"{size}%" for size in TEXT_SIZES])
@@ -78,8 +76,8 @@ class ExportDialog(QDialog):
         self.proceed.setDefault(True)
         buttons = row(self.print, STRETCH, button("Cancel", self.reject), self.proceed)
         choices = column(form, self.figures, self.notes, self.on_topic, self.read_text, STRETCH, spacing=6)
-        self.setLayout(column(body := row(kinds, 40, choices), self.explanation, 4, buttons, margins=(22, 18, 22, 14)))
-        body.setStretchFactor(choices, 1)
+        body = row(kinds, 40, choices, grow=choices)
+        self.setLayout(column(body, self.explanation, 4, buttons, margins=(22, 18, 22, 14)))
         self.setMinimumSize(*SIZE)  # so that it stands still as its rows come and go
         self.kinds.idToggled.connect(self._follow_kind)
         self.contents.currentIndexChanged.connect(self._follow_kind)
@@ -113,7 +111,7 @@ class ExportDialog(QDialog):
 
     def _kinds(self) -> QLayout:
         self.kinds, layout = QButtonGroup(self), column(spacing=9)
-        last = recall(self._application, "export_kind", "")
+        last = self._application.settings.recall("export_kind", "")
         for place, (kind, (name, explanation)) in enumerate(KINDS.items()):
             option = QRadioButton(name)
             option.setAccessibleDescription(explanation)
@@ -134,11 +132,11 @@ class ExportDialog(QDialog):
         """It is kept at once, since copied citations follow it too."""
 
         def keep(style: str) -> None:
-            remember(self._application, citation_style=style)
+            self._application.remember(citation_style=style)
             self._offer_styles(style)
 
         style = self.citations.currentData()
-        keep(style or options_of(self._application).style)
+        keep(style or self._application.settings.options.style)
         if not style:
             choose_files(self, "Citation Style", "", "CSL styles (*.csl)", lambda paths: keep(str(paths[0])))
 
@@ -185,25 +183,13 @@ class ExportDialog(QDialog):
             figures=self.figures.isChecked(),
             read_text=self.read_text.isChecked(),
         )
-        remember(
-            self._application,
+        self._application.remember(
             export_kind=self.kind.name,
             export_notes=self.notes.isChecked(),
             export_only_notes=bool(self.contents.currentIndex()),
             export_text_size=TEXT_SIZES[self.text_size.currentIndex()],
         )
         self.accept()
-
-
-def options_of(application: Application) -> Options:
-    """As the reader last chose them. A style whose file has gone gives way to the usual one."""
-    style, size = recall(application, "citation_style", ""), recall(application, "export_text_size", 0)
-    return replace(
-        application.settings.options,
-        notes=recall(application, "export_notes", True),
-        style=style if style in STYLES or Path(style).is_file() else Options.style,
-        text_size=size if size in TEXT_SIZES else Options.text_size,
-    )
 
 
 def scope_on_view(session: DocumentSession) -> Scope:

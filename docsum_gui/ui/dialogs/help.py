@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QWidget
 
 from docsum_gui import __version__
 from docsum_gui.jobs.logs import log_path
-from docsum_gui.ui.commands.registry import Commands, key_of, name_of
+from docsum_gui.ui.commands.registry import Commands
 from docsum_gui.ui.controls import STRETCH, button, column, frame, grid, label, named, row, scrolling
 from docsum_gui.ui.dialogs.messages import complain, fitted, present
 
@@ -64,7 +64,7 @@ def show_keys(parent: QWidget, do: Commands) -> None:
     dialog.setWindowTitle("Keyboard Shortcuts")
     rows = []
     for group, actions in do.groups.items():
-        rows += [(label(group, "strong"), ""), *((label(name_of(one)), key_of(one)) for one in actions if key_of(one))]
+        rows += [(label(group, "strong"), ""), *((label(one.name), one.key) for one in actions if one.key)]
     keys, height = grid(18, 4), math.ceil(len(rows) / COLUMNS)
     for place, (name, key) in enumerate(rows):
         across, down = divmod(place, height)
@@ -72,8 +72,7 @@ def show_keys(parent: QWidget, do: Commands) -> None:
         keys.addWidget(label(key, "faint"), down, 3 * across + 1, Qt.AlignmentFlag.AlignRight)
         keys.setColumnMinimumWidth(3 * across + 2, 8)
     scroller = scrolling(frame(keys), "Keyboard shortcuts")
-    foot = row(hint := label(POINTER, "faint", wrap=True), button("Close", dialog.accept))
-    foot.setStretchFactor(hint, 1)
+    foot = row(hint := label(POINTER, "faint", wrap=True), button("Close", dialog.accept), grow=hint)
     dialog.setLayout(column(scroller, foot, margins=(16, 12, 16, 12)))
     dialog.resize(SIZE)
     present(dialog)

@@ -38,13 +38,15 @@ def confirm(parent: QWidget, question: str, verb: str, then: Callable[[], object
     present(box)
 
 
-def ask(parent: QWidget, title: str, fields: Sequence[Child], verb: str, then: Callable[[], object]) -> None:
-    """Show some fields over Cancel and a verb. Ctrl+Enter accepts too, for fields in which Enter is a new line."""
+def ask(
+    parent: QWidget, title: str, fields: Sequence[Child], verb: str, then: Callable[[], object], hint: Child = None
+) -> None:
+    """Show some fields over a verb, with Cancel or else a hint. Ctrl+Enter accepts also where Enter is a new line."""
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setMinimumWidth(FORM_WIDTH)
     proceed = button(verb, dialog.accept, "primary")
-    foot = row(STRETCH, button("Cancel", dialog.reject), proceed)
+    foot = row(hint, STRETCH, proceed) if hint else row(STRETCH, button("Cancel", dialog.reject), proceed)
     dialog.setLayout(column(*fields, 4, foot, margins=(20, 18, 20, 16), spacing=10))
     proceed.setDefault(True)
     QShortcut(QKeySequence("Ctrl+Return"), dialog).activated.connect(dialog.accept)

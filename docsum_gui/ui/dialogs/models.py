@@ -1,11 +1,13 @@
 """Switching, importing, exporting and deleting models."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTreeWidgetItem, QWidget
 
 from docsum_gui.app.application import Application
+from docsum_gui.store.trained import delete_model, import_model
 from docsum_gui.summary.models import KINDS
 from docsum_gui.ui.commands.registry import Commands
 from docsum_gui.ui.controls import STRETCH, button, column, row, table
@@ -69,7 +71,7 @@ class ModelsDialog(QDialog):
     def _import(self) -> None:
         def chosen(paths: list[Path]) -> None:
             for path in paths:
-                self._application.import_model(path)
+                self._application.change_models(import_model, path)
 
         choose_files(self, "Import a Model", "", "Models (*.json)", chosen)
 
@@ -80,9 +82,5 @@ class ModelsDialog(QDialog):
 
     def _delete(self) -> None:
         name = self._name
-        confirm(
-            self,
-            f"Delete the model “{name}”? This cannot be undone.",
-            "Delete",
-            lambda: self._application.delete_model(name),
-        )
+        delete = partial(self._application.change_models, delete_model, name)
+        confirm(self, f"Delete the model “{name}”? This cannot be undone.", "Delete", delete)

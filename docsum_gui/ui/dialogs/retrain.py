@@ -1,25 +1,41 @@
 """The Retrain dialog: choose a folder of pairs, train, compare, and save or discard."""
 
 import os
+import threading
 from collections.abc import Sequence
 from enum import Enum, auto
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QDialog, QLineEdit, QPushButton, QTreeWidgetItem, QWidget
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QLineEdit,
+    QPushButton,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 from shiboken6 import isValid
 
 from docsum_gui.app.application import Application
-from docsum_gui.summary.models import KINDS
-from docsum_gui.training.evaluation import Comparison
+from docsum_gui.app.background import Tasks
+from docsum_gui.core.errors import DocsumError
+from docsum_gui.store.trained import keep_model
+from docsum_gui.summary.models import KINDS, Model, load_model
+from docsum_gui.training.evaluation import Comparison, compare
+from docsum_gui.training.examples import Dataset, read_dataset
 from docsum_gui.training.pairs import PairListing, Problem, find_pairs
 from docsum_gui.ui.controls import (
     STRETCH,
-    WrappingDelegate,
+    Index,
     button,
     choice,
     column,
     counted,
+    delayed,
     frame,
     label,
     named,
@@ -28,13 +44,10 @@ from docsum_gui.ui.controls import (
     row,
     table,
 )
+from docsum_gui.ui.dialogs.comparison import Results
 from docsum_gui.ui.dialogs.messages import choose_folder
 from docsum_gui.ui.dialogs.models import title_of
-from docsum_gui.ui.dialogs.results import Results
-from docsum_gui.ui.dialogs.training import Training
-from docsum_gui.ui.dispatcher import MainThreadDispatcher
-from docsum_gui.ui.icons import icon
-from docsum_gui.ui.preferences import recall, remember
+from docsum_gui.ui.images import icon
 from docsum_gui.ui.theme import colours
 
 ABOUT = (
@@ -44,6 +57,8 @@ ABOUT = (
 )
 STARTS = {"The current model": None} | {f"Nothing: a new model like “{title_of(kind)}”": kind for kind in KINDS}
 TYPING_MS = 400  # of rest, after which a typed folder is looked into
+FITTING_SECONDS = 3600  # after which training counts as hanging; a thousand documents take a few minutes
+CELL_PADDING = 10  # pixels beside the text of a table's cell
 NO_PAIRS = PairListing((), ())
 
 
@@ -53,14 +68,27 @@ class Phase(Enum):
     COMPARING = auto()
 
 
+class WrappingDelegate(QStyledItemDelegate):
+    """Gives a table's cell the height that all its text needs. Qt's own wraps text, but leaves it one line."""
+
+    def __init__(self, view: QTreeWidget) -> None:
+        super().__init__(view)
+        self._view = view
+        view.header().sectionResized.connect(view.scheduleDelayedItemsLayout)
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        room = QRect(0, 0, self._view.columnWidth(index.column()) - 2 * CELL_PADDING, 0)
+        height = self._view.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, index.data()).height()
+        return QSize(room.width(), height + CELL_PADDING)
+
+
 class RetrainDialog(QDialog):
-    def __init__(self, parent: QWidget, application: Application, dispatcher: MainThreadDispatcher) -> None:
+    def __init__(self, parent: QWidget, application: Application) -> None:
         super().__init__(parent)
         self.setWindowTitle("Retrain")
-        self._application, self._dispatcher = application, dispatcher
+        self._application, self._tasks = application, Tasks(application.background)
         self._survey = NO_PAIRS
         self._documents: list[Path] = []
-        self._training: Training | None = None
         self._comparison: Comparison | None = None
         self.folder = named(QLineEdit(placeholderText="Type a folder’s path, or choose one"), "Folder of pairs")
         self.start = choice("Start from", tuple(STARTS))
@@ -86,13 +114,12 @@ class RetrainDialog(QDialog):
             column(self._setup, self.results, self.message, self.bar, buttons, margins=(20, 18, 20, 16), spacing=10)
         )
         self.resize(780, 620)
-        self._typing = QTimer(self, singleShot=True, interval=TYPING_MS)
-        self._typing.timeout.connect(self._look_for_pairs)
+        self._typing = delayed(self, TYPING_MS, self._look_for_pairs)
         self.folder.textEdited.connect(lambda _: self._show_listing(NO_PAIRS))
         self.folder.textEdited.connect(lambda _: self._typing.start())
         self.finished.connect(lambda _: self._enter(Phase.CHOOSING))
         self._enter(Phase.CHOOSING)
-        if saved := recall(application, "pair_folder", ""):
+        if saved := application.settings.recall("pair_folder", ""):
             self.survey(Path(saved))
 
     def survey(self, folder: Path) -> None:
@@ -104,22 +131,20 @@ class RetrainDialog(QDialog):
         return Path(os.path.expanduser(self.folder.text().strip().strip('"')))  # noqa: PTH111, which fails on "~x"
 
     def _look_for_pairs(self) -> None:
-        def arrive(listing: PairListing, message: str = "") -> None:
-            if isValid(self) and self._folder == folder:
-                self._show_listing(listing, message)
-
-        folder = self._folder
         self._show_listing(NO_PAIRS)
         if self.folder.text().strip():
             self.found.setText("Looking for pairs…")
-            self._application.background.run(
-                find_pairs, folder, done=arrive, failed=lambda error: arrive(NO_PAIRS, str(error))
-            )
+            self._tasks.run(find_pairs, self._folder, done=self._show_listing, failed=self._fail)
 
-    def _show_listing(self, listing: PairListing, message: str = "") -> None:
+    def _show_listing(self, listing: PairListing) -> None:
         self._survey = listing
         self._list(listing.problems)
-        self._enter(Phase.CHOOSING, message)
+        self._enter(Phase.CHOOSING)
+
+    def _fail(self, error: DocsumError) -> None:
+        if not self._survey.pairs:
+            self._list(())
+        self._enter(Phase.CHOOSING, str(error))
 
     def _list(self, problems: Sequence[Problem]) -> None:
         """Problems come first, where they are seen."""
@@ -137,15 +162,21 @@ class RetrainDialog(QDialog):
         self.found.setText(f"{counted(len(sound), 'pair')}, {counted(len(problems), 'problem')}")
 
     def _train(self) -> None:
-        remember(self._application, pair_folder=str(self._folder))
+        def read() -> tuple[Dataset, Model]:
+            return read_dataset(listing, application.background.pool, progress, cancelled), load_model(current)
+
+        def fit(found: tuple[Dataset, Model]) -> None:
+            dataset, model = found
+            self._list(dataset.problems)
+            step = partial(compare, dataset.examples, STARTS[self.start.currentText()], model)
+            self._tasks.run(step, done=self._compare, failed=self._fail, seconds=FITTING_SECONDS)
+
+        application, listing, cancelled = self._application, self._survey, threading.Event()
+        application.remember(pair_folder=str(self._folder))
         self._enter(Phase.TRAINING)
-        self._show_progress(0, len(self._survey.pairs))
-        kind = STARTS[self.start.currentText()]
-        self._training = training = Training(self._application, self._dispatcher, self._survey, kind)
-        training.progressed.connect(self._show_progress)
-        training.read.connect(self._list)
-        training.finished.connect(self._compare)
-        training.failed.connect(lambda message: self._enter(Phase.CHOOSING, message))
+        self._show_progress(0, len(listing.pairs))
+        current, progress = application.model, self._tasks.relayed(self._show_progress)
+        self._tasks.on_own_thread(read, cancelled.set, fit, self._fail)
 
     def _show_progress(self, done: int, total: int) -> None:
         self.message.setText(
@@ -156,8 +187,8 @@ class RetrainDialog(QDialog):
 
     def _compare(self, comparison: Comparison) -> None:
         self._comparison = comparison
-        self.results.show_comparison(comparison, self._documents, self._folder.name)
         self._enter(Phase.COMPARING)
+        self.results.show_comparison(comparison, self._documents, self._folder.name)
         better = comparison.is_better
         self._lead_with(self.save if better else self.discard)
         self.results.name.selectAll()
@@ -171,17 +202,18 @@ class RetrainDialog(QDialog):
             each.style().polish(each)
 
     def _save(self) -> None:
-        def saved(name: str) -> None:
-            self._application.use_model(name)
-            if isValid(self):
-                self.accept()
-
+        application, name = self._application, self.results.name.text()
         if self._comparison:
-            self._application.save_model(self._comparison.model, self.results.name.text(), saved)
+            application.change_models(keep_model, self._comparison.model, name, done=self._use)
+
+    def _use(self, name: str) -> None:
+        self._application.use_model(name)
+        if isValid(self):  # it may have been closed while the model was saved
+            self.accept()
 
     def _enter(self, phase: Phase, message: str = "") -> None:
-        if self._training:
-            self._training.cancel()
+        self._tasks.cancel()
+        self.results.picks.tasks.cancel()
         shown: dict[Phase, tuple[QWidget, ...]] = {
             Phase.CHOOSING: (self._setup, self._close, self.train),
             Phase.TRAINING: (self._setup, self.bar, self.stop),

@@ -1,21 +1,21 @@
 """The rows of a folder: each document's title as it was printed, its size, state and verdict, and its hits."""
 
 from collections.abc import Sequence
+from pathlib import PurePath
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QStringListModel, Qt, Signal
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QResizeEvent
 
-from docsum_gui.app.events import State
-from docsum_gui.app.folder.entry import Entry
-from docsum_gui.app.folder.preview import SHOWN_HITS, HitContext, PackedPicture
+from docsum_gui.app.background import State
+from docsum_gui.app.folder.entry import Entry, PackedPicture
 from docsum_gui.app.folder.relevance import Relevance
-from docsum_gui.app.folder.search import FolderSearch, SearchResult
+from docsum_gui.app.folder.search import SHOWN_HITS, FolderSearch, HitContext, SearchResult
+from docsum_gui.core.errors import LockedFile
+from docsum_gui.core.marking.annotations import tags_of
 from docsum_gui.core.marking.marks import Verdict
-from docsum_gui.ui.controls import smaller
-from docsum_gui.ui.folder import wording
-from docsum_gui.ui.icons import icon
-from docsum_gui.ui.images import to_ink
-from docsum_gui.ui.panels.painted_list import PaintedList
+from docsum_gui.ui.controls import Index, counted, smaller
+from docsum_gui.ui.images import icon, to_ink
+from docsum_gui.ui.lists import PaintedList
 from docsum_gui.ui.theme import HIT, MID_GREY, PIN_EDGE, colours
 
 LEFT, RIGHT, PADDING = 42, 14, 5  # pixels; the verdict's badge stands on the left
@@ -29,6 +29,7 @@ SIGNS = {
     Verdict.SKIP: ("close", MID_GREY),
 }
 Align = Qt.AlignmentFlag
+STATES = {State.WAITING: "waiting", State.ANALYZING: "reading…"}
 
 
 class Entries(PaintedList):
@@ -44,8 +45,6 @@ class Entries(PaintedList):
         self.search: FolderSearch | None = None  # if they are its results
         self.hit = 0  # which of the current row's hits was clicked
         self._clicked = False  # just now
-        self._texts = QStringListModel(self)
-        self.setModel(self._texts)
         self._inks: dict[tuple[PackedPicture, int, float, str], QImage] = {}
         self.verticalScrollBar().valueChanged.connect(self._describe_rows)
 
@@ -56,10 +55,10 @@ class Entries(PaintedList):
         top, old_height = before * self.row_height(0) - bar.value(), self.row_height(0)
         self.entries, self.search = list(entries), search
         self.setAutoScroll(False)
-        if (more := len(entries) - self._texts.rowCount()) > 0:
-            self._texts.insertRows(self._texts.rowCount(), more)
+        if (more := len(entries) - self.texts.rowCount()) > 0:
+            self.texts.insertRows(self.texts.rowCount(), more)
         elif more:
-            self._texts.removeRows(len(entries), -more)
+            self.texts.removeRows(len(entries), -more)
         row = self.entries.index(current) if current in self.entries else -1
         if more or self.row_height(0) != old_height:
             self.doItemsLayout()
@@ -76,17 +75,20 @@ class Entries(PaintedList):
     def show_neighbours(self) -> None:
         """Scroll so that the reader sees what comes next, and the verdict just given. A clicked row stays put."""
         for step in () if self._clicked else (-1, +1, 0):
-            self.scrollTo(self._texts.index(self.currentIndex().row() + step))
+            self.scrollTo(self.texts.index(self.currentIndex().row() + step))
 
     def tip(self, row: int) -> str:
+        """All that a row shows, also for a screen reader."""
         entry = self.entries[row]
-        return wording.describe(entry, self._remark(entry), self._result(entry), self._contexts(entry))
+        title, warnings = (entry.preview.title, entry.preview.warnings) if entry.preview else ("", ())
+        facts = [entry.given_title or title, entry.name, _size_and_state(entry), _cause(entry), self._remark(entry)]
+        if result := self._result(entry):
+            facts += [_hit_count(result), *result.notes, *(f"{one.label}: {one.text}" for one in self._contexts(entry))]
+        return "\n".join(filter(None, (*facts, *warnings, entry.verdict)))
 
-    def currentChanged(
-        self, current: QModelIndex | QPersistentModelIndex, previous: QModelIndex | QPersistentModelIndex
-    ) -> None:
-        if current.row() in range(len(self.entries)):
-            self._texts.setData(current, self.tip(current.row()))  # before a screen reader asks for it
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        if current.isValid() and current.row() < len(self.entries):
+            self.texts.setData(current, self.tip(current.row()))  # before a screen reader asks for it
         super().currentChanged(current, previous)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -118,11 +120,11 @@ class Entries(PaintedList):
         room = rect.adjusted(LEFT, 0, -RIGHT, -line_height * (2 if remark else 1))
         line = QRectF(room.x(), self._paint_title(painter, entry, room) + 2, room.width(), line_height)
         painter.setFont(smaller(self.font()))
-        right = wording.hit_count(result) if result else wording.size_and_state(entry)
-        _paint_line(painter, line, entry.name, right, colours().faint)
+        right = _hit_count(result) if result else _size_and_state(entry)
+        _paint_line(painter, line, entry.name, right, colours().faint, is_name=True)
         if remark:
             colour = colours().trouble if entry.twin else colours().accent
-            _paint_line(painter, line.translated(0, line_height - 2), remark, "", colour, Qt.TextElideMode.ElideRight)
+            _paint_line(painter, line.translated(0, line_height - 2), remark, "", colour)
         if result:
             first = QRectF(14, rect.bottom() + 2, rect.width() - 14 - RIGHT, self._hit_height())
             self._paint_hits(painter, entry, result, first)
@@ -130,11 +132,16 @@ class Entries(PaintedList):
     def _describe_rows(self) -> None:
         for row in self.visible_rows():
             if row < len(self.entries):
-                self._texts.setData(self._texts.index(row), self.tip(row))
+                self.texts.setData(self.texts.index(row), self.tip(row))
         self.scrolled.emit()
 
     def _remark(self, entry: Entry) -> str:
-        return wording.remark(entry, self.relevance.reasons(entry) if self.relevance and not entry.verdict else [])
+        """One more line for a row: its twin, else the words that make it promising, else its tags."""
+        if twin := entry.twin:
+            verdict = f" ({twin.verdict})" if twin.verdict else ""
+            return f"{'Copy of' if entry.shares_work_with(twin) else 'Same as'} {twin.name}{verdict}"
+        reasons = self.relevance.reasons(entry) if self.relevance and not entry.verdict else []
+        return f"For {', '.join(reasons)}" if reasons else " ".join(f"#{tag}" for tag in tags_of(entry.marks))
 
     def _result(self, entry: Entry) -> SearchResult | None:
         return (self.search.results or {}).get(entry) if self.search else None
@@ -150,10 +157,11 @@ class Entries(PaintedList):
         picture = entry.preview.picture if entry.preview else None
         if entry.error:
             painter.setFont(smaller(self.font()))
-            return _paint_wrapped(painter, room, wording.cause(entry), colours().trouble)
+            return _paint_wrapped(painter, room, _cause(entry), colours().trouble)
         if entry.given_title or not picture:
             ink = colours().ink if entry.state is State.READY else colours().faint
-            return _paint_wrapped(painter, room, entry.given_title or wording.stem(entry), ink)
+            stem = entry.name if len(entry.source.paths) > 1 else PurePath(entry.name).stem
+            return _paint_wrapped(painter, room, entry.given_title or stem, ink)
         scale = min(LARGEST_TITLE, room.width() / picture.shape[1], (room.height() - PADDING) / picture.shape[0])
         image = self._ink(picture, round(picture.shape[1] * scale))
         height = image.deviceIndependentSize().height()
@@ -165,7 +173,7 @@ class Entries(PaintedList):
         hits: list[str | HitContext] = [*result.notes[:1], *self._contexts(entry)]
         for shown in hits[:SHOWN_HITS]:
             if isinstance(shown, str):
-                _paint_line(painter, line, " ".join(shown.split()), "yours", colours().ink, Qt.TextElideMode.ElideRight)
+                _paint_line(painter, line, " ".join(shown.split()), "yours", colours().ink)
             else:
                 room = _paint_line(painter, line, "", shown.label, colours().faint)
                 self._paint_context(painter, shown, room)
@@ -197,19 +205,13 @@ class Entries(PaintedList):
         return self._inks[key]
 
 
-def _paint_line(
-    painter: QPainter,
-    line: QRectF,
-    left: str,
-    right: str,
-    colour: str,
-    elision: Qt.TextElideMode = Qt.TextElideMode.ElideMiddle,
-) -> QRectF:
+def _paint_line(painter: QPainter, line: QRectF, left: str, right: str, colour: str, is_name: bool = False) -> QRectF:
     """Paint two texts at the ends of a line, and return the room that the right one leaves."""
     painter.setPen(QColor(colours().faint))
     painter.drawText(line, Align.AlignRight, right)
     room = line.adjusted(0, 0, -(painter.fontMetrics().horizontalAdvance(right) + 8) * bool(right), 0)
     painter.setPen(QColor(colour))
+    elision = Qt.TextElideMode.ElideMiddle if is_name else Qt.TextElideMode.ElideRight
     shown = painter.fontMetrics().elidedText(left, elision, round(room.width()))
     painter.drawText(room, Qt.TextFlag.TextSingleLine, shown)
     return room
@@ -236,3 +238,22 @@ def _paint_badge(painter: QPainter, entry: Entry, rect: QRectF) -> None:
     painter.setBrush(QColor(colour))
     painter.drawEllipse(rect)
     icon(name, "white", BADGE - 4).paint(painter, rect.toRect().adjusted(2, 2, -2, -2))
+
+
+def _size_and_state(entry: Entry) -> str:
+    warned = bool(entry.preview and entry.preview.warnings)
+    parts = (counted(entry.pages, "page") if entry.pages else "", STATES.get(entry.state), "⚠" * warned)
+    return " · ".join(filter(None, parts))
+
+
+def _cause(entry: Entry) -> str:
+    """Why a file could not be read, without its name."""
+    if isinstance(entry.error, LockedFile):
+        return "Locked: select it to give the password"
+    text = str(entry.error or "").removeprefix(entry.source.name).removeprefix(" is").lstrip(": ")
+    return text[:1].upper() + text[1:]
+
+
+def _hit_count(result: SearchResult) -> str:
+    counts = (counted(result.exact, "hit") if result.exact else "", f"{result.near:,} near" if result.near else "")
+    return " · ".join(filter(None, counts))

@@ -4,19 +4,17 @@ from collections.abc import Callable, Mapping
 from itertools import groupby
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QAction, QColor, QKeySequence
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtGui import QColor, QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog, QHeaderView, QTableView, QWidget
 
-from docsum_gui.app.events import State
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.queue import FolderQueue
-from docsum_gui.app.mark_editor import MarkEditor
-from docsum_gui.core.marking.marks import MarkKind, Marks, of_kind
-from docsum_gui.ui.controls import STRETCH, button, column, label, named, plain_tip, row
+from docsum_gui.app.mark_editor import MarkHistory
+from docsum_gui.core.marking.marks import Mark, MarkKind, Marks, of_kind
+from docsum_gui.ui.controls import Index, button, column, label, named, plain_tip, row
 from docsum_gui.ui.theme import colours
 
-Index = QModelIndex | QPersistentModelIndex
 Role, Key = Qt.ItemDataRole, QKeySequence.StandardKey
 
 COLUMNS = {MarkKind.TITLE: "Title", MarkKind.AUTHORS: "Creators", MarkKind.DATE: "Date", MarkKind.SOURCE: "Source"}
@@ -33,9 +31,7 @@ class DetailsModel(QAbstractTableModel):
     def __init__(self, queue: FolderQueue, parent: QWidget) -> None:
         super().__init__(parent)
         self.entries, self._queue = list(queue.entries), queue
-        self._editors: dict[Entry, MarkEditor] = {}
-        self._done: list[list[MarkEditor]] = []
-        self._undone: list[list[MarkEditor]] = []
+        self.history = MarkHistory(queue.records)
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
         return len(self.entries)
@@ -71,37 +67,26 @@ class DetailsModel(QAbstractTableModel):
 
     def fill(self, texts: Mapping[tuple[int, int], str | None]) -> None:
         """Set cells, by row and column. None brings back what is printed."""
-        changed = []
+        marks: dict[str, Marks] = {}
         for (line, place), text in texts.items():
             if line < len(self.entries) and place < len(KINDS) and (entry := self.entries[line]).content_hash:
-                before = entry.marks
-                editor = self._editors.setdefault(entry, MarkEditor(lambda: None, *_marks_of(entry)))
-                editor.set_detail(KINDS[place], text)
-                changed += [editor] * (entry.marks != before)
-        if changed:
-            self._done.append(changed)
-            self._undone.clear()
-
-    def undo(self) -> None:
-        self._step(self._done, self._undone, MarkEditor.undo)
-
-    def redo(self) -> None:
-        self._step(self._undone, self._done, MarkEditor.redo)
+                document, kind = entry.records.document_of(entry.content_hash), KINDS[place]
+                others = frozenset(mark for mark in marks.get(document, entry.marks) if mark.kind is not kind)
+                marks[document] = others if text is None else others | {Mark(kind, (), " ".join(text.split()))}
+        self.history.change("Edit Details", marks)
 
     def follow_listing(self) -> None:
-        self.beginResetModel()
-        self.entries = list(self._queue.entries)
-        self.endResetModel()
+        """Take the folder's new rows. Unlike a reset of the model, this keeps a cell that is being typed in."""
+        self.layoutAboutToBeChanged.emit()
+        before, self.entries = self.entries, list(self._queue.entries)
+        lines = {entry.source.paths: line for line, entry in enumerate(self.entries)}
+        for index in self.persistentIndexList():
+            line = lines.get(before[index.row()].source.paths, -1)
+            self.changePersistentIndex(index, self.index(line, index.column()))
+        self.layoutChanged.emit()
 
     def _is_waiting(self, entry: Entry) -> bool:
-        left_out = entry.state is State.FAILED or entry.source.password or entry in self._queue.indexer.unreadable
-        return not (entry.printed or left_out)
-
-    def _step(self, start: list[list[MarkEditor]], end: list[list[MarkEditor]], step: Callable[..., None]) -> None:
-        if start:
-            end.append(start.pop())
-            for editor in end[-1]:
-                step(editor)
+        return not (entry.printed or self._queue.indexer.is_left_out(entry))
 
 
 class DetailsGrid(QDialog):
@@ -124,8 +109,7 @@ class DetailsGrid(QDialog):
         table.setCurrentIndex(model.index(model.entries.index(current) if current in model.entries else 0, 0))
         table.selectionModel().currentRowChanged.connect(lambda at: at.isValid() and show(model.entries[at.row()]))
         self._add_actions()
-        foot = row(label(HINT, "faint", wrap=True), STRETCH, button("Done", self.accept, "primary"))
-        foot.setStretch(0, 20)
+        foot = row(hint := label(HINT, "faint", wrap=True), button("Done", self.accept, "primary"), grow=hint)
         self.setLayout(column(table, foot, margins=(16, 14, 16, 12), spacing=10))
         self.setGeometry(room.adjusted(0, room.height() - max(round(HEIGHT * room.height()), MIN_HEIGHT), 0, 0))
         queue.changed.connect(self._repaint)
@@ -141,8 +125,8 @@ class DetailsGrid(QDialog):
     def _add_actions(self) -> None:
         model, keys = self.model, QKeySequence
         commands: dict[str, tuple[QKeySequence, Callable[[], object]]] = {
-            "&Undo": (keys(Key.Undo), model.undo),
-            "&Redo": (keys("Ctrl+Shift+Z"), model.redo),
+            "&Undo": (keys(Key.Undo), model.history.undo),
+            "&Redo": (keys("Ctrl+Shift+Z"), model.history.redo),
             "&Copy": (keys(Key.Copy), self._copy),
             "&Paste": (keys(Key.Paste), self._paste),
             "Fill &Down": (keys("Ctrl+D"), self._fill_down),
@@ -150,9 +134,7 @@ class DetailsGrid(QDialog):
             "Back to &What Was Read": (keys("Ctrl+Del"), lambda: model.fill(dict.fromkeys(self._cells()))),
         }
         for name, (key, call) in commands.items():
-            action = QAction(name, self.table, shortcut=key, shortcutContext=Qt.ShortcutContext.WidgetShortcut)
-            action.triggered.connect(lambda _=False, call=call: call())
-            self.table.addAction(action)
+            self.table.addAction(name, key, call).setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def _cells(self) -> dict[tuple[int, int], str]:
@@ -177,8 +159,3 @@ class DetailsGrid(QDialog):
 
     def _repaint(self, _: Entry) -> None:
         self.table.viewport().update()
-
-
-def _marks_of(entry: Entry) -> tuple[Callable[[], Marks], Callable[[Marks], object]]:
-    """How an editor reads and saves an entry's marks."""
-    return lambda: entry.marks, lambda marks: entry.records.change(entry.content_hash or "", marks=marks)

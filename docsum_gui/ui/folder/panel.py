@@ -2,26 +2,35 @@
 
 from collections import Counter
 from functools import partial
+from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QWidget
 
 from docsum_gui.app.application import Application
-from docsum_gui.app.events import State
+from docsum_gui.app.background import State
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.queue import VERDICT_ORDER, FolderQueue, Order
 from docsum_gui.core.marking.marks import Verdict
-from docsum_gui.ui.commands.registry import Commands, connect, enable
-from docsum_gui.ui.controls import action_button, choice, column, frame, label, progress_bar, row
-from docsum_gui.ui.folder.answers import AnswersPanel
+from docsum_gui.ui.commands.registry import Command, Commands
+from docsum_gui.ui.controls import (
+    STRETCH,
+    action_button,
+    button,
+    choice,
+    close_button,
+    column,
+    delayed,
+    frame,
+    label,
+    progress_bar,
+    row,
+)
 from docsum_gui.ui.folder.entries import Entries
 from docsum_gui.ui.folder.grid import DetailsGrid
-from docsum_gui.ui.folder.page_folders import PageFolderOffer
-from docsum_gui.ui.folder.search_field import FolderSearchField
-from docsum_gui.ui.folder.wording import search_progress
+from docsum_gui.ui.folder.search import AnswersPanel, FolderSearchField, search_progress
 from docsum_gui.ui.panels.status import Status
-from docsum_gui.ui.preferences import recall, remember
 from docsum_gui.ui.selection import Selection
 
 FILTERS: dict[str, tuple[Verdict | None, ...]] = {
@@ -48,6 +57,7 @@ CONTEXT_MS = 120  # after typing or scrolling, before the hits in sight are cut 
 class FolderPanel(QFrame):
     selected = Signal(object)  # the Entry to put on view
     search_requested = Signal()  # the panel must be in sight
+    hit_requested = Signal(str, int)  # the folder's query, and the page of the hit to go to
 
     def __init__(self, application: Application, selection: Selection, status: Status, do: Commands) -> None:
         super().__init__()
@@ -63,8 +73,8 @@ class FolderPanel(QFrame):
         self.tally, self._decided = label(look="faint"), progress_bar("Documents decided")
         self._verdicts = {do.keep: Verdict.KEEP, do.maybe: Verdict.MAYBE, do.skip: Verdict.SKIP}
         self._arranged: object = None  # the filter and order for which the rows were last arranged
-        self._refresh_timer = QTimer(self, singleShot=True)
-        self._context_timer = QTimer(self, singleShot=True, interval=CONTEXT_MS)
+        self._refresh_timer = delayed(self, REFRESH_MS, self._refresh)
+        self._context_timer = delayed(self, CONTEXT_MS, self._cut_contexts)
         self._lay_out()
         self._connect()
 
@@ -83,6 +93,9 @@ class FolderPanel(QFrame):
             queue.changed.connect(self.refresh_soon)
             queue.answered.connect(self._on_answer)
         self._refresh()
+
+    def has_entries(self) -> bool:
+        return bool(self.queue and self.queue.entries)
 
     def search(self, query: str = "") -> None:
         """Give the keyboard to the folder's search field, with that query in it."""
@@ -129,20 +142,22 @@ class FolderPanel(QFrame):
         self.order.currentTextChanged.connect(
             lambda name: self._status.tell(RELEVANCE_HINT) if ORDERS[name] is Order.RELEVANCE else None
         )
-        self._refresh_timer.timeout.connect(self._refresh)
-        self._context_timer.timeout.connect(self._cut_contexts)
-        connect({action: partial(self._judge, verdict) for action, verdict in self._verdicts.items()})
-        connect({do.undecide: lambda: self._judge(None), do.find_in_folder: self.search, do.ask_folder: self.ask})
-        connect({do.details_grid: self._show_grid})
-        connect({do.next_document: lambda: self._step(+1), do.previous_document: lambda: self._step(-1)})
-        self._selection.verdict_changed.connect(self._update_commands)
+        for command, verdict in self._verdicts.items():
+            is_given = partial(self._is_given, verdict)
+            command.bind(partial(self._judge, verdict), when=lambda: self._selection.session, checked=is_given)
+        do.undecide.bind(partial(self._judge, None), when=lambda: self._selection.session)
+        do.find_in_folder.bind(self.search, when=self.has_entries)
+        do.ask_folder.bind(self.ask, when=self.has_entries)
+        do.details_grid.bind(self._show_grid, when=self.has_entries)
+        do.next_document.bind(partial(self._step, +1), when=self.has_entries)
+        do.previous_document.bind(partial(self._step, -1), when=self.has_entries)
 
     def _choice(self, name: str, options: list[str], setting: str) -> QComboBox:
         box = choice(name, options)
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        box.setCurrentText(recall(self._application, setting, ""))
-        box.currentTextChanged.connect(lambda text: remember(self._application, **{setting: text}))
+        box.setCurrentText(self._application.settings.recall(setting, ""))
+        box.currentTextChanged.connect(lambda text: self._application.remember(**{setting: text}))
         box.currentTextChanged.connect(lambda _: self._refresh())
         return box
 
@@ -158,7 +173,7 @@ class FolderPanel(QFrame):
         assert self.queue
         entries, current = self.queue.entries, self.current
         if not current:
-            last = recall(self._application, _bookmark(self.queue), "")
+            last = self._application.settings.recall(_bookmark(self.queue), "")
             resumed = next((entry for entry in entries if entry.name == last), None)
             if not resumed:  # a new folder starts unfiltered, or it might look empty
                 self.filter.setCurrentIndex(0)
@@ -183,11 +198,11 @@ class FolderPanel(QFrame):
             self.list.show_neighbours()
             self._prepare_following()
             self.offer.follow(self.queue, entry)
-            remember(self._application, **{_bookmark(self.queue): entry.name})
+            self._application.remember(**{_bookmark(self.queue): entry.name})
             self.selected.emit(entry)
         if self.queue and self.list.search:
             contexts = self.queue.search.contexts.get(entry, [])[self.list.hit :]
-            self._selection.seek_hit(self.queue.search.typed, contexts[0].page if contexts else 0)
+            self.hit_requested.emit(self.finder.field.text(), contexts[0].page if contexts else 0)
 
     def _prepare_following(self) -> None:
         if self.queue and self.current:
@@ -291,7 +306,7 @@ class FolderPanel(QFrame):
         self.tally.setText(f"{counts[Verdict.KEEP]:,} keep · {counts[Verdict.MAYBE]:,} maybe · {counts[None]:,} to go")
         self._decided.setRange(0, max(counts.total(), 1))
         self._decided.setValue(counts.total() - counts[None])
-        self._update_commands()
+        self._do.refresh()
 
     def _rows(self, queue: FolderQueue) -> list[Entry]:
         verdicts, order = FILTERS[self.filter.currentText()], ORDERS[self.order.currentText()]
@@ -306,16 +321,47 @@ class FolderPanel(QFrame):
         self._arranged = (verdicts, order) if self.current else None
         return entries
 
-    def _update_commands(self) -> None:
-        do, session = self._do, self._selection.session
-        enable(session, do.undecide, *self._verdicts)
-        listed = self.queue and self.queue.entries
-        enable(listed, do.next_document, do.previous_document, do.export_folder, do.find_in_folder, do.ask_folder)
-        enable(listed, do.details_grid)
-        for action, verdict in self._verdicts.items():
-            action.setChecked(session is not None and session.verdict is verdict)
+    def _is_given(self, verdict: Verdict) -> bool:
+        return self._selection.session is not None and self._selection.session.verdict is verdict
 
 
 def _bookmark(queue: FolderQueue) -> str:
     """The name under which a folder's current document is remembered."""
     return f"place in {queue.paths[0]}"
+
+
+class PageFolderOffer(QWidget):
+    """Offers to list each subfolder of numbered page images as one document, until the reader has answered.
+
+    The command then joins or parts the current document's subfolder.
+    """
+
+    def __init__(self, command: Command) -> None:
+        super().__init__()
+        self._command = command
+        self._queue: FolderQueue | None = None
+        self._undecided: list[Path] = []
+        self._current: Path | None = None
+        self.text = label(wrap=True)
+        self.join = button("", lambda: self._answer(self._undecided, True))
+        decline = close_button("Keep the pages apart", lambda: self._answer(self._undecided, False))
+        self.setLayout(column(self.text, row(self.join, STRETCH, decline), margins=(12, 2, 10, 8), spacing=4))
+        command.bind(lambda: self._answer([self._current] if self._current else [], command.isChecked()))
+
+    def follow(self, queue: FolderQueue | None, current: Entry | None) -> None:
+        folders = queue.page_folders if queue else {}
+        self._queue, self._undecided = queue, [folder for folder, joined in folders.items() if joined is None]
+        self._current = current.source.paths[0].parent if current else None
+        self._command.setEnabled(self._current in folders)
+        self._command.setChecked(bool(self._current and folders.get(self._current)))
+        self.setVisible(bool(self._undecided))
+        if len(self._undecided) == 1:
+            self.text.setText(f"“{self._undecided[0].name}” holds numbered pages.")
+            self.join.setText("List as One Document")
+        else:
+            self.text.setText(f"{len(self._undecided):,} subfolders hold numbered pages.")
+            self.join.setText("List Each as One Document")
+
+    def _answer(self, folders: list[Path], joined: bool) -> None:
+        if self._queue:
+            self._queue.join_pages(folders, joined)

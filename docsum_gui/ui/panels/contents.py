@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from docsum_gui.core.document import Document, Heading, Span
 from docsum_gui.core.marking.marks import Verdict
 from docsum_gui.sheet.pages import page_of
 from docsum_gui.ui.commands.parts import PartCommands
-from docsum_gui.ui.controls import plain_tip
-from docsum_gui.ui.icons import icon
+from docsum_gui.ui.commands.registry import Commands
+from docsum_gui.ui.controls import RULE, menu_of, offer_menu, plain_tip
+from docsum_gui.ui.images import icon
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.theme import MID_GREY, colours
 from docsum_gui.ui.viewer.viewer import Viewer
@@ -51,7 +52,7 @@ class _Item(QTreeWidgetItem):
 class ContentsTree(QTreeWidget):
     filled = Signal(bool)  # for a new document: whether it has any entries
 
-    def __init__(self, selection: Selection, viewer: Viewer, parts: PartCommands, menu: QMenu) -> None:
+    def __init__(self, selection: Selection, viewer: Viewer, parts: PartCommands, do: Commands) -> None:
         super().__init__()
         self.setAccessibleName("Table of contents")
         self.setProperty("look", "side")
@@ -63,15 +64,15 @@ class ContentsTree(QTreeWidget):
         self.header().setMinimumSectionSize(0)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self._selection, self._viewer, self._parts, self._menu = selection, viewer, parts, menu
+        self._selection, self._viewer, self._parts = selection, viewer, parts
         self._part_items: list[_Item] = []
         self._heading_items: list[_Item] = []
         self._shown: object = None  # what the rows were last written from
         self.itemPressed.connect(self._choose)
         self.itemActivated.connect(self._choose)
         self.itemExpanded.connect(self._unfold)
-        self.customContextMenuRequested.connect(self._offer_menu)
+        edits, verdicts = (do.rename_part, do.join_part, do.note_part), (do.keep_part, do.maybe_part, do.skip_part)
+        offer_menu(self, menu_of(self, [do.whole_file, RULE, *edits, RULE, *verdicts]), lambda _: self._part_items)
         selection.document_changed.connect(self._fill)
         selection.picks_changed.connect(self._write)
         viewer.rested.connect(self._follow_page)
@@ -95,10 +96,6 @@ class ContentsTree(QTreeWidget):
     def _choose(self, item: QTreeWidgetItem | None) -> None:
         if isinstance(item, _Item):
             item.entry.go()
-
-    def _offer_menu(self, position: QPoint) -> None:
-        if self._part_items:
-            self._menu.popup(self.viewport().mapToGlobal(position))
 
     def _fill(self) -> None:
         self._part_items, self._heading_items, self._shown = [], [], None

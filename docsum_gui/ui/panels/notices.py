@@ -1,13 +1,15 @@
-"""What stands above the pages or in their place when something is wrong: a failure, a lock, a file that changed."""
+"""What stands above the pages or in their place: a failure, a lock, a file that changed, the offer of a model."""
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtWidgets import QApplication, QBoxLayout, QFrame, QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QWidget
 
-from docsum_gui.core.errors import LockedFile
-from docsum_gui.ui.commands.registry import Commands, connect, enable
-from docsum_gui.ui.controls import STRETCH, announce, button, column, frame, label, row
+from docsum_gui.app.application import Application
+from docsum_gui.core.errors import DocsumError, LockedFile
+from docsum_gui.store.meaning import MEGABYTES, download, has_model
+from docsum_gui.ui.commands.registry import Commands
+from docsum_gui.ui.controls import STRETCH, announce, button, column, label, named, row, stack
 from docsum_gui.ui.dialogs.messages import complain
-from docsum_gui.ui.icons import icon
+from docsum_gui.ui.images import icon
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer.viewer import Viewer
@@ -16,6 +18,27 @@ ALTERED = "You marked a file of this name whose pages were a little different. I
 CHECK_MS = 2000  # how often the file on view is checked for changes
 MAX_LINES = 10  # of one notice, so that it leaves room for the pages
 EMBLEM = 48  # pixels
+DOWNLOAD_SECONDS = 3600  # enough for a telephone line
+OFFER = (
+    f"A question can also find passages that put it in other words. That takes a model of {MEGABYTES} MB, "
+    "fetched once from Hugging Face. Your documents and questions stay on this computer."
+)
+
+
+class Banner(QFrame):
+    """A notice with its buttons. It shows while it has a text."""
+
+    def __init__(self, *buttons: QWidget) -> None:
+        super().__init__()
+        self.setProperty("look", "notice")
+        self.text = label(wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setLayout(row(self.text, *buttons, margins=(14, 6, 8, 6), grow=self.text))
+        self.hide()
+
+    def say(self, text: str) -> None:
+        self.text.setText(text)
+        self.setVisible(bool(text))
 
 
 class PageArea(QFrame):
@@ -26,27 +49,24 @@ class PageArea(QFrame):
     def __init__(self, selection: Selection, viewer: Viewer, search: QWidget, do: Commands) -> None:
         super().__init__()
         self.setMinimumWidth(200)
-        self._selection, self._viewer, self._do = selection, viewer, do
-        self.notice = label(wrap=True)
+        self._selection, self._viewer = selection, viewer
         self.answer = button("Reload", self._answer)
-        self.banner = frame(_notice(self.notice, self.answer), "notice")
-        self.error_page = ErrorPage(selection)
-        self._stack = QStackedWidget()
-        self._stack.addWidget(viewer)
-        self._stack.addWidget(self.error_page)
-        self.setLayout(layout := column(self.banner, search, self._stack, spacing=0))
-        layout.setStretchFactor(self._stack, 1)
+        self.banner, self.error_page = Banner(self.answer), ErrorPage(selection)
+        self._stack = stack(viewer, self.error_page)
+        self.setLayout(column(self.banner, search, self._stack, spacing=0, grow=self._stack))
         self.setFocusProxy(viewer)
         self._checks = QTimer(self, interval=CHECK_MS)
         self._checks.timeout.connect(lambda: selection.session.check_file() if selection.session else None)
         self._checks.start()
-        connect({do.reload: selection.reload})
+        do.reload.bind(selection.reload, when=lambda: selection.session)
         selection.state_changed.connect(self._follow)
         viewer.arranged.connect(self._follow)
 
     def _answer(self) -> None:
-        session = self._selection.session
-        session.take_over_earlier_work() if session and self.notice.text() == ALTERED else self._do.reload.trigger()
+        if (session := self._selection.session) and self.banner.text.text() == ALTERED:
+            session.take_over_earlier_work()
+        else:
+            self._selection.reload()
 
     def _follow(self) -> None:
         session = self._selection.session
@@ -54,28 +74,22 @@ class PageArea(QFrame):
         blocked = error is not None and not len(self._viewer.arrangement)
         notice = "" if blocked or not session else session.stale or str(error or "")
         offer = ALTERED if session and session.earlier_work and not notice else ""
-        self.notice.setText(notice or offer)
         self.answer.setText("Take Them Over" if offer else "Reload")
-        self.banner.setVisible(bool(notice or offer))
+        self.banner.say(notice or offer)
         if blocked != (self._stack.currentWidget() is self.error_page):
             self._stack.setCurrentWidget(self.error_page if blocked else self._viewer)
             if blocked:
                 self.blocked.emit()
-        enable(session, self._do.reload)
 
 
-class ProblemBanner(QFrame):
+class ProblemBanner(Banner):
     """Faults met in the background, such as marks that could not be saved. They stay until they are dismissed."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.setProperty("look", "notice")
+        dismiss = button("Dismiss", self._dismiss)
+        super().__init__(dismiss)
+        self.dismiss = dismiss
         self._messages: list[str] = []
-        self.text = label(wrap=True)
-        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.dismiss = button("Dismiss", self._dismiss)
-        self.setLayout(_notice(self.text, self.dismiss))
-        self.hide()
 
     def report(self, message: str) -> None:
         """Show a message at once, over any that are still unread."""
@@ -93,15 +107,8 @@ class ProblemBanner(QFrame):
     def _show_first(self) -> None:
         lines = self._messages[0].splitlines() if self._messages else []
         rest = [f"and {len(lines) - MAX_LINES:,} more"] if len(lines) > MAX_LINES else []
-        self.text.setText("\n".join(lines[:MAX_LINES] + rest))
+        self.say("\n".join(lines[:MAX_LINES] + rest))
         self.dismiss.setText(f"Next of {len(self._messages):,}" if len(self._messages) > 1 else "Dismiss")
-        self.setVisible(bool(self._messages))
-
-
-def _notice(text: QWidget, answer: QWidget) -> QBoxLayout:
-    line = row(text, answer, margins=(14, 6, 8, 6))
-    line.setStretchFactor(text, 1)
-    return line
 
 
 class ErrorPage(QFrame):
@@ -110,13 +117,10 @@ class ErrorPage(QFrame):
     def __init__(self, selection: Selection) -> None:
         super().__init__()
         self._selection = selection
-        self._emblem, self.message = label(), label(wrap=True)
+        self._emblem, self.message = label(centred=True), label(wrap=True, centred=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        for each in (self._emblem, self.message):
-            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.password = QLineEdit(echoMode=QLineEdit.EchoMode.Password, placeholderText="Password")
+        self.password = named(QLineEdit(echoMode=QLineEdit.EchoMode.Password, placeholderText="Password"), "Password")
         self.password.setFixedWidth(180)
-        self.password.setAccessibleName("Password")
         self.password.returnPressed.connect(self._try)
         self._button = button("Try Again", self._try, "primary")
         entry = row(STRETCH, self.password, self._button, STRETCH)
@@ -145,3 +149,43 @@ class ErrorPage(QFrame):
         self._emblem.setPixmap(icon("lock" if locked else "warning", colours().faint, EMBLEM).pixmap(EMBLEM))
         self.password.setVisible(locked)
         self._button.setText("Unlock" if locked else "Try Again")
+
+
+class MeaningOffer(Banner):
+    """Offers the model for search by meaning, the first time that a question is asked."""
+
+    fetched = Signal()
+
+    def __init__(self, application: Application, do: Commands) -> None:
+        buttons = button(f"Download ({MEGABYTES} MB)", self._fetch, "primary"), button("No, Thanks", self._decline)
+        super().__init__(*buttons)
+        self.accept, self.decline = buttons
+        self._application, self._command = application, do.fetch_meaning
+        do.fetch_meaning.bind(self._offer)
+
+    def offer_once(self) -> None:
+        if self.isHidden() and not has_model() and not self._application.settings.recall("meaning_declined", False):
+            self._offer()
+
+    def _offer(self, text: str = OFFER, can_choose: bool = True) -> None:
+        self.say(text)
+        self.accept.setVisible(can_choose)
+        self.decline.setVisible(can_choose)
+        self._command.setEnabled(can_choose)
+        announce(self, text)
+
+    def _decline(self) -> None:
+        self._application.remember(meaning_declined=True)
+        self.hide()
+
+    def _fetch(self) -> None:
+        def done(_: bool) -> None:
+            self.hide()
+            self._command.setEnabled(True)
+            self.fetched.emit()
+
+        def failed(error: DocsumError) -> None:
+            self._offer(f"{error}. Questions are still answered by their words.")
+
+        self._offer(f"Downloading the model for search by meaning ({MEGABYTES} MB)…", can_choose=False)
+        self._application.background.run(download, done=done, failed=failed, seconds=DOWNLOAD_SECONDS)

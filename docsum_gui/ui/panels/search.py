@@ -7,15 +7,18 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QLineEdit, QSizePolicy, QWidget
 
-from docsum_gui.app.events import State
+from docsum_gui.app.background import State
+from docsum_gui.core.marking.annotations import Note
 from docsum_gui.search.query import SearchQuery
+from docsum_gui.search.tokens import tokens_of
 from docsum_gui.ui.commands.navigation import Navigation
 from docsum_gui.ui.commands.quoting import is_being_spelled, text_trouble
-from docsum_gui.ui.commands.registry import Commands, connect
+from docsum_gui.ui.commands.registry import Commands
 from docsum_gui.ui.controls import (
     STRETCH,
     action_button,
     announce,
+    begin_typing,
     button,
     column,
     frame,
@@ -24,8 +27,7 @@ from docsum_gui.ui.controls import (
     progress_bar,
     row,
 )
-from docsum_gui.ui.icons import icon
-from docsum_gui.ui.panels.notes import matching_notes
+from docsum_gui.ui.images import icon
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.theme import MID_GREY
 
@@ -53,18 +55,19 @@ class SearchBar(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.field.textEdited.connect(self._find)
         self.field.returnPressed.connect(self._step)
-        connect({do.find: self._focus})
+        do.find.bind(lambda: begin_typing(self.field))
         navigation.escaped.connect(self.field.clear)
         for signal in (selection.changed, selection.text_changed, selection.state_changed):
             signal.connect(self._show_count)
         selection.switched.connect(self._stay)
         selection.document_changed.connect(self._follow_document)
         selection.found.connect(self._go_on)
-        selection.search_requested.connect(self._seek)
 
-    def _focus(self) -> None:
-        self.field.setFocus()
-        self.field.selectAll()
+    def seek(self, query: str, page: int) -> None:
+        """Go to a folder's query on that page. It means whole words anywhere, which this field spells with quotes."""
+        self.field.setText(" ".join(f'"{" ".join(phrase)}"' for phrase in SearchQuery.parse(query).phrases))
+        self._when_found = lambda: self._go_to_hit_on(page)
+        self._selection.find_text(self.field.text())
 
     def _find(self) -> None:
         self._when_found = lambda: self._navigation.step_hit(+1)
@@ -74,12 +77,6 @@ class SearchBar(QWidget):
         if not self._selection.searching:
             backwards = QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier
             self._navigation.step_hit(-1 if backwards else +1)
-
-    def _seek(self, query: str, page: int) -> None:
-        """A folder's query means whole words anywhere, which this field spells with quotation marks."""
-        self.field.setText(" ".join(f'"{" ".join(phrase)}"' for phrase in SearchQuery.parse(query).phrases))
-        self._when_found = lambda: self._go_to_hit_on(page)
-        self._selection.find_text(self.field.text())
 
     def _go_to_hit_on(self, page: int) -> None:
         selection = self._selection
@@ -114,16 +111,14 @@ class SearchBar(QWidget):
         selection, session, count = self._selection, self._selection.session, len(self._selection.hits)
         if count:
             near = " near" * (selection.hits is selection.near)
-            return (
-                f"{count:,}{near or ' found'}" if selection.hit is None else f"{selection.hit + 1:,} of {count:,}{near}"
-            )
+            if selection.hit is None:
+                return f"{count:,}{near or ' found'}"
+            return f"{selection.hit + 1:,} of {count:,}{near}"
         if not (session and SearchQuery.as_typed(selection.query)):
             return ""
         if selection.searching and (session.text.error or session.state in (State.FAILED, State.CANCELLED)):
             return "Not searched"
-        if selection.searching or is_being_spelled(
-            session
-        ):  # a search that only takes a moment would make the count flicker
+        if selection.searching or is_being_spelled(session):  # a quick search keeps the count, which would flicker
             return "Searching…" if session.text.progress or not session.document else self.count.text()
         return "Not all was read" if text_trouble(session) else "Not found"
 
@@ -147,18 +142,19 @@ class SearchStrip(QFrame):
         self.topic = button("Summarize on This", lambda: self.topic_requested.emit(selection.query), "link")
         self.folder = button("Find in Folder", lambda: self.folder_requested.emit(selection.query), "link")
         self.trouble = label(wrap=True)
-        remedy = row(self.trouble, button("Read with Tesseract…", do.tesseract.trigger), margins=(0, 2, 4, 6))
-        remedy.setStretchFactor(self.trouble, 1)
-        self._remedy = frame(remedy)
+        tesseract = button("Read with Tesseract…", do.tesseract.trigger)
+        self._remedy = frame(row(self.trouble, tesseract, margins=(0, 2, 4, 6), grow=self.trouble))
         offers = row(self.state, 4, self.bar, self.other, self.notes, STRETCH, self.folder, self.topic, spacing=2)
         self.setLayout(column(offers, self._remedy, margins=(12, 1, 4, 1), spacing=0))
-        connect({do.near_hits: self._switch})
+        do.near_hits.bind(self._switch, when=lambda: selection.exact and selection.near)
         for signal in (selection.changed, selection.text_changed, selection.state_changed, selection.picks_changed):
             signal.connect(self._follow)
 
-    def _notes(self) -> list[object]:
-        session = self._selection.session
-        return list(matching_notes(session.notes, self._selection.query)) if session else []
+    def _notes(self) -> list[Note]:
+        """Those whose text holds the query."""
+        phrases = [" ".join(phrase) for phrase in SearchQuery.as_typed(self._selection.query).phrases]
+        texts = ((note, " ".join(tokens_of(note.text))) for note in self._selection.notes)
+        return [note for note, text in texts if phrases and all(phrase in text for phrase in phrases)]
 
     def _switch(self) -> None:
         self._selection.step_through_near(self._selection.hits is not self._selection.near)
@@ -167,8 +163,6 @@ class SearchStrip(QFrame):
     def _follow(self) -> None:
         selection, session = self._selection, self._selection.session
         on_near, both = bool(selection.near) and selection.hits is selection.near, selection.exact and selection.near
-        self._do.near_hits.setEnabled(bool(both))
-        self._do.near_hits.setChecked(on_near)
         self.setVisible(bool(session and selection.query.strip()))
         if not session or self.isHidden():
             return

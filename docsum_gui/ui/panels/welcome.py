@@ -8,9 +8,11 @@ from docsum_gui.app.application import Application
 from docsum_gui.pages.source import Source
 from docsum_gui.ui.commands.registry import Commands
 from docsum_gui.ui.controls import STRETCH, button, column, label, plain_caption, plain_tip, row
-from docsum_gui.ui.icons import application_icon
+from docsum_gui.ui.images import application_icon
 
-RECENT = 5
+TITLE = "Find the key sentences in a scan"
+INVITATION = "Drop a PDF, a scan or a whole folder here.\nNo OCR is needed, and nothing leaves this computer."
+RECENT = 5  # files
 LEAST_HEIGHT, EMBLEM_HEIGHT = 280, 520  # pixels: of the whole, and from which it has room for the emblem
 NAME_WIDTH = 420  # pixels
 
@@ -22,31 +24,18 @@ class Welcome(QFrame):
         super().__init__()
         self.setProperty("look", "paper")
         self._application = application
-        emblem = label()
-        emblem.setPixmap(application_icon().pixmap(96))
-        texts = (
-            emblem,
-            label("Find the key sentences in a scan", "title"),
-            label(
-                "Drop a PDF, a scan or a whole folder here.\nNo OCR is needed, and nothing leaves this computer.",
-                "faint",
-            ),
-        )
-        self._heading = label("Recent", "faint")
-        for text in (*texts, self._heading):
-            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._emblem = label(centred=True)
+        self._emblem.setPixmap(application_icon().pixmap(96))
+        texts = label(TITLE, "title", centred=True), label(INVITATION, "faint", centred=True)
+        self._heading = label("Recent", "faint", centred=True)
         self.sample = button("Try the Sample", do.open_sample.trigger)
-        buttons = (
-            button("Open a Document…", do.open.trigger, "primary"),
-            button("Open a Folder…", do.open_folder.trigger),
-        )
+        document = button("Open a Document…", do.open.trigger, "primary")
         self.recent = [self._link(place) for place in range(RECENT)]
         links = column(self._heading, 4, *(row(STRETCH, link, STRETCH) for link in self.recent), spacing=0)
-        offers = row(STRETCH, *buttons, self.sample, STRETCH)
-        self.setLayout(column(STRETCH, *texts, 10, offers, 22, links, STRETCH, spacing=12))
-        self._emblem = emblem
+        offers = row(STRETCH, document, button("Open a Folder…", do.open_folder.trigger), self.sample, STRETCH)
+        self.setLayout(column(STRETCH, self._emblem, *texts, 10, offers, 22, links, STRETCH, spacing=12))
         self.setMinimumHeight(LEAST_HEIGHT)
-        self.setFocusProxy(buttons[0])
+        self.setFocusProxy(document)
         application.changed.connect(self._list_recent)
         self._list_recent()
 

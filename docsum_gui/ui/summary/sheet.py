@@ -3,30 +3,26 @@
 from bisect import bisect_left
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QPoint, QPointF, QRectF, QStringListModel, Qt, QTimer, Signal
+from PySide6.QtCore import QModelIndex, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QMenu
 
 from docsum_gui.app.application import Application
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.sheet.content import ABSTRACT
 from docsum_gui.sheet.passages import Passage, PassageKind
-from docsum_gui.ui.commands.menus import RULE, fill
 from docsum_gui.ui.commands.quoting import spoken
-from docsum_gui.ui.commands.registry import Commands, connect
-from docsum_gui.ui.icons import icon
-from docsum_gui.ui.panels.painted_list import PaintedList
-from docsum_gui.ui.preferences import recall, remember
+from docsum_gui.ui.commands.registry import Commands
+from docsum_gui.ui.controls import NOTCH, RULE, delayed, menu_of, offer_menu
+from docsum_gui.ui.images import icon
+from docsum_gui.ui.lists import PaintedList
 from docsum_gui.ui.selection import Selection
-from docsum_gui.ui.summary.drawing import scaled
-from docsum_gui.ui.summary.row_cache import MARGIN, RowCache, RowStyle, SheetRow
+from docsum_gui.ui.summary.rows import MARGIN, RowCache, RowStyle, SheetRow, scaled
 from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer.viewer import Viewer
 
 PIN = QRectF(2, 18, 15, 15)  # pixels from a sentence's corner: under its page number
 CHEVRON, CHEVRON_TOP = 16, 15  # pixels: its side, and its place beside the name of a section
 TEXT_SIZES = (80, 90, 100, 115, 130, 150, 175, 200, 250, 300, 400)  # percent
-NOTCH = 120  # of a wheel, in eighths of a degree
 SPOKEN_NAMES = {PassageKind.CONTENTS: "Heading", PassageKind.PHRASES: "Key phrases"}
 WHOLE_ROWS = (PassageKind.SENTENCE, PassageKind.HIGHLIGHT, PassageKind.CONTENTS, PassageKind.PART)  # light up as one
 
@@ -41,8 +37,6 @@ class SheetView(PaintedList):
         self.passages: list[Passage] = []
         self.rows: list[SheetRow] = []  # one for each
         self._application, self._selection, self._viewer, self._do = application, selection, viewer, do
-        self._texts = QStringListModel(self)
-        self.setModel(self._texts)
         self._cache = RowCache()
         self._speech: dict[Passage, str] = {}
         self._transcript: Transcript | None = None  # from which that was made
@@ -50,14 +44,12 @@ class SheetView(PaintedList):
         self._part_in_view = self._turned = 0
         self._span = 0  # which span of the current passage
         self._pointer: QPointF | None = None  # during a click
-        self._soon = QTimer(self, singleShot=True, interval=1)
-        self._soon.timeout.connect(self._refresh)
+        self._soon = delayed(self, 1, self._refresh)
         marking, copying = (do.pin, do.reject, do.note, do.note_document), (do.copy, do.copy_cited, do.copy_picture)
         viewing = do.larger_text, do.smaller_text, do.figures
-        self._menu = fill(QMenu(self), [*marking, RULE, *copying, do.copy_summary, RULE, *viewing])
-        connect({do.larger_text: lambda: self._resize_text(+1), do.smaller_text: lambda: self._resize_text(-1)})
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.customContextMenuRequested.connect(self._offer_menu)
+        offer_menu(self, menu_of(self, [*marking, RULE, *copying, do.copy_summary, RULE, *viewing]))
+        do.larger_text.bind(lambda: self._resize_text(+1))
+        do.smaller_text.bind(lambda: self._resize_text(-1))
         self.picked.connect(self._pick)
         self.doubleClicked.connect(self._pin)
         selection.switched.connect(self._start_over)
@@ -75,7 +67,7 @@ class SheetView(PaintedList):
         """Bring the key sentences into view, if none is."""
         rows = [row for row, passage in enumerate(self.passages) if passage.kind is PassageKind.SENTENCE]
         if rows and not set(rows) & set(self.visible_rows()[:-1]):
-            self.scrollTo(self._texts.index(rows[0] - 1), self.ScrollHint.PositionAtTop)
+            self.scrollTo(self.texts.index(rows[0] - 1), self.ScrollHint.PositionAtTop)
 
     def row_height(self, row: int) -> int:
         return self.rows[row].height
@@ -84,7 +76,8 @@ class SheetView(PaintedList):
         return self.passages[row].kind in WHOLE_ROWS
 
     def paint_row(self, painter: QPainter, row: int, rect: QRectF) -> None:
-        passage, drawn, session = self.passages[row], self.rows[row], self._selection.session
+        passage, drawn, summary = self.passages[row], self.rows[row], self._selection.summary
+        zoom = drawn.look.zoom
         painter.translate(rect.topLeft())
         if passage.spans and not self.responds(row) and row == self.currentIndex().row():
             for band in drawn.bands(passage.spans[self._span % len(passage.spans)]):
@@ -92,13 +85,11 @@ class SheetView(PaintedList):
         painter.drawImage(drawn.corner, drawn.image)
         if passage.kind is PassageKind.SECTION:
             chevron = icon("down" if self._is_folded(passage) else "up", colours().faint, CHEVRON)
-            place = QRectF(rect.width() - MARGIN - CHEVRON, CHEVRON_TOP * drawn.look.zoom, CHEVRON, CHEVRON)
+            place = QRectF(rect.width() - MARGIN - CHEVRON, CHEVRON_TOP * zoom, CHEVRON, CHEVRON)
             chevron.paint(painter, drawn.directed(place))
-        elif session and passage.kind is PassageKind.SENTENCE and passage.index in session.pinned:
-            zoom = drawn.look.zoom
-            icon("pin", colours().accent, round(PIN.width() * zoom)).paint(
-                painter, drawn.directed(scaled(PIN, zoom).translated(drawn.corner))
-            )
+        elif summary and passage.kind is PassageKind.SENTENCE and passage.index in summary.pinned:
+            place = scaled(PIN, zoom).translated(drawn.corner)
+            icon("pin", colours().accent, round(PIN.width() * zoom)).paint(painter, drawn.directed(place))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -149,7 +140,7 @@ class SheetView(PaintedList):
             return
         passage = self.passages[index.row()]
         if passage.kind is PassageKind.SECTION:  # it stays folded in every document
-            remember(self._application, **{_fold_setting(passage): not self._is_folded(passage)})
+            self._application.remember(**{_fold_setting(passage): not self._is_folded(passage)})
             self._refresh()
         elif passage.kind is PassageKind.PART:
             self.part_chosen.emit(passage.index)
@@ -159,7 +150,7 @@ class SheetView(PaintedList):
     def _pick(self, row: int) -> None:
         place = 0
         if self._pointer is not None and self.passages[row].spans:
-            corner = self.visualRect(self._texts.index(row)).topLeft().toPointF()
+            corner = self.visualRect(self.texts.index(row)).topLeft().toPointF()
             place = self.rows[row].nearest_span(self._pointer - corner)
         self._open(self.passages[row], place)
 
@@ -181,9 +172,6 @@ class SheetView(PaintedList):
         if self.passages[index.row()].kind is PassageKind.SENTENCE:
             self._do.pin.trigger()
 
-    def _offer_menu(self, position: QPoint) -> None:
-        self._menu.popup(self.viewport().mapToGlobal(position))
-
     def _start_over(self) -> None:
         self._cache, self._speech = RowCache(), {}
         self._refresh()
@@ -204,7 +192,7 @@ class SheetView(PaintedList):
         return wanted
 
     def _is_folded(self, section: Passage) -> bool:
-        return recall(self._application, _fold_setting(section), section.label == ABSTRACT)
+        return self._application.settings.recall(_fold_setting(section), section.label == ABSTRACT)
 
     def _spoken(self, passage: Passage) -> str:
         """What a screen reader says for a row."""
@@ -220,17 +208,17 @@ class SheetView(PaintedList):
         return self._speech[passage]
 
     def _resize_text(self, steps: int) -> None:
-        place = bisect_left(TEXT_SIZES, recall(self._application, "text_size", 100)) + steps
-        remember(self._application, text_size=TEXT_SIZES[min(max(place, 0), len(TEXT_SIZES) - 1)])
+        place = bisect_left(TEXT_SIZES, self._application.settings.recall("text_size", 100)) + steps
+        self._application.remember(text_size=TEXT_SIZES[min(max(place, 0), len(TEXT_SIZES) - 1)])
         self._refresh()
 
     def _look(self) -> RowStyle:
-        zoom = recall(self._application, "text_size", 100) / 100
+        zoom = self._application.settings.recall("text_size", 100) / 100
         return RowStyle(self.viewport().width(), self.devicePixelRatioF(), colours(), zoom)
 
     def _refresh(self) -> None:
         session, summary = self._selection.session, self._selection.summary
-        if (transcript := session.text.transcript if session else None) is not self._transcript:
+        if (transcript := self._selection.transcript) is not self._transcript:
             self._transcript, self._speech = transcript, {}
         if (scope := summary and (summary.part, summary.query)) != self._scope:
             self._scope = scope
@@ -238,7 +226,7 @@ class SheetView(PaintedList):
         rows = self._cache.of(self._wanted(), session.word_images.images if session else {}, self._look())
         current = self.passages[self.currentIndex().row()] if self.currentIndex().isValid() else None
         self.passages, self.rows = [passage for passage, _ in rows], [drawn for _, drawn in rows]
-        self._texts.setStringList(list(map(self._spoken, self.passages)))
+        self.texts.setStringList(list(map(self._spoken, self.passages)))
         self.setAutoScroll(False)
         self.set_current(self.passages.index(current) if current and current in self.passages else -1)
         self._follow()
@@ -252,11 +240,8 @@ class SheetView(PaintedList):
         if word is None:
             self.set_current(current if current >= 0 and not self.passages[current].spans else -1)
         elif current < 0 or not self._holds(self.passages[current], word):
-            whole = (
-                (row, passage) for row, passage in enumerate(self.passages) if self.responds(row) and passage.spans
-            )
-            rows = (row for row, passage in whole if word in passage.spans[0])
-            self.set_current(next(rows, -1))
+            whole = (row for row, passage in enumerate(self.passages) if self.responds(row) and passage.spans)
+            self.set_current(next((row for row in whole if word in self.passages[row].spans[0]), -1))
 
     def _follow_page(self) -> None:
         """In an overview, bring the part that the reader has scrolled to into sight."""
@@ -265,13 +250,11 @@ class SheetView(PaintedList):
         parts = {passage.index: row for row, passage in enumerate(self.passages) if passage.kind is PassageKind.PART}
         row = parts.get(self._part_in_view)
         if self._part_in_view != before and row is not None and not self.hasFocus():
-            self.scrollTo(self._texts.index(row if row > min(parts.values()) else 0), self.ScrollHint.PositionAtTop)
+            self.scrollTo(self.texts.index(row if row > min(parts.values()) else 0), self.ScrollHint.PositionAtTop)
 
     def _holds(self, passage: Passage, word: int) -> bool:
-        stepping_through_a_phrase = (
-            passage.kind is PassageKind.PHRASES and self.hasFocus() and bool(self._selection.hits)
-        )
-        return stepping_through_a_phrase or any(word in span for span in passage.spans)
+        in_phrases = passage.kind is PassageKind.PHRASES and self.hasFocus() and bool(self._selection.hits)
+        return in_phrases or any(word in span for span in passage.spans)
 
 
 def _fold_setting(section: Passage) -> str:

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from docsum_gui.core.document import Span
 from docsum_gui.ui.commands.quoting import text_trouble
-from docsum_gui.ui.commands.registry import Commands, connect, enable
-from docsum_gui.ui.controls import STRETCH, announce, button, close_button, column, label, named, row
+from docsum_gui.ui.commands.registry import Commands
+from docsum_gui.ui.controls import STRETCH, announce, begin_typing, button, close_button, column, label, named, row
 from docsum_gui.ui.selection import Selection
 
 MAX_TOPIC = 30  # words of a selection; a longer one is about too many things
@@ -27,12 +27,14 @@ class TopicBar(QFrame):
         self.setLayout(column(entry, self.state, row(STRETCH, self.whole_folder), margins=(0, 2, 0, 4), spacing=4))
         self.hide()
         self.field.returnPressed.connect(lambda: self.ask(self.field.text()))
-        connect(
-            {do.topic: self._begin, do.topic_of_selection: lambda: self.ask(selection.phrase), do.no_topic: self.end}
+        do.topic.bind(self._begin, when=lambda: selection.session)
+        do.topic_of_selection.bind(
+            lambda: self.ask(selection.phrase), when=lambda: selection.has_words and len(selection.phrase) <= MAX_TOPIC
         )
+        do.no_topic.bind(self.end)
+        do.ask_folder.enabledChanged.connect(self._follow)
         selection.word_clicked.connect(self._take_word)
         selection.switched.connect(self._carry_over)
-        selection.changed.connect(self._update_commands)
         for signal in (selection.picks_changed, selection.text_changed):
             signal.connect(self._follow)
 
@@ -62,13 +64,11 @@ class TopicBar(QFrame):
         self._selection.topic = ""
         if self._selection.session and self._selection.session.topic:
             self._selection.session.topic.set(None)
-        self._update_commands()
 
     def _begin(self) -> None:
         self.show()
         self._follow()
-        self.field.setFocus()
-        self.field.selectAll()
+        begin_typing(self.field)
 
     def _take_word(self) -> None:
         if not self.isHidden() and not self.field.text():
@@ -100,10 +100,4 @@ class TopicBar(QFrame):
             if summary and summary.nothing_on_topic:
                 announce(self, state)
         self.state.setVisible(bool(state))
-        self._update_commands()
-
-    def _update_commands(self) -> None:
         self.whole_folder.setVisible(self._do.ask_folder.isEnabled() and bool(self._selection.topic))
-        enable(self._selection.session, self._do.topic)
-        enable(self._selection.document and 0 < len(self._selection.phrase) <= MAX_TOPIC, self._do.topic_of_selection)
-        enable(not self.isHidden(), self._do.no_topic)

@@ -30,13 +30,9 @@ class WhyPanel(QFrame):
             text.setFont(smaller(self.font()))
             reasons.addWidget(weight, place, 0, Qt.AlignmentFlag.AlignTop)
             reasons.addWidget(text, place, 1)
-        buttons = (
-            action_button(do.pin, "outlined"),
-            action_button(do.reject, "outlined"),
-            close_button("Deselect", selection.select),
-        )
+        buttons = action_button(do.pin, "outlined"), action_button(do.reject, "outlined")
         self._title = label("Why this sentence", "strong")
-        head = row(self._title, STRETCH, *buttons, spacing=5)
+        head = row(self._title, STRETCH, *buttons, close_button("Deselect", selection.select), spacing=5)
         self.setLayout(column(head, self.standing, reasons, margins=(16, 8, 8, 12), spacing=5))
         selection.changed.connect(self._explain)
         selection.picks_changed.connect(self._explain)
@@ -49,12 +45,8 @@ class WhyPanel(QFrame):
         if not summary or sentence is None or self._selection.ends:
             self.hide()
             return
-        fates = (
-            (summary.pinned, "pinned by you"),
-            (summary.rejected, "rejected by you"),
-            (summary.chosen, "in the summary"),
-        )
-        fate = next((name for group, name in fates if sentence in group), "not in the summary")
+        fates = {"pinned by you": summary.pinned, "rejected by you": summary.rejected, "in the summary": summary.chosen}
+        fate = next((name for name, group in fates.items() if sentence in group), "not in the summary")
         if rank := summary.rank_of(sentence):
             standing = f"Ranked {rank:,} of {len(summary.order):,}{' on the topic' * bool(summary.answer)}"
         elif summary.part in (None, summary.document.part_of_sentence(sentence)):
@@ -106,6 +98,4 @@ class _Weight(QWidget):
             painter.setPen(Qt.PenStyle.NoPen)
             for fill, share in ((QColor(colours().line), 1), (colour, min(abs(self._weight) / FULL_WEIGHT, 1))):
                 painter.setBrush(fill)
-                painter.drawRoundedRect(
-                    QRectF(track.x(), track.y(), max(share * track.width(), 4), track.height()), 2, 2
-                )
+                painter.drawRoundedRect(track.adjusted(0, 0, max(share * track.width(), 4) - track.width(), 0), 2, 2)

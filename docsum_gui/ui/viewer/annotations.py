@@ -2,6 +2,7 @@
 
 import logging
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QPointF, QUrl, Signal
@@ -9,8 +10,7 @@ from PySide6.QtGui import QDesktopServices, QPainter
 from PySide6.QtWidgets import QWidget
 
 from docsum_gui.app.application import Application
-from docsum_gui.app.background import Priority
-from docsum_gui.app.events import State
+from docsum_gui.app.background import Priority, State, Tasks
 from docsum_gui.pages.pdf.annotations import Comment, Link, read_annotations
 from docsum_gui.ui import theme
 from docsum_gui.ui.dialogs.messages import complain, confirm
@@ -34,9 +34,9 @@ class FileAnnotations(QObject):
         self.links: list[Link] = []
         self.comments: list[Comment] = []
         self.focused: Link | None = None  # by the keyboard
-        self._application, self._selection, self._view = application, selection, view
+        self._tasks, self._selection, self._view = Tasks(application.background), selection, view
         self._by_page: dict[int, list[Link | Comment]] = {}
-        self._request: object = None  # an answer to any other is stale
+        self._is_asked = False
         selection.switched.connect(self._forget)
         selection.state_changed.connect(self._read)
 
@@ -71,25 +71,20 @@ class FileAnnotations(QObject):
             painter.drawRect(to_rect(self.focused.box))
 
     def _forget(self) -> None:
-        self._request = None
-        self._keep([], [])
+        self._tasks.cancel()
+        self._is_asked = False
+        self._keep(([], []))
 
     def _read(self) -> None:
         session = self._selection.session
-        if session and not self._request and session.state in (State.READY, State.CANCELLED):
-            request = self._request = object()
-            self._application.background.run(
-                read_annotations,
-                session.source,
-                done=lambda found: self._keep(*found) if request is self._request else None,
-                failed=lambda error: log.warning("Links and comments were not read: %s", error),
-                priority=Priority.AHEAD,
-            )
+        if session and not self._is_asked and session.state in (State.READY, State.CANCELLED):
+            self._is_asked, failed = True, partial(log.warning, "Links and comments were not read: %s")
+            self._tasks.run(read_annotations, session.source, done=self._keep, failed=failed, priority=Priority.AHEAD)
 
-    def _keep(self, links: list[Link], comments: list[Comment]) -> None:
-        self.links, self.comments, self.focused = links, comments, None
+    def _keep(self, found: tuple[list[Link], list[Comment]]) -> None:
+        (self.links, self.comments), self.focused = found, None
         self._by_page = defaultdict(list)
-        for annotations in (links, comments):
+        for annotations in (self.links, self.comments):
             for each in annotations:
                 self._by_page[each.page].append(each)
         self.changed.emit()

@@ -40,32 +40,33 @@ class OverlayStep(Enum):
 
 class Overlay:
     def __init__(self, selection: Selection) -> None:
-        self.steps: set[OverlayStep] = set()
+        self.step: OverlayStep | None = None
         self._selection = selection
 
     def paint(self, painter: QPainter, page: int) -> None:
-        if not self.steps or not (summary := self._selection.summary):
+        if not self.step or not (summary := self._selection.summary):
             return
         document, ranking = summary.document, summary.ranking
-        for number, leaf in enumerate(document.layout.leaves):
-            if leaf.page != page:
-                continue
+        for number in (number for number, leaf in enumerate(document.layout.leaves) if leaf.page == page):
             painter.save()
-            painter.setTransform(QTransform(*leaf.homography.T.ravel().tolist()), combine=True)
+            painter.setTransform(
+                QTransform(*document.layout.leaves[number].homography.T.ravel().tolist()), combine=True
+            )
             rows = np.flatnonzero(document.words.leaf == number)
-            if OverlayStep.FONTS in self.steps:
-                _fonts(painter, document, rows)
-            if OverlayStep.CLASSES in self.steps:
-                _classes(painter, document, rows)
-            if OverlayStep.STOP_WORDS in self.steps:
-                terms = document.words.term[rows]
-                keywords = [document.words.term[keyword.words[0]] for keyword in ranking.keywords]
-                _wash(painter, document, rows[np.isin(terms, list(ranking.stop_terms))], GREY)
-                _wash(painter, document, rows[np.isin(terms, keywords)], GREEN, framed=True)
-            if OverlayStep.SENTENCES in self.steps:
-                _sentences(painter, document, number)
-            if OverlayStep.BLOCKS in self.steps:
-                _blocks(painter, document, number)
+            match self.step:
+                case OverlayStep.BLOCKS:
+                    _blocks(painter, document, number)
+                case OverlayStep.FONTS:
+                    _fonts(painter, document, rows)
+                case OverlayStep.CLASSES:
+                    _classes(painter, document, rows)
+                case OverlayStep.STOP_WORDS:
+                    terms = document.words.term[rows]
+                    keywords = [document.words.term[keyword.words[0]] for keyword in ranking.keywords]
+                    _wash(painter, document, rows[np.isin(terms, list(ranking.stop_terms))], GREY)
+                    _wash(painter, document, rows[np.isin(terms, keywords)], GREEN, framed=True)
+                case OverlayStep.SENTENCES:
+                    _sentences(painter, document, number)
             painter.restore()
 
 

@@ -1,23 +1,44 @@
 """The scrolling column of pages. It knows nothing of sentences: what lies on the pages comes in layers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
-from PySide6.QtWidgets import QAbstractScrollArea, QAbstractSlider, QFrame
+from PySide6.QtWidgets import QAbstractScrollArea, QAbstractSlider, QFrame, QScrollBar
 
 from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer import canvas
 from docsum_gui.ui.viewer.arrangement import ACTUAL_SIZE, FIT_PAGE, FIT_WIDTH, GAP, Arrangement
 from docsum_gui.ui.viewer.renderer import Need, Renderer
-from docsum_gui.ui.viewer.scroll_bar import TickBar
 from docsum_gui.ui.viewer.tiles import Tile, tiles_over
 
 MIN_ZOOM, MAX_ZOOM = 0.05, 16.0
 LINE_STEP = 40  # pixels for an arrow key; a notch of the wheel is three
 GLIDE_MS = 160  # long enough for the eye to follow a short jump
 READING_LINE = 0.3  # the share of the view's height at which the reader is taken to look
+Tick = tuple[float, QColor]  # the share of the way down
+TICK_THICKNESS = 3  # pixels
+
+
+class TickBar(QScrollBar):
+    """A scroll bar that shows where the highlights are."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Position in the document")
+        self.ticks: Sequence[Tick] = ()
+
+    def set_ticks(self, ticks: Sequence[Tick]) -> None:
+        self.ticks = ticks
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        room = self.height() - TICK_THICKNESS
+        with QPainter(self) as painter:
+            for y, colour in {round(share * room): colour for share, colour in self.ticks}.items():
+                painter.fillRect(QRectF(1, y, self.width() - 2, TICK_THICKNESS), colour)
 
 
 class ScrollPosition(NamedTuple):
@@ -45,7 +66,7 @@ class PageView(QAbstractScrollArea):
         self.arrangement = Arrangement((), {}, self.zoom, self.size())
         self.is_sharp = False  # the last painting lacked no tile
         self._renderer = renderer
-        self._position = ScrollPosition(0, 0)
+        self.position = ScrollPosition(0, 0)
         self._glide = QVariantAnimation(self, duration=GLIDE_MS, easingCurve=QEasingCurve(QEasingCurve.Type.OutCubic))
         self._glide.valueChanged.connect(self.bar.setValue)
         self.bar.actionTriggered.connect(self._glide.stop)
@@ -56,10 +77,6 @@ class PageView(QAbstractScrollArea):
     def area(self) -> QRectF:
         """The part of the column that is on view."""
         return QRectF(QPointF(self.horizontalScrollBar().value(), self.bar.value()), self.viewport().size())
-
-    @property
-    def position(self) -> ScrollPosition:
-        return self._position
 
     @property
     def is_gliding(self) -> bool:
@@ -94,7 +111,7 @@ class PageView(QAbstractScrollArea):
         if len(self.arrangement):
             rect = self.arrangement.rect(max(0, min(position.page, len(self.arrangement) - 1)))
             self.bar.setValue(round(rect.top() - GAP + position.offset * rect.height()))
-        self._position = position
+        self.position = position
 
     def reveal(self, rect: QRectF) -> None:
         """Scroll to a part of the column, gliding if it is near."""
@@ -149,7 +166,7 @@ class PageView(QAbstractScrollArea):
         if len(self.arrangement):
             page = self.arrangement.page_at(self.bar.value())
             rect = self.arrangement.rect(page)
-            self._position = ScrollPosition(page, (self.bar.value() + GAP - rect.top()) / rect.height())
+            self.position = ScrollPosition(page, (self.bar.value() + GAP - rect.top()) / rect.height())
             self.moved.emit()
         self.viewport().update()
 
@@ -171,7 +188,7 @@ class PageView(QAbstractScrollArea):
         self._renderer.want(Need.NEARBY, nearby)
 
     def _arrange(self) -> None:
-        position, view, across = self._position, self.viewport().size(), self.horizontalScrollBar()
+        position, view, across = self.position, self.viewport().size(), self.horizontalScrollBar()
         sideways = across.value() / across.maximum() if across.maximum() else 0.5
         self.arrangement = Arrangement(self._renderer.sizes, self.turns, self.zoom, view)
         self.is_sharp = False

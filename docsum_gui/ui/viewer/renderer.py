@@ -3,7 +3,6 @@
 import logging
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from enum import IntEnum, auto
 from functools import partial
 from itertools import chain
@@ -13,11 +12,12 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
+from docsum_gui.app.background import Background, Tasks
+from docsum_gui.core.errors import DocsumError
 from docsum_gui.core.layout import PageSize
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import Source
-from docsum_gui.ui.dispatcher import MainThreadDispatcher
 from docsum_gui.ui.images import to_image
 from docsum_gui.ui.viewer import tiles
 from docsum_gui.ui.viewer.tiles import OpenSource, Tile
@@ -42,21 +42,17 @@ class Renderer(QObject):
     measured = Signal()
     drawn = Signal(int)  # the page
 
-    def __init__(self, dispatcher: MainThreadDispatcher, pool: Pool) -> None:
+    def __init__(self, background: Background, pool: Pool) -> None:
         super().__init__()
         self.sizes: tuple[PageSize, ...] = ()
-        self._dispatcher = dispatcher
-        self._pool = pool
+        self._tasks, self._pool = Tasks(background), pool
         self._opened: OpenSource | None = None
-        self._task: Future[Any] | None = None
         self._wanted: dict[Need, Sequence[Tile]] = dict.fromkeys(Need, ())
         self._images: OrderedDict[Tile, QImage] = OrderedDict()  # the last used comes last
         self._pool.submit(tiles.warm_up)
 
     def show(self, source: Source | None) -> None:
-        if self._task:
-            self._task.cancel()
-        self._task = None
+        self._tasks.cancel()
         self._wanted = dict.fromkeys(Need, ())
         self._images.clear()
         self._measure(None)
@@ -82,25 +78,21 @@ class Renderer(QObject):
     def _measure(self, measured: tuple[OpenSource, tuple[PageSize, ...]] | None) -> None:
         self._opened, self.sizes = measured or (None, ())
         self.measured.emit()
+        self._ask_next()
 
     def _ask_next(self) -> None:
         missing = (tile for tile in chain(*self._wanted.values()) if tile not in self._images)
-        if self._opened and not self._task and (tile := next(missing, None)):
+        if self._opened and not self._tasks.busy and (tile := next(missing, None)):
             self._ask(partial(self._keep, tile), tiles.draw_tile, self._opened, tile)
 
     def _ask(self, receive: Callable[[Any], None], function: Callable[..., Any], *arguments: Any) -> None:
         """Run a task. A failure is logged and received as None: the analysis tells the reader the cause."""
 
-        def finish() -> None:
-            if task is self._task and not task.cancelled():
-                self._task = None
-                if error := task.exception():
-                    log.warning("%s failed: %r", function.__name__, error)
-                receive(None if error else task.result())
-                self._ask_next()
+        def failed(error: DocsumError) -> None:
+            log.warning("%s failed: %s", function.__name__, error)
+            receive(None)
 
-        task = self._task = self._pool.submit(function, *arguments, seconds=TIMEOUT)
-        task.add_done_callback(lambda _: self._dispatcher.post(finish))
+        self._tasks.watch(self._pool.submit(function, *arguments, seconds=TIMEOUT), receive, failed)
 
     def _keep(self, tile: Tile, pixels: Pixels | None) -> None:
         self._images[tile] = QImage() if pixels is None else to_image(pixels)
@@ -110,3 +102,4 @@ class Renderer(QObject):
             if excess > 0:
                 excess -= self._images.pop(old).sizeInBytes()
         self.drawn.emit(tile.page)
+        self._ask_next()

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from docsum_gui.sheet.pages import page_of
-from docsum_gui.ui.commands.registry import Commands, key_of
-from docsum_gui.ui.icons import icon
+from docsum_gui.ui.commands.registry import Commands
+from docsum_gui.ui.images import icon
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer.viewer import Viewer
@@ -19,7 +19,7 @@ class Signpost(QPushButton):
         self._selection, self._viewer = selection, viewer
         self.setProperty("look", "primary")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setToolTip(f"{key_of(do.next_pick)} goes from highlight to highlight")
+        self.setToolTip(f"{do.next_pick.key} goes from highlight to highlight")
         self.hide()
         self.clicked.connect(do.next_pick.trigger)
         for signal in (viewer.rested, viewer.arranged, selection.picks_changed):

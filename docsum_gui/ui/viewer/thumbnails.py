@@ -1,10 +1,13 @@
 """Small pictures of the pages, with their highlights."""
 
-from PySide6.QtCore import QRectF, QSize, QStringListModel, Qt, QTimer
+from functools import partial
+
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 
 from docsum_gui.core.layout import Box
-from docsum_gui.ui.panels.painted_list import PaintedList
+from docsum_gui.ui.controls import delayed
+from docsum_gui.ui.lists import PaintedList
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.theme import colours
 from docsum_gui.ui.viewer import canvas
@@ -23,15 +26,11 @@ class Thumbnails(PaintedList):
         super().__init__("Page thumbnails", "panel")
         self.setUniformItemSizes(True)
         self._selection, self._view, self._renderer = selection, view, renderer
-        self._names = QStringListModel(self)
-        self.setModel(self._names)
         renderer.measured.connect(self._count)
         selection.document_changed.connect(self._count)
-        renderer.drawn.connect(lambda page: self.update(self._names.index(page)))
+        renderer.drawn.connect(lambda page: self.update(self.texts.index(page)))
         self.picked.connect(view.jump)
-        self._soon = QTimer(self, singleShot=True, interval=LAG_MS)
-        self._soon.timeout.connect(self.viewport().update)
-        selection.picks_changed.connect(self._soon.start)
+        selection.picks_changed.connect(delayed(self, LAG_MS, self.viewport().update).start)
         view.arranged.connect(self.viewport().update)
         view.moved.connect(lambda: self.set_current(view.page))
 
@@ -45,20 +44,18 @@ class Thumbnails(PaintedList):
         canvas.paint_paper(painter, paper, tile.dark)
         if self._renderer.image(tile) is not None:
             canvas.paint_tiles(painter, self._renderer, [tile], transform)
-        canvas.paint_layers(painter, [self._view.highlights.paint_picks], row, transform)
+        if summary := self._selection.summary:
+            canvas.paint_layers(painter, [partial(self._view.highlights.paint_picks, summary=summary)], row, transform)
         painter.setPen(QColor(colours().faint))
-        painter.drawText(
-            rect.adjusted(0, 0, 0, -4),
-            Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom,
-            self._selection.page_name(row),
-        )
+        at_foot = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
+        painter.drawText(rect.adjusted(0, 0, 0, -4), at_foot, self._selection.page_name(row))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         self._renderer.want(Need.THUMBNAILS, [self._tile(page) for page in self.visible_rows()])
 
     def _count(self) -> None:
-        self._names.setStringList(
+        self.texts.setStringList(
             [f"Page {self._selection.page_name(page)}" for page in range(len(self._renderer.sizes))]
         )
         self.set_current(self._view.page)

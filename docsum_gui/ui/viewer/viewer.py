@@ -1,7 +1,7 @@
 """The pages of the document on view: upright, highlighted, and where the reader left them."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPolygonF
 
 from docsum_gui.app.application import Application
@@ -11,14 +11,13 @@ from docsum_gui.core.marking.marks import turns_of
 from docsum_gui.pages.pdf.annotations import Link
 from docsum_gui.store.records import Place
 from docsum_gui.ui import theme
-from docsum_gui.ui.commands.registry import Commands, connect, enable
-from docsum_gui.ui.controls import announce
+from docsum_gui.ui.commands.registry import Commands
+from docsum_gui.ui.controls import announce, delayed
 from docsum_gui.ui.selection import Selection
 from docsum_gui.ui.viewer.annotations import FileAnnotations
 from docsum_gui.ui.viewer.arrangement import FIT_PAGE, FIT_WIDTH
 from docsum_gui.ui.viewer.canvas import to_rect
 from docsum_gui.ui.viewer.highlights import Highlights
-from docsum_gui.ui.viewer.history import JumpHistory
 from docsum_gui.ui.viewer.overlay import Overlay
 from docsum_gui.ui.viewer.pages import PageView, ScrollPosition
 from docsum_gui.ui.viewer.renderer import Renderer
@@ -36,38 +35,28 @@ class Viewer(PageView):
     def __init__(self, application: Application, selection: Selection, renderer: Renderer, do: Commands) -> None:
         super().__init__(renderer)
         self._selection, self._do = selection, do
-        self._history: JumpHistory[ScrollPosition] = JumpHistory()
-        self.highlights = marks = Highlights(selection)
-        self.overlay = Overlay(selection)
+        self._behind: list[ScrollPosition] = []  # the places that the reader has jumped from
+        self._ahead: list[ScrollPosition] = []  # and those that Back has left
+        self.highlights, self.overlay = Highlights(selection, do), Overlay(selection)
         self.annotations = FileAnnotations(application, selection, self)
-        self.layers = [
-            marks.paint_picks,
-            marks.paint_notes,
-            marks.paint_veil,
-            marks.paint_marks,
-            marks.paint_selection,
-            marks.paint_hits,
-            self.annotations.paint,
-            self.overlay.paint,
-        ]
-        self._settling = QTimer(self, singleShot=True, interval=SETTLE_MS)
-        self._settling.timeout.connect(self._store_place)
-        self.moved.connect(self._settling.start)
-        resting = QTimer(self, singleShot=True, interval=REST_MS)
-        resting.timeout.connect(self.rested)
-        self.moved.connect(resting.start)
-        self.arranged.connect(self._update_commands)
-        self._marking = QTimer(self, singleShot=True, interval=0)  # a new document sends three signals at once
-        self._marking.timeout.connect(self._mark_bar)
-        self.arranged.connect(self._marking.start)
-        self._follow_selection()
-        self.annotations.changed.connect(self._update_commands)
-        self._follow_commands()
+        self.layers = [self.highlights.paint, self.annotations.paint, self.overlay.paint]
+        self.moved.connect(delayed(self, SETTLE_MS, self._store_place).start)
+        self.moved.connect(delayed(self, REST_MS, self.rested.emit).start)
+        marking = delayed(self, 0, self._mark_bar)  # a new document sends three signals at once
+        self.arranged.connect(marking.start)
+        for signal in (selection.picks_changed, selection.changed, selection.text_changed):
+            signal.connect(self.viewport().update)
+            signal.connect(marking.start)
+        selection.leaving.connect(self._store_place)
+        selection.switched.connect(self._start_over)
+        selection.place_loaded.connect(self._restore_place)
+        selection.document_changed.connect(self._turn_upright)
+        selection.reveal_requested.connect(self._seek)
+        self._bind(do)
 
     def jump(self, page: int, offset: float = 0) -> None:
-        self._history.leave(self.position)
+        self._leave()
         self.go_to(ScrollPosition(page, offset))
-        self._update_commands()
 
     def show_box(self, page: int, box: Box) -> None:
         """Bring a part of a page into view."""
@@ -87,7 +76,6 @@ class Viewer(PageView):
         """Frame a link, for Enter to follow."""
         self.annotations.focused = link
         self.viewport().update()
-        self._update_commands()
         if link:
             self.setFocus()
             self.show_box(link.page, link.box)
@@ -97,8 +85,8 @@ class Viewer(PageView):
         return self.highlights.is_darkened(page)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._do.follow_link.trigger()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.annotations.focused:
+            self.follow_link(self.annotations.focused)
         else:
             super().keyPressEvent(event)
 
@@ -121,40 +109,27 @@ class Viewer(PageView):
             return [0] * len(rows)
         return self.arrangement.tops_of(layout.pages_of(rows), layout.page_boxes(rows)).tolist()
 
-    def _follow_selection(self) -> None:
-        selection = self._selection
-        selection.leaving.connect(self._store_place)
-        selection.switched.connect(self._start_over)
-        selection.place_loaded.connect(self._restore_place)
-        selection.document_changed.connect(self._turn_upright)
-        selection.reveal_requested.connect(self._seek)
-        for signal in (selection.picks_changed, selection.changed, selection.text_changed):
-            signal.connect(self.viewport().update)
-            signal.connect(self._marking.start)
+    def _bind(self, do: Commands) -> None:
+        def has_pages() -> int:
+            return len(self.arrangement)
 
-    def _follow_commands(self) -> None:
-        do = self._do
-        connect(
-            {
-                do.zoom_in: lambda: self.set_zoom(self.magnification * ZOOM_STEP),
-                do.zoom_out: lambda: self.set_zoom(self.magnification / ZOOM_STEP),
-                do.actual_size: lambda: self.set_zoom(1),
-                do.fit_width: lambda: self.set_zoom(FIT_WIDTH),
-                do.fit_page: lambda: self.set_zoom(FIT_PAGE),
-                do.next_link: lambda: self._step_link(+1),
-                do.previous_link: lambda: self._step_link(-1),
-                do.follow_link: lambda: self.follow_link(link) if (link := self.annotations.focused) else None,
-                do.turn_right: lambda: self._turn_page(+1),
-                do.turn_left: lambda: self._turn_page(-1),
-                do.back: lambda: self._retrace(self._history.back(self.position)),
-                do.forward: lambda: self._retrace(self._history.forward(self.position)),
-            }
-        )
-        do.dark_pages.toggled.connect(self._darken)
-        do.skim.toggled.connect(self._skim)
+        do.zoom_in.bind(lambda: self.set_zoom(self.magnification * ZOOM_STEP), when=has_pages)
+        do.zoom_out.bind(lambda: self.set_zoom(self.magnification / ZOOM_STEP), when=has_pages)
+        do.actual_size.bind(lambda: self.set_zoom(1), when=has_pages)
+        do.fit_width.bind(lambda: self.set_zoom(FIT_WIDTH), when=has_pages, checked=lambda: self.zoom == FIT_WIDTH)
+        do.fit_page.bind(lambda: self.set_zoom(FIT_PAGE), when=has_pages, checked=lambda: self.zoom == FIT_PAGE)
+        do.turn_right.bind(lambda: self._turn_page(+1), when=has_pages)
+        do.turn_left.bind(lambda: self._turn_page(-1), when=has_pages)
+        do.next_link.bind(lambda: self._step_link(+1), when=lambda: self.annotations.links)
+        do.previous_link.bind(lambda: self._step_link(-1), when=lambda: self.annotations.links)
+        do.back.bind(lambda: self._retrace(self._behind, self._ahead), when=lambda: self._behind)
+        do.forward.bind(lambda: self._retrace(self._ahead, self._behind), when=lambda: self._ahead)
+        do.skim.bind(self.viewport().update)
+        self.arranged.connect(do.refresh)
+        self.annotations.changed.connect(do.refresh)
 
     def _start_over(self) -> None:
-        self._history = JumpHistory()
+        self._behind, self._ahead = [], []
         self.set_turns({})
         self._renderer.show(self._selection.session.source if self._selection.session else None)
         self.set_zoom(FIT_PAGE if self.zoom == FIT_PAGE else FIT_WIDTH)  # a way of fitting holds for a whole folder
@@ -199,21 +174,19 @@ class Viewer(PageView):
 
     def _bring_into_view(self, target: QRectF) -> None:
         if not self.area.adjusted(0, EDGE, 0, -EDGE).contains(target):
-            self._history.leave(self.position)
+            self._leave()
             self.reveal(target)
-            self._update_commands()
 
-    def _retrace(self, position: ScrollPosition) -> None:
-        self.go_to(position)
-        self._update_commands()
+    def _leave(self) -> None:
+        """Keep the present place for Back."""
+        if self._behind[-1:] != [self.position]:
+            self._behind.append(self.position)
+        self._ahead.clear()
+        self._do.refresh()
 
-    def _skim(self, on: bool) -> None:
-        self.highlights.skim = on
-        self.viewport().update()
-
-    def _darken(self, on: bool) -> None:
-        self.highlights.dark_pages = on
-        self.window().update()
+    def _retrace(self, places: list[ScrollPosition], left: list[ScrollPosition]) -> None:
+        left.append(self.position)
+        self.go_to(places.pop())
 
     def _step_link(self, step: int) -> None:
         """Go on from the framed link if it is on a page on view, and otherwise from the page on view."""
@@ -225,22 +198,11 @@ class Viewer(PageView):
         self.focus_link(links[place % len(links)])
 
     def _mark_bar(self) -> None:
-        session, document, ticks = self._selection.session, self._selection.document, []
-        if session and document:
-            rows = [hit[0] for hit in self._selection.hits] + [document.sentences[i].words[0] for i in session.chosen]
-            colours = [theme.HIT] * len(self._selection.hits)
-            colours += [theme.PIN_EDGE if index in session.pinned else theme.PICK_EDGE for index in session.chosen]
+        summary, hits, ticks = self._selection.summary, self._selection.hits, []
+        if summary:
+            rows = [hit[0] for hit in hits] + [summary.document.sentences[index].words[0] for index in summary.chosen]
+            colours = [theme.HIT] * len(hits)
+            colours += [theme.PIN_EDGE if index in summary.pinned else theme.PICK_EDGE for index in summary.chosen]
             tops = self.tops_of(np.array(rows, int))
             ticks = [(top / self.arrangement.height, colour) for top, colour in zip(tops, colours, strict=True)]
         self.bar.set_ticks(ticks)
-
-    def _update_commands(self) -> None:
-        do = self._do
-        enable(len(self.arrangement), do.zoom_in, do.zoom_out, do.actual_size, do.fit_width, do.fit_page, do.go_to_page)
-        enable(self.annotations.links, do.next_link, do.previous_link)
-        enable(self.annotations.focused, do.follow_link)
-        enable(len(self.arrangement), do.turn_right, do.turn_left)
-        enable(self._history.behind, do.back)
-        enable(self._history.ahead, do.forward)
-        do.fit_width.setChecked(self.zoom == FIT_WIDTH)
-        do.fit_page.setChecked(self.zoom == FIT_PAGE)

@@ -1,15 +1,19 @@
-"""A list that paints its own rows. Qt's list view under it brings the keyboard and the screen reader."""
+"""Lists that paint their own rows. Qt's list view under them brings the keyboard and the screen reader."""
 
-from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QPoint, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QPainter, QPen
+from collections.abc import Iterable
+
+from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, QStringListModel, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QKeyEvent, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
-from docsum_gui.ui.controls import plain_tip
+from docsum_gui.ui.controls import Index, plain_tip, smaller
 from docsum_gui.ui.theme import colours
 
-Index = QModelIndex | QPersistentModelIndex
 KEYBOARD_FOCUS = QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_KeyboardFocusChange
 WHEEL_STEP = 30  # pixels; a notch is three
+SIDE, MARGIN = 14, 8  # pixels beside the text of a captioned row, and above and below it
+MAX_LISTED = 400  # characters of that text
+WRAP = Qt.TextFlag.TextWordWrap
 
 
 class PaintedList(QListView):
@@ -19,6 +23,8 @@ class PaintedList(QListView):
         super().__init__()
         self.setAccessibleName(name)
         self.setProperty("look", look)
+        self.texts = QStringListModel(self)  # a row for each, with what a screen reader says
+        self.setModel(self.texts)
         self.setItemDelegate(_Delegate(self))
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
@@ -68,6 +74,35 @@ class PaintedList(QListView):
 
     def keyboardSearch(self, search: str) -> None:
         """Ignore typed letters, which are commands here."""
+
+
+class CaptionedList(PaintedList):
+    """Each row is a text under a faint caption."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, "panel")
+        self.rows: list[tuple[str, str]] = []
+
+    def set_rows(self, rows: Iterable[tuple[str, str]], current: int) -> None:
+        self.rows = [(caption, text if len(text) <= MAX_LISTED else f"{text[:MAX_LISTED]}…") for caption, text in rows]
+        self.texts.setStringList(["\n".join(row).strip() for row in self.rows])
+        self.set_current(current)
+
+    def row_height(self, row: int) -> int:
+        return sum(self._heights(row)) + 2 * MARGIN
+
+    def paint_row(self, painter: QPainter, row: int, rect: QRectF) -> None:
+        room, (caption, text) = rect.adjusted(SIDE, MARGIN, -SIDE, 0), self.rows[row]
+        painter.setPen(QColor(colours().ink))
+        painter.drawText(room.adjusted(0, self._heights(row)[0], 0, 0), WRAP, text)
+        painter.setPen(QColor(colours().faint))
+        painter.setFont(smaller(self.font()))
+        painter.drawText(room, WRAP, caption)
+
+    def _heights(self, row: int) -> list[int]:
+        room = QRect(0, 0, self.viewport().width() - 2 * SIDE, 0)
+        pieces = zip((smaller(self.font()), self.font()), self.rows[row], strict=True)
+        return [QFontMetrics(font).boundingRect(room, WRAP, text).height() + 2 if text else 0 for font, text in pieces]
 
 
 class _Delegate(QStyledItemDelegate):
