@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from functools import cache
 
-LATIN = "Latn"
+LATIN, UNKNOWN = "Latn", "Zzzz"
 RIGHT_TO_LEFT = ("Arab", "Hebr", "Syrc", "Thaa")
 UNSPACED = ("Hani", "Jpan")  # a word of these is one character
 # ISO 15924 codes, by the first word of a letter's name in Unicode

@@ -1,0 +1,122 @@
+"""The two networks, and how each is fitted."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from tqdm import tqdm
+
+from docsum_gui.vision.lines.strip import ROWS
+from docsum_gui.vision.scripts.networks import OWN_WORDS, SCRIPTS, STRIDE, Mark, Pose
+from workshop.fit_scripts.examples import Columns, Windows
+from workshop.networks import save, train
+
+WINDOWS = 96  # to a step
+PIECES, PIECE = 12, 192  # to a step, and answers to a piece
+CHANNELS = 48
+DILATIONS = (1, 3, 9, 5)  # so that a column is judged by three x-heights on either side
+MEASURE_WEIGHT = 8  # of the errors of baseline and size, beside those of script and pose
+MARK_WEIGHTS = (1.5, 1, 1, 1, 1, 3, 3, 2, 2)  # stops are few columns, and matter most
+
+
+def _layer(inputs: int, outputs: int, kernel: tuple[int, int], **options: tuple[int, int]) -> nn.Sequential:
+    return nn.Sequential(nn.Conv2d(inputs, outputs, kernel, bias=False, **options), nn.BatchNorm2d(outputs), nn.ReLU())
+
+
+def _ink(pixels: Tensor) -> Tensor:
+    return (pixels[:, None].float() / 255).contiguous(memory_format=torch.channels_last)
+
+
+class Glance(nn.Module):
+    """From a window to its script, its pose, and its baseline and size."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            _layer(1, 16, (4, 4), stride=(2, 2), padding=(1, 1)),
+            _layer(16, 32, (3, 3), stride=(2, 2), padding=(1, 1)),
+            _layer(32, 48, (3, 3), stride=(2, 2), padding=(1, 1)),
+            _layer(48, 128, (3, 4)),
+        )
+        self.head = nn.Sequential(nn.Linear(128, 96), nn.ReLU(), nn.Linear(96, len(SCRIPTS) + len(Pose) + 2))
+
+    def forward(self, windows: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        answers = self.head(self.layers(_ink(windows)).mean((2, 3))).float()
+        script, pose, measures = answers.split([len(SCRIPTS), len(Pose), 2], 1)
+        return script.log_softmax(1), pose.log_softmax(1), measures / 4
+
+
+class Reader(nn.Module):
+    """From a strip and its script to the chance of each Mark along it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shapes = nn.Sequential(
+            _layer(1, 16, (4, 4), stride=(STRIDE, 2), padding=(1, 1)),
+            _layer(16, 16, (3, 3), stride=(1, 2), padding=(1, 1)),
+            _layer(16, CHANNELS, (1, ROWS // 4)),
+        )
+        self.script = nn.Embedding(len(OWN_WORDS), CHANNELS, _weight=torch.zeros(len(OWN_WORDS), CHANNELS))
+        self.context = nn.ModuleList(
+            _layer(CHANNELS, CHANNELS, (3, 1), dilation=(reach, 1), padding=(reach, 0)) for reach in DILATIONS
+        )
+        self.head = nn.Conv2d(CHANNELS, len(Mark), 1)
+
+    def odds(self, strips: Tensor, script: Tensor) -> Tensor:
+        hidden = self.shapes(_ink(strips))
+        hidden = hidden + self.script(script)[..., None, None].to(hidden.dtype)
+        for layer in self.context:
+            hidden = hidden + layer(hidden)
+        return self.head(hidden)[..., 0].float()
+
+    def forward(self, strips: Tensor, script: Tensor) -> Tensor:
+        return self.odds(strips, script).transpose(1, 2).softmax(2)
+
+
+def fit_glance(windows: Windows, steps: int, path: Path) -> None:
+    rng, network = np.random.default_rng(0), Glance().to(memory_format=torch.channels_last)
+
+    def losses() -> Iterator[Tensor]:
+        for _ in tqdm(range(steps), "windows", mininterval=10):
+            rows = rng.integers(0, len(windows.pixels), WINDOWS)
+            pixels, script, pose, measures = (torch.from_numpy(column[rows]) for column in windows)
+            turned = slice(WINDOWS // 3)
+            pixels[turned], measures[turned] = pixels[turned].flip(1, 2), torch.nan
+            pose[turned] += (pose[turned] == Pose.UPRIGHT) | (pose[turned] == Pose.VERTICAL)
+            with torch.autocast("cpu"):
+                answers = network(pixels)
+            known = ~measures.isnan()
+            yield (
+                functional.nll_loss(answers[0], script, ignore_index=-1)
+                + functional.nll_loss(answers[1], pose, ignore_index=-1)
+                + MEASURE_WEIGHT * functional.smooth_l1_loss(answers[2][known], measures[known], beta=0.05)
+            )
+
+    train(network, losses(), steps, 4e-3, 0.05)
+    sample = windows.pixels[rng.integers(0, len(windows.pixels), 1000)]
+    save(network, path, [torch.from_numpy(sample)], eight_bits=True, samples=[[sample]])
+
+
+def fit_reader(columns: Columns, steps: int, path: Path) -> None:
+    rng, network = np.random.default_rng(0), Reader().to(memory_format=torch.channels_last)
+    weights = torch.tensor(MARK_WEIGHTS)
+    starts = np.flatnonzero(columns.script[:-PIECE] == columns.script[PIECE:])
+
+    def batch() -> list[Tensor]:
+        start = rng.choice(starts, PIECES)[:, None]
+        pixels, marks = columns.pixels[STRIDE * start + np.arange(STRIDE * PIECE)], columns.mark[start + np.arange(PIECE)]
+        return [torch.from_numpy(each) for each in (pixels, columns.script[start[:, 0]].astype(int), marks.astype(int))]
+
+    def losses() -> Iterator[Tensor]:
+        for _ in tqdm(range(steps), "strips", mininterval=10):
+            pixels, script, marks = batch()
+            with torch.autocast("cpu"):
+                odds = network.odds(pixels, script)
+            yield functional.cross_entropy(odds, marks, weights)
+
+    train(network, losses(), steps, 5e-3, 0.05)
+    samples = [[each.numpy() for each in batch()[:2]] for _ in range(8)]
+    save(network, path, batch()[:2], free_axes=(0, 1), eight_bits=True, samples=samples)
