@@ -6,6 +6,7 @@ from functools import cache
 
 LATIN, UNKNOWN = "Latn", "Zzzz"
 RIGHT_TO_LEFT = ("Arab", "Hebr", "Syrc", "Thaa")
+CASELESS = ("Arab", "Hebr", "Deva", "Hani", "Jpan", "Kore")  # those that scans are read in, beside the alphabets
 UNSPACED = ("Hani", "Jpan")  # a word of these is one character
 # ISO 15924 codes, by the first word of a letter's name in Unicode
 CODES = {

@@ -32,6 +32,7 @@ class Transcript:
     warnings: tuple[str, ...] = ()
     other_readings: Mapping[int, str] = field(default_factory=dict)  # by row, where a text layer and the pixels differ
     extra: Layout | None = None  # further words with their text: the layout's own extra, and what spelling found
+    lacks_pack: bool = False  # Tesseract could spell more once a language is installed, so this is not to be kept
 
     @classmethod
     def of_layer(cls, text: Sequence[str]) -> Self:

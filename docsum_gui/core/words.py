@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docsum_gui.core.packed import PackedWords
-from docsum_gui.core.scripts import LATIN, RIGHT_TO_LEFT, UNSPACED, script_of
+from docsum_gui.core.scripts import CASELESS, LATIN, RIGHT_TO_LEFT, UNSPACED, script_of
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -85,6 +85,11 @@ class Words:
     def unspaced(self) -> Bools:
         """Whether each word's line is in a script that is written without spaces."""
         return np.isin(self.script, np.array(UNSPACED, "S4"))
+
+    @property
+    def caseless(self) -> Bools:
+        """Whether each word's line is in a script without capitals, which the recognizer does not spell."""
+        return (self.script.view(np.uint32)[:, None] == np.array(CASELESS, "S4").view(np.uint32)).any(axis=1)
 
     def with_scripts(self, text: Sequence[str], units: Ints) -> Self:
         """Each run of words that share a unit, such as their line, gets the script that its text is in."""

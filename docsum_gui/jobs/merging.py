@@ -11,7 +11,6 @@ import numpy as np
 
 from docsum_gui.core.errors import DocsumError, UnreadableFile
 from docsum_gui.core.layout import Graphic, Layout, PageSize
-from docsum_gui.core.scripts import LATIN, script_of
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import NO_TERM, Bools, Floats, Ints, Words
 from docsum_gui.jobs.analysis import GarbledText, PageResult, RouteChoice
@@ -87,10 +86,7 @@ def _of_scans(scans: dict[int, ScannedPage], sizes: Sequence[PageSize], spelled:
 
     pages = list(scans.values())
     layout, display_text = gather([page.content for page in pages], sizes), join_display_text(pages)
-    words = layout.words
-    if script_of("".join(display_text.values())) != LATIN:  # a leaf's few spelled words tell the script of its lines
-        words = words.with_scripts([display_text.get(row, "") for row in range(len(words))], words.leaf)
-    layout = replace(layout, words=words, display_text=display_text)
+    layout = replace(layout, display_text=display_text)
     if not spelled:
         return layout, None
     if language is None:
@@ -98,7 +94,13 @@ def _of_scans(scans: dict[int, ScannedPage], sizes: Sequence[PageSize], spelled:
     else:
         from docsum_gui.recognize.tesseract import transcribe
 
-    transcript = transcribe(layout, [leaf for page in pages for leaf in page.spellings])
+    spellings = [leaf for page in pages for leaf in page.spellings]
+    if layout.words.caseless.any():
+        from docsum_gui.recognize import other_scripts
+
+        transcript = other_scripts.transcribe(layout, spellings, transcribe)
+    else:
+        transcript = transcribe(layout, spellings)
     return layout, with_layer(layout, transcript, {number: page.layer for number, page in scans.items() if page.layer})
 
 

@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 SURVEY_SECONDS = 60  # to read the headers and hash the largest file
 PAGE_SECONDS = 60  # a step on one page that takes longer hangs; a broadsheet needs about five
 SECONDS_A_MEGABYTE = 3  # more, for heavy pages: JPEG 2000 decodes slowly
-TESSERACT_SECONDS = 300  # more, if it reads the page: a broadsheet takes it a minute or two
+TESSERACT_SECONDS = 300  # more, if it may read the page: a broadsheet takes it a minute or two
 SECONDS_A_PAGE = 2  # more, for the steps on a whole document
 FRONT_PAGES = 5  # that are read besides a range, for the title
 NEIGHBOURS = 2  # pages that are read on either side of a range, to tell its running heads and page numbers
@@ -106,7 +106,7 @@ class Survey:
         source, language, turns = self.request.source, self.request.language, dict(self.request.turns)
         versions = dict(zip(source.paths, self.version, strict=True))
         megabytes = sum(size for _, size, _ in self.version) / 1e6 / len(self.places)
-        seconds = PAGE_SECONDS + SECONDS_A_MEGABYTE * megabytes + TESSERACT_SECONDS * (language is not None)
+        seconds = PAGE_SECONDS + SECONDS_A_MEGABYTE * megabytes + TESSERACT_SECONDS * self.spelled
 
         def task(page: int) -> PageTask:
             path, index = self.places[page]
@@ -207,7 +207,7 @@ def merge_pages(survey: Survey, pages: list[PageResult]) -> tuple[Layout, Transc
     whole = len(pages) == len(survey.places) and not any(page.lost or page.fault for page in pages)
     if survey.cache and whole:  # a page may be lost to a passing fault of a disk
         survey.cache.save(survey.key, layout)
-        if transcript:
+        if transcript and not transcript.lacks_pack:
             survey.cache.save(survey.transcript_key, transcript)
     return layout, transcript
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
-from docsum_gui.core.layout import Layout, Route
+from docsum_gui.core.layout import Layout, Leaf, Route
 from docsum_gui.core.words import Floats, Words
 from docsum_gui.jobs.analysis import PageTask
 from docsum_gui.pages.files import PageFile
@@ -18,8 +18,8 @@ from docsum_gui.recognize.layer import LayerReading, read_layer
 from docsum_gui.recognize.page import LeafSpelling, spell_leaf, spell_rows
 from docsum_gui.structure.layout.display_words import display_rows
 from docsum_gui.vision.clean.binarize import grey_sample
-from docsum_gui.vision.geometry.leaves import cut_leaves
 from docsum_gui.vision.page import PageContent, WordStrip, segment_leaves
+from docsum_gui.vision.scripts.detection import find_leaves
 
 if TYPE_CHECKING:
     import pymupdf
@@ -64,7 +64,7 @@ class ScanReader:
 
             if (text := self._from_layer(read_page)) and text.barred:
                 self.raster = with_gaps_barred(self.raster, text)
-        cuts = cut_leaves(self.raster, task.turns)
+        cuts = find_leaves(self.raster, task.turns)
         self._ink, (self._content, self._strips) = cuts[0].ink, segment_leaves(cuts)
         self._leaves = [(leaf.leaf, leaf.text.words) for leaf in self._content if leaf.text]
         self._display_text = spell_display_words(self._content, self._strips)
@@ -93,7 +93,8 @@ class ScanReader:
         """The words that are in none of the page's lines, or `beside` its text if the page is read from that."""
         leaves = [(*leaf, spelling) for leaf, spelling in zip(self._leaves, self._spellings, strict=True)]
         turns = self._content[0].leaf.quarter_turns
-        found = extra_words(self.raster, self._ink, leaves, turns) if self._ink and not self._task.language else []
+        is_ours = not (self._task.language or any(words.caseless[0] for _, words in self._leaves))
+        found = extra_words(self.raster, self._ink, leaves, turns) if self._ink and is_ours else []
         if beside or (self._task.route == "auto" and self._file.kind(self._task.place) == "pdf"):
             from docsum_gui.pages.text.layer import gather, read_stamps
 
@@ -113,11 +114,17 @@ class ScanReader:
 
     @cached_property
     def _spellings(self) -> list[LeafSpelling]:
-        if (language := self._task.language) is None:
-            return [spell_leaf(strip) for strip in self._strips if strip]
-        from docsum_gui.recognize.tesseract import read_leaf
+        strips = filter(None, self._strips)
+        return [self._spell(leaf, words, strip) for (leaf, words), strip in zip(self._leaves, strips, strict=True)]
 
-        return [read_leaf(self.raster, leaf, words, language) for leaf, words in self._leaves]
+    def _spell(self, leaf: Leaf, words: Words, strip: WordStrip) -> LeafSpelling:
+        if (language := self._task.language) is None and not words.caseless[0]:
+            return spell_leaf(strip)
+        from docsum_gui.recognize import other_scripts, tesseract
+
+        if language and not words.caseless[0]:
+            return tesseract.read_leaf(self.raster, leaf, words, language)
+        return other_scripts.read_leaf(self.raster, leaf, words, language)
 
     def _from_layer(self, read: "Callable[[pymupdf.Page], T]") -> T | None:
         """What is read from the page's text layer, if it has one that can be read."""
@@ -140,7 +147,9 @@ def spell_display_words(content: PageContent, strips: Sequence[WordStrip | None]
     """The few words that structure wants spelled, for each leaf that has words."""
     spelled = []
     for leaf, strip in zip(content, strips, strict=True):
-        if leaf.text and strip:
+        if leaf.text and leaf.text.words.caseless[0]:
+            spelled.append({})
+        elif leaf.text and strip:
             rows = display_rows(leaf.text.words, leaf.leaf.page)
             texts = zip(rows.tolist(), spell_rows(strip, rows), strict=True)
             spelled.append({row: text for row, text in texts if text and not leaf.text.words.covered[row]})

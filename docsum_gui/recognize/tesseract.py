@@ -33,7 +33,7 @@ class TesseractError(DocsumError):
     """Tesseract or one of its languages is missing, or it failed."""
 
 
-class _Found(NamedTuple):
+class Found(NamedTuple):
     text: list[str]
     boxes: Floats
     confidence: Floats
@@ -61,8 +61,8 @@ def check_language(language: str) -> None:
 
 def read_leaf(raster: Raster, leaf: Leaf, words: Words, language: str) -> LeafSpelling:
     """Read a whole leaf, and give each of its words what Tesseract found there."""
-    scale = min(X_HEIGHT / float(np.median(words.size)), LONGEST_SIDE / max(leaf.width, leaf.height))
-    (found,) = _read([_upright(raster, leaf, scale)], language, WHOLE_PAGE)
+    paper, scale = straightened(raster, leaf, words)
+    (found,) = read([paper], language, WHOLE_PAGE)
     text, confidence = lay_over(words.box * scale, found.boxes, found.text, found.confidence)
     return LeafSpelling(PackedWords(text), confidence, {})
 
@@ -81,7 +81,7 @@ def read_images(images: Sequence[WordPicture], language: str) -> Transcript:
     check_language(language)
     lines = [_set_line(images[first : first + LINE_WORDS]) for first in range(0, len(images), LINE_WORDS)]
     text, confidence = [], [np.empty(0, np.float32)]
-    pages = _read([picture for picture, _ in lines], language, ONE_LINE) if lines else []
+    pages = read([picture for picture, _ in lines], language, ONE_LINE) if lines else []
     for (_, boxes), found in zip(lines, pages, strict=True):
         words, own = lay_over(boxes, found.boxes, found.text, found.confidence)
         text += words
@@ -89,8 +89,9 @@ def read_images(images: Sequence[WordPicture], language: str) -> Transcript:
     return Transcript(text, np.concatenate(confidence), "tesseract")
 
 
-def _upright(raster: Raster, leaf: Leaf, scale: float) -> Pixels:
-    """The leaf, straight and black on white, at that many pixels to its unit."""
+def straightened(raster: Raster, leaf: Leaf, words: Words) -> tuple[Pixels, float]:
+    """The leaf along its axes, black on white, at the size that Tesseract likes; and the pixels to its unit."""
+    scale = min(X_HEIGHT / float(np.median(words.size)), LONGEST_SIDE / max(leaf.width, leaf.height))
     across, down = (int(side * scale / GRID) + 1 for side in (leaf.width, leaf.height))
     knots = (np.dstack(np.meshgrid(np.arange(across), np.arange(down))) + 0.5) * GRID / scale
     pixels = raster.pixels
@@ -98,9 +99,8 @@ def _upright(raster: Raster, leaf: Leaf, scale: float) -> Pixels:
         pixels = cv2.resize(pixels, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     places = leaf.to_page(knots) * pixels.shape[::-1] / raster.size - 0.5
     places = cv2.resize(places.astype(np.float32), None, fx=GRID, fy=GRID)
-    return cv2.remap(
-        255 - pixels if leaf.negative else pixels, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderValue=255
-    )
+    pixels = 255 - pixels if leaf.negative else pixels
+    return cv2.remap(pixels, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderValue=255), scale
 
 
 def _set_line(images: Sequence[WordPicture]) -> tuple[Pixels, Floats]:
@@ -117,7 +117,7 @@ def _set_line(images: Sequence[WordPicture]) -> tuple[Pixels, Floats]:
     return paper, np.array(boxes, float)
 
 
-def _read(pictures: Sequence[Pixels], language: str, mode: str) -> list[_Found]:
+def read(pictures: Sequence[Pixels], language: str, mode: str) -> list[Found]:
     """The words of each picture."""
     first, *others = map(Image.fromarray, pictures)
     first.save(tiff := io.BytesIO(), "TIFF", save_all=True, append_images=others)
@@ -130,10 +130,10 @@ def _read(pictures: Sequence[Pixels], language: str, mode: str) -> list[_Found]:
     return [_found(rows) for rows in pages]
 
 
-def _found(rows: list[list[str]]) -> _Found:
+def _found(rows: list[list[str]]) -> Found:
     left, top, width, height, percent = np.array([row[:5] for row in rows], float).reshape(-1, 5).T
     boxes = np.column_stack([left, top, left + width, top + height])
-    return _Found([row[5].strip() for row in rows], boxes, percent.clip(0, 100) / 100)
+    return Found([row[5].strip() for row in rows], boxes, percent.clip(0, 100) / 100)
 
 
 def _run(arguments: list[str], given: bytes = b"") -> str:

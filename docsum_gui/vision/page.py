@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from docsum_gui.core.layout import Leaf
+from docsum_gui.core.scripts import CASELESS
 from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Words
 from docsum_gui.pages.raster import Raster
-from docsum_gui.vision.geometry.leaves import CutLeaf, cut_leaves
+from docsum_gui.vision.geometry.leaves import CutLeaf
 from docsum_gui.vision.groups import median
 from docsum_gui.vision.lines.strip import BASELINE, X_HEIGHT, X_LINE, Strip, rows
+from docsum_gui.vision.scripts.detection import find_leaves
+from docsum_gui.vision.scripts.words import find_marked_words, with_whole_marks
 from docsum_gui.vision.words.bars import blank_covered
 from docsum_gui.vision.words.class_loops import mean_canvases
 from docsum_gui.vision.words.classes import PAGE_LIKENESS, WordClasses, cut_word_images, merge
@@ -65,7 +68,7 @@ def segment_page(raster: Raster, turns: int | None = None) -> tuple[PageContent,
 
     Quarter `turns` clockwise set the page upright; by default they are detected.
     """
-    return segment_leaves(cut_leaves(raster, turns))
+    return segment_leaves(find_leaves(raster, turns))
 
 
 def segment_leaves(cuts: list[CutLeaf]) -> tuple[PageContent, tuple[WordStrip | None, ...]]:
@@ -82,10 +85,11 @@ def _segment_leaf(cut: CutLeaf, shapes: Shapes) -> tuple[LeafWords, WordStrip] |
     if (strip := cut.strip) is None:
         return None
     bars = blank_covered(strip, cut.covered)
-    if not len(runs := find_words(strip, shapes.space, bars.columns)):
-        return None
-    ends = read_ends(strip, runs, shapes.head, shapes.tail)
-    if not len(kept := _on_lines_of_text(strip, runs, ends.lettered)):
+    if cut.script in CASELESS:
+        runs, ends = find_marked_words(strip, cut.script, bars.columns)
+    elif len(runs := find_words(strip, shapes.space, bars.columns)):
+        ends = read_ends(strip, runs, shapes.head, shapes.tail)
+    if not len(runs) or not len(kept := _on_lines_of_text(strip, runs, ends.lettered)):
         return None
     if len(kept) < len(runs):
         runs, ends = runs.take(kept), ends.take(kept)
@@ -104,7 +108,10 @@ def _segment_leaf(cut: CutLeaf, shapes: Shapes) -> tuple[LeafWords, WordStrip] |
     images, canvases = cut_word_images(strip, cores.take(whole), tails.take(whole))
     singles = WordClasses(np.ones(len(whole), int), shapes.signature(canvases, images.length)[0], images)
     classes, term[whole] = merge(singles, PAGE_LIKENESS)
-    cue, chance = shapes.likeliest_cues(mean_canvases(canvases, term[whole], classes.count), classes.images.length)
+    if cut.script in CASELESS:
+        cue, chance = np.zeros(len(classes), int), np.zeros(len(classes))
+    else:
+        cue, chance = shapes.likeliest_cues(mean_canvases(canvases, term[whole], classes.count), classes.images.length)
     term[~ends.lettered] = NO_TERM
     term[rest] = term[broken]
     text = LeafWords(
@@ -169,6 +176,8 @@ def _words(
     edges[:, covered] = COVERED_ROWS
     top, bottom = baseline + (edges - BASELINE) * (x_height / X_HEIGHT)
     box = np.column_stack([left, top, right, bottom])
+    if cut.script in CASELESS:
+        box = with_whole_marks(box, line, cut)
     if cut.leaf.curl:
         feet = np.column_stack([box[:, ::2].mean(axis=1), baseline])
         flat = cut.leaf.flattened(feet * scale)[:, 1] / scale
@@ -189,4 +198,5 @@ def _words(
         term=term,
         continues=continues,
         covered=covered,
+        script=np.full(len(runs), cut.script, "S4"),
     )

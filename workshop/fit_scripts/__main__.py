@@ -17,11 +17,12 @@ SPECIMENS = {"ar": 330, "fa": 200, "ur": 50, "he": 260, "hi": 240, "zh": 170, "z
 SPECIMENS |= {"en": 120, "de": 40, "fr": 30, "vi": 20, "ru": 170, "el": 130, "bn": 50, "th": 30}
 OTHER_SPECIMENS = 16
 REAL_PAGES = 5  # of each file
-GLANCE_STEPS, READER_STEPS = 14_000, 14_000
+GLANCE_STEPS, READER_STEPS = 9000, 9000
 
 
 def fit(corpus: Path, folder: Path, share: float) -> None:
     torch.manual_seed(0)
+    torch.set_num_threads(1)  # the networks are too small to gain by more
     codes = [code for code in LANGUAGES for _ in range(ceil(share * SPECIMENS.get(code, OTHER_SPECIMENS)))]
     made = [specimen(code, seed) for seed, code in enumerate(tqdm(codes, "specimens", mininterval=10))]
     windows = joined([*(windows for windows, _ in made), *real_windows(corpus, ceil(share * REAL_PAGES))])

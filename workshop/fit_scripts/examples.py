@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 import cv2
 import numpy as np
 
-from docsum_gui.core.scripts import UNKNOWN, script_of
+from docsum_gui.core.scripts import CASELESS, UNKNOWN, script_of
 from docsum_gui.core.words import Floats, Ints
 from docsum_gui.pages.files import PageFile, keep_open
 from docsum_gui.pages.raster import Pixels
@@ -19,8 +19,8 @@ from docsum_gui.pages.source import Source
 from docsum_gui.vision.geometry.leaves import cut_leaves
 from docsum_gui.vision.lines.finding import TextLines
 from docsum_gui.vision.lines.strip import BASELINE, ROWS, X_HEIGHT, Sampler, Strip, cut_strip
-from docsum_gui.vision.scripts.networks import OWN_WORDS, SCRIPTS, STRIDE, WINDOW, Mark, Pose, cut_windows
-from workshop.fit_scripts.typesetter import Line, Page, Paragraph, typeset
+from docsum_gui.vision.scripts.networks import SCRIPTS, STRIDE, WINDOW, Mark, Pose, cut_windows
+from workshop.fit_scripts.typesetter import MIDDLE, SQUARE, Line, Page, Paragraph, typeset
 from workshop.fit_scripts.wording import LANGUAGES, Writer, random_style
 from workshop.holdout import is_held_out
 from workshop.typeset.scanner import SCANNERS, random_scanner, sense
@@ -28,8 +28,8 @@ from workshop.typeset.scanner import SCANNERS, random_scanner, sense
 LINES, MEASURE = 10, 56  # of a specimen; it is small, so that many typefaces and scanners are seen
 LEAST_GAP = 1.6  # columns on either side of the place where two words meet, even if they touch
 # How far a strip may be off: the spread of its baseline in x-heights, and of the logarithm of its size.
-ROUGH, EXACT = (0.3, 0.27), (0.05, 0.06)
-REAL_WINDOWS = 100  # from each real page
+ROUGH, EXACT = (0.24, 0.26), (0.05, 0.06)
+REAL_WINDOWS = 80  # from each real page
 
 
 class Windows(NamedTuple):
@@ -41,7 +41,7 @@ class Windows(NamedTuple):
 
 class Columns(NamedTuple):
     pixels: Pixels
-    script: Ints  # of every STRIDE columns, in OWN_WORDS
+    script: Ints  # of every STRIDE columns, in CASELESS
     mark: Ints  # likewise
 
 
@@ -63,12 +63,12 @@ def specimen(code: str, seed: int) -> tuple[Windows, Columns | None]:
     corners = rng.integers(40, np.array(across.shape) - (WINDOW + 30, ROWS + 40), (12, 2))
     pixels = np.array([across[y : y + WINDOW, x : x + ROWS][:, ::-1] for y, x in corners])
     windows.append(_labelled(pixels, SCRIPTS.index(script), Pose.ACROSS))
-    if script not in OWN_WORDS:
+    if script not in CASELESS:
         return joined(windows), None
-    strip = _cut(page, shade, scale, EXACT, rng)[0]
+    strip = _cut(page, shade, scale, rng)[0]
     count = len(strip.pixels) // STRIDE
     mark = np.concatenate([_marks(line, strip, number, scale) for number, line in enumerate(page.lines)])
-    scripts = np.full(count, OWN_WORDS.index(script), np.int8)
+    scripts = np.full(count, CASELESS.index(script), np.int8)
     return joined(windows), Columns(strip.pixels[: count * STRIDE], scripts, mark[1::STRIDE])
 
 
@@ -87,12 +87,20 @@ def _scanned(page: Page, seed: int, rng: np.random.Generator) -> tuple[Pixels, f
 
 
 def _cut(
-    page: Page, shade: Pixels, scale: float, spread: tuple[float, float], rng: np.random.Generator
+    page: Page, shade: Pixels, scale: float, rng: np.random.Generator, middle: float | None = None
 ) -> tuple[Strip, Floats]:
-    """The strip with each line a little off, and the measures that say how far."""
+    """The strip with each line a little off, and the measures that say how far.
+
+    It is rough if the `middle` of the letters is given, in x-heights. That is then at the strip's middle, give or take,
+    so that their place does not tell which way up they are.
+    """
     sides = [(line.words[0].box[0], line.words[-1].box[2], line.baseline, line.size) for line in page.lines]
     left, right, baseline, size = np.array(sides).T * scale
-    measures = rng.normal(0, 1, (len(size), 2)) * spread * rng.choice([0.4, 1, 1.2], (len(size), 1))
+    measures = (
+        rng.normal(0, 1, (len(size), 2)) * (ROUGH if middle else EXACT) * rng.choice([0.4, 1, 1.2], (len(size), 1))
+    )
+    if middle:
+        measures[:, 0] += (ROWS / 2 - BASELINE) / X_HEIGHT + middle * np.exp(measures[:, 1])
     x_height = size * np.exp(-measures[:, 1])
     curve = np.outer(baseline - measures[:, 0] * x_height, np.eye(5)[0])
     lines = TextLines(left, right, (left + right) / 2, curve, x_height, np.full(len(size), 9))
@@ -100,7 +108,7 @@ def _cut(
 
 
 def _windows(page: Page, shade: Pixels, scale: float, script: int, rng: np.random.Generator) -> Windows:
-    strip, measures = _cut(page, shade, scale, ROUGH, rng)
+    strip, measures = _cut(page, shade, scale, rng, MIDDLE if SCRIPTS[script] in SQUARE else 0.6)
     middles = _along_lines(strip, rng.integers(0, len(strip.line), 9 * len(page.lines)))
     # A window on a number or a Latin word tells no script, but must be measured all the same.
     line, x = strip.line[middles], strip.x[middles] / scale
@@ -145,7 +153,7 @@ def _marks(line: Line, strip: Strip, number: int, scale: float) -> Ints:
 def real_windows(corpus: Path, pages: int) -> Iterator[Windows]:
     """Of real Latin and Greek print, whose wear, tables and handwriting must not pass for another script."""
     rng = np.random.default_rng(0)
-    files = [*corpus.glob("books/*.tif"), *corpus.glob("journals/*.pdf"), *corpus.glob("title-pages/*0?.tif")]
+    files = [*corpus.glob("books/*.tif"), *corpus.glob("journals/*.pdf"), *corpus.glob("title-pages/*.tif")]
     for path in sorted(filterfalse(is_held_out, files)):
         file: PageFile = keep_open(source := Source((path,)), source.version())
         for page in rng.permutation(len(file.sizes))[:pages].tolist():

@@ -9,16 +9,18 @@ from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
 
+from docsum_gui.core.scripts import CASELESS
 from docsum_gui.vision.lines.strip import ROWS
-from docsum_gui.vision.scripts.networks import OWN_WORDS, SCRIPTS, STRIDE, Mark, Pose
+from docsum_gui.vision.scripts.networks import SCRIPTS, STRIDE, Mark, Pose
 from workshop.fit_scripts.examples import Columns, Windows
 from workshop.networks import save, train
 
 WINDOWS = 96  # to a step
 PIECES, PIECE = 12, 192  # to a step, and answers to a piece
+BAND = 4  # rows
 CHANNELS = 48
 DILATIONS = (1, 3, 9, 5)  # so that a column is judged by three x-heights on either side
-MEASURE_WEIGHT = 8  # of the errors of baseline and size, beside those of script and pose
+MEASURE_WEIGHT = 6  # of the errors of baseline and size, beside those of script and pose
 MARK_WEIGHTS = (1.5, 1, 1, 1, 1, 3, 3, 2, 2)  # stops are few columns, and matter most
 
 
@@ -27,7 +29,8 @@ def _layer(inputs: int, outputs: int, kernel: tuple[int, int], **options: tuple[
 
 
 def _ink(pixels: Tensor) -> Tensor:
-    return (pixels[:, None].float() / 255).contiguous(memory_format=torch.channels_last)
+    """With each few rows as channels, since a convolution over one channel takes ten times as long for its size."""
+    return (pixels.float() / 255).reshape(pixels.shape[0], -1, ROWS // BAND, BAND).permute(0, 3, 1, 2)
 
 
 class Glance(nn.Module):
@@ -36,8 +39,8 @@ class Glance(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
-            _layer(1, 16, (4, 4), stride=(2, 2), padding=(1, 1)),
-            _layer(16, 32, (3, 3), stride=(2, 2), padding=(1, 1)),
+            _layer(BAND, 32, (4, 3), stride=(2, 1), padding=(1, 1)),
+            _layer(32, 32, (3, 3), stride=(2, 1), padding=(1, 1)),
             _layer(32, 48, (3, 3), stride=(2, 2), padding=(1, 1)),
             _layer(48, 128, (3, 4)),
         )
@@ -55,11 +58,11 @@ class Reader(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.shapes = nn.Sequential(
-            _layer(1, 16, (4, 4), stride=(STRIDE, 2), padding=(1, 1)),
-            _layer(16, 16, (3, 3), stride=(1, 2), padding=(1, 1)),
-            _layer(16, CHANNELS, (1, ROWS // 4)),
+            _layer(BAND, 32, (4, 3), stride=(STRIDE, 1), padding=(1, 1)),
+            _layer(32, 16, (3, 3), padding=(1, 1)),
+            _layer(16, CHANNELS, (1, ROWS // BAND)),
         )
-        self.script = nn.Embedding(len(OWN_WORDS), CHANNELS, _weight=torch.zeros(len(OWN_WORDS), CHANNELS))
+        self.script = nn.Embedding(len(CASELESS), CHANNELS, _weight=torch.zeros(len(CASELESS), CHANNELS))
         self.context = nn.ModuleList(
             _layer(CHANNELS, CHANNELS, (3, 1), dilation=(reach, 1), padding=(reach, 0)) for reach in DILATIONS
         )
@@ -67,7 +70,7 @@ class Reader(nn.Module):
 
     def odds(self, strips: Tensor, script: Tensor) -> Tensor:
         hidden = self.shapes(_ink(strips))
-        hidden = hidden + self.script(script)[..., None, None].to(hidden.dtype)
+        hidden = hidden + self.script(script).transpose(1, 2)[..., None].to(hidden.dtype)
         for layer in self.context:
             hidden = hidden + layer(hidden)
         return self.head(hidden)[..., 0].float()
@@ -83,7 +86,7 @@ def fit_glance(windows: Windows, steps: int, path: Path) -> None:
         for _ in tqdm(range(steps), "windows", mininterval=10):
             rows = rng.integers(0, len(windows.pixels), WINDOWS)
             pixels, script, pose, measures = (torch.from_numpy(column[rows]) for column in windows)
-            turned = slice(WINDOWS // 3)
+            turned = slice(2 * WINDOWS // 5)
             pixels[turned], measures[turned] = pixels[turned].flip(1, 2), torch.nan
             pose[turned] += (pose[turned] == Pose.UPRIGHT) | (pose[turned] == Pose.VERTICAL)
             with torch.autocast("cpu"):
@@ -107,8 +110,11 @@ def fit_reader(columns: Columns, steps: int, path: Path) -> None:
 
     def batch() -> list[Tensor]:
         start = rng.choice(starts, PIECES)[:, None]
-        pixels, marks = columns.pixels[STRIDE * start + np.arange(STRIDE * PIECE)], columns.mark[start + np.arange(PIECE)]
-        return [torch.from_numpy(each) for each in (pixels, columns.script[start[:, 0]].astype(int), marks.astype(int))]
+        pixels, marks = (
+            columns.pixels[STRIDE * start + np.arange(STRIDE * PIECE)],
+            columns.mark[start + np.arange(PIECE)],
+        )
+        return [torch.from_numpy(each) for each in (pixels, columns.script[start].astype(int), marks.astype(int))]
 
     def losses() -> Iterator[Tensor]:
         for _ in tqdm(range(steps), "strips", mininterval=10):

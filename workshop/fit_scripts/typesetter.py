@@ -92,7 +92,7 @@ class Style:
     family: str
     direction: Direction = "ltr"
     variant: str = "regular"  # or "bold" or "italic"
-    latin: str = "FreeSerif"  # the family for what the other lacks
+    fallback: str = "FreeSerif"  # the family for what the other lacks
     measure: float = 64  # the length of a line
     lines: int = 26  # to a column
     columns: int = 1
@@ -197,11 +197,13 @@ def _break_lines(
 ) -> Iterator[_Placed]:
     size, measure, unspaced = round(SIZE * scale), style.measure * SIZE, script in UNSPACED
     variant = "bold" if scale > 1 else style.variant
+    if GAUGES[script][0] not in _find_font(style.family, variant)[2]:  # as in many italics
+        variant = "regular"
 
     def shaped(piece: Piece) -> Shaped:
         has = _find_font(style.family, variant)[2].issuperset(piece.text.replace("\u200c", ""))
-        family, gauge = (style.family, script) if has else (style.latin, script_of(piece.text))
-        found = _shape(piece.text, family, variant, gauge if has or gauge not in SQUARE else "Latn", size, style.direction)
+        font = (style.family, variant, script) if has else (style.fallback, "regular", "Latn")
+        found = _shape(piece.text, *font, size, style.direction)
         if style.tight and piece.mark >= Mark.OPENER and found.advance > 1.5 * size:
             return found._replace(left=size // 5, advance=max(found.ink.shape[1] + size // 2, size))
         return found

@@ -79,7 +79,8 @@ def _vocabulary(code: str) -> tuple[list[str], list[float]]:
     weights = list(accumulate(listed[word] ** DAMPING for word in words))
     if code == "zh-tw":
         simplified = msgpack.unpackb(
-            gzip.decompress((Path(wordfreq.DATA_PATH) / "_chinese_mapping.msgpack.gz").read_bytes()), strict_map_key=False
+            gzip.decompress((Path(wordfreq.DATA_PATH) / "_chinese_mapping.msgpack.gz").read_bytes()),
+            strict_map_key=False,
         )
         table = {ord(new): chr(old) for old, new in simplified.items() if chr(old).encode("big5", "ignore")}
         words = [word.translate(table) for word in words]
@@ -126,7 +127,12 @@ class Writer:
     def _item(self) -> str:
         dice, luck = self.dice, self.dice.random()
         if luck < 0.06:
-            forms = (dice.randint(0, 99), dice.randint(1500, 2030), f"{dice.random() * 99:.1f}", f"{dice.randint(1, 99)}%")
+            forms = (
+                dice.randint(0, 99),
+                dice.randint(1500, 2030),
+                f"{dice.random() * 99:.1f}",
+                f"{dice.randint(1, 99)}%",
+            )
             forms += (f"{dice.randint(1, 99)},{dice.randint(0, 9)}00", f"{dice.randint(1, 99)}-{dice.randint(1, 99)}")
             text = str(dice.choice(forms[:2] * 2 + forms)).translate({48 + n: self.zero + n for n in range(10)})
             text += self._word()[:2] * (self.code == "ko")
@@ -138,12 +144,16 @@ class Writer:
         elif luck < 0.1 and not self.unspaced:
             return dice.choice(SHORT_FORMS.get(self.code) or ["AJMS"[dice.randrange(4)] + ".", self._word()[0] + "."])
         elif luck < 0.12:
-            text = self._word() + dice.choice({"ja": "・", "zh": "·—", "fa": "\u200c", "he": '-""\''}.get(self.code, "-/"))
+            text = self._word() + dice.choice(
+                {"ja": "・", "zh": "·—", "fa": "\u200c", "he": '-""\''}.get(self.code, "-/")
+            )
             text += self._word()[: 1 if text[-1] in "\"'" else None]
         else:
             text = self._word()
         if dice.random() < (0.25 if luck < 0.085 else 0.04):
-            opener, closer = dice.choice([self.quotes, "（）" if self.unspaced and dice.random() < 0.7 else "()"])
+            opener, closer = dice.choice(
+                [self.quotes, "（）" if self.unspaced and dice.random() < 0.7 else "()", "()", "[]"]
+            )
             return opener + text + closer
         return text
 
@@ -164,8 +174,10 @@ def random_style(code: str, dice: Random, set_aside: bool = False) -> Style:
         dice.choice(families(code, set_aside)),
         "ttb" if vertical else "rtl" if script in RIGHT_TO_LEFT else "ltr",
         dice.choice(["regular"] * 6 + ["bold"] + ["italic"] * (1 if script in SQUARE else 2)),
-        pitch=dice.uniform(*((2.5, 4) if script in SQUARE else (2.5, 4.2) if script in ("Arab", "Deva") else (2.1, 3.6))),
-        space=dice.uniform(0.4, 0.8),
+        pitch=dice.uniform(
+            *((2.5, 4) if script in SQUARE else (2.5, 4.2) if script in ("Arab", "Deva") else (2.1, 3.6))
+        ),
+        space=dice.uniform(0.35, 0.8),
         tracking=dice.choice([0, 0, 0, dice.uniform(-0.08, 0.4)]),
         justified=dice.random() < 0.6,
         tight=dice.random() < 0.3,

@@ -7,9 +7,9 @@ import numpy as np
 from docsum_gui.core.arrays import Runs, shifted
 from docsum_gui.core.cues import FUNCTION_WORDS, SECTION_NAMES, among
 from docsum_gui.core.document import Heading
+from docsum_gui.core.scripts import LATIN
 from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Opening
 from docsum_gui.structure.layout.blocks import Segmentation
-from docsum_gui.structure.script import is_unfamiliar_script
 from docsum_gui.structure.sentences.flow import Flow
 from docsum_gui.structure.titles.keywords import DIVISION, NO_HEADING, long_words
 
@@ -98,7 +98,7 @@ def _are_formulas(flow: Flow, places: Ints, runs: Runs, texts: list[str]) -> Boo
     layout, rows, width = flow.segments.layout, flow.rows[places], flow.width[places].clip(0.1)
     lettered = (flow.opening[places, : Opening.DIGIT].sum(axis=1) > 0.5) | (width > 3 * NARROWEST_WORD)
     symbolic = runs.mean(lettered & (width > NARROWEST_WORD) & (layout.words.term[rows] != NO_TERM), width) < WORDED
-    if not layout.display_text or is_unfamiliar_script(layout, flow.rows):
+    if not layout.display_text or layout.words.main_script(flow.rows) != LATIN:
         return symbolic
     large = runs.min(layout.words.size[rows]) > UNSPELLED_SIZE * flow.segments.font.size
     marked = runs.mean(np.maximum(layout.words.bold[rows], flow.opening[places, Opening.CAPITALS]), width) > 0.4

@@ -6,10 +6,10 @@ import numpy as np
 
 from docsum_gui.core.arrays import Runs, shifted
 from docsum_gui.core.cues import FUNCTION_WORDS, Cue, among
+from docsum_gui.core.scripts import LATIN
 from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
 from docsum_gui.structure.layout.stand_ins import breaks_at_bars
 from docsum_gui.structure.roles.classifiers import Features, classify
-from docsum_gui.structure.script import is_unfamiliar_script
 from docsum_gui.structure.sentences.flow import Flow
 from docsum_gui.structure.sentences.short_forms import inner_periods
 
@@ -51,21 +51,38 @@ SHORT_FORMS = {
 
 def find_breaks(flow: Flow) -> Ints:
     """The Break after each word."""
+    words, rows, opens = flow.lines.words, flow.rows, _paragraph_openings(flow)
+    caseless = words.caseless[rows]
+    breaks = _caseless_breaks(flow, opens) if caseless.all() else _cased_breaks(flow, opens)
+    if caseless.any() and not caseless.all():
+        breaks[caseless] = _caseless_breaks(flow, opens)[caseless]
+    if words.covered[rows].any():
+        beside, ends = breaks_at_bars(words, rows, opens)
+        breaks[beside] = (ends * (1 + shifted(opens, 1)))[beside]
+    return np.maximum(breaks, cuts_of_endless(words, rows, breaks > Break.NONE))
+
+
+def _caseless_breaks(flow: Flow, opens: Bools) -> Ints:
+    """Where no capital can confirm a stop, the stop decides. Vision has told it from an abbreviation's dot."""
+    at_break, breaks = np.zeros(len(flow.rows), bool), flow.line_breaks
+    at_break[flow.lines.runs.last] = (
+        (breaks["next indent"] > 0.5) | (breaks["drop"] > 0.5) | (breaks["room for the next word"] > 0.7)
+    )
+    closed = (flow.stop > 0.5) | (at_break & (flow.stop > 0.1))
+    return np.where((closed & at_break) | shifted(opens, 1), Break.PARAGRAPH, closed)
+
+
+def _cased_breaks(flow: Flow, opens: Bools) -> Ints:
     places = candidates(flow)
     chances = classify("breaks", break_features(flow, places))
     chances[(flow.stop[places] < 0.1) & (flow.opening[places + 1, Opening.LOWER] > 0.9), Break.NONE] = 1
     breaks = np.zeros(len(flow.rows), int)
     breaks[places] = (chances[:, Break.NONE] < 0.5) * (1 + (chances[:, Break.PARAGRAPH] > chances[:, Break.SENTENCE]))
-    words, rows = flow.lines.words, flow.rows
-    if is_unfamiliar_script(flow.segments.layout, rows):
+    layout, rows = flow.segments.layout, flow.rows
+    if layout.route == "image" and layout.words.main_script(rows) != LATIN:  # whose capitals vision knows less well
         breaks = np.maximum(breaks, _stops_before_tall_words(flow))
-    opens = _paragraph_openings(flow)
-    breaks[inner_periods(flow.segments.layout, rows) & ~shifted(opens, 1)] = Break.NONE
-    breaks = np.maximum(breaks, _ends_at_displays(flow))
-    if words.covered[rows].any():
-        beside, ends = breaks_at_bars(words, rows, opens)
-        breaks[beside] = (ends * (1 + shifted(opens, 1)))[beside]
-    return np.maximum(breaks, cuts_of_endless(words, rows, breaks > Break.NONE))
+    breaks[inner_periods(layout, rows) & ~shifted(opens, 1)] = Break.NONE
+    return np.maximum(breaks, _ends_at_displays(flow))
 
 
 def cuts_of_endless(words: Words, rows: Ints, ends: Bools) -> Bools:

@@ -6,9 +6,9 @@ import numpy as np
 
 from docsum_gui.core.arrays import Runs
 from docsum_gui.core.document import Document, Role
+from docsum_gui.core.scripts import LATIN, UNKNOWN
 from docsum_gui.core.words import NO_TERM, Ending, Ints, Opening
 from docsum_gui.pages.numbering import name_pages
-from docsum_gui.structure.script import is_unfamiliar_script
 
 NO_RUNNING_TEXT = "No running text was found, so there are no sentences to choose from."
 
@@ -20,6 +20,7 @@ FEWEST_REPEATS = 0.1  # of the words, in print of any language; no two handwritt
 MOSTLY_FLUSH = 0.4  # of the lines; print too poor for its words to match is still told by its right edge
 JUDGED_WORDS = 60  # on a page, or in the body, for a share of them to mean anything
 LONGEST_SENTENCE = 90  # words
+CHARACTER = 0.4  # of a word, in a script without spaces
 MOST_BROKEN = 0.6  # of a page's words, in sentences that have no proper start or end
 MOST_DOUBT = 0.07  # of how words begin; a clean scan has 0.02
 
@@ -35,8 +36,8 @@ def with_warnings(document: Document, vouched: bool = True) -> Document:
         return replace(document, blocks=blocks, headings=(), sentences=(), parts=(), warnings=told)
     if document.layout.route == "text":
         return replace(document, warnings=document.layout.warnings)
-    unfamiliar = is_unfamiliar_script(document.layout, _body(document)[0])
-    poor = _poor_pages(document, unfamiliar)
+    script = document.words.main_script(_body(document)[0])
+    unfamiliar, poor = script == UNKNOWN, _poor_pages(document, script == LATIN)
     cause = "script is unfamiliar" if unfamiliar else "print is poor"
     told = (f"The {cause} on {name_pages(poor)}, so sentences there may be broken.",) if poor else ()
     document = _without_spelled_names(document) if unfamiliar else document
@@ -73,16 +74,16 @@ def _is_questionnaire(document: Document) -> bool:
     return len(sentences) > 5 and len(sentences.opens) < QUESTION * paragraphs
 
 
-def _poor_pages(document: Document, unfamiliar: bool) -> list[int]:
+def _poor_pages(document: Document, latin: bool) -> list[int]:
     words, (rows, sentences) = document.words, _body(document)
     opens = words.opening[rows[sentences.first], Opening.LOWER] < 0.5
     closes = words.ending[rows[sentences.last], Ending.PERIOD : Ending.COMMA].sum(axis=1) > 0.5
-    broken = ~(opens | closes) | (sentences.lengths > LONGEST_SENTENCE)
+    broken = ~(opens | closes) | (sentences.sum(np.where(words.unspaced[rows], CHARACTER, 1)) > LONGEST_SENTENCE)
     page = document.layout.pages_of(rows)
     count = np.bincount(page)
     faults = (
         broken[sentences.index] / MOST_BROKEN,
-        (1 - words.opening[rows].max(axis=1)) / MOST_DOUBT * (not unfamiliar),
+        (1 - words.opening[rows].max(axis=1)) / MOST_DOUBT * latin,
     )
     worst = np.max([np.bincount(page, fault) for fault in faults], axis=0)
     return np.flatnonzero((worst > count) & (count >= JUDGED_WORDS)).tolist()

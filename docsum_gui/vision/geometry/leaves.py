@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from docsum_gui.core.layout import Leaf, project
+from docsum_gui.core.scripts import LATIN
 from docsum_gui.core.words import Bools, Floats
 from docsum_gui.pages.raster import Raster
 from docsum_gui.vision.clean.binarize import Binarized, binarize
@@ -42,10 +43,12 @@ class CutLeaf:
     covered: Floats  # the box of each redaction bar's share of a line, in pixels
     crossings: Floats  # (n, 2, 2): the ends of the strokes that were erased from across letters, in pixels
     ink: PageInk | None = None  # of the whole page
+    side: "Side | None" = None  # what it was cut from
+    script: str = LATIN
 
 
 @dataclass(frozen=True)
-class _Side:
+class Side:
     """A leaf whose lines are found, which may yet prove upside down."""
 
     frame: LeafFrame
@@ -54,6 +57,7 @@ class _Side:
     covered: Floats
     column_rules: Floats
     upside_down: bool = False
+    marks: Floats | None = None  # the boxes of the components that may be text
 
     @property
     def fullness(self) -> int:
@@ -63,18 +67,23 @@ class _Side:
 def cut_leaves(raster: Raster, turns: int | None = None) -> list[CutLeaf]:
     """Cut a page into one leaf, or two if it is a spread. Quarter `turns`, if given, overrule the detected ones."""
     page = binarize(raster)
+    return cut_ink(raster, page, sort_ink(page), turns)
+
+
+def cut_ink(raster: Raster, page: Binarized, ink: PageInk | None, turns: int | None) -> list[CutLeaf]:
+    """The same for a page whose ink is already sorted."""
     frame = LeafFrame(np.eye(2, 3), *page.shade.shape[::-1]).turned(90 * (turns or 0))
-    if (ink := sort_ink(page)) is None:
+    if ink is None:
         none = np.empty((0, 4))
-        sides = [_Side(frame, None, none, none, np.empty((0, 3)))]
+        sides = [Side(frame, None, none, none, np.empty((0, 3)))]
     elif turns is None:
         sides = _upright_sides(ink, frame)
     else:
         sides = [_side(ink, *part) for part in _parts(ink, frame)]
-    return [replace(_cut(side, raster, page, ink.strokes if ink else []), ink=ink) for side in sides]
+    return [replace(_cut(side, raster, page, ink.strokes if ink else []), ink=ink, side=side) for side in sides]
 
 
-def _upright_sides(ink: PageInk, frame: LeafFrame) -> list[_Side]:
+def _upright_sides(ink: PageInk, frame: LeafFrame) -> list[Side]:
     """The fuller leaf tells which way up the page lies, and so which is first. Head to head, the upper one is."""
     if lies_sideways(pick(ink.components.boxes, ink.usable), ink.letter):
         frame = frame.turned(90)
@@ -110,7 +119,7 @@ def _parts(ink: PageInk, frame: LeafFrame) -> list[tuple[LeafFrame, Owner]]:
     return [(frame, lambda boxes: np.ones(len(boxes), bool))]
 
 
-def _side(ink: PageInk, frame: LeafFrame, owner: Owner) -> _Side:
+def _side(ink: PageInk, frame: LeafFrame, owner: Owner) -> Side:
     own = ink.usable & owner(ink.components.boxes)
     askew = carried(pick(ink.components.boxes, own), frame.matrix)
     letter = letter_size(askew, upright=True) or ink.letter
@@ -146,9 +155,9 @@ def _side(ink: PageInk, frame: LeafFrame, owner: Owner) -> _Side:
     if len(graphics):
         graphics = graphics[~is_border(graphics, frame.width, frame.height)]
     if not len(lines):
-        return _Side(frame, None, graphics, covered, column_rules)
+        return Side(frame, None, graphics, covered, column_rules)
     profiles = find_profiles(Sampler.along(lines, letter, ink.shade, frame.inverse), lines)
-    return _Side(frame, profiles, graphics, covered, column_rules, is_upside_down(profiles, text, letter))
+    return Side(frame, profiles, graphics, covered, column_rules, is_upside_down(profiles, text, letter), text)
 
 
 def _rules(ink: PageInk, frame: LeafFrame, owner: Owner) -> tuple[list[Floats], list[Floats]]:
@@ -176,7 +185,7 @@ def _extent(lines: TextLines, letter: float) -> Floats:
     return np.stack([x, lines.baseline(sure, x)], axis=-1).reshape(-1, 2)
 
 
-def _cut(side: _Side, raster: Raster, page: Binarized, strokes: list[Stroke]) -> CutLeaf:
+def _cut(side: Side, raster: Raster, page: Binarized, strokes: list[Stroke]) -> CutLeaf:
     points = np.array(raster.size) / page.shade.shape[::-1]  # to a pixel, across and down
     scale, frame = float(points.mean()), side.frame
     matrix = np.append(points, 1)[: len(frame.matrix), None] * frame.inverse / (scale, scale, 1)

@@ -6,14 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from docsum_gui.core.runtime import shipped_network
-from docsum_gui.core.scripts import LATIN, UNKNOWN
+from docsum_gui.core.scripts import CASELESS, LATIN, UNKNOWN
 from docsum_gui.core.words import Floats, Ints
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.vision.lines.strip import BASELINE, X_HEIGHT
 
 ALPHABETS = (LATIN, "Cyrl", "Grek", UNKNOWN)  # these are cut into words as Latin is
-OWN_WORDS = ("Arab", "Hebr", "Deva", "Hani", "Jpan", "Kore")  # and these by `read_columns`
-SCRIPTS = (*ALPHABETS, *OWN_WORDS)
+SCRIPTS = (*ALPHABETS, *CASELESS)
 WINDOW = 64  # columns of a strip: about five letters, or three Chinese characters
 STRIDE = 2  # columns, to each answer of `read_columns`
 
@@ -63,4 +62,4 @@ def glance_at(windows: Pixels) -> Glances:
 
 def read_columns(pixels: Pixels, script: str) -> Floats:
     """The chance of each Mark at every STRIDE columns of a strip that runs as it is read."""
-    return shipped_network("scripts-words")(pixels[None], np.array([OWN_WORDS.index(script)]))[0][0]
+    return shipped_network("scripts-words")(pixels[None], np.array([[CASELESS.index(script)]], np.int64))[0][0]

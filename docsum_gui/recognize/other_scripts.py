@@ -1,0 +1,187 @@
+"""Has Tesseract spell the scripts that the recognizer does not, line by line, with the pack that reads them best."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from docsum_gui.core.arrays import Runs
+from docsum_gui.core.layout import Layout, Leaf
+from docsum_gui.core.packed import PackedWords
+from docsum_gui.core.scripts import UNSPACED
+from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.words import Ending, Floats, Ints, Words
+from docsum_gui.pages.raster import Pixels, Raster
+from docsum_gui.recognize import tesseract
+from docsum_gui.recognize.page import LeafSpelling
+
+
+class Packs(NamedTuple):
+    name: str  # of the script
+    usual: tuple[str, ...]  # named to a user who has none
+    rarer: tuple[str, ...] = ()  # tried too, where they are installed
+
+
+PACKS = {
+    "Arab": Packs("Arabic or Persian", ("ara", "fas"), ("urd", "pus", "uig", "snd")),
+    "Hebr": Packs("Hebrew", ("heb",), ("yid",)),
+    "Deva": Packs("Devanagari", ("hin",), ("mar", "nep", "san")),
+    "Hani": Packs("Chinese", ("chi_sim", "chi_tra")),
+    "Jpan": Packs("Japanese", ("jpn",)),
+    "Kore": Packs("Korean", ("kor",)),
+}
+MISSING = "The {} text cannot be spelled, searched or copied without Tesseract's language pack: install {}."
+TRIAL_LINES = 4  # that each pack reads, if there is a choice
+PADDING = 0.15  # x-heights round each word's box that are kept; beyond lie the marks of other lines
+VERTICAL_BLOCK = "5"  # Tesseract's mode for columns
+# What a token costs on its way to a row: for each x-height that it lies off, up to a limit; if only one of them ends in
+# punctuation; and, without spaces and with them, if it shares its row or a row is left out.
+OFF, MOST_OFF, OTHER_ENDING, UNEVEN = 0.3, 3, 1.0, (1.5, 0.3)
+_CHARACTER = re.compile(
+    r"[(\[“‘「『（《〈【]*(?:[A-Za-z0-9]+(?:[ .,:/–-]+[A-Za-z0-9]+)*%?|\S)[)\]”’」』）》〉】。．、，；：？！.,;:?!]*"
+)
+_PUNCTUATED = re.compile(r"[.,;:?!،؛؟۔।|。．、，；：？！]\W*$")
+
+
+def packs_for(script: str, vertical: bool, chosen: str | None = None) -> list[str]:
+    """The installed packs that may read a script, or of those only what the user has `chosen`."""
+    installed, packs = tesseract.languages(), (*PACKS[script].usual, *PACKS[script].rarer)
+    named = [pack for pack in packs if pack in (chosen or "").replace("_vert", "").split("+")]
+    return [code for pack in named or packs if (code := pack + "_vert" * vertical) in installed]
+
+
+def read_leaf(raster: Raster, leaf: Leaf, words: Words, chosen: str | None = None) -> LeafSpelling:
+    """The text of each of a leaf's words, in logical order. All are empty and doubtful if no pack is installed."""
+    script, vertical = words.main_script(np.arange(len(words))), leaf.direction == "ttb"
+    text, sureness = [""] * len(words), np.zeros(len(words), np.float32)
+    if not (packs := packs_for(script, vertical, chosen)):
+        return LeafSpelling(PackedWords(text), sureness, {})
+    paper, scale = tesseract.straightened(raster, leaf, words)
+    lines = Runs.of(words.line).split(np.arange(len(words)))
+    pictures, spans = zip(*(_line_picture(paper, words, rows, scale) for rows in lines), strict=True)
+    printed = [np.ascontiguousarray(leaf.as_printed(picture)) for picture in pictures]
+    mode = VERTICAL_BLOCK if vertical else tesseract.ONE_LINE
+    for rows, picture, span, found in zip(
+        lines, pictures, spans, tesseract.read(printed, _best_pack(printed, packs, mode), mode), strict=True
+    ):
+        along = found.boxes[:, 1::2] if vertical else found.boxes[:, ::2]
+        along = picture.shape[1] - along[:, ::-1] if leaf.direction == "rtl" else along
+        tokens, places, chances = _tokens(found, along, script in UNSPACED)
+        size = scale * float(words.size[rows[0]])
+        is_punctuated = words.ending[rows, Ending.PERIOD : Ending.HYPHEN].sum(axis=1) > 0.5
+        homes = rows[align(tokens, places / size, span / size, is_punctuated, script in UNSPACED)]
+        sureness[rows] = _sureness_of_empty(along, span, script)
+        sureness[homes] = 1
+        np.minimum.at(sureness, homes, chances)
+        for row, token in zip(homes.tolist(), tokens, strict=True):
+            text[row] = _joined(text[row], token, script)
+    return LeafSpelling(PackedWords(text), sureness, {})
+
+
+def _line_picture(paper: Pixels, words: Words, rows: Ints, scale: float) -> tuple[Pixels, Floats]:
+    """One line alone on white, along the leaf's axes, and where each of its words begins and ends there."""
+    padding = PADDING * words.size[rows, None] * (-1, -1, 1, 1)
+    boxes = np.rint((words.box[rows] + padding) * scale).astype(int).clip(0, paper.shape[::-1] * 2)
+    corner = boxes[:, :2].min(axis=0) - tesseract.BORDER
+    picture = np.full((boxes[:, 2:].max(axis=0) + tesseract.BORDER - corner)[::-1], 255, np.uint8)
+    placed = boxes - np.tile(corner, 2)
+    for (x0, y0, x1, y1), (left, top, right, bottom) in zip(
+        *(each[~words.covered[rows]] for each in (boxes, placed)), strict=True
+    ):
+        picture[top:bottom, left:right] = paper[y0:y1, x0:x1]
+    return picture, placed[:, ::2].astype(float)
+
+
+def _best_pack(pictures: Sequence[Pixels], packs: Sequence[str], mode: str) -> str:
+    """That of which Tesseract is surest on the longest lines."""
+    longest = sorted(pictures, key=lambda picture: -max(picture.shape))[:TRIAL_LINES]
+
+    def sureness(pack: str) -> float:
+        read = tesseract.read(longest, pack, mode)
+        lengths = np.array([len(word) for found in read for word in found.text])
+        return float(lengths @ np.concatenate([found.confidence for found in read])) / max(lengths.sum(), 1)
+
+    return max(packs, key=sureness) if len(packs) > 1 else packs[0]
+
+
+def _tokens(found: tesseract.Found, along: Floats, unspaced: bool) -> tuple[list[str], Floats, Floats]:
+    """What Tesseract read, cut as our rows are, with the middle of each along the line and its confidence."""
+    if not unspaced or not found.text:
+        return found.text, along.mean(axis=1), found.confidence
+    line, places, chances = "", list[float](), list[float]()
+    for word, (start, stop), chance in zip(found.text, along, found.confidence, strict=True):
+        word = " " * (line[-1:] + word[0]).encode().isalpha() + word
+        line, chances = line + word, chances + [chance] * len(word)
+        places += np.linspace(start, stop, 2 * len(word) + 1)[1::2].tolist()
+    tokens = list(_CHARACTER.finditer(line))
+    middles = [(token.start() + token.end() - 1) // 2 for token in tokens]
+    return [token[0] for token in tokens], np.take(places, middles), np.take(chances, middles)
+
+
+def align(tokens: Sequence[str], places: Floats, spans: Floats, is_punctuated: Ints, unspaced: bool) -> Ints:
+    """The word that each token belongs to, keeping their order, by Viterbi's algorithm. Lengths are in x-heights.
+
+    Tesseract's boxes are often out by a character, so that overlap alone would not do.
+    """
+    off = np.maximum(spans[:, 0] - places[:, None], places[:, None] - spans[:, 1]).clip(0)
+    endings = np.array([bool(_PUNCTUATED.search(token)) for token in tokens], bool)
+    costs = np.minimum(OFF * off, MOST_OFF) + OTHER_ENDING * unspaced * (endings[:, None] != is_punctuated)
+    uneven, word = UNEVEN[not unspaced], np.arange(len(spans))
+    steps = word - word[:, None]
+    moves = np.where(steps < 0, np.inf, uneven * np.abs(steps - 1))
+    total, choices = uneven * word, []
+    for number, cost in enumerate(costs):
+        if number:
+            choices.append((reached := total[:, None] + moves).argmin(axis=0))
+            total = reached.min(axis=0)
+        total = total + cost
+    homes = [int((total + uneven * word[::-1]).argmin())]
+    for choice in reversed(choices):
+        homes.append(choice[homes[-1]])
+    return np.array(homes[::-1][: len(tokens)], int)
+
+
+def _sureness_of_empty(along: Floats, spans: Floats, script: str) -> Floats:
+    """A row that gets no text is sure if it lies within a word that went to its neighbour."""
+    middle = spans.mean(axis=1)[:, None]
+    return ((along[:, 0] < middle) & (middle < along[:, 1])).any(axis=1) * float(script not in UNSPACED)
+
+
+def _joined(before: str, token: str, script: str) -> str:
+    """Tesseract parts Korean syllables, and sets some punctuation apart."""
+    pair = before[-1:] + token[0]
+    is_spaced = pair.isascii() if script in (*UNSPACED, "Kore") else True
+    return before + " " * (len(pair) == 2 and pair.isalnum() and is_spaced) + token
+
+
+def transcribe(
+    layout: Layout, leaves: Sequence[LeafSpelling], others: Callable[[Layout, Sequence[LeafSpelling]], Transcript]
+) -> Transcript:
+    """`leaves` hold the layout's words in order. Those that do not come from `read_leaf` are left to `others`."""
+    words = layout.words
+    is_ours = words.caseless
+    firsts, rest = Runs.of(words.leaf).first, np.flatnonzero(~is_ours)
+    transcript = tesseract.transcribe(layout, leaves)
+    if len(rest):
+        theirs = [leaf for leaf, first in zip(leaves, firsts, strict=True) if not is_ours[first]]
+        spelled, text = others(replace(layout, words=words.take(rest)), theirs), np.array(transcript.text, object)
+        text[rest], transcript.confidence[rest] = spelled.text, spelled.confidence
+        transcript = replace(transcript, text=text.tolist(), warnings=spelled.warnings)
+    missing = missing_packs(layout, firsts[is_ours[firsts]])
+    return replace(transcript, warnings=transcript.warnings + missing, lacks_pack=bool(missing))
+
+
+def missing_packs(layout: Layout, rows: Ints) -> tuple[str, ...]:
+    """The one message that names what must be installed to spell those words, if anything must."""
+    words = layout.words
+    kinds = {(words.script[row].decode(), layout.leaves[words.leaf[row]].direction == "ttb") for row in rows}
+    if not (lacking := sorted(kind for kind in kinds if not packs_for(*kind))):
+        return ()
+    names = " and ".join(dict.fromkeys(PACKS[script].name for script, _ in lacking))
+    packages = (
+        " or ".join(f"tesseract-ocr-{pack.replace('_', '-')}{'-vert' * vertical}" for pack in PACKS[script].usual)
+        for script, vertical in lacking
+    )
+    return (MISSING.format(names, ", and ".join(packages)),)

@@ -1,0 +1,139 @@
+"""Tells a page's script and which way up it lies, and cuts its leaves accordingly.
+
+Every page is first cut as if it were Latin. A glance at a few places settles that it is; only other pages cost more.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from docsum_gui.core.scripts import CASELESS, LATIN, UNSPACED
+from docsum_gui.core.words import Bools, Floats
+from docsum_gui.pages.raster import Raster
+from docsum_gui.vision.clean.binarize import Binarized, binarize
+from docsum_gui.vision.clean.page_ink import PageInk, sort_ink
+from docsum_gui.vision.components import carried
+from docsum_gui.vision.geometry.leaves import CutLeaf, cut_ink
+from docsum_gui.vision.scripts.lines import Survey, lines_of_marks, recut, survey
+from docsum_gui.vision.scripts.networks import SCRIPTS, Pose, cut_windows, glance_at
+
+GLANCES = 16  # at a leaf; enough to meet a block that is a fifth of it
+LONG_LINE = 100  # columns of the strip; shorter lines, such as a table's cells, are glanced at only if all are
+FEWEST_FOREIGN = 2  # of the glances, for a closer look
+CLOSER_LOOK = 60  # windows, at most, that tell how a leaf lies
+FOREIGN = np.log(0.1)  # the chance of Latin, from which a window is taken for something else
+SURE = 0.75  # the mean chance of a script over the windows of a line
+FEWEST_WINDOWS = 5  # that tell a script: three words
+BLOCK = 30  # windows, or three lines; so much of a second script has a leaf of its own
+SURE_LINE = 4  # windows; a shorter line tells nothing against the rest of its leaf
+MOST_EVIDENCE = 4  # the log odds that one window may count for
+_FOREIGN_SCRIPTS = np.isin(SCRIPTS, CASELESS)
+
+
+class _Verdict(NamedTuple):
+    script: str
+    pose: Pose
+
+
+def find_leaves(raster: Raster, turns: int | None = None) -> list[CutLeaf]:
+    """A page's leaves, each with its script, in reading order. Quarter `turns`, if given, set the page upright."""
+    page = binarize(raster)
+    cuts = cut_ink(raster, page, ink := sort_ink(page), turns)
+    if not ink or not any(map(_may_be_foreign, cuts)):
+        return cuts
+    script, pose = _verdict(cuts)
+    if pose == Pose.ACROSS and script in CASELESS and (turns is None or script in UNSPACED):
+        cuts = cut_ink(raster, page, ink, (cuts[0].leaf.quarter_turns - 1) % 4)
+        script, pose = _verdict(cuts)
+    if script == LATIN:
+        return cuts
+    if turns is None and pose in (Pose.UPSIDE_DOWN, Pose.VERTICAL_UPSIDE_DOWN):
+        cuts = cut_ink(raster, page, ink, (max(cuts, key=_length).leaf.quarter_turns + 2) % 4)
+    if script not in CASELESS:
+        return [replace(cut, script=script) for cut in cuts]
+    vertical = script in UNSPACED and pose in (Pose.VERTICAL, Pose.VERTICAL_UPSIDE_DOWN)
+    return _in_own_script(raster, page, ink, cuts, script, vertical)
+
+
+def _length(cut: CutLeaf) -> int:
+    return len(cut.strip.line) if cut.strip else 0
+
+
+def _may_be_foreign(cut: CutLeaf) -> bool:
+    if not (strip := cut.strip):
+        return False
+    length = np.bincount(strip.line)
+    start = length.cumsum() - length
+    worth = np.where(length > min(LONG_LINE, length.max() - 1), length - 64, 0).clip(0).cumsum()
+    places = (np.arange(GLANCES) + 0.5) * (worth[-1] / GLANCES)
+    line = worth.searchsorted(places)
+    middles = start[line] + 26 + (worth[line] - places).astype(int)
+    return np.count_nonzero(glance_at(cut_windows(strip.pixels, middles)).script[:, 0] < FOREIGN) >= FEWEST_FOREIGN
+
+
+def _verdict(cuts: list[CutLeaf]) -> _Verdict:
+    """The script, other than Latin, that most of the page is in or a whole block of it; and how that lies."""
+    found = [survey(cut, CLOSER_LOOK) for cut in cuts if cut.strip]
+    if not found:
+        return _Verdict(LATIN, Pose.UPRIGHT)
+    evidence = np.vstack([each.glances.script for each in found]).clip(-MOST_EVIDENCE)
+    poses = np.vstack([each.glances.pose for each in found]).clip(-MOST_EVIDENCE)
+    weight = np.concatenate([np.full(len(each.line), each.spacing) for each in found])
+    chances = np.exp(evidence)
+    script = 1 + int(chances[:, 1:].sum(axis=0).argmax())
+    if SCRIPTS[script] in UNSPACED:  # Japanese has Chinese characters too
+        kin = np.isin(SCRIPTS, UNSPACED)
+        chances[:, script] = chances[:, kin].sum(axis=1)
+    own = chances[:, script] > SURE
+    is_main = own.sum() >= FEWEST_WINDOWS and chances[:, script].mean() > 0.5
+    is_block = _FOREIGN_SCRIPTS[script] and own @ weight >= BLOCK and own.mean() > 0.15
+    if not (is_main or is_block):
+        return _Verdict(LATIN, Pose.UPRIGHT)
+    return _Verdict(SCRIPTS[script], Pose(int(poses[own].sum(axis=0).argmax())))
+
+
+def _in_own_script(
+    raster: Raster, page: Binarized, ink: PageInk, cuts: list[CutLeaf], script: str, vertical: bool
+) -> list[CutLeaf]:
+    """Those leaves cut again for the script, and further ones for their blocks of Latin text."""
+    leaves, usable = [], np.zeros(len(ink.usable), bool)
+    for cut in cuts:
+        if not (cut.strip and cut.side):
+            leaves.append(cut)
+            continue
+        seen = survey(cut)
+        is_latin = _latin_lines(seen) & (not vertical)
+        if is_latin.any():
+            boxes = carried(ink.components.boxes, cut.side.frame.matrix)
+            line = lines_of_marks(boxes, seen.strip.lines, seen.strip.x_height)
+            usable |= ink.usable & (line >= 0) & is_latin[line]
+        if not is_latin.all():
+            leaves.append(recut(cut, seen, ~is_latin, script, vertical))
+    if usable.any():
+        rest = cut_ink(raster, page, replace(ink, usable=usable), cuts[0].leaf.quarter_turns)
+        leaves += [replace(cut, ink=ink) for cut in rest if cut.strip]
+    first = max(leaves, key=lambda cut: (cut.script == script, _length(cut)))
+    return sorted(leaves, key=lambda cut: float(first.leaf.from_page(_opening(cut)).sum()))
+
+
+def _latin_lines(seen: Survey) -> Bools:
+    """The lines of a leaf's blocks of Latin text. A short line goes with the nearest long one."""
+    lines, count = seen.strip.lines, np.bincount(seen.line, minlength=len(seen.strip.lines))
+    foreign = np.bincount(seen.line, np.exp(seen.glances.script) @ _FOREIGN_SCRIPTS, len(lines)) / count.clip(1)
+    is_latin, is_sure = foreign < 1 - SURE, (count >= SURE_LINE) & (np.abs(foreign - 0.5) > SURE - 0.5)
+    if count[is_sure & is_latin].sum() < BLOCK:
+        return np.zeros(len(lines), bool)
+    sure = np.flatnonzero(is_sure)
+    beside = np.maximum(lines.left[sure] - lines.right[:, None], lines.left[:, None] - lines.right[sure]).clip(0)
+    apart = np.abs(lines.curve[:, :1] - lines.curve[sure, 0]) + 5 * beside
+    apart *= np.where(is_latin[sure] == (foreign < 0.5)[:, None], 1, 3)  # its own looks count too
+    return is_latin[sure[apart.argmin(axis=1)]]
+
+
+def _opening(cut: CutLeaf) -> Floats:
+    """The middle of a leaf's text, on the page."""
+    if not cut.strip:
+        return cut.leaf.to_page(np.array([cut.leaf.width, cut.leaf.height]) / 2)
+    lines = cut.strip.lines
+    return cut.leaf.to_page(np.array([np.median(lines.middle), np.median(lines.curve[:, 0])]) * cut.scale)

@@ -1,0 +1,133 @@
+"""Cuts the strip of a script without capitals into words, or into characters, and tells how each ends."""
+
+import numpy as np
+
+from docsum_gui.core.words import Ending, Floats, Ints, Opening
+from docsum_gui.vision.geometry.leaves import CutLeaf
+from docsum_gui.vision.lines.strip import ROWS, Strip
+from docsum_gui.vision.scripts.lines import lines_of_marks
+from docsum_gui.vision.scripts.networks import STRIDE, Mark, read_columns
+from docsum_gui.vision.words.ends import Ends, stroke_weight
+from docsum_gui.vision.words.spaces import MIN_INK, ColumnRuns
+from docsum_gui.vision.words.word_loops import measure_ink
+
+ENDINGS = {
+    Ending.PERIOD: Mark.STOP,
+    Ending.QUESTION: Mark.QUESTION,
+    Ending.COMMA: Mark.COMMA,
+    Ending.COLON: Mark.COLON,
+    Ending.BRACKET: Mark.CLOSER,
+}
+BLEED = 2  # columns of a gap that may hold a word's ink
+BOLD_WEIGHT = 1.0  # as `stroke_weight` gives it: strokes a fifth thicker than is usual on the leaf
+TALLEST_MARK = 3.2  # x-heights; a taller component runs into another line
+
+
+def find_marked_words(strip: Strip, script: str, covered: ColumnRuns) -> tuple[ColumnRuns, Ends]:
+    """The words between the columns that the network takes for gaps, and their ends. Bars are blank already."""
+    chances = read_columns(strip.pixels, script)
+    for start, stop in zip(covered.start // STRIDE, covered.stop // STRIDE, strict=True):
+        chances[start : stop + 1] = np.eye(len(Mark))[Mark.GAP]
+    inside = chances[:, Mark.GAP] < 0.5
+    inside[1:] &= np.diff(strip.line[1::STRIDE]) == 0
+    first, stop = np.flatnonzero(np.diff(inside, prepend=False, append=False)).reshape(-1, 2).T
+    frames = ColumnRuns(first, stop)
+    frames = _with_punctuation(frames.take(_are_on_lines(strip, _columns(strip, frames))), chances, strip)
+    if not len(frames):
+        return frames, Ends(*np.empty((4, 0)), np.empty(0, bool), frames)
+    words = _columns(strip, frames)
+    return words, _ends(strip, words, frames, chances)
+
+
+def _columns(strip: Strip, frames: ColumnRuns) -> ColumnRuns:
+    """The inked columns of runs of the network's answers."""
+    start, stop = STRIDE * frames.start, STRIDE * frames.stop
+    between = (np.append(0, stop) + np.append(start, len(strip.line))) // 2
+    runs = ColumnRuns(np.maximum(start - BLEED, between[:-1]), np.minimum(stop + BLEED, between[1:]))
+    return runs.narrowed(strip, (2, ROWS - 2))
+
+
+def _are_on_lines(strip: Strip, words: ColumnRuns) -> Ints:
+    """All but dust, and the ink of other columns in the lines' margins."""
+    line = strip.line[words.start]
+    within = (strip.x[words.stop - 1] > strip.lines.left[line]) & (strip.x[words.start] < strip.lines.right[line] - 1)
+    return np.flatnonzero(within & (measure_ink(strip.bits, words.start, words.stop)[0] >= MIN_INK / 2))
+
+
+def _sums(chances: Floats, frames: ColumnRuns) -> Floats:
+    totals = np.vstack([np.zeros(len(Mark), np.float32), chances]).cumsum(axis=0, dtype=float)
+    return totals[frames.stop] - totals[frames.start]
+
+
+def _with_punctuation(frames: ColumnRuns, chances: Floats, strip: Strip) -> ColumnRuns:
+    """Punctuation that stands alone is joined to its word."""
+    kind, line = _sums(chances, frames)[:, Mark.LETTER :].argmax(axis=1) + 1, strip.line[STRIDE * frames.start + 1]
+    alone = _sums(chances, frames)[:, Mark.LETTER : Mark.OPENER].sum(axis=1) < 1.5
+    joins = (alone & (kind > Mark.OPENER))[1:] | (alone & (kind == Mark.OPENER))[:-1]
+    apart = ~joins | (np.diff(line) != 0) | (frames.start[1:] - frames.stop[:-1] > ROWS // STRIDE)
+    return (
+        ColumnRuns(frames.start[np.append(True, apart)], frames.stop[np.append(apart, True)]) if len(frames) else frames
+    )
+
+
+def _ends(strip: Strip, words: ColumnRuns, frames: ColumnRuns, chances: Floats) -> Ends:
+    place, is_letter = np.arange(len(chances)), chances[:, Mark.LETTER] + chances[:, Mark.DIGIT] > 0.5
+    first = np.minimum.accumulate(np.where(is_letter, place, len(place))[::-1])[::-1][frames.start]
+    last = np.maximum.accumulate(np.where(is_letter, place, -1))[frames.stop - 1]
+    lettered = first <= last
+    first, last = np.where(lettered, first, frames.start), np.where(lettered, last, frames.start)
+    after = np.column_stack([last, frames.stop + 1]).ravel()
+    peaks = np.maximum.reduceat(np.vstack([chances, chances[:2]]), after)[::2]
+    ending, left = np.zeros((len(words), len(Ending)), np.float32), np.ones(len(words), np.float32)
+    for kind, mark in ENDINGS.items():  # a stop counts before the bracket beside it
+        ending[:, kind] = np.minimum(peaks[:, mark], left)
+        left -= ending[:, kind]
+    ending[:, Ending.NONE] = left
+
+    line, sums = strip.line[words.start], _sums(chances, frames)
+    opening = np.where(_follow_stops(strip, line, ending), Opening.CAPITAL, Opening.LOWER)
+    opening[sums[:, Mark.DIGIT] > sums[:, Mark.LETTER]] = Opening.DIGIT
+    opening[~lettered] = Opening.SYMBOL
+    weight = (
+        np.bincount(line, stroke_weight(strip, words)[:, 0] * words.width)[line] / np.bincount(line, words.width)[line]
+    )
+    start = np.where(first > frames.start, STRIDE * first, words.start).clip(words.start, words.stop - 1)
+    stop = np.where(lettered & (last + 1 < frames.stop), STRIDE * (last + 1), words.stop).clip(start + 1, words.stop)
+    return Ends(
+        opening=np.eye(len(Opening), dtype=np.float32)[opening],
+        ending=ending,
+        bold=(0.5 + 0.5 * np.tanh(3 * (weight - BOLD_WEIGHT))).astype(np.float32),
+        italic=np.zeros(len(words), np.float32),
+        lettered=lettered,
+        letters=ColumnRuns(start, stop).narrowed(strip, (2, ROWS - 2)),
+    )
+
+
+def _follow_stops(strip: Strip, line: Ints, ending: Floats) -> Ints:
+    """Which words open like a sentence: after a stop, or first on a line that none runs on into."""
+    stops = ending[:, Ending.PERIOD] + ending[:, Ending.QUESTION] > 0.5
+    first = np.flatnonzero(np.diff(line, prepend=-1))
+    lines, size = strip.lines.take(line[first]), strip.x_height[line[first]]
+    drop = (lines.curve[:, :1] - lines.curve[:, 0]) / size[:, None]
+    drop[(drop < 1) | (lines.left > lines.right[:, None]) | (lines.right < lines.left[:, None])] = np.inf
+    above = drop.argmin(axis=1)
+    ended = stops[np.append(first[1:], len(line)) - 1] | (size > 1.15 * np.median(size))
+    follows = np.roll(stops, 1)
+    follows[first] = np.where(np.isfinite(drop.min(axis=1)), ended[above] | (size > 1.15 * size[above]), ended)
+    return follows
+
+
+def with_whole_marks(box: Floats, line: Ints, cut: CutLeaf) -> Floats:
+    """The words' boxes as high as their own components, which may reach beyond the strip, as dots and vowels do."""
+    assert cut.strip and cut.side and cut.side.marks is not None
+    marks, size = cut.side.marks, cut.strip.x_height
+    own, x = lines_of_marks(marks, cut.strip.lines, size), marks[:, ::2].mean(axis=1)
+    apart = 2 * max(box[:, 2].max(), x.max())
+    word = np.searchsorted(line * apart + box[:, 0], own * apart + x, "right") - 1
+    held = (own == line[word]) & (x < box[word, 2]) & (marks[:, 3] - marks[:, 1] < TALLEST_MARK * size[own])
+    top, bottom = np.full((2, len(box)), [[np.inf], [-np.inf]])
+    np.minimum.at(top, word[held], marks[held, 1])
+    np.maximum.at(bottom, word[held], marks[held, 3])
+    is_whole = bottom - top > 0.6 * (box[:, 3] - box[:, 1])  # or else its letters touch those of another word
+    box[is_whole, 1], box[is_whole, 3] = top[is_whole], bottom[is_whole]
+    return box
