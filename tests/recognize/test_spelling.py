@@ -14,7 +14,7 @@ from docsum_gui.vision.words.spaces import ColumnRuns
 from workshop.typeset import Role
 
 RUSSIAN = ["Совет гавани собрался весной и выслушал доклад смотрителя маяка,", "который дважды гас в тумане."] * 3
-HEBREW = ["מועצת הנמל התכנסה באביב ושמעה את דברי שומר המגדלור הישן"] * 4
+GEORGIAN = ["ნავსადგურის საბჭო გაზაფხულზე შეიკრიბა და შუქურის მცველს მოუსმინა"] * 4
 GREEK = ["Το συμβούλιο του λιμανιού συνεδρίασε την άνοιξη και άκουσε τον φύλακα", "του φάρου που έσβησε δύο φορές."] * 3
 
 
@@ -54,7 +54,7 @@ def test_cyrillic_and_greek_are_spelled_in_their_own_letters(spell, print_lines,
 
 
 def test_another_script_gives_a_message_and_no_gibberish(spell, print_lines):
-    spelled = spell(print_lines(HEBREW))
+    spelled = spell(print_lines(GEORGIAN))
     assert spelled.words() == []
     assert spelled.transcript.doubtful.all()
     assert "script on page 1 cannot be spelled" in spelled.transcript.warnings[0]

@@ -14,7 +14,7 @@ from workshop.fit_scripts.wording import LANGUAGES
 MODELS = Path(__file__).parents[2] / "models"
 # Specimens of each language. Those not named are only to be told from these.
 SPECIMENS = {"ar": 330, "fa": 200, "ur": 50, "he": 260, "hi": 240, "zh": 170, "zh-tw": 110, "ja": 300, "ko": 220}
-SPECIMENS |= {"en": 120, "de": 40, "fr": 30, "vi": 20, "ru": 170, "el": 130, "bn": 50, "th": 30}
+SPECIMENS |= {"en": 150, "de": 50, "fr": 40, "vi": 20, "ru": 170, "el": 130, "bn": 50, "th": 30}
 OTHER_SPECIMENS = 16
 REAL_PAGES = 5  # of each file
 GLANCE_STEPS, READER_STEPS = 9000, 9000

@@ -29,6 +29,7 @@ LINES, MEASURE = 10, 56  # of a specimen; it is small, so that many typefaces an
 LEAST_GAP = 1.6  # columns on either side of the place where two words meet, even if they touch
 # How far a strip may be off: the spread of its baseline in x-heights, and of the logarithm of its size.
 ROUGH, EXACT = (0.24, 0.26), (0.05, 0.06)
+PALE = 0.2  # share of the bilevel scans that lose their hairlines
 REAL_WINDOWS = 80  # from each real page
 
 
@@ -79,6 +80,8 @@ def joined(parts: list[T]) -> T:
 def _scanned(page: Page, seed: int, rng: np.random.Generator) -> tuple[Pixels, float]:
     """The page's shade, and its pixels to one of the typesetter's."""
     scanner = SCANNERS["clean"] if rng.random() < 0.15 else random_scanner(seed)
+    if scanner.threshold and rng.random() < PALE:
+        scanner = replace(scanner, threshold=int(rng.integers(95, 125)))
     scale = scanner.dpi[0] / 300 * rng.uniform(0.85, 1.3)
     image = cv2.resize(255 - page.ink, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     image = sense(image, replace(scanner, dust=scanner.dust // 5, shadow=0), rng)

@@ -17,6 +17,7 @@ from workshop.networks import save, train
 
 WINDOWS = 96  # to a step
 PIECES, PIECE = 12, 192  # to a step, and answers to a piece
+WORN = 0.3  # share of the Latin windows
 BAND = 4  # rows
 CHANNELS = 48
 DILATIONS = (1, 3, 9, 5)  # so that a column is judged by three x-heights on either side
@@ -89,6 +90,10 @@ def fit_glance(windows: Windows, steps: int, path: Path) -> None:
             turned = slice(2 * WINDOWS // 5)
             pixels[turned], measures[turned] = pixels[turned].flip(1, 2), torch.nan
             pose[turned] += (pose[turned] == Pose.UPRIGHT) | (pose[turned] == Pose.VERTICAL)
+            # Latin print that is broken or clogged must not pass for another script.
+            worn = (script == 0) & (torch.rand(WINDOWS) < WORN)
+            level = torch.empty(WINDOWS, 1, 1).uniform_(40, 245)[worn]
+            pixels[worn] = (4 * (pixels[worn] - level) + 128).clamp(0, 255).byte()
             with torch.autocast("cpu"):
                 answers = network(pixels)
             known = ~measures.isnan()

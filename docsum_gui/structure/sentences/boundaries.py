@@ -63,12 +63,13 @@ def find_breaks(flow: Flow) -> Ints:
 
 
 def _caseless_breaks(flow: Flow, opens: Bools) -> Ints:
-    """Where no capital can confirm a stop, the stop decides. Vision has told it from an abbreviation's dot."""
+    """Where no capital can confirm a stop, the stop decides."""
     at_break, breaks = np.zeros(len(flow.rows), bool), flow.line_breaks
     at_break[flow.lines.runs.last] = (
         (breaks["next indent"] > 0.5) | (breaks["drop"] > 0.5) | (breaks["room for the next word"] > 0.7)
     )
     closed = (flow.stop > 0.5) | (at_break & (flow.stop > 0.1))
+    closed &= ~inner_periods(flow.segments.layout, flow.rows)
     return np.where((closed & at_break) | shifted(opens, 1), Break.PARAGRAPH, closed)
 
 

@@ -23,6 +23,7 @@ from docsum_gui.structure.roles.classifiers import Features, classify
 SURE = 0.6  # the chance from which a period is taken for an inner one
 WIDEST_UNIT = 4  # x-heights; so short a word has an inner period if a small function word follows
 DOTTED = re.compile(r"\W*([^\W\d_][\w.'’-]*)\.")
+INITIAL = re.compile(r"\W*(?:[A-Z\u05d0-\u064a]\.)+")  # Latin, Hebrew or Arabic
 LETTERS = (
     "spelled",
     "listed",
@@ -46,6 +47,11 @@ CUES = {
 def inner_periods(layout: Layout, rows: Ints) -> Bools:
     """Which of the rows, in reading order, end in a period that does not end the sentence."""
     words = layout.words
+    if (caseless := words.caseless[rows]).any():
+        inner = np.zeros(len(rows), bool)
+        inner[caseless] = _caseless_short_forms(layout, rows[caseless])
+        inner[~caseless] = inner_periods(layout, rows[~caseless]) if not caseless.all() else False
+        return inner
     period, inner = words.ending[rows, Ending.PERIOD] > 0.5, np.zeros(len(rows), bool)
     if len(places := candidates(words, rows)):
         features = period_features(words, rows, places, layout.spelling, listed_forms())
@@ -59,6 +65,13 @@ def inner_periods(layout: Layout, rows: Ints) -> Bools:
     # A spaced ellipsis ends a sentence only at its last dot, and only before a capital.
     dot, capital = period & (words.term[rows] == NO_TERM), words.opening[rows, Opening.CAPITAL] > 0.5
     return inner | (period & shifted(dot, 1)) | (dot & shifted(dot, -1) & ~shifted(capital, 1))
+
+
+def _caseless_short_forms(layout: Layout, rows: Ints) -> Bools:
+    """Single letters with a dot, and any dotted word among dandas. In a scan, vision has passed over their dots."""
+    texts = list(map(layout.spelling, rows.tolist()))
+    has_dandas = any("।" in text for text in texts)
+    return np.array([text.endswith(".") if has_dandas else bool(INITIAL.fullmatch(text)) for text in texts], bool)
 
 
 def candidates(words: Words, rows: Ints) -> Ints:

@@ -16,19 +16,21 @@ from docsum_gui.vision.clean.page_ink import PageInk, sort_ink
 from docsum_gui.vision.components import carried
 from docsum_gui.vision.geometry.leaves import CutLeaf, cut_ink
 from docsum_gui.vision.scripts.lines import Survey, lines_of_marks, recut, survey
-from docsum_gui.vision.scripts.networks import SCRIPTS, Pose, cut_windows, glance_at
+from docsum_gui.vision.scripts.networks import SCRIPTS, Glances, Pose, cut_windows, glance_at
 
 GLANCES = 16  # at a leaf; enough to meet a block that is a fifth of it
 LONG_LINE = 100  # columns of the strip; shorter lines, such as a table's cells, are glanced at only if all are
 FEWEST_FOREIGN = 2  # of the glances, for a closer look
 CLOSER_LOOK = 60  # windows, at most, that tell how a leaf lies
 FOREIGN = np.log(0.1)  # the chance of Latin, from which a window is taken for something else
-SURE = 0.75  # the mean chance of a script over the windows of a line
+SURE = 0.75  # the chance from which a window, or a line, is taken to be in a script
+MOST = 0.45  # share of the windows; numbers and Latin words take up some, and worn print leaves others in doubt
+WHOLLY = 0.9  # the mean chance along a line
 FEWEST_WINDOWS = 5  # that tell a script: three words
 BLOCK = 30  # windows, or three lines; so much of a second script has a leaf of its own
 SURE_LINE = 4  # windows; a shorter line tells nothing against the rest of its leaf
 MOST_EVIDENCE = 4  # the log odds that one window may count for
-_FOREIGN_SCRIPTS = np.isin(SCRIPTS, CASELESS)
+_IS_CASELESS = np.isin(SCRIPTS, CASELESS)
 
 
 class _Verdict(NamedTuple):
@@ -74,23 +76,29 @@ def _may_be_foreign(cut: CutLeaf) -> bool:
 
 def _verdict(cuts: list[CutLeaf]) -> _Verdict:
     """The script, other than Latin, that most of the page is in or a whole block of it; and how that lies."""
-    found = [survey(cut, CLOSER_LOOK) for cut in cuts if cut.strip]
-    if not found:
+    if not (cuts := [cut for cut in cuts if cut.strip]):
         return _Verdict(LATIN, Pose.UPRIGHT)
-    evidence = np.vstack([each.glances.script for each in found]).clip(-MOST_EVIDENCE)
-    poses = np.vstack([each.glances.pose for each in found]).clip(-MOST_EVIDENCE)
-    weight = np.concatenate([np.full(len(each.line), each.spacing) for each in found])
-    chances = np.exp(evidence)
-    script = 1 + int(chances[:, 1:].sum(axis=0).argmax())
-    if SCRIPTS[script] in UNSPACED:  # Japanese has Chinese characters too
-        kin = np.isin(SCRIPTS, UNSPACED)
-        chances[:, script] = chances[:, kin].sum(axis=1)
-    own = chances[:, script] > SURE
-    is_main = own.sum() >= FEWEST_WINDOWS and chances[:, script].mean() > 0.5
-    is_block = _FOREIGN_SCRIPTS[script] and own @ weight >= BLOCK and own.mean() > 0.15
-    if not (is_main or is_block):
+    glances = Glances(*map(np.concatenate, zip(*(survey(cut, CLOSER_LOOK).glances for cut in cuts), strict=True)))
+    script = SCRIPTS[1 + int(np.exp(glances.script[:, 1:]).sum(axis=0).argmax())]
+    own = _chances(glances, script) > SURE
+    if own.sum() < FEWEST_WINDOWS or not (own.mean() > MOST or _has_block(cuts, script)):
         return _Verdict(LATIN, Pose.UPRIGHT)
-    return _Verdict(SCRIPTS[script], Pose(int(poses[own].sum(axis=0).argmax())))
+    return _Verdict(script, Pose(int(glances.pose[own].clip(-MOST_EVIDENCE).sum(axis=0).argmax())))
+
+
+def _chances(glances: Glances, script: str) -> Floats:
+    """Each window's chance of being in that script, or in one that shares many of its letters."""
+    kin = next((scripts for scripts in (UNSPACED, ("Cyrl", "Grek")) if script in scripts), (script,))
+    return np.exp(glances.script[:, list(map(SCRIPTS.index, kin))]).sum(axis=1)
+
+
+def _has_block(cuts: list[CutLeaf], script: str) -> bool:
+    """Whether several lines are in the script from end to end. Broken Latin print looks foreign only here and there."""
+    windows = 0
+    for seen in map(survey, cuts if script in CASELESS else ()):
+        count, total = np.bincount(seen.line), np.bincount(seen.line, _chances(seen.glances, script))
+        windows += count[(count >= SURE_LINE) & (total > WHOLLY * count)].sum()
+    return windows >= BLOCK
 
 
 def _in_own_script(
@@ -120,7 +128,7 @@ def _in_own_script(
 def _latin_lines(seen: Survey) -> Bools:
     """The lines of a leaf's blocks of Latin text. A short line goes with the nearest long one."""
     lines, count = seen.strip.lines, np.bincount(seen.line, minlength=len(seen.strip.lines))
-    foreign = np.bincount(seen.line, np.exp(seen.glances.script) @ _FOREIGN_SCRIPTS, len(lines)) / count.clip(1)
+    foreign = np.bincount(seen.line, np.exp(seen.glances.script) @ _IS_CASELESS, len(lines)) / count.clip(1)
     is_latin, is_sure = foreign < 1 - SURE, (count >= SURE_LINE) & (np.abs(foreign - 0.5) > SURE - 0.5)
     if count[is_sure & is_latin].sum() < BLOCK:
         return np.zeros(len(lines), bool)

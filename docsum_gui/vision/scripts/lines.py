@@ -38,7 +38,6 @@ class Survey(NamedTuple):
     left: Floats
     right: Floats
     glances: Glances
-    spacing: float  # stretches to each that was looked at
 
 
 def survey(cut: CutLeaf, most: int | None = None) -> Survey:
@@ -51,17 +50,16 @@ def survey(cut: CutLeaf, most: int | None = None) -> Survey:
     length, unit = lines.right - lines.left, size / X_HEIGHT
     counts = np.ceil(length / unit / STRETCH).astype(int).clip(1)
     line, place = spread(counts)
-    spacing = 1.0
     if most and len(line) > most:
         long = np.flatnonzero(counts[line] >= min(2, counts.max()))
         chosen = long[np.unique(np.linspace(0, len(long) - 1, most).astype(int))]
-        line, place, spacing = line[chosen], place[chosen], len(long) / len(chosen)
+        line, place = line[chosen], place[chosen]
     left, right = (lines.left[line] + (place + side) * (length / counts)[line] for side in (0, 1))
     first = np.searchsorted(strip.line, line)
     middles = first + (((left + right) / 2 - strip.x[first]) / unit[line]).astype(int)
     windows = cut_windows(strip.pixels, middles)
     windows[strip.line.take(middles[:, None] + np.arange(-WINDOW // 2, WINDOW // 2), mode="clip") != line[:, None]] = 0
-    return Survey(strip, line, left, right, glance_at(windows), spacing)
+    return Survey(strip, line, left, right, glance_at(windows))
 
 
 def recut(cut: CutLeaf, seen: Survey, wanted: Bools, script: str, vertical: bool) -> CutLeaf:
