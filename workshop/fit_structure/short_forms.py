@@ -22,7 +22,8 @@ from docsum_gui.core.cues import Cue
 from docsum_gui.core.quoting.hyphenation import common_words
 from docsum_gui.core.runtime import Network
 from docsum_gui.core.words import NO_TERM, Bools, Words
-from docsum_gui.pages.formats.typesetting import BODY, ems
+from docsum_gui.pages.formats.shaping import ems
+from docsum_gui.pages.formats.typesetting import BODY
 from docsum_gui.pages.text.markup import X_HEIGHT
 from docsum_gui.pages.text.terms import spelled_columns
 from docsum_gui.pages.text.word_forms import word_form

@@ -56,7 +56,7 @@ def _characters(chunk: str) -> list[str]:
 def spaces(words: Sequence[str]) -> list[str]:
     """What stands before each word: a space, or nothing for the first and beside characters that take none."""
     if not has_unspaced("".join(words)):
-        return [" " * bool(place) for place in range(len(words))]
+        return ["", *" " * (len(words) - 1)][: len(words)]
     least = 1 if _is_unspaced(words) else 2
     sides = (bool(ENDS_UNSPACED.search(one)) + bool(OPENS_UNSPACED.match(other)) for one, other in pairwise(words))
     return ["", *(" " * (count < least) for count in sides)]

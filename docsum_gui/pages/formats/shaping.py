@@ -24,6 +24,12 @@ class Glyphs(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 17)
+def ems(shown: str, face: str) -> float:
+    """The width of a word."""
+    return glyphs_of(shown, face).width if has_shaped(shown) else sum([_advance(letter, face) for letter in shown])
+
+
+@lru_cache(maxsize=1 << 17)
 def glyphs_of(shown: str, face: str) -> Glyphs:
     """`shown` is in the order in which it stands, from left to right. What the face lacks comes from other fonts."""
     width, operators = 0.0, []
@@ -77,6 +83,11 @@ def _glyph(letter: str, font: str) -> tuple[float, str]:
     """Its advance, and its code in a PDF."""
     glyph = mupdf.fz_encode_character(FONTS[font], ord(letter))
     return mupdf.fz_advance_glyph(FONTS[font], glyph, 0), f"{glyph:04x}"
+
+
+@cache
+def _advance(letter: str, face: str) -> float:
+    return glyphs_of(letter, face).width
 
 
 @cache

@@ -12,13 +12,14 @@ from pymupdf import mupdf
 from docsum_gui.core.layout import PageSize
 from docsum_gui.core.quoting import writing
 from docsum_gui.pages.formats.plain import TextBlock, read_blocks
-from docsum_gui.pages.formats.shaping import FONTS, Glyphs, glyphs_of
+from docsum_gui.pages.formats.shaping import FONTS, ems, glyphs_of
 
 # Marks are stored by page and box, so these measures are part of the stored formats: changing one moves every word.
 PAGE = PageSize(595, 842)  # points: A4
 MARGIN = 64  # points
 LEADING = 1.35  # ems
 PARAGRAPH_GAP = 0.6  # ems
+SAMPLE = 1000  # letters of a block, that tell its script
 
 
 class TypeStyle(NamedTuple):
@@ -47,7 +48,7 @@ class TypesetLine(NamedTuple):
     right_to_left: bool
     words: list[str]
     starts: list[float]  # of each word, from the edge of the page at which the line begins
-    glyphs: list[Glyphs]
+    widths: list[float]
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def set_text(path: Path, data: bytes | None = None) -> TypesetText:
         room = LEADING * style.size * (1 if block.level is None else 3)  # a heading stays with its text
         words = writing.words_of(block.text)
         right_to_left = not block.verbatim and writing.is_right_to_left(words)
-        for line in _lines(words, style, right_to_left):
+        for line in _lines(words, block.text, style, right_to_left):
             if y + room > PAGE.height - MARGIN:
                 page, y = page + 1, MARGIN
             y += LEADING * style.size
@@ -83,10 +84,11 @@ def to_pdf(typeset: TypesetText) -> pymupdf.Document:
     contents = [["BT"] for _ in typeset.sizes]
     for line in typeset.lines:
         (face, size), y, drawn = line.style, PAGE.height - line.baseline, []
-        for start, word, space in zip(line.starts, line.glyphs, [*writing.spaces(line.words)[1:], ""], strict=True):
-            x = PAGE.width - start - size * word.width if line.right_to_left else start
-            after = glyphs_of(space * (not line.right_to_left), face)
-            drawn.append(f"{size} 0 0 {size} {x:.2f} {y:.2f} Tm {word.operators} {after.operators}")
+        spaces = [*writing.spaces(line.words)[1:], ""]
+        words = _shown(line.words, line.right_to_left, typeset.blocks[line.block].text)
+        for word, start, width, space in zip(words, line.starts, line.widths, spaces, strict=True):
+            x, shown = (PAGE.width - start - width, word) if line.right_to_left else (start, word + space)
+            drawn.append(f"{size} 0 0 {size} {x:.2f} {y:.2f} Tm {glyphs_of(shown, face).operators}")
         contents[line.page] += drawn[:: -1 if line.right_to_left else 1]
     pages, document = ["\n".join([*content, "ET"]) for content in contents], pymupdf.open()
     pdf = mupdf.pdf_specifics(document.this)
@@ -100,11 +102,6 @@ def to_pdf(typeset: TypesetText) -> pymupdf.Document:
     return document
 
 
-def ems(text: str, font: str) -> float:
-    """The width of some text."""
-    return glyphs_of(text, font).width
-
-
 def _style(block: TextBlock) -> TypeStyle:
     if block.level is not None:
         return HEADINGS[min(block.level, len(HEADINGS) - 1)]
@@ -112,28 +109,35 @@ def _style(block: TextBlock) -> TypeStyle:
 
 
 def _lines(
-    words: list[str], style: TypeStyle, right_to_left: bool
-) -> Iterator[tuple[list[str], list[float], list[Glyphs]]]:
-    """The words of each line, with their starts and their glyphs."""
-    (face, size), text = style, "".join(words)
-    is_mixed, is_arabic = bool(writing.has_right_to_left(text)), bool(writing.has_arabic(text))
-    space = size * ems(" ", face)
+    words: list[str], text: str, style: TypeStyle, right_to_left: bool
+) -> Iterator[tuple[list[str], list[float], list[float]]]:
+    """The words of each line of a block's text, with their starts and widths."""
+    (face, size), is_mixed = style, writing.has_right_to_left(text)
+    space, right = size * ems(" ", face), PAGE.width - MARGIN
 
-    def measured(words: list[str]) -> tuple[list[Glyphs], list[float]]:
-        """The glyphs of each, and the step from its start to that of the next."""
-        shown = [writing.reordered(word, right_to_left, is_arabic) for word in words] if is_mixed else words
-        glyphs, after = [glyphs_of(word, face) for word in shown], [*writing.spaces(words)[1:], ""]
-        return glyphs, [size * word.width + space * len(gap) for word, gap in zip(glyphs, after, strict=True)]
+    def measured(words: list[str]) -> tuple[list[float], list[float]]:
+        """The width of each, and the step from its start to that of the next."""
+        widths = [size * ems(word, face) for word in _shown(words, right_to_left, text)]
+        after = [*writing.spaces(words)[1:], ""]
+        return widths, [width + space if gap else width for width, gap in zip(widths, after, strict=True)]
 
-    (glyphs, steps), breaks, x = measured(words), [0], float(MARGIN)
-    for index, (word, step) in enumerate(zip(glyphs, steps, strict=True)):
-        if x + size * word.width > PAGE.width - MARGIN and index > breaks[-1]:
+    (widths, steps), breaks, x = measured(words), [0], float(MARGIN)
+    for index, width in enumerate(widths):
+        if x + width > right and index > breaks[-1]:
             breaks.append(index)
             x = MARGIN
-        x += step
+        x += steps[index]
     for line in map(slice, breaks, [*breaks[1:], None]):
-        own, placed = words[line], (glyphs[line], steps[line])
+        own, placed = words[line], (widths[line], steps[line])
         if is_mixed:
             own = [" ".join(own[run]) for run in writing.contrary_runs(own, right_to_left)]
             placed = measured(own)
         yield own, list(accumulate(placed[1][:-1], initial=float(MARGIN))), placed[0]
+
+
+def _shown(words: list[str], right_to_left: bool, text: str) -> list[str]:
+    """Words of that text, each with its letters from left to right."""
+    if not (right_to_left or writing.has_right_to_left("".join(words))):
+        return words
+    is_arabic = bool(writing.has_arabic(text[:SAMPLE]))
+    return [writing.reordered(word, right_to_left, is_arabic) for word in words]

@@ -8,7 +8,8 @@ import numpy as np
 
 from docsum_gui.core.layout import Layout, Leaf, Markup
 from docsum_gui.core.words import Words
-from docsum_gui.pages.formats.typesetting import BODY, PAGE, TypesetText, ems, set_text
+from docsum_gui.pages.formats.shaping import ems
+from docsum_gui.pages.formats.typesetting import BODY, PAGE, TypesetText, set_text
 from docsum_gui.pages.text.terms import spelled_columns, with_scripts
 from docsum_gui.pages.text.word_forms import word_form
 
@@ -31,7 +32,7 @@ def _words(typeset: TypesetText, leaf_of_line: list[int]) -> Words:
     by_line = np.array([(line.baseline, line.style.size, line.style.bold) for line in lines], np.float32)
     baseline, em, bold = by_line.reshape(-1, 3)[line].T
     left = np.fromiter(chain.from_iterable(line.starts for line in lines), np.float32)
-    right = left + em * np.fromiter((word.width for line in lines for word in line.glyphs), np.float32)
+    right = left + np.fromiter(chain.from_iterable(line.widths for line in lines), np.float32)
     core = np.fromiter(chain.from_iterable(map(_core_shares, texts)), np.float32).reshape(-1, 2)
     continues = np.zeros(len(texts), bool)
     words = Words(
@@ -54,8 +55,7 @@ def _words(typeset: TypesetText, leaf_of_line: list[int]) -> Words:
 @lru_cache(maxsize=1 << 17)
 def _core_shares(text: str) -> tuple[float, float]:
     """Where the word's core starts and stops, in shares of its width."""
-    core, whole = word_form(text).core, ems(text, BODY.font)
-    if not core or not whole:
+    if (core := word_form(text).core) in ("", text) or not (whole := ems(text, BODY.font)):
         return 0, 1
     before = ems(text[: text.find(core)], BODY.font)
     return before / whole, (before + ems(core, BODY.font)) / whole

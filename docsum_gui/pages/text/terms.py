@@ -71,6 +71,8 @@ def mended(texts: Sequence[str], continues: Bools) -> list[str]:
 
 def folded(core: str) -> str:
     """A word without the case, ligatures, hyphens and vowel marks that make no difference to its meaning."""
+    if core.isascii():
+        return core.lower().replace("-", "")
     return OPTIONAL.sub("", unicodedata.normalize("NFKC", core)).lower().translate(PLAIN_MARKS)
 
 
