@@ -6,8 +6,10 @@ from functools import cache
 
 LATIN, UNKNOWN = "Latn", "Zzzz"
 RIGHT_TO_LEFT = ("Arab", "Hebr", "Syrc", "Thaa")
+CASED = (LATIN, "Grek", "Cyrl", "Armn", UNKNOWN)  # those with capitals and small letters
 CASELESS = ("Arab", "Hebr", "Deva", "Hani", "Jpan", "Kore")  # those that scans are read in, beside the alphabets
 UNSPACED = ("Hani", "Jpan")  # a word of these is one character
+LETTERS_A_CHARACTER = 4  # of an alphabet, that a Chinese, Japanese or Korean character counts for
 # ISO 15924 codes, by the first word of a letter's name in Unicode
 CODES = {
     "LATIN": LATIN, "GREEK": "Grek", "CYRILLIC": "Cyrl", "ARMENIAN": "Armn", "GEORGIAN": "Geor", "ETHIOPIC": "Ethi",
@@ -24,10 +26,12 @@ def script_of(text: str) -> str:
     if text.isascii():
         return LATIN
     counts = Counter(filter(None, map(_script_of_letter, text)))
+    for syllabic in ("Hani", "Jpan", "Kore"):
+        counts[syllabic] *= LETTERS_A_CHARACTER
     for mixed in ("Jpan", "Kore"):  # these are written with Chinese characters too
         if counts[mixed]:
             counts[mixed] += counts.pop("Hani", 0)
-    return max(counts, key=counts.__getitem__, default=LATIN)
+    return max(+counts, key=counts.__getitem__, default=LATIN)
 
 
 @cache

@@ -114,6 +114,7 @@ def without_neighbours(
     ours[0] = near[0] = 0
     extents = extents.copy()
     np.minimum.at(extents[:, 0], word[near], np.maximum(top[near] - 2, 0))
+    np.maximum.at(extents[:, 1], word[near], bottom[near] * (not is_cased))
     kept: Pixels = cv2.dilate(ours.take(labels), np.ones((5, 5), np.uint8))  # with soft edges
     for (x0, x1), (y0, y1) in zip(columns.tolist(), bands.tolist(), strict=True):
         kept[y0:y1, x0:x1] |= strip[y0:y1, x0:x1] < HAIRLINE

@@ -9,13 +9,13 @@ import numpy as np
 
 from docsum_gui.core.layout import Box, Graphic, Layout, Leaf, PageSize
 from docsum_gui.core.quoting.quotation import Rows
+from docsum_gui.core.scripts import CASED
 from docsum_gui.core.words import Ints, Words
 from docsum_gui.pages.files import PageFile, keep_open
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import Source
-from docsum_gui.pages.text.terms import CASED
 from docsum_gui.sheet.cleaning import on_white, page_outline, straighten, warp
-from docsum_gui.sheet.dehyphenate import EM, as_printed, whole_words
+from docsum_gui.sheet.dehyphenate import whole_words
 from docsum_gui.sheet.excerpt import Excerpt
 from docsum_gui.sheet.passages import HEADINGS, Passage, PassageKind
 from docsum_gui.sheet.strips import WordRun, cut_run, mark_widths
@@ -58,12 +58,8 @@ class Cutter:
     def as_printed(self, passages: Sequence[Passage]) -> dict[int, WordImage]:
         """The image of each row that has ink and is not covered."""
         self._cut(passages, [])
-        layout, images = self._excerpt.layout, dict[int, WordImage]()
-        for kind, span in ((passage.kind, span) for passage in passages for span in passage.spans):
-            leaves, em = layout.words.leaf[self._excerpt.own_rows(span)].tolist(), EM * X_HEIGHTS[kind] * RESOLUTION
-            cut = zip(span, self._spans[kind, span], leaves, strict=True)
-            images |= {row: as_printed(one, layout.leaves[leaf], em) for row, one, leaf in cut if not one.is_blank}
-        return images
+        spans = ((span, self._spans[passage.kind, span]) for passage in passages for span in passage.spans)
+        return {row: image for pair in spans for row, image in zip(*pair, strict=True) if not image.is_blank}
 
     def _of_passage(self, passage: Passage) -> PassageImages:
         cut = (self._spans[passage.kind, span] for span in passage.spans)
@@ -137,7 +133,7 @@ def _x_height(layout: Layout, rows: Ints, kind: PassageKind, usual: float) -> fl
     size = float(np.median(words.size[rows]))
     if layout.leaves[words.leaf[rows[0]]].route == "text":
         return size
-    if kind in HEADINGS and words.script[rows[0]] in CASED:
+    if kind in HEADINGS and words.script[rows[0]].decode() in CASED:
         # A few words tell their x-height poorly, but a heading has capitals, and their height is plain.
         ascents = words.baseline[rows] - words.box[rows, 1]
         ascents = ascents[ascents <= TALLEST * np.median(ascents)]  # what is taller is an ornament or a blot

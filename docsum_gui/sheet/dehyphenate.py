@@ -7,7 +7,6 @@ from math import inf
 import cv2
 import numpy as np
 
-from docsum_gui.core.layout import Leaf
 from docsum_gui.core.quoting.quotation import QuotedWord
 from docsum_gui.core.quoting.writing import joined
 from docsum_gui.core.scripts import UNSPACED
@@ -33,15 +32,11 @@ def whole_words(excerpt: Excerpt, passage: Passage, place: int, cut: Sequence[Wo
     for word in _joined_words(excerpt, passage, place, cut, is_unspaced):
         if word.rows:
             row = int(excerpt.own_rows(word.rows)[-1])
-            word = as_printed(word, layout.leaves[layout.words.leaf[row]], em)
+            leaf = layout.leaves[layout.words.leaf[row]]
+            word = upright(word, em) if leaf.direction == "ttb" else word._replace(pixels=leaf.as_printed(word.pixels))
             word = in_square(word, em, layout.words.ending[row].argmax() != Ending.NONE) if is_unspaced else word
         whole.append(word)
     return tuple(_with_text(whole, passage.quoted[place]) if passage.quoted else whole)
-
-
-def as_printed(word: WordImage, leaf: Leaf, em: float) -> WordImage:
-    """A word that was cut along the axes of its leaf, the right way round."""
-    return upright(word, em) if leaf.direction == "ttb" else word._replace(pixels=leaf.as_printed(word.pixels))
 
 
 def _joined_words(

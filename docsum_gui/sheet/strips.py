@@ -8,17 +8,17 @@ import numpy as np
 from docsum_gui.core.layout import Box, Layout
 from docsum_gui.core.quoting.quotation import Rows
 from docsum_gui.core.quoting.writing import has_unspaced
-from docsum_gui.core.scripts import UNSPACED
+from docsum_gui.core.scripts import CASED, UNSPACED
 from docsum_gui.core.words import Floats, Ints, Words
 from docsum_gui.pages.raster import Pixels, Raster
-from docsum_gui.pages.text.terms import CASED
 from docsum_gui.pages.text.word_forms import word_form
 from docsum_gui.sheet.cleaning import STROKE, straighten, whiten, without_neighbours, without_underline
 from docsum_gui.sheet.text_metrics import TextMetrics
 from docsum_gui.sheet.word_images import WordImage, trimmed
 
 # In x-heights
-ASCENDER, DESCENDER = 1.65, 0.55  # from the baseline, for a text layer whose boxes may be too tight
+# Of ink above and below the baseline, where a box may be too tight: in alphabets, in Chinese, and in Arabic or Hindi
+REACH, SQUARE_REACH, DOTTED_REACH = (1.65, 0.55), (1.75, 0.25), (1.8, 0.8)
 MARGIN = 0.6  # around a line: room to see that a stroke belongs to the next
 HEADROOM = 1.9  # above the baseline, also where no letter is tall: room for dots and accents
 SLACK = 0.12  # around a word's box, for soft edges
@@ -53,12 +53,15 @@ def cut_run(raster: Raster, layout: Layout, run: WordRun, metrics: TextMetrics) 
     boxes = words.box[rows].astype(float)
     size, baselines = run.size, boxes[:, 3] if run.drop_cap else words.baseline[rows]
     leaf = layout.leaves[words.leaf[rows[0]]]
-    is_cased = words.script[rows[0]] in CASED  # other scripts have no x-line, and long strokes under the baseline
+    script = words.script[rows[0]].decode()
+    is_cased = script in CASED  # other scripts have no x-line, and long strokes under the baseline
     doubtful = leaf.route == "text" and is_cased and not run.drop_cap  # boxes from a text layer, not from the ink
     if doubtful:
         size, baselines = metrics.size(size, run.heading), metrics.baselines(rows, size)
-        boxes[:, 1] = np.minimum(boxes[:, 1], baselines - ASCENDER * size)
-        boxes[:, 3] = np.maximum(boxes[:, 3], baselines + DESCENDER * size)
+    if doubtful or not is_cased:
+        above, below = REACH if is_cased else SQUARE_REACH if script in UNSPACED else DOTTED_REACH
+        boxes[:, 1] = np.minimum(boxes[:, 1], baselines - above * size)
+        boxes[:, 3] = np.maximum(boxes[:, 3], baselines + below * size)
     margin, scale = np.array([MAX_DRIFT if doubtful else MARGIN, MARGIN]) * size, x_height / size
     area = Box(*(boxes[:, :2].min(axis=0) - margin), *(boxes[:, 2:].max(axis=0) + margin))
     area = area._replace(y0=min(area.y0, float(baselines.min()) - HEADROOM * size))
@@ -75,13 +78,11 @@ def cut_run(raster: Raster, layout: Layout, run: WordRun, metrics: TextMetrics) 
         top, bottom = np.median(baselines) + np.array([-1.45, 0.05]) * x_height
         sides = on_ink(strip[round(top) : round(bottom)], sides, x_height)
 
-    fills_square = (
-        leaf.route == "text" and words.script[rows[0]].decode() in UNSPACED
-    )  # so its neighbour is right beside
+    fills_square = leaf.route == "text" and script in UNSPACED  # so its neighbour is right beside
     spread = columns(strip, sides, 0 if fills_square else OVERHANG * x_height)
     bands = np.maximum(baselines[:, None] + np.array([-0.9, -0.1]) * x_height, 0).round().astype(int)
     extents = np.maximum(boxes[:, 1::2] + np.array([-SLACK, SLACK]) * x_height + np.array([0, 1]), 0).astype(int)
-    if run.heading or not raster.bilevel or not _stand_clear(strip, spread, extents):
+    if run.heading or not is_cased or not raster.bilevel or not _stand_clear(strip, spread, extents):
         strip, extents = without_neighbours(strip, spread, bands, extents, is_cased)
     images, right = [], -inf
     for place, ((x0, x1), (y0, y1)) in enumerate(zip(spread.tolist(), extents.tolist(), strict=True)):

@@ -114,7 +114,7 @@ def _sentence_ends(layout: Layout) -> Bools:
     """Which words end a sentence: those with a stop that is no short form's, before no small letter."""
     words = layout.words
     stop = words.ending[:, Ending.PERIOD] + words.ending[:, Ending.QUESTION] > 0
-    follows = shifted(words.opening[:, Opening.LOWER] == 0, 1)
+    follows = shifted(words.opening[:, Opening.LOWER] == 0, 1) | words.caseless
     citation = (
         (words.opening[:, Opening.BRACKET] + words.opening[:, Opening.SYMBOL] > 0)
         & shifted(words.opening[:, Opening.LOWER] == 0, 1)

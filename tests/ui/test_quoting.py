@@ -42,7 +42,7 @@ def test_a_quotation_is_cited_by_the_corrected_details_and_the_printed_page(read
     reader.press("C")
     cited = f"“{reader.session.text.quote(words[:4])}” (Byron, 1843, p. 135)\n\nByron, A. (1843). Notes."
     reader.until(lambda: qapp.clipboard().text() == cited)
-    assert "<p>Byron, A. (1843). Notes.</p>" in qapp.clipboard().mimeData().html()
+    assert ">Byron, A. (1843). Notes.</p>" in qapp.clipboard().mimeData().html()
     assert (page.field.text(), page.place.text()) == ("135", "(1 of 2)")
 
 

@@ -24,7 +24,7 @@ Colour = tuple[float, float, float]
 
 class Highlight(NamedTuple):
     page: int
-    quads: Floats  # (lines, 4, 2) on the page as it is shown, clockwise from the text's top left
+    quads: Floats  # (lines, 4, 2) on the page as it is shown, from the top of the text's start along its line
     colour: Colour
     subject: str
     text: str
@@ -61,7 +61,8 @@ class PdfPage:
     def _highlight(self, highlight: Highlight) -> dict[str, Any]:
         down = highlight.quads[:, 3:] - highlight.quads[:, :1]
         outwards = np.array([[-1], [-1], [1], [1]]) * down / np.linalg.norm(down, axis=2, keepdims=True).clip(1e-6)
-        quads = self.to_pdf(highlight.quads + BLEED * outwards).round(2)
+        is_mirrored = np.linalg.det(highlight.quads[0, [1, 3]] - highlight.quads[0, 0]) < 0  # text from the right
+        quads = self.to_pdf(highlight.quads + BLEED * outwards).round(2)[:, [1, 0, 3, 2] if is_mirrored else slice(4)]
         rect = [*quads.min(axis=(0, 1)).tolist(), *quads.max(axis=(0, 1)).tolist()]
         paths = "".join("{} m {} l {} l {} l h\n".format(*map(numbers, quad)) for quad in quads)
         tint = {"/ExtGState": {"/Tint": {"/BM": Name.Multiply, "/ca": OPACITY}}}

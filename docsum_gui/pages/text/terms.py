@@ -9,12 +9,12 @@ import numpy as np
 from Stemmer import Stemmer
 
 from docsum_gui.core.quoting.writing import OPTIONAL
+from docsum_gui.core.scripts import CASED
 from docsum_gui.core.words import HYPHENS, NO_TERM, STRUCK, Bools, Ending, Floats, Ints, Opening, Words
 from docsum_gui.pages.text.word_forms import word_form
 
 # Hyphens are dropped because one at a line's end may or may not belong to the word.
 PLAIN_MARKS = str.maketrans("’", "'", HYPHENS + STRUCK)
-CASED = np.array(["Latn", "Grek", "Cyrl", "Armn"], "S4")
 # Ems of ink above and below the baseline, in scripts that have no small letters
 SQUARE, FLOWING = (0.88, 0.14), (0.9, 0.35)
 
@@ -50,7 +50,7 @@ def with_scripts(words: Words, em: Floats) -> Words:
     Where there are no capitals, a word opens like a sentence if it follows the end of one or a change of type.
     """
     words = words.with_scripts(words.text or (), words.line)
-    if not (caseless := ~np.isin(words.script, CASED)).any():
+    if not (caseless := ~np.isin(words.script, np.array(CASED, "S4"))).any():
         return words
     box, opening = words.box.copy(), words.opening.copy()
     above, below = np.where((words.unspaced | (words.script == b"Kore"))[:, None], SQUARE, FLOWING).T * em

@@ -66,6 +66,8 @@ def _opening(bare: str, core: str) -> Opening:
 
 
 def _ending(bare: str) -> Ending:
+    if bare.endswith("．") and bare[-2:-1].isdigit():  # a decimal point, among digits that each fill a square
+        return Ending.NONE
     inside = ENDINGS.get(bare.rstrip(CLOSING_BRACKETS + CLOSING_QUOTES)[-1:])
     return inside if inside in (Ending.PERIOD, Ending.QUESTION) else ENDINGS.get(bare[-1:], Ending.NONE)
 

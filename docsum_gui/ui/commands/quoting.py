@@ -117,7 +117,7 @@ def _cited(
     citations = Citations(style, [reference for reference, _ in cites])
     paragraphs = [f"“{html.escape(text)}” {citations.cite(*cite)}" for text, cite in zip(texts, cites, strict=True)]
     paragraphs += [*citations.listed(), *[f"[{html.escape(note)}]"] * bool(note)]
-    return "\n\n".join(map(plain, paragraphs)), "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
+    return "\n\n".join(map(plain, paragraphs)), "".join(f'<p dir="auto">{paragraph}</p>' for paragraph in paragraphs)
 
 
 def spoken(session: DocumentSession, spans: Sequence[Span], between: str = " ") -> str:
