@@ -104,7 +104,7 @@ def _cells(row: Row) -> list[str]:
 
 
 def _cut(text: str) -> str:
-    units = text.encode("utf-16-le")
+    units = text.encode("utf-16-le", "replace")
     if len(units) <= 2 * MAX_CELL:
         return text
     return f"{units[: 2 * (MAX_CELL - 5)].decode('utf-16-le', 'ignore').rsplit(' ', 1)[0]} {GAP}"

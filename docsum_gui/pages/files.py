@@ -82,6 +82,9 @@ class PageFile:
         """That of the file which holds the page. A lost one counts as a picture."""
         return self._readable.get(self.origins[page][0], ("picture", "picture"))[1]
 
+    def is_tiff(self, page: int) -> bool:
+        return self._readable.get(self.origins[page][0], ("", ""))[0] == "tiff"
+
     def raster(self, page: int) -> Raster:
         """Grey pixels for analysis. Like `render`, it raises `DamagedPage` if nothing can be decoded."""
         raster = self._rasters.pop(page) if page in self._rasters else self._decode(page)
@@ -110,6 +113,11 @@ class PageFile:
         """The bytes of the picture, on its own or in an archive, that is this page and no other; else None."""
         reader, index = self._at(page)
         return reader.picture_file(index)
+
+    def stencil(self, page: int) -> Pixels | None:
+        """True where a page in colour has print, if it is stored as sharp print on a coarse background."""
+        reader, index = self._at(page)
+        return reader.stencil(index)
 
     def close(self) -> None:
         self._close_reader()

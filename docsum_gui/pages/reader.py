@@ -54,6 +54,10 @@ class FileReader(ABC):
     def bookmarks(self) -> tuple[Bookmark, ...]:
         return ()
 
+    def stencil(self, page: int) -> Pixels | None:
+        """True where a page in colour has print, if it is stored as sharp print on a coarse background."""
+        return None
+
     def picture_file(self, page: int) -> bytes | None:
         """The bytes of the picture that is this page and no other, if there is one."""
         return None

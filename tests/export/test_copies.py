@@ -1,6 +1,9 @@
 """What a copy keeps of the file: alone, in a digest, and as some of its pages."""
 
 import io
+import shutil
+import subprocess
+import zipfile
 from dataclasses import replace
 
 import numpy as np
@@ -9,8 +12,10 @@ import pytest
 from PIL import Image, ImageOps
 
 from docsum_gui.core.errors import ExportError
+from docsum_gui.export.copies.assembly import Assembly
 from docsum_gui.export.copies.copying import joined_pdf
 from docsum_gui.export.kinds import HIGHLIGHTED, SHEET, SPLIT
+from docsum_gui.pages.files import PageFile
 from docsum_gui.pages.source import Source
 from docsum_gui.pages.walk import is_output
 from docsum_gui.sheet.options import Options
@@ -179,3 +184,42 @@ def test_a_jpeg_is_copied_as_it_is_stored_and_shown_as_its_tag_says(orientation,
     wanted = ImageOps.exif_transpose(Image.open(path)).reduce(400)
     shown = Image.open(io.BytesIO(pdf[0].get_pixmap().tobytes("ppm"))).convert("L").resize(wanted.size, Image.BOX)
     assert np.asarray(shown) == pytest.approx(np.asarray(wanted, int), abs=4)
+
+
+@pytest.mark.skipif(not shutil.which("djvumake"), reason="DjVuLibre is not installed")
+def test_a_djvu_in_colour_is_copied_in_layers_which_hold_only_what_it_shows(printed, tmp_path):
+    """Red print on buff paper. In its lower half the print has the paper's colour, and a bar lies on a dark patch."""
+    shown = pymupdf.open("pdf", printed.pdf)[0].get_pixmap(dpi=144, colorspace=pymupdf.csGRAY)
+    ink = np.frombuffer(shown.samples, np.uint8).reshape(shown.h, shown.w)[:1200, :1200] < 128
+    ink = np.pad(ink, ((0, 0), (0, 1200 - ink.shape[1])))
+    ink[0:120, 0:240] = True
+    paper, front = np.full((400, 400, 3), (240, 220, 180), np.uint8), np.full((100, 100, 3), (160, 0, 0), np.uint8)
+    paper[16:24, 32:48], front[50:] = 0, paper[-1, -1]
+    for name, pixels in {"mask.pbm": ~ink, "paper.ppm": paper, "front.ppm": front}.items():
+        Image.fromarray(pixels).save(tmp_path / name)
+    for command in (
+        *("cjb2 mask.pbm mask.djvu", "c44 -slice 140 paper.ppm paper.djvu", "c44 -slice 140 front.ppm front.djvu"),
+        *("djvuextract paper.djvu BG44=paper", "djvuextract front.djvu BG44=front"),
+        "djvumake in.djvu INFO=1200,1200,144 Sjbz=mask.djvu FG44=front BG44=paper",
+    ):
+        subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)
+    source = Source((tmp_path / "in.djvu",))
+    pdf = pymupdf.open("pdf", copy := joined_pdf(source))
+    assert len(copy) < 40_000
+    seen = np.frombuffer(pdf[0].get_pixmap(dpi=144).samples, np.uint8).reshape(1200, 1200, 3)
+    with PageFile(source) as file:
+        assert (np.abs(seen.astype(int) - file.render(0, 2)) > 40).mean() < 0.001
+    (back, *_), (_, mask, *_) = sorted(pdf[0].get_images(), key=lambda image: image[1])
+    assert min(pymupdf.Pixmap(pdf, back).pixel(40, 20)) > 150
+    stencil = np.frombuffer(pymupdf.Pixmap(pdf, mask).samples, np.uint8).reshape(1200, 1200)
+    assert np.ptp(stencil[200:550]) and not np.ptp(stencil[700:])
+
+
+def test_a_grey_tiff_in_an_archive_is_copied_without_loss(tmp_path):
+    pixels = np.random.default_rng(0).integers(0, 256, (800, 640), np.uint8)
+    Image.fromarray(pixels).save(tiff := io.BytesIO(), "TIFF", save_all=True, append_images=[Image.fromarray(pixels)])
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("pages.tif", tiff.getvalue())
+    with Assembly(alone=True, exact=True) as assembly, PageFile(Source((tmp_path / "a.zip",))) as file:
+        assembly.append(file, range(2), {})
+        assert assembly.pdf.pages[1].Resources.XObject.Scan0.read_bytes() == pixels.tobytes()

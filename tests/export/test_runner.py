@@ -11,7 +11,7 @@ import pytest
 from docsum_gui.cli import arguments
 from docsum_gui.cli.summarize import export_request
 from docsum_gui.core.errors import Cancelled
-from docsum_gui.core.marking.anchors import anchor_of
+from docsum_gui.core.marking.anchors import Spot, anchor_of
 from docsum_gui.core.marking.marks import Mark, MarkKind
 from docsum_gui.export.request import page_range
 from docsum_gui.export.runner import ExportRunner
@@ -72,6 +72,14 @@ def test_a_part_or_some_pages_hold_nothing_of_the_rest_and_notes_can_be_left_out
     assert "Privileged" in (part := markdown("--part 2")) and "(p. 1)" not in part
     assert "Privileged" not in markdown("--part 1") + markdown("--no-notes")
     assert "(p. 2)" not in (pages := markdown("--pages 1 -n 200")) and pages.count("(p. 1)") > 20
+
+
+def test_a_turned_page_is_no_reason_to_keep_quiet_about_the_marks(run, printed, tmp_path):
+    (path := tmp_path / "turned.pdf").write_bytes(printed.pdf + b"% turned\n")
+    turn = Mark(MarkKind.TURN, (Spot(0, 0, 0, 1, 1),), "0")
+    UserStore().change_marks(content_hash(Source((path,))), frozenset(), frozenset({turn}))
+    [report] = run("turned.pdf --markdown out")
+    assert report.written and any("marks from the window were followed" in one for one in report.warnings)
 
 
 @pytest.fixture

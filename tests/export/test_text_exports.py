@@ -86,3 +86,7 @@ def test_a_path_with_odd_spaces_names_its_file_in_csv_and_ris(of_text, tmp_path)
     assert table([CSV.prepare(Material(extract, Options()))], tmp_path / "a.csv")[0]["file"] == str(path)
     write(RIS, [extract], tmp_path / "a.ris", Options())
     assert f"L1  - {path}\n" in (tmp_path / "a.ris").read_text("utf-8")
+
+
+def test_a_name_that_is_no_utf_8_costs_no_table(tmp_path):
+    assert table([{"file": "caf\udce9.pdf"}], tmp_path / "a.csv")[0]["file"] == "caf?.pdf"

@@ -113,8 +113,8 @@ def fractions(layout: Layout, rows: Ints) -> Floats:
 
 def centres_inside(boxes: Floats, others: Floats) -> Bools:
     """A row for each of the boxes, and a column for each of the others."""
-    centres = (boxes[:, None, :2] + boxes[:, None, 2:]) / 2
-    return np.logical_and.reduce((others[:, :2] <= centres) & (centres <= others[:, 2:]), axis=2)
+    (x, y), (x0, y0, x1, y1) = (boxes[:, :2] + boxes[:, 2:]).T[:, :, None] / 2, others.T.copy()
+    return (x0 <= x) & (x <= x1) & (y0 <= y) & (y <= y1)
 
 
 def _is_spot(spot: Any) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
@@ -100,9 +100,9 @@ def _in_own_layer(shown: pymupdf.Page, layout: Layout, rows: Ints, transcript: T
         return set()
     ours = layout.page_boxes(rows)
     under = rows[(centres_inside(ours, boxes) | centres_inside(boxes, ours).T).any(axis=1)].tolist()
-    theirs, mine = Counter(map(_letters, own)), Counter(_letters(transcript.text[row]) for row in under)
+    theirs, mine = _letters(own), _letters(transcript.text[row] for row in under)
     return set(under) if (theirs & mine).total() >= SOUND_SHARE * len(under) else set()
 
 
-def _letters(word: str) -> str:
-    return re.sub(r"\W", "", word.casefold())
+def _letters(words: Iterable[str]) -> Counter[str]:
+    return Counter(re.sub(r"[^\w\0]", "", "\0".join(words).casefold()).split("\0"))

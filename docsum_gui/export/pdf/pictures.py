@@ -2,8 +2,8 @@
 
 import io
 import zlib
-from pathlib import Path
 
+import cv2
 import numpy as np
 import pikepdf
 from pikepdf import Dictionary, Name
@@ -18,7 +18,12 @@ JPEG_QUALITY = 90  # leaves no visible ringing around type
 EFFORT = 2  # of deflating; more takes much longer and saves little on pictures of type
 SCREENED = 0.15  # of a bilevel page's raw size; Group 4 that takes more codes a halftone, which deflates better
 JPEG_HEAD = b"\xff\xd8\xff"
-LOSSLESS_HEADS = (b"\x89PNG", b"II", b"MM", b"BM", b"GIF8", b"P")  # PNG, TIFF, BMP, GIF and PNM
+LOSSLESS_HEADS = (b"\x89PNG", b"BM", b"GIF8", b"P")  # PNG, BMP, GIF and PNM
+PAPER_STEP, INK_STEP = (
+    3,
+    12,
+)  # pixels of a layered page to one of its background, and of its print's colours, as in DjVu
+FAINT = 10  # grey levels; print that differs less from its background is not kept
 SPACES = {"L": Name.DeviceGray, "RGB": Name.DeviceRGB}
 ORIENTATION = 0x0112  # the EXIF tag
 # For each of its values, the matrix that stands the stored image upright in the unit square.
@@ -37,26 +42,30 @@ AS_STORED = "1 0 0 1 0 0"
 def show_scan(target: PdfPage, file: PageFile, page: int, exact: bool) -> None:
     """Make the target show a page that is a picture, at its own resolution.
 
-    A JPEG goes as it is, and a bilevel page without loss. So does any other that was stored so, if `exact`.
+    A JPEG goes as it is, a layered page in layers, and a bilevel page without loss. So does any other that was stored
+    without loss, if `exact`.
     """
     stored, size = file.picture_file(page) or b"", file.sizes[page]
     if stored.startswith(JPEG_HEAD) and (jpeg := _stored_jpeg(target.pdf, stored)):
-        return show(target, size, *jpeg)
+        return show(target, size, jpeg[0], turn=jpeg[1])
+    if (ink := file.stencil(page)) is not None:
+        return show(target, size, *_layers(target.pdf, file.render(page, ink.shape[1] / size.width), ink))
     raster = file.raster(page)
     if raster.bilevel:
         return show(target, size, bilevel_image(target.pdf, raster.image))
     colour = file.render(page, raster.shape[1] / size.width)
-    lossless = exact and (stored.startswith(LOSSLESS_HEADS) or _is_tiff(file.places[page][0]))
+    lossless = exact and (stored.startswith(LOSSLESS_HEADS) or file.is_tiff(page))
     pixels = raster.pixels if is_grey(colour) else colour
     return show(target, size, shaded_image(target.pdf, pixels, None if lossless else JPEG_QUALITY))
 
 
-def show(target: PdfPage, size: tuple[float, float], image: pikepdf.Stream, turn: str = AS_STORED) -> None:
-    """Replace all that a page draws by an image that fills it."""
+def show(target: PdfPage, size: tuple[float, float], *images: pikepdf.Stream, turn: str = AS_STORED) -> None:
+    """Replace all that a page draws by images that fill it, one over another."""
     origin, right, up = target.to_pdf(np.array([[0, size[1]], size, [0, 0]], float))
-    drawing = f"q {numbers([*(right - origin), *(up - origin), *origin])} cm {turn} cm /Scan Do Q"
+    named = {f"/Scan{place}": image for place, image in enumerate(images)}
+    drawing = f"q {numbers([*(right - origin), *(up - origin), *origin])} cm {turn} cm {' Do '.join(named)} Do Q"
     target.page.Contents = target.pdf.make_stream(drawing.encode())
-    target.page.Resources = Dictionary(XObject=Dictionary(Scan=image))
+    target.page.Resources = Dictionary(XObject=Dictionary(named))
 
 
 def is_grey(colour: Pixels) -> bool:
@@ -65,10 +74,8 @@ def is_grey(colour: Pixels) -> bool:
 
 def bilevel_image(pdf: pikepdf.Pdf, pixels: Pixels | Bitmap) -> pikepdf.Stream:
     """In Group 4, as scanners write it."""
-    (down, across), bits = (
-        pixels.shape,
-        ~pixels.rows if isinstance(pixels, Bitmap) else np.packbits(pixels > 127, axis=1),
-    )
+    down, across = pixels.shape
+    bits = ~pixels.rows if isinstance(pixels, Bitmap) else np.packbits(pixels > 127, axis=1)
     raw = bits.tobytes()
     fax = mupdf.fz_buffer_extract(
         mupdf.fz_compress_ccitt_fax_g4(mupdf.python_buffer_data(raw), across, down, bits.shape[1])
@@ -94,9 +101,27 @@ def image(pdf: pikepdf.Pdf, encoded: bytes, size: tuple[int, int], bits: int = 8
     return pdf.make_stream(encoded, Subtype=Name.Image, Width=size[0], Height=size[1], BitsPerComponent=bits, **entries)
 
 
-def _is_tiff(path: Path) -> bool:
-    with path.open("rb") as stream:
-        return stream.read(2) in (b"II", b"MM")
+def _layers(pdf: pikepdf.Pdf, colour: Pixels, ink: Pixels) -> tuple[pikepdf.Stream, pikepdf.Stream]:
+    """A coarse background, and the print's colours with a sharp stencil: a twentieth of the size of one JPEG.
+
+    Both are taken from the page as it is shown, since the file's own layers may each hold what the other covers.
+    """
+    colour = cv2.resize(colour, ink.shape[::-1], interpolation=cv2.INTER_NEAREST)  # it may be a pixel off
+    paper = _coarse(colour, ~ink, PAPER_STEP)
+    ink = ink & (cv2.cvtColor(cv2.absdiff(colour, cv2.resize(paper, ink.shape[::-1])), cv2.COLOR_RGB2GRAY) > FAINT)
+    front, stencil = shaded_image(pdf, _coarse(colour, ink, INK_STEP)), bilevel_image(pdf, Bitmap.of_ink(ink))
+    del stencil.ColorSpace
+    stencil.ImageMask, front.Mask = True, stencil
+    return shaded_image(pdf, paper, JPEG_QUALITY), front
+
+
+def _coarse(colour: Pixels, counted: Pixels, step: int) -> Pixels:
+    """The mean of the counted pixels in each square of that side. An empty one takes its neighbours' or the page's."""
+    sample = np.s_[PAPER_STEP // 2 :: PAPER_STEP, PAPER_STEP // 2 :: PAPER_STEP]
+    weighted = cv2.cvtColor(colour[sample], cv2.COLOR_RGB2RGBA) * counted[sample][..., None].astype(np.float32)
+    sums = cv2.resize(weighted, None, fx=PAPER_STEP / step, fy=PAPER_STEP / step, interpolation=cv2.INTER_AREA)
+    sums += 1e-3 * cv2.blur(sums, (5, 5)) + 1e-6 * np.array(cv2.mean(sums), np.float32) + 1e-12
+    return cv2.convertScaleAbs(sums[..., :3] / sums[..., 3:], alpha=255)
 
 
 def _stored_jpeg(pdf: pikepdf.Pdf, stored: bytes) -> tuple[pikepdf.Stream, str] | None:

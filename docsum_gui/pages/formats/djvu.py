@@ -35,7 +35,8 @@ INSTALL = "djvulibre-bin on Debian and Ubuntu, djvulibre on Fedora and Homebrew,
 BUNDLED = 0x80  # the directory's flag for a file that holds all its pages
 TURNS = {6: 1, 2: 2, 5: 3}  # quarter turns anticlockwise, by a page's flags
 SHADED_CHUNKS = {b"BG44", b"FG44", b"FGbz", b"BGjp", b"FGjp", b"BG2k", b"FG2k"}  # a page without these is bilevel
-TEXT_CHUNKS = {b"TXTa", b"TXTz"}
+TEXT_CHUNKS, MASK_CHUNKS = {b"TXTa", b"TXTz"}, {b"Sjbz", b"Smmr"}
+COARSE = 0.4  # of a page's width, which a background has at most; the usual one has a third
 DIRECTORY_LINE = re.compile(r"^ *(\d+) P +\d+  (.*?)(?: F=(.*?))?(?: T=(.*))?$", re.MULTILINE)  # of djvused's ls
 
 
@@ -45,6 +46,7 @@ class PageHeader(NamedTuple):
     dpi: int
     turns: int
     chunks: frozenset[bytes]
+    background: int  # its width in pixels, or 0
 
     @property
     def size(self) -> PageSize:
@@ -86,6 +88,12 @@ class DjvuPages(FileReader):
         with page_with_text(raster, zones, (header.width, header.height), header.turns) as document:
             return reader(document[0]), False
 
+    def stencil(self, page: int) -> Pixels | None:
+        header = self._headers[page]
+        if not header.chunks & SHADED_CHUNKS or header.background > COARSE * header.width:
+            return None
+        return self._decode(page, "-mode=mask").raster(0).pixels == 0 if header.chunks & MASK_CHUNKS else None
+
     def labels(self) -> tuple[str | None, ...]:
         """A page's title, unless that is only the name of the file that it was made from."""
         titles = [one_line(title) if title not in names else "" for *names, title in self._directory]
@@ -126,15 +134,19 @@ class DjvuPages(FileReader):
             if name == b"DIRM" and start < stop and not data[start] & BUNDLED:
                 raise UnreadableFile(f"{self.name} only lists other files: join them with djvmcvt -b first")
             if name == b"FORM" and data[start : start + 4] == b"DJVU":
-                chunks = {name: data[at : min(end, at + 10)] for name, at, end in _chunks(data, start + 4, stop)}
+                heads = [(name, data[at : min(end, at + 10)]) for name, at, end in _chunks(data, start + 4, stop)]
+                chunks = dict(reversed(heads))  # the first of each name
                 info = chunks.get(b"INFO", b"").ljust(10, b"\0")
                 width, height = struct.unpack_from(">HH", info)
                 dpi, turns = int.from_bytes(info[6:8], "little"), TURNS.get(info[9] & 7, 0)
-                yield PageHeader(width, height, dpi, turns, frozenset(chunks))
+                background = (
+                    width if chunks.keys() & {b"BGjp", b"BG2k"} else int.from_bytes(chunks.get(b"BG44", b"")[4:6])
+                )
+                yield PageHeader(width, height, dpi, turns, frozenset(chunks), background)
 
-    def _decode(self, page: int) -> PicturePages:
-        form = "ppm" if self._headers[page].chunks & SHADED_CHUNKS else "pbm"
-        data = self._run("ddjvu", f"-format={form}", f"-page={page + 1}", "-subsample=1")
+    def _decode(self, page: int, *mode: str) -> PicturePages:
+        form = "ppm" if self._headers[page].chunks & SHADED_CHUNKS and not mode else "pbm"
+        data = self._run("ddjvu", f"-format={form}", f"-page={page + 1}", "-subsample=1", *mode)
         if not data:
             raise DamagedPage(f"Page {page + 1} of {self.name} is damaged")
         picture = PicturePages(f"Page {page + 1} of {self.name}", io.BytesIO(data))
