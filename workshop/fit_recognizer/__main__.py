@@ -1,7 +1,7 @@
 """python -m workshop.fit_recognizer CORPUS: rebuild every models/recognizer-* file.
 
-Training goes on from the networks in models/, for an hour on one core that has bfloat16 instructions, in 8 GB of
-memory. With --afresh it starts from random weights, and takes three times as many steps.
+Training goes on from the networks in models/, for half an hour on one core that has bfloat16 instructions, in 8 GB of
+memory. With --afresh it starts from random weights, and takes eight times as many steps.
 """
 
 import argparse
@@ -14,6 +14,7 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
+import pymupdf
 import torch
 
 from docsum_gui.pages.raster import Pixels
@@ -24,6 +25,7 @@ from workshop.fit_recognizer.confidence import fit_confidence
 from workshop.fit_recognizer.journals import journal_phrases
 from workshop.fit_recognizer.network import Recognizer, save_stages, saved_weights
 from workshop.fit_recognizer.phrases import Phrase
+from workshop.fit_recognizer.reset import reset_pages
 from workshop.fit_recognizer.synthetic import synthetic_phrases
 from workshop.fit_recognizer.training import Source, draw_batch, train
 from workshop.fit_recognizer.transcribed import transcribed_phrases
@@ -41,28 +43,32 @@ SYNTHETIC = {
     "unreadable": (2000, 0.1),
 }
 JOURNAL_SCANS = 4  # of each article
+RESET_PAGES = 260
 # The percentage of phrases from each source: for the networks of roman type, and for that of the other scripts.
 SHARES = {
-    "latin": (46, 14),
+    "latin": (37, 14),
     "cyrillic": (0.9, 18),
     "greek": (0.6, 13),
     "blackletter": (0.3, 7),
     "unread": (1.2, 3),
     "unreadable": (1, 2),
-    "journals": (17, 2),
-    "figures": (8, 0),
-    "books": (12, 2),
-    "typewriter-ehri": (7, 1),
+    "journals": (11, 2),
+    "reset": (7, 0),
+    "figures": (12, 0),
+    "raised": (6, 0),
+    "books": (10, 2),
+    "typewriter-ehri": (6.5, 1),
     "typewriter-tapuscorpus": (2.3, 0),
     "greek-commentaries": (3, 8),
     "fraktur-archiscribe": (1, 30),
 }
-ROMAN_STEPS, SCRIPTS_STEPS = 16_500, 2500
+ROMAN_STEPS, SCRIPTS_STEPS = 7500, 1500
 ROMAN_RATE, SCRIPTS_RATE = 9e-4, 5e-4
-AFRESH = 3  # times as many steps, from random weights
+AFRESH = 8  # times as many steps, from random weights
 FIRST_STEPS = 2000  # from those, until the books can be matched with their text
 QUICK_WEIGHT = 1.2  # of the quick stage's loss: every word that it is sure of saves time
 RANGE_BATCHES = 6  # from which the ranges of 8 bits are taken
+OFF_LINE = re.compile("[⁰-₉¹²³]")
 UNREAD = ("unread", "unreadable")
 OTHER_LETTERS = re.compile(r"(?=.*\w{4})[\W\u0370-\u04ff\u1f00-\u1fff]+")  # with a word too long to pass for Latin
 LOG = logging.getLogger(__name__)
@@ -97,9 +103,13 @@ def main() -> None:
     articles = [article for article in sorted((corpus / "journals").glob("*.pdf")) if not is_held_out(article)]
     phrases = {script: kept(script, synthetic_phrases(corpus, script, *size)) for script, size in SYNTHETIC.items()}
     phrases |= {path.stem: kept(path.stem, transcribed_phrases(path)) for path in sorted(corpus.glob("lines/*.zip"))}
-    scans = articles * JOURNAL_SCANS
+    scans = [pymupdf.open(article) for article in articles] * JOURNAL_SCANS
     phrases["journals"] = kept("journals", chain.from_iterable(map(journal_phrases, scans, range(len(scans)))))
-    phrases["figures"] = [(pixels, text) for pixels, text in phrases["journals"] if any(map(str.isdigit, text))]
+    reset = (journal_phrases([page], seed) for seed, page in enumerate(reset_pages(articles, RESET_PAGES), len(scans)))
+    phrases["reset"] = kept("reset", chain.from_iterable(reset))
+    printed = phrases["journals"] + phrases["reset"]
+    phrases["figures"] = [phrase for phrase in printed if re.search(r"\d", phrase[1])]
+    phrases["raised"] = [phrase for phrase in printed + phrases["latin"][::8] if OFF_LINE.search(phrase[1])]
     longer, sources = AFRESH if options.afresh else 1, [Source(phrases[name], 1) for name in ("latin", "journals")]
     roman = Recognizer(len(LATIN_SYMBOLS), {} if options.afresh else _shipped("quick", "careful"))
     train(roman, sources, FIRST_STEPS * options.afresh, ROMAN_RATE, QUICK_WEIGHT, work / "first.pt")

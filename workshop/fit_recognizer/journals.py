@@ -1,10 +1,9 @@
 """Phrases from born-digital articles, printed and scanned in simulation and cut into strips as any scan is."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 import cv2
@@ -25,9 +24,9 @@ SHIFTED = 0.1  # of a line's size; smaller type that stands so far off its basel
 MISCODED = re.compile(r"[\d¼½ðþÞ]")
 
 
-def journal_phrases(article: Path, seed: int) -> Iterator[Phrase]:
-    """The article's phrases, each page through a scanner of its own."""
-    for page in pymupdf.open(article):
+def journal_phrases(pages: Iterable[pymupdf.Page], seed: int) -> Iterator[Phrase]:
+    """Each page goes through a scanner of its own."""
+    for page in pages:
         raster, placement = scanned(page, seed)
         cut = cut_leaves(raster)[0]
         if cut.strip is not None and not cut.leaf.quarter_turns:

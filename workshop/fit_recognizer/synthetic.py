@@ -85,9 +85,14 @@ class Typeface:
 
 
 @cache
+def installed_fonts() -> dict[str, Path]:
+    return {path.name: path for folder in (TEX_FONTS, *FONT_FOLDERS) for path in sorted(folder.rglob("*.[ot]tf"))}
+
+
+@cache
 def typefaces(blackletter: bool) -> dict[Typeface, float]:
     """Those of typefaces.txt, and how often each is used."""
-    installed = {path.name: path for folder in (TEX_FONTS, *FONT_FOLDERS) for path in sorted(folder.rglob("*.[ot]tf"))}
+    installed = installed_fonts()
     listed = Path(__file__).with_name("typefaces.txt").read_text("utf-8").split("# Blackletter\n")[blackletter]
     weights = {}
     for package, weight, *names in (line.split() for line in listed.splitlines() if not line.startswith("#")):
