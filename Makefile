@@ -52,13 +52,14 @@ validate:  ## check the desktop entry and the AppStream file
 	appstreamcli validate --no-net packaging/*.metainfo.xml
 
 fonts:  ## the typefaces that the models are fitted on
-	@$(INSTALL) $(sort $(shell grep -oh '^[a-z-]*fonts-[^ ]*' workshop/typeset/families.txt workshop/fit_recognizer/typefaces.txt))
+	@$(INSTALL) $(sort $(shell grep -oh '^[a-z-]*fonts-[^ ]*' workshop/typeset/families.txt workshop/*/typefaces.txt)) culmus
 
 environment: $(UV)
 	@$(UV) sync --quiet --locked --inexact
 
-test-tools:  # Poppler and Tesseract read the exports back, and strace watches for sockets
-	@$(INSTALL) poppler-utils tesseract-ocr djvulibre-bin strace
+test-tools:  # Poppler and Tesseract read the exports back, strace watches for sockets, and the rest is for other scripts
+	@$(INSTALL) poppler-utils tesseract-ocr djvulibre-bin strace \
+		fontconfig libfribidi0 fonts-freefont-ttf fonts-wqy-microhei $(addprefix tesseract-ocr-,ara fas heb jpn-vert)
 
 qt:
 	@$(INSTALL) $(QT_LIBRARIES)

@@ -13,7 +13,9 @@ from docsum_gui.core.packed import PackedWords
 from docsum_gui.core.scripts import UNSPACED
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import Ending, Floats, Ints, Words
+from docsum_gui.pages.files import keep_open
 from docsum_gui.pages.raster import Pixels, Raster
+from docsum_gui.pages.source import Source
 from docsum_gui.recognize import tesseract
 from docsum_gui.recognize.page import LeafSpelling
 
@@ -78,6 +80,18 @@ def read_leaf(raster: Raster, leaf: Leaf, words: Words, chosen: str | None = Non
         for row, token in zip(homes.tolist(), tokens, strict=True):
             text[row] = _joined(text[row], token, script)
     return LeafSpelling(PackedWords(text), sureness, {})
+
+
+def read_rows(source: Source, layout: Layout, rows: Ints, chosen: str | None = None) -> Transcript:
+    """One entry for each of those rows, which are in rising order. Only their lines are read."""
+    file, words = keep_open(source, source.version()), layout.words
+    wanted, text, confidence = np.flatnonzero(np.isin(words.line, words.line[rows])), list[str](), []
+    for own in Runs.of(words.leaf[wanted]).split(wanted):
+        leaf = layout.leaves[words.leaf[own[0]]]
+        spelling = read_leaf(file.raster(leaf.page), leaf, words.take(own), chosen)
+        text, confidence = [*text, *spelling.text], [*confidence, *spelling.sureness]
+    places, missing = wanted.searchsorted(rows), missing_packs(layout, rows)
+    return Transcript([text[place] for place in places], np.take(confidence, places), "tesseract", missing)
 
 
 def _line_picture(paper: Pixels, words: Words, rows: Ints, scale: float) -> tuple[Pixels, Floats]:

@@ -58,10 +58,12 @@ def _is_running_text(document: Document) -> bool:
         return False
     if len(rows) < len(words) / 2 and _is_questionnaire(document):
         return False
+    if document.layout.route == "text" or words.caseless[rows].mean() > 0.5:  # which vision has found to be print
+        return True
     # Mere strokes match each other by chance.
     wide = rows[(words.core[rows, 1] - words.core[rows, 0] > 1.8 * words.size[rows]) & ~words.continues[rows]]
     repeats = (np.bincount(words.term[wide]) - 1).clip(0).sum()
-    if document.layout.route == "text" or repeats >= FEWEST_REPEATS * (len(rows) - JUDGED_WORDS / 2):
+    if repeats >= FEWEST_REPEATS * (len(rows) - JUDGED_WORDS / 2):
         return True
     ends = rows[Runs.of(words.line[rows]).last]
     return bool((np.abs(np.diff(words.box[ends, 2])) < words.size[ends[1:]]).sum() > MOSTLY_FLUSH * len(ends))
