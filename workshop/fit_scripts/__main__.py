@@ -13,11 +13,11 @@ from workshop.fit_scripts.wording import LANGUAGES
 
 MODELS = Path(__file__).parents[2] / "models"
 # Specimens of each language. Those not named are only to be told from these.
-SPECIMENS = {"ar": 330, "fa": 200, "ur": 50, "he": 260, "hi": 240, "zh": 170, "zh-tw": 110, "ja": 300, "ko": 220}
-SPECIMENS |= {"en": 150, "de": 50, "fr": 40, "vi": 20, "ru": 170, "el": 130, "bn": 50, "th": 30}
-OTHER_SPECIMENS = 16
-REAL_PAGES = 5  # of each file
-GLANCE_STEPS, READER_STEPS = 9000, 9000
+SPECIMENS = {"ar": 240, "fa": 150, "ur": 30, "he": 190, "hi": 170, "zh": 120, "zh-tw": 70, "ja": 200, "ko": 170}
+SPECIMENS |= {"en": 100, "de": 30, "fr": 25, "vi": 15, "ru": 110, "el": 80, "bn": 35, "th": 20}
+OTHER_SPECIMENS = 10
+REAL_PAGES = 4  # of each file
+GLANCE_STEPS, READER_STEPS = 8000, 8000
 
 
 def fit(corpus: Path, folder: Path, share: float) -> None:
