@@ -15,8 +15,8 @@ from docsum_gui.pages.files import PageFile, keep_open
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import Source
 from docsum_gui.sheet.cleaning import on_white, page_outline, straighten, warp
-from docsum_gui.sheet.dehyphenate import whole_words
 from docsum_gui.sheet.excerpt import Excerpt
+from docsum_gui.sheet.joining import whole_words
 from docsum_gui.sheet.passages import HEADINGS, Passage, PassageKind
 from docsum_gui.sheet.strips import WordRun, cut_run, mark_widths
 from docsum_gui.sheet.text_metrics import TextMetrics
@@ -34,6 +34,7 @@ RUNNING_TEXT = (PassageKind.SENTENCE, PassageKind.HIGHLIGHT, PassageKind.PHRASES
 THUMBNAIL_PIXELS = 640  # on the longer side: about 300 dpi on the sheet
 FIGURE_MARGIN = 2.0  # points
 SAME_SIZE = 1.15  # x-heights within this ratio differ only by the noise of measuring
+ARABIC_SIZE = 1.15  # its letters are small for their line, and their dots must show
 DROP_CAP = 1.8  # times the size of the words that follow
 TALLEST = 1.7  # times the median height of a heading's words, even if most have only small letters
 
@@ -110,6 +111,7 @@ def _runs(excerpt: Excerpt, span: Rows, kind: PassageKind) -> Iterator[WordRun]:
         leading[0] = trailing[-1] = True
     if excerpt.layout.leaves[words.leaf[rows[0]]].direction == "ttb":  # its marks are turned apart from its characters
         leading[:] = trailing[:] = True
+    x_height = X_HEIGHTS[kind] * RESOLUTION * (ARABIC_SIZE if words.script[rows[0]] == b"Arab" else 1)
     heading = tuple(rows.tolist()) if kind in HEADINGS else ()
     for run in np.split(np.arange(len(rows)), np.flatnonzero(breaks | np.diff(words.covered[rows])) + 1):
         x0, y0, x1, y1 = words.box[rows[run[0]]].tolist()
@@ -117,7 +119,7 @@ def _runs(excerpt: Excerpt, span: Rows, kind: PassageKind) -> Iterator[WordRun]:
         drop_cap = one_letter and kind is not PassageKind.TITLE and words.size[rows[run[0]]] > DROP_CAP * size
         own = (y1 - y0) / CAPITAL if drop_cap else size
         bare = tuple(zip(leading[run].tolist(), trailing[run].tolist(), strict=True))
-        yield WordRun(tuple(rows[run].tolist()), heading, own, X_HEIGHTS[kind] * RESOLUTION, bare, bool(drop_cap))
+        yield WordRun(tuple(rows[run].tolist()), heading, own, x_height, bare, bool(drop_cap))
 
 
 def _change_of_size(words: Words, rows: Ints) -> int | None:

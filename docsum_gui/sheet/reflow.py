@@ -12,7 +12,6 @@ from math import inf
 from unicode_segmentation_rs import line_break_units, text_width
 
 from docsum_gui.core.layout import Box
-from docsum_gui.core.quoting.quotation import Rows
 from docsum_gui.core.quoting.writing import has_unspaced, is_right_to_left
 from docsum_gui.sheet.content import MAX_FIGURES
 from docsum_gui.sheet.passages import Passage, PassageKind
@@ -41,8 +40,6 @@ PHRASE_GAP = 3.2
 MIN_JUSTIFIED = 70  # a narrower column cannot be justified evenly without hyphens
 ASCENT, DESCENT = 1.95, 1.0  # with the leading: 14 points for 10.7-point type
 
-Word = tuple[WordImage, Rows]  # with the span that it belongs to
-
 SQUEEZE = 0.2  # of a space: how much narrower it may be set
 RUNT = 0.85  # of the measure: a last line that leaves more than this empty looks lost
 
@@ -55,9 +52,7 @@ def set_passage(passage: Passage, cut: PassageImages | None, width: float) -> Ty
 
 
 def _from_the_left(passage: Passage, cut: PassageImages, width: float) -> TypesetPassage:
-    spans = [[(word, rows) for word in span] for span, rows in zip(cut.spans, passage.spans, strict=False)]
-    words = [word for span in spans for word in span]
-    size = X_HEIGHTS.get(passage.kind, 0)
+    words, size = [word for span in cut.spans for word in span], X_HEIGHTS.get(passage.kind, 0)
     match passage.kind:
         case PassageKind.TITLE if not passage.spans:
             return _stack(_typed(passage.label, width, 16, Tone.INK, bold=True), width, after=3)
@@ -71,7 +66,7 @@ def _from_the_left(passage: Passage, cut: PassageImages, width: float) -> Typese
         case PassageKind.ABSTRACT:
             return _stack(_lines(words, 0, width, size, justify=True), width, after=3)
         case PassageKind.AUTHORS | PassageKind.PHRASES:
-            return _stack(_phrases(spans, width, size), width, after=2)
+            return _stack(_phrases(cut.spans, width, size), width, after=2)
         case PassageKind.PART:
             return _stack(_part(words, passage, width, size), width, before=3, after=2.5)
         case PassageKind.REMARK:
@@ -84,17 +79,16 @@ def _from_the_left(passage: Passage, cut: PassageImages, width: float) -> Typese
         case PassageKind.CONTENTS:
             return _stack(_entry(words, passage, width, size), width, after=1.5)
         case PassageKind.FIGURES:
-            return _stack([_figures(spans, cut, passage.page.splitlines(), width, size)], width, before=2, after=2)
+            return _stack([_figures(cut, passage.page.splitlines(), width, size)], width, before=2, after=2)
 
 
 def set_words(passage: Passage, cut: PassageImages, width: float) -> TypesetPassage:
     """Just the words, with no label, indent or spare room: a picture to stand in for their text."""
-    spans = [[(word, rows) for word in span] for span, rows in zip(cut.spans, passage.spans, strict=True)]
     size = X_HEIGHTS[passage.kind]
     if passage.kind in (PassageKind.AUTHORS, PassageKind.PHRASES):
-        lines = _phrases(spans, width, size)
+        lines = _phrases(cut.spans, width, size)
     else:
-        lines = _lines([word for span in spans for word in span], 0, width, size)
+        lines = _lines([word for span in cut.spans for word in span], 0, width, size)
     return _mirrored(_stack(lines, max((line.right for line in lines), default=1)), passage.right_to_left)
 
 
@@ -129,14 +123,14 @@ def _section(name: str, width: float) -> SheetLine:
     return SheetLine(17, 8, labels=(label,), rules=(Box(0, 12, width, 12 + HAIRLINE),))
 
 
-def _title_scale(words: Sequence[Word], width: float, size: float) -> float:
+def _title_scale(words: Sequence[WordImage], width: float, size: float) -> float:
     """A long title, such as a caption with all its parties, is set smaller."""
-    length = sum(word.width + SPACE * size * (not word.unspaced) for word, _ in words)
+    length = sum(word.width + SPACE * size * (not word.unspaced) for word in words)
     return min(max(TITLE_LINES * width / max(length, 1), SMALLEST_TITLE), 1)
 
 
 def _lines(
-    words: Sequence[Word],
+    words: Sequence[WordImage],
     left: float,
     right: float,
     size: float,
@@ -148,8 +142,8 @@ def _lines(
 ) -> list[SheetLine]:
     size *= scale
     measure = max(right - left, size)
-    widths = [min(scale * word.width, measure) for word, _ in words]
-    space, lines = SPACE * size * (not any(word.unspaced for word, _ in words)), []
+    widths = [min(scale * word.width, measure) for word in words]
+    space, lines = SPACE * size * (not any(word.unspaced for word in words)), []
     for run in break_lines(widths, space, measure, balance):
         spread = (measure - sum(widths[run])) / max(run.stop - run.start - 1, 1)
         stretches = justify and run.stop < len(words) and measure >= MIN_JUSTIFIED * size
@@ -160,14 +154,14 @@ def _lines(
     return lines
 
 
-def _line(words: Sequence[Word], widths: Sequence[float], gap: float, size: float) -> SheetLine:
+def _line(words: Sequence[WordImage], widths: Sequence[float], gap: float, size: float) -> SheetLine:
     """Words on one baseline. One that is wider than the column is shrunk to it."""
     images, x = [], 0.0
-    for (word, span), width in zip(words, widths, strict=True):
+    for word, width in zip(words, widths, strict=True):
         scale = width / word.width / RESOLUTION
         box = Box(x, -word.baseline * scale, x + width, (len(word.pixels) - word.baseline) * scale)
         images.append(
-            PlacedImage(box, word.pixels, span, word.text, doubtful=word.doubtful, descent=box.y1, x_height=size)
+            PlacedImage(box, word.pixels, word.span, word.text, doubtful=word.doubtful, descent=box.y1, x_height=size)
         )
         x += width + gap
     ascent = max(ASCENT * size, *(-image.box.y0 for image in images))
@@ -175,7 +169,7 @@ def _line(words: Sequence[Word], widths: Sequence[float], gap: float, size: floa
     return SheetLine(ascent + descent, ascent, tuple(images), shift=(0, ascent))
 
 
-def _sentence(words: Sequence[Word], passage: Passage, width: float, size: float) -> list[SheetLine]:
+def _sentence(words: Sequence[WordImage], passage: Passage, width: float, size: float) -> list[SheetLine]:
     """With its page number in the gutter. A long label is set smaller."""
     gutter = WIDE_GUTTER if passage.page.endswith(")") else GUTTER
     lines = _lines(words, gutter, width, size, justify=True)
@@ -186,7 +180,7 @@ def _sentence(words: Sequence[Word], passage: Passage, width: float, size: float
     return [*islice(numbered, 1), *lines[1:]]
 
 
-def _phrases(phrases: Sequence[Sequence[Word]], width: float, size: float) -> list[SheetLine]:
+def _phrases(phrases: Sequence[Sequence[WordImage]], width: float, size: float) -> list[SheetLine]:
     """Phrases with a dot between them, each kept on one line if it fits."""
     pieces = [line for phrase in phrases for line in _lines(phrase, 0, width, size)]
     widest, dot, lines = PHRASE_GAP * size, size / 3, []
@@ -204,7 +198,7 @@ def _phrases(phrases: Sequence[Sequence[Word]], width: float, size: float) -> li
     return lines
 
 
-def _entry(words: Sequence[Word], passage: Passage, width: float, size: float) -> list[SheetLine]:
+def _entry(words: Sequence[WordImage], passage: Passage, width: float, size: float) -> list[SheetLine]:
     """A heading, with a leader to its page number."""
     room = max(NUMBER_WIDTH, DIGIT_WIDTH * len(passage.page) + 2 * HANG)
     lines = _lines(words, passage.level * INDENT + HANG, width - room + HANG, size, leading=0.93)
@@ -214,7 +208,7 @@ def _entry(words: Sequence[Word], passage: Passage, width: float, size: float) -
     return lines
 
 
-def _part(words: Sequence[Word], passage: Passage, width: float, size: float) -> list[SheetLine]:
+def _part(words: Sequence[WordImage], passage: Passage, width: float, size: float) -> list[SheetLine]:
     """The title of a part, as printed or as typed, with a leader to its page number."""
     if words or not (lines := _typed(passage.label, width - WIDE_GUTTER, 10, Tone.INK, bold=True)):
         return _entry(words, passage, width, size)
@@ -229,9 +223,7 @@ def _with_leader(line: SheetLine, right: float, page: str, width: float, size: f
     return replace(line, labels=(*line.labels, number), rules=leader)
 
 
-def _figures(
-    captions: Sequence[Sequence[Word]], cut: PassageImages, pages: Sequence[str], width: float, size: float
-) -> SheetLine:
+def _figures(cut: PassageImages, pages: Sequence[str], width: float, size: float) -> SheetLine:
     """Thumbnails side by side, each standing on the start of its caption and its page number."""
     count = max(len(cut.thumbnails), MAX_FIGURES - 1)
     cell = max((width - FIGURE_GAP * (count - 1)) / count, GUTTER)
@@ -239,10 +231,10 @@ def _figures(
     scales = [min(cell / across, FIGURE_HEIGHT / down) for down, across, _ in shapes]
     floor = max((shape[0] * scale for shape, scale in zip(shapes, scales, strict=True)), default=0)
     images, labels, bottom = [], [], floor
-    for place, (thumbnail, caption, scale) in enumerate(zip(cut.thumbnails, captions, scales, strict=True)):
+    for place, (thumbnail, caption, scale) in enumerate(zip(cut.thumbnails, cut.spans, scales, strict=True)):
         x, (down, across, _) = place * (cell + FIGURE_GAP), thumbnail.shape
         box = Box(x, floor - down * scale, x + across * scale, floor)
-        images.append(PlacedImage(box, thumbnail, caption[0][1] if caption else ()))
+        images.append(PlacedImage(box, thumbnail, caption[0].span if caption else ()))
         lines = _lines(caption, x, x + cell - 3 * size, size, leading=0.93)
         shown = _stack(lines[:CAPTION_LINES], cell, before=floor + 5, after=11)
         labels.append(Label(f"p. {pages[place]}", x, shown.height - 3, 7, Tone.QUIET))

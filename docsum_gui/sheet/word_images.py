@@ -34,6 +34,7 @@ class WordImage(NamedTuple):
     text: str = ""  # if it is spelled
     doubtful: bool = False  # whether the text may be wrong
     rows: Rows = ()  # two if it was broken at a line's end, and none for a gap
+    span: Rows = ()  # the sentence, phrase, heading or caption that it belongs to
     core: tuple[int | None, int | None] = (None, None)  # the columns within its punctuation, where that may have to go
     unspaced: bool = False  # it has its own white, and is set with no space beside it
     # For spelling it as it is printed.

@@ -13,7 +13,7 @@ from docsum_gui.core.document import Span
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import Bools, Floats, Ints, Opening
 from docsum_gui.pages.text.word_forms import word_form
-from docsum_gui.summary.characters import Characters
+from docsum_gui.summary.characters import HIRAGANA, Characters
 from docsum_gui.summary.curves import Features, shipped_curves
 from docsum_gui.summary.prose import Prose, places_in
 from docsum_gui.summary.stopwords import FUNCTION_CUES, is_listed
@@ -83,7 +83,7 @@ def spelled_once(phrases: Sequence[Phrase], transcript: Transcript) -> tuple[Phr
 
 def is_idle(word: str) -> bool:
     """Whether a word has no place in the name of a subject. With a capital it may be a name: "First Amendment"."""
-    return word.islower() and (is_listed(word) or bool(POINTER.fullmatch(word)))
+    return (word.islower() and (is_listed(word) or bool(POINTER.fullmatch(word)))) or bool(HIRAGANA.fullmatch(word))
 
 
 def subject_terms(prose: Prose, stop: Bools) -> Bools:

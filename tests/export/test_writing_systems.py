@@ -15,7 +15,7 @@ from docsum_gui.export import sheet, word
 from docsum_gui.export.plain_text import page_texts
 from docsum_gui.pages.formats.typesetting import set_text, to_pdf
 from docsum_gui.pages.source import Source
-from docsum_gui.pages.text.layer import gather, read_digital
+from docsum_gui.pages.text.layer import gather, read_digital, read_page
 from docsum_gui.pages.text.markup import read_layout
 from docsum_gui.search.finder import Finder
 from docsum_gui.search.passages import Passages, Question, rank_passages
@@ -44,7 +44,11 @@ SENTENCES = {
     ],
     "Deva": ["पुस्तकालय ने पिछले वर्ष बारह किताबें खरीदीं।", "विद्यार्थी ने पुरानी किताब पढ़ी।", "क्या नक्शे लौटा दिए गए?"],
     "Hani": ["图书馆在New York买了12本书，都很旧。", "孩子读了《山海经》。", "研究员把地图还给档案馆了吗？"],
-    "Jpan": ["図書館はコンピューターを１．５万円で買った。", "子供は「古い本」をちょっと読んだ。", "地図はもう返しましたか？"],
+    "Jpan": [
+        "図書館はコンピューターを１．５万円で買った。",
+        "子供は「古い本」をちょっと読んだ。",
+        "地図はもう返しましたか？",
+    ],
     "Kore": ["도서관은 작년에 책 12권을 샀다.", "아이는 오래된 책을 읽었다.", "연구원이 지도를 돌려주었는가?"],
 }
 
@@ -191,6 +195,13 @@ def test_a_sentence_from_the_right_is_set_flush_right_in_its_order(tmp_path):
 def test_the_sheets_unseen_text_is_read_back_in_order(script, tmp_path, run_tool):
     write(sheet, [extract_of(markdown(tmp_path, script))], tmp_path / "sheet.pdf", Options())
     assert SENTENCES[script][2][:-1] in run_tool("pdftotext", tmp_path / "sheet.pdf", "-").decode()
+
+
+def test_a_file_name_in_another_script_is_set_in_its_order(tmp_path):
+    extract = extract_of(markdown(tmp_path, "Arab").rename(tmp_path / "الأرشيف.md"))
+    write(sheet, [extract], tmp_path / "sheet.pdf", Options())
+    with pymupdf.open(tmp_path / "sheet.pdf") as pdf:
+        assert "الأرشيف.md" in gather([read_page(pdf[0])], ()).words.text
 
 
 def test_word_gets_right_to_left_paragraphs_in_which_only_latin_runs_the_other_way(tmp_path):

@@ -1,32 +1,29 @@
 """Draws the lines of a sheet on the pages of a PDF."""
 
-import html
 import io
 import zlib
 from collections.abc import Sequence
-from functools import cache
-from itertools import groupby
+from itertools import compress, groupby
 
 import numpy as np
 import pikepdf
-import pymupdf
 from pikepdf import Dictionary, Name
 
 from docsum_gui.core.layout import Box
-from docsum_gui.core.quoting.writing import is_right_to_left
+from docsum_gui.core.quoting.writing import is_right_to_left, reordered
 from docsum_gui.export.pdf.page import numbers
 from docsum_gui.export.pdf.pictures import image, shaded_image
 from docsum_gui.export.pdf.unseen_text import UnseenFont
+from docsum_gui.pages.formats.shaping import drawn_pages, ems, text_at
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.sheet.passages import printable
-from docsum_gui.sheet.typeset import OTHER_SIDE, Label, PlacedImage, SheetLine, Tone, paste
+from docsum_gui.sheet.typeset import Label, PlacedImage, SheetLine, Tone, paste
 from docsum_gui.sheet.word_images import RESOLUTION
 
 JPEG_QUALITY = 88  # for thumbnails, whose thin lines blur at the usual 75
 FACES = {False: "Helvetica", True: "Helvetica-Bold"}  # which every viewer has
 DOTS = "[0 1.8] 0 d 0.9 w 1 J"  # under a doubtful word
 DOTS_DROP = 1.7  # points below the baseline
-HTML_ASCENT, HTML_LINE = 0.9, 1.3  # ems from the top of a line of HTML to its baseline, and to its foot
 
 
 class Painter:
@@ -41,7 +38,7 @@ class Painter:
             self._fonts[face] = pdf.make_indirect(font)
         self._content: list[str] = []
         self._images: dict[str, pikepdf.Stream] = {}
-        self._foreign: list[tuple[int, pymupdf.Rect, str]] = []  # labels in other scripts: page, place and HTML
+        self._foreign: list[str] = [""]  # for each page, the operators of its labels in other scripts
 
     def draw(self, lines: Sequence[SheetLine], origin: tuple[float, float], zoom: float = 1) -> None:
         """The pictures are opaque, so they go first. Text follows in reading order."""
@@ -68,22 +65,18 @@ class Painter:
         page = self._pdf.add_blank_page(page_size=self._paper)
         page.Resources = Dictionary(Font=Dictionary(self._fonts), XObject=Dictionary(self._images))
         page.Contents = self._pdf.make_stream("\n".join(self._content).encode())
-        self._content, self._images = [], {}
+        self._content, self._images, self._foreign = [], {}, [*self._foreign, ""]
 
     def finish(self) -> None:
-        """Write the font, and lay over the pages the labels that need MuPDF's fonts, shaping and direction."""
+        """Write the font, and lay over the pages the labels that need other fonts, and shaping."""
         self._unseen.finish()
-        if not self._foreign:
+        if not any(self._foreign):
             return
-        with pymupdf.open() as labels:
-            for _ in self._pdf.pages:
-                labels.new_page(width=self._paper[0], height=self._paper[1])
-            for page, place, text in self._foreign:
-                labels[page].insert_htmlbox(place, text, css="body {margin: 0}")
+        with drawn_pages(self._foreign, self._paper) as labels:
             labels.subset_fonts()
             with pikepdf.open(io.BytesIO(labels.tobytes(garbage=4, deflate=True))) as overlays:
-                for page in sorted({page for page, _, _ in self._foreign}):
-                    self._pdf.pages[page].add_overlay(overlays.pages[page], None)
+                for page, overlay in compress(zip(self._pdf.pages, overlays.pages, strict=False), self._foreign):
+                    page.add_overlay(overlay, None)
 
     def _place(self, picture: pikepdf.Stream, box: Box) -> None:
         self._images[name := f"/Image{len(self._images)}"] = picture
@@ -103,32 +96,19 @@ class Painter:
 
     def _label(self, label: Label, origin: tuple[float, float], zoom: float) -> None:
         """It is set smaller if it would run into the margin."""
-        length = label.size * sum(_advance(letter, label.bold) for letter in label.text)
-        x = label.x - length * (label.align == "right")
-        room = (self._paper[0] - 2 * origin[0]) / zoom - x + 0.01
-        size = label.size * min(1, room / max(length, 1))
+        shown, face = reordered(label.text, is_right_to_left(label.text.split())), FACES[label.bold]
+        length, is_right = label.size * ems(shown, face), label.align == "right"
+        room = label.x if is_right else (self._paper[0] - 2 * origin[0]) / zoom - label.x
+        fit, colour = min(1, (room + 0.01) / max(length, 1)), f"{numbers(label.tone.value)} rg"
+        size, x = label.size * fit, label.x - length * fit * is_right
         try:
             codes = label.text.encode("cp1252").hex()
         except UnicodeEncodeError:
-            top, (left, right) = (
-                label.baseline - HTML_ASCENT * label.size,
-                (0, label.x) if label.align == "right" else (x, x + room),
-            )
-            place = pymupdf.Rect(left, top, right, top + HTML_LINE * label.size) * zoom + (*origin, *origin)
-            self._foreign.append((len(self._pdf.pages), place, _html(label, label.size * zoom)))
+            place = origin[0] + zoom * x, self._paper[1] - origin[1] - zoom * label.baseline
+            self._foreign[-1] += f"{colour} {text_at(shown, face, size * zoom, *place)}\n"
         else:
-            font = f"0 Tr /{FACES[label.bold]} {size:.2f} Tf {numbers(label.tone.value)} rg"
+            font = f"0 Tr /{face} {size:.2f} Tf {colour}"
             self._content.append(f"BT {font} 1 0 0 -1 {numbers([x, label.baseline])} Tm<{codes}>Tj ET")
-
-
-def _html(label: Label, size: float) -> str:
-    colour = bytes(round(255 * share) for share in label.tone.value).hex()
-    font = f"font-family: sans-serif; font-size: {size:.2f}px; font-weight: {'bold' if label.bold else 'normal'}"
-    direction = "rtl" if is_right_to_left(label.text.split()) else "ltr"
-    side = label.align if direction == "ltr" else OTHER_SIDE[label.align]  # to MuPDF, "left" is the line's start
-    return (
-        f'<div dir="{direction}" style="{font}; color: #{colour}; text-align: {side}">{html.escape(label.text)}</div>'
-    )
 
 
 def _picture(words: Sequence[PlacedImage]) -> tuple[Box, Pixels]:
@@ -136,17 +116,6 @@ def _picture(words: Sequence[PlacedImage]) -> tuple[Box, Pixels]:
     x, y = boxes[:, :2].min(axis=0).tolist()
     pixels = paste(words, Box(x, y, *boxes[:, 2:].max(axis=0).tolist()))
     return Box(x, y, x + pixels.shape[1] / RESOLUTION, y + pixels.shape[0] / RESOLUTION), pixels
-
-
-@cache
-def _font(bold: bool) -> pymupdf.Font:
-    return pymupdf.Font(FACES[bold])
-
-
-@cache
-def _advance(letter: str, bold: bool) -> float:
-    """In ems."""
-    return float(_font(bold).text_length(letter, 1))
 
 
 def _sixteen_greys(pdf: pikepdf.Pdf, pixels: Pixels) -> pikepdf.Stream:

@@ -1,8 +1,11 @@
-"""Words become glyphs of MuPDF's built-in fonts. HarfBuzz shapes the scripts whose letters join or change places."""
+"""Words become glyphs of MuPDF's built-in fonts. HarfBuzz shapes the scripts whose letters join or change places.
+
+Text is given here as it is `shown`: in the order in which it stands from left to right.
+"""
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
@@ -26,12 +29,30 @@ class Glyphs(NamedTuple):
 @lru_cache(maxsize=1 << 17)
 def ems(shown: str, face: str) -> float:
     """The width of a word."""
-    return glyphs_of(shown, face).width if has_shaped(shown) else sum([_advance(letter, face) for letter in shown])
+    return _glyphs(shown, face).width if has_shaped(shown) else sum([_advance(letter, face) for letter in shown])
+
+
+def text_at(shown: str, face: str, size: float, x: float, y: float) -> str:
+    """The operators that draw text from a point of its baseline, measured from the bottom left of the page."""
+    return f"{size:.2f} 0 0 {size:.2f} {x:.2f} {y:.2f} Tm {_glyphs(shown, face).operators}"
+
+
+def drawn_pages(texts: Sequence[str], paper: tuple[float, float]) -> pymupdf.Document:
+    """A new PDF, with a page for each string of such operators."""
+    pdf = mupdf.pdf_specifics((document := pymupdf.open()).this)
+    resources = mupdf.pdf_add_new_dict(pdf, 1)
+    fonts = mupdf.pdf_dict_put_dict(resources, mupdf.pdf_new_name("Font"), len(FONTS))
+    for name in (name for name in FONTS if any(f"/{name} " in text for text in texts)):
+        mupdf.pdf_dict_puts(fonts, name, mupdf.pdf_add_cid_font(pdf, FONTS[name]))
+    for text in texts:
+        content = mupdf.fz_new_buffer_from_copied_data(f"BT {text} ET".encode())
+        mupdf.pdf_insert_page(pdf, -1, mupdf.pdf_add_page(pdf, mupdf.FzRect(0, 0, *paper), 0, resources, content))
+    return document
 
 
 @lru_cache(maxsize=1 << 17)
-def glyphs_of(shown: str, face: str) -> Glyphs:
-    """`shown` is in the order in which it stands, from left to right. What the face lacks comes from other fonts."""
+def _glyphs(shown: str, face: str) -> Glyphs:
+    """What the face lacks comes from other fonts."""
     width, operators = 0.0, []
     for (font, shaped, backwards), alike in groupby(graphemes(shown, True), lambda letter: _kind(letter[0], face)):
         text = "".join([*alike][:: -1 if backwards else 1])
@@ -87,7 +108,7 @@ def _glyph(letter: str, font: str) -> tuple[float, str]:
 
 @cache
 def _advance(letter: str, face: str) -> float:
-    return glyphs_of(letter, face).width
+    return _glyphs(letter, face).width
 
 
 @cache

@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pymupdf
-from pymupdf import mupdf
 
 from docsum_gui.core.layout import PageSize
 from docsum_gui.core.quoting import writing
 from docsum_gui.pages.formats.plain import TextBlock, read_blocks
-from docsum_gui.pages.formats.shaping import FONTS, ems, glyphs_of
+from docsum_gui.pages.formats.shaping import drawn_pages, ems, text_at
 
 # Marks are stored by page and box, so these measures are part of the stored formats: changing one moves every word.
 PAGE = PageSize(595, 842)  # points: A4
@@ -81,25 +80,16 @@ def set_text(path: Path, data: bytes | None = None) -> TypesetText:
 
 def to_pdf(typeset: TypesetText) -> pymupdf.Document:
     """Draw the lines on the pages of a new PDF."""
-    contents = [["BT"] for _ in typeset.sizes]
+    contents = [list[str]() for _ in typeset.sizes]
     for line in typeset.lines:
         (face, size), y, drawn = line.style, PAGE.height - line.baseline, []
         spaces = [*writing.spaces(line.words)[1:], ""]
         words = _shown(line.words, line.right_to_left, typeset.blocks[line.block].text)
         for word, start, width, space in zip(words, line.starts, line.widths, spaces, strict=True):
             x, shown = (PAGE.width - start - width, word) if line.right_to_left else (start, word + space)
-            drawn.append(f"{size} 0 0 {size} {x:.2f} {y:.2f} Tm {glyphs_of(shown, face).operators}")
+            drawn.append(text_at(shown, face, size, x, y))
         contents[line.page] += drawn[:: -1 if line.right_to_left else 1]
-    pages, document = ["\n".join([*content, "ET"]) for content in contents], pymupdf.open()
-    pdf = mupdf.pdf_specifics(document.this)
-    resources = mupdf.pdf_add_new_dict(pdf, 1)
-    fonts = mupdf.pdf_dict_put_dict(resources, mupdf.pdf_new_name("Font"), len(FONTS))
-    for name in (name for name in FONTS if any(f"/{name} " in page for page in pages)):
-        mupdf.pdf_dict_puts(fonts, name, mupdf.pdf_add_cid_font(pdf, FONTS[name]))
-    for page in pages:
-        content = mupdf.fz_new_buffer_from_copied_data(page.encode())
-        mupdf.pdf_insert_page(pdf, -1, mupdf.pdf_add_page(pdf, mupdf.FzRect(0, 0, *PAGE), 0, resources, content))
-    return document
+    return drawn_pages(["\n".join(content) for content in contents], PAGE)
 
 
 def _style(block: TextBlock) -> TypeStyle:

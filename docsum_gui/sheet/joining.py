@@ -1,4 +1,4 @@
-"""Makes whole words of the images of a span's rows: broken words are joined, and gaps are shown."""
+"""Makes the images of a span's rows ready to be set: whole, the right way round, and with signs for the gaps."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -11,10 +11,9 @@ from docsum_gui.core.quoting.quotation import QuotedWord
 from docsum_gui.core.quoting.writing import joined
 from docsum_gui.core.scripts import UNSPACED
 from docsum_gui.core.words import GAP, Ending, Words
-from docsum_gui.sheet.characters import in_square, upright
 from docsum_gui.sheet.excerpt import Excerpt
 from docsum_gui.sheet.passages import HEADINGS, Passage, PassageKind, looks_broken
-from docsum_gui.sheet.word_images import RESOLUTION, SPACE, X_HEIGHTS, WordImage, side_by_side
+from docsum_gui.sheet.word_images import RESOLUTION, SPACE, X_HEIGHTS, WordImage, side_by_side, trimmed
 
 # In x-heights
 EM = 2.0  # the side of a Chinese character's square
@@ -22,20 +21,28 @@ LETTER_GAP = 0.07  # the white between two letters of a word
 AFTER_HYPHEN = 0.5  # a narrower gap was no space
 AFTER_LABEL = 1.2  # more than a space, between a chapter's number and its name
 
+# In ems, for Chinese and Japanese
+MIDDLE = 0.38  # of the square, above the baseline
+BEARING = 0.08  # the least white between two characters
+WIDEST = 1.25  # what is longer is a Latin word or a number, which lies along a vertical line
+THINNEST = 0.22  # a long stroke that is thinner is a dash, or the sign of a long vowel, which turn with their line
+STOP_SIZE = 0.42  # no stop or comma is larger, and every bracket is
+AFTER_MARK = 0.3  # of white
+
 LABEL_WORDS = 2  # a first line with no more is such a number
 
 
 def whole_words(excerpt: Excerpt, passage: Passage, place: int, cut: Sequence[WordImage]) -> tuple[WordImage, ...]:
     """From one image for each row of the passage's span at that place. Each word gets its text, if it has one."""
-    layout, rows, whole = excerpt.layout, excerpt.own_rows(passage.spans[place]), []
-    is_unspaced, em = layout.words.main_script(rows) in UNSPACED, EM * X_HEIGHTS[passage.kind] * RESOLUTION
+    layout, span, whole = excerpt.layout, passage.spans[place], []
+    rows, em = excerpt.own_rows(span), EM * X_HEIGHTS[passage.kind] * RESOLUTION
+    own, is_unspaced = dict(zip(span, rows.tolist(), strict=True)), layout.words.main_script(rows) in UNSPACED
     for word in _joined_words(excerpt, passage, place, cut, is_unspaced):
-        if word.rows:
-            row = int(excerpt.own_rows(word.rows)[-1])
-            leaf = layout.leaves[layout.words.leaf[row]]
-            word = upright(word, em) if leaf.direction == "ttb" else word._replace(pixels=leaf.as_printed(word.pixels))
-            word = in_square(word, em, layout.words.ending[row].argmax() != Ending.NONE) if is_unspaced else word
-        whole.append(word)
+        if word.rows and (leaf := layout.leaves[layout.words.leaf[own[word.rows[-1]]]]).direction != "ltr":
+            word = _upright(word, em) if leaf.direction == "ttb" else word._replace(pixels=leaf.as_printed(word.pixels))
+        if word.rows and is_unspaced:
+            word = _in_square(word, em, layout.words.ending[own[word.rows[-1]]].argmax() != Ending.NONE)
+        whole.append(word._replace(span=span))
     return tuple(_with_text(whole, passage.quoted[place]) if passage.quoted else whole)
 
 
@@ -104,6 +111,40 @@ def _blank_to_fill(x_height: float) -> WordImage:
 def _widened(word: WordImage, pixels: float) -> WordImage:
     white = np.full((len(word.pixels), max(round(pixels), 0)), 255, np.uint8)
     return word._replace(pixels=np.hstack([word.pixels, white]))
+
+
+def _in_square(word: WordImage, em: float, is_punctuated: bool) -> WordImage:
+    """With the white that belongs to it, so that characters are set evenly with no space between them."""
+    width = word.pixels.shape[1]
+    white = max(em - width, BEARING * em if width < WIDEST * em else AFTER_MARK * em) / 2
+    sides = round(white), round(max(white, AFTER_MARK * em * is_punctuated))
+    return word._replace(pixels=np.pad(word.pixels, ((0, 0), sides), constant_values=255), unspaced=True)
+
+
+def _upright(word: WordImage, em: float) -> WordImage:
+    """A character that was cut lying on its side. Its brackets are right as they lie, and its stops change corners."""
+    start, stop = word.core[0] or 0, word.core[1] or word.pixels.shape[1]
+    before, core, after = (trimmed(piece, word.baseline) for piece in np.split(word.pixels, [start, stop], axis=1))
+    pieces = [before, core if _lies_along(core, em) else _turned(core, MIDDLE * em), after]
+    pieces = [_turned(one, STOP_SIZE * em / 3) if _is_stop(one, em) else one for one in pieces if not one.is_blank]
+    whole = side_by_side(pieces, round(2 * BEARING * em)) if pieces else word
+    return word._replace(pixels=whole.pixels, baseline=whole.baseline, core=(None, None))
+
+
+def _lies_along(core: WordImage, em: float) -> bool:
+    across, along = np.divide(core.pixels.shape, em)
+    return bool(along > WIDEST or (across < THINNEST and along > STOP_SIZE) or _is_stop(core, em))
+
+
+def _is_stop(mark: WordImage, em: float) -> bool:
+    """Whether it is small, and in the corner of its square that is to the right of the column."""
+    return max(mark.pixels.shape) < STOP_SIZE * em and mark.baseline - len(mark.pixels) / 2 > (MIDDLE + BEARING) * em
+
+
+def _turned(piece: WordImage, height: float) -> WordImage:
+    """Upright, with its middle that many pixels above the baseline."""
+    pixels = np.rot90(piece.pixels, -1)
+    return piece if piece.is_blank else WordImage(pixels, round(height + len(pixels) / 2))
 
 
 def _with_text(images: Sequence[WordImage], quoted: Sequence[QuotedWord]) -> Iterator[WordImage]:
