@@ -74,16 +74,13 @@ class PageFile:
         bookmarks = []
         for first, reader in self._documents():
             named = len(self.starts) > 1 and first in self.starts
-            bookmarks += [Bookmark(1, self.origins[first][0].own_name.stem, first)] * named
+            bookmarks += [Bookmark(1, self.origins[first][0].path.stem, first)] * named
             bookmarks += [Bookmark(level + named, title, first + page) for level, title, page in reader.bookmarks()]
         return tuple(bookmarks)
 
     def kind(self, page: int) -> FileKind:
-        """That of the file which holds the page. A lost one counts as a picture."""
+        """The kind of the file that holds the page. A lost one counts as a picture."""
         return self._readable.get(self.origins[page][0], ("picture", "picture"))[1]
-
-    def is_tiff(self, page: int) -> bool:
-        return self._readable.get(self.origins[page][0], ("", ""))[0] == "tiff"
 
     def raster(self, page: int) -> Raster:
         """Grey pixels for analysis. Like `render`, it raises `DamagedPage` if nothing can be decoded."""
@@ -95,29 +92,27 @@ class PageFile:
 
     def render(self, page: int, scale: float, clip: Box | None = None) -> Pixels:
         """(height, width, 3), as a viewer shows it. `scale` is in pixels a point; the clip grows to whole pixels."""
-        reader, index = self._at(page)
+        reader, index = self.reader_of(page)
         return reader.render(index, scale, Box(*clip) if clip else Box(0, 0, *self.sizes[page]))
 
     def pdf_page(self, page: int) -> "pymupdf.Page | None":
         """The page in its PDF, or None for a picture. It is good until a page of another file is asked for."""
-        reader, index = self._at(page)
+        reader, index = self.reader_of(page)
         document = getattr(reader, "document", None)
         return None if document is None else document[index]
 
     def read_pdf_page(self, page: int, read: "Callable[[pymupdf.Page], T]") -> tuple[T, bool]:
         """What `read` makes of a PDF's page, or of a DjVu's as one, and whether the page is damaged."""
-        reader, index = self._at(page)
+        reader, index = self.reader_of(page)
         return reader.read(index, read)
 
-    def picture_file(self, page: int) -> bytes | None:
-        """The bytes of the picture, on its own or in an archive, that is this page and no other; else None."""
-        reader, index = self._at(page)
-        return reader.picture_file(index)
-
-    def stencil(self, page: int) -> Pixels | None:
-        """True where a page in colour has print, if it is stored as sharp print on a coarse background."""
-        reader, index = self._at(page)
-        return reader.stencil(index)
+    def reader_of(self, page: int) -> tuple[FileReader, int]:
+        """The reader of the file that holds a page, and the page's number there. It is good until the next call."""
+        file, index = self.origins[page]
+        if file not in self._readable:
+            raise self._lost(page)
+        with _explained(file):
+            return self._reader(file, self._readable[file][0]), index
 
     def close(self) -> None:
         self._close_reader()
@@ -130,7 +125,7 @@ class PageFile:
         self.close()
 
     def _decode(self, page: int) -> Raster:
-        reader, index = self._at(page)
+        reader, index = self.reader_of(page)
         raster = reader.raster(index)
         if raster.damaged and raster.pixels.min() == raster.pixels.max():
             raise self._lost(page)
@@ -182,7 +177,7 @@ class PageFile:
         elif pictures:  # a text beside page images is their description or their OCR
             documents = [file for file in documents if file.suffix not in TEXT_SUFFIXES]
         read = dict.fromkeys(pictures + documents)
-        unread = listed([str(file.own_name) for file in files if file not in read])
+        unread = listed([str(file.path) for file in files if file not in read])
         if not read and holder not in self._readable:
             raise UnreadableFile(f"{holder.name} holds no document that docsum opens{unread and f', only {unread}'}")
         self.warnings += (f"Not read in {holder.name}: {unread}.",) * bool(unread)
@@ -205,14 +200,7 @@ class PageFile:
         """The first page and the reader of each file that may have labels and bookmarks."""
         for page, (file, index) in enumerate(self.origins):
             if not index and file in self._readable and self._readable[file][0] not in ("picture", "tiff"):
-                yield page, self._at(page)[0]
-
-    def _at(self, page: int) -> tuple[FileReader, int]:
-        file, index = self.origins[page]
-        if file not in self._readable:
-            raise self._lost(page)
-        with _explained(file):
-            return self._reader(file, self._readable[file][0]), index
+                yield page, self.reader_of(page)[0]
 
     def _reader(self, file: File, form: Format) -> FileReader:
         if not self._open or self._open[0] is not file:
@@ -254,7 +242,7 @@ def close_kept() -> None:
 def _explained(file: File) -> Iterator[None]:
     """Turn the errors of reading or unpacking a file into an `UnreadableFile`."""
     if not file.depth:
-        with explain_os_errors(file.path):
+        with explain_os_errors(Path(file.path)):
             yield
         return
     from docsum_gui.pages.formats.archive import ZIP_ERRORS

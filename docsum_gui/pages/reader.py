@@ -23,6 +23,7 @@ class FileReader(ABC):
     sizes: tuple[PageSize, ...]
     warnings: tuple[str, ...] = ()
     locked = False
+    lossless = False  # a copy should keep every pixel of its pages, as of a TIFF
     longest_side = math.inf  # pixels, of a picture
 
     @abstractmethod

@@ -22,7 +22,7 @@ ROLE_COST = 0.7  # log odds, for each share that a role has had more than the le
 UNTOLD_COST = 3.0  # for the other roles, when the last of the six picks are needed for one that is untold
 STRETCHES = 7  # in a text; picks that are less than one apart count as near
 
-ESSENTIALS = HOLDING, ORDER, QUESTION, REQUEST = "the holding", "the order", "the question", "the request"
+HOLDING, ORDER, QUESTION, REQUEST = "the holding", "the order", "the question", "the request"
 # Log odds that settle which of several such sentences is meant.
 WELL_PLACED = 1.5  # where courts put it; the same words in mid-text mostly settle a lesser point
 WEAK_SIGN = -3.0

@@ -81,7 +81,7 @@ def test_an_archive_gives_its_pictures_in_natural_order_past_other_members(tmp_p
         assert [file.raster(page).pixels.shape[1] for page in range(len(file.sizes))] == [64, 65, 66, 67]
         assert_cornered(file.render(0, 0.1))
         assert (file.kinds, file.warnings) == ({"picture"}, ())
-        assert (file.picture_file(0), file.picture_file(1)) == (PNG, None)
+        assert [file.reader_of(page)[0].picture_file(0) for page in (0, 1)] == [PNG, None]
 
 
 def test_a_damaged_member_is_one_lost_page(tmp_path):

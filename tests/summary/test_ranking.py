@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from docsum_gui.core.document import Sentence
-from docsum_gui.summary.coverage import ESSENTIALS
+from docsum_gui.summary.coverage import HOLDING, ORDER, QUESTION, REQUEST
 from docsum_gui.summary.features import recurrence
 from docsum_gui.summary.models import KINDS, ROUTES, load_model
 from docsum_gui.summary.ranking import KUPIEC_ON_PIXELS, rank
@@ -17,6 +17,7 @@ from docsum_gui.summary.reasons import FACTORS
 from docsum_gui.summary.summarize import summarize
 from docsum_gui.training.examples import hide_spellings
 
+ESSENTIALS = HOLDING, ORDER, QUESTION, REQUEST
 AIM = "In this study we show that salt marshes shelter young herring from winter storms along the coast."
 FINDING = "We conclude that young herring survive winter storms best where the salt marshes are widest."
 LEANING = "They shelter young herring from the ice in most of the bays."

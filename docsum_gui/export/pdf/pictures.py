@@ -22,7 +22,7 @@ LOSSLESS_HEADS = (b"\x89PNG", b"BM", b"GIF8", b"P")  # PNG, BMP, GIF and PNM
 PAPER_STEP, INK_STEP = (
     3,
     12,
-)  # pixels of a layered page to one of its background, and of its print's colours, as in DjVu
+)  # pixels of a layered page to one of its background, and of its print's colours
 FAINT = 10  # grey levels; print that differs less from its background is not kept
 SPACES = {"L": Name.DeviceGray, "RGB": Name.DeviceRGB}
 ORIENTATION = 0x0112  # the EXIF tag
@@ -45,16 +45,17 @@ def show_scan(target: PdfPage, file: PageFile, page: int, exact: bool) -> None:
     A JPEG goes as it is, a layered page in layers, and a bilevel page without loss. So does any other that was stored
     without loss, if `exact`.
     """
-    stored, size = file.picture_file(page) or b"", file.sizes[page]
+    (reader, index), size = file.reader_of(page), file.sizes[page]
+    stored = reader.picture_file(index) or b""
     if stored.startswith(JPEG_HEAD) and (jpeg := _stored_jpeg(target.pdf, stored)):
         return show(target, size, jpeg[0], turn=jpeg[1])
-    if (ink := file.stencil(page)) is not None:
+    if (ink := reader.stencil(index)) is not None:
         return show(target, size, *_layers(target.pdf, file.render(page, ink.shape[1] / size.width), ink))
     raster = file.raster(page)
     if raster.bilevel:
         return show(target, size, bilevel_image(target.pdf, raster.image))
     colour = file.render(page, raster.shape[1] / size.width)
-    lossless = exact and (stored.startswith(LOSSLESS_HEADS) or file.is_tiff(page))
+    lossless = exact and (stored.startswith(LOSSLESS_HEADS) or reader.lossless)
     pixels = raster.pixels if is_grey(colour) else colour
     return show(target, size, shaded_image(target.pdf, pixels, None if lossless else JPEG_QUALITY))
 

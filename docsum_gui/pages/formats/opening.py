@@ -33,24 +33,21 @@ FOREIGN_HEADS = {b"\xd0\xcf\x11\xe0": "a Word or other Office file", b"{\\rtf": 
 class File:
     """A file on disk, or one inside it."""
 
-    path: Path  # on disk
     name: str  # for messages
-    own_name: PurePath
+    path: PurePath  # on disk, or in the archive or portfolio that holds it
     open: Callable[[], IO[bytes]]
     depth: int = 0  # how many archives or portfolios it lies in
 
     @classmethod
     def at(cls, path: Path) -> Self:
-        return cls(path, path.name, path, partial(_open_regular, path))
+        return cls(path.name, path, partial(_open_regular, path))
 
     def inner(self, member: Member) -> Self:
-        return type(self)(
-            self.path, f"{member.name} in {self.name}", PurePath(member.name), member.open, self.depth + 1
-        )
+        return type(self)(f"{member.name} in {self.name}", PurePath(member.name), member.open, self.depth + 1)
 
     @property
     def suffix(self) -> str:
-        return self.own_name.suffix.lower()
+        return self.path.suffix.lower()
 
     def seekable(self) -> IO[bytes]:
         """The file, open for reading in any order: one that is packed is unpacked in memory."""
@@ -62,8 +59,8 @@ class File:
         return stream
 
     def content(self) -> Path | bytes:
-        """For a library that takes either."""
-        return self.seekable().read() if self.depth else self.path
+        """Its path if it is on disk, and else its bytes."""
+        return self.seekable().read() if self.depth else Path(self.path)
 
 
 def format_of(file: File) -> Format:
@@ -113,7 +110,7 @@ def open_reader(file: File, form: Format, password: str | None) -> FileReader:
     from docsum_gui.pages.pdf.document import PdfPages
 
     packed = file.seekable().read() if file.depth else None
-    pages = PdfPages(file.name, to_pdf(set_text(Path(file.own_name), packed)))
+    pages = PdfPages(file.name, to_pdf(set_text(Path(file.path), packed)))
     pages.kind = "pdf" if file.depth else "text"  # only a text on its own is read by its markup
     return pages
 

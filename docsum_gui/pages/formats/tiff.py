@@ -25,6 +25,8 @@ GREYS = (PHOTOMETRIC.MINISWHITE, PHOTOMETRIC.MINISBLACK)
 
 
 class TiffPages(PicturePages):
+    lossless = True
+
     def _read_frames(self) -> Iterator[Frame]:
         """The frames that are no thumbnails or masks. Flags alone never leave a file without pages."""
         with TiffFile(self._stream, name="tiff") as tiff:

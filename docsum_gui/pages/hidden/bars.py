@@ -79,9 +79,8 @@ def _line_boxes(words: LayerWords, opens_line: Bools) -> tuple[Floats, np.ndarra
     counts = np.diff(firsts, append=len(words))
     middles = firsts + counts // 2
     baselines = words.baseline[middles]
-    return np.column_stack(
-        [words.x0[firsts], baselines - words.em[middles], words.x1[firsts + counts - 1], baselines]
-    ), counts
+    boxes = [words.x0[firsts], baselines - words.em[middles], words.x1[firsts + counts - 1], baselines]
+    return np.column_stack(boxes), counts
 
 
 def _through_words(bars: Pixels, words: LayerWords, ink: LeafInk) -> Pixels:
@@ -138,11 +137,8 @@ def _gaps(
     em = float(np.median(ems[own if own.any() else near]))
     for y in _baselines(np.sort(baseline[own]), y0, y1, pitch * em / ink.em, em):
         level, above = own & (np.abs(baseline - y) < em / 2), (own | near) & (baseline < y)
-        line = int(
-            np.where(
-                level if level.any() else above if above.any() else own | near, np.abs(baseline - y), np.inf
-            ).argmin()
-        )
+        beside = level if level.any() else above if above.any() else own | near
+        line = int(np.where(beside, np.abs(baseline - y), np.inf).argmin())
         row = shape[int(np.clip((y - em / 4 - y0) * ink.zoom, 0, len(shape) - 1))]
         for start, stop in np.flatnonzero(np.diff(row, prepend=0, append=0)).reshape(-1, 2) / ink.zoom + x0:
             if stop - start >= BAR[1] * ink.em:

@@ -116,12 +116,9 @@ class Drawings(ClippingDevice):
             self.patches.append(box)
 
     def stroke_path(self, _: Any, path: Any, stroke: Any, ctm: Any, *rest: Any) -> None:
-        box, width = (
-            box_of(mupdf.ll_fz_bound_path(path, stroke, ctm)),
-            stroke.linewidth * mupdf.ll_fz_matrix_expansion(ctm),
-        )
+        width = stroke.linewidth * mupdf.ll_fz_matrix_expansion(ctm)
         self.paths += 1
-        self._drawn.append(box)
+        self._drawn.append(box_of(mupdf.ll_fz_bound_path(path, stroke, ctm)))
         x0, y0, x1, y1 = box_of(mupdf.ll_fz_bound_path(path, None, ctm))  # MuPDF allows for the sharpest mitre
         broad, straight = width >= THIN_FRAME, min(x1 - x0, y1 - y0) < THIN_FRAME  # a bar, or a strike
         if broad or straight or not mupdf.ll_fz_path_is_rect(path, ctm):

@@ -1,4 +1,4 @@
-"""A page's pixels on its leaf, sorted into print and solid bars, to hold a text layer against."""
+"""Finds the print and the solid bars in a page's pixels, so that a text layer can be checked against them."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,6 +21,8 @@ FAINT_PRINT = 0.4  # of the contrast of the page's usual print; anything fainter
 
 @dataclass(frozen=True)
 class LeafInk:
+    """A page's pixels in the coordinates of its leaf."""
+
     grey: Pixels  # dark print on light paper
     zoom: float  # pixels a point
     em: float  # points, of the usual type

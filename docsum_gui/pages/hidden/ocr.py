@@ -1,4 +1,4 @@
-"""Holds the unseen words that OCR lays over a scan against its ink, when they are asked for with `--route text`."""
+"""Checks the unseen words that OCR lays over a scan against the scan's ink, for `--route text` and for copies."""
 
 from dataclasses import replace
 
@@ -46,7 +46,10 @@ def fitted(words: LayerWords, opens_line: Bools, ink: LeafInk) -> LayerWords:
 
 
 def _fitted_line(x0: Floats, x1: Floats, starts: Floats, ends: Floats, em: float) -> tuple[Floats, Floats]:
-    """A word starts at the near run of ink with most room before it, and ends with the last run before the next."""
+    """The new x0 and x1 of a line's words, given where its runs of ink start and end.
+
+    A word starts at the near run with most room before it, and ends with the last run before the next word.
+    """
     room = np.append(em, starts[1:] - ends[:-1]).clip(max=em / 2)
     shifts = np.abs(starts - x0[:, None])
     run = (shifts - 2 * room).argmin(axis=1)

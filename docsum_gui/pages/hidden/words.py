@@ -40,7 +40,7 @@ class VisibleWords:
     """The words along one leaf as a viewer shows them. The page is rendered only if something on it may hide any."""
 
     def __init__(self, page: pymupdf.Page, drawings: Drawings, leaf: Leaf, words: LayerWords) -> None:
-        """The words that are not drawn at all come as covered."""
+        """Of the `words`, those that are not drawn at all must be marked as covered already."""
         self._page, self._leaf, self._drawings = page, leaf, drawings
         self._em = float(np.median(words.em)) if len(words) else 1
         self.hidden: Floats = np.empty((0, 4))  # the x-bands, on the page, of the words that it does not show
@@ -51,6 +51,7 @@ class VisibleWords:
         self.words, self.opens_line = self._read(words) if len(words) else words.in_lines()
 
     def _read(self, words: LayerWords) -> tuple[LayerWords, Bools]:
+        """The visible words and the gaps among them, in lines, and whether each opens a line."""
         boxes, undrawn = on_page(self._leaf, words.boxes()), words.covered
         of_ocr = are_of_ocr(words, self._leaf, self._drawings) & ~undrawn
         self.from_ocr = bool(of_ocr.mean() > 0.5)
@@ -63,7 +64,7 @@ class VisibleWords:
             if self._drawings.paths < MOST_PATHS:
                 words = with_strikes(words.with_covered(hidden), self._page, self._leaf)
         if of_ocr.any():
-            words, blank[of_ocr], barred[of_ocr], marked[of_ocr] = self._held_against_ink(words, of_ocr)
+            words, blank[of_ocr], barred[of_ocr], marked[of_ocr] = self._checked_against_ink(words, of_ocr)
             hidden[of_ocr] = (blank | barred)[of_ocr]
         if hidden.any():
             self.hidden = boxes[hidden]
@@ -104,7 +105,7 @@ class VisibleWords:
                 marked[row] = hidden[row] and seen[found[-1]] and glyphs.letters[found[-1]] == text[-1]
         return hidden, marked
 
-    def _held_against_ink(self, words: LayerWords, of_ocr: Bools) -> tuple[LayerWords, Bools, Bools, Bools]:
+    def _checked_against_ink(self, words: LayerWords, of_ocr: Bools) -> tuple[LayerWords, Bools, Bools, Bools]:
         """Fit OCR's words to the scan. Also gives which are on blank paper, barred, or barred but for a last mark."""
         rows, ink = np.flatnonzero(of_ocr), self._scan
         numbered, opens_line = replace(words.take(rows), block=rows).in_lines()
@@ -132,11 +133,8 @@ class VisibleWords:
             em, left, right = words.em[first], x0[first], words.x1[run].max()
             shared = np.minimum(words.x1[shown], right) - np.maximum(words.x0[shown], left)
             rise = np.abs(words.baseline[shown] - words.baseline[first]) / np.maximum(words.em[shown], em)
-            upon = (
-                (shared > np.minimum(em, (words.x1 - words.x0)[shown] / 2))
-                & (rise < 0.75)
-                & (line[shown] != line[first])
-            )
+            upon = (shared > np.minimum(em, (words.x1 - words.x0)[shown] / 2)) & (rise < 0.75)
+            upon &= line[shown] != line[first]
             in_line = line[first] in line[shown]
             # A shadow repeats its text, and a running head that is painted out repeats the title.
             others = words.text[shown[upon] if in_line or len(run) <= STRAY_WORDS else shown]
@@ -165,9 +163,8 @@ class VisibleWords:
         own = words.take(np.array(marks, int))
         texts = np.array([match[0] for match in map(LAST_MARK.search, own.text) if match], object)
         own = replace(own, text=texts, x0=own.x1 - MARK_WIDTH * own.em, covered=np.zeros(len(own), bool))
-        joined = (
-            replace(words, x0=x0, x1=x1).with_covered(typed).take(kept).inserted(np.full(len(own), kept.sum()), own)
-        )
+        gapped = replace(words, x0=x0, x1=x1).with_covered(typed).take(kept)
+        joined = gapped.inserted(np.full(len(own), len(gapped)), own)
         return joined.take(np.argsort(np.append(places[kept], marks), kind="stable"))
 
     def _with_bars(self, words: LayerWords, opens_line: Bools, scanned: bool) -> LayerWords:
