@@ -8,16 +8,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from docsum_gui.core.arrays import Runs
 from docsum_gui.core.document import Document, Part, Span
 from docsum_gui.core.imprint import front_lines
 from docsum_gui.core.marking.spellings import respelled
 from docsum_gui.core.metadata import Reference, reference_of
 from docsum_gui.core.transcript import Transcript
-from docsum_gui.pages.files import keep_open
 from docsum_gui.recognize.images import WordPicture, spell_images
-from docsum_gui.recognize.other_scripts import missing_packs, read_leaf
-from docsum_gui.recognize.tesseract import read_images, transcribe
+from docsum_gui.recognize.other_scripts import read_rows
+from docsum_gui.recognize.tesseract import read_images
 from docsum_gui.sheet.content import passages
 from docsum_gui.sheet.cutting import Cutter
 from docsum_gui.sheet.extract import Extract
@@ -132,7 +130,9 @@ class Material:
         words = self.extract.document.words
         rows = np.array(sorted({row for one in missing for span in one.spans for row in span} - spelled), int)
         if len(caseless := rows[words.take(rows).caseless]):
-            self._read_lines(np.flatnonzero(np.isin(words.line, words.line[caseless])), spelled)
+            chosen = self.options.tesseract_language if self.options.read_text else None
+            self._add(caseless.tolist(), read_rows(self.extract.source, self.extract.document.layout, caseless, chosen))
+            spelled.update(caseless.tolist())
         missing = [one for one in missing if not all(map(spelled.issuperset, one.spans))]
         pictures = {row: one for row, one in sorted(self.cutter.as_printed(missing).items()) if row not in spelled}
         spelled.update(rows.tolist())
@@ -145,17 +145,6 @@ class Material:
             ]
             read = read_images(cut, self.options.tesseract_language) if self.options.read_text else spell_images(cut)
             self._add(list(pictures), read)
-
-    def _read_lines(self, rows: Span, spelled: set[int]) -> None:
-        """Have Tesseract spell whole lines, in a script that the recognizer does not know."""
-        layout, source = self.extract.document.layout, self.extract.source
-        chosen = self.options.tesseract_language if self.options.read_text else None
-        for own in Runs.of(layout.words.leaf[rows]).split(rows):
-            words, leaf = layout.words.take(own), layout.leaves[layout.words.leaf[own[0]]]
-            spelling = read_leaf(keep_open(source, source.version()).raster(leaf.page), leaf, words, chosen)
-            read = transcribe(replace(layout, words=words), [spelling])
-            self._add(own.tolist(), replace(read, warnings=missing_packs(layout, own[:1])))
-            spelled.update(own.tolist())
 
     def _add(self, rows: list[int], read: Transcript) -> None:
         count = len(self.extract.document.words)

@@ -1,4 +1,4 @@
-"""Moves marks that have the boxes of a scan's OCR layer onto the printed words, where that layer is out of place."""
+"""Moves marks onto the printed words: from an OCR layer that is out of place, or from text that was set unshaped."""
 
 import logging
 from dataclasses import replace
@@ -21,6 +21,8 @@ SAME_EDGE = 1.5  # points by which two analyses may differ on a word's ink
 
 def on_print(source: Source, layout: Layout, marks: Marks) -> Marks:
     """The marks, with the boxes of their printed words where they had those of a displaced layer."""
+    if layout.markup is not None:
+        return _on_shaped_text(source, layout, marks)
 
     @cache
     def offset(page: int) -> Floats:
@@ -48,9 +50,31 @@ def on_print(source: Source, layout: Layout, marks: Marks) -> Marks:
     return frozenset(map(moved, marks))
 
 
+def _on_shaped_text(source: Source, layout: Layout, marks: Marks) -> Marks:
+    """The marks of a text file, on the same letters, where they have the boxes of its unshaped words."""
+    from docsum_gui.pages.text.markup import read_layout
+
+    if not (astray := {mark for mark in marks if mark.anchor and not _is_of_ink(layout, mark)}):
+        return marks
+    unshaped = read_layout(source.paths[0], unshaped=True)
+    before, after = (
+        np.cumsum([len(word.replace(" ", "")) for word in one.words.text or ()]) for one in (unshaped, layout)
+    )
+
+    def moved(mark: Mark) -> Mark:
+        if mark not in astray or not _is_of_ink(unshaped, mark):
+            return mark
+        is_marked = np.isin(np.searchsorted(before, after), span_at(unshaped, mark.anchor))
+        return replace(mark, anchor=anchor_of(layout, np.flatnonzero(is_marked))) if is_marked.any() else mark
+
+    return frozenset(map(moved, marks))
+
+
 def _is_of_ink(layout: Layout, mark: Mark) -> bool:
     """Whether most of its boxes are those of words in the pixels. A layer's are as tall as its font."""
     page = mark.anchor[0].page
     spots = np.array([spot[1:] for spot in mark.anchor if spot.page == page])
+    if page >= len(layout.pages):
+        return False
     off = np.abs(words_on(layout, page)[1] - spots[:, None]) * np.tile(layout.pages[page], 2)
     return bool((off.max(axis=2) < SAME_EDGE).any(axis=1).mean() >= 0.5)

@@ -8,6 +8,8 @@ import pymupdf
 import pytest
 
 from docsum_gui.core.layout import PageSize
+from docsum_gui.core.marking.anchors import Spot, span_at
+from docsum_gui.core.marking.marks import Mark, MarkKind
 from docsum_gui.core.quoting.quotation import quote
 from docsum_gui.core.quoting.writing import joined, words_of
 from docsum_gui.core.transcript import Transcript
@@ -25,6 +27,7 @@ from docsum_gui.sheet.cutting import Cutter
 from docsum_gui.sheet.extract import Extract
 from docsum_gui.sheet.options import Options
 from docsum_gui.sheet.reflow import set_passage
+from docsum_gui.store.layer_marks import on_print
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.phrases import find_keyphrases
 from docsum_gui.summary.prose import Prose
@@ -202,6 +205,21 @@ def test_a_file_name_in_another_script_is_set_in_its_order(tmp_path):
     write(sheet, [extract], tmp_path / "sheet.pdf", Options())
     with pymupdf.open(tmp_path / "sheet.pdf") as pdf:
         assert "الأرشيف.md" in gather([read_page(pdf[0])], ()).words.text
+
+
+def test_marks_that_were_stored_on_unshaped_text_stay_on_their_words(tmp_path):
+    text = "הספרייה קנתה עוד ספרים השנה.\n\nपुस्तकालय ने बारह किताबें खरीदीं।\n\n孩子读了书。 地图还了。"
+    (path := tmp_path / "text.md").write_text(text, "utf-8")
+    stored = {
+        "קנתה עוד": [(0, 0.1768, 0.09234, 0.21649, 0.10436), (0, 0.22111, 0.09234, 0.24611, 0.10436)],
+        "बारह किताबें": [(0, 0.19787, 0.11781, 0.22742, 0.12983), (0, 0.23204, 0.11781, 0.2736, 0.12983)],
+        "地图还了。": [(0, 0.22311, 0.14329, 0.31555, 0.15531)],
+    }
+    marks = frozenset(Mark(MarkKind.HIGHLIGHT, tuple(map(Spot._make, spots)), words) for words, spots in stored.items())
+    moved = on_print(Source((path,)), layout := read_layout(path), marks)
+    found = {mark.text: joined(map(layout.spelling, span_at(layout, mark.anchor))) for mark in moved}
+    assert found == {words: words for words in stored}
+    assert on_print(Source((path,)), layout, moved) == moved
 
 
 def test_word_gets_right_to_left_paragraphs_in_which_only_latin_runs_the_other_way(tmp_path):

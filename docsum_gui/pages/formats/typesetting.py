@@ -60,17 +60,20 @@ class TypesetText:
         return (PAGE,) * (self.lines[-1].page + 1 if self.lines else 1)
 
 
-def set_text(path: Path, data: bytes | None = None) -> TypesetText:
-    """Set a Markdown or text file in one ragged column."""
+def set_text(path: Path, data: bytes | None = None, unshaped: bool = False) -> TypesetText:
+    """Set a Markdown or text file in one ragged column.
+
+    `unshaped` sets every script letter by letter from the left: the marks in stores of versions 1 and 2 lie on that.
+    """
     blocks = [block for block in read_blocks(path, data) if block.text.strip()]
     lines, page, y = [], 0, float(MARGIN)
     for index, block in enumerate(blocks):
         style = _style(block)
         y += 0 if block.verbatim else PARAGRAPH_GAP * style.size
         room = LEADING * style.size * (1 if block.level is None else 3)  # a heading stays with its text
-        words = writing.words_of(block.text)
-        right_to_left = not block.verbatim and writing.is_right_to_left(words)
-        for line in _lines(words, block.text, style, right_to_left):
+        words = block.text.split() if unshaped else writing.words_of(block.text)
+        right_to_left = not (block.verbatim or unshaped) and writing.is_right_to_left(words)
+        for line in _lines(words, block.text, style, right_to_left, unshaped):
             if y + room > PAGE.height - MARGIN:
                 page, y = page + 1, MARGIN
             y += LEADING * style.size
@@ -99,14 +102,17 @@ def _style(block: TextBlock) -> TypeStyle:
 
 
 def _lines(
-    words: list[str], text: str, style: TypeStyle, right_to_left: bool
+    words: list[str], text: str, style: TypeStyle, right_to_left: bool, unshaped: bool
 ) -> Iterator[tuple[list[str], list[float], list[float]]]:
     """The words of each line of a block's text, with their starts and widths."""
-    (face, size), is_mixed = style, writing.has_right_to_left(text)
+    (face, size), is_mixed = style, not unshaped and writing.has_right_to_left(text)
     space, right = size * ems(" ", face), PAGE.width - MARGIN
 
     def measured(words: list[str]) -> tuple[list[float], list[float]]:
         """The width of each, and the step from its start to that of the next."""
+        if unshaped:
+            widths = [size * sum(map(pymupdf.Font(face).glyph_advance, map(ord, word))) for word in words]
+            return widths, [width + space for width in widths]
         widths = [size * ems(word, face) for word in _shown(words, right_to_left, text)]
         after = [*writing.spaces(words)[1:], ""]
         return widths, [width + space if gap else width for width, gap in zip(widths, after, strict=True)]

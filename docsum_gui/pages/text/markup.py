@@ -16,16 +16,18 @@ from docsum_gui.pages.text.word_forms import word_form
 ASCENT, X_HEIGHT, DESCENT = 0.70, 0.45, 0.22  # ems, in Times
 
 
-def read_layout(path: Path) -> Layout:
-    typeset = set_text(path)
+def read_layout(path: Path, unshaped: bool = False) -> Layout:
+    typeset = set_text(path, unshaped=unshaped)
     leaves, leaf_of_line = list[Leaf](), list[int]()
     for (page, right_to_left), lines in groupby(typeset.lines, lambda line: (line.page, line.right_to_left)):
         leaf_of_line += [len(leaves) for _ in lines]
         leaves.append(Leaf(page, *PAGE, np.eye(2, 3), route="text").directed("rtl" if right_to_left else "ltr"))
-    return Layout("text", typeset.sizes, tuple(leaves), _words(typeset, leaf_of_line), markup=_markup(typeset))
+    return Layout(
+        "text", typeset.sizes, tuple(leaves), _words(typeset, leaf_of_line, unshaped), markup=_markup(typeset)
+    )
 
 
-def _words(typeset: TypesetText, leaf_of_line: list[int]) -> Words:
+def _words(typeset: TypesetText, leaf_of_line: list[int], unshaped: bool) -> Words:
     lines = typeset.lines
     texts = tuple(chain.from_iterable(line.words for line in lines))
     line = np.repeat(np.arange(len(lines), dtype=np.int32), [len(line.words) for line in lines])
@@ -49,7 +51,7 @@ def _words(typeset: TypesetText, leaf_of_line: list[int]) -> Words:
         text=texts,
         **spelled_columns(texts, continues)._asdict(),
     )
-    return with_scripts(words, em)
+    return words if unshaped else with_scripts(words, em)
 
 
 @lru_cache(maxsize=1 << 17)
