@@ -16,7 +16,7 @@ from docsum_gui.pages.raster import is_blank
 from docsum_gui.recognize.extra import apart_from, extra_words, legible_words, page_boxes
 from docsum_gui.recognize.layer import LayerReading, read_layer
 from docsum_gui.recognize.page import LeafSpelling, spell_leaf, spell_rows
-from docsum_gui.structure.layout.display_words import display_rows
+from docsum_gui.structure.layout.display_words import display_words
 from docsum_gui.vision.clean.binarize import grey_sample
 from docsum_gui.vision.page import PageContent, WordStrip, segment_leaves
 from docsum_gui.vision.scripts.detection import find_leaves
@@ -150,7 +150,8 @@ def spell_display_words(content: PageContent, strips: Sequence[WordStrip | None]
         if leaf.text and leaf.text.words.caseless[0]:
             spelled.append({})
         elif leaf.text and strip:
-            rows = display_rows(leaf.text.words, leaf.leaf.page)
-            texts = zip(rows.tolist(), spell_rows(strip, rows), strict=True)
+            wanted, careful = display_words(leaf.text.words, leaf.leaf.page)
+            rows = np.flatnonzero(wanted)
+            texts = zip(rows.tolist(), spell_rows(strip, rows, careful[rows]), strict=True)
             spelled.append({row: text for row, text in texts if text and not leaf.text.words.covered[row]})
     return spelled

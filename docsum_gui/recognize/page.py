@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from docsum_gui.core.arrays import shifted
 from docsum_gui.core.packed import PackedWords
 from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.pages.raster import Pixels
@@ -70,9 +71,12 @@ def spell_leaf(strip: WordStrip, networks: Networks = SHIPPED) -> LeafSpelling:
     return LeafSpelling(PackedWords(text), spelling.sureness, candidates)
 
 
-def spell_rows(strip: WordStrip, rows: Ints) -> list[str]:
-    """Just those rows of a leaf's words, which are in rising order; "" for what cannot be read."""
-    spelling = spell_columns(strip.strip.pixels, strip.words, SHIPPED, rows)
+def spell_rows(strip: WordStrip, rows: Ints, careful: Bools | bool = True) -> list[str]:
+    """Just those rows of a leaf's words, which are in rising order; "" for what cannot be read.
+
+    Those that are not marked `careful` are read by the quick network alone.
+    """
+    spelling = spell_columns(strip.strip.pixels, strip.words, SHIPPED, rows, careful)
     text, sureness = list(spelling.text), spelling.sureness.tolist()
     if unsure := {row: own for row, own in spelling.candidates.items() if sureness[row] < CLEAR and len(text[row]) > 2}:
         for row, likeliest in zip(unsure, likeliest_words(text, list(unsure.values())), strict=True):
@@ -83,15 +87,17 @@ def spell_rows(strip: WordStrip, rows: Ints) -> list[str]:
     ]
 
 
-def spell_columns(pixels: Pixels, words: ColumnRuns, networks: Networks, rows: Ints | None = None) -> LeafSpelling:
+def spell_columns(
+    pixels: Pixels, words: ColumnRuns, networks: Networks, rows: Ints | None = None, careful: Bools | bool = True
+) -> LeafSpelling:
     """Spell the words that lie in those columns of a strip, or just those rows of them."""
     is_whole, rows = rows is None, np.arange(len(words)) if rows is None else rows
     if not len(rows):
         return LeafSpelling.none()
     frames = _Frames(pixels, words, rows, networks, "quick")
-    if not frames.are_mostly_foreign():
+    if np.any(careful) and not frames.are_mostly_foreign():
         unspaced = frames.close & (frames.spaces < 0.5)
-        frames.read_again(_in_doubt(frames, is_whole) | frames.foreign() | unspaced | np.roll(unspaced, -1))
+        frames.read_again(careful & (_in_doubt(frames, is_whole) | frames.foreign() | unspaced | shifted(unspaced, 1)))
     if frames.are_mostly_foreign():
         spelling = _spelling(_Frames(pixels, words, rows, networks, "scripts"), scripts=SCRIPTS)
         others = list(filter(has_other_letters, spelling.text))

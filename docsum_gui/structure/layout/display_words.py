@@ -36,9 +36,14 @@ PARTIES_REACH = 12  # x-heights above and below it: three lines
 
 def display_rows(words: Words, page: int) -> Ints:
     """The rows to spell, of the words of one leaf on that page of its file."""
+    return np.flatnonzero(display_words(words, page)[0])
+
+
+def display_words(words: Words, page: int) -> tuple[Bools, Bools]:
+    """Which words to spell, and which to spell with care: those that may be shown, as a title or a page's number."""
     legible = ~words.covered & (words.term != NO_TERM)
     if len(words) <= (MOST_ON_OPENING if page < FRONT_PAGES else FEW_WORDS):
-        return np.flatnonzero(legible)
+        return legible, legible & (page < FRONT_PAGES or len(words) <= MOST_WORDS)
     lines = Runs.of(words.line)
     count, baseline, box = lines.lengths, words.baseline[lines.first], lines.bounds(words.box)
     usual = median(words.size)
@@ -78,12 +83,12 @@ def display_rows(words: Words, page: int) -> Ints:
     chosen = _first_words(display, np.argsort(-merit, kind="stable"), count, most)
     heads = at_edge & ~text & free & (count <= WHOLE_AT_EDGE)
     chosen |= _first_words(heads, np.argsort(depth[lines.first], kind="stable"), count, MOST_WORDS)
+    naming = _under_a_number(baseline, count, display, usual)
     stopped = words.ending[lines.first, Ending.PERIOD] > 0.5
     versus = (count == 1) & (figures < 0.5) & (width < NARROW) & stopped & free
     if versus.any():
-        chosen |= _first_words(versus, np.argsort(width), count, MOST_VERSUS)
-        chosen |= _round_about(box, baseline, versus & centred, usual) & ~text
-    chosen |= _under_a_number(baseline, count, display, usual)
+        naming |= _first_words(versus, np.argsort(width), count, MOST_VERSUS)
+        naming |= _round_about(box, baseline, versus & centred, usual) & ~text
 
     above = (baseline < _text_top(baseline[full], usual)) & (scale > SMALLEST)
     deep = (above & lettered).sum() >= OPENING_DEPTH or (above & lettered & (scale > MASTHEAD)).any()
@@ -95,16 +100,16 @@ def display_rows(words: Words, page: int) -> Ints:
         wanted = above & (lettered | (count > 1)) & ((free & ~full & ~crumb) | labelled)
         most = MOST_ON_OPENING if page < FRONT_PAGES else MOST_FURTHER_ON
         chosen |= _first_words(wanted, np.argsort(baseline), count, most)
+        naming |= _first_words(wanted, np.argsort(baseline), count, most // 2)
     if page == 0:  # its title, authors and date may be set like its text, and anywhere
-        apart = (
-            (free & ~full & ~crumb & (high | centred | ~text)) | (baseline <= baseline[full].min(initial=np.inf))
-        ) & (lettered | (count > 1))
-        chosen |= _first_words(apart, np.argsort(depth[lines.first]), count, MOST_ON_OPENING)
+        apart = free & ~full & ~crumb & (high | centred | ~text)
+        apart = (apart | (baseline <= baseline[full].min(initial=np.inf))) & (lettered | (count > 1))
+        naming |= _first_words(apart, np.argsort(depth[lines.first]), count, MOST_ON_OPENING)
     under = (baseline > baseline[full].max(initial=0)) & lettered & (scale > 0.9) & free
-    chosen |= _first_words(under & (count <= SIGNATURE), np.argsort(baseline), count, 3 * SIGNATURE)
-    return np.flatnonzero(
-        (chosen[lines.index] | numbers | (_units(words) & (count > 2)[lines.index] & text.any())) & legible
-    )
+    naming |= _first_words(under & (count <= SIGNATURE), np.argsort(baseline), count, 3 * SIGNATURE)
+    naming |= chosen & lettered & ((scale > MASTHEAD) | (high & ((scale > LARGER) | (baseline > head + usual))))
+    careful = (naming[lines.index] | numbers) & legible
+    return careful | ((chosen[lines.index] | (_units(words) & (count > 2)[lines.index])) & legible), careful
 
 
 def _run_on(start: Floats, baseline: Floats, wide: Bools, size: float) -> Bools:
