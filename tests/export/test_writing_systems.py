@@ -10,6 +10,7 @@ import pytest
 from docsum_gui.core.layout import PageSize
 from docsum_gui.core.marking.anchors import Spot, span_at
 from docsum_gui.core.marking.marks import Mark, MarkKind
+from docsum_gui.core.quoting.hyphenation import Hyphenation
 from docsum_gui.core.quoting.quotation import quote
 from docsum_gui.core.quoting.writing import joined, words_of
 from docsum_gui.core.transcript import Transcript
@@ -103,11 +104,43 @@ def test_arabic_is_set_joined_and_from_the_right_margin(tmp_path):
 
 
 def test_presentation_forms_become_letters():
+    pdf = painted((300, "\ufee1\ufefc\ufeb3"))  # lam and alef are one glyph
+    assert page_texts(*read_pdf(pdf)) == ["سلام\n"]
+
+
+def painted(*pieces):
+    """A page on which each piece of text stands from the left, at its x."""
     page = (pdf := pymupdf.open()).new_page()
     writer = pymupdf.TextWriter(page.rect)
-    writer.append((300, 100), "\ufee1\ufefc\ufeb3")  # from the left, with lam and alef as one glyph
+    for x, text in pieces:
+        writer.append((x, 100), text, fontsize=10)
     writer.write_text(page)
-    assert page_texts(*read_pdf(pdf)) == ["سلام\n"]
+    return pdf
+
+
+@pytest.mark.parametrize("brackets", ["()", ")("])
+def test_brackets_face_their_words_however_they_are_stored(brackets):
+    assert page_texts(*read_pdf(painted((300, f"{brackets[0]}ןשי{brackets[1]} רפס")))) == ["ספר (ישן)\n"]
+
+
+def test_white_that_kerning_leaves_in_a_word_is_no_space():
+    start = "דג דג בא בא רפ"
+    pdf = painted((300, start), (301.4 + 10 * sum(map(pymupdf.Font("helv").text_length, start)) / 11, "ס"))
+    assert page_texts(*read_pdf(pdf)) == ["ספר אב אב גד גד\n"]
+
+
+def test_a_layer_that_keeps_only_the_order_of_its_shapes_is_left_to_the_pixels():
+    assert read_digital(painted((100, "िकताब पढ़ी"))[0]) is None
+
+
+def test_a_covered_word_is_a_gap_in_its_place():
+    pdf = painted((300, "ןשי"), (320, "ידוס"), (345, "רפס"))
+    pdf[0].draw_rect((318, 88, 342, 104), fill=(0, 0, 0))
+    assert page_texts(*read_pdf(pdf)) == ["ספר […] ישן\n"]
+
+
+def test_a_hyphen_after_hebrew_breaks_no_word():
+    assert Hyphenation([]).joint("ו-", "VIII") == "-"
 
 
 def test_a_passage_in_the_other_direction_has_its_own_leaf(tmp_path):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
+from docsum_gui.core.quoting.writing import has_right_to_left
 from docsum_gui.core.words import HYPHENS
 
 SOFT_HYPHEN = "\u00ad"
@@ -37,7 +38,7 @@ class Hyphenation:
             return not head.endswith(SOFT_HYPHEN)
         left, right = heads[-1].lower(), tails[0].lower()
         solid, compound = left + right, f"{left}-{right}"
-        if left[-1].isdigit() or right[0].isdigit():
+        if left[-1].isdigit() or right[0].isdigit() or has_right_to_left(left):  # Hebrew and Arabic break no words
             return True
         if solid in self._counts or compound in self._counts:
             return self._counts.get(compound, 0) > self._counts.get(solid, 0)

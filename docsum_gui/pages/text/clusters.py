@@ -7,8 +7,10 @@ It also repeats letters of the clusters of Indian scripts.
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from math import isclose
+from statistics import median
 from typing import Any
 
 from pymupdf import mupdf
@@ -19,6 +21,8 @@ from docsum_gui.pages.text.letters import Line
 
 INDIAN = re.compile("[\u0900-\u109f\u1780-\u17ff]")  # and the scripts of south-east Asia that come from them
 STRETCH = "\u0640"  # the stroke that lengthens an Arabic word to justify its line
+KERNS = (0.1, 0.5)  # ems of white that may be taken for a space, and yet lie within a word
+FLAT = 0.16  # ems; a glyph so flat, for which the file gives no letter, is that stroke
 
 Char = dict[str, Any]  # as MuPDF gives it
 
@@ -52,9 +56,10 @@ class _Glyphs(mupdf.FzDevice2):
                     continue
                 origin, middle = mupdf.ll_fz_transform_point_xy(item.x, item.y, ctm), item.adv / 2
                 advances = item.adv > 0 and letter != STRETCH and unicodedata.category(letter[0]) != "Mn"
-                if not advances:
+                if not advances or letter == "\ufffd":
                     ink = mupdf.ll_fz_bound_glyph(span.font, item.gid, mupdf.fz_identity)
-                    middle = (ink.x0 + ink.x1) / 2
+                    advances &= ink.y1 - ink.y0 > FLAT
+                    middle = middle if advances else (ink.x0 + ink.x1) / 2
                 self.glyphs.append(_Glyph((origin.x, origin.y, letter[0]), letter, origin.x + scale * middle, advances))
             span = span.next
 
@@ -78,27 +83,48 @@ class _Glyphs(mupdf.FzDevice2):
 def with_clusters(lines: list[Line], paint: Callable[[mupdf.FzDevice2], object]) -> list[Line]:
     """Leave in the lines a character for each glyph that takes up room, with all its letters from left to right."""
     paint(device := _Glyphs())
-    bases: list[_Glyph] = []
-    marks: list[
-        _Glyph
-    ] = []  # since the last base. In right-to-left text, most programs paint them before their letter.
-    for glyph in device.glyphs:
-        if glyph.advances:
-            for mark in reversed(marks):
-                near = [base for base in (glyph, *bases[-1:]) if not base.text.isspace()] or [glyph]
-                min(near, key=partial(_distance, mark)).text += mark.text
-            bases.append(glyph)
-            marks = []
-        elif bases and INDIAN.match(glyph.text):
-            bases[-1].text += glyph.text
-        elif glyph.text != "\ufffd":
-            marks.append(glyph)
+    bases = _with_marks(device.glyphs)
     spans, known = [span for line in lines for span in line["spans"]], {glyph.key: glyph for glyph in bases}
+    every = {glyph.key: replace(glyph, text="") for glyph in device.glyphs if not glyph.advances} | known
     wide = {_key(char) for span in spans for char in span["chars"] if _has_width(char)}
     for span in spans:
         chars = (char for char in span["chars"] if _has_width(char) or (_key(char) in known and _key(char) not in wide))
-        span["chars"] = [_cluster(char, known.get(_key(char))) for char in chars]
+        span["chars"] = [_cluster(char, every.get(_key(char))) for char in chars]
+    for line in lines:
+        _close_up([char for span in line["spans"] for char in span["chars"]], line["spans"][0]["size"])
     return lines
+
+
+def _with_marks(glyphs: list[_Glyph]) -> list[_Glyph]:
+    """The glyphs that take up room, with the text of their marks.
+
+    In right-to-left text, a program paints all marks before their letters or all after them. Most lie over their own.
+    """
+    bases, marks = list[_Glyph](), list[tuple[int, _Glyph]]()  # each mark with the number of the base that follows it
+    for glyph in glyphs:
+        if glyph.advances:
+            bases.append(glyph)
+        elif bases and INDIAN.match(glyph.text):
+            bases[-1].text += glyph.text
+        elif glyph.text.strip("\ufffd" + STRETCH):
+            marks.append((len(bases), glyph))
+    between = [(mark, *bases[place - 1 : place + 1]) for place, mark in marks if 0 < place < len(bases)]
+    are_after = 2 * sum(_distance(mark, one) < _distance(mark, other) for mark, one, other in between) > len(between)
+    for place, mark in marks if are_after else reversed(marks):
+        if 0 <= place - are_after < len(bases):
+            bases[place - are_after].text += mark.text
+    return bases
+
+
+def _close_up(chars: list[Char], em: float) -> None:
+    """Where a line has its spaces painted, other white is within a word, as kerning leaves it after some letters."""
+    chars.sort(key=lambda char: char["bbox"][0])
+    pairs = [(one, other) for one, other in pairwise(chars) if " " not in (one["c"], other["c"])]
+    kerned = [(one, other) for one, other in pairs if KERNS[0] < (other["bbox"][0] - one["bbox"][2]) / em < KERNS[1]]
+    spaces = [char["bbox"][2] - char["bbox"][0] for char in chars if char["c"] == " "]
+    for one, other in kerned if 2 * len(kerned) < len(spaces) else ():
+        if not isclose(other["bbox"][0] - one["bbox"][2], median(spaces), rel_tol=0.05):  # a space that is not painted
+            one["bbox"] = *one["bbox"][:2], other["bbox"][0], one["bbox"][3]
 
 
 def _key(char: Char) -> tuple[float, float, str]:
@@ -107,7 +133,8 @@ def _key(char: Char) -> tuple[float, float, str]:
 
 def _has_width(char: Char) -> bool:
     """Unlike a mark, the rest of a ligature, or a space that MuPDF has supplied."""
-    return not char["synthetic"] and char["bbox"][0] != char["bbox"][2]
+    x0, y0, x1, y1 = char["bbox"]
+    return not char["synthetic"] and x0 != x1 and y0 != y1
 
 
 def _cluster(char: Char, glyph: _Glyph | None) -> Char:
