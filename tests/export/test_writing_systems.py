@@ -139,6 +139,13 @@ def test_a_covered_word_is_a_gap_in_its_place():
     assert page_texts(*read_pdf(pdf)) == ["ספר […] ישן\n"]
 
 
+def test_sideways_latin_words_beside_hebrew_keep_their_spaces():
+    pdf = painted((300, "ןשי רפס"))
+    for y, text in (400, "see"), (382, "over"):
+        pdf[0].insert_text((50, y), text, fontsize=10, rotate=90)
+    assert page_texts(*read_pdf(pdf)) == ["ספר ישן\nsee over\n"]
+
+
 def test_a_hyphen_after_hebrew_breaks_no_word():
     assert Hyphenation([]).joint("ו-", "VIII") == "-"
 

@@ -16,15 +16,13 @@ from typing import Any
 from pymupdf import mupdf
 from unicode_segmentation_rs import graphemes
 
-from docsum_gui.core.quoting.writing import has_right_to_left
-from docsum_gui.pages.text.letters import Line
+from docsum_gui.core.quoting.writing import has_right_to_left, has_shaped
+from docsum_gui.pages.text.letters import Char, Line, chars_of
 
 INDIAN = re.compile("[\u0900-\u109f\u1780-\u17ff]")  # and the scripts of south-east Asia that come from them
 STRETCH = "\u0640"  # the stroke that lengthens an Arabic word to justify its line
 KERNS = (0.1, 0.5)  # ems of white that may be taken for a space, and yet lie within a word
 FLAT = 0.16  # ems; a glyph so flat, for which the file gives no letter, is that stroke
-
-Char = dict[str, Any]  # as MuPDF gives it
 
 
 @dataclass
@@ -84,14 +82,16 @@ def with_clusters(lines: list[Line], paint: Callable[[mupdf.FzDevice2], object])
     """Leave in the lines a character for each glyph that takes up room, with all its letters from left to right."""
     paint(device := _Glyphs())
     bases = _with_marks(device.glyphs)
-    spans, known = [span for line in lines for span in line["spans"]], {glyph.key: glyph for glyph in bases}
+    known = {glyph.key: glyph for glyph in bases}
     every = {glyph.key: replace(glyph, text="") for glyph in device.glyphs if not glyph.advances} | known
-    wide = {_key(char) for span in spans for char in span["chars"] if _has_width(char)}
-    for span in spans:
-        chars = (char for char in span["chars"] if _has_width(char) or (_key(char) in known and _key(char) not in wide))
-        span["chars"] = [_cluster(char, every.get(_key(char))) for char in chars]
+    lost = known.keys() - {_key(char) for line in lines for char in chars_of(line) if _has_width(char)}
     for line in lines:
-        _close_up([char for span in line["spans"] for char in span["chars"]], line["spans"][0]["size"])
+        is_shaped = has_shaped("".join(char["c"] for char in chars_of(line)))  # or else MuPDF's spaces hold
+        for span in line["spans"]:
+            chars = (c for c in span["chars"] if _has_width(c) or _key(c) in lost or (c["c"] == " " and not is_shaped))
+            span["chars"] = [_cluster(char, every.get(_key(char))) for char in chars]
+        if is_shaped:
+            _close_up(chars_of(line), max(line["spans"][0]["size"], 1))
     return lines
 
 

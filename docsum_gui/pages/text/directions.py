@@ -8,7 +8,7 @@ import numpy as np
 
 from docsum_gui.core.quoting import writing
 from docsum_gui.core.words import GAP, Bools, Ints
-from docsum_gui.pages.text.letters import Line
+from docsum_gui.pages.text.letters import Line, chars_of
 
 FEWEST_CONTRARY = 12  # words; a shorter passage in the other direction is read as a part of the text around it
 FEWEST_STACKED = 8  # characters under one another, on a page of vertical text; a table's head may have a few
@@ -78,7 +78,7 @@ def as_read(texts: Sequence[str], lines: Sequence[slice], right_to_left: bool) -
 
 
 def _text(line: Line) -> str:
-    return "".join(char["c"] for span in line["spans"] for char in span["chars"])
+    return "".join(char["c"] for char in chars_of(line))
 
 
 def _is_cell(line: Line) -> bool:

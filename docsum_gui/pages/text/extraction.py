@@ -18,7 +18,7 @@ from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.pages.pdf.drawing import entry_boxes, run_contents, run_entries
 from docsum_gui.pages.text.clusters import with_clusters
 from docsum_gui.pages.text.directions import with_columns
-from docsum_gui.pages.text.letters import SAME_BASELINE, SUBSCRIPTS, Letters, Line, as_seen
+from docsum_gui.pages.text.letters import SAME_BASELINE, SUBSCRIPTS, Letters, Line, as_seen, chars_of
 
 MAX_WORD_GAP = 1.0  # ems; a gutter may be this narrow, and structure/ mends the lines that stretch further
 STRETCHED_SPACE = 1.7  # times the page's usual space; a typescript's may pass MAX_WORD_GAP
@@ -145,7 +145,7 @@ class TextLayer:
 
 
 def _places(lines: list[Line]) -> list[tuple[float, float]]:
-    return [char["origin"] for line in lines for span in line["spans"] for char in span["chars"] if char["c"] != " "]
+    return [char["origin"] for line in lines for char in chars_of(line) if char["c"] != " "]
 
 
 def _lines(text: pymupdf.TextPage) -> list[Line]:

@@ -19,8 +19,9 @@ from docsum_gui.core.layout import Leaf
 from docsum_gui.core.quoting.writing import has_shaped, has_unspaced, words_of
 from docsum_gui.core.words import Bools, Floats, Ints
 
-Span = dict[str, Any]  # as MuPDF gives it: letters of one font, size and colour
-Line = dict[str, Any]  # likewise, with the number of its block added
+Char = dict[str, Any]  # as MuPDF gives it
+Span = dict[str, Any]  # letters of one font, size and colour
+Line = dict[str, Any]  # of spans, with the number of its block added
 
 # In ems
 SAME_BASELINE = 0.55  # a superscript is raised by less, and the next line lies further
@@ -117,6 +118,10 @@ class Letters:
             return self
         rest = self.take(kept := np.flatnonzero(~dropped))
         return replace(rest, opens=np.where(np.diff(kept, prepend=-1) > 1, rest.gaps > LEAST_SPACE, rest.opens))
+
+
+def chars_of(line: Line) -> list[Char]:
+    return [char for span in line["spans"] for char in span["chars"]]
 
 
 def is_painted(span: Span) -> bool:
