@@ -12,7 +12,7 @@ from docsum_gui.core.layout import Layout, Leaf
 from docsum_gui.core.packed import PackedWords
 from docsum_gui.core.scripts import UNSPACED
 from docsum_gui.core.transcript import Transcript
-from docsum_gui.core.words import Ending, Floats, Ints, Words
+from docsum_gui.core.words import Bools, Ending, Floats, Ints, Words
 from docsum_gui.pages.files import keep_open
 from docsum_gui.pages.raster import Pixels, Raster
 from docsum_gui.pages.source import Source
@@ -36,6 +36,8 @@ PACKS = {
 }
 MISSING = "The {} text cannot be spelled, searched or copied without Tesseract's language pack: install {}."
 TRIAL_LINES = 4  # that each pack reads, if there is a choice
+CORE = (1.6, 0.4)  # x-heights above and below a baseline, which no other line reaches
+SLIVER = 1.2  # x-heights; a narrower row of a script without spaces may be part of its neighbour
 PADDING = 0.15  # x-heights round each word's box that are kept; beyond lie the marks of other lines
 VERTICAL_BLOCK = "5"  # Tesseract's mode for columns
 # What a token costs on its way to a row: for each x-height that it lies off, up to a limit; if only one of them ends in
@@ -44,6 +46,7 @@ OFF, MOST_OFF, OTHER_ENDING, UNEVEN = 0.3, 3, 1.0, (1.5, 0.3)
 _CHARACTER = re.compile(
     r"[(\[“‘「『（《〈【]*(?:[A-Za-z0-9]+(?:[ .,:/–-]+[A-Za-z0-9]+)*%?|\S)[)\]”’」』）》〉】。．、，；：？！.,;:?!]*"
 )
+_FOR_COMMA = re.compile("[«»,]$")  # the Arabic pack has none, and reads it as one of these
 _PUNCTUATED = re.compile(r"[.,;:?!،؛؟۔।|。．、，；：？！]\W*$")
 
 
@@ -74,11 +77,13 @@ def read_leaf(raster: Raster, leaf: Leaf, words: Words, chosen: str | None = Non
         size = scale * float(words.size[rows[0]])
         is_punctuated = words.ending[rows, Ending.PERIOD : Ending.HYPHEN].sum(axis=1) > 0.5
         homes = rows[align(tokens, places / size, span / size, is_punctuated, script in UNSPACED)]
-        sureness[rows] = _sureness_of_empty(along, span, script)
+        sureness[rows] = _may_be_empty(along / size, span / size, script)
         sureness[homes] = 1
         np.minimum.at(sureness, homes, chances)
         for row, token in zip(homes.tolist(), tokens, strict=True):
             text[row] = _joined(text[row], token, script)
+    for row in np.flatnonzero(words.ending[:, Ending.COMMA] > 0.9) if script == "Arab" else ():
+        text[row] = _FOR_COMMA.sub("،", text[row])
     return LeafSpelling(PackedWords(text), sureness, {})
 
 
@@ -96,16 +101,15 @@ def read_rows(source: Source, layout: Layout, rows: Ints, chosen: str | None = N
 
 def _line_picture(paper: Pixels, words: Words, rows: Ints, scale: float) -> tuple[Pixels, Floats]:
     """One line alone on white, along the leaf's axes, and where each of its words begins and ends there."""
-    padding = PADDING * words.size[rows, None] * (-1, -1, 1, 1)
-    boxes = np.rint((words.box[rows] + padding) * scale).astype(int).clip(0, paper.shape[::-1] * 2)
-    corner = boxes[:, :2].min(axis=0) - tesseract.BORDER
-    picture = np.full((boxes[:, 2:].max(axis=0) + tesseract.BORDER - corner)[::-1], 255, np.uint8)
-    placed = boxes - np.tile(corner, 2)
-    for (x0, y0, x1, y1), (left, top, right, bottom) in zip(
-        *(each[~words.covered[rows]] for each in (boxes, placed)), strict=True
-    ):
-        picture[top:bottom, left:right] = paper[y0:y1, x0:x1]
-    return picture, placed[:, ::2].astype(float)
+    size, baseline, boxes = words.size[rows], words.baseline[rows], words.box[rows]
+    top, bottom = np.minimum(boxes[:, 1], baseline - CORE[0] * size), np.maximum(boxes[:, 3], baseline + CORE[1] * size)
+    kept = np.column_stack([boxes[:, 0], top, np.maximum(boxes[:, 2], np.append(boxes[1:, 0], 0)), bottom])
+    kept = np.rint((kept + PADDING * size[:, None] * (-1, -1, 1, 1)) * scale).astype(int).clip(0, paper.shape[::-1] * 2)
+    left, top = kept[:, :2].min(axis=0) - tesseract.BORDER
+    picture = np.full((kept[:, 2:].max(axis=0) + tesseract.BORDER - (left, top))[::-1], 255, np.uint8)
+    for x0, y0, x1, y1 in kept[~words.covered[rows]]:
+        picture[y0 - top : y1 - top, x0 - left : x1 - left] = paper[y0:y1, x0:x1]
+    return picture, boxes[:, ::2] * scale - left
 
 
 def _best_pack(pictures: Sequence[Pixels], packs: Sequence[str], mode: str) -> str:
@@ -134,7 +138,7 @@ def _tokens(found: tesseract.Found, along: Floats, unspaced: bool) -> tuple[list
     return [token[0] for token in tokens], np.take(places, middles), np.take(chances, middles)
 
 
-def align(tokens: Sequence[str], places: Floats, spans: Floats, is_punctuated: Ints, unspaced: bool) -> Ints:
+def align(tokens: Sequence[str], places: Floats, spans: Floats, is_punctuated: Bools, unspaced: bool) -> Ints:
     """The word that each token belongs to, keeping their order, by Viterbi's algorithm. Lengths are in x-heights.
 
     Tesseract's boxes are often out by a character, so that overlap alone would not do.
@@ -157,10 +161,12 @@ def align(tokens: Sequence[str], places: Floats, spans: Floats, is_punctuated: I
     return np.array(homes[::-1][: len(tokens)], int)
 
 
-def _sureness_of_empty(along: Floats, spans: Floats, script: str) -> Floats:
-    """A row that gets no text is sure if it lies within a word that went to its neighbour."""
+def _may_be_empty(along: Floats, spans: Floats, script: str) -> Bools:
+    """Which rows lose nothing if they get no text, as they lie within a word that went to their neighbour."""
+    if script in UNSPACED:
+        return spans[:, 1] - spans[:, 0] < SLIVER
     middle = spans.mean(axis=1)[:, None]
-    return ((along[:, 0] < middle) & (middle < along[:, 1])).any(axis=1) * float(script not in UNSPACED)
+    return ((along[:, 0] < middle) & (middle < along[:, 1])).any(axis=1)
 
 
 def _joined(before: str, token: str, script: str) -> str:

@@ -20,6 +20,7 @@ ENDINGS = {
 }
 BLEED = 2  # columns of a gap that may hold a word's ink
 BOLD_WEIGHT = 1.0  # as `stroke_weight` gives it: strokes a fifth thicker than is usual on the leaf
+OVERHANG = 0.2  # x-heights by which a word's dots and tails may reach into its gaps
 TALLEST_MARK = 3.2  # x-heights; a taller component runs into another line
 
 
@@ -118,16 +119,24 @@ def _follow_stops(strip: Strip, line: Ints, ending: Floats) -> Ints:
 
 
 def with_whole_marks(box: Floats, line: Ints, cut: CutLeaf) -> Floats:
-    """The words' boxes as high as their own components, which may reach beyond the strip, as dots and vowels do."""
+    """The words' boxes round their own components, which may reach beyond the strip, as dots and vowel marks do."""
     assert cut.strip and cut.side and cut.side.marks is not None
     marks, size = cut.side.marks, cut.strip.x_height
     own, x = lines_of_marks(marks, cut.strip.lines, size), marks[:, ::2].mean(axis=1)
     apart = 2 * max(box[:, 2].max(), x.max())
-    word = np.searchsorted(line * apart + box[:, 0], own * apart + x, "right") - 1
-    held = (own == line[word]) & (x < box[word, 2]) & (marks[:, 3] - marks[:, 1] < TALLEST_MARK * size[own])
-    top, bottom = np.full((2, len(box)), [[np.inf], [-np.inf]])
-    np.minimum.at(top, word[held], marks[held, 1])
-    np.maximum.at(bottom, word[held], marks[held, 3])
-    is_whole = bottom - top > 0.6 * (box[:, 3] - box[:, 1])  # or else its letters touch those of another word
-    box[is_whole, 1], box[is_whole, 3] = top[is_whole], bottom[is_whole]
-    return box
+    word = np.searchsorted(line * apart + box[:, 0] - OVERHANG * size[line], own * apart + x, "right") - 1
+    held = (
+        (own == line[word])
+        & (x < box[word, 2] + OVERHANG * size[own])
+        & (marks[:, 3] - marks[:, 1] < TALLEST_MARK * size[own])
+    )
+    whole = np.full(box.shape, (np.inf, np.inf, -np.inf, -np.inf))
+    for side, outermost in enumerate((np.minimum, np.minimum, np.maximum, np.maximum)):
+        outermost.at(whole[:, side], word[held], marks[held, side])
+    reach = OVERHANG * size[line]
+    whole[:, 0], whole[:, 2] = (
+        whole[:, 0].clip(box[:, 0] - reach, box[:, 0]),
+        whole[:, 2].clip(box[:, 2], box[:, 2] + reach),
+    )
+    is_whole = whole[:, 3] - whole[:, 1] > 0.6 * (box[:, 3] - box[:, 1])  # or else its letters touch another word's
+    return np.where(is_whole[:, None], whole, box)
