@@ -18,7 +18,8 @@ from docsum_gui.core.errors import DocsumError
 
 FLAG = "--docsum-worker"  # a frozen build has no interpreter to start, so it starts itself with this
 GRACE_SECONDS = 5  # the parent keeps the time; this much later a hung worker concludes that it has no parent
-YOUNG_OBJECTS = 20_000  # between collections; at the usual 700 they take a fifth of the time of the imports
+# New objects that set off a collection. Within a task only more than the imports make, or a page's letters.
+YOUNG_OBJECTS, YOUNG_AT_REST = 300_000, 10_000
 IDLE_SECONDS = 0.5  # without a task, after which the next is unlikely to be the next page
 LEAVING_SECONDS = 0.5  # for a task that is stopped to remove its half-written files
 # On Windows no other signal wakes a task that waits, and no Ctrl-C reaches a worker, which has a console of its own.
@@ -38,7 +39,6 @@ def serve() -> NoReturn:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):  # decoders chatter about damaged files
         os.dup2(nowhere, descriptor)
-    gc.set_threshold(YOUNG_OBJECTS)
 
     def reply(pickled: bytes) -> None:
         replies.write(pickled)
@@ -71,6 +71,8 @@ def _outcome(seconds: float, function: Callable[..., Any], arguments: tuple[Any,
     """Whether the call succeeded, and its result or error, pickled."""
     # Unlike a thread, this timer fires even while a decoder holds the interpreter's lock.
     faulthandler.dump_traceback_later(seconds + GRACE_SECONDS, file=nowhere, exit=True)
+    gc.set_threshold(YOUNG_OBJECTS)
+    modules = len(sys.modules)
     try:
         return pickle.dumps((True, function(*arguments)), pickle.HIGHEST_PROTOCOL)
     except Exception as error:
@@ -79,6 +81,9 @@ def _outcome(seconds: float, function: Callable[..., Any], arguments: tuple[Any,
         return _failure(error)
     finally:
         faulthandler.cancel_dump_traceback_later()
+        if len(sys.modules) > modules:
+            gc.freeze()  # what was imported lives for good, and need never be searched for cycles
+        gc.set_threshold(YOUNG_AT_REST)
 
 
 def _listen(requests: BinaryIO, calls: queue.SimpleQueue[Call]) -> NoReturn:

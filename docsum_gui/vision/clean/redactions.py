@@ -28,6 +28,7 @@ MIN_BLOCK = 8  # letters wide; a narrower shape that is taller than wide is the 
 HEAVY, CONTEXT = 0.7, 3  # letters: the stroke of a poster's type, and how near to a bar such ink counts
 MAX_HEAVY = 0.2  # of a bar's area; more heavy ink beside it makes it part of a picture
 MAX_GRAIN = 0.075  # of the paper's brightness; most of a fill keeps so close to its usual grey, unlike a photograph
+GRAIN_SAMPLES = 5000  # of a fill; enough to measure that
 MAX_DARK_SURROUND = 0.4  # share of the pixels round a bar; a dark patch of a halftone has more
 MAX_OVERHANG = 4  # letters by which ink that touches a bar reaches beyond it both ways; more is a chart
 MIN_PANEL = 0.88  # share of its rectangle that a panel fills
@@ -115,6 +116,7 @@ def _shapes(grey: Pixels, paper: float, letter: float) -> tuple[list[Outline], l
         labels[near] += shape
         body = solid[near] & shape
         inside = grey[near][cv2.erode(body, _box(3, 3)) > 0]
+        inside = inside[:: len(inside) // GRAIN_SAMPLES + 1]
         if len(inside) and np.ptp(inside) and np.percentile(np.abs(inside - np.median(inside)), 70) > MAX_GRAIN * paper:
             continue
         if _holds_white_type(shape, letter):
