@@ -14,6 +14,7 @@ from docsum_gui.export import JSON_FORMAT
 from docsum_gui.summary.summarize import Summary
 
 WORD = '{"page": %d, "box": [%d%s, %d%s, %d%s, %d%s], "term": %d'
+SENTENCE = '"paragraph": %d, "rank": %d, "part": %d, "part_rank": %d, '
 HUNDREDTHS = np.array([f".{number:02}" for number in range(100)], object)  # formatting floats takes four times as long
 
 
@@ -22,11 +23,11 @@ def report(file: str, summary: Summary, transcript: Transcript | None = None) ->
     document, layout = summary.document, summary.document.layout
     words = _words(document, transcript)
 
-    def entry(span: Span | None, **fields: int) -> str:
+    def entry(span: Span | None, fields: str = "") -> str:
         if span is None:
             return "null"
         listed = ", ".join([words[row] for row in span.tolist()])
-        return "{" + "".join(f'"{name}": {value}, ' for name, value in fields.items()) + f'"words": [{listed}]}}'
+        return f'{{{fields}"words": [{listed}]}}'
 
     def script(part: Part) -> str:
         blocks = document.blocks[part.blocks.start : part.blocks.stop]
@@ -56,18 +57,18 @@ def report(file: str, summary: Summary, transcript: Transcript | None = None) ->
     ranks, part_ranks = summary.ranks.tolist(), summary.part_ranks.tolist()
     owners = [number for number, part in enumerate(document.parts) for _ in part.sentences]
     sentences = (
-        entry(sentence.words, paragraph=sentence.paragraph, rank=rank, part=part, part_rank=part_rank)
-        for sentence, rank, part, part_rank in zip(document.sentences, ranks, owners, part_ranks, strict=True)
+        entry(sentence.words, SENTENCE % (sentence.paragraph, *ranked))
+        for sentence, *ranked in zip(document.sentences, ranks, owners, part_ranks, strict=True)
     )
     phrases = summary.keyphrases(transcript if layout.route == "image" else None)
     return _object(
         head | ({"on_topic": len(summary.order), "relevance": round(summary.relevance, 4)} if summary.query else {}),
         title=entry(document.title),
         abstract=_list(entry(sentence.words) for sentence in document.abstract),
-        headings=_list(entry(heading.words, level=heading.level) for heading in document.headings),
+        headings=_list(entry(heading.words, f'"level": {heading.level}, ') for heading in document.headings),
         parts=_list(parts),
         sentences=_list(sentences),
-        keyphrases=_list(entry(phrase.words, count=phrase.count) for phrase in phrases),
+        keyphrases=_list(entry(phrase.words, f'"count": {phrase.count}, ') for phrase in phrases),
     )
 
 

@@ -12,7 +12,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
 
 from docsum_gui.core.errors import Cancelled, ExportError, by_given_name
 from docsum_gui.core.marking.marks import language_of, turns_of
@@ -96,7 +95,7 @@ class ExportRunner:
             shown = [
                 one for one in prepared if (kind is CSV or one.pieces.get(kind)) and not (left_out and one.off_topic)
             ]
-            pieces: list[Any] = [piece for one in shown for piece in one.pieces.get(kind) or [one.report]]
+            pieces = [piece for one in shown for piece in one.pieces.get(kind) or (one.report,)]
             if self._batch.cancelled:
                 raise Cancelled("The export was cancelled")
             if not pieces:

@@ -5,7 +5,7 @@ import numpy as np
 from docsum_gui.core.cues import SECTION_NAMES, Cue, among
 from docsum_gui.core.genre import Genre
 from docsum_gui.summary.features.statements import Statements
-from docsum_gui.summary.prose import Prose, ends_of, flattened
+from docsum_gui.summary.prose import Prose, ends_of, flattened, next_of
 
 # Groups of cues, each with the share of the sentences beyond which it counts for no more. Another text may be full of
 # one group, as a survey is of respondents, but a legal paper has many.
@@ -76,5 +76,5 @@ def _is_article(prose: Prose) -> bool:
     document = prose.document
     cues = prose.words.cue[flattened([heading.words for heading in document.headings])[0]]
     sections = len(np.unique(cues[among(cues, SECTION_NAMES)]))
-    scholarly = (prose.cue == Cue.ET_AL) | (prose.has_cue(Cue.THIS, Cue.PRESENT) & np.roll(prose.cue == Cue.STUDY, -1))
+    scholarly = (prose.cue == Cue.ET_AL) | (prose.has_cue(Cue.THIS, Cue.PRESENT) & next_of(prose.cue == Cue.STUDY))
     return bool(document.abstract) or sections > 1 or scholarly.sum() >= max(SCHOLARLY * prose.sentence_count, 2)

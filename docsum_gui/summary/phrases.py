@@ -15,7 +15,7 @@ from docsum_gui.core.words import Bools, Floats, Ints, Opening
 from docsum_gui.pages.text.word_forms import word_form
 from docsum_gui.summary.characters import HIRAGANA, Characters
 from docsum_gui.summary.curves import Features, shipped_curves
-from docsum_gui.summary.prose import Prose, places_in
+from docsum_gui.summary.prose import Prose, next_of, places_in, previous_of
 from docsum_gui.summary.stopwords import FUNCTION_CUES, is_listed
 
 DOUBTFUL = -1  # log odds of being a stop word, above which a term is not shown as a keyword or in a phrase
@@ -171,8 +171,8 @@ def _look_alike(prose: Prose, terms: Ints, others: Ints) -> bool:
 def candidate_runs(prose: Prose, stop_odds: Floats) -> list[tuple[Ints, int]]:
     """The commonest runs of each size: where each starts, and its size."""
     content = subject_terms(prose, stop_odds > DOUBTFUL)[prose.term]
-    linked = content & np.roll(content, -1) & prose.unpunctuated
-    before, after = places_in(np.cumsum(~np.roll(linked, 1)))
+    linked = content & next_of(content) & prose.unpunctuated
+    before, after = places_in(np.cumsum(~previous_of(linked)))
     starts, kinds, found = np.arange(len(content)), prose.term, []
     for size in range(2, MAX_PHRASE_WORDS + 1):
         fits = after[starts] >= size - 1
@@ -194,12 +194,12 @@ def run_features(prose: Prose, stop_odds: Floats, runs: Sequence[tuple[Ints, int
     count, size = np.array([(len(starts), size) for starts, size in runs]).T
     first, run = np.concatenate([starts for starts, _ in runs]), np.repeat(np.arange(len(runs)), count)
     last, one = first + size[run] - 1, np.cumsum(count) - 1
-    stop, the, joined = (stop_odds > 0)[prose.term], prose.has_cue(Cue.THE), np.roll(prose.unpunctuated, 1)
+    stop, the, joined = (stop_odds > 0)[prose.term], prose.has_cue(Cue.THE), previous_of(prose.unpunctuated)
     before = {"the": the, "a function word": prose.has_cue(Cue.FUNCTION), "a stop word": stop}
-    before = {f"after {name}": np.roll(words, 1) & joined for name, words in before.items()}
+    before = {f"after {name}": previous_of(words) & joined for name, words in before.items()}
     before |= {"capital": (prose.opening != Opening.LOWER) & (prose.place > 0), "opens": ~joined}
     after = {"the": the, "a function word": prose.has_cue(Cue.FUNCTION, Cue.WAS), "a stop word": stop}
-    after = {f"before {name}": np.roll(words, -1) & prose.unpunctuated for name, words in after.items()}
+    after = {f"before {name}": next_of(words) & prose.unpunctuated for name, words in after.items()}
     after |= {"closes": ~prose.unpunctuated}
     features: Features = {"count": np.log(count), "size": size, "text": np.full(len(runs), np.log(len(stop)))}
     for signs, places in (before, first), (after, last):

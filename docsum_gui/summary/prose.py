@@ -10,6 +10,7 @@ from docsum_gui.core.document import Document, Span
 from docsum_gui.core.scripts import UNSPACED
 from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Opening, Words
 from docsum_gui.summary.characters import Characters
+from docsum_gui.summary.curves import Values
 
 END_SHARE, END_SENTENCES = 0.08, 5  # the opening and the close are that share of the text, and at least that long
 SAMPLE = 200  # words, that tell a text's script
@@ -40,15 +41,15 @@ class Prose:
     def of(cls, document: Document) -> "Prose":
         words = document.words
         rows, sentence = printed = flattened([sentence.words for sentence in document.sentences])
-        tails = np.where(words.continues[np.roll(rows, -1)], np.roll(rows, -1), rows)
+        tails = np.where(words.continues[next_of(rows)], next_of(rows), rows)
         whole = (words.term[rows] != NO_TERM) & ~words.continues[rows]
         rows, tails = rows[whole], tails[whole]
         sentence, (terms, term) = sentence[whole], np.unique(words.term[rows], return_inverse=True)
         script = words.main_script(rows[:: len(rows) // SAMPLE + 1])
         if characters := Characters(document.layout, rows, sentence) if script in UNSPACED else None:
             pairs, base = characters.pairs, len(terms) + 1
-            tails, kept = np.where(pairs, np.roll(rows, -1), tails), ~np.roll(pairs, 1)
-            keys, term = np.unique((term * base + pairs * (np.roll(term, -1) + 1))[kept], return_inverse=True)
+            tails, kept = np.where(pairs, next_of(rows), tails), ~previous_of(pairs)
+            keys, term = np.unique((term * base + pairs * (next_of(term) + 1))[kept], return_inverse=True)
             rows, tails, sentence, terms = rows[kept], tails[kept], sentence[kept], terms[keys // base]
         opening, ending = words.opening.take(rows, 0).argmax(axis=1), words.ending.take(tails, 0).argmax(axis=1)
         cue = words.cue[rows]
@@ -95,7 +96,7 @@ class Prose:
     @cached_property
     def is_last(self) -> Bools:
         """Whether each word closes its sentence."""
-        return np.diff(self.sentence, append=-1) != 0
+        return self.place == self.length[self.sentence] - 1
 
     @cached_property
     def paragraph(self) -> Ints:
@@ -115,7 +116,7 @@ class Prose:
     @cached_property
     def unpunctuated(self) -> Bools:
         """Whether each word runs straight on into the next."""
-        return ~self.is_last & (np.roll(self.opening, -1) != Opening.BRACKET) & (self.ending == Ending.NONE)
+        return ~self.is_last & (next_of(self.opening) != Opening.BRACKET) & (self.ending == Ending.NONE)
 
     def has_cue(self, *cues: Cue) -> Bools:
         return self.cue == cues[0].value if len(cues) == 1 else among(self.cue, cues)
@@ -151,6 +152,15 @@ def flattened(spans: list[Span]) -> tuple[Ints, Ints]:
     """The rows of all the spans, and the index of the span that each came from."""
     rows = np.concatenate([np.zeros(0, np.intp), *spans])
     return rows, np.repeat(np.arange(len(spans)), np.array([len(span) for span in spans], np.intp))
+
+
+def next_of(values: Values) -> Values:
+    """The item after each, and after the last the first. `np.roll` takes several times as long."""
+    return np.concatenate([values[1:], values[:1]])
+
+
+def previous_of(values: Values) -> Values:
+    return np.concatenate([values[-1:], values[:-1]])
 
 
 def renumbered(runs: Ints) -> Ints:

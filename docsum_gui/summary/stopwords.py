@@ -1,5 +1,7 @@
 """Which terms are stop words: by a list where there is English text, and otherwise by how the words are used."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from docsum_gui.core.cues import GENERAL_CUES, Cue
@@ -7,7 +9,7 @@ from docsum_gui.core.words import Bools, Floats, Ints, Opening
 from docsum_gui.pages.text.word_forms import word_form
 from docsum_gui.search.tokens import stop_list
 from docsum_gui.summary.curves import Features, shipped_curves
-from docsum_gui.summary.prose import Prose, distinct_pairs
+from docsum_gui.summary.prose import Prose, distinct_pairs, next_of, previous_of
 
 ENGLISH_SHARE = 0.22  # of the words are on the list: about 0.4 in English, under 0.15 in its neighbours
 COMMON = 0.012  # of the words: about the ten commonest
@@ -37,10 +39,11 @@ def stop_odds(prose: Prose) -> Floats:
 def listed_terms(prose: Prose) -> Bools:
     """The terms whose words are mostly on the list."""
     texts = prose.words.text or ()
-    listed = np.fromiter((is_listed(texts[row]) for row in prose.rows.tolist()), bool, len(prose.rows))
+    listed = np.fromiter(map(is_listed, map(texts.__getitem__, prose.rows.tolist())), bool, len(prose.rows))
     return prose.by_term(listed & (prose.rows == prose.tails)) > 0.5
 
 
+@lru_cache(maxsize=1 << 16)
 def is_listed(text: str) -> bool:
     return word_form(text).core.lower() in stop_list()
 
@@ -52,7 +55,7 @@ def usage_features(prose: Prose) -> Features:
     """
     frequency = np.maximum(prose.frequency, 1)
     commonness = frequency / len(prose.term)
-    before, after = np.roll(commonness[prose.term], 1), np.roll(commonness[prose.term], -1)
+    before, after = previous_of(commonness[prose.term]), next_of(commonness[prose.term])
     width = prose.width / np.mean(prose.width[prose.term])
     cued = prose.has_cue(*FUNCTION_CUES)
     english = cued.mean() > ENGLISH_SHARE / 2
@@ -84,8 +87,8 @@ def usage_features(prose: Prose) -> Features:
         "after commonest": share(before == commonness.max()),
         "after common": share(before > COMMON),
         "before common": share(after > COMMON),
-        "variety before": variety(np.roll(prose.term, 1)),
-        "variety after": variety(np.roll(prose.term, -1)),
+        "variety before": variety(previous_of(prose.term)),
+        "variety after": variety(next_of(prose.term)),
         "variety of paragraphs": variety(prose.paragraph[prose.sentence]),
         "function cue": prose.by_term(cued),
         "other cue": prose.by_term(prose.has_cue(*GENERAL_CUES) & ~cued),

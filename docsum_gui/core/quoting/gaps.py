@@ -153,7 +153,8 @@ def _passes_words(ink: Ink, corridors: Corridors, rows: Ints, span: Ints) -> Boo
     inside &= words.box[row, 3] - words.box[row, 1] > LOWEST_INK * words.size[known[way]]
     way, row, y = way[inside], row[inside], y[inside]
     role, _, width, _, _ = ink.blocks(row)
-    own = np.isin(span[place[way]] * len(words) + row, span * len(words) + rows)
+    quoted, met = np.sort(span * len(words) + rows, kind="stable"), span[place[way]] * len(words) + row
+    own = quoted.take(np.searchsorted(quoted, met), mode="clip") == met
     # Above and below a column stand other things: a title, an abstract, or the columns of another band.
     far = np.minimum(y - under_first[way], over_last[way] - y) > reach[way]
     around = np.isin(role, MATTER) | (far & ((role == Role.BODY) | (width > SPANNING * np.diff(column)[way, 0])))

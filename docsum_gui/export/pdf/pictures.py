@@ -120,7 +120,7 @@ def _coarse(colour: Pixels, counted: Pixels, step: int) -> Pixels:
     """The mean of the counted pixels in each square of that side. An empty one takes its neighbours' or the page's."""
     sample = np.s_[PAPER_STEP // 2 :: PAPER_STEP, PAPER_STEP // 2 :: PAPER_STEP]
     weighted = cv2.cvtColor(colour[sample], cv2.COLOR_RGB2RGBA) * counted[sample][..., None].astype(np.float32)
-    sums = cv2.resize(weighted, None, fx=PAPER_STEP / step, fy=PAPER_STEP / step, interpolation=cv2.INTER_AREA)
+    sums: Pixels = cv2.resize(weighted, None, fx=PAPER_STEP / step, fy=PAPER_STEP / step, interpolation=cv2.INTER_AREA)
     sums += 1e-3 * cv2.blur(sums, (5, 5)) + 1e-6 * np.array(cv2.mean(sums), np.float32) + 1e-12
     return cv2.convertScaleAbs(sums[..., :3] / sums[..., 3:], alpha=255)
 

@@ -44,9 +44,10 @@ def abstract_points(prose: Prose, mentions: Mentions) -> Floats:
     in_body = body_terms(abstract, prose)[abstract.term]
     counts = (in_body < 0) | np.isin(in_body, mentions.terms)
     size = np.bincount(distinct_pairs(abstract.sentence[counts], abstract.term[counts])[0], minlength=len(overlaps))
-    for point, overlap in enumerate(overlaps):
-        said = np.isin(mentions.terms, in_body[abstract.sentence == point])
-        overlap[:] = mentions.by_sentence(said[mentions.term]) / (MORE * mentions.size + (1 - MORE) * size[point] + FEW)
+    said = np.zeros((len(overlaps), prose.term_count + 1), bool)  # the last column is for words that the body lacks
+    said[abstract.sentence, in_body] = True
+    for point, own in enumerate(said[:, mentions.terms[mentions.term]]):
+        overlaps[point] = mentions.by_sentence(own) / (MORE * mentions.size + (1 - MORE) * size[point] + FEW)
     own_work = np.logical_or.accumulate(abstract.holds(*OWN_WORK))
     made = np.interp(overlaps, SAME_POINT, (0, 1))
     made /= np.sqrt(np.maximum(made.max(axis=1, keepdims=True), FAINT))  # a point that is reworded counts too

@@ -9,7 +9,7 @@ from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Opening
 from docsum_gui.summary.curves import Features, shipped_curves
 from docsum_gui.summary.features.statements import Statements
 from docsum_gui.summary.phrases import MIN_WIDTH
-from docsum_gui.summary.prose import Prose, places_in
+from docsum_gui.summary.prose import Prose, next_of, places_in, previous_of
 
 # Costs are in log odds. The best sentence of a document is some 3 above its average one.
 GAP_COST = ((0.0, 0.15, 0.5), (0.0, 0.7, 8.0))  # shares of a sentence that are left out, and their costs
@@ -52,9 +52,9 @@ def handicaps(prose: Prose, stop: Bools, statements: Statements, genre: Genre) -
 
 def _leans(prose: Prose) -> Bools:
     """Whether a sentence needs the one before, or a figure: it opens with a pronoun or with "Table 1"."""
-    about_the_work = np.roll(prose.has_cue(Cue.STUDY, Cue.RESULTS), -1)  # "This paper", "These findings"
+    about_the_work = next_of(prose.has_cue(Cue.STUDY, Cue.RESULTS))  # "This paper", "These findings"
     pronoun = (prose.cue == Cue.THEY) | (prose.has_cue(Cue.THIS, Cue.THESE) & ~about_the_work)
-    opens = prose.place == np.roll(prose.has_cue(Cue.HOWEVER, Cue.MOREOVER, Cue.THEREFORE) & (prose.place == 0), 1)
+    opens = prose.place == previous_of(prose.has_cue(Cue.HOWEVER, Cue.MOREOVER, Cue.THEREFORE) & (prose.place == 0))
     leans = prose.any_in(opens & (pronoun & (prose.sentence > 0) | prose.has_cue(Cue.FIGURE, Cue.TABLE)))
     # What follows "These data suggest that" or "It was found that" stands alone.
     finds = prose.any_in(prose.has_cue(Cue.SHOW, Cue.SUGGEST, Cue.FOUND, Cue.CONCLUSION) & (prose.place <= 4))
@@ -70,8 +70,8 @@ def _gap_costs(prose: Prose) -> Floats:
     hidden = np.bincount(sentence, width * covered + FORMULA_WIDTH * omits, count)
     share = hidden / np.maximum(hidden + np.bincount(sentence, width * ~covered, count), 1e-9)
     opens = np.diff(sentence, prepend=-1) != 0
-    after_gap = np.roll(covered | omits, 1) & (sentence > 0)
-    first, last = rows[opens], rows[np.roll(opens, -1)]
+    after_gap = previous_of(covered | omits) & (sentence > 0)
+    first, last = rows[opens], rows[next_of(opens)]
     is_cut = after_gap[opens] | (sentence[opens] == 0) | among(words.cue[first], PROSE_WORDS)
     lost = words.covered[first] | (words.opening[first, Opening.LOWER] > SURE) & is_cut
     runs_on = words.ending[last][:, [Ending.NONE, Ending.COMMA, Ending.HYPHEN]].sum(axis=1) > SURE
@@ -92,7 +92,7 @@ def _digression_costs(prose: Prose, genre: Genre) -> dict[str, Floats]:
     rows, sentence = prose.printed
     digit = prose.words.opening.take(rows, 0).argmax(axis=1) == Opening.DIGIT
     # "n = 30" and "P < 0.05" report something, unlike "let G = (V, T)".
-    signs = np.bincount(sentence, (prose.words.term[rows] == NO_TERM) & ~np.roll(digit, -1), prose.sentence_count)
+    signs = np.bincount(sentence, (prose.words.term[rows] == NO_TERM) & ~next_of(digit), prose.sentence_count)
     letters = (prose.width < MIN_WIDTH)[prose.term] & ~prose.is_number[prose.term]
     letters &= prose.has_cue(Cue.NONE, Cue.INITIAL)
     notation = (signs + prose.by_sentence(letters) - 1) / (prose.length + signs + 1)
@@ -162,7 +162,7 @@ def fault_features(prose: Prose, stop: Bools) -> Features:
     period = ending[Ending.PERIOD] + ending[Ending.QUESTION]
     abbreviated = among(words.cue[rows], NO_END)
     opens = np.where(np.isin(words.term[rows], prose.terms[stop]), capital, 0)  # "The", "In"
-    next_capital, next_opens = np.roll(capital, -1) * inner, np.roll(opens, -1) * inner
+    next_capital, next_opens = next_of(capital) * inner, next_of(opens) * inner
     usual = np.median(words.size[rows])
     size, drop = words.size[rows] / usual, np.diff(words.baseline[rows], append=0) / usual
     jumps = inner & ((np.diff(words.leaf[rows], append=0) != 0) | (np.abs(drop) > 2 * LINE_STEP))

@@ -11,7 +11,7 @@ from docsum_gui.core.words import Bools, Ending, Floats, Ints, Opening
 from docsum_gui.summary.curves import Features, standardized
 from docsum_gui.summary.features.mentions import Mentions
 from docsum_gui.summary.features.outline import Outline
-from docsum_gui.summary.prose import Prose, ends_of, firsts
+from docsum_gui.summary.prose import Prose, ends_of, firsts, next_of
 
 NEARBY = (1, 2, 3, 0, 3, 2, 1)  # weights of the sentences around one
 
@@ -39,7 +39,7 @@ class WordRuns(NamedTuple):
 
 def recurrence_features(prose: Prose, runs: WordRuns, stop: Bools) -> Features:
     pair, is_pair, triple, is_triple = runs
-    content = (~stop[prose.term]).astype(int) + ~stop[np.roll(prose.term, -1)]
+    content = (~stop[prose.term]).astype(int) + ~stop[next_of(prose.term)]
     opening, close = ends_of(prose.sentence_count)
     length = prose.length + 3.0  # so that two words of a short sentence prove little
 
@@ -118,7 +118,7 @@ def _travelling_pairs(prose: Prose, outline: Outline, runs: WordRuns, stop: Bool
     some_section = np.zeros(len(section), int)  # that has each pair
     some_section[runs.pair] = section
     travels = np.bincount(runs.pair, section != some_section[runs.pair]) > 0
-    return prose.share_in(runs.is_pair & ~(stop[prose.term] & stop[np.roll(prose.term, -1)]) & travels[runs.pair])
+    return prose.share_in(runs.is_pair & ~(stop[prose.term] & stop[next_of(prose.term)]) & travels[runs.pair])
 
 
 def _echoes(outline: Outline, mentions: Mentions) -> Features:

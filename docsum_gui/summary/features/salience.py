@@ -6,7 +6,7 @@ from docsum_gui.core.words import Bools, Ending, Floats, Opening
 from docsum_gui.summary.curves import Features, best_first, standardized
 from docsum_gui.summary.features.mentions import Mentions
 from docsum_gui.summary.features.outline import Outline, SectionKind
-from docsum_gui.summary.prose import Prose, distinct_pairs, ends_of
+from docsum_gui.summary.prose import Prose, distinct_pairs, ends_of, next_of, previous_of
 
 SUMMARY_TERMS = 8  # added to a sentence's size, as in a Dice overlap, so that being short gains little
 ENOUGH = 4  # mentions in one kind of place; more say nothing more
@@ -61,7 +61,7 @@ def term_features(prose: Prose, outline: Outline, mentions: Mentions, sentences:
         "capital": among_words((prose.opening == Opening.CAPITAL) & (prose.place > 0)),
         "bracketed": among_words((prose.opening == Opening.BRACKET) | (prose.ending == Ending.BRACKET)),
         "in title": mentions.in_title,
-        "beside title word": among_words(np.roll(titled, 1) | np.roll(titled, -1)),
+        "beside title word": among_words(previous_of(titled) | next_of(titled)),
         "in heading": mentions.in_headings,
         **{f"company: {name}": mentions.by_term(sentences[name][mentions.sentence]) / reach for name in COMPANY},
     }

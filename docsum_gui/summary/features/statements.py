@@ -4,7 +4,7 @@ import numpy as np
 
 from docsum_gui.core.cues import Cue
 from docsum_gui.core.words import Bools, Ending, Ints, Opening
-from docsum_gui.summary.prose import Prose
+from docsum_gui.summary.prose import Prose, next_of, previous_of
 
 # Words too plain to be cues of their own are told by their width, in that of "the".
 I_WIDTH = 0.45  # "A" is wider
@@ -60,7 +60,7 @@ class Statements:
         )
 
         self.personal = prose.any_in(self._speaker)
-        self.cites_a_case = prose.any_in(versus & np.roll(name, 1) & np.roll(name, -1))
+        self.cites_a_case = prose.any_in(versus & previous_of(name) & next_of(name))
         self.quoted = self._quotations()
         self.holds, self.opines = (one & ~self.quoted for one in self._holdings())
         self.decrees, self.votes, self.proposes, self.verdict = (one & ~self.quoted for one in self._orders())

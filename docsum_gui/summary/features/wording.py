@@ -6,7 +6,7 @@ from docsum_gui.core.cues import Cue
 from docsum_gui.core.words import Bools, Ending, Floats, Opening
 from docsum_gui.summary.curves import Features, Values
 from docsum_gui.summary.features.statements import DISPOSED, Statements
-from docsum_gui.summary.prose import Prose
+from docsum_gui.summary.prose import Prose, next_of
 
 NEARBY = 7  # sentences on either side
 CUES = {  # the features that only say whether a sentence has one of some cues
@@ -35,7 +35,7 @@ CUES = {  # the features that only say whether a sentence has one of some cues
 def wording_features(prose: Prose, stop: Bools, statements: Statements, in_first_section: Bools) -> Features:
     length, first = np.maximum(prose.length, 1), prose.place == 0
     digits, brackets = prose.opening == Opening.DIGIT, prose.opening == Opening.BRACKET
-    this_study = prose.any_in(prose.has_cue(Cue.THIS, Cue.PRESENT, Cue.OUR) & np.roll(prose.cue == Cue.STUDY, -1))
+    this_study = prose.any_in(prose.has_cue(Cue.THIS, Cue.PRESENT, Cue.OUR) & next_of(prose.cue == Cue.STUDY))
     of_itself, authors = this_study | prose.holds(Cue.WE, Cue.HERE, Cue.AIM), prose.has_cue(Cue.WE, Cue.OUR, Cue.HERE)
     citations = prose.share_in(prose.has_cue(Cue.CITATION, Cue.INITIAL, Cue.ABBREVIATION) | digits)
     capitals = (prose.opening == Opening.CAPITAL) | (prose.opening == Opening.CAPITALS)
