@@ -6,7 +6,6 @@ of loky take three times as long to start, outlive a parent that is killed, and 
 
 import contextlib
 import logging
-import math
 import os
 import pickle
 import subprocess
@@ -18,7 +17,7 @@ from typing import Any
 from docsum_gui.core.errors import WorkerFailed, cause_of
 from docsum_gui.jobs.serve import FLAG, LEAVING_SECONDS, Call
 
-TICK_SECONDS = 0.5  # a cancelled task may run this long, which is about what a new worker costs
+TICK_SECONDS = 0.25  # a cancelled task may run twice this long, which is about what a new worker costs
 KEPT_BYTES = 128 << 20  # of freed memory, so that the next page's buffers need no fresh pages from the system
 PIPE_BYTES = 1 << 19  # so that a page's result passes in one piece
 ENVIRONMENT = {
@@ -58,7 +57,9 @@ class Worker:
             )
         except OSError as error:
             raise WorkerFailed(f"a worker process could not be started: {cause_of(error)}") from error
-        self._overdue = False
+        self._under_way: tuple[float, Callable[[], bool]] | None = None  # a call's limit, and whether it is cancelled
+        self._overdue, self._lock, self._closed = False, threading.Lock(), threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
         if niceness and sys.platform != "win32":
             os.setpriority(os.PRIO_PROCESS, self._process.pid, os.getpriority(os.PRIO_PROCESS, 0) + niceness)
         if sys.platform == "linux":
@@ -77,9 +78,7 @@ class Worker:
     def call(self, call: Call, cancelled: Callable[[], bool]) -> tuple[bool, Any]:
         """Send a call and wait: did it succeed, and its result or error. After `WorkerFailed` the process is gone."""
         assert self._process.stdin and self._process.stdout
-        seconds, answered = call[0], threading.Event()
-        watch = threading.Thread(target=self._watch, args=(answered, seconds, cancelled), daemon=True)
-        watch.start()
+        self._under_way = (seconds := call[0]), cancelled
         try:
             # Straight to and from the pipe, so that a book's arrays are not copied under the interpreter's lock.
             pickle.dump(call, self._process.stdin, pickle.HIGHEST_PROTOCOL)
@@ -98,8 +97,8 @@ class Worker:
             self.close()
             raise
         finally:
-            answered.set()
-            watch.join()
+            with self._lock:
+                self._under_way = None
 
     def stop(self) -> None:
         """End the task under way and the process, from any thread."""
@@ -116,19 +115,21 @@ class Worker:
             self._process.wait()
 
     def close(self) -> None:
+        self._closed.set()
         self._process.kill()
         self._process.wait()
         for pipe in filter(None, (self._process.stdin, self._process.stdout)):
             with contextlib.suppress(OSError):  # what is unsent has nowhere to go
                 pipe.close()
 
-    def _watch(self, answered: threading.Event, seconds: float, cancelled: Callable[[], bool]) -> None:
+    def _watch(self) -> None:
         """Stop a call that is cancelled or overdue. Ticks are counted, so that time spent suspended is no hang."""
-        for _ in range(math.ceil(seconds / TICK_SECONDS)):
-            if answered.wait(TICK_SECONDS):
-                return
-            if cancelled():
-                break
-        else:
-            self._overdue = True
-        self.stop()
+        watched, ticks = None, 0
+        while not self._closed.wait(TICK_SECONDS):
+            with self._lock:  # so that the next call is not stopped in its place
+                watched, ticks = self._under_way, ticks + 1 if self._under_way is watched else 0
+                if watched and ticks:
+                    seconds, cancelled = watched
+                    self._overdue = ticks * TICK_SECONDS >= seconds
+                    if self._overdue or cancelled():
+                        return self.stop()
