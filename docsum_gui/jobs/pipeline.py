@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from docsum_gui.core.errors import DocsumError, TooLarge, UnreadableFile
+from docsum_gui.core.scripts import CASELESS, LATIN
 from docsum_gui.jobs.analysis import Analysis, GarbledText, PageResult, PageTask, Request, RouteChoice
 from docsum_gui.jobs.logs import describe
 from docsum_gui.pages.source import FileVersion, Source, content_hash
@@ -131,11 +132,10 @@ def survey_document(request: Request, cache: Cache | None) -> Survey:
     plain = route != "image" and file.kinds == {"text"} and len(source.paths) == 1
     layered, spelled = False, request.text or request.language is not None
     if route == "auto" and not plain and file.kinds != {"picture"}:
-        from docsum_gui.pages.text.sample import sample_layer
+        from docsum_gui.pages.text.sample import layer_script
 
-        sample = sample_layer(file)
-        layered = sample.has_text
-        spelled |= sample.only_source or (layered and request.text_if_layered)
+        if script := layer_script(file):
+            layered, spelled = True, spelled or request.text_if_layered or _needs_layer(script)
 
     digest = content_hash(source) if cache else None
     suffix = source.paths[0].suffix.lower() if "text" in file.kinds else ""  # which decides how text is read
@@ -148,6 +148,18 @@ def survey_document(request: Request, cache: Cache | None) -> Survey:
         wanted = sorted({*every[:FRONT_PAGES], *near})
     log.debug("%s: %d pages, cached: %s, text layer: %s", source.name, len(file.sizes), stored, layered)
     return Survey(request, version, file.places, wanted, route, plain, layered, spelled, digest, cache, key, stored)
+
+
+def _needs_layer(script: str) -> bool:
+    """Whether a scan's text in that script may have to come from its OCR layer, and so be taken as its pages are read.
+
+    Where Tesseract has the pack it can be spelled later, and the summary need not wait.
+    """
+    if script not in CASELESS:
+        return script != LATIN
+    from docsum_gui.recognize.other_scripts import packs_for
+
+    return not packs_for(script, vertical=False)
 
 
 def read_page(task: PageTask) -> PageResult:

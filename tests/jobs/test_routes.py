@@ -16,6 +16,7 @@ from docsum_gui.core.words import GAP
 from docsum_gui.export.plain_text import page_texts
 from docsum_gui.export.report import report
 from docsum_gui.jobs.analysis import Request
+from docsum_gui.jobs.pipeline import survey_document
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.jobs.scheduler import start
 from docsum_gui.pages.source import Source
@@ -99,6 +100,15 @@ def test_the_layer_supplies_a_script_that_we_cannot_spell_but_not_what_a_bar_cov
     analysis = read(scan, text_if_layered=False)
     assert texts(analysis) == ["\n".join(RUSSIAN).replace("Подрядчики", GAP) + "\n"]
     assert (analysis.layout.concealing, analysis.transcript.warnings) == ((0,), ())
+
+
+@pytest.mark.parametrize(("packs", "spelled"), [(["heb"], False), ([], True)])
+def test_a_summary_waits_for_no_text_that_tesseract_can_give_later(packs, spelled, monkeypatch, tmp_path):
+    page = covers.printed([])
+    page.insert_htmlbox((50, 50, 430, 190), "הוועדה בדקה את התקציב " * 10)
+    page.parent.save(tmp_path / "in.pdf")
+    monkeypatch.setattr("docsum_gui.recognize.tesseract.languages", lambda: packs)
+    assert survey_document(Request(Source((tmp_path / "in.pdf",)), cache=False), None).spelled is spelled
 
 
 @pytest.mark.parametrize("scan_first", [False, True])
