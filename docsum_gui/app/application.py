@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from docsum_gui.app.background import Done, Failed, Post, Priority, State, Tasks
 from docsum_gui.app.folder.entry import Entry
@@ -26,6 +26,17 @@ from docsum_gui.store.user_store import MAX_RECENT
 from docsum_gui.summary.models import DEFAULT_KIND, load_model, save_model
 
 T = TypeVar("T")
+
+
+class ExportChoice(NamedTuple):
+    """What the reader wants exported."""
+
+    kind: ExportKind
+    items: Sequence[DocumentSession | Entry]
+    scope: Scope = Scope()
+    topic: str = ""
+    passages: Sequence[tuple[Entry, int]] = ()  # a folder's answer to the topic, by first words: only these are shown
+    only_notes: bool = False
 
 
 class Application(Workspace):
@@ -57,25 +68,14 @@ class Application(Workspace):
         self.changed.emit()
 
     def export(
-        self,
-        kind: ExportKind,
-        items: Sequence[DocumentSession | Entry],
-        path: Path,
-        done: Done[ExportReport],
-        failed: Failed,
-        progress: Progress = lambda done, total: None,
-        *,
-        only_notes: bool = False,
-        scope: Scope = Scope(),  # noqa: B008 - Scope is frozen
-        about: str = "",
-        passages: Sequence[tuple[Entry, int]] = (),
+        self, choice: ExportChoice, path: Path, done: Done[ExportReport], failed: Failed, progress: Progress
     ) -> Tasks:
         """Export documents with the reader's marks, as one file, or into a folder as a file each.
 
         A document that fails is left out and named in the report. The export fails only if nothing could be written.
 
-        `passages` are a folder's answer to `about`, by their first words. The documents then show only those.
         """
+        kind, items, scope, topic, passages, only_notes = choice
         path, wanted = path.absolute(), [self._export_item(item) for item in items]
         shares = (tuple(row for entry, row in passages if entry is item) for item in items)
         wanted = [replace(one, passages=share) for one, share in zip(wanted, shares, strict=True)]
@@ -92,7 +92,7 @@ class Application(Workspace):
             model=self.model,
             length=self.settings.usual_length,
             stored_lengths=True,
-            about=about,
+            about=topic,
         )
         tasks = Tasks(self.background)
         advance = tasks.relayed(lambda share: progress(int(share), len(items)))

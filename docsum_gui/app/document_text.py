@@ -32,7 +32,10 @@ class SearchableText(NamedTuple):
 
 
 class DocumentText:
-    """`changed` is called on progress or failure with False, and with True when there is another transcript."""
+    """A document's transcript, and search in it.
+
+    `changed` is called on progress or failure with False, and with True when there is another transcript.
+    """
 
     def __init__(self, background: Background, changed: Callable[[bool], object]) -> None:
         self.transcript: Transcript | None = None

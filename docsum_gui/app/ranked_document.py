@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,15 +18,19 @@ from docsum_gui.core.quoting.hyphenation import common_words
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.source import Source
+from docsum_gui.sheet.content import passages, sentence_passage
+from docsum_gui.sheet.extract import extract_of
+from docsum_gui.sheet.passages import Passage
 from docsum_gui.sheet.word_images import SheetImages
 from docsum_gui.store.cache import RANKING, Cache, key_of
-from docsum_gui.store.records import Record
+from docsum_gui.store.records import Record, Settings
 from docsum_gui.summary.answer import Answer
 from docsum_gui.summary.models import load_model
 from docsum_gui.summary.summarize import Summary, summarize
 
 T = TypeVar("T")
 
+LOOKAHEAD = 30  # sentences that are cut before the slider reaches them
 MAX_RECENT = 6  # documents; an article takes some 8 MB
 MAX_RECENT_WORDS = 100_000  # a book is not worth its room
 
@@ -80,16 +85,29 @@ class RankedDocument:
     def is_read_for(self, marks: Marks) -> bool:
         return turns_of(self.marks) == turns_of(marks)
 
-    def part_titles(self, transcript: Transcript | None) -> list[str]:
-        """Each part's title, less what it shares with the file's. It is empty where the part has none."""
+    def part_texts(self, marks: Marks, kind: MarkKind) -> dict[int, str]:
+        """The texts of the marks of one kind, by the index of their part."""
+        return {part: mark.text for part, mark in reversed(self.places.by_part(of_kind(marks, kind)))}
+
+    def part_names(self, marks: Marks, transcript: Transcript | None) -> list[str]:
+        """For each part: the reader's name, else its title less what that shares with the file's, else its number."""
         document, key = self.summary.document, ("part titles", self.marks)
         known = transcript.memo if transcript else {}
         if key not in known:
             known[key] = [short_name(name_of(document, part, transcript), document.name) for part in document.parts]
-        return list(known[key])
+        given = self.part_texts(marks, MarkKind.PART_NAME)
+        return [given.get(index) or title or f"Part {index + 1}" for index, title in enumerate(known[key])]
 
-    def choose(self, record: Record, usual_length: int | None, answer: Answer | None = None) -> Summary:
-        """The summary with the reader's pins, rejections, part, topic and length. This takes no worker."""
+    def sheet(
+        self, source: Source, record: Record, settings: Settings, text: Transcript | None, answer: Answer | None = None
+    ) -> tuple[Summary, list[Passage], list[Passage]]:
+        """The summary as the reader has steered it, its passages, and those that a longer one would add."""
+        summary, notes = self._choose(record, settings.usual_length, answer), self.places.notes(record.marks)
+        following = islice((index for index in summary.candidates() if index not in summary.chosen), LOOKAHEAD)
+        shown = passages(extract_of(source, summary, text, record.marks, notes), settings.figures)
+        return summary, shown, [sentence_passage(summary.document, index, text) for index in following]
+
+    def _choose(self, record: Record, usual_length: int | None, answer: Answer | None) -> Summary:
         parts = len(self.summary.document.parts)
         part = record.part if parts > 1 and record.part in range(parts) else None
         pinned = self.places.sentences(of_kind(record.marks, MarkKind.PIN))

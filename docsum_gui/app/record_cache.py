@@ -34,8 +34,7 @@ class RecordCache:
     """The window's only copy of each document's `Record`. Sessions and folders read it here, by a file's hash."""
 
     def __init__(self, background: Background, store: UserStore, writer: StoreWriter) -> None:
-        self.judged: Signal[Paths] = Signal()  # for each known file of the document
-        self.edited: Signal[Paths] = Signal()  # likewise: its marks, lengths or part
+        self.changed: Signal[Paths] = Signal()  # for each known file of a document, unless only its place has changed
         self._background, self._store, self._writer = background, store, writer
         self._hashes: dict[Paths, str] = {}
         self._documents: dict[str, str] = {}  # by a file's hash, that of its record, if it shares another's
@@ -118,7 +117,7 @@ class RecordCache:
             self.change(known, verdict=verdict)
         else:
             self._awaiting_hash[source.paths] = verdict
-            self.judged.emit(source.paths)
+            self.changed.emit(source.paths)
             self.load(self._background, [source], check)
 
     def close(self) -> None:
@@ -144,7 +143,7 @@ class RecordCache:
         return stored
 
     def _adopt(self, paths: Paths, content_hash: str, stored: Record | None, saved_through: int) -> None:
-        """Take what was read, but for what was changed here too late for the reading to see."""
+        """Take a record that was read from the store, but keep the changes that were not yet saved when it was read."""
         own, writes = self[content_hash], self._writes[self.document_of(content_hash)]
         stored, newer = stored or own, [what for what, number in writes.items() if number > saved_through]
         touched = frozenset(what for what in newer if isinstance(what, Mark))
@@ -161,7 +160,7 @@ class RecordCache:
         if paths in self._awaiting_hash:
             self.change(content_hash, verdict=self._awaiting_hash.pop(paths))
         elif is_new:
-            self.judged.emit(paths)
+            self.changed.emit(paths)
 
     def _set(self, document: str, record: Record) -> None:
         before, self._records[document] = self._records.get(document, NO_RECORD), record
@@ -169,13 +168,11 @@ class RecordCache:
 
     def _tell(self, files: Sequence[Paths], before: Record, after: Record) -> None:
         for paths in files:
-            if after.verdict != before.verdict:
-                self.judged.emit(paths)
-            if replace(after, verdict=before.verdict, place=before.place) != before:
-                self.edited.emit(paths)
+            if replace(after, place=before.place) != before:
+                self.changed.emit(paths)
 
     def _save_marks(self, document: str, before: Marks, after: Marks) -> None:
-        """All unsaved changes in one transaction: a note that is rewritten is then never missing, nor there twice."""
+        """Save all unsaved changes in one transaction, so that a rewritten note is never missing, nor there twice."""
         writes, saved_through = self._writes[document], self._writer.saved_through
         unsaved = (what for what, number in writes.items() if isinstance(what, Mark) and number > saved_through)
         touched = (before ^ after).union(unsaved)

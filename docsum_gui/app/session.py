@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
-from itertools import islice
 
 from docsum_gui.app.background import Priority, Signal, State, Tasks, request_for
 from docsum_gui.app.document_text import DocumentText
@@ -19,36 +18,29 @@ from docsum_gui.core.document import Document, Span
 from docsum_gui.core.errors import DocsumError, UnreadableFile
 from docsum_gui.core.marking.anchors import Anchor
 from docsum_gui.core.marking.annotations import Note, part_of_word, with_words
-from docsum_gui.core.marking.marks import QUOTED, Mark, MarkKind, Marks, Verdict, of_kind, structural
+from docsum_gui.core.marking.marks import QUOTED, Mark, MarkKind, Marks, Verdict, structural
 from docsum_gui.core.metadata import Reference, cited_part, reference_of
-from docsum_gui.core.transcript import Transcript
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.source import FileVersion, Source
-from docsum_gui.sheet.content import passages, sentence_passage
-from docsum_gui.sheet.extract import extract_of
 from docsum_gui.sheet.passages import Passage
 from docsum_gui.store.records import Place, Record
-from docsum_gui.summary.answer import Answer
 from docsum_gui.summary.summarize import Summary
-
-LOOKAHEAD = 30  # sentences cut before the slider reaches them
 
 
 class Change(Enum):
     """What is new in a `DocumentSession`."""
 
-    STATE = auto()  # or the progress, the staleness or the earlier work
+    STATE = auto()  # or the progress, the staleness, the earlier work, or the verdict before there is a summary
     PLACE = auto()  # the stored place has been read
     LAYOUT = auto()  # the file is being read again with a page turned: rows of words will mean others
     DOCUMENT = auto()  # a new structure or ranking: indices of sentences, headings and parts may mean others
     CHOICE = auto()  # the length, the part, the topic, the marks or the passages
     WORD_IMAGES = auto()  # of the sheet
     TEXT = auto()  # the transcript, its progress or its failure
-    VERDICT = auto()
 
 
 class DocumentSession:
-    """Every method returns at once, and `changed` tells what has come of it. Indices are into the whole document."""
+    """One open file. Every method returns at once, and `changed` tells what has come of it."""
 
     def __init__(self, workspace: Workspace, source: Source) -> None:
         self.source = source
@@ -71,8 +63,7 @@ class DocumentSession:
         self._hash: str | None = None
         self._ranked: RankedDocument | None = None
         self._worded: set[Anchor] = set()  # whose words have been sent to the store
-        self._records.judged.connect(self._on_verdict)
-        self._records.edited.connect(self._on_edit)
+        self._records.changed.connect(self._on_record)
         workspace.options_changed.connect(self.refresh)
         self.reload()
 
@@ -113,14 +104,11 @@ class DocumentSession:
 
     @property
     def part_names(self) -> list[str]:
-        """For each part: the reader's name, else its title, else its number."""
-        given = self._part_texts(MarkKind.PART_NAME)
-        titles = self._ranked.part_titles(self.text.transcript) if self._ranked else []
-        return [given.get(index) or title or f"Part {index + 1}" for index, title in enumerate(titles)]
+        return self._ranked.part_names(self.marks, self.text.transcript) if self._ranked else []
 
     @property
     def part_verdicts(self) -> dict[int, Verdict]:
-        texts = self._part_texts(MarkKind.PART_VERDICT)
+        texts = self._ranked.part_texts(self.marks, MarkKind.PART_VERDICT) if self._ranked else {}
         return {part: Verdict(text) for part, text in texts.items() if text in list(Verdict)}
 
     def show_part(self, part: int | None) -> None:
@@ -187,13 +175,12 @@ class DocumentSession:
     def close(self) -> None:
         self.closed = True
         self.changed.clear()
-        self._records.judged.disconnect(self._on_verdict)
-        self._records.edited.disconnect(self._on_edit)
+        self._records.changed.disconnect(self._on_record)
         self._workspace.options_changed.disconnect(self.refresh)
         self._stop()
 
     def _on_identity(self, identities: list[Identity | DocsumError]) -> None:
-        """A file that could not be hashed is analyzed too, since the analysis knows best what to say of it."""
+        """Find the ranked document. A file that could not be hashed is analyzed too, which gives the best message."""
         if not isinstance(identity := identities[0], Identity):
             self._analyze()
             return
@@ -233,22 +220,11 @@ class DocumentSession:
         """Lay out the sheet on a thread first. That caches its quotations, which for a book saves a long stall."""
 
         def lay_out() -> None:
-            self._sheet(ranked, transcript, record, notes, None)
-            ranked.part_titles(transcript)
+            ranked.sheet(self.source, record, settings, transcript)
+            ranked.part_names(record.marks, transcript)
 
-        transcript, record = self.text.transcript or ranked.transcript, self._record
-        notes = ranked.places.notes(record.marks)
+        transcript, record, settings = self.text.transcript or ranked.transcript, self._record, self._workspace.settings
         tasks.on_thread(lay_out, done=lambda _: then(), failed=self._fail)
-
-    def _sheet(
-        self, ranked: RankedDocument, text: Transcript | None, record: Record, notes: list[Note], answer: Answer | None
-    ) -> tuple[Summary, list[Passage], list[Passage]]:
-        """The summary, its passages, and those that a longer one would add. This changes nothing of the session."""
-        settings = self._workspace.settings
-        summary = ranked.choose(record, settings.usual_length, answer)
-        following = islice((index for index in summary.candidates() if index not in summary.chosen), LOOKAHEAD)
-        shown = passages(extract_of(self.source, summary, text, record.marks, notes), settings.figures)
-        return summary, shown, [sentence_passage(summary.document, index, text) for index in following]
 
     def _show(self, ranked: RankedDocument) -> None:
         """Put a ranked document on view. If the marks or the model have changed since, have it made again."""
@@ -283,6 +259,7 @@ class DocumentSession:
             self._worded = {mark.anchor for mark in bare}
 
     def _adopt(self, ranked: RankedDocument) -> None:
+        """Put a document that fits the marks and the model on view, in place of any other."""
         document, before = ranked.summary.document, self.summary
         if before is None:
             ready = self._workspace.recent_documents.get(self.source, self._hash)
@@ -321,8 +298,8 @@ class DocumentSession:
         """Pick the sentences, lay out the sheet, and have its words cut."""
         if not self._ranked:
             return
-        inputs = self._ranked, self.text.transcript, self._record, self.notes, self.topic.answer
-        self.summary, self.passages, ahead = self._sheet(*inputs)
+        inputs = self.source, self._record, self._workspace.settings, self.text.transcript, self.topic.answer
+        self.summary, self.passages, ahead = self._ranked.sheet(*inputs)
         self.word_images.want(self.passages, ahead)
         if announce:
             self.changed.emit(Change.CHOICE)
@@ -342,10 +319,6 @@ class DocumentSession:
     def _record(self) -> Record:
         return self._records[self._hash]
 
-    def _part_texts(self, kind: MarkKind) -> dict[int, str]:
-        placed = self._ranked.places.by_part(of_kind(self.marks, kind)) if self._ranked else []
-        return {part: mark.text for part, mark in reversed(placed)}
-
     def _set_state(self, state: State) -> None:
         self.state = state
         self.changed.emit(Change.STATE)
@@ -361,17 +334,12 @@ class DocumentSession:
             self._secure_work()
         self.changed.emit(Change.TEXT)
 
-    def _on_verdict(self, paths: Paths) -> None:
+    def _on_record(self, paths: Paths) -> None:
         if paths == self.source.paths:
-            self._secure_work()
-            self.changed.emit(Change.VERDICT)
-
-    def _on_edit(self, paths: Paths) -> None:
-        if paths == self.source.paths:
-            self.refresh()
+            self.refresh() if self._ranked else self.changed.emit(Change.STATE)
 
     def _cannot_cut(self, error: DocsumError) -> None:
-        """The likely cause is a stale file, which needs no second message."""
+        """Report a failure to cut words, unless the file is stale, which has a message of its own."""
         self.check_file(if_unchanged=lambda: self._workspace.background.report(error))
 
 

@@ -23,7 +23,7 @@ class _Write:
 
 
 class StoreWriter:
-    """Each change is saved by itself, so none can block another. One that fails is reported, kept and tried again."""
+    """Saves each change by itself, so none can block another. One that fails is reported, kept and tried again."""
 
     def __init__(self, report: Callable[[str], object]) -> None:
         self._report = report

@@ -18,8 +18,9 @@ PUNCTUATION = f"{string.punctuation}“”‘’"
 
 
 class Topic:
-    """Typed words wait for the transcript; clicked ones need none. `changed` is called when there is more to show.
+    """A question to the open document, and its answer.
 
+    Typed words wait for the transcript; clicked ones need none. `changed` is called when there is more to show.
     A typed topic is answered by its words at once, and again by meaning when the vectors have been made.
     `may_keep` tells whether those may be stored.
     """

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 class WordImageCache:
-    """One task at a time cuts what is shown, and then what may be shown next."""
+    """Cuts what is shown, and then what may be shown next, one batch at a time."""
 
     def __init__(
         self, background: Background, changed: Callable[[], object], failed: Callable[[DocsumError], object]

@@ -11,7 +11,7 @@ MAX_HITS = 5000  # nobody steps through more, and listing them would stall the w
 
 
 class WordIndex:
-    """Built on a worker, so that each question takes the window a millisecond or so."""
+    """Tables over a document's words. A worker builds them, so that a look-up takes the window a millisecond."""
 
     def __init__(self, document: Document) -> None:
         self._layout, words = document.layout, document.words

@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 
 
 class Workspace:
-    """Call it from the window's thread only. It never blocks, and it answers on that thread."""
+    """The shared parts. Use them from the window's thread only: nothing blocks, and answers come on that thread."""
 
     def __init__(self, post: Post, pool: Pool) -> None:
         """The pool stays open when this closes, so that several windows can share it."""

@@ -48,7 +48,7 @@ Pages = NDArray[Any]  # of PAGE
 WordAreas = NDArray[np.uint8]  # of AREAS
 
 
-class Twin(NamedTuple):
+class PageMatch(NamedTuple):
     """Where a page is in another file."""
 
     page: int
@@ -111,25 +111,28 @@ def inked(pages: Pages) -> list[int]:
     return np.flatnonzero((np.linalg.norm(pages["ink"].astype("f4"), axis=-1) > INKED).any(axis=-1)).tolist()
 
 
-def twins(old: Pages, new: Pages, same_name: bool) -> tuple[dict[int, Twin], dict[int, Twin]]:
+def match_pages(old: Pages, new: Pages, same_name: bool) -> tuple[dict[int, PageMatch], dict[int, PageMatch]]:
     """Where the old file's pages are in the new one: those that are the same, and those that have been altered."""
     wanted, present = inked(old), inked(new[0])
     several = min(len(wanted), len(present)) >= SEVERAL
     limits = RESAMPLING_NOISE if several or same_name else FAINT_NOISE, OUTLIER_OF_SEVERAL if several else OUTLIER
-    ways = [Twin(page, turns) for turns in range(4) for page in present]
+    ways = [PageMatch(page, turns) for turns in range(4) for page in present]
     directions = new["ink"][:, present].reshape(len(ways), PAGE["ink"].shape[0] * PROJECTIONS).astype("f4")
     directions /= np.linalg.norm(directions, axis=1, keepdims=True).clip(1)
-    found, altered, taken, last = dict[int, Twin](), dict[int, Twin](), set[int](), -1
+    found, altered, taken, last = dict[int, PageMatch](), dict[int, PageMatch](), set[int](), -1
     for page in wanted:
         ink = old["ink"][page].astype("f4").ravel()
         alike = [ways[way] for way in np.flatnonzero(directions @ ink > np.linalg.norm(ink) / 2)]
-        for twin in sorted(alike, key=lambda twin: twin.page < last):  # pages that repeat keep their order
-            if twin.page not in taken and (same := _same(old[page], new[twin.turns, twin.page], *limits)) is not None:
-                (found if same else altered).setdefault(page, twin)
+        for match in sorted(alike, key=lambda match: match.page < last):  # pages that repeat keep their order
+            if (
+                match.page not in taken
+                and (same := _same(old[page], new[match.turns, match.page], *limits)) is not None
+            ):
+                (found if same else altered).setdefault(page, match)
                 if same:
-                    taken.add(last := twin.page)
+                    taken.add(last := match.page)
                     break
-    return found, {page: twin for page, twin in altered.items() if page not in found and twin.page not in taken}
+    return found, {page: match for page, match in altered.items() if page not in found and match.page not in taken}
 
 
 def _same(old: Any, new: Any, max_noise: float, outlier: float) -> bool | None:

@@ -47,9 +47,8 @@ def code_version(packages: tuple[str, ...]) -> str:
 class Cache:
     """The folder of entries, safe to share between processes. On a full or read-only disk nothing is kept."""
 
-    def __init__(self, max_bytes: int = MAX_BYTES) -> None:
+    def __init__(self) -> None:
         self.folder = cache_folder() / "results"
-        self.max_bytes = max_bytes
 
     def __contains__(self, key: str) -> bool:
         return os.access(self.folder / key, os.R_OK)
@@ -78,8 +77,8 @@ class Cache:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # an entry may hold a document's text
             with replacing(self.folder / key) as draft, draft.open("wb") as stream:
                 stream.writelines([_checksum([content]), content])
-            if random.random() * self.max_bytes * TRIM_SHARE < len(content):
-                self._trim(self.max_bytes)
+            if random.random() * MAX_BYTES * TRIM_SHARE < len(content):
+                self._trim(MAX_BYTES)
         except OSError as error:
             log.warning("A result cannot be cached: %s", error)
 
@@ -87,7 +86,7 @@ class Cache:
         self._trim(0)
 
     def _entries(self) -> Iterator[tuple[Path, os.stat_result]]:
-        """Those that other releases have left in the folders beside this one are among them."""
+        """Each entry with its status, also those that other releases have left in the folders beside this one."""
         for name in (self.folder.name, "layouts", "ranked"):
             for path in self.folder.with_name(name).glob("[!.]*"):
                 with contextlib.suppress(OSError):  # another process may have removed it

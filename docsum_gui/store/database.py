@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from secrets import token_hex
@@ -11,7 +11,6 @@ from typing import TypeVar
 
 from docsum_gui.core.errors import StoreError, cause_of
 from docsum_gui.store.folders import make_private
-from docsum_gui.store.salvage import salvage
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -44,11 +43,12 @@ MIGRATIONS = (
 )
 VERSION = len(MIGRATIONS)
 BUSY_SECONDS = 10.0  # how long to wait for a lock; another instance holds it for milliseconds
-CORRUPTION = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+ROW_BYTES = 16  # no row of ours takes less, which bounds the rowids that bad pages can have held
 
 
 class Database:
-    """Nothing stays open between transactions, so any thread and any number of instances may use one file."""
+    """The store's file. Nothing stays open between transactions, so any thread or instance may use it."""
 
     def __init__(self, path: Path, report: Callable[[str], None], busy_seconds: float = BUSY_SECONDS) -> None:
         self.path = path
@@ -62,7 +62,7 @@ class Database:
             try:
                 return attempt(work)
             except sqlite3.DatabaseError as error:
-                if getattr(error, "sqlite_errorcode", 0) & 0xFF not in CORRUPTION:
+                if not is_corruption(error):
                     raise
                 log.warning("The user store is corrupt: %s", error)
                 if self._identity() == identity:  # or else another instance has dealt with it
@@ -140,9 +140,13 @@ class Database:
         self.path.rename(aside)
         with suppress(FileNotFoundError):
             Path(f"{self.path}-journal").rename(f"{aside}-journal")
-        saved = self._write(lambda connection: salvage(aside, connection))
+        saved = self._write(lambda connection: _salvage(aside, connection))
         rescued = "What could still be read was copied to a new one" if saved else "A new one was started"
         self._report(f"The store of marks was damaged, and has been set aside as {aside}. {rescued}.")
+
+
+def is_corruption(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def _apply_migrations(connection: sqlite3.Connection, version: int) -> None:
@@ -150,3 +154,40 @@ def _apply_migrations(connection: sqlite3.Connection, version: int) -> None:
         for statement in step:
             connection.execute(statement)
     connection.execute(f"PRAGMA user_version = {VERSION}")
+
+
+def _salvage(damaged: Path, into: sqlite3.Connection) -> int:
+    """Fill the tables of `into` from those of the same names, of whatever version. Returns the number of rows."""
+    saved, patience = 0, damaged.stat().st_size // ROW_BYTES
+    with closing(sqlite3.connect(f"{damaged.absolute().as_uri()}?immutable=1", uri=True)) as old:
+        old.row_factory, old.text_factory = sqlite3.Row, into.text_factory
+        old.execute("PRAGMA writable_schema = ON")  # lets SQLite read a file that was cut short
+        for (table,) in into.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+            columns = [name for (name,) in into.execute("SELECT name FROM pragma_table_info(?)", (table,))]
+            for row in map(dict, _readable_rows(old, table, patience)):
+                names = [name for name in columns if name in row]
+                insert = f"INSERT OR IGNORE INTO {table} ({', '.join(names)}) VALUES (:{', :'.join(names)})"
+                saved += into.execute(insert, row).rowcount
+    return saved
+
+
+def _readable_rows(old: sqlite3.Connection, table: str, patience: int) -> Iterator[sqlite3.Row]:
+    """A scan ends at the first bad page, so each row is sought by its rowid, and a bad one is stepped over."""
+    try:
+        old.execute(f"SELECT * FROM {table} LIMIT 0")
+    except sqlite3.DatabaseError as error:
+        log.warning("Nothing of the table %s can be salvaged: %s", table, error)
+        return
+    rowid = failures = 0
+    while failures <= patience:
+        try:
+            row = old.execute(f"SELECT rowid, * FROM {table} WHERE rowid >= ? ORDER BY 1 LIMIT 1", (rowid,)).fetchone()
+        except sqlite3.DatabaseError:
+            rowid, failures = rowid + 1, failures + 1
+            continue
+        if row is None:
+            break
+        yield row
+        rowid = max(row[0], rowid) + 1
+    if failures:
+        log.warning("Part of the table %s could not be salvaged", table)

@@ -11,7 +11,7 @@ from collections.abc import Collection
 from contextlib import closing
 from pathlib import Path
 
-from docsum_gui.store.database import BUSY_SECONDS, CORRUPTION
+from docsum_gui.store.database import BUSY_SECONDS, is_corruption
 from docsum_gui.store.folders import data_folder, make_private
 
 log = logging.getLogger(__name__)
@@ -43,6 +43,6 @@ def _execute(statement: str, export: Path, *more: str) -> list[tuple[str]]:
             return record.execute(statement, (digest, *more)).fetchall()
     except (sqlite3.Error, OSError) as error:
         log.warning("The record of exports cannot be used: %s", error)
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in CORRUPTION:
+        if is_corruption(error):
             path.unlink(missing_ok=True)
         return []

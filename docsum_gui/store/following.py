@@ -26,7 +26,7 @@ from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import Floats, Ints
 from docsum_gui.pages.source import Source, content_hash
 from docsum_gui.store import appearance
-from docsum_gui.store.appearance import AREAS, PAGE, Pages, Twin
+from docsum_gui.store.appearance import AREAS, PAGE, PageMatch, Pages
 from docsum_gui.store.folders import data_folder
 from docsum_gui.store.layer_marks import on_print
 from docsum_gui.store.records import Description, Record
@@ -40,13 +40,13 @@ END_OF_REVISION = re.compile(rb"%%EOF")  # a viewer that adds a comment appends 
 LINE_END_BYTES = 2
 
 
-class Kin(NamedTuple):
+class MarkedFile(NamedTuple):
     """A file with work on it, and where its pages are in the new one."""
 
     content_hash: str
     path: Path
     pages: Pages
-    twins: Mapping[int, Twin]
+    matches: Mapping[int, PageMatch]
     whole: bool  # it is the same document, so that also what is said of all of it follows
     identical: bool = False  # page for page
 
@@ -77,7 +77,7 @@ def needs_all_pages(source: Source, some: Layout) -> bool:
     if known and any(appearance.may_share_pages(appearance.word_areas(some), known)):
         return True
     pages = cache(partial(appearance.describe_pages, source))
-    return any(_undescribed_kin(store, source, own_hash, some, pages, by_boxes=True))
+    return any(_undescribed(store, source, own_hash, some, pages, by_boxes=True))
 
 
 def stored_corrections(source: Source, own_hash: str | None, layout: Layout) -> Marks:
@@ -113,18 +113,18 @@ def follow(store: UserStore, source: Source, own_hash: str, layout: Layout, desc
     areas, pages = cache(partial(appearance.word_areas, layout)), cache(partial(appearance.describe_pages, source))
     known = [(one, path, _unpacked(stored, AREAS)) for one, path, stored in store.described()]
     near = appearance.may_share_pages(areas(), [its_areas for *_, its_areas in known]) if known else []
-    found = list(_undescribed_kin(store, source, own_hash, layout, pages, by_boxes=not any(near)))
+    found = list(_undescribed(store, source, own_hash, layout, pages, by_boxes=not any(near)))
     for (one, path, its_areas), is_near in zip(known, near, strict=True):
         if is_near or _named_alike(path, source.paths[0]):
             old = _unpacked(store.pages_of(one), PAGE)
             found += _compared(one, path, old, len(its_areas), source, layout, pages())
     inherited, same_as, taken, lost = Record(), None, set[int](), [np.empty(0, PAGE)]
-    for kin in sorted(found, key=lambda kin: (not kin.whole, kin.path != source.paths[0])):
-        if taken.isdisjoint(here := {twin.page for twin in kin.twins.values()}):
-            if kin.identical:
-                same_as, lost = kin.content_hash, [kin.pages[len(layout.pages) :]]
+    for file in sorted(found, key=lambda file: (not file.whole, file.path != source.paths[0])):
+        if taken.isdisjoint(here := {match.page for match in file.matches.values()}):
+            if file.identical:
+                same_as, lost = file.content_hash, [file.pages[len(layout.pages) :]]
                 break
-            moved, missing = _moved(store.record(kin.content_hash), kin, len(layout.pages) + sum(map(len, lost)))
+            moved, missing = _moved(store.record(file.content_hash), file, len(layout.pages) + sum(map(len, lost)))
             inherited, taken, lost = merge(inherited, moved), taken | here, [*lost, missing]
     if not (describe or same_as or inherited.has_work):
         return record
@@ -143,16 +143,16 @@ def work_before_alteration(store: UserStore, source: Source, layout: Layout) -> 
     for one, path, _ in store.described():
         if path == source.paths[0] and (record := store.record(one)).has_work:
             old = _unpacked(store.pages_of(one), PAGE)
-            same, altered = appearance.twins(old, appearance.describe_pages(source), same_name=True)
-            kin = Kin(one, path, old, same | altered, whole=True)
-            return _moved(record, kin, len(layout.pages))[0] if kin.twins else None
+            same, altered = appearance.match_pages(old, appearance.describe_pages(source), same_name=True)
+            file = MarkedFile(one, path, old, same | altered, whole=True)
+            return _moved(record, file, len(layout.pages))[0] if file.matches else None
     return None
 
 
-def _undescribed_kin(
+def _undescribed(
     store: UserStore, source: Source, own_hash: str, layout: Layout, pages: Callable[[], Pages], by_boxes: bool
-) -> Iterator[Kin]:
-    """Work on a file that was never described is told by that file, or if it is gone by the boxes of marked words."""
+) -> Iterator[MarkedFile]:
+    """Find work on files whose pages were never described: by the file itself, or else by the boxes of marked words."""
     anchors = {one: own for one, own in store.undescribed().items() if one != own_hash}
     if not anchors:
         return
@@ -173,73 +173,75 @@ def _undescribed_kin(
                 yield from _compared(one, place, old, len(old), source, layout, pages())
     for one in fit.intersection(anchors):
         marks = [mark for mark in store.record(one).marks if mark.anchor]
-        twins = {page: twin for mark in marks for page, twin in locate(mark.anchor).items()}
-        missed = {page for mark in marks for page, _ in _telling(mark.anchor)} - twins.keys()
+        matches = {page: match for mark in marks for page, match in locate(mark.anchor).items()}
+        missed = {page for mark in marks for page, _ in _telling(mark.anchor)} - matches.keys()
         marked = {spot.page for mark in marks for spot in mark.anchor}
-        for page in marked - missed - twins.keys() if twins else ():  # it has moved as the nearest has
-            nearest = min(twins, key=lambda other: abs(other - page))
-            if (moved := page + twins[nearest].page - nearest) in range(len(layout.pages)):
-                twins[page] = Twin(moved, 0)
-        if twins:
-            yield Kin(one, path, np.empty(0, PAGE), twins, whole=True)
+        for page in marked - missed - matches.keys() if matches else ():  # it has moved as the nearest has
+            nearest = min(matches, key=lambda other: abs(other - page))
+            if (moved := page + matches[nearest].page - nearest) in range(len(layout.pages)):
+                matches[page] = PageMatch(moved, 0)
+        if matches:
+            yield MarkedFile(one, path, np.empty(0, PAGE), matches, whole=True)
 
 
 def _compared(
     old_hash: str, path: Path, old: Pages, count: int, source: Source, layout: Layout, new: Pages
-) -> Iterator[Kin]:
+) -> Iterator[MarkedFile]:
     """The old file, of `count` pages, if it is the same document or one holds the other."""
-    twins, altered = appearance.twins(old, new, _named_alike(path, source.paths[0]))
+    matches, altered = appearance.match_pages(old, new, _named_alike(path, source.paths[0]))
     before, after = appearance.inked(old[:count]), appearance.inked(new[0])
-    shared = len(twins.keys() & before)
+    shared = len(matches.keys() & before)
     if altered or 2 * shared <= min(len(before), len(after)):
         return
     # Files that are made from one template share their later pages.
-    if layout.route == "text" and before[0] not in twins and after[0] not in (twin.page for twin in twins.values()):
+    matched = {match.page for match in matches.values()}
+    if layout.route == "text" and before[0] not in matches and after[0] not in matched:
         return
     whole = path == source.paths[0] or shared >= EXCERPT * max(len(before), len(after))
-    in_place = before == after and twins == {page: (page, 0) for page in before}
+    in_place = before == after and matches == {page: (page, 0) for page in before}
     identical = in_place and np.array_equal(old["typed"][:count], new["typed"][0])
-    yield Kin(old_hash, path, old, twins, whole, identical)
+    yield MarkedFile(old_hash, path, old, matches, whole, identical)
 
 
-def _moved(record: Record, kin: Kin, end: int) -> tuple[Record, Pages]:
+def _moved(record: Record, file: MarkedFile, end: int) -> tuple[Record, Pages]:
     """A record for the new file, and the old pages with marks that it lacks. Those are numbered from `end` on."""
-    missing = sorted({spot.page for mark in record.marks for spot in mark.anchor} - kin.twins.keys())
-    twins = {**kin.twins, **{page: Twin(end + index, 0) for index, page in enumerate(missing) if kin.whole}}
-    marks = (mark for mark in record.marks if kin.whole or (mark.anchor and mark.kind not in BOUNDS))
-    moved = frozenset(_moved_mark(mark, twins) for mark in marks if all(spot.page in twins for spot in mark.anchor))
-    if not kin.whole:
-        return Record(moved), kin.pages[:0]
-    place = record.place and (twin := kin.twins.get(record.place.page)) and record.place._replace(page=twin.page)
-    lost = np.append(kin.pages, np.zeros(1, PAGE))[[min(page, len(kin.pages)) for page in missing]]  # or else a blank
+    missing = sorted({spot.page for mark in record.marks for spot in mark.anchor} - file.matches.keys())
+    matches = {**file.matches, **{page: PageMatch(end + index, 0) for index, page in enumerate(missing) if file.whole}}
+    marks = (mark for mark in record.marks if file.whole or (mark.anchor and mark.kind not in BOUNDS))
+    moved = frozenset(_moved_mark(mark, matches) for mark in marks if all(spot.page in matches for spot in mark.anchor))
+    if not file.whole:
+        return Record(moved), file.pages[:0]
+    place = record.place and (match := file.matches.get(record.place.page)) and record.place._replace(page=match.page)
+    lost = np.append(file.pages, np.zeros(1, PAGE))[[min(page, len(file.pages)) for page in missing]]  # or else a blank
     return replace(record, marks=moved, place=place, part=None), lost
 
 
-def _moved_mark(mark: Mark, twins: Mapping[int, Twin]) -> Mark:
+def _moved_mark(mark: Mark, matches: Mapping[int, PageMatch]) -> Mark:
     def moved(spot: Spot) -> Spot:
-        page, turns = twins[spot.page]
+        page, turns = matches[spot.page]
         for _ in range(turns):
             spot = Spot(page, round(1 - spot.y1, 5), spot.x0, round(1 - spot.y0, 5), spot.x1)
         return spot._replace(page=page)
 
     if mark.kind is MarkKind.TURN and mark.text.isdecimal():
-        mark = replace(mark, text=str((int(mark.text) - twins[mark.anchor[0].page].turns) % 4))
+        mark = replace(mark, text=str((int(mark.text) - matches[mark.anchor[0].page].turns) % 4))
     return replace(mark, anchor=tuple(map(moved, mark.anchor)))
 
 
 def _telling(anchor: Anchor) -> Iterator[tuple[int, Floats]]:
+    """The pages on which an anchor has enough words to be told by their boxes, each with those boxes."""
     for page, group in groupby(anchor, lambda spot: spot.page):
         if len(spots := np.array(tuple(group))[:, 1:]) >= TELLING_WORDS:
             yield page, spots
 
 
-def _locate(pages: Ints, boxes: Floats, anchor: Anchor) -> dict[int, Twin]:
+def _locate(pages: Ints, boxes: Floats, anchor: Anchor) -> dict[int, PageMatch]:
     """The pages on which words have the boxes of an anchor's."""
     found = {}
     for page, spots in _telling(anchor):
         for other in sorted(set(pages[fitting(spots[:2], boxes).any(axis=0)].tolist()), key=lambda p: -abs(p - page)):
             if fitting(spots, boxes[pages == other]).any(axis=1).mean() >= TELLING_SHARE:
-                found[page] = Twin(other, 0)
+                found[page] = PageMatch(other, 0)
     return found
 
 
@@ -269,7 +271,7 @@ def _hashed(sources: Iterable[Source]) -> Iterator[tuple[str, Source]]:
 
 
 def _named_alike(one: Path, other: Path) -> bool:
-    """As a file and its copy are: "a.tif", "a.searchable.pdf" and "a (2).pdf", but not "a1" and "a12"."""
+    """Whether one is named like a copy of the other: "a.tif" and "a (2).pdf", but not "a1" and "a12"."""
     shorter, longer = sorted((one.stem.casefold(), other.stem.casefold()), key=len)
     return longer.startswith(shorter) and not longer[len(shorter) :][:1].isalnum()
 

@@ -14,6 +14,7 @@ from docsum_gui.search.finder import Finder
 from docsum_gui.search.matching import MatchKind, Variant, variants
 from docsum_gui.search.query import SearchQuery, Tokens
 from docsum_gui.store.cache import SEARCHING, code_version
+from docsum_gui.store.database import is_corruption
 from docsum_gui.store.folders import cache_folder
 
 K = TypeVar("K")
@@ -25,9 +26,11 @@ CREATE TABLE IF NOT EXISTS files (name TEXT, way TEXT, hash TEXT, key TEXT, warn
 CREATE TABLE IF NOT EXISTS words (id INTEGER PRIMARY KEY AUTOINCREMENT, word TEXT UNIQUE);
 CREATE TABLE IF NOT EXISTS doubtful (word TEXT, document INTEGER, PRIMARY KEY (word, document)) WITHOUT ROWID;
 CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5(tokens, tokenize = "ascii tokenchars '.'");
+CREATE TABLE IF NOT EXISTS passages (hash TEXT PRIMARY KEY, digests TEXT, keys BLOB, length BLOB, paragraph BLOB);
+CREATE TABLE IF NOT EXISTS sentences (hash TEXT, block INTEGER, sentences TEXT, PRIMARY KEY (hash, block));
+CREATE TABLE IF NOT EXISTS vectors (digest TEXT PRIMARY KEY, vectors BLOB);
 """
 BUSY_SECONDS = 30  # another worker may be adding a book
-DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 SATURATION, LENGTH_WEIGHT = 1.2, 0.75  # BM25's k1 and b, at their usual values
 NEAR_WORTH = 0.3  # of an exact hit, for relevance
 
@@ -52,7 +55,7 @@ class IndexedFile(NamedTuple):
 
 
 class SearchIndex:
-    """Safe to share between processes; use each object from one thread at a time. Failures raise `StoreError`."""
+    """The index's file, which processes may share. Use an object from one thread. Failures raise `StoreError`."""
 
     def __init__(self) -> None:
         self.folder = cache_folder() / "index"
@@ -61,13 +64,12 @@ class SearchIndex:
 
     def hashes(self) -> dict[str, str]:
         """The documents that have been indexed, each with the way in which it was read."""
-        with self.connection() as connection:
+        with self.transaction() as connection:
             return dict(connection.execute("SELECT hash, way FROM documents"))
 
     def add(self, content_hash: str, finder: Finder, way: str = "") -> None:
         """Index a document, in place of any earlier reading of it. Never give it a locked one."""
-        with self.connection() as connection:
-            connection.execute("BEGIN IMMEDIATE")
+        with self.transaction(writes=True) as connection:
             for (old,) in connection.execute("SELECT id FROM documents WHERE hash = ?", (content_hash,)).fetchall():
                 for table, column in (("documents", "id"), ("texts", "rowid"), ("doubtful", "document")):
                     connection.execute(f"DELETE FROM {table} WHERE {column} = ?", (old,))
@@ -78,20 +80,20 @@ class SearchIndex:
             connection.executemany("INSERT INTO doubtful VALUES (?, ?)", ((word, document) for word in finder.doubtful))
 
     def add_file(self, name: str, way: str, file: IndexedFile) -> None:
-        with self.connection() as connection:
+        with self.transaction(writes=True) as connection:
             row = (name, way, file.content_hash, file.key, json.dumps(file.warnings))
             connection.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)", row)
 
     def files(self, names: Mapping[K, str], way: str) -> dict[K, IndexedFile]:
         """Those of the named files that are indexed."""
         select = "SELECT hash, key, warnings FROM files WHERE name = ? AND way = ?"
-        with self.connection() as connection:
+        with self.transaction() as connection:
             rows = {one: connection.execute(select, (name, way)).fetchone() for one, name in names.items() if name}
         return {one: IndexedFile(row[0], row[1], json.loads(row[2])) for one, row in rows.items() if row}
 
     def holders(self, query: SearchQuery) -> set[str]:
         """All documents that hold the query. This reads none of their texts."""
-        with self.connection() as connection:
+        with self.transaction() as connection:
             self._refresh_vocabulary(connection)
             each = [{row[0] for _, row in self._matches(connection, phrase, "rowid")} for phrase in query.phrases]
             names = dict(connection.execute("SELECT id, hash FROM documents"))
@@ -99,8 +101,7 @@ class SearchIndex:
 
     def search(self, query: SearchQuery, hashes: Collection[str]) -> list[Matches]:
         """Those of the documents that hold the query's whole words, the most relevant first, by BM25."""
-        with self.connection() as connection:
-            connection.execute("BEGIN")
+        with self.transaction() as connection:
             self._refresh_vocabulary(connection)
             wanted = set(hashes)
             rows = connection.execute("SELECT id, hash, length FROM documents")
@@ -151,19 +152,19 @@ class SearchIndex:
             self._last_word = last, word
 
     @contextmanager
-    def connection(self) -> Iterator[sqlite3.Connection]:
-        """One transaction's connection. Each release has a file of its own, since its transcripts differ."""
+    def transaction(self, writes: bool = False) -> Iterator[sqlite3.Connection]:
+        """Open the index for one transaction. Each release has a file of its own, since its transcripts differ."""
         path = self.folder / f"{code_version(SEARCHING)[:16]}.sqlite3"
         try:
             if not path.exists():
                 self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self._remove(keep=path.name)
             with closing(sqlite3.connect(path, BUSY_SECONDS, isolation_level=None)) as connection, connection:
-                connection.executescript(SCHEMA)
+                connection.executescript(SCHEMA + ("BEGIN IMMEDIATE" if writes else "BEGIN"))
                 yield connection
         except (sqlite3.Error, OSError) as error:
             log.warning("The search index failed: %s", error)
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE:
+            if is_corruption(error):
                 self.clear()
                 raise StoreError("The search index was damaged. Open the folder again to rebuild it") from error
             raise StoreError(f"The search index in {self.folder} cannot be used: {cause_of(error)}") from error

@@ -7,8 +7,7 @@ an edit costs only the blocks that it changes.
 import hashlib
 import json
 import sqlite3
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +17,6 @@ from docsum_gui.search.passages import Passages
 from docsum_gui.store.index import SearchIndex
 from docsum_gui.store.meaning import DIMENSIONS
 
-TABLES = (
-    "passages (hash TEXT PRIMARY KEY, digests TEXT, keys BLOB, length BLOB, paragraph BLOB)",
-    "sentences (hash TEXT, block INTEGER, sentences TEXT, PRIMARY KEY (hash, block))",
-    "vectors (digest TEXT PRIMARY KEY, vectors BLOB)",
-)
 BLOCK = 128  # sentences: a quarter of a second of the model's time
 
 Block = tuple[str, ...]
@@ -47,7 +41,7 @@ def add_passages(content_hash: str, passages: Passages, sentences: Sequence[Inde
     digests = " ".join(map(digest_of, blocks_of([sentence.text for sentence in sentences])))
     row = (content_hash, digests, passages.keys.tobytes(), passages.length.tobytes(), passages.paragraph.tobytes())
     blocks = (json.dumps(sentences[start : start + BLOCK]) for start in range(0, len(sentences), BLOCK))
-    with _index("BEGIN IMMEDIATE") as index:
+    with SearchIndex().transaction(writes=True) as index:
         index.execute("INSERT OR REPLACE INTO passages VALUES (?, ?, ?, ?, ?)", row)
         index.execute("DELETE FROM sentences WHERE hash = ?", (content_hash,))
         index.executemany("INSERT INTO sentences VALUES (?, ?, ?)", ((content_hash, *one) for one in enumerate(blocks)))
@@ -56,7 +50,7 @@ def add_passages(content_hash: str, passages: Passages, sentences: Sequence[Inde
 def indexed_passages(hashes: Collection[str], with_vectors: bool) -> dict[str, Passages]:
     """Those of the documents that are indexed. One has its vectors only if all of them are made."""
     found = {}
-    with _index() as index:
+    with SearchIndex().transaction() as index:
         for name in hashes:
             if row := index.execute("SELECT * FROM passages WHERE hash = ?", (name,)).fetchone():
                 _, digests, keys, *columns = row
@@ -67,14 +61,14 @@ def indexed_passages(hashes: Collection[str], with_vectors: bool) -> dict[str, P
 
 
 def indexed_sentences(places: Sequence[tuple[str, int]]) -> list[IndexedSentence]:
-    """Each is given by its document's hash and its number there."""
-    with _index() as index:
+    """The sentences at those places, each a document's hash and a number in it."""
+    with SearchIndex().transaction() as index:
         return [_sentences(index, name, number // BLOCK)[number % BLOCK] for name, number in places]
 
 
 def block_without_vectors(content_hash: str) -> Block:
-    """The document's first such block; empty if there is none."""
-    with _index() as index:
+    """The document's first block that has no vectors yet; empty if there is none."""
+    with SearchIndex().transaction() as index:
         for (digests,) in index.execute("SELECT digests FROM passages WHERE hash = ?", (content_hash,)).fetchall():
             for block, digest in enumerate(digests.split()):
                 if not index.execute("SELECT 1 FROM vectors WHERE digest = ?", (digest,)).fetchone():
@@ -83,12 +77,12 @@ def block_without_vectors(content_hash: str) -> Block:
 
 
 def kept_vectors(blocks: Sequence[Block]) -> list[Ints | None]:
-    with _index() as index:
+    with SearchIndex().transaction() as index:
         return [_vectors(index, [digest_of(block)]) for block in blocks]
 
 
 def keep_vectors(block: Block, vectors: Ints) -> None:
-    with _index("BEGIN IMMEDIATE") as index:
+    with SearchIndex().transaction(writes=True) as index:
         index.execute("INSERT OR REPLACE INTO vectors VALUES (?, ?)", (digest_of(block), vectors.tobytes()))
 
 
@@ -100,12 +94,3 @@ def _sentences(index: sqlite3.Connection, content_hash: str, block: int) -> list
 def _vectors(index: sqlite3.Connection, digests: Sequence[str]) -> Ints | None:
     rows = [index.execute("SELECT vectors FROM vectors WHERE digest = ?", (one,)).fetchone() for one in digests]
     return np.frombuffer(b"".join(row[0] for row in rows), np.int8).reshape(-1, DIMENSIONS) if all(rows) else None
-
-
-@contextmanager
-def _index(begin: str = "BEGIN") -> Iterator[sqlite3.Connection]:
-    with SearchIndex().connection() as connection:
-        for table in TABLES:
-            connection.execute(f"CREATE TABLE IF NOT EXISTS {table}")
-        connection.execute(begin)
-        yield connection

@@ -23,13 +23,13 @@ def model_names() -> list[str]:
 
 
 def model_location(name: str) -> str | Path:
-    """What `load_model` takes."""
+    """The name of a shipped model, or the path of one of the reader's: what `load_model` takes."""
     name = name or DEFAULT_KIND
     return name if name in KINDS else _folder() / f"{name}{SUFFIX}"
 
 
 def keep_model(model: Model, name: str) -> str:
-    """Returns the name as it was kept: fit for a file, and numbered if it was taken, since no model is replaced."""
+    """Save a model, and return its name: made fit for a file, and numbered if it was taken."""
     wanted = UNFIT_FOR_A_NAME.sub("-", name)[:MAX_NAME].strip(" .") or "model"
     taken = {other.casefold() for other in model_names()} | DEVICES
     names = (wanted, *(f"{wanted} {number}" for number in range(2, len(taken) + 2)))

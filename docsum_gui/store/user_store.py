@@ -30,7 +30,7 @@ MAX_RECENT = 15  # fits a menu
 
 
 class UserStore:
-    """Every method may raise `StoreError`. `report` is told of damage that was set aside."""
+    """Reads and writes the store. Any method may raise `StoreError`. `report` is told of damage that was set aside."""
 
     def __init__(self, report: Callable[[str], None] = log.warning, busy_seconds: float = BUSY_SECONDS) -> None:
         self._database = Database(data_folder() / FILE_NAME, report, busy_seconds)

@@ -10,7 +10,7 @@ import numpy as np
 
 from docsum_gui.core.document import Bounds, Document, Edits
 from docsum_gui.core.layout import Layout
-from docsum_gui.core.marking.edits import edits_of
+from docsum_gui.core.marking.annotations import edits_of
 from docsum_gui.core.marking.marks import Marks
 from docsum_gui.core.words import Ints
 from docsum_gui.structure.corrections import corrected

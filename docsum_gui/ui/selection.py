@@ -27,7 +27,6 @@ class Selection(QObject):
     picks_changed = Signal()  # or the marks, the part or the topic
     word_images_changed = Signal()
     text_changed = Signal()  # the transcript, its progress or its failure
-    verdict_changed = Signal()
     changed = Signal()  # the selected words or the hits
     found = Signal()  # a typed query has been answered
     word_clicked = Signal()
@@ -104,7 +103,7 @@ class Selection(QObject):
 
     @property
     def phrase(self) -> Span:
-        """The same, but a clicked word or a hit stands for itself and not for its sentence."""
+        """Like `span`, but a clicked word or a hit stands for itself and not for its sentence."""
         if self.hit is not None and self.word is not None:  # an extra word is found, but cannot be selected
             return self.hits[self.hit]
         return self._whole if len(self._whole) or self.word is None else np.array([self.word])
@@ -241,8 +240,8 @@ class Selection(QObject):
 
     def _start_over(self) -> None:
         self._forget()
-        for signal in (self.switched, self.state_changed, self.verdict_changed):
-            signal.emit()
+        self.switched.emit()
+        self.state_changed.emit()
         self._relay(Change.LAYOUT)
 
     def _relay(self, change: Change) -> None:
@@ -256,7 +255,6 @@ class Selection(QObject):
             Change.CHOICE: [self.picks_changed],
             Change.WORD_IMAGES: [self.word_images_changed],
             Change.TEXT: [self.text_changed],
-            Change.VERDICT: [self.verdict_changed],
         }[change]:
             signal.emit()
 

@@ -86,7 +86,9 @@ def colours() -> Colours:
 
 
 class Theme(QObject):
-    in_use: ClassVar[Colours] = LIGHT  # one for the application, as its palette is
+    """Sets the application's palette and style sheet, which all its windows share."""
+
+    in_use: ClassVar[Colours] = LIGHT
     name: ClassVar[str] = SYSTEM
 
     def __init__(self, name: str, parent: QObject) -> None:

@@ -27,7 +27,7 @@ from docsum_gui.ui.folder.panel import FolderPanel
 from docsum_gui.ui.images import application_icon
 from docsum_gui.ui.panels.contents import ContentsTree
 from docsum_gui.ui.panels.notes import NotesPanel
-from docsum_gui.ui.panels.notices import MeaningOffer, PageArea, ProblemBanner
+from docsum_gui.ui.panels.notices import MeaningOffer, PageArea, ProblemBanner, Signpost
 from docsum_gui.ui.panels.panes import Panes, Sidebar
 from docsum_gui.ui.panels.search import SearchBar, SearchStrip
 from docsum_gui.ui.panels.status import Status
@@ -38,7 +38,6 @@ from docsum_gui.ui.summary.pane import SummaryPane
 from docsum_gui.ui.theme import SYSTEM, Theme
 from docsum_gui.ui.viewer.pointer import Pointer
 from docsum_gui.ui.viewer.renderer import Renderer
-from docsum_gui.ui.viewer.signpost import Signpost
 from docsum_gui.ui.viewer.thumbnails import Thumbnails
 from docsum_gui.ui.viewer.viewer import Viewer
 
@@ -164,7 +163,7 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         do, selection = self.do, self.selection
-        for signal in (selection.changed, selection.picks_changed, selection.state_changed, selection.verdict_changed):
+        for signal in (selection.changed, selection.picks_changed, selection.state_changed):
             signal.connect(do.refresh)
         self.application.changed.connect(do.refresh)
         self.folder.hit_requested.connect(self.search.seek)

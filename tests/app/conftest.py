@@ -2,10 +2,11 @@
 
 import queue
 import shutil
+from functools import partial
 
 import pytest
 
-from docsum_gui.app.application import Application
+from docsum_gui.app.application import Application, ExportChoice
 from docsum_gui.app.background import State
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.pages.source import Source
@@ -39,6 +40,10 @@ class Harness:
         session.text.find(typed, found.append)
         self.until(lambda: found)
         return [tuple(hit.rows) for hit in found[0] if hit.exact]
+
+    def export(self, kind, items, path, topic=""):
+        choice = ExportChoice(kind, items, topic=topic)
+        return self.outcome(partial(self.application.export, choice, path, progress=lambda done, total: None))
 
     def outcome(self, start):
         """What is given to the `done` or `failed` callback."""

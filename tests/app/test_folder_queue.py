@@ -73,7 +73,7 @@ def test_a_digest_honours_each_documents_marks_and_names_what_was_left_out(harne
     session.edit.mark_sentence(worst, MarkKind.PIN)
     session.set_length(1)
     session.close()
-    report = harness.outcome(partial(harness.application.export, MARKDOWN, queue.entries[:3], tmp_path / "all.md"))
+    report = harness.export(MARKDOWN, queue.entries[:3], tmp_path / "all.md")
     first, second = report.written[0].read_text("utf-8").split("\n---\n")
     assert f"## Key sentences\n\n- {text} (p. " in second
     assert first.count("\n- ") == second.count("\n- ") + 5
@@ -84,7 +84,7 @@ def test_the_csv_has_a_row_for_every_file_with_its_verdict(harness, folder, tmp_
     queue = listed(harness, folder)
     harness.application.records.set_verdict(queue.entries[1].source, Verdict.KEEP)
     harness.until(lambda: queue.entries[1].content_hash)
-    report = harness.outcome(partial(harness.application.export, CSV, queue.entries[1:3], tmp_path / "all.csv"))
+    report = harness.export(CSV, queue.entries[1:3], tmp_path / "all.csv")
     good, bad = csv.DictReader(report.written[0].read_text("utf-8-sig").splitlines())
     assert (good["verdict"], good["pages"], good["error"]) == ("keep", "2", "")
     assert "not a document" in bad["error"]
@@ -93,11 +93,11 @@ def test_the_csv_has_a_row_for_every_file_with_its_verdict(harness, folder, tmp_
 def test_an_export_overwrites_no_file_of_the_folder_and_cuts_from_no_changed_file(harness, folder, tmp_path):
     listed(harness, folder)
     session = harness.open(folder / "1.pdf")
-    export = partial(harness.application.export, SHEET, [session])
-    assert isinstance(harness.outcome(partial(export, folder / "10.pdf")), ExportError)
+    export = partial(harness.export, SHEET, [session])
+    assert isinstance(export(folder / "10.pdf"), ExportError)
     assert len(pymupdf.open(folder / "10.pdf")) == 2
     (folder / "2.pdf").replace(folder / "1.pdf")
-    assert "changed" in str(harness.outcome(partial(export, tmp_path / "sheet.pdf")))
+    assert "changed" in str(export(tmp_path / "sheet.pdf"))
 
 
 def test_the_next_document_opens_with_its_sheet_and_needs_no_worker(harness, folder, monkeypatch):

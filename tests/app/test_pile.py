@@ -1,7 +1,6 @@
-"""A folder's search, its order of relevance, twins and arriving files."""
+"""A folder's search, its order of relevance, duplicates and arriving files."""
 
 import random
-from functools import partial
 
 import pymupdf
 import pytest
@@ -101,8 +100,8 @@ def test_a_row_follows_the_readers_bounds_and_a_copy_is_pointed_out(harness, fol
     (folder / "d.md").write_bytes((folder / "a.md").read_bytes())
     queue, session = opened(harness, folder), harness.open(folder / "b.md")
     session.edit.set_bound(session.document.sentences[1].words[0], MarkKind.START)
-    harness.until(lambda: queue.entries[1].preview and queue.entries[1].preview.edits and queue.entries[3].twin)
-    assert [entry.twin and entry.twin.name for entry in queue.entries] == ["d.md", None, None, "a.md"]
+    harness.until(lambda: queue.entries[1].preview and queue.entries[1].preview.edits and queue.entries[3].duplicate)
+    assert [entry.duplicate and entry.duplicate.name for entry in queue.entries] == ["d.md", None, None, "a.md"]
 
 
 def invented(seed, length=400):
@@ -137,7 +136,7 @@ def test_keeps_raise_and_skips_lower_documents_that_share_their_words():
 
 def test_a_digest_on_a_topic_has_the_most_relevant_document_first(harness, folder, tmp_path):
     entries = opened(harness, folder).entries
-    report = harness.outcome(partial(harness.application.export, MARKDOWN, entries, tmp_path / "all.md", about="rent"))
+    report = harness.export(MARKDOWN, entries, tmp_path / "all.md", "rent")
     text = report.written[0].read_text("utf-8")
     assert "pay the rent" in text.split("\n---\n")[0] and "Each heron feeds alone" not in text
 
@@ -146,5 +145,5 @@ def test_documents_of_one_name_get_a_file_each(harness, folder, tmp_path):
     (folder / "a.txt").write_text("Title\n\nThis is another document with the same name.")
     (tmp_path / "out").mkdir()
     entries = opened(harness, folder).entries[:2]
-    report = harness.outcome(partial(harness.application.export, MARKDOWN, entries, tmp_path / "out"))
+    report = harness.export(MARKDOWN, entries, tmp_path / "out")
     assert {path.name for path in report.written} == {"a.summary.md", "a (2).summary.md"}

@@ -41,7 +41,8 @@ def test_a_damaged_entry_is_a_miss(spoil, layout):
 
 def test_the_least_recently_used_go_when_the_cache_is_full(layout):
     Cache().save("used", layout)
-    cache = Cache(max_bytes=2 * (Cache().folder / "used").stat().st_size)
+    monkeypatch.setattr("docsum_gui.store.cache.MAX_BYTES", 2 * (Cache().folder / "used").stat().st_size)
+    cache = Cache()
     cache.save("unused", layout)
     for age, name in enumerate(("used", "unused")):
         os.utime(cache.folder / name, (age, age))

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from docsum_gui.core.errors import TrainingError
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.marking.anchors import anchor_of
-from docsum_gui.core.marking.edits import edits_of
+from docsum_gui.core.marking.annotations import edits_of
 from docsum_gui.core.marking.marks import Mark, MarkKind
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.scheduler import start

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
 
-from docsum_gui.app import session
+from docsum_gui.app import ranked_document
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.sheet.passages import PassageKind
 from docsum_gui.store import cache
@@ -143,7 +143,7 @@ def pools(qapp):
 @pytest.fixture
 def reader(qtbot, pools, tmp_path_factory, monkeypatch):
     """Marks and settings start empty. To save time, analyses are shared and no words are cut in advance."""
-    monkeypatch.setattr(session, "LOOKAHEAD", 0)
+    monkeypatch.setattr(ranked_document, "LOOKAHEAD", 0)
     monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path_factory.getbasetemp() / "window cache")
     reader = Reader(qtbot, pools)
     yield reader

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 class FolderAnswers:
-    """`changed` is called when there are new `passages`, or when `update` might bring some."""
+    """Asks the index. `changed` is called when there are new `passages`, or when `update` might bring some."""
 
     def __init__(self, background: Background, indexer: FolderIndexer, changed: Callable[[], object]) -> None:
         self.question = ""

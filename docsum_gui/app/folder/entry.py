@@ -17,9 +17,8 @@ from docsum_gui.core.metadata import Metadata, printed_metadata
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.raster import Pixels
 from docsum_gui.pages.source import Source
-from docsum_gui.sheet.content import passages, title_passage
+from docsum_gui.sheet.content import title_passage
 from docsum_gui.sheet.excerpt import Excerpt
-from docsum_gui.sheet.extract import extract_of
 from docsum_gui.sheet.passages import Passage
 from docsum_gui.sheet.reflow import set_words
 from docsum_gui.store.cache import Cache
@@ -78,8 +77,7 @@ def make_ready(
 ) -> RankedDocument:
     """A document as it will first be shown, with the words of its sheet."""
     source, ranked = analysis.source, rank_analysis(record.marks, model, cache, analysis)
-    extract = extract_of(source, ranked.choose(record, settings.usual_length), None, record.marks)
-    sheet = [passage for passage in passages(extract, settings.figures) if passage.spans][:BATCH]
+    sheet = [passage for passage in ranked.sheet(source, record, settings, None)[1] if passage.spans][:BATCH]
     excerpt = Excerpt.whole(ranked.summary.document.layout)
     return replace(ranked, images=cut_unchanged(source, source.version(), excerpt, sheet))
 
@@ -94,7 +92,7 @@ class Entry:
     preview: Preview | None = None
     error: DocsumError | None = None
     printed: Metadata | None = None  # its title, authors and date as they are printed, once it is spelled
-    twin: "Entry | None" = None  # another file that is the same document
+    duplicate: "Entry | None" = None  # another file that is the same document
 
     @property
     def verdict(self) -> Verdict | None:

@@ -29,7 +29,7 @@ class Coverage(NamedTuple):
 
 
 class FolderIndexer:
-    """`read` is called with each entry's fingerprint, or with None if its text could not be had."""
+    """Indexes entries. `read` is called with each entry's fingerprint, or with None if its text could not be had."""
 
     def __init__(self, background: Background, read: Callable[[Entry, Fingerprint | None], object]) -> None:
         self.indexed: dict[str, str] = {}  # content hashes, each with the way in which it was read

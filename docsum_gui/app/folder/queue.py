@@ -60,8 +60,7 @@ class FolderQueue:
         self._unpreviewed: deque[Entry] = deque()  # the next first; some may have been done meanwhile
         self._tasks, self._previews, self._ahead = Tasks(background), Tasks(background), Tasks(background)
         self._selected: Entry | None = None
-        self.records.judged.connect(self._on_record)
-        self.records.edited.connect(self._on_record)
+        self.records.changed.connect(self._on_record)
         stopped, tell = threading.Event(), self._tasks.relayed(self._on_listing)
         self._tasks.on_own_thread(partial(watch_folder, self.paths, background.pool, stopped, tell), stopped.set)
 
@@ -113,8 +112,7 @@ class FolderQueue:
         self.indexer.stop()
         self.answers.stop()
         self.search.set_query("")
-        self.records.judged.disconnect(self._on_record)
-        self.records.edited.disconnect(self._on_record)
+        self.records.changed.disconnect(self._on_record)
 
     def _on_listing(self, listing: Listing) -> None:
         """Keep the entries whose files are as they were, and make the others anew."""
@@ -130,7 +128,7 @@ class FolderQueue:
             self._previews.cancel(entry)
             self.indexer.remove(entry)
         for entry in self.entries if gone else ():
-            entry.twin = None if entry.twin in gone else entry.twin
+            entry.duplicate = None if entry.duplicate in gone else entry.duplicate
         self._unpreviewed.extend(new)
         self.listed.emit()
         self._load_records(new)
@@ -211,7 +209,8 @@ class FolderQueue:
             self._pair(entry, self._duplicates.add(entry, fingerprint))
         self.changed.emit(entry)
 
-    def _pair(self, entry: Entry, twins: Iterable[Entry]) -> None:
-        """Have an entry and the first of its twins that is still listed name each other."""
-        if twin := next((other for other in twins if other is not entry and other.state is not State.CANCELLED), None):
-            entry.twin, twin.twin = entry.twin or twin, twin.twin or entry
+    def _pair(self, entry: Entry, duplicates: Iterable[Entry]) -> None:
+        """Have an entry and the first of its duplicates that is still listed name each other."""
+        listed = (other for other in duplicates if other is not entry and other.state is not State.CANCELLED)
+        if other := next(listed, None):
+            entry.duplicate, other.duplicate = entry.duplicate or other, other.duplicate or entry

@@ -42,7 +42,7 @@ class Relevance(Generic[K]):
 
 
 class Rocchio(Generic[K]):
-    """Use it from one thread at a time."""
+    """Holds the documents' vectors, and scores them by verdicts. Use it from one thread at a time."""
 
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}

@@ -53,7 +53,7 @@ class HitContext(NamedTuple):
 
 
 class FolderSearch:
-    """`changed` is called when there are new `results` or contexts."""
+    """A typed query and its results. `changed` is called when there are new `results` or contexts."""
 
     def __init__(self, background: Background, indexer: FolderIndexer, changed: Callable[[], object]) -> None:
         self.query = SearchQuery(())

@@ -1,11 +1,11 @@
-"""The reader's notes, highlights, tags and choices for parts, placed in a document."""
+"""Places the reader's marks in a document: notes, highlights, tags, choices for parts, and edits of its structure."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from docsum_gui.core.document import Document, Span
+from docsum_gui.core.document import Bounds, Document, Edits, Span
 from docsum_gui.core.genre import Genre
 from docsum_gui.core.layout import Layout
 from docsum_gui.core.marking.anchors import find_sentences, find_words, span_at
@@ -106,3 +106,18 @@ def part_of_word(document: Document, row: int) -> int:
     if beginning := [index for index in sharing if parts[index].first == row]:
         return beginning[0]
     return min((pair for index in sharing for pair in distances(index)), default=(0, document.part_of_page(page)))[1]
+
+
+def edits_of(layout: Layout, marks: Marks) -> Edits:
+    """The marks that bear on structure, by row. One whose words are no longer found is passed over."""
+
+    def rows(kind: MarkKind, end: int = 0) -> dict[int, str]:
+        found = ((find_words(layout, mark.anchor), mark.text) for mark in sorted(marks) if mark.kind is kind)
+        return {int(words[end]): text for words, text in found if len(words)}
+
+    return Edits(
+        Bounds(min(rows(MarkKind.START), default=None), max(rows(MarkKind.END, -1), default=None)),
+        frozenset(rows(MarkKind.PART_START)),
+        frozenset(rows(MarkKind.PART_JOIN)),
+        frozenset(rows(MarkKind.PART_NAME).items()),
+    )

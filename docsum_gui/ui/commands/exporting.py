@@ -1,19 +1,16 @@
 """Exports and printing, from the question to the message that they are done."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 from PySide6.QtCore import QObject
 
-from docsum_gui.app.application import Application
-from docsum_gui.app.folder.entry import Entry
+from docsum_gui.app.application import Application, ExportChoice
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.core.errors import DocsumError
 from docsum_gui.core.marking.marks import Verdict
-from docsum_gui.export.kinds import SEARCHABLE, SHEET, SPLIT, ExportKind
-from docsum_gui.export.request import ExportReport, Scope
+from docsum_gui.export.kinds import SEARCHABLE, SHEET, SPLIT
+from docsum_gui.export.request import ExportReport
 from docsum_gui.pages.source import Source
 from docsum_gui.ui.commands.opening import SAMPLE
 from docsum_gui.ui.commands.registry import Commands
@@ -25,15 +22,6 @@ from docsum_gui.ui.selection import Selection
 
 THIS, ANSWER = "This document", "Those that answer the question"
 BUSY = "Another export is still running. Wait for it, or cancel it in the status bar."
-
-
-class ExportChoice(NamedTuple):
-    kind: ExportKind
-    items: Items
-    scope: Scope
-    topic: str = ""
-    passages: Sequence[tuple[Entry, int]] = ()  # of the folder's answer
-    only_notes: bool = False
 
 
 class Exporting(QObject):
@@ -91,7 +79,7 @@ class Exporting(QObject):
         return busy
 
     def _choose_path(self, choice: ExportChoice) -> None:
-        """A folder for the kinds that make a file for each part or each scan, and otherwise a file."""
+        """Ask where to export: a folder for the kinds that make a file for each part or scan, and otherwise a file."""
         into_folder = choice.kind is SPLIT or (choice.kind is SEARCHABLE and len(choice.items) > 1)
 
         def chosen(path: Path) -> None:
@@ -105,12 +93,11 @@ class Exporting(QObject):
         if into_folder:
             choose_folder(self._status.window(), "Export into a Folder", folder, chosen)
         else:
-            choose_output(
-                self._status.window(), "Export", Path(folder, self._name(choice) + choice.kind.suffix), chosen
-            )
+            suggestion = Path(folder, self._name(choice) + choice.kind.suffix)
+            choose_output(self._status.window(), "Export", suggestion, chosen)
 
     def _name(self, choice: ExportChoice) -> str:
-        """That of the folder or the document, with the part or the pages."""
+        """The name to suggest for the file: that of the folder or the document, with the part or the pages."""
         queue, scope, first = self._folder.queue, choice.scope, choice.items[0]
         name = queue.name if queue and not isinstance(first, DocumentSession) else first.source.paths[0].stem
         if scope.pages:
@@ -123,32 +110,28 @@ class Exporting(QObject):
         def write(path: Path, is_final: bool) -> None:
             if is_final:
                 return self._export(choice, path)
-            return self._run(choice, path, "Printing", lambda: job.print(Source((path,), password)), quiet=True)
+            return self._run(choice, path, lambda: job.print(Source((path,), password)), printing=True)
 
         password = next(filter(None, (item.source.password for item in choice.items)), None)  # which the PDF keeps
         job = PrintJob(self._application, self._status, self._name(choice))
         job.ask(write)
 
     def _export(self, choice: ExportChoice, path: Path) -> None:
-        self._run(choice, path, "Exporting", lambda: self._status.tell(f"Exported to {path}", path))
+        self._run(choice, path, lambda: self._status.tell(f"Exported to {path}", path))
 
-    def _run(
-        self, choice: ExportChoice, path: Path, name: str, then: Callable[[], object], quiet: bool = False
-    ) -> None:
-        """With `quiet`, nothing is said about the file, which is only on its way to the printer."""
+    def _run(self, choice: ExportChoice, path: Path, then: Callable[[], object], printing: bool = False) -> None:
+        """When `printing`, nothing is said about the file, which is only on its way to the printer."""
 
         def done(report: ExportReport) -> None:
             self._status.end_task()
             then()
-            left_out = [f"Left out of {'the print' if quiet else path.name}:", *map(str, report.errors)]
-            if remarks := [*dict.fromkeys(() if quiet else report.notices), *(left_out if report.errors else ())]:
+            left_out = [f"Left out of {'the print' if printing else path.name}:", *map(str, report.errors)]
+            if remarks := [*dict.fromkeys(() if printing else report.notices), *(left_out if report.errors else ())]:
                 self._application.background.report("\n".join(remarks))
 
         def failed(error: DocsumError) -> None:
             self._status.end_task()
             complain(self._status.window(), str(error))
 
-        kind, items, scope, topic, passages, only_notes = choice
-        export = partial(self._application.export, kind, items, path, done, failed, self._status.show_progress)
-        tasks = export(only_notes=only_notes, scope=scope, about=topic, passages=passages)
-        self._status.start_task(name, tasks.cancel)
+        tasks = self._application.export(choice, path, done, failed, self._status.show_progress)
+        self._status.start_task("Printing" if printing else "Exporting", tasks.cancel)

@@ -44,7 +44,7 @@ class Opener(QObject):
         do.close.bind(lambda: self.open([]), when=lambda: selection.session or folder.queue)
 
     def open(self, paths: Sequence[Path], join: bool = False) -> None:
-        """One file is a document. A folder or several files make a list, unless they are joined."""
+        """Open paths. One file is a document. A folder or several files make a list, unless they are joined."""
         if join and paths:
             self._application.background.run(
                 partial(find_documents, join=True), paths, done=lambda found: self._show(found[0].source)

@@ -54,7 +54,7 @@ class PrintJob(QObject):
         self._application.background.run(measure, pdf, done=self._begin, failed=self._fail)
 
     def _begin(self, measured: tuple[OpenSource, tuple[PageSize, ...]]) -> None:
-        self._edition, sizes = measured
+        self._opened, sizes = measured
         self._pages = [Tile(page, 0, SCALE, Box(0, 0, *size)) for page, size in enumerate(sizes)]
         if self._painter.begin(self._printer):
             self._draw_next()
@@ -63,7 +63,7 @@ class PrintJob(QObject):
 
     def _draw_next(self) -> None:
         self._application.background.run(
-            draw_tile, self._edition, self._pages.pop(0), done=self._paint, failed=self._fail
+            draw_tile, self._opened, self._pages.pop(0), done=self._paint, failed=self._fail
         )
 
     def _paint(self, pixels: Pixels) -> None:

@@ -34,7 +34,7 @@ NAME_LETTERS = 36  # of a part or a topic, so that a long one does not widen the
 
 
 class ExportDialog(QDialog):
-    """The choices are kept, so they also hold for printing and for copying citations."""
+    """The dialog for all exports. Its choices are kept, so they also hold for printing and for copied citations."""
 
     def __init__(
         self, parent: QWidget, application: Application, offers: Mapping[str, Items], offer: str, topic: str = ""

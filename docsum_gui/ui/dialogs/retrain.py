@@ -87,7 +87,7 @@ class RetrainDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Retrain")
         self._application, self._tasks = application, Tasks(application.background)
-        self._survey = NO_PAIRS
+        self._listing = NO_PAIRS
         self._documents: list[Path] = []
         self._comparison: Comparison | None = None
         self.folder = named(QLineEdit(placeholderText="Type a folder’s path, or choose one"), "Folder of pairs")
@@ -99,7 +99,7 @@ class RetrainDialog(QDialog):
         self.found, self.message = label(look="faint"), label(wrap=True)
         self.bar, self.results = progress_bar("Training progress"), Results(application.background)
         self.browse = button(
-            "Choose &Folder…", lambda: choose_folder(self, "Folder of Pairs", self.folder.text(), self.survey)
+            "Choose &Folder…", lambda: choose_folder(self, "Folder of Pairs", self.folder.text(), self.open_folder)
         )
         start = row(self.found, STRETCH, label("Start from"), self.start)
         self._setup = frame(
@@ -120,9 +120,9 @@ class RetrainDialog(QDialog):
         self.finished.connect(lambda _: self._enter(Phase.CHOOSING))
         self._enter(Phase.CHOOSING)
         if saved := application.settings.recall("pair_folder", ""):
-            self.survey(Path(saved))
+            self.open_folder(Path(saved))
 
-    def survey(self, folder: Path) -> None:
+    def open_folder(self, folder: Path) -> None:
         self.folder.setText(str(folder))
         self._look_for_pairs()
 
@@ -137,19 +137,19 @@ class RetrainDialog(QDialog):
             self._tasks.run(find_pairs, self._folder, done=self._show_listing, failed=self._fail)
 
     def _show_listing(self, listing: PairListing) -> None:
-        self._survey = listing
+        self._listing = listing
         self._list(listing.problems)
         self._enter(Phase.CHOOSING)
 
     def _fail(self, error: DocsumError) -> None:
-        if not self._survey.pairs:
+        if not self._listing.pairs:
             self._list(())
         self._enter(Phase.CHOOSING, str(error))
 
     def _list(self, problems: Sequence[Problem]) -> None:
         """Problems come first, where they are seen."""
         folder, left_out = self._folder, {problem.path for problem in problems}
-        sound = [pair for pair in self._survey.pairs if pair.document not in left_out]
+        sound = [pair for pair in self._listing.pairs if pair.document not in left_out]
         self._documents = [pair.document for pair in sound]
         self.pairs.clear()
         for problem in problems:
@@ -171,7 +171,7 @@ class RetrainDialog(QDialog):
             step = partial(compare, dataset.examples, STARTS[self.start.currentText()], model)
             self._tasks.run(step, done=self._compare, failed=self._fail, seconds=FITTING_SECONDS)
 
-        application, listing, cancelled = self._application, self._survey, threading.Event()
+        application, listing, cancelled = self._application, self._listing, threading.Event()
         application.remember(pair_folder=str(self._folder))
         self._enter(Phase.TRAINING)
         self._show_progress(0, len(listing.pairs))
@@ -224,6 +224,6 @@ class RetrainDialog(QDialog):
         for field in (self.folder, self.browse, self.start):
             field.setEnabled(phase is Phase.CHOOSING)
         self._lead_with(self.train)
-        self.train.setEnabled(bool(self._survey.pairs))
+        self.train.setEnabled(bool(self._listing.pairs))
         self.message.setText(message)
         self.message.setVisible(bool(message) or phase is Phase.TRAINING)

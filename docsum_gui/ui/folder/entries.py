@@ -32,8 +32,8 @@ Align = Qt.AlignmentFlag
 STATES = {State.WAITING: "waiting", State.ANALYZING: "reading…"}
 
 
-class Entries(PaintedList):
-    """Rows are painted from `entries`. Qt's model only has their number, and a text for those in sight."""
+class EntryList(PaintedList):
+    """Paints a row for each of `entries`. Qt's model only has their number, and a text for those in sight."""
 
     scrolled = Signal()  # other rows are in sight
 
@@ -123,7 +123,7 @@ class Entries(PaintedList):
         right = _hit_count(result) if result else _size_and_state(entry)
         _paint_line(painter, line, entry.name, right, colours().faint, is_name=True)
         if remark:
-            colour = colours().trouble if entry.twin else colours().accent
+            colour = colours().trouble if entry.duplicate else colours().accent
             _paint_line(painter, line.translated(0, line_height - 2), remark, "", colour)
         if result:
             first = QRectF(14, rect.bottom() + 2, rect.width() - 14 - RIGHT, self._hit_height())
@@ -136,10 +136,10 @@ class Entries(PaintedList):
         self.scrolled.emit()
 
     def _remark(self, entry: Entry) -> str:
-        """One more line for a row: its twin, else the words that make it promising, else its tags."""
-        if twin := entry.twin:
-            verdict = f" ({twin.verdict})" if twin.verdict else ""
-            return f"{'Copy of' if entry.shares_work_with(twin) else 'Same as'} {twin.name}{verdict}"
+        """One more line for a row: its duplicate, else the words that make it promising, else its tags."""
+        if duplicate := entry.duplicate:
+            verdict = f" ({duplicate.verdict})" if duplicate.verdict else ""
+            return f"{'Copy of' if entry.shares_work_with(duplicate) else 'Same as'} {duplicate.name}{verdict}"
         reasons = self.relevance.reasons(entry) if self.relevance and not entry.verdict else []
         return f"For {', '.join(reasons)}" if reasons else " ".join(f"#{tag}" for tag in tags_of(entry.marks))
 

@@ -90,7 +90,7 @@ class DetailsModel(QAbstractTableModel):
 
 
 class DetailsGrid(QDialog):
-    """It stays open beside the window, which shows the document of the current row."""
+    """The grid's window. It stays open beside the main one, which shows the document of the current row."""
 
     def __init__(self, parent: QWidget, queue: FolderQueue, current: Entry | None, show: Callable[[Entry], object]):
         super().__init__(parent)

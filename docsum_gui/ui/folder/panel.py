@@ -27,7 +27,7 @@ from docsum_gui.ui.controls import (
     progress_bar,
     row,
 )
-from docsum_gui.ui.folder.entries import Entries
+from docsum_gui.ui.folder.entries import EntryList
 from docsum_gui.ui.folder.grid import DetailsGrid
 from docsum_gui.ui.folder.search import AnswersPanel, FolderSearchField, search_progress
 from docsum_gui.ui.panels.status import Status
@@ -64,7 +64,7 @@ class FolderPanel(QFrame):
         self._application, self._selection, self._status, self._do = application, selection, status, do
         self.queue: FolderQueue | None = None
         self.current: Entry | None = None
-        self.list, self.offer = Entries(), PageFolderOffer(do.join_pages)
+        self.list, self.offer = EntryList(), PageFolderOffer(do.join_pages)
         self.finder = FolderSearchField("Find in all documents", "Find in all documents of the folder")
         self.answers = AnswersPanel()
         self._sought: tuple[Entry, int] | None = None  # a passage to go to, once its document is open

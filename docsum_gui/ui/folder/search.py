@@ -117,7 +117,7 @@ class AnswersPanel(QWidget):
 
 
 def _state(answers: FolderAnswers) -> str:
-    """It says that nothing was found only once all has been searched, and of meaning only if that was."""
+    """How the search stands. "Nothing was found" comes only once all is searched, and names meaning only if used."""
     searched, waiting, _ = answers.coverage
     if answers.passages is None:
         return "Searching…"

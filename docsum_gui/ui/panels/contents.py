@@ -24,7 +24,7 @@ WHOLE_FILE, BOOKMARKS = "Whole file", "The file’s bookmarks"
 UNFOLDED = 60  # entries; a table this short shows all its levels
 
 
-class Entry(NamedTuple):
+class ContentsEntry(NamedTuple):
     level: int
     text: str
     page: int | None
@@ -35,7 +35,7 @@ class Entry(NamedTuple):
 class _Item(QTreeWidgetItem):
     """A row whose children are made when it is first unfolded, since a book has thousands."""
 
-    def __init__(self, entry: Entry, page: str, below: Callable[[], list[Entry]] | None = None) -> None:
+    def __init__(self, entry: ContentsEntry, page: str, below: Callable[[], list[ContentsEntry]] | None = None) -> None:
         super().__init__(["", page])
         self.entry, self.below = entry, below
         self.name(entry.text)
@@ -102,11 +102,11 @@ class ContentsTree(QTreeWidget):
         self.clear()
         if not (document := self._selection.document):
             return
-        bookmarks = [Entry(*each, partial(self._viewer.jump, each.page)) for each in document.layout.bookmarks]
-        own = [_Item(Entry(0, BOOKMARKS, None, lambda: None), "", bookmarks.copy)] if bookmarks else []
+        bookmarks = [ContentsEntry(*each, partial(self._viewer.jump, each.page)) for each in document.layout.bookmarks]
+        own = [_Item(ContentsEntry(0, BOOKMARKS, None, lambda: None), "", bookmarks.copy)] if bookmarks else []
         if len(document.parts) > 1:
             self._part_items = [self._part_item(document, index) for index in range(len(document.parts))]
-            whole = _Item(Entry(0, WHOLE_FILE, None, partial(self._parts.show, None)), "")
+            whole = _Item(ContentsEntry(0, WHOLE_FILE, None, partial(self._parts.show, None)), "")
             self.addTopLevelItems([whole, *self._part_items])
         else:
             entries = self._headings(document, None, document.headings)
@@ -124,7 +124,7 @@ class ContentsTree(QTreeWidget):
         part = document.parts[index]
         own = [document.headings[at] for at in part.headings]
         own = [heading for heading in own if part.title is None or heading.words[0] not in part.title]
-        entry = Entry(0, "", part.page, partial(self._parts.show, index))
+        entry = ContentsEntry(0, "", part.page, partial(self._parts.show, index))
         below = partial(self._headings, document, index, own) if own else None
         item = _Item(entry, self._selection.page_name(part.page), below)
         if not part.main:
@@ -163,10 +163,10 @@ class ContentsTree(QTreeWidget):
                 break
         self.setCurrentIndex(self.indexFromItem(found) if found else self.rootIndex())
 
-    def _is_in_sight(self, entry: Entry) -> bool:
+    def _is_in_sight(self, entry: ContentsEntry) -> bool:
         return entry.page == self._viewer.page if entry.words is None else self._viewer.is_heading_for(entry.words)
 
-    def _is_passed(self, entry: Entry, page: int) -> bool:
+    def _is_passed(self, entry: ContentsEntry, page: int) -> bool:
         if entry.words is not None and entry.page == page:
             return self._viewer.tops_of(entry.words[:1])[0] <= self._viewer.area.center().y()
         return entry.page is not None and entry.page <= page
@@ -182,7 +182,7 @@ class ContentsTree(QTreeWidget):
             item.setExpanded(True)
             self._unfold_all(item)
 
-    def _items(self, entries: list[Entry]) -> Iterator[_Item]:
+    def _items(self, entries: list[ContentsEntry]) -> Iterator[_Item]:
         """A row for each outermost entry, with the deeper ones that follow it below it."""
         start = 0
         while start < len(entries):
@@ -194,21 +194,21 @@ class ContentsTree(QTreeWidget):
             yield item
             start = stop
 
-    def _text_of(self, entry: Entry) -> str:
+    def _text_of(self, entry: ContentsEntry) -> str:
         session, document = self._selection.session, self._selection.document
         if entry.words is None or not (session and document):
             return entry.text
         text = session.text.quote(entry.words) or " ".join(map(document.layout.spelling, entry.words.tolist()))
         return text.strip() or "…"  # until the transcript comes
 
-    def _headings(self, document: Document, part: int | None, headings: Sequence[Heading]) -> list[Entry]:
+    def _headings(self, document: Document, part: int | None, headings: Sequence[Heading]) -> list[ContentsEntry]:
         def go(words: Span) -> None:
             if part is not None and self._selection.session:
                 self._selection.session.show_part(part)
             self._selection.go_to(words)
 
         return [
-            Entry(each.level, "", page_of(document, each.words), partial(go, each.words), each.words)
+            ContentsEntry(each.level, "", page_of(document, each.words), partial(go, each.words), each.words)
             for each in headings
         ]
 

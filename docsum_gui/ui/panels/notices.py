@@ -1,10 +1,11 @@
 """What stands above the pages or in their place: a failure, a lock, a file that changed, the offer of a model."""
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QPushButton, QWidget
 
 from docsum_gui.app.application import Application
 from docsum_gui.core.errors import DocsumError, LockedFile
+from docsum_gui.sheet.pages import page_of
 from docsum_gui.store.meaning import MEGABYTES, download, has_model
 from docsum_gui.ui.commands.registry import Commands
 from docsum_gui.ui.controls import STRETCH, announce, button, column, label, named, row, stack
@@ -23,6 +24,7 @@ OFFER = (
     f"A question can also find passages that put it in other words. That takes a model of {MEGABYTES} MB, "
     "fetched once from Hugging Face. Your documents and questions stay on this computer."
 )
+RISE = 16  # pixels above the foot of the view
 
 
 class Banner(QFrame):
@@ -189,3 +191,34 @@ class MeaningOffer(Banner):
 
         self._offer(f"Downloading the model for search by meaning ({MEGABYTES} MB)…", can_choose=False)
         self._application.background.run(download, done=done, failed=failed, seconds=DOWNLOAD_SECONDS)
+
+
+class Signpost(QPushButton):
+    """A button over the pages that leads to the first highlight, for as long as that lies below the view."""
+
+    def __init__(self, selection: Selection, viewer: Viewer, do: Commands) -> None:
+        super().__init__(viewer)
+        self._selection, self._viewer = selection, viewer
+        self.setProperty("look", "primary")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setToolTip(f"{do.next_pick.key} goes from highlight to highlight")
+        self.hide()
+        self.clicked.connect(do.next_pick.trigger)
+        for signal in (viewer.rested, viewer.arranged, selection.picks_changed):
+            signal.connect(self._follow)
+
+    def _follow(self) -> None:
+        summary, view = self._selection.summary, self._viewer.viewport().geometry()
+        picks = [summary.document.sentences[index].words for index in summary.chosen] if summary else []
+        page = page_of(summary.document, picks[0]) if summary and picks else None
+        # In columns, a later sentence of the page may stand higher than the first.
+        near = (span for span in picks if summary and page_of(summary.document, span) == page)
+        lines = [line for span in near for line in self._viewer.rects_of(span)]
+        self.setVisible(bool(lines) and all(line.bottom() > self._viewer.area.bottom() for line in lines))
+        if page is not None and not self.isHidden():
+            down = max(page - self._viewer.page, 0)  # not its number, which a cover may share
+            place = "below" if not down else "on the next page" if down == 1 else f"{down:,} pages down"
+            self.setText(f"The first highlight is {place}")
+            self.setIcon(icon("down", colours().on_accent))
+            self.adjustSize()
+            self.move(view.center().x() - self.width() // 2, view.bottom() - self.height() - RISE)

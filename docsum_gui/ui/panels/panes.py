@@ -115,7 +115,7 @@ class Sidebar(QTabWidget):
 
 
 class Panes(QSplitter):
-    """In a narrow window the pages come first."""
+    """Shares the width among the side bar, the pages and the summary. In a narrow window the pages come first."""
 
     def __init__(
         self, application: Application, sidebar: Sidebar, pages: QWidget, summary: QWidget, do: Commands

@@ -36,7 +36,7 @@ FIELD_WIDTHS = 14, 28  # letters: the least and the most
 
 
 class SearchBar(QWidget):
-    """A query stays from one document to the next, so that a folder can be checked for a word.
+    """The field and the count. A query stays from one document to the next, so a folder can be checked for a word.
 
     The field always takes the keys, even where there is no text to search: else its letters would act as verdicts.
     """

@@ -13,7 +13,7 @@ MAX_TOPIC = 30  # words of a selection; a longer one is about too many things
 
 
 class TopicBar(QFrame):
-    """While its field is empty, a word that is clicked on the pages becomes the topic."""
+    """The topic's field and its state. While it is empty, a word that is clicked on the pages becomes the topic."""
 
     typed = Signal()  # a topic was asked in words
 

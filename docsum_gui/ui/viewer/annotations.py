@@ -24,7 +24,7 @@ MAX_ADDRESS = 300  # characters shown of an address
 
 
 class FileAnnotations(QObject):
-    """They are read once the analysis has ended, so that the highlights do not wait for them."""
+    """The links and comments, which are read after the analysis, so that the highlights do not wait for them."""
 
     changed = Signal()
     file_requested = Signal(object)  # the Path of another document, which the reader has agreed to open
