@@ -39,7 +39,7 @@ def test_a_damaged_entry_is_a_miss(spoil, layout):
     assert Cache().load("key") is None
 
 
-def test_the_least_recently_used_go_when_the_cache_is_full(layout):
+def test_the_least_recently_used_go_when_the_cache_is_full(layout, monkeypatch):
     Cache().save("used", layout)
     monkeypatch.setattr("docsum_gui.store.cache.MAX_BYTES", 2 * (Cache().folder / "used").stat().st_size)
     cache = Cache()
