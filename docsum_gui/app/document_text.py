@@ -143,7 +143,7 @@ def spelled(word_count: int, spellings: Marks, analysis: Analysis) -> Searchable
 
 def searchable(document: Document, as_read: Transcript, spellings: Marks) -> SearchableText:
     transcript = respelled(as_read, document.layout, spellings)
-    places = transcript.extra and document.layout.followed_by(transcript.extra)
+    places = transcript.extra and document.layout.followed_by(transcript.extra).boxes_only()
     return SearchableText(as_read, spellings, transcript, Finder(document, transcript), places)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -195,6 +195,11 @@ class Layout:
         graphics = (*self.graphics, *(Graphic(one.leaf + len(self.leaves), one.box) for one in other.graphics))
         return replace(self, leaves=self.leaves + other.leaves, words=Words.join([self.words, more]), graphics=graphics)
 
+    def boxes_only(self) -> "Layout":
+        """With no more than it takes to say where words lie, in a quarter of the memory."""
+        words = replace(Words.none(), leaf=self.words.leaf, line=self.words.line, box=self.words.box)
+        return Layout(self.route, self.pages, self.leaves, words)
+
     @property
     def mixed(self) -> bool:
         """Whether it has words of both born-digital and scanned pages."""
@@ -222,12 +227,12 @@ class Layout:
         A curled line has several, end to end.
         """
         words, quads = self.words, []
-        for run in np.split(rows, np.flatnonzero(np.diff(words.line[rows])) + 1) if len(rows) else ():
-            leaf = self.leaves[words.leaf[run[0]]]
-            box = np.concatenate([words.box[run, :2].min(axis=0), words.box[run, 2:].max(axis=0)])
-            boxes = box[None]
+        columns = (column[rows].tolist() for column in (words.line, words.leaf, words.box))
+        for (_, number), run in groupby(zip(*columns, strict=True), lambda word: word[:2]):  # too few words for NumPy
+            x0, y0, x1, y1 = zip(*(box for *_, box in run), strict=True)
+            leaf, edges = self.leaves[number], [min(x0), max(x1)]
             if leaf.curl:
-                edges = np.linspace(box[0], box[2], len(run) // CURL_PIECE + 2)
-                boxes = np.array([(x0, box[1], x1, box[3]) for x0, x1 in pairwise(edges)])
+                edges = np.linspace(edges[0], edges[1], len(x0) // CURL_PIECE + 2).tolist()
+            boxes = np.array([(start, min(y0), end, max(y1)) for start, end in pairwise(edges)])
             quads += [(leaf.page, quad) for quad in leaf.quads(boxes)]
         return quads

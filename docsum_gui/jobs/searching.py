@@ -66,5 +66,5 @@ def _name(source: Source) -> str:
     with suppress(OSError):
         statuses = [path.stat() for path in source.paths]
         states = [(one.st_ino, one.st_size, one.st_mtime_ns, one.st_ctime_ns) for one in statuses]
-        return ascii((source.paths[0].absolute(), states))
+        return ascii((str(source.paths[0].absolute()), states))
     return ""

@@ -1,6 +1,6 @@
 """The hits of a search in one document, as the command line and the library give them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from docsum_gui.core.quoting.quotation import quote_line
 from docsum_gui.core.quoting.word_order import printed_lines
 from docsum_gui.core.quoting.writing import AROUND_WORDS
 from docsum_gui.core.transcript import Transcript, with_extra_words
-from docsum_gui.core.words import GAP, Words
+from docsum_gui.core.words import GAP
 from docsum_gui.search.finder import Finder
 from docsum_gui.search.query import SearchQuery
 
@@ -44,11 +44,9 @@ class Concordance:
     def __init__(self, document: Document, transcript: Transcript) -> None:
         document, transcript = with_extra_words(document, transcript)
         self.finder, self._labels = Finder(document, transcript), document.labels
-        layout, words, lines = document.layout, document.words, printed_lines(document)
-        boxes = replace(Words.none(), leaf=words.leaf, line=words.line, box=words.box)
-        self._layout = Layout(layout.route, layout.pages, layout.leaves, boxes)
+        self._layout, lines = document.layout.boxes_only(), printed_lines(document)
         self._lines = PackedWords([quote_line(document, rows, transcript) for rows in lines])
-        self._line_of = np.empty(len(words), np.int32)
+        self._line_of = np.empty(len(document.words), np.int32)
         if lines:
             self._line_of[np.concatenate(lines)] = np.repeat(np.arange(len(lines)), list(map(len, lines)))
 

@@ -24,7 +24,7 @@ from docsum_gui.ui.viewer.tiles import OpenSource, Tile
 
 log = logging.getLogger(__name__)
 
-CACHE_BYTES = 80 << 20  # bytes of tiles to keep: about twenty pages at reading size
+CACHE_BYTES = 48 << 20  # bytes of tiles to keep: about twenty pages at reading size
 TIMEOUT = 60  # seconds; the largest page that we open takes a fraction of this
 
 
