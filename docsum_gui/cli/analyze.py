@@ -53,7 +53,8 @@ def search(options: Namespace) -> int:
         options.refuse("the query has no word or number to look for")
     query, way = SearchQuery.parse(options.query), f"{options.route} {options.ocr and options.language}"
     documents = given_documents(options)
-    found = search_index(query, way, [listed.source for listed in documents]) if options.cache else {}
+    sources = [listed.source for listed in documents]
+    found = search_index(query, way, sources, brief=not options.json) if options.cache else {}
     known = {one.given: _lines(options.json, one.given, found[one.source]) for one in documents if one.source in found}
     return _print_each(options, documents, partial(_hits, query, way, options.json), known)
 

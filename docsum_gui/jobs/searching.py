@@ -38,13 +38,13 @@ def search_analysis(query: SearchQuery, way: str, analysis: Analysis) -> Found:
     return Found(concordance.hits(query), warnings)
 
 
-def search_index(query: SearchQuery, way: str, sources: Sequence[Source]) -> dict[Source, Found]:
+def search_index(query: SearchQuery, way: str, sources: Sequence[Source], brief: bool) -> dict[Source, Found]:
     """The same for those files that are indexed as they now are. This needs no worker, and opens none of them."""
     index, cache, found = SearchIndex(), Cache(), {}
     try:
         files = index.files({source: _name(source) for source in sources}, way)
         records = UserStore().records([file.content_hash for file in files.values()])
-        holders = index.holders(query) if files else set()
+        holders = index.holders(query) if files else {}
     except StoreError as error:
         log.warning("The index is not used: %s", error)
         return {}
@@ -53,7 +53,7 @@ def search_index(query: SearchQuery, way: str, sources: Sequence[Source]) -> dic
             if key not in holders:
                 found[source] = Found([], warnings)
             elif concordance := cache.load(key):
-                found[source] = Found(concordance.hits(query), warnings)
+                found[source] = Found(concordance.hits(query, holders[key], brief), warnings)
     return found
 
 

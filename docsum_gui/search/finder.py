@@ -1,6 +1,6 @@
 """Finds a query in one document's transcript."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from docsum_gui.core.quoting.word_order import word_flow, word_order
 from docsum_gui.core.quoting.writing import joined
 from docsum_gui.core.transcript import Transcript, with_extra_words
 from docsum_gui.core.words import GAP, Ints
-from docsum_gui.search.matching import MatchKind, variants
+from docsum_gui.search.matching import MatchKind, Variant, variants
 from docsum_gui.search.query import SearchQuery, Tokens
 from docsum_gui.search.tokens import tokens_of_word
 
@@ -54,9 +54,15 @@ class Finder:
     def vocabulary(self) -> list[str]:
         return self._vocabulary.split()
 
-    def find(self, query: SearchQuery, limit: int | None = None) -> list[Hit]:
-        """The hits of all its phrases in reading order, or none if one is missing. `limit` is for each phrase."""
-        each = [list(islice(self._hits(phrase, query.within_words), limit)) for phrase in query.phrases]
+    def find(
+        self, query: SearchQuery, limit: int | None = None, spellings: Sequence[Sequence[Variant]] = ()
+    ) -> list[Hit]:
+        """The hits of all its phrases in reading order, or none if one is missing. `limit` is for each phrase.
+
+        `spellings` are those of each phrase, if the index has found them already.
+        """
+        spellings = spellings or [variants(phrase, self.vocabulary) for phrase in query.phrases]
+        each = [list(islice(self._hits(own, query.within_words), limit)) for own in spellings]
         hits = chain.from_iterable(each) if all(each) else ()
         return sorted(hits, key=lambda hit: self._position[hit.rows[0]])
 
@@ -105,10 +111,10 @@ class Finder:
             place = further
         return place
 
-    def _hits(self, phrase: Tokens, within_words: bool) -> Iterator[Hit]:
+    def _hits(self, spellings: Sequence[Variant], within_words: bool) -> Iterator[Hit]:
         """The exact ones first."""
         taken: set[int] = set()
-        for variant in variants(phrase, self.vocabulary):
+        for variant in spellings:
             exact = variant.match is MatchKind.EXACT
             if variant.applies(self.doubtful):
                 for first, last in self._runs(variant.tokens, padded=not (exact and within_words)):

@@ -1,5 +1,6 @@
 """The hits of a search in one document, as the command line and the library give them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ from docsum_gui.core.quoting.writing import AROUND_WORDS
 from docsum_gui.core.transcript import Transcript, with_extra_words
 from docsum_gui.core.words import GAP
 from docsum_gui.search.finder import Finder
+from docsum_gui.search.matching import Variant
 from docsum_gui.search.query import SearchQuery
 
 PageBox = tuple[int, float, float, float, float]
@@ -50,13 +52,15 @@ class Concordance:
         if lines:
             self._line_of[np.concatenate(lines)] = np.repeat(np.arange(len(lines)), list(map(len, lines)))
 
-    def hits(self, query: SearchQuery) -> list[SearchHit]:
-        """In reading order."""
-        found = []
-        for hit in self.finder.find(query):
-            boxes, context = line_boxes(self._layout, hit.rows), self.finder.quote(self.finder.context(hit))
-            text = self.finder.quote(hit.rows).removesuffix(GAP).strip(AROUND_WORDS + " ")
-            page, line = boxes[0][0], self._lines[self._line_of[hit.rows[0]]]
+    def hits(
+        self, query: SearchQuery, spellings: Sequence[Sequence[Variant]] = (), brief: bool = False
+    ) -> list[SearchHit]:
+        """In reading order. `spellings` are as for `Finder.find`. If `brief`, the hits have no boxes and no context."""
+        found, finder, layout = [], self.finder, self._layout
+        for hit in finder.find(query, spellings=spellings):
+            boxes, context = ((), "") if brief else (line_boxes(layout, hit.rows), finder.quote(finder.context(hit)))
+            text = finder.quote(hit.rows).removesuffix(GAP).strip(AROUND_WORDS + " ")
+            page, line = layout.leaves[layout.words.leaf[hit.rows[0]]].page, self._lines[self._line_of[hit.rows[0]]]
             found.append(SearchHit(page, self._labels[page], boxes, text, context, hit.exact, line))
         return found
 

@@ -91,13 +91,16 @@ class SearchIndex:
             rows = {one: connection.execute(select, (name, way)).fetchone() for one, name in names.items() if name}
         return {one: IndexedFile(row[0], row[1], json.loads(row[2])) for one, row in rows.items() if row}
 
-    def holders(self, query: SearchQuery) -> set[str]:
-        """All documents that hold the query. This reads none of their texts."""
+    def holders(self, query: SearchQuery) -> dict[str, list[list[Variant]]]:
+        """All documents that hold the query, each with its spellings of each phrase. This reads none of their texts."""
+        found: dict[int, list[list[Variant]]] = defaultdict(lambda: [[] for _ in query.phrases])
         with self.transaction() as connection:
             self._refresh_vocabulary(connection)
-            each = [{row[0] for _, row in self._matches(connection, phrase, "rowid")} for phrase in query.phrases]
+            for place, phrase in enumerate(query.phrases):
+                for variant, (number,) in self._matches(connection, phrase, "rowid"):
+                    found[number][place].append(variant)
             names = dict(connection.execute("SELECT id, hash FROM documents"))
-        return {names[number] for number in set.intersection(*each) if number in names} if each else set()
+        return {names[number]: spellings for number, spellings in found.items() if all(spellings)}
 
     def search(self, query: SearchQuery, hashes: Collection[str]) -> list[Matches]:
         """Those of the documents that hold the query's whole words, the most relevant first, by BM25."""
