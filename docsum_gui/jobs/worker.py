@@ -30,7 +30,6 @@ ENVIRONMENT = {
     # Read by glibc and ignored elsewhere. 32 MiB is the highest threshold that it takes.
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(KEPT_BYTES),
-    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x800000",  # a heap of large pages, 8 MiB at a time
 }
 
 
