@@ -44,80 +44,113 @@ def display_words(words: Words, page: int) -> tuple[Bools, Bools]:
     legible = ~words.covered & (words.term != NO_TERM)
     if len(words) <= (MOST_ON_OPENING if page < FRONT_PAGES else FEW_WORDS):
         return legible, legible & (page < FRONT_PAGES or len(words) <= MOST_WORDS)
-    lines = Runs.of(words.line)
-    count, baseline, box = lines.lengths, words.baseline[lines.first], lines.bounds(words.box)
-    usual = median(words.size)
-    width, scale = (box[:, 2] - box[:, 0]) / usual, lines.mean(words.size) / usual
-    openings, bold = lines.mean(words.opening), lines.mean(words.bold)
-    figures = openings[:, Opening.DIGIT] + openings[:, Opening.SYMBOL]
-    text = (count > 4) & (openings[:, Opening.LOWER] > 0.5)
-    measure = median(width[text]) if text.any() else np.inf
-    wide = (count > 4) & (width > FULL * measure) & (scale < MASTHEAD)
-    full, capitals = text & wide & (scale > 0.85), in_capitals(openings)
-    plain = (scale <= LARGER) & ~capitals & (bold <= 0.6)
-    prose = wide & (text | (plain & (page >= FRONT_PAGES)))
-    free = ~plain | ~(prose | _run_on(box[:, 0], baseline, prose, usual))
-    if page > 0:
-        levels = np.sort(baseline[~wide])
-        free &= levels.searchsorted(baseline + usual) - levels.searchsorted(baseline - usual) < CELLS
-
-    head, foot = baseline[width > 3].min(initial=np.inf), baseline[width > 3].max(initial=-np.inf)
-    at_edge = np.minimum(baseline - head, foot - baseline) < np.where(full, 1, EDGE) * usual
-    outer = lines.opens | shifted(lines.opens, 1)
-    numbers = at_edge[lines.index] & (words.opening[:, Opening.DIGIT] > 0.3) & (outer | ~full[lines.index])
-    numbers |= (at_edge & ~full & free)[lines.index] & outer & (words.box[:, 2] - words.box[:, 0] < 5 * usual)
-
-    depth = np.minimum(words.baseline - head, foot - words.baseline)
-    numbers = _first_words(numbers, np.argsort(depth, kind="stable"), np.ones(len(words), int), MOST_NUMBERS)
-
-    lettered = (figures < 0.55) & (width > 1.5 * scale)
-    titled = (count > 1) & (openings[:, Opening.LOWER] < 0.1) & (width > 0.25 * measure)
-    marked = (scale > LARGER) | capitals | (~full & ((bold > 0.6) | titled) & (scale > 0.95))
-    centred = _centred(box, box[full], usual)
-    display = (marked | centred) & (count <= LONGEST_DISPLAY) & (scale > SMALLEST) & free
-    high = baseline <= np.sort(baseline)[:TITLE_LINES][-1]
-    crumb = (count < 3) & (width < NARROW * scale) & ~centred  # of a drawing or a formula, or a list's number
-    display &= (lettered | (scale > LARGER) | (count == 1)) & (high | ~crumb)
-    merit = scale * (1 + 0.3 * bold + 0.3 * capitals)
-    most = max(MOST_WORDS, int(DISPLAY_SHARE * len(words)))
-    chosen = _first_words(display, np.argsort(-merit, kind="stable"), count, most)
-    heads = at_edge & ~text & free & (count <= WHOLE_AT_EDGE)
-    chosen |= _first_words(heads, np.argsort(depth[lines.first], kind="stable"), count, MOST_WORDS)
-    naming = _under_a_number(baseline, count, display, usual)
-    stopped = words.ending[lines.first, Ending.PERIOD] > 0.5
-    versus = (count == 1) & (figures < 0.5) & (width < NARROW) & stopped & free
-    if versus.any():
-        naming |= _first_words(versus, np.argsort(width), count, MOST_VERSUS)
-        naming |= _round_about(box, baseline, versus & centred, usual) & ~text
-
-    above = (baseline < _text_top(baseline[full], usual)) & (scale > SMALLEST)
-    deep = (above & lettered).sum() >= OPENING_DEPTH or (above & lettered & (scale > MASTHEAD)).any()
-    deep &= bool((above & display & ((high & (~plain | centred)) | (page < FRONT_PAGES))).any()) and (
-        count[above].sum() < MOST_ABOVE_TEXT or (above & (centred | (scale > 1.4)) & (count > 2)).any()
-    )
-    if deep and np.average(figures[above], weights=count[above]) < TABULAR:
-        labelled = (words.ending[lines.first, Ending.COLON] > 0.5) & (words.opening[lines.first, Opening.LOWER] < 0.5)
-        wanted = above & (lettered | (count > 1)) & ((free & ~full & ~crumb) | labelled)
-        most = MOST_ON_OPENING if page < FRONT_PAGES else MOST_FURTHER_ON
-        chosen |= _first_words(wanted, np.argsort(baseline), count, most)
-        naming |= _first_words(wanted, np.argsort(baseline), count, most // 2)
-    if page == 0:  # its title, authors and date may be set like its text, and anywhere
-        apart = free & ~full & ~crumb & (high | centred | ~text)
-        apart = (apart | (baseline <= baseline[full].min(initial=np.inf))) & (lettered | (count > 1))
-        naming |= _first_words(apart, np.argsort(depth[lines.first]), count, MOST_ON_OPENING)
-    under = (baseline > baseline[full].max(initial=0)) & lettered & (scale > 0.9) & free
-    naming |= _first_words(under & (count <= SIGNATURE), np.argsort(baseline), count, 3 * SIGNATURE)
-    naming |= chosen & lettered & ((scale > MASTHEAD) | (high & ((scale > LARGER) | (baseline > head + usual))))
-    careful = (naming[lines.index] | numbers) & legible
-    return careful | ((chosen[lines.index] | (_units(words) & (count > 2)[lines.index])) & legible), careful
+    lines = _Lines(words, page)
+    opening, titles = lines.opening()
+    chosen, naming = lines.headings() | opening, titles | lines.chapter_title() | lines.parties() | lines.credits()
+    prominent = lines.high & ((lines.scale > LARGER) | (lines.baseline > lines.head + lines.usual))
+    naming |= chosen & lines.lettered & (prominent | (lines.scale > MASTHEAD))
+    careful = (naming[lines.index] | lines.numbers()) & legible
+    return careful | ((chosen[lines.index] | (_units(words) & (lines.count > 2)[lines.index])) & legible), careful
 
 
-def _run_on(start: Floats, baseline: Floats, wide: Bools, size: float) -> Bools:
-    """Which lines carry on from a wide one just above them, as those of a paragraph or a reference do."""
-    drop = baseline[:, None] - baseline[wide]
-    return ((drop > size) & (drop < LEADING * size) & (np.abs(start[:, None] - start[wide]) < INDENT * size)).any(
-        axis=1
-    )
+class _Lines:
+    """What each line of a leaf looks like. The methods choose among them."""
+
+    def __init__(self, words: Words, page: int) -> None:
+        runs, self.words, self.page = Runs.of(words.line), words, page
+        self.first, self.opens, self.index, self.count = runs.first, runs.opens, runs.index, (count := runs.lengths)
+        self.usual = usual = median(words.size)
+        self.baseline, self.box = baseline, box = words.baseline[runs.first], runs.bounds(words.box)
+        self.width, self.scale = width, scale = (box[:, 2] - box[:, 0]) / usual, runs.mean(words.size) / usual
+        openings, bold = runs.mean(words.opening), runs.mean(words.bold)
+        self.figures, capitals = openings[:, Opening.DIGIT] + openings[:, Opening.SYMBOL], in_capitals(openings)
+        self.lettered = (self.figures < 0.55) & (width > 1.5 * scale)
+        self.merit = scale * (1 + 0.3 * bold + 0.3 * capitals)
+
+        self.text = text = (count > 4) & (openings[:, Opening.LOWER] > 0.5)
+        measure = median(width[text]) if text.any() else np.inf
+        wide = (count > 4) & (width > FULL * measure) & (scale < MASTHEAD)
+        self.full, self.plain = text & wide & (scale > 0.85), (scale <= LARGER) & ~capitals & (bold <= 0.6)
+        # A free line is no part of a paragraph, a reference or a table.
+        prose = wide & (text | (self.plain & (page >= FRONT_PAGES)))
+        drop, indent = baseline[:, None] - baseline[prose], np.abs(box[:, :1] - box[prose, 0])
+        runs_on = ((drop > usual) & (drop < LEADING * usual) & (indent < INDENT * usual)).any(axis=1)
+        self.free, levels = ~self.plain | ~(prose | runs_on), np.sort(baseline[~wide])
+        if page > 0:
+            self.free &= levels.searchsorted(baseline + usual) - levels.searchsorted(baseline - usual) < CELLS
+
+        self.head, foot = baseline[width > 3].min(initial=np.inf), baseline[width > 3].max(initial=-np.inf)
+        self.depth = np.minimum(words.baseline - self.head, foot - words.baseline)  # of each word
+        self.at_edge = self.depth[runs.first] < np.where(self.full, 1, EDGE) * usual
+        self.high, self.centred = baseline <= np.sort(baseline)[:TITLE_LINES][-1], _centred(box, box[self.full], usual)
+        self.crumb = (count < 3) & (width < NARROW * scale) & ~self.centred  # of a drawing, a formula or a list
+
+        titled = (count > 1) & (openings[:, Opening.LOWER] < 0.1) & (width > 0.25 * measure)
+        marked = (scale > LARGER) | capitals | (~self.full & ((bold > 0.6) | titled) & (scale > 0.95))
+        self.display = (marked | self.centred) & (count <= LONGEST_DISPLAY) & (scale > SMALLEST) & self.free
+        self.display &= (self.lettered | (scale > LARGER) | (count == 1)) & (self.high | ~self.crumb)
+
+    def numbers(self) -> Bools:
+        """The words that may be the page's number."""
+        words, outer, short = self.words, self.opens | shifted(self.opens, 1), ~self.full[self.index]
+        small = outer & short & self.free[self.index] & (words.box[:, 2] - words.box[:, 0] < 5 * self.usual)
+        numbers = self.at_edge[self.index] & (small | ((words.opening[:, Opening.DIGIT] > 0.3) & (outer | short)))
+        return _first_words(numbers, self.depth, np.ones(len(words), int), MOST_NUMBERS)
+
+    def headings(self) -> Bools:
+        """The most striking display lines, and those that may be running heads."""
+        heads = self.at_edge & ~self.text & self.free & (self.count <= WHOLE_AT_EDGE)
+        heads = _first_words(heads, self.depth[self.first], self.count, MOST_WORDS)
+        most = max(MOST_WORDS, int(DISPLAY_SHARE * len(self.words)))
+        return heads | _first_words(self.display, -self.merit, self.count, most)
+
+    def opening(self) -> tuple[Bools, Bools]:
+        """The lines above the text of a leaf that may open a document, and the first half of those."""
+        count, scale, lettered, words = self.count, self.scale, self.lettered, self.words
+        levels = np.sort(self.baseline[self.full])  # the text begins with three of these that follow closely
+        top = levels[:-2][levels[2:] - levels[:-2] < 14 * self.usual].min(initial=np.inf)
+        above = (self.baseline < top) & (scale > SMALLEST)
+        if not (
+            ((above & lettered).sum() >= OPENING_DEPTH or (above & lettered & (scale > MASTHEAD)).any())
+            and (above & self.display & ((self.high & (~self.plain | self.centred)) | (self.page < FRONT_PAGES))).any()
+            and (count[above].sum() < MOST_ABOVE_TEXT or (above & (self.centred | (scale > 1.4)) & (count > 2)).any())
+            and np.average(self.figures[above], weights=count[above]) < TABULAR
+        ):
+            return (none := np.zeros(len(count), bool)), none
+        labelled = (words.ending[self.first, Ending.COLON] > 0.5) & (words.opening[self.first, Opening.LOWER] < 0.5)
+        wanted = above & (lettered | (count > 1)) & ((self.free & ~self.full & ~self.crumb) | labelled)
+        most = MOST_ON_OPENING if self.page < FRONT_PAGES else MOST_FURTHER_ON
+        return _first_words(wanted, self.baseline, count, most), _first_words(wanted, self.baseline, count, most // 2)
+
+    def chapter_title(self) -> Bools:
+        """The lines between a short first one, as "Chapter V" is, and a gap soon after. They may look like text."""
+        order, chosen = np.argsort(self.baseline)[:TITLE_LINES], np.zeros(len(self.count), bool)
+        drops = np.diff(self.baseline[order])
+        if len(drops) > 2 and self.display[order[0]] and 1 < self.count[order[0]] <= 3 and drops[0] > self.usual:
+            gaps = np.flatnonzero(drops[1:] > GAP_BELOW * median(drops))
+            chosen[order[: gaps[0] + 2 if len(gaps) else 0]] = True
+        return chosen
+
+    def parties(self) -> Bools:
+        """A "v." and the lines just above and below it, which name a case that begins in mid-page."""
+        versus = (self.count == 1) & (self.figures < 0.5) & (self.width < NARROW) & self.free
+        if not (versus := versus & (self.words.ending[self.first, Ending.PERIOD] > 0.5)).any():
+            return versus
+        middles, levels = self.box[versus & self.centred, ::2].mean(axis=1), self.baseline[versus & self.centred]
+        near = np.abs(self.baseline[:, None] - levels) < PARTIES_REACH * self.usual
+        near &= (self.box[:, :1] < middles) & (self.box[:, 2:3] > middles)
+        return _first_words(versus, self.width, self.count, MOST_VERSUS) | (near.any(axis=1) & ~self.text)
+
+    def credits(self) -> Bools:
+        """A signature under the text, and on the first page all that stands apart: it may be set like the text."""
+        count, levels = self.count, self.baseline[self.full]
+        under = (self.baseline > levels.max(initial=0)) & self.lettered & (self.scale > 0.9) & self.free
+        signature = _first_words(under & (count <= SIGNATURE), self.baseline, count, 3 * SIGNATURE)
+        if self.page > 0:
+            return signature
+        apart = self.free & ~self.full & ~self.crumb & (self.high | self.centred | ~self.text)
+        apart = (apart | (self.baseline <= levels.min(initial=np.inf))) & (self.lettered | (count > 1))
+        return signature | _first_words(apart, self.depth[self.first], count, MOST_ON_OPENING)
 
 
 def _units(words: Words) -> Bools:
@@ -125,23 +158,6 @@ def _units(words: Words) -> Bools:
     short = (words.opening[:, Opening.LOWER] > 0.5) & (words.core[:, 1] - words.core[:, 0] < WIDEST_UNIT * words.size)
     short &= (words.ending[:, Ending.PERIOD] > 0.5) & shifted(words.opening[:, Opening.DIGIT] > 0.5, -1)
     return short & shifted(words.opening[:, Opening.LOWER] < 0.5, 1)
-
-
-def _round_about(box: Floats, baseline: Floats, versus: Bools, size: float) -> Bools:
-    """The lines just above and below a "v.", which name the parties of a case that begins in mid-page."""
-    middles = box[versus, ::2].mean(axis=1)
-    near = np.abs(baseline[:, None] - baseline[versus]) < PARTIES_REACH * size
-    return np.logical_or.reduce(near & (box[:, :1] < middles) & (box[:, 2:3] > middles), axis=1)
-
-
-def _under_a_number(baseline: Floats, count: Ints, display: Bools, size: float) -> Bools:
-    """The lines between a short first line, as "Chapter V" is, and a gap soon after: a title that looks like text."""
-    order, chosen = np.argsort(baseline)[:TITLE_LINES], np.zeros(len(count), bool)
-    drops = np.diff(baseline[order])
-    if len(drops) > 2 and display[order[0]] and 1 < count[order[0]] <= 3 and drops[0] > size:
-        gaps = np.flatnonzero(drops[1:] > GAP_BELOW * np.median(drops))
-        chosen[order[: gaps[0] + 2 if len(gaps) else 0]] = True
-    return chosen
 
 
 def in_capitals(openings: Floats) -> Bools:
@@ -160,14 +176,10 @@ def _centred(box: Floats, full: Floats, size: float) -> Bools:
     )
 
 
-def _text_top(baselines: Floats, size: float) -> float:
-    """The first of three full lines that follow each other closely."""
-    baselines = np.sort(baselines)
-    return float(baselines[:-2][baselines[2:] - baselines[:-2] < 14 * size].min(initial=np.inf))
-
-
-def _first_words(wanted: Bools, order: Ints, count: Ints, limit: int) -> Bools:
-    """The wanted lines, taken in that order until they hold `limit` words."""
-    taken = np.zeros(len(wanted), bool)
+def _first_words(wanted: Bools, key: Floats, count: Ints, limit: int) -> Bools:
+    """The wanted lines, taken by rising `key` until they hold `limit` words."""
+    if count @ wanted <= limit:
+        return wanted
+    order, taken = np.argsort(key, kind="stable"), np.zeros(len(wanted), bool)
     taken[order] = wanted[order] & (np.cumsum((count * wanted)[order]) <= limit)
     return taken
