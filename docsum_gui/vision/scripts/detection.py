@@ -19,6 +19,7 @@ from docsum_gui.vision.scripts.lines import Survey, lines_of_marks, recut, surve
 from docsum_gui.vision.scripts.networks import SCRIPTS, Glances, Pose, cut_windows, glance_at
 
 GLANCES = 16  # at a leaf; enough to meet a block that is a fifth of it
+FIRST_GLANCES = slice(2, None, 3)  # of which these meet it once, and on most pages are all that is needed
 LONG_LINE = 100  # columns of the strip; shorter lines, such as a table's cells, are glanced at only if all are
 FEWEST_FOREIGN = 2  # of the glances, for a closer look
 CLOSER_LOOK = 60  # windows, at most, that tell how a leaf lies
@@ -71,6 +72,8 @@ def _may_be_foreign(cut: CutLeaf) -> bool:
     places = (np.arange(GLANCES) + 0.5) * (worth[-1] / GLANCES)
     line = worth.searchsorted(places)
     middles = start[line] + 26 + (worth[line] - places).astype(int)
+    if np.exp(glance_at(cut_windows(strip.pixels, middles[FIRST_GLANCES])).script[:, 0]).min() > 0.5:
+        return False
     return np.count_nonzero(glance_at(cut_windows(strip.pixels, middles)).script[:, 0] < FOREIGN) >= FEWEST_FOREIGN
 
 
