@@ -86,7 +86,7 @@ def _segment_leaf(cut: CutLeaf, shapes: Shapes) -> tuple[LeafWords, WordStrip] |
         return None
     bars = blank_covered(strip, cut.covered)
     if cut.script in CASELESS:
-        runs, ends = find_marked_words(strip, cut.script, bars.columns)
+        runs, ends = find_marked_words(strip, cut, bars.columns)
     elif len(runs := find_words(strip, shapes.space, bars.columns)):
         ends = read_ends(strip, runs, shapes.head, shapes.tail)
     if not len(runs) or not len(kept := _on_lines_of_text(strip, runs, ends.lettered)):

@@ -17,11 +17,10 @@ SPECIMENS = {"ar": 240, "fa": 150, "ur": 30, "he": 190, "hi": 170, "zh": 120, "z
 SPECIMENS |= {"en": 100, "de": 30, "fr": 25, "vi": 15, "ru": 110, "el": 80, "bn": 35, "th": 20}
 OTHER_SPECIMENS = 10
 REAL_PAGES = 4  # of each file
-GLANCE_STEPS, READER_STEPS = 8000, 8000
+GLANCE_STEPS, READER_STEPS = 8000, 16_000
 
 
 def fit(corpus: Path, folder: Path, share: float) -> None:
-    torch.manual_seed(0)
     torch.set_num_threads(1)  # the networks are too small to gain by more
     codes = [code for code in LANGUAGES for _ in range(ceil(share * SPECIMENS.get(code, OTHER_SPECIMENS)))]
     made = [specimen(code, seed) for seed, code in enumerate(tqdm(codes, "specimens", mininterval=10))]

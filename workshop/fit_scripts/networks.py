@@ -16,13 +16,14 @@ from workshop.fit_scripts.examples import Columns, Windows
 from workshop.networks import save, train
 
 WINDOWS = 96  # to a step
-PIECES, PIECE = 12, 192  # to a step, and answers to a piece
+PIECES, PIECE = 30, 80  # to a step, and answers to a piece
+EDGE = 6  # answers at either end of a piece, which see too little to be judged
 WORN = 0.3  # share of the Latin windows
 BAND = 4  # rows
 CHANNELS = 48
 DILATIONS = (1, 3, 9, 5)  # so that a column is judged by three x-heights on either side
 MEASURE_WEIGHT = 6  # of the errors of baseline and size, beside those of script and pose
-MARK_WEIGHTS = (1.5, 1, 1, 1, 1, 3, 3, 2, 2)  # stops are few columns, and matter most
+MARK_WEIGHTS = (1.5, 1, 1, 1, 1, 2, 2, 2, 2)  # stops are few columns, and matter most
 
 
 def _layer(inputs: int, outputs: int, kernel: tuple[int, int], **options: tuple[int, int]) -> nn.Sequential:
@@ -81,6 +82,7 @@ class Reader(nn.Module):
 
 
 def fit_glance(windows: Windows, steps: int, path: Path) -> None:
+    torch.manual_seed(0)
     rng, network = np.random.default_rng(0), Glance().to(memory_format=torch.channels_last)
 
     def losses() -> Iterator[Tensor]:
@@ -109,16 +111,17 @@ def fit_glance(windows: Windows, steps: int, path: Path) -> None:
 
 
 def fit_reader(columns: Columns, steps: int, path: Path) -> None:
+    torch.manual_seed(0)
     rng, network = np.random.default_rng(0), Reader().to(memory_format=torch.channels_last)
     weights = torch.tensor(MARK_WEIGHTS)
-    starts = np.flatnonzero(columns.script[:-PIECE] == columns.script[PIECE:])
+    anywhere = np.flatnonzero(columns.script[:-PIECE] == columns.script[PIECE:])
+    at_stops = anywhere[columns.mark[anywhere + PIECE // 2] >= Mark.STOP]
 
     def batch() -> list[Tensor]:
-        start = rng.choice(starts, PIECES)[:, None]
-        pixels, marks = (
-            columns.pixels[STRIDE * start + np.arange(STRIDE * PIECE)],
-            columns.mark[start + np.arange(PIECE)],
-        )
+        start = np.append(rng.choice(anywhere, PIECES // 2), rng.choice(at_stops, PIECES // 2))[:, None]
+        pixels = columns.pixels[STRIDE * start + np.arange(STRIDE * PIECE)]
+        pixels[0::6], pixels[1::6] = np.roll(pixels[0::6], 1, 2), np.roll(pixels[1::6], -1, 2)  # a baseline may be off
+        marks = columns.mark[start + np.arange(PIECE)]
         return [torch.from_numpy(each) for each in (pixels, columns.script[start].astype(int), marks.astype(int))]
 
     def losses() -> Iterator[Tensor]:
@@ -126,8 +129,8 @@ def fit_reader(columns: Columns, steps: int, path: Path) -> None:
             pixels, script, marks = batch()
             with torch.autocast("cpu"):
                 odds = network.odds(pixels, script)
-            yield functional.cross_entropy(odds, marks, weights)
+            yield functional.cross_entropy(odds[..., EDGE:-EDGE], marks[:, EDGE:-EDGE], weights)
 
-    train(network, losses(), steps, 5e-3, 0.05)
+    train(network, losses(), steps, 6e-3, 0.03)
     samples = [[each.numpy() for each in batch()[:2]] for _ in range(8)]
     save(network, path, batch()[:2], free_axes=(0, 1), eight_bits=True, samples=samples)

@@ -1,13 +1,13 @@
 """From a page's pixels to its leaves, each upright and straight, with its text cut into a strip."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from docsum_gui.core.layout import Leaf, project
 from docsum_gui.core.scripts import LATIN
-from docsum_gui.core.words import Bools, Floats
+from docsum_gui.core.words import Bools, Floats, Ints
 from docsum_gui.pages.raster import Raster
 from docsum_gui.vision.clean.binarize import Binarized, binarize
 from docsum_gui.vision.clean.page_ink import PageInk, sort_ink
@@ -45,6 +45,9 @@ class CutLeaf:
     ink: PageInk | None = None  # of the whole page
     side: "Side | None" = None  # what it was cut from
     script: str = LATIN
+    # In a script without capitals: the boxes of its components, in pixels, and the line of each, or -1.
+    marks: Floats = field(default_factory=lambda: np.empty((0, 4)))
+    mark_lines: Ints = field(default_factory=lambda: np.empty(0, int))
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ SIZE_DOUBT = (0.04, 0.2)  # of the logarithm of a line's size: in any case, and 
 OVERHANG = 2.2  # x-heights beyond a line's tall marks, within which lie its low ones and its punctuation
 # In x-heights above the baseline, each within the one before: where a line's marks may lie, and where they surely do.
 BANDS = ((-1.1, 2.3), (-0.8, 1.9), (-0.5, 1.7), (-0.2, 1.4))
+FEWEST_MARKS = 3  # that a line is said to have, or it would be taken for a drop cap
 CELLS = 4  # to an x-height, of the map of those bands
 
 
@@ -79,11 +80,12 @@ def recut(cut: CutLeaf, seen: Survey, wanted: Bools, script: str, vertical: bool
     lines = find_lines(stretches, usual, np.empty((0, 4)), rules)
     size = lines.ascent / BODY
     size[np.abs(np.log(size / usual)) < 0.1] = usual
-    lines = _with_overhangs(replace(lines, components=lines.components + 2), size, marks)
+    own = lines_of_marks(marks, lines, size)
+    lines = _with_overhangs(lines, size, marks[own >= 0], own[own >= 0])
     if lines.are_bent:
         leaf = replace(leaf, curl=find_curl(lines, side.frame.width, side.frame.height))
     strip = cut_strip(sampler, lines, size, rules)
-    return replace(cut, leaf=leaf, strip=strip, side=replace(side, marks=marks), script=script)
+    return replace(cut, leaf=leaf, strip=strip, script=script, marks=marks, mark_lines=own)
 
 
 def _mirrored(boxes: Floats, width: float) -> Floats:
@@ -101,15 +103,13 @@ def _stretches(seen: Survey) -> tuple[Floats, float]:
     return np.column_stack([seen.left, baseline - BODY * size[line], seen.right, baseline]), usual
 
 
-def _with_overhangs(lines: TextLines, size: Floats, marks: Floats) -> TextLines:
+def _with_overhangs(lines: TextLines, size: Floats, marks: Floats, line: Ints) -> TextLines:
     """The lines drawn out over the low marks at their ends, such as 一 or an opening bracket."""
-    line = lines_of_marks(marks, lines, size)
-    is_free = line >= 0
-    is_free &= (marks[:, 2:] - marks[:, :2]).max(axis=1) > 0.2 * size[line]
+    is_print = (marks[:, 2:] - marks[:, :2]).max(axis=1) > 0.2 * size[line]
     left, right = lines.left.copy(), lines.right.copy()
-    np.minimum.at(left, line[is_free], marks[is_free, 0])
-    np.maximum.at(right, line[is_free], marks[is_free, 2])
-    return replace(lines, left=left, right=right)
+    np.minimum.at(left, line[is_print], marks[is_print, 0])
+    np.maximum.at(right, line[is_print], marks[is_print, 2])
+    return replace(lines, left=left, right=right, components=np.bincount(line, minlength=len(lines)).clip(FEWEST_MARKS))
 
 
 def lines_of_marks(marks: Floats, lines: TextLines, size: Floats) -> Ints:

@@ -4,9 +4,9 @@ import numpy as np
 
 from docsum_gui.core.words import Ending, Floats, Ints, Opening
 from docsum_gui.vision.geometry.leaves import CutLeaf
-from docsum_gui.vision.lines.strip import ROWS, Strip
-from docsum_gui.vision.scripts.lines import lines_of_marks
+from docsum_gui.vision.lines.strip import ROWS, X_HEIGHT, Strip
 from docsum_gui.vision.scripts.networks import STRIDE, Mark, read_columns
+from docsum_gui.vision.scripts.stops import WIDEST, settled_stops, shapes_of
 from docsum_gui.vision.words.ends import Ends, stroke_weight
 from docsum_gui.vision.words.spaces import MIN_INK, ColumnRuns
 from docsum_gui.vision.words.word_loops import measure_ink
@@ -21,12 +21,15 @@ ENDINGS = {
 BLEED = 2  # columns of a gap that may hold a word's ink
 BOLD_WEIGHT = 1.0  # as `stroke_weight` gives it: strokes a fifth thicker than is usual on the leaf
 OVERHANG = 0.2  # x-heights by which a word's dots and tails may reach into its gaps
+LEAST_CHANCE, MOST_MARKS = 0.3, 1000  # of being a stop or a comma, for a mark to be compared with so many others
+UNMARKED = 0.53  # times the chance of a stop that is no component by itself: it counts only if the network is sure
 TALLEST_MARK = 3.2  # x-heights; a taller component runs into another line
 
 
-def find_marked_words(strip: Strip, script: str, covered: ColumnRuns) -> tuple[ColumnRuns, Ends]:
+def find_marked_words(strip: Strip, cut: CutLeaf, covered: ColumnRuns) -> tuple[ColumnRuns, Ends]:
     """The words between the columns that the network takes for gaps, and their ends. Bars are blank already."""
-    chances = read_columns(strip.pixels, script)
+    chances = read_columns(strip.pixels, cut.script)
+    _settle_stops(chances, strip, cut.marks, cut.mark_lines)
     for start, stop in zip(covered.start // STRIDE, covered.stop // STRIDE, strict=True):
         chances[start : stop + 1] = np.eye(len(Mark))[Mark.GAP]
     inside = chances[:, Mark.GAP] < 0.5
@@ -38,6 +41,29 @@ def find_marked_words(strip: Strip, script: str, covered: ColumnRuns) -> tuple[C
         return frames, Ends(*np.empty((4, 0)), np.empty(0, bool), frames)
     words = _columns(strip, frames)
     return words, _ends(strip, words, frames, chances)
+
+
+def _settle_stops(chances: Floats, strip: Strip, marks: Floats, line: Ints) -> None:
+    """Keep the chance of a stop only where a mark stands that looks like the leaf's other stops."""
+    marks, line = marks[line >= 0], line[line >= 0]
+    first, unit = np.searchsorted(strip.line, np.arange(len(strip.lines)))[line], strip.x_height[line] / X_HEIGHT
+    column = first + ((marks[:, ::2].mean(axis=1) - strip.x[first]) / unit).astype(int)
+    at = (column // STRIDE).clip(1, len(chances) - 2)[:, None] + (-1, 0, 1)
+    stop, comma = (chances[:, mark][at[:, :2]].max(axis=1) for mark in (Mark.STOP, Mark.COMMA))
+    found = np.flatnonzero((stop + comma > LEAST_CHANCE) & (marks[:, 2] - marks[:, 0] < WIDEST * unit))
+    found = found[np.argsort(-stop[found] - comma[found])[:MOST_MARKS]]
+    shapes = shapes_of(strip, marks[found], line[found], column[found])
+    settled = settled_stops(shapes, stop[found], comma[found])
+    stacked = (np.abs(column[found, None] - column[found]) < 3) & (shapes[:, None, 0] > shapes[:, 0] + 3)
+    settled[stacked.any(axis=1)] = 0  # the lower dot of a colon
+    chances[:, Mark.STOP] *= UNMARKED
+    chances[:, Mark.QUESTION] **= 2  # they are rare, and parts of brackets look like them
+    near = (at[found, 1:2] + np.arange(-WIDEST // 2, 3)).clip(0, len(chances) - 1)
+    chances[near, Mark.STOP] = 0
+    np.maximum.at(chances[:, Mark.STOP], at[found, 1], settled)
+    is_stop = at[found[settled > 0.5], 1:]
+    chances[is_stop, Mark.LETTER : Mark.OPENER] = 0
+    chances[is_stop[:, 0], Mark.GAP] = 0
 
 
 def _columns(strip: Strip, frames: ColumnRuns) -> ColumnRuns:
@@ -120,9 +146,8 @@ def _follow_stops(strip: Strip, line: Ints, ending: Floats) -> Ints:
 
 def with_whole_marks(box: Floats, line: Ints, cut: CutLeaf) -> Floats:
     """The words' boxes round their own components, which may reach beyond the strip, as dots and vowel marks do."""
-    assert cut.strip and cut.side and cut.side.marks is not None
-    marks, size = cut.side.marks, cut.strip.x_height
-    own, x = lines_of_marks(marks, cut.strip.lines, size), marks[:, ::2].mean(axis=1)
+    assert cut.strip
+    marks, own, size, x = cut.marks, cut.mark_lines, cut.strip.x_height, cut.marks[:, ::2].mean(axis=1)
     apart = 2 * max(box[:, 2].max(), x.max())
     word = np.searchsorted(line * apart + box[:, 0] - OVERHANG * size[line], own * apart + x, "right") - 1
     held = (
