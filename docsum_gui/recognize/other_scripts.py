@@ -35,17 +35,20 @@ PACKS = {
     "Kore": Packs("Korean", ("kor",)),
 }
 MISSING = "The {} text cannot be spelled, searched or copied without Tesseract's language pack: install {}."
-TRIAL_LINES = 4  # that each pack reads, if there is a choice
+TRIAL_LINES = 5  # that each pack reads, if there is a choice
 CORE = (1.6, 0.4)  # x-heights above and below a baseline, which no other line reaches
 SLIVER = 1.2  # x-heights; a narrower row of a script without spaces may be part of its neighbour
 PADDING = 0.15  # x-heights round each word's box that are kept; beyond lie the marks of other lines
 VERTICAL_BLOCK = "5"  # Tesseract's mode for columns
 # What a token costs on its way to a row: for each x-height that it lies off, up to a limit; if only one of them ends in
-# punctuation; and, without spaces and with them, if it shares its row or a row is left out.
-OFF, MOST_OFF, OTHER_ENDING, UNEVEN = 0.3, 3, 1.0, (1.5, 0.3)
+# punctuation; and if it shares its row or a row is left out. Each pair is with spaces and without.
+OFF, MOST_OFF, OTHER_ENDING, UNEVEN = (0.3, 0.02), 3, 1.0, (0.3, 1.5)
+SPREAD_OUT = 0.2  # for each further row that a number or a Latin word takes up, as it does in full-width letters
 _CHARACTER = re.compile(
     r"[(\[“‘「『（《〈【]*(?:[A-Za-z0-9]+(?:[ .,:/–-]+[A-Za-z0-9]+)*%?|\S)[)\]”’」』）》〉】。．、，；：？！.,;:?!]*"
 )
+ARABIC_SHARE = 0.1  # of the words; Arabic has a third that match, and Persian hardly any
+_ARABIC = re.compile("^[وب]?ال|^لل|ة")
 _FOR_COMMA = re.compile("[«»,]$")  # the Arabic pack has none, and reads it as one of these
 _PUNCTUATED = re.compile(r"[.,;:?!،؛؟۔।|。．、，；：？！]\W*$")
 
@@ -78,10 +81,10 @@ def read_leaf(raster: Raster, leaf: Leaf, words: Words, chosen: str | None = Non
         is_punctuated = words.ending[rows, Ending.PERIOD : Ending.HYPHEN].sum(axis=1) > 0.5
         homes = rows[align(tokens, places / size, span / size, is_punctuated, script in UNSPACED)]
         sureness[rows] = _may_be_empty(along / size, span / size, script)
-        sureness[homes] = 1
-        np.minimum.at(sureness, homes, chances)
         for row, token in zip(homes.tolist(), tokens, strict=True):
             text[row] = _joined(text[row], token, script)
+            sureness[row : min(row + (_most_rows(token) if script in UNSPACED else 1), rows[-1] + 1)] = 1
+        np.minimum.at(sureness, homes, chances)
     for row in np.flatnonzero(words.ending[:, Ending.COMMA] > 0.9) if script == "Arab" else ():
         text[row] = _FOR_COMMA.sub("،", text[row])
     return LeafSpelling(PackedWords(text), sureness, {})
@@ -113,7 +116,10 @@ def _line_picture(paper: Pixels, words: Words, rows: Ints, scale: float) -> tupl
 
 
 def _best_pack(pictures: Sequence[Pixels], packs: Sequence[str], mode: str) -> str:
-    """That of which Tesseract is surest on the longest lines."""
+    """That of which Tesseract is surest on the longest lines.
+
+    The Arabic pack is as sure of Persian, which it spells wrongly, so Arabic is told by its article and its endings.
+    """
     longest = sorted(pictures, key=lambda picture: -max(picture.shape))[:TRIAL_LINES]
 
     def sureness(pack: str) -> float:
@@ -121,6 +127,11 @@ def _best_pack(pictures: Sequence[Pixels], packs: Sequence[str], mode: str) -> s
         lengths = np.array([len(word) for found in read for word in found.text])
         return float(lengths @ np.concatenate([found.confidence for found in read])) / max(lengths.sum(), 1)
 
+    if packs[0] == "ara" and len(packs) > 1:
+        words = [word for found in tesseract.read(longest, "ara", mode) for word in found.text]
+        packs = (
+            packs[:1] if sum(bool(_ARABIC.search(word)) for word in words) >= ARABIC_SHARE * len(words) else packs[1:]
+        )
     return max(packs, key=sureness) if len(packs) > 1 else packs[0]
 
 
@@ -145,20 +156,28 @@ def align(tokens: Sequence[str], places: Floats, spans: Floats, is_punctuated: B
     """
     off = np.maximum(spans[:, 0] - places[:, None], places[:, None] - spans[:, 1]).clip(0)
     endings = np.array([bool(_PUNCTUATED.search(token)) for token in tokens], bool)
-    costs = np.minimum(OFF * off, MOST_OFF) + OTHER_ENDING * unspaced * (endings[:, None] != is_punctuated)
-    uneven, word = UNEVEN[not unspaced], np.arange(len(spans))
+    costs = np.minimum(OFF[unspaced] * off, MOST_OFF) + OTHER_ENDING * unspaced * (endings[:, None] != is_punctuated)
+    uneven, word = UNEVEN[unspaced], np.arange(len(spans))
     steps = word - word[:, None]
     moves = np.where(steps < 0, np.inf, uneven * np.abs(steps - 1))
+    spread_out = np.where(steps > 0, SPREAD_OUT * (steps - 1), np.inf)
     total, choices = uneven * word, []
     for number, cost in enumerate(costs):
         if number:
-            choices.append((reached := total[:, None] + moves).argmin(axis=0))
+            reached = total[:, None] + np.where(
+                steps <= _most_rows(tokens[number - 1]), np.minimum(moves, spread_out), moves
+            )
+            choices.append(reached.argmin(axis=0))
             total = reached.min(axis=0)
         total = total + cost
     homes = [int((total + uneven * word[::-1]).argmin())]
     for choice in reversed(choices):
         homes.append(choice[homes[-1]])
     return np.array(homes[::-1][: len(tokens)], int)
+
+
+def _most_rows(token: str) -> int:
+    return max(sum(letter.isascii() for letter in token), 1)
 
 
 def _may_be_empty(along: Floats, spans: Floats, script: str) -> Bools:

@@ -38,7 +38,7 @@ def find_marked_words(strip: Strip, cut: CutLeaf, covered: ColumnRuns) -> tuple[
     frames = ColumnRuns(first, stop)
     frames = _with_punctuation(frames.take(_are_on_lines(strip, _columns(strip, frames))), chances, strip)
     if not len(frames):
-        return frames, Ends(*np.empty((4, 0)), np.empty(0, bool), frames)
+        return frames, Ends(none := np.empty(0), none, none, none, np.empty(0, bool), frames)
     words = _columns(strip, frames)
     return words, _ends(strip, words, frames, chances)
 
