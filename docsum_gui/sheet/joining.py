@@ -13,7 +13,7 @@ from docsum_gui.core.scripts import UNSPACED
 from docsum_gui.core.words import GAP, Ending, Words
 from docsum_gui.sheet.excerpt import Excerpt
 from docsum_gui.sheet.passages import HEADINGS, Passage, PassageKind, looks_broken
-from docsum_gui.sheet.word_images import RESOLUTION, SPACE, X_HEIGHTS, WordImage, side_by_side, trimmed
+from docsum_gui.sheet.word_images import RESOLUTION, SPACE, TRACE, X_HEIGHTS, WordImage, side_by_side, trimmed
 
 # In x-heights
 EM = 2.0  # the side of a Chinese character's square
@@ -27,6 +27,7 @@ BEARING = 0.08  # the least white between two characters
 WIDEST = 1.25  # what is longer is a Latin word or a number, which lies along a vertical line
 THINNEST = 0.22  # a long stroke that is thinner is a dash, or the sign of a long vowel, which turn with their line
 STOP_SIZE = 0.42  # no stop or comma is larger, and every bracket is
+SMALL_KANA = 0.7  # a syllable that is smaller, and to the right of its column, belongs on the baseline
 AFTER_MARK = 0.3  # of white
 
 LABEL_WORDS = 2  # a first line with no more is such a number
@@ -124,8 +125,13 @@ def _in_square(word: WordImage, em: float, is_punctuated: bool) -> WordImage:
 def _upright(word: WordImage, em: float) -> WordImage:
     """A character that was cut lying on its side. Its brackets are right as they lie, and its stops change corners."""
     start, stop = word.core[0] or 0, word.core[1] or word.pixels.shape[1]
+    stop += int((word.pixels[:, stop:] >= TRACE).all(axis=0).argmax()) if stop < word.pixels.shape[1] else 0  # at white
     before, core, after = (trimmed(piece, word.baseline) for piece in np.split(word.pixels, [start, stop], axis=1))
-    pieces = [before, core if _lies_along(core, em) else _turned(core, MIDDLE * em), after]
+    is_small = (
+        max(core.pixels.shape) < SMALL_KANA * em and core.baseline - len(core.pixels) / 2 > (MIDDLE + BEARING / 2) * em
+    )
+    height = core.pixels.shape[1] / 2 if is_small else MIDDLE * em
+    pieces = [before, core if _lies_along(core, em) else _turned(core, height), after]
     pieces = [_turned(one, STOP_SIZE * em / 3) if _is_stop(one, em) else one for one in pieces if not one.is_blank]
     whole = side_by_side(pieces, round(2 * BEARING * em)) if pieces else word
     return word._replace(pixels=whole.pixels, baseline=whole.baseline, core=(None, None))

@@ -74,6 +74,10 @@ def cut_run(raster: Raster, layout: Layout, run: WordRun, metrics: TextMetrics) 
     strip = whiten(strip, x_height, raster.bilevel)
     strip = without_underline(strip, baselines.max(), x_height) if is_cased else strip
     sides = boxes[:, 0::2]
+    if script in UNSPACED and leaf.direction == "ltr":  # the dot between two names may be in the box of neither
+        sides[:-1, 1] = np.where(
+            np.diff(rows) == 1, np.maximum(sides[:-1, 1], sides[1:, 0] - x_height / 2), sides[:-1, 1]
+        )
     if doubtful:
         top, bottom = np.median(baselines) + np.array([-1.45, 0.05]) * x_height
         sides = on_ink(strip[round(top) : round(bottom)], sides, x_height)

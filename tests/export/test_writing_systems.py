@@ -27,6 +27,7 @@ from docsum_gui.sheet.content import sentence_passage
 from docsum_gui.sheet.cutting import Cutter
 from docsum_gui.sheet.extract import Extract
 from docsum_gui.sheet.options import Options
+from docsum_gui.sheet.passages import Passage, PassageKind
 from docsum_gui.sheet.reflow import set_passage
 from docsum_gui.store.layer_marks import on_print
 from docsum_gui.structure.build import build_document
@@ -219,6 +220,14 @@ def test_key_phrases_without_spaces_are_whole_runs_that_recur(tmp_path):
     document, transcript = read(read_layout(path))
     phrases = find_keyphrases(prose := Prose.of(document), stop_odds(prose))
     assert [(quote(document, phrase.words, transcript), phrase.count) for phrase in phrases] == [("跨海大桥", 8)]
+
+
+def test_a_dot_between_two_characters_is_cut_though_it_is_in_no_box(tmp_path):
+    (path := tmp_path / "text.md").write_text("研究员卡万・肖特把地图还了。", "utf-8")
+    layout, passage = read_layout(path), Passage(PassageKind.SENTENCE, (tuple(range(12)),))
+    whole = Cutter(Source((path,)), layout).images([passage])[passage].spans[0][4]
+    layout.words.box[4, 2] -= 11
+    assert Cutter(Source((path,)), layout).images([passage])[passage].spans[0][4].width == whole.width
 
 
 def test_a_sentence_from_the_right_is_set_flush_right_in_its_order(tmp_path):
