@@ -22,6 +22,7 @@ from docsum_gui.structure.part import read_part
 from docsum_gui.structure.parts.binding import ReadPart, bound_together
 from docsum_gui.structure.parts.part_layout import PartLayout
 from docsum_gui.structure.parts.starts import Form, Starts, find_starts
+from docsum_gui.structure.roles.asides import citing_parts
 from docsum_gui.structure.sentences.broken_words import rejoined
 from docsum_gui.structure.sentences.quality import with_warnings
 from docsum_gui.structure.titles.chapter_names import lexicon_of, renumbered, respelled
@@ -71,6 +72,7 @@ def _from_geometry(layout: Layout, edits: Edits) -> Document:
     starts = {int(runs.first[line]): form for line, form in find_starts(leaves, printed).items()}
     order = whole.rows[leaves.lines.rows]
     divisions = _divisions(order, _line_openings(leaves), layout.words.leaf[order], starts, edits)
+    divisions = _with_cited_notes(leaves, order, divisions)
     parts, lexicon = [], cache(partial(lexicon_of, layout))
     for rows, form in divisions:
         excerpt = whole if len(divisions) == 1 else PartLayout.of(layout, np.unique(rows))
@@ -87,6 +89,14 @@ def _from_geometry(layout: Layout, edits: Edits) -> Document:
     names = renumbered(names) if layout.route == "image" else names
     parts = [part.named(name) for part, name in zip(parts, names, strict=True)]
     return bound_together(layout, parts, edits, page_labels(whole.layout, numbers))
+
+
+def _with_cited_notes(leaves: Leaves, order: Ints, divisions: Sequence[Division]) -> Sequence[Division]:
+    part = np.repeat(np.arange(len(divisions)), [len(each.rows) for each in divisions])
+    cited = citing_parts(leaves, part[leaves.lines.runs.first])[leaves.lines.runs.index]
+    if (cited == part).all():
+        return divisions
+    return [Division(order[cited == at], each.form) for at, each in enumerate(divisions) if at in cited]
 
 
 def _line_openings(leaves: Leaves) -> Ints:

@@ -16,9 +16,8 @@ from docsum_gui.structure.parts.starts import Form
 from docsum_gui.structure.roles.asides import with_asides
 from docsum_gui.structure.roles.bookmarks import bookmarked_headings, with_bookmarked, with_bookmarked_levels
 from docsum_gui.structure.roles.continuation import with_continuations
-from docsum_gui.structure.roles.headings import false_headings, heading_runs, with_levels, without_labels
-from docsum_gui.structure.roles.labelling import find_roles, with_fellow_headings
-from docsum_gui.structure.roles.line_features import line_features
+from docsum_gui.structure.roles.headings import heading_runs, with_levels, with_sound_headings
+from docsum_gui.structure.roles.labelling import find_roles, line_chances
 from docsum_gui.structure.roles.run_in import run_in_words
 from docsum_gui.structure.roles.zones import line_of
 from docsum_gui.structure.sentences.boundaries import Break, find_breaks
@@ -35,10 +34,8 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
     segments, layout = leaves.segments, leaves.segments.layout
     credits = find_credits(leaves, line_of(segments, bounds.first)) if has_credits(leaves, form) else Credits([])
     block = title_block(leaves, form, credits)
-    features = line_features(segments)
-    roles = find_roles(leaves, features, bounds, block)
-    if bounds.last is None and (form is Form.CHAPTER or len(leaves.runs) >= SHORTEST_BOOK):
-        roles = with_fellow_headings(leaves, roles)
+    chances, zones = line_chances(leaves)
+    roles = with_sound_headings(leaves, find_roles(leaves, chances, zones, bounds, block))
     if form is Form.COVER and Cue.ABSTRACT not in layout.words.cue[leaves.lines.first]:  # but a dedication or a blurb
         roles[roles == Role.ABSTRACT] = Role.UNKNOWN
     if form is Form.COVER or (form is Form.CHAPTER and keywords.LISTS.match(block.name or "")):
@@ -46,14 +43,14 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
             (roles == Role.BODY) & (form is Form.CHAPTER or not leaves.text_lines.any())
         )
         roles[listed & (bounds == Bounds())] = Role.UNKNOWN
+    is_long = form is Form.CHAPTER or len(leaves.runs) >= SHORTEST_BOOK  # an article's contents have no back matter
     bookmarked = [each for each in bookmarked_headings(leaves) if not (roles[each.lines] == Role.TITLE).any()]
-    roles = with_bookmarked(leaves, roles, bookmarked, bounds)
-    roles[false_headings(segments, roles == Role.HEADING, roles == Role.BODY)] = Role.UNKNOWN
+    roles = with_bookmarked(leaves, roles, bookmarked, bounds.last is None and is_long)
     captions = caption_lines(segments, roles == Role.UNKNOWN)
     roles[captions >= 0] = Role.CAPTION
     roles = with_continuations(leaves, roles)
     figures = find_figures(leaves, captions, (roles == Role.BODY) | (roles == Role.HEADING))
-    roles = with_asides(leaves, features, roles, figures)
+    roles = with_asides(leaves, chances, roles, figures)
     running = (roles == Role.BODY) | (roles == Role.HEADING)
     flow = Flow(segments, segments.reordered(running), np.isin(roles, DISPLAYS))
     headings, sentences = _body(flow, roles[flow.places] == Role.HEADING, bounds)
@@ -75,8 +72,8 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
 def _body(flow: Flow, headed: Bools, bounds: Bounds) -> tuple[tuple[Heading, ...], tuple[Sentence, ...]]:
     if not len(flow.places):
         return (), ()
-    in_heading = without_labels(flow, headed[flow.lines.runs.index] | run_in_words(flow, headed))
-    places, runs = heading_runs(flow, in_heading)
+    in_heading = headed[flow.lines.runs.index] | run_in_words(flow, headed)
+    places, runs = heading_runs(flow, in_heading, headed)
     heading = np.searchsorted(places[runs.first], np.arange(len(flow.rows)), "right") - 1
     kept = ~in_heading
     if (flow.rows == bounds.first).any():

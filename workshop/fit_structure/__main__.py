@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from workshop.fit_structure.datasets import Dataset, datasets_of
 from workshop.fit_structure.examples import published, scanned, typeset
-from workshop.fit_structure.fitting import RECIPES, fit
+from workshop.fit_structure.fitting import RECIPES, fit, fit_lines
 from workshop.fit_structure.labels import Example
 from workshop.fit_structure.variants import varied
 from workshop.holdout import is_held_out
@@ -22,23 +22,21 @@ PUBLISHED_VARIANTS = 2  # of each real article; a typeset one gets one
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="holds journals/, PDFs beside their truth, and pairs/, as Markdown")
-    parser.add_argument("--printed", type=int, default=300, help="typeset documents to read by their text layer")
-    parser.add_argument("--scanned", type=int, default=100, help="typeset documents to scan")
+    parser.add_argument("corpus", type=Path, help="holds journals/, PDFs beside their truth, and pairs/ and genres/")
+    parser.add_argument("--typeset", type=int, default=800, help="documents to typeset, of which a third are scanned")
     parser.add_argument("--jobs", type=int)
     parser.add_argument("-o", "--output", type=Path, default=MODELS)
     options = parser.parse_args()
 
-    articles = sorted((options.corpus / "pairs").rglob("*.md"))
     journals = sorted(path for path in (options.corpus / "journals").glob("*.pdf") if not is_held_out(path))
     real = [partial(published, path, route) for path in journals for route in ("text", "image")]
     real += [partial(scanned, path, seed) for seed, path in enumerate(journals)]
-    routes = ["text"] * options.printed + ["image"] * options.scanned
-    made = [partial(typeset, articles, seed, route) for seed, route in enumerate(routes)]
+    made = [partial(typeset, options.corpus, seed, "text" if seed % 3 else "image") for seed in range(options.typeset)]
     sources, variants = real + made, [PUBLISHED_VARIANTS] * len(real) + [1] * len(made)
     with ProcessPoolExecutor(options.jobs) as pool:
         built = tqdm(pool.map(_datasets, sources, variants, range(len(sources))), total=len(sources))
         datasets = [dataset for own in built for dataset in own if dataset]
+    fit_lines([dataset["lines"] for dataset in datasets], options.output / "structure-lines.onnx")
     for name, recipe in RECIPES.items():
         fit([dataset[name] for dataset in datasets], recipe, options.output / f"structure-{name}.onnx")
 

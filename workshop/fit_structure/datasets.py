@@ -5,74 +5,66 @@ from typing import NamedTuple
 import numpy as np
 
 from docsum_gui.core.arrays import Runs, shifted
+from docsum_gui.core.document import Role
 from docsum_gui.core.words import NO_TERM, Bools, Floats, Ints
 from docsum_gui.structure.layout.blocks import Segmentation, segment
+from docsum_gui.structure.layout.leaves import Leaves
 from docsum_gui.structure.roles import run_in
 from docsum_gui.structure.roles.classifiers import Features
-from docsum_gui.structure.roles.labelling import LineKind
 from docsum_gui.structure.roles.line_features import line_features
-from docsum_gui.structure.roles.position_features import position_features
 from docsum_gui.structure.roles.zones import Zone
 from docsum_gui.structure.sentences import boundaries as sentences
 from docsum_gui.structure.sentences.flow import Flow
-from workshop.fit_structure.labels import Example
+from workshop.fit_structure.labels import UNTOLD, Example
 
 
 class Dataset(NamedTuple):
     names: tuple[str, ...]
     inputs: Floats
-    answers: Ints
-    weights: Floats  # how often each row is to be drawn
+    answers: Ints  # for lines, (n, 2): the role and the zone
+    weights: Floats  # how much each answer counts
 
 
 def datasets_of(example: Example) -> dict[str, Dataset]:
     segments, labels = segment(example.layout), example.labels
-    kinds = true_kinds(segments, labels)
-    if not (kinds == LineKind.PROSE).any():
+    roles = _true_roles(segments, labels)
+    if not (roles == Role.BODY).any():
         return {}
-    zones, features = true_zones(segments, labels, kinds), line_features(segments)
-    long = (segments.lines.runs.lengths / 5).clip(0.15, 1)
-    # Abstracts and back matter in the body's font are told by their place, and would only confuse the kinds.
-    plain = (
-        (zones == Zone.MAIN)
-        | (np.abs(features["block size, closely"]) > 0.5)
-        | (segments.blocks.lengths == 1)[segments.blocks.index] & (zones == Zone.FRONT)
-    )
-    plain &= (zones != Zone.ABSTRACT) & ((zones != Zone.BACK) | (features["size"] < -0.1))
-    near_edge = np.convolve(np.diff(zones, prepend=zones[0]) != 0, np.ones(31))[15 : 15 + len(zones)] > 0
-    flow = Flow(segments, segments.reordered(kinds != LineKind.ASIDE))
+    flow = Flow(segments, segments.reordered((roles == Role.BODY) | (roles == Role.HEADING)))
     return {
-        "zones": dataset_of(
-            features | position_features(segments, features),
-            zones,
-            long * np.array([2, 6, 3, 0.7, 1])[zones] * (1 + near_edge),
-        ),
-        "kinds": dataset_of(
-            features, kinds, np.where(kinds == LineKind.HEADING, 2, long) * plain * np.where(zones == Zone.MAIN, 1, 0.2)
-        ),
-        "run-in": _run_in_dataset(flow, labels[flow.rows], kinds[flow.places] == LineKind.HEADING),
+        "lines": _line_dataset(segments, labels, roles),
+        "run-in": _run_in_dataset(flow, labels[flow.rows], roles[flow.places] == Role.HEADING),
         "breaks": _break_dataset(flow, labels[flow.rows]),
     }
 
 
-def true_kinds(segments: Segmentation, labels: np.ndarray) -> Ints:
-    lines = segments.lines
+def _true_roles(segments: Segmentation, labels: np.ndarray) -> Ints:
+    """BODY or HEADING for the running text. The rest have the role of most of their words, which may be UNTOLD."""
+    lines, passages = segments.lines, segments.passages
     body, heading = lines.mean(labels["sentence"] >= 0), lines.mean(labels["heading"] >= 0)
     number = lines.runs.max(labels["heading"][lines.rows])
     is_heading = (heading > 0.3) & ~np.isin(number, number[(body > 0) & (number >= 0)])  # not run in
     prose = (body + heading > 0.3) & ~is_heading
+    told = lines.mean(np.eye(len(Role) + 1)[labels["role"] - UNTOLD]).argmax(axis=1) + UNTOLD
+    told[(told == Role.BODY) | (told == Role.HEADING)] = UNTOLD  # a bullet by itself, or front or back matter
     # The publishers' markup misses some lines of a paragraph, mostly those with formulas.
-    inside = ~segments.passages.opens & shifted(prose, -1) & ~shifted(segments.passages.opens, 1) & shifted(prose, 1)
-    return np.where(is_heading, LineKind.HEADING, np.where(prose | inside, LineKind.PROSE, LineKind.ASIDE))
+    prose |= (told == UNTOLD) & ~passages.opens & shifted(prose, -1) & ~shifted(passages.opens, 1) & shifted(prose, 1)
+    return np.where(is_heading, Role.HEADING, np.where(prose, Role.BODY, told))
 
 
-def true_zones(segments: Segmentation, labels: np.ndarray, kinds: Ints) -> Ints:
-    lines, place = segments.lines, np.arange(len(kinds))
-    first, last = np.flatnonzero(kinds != LineKind.ASIDE)[[0, -1]]
+def _line_dataset(segments: Segmentation, labels: np.ndarray, roles: Ints) -> Dataset:
+    lines, place, features = segments.lines, np.arange(len(roles)), line_features(Leaves(segments))
+    first, last = np.flatnonzero((roles == Role.BODY) | (roles == Role.HEADING))[[0, -1]]
     zones = np.select([place < first, place > last], [Zone.FRONT, Zone.BACK], Zone.MAIN)
     zones[lines.mean(labels["abstract"]) > 0.4] = Zone.ABSTRACT
     zones[lines.mean(labels["title"]) > 0.4] = Zone.TITLE
-    return zones
+    long = (lines.runs.lengths / 5).clip(0.3, 1)
+    near_edge = np.convolve(np.diff(zones, prepend=zones[0]) != 0, np.ones(31))[15 : 15 + len(zones)] > 0
+    # Prose and headings outside the body are told by their zone, and their role counts for nothing.
+    of_role = np.where(zones == Zone.MAIN, 1, 0.3 * (roles != UNTOLD)) * np.where(roles == Role.HEADING, 1.5, long)
+    of_zone = long * np.array([2, 2, 4, 0.8, 1])[zones] * (1 + near_edge)
+    inputs = np.array(list(features.values()), np.float16).T
+    return Dataset(tuple(features), inputs, np.column_stack([roles, zones]), np.column_stack([of_role, of_zone]))
 
 
 def _run_in_dataset(flow: Flow, labels: np.ndarray, headed: Bools) -> Dataset:

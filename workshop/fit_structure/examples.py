@@ -22,10 +22,10 @@ from workshop.typeset.papers import random_paper
 from workshop.typeset.scanner import scan_pdf
 
 KINDS = {
-    "article": 42,
-    "manual": 18,
+    "article": 40,
+    "manual": 16,
     "contract": 13,
-    "judgment": 12,
+    "judgment": 16,
     "mathematics": 6,
     "story": 5,
     "bulletin": 4,

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from docsum_gui.core.arrays import ranges, shifted
 from docsum_gui.core.cues import PROSE_WORDS, Cue, among
 from docsum_gui.core.layout import Box, Graphic, Layout, Route
-from docsum_gui.core.words import Ending, Floats, Opening, Words
+from docsum_gui.core.words import NO_TERM, Ending, Floats, Opening, Words
 from workshop.fit_structure.labels import Example
 
 # What is true, what is seen, and how often on a rough page.
@@ -42,9 +43,11 @@ def varied(example: Example, rng: np.random.Generator) -> Example:
     elif cut < 0.4:
         kept &= leaf <= rng.choice(body)
     example = example.take(np.flatnonzero(kept))
-    words = example.layout.words
-    words = _roughened(_foreign(words, rng) if rng.random() < 0.2 else words, rng)
-    graphics = tuple(graphic for graphic in example.layout.graphics if rng.random() > 0.3)
+    tongue, lost = rng.random(), rng.choice([0.2, 0.3, 0.9])  # the second is the share of graphics that are not seen
+    example = _unspaced(example) if tongue < 0.08 else example
+    words = _foreign(example.layout.words, rng) if tongue < 0.3 else example.layout.words
+    words = _roughened(_caseless(words) if tongue < 0.16 else words, rng)
+    graphics = tuple(graphic for graphic in example.layout.graphics if rng.random() > lost)
     graphics += tuple(_blot(example.layout, leaf, rng) for leaf in range(leaf.max() + 1) if rng.random() < 0.3)
     route: Route = "text" if words.text else "image"
     return Example(replace(example.layout, route=route, words=words, graphics=graphics), example.labels)
@@ -66,6 +69,29 @@ def _foreign(words: Words, rng: np.random.Generator) -> Words:
     return replace(words, opening=opening, cue=np.where(words.cue == Cue.INITIAL, Cue.INITIAL, mistaken))
 
 
+def _caseless(words: Words) -> Words:
+    """In a script with no capitals, a word is said to have one if it follows a stop."""
+    letter, opening = words.opening[:, : Opening.DIGIT].sum(axis=1), words.opening.copy()
+    after_stop = shifted(words.ending[:, Ending.PERIOD], -1)
+    opening[:, : Opening.DIGIT] = (letter * np.array([1 - after_stop, after_stop, 0 * after_stop])).T
+    return replace(words, opening=opening, cue=np.zeros_like(words.cue), italic=0 * words.italic)
+
+
+def _unspaced(example: Example) -> Example:
+    """In Chinese and Japanese, each character is a row, an em wide."""
+    words = example.layout.words
+    counts = np.round((words.box[:, 2] - words.box[:, 0]) / (2 * words.size)).clip(1).astype(int)
+    sources, place = np.repeat(np.arange(len(words)), counts), ranges(0 * counts, counts)
+    example = example.take(sources)
+    words, last = example.layout.words, place == counts[sources] - 1
+    step = (words.box[:, 2] - words.box[:, 0] + words.size / 2) / counts[sources]
+    words.box[:, 0] += place * step
+    words.box[:, 2] = words.box[:, 0] + 0.9 * step
+    words.core[:], words.ending[~last] = words.box[:, ::2], np.eye(len(Ending))[Ending.NONE]
+    words.term[:] += place * (words.term != NO_TERM)
+    return example
+
+
 def _roughened(words: Words, rng: np.random.Generator) -> Words:
     spelled = words.text is not None and rng.random() < 0.35
     exact = spelled and rng.random() < 0.5  # or else from OCR
@@ -76,9 +102,10 @@ def _roughened(words: Words, rng: np.random.Generator) -> Words:
         return roughness * sum(rng.normal(0, spread, index.max() + 1)[index] for spread, index in spreads)
 
     weight = 0 if (spelled and not exact) or rng.random() < 0.04 else rng.uniform(0.6, 1)  # OCR tells no bold or italic
+    capitals = words.opening[:, Opening.CAPITALS] * rng.normal(0, 0.12)  # whose x-height is a guess
     words = replace(
         words,
-        size=words.size * np.exp(noise(0.04, 0.025, rng.choice([0.02, 0.02, 0.06]))),
+        size=words.size * np.exp(capitals + noise(0.04, 0.025, rng.choice([0.02, 0.02, 0.06]))),
         bold=(weight * words.bold + noise(0.12, 0.08, 0.05)).clip(0, 1),
         italic=(weight * words.italic + noise(0.12, 0.04)).clip(0, 1),
         cue=np.where(rng.random(len(words)) < 0.4 * roughness, Cue.NONE, words.cue),

@@ -49,6 +49,7 @@ class Listing:
     stops: tuple[float, ...] = (0,)  # shares of the column at which the cells begin
     role: Role = Role.LISTING
     leader: str = ""  # fills the way to the last cell, which is then set to the right
+    ends_page: bool = False
 
 
 @dataclass(frozen=True)

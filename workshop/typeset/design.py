@@ -79,6 +79,7 @@ class Design:
     heading_mark: Literal["none", "rule", "shade"] = "none"  # under those of the first level
     chapters: bool = False  # headings of the first level open a page
     headings_beside: bool = False  # in the left margin, level with their text
+    heading_tab: float = 0  # ems after a heading's number, which is then set as plainly as the text
     hang: float = 1.8  # ems: the room for a bullet or a clause's number
     quotation: Style = _TEXT.but(size=9, before=0.6, after=0.6)
 

@@ -54,7 +54,7 @@ class Galley:
                     self.add([set_formula(part, self.design, self.width)])
                 case Listing():
                     self._end_run_in()
-                    self.add(set_listing(part, self.width))
+                    self.add(set_listing(part, self.width) + [Strip(opens_page=True)] * part.ends_page)
                 case Figure(wrapped=True):
                     self._wrapped = set_display(part, self.design, WRAPPED_SHARE * self.width)
                 case _:
@@ -96,6 +96,11 @@ class Galley:
         design, in_body = self.design, heading.role is Role.HEADING
         style = design.headings[min(heading.level, 3) - 1] if in_body else design.back_heading
         tokens = label_tokens(heading.text, style, Tag(heading.role, heading.level))
+        if design.heading_tab and heading.text[0].isdigit():
+            (number,) = tokenize(
+                tokens[0].text, design.body.but(indent=style.indent, before=style.before), tokens[0].tag
+            )
+            tokens[0] = number._replace(space=design.heading_tab * style.size)
         self._after_heading = True
         if style.run_in is not None:
             self._run_in = tokens
@@ -167,7 +172,9 @@ class Galley:
         style = design.quotation if paragraph.quoted else design.body if paragraph.role is Role.BODY else design.back
         if paragraph.small:
             style = style.but(size=SMALL_TEXT * style.size)
-        if paragraph.resumes or self._run_in or (self._after_heading and not design.indent_after_heading):
+        if self._run_in:
+            return style.but(indent=max(self._run_in[0].style.indent, 0), before=0)
+        if paragraph.resumes or (self._after_heading and not design.indent_after_heading):
             return style.but(indent=0, before=0)
         return style
 

@@ -136,4 +136,5 @@ def _typewritten(design: Design, dice: Dice) -> Design:
         caption=plain,
         caption_label=plain.but(run_in=dice.pick(".", ".-")),
         running=plain,
+        footnote_rule=True,
     )

@@ -36,6 +36,9 @@ OFFERS = (
     *("{TERM} {TERM}", "Only ${n}.{n}!", "Call {year}-{year} today.", "{Phrase} {phrase}."),
     *("{n} {Name} Street, {Name}", "{NAME} & {NAME}", "{Phrase}!", "Write for our free {term}."),
 )  # fmt: skip
+CASE_NAME = re.compile(r"(?:[A-Z][\w.]* )+v\.(?: [A-Z][\w.]*)+|\b(?:Id|Ibid)\.")
+POINTERS = ("Figure {n} shows {phrase} {phrase}.", "Table {n} lists {phrase}.", "FIG. {n} is a {phrase} {phrase}.")
+PARCEL = "Lots {n} through {n}, {Name} Park No. {n}, Section {n}, Range {n} East, {Name} Township, {Name} County, "
 STATEMENTS = ("Theorem", "Lemma", "Proposition", "Definition", "Corollary", "Example", "Remark")
 SPEECHES = ("“{Phrase}?”", "“{Phrase},” said {Name}.", "“Yes.”", "“{Phrase}!” cried {Name}.", "{Phrase}.", "“No, sir.”")
 
@@ -62,6 +65,7 @@ def _with_margins(design: Design, filler: Filler) -> Design:
     return replace(
         design,
         running=loud if dice.chance(0.3) else design.running,
+        footnote_rule=design.footnote_rule or design.footnote.size == design.body.size,
         running_gap=dice.uniform(7, 22),
         marking=filler.one_of(*MARKINGS) if dice.chance(0.2) else "",
     )
@@ -84,13 +88,16 @@ def _manual(article: Article, design: Design, filler: Filler, genre: Genre) -> D
     plain, program, rate = _plain(design, dice), dice.choice(PROGRAMS), dice.pick(0.2, 0.4, 0.6)
     code = plain.but(family=dice.pick(COURIER, COURIER, plain.family), bold=dice.chance(0.2), hyphenated=False)
     for part, following in zip(article.body, (*article.body[1:], None), strict=True):
-        listed = isinstance(part, Heading | Paragraph) and dice.chance(rate / (1 + isinstance(part, Heading)))
+        listed = isinstance(part, Heading | Paragraph) and dice.chance(rate)
         listed &= not (isinstance(following, Paragraph) and following.resumes)
         if listed and isinstance(part, Paragraph) and dice.chance(0.6):
             part = replace(part, sentences=(*part.sentences[:-1], part.sentences[-1].rstrip(".") + ":"))
+        elif isinstance(part, Paragraph) and not part.resumes and dice.chance(0.15):
+            part = replace(part, sentences=(filler.one_of(*POINTERS), *part.sentences))
         body += [part, _listing(filler, plain, code, program)] if listed else [part]
     if dice.chance(0.4):
         body[:0] = _contents(filler, design, plain)
+        design = replace(design, title_page=dice.chance(0.5))
     if design.columns == 1 and design.paper.width > 500 and not design.side_width and dice.chance(0.3):
         design = replace(design, margins=design.margins._replace(left=200, right=50), headings_beside=True)
     return replace(article, body=tuple(body)), design
@@ -108,7 +115,7 @@ def _with_more_headings(article: Article, filler: Filler) -> Article:
 def _listing(filler: Filler, plain: Style, code: Style, program: Sequence[str]) -> Listing:
     dice = filler.rng
     inset, count = dice.pick(0, 0.04, 0.08, 0.15), dice.randint(1, dice.pick(3, 6, 14))
-    match dice.pick("program", "program", "list", "table"):
+    match dice.pick("program", "program", "list", "table", "table"):
         case "program":
             return Listing(tuple((filler.one_of(*program),) for _ in range(count)), code, (inset,))
         case "list":
@@ -126,15 +133,17 @@ def _listing(filler: Filler, plain: Style, code: Style, program: Sequence[str]) 
 def _contents(filler: Filler, design: Design, plain: Style) -> list[Listing]:
     dice, rows, page = filler.rng, [], 1
     label, emphasis = dice.pick("", "{chapter}.{section} ", "Section {section}. "), dice.pick("{}", "**{}**")
+    emphasis = dice.pick("", "{chapter} ", "{roman}. ", "CHAPTER {chapter} ") + emphasis
     for chapter in range(1, dice.randint(3, 7)):
         for section in range(dice.randint(1, 6)):
             name = filler.one_of("{Phrase}", "{Term} {Term}", "{Term} and {Term}")
-            name = "   " + label.format(chapter=chapter, section=section) + name if section else emphasis.format(name)
+            name = f"   {label}{name}" if section else emphasis.replace("{}", name)
+            name = name.format(chapter=chapter, section=section, roman=ROMAN[chapter - 1])
             rows.append((name, str(page := page + dice.randint(0, 4))))
-    title = design.headings[0].but(after=1, run_in=None)
+    title, leader = design.headings[0].but(after=1, run_in=None), dice.pick(" ", " ", ". ", ".")
     return [
         Listing(((dice.pick("Contents", "Table of Contents"),),), title, role=Role.CONTENTS),
-        Listing(tuple(rows), plain.but(after=3), (0, 0.92), Role.CONTENTS, dice.pick(" ", ". ", ".")),
+        Listing(tuple(rows), plain.but(after=3), (0, 0.92), Role.CONTENTS, leader, dice.chance(0.6)),
     ]
 
 
@@ -145,11 +154,13 @@ def _contract(article: Article, design: Design, filler: Filler, genre: Genre) ->
     looks = dice.pick(
         {"underlined": True}, {"underlined": True}, {"bold": True}, {"case": "capitals"}, {"italic": True}
     )
-    section = plain.but(**looks, before=1, after=0.5, run_in=dice.pick(".", ".", ".", ":", None))
+    run_in, indent = dice.pick(".", ".", ".", ".", ":", None), dice.pick(0, 3, 5)
+    section = plain.but(**looks, before=1, after=0.5, run_in=run_in, indent=indent * dice.chance(0.7))
     division = plain.but(bold=dice.chance(0.5), case="capitals", align=dice.pick("centre", "centre", "left"))
     design = replace(
         design,
-        body=design.body.but(before=dice.uniform(0.5, 1.1), indent=dice.pick(0, 3, 5)),
+        body=design.body.but(before=dice.uniform(0.5, 1.1), indent=indent, sentence_space=dice.pick(1, 2)),
+        heading_tab=dice.pick(0, 0, 1.5, 2.5),
         headings=(division.but(before=dice.uniform(1, 2), after=dice.uniform(0, 1)), section, section),
         hang=dice.uniform(2.4, 4),
         drop_cap=0,
@@ -176,8 +187,12 @@ def _sections(article: Article, filler: Filler, noted: bool) -> Iterator[Element
         if named and not noted:
             name = ("{Term}", "{Term} {Term}", "{Term} of {Term}", "{Term} and {Term} of the {Term} {Term}", "{Phrase}")
             yield Heading(f"{label} {filler.one_of(*name)}", 2)
+            if dice.chance(0.1):  # the name stands alone
+                yield from _clauses(filler)
+                continue
         else:
             own[0] = f"{label} {own[0]}"
+        own += [filler.fill(PARCEL * dice.randint(1, 3) + "as recorded.")] * dice.chance(0.06)
         own = [text.upper() for text in own] if dice.chance(0.03) else own  # as a disclaimer is
         clauses = dice.chance(0.3)
         own[-1] = own[-1].rstrip(".") + ":" if clauses else own[-1]
@@ -212,17 +227,18 @@ def _judgment(article: Article, design: Design, filler: Filler, genre: Genre) ->
         if isinstance(part, Heading) and len(part.text) < 4 and dice.chance(0.7):
             part = replace(part, text=filler.one_of("{Term}", part.text + ". {Phrase}", "Background", "Discussion"))
         elif isinstance(part, Paragraph):
+            part = replace(part, sentences=tuple(CASE_NAME.sub(r"*\g<0>*", text) for text in part.sentences))
             part = replace(part, quoted=part.sentences[0].startswith("“"), label=f"{place}." * numbered)
             if dice.chance(rate):
                 notes += 1
-                part = replace(part, footnote=mark.format(notes) + filler.prose(1, dice.pick(1, 3, 7)))
+                part = replace(part, footnote=mark.format(notes) + filler.prose(1, dice.pick(1, 3, 7, 10)))
         body.append(part)
     order = dice.pick("It is so ordered.", "Affirmed.", "Reversed and remanded.", "Judgment affirmed.")
     body += [Paragraph((dice.pick("{}", "*{}*").format(order),), depth=dice.pick(0, 5)), _signatures(filler, design)]
     centred = design.body.but(indent=0, align="centre", before=dice.uniform(0.6, 1.5), after=dice.uniform(0.3, 1))
     headings = (centred, *design.headings[1:]) if dice.chance(0.4) else design.headings
     design = replace(design, headings=headings, footnote=design.footnote.but(before=dice.pick(0, 0.7)), hang=2.5)
-    return _bare(article, body, filler), replace(design, footnote_rule=dice.chance(0.5), drop_cap=0)
+    return _bare(article, body, filler), replace(design, drop_cap=0)
 
 
 def _mathematics(article: Article, design: Design, filler: Filler, genre: Genre) -> Dressed:
@@ -277,7 +293,7 @@ def _bulletin(article: Article, design: Design, filler: Filler, genre: Genre) ->
 PAPERS: dict[str, tuple[Callable[[Article, Design, Filler, Genre], Dressed], tuple[Genre, ...]]] = {
     "manual": (_manual, ("typescript", "manuscript", "book", "conference")),
     "contract": (_contract, ("typescript", "typescript", "manuscript", "manuscript", "book")),
-    "judgment": (_judgment, ("typescript", "manuscript", "book", "book", "conference")),
+    "judgment": (_judgment, ("typescript", "manuscript", "book", "conference", "conference")),
     "mathematics": (_mathematics, ("typescript", "book", "conference")),
     "story": (_story, ("book", "book", "typescript")),
     "bulletin": (_bulletin, ("magazine",)),

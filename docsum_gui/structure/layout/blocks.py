@@ -1,7 +1,6 @@
 """Lines are stacked into blocks, and the blocks put in reading order."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +12,7 @@ from docsum_gui.core.layout import Layout
 from docsum_gui.core.words import Bools, Floats, Ints, Opening
 from docsum_gui.structure.layout.layout_loops import side_headings
 from docsum_gui.structure.layout.line_merge import ADJACENT, chains, merge_lines, parted_at_rules
-from docsum_gui.structure.layout.lines import NONE, BodyFont, WordLines, body_font
+from docsum_gui.structure.layout.lines import LEAF_APART, NONE, BodyFont, WordLines, body_font
 from docsum_gui.structure.layout.reading_order import bands, reading_order
 from docsum_gui.structure.sentences.broken_words import with_drop_caps
 
@@ -25,12 +24,11 @@ WIDEST_SPACE = 20  # x-heights between two pieces of a line
 ONE_LINE = 1.25  # of the measure; two pieces that reach further lie in two columns
 FULL_LINE = 0.8  # of the measure
 INDENT = 1.2  # x-heights, at the least
-ROOM_AFTER_STOP = (
-    2  # x-heights to spare after the next word; a line that ends in a stop with this much ends a paragraph
-)
+ROOM_AFTER_STOP = 2  # x-heights to spare after the next word, with which a line that has a stop ends a paragraph
 ROOM_ANYWHERE = 12  # x-heights likewise, without a stop; a ragged edge leaves less
 RESTYLED = 0.7  # change in the share of bold or italic from one line to the next that starts a passage
 LOOSEST = 1.6  # pitches between the baselines of a block that is evenly but more widely spaced than the body
+UNDERLINE = 1.0  # x-heights below the baseline, at most
 EVEN = 0.05  # pitches by which two spaces may differ and still be the same
 CAPTION = re.compile(
     r"(?:(?P<figure>fig(?:ur[ae]?|uur)?|abb(?:ildung)?|bild|plate|chart|scheme)|tab(?:le|leau|el+[ae]?|la)?)\W{0,2}[\dIVX]",
@@ -79,17 +77,22 @@ class Segmentation:
         return sized & (self.blocks.lengths > 2)[self.blocks.index]
 
     @cached_property
-    def type_area(self) -> tuple[float, float]:
-        """The first and the last baseline of a leaf that is full of text."""
-        baseline, leaves, is_text = self.lines.baseline, Runs.of(self.lines.leaf), self.in_body_font
-        if not is_text.any():
-            return baseline.min(), baseline.max()
-        tops, bottoms = (
-            leaves.min(np.where(is_text, baseline, np.inf)),
-            leaves.max(np.where(is_text, baseline, -np.inf)),
+    def underlined(self) -> Bools:
+        """Which rows of the words have a thin rule close under them."""
+        lines, words, size = self.lines, self.lines.words, self.font.size
+        leaf = np.repeat(np.arange(len(self.graphics)), list(map(len, self.graphics)))
+        x0, y0, x1, y1 = np.concatenate(self.graphics).T
+        level, thin = lines.leaf * LEAF_APART + lines.baseline, np.flatnonzero(y1 - y0 < size)
+        order = np.argsort(level)
+        first, stop = np.searchsorted(
+            level[order], (leaf * LEAF_APART + y1)[thin] - size * np.array([[UNDERLINE], [0]])
         )
-        known = np.isfinite(tops)
-        return float(np.quantile(tops[known], 0.25)), float(np.quantile(bottoms[known], 0.75))
+        line = order[ranges(first, stop - first)]
+        rule = np.repeat(np.repeat(thin, stop - first), lines.runs.lengths[line])
+        rows = lines.rows[ranges(lines.runs.first[line], lines.runs.lengths[line])]
+        middle, found = words.core[rows].mean(axis=1), np.zeros(len(words), bool)
+        found[rows[(x0[rule] < middle) & (middle < x1[rule])]] = True
+        return found
 
     @cached_property
     def in_side_block(self) -> Bools:
@@ -151,18 +154,16 @@ class Segmentation:
 
     def spelled(self, line: int) -> str:
         """The text of a line, as far as it is spelled."""
-        text, rows, starts = self._spellings
-        return " ".join([word for row in rows[starts[line] : starts[line + 1]] if (word := text(row))])
+        return self._spellings[line]
 
     @cached_property
-    def _spellings(self) -> tuple[Callable[[int], str], list[int], list[int]]:
-        """How a row is spelled, the spelled rows in reading order, and where each line starts among them."""
-        layout, rows = self.layout, self.lines.rows
-        if layout.words.text:
-            return layout.words.text.__getitem__, rows.tolist(), [*self.lines.runs.first.tolist(), len(rows)]
-        places = np.flatnonzero(np.isin(rows, list(layout.display_text)))
-        starts = np.searchsorted(places, np.append(self.lines.runs.first, len(rows)))
-        return layout.display_text.__getitem__, rows[places].tolist(), starts.tolist()
+    def _spellings(self) -> list[str]:
+        layout, rows, found = self.layout, self.lines.rows, [""] * len(self.lines)
+        texts = layout.words.text or layout.display_text
+        places = np.arange(len(rows)) if layout.words.text else np.flatnonzero(np.isin(rows, list(layout.display_text)))
+        for line, row in zip(self.lines.runs.index[places].tolist(), rows[places].tolist(), strict=True):
+            found[line] += f" {texts[row]}" if found[line] and texts[row] else texts[row]
+        return found
 
     def reordered(self, kept: Bools) -> Ints:
         """Those lines in the order that they have alone, with no pull quote or caption to cut their columns."""

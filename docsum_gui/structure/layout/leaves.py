@@ -11,7 +11,6 @@ from docsum_gui.core.words import NO_TERM, Bools, Floats, Ints, Opening
 from docsum_gui.structure.layout.blocks import BODY_SIZE, Segmentation
 from docsum_gui.structure.layout.display_words import in_capitals
 from docsum_gui.structure.layout.lines import USUAL_PITCH, WordLines
-from docsum_gui.structure.roles.printed_contents import contents_lines
 
 MARGIN_DEPTH = 3.2  # pitches from a leaf's first or last baseline; a running head may take three rows
 NEIGHBOURS = (-4, -2, -1, 1, 2, 4)  # leaves on which a running head recurs; those of left and right pages may differ
@@ -25,6 +24,9 @@ TALLEST_WORD = 0.2  # of a leaf's height; what is taller is a picture
 TITLE_DEPTH = 0.6  # of a leaf's height, above which a title stands
 LARGER = 1.18  # times the leaf's x-height, from which a line stands out by size alone
 LARGEST_HEAD = 1.3  # likewise; what is larger beside a number is a title
+FEWEST_ENTRIES, ENTRY_SHARE = 5, 0.25  # page numbers in a table of contents, and their share of its leaf's lines
+CONTENTS_LEAVES = 12  # among the first so many, and a twentieth of the rest
+WIDEST_FOLIO = 7  # x-heights: "- 123 -"
 WORD = re.compile(r"[A-Z][a-z]*[aeiouy][a-z]{3,}\W?")
 
 
@@ -120,8 +122,30 @@ class Leaves:
 
     @cached_property
     def in_contents(self) -> Bools:
-        """By line: whether it lies in a printed table of contents."""
-        return contents_lines(self.segments, self.runs, self.size, self.pitch, self.width, self.worded)
+        """By line: whether it lies in a printed table of contents, where many end in a number set well apart."""
+        lines, words, runs, blocks, leaf = (
+            self.lines,
+            self.lines.words,
+            self.runs,
+            self.segments.blocks,
+            self.runs.index,
+        )
+        before, size = lines.rows[(lines.runs.last - 1).clip(lines.runs.first)], self.size[leaf]
+        apart = (before == lines.last) | (words.term[before] == NO_TERM)
+        apart |= words.box[lines.last, 0] - words.box[before, 2] > 3 * size
+        edge = runs.quantile(lines.x1, np.ones(len(lines)), 0.9)[leaf]
+        folio = (words.opening[lines.last, Opening.DIGIT] > 0.5) & apart & (np.abs(lines.x1 - edge) < 2 * size)
+        entries, numbers = runs.sum(self.worded), runs.sum(self.openings[:, Opening.DIGIT] * lines.runs.lengths)
+        listed = (runs.sum(folio) >= np.maximum(FEWEST_ENTRIES, ENTRY_SHARE * entries)) & (numbers < 2.5 * entries)
+        listed &= self.number < CONTENTS_LEAVES + len(self.segments.layout.leaves) // 20
+        paragraph = (blocks.sum(self.width > 0.9) > FEWEST_LINES) & (blocks.mean(folio) < ENTRY_SHARE / 2)
+        listed &= ~runs.any(paragraph[blocks.index])
+        top = runs.min(np.where(folio, lines.baseline, np.inf)) - 1.5 * self.pitch
+        return (
+            listed[leaf]
+            & (top[leaf] < lines.baseline)
+            & (lines.baseline < runs.max(lines.baseline * folio)[leaf] + size)
+        )
 
     @cached_property
     def is_text(self) -> Bools:
@@ -186,6 +210,15 @@ class Leaves:
         at_foot = (from_foot < 0.5) & (lines.space_above > 1.5 * pitch)
         beside = (at_head | at_foot) & self.has_folio & (self.scale < LARGEST_HEAD) & ~self.is_text
         return self._recurs() | beside
+
+    @cached_property
+    def furniture(self) -> Bools:
+        """By line: whether it is a running head, a page number under the text, or in the margin beside either."""
+        lines, passages = self.lines, self.segments.passages
+        folio = (lines.x1 - lines.x0 < WIDEST_FOLIO * lines.size) & ~self.worded & (lines.closed < 0.5)
+        found = np.append(self.running | (folio & self.in_margin & self.centred), False)
+        found = found[:-1] | (self.in_margin & (found[lines.left] | found[lines.right]))
+        return found & (folio | ~passages.any(self.is_text)[passages.index])
 
     def _recurs(self) -> Bools:
         """By line: whether it is in a margin, and its words recur at the same place on a leaf nearby."""

@@ -119,7 +119,7 @@ def _line_numbers(lines: WordLines, font: BodyFont) -> Bools:
     free = ~(near_above & worded[apart.above]) & ~(near_below & worded[apart.below])
     spaces = np.array([apart.space_left, apart.space_right]) / font.size
     free &= ~worded & ((spaces.min(axis=0) > 1) | (spaces.max(axis=0) < LOOSE))  # or it may just end a ragged line
-    beside = (in_text[apart.left] & (apart.left != NONE)) | (in_text[apart.right] & (apart.right != NONE))
+    beside = (in_text[apart.left] & (spaces[0] < WIDEST_SPACE)) | (in_text[apart.right] & (apart.right != NONE))
     place = apart.leaf * LEAF_APART + (apart.x0 + apart.x1) / 2
     rows = np.sort(place[free & beside])
     # A speck may tie a number to the column beside it. If it is a line by itself, it still belongs to their row.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Indel
 
-from docsum_gui.core.document import Bounds, Heading, Role
+from docsum_gui.core.document import Heading, Role
 from docsum_gui.core.words import Ints
 from docsum_gui.structure.layout.leaves import Leaves
 from docsum_gui.structure.roles.headings import DEEPEST
@@ -38,13 +38,13 @@ def bookmarked_headings(leaves: Leaves) -> list[Bookmarked]:
     return found if len(found) >= SOUND * len(own) else []
 
 
-def with_bookmarked(leaves: Leaves, roles: Ints, found: list[Bookmarked], bounds: Bounds) -> Ints:
-    """The roles, with each bookmarked line a heading, unless it lies before the body or outside the reader's bounds."""
+def with_bookmarked(leaves: Leaves, roles: Ints, found: list[Bookmarked], to_the_end: bool) -> Ints:
+    """The roles, with each bookmarked line in the body a heading, and with `to_the_end` each after it too."""
     body = np.flatnonzero(roles == Role.BODY)
     lines = np.array([line for each in found for line in each.lines], int)
     if not len(body) or not len(lines):
         return roles
-    last = body[-1] if bounds.last is not None else len(roles)
+    last = len(roles) if to_the_end else body[-1]
     roles = roles.copy()
     roles[lines[(lines >= body[0] - MOST_LINES) & (lines <= last) & (roles[lines] != Role.ABSTRACT)]] = Role.HEADING
     return roles

@@ -20,7 +20,3 @@ def classify(name: str, features: Features) -> Floats:
     starts = range(0, max(len(columns[0]), 1), CHUNK)
     chunks = (np.array([column[start : start + CHUNK] for column in columns], np.float32) for start in starts)
     return np.concatenate([network(chunk)[0] for chunk in chunks])
-
-
-def prefixed(prefix: str, features: Features) -> Features:
-    return {f"{prefix} {name}": column for name, column in features.items()}

@@ -40,7 +40,7 @@ def _carried_on(leaves: Leaves, roles: Ints) -> Ints:
     """For each line, the one whose sentence it carries on, or NONE."""
     segments, lines = leaves.segments, leaves.lines
     text = (roles == Role.BODY) | (roles == Role.ABSTRACT)
-    free = text | ((roles == Role.UNKNOWN) & ~leaves.running & ~leaves.in_contents)
+    free = text | ((roles == Role.UNKNOWN) & ~leaves.furniture & ~leaves.in_contents)
     (above, below), left = (
         lines.neighbours_among(leaves.worded & (leaves.scale > CRUMB)),
         lines.left,

@@ -1,27 +1,42 @@
 """Heading words are cut into headings, and each is given its level."""
 
 import re
+from collections import Counter
 
 import numpy as np
 
 from docsum_gui.core.arrays import Runs, shifted
-from docsum_gui.core.cues import FUNCTION_WORDS, SECTION_NAMES, among
-from docsum_gui.core.document import Heading
+from docsum_gui.core.cues import FUNCTION_WORDS, SECTION_NAMES, Cue, among
+from docsum_gui.core.document import Heading, Role
 from docsum_gui.core.scripts import LATIN
-from docsum_gui.core.words import NO_TERM, Bools, Ending, Floats, Ints, Opening
-from docsum_gui.structure.layout.blocks import Segmentation
+from docsum_gui.core.words import Bools, Ending, Floats, Ints, Opening
+from docsum_gui.structure.layout.leaves import LARGER, Leaves
 from docsum_gui.structure.sentences.flow import Flow
-from docsum_gui.structure.titles.keywords import DIVISION, NO_HEADING, long_words
+from docsum_gui.structure.titles.keywords import DIVISION, long_words
 
 DEEPEST = 3  # levels; deeper ones cannot be told apart by style
-RECURRING = 4  # times that a word opens paragraphs as their label, from which it heads no section
-NUMBER = re.compile(r"(?:\d{1,2}|[A-Z](?=\.\d))(?:[.,]\d{1,2})*[.,]?")
+RECURRING = 3  # lines with the same words, from which they are a banner or a label
+LARGE = 1.27  # times the text's x-height; a running head is smaller
 FEWEST_NUMBERED = 2  # headings such as "2.1", from which numbers decide the levels
-LESSER = 0.7  # by which a style's prominence falls short of another's, if it is a level lower
-WORDED = 0.4  # share of a heading's width that is words of three letters or more; a formula has less
-UNSPELLED_SIZE = 1.25  # times the body's x-height
-NARROWEST_WORD = 2.8  # x-heights: three letters
-ALL_CAPITALS, SMALL_LETTERS = re.compile(r"^[^a-z]*[A-Z]{4}[^a-z]*$"), re.compile(r"[a-z]{3}.* .*[a-z]{3}")
+LESSER = 0.7  # by which a style's prominence differs from another's, if it is of another level
+LONGEST = 7  # lines of one heading
+FARTHEST_TEXT = 30  # lines from a heading with no number to its first paragraph; a small table may come between
+SUBSECTION = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? [A-Z][A-Za-z]{2}")
+NO_HEADING = re.compile(
+    r"[•$#>].*|.*(?:[=@{}]|\w\([a-z\d]+\W|www\.).*|mrs?\.|dear .*[:,]|.*\bcont(?:inue|')d\b(?: (?:from|on)\b.*|\W*)"
+    r"|(?:top )?secret|confidential|(?:un|de)classified|restricted(?: data)?|page \d+|note|caution|warning|attest:"
+    r"|[\d. ]*(?:proof|theorem|lemma|corollary|proposition|remark|q\.?e\.?d)\b(?:[\W\d]*(?:\(.*)?| of \w+ \d.*)"
+    r"|(?:definition|example) \d.*|[IVX]+\W*",
+    re.IGNORECASE,
+)
+# Ways to number a heading, from the highest rank down.
+NUMBERINGS = re.compile(
+    r"(?P<division>(?i:article|art\.|part|title|chapter|appendix|annex|schedule) (?:\d+|[IVXLl1]+|[A-Z])\b)"
+    r"|(?P<roman>[IVX]+(?:\.|(?= [A-Z]{2})))|(?P<letter>[A-H]\. )"
+    r"|(?P<decimal>(?i:section |sec\. |§ ?)?(?:\d{1,3}|[A-Z](?=\.\d))(?P<more>(?:[.,]\d{1,3})*)[.,:]?(?: |$))"
+    r"|(?P<bracketed>\(?\w{1,3}\))"
+)
+RANKS = {"division": 1, "roman": 2, "letter": 3, "decimal": 4, "bracketed": 9}  # "2.1" is one below "2"
 NUMBER_WIDTHS = (2.0, 3.7)  # x-heights that part "2" from "2.1", and that from "2.1.1"
 # How far apart two headings may be, and still have one style: in log size, bold, italic, capitals, run-in, centred.
 TOLERANCES = np.array([0.08, 0.55, 0.55, 0.6, 0.5, 1.5])
@@ -29,81 +44,74 @@ EXACTLY = np.array([0.4, 1, 1, 1, 1, 1])  # a text layer gives sizes without noi
 PROMINENCE = np.array([8, 0.8, -0.3, 1, -1.5, 0.5])
 
 
-def heading_runs(flow: Flow, headed: Bools) -> tuple[Ints, Runs]:
-    """The places of the heading words in the flow, and the headings that they make."""
-    lines, breaks = flow.lines, flow.line_breaks
-    places = np.flatnonzero(headed)
+def heading_runs(flow: Flow, headed: Bools, outright: Bools) -> tuple[Ints, Runs]:
+    """The places of the heading words in the flow, and the headings that they make. Some lines are so `outright`."""
+    lines, font, places = flow.lines, flow.segments.font, np.flatnonzero(headed)
     parts = Runs.of(lines.runs.index[places])
     line = lines.runs.index[places[parts.first]]
-    style = _styles(flow, places, parts)[:, :4]
-    restyled = (np.abs(style - shifted(style, -1)) > TOLERANCES[:4] * [1.2, 1, 1.3, 1.2]).any(axis=1)
-    width = lines.x1 - lines.x0
-    next_width = shifted(lines.words.box[lines.first, 2] - lines.x0, 1)
-    had_room = (width + next_width < 0.7 * flow.segments.font.measure) & (np.abs(breaks["step in"]) < 0.5)
-    spaced = (shifted(lines.baseline, 1) - lines.baseline) > 1.3 * flow.segments.font.pitch * (
-        lines.size / flow.segments.font.size
-    ).clip(1)
-    opening = flow.opening[places[parts.first]]
-    fresh = restyled | (had_room | spaced)[line - 1] | (opening[:, Opening.DIGIT] > 0.5)
-    block = flow.segments.blocks.index[flow.places[line]]
-    last = flow.rows[places[parts.last]]
-    unfinished = among(lines.words.cue[last], FUNCTION_WORDS) | (
-        lines.words.ending[last, Ending.COMMA : Ending.BRACKET].sum(axis=1) > 0.5
-    )
-    fresh &= ~(
-        (block == shifted(block, -1))
-        & (flow.segments.in_side_block[flow.places[line]] | (shifted(unfinished, -1) & ~restyled))
-    )
-    texts = [flow.segments.spelled(own) for own in flow.places[line].tolist()]
+    style, opening, last = _styles(flow, places, parts)[:, :4], flow.opening[places[parts.first]], lines.last[line]
+    restyled = (np.abs(style - shifted(style, -1)) > 1.2 * TOLERANCES[:4]).any(axis=1)
+    with_next_word = lines.x1 - lines.x0 + shifted(lines.words.box[lines.first, 2] - lines.x0, 1)
+    had_room = (with_next_word < 0.7 * font.measure) & (np.abs(flow.line_breaks["step in"]) < 0.5)
+    spaced = shifted(lines.baseline, 1) - lines.baseline > 1.3 * font.pitch * (lines.size / font.size).clip(1)
+    numbered = opening[:, Opening.DIGIT] > 0.5
+    unfinished = among(lines.words.cue[last], FUNCTION_WORDS)
+    unfinished |= lines.words.ending[last, Ending.COMMA : Ending.BRACKET].sum(axis=1) > 0.5
+    goes_on = flow.segments.in_side_block[flow.places[line]] | (shifted(unfinished, -1) & ~restyled)
+    goes_on &= ~flow.segments.blocks.opens[flow.places[line]]
+    texts = list(map(flow.segments.spelled, flow.places[line].tolist()))
     labels = np.array([bool(DIVISION.fullmatch(text)) for text in texts], bool)
-    fresh &= ~(shifted(labels, -1) & (opening[:, Opening.DIGIT] < 0.5))  # "Article IV", and its title below
-    shouted, small = (
-        np.array([bool(case.search(text)) for text in texts], bool) for case in (ALL_CAPITALS, SMALL_LETTERS)
-    )
-    fresh |= shifted(shouted & ~unfinished & ~labels, -1) & small
+    goes_on |= (shifted(labels, -1) & ~numbered) | (opening[:, Opening.LOWER] > 0.5)  # as under "Article IV"
+    shouted = np.array([len(text) > 3 and sum(map(str.islower, text)) < 2 for text in texts], bool)
+    restyled |= shifted(shouted, -1) & (opening[:, Opening.CAPITAL] > 0.5) & ~shouted
+    fresh = (restyled | (had_room | spaced)[line - 1] | numbered) & ~goes_on
     opens = np.diff(places, prepend=-2) > 1
-    opens[parts.first] |= fresh & (opening[:, Opening.LOWER] < 0.5)
+    opens[parts.first] |= np.where(outright[line], fresh, shifted(outright[line], -1))
     return places, Runs(opens)
 
 
-def false_headings(segments: Segmentation, headings: Bools, body: Bools) -> Ints:
-    """Those of the heading lines that are only a formula or a label."""
-    flow = Flow(segments, np.flatnonzero(headings | body))
-    headed = headings[flow.places]
-    if not headed.any():
-        return flow.places[:0]
-    return flow.places[headed & ~flow.lines.runs.any(without_labels(flow, headed[flow.lines.runs.index]))]
+def with_sound_headings(leaves: Leaves, roles: Ints) -> Ints:
+    """The roles, with a heading for each display line in the body that is numbered as one, and none that is false."""
+    lines, blocks, body = leaves.lines, leaves.segments.blocks, np.flatnonzero(roles == Role.BODY)
+    marked = (
+        leaves.display
+        & ((lines.bold > 0.5) | leaves.capitals | (leaves.scale > LARGER))
+        & (roles != Role.TITLE)
+        & ~leaves.in_contents
+    )
+    asked = np.flatnonzero((roles == Role.HEADING) | marked | (leaves.running & leaves.worded)).tolist()
+    texts = dict(zip(asked, map(leaves.segments.spelled, asked), strict=True))
+    numbered, place = np.zeros(len(lines), bool), np.arange(len(lines))
+    numbered[asked] = [bool(DIVISION.fullmatch(text) or SUBSECTION.match(text)) for text in texts.values()]
+    numbered &= marked & (place < body.max(initial=0)) & (place >= body.min(initial=len(lines)) - 3)
+    headings = (roles == Role.HEADING) | numbered
+    headings |= marked & (blocks.any(headings) & (blocks.mean(marked) == 1) & (blocks.lengths <= LONGEST))[blocks.index]
+    runs = Runs.of(headings)
+    heads_text = np.searchsorted(body, runs.last + FARTHEST_TEXT) > np.searchsorted(body, runs.last)
+    small = (lines.words.opening[lines.first, Opening.LOWER] > 0.9) & ~lines.words.caseless[lines.first]
+    afresh = ~(small & ~leaves.display) & (leaves.segments.labels == Cue.NONE)
+    sound = runs.any(leaves.worded) & heads_text & afresh[runs.first]
+    sound = (sound | runs.any(numbered))[runs.index]
+    sound[asked] &= ~_are_notices(leaves, texts, (runs.lengths == 1)[runs.index]) | numbered[asked]
+    return np.where(headings, np.where(sound, Role.HEADING, Role.UNKNOWN), roles)
 
 
-def without_labels(flow: Flow, headed: Bools) -> Bools:
-    """The heading words, but for formulas and for labels such as "Proof", known by their spelling or by recurring."""
-    places, runs = heading_runs(flow, headed)
-    if not len(runs):
-        return headed
-    rows, layout, last = flow.rows[places], flow.segments.layout, places[runs.last]
-    texts = [" ".join(map(layout.spelling, own.tolist())) for own in runs.split(rows)]
-    figure = flow.opening[:, Opening.DIGIT] > 0.5
-    named = runs.any(among(layout.words.cue[rows], SECTION_NAMES))
-    short = ~shifted(flow.lines.runs.opens, 1)[last] & (runs.lengths <= 1 + figure[last]) & ~named
-    term = layout.words.term[rows[runs.first]] - NO_TERM
-    label = short & ((np.bincount(term, short)[term] >= RECURRING) | shifted(figure, 1)[last])
-    label |= np.array([bool(NO_HEADING.fullmatch(text)) for text in texts])
-    kept = headed.copy()
-    kept[places[(label | (_are_formulas(flow, places, runs, texts) & ~named))[runs.index]]] = False
-    return kept
-
-
-def _are_formulas(flow: Flow, places: Ints, runs: Runs, texts: list[str]) -> Bools:
-    """Which headings hold few words, or are large and set in and yet spell nothing."""
-    layout, rows, width = flow.segments.layout, flow.rows[places], flow.width[places].clip(0.1)
-    lettered = (flow.opening[places, : Opening.DIGIT].sum(axis=1) > 0.5) | (width > 3 * NARROWEST_WORD)
-    symbolic = runs.mean(lettered & (width > NARROWEST_WORD) & (layout.words.term[rows] != NO_TERM), width) < WORDED
-    if not layout.display_text or layout.words.main_script(flow.rows) != LATIN:
-        return symbolic
-    large = runs.min(layout.words.size[rows]) > UNSPELLED_SIZE * flow.segments.font.size
-    marked = runs.mean(np.maximum(layout.words.bold[rows], flow.opening[places, Opening.CAPITALS]), width) > 0.4
-    set_in = _styles(flow, places, runs)[:, 5] > 0.5
-    return symbolic | (large & set_in & ~marked & np.array([not long_words(text) for text in texts]))
+def _are_notices(leaves: Leaves, texts: dict[int, str], alone: Bools) -> Bools:
+    """Which of those lines are a label or a formula by their spelling, or recur as a banner or a running head does."""
+    lines, words, own = leaves.lines, leaves.lines.words, np.array(list(texts), int)
+    sayings = [
+        " ".join(long_words(text)) or words.term[leaves.segments.rows_of(line)].tobytes()
+        for line, text in texts.items()
+    ]
+    counts, named = Counter(sayings), lines.mean(among(words.cue, SECTION_NAMES | {Cue.SUMMARY}))[own] > 0
+    named |= (words.opening[lines.first[own], Opening.DIGIT] > 0.5) & (leaves.depths[0][own] > 0.5)
+    recurs, large = np.array([counts[saying] >= RECURRING for saying in sayings], bool), leaves.scale[own] > LARGE
+    # A blot or a formula's tall signs are measured as large type, and spell no word.
+    blot = (lines.runs.lengths == 1) | (leaves.openings[:, : Opening.DIGIT].sum(axis=1) < 0.45)
+    blot = blot[own] & np.array([not long_words(text) for text in texts.values()], bool)
+    blot &= bool(leaves.segments.layout.display_text) and words.main_script(lines.first) == LATIN
+    said = np.array([bool(NO_HEADING.fullmatch(text)) for text in texts.values()], bool)
+    return (np.where(large, blot, recurs) & alone[own] & ~named) | said
 
 
 def with_levels(flow: Flow, places: Ints, runs: Runs) -> tuple[Heading, ...]:
@@ -111,30 +119,53 @@ def with_levels(flow: Flow, places: Ints, runs: Runs) -> tuple[Heading, ...]:
     if not len(runs):
         return ()
     styles = _styles(flow, places, runs)
-    levels, depths = _levels_by_style(flow, places, runs, styles), _number_depths(flow, places[runs.first])
-    if (depths > 0).mean() > 0.5 or (depths > 1).sum() >= FEWEST_NUMBERED:
-        levels = _levels_by_number(depths, styles)
-    tree = [0]
-    for level in (levels - levels.min() + 1).clip(1, DEEPEST).tolist():
-        tree.append(min(level, tree[-1] + 1))
-    return tuple(map(Heading, runs.split(flow.rows[places]), tree[1:]))
+    numbers = _number_ranks(flow, places, runs, styles[:, 4] > 0.5)
+    if (numbers > 0).mean() > 0.3 or (numbers == RANKS["decimal"] + 1).sum() >= FEWEST_NUMBERED:
+        ranks = _ranks_by_number(numbers, styles)
+    else:
+        ranks = _ranks_by_style(flow, places, runs, styles)
+    above: list[float] = []
+    levels = []
+    for rank in ranks.tolist():
+        above = [*(other for other in above if other < rank), rank]
+        levels.append(min(len(above), DEEPEST))
+    return tuple(map(Heading, runs.split(flow.rows[places]), levels))
 
 
-def _levels_by_number(depths: Ints, styles: Floats) -> Ints:
-    """Each heading's depth. One with no number takes that of the numbered ones that it looks like, or goes below."""
-    size, prominence, run_in = styles[:, 0], styles @ PROMINENCE, (styles[:, 4] > 0.5) & (depths > 0)
-    if run_in.any():  # their numbers are not spelled, and widths mislead
-        depths = np.where(run_in, int(np.median(depths[run_in])), depths)
-    if (depths == 2).any():  # "1." in lesser type than "1.1" only numbers an item
-        smaller = size < np.median(size[depths == 2]) - TOLERANCES[0]
-        depths = np.where((depths == 1) & smaller & (prominence < np.median(prominence[depths == 2])), 0, depths)
-    known = np.unique(depths[depths > 0])
-    usual = np.array([np.median(prominence[depths == depth]) for depth in known])
+def _number_ranks(flow: Flow, places: Ints, runs: Runs, run_in: Bools) -> Ints:
+    """The rank of each heading's number, or 0 if it has none. One that is not spelled is judged by its width."""
+    layout, firsts, figure = flow.segments.layout, places[runs.first], flow.opening[:, Opening.DIGIT] > 0.5
+    depths = np.searchsorted(NUMBER_WIDTHS, flow.width[firsts])
+    if (mislead := run_in & figure[firsts]).any():  # "10." is as wide as "1.1"
+        depths[mislead] = np.median(depths[mislead])
+    ranks = figure[firsts] * (RANKS["decimal"] + depths)
+    ranks[run_in & ~figure[firsts] & shifted(figure, 1)[firsts]] = RANKS["decimal"]  # "Section 3."
+    for heading, place in enumerate(firsts.tolist()):
+        if layout.spelling(flow.rows[place]):
+            number = NUMBERINGS.match(" ".join(map(layout.spelling, flow.rows[place : place + 2].tolist())))
+            ranks[heading] = (
+                RANKS[str(number.lastgroup)] + len(re.findall(r"[.,]", number["more"] or "")) if number else 0
+            )
+    if RANKS["roman"] not in ranks and RANKS["decimal"] in ranks[: np.argmax(ranks == RANKS["letter"])]:
+        ranks[ranks == RANKS["letter"]] = RANKS["bracketed"] - 1
+    return ranks
+
+
+def _ranks_by_number(ranks: Ints, styles: Floats) -> Floats:
+    """One with no number takes the rank of the numbered ones that it looks like, or goes above or below them all."""
+    size, prominence, second = styles[:, 0], styles @ PROMINENCE, ranks == RANKS["decimal"] + 1
+    if second.any():  # "1." in lesser type than "1.1" only numbers an item
+        lesser = (size < np.median(size[second]) - TOLERANCES[0]) & (prominence < np.median(prominence[second]))
+        ranks = np.where((ranks == RANKS["decimal"]) & lesser, RANKS["bracketed"], ranks)
+    known = np.unique(ranks[ranks > 0])
+    usual = np.array([np.median(prominence[ranks == rank]) for rank in known])
     alike = known[np.abs(prominence[:, None] - usual).argmin(axis=1)]
-    return np.where(depths > 0, depths, np.where(prominence < usual.min() - LESSER, known.max() + 1, alike))
+    above = (prominence > usual.max() + LESSER) & (known[0] >= RANKS["letter"])
+    above &= (np.abs(prominence[:, None] - prominence[above]) < LESSER).sum(axis=1) > 1  # one alone is a stray
+    return np.select([ranks > 0, prominence < usual.min() - LESSER, above], [ranks, known[-1] + 1, 0], alike)
 
 
-def _levels_by_style(flow: Flow, places: Ints, runs: Runs, styles: Floats) -> Ints:
+def _ranks_by_style(flow: Flow, places: Ints, runs: Runs, styles: Floats) -> Ints:
     group = _groups(styles / (TOLERANCES if flow.segments.layout.route == "image" else TOLERANCES * EXACTLY))
     counts, cue = np.bincount(group), flow.lines.words.cue[flow.rows[places]]
     named = (runs.sum(among(cue, SECTION_NAMES)) > 0) & (runs.lengths <= 4)
@@ -176,15 +207,3 @@ def _groups(scaled: Floats) -> Ints:
         near = np.abs(scaled[sample, None] - scaled[left]).max(axis=2) < 1
         group[left[near[near.sum(axis=1).argmax()]]] = group.max() + 1
     return group
-
-
-def _number_depths(flow: Flow, firsts: Ints) -> Ints:
-    """2 for "3.1", 1 for "3" or "Article III", and 0 for a heading without a number."""
-    layout = flow.segments.layout
-    depths = (flow.opening[firsts, Opening.DIGIT] > 0.5) * (1 + np.searchsorted(NUMBER_WIDTHS, flow.width[firsts]))
-    for heading, place in enumerate(firsts.tolist()):
-        if DIVISION.fullmatch(" ".join(map(layout.spelling, flow.rows[place : place + 2].tolist()))):
-            depths[heading] = 1
-        elif text := layout.spelling(flow.rows[place]):
-            depths[heading] = len(re.findall(r"\w+", text)) if NUMBER.fullmatch(text) else 0
-    return depths

@@ -8,7 +8,7 @@ from docsum_gui.core.cues import Cue, among
 from docsum_gui.core.document import Bounds
 from docsum_gui.core.words import Bools, Floats, Ints, Opening
 from docsum_gui.structure.layout.blocks import Segmentation
-from docsum_gui.structure.roles.position_features import OPENING_PROSE
+from docsum_gui.structure.roles.place_features import OPENING_PROSE
 
 
 class Zone(IntEnum):
@@ -54,7 +54,7 @@ def heeding_introduction(segments: Segmentation, zones: Floats, heading: Floats)
     zones, start = zones.copy(), heads[-1]  # an earlier one is in the abstract, or in a table of contents
     zones[start:, Zone.MAIN] += 0.9 * zones[start:, : Zone.MAIN].sum(axis=1)
     zones[start:, : Zone.MAIN] *= 0.1
-    zones[:start, Zone.FRONT] += 0.7 * zones[:start, Zone.MAIN]
+    zones[:start, : Zone.MAIN] *= 1 + 0.7 * zones[:start, [Zone.MAIN]] / zones[:start, : Zone.MAIN].sum(axis=1)[:, None]
     zones[:start, Zone.MAIN] *= 0.3
     return zones
 

@@ -72,7 +72,7 @@ def _is_running_text(document: Document) -> bool:
 def _is_questionnaire(document: Document) -> bool:
     """Whether the body is many paragraphs of a few words each."""
     _, sentences = _body(document)
-    paragraphs = document.sentences[-1].paragraph + 1
+    paragraphs = max(document.sentences[-1].paragraph + 1, sum(block.role is Role.BODY for block in document.blocks))
     return len(sentences) > 5 and len(sentences.opens) < QUESTION * paragraphs
 
 
