@@ -3,6 +3,7 @@
 import json
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pymupdf
 import pytest
@@ -39,6 +40,11 @@ def test_text_keeps_the_lines_and_ends_every_page(capsys):
 def test_search_cites_the_printed_page_and_marks_near_matches(capsys):
     assert main(["search", "CAFE Schottkv", "note.pdf"]) == 0
     assert capsys.readouterr().out == f"note.pdf:135:{LINES[0]}  (near: Schottky)\nnote.pdf:135:{LINES[1]}\n"
+
+
+def test_a_near_match_cannot_move_the_terminals_cursor():
+    hit = SimpleNamespace(page=0, label=None, line="a\x1b[2Jb", text="a\x1b[2Jb", exact=False)
+    assert analyze._lines(False, "a.pdf", ([hit], ())).text == "a.pdf:1:a\\x1b[2Jb  (near: a\\x1b[2Jb)\n"
 
 
 def test_a_hit_across_a_line_has_a_box_on_each_and_no_hit_is_no_error(capsys):

@@ -11,6 +11,7 @@ from docsum_gui.pages.text.markup import read_layout
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.models import KINDS, load_model, parse_model
 from docsum_gui.summary.ranking import rank
+from docsum_gui.training import evaluation
 from docsum_gui.training.alignment import Match, MatchKind
 from docsum_gui.training.evaluation import compare, evaluate, folds_of, tables
 from docsum_gui.training.examples import hide_spellings, marked_example
@@ -147,6 +148,14 @@ def test_a_comparison_warns_only_when_the_data_cannot_tell(dataset):
     twin = replace(clear.model, seen=frozenset())
     assert "too few to tell the new model from the current one:" in compare(dataset.examples, "kupiec", twin).warning
     assert clear.is_better
+
+
+def test_a_new_model_is_compared_on_scans_as_it_would_rank_them(dataset, monkeypatch):
+    scans = [replace(one, views=dict.fromkeys(one.views, one.views["image"])) for one in dataset.examples[:4]]
+    routes, fit = set(), evaluation.fit
+    monkeypatch.setattr(evaluation, "fit", lambda *given, **named: routes.add(named["route"]) or fit(*given, **named))
+    compare(scans, "kupiec", load_model())
+    assert routes == {"image"}
 
 
 def test_a_second_comparison_scores_only_what_the_starting_model_has_not_learned_from(dataset):
