@@ -39,9 +39,8 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
     if form is Form.COVER and Cue.ABSTRACT not in layout.words.cue[leaves.lines.first]:  # but a dedication or a blurb
         roles[roles == Role.ABSTRACT] = Role.UNKNOWN
     if form is Form.COVER or (form is Form.CHAPTER and keywords.LISTS.match(block.name or "")):
-        listed = (roles == Role.HEADING) | (
-            (roles == Role.BODY) & (form is Form.CHAPTER or not leaves.text_lines.any())
-        )
+        listed = (form is Form.CHAPTER) | (leaves.text_lines == 0)[leaves.runs.index]
+        listed = (roles == Role.HEADING) | ((roles == Role.BODY) & listed)
         roles[listed & (bounds == Bounds())] = Role.UNKNOWN
     is_long = form is Form.CHAPTER or len(leaves.runs) >= SHORTEST_BOOK  # an article's contents have no back matter
     bookmarked = [each for each in bookmarked_headings(leaves) if not (roles[each.lines] == Role.TITLE).any()]

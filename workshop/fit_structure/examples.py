@@ -61,11 +61,10 @@ def typeset(corpus: Path, seed: int, route: Route) -> Example:
         made = random_article(source, seed, pages, all_families())
     else:
         made = random_paper(source, seed, kind, pages, all_families())
-    if route == "image":
-        made = scan(made, random_scanner(seed), seed)
+    paper = scan(made, random_scanner(seed), seed) if route == "image" else made
     with tempfile.TemporaryDirectory() as folder:
-        document = made.save(Path(folder) / ("article.pdf" if route == "text" else "article.tif"))
-        made.truth.save(document)
+        document = paper.save(Path(folder) / ("article.pdf" if route == "text" else "article.tif"))
+        paper.truth.save(document)
         return published(document, route)
 
 

@@ -99,7 +99,7 @@ def _roughened(words: Words, rng: np.random.Generator) -> Words:
 
     def noise(of_word: float, of_line: float, of_leaf: float = 0) -> Floats:
         spreads = ((of_word, np.arange(len(words))), (of_line, words.line), (of_leaf, words.leaf))
-        return roughness * sum(rng.normal(0, spread, index.max() + 1)[index] for spread, index in spreads)
+        return roughness * np.sum([rng.normal(0, spread, index.max() + 1)[index] for spread, index in spreads], axis=0)
 
     weight = 0 if (spelled and not exact) or rng.random() < 0.04 else rng.uniform(0.6, 1)  # OCR tells no bold or italic
     capitals = words.opening[:, Opening.CAPITALS] * rng.normal(0, 0.12)  # whose x-height is a guess

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from workshop.typeset.article import Article, Element, Heading, Listing, Paragraph, SideBox, shortened
 from workshop.typeset.design import Design, Margins, Style
@@ -39,6 +40,7 @@ OFFERS = (
 CASE_NAME = re.compile(r"(?:[A-Z][\w.]* )+v\.(?: [A-Z][\w.]*)+|\b(?:Id|Ibid)\.")
 POINTERS = ("Figure {n} shows {phrase} {phrase}.", "Table {n} lists {phrase}.", "FIG. {n} is a {phrase} {phrase}.")
 PARCEL = "Lots {n} through {n}, {Name} Park No. {n}, Section {n}, Range {n} East, {Name} Township, {Name} County, "
+SECTION_NAMES = ("{Term}", "{Term} {Term}", "{Term} of {Term}", "{Term} and {Term} of the {Term} {Term}", "{Phrase}")
 STATEMENTS = ("Theorem", "Lemma", "Proposition", "Definition", "Corollary", "Example", "Remark")
 SPEECHES = ("“{Phrase}?”", "“{Phrase},” said {Name}.", "“Yes.”", "“{Phrase}!” cried {Name}.", "{Phrase}.", "“No, sir.”")
 
@@ -120,8 +122,8 @@ def _listing(filler: Filler, plain: Style, code: Style, program: Sequence[str]) 
             return Listing(tuple((filler.one_of(*program),) for _ in range(count)), code, (inset,))
         case "list":
             label, item = dice.pick("", "• ", "– ", "{}. ", "({}) "), dice.choice(ITEMS)
-            rows = tuple((label.format(number) + filler.fill(item),) for number in range(1, count + 3))
-            return Listing(rows, plain.but(before=dice.pick(0, 0, 0.5)), (inset,))
+            items = tuple((label.format(number) + filler.fill(item),) for number in range(1, count + 3))
+            return Listing(items, plain.but(before=dice.pick(0, 0, 0.5)), (inset,))
     columns = [dice.choice(ITEMS), *dice.choices((*CELLS, "{Phrase}", "${n},{n}0"), k=dice.pick(1, 1, 2, 3))]
     head = [tuple(filler.one_of("**{Term}**", "**{TERM}**") for _ in columns)] * dice.chance(0.5)
     rows = (*head, *(tuple(map(filler.fill, columns)) for _ in range(count + 1)))
@@ -151,7 +153,7 @@ def _contract(article: Article, design: Design, filler: Filler, genre: Genre) ->
     """Articles of numbered sections, whose names mostly run in, with clauses, side notes and signatures."""
     dice = filler.rng
     plain = design.body.but(indent=0, align="left", hyphenated=False)
-    looks = dice.pick(
+    looks: dict[str, Any] = dice.pick(
         {"underlined": True}, {"underlined": True}, {"bold": True}, {"case": "capitals"}, {"italic": True}
     )
     run_in, indent = dice.pick(".", ".", ".", ".", ":", None), dice.pick(0, 3, 5)
@@ -185,8 +187,7 @@ def _sections(article: Article, filler: Filler, noted: bool) -> Iterator[Element
         section, count = section + 1, dice.randint(1, 4)
         own, sentences, label = sentences[:count], sentences[count:], number.format(d=division, s=section)
         if named and not noted:
-            name = ("{Term}", "{Term} {Term}", "{Term} of {Term}", "{Term} and {Term} of the {Term} {Term}", "{Phrase}")
-            yield Heading(f"{label} {filler.one_of(*name)}", 2)
+            yield Heading(f"{label} {filler.one_of(*SECTION_NAMES)}", 2)
             if dice.chance(0.1):  # the name stands alone
                 yield from _clauses(filler)
                 continue

@@ -28,25 +28,19 @@ def with_asides(leaves: Leaves, chances: Floats, roles: Ints, figures: Sequence[
     lines, body = leaves.lines, roles == Role.BODY
     free = ~_continues_text(leaves, body | (roles == Role.ABSTRACT))
     furniture, display = (np.array(some)[chances[:, some].argmax(axis=1)] for some in (FURNITURE, DISPLAYS))
-    share = chances[:, FURNITURE].sum(axis=1) / (1 - 0.9 * chances[:, Role.HEADING])  # which it has proved not to be
+    share = chances[:, FURNITURE].sum(axis=1) / (1 - 0.9 * chances[:, Role.HEADING])  # it has proved to be no heading
     sure = share > np.where(free, SURE, BEYOND_DOUBT)
-    margin = leaves.furniture | (
-        sure & np.where(leaves.in_margin, chances[:, Role.RUNNING_HEAD] > 0.3, furniture == Role.RUNNING_HEAD)
-    )
-    pictured = np.zeros(len(lines), bool)
+    running = np.where(leaves.in_margin, chances[:, Role.RUNNING_HEAD] > SURE / 2, furniture == Role.RUNNING_HEAD)
+    found = np.where(sure, furniture, display)
+    found[~sure & free & body.any() & (np.cumsum(body) == 0)] = Role.FRONT_MATTER
+    found[~sure & free & body.any() & (np.cumsum(body[::-1])[::-1] == 0)] = Role.BACK_MATTER
     for leaf, (x0, y0, x1, y1) in ((figure.leaf, figure.box) for figure in figures):
-        pictured |= (
-            (lines.leaf == leaf) & (x0 < lines.x1) & (lines.x0 < x1) & (y0 < lines.baseline) & (lines.baseline < y1)
-        )
-    signs = (
-        (margin, np.where(leaves.worded, Role.RUNNING_HEAD, Role.PAGE_NUMBER)),
-        (leaves.in_contents | (chances[:, Role.CONTENTS] > SURE), Role.CONTENTS),
-        (pictured, Role.FIGURE),
-        (sure, furniture),
-        ((np.cumsum(body[::-1])[::-1] == 0) & body.any() & free, Role.BACK_MATTER),
-        ((np.cumsum(body) == 0) & body.any() & free, Role.FRONT_MATTER),
-    )
-    return np.where(roles == Role.UNKNOWN, np.select(*zip(*signs, strict=True), display), roles)
+        level = (lines.leaf == leaf) & (y0 < lines.baseline) & (lines.baseline < y1)
+        found[level & (x0 < lines.x1) & (lines.x0 < x1)] = Role.FIGURE
+    found[leaves.in_contents | (chances[:, Role.CONTENTS] > SURE)] = Role.CONTENTS
+    margin = leaves.furniture | (sure & running)
+    found[margin] = np.where(leaves.worded, Role.RUNNING_HEAD, Role.PAGE_NUMBER)[margin]
+    return np.where(roles == Role.UNKNOWN, found, roles)
 
 
 def _continues_text(leaves: Leaves, text: Bools) -> Bools:

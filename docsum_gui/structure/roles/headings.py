@@ -120,11 +120,9 @@ def with_levels(flow: Flow, places: Ints, runs: Runs) -> tuple[Heading, ...]:
         return ()
     styles = _styles(flow, places, runs)
     numbers = _number_ranks(flow, places, runs, styles[:, 4] > 0.5)
-    if (numbers > 0).mean() > 0.3 or (numbers == RANKS["decimal"] + 1).sum() >= FEWEST_NUMBERED:
-        ranks = _ranks_by_number(numbers, styles)
-    else:
-        ranks = _ranks_by_style(flow, places, runs, styles)
-    above: list[float] = []
+    numbered = (numbers > 0).mean() > 0.3 or (numbers == RANKS["decimal"] + 1).sum() >= FEWEST_NUMBERED
+    ranks = _ranks_by_number(numbers, styles) if numbered else _ranks_by_style(flow, places, runs, styles)
+    above: list[int] = []
     levels = []
     for rank in ranks.tolist():
         above = [*(other for other in above if other < rank), rank]
@@ -151,7 +149,7 @@ def _number_ranks(flow: Flow, places: Ints, runs: Runs, run_in: Bools) -> Ints:
     return ranks
 
 
-def _ranks_by_number(ranks: Ints, styles: Floats) -> Floats:
+def _ranks_by_number(ranks: Ints, styles: Floats) -> Ints:
     """One with no number takes the rank of the numbered ones that it looks like, or goes above or below them all."""
     size, prominence, second = styles[:, 0], styles @ PROMINENCE, ranks == RANKS["decimal"] + 1
     if second.any():  # "1." in lesser type than "1.1" only numbers an item
@@ -162,7 +160,8 @@ def _ranks_by_number(ranks: Ints, styles: Floats) -> Floats:
     alike = known[np.abs(prominence[:, None] - usual).argmin(axis=1)]
     above = (prominence > usual.max() + LESSER) & (known[0] >= RANKS["letter"])
     above &= (np.abs(prominence[:, None] - prominence[above]) < LESSER).sum(axis=1) > 1  # one alone is a stray
-    return np.select([ranks > 0, prominence < usual.min() - LESSER, above], [ranks, known[-1] + 1, 0], alike)
+    below = (prominence < usual.min() - LESSER) | (RANKS["decimal"] < known[0] < RANKS["bracketed"])  # as under "2.1"
+    return np.select([ranks > 0, below, above], [ranks, known[-1] + 1, 0], alike)
 
 
 def _ranks_by_style(flow: Flow, places: Ints, runs: Runs, styles: Floats) -> Ints:

@@ -103,7 +103,7 @@ def _start(segments: Segmentation) -> Features:
     stands_out = np.maximum(words.bold[lead] - segments.font.bold, words.italic[lead] - segments.font.italic)
     return {
         **{f"opens {kind.name}": opening[kind] for kind in Opening},
-        **{f"leads {name}": found for name, found in zip(LEADS, LEADS_OF_CUES[:, cues].any(axis=1), strict=True)},
+        **{f"leads {name}": found for name, found in zip(LEADS, LEADS_OF_CUES[:, cues].max(axis=1), strict=True)},
         "first word stands out": np.maximum(stands_out, words.opening[lead, Opening.CAPITALS]),
         "first is narrow": narrow,
         "first ends PERIOD": words.ending[lines.first, Ending.PERIOD],
