@@ -22,6 +22,11 @@ from docsum_gui.vision.scripts.networks import WINDOW, Glances, cut_windows, gla
 
 ROUGH_SIZE = 0.68  # of a line's tall letters; between the 0.57 of Chinese and the 0.86 of Hebrew
 STRETCH = 80  # columns of the strip to each window
+FEWEST_BENT, ALIKE = (
+    4,
+    0.55,
+)  # long lines, and the correlation of each one's bends with the next's, that show bent paper
+BLANK = 0.4  # of the usual ink; a window with less is trusted less
 BODY = 1.5  # x-heights; the height that each stretch is given
 SIZE_DOUBT = (0.04, 0.2)  # of the logarithm of a line's size: in any case, and for one window
 OVERHANG = 2.2  # x-heights beyond a line's tall marks, within which lie its low ones and its punctuation
@@ -39,12 +44,13 @@ class Survey(NamedTuple):
     left: Floats
     right: Floats
     glances: Glances
+    ink: Floats  # how much each window holds
 
 
 def survey(cut: CutLeaf, most: int | None = None) -> Survey:
     """Look at every stretch of the lines, or at `most` of those of the longer ones."""
     assert cut.side and cut.side.profiles and cut.ink
-    lines = cut.side.profiles.lines
+    lines = _steadied(cut.side.profiles.lines)
     size = ROUGH_SIZE * np.maximum(lines.ascent, 0.9 * median(lines.ascent, lines.components))
     lines = lines.lowered((BASELINE - ROWS / 2) * size / X_HEIGHT - lines.ascent / 2)  # to the strip's middle
     strip = cut_strip(cut.side.profiles.sampler, lines, size, cut.side.column_rules)
@@ -60,7 +66,7 @@ def survey(cut: CutLeaf, most: int | None = None) -> Survey:
     middles = first + (((left + right) / 2 - strip.x[first]) / unit[line]).astype(int)
     windows = cut_windows(strip.pixels, middles)
     windows[strip.line.take(middles[:, None] + np.arange(-WINDOW // 2, WINDOW // 2), mode="clip") != line[:, None]] = 0
-    return Survey(strip, line, left, right, glance_at(windows))
+    return Survey(strip, line, left, right, glance_at(windows), windows[:, ::4].sum(axis=(1, 2), dtype=np.float32))
 
 
 def recut(cut: CutLeaf, seen: Survey, wanted: Bools, script: str, vertical: bool) -> CutLeaf:
@@ -77,7 +83,7 @@ def recut(cut: CutLeaf, seen: Survey, wanted: Bools, script: str, vertical: bool
         sampler = replace(sampler, matrix=sampler.matrix @ [[-1, 0, width], [0, 1, 0], [0, 0, 1]])
         graphics, crossings = _mirrored(cut.graphics, leaf.width), cut.crossings * (-1, 1) + (width, 0)
         cut = replace(cut, graphics=graphics, covered=covered, crossings=crossings)
-    lines = find_lines(stretches, usual, np.empty((0, 4)), rules)
+    lines = _steadied(find_lines(stretches, usual, np.empty((0, 4)), rules))
     size = lines.ascent / BODY
     size[np.abs(np.log(size / usual)) < 0.1] = usual
     own = lines_of_marks(marks, lines, size)
@@ -88,6 +94,21 @@ def recut(cut: CutLeaf, seen: Survey, wanted: Bools, script: str, vertical: bool
     return replace(cut, leaf=leaf, strip=strip, script=script, marks=marks, mark_lines=own)
 
 
+def _steadied(lines: TextLines) -> TextLines:
+    """The lines made straight and parallel, unless neighbours bend alike, as they do where the paper is bent."""
+    length = lines.right - lines.left
+    y = lines.baseline(np.arange(len(lines)), lines.left + np.linspace(0.1, 0.9, 5)[:, None] * length)
+    long = np.flatnonzero(length >= 0.6 * median(length, length.astype(int) + 1))
+    long = long[np.lexsort((y[2, long], lines.middle[long] // length[long].max()))]
+    slope = median(lines.curve[long, 1])
+    stray = (y - y.mean(axis=0) - slope * np.linspace(-0.4, 0.4, 5)[:, None] * length)[:, long]
+    if len(long) < FEWEST_BENT or (stray[:, 1:] * stray[:, :-1]).sum() > ALIKE * (stray**2).sum():
+        return lines
+    curve = np.zeros_like(lines.curve)
+    curve[:, 0], curve[:, 1] = y.mean(axis=0), slope
+    return replace(lines, curve=curve)
+
+
 def _mirrored(boxes: Floats, width: float) -> Floats:
     return boxes[:, [2, 1, 0, 3]] * (-1, 1, -1, 1) + (width, 0, width, 0)
 
@@ -95,11 +116,18 @@ def _mirrored(boxes: Floats, width: float) -> Floats:
 def _stretches(seen: Survey) -> tuple[Floats, float]:
     """The box of each stretch, standing on its baseline; and the leaf's usual size."""
     line, lines, unit = seen.line, seen.strip.lines, seen.strip.x_height[seen.line] / X_HEIGHT
-    baseline = lines.baseline(line, (seen.left + seen.right) / 2) + (seen.glances.baseline - BASELINE) * unit
-    count = np.bincount(line)
-    size = np.exp(np.bincount(line, np.log(seen.glances.size * unit)) / count)
+    weight = np.minimum(seen.ink / (BLANK * seen.ink.mean() + 1), 1) ** 2 + 1e-3
+    count = np.bincount(line, weight)
+
+    def along_lines(values: Floats) -> Floats:
+        """The mean of each line. One that is blank, as under a bar, has the leaf's."""
+        return (np.bincount(line, weight * values) + 0.05 * np.average(values, weights=weight)) / (count + 0.05)
+
+    row = weight * seen.glances.baseline + (1 - weight) * along_lines(seen.glances.baseline)[line]
+    baseline = lines.baseline(line, (seen.left + seen.right) / 2) + (row - BASELINE) * unit
+    size = np.exp(along_lines(np.log(seen.glances.size * unit)))
     usual = predominant(size, (lines.right - lines.left) / size)
-    size = np.where(np.abs(np.log(size / usual)) < SIZE_DOUBT[0] + SIZE_DOUBT[1] / np.sqrt(count), usual, size)
+    size = np.where(np.abs(np.log(size / usual)) < SIZE_DOUBT[0] + SIZE_DOUBT[1] / np.sqrt(count.clip(1)), usual, size)
     return np.column_stack([seen.left, baseline - BODY * size[line], seen.right, baseline]), usual
 
 
