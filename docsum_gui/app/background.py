@@ -17,6 +17,7 @@ from docsum_gui.jobs.scheduler import Job, Progress, start
 from docsum_gui.pages.source import Source
 
 T = TypeVar("T")
+P = ParamSpec("P")
 Post = Callable[[Callable[[], object]], object]  # from any thread, has a function called later on the window's
 Done = Callable[[T], object] | None
 Failed = Callable[[DocsumError], object] | None  # by default the error goes to `problems`
@@ -24,7 +25,6 @@ Failed = Callable[[DocsumError], object] | None  # by default the error goes to 
 THREADS = 4  # so that hashing a huge file or searching a book holds up nothing else
 
 log = logging.getLogger(__name__)
-P = ParamSpec("P")
 
 
 class State(Enum):

@@ -29,7 +29,7 @@ from docsum_gui.store import appearance
 from docsum_gui.store.appearance import AREAS, PAGE, PageMatch, Pages
 from docsum_gui.store.folders import data_folder
 from docsum_gui.store.layer_marks import on_print
-from docsum_gui.store.records import Description, Record
+from docsum_gui.store.records import Record
 from docsum_gui.store.user_store import UserStore, merge
 
 log = logging.getLogger(__name__)
@@ -128,10 +128,10 @@ def follow(store: UserStore, source: Source, own_hash: str, layout: Layout, desc
             inherited, taken, lost = merge(inherited, moved), taken | here, [*lost, missing]
     if not (describe or same_as or inherited.has_work):
         return record
-    description = Description(source.paths[0], areas().tobytes(), np.concatenate([pages()[0], *lost]).tobytes())
+    description = areas().tobytes(), np.concatenate([pages()[0], *lost]).tobytes()
     if content_hash(source) != own_hash:
         raise UnreadableFile(f"{source.name} changed while it was being read: open it again")
-    store.add_file(own_hash, description, same_as, inherited)
+    store.add_file(own_hash, source.paths[0], *description, same_as, inherited)
     return store.record(own_hash)
 
 

@@ -1,4 +1,4 @@
-"""The records that the user store keeps: the work on a document, the look of a file, and the settings."""
+"""The records that the user store keeps: the work on a document, and the settings."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -35,14 +35,6 @@ class Record:
     @property
     def has_work(self) -> bool:
         return bool(self.marks or self.verdict)
-
-
-class Description(NamedTuple):
-    """What a file looked like, and where it lay. `appearance` gives the bytes their meaning."""
-
-    path: Path
-    areas: bytes
-    pages: bytes  # after its own come those that it has lost, as far as marks lie on them
 
 
 @dataclass(frozen=True)

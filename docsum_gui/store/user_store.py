@@ -19,7 +19,7 @@ from docsum_gui.core.marking.marks import UNANCHORED, Mark, MarkKind, Marks, Ver
 from docsum_gui.sheet.options import PAPERS
 from docsum_gui.store.database import BUSY_SECONDS, Database
 from docsum_gui.store.folders import data_folder
-from docsum_gui.store.records import Description, Place, Record, Settings
+from docsum_gui.store.records import Place, Record, Settings
 
 log = logging.getLogger(__name__)
 
@@ -87,8 +87,13 @@ class UserStore:
             anchors.setdefault(one, []).extend([mark.anchor] if (mark := _mark(MarkKind.PIN, anchor, "")) else [])
         return anchors
 
-    def add_file(self, content_hash: str, description: Description, same_as: str | None, inherited: Record) -> None:
-        """Describe a file and give it more work, unless it is described. With `same_as` it shares that file's work."""
+    def add_file(
+        self, content_hash: str, path: Path, areas: bytes, pages: bytes, same_as: str | None, inherited: Record
+    ) -> None:
+        """Describe a file and give it more work, unless it is described. With `same_as` it shares that file's work.
+
+        `appearance` defines the bytes. After the file's own pages come those that it has lost, if marks lie on them.
+        """
 
         def add(store: Connection) -> None:
             own, _ = _read(store, content_hash)
@@ -102,7 +107,7 @@ class UserStore:
             _change_marks(store, document, there.marks - merged.marks, merged.marks)
             for column in COLUMNS:
                 _set_field(store, document, column, getattr(merged, column))
-            values = (content_hash, document, json.dumps(str(description.path)), description.areas, description.pages)
+            values = (content_hash, document, json.dumps(str(path)), areas, pages)
             store.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", values)
 
         self._write(add)

@@ -111,8 +111,8 @@ class Selection(QObject):
     @property
     def note(self) -> Note | None:
         """The highlight of just the selected words, or else the one in which a word was clicked."""
-        notes = [(note, note.span) for note in self.notes if note.span is not None]
-        same = (note for note, span in notes if np.array_equal(span, self.span))
+        selected, notes = self.span, [(note, note.span) for note in self.notes if note.span is not None]
+        same = (note for note, span in notes if np.array_equal(span, selected))
         around = (note for note, span in notes if not len(self._whole) and self.word in span)
         return next(same, None) or next(around, None)
 

@@ -10,13 +10,11 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 
 from docsum_gui.app.application import Application
 from docsum_gui.jobs.pool import Pool
-from docsum_gui.ui.commands.correcting import Correcting
+from docsum_gui.ui.commands.editing import Correcting, MarkCommands, PartCommands
 from docsum_gui.ui.commands.exporting import Exporting
-from docsum_gui.ui.commands.marks import MarkCommands
 from docsum_gui.ui.commands.menus import Switches, fill_menu_bar
 from docsum_gui.ui.commands.navigation import Navigation
 from docsum_gui.ui.commands.opening import Opener
-from docsum_gui.ui.commands.parts import PartCommands
 from docsum_gui.ui.commands.quoting import Quoting
 from docsum_gui.ui.commands.registry import Commands
 from docsum_gui.ui.controls import column, frame, stack
@@ -88,10 +86,8 @@ class Window(QMainWindow):
         self.page_area = PageArea(selection, self.viewer, self.search_strip, do)
         self.folder = FolderPanel(application, selection, self.status, do)
         thumbnails = Thumbnails(selection, self.viewer, self.renderer)
-        contents, notes = (
-            ContentsTree(selection, self.viewer, parts, do),
-            NotesPanel(selection, self.viewer, marks, self.status),
-        )
+        contents = ContentsTree(selection, self.viewer, parts, do)
+        notes = NotesPanel(selection, self.viewer, marks, self.status)
         self.sidebar = Sidebar(application, self.folder, thumbnails, contents, notes, do)
         self.summary = SummaryPane(application, selection, self.viewer, switches.kinds, do)
         self.summary.sheet.part_chosen.connect(parts.show)

@@ -6,6 +6,7 @@ from functools import partial
 
 import pytest
 
+from docsum_gui.app import ranked_document
 from docsum_gui.app.application import Application, ExportChoice
 from docsum_gui.app.background import State
 from docsum_gui.jobs.pool import Pool
@@ -60,7 +61,9 @@ def pool():
 
 
 @pytest.fixture
-def harness(pool):
+def harness(pool, monkeypatch):
+    """To save time, no words are cut in advance."""
+    monkeypatch.setattr(ranked_document, "LOOKAHEAD", 0)
     harness = Harness(pool)
     yield harness
     harness.application.close()

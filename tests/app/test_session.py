@@ -4,7 +4,9 @@ from functools import partial
 import numpy as np
 import pymupdf
 
+from docsum_gui.app import ranked_document
 from docsum_gui.app.background import State
+from docsum_gui.app.ranked_document import LOOKAHEAD
 from docsum_gui.app.training_pair import save_pair
 from docsum_gui.app.word_image_cache import cut_unchanged
 from docsum_gui.core.errors import LockedFile
@@ -25,7 +27,8 @@ def texts(session, indices):
     return [session.text.quote(session.document.sentences[index].words) for index in sorted(indices)]
 
 
-def test_the_slider_takes_a_prefix_of_the_ranking_and_its_words_are_cut_ahead(harness, article):
+def test_the_slider_takes_a_prefix_of_the_ranking_and_its_words_are_cut_ahead(harness, article, monkeypatch):
+    monkeypatch.setattr(ranked_document, "LOOKAHEAD", LOOKAHEAD)
     session = harness.open(article)
     order = session.summary.ranking.order.tolist()
     assert session.chosen == tuple(sorted(order[:6]))

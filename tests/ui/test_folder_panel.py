@@ -1,3 +1,4 @@
+import pymupdf
 import pytest
 from PIL import Image
 from PySide6.QtCore import QEvent, QPointF, Qt
@@ -41,6 +42,21 @@ def test_the_folder_is_searched_by_keyboard_and_enter_goes_to_the_hit(reader, fo
     reader.press("Ctrl+Shift+F", "Esc")
     assert listed(reader) == list(TEXTS)
     assert not any(entry.verdict for entry in panel.queue.entries)
+
+
+def test_a_click_on_a_hit_goes_to_its_page_also_below_a_note_that_matches(reader, folder):
+    with pymupdf.open() as pdf:
+        for line in ("The tide was out all day.", "A bittern called at dusk.", "The bittern was gone by dawn."):
+            pdf.new_page().insert_text((72, 200), line)
+        pdf.save(folder / "0.pdf")
+    reader.open(folder)
+    rows, edit = reader.window.folder.list, reader.session.edit
+    edit.write_note(edit.new_note(), "Ask about the bittern")
+    reader.window.folder.search("bittern")
+    reader.until(lambda: rows.search and "p. 2: A bittern" in rows.tip(0))
+    reader.click(rows, rows.visualRect(rows.model().index(0, 0)).bottomLeft().toPointF() + QPointF(60, -12))
+    reader.until(lambda: reader.selection.hit is not None)
+    assert reader.session.document.layout.pages_of(reader.selection.phrase).tolist() == [1]
 
 
 def test_the_most_promising_come_next_and_the_readers_row_stays(reader, folder):

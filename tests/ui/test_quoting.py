@@ -1,9 +1,12 @@
+import threading
+
 import pymupdf
 from PySide6.QtWidgets import QDialog, QLineEdit
 
 from docsum_gui.core.marking.annotations import tags_of
 from docsum_gui.core.quoting.word_order import word_order
 from docsum_gui.sheet.passages import PassageKind
+from docsum_gui.ui.commands import quoting
 
 
 def test_a_drag_selects_across_columns_and_pages_and_keys_extend_it(reader, printed_pdf, qapp):
@@ -44,6 +47,19 @@ def test_a_quotation_is_cited_by_the_corrected_details_and_the_printed_page(read
     reader.until(lambda: qapp.clipboard().text() == cited)
     assert ">Byron, A. (1843). Notes.</p>" in qapp.clipboard().mimeData().html()
     assert (page.field.text(), page.place.text()) == ("135", "(1 of 2)")
+
+
+def test_a_slow_citation_does_not_replace_what_was_copied_after_it(reader, printed_pdf, qapp, monkeypatch):
+    copied_since, arrived = threading.Event(), []
+    monkeypatch.setattr(quoting, "_cited", lambda *_: copied_since.wait() and ("the citation", ""))
+    reader.open(printed_pdf)
+    reader.press("N", "C", "N", "Ctrl+C")
+    copied_since.set()
+    background = reader.window.application.background
+    background.threads.shutdown()
+    background.post(lambda: arrived.append(True))
+    reader.until(lambda: arrived)
+    assert qapp.clipboard().text() == reader.session.text.quote(reader.selection.span)
 
 
 def test_highlights_and_notes_are_listed_found_undone_and_kept(reader, printed_pdf):

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
+from docsum_gui.app.background import Tasks
 from docsum_gui.app.session import DocumentSession
 from docsum_gui.core.document import Span
 from docsum_gui.core.metadata import Reference, locator
@@ -31,6 +32,7 @@ SPEAK_MS = 150  # of rest, so that a drag is spoken once
 class Quoting(CommandSet):
     def _bind(self, do: Commands, selection: Selection) -> None:
         self._waiting: Callable[[], None] | None = None  # a copy that was asked for before the words were spelled
+        self._citing = Tasks(self._application.background)
         do.copy.bind(lambda: self._copy([selection.span]), when=lambda: selection.has_words)
         do.copy_cited.bind(lambda: self._copy([selection.span], cited=True), when=lambda: selection.has_words)
         do.copy_picture.bind(self._copy_picture, when=lambda: selection.has_words)
@@ -42,7 +44,7 @@ class Quoting(CommandSet):
         selection.changed.connect(delayed(self, SPEAK_MS, self._speak).start)
         selection.text_changed.connect(self._go_on)
         selection.document_changed.connect(self._give_up)
-        QGuiApplication.clipboard().dataChanged.connect(self._give_up)  # what was copied since must not be replaced
+        QGuiApplication.clipboard().dataChanged.connect(self._leave_clipboard)
 
     def _copy_summary(self) -> None:
         self._copy([self._document.sentences[index].words for index in self._selection.chosen], cited=True)
@@ -77,7 +79,7 @@ class Quoting(CommandSet):
             return copy("\n\n".join(quotation.text for quotation in quoted))
         cites = [((session.reference(span), session.source.name), locator(document, span)) for span in spans]
         texts, style = [quotation.text for quotation in quoted], self._application.settings.options.style
-        self._application.background.on_thread(_cited, style, texts, cites, note, done=lambda both: copy(*both))
+        self._citing.on_thread(_cited, style, texts, cites, note, done=lambda both: copy(*both))
 
     def _copy_picture(self) -> None:
         def copy(pixels: Pixels) -> None:
@@ -97,6 +99,11 @@ class Quoting(CommandSet):
 
     def _give_up(self) -> None:
         self._waiting = None
+
+    def _leave_clipboard(self) -> None:
+        """What has been copied since must not be replaced by a copy that is still under way."""
+        self._give_up()
+        self._citing.cancel()
 
     def _speak(self) -> None:
         session, span = self._selection.session, self._selection.span

@@ -14,6 +14,8 @@ SAME_MOMENT = 2  # ms between a release and the next press of a key; no finger i
 
 
 class Command(QAction):
+    """An action that is bound, in one place, to what it does and to when it applies."""
+
     def __init__(self, commands: "Commands", text: str, keys: Sequence[str | Key], checkable: bool) -> None:
         super().__init__(text, commands, checkable=checkable, iconVisibleInMenu=False)
         self._commands = commands
@@ -38,13 +40,12 @@ class Command(QAction):
             self._commands.refresh()
 
         self.triggered.connect(run)
-        for ask, kind, show in (
-            (when, bool, self.setEnabled),
-            (checked, bool, self.setChecked),
-            (text, str, self.setText),
-        ):
-            if ask:
-                self._commands.states.append((ask, kind, show))
+        if when:
+            self._commands.updates.append(lambda: self.setEnabled(bool(when())))
+        if checked:
+            self._commands.updates.append(lambda: self.setChecked(bool(checked())))
+        if text:
+            self._commands.updates.append(lambda: self.setText(str(text())))
 
 
 class Commands(QObject):
@@ -52,7 +53,7 @@ class Commands(QObject):
         super().__init__(window)
         self._window = window
         self._icons: dict[QAction, str] = {}
-        self.states: list[tuple[Call, type, Callable[..., None]]] = []  # how each is found, its type, how it is shown
+        self.updates: list[Call] = []
         self.groups: dict[str, list[Command]] = {}  # as the list of shortcuts shows them
 
         add = self._group("Files")
@@ -190,8 +191,8 @@ class Commands(QObject):
 
     def refresh(self) -> None:
         """Enable, check and name the commands as things now stand."""
-        for ask, kind, show in self.states:
-            show(kind(ask()))
+        for update in self.updates:
+            update()
 
     def tint(self) -> None:
         """Give the icons the present theme's ink."""

@@ -43,8 +43,7 @@ class EntryList(PaintedList):
         self.entries: list[Entry] = []
         self.relevance: Relevance[Entry] | None = None  # if the rows are to say why they are where they are
         self.search: FolderSearch | None = None  # if they are its results
-        self.hit = 0  # which of the current row's hits was clicked
-        self._clicked = False  # just now
+        self._clicked: int | None = None  # during a click: on which of the row's lines of hits, counting from 0
         self._inks: dict[tuple[PackedPicture, int, float, str], QImage] = {}
         self.verticalScrollBar().valueChanged.connect(self._describe_rows)
 
@@ -72,9 +71,14 @@ class EntryList(PaintedList):
     def in_sight(self) -> list[Entry]:
         return [self.entries[row] for row in self.visible_rows() if row < len(self.entries)]
 
+    def page_of_hit(self, entry: Entry) -> int:
+        """The page of the entry's hit that is being clicked, or else of its first."""
+        clicked = [hit for hit in self._hits(entry)[self._clicked :] if isinstance(hit, HitContext)]
+        return clicked[0].page if clicked else 0
+
     def show_neighbours(self) -> None:
         """Scroll so that the reader sees what comes next, and the verdict just given. A clicked row stays put."""
-        for step in () if self._clicked else (-1, +1, 0):
+        for step in (-1, +1, 0) if self._clicked is None else ():
             self.scrollTo(self.texts.index(self.currentIndex().row() + step))
 
     def tip(self, row: int) -> str:
@@ -98,12 +102,11 @@ class EntryList(PaintedList):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         position = event.position().toPoint()
         from_bottom = self.visualRect(self.indexAt(position)).bottom() - PADDING - position.y()
-        self.hit = max(SHOWN_HITS - 1 - max(from_bottom, 0) // self._hit_height(), 0)
-        self._clicked = True
+        self._clicked = max(SHOWN_HITS - 1 - max(from_bottom, 0) // self._hit_height(), 0)
         self.setAutoScroll(False)
         super().mousePressEvent(event)
         self.setAutoScroll(True)
-        self.hit, self._clicked = 0, False
+        self._clicked = None
 
     def row_height(self, row: int) -> int:
         hits = SHOWN_HITS * self._hit_height() + 2 * PADDING if self.search else 0
@@ -127,7 +130,7 @@ class EntryList(PaintedList):
             _paint_line(painter, line.translated(0, line_height - 2), remark, "", colour)
         if result:
             first = QRectF(14, rect.bottom() + 2, rect.width() - 14 - RIGHT, self._hit_height())
-            self._paint_hits(painter, entry, result, first)
+            self._paint_hits(painter, entry, first)
 
     def _describe_rows(self) -> None:
         for row in self.visible_rows():
@@ -149,6 +152,12 @@ class EntryList(PaintedList):
     def _contexts(self, entry: Entry) -> list[HitContext]:
         return self.search.contexts.get(entry, []) if self.search else []
 
+    def _hits(self, entry: Entry) -> list[str | HitContext]:
+        """A row's lines of hits: the reader's own words that match, and then the page's."""
+        result = self._result(entry)
+        hits: list[str | HitContext] = [*result.notes[:1], *self._contexts(entry)] if result else []
+        return hits[:SHOWN_HITS]
+
     def _hit_height(self) -> int:
         return self.fontMetrics().height() + 2
 
@@ -168,10 +177,8 @@ class EntryList(PaintedList):
         painter.drawImage(round(room.x()), round(room.center().y() - height / 2 + 1), image)
         return room.center().y() + height / 2
 
-    def _paint_hits(self, painter: QPainter, entry: Entry, result: SearchResult, line: QRectF) -> None:
-        """The reader's own words that match, and then the page's, each with its hit in the middle."""
-        hits: list[str | HitContext] = [*result.notes[:1], *self._contexts(entry)]
-        for shown in hits[:SHOWN_HITS]:
+    def _paint_hits(self, painter: QPainter, entry: Entry, line: QRectF) -> None:
+        for shown in self._hits(entry):
             if isinstance(shown, str):
                 _paint_line(painter, line, " ".join(shown.split()), "yours", colours().ink)
             else:

@@ -2,34 +2,21 @@
 
 from collections import Counter
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy
 
 from docsum_gui.app.application import Application
 from docsum_gui.app.background import State
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.queue import VERDICT_ORDER, FolderQueue, Order
 from docsum_gui.core.marking.marks import Verdict
-from docsum_gui.ui.commands.registry import Command, Commands
-from docsum_gui.ui.controls import (
-    STRETCH,
-    action_button,
-    button,
-    choice,
-    close_button,
-    column,
-    delayed,
-    frame,
-    label,
-    progress_bar,
-    row,
-)
+from docsum_gui.ui.commands.registry import Commands
+from docsum_gui.ui.controls import action_button, choice, column, delayed, frame, label, progress_bar, row
+from docsum_gui.ui.folder.bars import AnswersPanel, FolderSearchField, PageFolderOffer, search_progress
 from docsum_gui.ui.folder.entries import EntryList
 from docsum_gui.ui.folder.grid import DetailsGrid
-from docsum_gui.ui.folder.search import AnswersPanel, FolderSearchField, search_progress
 from docsum_gui.ui.panels.status import Status
 from docsum_gui.ui.selection import Selection
 
@@ -201,8 +188,7 @@ class FolderPanel(QFrame):
             self._application.remember(**{_bookmark(self.queue): entry.name})
             self.selected.emit(entry)
         if self.queue and self.list.search:
-            contexts = self.queue.search.contexts.get(entry, [])[self.list.hit :]
-            self.hit_requested.emit(self.finder.field.text(), contexts[0].page if contexts else 0)
+            self.hit_requested.emit(self.finder.field.text(), self.list.page_of_hit(entry))
 
     def _prepare_following(self) -> None:
         if self.queue and self.current:
@@ -328,40 +314,3 @@ class FolderPanel(QFrame):
 def _bookmark(queue: FolderQueue) -> str:
     """The name under which a folder's current document is remembered."""
     return f"place in {queue.paths[0]}"
-
-
-class PageFolderOffer(QWidget):
-    """Offers to list each subfolder of numbered page images as one document, until the reader has answered.
-
-    The command then joins or parts the current document's subfolder.
-    """
-
-    def __init__(self, command: Command) -> None:
-        super().__init__()
-        self._command = command
-        self._queue: FolderQueue | None = None
-        self._undecided: list[Path] = []
-        self._current: Path | None = None
-        self.text = label(wrap=True)
-        self.join = button("", lambda: self._answer(self._undecided, True))
-        decline = close_button("Keep the pages apart", lambda: self._answer(self._undecided, False))
-        self.setLayout(column(self.text, row(self.join, STRETCH, decline), margins=(12, 2, 10, 8), spacing=4))
-        command.bind(lambda: self._answer([self._current] if self._current else [], command.isChecked()))
-
-    def follow(self, queue: FolderQueue | None, current: Entry | None) -> None:
-        folders = queue.page_folders if queue else {}
-        self._queue, self._undecided = queue, [folder for folder, joined in folders.items() if joined is None]
-        self._current = current.source.paths[0].parent if current else None
-        self._command.setEnabled(self._current in folders)
-        self._command.setChecked(bool(self._current and folders.get(self._current)))
-        self.setVisible(bool(self._undecided))
-        if len(self._undecided) == 1:
-            self.text.setText(f"“{self._undecided[0].name}” holds numbered pages.")
-            self.join.setText("List as One Document")
-        else:
-            self.text.setText(f"{len(self._undecided):,} subfolders hold numbered pages.")
-            self.join.setText("List Each as One Document")
-
-    def _answer(self, folders: list[Path], joined: bool) -> None:
-        if self._queue:
-            self._queue.join_pages(folders, joined)

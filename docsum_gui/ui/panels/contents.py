@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 from docsum_gui.core.document import Document, Heading, Span
 from docsum_gui.core.marking.marks import Verdict
 from docsum_gui.sheet.pages import page_of
-from docsum_gui.ui.commands.parts import PartCommands
+from docsum_gui.ui.commands.editing import PartCommands
 from docsum_gui.ui.commands.registry import Commands
 from docsum_gui.ui.controls import RULE, menu_of, offer_menu, plain_tip
 from docsum_gui.ui.images import icon

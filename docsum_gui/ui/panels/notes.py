@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 from docsum_gui.core.marking.annotations import Note, unplaced_subject
 from docsum_gui.core.marking.marks import NOTES, Mark
 from docsum_gui.pages.pdf.annotations import Comment
-from docsum_gui.ui.commands.marks import MarkCommands
+from docsum_gui.ui.commands.editing import MarkCommands
 from docsum_gui.ui.controls import counted, offer_menu
 from docsum_gui.ui.dialogs.details import edit_note
 from docsum_gui.ui.lists import CaptionedList

@@ -24,7 +24,7 @@ OFFER = (
     f"A question can also find passages that put it in other words. That takes a model of {MEGABYTES} MB, "
     "fetched once from Hugging Face. Your documents and questions stay on this computer."
 )
-RISE = 16  # pixels above the foot of the view
+RISE = 16  # pixels from the signpost to the foot of the view
 
 
 class Banner(QFrame):

@@ -40,10 +40,10 @@ class RowStyle(NamedTuple):
 class SheetRow:
     """A passage typeset for the pane. Positions are in pixels from the top left of its row."""
 
-    def __init__(self, passage: Passage, clipping: PassageImages | None, look: RowStyle) -> None:
-        self.clipping, self.look = clipping, look
+    def __init__(self, passage: Passage, words: PassageImages | None, look: RowStyle) -> None:
+        self.words, self.look = words, look
         self._passage, self._scale = passage, SCALE * look.zoom
-        self._setting = set_passage(passage, clipping, (look.width - 2 * MARGIN) / self._scale)
+        self._setting = set_passage(passage, words, (look.width - 2 * MARGIN) / self._scale)
         self.corner = QPointF(MARGIN, PADDING.get(passage.kind, 0) * look.zoom)
         self.height = round(self.corner.y() + self._setting.height * self._scale)
 
@@ -83,7 +83,7 @@ class RowCache:
         self._cache: dict[Passage, SheetRow] = {}
 
     def of(
-        self, passages: Sequence[Passage], clippings: Mapping[Passage, PassageImages], look: RowStyle
+        self, passages: Sequence[Passage], cut: Mapping[Passage, PassageImages], look: RowStyle
     ) -> list[tuple[Passage, SheetRow]]:
         """Sets for one slice of time. What is still to be set then is left out, or keeps its old look.
 
@@ -92,14 +92,14 @@ class RowCache:
         deadline, ready = time.perf_counter() + SLICE_SECONDS, []
         self.unfinished = fresh = False
         for passage in passages:
-            drawn, clipping = self._cache.get(passage), clippings.get(passage)
-            if passage.spans and not clipping:
+            drawn, words = self._cache.get(passage), cut.get(passage)
+            if passage.spans and not words:
                 continue
-            if not (drawn and drawn.look == look and drawn.clipping is clipping):
+            if not (drawn and drawn.look == look and drawn.words is words):
                 if fresh and time.perf_counter() > deadline:
                     self.unfinished = True
                 else:
-                    drawn, fresh = SheetRow(passage, clipping, look), True
+                    drawn, fresh = SheetRow(passage, words, look), True
                     self._cache[passage] = drawn
             if drawn:
                 ready.append((passage, drawn))

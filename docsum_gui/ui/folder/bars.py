@@ -1,4 +1,6 @@
-"""The fields that search a whole folder or ask it a question, and the list of the passages that answer."""
+"""What comes and goes in the folder's panel: the search field, a question with its answer, an offer to join pages."""
+
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -7,8 +9,21 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from docsum_gui.app.folder.answers import FolderAnswers
 from docsum_gui.app.folder.entry import Entry
 from docsum_gui.app.folder.indexer import Coverage
+from docsum_gui.app.folder.queue import FolderQueue
 from docsum_gui.store.passages import IndexedSentence
-from docsum_gui.ui.controls import announce, begin_typing, close_button, column, counted, label, named, row
+from docsum_gui.ui.commands.registry import Command
+from docsum_gui.ui.controls import (
+    STRETCH,
+    announce,
+    begin_typing,
+    button,
+    close_button,
+    column,
+    counted,
+    label,
+    named,
+    row,
+)
 from docsum_gui.ui.images import icon
 from docsum_gui.ui.lists import CaptionedList
 from docsum_gui.ui.theme import MID_GREY
@@ -138,3 +153,40 @@ def search_progress(found: int, coverage: Coverage) -> str:
         return f"{found:,} so far · {coverage.searched:,} of {coverage.searched + coverage.waiting:,} searched…"
     outcome = f"Found in {counted(found, 'document')}" if found else "Not found"
     return f"{outcome} · {coverage.left_out:,} locked or unreadable" if coverage.left_out else outcome
+
+
+class PageFolderOffer(QWidget):
+    """Offers to list each subfolder of numbered page images as one document, until the reader has answered.
+
+    The command then joins or parts the current document's subfolder.
+    """
+
+    def __init__(self, command: Command) -> None:
+        super().__init__()
+        self._command = command
+        self._queue: FolderQueue | None = None
+        self._undecided: list[Path] = []
+        self._current: Path | None = None
+        self.text = label(wrap=True)
+        self.join = button("", lambda: self._answer(self._undecided, True))
+        decline = close_button("Keep the pages apart", lambda: self._answer(self._undecided, False))
+        self.setLayout(column(self.text, row(self.join, STRETCH, decline), margins=(12, 2, 10, 8), spacing=4))
+        command.bind(lambda: self._answer([self._current] if self._current else [], command.isChecked()))
+
+    def follow(self, queue: FolderQueue | None, current: Entry | None) -> None:
+        folders = queue.page_folders if queue else {}
+        self._queue, self._undecided = queue, [folder for folder, joined in folders.items() if joined is None]
+        self._current = current.source.paths[0].parent if current else None
+        self._command.setEnabled(self._current in folders)
+        self._command.setChecked(bool(self._current and folders.get(self._current)))
+        self.setVisible(bool(self._undecided))
+        if len(self._undecided) == 1:
+            self.text.setText(f"“{self._undecided[0].name}” holds numbered pages.")
+            self.join.setText("List as One Document")
+        else:
+            self.text.setText(f"{len(self._undecided):,} subfolders hold numbered pages.")
+            self.join.setText("List Each as One Document")
+
+    def _answer(self, folders: list[Path], joined: bool) -> None:
+        if self._queue:
+            self._queue.join_pages(folders, joined)
