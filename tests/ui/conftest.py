@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
 
-from docsum_gui.app import ranked_document
+from docsum_gui.app import ranked_document, workspace
 from docsum_gui.jobs.pool import Pool
 from docsum_gui.sheet.passages import PassageKind
 from docsum_gui.store import cache
@@ -140,9 +140,15 @@ def pools(qapp):
     qapp.clipboard().clear()  # off screen, Qt frees what it holds only after Python has gone, and crashes
 
 
+@pytest.fixture(scope="package")
+def recent_documents():
+    return ranked_document.RecentDocuments()
+
+
 @pytest.fixture
-def reader(qtbot, pools, tmp_path_factory, monkeypatch):
-    """Marks and settings start empty. To save time, analyses are shared and no words are cut in advance."""
+def reader(qtbot, pools, recent_documents, tmp_path_factory, monkeypatch):
+    """Marks and settings start empty. To save time, analyses and cut words are shared, and none are cut in advance."""
+    monkeypatch.setattr(workspace, "RecentDocuments", lambda: recent_documents)
     monkeypatch.setattr(ranked_document, "LOOKAHEAD", 0)
     monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path_factory.getbasetemp() / "window cache")
     reader = Reader(qtbot, pools)
