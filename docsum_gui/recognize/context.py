@@ -32,7 +32,7 @@ NUMBER = 5e-4  # that of any number, so that none is preferred to another, and t
 OFF_LINE = 5e-5  # that of a raised or lowered figure or a fraction, which a quote or an asterisk may resemble
 FREQUENT = 1e-3  # a word so frequent costs nothing, or a spelling would gain by losing its hyphens and slashes
 CONTEXT_WEIGHT = 0.5  # the power of the likelihood; below 1, since the network knows something of spelling already
-ODD_CASE = 0.1  # times the weight of a spelling such as "wOrd"
+ODD_CASE = 0.02  # times the weight of a spelling such as "wOrd"
 ODD_LETTER = 0.003  # times the frequency of an unlisted word with a digit, or a letter that the document lacks
 VOTE_WEIGHT = 8  # times the weight of a spelling that all the rest of a large class have
 CONFUSION_PRIOR = 1.5  # words; a confusion must be seen about this often before it counts
@@ -41,7 +41,7 @@ _RUNS = re.compile(rf"[^\W_{_OFF_LINE}]+|[{_OFF_LINE}]+")
 _NOTE_MARK = re.compile(rf"(?<=[^\W\d]{{3}})[{_OFF_LINE}]+$")
 _NUMBER = re.compile(rf"\d+(?:st|nd|rd|th|d|s)?|[{_OFF_LINE}]+")
 _DIGIT_IN_WORD = re.compile(r"^[0158][a-z]{4}|[a-z][0158]+[a-z]{2}")  # as in "0thers" and "g00se"
-_ODD_CASE = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
+_ODD_CASE = re.compile(r"[a-z][A-Z]|[A-Z]{2}(?!s\b)[a-z]")
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,7 @@ class WordLinks:
 @dataclass(frozen=True)
 class Settled:
     text: list[str]
+    seen: Floats  # the network's probability of what it read
     chance: Floats  # of each spelling, after context
     known: Floats  # 1 where the spelling is made of numbers and of words that are listed or recur, and else 0
     agreement: Floats  # of the rest of its class: from -1, all against, to 1, all for
@@ -103,7 +104,7 @@ def settle(text: Sequence[str], sureness: Floats, candidates: Mapping[int, Candi
         bare[rows[best]] = bare_options[best]
         # Spellings that differ only in case or punctuation are one word to a search.
         chance[rows[best]] = np.bincount(word, posterior * (bare_options == bare[rows])) * np.bincount(word, seen)
-    return Settled(text, chance, np.array(list(map(vocabulary.knows, whole)), float), votes.agreement(bare))
+    return Settled(text, sureness, chance, np.array(list(map(vocabulary.knows, whole)), float), votes.agreement(bare))
 
 
 def likeliest_words(text: Sequence[str], doubts: Sequence[Candidates]) -> list[str]:

@@ -1,5 +1,6 @@
 """How common words are in Europe's languages. Only a checksum of each is kept, which is small and quick to load."""
 
+import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ PAGE_SAMPLE = 40  # words; enough to tell a page's main language
 COMMON = 2e-7  # the frequency from which a misreading is unlikely to have made a word by chance
 SHORT, COMMON_IF_SHORT = 3, 2e-4  # letters; nearly any few make some word
 LEAST_SHARE = 0.03  # of a document's words, for a language to count
+_LETTERS = re.compile(r"[^\W\d_]+")
 
 
 def checksums(words: Sequence[str]) -> Ints:
@@ -52,6 +54,13 @@ def are_common(spellings: Sequence[str], rows: Ints) -> Bools:
     words = [spellings[row].strip("\"'(),.;:") for row in rows.tolist()]
     least = [COMMON if len(word) > SHORT else COMMON_IF_SHORT for word in words]
     return lexicon.frequencies([word[:1].lower() + word[1:] for word in words]) > least
+
+
+def are_words(spellings: Sequence[str]) -> Bools:
+    """Whether the longest run of letters in each is a word of any language, and too long to be one by chance."""
+    words = [max(_LETTERS.findall(spelling.casefold()), key=len, default="") for spelling in spellings]
+    least = [COMMON if len(word) > SHORT else COMMON_IF_SHORT for word in words]
+    return (_frequencies(words).max(axis=1) > least) & np.array([len(word) > 1 for word in words], bool)
 
 
 def _frequencies(words: Sequence[str]) -> Floats:

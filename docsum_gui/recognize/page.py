@@ -1,10 +1,12 @@
 """Spells the words of one leaf from its strip, before anything is known of the rest of the document."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import Self
 
+import cv2
 import numpy as np
 
 from docsum_gui.core.arrays import shifted
@@ -15,9 +17,9 @@ from docsum_gui.recognize.alphabet import BLANK, FOREIGN, SPACE, UNKNOWN
 from docsum_gui.recognize.consistency import consistent
 from docsum_gui.recognize.context import likeliest_words
 from docsum_gui.recognize.decoding import Candidates, Decoded, decode
-from docsum_gui.recognize.lexicon import are_common
+from docsum_gui.recognize.lexicon import are_common, are_words
 from docsum_gui.recognize.networks import SHIPPED, STRIDE, Name, Networks
-from docsum_gui.recognize.scripts import SCRIPTS, has_other_letters, in_own_letters, keep_to_one_script, may_be_latin
+from docsum_gui.recognize.scripts import SCRIPTS, has_other_letters, in_own_letters, keep_to_one_script, mixes_scripts
 from docsum_gui.recognize.spacing import false_spaces
 from docsum_gui.vision.groups import least_of_each, spread
 from docsum_gui.vision.lines.strip import HUGE
@@ -29,15 +31,21 @@ LINE_BREAK = 50  # columns; what follows so much white is kept further off, sinc
 CLEAR = 0.9  # a word that the quick network spells less surely goes to the careful one
 LIKELY = 0.6  # the sureness from which a word may be spared that
 CONTEXT = 4  # frames on either side of a word that are read again with it
+UNSURE_NUMBER = 0.8  # the sureness below which a number is read a third time, since no word list helps with it
+STRETCH = 1.18  # times as wide, for that reading: narrow figures then have frames enough
+DIGIT = re.compile(r"[\d⁰-₉¹²³]")
 FOREIGN_SHARE = 0.3  # of a word's frames; another script fills more, and a worn letter fewer
 SHORTEST_FOREIGN = 8  # frames; a shorter word counts as so long
 SURELY_FOREIGN = 0.93  # at one frame, as at a rare sign or a stroke through the word
 MOSTLY_FOREIGN = 0.35  # share of the words, by length, from which none is taken to be in roman type
-STRAY_WORDS = 3  # so few foreign words among those that structure asks for are formulas or crumbs of a figure
+WORD_ODDS = 300  # in favour of a reading that is a word, between one in roman type and one in other letters
+NO_WORDS = 0.35  # share of a reading, in Cyrillic or Greek that makes no words, from which it is suspect
+STRAY_WORDS = 3  # so few short foreign words among those that structure asks for are formulas or crumbs of a figure
 MOST_CANDIDATES = 6  # spellings of a word in doubt
 NO_SPACE = 0.15  # words are one if a space between them is less likely than this
 NO_SPACE_IN_CYRILLIC = 0.005  # its many words of one letter pass for the ends of others
 WIDEST_SPECK = 20  # columns; wider ink that spells nothing may be a word
+WIDEST_CRUMB = 60  # columns, or about five letters
 WIDEST_QUOTE = 14  # columns
 LEGIBLE = 0.5  # the sureness, to a letter, below which structure is told nothing of a word
 
@@ -78,7 +86,7 @@ def spell_rows(strip: WordStrip, rows: Ints, careful: Bools | bool = True) -> li
     """
     spelling = spell_columns(strip.strip.pixels, strip.words, SHIPPED, rows, careful)
     text, sureness = list(spelling.text), spelling.sureness.tolist()
-    if unsure := {row: own for row, own in spelling.candidates.items() if sureness[row] < CLEAR and len(text[row]) > 2}:
+    if unsure := {row: own for row, own in spelling.candidates.items() if sureness[row] < CLEAR and len(text[row]) > 1}:
         for row, likeliest in zip(unsure, likeliest_words(text, list(unsure.values())), strict=True):
             text[row] = likeliest
     return [
@@ -97,25 +105,69 @@ def spell_columns(
     frames = _Frames(pixels, words, rows, networks, "quick")
     if np.any(careful) and not frames.are_mostly_foreign():
         unspaced = frames.close & (frames.spaces < 0.5)
-        frames.read_again(careful & (_in_doubt(frames, is_whole) | frames.foreign() | unspaced | shifted(unspaced, 1)))
+        frames.read_again(careful & (_in_doubt(frames, is_whole) | frames.foreign | unspaced | shifted(unspaced, 1)))
     if frames.are_mostly_foreign():
         spelling = _spelling(_Frames(pixels, words, rows, networks, "scripts"), scripts=SCRIPTS)
-        others = list(filter(has_other_letters, spelling.text))
-        if 2 * sum(map(len, filter(may_be_latin, others))) <= sum(map(len, others)):
+        if not _is_roman_after_all(frames, spelling.text):
             return _packed(spelling)
-        frames.read_again(np.ones(len(rows), bool))
-    foreign = np.flatnonzero(frames.foreign())
-    frames.odds[:, FOREIGN] = 0  # in the others it is only doubt
-    text, sureness, candidates = spelling = _spelling(frames)
-    if len(foreign) > (0 if is_whole else STRAY_WORDS):
-        other = _spelling(_Frames(pixels, words, rows[foreign], networks, "scripts"), scripts=SCRIPTS[:1])
-        for place, (row, word) in enumerate(zip(foreign.tolist(), other.text, strict=True)):
-            if has_other_letters(word) and (may_be_latin(word) or other.sureness[place] < min(sureness[row], LIKELY)):
-                continue
-            text[row], sureness[row] = word, other.sureness[place]
-            candidates.pop(row, None)
-            candidates.update({row: other.candidates[place]} if place in other.candidates else {})
+    foreign = np.flatnonzero(frames.foreign)
+    frames.take_as_roman(frames.foreign)
+    text, sureness, _ = spelling = _spelling(frames)
+    if is_whole and len(numbers := _unsure_numbers(spelling)):
+        _pool(spelling, numbers, _Frames(pixels, words, numbers, networks, "careful", STRETCH))
+    if len(foreign):
+        is_word = are_words([text[row] for row in foreign.tolist()])
+        sureness[foreign] *= np.where(is_word, 1, 1 / WORD_ODDS)
+        if not is_whole and len(foreign) <= STRAY_WORDS:
+            foreign = foreign[is_word | (frames.words.width[foreign] > WIDEST_CRUMB)]
+    if len(foreign):
+        _overrule(spelling, foreign, _Frames(pixels, words, rows[foreign], networks, "scripts"))
     return _packed(spelling)
+
+
+def _overrule(spelling: Decoded, rows: Ints, frames: "_Frames") -> None:
+    """Give those rows the scripts network's reading, unless that is in other letters and the roman one is likelier."""
+    other = _spelling(frames, scripts=SCRIPTS[:1])
+    odds = other.sureness * np.where(are_words(other.text), 1, 1 / WORD_ODDS)
+    for place, (row, word) in enumerate(zip(rows.tolist(), other.text, strict=True)):
+        if not has_other_letters(word) or (odds[place] > spelling.sureness[row] and not mixes_scripts(word)):
+            spelling.text[row], spelling.sureness[row] = word, other.sureness[place]
+            spelling.candidates.pop(row, None)
+            spelling.candidates.update({row: other.candidates[place]} if place in other.candidates else {})
+
+
+def _is_roman_after_all(roman: "_Frames", text: Sequence[str]) -> bool:
+    """Small capitals and worn ones pass for Cyrillic, so a reading that makes no words is compared with a roman one."""
+    others = list(filter(has_other_letters, text))
+    if len("".join(others)) - _letters_in_words(others) <= NO_WORDS * len("".join(text)):
+        return False
+    roman.read_again(every := np.ones(len(text), bool))
+    roman.take_as_roman(every)
+    return _letters_in_words(_spelling(roman).text) > _letters_in_words(text)
+
+
+def _letters_in_words(spellings: Sequence[str]) -> int:
+    return len("".join(compress(spellings, are_words(spellings).tolist())))
+
+
+def _unsure_numbers(spelling: Decoded) -> Ints:
+    """The rows in doubt that may have a digit, less those that share their word with another row."""
+    text, sureness, candidates = spelling
+    rows = (row for row in candidates if sureness[row] < UNSURE_NUMBER and all(text[max(row - 1, 0) : row + 2]))
+    return np.array([row for row in rows if any(DIGIT.search(word) for word, _ in candidates[row])], int)
+
+
+def _pool(spelling: Decoded, rows: Ints, frames: "_Frames") -> None:
+    """Give those rows the mean of their candidates and those of a second reading."""
+    frames.odds[:, FOREIGN] = 0
+    _, second = frames.decoded(np.zeros(len(rows), bool))
+    for place, row in enumerate(rows.tolist()):
+        pooled: dict[str, float] = {}
+        others = second.candidates.get(place, ((second.text[place], float(second.sureness[place])),))
+        for word, chance in (*spelling.candidates[row], *others):
+            pooled[word] = pooled.get(word, 0) + chance / 2
+        spelling.candidates[row] = tuple(sorted(pooled.items(), key=lambda one: -one[1])[:MOST_CANDIDATES])
+        spelling.text[row], spelling.sureness[row] = spelling.candidates[row][0]
 
 
 def _packed(spelling: Decoded) -> LeafSpelling:
@@ -127,15 +179,22 @@ class _Frames:
 
     edges: Ints  # word i lies between the frames edges[i] and edges[i + 1]
     spaces: Floats  # the chance of a space before each word
+    foreign: Bools
 
-    def __init__(self, pixels: Pixels, words: ColumnRuns, rows: Ints, networks: Networks, name: Name) -> None:
+    def __init__(
+        self, pixels: Pixels, words: ColumnRuns, rows: Ints, networks: Networks, name: Name, stretch: float = 1
+    ) -> None:
         self.words, seen, self._networks = words.take(rows), _with_margins(words, len(pixels)).take(rows), networks
         self.strip, (word, step) = pixels, spread(seen.width)
         packed = np.zeros((len(word) + 2 * MARGIN - len(word) % STRIDE, pixels.shape[1]), np.uint8)
         pixels.take(seen.start[word] + step, axis=0, out=packed[: len(word)], mode="clip")
-        self._pixels = packed.reshape(-1, STRIDE * pixels.shape[1])
         shift = np.cumsum(seen.width) - seen.stop
         start, stop = self.words.start + shift, self.words.stop + shift
+        if stretch != 1:
+            length = STRIDE * round(len(packed) * stretch / STRIDE)
+            start, stop = start * length // len(packed), stop * length // len(packed)
+            packed = np.asarray(cv2.resize(packed, (packed.shape[1], length)), np.uint8)
+        self._pixels = packed.reshape(-1, STRIDE * pixels.shape[1])
         # A space may fall a little outside its gap.
         self._gaps = ColumnRuns((stop[:-1] - 2) // STRIDE, (start[1:] + 2) // STRIDE + 1)
         # Which may be the rest of the word before. The blank row of a redaction bar is part of none.
@@ -149,7 +208,7 @@ class _Frames:
         """Which words are the rest of the word before."""
         return self.close & (self.spaces < no_space)
 
-    def foreign(self) -> Bools:
+    def _foreign(self) -> Bools:
         """Which words hold what the network does not read, or are part of one that does."""
         whole = np.cumsum(~self.joined())
         odds, starts = self.odds[:, FOREIGN].copy(), self.edges[:-1]
@@ -157,7 +216,7 @@ class _Frames:
         return np.bincount(whole, is_filled | (np.maximum.reduceat(odds, starts) > SURELY_FOREIGN))[whole] > 0
 
     def are_mostly_foreign(self) -> bool:
-        return bool(self.foreign() @ self.words.width > MOSTLY_FOREIGN * self.words.width.sum())
+        return bool(self.foreign @ self.words.width > MOSTLY_FOREIGN * self.words.width.sum())
 
     def read_again(self, words: Bools) -> None:
         """With the careful network."""
@@ -166,6 +225,12 @@ class _Frames:
             seen = np.convolve(wanted, np.ones(2 * CONTEXT + 1))[CONTEXT:-CONTEXT] > 0
             self.odds[wanted] = self._networks.read("careful", self._pixels[seen])[wanted[seen]]
             self._cut()
+
+    def take_as_roman(self, words: Bools) -> None:
+        """Read those words as if nothing could be foreign. In the others, the chance of that is left as doubt."""
+        self.odds[:, FOREIGN] = 0
+        own = np.flatnonzero(np.repeat(words, np.diff(self.edges)))
+        self.odds[own] /= self.odds[own].sum(axis=1, keepdims=True) + 1e-20
 
     def close_up(self, words: Ints) -> None:
         """Make a blank of any space before those words."""
@@ -190,6 +255,7 @@ class _Frames:
         order = np.arange(len(cuts) + 1)
         starts = np.maximum.accumulate(np.append(0, cuts) - order).clip(max=count - len(order)) + order  # a frame each
         self.edges, self.spaces = np.append(starts, count), np.append(1, np.bincount(gap, chances))
+        self.foreign = self._foreign()
 
 
 def _with_margins(words: ColumnRuns, length: int) -> ColumnRuns:

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from docsum_gui.core.words import Floats
-from docsum_gui.recognize.alphabet import GREEK_ACCENTS, NUMBERS, SYMBOLS, TWINS
+from docsum_gui.recognize.alphabet import GREEK_ACCENTS, LOOKALIKES, NUMBERS, SYMBOLS, TWINS
 from docsum_gui.recognize.decoding import Decoded
 
 SCRIPTS = ("LATIN", *TWINS)
@@ -19,7 +19,6 @@ _POLYTONIC = [NUMBERS[accent] for accent in GREEK_ACCENTS + "\u0300"]
 _TO_SCRIPT = {script: str.maketrans(*twins) for script, twins in TWINS.items()}
 _LETTERS = re.compile(r"(?:[^\W\d_⁰-₉¹²³]|[\u0300-\u036f])+")
 _OTHER_LETTER = re.compile("[\u0370-\u052f\u1f00-\u1fff]")
-_LIKE_LATIN = frozenset("авсенкмортхуіјѕєзгαβεζηικμνορτυχς")  # in a small capital, a capital or a figure
 _ROMAN_NUMERAL = re.compile("[IVX]{2,}|[IV]")
 
 
@@ -52,10 +51,9 @@ def has_other_letters(word: str) -> bool:
     return bool(_OTHER_LETTER.search(word))
 
 
-def may_be_latin(word: str) -> bool:
-    """Whether a reading in Cyrillic or Greek is likely to be Latin capitals: all look so, or Latin letters mix in."""
-    runs = [run for run in _LETTERS.findall(word.lower()) if len(run) > 2 and has_other_letters(run)]
-    return any(_LIKE_LATIN.issuperset(run) or any(map(str.isascii, run)) for run in runs)
+def mixes_scripts(word: str) -> bool:
+    """Whether Latin letters stand in one run with others, as in no word but a symbol such as μg."""
+    return any(len(run) > 3 and has_other_letters(run) and any(map(str.isascii, run)) for run in _LETTERS.findall(word))
 
 
 def in_own_letters(decoded: Decoded, script: str) -> Decoded:
@@ -71,7 +69,11 @@ def in_own_letters(decoded: Decoded, script: str) -> Decoded:
         return unicodedata.normalize("NFC", letters.translate(_TO_SCRIPT[fitting[0]]))
 
     def in_own(word: str) -> str:
-        return word if script == "LATIN" and word.isascii() else _LETTERS.sub(run_in_own, word)
+        if script == "LATIN" and word.isascii():
+            return word
+        word = _LETTERS.sub(run_in_own, word)
+        capitals = word.upper().translate(LOOKALIKES)
+        return capitals if capitals.isascii() and mixes_scripts(word) else word  # they were small capitals
 
     candidates = {
         row: tuple((in_own(word), chance) for word, chance in found) for row, found in decoded.candidates.items()

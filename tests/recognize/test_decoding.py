@@ -3,7 +3,7 @@ import pytest
 
 from docsum_gui.recognize.alphabet import FOREIGN, NUMBERS, SYMBOLS, compose, encode
 from docsum_gui.recognize.decoding import decode
-from docsum_gui.recognize.scripts import in_own_letters, keep_to_one_script, may_be_latin
+from docsum_gui.recognize.scripts import in_own_letters, keep_to_one_script, mixes_scripts
 
 
 def odds_of(*frames):
@@ -77,9 +77,6 @@ def test_a_letter_in_doubt_between_scripts_follows_its_word():
     assert in_one_script({"n": 0.7, "п": 0.3}, "и", "л", "a") == "пила"
 
 
-@pytest.mark.parametrize(
-    ("word", "is_latin"),
-    [("тне", True), ("Сатноіс", True), ("нisтory", True), ("книга", False), ("λόγος", False), ("λ-calculus", False)],
-)
-def test_small_capitals_are_not_taken_for_another_script(word, is_latin):
-    assert may_be_latin(word) == is_latin
+@pytest.mark.parametrize(("word", "mixed"), [("нisтory", True), ("книга", False), ("μg", False), ("λ-calculus", False)])
+def test_no_word_mixes_scripts(word, mixed):
+    assert mixes_scripts(word) == mixed

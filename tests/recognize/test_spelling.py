@@ -2,11 +2,14 @@ import pickle
 from collections import Counter
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
+from docsum_gui.core.transcript import DOUBTFUL
 from docsum_gui.core.words import GAP
-from docsum_gui.recognize.document import transcribe
+from docsum_gui.recognize.context import WordLinks
+from docsum_gui.recognize.document import spell_words, transcribe
 from docsum_gui.recognize.images import spell_images
 from docsum_gui.recognize.networks import SHIPPED
 from docsum_gui.recognize.page import spell_columns, spell_leaf, spell_rows
@@ -174,3 +177,33 @@ def test_illegible_print_is_not_called_another_script(letter):
     transcript = transcribe(letter.layout, [replace(spelling, sureness=spelling.sureness / 10)])
     assert not any(transcript.text)
     assert transcript.warnings[0].startswith("The words on page 1 cannot be spelled: the scan is too coarse")
+
+
+@pytest.mark.parametrize("title", ["THE COMMON HUMAN MIND", "BOYHOOD AT HOME", "THE ECONOMY OF THE COMPACT"])
+def test_small_capitals_are_not_taken_for_cyrillic(spell, print_lines, letter_lines, title):
+    page, capitals = print_lines(letter_lines), print_lines([title])[160:220, 100:1000]
+    small = cv2.resize(capitals, None, fx=0.8, fy=0.7, interpolation=cv2.INTER_AREA)
+    page[100:142, 600:1320] = np.where(small > 170, 255, 0)
+    spelled = spell(page)
+    assert spelled.words()[: len(title.split())] == title.split()
+    assert spell_rows(spelled.strips[0], np.arange(len(title.split()))) == title.split()
+
+
+def test_a_line_that_is_upside_down_gives_no_words(spell, print_lines, letter_lines):
+    page = print_lines([*letter_lines * 3, "Nobody could make anything of these words upon the stamp."])
+    page[965:1025, :1500] = page[965:1025, :1500][::-1, ::-1].copy()
+    assert [word for word in spell(page).words() if word != GAP] == " ".join(letter_lines * 3).split()
+
+
+def test_the_least_sure_words_of_a_long_clean_document_are_doubtful(letter):
+    def doubtful(copies):
+        spelling, words = spell_leaf(letter.strips[0]), letter.layout.words
+        sureness, row = np.ones(len(words), np.float32), list(spelling.text).index("Okonkwo.")
+        leaves = [replace(spelling, sureness=sureness.copy(), candidates={}) for _ in range(copies)]
+        leaves[0].sureness[row] = 0.9
+        links = WordLinks.of(words.take(np.tile(np.arange(len(words)), copies)))
+        text, confidence, _ = spell_words(links, leaves)
+        return [word for word, sure in zip(text, confidence, strict=True) if sure < DOUBTFUL]
+
+    assert doubtful(1) == []
+    assert doubtful(3) == ["Okonkwo."]

@@ -127,7 +127,7 @@ def train(
         with torch.autocast("cpu", torch.bfloat16):
             features = model.quick(as_image(torch.from_numpy(batch.frames).bfloat16() / 255))
             losses = batch.losses(model.careful.head(as_frames(model.careful(features))))
-            kept = (losses < HOPELESS) | (step < steps / 10)
+            kept = (losses < HOPELESS) | (losses < 3 * losses.median()) | (step < steps / 10)
             both = (
                 losses + quick_weight * batch.losses(model.quick.head(as_frames(features))) if quick_weight else losses
             )
