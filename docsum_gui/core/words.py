@@ -89,7 +89,8 @@ class Words:
     @property
     def caseless(self) -> Bools:
         """Whether each word's line is in a script without capitals, which the recognizer does not spell."""
-        return (self.script.view(np.uint32)[:, None] == np.array(CASELESS, "S4").view(np.uint32)).any(axis=1)
+        codes = np.array(CASELESS, "S4").view(np.uint32)
+        return np.logical_or.reduce(codes[:, None] == self.script.view(np.uint32))
 
     def with_scripts(self, text: Sequence[str], units: Ints) -> Self:
         """Each run of words that share a unit, such as their line, gets the script that its text is in."""

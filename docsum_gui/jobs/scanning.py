@@ -145,7 +145,7 @@ def count_prose(words: Words) -> int:
 
 def spell_display_words(content: PageContent, strips: Sequence[WordStrip | None]) -> list[dict[int, str]]:
     """The few words that structure wants spelled, for each leaf that has words."""
-    spelled = []
+    spelled: list[dict[int, str]] = []
     for leaf, strip in zip(content, strips, strict=True):
         if leaf.text and leaf.text.words.caseless[0]:
             spelled.append({})

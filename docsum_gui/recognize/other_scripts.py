@@ -93,7 +93,7 @@ def read_leaf(raster: Raster, leaf: Leaf, words: Words, chosen: str | None = Non
 def read_rows(source: Source, layout: Layout, rows: Ints, chosen: str | None = None) -> Transcript:
     """One entry for each of those rows, which are in rising order. Only their lines are read."""
     file, words = keep_open(source, source.version()), layout.words
-    wanted, text, confidence = np.flatnonzero(np.isin(words.line, words.line[rows])), list[str](), []
+    wanted, text, confidence = np.flatnonzero(np.isin(words.line, words.line[rows])), list[str](), list[float]()
     for own in Runs.of(words.leaf[wanted]).split(wanted):
         leaf = layout.leaves[words.leaf[own[0]]]
         spelling = read_leaf(file.raster(leaf.page), leaf, words.take(own), chosen)

@@ -109,7 +109,8 @@ def _segment_leaf(cut: CutLeaf, shapes: Shapes) -> tuple[LeafWords, WordStrip] |
     singles = WordClasses(np.ones(len(whole), int), shapes.signature(canvases, images.length)[0], images)
     classes, term[whole] = merge(singles, PAGE_LIKENESS)
     if cut.script in CASELESS:
-        cue, chance = np.zeros(len(classes), int), np.zeros(len(classes))
+        cue: Ints = np.zeros(len(classes), int)
+        chance: Floats = np.zeros(len(classes))
     else:
         cue, chance = shapes.likeliest_cues(mean_canvases(canvases, term[whole], classes.count), classes.images.length)
     term[~ends.lettered] = NO_TERM

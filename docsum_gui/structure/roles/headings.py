@@ -12,6 +12,7 @@ from docsum_gui.core.scripts import LATIN
 from docsum_gui.core.words import Bools, Ending, Floats, Ints, Opening
 from docsum_gui.structure.layout.leaves import LARGER, Leaves
 from docsum_gui.structure.sentences.flow import Flow
+from docsum_gui.structure.roles.caseless import with_caseless_text
 from docsum_gui.structure.titles.keywords import DIVISION, long_words
 
 DEEPEST = 3  # levels; deeper ones cannot be told apart by style
@@ -72,6 +73,7 @@ def heading_runs(flow: Flow, headed: Bools, outright: Bools) -> tuple[Ints, Runs
 
 def with_sound_headings(leaves: Leaves, roles: Ints) -> Ints:
     """The roles, with a heading for each display line in the body that is numbered as one, and none that is false."""
+    roles = with_caseless_text(leaves, roles)
     lines, blocks, body = leaves.lines, leaves.segments.blocks, np.flatnonzero(roles == Role.BODY)
     marked = (
         leaves.display

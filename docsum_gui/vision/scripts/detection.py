@@ -74,7 +74,7 @@ def _may_be_foreign(cut: CutLeaf) -> bool:
     middles = start[line] + 26 + (worth[line] - places).astype(int)
     if np.exp(glance_at(cut_windows(strip.pixels, middles[FIRST_GLANCES])).script[:, 0]).min() > 0.5:
         return False
-    return np.count_nonzero(glance_at(cut_windows(strip.pixels, middles)).script[:, 0] < FOREIGN) >= FEWEST_FOREIGN
+    return int((glance_at(cut_windows(strip.pixels, middles)).script[:, 0] < FOREIGN).sum()) >= FEWEST_FOREIGN
 
 
 def _verdict(cuts: list[CutLeaf]) -> _Verdict:

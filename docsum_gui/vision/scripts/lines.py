@@ -28,7 +28,7 @@ FEWEST_BENT, ALIKE = (
 )  # long lines, and the correlation of each one's bends with the next's, that show bent paper
 BLANK = 0.4  # of the usual ink; a window with less is trusted less
 BODY = 1.5  # x-heights; the height that each stretch is given
-SIZE_DOUBT = (0.04, 0.2)  # of the logarithm of a line's size: in any case, and for one window
+SAME_SIZE = 0.11  # of its logarithm; twice that for a lone word, and for a full line that no others are like
 OVERHANG = 2.2  # x-heights beyond a line's tall marks, within which lie its low ones and its punctuation
 # In x-heights above the baseline, each within the one before: where a line's marks may lie, and where they surely do.
 BANDS = ((-1.1, 2.3), (-0.8, 1.9), (-0.5, 1.7), (-0.2, 1.4))
@@ -85,7 +85,7 @@ def recut(cut: CutLeaf, seen: Survey, wanted: Bools, script: str, vertical: bool
         cut = replace(cut, graphics=graphics, covered=covered, crossings=crossings)
     lines = _steadied(find_lines(stretches, usual, np.empty((0, 4)), rules))
     size = lines.ascent / BODY
-    size[np.abs(np.log(size / usual)) < 0.1] = usual
+    size[np.abs(np.log(size / usual)) < SAME_SIZE] = usual
     own = lines_of_marks(marks, lines, size)
     lines = _with_overhangs(lines, size, marks[own >= 0], own[own >= 0])
     if lines.are_bent:
@@ -127,7 +127,9 @@ def _stretches(seen: Survey) -> tuple[Floats, float]:
     baseline = lines.baseline(line, (seen.left + seen.right) / 2) + (row - BASELINE) * unit
     size = np.exp(along_lines(np.log(seen.glances.size * unit)))
     usual = predominant(size, (lines.right - lines.left) / size)
-    size = np.where(np.abs(np.log(size / usual)) < SIZE_DOUBT[0] + SIZE_DOUBT[1] / np.sqrt(count.clip(1)), usual, size)
+    off, is_long = np.log(size / usual), count > 0.7 * median(count, count.astype(int) + 1)
+    is_odd = is_long & ((np.abs(off[:, None] - off[is_long]) < SAME_SIZE / 2).sum(axis=1) < 3)
+    size[np.abs(off) < np.where(is_odd | (count < 1.5), 2 * SAME_SIZE, SAME_SIZE)] = usual
     return np.column_stack([seen.left, baseline - BODY * size[line], seen.right, baseline]), usual
 
 

@@ -15,6 +15,7 @@ WIDEST = 14  # columns of the strip; no stop is wider
 # By how much prints of one mark differ: in the row of their middle, and in the logarithms of their height and width.
 SPREAD = np.array([1.3, 0.13, 0.2])
 FARTHEST = 3  # spreads; a mark that is further from the leaf's stop is something else
+TALLER, ROUND = 2, 0.25  # spreads by which a comma is taller than a dot; the logarithm of a dot's height over its width
 ODDS = (-4, 2.5)  # the least and the most that the network's own log odds count for
 MOST_LIKENESS = 3  # the log odds that a shape may add; a mark that the network surely takes for a comma stays one
 
@@ -35,9 +36,17 @@ def shapes_of(strip: Strip, boxes: Floats, line: Ints, column: Ints) -> Floats:
     return np.column_stack([*moments(ink.sum(axis=1), down), moments(ink.sum(axis=2), across)[1]]) / SPREAD
 
 
-def settled_stops(shapes: Floats, stop: Floats, comma: Floats) -> Floats:
-    """The chance that each mark is a stop, from its shape and the chances that the network gave it."""
-    alike = np.exp(-((shapes[:, None] - shapes) ** 2).sum(axis=2) / 2)
+def settled_stops(shapes: Floats, stop: Floats, sure: Floats, is_dot: bool) -> Floats:
+    """The chance that each mark is a stop and no comma, from its shape and the chance that the network gave it.
+
+    `sure` is the chance that it is either. If the script's stop `is_dot`, a round mark is likely one wherever commas stand out as taller.
+    """
+    alike = np.exp(-((shapes[:, None] - shapes) ** 2).sum(axis=2) / 2) * sure
+    if is_dot:
+        height, width = (shapes * SPREAD)[:, 1:].T
+        taller = (shapes[:, 1] > shapes[:, 1:2] + TALLER) @ (sure * (1 - stop))
+        stop = np.where((taller >= FEWEST_STOPS) & (np.abs(height - width) < ROUND), 0.7 + 0.3 * stop, stop)
+    comma = 1 - stop
     support = alike @ (stop**4 - comma**4)
     if support.max(initial=0) < FEWEST_STOPS / 2:
         return stop

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from docsum_gui.core.words import Ending, Floats, Ints, Opening
+from docsum_gui.core.words import Bools, Ending, Floats, Ints, Opening
 from docsum_gui.vision.geometry.leaves import CutLeaf
 from docsum_gui.vision.lines.strip import ROWS, X_HEIGHT, Strip
 from docsum_gui.vision.scripts.networks import STRIDE, Mark, read_columns
@@ -19,17 +19,20 @@ ENDINGS = {
     Ending.BRACKET: Mark.CLOSER,
 }
 BLEED = 2  # columns of a gap that may hold a word's ink
-BOLD_WEIGHT = 1.0  # as `stroke_weight` gives it: strokes a fifth thicker than is usual on the leaf
+BOLD_WEIGHT = 1.3  # as `stroke_weight` gives it: strokes a third thicker than is usual on the leaf
 OVERHANG = 0.2  # x-heights by which a word's dots and tails may reach into its gaps
 LEAST_CHANCE, MOST_MARKS = 0.3, 1000  # of being a stop or a comma, for a mark to be compared with so many others
 UNMARKED = 0.53  # times the chance of a stop that is no component by itself: it counts only if the network is sure
+PERIODS = ("Arab", "Hebr", "Kore")  # the scripts whose stop is a dot
+INITIALS = 1.7  # a power that undoes the double weight of punctuation in fitting; the dot of an initial is none
+COLON = 5.6  # from one of its dots to the other, as `shapes_of` measures
 TALLEST_MARK = 3.2  # x-heights; a taller component runs into another line
 
 
 def find_marked_words(strip: Strip, cut: CutLeaf, covered: ColumnRuns) -> tuple[ColumnRuns, Ends]:
     """The words between the columns that the network takes for gaps, and their ends. Bars are blank already."""
     chances = read_columns(strip.pixels, cut.script)
-    _settle_stops(chances, strip, cut.marks, cut.mark_lines)
+    _settle_stops(chances, strip, cut.marks, cut.mark_lines, cut.script)
     for start, stop in zip(covered.start // STRIDE, covered.stop // STRIDE, strict=True):
         chances[start : stop + 1] = np.eye(len(Mark))[Mark.GAP]
     inside = chances[:, Mark.GAP] < 0.5
@@ -43,21 +46,25 @@ def find_marked_words(strip: Strip, cut: CutLeaf, covered: ColumnRuns) -> tuple[
     return words, _ends(strip, words, frames, chances)
 
 
-def _settle_stops(chances: Floats, strip: Strip, marks: Floats, line: Ints) -> None:
+def _settle_stops(chances: Floats, strip: Strip, marks: Floats, line: Ints, script: str) -> None:
     """Keep the chance of a stop only where a mark stands that looks like the leaf's other stops."""
     marks, line = marks[line >= 0], line[line >= 0]
     first, unit = np.searchsorted(strip.line, np.arange(len(strip.lines)))[line], strip.x_height[line] / X_HEIGHT
     column = first + ((marks[:, ::2].mean(axis=1) - strip.x[first]) / unit).astype(int)
     at = (column // STRIDE).clip(1, len(chances) - 2)[:, None] + (-1, 0, 1)
-    stop, comma = (chances[:, mark][at[:, :2]].max(axis=1) for mark in (Mark.STOP, Mark.COMMA))
+    stop, comma = (chances[:, mark][at].max(axis=1) for mark in (Mark.STOP, Mark.COMMA))
     found = np.flatnonzero((stop + comma > LEAST_CHANCE) & (marks[:, 2] - marks[:, 0] < WIDEST * unit))
     found = found[np.argsort(-stop[found] - comma[found])[:MOST_MARKS]]
     shapes = shapes_of(strip, marks[found], line[found], column[found])
-    settled = settled_stops(shapes, stop[found], comma[found])
-    stacked = (np.abs(column[found, None] - column[found]) < 3) & (shapes[:, None, 0] > shapes[:, 0] + 3)
+    punctuation = (stop + comma)[found]
+    sure = punctuation.clip(0, 1) ** INITIALS
+    settled = settled_stops(shapes, stop[found] / punctuation, sure, script in PERIODS) * sure
+    stacked = (np.abs(column[found, None] - column[found]) < 3) & (
+        np.abs(shapes[:, None, 0] - shapes[:, 0] - COLON) < COLON / 2
+    )
     settled[stacked.any(axis=1)] = 0  # the lower dot of a colon
     chances[:, Mark.STOP] *= UNMARKED
-    chances[:, Mark.QUESTION] **= 2  # they are rare, and parts of brackets look like them
+    chances[:, Mark.QUESTION] **= 3  # they are rare, and parts of brackets look like them
     near = (at[found, 1:2] + np.arange(-WIDEST // 2, 3)).clip(0, len(chances) - 1)
     chances[near, Mark.STOP] = 0
     np.maximum.at(chances[:, Mark.STOP], at[found, 1], settled)
@@ -130,7 +137,7 @@ def _ends(strip: Strip, words: ColumnRuns, frames: ColumnRuns, chances: Floats) 
     )
 
 
-def _follow_stops(strip: Strip, line: Ints, ending: Floats) -> Ints:
+def _follow_stops(strip: Strip, line: Ints, ending: Floats) -> Bools:
     """Which words open like a sentence: after a stop, or first on a line that none runs on into."""
     stops = ending[:, Ending.PERIOD] + ending[:, Ending.QUESTION] > 0.5
     first = np.flatnonzero(np.diff(line, prepend=-1))
@@ -139,7 +146,7 @@ def _follow_stops(strip: Strip, line: Ints, ending: Floats) -> Ints:
     drop[(drop < 1) | (lines.left > lines.right[:, None]) | (lines.right < lines.left[:, None])] = np.inf
     above = drop.argmin(axis=1)
     ended = stops[np.append(first[1:], len(line)) - 1] | (size > 1.15 * np.median(size))
-    follows = np.roll(stops, 1)
+    follows: Bools = np.roll(stops, 1)
     follows[first] = np.where(np.isfinite(drop.min(axis=1)), ended[above] | (size > 1.15 * size[above]), ended)
     return follows
 
