@@ -138,12 +138,12 @@ def _overrule(spelling: Decoded, rows: Ints, frames: "_Frames") -> None:
 
 def _is_roman_after_all(roman: "_Frames", text: Sequence[str]) -> bool:
     """Small capitals and worn ones pass for Cyrillic, so a reading that makes no words is compared with a roman one."""
-    others = list(filter(has_other_letters, text))
+    others = list(compress(text, in_others := list(map(has_other_letters, text))))
     if len("".join(others)) - _letters_in_words(others) <= NO_WORDS * len("".join(text)):
         return False
     roman.read_again(every := np.ones(len(text), bool))
     roman.take_as_roman(every)
-    return _letters_in_words(_spelling(roman).text) > _letters_in_words(text)
+    return _letters_in_words(list(compress(_spelling(roman).text, in_others))) > _letters_in_words(others)
 
 
 def _letters_in_words(spellings: Sequence[str]) -> int:
