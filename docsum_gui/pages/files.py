@@ -222,15 +222,15 @@ def open_source(source: Source) -> PageFile:
     return PageFile(source)
 
 
-_kept: dict[tuple[Source, FileVersion], PageFile] = {}
+_kept: dict[tuple[Source, FileVersion, tuple[int, ...]], PageFile] = {}
 
 
 def keep_open(source: Source, version: FileVersion) -> PageFile:
     """Open a source and keep it open for this worker's next task, which is likely to be the next page."""
-    if (source, version) not in _kept:
+    if (key := (source, version, source.touched())) not in _kept:
         close_kept()
-        _kept[source, version] = PageFile(source)
-    return _kept[source, version]
+        _kept[key] = PageFile(source)
+    return _kept[key]
 
 
 def close_kept() -> None:

@@ -35,6 +35,11 @@ class Source:
             versions.append((status.st_ino, status.st_size, status.st_mtime_ns))
         return tuple(versions)
 
+    def touched(self) -> tuple[int, ...]:
+        """When each file or its attributes last changed. It shows a rewrite that kept the size and the date."""
+        with explain_os_errors(self.paths[0]):
+            return tuple(path.stat().st_ctime_ns for path in self.paths)
+
     def check_unchanged(self, version: FileVersion) -> None:
         if self.version() != version:
             raise UnreadableFile(f"{self.name} changed while it was being read: open it again")
@@ -49,7 +54,7 @@ class Member(NamedTuple):
 
 def content_hash(source: Source) -> str:
     """SHA-256 of the file, or of the hashes of several. Marks are stored under it, so it can never change."""
-    return _content_hash(source.paths, source.version())
+    return _content_hash(source.paths, source.version(), source.touched())
 
 
 @contextmanager
@@ -64,7 +69,7 @@ def explain_os_errors(path: Path) -> Iterator[None]:
 
 
 @lru_cache(maxsize=8)
-def _content_hash(paths: tuple[Path, ...], version: FileVersion) -> str:
+def _content_hash(paths: tuple[Path, ...], version: FileVersion, _touched: tuple[int, ...]) -> str:
     hashes = []
     for path, (_, size, _) in zip(paths, version, strict=True):
         check_bytes(path.name, size)

@@ -72,7 +72,7 @@ def test_a_second_search_gives_the_same_from_the_index_with_no_worker(query, cap
 
 def test_the_index_follows_a_file_that_changes_and_a_cache_that_is_lost(capsys):
     def found():
-        assert main(["search", "heron", "bird.md", "--jobs", "2"]) == 0  # new workers, which remember no hash
+        assert main(["search", "heron", "bird.md", "--jobs", "1"]) == 0  # the same worker each time
         return capsys.readouterr().out
 
     (file := Path("bird.md")).write_text("An egret stood there.")
