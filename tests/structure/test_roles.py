@@ -136,3 +136,13 @@ def test_the_body_of_other_papers_is_told_from_the_rest(kind):
         wanted = np.flatnonzero(np.isin(true, truth.having(Part.BODY)))
         right, total = right + 2 * len(np.intersect1d(found, wanted)), total + len(found) + len(wanted)
     assert right / total > 0.95
+
+
+def test_a_line_of_a_footnote_that_is_measured_too_large_stays_out_of_the_body(read):
+    noted = replace(PROSE[1], footnote="^{1}" + " ".join(PROSE[9].sentences[:3]))
+    found = read(replace(ARTICLE, body=(*ARTICLE.body[:2], noted, *ARTICLE.body[3:])))
+    words = found.layout.words
+    note = next(block.words for block in found.document.blocks if block.role is Role.FOOTNOTE)
+    size = np.where(words.line == words.line[note[0]] + 1, 1.3 * words.size, words.size)
+    document = build_document(replace(found.layout, words=replace(words, size=size)))
+    assert [s.words.tolist() for s in document.sentences] == [s.words.tolist() for s in found.document.sentences]

@@ -13,9 +13,9 @@ from docsum_gui.core.arrays import Runs
 from docsum_gui.core.document import Figure, Role
 from docsum_gui.core.quoting.gaps import DISPLAYS, FURNITURE
 from docsum_gui.core.words import Bools, Floats, Ints, Opening
-from docsum_gui.structure.layout.leaves import Leaves
+from docsum_gui.structure.layout.leaves import MARGIN_DEPTH, Leaves
 from docsum_gui.structure.layout.lines import NONE
-from docsum_gui.structure.roles.labelling import line_chances
+from docsum_gui.structure.roles.labelling import SMALL_PRINT, line_chances
 
 SURE = 0.6  # the chance from which a line is furniture
 BEYOND_DOUBT = 0.9  # the same for one that a sentence may run into
@@ -28,9 +28,11 @@ def with_asides(leaves: Leaves, chances: Floats, roles: Ints, figures: Sequence[
     lines, body = leaves.lines, roles == Role.BODY
     free = ~_continues_text(leaves, body | (roles == Role.ABSTRACT))
     furniture, display = (np.array(some)[chances[:, some].argmax(axis=1)] for some in (FURNITURE, DISPLAYS))
-    share = chances[:, FURNITURE].sum(axis=1) / (1 - 0.9 * chances[:, Role.HEADING])  # it has proved to be no heading
+    others = 1 - 0.9 * (chances[:, Role.HEADING] + free * chances[:, Role.BODY])  # than what it has proved not to be
+    share = leaves.segments.passages.mean(chances[:, FURNITURE].sum(axis=1) / others)[leaves.segments.passages.index]
     sure = share > np.where(free, SURE, BEYOND_DOUBT)
-    running = np.where(leaves.in_margin, chances[:, Role.RUNNING_HEAD] > SURE / 2, furniture == Role.RUNNING_HEAD)
+    sure &= (furniture != Role.RUNNING_HEAD) | (np.minimum(*leaves.depths) < MARGIN_DEPTH)
+    running = (furniture == Role.RUNNING_HEAD) | (leaves.in_margin & (chances[:, Role.RUNNING_HEAD] > SURE / 2))
     found = np.where(sure, furniture, display)
     found[~sure & free & body.any() & (np.cumsum(body) == 0)] = Role.FRONT_MATTER
     found[~sure & free & body.any() & (np.cumsum(body[::-1])[::-1] == 0)] = Role.BACK_MATTER
@@ -38,18 +40,19 @@ def with_asides(leaves: Leaves, chances: Floats, roles: Ints, figures: Sequence[
         level = (lines.leaf == leaf) & (y0 < lines.baseline) & (lines.baseline < y1)
         found[level & (x0 < lines.x1) & (lines.x0 < x1)] = Role.FIGURE
     found[leaves.in_contents | (chances[:, Role.CONTENTS] > SURE)] = Role.CONTENTS
-    margin = leaves.furniture | (sure & running)
+    outermost = (np.minimum(*leaves.depths) < 0.5) & leaves.in_margin
+    margin = leaves.furniture | (sure & running) | (outermost & (lines.runs.lengths == 1) & ~leaves.worded)
     found[margin] = np.where(leaves.worded, Role.RUNNING_HEAD, Role.PAGE_NUMBER)[margin]
     return np.where(roles == Role.UNKNOWN, found, roles)
 
 
 def _continues_text(leaves: Leaves, text: Bools) -> Bools:
-    """The passages that lie straight under a sentence that has not ended, or straight over one that has begun."""
+    """What is as large as the text, and straight under a sentence that has not ended or over one that has begun."""
     lines, passages, near = leaves.lines, leaves.segments.passages, ATTACHED * leaves.pitch[leaves.runs.index]
     begun = text & (lines.words.opening[lines.first, Opening.LOWER] > 0.5)
     under = (lines.above != NONE) & (text & (lines.closed < 0.5))[lines.above] & (lines.space_above < near)
     over = (lines.below != NONE) & begun[lines.below] & (lines.space_below < near)
-    return passages.any(under | over)[passages.index]
+    return passages.any(under | over)[passages.index] & (lines.size > SMALL_PRINT * leaves.segments.font.size)
 
 
 def citing_parts(leaves: Leaves, part: Ints) -> Ints:

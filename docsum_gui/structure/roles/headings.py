@@ -11,8 +11,8 @@ from docsum_gui.core.document import Heading, Role
 from docsum_gui.core.scripts import LATIN
 from docsum_gui.core.words import Bools, Ending, Floats, Ints, Opening
 from docsum_gui.structure.layout.leaves import LARGER, Leaves
-from docsum_gui.structure.sentences.flow import Flow
 from docsum_gui.structure.roles.caseless import with_caseless_text
+from docsum_gui.structure.sentences.flow import Flow
 from docsum_gui.structure.titles.keywords import DIVISION, long_words
 
 DEEPEST = 3  # levels; deeper ones cannot be told apart by style

@@ -23,7 +23,7 @@ from docsum_gui.structure.titles.title_lines import TitleBlock
 
 LONGEST_NOTE = 100  # words
 NEAREST_TEXT = 2.5  # pitches from a heading down to its paragraph, at most
-SMALL_PRINT = 0.97  # of the text's x-height
+SMALL_PRINT = 0.96  # of the text's x-height
 UNLIKELY = 0.1  # the chance below which a line is no heading, whatever its fellows are
 LONELY = 0.25  # what stands in for their chance where it has none, so that it then needs 0.75 of its own
 MOST_FELLOWS = 200  # that each is compared with
@@ -32,7 +32,11 @@ ONE_STYLE = np.array([0.12, 0.4, 0.5, 0.5, 0.5, 0.6])  # in log size, bold, ital
 
 def line_chances(leaves: Leaves) -> tuple[Floats, Floats]:
     """For each line, the chance of each Role that it would have within the body, and that of each Zone."""
-    chances = classify("lines", line_features(leaves))
+    chances = classify("lines", features := line_features(leaves))
+    # Worn small print has few words that are known for prose, and so a note passes for a list or an address.
+    notes, like = (features["small print at the foot"] > 0.8) & (leaves.width > 0.7), [Role.LIST, Role.FRONT_MATTER]
+    chances[notes, Role.FOOTNOTE] += chances[np.ix_(notes, like)].sum(axis=1)
+    chances[np.ix_(notes, like)] = 0
     return chances[:, : len(Role)], chances[:, len(Role) :]
 
 
@@ -68,6 +72,8 @@ def _kinds(leaves: Leaves, chances: Floats) -> Ints:
     own[:, 0] += chances[:, Role.FOOTNOTE] * unmarked[passages.index]
     own[:, 1] += chances[:, Role.SIDEBAR] * (leaves.segments.in_side_block & (leaves.scale > LARGER))
     prose, heading = ((own + passages.mean(own, lines.runs.lengths)[passages.index]) / 2).T
+    note = np.append(chances[:, Role.FOOTNOTE] - own[:, 0] > 0.2, False)
+    prose *= ~(note[lines.above] & note[lines.below])  # a line of a note may be measured too large
     kinds = np.where(prose > 0.45, Role.BODY, Role.UNKNOWN)
     kinds[_with_its_fellows(leaves, heading) > 0.5] = Role.HEADING
     return np.where(leaves.in_contents | leaves.furniture, Role.UNKNOWN, kinds)
