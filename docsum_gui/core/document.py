@@ -102,6 +102,7 @@ class Part:
     headings: range = range(0)
     figures: range = range(0)
     blocks: range = range(0)
+    source: Span | None = None  # the line that names who issued it
 
     @property
     def page(self) -> int:
@@ -123,6 +124,8 @@ class Document:
     name: str | None = None  # the title as text, if it is spelled
     authors: Span | None = None
     date: Span | None = None
+    source: Span | None = None
+    title_in_doubt: bool = False  # then it is shown as printed, but left out of catalogues and citations
     parts: tuple[Part, ...] = ()  # in order, and never empty: a document with none given is its own one part
     labels: tuple[str | None, ...] = ()  # for each page of the file: its printed number, or else the file's own label
     edits: Edits = Edits()  # with which it was built
@@ -141,6 +144,7 @@ class Document:
             name=self.name,
             authors=self.authors,
             date=self.date,
+            source=self.source,
             abstract=self.abstract,
             sentences=range(len(self.sentences)),
             headings=range(len(self.headings)),
@@ -168,6 +172,8 @@ class Document:
             name=part.name,
             authors=part.authors,
             date=part.date,
+            source=part.source,
+            title_in_doubt=False,
             abstract=part.abstract,
             headings=tuple(Heading(heading.words, heading.level - titled) for heading in headings[titled:]),
             sentences=tuple(

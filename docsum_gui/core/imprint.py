@@ -13,6 +13,7 @@ from docsum_gui.core.marking.anchors import centres_inside
 FRONT_LEAVES = 3  # a cover, a title page and its back, or an opening and two running heads
 FRONT_LINES = 50  # of one leaf
 NEXT_LINES = 3  # among which is the one straight below, since the lines of columns alternate
+OUTER_SENTENCES = 2  # at either end of a deed, among which is the one that dates it
 LONGEST_LINE = 16  # words
 
 
@@ -78,6 +79,12 @@ PUBLISHER = re.compile(
     rf"(?i:published by )?({NAME},? (?i:press|publishers?|publishing(?: co\.| company)?|& co\.|& sons|verlag)),?\.?"
 )
 COPYRIGHT = re.compile(rf"(?i)(?:©|copyright\b)\D{{0,20}}(?:{YEAR}, )*({YEAR})")
+EXECUTED = re.compile(
+    rf"(?i)\b(?:made|entered|executed|signed|adopted|passed|approved|dated|given|done)\b.{{0,60}}\bthis\b.{{0,16}}"
+    rf"\bday of (\w+),? (?:A\. ?D\.,? )?({YEAR})"
+)
+WORN_YEAR = re.compile(r"\b(?:[1lI][5-9]|2[0Oo])[\dOolI]{2}\b")  # a typewriter has one key for "l" and "1"
+WORN_FIGURES = str.maketrans("lIOo", "1100")
 SMALL_WORD = re.compile(r"(?i)an?|and|as|at|by|for|from|in|of|on|or|the|to|vs?\.|with")
 
 
@@ -98,6 +105,15 @@ def front_lines(document: Document) -> list[Span]:
         ends = FRONT_LINES // 2 if leaf == leaves[0] or leaf not in with_text else 2
         found += lines if len(lines) <= 2 * ends else lines[:ends] + lines[-ends:]
     return found
+
+
+def outer_sentences(document: Document) -> list[Span]:
+    return [one.words for one in (*document.sentences[:OUTER_SENTENCES], *document.sentences[-OUTER_SENTENCES:])]
+
+
+def date_of_execution(sentences: Sequence[str]) -> str:
+    """The month and year in words such as "made this 5th day of April, 1975"; else empty."""
+    return next((f"{match[1].title()} {match[2]}" for match in map(EXECUTED.search, sentences) if match), "")
 
 
 def read_imprint(title: str, lines: Sequence[str]) -> Imprint:
@@ -132,6 +148,16 @@ def read_imprint(title: str, lines: Sequence[str]) -> Imprint:
     if match := first(PUBLISHER):
         return Imprint(ReferenceType.BOOK, uncapitalized(match[1]), year)
     return Imprint(None, "", year)
+
+
+def with_mended_year(text: str) -> str:
+    """The text with figures for the letters in a worn year."""
+    return WORN_YEAR.sub(lambda year: year[0].translate(WORN_FIGURES), text)
+
+
+def year_in(text: str) -> str:
+    """The first year, or "" if there is none."""
+    return match[0] if (match := re.search(YEAR, with_mended_year(text))) else ""
 
 
 def uncapitalized(text: str) -> str:

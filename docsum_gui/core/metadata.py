@@ -6,24 +6,36 @@ from typing import NamedTuple
 import numpy as np
 
 from docsum_gui.core.document import Document, Part, Span
-from docsum_gui.core.imprint import CASE_NAME, YEAR, Imprint, ReferenceType, front_lines, read_imprint
+from docsum_gui.core.imprint import (
+    CASE_NAME,
+    YEAR,
+    Imprint,
+    ReferenceType,
+    date_of_execution,
+    front_lines,
+    outer_sentences,
+    read_imprint,
+    uncapitalized,
+    with_mended_year,
+)
 from docsum_gui.core.marking.annotations import part_of_word
 from docsum_gui.core.marking.marks import METADATA, MarkKind, Marks
 from docsum_gui.core.quoting.quotation import quotations, quote, quote_line
 from docsum_gui.core.quoting.writing import joined
 from docsum_gui.core.transcript import Transcript
+from docsum_gui.core.words import Words
 
 FOOTNOTE_MARKS = "*∗†‡§¶¹²³⁴⁵⁶⁷⁸⁹"
 FOOTNOTE_SIGNS = re.compile(rf'[\d"{FOOTNOTE_MARKS}]')  # which tie authors to their addresses
 # A patent's number for its field of the title, and the mark of a footnote, which may be misread as a figure.
 AROUND_A_TITLE = re.compile(rf"^[\[(]\d\d?[\])]? |[ {FOOTNOTE_MARKS}]+$|(?<=[a-z]{{5}})\d$")
+NO_ISSUER = re.compile(r"\d|…|\b(?:of|and|for|the|by)$")  # a citation, an address, or a piece of a longer name
+LEGIBLE = 0.3  # the mean confidence in its words, below which a title or a source is not given as text
 BETWEEN_AUTHORS = 3  # x-heights; a space between words is narrower
 BETWEEN_NAMES = re.compile(r"[,&·|]|\band\b", re.IGNORECASE)
 # A line of authors that the next goes on with: it ends in an initial, a mark, or a first name after another's name.
 UNFINISHED_NAME = re.compile(r"(?:^|(?<![\w.])[A-Z]\.|[;-]|(?:^|[,&]|\band) ?[^\s,.]*)$")
 AFTER_A_NAME = re.compile(r"(?:Jr|Sr|II|III|Esq|Inc|Ltd|(?:[A-Z][a-z]?\.[ -]?)+)\.?")  # initials or degrees too
-WORN_YEAR = re.compile(r"\b(?:[1lI][5-9]|2[0Oo])[\dOolI]{2}\b")  # a typewriter has one key for "l" and "1"
-WORN_FIGURES = str.maketrans("lIOo", "1100")
 CHAPTER = re.compile(r"(?i)(?:chap(?:ter|\.)|cap[ií]tulo|chapitre|kapitel|book|letter|lecture)\s+\w|[IVXL]+\b")
 
 
@@ -77,7 +89,7 @@ def _printed(document: Document, transcript: Transcript | None) -> tuple[Metadat
         return joined(words) if all(words) else ""
 
     authors = ""
-    for piece in filter(None, map(text, _side_by_side(document))):
+    for piece in filter(None, map(text, side_by_side(document.words, document.authors))):
         authors += (" " if UNFINISHED_NAME.search(authors) else ", ") + piece
     authors = re.sub(r"^by\s+", "", FOOTNOTE_SIGNS.sub("", authors), flags=re.IGNORECASE)
     authors = re.sub(r"\s*,[\s,]*", ", ", " ".join(authors.split())).strip(", ")
@@ -90,9 +102,21 @@ def _printed(document: Document, transcript: Transcript | None) -> tuple[Metadat
         imprint = Imprint()  # it is that of one case among several
     if imprint.type is ReferenceType.PATENT:  # each inventor is followed by a town
         names = [name for piece in authors.split(";") for name in Metadata(authors=piece).author_list[:1]]
-    date = WORN_YEAR.sub(lambda year: year[0].translate(WORN_FIGURES), date)
-    date = date if re.search(YEAR, date) else imprint.year or date
-    return Metadata(title, "; ".join(names), date, imprint.source), imprint
+    date = with_mended_year(date)
+    if not re.search(YEAR, date):
+        date = date_of_execution(list(map(text, outer_sentences(document)))) or imprint.year or date
+    issuer = uncapitalized(text(document.source)).strip(" ,;:")
+    source = imprint.source or ("" if NO_ISSUER.search(issuer) or _is_garbled(document.source, transcript) else issuer)
+    is_given = document.name in dict(document.edits.names).values()
+    title = "" if not is_given and (document.title_in_doubt or _is_garbled(document.title, transcript)) else title
+    return Metadata(title, "; ".join(names), date, source), imprint
+
+
+def _is_garbled(span: Span | None, transcript: Transcript | None) -> bool:
+    if span is None or not transcript:
+        return False
+    letters = [len(transcript.text[row]) + 0.1 for row in span.tolist()]
+    return bool(np.average(transcript.confidence[span], weights=letters) < LEGIBLE)
 
 
 def name_of(document: Document, titled: Document | Part, transcript: Transcript | None) -> str:
@@ -111,9 +135,8 @@ def name_of(document: Document, titled: Document | Part, transcript: Transcript 
     return name if name and re.sub(r"\W", "", name) == re.sub(r"\W", "", spelled) else spelled
 
 
-def _side_by_side(document: Document) -> list[Span]:
+def side_by_side(words: Words, rows: Span | None) -> list[Span]:
     """The authors' words, cut at each new line and wide space."""
-    rows, words = document.authors, document.words
     if rows is None:
         return []
     gaps = (words.box[rows[1:], 0] - words.box[rows[:-1], 2]) / words.size[rows[1:]].clip(0.1)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from docsum_gui.core.document import Document, Part, Span
-from docsum_gui.core.imprint import front_lines
+from docsum_gui.core.imprint import front_lines, outer_sentences
 from docsum_gui.core.marking.spellings import respelled
 from docsum_gui.core.metadata import Reference, reference_of
 from docsum_gui.core.transcript import Transcript
@@ -92,9 +92,8 @@ class Material:
         """The reference of the file or of a part: with the reader's corrections, and without what is illegible."""
         if part not in self._references:
             document = self.extract.document
-            self.transcript_of(
-                [*front_lines(document), *(front_lines(document.part(part)) if part is not None else ())]
-            )
+            owners = [document] if part is None else [document, document.part(part)]
+            self.transcript_of([span for one in owners for span in (*front_lines(one), *outer_sentences(one))])
             illegible = {passage.spans[0] for passage in self.byline(part) if not passage.texts[0]}
 
             def legible(owner: Owner) -> Owner:

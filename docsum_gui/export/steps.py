@@ -110,7 +110,7 @@ def _as_excerpt(document: Document, first_page: int) -> Document:
     if title is not None and len({leaf.page for leaf in layout.leaves if leaf.page < first_page}) < first_page:
         prose = layout.pages_of(np.array([sentence.words[0] for sentence in document.sentences], int))
         if layout.pages_of(title)[0] in prose:
-            document = replace(document, title=None, name=None, authors=None, date=None, abstract=())
+            document = replace(document, title=None, name=None, authors=None, date=None, source=None, abstract=())
     pages = layout.pages_of(np.array([heading.words[0] for heading in document.headings], int))
     skipped = int((pages < first_page).sum())
     sentences = tuple(replace(one, heading=max(one.heading - skipped, -1)) for one in document.sentences)

@@ -25,14 +25,14 @@ from docsum_gui.structure.sentences.flow import Flow
 from docsum_gui.structure.titles import keywords
 from docsum_gui.structure.titles.front import says_abstract
 from docsum_gui.structure.titles.names import name_of, without_note_mark
-from docsum_gui.structure.titles.openings import has_credits, title_block
-from docsum_gui.structure.titles.title_page import Credits, find_credits
+from docsum_gui.structure.titles.openings import title_block
+from docsum_gui.structure.titles.title_page import find_credits
 
 
 def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
     """The document that the leaves make by themselves."""
     segments, layout = leaves.segments, leaves.segments.layout
-    credits = find_credits(leaves, line_of(segments, bounds.first)) if has_credits(leaves, form) else Credits([])
+    credits = find_credits(leaves, form is Form.CHAPTER, line_of(segments, bounds.first))
     block = title_block(leaves, form, credits)
     chances, zones = line_chances(leaves)
     roles = with_sound_headings(leaves, find_roles(leaves, chances, zones, bounds, block))
@@ -61,6 +61,8 @@ def read_part(leaves: Leaves, bounds: Bounds, form: Form) -> Document:
         name=name_of(layout, title) if len(title) < len(block.rows) else block.name,
         authors=credits.authors,
         date=credits.date,
+        source=credits.source,
+        title_in_doubt=block.in_doubt,
         abstract=_abstract(Flow(segments, np.flatnonzero(roles == Role.ABSTRACT))),
         headings=with_bookmarked_levels(leaves, headings, bookmarked),
         sentences=sentences,

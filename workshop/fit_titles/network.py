@@ -1,108 +1,135 @@
-"""The network that tags lines, or leaves. Each sees its own letters, its two neighbours, and then all the others."""
+"""The network that tags lines, or leaves. Each sees its own wording, its three neighbours, and then all the others."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
+from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from docsum_gui.core.words import Floats
 from docsum_gui.structure.titles.front_lines import Description
 from workshop import networks
+from workshop.fit_titles.line_kinds import OUTPUTS
 
-MEMBERS, WIDTH, HEADS, LAYERS = 2, 48, 3, 3
-GRAMS, GRAM_WIDTH = 8191, 16  # runs of four letters are hashed to so many vectors, of that length
-HIDDEN = 0.08  # share of the features that are hidden in training, so that no one of them is relied on
-UNREAD = 0.18  # share of the lines whose letters are hidden in training, so that their looks count too
+MEMBERS, WIDTH, HEADS, LAYERS, NEIGHBOURS = 2, 48, 3, 3, 3
+HIDDEN = 0.06  # share of the features that are hidden in training, so that no one of them is relied on
+UNREAD, MISTAKEN = 0.12, 0.05  # shares of the lines whose wording is then hidden, or taken from another line
 BATCH = 16  # documents
-TAGS = 3
+LONGEST_TITLE = 12  # lines
+NEVER = -1e4  # a logit
 
-Described = tuple[Description, Floats]  # with the truth of its lines
+Described = tuple[Description, Floats]  # with the truth of its rows: 1 or 0 for each tag, or NaN if that is not known
 
 
 class Layer(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.near, self.norms = networks.dense((3 * WIDTH, 2 * WIDTH, WIDTH)), nn.LayerNorm(WIDTH)
+        self.near, self.norms = networks.dense(((1 + NEIGHBOURS) * WIDTH, 2 * WIDTH, WIDTH)), nn.LayerNorm(WIDTH)
         self.asks, self.answer = nn.Linear(WIDTH, 3 * WIDTH), nn.Linear(WIDTH, WIDTH)
 
-    def forward(self, lines: torch.Tensor, neighbours: torch.Tensor, present: torch.Tensor | None) -> torch.Tensor:
-        own = self.norms(lines)
-        beside = own.flatten(0, 1).index_select(0, neighbours).reshape(*own.shape[:2], 2 * WIDTH)
-        lines = lines + self.near(torch.cat([own, beside], 2))
-        asked = self.asks(self.norms(lines)).reshape(*own.shape[:2], 3, HEADS, WIDTH // HEADS).permute(2, 0, 3, 1, 4)
-        heard = nn.functional.scaled_dot_product_attention(asked[0], asked[1], asked[2], present)
-        return lines + self.answer(heard.transpose(1, 2).flatten(2))
+    def forward(self, rows: Tensor, neighbours: Tensor, present: Tensor | None) -> Tensor:
+        own = self.norms(rows)
+        beside = own.flatten(0, 1).index_select(0, neighbours).reshape(*own.shape[:2], NEIGHBOURS * WIDTH)
+        rows = rows + self.near(torch.cat([own, beside], 2))
+        asked = self.asks(self.norms(rows)).reshape(*own.shape[:2], 3, HEADS, WIDTH // HEADS).permute(2, 0, 3, 1, 4)
+        heard = functional.scaled_dot_product_attention(asked[0], asked[1], asked[2], present)
+        return rows + self.answer(heard.transpose(1, 2).flatten(2))
 
 
 class Tagger(nn.Module):
-    def __init__(self, features: int) -> None:
+    """Gives each row the chance of each tag."""
+
+    def __init__(self, example: Description, tags: int, further_outputs: int = 0) -> None:
         super().__init__()
-        self.grams = nn.Embedding(GRAMS, GRAM_WIDTH)
-        nn.init.normal_(self.grams.weight, std=0.05)
-        self.first = networks.dense((features + 2 * GRAM_WIDTH, 2 * WIDTH, WIDTH))
+        (features, lines, _), self.tags = example, tags
+        self.read = networks.dense((lines.shape[2], WIDTH, WIDTH))
+        self.first = networks.dense((features.shape[1] + WIDTH, 2 * WIDTH, WIDTH))
         self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
-        self.last = nn.Sequential(nn.LayerNorm(WIDTH), networks.dense((WIDTH, WIDTH, TAGS)))
+        self.last = nn.Sequential(nn.LayerNorm(WIDTH), networks.dense((WIDTH, WIDTH, self.tags + further_outputs)))
 
-    def read(self, letters: torch.Tensor) -> torch.Tensor:
-        """For each line, the sum of its runs of letters and that of the first few, where a label stands."""
-        hashed = (
-            letters[:, :-3] * 1000003 + letters[:, 1:-2] * 10007 + letters[:, 2:-1] * 101 + letters[:, 3:]
-        ) % GRAMS
-        weights = (letters[:, 3:] > 0).float()
-        if self.training:
-            weights = weights * (torch.rand_like(weights) > 0.1)
-        weights = weights / (weights.sum(1, keepdim=True) + 1).sqrt()
-        vectors = self.grams.weight.index_select(0, hashed.flatten()).reshape(-1, hashed.shape[1], GRAM_WIDTH)
-        read = torch.cat([(weights[:, None] @ vectors)[:, 0], vectors[:, :5].sum(1) / 2], 1)
-        return read * (torch.rand(len(read), 1) > UNREAD) if self.training else read
-
-    def logits(self, lines: torch.Tensor, neighbours: torch.Tensor, present: torch.Tensor | None) -> torch.Tensor:
-        lines = self.first(lines)
+    def logits(self, features: Tensor, lines: Tensor, neighbours: Tensor, present: Tensor | None = None) -> Tensor:
+        rows = self.first(torch.cat([features, self.read(lines).max(2).values], 2))
         for layer in self.layers:
-            lines = layer(lines, neighbours.flatten(), present)
-        return self.last(lines)
+            rows = layer(rows, neighbours.flatten(), present)
+        return self.last(rows)
 
-    def forward(self, features: torch.Tensor, letters: torch.Tensor, neighbours: torch.Tensor) -> torch.Tensor:
-        return self.logits(torch.cat([features, self.read(letters)], 1)[None], neighbours, None)[0].sigmoid()
+    def loss(self, logits: Tensor, truth: Tensor) -> Tensor:
+        known = (~truth.isnan()).float()
+        tags = logits[..., : self.tags]
+        return functional.binary_cross_entropy_with_logits(tags, truth.nan_to_num(), known, reduction="sum")
+
+    def chances(self, logits: Tensor) -> list[Tensor]:
+        return [logits[0, :, : self.tags].sigmoid()]
+
+
+class TitleTagger(Tagger):
+    """Also shares out one chance among all runs of lines, and none, that a run is the whole of the first tag."""
+
+    def __init__(self, example: Description, tags: int) -> None:
+        super().__init__(example, tags, further_outputs=3)
+
+    def runs(self, logits: Tensor) -> Tensor:
+        """By first line and length: how well it begins, how well it ends, and how well its lines belong."""
+        begins, ends, belongs = logits[..., -3], logits[..., -2], logits[..., -1]
+        total = belongs.cumsum(1)
+        ends = torch.cat([ends + total, torch.full((ends.shape[0], LONGEST_TITLE), NEVER)], 1)
+        last = torch.arange(logits.shape[1])[:, None] + torch.arange(LONGEST_TITLE)
+        return (begins + belongs - total)[..., None] + ends[:, last]
+
+    def loss(self, logits: Tensor, truth: Tensor) -> Tensor:
+        """The last column of `truth` has the length of each true run, at its first line."""
+        wanted = functional.one_hot(truth[..., -1].nan_to_num().long(), LONGEST_TITLE + 1)[..., 1:].flatten(1)
+        wanted = torch.cat([wanted, ~wanted.any(1, keepdim=True)], 1).float()
+        runs = self.runs(logits).masked_fill(truth[..., :1].isnan(), NEVER).flatten(1)
+        runs = functional.cross_entropy(functional.pad(runs, (0, 1)), wanted / wanted.sum(1, True), reduction="sum")
+        return super().loss(logits, truth[..., :-1]) + runs
+
+    def chances(self, logits: Tensor) -> list[Tensor]:
+        runs = torch.cat([self.runs(logits).flatten(), torch.zeros(1)]).softmax(0)[:-1]
+        return [*super().chances(logits), runs.reshape(-1, LONGEST_TITLE)]
 
 
 class Committee(nn.ModuleList):
     """Taggers that are fitted apart. On paper unlike their examples they disagree, and so are unsure together."""
 
-    def forward(self, *inputs: torch.Tensor) -> torch.Tensor:
-        return torch.stack([tagger(*inputs) for tagger in self]).mean(0)
+    def forward(self, features: Tensor, lines: Tensor, neighbours: Tensor) -> tuple[Tensor, ...]:
+        votes = [tagger.chances(tagger.logits(features[None], lines[None], neighbours)) for tagger in self]
+        return tuple(torch.stack(own).mean(0) for own in zip(*votes, strict=True))
 
 
-def fit(examples: Sequence[Described], steps: int, path: Path) -> None:
+def fit(kind: type[Tagger], tags: int, examples: Sequence[Described], steps: int, path: Path) -> None:
     torch.manual_seed(0)
-    committee, batches = Committee(Tagger(examples[0][0].features.shape[1]) for _ in range(MEMBERS)), _batches(examples)
+    torch.set_flush_denormal(True)
+    committee, batches = Committee(kind(examples[0][0], tags) for _ in range(MEMBERS)), _batches(examples)
     for tagger in committee:
-        networks.train(tagger, map(partial(_loss, tagger), batches), steps, rate=4e-3, decay=0.15)
+        networks.train(tagger, _losses(tagger, batches), steps, rate=4e-3, decay=0.1)
     networks.save(committee, path, list(map(torch.tensor, examples[0][0])))
 
 
-def _batches(examples: Sequence[Described]) -> Iterator[list[Described]]:
+def _batches(examples: Sequence[Described]) -> list[list[Tensor]]:
     """Documents of about one length go together, which saves padding."""
-    rng, lengths = np.random.default_rng(0), np.array([len(truth) for _, truth in examples])
+    lengths, batches = torch.tensor([len(truth) for _, truth in examples]), []
+    for chosen in (lengths + torch.rand(len(lengths))).argsort().split(BATCH):
+        columns = zip(*((*examples[place][0], examples[place][1]) for place in chosen.tolist()), strict=True)
+        features, lines, neighbours, truth = (
+            pad_sequence(list(map(torch.from_numpy, column)), True, padding)
+            for column, padding in zip(columns, (0, 0, 0, np.nan), strict=True)
+        )
+        neighbours += torch.arange(len(chosen))[:, None, None] * truth.shape[1]
+        present = (torch.arange(truth.shape[1]) < lengths[chosen, None])[:, None, None]
+        batches.append([features, lines, neighbours, present, truth.float()])
+    return batches
+
+
+def _losses(tagger: Tagger, batches: list[list[Tensor]]) -> Iterator[Tensor]:
     while True:
-        order = np.argsort(lengths * rng.uniform(0.85, 1.15, len(lengths)))
-        for start in rng.permutation(len(order) // BATCH) * BATCH:
-            yield [examples[place] for place in order[start : start + BATCH]]
-
-
-def _loss(tagger: Tagger, batch: list[Described]) -> torch.Tensor:
-    features, letters, neighbours = ([torch.tensor(own[column]) for own, _ in batch] for column in range(3))
-    truth = pad_sequence([torch.tensor(own).float() for _, own in batch], True, np.nan)
-    lengths = torch.tensor(list(map(len, features)))
-    looks = nn.functional.dropout(torch.cat(features), HIDDEN)
-    lines = torch.cat([looks, tagger.read(torch.cat(letters).long())], 1).split(lengths.tolist())
-    offsets = torch.arange(len(batch))[:, None, None] * truth.shape[1]
-    present = (torch.arange(truth.shape[1]) < lengths[:, None])[:, None, None]
-    logits = tagger.logits(pad_sequence(list(lines), True), pad_sequence(neighbours, True) + offsets, present)
-    weights = (~truth.isnan()).float()
-    losses = nn.functional.binary_cross_entropy_with_logits(logits, truth.nan_to_num(), weights, reduction="sum")
-    return losses / len(batch)
+        for place in torch.randperm(len(batches)).tolist():
+            features, lines, neighbours, present, truth = batches[place]
+            luck, wording = torch.rand(*lines.shape[:3], 1), lines[..., -OUTPUTS:]
+            wording = torch.where(luck < MISTAKEN, wording.roll(1, 0), wording * (luck < 1 - UNREAD))
+            lines = torch.cat([lines[..., :-OUTPUTS], wording], 3)
+            features = features * (torch.rand_like(features) > HIDDEN)
+            yield tagger.loss(tagger.logits(features, lines, neighbours, present), truth) / BATCH

@@ -1,15 +1,19 @@
-"""Real first pages whose title, and perhaps authors and year, are known."""
+"""Real documents whose title, and perhaps authors, year and chapters, are known."""
 
 import gzip
 import json
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
 import pymupdf
 from rapidfuzz import fuzz
 
+from docsum_gui.core.imprint import year_in
 from docsum_gui.core.layout import Layout, PageSize
 from docsum_gui.jobs.analysis import Request
 from docsum_gui.jobs.pool import Pool
@@ -20,61 +24,101 @@ from docsum_gui.structure.layout.blocks import segment
 from docsum_gui.structure.layout.leaves import Leaves
 from docsum_gui.structure.parts.page_signs import Opens
 from docsum_gui.structure.titles.front_lines import front_lines
-from docsum_gui.structure.titles.keywords import DATE, YEAR_IN_TEXT
+from docsum_gui.structure.titles.keywords import APPARATUS, DATE
 from workshop.fit_titles.network import Described
-from workshop.fit_titles.sketch import Example, misspelled
-from workshop.fit_titles.volumes import described
+from workshop.fit_titles.sketch import TAGS, Example, misspelled, moved
+from workshop.fit_titles.volumes import EITHER, NOTHING, Truth, described, opening, spelled
 from workshop.holdout import is_held_out
 from workshop.typeset.dice import Dice
+from workshop.typeset.scanner import scan_pdf
 
 ALIKE = 80  # percent, from which a line is a piece of a known text
-PAGES = 3  # that are read of a born-digital document
-LONGEST = 14  # pages of an article in a bundle
+SCANNED = 0.25  # share of the TeX documents
+PAGES = 2  # that are read of a document for its title
+LONGEST, LONGEST_BOOK = 10, 24  # pages that are read of an article, and of a document with chapters
 FREE_LICENCES = re.compile(r"lppl[\d.a-c]*|pd|mit|bsd\d?|apache2|cc0|cc-by-\d")
 
 
-def theses(folder: Path) -> Iterator[Example | None]:
-    """Scanned title pages beside their NAME.record.json. Every third is held out."""
-    with Pool(1) as pool:
-        for path in (path for place, path in enumerate(sorted(folder.glob("*.tif"))) if place % 3 != 2):
-            record = json.loads(path.with_suffix(".record.json").read_text(encoding="utf-8"))
-            layout = start(pool, Request(Source((path,)), "image", cache=False)).result().layout
-            yield _labelled(layout, record.get("title") or "", record.get("author"), record.get("year"))
+class Known(NamedTuple):
+    """A born-digital document."""
+
+    path: Path
+    title: str
+    authors: str | None = None
+    chapters: bool = False  # whether its bookmarks of the first level are such
 
 
-def journals(folder: Path) -> Iterator[Example | None]:
-    for path in (path for path in sorted(folder.glob("*.pdf")) if not is_held_out(path)):
+def known_documents(journals: Path, tex: Path) -> list[Known]:
+    """The articles that are not held out, and each PDF of TeX Live's documentation with a source and a free licence."""
+    known = []
+    for path in (path for path in sorted(journals.glob("*.pdf")) if not is_held_out(path)):
         truth = json.loads(gzip.decompress(path.with_suffix(".truth.json.gz").read_bytes()))
-        yield _labelled(_layout(_pages(path, PAGES)), " ".join(truth["words"][word][5] for word in truth["title"]))
-
-
-def tex_samples(folder: Path) -> Iterator[Example | None]:
-    for path, source in _tex_documents(folder):
-        title, authors = _arguments(source, "title")[0], " ".join(_arguments(source, "author"))
-        yield _labelled(_layout(_pages(path, PAGES)), title, authors or None)
-
-
-def _tex_documents(folder: Path) -> Iterator[tuple[Path, str]]:
-    """Each PDF with its source in TeX Live's documentation, unpacked there, if it has a title and a free licence."""
-    listed = "\n".join(gzip.decompress(path.read_bytes()).decode() for path in folder.rglob("Licenses.gz"))
+        known += [Known(path, " ".join(truth["words"][word][5] for word in truth["title"]))]
+    listed = "\n".join(gzip.decompress(path.read_bytes()).decode() for path in tex.rglob("Licenses.gz"))
     free = {name for name, licence in re.findall(r"(?m)^(\S+): (.*)$", listed) if FREE_LICENCES.fullmatch(licence)}
-    for path in sorted(folder.rglob("*.pdf")):
-        if free.intersection(path.parts[-4:-1]) and path.with_suffix(".tex").exists():
-            source = re.sub(r"(?<!\\)%.*", "", path.with_suffix(".tex").read_text("utf-8", "replace"))
-            if _arguments(source, "title"):
-                yield path, source
+    for path in sorted(tex.rglob("*.pdf")):
+        if free.intersection(path.parts[-4:-1]) and (source := _source(path)):
+            chapters = "\\chapter" in source
+            if (titles := _arguments(source, "title")) and (chapters or "\\section" in source):
+                known.append(Known(path, titles[0], " ".join(_arguments(source, "author")) or None, chapters))
+    return known
 
 
-def bundles(journals: Path, tex: Path, count: int, dice: Dice) -> Iterator[Described]:
-    """Published articles, alone and bound one after another."""
-    paths = [path for path in sorted(journals.glob("*.pdf")) if not is_held_out(path)]
-    samples = [path for path, source in _tex_documents(tex) if "\\section" in source and "\\chapter" not in source]
-    articles = [_pages(path, LONGEST) for path in paths] * 3 + [_pages(path, LONGEST // 2) for path in samples]
+def _source(pdf: Path) -> str:
+    """The TeX beside a PDF, without its comments. Debian packs the longer ones."""
+    plain, packed = pdf.with_suffix(".tex"), pdf.with_suffix(".tex.gz")
+    text = plain.read_bytes() if plain.exists() else gzip.decompress(packed.read_bytes()) if packed.exists() else b""
+    return re.sub(r"(?<!\\)%.*", "", text.decode(errors="replace"))
+
+
+def first_pages(known: list[Known], theses: Path, dice: Dice) -> Iterator[Example | None]:
+    """Each document from its text layer and perhaps from a simulated scan, and scanned title pages less every third."""
+    with Pool(1) as pool, TemporaryDirectory() as folder:
+
+        def seen(path: Path) -> Layout:
+            return start(pool, Request(Source((path,)), "image", cache=False)).result().layout
+
+        for path in (path for place, path in enumerate(sorted(theses.glob("*.tif"))) if place % 3 != 2):
+            record = json.loads(path.with_suffix(".record.json").read_text(encoding="utf-8"))
+            yield _labelled(seen(path), record.get("title") or "", record.get("author"), record.get("year"))
+        for path, title, authors, _ in known:
+            if example := _labelled(_layout(_pages(path, PAGES)), title, authors):
+                yield example
+            if example and (not authors or dice.chance(SCANNED)):
+                with pymupdf.open(path) as pdf:
+                    pdf.select([0])
+                    scan = scan_pdf(pdf.tobytes(), dice.pick("office", "photocopy", "fax"), dice.getrandbits(16))
+                yield _labelled(seen(scan.save(Path(folder, "scan.tif"))), title, authors)
+
+
+def files(known: list[Known], count: int, dice: Dice) -> Iterator[Described]:
+    """Published documents, alone and bound one after another."""
+    documents = []
+    for path, _, authors, chapters in known:
+        pages = _pages(path, LONGEST_BOOK if chapters else LONGEST)
+        truth = _chapters(path, len(pages)) if chapters else [NOTHING] * len(pages)
+        if truth and len(pages) > 1:
+            documents += [(pages, [opening(Opens.DOCUMENT), *truth[1:]])] * (1 if authors else 3)
     for _ in range(count):
-        chosen = dice.sample(articles, dice.randint(1, 3))
-        pages = [page.on_page(place) for place, page in enumerate(page for article in chosen for page in article)]
-        opens = [None if place else Opens.DOCUMENT for article in chosen for place in range(len(article))]
-        yield described(_layout(pages), opens)
+        chosen = dice.sample(documents, dice.pick(1, 1, 2, 3))
+        layout = _layout([page.on_page(at) for at, page in enumerate(page for own, _ in chosen for page in own)])
+        if dice.chance(0.7):  # as few words are spelled from pixels
+            texts = spelled(layout.words, list(layout.words.text or ()), dice, 0.02)
+            layout = replace(layout, route="image", words=replace(layout.words, text=None), display_text=texts)
+        yield described(layout, [truth for _, own in chosen for truth in own])
+
+
+def _chapters(path: Path, count: int) -> list[Truth]:
+    """What the bookmarks say of so many pages; nothing if they are too few. The front matter may have none."""
+    with pymupdf.open(path) as pdf:
+        marks = {page - 1: title for level, title, page in pdf.get_toc() if level == 1 and 0 < page <= count}
+    kinds = {page: Opens.APPARATUS if APPARATUS.match(title) else Opens.CHAPTER for page, title in marks.items()}
+    chapters = [page for page, kind in kinds.items() if kind is Opens.CHAPTER]
+    if len(chapters) < 2:
+        return []
+    return [
+        EITHER if page < chapters[0] else opening(kinds[page]) if page in kinds else NOTHING for page in range(count)
+    ]
 
 
 def _arguments(source: str, command: str) -> list[str]:
@@ -119,30 +163,29 @@ def _labelled(layout: Layout, title: str, authors: str | None = None, year: int 
     titled &= np.abs(lines.y - lines.y[(titled * lines.size * lines.words).argmax()]) < 0.15
     if fuzz.ratio("".join(np.array(texts)[titled]), _letters(title)) < ALIKE:
         return None
-    truth = np.column_stack([np.where(said & ~first & (lines.y > 0.12), np.nan, titled), np.zeros((len(texts), 2))])
+    truth = np.column_stack(
+        [np.where(said & ~first & (lines.y > 0.12), np.nan, titled), np.zeros((len(texts), TAGS - 1))]
+    )
+    truth[~titled, -1] = np.nan  # the source is not known
     named = _pieces(texts, authors or "") & first & ~titled & (lines.words > 1)
     # Names that were not matched may be near the title, and those that were may be said again.
     truth[first & ~titled & (lines.y < 0.6) & (not named.any() or year is None), 1] = np.nan
     truth[named, 1] = np.where(lines.y[named] < lines.y[named].min(initial=1) + 0.1, 1, np.nan)
-    years = [match[0] if (match := YEAR_IN_TEXT.search(text)) else "" for text in lines.text]
+    years = list(map(year_in, lines.text))
     dates = np.array([bool(own or DATE.search(text)) for own, text in zip(years, lines.text, strict=True)])
     truth[dates, 2] = np.nan
     if year:
-        right = np.array([own.translate(str.maketrans("lIOo", "1100")) == str(year) for own in years])
+        right = np.array([own == str(year) for own in years])
         truth[dates, 2] = right[dates]
     return Example(lines, truth)
 
 
 def varied(example: Example, dice: Dice) -> Example:
     """The same pages on other paper, and more worn."""
-    lines, rng = example.lines, np.random.default_rng(dice.getrandbits(32))
-    count, wear, scale = len(lines.leaf), dice.random(), dice.uniform(0.9, 1.1)
-    across, down = rng.normal(0, 0.02, 2)
+    lines, rng, wear = moved(example.lines, dice), np.random.default_rng(dice.getrandbits(32)), dice.random()
+    count = len(lines.leaf)
     lines = lines._replace(
-        x0=0.5 + (lines.x0 - 0.5) * scale + across,
-        x1=0.5 + (lines.x1 - 0.5) * scale + across,
-        y=lines.y * dice.uniform(0.9, 1.05) + down,
-        size=lines.size * scale * rng.lognormal(0, 0.05 * wear, count),
+        size=lines.size * rng.lognormal(0, 0.05 * wear, count),
         bold=np.abs(lines.bold - np.abs(rng.normal(0, 0.2 * wear, count))).clip(0, 1),
         text=np.array([misspelled(text, dice, 0.08 * wear) for text in lines.text], object),
     )

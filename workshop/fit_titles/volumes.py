@@ -1,7 +1,7 @@
 """Whole files for the network that finds where parts begin: sketched documents alone, as excerpts and in bundles."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -13,73 +13,81 @@ from docsum_gui.pages.text.terms import spelled_columns
 from docsum_gui.structure.layout.blocks import segment
 from docsum_gui.structure.layout.display_words import display_rows
 from docsum_gui.structure.layout.leaves import Leaves
-from docsum_gui.structure.layout.page_numbers import PageNumber, printed_numbers
-from docsum_gui.structure.parts.page_signs import Opens, describe_leaves, page_signs
+from docsum_gui.structure.layout.page_numbers import printed_numbers
+from docsum_gui.structure.parts.page_signs import Opens, describe_leaves
 from workshop.fit_titles import designs
 from workshop.fit_titles.network import Described
 from workshop.fit_titles.sketch import FOOT, Line, Sketch, Tag, misspelled, speck, split, worn
 from workshop.fit_titles.wording import Wording
 from workshop.typeset.dice import Dice
 
-Page = tuple[PageSize, list[Line], Opens | None]
-CHAPTER_LABELS = (
-    *("Chapter {n}\n", "Chapter {roman}[.]\n", "Chapter {n}[.:] ", "Chapter {ordinal}\n", "Section {n}\n", "{n}\n"),
-    *("Section {roman}[.:] ", "Part {roman}\n", "{roman}[.]\n", "{roman}. ", "{n}. ", "{n} ", "", "", ""),
-    *("Capitolo {roman}.\n", "Kapitel {n}\n", "Chapitre {roman}\n", "Lecture {roman}\n"),
-)
-ORDINALS = ("One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
+Truth = Floats  # 1 or 0 for each of Opens, or NaN if a reader might decide either way
+Page = tuple[PageSize, list[Line], Truth]
+NOTHING, EITHER = np.zeros(len(Opens)), np.array([0, np.nan, np.nan])  # the second is no document at least
+SIGNED = (designs.instrument, designs.pleading, designs.official, designs.memo)
 
 
 def random_file(wording: Wording) -> Described:
     dice = wording.dice
     count = dice.pick(1, 1, 1, 1, 1, 2, 2, 3, 4)
-    if count > 1 and dice.chance(0.25):
+    if count > 1 and dice.chance(0.2):
         pages = _issue(wording, count)
     else:
-        pages = [page for _ in range(count) for page in _document(wording, brief=count > 1)]
-        if dice.chance(0.5):  # all from one scanner
+        kinds = dice.pick(list(designs.DESIGNS), [*SIGNED, designs.letter]) if count > 1 else list(designs.DESIGNS)
+        office = dice.getrandbits(32) if dice.chance(0.3) else None
+        pages = [page for _ in range(count) for page in _document(wording, kinds, count > 1, office)]
+        if dice.chance(0.6):  # all from one scanner
             pages = [(pages[0][0], lines, opens) for _, lines, opens in pages]
-    if dice.chance(0.12):
+    if dice.chance(0.08):
         pages = pages[dice.randrange(len(pages)) :]
-    pages = [page for page in pages[: dice.pick(10, 14, 20, 40)] if page[1]]
+    pages = [page for page in pages[: dice.pick(10, 14, 14, 20, 40)] if page[1]]
     return described(_layout(pages, dice), [opens for _, _, opens in pages]) if len(pages) > 1 else random_file(wording)
 
 
-def described(layout: Layout, opens: Sequence[Opens | None]) -> Described:
-    """`opens` has an entry for each leaf of the layout."""
+def described(layout: Layout, truth: Sequence[Truth]) -> Described:
+    """`truth` has an entry for each leaf of the layout."""
     leaves = Leaves(segment(layout))
-    truth = np.array([[opens[leaf] == kind for kind in Opens] for leaf in leaves.number.tolist()], float)
-    truth[0] = np.nan
-    return describe_leaves(leaves, page_signs(leaves, printed_numbers(leaves))), truth
+    return describe_leaves(leaves, printed_numbers(leaves)), np.array(truth)[leaves.number]
 
 
-def _document(wording: Wording, brief: bool) -> list[Page]:
+def opening(opens: Opens | None) -> Truth:
+    return EITHER if opens is None else np.eye(len(Opens))[opens]
+
+
+def _document(
+    wording: Wording, kinds: list[Callable[[Wording], Sketch]], brief: bool, office: int | None
+) -> list[Page]:
+    """The papers of one `office` share their subject, their type and their margins."""
     dice = wording.dice
-    wording.change_topic()
-    weights = [
-        weight * (1 if brief or design not in designs.BOUND else 2.5) for design, weight in designs.DESIGNS.items()
-    ]
-    design = dice.choices(list(designs.DESIGNS), weights)[0]
-    if brief and design is designs.excerpt:
-        return _document(wording, brief)
-    s = design(wording)
+    if office is None:
+        wording.change_topic()
+    weights = [designs.DESIGNS[design] * (1 if brief or design not in designs.BOUND else 2.2) for design in kinds]
+    design = dice.choices(kinds, weights)[0]
+    if brief and design in (designs.excerpt, designs.chapter):
+        return _document(wording, kinds, brief, office)
+    wording.house_style = office
+    s, wording.house_style = design(wording), None
     first = s.leaf + (design in designs.BOUND)
-    if design in designs.BOUND and dice.chance(0.2 if brief else 0.7):
+    if design is designs.chapter:
+        _body(s, dice.randint(1, 9), dice.pick(0, 0.1, 0.3))
+    elif design in designs.BOUND and dice.chance(0.15 if brief else 0.7):
         _chapters(s)
     elif design is not designs.letter:
         if design in designs.BOUND:  # its text may open under its title again
             s.page()
+            s.opens[s.leaf] = None
             s.put(" ".join(line.text for line in s.lines if line.tag is Tag.TITLE)[:90], size=(1, 1.5), chance=0.4)
             s.put("{section}", size=(1, 1.4), gap=(1, 3))
-        _body(s, dice.randint(0, 4 if brief else 11), dice.pick(0, 0.1, 0.3))
+        _body(s, dice.randint(0, 3 if brief else 11), dice.pick(0, 0.1, 0.3))
+        if design in SIGNED and dice.chance(0.85):
+            if s.y > 0.75:
+                s.page()
+            designs.signatures(s)
         if dice.chance(0.45):
             _back_matter(s)
-    _furnish(
-        s,
-        first if design in designs.BOUND else 0,
-        dice.pick(1, 1, 1, dice.randint(2, 400)) if design is designs.article else 1,
-    )
-    return _pages(s, Opens.DOCUMENT)
+    number = dice.pick(1, 1, dice.randint(2, 400)) if design in (designs.article, designs.chapter) else 1
+    _furnish(s, first if design in designs.BOUND else 0, number)
+    return _pages(s, {designs.excerpt: NOTHING, designs.chapter: opening(Opens.CHAPTER)}.get(design))
 
 
 def _issue(wording: Wording, count: int) -> list[Page]:
@@ -88,48 +96,32 @@ def _issue(wording: Wording, count: int) -> list[Page]:
     design, number = dice.getrandbits(32), dice.randint(1, 300)
     for _ in range(count):
         wording.change_topic()
-        wording.dice = Dice(design)
-        s = Sketch(wording, typed=0.1)
-        wording.dice = s.dice = dice
-        designs.article(wording, s)
+        wording.house_style = design
+        s, wording.house_style = designs.article(wording), None
         _body(s, dice.randint(1, 5), 0.25)
         _furnish(s, 0, number + len(pages), Dice(design))
-        pages += _pages(s, Opens.DOCUMENT)
+        pages += _pages(s)
     return pages
 
 
-def _pages(s: Sketch, first: Opens) -> list[Page]:
+def _pages(s: Sketch, first: Truth | None = None) -> list[Page]:
     width = 612 if s.aspect < 1.43 and s.size < 0.0095 else s.dice.uniform(330, 480)
-    by_leaf = groupby(sorted(s.lines, key=lambda line: line.leaf), lambda line: line.leaf)
+    truth = {leaf: opening(opens) for leaf, opens in s.opens.items()}
+    truth[0] = opening(Opens.DOCUMENT) if first is None else first
     return [
-        (
-            PageSize(width, width * s.aspect),
-            [line for line in lines if line.y < 1],
-            s.opens.get(leaf) if leaf else first,
-        )
-        for leaf, lines in by_leaf
+        (PageSize(width, width * s.aspect), [line for line in lines if line.y < 1], truth.get(leaf, NOTHING))
+        for leaf, lines in groupby(sorted(s.lines, key=lambda line: line.leaf), lambda line: line.leaf)
     ]
 
 
 def _chapters(s: Sketch) -> None:
-    dice, label, style = s.dice, s.dice.choice(CHAPTER_LABELS), s.dice.getrandbits(32)
-    sink, headings, length = dice.pick(0, 0, 0.05, 0.12, 0.2), dice.pick(0, 0, 0.1, 0.3), dice.pick(1, 3, 3, 5, 8)
-    size = (1.0, 1.3) if dice.chance(0.55) and (label or sink) else (1.3, 2.5)
-    introduced = dice.chance(0.3)
-    for n in range(1 - introduced, dice.randint(2, 6) + 1):
-        s.page()
-        s.y += sink
-        s.opens[s.leaf] = Opens.CHAPTER
-        number = label.replace("{n}", str(n)).replace("{roman}", str(PageNumber(0, n, "I")))
-        name = "Introduction" if n < 2 and dice.chance(0.5 + 0.5 * (n == 0)) else dice.pick("{heading}", "{Word}")
-        name = "" if len(label) > 10 and "\n" in label and style % 5 == 0 and n else name
-        texts = s.wording.fill(number.replace("{ordinal}", ORDINALS[n - 1]) * (n > 0) + name).split("\n")
-        s.dice = Dice(style)  # all open alike
-        for text in texts:
-            s.put(text, size=size, gap=(0.3, 2))
-        s.y += s.pitch * s.dice.uniform(0.5, 4)
-        s.dice = dice
-        s.put(f"{max(n, 1)}.1 {{heading}}", size=(1, 1.2), chance=2 * headings, align="left")
+    dice, style = s.dice, s.dice.getrandbits(32)
+    headings, length = dice.pick(0, 0, 0.1, 0.3), dice.pick(1, 1, 3, 3, 5, 8)
+    for n in range(1 - dice.chance(0.3), dice.randint(2, 6) + 1):
+        if style % 16 == 0:  # a half title
+            s.page(0.25, 0.4)
+            s.put("{heading}", size=(1, 2))
+        designs.chapter_opening(s, style, n)
         _body(s, dice.randint(length // 2, length + 1), headings, f"{max(n, 1)}.{{n}} " * (style % 2))
     if dice.chance(0.5):
         _back_matter(s)
@@ -138,15 +130,20 @@ def _chapters(s: Sketch) -> None:
 def _body(s: Sketch, pages: int, headings: float, number: str = "") -> None:
     """The rest of this leaf and so many more, with sections that fall where they may, and pictures and tables."""
     dice, style = s.dice, s.dice.getrandbits(32)
-    number = number or dice.pick("", "", "{n}. ", "{roman}. ", "Article {roman}\n", "Section {n}. ")
+    number = number or dice.pick("", "", "{n}. ", "{roman}. ", "{I}. ", "Article {roman}\n", "Section {n}. ")
+    stop = FOOT
     for page in range(pages + 1):
         if page:
             s.page()
-        if page and dice.chance(0.2):
+        if page and dice.chance(0.17):
             _plate(s)
-        stop = FOOT if page < pages and dice.chance(0.88) else dice.uniform(0.25, FOOT)
+        elif page and dice.chance(0.06):  # a program, a list of terms or a form
+            for _ in range(dice.randint(3, 20)):
+                s.plain(dice.pick("{ABC} ({I})", "{Word}", "{nn} {ABC} {I}={n}", "{form_field}"), gap=1, x=0.1)
+        at_top = 2 if stop == FOOT else 0.5  # after a short page, a heading more often opens a chapter
+        stop = FOOT if dice.chance(0.9 if page < pages else 0.15) else dice.uniform(0.25, FOOT)
         while s.y < stop:
-            if not s.in_paragraph and dice.chance(headings * (2 if s.y < 0.15 else 1)):
+            if not s.in_paragraph and dice.chance(headings * (at_top if s.y < 0.15 else 1)):
                 text, s.dice = s.wording.fill(number + dice.pick("{heading}", "{Word}", "{section}")), Dice(style)
                 s.put(text, size=(1, 1.45), gap=(0.6, 1.5), align=s.dice.pick("left", "left", "centre"))
                 s.dice = dice
@@ -155,8 +152,9 @@ def _body(s: Sketch, pages: int, headings: float, number: str = "") -> None:
                     s.plain(dice.pick("({n}) {phrase}", "{I} = {n}{I} + {ABC}", "{Word}: {code}"), x=0.15)
             s.text(99 if s.columns > 1 else dice.randint(3, 12), s.columns, headings=headings)
     s.in_paragraph = False
-    for _ in range(dice.pick(0, 0, 0, 3, 8)):
-        s.plain(dice.pick("{person}", "{firm}", "By: {name}", "{post}", "{dated}"), gap=1.5, x=dice.pick(0, 0.5))
+    if pages and dice.chance(0.3) and s.put("References", gap=(1, 2)):
+        for _ in range(dice.randint(2, 12)):
+            s.plain("{surname}, {I}. {heading}. {citation}", gap=0.5)
 
 
 def _plate(s: Sketch) -> None:
@@ -182,11 +180,11 @@ def _back_matter(s: Sketch) -> None:
     for _ in range(s.dice.pick(1, 1, 2)):
         s.page()
         s.opens[s.leaf] = Opens.APPARATUS
-        name = s.dice.pick("References", "Bibliography", "Index", "Appendix [{I}][\n{heading}]", "Glossary", "Notes")
+        name = s.dice.pick("{back_matter}", "{back_matter}", "Appendix [{I}][\n{heading}]")
         kind = s.dice.pick("list", "list", "form", "plate")
         s.put(name if kind == "list" else "{annex}", size=(1, 2), gap=(0, 5), chance=0.9)
         if kind == "plate":
-            s.opens.pop(s.leaf)
+            del s.opens[s.leaf]
             _plate(s)
         for _ in range(s.dice.randint(4, 25) * (kind != "plate")):
             if kind == "list":
@@ -207,14 +205,15 @@ def _furnish(s: Sketch, first: int, number: int, dice: Dice | None = None) -> No
     )
     form, on_openings, per_chapter = (
         dice.pick("{}", "{}", "{}", "- {} -", "Page {}"),
-        dice.chance(0.3),
+        dice.chance(0.45),
         dice.chance(0.4),
     )
     heads = [head.upper() for head in heads] if dice.chance(0.5) else heads
     for leaf in range(first, s.leaf + 1):
         opening = leaf == first or leaf in s.opens
         if opening and per_chapter:
-            heads[1] = s.wording.fill("{heading}")[:45]
+            titles = [line.text for line in s.lines if line.leaf == leaf and line.tag is Tag.TITLE]
+            heads[1] = (titles[-1] if titles else s.wording.fill("{heading}"))[:45]
         if headed and (not opening or (on_openings and leaf)):
             head = heads[leaf % 2 or per_chapter]
             width = len(head) * s.size
@@ -238,23 +237,28 @@ def _layout(pages: list[Page], dice: Dice) -> Layout:
             lines = [piece for line in lines for piece in split(line, dice, 0.9) if dice.chance(0.8)] or lines
         for line in (worn(line, dice, wear) for line in lines + specks):
             letter, y = (line.x1 - line.x0) * size.width / len(line.text), (line.y + drift) * size.height
-            looks, x = (y, line.size * size.width * scale, line.bold, line.italic), line.x0 * size.width
-            for word in re.finditer(r"\S+", line.text):
+            looks, x = (y, line.size * size.width * scale, line.bold, line.italic, line.rise), line.x0 * size.width
+            for word in re.finditer(r"\S+", line.text.lower() if line.rise == 1 else line.text):
                 rows.append((leaf, count, x + letter * word.start(), x + letter * word.end(), *looks))
                 texts.append(word[0])
             count += 1
-    leaf, line, x0, x1, baseline, size, bold, italic = np.array(rows, np.float32).T
+    leaf, line, x0, x1, baseline, size, bold, italic, rise = np.array(rows, np.float32).T
     none = np.zeros(len(texts), bool)
-    box: Floats = np.column_stack([x0, baseline - 1.5 * size, x1, baseline + 0.4 * size])
+    box: Floats = np.column_stack([x0, baseline - rise * size, x1, baseline + 0.4 * size])
     columns = spelled_columns(texts, none)
     term = np.where((rng.random(len(texts)) < 0.4 * wear) & (columns.term >= 0), np.arange(len(texts)), columns.term)
     cue = columns.cue * (rng.random(len(texts)) > 0.3 * wear)
     geometry = leaf.astype(int), line.astype(int), box, box[:, ::2], baseline, size, bold, italic
     words = Words(*geometry, columns.opening, columns.ending, cue, term, none, none)
-    own = [np.flatnonzero(leaf == page) for page in range(len(pages))]
-    spelled = [rows[display_rows(words.take(rows), page)] if wear else rows for page, rows in enumerate(own)]
-    rate = wear * dice.pick(0, 0.02, 0.1)
-    text = {row: misspelled(texts[row], dice, rate) if rate else texts[row] for row in np.concatenate(spelled).tolist()}
+    text = spelled(words, texts, dice, wear * dice.pick(0, 0.02, 0.1)) if wear else dict(enumerate(texts))
     sizes = tuple(size for size, _, _ in pages)
     leaves = tuple(Leaf(page, *size, np.eye(2, 3)) for page, size in enumerate(sizes))
     return Layout("image", sizes, leaves, words, display_text=text)
+
+
+def spelled(words: Words, texts: Sequence[str], dice: Dice, rate: float) -> dict[int, str]:
+    """The few words that would be spelled from pixels, by row, with that share of their letters wrong."""
+    leaves = np.split(np.arange(len(words)), 1 + np.flatnonzero(np.diff(words.leaf)))
+    chosen = np.concatenate([rows[display_rows(words.take(rows), page)] for page, rows in enumerate(leaves)])
+    legible = [row for row in chosen.tolist() if not dice.chance(2 * rate)]
+    return {row: misspelled(texts[row], dice, rate) for row in legible}

@@ -21,12 +21,14 @@ class Wording:
     def __init__(self, texts: list[Path], dice: Dice) -> None:
         """`texts` are Markdown files, which lend their titles, headings and prose."""
         self.dice, self.choices = dice, _phrases() | _made_up(dice) | _borrowed(texts)
+        self.house_style: int | None = None  # while it is set, the seed of every sketch's type and margins
         self._prose = self.choices.pop("prose")
         self.choices["word"] = sorted({word for word in self._prose if word.isalpha() and word.islower() and word[3:]})
         self.change_topic()
         self._rules: dict[str, Callable[[], str]] = {
             "Word": lambda: self.fill("{word}").title(),
             "phrase": self._phrase,
+            "prose": lambda: self.prose(dice.randint(6, 24)),
             "ABC": lambda: "".join(dice.choices(string.ascii_uppercase, k=dice.randint(1, 4))),
             "I": lambda: dice.choice(string.ascii_uppercase[:23]),
             "year": lambda: str(dice.randint(dice.pick(1750, 1900, 1950, 1950), 2025)),
@@ -35,7 +37,9 @@ class Wording:
 
     def fill(self, template: str) -> str:
         """One of the texts that a template stands for."""
-        template = re.sub(r"\[([,:]{2})\]", lambda marks: self.dice.choice(marks[1]), template)
+        if "[" not in template and "{" not in template:
+            return template
+        template = re.sub(r"\[([,:.]{2})\]", lambda marks: self.dice.choice(marks[1]), template)
         template = re.sub(r"\[([^][]*)\]", lambda optional: optional[1] * self.dice.chance(0.5), template)
         return re.sub(r"\{(\w+)\}", lambda name: self._one(name[1]), template).strip()
 

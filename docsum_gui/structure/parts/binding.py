@@ -17,6 +17,7 @@ from docsum_gui.structure.roles.bookmarks import ALIKE
 from docsum_gui.structure.titles import keywords
 
 FEWEST_WORDS = 30  # in the body of a part that is main matter
+BYLINE_LINES = 3  # from a title down to its authors
 MOST_OF_THE_FILE = 0.7  # share of the sentences, from which the first part's title is the file's
 
 
@@ -53,9 +54,8 @@ def bound_together(layout: Layout, read: Sequence[ReadPart], edits: Edits, label
         blocks += own.blocks
         ranges = map(range, before, (len(sentences), len(headings), len(figures), len(blocks)))
         place = _place(layout, part)
-        parts.append(
-            Part(place.pages, place.first, main, own.title, own.name, own.authors, own.date, own.abstract, *ranges)
-        )
+        credits = own.title, own.name, own.authors, own.date, own.abstract
+        parts.append(replace(Part(place.pages, place.first, main, *credits, *ranges), source=own.source))
     return replace(
         _of_the_file(layout, read),
         blocks=tuple(blocks),
@@ -146,8 +146,12 @@ def _of_the_file(layout: Layout, read: Sequence[ReadPart]) -> Document:
         return replace(first, name=name, abstract=())
     papers = [part.document for part in read[1:] if part.form is Form.DOCUMENT]
     others = [one for one in papers if one.name and not _alike(one.name, first.name or "")]
-    articles = sum(bool(paper.abstract) + (paper.authors is not None) for paper in others)
-    leads = (
-        read[0].form is Form.DOCUMENT and articles < 2 and not any(keywords.case_name(one.name or "") for one in others)
-    )
-    return first if leads else Document(layout, (), None, (), (), ())
+    peers = any(map(_stands_alone, others)) and (_stands_alone(first) or sum(map(_stands_alone, others)) > 1)
+    return first if read[0].form is Form.DOCUMENT and not peers else Document(layout, (), None, (), (), ())
+
+
+def _stands_alone(paper: Document) -> bool:
+    """Whether it is a case, or an article: it has an abstract, or its authors straight under its title."""
+    line, title, authors = paper.words.line, paper.title, paper.authors
+    signed = title is not None and authors is not None and 0 < line[authors[0]] - line[title[-1]] <= BYLINE_LINES
+    return bool(signed or paper.abstract or keywords.case_name(paper.name or ""))

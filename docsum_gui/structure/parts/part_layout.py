@@ -56,8 +56,9 @@ class PartLayout:
         """A document of the excerpt, by the rows and leaves of the whole."""
         if self.layout is self.whole:
             return document
-        title, authors, date = (
-            None if span is None else self._span(span) for span in (document.title, document.authors, document.date)
+        title, authors, date, source = (
+            None if span is None else self._span(span)
+            for span in (document.title, document.authors, document.date, document.source)
         )
         return Document(
             layout=self.whole,
@@ -69,6 +70,8 @@ class PartLayout:
             name=document.name,
             authors=authors,
             date=date,
+            source=source,
+            title_in_doubt=document.title_in_doubt,
             abstract=tuple(map(self._sentence, document.abstract)),
             headings=tuple(replace(heading, words=self._span(heading.words)) for heading in document.headings),
             sentences=tuple(map(self._sentence, document.sentences)),

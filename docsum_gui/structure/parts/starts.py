@@ -94,10 +94,5 @@ def _separate_opinions(leaves: Leaves) -> list[int]:
 def _with_cover(leaves: Leaves, starts: Starts) -> Starts:
     """What precedes a book's first chapter is its cover, unless the file opens in the midst of a text."""
     forms = list(starts.values())
-    if (
-        Form.CHAPTER in forms[1:]
-        and forms[0] is Form.DOCUMENT
-        and forms.count(Form.CHAPTER) > forms.count(Form.DOCUMENT)
-    ):
-        return starts | {0: Form.COVER if leaves.text_lines[:3].min() < FEWEST_TEXT_LINES else Form.CHAPTER}
-    return starts
+    is_book = forms[0] is Form.DOCUMENT and forms.count(Form.CHAPTER) > forms.count(Form.DOCUMENT)
+    return starts | {0: Form.COVER} if is_book and leaves.text_lines[:3].min() < FEWEST_TEXT_LINES else starts

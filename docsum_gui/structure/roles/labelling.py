@@ -19,7 +19,7 @@ from docsum_gui.structure.titles.front import (
     has_sections,
     is_abstract,
 )
-from docsum_gui.structure.titles.title_lines import TitleBlock
+from docsum_gui.structure.titles.openings import TitleBlock
 
 LONGEST_NOTE = 100  # words
 NEAREST_TEXT = 2.5  # pitches from a heading down to its paragraph, at most

@@ -1,7 +1,6 @@
 """Describes the lines of a part's first and last leaves to the network that finds its title, authors and date."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import defaultdict
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,13 +9,16 @@ from numpy.typing import NDArray
 from docsum_gui.core.words import Bools, Floats, Ints, Opening
 from docsum_gui.structure.layout.leaves import Leaves
 from docsum_gui.structure.titles.keywords import YEAR_IN_TEXT, long_words
+from docsum_gui.structure.titles.wording import wording_of
 
-FRONT_LEAVES = 5  # a cover, a notice, a half title, the title page and its back
+FRONT_LEAVES = 6  # a cover, a notice, a half title, a frontispiece, the title page and its back
+CHAPTER_LEAVES = 2  # its opening, and perhaps a half title
 TOP, FOOT = 50, 16  # lines that are looked at from either end of a leaf
-LATER_TOP, LATER_FOOT = 8, 6  # likewise, once a leaf of running text has gone by
+LATER_TOP, LATER_FOOT = 6, 7  # likewise, once a leaf of running text has gone by
 FULL_LEAF = 8  # lines of prose, from which a leaf is one of running text
-LETTERS = 48  # that the network reads of a line: half from its start and half from its end
-FOLDED = str.maketrans("123456789", "000000000")  # one figure says as much as another
+NEARBY = 5  # leaves, within which a title is said again
+CAPITAL = 1.42  # x-heights that a capital or an ascender rises
+FLAT = 1.2  # likewise; in a line that rises less, vision has taken capitals for small letters
 
 
 class FrontLines(NamedTuple):
@@ -31,7 +33,7 @@ class FrontLines(NamedTuple):
     italic: Floats
     words: Ints
     small: Floats  # share of the words that open with a small letter
-    capitals: Floats  # share of those in capitals
+    capitals: Bools
     figures: Floats  # share of those that open with no letter
     closed: Floats  # the chance that it ends as a sentence does
     text: NDArray[np.object_]  # as far as it is spelled
@@ -40,60 +42,72 @@ class FrontLines(NamedTuple):
         return FrontLines(*(column[chosen] for column in self))  # type: ignore[arg-type]
 
 
-def front_lines(leaves: Leaves, body: int | None = None) -> tuple[FrontLines, Ints]:
+def front_lines(leaves: Leaves, chapter: bool = False, body: int | None = None) -> tuple[FrontLines, Ints]:
     """The lines of the first leaves and of the last, where a letter is signed, and their places in the segmentation.
 
     If the text is known to start at the line `body`, other text on the leaves before it is left out.
     """
-    lines, leaf, layout = leaves.lines, leaves.runs.index, leaves.segments.layout
+    counted = leaves.runs.any(leaves.worded) | (not leaves.worded.any())  # unlike a blank leaf with specks
     if body is not None:
-        leaf = leaf - 1 - np.flatnonzero(leaves.text_lines[: leaf[body]] >= FULL_LEAF).max(initial=-1)
-    own = np.flatnonzero((leaf >= 0) & ((leaf < FRONT_LEAVES) | (leaf == leaf[-1])))
+        counted[: 1 + np.flatnonzero(leaves.text_lines[: leaves.runs.index[body]] >= FULL_LEAF).max(initial=-1)] = False
+        counted[leaves.runs.index[body]] = True
+    leaf = np.where(counted, np.cumsum(counted) - 1, -1)[leaves.runs.index]
+    wanted = leaf < CHAPTER_LEAVES if chapter else (leaf < FRONT_LEAVES) | (leaf == leaf.max())
+    own = np.flatnonzero(wanted & (leaf >= 0))
+    return as_seen(leaves, own, leaf[own].clip(max=FRONT_LEAVES)), own
+
+
+def as_seen(leaves: Leaves, own: Ints, leaf: Ints) -> FrontLines:
+    """Those lines of the segmentation, with their leaves numbered so."""
+    lines, words, layout = leaves.lines, leaves.lines.words, leaves.segments.layout
     width, height = np.array([(layout.leaves[at].width, layout.leaves[at].height) for at in lines.leaf[own].tolist()]).T
-    openings = leaves.openings[own]
+    flat = (lines.mean_by_width(words.baseline - words.box[:, 1]) < FLAT * lines.size)[own] & (layout.route == "image")
     return FrontLines(
-        leaf[own].clip(max=FRONT_LEAVES),
+        leaf,
         lines.x0[own] / width,
         lines.x1[own] / width,
         lines.baseline[own] / height,
-        lines.size[own] / width,
+        lines.size[own] / width / np.where(flat, CAPITAL, 1),
         lines.bold[own],
         lines.italic[own],
         lines.runs.lengths[own],
-        openings[:, Opening.LOWER],
-        openings[:, Opening.CAPITALS],
-        openings[:, Opening.DIGIT :].sum(axis=1),
+        leaves.openings[own, Opening.LOWER] * ~flat,
+        leaves.capitals[own] | flat,
+        leaves.openings[own, Opening.DIGIT :].sum(axis=1),
         lines.closed[own],
         np.array([leaves.segments.spelled(line) for line in own.tolist()], object),
-    ), own
+    )
 
 
 class Description(NamedTuple):
-    """The network's inputs, with a row for each line that it is shown."""
+    """A network's inputs, with a row for each line or leaf that it is shown."""
 
     features: Floats
-    letters: Ints
-    neighbours: Ints  # the rows of the lines straight above and below, or its own
+    lines: Floats  # (rows, lines, features) that are read one by one: a line's own wording, or the lines of a leaf
+    neighbours: Ints  # the rows of those beside it, or its own
 
 
-def describe(lines: FrontLines) -> tuple[Description, Ints]:
+def describe(lines: FrontLines, chapter: bool = False) -> tuple[Description, Ints]:
     """Those lines that may matter, leaf by leaf from the top down, and their places among `lines`."""
     prose = (lines.words > 5) & (lines.small > 0.55)
     prose_lines = np.bincount(lines.leaf, prose, FRONT_LEAVES + 1)
     body_size = _median(lines.size, lines.words * (0.05 + prose))
-    shown = _near_the_ends(lines, prose_lines >= FULL_LEAF)
+    full = prose_lines >= FULL_LEAF
+    shown = _near_the_ends(lines, full)
     own, prose = lines.take(shown), prose[shown]
-    above, below = _neighbours(own)
+    above, below, left = sides = _neighbours(own)
     inner = prose & prose[above] & prose[above[above]] & prose[below] & (above[above] != above)
-    inner &= own.size < 1.15 * body_size
+    inner |= prose & (np.cumsum(full) > full)[own.leaf]
+    inner &= (own.size < 1.15 * body_size) & (np.arange(len(inner)) > 0)
     kept = np.flatnonzero(~inner)
-    columns = _looks(own, body_size) + _contrasts(own, above) + _contrasts(own, below) + _wording(own)
-    columns += [prose, inner[above], inner[below], np.log1p(prose_lines)[own.leaf] / 2]
-    columns += [np.log1p(np.cumsum(prose_lines) - prose_lines)[own.leaf] / 2, np.log1p(np.cumsum(prose)) / 2]
-    neighbours = np.column_stack([np.where(inner[side], np.arange(len(inner)), side) for side in (above, below)])
+    columns = looks(own, body_size) + _standing(own) + _contrasts(own, above) + _contrasts(own, below)
+    columns += [prose, inner[above], inner[below], left == np.arange(len(left)), np.full(len(prose), chapter)]
+    columns += [np.log1p(count)[own.leaf] / 2 for count in (prose_lines, np.cumsum(prose_lines) - prose_lines)]
+    columns += [np.log1p(np.cumsum(prose)) / 2, *said_elsewhere(own)]
+    neighbours = np.column_stack([np.where(inner[side], np.arange(len(inner)), side) for side in sides])
     return Description(
         np.array(columns, np.float32).T[kept],
-        letters_of(own.text[kept]),
+        wording_of(own.text[kept].tolist())[:, None],
         (np.cumsum(~inner, dtype=np.int64) - 1)[neighbours[kept]],
     ), shown[kept]
 
@@ -115,42 +129,44 @@ def _near_the_ends(lines: FrontLines, full: Bools) -> Ints:
     return order[near_top | near_foot]
 
 
-def _neighbours(lines: FrontLines) -> tuple[Ints, Ints]:
-    """For each line, the nearest one over it and the nearest under it; itself if there is none."""
-    drop, places = lines.y - lines.y[:, None], np.arange(len(lines.y))
-    stacked = (lines.leaf == lines.leaf[:, None]) & (lines.x0 < lines.x1[:, None]) & (lines.x1 > lines.x0[:, None])
-    distance = np.where(stacked & (drop > lines.size / 2), drop, np.inf)
-    above, below = (np.where(np.isfinite(distance.min(axis)), distance.argmin(axis), places) for axis in (0, 1))
-    return above, below
+def _neighbours(lines: FrontLines) -> list[Ints]:
+    """For each line, the nearest one over it, under it and before it in its row; itself if there is none."""
+    drop, same, gap = lines.y - lines.y[:, None], lines.leaf == lines.leaf[:, None], lines.x0[:, None] - lines.x1
+    down = np.where(same & (gap < 0) & (gap.T < 0) & (drop > lines.size / 2), drop, np.inf)
+    back = np.where(same & (gap >= 0) & (np.abs(drop) < lines.size), gap, np.inf)
+    return [np.where(np.isfinite(far.min(1)), far.argmin(1), np.arange(len(far))) for far in (down.T, down, back)]
 
 
-def _looks(lines: FrontLines, body_size: float) -> list[NDArray[Any]]:
-    """A line's place and type, by itself and among the lines of its leaf."""
-    same, width, size = lines.leaf == lines.leaf[:, None], lines.x1 - lines.x0, np.log(lines.size / body_size)
-    ink = same * (width * np.minimum(lines.words, 3))
-    total = ink.sum(axis=1).clip(1e-6)
-    middle = (lines.x0 + lines.x1) / 2
-    abreast = same & (np.abs(lines.y - lines.y[:, None]) < lines.size[:, None])
-    place = np.arange(len(size))
+def looks(lines: FrontLines, body_size: float | Floats) -> list[NDArray[Any]]:
+    """A line's place and type, and how much of it is spelled."""
+    width, size = (lines.x1 - lines.x0).clip(1e-3), np.log(lines.size / body_size)
     return [
-        *(lines.leaf == leaf for leaf in range(FRONT_LEAVES + 1)),
         *(3 * (column - 0.5) for column in (lines.x0, lines.x1, lines.y, width)),
-        np.log1p(place - np.searchsorted(lines.leaf, lines.leaf)) / 2,
-        np.log1p(np.searchsorted(lines.leaf, lines.leaf, "right") - place) / 2,
-        np.exp(-25 * np.abs(middle - 0.5)),
-        np.exp(-25 * np.abs(middle - ink @ middle / total)),
+        np.exp(-12 * np.abs(lines.x0 + lines.x1 - 1)),
         (2 * size).clip(-2, 3),
         np.tanh(6 * size),
         np.log(lines.size / 0.009).clip(-1, 2),
+        *(lines.bold, lines.italic, lines.small, lines.capitals, lines.figures, lines.closed),
+        np.log(lines.words) - 1,
+        np.log(width / lines.size) - 3,
+        (1.5 * np.array(list(map(len, lines.text))) * lines.size / width).clip(max=1),
+        np.array([bool(YEAR_IN_TEXT.search(text)) for text in lines.text]),
+    ]
+
+
+def _standing(lines: FrontLines) -> list[NDArray[Any]]:
+    """How a line stands among those of its leaf."""
+    same, size, middle = lines.leaf == lines.leaf[:, None], np.log(lines.size), (lines.x0 + lines.x1) / 2
+    ink = same * ((lines.x1 - lines.x0) * np.minimum(lines.words, 3))
+    total, place = ink.sum(axis=1).clip(1e-6), np.arange(len(size))
+    return [
+        *(lines.leaf == leaf for leaf in range(FRONT_LEAVES + 1)),
+        np.log1p(place - np.searchsorted(lines.leaf, lines.leaf)) / 2,
+        np.log1p(np.searchsorted(lines.leaf, lines.leaf, "right") - place) / 2,
+        np.exp(-25 * np.abs(middle - ink @ middle / total)),
         np.tanh(3 * (size - ink @ size / total)),
         np.log1p(3 * (ink * (size > size[:, None] + 0.1)).sum(axis=1)),  # how much on its leaf is larger
-        lines.bold,
         lines.bold - ink @ lines.bold / total,
-        *(lines.italic, lines.small, lines.capitals, lines.figures, lines.closed),
-        np.log(lines.words) - 1,
-        np.log(width.clip(1e-3) / lines.size) - 3,
-        (abreast & (lines.x0 < lines.x0[:, None])).any(axis=1),
-        (abreast & (lines.x0 > lines.x0[:, None])).any(axis=1),
     ]
 
 
@@ -163,32 +179,20 @@ def _contrasts(lines: FrontLines, other: Ints) -> list[NDArray[Any]]:
         np.log(np.abs(gap).clip(0.008) / 0.03),
         np.tanh(4 * np.log(lines.size[other] / lines.size)),
         np.abs(lines.bold[other] - lines.bold),
+        lines.capitals[other] != lines.capitals,
         np.exp(-60 * np.abs(left)),
         np.exp(-30 * np.abs(left + right)),
     ]
 
 
-def _wording(lines: FrontLines) -> list[NDArray[Any]]:
-    """How much of each line is spelled, in what case, and whether other leaves say it again."""
-    words = [set(long_words(text)) for text in lines.text]
-    on_leaves = {(leaf, word) for leaf, own in zip(lines.leaf.tolist(), words, strict=True) for word in own}
-    said = Counter(word for _, word in on_leaves)
-    rows = [
-        (
-            min(len(text.split()) / count, 1),
-            sum(map(str.isupper, text)) / (len(text) + 1),
-            sum(map(str.isdigit, text)) / (len(text) + 1),
-            bool(YEAR_IN_TEXT.search(text)),
-            sum(said[word] > 1 for word in own) / (len(own) + 0.5),
-        )
-        for text, count, own in zip(lines.text, lines.words.tolist(), words, strict=True)
-    ]
-    return list(np.array(rows).T)
-
-
-def letters_of(texts: Iterable[str]) -> Ints:
-    """A row of LETTERS codes for each text, with marks for its start and its end."""
-    marked = (f"^ {text.lower().translate(FOLDED)} $".encode("ascii", "replace") if text else b"" for text in texts)
-    half = LETTERS // 2
-    cut = (own.ljust(LETTERS, b"\0") if len(own) <= LETTERS else own[:half] + own[-half:] for own in marked)
-    return np.frombuffer(b"".join(cut), np.uint8).reshape(-1, LETTERS).astype(np.int64)
+def said_elsewhere(lines: FrontLines) -> list[Floats]:
+    """The share of each line's words that the few leaves before it say too, and likewise those after it."""
+    words = [(leaf, set(long_words(text))) for leaf, text in zip(lines.leaf.tolist(), lines.text, strict=True)]
+    said = defaultdict[int, set[str]](set)
+    for leaf, own in words:
+        said[leaf] |= own
+    near = (
+        {leaf: set().union(*(said[leaf + way * step] for step in range(1, NEARBY))) for leaf in list(said)}
+        for way in (-1, 1)
+    )
+    return [np.array([len(own & others[leaf]) / (len(own) + 0.5) for leaf, own in words]) for others in near]

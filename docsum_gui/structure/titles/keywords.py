@@ -18,6 +18,7 @@ CARDINALS = re.findall(
 )
 ORDINALS = re.findall(r"\w+", "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth")
 KEY_WORDS = ("chapter", "preface", "foreword", "contents", "appendix", "introduction", "bibliography")
+OTHER_WORDS = ("charter", "content", "contests", "contexts", "consents", "comments", "forward", "reproduction")
 ROMAN_LOOK_ALIKES = str.maketrans("l1", "II")
 CHAPTER = _pattern(
     r"\W*(?:chapter|chap\.|lecture|lesson|letter|essay|sermon|canto|stave|chapitre|kapitel|cap[ií]tulo|capitolo|capo|caput"
@@ -29,8 +30,6 @@ GERMAN_CHAPTER = _pattern(r"\w+tes kapitel\W*")
 PART_LABEL = _pattern(
     rf"\W*(?:\d{{1,3}}|[IVXL]{{1,7}}|chapter|(?:appendix|annex|anhang) \w{{1,4}}|{'|'.join(CARDINALS)})\W*"
 )
-SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2})+\b")
-INITIAL = re.compile(r"\b[A-Z]\.")
 # What a book holds beside its chapters.
 APPARATUS = _pattern(
     r"\W*(?:(?:the |an? )?(?:author|editor|translator|publisher)\W?s\W? )?(?:table of |list of |general |selected? )?"
@@ -57,7 +56,6 @@ MERE_PLACE = _pattern(
 )  # a bookmark that names nothing
 SALUTATION = _pattern(r"(?:my )?dear |(?:gentlemen|sirs?|madam)[:,]|to whom it|sehr geehrte|(?:monsieur|madame),")
 SUBJECT = _pattern(r"(?:re|subj(?:ect)?|objet|betreff|betr|asunto|assunto|oggetto)\.? ?:")
-BYLINE = _pattern(r"(?:(?:edited|written|prepared|compiled|translated) )?(?:by|par|von|por|door)\b")
 # What stands before a title or a name, and is none of it.
 LABEL = _pattern(
     r"^(?:[\[(]\d\d?[\])]? )?(?:(?:\w+ed |written |thesis )?(?:by|par|por):?(?: |$)|(?-i:von|di) |/s/|\(signed\)"
@@ -81,7 +79,7 @@ LEGAL_PAPER = _pattern(
     r"|application)\b"
 )
 NO_PARTY = _pattern(
-    rf"(?:{STANDING.pattern})+\W*|[\d\W]{{4,}}|[)(:|]"
+    rf"(?:{STANDING.pattern})+\W*|[\d\W]{{4,}}|[)(:|]|G\.R\.|Nos?\."
 )  # words beside the names: a standing, a docket, a border
 DELIVERED = _pattern(
     r"\bdelivered the|\bwith whom\b|\bjoins?,|^(?:chief )?justice .*\.$"
@@ -98,7 +96,7 @@ YEAR = r"(?:1[5-9]|20)\d\d"
 # As worn figures are spelled too.
 YEAR_IN_TEXT = re.compile(r"(?<![\d.])(?:[1lI][5-9]|2[0Oo])[\dOolI]{2}(?![\da-z])")
 LAST_YEAR = re.compile(rf"{YEAR_IN_TEXT.pattern}(?!.*{YEAR})")
-WORN_DATE = _pattern(rf"\b{MONTH}.*\d.*\d.*\d")
+WORN_DATE = _pattern(rf"^(?:\S+ )?{MONTH}(?: \S+)? \S*\d\S*\d\S*$")
 DATE = _pattern(
     rf"\b(?P<date>(?:\d\d?(?:st|nd|rd|th|\.)? )?{MONTH},?(?: \d\d?(?:st|nd|rd|th)?,?)? {YEAR}"
     rf"|{YEAR}-\d\d-\d\d|\d\d?[./]\d\d?[./]{YEAR})\b"
@@ -110,7 +108,7 @@ def corrected(text: str) -> str:
     """The text, with a first word that is a letter or two off one of the key words spelled as that word."""
     first, space, rest = text.partition(" ")
     word = first.lower().rstrip(".:")
-    if len(word) < 6 or word in KEY_WORDS or not word.isascii():
+    if len(word) < 6 or word in KEY_WORDS + OTHER_WORDS or not word.isascii():
         return text
     near = (key for key in KEY_WORDS if Levenshtein.distance(word, key) <= len(key) // 4 and len(word) <= len(key))
     key = next(near, None)

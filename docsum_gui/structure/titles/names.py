@@ -19,6 +19,7 @@ MIXED_CASE = re.compile(
     r"\b(?!Ma?c|[a-z][A-Z]+\b)[^\W\d_]*(?:[a-z][A-Z]|[A-Z]{2}[a-z]{2})[^\W\d_]*"
 )  # not "McKay" or "pH"
 GARBLED = re.compile(r"[^\W\d]{2}[\d$@#(|®][^\W\d]|[$@#®≥=]")  # a figure or a sign among letters
+NOUGHT = re.compile(r"(?<=[A-Z])0(?![\d-])|(?<![\w.-])0(?=[A-Z])")  # among capitals
 FOOTNOTE_MARK = re.compile(r"(?<=[a-z]{4})\d$|(?<=[^\W\d]{4})[*†‡]$")
 
 
@@ -71,6 +72,7 @@ def _spaced_letters(texts: list[str], gaps: Floats) -> Bools:
 def _tidied(name: str) -> str:
     """Small capitals are read as small letters, or as a mixture."""
     name = MIXED_CASE.sub(lambda word: word[0].capitalize(), corrected(FOOTNOTE_MARK.sub("", name)))
+    name = NOUGHT.sub("O", name)
     return name[:1].upper() + name[1:]
 
 

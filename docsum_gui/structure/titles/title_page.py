@@ -1,11 +1,14 @@
-"""Finds a part's title, authors and date, by the network of models/structure-titles.onnx."""
+"""Finds a part's title, authors, date and source, by the network of models/structure-titles.onnx."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import Indel
 
 from docsum_gui.core.document import Span
+from docsum_gui.core.imprint import year_in
 from docsum_gui.core.runtime import shipped_network
 from docsum_gui.core.words import Floats, Ints
 from docsum_gui.structure.layout.blocks import Segmentation
@@ -13,62 +16,66 @@ from docsum_gui.structure.layout.leaves import Leaves
 from docsum_gui.structure.titles import keywords
 from docsum_gui.structure.titles.front_lines import FrontLines, describe, front_lines
 
-SURE = 0.5  # the chance from which a line is claimed
-AS_LIKELY = 0.72  # share of the best line's chance that the others need
-POSSIBLE = 0.08  # the chance below which a line is ruled out
-LARGE = 1.5  # times the size of other lines
-LETTERHEAD = 0.14  # of the leaf's height, above which large type may only name the sender
-TITLE_GAP = 0.1  # of the leaf's height, between two lines of one title at most
-LATER = 0.05  # by which a chance must be better than that of the candidate before it
+CANDIDATES = 8  # runs of lines that are weighed as the title
+SURE_TITLE = 0.45  # the chance of its wording, from which a title is claimed
+LIKELY_TITLE = 0.2  # likewise, from which it is shown as printed
+SAME_TITLE = 0.75  # the likeness from which two spellings are of one title
+AMONG = 0.25  # share of the best line's chance that the other lines of a title need; a stamp may lie between them
+SURE_AUTHOR, SURE_DATE, SURE_SOURCE = 0.4, 0.25, 0.7  # chances; that of a year counts less half its rival's
+LATER = 0.85  # by which a date's chance is multiplied for each likely one before it
 SHORTEST_NAME = 5  # x-heights
-SHORT_DATE = 4  # words in a line that is a date and nothing else
 
 
 class Credits(NamedTuple):
     title: list[int]  # lines of the segmentation, from the top down
-    authors: Span | None = None
-    date: Span | None = None
+    in_doubt: bool  # whether those are only the likeliest
+    authors: Span | None
+    date: Span | None
+    source: Span | None
 
 
-def find_credits(leaves: Leaves, body: int | None = None) -> Credits:
-    """Each is left out unless it is sure. `body` is the line at which the reader says that the text starts."""
-    lines, places = front_lines(leaves, body)
-    description, shown = describe(lines)
+def find_credits(leaves: Leaves, chapter: bool, body: int | None = None) -> Credits:
+    """Authors and date are left out unless they are sure. The reader may say that the text starts at the line `body`."""
+    lines, places = front_lines(leaves, chapter, body)
+    description, shown = describe(lines, chapter)
     lines, places, segments = lines.take(shown), places[shown], leaves.segments
-    titles, authors, dates = shipped_network("structure-titles")(*description)[0].T
-    titles = _heeding_size(lines, titles * ~leaves.in_contents[places]) * (titles > np.maximum(authors, dates))
-    title = _title(lines, titles if body is None else titles * (places < body))
-    authors[title] = 0
+    tags, runs = shipped_network("structure-titles")(*description)
+    titles, authors, dates, sources = tags.T
+    possible = ~leaves.in_contents[places] & (body is None or places < body)
+    title, chance = _title(lines, titles * possible, runs * possible[:, None])
+    authors[title] = sources[title] = sources[dates > SURE_DATE] = 0
     named = [without_label(segments, line) for line in places[_authors(lines, authors, title)].tolist()]
-    rows = np.concatenate([np.empty(0, int), *named])
-    sure = np.flatnonzero(dates > SURE)
-    likeliest = sure[np.argsort(LATER * np.arange(len(sure)) - dates[sure])]
-    return Credits(places[title].tolist(), rows if len(rows) else None, _date(segments, places[likeliest].tolist()))
+    date = _date(segments, places, dates) if named or not chapter else None
+    source = segments.rows_of(places[(sources > SURE_SOURCE).argmax()]) if sources.max() > SURE_SOURCE else None
+    return Credits(places[title].tolist(), chance < SURE_TITLE, np.concatenate(named) if named else None, date, source)
 
 
-def _heeding_size(lines: FrontLines, chances: Floats) -> Floats:
-    """The chances, with the largest type of the first leaf made sure if nothing is, and it is not ruled out."""
-    size = lines.size * (lines.leaf == 0) * (lines.words > 1) * (lines.y > LETTERHEAD)
-    largest = (size > 0.95 * size.max()) & (size > LARGE * np.median(lines.size)) & (chances > POSSIBLE)
-    return chances if chances.max() > SURE else np.maximum(chances, largest)
+def _title(lines: FrontLines, chances: Floats, runs: Floats) -> tuple[Ints, float]:
+    """The lines whose wording is likeliest, and its chance. `runs` has that of each run, by first line and length.
+
+    A cover and a title page say the same, so their chances add up. One that only begins alike counts half.
+    """
+    titles, odds = list[Ints](), list[float]()
+    for first, more in zip(*np.unravel_index(np.argsort(-runs, axis=None)[:CANDIDATES], runs.shape), strict=True):
+        own = first + np.flatnonzero(lines.leaf[first : first + more + 1] == lines.leaf[first])
+        titles.append(_in_order(lines, own[chances[own] >= AMONG * chances[own].max()]))
+        odds.append(runs[first, more])
+    texts = [re.sub(r"\W", "", "".join(lines.text[own]).lower()) or str(own) for own in titles]
+    alike = np.array([[_agreement(text, other) for other in texts] for text in texts]) @ odds
+    best = int(np.argmax(alike + odds))
+    return titles[best][: None if alike[best] > LIKELY_TITLE else 0], float(alike[best])
 
 
-def _title(lines: FrontLines, chances: Floats) -> Ints:
-    """The likeliest run of lines. A cover and a title page say the same, and of equals the first is taken."""
-    best = chances.argmax()
-    larger = (lines.leaf == lines.leaf[best]) & (lines.size > LARGE * lines.size[best]) & (lines.y < lines.y[best])
-    likely = np.flatnonzero(chances > np.where(larger, POSSIBLE, AS_LIKELY * chances[best]))  # over its subtitle
-    apart = (np.diff(lines.y[likely]) > TITLE_GAP + 3 * lines.size[likely[1:]]) | (np.diff(lines.leaf[likely]) > 0)
-    runs = [run for run in np.split(likely, 1 + np.flatnonzero(apart)) if chances[run].max(initial=0) > SURE]
-    merits = [np.average(chances[run], weights=lines.words[run]) - LATER * place for place, run in enumerate(runs)]
-    return _in_order(lines, runs[np.argmax(merits)]) if runs else likely[:0]
+def _agreement(text: str, other: str) -> float:
+    whole, opening = (Indel.normalized_similarity(text[:n], other[:n]) for n in (None, min(len(text), len(other))))
+    return 1 if whole > SAME_TITLE else 0.5 * (opening > SAME_TITLE)
 
 
 def _authors(lines: FrontLines, chances: Floats, title: Ints) -> Ints:
     """The names on one leaf, which is the title's unless another is much likelier."""
-    sure = (chances > max(SURE, AS_LIKELY * chances.max())) & (lines.x1 - lines.x0 > SHORTEST_NAME * lines.size)
-    leaf = lines.leaf[(sure * (chances + LATER * np.isin(lines.leaf, lines.leaf[title]))).argmax()]
-    return _in_order(lines, np.flatnonzero(sure & (lines.leaf == leaf)))
+    chances = chances * (lines.x1 - lines.x0 > SHORTEST_NAME * lines.size)
+    leaf = lines.leaf[(chances * (1 + 0.1 * np.isin(lines.leaf, lines.leaf[title]))).argmax()]
+    return _in_order(lines, np.flatnonzero((chances > max(SURE_AUTHOR, chances.max() / 2)) & (lines.leaf == leaf)))
 
 
 def _in_order(lines: FrontLines, chosen: Ints) -> Ints:
@@ -83,16 +90,20 @@ def without_label(segments: Segmentation, line: int) -> Span:
     return segments.rows_of(line)[0 if label is None else len(label) :]
 
 
-def _date(segments: Segmentation, lines: list[int]) -> Span | None:
-    """The date in the first of those lines that has a year, or else a short line with a month, whose year is worn."""
-    for line in lines:
-        for pattern in (keywords.DATE, keywords.LAST_YEAR):
-            if (rows := _matched(segments, line, pattern)) is not None:
-                return rows
-        rows = segments.rows_of(line)
-        if len(rows) <= SHORT_DATE and keywords.WORN_DATE.search(segments.spelled(line)):
-            return rows
-    return None
+def _date(segments: Segmentation, lines: Ints, chances: Floats) -> Span | None:
+    """The likeliest date of the likeliest year. A short line with a month will do, though its year is worn."""
+    years, dates = Counter[str](), dict[str, Span]()
+    chances = chances * LATER ** np.cumsum(chances > SURE_DATE) / LATER
+    for place in np.argsort(-chances)[:CANDIDATES].tolist():
+        found = (
+            _matched(segments, lines[place], own) for own in (keywords.DATE, keywords.LAST_YEAR, keywords.WORN_DATE)
+        )
+        if (rows := next((rows for rows in found if rows is not None), None)) is not None:
+            year = year_in(" ".join(map(segments.layout.spelling, rows.tolist())))
+            years[year] += chances[place] * (1 if year else 0.5)
+            dates.setdefault(year, rows)
+    (year, chance), (_, rival), *_ = [*years.most_common(2), ("", 0), ("", 0)]
+    return dates[year] if chance - rival / 2 > SURE_DATE else None
 
 
 def _matched(segments: Segmentation, line: int, pattern: re.Pattern[str]) -> Span | None:
