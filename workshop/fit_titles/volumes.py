@@ -76,7 +76,11 @@ def _document(
         if design in designs.BOUND:  # its text may open under its title again
             s.page()
             s.opens[s.leaf] = None
-            s.put(" ".join(line.text for line in s.lines if line.tag is Tag.TITLE)[:90], size=(1, 1.5), chance=0.4)
+            s.put(" ".join(line.text for line in s.lines if line.tag is Tag.TITLE)[:90], size=(1, 1.7), chance=0.6)
+            if s.lines[-1].leaf == s.leaf and dice.chance(0.6):
+                s.put("[By ]{people}", chance=0.7)
+                s.put("Abstract", gap=(1, 2), chance=0.6)
+                s.text(dice.randint(3, 9), headings=0)
             s.put("{section}", size=(1, 1.4), gap=(1, 3))
         _body(s, dice.randint(0, 3 if brief else 11), dice.pick(0, 0.1, 0.3))
         if design in SIGNED and dice.chance(0.85):
@@ -128,8 +132,12 @@ def _chapters(s: Sketch) -> None:
 
 
 def _body(s: Sketch, pages: int, headings: float, number: str = "") -> None:
-    """The rest of this leaf and so many more, with sections that fall where they may, and pictures and tables."""
+    """The rest of this leaf and so many more, with sections that fall where they may, and pictures and tables.
+
+    Given a `number`, they are those of a chapter, numbered within it.
+    """
     dice, style = s.dice, s.dice.getrandbits(32)
+    within, tallest = bool(number), dice.pick(1.45, 1.45, 2) if number else 1.45
     number = number or dice.pick("", "", "{n}. ", "{roman}. ", "{I}. ", "Article {roman}\n", "Section {n}. ")
     stop = FOOT
     for page in range(pages + 1):
@@ -140,12 +148,12 @@ def _body(s: Sketch, pages: int, headings: float, number: str = "") -> None:
         elif page and dice.chance(0.06):  # a program, a list of terms or a form
             for _ in range(dice.randint(3, 20)):
                 s.plain(dice.pick("{ABC} ({I})", "{Word}", "{nn} {ABC} {I}={n}", "{form_field}"), gap=1, x=0.1)
-        at_top = 2 if stop == FOOT else 0.5  # after a short page, a heading more often opens a chapter
-        stop = FOOT if dice.chance(0.9 if page < pages else 0.15) else dice.uniform(0.25, FOOT)
+        at_top = 3 if within else 2 if stop == FOOT else 0.5  # after a short page, a heading mostly opens a chapter
+        stop = FOOT if dice.chance(0.9 - 0.15 * within if page < pages else 0.15) else dice.uniform(0.25, FOOT)
         while s.y < stop:
             if not s.in_paragraph and dice.chance(headings * (at_top if s.y < 0.15 else 1)):
                 text, s.dice = s.wording.fill(number + dice.pick("{heading}", "{Word}", "{section}")), Dice(style)
-                s.put(text, size=(1, 1.45), gap=(0.6, 1.5), align=s.dice.pick("left", "left", "centre"))
+                s.put(text, size=(1, tallest), gap=(0.6, 1.5), align=s.dice.pick("left", "left", "centre"))
                 s.dice = dice
             if dice.chance(0.06):  # a list or a formula
                 for _ in range(dice.randint(1, 6)):

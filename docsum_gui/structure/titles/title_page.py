@@ -35,7 +35,7 @@ class Credits(NamedTuple):
 
 
 def find_credits(leaves: Leaves, chapter: bool, body: int | None = None) -> Credits:
-    """Authors and date are left out unless they are sure. The reader may say that the text starts at the line `body`."""
+    """All but the title are left out unless sure. The reader may say that the text starts at the line `body`."""
     lines, places = front_lines(leaves, chapter, body)
     description, shown = describe(lines, chapter)
     lines, places, segments = lines.take(shown), places[shown], leaves.segments
@@ -43,6 +43,7 @@ def find_credits(leaves: Leaves, chapter: bool, body: int | None = None) -> Cred
     titles, authors, dates, sources = tags.T
     possible = ~leaves.in_contents[places] & (body is None or places < body)
     title, chance = _title(lines, titles * possible, runs * possible[:, None])
+    title = title if chapter or chance > LIKELY_TITLE else title[:0]
     authors[title] = sources[title] = sources[dates > SURE_DATE] = 0
     named = [without_label(segments, line) for line in places[_authors(lines, authors, title)].tolist()]
     date = _date(segments, places, dates) if named or not chapter else None
@@ -63,7 +64,7 @@ def _title(lines: FrontLines, chances: Floats, runs: Floats) -> tuple[Ints, floa
     texts = [re.sub(r"\W", "", "".join(lines.text[own]).lower()) or str(own) for own in titles]
     alike = np.array([[_agreement(text, other) for other in texts] for text in texts]) @ odds
     best = int(np.argmax(alike + odds))
-    return titles[best][: None if alike[best] > LIKELY_TITLE else 0], float(alike[best])
+    return titles[best], float(alike[best])
 
 
 def _agreement(text: str, other: str) -> float:

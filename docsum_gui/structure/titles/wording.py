@@ -1,4 +1,4 @@
-"""Tells what the words of a line sound like, such as a name, an address or a stamp, by models/structure-wording.onnx."""
+"""Tells whether a line sounds like a name, an address, a stamp and so on, by models/structure-wording.onnx."""
 
 import re
 from collections.abc import Mapping, Sequence
