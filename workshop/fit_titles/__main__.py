@@ -23,8 +23,8 @@ from workshop.typeset.dice import Dice
 MODELS = Path(__file__).parents[2] / "models"
 NETWORKS = ("wording", "titles", "starts")
 LINES = 400_000
-FIRST_PAGES, VARIANTS, TITLE_STEPS = 25000, 5, 5200  # sketches, and variants of each published page
-FILES, PUBLISHED_FILES, START_STEPS = 3800, 400, 2400
+FIRST_PAGES, VARIANTS, TITLE_STEPS = 32000, 6, 6000  # sketches, and variants of each published page
+FILES, PUBLISHED_FILES, START_STEPS = 5000, 450, 3000
 
 
 def main() -> None:

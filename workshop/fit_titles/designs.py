@@ -30,7 +30,7 @@ def article(wording: Wording) -> Sketch:
     if dice.chance(0.08):  # the end of the article before
         s.text(dice.randint(3, 14), headings=0)
     s.put("{journal}", SOURCE, (1.2, 3), CLOSE, 0.12, dice.pick("left", "centre", "right"))
-    above = s.put("{people}", AUTHOR, (0.95, 1.4), APART, 0.15)
+    above = s.put("{people}", AUTHOR, (0.95, 1.4), APART, 0.22)
     s.put("{title}[{mark}]" if dice.chance(0.15) else "{title}", TITLE, (1, dice.pick(1.4, 2.3)), (1, dice.pick(2, 6)))
     s.put("{title}", TITLE, (1, 1.4), CLOSE, 0.08)
     if not above and dice.chance(0.95):
@@ -45,6 +45,26 @@ def article(wording: Wording) -> Sketch:
     s.y = 0.9
     s.put("{affiliation}", size=SMALL, gap=CLOSE, chance=0.25, align="left")
     s.put(dice.pick("{citation}", "{copyright}"), DATE, SMALL, CLOSE, 0.15 if cited else 0.5)
+    return s
+
+
+def head(wording: Wording) -> Sketch:
+    """Lines in one type and close together, which only their words tell apart, over anything."""
+    s = Sketch(wording, typed=0.4)
+    dice, s.capitals, s.bold = s.dice, s.dice.pick(0, 0, 1), s.dice.pick(0, 1)
+    s.page(0.04, 0.25)
+    lines = [("{body}", SOURCE, 0.6), ("{unit}[ and {body}]", NONE, 0.25), ("{report}", NONE, 0.25)]
+    lines += [(dice.pick("{any_title}", "{title}", "{report}[:] {title}"), TITLE, 1), ("{edition}", NONE, 0.1)]
+    lines += [("[By ]{people}", AUTHOR, 0.5), ("{affiliation}", NONE, 0.25), ("{dated}", DATE, 0.5)]
+    size, gap = dice.pick(1, dice.uniform(1, 1.5)), dice.pick(0, 0, 1)
+    for line, tag, chance in lines:
+        s.put(line, tag, (size, size), (gap, gap + 0.2), chance)
+    s.y += s.pitch * dice.uniform(0.5, 3)
+    if s.put("[Table of ]Contents", chance=0.25, align=dice.pick("", "left")):
+        _entries(s)
+    else:
+        _fields(s, dice.pick(0, 0, 5))
+        s.text(headings=0.3)
     return s
 
 
@@ -213,7 +233,7 @@ def thesis(wording: Wording) -> Sketch:
                 s.plain("{approval}", gap=1.5, x=dice.pick(0, 0.5))
         else:
             s.put("{when}" if step == "date" else "{school}[\n{place}]", DATE if step == "date" else SOURCE, gap=APART)
-            s.put("({history})", chance=0.15 * (step == "date"))
+            s.put("({history})", Tag.UNKNOWN, chance=0.15 * (step == "date"))
     _preliminaries(s, True)
     return s
 
@@ -233,11 +253,13 @@ def letter(wording: Wording) -> Sketch:
         s.put("{delivery}", size=(1, 1), align=dice.pick("left", "right"))
     s.put("{announcement}", TITLE, (1, 1.4), APART, 0.05, "centre")
     s.plain("[{style} ]{name}\n[{officer}\n][{body}\n]{address}\n{place}", gap=2, chance=0.9)
-    _fields(s, dice.pick(0, 0, 0, 0, 3, 7))
+    _fields(s, dice.pick(0, 0, 0, 3, 7, 9))
     before = dice.chance(0.8)
     s.plain("{greeting}", gap=1, chance=not before)
     if dice.chance(0.45) and not any(line.tag is TITLE for line in s.lines):
-        s.labelled("{subject}", dice.pick("{title}", "{title}\n{docket}"), TITLE, tab=dice.pick(0, 0, 0.1))
+        s.labelled(
+            "{subject}", dice.pick("{title}", "{any_title}", "{title}\n{docket}"), TITLE, tab=dice.pick(0, 0, 0.1)
+        )
     s.plain("{greeting}", gap=1, chance=before)
     s.text(dice.randint(4, 22), headings=0)
     for _ in range(dice.pick(0, 0, 1, 1, 2, 5) or s.y > 0.75):
@@ -354,7 +376,7 @@ def pleading(wording: Wording) -> Sketch:
     s.y = max(s.y, foot)
     s.put(dice.pick("Decided", "Filed", "Dated:", "") + " {date}", DATE, chance=0.4)
     s.put("{pleading}", TITLE, (1, 1.3), APART, 0.9 * (not inside), "centre")
-    s.plain("{judge}", AUTHOR, 1, 0.35)
+    s.plain("{judge}", AUTHOR, 1, 0.45)
     s.put('"{prose}"\n- {person}', size=SMALL, chance=0.05, align="right")
     s.text()
     return s
@@ -441,16 +463,16 @@ def chapter_opening(s: Sketch, style: int, n: int) -> None:
     align, gap = alike.pick("", "", "", "", "left", "right"), alike.pick((0, 0.3), (0.3, 2), (0.3, 2), (2, 4))
     for place, text in enumerate(texts):
         s.dice, modest = Dice(style + len(texts) - place), place > 0 and plain
-        small = modest and style % 3 == 0
+        small = modest and style % 2 == 0
         s.put(text, TITLE, size, gap, align=align, plain=modest and style % 5 == 0, small_capitals=small)
     s.dice = dice
     s.put("[By ]{people}", AUTHOR, gap=(0.5, 1.5), chance=alike.chance(0.08))
-    epigraph = dice.pick('"{prose}"\n{name}', "{Word}. {phrase}. {phrase}. {phrase}.")
+    epigraph = dice.pick('"{prose}"\n{name}', "{Word}. {phrase}. {phrase}. {phrase}." if name else '"{prose}"')
     s.put(epigraph, size=SMALL, gap=(0.7, 2), chance=alike.chance(0.15), align=alike.pick("", "right"))
     s.put("{year}[-{year}]", Tag.UNKNOWN, chance=alike.chance(0.03))
     s.y += s.pitch * alike.uniform(0.3, alike.pick(1, 4, 4))
     first = alike.pick(f"{max(n, 1)}.1 {{heading}}", f"{max(n, 1)}.1 {{section_name}}", "{section}", "{heading}")
-    s.put(first, size=(1, 1.25), chance=alike.pick(0, 0, 0.5, 1), align=alike.pick("left", "left", ""))
+    s.put(first, size=(1, 1.25), chance=alike.pick(0, 0, 0.5, 1) * bool(name), align=alike.pick("left", "left", ""))
 
 
 def _opening_of_a_part(wording: Wording) -> Sketch:
@@ -583,9 +605,11 @@ def _preliminaries(s: Sketch, dated: bool) -> None:
 
 def _entries(s: Sketch) -> None:
     """Those of a table of contents."""
-    align, gap = s.dice.pick("left", "left", "left", "right"), s.dice.pick(0, 0.5, 1.2)
+    align, gap = s.dice.pick("left", "left", "left", "right"), s.dice.pick(0, 0.5, 1.2, 2)
     for _ in range(s.dice.randint(5, 16)):
-        entry = s.dice.pick("{section}", "{n}. {heading}", "Chapter {n} {heading}", "{heading}", "{deed}", "{title}")
+        entry = s.dice.pick(
+            "{section}", "{n}. {heading}", "Chapter {n} {heading}", "{heading}", "{any_title}", "{any_title}"
+        )
         s.put(entry, gap=(gap, gap), align=align, span=(s.left, s.right - 0.08), plain=True)
         _beside(s, "{nn}", chance=0.7)
 
@@ -601,16 +625,23 @@ def _continue(s: Sketch, pages: int) -> None:
         heading = dice.pick("{n}.{n} {heading}", "{caption}", "{heading}", "{Word}", "{title}", "{deed}", "{body}")
         s.put(heading, size=(1, 1.8), gap=APART, chance=0.3 if s.leaf else 0.1)
         for _ in range(dice.pick(0, 0, 0, 0, 6)):  # a list, a table or signatures
-            s.plain(dice.pick("{Word}[:]", "{phrase}", "{name}", "{Word} {nn}"), gap=1, x=dice.pick(0, 0.3))
+            s.plain(
+                dice.pick("{Word}[:]", "{phrase}", "{name}", "{Word} {nn}", "{phrase}, {when}"),
+                gap=1,
+                x=dice.pick(0, 0.3),
+            )
         s.text(dice.pick(10, 14), headings=0.3)
         s.y = 0.82
         s.text(dice.randint(2, 4))
+        for _ in range(dice.pick(0, 0, 0, 1, 2)):  # footnotes
+            note = dice.pick("{n} {name}, {citation}", "{n} See {party} {docket}, {date}.", "* {history}", "{body}")
+            s.put(note, size=SMALL, gap=CLOSE, align="left")
 
 
 BOUND = (book, report, thesis)  # those with a title page
 # How often each is drawn.
 DESIGNS: dict[Callable[[Wording], Sketch], int] = {
-    **{article: 16, typescript: 12, book: 12, report: 16, thesis: 5, letter: 8, memo: 6, official: 6},
+    **{article: 16, typescript: 10, head: 8, book: 12, report: 16, thesis: 5, letter: 10, memo: 6, official: 6},
     **{instrument: 12, pleading: 4, patent: 3, periodical: 3, pamphlet: 3, excerpt: 3, chapter: 3},
 }
 CHAPTERS = 0.16  # share of the examples
@@ -635,7 +666,7 @@ def random_example(wording: Wording) -> Example:
     elif sketch.leaf >= 5 and design is not letter:
         _continue(sketch, 1)
     for _ in range(dice.pick(0, 0, 0, 1, 2, 3)):
-        sketch.anywhere("{stamp}", 0, dice.pick(dice.uniform(0, 0.1), dice.random()), (0.8, 2.6))
+        sketch.anywhere("{stamp}", 0, dice.pick(dice.uniform(0, 0.1), dice.random()), (0.8, 3.2))
     if dice.chance(0.12):
         banner, y = wording.fill("{banner}"), dice.pick(0, 0.01, 0.95)
         for leaf in range(sketch.leaf + 1):

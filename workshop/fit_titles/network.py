@@ -14,7 +14,7 @@ from docsum_gui.structure.titles.front_lines import Description
 from workshop import networks
 from workshop.fit_titles.line_kinds import OUTPUTS
 
-MEMBERS, WIDTH, HEADS, LAYERS, NEIGHBOURS = 2, 48, 3, 3, 3
+WIDTH, HEADS, LAYERS, NEIGHBOURS = 48, 3, 3, 3
 HIDDEN = 0.06  # share of the features that are hidden in training, so that no one of them is relied on
 UNREAD, MISTAKEN = 0.12, 0.05  # shares of the lines whose wording is then hidden, or taken from another line
 BATCH = 16  # documents
@@ -42,6 +42,8 @@ class Layer(nn.Module):
 class Tagger(nn.Module):
     """Gives each row the chance of each tag."""
 
+    members = 2  # of a committee
+
     def __init__(self, example: Description, tags: int, further_outputs: int = 0) -> None:
         super().__init__()
         (features, lines, _), self.tags = example, tags
@@ -67,6 +69,8 @@ class Tagger(nn.Module):
 
 class TitleTagger(Tagger):
     """Also shares out one chance among all runs of lines, and none, that a run is the whole of the first tag."""
+
+    members = 3
 
     def __init__(self, example: Description, tags: int) -> None:
         super().__init__(example, tags, further_outputs=3)
@@ -103,7 +107,7 @@ class Committee(nn.ModuleList):
 def fit(kind: type[Tagger], tags: int, examples: Sequence[Described], steps: int, path: Path) -> None:
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
-    committee, batches = Committee(kind(examples[0][0], tags) for _ in range(MEMBERS)), _batches(examples)
+    committee, batches = Committee(kind(examples[0][0], tags) for _ in range(kind.members)), _batches(examples)
     for tagger in committee:
         networks.train(tagger, _losses(tagger, batches), steps, rate=4e-3, decay=0.1)
     networks.save(committee, path, list(map(torch.tensor, examples[0][0])))

@@ -102,7 +102,9 @@ class Sketch:
         self.in_paragraph = False
         text, (left, right) = self.wording.fill(template), span or (self.left, self.right)
         if not tag and "{" in template and dice.chance(UNFORESEEN):
-            text = self.wording.fill(dice.pick("{Word} {Word}", "{Word} {Word} {Word}", "{foreign}", "{Word}, {Word}"))
+            text = self.wording.fill(
+                dice.pick("{Word} {Word}", "{Word} {Word} {Word}", "{any_title}", "{Word}, {Word}")
+            )
         scale = 1 if self.typed or plain else dice.uniform(*size)
         titled, align = Tag.TITLE in tag, align or self.align
         capitals = dice.chance(0.08 if plain else max(self.capitals, (0.3 + 0.4 * self.typed) * titled))

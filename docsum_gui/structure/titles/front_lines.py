@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docsum_gui.core.words import Bools, Floats, Ints, Opening
-from docsum_gui.structure.layout.leaves import Leaves
+from docsum_gui.structure.layout.leaves import LARGER, Leaves
 from docsum_gui.structure.titles.keywords import YEAR_IN_TEXT, long_words
 from docsum_gui.structure.titles.wording import wording_of
 
@@ -17,6 +17,8 @@ TOP, FOOT = 50, 16  # lines that are looked at from either end of a leaf
 LATER_TOP, LATER_FOOT = 6, 7  # likewise, once a leaf of running text has gone by
 FULL_LEAF = 8  # lines of prose, from which a leaf is one of running text
 NEARBY = 5  # leaves, within which a title is said again
+FULL_LINE = 0.8  # of the usual width
+WORD_WIDTH = 6  # x-heights, with its space
 CAPITAL = 1.42  # x-heights that a capital or an ascender rises
 FLAT = 1.2  # likewise; in a line that rises less, vision has taken capitals for small letters
 
@@ -62,6 +64,9 @@ def as_seen(leaves: Leaves, own: Ints, leaf: Ints) -> FrontLines:
     lines, words, layout = leaves.lines, leaves.lines.words, leaves.segments.layout
     width, height = np.array([(layout.leaves[at].width, layout.leaves[at].height) for at in lines.leaf[own].tolist()]).T
     flat = (lines.mean_by_width(words.baseline - words.box[:, 1]) < FLAT * lines.size)[own] & (layout.route == "image")
+    first, sizes = lines.first[own], (lines.x1 - lines.x0)[own] / lines.size[own]
+    # Without capitals only its size and length tell a title from text, and without spaces a row is no word.
+    titled = words.caseless[first] & ((leaves.scale > LARGER) | (leaves.width < FULL_LINE))[own]
     return FrontLines(
         leaf,
         lines.x0[own] / width,
@@ -70,8 +75,8 @@ def as_seen(leaves: Leaves, own: Ints, leaf: Ints) -> FrontLines:
         lines.size[own] / width / np.where(flat, CAPITAL, 1),
         lines.bold[own],
         lines.italic[own],
-        lines.runs.lengths[own],
-        leaves.openings[own, Opening.LOWER] * ~flat,
+        np.where(words.unspaced[first], 1 + sizes.astype(int) // WORD_WIDTH, lines.runs.lengths[own]),
+        leaves.openings[own, Opening.LOWER] * ~(flat | titled),
         leaves.capitals[own] | flat,
         leaves.openings[own, Opening.DIGIT :].sum(axis=1),
         lines.closed[own],
