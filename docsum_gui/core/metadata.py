@@ -35,7 +35,9 @@ BETWEEN_AUTHORS = 3  # x-heights; a space between words is narrower
 BETWEEN_NAMES = re.compile(r"[,&·|]|\band\b", re.IGNORECASE)
 # A line of authors that the next goes on with: it ends in an initial, a mark, or a first name after another's name.
 UNFINISHED_NAME = re.compile(r"(?:^|(?<![\w.])[A-Z]\.|[;-]|(?:^|[,&]|\band) ?[^\s,.]*)$")
-AFTER_A_NAME = re.compile(r"(?:Jr|Sr|II|III|Esq|Inc|Ltd|(?:[A-Z][a-z]?\.[ -]?)+)\.?")  # initials or degrees too
+AFTER_A_NAME = re.compile(
+    r"(?i:jr|sr|iii?|esq|bart|ph\.?d|inc|ltd|(?:[a-z]{1,2}\.[ -]?)+[a-z]?)\.?"
+)  # initials or degrees too
 CHAPTER = re.compile(r"(?i)(?:chap(?:ter|\.)|cap[ií]tulo|chapitre|kapitel|book|letter|lecture)\s+\w|[IVXL]+\b")
 
 
@@ -92,7 +94,7 @@ def _printed(document: Document, transcript: Transcript | None) -> tuple[Metadat
     for piece in filter(None, map(text, side_by_side(document.words, document.authors))):
         authors += (" " if UNFINISHED_NAME.search(authors) else ", ") + piece
     authors = re.sub(r"^by\s+", "", FOOTNOTE_SIGNS.sub("", authors), flags=re.IGNORECASE)
-    authors = re.sub(r"\s*,[\s,]*", ", ", " ".join(authors.split())).strip(", ")
+    authors = re.sub(r"\s*,[\s,]*", ", ", " ".join(authors.split())).strip(",: ")
     title = name_of(document, document, transcript) or text(document.title)
     title, date = AROUND_A_TITLE.sub("", title), text(document.date).strip(f"()[],.; {FOOTNOTE_MARKS}")
     title = title.removesuffix('"') if title.count('"') == 1 else title  # an asterisk that was misread

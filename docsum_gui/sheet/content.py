@@ -9,6 +9,7 @@ from docsum_gui.core.document import Document, Heading, Span
 from docsum_gui.core.layout import Graphic
 from docsum_gui.core.marking.annotations import tags_of
 from docsum_gui.core.marking.marks import METADATA, MarkKind
+from docsum_gui.core.metadata import side_by_side
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.sheet.extract import Extract
 from docsum_gui.sheet.pages import cite, page_name, page_of
@@ -93,10 +94,11 @@ def _head(extract: Extract) -> Iterator[Passage]:
     else:
         title = _part_title(extract, part, PassageKind.TITLE)
     yield title
-    spans = {MarkKind.AUTHORS: own.authors, MarkKind.DATE: own.date}
+    spans = {MarkKind.AUTHORS: own.authors, MarkKind.SOURCE: own.source, MarkKind.DATE: own.date}
     spans = {kind: span for kind, span in spans.items() if span is not None and (part is not None or kind not in typed)}
     if printed := [span for span in spans.values() if span is not None and 0 < len(span) <= MAX_AUTHOR_WORDS]:
-        yield passage_of(PassageKind.AUTHORS, document, printed, extract.transcript)
+        pieces = [piece for span in printed for piece in side_by_side(document.words, span)]
+        yield passage_of(PassageKind.AUTHORS, document, pieces, extract.transcript)
     if details := [typed[kind] for kind in METADATA[1:] if typed.get(kind) and kind not in spans]:
         yield Passage(PassageKind.NAME, label=printable(DOT.join(details)))
     yield Passage(PassageKind.NAME, label=_byline(extract, named=title.label == printable(extract.source.name)))

@@ -1,9 +1,17 @@
 """The title, the authors and the date of papers of many kinds, and none where the pages give none."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
-from docsum_gui.core.metadata import printed_metadata
+from docsum_gui.core.metadata import printed_metadata, reference_of
+from docsum_gui.core.transcript import Transcript
 from docsum_gui.structure.build import build_document
+from docsum_gui.structure.layout.blocks import segment
+from docsum_gui.structure.layout.leaves import Leaves
+from docsum_gui.structure.titles.front_lines import front_lines
+from docsum_gui.structure.titles.wording import wording_of
 from tests.structure.reading import printed
 
 FULL = (84, 40, 1)
@@ -76,3 +84,52 @@ def test_the_contents_on_a_cover_are_not_its_title():
     for n, entry in enumerate(entries):
         cover += [(entry, 54, 160 + 22 * n, 11), (str(2 + 3 * n), 370, 160 + 22 * n, 11)]
     assert build_document(printed(cover, [FULL], [FULL])).name == "Annual Accounts of the Harbour Trust"
+
+
+def spelled(document):
+    return Transcript.of_layer(document.words.text)
+
+
+def test_a_title_in_doubt_or_illegible_is_kept_for_the_sheet_and_left_out_of_the_record():
+    document = build_document(printed([(text, None, y, 10) for text, y in THESIS]))
+    assert printed_metadata(document, spelled(document)).title.startswith("THE SILTING")
+    worn = replace(spelled(document), confidence=np.full(len(document.words), 0.1))
+    assert printed_metadata(document, worn).title == ""
+    assert printed_metadata(replace(document, title_in_doubt=True), spelled(document)).title == ""
+
+
+def test_a_deed_is_dated_by_its_first_sentence():
+    words = [
+        "This lease of the mill is made and entered into by both of the parties on this",
+        "fifth day of April, 1975.",
+    ]
+    opening = [(text, 54, 140 + 12 * n, 10) for n, text in enumerate(words)]
+    document = replace(build_document(printed([("LEASE", None, 100, 12), *opening, (164, 30, 1)])), date=None)
+    assert printed_metadata(document, spelled(document)).date == "April 1975"
+
+
+def test_each_letter_of_a_bundle_has_its_own_writer_date_and_source():
+    other = [("MARSH FERRY COMPANY", None, 50, 20), LETTERHEAD[1], ("June 9, 1988", 280, 100, 10), *ADDRESSED[1:]]
+    second = [*other, *SIGNED[:-1], ("Mary Heron", 250, 450, 10)]
+    document = build_document(printed([*LETTERHEAD, *ADDRESSED, *SIGNED], second))
+    own = [reference_of(document, frozenset(), spelled(document), part).details for part in range(len(document.parts))]
+    assert [(one.authors, one.year, one.source) for one in own] == [
+        ("Ada Reed", "1987", "The Harbour Trust"),
+        ("Mary Heron", "1988", "Marsh Ferry Company"),
+    ]
+
+
+def test_capitals_that_were_taken_for_small_letters_get_their_size_back():
+    layout = printed([("tidal weirs", None, 60, 14), FULL])
+    words, box = layout.words, layout.words.box.copy()
+    box[:2, 1] = words.baseline[:2] - words.size[:2]
+    flat = replace(layout, route="image", words=replace(words, box=box))
+    plain, mended = (front_lines(Leaves(segment(own)))[0] for own in (layout, flat))
+    assert (plain.capitals[0], mended.capitals[0]) == (False, True)
+    assert mended.size[0] == pytest.approx(mended.size[1], rel=0.05)
+
+
+def test_words_that_no_sketch_has_sound_like_their_kin():
+    kinds = wording_of(["Ada Reed", "Ingrid Kowalski", "Bureau of Commerce", "Office of the Comptroller"])[:, :-2]
+    person, other_person, body, other_body = kinds.argmax(axis=1)
+    assert person == other_person != body == other_body

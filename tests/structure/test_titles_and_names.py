@@ -106,7 +106,10 @@ def test_a_misread_number_follows_its_neighbours(names, wanted):
     assert renumbered(names) == wanted
 
 
-@pytest.mark.parametrize(("spelled", "name"), [("Tidal Weirs1", "Tidal Weirs"), ("Ti$al We1rs", None)])
+@pytest.mark.parametrize(
+    ("spelled", "name"),
+    [("Tidal Weirs1", "Tidal Weirs"), ("Ti$al We1rs", None), ("H0W T0", "HOW TO"), ("Charter Party", "Charter Party")],
+)
 def test_a_name_is_tidied_or_withheld(spelled, name):
     layout = printed([("Tidal Weirs", 54, 100, 18)])
     assert name_of(from_pixels(layout, dict(enumerate(spelled.split()))), np.arange(2)) == name

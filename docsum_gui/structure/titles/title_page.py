@@ -22,7 +22,8 @@ LIKELY_TITLE = 0.2  # likewise, from which it is shown as printed
 SAME_TITLE = 0.75  # the likeness from which two spellings are of one title
 AMONG = 0.25  # share of the best line's chance that the other lines of a title need; a stamp may lie between them
 SURE_AUTHOR, SURE_DATE, SURE_SOURCE = 0.4, 0.25, 0.7  # chances; that of a year counts less half its rival's
-LATER = 0.85  # by which a date's chance is multiplied for each likely one before it
+LATER = 0.95  # by which a date's chance is multiplied for each likely one before it
+CALLED = 30  # times likelier is a chapter's name for beginning with its number and going on
 SHORTEST_NAME = 5  # x-heights
 
 
@@ -42,13 +43,23 @@ def find_credits(leaves: Leaves, chapter: bool, body: int | None = None) -> Cred
     tags, runs = shipped_network("structure-titles")(*description)
     titles, authors, dates, sources = tags.T
     possible = ~leaves.in_contents[places] & (body is None or places < body)
-    title, chance = _title(lines, titles * possible, runs * possible[:, None])
+    runs = runs * possible[:, None]
+    title, chance = _title(lines, titles * possible, _from_the_number(lines, runs) if chapter else runs)
     title = title if chapter or chance > LIKELY_TITLE else title[:0]
     authors[title] = sources[title] = sources[dates > SURE_DATE] = 0
     named = [without_label(segments, line) for line in places[_authors(lines, authors, title)].tolist()]
     date = _date(segments, places, dates) if named or not chapter else None
     source = segments.rows_of(places[(sources > SURE_SOURCE).argmax()]) if sources.max() > SURE_SOURCE else None
     return Credits(places[title].tolist(), chance < SURE_TITLE, np.concatenate(named) if named else None, date, source)
+
+
+def _from_the_number(lines: FrontLines, runs: Floats) -> Floats:
+    """The chances of the runs, given that a part is a chapter: it opens at "Chapter IV", and seldom ends there."""
+    called = np.array([keywords.chapter_number(text) is not None for text in lines.text])
+    bare = called & np.array([not keywords.CHAPTER_TITLE.match(text) for text in lines.text])
+    runs = runs * np.where(called, CALLED, 1)[:, None]
+    runs[bare, 0] /= CALLED
+    return runs
 
 
 def _title(lines: FrontLines, chances: Floats, runs: Floats) -> tuple[Ints, float]:
@@ -73,9 +84,9 @@ def _agreement(text: str, other: str) -> float:
 
 
 def _authors(lines: FrontLines, chances: Floats, title: Ints) -> Ints:
-    """The names on one leaf, which is the title's unless another is much likelier."""
+    """The names on one leaf, which is the one with the most of them, or else the title's."""
     chances = chances * (lines.x1 - lines.x0 > SHORTEST_NAME * lines.size)
-    leaf = lines.leaf[(chances * (1 + 0.1 * np.isin(lines.leaf, lines.leaf[title]))).argmax()]
+    leaf = np.bincount(lines.leaf, chances**2 * (1 + 0.5 * np.isin(lines.leaf, lines.leaf[title]))).argmax()
     return _in_order(lines, np.flatnonzero((chances > max(SURE_AUTHOR, chances.max() / 2)) & (lines.leaf == leaf)))
 
 
