@@ -47,7 +47,9 @@ def random_file(wording: Wording) -> Described:
 def described(layout: Layout, truth: Sequence[Truth]) -> Described:
     """`truth` has an entry for each page of the layout."""
     leaves = Leaves(segment(layout))
-    return describe_leaves(leaves, printed_numbers(leaves)), np.array([truth[layout.leaves[n].page] for n in leaves.number])
+    return describe_leaves(leaves, printed_numbers(leaves)), np.array(
+        [truth[layout.leaves[n].page] for n in leaves.number]
+    )
 
 
 def opening(opens: Opens | None) -> Truth:

@@ -22,7 +22,7 @@ LIKELY_TITLE = 0.2  # likewise, from which it is shown as printed
 SAME_TITLE = 0.75  # the likeness from which two spellings are of one title
 AMONG = 0.25  # share of the best line's chance that the other lines of a title need; a stamp may lie between them
 SURE_AUTHOR, SURE_DATE, SURE_SOURCE = 0.4, 0.25, 0.7  # chances; that of a year counts less half its rival's
-LATER = 0.95  # by which a date's chance is multiplied for each likely one before it
+FULLER = 1.2  # times likelier is a date with its month than a bare year
 CALLED = 30  # times likelier is a chapter's name for beginning with its number and going on
 SHORTEST_NAME = 5  # x-heights
 
@@ -43,8 +43,10 @@ def find_credits(leaves: Leaves, chapter: bool, body: int | None = None) -> Cred
     tags, runs = shipped_network("structure-titles")(*description)
     titles, authors, dates, sources = tags.T
     possible = ~leaves.in_contents[places] & (body is None or places < body)
-    runs = runs * possible[:, None]
-    title, chance = _title(lines, titles * possible, _from_the_number(lines, runs) if chapter else runs)
+    titles, runs = titles * possible, runs * possible[:, None]
+    if chapter:  # it surely has a name, and no stamp within it
+        titles, runs = titles**0.25, _from_the_number(lines, runs)
+    title, chance = _title(lines, titles, runs)
     title = title if chapter or chance > LIKELY_TITLE else title[:0]
     authors[title] = sources[title] = sources[dates > SURE_DATE] = 0
     named = [without_label(segments, line) for line in places[_authors(lines, authors, title)].tolist()]
@@ -105,14 +107,13 @@ def without_label(segments: Segmentation, line: int) -> Span:
 def _date(segments: Segmentation, lines: Ints, chances: Floats) -> Span | None:
     """The likeliest date of the likeliest year. A short line with a month will do, though its year is worn."""
     years, dates = Counter[str](), dict[str, Span]()
-    chances = chances * LATER ** np.cumsum(chances > SURE_DATE) / LATER
     for place in np.argsort(-chances)[:CANDIDATES].tolist():
         found = (
             _matched(segments, lines[place], own) for own in (keywords.DATE, keywords.LAST_YEAR, keywords.WORN_DATE)
         )
         if (rows := next((rows for rows in found if rows is not None), None)) is not None:
             year = year_in(" ".join(map(segments.layout.spelling, rows.tolist())))
-            years[year] += chances[place] * (1 if year else 0.5)
+            years[year] += chances[place] * (1 if year else 0.5) * (FULLER if len(rows) > 1 else 1)
             dates.setdefault(year, rows)
     (year, chance), (_, rival), *_ = [*years.most_common(2), ("", 0), ("", 0)]
     return dates[year] if chance - rival / 2 > SURE_DATE else None
