@@ -41,16 +41,10 @@ APPARATUS = _pattern(
     r"|предисловіе|предисловие|оглавление|содержание)"
 )
 LISTS = _pattern(r"\W*(?:list of |(?:table of )?contents\W*$|(?:general )?index\W*$|[ií]ndice\W*$|inhalt)")
-NO_HEADING = _pattern(
-    r"[•$#>].*|.*(?:[=@]|\w\([a-z]\W).*|mrs?\.|dear .*[:,]|"
-    r"(?:top )?secret|confidential|(?:un|de)classified|restricted(?: data)?|"
-    r"(?:proof|theorem|lemma|corollary|proposition|definition|remark|q\.?e\.?d)\b[\W\d]*(?:\(.*)?"
-)
 INTRODUCTION = _pattern(r"\W*(?:introdu|prologue|einleitung|введеніе|введение)")
 DIVISION = _pattern(
     r"(?:article|art\.|section|part|title|chapter|appendix|annex|schedule) (?:\d{1,3}|[IVXLl1]{1,6}|[A-Z])\W*"
 )
-ORDER = _pattern(r"\b(?:so ordered|affirmed|reversed|remanded|vacated|dismissed|denied|granted)\b")
 MERE_PLACE = _pattern(
     r"(?:page|p\.|scan|image|img)?[\W\d_]*|\S+\.(?:pdf|tiff?|jpe?g|png|djvu)"
 )  # a bookmark that names nothing
