@@ -72,7 +72,7 @@ def chapter_starts(leaves: Leaves, chances: Floats, numbered: dict[int, int], fi
     elif len(opens) + len(called) < FEWEST_CHAPTERS:  # but one that is called so stands, as in an excerpt
         opens = apparatus = opens[:0]
     tops = leaves.runs.first[np.concatenate([opens, apparatus])].clip(first).tolist()
-    titled = document[0] > LIKELY  # then what stands over a chapter on the first leaf is the document's title
+    titled = not first and document[0] > LIKELY  # then what stands over a chapter there is the file's title
     return tops + [
         line if titled and leaves.runs.index[line] == low else max(leaves.from_top(line), first) for line in numbered
     ]

@@ -27,7 +27,7 @@ class Form(Enum):
 Starts = dict[int, Form]  # by the line of the segmentation at which each part begins
 
 COVER_LINES = 90  # of text that may lie between a cover and its document's first page
-SURE = 0.9  # the chance from which a document begins; a false start costs a reader more than a missed one
+SURE = 0.7  # the chance from which a document begins; a false start costs a reader more than a missed one
 
 
 def find_starts(leaves: Leaves, printed: Sequence[PageNumber]) -> Starts:
@@ -55,11 +55,11 @@ def _documents(leaves: Leaves, chances: Floats) -> list[int]:
     starts = [0]
     for line in sorted({*tops, *captions, *opinions} - {0}):
         same_caption = starts[-1] in tops and leaves.runs.index[line] == leaves.runs.index[starts[-1]]
-        after_cover = line in tops and leaves.text_lines[leaves.runs.index[starts[-1]]] < FEWEST_TEXT_LINES
-        if (
-            leaves.text_between(starts[-1], line) >= (COVER_LINES if after_cover else FEWEST_TEXT_LINES)
-            and not same_caption
-        ):
+        after_cover = (
+            line in tops and leaves.is_prose[leaves.own(leaves.runs.index[starts[-1]])].sum() < FEWEST_TEXT_LINES
+        )
+        between = leaves.is_prose[starts[-1] : line].sum() if line in tops else leaves.text_between(starts[-1], line)
+        if between >= (COVER_LINES if after_cover else FEWEST_TEXT_LINES) and not same_caption:
             starts.append(line)
     return starts if len(starts) == 1 or leaves.text_between(starts[-1], len(leaves.lines)) else starts[:-1]
 
