@@ -24,7 +24,7 @@ MODELS = Path(__file__).parents[2] / "models"
 NETWORKS = ("wording", "titles", "starts")
 LINES = 400_000
 FIRST_PAGES, VARIANTS, TITLE_STEPS = 32000, 6, 6000  # sketches, and variants of each published page
-FILES, PUBLISHED_FILES, START_STEPS = 3400, 220, 2400
+FILES, PUBLISHED_FILES, START_STEPS = 4000, 220, 2600
 
 
 def main() -> None:

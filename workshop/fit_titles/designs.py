@@ -563,6 +563,9 @@ def _beside(s: Sketch, template: str, tag: Tag = NONE, chance: float = 1) -> boo
 
 
 def _letterhead(s: Sketch) -> None:
+    """The papers of one office have the same."""
+    dice = s.dice
+    s.dice = s.wording.dice = dice if s.wording.house_style is None else Dice(s.wording.house_style)
     s.page(0.03, 0.09)
     typed, s.typed = s.typed, s.typed and s.dice.chance(0.2)
     if s.put(s.dice.pick("{body}", "{agency}", "{firm}", "{body}", "{name}"), SOURCE, (1, 2.6), chance=0.85):
@@ -572,7 +575,7 @@ def _letterhead(s: Sketch) -> None:
             s.put(
                 "{name}[, {officer}][ ({year}-{year})]", size=(0.6, 0.8), gap=(0, 0), align=s.dice.pick("left", "right")
             )
-    s.typed = typed
+    s.typed, s.dice, s.wording.dice = typed, dice, dice
 
 
 def _preliminaries(s: Sketch, dated: bool) -> None:

@@ -29,14 +29,15 @@ SIGNED = (designs.instrument, designs.pleading, designs.official, designs.memo)
 
 def random_file(wording: Wording) -> Described:
     dice = wording.dice
-    count = dice.pick(1, 1, 1, 1, 1, 2, 2, 3, 4)
+    count = dice.pick(1, 1, 1, 1, 2, 2, 3, 4)
     if count > 1 and dice.chance(0.2):
         pages = _issue(wording, count)
     else:
         kinds = dice.pick(list(designs.DESIGNS), [*SIGNED, designs.letter]) if count > 1 else list(designs.DESIGNS)
-        office = dice.getrandbits(32) if dice.chance(0.3) else None
+        office = dice.getrandbits(32) if dice.chance(0.4) else None
+        kinds = [designs.letter, designs.memo] if office and count > 1 and dice.chance(0.4) else kinds
         pages = [page for _ in range(count) for page in _document(wording, kinds, count > 1, office)]
-        if dice.chance(0.6):  # all from one scanner
+        if office or dice.chance(0.5):  # all from one scanner
             pages = [(pages[0][0], lines, opens) for _, lines, opens in pages]
     if dice.chance(0.08):
         pages = pages[dice.randrange(len(pages)) :]
@@ -93,7 +94,16 @@ def _document(
             _back_matter(s)
     number = dice.pick(1, 1, dice.randint(2, 400)) if design in (designs.article, designs.chapter) else 1
     _furnish(s, first if design in designs.BOUND else 0, number)
-    return _pages(s, {designs.excerpt: NOTHING, designs.chapter: opening(Opens.CHAPTER)}.get(design))
+    pages = _pages(s, {designs.excerpt: NOTHING, designs.chapter: opening(Opens.CHAPTER)}.get(design))
+    return _with_cover(pages, dice) if design in (designs.article, designs.typescript) and dice.chance(0.2) else pages
+
+
+def _with_cover(pages: list[Page], dice: Dice) -> list[Page]:
+    """A paper behind a leaf that says its title again."""
+    (size, lines, opens), drop, scale = pages[0], dice.uniform(0.05, 0.2), dice.uniform(1, 1.4)
+    tags = dice.pick([Tag.TITLE], [Tag.TITLE, Tag.AUTHOR])
+    cover = [replace(line, y=line.y + drop, size=line.size * scale) for line in lines if line.tag in tags]
+    return [(size, cover, opens), (size, lines, NOTHING), *pages[1:]]
 
 
 def _issue(wording: Wording, count: int) -> list[Page]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from docsum_gui.core.arrays import shifted
 from docsum_gui.core.words import Floats
 from docsum_gui.structure.layout.leaves import FEWEST_TEXT_LINES, Leaves
 from docsum_gui.structure.layout.page_numbers import roman_value
@@ -60,6 +61,8 @@ def chapter_starts(leaves: Leaves, chances: Floats, numbered: dict[int, int], fi
     document, chapter, other = chances[low:high].T
     if np.count_nonzero(chapter > LIKELY) > FEWEST_CHAPTERS:  # in a book, what looks half like a document is a chapter
         chapter = chapter + document * (np.arange(len(chapter)) > 0)
+    listed = (chapter + other > LIKELY) & (leaves.text_lines[low:high] == 0)
+    other = other * ~(listed & shifted(listed, -1))  # a second leaf of the contents
     opens, apparatus = (np.setdiff1d(low + np.flatnonzero(own > LIKELY), called) for own in (chapter, other))
     ends = np.sort([*leaves.runs.first[opens], *numbered, stop])
     ends = ends[np.searchsorted(ends, leaves.runs.first[opens], "right").clip(max=len(ends) - 1)]

@@ -13,6 +13,9 @@ from docsum_gui.structure.titles.court_cases import CaseCaption, case_captions, 
 from docsum_gui.structure.titles.names import name_of
 from docsum_gui.structure.titles.title_page import Credits, without_label
 
+LONGEST_BLOCK = 6  # lines of a title that is set like text
+SET_OFF = 1.2  # pitches from it down to the text
+SMALL_CAPITALS = 0.95  # times the text's x-height, at the least; an epigraph is smaller
 SUBTITLE = 0.6  # of its title's size, at most
 
 
@@ -66,9 +69,20 @@ def _chapter(leaves: Leaves, title: list[int]) -> TitleBlock:
         called = keywords.chapter_number(text) is not None and not keywords.CHAPTER_TITLE.match(text)
         return called or bool(keywords.PART_LABEL.fullmatch(text)) or (len(text) < 4 and not text.isalpha())
 
-    block, number = _block_of(leaves, title, max(title, default=-1) + 1), list(takewhile(only_numbers, title))
+    number = list(takewhile(only_numbers, title))
+    title = title + _set_off_under(leaves, number[-1]) if number and number == title else title
+    block = _block_of(leaves, title, max(title, default=-1) + 1)
     label, name = (_block_of(leaves, own).name for own in (number, title[len(number) :]))
     return block._replace(name=f"{label.rstrip('.:')}. {name}") if label and name else block
+
+
+def _set_off_under(leaves: Leaves, number: int) -> list[int]:
+    """A title under a chapter's number that passes for text: a few lines with no stop, and with white below."""
+    lines, blocks, first = leaves.lines, leaves.segments.blocks, min(number + 1, len(leaves.lines) - 1)
+    last = int(blocks.last[blocks.index[first]])
+    set_off = last - first < LONGEST_BLOCK and SET_OFF * leaves.segments.font.pitch < lines.space_below[last] < np.inf
+    titled = lines.closed[last] < 0.5 and leaves.worded[first] and leaves.scale[first] > SMALL_CAPITALS
+    return list(range(first, last + 1)) if first > number and set_off and titled else []
 
 
 def _legal_paper(leaves: Leaves, captions: list[CaseCaption]) -> TitleBlock:
