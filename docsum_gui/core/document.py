@@ -1,7 +1,7 @@
 """A document's structure. Both routes meet here."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from functools import cached_property
 from typing import NamedTuple
@@ -102,7 +102,7 @@ class Part:
     headings: range = range(0)
     figures: range = range(0)
     blocks: range = range(0)
-    source: Span | None = None  # the line that names who issued it
+    source: Span | None = field(default=None, kw_only=True)  # the line that names who issued it
 
     @property
     def page(self) -> int:

@@ -54,8 +54,8 @@ def bound_together(layout: Layout, read: Sequence[ReadPart], edits: Edits, label
         blocks += own.blocks
         ranges = map(range, before, (len(sentences), len(headings), len(figures), len(blocks)))
         place = _place(layout, part)
-        found = Part(place.pages, place.first, main, own.title, own.name, own.authors, own.date, own.abstract, *ranges)
-        parts.append(replace(found, source=own.source))
+        credits = own.title, own.name, own.authors, own.date, own.abstract
+        parts.append(Part(place.pages, place.first, main, *credits, *ranges, source=own.source))
     return replace(
         _of_the_file(layout, read),
         blocks=tuple(blocks),
