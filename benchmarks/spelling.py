@@ -86,7 +86,7 @@ def verdicts(scan: Path, analysis: Analysis) -> Verdicts:
     page, boxes = layout.pages_of(rows := np.arange(len(text))), layout.page_boxes(rows)
     if (marked_up := scan.with_suffix(".truth.json.gz")).exists():
         truth = json.loads(gzip.decompress(marked_up.read_bytes()))
-        pages = [" ".join(word[5] for word in truth["words"] if word[0] == own) for own in range(len(layout.pages))]
+        pages = ["\n".join(word[5] for word in truth["words"] if word[0] == own) for own in range(len(layout.pages))]
         boxes, middles = (
             boxes / np.tile(layout.pages, 2)[page],
             boxes[:, 1::2].mean(axis=1) / np.array(layout.pages)[page, 1],
