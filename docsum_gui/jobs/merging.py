@@ -11,6 +11,7 @@ import numpy as np
 
 from docsum_gui.core.errors import DocsumError, UnreadableFile
 from docsum_gui.core.layout import Graphic, Layout, PageSize
+from docsum_gui.core.scripts import LATIN, script_of
 from docsum_gui.core.transcript import Transcript
 from docsum_gui.core.words import NO_TERM, Bools, Floats, Ints, Words
 from docsum_gui.jobs.analysis import GarbledText, PageResult, RouteChoice
@@ -86,7 +87,11 @@ def _of_scans(scans: dict[int, ScannedPage], sizes: Sequence[PageSize], spelled:
 
     pages = list(scans.values())
     layout, display_text = gather([page.content for page in pages], sizes), join_display_text(pages)
-    layout = replace(layout, display_text=display_text)
+    words = layout.words
+    if script_of("".join(display_text.values())) != LATIN:  # worn Cyrillic or Greek shows only when it is spelled
+        told = words.with_scripts([display_text.get(row, "") for row in range(len(words))], words.leaf).script
+        words = replace(words, script=np.where(words.script == LATIN.encode(), told, words.script))
+    layout = replace(layout, words=words, display_text=display_text)
     if not spelled:
         return layout, None
     if language is None:

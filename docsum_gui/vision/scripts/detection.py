@@ -3,18 +3,22 @@
 Every page is first cut as if it were Latin. A glance at a few places settles that it is; only other pages cost more.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from docsum_gui.core.scripts import CASELESS, LATIN, UNSPACED
 from docsum_gui.core.words import Bools, Floats
 from docsum_gui.pages.raster import Raster
 from docsum_gui.vision.clean.binarize import Binarized, binarize
-from docsum_gui.vision.clean.page_ink import PageInk, sort_ink
-from docsum_gui.vision.components import carried
+from docsum_gui.vision.clean.page_ink import MIN_COMPONENT, PageInk, sort_ink
+from docsum_gui.vision.clean.shade import as_bytes
+from docsum_gui.vision.components import carried, find_components
 from docsum_gui.vision.geometry.leaves import CutLeaf, cut_ink
+from docsum_gui.vision.ink_loops import letter_size
 from docsum_gui.vision.scripts.lines import Survey, lines_of_marks, recut, survey
 from docsum_gui.vision.scripts.networks import SCRIPTS, Glances, Pose, cut_windows, glance_at
 
@@ -26,17 +30,22 @@ CLOSER_LOOK = 60  # windows, at most, that tell how a leaf lies
 FOREIGN = np.log(0.1)  # the chance of Latin, from which a window is taken for something else
 SURE = 0.75  # the chance from which a window, or a line, is taken to be in a script
 MOST = 0.45  # share of the windows; numbers and Latin words take up some, and worn print leaves others in doubt
+MOST_UNSPACED = 0.62  # likewise, and more, since any dense texture is a little like Chinese
 WHOLLY = 0.9  # the mean chance along a line
 FEWEST_WINDOWS = 5  # that tell a script: three words
+FEWEST_ALPHABETIC = 25  # and another alphabet, whose capitals a Latin title shares
 BLOCK = 30  # windows, or three lines; so much of a second script has a leaf of its own
 SURE_LINE = 4  # windows; a shorter line tells nothing against the rest of its leaf
 MOST_EVIDENCE = 4  # the log odds that one window may count for
+JUMBLED = 0.7  # the mean chance of an alphabet, below which lines that are in no other script may have been cut wrongly
+VERTICAL = (Pose.VERTICAL, Pose.VERTICAL_UPSIDE_DOWN)
 _IS_CASELESS = np.isin(SCRIPTS, CASELESS)
 
 
 class _Verdict(NamedTuple):
     script: str
     pose: Pose
+    share: float = 0  # of the windows, that are surely in the script
 
 
 def find_leaves(raster: Raster, turns: int | None = None) -> list[CutLeaf]:
@@ -45,18 +54,35 @@ def find_leaves(raster: Raster, turns: int | None = None) -> list[CutLeaf]:
     cuts = cut_ink(raster, page, ink := sort_ink(page), turns)
     if not ink or not any(map(_may_be_foreign, cuts)):
         return cuts
-    script, pose = _verdict(cuts)
-    if pose == Pose.ACROSS and script in CASELESS and (turns is None or script in UNSPACED):
-        cuts = cut_ink(raster, page, ink, (cuts[0].leaf.quarter_turns - 1) % 4)
-        script, pose = _verdict(cuts)
-    if script == LATIN:
+    verdict = _verdict(cuts)
+    if verdict.pose == Pose.ACROSS or (verdict.script in CASELESS and verdict.share < MOST):
+        for other, turned in _other_cuts(raster, page, ink, cuts[0].leaf.quarter_turns):
+            found = _verdict(turned, BLOCK)  # with so many tries, a little might be chance
+            as_asked = turns is None or turned[0].leaf.quarter_turns == (turns - (found.pose in VERTICAL)) % 4
+            is_likely = found.script in (CASELESS if other is ink else ("Hebr",))  # mended Latin is as dense as Chinese
+            if is_likely and found.pose != Pose.ACROSS and found.share > MOST and as_asked:
+                ink, cuts, verdict = other, turned, found
+                break
+    script, pose, _ = verdict
+    if script == LATIN or pose == Pose.ACROSS:
         return cuts
     if turns is None and pose in (Pose.UPSIDE_DOWN, Pose.VERTICAL_UPSIDE_DOWN):
         cuts = cut_ink(raster, page, ink, (max(cuts, key=_length).leaf.quarter_turns + 2) % 4)
     if script not in CASELESS:
         return [replace(cut, script=script) for cut in cuts]
-    vertical = script in UNSPACED and pose in (Pose.VERTICAL, Pose.VERTICAL_UPSIDE_DOWN)
+    vertical = script in UNSPACED and pose in VERTICAL
     return _in_own_script(raster, page, ink, cuts, script, vertical)
+
+
+def _other_cuts(raster: Raster, page: Binarized, ink: PageInk, turns: int) -> Iterator[tuple[PageInk, list[CutLeaf]]]:
+    """The page cut the other way; and both ways with its letters mended, as Hebrew's are once their hairlines fade."""
+    yield ink, cut_ink(raster, page, ink, (turns - 1) % 4)
+    side = round(ink.letter) | 1
+    components = find_components(cv2.morphologyEx(as_bytes(ink.shade), cv2.MORPH_CLOSE, np.ones((side, side), "u1")))
+    if letter := letter_size(components.boxes, upright=False):
+        mended = replace(ink, components=components, letter=letter, usable=components.length > MIN_COMPONENT * letter)
+        for more in (0, -1):
+            yield mended, cut_ink(raster, page, mended, (turns + more) % 4)
 
 
 def _length(cut: CutLeaf) -> int:
@@ -77,16 +103,23 @@ def _may_be_foreign(cut: CutLeaf) -> bool:
     return int((glance_at(cut_windows(strip.pixels, middles)).script[:, 0] < FOREIGN).sum()) >= FEWEST_FOREIGN
 
 
-def _verdict(cuts: list[CutLeaf]) -> _Verdict:
-    """The script, other than Latin, that most of the page is in or a whole block of it; and how that lies."""
+def _verdict(cuts: list[CutLeaf], fewest: int = FEWEST_WINDOWS) -> _Verdict:
+    """The script, other than Latin, that most of the page is in or a whole block of it; and how that lies.
+
+    Lines that look like no script at all are said to run across, since another turn may find better ones.
+    """
     if not (cuts := [cut for cut in cuts if cut.strip]):
         return _Verdict(LATIN, Pose.UPRIGHT)
     glances = Glances(*map(np.concatenate, zip(*(survey(cut, CLOSER_LOOK).glances for cut in cuts), strict=True)))
     script = SCRIPTS[1 + int(np.exp(glances.script[:, 1:]).sum(axis=0).argmax())]
     own = _chances(glances, script) > SURE
-    if own.sum() < FEWEST_WINDOWS or not (own.mean() > MOST or _has_block(cuts, script)):
-        return _Verdict(LATIN, Pose.UPRIGHT)
-    return _Verdict(script, Pose(int(glances.pose[own].clip(-MOST_EVIDENCE).sum(axis=0).argmax())))
+    fewest = fewest if script in CASELESS else FEWEST_ALPHABETIC
+    if own.sum() < fewest or not (
+        own.mean() > (MOST_UNSPACED if script in UNSPACED else MOST) or _has_block(cuts, script)
+    ):
+        is_jumbled = len(own) >= BLOCK and (_chances(glances, LATIN) + _chances(glances, "Cyrl")).mean() < JUMBLED
+        return _Verdict(LATIN, Pose.ACROSS if is_jumbled else Pose.UPRIGHT)
+    return _Verdict(script, Pose(int(glances.pose[own].clip(-MOST_EVIDENCE).sum(axis=0).argmax())), own.mean())
 
 
 def _chances(glances: Glances, script: str) -> Floats:

@@ -31,7 +31,7 @@ BODY = 1.5  # x-heights; the height that each stretch is given
 SAME_SIZE = 0.11  # of its logarithm; twice that for a lone word, and for a full line that no others are like
 OVERHANG = 2.2  # x-heights beyond a line's tall marks, within which lie its low ones and its punctuation
 # In x-heights above the baseline, each within the one before: where a line's marks may lie, and where they surely do.
-BANDS = ((-1.1, 2.3), (-0.8, 1.9), (-0.5, 1.7), (-0.2, 1.4))
+BANDS = ((-1.3, 2.3), (-1.05, 1.9), (-0.75, 1.65), (-0.3, 1.4))
 FEWEST_MARKS = 3  # that a line is said to have, or it would be taken for a drop cap
 CELLS = 4  # to an x-height, of the map of those bands
 

@@ -39,7 +39,8 @@ def shapes_of(strip: Strip, boxes: Floats, line: Ints, column: Ints) -> Floats:
 def settled_stops(shapes: Floats, stop: Floats, sure: Floats, is_dot: bool) -> Floats:
     """The chance that each mark is a stop and no comma, from its shape and the chance that the network gave it.
 
-    `sure` is the chance that it is either. If the script's stop `is_dot`, a round mark is likely one wherever commas stand out as taller.
+    `sure` is the chance that it is either. If the script's stop `is_dot`, a round mark is likely one wherever
+    commas stand out as taller.
     """
     alike = np.exp(-((shapes[:, None] - shapes) ** 2).sum(axis=2) / 2) * sure
     if is_dot:
