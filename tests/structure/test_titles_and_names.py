@@ -118,7 +118,8 @@ def test_a_name_is_tidied_or_withheld(spelled, name):
 def test_a_script_that_spells_no_words_keeps_its_sentences_and_title_but_has_no_name():
     layout = printed([("Tidal Weirs Along Northern Rivers", None, 110, 18), *SECTIONS[1::2]], [FULL])
     foreign = from_pixels(layout, dict(enumerate(["Mctopw", "Hebhato", "Otjibjia", "Peiiak", "Kibeie"])))
-    document = build_document(replace(foreign, words=replace(foreign.words, cue=np.zeros_like(layout.words.cue))))
+    unknown = replace(foreign.words, cue=np.zeros_like(layout.words.cue), script=np.full(len(layout.words), b"Zzzz"))
+    document = build_document(replace(foreign, words=unknown))
     assert (document.name, document.title.tolist(), document.warnings) == (None, [0, 1, 2, 3, 4], ())
     assert len(document.sentences) > 20
 

@@ -31,6 +31,7 @@ FOREIGN = np.log(0.1)  # the chance of Latin, from which a window is taken for s
 SURE = 0.75  # the chance from which a window, or a line, is taken to be in a script
 MOST = 0.45  # share of the windows; numbers and Latin words take up some, and worn print leaves others in doubt
 MOST_UNSPACED = 0.62  # likewise, and more, since any dense texture is a little like Chinese
+FLAT = 0.4  # of the ink along the middle of lines; with more between them, they are a texture and no text
 WHOLLY = 0.9  # the mean chance along a line
 FEWEST_WINDOWS = 5  # that tell a script: three words
 FEWEST_ALPHABETIC = 25  # and another alphabet, whose capitals a Latin title shares
@@ -110,7 +111,8 @@ def _verdict(cuts: list[CutLeaf], fewest: int = FEWEST_WINDOWS) -> _Verdict:
     """
     if not (cuts := [cut for cut in cuts if cut.strip]):
         return _Verdict(LATIN, Pose.UPRIGHT)
-    glances = Glances(*map(np.concatenate, zip(*(survey(cut, CLOSER_LOOK).glances for cut in cuts), strict=True)))
+    seen = [survey(cut, CLOSER_LOOK) for cut in cuts]
+    glances = Glances(*map(np.concatenate, zip(*(each.glances for each in seen), strict=True)))
     script = SCRIPTS[1 + int(np.exp(glances.script[:, 1:]).sum(axis=0).argmax())]
     own = _chances(glances, script) > SURE
     fewest = fewest if script in CASELESS else FEWEST_ALPHABETIC
@@ -119,6 +121,9 @@ def _verdict(cuts: list[CutLeaf], fewest: int = FEWEST_WINDOWS) -> _Verdict:
     ):
         is_jumbled = len(own) >= BLOCK and (_chances(glances, LATIN) + _chances(glances, "Cyrl")).mean() < JUMBLED
         return _Verdict(LATIN, Pose.ACROSS if is_jumbled else Pose.UPRIGHT)
+    profile = own @ np.vstack([each.ink for each in seen])
+    if profile.min() > FLAT * profile.max():
+        return _Verdict(LATIN, Pose.ACROSS)
     return _Verdict(script, Pose(int(glances.pose[own].clip(-MOST_EVIDENCE).sum(axis=0).argmax())), own.mean())
 
 

@@ -44,7 +44,7 @@ class Survey(NamedTuple):
     left: Floats
     right: Floats
     glances: Glances
-    ink: Floats  # how much each window holds
+    ink: Floats  # (n, ROWS): how much each window holds in each row
 
 
 def survey(cut: CutLeaf, most: int | None = None) -> Survey:
@@ -66,7 +66,7 @@ def survey(cut: CutLeaf, most: int | None = None) -> Survey:
     middles = first + (((left + right) / 2 - strip.x[first]) / unit[line]).astype(int)
     windows = cut_windows(strip.pixels, middles)
     windows[strip.line.take(middles[:, None] + np.arange(-WINDOW // 2, WINDOW // 2), mode="clip") != line[:, None]] = 0
-    return Survey(strip, line, left, right, glance_at(windows), windows[:, ::4].sum(axis=(1, 2), dtype=np.float32))
+    return Survey(strip, line, left, right, glance_at(windows), windows[:, ::4].sum(axis=1, dtype=np.float32))
 
 
 def recut(cut: CutLeaf, seen: Survey, wanted: Bools, script: str, vertical: bool) -> CutLeaf:
@@ -116,7 +116,8 @@ def _mirrored(boxes: Floats, width: float) -> Floats:
 def _stretches(seen: Survey) -> tuple[Floats, float]:
     """The box of each stretch, standing on its baseline; and the leaf's usual size."""
     line, lines, unit = seen.line, seen.strip.lines, seen.strip.x_height[seen.line] / X_HEIGHT
-    weight = np.minimum(seen.ink / (BLANK * seen.ink.mean() + 1), 1) ** 2 + 1e-3
+    ink = seen.ink.sum(axis=1)
+    weight = np.minimum(ink / (BLANK * ink.mean() + 1), 1) ** 2 + 1e-3
     count = np.bincount(line, weight)
 
     def along_lines(values: Floats) -> Floats:
