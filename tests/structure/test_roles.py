@@ -146,3 +146,23 @@ def test_a_line_of_a_footnote_that_is_measured_too_large_stays_out_of_the_body(r
     size = np.where(words.line == words.line[note[0]] + 1, 1.3 * words.size, words.size)
     document = build_document(replace(found.layout, words=replace(words, size=size)))
     assert [s.words.tolist() for s in document.sentences] == [s.words.tolist() for s in found.document.sentences]
+
+
+def test_numbered_paragraphs_full_of_dates_are_no_references(read):
+    dated = (
+        "The deadline of March {0}, 2009 for the disclosure of the experts is vacated and is re-set to May {0}, 2009."
+    )
+    items = [Paragraph((dated.format(10 + n),), label=f"{n}.") for n in range(1, 9)]
+    found = read(
+        Article("Joint Stipulation", (*PROSE[:6], *items)), columns=1, body=ROW.but(leading=2, before=1), hang=4
+    )
+    assert all(text in " ".join(found.sentences) for text in found.wanted)
+
+
+def test_the_numbers_of_pleading_paper_stay_out_though_few_stand_beside_a_full_line():
+    text = [("The parties have not sought any extension of the deadlines that were set in", 90, 100, 10)]
+    text += [("the order of the court.", 90, 124, 10)]
+    text += [(line, 90, y + 48, 10) for line, _, y, _ in text]
+    numbers = [(str(n), 40, 76 + 24 * n, 10) for n in range(1, 21)]
+    document = build_document(printed([*text, *numbers]))
+    assert sum(block.role is Role.LINE_NUMBER for block in document.blocks) == len(numbers)

@@ -217,7 +217,7 @@ class Leaves:
         lines, passages = self.lines, self.segments.passages
         folio = (lines.x1 - lines.x0 < WIDEST_FOLIO * lines.size) & ~self.worded & (lines.closed < 0.5)
         found = np.append(self.running | (folio & self.in_margin & self.centred), False)
-        found = found[:-1] | (self.in_margin & (found[lines.left] | found[lines.right]))
+        found = found[:-1] | (self.in_margin & (self.width < 0.8) & (found[lines.left] | found[lines.right]))
         return found & (folio | ~passages.any(self.is_text)[passages.index])
 
     def _recurs(self) -> Bools:

@@ -116,10 +116,15 @@ def _line_numbers(lines: WordLines, font: BodyFont) -> Bools:
     worded = ~bare[apart.first]
     near_above, near_below = (space < ADJACENT * font.pitch for space in (apart.space_above, apart.space_below))
     in_text = worded & (near_above | near_below) & (apart.x1 - apart.x0 > 0.5 * font.measure)
-    free = ~(near_above & worded[apart.above]) & ~(near_below & worded[apart.below])
+    wide = apart.x1 - apart.x0 > WIDEST_NUMBER * font.size  # unlike a number that was not seen to be one
+    free = ~(near_above & wide[apart.above]) & ~(near_below & wide[apart.below])
     spaces = np.array([apart.space_left, apart.space_right]) / font.size
     free &= ~worded & ((spaces.min(axis=0) > 1) | (spaces.max(axis=0) < LOOSE))  # or it may just end a ragged line
     beside = (in_text[apart.left] & (spaces[0] < WIDEST_SPACE)) | (in_text[apart.right] & (apart.right != NONE))
+    leaves = Runs.of(apart.leaf)  # on pleading paper they go on down the margin, whatever stands beside them
+    beside |= leaves.any(in_text)[leaves.index] & (
+        apart.x1 < leaves.min(np.where(wide, apart.x0, np.inf))[leaves.index]
+    )
     place = apart.leaf * LEAF_APART + (apart.x0 + apart.x1) / 2
     rows = np.sort(place[free & beside])
     # A speck may tie a number to the column beside it. If it is a line by itself, it still belongs to their row.

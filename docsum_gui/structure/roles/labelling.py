@@ -3,14 +3,14 @@
 import numpy as np
 
 from docsum_gui.core.arrays import shifted
-from docsum_gui.core.cues import Cue
+from docsum_gui.core.cues import PROSE_WORDS, Cue, among
 from docsum_gui.core.document import Bounds, Role
 from docsum_gui.core.words import Bools, Floats, Ints, Opening
 from docsum_gui.structure.layout.blocks import Segmentation
 from docsum_gui.structure.layout.leaves import LARGER, Leaves
 from docsum_gui.structure.roles.classifiers import classify
 from docsum_gui.structure.roles.line_features import line_features
-from docsum_gui.structure.roles.zones import Zone, body_from, heeding_introduction, line_of, main_zone
+from docsum_gui.structure.roles.zones import Zone, body_from, heeding_labels, line_of, main_zone
 from docsum_gui.structure.titles.front import (
     FARTHEST_LABEL,
     abstract_lines,
@@ -24,6 +24,7 @@ from docsum_gui.structure.titles.openings import TitleBlock
 LONGEST_NOTE = 100  # words
 NEAREST_TEXT = 2.5  # pitches from a heading down to its paragraph, at most
 SMALL_PRINT = 0.96  # of the text's x-height
+COMMON_WORDS = 0.22  # share of the words; English prose has over 0.3, and references about 0.15
 UNLIKELY = 0.1  # the chance below which a line is no heading, whatever its fellows are
 LONELY = 0.25  # what stands in for their chance where it has none, so that it then needs 0.75 of its own
 MOST_FELLOWS = 200  # that each is compared with
@@ -34,19 +35,20 @@ def line_chances(leaves: Leaves) -> tuple[Floats, Floats]:
     """For each line, the chance of each Role that it would have within the body, and that of each Zone."""
     chances = classify("lines", features := line_features(leaves))
     # Worn small print has few words that are known for prose, and so a note passes for a list or an address.
-    notes, like = (features["small print at the foot"] > 0.8) & (leaves.width > 0.7), [Role.LIST, Role.FRONT_MATTER]
-    chances[notes, Role.FOOTNOTE] += chances[np.ix_(notes, like)].sum(axis=1)
-    chances[np.ix_(notes, like)] = 0
+    notes = (features["small print at the foot"] > 0.8) & (leaves.width > 0.7)
+    for role in (Role.LIST, Role.FRONT_MATTER):
+        chances[notes, Role.FOOTNOTE] += chances[notes, role]
+        chances[notes, role] = 0
     return chances[:, : len(Role)], chances[:, len(Role) :]
 
 
 def find_roles(leaves: Leaves, chances: Floats, zones: Floats, bounds: Bounds, block: TitleBlock) -> Ints:
     """The Role of each line, among the body, a heading, the title, the abstract and unknown."""
-    segments, kinds = leaves.segments, _kinds(leaves, chances)
+    segments = leaves.segments
     if block.body is not None and not _has_labelled_abstract(leaves, block):
-        return _plain_roles(leaves, zones, kinds, bounds, block.lines, block.body)
-    zones = heeding_introduction(segments, zones, chances[:, Role.HEADING])
-    roles = _running_roles(segments, zones, kinds, bounds)
+        return _plain_roles(leaves, zones, chances, bounds, block.lines, block.body)
+    zones = heeding_labels(segments, zones, chances[:, Role.HEADING])
+    roles = _running_roles(segments, zones, _kinds(leaves, chances), bounds)
     body, headings = roles == Role.BODY, roles == Role.HEADING
     front = np.cumsum(body) == 0
     title = block.lines
@@ -58,7 +60,7 @@ def find_roles(leaves: Leaves, chances: Floats, zones: Floats, bounds: Bounds, b
         and not has_sections(segments, headings)
         and (start := first_text(leaves, title, front)) is not None
     ):
-        return _plain_roles(leaves, zones, kinds, bounds, title, start, True)
+        return _plain_roles(leaves, zones, chances, bounds, title, start, True)
     roles[title] = Role.TITLE
     return roles
 
@@ -75,7 +77,7 @@ def _kinds(leaves: Leaves, chances: Floats) -> Ints:
     note = np.append(chances[:, Role.FOOTNOTE] - own[:, 0] > 0.2, False)
     prose *= ~(note[lines.above] & note[lines.below])  # a line of a note may be measured too large
     kinds = np.where(prose > 0.45, Role.BODY, Role.UNKNOWN)
-    kinds[_with_its_fellows(leaves, heading) > 0.5] = Role.HEADING
+    kinds[(_with_its_fellows(leaves, heading) > 0.5) & (heading > prose)] = Role.HEADING
     return np.where(leaves.in_contents | leaves.furniture, Role.UNKNOWN, kinds)
 
 
@@ -92,11 +94,25 @@ def _with_its_fellows(leaves: Leaves, heading: Floats) -> Floats:
 
 
 def _plain_roles(
-    leaves: Leaves, zones: Floats, kinds: Ints, bounds: Bounds, title: list[int], start: int, keep_back: bool = False
+    leaves: Leaves,
+    zones: Floats,
+    chances: Floats,
+    bounds: Bounds,
+    title: list[int],
+    start: int,
+    keep_back: bool = False,
 ) -> Ints:
     """The roles in what is no article: it has no abstract, and its body begins at the line `start`."""
-    zones = body_from(leaves.segments, zones, start, keep_back)
-    roles = _running_roles(leaves.segments, zones, kinds, bounds)
+    segments, lines, blocks = leaves.segments, leaves.lines, leaves.segments.blocks
+    # Numbered paragraphs that are full of dates look like references, but for their common words.
+    text = blocks.mean(lines.mean(among(lines.words.cue, PROSE_WORDS)), lines.runs.lengths)[blocks.index] > COMMON_WORDS
+    text &= blocks.any(lines.words.opening[lines.first, Opening.DIGIT] > 0.5)[blocks.index]
+    text &= lines.size > SMALL_PRINT * segments.font.size
+    chances = chances.copy()
+    chances[text, Role.BODY] += chances[text, Role.BACK_MATTER]
+    roles = _running_roles(
+        segments, body_from(segments, zones, start, keep_back & ~text), _kinds(leaves, chances), bounds
+    )
     if bounds.first is None:
         roles[:start] = Role.UNKNOWN
     roles[title] = Role.TITLE
@@ -122,6 +138,7 @@ def _running_roles(segments: Segmentation, zones: Floats, kinds: Ints, bounds: B
         main, kinds = main | note, np.where(note, Role.BODY, kinds)
     elif not (kinds[main] == Role.BODY).any():
         main = zones[:, Zone.BACK] < 0.9  # prose with no body after it is no front matter
+        main &= np.cumsum(abstract := zones[:, Zone.ABSTRACT] > 0.25) >= abstract.any()
     # The heading straight over the first paragraph is the body's, though it may say nothing that tells so.
     over_text = (
         (kinds == Role.HEADING)

@@ -22,6 +22,7 @@ class Zone(IntEnum):
 
 
 DOUBT = 0.02  # added to each probability, so that no one line decides
+SURE_ABSTRACT = 0.8  # the chance from which a line is of the abstract, so that all above it is front matter
 RESUMING = 60.0  # the cost of going back from the back matter to the body: about twenty sure lines
 
 
@@ -43,15 +44,18 @@ def main_zone(segments: Segmentation, zones: Floats, bounds: Bounds) -> Bools:
     return after_start & (stage < 2 if last is None else place <= last)
 
 
-def heeding_introduction(segments: Segmentation, zones: Floats, heading: Floats) -> Floats:
-    """The zones' probabilities, shifted so that the body starts at a heading that is just "Introduction"."""
-    lines = segments.lines
+def heeding_labels(segments: Segmentation, zones: Floats, heading: Floats) -> Floats:
+    """The zones' probabilities, shifted so that the body starts after an abstract, and at a heading "Introduction"."""
+    lines, zones = segments.lines, zones.copy()
     early = np.cumsum(lines.prose) < min(OPENING_PROSE, 0.7 * lines.prose.sum())
+    before = np.flatnonzero((lines.leaf == 0) & (zones[:, Zone.ABSTRACT] > SURE_ABSTRACT))[:1].sum()
+    zones[:before, Zone.FRONT] += zones[:before, Zone.MAIN]
+    zones[:before, Zone.MAIN] = 0
     named = (lines.words.cue[lines.last] == Cue.INTRODUCTION) & (lines.runs.lengths <= 3)
-    heads = np.flatnonzero(named & early & (heading > 0.5))
+    heads = np.flatnonzero(early & named & (heading > 0.5))
     if not len(heads):
         return zones
-    zones, start = zones.copy(), heads[-1]  # an earlier one is in the abstract, or in a table of contents
+    start = heads[-1]  # an earlier one is in the abstract, or in a table of contents
     zones[start:, Zone.MAIN] += 0.9 * zones[start:, : Zone.MAIN].sum(axis=1)
     zones[start:, : Zone.MAIN] *= 0.1
     zones[:start, : Zone.MAIN] *= 1 + 0.7 * zones[:start, [Zone.MAIN]] / zones[:start, : Zone.MAIN].sum(axis=1)[:, None]
@@ -59,15 +63,15 @@ def heeding_introduction(segments: Segmentation, zones: Floats, heading: Floats)
     return zones
 
 
-def body_from(segments: Segmentation, zones: Floats, start: int, keep_back: bool) -> Floats:
+def body_from(segments: Segmentation, zones: Floats, start: int, unheaded: Bools) -> Floats:
     """The zones of a chapter, a letter or a legal paper, whose body runs from that line to a list of references.
 
-    With `keep_back`, the back matter needs no heading.
+    Only the `unheaded` lines may be back matter without such a heading.
     """
     lines, place = segments.lines, np.arange(len(zones))
     named = among(lines.words.cue[lines.last], {Cue.REFERENCES, Cue.ACKNOWLEDGEMENTS}) & (lines.runs.lengths <= 2)
     named &= (lines.words.opening[lines.first, Opening.LOWER] < 0.5) & segments.passages.opens & (place > start)
-    back = zones[:, Zone.BACK] * ((np.cumsum(named) > 0) | keep_back)
+    back = zones[:, Zone.BACK] * ((np.cumsum(named) > 0) | unheaded)
     zones = np.zeros_like(zones)
     zones[:start, Zone.FRONT], zones[start:, Zone.MAIN], zones[start:, Zone.BACK] = 1, 1 - back[start:], back[start:]
     return zones
