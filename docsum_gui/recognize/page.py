@@ -47,6 +47,9 @@ NO_SPACE_IN_CYRILLIC = 0.005  # its many words of one letter pass for the ends o
 WIDEST_SPECK = 20  # columns; wider ink that spells nothing may be a word
 WIDEST_CRUMB = 60  # columns, or about five letters
 WIDEST_QUOTE = 14  # columns
+MURKY = 0.55  # the clarity below which a leaf is read again as if its ink had spread, which joins a printer's dots
+DOT_BLUR, DOT_GAIN = 0.9, 1.8  # columns, and times the darkness
+FEWEST_DOTTED = 30  # words on such a leaf
 LEGIBLE = 0.5  # the sureness, to a letter, below which structure is told nothing of a word
 
 
@@ -66,6 +69,10 @@ class LeafSpelling:
 def spell_leaf(strip: WordStrip, networks: Networks = SHIPPED) -> LeafSpelling:
     """Every word of a leaf."""
     spelling = spell_columns(strip.strip.pixels, strip.words, networks)
+    if len(strip.words) > FEWEST_DOTTED and _clarity(spelling) < MURKY:
+        softened = cv2.convertScaleAbs(cv2.GaussianBlur(strip.strip.pixels, (0, 0), DOT_BLUR), alpha=DOT_GAIN)
+        second = spell_columns(softened, strip.words, networks)
+        spelling = second if _clarity(second) > MURKY else spelling
     line = strip.strip.line[strip.words.start]
     size = strip.strip.x_height[line]
     if not len(initials := np.flatnonzero((np.bincount(line)[line] == 1) & (size > HUGE * np.median(size)))):
@@ -77,6 +84,12 @@ def spell_leaf(strip: WordStrip, networks: Networks = SHIPPED) -> LeafSpelling:
             if row in candidates:
                 candidates[row] = tuple((word.upper(), chance) for word, chance in candidates[row])
     return LeafSpelling(PackedWords(text), spelling.sureness, candidates)
+
+
+def _clarity(spelling: LeafSpelling) -> float:
+    """The mean sureness of a leaf's letters, in which an unknown word has none."""
+    letters, known = np.array([(len(word), UNKNOWN not in word) for word in spelling.text]).T
+    return float(letters * known @ spelling.sureness / max(letters.sum(), 1))
 
 
 def spell_rows(strip: WordStrip, rows: Ints, careful: Bools | bool = True) -> list[str]:

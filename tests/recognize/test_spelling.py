@@ -5,14 +5,20 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
+from benchmarks.spelling import print_in_dots, words_of
+from docsum_gui.core.layout import PageSize
 from docsum_gui.core.transcript import DOUBTFUL
 from docsum_gui.core.words import GAP
+from docsum_gui.pages.raster import Raster
 from docsum_gui.recognize.context import WordLinks
 from docsum_gui.recognize.document import spell_words, transcribe
 from docsum_gui.recognize.images import spell_images
 from docsum_gui.recognize.networks import SHIPPED
 from docsum_gui.recognize.page import spell_columns, spell_leaf, spell_rows
+from docsum_gui.vision.geometry.leaves import cut_leaves
+from docsum_gui.vision.page import segment_leaves
 from docsum_gui.vision.words.spaces import ColumnRuns
 from workshop.typeset import Role
 
@@ -207,3 +213,11 @@ def test_the_least_sure_words_of_a_long_clean_document_are_doubtful(letter):
 
     assert doubtful(1) == []
     assert doubtful(3) == ["Okonkwo."]
+
+
+def test_pale_dot_matrix_print_is_read(tmp_path, letter_lines):
+    (text := tmp_path / "letter.txt").write_text(printed := " ".join(letter_lines * 3))
+    pixels = np.array(Image.open(print_in_dots(text, "9-pin", "pale", tmp_path / "page.tif")).convert("L"))
+    strip = segment_leaves(cut_leaves(Raster(0, PageSize(612, 792), pixels, True)))[1][0]
+    read, true = Counter(words_of(" ".join(spell_leaf(strip).text))), Counter(words_of(printed))
+    assert (read & true).total() > 0.85 * true.total()
