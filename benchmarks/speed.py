@@ -33,7 +33,8 @@ from docsum_gui.pages.walk import find_documents
 from docsum_gui.structure.build import build_document
 from docsum_gui.summary.summarize import summarize
 from docsum_gui.vision.gather import gather
-from docsum_gui.vision.page import segment_page
+from docsum_gui.vision.page import segment_leaves
+from docsum_gui.vision.scripts.detection import find_leaves
 
 GENERATED = 12  # articles of about six pages
 OCR_EVERY = 8  # pages; Tesseract is too slow to be given them all
@@ -88,7 +89,8 @@ def time_stages(paths: Sequence[Path]) -> tuple[int, dict[str, float]]:
         with timed("open", open_source, Source((path,))) as file:
             found = []
             for page in range(len(file.sizes)):
-                content, strips = timed("find and class words", segment_page, timed("decode", file.raster, page))
+                leaves = timed("find lines and script", find_leaves, timed("decode", file.raster, page))
+                content, strips = timed("find and class words", segment_leaves, leaves)
                 display_text = timed("spell display words", spell_display_words, content, strips)
                 result = ScannedPage(content, display_text, [], None, False)
                 found.append(timed("pickle", pickle.loads, timed("pickle", pickle.dumps, result)))

@@ -18,14 +18,19 @@ def onnx_runtime() -> ModuleType:
 
 
 class Network:
-    """A network on one thread, since the workers already share out the cores."""
+    """A network on one thread, since the workers already share out the cores.
 
-    def __init__(self, model: bytes) -> None:
+    Not to `optimize` loads it in less than half the time, which pays for a large graph that runs once a document.
+    """
+
+    def __init__(self, model: bytes, optimize: bool = True) -> None:
         onnxruntime = onnx_runtime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         # Inputs are never twice of one size, and memory that malloc has just taken back is still in the cache.
         options.enable_mem_pattern = options.enable_cpu_mem_arena = False
+        if not optimize:
+            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
         self._inputs = [node.name for node in self._session.get_inputs()]
         self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
@@ -36,6 +41,6 @@ class Network:
 
 
 @cache
-def shipped_network(name: str) -> Network:
+def shipped_network(name: str, optimize: bool = True) -> Network:
     """The network of models/NAME.onnx."""
-    return Network(files("docsum_gui.models").joinpath(f"{name}.onnx").read_bytes())
+    return Network(files("docsum_gui.models").joinpath(f"{name}.onnx").read_bytes(), optimize)

@@ -11,7 +11,7 @@ from docsum_gui.core.words import GAP, NO_TERM, Ending, Opening
 from docsum_gui.pages.text.markup import read_layout
 from docsum_gui.structure.build import build_document
 from docsum_gui.structure.layout.blocks import segment
-from docsum_gui.structure.layout.display_words import display_rows
+from docsum_gui.structure.layout.display_words import display_words
 from tests.structure.reading import printed
 from workshop.typeset import Formula, Paragraph, invent_article
 
@@ -118,7 +118,7 @@ def test_no_sentence_ends_at_a_title_an_initial_or_a_unit(read, route):
     layout = read(with_parts(Paragraph(TITLED)), columns=1).layout
     text = layout.words.text
     if route == "image":
-        spelled = {row: text[row] for row in display_rows(layout.words, 5).tolist()}
+        spelled = {row: text[row] for row in display_words(layout.words, 5)[0].nonzero()[0].tolist()}
         layout = replace(layout, route="image", words=replace(layout.words, text=None), display_text=spelled)
     found = quoted(build_document(layout), text)
     assert tuple(found[found.index(TITLED[0]) :][: len(TITLED)]) == TITLED

@@ -10,7 +10,7 @@ from docsum_gui.core.metadata import printed_metadata
 from docsum_gui.core.words import Opening
 from docsum_gui.recognize.lexicon import lexicon_for
 from docsum_gui.structure.build import build_document
-from docsum_gui.structure.layout.display_words import display_rows
+from docsum_gui.structure.layout.display_words import display_words
 from docsum_gui.structure.titles.chapter_names import renumbered, respelled
 from docsum_gui.structure.titles.court_cases import under_one_case
 from docsum_gui.structure.titles.names import name_of
@@ -126,10 +126,10 @@ def test_a_script_that_spells_no_words_keeps_its_sentences_and_title_but_has_no_
 
 def test_few_words_of_a_plain_page_are_spelled_and_all_of_a_title_page():
     words = printed([("Tidal Weirs", None, 56, 9), FULL, ("17", None, 610, 10)]).words
-    assert sorted(words.text[row] for row in display_rows(words, 5)) == ["17", "Tidal", "Weirs"]
+    assert sorted(words.text[row] for row in display_words(words, 5)[0].nonzero()[0]) == ["17", "Tidal", "Weirs"]
     words = printed([("the building of tidal weirs", None, 150, 22), ("by ada reed", None, 220, 12)]).words
     assert words.opening[:, Opening.LOWER].all()
-    assert len(display_rows(words, 5)) == len(words)
+    assert display_words(words, 5)[0].all()
 
 
 def test_an_author_s_initial_makes_no_case():
@@ -154,7 +154,7 @@ def test_a_typed_title_stands_over_its_byline():
 
 def test_a_table_has_few_of_its_words_spelled():
     cells = [(f"Quay {row}{column}", 30 + 65 * column, 40 + 14 * row, 9) for row in range(40) for column in range(6)]
-    assert len(display_rows(printed(cells).words, 5)) < 60
+    assert display_words(printed(cells).words, 5)[0].sum() < 60
 
 
 def test_only_the_papers_of_one_case_share_its_name():
@@ -168,7 +168,7 @@ def test_the_parties_of_a_case_that_begins_in_mid_page_are_spelled():
     heads = [("A LARGE HEADING OF JUST EIGHT PLAIN WORDS", None, y, 13) for y in (200, 218, 236)]
     parties = [("MARSH FERRY", None, 300, 10), ("v.", None, 314, 10), ("REED MILLS", None, 328, 10)]
     words = printed([(84, 8, 1), *heads, *parties, (360, 20, 2)]).words
-    assert {"MARSH", "FERRY", "REED", "MILLS"} <= {words.text[row] for row in display_rows(words, 5)}
+    assert {"MARSH", "FERRY", "REED", "MILLS"} <= {words.text[row] for row in display_words(words, 5)[0].nonzero()[0]}
 
 
 def test_a_part_that_the_reader_starts_at_a_section_is_named_after_it(read):

@@ -11,7 +11,7 @@ from docsum_gui.core.layout import Layout, Leaf, PageSize
 from docsum_gui.core.words import Floats, Words
 from docsum_gui.pages.text.terms import spelled_columns
 from docsum_gui.structure.layout.blocks import segment
-from docsum_gui.structure.layout.display_words import display_rows
+from docsum_gui.structure.layout.display_words import display_words
 from docsum_gui.structure.layout.leaves import Leaves
 from docsum_gui.structure.layout.page_numbers import printed_numbers
 from docsum_gui.structure.parts.page_signs import Opens, describe_leaves
@@ -279,6 +279,6 @@ def _layout(pages: list[Page], dice: Dice) -> Layout:
 def spelled(words: Words, texts: Sequence[str], dice: Dice, rate: float) -> dict[int, str]:
     """The few words that would be spelled from pixels, by row, with that share of their letters wrong."""
     leaves = np.split(np.arange(len(words)), 1 + np.flatnonzero(np.diff(words.leaf)))
-    chosen = np.concatenate([rows[display_rows(words.take(rows), page)] for page, rows in enumerate(leaves)])
+    chosen = np.concatenate([rows[display_words(words.take(rows), page)[0]] for page, rows in enumerate(leaves)])
     legible = [row for row in chosen.tolist() if not dice.chance(2 * rate)]
     return {row: misspelled(texts[row], dice, rate) for row in legible}

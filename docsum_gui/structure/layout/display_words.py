@@ -34,13 +34,8 @@ WIDEST_UNIT = 5  # x-heights
 PARTIES_REACH = 12  # x-heights above and below it: three lines
 
 
-def display_rows(words: Words, page: int) -> Ints:
-    """The rows to spell, of the words of one leaf on that page of its file."""
-    return np.flatnonzero(display_words(words, page)[0])
-
-
 def display_words(words: Words, page: int) -> tuple[Bools, Bools]:
-    """Which words to spell, and which to spell with care: those that may be shown, as a title or a page's number."""
+    """Which words of a leaf to spell, and which with care: those that may be shown, as a title or a page's number."""
     legible = ~words.covered & (words.term != NO_TERM)
     if len(words) <= (MOST_ON_OPENING if page < FRONT_PAGES else FEW_WORDS):
         return legible, legible & (page < FRONT_PAGES or len(words) <= MOST_WORDS)

@@ -38,7 +38,7 @@ def opening_chances(leaves: Leaves, printed: Sequence[PageNumber]) -> Floats:
     features, lines, neighbours = describe_leaves(leaves, printed)
     stretches = np.array_split(np.arange(count), -(-count // STRETCH))
     inputs = ((features[own], lines[own], neighbours[own].clip(own[0], own[-1]) - own[0]) for own in stretches)
-    return np.vstack([shipped_network("structure-starts")(*own)[0] for own in inputs])
+    return np.vstack([shipped_network("structure-starts", optimize=False)(*own)[0] for own in inputs])
 
 
 def describe_leaves(leaves: Leaves, printed: Sequence[PageNumber]) -> Description:

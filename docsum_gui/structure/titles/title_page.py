@@ -40,7 +40,7 @@ def find_credits(leaves: Leaves, chapter: bool, body: int | None = None) -> Cred
     lines, places = front_lines(leaves, chapter, body)
     description, shown = describe(lines, chapter)
     lines, places, segments = lines.take(shown), places[shown], leaves.segments
-    tags, runs = shipped_network("structure-titles")(*description)
+    tags, runs = shipped_network("structure-titles", optimize=False)(*description)
     titles, authors, dates, sources = tags.T
     possible = ~leaves.in_contents[places] & (body is None or places < body)
     titles, runs = titles * possible, runs * possible[:, None]
