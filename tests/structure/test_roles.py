@@ -166,3 +166,12 @@ def test_the_numbers_of_pleading_paper_stay_out_though_few_stand_beside_a_full_l
     numbers = [(str(n), 40, 76 + 24 * n, 10) for n in range(1, 21)]
     document = build_document(printed([*text, *numbers]))
     assert sum(block.role is Role.LINE_NUMBER for block in document.blocks) == len(numbers)
+
+
+def test_pages_that_were_reduced_in_copying_are_no_small_print(read):
+    found = read(Article("Agreement", tuple(PROSE * 4)), columns=1, body=ROW.but(leading=2, before=1, size=12))
+    words = found.layout.words
+    zoom = np.where(words.leaf > 0.6 * words.leaf.max(), 0.78, 1).astype(np.float32)
+    lengths = {name: (getattr(words, name).T * zoom).T for name in ("box", "core", "baseline", "size")}
+    document = build_document(replace(found.layout, words=replace(words, **lengths)))
+    assert len(document.sentences) == len(found.wanted)

@@ -100,6 +100,13 @@ class Leaves:
         return np.where(own < 3 * USUAL_PITCH * self.size, own, USUAL_PITCH * self.size)
 
     @cached_property
+    def zoom(self) -> Floats:
+        """By line: how much its leaf was reduced or enlarged in copying, which changes type and measure alike."""
+        size, measure = self.size / self.segments.font.size, self.measure.clip(1) / self.segments.font.measure
+        copied = (np.abs(np.log(size)) > 2 * BODY_SIZE) & (np.abs(np.log(size / measure)) < 2 * BODY_SIZE)
+        return np.where(copied & (self.text_lines >= FEWEST_LINES), size, 1)[self.runs.index]
+
+    @cached_property
     def scale(self) -> Floats:
         """By line: its x-height over that of its leaf's text."""
         return self.lines.size / self.size[self.runs.index]

@@ -29,11 +29,11 @@ LEADS_OF_CUES = np.array([[cue in cues for cue in Cue] for cues in LEADS.values(
 
 def line_features(leaves: Leaves) -> Features:
     """A line's own looks, those of its passage and its block, and its place. The network adds its neighbours."""
-    segments = leaves.segments
-    looks, start, end = _looks(leaves), _start(segments), _end(segments)
+    segments, pitch = leaves.segments, leaves.zoom * leaves.segments.font.pitch
+    looks, start, end = _looks(leaves), _start(segments, pitch), _end(segments, pitch)
     features, weighted = looks | start | end, np.array(list(looks.values()), np.float32) * leaves.lines.runs.lengths
     for unit, runs in (("passage", segments.passages), ("block", segments.blocks)):
-        features |= {f"{unit} {name}": column for name, column in _pooled(looks, weighted, runs, segments).items()}
+        features |= {f"{unit} {name}": column for name, column in _pooled(looks, weighted, runs, leaves).items()}
     for ends, line in ((start, segments.passages.first), (end, segments.passages.last)):
         columns = np.array(list(ends.values()), np.float32)[:, line[segments.passages.index]]
         features |= {f"passage {name}": column for name, column in zip(ends, columns, strict=True)}
@@ -55,8 +55,8 @@ def _looks(leaves: Leaves) -> Features:
     gaps = np.where(lines.runs.opens, 0, boxes[:, 0] - shifted(boxes[:, 2], -1)).clip(0)
     space = np.log(lines.runs.sum(gaps).clip(0.1) / (count - 1).clip(1) / lines.size)
     size, width, endings = (
-        np.log(lines.size / font.size),
-        (lines.x1 - lines.x0) / font.measure,
+        np.log(lines.size / leaves.zoom / font.size),
+        (lines.x1 - lines.x0) / leaves.zoom / font.measure,
         lines.mean(words.ending),
     )
     in_body = np.repeat(lines.prose * (np.abs(size) < 0.05), count)
@@ -92,7 +92,7 @@ def _looks(leaves: Leaves) -> Features:
     }
 
 
-def _start(segments: Segmentation) -> Features:
+def _start(segments: Segmentation, pitch: Floats) -> Features:
     lines, words = segments.lines, segments.lines.words
     second, third = (lines.rows[np.minimum(lines.runs.first + step, lines.runs.last)] for step in (1, 2))
     opening, short = words.opening[lines.first].T, lines.runs.lengths <= 4
@@ -110,18 +110,18 @@ def _start(segments: Segmentation) -> Features:
         "first ends COLON": np.maximum(words.ending[lines.first, Ending.COLON], words.ending[second, Ending.COLON]),
         "second opens DIGIT": words.opening[second, Opening.DIGIT],
         "indent": np.tanh(segments.indent / 4),
-        "space above": _space(lines.space_above / segments.font.pitch),
+        "space above": _space(lines.space_above / pitch),
         "nothing above": lines.above == NONE,
     }
 
 
-def _end(segments: Segmentation) -> Features:
+def _end(segments: Segmentation, pitch: Floats) -> Features:
     lines, ending = segments.lines, segments.lines.words.ending[segments.lines.last].T
     return {
         **{f"ends {kind.name}": ending[kind] for kind in Ending},
         "ends in a number": lines.words.opening[lines.last, Opening.DIGIT],
         "shortfall": np.tanh(segments.shortfall / 10),
-        "space below": _space(lines.space_below / segments.font.pitch),
+        "space below": _space(lines.space_below / pitch),
         "nothing below": lines.below == NONE,
     }
 
@@ -130,14 +130,14 @@ def _space(pitches: Floats) -> Floats:
     return np.tanh(1.5 * np.log(pitches.clip(0.1)))
 
 
-def _pooled(looks: Features, weighted: Floats, runs: Runs, segments: Segmentation) -> Features:
+def _pooled(looks: Features, weighted: Floats, runs: Runs, leaves: Leaves) -> Features:
     """For each line, the looks of its run. `weighted` has a row for each look, times the words of each line."""
-    lines = segments.lines
+    lines, segments = leaves.lines, leaves.segments
     means = np.add.reduceat(weighted, runs.first, axis=1) / runs.sum(lines.runs.lengths)
     pitch = (lines.baseline[runs.last] - lines.baseline[runs.first]) / (runs.lengths - 1).clip(1) / segments.font.pitch
     return dict(zip(looks, means[:, runs.index], strict=True)) | {
         "opens": runs.opens,
         "lines": np.tanh(np.log(runs.lengths) / 2)[runs.index],
-        "pitch": (np.tanh(6 * (pitch - 1)) * (runs.lengths > 1))[runs.index],
+        "pitch": (np.tanh(6 * (pitch / leaves.zoom[runs.first] - 1)) * (runs.lengths > 1))[runs.index],
         "indented lines": runs.mean(segments.indent > 1)[runs.index],
     }

@@ -19,13 +19,18 @@ def place_features(leaves: Leaves, looks: Features) -> Features:
     """`looks` are the features of the lines themselves."""
     segments = leaves.segments
     boxes = segments.blocks.bounds(leaves.lines.box)
-    return _in_column(segments, boxes) | _on_leaf(leaves) | _by_graphics(segments, boxes) | _in_whole(leaves, looks)
+    return (
+        _in_column(segments, boxes, leaves.zoom)
+        | _on_leaf(leaves)
+        | _by_graphics(segments, boxes)
+        | _in_whole(leaves, looks)
+    )
 
 
-def _in_column(segments: Segmentation, boxes: Floats) -> Features:
+def _in_column(segments: Segmentation, boxes: Floats, zoom: Floats) -> Features:
     """How each line lies in the column of running text that is nearest to it."""
     lines, font, blocks = segments.lines, segments.font, segments.blocks
-    start, size = (blocks.mean(column, lines.prose + 1e-6) for column in (lines.x0, lines.size))
+    start, size = (blocks.mean(column, lines.prose + 1e-6) for column in (lines.x0, lines.size / zoom))
     is_text = (np.abs(np.log(size / font.size)) < BODY_SIZE) & (blocks.lengths > 2) & (blocks.sum(lines.prose) > 1)
     (x0, y0, x1, y1), leaf, texts = boxes.T, lines.leaf[blocks.first], np.flatnonzero(is_text)
     own, other = _on_one_leaf(leaf, leaf[texts])
