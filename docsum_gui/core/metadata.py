@@ -164,7 +164,7 @@ def reference_of(document: Document, marks: Marks, transcript: Transcript | None
         return Reference(kind, whole, pages=pages if is_within and not counts_alone else "")
     alone, pages = document.part(part), _printed_pages(document, document.parts[part].pages)
     own, imprint = _printed(alone, transcript)
-    if own.title == printed.title:
+    if own.title == printed.title and (own.title or not part):
         return Reference(kind, whole, pages=pages)
     is_opinion = kind is ReferenceType.CASE and bool(printed.title) and own.title.startswith(printed.title)
     stands_alone = own.authors or imprint.type or not whole.title or kind is ReferenceType.CASE  # as in a bundle

@@ -11,6 +11,7 @@ from docsum_gui.structure.titles.court_cases import case_captions
 
 SHORTEST_BOOK = 16  # leaves
 LIKELY = 0.6  # the chance from which a chapter begins
+BESIDE_ANOTHER = 2.2  # times likelier is a chapter in a document that has a likely one
 FEWEST_CHAPTERS = 2
 SHORTEST_CHAPTER = 3  # leaves, on average; sections that start on new pages are shorter
 MOST_ON_A_LEAF = 2  # chapters; more are the entries of a table of contents
@@ -61,9 +62,11 @@ def chapter_starts(leaves: Leaves, chances: Floats, numbered: dict[int, int], fi
     document, chapter, other = chances[low:high].T
     if np.count_nonzero(chapter > LIKELY) > FEWEST_CHAPTERS:  # in a book, what looks half like a document is a chapter
         chapter = chapter + document * (np.arange(len(chapter)) > 0)
+    chapter = chapter * (BESIDE_ANOTHER if chapter.max() > LIKELY else 1)
     listed = (chapter + other > LIKELY) & (leaves.text_lines[low:high] == 0)
     other = other * ~(listed & shifted(listed, -1))  # a second leaf of the contents
     opens, apparatus = (np.setdiff1d(low + np.flatnonzero(own > LIKELY), called) for own in (chapter, other))
+    opens = opens[np.array([not _opens_a_section(leaves, leaf) for leaf in opens.tolist()], bool)]
     ends = np.sort([*leaves.runs.first[opens], *numbered, stop])
     ends = ends[np.searchsorted(ends, leaves.runs.first[opens], "right").clip(max=len(ends) - 1)]
     texts = np.array(list(map(leaves.text_between, leaves.runs.first[opens], ends)), int)
@@ -79,3 +82,9 @@ def chapter_starts(leaves: Leaves, chances: Floats, numbered: dict[int, int], fi
     return tops + [
         line if titled and leaves.runs.index[line] == low else max(leaves.from_top(line), first) for line in numbered
     ]
+
+
+def _opens_a_section(leaves: Leaves, leaf: int) -> bool:
+    """Whether its first heading has a number such as "2.3"."""
+    own = leaves.own(leaf)
+    return any(keywords.SECTION_NUMBER.match(leaves.segments.spelled(line)) for line in own[leaves.titles[own]][:1])

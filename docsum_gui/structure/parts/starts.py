@@ -6,6 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from docsum_gui.core.arrays import shifted
+from docsum_gui.core.cues import Cue
 from docsum_gui.core.words import Floats, Opening
 from docsum_gui.structure.layout.leaves import FEWEST_TEXT_LINES, Leaves
 from docsum_gui.structure.layout.page_numbers import PageNumber
@@ -49,7 +51,11 @@ def find_starts(leaves: Leaves, printed: Sequence[PageNumber]) -> Starts:
 
 def _documents(leaves: Leaves, chances: Floats) -> list[int]:
     """Leaves that open a document, and captions and separate opinions in mid-page."""
-    tops = leaves.runs.first[chances[:, Opens.DOCUMENT] > SURE].tolist()
+    # The network takes a bare cover for a half title, but no chapter has an abstract.
+    abstract = leaves.runs.any(leaves.lines.words.cue[leaves.lines.first] == Cue.ABSTRACT)
+    bare = leaves.runs.any(leaves.titles) & ~leaves.runs.any(leaves.is_prose)
+    covers = bare & shifted(abstract & (chances[:, Opens.CHAPTER] > SURE), 1)
+    tops = leaves.runs.first[(chances[:, Opens.DOCUMENT] > SURE) | covers].tolist()
     captions = [leaves.from_top(_caption_top(leaves, caption.first)) for caption in case_captions(leaves)]
     opinions = _separate_opinions(leaves) if captions else []
     starts = [0]

@@ -30,6 +30,7 @@ GERMAN_CHAPTER = _pattern(r"\w+tes kapitel\W*")
 PART_LABEL = _pattern(
     rf"\W*(?:\d{{1,3}}|[IVXL]{{1,7}}|chapter|(?:appendix|annex|anhang) \w{{1,4}}|{'|'.join(CARDINALS)})\W*"
 )
+SECTION_NUMBER = re.compile(r"\d{1,2}\.[1-9]\d?\b")
 # What a book holds beside its chapters.
 APPARATUS = _pattern(
     r"\W*(?:(?:the |an? )?(?:author|editor|translator|publisher)\W?s\W? )?(?:table of |list of |general |selected? )?"
