@@ -38,7 +38,9 @@ MISSING = "The {} text cannot be spelled, searched or copied without Tesseract's
 TRIAL_LINES = 5  # that each pack reads, if there is a choice
 CORE = (1.6, 0.4)  # x-heights above and below a baseline, which no other line reaches
 SLIVER = 1.2  # x-heights; a narrower row of a script without spaces may be part of its neighbour
+LEAD = 0.06  # in confidence, of the usual pack: chi_tra is as sure of simplified text, and 0.18 surer of its own
 PADDING = 0.15  # x-heights round each word's box that are kept; beyond lie the marks of other lines
+RAW_LINE = "13"  # Tesseract's mode that looks for no line; it reads a little worse, but gives up on none
 VERTICAL_BLOCK = "5"  # Tesseract's mode for columns
 # What a token costs on its way to a row: for each x-height that it lies off, up to a limit; if only one of them ends in
 # punctuation; and if it shares its row or a row is left out. Each pair is with spaces and without.
@@ -71,9 +73,13 @@ def read_leaf(raster: Raster, leaf: Leaf, words: Words, chosen: str | None = Non
     pictures, spans = zip(*(_line_picture(paper, words, rows, scale) for rows in lines), strict=True)
     printed = [np.ascontiguousarray(leaf.as_printed(picture)) for picture in pictures]
     mode = VERTICAL_BLOCK if vertical else tesseract.ONE_LINE
-    for rows, picture, span, found in zip(
-        lines, pictures, spans, tesseract.read(printed, _best_pack(printed, packs, mode), mode), strict=True
+    read = tesseract.read(printed, pack := _best_pack(printed, packs, mode), mode)
+    lost = [line for line, rows in enumerate(lines) if len("".join(read[line].text)) < len(rows) / 2 and not vertical]
+    for line, found in zip(
+        lost, tesseract.read([printed[n] for n in lost], pack, RAW_LINE) if lost else (), strict=True
     ):
+        read[line] = found
+    for rows, picture, span, found in zip(lines, pictures, spans, read, strict=True):
         along = found.boxes[:, 1::2] if vertical else found.boxes[:, ::2]
         along = picture.shape[1] - along[:, ::-1] if leaf.direction == "rtl" else along
         tokens, places, chances = _tokens(found, along, script in UNSPACED)
@@ -123,9 +129,9 @@ def _best_pack(pictures: Sequence[Pixels], packs: Sequence[str], mode: str) -> s
     longest = sorted(pictures, key=lambda picture: -max(picture.shape))[:TRIAL_LINES]
 
     def sureness(pack: str) -> float:
-        read = tesseract.read(longest, pack, mode)
+        read, lead = tesseract.read(longest, pack, mode), LEAD * (pack == packs[0])
         lengths = np.array([len(word) for found in read for word in found.text])
-        return float(lengths @ np.concatenate([found.confidence for found in read])) / max(lengths.sum(), 1)
+        return float(lengths @ np.concatenate([found.confidence for found in read])) / max(lengths.sum(), 1) + lead
 
     if packs[0] == "ara" and len(packs) > 1:
         words = [word for found in tesseract.read(longest, "ara", mode) for word in found.text]

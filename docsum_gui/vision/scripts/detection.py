@@ -32,6 +32,7 @@ SURE = 0.75  # the chance from which a window, or a line, is taken to be in a sc
 MOST = 0.45  # share of the windows; numbers and Latin words take up some, and worn print leaves others in doubt
 MOST_UNSPACED = 0.62  # likewise, and more, since any dense texture is a little like Chinese
 FLAT = 0.4  # of the ink along the middle of lines; with more between them, they are a texture and no text
+ONE_WAY = 0.62  # the mean chance of the likeliest pose; text lies one way, and what only resembles it any way
 WHOLLY = 0.9  # the mean chance along a line
 FEWEST_WINDOWS = 5  # that tell a script: three words
 FEWEST_ALPHABETIC = 25  # and another alphabet, whose capitals a Latin title shares
@@ -122,7 +123,7 @@ def _verdict(cuts: list[CutLeaf], fewest: int = FEWEST_WINDOWS) -> _Verdict:
         is_jumbled = len(own) >= BLOCK and (_chances(glances, LATIN) + _chances(glances, "Cyrl")).mean() < JUMBLED
         return _Verdict(LATIN, Pose.ACROSS if is_jumbled else Pose.UPRIGHT)
     profile = own @ np.vstack([each.ink for each in seen])
-    if profile.min() > FLAT * profile.max():
+    if profile.min() > FLAT * profile.max() or np.exp(glances.pose[own]).mean(axis=0).max() < ONE_WAY:
         return _Verdict(LATIN, Pose.ACROSS)
     return _Verdict(script, Pose(int(glances.pose[own].clip(-MOST_EVIDENCE).sum(axis=0).argmax())), own.mean())
 

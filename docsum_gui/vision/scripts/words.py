@@ -21,7 +21,7 @@ ENDINGS = {
 BLEED = 2  # columns of a gap that may hold a word's ink
 BOLD_WEIGHT = 1.3  # as `stroke_weight` gives it: strokes a third thicker than is usual on the leaf
 OVERHANG = 0.2  # x-heights by which a word's dots and tails may reach into its gaps
-LEAST_CHANCE, MOST_MARKS = 0.3, 1000  # of being a stop or a comma, for a mark to be compared with so many others
+LEAST_CHANCE, MOST_MARKS = 0.04, 1000  # of being a stop or a comma, for a mark to be compared with so many others
 UNMARKED = 0.53  # times the chance of a stop that is no component by itself: it counts only if the network is sure
 PERIODS = ("Arab", "Hebr", "Kore")  # the scripts whose stop is a dot
 INITIALS = 1.7  # a power that undoes the double weight of punctuation in fitting; the dot of an initial is none
@@ -38,8 +38,8 @@ def find_marked_words(strip: Strip, cut: CutLeaf, covered: ColumnRuns) -> tuple[
     inside = chances[:, Mark.GAP] < 0.5
     inside[1:] &= np.diff(strip.line[1::STRIDE]) == 0
     first, stop = np.flatnonzero(np.diff(inside, prepend=False, append=False)).reshape(-1, 2).T
-    frames = ColumnRuns(first, stop)
-    frames = _with_punctuation(frames.take(_are_on_lines(strip, _columns(strip, frames))), chances, strip)
+    frames = _with_punctuation(ColumnRuns(first, stop), chances, strip)
+    frames = frames.take(_are_on_lines(strip, _columns(strip, frames)))
     if not len(frames):
         return frames, Ends(none := np.empty(0), none, none, none, np.empty(0, bool), frames)
     words = _columns(strip, frames)
@@ -57,8 +57,9 @@ def _settle_stops(chances: Floats, strip: Strip, marks: Floats, line: Ints, scri
     found = found[np.argsort(-stop[found] - comma[found])[:MOST_MARKS]]
     shapes = shapes_of(strip, marks[found], line[found], column[found])
     punctuation = (stop + comma)[found]
-    sure = punctuation.clip(0, 1) ** INITIALS
-    settled = settled_stops(shapes, stop[found] / punctuation, sure, script in PERIODS) * sure
+    letter = chances[at[found, 1], Mark.LETTER : Mark.OPENER].sum(axis=1)
+    sure = (punctuation / (punctuation + letter + LEAST_CHANCE)).clip(punctuation.clip(0, 1)) ** INITIALS
+    settled = settled_stops(shapes, stop[found] / punctuation, punctuation.clip(0, 1), script in PERIODS) * sure
     stacked = (np.abs(column[found, None] - column[found]) < 3) & (
         np.abs(shapes[:, None, 0] - shapes[:, 0] - COLON) < COLON / 2
     )
