@@ -40,6 +40,7 @@ CORE = (1.6, 0.4)  # x-heights above and below a baseline, which no other line r
 SLIVER = 1.2  # x-heights; a narrower row of a script without spaces may be part of its neighbour
 LEAD = 0.06  # in confidence, of the usual pack: chi_tra is as sure of simplified text, and 0.18 surer of its own
 PADDING = 0.15  # x-heights round each word's box that are kept; beyond lie the marks of other lines
+MISCOUNT = 0.2  # share by which the letters read in a column may differ from its characters
 RAW_LINE = "13"  # Tesseract's mode that looks for no line; it reads a little worse, but gives up on none
 VERTICAL_BLOCK = "5"  # Tesseract's mode for columns
 # What a token costs on its way to a row: for each x-height that it lies off, up to a limit; if only one of them ends in
@@ -71,16 +72,9 @@ def read_leaf(raster: Raster, leaf: Leaf, words: Words, chosen: str | None = Non
     paper, scale = tesseract.straightened(raster, leaf, words)
     lines = Runs.of(words.line).split(np.arange(len(words)))
     pictures, spans = zip(*(_line_picture(paper, words, rows, scale) for rows in lines), strict=True)
-    printed = [np.ascontiguousarray(leaf.as_printed(picture)) for picture in pictures]
-    mode = VERTICAL_BLOCK if vertical else tesseract.ONE_LINE
-    read = tesseract.read(printed, pack := _best_pack(printed, packs, mode), mode)
-    lost = [line for line, rows in enumerate(lines) if len("".join(read[line].text)) < len(rows) / 2 and not vertical]
-    for line, found in zip(
-        lost, tesseract.read([printed[n] for n in lost], pack, RAW_LINE) if lost else (), strict=True
-    ):
-        read[line] = found
+    read = _read_lines(leaf, pictures, list(map(len, lines)), packs)
     for rows, picture, span, found in zip(lines, pictures, spans, read, strict=True):
-        along = found.boxes[:, 1::2] if vertical else found.boxes[:, ::2]
+        along = found.boxes[:, ::2]
         along = picture.shape[1] - along[:, ::-1] if leaf.direction == "rtl" else along
         tokens, places, chances = _tokens(found, along, script in UNSPACED)
         size = scale * float(words.size[rows[0]])
@@ -119,6 +113,24 @@ def _line_picture(paper: Pixels, words: Words, rows: Ints, scale: float) -> tupl
     for x0, y0, x1, y1 in kept[~words.covered[rows]]:
         picture[y0 - top : y1 - top, x0 - left : x1 - left] = paper[y0:y1, x0:x1]
     return picture, boxes[:, ::2] * scale - left
+
+
+def _read_lines(leaf: Leaf, pictures: Sequence[Pixels], counts: list[int], packs: list[str]) -> list[tesseract.Found]:
+    """The words of each line, which has so many rows, with boxes whose x runs along it.
+
+    Tesseract gives up on some lines, and takes some columns for several. Those are read again as they are.
+    """
+    vertical = leaf.direction == "ttb"
+    printed = [np.ascontiguousarray(leaf.as_printed(picture)) for picture in pictures]
+    mode = VERTICAL_BLOCK if vertical else tesseract.ONE_LINE
+    read = tesseract.read(printed, pack := _best_pack(printed, packs, mode), mode)
+    letters = np.array([sum(map(str.isalnum, "".join(found.text))) for found in read]) / counts
+    if vertical:  # its pack reads a raw line lying on its side
+        read, printed = [found._replace(boxes=found.boxes[:, [1, 0, 3, 2]]) for found in read], list(pictures)
+    if lost := np.flatnonzero(np.abs(letters - 1) > MISCOUNT if vertical else letters < 0.5).tolist():
+        for line, found in zip(lost, tesseract.read([printed[line] for line in lost], pack, RAW_LINE), strict=True):
+            read[line] = found
+    return read
 
 
 def _best_pack(pictures: Sequence[Pixels], packs: Sequence[str], mode: str) -> str:

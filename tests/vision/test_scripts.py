@@ -267,3 +267,11 @@ def test_characters_keep_their_rows_though_tesseracts_boxes_are_out():
         3,
         4,
     ]
+
+
+@pytest.mark.parametrize(("simplified", "traditional", "pack"), [(0.84, 0.85, "chi_sim"), (0.72, 0.9, "chi_tra")])
+def test_traditional_chinese_must_read_clearly_better(monkeypatch, simplified, traditional, pack):
+    sureness = {"chi_sim": simplified, "chi_tra": traditional}
+    found = {name: tesseract.Found(["港口"], np.zeros((1, 4)), np.array([sure])) for name, sure in sureness.items()}
+    monkeypatch.setattr(tesseract, "read", lambda _, name, __: [found[name]])
+    assert other_scripts._best_pack([np.zeros((9, 9))], list(sureness), tesseract.ONE_LINE) == pack
