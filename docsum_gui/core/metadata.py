@@ -30,13 +30,13 @@ FOOTNOTE_SIGNS = re.compile(rf'[\d"{FOOTNOTE_MARKS}]')  # which tie authors to t
 # A patent's number for its field of the title, and the mark of a footnote, which may be misread as a figure.
 AROUND_A_TITLE = re.compile(rf"^[\[(]\d\d?[\])]? |[ {FOOTNOTE_MARKS}]+$|(?<=[a-z]{{5}})\d$")
 NO_ISSUER = re.compile(r"\d|…|\b(?:of|and|for|the|by)$")  # a citation, an address, or a piece of a longer name
-LEGIBLE = 0.3  # the mean confidence in its words, below which a title or a source is not given as text
+LEGIBLE = 0.3  # the mean confidence in its words, below which a title, a name, a date or a source is not given as text
 BETWEEN_AUTHORS = 3  # x-heights; a space between words is narrower
 BETWEEN_NAMES = re.compile(r"[,&·|]|\band\b", re.IGNORECASE)
 # A line of authors that the next goes on with: it ends in an initial, a mark, or a first name after another's name.
 UNFINISHED_NAME = re.compile(r"(?:^|(?<![\w.])[A-Z]\.|[;-]|(?:^|[,&]|\band) ?[^\s,.]*)$")
 AFTER_A_NAME = re.compile(
-    r"(?i:jr|sr|iii?|esq|bart|ph\.?d|inc|ltd|(?:[a-z]{1,2}\.[ -]?)+[a-z]?)\.?"
+    r"(?i:jr|sr|iii?|esq|bart|ph\.?d|inc|ltd|(?:hon\.)?(?:[a-z]{1,2}\.[ -]?)+[a-z]?)\.?"
 )  # initials or degrees too
 CHAPTER = re.compile(r"(?i)(?:chap(?:ter|\.)|cap[ií]tulo|chapitre|kapitel|book|letter|lecture)\s+\w|[IVXL]+\b")
 
@@ -105,8 +105,9 @@ def _printed(document: Document, transcript: Transcript | None) -> tuple[Metadat
     if imprint.type is ReferenceType.PATENT:  # each inventor is followed by a town
         names = [name for piece in authors.split(";") for name in Metadata(authors=piece).author_list[:1]]
     date = with_mended_year(date)
-    if not re.search(YEAR, date):
-        date = date_of_execution(list(map(text, outer_sentences(document)))) or imprint.year or date
+    if not re.search(YEAR, date) or _is_garbled(document.date, transcript):
+        date = date_of_execution(list(map(text, outer_sentences(document)))) or imprint.year
+    names = [] if _is_garbled(document.authors, transcript) else names
     issuer = uncapitalized(text(document.source)).strip(" ,;:")
     source = imprint.source or ("" if NO_ISSUER.search(issuer) or _is_garbled(document.source, transcript) else issuer)
     is_given = document.name in dict(document.edits.names).values()

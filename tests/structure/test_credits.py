@@ -133,3 +133,9 @@ def test_words_that_no_sketch_has_sound_like_their_kin():
     kinds = wording_of(["Ada Reed", "Ingrid Kowalski", "Bureau of Commerce", "Office of the Comptroller"])[:, :-2]
     person, other_person, body, other_body = kinds.argmax(axis=1)
     assert person == other_person != body == other_body
+
+
+def test_illegible_names_and_dates_are_not_claimed():
+    document = build_document(printed([(text, None, y, 10) for text, y in THESIS]))
+    worn = replace(spelled(document), confidence=np.full(len(document.words), 0.1))
+    assert printed_metadata(document, worn)[1:3] == ("", "")

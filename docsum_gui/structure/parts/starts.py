@@ -29,7 +29,7 @@ class Form(Enum):
 Starts = dict[int, Form]  # by the line of the segmentation at which each part begins
 
 COVER_LINES = 90  # of text that may lie between a cover and its document's first page
-SURE = 0.7  # the chance from which a document begins; a false start costs a reader more than a missed one
+SURE = 0.8  # the chance from which a document begins; a false start costs a reader more than a missed one
 
 
 def find_starts(leaves: Leaves, printed: Sequence[PageNumber]) -> Starts:
