@@ -118,7 +118,7 @@ def _stretches(seen: Survey) -> tuple[Floats, float]:
     line, lines, unit = seen.line, seen.strip.lines, seen.strip.x_height[seen.line] / X_HEIGHT
     ink = seen.ink.sum(axis=1)
     weight = np.minimum(ink / (BLANK * ink.mean() + 1), 1) ** 2 + 1e-3
-    count = np.bincount(line, weight)
+    count = np.bincount(line, weight).astype(float)
 
     def along_lines(values: Floats) -> Floats:
         """The mean of each line. One that is blank, as under a bar, has the leaf's."""
