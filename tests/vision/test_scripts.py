@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from benchmarks.spelling import DOT_FACES, DOT_SIZES, print_in_dots
 from docsum_gui.core.layout import Leaf, PageSize
 from docsum_gui.core.quoting.word_order import word_order
 from docsum_gui.core.scripts import UNSPACED
@@ -208,6 +209,15 @@ def test_latin_print_on_a_halftone_is_no_other_script():
     screen = np.cos(0.55 * (x + y)) + np.cos(0.55 * (x - y)) > 0.5
     found, _ = segment_page(scanned(np.where(screen, 0, picture).astype(np.uint8)))
     assert not any(leaf.text.words.caseless.any() for leaf in found if leaf.text)
+
+
+@pytest.mark.parametrize("size", DOT_SIZES)
+@pytest.mark.parametrize("face", DOT_FACES)
+def test_dot_matrix_print_is_no_other_script(face, size, tmp_path):
+    (source := tmp_path / "text.txt").write_text(" ".join(TEXTS["english"] * 9), "utf-8")
+    pixels = np.array(Image.open(print_in_dots(source, face, size, tmp_path / "dots.tif")).convert("L"))
+    found, _ = segment_page(Raster(0, PageSize(612, 792), pixels, True))
+    assert [leaf.text.words.caseless.any() for leaf in found] == [False]
 
 
 def test_the_right_leaf_of_a_hebrew_spread_comes_first():
