@@ -3,7 +3,7 @@
 import dataclasses
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
@@ -222,20 +222,24 @@ def open_source(source: Source) -> PageFile:
     return PageFile(source)
 
 
-_kept: dict[tuple[Source, FileVersion, tuple[int, ...]], PageFile] = {}
+_kept: dict[tuple[Source, FileVersion], tuple[PageFile, tuple[int, ...]]] = {}
 
 
 def keep_open(source: Source, version: FileVersion) -> PageFile:
     """Open a source and keep it open for this worker's next task, which is likely to be the next page."""
-    if (key := (source, version, source.touched())) not in _kept:
+    file, touched = _kept.get((source, version), (None, ()))
+    with suppress(UnreadableFile):  # a file that is gone can still be read where it is open
+        if file and touched != source.touched() and version == source.version():
+            file = None
+    if file is None:
         close_kept()
-        _kept[key] = PageFile(source)
-    return _kept[key]
+        _kept[source, version] = (file := PageFile(source)), source.touched()
+    return file
 
 
 def close_kept() -> None:
     while _kept:
-        _kept.popitem()[1].close()
+        _kept.popitem()[1][0].close()
 
 
 @contextmanager

@@ -21,4 +21,4 @@ def test_the_lock_file_names_only_the_public_index():
 def test_the_makefile_the_manual_and_the_message_name_the_same_qt_libraries():
     for name in ("Makefile", "docs/install.md"):
         named = re.findall(r"\blib[a-z][\w.-]*\d\b", (ROOT / name).read_text("utf-8"))
-        assert set(named) == set(DEBIAN_PACKAGES.split()), name
+        assert set(named) - {"libfribidi0"} == set(DEBIAN_PACKAGES.split()), name  # the tests shape text with that
