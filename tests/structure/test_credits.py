@@ -11,6 +11,7 @@ from docsum_gui.structure.build import build_document
 from docsum_gui.structure.layout.blocks import segment
 from docsum_gui.structure.layout.leaves import Leaves
 from docsum_gui.structure.titles.front_lines import front_lines
+from docsum_gui.structure.titles.keywords import LABEL
 from docsum_gui.structure.titles.wording import wording_of
 from tests.structure.reading import printed
 
@@ -117,6 +118,20 @@ def test_each_letter_of_a_bundle_has_its_own_writer_date_and_source():
         ("Ada Reed", "1987", "The Harbour Trust"),
         ("Mary Heron", "1988", "Marsh Ferry Company"),
     ]
+
+
+@pytest.mark.parametrize(("page", "chance", "firsts"), [(9, 0.9, [0]), (9, 0.99, [0, 9]), (5, 0.9, [0, 5])])
+def test_a_long_files_last_page_must_be_surer_to_begin_a_document(page, chance, firsts, monkeypatch):
+    chances = np.zeros((10, 3))
+    chances[page, 0] = chance
+    monkeypatch.setattr("docsum_gui.structure.parts.starts.opening_chances", lambda *_: chances)
+    assert [part.page for part in build_document(printed(*[[FULL]] * 10)).parts] == firsts
+
+
+@pytest.mark.parametrize("label", ["[54]", "(54)", ".[54"])
+def test_a_patents_field_number_is_no_part_of_its_title_even_if_worn(label):
+    assert LABEL.match(f"{label} METHOD FOR DREDGING")[0] == label
+    assert not LABEL.match("54 Ways to Dredge")
 
 
 def test_capitals_that_were_taken_for_small_letters_get_their_size_back():

@@ -30,6 +30,8 @@ Starts = dict[int, Form]  # by the line of the segmentation at which each part b
 
 COVER_LINES = 90  # of text that may lie between a cover and its document's first page
 SURE = 0.8  # the chance from which a document begins; a false start costs a reader more than a missed one
+SURE_AT_THE_END = 0.97  # the same on the last leaf of a long file, which is more often its back cover or a notice
+LONG_FILE = 8  # leaves
 
 
 def find_starts(leaves: Leaves, printed: Sequence[PageNumber]) -> Starts:
@@ -55,7 +57,9 @@ def _documents(leaves: Leaves, chances: Floats) -> list[int]:
     abstract = leaves.runs.any(leaves.lines.words.cue[leaves.lines.first] == Cue.ABSTRACT)
     bare = leaves.runs.any(leaves.titles) & ~leaves.runs.any(leaves.is_prose)
     covers = bare & shifted(abstract & (chances[:, Opens.CHAPTER] > SURE), 1)
-    tops = leaves.runs.first[(chances[:, Opens.DOCUMENT] > SURE) | covers].tolist()
+    opens = chances[:, Opens.DOCUMENT] > SURE
+    opens[-1] &= len(opens) < LONG_FILE or chances[-1, Opens.DOCUMENT] > SURE_AT_THE_END
+    tops = leaves.runs.first[opens | covers].tolist()
     captions = [leaves.from_top(_caption_top(leaves, caption.first)) for caption in case_captions(leaves)]
     opinions = _separate_opinions(leaves) if captions else []
     starts = [0]
