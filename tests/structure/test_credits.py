@@ -72,6 +72,14 @@ def test_a_paper_gives_what_it_prints_and_no_more(pages, title, authors, year):
     assert (found.title, found.author_list, found.year) == (title, authors, year)
 
 
+@pytest.mark.parametrize(
+    ("head", "claimed"), [("Journal of Tidal Research", False), ("Journal of a Tidal Voyage", True)]
+)
+def test_a_journals_name_over_an_article_is_no_title(head, claimed):
+    document = build_document(printed([(head, None, 60, 22), ("Ada Reed", None, 90, 11), (130, 30, 1)], [FULL]))
+    assert (document.name == head) == claimed
+
+
 def test_every_author_is_given_without_their_addresses():
     lines = ["Ada Reed and John Teal", "University of Eastbridge", "Mary K. Heron", "Estuary Research Laboratory"]
     head = [(text, None, 150 + 16 * n + 10 * (n // 2), 11 - n % 2) for n, text in enumerate(lines)]

@@ -54,8 +54,10 @@ SUBJECT = _pattern(r"(?:re|subj(?:ect)?|objet|betreff|betr|asunto|assunto|oggett
 # What stands before a title or a name, and is none of it.
 LABEL = _pattern(
     r"^(?:[\[(]\d\d?[\])]? )?(?:(?:\w+ed |written |thesis )?(?:by|par|por):?(?: |$)|(?-i:von|di) |/s/|\(signed\)"
-    r"|(?:re|ref|subj(?:ect)?|title|objet|betreff|betr|asunto|from|authors?|inventors?)\.? ?[:;])|^\W?[\[(]\d\d?(?:[\])]|(?= ))"
+    r"|(?:re|ref|subj(?:ect)?|title|objet|betreff|betr|asunto|from|authors?|inventors?)\.? ?[:;])"
+    r"|^\W?[\[(]\d\d?(?:[\])]|(?= ))"
 )
+JOURNAL = _pattern(r"(?:\w+ ){0,2}journal of (?!an? )")  # but not the "Journal of a Voyage"
 VERSUS = _pattern(r"[-–— ]*(?:v|vs|versus|against)[-–— .,:]*|[-–—] ?and ?[-–—]")
 MAY_BE_CAPTION = _pattern(r"\b(?:v|vs|versus|against|in re|in the matter|ex parte)\b|^[-–—] ?and")
 IN_THE_MATTER = _pattern(r"(?:in re|in the matter of|ex parte)\b")

@@ -43,6 +43,9 @@ def find_credits(leaves: Leaves, chapter: bool, body: int | None = None) -> Cred
     tags, runs = shipped_network("structure-titles", optimize=False)(*description)
     titles, authors, dates, sources = tags.T
     possible = ~leaves.in_contents[places] & (body is None or places < body)
+    if not chapter:  # a journal's name over an article
+        over_text = leaves.runs.any(leaves.is_prose)[leaves.runs.index[places]]
+        possible &= ~(over_text & np.array([bool(keywords.JOURNAL.match(text)) for text in lines.text], bool))
     titles, runs = titles * possible, runs * possible[:, None]
     if chapter:  # it surely has a name, and no stamp within it
         titles, runs = titles**0.25, _from_the_number(lines, runs)
