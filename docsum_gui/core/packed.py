@@ -1,7 +1,6 @@
 """Many words as one string. A book's words, pickled or freed one by one, would stall the window."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import overload
 
 import numpy as np
@@ -18,7 +17,7 @@ class PackedWords(Sequence[str]):
         return len(self._edges) - 1
 
     def __iter__(self) -> Iterator[str]:
-        return (self._letters[start:stop] for start, stop in pairwise(self._edges.tolist()))
+        return iter(self[:])
 
     @overload
     def __getitem__(self, index: int) -> str: ...

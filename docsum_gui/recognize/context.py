@@ -220,6 +220,8 @@ class _Votes:
 
 def _edit(read: str, other: str) -> tuple[str, str]:
     """What differs between two spellings: ("c", "e") for "thc" and "the"."""
+    if read == other:
+        return "", ""
     while read and read[0] == other[:1]:
         read, other = read[1:], other[1:]
     while read and read[-1] == other[-1:]:
