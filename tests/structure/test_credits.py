@@ -136,6 +136,15 @@ def test_a_long_files_last_page_must_be_surer_to_begin_a_document(page, chance, 
     assert [part.page for part in build_document(printed(*[[FULL]] * 10)).parts] == firsts
 
 
+@pytest.mark.parametrize(("on_sheet", "firsts"), [("Erosion Beneath the Harbour Bridges", [0]), ("Tolls", [0, 1])])
+def test_a_librarys_cover_sheet_belongs_to_the_article_that_it_names(on_sheet, firsts, monkeypatch):
+    chances = np.array([[0.5, 0, 0], [0.99, 0, 0]])
+    monkeypatch.setattr("docsum_gui.structure.parts.starts.opening_chances", lambda *_: chances)
+    sheet = [(on_sheet, None, 80, 16), (200, 6, 1)]
+    article = [("Erosion Beneath the Harbour Bridges", None, 80, 16), (130, 30, 1)]
+    assert [part.page for part in build_document(printed(sheet, article)).parts] == firsts
+
+
 @pytest.mark.parametrize("label", ["[54]", "(54)", ".[54"])
 def test_a_patents_field_number_is_no_part_of_its_title_even_if_worn(label):
     assert LABEL.match(f"{label} METHOD FOR DREDGING")[0] == label

@@ -103,7 +103,7 @@ class Leaves:
     def zoom(self) -> Floats:
         """By line: how much its leaf was reduced or enlarged in copying, which changes type and measure alike."""
         size, measure = self.size / self.segments.font.size, self.measure.clip(1) / self.segments.font.measure
-        copied = (np.abs(np.log(size)) > 2 * BODY_SIZE) & (np.abs(np.log(size / measure)) < 2 * BODY_SIZE)
+        copied = (np.abs(np.log(size)) > 2 * BODY_SIZE) & (np.abs(np.log(size / measure)) < BODY_SIZE)
         return np.where(copied & (self.text_lines >= FEWEST_LINES), size, 1)[self.runs.index]
 
     @cached_property

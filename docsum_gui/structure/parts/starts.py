@@ -9,7 +9,7 @@ import numpy as np
 from docsum_gui.core.arrays import shifted
 from docsum_gui.core.cues import Cue
 from docsum_gui.core.words import Floats, Opening
-from docsum_gui.structure.layout.leaves import FEWEST_TEXT_LINES, Leaves
+from docsum_gui.structure.layout.leaves import FEWEST_TEXT_LINES, LARGER, Leaves
 from docsum_gui.structure.layout.page_numbers import PageNumber
 from docsum_gui.structure.parts.chapters import chapter_starts, numbered_chapters
 from docsum_gui.structure.parts.page_signs import Opens, opening_chances
@@ -29,6 +29,8 @@ class Form(Enum):
 Starts = dict[int, Form]  # by the line of the segmentation at which each part begins
 
 COVER_LINES = 90  # of text that may lie between a cover and its document's first page
+COVER_SHEET_LINES = 8  # of prose, such as the terms of use
+TITLE_LETTERS = 24  # from its start, by which a title is known again
 SURE = 0.8  # the chance from which a document begins; a false start costs a reader more than a missed one
 SURE_AT_THE_END = 0.97  # the same on the last leaf of a long file, which is more often its back cover or a notice
 LONG_FILE = 8  # leaves
@@ -59,6 +61,7 @@ def _documents(leaves: Leaves, chances: Floats) -> list[int]:
     covers = bare & shifted(abstract & (chances[:, Opens.CHAPTER] > SURE), 1)
     opens = chances[:, Opens.DOCUMENT] > SURE
     opens[-1] &= len(opens) < LONG_FILE or chances[-1, Opens.DOCUMENT] > SURE_AT_THE_END
+    opens[1:2] &= not _has_cover_sheet(leaves)
     tops = leaves.runs.first[opens | covers].tolist()
     captions = [leaves.from_top(_caption_top(leaves, caption.first)) for caption in case_captions(leaves)]
     opinions = _separate_opinions(leaves) if captions else []
@@ -72,6 +75,18 @@ def _documents(leaves: Leaves, chances: Floats) -> list[int]:
         if between >= (COVER_LINES if after_cover else FEWEST_TEXT_LINES) and not same_caption:
             starts.append(line)
     return starts if len(starts) == 1 or leaves.text_between(starts[-1], len(leaves.lines)) else starts[:-1]
+
+
+def _has_cover_sheet(leaves: Leaves) -> bool:
+    """Whether the first leaf has little text, and gives the title that is on the second, as a library's sheet does."""
+    if len(leaves.runs) < 2 or leaves.is_prose[leaves.own(0)].sum() > COVER_SHEET_LINES:
+        return False
+    is_title = leaves.titles | (leaves.scale > LARGER)  # in the same place on both, it passes for a running head
+    sheet, titles = (
+        {leaves.segments.spelled(line).casefold()[:TITLE_LETTERS] for line in lines.tolist()}
+        for lines in (leaves.own(0), leaves.own(1)[is_title[leaves.own(1)]])
+    )
+    return any(len(title) == TITLE_LETTERS for title in sheet & titles)
 
 
 def _held_documents(leaves: Leaves) -> list[int]:
