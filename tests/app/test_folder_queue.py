@@ -11,6 +11,7 @@ from docsum_gui.core.errors import ExportError
 from docsum_gui.core.marking.marks import MarkKind, Verdict
 from docsum_gui.export.kinds import CSV, MARKDOWN, SHEET
 from docsum_gui.jobs.pool import Pool
+from tests.jobs.worker_tasks import once_closed
 from tests.numbered import save_numbered
 
 
@@ -96,7 +97,7 @@ def test_an_export_overwrites_no_file_of_the_folder_and_cuts_from_no_changed_fil
     export = partial(harness.export, SHEET, [session])
     assert isinstance(export(folder / "10.pdf"), ExportError)
     assert len(pymupdf.open(folder / "10.pdf")) == 2
-    (folder / "2.pdf").replace(folder / "1.pdf")
+    assert once_closed(lambda: (folder / "2.pdf").replace(folder / "1.pdf"))
     assert "changed" in str(export(tmp_path / "sheet.pdf"))
 
 

@@ -58,8 +58,12 @@ def test_every_export_is_written_down_a_long_path_with_odd_names(capsys):
     deep.mkdir(parents=True)
     shutil.copy("in/a.pdf", deep / "con tract.pdf")
     flags = ("sheet", "annotated", "searchable", "markdown", "docx", "split")
-    assert docsum(capsys, "summarize", deep, *(f"--{flag}={deep / 'out'}" for flag in flags))[0] == 0
-    assert len(str(deep.absolute())) > 260 and len(files_in(deep / "out")) == len(flags)
+    status, _, err = docsum(capsys, "summarize", deep, *(f"--{flag}={deep / 'out'}" for flag in flags))
+    assert len(str(deep.absolute())) > 260
+    if os.name == "nt" and status:  # unless long paths are enabled, which in Wine they are only in part
+        assert "over 259 characters" in err
+    else:
+        assert (status, len(files_in(deep / "out"))) == (0, len(flags))
 
 
 def test_analyze_prints_a_line_for_each_document_whatever_the_jobs(capsys, scanned, scanned_pdf, home):

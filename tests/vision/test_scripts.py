@@ -1,5 +1,6 @@
 """Scans in other scripts, from their pixels to their sentences and their text."""
 
+import shutil
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import cache
@@ -21,6 +22,8 @@ from docsum_gui.vision.gather import gather
 from docsum_gui.vision.page import segment_page
 from workshop.fit_scripts.typesetter import Paragraph, Style, typeset
 from workshop.typeset.scanner import SCANNERS, sense
+
+pytestmark = pytest.mark.skipif(not shutil.which("fc-match"), reason="its pages are set in fonts that fontconfig finds")
 
 TEXTS = {
     "arabic": (
