@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from docsum_gui.core.errors import StoreError
+from docsum_gui.core.errors import StoreError, UnreadableFile
 from docsum_gui.core.marking.marks import CORRECTIONS, Marks, of_kind
 from docsum_gui.jobs.analysis import Analysis
 from docsum_gui.pages.source import Source, content_hash
@@ -63,8 +63,6 @@ def _key(source: Source, own_hash: str, way: str, marks: Marks) -> str:
 
 def _name(source: Source) -> str:
     """What tells these files as they now are. It is empty if one is gone."""
-    with suppress(OSError):
-        statuses = [path.stat() for path in source.paths]
-        states = [(one.st_ino, one.st_size, one.st_mtime_ns, one.st_ctime_ns) for one in statuses]
-        return ascii((str(source.paths[0].absolute()), states))
+    with suppress(UnreadableFile):
+        return ascii((str(source.paths[0].absolute()), source.version(), source.touched()))
     return ""

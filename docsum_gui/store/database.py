@@ -69,9 +69,9 @@ class Database:
                     self._set_aside()
                 return attempt(work)
         except (sqlite3.Error, OSError) as error:
-            cause = cause_of(error)
+            cause = cause_of(error).lower()
             action = "saved to" if writes else "read from"
-            raise StoreError(f"Marks and settings cannot be {action} {self.path}: {str(cause).lower()}") from error
+            raise StoreError(f"Marks and settings cannot be {action} {self.path}: {cause}") from error
 
     def _read(self, work: Callable[[sqlite3.Connection], T]) -> T:
         """Reading creates nothing and changes no file: an older store is migrated in memory."""
